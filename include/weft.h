@@ -1,0 +1,208 @@
+/* Weft compiles a JavaScript function, written for one cell of a grid, and fills the grid with it.
+ *
+ * Errors. A call that can fail returns a weft_status. On failure it describes the cause in `error`, which
+ * may be NULL, and leaves its other outputs as they were. The library never exits, aborts or prints.
+ *
+ * Ownership. What a `_create` or `_open` call hands out, the matching `_destroy`, `_close` or `_release`
+ * takes back, in any order; those accept NULL. Text and values are copied unless a call says otherwise.
+ *
+ * Threads. Devices, and buffers that nobody is writing, may be shared freely. A kernel belongs to one
+ * thread at a time; kernels made from the same source share their compiled code.
+ *
+ * Sizes and indices are given x first, and x varies fastest in memory. */
+#ifndef WEFT_H
+#define WEFT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WEFT_API __attribute__((visibility("default")))
+
+/* ---- Errors ---- */
+
+typedef enum weft_status {
+    WEFT_OK = 0,
+    WEFT_ERROR_SOURCE,   /* the kernel cannot be compiled; the error has its position */
+    WEFT_ERROR_ARGUMENT, /* a value given to the call is not valid */
+    WEFT_ERROR_LIMIT,    /* the job is past one of the limits in docs/language.md */
+    WEFT_ERROR_DEVICE,   /* the device is missing or has failed */
+    WEFT_ERROR_MEMORY,   /* out of memory */
+    WEFT_ERROR_INTERNAL  /* a fault in Weft */
+} weft_status;
+
+typedef struct weft_error {
+    weft_status status;
+    int line, column;   /* in the kernel's or function's text, from 1; 0 where there is no position */
+    char message[1024]; /* UTF-8. With a position, it ends with the source line and a caret */
+} weft_error;
+
+/* ---- Values ---- */
+
+typedef enum weft_element {
+    WEFT_FLOAT32,
+    WEFT_FLOAT64,
+    WEFT_INT8,
+    WEFT_UINT8,
+    WEFT_INT16,
+    WEFT_UINT16,
+    WEFT_INT32,
+    WEFT_UINT32
+} weft_element;
+
+enum {
+    /* Some whole numbers were altered when the caller converted its data to this array's element type. The
+     * kernel warns once if it uses the elements where whole numbers are promised to be exact. */
+    WEFT_ARRAY_ROUNDED = 1
+};
+
+/* Describes memory that the caller owns. A stride or component count of 0 means the usual one. */
+typedef struct weft_array {
+    void *data;
+    weft_element element;
+    int rank;            /* how many axes: 1 to 3, or 0 for a single vector */
+    size_t size[3];      /* cells along x, y and z; those past `rank` are ignored */
+    size_t row_stride;   /* elements from one row to the next */
+    size_t plane_stride; /* elements from one plane to the next */
+    int components;      /* elements in a cell: 1 for numbers, 2 to 4 for vectors */
+    unsigned flags;
+} weft_array;
+
+typedef struct weft_buffer weft_buffer;
+
+typedef enum weft_kind {
+    WEFT_NUMBER,
+    WEFT_BOOLEAN,
+    WEFT_ARRAY,
+    WEFT_BUFFER,
+    WEFT_RECORD, /* `{x: 1, y: 2}`: items with names */
+    WEFT_LIST    /* `[{...}, {...}]`: items without */
+} weft_kind;
+
+/* An argument, a constant, or the place for a result. */
+typedef struct weft_value {
+    weft_kind kind;
+    union {
+        double number;
+        bool boolean;
+        weft_array array;
+        weft_buffer *buffer;
+        struct {
+            size_t count;
+            const struct weft_value *values;
+            const char *const *names;
+        } items;
+    } as;
+} weft_value;
+
+WEFT_API weft_value weft_number(double number);
+WEFT_API weft_value weft_boolean(bool boolean);
+WEFT_API weft_value weft_array_1d(weft_element element, const void *data, size_t width);
+WEFT_API weft_value weft_array_2d(weft_element element, const void *data, size_t width, size_t height);
+WEFT_API weft_value weft_array_3d(weft_element element, const void *data, size_t width, size_t height,
+                                  size_t depth);
+WEFT_API weft_value weft_buffer_value(weft_buffer *buffer);
+
+/* ---- Devices ---- */
+
+typedef struct weft_device weft_device;
+
+/* Opens "cpu" or "interpreter". NULL opens the one that WEFT_DEVICE names, or else the best there is. */
+WEFT_API weft_status weft_device_open(const char *name, weft_device **device, weft_error *error);
+WEFT_API void weft_device_close(weft_device *device);
+
+/* The name that opens this device, and a line about it for people. Both last as long as the device. */
+WEFT_API const char *weft_device_name(const weft_device *device);
+WEFT_API const char *weft_device_description(const weft_device *device);
+
+/* ---- Buffers: arrays that Weft owns, for passing results from kernel to kernel ---- */
+
+/* Makes a buffer with the element type, sizes and components of `array`, holding a copy of its data, or
+ * zeros if that is NULL. */
+WEFT_API weft_status weft_buffer_create(weft_device *device, const weft_array *array, weft_buffer **buffer,
+                                        weft_error *error);
+WEFT_API weft_buffer *weft_buffer_retain(weft_buffer *buffer);
+WEFT_API void weft_buffer_release(weft_buffer *buffer);
+
+/* The buffer's element type, sizes and components, with NULL for data. */
+WEFT_API weft_array weft_buffer_layout(const weft_buffer *buffer);
+
+/* Copies the contents to `data`, with no gaps. Fails if they take more than `capacity_bytes`. */
+WEFT_API weft_status weft_buffer_read(const weft_buffer *buffer, void *data, size_t capacity_bytes,
+                                      weft_error *error);
+
+/* ---- Kernels ---- */
+
+typedef struct weft_kernel weft_kernel;
+
+typedef enum weft_precision { WEFT_PRECISION_SINGLE, WEFT_PRECISION_DOUBLE } weft_precision;
+
+/* `source` is the UTF-8 text of one function. It is compiled when it first meets arguments, and that is
+ * when faults in it are reported. */
+WEFT_API weft_status weft_kernel_create(weft_device *device, const char *source, weft_kernel **kernel,
+                                        weft_error *error);
+WEFT_API void weft_kernel_destroy(weft_kernel *kernel);
+
+/* Settings may change at any time, and hold from the next run. */
+
+/* Lets the kernel call the function in `source`, by `name` or, if that is NULL, by its own name. Of two
+ * with one name the later wins. */
+WEFT_API weft_status weft_kernel_add_function(weft_kernel *kernel, const char *name, const char *source,
+                                              weft_error *error);
+
+/* Sets `this.constants.<name>`. An array's data is not copied: it is read at each run, and must last until
+ * the constant is replaced or the kernel destroyed. A buffer is retained. */
+WEFT_API weft_status weft_kernel_set_constant(weft_kernel *kernel, const char *name, weft_value value,
+                                              weft_error *error);
+WEFT_API void weft_kernel_clear_constants(weft_kernel *kernel);
+
+/* The arithmetic type: float32 unless set. */
+WEFT_API void weft_kernel_set_precision(weft_kernel *kernel, weft_precision precision);
+
+/* gpu.js's `loopMaxIterations`: silently ends, after `trips`, the loops that gpu.js would cap. 0 unsets it. */
+WEFT_API void weft_kernel_set_loop_limit(weft_kernel *kernel, uint32_t trips);
+
+/* Restarts the stream of Math.random(). Without a seed each kernel has a stream of its own. */
+WEFT_API void weft_kernel_set_seed(weft_kernel *kernel, uint64_t seed);
+
+enum {
+    WEFT_DYNAMIC_OUTPUT = 1,    /* the grid's size will change, so do not compile it in */
+    WEFT_DYNAMIC_ARGUMENTS = 2, /* the arguments' sizes will change */
+    WEFT_CPU_MODE_LOOPS = 4     /* "the loops that gpu.js would cap" are those of its cpu mode, not of GL */
+};
+WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
+
+/* `handler` hears each warning about this kernel once, on the thread that runs it, before the run returns.
+ * It must not call this kernel. */
+typedef void weft_warning_handler(void *user, const char *message);
+WEFT_API void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user);
+
+/* Runs the kernel once for each cell of `result`: a float32 or float64 array or buffer, with as many
+ * components as the kernel returns, that overlaps no argument or constant. */
+WEFT_API weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                                     weft_value result, weft_error *error);
+
+/* Compiles for these arguments without running. Reads the element type and sizes of `result` and sets its
+ * components, so that the caller can allocate it. */
+WEFT_API weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *arguments,
+                                         size_t argument_count, weft_array *result, weft_error *error);
+
+/* Gives the code that a run would use, as text for weft_text_free. Every device has the format "ir"; the
+ * CPU also has "llvm" and "asm". */
+WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                                      const weft_array *result, const char *format, char **text,
+                                      weft_error *error);
+WEFT_API void weft_text_free(char *text);
+
+/* How many times this process has compiled a kernel. */
+WEFT_API uint64_t weft_compile_count(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,98 @@
+#include "base/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_CAUSE_BYTES = 560, /* leaves room in a message for the position and the excerpt */
+    EXCERPT_REACH = 60     /* bytes shown on each side of the caret; minified source is one long line */
+};
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+static bool ends_line(char byte) {
+    return byte == '\n' || byte == '\r' || byte == '\0';
+}
+
+/* Formats into `capacity` bytes, cutting between characters if the text is too long. */
+WEFT_PRINTF(3, 0) static size_t format_within(char *text, size_t capacity, const char *format, va_list arguments) {
+    int length = vsnprintf(text, capacity, format, arguments);
+    if (length >= 0 && (size_t)length < capacity)
+        return (size_t)length;
+    size_t cut = capacity - 2;
+    while (cut > 0 && continues_character(text[cut]))
+        cut--;
+    text[cut] = '\0';
+    return cut;
+}
+
+/* Sets the line and column of `at`, and returns the start of its line. */
+static const char *locate(weft_error *error, const char *text, const char *at) {
+    const char *line = strncmp(text, "\xef\xbb\xbf", 3) == 0 && at >= text + 3 ? text + 3 : text;
+    error->line = error->column = 1;
+    for (const char *next = line; next < at; next++) {
+        if (*next == '\n' || (*next == '\r' && next[1] != '\n')) {
+            error->line++;
+            error->column = 1;
+            line = next + 1;
+        } else if (!continues_character(*next)) {
+            error->column++;
+        }
+    }
+    return line;
+}
+
+static void append_excerpt(char *out, size_t capacity, const char *line, const char *at) {
+    const char *from = at - line > EXCERPT_REACH ? at - EXCERPT_REACH : line;
+    while (from < at && continues_character(*from))
+        from++;
+    const char *to = at;
+    while (!ends_line(*to) && to - at < EXCERPT_REACH)
+        to++;
+    while (to > at && continues_character(*to))
+        to--;
+
+    char indent[EXCERPT_REACH + 1];
+    size_t width = 0;
+    for (const char *next = from; next < at; next++)
+        if (!continues_character(*next))
+            indent[width++] = *next == '\t' ? '\t' : ' ';
+    indent[width] = '\0';
+    bool is_cut = from > line;
+    (void)snprintf(out, capacity, "\n  %s%.*s%s\n  %s%s^", is_cut ? "..." : "", (int)(to - from), from,
+                   ends_line(*to) ? "" : "...", is_cut ? "   " : "", indent);
+}
+
+void weft_describe(weft_error *error, weft_status status, weft_span span, const char *format,
+                   va_list arguments) {
+    if (!error)
+        return;
+    char *message = error->message;
+    size_t capacity = sizeof error->message;
+    error->status = status;
+    error->line = error->column = 0;
+    size_t length = format_within(message, span.source ? MAX_CAUSE_BYTES : capacity, format, arguments);
+    if (!span.source)
+        return;
+
+    const char *at = span.source->text + span.start;
+    const char *line = locate(error, span.source->text, at);
+    const char *name = span.source->name;
+    length += (size_t)snprintf(message + length, capacity - length, "\n  at line %d, column %d of %s%.100s:",
+                               error->line, error->column, name ? "function " : "the kernel", name ? name : "");
+    append_excerpt(message + length, capacity - length, line, at);
+}
+
+weft_status weft_fail(weft_error *error, weft_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    weft_describe(error, status, (weft_span){0}, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+weft_status weft_fail_memory(weft_error *error) {
+    return weft_fail(error, WEFT_ERROR_MEMORY, "Out of memory");
+}

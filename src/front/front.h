@@ -1,0 +1,14 @@
+/* The front end: source text to a resolved syntax tree. */
+#ifndef WEFT_FRONT_FRONT_H
+#define WEFT_FRONT_FRONT_H
+
+#include "front/ast.h"
+
+/* Reads the one function that `source` holds: a declaration, an expression, an arrow or a method. Refuses
+ * what is not JavaScript, and what no kernel may contain. The tree points into `source`. */
+const weft_function *weft_read_function(weft_job *job, const weft_source *source);
+
+/* The name that the function in `source` gives itself, or NULL. Reads no further than that. */
+const char *weft_read_function_name(weft_job *job, const weft_source *source);
+
+#endif
