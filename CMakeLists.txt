@@ -1,9 +1,42 @@
 cmake_minimum_required(VERSION 3.20)
-project(weft VERSION 0.1.0 LANGUAGES C CXX)
+project(weft VERSION 0.1.0 LANGUAGES C)
 
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -ffp-contract=off)
-add_compile_definitions(_GNU_SOURCE)
+option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+option(WEFT_BUILD_ADDON "Build the Node addon, weft.node" ON)
+option(WEFT_BUILD_EXAMPLES "Build the C examples" ON)
+option(WEFT_BUILD_TESTS "Build the C tests, which need cmocka and cJSON" ON)
+set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+
+include(cmake/flags.cmake)
+include(cmake/llvm.cmake)
+find_package(Threads REQUIRED)
+
+# The C files in the given folders of src/.
+function(weft_sources variable)
+    list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# The compiler and the interpreter, which need only libc.
+weft_sources(core_sources base front ir lower passes backend/interp)
+add_library(weft_core STATIC ${core_sources})
+target_include_directories(weft_core PUBLIC include src)
+target_link_libraries(weft_core PUBLIC m)
+
+# The whole engine in one archive. Its users see weft.h and nothing else.
+weft_sources(engine_sources backend/llvm backend/cpu runtime)
+add_library(weft STATIC ${engine_sources} $<TARGET_OBJECTS:weft_core>)
+target_include_directories(weft PUBLIC include PRIVATE src)
+target_link_libraries(weft PRIVATE weft_llvm Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
+
+if(WEFT_BUILD_ADDON AND EXISTS ${PROJECT_SOURCE_DIR}/bindings/node/CMakeLists.txt)
+    add_subdirectory(bindings/node)
+endif()
+if(WEFT_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+    add_subdirectory(examples)
+endif()
+if(WEFT_BUILD_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
