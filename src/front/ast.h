@@ -114,6 +114,7 @@ typedef struct weft_binding {
      * and the target of a for...of are one each, and so is `let x;`, which gives it `undefined`. */
     uint32_t write_count;
     bool is_assigned;              /* one of those places is an assignment or an update */
+    bool is_declared;              /* the resolver has passed its declaration */
     const weft_node *initial;      /* the right side of its first plain `name = value` declarator, or NULL */
 } weft_binding;
 
@@ -126,6 +127,7 @@ struct weft_function {
     weft_span span;
     const weft_function *outer; /* NULL for the outermost */
     bool is_arrow;
+    bool sees_own_name;    /* a named function expression, whose scope then has a FUNCTION binding for it */
     weft_nodes parameters; /* targets and DEFAULTs */
     weft_nodes body;       /* an arrow's expression becomes one RETURN */
     weft_scope scope;
@@ -135,8 +137,11 @@ struct weft_function {
 
 struct weft_node {
     weft_node_kind kind;
+    weft_binding_kind declares_as; /* VAR, LET or CONST, in a DECLARATION and in a FOR_OF that declares */
     weft_span span;
     bool has_effects; /* an expression that contains an assignment, an update or a call other than Math's */
+    bool is_parenthesised;
+    bool is_try; /* the BLOCK of a `try`. The finished tree has none */
     union {
         double number;
         const char *string;

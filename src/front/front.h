@@ -8,7 +8,7 @@
  * what is not JavaScript, and what no kernel may contain. The tree points into `source`. */
 const weft_function *weft_read_function(weft_job *job, const weft_source *source);
 
-/* The name that the function in `source` gives itself, or NULL. Reads no further than that. */
+/* The name that the function in `source` gives itself, or NULL. Faults past the name go unreported. */
 const char *weft_read_function_name(weft_job *job, const weft_source *source);
 
 #endif

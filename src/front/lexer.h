@@ -1,0 +1,85 @@
+/* Source text to tokens.
+ *
+ * Kernels have no regular expressions or templates, so tokens do not depend on the grammar and are all read
+ * before parsing. Brackets are paired on the way, which lets the parser tell `(a, b) =>` from `(a, b)`, and
+ * `[a, b] =` from `[a, b]`, in constant time. */
+#ifndef WEFT_FRONT_LEXER_H
+#define WEFT_FRONT_LEXER_H
+
+#include "front/ast.h"
+
+typedef enum weft_token_kind {
+    TOKEN_END,
+    TOKEN_FAULT, /* takes the place of END where reading failed, so that faults are reported in source order
+                  */
+    TOKEN_NUMBER,
+    TOKEN_STRING,
+    /* Punctuation */
+    TOKEN_OPEN_PARENTHESIS,
+    TOKEN_OPEN_BRACKET,
+    TOKEN_OPEN_BRACE,
+    TOKEN_CLOSE_PARENTHESIS,
+    TOKEN_CLOSE_BRACKET,
+    TOKEN_CLOSE_BRACE,
+    TOKEN_SEMICOLON,
+    TOKEN_COMMA,
+    TOKEN_COLON,
+    TOKEN_QUESTION,
+    TOKEN_DOT,
+    TOKEN_QUESTION_DOT,
+    TOKEN_ELLIPSIS,
+    TOKEN_ARROW,
+    /* Operators, told apart by `op` */
+    TOKEN_BINARY, /* also the signs `+` and `-` */
+    TOKEN_UNARY,
+    TOKEN_UPDATE,
+    TOKEN_ASSIGN,
+    /* Words. Any of them may name a property. */
+    TOKEN_NAME,     /* also the words that are special only in places: `let`, `of`, `get`, `async` */
+    TOKEN_RESERVED, /* a keyword that no kernel uses */
+    TOKEN_BREAK,
+    TOKEN_CASE,
+    TOKEN_CATCH,
+    TOKEN_CONST,
+    TOKEN_CONTINUE,
+    TOKEN_DEBUGGER,
+    TOKEN_DEFAULT,
+    TOKEN_DO,
+    TOKEN_ELSE,
+    TOKEN_FALSE,
+    TOKEN_FINALLY,
+    TOKEN_FOR,
+    TOKEN_FUNCTION,
+    TOKEN_IF,
+    TOKEN_NEW,
+    TOKEN_NULL,
+    TOKEN_RETURN,
+    TOKEN_SWITCH,
+    TOKEN_THIS,
+    TOKEN_TRUE,
+    TOKEN_TRY,
+    TOKEN_VAR,
+    TOKEN_VOID,
+    TOKEN_WHILE
+} weft_token_kind;
+
+typedef struct weft_token {
+    weft_token_kind kind;
+    bool starts_line;
+    uint32_t start, end;
+    union {
+        double number;
+        const char *text;           /* a word or a string, with escapes decoded; a FAULT's message */
+        weft_operator op;           /* of an operator */
+        uint32_t distance_to_close; /* in tokens, from an opening bracket; 0 if it is never closed */
+    };
+} weft_token;
+
+/* All the tokens of `source`. The last is an END or a FAULT. */
+const weft_token *weft_tokenize(weft_job *job, const weft_source *source);
+
+static inline bool weft_is_word(const weft_token *token) {
+    return token->kind >= TOKEN_NAME;
+}
+
+#endif

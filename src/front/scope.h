@@ -1,0 +1,28 @@
+/* Which variable each name means at one point of the source, and JavaScript's rules for declaring one. */
+#ifndef WEFT_FRONT_SCOPE_H
+#define WEFT_FRONT_SCOPE_H
+
+#include "base/map.h"
+#include "front/ast.h"
+
+typedef struct weft_scopes {
+    weft_job *job;
+    struct weft_open_scope *innermost;
+    weft_map meanings; /* from a name to its innermost meaning, so that a look-up is one probe at any depth */
+} weft_scopes;
+
+void weft_enter_scope(weft_scopes *scopes, weft_function *function, weft_scope *bindings);
+void weft_leave_scope(weft_scopes *scopes);
+weft_binding *weft_look_up(const weft_scopes *scopes, const char *name);
+
+/* Each of these declares in the innermost scope, and sets the binding of the NAMEs that it declares. */
+void weft_declare_target(weft_scopes *scopes, weft_node *target, weft_binding_kind kind);
+void weft_declare_function(weft_scopes *scopes, const weft_function *function);
+/* What one statement adds to the block it stands in: a `let`, a `const` or a function. */
+void weft_declare_lexical(weft_scopes *scopes, const weft_node *statement);
+/* Every `var` in a function's body, however deep. */
+void weft_hoist_vars(weft_scopes *scopes, const weft_nodes *body);
+
+_Noreturn void weft_refuse_redeclaration(weft_job *job, const char *name, weft_span span);
+
+#endif
