@@ -1,0 +1,39 @@
+# Each c/NAME_test.c is a program, together with the C files in c/NAME/.
+
+find_library(WEFT_CMOCKA cmocka REQUIRED)
+find_library(WEFT_CJSON cjson REQUIRED)
+
+# These need no device, which spares them the slow link with LLVM.
+set(core_tests front)
+
+file(GLOB test_mains CONFIGURE_DEPENDS c/*_test.c)
+foreach(main IN LISTS test_mains)
+    string(REGEX REPLACE ".*/(.+)_test\\.c$" "\\1" name ${main})
+    file(GLOB parts CONFIGURE_DEPENDS c/${name}/*.c)
+    add_executable(${name}_test ${main} ${parts})
+    target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    if(name IN_LIST core_tests)
+        target_link_libraries(${name}_test PRIVATE weft_core ${WEFT_CMOCKA})
+    else()
+        target_link_libraries(${name}_test PRIVATE weft Threads::Threads ${WEFT_CMOCKA})
+    endif()
+    if(NOT name STREQUAL cases)
+        add_test(NAME ${name} COMMAND ${name}_test)
+    endif()
+endforeach()
+
+target_link_libraries(cases_test PRIVATE ${WEFT_CJSON})
+
+# Runs the kernel cases as the test `name`, with any further arguments added to the environment.
+function(weft_add_cases name)
+    add_test(NAME ${name} COMMAND cases_test ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77)
+endfunction()
+
+weft_add_cases(cases)
+weft_add_cases(cases-1-thread WEFT_THREADS=1)
+weft_add_cases(cases-5-threads WEFT_THREADS=5)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    weft_add_cases(cases-sse WEFT_CPU=x86-64-v2)
+    weft_add_cases(cases-avx2 WEFT_CPU=x86-64-v3)
+endif()

@@ -1,0 +1,23 @@
+/* Runs a case in one way, and records what came of it. */
+#ifndef WEFT_TESTS_CASES_RUN_H
+#define WEFT_TESTS_CASES_RUN_H
+
+#include "values.h"
+
+typedef struct setup {
+    weft_device *device;
+    weft_precision precision;
+    unsigned flags;
+} setup;
+
+typedef struct outcome {
+    weft_status status;
+    weft_error error;
+    numbers result; /* widened to float64, which loses nothing */
+    int warning_count;
+    char warning[1024]; /* the latest */
+} outcome;
+
+outcome run_case(pool *memory, const cJSON *test, setup way);
+
+#endif

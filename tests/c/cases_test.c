@@ -1,0 +1,98 @@
+/* Tries every kernel case on every device, in both precisions, with shapes compiled in and left to run time.
+ *
+ *   cases_test FOLDER [TEXT]     runs the cases in FOLDER whose topic/case name contains TEXT */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cases/judge.h"
+#include "cases/read.h"
+#include "testing.h"
+
+enum { EXIT_SKIPPED = 77 }; /* as tests/CMakeLists.txt tells CTest */
+
+/* The others are compared with the first. */
+static const char *const DEVICE_NAMES[] = {"interpreter", "cpu"};
+static weft_device *devices[COUNT_OF(DEVICE_NAMES)];
+
+/* Leaves in `fixed` what came of the run with shapes compiled in. */
+static bool passes_on_device(pool *memory, const cJSON *test, setup way, outcome *fixed) {
+    *fixed = run_case(memory, test, way);
+    if (!is_as_stated(memory, test, way, fixed))
+        return false;
+    way.flags = WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS;
+    outcome dynamic = run_case(memory, test, way);
+    return is_as_stated(memory, test, way, &dynamic) &&
+           agrees_with(test, way, &dynamic, fixed, "the run with fixed shapes", true);
+}
+
+static bool passes_in_precision(const cJSON *test, weft_precision precision) {
+    pool memory = {0};
+    outcome reference, seen;
+    bool has_reference = passes_on_device(&memory, test, (setup){devices[0], precision, 0}, &reference);
+    bool is_exact = !field(test, "transcendental");
+    bool passes = has_reference;
+    for (size_t i = 1; i < COUNT_OF(devices); i++) {
+        setup way = {devices[i], precision, 0};
+        passes &= passes_on_device(&memory, test, way, &seen) && has_reference &&
+                  agrees_with(test, way, &seen, &reference, "the interpreter", is_exact);
+    }
+    pool_release(&memory);
+    return passes;
+}
+
+static void try_case(void **state) {
+    const cJSON *test = *state;
+    const char *only = text_field(test, "precision");
+    bool passes = true;
+    if (!only || strcmp(only, "double") != 0)
+        passes &= passes_in_precision(test, WEFT_PRECISION_SINGLE);
+    if (!only || strcmp(only, "single") != 0)
+        passes &= passes_in_precision(test, WEFT_PRECISION_DOUBLE);
+    if (!passes)
+        fail();
+}
+
+static int try_cases(cJSON *cases, const char *filter) {
+    struct CMUnitTest *tests = calloc((size_t)cJSON_GetArraySize(cases), sizeof *tests);
+    size_t count = 0;
+    for (cJSON *test = cases->child; tests && test; test = test->next) {
+        const char *name = text_field(test, "name");
+        if (strstr(name, filter))
+            tests[count++] = (struct CMUnitTest){.name = name, .test_func = try_case, .initial_state = test};
+    }
+    if (count == 0)
+        fprintf(stderr, "No case has '%s' in its name\n", filter);
+    bool passes = count > 0 && _cmocka_run_group_tests("cases", tests, count, NULL, NULL) == 0;
+    free(tests);
+    return passes ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int open_devices(void) {
+    for (size_t i = 0; i < COUNT_OF(devices); i++) {
+        weft_error error;
+        if (weft_device_open(DEVICE_NAMES[i], &devices[i], &error) != WEFT_OK) {
+            bool is_beyond_host = getenv("WEFT_CPU") && strstr(error.message, "lacks");
+            fprintf(stderr, "%s: %s\n", is_beyond_host ? "Skipped" : "Failed", error.message);
+            return is_beyond_host ? EXIT_SKIPPED : EXIT_FAILURE;
+        }
+        printf("%s: %s\n", DEVICE_NAMES[i], weft_device_description(devices[i]));
+    }
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2 || argc > 3) {
+        fprintf(stderr, "usage: %s FOLDER [TEXT]\n", argv[0]);
+        return EXIT_FAILURE;
+    }
+    setlinebuf(stdout); /* keeps each fault, which goes to stderr, under the name of its case */
+    cJSON *cases = read_cases(argv[1]);
+    int status = cases ? open_devices() : EXIT_FAILURE;
+    if (status == EXIT_SUCCESS)
+        status = try_cases(cases, argc == 3 ? argv[2] : "");
+    for (size_t i = 0; i < COUNT_OF(devices); i++)
+        weft_device_close(devices[i]);
+    cJSON_Delete(cases);
+    return status;
+}
