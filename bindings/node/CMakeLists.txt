@@ -1,0 +1,19 @@
+# Node-API is stable across Node versions, so any installation's headers give an addon that all can load.
+find_program(WEFT_NODE node REQUIRED)
+execute_process(COMMAND ${WEFT_NODE} --print "path.resolve(process.execPath, '../../include/node')"
+                OUTPUT_VARIABLE node_headers OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_path(WEFT_NODE_HEADERS node_api.h HINTS ${node_headers} PATH_SUFFIXES node REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+add_library(weft_addon MODULE ${sources})
+target_compile_definitions(weft_addon PRIVATE NAPI_VERSION=8)
+target_include_directories(weft_addon SYSTEM PRIVATE ${WEFT_NODE_HEADERS})
+target_link_libraries(weft_addon PRIVATE weft)
+# Node unloads an addon when the last worker that uses it ends, but the engine's threads live on: nodelete.
+target_link_options(weft_addon PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
+set_target_properties(weft_addon PROPERTIES
+    OUTPUT_NAME weft PREFIX "" SUFFIX .node
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+    LINK_DEPENDS ${exports})

@@ -1,0 +1,51 @@
+// gpu.js's names for types. The engine infers types from values, so only two things in them matter: that the
+// numbers in an array form vectors, and that a number is to be truncated.
+'use strict';
+
+const { describe } = require('./objects');
+
+/**
+ * @typedef {object} VectorType
+ * @property {string} name
+ * @property {number} rank The axes of the grid, or 0 for one vector.
+ * @property {number} components
+ */
+
+/**
+ * @typedef {object} DeclaredType
+ * @property {boolean} integer
+ * @property {VectorType | null} vector
+ */
+
+const VECTOR = /^Array(?:([123])D)?\(([234])\)$/;
+const OTHER = /^(?:Number|Float|Integer|Boolean|Array|Array[23]D|Input|Matrix\([234]\))$/;
+
+/**
+ * @param {unknown} name
+ * @returns {DeclaredType}
+ */
+function declaredType(name) {
+  if (typeof name !== 'string') throw new TypeError(`a type is named by a string, not by ${describe(name)}`);
+  const match = VECTOR.exec(name);
+  if (!match && !OTHER.test(name)) {
+    throw new Error(
+      `type '${name}' is not supported; use 'Number', 'Integer', 'Boolean', 'Array', 'Input', ` +
+        `a vector such as 'Array(3)', or a grid of vectors such as 'Array2D(3)'`,
+    );
+  }
+  const vector = match && { name, rank: Number(match[1] ?? 0), components: Number(match[2]) };
+  return { integer: name === 'Integer', vector };
+}
+
+/**
+ * How many components a cell has under a `returnType`.
+ * @param {unknown} name
+ */
+function returnedComponents(name) {
+  if (name === 'Number' || name === 'Float' || name === 'Integer') return 1;
+  const { vector } = declaredType(name);
+  if (vector?.rank === 0) return vector.components;
+  throw new Error(`returnType '${name}' is not supported; a kernel returns 'Number', or 'Array(2)' to 'Array(4)'`);
+}
+
+module.exports = { declaredType, returnedComponents };

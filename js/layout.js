@@ -1,0 +1,104 @@
+// Describes an array or an Input in the engine's terms, copying it only if it cannot be read in place.
+'use strict';
+
+const { denseStrides, flatten } = require('./flatten');
+const { viewInPlace } = require('./in-place');
+const { isList } = require('./objects');
+const { ValueError } = require('./value-error');
+
+/** @import { VectorType } from './declared-types' */
+/** @import { Block } from './flatten' */
+/** @import { Layout } from './frame' */
+/** @import { Input } from './input' */
+/** @import { List, TypedArrayClass } from './objects' */
+/** @import { Scratch } from './scratch' */
+
+const MAX_RANK = 3;
+
+/**
+ * How deep lists are nested, going by the first element. Stops past `most`, as a list may contain itself.
+ * @param {List} list
+ * @param {number} most
+ * @returns {number}
+ */
+function depthOf(list, most) {
+  if (most === 0 || !Array.isArray(list)) return 1;
+  let depth = 1;
+  for (let index = 0; index < list.length; index++) {
+    const item = list[index];
+    if (!isList(item)) break;
+    if (item.length > 0) return 1 + depthOf(item, most - 1);
+    depth = 2;
+  }
+  return depth;
+}
+
+/**
+ * @param {Block} block
+ * @returns {Layout}
+ */
+function asNumbers({ data, sizes, strides, rounded }) {
+  const rowStride = sizes.length > 1 ? strides[1] : 0;
+  const planeStride = sizes.length > 2 ? strides[2] : 0;
+  return { data, sizes, rowStride, planeStride, components: 1, rounded };
+}
+
+/**
+ * Takes the vectors to be the innermost lists or, failing that, to lie end to end within them.
+ * @param {Block} block
+ * @param {VectorType} type
+ * @returns {Layout}
+ */
+function asVectors({ data, sizes, strides, rounded }, { name, rank, components }) {
+  /** @type {Layout} */
+  let layout;
+  if (rank > 0 && data.length === 0) {
+    layout = asNumbers({ data, sizes: new Array(rank).fill(0), strides: [0, 0, 0], rounded });
+  } else if (sizes.length === rank + 1 && sizes[0] === components) {
+    layout = asNumbers({ data, sizes: sizes.slice(1), strides: strides.slice(1), rounded });
+  } else if (sizes.length === rank && sizes[0] % components === 0) {
+    layout = asNumbers({ data, sizes: [sizes[0] / components, ...sizes.slice(1)], strides, rounded });
+  } else {
+    throw new ValueError(`is declared as ${name}, but is an array of size ${[...sizes].reverse().join(' by ')}`);
+  }
+  layout.components = components;
+  return layout;
+}
+
+/**
+ * @param {List} list
+ * @param {VectorType | null} vector What its cells are declared to be, if not numbers.
+ * @param {TypedArrayClass} Arithmetic The class that holds the elements of a plain array.
+ * @param {Scratch} scratch
+ */
+function layOutList(list, vector, Arithmetic, scratch) {
+  const most = vector ? MAX_RANK + 1 : MAX_RANK;
+  const depth = depthOf(list, most);
+  if (depth > most) {
+    throw new ValueError(`has more than ${MAX_RANK} dimensions; declare a grid of vectors as, say, 'Array3D(4)'`);
+  }
+  const view = viewInPlace(list, depth);
+  if (!vector) return asNumbers(view ?? flatten(list, depth, Arithmetic, scratch));
+
+  // The engine allows gaps between rows, but not between the cells of a row.
+  const usable = view && (depth !== vector.rank + 1 || depth === 1 || view.strides[1] === vector.components);
+  return asVectors(usable ? view : flatten(list, depth, Arithmetic, scratch), vector);
+}
+
+/**
+ * @param {Input} input
+ * @param {VectorType | null} vector
+ * @param {TypedArrayClass} Arithmetic
+ * @param {Scratch} scratch
+ */
+function layOutInput({ value, size }, vector, Arithmetic, scratch) {
+  const block = viewInPlace(value, 1) ?? flatten(value, 1, Arithmetic, scratch);
+  block.sizes = [...size];
+  block.strides = denseStrides(size);
+  if (block.strides[size.length] !== value.length) {
+    throw new ValueError(`is an Input of size ${size.join(' * ')}, but now has ${value.length} elements`);
+  }
+  return vector ? asVectors(block, vector) : asNumbers(block);
+}
+
+module.exports = { layOutInput, layOutList };

@@ -1,0 +1,79 @@
+// Telling what kind of object a value is. Nothing here uses `instanceof`, which fails across realms.
+'use strict';
+
+/**
+ * @typedef {Float32Array | Float64Array | Int8Array | Uint8Array | Uint8ClampedArray | Int16Array | Uint16Array
+ *   | Int32Array | Uint32Array} TypedArray
+ */
+
+/**
+ * @typedef {object} TypedArrayStatics
+ * @property {number} BYTES_PER_ELEMENT
+ * @typedef {TypedArrayStatics & (new (buffer: any, byteOffset: number, length: number) => TypedArray)} TypedArrayClass
+ */
+
+/** @typedef {unknown[] | TypedArray} List */
+
+/** @type {Map<string | undefined, TypedArrayClass>} */
+const TYPED_ARRAY_CLASSES = new Map(
+  [
+    Float32Array, Float64Array, Int8Array, Uint8Array, Uint8ClampedArray,
+    Int16Array, Uint16Array, Int32Array, Uint32Array,
+  ].map(Type => [Type.name, Type]),
+);
+
+/** Gives the class name of a typed array, and undefined for every other value. */
+const typedArrayName = /** @type {(this: unknown) => string | undefined} */ (
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Int8Array.prototype), Symbol.toStringTag)?.get
+);
+
+/**
+ * This realm's class for a typed array whose elements the engine can read.
+ * @param {unknown} value
+ */
+function typedArrayClass(value) {
+  return TYPED_ARRAY_CLASSES.get(typedArrayName.call(value));
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is List}
+ */
+function isList(value) {
+  return Array.isArray(value) || typedArrayName.call(value) !== undefined;
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is Record<string, unknown>}
+ */
+function isRecord(value) {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+/**
+ * Whether a list is a typed array that has lost its memory. Such an array passes for an empty one.
+ * @param {List} list
+ */
+function isDetached(list) {
+  if (list.length > 0 || Array.isArray(list)) return false;
+  try {
+    list.at(0);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/**
+ * Words for a value in an error message: "null", "2.5", "a string", "a Map".
+ * @param {unknown} value
+ */
+function describe(value) {
+  if (value === null || ['undefined', 'number', 'boolean'].includes(typeof value)) return String(value);
+  const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  const kind = typeof value === 'object' && tag !== 'Object' && tag !== 'Array' ? tag : tag.toLowerCase();
+  return `${/^[aeio]/i.test(kind) ? 'an' : 'a'} ${kind}`;
+}
+
+module.exports = { describe, isDetached, isList, isRecord, typedArrayClass };

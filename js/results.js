@@ -1,0 +1,40 @@
+// Results in gpu.js's shapes: true Arrays on the outside, and typed arrays innermost.
+'use strict';
+
+const { typedArrayClass } = require('./objects');
+
+/** @import { TypedArray, TypedArrayClass } from './objects' */
+
+/** @typedef {TypedArray | TypedArray[] | TypedArray[][] | TypedArray[][][]} Result */
+
+/**
+ * Nests a flat array, without copying: the innermost lists are views of it.
+ * @param {TypedArray} data
+ * @param {ArrayLike<number>} sizes Innermost first.
+ * @returns {Result}
+ */
+function nest(data, sizes) {
+  if (sizes.length === 1) return data;
+  const Type = /** @type {TypedArrayClass} */ (typedArrayClass(data));
+  const { buffer } = data;
+  const width = sizes[0];
+  const rowBytes = width * Type.BYTES_PER_ELEMENT;
+  let nextByte = data.byteOffset;
+
+  /** @type {(level: number) => Result} */
+  const build = level => {
+    const items = new Array(sizes[level]);
+    for (let index = 0; index < items.length; index++) {
+      if (level > 1) {
+        items[index] = build(level - 1);
+      } else {
+        items[index] = new Type(buffer, nextByte, width);
+        nextByte += rowBytes;
+      }
+    }
+    return items;
+  };
+  return build(sizes.length - 1);
+}
+
+module.exports = { nest };

@@ -1,0 +1,33 @@
+'use strict';
+
+/**
+ * A value that a kernel cannot take. The code that finds it knows what is wrong; each level that the error
+ * passes on its way out adds its part of where, so a good value pays nothing for the message.
+ */
+class ValueError extends Error {
+  /** Such as `[2].radius`. */
+  path = '';
+
+  /**
+   * Puts a step in front of the path of a ValueError, and leaves any other error as it is.
+   * @param {unknown} error
+   * @param {string} step
+   */
+  static within(error, step) {
+    if (error instanceof ValueError) error.path = step + error.path;
+    return error;
+  }
+
+  /**
+   * Turns a ValueError into the error that the user sees, and leaves any other as it is.
+   * @param {unknown} error
+   * @param {string} role "argument" or "constant".
+   * @param {string} name
+   */
+  static named(error, role, name) {
+    if (!(error instanceof ValueError)) return error;
+    return new TypeError(`${role} '${name}${error.path}' ${error.message}`);
+  }
+}
+
+module.exports = { ValueError };
