@@ -1,0 +1,61 @@
+# The front door. Each target installs what it lacks, so any of them can be the first to run.
+# WERROR=ON makes compiler warnings errors.
+
+WERROR ?= OFF
+CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DWEFT_WERROR=$(WERROR)
+CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc)
+C_FILES = $(shell find include src bindings examples tests -name '*.[ch]')
+
+.PHONY: build demo bench test test-c test-sanitize test-js lint format clean build-tests lint-tools
+.NOTPARALLEL:
+
+build:
+	@scripts/install-packages build
+	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=OFF
+	cmake --build build
+
+demo: build
+	node examples/mandelbrot.js build/mandelbrot.png
+
+bench: build
+	bench/run
+
+test: test-c test-js test-sanitize
+
+build-tests:
+	@scripts/install-packages test
+	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=ON
+	cmake --build build
+
+test-c: build-tests
+	$(CTEST) --test-dir build
+
+test-js: build-tests
+	node --test tests/js/*.test.js
+
+test-sanitize:
+	@scripts/install-packages test
+	$(CONFIGURE) -B build-sanitize -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_ADDON=OFF -DWEFT_BUILD_EXAMPLES=OFF
+	cmake --build build-sanitize
+	$(CTEST) --test-dir build-sanitize
+
+lint: node_modules/.package-lock.json
+	clang-format-19 --dry-run --Werror $(C_FILES)
+	npx eslint --max-warnings 0
+	npx tsc
+	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=ON
+	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 1 -P $(shell nproc) clang-tidy-19 --quiet -p build \
+		--extra-arg=-UNDEBUG --extra-arg=-fno-caret-diagnostics
+
+format: node_modules/.package-lock.json
+	clang-format-19 -i $(C_FILES)
+	npx eslint --fix
+
+lint-tools:
+	@scripts/install-packages lint
+
+node_modules/.package-lock.json: package-lock.json | lint-tools
+	npm ci --ignore-scripts
+
+clean:
+	rm -rf build build-sanitize
