@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "front/artefacts/artefacts.h"
 #include "front/parser.h"
 #include "front/resolve.h"
 
@@ -18,7 +19,9 @@ static weft_parser start_parser(weft_job *job, const weft_source *source) {
 const weft_function *weft_read_function(weft_job *job, const weft_source *source) {
     weft_parser parser = start_parser(job, source);
     weft_node *root = weft_parse_source(&parser);
+    weft_nodes steps = weft_undo_artefacts(job, root, &parser.declared);
     weft_resolve(job, root);
+    weft_unwrap_steps(job, root, &steps);
     return root->function;
 }
 

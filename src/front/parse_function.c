@@ -133,12 +133,13 @@ static uint32_t skip_to_function(weft_parser *parser) {
 static const char *parse_method_name(weft_parser *parser) {
     const weft_token *key = parser->token;
     bool is_computed = key->kind == TOKEN_OPEN_BRACKET;
-    if (!starts_key(key) ||
-        (is_computed ? weft_after_brackets(key) : key + 1)->kind != TOKEN_OPEN_PARENTHESIS)
+    const weft_token *after = is_computed ? weft_after_brackets(key) : key + 1;
+    if (!starts_key(key) || after->kind != TOKEN_OPEN_PARENTHESIS ||
+        (is_computed && after[-1].kind != TOKEN_CLOSE_BRACKET))
         weft_refuse_token(parser, "a function, such as `function (a) { return a[this.thread.x]; }`,");
     if (!is_computed)
         return weft_parse_key(parser);
-    parser->token = weft_after_brackets(key);
+    parser->token = after;
     return NULL;
 }
 

@@ -41,7 +41,7 @@ bool weft_operator_is(const weft_token *token, weft_token_kind kind, weft_operat
 const weft_token *weft_after_brackets(const weft_token *open);
 
 weft_span weft_token_span(const weft_parser *parser, const weft_token *token);
-/* A node that starts at `first`. Its span ends with the last token read by weft_finish_node's time. */
+/* A node's span starts at `first`, and finishing it extends the span to the last token read. */
 weft_node *weft_start_node(weft_parser *parser, weft_node_kind kind, const weft_token *first);
 weft_node *weft_finish_node(const weft_parser *parser, weft_node *node);
 weft_node *weft_name_node(weft_parser *parser, const weft_token *name);

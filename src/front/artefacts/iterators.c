@@ -1,0 +1,177 @@
+/* The ES5 forms of for...of, which drive an iterator by hand.
+ *
+ *   Babel        var it = _createForOfIteratorHelper(list), step;
+ *                try { for (it.s(); !(step = it.n()).done;) body } ...
+ *   Babel, loose for (var it = _createForOfIteratorHelperLoose(list), step; !(step = it()).done;) body
+ *   TypeScript   try { for (var it = __values(list), step = it.next(); !step.done; step = it.next()) body }
+ * ...
+ *
+ * Each becomes `var it = list; for (var step of it) body`. Declarations stay where they are, because a
+ * minifier merges others into them. */
+#include "front/artefacts/rewriter.h"
+
+/* ---- Matching. Each matcher takes NULL, and gives NULL for no match, so that they compose. ---- */
+
+static weft_node *of_kind(weft_node *node, weft_node_kind kind) {
+    return node && node->kind == kind ? node : NULL;
+}
+
+static weft_node *unary_operand(weft_node *node, weft_node_kind kind, weft_operator op) {
+    return of_kind(node, kind) && node->unary.op == op ? node->unary.operand : NULL;
+}
+
+/* The `f` of `f()` */
+static weft_node *callee_of(weft_node *node) {
+    return of_kind(node, WEFT_NODE_CALL) && node->call.arguments.count == 0 ? node->call.callee : NULL;
+}
+
+/* The `value` of `name = value` */
+static weft_node *value_of(weft_node *node, weft_node_kind kind) {
+    bool matches = of_kind(node, kind) && node->binary.op == WEFT_OPERATOR_NONE &&
+                   of_kind(node->binary.left, WEFT_NODE_NAME);
+    return matches ? node->binary.right : NULL;
+}
+
+static weft_node *as_iterator(const weft_rewriter *rewriter, weft_node *node) {
+    if (!of_kind(node, WEFT_NODE_NAME))
+        return NULL;
+    return weft_map_get(&rewriter->iterators, node->name.text, strlen(node->name.text)) ? node : NULL;
+}
+
+/* The `it` of `it.method()` */
+static weft_node *iterator_in_call(const weft_rewriter *rewriter, weft_node *node, const char *method) {
+    return as_iterator(rewriter, weft_owner_of(callee_of(node), method));
+}
+
+/* ---- Rewriting ---- */
+
+static bool makes_iterator(const weft_rewriter *rewriter, const weft_node *node) {
+    return weft_calls_helper(rewriter, node, "_createForOfIteratorHelper") ||
+           weft_calls_helper(rewriter, node, "_createForOfIteratorHelperLoose") ||
+           weft_calls_helper(rewriter, node, "__values");
+}
+
+/* Inside another loop TypeScript first clears a saved error: `it = (error = void 0, __values(list))`. */
+static weft_node *skip_error_reset(weft_node *value) {
+    bool resets =
+        of_kind(value, WEFT_NODE_SEQUENCE) && value->list.count == 2 &&
+        unary_operand(value_of(value->list.items[0], WEFT_NODE_ASSIGN), WEFT_NODE_UNARY, WEFT_OPERATOR_VOID);
+    return resets ? value->list.items[1] : value;
+}
+
+static void unwrap_iterator(weft_rewriter *rewriter, weft_node *declarator) {
+    weft_node *value = skip_error_reset(value_of(declarator, WEFT_NODE_DECLARATOR));
+    if (!value || !makes_iterator(rewriter, value))
+        return;
+    const char *name = declarator->binary.left->name.text;
+    *weft_map_slot(rewriter->walker.job, &rewriter->iterators, name, strlen(name)) = declarator;
+    declarator->binary.right = value->call.arguments.items[0];
+}
+
+/* Turns the FOR into a block that holds `start`, if there is one, and the FOR_OF. */
+static void replace_loop(weft_rewriter *rewriter, weft_node *node, weft_node *start, weft_node *step,
+                         weft_node *iterator) {
+    weft_job *job = rewriter->walker.job;
+    weft_node *loop = WEFT_NEW(job, weft_node);
+    *loop = (weft_node){
+        .kind = WEFT_NODE_FOR_OF,
+        .declares_as = WEFT_BINDING_VAR,
+        .span = node->span,
+        .for_of = {.target = step, .subject = iterator, .body = node->loop.body, .declares = true}};
+    *node = (weft_node){.kind = WEFT_NODE_BLOCK, .span = loop->span, .block = {0}};
+    if (start)
+        WEFT_PUSH(job, node->block.statements, start);
+    WEFT_PUSH(job, node->block.statements, loop);
+    WEFT_PUSH(job, rewriter->steps, step);
+    rewriter->restored = node;
+}
+
+/* `result` is what the loop's test reads `done` from. */
+static void restore_babel_loop(weft_rewriter *rewriter, weft_node *node, weft_node *result) {
+    weft_node *start = node->loop.start, *advance = value_of(result, WEFT_NODE_ASSIGN);
+    weft_node *strict = iterator_in_call(rewriter, advance, "n"),
+              *loose = as_iterator(rewriter, callee_of(advance));
+    bool is_strict =
+        strict &&
+        iterator_in_call(rewriter, unary_operand(start, WEFT_NODE_EXPRESSION, WEFT_OPERATOR_NONE), "s");
+    if (!is_strict && !loose)
+        return;
+    replace_loop(rewriter, node, is_strict ? NULL : start, result->binary.left, is_strict ? strict : loose);
+    rewriter->restored_has_try = is_strict;
+}
+
+static void restore_typescript_loop(weft_rewriter *rewriter, weft_node *node, weft_node *result) {
+    weft_node *start = of_kind(node->loop.start, WEFT_NODE_DECLARATION);
+    weft_node *iterator = iterator_in_call(rewriter, value_of(node->loop.step, WEFT_NODE_ASSIGN), "next");
+    if (!start || !iterator || !of_kind(result, WEFT_NODE_NAME))
+        return;
+    weft_node *first_step = start->list.items[start->list.count - 1];
+    if (!iterator_in_call(rewriter, value_of(first_step, WEFT_NODE_DECLARATOR), "next"))
+        return;
+    first_step->binary.right = NULL;
+    replace_loop(rewriter, node, start, result, iterator);
+    rewriter->restored_has_try = true;
+}
+
+static void restore_loop(weft_rewriter *rewriter, weft_node *node) {
+    weft_node *result =
+        weft_owner_of(unary_operand(node->loop.test, WEFT_NODE_UNARY, WEFT_OPERATOR_NOT), "done");
+    if (node->loop.step)
+        restore_typescript_loop(rewriter, node, result);
+    else
+        restore_babel_loop(rewriter, node, result);
+}
+
+/* `label: { start; loop }` becomes `{ start; label: loop }`, so that `continue label` has its loop. */
+static void move_label_to_loop(weft_rewriter *rewriter, weft_node *node) {
+    weft_node *spare = node->member.operand;
+    weft_node block = *spare;
+    weft_node **loop = &block.block.statements.items[block.block.statements.count - 1];
+    *spare = *node;
+    spare->member.operand = *loop;
+    *loop = spare;
+    *node = block;
+    rewriter->restored = node;
+}
+
+/* The handlers only close the iterator. Babel may define the loop's body as a function before the loop. */
+static void remove_try(const weft_rewriter *rewriter, weft_node *node) {
+    const weft_nodes *statements = &node->block.statements;
+    if (rewriter->restored_has_try && statements->count > 0 &&
+        statements->items[statements->count - 1] == rewriter->restored)
+        node->is_try = false;
+}
+
+void weft_restore_for_of(weft_rewriter *rewriter, weft_node *node) {
+    if (node->kind == WEFT_NODE_DECLARATOR)
+        unwrap_iterator(rewriter, node);
+    else if (node->kind == WEFT_NODE_FOR)
+        restore_loop(rewriter, node);
+    else if (node->kind == WEFT_NODE_LABELLED && node->member.operand == rewriter->restored)
+        move_label_to_loop(rewriter, node);
+    else if (node->is_try)
+        remove_try(rewriter, node);
+}
+
+/* ---- After resolving ---- */
+
+typedef struct unwrapper {
+    weft_walker walker;
+    weft_map steps; /* by the address of their binding */
+} unwrapper;
+
+static bool unwrap_step(weft_walker *walker, weft_node *node) {
+    const weft_node *name = of_kind(weft_owner_of(node, "value"), WEFT_NODE_NAME);
+    if (name && weft_map_get(&((unwrapper *)walker)->steps, &name->name.binding, sizeof(weft_binding *)))
+        *node = *name;
+    return true;
+}
+
+void weft_unwrap_steps(weft_job *job, weft_node *function, const weft_nodes *steps) {
+    unwrapper state = {.walker = {.job = job, .enter = unwrap_step}};
+    for (uint32_t i = 0; i < steps->count; i++)
+        *weft_map_slot(job, &state.steps, &steps->items[i]->name.binding, sizeof(weft_binding *)) =
+            steps->items[i];
+    if (steps->count > 0)
+        weft_walk(&state.walker, function);
+}
