@@ -1,5 +1,5 @@
 // Copies nested arrays into one typed array. This is done here, not in C, because reading an element costs
-// JavaScript a nanosecond and Node-API a hundred.
+// JavaScript a few nanoseconds and Node-API many times that.
 'use strict';
 
 const { describe, isDetached, isList, typedArrayClass } = require('./objects');
@@ -26,7 +26,8 @@ const EXACT_IN_FLOAT32 = 2 ** 24;
 /**
  * @typedef {object} Survey
  * @property {number[]} sizes The longest list at each level.
- * @property {TypedArrayClass | null | undefined} Type The class of every row, or null if they have none in common.
+ * @property {List | undefined} firstRow
+ * @property {boolean} uniform Whether every row is of the first's class.
  */
 
 /**
@@ -39,9 +40,8 @@ function survey(list, level, found) {
   if (isDetached(list)) throw new ValueError('is a typed array whose buffer has been detached or has shrunk');
   if (list.length > found.sizes[level]) found.sizes[level] = list.length;
   if (level === 0) {
-    if (found.Type === null) return;
-    const Type = typedArrayClass(list) ?? null;
-    found.Type = found.Type === undefined || found.Type === Type ? Type : null;
+    found.firstRow ??= list;
+    found.uniform &&= list.constructor === found.firstRow.constructor;
     return;
   }
   let index = 0;
@@ -128,9 +128,10 @@ function denseStrides(sizes) {
  */
 function flatten(list, depth, Otherwise, scratch) {
   /** @type {Survey} */
-  const found = { sizes: [0, 0, 0, 0].slice(0, depth), Type: undefined };
+  const found = { sizes: [0, 0, 0, 0].slice(0, depth), firstRow: undefined, uniform: true };
   survey(list, depth - 1, found);
-  const { sizes, Type } = found;
+  const { sizes } = found;
+  const Type = found.uniform ? typedArrayClass(found.firstRow) : undefined;
   const strides = denseStrides(sizes);
   if (strides[depth] > MAX_ELEMENTS) {
     throw new ValueError(`is too large: it has ${strides[depth]} elements, and the limit is ${MAX_ELEMENTS}`);

@@ -7,6 +7,9 @@ const { typedArrayClass } = require('./objects');
 /** @import { Block } from './flatten' */
 /** @import { List, TypedArray } from './objects' */
 
+// Finding out where a row lies takes longer than copying a row that is shorter than this.
+const MIN_ROW_LENGTH = 64;
+
 /**
  * @param {unknown} list
  * @param {number} level
@@ -52,7 +55,7 @@ function liesAt(list, level, block, buffer, byteOffset) {
  */
 function viewInPlace(list, depth) {
   const first = firstRow(list, depth - 1);
-  if (!first || first.length === 0) return null;
+  if (!first || first.length < (depth === 1 ? 1 : MIN_ROW_LENGTH)) return null;
   const block = { data: first, sizes: [first.length], strides: [1], rounded: false };
   if (depth === 1) return block;
 

@@ -44,7 +44,8 @@ function asNumbers({ data, sizes, strides, rounded }) {
 }
 
 /**
- * Takes the vectors to be the innermost lists or, failing that, to lie end to end within them.
+ * Takes the vectors to be the innermost lists or, failing that, to lie end to end within them. Lists as short as
+ * vectors are always copied, so there are no gaps between them.
  * @param {Block} block
  * @param {VectorType} type
  * @returns {Layout}
@@ -77,12 +78,8 @@ function layOutList(list, vector, Arithmetic, scratch) {
   if (depth > most) {
     throw new ValueError(`has more than ${MAX_RANK} dimensions; declare a grid of vectors as, say, 'Array3D(4)'`);
   }
-  const view = viewInPlace(list, depth);
-  if (!vector) return asNumbers(view ?? flatten(list, depth, Arithmetic, scratch));
-
-  // The engine allows gaps between rows, but not between the cells of a row.
-  const usable = view && (depth !== vector.rank + 1 || depth === 1 || view.strides[1] === vector.components);
-  return asVectors(usable ? view : flatten(list, depth, Arithmetic, scratch), vector);
+  const block = viewInPlace(list, depth) ?? flatten(list, depth, Arithmetic, scratch);
+  return vector ? asVectors(block, vector) : asNumbers(block);
 }
 
 /**
