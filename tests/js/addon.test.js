@@ -1,0 +1,75 @@
+// The addon must stay inside its arrays whatever js/ tells it, so these give it frames that js/ never would.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+
+const engine = require('../../js/engine');
+const { Frame } = require('../../js/frame');
+const { COPIES, detach, makeKernel } = require('./support');
+
+const device = engine.openDevice('cpu');
+const TOO_SHORT = /an array is shorter than its shape/;
+const MALFORMED = /the frame is malformed/;
+
+/** A frame for copying a 2 by 2 grid, with changes to the grid's layout. */
+function frameWith(changes) {
+  const frame = new Frame();
+  const data = Float32Array.of(1, 2, 3, 4);
+  frame.beginList(1);
+  frame.addArray({ data, sizes: [2, 2], rowStride: 0, planeStride: 0, components: 1, rounded: false, ...changes });
+  frame.addShape([2, 2]);
+  return frame;
+}
+
+function run(frame, result = new Float32Array(4), kernel = engine.createKernel(device, String(COPIES[2]))) {
+  engine.run(kernel, frame, result, 1);
+  return result;
+}
+
+test('a frame that fits its arrays runs', () => {
+  assert.deepEqual(run(frameWith({})), Float32Array.of(1, 2, 3, 4));
+});
+
+test('sizes, strides and components are checked against the array', () => {
+  const tooLarge = [
+    { sizes: [5] }, { sizes: [2, 3] }, { sizes: [2, 2, 2] }, { sizes: [2 ** 31, 2 ** 31, 4] },
+    { rowStride: 3 }, { sizes: [2, 1, 2], planeStride: 3 }, { components: 2 }, { data: detach(new Int8Array(99)) },
+  ];
+  for (const changes of tooLarge) assert.throws(() => run(frameWith(changes)), TOO_SHORT);
+  for (const changes of [{ sizes: [-1] }, { sizes: [NaN] }, { rowStride: 2 ** 64 }, { components: 5 }]) {
+    assert.throws(() => run(frameWith(changes)), MALFORMED);
+  }
+});
+
+test('the result is checked against the grid', () => {
+  assert.throws(() => run(frameWith({}), new Float32Array(3)), TOO_SHORT);
+});
+
+test('only typed arrays of numbers are read', () => {
+  for (const data of [[1, 2, 3, 4], new BigInt64Array(4), new DataView(new ArrayBuffer(99))]) {
+    assert.throws(() => run(frameWith({ data })), /not a typed array of numbers/);
+  }
+});
+
+test('a frame that ends early, or nests without end, is refused', () => {
+  const { fields, objects } = frameWith({});
+  assert.throws(() => run({ fields: fields.subarray(0, 12), objects }), MALFORMED);
+  assert.throws(() => run({ fields, objects: [] }), MALFORMED);
+  const deep = new Frame();
+  for (let depth = 0; depth < 1e6; depth++) deep.beginList(1);
+  assert.throws(() => run(deep), MALFORMED);
+});
+
+test('only a live kernel passes for a kernel', () => {
+  for (const handle of [device, {}, null]) assert.throws(() => engine.setSeed(handle, 1n), /not a handle/);
+  const kernel = engine.createKernel(device, '() => 1');
+  engine.destroyKernel(kernel);
+  assert.throws(() => run(frameWith({}), undefined, kernel), /destroyed/);
+});
+
+test('an argument that loses its buffer while a later one is read is refused', () => {
+  const first = new Float32Array(1 << 20);
+  const second = Object.defineProperty([0], 0, { get: () => (first.length > 0 ? detach(first) : first).length });
+  assert.throws(() => makeKernel((a, b) => a[1000] + b[0], [1])(first, second), TOO_SHORT);
+});

@@ -1,0 +1,76 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+
+const { input } = require('weft-gpu');
+
+const { detach, makeKernel, plain } = require('./support');
+
+const lookUp = function () { return this.constants.table[this.thread.x]; };
+
+test('numbers, booleans, arrays and Inputs', () => {
+  const constants = { scale: 0.5, on: true, rows: [[1, 2], [3, 4]], bytes: input(Uint8Array.of(10, 20), [1, 2]) };
+  const kernel = makeKernel(function () {
+    const { scale, on } = this.constants;
+    return on ? scale * this.constants.rows[1][this.thread.x] + this.constants.bytes[this.thread.x][0] : -1;
+  }, [2], { constants });
+  assert.deepEqual(plain(kernel()), [11.5, 22]);
+});
+
+test('records and arrays of records', () => {
+  const constants = { light: { at: [1, 2, 3], power: 10 }, balls: [{ radius: 1 }, { radius: 4 }] };
+  const kernel = makeKernel(function () {
+    const { light, balls } = this.constants;
+    return light.at[2] * light.power + balls[this.thread.x].radius;
+  }, [2], { constants });
+  assert.deepEqual(plain(kernel()), [31, 34]);
+});
+
+test('constantTypes declare vectors and integers', () => {
+  const kernel = makeKernel(function () {
+    const point = this.constants.points[this.thread.x];
+    return point[1] * this.constants.count;
+  }, [2], { constants: { points: [[1, 2], [3, 4]], count: 2.9 } });
+  assert.deepEqual(plain(kernel.setConstantTypes({ points: 'Array1D(2)', count: 'Integer' })()), [4, 8]);
+});
+
+test('setConstants replaces them all, from the next call', () => {
+  const kernel = makeKernel(lookUp, [2], { constants: { table: [1, 2] } });
+  kernel();
+  assert.deepEqual(plain(kernel.setConstants({ table: [3, 4] })()), [3, 4]);
+  assert.throws(() => kernel.setConstants({ other: 1 })(), /table/);
+});
+
+test('a change inside an array constant is seen only in cpu mode', () => {
+  for (const [mode, expected] of [['gpu', 1], ['cpu', 9]]) {
+    const table = Float32Array.of(1);
+    const kernel = makeKernel(lookUp, [1], { mode, constants: { table } });
+    kernel();
+    table[0] = 9;
+    assert.equal(kernel()[0], expected);
+  }
+});
+
+test('a constant outlives the buffer that it came from', () => {
+  const table = new Float32Array(1 << 20).fill(3);
+  const kernel = makeKernel(lookUp, [2], { constants: { table } });
+  kernel();
+  detach(table);
+  assert.deepEqual(plain(kernel()), [3, 3]);
+});
+
+test('a bad constant is named, even if it is unused', () => {
+  const cycle = {};
+  cycle.next = cycle;
+  const refusals = [
+    [{ size: undefined }, /^constant 'size' is undefined/],
+    [{ table: [1, 'two'] }, /^constant 'table\[1\]' is a string/],
+    [{ balls: [{ radius: 1 }, { radius: null }] }, /^constant 'balls\[1\]\.radius' is null/],
+    [{ lookup: new Map() }, /^constant 'lookup' is a Map/],
+    [{ cycle }, /^constant 'cycle\.next\.next.*contains itself/],
+  ];
+  for (const [constants, message] of refusals) {
+    assert.throws(makeKernel(() => 1, [1], { constants }), { name: 'TypeError', message });
+  }
+});
