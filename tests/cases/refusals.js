@@ -75,7 +75,7 @@ function kernel() {
 // about: for...in yields strings.
 // output: [1]
 // args: [[1, 2]]
-// error: ["in"]
+// error: ["for...in"]
 function kernel(a) {
   let sum = 0;
   for (const key in a) sum += a[key];

@@ -10,9 +10,11 @@
 enum { MAX_DEPTH = 4 }; /* three axes, and the components of a vector */
 
 void *pool_allocate(pool *memory, size_t count, size_t item_bytes) {
-    memory->pieces = realloc(memory->pieces, (memory->count + 1) * sizeof *memory->pieces);
-    void *piece = calloc(count, item_bytes);
-    assert_true(memory->pieces && piece);
+    void **pieces = realloc(memory->pieces, (memory->count + 1) * sizeof *pieces);
+    void *piece = calloc(count > 0 ? count : 1, item_bytes);
+    if (!pieces || !piece)
+        abort();
+    memory->pieces = pieces;
     return memory->pieces[memory->count++] = piece;
 }
 

@@ -1,0 +1,111 @@
+/* Buffers: making, reading, passing between kernels, and their lifetime. */
+#include "support.h"
+
+TEST(buffer_holds_a_copy_without_gaps) {
+    int16_t padded[] = {1, 2, -1, 3, 4};
+    weft_value rows = weft_array_2d(WEFT_INT16, padded, 2, 2);
+    rows.as.array.row_stride = 3;
+    weft_buffer *buffer = make_buffer(rows);
+    padded[0] = 9;
+
+    weft_array layout = weft_buffer_layout(buffer);
+    assert_null(layout.data);
+    assert_int_equal(layout.element, WEFT_INT16);
+    assert_int_equal(layout.rank, 2);
+    assert_int_equal(layout.size[0], 2);
+    assert_int_equal(layout.size[1], 2);
+
+    int16_t out[4] = {0};
+    assert_ok(weft_buffer_read(buffer, out, sizeof out, &last_error));
+    assert_memory_equal(out, ((int16_t[]){1, 2, 3, 4}), sizeof out);
+    weft_buffer_release(buffer);
+}
+
+TEST(buffer_without_data_is_zeros_even_in_reused_storage) {
+    float out[] = {1, 2, 3};
+    weft_buffer_release(make_buffer(FLOATS(out)));
+    weft_buffer *buffer = make_buffer(weft_array_1d(WEFT_FLOAT32, NULL, 3));
+    assert_ok(weft_buffer_read(buffer, out, sizeof out, &last_error));
+    assert_floats(out, 0, 0, 0);
+    weft_buffer_release(buffer);
+}
+
+TEST(read_into_too_little_room_writes_nothing) {
+    float out[] = {7, 7, 7};
+    weft_buffer *buffer = make_buffer(weft_array_1d(WEFT_FLOAT32, NULL, 3));
+    assert_fails(weft_buffer_read(buffer, out, sizeof out - 1, &last_error), WEFT_ERROR_ARGUMENT, "12");
+    assert_floats(out, 7, 7, 7);
+    weft_buffer_release(buffer);
+}
+
+TEST(buffers_carry_results_from_run_to_run) {
+    float data[] = {1, 2, 3};
+    weft_buffer *buffers[] = {make_buffer(FLOATS(data)), make_buffer(FLOATS(data))};
+    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
+    for (int i = 0; i < 4; i++)
+        assert_ok(
+            run(kernel, ARGUMENTS(weft_buffer_value(buffers[i % 2])), weft_buffer_value(buffers[1 - i % 2])));
+    assert_ok(weft_buffer_read(buffers[0], data, sizeof data, &last_error));
+    assert_floats(data, 16, 32, 48);
+    weft_kernel_destroy(kernel);
+    weft_buffer_release(buffers[0]);
+    weft_buffer_release(buffers[1]);
+}
+
+TEST(buffer_holds_vectors) {
+    weft_value shape = weft_array_1d(WEFT_FLOAT32, NULL, 2);
+    shape.as.array.components = 3;
+    weft_buffer *buffer = make_buffer(shape);
+    assert_int_equal(weft_buffer_layout(buffer).components, 3);
+    assert_ok(
+        run_source("function () { return [this.thread.x, 5, 7]; }", NO_ARGUMENTS, weft_buffer_value(buffer)));
+    float out[2] = {0};
+    assert_ok(run_source("function (a) { const p = a[this.thread.x]; return p[0] + p[2]; }",
+                         ARGUMENTS(weft_buffer_value(buffer)), FLOATS(out)));
+    assert_floats(out, 7, 8);
+    weft_buffer_release(buffer);
+}
+
+TEST(buffer_may_not_be_both_argument_and_result) {
+    weft_buffer *buffer = make_buffer(weft_array_1d(WEFT_FLOAT32, NULL, 3));
+    weft_value value = weft_buffer_value(buffer);
+    assert_fails(run_source(DOUBLE_SOURCE, ARGUMENTS(value), value), WEFT_ERROR_ARGUMENT, "overlap");
+    weft_buffer_release(buffer);
+}
+
+TEST(buffer_lasts_while_it_is_retained_or_a_constant) {
+    const float data[] = {4, 5}, other[] = {8, 9};
+    weft_buffer *buffer = make_buffer(FLOATS(data));
+    assert_ptr_equal(weft_buffer_retain(buffer), buffer);
+    weft_buffer_release(buffer);
+
+    weft_kernel *kernel = make_kernel("function () { return this.constants.table[1]; }");
+    assert_ok(set_constant(kernel, "table", weft_buffer_value(buffer)));
+    weft_buffer_release(buffer);
+    weft_buffer *successor = make_buffer(FLOATS(other)); /* would take over freed storage */
+    assert_true(run_cell(kernel, NO_ARGUMENTS) == 5);
+    weft_buffer_release(successor);
+    weft_kernel_destroy(kernel);
+}
+
+TEST(oversized_buffer_is_refused) {
+    /* The product of these sizes wraps to 0. */
+    weft_array huge = weft_array_2d(WEFT_FLOAT32, NULL, SIZE_MAX / 2 + 1, 2).as.array;
+    weft_buffer *buffer = NULL;
+    assert_fails(weft_buffer_create(device, &huge, &buffer, &last_error), WEFT_ERROR_LIMIT, "elements");
+    assert_null(buffer);
+}
+
+int run_buffer_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(buffer_holds_a_copy_without_gaps),
+        cmocka_unit_test(buffer_without_data_is_zeros_even_in_reused_storage),
+        cmocka_unit_test(read_into_too_little_room_writes_nothing),
+        cmocka_unit_test(buffers_carry_results_from_run_to_run),
+        cmocka_unit_test(buffer_holds_vectors),
+        cmocka_unit_test(buffer_may_not_be_both_argument_and_result),
+        cmocka_unit_test(buffer_lasts_while_it_is_retained_or_a_constant),
+        cmocka_unit_test(oversized_buffer_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,61 @@
+/* What the tests of weft.h share. */
+#ifndef WEFT_TESTS_API_SUPPORT_H
+#define WEFT_TESTS_API_SUPPORT_H
+
+#include "../testing.h"
+#include "weft.h"
+
+/* Every group runs once on each device. Each returns its number of failures. */
+extern weft_device *device;
+int run_array_tests(void);
+int run_buffer_tests(void);
+int run_device_tests(void);
+int run_emit_tests(void);
+int run_error_tests(void);
+int run_setting_tests(void);
+int run_thread_tests(void);
+int run_variant_tests(void);
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+/* Each stands for two arguments: a list and its length. */
+#define ARGUMENTS(...) (const weft_value[]){__VA_ARGS__}, COUNT_OF(((const weft_value[]){__VA_ARGS__}))
+#define NO_ARGUMENTS NULL, 0
+
+/* A whole C array of floats as a 1-D value. */
+#define FLOATS(array) weft_array_1d(WEFT_FLOAT32, array, COUNT_OF(array))
+
+/* Where the calls that the next two macros check describe their failures. */
+extern weft_error last_error;
+
+#define assert_ok(call) check_ok(call, __FILE__, __LINE__)
+void check_ok(weft_status status, const char *file, int line);
+
+/* The call fails with this status, and a message that has this word in it. */
+#define assert_fails(call, status, word) \
+    check_failure((last_error = (weft_error){0}, call), status, word, __FILE__, __LINE__)
+void check_failure(weft_status status, weft_status expected, const char *word, const char *file, int line);
+
+/* `actual` starts with these numbers. */
+#define assert_floats(actual, ...)                                                                         \
+    check_floats(actual, (const float[]){__VA_ARGS__}, COUNT_OF(((const float[]){__VA_ARGS__})), __FILE__, \
+                 __LINE__)
+void check_floats(const float *actual, const float *expected, size_t count, const char *file, int line);
+
+/* Calls of weft.h on `device`, with `last_error`. */
+weft_kernel *make_kernel(const char *source);
+weft_buffer *make_buffer(weft_value array);
+weft_status run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count, weft_value result);
+weft_status set_constant(weft_kernel *kernel, const char *name, weft_value value);
+
+/* Makes a kernel, runs it and destroys it. */
+weft_status run_source(const char *source, const weft_value *arguments, size_t argument_count,
+                       weft_value result);
+
+/* The result of a kernel on a grid of one cell. */
+float run_cell(weft_kernel *kernel, const weft_value *arguments, size_t argument_count);
+
+/* `function (a) { return a[this.thread.x] * 2; }` */
+extern const char DOUBLE_SOURCE[];
+
+#endif

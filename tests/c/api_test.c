@@ -1,0 +1,23 @@
+/* Tests weft.h as a C program uses it. What kernels mean is left to cases_test.c. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/support.h"
+
+static int run_groups_on(const char *name) {
+    weft_error error;
+    if (weft_device_open(name, &device, &error) != WEFT_OK) {
+        fprintf(stderr, "%s\n", error.message);
+        return 1;
+    }
+    printf("%s: %s\n", name, weft_device_description(device));
+    int failures = run_array_tests() + run_buffer_tests() + run_device_tests() + run_emit_tests() +
+                   run_error_tests() + run_setting_tests() + run_thread_tests() + run_variant_tests();
+    weft_device_close(device);
+    return failures;
+}
+
+int main(void) {
+    setlinebuf(stdout);
+    return run_groups_on("interpreter") + run_groups_on("cpu") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
