@@ -1,0 +1,100 @@
+// Measures one workload under each contender, and checks the results.
+'use strict';
+
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+const v8 = require('node:v8');
+const { findFault } = require('./check');
+const { REFERENCE } = require('./contenders');
+
+/** @import { Contender } from './contenders' */
+/** @import { Report } from './measure' */
+/** @import { Workload } from './workloads' */
+
+/**
+ * @typedef {object} Cell
+ * @property {Contender} contender
+ * @property {number} ms NaN if there is a fault.
+ * @property {'failed' | 'wrong'} [fault]
+ * @property {string} [remark]
+ */
+
+/** @typedef {{ workload: Workload, cells: Cell[] }} Row */
+
+const TIME_LIMIT_SECONDS = 60;
+const TIMED_OUT = 124; // the exit status of `timeout`
+const COLD_STARTS = 3;
+
+/**
+ * @param {Workload} workload
+ * @param {Contender} contender
+ * @param {'once' | 'repeat'} manner
+ * @returns {Report}
+ */
+function runChild(workload, contender, manner) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'weft-bench-'));
+  const file = path.join(folder, 'report');
+  const [command, ...args] = [
+    ...(contender.needsDisplay && !process.env.DISPLAY ? ['xvfb-run', '--auto-servernum'] : []),
+    // Inside xvfb-run, so that it still stops its X server. In the foreground, so that Ctrl-C reaches the child.
+    ...['timeout', '--foreground', String(TIME_LIMIT_SECONDS)],
+    ...[process.execPath, path.join(__dirname, 'measure.js'), workload.name, contender.name, manner, file],
+  ];
+  try {
+    const { status, signal, error } = spawnSync(command, args, { stdio: 'ignore' });
+    if (status === 0) return v8.deserialize(fs.readFileSync(file));
+    if (status === TIMED_OUT) return { error: `took more than ${TIME_LIMIT_SECONDS} s` };
+    return { error: error?.message ?? `the process ended with ${signal ?? `status ${status}`}` };
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
+}
+
+/**
+ * @param {Workload} workload
+ * @param {Contender} contender
+ */
+function runContender(workload, contender) {
+  if (!workload.isColdStart) return [runChild(workload, contender, 'repeat')];
+  return Array.from({ length: COLD_STARTS }, () => runChild(workload, contender, 'once'));
+}
+
+/**
+ * @param {Workload} workload
+ * @param {Report[]} reports
+ * @param {Float32Array} expected
+ * @returns {Omit<Cell, 'contender'>}
+ */
+function judge(workload, reports, expected) {
+  /** @type {Omit<Cell, 'contender'>} */
+  let best = { ms: Infinity };
+  for (const report of reports) {
+    if ('error' in report) return { ms: NaN, fault: 'failed', remark: report.error };
+    const remark = findFault(workload, report.numbers, expected);
+    if (remark) return { ms: NaN, fault: 'wrong', remark };
+    if (report.ms < best.ms) best = { ms: report.ms, remark: report.remark };
+  }
+  return best;
+}
+
+/**
+ * @param {Workload} workload
+ * @param {Contender[]} contenders
+ * @returns {Row}
+ */
+function measureRow(workload, contenders) {
+  const isTimed = contenders.includes(REFERENCE);
+  const references = isTimed ? runContender(workload, REFERENCE) : [runChild(workload, REFERENCE, 'once')];
+  const [reference] = references;
+  if ('error' in reference) throw new Error(`The reference for ${workload.name} failed: ${reference.error}`);
+
+  const cells = contenders.map(contender => {
+    const reports = contender === REFERENCE ? references : runContender(workload, contender);
+    return { contender, ...judge(workload, reports, reference.numbers) };
+  });
+  return { workload, cells };
+}
+
+module.exports = { measureRow };

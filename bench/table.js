@@ -1,0 +1,89 @@
+// The benchmark's output: Markdown, padded so that it also reads well in a terminal.
+'use strict';
+
+const os = require('node:os');
+
+/** @import { Contender } from './contenders' */
+/** @import { Cell, Row } from './row' */
+
+const TITLE_WIDTH = 40;
+const MIN_CELL_WIDTH = 10;
+const RATIO_TITLE = 'Speed-up';
+
+/** @param {string} title */
+const widthOf = title => Math.max(title.length, MIN_CELL_WIDTH);
+
+/** @param {string[]} texts */
+const join = texts => `| ${texts.join(' | ')} |`;
+
+/** @param {number} value */
+const threeDigits = value => String(Number(value.toPrecision(3)));
+
+/** @param {Cell} cell */
+function cellText({ ms, fault, remark }) {
+  if (fault) return fault;
+  const time = ms < 1 ? `${threeDigits(ms * 1000)} µs` : `${threeDigits(ms)} ms`;
+  return remark ? `(${time})` : time;
+}
+
+/**
+ * The time of gpu.js's fastest right result over Weft's, or NaN if either has none.
+ * @param {Row} row
+ */
+function speedUp({ cells }) {
+  const peerTimes = cells.filter(({ contender, fault }) => contender.isPeer && !fault).map(({ ms }) => ms);
+  const weft = cells.find(({ contender }) => contender.name === 'weft');
+  return weft && peerTimes.length > 0 ? Math.min(...peerTimes) / weft.ms : NaN;
+}
+
+/**
+ * @param {string[]} args The command's.
+ * @param {Contender[]} contenders
+ */
+function heading(args, contenders) {
+  const overrides = Object.entries(process.env).filter(([name]) => name.startsWith('WEFT_'));
+  const command = [...overrides.map(entry => entry.join('=')), 'bench/run', ...args].join(' ');
+  const titles = [...contenders.map(({ title }) => title), RATIO_TITLE];
+  return [
+    `\`${command}\` on ${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${process.versions.node}.`,
+    'Each time is the best of its runs, from call to result. Every result is checked against plain JavaScript.',
+    '',
+    join(['Workload'.padEnd(TITLE_WIDTH), ...titles.map(title => title.padStart(widthOf(title)))]),
+    join(['-'.repeat(TITLE_WIDTH), ...titles.map(title => ':'.padStart(widthOf(title), '-'))]),
+  ].join('\n');
+}
+
+/** @param {Row} row */
+function line(row) {
+  const ratio = speedUp(row);
+  return join([
+    row.workload.title.padEnd(TITLE_WIDTH),
+    ...row.cells.map(cell => cellText(cell).padStart(widthOf(cell.contender.title))),
+    (Number.isNaN(ratio) ? '' : `${threeDigits(ratio)}×`).padStart(widthOf(RATIO_TITLE)),
+  ]);
+}
+
+/** @param {Row[]} rows */
+function meanLines(rows) {
+  const ratios = rows.filter(({ workload }) => !workload.isOverhead).map(speedUp).filter(Number.isFinite);
+  if (ratios.length === 0) return [];
+  const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+  return [
+    '',
+    `Speed-up is gpu.js's fastest mode over Weft. Across ${ratios.length} of the workloads, overheads left out,`,
+    `its geometric mean is ${threeDigits(mean)}× and its lowest ${threeDigits(Math.min(...ratios))}×.`,
+  ];
+}
+
+/** @param {Row} row */
+function remarkLines({ workload, cells }) {
+  return cells.flatMap(({ contender, remark }) =>
+    (remark ? [`- ${workload.title}, ${contender.title}: ${remark.split('\n')[0]}`] : []));
+}
+
+/** @param {Row[]} rows */
+function summary(rows) {
+  return [...meanLines(rows), '', ...rows.flatMap(remarkLines)].join('\n').trimEnd();
+}
+
+module.exports = { heading, line, summary };

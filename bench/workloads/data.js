@@ -1,0 +1,37 @@
+// Inputs that look random, and are the same in every process.
+'use strict';
+
+let state = 1;
+
+function random() {
+  state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+  return (state >>> 8) / 2 ** 24;
+}
+
+/**
+ * @param {number} length
+ * @param {number} [low]
+ * @param {number} [high]
+ */
+function randomArray(length, low = 0, high = 1) {
+  return new Float32Array(length).map(() => low + random() * (high - low));
+}
+
+/**
+ * @template Row
+ * @param {number} height
+ * @param {(y: number) => Row} makeRow
+ */
+function rows(height, makeRow) {
+  return Array.from({ length: height }, (_, y) => makeRow(y));
+}
+
+/**
+ * A square of numbers from 0 to 1, each row an array of its own.
+ * @param {number} size
+ */
+function randomRows(size) {
+  return rows(size, () => randomArray(size));
+}
+
+module.exports = { randomArray, randomRows, rows };

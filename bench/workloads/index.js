@@ -1,0 +1,37 @@
+// The rows of the table.
+'use strict';
+
+/** @typedef {{ x: number, y: number, z: number }} Point */
+/** @typedef {{ thread: Point, output: Point, constants: Record<string, any> }} KernelThis */
+
+/**
+ * @typedef {object} Workload
+ * @property {string} name
+ * @property {string} title
+ * @property {() => unknown[]} makeArguments The same values in every process.
+ * @property {(this: KernelThis, ...args: any[]) => number | number[]} kernel The same function for every library.
+ * @property {Function[]} [functions] Those that the kernel calls.
+ * @property {Record<string, unknown>} settings
+ * @property {(result: any) => unknown} [finish] What the caller must still do to a kernel's result.
+ * @property {(...args: any[]) => unknown} plain The same job as a JavaScript loop, into a fresh result.
+ * @property {number} [tolerance] The absolute error allowed for float32 arithmetic.
+ * @property {number} [strayShare] The share of cells that may miss the tolerance, where rounding is amplified.
+ * @property {number} [callsPerSample] For calls that are too short to time singly.
+ * @property {boolean} [isColdStart] Timed from before `require` to the first result.
+ * @property {boolean} [isOverhead] Measures a fixed cost, and so is left out of the mean.
+ */
+
+/** @type {Workload[]} */
+const WORKLOADS = [
+  ...Object.values(require('./matrices')),
+  require('./convolution'),
+  require('./life'),
+  require('./mandelbrot'),
+  require('./n-body'),
+  require('./black-scholes'),
+  require('./ray-marcher'),
+  ...Object.values(require('./streaming')),
+  ...Object.values(require('./overheads')),
+];
+
+module.exports = { WORKLOADS };
