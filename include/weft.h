@@ -23,6 +23,13 @@ extern "C" {
 
 #define WEFT_API __attribute__((visibility("default")))
 
+/* Keeps GCC from warning when the memory for a result is not initialised. */
+#if defined(__GNUC__) && __GNUC__ >= 11
+#define WEFT_UNREAD(position) __attribute__((access(none, position)))
+#else
+#define WEFT_UNREAD(position)
+#endif
+
 /* ---- Errors ---- */
 
 typedef enum weft_status {
@@ -101,10 +108,11 @@ typedef struct weft_value {
 
 WEFT_API weft_value weft_number(double number);
 WEFT_API weft_value weft_boolean(bool boolean);
-WEFT_API weft_value weft_array_1d(weft_element element, const void *data, size_t width);
-WEFT_API weft_value weft_array_2d(weft_element element, const void *data, size_t width, size_t height);
+WEFT_API weft_value weft_array_1d(weft_element element, const void *data, size_t width) WEFT_UNREAD(2);
+WEFT_API weft_value weft_array_2d(weft_element element, const void *data, size_t width, size_t height)
+    WEFT_UNREAD(2);
 WEFT_API weft_value weft_array_3d(weft_element element, const void *data, size_t width, size_t height,
-                                  size_t depth);
+                                  size_t depth) WEFT_UNREAD(2);
 WEFT_API weft_value weft_buffer_value(weft_buffer *buffer);
 
 /* ---- Devices ---- */
@@ -163,7 +171,8 @@ WEFT_API void weft_kernel_clear_constants(weft_kernel *kernel);
 /* The arithmetic type: float32 unless set. */
 WEFT_API void weft_kernel_set_precision(weft_kernel *kernel, weft_precision precision);
 
-/* gpu.js's `loopMaxIterations`: silently ends, after `trips`, the loops that gpu.js would cap. 0 unsets it. */
+/* gpu.js's `loopMaxIterations`: silently ends, after `trips`, the loops that gpu.js would cap. 0 unsets it.
+ */
 WEFT_API void weft_kernel_set_loop_limit(weft_kernel *kernel, uint32_t trips);
 
 /* Restarts the stream of Math.random(). Without a seed each kernel has a stream of its own. */

@@ -17,7 +17,8 @@ static bool ends_line(char byte) {
 }
 
 /* Formats into `capacity` bytes, cutting between characters if the text is too long. */
-WEFT_PRINTF(3, 0) static size_t format_within(char *text, size_t capacity, const char *format, va_list arguments) {
+WEFT_PRINTF(3, 0)
+static size_t format_within(char *text, size_t capacity, const char *format, va_list arguments) {
     int length = vsnprintf(text, capacity, format, arguments);
     if (length >= 0 && (size_t)length < capacity)
         return (size_t)length;
@@ -80,8 +81,9 @@ void weft_describe(weft_error *error, weft_status status, weft_span span, const 
     const char *at = span.source->text + span.start;
     const char *line = locate(error, span.source->text, at);
     const char *name = span.source->name;
-    length += (size_t)snprintf(message + length, capacity - length, "\n  at line %d, column %d of %s%.100s:",
-                               error->line, error->column, name ? "function " : "the kernel", name ? name : "");
+    length += (size_t)snprintf(message + length, capacity - length,
+                               "\n  at line %d, column %d of %s%.100s:", error->line, error->column,
+                               name ? "function " : "the kernel", name ? name : "");
     append_excerpt(message + length, capacity - length, line, at);
 }
 

@@ -9,11 +9,11 @@
 #define WEFT_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
 /* Returns any failure to our caller. */
-#define WEFT_TRY(call)                \
-    do {                              \
-        weft_status tried_ = (call);  \
-        if (tried_ != WEFT_OK)        \
-            return tried_;            \
+#define WEFT_TRY(call)               \
+    do {                             \
+        weft_status tried_ = (call); \
+        if (tried_ != WEFT_OK)       \
+            return tried_;           \
     } while (0)
 
 /* The text of one function. */

@@ -52,12 +52,12 @@ char *weft_job_format(weft_job *job, const char *format, ...) WEFT_PRINTF(2, 3);
         type *items;              \
         uint32_t count, capacity; \
     }
-#define WEFT_PUSH(job, vector, ...)                                                                    \
-    do {                                                                                               \
-        __typeof__(*(vector).items) pushed_ = (__VA_ARGS__);                                           \
-        (vector).items = (__typeof__((vector).items))weft_job_reserve(                                 \
+#define WEFT_PUSH(job, vector, ...)                                                                        \
+    do {                                                                                                   \
+        __typeof__(*(vector).items) pushed_ = (__VA_ARGS__);                                               \
+        (vector).items = (__typeof__((vector).items))weft_job_reserve(                                     \
             job, (void *)(vector).items, (vector).count, &(vector).capacity, sizeof(__typeof__(pushed_))); \
-        (vector).items[(vector).count++] = pushed_;                                                    \
+        (vector).items[(vector).count++] = pushed_;                                                        \
     } while (0)
 void *weft_job_reserve(weft_job *job, void *items, uint32_t count, uint32_t *capacity, size_t item_bytes)
     __attribute__((returns_nonnull));

@@ -3,14 +3,14 @@
 #define WEFT_BASE_LIMITS_H
 
 enum {
-    WEFT_MAX_SOURCE_BYTES = 4 << 20,  /* of one function's text */
-    WEFT_MAX_NESTING = 1000,          /* of statements, expressions and calls; keeps recursion on the stack */
-    WEFT_MAX_LOWERED_SIZE = 1000000,  /* IR instructions after inlining, variables still in memory */
-    WEFT_MAX_COMPILED_SIZE = 100000,  /* IR instructions that reach a backend */
-    WEFT_MAX_LOCAL_ELEMENTS = 65536,  /* in all the local arrays of a cell that stay in memory */
-    WEFT_MAX_ELEMENTS = 0x7fffffff,   /* in an array or a result, so that offsets fit in 32 bits */
-    WEFT_MAX_VALUE_DEPTH = 16,        /* of records and lists within each other */
-    WEFT_DEFAULT_LOOP_LIMIT = 1000    /* trips of a loop that is not known to end; gpu.js's figure */
+    WEFT_MAX_SOURCE_BYTES = 4 << 20, /* of one function's text */
+    WEFT_MAX_NESTING = 1000,         /* of statements, expressions and calls; keeps recursion on the stack */
+    WEFT_MAX_LOWERED_SIZE = 1000000, /* IR instructions after inlining, variables still in memory */
+    WEFT_MAX_COMPILED_SIZE = 100000, /* IR instructions that reach a backend */
+    WEFT_MAX_LOCAL_ELEMENTS = 65536, /* in all the local arrays of a cell that stay in memory */
+    WEFT_MAX_ELEMENTS = 0x7fffffff,  /* in an array or a result, so that offsets fit in 32 bits */
+    WEFT_MAX_VALUE_DEPTH = 16,       /* of records and lists within each other */
+    WEFT_DEFAULT_LOOP_LIMIT = 1000   /* trips of a loop that is not known to end; gpu.js's figure */
 };
 
 #endif

@@ -113,9 +113,9 @@ typedef struct weft_binding {
     /* How many places in the source give it a value. Being a parameter, a declarator with an initial value
      * and the target of a for...of are one each, and so is `let x;`, which gives it `undefined`. */
     uint32_t write_count;
-    bool is_assigned;              /* one of those places is an assignment or an update */
-    bool is_declared;              /* the resolver has passed its declaration */
-    const weft_node *initial;      /* the right side of its first plain `name = value` declarator, or NULL */
+    bool is_assigned;         /* one of those places is an assignment or an update */
+    bool is_declared;         /* the resolver has passed its declaration */
+    const weft_node *initial; /* the right side of its first plain `name = value` declarator, or NULL */
 } weft_binding;
 
 /* The bindings that begin to exist when a scope is entered. A function's scope has its parameters, all its

@@ -1,0 +1,214 @@
+/* The function around the kernel's body: its inputs, the loops over tiles, and the stores of the results. */
+#include <string.h>
+
+#include "backend/cpu/generator.h"
+
+enum { PARAMS, ARRAYS, RESULT, REPORTS, SCRATCH, X_START, X_END, Y_START, Y_END, Z, ARGUMENT_COUNT };
+
+LLVMValueRef weft_generate_param(weft_generator *g, uint32_t index, weft_type type) {
+    weft_range range = g->fn->interface->params[index].range;
+    if (weft_range_is_single(range))
+        return weft_constant(g, type, range.low);
+    LLVMBuilderRef b = g->emit.builder;
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(b);
+    LLVMPositionBuilderBefore(b, g->setup_end);
+    LLVMTypeRef f64 = weft_llvm_type(&g->emit, WEFT_F64);
+    LLVMValueRef value =
+        LLVMBuildLoad2(b, f64, weft_offset_pointer(g, f64, g->params, weft_constant(g, WEFT_I64, index)), "");
+    value = weft_llvm_convert(&g->emit, value, weft_llvm_type(&g->emit, type), true);
+    LLVMPositionBuilderAtEnd(b, here);
+    return value;
+}
+
+static LLVMValueRef declare_entry(weft_generator *g, const char *name) {
+    const weft_emitter *e = &g->emit;
+    LLVMTypeRef types[ARGUMENT_COUNT];
+    for (int i = 0; i < ARGUMENT_COUNT; i++)
+        types[i] = i < X_START ? LLVMPointerTypeInContext(e->context, 0) : weft_llvm_type(e, WEFT_I64);
+    LLVMValueRef entry = LLVMAddFunction(
+        e->module, name, LLVMFunctionType(weft_llvm_type(e, WEFT_VOID), types, ARGUMENT_COUNT, false));
+    for (unsigned i = 0; i < X_START; i++)
+        weft_llvm_set_flag(e, entry, i + 1, "noalias");
+    g->params = LLVMGetParam(entry, PARAMS);
+    g->result = LLVMGetParam(entry, RESULT);
+    g->reports = LLVMGetParam(entry, REPORTS);
+    g->scratch = LLVMGetParam(entry, SCRATCH);
+    return entry;
+}
+
+static void find_arrays(weft_generator *g, LLVMValueRef table) {
+    LLVMTypeRef pointer = LLVMTypeOf(table);
+    g->arrays = WEFT_NEW_ARRAY(g->job, LLVMValueRef, g->fn->interface->array_count);
+    for (uint32_t i = 0; i < g->fn->interface->array_count; i++)
+        g->arrays[i] =
+            LLVMBuildLoad2(g->emit.builder, pointer,
+                           weft_offset_pointer(g, pointer, table, weft_constant(g, WEFT_I64, i)), "");
+}
+
+/* A loop that runs at least once. */
+typedef struct tile_loop {
+    LLVMBasicBlockRef head;
+    LLVMValueRef counter;
+    LLVMValueRef start; /* of this tile: the counter, or less at the grid's edge */
+    uint32_t step;
+} tile_loop;
+
+static tile_loop begin_tile_loop(weft_generator *g, LLVMValueRef first, uint32_t axis, uint32_t step) {
+    LLVMBuilderRef b = g->emit.builder;
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(b);
+    tile_loop loop = {.head = weft_llvm_new_block(&g->emit, axis ? "rows" : "tiles"), .step = step};
+    LLVMBuildBr(b, loop.head);
+    LLVMPositionBuilderAtEnd(b, loop.head);
+    loop.start = loop.counter = LLVMBuildPhi(b, LLVMTypeOf(first), "");
+    LLVMAddIncoming(loop.counter, &first, &before, 1);
+
+    weft_range size = g->fn->interface->params[WEFT_PARAM_GRID_SIZE + axis].range;
+    bool is_multiple = step == 1 || (weft_range_is_single(size) && (int64_t)size.low % step == 0);
+    if (!is_multiple && !(axis == 0 && g->tile.is_masked)) {
+        LLVMValueRef last = LLVMBuildSub(b, weft_generate_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I64),
+                                         weft_llvm_like(first, step), "");
+        loop.start = weft_llvm_call(&g->emit, "llvm.smin", loop.counter, last, NULL);
+    }
+    return loop;
+}
+
+static void end_tile_loop(weft_generator *g, tile_loop loop, LLVMValueRef end) {
+    LLVMBuilderRef b = g->emit.builder;
+    LLVMBasicBlockRef latch = LLVMGetInsertBlock(b);
+    LLVMBasicBlockRef after = weft_llvm_new_block(&g->emit, "done");
+    LLVMValueRef next = LLVMBuildNSWAdd(b, loop.counter, weft_llvm_like(end, loop.step), "");
+    LLVMAddIncoming(loop.counter, &next, &latch, 1);
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntSLT, next, end, ""), loop.head, after);
+    LLVMPositionBuilderAtEnd(b, after);
+}
+
+static LLVMValueRef generate_leaf(weft_generator *g, const weft_inst *leaf, const LLVMValueRef *origin,
+                                  uint32_t row) {
+    if (leaf->op == WEFT_OP_PARAM)
+        return weft_generate_param(g, leaf->detail.index, leaf->type);
+    if (leaf->op == WEFT_OP_CONST)
+        return weft_is_float(leaf->type) ? weft_constant(g, leaf->type, weft_constant_number(leaf))
+                                         : LLVMConstInt(weft_llvm_type(&g->emit, leaf->type),
+                                                        (uint64_t)leaf->detail.constant.integer, true);
+    LLVMValueRef first =
+        LLVMBuildTrunc(g->emit.builder, origin[leaf->detail.index], weft_llvm_type(&g->emit, WEFT_I32), "");
+    return row ? LLVMBuildAdd(g->emit.builder, first, weft_llvm_like(first, row), "") : first;
+}
+
+static void begin_tile(weft_generator *g, const LLVMValueRef *origin) {
+    for (uint32_t id = 0; id < g->fn->insts.count; id++) {
+        const weft_inst *leaf = g->fn->insts.items[id];
+        if (!weft_is(leaf, WEFT_LEAF))
+            continue;
+        g->values[id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, weft_copy_count(g, leaf));
+        for (uint32_t row = 0; row < weft_copy_count(g, leaf); row++)
+            g->values[id][row] = generate_leaf(g, leaf, origin, row);
+    }
+    if (g->tile.is_masked) {
+        LLVMBuilderRef b = g->emit.builder;
+        LLVMValueRef left =
+            LLVMBuildSub(b, weft_generate_param(g, WEFT_PARAM_GRID_SIZE, WEFT_I64), origin[0], "");
+        left = weft_llvm_splat(&g->emit, LLVMBuildTrunc(b, left, weft_llvm_type(&g->emit, WEFT_I32), ""),
+                               g->tile.width);
+        for (uint32_t i = 0; i < weft_part_count(g); i++)
+            g->mask.parts[i] = LLVMBuildICmp(b, LLVMIntSLT, weft_lane_numbers(g, WEFT_I32, 0, 1), left, "");
+    }
+    weft_clear_locals(g);
+}
+
+/* One vector from `count` of them, with the first lane of each, then the second, and so on. */
+static LLVMValueRef interleave(weft_generator *g, LLVMValueRef *vectors, uint32_t count) {
+    const weft_emitter *e = &g->emit;
+    uint32_t width = g->tile.width;
+    if (count == 1)
+        return vectors[0];
+    LLVMValueRef order[WEFT_MAX_COMPONENTS * 16];
+    for (uint32_t i = 0; i < count * width; i++)
+        order[i] = weft_constant(g, WEFT_I32, (uint32_t)(i % count * width + i / count));
+    LLVMValueRef low = weft_llvm_pick(e, vectors[0], vectors[1], 0, 1, 2 * width);
+    LLVMValueRef high = count > 2 ? weft_llvm_pick(e, vectors[2], vectors[count - 1], 0, 1, 2 * width) : low;
+    return LLVMBuildShuffleVector(e->builder, low, high, LLVMConstVector(order, count * width), "");
+}
+
+static LLVMValueRef result_stride(weft_generator *g, uint32_t axis) {
+    if (axis == 0)
+        return weft_constant(g, WEFT_I64, g->fn->interface->result_components);
+    LLVMValueRef size = weft_generate_param(g, WEFT_PARAM_GRID_SIZE + axis - 1, WEFT_I64);
+    LLVMValueRef filled = LLVMBuildMul(g->emit.builder, size, result_stride(g, axis - 1), "");
+    return LLVMBuildAdd(g->emit.builder, filled,
+                        weft_generate_param(g, WEFT_PARAM_RESULT_GAP + axis - 1, WEFT_I64), "");
+}
+
+static void store_part(weft_generator *g, const LLVMValueRef *origin, weft_part part) {
+    const weft_emitter *e = &g->emit;
+    LLVMBuilderRef b = e->builder;
+    const weft_interface *interface = g->fn->interface;
+    uint32_t count = interface->result_components;
+    LLVMTypeRef element = weft_llvm_element_type(e, interface->result_element);
+    LLVMValueRef mask = g->mask.parts[weft_part_index(g, part)];
+    LLVMValueRef components[WEFT_MAX_COMPONENTS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        components[i] = weft_llvm_convert(e, weft_vector_of(g, g->outputs[i], part), element, true);
+    LLVMValueRef cells = interleave(g, components, count);
+
+    LLVMValueRef address = g->result;
+    double within_tile[] = {part.column * g->tile.width, part.row, 0};
+    for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
+        LLVMValueRef index = LLVMBuildAdd(b, origin[axis], weft_constant(g, WEFT_I64, within_tile[axis]), "");
+        address =
+            weft_offset_pointer(g, element, address, LLVMBuildMul(b, index, result_stride(g, axis), ""));
+    }
+    unsigned alignment = (unsigned)weft_element_bytes(interface->result_element);
+    if (!mask) {
+        LLVMSetAlignment(LLVMBuildStore(b, cells, address), alignment);
+        return;
+    }
+    LLVMValueRef lanes = interleave(g, (LLVMValueRef[]){mask, mask, mask, mask}, count);
+    weft_llvm_intrinsic(e, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(cells), LLVMTypeOf(address)}, 2,
+                        (LLVMValueRef[]){cells, address, weft_constant(g, WEFT_I32, alignment), lanes}, 4);
+}
+
+/* Without these, LLVM splits 512-bit vectors on processors where it prefers 256. */
+static void allow_full_vectors(weft_generator *g) {
+    static const char *const names[] = {"min-legal-vector-width", "prefer-vector-width"};
+    const char *bits = weft_job_format(g->job, "%u", g->isa->vector_bytes * 8);
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->emit.module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        weft_llvm_set_flag(&g->emit, function, LLVMAttributeFunctionIndex, "nounwind");
+        for (size_t i = 0; i < 2; i++)
+            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                    LLVMCreateStringAttribute(g->emit.context, names[i],
+                                                              (unsigned)strlen(names[i]), bits,
+                                                              (unsigned)strlen(bits)));
+    }
+}
+
+void weft_generate_entry(weft_generator *g, const char *name) {
+    LLVMBuilderRef b = g->emit.builder;
+    uint32_t count = g->fn->insts.count;
+    g->values = WEFT_NEW_ARRAY(g->job, LLVMValueRef *, count);
+    g->slots = WEFT_NEW_ARRAY(g->job, LLVMValueRef *, count);
+    g->landings = WEFT_NEW_ARRAY(g->job, struct weft_landing *, count);
+
+    LLVMValueRef entry = declare_entry(g, name);
+    LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(g->emit.context, entry, "setup"));
+    LLVMBasicBlockRef start = weft_llvm_new_block(&g->emit, "start");
+    g->setup_end = LLVMBuildBr(b, start);
+    LLVMPositionBuilderAtEnd(b, start);
+    find_arrays(g, LLVMGetParam(entry, ARRAYS));
+    weft_allocate_locals(g);
+
+    tile_loop rows = begin_tile_loop(g, LLVMGetParam(entry, Y_START), 1, g->tile.rows);
+    tile_loop columns = begin_tile_loop(g, LLVMGetParam(entry, X_START), 0, g->tile.vectors * g->tile.width);
+    LLVMValueRef origin[] = {columns.start, rows.start, LLVMGetParam(entry, Z)};
+    begin_tile(g, origin);
+    weft_generate_region(g, &g->fn->body);
+    for (uint32_t i = 0; g->outputs[0] && i < weft_part_count(g); i++)
+        store_part(g, origin, weft_part_at(g, i));
+    end_tile_loop(g, columns, LLVMGetParam(entry, X_END));
+    end_tile_loop(g, rows, LLVMGetParam(entry, Y_END));
+    LLVMBuildRetVoid(b);
+    allow_full_vectors(g);
+}

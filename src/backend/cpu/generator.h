@@ -1,0 +1,90 @@
+/* Generates the LLVM function that computes a rectangle of the grid, a tile at a time. */
+#ifndef WEFT_BACKEND_CPU_GENERATOR_H
+#define WEFT_BACKEND_CPU_GENERATOR_H
+
+#include "backend/cpu/tile.h"
+#include "backend/llvm/emitter.h"
+
+/* Computes the tiles that start in [x, x_end) by [y, y_end) of plane z. `scratch` is this thread's own. */
+typedef void weft_entry(const double *params, const void *const *arrays, void *result, bool *reports,
+                        void *scratch, int64_t x, int64_t x_end, int64_t y, int64_t y_end, int64_t z);
+
+/* One of the tile's vectors. */
+typedef struct weft_part {
+    uint32_t row, column;
+} weft_part;
+
+/* The lanes that are running, for each part; all NULL when every lane is known to be. At least one always is.
+ */
+typedef struct weft_mask {
+    LLVMValueRef parts[WEFT_MAX_PARTS];
+} weft_mask;
+
+typedef struct weft_generator {
+    weft_emitter emit;
+    weft_job *job;
+    const weft_func *fn;
+    const weft_isa *isa;
+    weft_tile tile;
+
+    LLVMValueRef params, result, reports, scratch;
+    LLVMValueRef *arrays, *locals; /* pointers, by index */
+    LLVMValueRef setup_end;        /* the last instruction of the entry block */
+    size_t scratch_bytes;
+
+    /* By id. A value has a row of copies if it differs by row, each a column of vectors if it is varying and
+     * one scalar, lane 0's, if not. */
+    LLVMValueRef **values;
+    LLVMValueRef **slots;           /* likewise, of a merge: the stack slots that jumps store to */
+    struct weft_landing **landings; /* by id, of a construct */
+    const weft_inst *outputs[WEFT_MAX_COMPONENTS];
+
+    weft_mask mask;
+    LLVMBasicBlockRef idle; /* where to go when no lane is left running */
+} weft_generator;
+
+/* entry.c. The generator's first five members must be set. */
+void weft_generate_entry(weft_generator *g, const char *name);
+LLVMValueRef weft_generate_param(weft_generator *g, uint32_t index, weft_type type);
+
+/* parts.c */
+uint32_t weft_copy_count(const weft_generator *g, const weft_inst *value);
+weft_part weft_part_of_copy(const weft_generator *g, const weft_inst *value, uint32_t copy);
+uint32_t weft_part_count(const weft_generator *g);
+weft_part weft_part_at(const weft_generator *g, uint32_t index);
+uint32_t weft_part_index(const weft_generator *g, weft_part part);
+bool weft_is_varying(const weft_generator *g, const weft_inst *value);
+bool weft_is_uniform(const weft_generator *g, const weft_inst *value);
+LLVMValueRef weft_constant(const weft_generator *g, weft_type type, double number);
+LLVMValueRef weft_lane_numbers(const weft_generator *g, weft_type type, int64_t first, int64_t step);
+LLVMValueRef weft_scalar_of(const weft_generator *g, const weft_inst *value, weft_part part);
+LLVMValueRef weft_vector_of(const weft_generator *g, const weft_inst *value, weft_part part);
+LLVMValueRef weft_stack_slot(const weft_generator *g, LLVMTypeRef type);
+
+/* `a && b`, where NULL stands for true. */
+LLVMValueRef weft_both(const weft_generator *g, LLVMValueRef a, LLVMValueRef b);
+
+/* control.c */
+void weft_generate_region(weft_generator *g, const weft_region *region);
+
+/* loads.c */
+LLVMValueRef weft_generate_load(weft_generator *g, const weft_inst *load, weft_part part);
+LLVMValueRef weft_offset_pointer(const weft_generator *g, LLVMTypeRef element, LLVMValueRef base,
+                                 LLVMValueRef offset);
+
+/* Reads `base[offsets]` in the lanes of `mask`, which may be NULL, and gives 0 in the rest. `base[0]` must
+ * exist. */
+LLVMValueRef weft_gather(weft_generator *g, LLVMTypeRef element, LLVMValueRef base, LLVMValueRef offsets,
+                         LLVMValueRef mask);
+
+/* locals.c */
+void weft_allocate_locals(weft_generator *g);
+void weft_clear_locals(weft_generator *g);
+LLVMValueRef weft_generate_get(weft_generator *g, const weft_inst *get, weft_part part);
+void weft_generate_set(weft_generator *g, const weft_inst *set);
+
+/* math.c */
+#define WEFT_SLEEF_LIBRARY "libsleef.so.3"
+LLVMValueRef weft_call_sleef(weft_emitter *e, weft_op op, LLVMValueRef *operands);
+
+#endif

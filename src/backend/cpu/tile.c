@@ -1,0 +1,108 @@
+/* More vectors hide the latency of a loop's dependent steps and share its scalar work. More rows share what a
+ * loop loads for a whole column. Both cost registers and compile time, so only loops earn them. */
+#include "backend/cpu/tile.h"
+
+#include <math.h>
+
+#include "passes/cost.h"
+
+enum {
+    MAX_TILED_SIZE = 1600, /* instructions, times parts */
+    MIN_TILES_A_THREAD = 4
+};
+
+typedef struct loop_survey {
+    uint32_t carried_registers; /* the most that a loop holds for each part */
+    bool has_divergence, has_gather, has_call, has_shared_column;
+} loop_survey;
+
+static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load,
+                        loop_survey *survey) {
+    int64_t stride = 0;
+    bool is_strided = weft_load_stride(fn, lanes, load, &stride);
+    survey->has_gather |= !is_strided || (stride != 0 && stride != 1);
+    survey->has_shared_column |= lanes[load->id].spread == WEFT_VARYING && !lanes[load->id].differs_by_row;
+}
+
+static void survey_region(const weft_func *fn, const weft_lanes *lanes, const weft_region *region,
+                          bool is_in_loop, loop_survey *survey) {
+    WEFT_EACH_INST (inst, region) {
+        if (is_in_loop && inst->op == WEFT_OP_LOAD)
+            survey_load(fn, lanes, inst, survey);
+        survey->has_call |= is_in_loop && weft_is(inst, WEFT_INEXACT);
+        if (!weft_is(inst, WEFT_CONSTRUCT))
+            continue;
+        const weft_construct *parts = inst->detail.construct;
+        uint32_t registers = 0;
+        for (uint32_t i = 0; i < parts->carried.count; i++) {
+            const weft_inst *carried = parts->carried.items[i];
+            if (lanes[carried->id].spread == WEFT_VARYING)
+                registers += carried->type == WEFT_F64 || carried->type == WEFT_I64 ? 2 : 1;
+        }
+        survey->carried_registers =
+            registers > survey->carried_registers ? registers : survey->carried_registers;
+        survey->has_divergence |= lanes[inst->id].is_divergent && (is_in_loop || inst->op == WEFT_OP_LOOP);
+        for (uint32_t i = 0; i < weft_region_count(inst); i++)
+            survey_region(fn, lanes, &parts->regions[i], is_in_loop || inst->op == WEFT_OP_LOOP, survey);
+    }
+}
+
+static loop_survey survey_loops(const weft_func *fn, const weft_lanes *lanes) {
+    loop_survey survey = {0};
+    survey_region(fn, lanes, &fn->body, false, &survey);
+    return survey;
+}
+
+static bool has_local_memory(const weft_func *fn) {
+    for (uint32_t i = 0; i < fn->locals.count; i++)
+        if (!fn->locals.items[i]->table)
+            return true;
+    return false;
+}
+
+static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, loop_survey survey,
+                                 uint32_t width) {
+    if (!survey.carried_registers || survey.has_call || has_local_memory(fn))
+        return 1;
+    const weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
+    double vectors = grid[0].range.high * grid[1].range.high * grid[2].range.high / width;
+    double parts = fmin(host->isa->register_count / 2.0 / survey.carried_registers,
+                        (double)MAX_TILED_SIZE / fn->insts.count);
+    return (uint32_t)fmax(fmin(parts, vectors / (MIN_TILES_A_THREAD * host->thread_count)), 1);
+}
+
+/* The longest side up to `most` that fits the grid, and does not compute much twice at its edge. */
+static uint32_t fit_side(weft_range size, uint32_t unit, uint32_t most) {
+    for (uint32_t side = WEFT_MAX_TILE_SIDE; side > 1; side /= 2) {
+        double cells = side * unit;
+        bool is_wasteful = ceil(size.high / cells) * cells > 1.13 * ceil(size.high / unit) * unit;
+        if (side <= most && cells <= size.low && !is_wasteful)
+            return side;
+    }
+    return 1;
+}
+
+weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host) {
+    const weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
+    const weft_ranges *ranges = weft_find_ranges(job, fn);
+    weft_tile tile = {.rows = 1, .width = host->isa->vector_bytes / sizeof(float)};
+    tile.is_masked = grid[0].range.low < tile.width;
+    tile.lanes = weft_classify_lanes(job, fn, ranges, false);
+
+    loop_survey survey = survey_loops(fn, tile.lanes);
+    uint32_t parts = affordable_parts(fn, host, survey, tile.width);
+    if (parts > 1 && grid[1].range.low > 1) {
+        const weft_lanes *by_row = weft_classify_lanes(job, fn, ranges, true);
+        loop_survey across = survey_loops(fn, by_row);
+        if (across.has_shared_column && !across.has_divergence)
+            tile.rows = fit_side(grid[1].range, 1, parts > 2 ? parts / 2 : parts);
+        if (tile.rows > 1)
+            tile.lanes = by_row;
+    }
+    /* A divergent loop runs until the slowest lane of the whole tile is done, and gathers are bound by
+     * throughput. */
+    uint32_t most = survey.has_gather ? 1 : survey.has_divergence && parts > 2 ? 2 : parts / tile.rows;
+    tile.vectors = fit_side(grid[0].range, tile.width, most);
+    tile.cost = weft_cell_cost(fn, ranges) * tile.rows * tile.vectors;
+    return tile;
+}

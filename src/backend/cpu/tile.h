@@ -1,0 +1,24 @@
+/* The tile: the block of cells that one pass through the generated code computes. */
+#ifndef WEFT_BACKEND_CPU_TILE_H
+#define WEFT_BACKEND_CPU_TILE_H
+
+#include "base/host.h"
+#include "passes/lanes.h"
+
+enum { WEFT_MAX_TILE_SIDE = 4, WEFT_MAX_PARTS = WEFT_MAX_TILE_SIDE * WEFT_MAX_TILE_SIDE };
+
+/* `rows` by `vectors` parts, each of `width` lanes along x.
+ *
+ * A grid that is no multiple of the tile has its last tile moved back to end at the edge, so a few cells are
+ * computed twice and no second copy of the code is needed. Only a grid that may be narrower than a vector
+ * needs a mask. */
+typedef struct weft_tile {
+    uint32_t rows, vectors, width;
+    bool is_masked;
+    const weft_lanes *lanes;
+    double cost; /* of one tile, at the most; see passes/cost.h */
+} weft_tile;
+
+weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host);
+
+#endif

@@ -1,0 +1,219 @@
+/* The reference interpreter: one cell at a time, one instruction at a time, with every access checked. It is
+ * given the IR before any optimisation, so that it can be the oracle for all of them. */
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/backend.h"
+#include "base/memory.h"
+#include "ir/evaluate.h"
+
+typedef struct interpreted_code {
+    weft_job job; /* holds the function */
+    const weft_func *fn;
+    weft_insts leaves;
+    size_t *local_starts; /* by local, and one more for the total */
+} interpreted_code;
+
+typedef struct machine {
+    const interpreted_code *code;
+    const weft_launch *launch;
+    int64_t thread[WEFT_AXIS_COUNT];
+    weft_scalar *values; /* by id */
+    weft_scalar *passed; /* what a jump is about to give its merges */
+    weft_scalar *locals;
+    bool has_strayed;
+} machine;
+
+static double read_element(const void *data, weft_element element, int64_t at) {
+    switch (element) {
+    case WEFT_FLOAT32: return ((const float *)data)[at];
+    case WEFT_FLOAT64: return ((const double *)data)[at];
+    case WEFT_INT8: return ((const int8_t *)data)[at];
+    case WEFT_UINT8: return ((const uint8_t *)data)[at];
+    case WEFT_INT16: return ((const int16_t *)data)[at];
+    case WEFT_UINT16: return ((const uint16_t *)data)[at];
+    case WEFT_INT32: return ((const int32_t *)data)[at];
+    case WEFT_UINT32: break;
+    }
+    return ((const uint32_t *)data)[at];
+}
+
+static int64_t offset_of(const int64_t *index, const double *strides, uint32_t components,
+                         uint32_t component) {
+    return index[2] * (int64_t)strides[1] + index[1] * (int64_t)strides[0] + index[0] * components +
+           component;
+}
+
+static weft_scalar load(machine *m, const weft_inst *inst, const weft_scalar *operands) {
+    const weft_array_info *array = &m->code->fn->interface->arrays[inst->detail.index];
+    const double *sizes = &m->launch->params[array->first_param + WEFT_ARRAY_PARAM_SIZE];
+    int64_t index[] = {operands[1].integer, operands[2].integer, operands[3].integer};
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
+        double size = axis == 0 && array->is_read_flat ? sizes[0] * sizes[1] * sizes[2] : sizes[axis];
+        m->has_strayed |= index[axis] < 0 || (double)index[axis] >= size;
+    }
+    weft_scalar value = {0};
+    if (m->has_strayed)
+        return value;
+    const void *data = m->launch->arrays[inst->detail.index];
+    int64_t at = offset_of(index, &m->launch->params[array->first_param + WEFT_ARRAY_PARAM_STRIDE],
+                           array->components, inst->detail.component);
+    if (array->element != WEFT_FLOAT32 || inst->type != WEFT_F32)
+        return weft_scalar_from(read_element(data, array->element, at), inst->type);
+    value.f32 = ((const float *)data)[at]; /* a copy keeps even a subnormal */
+    return value;
+}
+
+static weft_scalar access_local(machine *m, const weft_inst *inst, const weft_scalar *operands) {
+    const weft_local *local = inst->detail.local;
+    uint64_t index = (uint64_t)operands[1].integer;
+    if (index >= local->length) {
+        m->has_strayed = true;
+        return (weft_scalar){0};
+    }
+    if (local->table)
+        return weft_scalar_from(local->table[index], local->type);
+    weft_scalar *element = &m->locals[m->code->local_starts[local->index] + index];
+    if (inst->op == WEFT_OP_SET)
+        *element = operands[2];
+    return *element;
+}
+
+static void output(const machine *m, const weft_inst *inst, weft_scalar value) {
+    const weft_interface *interface = m->code->fn->interface;
+    weft_type type = inst->operands[0]->type;
+    const double *size = &m->launch->params[WEFT_PARAM_GRID_SIZE];
+    const double *gaps = &m->launch->params[WEFT_PARAM_RESULT_GAP];
+    double row_stride = size[0] * interface->result_components + gaps[0];
+    int64_t at = offset_of(m->thread, (double[]){row_stride, size[1] * row_stride + gaps[1]},
+                           interface->result_components, inst->detail.component);
+    if (interface->result_element == WEFT_FLOAT64)
+        ((double *)m->launch->result)[at] = weft_scalar_number(value, type);
+    else
+        ((float *)m->launch->result)[at] = type == WEFT_F32 ? value.f32 : (float)value.f64;
+}
+
+static weft_scalar compute(machine *m, const weft_inst *inst) {
+    weft_scalar operands[4] = {0};
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        operands[i] = m->values[inst->operands[i]->id];
+    switch (inst->op) {
+    case WEFT_OP_CONST: return inst->detail.constant;
+    case WEFT_OP_PARAM: return weft_scalar_from(m->launch->params[inst->detail.index], inst->type);
+    case WEFT_OP_THREAD: return (weft_scalar){m->thread[inst->detail.index]};
+    case WEFT_OP_LOAD: return operands[0].integer ? load(m, inst, operands) : (weft_scalar){0};
+    case WEFT_OP_GET:
+    case WEFT_OP_SET: return operands[0].integer ? access_local(m, inst, operands) : (weft_scalar){0};
+    case WEFT_OP_OUTPUT: output(m, inst, operands[0]); return operands[0];
+    case WEFT_OP_REPORT: m->launch->reports[inst->detail.index] = true; return operands[0];
+    default: return weft_evaluate(inst->op, inst->type, inst->operands[0]->type, operands);
+    }
+}
+
+/* In two steps, since one carried value may be the next trip's other. */
+static void set_merges(const machine *m, const weft_inst *setter) {
+    const weft_insts *merges = weft_merges_set_by(setter);
+    for (uint32_t i = 0; i < merges->count; i++)
+        m->passed[i] = m->values[setter->operands[i]->id];
+    for (uint32_t i = 0; i < merges->count; i++)
+        m->values[merges->items[i]->id] = m->passed[i];
+}
+
+static void run_cell(machine *m) {
+    const weft_inst *inst = m->code->fn->body.first;
+    while (inst) {
+        if (inst->op == WEFT_OP_LOOP || weft_is(inst, WEFT_JUMPS))
+            set_merges(m, inst);
+        if (inst->op == WEFT_OP_EXIT) {
+            inst = inst->detail.target->next;
+        } else if (inst->op == WEFT_OP_REPEAT) {
+            inst = inst->region->first;
+        } else if (weft_is(inst, WEFT_CONSTRUCT)) {
+            bool takes_else = inst->op == WEFT_OP_IF && !m->values[inst->operands[0]->id].integer;
+            inst = inst->detail.construct->regions[takes_else].first;
+        } else {
+            m->values[inst->id] = compute(m, inst);
+            inst = inst->next;
+        }
+    }
+}
+
+static void run_grid(machine *m) {
+    const weft_func *fn = m->code->fn;
+    const double *size = &m->launch->params[WEFT_PARAM_GRID_SIZE];
+    for (int64_t cell = 0; (double)cell < size[0] * size[1] * size[2] && !m->has_strayed; cell++) {
+        m->thread[0] = cell % (int64_t)size[0];
+        m->thread[1] = cell / (int64_t)size[0] % (int64_t)size[1];
+        m->thread[2] = cell / (int64_t)(size[0] * size[1]);
+        memset(m->locals, 0, m->code->local_starts[fn->locals.count] * sizeof *m->locals);
+        for (uint32_t i = 0; i < m->code->leaves.count; i++)
+            m->values[m->code->leaves.items[i]->id] = compute(m, m->code->leaves.items[i]);
+        run_cell(m);
+    }
+}
+
+static weft_status launch_code(const weft_code *opaque, const weft_launch *launch, weft_error *error) {
+    const interpreted_code *code = (const interpreted_code *)opaque;
+    size_t count = code->fn->insts.count;
+    weft_scalar *memory =
+        weft_allocate((2 * count + code->local_starts[code->fn->locals.count]) * sizeof *memory);
+    if (!memory)
+        return weft_fail_memory(error);
+    machine m = {.code = code,
+                 .launch = launch,
+                 .values = memory,
+                 .passed = memory + count,
+                 .locals = memory + 2 * count};
+    uint64_t saved = code->fn->is_single ? weft_flush_subnormals() : 0;
+    run_grid(&m);
+    if (code->fn->is_single)
+        weft_restore_subnormals(saved);
+    weft_free(memory);
+    if (m.has_strayed)
+        return weft_fail(error, WEFT_ERROR_INTERNAL,
+                         "A fault in Weft, please report it: an access was not guarded");
+    return WEFT_OK;
+}
+
+static void lay_out(weft_job *job, void *context) {
+    interpreted_code *code = context;
+    const weft_func *fn = code->fn;
+    for (uint32_t i = 0; i < fn->insts.count; i++)
+        if (weft_is(fn->insts.items[i], WEFT_LEAF))
+            WEFT_PUSH(job, code->leaves, fn->insts.items[i]);
+    code->local_starts = WEFT_NEW_ARRAY(job, size_t, fn->locals.count + 1);
+    for (uint32_t i = 0; i < fn->locals.count; i++)
+        code->local_starts[i + 1] =
+            code->local_starts[i] + (fn->locals.items[i]->table ? 0 : fn->locals.items[i]->length);
+}
+
+static weft_status compile(weft_job *job, const weft_func *fn, weft_code **out) {
+    interpreted_code laid_out = {.fn = fn};
+    WEFT_TRY(weft_job_run(job, lay_out, &laid_out));
+    interpreted_code *code = weft_allocate(sizeof *code);
+    if (!code)
+        return weft_fail_memory(job->error);
+    *code = laid_out;
+    code->job = *job;
+    *job = (weft_job){.error = job->error};
+    *out = (weft_code *)code;
+    return WEFT_OK;
+}
+
+static void release(weft_code *code) {
+    weft_job_release(&((interpreted_code *)code)->job);
+    weft_free(code);
+}
+
+static weft_status open_device(const weft_host *host, char *description, size_t capacity, weft_error *error) {
+    (void)host;
+    (void)error;
+    (void)snprintf(description, capacity, "The reference interpreter: slow, and checks every access");
+    return WEFT_OK;
+}
+
+const weft_backend weft_interpreter_backend = {.name = "interpreter",
+                                               .open = open_device,
+                                               .compile = compile,
+                                               .launch = launch_code,
+                                               .release = release};

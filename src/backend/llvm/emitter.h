@@ -1,0 +1,75 @@
+/* Weft's arithmetic as LLVM IR. Everything here works alike on scalars and on vectors of any width. No
+ * fast-math flag is ever set, so LLVM neither reassociates nor fuses. */
+#ifndef WEFT_BACKEND_LLVM_EMITTER_H
+#define WEFT_BACKEND_LLVM_EMITTER_H
+
+#include <llvm-c/Core.h>
+
+#include "ir/ir.h"
+
+typedef struct weft_emitter weft_emitter;
+
+struct weft_emitter {
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    bool has_fma;
+    /* The target's math library, with C's meaning. */
+    LLVMValueRef (*call_library)(weft_emitter *e, weft_op op, LLVMValueRef *operands);
+};
+
+LLVMTypeRef weft_llvm_type(const weft_emitter *e, weft_type type);
+LLVMTypeRef weft_llvm_element_type(const weft_emitter *e, weft_element element);
+
+/* How many lanes a value has, or 0 for a scalar; and the type of one. */
+unsigned weft_llvm_lanes(LLVMValueRef value);
+LLVMTypeRef weft_llvm_lane_type(LLVMValueRef value);
+
+/* `scalar`, or a vector of it as wide as `model`. */
+LLVMTypeRef weft_llvm_shaped(LLVMTypeRef scalar, LLVMValueRef model);
+
+/* A constant with `model`'s type, in every lane. */
+LLVMValueRef weft_llvm_like(LLVMValueRef model, double number);
+
+LLVMValueRef weft_llvm_splat(const weft_emitter *e, LLVMValueRef scalar, unsigned lanes);
+
+/* The lanes `first`, `first + step`, ... of `a` followed by `b`, which may be NULL. */
+LLVMValueRef weft_llvm_pick(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b, int first, int step,
+                            unsigned count);
+
+LLVMValueRef weft_llvm_intrinsic(const weft_emitter *e, const char *name, LLVMTypeRef *overloads,
+                                 size_t overload_count, LLVMValueRef *arguments, unsigned argument_count);
+
+/* An intrinsic that is overloaded on the type of its first argument. `b` and `c` may be NULL. */
+LLVMValueRef weft_llvm_call(const weft_emitter *e, const char *name, LLVMValueRef a, LLVMValueRef b,
+                            LLVMValueRef c);
+
+/* Whether a boolean is true in any lane, or in all. */
+LLVMValueRef weft_llvm_any(const weft_emitter *e, LLVMValueRef booleans);
+LLVMValueRef weft_llvm_all(const weft_emitter *e, LLVMValueRef booleans);
+
+void weft_llvm_set_flag(const weft_emitter *e, LLVMValueRef function, LLVMAttributeIndex where,
+                        const char *name);
+LLVMBasicBlockRef weft_llvm_new_block(const weft_emitter *e, const char *name);
+
+/* A value that is worked out one way if `is_usual`, and another way if not. Begin it, emit the usual way,
+ * turn, emit the other way, and join. */
+typedef struct weft_fork {
+    LLVMBasicBlockRef other, end, usual_end;
+    LLVMValueRef usual;
+} weft_fork;
+weft_fork weft_llvm_fork(const weft_emitter *e, LLVMValueRef is_usual);
+void weft_llvm_turn(const weft_emitter *e, weft_fork *fork, LLVMValueRef usual);
+LLVMValueRef weft_llvm_join(const weft_emitter *e, const weft_fork *fork, LLVMValueRef other);
+
+/* ops.c */
+LLVMValueRef weft_llvm_convert(const weft_emitter *e, LLVMValueRef value, LLVMTypeRef to, bool is_signed);
+
+/* For an instruction that weft_can_evaluate. The operands are all scalars or all vectors, but for a SELECT's
+ * condition. */
+LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *operands);
+
+/* remainder.c */
+LLVMValueRef weft_llvm_float_remainder(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b);
+
+#endif

@@ -1,0 +1,33 @@
+/* What the processor that we run on can do, as WEFT_CPU and WEFT_THREADS may have limited it. */
+#ifndef WEFT_BASE_HOST_H
+#define WEFT_BASE_HOST_H
+
+#include "base/error.h"
+
+enum { WEFT_MAX_THREADS = 1024 };
+
+/* A level of an instruction set. */
+typedef struct weft_isa {
+    const char *llvm_name;
+    const char *sleef_name;
+    uint32_t vector_bytes, register_count;
+    bool has_fma, has_gather, has_masked_loads, has_mask_registers;
+} weft_isa;
+
+typedef struct weft_host {
+    const weft_isa *isa;
+    const char *cpu_name; /* from WEFT_CPU; NULL for the real one */
+    uint32_t thread_count;
+} weft_host;
+
+weft_status weft_find_host(weft_host *host, weft_error *error);
+
+/* Makes this thread treat subnormal numbers as zero, for they can be a hundred times slower; and undoes that.
+ */
+uint64_t weft_flush_subnormals(void);
+void weft_restore_subnormals(uint64_t saved);
+
+/* Tells the processor that this thread is waiting in a loop. */
+void weft_relax(void);
+
+#endif

@@ -1,0 +1,53 @@
+/* Builds a function in order. Pure instructions are folded and shared as they are added, so a builder may
+ * return an existing value. What is added where control cannot reach is dropped. */
+#ifndef WEFT_IR_BUILDER_H
+#define WEFT_IR_BUILDER_H
+
+#include "ir/ir.h"
+
+typedef struct weft_builder {
+    weft_job *job;
+    weft_func *fn;
+    weft_region *region; /* where instructions go */
+    weft_inst **known;   /* a hash table of the pure instructions */
+    uint32_t known_count, known_capacity;
+} weft_builder;
+
+/* Starts an empty function that has `model`'s interface, locals, reports and precision. */
+weft_builder weft_builder_start(weft_job *job, const weft_func *model);
+
+weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
+                      weft_inst *const *operands);
+
+weft_inst *weft_build_constant(weft_builder *b, weft_type type, double number);
+weft_inst *weft_build_leaf(weft_builder *b, weft_op op, weft_type type, uint32_t index);
+
+/* For ops whose type follows from their operands. */
+weft_inst *weft_build_unary(weft_builder *b, weft_op op, weft_inst *operand);
+weft_inst *weft_build_binary(weft_builder *b, weft_op op, weft_inst *left, weft_inst *right);
+weft_inst *weft_build_with(weft_builder *b, weft_op op, weft_inst *left, double right);
+weft_inst *weft_build_select(weft_builder *b, weft_inst *condition, weft_inst *if_true, weft_inst *if_false);
+
+/* CONVERT, UNSIGNED, TO_INT32 or TO_INDEX. */
+weft_inst *weft_build_cast(weft_builder *b, weft_op op, weft_type type, weft_inst *operand);
+weft_inst *weft_build_convert(weft_builder *b, weft_type type, weft_inst *operand);
+
+weft_local *weft_build_local(weft_builder *b, weft_type type, uint32_t length);
+weft_inst *weft_build_get(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index);
+void weft_build_set(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index, weft_inst *value);
+
+/* Adds a construct and goes into its first region. A loop's carried values exist from here on. */
+weft_inst *weft_build_open(weft_builder *b, weft_op op, weft_inst *const *operands, uint32_t count);
+void weft_build_else(weft_builder *b, weft_inst *branch);
+void weft_build_exit(weft_builder *b, weft_inst *construct, weft_inst *const *values, uint32_t count);
+void weft_build_repeat(weft_builder *b, weft_inst *const *values, uint32_t count);
+
+/* Goes on after the construct, whose results exist from here on. A region whose end can still be reached is
+ * ended with an exit that has no values, here and in weft_build_else. */
+void weft_build_close(weft_builder *b, weft_inst *construct);
+
+static inline bool weft_is_reachable(const weft_builder *b) {
+    return !b->region->is_ended;
+}
+
+#endif

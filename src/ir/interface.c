@@ -1,0 +1,30 @@
+#include "ir/interface.h"
+
+#include <math.h>
+
+static const struct {
+    size_t bytes;
+    double low, high;
+} elements[] = {
+    [WEFT_FLOAT32] = {4, -INFINITY, INFINITY}, [WEFT_FLOAT64] = {8, -INFINITY, INFINITY},
+    [WEFT_INT8] = {1, INT8_MIN, INT8_MAX},     [WEFT_UINT8] = {1, 0, UINT8_MAX},
+    [WEFT_INT16] = {2, INT16_MIN, INT16_MAX},  [WEFT_UINT16] = {2, 0, UINT16_MAX},
+    [WEFT_INT32] = {4, INT32_MIN, INT32_MAX},  [WEFT_UINT32] = {4, 0, UINT32_MAX},
+};
+
+size_t weft_element_bytes(weft_element element) {
+    return elements[element].bytes;
+}
+
+bool weft_element_is_integer(weft_element element) {
+    return element != WEFT_FLOAT32 && element != WEFT_FLOAT64;
+}
+
+weft_range weft_element_range(weft_element element) {
+    if (weft_element_is_integer(element))
+        return weft_range_whole(elements[element].low, elements[element].high);
+    weft_range range = weft_range_full();
+    if (element == WEFT_FLOAT32)
+        range.flags &= ~(unsigned)WEFT_MAY_NEED_F64;
+    return range;
+}

@@ -1,0 +1,53 @@
+/* What a compiled function takes from the runtime and gives back. It is shared by every version of a function
+ * that the passes make, and holds no pointers into them. */
+#ifndef WEFT_IR_INTERFACE_H
+#define WEFT_IR_INTERFACE_H
+
+#include "ir/range.h"
+#include "weft.h"
+
+enum { WEFT_AXIS_COUNT = 3, WEFT_MAX_COMPONENTS = 4 };
+
+/* Every scalar that reaches a kernel is a param: arguments, constants, sizes and strides alike. These come
+ * first. */
+enum {
+    WEFT_PARAM_GRID_SIZE = 0,  /* x, y, z */
+    WEFT_PARAM_RESULT_GAP = 3, /* the elements skipped after each row, and after each plane */
+    WEFT_PARAM_RANDOM_KEY = 5, /* two int32 halves */
+    WEFT_PARAM_LOOP_LIMIT = 7,
+    WEFT_FIXED_PARAM_COUNT = 8
+};
+
+/* The params of an array, counted from its first. */
+enum { WEFT_ARRAY_PARAM_SIZE = 0, WEFT_ARRAY_PARAM_STRIDE = 3, WEFT_ARRAY_PARAM_COUNT = 5 };
+
+typedef struct weft_param {
+    weft_range range;     /* the values that the code must serve; a single one is compiled in */
+    double value;         /* at the call that is being compiled */
+    bool is_whole;        /* likewise */
+    bool is_argument;     /* expected to change, so `range` is kept only if it reaches an exact use */
+    bool needs_wholeness; /* set by the compiler: the code is right only for this `is_whole` */
+} weft_param;
+
+typedef struct weft_array_info {
+    weft_element element;
+    uint8_t rank, components;
+    bool is_column; /* has several axes, and x has size 1 */
+    uint32_t first_param;
+    bool is_read_flat;  /* set by the compiler: x may run past its row, so rows must have no gaps */
+    bool has_exact_use; /* set by the compiler: had its elements been whole, they would be kept exact */
+} weft_array_info;
+
+typedef struct weft_interface {
+    weft_param *params;
+    weft_array_info *arrays;
+    uint32_t param_count, array_count;
+    weft_element result_element;
+    uint8_t result_components; /* set by the compiler */
+} weft_interface;
+
+size_t weft_element_bytes(weft_element element);
+bool weft_element_is_integer(weft_element element);
+weft_range weft_element_range(weft_element element);
+
+#endif

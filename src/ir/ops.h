@@ -1,0 +1,120 @@
+/* Every IR operation, stated once. On floats each has JavaScript's meaning; on integers it wraps. */
+#ifndef WEFT_IR_OPS_H
+#define WEFT_IR_OPS_H
+
+#include <stdint.h>
+
+enum {
+    WEFT_PURE = 1 << 0, /* depends on its operands alone, and may run where it was not asked for */
+    WEFT_LEAF = 1 << 1, /* has one value for the whole cell, and stands in no region */
+    WEFT_COMMUTES = 1 << 2,
+    WEFT_SAME_TYPE = 1 << 3, /* the operands have the type of the result */
+    WEFT_COMPARES = 1 << 4,  /* the operands share a type, and the result is a boolean */
+    WEFT_INEXACT = 1 << 5,   /* a math library's answer, which may differ between devices */
+    WEFT_CONSTRUCT = 1 << 6, /* has regions */
+    WEFT_JUMPS = 1 << 7,     /* ends its region */
+    WEFT_MERGES = 1 << 8,    /* belongs to a construct, and takes its value from the jump that arrives */
+    WEFT_EFFECT = 1 << 9,    /* can be seen from outside the kernel */
+
+    WEFT_ARITHMETIC = WEFT_PURE | WEFT_SAME_TYPE,
+    WEFT_LIBRARY = WEFT_ARITHMETIC | WEFT_INEXACT,
+    WEFT_ANY_COUNT = -1
+};
+
+/* id, name in JavaScript's Math and in C's libm, operands */
+#define WEFT_LIBRARY_OPS(X) \
+    X(ACOS, acos, 1)        \
+    X(ACOSH, acosh, 1)      \
+    X(ASIN, asin, 1)        \
+    X(ASINH, asinh, 1)      \
+    X(ATAN, atan, 1)        \
+    X(ATANH, atanh, 1)      \
+    X(CBRT, cbrt, 1)        \
+    X(COS, cos, 1)          \
+    X(COSH, cosh, 1)        \
+    X(EXP, exp, 1)          \
+    X(EXPM1, expm1, 1)      \
+    X(LOG, log, 1)          \
+    X(LOG10, log10, 1)      \
+    X(LOG1P, log1p, 1)      \
+    X(LOG2, log2, 1)        \
+    X(SIN, sin, 1)          \
+    X(SINH, sinh, 1)        \
+    X(TAN, tan, 1)          \
+    X(TANH, tanh, 1)        \
+    X(ATAN2, atan2, 2)      \
+    X(HYPOT, hypot, 2)      \
+    X(POW, pow, 2)
+
+/* `WEFT_LIBRARY_CASES:` stands for the labels of all those ops in a switch. */
+#define WEFT_AS_CASE(id, name, operands) case WEFT_OP_##id:
+#define WEFT_LIBRARY_CASES WEFT_LIBRARY_OPS(WEFT_AS_CASE) case WEFT_OP_COUNT
+
+/* id, text, operands, flags */
+#define WEFT_OPS(X)                                                                                          \
+    X(CONST, "const", 0, WEFT_PURE | WEFT_LEAF)                                                              \
+    X(PARAM, "param", 0, WEFT_PURE | WEFT_LEAF)   /* a scalar given at run time */                           \
+    X(THREAD, "thread", 0, WEFT_PURE | WEFT_LEAF) /* the cell's place along an axis */                       \
+    X(ADD, "add", 2, WEFT_ARITHMETIC | WEFT_COMMUTES)                                                        \
+    X(SUB, "sub", 2, WEFT_ARITHMETIC)                                                                        \
+    X(MUL, "mul", 2, WEFT_ARITHMETIC | WEFT_COMMUTES)                                                        \
+    X(DIV, "div", 2, WEFT_ARITHMETIC) /* on i32 it truncates, and a divisor below 1 counts as 1 */           \
+    X(REM, "rem", 2, WEFT_ARITHMETIC) /* likewise */                                                         \
+    X(FMA, "fma", 3, WEFT_ARITHMETIC)                                                                        \
+    X(NEG, "neg", 1, WEFT_ARITHMETIC)                                                                        \
+    X(ABS, "abs", 1, WEFT_ARITHMETIC)                                                                        \
+    X(MIN, "min", 2, WEFT_ARITHMETIC | WEFT_COMMUTES)                                                        \
+    X(MAX, "max", 2, WEFT_ARITHMETIC | WEFT_COMMUTES)                                                        \
+    X(SQRT, "sqrt", 1, WEFT_ARITHMETIC)                                                                      \
+    X(FLOOR, "floor", 1, WEFT_ARITHMETIC)                                                                    \
+    X(CEIL, "ceil", 1, WEFT_ARITHMETIC)                                                                      \
+    X(TRUNC, "trunc", 1, WEFT_ARITHMETIC)                                                                    \
+    X(ROUND, "round", 1, WEFT_ARITHMETIC)                                                                    \
+    X(FROUND, "fround", 1, WEFT_ARITHMETIC)                                                                  \
+    X(AND, "and", 2, WEFT_ARITHMETIC | WEFT_COMMUTES)                                                        \
+    X(OR, "or", 2, WEFT_ARITHMETIC | WEFT_COMMUTES)                                                          \
+    X(XOR, "xor", 2, WEFT_ARITHMETIC | WEFT_COMMUTES)                                                        \
+    X(NOT, "not", 1, WEFT_ARITHMETIC) /* of a boolean */                                                     \
+    X(SHL, "shl", 2, WEFT_ARITHMETIC) /* shifts are on i32, by the count's low five bits */                  \
+    X(SHR, "shr", 2, WEFT_ARITHMETIC)                                                                        \
+    X(USHR, "ushr", 2, WEFT_ARITHMETIC)                                                                      \
+    X(CLZ, "clz", 1, WEFT_ARITHMETIC)                                                                        \
+    X(LT, "lt", 2, WEFT_PURE | WEFT_COMPARES)                                                                \
+    X(LE, "le", 2, WEFT_PURE | WEFT_COMPARES)                                                                \
+    X(EQ, "eq", 2, WEFT_PURE | WEFT_COMPARES | WEFT_COMMUTES)                                                \
+    X(NE, "ne", 2, WEFT_PURE | WEFT_COMPARES | WEFT_COMMUTES)                                                \
+    X(INSIDE, "inside", 2, WEFT_PURE | WEFT_COMPARES) /* 0 <= trunc(index) < size, where size >= 0 */        \
+    X(TRUTHY, "truthy", 1, WEFT_PURE | WEFT_COMPARES) /* neither zero nor NaN */                             \
+    X(SELECT, "select", 3, WEFT_PURE)                                                                        \
+    X(CONVERT, "convert", 1, WEFT_PURE)   /* as C's cast; any value where a float does not fit */            \
+    X(UNSIGNED, "unsigned", 1, WEFT_PURE) /* CONVERT of an i32 read as a uint32 */                           \
+    X(TO_INT32, "to_int32", 1, WEFT_PURE) /* of a float, as `| 0` */                                         \
+    X(TO_INDEX, "to_index", 1, WEFT_PURE) /* truncates a float; INT32_MIN where it does not fit */           \
+    X(LOAD, "load", 4, WEFT_PURE) /* guard, x, y, z: 0 unless guard, which must imply a valid element */     \
+    X(GET, "get", 2, 0)           /* guard, index: the same from a local */                                  \
+    X(SET, "set", 3, 0)           /* guard, index, value */                                                  \
+    X(OUTPUT, "output", 1, WEFT_EFFECT) /* stores one component of the cell's result */                      \
+    X(REPORT, "report", 0, WEFT_EFFECT) /* raises one of the function's run-time warnings */                 \
+    X(EXPECT, "expect", 1, WEFT_EFFECT) /* a claim about a value's kind; see check_kinds.c */                \
+    X(COUNTED, "counted", 0, 0)         /* whether this loop is making its way; see bound_loops.c */         \
+    X(BLOCK, "block", 0, WEFT_CONSTRUCT)                                                                     \
+    X(IF, "if", 1, WEFT_CONSTRUCT)                                                                           \
+    X(LOOP, "loop", WEFT_ANY_COUNT, WEFT_CONSTRUCT) /* operands: the carried values of the first trip */     \
+    X(EXIT, "exit", WEFT_ANY_COUNT, WEFT_JUMPS)     /* leaves an enclosing construct with its results */     \
+    X(REPEAT, "repeat", WEFT_ANY_COUNT, WEFT_JUMPS) /* only last in a loop's body: the next trip's values */ \
+    X(RESULT, "result", 0, WEFT_MERGES)                                                                      \
+    X(CARRIED, "carried", 0, WEFT_MERGES)
+
+#define WEFT_AS_ID(id, ...) WEFT_OP_##id,
+typedef enum weft_op { WEFT_OPS(WEFT_AS_ID) WEFT_LIBRARY_OPS(WEFT_AS_ID) WEFT_OP_COUNT } weft_op;
+#undef WEFT_AS_ID
+
+typedef struct weft_op_info {
+    const char *text;
+    int operand_count;
+    unsigned flags;
+} weft_op_info;
+
+extern const weft_op_info weft_ops[WEFT_OP_COUNT];
+
+#endif

@@ -1,0 +1,162 @@
+#include "ir/peephole.h"
+
+#include "ir/evaluate.h"
+
+static weft_inst *fold_constants(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
+    /* Once params are compiled in, this process's libm must not answer for the device's math library: the
+     * result would depend on whether a constant was known. */
+    if (!weft_can_evaluate(op) || (weft_ops[op].flags & WEFT_INEXACT && b->fn->is_typed))
+        return NULL;
+    weft_scalar values[3] = {0};
+    for (int i = 0; i < weft_ops[op].operand_count; i++) {
+        if (operands[i]->op != WEFT_OP_CONST)
+            return NULL;
+        values[i] = operands[i]->detail.constant;
+    }
+    weft_detail folded = {.constant = weft_evaluate(op, type, operands[0]->type, values)};
+    return weft_build(b, WEFT_OP_CONST, type, folded, NULL);
+}
+
+static weft_inst *simplify_float(weft_op op, weft_inst *left, const weft_inst *right) {
+    bool is_identity = ((op == WEFT_OP_MUL || op == WEFT_OP_DIV) && weft_is_constant(right, 1)) ||
+                       (op == WEFT_OP_SUB && weft_is_constant(right, 0)) ||
+                       ((op == WEFT_OP_MIN || op == WEFT_OP_MAX) && left == right);
+    return is_identity ? left : NULL;
+}
+
+static weft_inst *simplify_same_operands(weft_builder *b, weft_op op, weft_type type, weft_inst *operand) {
+    switch (op) {
+    case WEFT_OP_AND:
+    case WEFT_OP_OR:
+    case WEFT_OP_MIN:
+    case WEFT_OP_MAX: return operand;
+    case WEFT_OP_SUB:
+    case WEFT_OP_XOR:
+    case WEFT_OP_NE:
+    case WEFT_OP_LT: return weft_build_constant(b, type, 0);
+    case WEFT_OP_EQ:
+    case WEFT_OP_LE: return weft_build_constant(b, type, 1);
+    default: return NULL;
+    }
+}
+
+/* Booleans come here too, as integers of one bit. */
+static weft_inst *simplify_integer(weft_builder *b, weft_op op, weft_type type, weft_inst *left,
+                                   weft_inst *right) {
+    if (left == right)
+        return simplify_same_operands(b, op, type, left);
+    if (right->op != WEFT_OP_CONST)
+        return NULL;
+    int64_t constant = right->detail.constant.integer;
+    int64_t all_ones = type == WEFT_BOOL ? 1 : -1;
+    switch (op) {
+    case WEFT_OP_ADD:
+        if (left->op == WEFT_OP_ADD && left->operands[1]->op == WEFT_OP_CONST)
+            return weft_build_binary(b, op, left->operands[0],
+                                     weft_build_binary(b, op, left->operands[1], right));
+        return constant == 0 ? left : NULL;
+    case WEFT_OP_SUB: return weft_build_binary(b, WEFT_OP_ADD, left, weft_build_unary(b, WEFT_OP_NEG, right));
+    case WEFT_OP_MUL: return constant == 0 ? right : constant == 1 ? left : NULL;
+    case WEFT_OP_DIV: return constant <= 1 ? left : NULL;
+    case WEFT_OP_REM: return constant <= 1 ? weft_build_constant(b, type, 0) : NULL;
+    case WEFT_OP_AND: return constant == 0 ? right : constant == all_ones ? left : NULL;
+    case WEFT_OP_OR: return constant == 0 ? left : constant == all_ones ? right : NULL;
+    case WEFT_OP_XOR: return constant == 0 ? left : NULL;
+    case WEFT_OP_SHL:
+    case WEFT_OP_SHR:
+    case WEFT_OP_USHR: return (constant & 31) == 0 ? left : NULL;
+    default: return NULL;
+    }
+}
+
+/* The boolean that `number` is the 0 or 1 of, or NULL. */
+static weft_inst *boolean_behind(weft_builder *b, weft_inst *number) {
+    if (number->op == WEFT_OP_CONVERT && number->operands[0]->type == WEFT_BOOL)
+        return number->operands[0];
+    if (weft_is_constant(number, 0) || weft_is_constant(number, 1))
+        return weft_build_constant(b, WEFT_BOOL, weft_constant_number(number));
+    return NULL;
+}
+
+static weft_inst *select_booleans(weft_builder *b, weft_inst *condition, weft_inst *yes, weft_inst *no) {
+    if (no == condition || weft_is_constant(no, 0))
+        return weft_build_binary(b, WEFT_OP_AND, condition, yes);
+    if (yes == condition || weft_is_constant(yes, 1))
+        return weft_build_binary(b, WEFT_OP_OR, condition, no);
+    if (weft_is_constant(yes, 0))
+        return weft_build_binary(b, WEFT_OP_AND, weft_build_unary(b, WEFT_OP_NOT, condition), no);
+    if (weft_is_constant(no, 1))
+        return weft_build_binary(b, WEFT_OP_OR, weft_build_unary(b, WEFT_OP_NOT, condition), yes);
+    return NULL;
+}
+
+static weft_inst *simplify_select(weft_builder *b, weft_inst *condition, weft_inst *yes, weft_inst *no) {
+    if (condition->op == WEFT_OP_CONST)
+        return condition->detail.constant.integer ? yes : no;
+    if (yes == no)
+        return yes;
+    if (condition->op == WEFT_OP_NOT)
+        return weft_build_select(b, condition->operands[0], no, yes);
+    if (yes->op == WEFT_OP_SELECT && yes->operands[0] == condition)
+        return weft_build_select(b, condition, yes->operands[1], no);
+    if (no->op == WEFT_OP_SELECT && no->operands[0] == condition)
+        return weft_build_select(b, condition, yes, no->operands[2]);
+    if (yes->type == WEFT_BOOL)
+        return select_booleans(b, condition, yes, no);
+
+    /* Variables hold booleans as numbers; this gets `const near = p && q` back to an AND. */
+    weft_inst *yes_boolean = weft_is_float(yes->type) ? boolean_behind(b, yes) : NULL;
+    weft_inst *no_boolean = yes_boolean ? boolean_behind(b, no) : NULL;
+    if (no_boolean)
+        return weft_build_convert(b, yes->type, weft_build_select(b, condition, yes_boolean, no_boolean));
+    return NULL;
+}
+
+/* What `value` was converted from, if that conversion lost nothing; else NULL. */
+static weft_inst *widened_from(const weft_inst *value) {
+    if (value->op != WEFT_OP_CONVERT)
+        return NULL;
+    weft_type from = value->operands[0]->type;
+    bool is_exact = from == WEFT_BOOL || (from == WEFT_I32 && value->type == WEFT_I64) ||
+                    ((from == WEFT_I32 || from == WEFT_F32) && value->type == WEFT_F64);
+    return is_exact ? value->operands[0] : NULL;
+}
+
+static weft_inst *simplify_unary(weft_builder *b, weft_op op, weft_type type, weft_inst *operand) {
+    weft_inst *narrow = widened_from(operand);
+    switch (op) {
+    case WEFT_OP_NOT:
+    case WEFT_OP_NEG: return operand->op == op ? operand->operands[0] : NULL;
+    case WEFT_OP_FROUND: return type == WEFT_F32 || operand->op == op ? operand : NULL;
+    case WEFT_OP_TRUTHY:
+        return operand->type == WEFT_BOOL ? operand : narrow ? weft_build_unary(b, op, narrow) : NULL;
+    case WEFT_OP_CONVERT:
+        return operand->type == type ? operand : narrow ? weft_build_convert(b, type, narrow) : NULL;
+    case WEFT_OP_TO_INT32:
+    case WEFT_OP_TO_INDEX:
+        if (op == WEFT_OP_TO_INT32 && operand->op == WEFT_OP_UNSIGNED && operand->type == WEFT_F64)
+            return operand->operands[0];
+        return narrow ? weft_build_cast(b, weft_is_float(narrow->type) ? op : WEFT_OP_CONVERT, type, narrow)
+                      : NULL;
+    default: return NULL;
+    }
+}
+
+weft_inst *weft_peephole(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
+    if (op == WEFT_OP_LOAD || op == WEFT_OP_GET || op == WEFT_OP_SET) {
+        bool is_never = weft_is_constant(operands[0], 0);
+        return !is_never ? NULL : op == WEFT_OP_SET ? operands[0] : weft_build_constant(b, type, 0);
+    }
+    if (!weft_can_evaluate(op))
+        return NULL;
+    weft_inst *folded = fold_constants(b, op, type, operands);
+    if (folded)
+        return folded;
+    if (op == WEFT_OP_SELECT)
+        return simplify_select(b, operands[0], operands[1], operands[2]);
+    if (weft_ops[op].operand_count == 1)
+        return simplify_unary(b, op, type, operands[0]);
+    if (weft_is_float(operands[0]->type))
+        return simplify_float(op, operands[0], operands[1]);
+    return simplify_integer(b, op, type, operands[0], operands[1]);
+}

@@ -1,0 +1,51 @@
+/* A set of numbers: an interval, and what else may be in it. */
+#ifndef WEFT_IR_RANGE_H
+#define WEFT_IR_RANGE_H
+
+#include <stdbool.h>
+
+/* The magnitudes up to which every whole number is exact. */
+#define WEFT_EXACT_IN_F32 0x1p24
+#define WEFT_EXACT_IN_F64 0x1p53
+
+enum {
+    WEFT_MAY_BE_NAN = 1,
+    WEFT_MAY_BE_NEGATIVE_ZERO = 2,
+    WEFT_MAY_BE_FRACTION = 4,
+    WEFT_MAY_NEED_F64 = 8, /* may be altered by rounding to float32 */
+    WEFT_MAY_BE_ANYTHING = 15
+};
+
+typedef struct weft_range {
+    double low, high; /* of the members other than NaN; low > high if there are none */
+    unsigned flags;
+} weft_range;
+
+/* NaN and the infinities count as whole: they are no fractions. */
+static inline bool weft_is_whole(double number) {
+    return !(number > -WEFT_EXACT_IN_F64 && number < WEFT_EXACT_IN_F64) ||
+           number == (double)(long long)number;
+}
+
+weft_range weft_range_empty(void);
+weft_range weft_range_full(void);
+weft_range weft_range_of(double number);
+weft_range weft_range_whole(double low, double high);
+
+/* Tightens the bounds and flags by what each says about the other. */
+weft_range weft_range_make(double low, double high, unsigned flags);
+
+weft_range weft_range_join(weft_range a, weft_range b);
+weft_range weft_range_meet(weft_range a, weft_range b);
+bool weft_range_covers(weft_range outer, weft_range inner);
+
+bool weft_range_has_numbers(weft_range range);
+bool weft_range_has(weft_range range, double number); /* between the bounds */
+
+/* Whether every member is whole and within the bounds. -0 counts as 0. */
+bool weft_range_is_whole_within(weft_range range, double low, double high);
+
+/* Whether there is just one member, which is then `low`. */
+bool weft_range_is_single(weft_range range);
+
+#endif

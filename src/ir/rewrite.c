@@ -1,0 +1,129 @@
+#include "ir/rewrite.h"
+
+static void rewrite_inst(weft_rewriter *r, const weft_inst *old) {
+    r->map[old->id] = (r->hooks->rewrite ? r->hooks->rewrite : weft_rewrite_copy)(r, old);
+}
+
+static void pass_values(weft_rewriter *r, const weft_inst *old) {
+    r->passed.count = 0;
+    if (r->hooks->pass_values) {
+        r->hooks->pass_values(r, old, &r->passed);
+        return;
+    }
+    for (uint32_t i = 0; i < old->operand_count; i++)
+        WEFT_PUSH(r->build.job, r->passed, weft_new_operand(r, old, i));
+}
+
+static void take_values(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
+                        weft_inst *const *values) {
+    if (r->hooks->take_values) {
+        r->hooks->take_values(r, old, merges, values);
+        return;
+    }
+    for (uint32_t i = 0; i < merges->count; i++)
+        r->map[merges->items[i]->id] = values[i];
+}
+
+void weft_rewrite_contents(weft_rewriter *r, const weft_region *old) {
+    WEFT_EACH_INST (inst, old) {
+        if (weft_is(inst, WEFT_JUMPS) || !weft_is_reachable(&r->build))
+            break;
+        rewrite_inst(r, inst);
+    }
+}
+
+static void rewrite_region(weft_rewriter *r, const weft_region *old) {
+    weft_rewrite_contents(r, old);
+    if (!weft_is_reachable(&r->build))
+        return;
+    const weft_inst *jump = old->last;
+    pass_values(r, jump);
+    if (jump->op == WEFT_OP_REPEAT)
+        weft_build_repeat(&r->build, r->passed.items, r->passed.count);
+    else
+        weft_build_exit(&r->build, r->map[jump->detail.target->id], r->passed.items, r->passed.count);
+}
+
+static bool is_left_only_at_ends(const weft_inst *construct) {
+    const weft_insts *exits = &construct->detail.construct->exits;
+    for (uint32_t i = 0; i < exits->count; i++)
+        if (weft_parent(exits->items[i]) != construct)
+            return false;
+    return true;
+}
+
+/* Rewrites a region of `old` in the construct's place. */
+static void splice(weft_rewriter *r, const weft_inst *old, const weft_region *region) {
+    const weft_inst *last = region->last;
+    if (last->op != WEFT_OP_EXIT || last->detail.target != old) {
+        rewrite_region(r, region);
+        return;
+    }
+    weft_rewrite_contents(r, region);
+    if (weft_is_reachable(&r->build)) {
+        pass_values(r, last);
+        take_values(r, old, &old->detail.construct->results, r->passed.items);
+    }
+}
+
+static weft_inst *open_like(weft_rewriter *r, const weft_inst *old, weft_op op) {
+    if (op == WEFT_OP_BLOCK)
+        return weft_build_open(&r->build, op, NULL, 0);
+    if (op == WEFT_OP_IF)
+        return weft_build_open(&r->build, op, &r->map[old->operands[0]->id], 1);
+    pass_values(r, old);
+    weft_inst *loop = weft_build_open(&r->build, op, r->passed.items, r->passed.count);
+    take_values(r, old, &old->detail.construct->carried, loop->detail.construct->carried.items);
+    return loop;
+}
+
+static weft_inst *copy_construct(weft_rewriter *r, const weft_inst *old) {
+    const weft_construct *parts = old->detail.construct;
+    const weft_region *region = &parts->regions[0];
+    weft_op op = old->op;
+    if (op == WEFT_OP_IF && weft_new_operand(r, old, 0)->op == WEFT_OP_CONST) {
+        op = WEFT_OP_BLOCK;
+        region += weft_is_constant(weft_new_operand(r, old, 0), 0);
+    } else if (op == WEFT_OP_LOOP && !parts->repeat) {
+        op = WEFT_OP_BLOCK;
+        pass_values(r, old);
+        take_values(r, old, &parts->carried, r->passed.items);
+    }
+    if (op == WEFT_OP_BLOCK && is_left_only_at_ends(old)) {
+        splice(r, old, region);
+        return NULL;
+    }
+
+    weft_inst *copy = r->map[old->id] = open_like(r, old, op);
+    for (uint32_t i = 0; i < weft_region_count(copy); i++) {
+        if (i > 0)
+            weft_build_else(&r->build, copy);
+        if (op == WEFT_OP_IF && r->hooks->enter_branch)
+            r->hooks->enter_branch(r, old, i);
+        rewrite_region(r, region + i);
+    }
+    weft_build_close(&r->build, copy);
+    if (weft_is_reachable(&r->build))
+        take_values(r, old, &parts->results, copy->detail.construct->results.items);
+    return copy;
+}
+
+weft_inst *weft_rewrite_copy(weft_rewriter *r, const weft_inst *old) {
+    if (weft_is(old, WEFT_CONSTRUCT))
+        return copy_construct(r, old);
+    weft_inst *operands[4] = {0};
+    for (uint32_t i = 0; i < old->operand_count; i++)
+        operands[i] = weft_new_operand(r, old, i);
+    return weft_build(&r->build, old->op, old->type, old->detail, operands);
+}
+
+weft_func *weft_rewrite(weft_job *job, const weft_func *fn, weft_rewriter *r,
+                        const weft_rewrite_hooks *hooks) {
+    *r = (weft_rewriter){.build = weft_builder_start(job, fn), .hooks = hooks};
+    r->map = WEFT_NEW_ARRAY(job, weft_inst *, fn->insts.count);
+    for (uint32_t i = 0; i < fn->insts.count; i++)
+        if (weft_is(fn->insts.items[i], WEFT_LEAF))
+            rewrite_inst(r, fn->insts.items[i]);
+    weft_rewrite_contents(r, &fn->body);
+    return r->build.fn;
+}

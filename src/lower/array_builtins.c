@@ -1,0 +1,220 @@
+/* `new Array(n)`, typed arrays, and the array methods that keep a length fixed. */
+#include <math.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "lower/lowerer.h"
+
+const weft_typed_array *weft_find_typed_array(const char *name) {
+    static const weft_typed_array kinds[] = {
+        {"Float32Array", WEFT_FLOAT32, false},   {"Float64Array", WEFT_FLOAT64, false},
+        {"Int8Array", WEFT_INT8, false},         {"Uint8Array", WEFT_UINT8, false},
+        {"Uint8ClampedArray", WEFT_UINT8, true}, {"Int16Array", WEFT_INT16, false},
+        {"Uint16Array", WEFT_UINT16, false},     {"Int32Array", WEFT_INT32, false},
+        {"Uint32Array", WEFT_UINT32, false},
+    };
+    size_t length = strcspn(name, ".");
+    for (size_t i = 0; i < WEFT_COUNT_OF(kinds); i++)
+        if (strncmp(kinds[i].name, name, length) == 0 && !kinds[i].name[length])
+            return &kinds[i];
+    return NULL;
+}
+
+/* Uint8ClampedArray rounds halves to even, and stores NaN as 0. */
+static weft_inst *clamp_to_byte(weft_lowerer *l, weft_inst *number) {
+    weft_builder *b = &l->build;
+    weft_inst *is_positive = weft_build_binary(b, WEFT_OP_LT, weft_f64(l, 0), number);
+    weft_inst *clamped =
+        weft_build_select(b, is_positive, weft_build_with(b, WEFT_OP_MIN, number, 255), weft_f64(l, 0));
+    weft_inst *rounded = weft_build_unary(b, WEFT_OP_ROUND, clamped);
+    weft_inst *is_tie =
+        weft_build_with(b, WEFT_OP_EQ, weft_build_binary(b, WEFT_OP_SUB, rounded, clamped), 0.5);
+    weft_inst *mask = weft_build_select(b, is_tie, weft_i32(l, 0xfe), weft_i32(l, 0xff));
+    return weft_build_convert(b, WEFT_F64,
+                              weft_build_binary(b, WEFT_OP_AND, weft_to_int32(l, rounded), mask));
+}
+
+static weft_inst *as_typed_element(weft_lowerer *l, const weft_typed_array *typed, weft_inst *number) {
+    weft_builder *b = &l->build;
+    if (typed->is_clamped)
+        return clamp_to_byte(l, number);
+    if (!weft_element_is_integer(typed->element))
+        return typed->element == WEFT_FLOAT32 ? weft_build_unary(b, WEFT_OP_FROUND, number) : number;
+    bool is_signed = weft_element_range(typed->element).low < 0;
+    double spare_bits = 32 - 8 * (double)weft_element_bytes(typed->element);
+    weft_inst *raised = weft_build_with(b, WEFT_OP_SHL, weft_to_int32(l, number), spare_bits);
+    weft_inst *bits = weft_build_with(b, is_signed ? WEFT_OP_SHR : WEFT_OP_USHR, raised, spare_bits);
+    return weft_build_cast(b, is_signed ? WEFT_OP_CONVERT : WEFT_OP_UNSIGNED, WEFT_F64, bits);
+}
+
+weft_js weft_as_element(weft_lowerer *l, const weft_shape *shape, weft_js value, weft_span span) {
+    return shape->typed ? weft_js_number(l, as_typed_element(l, shape->typed, weft_to_number(l, value, span)))
+                        : value;
+}
+
+typedef struct filling {
+    weft_object *list;
+    weft_js value;
+    weft_span span;
+    bool is_new; /* so it has no other copies */
+} filling;
+
+static void fill_element(weft_lowerer *l, weft_element_place place, void *context) {
+    const filling *fill = context;
+    (fill->is_new ? weft_store_element : weft_write_element)(l, fill->list, place, fill->value, fill->span);
+}
+
+static void fill_list(weft_lowerer *l, weft_object *list, weft_js value, weft_span span, bool is_new) {
+    filling fill = {list, weft_as_element(l, list->shape, value, span), span, is_new};
+    weft_for_each_place(l, list->shape->length, fill.value.object || list->slots, fill_element, &fill);
+}
+
+static uint32_t know_length(weft_lowerer *l, weft_js size, weft_span span) {
+    double length = 0;
+    if (!weft_know_number(l, weft_to_number(l, size, span), &length))
+        WEFT_REFUSE(l->job, span,
+                    "The size of a local array must be known before the kernel runs; make it from numbers, "
+                    "constants and `.length`, in variables that are never assigned again");
+    if (!(length >= 0) || length != trunc(length))
+        WEFT_REFUSE(l->job, span, "%g is not a valid size for an array; give a whole number, 0 or more",
+                    length);
+    if (length > WEFT_MAX_LOCAL_ELEMENTS)
+        weft_job_fail(
+            l->job, WEFT_ERROR_LIMIT, span,
+            "A local array of %.0f elements is too large (the limit is %d for a cell); pass large data "
+            "as an argument",
+            length, WEFT_MAX_LOCAL_ELEMENTS);
+    return (uint32_t)length;
+}
+
+static weft_js copy_of(weft_lowerer *l, weft_js array, const weft_typed_array *typed, weft_span span) {
+    weft_js_values elements = {0};
+    weft_spread(l, array, &elements, span);
+    return weft_make_list(l, &elements, typed, span);
+}
+
+/* `new Array(...)` or `new Float32Array(...)`. `filler` is what a sized one starts with, if not the usual. */
+static weft_js construct(weft_lowerer *l, const weft_typed_array *typed, const weft_js_values *arguments,
+                         const weft_js *filler, weft_span span) {
+    if (typed && arguments->count > 1)
+        WEFT_REFUSE(l->job, span, "A kernel's %s takes a size or an array, and nothing more", typed->name);
+    if (arguments->count != 1 || (!typed && arguments->items[0].object))
+        return weft_make_list(l, arguments, typed, span);
+    if (arguments->items[0].object)
+        return copy_of(l, arguments->items[0], typed, span);
+    uint32_t length = know_length(l, arguments->items[0], span);
+    weft_object *list =
+        weft_new_object(l, (weft_shape){.kind = WEFT_SHAPE_LIST, .length = length, .typed = typed});
+    fill_list(l, list,
+              filler  ? *filler
+              : typed ? weft_js_number(l, weft_f64(l, 0))
+                      : weft_js_undefined(l),
+              span, true);
+    return weft_object_value(l, list, WEFT_FRESH);
+}
+
+static bool names_array_constructor(const weft_node *callee) {
+    return callee->kind == WEFT_NODE_NAME && !callee->name.binding &&
+           (strcmp(callee->name.text, "Array") == 0 || weft_find_typed_array(callee->name.text));
+}
+
+weft_js weft_lower_new(weft_lowerer *l, const weft_node *node) {
+    const weft_node *callee = node->call.callee;
+    if (!names_array_constructor(callee))
+        WEFT_REFUSE(
+            l->job, node->span,
+            "In a kernel `new` makes only an Array or a typed array; for a record write `{x: 1, y: 2}`");
+    weft_js_values arguments = weft_lower_elements(l, &node->call.arguments);
+    return construct(l, weft_find_typed_array(callee->name.text), &arguments, NULL, node->span);
+}
+
+bool weft_call_array_builtin(weft_lowerer *l, const char *path, const weft_js_values *arguments,
+                             weft_span span, weft_js *result) {
+    const weft_typed_array *typed = weft_find_typed_array(path);
+    const char *method = path + strcspn(path, ".");
+    if (!typed && strncmp(path, "Array", strlen("Array")) != 0)
+        return false;
+    if (!*method && !typed)
+        *result = construct(l, NULL, arguments, NULL, span);
+    else if (strcmp(method, ".of") == 0)
+        *result = weft_make_list(l, arguments, typed, span);
+    else if (strcmp(method, ".from") == 0 && arguments->count == 1)
+        *result = copy_of(l, arguments->items[0], typed, span);
+    else
+        return false;
+    return true;
+}
+
+/* `new Array(n).fill(v)` never holds `undefined`, which would count as NaN among its possible values. */
+bool weft_lower_filled_array(weft_lowerer *l, const weft_node *call, weft_js *result) {
+    const weft_node *made = call->call.callee->member.operand;
+    if (strcmp(call->call.callee->member.name, "fill") != 0 || call->call.arguments.count != 1 ||
+        (made->kind != WEFT_NODE_NEW && made->kind != WEFT_NODE_CALL) ||
+        !names_array_constructor(made->call.callee) || made->call.arguments.count != 1)
+        return false;
+    weft_js_values size = weft_lower_elements(l, &made->call.arguments);
+    weft_js filler = weft_lower_retained(l, call->call.arguments.items[0]);
+    bool is_sized = size.count == 1 && !size.items[0].object;
+    *result = construct(l, weft_find_typed_array(made->call.callee->name.text), &size, &filler, made->span);
+    if (!is_sized)
+        fill_list(l, result->object, filler, call->span, true);
+    return true;
+}
+
+/* An argument of `slice`, counted from the end if it is negative. */
+static uint32_t slice_bound(weft_lowerer *l, weft_js bound, uint32_t length, weft_span span) {
+    double at = 0;
+    if (!weft_know_number(l, weft_to_number(l, bound, span), &at))
+        WEFT_REFUSE(l->job, span,
+                    "The bounds of `slice` must be known before the kernel runs; copy with a loop");
+    at = isnan(at) ? 0 : trunc(at);
+    return (uint32_t)fmin(fmax(at < 0 ? at + length : at, 0), length);
+}
+
+static weft_js slice(weft_lowerer *l, weft_js array, const weft_js_values *arguments, weft_span span) {
+    weft_js_values all = {0};
+    weft_spread(l, array, &all, span);
+    uint32_t first = arguments->count > 0 ? slice_bound(l, arguments->items[0], all.count, span) : 0;
+    bool has_end = arguments->count > 1 && !weft_is_constant(arguments->items[1].tag, WEFT_TAG_UNDEFINED);
+    uint32_t end = has_end ? slice_bound(l, arguments->items[1], all.count, span) : all.count;
+    weft_js_values kept = {0};
+    for (uint32_t i = first; i < end; i++)
+        WEFT_PUSH(l->job, kept, all.items[i]);
+    return weft_make_list(l, &kept, array.object->shape->typed, span);
+}
+
+static weft_js concatenate(weft_lowerer *l, weft_js array, const weft_js_values *arguments, weft_span span) {
+    weft_js_values elements = {0};
+    weft_spread(l, array, &elements, span);
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        weft_js item = arguments->items[i];
+        if (weft_has_shape(item, WEFT_SHAPE_VIEW) ||
+            (weft_has_shape(item, WEFT_SHAPE_LIST) && !item.object->shape->typed))
+            weft_spread(l, item, &elements, span);
+        else
+            WEFT_PUSH(l->job, elements, item);
+    }
+    return weft_make_list(l, &elements, NULL, span);
+}
+
+weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *call) {
+    const weft_node *callee = call->call.callee;
+    const char *name = callee->member.name;
+    bool is_fill = strcmp(name, "fill") == 0 && call->call.arguments.count == 1;
+    if (!is_fill && strcmp(name, "slice") != 0 && strcmp(name, "concat") != 0)
+        WEFT_REFUSE(
+            l->job, callee->member.name_span,
+            "A kernel's arrays have only the methods `fill(value)`, `slice` and `concat`, and never change "
+            "length; write `%s` as a loop",
+            name);
+    if (call->has_effects)
+        array = weft_retain(l, array, call->span);
+    weft_js_values arguments = weft_lower_elements(l, &call->call.arguments);
+    if (!is_fill)
+        return (name[0] == 's' ? slice : concatenate)(l, array, &arguments, call->span);
+    weft_require_writable(l, array, call->span);
+    fill_list(l, array.object, arguments.count ? arguments.items[0] : weft_js_undefined(l), call->span,
+              false);
+    return array;
+}

@@ -1,0 +1,161 @@
+/* Assignments, updates and destructuring. */
+#include "lower/lowerer.h"
+
+/* What an assignment writes to: a variable, or an element of an object. */
+typedef struct reference {
+    const weft_node *node;
+    weft_js base;
+    weft_element_place place;
+} reference;
+
+void weft_require_writable(weft_lowerer *l, weft_js base, weft_span span) {
+    weft_require_present(l, base);
+    if (weft_has_shape(base, WEFT_SHAPE_VIEW) || (base.object && base.object->is_read_only))
+        WEFT_REFUSE(l->job, span,
+                    "Arguments and constants are read-only; return the new value, or work on a local copy");
+    if (!weft_has_shape(base, WEFT_SHAPE_LIST) && !weft_has_shape(base, WEFT_SHAPE_RECORD))
+        WEFT_REFUSE(l->job, span, "This is %s, which is read-only; assign to a local variable instead",
+                    weft_describe_value(l, base));
+}
+
+static reference lower_reference(weft_lowerer *l, const weft_node *node) {
+    reference target = {.node = node};
+    if (node->kind == WEFT_NODE_NAME)
+        return target;
+    bool is_index = node->kind == WEFT_NODE_INDEX;
+    target.base = weft_lower_expression(l, is_index ? node->binary.left : node->member.operand);
+    weft_require_writable(l, target.base, node->span);
+    if (is_index) {
+        if (target.base.object->shape->keys || target.base.object->shape->length == 0)
+            WEFT_REFUSE(
+                l->job, node->span,
+                "This is %s, and cannot grow; make an array at its full size, as `new Array(n).fill(0)`",
+                weft_describe_value(l, target.base));
+        if (weft_may_rebind(node->binary.right))
+            target.base = weft_retain(l, target.base, node->span);
+        target.place = weft_place_of_index(l, target.base.object, weft_lower_number(l, node->binary.right));
+        return target;
+    }
+    uint32_t index = 0;
+    if (!weft_find_named_element(target.base.object->shape, node->member.name, &index))
+        WEFT_REFUSE(
+            l->job, node->member.name_span,
+            "`%s` cannot be set on %s; give an object all its fields, and an array its full size, when "
+            "you make it",
+            node->member.name, weft_describe_value(l, target.base));
+    target.place = weft_place_at(l, index);
+    return target;
+}
+
+static weft_js read_reference(weft_lowerer *l, const reference *target) {
+    if (target->node->kind == WEFT_NODE_NAME)
+        return weft_read_variable(l, target->node);
+    return weft_read_element(l, target->base.object, target->place, target->node->span);
+}
+
+/* Returns the value as the assignment's own result. */
+static weft_js write_reference(weft_lowerer *l, const reference *target, weft_js value) {
+    weft_span span = target->node->span;
+    value = weft_retain(l, value, span);
+    value.hold = WEFT_SHARED;
+    if (target->node->kind == WEFT_NODE_NAME) {
+        weft_assign_variable(l, target->node, value);
+    } else {
+        weft_object *object = target->base.object;
+        weft_write_element(l, object, target->place, weft_as_element(l, object->shape, value, span), span);
+    }
+    return value;
+}
+
+/* Lowers the right side, keeping hold of the object on the left if the right may replace it. */
+static weft_js lower_right_side(weft_lowerer *l, reference *target, const weft_node *right) {
+    if (target->base.object && weft_may_rebind(right))
+        target->base = weft_retain(l, target->base, target->node->span);
+    return weft_lower_expression(l, right);
+}
+
+static weft_js lower_logical_assignment(weft_lowerer *l, reference *target, const weft_node *node) {
+    target->base = weft_retain(l, target->base, node->span);
+    weft_inst *branch =
+        weft_open_if(l, weft_needs_right(l, node->binary.op, read_reference(l, target), node->span));
+    write_reference(l, target, weft_lower_expression(l, node->binary.right));
+    weft_build_close(&l->build, branch);
+    return read_reference(l, target);
+}
+
+weft_js weft_lower_assignment(weft_lowerer *l, const weft_node *node) {
+    const weft_node *left = node->binary.left;
+    const weft_node *right = node->binary.right;
+    weft_operator op = node->binary.op;
+    if (left->kind == WEFT_NODE_ARRAY_PATTERN || left->kind == WEFT_NODE_OBJECT_PATTERN) {
+        weft_js value = weft_lower_retained(l, right);
+        value.hold = WEFT_SHARED;
+        weft_bind_target(l, left, value, false);
+        return value;
+    }
+    reference target = lower_reference(l, left);
+    if (op == WEFT_OPERATOR_NONE)
+        return write_reference(l, &target, lower_right_side(l, &target, right));
+    if (op >= WEFT_OPERATOR_AND)
+        return lower_logical_assignment(l, &target, node);
+    weft_js old = weft_js_number(l, weft_to_number(l, read_reference(l, &target), left->span));
+    weft_js operand = lower_right_side(l, &target, right);
+    return write_reference(l, &target, weft_apply_binary(l, op, old, left->span, operand, right->span));
+}
+
+weft_js weft_lower_update(weft_lowerer *l, const weft_node *node) {
+    reference target = lower_reference(l, node->unary.operand);
+    weft_js old = weft_js_number(l, weft_to_number(l, read_reference(l, &target), node->span));
+    weft_js one = weft_js_number(l, weft_f64(l, 1));
+    weft_js updated =
+        write_reference(l, &target, weft_apply_binary(l, node->unary.op, old, node->span, one, node->span));
+    return node->unary.is_prefix ? updated : old;
+}
+
+/* A read past the end gives 0, but a default in a pattern is for just that case. */
+static weft_js element_for(weft_lowerer *l, const weft_node *target, weft_js array, uint32_t position) {
+    weft_inst *index = weft_f64(l, position);
+    weft_js element = weft_read_index(l, array, index, target->span);
+    if (target->kind == WEFT_NODE_DEFAULT) {
+        weft_inst *exists =
+            weft_build_binary(&l->build, WEFT_OP_LT, index, weft_length_of(l, array, target->span));
+        element.tag = weft_build_select(&l->build, exists, element.tag, weft_i32(l, WEFT_TAG_UNDEFINED));
+    }
+    return element;
+}
+
+static void bind_pattern(weft_lowerer *l, const weft_node *pattern, weft_js value, bool declares) {
+    value = weft_retain(l, value, pattern->span);
+    for (uint32_t i = 0; i < pattern->list.count; i++) {
+        const weft_node *item = pattern->list.items[i];
+        if (!item)
+            continue;
+        if (pattern->kind == WEFT_NODE_ARRAY_PATTERN) {
+            weft_bind_target(l, item, element_for(l, item, value, i), declares);
+            continue;
+        }
+        const weft_node *target = item->member.operand;
+        bool has_default = target->kind == WEFT_NODE_DEFAULT;
+        weft_bind_target(l, target,
+                         weft_read_member(l, value, item->member.name, item->member.name_span, has_default),
+                         declares);
+    }
+}
+
+void weft_bind_target(weft_lowerer *l, const weft_node *target, weft_js value, bool declares) {
+    weft_job_descend(l->job, target->span);
+    if (target->kind == WEFT_NODE_DEFAULT) {
+        weft_inst *is_undefined = weft_build_with(&l->build, WEFT_OP_EQ, value.tag, WEFT_TAG_UNDEFINED);
+        value = weft_lower_either(l, is_undefined, target->binary.right, weft_retain(l, value, target->span));
+        weft_bind_target(l, target->binary.left, value, declares);
+    } else if (target->kind == WEFT_NODE_ARRAY_PATTERN || target->kind == WEFT_NODE_OBJECT_PATTERN) {
+        bind_pattern(l, target, value, declares);
+    } else if (declares) {
+        weft_declare_variable(l, target, value);
+    } else {
+        value = weft_retain(l, value, target->span);
+        reference place = lower_reference(l, target);
+        write_reference(l, &place, value);
+    }
+    weft_job_ascend(l->job);
+}

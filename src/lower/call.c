@@ -1,0 +1,140 @@
+/* Finding what a call names. */
+#include <string.h>
+
+#include "front/front.h"
+#include "lower/lowerer.h"
+
+typedef struct added_function {
+    weft_source source;
+    const weft_function *function; /* read at its first use: one that is never called is not checked */
+} added_function;
+
+void weft_index_added_functions(weft_job *job, const weft_request *request, weft_memory_of_attempts *memory) {
+    for (uint32_t i = 0; i < request->function_count; i++) {
+        added_function *added = WEFT_NEW(job, added_function);
+        added->source = request->functions[i];
+        *weft_map_slot(job, &memory->functions, added->source.name, strlen(added->source.name)) = added;
+    }
+}
+
+bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *function) {
+    added_function *added = weft_map_get(&l->memory->functions, name, strlen(name));
+    if (!added)
+        return false;
+    if (!added->function)
+        added->function = weft_read_function(l->job, &added->source);
+    *function = weft_static_value(l, (weft_shape){.kind = WEFT_SHAPE_FUNCTION, .function = added->function});
+    return true;
+}
+
+weft_js weft_function_value(weft_lowerer *l, const weft_function *function) {
+    return weft_static_value(
+        l, (weft_shape){.kind = WEFT_SHAPE_FUNCTION, .function = function, .frame = l->frame});
+}
+
+static bool is_callable(weft_js value) {
+    return weft_has_shape(value, WEFT_SHAPE_FUNCTION) || weft_has_shape(value, WEFT_SHAPE_BUILTIN);
+}
+
+static weft_js call_value(weft_lowerer *l, weft_js callee, weft_js_values arguments, weft_span span) {
+    if (!is_callable(callee))
+        WEFT_REFUSE(l->job, span, "Only a function can be called, and this is %s",
+                    weft_describe_value(l, callee));
+    const weft_shape *shape = callee.object->shape;
+    return shape->builtin ? weft_call_builtin(l, shape->builtin, &arguments, span)
+                          : weft_inline(l, shape, arguments, span);
+}
+
+static _Noreturn void refuse_unknown_function(weft_lowerer *l, const char *name, weft_span span) {
+    if (weft_is_math_function(name))
+        WEFT_REFUSE(l->job, span, "Unknown function `%s`; write `Math.%s`", name, name);
+    WEFT_REFUSE(l->job, span,
+                "Unknown function `%s`; declare it inside the kernel, or add it with `addFunction`", name);
+}
+
+/* As in gpu.js, a name that is not a local function means the added one, even in `const noise = noise(x)`. */
+static weft_js find_named_callee(weft_lowerer *l, const weft_node *name) {
+    weft_js callee = {0};
+    const weft_binding *binding = name->name.binding;
+    if (binding && weft_find_variable(l, binding)->is_declared)
+        callee = weft_read_variable(l, name);
+    bool is_kernel = binding && binding->function == l->memory->kernel;
+    if ((is_callable(callee) && !is_kernel) || weft_read_added_function(l, name->name.text, &callee))
+        return callee;
+    if (binding)
+        return weft_read_variable(l, name);
+    if (!weft_read_global(l, name->name.text, &callee))
+        refuse_unknown_function(l, name->name.text, name->span);
+    return callee;
+}
+
+/* Whether `node` is an outer name, such as the `helpers` of `helpers.f(x)`, or a path from one. */
+static bool is_outer_path(weft_lowerer *l, const weft_node *node) {
+    while (node->kind == WEFT_NODE_MEMBER)
+        node = node->member.operand;
+    weft_js known;
+    return node->kind == WEFT_NODE_NAME && !node->name.binding &&
+           !weft_read_added_function(l, node->name.text, &known) &&
+           !weft_read_global(l, node->name.text, &known);
+}
+
+/* `f.call(self, a, b)` or `f.apply(self, [a, b])`. Whatever `self` is, `this` is the kernel's. */
+static weft_js call_indirectly(weft_lowerer *l, weft_js callee, const weft_node *node, bool is_apply) {
+    weft_nodes rest = node->call.arguments;
+    if (rest.count) {
+        if (rest.items[0]->has_effects)
+            weft_lower_for_effect(l, rest.items[0]);
+        rest = (weft_nodes){rest.items + 1, rest.count - 1, 0};
+    }
+    weft_js_values given = weft_lower_elements(l, &rest);
+    weft_js_values arguments = is_apply ? (weft_js_values){0} : given;
+    if (is_apply && given.count)
+        weft_spread(l, given.items[0], &arguments, node->span);
+    return call_value(l, callee, arguments, node->span);
+}
+
+static weft_js find_outer_callee(weft_lowerer *l, const weft_node *member) {
+    weft_js callee;
+    const weft_node *owner = member->member.operand;
+    if (weft_read_added_function(l, member->member.name, &callee))
+        return callee;
+    if (owner->kind == WEFT_NODE_NAME && strcmp(owner->name.text, "console") == 0)
+        WEFT_REFUSE(l->job, owner->span, "A kernel cannot use `console`; return the value to see it");
+    refuse_unknown_function(l, member->member.name, member->member.name_span);
+}
+
+static weft_js lower_method_call(weft_lowerer *l, const weft_node *node) {
+    const weft_node *member = node->call.callee;
+    const weft_node *owner_node = member->member.operand;
+    const char *name = member->member.name;
+    bool is_apply = strcmp(name, "apply") == 0;
+    bool is_indirect = is_apply || strcmp(name, "call") == 0;
+    weft_js callee;
+    if (weft_lower_filled_array(l, node, &callee))
+        return callee;
+    if (is_outer_path(l, owner_node)) {
+        if (is_indirect && owner_node->kind == WEFT_NODE_MEMBER)
+            return call_indirectly(l, find_outer_callee(l, owner_node), node, is_apply);
+        callee = find_outer_callee(l, member);
+    } else {
+        weft_js owner = weft_lower_expression(l, owner_node);
+        if (weft_has_shape(owner, WEFT_SHAPE_LIST) || weft_has_shape(owner, WEFT_SHAPE_VIEW))
+            return weft_call_array_method(l, owner, node);
+        if (is_indirect && is_callable(owner))
+            return call_indirectly(l, owner, node, is_apply);
+        bool is_this =
+            weft_has_shape(owner, WEFT_SHAPE_BUILTIN) && strcmp(owner.object->shape->builtin, "this") == 0;
+        callee = is_this ? find_outer_callee(l, member)
+                         : weft_read_member(l, owner, name, member->member.name_span, false);
+    }
+    return call_value(l, callee, weft_lower_elements(l, &node->call.arguments), node->span);
+}
+
+weft_js weft_lower_call(weft_lowerer *l, const weft_node *node) {
+    const weft_node *named = node->call.callee;
+    if (named->kind == WEFT_NODE_MEMBER)
+        return lower_method_call(l, node);
+    weft_js callee =
+        named->kind == WEFT_NODE_NAME ? find_named_callee(l, named) : weft_lower_expression(l, named);
+    return call_value(l, callee, weft_lower_elements(l, &node->call.arguments), node->span);
+}

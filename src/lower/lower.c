@@ -1,0 +1,151 @@
+/* The kernel itself: its arguments, its result, and the attempts at lowering it. */
+#include <string.h>
+
+#include "base/limits.h"
+#include "front/front.h"
+#include "lower/lowerer.h"
+
+enum { MAX_ATTEMPTS = 4 };
+
+WEFT_PRINTF(3, 0)
+static const char *compose(weft_lowerer *l, weft_span span, const char *format, va_list arguments) {
+    weft_error text;
+    weft_describe(&text, WEFT_OK, span, format, arguments);
+    return weft_job_copy_text(l->job, text.message, strlen(text.message));
+}
+
+/* One number for each position and kind of message: 0 until the caller sets it. */
+static uint32_t *said_at(weft_lowerer *l, weft_span span, const char *format) {
+    uintptr_t key[] = {(uintptr_t)span.source, span.start, (uintptr_t)format};
+    void **slot = weft_map_slot(l->job, &l->said, key, sizeof key);
+    if (!*slot)
+        *slot = WEFT_NEW(l->job, uint32_t);
+    return *slot;
+}
+
+void weft_warn(weft_lowerer *l, weft_span span, const char *format, ...) {
+    uint32_t *count = said_at(l, WEFT_NO_SPAN, format);
+    if ((*count)++ > 0)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = compose(l, span, format, arguments);
+    va_end(arguments);
+    WEFT_PUSH(l->job, l->warnings, message);
+}
+
+void weft_report(weft_lowerer *l, weft_span span, const char *format, ...) {
+    weft_messages *reports = &l->build.fn->reports;
+    uint32_t *number = said_at(l, span, format);
+    if (!*number) {
+        va_list arguments;
+        va_start(arguments, format);
+        const char *message = compose(l, span, format, arguments);
+        va_end(arguments);
+        WEFT_PUSH(l->job, *reports, message);
+        *number = reports->count;
+    }
+    weft_build(&l->build, WEFT_OP_REPORT, WEFT_VOID, (weft_detail){.index = *number - 1}, NULL);
+}
+
+/* Steps count too, because code that folds to nothing still takes time to inline. */
+void weft_check_size(weft_lowerer *l, weft_span span) {
+    if (++l->step_count > WEFT_MAX_LOWERED_SIZE || l->build.fn->insts.count > WEFT_MAX_LOWERED_SIZE)
+        weft_job_fail(l->job, WEFT_ERROR_LIMIT, span,
+                      "The kernel is too large once its functions are inlined (the limit is %d operations); "
+                      "use a loop in place of repeated calls, or split it into several kernels",
+                      WEFT_MAX_LOWERED_SIZE);
+}
+
+static weft_js_values result_components(weft_lowerer *l, const weft_node *operand) {
+    weft_js_values components = {0};
+    weft_js value = weft_lower_expression(l, operand);
+    bool is_vector_row = weft_has_shape(value, WEFT_SHAPE_VIEW) && value.object->shape->depth == 0;
+    if (is_vector_row) {
+        double length = 0;
+        if (!weft_know_number(l, weft_view_length(l, value.object), &length) ||
+            length > WEFT_MAX_COMPONENTS || weft_view_axes_left(value.object) > 1)
+            WEFT_REFUSE(l->job, operand->span,
+                        "A kernel cannot return a whole array argument; return one element, such as "
+                        "a[this.thread.x]");
+    }
+    if (!is_vector_row && !weft_has_shape(value, WEFT_SHAPE_LIST)) {
+        WEFT_PUSH(l->job, components, value);
+        return components;
+    }
+    weft_spread(l, value, &components, operand->span);
+    if (components.count < 2 || components.count > WEFT_MAX_COMPONENTS)
+        WEFT_REFUSE(l->job, operand->span,
+                    "A kernel cannot return an array of %u; return a number, or an array of 2 to 4 numbers",
+                    components.count);
+    return components;
+}
+
+void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement) {
+    const weft_node *operand = statement->unary.operand;
+    if (!operand)
+        return;
+    weft_js_values components = result_components(l, operand);
+    uint8_t *count = &l->request->interface->result_components;
+    if (l->has_returned && components.count != *count)
+        WEFT_REFUSE(l->job, statement->span,
+                    "This returns %u number%s, but an earlier `return` gives %u; return as many everywhere",
+                    components.count, components.count == 1 ? "" : "s", *count);
+    l->has_returned = true;
+    *count = (uint8_t)components.count;
+    for (uint32_t i = 0; i < components.count; i++) {
+        weft_element_place place = weft_place_at(l, i);
+        weft_build_set(&l->build, l->result, place.guard, place.index,
+                       weft_to_number(l, components.items[i], operand->span));
+    }
+}
+
+static weft_js_values lower_arguments(weft_lowerer *l) {
+    const weft_input *given = &l->request->arguments;
+    weft_js_values arguments = {0};
+    for (uint32_t i = 0; i < given->count; i++)
+        WEFT_PUSH(l->job, arguments, weft_lower_input(l, &given->items[i]));
+    return arguments;
+}
+
+static void lower_kernel(weft_job *job, void *context) {
+    weft_lowerer *l = context;
+    const weft_function *kernel = l->memory->kernel;
+    l->build = weft_builder_start(job, &(weft_func){.interface = l->request->interface});
+    weft_begin_lifetime(l);
+    l->next_identity = weft_build_local(&l->build, WEFT_I64, 1);
+    l->draw_count = weft_build_local(&l->build, WEFT_I32, 1);
+    l->result = weft_build_local(&l->build, WEFT_F64, WEFT_MAX_COMPONENTS);
+    weft_lower_constants(l);
+
+    weft_shape callee = {.kind = WEFT_SHAPE_FUNCTION, .function = kernel};
+    weft_inline(l, &callee, lower_arguments(l), kernel->span);
+    if (!l->has_returned)
+        WEFT_REFUSE(job, kernel->span,
+                    "The kernel never returns a value; end it with `return` and the cell's value");
+    for (uint32_t i = 0; i < l->request->interface->result_components; i++) {
+        weft_element_place place = weft_place_at(l, i);
+        weft_inst *value = weft_build_get(&l->build, l->result, place.guard, place.index);
+        weft_build(&l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = i}, &value);
+    }
+    weft_finish_writes(l);
+    l->build.fn = l->request->settle(job, l->build.fn);
+}
+
+/* Whether `m[y]` is a row, a vector or (as gpu.js reads it) a number shows only in what it later meets in a
+ * variable. An attempt that fails after learning something of that sort is made again. */
+weft_func *weft_lower(weft_job *job, const weft_request *request, weft_messages *warnings) {
+    weft_memory_of_attempts memory = {.kernel = weft_read_function(job, request->kernel)};
+    weft_index_added_functions(job, request, &memory);
+    for (int attempt = 1;; attempt++) {
+        weft_lowerer l = {.job = job, .request = request, .memory = &memory};
+        memory.has_learned = false;
+        weft_status status = weft_job_run(job, lower_kernel, &l);
+        if (status == WEFT_OK) {
+            *warnings = l.warnings;
+            return l.build.fn;
+        }
+        if (status != WEFT_ERROR_SOURCE || !memory.has_learned || attempt == MAX_ATTEMPTS)
+            weft_job_propagate(job, status);
+    }
+}

@@ -1,0 +1,229 @@
+/* The state of lowering, and what its files offer each other. */
+#ifndef WEFT_LOWER_LOWERER_H
+#define WEFT_LOWER_LOWERER_H
+
+#include "base/map.h"
+#include "lower/lower.h"
+#include "lower/object.h"
+
+typedef struct weft_variable {
+    bool is_declared;                /* false before a `let` or `const` is reached, and after its scope */
+    weft_object *cell;               /* NULL while `value` serves for every read */
+    weft_js value;                   /* of a variable that is given just one */
+    const weft_region *value_region; /* where that was given; it serves while this region is open */
+    const weft_region *region;       /* of its scope */
+    weft_lifetime *lifetime;
+    uint32_t born;
+} weft_variable;
+
+typedef struct weft_jump_target {
+    const struct weft_jump_target *outer;
+    const weft_node *statement;
+    weft_inst *on_break, *on_continue;
+} weft_jump_target;
+
+/* One inlined call. */
+typedef struct weft_frame {
+    const weft_function *function;
+    struct weft_frame *caller; /* NULL for the kernel */
+    struct weft_frame *outer;  /* of the function whose text contains this one */
+    weft_variable *variables;  /* by binding */
+    weft_js_values arguments;
+    const weft_jump_target *targets;
+    weft_inst *block;         /* what an early return leaves; NULL if there is none */
+    weft_object *result_cell; /* where early returns meet */
+    weft_js result;           /* without early returns */
+} weft_frame;
+
+/* How to hold a partly indexed array (`m[y]`) in a place that also holds other things. */
+typedef enum weft_row_reading { WEFT_ROW_AS_ROW, WEFT_ROW_AS_NUMBER, WEFT_ROW_AS_VECTOR } weft_row_reading;
+
+/* What lasts from one attempt at lowering to the next; see lower.c. */
+typedef struct weft_memory_of_attempts {
+    const weft_function *kernel;
+    weft_map functions;    /* by name: weft_added_function */
+    weft_map row_readings; /* by binding or node */
+    bool has_learned;
+} weft_memory_of_attempts;
+
+struct weft_lowerer {
+    weft_job *job;
+    weft_builder build;
+    const weft_request *request;
+    weft_memory_of_attempts *memory;
+    weft_messages warnings;
+    weft_map said; /* the warnings and reports so far, by position */
+
+    weft_frame *frame;
+    weft_lifetime *lifetime; /* the innermost */
+    uint32_t clock;          /* ticks at each write to an object */
+    uint32_t loop_depth;
+    uint32_t step_count; /* statements and expressions lowered */
+
+    weft_map shapes;
+    WEFT_VECTOR(struct weft_write *) writes;
+    bool is_finishing_writes;
+    int64_t last_identity;     /* of the objects made outside loops, counting down */
+    weft_local *next_identity; /* of those made in loops, counting up */
+
+    weft_map constants; /* by name: weft_js */
+    weft_local *draw_count;
+    weft_local *result;
+    bool has_returned;
+};
+
+#define WEFT_NO_SPAN ((weft_span){0})
+
+/* lower.c */
+void weft_warn(weft_lowerer *l, weft_span span, const char *format, ...) WEFT_PRINTF(3, 4);
+void weft_report(weft_lowerer *l, weft_span span, const char *format, ...) WEFT_PRINTF(3, 4);
+void weft_check_size(weft_lowerer *l, weft_span span);
+void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement);
+
+/* scalar.c */
+weft_inst *weft_f64(weft_lowerer *l, double number);
+weft_inst *weft_i32(weft_lowerer *l, int32_t number);
+weft_inst *weft_bool(weft_lowerer *l, bool truth);
+weft_inst *weft_param_value(weft_lowerer *l, uint32_t index);
+weft_inst *weft_get_scalar(weft_lowerer *l, weft_local *local);
+void weft_set_scalar(weft_lowerer *l, weft_local *local, weft_inst *value);
+weft_js weft_js_number(weft_lowerer *l, weft_inst *number);
+weft_js weft_js_boolean(weft_lowerer *l, weft_inst *boolean);
+weft_js weft_js_undefined(weft_lowerer *l);
+weft_js weft_js_null(weft_lowerer *l);
+bool weft_has_shape(weft_js value, weft_shape_kind kind);
+void weft_require_present(weft_lowerer *l, weft_js value);
+weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span);
+weft_inst *weft_to_boolean(weft_lowerer *l, weft_js value, weft_span span);
+weft_inst *weft_is_nullish(weft_lowerer *l, weft_js value);
+
+/* The value of `number` for this call, if that follows from params alone. Those params are then compiled in.
+ */
+bool weft_know_number(weft_lowerer *l, weft_inst *number, double *known);
+
+/* operator.c */
+weft_inst *weft_to_int32(weft_lowerer *l, weft_inst *number);
+weft_inst *weft_power(weft_lowerer *l, weft_inst *base, weft_inst *exponent);
+weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_strict, weft_span span);
+weft_js weft_apply_unary(weft_lowerer *l, weft_operator op, weft_js operand, weft_span span);
+weft_js weft_apply_binary(weft_lowerer *l, weft_operator op, weft_js left, weft_span left_span, weft_js right,
+                          weft_span right_span);
+
+/* expression.c */
+weft_js weft_lower_expression(weft_lowerer *l, const weft_node *node);
+weft_js weft_lower_retained(weft_lowerer *l, const weft_node *node);
+weft_inst *weft_lower_number(weft_lowerer *l, const weft_node *node);
+weft_inst *weft_lower_condition(weft_lowerer *l, const weft_node *node);
+void weft_lower_for_effect(weft_lowerer *l, const weft_node *node);
+
+/* Whether `left op right`, for a logical operator, goes on to its right side. */
+weft_inst *weft_needs_right(weft_lowerer *l, weft_operator op, weft_js left, weft_span span);
+
+/* `condition ? lower(then) : otherwise`, where `otherwise` is retained. */
+weft_js weft_lower_either(weft_lowerer *l, weft_inst *condition, const weft_node *then, weft_js otherwise);
+
+/* variable.c */
+void weft_begin_lifetime(weft_lowerer *l);
+void weft_end_lifetime(weft_lowerer *l);
+void weft_open_scope(weft_lowerer *l, const weft_scope *scope);
+void weft_close_scope(weft_lowerer *l, const weft_scope *scope);
+weft_variable *weft_find_variable(weft_lowerer *l, const weft_binding *binding);
+weft_js weft_read_variable(weft_lowerer *l, const weft_node *name);
+void weft_declare_variable(weft_lowerer *l, const weft_node *name, weft_js value);
+void weft_assign_variable(weft_lowerer *l, const weft_node *name, weft_js value);
+
+/* A cell where several values meet. `site` names the place from one attempt at lowering to the next. */
+void weft_store_in_cell(weft_lowerer *l, weft_object *cell, const void *site, weft_js value, weft_span span);
+
+/* What a cell that is no variable's ended up with. */
+weft_js weft_take_from_cell(weft_lowerer *l, weft_object *cell, weft_span span);
+
+/* assign.c */
+void weft_require_writable(weft_lowerer *l, weft_js base, weft_span span);
+weft_js weft_lower_assignment(weft_lowerer *l, const weft_node *node);
+weft_js weft_lower_update(weft_lowerer *l, const weft_node *node);
+void weft_bind_target(weft_lowerer *l, const weft_node *target, weft_js value, bool declares);
+
+/* member.c */
+weft_js weft_lower_member(weft_lowerer *l, const weft_node *node);
+weft_js weft_lower_index(weft_lowerer *l, const weft_node *node);
+weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span, bool is_optional);
+weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_span span);
+weft_element_place weft_place_of_index(weft_lowerer *l, const weft_object *list, weft_inst *index);
+bool weft_find_named_element(const weft_shape *shape, const char *name, uint32_t *index);
+weft_inst *weft_length_of(weft_lowerer *l, weft_js base, weft_span span);
+
+/* Whether running `node` may put another object in a variable or an element. */
+bool weft_may_rebind(const weft_node *node);
+
+/* view.c */
+weft_js weft_view_of_array(weft_lowerer *l, uint32_t array);
+weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count);
+weft_inst *weft_view_length(weft_lowerer *l, const weft_object *view);
+uint32_t weft_view_axes_left(const weft_object *view);
+
+/* A view with too few indices, read as gpu.js reads it; NULL if it cannot be a number. */
+weft_inst *weft_view_as_number(weft_lowerer *l, const weft_object *view);
+
+/* input.c */
+weft_js weft_lower_input(weft_lowerer *l, const weft_input *input);
+void weft_lower_constants(weft_lowerer *l);
+weft_js weft_read_constant(weft_lowerer *l, const char *name, weft_span span, bool is_optional);
+
+/* list.c */
+typedef struct weft_field {
+    const char *key;
+    weft_js value;
+    uint32_t order;
+} weft_field;
+weft_js weft_make_list(weft_lowerer *l, const weft_js_values *elements, const weft_typed_array *typed,
+                       weft_span span);
+weft_js weft_make_record(weft_lowerer *l, weft_field *fields, uint32_t count, weft_span span);
+weft_js_values weft_lower_elements(weft_lowerer *l, const weft_nodes *nodes);
+weft_js weft_lower_record(weft_lowerer *l, const weft_node *node);
+void weft_spread(weft_lowerer *l, weft_js value, weft_js_values *elements, weft_span span);
+
+/* array_builtins.c */
+const weft_typed_array *weft_find_typed_array(const char *name);
+weft_js weft_as_element(weft_lowerer *l, const weft_shape *shape, weft_js value, weft_span span);
+weft_js weft_lower_new(weft_lowerer *l, const weft_node *node);
+bool weft_call_array_builtin(weft_lowerer *l, const char *path, const weft_js_values *arguments,
+                             weft_span span, weft_js *result);
+bool weft_lower_filled_array(weft_lowerer *l, const weft_node *call, weft_js *result);
+weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *call);
+
+/* builtins.c */
+weft_js weft_builtin_value(weft_lowerer *l, const char *path);
+bool weft_read_global(weft_lowerer *l, const char *name, weft_js *value);
+weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *name, weft_span span,
+                                 bool is_optional);
+weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_values *arguments, weft_span span);
+
+/* math.c */
+bool weft_is_math_function(const char *name);
+weft_inst *weft_call_math(weft_lowerer *l, const char *name, const weft_js_values *arguments, weft_span span);
+
+/* call.c */
+void weft_index_added_functions(weft_job *job, const weft_request *request, weft_memory_of_attempts *memory);
+bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *function);
+weft_js weft_function_value(weft_lowerer *l, const weft_function *function);
+weft_js weft_lower_call(weft_lowerer *l, const weft_node *node);
+
+/* inline.c */
+weft_js weft_inline(weft_lowerer *l, const weft_shape *callee, weft_js_values arguments, weft_span span);
+void weft_lower_return(weft_lowerer *l, const weft_node *statement);
+
+/* statement.c */
+void weft_lower_statement(weft_lowerer *l, const weft_node *node);
+void weft_lower_statements(weft_lowerer *l, const weft_nodes *statements);
+weft_inst *weft_open_if(weft_lowerer *l, weft_inst *condition);
+void weft_exit_if(weft_lowerer *l, weft_inst *condition, weft_inst *construct);
+
+/* loop.c */
+void weft_lower_loop(weft_lowerer *l, const weft_node *node);
+void weft_lower_for_of(weft_lowerer *l, const weft_node *node);
+
+/* gpujs_loops.c */
+bool weft_gpujs_caps_loop(const weft_node *loop, unsigned flags);
+
+#endif

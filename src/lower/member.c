@@ -1,0 +1,137 @@
+/* Reading `a.b` and `a[i]`. */
+#include <string.h>
+
+#include "lower/lowerer.h"
+
+bool weft_may_rebind(const weft_node *node) {
+    while (node->has_effects && node->kind == WEFT_NODE_BINARY && !weft_may_rebind(node->binary.right))
+        node = node->binary.left;
+    if (node->kind == WEFT_NODE_UPDATE)
+        node = node->unary.operand;
+    return node->has_effects;
+}
+
+bool weft_find_named_element(const weft_shape *shape, const char *name, uint32_t *index) {
+    if (shape->kind == WEFT_SHAPE_RECORD)
+        return weft_find_key(shape, name, index);
+    static const char channels[] = "rgba";
+    const char *channel = name[0] && !name[1] ? strchr(channels, name[0]) : NULL;
+    if (channel)
+        *index = (uint32_t)(channel - channels);
+    return channel && (shape->kind == WEFT_SHAPE_VIEW || *index < shape->length);
+}
+
+static _Noreturn void refuse_non_array(weft_lowerer *l, weft_js base, weft_span span) {
+    weft_require_present(l, base);
+    WEFT_REFUSE(l->job, span, "An array is needed here, but this is %s; %s", weft_describe_value(l, base),
+                weft_has_shape(base, WEFT_SHAPE_RECORD) ? "name the field, as in `point.x`"
+                : base.object || base.tag->op == WEFT_OP_CONST
+                    ? "check the order of the arguments and the number of indices"
+                    : "if it becomes an array later in a loop, start it as an array of that length");
+}
+
+weft_inst *weft_length_of(weft_lowerer *l, weft_js base, weft_span span) {
+    if (weft_has_shape(base, WEFT_SHAPE_VIEW))
+        return weft_view_length(l, base.object);
+    if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
+        return weft_f64(l, base.object->shape->frame->arguments.count);
+    if (!weft_has_shape(base, WEFT_SHAPE_LIST))
+        refuse_non_array(l, base, span);
+    return weft_f64(l, base.object->shape->length);
+}
+
+static weft_js absent_field(weft_lowerer *l, weft_js record, const char *name, weft_span span) {
+    weft_absence *absence = WEFT_NEW(l->job, weft_absence);
+    absence->span = span;
+    absence->message = weft_job_format(l->job, "There is no field `%s` in %s; check its spelling", name,
+                                       weft_describe_value(l, record));
+    weft_js value = weft_js_undefined(l);
+    value.absence = absence;
+    return value;
+}
+
+weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span, bool is_optional) {
+    weft_require_present(l, base);
+    if (!base.object)
+        WEFT_REFUSE(l->job, span,
+                    "`%s` cannot be read here, because this is %s; make it an object or an array first", name,
+                    weft_describe_value(l, base));
+    const weft_shape *shape = base.object->shape;
+    uint32_t index = 0;
+    if (shape->kind == WEFT_SHAPE_BUILTIN)
+        return weft_read_builtin_member(l, shape->builtin, name, span, is_optional);
+    if (shape->kind == WEFT_SHAPE_RECORD)
+        return weft_find_key(shape, name, &index)
+                   ? weft_read_element(l, base.object, weft_place_at(l, index), span)
+                   : absent_field(l, base, name, span);
+    if (strcmp(name, "length") == 0)
+        return weft_js_number(l, weft_length_of(l, base, span));
+    if (!weft_find_named_element(shape, name, &index))
+        WEFT_REFUSE(l->job, span,
+                    "This is %s, which has no `%s`; an array has `[i]`, `.length` and `.r .g .b .a`",
+                    weft_describe_value(l, base), name);
+    return weft_read_index(l, base, weft_f64(l, index), span);
+}
+
+weft_js weft_lower_member(weft_lowerer *l, const weft_node *node) {
+    weft_js base = weft_lower_expression(l, node->member.operand);
+    return weft_read_member(l, base, node->member.name, node->member.name_span, false);
+}
+
+weft_element_place weft_place_of_index(weft_lowerer *l, const weft_object *list, weft_inst *index) {
+    return (weft_element_place){weft_build_with(&l->build, WEFT_OP_INSIDE, index, list->shape->length),
+                                weft_build_cast(&l->build, WEFT_OP_TO_INDEX, WEFT_I32, index)};
+}
+
+static weft_js read_argument(weft_lowerer *l, const weft_frame *frame, const weft_inst *index,
+                             weft_span span) {
+    if (index->op != WEFT_OP_CONST)
+        WEFT_REFUSE(l->job, span,
+                    "`arguments` takes only a plain number as its index; name the parameters instead");
+    double position = weft_constant_number(index);
+    return position >= 0 && position < frame->arguments.count ? frame->arguments.items[(uint32_t)position]
+                                                              : weft_js_undefined(l);
+}
+
+weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_span span) {
+    if (weft_has_shape(base, WEFT_SHAPE_VIEW))
+        return weft_index_view(l, base.object, &index, 1);
+    if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
+        return read_argument(l, base.object->shape->frame, index, span);
+    if (!weft_has_shape(base, WEFT_SHAPE_LIST))
+        refuse_non_array(l, base, span);
+    return weft_read_element(l, base.object, weft_place_of_index(l, base.object, index), span);
+}
+
+/* How many of the indices that follow a view address the view itself. A whole array takes more than it has
+ * axes, as in gpu.js; but a last one is left for the component of a vector. */
+static uint32_t indices_for_view(const weft_object *view, uint32_t available) {
+    uint32_t count = weft_view_axes_left(view);
+    uint32_t spare = available - (view->shape->components > 1);
+    if (view->shape->depth == 0 && spare > count)
+        count = spare < WEFT_AXIS_COUNT ? spare : WEFT_AXIS_COUNT;
+    return count < available ? count : available;
+}
+
+weft_js weft_lower_index(weft_lowerer *l, const weft_node *node) {
+    weft_nodes chain = {0}; /* of `a[i][j][k]`, last index first */
+    for (; node->kind == WEFT_NODE_INDEX; node = node->binary.left)
+        WEFT_PUSH(l->job, chain, (weft_node *)node);
+    weft_js value = weft_lower_expression(l, node);
+    while (chain.count) {
+        if (weft_has_shape(value, WEFT_SHAPE_VIEW)) {
+            weft_inst *indices[WEFT_AXIS_COUNT];
+            uint32_t count = indices_for_view(value.object, chain.count);
+            for (uint32_t i = 0; i < count; i++)
+                indices[i] = weft_lower_number(l, chain.items[--chain.count]->binary.right);
+            value = weft_index_view(l, value.object, indices, count);
+            continue;
+        }
+        const weft_node *step = chain.items[--chain.count];
+        weft_span span = step->binary.left->span;
+        if (weft_may_rebind(step->binary.right))
+            value = weft_retain(l, value, span);
+        value = weft_read_index(l, value, weft_lower_number(l, step->binary.right), span);
+    }
+    return value;
+}

@@ -1,0 +1,274 @@
+/* The storage of objects: making it, and reading, setting and copying its elements. */
+#include "lower/lowerer.h"
+
+/* Longer arrays are walked by a loop. Shorter ones are spelled out, so that they can live in registers. */
+enum { MAX_UNROLLED_LENGTH = 16 };
+
+static bool has_identity(const weft_shape *shape) {
+    return shape->kind == WEFT_SHAPE_LIST || shape->kind == WEFT_SHAPE_RECORD;
+}
+
+weft_js weft_object_value(weft_lowerer *l, weft_object *object, weft_hold hold) {
+    return (weft_js){.tag = weft_i32(l, object->shape->tag), .object = object, .hold = hold};
+}
+
+weft_js weft_static_value(weft_lowerer *l, weft_shape shape) {
+    weft_object *object = WEFT_NEW(l->job, weft_object);
+    object->shape = weft_intern_shape(l, shape);
+    return weft_object_value(l, object, WEFT_SHARED);
+}
+
+static weft_local *new_local(weft_lowerer *l, weft_type type, uint32_t length, const weft_object *parent) {
+    weft_local *local = weft_build_local(&l->build, type, length);
+    if (parent)
+        local->scope = parent->numbers->scope;
+    return local;
+}
+
+static weft_object *new_storage(weft_lowerer *l, const weft_shape *shape, weft_object *parent) {
+    weft_object *object = WEFT_NEW(l->job, weft_object);
+    *object = (weft_object){
+        .shape = shape, .parent = parent, .born = parent ? parent->born : l->clock, .lifetime = l->lifetime};
+    if (shape->kind == WEFT_SHAPE_VIEW) {
+        object->numbers = new_local(l, WEFT_F64, WEFT_VIEW_PART_COUNT, parent);
+    } else if (shape->kind < WEFT_SHAPE_VIEW) {
+        object->tags = new_local(l, WEFT_I32, shape->length, parent);
+        object->numbers = new_local(l, WEFT_F64, shape->length, parent);
+    }
+    if (has_identity(shape)) {
+        object->identity = new_local(l, WEFT_I64, 1, parent);
+        weft_track_aliases(l, object);
+    }
+    return object;
+}
+
+static weft_inst *new_identity(weft_lowerer *l) {
+    if (l->loop_depth == 0)
+        return weft_build_constant(&l->build, WEFT_I64, (double)--l->last_identity);
+    weft_inst *identity = weft_build_with(&l->build, WEFT_OP_ADD, weft_get_scalar(l, l->next_identity), 1);
+    weft_set_scalar(l, l->next_identity, identity);
+    return identity;
+}
+
+weft_object *weft_new_object(weft_lowerer *l, weft_shape shape) {
+    weft_object *object = new_storage(l, weft_intern_shape(l, shape), NULL);
+    object->is_original = object->numbers->is_initialized = object->tags->is_initialized = true;
+    weft_set_scalar(l, object->identity, new_identity(l));
+    return object;
+}
+
+weft_object *weft_new_cell(weft_lowerer *l) {
+    static const weft_shape cell = {.kind = WEFT_SHAPE_CELL, .length = 1};
+    return new_storage(l, &cell, NULL);
+}
+
+weft_element_place weft_place_at(weft_lowerer *l, uint32_t index) {
+    return (weft_element_place){weft_bool(l, true), weft_i32(l, (int32_t)index)};
+}
+
+void weft_for_each_place(weft_lowerer *l, uint32_t length, bool has_objects, weft_element_visitor *visit,
+                         void *context) {
+    if (has_objects || length <= MAX_UNROLLED_LENGTH) {
+        for (uint32_t i = 0; i < length; i++)
+            visit(l, weft_place_at(l, i), context);
+        return;
+    }
+    weft_builder *b = &l->build;
+    weft_inst *loop = weft_build_open(b, WEFT_OP_LOOP, (weft_inst *[]){weft_i32(l, 0)}, 1);
+    weft_inst *index = loop->detail.construct->carried.items[0];
+    weft_exit_if(l, weft_build_binary(b, WEFT_OP_LE, weft_i32(l, (int32_t)length), index), loop);
+    visit(l, (weft_element_place){weft_bool(l, true), index}, context);
+    weft_build_repeat(b, (weft_inst *[]){weft_build_with(b, WEFT_OP_ADD, index, 1)}, 1);
+    weft_build_close(b, loop);
+}
+
+/* The elements that a place may be, as [first, end). */
+static uint32_t span_of(const weft_object *object, weft_element_place place, uint32_t *end) {
+    if (place.index->op != WEFT_OP_CONST) {
+        *end = object->shape->length;
+        return 0;
+    }
+    uint32_t index = (uint32_t)place.index->detail.constant.integer;
+    *end = index < object->shape->length ? index + 1 : index;
+    return index;
+}
+
+static weft_inst *guard_for(weft_lowerer *l, weft_element_place place, uint32_t index) {
+    return weft_build_binary(&l->build, WEFT_OP_AND, place.guard,
+                             weft_build_with(&l->build, WEFT_OP_EQ, place.index, index));
+}
+
+typedef struct copying {
+    weft_object *to, *from;
+    weft_inst *guard;
+    weft_span span;
+} copying;
+
+static void copy_element(weft_lowerer *l, weft_element_place place, void *context) {
+    const copying *copy = context;
+    weft_js value = weft_read_element(l, copy->from, place, copy->span);
+    weft_store_element(l, copy->to, (weft_element_place){copy->guard, place.index}, value, copy->span);
+}
+
+static void copy_object(weft_lowerer *l, weft_object *to, weft_object *from, weft_inst *guard,
+                        weft_span span) {
+    weft_job_descend(l->job, span);
+    weft_check_size(l, span);
+    if (from->shape->kind == WEFT_SHAPE_VIEW) {
+        for (uint32_t i = 0; i <= from->shape->depth; i++)
+            weft_build_set(&l->build, to->numbers, guard, weft_i32(l, (int32_t)i), from->parts[i]);
+    } else if (has_identity(from->shape)) {
+        to->is_original = false;
+        weft_may_alias(to, from);
+        weft_build_set(&l->build, to->identity, guard, weft_i32(l, 0), weft_get_scalar(l, from->identity));
+        weft_for_each_place(l, from->shape->length, from->slots || to->slots, copy_element,
+                            &(copying){to, from, guard, span});
+    }
+    weft_job_ascend(l->job);
+}
+
+weft_js weft_retain(weft_lowerer *l, weft_js value, weft_span span) {
+    if (value.hold != WEFT_BORROWED)
+        return value;
+    weft_object *copy = new_storage(l, value.object->shape, NULL);
+    copy->is_read_only = value.object->is_read_only;
+    copy_object(l, copy, value.object, weft_bool(l, true), span);
+    return (weft_js){.tag = value.tag, .object = copy, .hold = WEFT_FRESH};
+}
+
+void weft_extend_life(weft_js value, weft_lifetime *lifetime) {
+    weft_object *object = value.object;
+    if (object && has_identity(object->shape) && lifetime->depth < object->lifetime->depth)
+        object->lifetime = lifetime;
+}
+
+/* The value that a slot's storage holds now. */
+static weft_js open_storage(weft_lowerer *l, weft_object *storage) {
+    if (storage->shape->kind != WEFT_SHAPE_VIEW)
+        return weft_object_value(l, storage, has_identity(storage->shape) ? WEFT_BORROWED : WEFT_SHARED);
+    weft_object *view = WEFT_NEW(l->job, weft_object);
+    view->shape = storage->shape;
+    for (uint32_t i = 0; i <= view->shape->depth; i++)
+        view->parts[i] =
+            weft_build_get(&l->build, storage->numbers, weft_bool(l, true), weft_i32(l, (int32_t)i));
+    return weft_object_value(l, view, WEFT_SHARED);
+}
+
+/* The object at a place that is known only at run time, or no value if the elements there are scalars. */
+static weft_js gather_object(weft_lowerer *l, weft_object *list, weft_element_place place, weft_span span) {
+    weft_object *gathered = NULL;
+    for (uint32_t end = 0, i = span_of(list, place, &end); i < end; i++) {
+        weft_object *element = list->slots[i].current;
+        if (!element)
+            continue;
+        if (!gathered) {
+            gathered = new_storage(l, element->shape, NULL);
+            gathered->is_read_only = element->is_read_only;
+        } else if (gathered->shape != element->shape) {
+            WEFT_REFUSE(l->job, span,
+                        "The elements of this array differ in shape, so its index must be a plain number; "
+                        "give them all the same length or the same fields");
+        }
+        copy_object(l, gathered, open_storage(l, element).object, guard_for(l, place, i), span);
+    }
+    if (!gathered)
+        return (weft_js){0};
+    weft_js value = open_storage(l, gathered);
+    value.hold = WEFT_FRESH;
+    return value;
+}
+
+static weft_js read_object(weft_lowerer *l, weft_object *object, weft_element_place place, weft_span span) {
+    if (!object->slots)
+        return (weft_js){0};
+    uint32_t end = 0;
+    uint32_t first = span_of(object, place, &end);
+    if (first + 1 != end || !weft_is_constant(place.guard, 1))
+        return gather_object(l, object, place, span);
+    return object->slots[first].current ? open_storage(l, object->slots[first].current) : (weft_js){0};
+}
+
+/* The element is taken to be what was last put there in the order of the source. The EXPECT has a later pass
+ * check that against every way of getting here. */
+weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_span span) {
+    weft_builder *b = &l->build;
+    weft_js value = read_object(l, object, place, span);
+    if (!value.object)
+        value.number = weft_build_get(b, object->numbers, place.guard, place.index);
+    if (object->shape->typed)
+        return weft_js_number(l, value.number);
+
+    weft_inst *outside = weft_i32(l, value.object ? WEFT_TAG_UNDEFINED : WEFT_TAG_NUMBER);
+    value.tag =
+        weft_build_select(b, place.guard, weft_build_get(b, object->tags, place.guard, place.index), outside);
+    weft_claim *claim = WEFT_NEW(l->job, weft_claim);
+    *claim = (weft_claim){value.object ? value.object->shape->tag : WEFT_TAG_NUMBER, span,
+                          object->shape->kind == WEFT_SHAPE_CELL && object->name ? object->name->name : NULL};
+    weft_build(b, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.claim = claim}, &value.tag);
+    return value;
+}
+
+static weft_slot *slot_at(weft_lowerer *l, weft_object *object, uint32_t index) {
+    if (!object->slots)
+        object->slots = WEFT_NEW_ARRAY(l->job, weft_slot, object->shape->length);
+    return &object->slots[index];
+}
+
+/* Storage made after the last read has been lowered would have no reader, so then there may be none. */
+static weft_object *storage_for(weft_lowerer *l, weft_object *object, uint32_t index,
+                                const weft_shape *shape) {
+    weft_slot *slot = slot_at(l, object, index);
+    weft_object *storage = slot->first;
+    while (storage && storage->shape != shape)
+        storage = storage->sibling;
+    if (l->is_finishing_writes)
+        return storage;
+    if (!storage) {
+        storage = new_storage(l, shape, object);
+        storage->sibling = slot->first;
+        slot->first = storage;
+    }
+    slot->current = storage;
+    return storage;
+}
+
+static bool is_missing(weft_js value) {
+    return weft_is_constant(value.tag, WEFT_TAG_UNDEFINED) || weft_is_constant(value.tag, WEFT_TAG_NULL);
+}
+
+void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_js value,
+                        weft_span span) {
+    weft_require_present(l, value);
+    if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && object->shape->kind != WEFT_SHAPE_CELL)
+        WEFT_REFUSE(l->job, span, "A function cannot be kept in an array or an object; call it by its name");
+    if (!object->shape->typed)
+        weft_build_set(&l->build, object->tags, place.guard, place.index, value.tag);
+
+    uint32_t end = 0;
+    uint32_t first = span_of(object, place, &end);
+    if (!value.object) {
+        weft_build_set(&l->build, object->numbers, place.guard, place.index, value.number);
+        if (object->slots && first + 1 == end && !is_missing(value) && !l->is_finishing_writes)
+            object->slots[first].current = NULL;
+        return;
+    }
+    for (uint32_t i = first; i < end; i++) {
+        weft_object *storage = storage_for(l, object, i, value.object->shape);
+        if (storage)
+            copy_object(l, storage, value.object, guard_for(l, place, i), span);
+    }
+}
+
+void weft_initialize_element(weft_lowerer *l, weft_object *object, uint32_t index, weft_js value,
+                             weft_span span) {
+    weft_element_place place = weft_place_at(l, index);
+    if (value.hold != WEFT_FRESH || !has_identity(value.object->shape)) {
+        weft_store_element(l, object, place, value, span);
+        return;
+    }
+    weft_build_set(&l->build, object->tags, place.guard, place.index, value.tag);
+    value.object->parent = object;
+    value.object->sibling = NULL;
+    *slot_at(l, object, index) = (weft_slot){value.object, value.object};
+    weft_note_adoption(l, value.object);
+}

@@ -1,0 +1,125 @@
+/* JavaScript's unary and binary operators, on values that are already lowered. */
+#include "lower/lowerer.h"
+
+weft_inst *weft_to_int32(weft_lowerer *l, weft_inst *number) {
+    return weft_build_cast(&l->build, WEFT_OP_TO_INT32, WEFT_I32, number);
+}
+
+weft_inst *weft_power(weft_lowerer *l, weft_inst *base, weft_inst *exponent) {
+    if (weft_is_constant(exponent, 1))
+        return base;
+    if (weft_is_constant(exponent, 2))
+        return weft_build_binary(&l->build, WEFT_OP_MUL, base, base);
+    return weft_build_binary(&l->build, WEFT_OP_POW, base, exponent);
+}
+
+/* Whether two objects, both present, are one. */
+static weft_inst *is_same_object(weft_lowerer *l, const weft_object *a, const weft_object *b) {
+    weft_builder *build = &l->build;
+    if (a->shape != b->shape)
+        return weft_bool(l, false);
+    if (a->identity)
+        return weft_build_binary(build, WEFT_OP_EQ, weft_get_scalar(l, a->identity),
+                                 weft_get_scalar(l, b->identity));
+    weft_inst *is_same = weft_bool(l, true);
+    if (a->shape->kind == WEFT_SHAPE_VIEW)
+        is_same = weft_build_binary(build, WEFT_OP_EQ, a->parts[WEFT_VIEW_ARRAY], b->parts[WEFT_VIEW_ARRAY]);
+    return is_same;
+}
+
+static bool is_partly_indexed(weft_js value) {
+    return weft_has_shape(value, WEFT_SHAPE_VIEW) && value.object->shape->depth > 0;
+}
+
+weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_strict, weft_span span) {
+    weft_builder *b = &l->build;
+    weft_inst *is_left_nullish = weft_is_nullish(l, left);
+    weft_inst *is_right_nullish = weft_is_nullish(l, right);
+    weft_inst *have_one_tag = weft_build_binary(b, WEFT_OP_EQ, left.tag, right.tag);
+    weft_inst *if_nullish =
+        is_strict ? have_one_tag : weft_build_binary(b, WEFT_OP_AND, is_left_nullish, is_right_nullish);
+    weft_inst *is_either_nullish = weft_build_binary(b, WEFT_OP_OR, is_left_nullish, is_right_nullish);
+    if (weft_is_constant(is_either_nullish, 1))
+        return if_nullish;
+
+    if (is_partly_indexed(left) || is_partly_indexed(right))
+        return weft_equals(
+            l, is_partly_indexed(left) ? weft_js_number(l, weft_to_number(l, left, span)) : left,
+            is_partly_indexed(right) ? weft_js_number(l, weft_to_number(l, right, span)) : right, is_strict,
+            span);
+    weft_inst *is_equal = NULL;
+    if (left.object && right.object)
+        is_equal = is_same_object(l, left.object, right.object);
+    else
+        is_equal =
+            weft_build_binary(b, WEFT_OP_EQ, weft_to_number(l, left, span), weft_to_number(l, right, span));
+    if (is_strict)
+        is_equal = weft_build_binary(b, WEFT_OP_AND, have_one_tag, is_equal);
+    return weft_build_select(b, is_either_nullish, if_nullish, is_equal);
+}
+
+weft_js weft_apply_unary(weft_lowerer *l, weft_operator op, weft_js operand, weft_span span) {
+    weft_builder *b = &l->build;
+    if (op == WEFT_OPERATOR_VOID)
+        return weft_js_undefined(l);
+    weft_inst *number = weft_to_number(l, operand, span);
+    if (op == WEFT_OPERATOR_NEGATE)
+        number = weft_build_unary(b, WEFT_OP_NEG, number);
+    else if (op == WEFT_OPERATOR_BIT_NOT)
+        number =
+            weft_build_convert(b, WEFT_F64, weft_build_with(b, WEFT_OP_XOR, weft_to_int32(l, number), -1));
+    return weft_js_number(l, number);
+}
+
+typedef enum operator_class { ARITHMETIC, BITWISE, ORDER, REVERSED_ORDER } operator_class;
+
+static const struct {
+    weft_op op;
+    operator_class group;
+} numeric_operators[] = {
+    [WEFT_OPERATOR_ADD] = {WEFT_OP_ADD, ARITHMETIC},
+    [WEFT_OPERATOR_SUBTRACT] = {WEFT_OP_SUB, ARITHMETIC},
+    [WEFT_OPERATOR_MULTIPLY] = {WEFT_OP_MUL, ARITHMETIC},
+    [WEFT_OPERATOR_DIVIDE] = {WEFT_OP_DIV, ARITHMETIC},
+    [WEFT_OPERATOR_REMAINDER] = {WEFT_OP_REM, ARITHMETIC},
+    [WEFT_OPERATOR_POWER] = {WEFT_OP_POW, ARITHMETIC},
+    [WEFT_OPERATOR_BIT_AND] = {WEFT_OP_AND, BITWISE},
+    [WEFT_OPERATOR_BIT_OR] = {WEFT_OP_OR, BITWISE},
+    [WEFT_OPERATOR_BIT_XOR] = {WEFT_OP_XOR, BITWISE},
+    [WEFT_OPERATOR_SHIFT_LEFT] = {WEFT_OP_SHL, BITWISE},
+    [WEFT_OPERATOR_SHIFT_RIGHT] = {WEFT_OP_SHR, BITWISE},
+    [WEFT_OPERATOR_SHIFT_RIGHT_UNSIGNED] = {WEFT_OP_USHR, BITWISE},
+    [WEFT_OPERATOR_LESS] = {WEFT_OP_LT, ORDER},
+    [WEFT_OPERATOR_LESS_EQUAL] = {WEFT_OP_LE, ORDER},
+    [WEFT_OPERATOR_GREATER] = {WEFT_OP_LT, REVERSED_ORDER},
+    [WEFT_OPERATOR_GREATER_EQUAL] = {WEFT_OP_LE, REVERSED_ORDER},
+};
+
+static weft_js apply_numeric(weft_lowerer *l, weft_operator source_op, weft_inst *left, weft_inst *right) {
+    weft_builder *b = &l->build;
+    weft_op op = numeric_operators[source_op].op;
+    switch (numeric_operators[source_op].group) {
+    case ARITHMETIC:
+        return weft_js_number(l, op == WEFT_OP_POW ? weft_power(l, left, right)
+                                                   : weft_build_binary(b, op, left, right));
+    case ORDER: return weft_js_boolean(l, weft_build_binary(b, op, left, right));
+    case REVERSED_ORDER: return weft_js_boolean(l, weft_build_binary(b, op, right, left));
+    case BITWISE: break;
+    }
+    weft_inst *left_bits = weft_to_int32(l, left);
+    weft_inst *bits = weft_build_binary(b, op, left_bits, weft_to_int32(l, right));
+    return weft_js_number(
+        l, weft_build_cast(b, op == WEFT_OP_USHR ? WEFT_OP_UNSIGNED : WEFT_OP_CONVERT, WEFT_F64, bits));
+}
+
+weft_js weft_apply_binary(weft_lowerer *l, weft_operator op, weft_js left, weft_span left_span, weft_js right,
+                          weft_span right_span) {
+    if (op < WEFT_OPERATOR_EQUAL) {
+        weft_inst *left_number = weft_to_number(l, left, left_span);
+        return apply_numeric(l, op, left_number, weft_to_number(l, right, right_span));
+    }
+    bool is_strict = op == WEFT_OPERATOR_STRICT_EQUAL || op == WEFT_OPERATOR_STRICT_NOT_EQUAL;
+    bool is_negated = op == WEFT_OPERATOR_NOT_EQUAL || op == WEFT_OPERATOR_STRICT_NOT_EQUAL;
+    weft_inst *is_equal = weft_equals(l, left, right, is_strict, left.object ? left_span : right_span);
+    return weft_js_boolean(l, is_negated ? weft_build_unary(&l->build, WEFT_OP_NOT, is_equal) : is_equal);
+}

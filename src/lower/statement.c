@@ -1,0 +1,143 @@
+/* Statements other than loops. */
+#include "lower/lowerer.h"
+
+weft_inst *weft_open_if(weft_lowerer *l, weft_inst *condition) {
+    return weft_build_open(&l->build, WEFT_OP_IF, &condition, 1);
+}
+
+void weft_exit_if(weft_lowerer *l, weft_inst *condition, weft_inst *construct) {
+    weft_inst *branch = weft_open_if(l, condition);
+    weft_build_exit(&l->build, construct, NULL, 0);
+    weft_build_close(&l->build, branch);
+}
+
+void weft_lower_statements(weft_lowerer *l, const weft_nodes *statements) {
+    for (uint32_t i = 0; i < statements->count && weft_is_reachable(&l->build); i++)
+        weft_lower_statement(l, statements->items[i]);
+}
+
+static void lower_declaration(weft_lowerer *l, const weft_node *node) {
+    for (uint32_t i = 0; i < node->list.count; i++) {
+        const weft_node *target = node->list.items[i]->binary.left;
+        const weft_node *initial = node->list.items[i]->binary.right;
+        weft_begin_lifetime(l);
+        if (initial)
+            weft_bind_target(l, target, weft_lower_expression(l, initial), true);
+        else if (target->name.binding->kind == WEFT_BINDING_LET)
+            weft_declare_variable(l, target, weft_js_undefined(l));
+        weft_end_lifetime(l);
+    }
+}
+
+static void lower_block(weft_lowerer *l, const weft_node *node) {
+    weft_open_scope(l, &node->block.scope);
+    weft_lower_statements(l, &node->block.statements);
+    weft_close_scope(l, &node->block.scope);
+}
+
+static void lower_if(weft_lowerer *l, const weft_node *node) {
+    weft_inst *condition = weft_lower_condition(l, node->branch.test);
+    weft_inst *branch = weft_open_if(l, condition);
+    if (!weft_is_constant(condition, 0))
+        weft_lower_statement(l, node->branch.then);
+    weft_build_else(&l->build, branch);
+    if (node->branch.otherwise && !weft_is_constant(condition, 1))
+        weft_lower_statement(l, node->branch.otherwise);
+    weft_build_close(&l->build, branch);
+}
+
+/* The position of the case where a switch starts, or the number of cases if it starts nowhere. */
+static weft_inst *lower_case_tests(weft_lowerer *l, const weft_node *node, weft_js subject) {
+    weft_builder *b = &l->build;
+    const weft_nodes *cases = &node->block.statements;
+    weft_inst *nowhere = weft_i32(l, (int32_t)cases->count);
+    weft_inst *fallback = nowhere;
+    weft_local *start = weft_build_local(b, WEFT_I32, 1);
+    weft_set_scalar(l, start, nowhere);
+    for (uint32_t i = 0; i < cases->count; i++) {
+        const weft_node *test = cases->items[i]->block.subject;
+        if (!test) {
+            fallback = weft_i32(l, (int32_t)i);
+            continue;
+        }
+        weft_inst *branch =
+            weft_open_if(l, weft_build_binary(b, WEFT_OP_EQ, weft_get_scalar(l, start), nowhere));
+        weft_inst *matches = weft_equals(l, subject, weft_lower_expression(l, test), true, test->span);
+        weft_build_set(b, start, matches, weft_i32(l, 0), weft_i32(l, (int32_t)i));
+        weft_build_close(b, branch);
+    }
+    weft_inst *matched = weft_get_scalar(l, start);
+    return weft_build_select(b, weft_build_binary(b, WEFT_OP_EQ, matched, nowhere), fallback, matched);
+}
+
+/* Each case runs if the switch starts at or before it and has not been left, so many cases do not nest. */
+static void lower_cases(weft_lowerer *l, const weft_nodes *cases, weft_inst *start) {
+    const weft_node *open_case = NULL; /* the last one with a body, if its end can be reached */
+    for (uint32_t i = 0; i < cases->count; i++) {
+        const weft_node *item = cases->items[i];
+        const weft_nodes *body = &item->block.statements;
+        if (body->count == 0)
+            continue;
+        if (open_case)
+            weft_warn(
+                l, open_case->span,
+                "This case falls through to the next. Weft follows JavaScript, which runs both; gpu.js on a "
+                "GPU never falls through. If that was meant, end the case with `break`");
+        weft_inst *branch = weft_open_if(l, weft_build_with(&l->build, WEFT_OP_LE, start, i));
+        weft_lower_statements(l, body);
+        open_case = weft_is_reachable(&l->build) ? item : NULL;
+        weft_build_close(&l->build, branch);
+    }
+}
+
+static void lower_switch(weft_lowerer *l, const weft_node *node) {
+    weft_js subject = weft_lower_retained(l, node->block.subject);
+    weft_open_scope(l, &node->block.scope);
+    lower_cases(l, &node->block.statements, lower_case_tests(l, node, subject));
+    weft_close_scope(l, &node->block.scope);
+}
+
+/* A switch or a labelled statement: something that `break` can leave. */
+static void lower_breakable(weft_lowerer *l, const weft_node *node) {
+    weft_jump_target target = {l->frame->targets, node, weft_build_open(&l->build, WEFT_OP_BLOCK, NULL, 0),
+                               NULL};
+    l->frame->targets = &target;
+    if (node->kind == WEFT_NODE_SWITCH)
+        lower_switch(l, node);
+    else
+        weft_lower_statement(l, node->member.operand);
+    l->frame->targets = target.outer;
+    weft_build_close(&l->build, target.on_break);
+}
+
+static void lower_jump(weft_lowerer *l, const weft_node *node) {
+    const weft_jump_target *target = l->frame->targets;
+    while (target->statement != node->jump.target)
+        target = target->outer;
+    weft_build_exit(&l->build, node->kind == WEFT_NODE_BREAK ? target->on_break : target->on_continue, NULL,
+                    0);
+}
+
+void weft_lower_statement(weft_lowerer *l, const weft_node *node) {
+    weft_job_descend(l->job, node->span);
+    weft_check_size(l, node->span);
+    weft_begin_lifetime(l);
+    switch (node->kind) {
+    case WEFT_NODE_EXPRESSION: weft_lower_for_effect(l, node->unary.operand); break;
+    case WEFT_NODE_DECLARATION: lower_declaration(l, node); break;
+    case WEFT_NODE_BLOCK: lower_block(l, node); break;
+    case WEFT_NODE_IF: lower_if(l, node); break;
+    case WEFT_NODE_FOR:
+    case WEFT_NODE_WHILE:
+    case WEFT_NODE_DO_WHILE: weft_lower_loop(l, node); break;
+    case WEFT_NODE_FOR_OF: weft_lower_for_of(l, node); break;
+    case WEFT_NODE_SWITCH:
+    case WEFT_NODE_LABELLED: lower_breakable(l, node); break;
+    case WEFT_NODE_BREAK:
+    case WEFT_NODE_CONTINUE: lower_jump(l, node); break;
+    case WEFT_NODE_RETURN: weft_lower_return(l, node); break;
+    default: break;
+    }
+    weft_end_lifetime(l);
+    weft_job_ascend(l->job);
+}

@@ -1,0 +1,186 @@
+/* Scopes and variables. A variable that is given one value is just a name for it; any other lives in a cell.
+ */
+#include <string.h>
+
+#include "lower/lowerer.h"
+
+void weft_begin_lifetime(weft_lowerer *l) {
+    weft_lifetime *lifetime = WEFT_NEW(l->job, weft_lifetime);
+    *lifetime = (weft_lifetime){l->lifetime, l->lifetime ? l->lifetime->depth + 1 : 0, UINT32_MAX};
+    l->lifetime = lifetime;
+}
+
+void weft_end_lifetime(weft_lowerer *l) {
+    l->lifetime->end = l->clock;
+    l->lifetime = l->lifetime->outer;
+}
+
+static weft_row_reading *row_reading_at(weft_lowerer *l, const void *site) {
+    void **slot = weft_map_slot(l->job, &l->memory->row_readings, (const void *)&site, sizeof site);
+    if (!*slot)
+        *slot = WEFT_NEW(l->job, weft_row_reading);
+    return *slot;
+}
+
+static weft_js read_row_as_learned(weft_lowerer *l, const void *site, weft_js row, weft_span span) {
+    const weft_row_reading *reading =
+        weft_map_get(&l->memory->row_readings, (const void *)&site, sizeof site);
+    if (!reading || l->memory->has_learned)
+        return row;
+    if (*reading == WEFT_ROW_AS_NUMBER)
+        return weft_js_number(l, weft_to_number(l, row, span));
+    weft_js_values elements = {0};
+    weft_spread(l, row, &elements, span);
+    return weft_make_list(l, &elements, NULL, span);
+}
+
+/* Notes, for another attempt, when a row of an argument shares a cell with numbers or with vectors. */
+static void learn_from_meeting(weft_lowerer *l, const weft_object *cell, const void *site) {
+    bool has_row = false;
+    bool has_list = false;
+    uint32_t row_shapes = 0;
+    for (const weft_object *held = cell->slots ? cell->slots[0].first : NULL; held; held = held->sibling) {
+        bool is_row = held->shape->kind == WEFT_SHAPE_VIEW && weft_view_axes_left(held) == 1;
+        row_shapes += is_row;
+        has_row |= held->shape->kind == WEFT_SHAPE_VIEW;
+        has_list |= held->shape->kind == WEFT_SHAPE_LIST;
+    }
+    if (!has_row || !(has_list || row_shapes > 1 || cell->has_held_number))
+        return;
+    weft_row_reading *reading = row_reading_at(l, site);
+    if (*reading == WEFT_ROW_AS_ROW) {
+        *reading = cell->has_held_number && !has_list ? WEFT_ROW_AS_NUMBER : WEFT_ROW_AS_VECTOR;
+        l->memory->has_learned = true;
+    }
+}
+
+void weft_store_in_cell(weft_lowerer *l, weft_object *cell, const void *site, weft_js value, weft_span span) {
+    if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && value.object->shape->frame &&
+        !(cell->name && cell->name->write_count == 1 && !cell->name->is_assigned))
+        WEFT_REFUSE(
+            l->job, span,
+            "A function cannot be assigned, chosen or returned; declare it with `const` or `function`, "
+            "and call it by that name");
+    if (weft_has_shape(value, WEFT_SHAPE_VIEW))
+        value = read_row_as_learned(l, site, value, span);
+    weft_store_element(l, cell, weft_place_at(l, 0), weft_retain(l, value, span), span);
+    cell->has_held_number |= !value.object && !weft_is_constant(weft_is_nullish(l, value), 1);
+    learn_from_meeting(l, cell, site);
+}
+
+weft_js weft_take_from_cell(weft_lowerer *l, weft_object *cell, weft_span span) {
+    weft_js value = weft_read_element(l, cell, weft_place_at(l, 0), span);
+    if (value.hold == WEFT_BORROWED) {
+        value.hold = WEFT_FRESH;
+        value.object->parent = NULL;
+        value.object->lifetime = cell->lifetime;
+    }
+    return value;
+}
+
+static bool has_one_value(const weft_binding *binding) {
+    return binding->write_count <= 1 && !binding->is_assigned;
+}
+
+static void give_cell(weft_lowerer *l, weft_variable *variable, const weft_binding *binding) {
+    weft_object *cell = variable->cell = weft_new_cell(l);
+    cell->tags->scope = cell->numbers->scope = variable->region;
+    cell->lifetime = variable->lifetime;
+    cell->born = variable->born;
+    cell->name = binding;
+}
+
+void weft_open_scope(weft_lowerer *l, const weft_scope *scope) {
+    weft_begin_lifetime(l);
+    for (uint32_t i = 0; i < scope->count; i++) {
+        const weft_binding *binding = scope->items[i];
+        weft_variable *variable = &l->frame->variables[binding->index];
+        *variable = (weft_variable){.region = l->build.region, .lifetime = l->lifetime, .born = l->clock};
+        if (binding->kind == WEFT_BINDING_FUNCTION) {
+            variable->is_declared = true;
+            variable->value = weft_function_value(l, binding->function);
+            variable->value_region = l->build.region;
+        } else if (binding->kind == WEFT_BINDING_VAR) {
+            variable->is_declared = true;
+            give_cell(l, variable, binding);
+            weft_store_element(l, variable->cell, weft_place_at(l, 0), weft_js_undefined(l), binding->span);
+        }
+    }
+}
+
+void weft_close_scope(weft_lowerer *l, const weft_scope *scope) {
+    for (uint32_t i = 0; i < scope->count; i++)
+        l->frame->variables[scope->items[i]->index].is_declared = false;
+    weft_end_lifetime(l);
+}
+
+weft_variable *weft_find_variable(weft_lowerer *l, const weft_binding *binding) {
+    weft_frame *frame = l->frame;
+    while (frame->function != binding->owner)
+        frame = frame->outer;
+    return &frame->variables[binding->index];
+}
+
+static weft_variable *find_declared(weft_lowerer *l, const weft_node *name) {
+    weft_variable *variable = weft_find_variable(l, name->name.binding);
+    if (!variable->is_declared)
+        WEFT_REFUSE(l->job, name->span, "`%s` is used before its declaration; move the declaration up",
+                    name->name.text);
+    return variable;
+}
+
+static _Noreturn void refuse_unknown_name(weft_lowerer *l, const weft_node *name) {
+    const char *text = name->name.text;
+    if (weft_map_get(&l->constants, text, strlen(text)))
+        WEFT_REFUSE(l->job, name->span,
+                    "Identifier is not defined: `%s` is a constant; write `this.constants.%s`", text, text);
+    WEFT_REFUSE(l->job, name->span,
+                "Identifier is not defined: `%s`. A kernel cannot see the variables around it; pass it as an "
+                "argument, or set it in `constants` and write `this.constants.%s`",
+                text, text);
+}
+
+weft_js weft_read_variable(weft_lowerer *l, const weft_node *name) {
+    if (!name->name.binding) {
+        weft_js value;
+        if (!weft_read_added_function(l, name->name.text, &value) &&
+            !weft_read_global(l, name->name.text, &value))
+            refuse_unknown_name(l, name);
+        return value;
+    }
+    const weft_variable *variable = find_declared(l, name);
+    if (variable->value_region && variable->value_region->is_open)
+        return variable->value;
+    return weft_read_element(l, variable->cell, weft_place_at(l, 0), name->span);
+}
+
+void weft_declare_variable(weft_lowerer *l, const weft_node *name, weft_js value) {
+    const weft_binding *binding = name->name.binding;
+    weft_variable *variable = weft_find_variable(l, binding);
+    variable->is_declared = true;
+    if (has_one_value(binding)) {
+        value = weft_retain(l, value, name->span);
+        value.hold = WEFT_SHARED;
+        weft_extend_life(value, variable->lifetime);
+        if (value.object)
+            weft_note_name(value.object, binding, variable->lifetime);
+        variable->value = value;
+        variable->value_region = l->build.region;
+        if (l->build.region == variable->region)
+            return;
+        /* A `var` in a branch may be read after it, from the cell. */
+        value.absence = NULL;
+    }
+    if (!variable->cell)
+        give_cell(l, variable, binding);
+    weft_store_in_cell(l, variable->cell, binding, value, name->span);
+}
+
+void weft_assign_variable(weft_lowerer *l, const weft_node *name, weft_js value) {
+    if (!name->name.binding)
+        WEFT_REFUSE(l->job, name->span,
+                    "Identifier is not defined: `%s`. A kernel cannot assign to the variables around it; "
+                    "declare it with `let`",
+                    name->name.text);
+    weft_store_in_cell(l, find_declared(l, name)->cell, name->name.binding, value, name->span);
+}

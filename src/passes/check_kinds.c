@@ -1,0 +1,121 @@
+/* Checks what lowering took for granted: that where a variable is read, every way of getting there leaves the
+ * same kind of thing in it. Each EXPECT is proved and removed, or the kernel is refused.
+ *
+ *   let v = 0; if (c) v = [1, 2]; return v[0];     refused: a number or an array may arrive
+ *   let v;     if (c) v = [1, 2]; else v = [3, 4];  accepted
+ *
+ * A tag that can have just one value becomes that constant, which removes nearly all of them. */
+#include "ir/rewrite.h"
+#include "passes/passes.h"
+
+enum {
+    NO_SHAPE = 0,
+    MANY_SHAPES = -1,
+    MISSING = 1 << WEFT_TAG_UNDEFINED | 1 << WEFT_TAG_NULL,
+    ALL_SCALARS = 15
+};
+
+/* The values that an i32 may have, if it is a tag. */
+typedef struct tags {
+    unsigned scalars; /* a bit for each tag below WEFT_TAG_OBJECT */
+    int32_t shape;
+} tags;
+
+typedef struct checker {
+    weft_rewriter r;
+    tags *of_value, *of_local;
+} checker;
+
+static bool include(tags *set, tags more) {
+    tags old = *set;
+    set->scalars |= more.scalars;
+    if (more.shape != NO_SHAPE && more.shape != set->shape)
+        set->shape = set->shape == NO_SHAPE ? more.shape : MANY_SHAPES;
+    return set->scalars != old.scalars || set->shape != old.shape;
+}
+
+static tags possible_tags(const checker *c, const weft_inst *inst) {
+    tags set = {0};
+    if (inst->op == WEFT_OP_CONST && inst->detail.constant.integer >= 0) {
+        int32_t tag = (int32_t)inst->detail.constant.integer;
+        return tag < WEFT_TAG_OBJECT ? (tags){1U << tag, NO_SHAPE} : (tags){0, tag};
+    }
+    if (inst->op == WEFT_OP_GET) /* only tags are i32s in memory, and lowering selects away a failed read */
+        return c->of_local[inst->detail.local->index];
+    if (inst->op == WEFT_OP_SELECT) {
+        include(&set, c->of_value[inst->operands[1]->id]);
+        include(&set, c->of_value[inst->operands[2]->id]);
+        return set;
+    }
+    if (!weft_is(inst, WEFT_MERGES))
+        return (tags){ALL_SCALARS, MANY_SHAPES};
+    for (uint32_t i = 0; i < weft_incoming_count(inst); i++)
+        include(&set, c->of_value[weft_incoming(inst, i)->id]);
+    return set;
+}
+
+static void find_tags(checker *c, const weft_func *fn) {
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (uint32_t i = 0; i < fn->insts.count; i++) {
+            const weft_inst *inst = fn->insts.items[i];
+            if (inst->type == WEFT_I32)
+                has_changed |= include(&c->of_value[i], possible_tags(c, inst));
+            else if (inst->op == WEFT_OP_SET)
+                has_changed |=
+                    include(&c->of_local[inst->detail.local->index], c->of_value[inst->operands[2]->id]);
+        }
+    }
+}
+
+static void check_claim(weft_job *job, const weft_claim *claim, tags found) {
+    bool holds = claim->tag < WEFT_TAG_OBJECT ? found.shape == NO_SHAPE
+                                              : !(found.scalars & ~(unsigned)MISSING) &&
+                                                    (found.shape == NO_SHAPE || found.shape == claim->tag);
+    if (holds)
+        return;
+    WEFT_REFUSE(
+        job, claim->span,
+        "%s%s%s may be %s, depending on the way here; give it one shape from the start, such as `[0, 0, 0]` "
+        "for a vector",
+        claim->name ? "`" : "", claim->name ? claim->name : "This value", claim->name ? "`" : "",
+        found.shape == MANY_SHAPES           ? "arrays of different lengths or objects with different fields"
+        : found.scalars & ~(unsigned)MISSING ? "either a number or an array or object"
+                                             : "either empty or an array or object");
+}
+
+static weft_inst *known_tag(checker *c, const weft_inst *old) {
+    tags set = c->of_value[old->id];
+    if (set.shape > NO_SHAPE && !set.scalars)
+        return weft_build_constant(&c->r.build, WEFT_I32, set.shape);
+    if (set.shape == NO_SHAPE && __builtin_popcount(set.scalars) == 1)
+        return weft_build_constant(&c->r.build, WEFT_I32, __builtin_ctz(set.scalars));
+    return NULL;
+}
+
+static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
+    checker *c = (checker *)r;
+    if (old->op == WEFT_OP_EXPECT) {
+        check_claim(r->build.job, old->detail.claim, c->of_value[old->operands[0]->id]);
+        return NULL;
+    }
+    weft_inst *known = known_tag(c, old);
+    return known ? known : weft_rewrite_copy(r, old);
+}
+
+static void take_values(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
+                        weft_inst *const *values) {
+    (void)old;
+    for (uint32_t i = 0; i < merges->count; i++) {
+        weft_inst *known = known_tag((checker *)r, merges->items[i]);
+        r->map[merges->items[i]->id] = known ? known : values[i];
+    }
+}
+
+weft_func *weft_check_kinds(weft_job *job, weft_func *fn) {
+    static const weft_rewrite_hooks hooks = {.rewrite = rewrite, .take_values = take_values};
+    checker c = {.of_value = WEFT_NEW_ARRAY(job, tags, fn->insts.count),
+                 .of_local = WEFT_NEW_ARRAY(job, tags, fn->locals.count)};
+    find_tags(&c, fn);
+    return weft_rewrite(job, fn, &c.r, &hooks);
+}

@@ -1,0 +1,159 @@
+/* Ranges for carried values that only gain or lose whole amounts. Such a value bounds its loop's trips if it
+ * always moves one way, and is bounded by them otherwise, which intervals alone cannot show. */
+#include <float.h>
+#include <math.h>
+
+#include "passes/range_state.h"
+
+enum { MAX_STEPS = 48 };
+
+/* No loop is taken to repeat more often than this, which is three days at a nanosecond a trip. */
+static const double most_repeats_ever = 0x1p48;
+
+typedef struct span {
+    double low, high;
+} span;
+
+/* Two numbers within this add exactly. Integers wrap, but a sum that ends up in range is right all the same.
+ */
+static double exact_limit(weft_type type) {
+    return type == WEFT_F32 ? WEFT_EXACT_IN_F32 / 2 : WEFT_EXACT_IN_F64 / 2;
+}
+
+static bool is_exact(weft_range range, weft_type type) {
+    return weft_range_has_numbers(range) &&
+           weft_range_is_whole_within(range, -exact_limit(type), exact_limit(type));
+}
+
+static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_inst *base, int *steps,
+                      span *gain);
+
+static bool gain_by_sum(const weft_ranges *r, const weft_inst *sum, uint32_t side, const weft_inst *base,
+                        int *steps, span *gain) {
+    weft_range amount = r->values[sum->id].operands[1 - side];
+    if (!is_exact(amount, sum->type) || !find_gain(r, sum->operands[side], base, steps, gain))
+        return false;
+    *gain = sum->op == WEFT_OP_SUB ? (span){gain->low - amount.high, gain->high - amount.low}
+                                   : (span){gain->low + amount.low, gain->high + amount.high};
+    return true;
+}
+
+static bool gain_by_merge(const weft_ranges *r, const weft_inst *merge, const weft_inst *base, int *steps,
+                          span *gain) {
+    bool is_select = merge->op == WEFT_OP_SELECT;
+    *gain = (span){INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < (is_select ? 2 : weft_incoming_count(merge)); i++) {
+        span one;
+        if (!find_gain(r, is_select ? merge->operands[1 + i] : weft_incoming(merge, i), base, steps, &one))
+            return false;
+        *gain = (span){fmin(gain->low, one.low), fmax(gain->high, one.high)};
+    }
+    return true;
+}
+
+/* What a carried value may have gained since its loop's first trip. */
+static bool gain_in_loop(const weft_ranges *r, const weft_inst *carried, int *steps, span *gain) {
+    if (weft_incoming_count(carried) < 2 || !find_gain(r, weft_incoming(carried, 1), carried, steps, gain))
+        return false;
+    double repeats = r->values[carried->detail.target->id].most_repeats;
+    *gain = (span){fmin(gain->low, 0) * repeats, fmax(gain->high, 0) * repeats};
+    return true;
+}
+
+static bool gain_by_inner_loop(const weft_ranges *r, const weft_inst *carried, const weft_inst *base,
+                               int *steps, span *gain) {
+    span inside;
+    if (!gain_in_loop(r, carried, steps, &inside) ||
+        !find_gain(r, weft_incoming(carried, 0), base, steps, gain))
+        return false;
+    *gain = (span){gain->low + inside.low, gain->high + inside.high};
+    return true;
+}
+
+/* Bounds `value - base`, where `base` is within exact_limit. */
+static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_inst *base, int *steps,
+                      span *gain) {
+    *gain = (span){0, 0};
+    if (value->id <= base->id || ++*steps > MAX_STEPS)
+        return value == base;
+    bool is_found = false;
+    if (value->op == WEFT_OP_ADD || value->op == WEFT_OP_SUB)
+        is_found = gain_by_sum(r, value, 0, base, steps, gain) ||
+                   (value->op == WEFT_OP_ADD && gain_by_sum(r, value, 1, base, steps, gain));
+    else if (value->op == WEFT_OP_SELECT || value->op == WEFT_OP_RESULT)
+        is_found = gain_by_merge(r, value, base, steps, gain);
+    else if (value->op == WEFT_OP_CARRIED && value->detail.target != base->detail.target &&
+             value->detail.target->detail.construct->repeat &&
+             value->detail.target->detail.construct->repeat->id < r->at)
+        is_found = gain_by_inner_loop(r, value, base, steps, gain);
+    return is_found && fmax(-gain->low, gain->high) <= exact_limit(base->type);
+}
+
+/* The range of `start + gain`, or of anything if that is not exact in the type. */
+static weft_range add_gain(weft_range start, span gain, weft_type type) {
+    weft_range sum =
+        weft_range_make(start.low + gain.low, start.high + gain.high, start.flags | WEFT_MAY_NEED_F64);
+    bool is_sound = is_exact(start, type) && is_exact(sum, type) &&
+                    (type != WEFT_I32 || weft_range_is_whole_within(sum, INT32_MIN, INT32_MAX));
+    return is_sound ? sum : weft_range_full();
+}
+
+/* Bounds `value - carried` on the trip at hand, if that is exact. */
+static bool find_step(const weft_ranges *r, const weft_inst *value, const weft_inst *carried, span *step) {
+    return carried->op == WEFT_OP_CARRIED && carried->type != WEFT_BOOL &&
+           find_gain(r, value, carried, &(int){0}, step) &&
+           is_exact(add_gain(r->values[carried->id].current, *step, carried->type), carried->type);
+}
+
+double weft_bound_repeats(const weft_ranges *r, const weft_inst *loop) {
+    const weft_construct *parts = loop->detail.construct;
+    double repeats = most_repeats_ever;
+    for (uint32_t i = 0; i < parts->carried.count; i++) {
+        const weft_inst *carried = parts->carried.items[i];
+        const weft_inst *next = parts->repeat->operands[i];
+        weft_range first = r->values[loop->operands[i]->id].current;
+        weft_range now = r->values[carried->id].current;
+        weft_range after = r->values[next->id].current;
+        span step;
+        if (!find_step(r, next, carried, &step))
+            continue;
+        if (step.low > 0)
+            repeats = fmin(repeats, (fmin(now.high + step.low, after.high) - first.low) / step.low);
+        else if (step.high < 0)
+            repeats = fmin(repeats, (fmax(now.low + step.high, after.low) - first.high) / step.high);
+    }
+    return floor(fmax(repeats, 0));
+}
+
+weft_range weft_bound_next(const weft_ranges *r, const weft_inst *carried) {
+    span total;
+    span step;
+    weft_range bound = weft_range_full();
+    if (carried->type != WEFT_BOOL && gain_in_loop(r, carried, &(int){0}, &total))
+        bound = add_gain(r->values[weft_incoming(carried, 0)->id].current, total, carried->type);
+    if (find_step(r, weft_incoming(carried, 1), carried, &step))
+        bound = weft_range_meet(bound, add_gain(r->values[carried->id].current, step, carried->type));
+    return bound;
+}
+
+/* Which way one addition is sure to move a float: 1, -1, or 0 if rounding might swallow it. */
+static int float_direction(const weft_ranges *r, const weft_inst *sum, const weft_inst *base) {
+    bool is_first = (sum->op == WEFT_OP_ADD || sum->op == WEFT_OP_SUB) && sum->operands[0] == base;
+    if (!weft_is_float(base->type) || !(is_first || (sum->op == WEFT_OP_ADD && sum->operands[1] == base)))
+        return 0;
+    weft_range start = r->values[base->id].current;
+    weft_range amount = r->values[sum->id].operands[is_first];
+    double least =
+        fmax(fmax(-start.low, start.high) * (base->type == WEFT_F32 ? FLT_EPSILON : DBL_EPSILON), 0x1p-100);
+    if ((start.flags | amount.flags) & WEFT_MAY_BE_NAN || !isfinite(least))
+        return 0;
+    int direction = amount.low > least ? 1 : amount.high < -least ? -1 : 0;
+    return sum->op == WEFT_OP_SUB ? -direction : direction;
+}
+
+bool weft_is_step_up(const weft_ranges *r, const weft_inst *low, const weft_inst *high) {
+    span step;
+    return (find_step(r, high, low, &step) && step.low > 0) ||
+           (find_step(r, low, high, &step) && step.high < 0) || float_direction(r, high, low) > 0 ||
+           float_direction(r, low, high) < 0;
+}

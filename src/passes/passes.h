@@ -1,0 +1,24 @@
+/* The passes. Each returns a new function, or the old one if it had nothing to do. Each file opens with its
+ * contract. */
+#ifndef WEFT_PASSES_PASSES_H
+#define WEFT_PASSES_PASSES_H
+
+#include "ir/ir.h"
+
+weft_func *weft_promote_locals(weft_job *job, weft_func *fn);
+weft_func *weft_simplify(weft_job *job, weft_func *fn);
+weft_func *weft_check_kinds(weft_job *job, weft_func *fn);
+weft_func *weft_flatten_branches(weft_job *job, weft_func *fn);
+weft_func *weft_bound_loops(weft_job *job, weft_func *fn);
+weft_func *weft_assign_precision(weft_job *job, weft_func *fn);
+weft_func *weft_fuse_multiplies(weft_job *job, weft_func *fn);
+weft_func *weft_bind_params(weft_job *job, weft_func *fn);
+weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
+weft_func *weft_narrow_carriers(weft_job *job, weft_func *fn);
+
+/* The three stages, in order; see pipeline.c. */
+weft_func *weft_settle_variables(weft_job *job, weft_func *fn);
+weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, bool is_single, bool has_fma);
+weft_func *weft_optimize(weft_job *job, weft_func *fn);
+
+#endif

@@ -1,0 +1,72 @@
+/* The order of the passes. */
+#include "base/limits.h"
+#include "passes/passes.h"
+
+static weft_func *run(weft_job *job, weft_func *fn, weft_func *(*pass)(weft_job *, weft_func *),
+                      const char *name) {
+    fn = pass(job, fn);
+#ifndef NDEBUG
+    weft_verify(job, fn, name);
+#endif
+    (void)name;
+    return fn;
+}
+
+#define RUN(pass) (fn = run(job, fn, pass, #pass))
+
+/* Turns what lowering made into plain values, or refuses it. */
+weft_func *weft_settle_variables(weft_job *job, weft_func *fn) {
+    RUN(weft_promote_locals);
+    RUN(weft_check_kinds);
+    RUN(weft_simplify);
+    return fn;
+}
+
+static void check_limits(weft_job *job, const weft_func *fn) {
+    if (fn->insts.count > WEFT_MAX_COMPILED_SIZE)
+        weft_job_fail(
+            job, WEFT_ERROR_LIMIT, (weft_span){0},
+            "The kernel is too large once its functions are inlined: it has %u operations, and the limit "
+            "is %d; use a loop in place of repeated calls, or split it into several kernels",
+            fn->insts.count, WEFT_MAX_COMPILED_SIZE);
+    uint64_t elements = 0;
+    for (uint32_t i = 0; i < fn->locals.count; i++)
+        elements += fn->locals.items[i]->type != WEFT_I32 && !fn->locals.items[i]->table
+                        ? fn->locals.items[i]->length
+                        : 0;
+    if (elements > WEFT_MAX_LOCAL_ELEMENTS)
+        weft_job_fail(
+            job, WEFT_ERROR_LIMIT, (weft_span){0},
+            "The kernel's local arrays are too large: they hold %llu elements for each cell, and the limit "
+            "is %d; pass large data as an argument",
+            (unsigned long long)elements, WEFT_MAX_LOCAL_ELEMENTS);
+}
+
+/* Every choice that can change a bit of a result is made here, before any param's value is known, so that all
+ * variants of a kernel agree. The interpreter runs what comes out. */
+weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, bool is_single, bool has_fma) {
+    RUN(weft_flatten_branches);
+    RUN(weft_simplify);
+    RUN(weft_bound_loops);
+    RUN(weft_simplify);
+    check_limits(job, fn);
+    fn->is_single = is_single;
+    RUN(weft_assign_precision);
+    if (is_single && has_fma)
+        RUN(weft_fuse_multiplies);
+    RUN(weft_bind_params);
+    RUN(weft_simplify);
+    return fn;
+}
+
+/* Changes no result. */
+weft_func *weft_optimize(weft_job *job, weft_func *fn) {
+    RUN(weft_fold_by_ranges);
+    RUN(weft_simplify);
+    RUN(weft_narrow_carriers);
+    RUN(weft_simplify);
+    RUN(weft_fold_by_ranges);
+    RUN(weft_flatten_branches);
+    RUN(weft_simplify);
+    return fn;
+}

@@ -1,0 +1,92 @@
+/* Gives each number its type: f64 if it must be exact (see wholeness.h), and otherwise the arithmetic type.
+ *
+ *   mul.f64 (load.f64 ...), (add.f64 x, 1)   becomes   mul.f32 (load.f32 ...), (add.f32 x, 1)
+ *
+ * An f64 here only says what the value is; narrow.c finds it a cheaper carrier. This pass also tells the
+ * runtime which inputs reach an exact use. */
+#include "ir/rewrite.h"
+#include "passes/passes.h"
+#include "passes/wholeness.h"
+
+typedef struct typer {
+    weft_rewriter r;
+    weft_wholeness is;
+} typer;
+
+static void note_exact_inputs(weft_job *job, const weft_func *fn, weft_assumption assumption) {
+    weft_wholeness assumed = weft_find_wholeness(job, fn, assumption);
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        const weft_inst *inst = fn->insts.items[id];
+        if (assumed.is_exact[id] && inst->op == WEFT_OP_PARAM && assumption == WEFT_ASSUME_WHOLE_PARAMS)
+            fn->interface->params[inst->detail.index].needs_wholeness = true;
+        if (assumed.is_exact[id] && inst->op == WEFT_OP_LOAD && assumption == WEFT_ASSUME_WHOLE_ELEMENTS)
+            fn->interface->arrays[inst->detail.index].has_exact_use = true;
+    }
+}
+
+static weft_type type_of(const typer *t, const weft_inst *old) {
+    if (old->type != WEFT_F64)
+        return old->type;
+    /* A remainder is exact in any type, so it may as well have its whole operands as they are. */
+    bool is_exact = t->is.is_exact[old->id] ||
+                    (old->op == WEFT_OP_REM &&
+                     (t->is.is_exact[old->operands[0]->id] || t->is.is_exact[old->operands[1]->id]));
+    return is_exact ? WEFT_F64 : WEFT_F32;
+}
+
+static weft_type operand_type(const typer *t, const weft_inst *old, uint32_t which) {
+    const weft_inst *operand = old->operands[which];
+    if (operand->type != WEFT_F64 || old->op == WEFT_OP_INSIDE)
+        return operand->type;
+    if (weft_is(old, WEFT_COMPARES))
+        return t->is.is_whole[old->operands[0]->id] &&
+                       t->is.is_whole[old->operands[old->operand_count - 1]->id]
+                   ? WEFT_F64
+                   : WEFT_F32;
+    if (old->op == WEFT_OP_SET)
+        return old->detail.local->type;
+    if (old->op == WEFT_OP_OUTPUT)
+        return WEFT_F32;
+    return type_of(t, old->type == WEFT_F64 ? old : operand);
+}
+
+static weft_inst *operand_as(typer *t, const weft_inst *old, uint32_t which, weft_type type) {
+    weft_inst *operand = weft_new_operand(&t->r, old, which);
+    return weft_is_float(type) ? weft_build_convert(&t->r.build, type, operand) : operand;
+}
+
+static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
+    typer *t = (typer *)r;
+    if (weft_is(old, WEFT_CONSTRUCT))
+        return weft_rewrite_copy(r, old);
+    if (old->op == WEFT_OP_CONST && old->type == WEFT_F64)
+        return weft_build_constant(&r->build, type_of(t, old), weft_constant_number(old));
+    weft_inst *operands[4] = {0};
+    for (uint32_t i = 0; i < old->operand_count; i++)
+        operands[i] = operand_as(t, old, i, operand_type(t, old, i));
+    weft_type type = old->op == WEFT_OP_GET ? old->detail.local->type : type_of(t, old);
+    return weft_build(&r->build, old->op, type, old->detail, operands);
+}
+
+static void pass_values(weft_rewriter *r, const weft_inst *old, weft_insts *values) {
+    typer *t = (typer *)r;
+    for (uint32_t i = 0; i < old->operand_count; i++)
+        WEFT_PUSH(r->build.job, *values,
+                  operand_as(t, old, i, type_of(t, weft_merges_set_by(old)->items[i])));
+}
+
+weft_func *weft_assign_precision(weft_job *job, weft_func *fn) {
+    static const weft_rewrite_hooks hooks = {.rewrite = rewrite, .pass_values = pass_values};
+    note_exact_inputs(job, fn, WEFT_ASSUME_WHOLE_PARAMS);
+    fn->is_typed = true;
+    if (!fn->is_single)
+        return fn;
+    note_exact_inputs(job, fn, WEFT_ASSUME_WHOLE_ELEMENTS);
+    typer t = {.is = weft_find_wholeness(job, fn, WEFT_ASSUME_NOTHING)};
+    for (uint32_t i = 0; i < fn->locals.count; i++) {
+        weft_local *local = fn->locals.items[i];
+        if (local->type == WEFT_F64 && !t.is.is_exact[weft_local_id(fn, local)])
+            local->type = WEFT_F32;
+    }
+    return weft_rewrite(job, fn, &t.r, &hooks);
+}

@@ -1,0 +1,123 @@
+#include "runtime/array.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "ir/interface.h"
+
+weft_value weft_number(double number) {
+    return (weft_value){WEFT_NUMBER, .as.number = number};
+}
+
+weft_value weft_boolean(bool boolean) {
+    return (weft_value){WEFT_BOOLEAN, .as.boolean = boolean};
+}
+
+static weft_value array_value(weft_element element, uintptr_t data, int rank, size_t width, size_t height,
+                              size_t depth) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): as an integer, GCC does not take the data to be read here */
+    return (weft_value){WEFT_ARRAY, .as.array = {(void *)data, element, rank, {width, height, depth}}};
+}
+
+weft_value weft_array_1d(weft_element element, const void *data, size_t width) {
+    return array_value(element, (uintptr_t)data, 1, width, 1, 1);
+}
+
+weft_value weft_array_2d(weft_element element, const void *data, size_t width, size_t height) {
+    return array_value(element, (uintptr_t)data, 2, width, height, 1);
+}
+
+weft_value weft_array_3d(weft_element element, const void *data, size_t width, size_t height, size_t depth) {
+    return array_value(element, (uintptr_t)data, 3, width, height, depth);
+}
+
+weft_value weft_buffer_value(weft_buffer *buffer) {
+    return (weft_value){WEFT_BUFFER, .as.buffer = buffer};
+}
+
+static weft_status check_form(const weft_array *array, const char *subject, weft_error *error) {
+    if ((unsigned)array->element > WEFT_UINT32)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has the element type %d, which is no weft_element",
+                         subject, array->element);
+    if (array->components < 1 || array->components > WEFT_MAX_COMPONENTS)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has %d components; a cell has 1 to 4", subject,
+                         array->components);
+    if (array->rank < (array->components > 1 ? 0 : 1) || array->rank > WEFT_AXIS_COUNT)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has rank %d; an array has 1 to 3 dimensions",
+                         subject, array->rank);
+    return WEFT_OK;
+}
+
+static bool is_empty(const weft_array *array) {
+    return !array->size[0] || !array->size[1] || !array->size[2];
+}
+
+static double extent(const weft_array *array) {
+    if (is_empty(array))
+        return 0;
+    return (double)(array->size[2] - 1) * (double)array->plane_stride +
+           (double)(array->size[1] - 1) * (double)array->row_stride +
+           (double)array->size[0] * array->components;
+}
+
+weft_status weft_complete_array(weft_array *array, const char *subject, weft_error *error) {
+    array->components = array->components ? array->components : 1;
+    WEFT_TRY(check_form(array, subject, error));
+    size_t *size = array->size;
+    bool is_too_large = false;
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
+        size[axis] = axis < array->rank ? size[axis] : 1;
+        is_too_large |= size[axis] > WEFT_MAX_ELEMENTS;
+    }
+    size_t row = size[0] * (size_t)array->components;
+    array->row_stride = array->rank < 2 ? 0 : array->row_stride ? array->row_stride : row;
+    size_t plane = size[1] * array->row_stride;
+    array->plane_stride = array->rank < 3 ? 0 : array->plane_stride ? array->plane_stride : plane;
+    if (is_too_large || array->row_stride > WEFT_MAX_ELEMENTS || array->plane_stride > WEFT_MAX_ELEMENTS ||
+        extent(array) > WEFT_MAX_ELEMENTS)
+        return weft_fail(error, WEFT_ERROR_LIMIT,
+                         "%s is too large at %zu x %zu x %zu; the limit is %d elements", subject, size[0],
+                         size[1], size[2], WEFT_MAX_ELEMENTS);
+    if (!is_empty(array) && ((array->rank > 1 && array->row_stride < row) ||
+                             (array->rank > 2 && array->plane_stride < plane - array->row_stride + row)))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "%s has a stride that is shorter than the row or plane it steps over", subject);
+    return WEFT_OK;
+}
+
+weft_status weft_check_array_data(const weft_array *array, const char *subject, weft_error *error) {
+    if (!array->data && !is_empty(array))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has NULL for its data", subject);
+    if ((uintptr_t)array->data & (weft_element_bytes(array->element) - 1))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has data that is not aligned for its element type",
+                         subject);
+    return WEFT_OK;
+}
+
+size_t weft_array_extent_bytes(const weft_array *array) {
+    return (size_t)extent(array) * weft_element_bytes(array->element);
+}
+
+weft_array weft_dense_layout(const weft_array *array) {
+    weft_array dense = *array;
+    dense.data = NULL;
+    dense.row_stride = array->rank < 2 ? 0 : array->size[0] * (size_t)array->components;
+    dense.plane_stride = array->rank < 3 ? 0 : array->size[1] * dense.row_stride;
+    return dense;
+}
+
+bool weft_is_dense(const weft_array *array) {
+    weft_array dense = weft_dense_layout(array);
+    return extent(&dense) == extent(array);
+}
+
+void weft_copy_densely(void *to, const weft_array *from) {
+    size_t element_bytes = weft_element_bytes(from->element);
+    size_t row_bytes = from->size[0] * (size_t)from->components * element_bytes;
+    char *next = to;
+    for (size_t z = 0; row_bytes && z < from->size[2]; z++)
+        for (size_t y = 0; y < from->size[1]; y++, next += row_bytes)
+            memcpy(next,
+                   (const char *)from->data + (z * from->plane_stride + y * from->row_stride) * element_bytes,
+                   row_bytes);
+}

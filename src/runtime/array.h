@@ -1,0 +1,25 @@
+/* Checking and copying arrays. */
+#ifndef WEFT_RUNTIME_ARRAY_H
+#define WEFT_RUNTIME_ARRAY_H
+
+#include "base/error.h"
+
+/* Fills in the sizes, strides and components that `array` leaves to their defaults, or says what is wrong
+ * with it. An axis that it does not have gets the size 1 and the stride 0. Its data is not looked at. */
+weft_status weft_complete_array(weft_array *array, const char *subject, weft_error *error);
+
+/* The rest take completed arrays. */
+weft_status weft_check_array_data(const weft_array *array, const char *subject, weft_error *error);
+
+/* From the start of the first element to the end of the last. */
+size_t weft_array_extent_bytes(const weft_array *array);
+
+/* The same shape with no gaps, and no data. */
+weft_array weft_dense_layout(const weft_array *array);
+bool weft_is_dense(const weft_array *array);
+void weft_copy_densely(void *to, const weft_array *from);
+
+/* In buffer.c. */
+const weft_array *weft_buffer_array(const weft_buffer *buffer);
+
+#endif

@@ -1,0 +1,209 @@
+#include "runtime/call.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "runtime/array.h"
+
+static bool has_items(const weft_value *value) {
+    return value->kind == WEFT_RECORD || value->kind == WEFT_LIST;
+}
+
+static weft_status check_nested(const weft_value *value, const char *subject, int depth, weft_error *error) {
+    if (value->kind == WEFT_ARRAY) {
+        weft_array array = value->as.array;
+        WEFT_TRY(weft_complete_array(&array, subject, error));
+        return weft_check_array_data(&array, subject, error);
+    }
+    if ((unsigned)value->kind > WEFT_LIST)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has the kind %d, which is no weft_kind", subject,
+                         value->kind);
+    if (value->kind == WEFT_BUFFER && !value->as.buffer)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s is a NULL buffer", subject);
+    if (!has_items(value))
+        return WEFT_OK;
+    if (depth == WEFT_MAX_VALUE_DEPTH || value->as.items.count > WEFT_MAX_LOCAL_ELEMENTS)
+        return weft_fail(error, WEFT_ERROR_LIMIT, "%s is nested more than %d deep, or has more than %d items",
+                         subject, WEFT_MAX_VALUE_DEPTH, WEFT_MAX_LOCAL_ELEMENTS);
+    for (size_t i = 0; i < value->as.items.count; i++) {
+        if (!value->as.items.values ||
+            (value->kind == WEFT_RECORD && (!value->as.items.names || !value->as.items.names[i])))
+            return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has NULL for its items or for a name", subject);
+        WEFT_TRY(check_nested(&value->as.items.values[i], subject, depth + 1, error));
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_check_value(const weft_value *value, const char *subject, weft_error *error) {
+    return check_nested(value, subject, 0, error);
+}
+
+static void add_kinds(weft_call *call, const void *bytes, size_t count) {
+    while (call->kinds.count + count > call->kinds.capacity)
+        call->kinds.items =
+            weft_job_reserve(&call->job, call->kinds.items, call->kinds.capacity, &call->kinds.capacity, 1);
+    memcpy(call->kinds.items + call->kinds.count, bytes, count);
+    call->kinds.count += (uint32_t)count;
+}
+
+static void add_param(weft_call *call, double value, weft_role role) {
+    WEFT_PUSH(&call->job, call->params, value);
+    WEFT_PUSH(&call->job, call->roles, (uint8_t)role);
+}
+
+static void add_shape(weft_call *call, const weft_array *array, bool is_dynamic) {
+    size_t shape[] = {array->size[0], array->size[1], array->size[2], array->row_stride, array->plane_stride};
+    for (int i = 0; i < WEFT_ARRAY_PARAM_COUNT; i++) {
+        int axis = i < WEFT_ARRAY_PARAM_STRIDE ? i : i - WEFT_ARRAY_PARAM_STRIDE + 1;
+        add_param(call, (double)shape[i],
+                  is_dynamic && axis < array->rank ? WEFT_ROLE_DYNAMIC_SIZE : WEFT_ROLE_SIZE);
+    }
+}
+
+/* Strides are given as gaps, so that the params do not depend on the components, which compiling finds out.
+ */
+static void add_grid(weft_call *call, const weft_array *result) {
+    bool is_dynamic = call->settings.flags & WEFT_DYNAMIC_OUTPUT;
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        add_param(call, (double)result->size[axis],
+                  is_dynamic && axis < result->rank ? WEFT_ROLE_DYNAMIC_SIZE : WEFT_ROLE_SIZE);
+    double row_gap = (double)result->row_stride - (double)result->size[0] * result->components;
+    double plane_gap = (double)result->plane_stride - (double)(result->size[1] * result->row_stride);
+    add_param(call, result->rank > 1 ? row_gap : 0, WEFT_ROLE_SIZE);
+    add_param(call, result->rank > 2 ? plane_gap : 0, WEFT_ROLE_SIZE);
+}
+
+static bool is_column(const weft_array *array) {
+    return array->rank > 1 && array->size[0] == 1;
+}
+
+static void add_array(weft_call *call, weft_array array, weft_role role) {
+    static const double nothing[WEFT_MAX_COMPONENTS];
+    weft_complete_array(&array, "", NULL);
+    uint8_t kind[] = {WEFT_ARRAY, (uint8_t)array.element, (uint8_t)array.rank, (uint8_t)array.components,
+                      is_column(&array)};
+    add_kinds(call, kind, sizeof kind);
+    WEFT_PUSH(&call->job, call->arrays, array);
+    WEFT_PUSH(&call->job, call->data, weft_array_extent_bytes(&array) ? array.data : (const void *)nothing);
+    WEFT_PUSH(&call->job, call->first_params, call->params.count);
+    add_shape(call, &array, role == WEFT_ROLE_ARGUMENT && call->settings.flags & WEFT_DYNAMIC_ARGUMENTS);
+}
+
+/* describe_value goes through a value in the same order. */
+static void add_value(weft_call *call, const weft_value *value, weft_role role) {
+    if (value->kind == WEFT_ARRAY || value->kind == WEFT_BUFFER) {
+        add_array(call, value->kind == WEFT_ARRAY ? value->as.array : *weft_buffer_array(value->as.buffer),
+                  role);
+        return;
+    }
+    add_kinds(call, &(uint8_t){(uint8_t)value->kind}, 1);
+    if (!has_items(value)) {
+        add_param(call, value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean, role);
+        return;
+    }
+    add_kinds(call, &value->as.items.count, sizeof value->as.items.count);
+    for (size_t i = 0; i < value->as.items.count; i++) {
+        if (value->kind == WEFT_RECORD)
+            add_kinds(call, value->as.items.names[i], strlen(value->as.items.names[i]) + 1);
+        add_value(call, &value->as.items.values[i], role);
+    }
+}
+
+static void take_apart(weft_job *job, void *context) {
+    (void)job;
+    weft_call *call = context;
+    const weft_call_inputs *inputs = call->inputs;
+    call->kinds.count = call->params.count = call->roles.count = 0;
+    call->arrays.count = call->data.count = call->first_params.count = 0;
+    add_kinds(call, &call->settings, sizeof call->settings);
+    add_grid(call, inputs->result);
+    add_param(call, (int32_t)inputs->random_key, WEFT_ROLE_RANDOM_KEY);
+    add_param(call, (int32_t)(inputs->random_key >> 32), WEFT_ROLE_RANDOM_KEY);
+    add_param(call, inputs->loop_limit < INT32_MAX ? inputs->loop_limit : INT32_MAX, WEFT_ROLE_CONSTANT);
+    add_value(call, &inputs->arguments, WEFT_ROLE_ARGUMENT);
+    add_value(call, &inputs->constants, WEFT_ROLE_CONSTANT);
+}
+
+/* The subject is written out only when there is something to say about it. */
+static weft_status check_arguments(const weft_value *arguments, weft_error *error) {
+    if (arguments->as.items.count > WEFT_MAX_LOCAL_ELEMENTS ||
+        (arguments->as.items.count && !arguments->as.items.values))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The arguments are NULL, or there are too many");
+    for (size_t i = 0; i < arguments->as.items.count; i++) {
+        if (weft_check_value(&arguments->as.items.values[i], "", NULL) == WEFT_OK)
+            continue;
+        char subject[32];
+        (void)snprintf(subject, sizeof subject, "Argument %zu", i + 1);
+        return weft_check_value(&arguments->as.items.values[i], subject, error);
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_take_call_apart(weft_call *call, const weft_call_inputs *inputs, weft_error *error) {
+    WEFT_TRY(check_arguments(&inputs->arguments, error));
+    call->inputs = inputs;
+    call->settings = inputs->settings;
+    call->settings.grid_rank = (uint8_t)inputs->result->rank;
+    call->settings.result_element = (uint8_t)inputs->result->element;
+    call->job.error = error;
+    return weft_job_run(&call->job, take_apart, call);
+}
+
+void weft_replace_array(weft_call *call, uint32_t index, const weft_array *array) {
+    double *strides = &call->params.items[call->first_params.items[index] + WEFT_ARRAY_PARAM_STRIDE];
+    call->arrays.items[index] = *array;
+    call->data.items[index] = array->data;
+    strides[0] = (double)array->row_stride;
+    strides[1] = (double)array->plane_stride;
+}
+
+typedef struct describer {
+    weft_job *job;
+    const weft_call *call;
+    weft_interface *interface;
+    uint32_t next_param, next_array;
+} describer;
+
+static weft_input describe_value(describer *d, const weft_value *value) {
+    if (value->kind == WEFT_ARRAY || value->kind == WEFT_BUFFER) {
+        const weft_array *array = &d->call->arrays.items[d->next_array];
+        d->interface->arrays[d->next_array] = (weft_array_info){.element = array->element,
+                                                                .rank = (uint8_t)array->rank,
+                                                                .components = (uint8_t)array->components,
+                                                                .is_column = is_column(array),
+                                                                .first_param = d->next_param};
+        d->next_param += WEFT_ARRAY_PARAM_COUNT;
+        return (weft_input){.kind = WEFT_ARRAY, .index = d->next_array++};
+    }
+    if (!has_items(value))
+        return (weft_input){.kind = value->kind, .index = d->next_param++};
+    weft_input *items = WEFT_NEW_ARRAY(d->job, weft_input, value->as.items.count);
+    for (size_t i = 0; i < value->as.items.count; i++) {
+        items[i] = describe_value(d, &value->as.items.values[i]);
+        items[i].name = value->kind == WEFT_RECORD ? value->as.items.names[i] : NULL;
+    }
+    return (weft_input){.kind = value->kind, .count = (uint32_t)value->as.items.count, .items = items};
+}
+
+void weft_describe_call(weft_job *job, const weft_call *call, weft_request *request) {
+    weft_interface *interface = request->interface = WEFT_NEW(job, weft_interface);
+    *interface = (weft_interface){.params = WEFT_NEW_ARRAY(job, weft_param, call->params.count),
+                                  .arrays = WEFT_NEW_ARRAY(job, weft_array_info, call->arrays.count),
+                                  .param_count = call->params.count,
+                                  .array_count = call->arrays.count,
+                                  .result_element = (weft_element)call->settings.result_element};
+    for (uint32_t i = 0; i < call->params.count; i++) {
+        double value = call->params.items[i];
+        interface->params[i] = (weft_param){.range = weft_range_of(value),
+                                            .value = value,
+                                            .is_whole = weft_is_whole(value),
+                                            .is_argument = call->roles.items[i] == WEFT_ROLE_ARGUMENT};
+    }
+    describer d = {job, call, interface, WEFT_FIXED_PARAM_COUNT, 0};
+    request->arguments = describe_value(&d, &call->inputs->arguments);
+    request->constants = describe_value(&d, &call->inputs->constants);
+    request->grid_rank = call->settings.grid_rank;
+    request->has_loop_limit = call->settings.has_loop_limit;
+    request->flags = call->settings.flags;
+}

@@ -1,0 +1,155 @@
+#include "runtime/variant.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "passes/passes.h"
+
+static atomic_uint_fast64_t compile_count;
+
+typedef struct compilation {
+    weft_sources sources;
+    const weft_call *call;
+    const weft_range *ranges;
+    weft_func *fn;
+    weft_messages warnings;
+    weft_variant *variant;
+    const char *text;
+} compilation;
+
+static void make_ir(weft_job *job, void *context) {
+    compilation *c = context;
+    const weft_settings *settings = &c->call->settings;
+    weft_request request = {.kernel = c->sources.items,
+                            .functions = c->sources.items + 1,
+                            .function_count = c->sources.count - 1,
+                            .settle = weft_settle_variables};
+    weft_describe_call(job, c->call, &request);
+    for (uint32_t i = 0; i < request.interface->param_count; i++)
+        request.interface->params[i].range = c->ranges[i];
+    c->fn = weft_lower(job, &request, &c->warnings);
+    c->fn =
+        weft_fix_meaning(job, c->fn, settings->precision == WEFT_PRECISION_SINGLE, settings->device->has_fma);
+    if (settings->device->backend->wants_optimized_ir)
+        c->fn = weft_optimize(job, c->fn);
+}
+
+static void *copy_bytes(weft_job *job, const void *bytes, size_t count) {
+    return weft_job_copy_text(job, bytes, count);
+}
+
+static weft_messages copy_messages(weft_job *job, weft_messages messages) {
+    weft_messages copies = {0};
+    for (uint32_t i = 0; i < messages.count; i++)
+        WEFT_PUSH(job, copies, weft_job_copy_text(job, messages.items[i], strlen(messages.items[i])));
+    return copies;
+}
+
+static void keep_description(weft_job *storage, void *context) {
+    const compilation *c = context;
+    weft_variant *variant = c->variant;
+    const weft_interface *interface = c->fn->interface;
+    variant->kinds_bytes = c->call->kinds.count;
+    variant->kinds = copy_bytes(storage, c->call->kinds.items, variant->kinds_bytes);
+    variant->interface = *interface;
+    variant->interface.params =
+        copy_bytes(storage, interface->params, interface->param_count * sizeof(weft_param));
+    variant->interface.arrays =
+        copy_bytes(storage, interface->arrays, interface->array_count * sizeof(weft_array_info));
+    variant->warnings = copy_messages(storage, c->warnings);
+    variant->reports = copy_messages(storage, c->fn->reports);
+}
+
+weft_status weft_variant_create(weft_sources sources, const weft_call *call, const weft_range *ranges,
+                                weft_variant **out, weft_error *error) {
+    weft_variant *variant = weft_allocate(sizeof *variant);
+    if (!variant)
+        return weft_fail_memory(error);
+    atomic_init(&variant->references, 1);
+    variant->storage.error = error;
+    variant->backend = call->settings.device->backend;
+
+    weft_job job = {.error = error};
+    compilation c = {.sources = sources, .call = call, .ranges = ranges, .variant = variant};
+    weft_status status = weft_job_run(&job, make_ir, &c);
+    if (status == WEFT_OK)
+        status = weft_job_run(&variant->storage, keep_description, &c);
+    if (status == WEFT_OK)
+        status = variant->backend->compile(&job, c.fn, &variant->code);
+    weft_job_release(&job);
+    if (status != WEFT_OK) {
+        weft_variant_release(variant);
+        return status;
+    }
+    atomic_fetch_add(&compile_count, 1);
+    *out = variant;
+    return WEFT_OK;
+}
+
+static void print_ir(weft_job *job, void *context) {
+    compilation *c = context;
+    c->text = weft_print(job, c->fn);
+}
+
+static weft_status emit_in(weft_job *job, compilation *c, const char *format, char **text) {
+    const weft_backend *backend = c->call->settings.device->backend;
+    WEFT_TRY(weft_job_run(job, make_ir, c));
+    if (strcmp(format, "ir") == 0)
+        WEFT_TRY(weft_job_run(job, print_ir, c));
+    else if (backend->emit)
+        WEFT_TRY(backend->emit(job, c->fn, format, &c->text));
+    if (!c->text)
+        return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
+                         "The device `%s` has no format `%s`; every device has `ir`", backend->name, format);
+    char *copy = weft_duplicate(c->text);
+    if (!copy)
+        return weft_fail_memory(job->error);
+    *text = copy;
+    return WEFT_OK;
+}
+
+weft_status weft_variant_emit(weft_sources sources, const weft_call *call, const weft_range *ranges,
+                              const char *format, char **text, weft_error *error) {
+    weft_job job = {.error = error};
+    weft_status status =
+        emit_in(&job, &(compilation){.sources = sources, .call = call, .ranges = ranges}, format, text);
+    weft_job_release(&job);
+    return status;
+}
+
+static bool admits(const weft_param *param, double value) {
+    if (param->needs_wholeness && param->is_whole != weft_is_whole(value))
+        return false;
+    if (value == param->value && !signbit(value) == !signbit(param->value))
+        return true;
+    return weft_range_covers(param->range, weft_range_of(value));
+}
+
+bool weft_variant_serves(const weft_variant *variant, const weft_call *call) {
+    if (variant->kinds_bytes != call->kinds.count ||
+        memcmp(variant->kinds, call->kinds.items, variant->kinds_bytes) != 0)
+        return false;
+    for (uint32_t i = 0; i < call->params.count; i++)
+        if (!admits(&variant->interface.params[i], call->params.items[i]))
+            return false;
+    return true;
+}
+
+weft_variant *weft_variant_retain(weft_variant *variant) {
+    atomic_fetch_add(&variant->references, 1);
+    return variant;
+}
+
+void weft_variant_release(weft_variant *variant) {
+    if (!variant || atomic_fetch_sub(&variant->references, 1) > 1)
+        return;
+    if (variant->code)
+        variant->backend->release(variant->code);
+    weft_job_release(&variant->storage);
+    weft_free(variant);
+}
+
+uint64_t weft_compile_count(void) {
+    return atomic_load(&compile_count);
+}

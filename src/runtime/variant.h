@@ -1,0 +1,37 @@
+/* A variant: a kernel compiled for some kinds of input and some ranges of their scalars. It never changes. */
+#ifndef WEFT_RUNTIME_VARIANT_H
+#define WEFT_RUNTIME_VARIANT_H
+
+#include <stdatomic.h>
+
+#include "runtime/call.h"
+
+typedef struct weft_sources {
+    const weft_source *items; /* the kernel, then the added functions */
+    uint32_t count;
+} weft_sources;
+
+typedef struct weft_variant {
+    atomic_size_t references;
+    weft_job storage; /* holds what the members point to */
+    const weft_backend *backend;
+    weft_code *code;
+    const char *kinds;
+    size_t kinds_bytes;
+    weft_interface interface;
+    weft_messages warnings, reports;
+} weft_variant;
+
+/* `ranges` says, by param, which values the variant should serve. */
+weft_status weft_variant_create(weft_sources sources, const weft_call *call, const weft_range *ranges,
+                                weft_variant **variant, weft_error *error);
+
+/* The code of a variant with these ranges, as text for weft_free. */
+weft_status weft_variant_emit(weft_sources sources, const weft_call *call, const weft_range *ranges,
+                              const char *format, char **text, weft_error *error);
+
+bool weft_variant_serves(const weft_variant *variant, const weft_call *call);
+weft_variant *weft_variant_retain(weft_variant *variant);
+void weft_variant_release(weft_variant *variant);
+
+#endif
