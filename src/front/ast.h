@@ -114,7 +114,6 @@ typedef struct weft_binding {
      * and the target of a for...of are one each, and so is `let x;`, which gives it `undefined`. */
     uint32_t write_count;
     bool is_assigned;         /* one of those places is an assignment or an update */
-    bool is_declared;         /* the resolver has passed its declaration */
     const weft_node *initial; /* the right side of its first plain `name = value` declarator, or NULL */
 } weft_binding;
 

@@ -113,7 +113,7 @@ static const spelling *find_punctuator(const char *at) {
 
 static const char *describe_stray(weft_job *job, uint32_t character) {
     if (character == '`')
-        return "A kernel cannot use template literals; work with numbers and booleans instead";
+        return "A kernel cannot use template strings; work with numbers and booleans instead";
     if (character == WEFT_NO_CHARACTER)
         return "The source is not valid UTF-8 here";
     if (character > ' ' && character <= '~')

@@ -57,11 +57,6 @@ static void resolve_name(resolver *r, weft_node *node) {
         r->function->uses_arguments |= strcmp(node->name.text, "arguments") == 0;
         return;
     }
-    /* An inner function may well run after the declaration, so only uses beside it are certain to throw. */
-    bool is_lexical = binding->kind == WEFT_BINDING_LET || binding->kind == WEFT_BINDING_CONST;
-    if (is_lexical && binding->owner == r->function && !binding->is_declared)
-        WEFT_REFUSE(r->walker.job, node->span, "`%s` is used before its declaration; declare it earlier",
-                    binding->name);
 }
 
 void weft_refuse_constant_write(weft_job *job, const char *name, weft_span span) {
@@ -85,7 +80,6 @@ static void assign_name(resolver *r, weft_node *node) {
 
 static void initialise_name(resolver *r, weft_node *node) {
     (void)r;
-    node->name.binding->is_declared = true;
     node->name.binding->write_count++;
 }
 

@@ -137,7 +137,7 @@ static void write_to_copy(weft_lowerer *l, const pending_write *write, weft_obje
 
     const weft_binding *name = root_of(write->object)->name;
     const weft_binding *other_name = root_of(other)->name;
-    if (name && other_name && name != other_name)
+    if ((name || write->object->was_returned) && other_name && name != other_name)
         warn_of_sharing(l, other, write->span);
 }
 

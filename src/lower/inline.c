@@ -152,9 +152,12 @@ weft_js weft_inline(weft_lowerer *l, const weft_shape *callee, weft_js_values ar
     weft_close_scope(l, &function->scope);
     l->frame = frame->caller;
 
-    if (!frame->block)
-        return frame->result;
-    weft_store_in_cell(l, frame->result_cell, function, weft_js_undefined(l), span);
-    weft_build_close(&l->build, frame->block);
-    return weft_take_from_cell(l, frame->result_cell, span);
+    if (frame->block) {
+        weft_store_in_cell(l, frame->result_cell, function, weft_js_undefined(l), span);
+        weft_build_close(&l->build, frame->block);
+        frame->result = weft_take_from_cell(l, frame->result_cell, span);
+    }
+    if (frame->result.object)
+        frame->result.object->was_returned = true;
+    return frame->result;
 }

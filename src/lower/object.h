@@ -94,6 +94,7 @@ struct weft_object {
     weft_inst *parts[WEFT_VIEW_PART_COUNT]; /* of a view that is not in a slot: f64s */
     bool is_original;                       /* made by a literal or `new`, and never overwritten by a copy */
     bool is_read_only;
+    bool was_returned; /* by a call, which in gpu.js would have made it a copy */
     bool has_held_number; /* of a cell */
 
     struct weft_alias_class *aliases;

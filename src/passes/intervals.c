@@ -97,7 +97,7 @@ static weft_range multiply(weft_range a, weft_range b, bool is_square) {
         (flags & FRACTION && (a.low < 0 || b.low < 0)))
         flags |= MINUS_ZERO;
     weft_range range =
-        between_corners((double[]){a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high}, 0);
+        between_corners((double[]){a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high}, flags);
     return weft_range_make(range.low, range.high, flags);
 }
 

@@ -324,7 +324,7 @@ TEST(constructs_that_kernels_lack_are_refused) {
     assert_refused("§for (const k in a) {}", "A kernel cannot use `for...in`;");
     assert_refused("§for (k in a) {}", "A kernel cannot use `for...in`;");
     assert_refused("a = §/'\\d/", "A kernel cannot use regular expressions;");
-    assert_refused("a = §`b`", "A kernel cannot use template literals;");
+    assert_refused("a = §`b`", "A kernel cannot use template strings;");
     assert_refused("a = §1n", "A kernel cannot use BigInt;");
     assert_refused("a = §typeof b", "A kernel cannot use `typeof`;");
     assert_refused("§delete a.b", "A kernel cannot use `delete`;");
@@ -450,7 +450,6 @@ TEST(scope_rules_are_enforced) {
     assert_refused("{ let a; { var §a = 1 } }", "`a` is declared twice");
     assert_refused("switch (0) { case 0: let a; case 1: let §a }", "`a` is declared twice");
     assert_source_refused("a => { let §a }", "`a` is declared twice");
-    assert_refused("let a = §a + 1", "`a` is used before its declaration");
     assert_refused("for (;;) §break a", "No statement around here has the label `a`");
     assert_refused("a: for (;;) () => { §continue a }", "No statement around here has the label `a`");
     assert_refused("a: { §continue a }", "`a` does not label a loop");

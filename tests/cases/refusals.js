@@ -306,3 +306,13 @@ function kernel() {
   const größe = 2;
   return größe * missing;
 }
+
+// case: used-before-declaration
+// about: JavaScript throws when a `let` is read before it is declared.
+// output: [1]
+// error: ["total", "before its declaration"]
+// at: [2, 15]
+function kernel() {
+  let total = total + 1;
+  return total;
+}

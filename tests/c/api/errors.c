@@ -81,7 +81,7 @@ TEST(function_with_no_name_is_refused) {
 TEST(too_few_arguments_are_refused) {
     float out[1] = {0};
     assert_fails(run_source(DOUBLE_SOURCE, NO_ARGUMENTS, FLOATS(out)), WEFT_ERROR_ARGUMENT, "argument");
-    assert_int_equal(last_error.line, 0);
+    assert_int_equal(last_error.line, 1);
 }
 
 TEST(number_given_for_an_array_is_refused_where_it_is_indexed) {
@@ -126,7 +126,7 @@ TEST(unsuitable_results_are_refused) {
     weft_value pair = weft_array_1d(WEFT_FLOAT32, out, 1);
     pair.as.array.components = 2;
     weft_kernel *kernel = make_kernel("function () { return 1; }");
-    assert_fails(run(kernel, NO_ARGUMENTS, weft_number(1)), WEFT_ERROR_ARGUMENT, "result");
+    assert_fails(run(kernel, NO_ARGUMENTS, weft_number(1)), WEFT_ERROR_ARGUMENT, "output");
     assert_fails(run(kernel, NO_ARGUMENTS, weft_array_1d(WEFT_INT32, integers, 1)), WEFT_ERROR_ARGUMENT,
                  "float32");
     assert_fails(run(kernel, NO_ARGUMENTS, pair), WEFT_ERROR_ARGUMENT, "component");
