@@ -4,9 +4,10 @@
 WERROR ?= OFF
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DWEFT_WERROR=$(WERROR)
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc)
+OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
 C_FILES = $(shell find include src bindings examples tests -name '*.[ch]')
 
-.PHONY: build demo bench test test-c test-sanitize test-js lint format clean build-tests lint-tools
+.PHONY: build demo bench test test-c test-sanitize test-js fuzz fuzz-source lint format clean build-tests lint-tools
 .NOTPARALLEL:
 
 build:
@@ -39,6 +40,25 @@ test-sanitize:
 	cmake --build build-sanitize
 	$(CTEST) --test-dir build-sanitize
 
+# Generated kernels, on this CPU and on older ones. Each run ends at COUNT kernels or after SECONDS.
+fuzz: SEED ?= $(shell date +%s)
+fuzz: COUNT ?= 20000
+fuzz: SECONDS ?= 600
+fuzz: build
+	status=0; for cpu in '' $(OLDER_CPUS); do \
+		WEFT_CPU=$$cpu node tests/fuzz/main.js --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) || status=1; \
+	done; exit $$status
+
+# libFuzzer, from source text to verified IR. Its corpus and what it finds stay in build-fuzz/.
+fuzz-source: SECONDS ?= 900
+fuzz-source:
+	@scripts/install-packages fuzz
+	$(CONFIGURE) -B build-fuzz -DCMAKE_C_COMPILER=clang-19 -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_FUZZER=ON
+	cmake --build build-fuzz --target source_fuzzer
+	node tests/fuzz/source/seed.js build-fuzz/corpus
+	build-fuzz/source_fuzzer -dict=tests/fuzz/source/words.dict -max_len=2048 -timeout=30 \
+		-max_total_time=$(SECONDS) -artifact_prefix=build-fuzz/ build-fuzz/corpus
+
 lint: node_modules/.package-lock.json
 	clang-format-19 --dry-run --Werror $(C_FILES)
 	npx eslint --max-warnings 0
@@ -58,4 +78,4 @@ node_modules/.package-lock.json: package-lock.json | lint-tools
 	npm ci --ignore-scripts
 
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-sanitize build-fuzz

@@ -1,0 +1,73 @@
+// Reads of array arguments, with the indices that loads are specialised for.
+'use strict';
+const { code, fixed } = require('./tree.js');
+const { VIEWS } = require('./types.js');
+
+const whole = code('whole');
+
+const threadAlong = (s, axis) => `this.thread.${s.random.chance(0.8) ? 'xyz'[axis] : s.random.pick('xy')}`;
+const counter = s => s.find(({ name }) => /^i\d/.test(name))?.name;
+const offset = s => s.random.pick([s.random.between(0, 3), s.leaf('whole'), counter(s) ?? 1]);
+const near = (s, axis) => whole`(${threadAlong(s, axis)} ${s.random.pick('+-')} ${offset(s)})`;
+
+function size(s, axis) {
+  const view = s.nameOf(VIEWS[axis]);
+  return s.random.pick([view ? `${view}.length` : 5, 'this.output.x', s.random.between(1, 40), s.leaf('whole')]);
+}
+
+function wrapped(s, axis) {
+  const length = size(s, axis);
+  return whole`((${near(s, axis)} + ${length}) % ${length})`;
+}
+
+function mirrored(s, axis) {
+  const index = near(s, axis);
+  return whole`(${index} < 0 ? -${index} : ${index})`;
+}
+
+const INDICES = [
+  [5, threadAlong],
+  [4, near],
+  [6, counter],
+  [2, (s, axis) => whole`(${s.leaf('whole')} * ${size(s, axis)} + ${near(s, axis)})`],
+  [1, (s, axis) => whole`(${threadAlong(s, axis)} * ${s.random.between(-2, 4)} + ${offset(s)})`],
+  [1, (s, axis) => whole`(${size(s, axis)} - 1 - ${near(s, axis)})`],
+  [2, (s, axis) => whole`Math.min(Math.max(${near(s, axis)}, 0), ${size(s, axis)} - 1)`],
+  [2, wrapped],
+  [1, mirrored],
+  [1, (s, axis) => whole`Math.floor(${near(s, axis)} / ${size(s, axis)})`],
+  [1, (s, axis) => whole`(${near(s, axis)} ${s.random.pick(['>>', '&', '^', '<<'])} ${s.random.between(0, 7)})`],
+  [3, s => s.make('whole')],
+  [1, s => s.make('number')],
+];
+
+// A whole number of the kind that kernels index with.
+const position = (s, axis = 0) => whole`${s.random.choose(INDICES, s, axis)}`;
+
+// An element (`rank` 0), a row (1) or a plane (2) of a larger array, or nothing if there is none.
+function indexInto(s, rank, test = () => true) {
+  const view = s.find(variable => VIEWS.indexOf(variable.type) >= rank && test(variable));
+  if (!view) return undefined;
+  let read = view.name;
+  for (let axis = VIEWS.indexOf(view.type); axis >= rank; axis--) read = fixed`${read}[${position(s, axis)}]`;
+  return read;
+}
+
+const element = s => indexInto(s, 0);
+const wholeElement = s => indexInto(s, 0, ({ isWhole }) => isWhole);
+
+// The element at the cell's own position.
+function ownElement(s) {
+  const array = s.find(({ type }) => VIEWS.includes(type));
+  const axes = array && ['z', 'y', 'x'].slice(-1 - VIEWS.indexOf(array.type));
+  return array && array.name + axes.map(axis => `[this.thread.${axis}]`).join('');
+}
+
+const VIEW_LEAVES = [
+  [1, (s, type) => s.nameOf(type)],
+  [1, (s, type) => indexInto(s, VIEWS.indexOf(type) + 1)],
+];
+
+const view = (s, type) => s.random.choose(VIEW_LEAVES, s, type);
+
+module.exports = { element, ownElement, position, view, wholeElement };

@@ -1,0 +1,54 @@
+// Makes a random, valid kernel from a seed.
+'use strict';
+const { expression } = require('./expressions.js');
+const { drawCalls, drawInput } = require('./inputs.js');
+const { Random } = require('./random.js');
+const { Scope } = require('./scope.js');
+const { defineFunction, kernelBody } = require('./statements.js');
+const { code, commas, fixed, lines } = require('./tree.js');
+const { SCALARS, SHAPES, VIEWS, reaches } = require('./types.js');
+
+const RESULTS = [['number', 1], ['number', 1], ['vector2', 2], ['vector3', 3], ['vector4', 4], ['vector4', 4]];
+
+// Few types to a kernel, so that its objects meet each other.
+function drawTypes(random, inputs) {
+  const outer = random.chance(0.5) ? [] : random.several(1, 2, () => random.pick(Object.keys(SHAPES)));
+  const shapes = Object.keys(SHAPES).filter(type => outer.some(each => reaches(each, type)));
+  const views = VIEWS.filter((_, rank) => inputs.some(({ type }) => VIEWS.indexOf(type) >= rank));
+  return [...SCALARS, ...shapes, ...shapes, ...shapes, ...views.slice(0, 2)];
+}
+
+function helper(scope) {
+  const { name, parameters, statements } = defineFunction(scope);
+  return code('optional')`function ${name}(${parameters}) {\n${statements}\n}`;
+}
+
+// Gives {tree, calls, dynamicOutput, dynamicArguments}. The tree holds the kernel and then its added functions.
+function generate(seed) {
+  const random = new Random(seed);
+  const args = random.several(1, 4, i => drawInput(random, 'abcd'[i]));
+  const constants = random.several(0, 2, i => drawInput(random, 'mn'[i]));
+  const isLarge = random.chance(0.2);
+  const dynamicOutput = random.chance(0.25);
+  const [result, components] = random.pick(RESULTS);
+  const types = drawTypes(random, [...args, ...constants]);
+  const fuel = random.pick([15, 30, 45, 70]);
+
+  const shared = new Scope({ random, expression, types: types.filter(type => !VIEWS.includes(type)), nameCount: 0, fuel });
+  shared.variables.push({ name: 'this.thread.x', type: 'whole' });
+  shared.variables.push(...constants.map(input => ({ ...input, name: `this.constants.${input.key}` })));
+  const helpers = random.several(0, random.pick([0, 1, 2]), () => helper(shared));
+
+  Object.assign(shared.kernel, { types, fuel });
+  const scope = shared.with({ result, trips: isLarge ? 64 : 512 });
+  scope.variables.push(...args.map(input => ({ ...input, name: input.key })));
+  const kernel = fixed`function kernel(${commas(args.map(({ key }) => key))}) {\n${kernelBody(scope, components)}\n}`;
+  return {
+    tree: lines([kernel, ...helpers]),
+    calls: drawCalls(random, args, constants, { isLarge, dynamicOutput }),
+    dynamicOutput,
+    dynamicArguments: random.chance(0.25),
+  };
+}
+
+module.exports = { generate };

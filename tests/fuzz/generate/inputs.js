@@ -1,0 +1,66 @@
+// Grids, arguments and constants, described as in tests/cases/README.md.
+'use strict';
+const { LONGEST_ROW } = require('./loops.js');
+const { drawNumber, drawWhole } = require('./numbers.js');
+const { VIEWS } = require('./types.js');
+
+const FLOAT_ARRAYS = ['Float32Array', 'Float32Array', 'Float64Array'];
+const WHOLE_ARRAYS = ['Int8Array', 'Uint8Array', 'Uint8ClampedArray', 'Int16Array', 'Uint16Array', 'Int32Array',
+  'Int32Array', 'Uint32Array'];
+const MOST_LISTED_ELEMENTS = 40;
+
+// The large ones get tiles of several rows and vectors.
+function drawGrid(random, rank, isLarge) {
+  const width = isLarge ? random.pick([64, 125, 128, 130, 190, 257]) : random.pick([1, 3, 7, 8, 15, 16, 17, 21, 33, 50]);
+  if (rank === 1) return [isLarge ? width * 8 + random.between(0, 3) : width];
+  return [width, isLarge ? random.pick([8, 9, 11, 12, 15]) : random.between(1, 4), random.between(1, 2)].slice(0, rank);
+}
+
+// A width of 1 is left out, since Weft addresses such an array flat.
+function drawSize(random, rank, output) {
+  const fits = axis => (output[axis] ?? 3) + random.pick([0, 0, 0, 1, -1, 2]);
+  const size = Array.from({ length: rank }, (_, axis) => (random.chance(0.7) ? fits(axis) : random.between(1, 9)));
+  return size.map((length, axis) => Math.min(Math.max(length, axis === 0 && rank > 1 ? 2 : 1), LONGEST_ROW));
+}
+
+function drawArray(random, { type, element, isWhole, flat }, output) {
+  const size = drawSize(random, VIEWS.indexOf(type) + 1, output);
+  if (size.reduce((product, length) => product * length) <= MOST_LISTED_ELEMENTS) {
+    const draw = () => globalThis[element].of(isWhole ? drawWhole(random) : drawNumber(random))[0];
+    const fill = axis => (axis < 0 ? draw() : Array.from({ length: size[axis] }, () => fill(axis - 1)));
+    return { type: element, data: fill(size.length - 1), flat };
+  }
+  const wholes = element.includes('32') && random.chance(0.3) ? [0, 2 ** 31 - 1, 2 ** 31 - 1] : [0, 20];
+  return { type: element, size, random: isWhole ? wholes : [-4, 12, 0.25], seed: random.between(1, 999), flat };
+}
+
+function drawValue(random, input, output) {
+  if (input.element) return drawArray(random, input, output);
+  if (input.type === 'boolean') return random.chance(0.5);
+  return input.type === 'whole' && random.chance(0.95) ? drawWhole(random) : drawNumber(random);
+}
+
+// An argument or a constant, without its value.
+function drawInput(random, key) {
+  const type = random.pick(['row', 'row', 'plane', 'plane', 'volume', 'whole', 'whole', 'whole', 'number', 'boolean']);
+  if (!VIEWS.includes(type)) return { key, type };
+  const isWhole = random.chance(0.4);
+  return { key, type, isWhole, element: random.pick(isWhole ? WHOLE_ARRAYS : FLOAT_ARRAYS), flat: random.chance(0.3) };
+}
+
+// Successive calls of one kernel, each {output, args, constants}. What keeps changing becomes a run-time value.
+function drawCalls(random, args, constants, { isLarge, dynamicOutput }) {
+  const rank = random.pick([1, 2, 2, 2, 3]);
+  const calls = [];
+  for (let count = random.pick([1, 1, 1, 1, 1, 1, 2, 2, 3, 5]); count > 0; count--) {
+    const output = calls.length === 0 || dynamicOutput ? drawGrid(random, rank, isLarge) : calls[0].output;
+    calls.push({
+      output,
+      args: args.map(input => drawValue(random, input, output)),
+      constants: Object.fromEntries(constants.map(input => [input.key, drawValue(random, input, output)])),
+    });
+  }
+  return calls;
+}
+
+module.exports = { drawCalls, drawInput };

@@ -1,0 +1,78 @@
+// Makes a generated kernel as small as it can be while it still fails in the same way.
+'use strict';
+const { isNode, textOf } = require('./generate/tree.js');
+const { SHAPES } = require('./generate/types.js');
+
+const NUMBERS = ['0', '1', 'this.thread.x'];
+const SIMPLEST = {
+  statement: [''],
+  optional: [''],
+  whole: NUMBERS,
+  number: NUMBERS,
+  loose: NUMBERS,
+  boolean: ['true', 'false'],
+};
+const ALSO_FITS = { number: ['whole'], loose: ['whole', 'number', 'boolean'] };
+
+// Every node in the tree, parents first.
+const nodesOf = node => [node, ...node.parts.filter(isNode).flatMap(nodesOf)];
+
+function simplestText(type) {
+  if (!SHAPES[type]) return SIMPLEST[type][0];
+  const { fields, length, item, typed } = SHAPES[type];
+  if (fields) return `({${Object.entries(fields).map(([key, held]) => `${key}: ${simplestText(held)}`).join(', ')}})`;
+  return typed ? `new ${typed}(${length})` : `[${Array(length).fill(simplestText(item)).join(', ')}]`;
+}
+
+// Lists of parts that could take the place of the node's, the shortest first.
+function replacements(node) {
+  if (node.type === null || node.type === 'optional') return node.type ? [['']] : [];
+  const fits = ({ type }) => type === node.type || ALSO_FITS[node.type]?.includes(type);
+  const texts = SHAPES[node.type] ? [simplestText(node.type)] : SIMPLEST[node.type] ?? [];
+  const inner = nodesOf(node).slice(1).filter(fits);
+  const size = parts => textOf({ parts }).length;
+  const all = [...texts.map(text => [text]), ...inner.map(({ parts }) => parts)];
+  return all.filter(parts => size(parts) < size(node.parts)).sort((a, b) => size(a) - size(b));
+}
+
+// Tries each of `values` for `holder[key]`, and keeps the first with which the kernel still fails.
+async function tryEach(holder, key, values, stillFails) {
+  const original = holder[key];
+  for (const value of values) {
+    holder[key] = value;
+    if (await stillFails()) return true;
+  }
+  holder[key] = original;
+  return false;
+}
+
+// Later parts go first, since a declaration can go only after its uses.
+async function shrinkTree(node, stillFails) {
+  let hasShrunk = await tryEach(node, 'parts', replacements(node), stillFails);
+  for (const part of node.parts.filter(isNode).reverse()) hasShrunk = (await shrinkTree(part, stillFails)) || hasShrunk;
+  return hasShrunk;
+}
+
+async function shrinkCalls(generated, stillFails) {
+  const fewer = ({ calls }) => (calls.length > 1 ? calls.map(call => calls.filter(other => other !== call)) : []);
+  while (await tryEach(generated, 'calls', fewer(generated), stillFails));
+  for (const flag of ['dynamicOutput', 'dynamicArguments']) await tryEach(generated, flag, [false], stillFails);
+  const [width, ...rest] = generated.calls[0].output;
+  const onGrid = output => generated.calls.map(call => ({ ...call, output }));
+  await tryEach(generated, 'calls', [[1], [4], [width], [4, ...rest]].map(onGrid), stillFails);
+}
+
+// Changes `generated` in place, and gives the finding that it has by then.
+async function shrink(generated, finding, checker) {
+  let latest = finding;
+  async function stillFails() {
+    const found = await checker.check(generated);
+    if (found?.kind === finding.kind) latest = found;
+    return found === latest;
+  }
+  do await shrinkCalls(generated, stillFails);
+  while (await shrinkTree(generated.tree, stillFails));
+  return latest;
+}
+
+module.exports = { shrink };
