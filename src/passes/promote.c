@@ -197,6 +197,10 @@ static void take_values(weft_rewriter *r, const weft_inst *old, const weft_insts
                         weft_inst *const *values) {
     for (uint32_t i = 0; i < merges->count; i++)
         r->map[merges->items[i]->id] = values[i];
+    /* A slot that nothing reads later is not passed on, and its value from inside is no longer visible. */
+    const slots *written = slots_passed((promoter *)r, old, false);
+    for (uint32_t i = 0; i < written->count; i++)
+        written->items[i]->value = NULL;
     const slots *passed = slots_passed((promoter *)r, old, merges == &old->detail.construct->results);
     for (uint32_t i = 0; i < passed->count; i++)
         passed->items[i]->value = values[merges->count + i];
