@@ -87,6 +87,17 @@ void weft_describe(weft_error *error, weft_status status, weft_span span, const 
     append_excerpt(message + length, capacity - length, line, at);
 }
 
+WEFT_PRINTF(3, 4) static void describe_at(weft_error *text, weft_span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    weft_describe(text, WEFT_OK, span, format, arguments);
+    va_end(arguments);
+}
+
+void weft_write_notice(weft_error *text, const weft_notice *notice) {
+    describe_at(text, notice->span, "%s", notice->cause);
+}
+
 weft_status weft_fail(weft_error *error, weft_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -28,6 +28,15 @@ typedef struct weft_span {
     uint32_t start, end;
 } weft_span;
 
+/* A warning, kept apart from its position until it is given: finding a line takes time in a long source. */
+typedef struct weft_notice {
+    const char *cause;
+    weft_span span;
+} weft_notice;
+
+/* Writes the notice out in `text->message`. */
+void weft_write_notice(weft_error *text, const weft_notice *notice);
+
 /* Fills `error`, if there is one, and returns `status`. */
 weft_status weft_fail(weft_error *error, weft_status status, const char *format, ...) WEFT_PRINTF(3, 4);
 weft_status weft_fail_memory(weft_error *error);

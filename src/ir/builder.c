@@ -5,14 +5,18 @@
 #include "base/map.h"
 #include "ir/peephole.h"
 
-enum { MAX_PURE_OPERANDS = 4 };
+enum { MAX_PURE_OPERANDS = 4, MIN_KNOWN_CAPACITY = 128 };
 
 weft_builder weft_builder_start(weft_job *job, const weft_func *model) {
     weft_func *fn = WEFT_NEW(job, weft_func);
     *fn = *model;
     fn->body = (weft_region){.is_open = true};
     fn->insts = (weft_insts){0};
-    return (weft_builder){.job = job, .fn = fn, .region = &fn->body};
+    weft_builder b = {.job = job, .fn = fn, .region = &fn->body, .known_capacity = MIN_KNOWN_CAPACITY};
+    while (b.known_capacity < 2 * model->insts.count)
+        b.known_capacity *= 2;
+    b.known = WEFT_NEW_ARRAY(job, weft_inst *, b.known_capacity);
+    return b;
 }
 
 static weft_inst *make(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
@@ -57,7 +61,7 @@ static weft_inst **find_known(const weft_builder *b, weft_op op, weft_type type,
 static void grow_known(weft_builder *b) {
     weft_inst **old = b->known;
     uint32_t old_capacity = b->known_capacity;
-    b->known_capacity = old_capacity ? old_capacity * 4 : 128;
+    b->known_capacity = old_capacity * 4;
     b->known = WEFT_NEW_ARRAY(b->job, weft_inst *, b->known_capacity);
     for (uint32_t i = 0; i < old_capacity; i++)
         if (old[i])

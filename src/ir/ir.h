@@ -86,14 +86,14 @@ struct weft_inst {
     weft_inst *operands[];
 };
 
-typedef WEFT_VECTOR(const char *) weft_messages;
+typedef WEFT_VECTOR(weft_notice) weft_notices;
 
 typedef struct weft_func {
     weft_interface *interface;
     weft_region body;
     weft_insts insts; /* all of them, by id; after any pass, in the order of the text */
     WEFT_VECTOR(weft_local *) locals;
-    weft_messages reports; /* what each REPORT says */
+    weft_notices reports; /* what each REPORT says */
     bool is_typed;         /* precision has been assigned; until then every number is an f64 */
     bool is_single;        /* the arithmetic type is f32 */
 } weft_func;

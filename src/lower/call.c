@@ -5,15 +5,15 @@
 #include "lower/lowerer.h"
 
 typedef struct added_function {
-    weft_source source;
+    const weft_source *source;
     const weft_function *function; /* read at its first use: one that is never called is not checked */
 } added_function;
 
 void weft_index_added_functions(weft_job *job, const weft_request *request, weft_memory_of_attempts *memory) {
     for (uint32_t i = 0; i < request->function_count; i++) {
         added_function *added = WEFT_NEW(job, added_function);
-        added->source = request->functions[i];
-        *weft_map_slot(job, &memory->functions, added->source.name, strlen(added->source.name)) = added;
+        added->source = &request->functions[i];
+        *weft_map_slot(job, &memory->functions, added->source->name, strlen(added->source->name)) = added;
     }
 }
 
@@ -22,7 +22,7 @@ bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *functi
     if (!added)
         return false;
     if (!added->function)
-        added->function = weft_read_function(l->job, &added->source);
+        added->function = weft_read_function(l->job, added->source);
     *function = weft_static_value(l, (weft_shape){.kind = WEFT_SHAPE_FUNCTION, .function = added->function});
     return true;
 }

@@ -50,10 +50,12 @@ static void test_cap(weft_lowerer *l, const weft_node *node, const loop_cap *cap
         weft_open_if(l, weft_build_binary(&l->build, WEFT_OP_LE, last, weft_get_scalar(l, cap->idle_trips)));
     if (!cap->is_users)
         weft_report(
-            l, node->span, "This loop was stopped after %d trips%s, so some results are unfinished. %s",
-            WEFT_DEFAULT_LOOP_LIMIT, cap->is_gpujs_capped ? "" : " in which its counter did not advance",
-            cap->is_gpujs_capped ? "Step a counter towards a fixed bound, or set `loopMaxIterations`"
-                                 : "Count with a whole number instead");
+            l, node->span,
+            cap->is_gpujs_capped
+                ? "This loop was stopped after 1000 trips, so some results are unfinished. Step a counter "
+                  "towards a fixed bound, or set `loopMaxIterations`"
+                : "This loop was stopped after 1000 trips in which its counter did not advance, so some "
+                  "results are unfinished. Count with a whole number instead");
     weft_build_exit(&l->build, loop, NULL, 0);
     weft_build_close(&l->build, branch);
 }

@@ -1,51 +1,21 @@
 /* The kernel itself: its arguments, its result, and the attempts at lowering it. */
-#include <string.h>
-
 #include "base/limits.h"
 #include "front/front.h"
 #include "lower/lowerer.h"
 
 enum { MAX_ATTEMPTS = 4 };
 
-WEFT_PRINTF(3, 0)
-static const char *compose(weft_lowerer *l, weft_span span, const char *format, va_list arguments) {
-    weft_error text;
-    weft_describe(&text, WEFT_OK, span, format, arguments);
-    return weft_job_copy_text(l->job, text.message, strlen(text.message));
+void weft_warn(weft_lowerer *l, weft_span span, const char *cause) {
+    for (uint32_t i = 0; i < l->warnings.count; i++)
+        if (l->warnings.items[i].cause == cause)
+            return;
+    WEFT_PUSH(l->job, l->warnings, (weft_notice){cause, span});
 }
 
-/* One number for each position and kind of message: 0 until the caller sets it. */
-static uint32_t *said_at(weft_lowerer *l, weft_span span, const char *format) {
-    uintptr_t key[] = {(uintptr_t)span.source, span.start, (uintptr_t)format};
-    void **slot = weft_map_slot(l->job, &l->said, key, sizeof key);
-    if (!*slot)
-        *slot = WEFT_NEW(l->job, uint32_t);
-    return *slot;
-}
-
-void weft_warn(weft_lowerer *l, weft_span span, const char *format, ...) {
-    uint32_t *count = said_at(l, WEFT_NO_SPAN, format);
-    if ((*count)++ > 0)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = compose(l, span, format, arguments);
-    va_end(arguments);
-    WEFT_PUSH(l->job, l->warnings, message);
-}
-
-void weft_report(weft_lowerer *l, weft_span span, const char *format, ...) {
-    weft_messages *reports = &l->build.fn->reports;
-    uint32_t *number = said_at(l, span, format);
-    if (!*number) {
-        va_list arguments;
-        va_start(arguments, format);
-        const char *message = compose(l, span, format, arguments);
-        va_end(arguments);
-        WEFT_PUSH(l->job, *reports, message);
-        *number = reports->count;
-    }
-    weft_build(&l->build, WEFT_OP_REPORT, WEFT_VOID, (weft_detail){.index = *number - 1}, NULL);
+void weft_report(weft_lowerer *l, weft_span span, const char *cause) {
+    weft_notices *reports = &l->build.fn->reports;
+    weft_build(&l->build, WEFT_OP_REPORT, WEFT_VOID, (weft_detail){.index = reports->count}, NULL);
+    WEFT_PUSH(l->job, *reports, (weft_notice){cause, span});
 }
 
 /* Steps count too, because code that folds to nothing still takes time to inline. */
@@ -134,7 +104,7 @@ static void lower_kernel(weft_job *job, void *context) {
 
 /* Whether `m[y]` is a row, a vector or (as gpu.js reads it) a number shows only in what it later meets in a
  * variable. An attempt that fails after learning something of that sort is made again. */
-weft_func *weft_lower(weft_job *job, const weft_request *request, weft_messages *warnings) {
+weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings) {
     weft_memory_of_attempts memory = {.kernel = weft_read_function(job, request->kernel)};
     weft_index_added_functions(job, request, &memory);
     for (int attempt = 1;; attempt++) {

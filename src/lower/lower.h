@@ -31,6 +31,6 @@ typedef struct weft_request {
     weft_func *(*settle)(weft_job *job, weft_func *fn);
 } weft_request;
 
-weft_func *weft_lower(weft_job *job, const weft_request *request, weft_messages *warnings);
+weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings);
 
 #endif

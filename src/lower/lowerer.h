@@ -51,8 +51,7 @@ struct weft_lowerer {
     weft_builder build;
     const weft_request *request;
     weft_memory_of_attempts *memory;
-    weft_messages warnings;
-    weft_map said; /* the warnings and reports so far, by position */
+    weft_notices warnings;
 
     weft_frame *frame;
     weft_lifetime *lifetime; /* the innermost */
@@ -75,8 +74,10 @@ struct weft_lowerer {
 #define WEFT_NO_SPAN ((weft_span){0})
 
 /* lower.c */
-void weft_warn(weft_lowerer *l, weft_span span, const char *format, ...) WEFT_PRINTF(3, 4);
-void weft_report(weft_lowerer *l, weft_span span, const char *format, ...) WEFT_PRINTF(3, 4);
+/* `cause` is a string literal. A warning is given once, where its cause is first met; a report is given if it
+ * is reached at run time. */
+void weft_warn(weft_lowerer *l, weft_span span, const char *cause);
+void weft_report(weft_lowerer *l, weft_span span, const char *cause);
 void weft_check_size(weft_lowerer *l, weft_span span);
 void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement);
 
@@ -100,6 +101,12 @@ weft_inst *weft_is_nullish(weft_lowerer *l, weft_js value);
 /* The value of `number` for this call, if that follows from params alone. Those params are then compiled in.
  */
 bool weft_know_number(weft_lowerer *l, weft_inst *number, double *known);
+
+/* loop_exit.c. The first two give NULL where no operand is such a record, and do not test for a missing one.
+ */
+weft_inst *weft_exit_code(weft_lowerer *l, weft_js value, weft_span span);
+weft_inst *weft_is_same_exit(weft_lowerer *l, weft_js left, weft_js right, weft_span span);
+weft_inst *weft_is_object(weft_lowerer *l, weft_js value, weft_span span);
 
 /* operator.c */
 weft_inst *weft_to_int32(weft_lowerer *l, weft_inst *number);

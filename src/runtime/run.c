@@ -1,6 +1,4 @@
 /* Running a kernel: from the caller's values to a variant, a launch and any warnings. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "runtime/array.h"
 #include "runtime/kernel.h"
@@ -11,21 +9,26 @@ static weft_sources sources_of(const weft_kernel *kernel) {
 
 typedef struct warning {
     weft_kernel *kernel;
-    const char *message;
+    uintptr_t key[3];
 } warning;
 
 static void remember_warning(weft_job *job, void *context) {
     const warning *w = context;
-    *weft_map_slot(job, &w->kernel->warned, w->message, strlen(w->message)) = w->kernel;
+    *weft_map_slot(job, &w->kernel->warned, w->key, sizeof w->key) = w->kernel;
 }
 
 /* If there is no memory to remember it by, it is only given again. */
-static void warn_once(weft_kernel *kernel, const char *message) {
-    if (!kernel->on_warning || weft_map_get(&kernel->warned, message, strlen(message)))
+static void warn_once(weft_kernel *kernel, const weft_notice *notice) {
+    const weft_source *source = notice->span.source;
+    uintptr_t function = source ? (uintptr_t)(source - kernel->program->sources.items) : 0;
+    warning w = {kernel, {(uintptr_t)notice->cause, function, notice->span.start}};
+    if (!kernel->on_warning || weft_map_get(&kernel->warned, w.key, sizeof w.key))
         return;
     kernel->storage.error = NULL;
-    weft_job_run(&kernel->storage, remember_warning, &(warning){kernel, message});
-    kernel->on_warning(kernel->warning_user, message);
+    weft_job_run(&kernel->storage, remember_warning, &w);
+    weft_error text;
+    weft_write_notice(&text, notice);
+    kernel->on_warning(kernel->warning_user, text.message);
 }
 
 static weft_status select_variant(weft_kernel *kernel, weft_error *error) {
@@ -86,19 +89,20 @@ static weft_status check_result(const weft_kernel *kernel, const weft_array *res
 }
 
 static void give_warnings(weft_kernel *kernel, const bool *reports) {
+    static const weft_notice rounded = {.cause =
+                                            "A plain Array has whole numbers that float32 cannot hold, and "
+                                            "the kernel uses its elements where they "
+                                            "should be exact; pass an Int32Array or a Uint32Array instead"};
     const weft_variant *variant = kernel->variant;
     for (uint32_t i = 0; i < variant->warnings.count; i++)
-        warn_once(kernel, variant->warnings.items[i]);
+        warn_once(kernel, &variant->warnings.items[i]);
     for (uint32_t i = 0; i < variant->reports.count; i++)
         if (reports[i])
-            warn_once(kernel, variant->reports.items[i]);
+            warn_once(kernel, &variant->reports.items[i]);
     for (uint32_t i = 0; i < kernel->call.arrays.count; i++)
         if (kernel->call.arrays.items[i].flags & WEFT_ARRAY_ROUNDED &&
             variant->interface.arrays[i].has_exact_use)
-            warn_once(
-                kernel,
-                "A plain Array has whole numbers that float32 cannot hold, and the kernel uses its elements "
-                "where they should be exact; pass an Int32Array or a Uint32Array instead");
+            warn_once(kernel, &rounded);
 }
 
 static weft_status launch(weft_kernel *kernel, const weft_array *result, weft_error *error) {

@@ -13,7 +13,7 @@ typedef struct compilation {
     const weft_call *call;
     const weft_range *ranges;
     weft_func *fn;
-    weft_messages warnings;
+    weft_notices warnings;
     weft_variant *variant;
     const char *text;
 } compilation;
@@ -36,14 +36,12 @@ static void make_ir(weft_job *job, void *context) {
 }
 
 static void *copy_bytes(weft_job *job, const void *bytes, size_t count) {
-    return weft_job_copy_text(job, bytes, count);
+    return count ? weft_job_copy_text(job, bytes, count) : NULL;
 }
 
-static weft_messages copy_messages(weft_job *job, weft_messages messages) {
-    weft_messages copies = {0};
-    for (uint32_t i = 0; i < messages.count; i++)
-        WEFT_PUSH(job, copies, weft_job_copy_text(job, messages.items[i], strlen(messages.items[i])));
-    return copies;
+static weft_notices copy_notices(weft_job *job, weft_notices notices) {
+    notices.items = copy_bytes(job, notices.items, notices.count * sizeof(weft_notice));
+    return notices;
 }
 
 static void keep_description(weft_job *storage, void *context) {
@@ -57,8 +55,8 @@ static void keep_description(weft_job *storage, void *context) {
         copy_bytes(storage, interface->params, interface->param_count * sizeof(weft_param));
     variant->interface.arrays =
         copy_bytes(storage, interface->arrays, interface->array_count * sizeof(weft_array_info));
-    variant->warnings = copy_messages(storage, c->warnings);
-    variant->reports = copy_messages(storage, c->fn->reports);
+    variant->warnings = copy_notices(storage, c->warnings);
+    variant->reports = copy_notices(storage, c->fn->reports);
 }
 
 weft_status weft_variant_create(weft_sources sources, const weft_call *call, const weft_range *ranges,

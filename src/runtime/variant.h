@@ -19,7 +19,7 @@ typedef struct weft_variant {
     const char *kinds;
     size_t kinds_bytes;
     weft_interface interface;
-    weft_messages warnings, reports;
+    weft_notices warnings, reports; /* these point into the program's sources */
 } weft_variant;
 
 /* `ranges` says, by param, which values the variant should serve. */

@@ -9,7 +9,8 @@
 #include "passes/cost.h"
 
 enum {
-    MAX_UNTESTED_COST = 12 /* of a branch that is run for no lane, as that is cheaper than testing for it */
+    MAX_UNTESTED_COST = 12, /* of a branch that is run for no lane, as that is cheaper than testing for it */
+    MAX_BLOCK_LENGTH = 256  /* LLVM's instruction selection takes quadratic time in a basic block */
 };
 
 typedef struct weft_landing {
@@ -42,11 +43,31 @@ static LLVMValueRef running_lanes(const weft_generator *g, uint32_t part) {
     return g->mask.parts[part] ? g->mask.parts[part] : LLVMConstAllOnes(vector_type(g, WEFT_BOOL));
 }
 
-static void make_mask_slots(const weft_generator *g, weft_mask *slots) {
-    for (uint32_t i = 0; i < weft_part_count(g); i++) {
-        slots->parts[i] = weft_stack_slot(g, stored_type(g, WEFT_BOOL));
-        store(g, LLVMConstNull(vector_type(g, WEFT_BOOL)), slots->parts[i]);
+/* Slots are used again, because LLVM's time to promote them is their number times the function's length. */
+static LLVMValueRef take_zeroed_slot(weft_generator *g, LLVMTypeRef type) {
+    LLVMValueRef slot = NULL;
+    for (uint32_t i = g->spare_slots.count; !slot && i-- > 0;) {
+        if (LLVMGetAllocatedType(g->spare_slots.items[i]) == type) {
+            slot = g->spare_slots.items[i];
+            g->spare_slots.items[i] = g->spare_slots.items[--g->spare_slots.count];
+        }
     }
+    slot = slot ? slot : weft_stack_slot(g, type);
+    store(g, LLVMConstNull(type), slot);
+    return slot;
+}
+
+static void give_back_slots(weft_generator *g, const weft_insts *merges, const weft_mask *mask) {
+    for (uint32_t i = 0; i < merges->count; i++)
+        for (uint32_t copy = 0; copy < weft_copy_count(g, merges->items[i]); copy++)
+            WEFT_PUSH(g->job, g->spare_slots, g->slots[merges->items[i]->id][copy]);
+    for (uint32_t i = 0; mask->parts[0] && i < weft_part_count(g); i++)
+        WEFT_PUSH(g->job, g->spare_slots, mask->parts[i]);
+}
+
+static void make_mask_slots(weft_generator *g, weft_mask *slots) {
+    for (uint32_t i = 0; i < weft_part_count(g); i++)
+        slots->parts[i] = take_zeroed_slot(g, stored_type(g, WEFT_BOOL));
 }
 
 static void save_mask(const weft_generator *g, const weft_mask *slots, bool adds) {
@@ -82,10 +103,8 @@ static void make_merge_slots(weft_generator *g, const weft_insts *merges) {
         LLVMTypeRef type =
             weft_is_varying(g, merge) ? stored_type(g, merge->type) : weft_llvm_type(&g->emit, merge->type);
         g->slots[merge->id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, weft_copy_count(g, merge));
-        for (uint32_t copy = 0; copy < weft_copy_count(g, merge); copy++) {
-            g->slots[merge->id][copy] = weft_stack_slot(g, type);
-            store(g, LLVMConstNull(type), g->slots[merge->id][copy]);
-        }
+        for (uint32_t copy = 0; copy < weft_copy_count(g, merge); copy++)
+            g->slots[merge->id][copy] = take_zeroed_slot(g, type);
     }
 }
 
@@ -216,9 +235,13 @@ static void generate_construct(weft_generator *g, const weft_inst *construct) {
     g->mask = on_entry;
     restore_mask(g, &here->arrived);
     read_merges(g, &parts->results);
-    if (parts->exits.count == 0 && weft_parent(construct))
-        lanes.is_divergent &&outer_idle ? LLVMBuildBr(g->emit.builder, outer_idle)
-                                        : LLVMBuildUnreachable(g->emit.builder);
+    give_back_slots(g, &parts->results, &here->arrived);
+    give_back_slots(g, &parts->carried, &here->running);
+    bool ends_region = parts->exits.count == 0 && weft_parent(construct);
+    if (ends_region && lanes.is_divergent && outer_idle)
+        LLVMBuildBr(g->emit.builder, outer_idle);
+    else if (ends_region)
+        LLVMBuildUnreachable(g->emit.builder);
     else if (lanes.is_divergent && lanes.is_leaky)
         skip_if_no_lanes(g, outer_idle);
 }
@@ -247,6 +270,11 @@ static void generate_report(weft_generator *g, const weft_inst *report) {
 
 void weft_generate_region(weft_generator *g, const weft_region *region) {
     WEFT_EACH_INST (inst, region) {
+        if (++g->generated_count % MAX_BLOCK_LENGTH == 0) {
+            LLVMBasicBlockRef next = weft_llvm_new_block(&g->emit, "more");
+            LLVMBuildBr(g->emit.builder, next);
+            go_on_in(g, next);
+        }
         if (weft_is(inst, WEFT_CONSTRUCT)) {
             generate_construct(g, inst);
         } else if (weft_is(inst, WEFT_JUMPS)) {

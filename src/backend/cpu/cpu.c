@@ -10,6 +10,7 @@
 #include "backend/cpu/jit.h"
 #include "backend/cpu/pool.h"
 #include "base/memory.h"
+#include "passes/cost.h"
 
 /* In the units of passes/cost.h, of which a core does several a nanosecond. */
 enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 4000 };
@@ -42,14 +43,34 @@ static void generate(weft_job *job, void *context) {
     weft_generate_entry(&b->generator, b->symbol);
 }
 
+/* By about how many machine instructions the function becomes. */
+static weft_effort choose_effort(const weft_func *fn) {
+    enum { MAX_FULL_SIZE = 3000, MAX_OPTIMIZED_SIZE = 5000, UNROLLED_LOOP_SIZE = 40, CALL_SIZE = 8 };
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < fn->insts.count; i++) {
+        const weft_inst *inst = fn->insts.items[i];
+        size += inst->op == WEFT_OP_LOOP      ? UNROLLED_LOOP_SIZE
+                : weft_is(inst, WEFT_INEXACT) ? CALL_SIZE
+                                              : weft_cost_of(inst);
+    }
+    return size <= MAX_FULL_SIZE        ? WEFT_EFFORT_FULL
+           : size <= MAX_OPTIMIZED_SIZE ? WEFT_EFFORT_NO_UNROLLING
+                                        : WEFT_EFFORT_LEAST;
+}
+
 /* On success the caller ends the compilation. */
 static weft_status build_module(weft_job *job, const weft_func *fn, building *b) {
     weft_generator *g = &b->generator;
     *g = (weft_generator){.job = job, .fn = fn, .isa = host.isa};
     WEFT_TRY(weft_job_run(job, choose_tile, g));
     weft_compilation *llvm = &b->compilation;
-    *llvm = weft_compilation_begin(fn->insts.count);
-    g->emit = (weft_emitter){llvm->context, llvm->module, llvm->builder, host.isa->has_fma, weft_call_sleef};
+    *llvm = weft_compilation_begin(choose_effort(fn));
+    g->emit = (weft_emitter){.context = llvm->context,
+                             .module = llvm->module,
+                             .builder = llvm->builder,
+                             .has_fma = host.isa->has_fma,
+                             .saves_code = llvm->effort != WEFT_EFFORT_FULL,
+                             .call_library = weft_call_sleef};
     weft_status status = weft_job_run(job, generate, b);
     if (status == WEFT_OK)
         status = weft_jit_optimize(llvm, job->error);

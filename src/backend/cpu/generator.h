@@ -39,6 +39,9 @@ typedef struct weft_generator {
     struct weft_landing **landings; /* by id, of a construct */
     const weft_inst *outputs[WEFT_MAX_COMPONENTS];
 
+    WEFT_VECTOR(LLVMValueRef) spare_slots; /* of constructs that have ended */
+    uint32_t generated_count;
+
     weft_mask mask;
     LLVMBasicBlockRef idle; /* where to go when no lane is left running */
 } weft_generator;

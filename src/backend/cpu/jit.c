@@ -3,18 +3,18 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <stdlib.h>
 
 #include "backend/cpu/generator.h"
 
-/* Past this many instructions, LLVM's loop passes and its better register allocator take seconds. */
-enum { MAX_OPTIMIZED_SIZE = 4000 };
-
-/* The code is already vector code, so LLVM has only to tidy it, hoist from loops and unroll short ones. */
-static const char usual_passes[] = "function(sroa,early-cse,simplifycfg,loop-mssa(loop-rotate,licm),loop("
-                                   "indvars,loop-unroll-full),sroa,early-cse,"
-                                   "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
-static const char quick_passes[] = "function(mem2reg,early-cse)";
+/* The code is already vector code, so LLVM has only to tidy it, hoist from loops and unroll short ones.
+ * InstCombine is left out: it gains nothing measurable here, and takes quadratic time on long chains of
+ * vector operations. */
+static const char *const passes[] = {
+    [WEFT_EFFORT_FULL] =
+        "function(sroa,early-cse,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full),"
+        "sroa,early-cse,simplifycfg,loop-mssa(licm))",
+    [WEFT_EFFORT_NO_UNROLLING] = "function(mem2reg,early-cse,simplifycfg)",
+    [WEFT_EFFORT_LEAST] = "function(mem2reg,early-cse)"};
 
 /* Set once by weft_jit_open. */
 static struct {
@@ -82,13 +82,13 @@ const char *weft_jit_cpu_name(void) {
     return process.tuning;
 }
 
-weft_compilation weft_compilation_begin(size_t size) {
-    weft_compilation made = {.context = LLVMContextCreate(), .size = size};
+weft_compilation weft_compilation_begin(weft_effort effort) {
+    weft_compilation made = {.context = LLVMContextCreate(), .effort = effort};
     made.module = LLVMModuleCreateWithNameInContext("kernel", made.context);
     made.builder = LLVMCreateBuilderInContext(made.context);
     made.machine =
         LLVMCreateTargetMachine(process.target, process.triple, process.cpu, process.features,
-                                size > MAX_OPTIMIZED_SIZE ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
+                                effort == WEFT_EFFORT_LEAST ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
                                 LLVMRelocPIC, LLVMCodeModelSmall);
     LLVMSetTarget(made.module, process.triple);
     LLVMSetDataLayout(made.module, LLVMOrcLLJITGetDataLayoutStr(process.jit));
@@ -109,8 +109,8 @@ weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *e
     WEFT_TRY(check_message(is_broken, message, "verify the code", error));
 #endif
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    const char *passes = compilation->size > MAX_OPTIMIZED_SIZE ? quick_passes : usual_passes;
-    LLVMErrorRef failure = LLVMRunPasses(compilation->module, passes, compilation->machine, options);
+    LLVMErrorRef failure =
+        LLVMRunPasses(compilation->module, passes[compilation->effort], compilation->machine, options);
     LLVMDisposePassBuilderOptions(options);
     return check(failure, WEFT_ERROR_INTERNAL, "optimise", error);
 }

@@ -12,16 +12,20 @@ weft_status weft_jit_open(const weft_host *host, weft_error *error);
 /* LLVM's name for the processor that code is tuned for. */
 const char *weft_jit_cpu_name(void);
 
+/* How much of LLVM's time a kernel gets. Its loop passes and its better code generator take seconds on a huge
+ * one. */
+typedef enum weft_effort { WEFT_EFFORT_FULL, WEFT_EFFORT_NO_UNROLLING, WEFT_EFFORT_LEAST } weft_effort;
+
 /* What one thread needs to compile one module. */
 typedef struct weft_compilation {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LLVMTargetMachineRef machine;
-    size_t size; /* in Weft's instructions: a huge kernel gets less of LLVM's time */
+    weft_effort effort;
 } weft_compilation;
 
-weft_compilation weft_compilation_begin(size_t size);
+weft_compilation weft_compilation_begin(weft_effort effort);
 void weft_compilation_end(weft_compilation *compilation);
 weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *error);
 

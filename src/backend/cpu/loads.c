@@ -164,7 +164,7 @@ static LLVMValueRef read_elements(const reading *r) {
     weft_inst *const *operands = r->load->operands;
     int64_t stride = 0;
     if (!weft_load_stride(g->fn, g->tile.lanes, r->load, &stride)) {
-        bool is_worth_testing = g->tile.lanes[operands[1]->id].is_often_consecutive &&
+        bool is_worth_testing = !g->emit.saves_code && g->tile.lanes[operands[1]->id].is_often_consecutive &&
                                 r->array->components == 1 && weft_is_uniform(g, operands[2]) &&
                                 weft_is_uniform(g, operands[3]);
         return is_worth_testing ? load_if_consecutive(r) : gather(r, reading_lanes(r));

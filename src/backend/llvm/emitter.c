@@ -1,5 +1,6 @@
 #include "backend/llvm/emitter.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_LANES = 64 };
@@ -112,6 +113,26 @@ void weft_llvm_set_flag(const weft_emitter *e, LLVMValueRef function, LLVMAttrib
 LLVMBasicBlockRef weft_llvm_new_block(const weft_emitter *e, const char *name) {
     return LLVMAppendBasicBlockInContext(e->context, LLVMGetBasicBlockParent(LLVMGetInsertBlock(e->builder)),
                                          name);
+}
+
+LLVMValueRef weft_llvm_outline(weft_emitter *e, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
+                               unsigned count, weft_body_builder *build, const void *context) {
+    LLVMTypeRef operand = LLVMTypeOf(arguments[0]);
+    LLVMTypeRef signature = LLVMFunctionType(type, (LLVMTypeRef[]){operand, operand}, count, false);
+    char symbol[48];
+    (void)snprintf(symbol, sizeof symbol, "%s.%d.%u", name,
+                   LLVMGetTypeKind(weft_llvm_lane_type(arguments[0])), weft_llvm_lanes(arguments[0]));
+    LLVMValueRef function = LLVMGetNamedFunction(e->module, symbol);
+    if (!function) {
+        LLVMBasicBlockRef here = LLVMGetInsertBlock(e->builder);
+        function = LLVMAddFunction(e->module, symbol, signature);
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        LLVMPositionBuilderAtEnd(e->builder, LLVMAppendBasicBlockInContext(e->context, function, ""));
+        LLVMValueRef parameters[] = {LLVMGetFirstParam(function), LLVMGetLastParam(function), NULL};
+        LLVMBuildRet(e->builder, build(e, parameters, context));
+        LLVMPositionBuilderAtEnd(e->builder, here);
+    }
+    return LLVMBuildCall2(e->builder, signature, function, arguments, count, "");
 }
 
 weft_fork weft_llvm_fork(const weft_emitter *e, LLVMValueRef is_usual) {

@@ -14,6 +14,8 @@ struct weft_emitter {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     bool has_fma;
+    bool
+        saves_code; /* the kernel is huge, so an op that takes many instructions is written once and called */
     /* The target's math library, with C's meaning. */
     LLVMValueRef (*call_library)(weft_emitter *e, weft_op op, LLVMValueRef *operands);
 };
@@ -52,6 +54,12 @@ void weft_llvm_set_flag(const weft_emitter *e, LLVMValueRef function, LLVMAttrib
                         const char *name);
 LLVMBasicBlockRef weft_llvm_new_block(const weft_emitter *e, const char *name);
 
+/* Calls a function of the module that works out a value of `type` from `arguments`. `build` writes its body,
+ * the first time that `name` is called for these argument types. */
+typedef LLVMValueRef weft_body_builder(weft_emitter *e, LLVMValueRef *parameters, const void *context);
+LLVMValueRef weft_llvm_outline(weft_emitter *e, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
+                               unsigned count, weft_body_builder *build, const void *context);
+
 /* A value that is worked out one way if `is_usual`, and another way if not. Begin it, emit the usual way,
  * turn, emit the other way, and join. */
 typedef struct weft_fork {
@@ -70,6 +78,6 @@ LLVMValueRef weft_llvm_convert(const weft_emitter *e, LLVMValueRef value, LLVMTy
 LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *operands);
 
 /* remainder.c */
-LLVMValueRef weft_llvm_float_remainder(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef weft_llvm_float_remainder(weft_emitter *e, LLVMValueRef a, LLVMValueRef b);
 
 #endif

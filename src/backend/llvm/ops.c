@@ -172,7 +172,8 @@ static LLVMValueRef integer_op(const weft_emitter *e, weft_op op, LLVMValueRef a
     }
 }
 
-LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *operands) {
+static LLVMValueRef spell_out(weft_emitter *e, LLVMValueRef *operands, const void *context) {
+    const weft_inst *inst = context;
     weft_type from = inst->operands[0]->type;
     if (inst->op == WEFT_OP_SELECT)
         return LLVMBuildSelect(e->builder, operands[0], operands[1], operands[2], "");
@@ -182,4 +183,23 @@ LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *
     if (weft_is_float(from))
         return float_op(e, inst, operands);
     return integer_op(e, inst->op, operands[0], operands[inst->operand_count > 1]);
+}
+
+static bool is_long(const weft_inst *inst) {
+    switch (inst->op) {
+    case WEFT_OP_REM:
+    case WEFT_OP_POW:
+    case WEFT_OP_ROUND:
+    case WEFT_OP_TO_INT32: return true;
+    case WEFT_OP_DIV: return weft_is_integer(inst->type);
+    default: return weft_is(inst, WEFT_INEXACT) && inst->type == WEFT_F64;
+    }
+}
+
+LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *operands) {
+    if (!e->saves_code || !is_long(inst))
+        return spell_out(e, operands, inst);
+    LLVMTypeRef type = weft_llvm_shaped(weft_llvm_type(e, inst->type), operands[0]);
+    return weft_llvm_outline(e, weft_ops[inst->op].text, type, operands, inst->operand_count, spell_out,
+                             inst);
 }

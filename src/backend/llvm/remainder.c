@@ -1,6 +1,5 @@
 /* `%` on floats, exactly, and without a call in the usual case. */
 #include <math.h>
-#include <stdio.h>
 
 #include "backend/llvm/emitter.h"
 
@@ -8,24 +7,10 @@ static LLVMValueRef call(const weft_emitter *e, const char *name, LLVMValueRef x
     return weft_llvm_call(e, name, x, NULL, NULL);
 }
 
-/* `frem` on a vector becomes a call to fmod for each lane, so it is kept out of line, once a type. */
-static LLVMValueRef any_remainder(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b) {
-    LLVMTypeRef type = LLVMTypeOf(a);
-    LLVMTypeRef signature = LLVMFunctionType(type, (LLVMTypeRef[]){type, type}, 2, false);
-    char name[32];
-    (void)snprintf(name, sizeof name, "remainder.%d.%u", LLVMGetTypeKind(weft_llvm_lane_type(a)),
-                   weft_llvm_lanes(a));
-    LLVMValueRef function = LLVMGetNamedFunction(e->module, name);
-    if (!function) {
-        LLVMBasicBlockRef here = LLVMGetInsertBlock(e->builder);
-        function = LLVMAddFunction(e->module, name, signature);
-        LLVMSetLinkage(function, LLVMInternalLinkage);
-        LLVMPositionBuilderAtEnd(e->builder, LLVMAppendBasicBlockInContext(e->context, function, ""));
-        LLVMBuildRet(e->builder,
-                     LLVMBuildFRem(e->builder, LLVMGetParam(function, 0), LLVMGetParam(function, 1), ""));
-        LLVMPositionBuilderAtEnd(e->builder, here);
-    }
-    return LLVMBuildCall2(e->builder, signature, function, (LLVMValueRef[]){a, b}, 2, "");
+/* On a vector this becomes a call to fmod for each lane, so it is kept out of line. */
+static LLVMValueRef any_remainder(weft_emitter *e, LLVMValueRef *operands, const void *context) {
+    (void)context;
+    return LLVMBuildFRem(e->builder, operands[0], operands[1], "");
 }
 
 /* Whether `a - whole * b` is exact without an FMA: it is if all three are whole and small enough. */
@@ -39,7 +24,7 @@ static LLVMValueRef is_plain_product_exact(const weft_emitter *e, LLVMValueRef a
 
 /* While the quotient is a whole number that the type can hold, rounding makes it at most 1 too large, and
  * what is left after taking that many divisors away is exact. A NaN quotient gives NaN, as it should. */
-LLVMValueRef weft_llvm_float_remainder(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b) {
+LLVMValueRef weft_llvm_float_remainder(weft_emitter *e, LLVMValueRef a, LLVMValueRef b) {
     LLVMBuilderRef builder = e->builder;
     bool is_double = LLVMGetTypeKind(weft_llvm_lane_type(a)) == LLVMDoubleTypeKind;
     double limit = is_double ? WEFT_EXACT_IN_F64 : WEFT_EXACT_IN_F32;
@@ -59,5 +44,7 @@ LLVMValueRef weft_llvm_float_remainder(const weft_emitter *e, LLVMValueRef a, LL
     LLVMValueRef has_overshot = LLVMBuildFCmp(builder, LLVMRealOLT, rest, weft_llvm_like(a, 0), "");
     rest = LLVMBuildSelect(builder, has_overshot, LLVMBuildFAdd(builder, rest, divisor, ""), rest, "");
     weft_llvm_turn(e, &fork, weft_llvm_call(e, "llvm.copysign", rest, a, NULL));
-    return weft_llvm_join(e, &fork, any_remainder(e, a, b));
+    return weft_llvm_join(
+        e, &fork,
+        weft_llvm_outline(e, "fmod", LLVMTypeOf(a), (LLVMValueRef[]){a, b}, 2, any_remainder, NULL));
 }

@@ -164,7 +164,7 @@ static void compile(weft_job *job, void *context) {
     request.constants = constants(t);
     read_sources(t, &request);
 
-    weft_messages warnings = {0};
+    weft_notices warnings = {0};
     weft_func *fn = weft_lower(job, &request, &warnings);
     weft_optimize(job, weft_fix_meaning(job, fn, t->settings & IS_SINGLE, t->settings & HAS_FMA));
 }
