@@ -39,8 +39,14 @@ typedef enum weft_operator {
     WEFT_OPERATOR_PLUS,
     WEFT_OPERATOR_NOT,
     WEFT_OPERATOR_BIT_NOT,
-    WEFT_OPERATOR_VOID
+    WEFT_OPERATOR_VOID,
+    WEFT_OPERATOR_IS_OBJECT, /* `typeof operand === "object"` */
+    WEFT_OPERATOR_TYPEOF     /* any other use. The finished tree has none */
 } weft_operator;
+
+/* An OBJECT with this key may stand for something else (artefacts/exits.c). If the
+ * key's value is 0 or more it stands for that number, if negative for a string, and if NaN for itself. */
+#define WEFT_EXIT_KEY "<exit>"
 
 /* Each comment names the member of weft_node that the kind uses. */
 typedef enum weft_node_kind {

@@ -22,6 +22,7 @@ const weft_function *weft_read_function(weft_job *job, const weft_source *source
     weft_nodes steps = weft_undo_artefacts(job, root, &parser.declared);
     weft_resolve(job, root);
     weft_unwrap_steps(job, root, &steps);
+    weft_undo_resolved_artefacts(job, root);
     return root->function;
 }
 

@@ -45,7 +45,7 @@ static const spelling keywords[] = {
     PLAIN("for", FOR), PLAIN("function", FUNCTION), PLAIN("if", IF), PLAIN("import", RESERVED),
     PLAIN("in", RESERVED), PLAIN("instanceof", RESERVED), PLAIN("new", NEW), PLAIN("null", NULL),
     PLAIN("return", RETURN), PLAIN("super", RESERVED), PLAIN("switch", SWITCH), PLAIN("this", THIS),
-    PLAIN("throw", RESERVED), PLAIN("true", TRUE), PLAIN("try", TRY), PLAIN("typeof", RESERVED),
+    PLAIN("throw", RESERVED), PLAIN("true", TRUE), PLAIN("try", TRY), PLAIN("typeof", TYPEOF),
     PLAIN("var", VAR), PLAIN("void", VOID), PLAIN("while", WHILE), PLAIN("with", RESERVED)};
 /* clang-format on */
 

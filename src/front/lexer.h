@@ -58,6 +58,7 @@ typedef enum weft_token_kind {
     TOKEN_THIS,
     TOKEN_TRUE,
     TOKEN_TRY,
+    TOKEN_TYPEOF,
     TOKEN_VAR,
     TOKEN_VOID,
     TOKEN_WHILE

@@ -36,6 +36,8 @@ static weft_operator prefix_operator(const weft_token *token) {
         return WEFT_OPERATOR_NEGATE;
     if (token->kind == TOKEN_VOID)
         return WEFT_OPERATOR_VOID;
+    if (token->kind == TOKEN_TYPEOF)
+        return WEFT_OPERATOR_TYPEOF;
     return token->kind == TOKEN_UNARY || token->kind == TOKEN_UPDATE ? token->op : WEFT_OPERATOR_NONE;
 }
 

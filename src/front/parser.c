@@ -20,7 +20,6 @@ static const struct {
     {"instanceof", "types are fixed when it compiles, so pass a flag instead"},
     {"super", "add the method to the kernel as a plain function instead"},
     {"throw", "return a value that marks the bad case instead"},
-    {"typeof", "types are fixed when it compiles, so pass a flag instead"},
     {"with", "name the object at each use, or destructure it, instead"},
     {"yield", "return the value instead"}};
 

@@ -53,10 +53,8 @@ static void mark_effects(weft_node *node) {
 static void resolve_name(resolver *r, weft_node *node) {
     weft_binding *binding = weft_look_up(&r->scopes, node->name.text);
     node->name.binding = binding;
-    if (!binding) {
+    if (!binding)
         r->function->uses_arguments |= strcmp(node->name.text, "arguments") == 0;
-        return;
-    }
 }
 
 void weft_refuse_constant_write(weft_job *job, const char *name, weft_span span) {
@@ -125,6 +123,27 @@ static void resolve_declarator(resolver *r, const weft_node *node) {
         check_hoisting(r, target); /* `var x;` leaves the value as it is */
     else
         resolve_target(r, target, initialise_variable);
+}
+
+/* terser moves a declaration's value to its first use: `return f = x => 2 * x, f(f(1)); var f`. Outside a loop
+ * that happens once, so it is no more than `var f = ...`. */
+static bool initialises_function(const resolver *r, const weft_node *assignment) {
+    const weft_node *target = assignment->binary.left;
+    if (target->kind != WEFT_NODE_NAME || assignment->binary.op != WEFT_OPERATOR_NONE ||
+        assignment->binary.right->kind != WEFT_NODE_FUNCTION || r->exits.of_continue)
+        return false;
+    const weft_binding *binding = weft_look_up(&r->scopes, target->name.text);
+    return binding && binding->kind == WEFT_BINDING_VAR && binding->owner == r->function;
+}
+
+static void resolve_assignment(resolver *r, const weft_node *node) {
+    if (initialises_function(r, node)) {
+        resolve_name(r, node->binary.left);
+        initialise_name(r, node->binary.left);
+    } else {
+        resolve_target(r, node->binary.left, assign_name);
+    }
+    weft_walk(&r->walker, node->binary.right);
 }
 
 /* ---- Scopes ---- */
@@ -278,16 +297,20 @@ static void resolve_jump(resolver *r, weft_node *node) {
 
 /* ---- The walk ---- */
 
+static void refuse_typeof(resolver *r, const weft_node *node) {
+    if (node->unary.op == WEFT_OPERATOR_TYPEOF)
+        WEFT_REFUSE(r->walker.job, node->span,
+                    "A kernel cannot use `typeof`; types are fixed when it compiles, so pass a flag instead");
+}
+
 static bool enter(weft_walker *walker, weft_node *node) {
     resolver *r = (resolver *)walker;
     switch (node->kind) {
     case WEFT_NODE_NAME: resolve_name(r, node); break;
     case WEFT_NODE_FUNCTION: resolve_function(r, node->function); break;
     case WEFT_NODE_UPDATE: resolve_target(r, node->unary.operand, assign_name); break;
-    case WEFT_NODE_ASSIGN:
-        resolve_target(r, node->binary.left, assign_name);
-        weft_walk(walker, node->binary.right);
-        break;
+    case WEFT_NODE_UNARY: refuse_typeof(r, node); return true;
+    case WEFT_NODE_ASSIGN: resolve_assignment(r, node); break;
     case WEFT_NODE_DECLARATOR: resolve_declarator(r, node); break;
     case WEFT_NODE_BLOCK: resolve_block(r, node); break;
     case WEFT_NODE_SWITCH: resolve_switch(r, node); break;

@@ -76,8 +76,7 @@ static weft_js lower_right_side(weft_lowerer *l, reference *target, const weft_n
 
 static weft_js lower_logical_assignment(weft_lowerer *l, reference *target, const weft_node *node) {
     target->base = weft_retain(l, target->base, node->span);
-    weft_inst *branch =
-        weft_open_if(l, weft_needs_right(l, node->binary.op, read_reference(l, target), node->span));
+    weft_inst *branch = weft_open_if(l, weft_needs_right(l, node->binary.op, read_reference(l, target)));
     write_reference(l, target, weft_lower_expression(l, node->binary.right));
     weft_build_close(&l->build, branch);
     return read_reference(l, target);

@@ -146,7 +146,7 @@ weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_value
     if (after(path, "Math."))
         return weft_js_number(l, weft_call_math(l, after(path, "Math."), arguments, span));
     if (is(path, "Boolean"))
-        return weft_js_boolean(l, weft_to_boolean(l, first, span));
+        return weft_js_boolean(l, weft_to_boolean(l, first));
     if (is(path, "Number"))
         return weft_js_number(l, arguments->count ? weft_to_number(l, first, span) : weft_f64(l, 0));
     if (after(path, "is"))

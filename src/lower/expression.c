@@ -40,7 +40,7 @@ static weft_inst *continue_condition(weft_lowerer *l, weft_inst *left, const wef
 
 weft_inst *weft_lower_condition(weft_lowerer *l, const weft_node *node) {
     if (!is_and_or(node))
-        return weft_to_boolean(l, weft_lower_expression(l, node), node->span);
+        return weft_to_boolean(l, weft_lower_expression(l, node));
     weft_job_descend(l->job, node->span);
     weft_nodes spine = left_spine(l, node, is_and_or);
     weft_inst *truth = weft_lower_condition(l, spine.items[spine.count - 1]->binary.left);
@@ -50,10 +50,10 @@ weft_inst *weft_lower_condition(weft_lowerer *l, const weft_node *node) {
     return truth;
 }
 
-weft_inst *weft_needs_right(weft_lowerer *l, weft_operator op, weft_js left, weft_span span) {
+weft_inst *weft_needs_right(weft_lowerer *l, weft_operator op, weft_js left) {
     if (op == WEFT_OPERATOR_NULLISH)
         return weft_is_nullish(l, left);
-    weft_inst *truth = weft_to_boolean(l, left, span);
+    weft_inst *truth = weft_to_boolean(l, left);
     return op == WEFT_OPERATOR_AND ? truth : weft_build_unary(&l->build, WEFT_OP_NOT, truth);
 }
 
@@ -75,7 +75,7 @@ static weft_js continue_operators(weft_lowerer *l, weft_js left, const weft_node
     if (node->kind == WEFT_NODE_LOGICAL || weft_may_rebind(right))
         left = weft_retain(l, left, left_span);
     if (node->kind == WEFT_NODE_LOGICAL)
-        return weft_lower_either(l, weft_needs_right(l, node->binary.op, left, left_span), right, left);
+        return weft_lower_either(l, weft_needs_right(l, node->binary.op, left), right, left);
     return weft_apply_binary(l, node->binary.op, left, left_span, weft_lower_expression(l, right),
                              right->span);
 }

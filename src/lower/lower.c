@@ -3,8 +3,6 @@
 #include "front/front.h"
 #include "lower/lowerer.h"
 
-enum { MAX_ATTEMPTS = 4 };
-
 void weft_warn(weft_lowerer *l, weft_span span, const char *cause) {
     for (uint32_t i = 0; i < l->warnings.count; i++)
         if (l->warnings.items[i].cause == cause)
@@ -102,20 +100,19 @@ static void lower_kernel(weft_job *job, void *context) {
     l->build.fn = l->request->settle(job, l->build.fn);
 }
 
-/* Whether `m[y]` is a row, a vector or (as gpu.js reads it) a number shows only in what it later meets in a
- * variable. An attempt that fails after learning something of that sort is made again. */
 weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings) {
     weft_memory_of_attempts memory = {.kernel = weft_read_function(job, request->kernel)};
     weft_index_added_functions(job, request, &memory);
-    for (int attempt = 1;; attempt++) {
+    for (memory.attempt = 1;; memory.attempt++) {
         weft_lowerer l = {.job = job, .request = request, .memory = &memory};
         memory.has_learned = false;
         weft_status status = weft_job_run(job, lower_kernel, &l);
-        if (status == WEFT_OK) {
+        if (status == WEFT_OK && !l.is_scouting) {
             *warnings = l.warnings;
             return l.build.fn;
         }
-        if (status != WEFT_ERROR_SOURCE || !memory.has_learned || attempt == MAX_ATTEMPTS)
+        bool may_do_better = memory.has_learned && memory.attempt < WEFT_MAX_ATTEMPTS;
+        if (status != WEFT_OK && (status != WEFT_ERROR_SOURCE || !may_do_better))
             weft_job_propagate(job, status);
     }
 }

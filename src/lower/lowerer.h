@@ -13,7 +13,7 @@ typedef struct weft_variable {
     const weft_region *value_region; /* where that was given; it serves while this region is open */
     const weft_region *region;       /* of its scope */
     weft_lifetime *lifetime;
-    uint32_t born;
+    uint32_t born, loop_depth;
 } weft_variable;
 
 typedef struct weft_jump_target {
@@ -35,14 +35,14 @@ typedef struct weft_frame {
     weft_js result;           /* without early returns */
 } weft_frame;
 
-/* How to hold a partly indexed array (`m[y]`) in a place that also holds other things. */
-typedef enum weft_row_reading { WEFT_ROW_AS_ROW, WEFT_ROW_AS_NUMBER, WEFT_ROW_AS_VECTOR } weft_row_reading;
+enum { WEFT_MAX_ATTEMPTS = 6 };
 
-/* What lasts from one attempt at lowering to the next; see lower.c. */
+/* What lasts from one attempt at lowering to the next; see hindsight.c. */
 typedef struct weft_memory_of_attempts {
     const weft_function *kernel;
-    weft_map functions;    /* by name: weft_added_function */
-    weft_map row_readings; /* by binding or node */
+    weft_map functions; /* by name: weft_added_function */
+    weft_map lessons;   /* by binding or node */
+    int attempt;        /* from 1 */
     bool has_learned;
 } weft_memory_of_attempts;
 
@@ -52,6 +52,7 @@ struct weft_lowerer {
     const weft_request *request;
     weft_memory_of_attempts *memory;
     weft_notices warnings;
+    bool is_scouting;
 
     weft_frame *frame;
     weft_lifetime *lifetime; /* the innermost */
@@ -95,7 +96,7 @@ weft_js weft_js_null(weft_lowerer *l);
 bool weft_has_shape(weft_js value, weft_shape_kind kind);
 void weft_require_present(weft_lowerer *l, weft_js value);
 weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span);
-weft_inst *weft_to_boolean(weft_lowerer *l, weft_js value, weft_span span);
+weft_inst *weft_to_boolean(weft_lowerer *l, weft_js value);
 weft_inst *weft_is_nullish(weft_lowerer *l, weft_js value);
 
 /* The value of `number` for this call, if that follows from params alone. Those params are then compiled in.
@@ -124,7 +125,7 @@ weft_inst *weft_lower_condition(weft_lowerer *l, const weft_node *node);
 void weft_lower_for_effect(weft_lowerer *l, const weft_node *node);
 
 /* Whether `left op right`, for a logical operator, goes on to its right side. */
-weft_inst *weft_needs_right(weft_lowerer *l, weft_operator op, weft_js left, weft_span span);
+weft_inst *weft_needs_right(weft_lowerer *l, weft_operator op, weft_js left);
 
 /* `condition ? lower(then) : otherwise`, where `otherwise` is retained. */
 weft_js weft_lower_either(weft_lowerer *l, weft_inst *condition, const weft_node *then, weft_js otherwise);
@@ -144,6 +145,14 @@ void weft_store_in_cell(weft_lowerer *l, weft_object *cell, const void *site, we
 
 /* What a cell that is no variable's ended up with. */
 weft_js weft_take_from_cell(weft_lowerer *l, weft_object *cell, weft_span span);
+
+/* hindsight.c */
+weft_js weft_read_row_as_learned(weft_lowerer *l, const void *site, weft_js row, weft_span span);
+void weft_learn_from_store(weft_lowerer *l, const weft_object *cell, const void *site, weft_js value);
+void weft_prepare_cell(weft_lowerer *l, weft_object *cell, const weft_binding *binding);
+
+/* For a variable that is read in a loop before it has a value: whether to take it to stay so. */
+bool weft_scouts_for(weft_lowerer *l, const weft_binding *binding);
 
 /* assign.c */
 void weft_require_writable(weft_lowerer *l, weft_js base, weft_span span);

@@ -215,8 +215,7 @@ static weft_slot *slot_at(weft_lowerer *l, weft_object *object, uint32_t index) 
 }
 
 /* Storage made after the last read has been lowered would have no reader, so then there may be none. */
-static weft_object *storage_for(weft_lowerer *l, weft_object *object, uint32_t index,
-                                const weft_shape *shape) {
+weft_object *weft_storage_for(weft_lowerer *l, weft_object *object, uint32_t index, const weft_shape *shape) {
     weft_slot *slot = slot_at(l, object, index);
     weft_object *storage = slot->first;
     while (storage && storage->shape != shape)
@@ -253,7 +252,7 @@ void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place
         return;
     }
     for (uint32_t i = first; i < end; i++) {
-        weft_object *storage = storage_for(l, object, i, value.object->shape);
+        weft_object *storage = weft_storage_for(l, object, i, value.object->shape);
         if (storage)
             copy_object(l, storage, value.object, guard_for(l, place, i), span);
     }

@@ -94,8 +94,8 @@ struct weft_object {
     weft_inst *parts[WEFT_VIEW_PART_COUNT]; /* of a view that is not in a slot: f64s */
     bool is_original;                       /* made by a literal or `new`, and never overwritten by a copy */
     bool is_read_only;
-    bool was_returned; /* by a call, which in gpu.js would have made it a copy */
-    bool has_held_number; /* of a cell */
+    bool was_returned;                   /* by a call, which in gpu.js would have made it a copy */
+    bool has_held_number, has_held_null; /* of a cell */
 
     struct weft_alias_class *aliases;
     weft_object *next_alias;
@@ -130,6 +130,9 @@ weft_js weft_retain(weft_lowerer *l, weft_js value, weft_span span);
 void weft_extend_life(weft_js value, weft_lifetime *lifetime);
 
 weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_span span);
+
+/* The storage in an element for objects of `shape`, which becomes its current one. */
+weft_object *weft_storage_for(weft_lowerer *l, weft_object *object, uint32_t index, const weft_shape *shape);
 
 /* Sets an element of this copy alone, to a retained value. */
 void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_js value,

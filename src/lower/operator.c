@@ -47,6 +47,11 @@ weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_str
             l, is_partly_indexed(left) ? weft_js_number(l, weft_to_number(l, left, span)) : left,
             is_partly_indexed(right) ? weft_js_number(l, weft_to_number(l, right, span)) : right, is_strict,
             span);
+    weft_inst *is_same_exit = weft_is_same_exit(l, left, right, span);
+    if (is_same_exit && left.object && right.object)
+        is_same_exit = weft_build_binary(b, WEFT_OP_OR, is_same_exit, is_same_object(l, left.object, right.object));
+    if (is_same_exit)
+        return weft_build_select(b, is_either_nullish, if_nullish, is_same_exit);
     weft_inst *is_equal = NULL;
     if (left.object && right.object)
         is_equal = is_same_object(l, left.object, right.object);
@@ -62,6 +67,8 @@ weft_js weft_apply_unary(weft_lowerer *l, weft_operator op, weft_js operand, wef
     weft_builder *b = &l->build;
     if (op == WEFT_OPERATOR_VOID)
         return weft_js_undefined(l);
+    if (op == WEFT_OPERATOR_IS_OBJECT)
+        return weft_js_boolean(l, weft_is_object(l, operand, span));
     weft_inst *number = weft_to_number(l, operand, span);
     if (op == WEFT_OPERATOR_NEGATE)
         number = weft_build_unary(b, WEFT_OP_NEG, number);

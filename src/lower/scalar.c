@@ -68,17 +68,9 @@ weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span) {
                                                              : "use one of its members");
 }
 
-weft_inst *weft_to_boolean(weft_lowerer *l, weft_js value, weft_span span) {
-    bool is_element = weft_has_shape(value, WEFT_SHAPE_VIEW) && value.object->shape->depth > 0 &&
-                      value.object->shape->components == 1;
-    if (is_element)
-        weft_warn(l, span,
-                  "This tests a row of an array, and is read as gpu.js reads it: as the number at that flat "
-                  "index. Give every index, or compare the index with `.length`");
-    else if (value.object)
-        return weft_build_unary(&l->build, WEFT_OP_NOT, weft_is_nullish(l, value));
-    return weft_build_unary(&l->build, WEFT_OP_TRUTHY,
-                            is_element ? weft_to_number(l, value, span) : value.number);
+weft_inst *weft_to_boolean(weft_lowerer *l, weft_js value) {
+    return value.object ? weft_build_unary(&l->build, WEFT_OP_NOT, weft_is_nullish(l, value))
+                        : weft_build_unary(&l->build, WEFT_OP_TRUTHY, value.number);
 }
 
 weft_inst *weft_is_nullish(weft_lowerer *l, weft_js value) {

@@ -15,45 +15,6 @@ void weft_end_lifetime(weft_lowerer *l) {
     l->lifetime = l->lifetime->outer;
 }
 
-static weft_row_reading *row_reading_at(weft_lowerer *l, const void *site) {
-    void **slot = weft_map_slot(l->job, &l->memory->row_readings, (const void *)&site, sizeof site);
-    if (!*slot)
-        *slot = WEFT_NEW(l->job, weft_row_reading);
-    return *slot;
-}
-
-static weft_js read_row_as_learned(weft_lowerer *l, const void *site, weft_js row, weft_span span) {
-    const weft_row_reading *reading =
-        weft_map_get(&l->memory->row_readings, (const void *)&site, sizeof site);
-    if (!reading || l->memory->has_learned)
-        return row;
-    if (*reading == WEFT_ROW_AS_NUMBER)
-        return weft_js_number(l, weft_to_number(l, row, span));
-    weft_js_values elements = {0};
-    weft_spread(l, row, &elements, span);
-    return weft_make_list(l, &elements, NULL, span);
-}
-
-/* Notes, for another attempt, when a row of an argument shares a cell with numbers or with vectors. */
-static void learn_from_meeting(weft_lowerer *l, const weft_object *cell, const void *site) {
-    bool has_row = false;
-    bool has_list = false;
-    uint32_t row_shapes = 0;
-    for (const weft_object *held = cell->slots ? cell->slots[0].first : NULL; held; held = held->sibling) {
-        bool is_row = held->shape->kind == WEFT_SHAPE_VIEW && weft_view_axes_left(held) == 1;
-        row_shapes += is_row;
-        has_row |= held->shape->kind == WEFT_SHAPE_VIEW;
-        has_list |= held->shape->kind == WEFT_SHAPE_LIST;
-    }
-    if (!has_row || !(has_list || row_shapes > 1 || cell->has_held_number))
-        return;
-    weft_row_reading *reading = row_reading_at(l, site);
-    if (*reading == WEFT_ROW_AS_ROW) {
-        *reading = cell->has_held_number && !has_list ? WEFT_ROW_AS_NUMBER : WEFT_ROW_AS_VECTOR;
-        l->memory->has_learned = true;
-    }
-}
-
 void weft_store_in_cell(weft_lowerer *l, weft_object *cell, const void *site, weft_js value, weft_span span) {
     if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && value.object->shape->frame &&
         !(cell->name && cell->name->write_count == 1 && !cell->name->is_assigned))
@@ -62,10 +23,11 @@ void weft_store_in_cell(weft_lowerer *l, weft_object *cell, const void *site, we
             "A function cannot be assigned, chosen or returned; declare it with `const` or `function`, "
             "and call it by that name");
     if (weft_has_shape(value, WEFT_SHAPE_VIEW))
-        value = read_row_as_learned(l, site, value, span);
+        value = weft_read_row_as_learned(l, site, value, span);
     weft_store_element(l, cell, weft_place_at(l, 0), weft_retain(l, value, span), span);
     cell->has_held_number |= !value.object && !weft_is_constant(weft_is_nullish(l, value), 1);
-    learn_from_meeting(l, cell, site);
+    cell->has_held_null |= weft_is_constant(value.tag, WEFT_TAG_NULL);
+    weft_learn_from_store(l, cell, site, value);
 }
 
 weft_js weft_take_from_cell(weft_lowerer *l, weft_object *cell, weft_span span) {
@@ -88,6 +50,7 @@ static void give_cell(weft_lowerer *l, weft_variable *variable, const weft_bindi
     cell->lifetime = variable->lifetime;
     cell->born = variable->born;
     cell->name = binding;
+    weft_prepare_cell(l, cell, binding);
 }
 
 void weft_open_scope(weft_lowerer *l, const weft_scope *scope) {
@@ -95,7 +58,10 @@ void weft_open_scope(weft_lowerer *l, const weft_scope *scope) {
     for (uint32_t i = 0; i < scope->count; i++) {
         const weft_binding *binding = scope->items[i];
         weft_variable *variable = &l->frame->variables[binding->index];
-        *variable = (weft_variable){.region = l->build.region, .lifetime = l->lifetime, .born = l->clock};
+        *variable = (weft_variable){.region = l->build.region,
+                                    .lifetime = l->lifetime,
+                                    .born = l->clock,
+                                    .loop_depth = l->loop_depth};
         if (binding->kind == WEFT_BINDING_FUNCTION) {
             variable->is_declared = true;
             variable->value = weft_function_value(l, binding->function);
@@ -151,7 +117,11 @@ weft_js weft_read_variable(weft_lowerer *l, const weft_node *name) {
     const weft_variable *variable = find_declared(l, name);
     if (variable->value_region && variable->value_region->is_open)
         return variable->value;
-    return weft_read_element(l, variable->cell, weft_place_at(l, 0), name->span);
+    weft_object *cell = variable->cell;
+    bool may_be_filled_later = !cell->slots && !cell->has_held_number && l->loop_depth > variable->loop_depth;
+    if (may_be_filled_later && weft_scouts_for(l, name->name.binding))
+        return cell->has_held_null ? weft_js_null(l) : weft_js_undefined(l);
+    return weft_read_element(l, cell, weft_place_at(l, 0), name->span);
 }
 
 void weft_declare_variable(weft_lowerer *l, const weft_node *name, weft_js value) {

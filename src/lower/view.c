@@ -115,11 +115,19 @@ static weft_js read_cell(weft_lowerer *l, const weft_object *view, access at) {
 weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count) {
     if (count >= weft_view_axes_left(view))
         return read_cell(l, view, access_through(view, indices, count));
+    weft_builder *b = &l->build;
     weft_shape shape = *view->shape;
     weft_inst *parts[WEFT_VIEW_PART_COUNT] = {view->parts[0], view->parts[1]};
-    for (uint32_t i = 0; i < count; i++)
+    weft_inst *exists = weft_bool(l, true);
+    for (uint32_t i = 0; i < count; i++) {
+        weft_inst *size = read_chosen_array(l, view, read_size, &(access){.count = shape.depth});
+        exists =
+            weft_build_binary(b, WEFT_OP_AND, exists, weft_build_binary(b, WEFT_OP_INSIDE, indices[i], size));
         parts[WEFT_VIEW_FIRST_INDEX + shape.depth++] = indices[i];
-    return make_view(l, shape, parts);
+    }
+    weft_js row = make_view(l, shape, parts);
+    row.tag = weft_build_select(b, exists, row.tag, weft_i32(l, WEFT_TAG_UNDEFINED)); /* for `if (m[y])` */
+    return row;
 }
 
 weft_js weft_view_of_array(weft_lowerer *l, uint32_t array) {

@@ -339,3 +339,13 @@ function kernel(a, b, c, d, e, f, g, h, i, j, k, l) {
     j[this.thread.x] + k + l,
   ];
 }
+
+// case: row-as-condition
+// about: A row is true where it exists, whatever it holds.
+// output: [4]
+// args: [[[0, 5], [0, 6]]]
+// expect: [-1, 5, 6, -1]
+function kernel(m) {
+  const row = m[this.thread.x - 1];
+  return row && m[this.thread.x - 1] !== undefined ? row[1] : -1;
+}

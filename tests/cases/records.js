@@ -161,3 +161,30 @@ function kernel() {
 function kernel() {
   return [this.constants.nothing, -this.constants.far, this.constants.zero];
 }
+
+// case: record-that-starts-as-null
+// about: A variable may be read in a loop before the line that first gives it an object.
+// output: [5]
+// args: [[4, 1, 3, 0.25, 2]]
+// expect: [[3, 0.25], [1, 0], [4, 0], [2, 0], [0, 0]]
+function kernel(a) {
+  let best = null;
+  for (let i = 0; i < a.length; i++) {
+    const d = Math.abs(a[i] - this.thread.x);
+    if (best === null || d < best.found[1]) best = { found: [i, d] };
+  }
+  return best.found;
+}
+
+// case: previous-trip-starts-undefined
+// about: The same for a `var` that holds the last trip's vector.
+// output: [3]
+// expect: [3, 6, 9]
+function kernel() {
+  var sum = 0;
+  for (var i = 0; i < 4; i++) {
+    if (last) sum += last[0] + last[1];
+    var last = [i, this.thread.x];
+  }
+  return sum;
+}

@@ -19,4 +19,7 @@ weft_nodes weft_undo_artefacts(weft_job *job, weft_node *function, const weft_ma
  * become `step`. That needs the resolved tree: it may be read in a closure, or be another variable's name. */
 void weft_unwrap_steps(weft_job *job, weft_node *function, const weft_nodes *steps);
 
+/* Rewrites the ES5 forms that need the resolved tree: defaults in array patterns, and the exits of loops. */
+void weft_undo_resolved_artefacts(weft_job *job, weft_node *function);
+
 #endif
