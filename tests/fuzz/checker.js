@@ -44,7 +44,7 @@ class Checker {
   }
 
   close() {
-    this.#worker?.kill();
+    this.#worker?.disconnect();
   }
 }
 

@@ -14,8 +14,10 @@ const SIMPLEST = {
 };
 const ALSO_FITS = { number: ['whole'], loose: ['whole', 'number', 'boolean'] };
 
-// Every node in the tree, parents first.
-const nodesOf = node => [node, ...node.parts.filter(isNode).flatMap(nodesOf)];
+// The outermost nodes inside `node` that pass `test`.
+function findInside(node, test) {
+  return node.parts.filter(isNode).flatMap(part => (test(part) ? [part] : findInside(part, test)));
+}
 
 function simplestText(type) {
   if (!SHAPES[type]) return SIMPLEST[type][0];
@@ -24,15 +26,15 @@ function simplestText(type) {
   return typed ? `new ${typed}(${length})` : `[${Array(length).fill(simplestText(item)).join(', ')}]`;
 }
 
-// Lists of parts that could take the place of the node's, the shortest first.
+// Lists of parts that could take the place of the node's, all of them shorter.
 function replacements(node) {
-  if (node.type === null || node.type === 'optional') return node.type ? [['']] : [];
+  if (node.type === null) return [];
   const fits = ({ type }) => type === node.type || ALSO_FITS[node.type]?.includes(type);
   const texts = SHAPES[node.type] ? [simplestText(node.type)] : SIMPLEST[node.type] ?? [];
-  const inner = nodesOf(node).slice(1).filter(fits);
-  const size = parts => textOf({ parts }).length;
+  const inner = findInside(node, fits);
+  const { length } = textOf(node);
   const all = [...texts.map(text => [text]), ...inner.map(({ parts }) => parts)];
-  return all.filter(parts => size(parts) < size(node.parts)).sort((a, b) => size(a) - size(b));
+  return all.filter(parts => textOf({ parts }).length < length);
 }
 
 // Tries each of `values` for `holder[key]`, and keeps the first with which the kernel still fails.
@@ -46,10 +48,15 @@ async function tryEach(holder, key, values, stillFails) {
   return false;
 }
 
-// Later parts go first, since a declaration can go only after its uses.
-async function shrinkTree(node, stillFails) {
-  let hasShrunk = await tryEach(node, 'parts', replacements(node), stillFails);
-  for (const part of node.parts.filter(isNode).reverse()) hasShrunk = (await shrinkTree(part, stillFails)) || hasShrunk;
+// Goes a level at a time, so that no effort is spent inside what is later dropped whole. Later nodes go first,
+// since a declaration can go only after its uses.
+async function shrinkTree(tree, stillFails) {
+  let hasShrunk = false;
+  for (let level = [tree]; level.length > 0; level = level.flatMap(node => findInside(node, part => part.type))) {
+    for (const node of [...level].reverse()) {
+      while (await tryEach(node, 'parts', replacements(node), stillFails)) hasShrunk = true;
+    }
+  }
   return hasShrunk;
 }
 

@@ -63,11 +63,27 @@ function ownElement(s) {
   return array && array.name + axes.map(axis => `[this.thread.${axis}]`).join('');
 }
 
+// An element that moves with a loop's counter along one axis, and with the cell along the others.
+function sweptElement(s, name) {
+  const array = s.find(({ type }) => VIEWS.includes(type));
+  if (!array) return undefined;
+  const rank = VIEWS.indexOf(array.type) + 1;
+  const swept = s.random.between(0, rank);
+  const indices = Array.from({ length: rank }, (_, axis) => {
+    const own = `this.thread.${'xyz'[axis]}`;
+    return axis === swept ? name : s.random.pick([own, own, `${own} + ${name}`, position(s, axis)]);
+  });
+  return indices.reduceRight((read, index) => fixed`${read}[${index}]`, array.name);
+}
+
+// Weft refuses a choice between parts of arrays of different ranks, so a kernel keeps parts of one rank's only.
+const canBeKept = s => variable => !variable.element || variable.type === s.kernel.keptArrays;
+
 const VIEW_LEAVES = [
-  [1, (s, type) => s.nameOf(type)],
-  [1, (s, type) => indexInto(s, VIEWS.indexOf(type) + 1)],
+  [1, (s, type) => s.find(variable => variable.type === type && canBeKept(s)(variable))?.name],
+  [1, (s, type) => indexInto(s, VIEWS.indexOf(type) + 1, canBeKept(s))],
 ];
 
 const view = (s, type) => s.random.choose(VIEW_LEAVES, s, type);
 
-module.exports = { element, ownElement, position, view, wholeElement };
+module.exports = { element, ownElement, position, sweptElement, view, wholeElement };

@@ -2,7 +2,7 @@
 'use strict';
 const { element, ownElement, position, view, wholeElement } = require('./arguments.js');
 const { drawNumber, drawWhole, spell } = require('./numbers.js');
-const { literal, looseRead, member, shallowCopy, target } = require('./objects.js');
+const { literal, lookUp, looseRead, member, shallowCopy, target } = require('./objects.js');
 const { code, commas, fixed } = require('./tree.js');
 const { SHAPES, VIEWS } = require('./types.js');
 
@@ -100,6 +100,7 @@ const ARITHMETIC = [
   [1, math(['abs', 'abs', 'sign'], 1)],
   [1, prefix('-')],
   [1, clamp],
+  [0.7, lookUp],
   [2, refined],
   [0.5, infix(['||', '&&'])],
 ];

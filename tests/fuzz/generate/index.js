@@ -11,11 +11,10 @@ const { SCALARS, SHAPES, VIEWS, reaches } = require('./types.js');
 const RESULTS = [['number', 1], ['number', 1], ['vector2', 2], ['vector3', 3], ['vector4', 4], ['vector4', 4]];
 
 // Few types to a kernel, so that its objects meet each other.
-function drawTypes(random, inputs) {
-  const outer = random.chance(0.5) ? [] : random.several(1, 2, () => random.pick(Object.keys(SHAPES)));
+function drawTypes(random, keptArrays, isLarge) {
+  const outer = random.chance(isLarge ? 0.8 : 0.5) ? [] : random.several(1, 2, () => random.pick(Object.keys(SHAPES)));
   const shapes = Object.keys(SHAPES).filter(type => outer.some(each => reaches(each, type)));
-  const views = VIEWS.filter((_, rank) => inputs.some(({ type }) => VIEWS.indexOf(type) >= rank));
-  return [...SCALARS, ...shapes, ...shapes, ...shapes, ...views.slice(0, 2)];
+  return [...SCALARS, ...shapes, ...shapes, ...shapes, ...VIEWS.slice(0, VIEWS.indexOf(keptArrays) + 1)];
 }
 
 function helper(scope) {
@@ -31,18 +30,22 @@ function generate(seed) {
   const isLarge = random.chance(0.2);
   const dynamicOutput = random.chance(0.25);
   const [result, components] = random.pick(RESULTS);
-  const types = drawTypes(random, [...args, ...constants]);
-  const fuel = random.pick([15, 30, 45, 70]);
+  const keptArrays = random.pick([...args, ...constants]).type;
+  const types = drawTypes(random, keptArrays, isLarge);
+  const fuel = random.pick(isLarge ? [1, 5, 10, 20] : [10, 20, 30, 45]);
 
-  const shared = new Scope({ random, expression, types: types.filter(type => !VIEWS.includes(type)), nameCount: 0, fuel });
+  // Added functions cannot see the arguments, and so may have no rows to keep.
+  const helperTypes = types.filter(type => !VIEWS.includes(type));
+  const shared = new Scope({ random, expression, types: helperTypes, nameCount: 0, fuel });
   shared.variables.push({ name: 'this.thread.x', type: 'whole' });
   shared.variables.push(...constants.map(input => ({ ...input, name: `this.constants.${input.key}` })));
   const helpers = random.several(0, random.pick([0, 1, 2]), () => helper(shared));
 
-  Object.assign(shared.kernel, { types, fuel });
+  Object.assign(shared.kernel, { types, keptArrays, fuel });
   const scope = shared.with({ result, trips: isLarge ? 64 : 512 });
   scope.variables.push(...args.map(input => ({ ...input, name: input.key })));
-  const kernel = fixed`function kernel(${commas(args.map(({ key }) => key))}) {\n${kernelBody(scope, components)}\n}`;
+  const body = kernelBody(scope, components, isLarge);
+  const kernel = fixed`function kernel(${commas(args.map(({ key }) => key))}) {\n${body}\n}`;
   return {
     tree: lines([kernel, ...helpers]),
     calls: drawCalls(random, args, constants, { isLarge, dynamicOutput }),

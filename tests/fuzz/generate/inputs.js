@@ -11,7 +11,7 @@ const MOST_LISTED_ELEMENTS = 40;
 
 // The large ones get tiles of several rows and vectors.
 function drawGrid(random, rank, isLarge) {
-  const width = isLarge ? random.pick([64, 125, 128, 130, 190, 257]) : random.pick([1, 3, 7, 8, 15, 16, 17, 21, 33, 50]);
+  const width = random.pick(isLarge ? [64, 125, 128, 130, 190, 257] : [1, 3, 7, 8, 15, 16, 17, 21, 33, 50]);
   if (rank === 1) return [isLarge ? width * 8 + random.between(0, 3) : width];
   return [width, isLarge ? random.pick([8, 9, 11, 12, 15]) : random.between(1, 4), random.between(1, 2)].slice(0, rank);
 }
@@ -50,9 +50,9 @@ function drawInput(random, key) {
 
 // Successive calls of one kernel, each {output, args, constants}. What keeps changing becomes a run-time value.
 function drawCalls(random, args, constants, { isLarge, dynamicOutput }) {
-  const rank = random.pick([1, 2, 2, 2, 3]);
+  const rank = random.pick([1, 2, 2, 2, 2, 3]);
   const calls = [];
-  for (let count = random.pick([1, 1, 1, 1, 1, 1, 2, 2, 3, 5]); count > 0; count--) {
+  for (let count = random.chance(0.2) ? random.pick([2, 2, 2, 2, 3, 5]) : 1; count > 0; count--) {
     const output = calls.length === 0 || dynamicOutput ? drawGrid(random, rank, isLarge) : calls[0].output;
     calls.push({
       output,

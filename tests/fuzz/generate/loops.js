@@ -1,7 +1,7 @@
 // The heads of loops. Each ends within the scope's allowance of trips, so that none meets Weft's cap.
 //
-// A form takes the scope around the loop and that of its body, and gives {before, head, first, tail, trips}: the
-// statement ahead of the loop, the text on either side of its braces, and the statement that opens its body.
+// A form takes the scope around the loop and that of its body, and gives {before, head, tail, first, last, trips}:
+// the statement ahead of the loop, the text on either side of its braces, and the statements at the ends of its body.
 'use strict';
 const { EDGES, spell } = require('./numbers.js');
 const { fixed } = require('./tree.js');
@@ -22,12 +22,15 @@ const COUNTS = [
 
 const count = s => s.random.choose(COUNTS, s);
 
-// Where a counter starts. It is below 2^53, past which a counter stops advancing.
+// Past 2^53 a counter stops advancing.
+const COUNTER_EDGES = EDGES.filter(edge => edge < 2 ** 53);
+
+// Where a counter starts.
 const STARTS = [
   [8, () => '0'],
   [2, s => spell(s.random.between(-3, 3))],
   [2, s => `this.thread.${s.random.pick('xxy')}`],
-  [1, s => spell(s.random.pick(EDGES.filter(edge => edge < 2 ** 53)) * s.random.pick([1, -1]) + s.random.between(-4, 4))],
+  [1, s => spell(s.random.pick(COUNTER_EDGES) * s.random.pick([1, -1]) + s.random.between(-4, 4))],
 ];
 
 function stepOf(s, name, sign) {
@@ -45,7 +48,9 @@ function counting(s, body) {
   const name = body.declare('i', 'whole');
   const [towards, away] = isUp ? '<>' : '><';
   const equal = s.random.pick(['', '', '=']);
-  const test = s.random.chance(0.8) ? fixed`${name} ${towards}${equal} ${bound}` : fixed`${bound} ${away}${equal} ${name}`;
+  const test = s.random.chance(0.8)
+    ? fixed`${name} ${towards}${equal} ${bound}`
+    : fixed`${bound} ${away}${equal} ${name}`;
   return { name, start: `let ${name} = ${start};`, test, step: stepOf(s, name, sign) };
 }
 
@@ -69,12 +74,12 @@ function forWithOuterCounter(s, body) {
 
 function whileLoop(s, body) {
   const { start, test, step } = countingOutside(s, body);
-  return { before: start, head: fixed`while (${test})`, first: `${step};` };
+  return { before: start, head: fixed`while (${test})`, [s.random.pick(['first', 'last'])]: `${step};` };
 }
 
 function doLoop(s, body) {
   const { start, test, step } = countingOutside(s, body);
-  return { before: start, head: 'do', first: `${step};`, tail: fixed` while (${test});` };
+  return { before: start, head: 'do', [s.random.pick(['first', 'last'])]: `${step};`, tail: fixed` while (${test});` };
 }
 
 function endlessLoop(s, body) {

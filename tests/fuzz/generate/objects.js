@@ -1,5 +1,6 @@
 // Local arrays and records: making them, and reaching into them.
 'use strict';
+const { drawNumber, drawWhole, spell } = require('./numbers.js');
 const { code, commas, fixed } = require('./tree.js');
 const { SHAPES, reaches } = require('./types.js');
 
@@ -45,6 +46,12 @@ function looseRead(s) {
   return list && fixed`(${list.name}[${s.make('whole')} | 0] || 0)`;
 }
 
+// A read from a list of constants, which Weft keeps as one table for all cells.
+function lookUp(s, type) {
+  const items = s.random.several(5, 9, () => spell((type === 'whole' ? drawWhole : drawNumber)(s.random)));
+  return fixed`[${commas(items)}][${indexInside(s, items.length)}]`;
+}
+
 function literal(s, type) {
   const { fields, length, item, typed } = SHAPES[type];
   if (fields) return fixed`({${commas(Object.entries(fields).map(([key, held]) => fixed`${key}: ${s.make(held)}`))}})`;
@@ -60,15 +67,16 @@ function shallowCopy(s, type) {
   return typed ? fixed`new ${typed}(${s.make(type)})` : fixed`[...${s.make(type)}]`;
 }
 
-// A number that depends on every element of the variable.
-function digest(s, base, type) {
-  const shape = SHAPES[type];
-  if (!shape) return code('number')`(+${base} || 0)`;
-  const keys = shape.fields ? Object.keys(shape.fields) : s.random.several(2, 3, i => i);
-  const terms = keys.map(key => (shape.fields
-    ? digest(s, `${base}.${key}`, shape.fields[key])
-    : digest(s, `${base}[${shape.length > 4 ? s.random.between(0, shape.length - 1) : key % shape.length}]`, shape.item)));
+// A number that depends on the value at `path`: on all of a small object, and on a sample of a long array.
+function digest(s, path, type) {
+  if (!SHAPES[type]) return code('number')`(+${path} || 0)`;
+  const { fields = {}, length = 0, item } = SHAPES[type];
+  const indices = length > 4 ? s.random.several(4, 4, () => s.random.between(0, length - 1)) : Array(length).keys();
+  const terms = [
+    ...Object.entries(fields).map(([key, held]) => digest(s, `${path}.${key}`, held)),
+    ...Array.from(indices, index => digest(s, `${path}[${index}]`, item)),
+  ];
   return terms.reduce((sum, term) => code('number')`(${sum} * 3 + ${term})`);
 }
 
-module.exports = { digest, literal, looseRead, member, shallowCopy, target };
+module.exports = { digest, literal, lookUp, looseRead, member, shallowCopy, target };

@@ -6,7 +6,7 @@ class Scope {
   variables = [];
   // Each is {name, parameters, result, trips}.
   functions = [];
-  // The statements that `break` and `continue` can name. Each is {label, isLoop, isBlock}.
+  // The statements that `break` and `continue` can name. Each is {label, isLoop, isBlock, canContinue}.
   exits = [];
   // The type that `return` takes.
   result = null;
@@ -16,7 +16,7 @@ class Scope {
   // How many trips the loops from here in may make, when multiplied together.
   trips = 1;
 
-  // `kernel` is shared by all scopes: {random, types, nameCount, fuel}, where fuel bounds the kernel's size.
+  // `kernel` is shared by all scopes: {random, expression, types, keptArrays, nameCount, fuel}. Fuel bounds its size.
   constructor(kernel) {
     this.kernel = kernel;
     this.random = kernel.random;

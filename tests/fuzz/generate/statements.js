@@ -1,9 +1,10 @@
 // Statements and functions. Every form takes the scope, and adds to it what it declares.
 'use strict';
+const { sweptElement } = require('./arguments.js');
 const { COMPARISONS, assignment, call, increment } = require('./expressions.js');
 const { SHORT_TRIPS, loopHead } = require('./loops.js');
 const { digest, target } = require('./objects.js');
-const { code, commas, fixed, lines, statement } = require('./tree.js');
+const { code, commas, fixed, joined, lines, statement } = require('./tree.js');
 const { SHAPES, VIEWS } = require('./types.js');
 
 const anyType = s => s.random.pick(s.kernel.types);
@@ -62,7 +63,7 @@ function fill(s) {
 function exit(s) {
   const to = s.random.pick(s.exits);
   if (!to || s.random.chance(0.2)) return statement`return ${s.make(s.result)};`;
-  const word = to.isLoop && s.random.chance(0.5) ? 'continue' : 'break';
+  const word = to.canContinue && s.random.chance(0.5) ? 'continue' : 'break';
   const nearest = s.exits.findLast(({ isLoop, isBlock }) => (word === 'continue' ? isLoop : !isBlock));
   if (to === nearest && s.random.chance(0.8)) return statement`${word};`;
   to.isNamed = true;
@@ -98,10 +99,38 @@ function breakable(s, kind) {
 function loop(s) {
   if (s.trips < SHORT_TRIPS) return undefined;
   const [body, label] = breakable(s, { isLoop: true });
-  const { before, head, first, tail } = loopHead(s, body);
+  const { before, head, tail, first, last } = loopHead(s, body);
+  body.exits.at(-1).canContinue = !last;
   const statements = block(body, 0.03);
   const sum = accumulation(body);
-  return statement`${before}\n${label()}${head} {\n${first}\n${statements}\n${sum}\n}${tail}`;
+  return statement`${before}\n${label()}${head} {\n${first}\n${statements}\n${sum}\n${last}\n}${tail}`;
+}
+
+// A sum over a row or a window, the kind of loop that gets a tile of several rows.
+function reduction(s) {
+  const total = s.find(({ type, isWritable }) => isWritable && ['whole', 'number'].includes(type));
+  if (!total || s.trips < SHORT_TRIPS) return undefined;
+  const body = inside(s, { exits: [], depth: 1, trips: s.trips / SHORT_TRIPS });
+  const counter = body.declare('i', 'whole');
+  const factors = s.random.several(1, 2, () => sweptElement(body, counter));
+  if (!factors[0]) return undefined;
+  const extra = s.random.chance(0.3) ? anyStatement(body) : '';
+  const [start, end] = [s.random.between(-1, 1), s.random.between(2, 7)];
+  const head = `for (let ${counter} = ${start}; ${counter} < ${end}; ${counter}++)`;
+  const sum = statement`${head} {\n${total.name} += ${joined(factors, ' * ')};\n${extra}\n}`;
+  return s.random.chance(0.3) ? statement`if (${s.make('boolean')}) {\n${sum}\n}` : sum;
+}
+
+// An object that only some paths make.
+function optionalObject(s) {
+  const type = s.random.pick(s.kernel.types.filter(each => SHAPES[each]));
+  if (!type) return undefined;
+  const name = s.newName('maybe');
+  const start = s.random.pick(['', ' = null']);
+  const choice = statement`if (${s.make('boolean')}) ${name} = ${s.make(type)};`;
+  const arm = inside(s, { variables: [...s.variables, { name, type }] });
+  const use = statement`if (${name}${s.random.pick(['', ' != null'])}) {\n${block(arm)}\n}`;
+  return statement`let ${name}${start};\n${choice}\n${use}`;
 }
 
 function switchStatement(s) {
@@ -156,6 +185,8 @@ const STATEMENTS = [
   [3, nested(ifStatement)],
   [2, nested(refiningIf)],
   [6, nested(loop)],
+  [3, nested(reduction)],
+  [0.7, nested(optionalObject)],
   [1, nested(switchStatement)],
   [0.5, nested(labelledBlock)],
   [0.7, nested(closure)],
@@ -177,17 +208,19 @@ function observation(s, { name, type }) {
 // Numbers that between them depend on every local variable.
 function observations(s, count) {
   const locals = s.variables.filter(({ name, type }) => /^[vi]\d/.test(name) && !VIEWS.includes(type));
-  const seen = Array.from({ length: Math.max(count, locals.length) }, (_, i) => observation(s, locals[i % locals.length]));
+  const length = Math.max(count, locals.length);
+  const seen = Array.from({ length }, (_, i) => observation(s, locals[i % locals.length]));
   const add = (sum, term) => code('number')`((${sum} || 0.5) + ${term})`;
   return Array.from({ length: count }, (_, i) => seen.filter((term, at) => at % count === i).reduce(add));
 }
 
 // The statements of a kernel that returns `components` numbers.
-function kernelBody(s, components) {
+function kernelBody(s, components, isLarge) {
   const shapes = s.kernel.types.filter(type => SHAPES[type]);
   const { fuel } = s.kernel;
   const statements = [...new Set(['whole', 'number', ...shapes])].map(type => declaration(s, type, true));
   s.kernel.fuel = fuel;
+  if (isLarge) statements.push(reduction(s));
   while (s.kernel.fuel > 0) statements.push(anyStatement(s));
   const seen = commas(observations(s, components));
   return lines([...statements, components > 1 ? fixed`return [${seen}];` : fixed`return ${seen};`]);

@@ -34,4 +34,4 @@ function render(node) {
   return textOf(node).split('\n').filter(Boolean).map(indent).join('\n');
 }
 
-module.exports = { code, commas, fixed, isNode, lines, render, statement, textOf };
+module.exports = { code, commas, fixed, isNode, joined, lines, render, statement, textOf };
