@@ -12,7 +12,8 @@ static int run_groups_on(const char *name) {
     }
     printf("%s: %s\n", name, weft_device_description(device));
     int failures = run_array_tests() + run_buffer_tests() + run_device_tests() + run_emit_tests() +
-                   run_error_tests() + run_setting_tests() + run_thread_tests() + run_variant_tests();
+                   run_code_shape_tests() + run_error_tests() + run_limit_tests() + run_setting_tests() +
+                   run_thread_tests() + run_variant_tests();
     weft_device_close(device);
     return failures;
 }

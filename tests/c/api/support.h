@@ -9,9 +9,11 @@
 extern weft_device *device;
 int run_array_tests(void);
 int run_buffer_tests(void);
+int run_code_shape_tests(void);
 int run_device_tests(void);
 int run_emit_tests(void);
 int run_error_tests(void);
+int run_limit_tests(void);
 int run_setting_tests(void);
 int run_thread_tests(void);
 int run_variant_tests(void);

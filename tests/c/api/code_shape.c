@@ -1,0 +1,103 @@
+/* That each optimisation happens. The kernel cases show that none changes a result. */
+#include <stdio.h>
+#include <string.h>
+
+#include "support.h"
+
+enum { SIZE = 256 };
+
+/* Whether the code for a SIZE by SIZE grid has `text` in it. `a` is a matrix, `flat` the same with one axis,
+ * and `n` is SIZE. */
+static bool code_has(const char *body, const char *format, const char *text) {
+    static float data[SIZE * SIZE];
+    char source[512];
+    snprintf(source, sizeof source, "function (a, flat, n) { const {x, y} = this.thread; %s }", body);
+    weft_array result = weft_array_2d(WEFT_FLOAT32, NULL, SIZE, SIZE).as.array;
+    weft_kernel *kernel = make_kernel(source);
+    char *code = NULL;
+    assert_ok(weft_kernel_emit(
+        kernel, ARGUMENTS(weft_array_2d(WEFT_FLOAT32, data, SIZE, SIZE), FLOATS(data), weft_number(SIZE)),
+        &result, format, &code, &last_error));
+    bool is_found = strstr(code, text);
+    weft_text_free(code);
+    weft_kernel_destroy(kernel);
+    return is_found;
+}
+
+static bool ir_has(const char *body, const char *text) {
+    return code_has(body, "ir", text);
+}
+
+TEST(proved_bounds_checks_go) {
+    assert_false(ir_has("return flat[y * n + x];", "inside"));
+    assert_false(ir_has("return a[y][Math.min(x + 1, n - 1)];", "inside"));
+    assert_false(ir_has("if (x === 0) return 0; return a[y][x - 1];", "inside"));
+    assert_true(ir_has("return a[y][x + 1];", "inside"));
+}
+
+TEST(whole_numbers_are_carried_as_integers) {
+    assert_false(ir_has("return flat[(y * n + x) % 1000] + a[Math.floor(x / 3)][y];", "f64"));
+    assert_true(ir_has("return (x * 1e9 + y) & 255;", "i64"));
+    assert_true(ir_has("return flat[Math.floor(a[y][x]) * n];", "f64"));
+}
+
+TEST(accumulator_is_bounded_by_the_trips) {
+    const char *counting =
+        "let k = 0; for (let i = 0; i < 100; i++) if (a[y][i] > x) k += 2; return flat[k];";
+    assert_false(ir_has(counting, "inside"));
+    assert_false(ir_has(counting, "i64"));
+}
+
+TEST(counted_loops_have_no_cap) {
+    assert_false(ir_has("let s = 0; for (let i = 0; i < n; i++) s += a[y][i]; return s;", "report"));
+    assert_false(ir_has("let s = 0, i = n; while (i > 0) s += a[y][--i]; return s;", "report"));
+    assert_false(ir_has("let s = 0; for (let t = 0; t < 1; t += 0.01) s += t * x; return s;", "report"));
+    assert_true(ir_has("let s = a[y][x]; while (s > 1) s *= a[0][0]; return s;", "report"));
+}
+
+TEST(vectors_and_records_live_in_registers) {
+    assert_false(
+        ir_has("let p = {at: [x, y]}; for (let i = 0; i < n; i++) { const q = p; p = {at: [q.at[1], i]}; "
+               "q.at[i & 1] += 1; } return p.at;",
+               "local"));
+    assert_true(ir_has("const bins = new Float32Array(32); bins[x & 31] = 1; return bins[y & 31];", "local"));
+}
+
+TEST(constant_array_is_a_table) {
+    assert_true(ir_has("return [2, 3, 5, 7, 11, 13][x % 6];", "= 2, 3, 5, 7, 11, 13"));
+    assert_false(ir_has("return [2, 3, 5, 7, 11, 13][x % 6];", "set"));
+}
+
+TEST(cheap_branches_become_selects) {
+    assert_false(ir_has("let v = a[y][x]; if (v > 1 && x > 2) v = 1; return v;", "if @"));
+    assert_true(ir_has("let v = a[y][x]; if (v > 1) v = Math.exp(v); return v;", "if @"));
+}
+
+TEST(contiguous_reads_are_no_gathers) {
+    assert_false(code_has("return flat[y * n + x] + a[y][x + 1] + a[y][0];", "llvm", "gather"));
+    assert_true(code_has("return a[x][y];", "llvm", "gather"));
+}
+
+TEST(only_divergent_loops_test_masks) {
+    const char *bits_of_mask = " x i1> %";
+    assert_false(
+        code_has("let s = x; for (let i = 0; i < y; i++) s = s * 0.5 + 1; return s;", "llvm", bits_of_mask));
+    assert_true(
+        code_has("let s = y; for (let i = 0; i < x; i++) s = s * 0.5 + 1; return s;", "llvm", bits_of_mask));
+}
+
+int run_code_shape_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(proved_bounds_checks_go),
+        cmocka_unit_test(whole_numbers_are_carried_as_integers),
+        cmocka_unit_test(accumulator_is_bounded_by_the_trips),
+        cmocka_unit_test(counted_loops_have_no_cap),
+        cmocka_unit_test(vectors_and_records_live_in_registers),
+        cmocka_unit_test(constant_array_is_a_table),
+        cmocka_unit_test(cheap_branches_become_selects),
+        cmocka_unit_test(contiguous_reads_are_no_gathers),
+        cmocka_unit_test(only_divergent_loops_test_masks),
+    };
+    /* The interpreter is given no optimised code. */
+    return strcmp(weft_device_name(device), "cpu") == 0 ? cmocka_run_group_tests(tests, NULL, NULL) : 0;
+}
