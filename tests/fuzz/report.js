@@ -16,7 +16,7 @@ function json(value) {
 // A case has one call, so a finding that needs several is written as several cases.
 function report(seed, generated, { kind, detail }) {
   const { source, functions, calls, ...flags } = toProgram(generated);
-  const notes = [kind.split(':')[0], detail, ...Object.keys(flags).filter(flag => flags[flag])];
+  const notes = [kind.split(':')[0], detail, ...Object.keys(flags).filter(flag => flags[flag])].filter(Boolean);
   const cases = calls.map((call, index) => [
     `// case: seed-${seed}${calls.length > 1 ? `-call-${index}` : ''}`,
     `// about: ${notes.join('; ').replaceAll('\n', '\n//   ')}`,

@@ -44,7 +44,8 @@ function counting(s, body) {
   const start = s.random.choose(STARTS, s);
   const isUp = s.random.chance(0.7);
   const sign = isUp ? '+' : '-';
-  const bound = start === '0' && isUp ? count(s) : fixed`${start} ${sign} ${count(s)}`;
+  // A fraction would have the bound compared in float32, where a large counter takes millions of trips to pass it.
+  const bound = start === '0' && isUp ? count(s) : fixed`${start} ${sign} Math.floor(${count(s)})`;
   const name = body.declare('i', 'whole');
   const [towards, away] = isUp ? '<>' : '><';
   const equal = s.random.pick(['', '', '=']);

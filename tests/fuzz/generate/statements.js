@@ -121,13 +121,13 @@ function reduction(s) {
   return s.random.chance(0.3) ? statement`if (${s.make('boolean')}) {\n${sum}\n}` : sum;
 }
 
-// An object that only some paths make.
+// An object that only some cells make. Weft takes its shape from there, so that path must not be plainly dead.
 function optionalObject(s) {
   const type = s.random.pick(s.kernel.types.filter(each => SHAPES[each]));
   if (!type) return undefined;
   const name = s.newName('maybe');
   const start = s.random.pick(['', ' = null']);
-  const choice = statement`if (${s.make('boolean')}) ${name} = ${s.make(type)};`;
+  const choice = fixed`if (this.thread.x % 3 === 1 || ${s.make('boolean')}) ${name} = ${s.make(type)};`;
   const arm = inside(s, { variables: [...s.variables, { name, type }] });
   const use = statement`if (${name}${s.random.pick(['', ' != null'])}) {\n${block(arm)}\n}`;
   return statement`let ${name}${start};\n${choice}\n${use}`;
@@ -220,7 +220,7 @@ function kernelBody(s, components, isLarge) {
   const { fuel } = s.kernel;
   const statements = [...new Set(['whole', 'number', ...shapes])].map(type => declaration(s, type, true));
   s.kernel.fuel = fuel;
-  if (isLarge) statements.push(reduction(s));
+  if (isLarge) statements.push(reduction(s) ?? '');
   while (s.kernel.fuel > 0) statements.push(anyStatement(s));
   const seen = commas(observations(s, components));
   return lines([...statements, components > 1 ? fixed`return [${seen}];` : fixed`return ${seen};`]);
