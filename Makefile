@@ -31,8 +31,8 @@ build-tests:
 test-c: build-tests
 	$(CTEST) --test-dir build
 
-test-js: build-tests
-	node --test tests/js/*.test.js
+test-js: build-tests node_modules/.package-lock.json
+	node --test tests/js/*.test.js tests/math/*.test.js
 
 test-sanitize:
 	@scripts/install-packages test
@@ -59,7 +59,7 @@ fuzz-source:
 	build-fuzz/source_fuzzer -dict=tests/fuzz/source/words.dict -max_len=2048 -timeout=30 \
 		-max_total_time=$(SECONDS) -artifact_prefix=build-fuzz/ build-fuzz/corpus
 
-lint: node_modules/.package-lock.json
+lint: lint-tools node_modules/.package-lock.json
 	clang-format-19 --dry-run --Werror $(C_FILES)
 	npx eslint --max-warnings 0
 	npx tsc
@@ -67,14 +67,15 @@ lint: node_modules/.package-lock.json
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 1 -P $(shell nproc) clang-tidy-19 --quiet -p build \
 		--extra-arg=-UNDEBUG --extra-arg=-fno-caret-diagnostics
 
-format: node_modules/.package-lock.json
+format: lint-tools node_modules/.package-lock.json
 	clang-format-19 -i $(C_FILES)
 	npx eslint --fix
 
 lint-tools:
 	@scripts/install-packages lint
 
-node_modules/.package-lock.json: package-lock.json | lint-tools
+node_modules/.package-lock.json: package-lock.json
+	@scripts/install-packages test
 	npm ci --ignore-scripts
 
 clean:

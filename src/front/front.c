@@ -23,6 +23,7 @@ const weft_function *weft_read_function(weft_job *job, const weft_source *source
     weft_resolve(job, root);
     weft_unwrap_steps(job, root, &steps);
     weft_undo_resolved_artefacts(job, root);
+    weft_clear_function_declarations(job, root);
     return root->function;
 }
 

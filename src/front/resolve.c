@@ -125,8 +125,8 @@ static void resolve_declarator(resolver *r, const weft_node *node) {
         resolve_target(r, target, initialise_variable);
 }
 
-/* terser moves a declaration's value to its first use: `return f = x => 2 * x, f(f(1)); var f`. Outside a loop
- * that happens once, so it is no more than `var f = ...`. */
+/* terser moves a declaration's value to its first use: `return f = x => 2 * x, f(f(1)); var f`. Outside a
+ * loop that happens once, so it is no more than `var f = ...`. */
 static bool initialises_function(const resolver *r, const weft_node *assignment) {
     const weft_node *target = assignment->binary.left;
     if (target->kind != WEFT_NODE_NAME || assignment->binary.op != WEFT_OPERATOR_NONE ||
@@ -153,15 +153,6 @@ static void declare_statements(resolver *r, const weft_nodes *statements) {
         weft_declare_lexical(&r->scopes, statements->items[i]);
 }
 
-static void resolve_statements(resolver *r, const weft_nodes *statements) {
-    for (uint32_t i = 0; i < statements->count; i++) {
-        weft_node *statement = statements->items[i];
-        weft_walk(&r->walker, statement);
-        if (statement->kind == WEFT_NODE_FUNCTION)
-            statement->kind = WEFT_NODE_EMPTY;
-    }
-}
-
 /* Default values see the parameters, but not what the body declares. */
 static void resolve_parameters(resolver *r, const weft_nodes *parameters) {
     for (uint32_t i = 0; i < parameters->count; i++)
@@ -185,7 +176,7 @@ static void resolve_function(resolver *r, weft_function *function) {
     resolve_parameters(r, &function->parameters);
     weft_hoist_vars(&r->scopes, &function->body);
     declare_statements(r, &function->body);
-    resolve_statements(r, &function->body);
+    weft_walk_list(&r->walker, &function->body);
     weft_leave_scope(&r->scopes);
     weft_leave_scope(&r->scopes);
 
@@ -201,7 +192,7 @@ static void resolve_block(resolver *r, weft_node *node) {
                     "A kernel cannot use `try`; test for the bad case with `if` instead");
     weft_enter_scope(&r->scopes, r->function, &node->block.scope);
     declare_statements(r, &node->block.statements);
-    resolve_statements(r, &node->block.statements);
+    weft_walk_list(&r->walker, &node->block.statements);
     weft_leave_scope(&r->scopes);
 }
 
@@ -220,7 +211,7 @@ static void resolve_switch(resolver *r, weft_node *node) {
 
 static void resolve_case(resolver *r, const weft_node *node) {
     weft_walk(&r->walker, node->block.subject);
-    resolve_statements(r, &node->block.statements);
+    weft_walk_list(&r->walker, &node->block.statements);
 }
 
 static void resolve_loop(resolver *r, weft_node *node) {
@@ -335,4 +326,19 @@ static void leave(weft_walker *walker, weft_node *node) {
 void weft_resolve(weft_job *job, weft_node *function) {
     resolver r = {.walker = {.job = job, .enter = enter, .leave = leave}, .scopes = {.job = job}};
     weft_walk(&r.walker, function);
+}
+
+static void clear_declarations(weft_walker *walker, weft_node *node) {
+    (void)walker;
+    bool is_block = node->kind == WEFT_NODE_BLOCK || node->kind == WEFT_NODE_CASE;
+    if (!is_block && node->kind != WEFT_NODE_FUNCTION)
+        return;
+    const weft_nodes *statements = is_block ? &node->block.statements : &node->function->body;
+    for (uint32_t i = 0; i < statements->count; i++)
+        if (statements->items[i]->kind == WEFT_NODE_FUNCTION)
+            statements->items[i]->kind = WEFT_NODE_EMPTY;
+}
+
+void weft_clear_function_declarations(weft_job *job, weft_node *function) {
+    weft_walk(&(weft_walker){.job = job, .leave = clear_declarations}, function);
 }

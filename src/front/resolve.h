@@ -9,4 +9,7 @@ void weft_resolve(weft_job *job, weft_node *function);
 
 _Noreturn void weft_refuse_constant_write(weft_job *job, const char *name, weft_span span);
 
+/* Leaves an EMPTY in the place of each function declaration. No walk reaches their bodies after this. */
+void weft_clear_function_declarations(weft_job *job, weft_node *function);
+
 #endif

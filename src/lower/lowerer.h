@@ -107,6 +107,7 @@ bool weft_know_number(weft_lowerer *l, weft_inst *number, double *known);
  */
 weft_inst *weft_exit_code(weft_lowerer *l, weft_js value, weft_span span);
 weft_inst *weft_is_same_exit(weft_lowerer *l, weft_js left, weft_js right, weft_span span);
+bool weft_is_exit_shape(const weft_shape *shape);
 weft_inst *weft_is_object(weft_lowerer *l, weft_js value, weft_span span);
 
 /* operator.c */

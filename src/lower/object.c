@@ -107,7 +107,14 @@ typedef struct copying {
 static void copy_element(weft_lowerer *l, weft_element_place place, void *context) {
     const copying *copy = context;
     weft_js value = weft_read_element(l, copy->from, place, copy->span);
+    weft_slot *slot = copy->to->slots && weft_is_exit_shape(copy->to->shape)
+                          ? &copy->to->slots[place.index->detail.constant.integer]
+                          : NULL;
+    weft_object *held = slot ? slot->current : NULL;
     weft_store_element(l, copy->to, (weft_element_place){copy->guard, place.index}, value, copy->span);
+    /* A loop's exit code carries nothing, and must not hide the object that another exit carries. */
+    if (slot && !slot->current)
+        slot->current = held;
 }
 
 static void copy_object(weft_lowerer *l, weft_object *to, weft_object *from, weft_inst *guard,

@@ -49,7 +49,8 @@ weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_str
             span);
     weft_inst *is_same_exit = weft_is_same_exit(l, left, right, span);
     if (is_same_exit && left.object && right.object)
-        is_same_exit = weft_build_binary(b, WEFT_OP_OR, is_same_exit, is_same_object(l, left.object, right.object));
+        is_same_exit =
+            weft_build_binary(b, WEFT_OP_OR, is_same_exit, is_same_object(l, left.object, right.object));
     if (is_same_exit)
         return weft_build_select(b, is_either_nullish, if_nullish, is_same_exit);
     weft_inst *is_equal = NULL;

@@ -24,14 +24,16 @@ static void guard_read(weft_tracer *tracer, weft_node *read) {
     weft_node exists = {.kind = WEFT_NODE_BINARY,
                         .binary = {WEFT_OPERATOR_LESS, index, weft_derive_node(tracer, read, length)}};
     weft_node missing = {.kind = WEFT_NODE_UNARY, .unary = {WEFT_OPERATOR_VOID, index, true}};
-    *read = (weft_node){.kind = WEFT_NODE_CONDITIONAL,
-                        .span = read->span,
-                        .branch = {weft_derive_node(tracer, read, exists), weft_derive_node(tracer, read, *read),
-                                   weft_derive_node(tracer, read, missing)}};
+    *read =
+        (weft_node){.kind = WEFT_NODE_CONDITIONAL,
+                    .span = read->span,
+                    .branch = {weft_derive_node(tracer, read, exists), weft_derive_node(tracer, read, *read),
+                               weft_derive_node(tracer, read, missing)}};
 }
 
 void weft_restore_default(weft_tracer *tracer, weft_node *node) {
-    const weft_node *tested = node->kind == WEFT_NODE_CONDITIONAL ? compared_with_void(node->branch.test) : NULL;
+    const weft_node *tested =
+        node->kind == WEFT_NODE_CONDITIONAL ? compared_with_void(node->branch.test) : NULL;
     weft_node *read = tested ? weft_latest_value(tracer, tested) : NULL;
     if (read && read == weft_latest_value(tracer, node->branch.otherwise) && read->kind == WEFT_NODE_INDEX &&
         read->binary.left->kind == WEFT_NODE_NAME && read->binary.right->kind == WEFT_NODE_NUMBER)

@@ -67,13 +67,15 @@ static void unify_word(weft_tracer *tracer, weft_node *node) {
 
 static weft_nodes *results_of(weft_tracer *tracer, const weft_node *function) {
     weft_job *job = tracer->walker.job;
-    void **slot = weft_map_slot(job, &tracer->results, (const void *)&function->function, sizeof(weft_function *));
+    void **slot =
+        weft_map_slot(job, &tracer->results, (const void *)&function->function, sizeof(weft_function *));
     if (!*slot)
         *slot = WEFT_NEW(job, weft_nodes);
     return *slot;
 }
 
-/* The results of the function whose call last set `state`. Each is handed over once, which bounds the work. */
+/* The results of the function whose call last set `state`. Each is handed over once, which bounds the work.
+ */
 static weft_nodes take_results(weft_tracer *tracer, const weft_node *state) {
     const weft_node *call = weft_latest_value(tracer, state);
     const weft_node *callee = call && call->kind == WEFT_NODE_CALL ? call->call.callee : NULL;

@@ -113,13 +113,31 @@ static void restore_typescript_loop(weft_rewriter *rewriter, weft_node *node, we
     rewriter->restored_has_try = true;
 }
 
+/* A minifier folds a leading `if (c) break` into the loop's test. `rest` is that test, with `true` in place
+ * of the part that drove the iterator. The body becomes `if (rest) body; else break`. */
+static void restore_break(weft_job *job, weft_node *loop, weft_node *rest) {
+    weft_node *leave = WEFT_NEW(job, weft_node);
+    weft_node *branch = WEFT_NEW(job, weft_node);
+    *leave = (weft_node){.kind = WEFT_NODE_BREAK, .span = rest->span, .jump = {0}};
+    *branch =
+        (weft_node){.kind = WEFT_NODE_IF, .span = rest->span, .branch = {rest, loop->for_of.body, leave}};
+    loop->for_of.body = branch;
+}
+
 static void restore_loop(weft_rewriter *rewriter, weft_node *node) {
-    weft_node *result =
-        weft_owner_of(unary_operand(node->loop.test, WEFT_NODE_UNARY, WEFT_OPERATOR_NOT), "done");
+    weft_node *test = node->loop.test, *first = test;
+    while (of_kind(first, WEFT_NODE_LOGICAL) && first->binary.op == WEFT_OPERATOR_AND)
+        first = first->binary.left;
+    weft_node *result = weft_owner_of(unary_operand(first, WEFT_NODE_UNARY, WEFT_OPERATOR_NOT), "done");
     if (node->loop.step)
         restore_typescript_loop(rewriter, node, result);
     else
         restore_babel_loop(rewriter, node, result);
+    if (rewriter->restored == node && first != test) {
+        *first = (weft_node){.kind = WEFT_NODE_BOOLEAN, .span = first->span, .number = 1};
+        restore_break(rewriter->walker.job, node->block.statements.items[node->block.statements.count - 1],
+                      test);
+    }
 }
 
 /* `label: { start; loop }` becomes `{ start; label: loop }`, so that `continue label` has its loop. */

@@ -1,5 +1,5 @@
-/* What the rewrites of the resolved tree share. They follow values through variables, and after a minifier only
- * a binding tells one variable from another. Each is given every node, after that node's children. */
+/* What the rewrites of the resolved tree share. They follow values through variables, and after a minifier
+ * only a binding tells one variable from another. Each is given every node, after that node's children. */
 #ifndef WEFT_FRONT_ARTEFACTS_RESOLVED_H
 #define WEFT_FRONT_ARTEFACTS_RESOLVED_H
 

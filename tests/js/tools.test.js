@@ -1,0 +1,55 @@
+// Runs the kernel cases as real build tools leave them.
+'use strict';
+// The front end and lowering are under test here, and the interpreter compiles far sooner than LLVM.
+process.env.WEFT_DEVICE = 'interpreter';
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const { describe, it } = require('node:test');
+const { GPU, input } = require('../..');
+const { findDifference } = require('./cases/compare.js');
+const { runPlain } = require('./cases/plain.js');
+const { parseCases, readCases } = require('./cases/read.js');
+const { argumentTypes, makeValue } = require('./cases/values.js');
+const { TOOLS, compileFunction, rewriteCase } = require('./tools/compile.js');
+const { findException } = require('./tools/exceptions.js');
+
+const REWRITES = {
+  ...Object.fromEntries(Object.entries(TOOLS).map(([name, tool]) => [name, text => compileFunction(tool, text)])),
+  'CRLF, a byte order mark and leading white space': text => `\uFEFF \t\r\n${text.replaceAll('\n', '\r\n')}`,
+};
+
+const ownCases = parseCases(fs.readFileSync(require.resolve('./tools/cases.txt'), 'utf8'));
+const cases = [...readCases(), ...ownCases].filter(test => !test.error && (test.expect || !test.departs));
+
+// `test` is `original` with other text.
+function assertAnswers(test, original, context) {
+  const emitWarning = context.mock.method(process, 'emitWarning', () => {});
+  const mode = test.precision === 'single' ? 'native' : 'cpu';
+  const { output, args, loopLimit: loopMaxIterations, seed: randomSeed } = test;
+  const gpu = new GPU({ mode });
+  context.after(() => gpu.destroy());
+  test.functions.forEach(({ name, source }) => gpu.addFunction(source, { name }));
+  const settings = { output, loopMaxIterations, randomSeed, constants: makeValue(test.constants, input) };
+  const kernel = gpu.createKernel(test.source, { ...settings, argumentTypes: argumentTypes(args) });
+  assert.equal(findDifference(test, mode, kernel(...makeValue(args, input)), test.expect ?? runPlain(original)), null);
+  if (!test.mayWarn) assert.equal(emitWarning.mock.callCount(), test.warning ? 1 : 0);
+}
+
+const textsRun = new Set();
+
+function check(original, rewrite, refusal, context) {
+  const test = rewriteCase(original, rewrite);
+  if (refusal) return assert.throws(() => assertAnswers(test, original, context), refusal);
+  const text = JSON.stringify([test.name, test.source, test.functions]);
+  if (!textsRun.has(text)) assertAnswers(test, original, context);
+  textsRun.add(text);
+}
+
+for (const [tool, rewrite] of Object.entries(REWRITES)) {
+  describe(tool, () => {
+    for (const test of cases) {
+      const { reason, refusal } = findException(tool, test.name) ?? {};
+      it(test.name, { skip: !refusal && reason }, context => check(test, rewrite, refusal, context));
+    }
+  });
+}

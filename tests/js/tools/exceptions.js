@@ -1,0 +1,45 @@
+// The cases whose answer a tool's output does not give. Weft must refuse each with `refusal`; one that has no
+// `refusal` is skipped.
+'use strict';
+
+const EXCEPTIONS = [
+  {
+    reason: 'The minifier renames the call along with the variable, so the name of the added function is lost.',
+    tools: /terser|^esbuild, minified/,
+    cases: ['functions/variable-named-after-function'],
+    refusal: /is used before its declaration|Only a function can be called/,
+  },
+  {
+    reason: 'The minifier merges `var` declarations into the loop\'s header, and gpu.js caps a loop of that form.',
+    tools: /ES5.*then (terser|esbuild)/,
+    cases: ['loop-limits/uncapped-by-gpujs', 'loop-limits/limit-spares-fixed-bounds'],
+  },
+  {
+    reason: 'The minifier renames a helper, or the saved `this`, which is defined outside the function.',
+    tools: /top level/,
+    cases: [
+      'arrays/destructured-argument',
+      'functions/destructured-parameters',
+      'local-arrays/filled-array',
+      'loop-limits/counted-over-length',
+      'loops/for-of-argument',
+      'loops/for-of-literal-pairs',
+      'loops/for-of-rows',
+      'records/list-of-records-constant',
+      'records/record-spread',
+      'source-forms/arrow-with-one-parameter',
+      'variables/patterns-with-holes-and-defaults',
+      'vectors/function-returns-list-of-points',
+      'closure-in-for-of',
+      'loops-inside-a-declared-function',
+      'spreads-and-patterns',
+    ],
+    refusal: /Unknown function `\w`|Identifier is not defined: `\w`|cannot use `try`/,
+  },
+];
+
+function findException(tool, caseName) {
+  return EXCEPTIONS.find(({ tools, cases }) => tools.test(tool) && cases.includes(caseName));
+}
+
+module.exports = { findException };
