@@ -1,0 +1,36 @@
+// Holds each Math function to its bound, over its domain and at special values.
+'use strict';
+const assert = require('node:assert/strict');
+const { describe, it } = require('node:test');
+const { inspect } = require('node:util');
+const { BOUNDS, findWorst, measure } = require('./accuracy.js');
+
+// A float64 result is stored as float32, so it is as good as that rounding.
+const STORED_FLOAT64_BOUND = 0.501;
+const LARGEST_FLOAT32 = (2 - 2 ** -23) * 2 ** 127;
+
+// The floats on either side of where exp, and then sinh and cosh, overflow float32; and past float64's.
+const OVERFLOWS = [88.72283, 88.72284, 89.415985, 89.41599, 709, 710, 711];
+const HUGE_ANGLES = [125, 39000, 1e7, 2 ** 31, 1e15, 1e22, 1e30, 1e38];
+const MAGNITUDES = [0, 2 ** -126, 0.5, 1, 1.5, 2, 3, Math.PI / 2, Math.PI, ...OVERFLOWS, ...HUGE_ANGLES];
+const SPECIALS = [NaN, ...[...MAGNITUDES, LARGEST_FLOAT32, Infinity].flatMap(value => [value, -value])];
+const SINGLES = [Float32Array.from(SPECIALS)];
+const PAIRS = [
+  Float32Array.from(SPECIALS.flatMap(value => SPECIALS.map(() => value))),
+  Float32Array.from(SPECIALS.flatMap(() => SPECIALS)),
+];
+
+// SLEEF takes the reciprocal of the larger operand, which is subnormal above 2^126 and flushes to zero.
+const FAULTS = { atan2: 'wrong for an operand above 2^126', hypot: 'wrong for an operand above 2^126' };
+
+const assertWithin = (worst, bound) => assert.ok(worst.error <= bound, inspect(worst));
+
+for (const [name, bound] of Object.entries(BOUNDS)) {
+  describe(`Math.${name}`, () => {
+    const specials = Math[name].length === 1 ? SINGLES : PAIRS;
+    const todo = FAULTS[name];
+    it('is within its bound in float32', { todo }, () => assertWithin(measure(name, 50000), bound));
+    it('has its special values in float32', { todo }, () => assertWithin(findWorst(name, specials, 'native'), bound));
+    it('has its special values in float64', () => assertWithin(findWorst(name, specials, 'cpu'), STORED_FLOAT64_BOUND));
+  });
+}

@@ -1,0 +1,12 @@
+// Prints each Math function's largest error in float32 on the CPU, as a Markdown table.
+// Usage: node tests/math/measure.js [INPUT_COUNT]
+'use strict';
+const { BOUNDS, measure } = require('./accuracy.js');
+
+const inputCount = Number(process.argv[2] ?? 4e6);
+
+console.log('| Function | Largest error, ULPs | At |\n|---|---|---|');
+for (const name of Object.keys(BOUNDS).sort()) {
+  const { error, args } = measure(name, inputCount);
+  console.log(`| \`${name}\` | ${error.toFixed(3)} | ${args.map(value => value.toPrecision(9)).join(', ')} |`);
+}
