@@ -35,6 +35,14 @@ function assertAnswers(test, original, context) {
   if (!test.mayWarn) assert.equal(emitWarning.mock.callCount(), test.warning ? 1 : 0);
 }
 
+// Variants of Babel's and TypeScript's ES5 differ in how they rewrite newer syntax. To save time they skip the
+// cases that have none.
+function casesFor(tool) {
+  if (!/loose|downlevelIteration|then/.test(tool)) return cases;
+  const hasNewSyntax = ({ source }) => /\bof\b|=>|\.\.\.|(const |let |\(|, )[[{]|[\]}] = [[{]/.test(source);
+  return cases.filter(test => [test, ...test.functions].some(hasNewSyntax) || findException(tool, test.name));
+}
+
 const textsRun = new Set();
 
 function check(original, rewrite, refusal, context) {
@@ -47,7 +55,7 @@ function check(original, rewrite, refusal, context) {
 
 for (const [tool, rewrite] of Object.entries(REWRITES)) {
   describe(tool, () => {
-    for (const test of cases) {
+    for (const test of casesFor(tool)) {
       const { reason, refusal } = findException(tool, test.name) ?? {};
       it(test.name, { skip: !refusal && reason }, context => check(test, rewrite, refusal, context));
     }
