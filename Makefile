@@ -53,7 +53,8 @@ fuzz: build
 fuzz-source: SECONDS ?= 900
 fuzz-source:
 	@scripts/install-packages fuzz
-	$(CONFIGURE) -B build-fuzz -DCMAKE_C_COMPILER=clang-19 -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_FUZZER=ON
+	$(CONFIGURE) -B build-fuzz -DCMAKE_C_COMPILER=clang-19 -DWEFT_SANITIZE=address,undefined \
+		-DWEFT_BUILD_FUZZER=ON -DWEFT_BUILD_TESTS=OFF
 	cmake --build build-fuzz --target source_fuzzer
 	node tests/fuzz/source/seed.js build-fuzz/corpus
 	build-fuzz/source_fuzzer -dict=tests/fuzz/source/words.dict -max_len=2048 -timeout=30 \

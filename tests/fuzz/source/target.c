@@ -14,7 +14,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);
 
 enum { HEADER_BYTES = 2, ARGUMENT_COUNT = 4, MAX_PARAMS = 128, MAX_ARRAYS = 16 };
+enum { GRID_SIDE = 37, ARRAY_SIDE = 6, LOOP_LIMIT = 10 };
 
+/* The bits of the first byte. */
 enum {
     IS_SINGLE = 1,
     HAS_FMA = 2,
@@ -32,53 +34,55 @@ typedef struct trial {
     uint8_t settings;
 } trial;
 
-static uint32_t add_param(trial *t, double value, weft_range when_dynamic) {
-    weft_range range = t->settings & IS_DYNAMIC ? when_dynamic : weft_range_of(value);
+static uint32_t add_param(trial *t, double value, weft_range range) {
     t->interface->params[t->interface->param_count] =
         (weft_param){.range = range, .value = value, .is_whole = weft_is_whole(value)};
     return t->interface->param_count++;
 }
 
-static void add_fixed(trial *t, double value) {
-    add_param(t, value, weft_range_of(value));
+static weft_range served_range(const trial *t, double value, weft_range when_dynamic) {
+    return t->settings & IS_DYNAMIC ? when_dynamic : weft_range_of(value);
 }
 
-static void add_size(trial *t, double size) {
-    add_param(t, size, weft_range_whole(1, 1 << 15));
+/* The size or stride of an axis that is there may be dynamic; that of one that is not is `otherwise`. */
+static void add_size(trial *t, bool has_axis, double size, double otherwise) {
+    if (has_axis)
+        add_param(t, size, served_range(t, size, weft_range_whole(1, 1 << 15)));
+    else
+        add_param(t, otherwise, weft_range_of(otherwise));
+}
+
+static int grid_rank(const trial *t) {
+    return t->settings & HAS_ROWS ? 2 : 1;
 }
 
 static void add_fixed_params(trial *t) {
-    add_size(t, 37);
-    if (t->settings & HAS_ROWS)
-        add_size(t, 5);
-    else
-        add_fixed(t, 1);
-    add_fixed(t, 1);
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        add_size(t, axis < grid_rank(t), GRID_SIDE, 1);
     while (t->interface->param_count < WEFT_PARAM_RANDOM_KEY)
-        add_fixed(t, 0);
+        add_param(t, 0, weft_range_of(0));
     while (t->interface->param_count < WEFT_PARAM_LOOP_LIMIT)
-        t->interface->params[add_param(t, 0, weft_range_full())].range =
-            weft_range_whole(INT32_MIN, INT32_MAX);
-    add_size(t, 10);
+        add_param(t, 0, weft_range_whole(INT32_MIN, INT32_MAX));
+    add_param(t, LOOP_LIMIT, weft_range_of(LOOP_LIMIT));
 }
 
 static weft_input number(trial *t, double value) {
     weft_range range = weft_is_whole(value) ? weft_range_whole(0, INT32_MAX) : weft_range_full();
-    return (weft_input){.kind = WEFT_NUMBER, .index = add_param(t, value, range)};
+    return (weft_input){.kind = WEFT_NUMBER, .index = add_param(t, value, served_range(t, value, range))};
 }
 
 static weft_input boolean(trial *t) {
-    return (weft_input){.kind = WEFT_BOOLEAN, .index = add_param(t, 1, weft_range_whole(0, 1))};
+    return (weft_input){.kind = WEFT_BOOLEAN,
+                        .index = add_param(t, 1, served_range(t, 1, weft_range_whole(0, 1)))};
 }
 
 static weft_input array(trial *t, weft_element element, uint8_t rank, uint8_t components) {
-    enum { SIDE = 6 };
     t->interface->arrays[t->interface->array_count] = (weft_array_info){
         .element = element, .rank = rank, .components = components, .first_param = t->interface->param_count};
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        (axis < rank ? add_size : add_fixed)(t, axis < rank ? SIDE : 1);
-    (rank > 1 ? add_size : add_fixed)(t, rank > 1 ? SIDE * components : 0);
-    (rank > 2 ? add_size : add_fixed)(t, rank > 2 ? SIDE * SIDE * components : 0);
+        add_size(t, axis < rank, ARRAY_SIDE, 1);
+    add_size(t, rank > 1, ARRAY_SIDE * components, 0);
+    add_size(t, rank > 2, ARRAY_SIDE * ARRAY_SIDE * components, 0);
     return (weft_input){.kind = WEFT_ARRAY, .index = t->interface->array_count++};
 }
 
@@ -138,9 +142,10 @@ static void read_sources(trial *t, weft_request *request) {
     WEFT_VECTOR(weft_source) sources = {0};
     for (const char *next = text; next <= text + length; next += strlen(next) + 1) {
         weft_source source = {.text = next};
-        if (sources.count > 0 && !(source.name = weft_read_function_name(t->job, &source)))
-            continue;
-        WEFT_PUSH(t->job, sources, source);
+        if (sources.count > 0)
+            source.name = weft_read_function_name(t->job, &source);
+        if (sources.count == 0 || source.name)
+            WEFT_PUSH(t->job, sources, source);
     }
     request->kernel = sources.items;
     request->functions = sources.items + 1;
@@ -156,7 +161,7 @@ static void compile(weft_job *job, void *context) {
     add_fixed_params(t);
 
     weft_request request = {.interface = t->interface,
-                            .grid_rank = t->settings & HAS_ROWS ? 2 : 1,
+                            .grid_rank = grid_rank(t),
                             .has_loop_limit = t->settings & HAS_LOOP_LIMIT,
                             .flags = t->settings & HAS_CPU_MODE_LOOPS ? WEFT_CPU_MODE_LOOPS : 0,
                             .settle = weft_settle_variables};
