@@ -64,7 +64,10 @@ typedef enum weft_element {
 enum {
     /* Some whole numbers were altered when the caller converted its data to this array's element type. The
      * kernel warns once if it uses the elements where whole numbers are promised to be exact. */
-    WEFT_ARRAY_ROUNDED = 1
+    WEFT_ARRAY_ROUNDED = 1,
+    /* The caller padded short rows or planes with zeros. The kernel warns once if it asks for their length.
+     */
+    WEFT_ARRAY_PADDED = 2
 };
 
 /* Describes memory that the caller owns. A stride or component count of 0 means the usual one. */

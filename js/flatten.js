@@ -14,11 +14,15 @@ const { ValueError } = require('./value-error');
  * @property {TypedArray} data
  * @property {number[]} sizes The length of the lists at each level.
  * @property {number[]} strides The elements from one item to the next at each level.
- * @property {boolean} rounded Whether a whole number was altered on its way into `data`.
+ * @property {number} flags How `data` departs from the user's value, as the flags of weft.h's weft_array.
  */
 
 // The engine's limit, applied here before ragged rows are padded to it.
 const MAX_ELEMENTS = 2 ** 31 - 1;
+
+// weft.h's flags for an array.
+const ROUNDED = 1;
+const PADDED = 2;
 
 // Float32 holds every whole number up to this.
 const EXACT_IN_FLOAT32 = 2 ** 24;
@@ -77,7 +81,7 @@ function copyElements(row, block, offset) {
     }
     data[offset + index] = element;
     if (Math.abs(element) > EXACT_IN_FLOAT32 && data[offset + index] !== element && Number.isInteger(element)) {
-      block.rounded = true;
+      block.flags |= ROUNDED;
     }
   }
 }
@@ -92,7 +96,10 @@ function copyElements(row, block, offset) {
 function copy(list, level, block, offset, sameType) {
   const stride = block.strides[level];
   const size = block.sizes[level];
-  if (list.length < size) block.data.fill(0, offset + list.length * stride, offset + size * stride);
+  if (list.length < size) {
+    block.data.fill(0, offset + list.length * stride, offset + size * stride);
+    block.flags |= PADDED;
+  }
   if (level === 0) {
     if (sameType) block.data.set(/** @type {TypedArray} */ (list), offset);
     else copyElements(/** @type {unknown[]} */ (list), block, offset);
@@ -136,7 +143,7 @@ function flatten(list, depth, Otherwise, scratch) {
   if (strides[depth] > MAX_ELEMENTS) {
     throw new ValueError(`is too large: it has ${strides[depth]} elements, and the limit is ${MAX_ELEMENTS}`);
   }
-  const block = { data: scratch.take(Type ?? Otherwise, strides[depth]), sizes, strides, rounded: false };
+  const block = { data: scratch.take(Type ?? Otherwise, strides[depth]), sizes, strides, flags: 0 };
   copy(list, depth - 1, block, 0, Boolean(Type));
   return block;
 }

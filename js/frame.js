@@ -21,7 +21,7 @@ const { Scratch } = require('./scratch');
  * @property {number} rowStride 0 where rows have no gaps between them.
  * @property {number} planeStride
  * @property {number} components
- * @property {boolean} rounded Whether a whole number was altered on its way into `data`.
+ * @property {number} flags How `data` departs from the user's value, as the flags of weft.h's weft_array.
  */
 
 // weft.h's kinds of value, and its flag for an array.
@@ -30,7 +30,6 @@ const BOOLEAN = 1;
 const ARRAY = 2;
 const RECORD = 4;
 const LIST = 5;
-const ARRAY_ROUNDED = 1;
 
 /** @type {Frame | null} */
 let spare = null;
@@ -72,7 +71,7 @@ class Frame {
     this.#add(ARRAY);
     this.addShape(layout.sizes);
     this.#addPair(layout.rowStride, layout.planeStride);
-    this.#addPair(layout.components, layout.rounded ? ARRAY_ROUNDED : 0);
+    this.#addPair(layout.components, layout.flags);
     this.objects.push(layout.data);
   }
 

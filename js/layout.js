@@ -37,10 +37,10 @@ function depthOf(list, most) {
  * @param {Block} block
  * @returns {Layout}
  */
-function asNumbers({ data, sizes, strides, rounded }) {
+function asNumbers({ data, sizes, strides, flags }) {
   const rowStride = sizes.length > 1 ? strides[1] : 0;
   const planeStride = sizes.length > 2 ? strides[2] : 0;
-  return { data, sizes, rowStride, planeStride, components: 1, rounded };
+  return { data, sizes, rowStride, planeStride, components: 1, flags };
 }
 
 /**
@@ -50,15 +50,15 @@ function asNumbers({ data, sizes, strides, rounded }) {
  * @param {VectorType} type
  * @returns {Layout}
  */
-function asVectors({ data, sizes, strides, rounded }, { name, rank, components }) {
+function asVectors({ data, sizes, strides, flags }, { name, rank, components }) {
   /** @type {Layout} */
   let layout;
   if (rank > 0 && data.length === 0) {
-    layout = asNumbers({ data, sizes: new Array(rank).fill(0), strides: [0, 0, 0], rounded });
+    layout = asNumbers({ data, sizes: new Array(rank).fill(0), strides: [0, 0, 0], flags });
   } else if (sizes.length === rank + 1 && sizes[0] === components) {
-    layout = asNumbers({ data, sizes: sizes.slice(1), strides: strides.slice(1), rounded });
+    layout = asNumbers({ data, sizes: sizes.slice(1), strides: strides.slice(1), flags });
   } else if (sizes.length === rank && sizes[0] % components === 0) {
-    layout = asNumbers({ data, sizes: [sizes[0] / components, ...sizes.slice(1)], strides, rounded });
+    layout = asNumbers({ data, sizes: [sizes[0] / components, ...sizes.slice(1)], strides, flags });
   } else {
     throw new ValueError(`is declared as ${name}, but is an array of size ${[...sizes].reverse().join(' by ')}`);
   }

@@ -16,6 +16,7 @@ const { describe, isRecord } = require('./objects');
 const NATIVE_CODE = /^function[^{]*\{\s*\[native code\]\s*\}$/;
 const NAMED_FUNCTION = /^function\s+[^\s(]/;
 const COMMENTS = /\/\*[^]*?\*\/|\/\/.*/g;
+const PATTERN = /[[{][^[\]{}]*[\]}]/;
 const PARAMETERS = /^\s*([^\s(=]+)\s*=>|\(([^)]*)\)/;
 
 /**
@@ -68,7 +69,8 @@ function addedFunctions(entries) {
  */
 function parameterNames(source) {
   const match = PARAMETERS.exec(source.replace(COMMENTS, ' '));
-  const parameters = match?.[1] ?? match?.[2] ?? '';
+  let parameters = match?.[1] ?? match?.[2] ?? '';
+  while (PATTERN.test(parameters)) parameters = parameters.replace(PATTERN, '(pattern)');
   return parameters.split(',').map(parameter => parameter.split('=')[0].trim()).filter(Boolean);
 }
 

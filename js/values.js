@@ -89,7 +89,8 @@ function writeConstant(frame, value, type, mode, depth) {
     if (!isRecord(value)) {
       throw new ValueError(`is ${describe(value)}, but must be a number, a boolean, an array, an Input or a record`);
     }
-    const names = Object.keys(value);
+    // Labels and methods are of no use to a kernel, and are refused only if it asks for one.
+    const names = Object.keys(value).filter(name => !['string', 'function'].includes(typeof value[name]));
     frame.beginRecord(names);
     for (const name of names) writeItem(value[name], `.${name}`);
   }

@@ -53,7 +53,7 @@ void weft_job_fail(weft_job *job, weft_status status, weft_span span, const char
 void weft_job_descend(weft_job *job, weft_span span) {
     if (++job->depth > WEFT_MAX_NESTING)
         weft_job_fail(job, WEFT_ERROR_LIMIT, span,
-                      "The code is nested more than %d levels deep; split it into several statements",
+                      "The code is nested more than %d levels deep, counting inlined calls; flatten it",
                       WEFT_MAX_NESTING);
 }
 

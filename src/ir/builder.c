@@ -1,5 +1,6 @@
 #include "ir/builder.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/map.h"
@@ -21,6 +22,7 @@ weft_builder weft_builder_start(weft_job *job, const weft_func *model) {
 
 static weft_inst *make(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
                        weft_inst *const *operands, uint32_t count) {
+    assert(operands || count == 0);
     weft_inst *inst = weft_job_allocate(b->job, 1, sizeof *inst + count * sizeof(weft_inst *));
     *inst =
         (weft_inst){.op = op, .type = type, .operand_count = count, .detail = detail, .region = b->region};
@@ -85,6 +87,7 @@ static weft_inst *share(weft_builder *b, weft_op op, weft_type type, weft_detail
 
 /* Constants go right, and otherwise the older operand left, so that `a + b` and `b + a` are shared. */
 static bool should_swap(const weft_inst *left, const weft_inst *right) {
+    assert(left && right);
     bool is_left_constant = left->op == WEFT_OP_CONST;
     return is_left_constant != (right->op == WEFT_OP_CONST) ? is_left_constant : left->id > right->id;
 }

@@ -34,8 +34,9 @@ typedef struct weft_array_info {
     uint8_t rank, components;
     bool is_column; /* has several axes, and x has size 1 */
     uint32_t first_param;
-    bool is_read_flat;  /* set by the compiler: x may run past its row, so rows must have no gaps */
-    bool has_exact_use; /* set by the compiler: had its elements been whole, they would be kept exact */
+    bool is_read_flat;    /* set by the compiler: x may run past its row, so rows must have no gaps */
+    bool is_row_measured; /* set by the compiler: the length of a row or a plane is asked for */
+    bool has_exact_use;   /* set by the compiler: had its elements been whole, they would be kept exact */
 } weft_array_info;
 
 typedef struct weft_interface {

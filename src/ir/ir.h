@@ -12,6 +12,8 @@
 #ifndef WEFT_IR_IR_H
 #define WEFT_IR_IR_H
 
+#include <assert.h>
+
 #include "base/job.h"
 #include "ir/interface.h"
 #include "ir/ops.h"
@@ -94,8 +96,8 @@ typedef struct weft_func {
     weft_insts insts; /* all of them, by id; after any pass, in the order of the text */
     WEFT_VECTOR(weft_local *) locals;
     weft_notices reports; /* what each REPORT says */
-    bool is_typed;         /* precision has been assigned; until then every number is an f64 */
-    bool is_single;        /* the arithmetic type is f32 */
+    bool is_typed;        /* precision has been assigned; until then every number is an f64 */
+    bool is_single;       /* the arithmetic type is f32 */
 } weft_func;
 
 /* What a loop is taken to do when it has no counter; see bound_loops.c. */
@@ -107,6 +109,7 @@ enum { WEFT_TAG_UNDEFINED, WEFT_TAG_NULL, WEFT_TAG_BOOLEAN, WEFT_TAG_NUMBER, WEF
 #define WEFT_EACH_INST(inst, region) for (weft_inst * (inst) = (region)->first; inst; (inst) = (inst)->next)
 
 static inline bool weft_is(const weft_inst *inst, unsigned flags) {
+    assert(inst);
     return weft_ops[inst->op].flags & flags;
 }
 

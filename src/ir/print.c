@@ -56,8 +56,8 @@ static void print_inst(weft_text *text, weft_inst *inst) {
     print_detail(text, inst);
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         weft_text_append(text, "%s", i ? ", " : " ");
-        if (inst->op == WEFT_OP_LOOP)
-            print_definitions(text, &inst->detail.construct->carried.items[i], 1);
+        if (construct && inst->op == WEFT_OP_LOOP)
+            print_definitions(text, &construct->carried.items[i], 1);
         print_value(text, inst->operands[i]);
     }
     for (uint32_t i = 0; construct && i < weft_region_count(inst); i++) {

@@ -20,6 +20,7 @@ static void take_values(weft_rewriter *r, const weft_inst *old, const weft_insts
         r->hooks->take_values(r, old, merges, values);
         return;
     }
+    assert(values || merges->count == 0);
     for (uint32_t i = 0; i < merges->count; i++)
         r->map[merges->items[i]->id] = values[i];
 }

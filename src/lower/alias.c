@@ -99,7 +99,12 @@ static void warn_of_sharing(weft_lowerer *l, const weft_object *object, weft_spa
 
 void weft_write_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_js value,
                         weft_span span) {
-    if (is_current(root_of(object)->named_twice_for))
+    if (object->may_stand_for_input)
+        weft_warn(l, span,
+                  "This may write to a vector that came from an argument or a constant. Those are read-only, "
+                  "so only "
+                  "this cell's copy changes; if that was meant, make the copy with `[...v]`");
+    else if (is_current(root_of(object)->named_twice_for))
         warn_of_sharing(l, object, span);
     weft_store_element(l, object, place, value, span);
     if (!weft_is_reachable(&l->build))

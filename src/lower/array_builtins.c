@@ -206,7 +206,7 @@ weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *
         WEFT_REFUSE(
             l->job, callee->member.name_span,
             "A kernel's arrays have only the methods `fill(value)`, `slice` and `concat`, and never change "
-            "length; write `%s` as a loop",
+            "length; write this `%s` as a loop",
             name);
     if (call->has_effects)
         array = weft_retain(l, array, call->span);

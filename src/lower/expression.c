@@ -12,8 +12,10 @@ weft_inst *weft_lower_number(weft_lowerer *l, const weft_node *node) {
 /* The operators down the left side of `a + b + c`, outermost first. There may be too many for recursion. */
 static weft_nodes left_spine(weft_lowerer *l, const weft_node *node, bool (*continues)(const weft_node *)) {
     weft_nodes spine = {0};
-    for (; continues(node); node = node->binary.left)
+    do {
         WEFT_PUSH(l->job, spine, (weft_node *)node);
+        node = node->binary.left;
+    } while (continues(node));
     return spine;
 }
 

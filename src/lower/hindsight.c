@@ -6,6 +6,8 @@
  * number let best = null;  for (...) if (!best || d < best.d) best = {d, i};      what object it will come to
  * hold
  *
+ * Likewise a short array among the inputs is first taken for an array, and if that fails, for a vector.
+ *
  * An attempt that fails after learning something is made again. For the second case an attempt scouts: it
  * takes the variable to stay empty, which skips the guarded reads and finds the assignment, and its result is
  * thrown away. */
@@ -35,11 +37,13 @@ weft_js weft_read_row_as_learned(weft_lowerer *l, const void *site, weft_js row,
     const lesson *learned = find_lesson(l, site);
     if (!learned || learned->reading == AS_ROW || l->memory->attempt < learned->reading_from)
         return row;
-    if (learned->reading == AS_NUMBER)
-        return weft_js_number(l, weft_to_number(l, row, span));
-    weft_js_values elements = {0};
-    weft_spread(l, row, &elements, span);
-    return weft_make_list(l, &elements, NULL, span);
+    if (learned->reading == AS_VECTOR)
+        return weft_view_as_vector(l, row, span);
+    weft_warn(
+        l, span,
+        "A row of an array is kept here in the place of a number, so it is read as gpu.js reads it: as the "
+        "number at that flat index. Give every index, or use `null` for no row");
+    return weft_js_number(l, weft_to_number(l, row, span));
 }
 
 static row_reading reading_for(const weft_object *cell) {

@@ -15,6 +15,18 @@ static weft_js lower_items(weft_lowerer *l, const weft_input *input) {
                                     : weft_make_record(l, fields, input->count, WEFT_NO_SPAN);
 }
 
+static weft_js lower_array(weft_lowerer *l, uint32_t index) {
+    const weft_interface *interface = l->request->interface;
+    const weft_array_info *array = &interface->arrays[index];
+    double length = interface->params[array->first_param + WEFT_ARRAY_PARAM_SIZE].value;
+    bool is_short =
+        array->rank == 1 && array->components == 1 && length >= 2 && length <= WEFT_MAX_COMPONENTS;
+    l->memory->has_short_arrays |= is_short;
+    weft_js view = weft_view_of_array(l, index);
+    return is_short && l->memory->reads_short_arrays_as_vectors ? weft_view_as_vector(l, view, WEFT_NO_SPAN)
+                                                                : view;
+}
+
 weft_js weft_lower_input(weft_lowerer *l, const weft_input *input) {
     weft_check_size(l, WEFT_NO_SPAN);
     if (input->kind == WEFT_NUMBER)
@@ -22,7 +34,7 @@ weft_js weft_lower_input(weft_lowerer *l, const weft_input *input) {
     if (input->kind == WEFT_BOOLEAN)
         return weft_js_boolean(
             l, weft_build_unary(&l->build, WEFT_OP_TRUTHY, weft_param_value(l, input->index)));
-    weft_js value = input->kind == WEFT_ARRAY ? weft_view_of_array(l, input->index) : lower_items(l, input);
+    weft_js value = input->kind == WEFT_ARRAY ? lower_array(l, input->index) : lower_items(l, input);
     value.object->is_read_only = true;
     return value;
 }

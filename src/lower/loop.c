@@ -52,7 +52,8 @@ static void test_cap(weft_lowerer *l, const weft_node *node, const loop_cap *cap
         weft_report(
             l, node->span,
             cap->is_gpujs_capped
-                ? "This loop was stopped after 1000 trips, so some results are unfinished. Step a counter "
+                ? "This loop was stopped after 1000 trips that did not bring it nearer a known end, so some "
+                  "results are unfinished. Step a whole counter "
                   "towards a fixed bound, or set `loopMaxIterations`"
                 : "This loop was stopped after 1000 trips in which its counter did not advance, so some "
                   "results are unfinished. Count with a whole number instead");

@@ -111,6 +111,8 @@ weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *
             *warnings = l.warnings;
             return l.build.fn;
         }
+        if (!memory.has_learned && memory.has_short_arrays && !memory.reads_short_arrays_as_vectors)
+            memory.has_learned = memory.reads_short_arrays_as_vectors = true;
         bool may_do_better = memory.has_learned && memory.attempt < WEFT_MAX_ATTEMPTS;
         if (status != WEFT_OK && (status != WEFT_ERROR_SOURCE || !may_do_better))
             weft_job_propagate(job, status);

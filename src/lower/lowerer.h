@@ -35,7 +35,7 @@ typedef struct weft_frame {
     weft_js result;           /* without early returns */
 } weft_frame;
 
-enum { WEFT_MAX_ATTEMPTS = 6 };
+enum { WEFT_MAX_ATTEMPTS = 8 };
 
 /* What lasts from one attempt at lowering to the next; see hindsight.c. */
 typedef struct weft_memory_of_attempts {
@@ -44,6 +44,7 @@ typedef struct weft_memory_of_attempts {
     weft_map lessons;   /* by binding or node */
     int attempt;        /* from 1 */
     bool has_learned;
+    bool has_short_arrays, reads_short_arrays_as_vectors;
 } weft_memory_of_attempts;
 
 struct weft_lowerer {
@@ -93,7 +94,7 @@ weft_js weft_js_number(weft_lowerer *l, weft_inst *number);
 weft_js weft_js_boolean(weft_lowerer *l, weft_inst *boolean);
 weft_js weft_js_undefined(weft_lowerer *l);
 weft_js weft_js_null(weft_lowerer *l);
-bool weft_has_shape(weft_js value, weft_shape_kind kind);
+
 void weft_require_present(weft_lowerer *l, weft_js value);
 weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span);
 weft_inst *weft_to_boolean(weft_lowerer *l, weft_js value);
@@ -176,6 +177,7 @@ bool weft_may_rebind(const weft_node *node);
 /* view.c */
 weft_js weft_view_of_array(weft_lowerer *l, uint32_t array);
 weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count);
+weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span);
 weft_inst *weft_view_length(weft_lowerer *l, const weft_object *view);
 uint32_t weft_view_axes_left(const weft_object *view);
 

@@ -52,6 +52,7 @@ static weft_inst *new_identity(weft_lowerer *l) {
 
 weft_object *weft_new_object(weft_lowerer *l, weft_shape shape) {
     weft_object *object = new_storage(l, weft_intern_shape(l, shape), NULL);
+    assert(object->tags && object->numbers);
     object->is_original = object->numbers->is_initialized = object->tags->is_initialized = true;
     weft_set_scalar(l, object->identity, new_identity(l));
     return object;
@@ -126,6 +127,7 @@ static void copy_object(weft_lowerer *l, weft_object *to, weft_object *from, wef
             weft_build_set(&l->build, to->numbers, guard, weft_i32(l, (int32_t)i), from->parts[i]);
     } else if (has_identity(from->shape)) {
         to->is_original = false;
+        to->may_stand_for_input |= from->may_stand_for_input;
         weft_may_alias(to, from);
         weft_build_set(&l->build, to->identity, guard, weft_i32(l, 0), weft_get_scalar(l, from->identity));
         weft_for_each_place(l, from->shape->length, from->slots || to->slots, copy_element,
@@ -155,6 +157,7 @@ static weft_js open_storage(weft_lowerer *l, weft_object *storage) {
         return weft_object_value(l, storage, has_identity(storage->shape) ? WEFT_BORROWED : WEFT_SHARED);
     weft_object *view = WEFT_NEW(l->job, weft_object);
     view->shape = storage->shape;
+    view->name = storage->parent ? storage->parent->name : NULL;
     for (uint32_t i = 0; i <= view->shape->depth; i++)
         view->parts[i] =
             weft_build_get(&l->build, storage->numbers, weft_bool(l, true), weft_i32(l, (int32_t)i));

@@ -94,7 +94,9 @@ struct weft_object {
     weft_inst *parts[WEFT_VIEW_PART_COUNT]; /* of a view that is not in a slot: f64s */
     bool is_original;                       /* made by a literal or `new`, and never overwritten by a copy */
     bool is_read_only;
-    bool was_returned;                   /* by a call, which in gpu.js would have made it a copy */
+    bool may_stand_for_input; /* may be a copy of an array argument or constant, which a write does not reach
+                               */
+    bool was_returned;        /* by a call, which in gpu.js would have made it a copy */
     bool has_held_number, has_held_null; /* of a cell */
 
     struct weft_alias_class *aliases;
@@ -110,6 +112,10 @@ typedef struct weft_element_place {
     weft_inst *guard; /* whether it exists */
     weft_inst *index; /* an i32 */
 } weft_element_place;
+
+static inline bool weft_has_shape(weft_js value, weft_shape_kind kind) {
+    return value.object && value.object->shape->kind == kind;
+}
 
 /* shape.c */
 const weft_shape *weft_intern_shape(weft_lowerer *l, weft_shape shape);

@@ -22,8 +22,9 @@ static weft_inst *is_same_object(weft_lowerer *l, const weft_object *a, const we
         return weft_build_binary(build, WEFT_OP_EQ, weft_get_scalar(l, a->identity),
                                  weft_get_scalar(l, b->identity));
     weft_inst *is_same = weft_bool(l, true);
-    if (a->shape->kind == WEFT_SHAPE_VIEW)
-        is_same = weft_build_binary(build, WEFT_OP_EQ, a->parts[WEFT_VIEW_ARRAY], b->parts[WEFT_VIEW_ARRAY]);
+    for (uint32_t i = 0; a->shape->kind == WEFT_SHAPE_VIEW && i <= a->shape->depth; i++)
+        is_same = weft_build_binary(build, WEFT_OP_AND, is_same,
+                                    weft_build_binary(build, WEFT_OP_EQ, a->parts[i], b->parts[i]));
     return is_same;
 }
 
@@ -42,7 +43,17 @@ weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_str
     if (weft_is_constant(is_either_nullish, 1))
         return if_nullish;
 
-    if (is_partly_indexed(left) || is_partly_indexed(right))
+    /* `a[i] === b[i]` compares flat elements in gpu.js, but rows that were given names are more likely meant
+     * as rows. */
+    bool are_named_rows =
+        is_partly_indexed(left) && is_partly_indexed(right) && (left.object->name || right.object->name);
+    if (are_named_rows)
+        weft_warn(
+            l, span,
+            "This compares two rows of an array. Weft follows JavaScript, where a row equals only itself; "
+            "gpu.js on "
+            "a GPU compares the numbers at those flat indices. Compare the indices, or give every index");
+    else if (is_partly_indexed(left) || is_partly_indexed(right))
         return weft_equals(
             l, is_partly_indexed(left) ? weft_js_number(l, weft_to_number(l, left, span)) : left,
             is_partly_indexed(right) ? weft_js_number(l, weft_to_number(l, right, span)) : right, is_strict,

@@ -45,10 +45,6 @@ weft_js weft_js_null(weft_lowerer *l) {
     return (weft_js){.tag = weft_i32(l, WEFT_TAG_NULL), .number = weft_f64(l, 0)};
 }
 
-bool weft_has_shape(weft_js value, weft_shape_kind kind) {
-    return value.object && value.object->shape->kind == kind;
-}
-
 void weft_require_present(weft_lowerer *l, weft_js value) {
     if (value.absence)
         WEFT_REFUSE(l->job, value.absence->span, "%s", value.absence->message);

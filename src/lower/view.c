@@ -137,8 +137,22 @@ weft_js weft_view_of_array(weft_lowerer *l, uint32_t array) {
     return info->rank ? view : read_cell(l, view.object, (access){0});
 }
 
+weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span) {
+    weft_js_values elements = {0};
+    weft_spread(l, view, &elements, span);
+    weft_js vector = weft_make_list(l, &elements, NULL, span);
+    vector.object->may_stand_for_input = true;
+    return vector;
+}
+
+static weft_inst *read_length(weft_lowerer *l, weft_array_info *array, weft_inst *is_chosen,
+                              const access *at) {
+    array->is_row_measured |= at->count > 0;
+    return read_size(l, array, is_chosen, at);
+}
+
 weft_inst *weft_view_length(weft_lowerer *l, const weft_object *view) {
-    return read_chosen_array(l, view, read_size, &(access){.count = view->shape->depth});
+    return read_chosen_array(l, view, read_length, &(access){.count = view->shape->depth});
 }
 
 weft_inst *weft_view_as_number(weft_lowerer *l, const weft_object *view) {

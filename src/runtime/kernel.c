@@ -42,22 +42,22 @@ static uint64_t fresh_seed(void) {
     return weft_hash(parts, sizeof parts);
 }
 
-weft_status weft_kernel_create(weft_device *device, const char *source, weft_kernel **out,
+weft_status weft_kernel_create(weft_device *device, const char *source, weft_kernel **kernel,
                                weft_error *error) {
-    if (!device || !source || !out)
+    if (!device || !source || !kernel)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The device, the source or the place for the kernel is NULL");
-    weft_kernel *kernel = weft_allocate(sizeof *kernel);
-    if (!kernel)
+    weft_kernel *made = weft_allocate(sizeof *made);
+    if (!made)
         return weft_fail_memory(error);
-    kernel->constants.kind = WEFT_RECORD;
-    kernel->settings.device = device;
-    kernel->seed = fresh_seed();
-    weft_status status = add_text(kernel, (weft_source){.text = source}, error);
+    made->constants.kind = WEFT_RECORD;
+    made->settings.device = device;
+    made->seed = fresh_seed();
+    weft_status status = add_text(made, (weft_source){.text = source}, error);
     if (status == WEFT_OK)
-        *out = kernel;
+        *kernel = made;
     else
-        weft_kernel_destroy(kernel);
+        weft_kernel_destroy(made);
     return status;
 }
 

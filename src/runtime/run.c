@@ -93,16 +93,23 @@ static void give_warnings(weft_kernel *kernel, const bool *reports) {
                                             "A plain Array has whole numbers that float32 cannot hold, and "
                                             "the kernel uses its elements where they "
                                             "should be exact; pass an Int32Array or a Uint32Array instead"};
+    static const weft_notice padded = {
+        .cause = "An array has rows of different lengths, and the kernel uses a row's length. Short rows are "
+                 "padded with 0, "
+                 "so each has the length of the longest; pass the true lengths as another array"};
     const weft_variant *variant = kernel->variant;
     for (uint32_t i = 0; i < variant->warnings.count; i++)
         warn_once(kernel, &variant->warnings.items[i]);
     for (uint32_t i = 0; i < variant->reports.count; i++)
         if (reports[i])
             warn_once(kernel, &variant->reports.items[i]);
-    for (uint32_t i = 0; i < kernel->call.arrays.count; i++)
-        if (kernel->call.arrays.items[i].flags & WEFT_ARRAY_ROUNDED &&
-            variant->interface.arrays[i].has_exact_use)
+    for (uint32_t i = 0; i < kernel->call.arrays.count; i++) {
+        unsigned flags = kernel->call.arrays.items[i].flags;
+        if (flags & WEFT_ARRAY_ROUNDED && variant->interface.arrays[i].has_exact_use)
             warn_once(kernel, &rounded);
+        if (flags & WEFT_ARRAY_PADDED && variant->interface.arrays[i].is_row_measured)
+            warn_once(kernel, &padded);
+    }
 }
 
 static weft_status launch(weft_kernel *kernel, const weft_array *result, weft_error *error) {
@@ -174,7 +181,7 @@ static weft_status prepare(weft_kernel *kernel, weft_call_inputs *inputs, const 
 weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                 weft_array *result, weft_error *error) {
     weft_call_inputs inputs;
-    weft_array output;
+    weft_array output = {0};
     WEFT_TRY(prepare(kernel, &inputs, arguments, argument_count, result, &output, error));
     result->components = output.components;
     return WEFT_OK;
@@ -185,7 +192,7 @@ weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, s
     if (!format || !text)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The format or the place for the text is NULL");
     weft_call_inputs inputs;
-    weft_array output;
+    weft_array output = {0};
     WEFT_TRY(prepare(kernel, &inputs, arguments, argument_count, result, &output, error));
     const weft_interface *interface = &kernel->variant->interface;
     weft_range *ranges = weft_allocate(interface->param_count * sizeof *ranges);

@@ -24,7 +24,7 @@ typedef struct weft_variant {
 
 /* `ranges` says, by param, which values the variant should serve. */
 weft_status weft_variant_create(weft_sources sources, const weft_call *call, const weft_range *ranges,
-                                weft_variant **variant, weft_error *error);
+                                weft_variant **out, weft_error *error);
 
 /* The code of a variant with these ranges, as text for weft_free. */
 weft_status weft_variant_emit(weft_sources sources, const weft_call *call, const weft_range *ranges,

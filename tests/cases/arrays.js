@@ -349,3 +349,15 @@ function kernel(m) {
   const row = m[this.thread.x - 1];
   return row && m[this.thread.x - 1] !== undefined ? row[1] : -1;
 }
+
+// case: named-rows-compared
+// about: A row in a variable equals only itself.
+// output: [1]
+// args: [[[0, 0], [5, 2], [0, 3]]]
+// expect: [6]
+// warning: ["compares two rows"]
+function kernel(points) {
+  let pairs = 0;
+  for (const p of points) for (const q of points) if (p !== q) pairs++;
+  return pairs;
+}

@@ -17,7 +17,7 @@ function frameWith(changes) {
   const frame = new Frame();
   const data = Float32Array.of(1, 2, 3, 4);
   frame.beginList(1);
-  frame.addArray({ data, sizes: [2, 2], rowStride: 0, planeStride: 0, components: 1, rounded: false, ...changes });
+  frame.addArray({ data, sizes: [2, 2], rowStride: 0, planeStride: 0, components: 1, flags: 0, ...changes });
   frame.addShape([2, 2]);
   return frame;
 }

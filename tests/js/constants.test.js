@@ -74,3 +74,9 @@ test('a bad constant is named, even if it is unused', () => {
     assert.throws(makeKernel(() => 1, [1], { constants }), { name: 'TypeError', message });
   }
 });
+
+test('a record may carry a label that the kernel does not use', () => {
+  const settings = { output: [1], constants: { ball: { name: 'red', radius: 2 } } };
+  assert.deepEqual([...makeKernel(function () { return this.constants.ball.radius; }, settings)()], [2]);
+  assert.throws(makeKernel(function () { return this.constants.ball.name; }, settings), /`name`/);
+});

@@ -20,17 +20,13 @@ const PAIRS = [
   Float32Array.from(SPECIALS.flatMap(() => SPECIALS)),
 ];
 
-// SLEEF takes the reciprocal of the larger operand, which is subnormal above 2^126 and flushes to zero.
-const FAULTS = { atan2: 'wrong for an operand above 2^126', hypot: 'wrong for an operand above 2^126' };
-
 const assertWithin = (worst, bound) => assert.ok(worst.error <= bound, inspect(worst));
 
 for (const [name, bound] of Object.entries(BOUNDS)) {
   describe(`Math.${name}`, () => {
     const specials = Math[name].length === 1 ? SINGLES : PAIRS;
-    const todo = FAULTS[name];
-    it('is within its bound in float32', { todo }, () => assertWithin(measure(name, 50000), bound));
-    it('has its special values in float32', { todo }, () => assertWithin(findWorst(name, specials, 'native'), bound));
+    it('is within its bound in float32', () => assertWithin(measure(name, 50000), bound));
+    it('has its special values in float32', () => assertWithin(findWorst(name, specials, 'native'), bound));
     it('has its special values in float64', () => assertWithin(findWorst(name, specials, 'cpu'), STORED_FLOAT64_BOUND));
   });
 }

@@ -124,7 +124,7 @@ static LLVMValueRef interleave(weft_generator *g, LLVMValueRef *vectors, uint32_
         return vectors[0];
     LLVMValueRef order[WEFT_MAX_COMPONENTS * 16];
     for (uint32_t i = 0; i < count * width; i++)
-        order[i] = weft_constant(g, WEFT_I32, (uint32_t)(i % count * width + i / count));
+        order[i] = LLVMConstInt(weft_llvm_type(e, WEFT_I32), i % count * width + i / count, false);
     LLVMValueRef low = weft_llvm_pick(e, vectors[0], vectors[1], 0, 1, 2 * width);
     LLVMValueRef high = count > 2 ? weft_llvm_pick(e, vectors[2], vectors[count - 1], 0, 1, 2 * width) : low;
     return LLVMBuildShuffleVector(e->builder, low, high, LLVMConstVector(order, count * width), "");

@@ -9,12 +9,11 @@
 /* The code is already vector code, so LLVM has only to tidy it, hoist from loops and unroll short ones.
  * InstCombine is left out: it gains nothing measurable here, and takes quadratic time on long chains of
  * vector operations. */
-static const char *const passes[] = {
-    [WEFT_EFFORT_FULL] =
-        "function(sroa,early-cse,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full),"
-        "sroa,early-cse,simplifycfg,loop-mssa(licm))",
-    [WEFT_EFFORT_NO_UNROLLING] = "function(mem2reg,early-cse,simplifycfg)",
-    [WEFT_EFFORT_LEAST] = "function(mem2reg,early-cse)"};
+static const char all_passes[] = "function(sroa,early-cse,simplifycfg,loop-mssa(loop-rotate,licm),"
+                                 "loop(indvars,loop-unroll-full),sroa,early-cse,simplifycfg,loop-mssa(licm))";
+static const char *const passes[] = {[WEFT_EFFORT_FULL] = all_passes,
+                                     [WEFT_EFFORT_NO_UNROLLING] = "function(mem2reg,early-cse,simplifycfg)",
+                                     [WEFT_EFFORT_LEAST] = "function(mem2reg,early-cse)"};
 
 /* Set once by weft_jit_open. */
 static struct {

@@ -24,6 +24,12 @@ static bool has_short_range(weft_op op) {
            op == WEFT_OP_LOG1P;
 }
 
+/* SLEEF takes the reciprocal of the larger operand, which above 2^126 is a subnormal float32 and would be
+ * flushed. */
+static bool needs_subnormals(weft_op op) {
+    return op == WEFT_OP_ATAN2 || op == WEFT_OP_HYPOT;
+}
+
 static LLVMValueRef call_libm(weft_generator *g, weft_op op, LLVMValueRef x) {
     weft_emitter *e = &g->emit;
     if (!weft_llvm_lanes(x))
@@ -65,10 +71,12 @@ LLVMValueRef weft_call_sleef(weft_emitter *e, weft_op op, LLVMValueRef *operands
     weft_generator *g = (weft_generator *)e;
     LLVMTypeRef type = weft_llvm_lane_type(operands[0]);
     LLVMTypeRef f64 = weft_llvm_type(e, WEFT_F64);
-    if (!has_short_range(op))
-        return call_on_registers(g, op, operands);
     if (type == f64)
-        return call_libm(g, op, operands[0]);
-    LLVMValueRef wide[2] = {weft_llvm_convert(e, operands[0], f64, true)};
+        return has_short_range(op) ? call_libm(g, op, operands[0]) : call_on_registers(g, op, operands);
+    if (!has_short_range(op) && !needs_subnormals(op))
+        return call_on_registers(g, op, operands);
+    LLVMValueRef wide[2] = {0};
+    for (int i = 0; i < weft_ops[op].operand_count; i++)
+        wide[i] = weft_llvm_convert(e, operands[i], f64, true);
     return weft_llvm_convert(e, call_on_registers(g, op, wide), type, true);
 }
