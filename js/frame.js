@@ -24,7 +24,7 @@ const { Scratch } = require('./scratch');
  * @property {number} flags How `data` departs from the user's value, as the flags of weft.h's weft_array.
  */
 
-// weft.h's kinds of value, and its flag for an array.
+// weft.h's kinds of value.
 const NUMBER = 0;
 const BOOLEAN = 1;
 const ARRAY = 2;

@@ -188,3 +188,28 @@ function kernel() {
   }
   return sum;
 }
+
+// case: vector-fields-mix-with-literals
+// about: A short array in a record constant can share a variable, and a field, with a vector literal.
+// output: [3]
+// constants: {"spheres": [{"r": 1, "colour": [1, 0, 0]}, {"r": 2, "colour": [0, 0.5, 0]}]}
+// expect: [[9, 9, 9], [1, 0, 0], [0, 0.5, 0]]
+function kernel() {
+  let hit = { colour: [9, 9, 9] };
+  for (const sphere of this.constants.spheres) if (sphere.r === this.thread.x) hit = { colour: sphere.colour };
+  return hit.colour;
+}
+
+// case: write-to-copy-of-constant
+// about: A variable that may hold a constant's vector holds the cell's own copy.
+// departs: JavaScript would change the constant.
+// output: [2]
+// constants: {"background": [0.25, 0.5]}
+// expect: [[9, 0.25], [9, 0.25]]
+// warning: ["read-only"]
+function kernel() {
+  let colour = this.constants.background;
+  if (this.thread.x > 0) colour = [1, 2];
+  colour[0] = 9;
+  return [colour[0], this.constants.background[0]];
+}

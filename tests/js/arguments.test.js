@@ -194,7 +194,7 @@ test('a missing argument is an error on any call', () => {
 });
 
 test('the length of a ragged row causes one warning', async () => {
-  const kernel = makeKernel(function (rows) { return rows[this.thread.x].length; }, { output: [2] });
+  const kernel = makeKernel(function (rows) { return rows[this.thread.x].length; }, [2]);
   assert.deepEqual(await warningsFrom(() => kernel([[1, 2], [3, 4]])), []);
   const warnings = await warningsFrom(() => [kernel([[1, 2], [3]]), kernel([[1], [3, 4]])]);
   assert.equal(warnings.length, 1);
@@ -202,6 +202,6 @@ test('the length of a ragged row causes one warning', async () => {
 });
 
 test('a destructured parameter does not shift the names of the others', () => {
-  const kernel = makeKernel(function ([p, q], gain) { return (p + q) * gain; }, { output: [1] });
+  const kernel = makeKernel(function ([p, q], gain) { return (p + q) * gain; }, [1]);
   assert.throws(() => kernel([1, 2], 'loud'), /'gain'/);
 });

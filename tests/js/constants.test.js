@@ -76,7 +76,7 @@ test('a bad constant is named, even if it is unused', () => {
 });
 
 test('a record may carry a label that the kernel does not use', () => {
-  const settings = { output: [1], constants: { ball: { name: 'red', radius: 2 } } };
-  assert.deepEqual([...makeKernel(function () { return this.constants.ball.radius; }, settings)()], [2]);
-  assert.throws(makeKernel(function () { return this.constants.ball.name; }, settings), /`name`/);
+  const settings = { constants: { ball: { name: 'red', radius: 2 } } };
+  assert.deepEqual([...makeKernel(function () { return this.constants.ball.radius; }, [1], settings)()], [2]);
+  assert.throws(makeKernel(function () { return this.constants.ball.name; }, [1], settings), /`name`/);
 });
