@@ -33,7 +33,7 @@ static double quota_in(const char *folder) {
         if (!read_line(folder, "cpu.cfs_period_us", line, sizeof line))
             return INFINITY;
     }
-    return quota > 0 ? quota / (double)strtol(rest, NULL, 10) : INFINITY;
+    return quota > 0 ? quota / fmax((double)strtol(rest, NULL, 10), 1) : INFINITY;
 }
 
 /* A group is held to the quotas of all the groups above it too. */

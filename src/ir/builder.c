@@ -46,6 +46,7 @@ static weft_inst *make(weft_builder *b, weft_op op, weft_type type, weft_detail 
 static weft_inst **find_known(const weft_builder *b, weft_op op, weft_type type, weft_detail detail,
                               weft_inst *const *operands) {
     uint32_t count = (uint32_t)weft_ops[op].operand_count;
+    assert(operands || count == 0);
     uint64_t key[2 + MAX_PURE_OPERANDS] = {(uint64_t)op << 8 | type, (uint64_t)detail.constant.integer};
     for (uint32_t i = 0; i < count; i++)
         key[2 + i] = operands[i]->id;

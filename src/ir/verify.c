@@ -9,12 +9,15 @@ typedef struct verifier {
     bool *is_visible; /* by id; for a construct, whether the walk is inside it */
 } verifier;
 
+static _Noreturn void fail(const verifier *v, const weft_inst *inst, const char *rule) {
+    weft_job_fail(v->job, WEFT_ERROR_INTERNAL, (weft_span){0},
+                  "A fault in Weft, please report it: after %s, %%%" PRIu32 " (%s) breaks the rule that %s",
+                  v->stage, inst->id, weft_ops[inst->op].text, rule);
+}
+
 static void require(const verifier *v, const weft_inst *inst, bool holds, const char *rule) {
     if (!holds)
-        weft_job_fail(v->job, WEFT_ERROR_INTERNAL, (weft_span){0},
-                      "A fault in Weft, please report it: after %s, %%%" PRIu32
-                      " (%s) breaks the rule that %s",
-                      v->stage, inst->id, weft_ops[inst->op].text, rule);
+        fail(v, inst, rule);
 }
 
 static bool have_type(weft_inst *const *values, uint32_t count, weft_type type) {
@@ -86,9 +89,8 @@ static void verify_inst(const verifier *v, const weft_inst *inst) {
     require(v, inst, inst->id < v->fn->insts.count && v->fn->insts.items[inst->id] == inst, "ids are dense");
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         const weft_inst *operand = inst->operands[i];
-        require(v, inst,
-                operand && operand->id < v->fn->insts.count && v->fn->insts.items[operand->id] == operand,
-                "operands belong to the function");
+        if (!operand || operand->id >= v->fn->insts.count || v->fn->insts.items[operand->id] != operand)
+            fail(v, inst, "operands belong to the function");
         require(v, inst, weft_is(operand, WEFT_LEAF) || v->is_visible[operand->id], "operands are visible");
     }
     require(v, inst, is_well_typed(inst), "types agree");

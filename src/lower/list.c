@@ -44,7 +44,8 @@ void weft_spread(weft_lowerer *l, weft_js value, weft_js_values *elements, weft_
     double length = 0;
     if (!weft_know_number(l, weft_length_of(l, value, span), &length))
         WEFT_REFUSE(l->job, span,
-                    "The length of this array is not known before the kernel runs; copy it with a loop");
+                    "This array would have to be copied, but its length is not known before the kernel runs; "
+                    "index it in place, or copy it with a loop");
     if (length + elements->count > WEFT_MAX_LOCAL_ELEMENTS)
         weft_job_fail(
             l->job, WEFT_ERROR_LIMIT, span,

@@ -90,7 +90,7 @@ static bool add_to_offset(bounder *b, const weft_inst *base, const weft_inst *am
 static bool find_common_offset(bounder *b, const weft_inst *merge, offset *found) {
     bool is_select = merge->op == WEFT_OP_SELECT;
     for (uint32_t i = 0; i < (is_select ? 2 : weft_incoming_count(merge)); i++) {
-        offset other;
+        offset other = {0};
         if (!find_offset(b, is_select ? merge->operands[1 + i] : weft_incoming(merge, i), &other))
             return false;
         if (i > 0 && (other.carried != found->carried || other.amount != found->amount ||
@@ -147,11 +147,12 @@ typedef enum staying { WHILE_BELOW, WHILE_ABOVE, WHILE_DIFFERENT } staying;
 
 /* `old_bound` is NULL for zero. */
 static void try_counter(bounder *b, const weft_inst *old_tested, const weft_inst *old_bound, staying stays) {
-    offset tested;
-    offset step;
+    offset tested = {0};
+    offset step = {0};
     b->steps = 0;
     if (!find_offset(b, old_tested, &tested) || (old_bound && !is_unchanging(b, old_bound)))
         return;
+    assert(tested.carried);
     const weft_inst *old_next = weft_incoming(tested.carried, 1);
     if (!find_offset(b, old_next, &step) || step.carried != tested.carried)
         return;

@@ -79,7 +79,8 @@ static void check_claim(weft_job *job, const weft_claim *claim, tags found) {
         "%s%s%s may be %s, depending on the way here; give it one shape from the start, such as `[0, 0, 0]` "
         "for a vector",
         claim->name ? "`" : "", claim->name ? claim->name : "This value", claim->name ? "`" : "",
-        found.shape == MANY_SHAPES           ? "arrays of different lengths or objects with different fields"
+        found.shape == MANY_SHAPES
+            ? "arrays of different lengths or dimensions, or objects with different fields"
         : found.scalars & ~(unsigned)MISSING ? "either a number or an array or object"
                                              : "either empty or an array or object");
 }

@@ -153,18 +153,24 @@ static forms load_forms(narrower *n, const weft_inst *old) {
     return element == WEFT_UINT32 ? unsigned_forms(n, loaded) : one_form(loaded);
 }
 
+/* A value that was widened to f64 goes on as it was. */
+static forms widened_forms(narrower *n, const weft_inst *old, weft_type type) {
+    weft_inst *source = weft_new_operand(&n->r, old, 0);
+    if (old->op == WEFT_OP_UNSIGNED && type != WEFT_I32)
+        return unsigned_forms(n, source);
+    return one_form(source->type == WEFT_BOOL ? weft_build_convert(&n->r.build, WEFT_I32, source) : source);
+}
+
 static forms forms_of(narrower *n, const weft_inst *old) {
     weft_range range = weft_range_of_value(n->ranges, old);
     weft_type type = integer_type(range);
-    weft_inst *first = old->operand_count ? weft_new_operand(&n->r, old, 0) : NULL;
     switch (old->op) {
     case WEFT_OP_CONST: return (forms){type == WEFT_VOID ? NULL : as(n, old, type), as(n, old, WEFT_F64)};
     case WEFT_OP_LOAD: return load_forms(n, old);
     case WEFT_OP_GET: return one_form(compute_in(n, old, old->detail.local->type));
     case WEFT_OP_FROUND: return one_form(as(n, old->operands[0], WEFT_F32));
-    case WEFT_OP_UNSIGNED: return type == WEFT_I32 ? one_form(first) : unsigned_forms(n, first);
-    case WEFT_OP_CONVERT:
-        return one_form(first->type == WEFT_BOOL ? weft_build_convert(&n->r.build, WEFT_I32, first) : first);
+    case WEFT_OP_UNSIGNED:
+    case WEFT_OP_CONVERT: return widened_forms(n, old, type);
     default: break;
     }
     forms made = {type == WEFT_VOID ? NULL : integer_form(n, old, type), NULL};

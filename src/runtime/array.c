@@ -16,9 +16,9 @@ weft_value weft_boolean(bool boolean) {
 static weft_value array_value(weft_element element, uintptr_t data, int rank, size_t width, size_t height,
                               size_t depth) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): as an integer, GCC does not take the data to be read here */
-    return (weft_value){
-        WEFT_ARRAY,
-        .as.array = {.data = (void *)data, .element = element, .rank = rank, .size = {width, height, depth}}};
+    weft_array array = {.data = (void *)data, .element = element, .rank = rank};
+    memcpy(array.size, (size_t[]){width, height, depth}, sizeof array.size);
+    return (weft_value){WEFT_ARRAY, .as.array = array};
 }
 
 weft_value weft_array_1d(weft_element element, const void *data, size_t width) {

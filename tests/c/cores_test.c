@@ -12,7 +12,10 @@
 
 static void write_file(const char *path, const char *text) {
     FILE *file = fopen(path, "w");
-    assert_non_null(file);
+    if (!file) {
+        fail_msg("cannot write %s", path);
+        return;
+    }
     fputs(text, file);
     fclose(file);
 }

@@ -509,9 +509,9 @@ TEST(iterator_loops_become_for_of) {
 
 static const char *repeat(const char *part, size_t count) {
     size_t length = strlen(part);
-    char *text = WEFT_NEW_ARRAY(&job, char, length *count + 1);
+    char *text = weft_job_allocate(&job, length * count + 1, 1);
     for (size_t i = 0; i < count; i++)
-        memcpy(text + i * length, part, length);
+        memcpy(text + i * length, part, length + 1);
     return text;
 }
 

@@ -78,6 +78,7 @@ static void add_full_name(cJSON *test, const char *path) {
 static bool read_paragraphs(cJSON *cases, char *text, const char *path) {
     cJSON *functions = NULL; /* of the latest case */
     for (char *rest; text; text = rest) {
+        text += strspn(text, "\n");
         rest = cut_paragraph(text);
         bool is_case = starts_with(text, "// case: ");
         if (!is_case && !functions)
