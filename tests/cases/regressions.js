@@ -13,3 +13,26 @@ function kernel() {
   }
   return v[0];
 }
+
+// case: skipped-row-of-a-tile-reads-nothing
+// about: A tile's rows share a branch that proves an index valid, so a row that skips it must not use its index.
+// output: [128, 64]
+// args: [{"type": "Int32Array", "size": [64], "random": [0, 2000000000, 1000000000]}, {"type": "Float32Array", "size": [40, 4], "random": [0, 9]}, {"type": "Float32Array", "size": [128, 40], "random": [0, 9]}]
+function kernel(chosen, a, b) {
+  const row = chosen[this.thread.y];
+  let sum = 0;
+  if (row >= 0 && row < 4) for (let i = 0; i < 40; i++) sum += a[row][i] * b[i][this.thread.x];
+  return sum;
+}
+
+// case: narrow-grid-with-rows-in-a-tile
+// about: The same where every lane is under the mask of a grid that is narrower than a vector.
+// output: [3, 131]
+// args: [{"type": "Float32Array", "size": [40, 130], "random": [0, 9]}, {"type": "Float32Array", "size": [3, 40], "random": [0, 9]}]
+function kernel(a, b) {
+  let sum = 0;
+  if (this.thread.y > 0 && this.thread.x !== 1) {
+    for (let i = 0; i < 40; i++) sum += a[this.thread.y - 1][i] * b[i][this.thread.x];
+  }
+  return sum;
+}

@@ -99,10 +99,23 @@ static LLVMValueRef uniform_guard(const reading *r) {
                                                      : weft_scalar_of(r->g, r->load->operands[0], r->part);
 }
 
+/* Some lane of the tile is always running, but in a tile of several rows it may be another row's. NULL for
+ * true. */
+static LLVMValueRef is_row_running(const reading *r) {
+    weft_generator *g = r->g;
+    if (!g->mask.parts[0] || !g->tile.lanes[r->load->id].differs_by_row)
+        return NULL;
+    LLVMValueRef lanes = g->mask.parts[weft_part_index(g, r->part)];
+    for (uint32_t column = 1; column < g->tile.vectors; column++)
+        lanes = LLVMBuildOr(g->emit.builder, lanes,
+                            g->mask.parts[weft_part_index(g, (weft_part){r->part.row, column})], "");
+    return weft_llvm_any(&g->emit, lanes);
+}
+
 static LLVMValueRef broadcast(const reading *r) {
     const weft_emitter *e = &r->g->emit;
     if (!weft_is_varying(r->g, r->load))
-        return load_if(r, r->element, first_address(r), uniform_guard(r));
+        return load_if(r, r->element, first_address(r), weft_both(r->g, is_row_running(r), uniform_guard(r)));
     LLVMValueRef lanes = reading_lanes(r);
     LLVMValueRef scalar = load_if(r, r->element, first_address(r), lanes ? weft_llvm_any(e, lanes) : NULL);
     LLVMValueRef vector = weft_llvm_splat(e, scalar, r->g->tile.width);
