@@ -34,11 +34,12 @@ test-c: build-tests
 test-js: build-tests node_modules/.package-lock.json
 	node --test tests/js/*.test.js tests/math/*.test.js
 
+# Sanitizers do not see into generated code, so two of the runs that only vary it are left out.
 test-sanitize:
 	@scripts/install-packages test
 	$(CONFIGURE) -B build-sanitize -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_ADDON=OFF -DWEFT_BUILD_EXAMPLES=OFF
 	cmake --build build-sanitize
-	$(CTEST) --test-dir build-sanitize
+	$(CTEST) --test-dir build-sanitize --exclude-regex 'cases-(1-thread|avx2)'
 
 # Generated kernels, on this CPU and on older ones. Each run ends at COUNT kernels or after SECONDS.
 fuzz: SEED ?= $(shell date +%s)

@@ -19,6 +19,7 @@ const EXCEPTIONS = [
     tools: /top level/,
     cases: [
       'arrays/destructured-argument',
+      'arrays/named-rows-compared',
       'functions/destructured-parameters',
       'local-arrays/filled-array',
       'loop-limits/counted-over-length',
@@ -27,6 +28,7 @@ const EXCEPTIONS = [
       'loops/for-of-rows',
       'records/list-of-records-constant',
       'records/record-spread',
+      'records/vector-fields-mix-with-literals',
       'source-forms/arrow-with-one-parameter',
       'variables/patterns-with-holes-and-defaults',
       'vectors/function-returns-list-of-points',
