@@ -1,5 +1,5 @@
-// gpu.js's names for types. The engine infers types from values, so only two things in them matter: that the
-// numbers in an array form vectors, and that a number is to be truncated.
+// gpu.js's names for types. The engine infers types from values, so only three things in them matter: that
+// the numbers in an array form vectors, that a number is to be truncated, and that an object is an image.
 'use strict';
 
 const { describe } = require('./objects');
@@ -15,10 +15,13 @@ const { describe } = require('./objects');
  * @typedef {object} DeclaredType
  * @property {boolean} integer
  * @property {VectorType | null} vector
+ * @property {boolean} image
  */
 
 const VECTOR = /^Array(?:([123])D)?\(([234])\)$/;
-const OTHER = /^(?:Number|Float|Integer|Boolean|Array|Array[23]D|Input|Matrix\([234]\))$/;
+const IMAGE = /^(?:HTML(?:Image|ImageArray|Canvas|Video)|ImageBitmap|ImageData|OffscreenCanvas)$/;
+const TEXTURE = /^(?:(?:MemoryOptimized)?NumberTexture|ArrayTexture\([1-4]\))$/;
+const OTHER = /^(?:Number|Float|Integer|LiteralInteger|Boolean|Array|Array[23]D|Input|Matrix\([234]\))$/;
 
 /**
  * @param {unknown} name
@@ -27,14 +30,15 @@ const OTHER = /^(?:Number|Float|Integer|Boolean|Array|Array[23]D|Input|Matrix\([
 function declaredType(name) {
   if (typeof name !== 'string') throw new TypeError(`a type is named by a string, not by ${describe(name)}`);
   const match = VECTOR.exec(name);
-  if (!match && !OTHER.test(name)) {
+  const image = IMAGE.test(name);
+  if (!match && !image && !TEXTURE.test(name) && !OTHER.test(name)) {
     throw new Error(
       `type '${name}' is not supported; use 'Number', 'Integer', 'Boolean', 'Array', 'Input', ` +
         `a vector such as 'Array(3)', or a grid of vectors such as 'Array2D(3)'`,
     );
   }
   const vector = match && { name, rank: Number(match[1] ?? 0), components: Number(match[2]) };
-  return { integer: name === 'Integer', vector };
+  return { integer: name === 'Integer', vector, image };
 }
 
 /**
@@ -42,7 +46,7 @@ function declaredType(name) {
  * @param {unknown} name
  */
 function returnedComponents(name) {
-  if (name === 'Number' || name === 'Float' || name === 'Integer') return 1;
+  if (name === 'Number' || name === 'Float' || name === 'Integer' || name === 'LiteralInteger') return 1;
   const { vector } = declaredType(name);
   if (vector?.rank === 0) return vector.components;
   throw new Error(`returnType '${name}' is not supported; a kernel returns 'Number', or 'Array(2)' to 'Array(4)'`);

@@ -4,9 +4,9 @@
 const { declaredType, returnedComponents } = require('./declared-types');
 const { describe, isRecord } = require('./objects');
 const { sizeList } = require('./sizes');
-const { addedFunctions, parameterNames } = require('./source');
+const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosition } = require('./source');
 
-/** @import { AddedFunction } from './source' */
+/** @import { AddedFunction, NativeFunction, SubKernel } from './source' */
 
 /**
  * @typedef {object} Settings
@@ -16,6 +16,15 @@ const { addedFunctions, parameterNames } = require('./source');
  * @property {(string | undefined)[] | null} argumentTypes
  * @property {string | null} returnType
  * @property {readonly AddedFunction[]} functions
+ * @property {readonly NativeFunction[]} nativeFunctions
+ * @property {string | null} injectedNative
+ * @property {readonly SubKernel[] | null} subKernels Not null, even if empty, makes the result a map object.
+ * @property {boolean} pipeline
+ * @property {boolean} graphical
+ * @property {boolean} asyncMode
+ * @property {boolean} debug
+ * @property {any} canvas
+ * @property {any} context
  * @property {boolean} dynamicOutput
  * @property {boolean} dynamicArguments
  * @property {number} loopMaxIterations
@@ -42,6 +51,24 @@ const { addedFunctions, parameterNames } = require('./source');
  */
 function readRecord(value, name) {
   if (!isRecord(value)) throw new TypeError(`${name} must be an object, but is ${describe(value)}`);
+  return value;
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ */
+function readObject(value, name) {
+  if (typeof value !== 'object') throw new TypeError(`${name} must be an object, but is ${describe(value)}`);
+  return value;
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ */
+function readText(value, name) {
+  if (typeof value !== 'string') throw new TypeError(`${name} must be a string, but is ${describe(value)}`);
   return value;
 }
 
@@ -88,15 +115,12 @@ function readConstantTypes(types, name) {
  * @param {string} source
  */
 function readArgumentTypes(types, name, source) {
-  if (Array.isArray(types)) {
-    types.filter(Boolean).forEach(declaredType);
-    return [...types];
-  }
-  const byName = new Map(Object.entries(readConstantTypes(types, name)));
+  const positional = typesByPosition(types, source);
+  positional.filter(Boolean).forEach(declaredType);
   const parameters = parameterNames(source);
-  const stray = [...byName.keys()].find(key => !parameters.includes(key));
+  const stray = Array.isArray(types) ? undefined : Object.keys(types).find(key => !parameters.includes(key));
   if (stray !== undefined) throw new Error(`unable to find argument ${stray}`);
-  return parameters.map(parameter => byName.get(parameter));
+  return positional;
 }
 
 /** @param {string} type */
@@ -114,6 +138,16 @@ const SETTINGS = {
   argumentTypes: { unset: null, read: readArgumentTypes },
   returnType: { unset: null, read: readReturnType },
   functions: { unset: Object.freeze([]), read: addedFunctions },
+  nativeFunctions: { unset: Object.freeze([]), read: nativeFunctions },
+  injectedNative: { unset: null, read: readText },
+  subKernels: { unset: null, read: subKernels },
+  pipeline: { unset: false, read: Boolean },
+  immutable: { unset: false, read: Boolean },
+  graphical: { unset: false, read: Boolean },
+  asyncMode: { unset: false, read: Boolean },
+  debug: { unset: false, read: Boolean },
+  canvas: { unset: null, read: readObject },
+  context: { unset: null, read: readObject },
   dynamicOutput: { unset: false, read: Boolean },
   dynamicArguments: { unset: false, read: Boolean },
   loopMaxIterations: { unset: 0, read: readCount },
@@ -122,7 +156,6 @@ const SETTINGS = {
   // In gpu.js these choose between ways to get the same values. Weft always gives fresh, unpacked float32
   // results and keeps whole numbers exact, so they are kept only to be read back.
   precision: { unset: null, read: oneOf('single', 'unsigned') },
-  immutable: { unset: false, read: Boolean },
   strictIntegers: { unset: false, read: Boolean },
   optimizeFloatMemory: { unset: null, read: Boolean },
   fixIntegerDivisionAccuracy: { unset: null, read: Boolean },
@@ -137,10 +170,7 @@ const UNSET = /** @type {Readonly<Settings>} */ (
 );
 
 /** Settings of gpu.js that would change what a program does, so ignoring one would be silently wrong. */
-const REFUSED_NAMES = [
-  'pipeline', 'outputToTexture', 'graphical', 'asyncMode', 'subKernels', 'nativeFunctions', 'injectedNative',
-  'canvas', 'context', 'debug',
-];
+const REFUSED_NAMES = ['outputToTexture'];
 
 /**
  * @template {keyof Settings} Name

@@ -3,18 +3,31 @@
 
 const { describe, isRecord } = require('./objects');
 
-/** @typedef {{ name?: string }} FunctionSettings gpu.js's types are accepted too; the engine infers them. */
+/**
+ * @typedef {object} FunctionSettings
+ * @property {string} [name]
+ * @property {string} [returnType]
+ * @property {(string | undefined)[] | Record<string, string>} [argumentTypes]
+ */
+
 /** @typedef {Function | string} Source */
-/** @typedef {Source | { source: Source, name?: string, settings?: FunctionSettings }} FunctionEntry */
+/** @typedef {FunctionSettings & { source: Source, original?: Function, settings?: FunctionSettings }} FunctionRecord */
+/** @typedef {Source | FunctionRecord} FunctionEntry */
 
 /**
  * @typedef {object} AddedFunction
- * @property {string | undefined} name What kernels call it, if not the name in its text.
+ * @property {string} [name] What kernels call it, if not the name in its text.
  * @property {string} source
+ * @property {Function} [original] The object that the text came from.
+ * @property {string} [returnType]
+ * @property {(string | undefined)[]} [argumentTypes] By position.
  */
 
+/** @typedef {AddedFunction & { name: string }} NativeFunction Its source is GLSL or JavaScript. */
+/** @typedef {AddedFunction & { name: string, property: string | number }} SubKernel */
+
 const NATIVE_CODE = /^function[^{]*\{\s*\[native code\]\s*\}$/;
-const NAMED_FUNCTION = /^function\s+[^\s(]/;
+const NAMED_FUNCTION = /^\s*function\s+([^\s(]+)/;
 const COMMENTS = /\/\*[^]*?\*\/|\/\/.*/g;
 const PATTERN = /[[{][^[\]{}]*[\]}]/;
 const PARAMETERS = /^\s*([^\s(=]+)\s*=>|\(([^)]*)\)/;
@@ -36,32 +49,83 @@ function functionText(source, complaint) {
 }
 
 /**
- * @param {FunctionEntry} entry
- * @param {FunctionSettings} [settings]
- * @returns {AddedFunction}
+ * The name after `function`, if there is one.
+ * @param {string} source
  */
-function addedFunction(entry, settings) {
-  if (typeof entry === 'object' && isRecord(entry)) {
-    return addedFunction(entry.source, { name: entry.name, ...entry.settings, ...settings });
-  }
-  const source = functionText(entry, 'function not properly defined');
-  // `const half = x => x / 2` has a name that its text lacks.
-  const givenName = typeof entry === 'function' && !NAMED_FUNCTION.test(source) ? entry.name : '';
-  const name = settings?.name || givenName || undefined;
-  if (name !== undefined && typeof name !== 'string') {
-    throw new TypeError(`a function's name must be a string, but is ${describe(name)}`);
-  }
-  return { name, source };
+function declaredName(source) {
+  return NAMED_FUNCTION.exec(source)?.[1];
 }
 
 /**
- * @param {unknown} entries
- * @returns {AddedFunction[]}
+ * @param {unknown} types In order, or by the parameters' names.
+ * @param {string} source
+ * @returns {(string | undefined)[]}
  */
-function addedFunctions(entries) {
-  if (!Array.isArray(entries)) throw new TypeError(`functions must be an array, but is ${describe(entries)}`);
-  return Array.from(entries, entry => addedFunction(entry));
+function typesByPosition(types, source) {
+  if (Array.isArray(types)) return [...types];
+  if (!isRecord(types)) throw new TypeError(`argumentTypes must be an array or an object, but is ${describe(types)}`);
+  const byName = new Map(Object.entries(/** @type {Record<string, string>} */ (types)));
+  return parameterNames(source).map(parameter => byName.get(parameter));
 }
+
+/**
+ * @param {FunctionEntry} entry
+ * @param {FunctionSettings | null} [settings]
+ * @returns {AddedFunction}
+ */
+function addedFunction(entry, settings) {
+  const record = typeof entry === 'object' && isRecord(entry) ? entry : { source: entry };
+  const given = { ...record, ...record.settings, ...settings };
+  const source = functionText(record.source, 'function not properly defined');
+  const original = typeof record.source === 'function' ? record.source : record.original;
+  // `const half = x => x / 2` has a name that its text lacks.
+  const name = given.name || declaredName(source) || original?.name || undefined;
+  if (name !== undefined && typeof name !== 'string') {
+    throw new TypeError(`a function's name must be a string, but is ${describe(name)}`);
+  }
+  const argumentTypes = given.argumentTypes ? typesByPosition(given.argumentTypes, source) : undefined;
+  return { name, source, original, returnType: given.returnType ?? undefined, argumentTypes };
+}
+
+/**
+ * @param {FunctionRecord} entry
+ * @returns {NativeFunction}
+ */
+function nativeFunction(entry) {
+  const added = addedFunction(entry);
+  if (!added.name) throw new Error('a native function needs a name');
+  return { ...added, name: added.name };
+}
+
+/**
+ * @param {FunctionRecord & { property?: string | number }} entry
+ * @returns {SubKernel}
+ */
+function subKernel(entry) {
+  const added = addedFunction(entry);
+  const { property } = entry;
+  if (property === undefined || property === null) throw new Error('subKernel missing "property" property');
+  if (!added.name) throw new Error('subKernel missing "name" property');
+  return { ...added, name: added.name, property };
+}
+
+/**
+ * Makes the reader of a setting that is a list of functions.
+ * @template T
+ * @param {string} name
+ * @param {(entry: any) => T} read
+ * @returns {(entries: unknown) => T[]}
+ */
+function listOf(name, read) {
+  return entries => {
+    if (!Array.isArray(entries)) throw new TypeError(`${name} must be an array, but is ${describe(entries)}`);
+    return Array.from(entries, entry => read(entry));
+  };
+}
+
+const addedFunctions = listOf('functions', addedFunction);
+const nativeFunctions = listOf('nativeFunctions', nativeFunction);
+const subKernels = listOf('subKernels', subKernel);
 
 /**
  * The names of a function's parameters, for matching `argumentTypes` and for error messages.
@@ -74,4 +138,7 @@ function parameterNames(source) {
   return parameters.split(',').map(parameter => parameter.split('=')[0].trim()).filter(Boolean);
 }
 
-module.exports = { addedFunction, addedFunctions, functionText, parameterNames };
+module.exports = {
+  addedFunction, addedFunctions, declaredName, functionText, nativeFunction, nativeFunctions, parameterNames,
+  subKernel, subKernels, typesByPosition,
+};
