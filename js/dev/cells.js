@@ -1,0 +1,95 @@
+// Collects what the cells of a grid give.
+'use strict';
+
+const { describe, isList } = require('../objects');
+const { rowAsElement } = require('./array-view');
+
+const MAX_COMPONENTS = 4;
+
+/** The values that one function returns. A cell for which it returns nothing holds zeros. */
+class Returns {
+  /** Of a cell, or 0 until there is one. */
+  #components = 0;
+  /** @type {Float32Array | undefined} */
+  #data;
+  #title;
+  #cells;
+
+  /**
+   * @param {string} title The function's, for messages.
+   * @param {number} cells
+   */
+  constructor(title, cells) {
+    this.#title = title;
+    this.#cells = cells;
+  }
+
+  /**
+   * @param {number} cell
+   * @param {unknown} returned
+   */
+  set(cell, returned) {
+    if (returned === undefined) return;
+    const numbers = this.#numbersIn(rowAsElement(returned));
+    this.#components ||= numbers.length;
+    if (numbers.length !== this.#components) {
+      throw new Error(
+        `${this.#title} returns ${numbers.length} number(s) here, but gave ${this.#components} earlier; ` +
+          'return as many everywhere',
+      );
+    }
+    this.#data ??= new Float32Array(this.#cells * this.#components);
+    this.#data.set(numbers, cell * this.#components);
+  }
+
+  /** @param {number} assumed The components of a cell, if none has given any. */
+  finish(assumed) {
+    const components = this.#components || assumed;
+    return { data: this.#data ?? new Float32Array(this.#cells * components), components };
+  }
+
+  /** @param {unknown} value */
+  #numbersIn(value) {
+    if (!isList(value)) return [this.#asNumber(value)];
+    if (value.length >= 2 && value.length <= MAX_COMPONENTS) return Array.from(value, item => this.#asNumber(item));
+    throw new Error(
+      `${this.#title} cannot return an array of ${value.length}; return a number, or an array of 2 to 4 numbers`,
+    );
+  }
+
+  /** @param {unknown} item */
+  #asNumber(item) {
+    const value = rowAsElement(item);
+    if (value === null || ['number', 'boolean', 'undefined'].includes(typeof value)) return Number(value);
+    throw new TypeError(`${this.#title} returns ${describe(value)} where a number is needed`);
+  }
+}
+
+/** The colours that a graphical kernel sets, as RGBA bytes with the top row first. */
+class Picture {
+  #width;
+  #height;
+
+  /** @param {number[]} output */
+  constructor([width, height]) {
+    this.#width = width;
+    this.#height = height;
+    this.pixels = new Uint8ClampedArray(MAX_COMPONENTS * width * height);
+  }
+
+  /**
+   * @param {{ x: number, y: number }} thread
+   * @param {any[]} given The channels, or one vector of them.
+   */
+  set({ x, y }, given) {
+    const channels = given.length === 1 && isList(given[0]) ? Array.from(given[0]) : given;
+    if (channels.length < 3 || channels.length > MAX_COMPONENTS) {
+      throw new Error(`this.color takes red, green, blue and perhaps alpha, but is given ${channels.length} number(s)`);
+    }
+    const [red, green, blue, alpha] = channels;
+    const bytes = [red, green, blue, alpha ?? 1].map(channel => Math.floor(255 * channel));
+    this.pixels.set(bytes, MAX_COMPONENTS * ((this.#height - 1 - y) * this.#width + x));
+  }
+}
+
+module.exports = { Picture, Returns };

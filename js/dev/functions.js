@@ -1,0 +1,221 @@
+// Joins a kernel to its added, native and mapped functions.
+//
+// Compiled code gives each of them the kernel's `this`, and records what a mapped one returns. Here a stand-in
+// does both, so a call has to reach the stand-in. One by a name that the caller cannot see does, because the
+// stand-ins are lent to globalThis. One by a name in the caller's lexical scope goes straight to the function,
+// and JavaScript has no way to come between; only a copy of the caller, made from its text, reaches the stand-in.
+// A copy has no closure and no breakpoints, so it is the last resort.
+'use strict';
+
+const { FunctionText, declaredFunctions } = require('./text');
+
+/** @import { Settings } from '../settings' */
+/** @import { AddedFunction } from '../source' */
+/** @import { Loans } from './loans' */
+
+/**
+ * @typedef {object} Part The kernel, or a function that it may call.
+ * @property {string} title For messages.
+ * @property {FunctionText} text
+ * @property {Function | undefined} original Undefined where only the text can be run.
+ * @property {string} preamble
+ */
+
+const KERNEL_MEMBERS = ['thread', 'output', 'constants', 'color'];
+const CHANNELS = ['r', 'g', 'b', 'a'];
+const CHANNEL_ACCESS = /\.[rgba]\b/;
+
+// V8 names the member that was wanted, and other engines name `this`.
+const LOST_THIS = new RegExp(`\\b(?:this|${KERNEL_MEMBERS.join('|')})\\b`);
+
+/**
+ * @param {string} title
+ * @param {{ source: string, original?: Function | null }} given
+ * @param {string} [preamble]
+ * @returns {Part}
+ */
+function makePart(title, { source, original }, preamble = '') {
+  const text = new FunctionText(source);
+  return { title, text, original: original && !text.borrowsThis ? original : undefined, preamble };
+}
+
+/**
+ * @param {Settings} settings
+ * @returns {Map<string, Part>}
+ */
+function helpersByName({ functions, subKernels, nativeFunctions, injectedNative }) {
+  const helpers = new Map();
+  /** @type {(kind: string, added: AddedFunction, preamble?: string | null) => void} */
+  const add = (kind, added, preamble) => {
+    if (!added.name) throw new Error(`an added function has no name: ${added.source}`);
+    helpers.set(added.name, makePart(`the ${kind} '${added.name}'`, added, preamble ?? ''));
+  };
+  // Of two with one name, the later wins.
+  for (const name of declaredFunctions(injectedNative ?? '')) {
+    add('injected function', { name, source: name }, injectedNative);
+  }
+  for (const added of functions) add('function', added);
+  for (const added of subKernels ?? []) add('mapped function', added);
+  for (const added of nativeFunctions) add('native function', added, injectedNative);
+  return helpers;
+}
+
+/**
+ * @param {Part} part
+ * @param {Record<string, Function>} scope
+ * @param {object} self
+ */
+function copyOf({ title, text, preamble }, scope, self) {
+  let copy;
+  try {
+    copy = text.evaluate(scope, self, preamble);
+  } catch (cause) {
+    const { message } = /** @type {Error} */ (cause);
+    throw new Error(`dev mode runs only JavaScript functions, and cannot evaluate ${title}: ${message}`, { cause });
+  }
+  if (typeof copy !== 'function') throw new Error(`the text of ${title} is not a function`);
+  return copy;
+}
+
+/**
+ * Lets `pixel.r` mean `pixel[0]`.
+ * @param {Loans} loans
+ */
+function lendChannels(loans) {
+  for (const [index, channel] of CHANNELS.entries()) {
+    loans.lend(Array.prototype, channel, {
+      /** @this {number[]} */
+      get() {
+        return this[index];
+      },
+      /** @this {number[]} */
+      set(value) {
+        this[index] = value;
+      },
+    });
+  }
+}
+
+class Functions {
+  #kernel;
+  #helpers;
+  #parts;
+  #mapped;
+
+  /**
+   * The names that the user's own function objects have been seen to find on globalThis.
+   * @type {Set<string>}
+   */
+  #reached = new Set();
+
+  /**
+   * @param {{ source: string, original: Function | null, settings: Settings }} owner
+   */
+  constructor(owner) {
+    this.#kernel = makePart('the kernel', owner);
+    this.#helpers = helpersByName(owner.settings);
+    this.#parts = [this.#kernel, ...this.#helpers.values()];
+    this.#mapped = (owner.settings.subKernels ?? []).map(({ name }) => name);
+  }
+
+  get kernelText() {
+    return this.#kernel.text;
+  }
+
+  /** The mapped functions that the user's own function objects may have called without our knowing. */
+  get unobserved() {
+    return this.#mapped.filter(name => !this.#reached.has(name) && this.#ownCallers(name).length > 0);
+  }
+
+  /**
+   * The functions that an error may have come from, because in strict code a direct call gives no `this`.
+   * @param {any} error
+   */
+  thatLostThis(error) {
+    if (error?.name !== 'TypeError' || !LOST_THIS.test(error.message)) return [];
+    const users = [...this.#helpers].filter(([, { text }]) => text.usesKernelThis).map(([name]) => name);
+    return users.filter(name => this.#ownCallers(name).length > 0);
+  }
+
+  /**
+   * Gives the function to call for each cell, which works until the loans end.
+   * @param {Record<string, unknown>} self The kernel's `this`. It gains the stand-ins, for `this.f(x)`.
+   * @param {Loans} loans
+   * @param {boolean} copyCallers Whether to make sure, by copying, that calls reach the stand-ins.
+   * @param {(name: string, value: unknown) => void} record Is told what a mapped function returns.
+   */
+  link(self, loans, copyCallers, record) {
+    const copied = copyCallers ? this.#callersToCopy() : new Set();
+    /** @type {Record<string, Function>} */
+    const scope = Object.create(null);
+    /** @type {(part: Part) => Function} */
+    const functionOf = part => (part.original && !copied.has(part) ? part.original : copyOf(part, scope, self));
+
+    for (const [name, part] of this.#helpers) {
+      const isMapped = this.#mapped.includes(name);
+      /** @type {Function | undefined} Made on first need, since a function that is never called is not checked. */
+      let callee;
+      scope[name] = (/** @type {unknown[]} */ ...values) => {
+        const result = (callee ??= functionOf(part)).apply(self, values);
+        if (isMapped) record(name, result);
+        return result;
+      };
+      if (!KERNEL_MEMBERS.includes(name)) self[name] = scope[name];
+    }
+    this.#lendStandIns(scope, loans);
+    this.#lendBuiltins(self, loans);
+    return functionOf(this.#kernel);
+  }
+
+  /**
+   * @param {Record<string, Function>} scope
+   * @param {Loans} loans
+   */
+  #lendStandIns(scope, loans) {
+    for (const name of Object.keys(scope).filter(each => this.#ownCallers(each).length > 0)) {
+      const value = (/** @type {unknown[]} */ ...values) => {
+        this.#reached.add(name);
+        return scope[name](...values);
+      };
+      loans.lend(globalThis, name, { value, writable: true });
+    }
+  }
+
+  /**
+   * @param {Record<string, unknown>} self
+   * @param {Loans} loans
+   */
+  #lendBuiltins(self, loans) {
+    // Outside strict mode, a function that is called directly has globalThis for its `this`.
+    const users = [...this.#helpers.values()].filter(({ text, original }) => original && text.usesKernelThis);
+    for (const name of KERNEL_MEMBERS.filter(member => users.some(({ text }) => text.mentions(member)))) {
+      loans.lend(globalThis, name, { get: () => self[name] });
+    }
+    if (this.#parts.some(({ text }) => CHANNEL_ACCESS.test(text.source))) lendChannels(loans);
+  }
+
+  /**
+   * The parts that may call a helper and that run as the user's own function object.
+   * @param {string} name
+   */
+  #ownCallers(name) {
+    const callee = this.#helpers.get(name);
+    return this.#parts.filter(part => part !== callee && part.original && part.text.mayCall(name));
+  }
+
+  /** Those that may call a helper that needs its stand-in, as one that is itself copied does. */
+  #callersToCopy() {
+    /** @type {Set<Part>} */
+    const copied = new Set();
+    for (let count = -1; count < copied.size;) {
+      count = copied.size;
+      for (const [name, part] of this.#helpers) {
+        const needsStandIn = this.#mapped.includes(name) || part.text.usesKernelThis || copied.has(part);
+        if (needsStandIn) this.#ownCallers(name).forEach(caller => copied.add(caller));
+      }
+    }
+    return copied;
+  }
+}
+
+module.exports = { Functions };

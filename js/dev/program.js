@@ -1,0 +1,258 @@
+// Dev mode: the user's own function runs, once a cell, so breakpoints and closures work.
+'use strict';
+
+const { returnedComponents } = require('../declared-types');
+const engine = require('../engine');
+const { nest } = require('../results');
+const { countCells } = require('../sizes');
+const { Surface } = require('../surface');
+const { Picture, Returns } = require('./cells');
+const { Functions } = require('./functions');
+const { Loans } = require('./loans');
+const { RandomStream } = require('./random');
+const { viewArguments, viewConstants } = require('./values');
+
+/** @import { Owner } from '../kernel' */
+/** @import { Settings } from '../settings' */
+
+/**
+ * What every pass over the grid in one call is given.
+ * @typedef {object} Call
+ * @property {number[]} output
+ * @property {number} cells
+ * @property {unknown[]} values
+ * @property {object} constants
+ * @property {RandomStream | null} random
+ */
+
+/** @typedef {{ returns: Returns, mapped: Map<string, Returns>, picture: Picture | null }} Pass */
+/** @typedef {{ data: Float32Array, components: number }} Cells */
+
+/** @type {(keyof Settings)[]} */
+const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels'];
+
+/**
+ * @param {Cells} cells
+ * @param {number[]} output
+ */
+function nestCells({ data, components }, output) {
+  return nest(data.slice(), components === 1 ? output : [components, ...output]);
+}
+
+/** @param {string[]} names */
+function whyCopied(names) {
+  return `the kernel calls ${names.map(name => `'${name}'`).join(' and ')} directly, so dev mode has to run a copy ` +
+    `of it, which has no breakpoints and cannot see the variables around it; write this.${names[0]}(...) to avoid that`;
+}
+
+class DevProgram {
+  /** Of a cell of the last result, or 0 before there is one. */
+  components = 0;
+  texture = null;
+  mappedTextures = null;
+
+  #owner;
+  #functions;
+  #surface;
+  /**
+   * The functions that have failed for want of a `this`. From then on their callers are copied.
+   * @type {string[]}
+   */
+  #lostThis = [];
+  #callsSinceSeed = 0;
+  #hasReportedRead = false;
+  #thread = { x: 0, y: 0, z: 0 };
+  /** @type {{ output: number[], result: Cells, mapped: [string | number, Cells][] | undefined } | null} */
+  #last = null;
+
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.#owner = owner;
+    this.#functions = new Functions(owner);
+    this.#surface = new Surface(owner);
+  }
+
+  /** @param {keyof Settings} name */
+  settingChanged(name) {
+    if (name === 'randomSeed') this.#callsSinceSeed = 0;
+    if (!FUNCTION_SETTINGS.includes(name)) return;
+    this.#functions = new Functions(this.#owner);
+    this.#lostThis = [];
+  }
+
+  /** @param {unknown[]} values */
+  run(values) {
+    const call = this.#prepare(values);
+    this.#callsSinceSeed++;
+    const pass = this.#ownPass(call);
+    const { unobserved } = this.#functions;
+    // The user's function has had its turn, with its breakpoints. A copy now finds what it kept from us.
+    if (unobserved.length > 0 && this.#lostThis.length === 0) pass.mapped = this.#copiedPass(call, unobserved).mapped;
+    if (pass.picture) this.#surface.show(pass.picture.pixels);
+    else this.#keep(pass, call.output);
+    return this.renderOutput();
+  }
+
+  /** @param {unknown[]} values */
+  async runAsync(values) {
+    return this.run(values);
+  }
+
+  /** @param {unknown[]} values */
+  build(values) {
+    this.#prepare(values);
+  }
+
+  /** @param {unknown[]} values */
+  draw(values) {
+    return this.run(values);
+  }
+
+  renderOutput() {
+    if (this.#owner.settings.graphical) return undefined;
+    const { output, result, mapped } = this.#lastResults();
+    if (!mapped) return nestCells(result, output);
+    const entries = mapped.map(([property, cells]) => [property, nestCells(cells, output)]);
+    return Object.fromEntries([['result', nestCells(result, output)], ...entries]);
+  }
+
+  /** @returns {never} */
+  renderRawOutput() {
+    throw new Error('dev mode has no texels; use renderOutput()');
+  }
+
+  /** @param {boolean} [flip] */
+  getPixels(flip) {
+    return this.#surface.getPixels(flip);
+  }
+
+  /** @param {boolean} [flip] */
+  async getPixelsAsync(flip) {
+    return this.getPixels(flip);
+  }
+
+  /** @returns {never} */
+  emit() {
+    throw new Error(`dev mode compiles nothing, so it has no code to show; use another mode, such as 'cpu'`);
+  }
+
+  destroy() {
+    this.#last = null;
+  }
+
+  #lastResults() {
+    if (!this.#last) throw new Error('the kernel has no result yet; call run() first');
+    return this.#last;
+  }
+
+  /**
+   * @param {unknown[]} values
+   * @returns {Call}
+   */
+  #prepare(values) {
+    const { settings } = this.#owner;
+    const { output, graphical, randomSeed } = settings;
+    if (!output) throw new Error('the kernel has no output; give it a size with setOutput([x, y, z])');
+    const cells = countCells(output, 'output', 1);
+    if (graphical && output.length !== 2) throw new Error('Output must have 2 dimensions on graphical mode');
+    if (graphical) this.#surface.begin(output[0], output[1]);
+    const text = this.#functions.kernelText;
+    const report = this.#reportRead.bind(this);
+    return {
+      output: [...output],
+      cells,
+      values: viewArguments(values, settings, text, report),
+      constants: viewConstants(settings, text, report),
+      random: randomSeed === null ? null : new RandomStream(randomSeed, this.#callsSinceSeed),
+    };
+  }
+
+  /**
+   * @param {string} read
+   * @param {string} extent
+   */
+  #reportRead(read, extent) {
+    if (this.#hasReportedRead) return;
+    this.#hasReportedRead = true;
+    const axes = Object.entries(this.#thread).slice(0, this.#owner.settings.output?.length);
+    const cell = axes.map(([axis, index]) => `${axis} = ${index}`).join(', ');
+    engine.warn(`out-of-range read in cell ${cell}: ${read} is outside ${extent}, and gives 0`);
+  }
+
+  /** @param {Call} call */
+  #ownPass(call) {
+    if (this.#lostThis.length > 0) return this.#copiedPass(call, this.#lostThis);
+    try {
+      return this.#pass(call, false);
+    } catch (error) {
+      const names = this.#functions.thatLostThis(error);
+      if (names.length === 0) throw error;
+      const pass = this.#copiedPass(call, names);
+      this.#lostThis = names;
+      engine.warn(whyCopied(names));
+      return pass;
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @param {string[]} names The functions that make the copies necessary.
+   */
+  #copiedPass(call, names) {
+    try {
+      return this.#pass(call, true);
+    } catch (cause) {
+      if (!(cause instanceof ReferenceError)) throw cause;
+      throw new ReferenceError(`${cause.message}: ${whyCopied(names)}`, { cause });
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @param {boolean} copyCallers
+   * @returns {Pass}
+   */
+  #pass({ output, cells, values, constants, random }, copyCallers) {
+    const { graphical, subKernels } = this.#owner.settings;
+    const returns = new Returns('the kernel', cells);
+    const mapped = new Map(subKernels?.map(({ name }) => [name, new Returns(`the mapped function '${name}'`, cells)]));
+    const picture = graphical ? new Picture(output) : null;
+    const color = (/** @type {unknown[]} */ ...channels) => {
+      if (!picture) throw new Error('this.color needs a graphical kernel; set `graphical: true`');
+      picture.set(self.thread, channels);
+    };
+    const [width, height = 0, depth = 0] = output;
+    const self = { thread: this.#thread, output: { x: width, y: height, z: depth }, constants, color };
+    let cell = 0;
+    Loans.during(loans => {
+      const kernel = this.#functions.link(self, loans, copyCallers, (name, value) => mapped.get(name)?.set(cell, value));
+      if (random) loans.lend(Math, 'random', { value: () => random.draw(), writable: true });
+      for (; cell < cells; cell++) {
+        const row = Math.floor(cell / width);
+        self.thread = this.#thread = { x: cell % width, y: row % (height || 1), z: Math.floor(row / (height || 1)) };
+        random?.startCell(cell);
+        const returned = kernel.apply(self, values);
+        if (!picture) returns.set(cell, returned);
+      }
+    });
+    return { returns, mapped, picture };
+  }
+
+  /**
+   * @param {Pass} pass
+   * @param {number[]} output
+   */
+  #keep({ returns, mapped }, output) {
+    const { returnType, subKernels } = this.#owner.settings;
+    const result = returns.finish(returnType === null ? 1 : returnedComponents(returnType));
+    const { components } = result;
+    if (returnType !== null && returnedComponents(returnType) !== components) {
+      throw new Error(`returnType is '${returnType}', but the kernel returns ${components} number(s)`);
+    }
+    const cellsOf = (/** @type {string} */ name) => /** @type {Returns} */ (mapped.get(name)).finish(components);
+    this.components = components;
+    this.#last = { output, result, mapped: subKernels?.map(({ name, property }) => [property, cellsOf(name)]) };
+  }
+}
+
+module.exports = { DevProgram };

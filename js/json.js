@@ -1,0 +1,159 @@
+// kernel.toJSON(), and its way back through createKernel. docs/stored-kernels.md describes the format.
+// What any release has stored must open in every later one: to change the format, raise VERSION and go on
+// reading the versions before it.
+'use strict';
+
+const { declaredType } = require('./declared-types');
+const { describe, isRecord } = require('./objects');
+const { readSetting } = require('./settings');
+const { parameterNames } = require('./source');
+const { restoreValue, storeValue } = require('./stored-values');
+const { ValueError } = require('./value-error');
+
+/** @import { Owner } from './kernel' */
+/** @import { Settings } from './settings' */
+/** @import { AddedFunction } from './source' */
+
+const FORMAT = 'weft-kernel';
+const VERSION = 1;
+
+/** @type {(keyof Settings)[]} */
+const FLAGS = [
+  'pipeline', 'immutable', 'graphical', 'asyncMode', 'debug', 'dynamicOutput', 'dynamicArguments', 'strictIntegers',
+  'optimizeFloatMemory', 'fixIntegerDivisionAccuracy', 'useLegacyEncoder',
+];
+
+/**
+ * Written out, so that a new setting cannot change what version 1 means.
+ * @type {(keyof Settings)[]}
+ */
+const STORED_SETTINGS = [
+  'output', 'constants', 'constantTypes', 'argumentTypes', 'returnType', 'functions', 'nativeFunctions',
+  'injectedNative', 'subKernels', 'loopMaxIterations', 'randomSeed', 'precision', 'tactic', ...FLAGS,
+];
+
+/**
+ * gpu.js's `returnType` is the inferred one, which must not come back as a declaration.
+ * @param {keyof Settings} name
+ */
+const keyOf = name => (name === 'returnType' ? 'declaredReturnType' : name);
+
+/** @param {AddedFunction & { property?: string | number }} added */
+function textOnly({ name, source, returnType, argumentTypes, property }) {
+  return { name, source, returnType, argumentTypes, ...(property !== undefined && { property }) };
+}
+
+/** @param {Settings} settings */
+function storeConstants({ constants, constantTypes }) {
+  if (!constants) return null;
+  const types = new Map(Object.entries(constantTypes ?? {}));
+  const members = Object.fromEntries(Object.entries(constants).map(([name, value]) => {
+    try {
+      return [name, storeValue(value, 0, types.has(name) && declaredType(types.get(name)).image)];
+    } catch (error) {
+      throw ValueError.named(error, 'constant', name);
+    }
+  }));
+  return Object.hasOwn(members, '$type') ? { $type: 'Object', members } : members;
+}
+
+/** @param {Owner} owner */
+function toJSON({ kernel, source, settings }) {
+  const data = {
+    ...settings,
+    functions: settings.functions.map(textOnly),
+    nativeFunctions: settings.nativeFunctions.map(textOnly),
+    subKernels: settings.subKernels?.map(textOnly),
+  };
+  const stored = STORED_SETTINGS.map(name => [
+    keyOf(name),
+    name === 'constants' ? storeConstants(settings) : storeValue(data[name]),
+  ]);
+  // Programs read these from gpu.js's JSON. They are not read back.
+  const { argumentTypes, returnType } = /** @type {any} */ (kernel);
+  const reported = storeValue({
+    argumentNames: parameterNames(source), argumentsTypes: argumentTypes, returnType, pluginNames: [],
+  });
+  return { format: FORMAT, version: VERSION, source, settings: { ...Object.fromEntries(stored), ...reported } };
+}
+
+/**
+ * Whether a value is meant as a stored kernel, even if fromJSON will refuse it.
+ * @param {unknown} value
+ * @returns {value is Record<string, unknown>}
+ */
+function isStoredKernel(value) {
+  return isRecord(value) && ['format', 'version', 'settings', 'functionNodes'].some(key => key in value);
+}
+
+/** @param {Record<string, unknown>} stored */
+function checkFormat({ format, version, functionNodes }) {
+  if (format === undefined && functionNodes !== undefined) {
+    throw new Error(
+      `this kernel was stored by gpu.js, as syntax trees that Weft does not read; ` +
+        `create it from its function, and store that kernel's toJSON()`,
+    );
+  }
+  if (format !== FORMAT) throw new Error(`this is not a stored kernel, or it is damaged: its format is not '${FORMAT}'`);
+  if (!Number.isInteger(version) || Number(version) < 1) {
+    throw new Error(`the stored kernel is damaged: its version is ${describe(version)}`);
+  }
+  if (Number(version) > VERSION) {
+    throw new Error(`the stored kernel is in format version ${version}, and this release reads up to ${VERSION}; update Weft`);
+  }
+}
+
+/**
+ * @param {keyof Settings} name
+ * @param {Record<string, unknown>} settings As stored.
+ * @param {string} source
+ */
+function restoreSetting(name, settings, source) {
+  const key = keyOf(name);
+  try {
+    if (settings[key] === undefined) throw new ValueError('is missing');
+    const value = restoreValue(settings[key]);
+    if (FLAGS.includes(name) && value !== null && typeof value !== 'boolean') {
+      throw new ValueError(`is ${describe(value)}, but must be true or false`);
+    }
+    readSetting(name, value, source);
+    return value;
+  } catch (error) {
+    throw ValueError.named(error, 'setting', key);
+  }
+}
+
+/**
+ * The types that make a kernel read restored textures and images as it read the originals.
+ * @param {any} constants As stored, and already checked.
+ */
+function impliedTypes(constants) {
+  const members = constants?.$type ? constants.members : constants;
+  return Object.entries(members ?? {}).flatMap(([name, constant]) => {
+    const { $type, size, components } = constant ?? {};
+    if ($type === 'Image') return [[name, size.length === 3 ? 'HTMLImageArray' : 'ImageData']];
+    if ($type === 'Texture') return [[name, components === 1 ? 'Array' : `Array${size.length}D(${components})`]];
+    return [];
+  });
+}
+
+/**
+ * @param {Record<string, unknown>} stored
+ * @returns {{ source: string, settings: Record<string, unknown> }} What to give createKernel.
+ */
+function fromJSON(stored) {
+  checkFormat(stored);
+  const { source, settings } = stored;
+  try {
+    if (typeof source !== 'string') throw new Error(`its source is ${describe(source)}`);
+    if (!isRecord(settings)) throw new Error(`its settings are ${describe(settings)}`);
+    const restored = Object.fromEntries(STORED_SETTINGS.map(name => [name, restoreSetting(name, settings, source)]));
+    const implied = impliedTypes(settings.constants);
+    if (implied.length > 0) restored.constantTypes = { ...restored.constantTypes, ...Object.fromEntries(implied) };
+    return { source, settings: restored };
+  } catch (cause) {
+    throw new Error(`the stored kernel is damaged: ${/** @type {Error} */ (cause).message}`, { cause });
+  }
+}
+
+module.exports = { fromJSON, isStoredKernel, toJSON };

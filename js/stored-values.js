@@ -1,0 +1,185 @@
+// Values in a form that JSON keeps whole. What JSON lacks becomes an object whose `$type` says what it stands for.
+// docs/stored-kernels.md describes the forms. Each is kept for ever.
+'use strict';
+
+const { imageOf } = require('./images');
+const { Input } = require('./input');
+const { describe, isDetached, isList, isRecord, typedArrayClass } = require('./objects');
+const { nest } = require('./results');
+const { countCells } = require('./sizes');
+const { Texture } = require('./texture');
+const { ValueError } = require('./value-error');
+
+/** @import { TypedArray } from './objects' */
+
+const TYPED_ARRAYS = {
+  Float32Array, Float64Array, Int8Array, Uint8Array, Uint8ClampedArray, Int16Array, Uint16Array, Int32Array, Uint32Array,
+};
+const NUMBER_NAMES = ['NaN', 'Infinity', '-Infinity', '-0'];
+const CHANNELS = 4;
+
+// Above the engine's limit on nesting. It stops a value that contains itself.
+const MAX_DEPTH = 32;
+
+/** @param {number} number */
+function storeElement(number) {
+  if (Object.is(number, -0)) return '-0';
+  return Number.isFinite(number) ? number : String(number);
+}
+
+/** @param {unknown} stored */
+function restoreElement(stored) {
+  if (typeof stored === 'number' || NUMBER_NAMES.includes(/** @type {string} */ (stored))) return Number(stored);
+  throw new ValueError(`holds ${describe(stored)} in place of a number`);
+}
+
+/**
+ * Converts each item of an array or a record, and tells an error which one it came from.
+ * @param {unknown[] | Record<string, unknown>} items
+ * @param {(item: any, depth: number) => unknown} convert
+ * @param {number} depth
+ * @returns {any}
+ */
+function convertEach(items, convert, depth) {
+  if (depth > MAX_DEPTH) throw new ValueError(`is nested more than ${MAX_DEPTH} deep, or contains itself`);
+  /** @type {(item: unknown, key: string | number) => unknown} */
+  const convertOne = (item, key) => {
+    try {
+      return convert(item, depth + 1);
+    } catch (error) {
+      throw ValueError.within(error, typeof key === 'number' ? `[${key}]` : `.${key}`);
+    }
+  };
+  if (Array.isArray(items)) return Array.from(items, convertOne);
+  return Object.fromEntries(Object.entries(items).map(([key, item]) => [key, convertOne(item, key)]));
+}
+
+/**
+ * @param {any} list
+ * @returns {number[]}
+ */
+function numbersIn(list) {
+  return Array.isArray(list) ? list.flatMap(numbersIn) : Array.from(list);
+}
+
+/** @param {Texture} texture */
+function storeTexture(texture) {
+  const values = numbersIn(texture.toArray()).map(storeElement);
+  const size = Array.from(texture.output);
+  return { $type: 'Texture', size, components: values.length / countCells(size, 'output', 1), values };
+}
+
+/**
+ * @param {Record<string, unknown>} record
+ * @param {number} depth
+ */
+function storeRecord(record, depth) {
+  // A kernel cannot use a method.
+  const data = Object.entries(record).filter(([, item]) => typeof item !== 'function');
+  const members = convertEach(Object.fromEntries(data), storeValue, depth);
+  return Object.hasOwn(members, '$type') ? { $type: 'Object', members } : members;
+}
+
+/**
+ * @param {unknown} value
+ * @param {number} [depth]
+ * @param {boolean} [isImage] Whether it is declared to be one.
+ * @returns {any}
+ */
+function storeValue(value, depth = 0, isImage = false) {
+  if (value === undefined || value === null) return null;
+  if (typeof value === 'boolean' || typeof value === 'string') return value;
+  if (typeof value === 'number') {
+    const element = storeElement(value);
+    return typeof element === 'number' ? element : { $type: 'Number', value: element };
+  }
+  if (value instanceof Texture) return storeTexture(value);
+  if (value instanceof Input) return { $type: 'Input', size: [...value.size], value: storeValue(value.value, depth) };
+  const image = typeof value === 'object' && imageOf(value, isImage);
+  if (image) return { $type: 'Image', size: [...image.sizes], values: Array.from(image.data) };
+  if (isList(value) && isDetached(value)) throw new ValueError('is a typed array whose buffer has been detached');
+  const Type = /** @type {Function | undefined} */ (typedArrayClass(value));
+  if (Type) return { $type: Type.name, values: Array.from(/** @type {TypedArray} */ (value), storeElement) };
+  if (Array.isArray(value)) return convertEach(value, storeValue, depth);
+  if (isRecord(value)) return storeRecord(value, depth);
+  throw new ValueError(`is ${describe(value)}, which cannot be stored`);
+}
+
+/**
+ * @param {{ values?: unknown }} stored
+ * @param {{ from(numbers: number[]): TypedArray }} Type
+ */
+function restoreElements({ values }, Type) {
+  if (!Array.isArray(values)) throw new ValueError('has no list of values');
+  const numbers = Array.from(values, restoreElement);
+  const data = Type.from(numbers);
+  const misfit = numbers.find((number, index) => !Object.is(number, data[index]));
+  if (misfit !== undefined) throw new ValueError(`holds ${misfit}, which does not fit its type`);
+  return data;
+}
+
+/**
+ * @param {unknown} size
+ * @param {number} components
+ * @param {number} length
+ * @returns {asserts size is number[]}
+ */
+function checkSize(size, components, length) {
+  if (!Array.isArray(size) || countCells(size, 'a stored size', 0) * components !== length) {
+    throw new ValueError(`has ${length} elements, which does not match its size`);
+  }
+}
+
+/** @type {Record<string, (stored: any, depth: number) => unknown>} */
+const RESTORERS = {
+  ...Object.fromEntries(Object.entries(TYPED_ARRAYS).map(([name, Type]) => [name, stored => restoreElements(stored, Type)])),
+
+  Number: ({ value }) => restoreElement(value),
+
+  Object({ members }, depth) {
+    if (!isRecord(members)) throw new ValueError('has no members');
+    return convertEach(members, restoreValue, depth);
+  },
+
+  Input({ size, value }, depth) {
+    const [list] = convertEach([value], restoreValue, depth);
+    if (!isList(list)) throw new ValueError('has no list of values');
+    checkSize(size, 1, list.length);
+    return new Input(list, size);
+  },
+
+  // A texture belongs to a GPU, so it comes back as the arrays that it held.
+  Texture(stored) {
+    const { size, components } = stored;
+    const data = restoreElements(stored, Float32Array);
+    if (![1, 2, 3, 4].includes(components)) throw new ValueError(`has ${describe(components)} components in a cell`);
+    checkSize(size, components, data.length);
+    return nest(data, components === 1 ? size : [components, ...size]);
+  },
+
+  Image(stored) {
+    const data = restoreElements(stored, Uint8ClampedArray);
+    checkSize(stored.size, CHANNELS, data.length);
+    const [width, height, count] = stored.size;
+    const length = width * height * CHANNELS;
+    /** @type {(_: unknown, index: number) => object} */
+    const imageAt = (_, index) => ({ width, height, data: data.subarray(index * length, (index + 1) * length) });
+    return count === undefined ? imageAt(null, 0) : Array.from({ length: count }, imageAt);
+  },
+};
+
+/**
+ * @param {unknown} stored
+ * @param {number} [depth]
+ * @returns {any}
+ */
+function restoreValue(stored, depth = 0) {
+  if (Array.isArray(stored)) return convertEach(stored, restoreValue, depth);
+  if (!isRecord(stored)) return stored;
+  if (!Object.hasOwn(stored, '$type')) return convertEach(stored, restoreValue, depth);
+  const type = String(stored.$type);
+  if (!Object.hasOwn(RESTORERS, type)) throw new ValueError(`has the unknown $type '${type}'`);
+  return RESTORERS[type](stored, depth);
+}
+
+module.exports = { restoreValue, storeValue };
