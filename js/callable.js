@@ -3,9 +3,7 @@
 
 const { Kernel } = require('./kernel');
 
-/** @import { Result } from './results' */
-
-/** @typedef {((...values: unknown[]) => Result) & { kernel: Kernel }} Callable */
+/** @typedef {((...values: any[]) => any) & { kernel: Kernel } & Record<string, any>} Callable */
 
 /**
  * @param {string} name
@@ -23,15 +21,21 @@ function mirrorProperty(name) {
 }
 
 /**
+ * gpu.js's methods work apart from their kernel, as in `setTimeout(kernel.destroy)`, so each is bound when read.
  * @param {string} name
  * @returns {PropertyDescriptor & ThisType<{ kernel: any }>}
  */
 function mirrorMethod(name) {
   return {
-    writable: true,
-    value(/** @type {unknown[]} */ ...values) {
-      const result = this.kernel[name](...values);
-      return result === this.kernel ? this : result;
+    configurable: true,
+    get() {
+      return (/** @type {unknown[]} */ ...values) => {
+        const result = this.kernel[name](...values);
+        return result === this.kernel ? this : result;
+      };
+    },
+    set(value) {
+      Object.defineProperty(this, name, { value, configurable: true, writable: true });
     },
   };
 }

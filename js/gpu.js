@@ -1,46 +1,96 @@
 'use strict';
 
 const { makeCallable } = require('./callable');
-const engine = require('./engine');
-const { Kernel } = require('./kernel');
-const { modeNamed } = require('./modes');
-const { acceptSettings } = require('./settings');
-const { addedFunction, addedFunctions, functionText } = require('./source');
+const { combineKernels } = require('./combine');
+const { Context } = require('./context');
+const { Kernel, placeIn } = require('./kernel');
+const { HeadlessGLKernel, WebAssemblyKernel, WebGL2Kernel, WebGLKernel, WebGPUKernel, kernelClassFor } =
+  require('./kernel-classes');
+const { isModeAvailable, modeNamed } = require('./modes');
+const { createPipeline } = require('./pipeline');
+const { acceptSettings, readSetting } = require('./settings');
+const { addedFunction, addedFunctions, mappedFunctions, nativeFunction, nativeFunctions } = require('./source');
 
-/** @import { AddedFunction, FunctionEntry, FunctionSettings } from './source' */
+/** @import { Callable } from './callable' */
+/** @import { AddedFunction, FunctionEntry, FunctionRecord, FunctionSettings, NativeFunction } from './source' */
 
-/** Makes kernels on one device, and holds the functions that they share. */
+/** Makes kernels on one device, and holds what they share. */
 class GPU {
   /**
-   * Those not yet destroyed, oldest first.
-   * @type {Kernel[]}
+   * Those not yet destroyed, oldest first. In dev mode they are the callables, as in gpu.js.
+   * @type {(Kernel | Callable)[]}
    */
   kernels = [];
-  #mode;
-  #device;
+  /** @type {string | null} */
+  injectedNative = null;
+  /**
+   * Held weakly, so that one that the program drops gives back its buffers.
+   * @type {WeakRef<{ destroy(): unknown }>[]}
+   */
+  #pipelines = [];
+  #place;
 
-  /** @param {{ mode?: string | null, functions?: FunctionEntry[] } | null} [settings] */
+  /** @param {unknown} [settings] */
   constructor(settings) {
-    const { functions } = acceptSettings(settings);
-    this.mode = settings?.mode ?? 'gpu';
+    const given = acceptSettings(settings);
+    const asked = modeNamed(given.mode || 'gpu');
+    const modeName = given.context && !asked.dev ? Context.modeNameFor(given.context, given.mode) : given.mode || 'gpu';
+    const place = placeIn(modeName, this);
+    if (place.mode.async !== asked.async) place.mode = { ...place.mode, async: asked.async };
+    this.#place = place;
+
+    /** @type {string} */
+    this.mode = given.mode || place.mode.backend;
+    this.Kernel = kernelClassFor(modeName);
+    this.canvas = given.canvas || null;
+    this.context = given.context || null;
     /** @type {AddedFunction[]} */
-    this.functions = addedFunctions(functions ?? []);
-    this.#mode = modeNamed(this.mode);
-    this.#device = engine.openDevice(this.#mode.device);
+    this.functions = addedFunctions(given.functions || []);
+    /** @type {NativeFunction[]} */
+    this.nativeFunctions = nativeFunctions(given.nativeFunctions || []);
   }
 
   /**
    * Faults in the source are reported by the first call.
-   * @param {Function | string} source Only its text is used, so it cannot see the variables around it.
-   * @param {Record<string, unknown> | null} [settings]
+   * @param {unknown} source A function, its text, or what a kernel's `toJSON` gave. Outside dev mode only the
+   *   text is used, so it cannot see the variables around it.
+   * @param {unknown} [settings]
    */
   createKernel(source, settings) {
-    const text = functionText(source, source ? 'source parameter not a function' : 'Missing source parameter');
-    const given = acceptSettings(settings);
-    const functions = given.functions ?? this.functions;
-    const kernel = new Kernel(this, this.#mode, this.#device, text, { ...given, functions });
-    this.kernels.push(kernel);
-    return makeCallable(kernel);
+    const kernel = new (this.Kernel ?? Kernel)(source, settings, this.#place);
+    const callable = makeCallable(kernel);
+    this.canvas ??= callable.canvas;
+    this.context ??= callable.context;
+    this.kernels.push(this.#place.mode.dev ? callable : kernel);
+    return callable;
+  }
+
+  /**
+   * Makes a kernel whose result is an object: `result`, and what each mapped function returned in each cell.
+   * @param {unknown} map
+   * @param {unknown} source
+   * @param {unknown} [settings]
+   */
+  createKernelMap(map, source, settings) {
+    const mapped = mappedFunctions(map);
+    const callable = this.createKernel(source, settings);
+    callable.subKernels = [...callable.subKernels ?? [], ...mapped];
+    return callable;
+  }
+
+  /** @param {any[]} parts Kernels, and last a function that calls them. */
+  combineKernels(...parts) {
+    return combineKernels(this.#place.mode, parts.slice(0, -1), parts.at(-1));
+  }
+
+  /**
+   * @param {Function} orchestrate Calls kernels once, to record what each later call is to do.
+   * @param {any} [settings]
+   */
+  createPipeline(orchestrate, settings) {
+    const pipeline = createPipeline(this, this.#place.mode, orchestrate, settings);
+    this.#pipelines = [...this.#pipelines.filter(reference => reference.deref()), new WeakRef(pipeline)];
+    return pipeline;
   }
 
   /**
@@ -62,11 +112,90 @@ class GPU {
     return this;
   }
 
-  /** Destroys every kernel, on a later tick: gpu.js programs go on using them until they next yield. */
+  /**
+   * @param {string} name
+   * @param {string} source JavaScript or GLSL.
+   * @param {FunctionSettings} [settings]
+   */
+  addNativeFunction(name, source, settings) {
+    if (this.kernels.length > 0) {
+      throw new Error('Cannot call "addNativeFunction" after "createKernels" has been called.');
+    }
+    this.nativeFunctions.push(nativeFunction({ ...settings, name, source }));
+    return this;
+  }
+
+  /** @param {FunctionRecord[]} entries */
+  setNativeFunctions(entries) {
+    this.nativeFunctions = nativeFunctions(entries);
+    return this;
+  }
+
+  /** @param {string} text Declarations for the kernels made from now on. It replaces any earlier text. */
+  injectNative(text) {
+    this.injectedNative = readSetting('injectedNative', text, '');
+    return this;
+  }
+
+  /** Destroys every pipeline and kernel, on a later tick: gpu.js programs go on using them until they next yield. */
   async destroy() {
     await new Promise(resolve => setTimeout(resolve));
-    for (const kernel of [...this.kernels].reverse()) kernel.destroy();
+    await Promise.all(this.#pipelines.splice(0).map(reference => reference.deref()?.destroy()));
+    for (const kernel of this.kernels.splice(0)) kernel.destroy();
   }
+
+  static get isGPUSupported() {
+    return isModeAvailable('gpu');
+  }
+
+  static get isKernelMapSupported() {
+    return GPU.isGPUSupported;
+  }
+
+  static get isSinglePrecisionSupported() {
+    return GPU.isGPUSupported;
+  }
+
+  static get isHeadlessGLSupported() {
+    return HeadlessGLKernel.isSupported;
+  }
+
+  static get isWebAssemblySupported() {
+    return WebAssemblyKernel.isSupported;
+  }
+
+  static get isWebGLSupported() {
+    return WebGLKernel.isSupported;
+  }
+
+  static get isWebGL2Supported() {
+    return WebGL2Kernel.isSupported;
+  }
+
+  static get isGPUHTMLImageArraySupported() {
+    return WebGL2Kernel.isSupported;
+  }
+
+  static get isWebGPUSupported() {
+    return WebGPUKernel.isSupported;
+  }
+
+  static async isWebGPUAvailable() {
+    return WebGPUKernel.isSupported;
+  }
+
+  static get isCanvasSupported() {
+    return 'HTMLCanvasElement' in globalThis;
+  }
+
+  static get isOffscreenCanvasSupported() {
+    return 'OffscreenCanvas' in globalThis;
+  }
+
+  /** In gpu.js this saves time by skipping checks. Weft's are cheap, and stay on. */
+  static disableValidation() {}
+
+  static enableValidation() {}
 }
 
 module.exports = { GPU };

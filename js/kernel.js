@@ -1,32 +1,70 @@
 'use strict';
 
+const { supplyCanvasAndContext } = require('./context');
+const { defineDeprecatedMethods } = require('./deprecated');
+const { DevProgram } = require('./dev/program');
 const engine = require('./engine');
-const { isRecord } = require('./objects');
+const { exportKernel } = require('./export');
+const { inferredType } = require('./inferred-types');
+const { fromJSON, isStoredKernel, toJSON } = require('./json');
+const { modeNamed, openDeviceFor } = require('./modes');
 const { Program } = require('./program');
-const { REFUSED_NAMES, SETTING_NAMES, UNSET, readSetting, refuseSetting } = require('./settings');
-const { addedFunction, addedFunctions, parameterNames } = require('./source');
+const { readBack } = require('./read-back');
+const { SETTING_NAMES, acceptSettings, readSetting, readSettings } = require('./settings');
+const { argumentRange, parameterNames, signatureOf } = require('./signature');
+const { texelSizes, threeSizes } = require('./sizes');
+const { addedFunction, addedFunctions, functionText, nativeFunctions } = require('./source');
+const { Texture } = require('./texture');
 
 /** @import { DeviceHandle } from './engine' */
 /** @import { GPU } from './gpu' */
 /** @import { Mode } from './modes' */
 /** @import { Settings } from './settings' */
-/** @import { FunctionEntry, FunctionSettings } from './source' */
+/** @import { FunctionEntry, FunctionRecord, FunctionSettings } from './source' */
 
-/** @param {string} name */
-function setterName(name) {
-  return `set${name[0].toUpperCase()}${name.slice(1)}`;
+/**
+ * What a program knows of the kernel that it runs.
+ * @typedef {object} Owner
+ * @property {Kernel} kernel
+ * @property {GPU | null} gpu Null for a kernel that was made from its class.
+ * @property {Mode} mode
+ * @property {DeviceHandle | null} device Null in dev mode.
+ * @property {string} source
+ * @property {Function | null} original The object that the text came from.
+ * @property {Settings} settings Live. The program is told of each change.
+ */
+
+/**
+ * Where a kernel is to run.
+ * @typedef {Pick<Owner, 'gpu' | 'mode' | 'device'> & { modeName: string }} Place
+ */
+
+/** The key of a static: the name of the mode that a kernel runs in when it is made from its class. */
+const DIRECT_MODE = Symbol('direct mode');
+
+/** What a kernel takes from its GPU unless it is given its own. */
+const INHERITED = /** @type {const} */ (['functions', 'nativeFunctions', 'injectedNative', 'canvas', 'context']);
+
+/**
+ * @param {string} modeName
+ * @param {GPU | null} [gpu]
+ * @returns {Place}
+ */
+function placeIn(modeName, gpu = null) {
+  return { gpu, modeName, mode: modeNamed(modeName), device: openDeviceFor(modeName) };
 }
 
 /**
- * As a setting, gpu.js takes `argumentTypes` in order whatever the keys are, so programs get away with keys
- * that a minifier has left behind.
- * @param {unknown} types
- * @param {string} source
+ * The caller's settings outrank those of a stored kernel, which outrank the GPU's.
+ * @param {unknown} settings
+ * @param {Record<string, unknown> | undefined} stored
+ * @param {GPU | null} gpu
  */
-function forgiveStrayKeys(types, source) {
-  if (!isRecord(types)) return types;
-  const parameters = parameterNames(source);
-  return Object.keys(types).every(key => parameters.includes(key)) ? types : Object.values(types);
+function gatherSettings(settings, stored, gpu) {
+  const given = { ...acceptSettings(settings) };
+  if (stored) for (const name of SETTING_NAMES) given[name] ??= stored[name];
+  if (gpu) for (const name of INHERITED) given[name] ??= gpu[name];
+  return given;
 }
 
 /**
@@ -34,55 +72,99 @@ function forgiveStrayKeys(types, source) {
  * a chainable setter such as `setOutput`. A change takes effect at the next call.
  */
 class Kernel {
-  #gpu;
-  #mode;
-  #device;
-  #source;
-  /** @type {Settings} */
-  #settings = { ...UNSET };
-  /** @type {Program | null} */
+  static [DIRECT_MODE] = 'gpu';
+
+  /** @type {Owner} */
+  #owner;
+  #argumentRange;
+  /** @type {Program | DevProgram | null} */
   #program = null;
-  #built = false;
+  /**
+   * Of the latest call's arguments, or null until the kernel is built.
+   * @type {string[] | null}
+   */
+  #argumentTypes = null;
   #destroyed = false;
 
   /**
-   * @param {GPU} gpu
-   * @param {Mode} mode
-   * @param {DeviceHandle} device
-   * @param {string} source
-   * @param {Record<string, unknown>} settings
+   * @param {unknown} source A function, its text, or what `toJSON` gave.
+   * @param {unknown} [settings]
+   * @param {Place} [place]
    */
-  constructor(gpu, mode, device, source, settings) {
-    this.#gpu = gpu;
-    this.#mode = mode;
-    this.#device = device;
-    this.#source = source;
-    for (const name of SETTING_NAMES) {
-      const value = settings[name];
-      if (value !== undefined) this.#set(name, name === 'argumentTypes' ? forgiveStrayKeys(value, source) : value);
-    }
+  constructor(source, settings, { gpu, modeName, mode, device } = placeIn(new.target[DIRECT_MODE])) {
+    const stored = isStoredKernel(source) ? fromJSON(source) : null;
+    const complaint = source ? 'source parameter not a function' : 'Missing source parameter';
+    const text = functionText(stored ? stored.source : source, complaint);
+    const signature = signatureOf(text);
+    if (!signature) throw new Error('source not a function string: it has no list of parameters');
+    this.#argumentRange = argumentRange(text, signature);
+
+    const read = readSettings(gatherSettings(settings, stored?.settings, gpu), text);
+    read.asyncMode ||= mode.async;
+    supplyCanvasAndContext(read, mode, modeName);
+    const original = typeof source === 'function' ? source : null;
+    this.#owner = { kernel: this, gpu, mode, device, source: text, original, settings: read };
   }
 
   get gpu() {
-    return this.#gpu;
+    return this.#owner.gpu;
   }
 
   get source() {
-    return this.#source;
+    return this.#owner.source;
   }
 
   get argumentNames() {
-    return parameterNames(this.#source);
+    return parameterNames(this.#owner.source);
   }
 
-  /** Whether it has run. */
+  /** Whether it has been compiled, by a call or by `build`. */
   get built() {
-    return this.#built;
+    return this.#argumentTypes !== null;
   }
 
   /** The name of the device that runs it. */
   get device() {
-    return engine.deviceName(this.#device);
+    const { device } = this.#owner;
+    return device ? engine.deviceName(device) : 'dev';
+  }
+
+  /** Why a better device does not run it. The engine's best device takes every kernel. */
+  get fallbackReason() {
+    return null;
+  }
+
+  get threadDim() {
+    const { output } = this.#owner.settings;
+    return this.built && output ? threeSizes(output) : null;
+  }
+
+  get texSize() {
+    const { output, optimizeFloatMemory, graphical } = this.#owner.settings;
+    return this.built && output ? texelSizes(output, Boolean(optimizeFloatMemory) && !graphical) : null;
+  }
+
+  get texture() {
+    return this.#program?.texture ?? null;
+  }
+
+  get mappedTextures() {
+    return this.#program?.mappedTextures ?? null;
+  }
+
+  /** @param {unknown} output */
+  setOutput(output) {
+    const { mode, settings } = this.#owner;
+    if (this.built && !settings.dynamicOutput && !mode.cpu) {
+      throw new Error('Resizing a kernel with dynamicOutput: false is not possible');
+    }
+    return this.#set('output', output);
+  }
+
+  /** @param {unknown} flag */
+  setGraphical(flag) {
+    if (flag) this.#set('precision', 'unsigned');
+    return this.#set('graphical', flag);
   }
 
   /**
@@ -98,17 +180,90 @@ class Kernel {
    * @param {FunctionEntry[]} entries
    */
   setFunctions(entries) {
-    this.#set('functions', [...this.#settings.functions, ...addedFunctions(entries)]);
-    return this;
+    return this.#set('functions', [...this.#owner.settings.functions, ...addedFunctions(entries)]);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} source
+   * @param {FunctionSettings} [settings]
+   */
+  addNativeFunction(name, source, settings) {
+    return this.setNativeFunctions([{ ...settings, name, source }]);
+  }
+
+  /**
+   * Adds to the native functions that the kernel has, as gpu.js does.
+   * @param {FunctionRecord[]} entries
+   */
+  setNativeFunctions(entries) {
+    return this.#set('nativeFunctions', [...this.#owner.settings.nativeFunctions, ...nativeFunctions(entries)]);
+  }
+
+  /** @param {FunctionRecord & { property: string | number }} entry */
+  addSubKernel(entry) {
+    return this.#set('subKernels', [...this.#owner.settings.subKernels ?? [], entry]);
+  }
+
+  /**
+   * Compiles for such arguments, and computes nothing.
+   * @param {unknown[]} values
+   */
+  build(...values) {
+    this.#programFor(values).build(values);
+    this.#noteCall(values);
+  }
+
+  /**
+   * Computes, and keeps the result for `renderOutput`.
+   * @param {unknown[]} values
+   */
+  run(...values) {
+    const result = this.#programFor(values).draw(values);
+    this.#noteCall(values);
+    return result;
+  }
+
+  /** @param {unknown[]} values */
+  async exec(...values) {
+    return Kernel.invoke(this, values);
+  }
+
+  renderOutput() {
+    return this.#openProgram().renderOutput();
+  }
+
+  renderRawOutput() {
+    return this.#openProgram().renderRawOutput();
+  }
+
+  /** @param {boolean} [flip] Whether the first row is `thread.y = 0`, the bottom of the picture. */
+  getPixels(flip) {
+    return this.#isAsync ? this.#getPixelsAsync(Boolean(flip)) : this.#openProgram().getPixels(Boolean(flip));
+  }
+
+  toJSON() {
+    return toJSON(this.#owner);
+  }
+
+  /**
+   * The text of a function that makes this kernel and needs no library.
+   * @param {unknown[]} values Sample arguments.
+   */
+  toString(...values) {
+    return exportKernel(this.#owner, this.#programFor(values), values);
   }
 
   /** Frees the kernel now, without waiting for the garbage collector. */
   destroy() {
-    this.#dropProgram();
+    this.#program?.destroy();
+    this.#program = null;
     this.#destroyed = true;
-    const { kernels } = this.#gpu;
-    const index = kernels.lastIndexOf(this);
-    if (index >= 0) kernels.splice(index, 1);
+    const { gpu, mode } = this.#owner;
+    /** @type {any[]} */
+    const listed = gpu?.kernels ?? [];
+    const index = mode.dev ? listed.findIndex(callable => callable.kernel === this) : listed.lastIndexOf(this);
+    if (index >= 0) listed.splice(index, 1);
   }
 
   /**
@@ -117,20 +272,85 @@ class Kernel {
    * @param {unknown[]} values
    */
   static invoke(kernel, values) {
-    const result = (kernel.#program ?? kernel.#makeProgram()).run(values);
-    kernel.#built = true;
+    if (kernel.#isAsync) return kernel.#invokeAsync(values);
+    const result = kernel.#programFor(values).run(values);
+    kernel.#noteCall(values);
     return result;
   }
 
-  #makeProgram() {
-    if (this.#destroyed && !this.#mode.cpu) throw new Error('the kernel has been destroyed');
-    this.#program = new Program(this.#device, this.#mode, this.#source, this.#settings);
-    return this.#program;
+  get #isAsync() {
+    return this.#owner.settings.asyncMode || this.#owner.mode.async;
   }
 
-  #dropProgram() {
-    this.#program?.destroy();
-    this.#program = null;
+  /**
+   * Not an async function, since a pipeline that is recording gets a handle in place of the promise.
+   * @param {unknown[]} values
+   */
+  #invokeAsync(values) {
+    try {
+      const program = this.#programFor(values);
+      this.#noteCall(values);
+      return program.runAsync(values);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  /** @param {boolean} flip */
+  async #getPixelsAsync(flip) {
+    return this.#openProgram().getPixelsAsync(flip);
+  }
+
+  /**
+   * Readies the kernel for a call. As in gpu.js, only the first has its arguments counted.
+   * @param {unknown[]} values Loses any that the function has no parameter for.
+   */
+  #programFor(values) {
+    const program = this.#openProgram();
+    if (!this.built) this.#checkFirstCall(values);
+    else if (values.length > this.#argumentRange.most) values.length = this.#argumentRange.most;
+    return program;
+  }
+
+  #openProgram() {
+    if (this.#program) return this.#program;
+    const { mode } = this.#owner;
+    if (this.#destroyed && mode.backend === 'gpu') throw new Error('the kernel has been destroyed');
+    return this.#program = mode.dev ? new DevProgram(this.#owner) : new Program(this.#owner);
+  }
+
+  /** @param {unknown[]} values */
+  #checkFirstCall(values) {
+    const { mode, settings } = this.#owner;
+    const { least, most } = this.#argumentRange;
+    if (!mode.dev && (values.length < least || values.length > most)) {
+      const fault = values.length < least ? 'not enough' : 'too many';
+      const parameters = this.argumentNames.join(', ');
+      throw new Error(`${fault} arguments for kernel: it takes (${parameters}), but was given ${values.length}`);
+    }
+    // The one case in which gpu.js works out an output.
+    if (!settings.output && mode.cpu && values.length === 1 && values[0] instanceof Texture) {
+      this.#set('output', values[0].output);
+    }
+  }
+
+  /** @param {unknown[]} values */
+  #noteCall(values) {
+    const types = this.#argumentTypes ?? this.#noteFirstCall(values);
+    const { strictIntegers } = this.#owner.settings;
+    for (let index = 0; index < values.length; index++) types[index] = inferredType(values[index], strictIntegers);
+  }
+
+  /** @param {unknown[]} values */
+  #noteFirstCall(values) {
+    const { mode, settings } = this.#owner;
+    this.#argumentTypes = [];
+    if (!mode.cpu && settings.canvas && settings.canvas.width === undefined && this.texSize) {
+      [settings.canvas.width, settings.canvas.height] = this.texSize;
+    }
+    // eslint-disable-next-line no-console -- This is what the setting asks for.
+    if (settings.debug && !mode.dev) console.log(this.#openProgram().emit(values, 'ir'));
+    return this.#argumentTypes;
   }
 
   /**
@@ -139,37 +359,38 @@ class Kernel {
    * @param {unknown} value
    */
   #set(name, value) {
-    if (name === 'output' && this.#built && !this.#settings.dynamicOutput && !this.#mode.cpu) {
-      throw new Error('Resizing a kernel with dynamicOutput: false is not possible');
-    }
-    this.#settings[name] = readSetting(name, value, this.#source);
-    if (name === 'functions') this.#dropProgram();
-    else this.#program?.settingChanged(name);
+    this.#owner.settings[name] = readSetting(name, value, this.#owner.source);
+    this.#program?.settingChanged(name);
+    return this;
   }
 
   static {
-    /** @type {(name: string, set: (kernel: Kernel, value: unknown) => void) => void} */
-    const defineSetter = (name, set) => {
-      /** @type {any} */ (Kernel.prototype)[setterName(name)] ??= function (/** @type {unknown} */ value) {
-        set(this, value);
-        return this;
-      };
-    };
-    for (const name of REFUSED_NAMES) defineSetter(name, (_, value) => refuseSetting(name, value));
+    const { prototype } = Kernel;
     for (const name of SETTING_NAMES) {
-      defineSetter(name, (kernel, value) => kernel.#set(name, value));
-      Object.defineProperty(Kernel.prototype, name, {
+      Object.defineProperty(prototype, name, {
+        configurable: true,
         /** @this {Kernel} */
         get() {
-          return this.#settings[name];
+          return readBack(name, this.#owner, this.#argumentTypes, this.#program?.components ?? 0);
         },
         /** @this {Kernel} */
         set(value) {
           this.#set(name, value);
         },
       });
+      const setter = `set${name[0].toUpperCase()}${name.slice(1)}`;
+      if (setter in prototype || name === 'subKernels') continue;
+      Object.defineProperty(prototype, setter, {
+        configurable: true,
+        writable: true,
+        /** @this {Kernel} */
+        value(/** @type {unknown} */ value) {
+          return this.#set(name, value);
+        },
+      });
     }
+    defineDeprecatedMethods(prototype);
   }
 }
 
-module.exports = { Kernel };
+module.exports = { DIRECT_MODE, Kernel, placeIn };

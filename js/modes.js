@@ -1,6 +1,8 @@
 // What each of gpu.js's modes, and each of Weft's own, stands for.
 'use strict';
 
+const engine = require('./engine');
+
 /**
  * @typedef {object} Mode
  * @property {'gpu' | 'webasm' | 'cpu' | 'dev'} backend The backend of gpu.js that it behaves as.
@@ -35,11 +37,62 @@ const MODES = {
   dev: mode('dev', null),
 };
 
+/** @type {Map<string | null, boolean>} */
+const devicesTried = new Map();
+
+/**
+ * gpu.js's words, with the reason after them.
+ * @param {string} name
+ * @param {string} reason
+ * @param {ErrorOptions} [options]
+ */
+function unsupportedMode(name, reason, options) {
+  return new Error(`A requested mode of "${String(name)}" and is not supported: ${reason}`, options);
+}
+
+/**
+ * @param {unknown} error
+ * @returns {error is Error}
+ */
+function isMissingDevice(error) {
+  return /** @type {{ code?: string }} */ (error).code === 'WEFT_ERROR_DEVICE';
+}
+
 /** @param {string} name */
 function modeNamed(name) {
   if (Object.hasOwn(MODES, name)) return MODES[name];
-  const offered = Object.keys(MODES).map(key => `'${key}'`).join(', ');
-  throw new Error(`mode '${String(name)}' is not supported; use one of ${offered}`);
+  throw unsupportedMode(name, `use one of ${Object.keys(MODES).map(key => `'${key}'`).join(', ')}`);
 }
 
-module.exports = { modeNamed };
+/**
+ * The device that a mode runs on, or null in dev mode.
+ * @param {string} name
+ */
+function openDeviceFor(name) {
+  const { dev, device } = modeNamed(name);
+  try {
+    return dev ? null : engine.openDevice(device);
+  } catch (cause) {
+    throw isMissingDevice(cause) ? unsupportedMode(name, cause.message, { cause }) : cause;
+  }
+}
+
+/**
+ * Whether a mode's device opens. Each is tried once, since looking for a driver is slow.
+ * @param {string} name
+ */
+function isModeAvailable(name) {
+  const { device } = modeNamed(name);
+  if (!devicesTried.has(device)) {
+    try {
+      engine.openDevice(device);
+      devicesTried.set(device, true);
+    } catch (error) {
+      if (!isMissingDevice(error)) throw error;
+      devicesTried.set(device, false);
+    }
+  }
+  return devicesTried.get(device) === true;
+}
+
+module.exports = { isModeAvailable, modeNamed, openDeviceFor };

@@ -2,8 +2,10 @@
 'use strict';
 
 const { declaredType, returnedComponents } = require('./declared-types');
-const { describe, isRecord } = require('./objects');
-const { sizeList } = require('./sizes');
+const { upgradeSettings } = require('./deprecated');
+const engine = require('./engine');
+const { describe, isList, isRecord } = require('./objects');
+const { numberInText, sizeList } = require('./sizes');
 const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosition } = require('./source');
 
 /** @import { AddedFunction, NativeFunction, SubKernel } from './source' */
@@ -50,8 +52,8 @@ const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosi
  * @param {string} name
  */
 function readRecord(value, name) {
-  if (!isRecord(value)) throw new TypeError(`${name} must be an object, but is ${describe(value)}`);
-  return value;
+  if (typeof value === 'object' && !isList(value)) return /** @type {Record<string, unknown>} */ (value);
+  throw new TypeError(`${name} must be an object, but is ${describe(value)}`);
 }
 
 /**
@@ -77,7 +79,8 @@ function readText(value, name) {
  * @param {string} name
  */
 function readCount(value, name) {
-  if (typeof value === 'number' && value >= 0) return value;
+  const count = numberInText(value);
+  if (typeof count === 'number' && count >= 0) return count;
   throw new TypeError(`${name} must be a number, 0 or more, but is ${describe(value)}`);
 }
 
@@ -153,8 +156,8 @@ const SETTINGS = {
   loopMaxIterations: { unset: 0, read: readCount },
   randomSeed: { unset: null, read: readFinite },
 
-  // In gpu.js these choose between ways to get the same values. Weft always gives fresh, unpacked float32
-  // results and keeps whole numbers exact, so they are kept only to be read back.
+  // In gpu.js these choose between ways to get the same values. Weft never packs floats and keeps whole numbers
+  // exact, so they change only what is read back, such as the type of a texture.
   precision: { unset: null, read: oneOf('single', 'unsigned') },
   strictIntegers: { unset: false, read: Boolean },
   optimizeFloatMemory: { unset: null, read: Boolean },
@@ -169,9 +172,6 @@ const UNSET = /** @type {Readonly<Settings>} */ (
   Object.fromEntries(SETTING_NAMES.map(name => [name, SETTINGS[name].unset]))
 );
 
-/** Settings of gpu.js that would change what a program does, so ignoring one would be silently wrong. */
-const REFUSED_NAMES = ['outputToTexture'];
-
 /**
  * @template {keyof Settings} Name
  * @param {Name} name
@@ -180,26 +180,51 @@ const REFUSED_NAMES = ['outputToTexture'];
  * @returns {Settings[Name]}
  */
 function readSetting(name, value, source) {
-  return value === null || value === undefined ? SETTINGS[name].unset : SETTINGS[name].read(value, name, source);
+  const { unset, read } = SETTINGS[name];
+  // Programs write `constants: isScaled && { scale }`.
+  const isOff = (value === false || value === '') && /** @type {unknown} */ (read) !== Boolean;
+  return isOff || value === null || value === undefined ? unset : read(value, name, source);
 }
 
 /**
- * Throws if the value turns on one of the refused settings.
- * @param {string} name
- * @param {unknown} value
- */
-function refuseSetting(name, value) {
-  if (Array.isArray(value) ? value.length > 0 : value) throw new Error(`Weft does not support the '${name}' setting`);
-}
-
-/**
- * Checks the settings given to a GPU or a kernel for any that are refused.
+ * The settings given to a GPU or a kernel, under their present names.
  * @param {unknown} settings
+ * @returns {Record<string, any>}
  */
 function acceptSettings(settings) {
-  const given = readRecord(settings ?? {}, 'settings');
-  for (const name of REFUSED_NAMES) refuseSetting(name, given[name]);
-  return given;
+  if (!settings) return {};
+  if (typeof settings === 'object' && !isList(settings)) return upgradeSettings(settings);
+  // gpu.js passes over `new GPU('cpu')` in silence, and programs that say so do run.
+  engine.warn(`settings must be an object, so ${describe(settings)} is ignored`);
+  return {};
 }
 
-module.exports = { REFUSED_NAMES, SETTING_NAMES, UNSET, acceptSettings, readSetting, refuseSetting };
+/**
+ * As a setting, gpu.js takes `argumentTypes` in order whatever the keys are, so programs get away with keys that
+ * a minifier has left behind. It wants a type for every argument, so fewer can go by name.
+ * @param {unknown} types
+ * @param {string} source
+ */
+function typesInOrder(types, source) {
+  if (!isRecord(types)) return types;
+  const parameters = parameterNames(source);
+  const keys = Object.keys(types);
+  return keys.length < parameters.length && keys.every(key => parameters.includes(key)) ? types : Object.values(types);
+}
+
+/**
+ * A new kernel's settings.
+ * @param {Record<string, unknown>} given
+ * @param {string} source
+ */
+function readSettings(given, source) {
+  const settings = { ...UNSET };
+  for (const name of SETTING_NAMES) {
+    const value = name === 'argumentTypes' ? typesInOrder(given[name], source) : given[name];
+    if (value !== undefined) /** @type {any} */ (settings)[name] = readSetting(name, value, source);
+  }
+  if (settings.graphical) settings.precision ??= 'unsigned';
+  return settings;
+}
+
+module.exports = { SETTING_NAMES, UNSET, acceptSettings, readSetting, readSettings };

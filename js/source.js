@@ -2,6 +2,7 @@
 'use strict';
 
 const { describe, isRecord } = require('./objects');
+const { declaredName, parameterNames } = require('./signature');
 
 /**
  * @typedef {object} FunctionSettings
@@ -27,10 +28,6 @@ const { describe, isRecord } = require('./objects');
 /** @typedef {AddedFunction & { name: string, property: string | number }} SubKernel */
 
 const NATIVE_CODE = /^function[^{]*\{\s*\[native code\]\s*\}$/;
-const NAMED_FUNCTION = /^\s*function\s+([^\s(]+)/;
-const COMMENTS = /\/\*[^]*?\*\/|\/\/.*/g;
-const PATTERN = /[[{][^[\]{}]*[\]}]/;
-const PARAMETERS = /^\s*([^\s(=]+)\s*=>|\(([^)]*)\)/;
 
 /**
  * @param {unknown} source A function or its text.
@@ -46,14 +43,6 @@ function functionText(source, complaint) {
     throw new TypeError(`${complaint}: '${source.name}' is bound or built in, so it has no text to compile`);
   }
   return text;
-}
-
-/**
- * The name after `function`, if there is one.
- * @param {string} source
- */
-function declaredName(source) {
-  return NAMED_FUNCTION.exec(source)?.[1];
 }
 
 /**
@@ -102,6 +91,7 @@ function nativeFunction(entry) {
  * @returns {SubKernel}
  */
 function subKernel(entry) {
+  if (!entry?.source) throw new Error('subKernel missing "source" property');
   const added = addedFunction(entry);
   const { property } = entry;
   if (property === undefined || property === null) throw new Error('subKernel missing "property" property');
@@ -110,7 +100,7 @@ function subKernel(entry) {
 }
 
 /**
- * Makes the reader of a setting that is a list of functions.
+ * Makes the reader of a setting that is a list of functions, or an object that has them by name.
  * @template T
  * @param {string} name
  * @param {(entry: any) => T} read
@@ -118,6 +108,7 @@ function subKernel(entry) {
  */
 function listOf(name, read) {
   return entries => {
+    if (isRecord(entries)) return Object.entries(entries).map(([key, source]) => read({ name: key, source }));
     if (!Array.isArray(entries)) throw new TypeError(`${name} must be an array, but is ${describe(entries)}`);
     return Array.from(entries, entry => read(entry));
   };
@@ -128,17 +119,20 @@ const nativeFunctions = listOf('nativeFunctions', nativeFunction);
 const subKernels = listOf('subKernels', subKernel);
 
 /**
- * The names of a function's parameters, for matching `argumentTypes` and for error messages.
- * @param {string} source
+ * The `subKernels` of a kernel map.
+ * @param {unknown} map Functions in an array, or by the keys that their results are to have.
  */
-function parameterNames(source) {
-  const match = PARAMETERS.exec(source.replace(COMMENTS, ' '));
-  let parameters = match?.[1] ?? match?.[2] ?? '';
-  while (PATTERN.test(parameters)) parameters = parameters.replace(PATTERN, '(pattern)');
-  return parameters.split(',').map(parameter => parameter.split('=')[0].trim()).filter(Boolean);
+function mappedFunctions(map) {
+  if (Array.isArray(map)) return Array.from(map, (entry, property) => subKernel({ ...addedFunction(entry), property }));
+  if (!isRecord(map)) throw new TypeError(`a kernel map must be an array or an object, but is ${describe(map)}`);
+  return Object.entries(/** @type {Record<string, FunctionEntry>} */ (map)).map(([property, entry]) => {
+    const added = addedFunction(entry);
+    const name = typeof entry === 'object' ? added.name : declaredName(added.source);
+    return subKernel({ ...added, name: name ?? property, property });
+  });
 }
 
 module.exports = {
-  addedFunction, addedFunctions, declaredName, functionText, nativeFunction, nativeFunctions, parameterNames,
-  subKernel, subKernels, typesByPosition,
+  addedFunction, addedFunctions, declaredName, functionText, mappedFunctions, nativeFunction, nativeFunctions,
+  parameterNames, subKernel, subKernels, typesByPosition,
 };

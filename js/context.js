@@ -1,0 +1,71 @@
+// The `canvas` and `context` of a GPU and its kernels.
+'use strict';
+
+const { modeNamed } = require('./modes');
+
+/** @import { Mode } from './modes' */
+
+/**
+ * Stands in for a WebGL context. Programs call these methods around their timings, and hand the object to
+ * another GPU so as to share textures.
+ */
+class Context {
+  NO_ERROR = 0;
+  #modeName;
+
+  /** @param {string} modeName */
+  constructor(modeName) {
+    this.#modeName = modeName;
+  }
+
+  /** A call that returns has done its work, so there is none to send or to wait for. */
+  flush() {}
+
+  finish() {}
+
+  /** Faults are thrown where they happen. */
+  getError() {
+    return this.NO_ERROR;
+  }
+
+  /**
+   * The name of the mode that a GPU with this context runs in.
+   * @param {any} context
+   * @param {string | undefined} asked The context outranks it, as in gpu.js, if it is one that textures live in.
+   */
+  static modeNameFor(context, asked) {
+    if (context instanceof Context) {
+      return asked && !modeNamed(context.#modeName).textures ? asked : context.#modeName;
+    }
+    // Weft cannot draw with another library's WebGL context, but the kernels' values are the same without it.
+    if (typeof context.createShader === 'function') return 'gpu';
+    throw new Error('unknown Context: expected the context of another GPU, or a WebGL context');
+  }
+}
+
+/**
+ * In cpu mode gpu.js paints on a real canvas, so it has one only where the host can make it.
+ * @returns {object | null}
+ */
+function hostCanvas() {
+  const { document, OffscreenCanvas } = /** @type {any} */ (globalThis);
+  return document?.createElement?.('canvas') ?? (OffscreenCanvas ? new OffscreenCanvas(0, 0) : null);
+}
+
+/**
+ * Gives a new kernel the canvas and the context that it lacks.
+ * @param {{ canvas: any, context: any }} settings
+ * @param {Mode} mode
+ * @param {string} modeName
+ */
+function supplyCanvasAndContext(settings, mode, modeName) {
+  if (!mode.cpu) {
+    settings.canvas ??= {};
+    settings.context ??= new Context(modeName);
+  } else if (!mode.dev) {
+    settings.canvas ??= hostCanvas();
+    settings.context ??= settings.canvas?.getContext?.('2d') ?? null;
+  }
+}
+
+module.exports = { Context, supplyCanvasAndContext };

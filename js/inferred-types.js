@@ -1,0 +1,46 @@
+// gpu.js's name for the type of a value. Programs read these back; the engine has no use for them.
+'use strict';
+
+const { Input } = require('./input');
+const { Texture } = require('./texture');
+
+/** By the name of a value's class. */
+const IMAGE_TYPES = new Map([
+  ['HTMLImageElement', 'HTMLImage'],
+  ['Image', 'HTMLImage'],
+  ['HTMLCanvasElement', 'HTMLImage'],
+  ['Canvas', 'HTMLImage'],
+  ['HTMLVideoElement', 'HTMLVideo'],
+  ['ImageBitmap', 'ImageBitmap'],
+  ['ImageData', 'ImageData'],
+  ['OffscreenCanvas', 'OffscreenCanvas'],
+]);
+
+/** @param {unknown} value */
+function imageType(value) {
+  if (typeof value !== 'object' || value === null) return undefined;
+  return IMAGE_TYPES.get(Object.getPrototypeOf(value)?.constructor?.name);
+}
+
+/**
+ * Reads no property of an object that it does not know, which a pipeline's handle would take as misuse.
+ * @param {unknown} value
+ * @param {boolean} [strictIntegers]
+ * @returns {string}
+ */
+function inferredType(value, strictIntegers) {
+  if (typeof value === 'number') return strictIntegers && Number.isInteger(value) ? 'Integer' : 'Float';
+  if (typeof value === 'boolean') return 'Boolean';
+  if (ArrayBuffer.isView(value)) return 'Array';
+  if (Array.isArray(value)) return isImageList(value) ? 'HTMLImageArray' : 'Array';
+  if (value instanceof Texture) return value.type;
+  return value instanceof Input ? 'Input' : imageType(value) ?? 'Unknown';
+}
+
+/** @param {unknown[]} list */
+function isImageList(list) {
+  const first = list[0];
+  return !ArrayBuffer.isView(first) && !Array.isArray(first) && imageType(first) !== undefined;
+}
+
+module.exports = { inferredType };
