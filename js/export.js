@@ -1,0 +1,88 @@
+// `kernel.toString`: the text of a factory that needs nothing from this package.
+//
+// The engine writes the kernel itself, which takes and gives flat typed arrays. Around it goes the text of the
+// functions in js/exported/, which adapt objects. So each of those files requires nothing, has only function
+// declarations at its top level, and exports them all, its entry first.
+'use strict';
+
+const { declaredType } = require('./declared-types');
+const arrays = require('./exported/arrays');
+const factory = require('./exported/factory');
+const images = require('./exported/images');
+const results = require('./exported/results');
+const { seedBits } = require('./program');
+const randomKey = require('./random-key');
+const { argumentRange, parameterNames, signatureOf } = require('./signature');
+
+/** @import { Description } from './exported/factory' */
+/** @import { Owner } from './kernel' */
+
+/**
+ * An expression whose value is the first of a module's functions.
+ * @param {Record<string, Function>} functions
+ */
+function embed(functions) {
+  const all = Object.values(functions);
+  return `(() => {\n${all.join('\n\n')}\n\nreturn ${all[0].name};\n})()`;
+}
+
+/**
+ * `<` is escaped so that no name can end a <script> element that holds the text.
+ * @param {unknown} value
+ */
+function literal(value) {
+  return JSON.stringify(value).replaceAll('<', '\\x3c');
+}
+
+/**
+ * @param {Owner} owner
+ * @param {number} count Of the sample arguments.
+ * @returns {Description}
+ */
+function describeKernel({ source, mode, settings }, count) {
+  const { argumentTypes, constantTypes, subKernels, randomSeed } = settings;
+  const names = parameterNames(source);
+  const signature = signatureOf(source);
+  const declared = Object.entries(constantTypes ?? {});
+  return {
+    arguments: Array.from({ length: count }, (_, index) => {
+      const type = declaredType(argumentTypes?.[index] || 'Number');
+      const name = names[index] ?? `arguments[${index}]`;
+      return { name, isInteger: type.integer && !mode.cpu, isVector: Boolean(type.vector) };
+    }),
+    ignoresMoreArguments: Boolean(signature && argumentRange(source, signature).most <= count),
+    vectorConstants: declared.filter(([, type]) => declaredType(type).vector).map(([name]) => name),
+    isCpuMode: mode.cpu,
+    isGraphical: settings.graphical,
+    givesTextures: settings.pipeline && mode.textures,
+    mapKeys: subKernels && subKernels.map(({ property }) => String(property)),
+    seed: randomSeed === null ? null : String(seedBits(randomSeed)),
+  };
+}
+
+/**
+ * @param {Owner} owner
+ * @param {{ emit(values: unknown[], format: 'js'): string }} program
+ * @param {unknown[]} values Sample arguments, which give the kinds of those to come.
+ */
+function exportKernel(owner, program, values) {
+  return `function (settings) {
+const core = ${program.emit(values, 'js')};
+
+const description = ${literal(describeKernel(owner, values.length))};
+
+const makeKernel = ${embed(factory)};
+
+const readArray = ${embed(arrays)};
+
+const readImage = ${embed(images)};
+
+const makePresenter = ${embed(results)};
+
+const randomKey = ${embed(randomKey)};
+
+return makeKernel(core, description, { readArray, readImage, makePresenter, randomKey }, settings ?? {});
+}`;
+}
+
+module.exports = { exportKernel };

@@ -1,0 +1,130 @@
+// Makes the callable of an exported kernel. See js/export.js for what a file in this folder may use.
+'use strict';
+
+/** @import { TypedArray } from '../objects' */
+
+/** @typedef {{ data: TypedArray, size: number[] }} Grid With no gaps. Its size is x first. */
+
+/**
+ * @typedef {object} CoreInput The members after `kind` are an array's.
+ * @property {string} label What errors call it.
+ * @property {string | null} constant Its name, or null for an argument.
+ * @property {'number' | 'boolean' | 'array'} kind
+ * @property {number} rank
+ * @property {number} components
+ * @property {boolean} isImage
+ * @property {boolean} hasExactUse
+ * @property {boolean} isRowMeasured
+ */
+
+/**
+ * What the engine's format 'js' evaluates to.
+ * @typedef {object} Core
+ * @property {number[]} output
+ * @property {number[]} components By result.
+ * @property {CoreInput[]} inputs The arguments, and then the constants that are not frozen.
+ * @property {(values: unknown[], options: { key?: number[], warn(message: string): void }) => Float32Array[]} run
+ */
+
+/**
+ * What the engine does not know about the kernel.
+ * @typedef {object} Description
+ * @property {{ name: string, isInteger: boolean, isVector: boolean }[]} arguments
+ * @property {boolean} ignoresMoreArguments
+ * @property {string[]} vectorConstants Those declared to be grids of vectors.
+ * @property {boolean} isCpuMode
+ * @property {boolean} isGraphical
+ * @property {boolean} givesTextures
+ * @property {string[] | null} mapKeys
+ * @property {string | null} seed Its bits, in decimal.
+ */
+
+/**
+ * @typedef {object} Parts
+ * @property {typeof import('./arrays').readArray} readArray
+ * @property {typeof import('./images').readImage} readImage
+ * @property {typeof import('./results').makePresenter} makePresenter
+ * @property {typeof import('../random-key').randomKey} randomKey
+ */
+
+/**
+ * @param {Core} core
+ * @param {Description} description
+ * @param {Parts} parts
+ * @param {{ canvas?: unknown, constants?: Record<string, any> | null }} settings
+ */
+function makeKernel(core, description, parts, { canvas, constants }) {
+  const warn = makeWarner();
+  const readers = core.inputs.map((input, index) => makeReader(input, index, description, parts, warn));
+  const count = description.arguments.length;
+  const argumentReaders = readers.slice(0, count);
+  const constantReaders = core.inputs.slice(count).map((input, index) =>
+    bindConstant(/** @type {string} */ (input.constant), constants, readers[count + index], description));
+  const { present, getPixels } = parts.makePresenter(core, description, canvas);
+  let calls = 0;
+
+  /** @param {unknown[]} values */
+  function kernel(...values) {
+    if (values.length < count || (values.length > count && !description.ignoresMoreArguments)) {
+      const fault = values.length < count ? 'not enough' : 'too many';
+      throw new Error(`${fault} arguments for kernel: it was exported with ${count}, but was given ${values.length}`);
+    }
+    const inputs = [...argumentReaders.map((read, i) => read(values[i])), ...constantReaders.map(read => read())];
+    const key = description.seed === null ? undefined : parts.randomKey(BigInt(description.seed), calls);
+    const results = core.run(inputs, { key, warn });
+    calls++;
+    return present(results);
+  }
+  return Object.assign(kernel, { output: [...core.output], canvas, getPixels });
+}
+
+function makeWarner() {
+  const given = new Set();
+  return (/** @type {string} */ message) => {
+    // eslint-disable-next-line no-console -- Only the console is there on every host.
+    if (!given.has(message)) console.warn(message);
+    given.add(message);
+  };
+}
+
+/**
+ * Gives a function that turns the user's value into the core's.
+ * @param {CoreInput} input
+ * @param {number} index
+ * @param {Description} description
+ * @param {Parts} parts
+ * @param {(message: string) => void} warn
+ * @returns {(value: any) => any}
+ */
+function makeReader(input, index, description, parts, warn) {
+  const argument = description.arguments.at(index);
+  if (argument) input.label = `argument '${argument.name}'`;
+  if (input.kind !== 'array') {
+    return value => (argument?.isInteger && typeof value === 'number' ? Math.trunc(value) : value);
+  }
+  if (input.isImage) return value => parts.readImage(value, input);
+  const isVector = argument?.isVector ?? description.vectorConstants.some(name => name === input.constant);
+  const Arithmetic = description.isCpuMode ? Float64Array : Float32Array;
+  return value => parts.readArray(value, { input, isVector, Arithmetic, warn });
+}
+
+/**
+ * As in the original, a later change to an array constant is seen only in cpu mode, and one to a texture always.
+ * @param {string} name
+ * @param {Record<string, any> | null | undefined} constants
+ * @param {(value: unknown) => Grid} read
+ * @param {Description} description
+ * @returns {() => Grid}
+ */
+function bindConstant(name, constants, read, { isCpuMode }) {
+  const value = constants?.[name];
+  if (value === undefined) {
+    throw new Error(`constant ${name} not found; an exported kernel needs its array constants again, in \`constants\``);
+  }
+  const { data, size } = read(value);
+  if (isCpuMode || typeof value.clone === 'function') return () => read(value);
+  const copy = { data: /** @type {any} */ (data.constructor).from(data), size };
+  return () => copy;
+}
+
+module.exports = { makeKernel, makeWarner, makeReader, bindConstant };

@@ -1,0 +1,112 @@
+// What an exported kernel gives back. See js/export.js for what a file in this folder may use.
+'use strict';
+
+/** @import { Core, Description } from './factory' */
+
+/**
+ * @param {Core} core
+ * @param {Description} description
+ * @param {any} canvas
+ */
+function makePresenter({ output, components }, { isGraphical, givesTextures, mapKeys }, canvas) {
+  /** @type {Uint8ClampedArray | null} */
+  let pixels = null;
+
+  /** @param {Float32Array} bytes */
+  function draw(bytes) {
+    pixels = new Uint8ClampedArray(bytes);
+    paint(canvas, pixels, output);
+    if (!givesTextures) return undefined;
+    return makeTexture(Float32Array.from(turnOver(pixels, output), byte => byte / 255), output, 4);
+  }
+
+  return {
+    /** @param {Float32Array[]} results */
+    present(results) {
+      const [result, ...mapped] = results.map((data, index) => {
+        if (isGraphical && index === 0) return draw(data);
+        return (givesTextures ? makeTexture : nestCells)(data, output, components[index]);
+      });
+      return mapKeys ? Object.fromEntries([['result', result], ...mapKeys.map((key, i) => [key, mapped[i]])]) : result;
+    },
+
+    /** @param {boolean} [flip] Whether the first row is the bottom of the picture. */
+    getPixels(flip) {
+      if (!isGraphical) throw new Error('getPixels needs a graphical kernel');
+      pixels ??= new Uint8ClampedArray(4 * output[0] * output[1]);
+      return flip ? turnOver(pixels, output) : pixels.slice();
+    },
+  };
+}
+
+/**
+ * @param {Float32Array} data
+ * @param {number[]} output
+ * @param {number} components
+ */
+function nestCells(data, output, components) {
+  const [width, ...outer] = components > 1 ? [components, ...output] : output;
+  let end = 0;
+  /** @type {(level: number) => unknown} */
+  const build = level => {
+    if (level < 0) return data.subarray(end, end += width);
+    return Array.from({ length: outer[level] }, () => build(level - 1));
+  };
+  return build(outer.length - 1);
+}
+
+/**
+ * Its data is never written, so clones share it.
+ * @param {Float32Array | null} data Null once it is deleted.
+ * @param {number[]} output
+ * @param {number} components
+ * @returns {object}
+ */
+function makeTexture(data, output, components) {
+  const contents = () => {
+    if (!data) throw new TypeError('the texture has been deleted');
+    return data;
+  };
+  return {
+    type: `ArrayTexture(${components})`,
+    output: [...output],
+    dimensions: [...output, 1, 1].slice(0, 3),
+    toArray: () => nestCells(contents().slice(), output, components),
+    clone: () => makeTexture(contents(), output, components),
+    clear() {
+      data = new Float32Array(contents().length);
+    },
+    delete() {
+      data = null;
+    },
+  };
+}
+
+/**
+ * @param {Uint8ClampedArray} pixels
+ * @param {number[]} output
+ */
+function turnOver(pixels, [width, height]) {
+  const turned = new Uint8ClampedArray(pixels.length);
+  for (let y = 0; y < height; y++) {
+    turned.set(pixels.subarray(4 * width * y, 4 * width * (y + 1)), 4 * width * (height - 1 - y));
+  }
+  return turned;
+}
+
+/**
+ * @param {any} canvas
+ * @param {Uint8ClampedArray} pixels
+ * @param {number[]} output
+ */
+function paint(canvas, pixels, [width, height]) {
+  if (!canvas) return;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvas.getContext?.('2d');
+  if (!context?.putImageData) return;
+  const image = context.createImageData(width, height);
+  pixels.forEach((byte, index) => image.data[index] = byte);
+  context.putImageData(image, 0, 0);
+}
+
+module.exports = { makePresenter, nestCells, makeTexture, turnOver, paint };
