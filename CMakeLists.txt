@@ -20,7 +20,7 @@ function(weft_sources variable)
 endfunction()
 
 # The compiler and the interpreter, which need only libc.
-weft_sources(core_sources base front ir lower passes backend/interp)
+weft_sources(core_sources base front ir lower passes backend/interp backend/js)
 add_library(weft_core STATIC ${core_sources})
 target_include_directories(weft_core PUBLIC include src)
 target_link_libraries(weft_core PUBLIC m)

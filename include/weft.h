@@ -7,7 +7,8 @@
  * takes back, in any order; those accept NULL. Text and values are copied unless a call says otherwise.
  *
  * Threads. Devices, and buffers that nobody is writing, may be shared freely. A kernel belongs to one
- * thread at a time; kernels made from the same source share their compiled code.
+ * thread at a time; kernels made from the same source share their compiled code. To use a plan, or to
+ * finish a task, is to use the kernels in it.
  *
  * Sizes and indices are given x first, and x varies fastest in memory. */
 #ifndef WEFT_H
@@ -39,7 +40,8 @@ typedef enum weft_status {
     WEFT_ERROR_LIMIT,    /* the job is past one of the limits in docs/language.md */
     WEFT_ERROR_DEVICE,   /* the device is missing or has failed */
     WEFT_ERROR_MEMORY,   /* out of memory */
-    WEFT_ERROR_INTERNAL  /* a fault in Weft */
+    WEFT_ERROR_INTERNAL, /* a fault in Weft */
+    WEFT_ERROR_STOPPED   /* by weft_task_stop */
 } weft_status;
 
 typedef struct weft_error {
@@ -65,9 +67,11 @@ enum {
     /* Some whole numbers were altered when the caller converted its data to this array's element type. The
      * kernel warns once if it uses the elements where whole numbers are promised to be exact. */
     WEFT_ARRAY_ROUNDED = 1,
-    /* The caller padded short rows or planes with zeros. The kernel warns once if it asks for their length.
-     */
-    WEFT_ARRAY_PADDED = 2
+    /* The caller padded short rows or planes with zeros. The kernel warns once if it asks for a length. */
+    WEFT_ARRAY_PADDED = 2,
+    /* RGBA bytes with the top row first, as in an image file. To a kernel a pixel is four numbers from 0 to
+     * 1, and y = 0 is the bottom row. A kernel whose result is an image sets each pixel with `this.color`. */
+    WEFT_ARRAY_IMAGE = 4
 };
 
 /* Describes memory that the caller owns. A stride or component count of 0 means the usual one. */
@@ -89,8 +93,10 @@ typedef enum weft_kind {
     WEFT_BOOLEAN,
     WEFT_ARRAY,
     WEFT_BUFFER,
-    WEFT_RECORD, /* `{x: 1, y: 2}`: items with names */
-    WEFT_LIST    /* `[{...}, {...}]`: items without */
+    WEFT_RECORD,     /* `{x: 1, y: 2}`: items with names */
+    WEFT_LIST,       /* `[{...}, {...}]`: items without */
+    WEFT_PLAN_INPUT, /* only as an argument of a plan's step */
+    WEFT_PLAN_RESULT /* likewise */
 } weft_kind;
 
 /* An argument, a constant, or the place for a result. */
@@ -101,6 +107,7 @@ typedef struct weft_value {
         bool boolean;
         weft_array array;
         weft_buffer *buffer;
+        size_t index; /* of a plan's input or step */
         struct {
             size_t count;
             const struct weft_value *values;
@@ -116,6 +123,7 @@ WEFT_API weft_value weft_array_2d(weft_element element, const void *data, size_t
     WEFT_UNREAD(2);
 WEFT_API weft_value weft_array_3d(weft_element element, const void *data, size_t width, size_t height,
                                   size_t depth) WEFT_UNREAD(2);
+WEFT_API weft_value weft_image(const void *rgba, size_t width, size_t height) WEFT_UNREAD(1);
 WEFT_API weft_value weft_buffer_value(weft_buffer *buffer);
 
 /* ---- Devices ---- */
@@ -136,11 +144,20 @@ WEFT_API const char *weft_device_description(const weft_device *device);
  * zeros if that is NULL. */
 WEFT_API weft_status weft_buffer_create(weft_device *device, const weft_array *array, weft_buffer **buffer,
                                         weft_error *error);
+
+/* The same for a buffer that is to be a result: it takes no time to fill, and must not be read before. */
+WEFT_API weft_status weft_buffer_allocate(weft_device *device, const weft_array *layout, weft_buffer **buffer,
+                                          weft_error *error);
+
 WEFT_API weft_buffer *weft_buffer_retain(weft_buffer *buffer);
 WEFT_API void weft_buffer_release(weft_buffer *buffer);
 
-/* The buffer's element type, sizes and components, with NULL for data. */
+/* Whether there is another reference besides the caller's: a constant's, a plan's or a task's. */
+WEFT_API bool weft_buffer_is_shared(const weft_buffer *buffer);
+
+/* The buffer's element type, sizes, components and flags, with NULL for data. */
 WEFT_API weft_array weft_buffer_layout(const weft_buffer *buffer);
+WEFT_API size_t weft_buffer_bytes(const weft_buffer *buffer);
 
 /* Copies the contents to `data`, with no gaps. Fails if they take more than `capacity_bytes`. */
 WEFT_API weft_status weft_buffer_read(const weft_buffer *buffer, void *data, size_t capacity_bytes,
@@ -165,6 +182,30 @@ WEFT_API void weft_kernel_destroy(weft_kernel *kernel);
 WEFT_API weft_status weft_kernel_add_function(weft_kernel *kernel, const char *name, const char *source,
                                               weft_error *error);
 
+/* Adds every function of a text that holds only function declarations. */
+WEFT_API weft_status weft_kernel_add_functions(weft_kernel *kernel, const char *source, weft_error *error);
+
+enum {
+    /* What the function last returned in each cell is a further result of the kernel: see
+     * weft_kernel_run_map. It is 0 in a cell that did not call it. */
+    WEFT_FUNCTION_MAPPED = 1,
+    WEFT_FUNCTION_RETURNS_INTEGER = 2, /* its result is truncated */
+    WEFT_FUNCTION_GLSL = 4             /* the source is GLSL, so a kernel that calls it needs a GL device */
+};
+
+typedef struct weft_definition {
+    const char *name, *source; /* as for weft_kernel_add_function */
+    unsigned flags;
+    uint64_t integer_parameters; /* bit n truncates argument n */
+} weft_definition;
+
+/* weft_kernel_add_function, with more to say about the function. */
+WEFT_API weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *function,
+                                        weft_error *error);
+
+/* Removes all that were added. */
+WEFT_API void weft_kernel_clear_functions(weft_kernel *kernel);
+
 /* Sets `this.constants.<name>`. An array's data is not copied: it is read at each run, and must last until
  * the constant is replaced or the kernel destroyed. A buffer is retained. */
 WEFT_API weft_status weft_kernel_set_constant(weft_kernel *kernel, const char *name, weft_value value,
@@ -184,17 +225,20 @@ WEFT_API void weft_kernel_set_seed(weft_kernel *kernel, uint64_t seed);
 enum {
     WEFT_DYNAMIC_OUTPUT = 1,    /* the grid's size will change, so do not compile it in */
     WEFT_DYNAMIC_ARGUMENTS = 2, /* the arguments' sizes will change */
-    WEFT_CPU_MODE_LOOPS = 4     /* "the loops that gpu.js would cap" are those of its cpu mode, not of GL */
+    /* Follows gpu.js's cpu mode where it differs from its GL: in which loops it would cap, in rounding
+     * colours down, and in letting a mapped function go uncalled. */
+    WEFT_LIKE_CPU_MODE = 4
 };
 WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
 
-/* `handler` hears each warning about this kernel once, on the thread that runs it, before the run returns.
- * It must not call this kernel. */
+/* `handler` hears each warning about this kernel once, on the thread that uses it, before the run returns or
+ * the task is finished. It must not call this kernel. The kernel's plans and tasks use it even after the
+ * kernel is destroyed. */
 typedef void weft_warning_handler(void *user, const char *message);
 WEFT_API void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user);
 
-/* Runs the kernel once for each cell of `result`: a float32 or float64 array or buffer, with as many
- * components as the kernel returns, that overlaps no argument or constant. */
+/* Runs the kernel once for each cell of `result`: an image, or a float32 or float64 array or buffer with
+ * as many components as the kernel returns. It must overlap no argument or constant. */
 WEFT_API weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                      weft_value result, weft_error *error);
 
@@ -203,15 +247,96 @@ WEFT_API weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *argu
 WEFT_API weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *arguments,
                                          size_t argument_count, weft_array *result, weft_error *error);
 
-/* Gives the code that a run would use, as text for weft_text_free. Every device has the format "ir"; the
- * CPU also has "llvm" and "asm". */
+/* The same two for a kernel with mapped functions. The kernel's own result comes first, and then one for each
+ * such function, in the order of their adding. These have the element type and sizes of the first, and no
+ * gaps; weft_kernel_prepare_map describes them whole. */
+WEFT_API weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments,
+                                         size_t argument_count, const weft_value *results,
+                                         size_t result_count, weft_error *error);
+WEFT_API weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_value *arguments,
+                                             size_t argument_count, weft_array *results, size_t result_count,
+                                             weft_error *error);
+
+/* Gives the code that a run would use, as text for weft_text_free. Every device has the formats "ir" and
+ * "js", which is a function that needs no library; the CPU also has "llvm" and "asm". */
 WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                       const weft_array *result, const char *format, char **text,
                                       weft_error *error);
 WEFT_API void weft_text_free(char *text);
 
+/* ---- Plans: many calls, recorded once and run as one ---- */
+
+typedef struct weft_plan weft_plan;
+
+WEFT_API weft_status weft_plan_create(weft_plan **plan, weft_error *error);
+WEFT_API void weft_plan_destroy(weft_plan *plan);
+
+/* Stands for the input that each run will have at this position. */
+WEFT_API weft_value weft_plan_input(size_t index);
+
+/* Records a call on a grid with the rank, sizes and element type of `grid`, and sets `result` to a value that
+ * stands for its result in later steps. The plan keeps the kernel as it is now, and a copy of every array in
+ * the arguments and constants; buffers are retained. Warnings and random numbers remain the kernel's. */
+WEFT_API weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, const weft_value *arguments,
+                                        size_t argument_count, const weft_array *grid, weft_value *result,
+                                        weft_error *error);
+
+/* Makes a step's result the plan's next result. The others share as little memory as their lifetimes allow.
+ */
+WEFT_API weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *error);
+
+/* Compiles for these inputs without running, and describes each result, so that the caller can allocate it.
+ */
+WEFT_API weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t input_count,
+                                       weft_array *results, size_t result_count, weft_error *error);
+
+/* The results must have no gaps, and overlap no input and not each other. */
+WEFT_API weft_status weft_plan_run(weft_plan *plan, const weft_value *inputs, size_t input_count,
+                                   const weft_value *results, size_t result_count, weft_error *error);
+
+/* ---- Queues: running in the background ---- */
+
+/* A queue runs tasks one after another, in the order of their submission, on a thread of its own. */
+typedef struct weft_queue weft_queue;
+typedef struct weft_task weft_task;
+
+/* `on_done`, which may be NULL, is called on the queue's thread after each task. It is for waking an event
+ * loop, and must call nothing in Weft. */
+typedef void weft_queue_handler(void *user);
+WEFT_API weft_status weft_queue_create(weft_queue_handler *on_done, void *user, weft_queue **queue,
+                                       weft_error *error);
+
+/* Waits for the tasks that were submitted. They must still be finished. */
+WEFT_API void weft_queue_destroy(weft_queue *queue);
+
+/* weft_kernel_run_map and weft_plan_run as tasks. They compile, copy the arrays that are read and retain the
+ * buffers before they return, so the kernel, the plan and those arrays are free at once. Until the task is
+ * done, its results may be used, and the buffers that it reads written, only by later tasks of the same
+ * queue; to pass a result on in that way, make it a buffer. A buffer that a failed task was to fill gives an
+ * error when it is read. */
+WEFT_API weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments,
+                                        size_t argument_count, const weft_value *results, size_t result_count,
+                                        weft_queue *queue, weft_task **task, weft_error *error);
+WEFT_API weft_status weft_plan_submit(weft_plan *plan, const weft_value *inputs, size_t input_count,
+                                      const weft_value *results, size_t result_count, weft_queue *queue,
+                                      weft_task **task, weft_error *error);
+
+/* Any thread may call these three. A task that is stopped ends after the cells in hand. */
+WEFT_API bool weft_task_is_done(const weft_task *task);
+WEFT_API void weft_task_wait(const weft_task *task);
+WEFT_API void weft_task_stop(weft_task *task);
+
+/* Waits for the task, gives its warnings, frees it, and returns how it ended. */
+WEFT_API weft_status weft_task_finish(weft_task *task, weft_error *error);
+
+/* ---- The process ---- */
+
 /* How many times this process has compiled a kernel. */
 WEFT_API uint64_t weft_compile_count(void);
+
+/* Frees what Weft keeps for reuse: the memory of released buffers, and the code of destroyed kernels. Both
+ * are bounded, so no program needs to call this. */
+WEFT_API void weft_release_caches(void);
 
 #ifdef __cplusplus
 }

@@ -8,7 +8,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 add_library(weft_addon MODULE ${sources})
-target_compile_definitions(weft_addon PRIVATE NAPI_VERSION=8)
+# An addon that calls itself experimental has its finalizers run by the garbage collector, not later by the event
+# loop. It calls only functions of Node-API 8, with their stable signatures.
+target_compile_definitions(weft_addon PRIVATE NAPI_EXPERIMENTAL NODE_API_EXPERIMENTAL_NO_WARNING
+    NODE_API_EXPERIMENTAL_NOGC_ENV_OPT_OUT NODE_API_EXPERIMENTAL_BASIC_ENV_OPT_OUT)
 target_include_directories(weft_addon SYSTEM PRIVATE ${WEFT_NODE_HEADERS})
 target_link_libraries(weft_addon PRIVATE weft)
 # Node unloads an addon when the last worker that uses it ends, but the engine's threads live on: nodelete.

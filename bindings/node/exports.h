@@ -1,4 +1,5 @@
-/* The functions that the addon exports. js/engine.js says what each takes and gives. */
+/* The functions that the addon exports. js/engine.js says what each does, and js/engine-node.js what it
+ * takes. */
 #ifndef WEFT_ADDON_EXPORTS_H
 #define WEFT_ADDON_EXPORTS_H
 
@@ -6,16 +7,29 @@
 
 #define WEFT_ADDON_EXPORTS(X) /* in C, in JavaScript */ \
     X(prefer_huge_pages, "preferHugePages")             \
+    X(claim, "claim")                                   \
+    X(empty, "empty")                                   \
     X(open_device, "openDevice")                        \
     X(device_name, "deviceName")                        \
     X(create_kernel, "createKernel")                    \
-    X(destroy_kernel, "destroyKernel")                  \
-    X(add_function, "addFunction")                      \
+    X(define, "define")                                 \
+    X(add_functions, "addFunctions")                    \
+    X(clear_functions, "clearFunctions")                \
     X(set_constants, "setConstants")                    \
     X(set_options, "setOptions")                        \
     X(set_seed, "setSeed")                              \
+    X(zero_buffer, "zeroBuffer")                        \
+    X(read_buffer, "readBuffer")                        \
+    X(create_plan, "createPlan")                        \
+    X(add_step, "addStep")                              \
+    X(add_result, "addResult")                          \
     X(prepare, "prepare")                               \
+    X(emit, "emit")                                     \
     X(run, "run")                                       \
+    X(open_queue, "openQueue")                          \
+    X(submit, "submit")                                 \
+    X(has_done_task, "hasDoneTask")                     \
+    X(finish_task, "finishTask")                        \
     X(compile_count, "compileCount")
 
 #define AS_DECLARATION(function, name) \

@@ -1,61 +1,52 @@
 #include "frame.h"
 
 #include <limits.h>
-#include <string.h>
 
 /* Keeps recursion on the stack. The engine's own limit is lower, and has the better message. */
 enum { MAX_DEPTH = 64 };
-
-static const struct {
-    weft_element element;
-    size_t bytes;
-} element_types[] = {
-    [napi_int8_array] = {WEFT_INT8, 1},           [napi_uint8_array] = {WEFT_UINT8, 1},
-    [napi_uint8_clamped_array] = {WEFT_UINT8, 1}, [napi_int16_array] = {WEFT_INT16, 2},
-    [napi_uint16_array] = {WEFT_UINT16, 2},       [napi_int32_array] = {WEFT_INT32, 4},
-    [napi_uint32_array] = {WEFT_UINT32, 4},       [napi_float32_array] = {WEFT_FLOAT32, 4},
-    [napi_float64_array] = {WEFT_FLOAT64, 8},
-};
-
-typedef struct view {
-    napi_typedarray_type type;
-    size_t length; /* 0 once the buffer is detached, or has shrunk past the view */
-    void *data;
-} view;
 
 static bool well_formed(const weft_addon_frame *frame, bool condition) {
     return weft_addon_require(frame->env, condition, "the frame is malformed");
 }
 
-static bool inspect(napi_env env, napi_value typed_array, view *found) {
-    /* Node leaves the type unset for kinds of array that are newer than it. */
-    found->type = napi_bigint64_array;
-    napi_status status =
-        napi_get_typedarray_info(env, typed_array, &found->type, &found->length, &found->data, NULL, NULL);
-    return weft_addon_require(env, status == napi_ok && found->type <= napi_float64_array,
-                              "the value is not a typed array of numbers");
-}
-
-bool weft_addon_frame_open(weft_addon_frame *frame, napi_value fields, napi_value objects) {
+/* This is the last step that may run script. */
+static bool open_frame(weft_addon_frame *frame, napi_value fields, napi_value objects) {
     napi_env env = frame->env;
     uint32_t count;
     if (!weft_addon_napi_ok(env, napi_get_array_length(env, objects, &count)))
         return false;
-    napi_value *items = (napi_value *)weft_addon_pool_allocate(env, frame->pool, count * sizeof(napi_value));
+    napi_value *items = (napi_value *)weft_addon_pool_allocate(&frame->pool, count * sizeof(napi_value));
     if (!items)
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (!weft_addon_napi_ok(env, napi_get_element(env, objects, i, &items[i])))
             return false;
 
-    view numbers;
-    if (!inspect(env, fields, &numbers) || !well_formed(frame, numbers.type == napi_float64_array))
+    weft_addon_view numbers;
+    if (!weft_addon_inspect(env, fields, &numbers) || !well_formed(frame, numbers.element == WEFT_FLOAT64))
         return false;
     frame->fields = numbers.data;
     frame->field_count = numbers.length;
     frame->objects = items;
     frame->object_count = count;
+    frame->freeze_on = NULL;
+    frame->skips_waiting = false;
+    frame->buffer_bytes = 0;
     return true;
+}
+
+napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
+                                 napi_value (*work)(weft_addon_frame *frame)) {
+    enum { FIELDS, OBJECTS, COUNT };
+    napi_value arguments[COUNT];
+    weft_addon_frame frame;
+    frame.env = env;
+    frame.state = weft_addon_enter(env, call, COUNT, arguments);
+    weft_addon_pool_open(&frame.pool, env);
+    napi_value answer =
+        frame.state && open_frame(&frame, arguments[FIELDS], arguments[OBJECTS]) ? work(&frame) : NULL;
+    weft_addon_pool_release(&frame.pool);
+    return answer;
 }
 
 static bool next_number(weft_addon_frame *frame, double *number) {
@@ -66,7 +57,7 @@ static bool next_number(weft_addon_frame *frame, double *number) {
     return true;
 }
 
-static bool next_size(weft_addon_frame *frame, size_t most, size_t *size) {
+bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, size_t *size) {
     double number;
     if (!next_number(frame, &number) || !well_formed(frame, number >= 0 && number <= (double)most))
         return false;
@@ -81,13 +72,31 @@ static napi_value next_object(weft_addon_frame *frame) {
     return *frame->objects++;
 }
 
-bool weft_addon_frame_shape(weft_addon_frame *frame, weft_array *array) {
-    size_t rank;
-    if (!next_size(frame, 3, &rank))
+const char *weft_addon_frame_text(weft_addon_frame *frame) {
+    napi_value string = next_object(frame);
+    return string ? weft_addon_text(&frame->pool, string) : NULL;
+}
+
+weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds) {
+    size_t number;
+    return weft_addon_frame_size(frame, UINT32_MAX, &number) ? weft_addon_slot_at(frame->state, number, kinds)
+                                                             : NULL;
+}
+
+bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout) {
+    size_t rank, components, flags;
+    *layout = (weft_array){0};
+    bool ok = weft_addon_frame_size(frame, 3, &rank);
+    for (int axis = 0; axis < 3; axis++)
+        ok = ok && weft_addon_frame_size(frame, UINT32_MAX, &layout->size[axis]);
+    if (!ok || !weft_addon_frame_size(frame, 4, &components) ||
+        !weft_addon_frame_size(frame, UINT_MAX, &flags))
         return false;
-    *array = (weft_array){.rank = (int)rank};
-    return next_size(frame, UINT32_MAX, &array->size[0]) && next_size(frame, UINT32_MAX, &array->size[1]) &&
-           next_size(frame, UINT32_MAX, &array->size[2]);
+    layout->element = flags & WEFT_ARRAY_IMAGE ? WEFT_UINT8 : WEFT_FLOAT32;
+    layout->rank = (int)rank;
+    layout->components = (int)components;
+    layout->flags = (unsigned)flags;
+    return true;
 }
 
 /* How many elements lie from an array's first to its last. In double, which cannot overflow here and is
@@ -104,43 +113,50 @@ static double extent(const weft_array *array) {
     return (depth - 1) * plane_stride + (height - 1) * row_stride + row;
 }
 
-bool weft_addon_frame_attach(weft_addon_frame *frame, napi_value typed_array, weft_array *array) {
-    view found;
-    double needed = extent(array);
-    if (!inspect(frame->env, typed_array, &found) ||
-        !weft_addon_require(frame->env, needed <= (double)found.length,
-                            "an array is shorter than its shape; was its buffer detached or resized?"))
+bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
+    if (!weft_addon_frame_grid(frame, array) ||
+        !weft_addon_frame_size(frame, UINT32_MAX, &array->row_stride) ||
+        !weft_addon_frame_size(frame, UINT32_MAX, &array->plane_stride))
         return false;
-    array->element = element_types[found.type].element;
+    napi_value typed_array = next_object(frame);
+    weft_addon_view found;
+    if (!typed_array || !weft_addon_inspect(frame->env, typed_array, &found))
+        return false;
+    array->element = found.element;
     array->data = found.data;
-    if (!frame->copy_arrays)
-        return true;
-
-    size_t bytes = (size_t)needed * element_types[found.type].bytes;
-    array->data = weft_addon_pool_allocate(frame->env, frame->pool, bytes);
-    if (array->data && bytes > 0)
-        memcpy(array->data, found.data, bytes);
-    return array->data != NULL;
+    return weft_addon_require(frame->env, extent(array) <= (double)found.length,
+                              "an array is shorter than its shape; was its buffer detached or resized?");
 }
 
-static bool read_array(weft_addon_frame *frame, weft_array *array) {
-    size_t components, flags;
-    if (!weft_addon_frame_shape(frame, array) || !next_size(frame, UINT32_MAX, &array->row_stride) ||
-        !next_size(frame, UINT32_MAX, &array->plane_stride) || !next_size(frame, 4, &components) ||
-        !next_size(frame, UINT_MAX, &flags))
-        return false;
-    array->components = (int)components;
-    array->flags = (unsigned)flags;
-    napi_value typed_array = next_object(frame);
-    return typed_array && weft_addon_frame_attach(frame, typed_array, array);
+/* Takes over a reference to `buffer`. */
+static bool hold_as_value(weft_addon_frame *frame, weft_buffer *buffer, weft_value *value) {
+    *value = weft_buffer_value(buffer);
+    frame->buffer_bytes += frame->freeze_on ? weft_buffer_bytes(buffer) : 0;
+    return weft_addon_pool_hold(&frame->pool, buffer);
+}
+
+static bool read_array(weft_addon_frame *frame, weft_value *value) {
+    weft_buffer *frozen;
+    weft_error error;
+    return weft_addon_frame_array(frame, &value->as.array) &&
+           (!frame->freeze_on ||
+            (weft_addon_engine_ok(frame->env,
+                                  weft_buffer_create(frame->freeze_on, &value->as.array, &frozen, &error),
+                                  &error) &&
+             hold_as_value(frame, frozen, value)));
+}
+
+static bool read_buffer(weft_addon_frame *frame, weft_value *value) {
+    const weft_addon_slot *slot = weft_addon_frame_slot(frame, WEFT_ADDON_BUFFER);
+    if (slot && !frame->skips_waiting)
+        weft_addon_await_writer(frame->state, slot);
+    return slot && hold_as_value(frame, weft_buffer_retain(slot->buffer), value);
 }
 
 static const char *const *read_names(weft_addon_frame *frame, size_t count) {
-    const char **names =
-        (const char **)weft_addon_pool_allocate(frame->env, frame->pool, count * sizeof *names);
+    const char **names = (const char **)weft_addon_pool_allocate(&frame->pool, count * sizeof *names);
     for (size_t i = 0; names && i < count; i++) {
-        napi_value name = next_object(frame);
-        names[i] = name ? weft_addon_text(frame->env, frame->pool, name) : NULL;
+        names[i] = weft_addon_frame_text(frame);
         if (!names[i])
             return NULL;
     }
@@ -151,9 +167,9 @@ static bool read_value(weft_addon_frame *frame, int depth, weft_value *value);
 
 static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t count;
-    if (!well_formed(frame, depth < MAX_DEPTH) || !next_size(frame, frame->field_count, &count))
+    if (!well_formed(frame, depth < MAX_DEPTH) || !weft_addon_frame_size(frame, frame->field_count, &count))
         return false;
-    weft_value *values = weft_addon_pool_allocate(frame->env, frame->pool, count * sizeof *values);
+    weft_value *values = weft_addon_pool_allocate(&frame->pool, count * sizeof *values);
     if (!values)
         return false;
     value->as.items.count = count;
@@ -169,20 +185,22 @@ static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
 
 static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t kind, truth;
-    if (!next_size(frame, WEFT_LIST, &kind))
+    if (!weft_addon_frame_size(frame, WEFT_PLAN_RESULT, &kind))
         return false;
     value->kind = (weft_kind)kind;
     switch (value->kind) {
     case WEFT_NUMBER: return next_number(frame, &value->as.number);
     case WEFT_BOOLEAN:
-        if (!next_size(frame, 1, &truth))
+        if (!weft_addon_frame_size(frame, 1, &truth))
             return false;
         value->as.boolean = truth;
         return true;
-    case WEFT_ARRAY: return read_array(frame, &value->as.array);
+    case WEFT_ARRAY: return read_array(frame, value);
+    case WEFT_BUFFER: return read_buffer(frame, value);
     case WEFT_RECORD:
     case WEFT_LIST: return read_items(frame, depth, value);
-    case WEFT_BUFFER: break;
+    case WEFT_PLAN_INPUT:
+    case WEFT_PLAN_RESULT: return weft_addon_frame_size(frame, UINT32_MAX, &value->as.index);
     }
     return well_formed(frame, false);
 }

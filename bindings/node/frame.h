@@ -5,28 +5,31 @@
 #ifndef WEFT_ADDON_FRAME_H
 #define WEFT_ADDON_FRAME_H
 
-#include "support.h"
+#include "tasks.h"
 
 typedef struct weft_addon_frame {
     napi_env env;
-    weft_addon_pool *pool; /* holds what is read */
-    bool copy_arrays;      /* into the pool, so that they outlast the call */
-    const double *fields;  /* those not yet read */
+    weft_addon_state *state;
+    const double *fields; /* those not yet read */
     size_t field_count;
     const napi_value *objects;
     size_t object_count;
+    weft_device *freeze_on; /* if set, arrays are read as buffers on this device, which outlast the call */
+    bool skips_waiting;     /* for the tasks that write buffers, as these are not read now */
+    size_t buffer_bytes;    /* of all the buffers read, if `freeze_on` is set */
+    weft_addon_pool pool;   /* holds what is read */
 } weft_addon_frame;
 
-/* Completes a frame whose first three members are set. This is the last step that may run script. */
-bool weft_addon_frame_open(weft_addon_frame *frame, napi_value fields, napi_value objects);
+/* Opens the frame that a call's two arguments make up, and gives what `work` gives. */
+napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
+                                 napi_value (*work)(weft_addon_frame *frame));
 
-/* Reads the next value, which must be of this kind. */
+/* Each reads the next item of its kind. */
+bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, size_t *size);
+weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds);
+const char *weft_addon_frame_text(weft_addon_frame *frame);
+bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout);
+bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array);
 bool weft_addon_frame_value(weft_addon_frame *frame, weft_kind kind, weft_value *value);
-
-/* Reads a rank and three sizes, and clears the rest of `array`. */
-bool weft_addon_frame_shape(weft_addon_frame *frame, weft_array *array);
-
-/* Points `array` at a typed array, having checked that all its cells lie inside. */
-bool weft_addon_frame_attach(weft_addon_frame *frame, napi_value typed_array, weft_array *array);
 
 #endif

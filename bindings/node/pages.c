@@ -2,7 +2,7 @@
 #include <sys/mman.h>
 
 #include "exports.h"
-#include "support.h"
+#include "state.h"
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -18,7 +18,7 @@ napi_value weft_addon_prefer_huge_pages(napi_env env, napi_callback_info call) {
     napi_value buffer;
     void *data;
     size_t bytes;
-    if (weft_addon_arguments(env, call, 1, &buffer) &&
+    if (weft_addon_enter(env, call, 1, &buffer) &&
         weft_addon_napi_ok(env, napi_get_arraybuffer_info(env, buffer, &data, &bytes)))
         ask_for_huge_pages(data, bytes);
     return NULL;

@@ -1,73 +1,195 @@
-/* Compiling and running kernels. Both take a frame that holds the list of arguments, then the grid. */
+/* Compiling and running. A frame holds a kernel or a plan, the list of its arguments, and then its results.
+ */
+#include <stdlib.h>
+#include <string.h>
+
 #include "exports.h"
 #include "frame.h"
-#include "kernel.h"
-
-enum { KERNEL, FIELDS, OBJECTS, RESULT, COMPONENTS, ARGUMENT_COUNT };
 
 typedef struct launch {
-    napi_value given[ARGUMENT_COUNT];
-    weft_addon_frame frame;
-    weft_addon_kernel *kernel;
+    const weft_addon_slot *target;
     weft_value arguments;
-    weft_value result;
+    size_t result_count;
+    weft_value *results;
+    weft_addon_slot *
+        *slots; /* by result: where a buffer goes once the call has succeeded; NULL for an array */
 } launch;
 
-static bool read_launch(napi_env env, napi_callback_info call, weft_addon_pool *pool, launch *read) {
-    read->frame = (weft_addon_frame){.env = env, .pool = pool};
-    read->result.kind = WEFT_ARRAY;
-    if (!weft_addon_arguments(env, call, ARGUMENT_COUNT, read->given) ||
-        !weft_addon_frame_open(&read->frame, read->given[FIELDS], read->given[OBJECTS]))
+static bool read_call(weft_addon_frame *frame, unsigned kinds, launch *l) {
+    l->target = weft_addon_frame_slot(frame, kinds);
+    return l->target && weft_addon_frame_value(frame, WEFT_LIST, &l->arguments) &&
+           weft_addon_frame_size(frame, UINT32_MAX, &l->result_count);
+}
+
+static bool can_refill(const weft_addon_slot *slot, const weft_array *layout) {
+    if (slot->kind != WEFT_ADDON_BUFFER || weft_buffer_is_shared(slot->buffer))
         return false;
-    read->kernel = weft_addon_unwrap_kernel(env, read->given[KERNEL]);
-    return read->kernel && weft_addon_frame_value(&read->frame, WEFT_LIST, &read->arguments) &&
-           weft_addon_frame_shape(&read->frame, &read->result.as.array);
+    weft_array held = weft_buffer_layout(slot->buffer);
+    return held.rank == layout->rank && memcmp(held.size, layout->size, sizeof held.size) == 0 &&
+           held.components == layout->components && held.flags == layout->flags;
 }
 
-static napi_value prepare(napi_env env, launch *job) {
-    weft_array *result = &job->result.as.array;
-    result->element = WEFT_FLOAT32;
+/* A buffer that a constant, a plan or a task still holds keeps its values, and the slot gets another. */
+static bool read_result(weft_addon_frame *frame, const launch *l, size_t index) {
+    size_t kind;
+    weft_value *result = &l->results[index];
+    l->slots[index] = NULL;
+    if (!weft_addon_frame_size(frame, WEFT_BUFFER, &kind))
+        return false;
+    result->kind = kind == WEFT_BUFFER ? WEFT_BUFFER : WEFT_ARRAY;
+    if (kind != WEFT_BUFFER)
+        return weft_addon_frame_array(frame, &result->as.array);
+
+    weft_addon_slot *slot = l->slots[index] =
+        weft_addon_frame_slot(frame, WEFT_ADDON_EMPTY | WEFT_ADDON_BUFFER);
+    weft_array layout;
     weft_error error;
-    weft_status status = weft_kernel_prepare(job->kernel->kernel, job->arguments.as.items.values,
-                                             job->arguments.as.items.count, result, &error);
-    napi_value components;
-    if (!weft_addon_engine_ok(env, status, &error) ||
-        !weft_addon_napi_ok(env, napi_create_int32(env, result->components, &components)))
-        return NULL;
-    return components;
+    if (!slot || !weft_addon_frame_grid(frame, &layout))
+        return false;
+    if (can_refill(slot, &layout))
+        result->as.buffer = weft_buffer_retain(slot->buffer);
+    else if (!weft_addon_engine_ok(
+                 frame->env, weft_buffer_allocate(l->target->device, &layout, &result->as.buffer, &error),
+                 &error))
+        return false;
+    return weft_addon_pool_hold(&frame->pool, result->as.buffer);
 }
 
-static napi_value run(napi_env env, launch *job) {
-    weft_array *result = &job->result.as.array;
-    if (!weft_addon_napi_ok(env, napi_get_value_int32(env, job->given[COMPONENTS], &result->components)) ||
-        !weft_addon_require(env, result->components > 0, "a result has at least one component") ||
-        !weft_addon_frame_attach(&job->frame, job->given[RESULT], result))
+static bool read_launch(weft_addon_frame *frame, launch *l) {
+    if (!read_call(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, l))
+        return false;
+    l->results = weft_addon_pool_allocate(&frame->pool, l->result_count * sizeof(weft_value));
+    l->slots = (weft_addon_slot **)weft_addon_pool_allocate(&frame->pool,
+                                                            l->result_count * sizeof(weft_addon_slot *));
+    bool ok = l->results && l->slots;
+    for (size_t i = 0; ok && i < l->result_count; i++)
+        ok = read_result(frame, l, i);
+    return ok;
+}
+
+/* `writer` is the task that was submitted last, or NULL if the results are ready. */
+static void keep_results(weft_addon_state *state, const launch *l, weft_task *writer) {
+    for (size_t i = 0; i < l->result_count; i++) {
+        weft_addon_slot *slot = l->slots[i];
+        if (!slot)
+            continue;
+        if (slot->buffer != l->results[i].as.buffer)
+            weft_addon_fill(state, slot, weft_addon_holding(weft_buffer_retain(l->results[i].as.buffer)));
+        slot->writer = writer;
+        slot->writer_number = writer ? state->submitted_count : 0;
+    }
+}
+
+static napi_value run(weft_addon_frame *frame) {
+    launch l;
+    if (!read_launch(frame, &l))
         return NULL;
+    const weft_value *values = l.arguments.as.items.values;
+    size_t count = l.arguments.as.items.count;
     weft_error error;
-    weft_status status = weft_kernel_run(job->kernel->kernel, job->arguments.as.items.values,
-                                         job->arguments.as.items.count, job->result, &error);
-    return weft_addon_engine_ok(env, status, &error) ? weft_addon_take_warnings(env, job->kernel) : NULL;
+    weft_status status =
+        l.target->kind == WEFT_ADDON_PLAN
+            ? weft_plan_run(l.target->plan, values, count, l.results, l.result_count, &error)
+            : weft_kernel_run_map(l.target->kernel, values, count, l.results, l.result_count, &error);
+    if (!weft_addon_engine_ok(frame->env, status, &error))
+        return NULL;
+    keep_results(frame->state, &l, NULL);
+    return weft_addon_take_warnings(frame->state);
 }
 
-static napi_value with_launch(napi_env env, napi_callback_info call, napi_value (*step)(napi_env, launch *)) {
-    weft_addon_pool pool = {0};
-    launch job;
-    napi_value answer = read_launch(env, call, &pool, &job) ? step(env, &job) : NULL;
-    weft_addon_pool_release(&pool);
-    return answer;
+/* The task writes to the typed arrays among the results, so script must keep them, and keep them to itself.
+ */
+static napi_value submit(weft_addon_frame *frame) {
+    launch l;
+    frame->skips_waiting = true;
+    if (!read_launch(frame, &l))
+        return NULL;
+    weft_addon_task *record = malloc(sizeof *record);
+    if (!record) {
+        weft_addon_throw_memory(frame->env);
+        return NULL;
+    }
+    const weft_value *values = l.arguments.as.items.values;
+    size_t count = l.arguments.as.items.count;
+    weft_queue *queue = frame->state->queue;
+    weft_error error;
+    weft_status status = l.target->kind == WEFT_ADDON_PLAN
+                             ? weft_plan_submit(l.target->plan, values, count, l.results, l.result_count,
+                                                queue, &record->task, &error)
+                             : weft_kernel_submit(l.target->kernel, values, count, l.results, l.result_count,
+                                                  queue, &record->task, &error);
+    if (!weft_addon_engine_ok(frame->env, status, &error)) {
+        free(record);
+        return NULL;
+    }
+    weft_addon_track(frame->state, record);
+    keep_results(frame->state, &l, record->task);
+    return NULL;
 }
 
-napi_value weft_addon_prepare(napi_env env, napi_callback_info call) {
-    return with_launch(env, call, prepare);
+static napi_value list_components(napi_env env, const weft_array *layouts, size_t count) {
+    napi_value list = NULL;
+    bool ok = weft_addon_napi_ok(env, napi_create_array(env, &list));
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = weft_addon_napi_ok(
+            env, napi_set_element(env, list, i, weft_addon_number(env, layouts[i].components)));
+    return ok ? list : NULL;
+}
+
+/* In place of the results, the frame has the grid of a kernel. */
+static napi_value prepare(weft_addon_frame *frame) {
+    launch l;
+    frame->skips_waiting = true;
+    if (!read_call(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l))
+        return NULL;
+    weft_array *layouts = weft_addon_pool_allocate(&frame->pool, (l.result_count + 1) * sizeof *layouts);
+    bool is_plan = l.target->kind == WEFT_ADDON_PLAN;
+    if (!layouts || (!is_plan && !weft_addon_frame_grid(frame, layouts)))
+        return NULL;
+    const weft_value *values = l.arguments.as.items.values;
+    size_t count = l.arguments.as.items.count;
+    weft_error error;
+    weft_status status =
+        is_plan ? weft_plan_prepare(l.target->plan, values, count, layouts, l.result_count, &error)
+                : weft_kernel_prepare_map(l.target->kernel, values, count, layouts, l.result_count, &error);
+    return weft_addon_engine_ok(frame->env, status, &error)
+               ? list_components(frame->env, layouts, l.result_count)
+               : NULL;
+}
+
+/* The frame is as for `prepare`, and ends with the name of the format. */
+static napi_value emit(weft_addon_frame *frame) {
+    launch l;
+    weft_array grid;
+    frame->skips_waiting = true;
+    if (!read_call(frame, WEFT_ADDON_KERNEL, &l) || !weft_addon_frame_grid(frame, &grid))
+        return NULL;
+    const char *format = weft_addon_frame_text(frame);
+    char *text = NULL;
+    weft_error error;
+    if (!format ||
+        !weft_addon_engine_ok(frame->env,
+                              weft_kernel_emit(l.target->kernel, l.arguments.as.items.values,
+                                               l.arguments.as.items.count, &grid, format, &text, &error),
+                              &error))
+        return NULL;
+    napi_value string = weft_addon_string(frame->env, text);
+    weft_text_free(text);
+    return string;
 }
 
 napi_value weft_addon_run(napi_env env, napi_callback_info call) {
-    return with_launch(env, call, run);
+    return weft_addon_with_frame(env, call, run);
 }
 
-napi_value weft_addon_compile_count(napi_env env, napi_callback_info call) {
-    (void)call;
-    napi_value count;
-    return weft_addon_napi_ok(env, napi_create_double(env, (double)weft_compile_count(), &count)) ? count
-                                                                                                  : NULL;
+napi_value weft_addon_submit(napi_env env, napi_callback_info call) {
+    return weft_addon_with_frame(env, call, submit);
+}
+
+napi_value weft_addon_prepare(napi_env env, napi_callback_info call) {
+    return weft_addon_with_frame(env, call, prepare);
+}
+
+napi_value weft_addon_emit(napi_env env, napi_callback_info call) {
+    return weft_addon_with_frame(env, call, emit);
 }

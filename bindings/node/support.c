@@ -1,14 +1,5 @@
 #include "support.h"
 
-#include <stdalign.h>
-#include <stdlib.h>
-#include <string.h>
-
-struct weft_addon_block {
-    struct weft_addon_block *next;
-    alignas(max_align_t) char bytes[];
-};
-
 static const char *status_code(weft_status status) {
     switch (status) {
     case WEFT_ERROR_SOURCE: return "WEFT_ERROR_SOURCE";
@@ -16,6 +7,7 @@ static const char *status_code(weft_status status) {
     case WEFT_ERROR_LIMIT: return "WEFT_ERROR_LIMIT";
     case WEFT_ERROR_DEVICE: return "WEFT_ERROR_DEVICE";
     case WEFT_ERROR_MEMORY: return "WEFT_ERROR_MEMORY";
+    case WEFT_ERROR_STOPPED: return "WEFT_ERROR_STOPPED";
     case WEFT_ERROR_INTERNAL:
     case WEFT_OK: break;
     }
@@ -23,9 +15,8 @@ static const char *status_code(weft_status status) {
 }
 
 static bool set_number(napi_env env, napi_value object, const char *name, int number) {
-    napi_value value;
-    return weft_addon_napi_ok(env, napi_create_int32(env, number, &value)) &&
-           weft_addon_napi_ok(env, napi_set_named_property(env, object, name, value));
+    return weft_addon_napi_ok(env,
+                              napi_set_named_property(env, object, name, weft_addon_number(env, number)));
 }
 
 void weft_addon_throw(napi_env env, const weft_error *error) {
@@ -56,65 +47,41 @@ bool weft_addon_engine_ok(napi_env env, weft_status status, const weft_error *er
     return status == WEFT_OK;
 }
 
-bool weft_addon_arguments(napi_env env, napi_callback_info call, size_t count, napi_value *arguments) {
-    return weft_addon_napi_ok(env, napi_get_cb_info(env, call, &count, arguments, NULL, NULL));
+napi_value weft_addon_number(napi_env env, double number) {
+    napi_value value;
+    return weft_addon_napi_ok(env, napi_create_double(env, number, &value)) ? value : NULL;
 }
 
-napi_value weft_addon_wrap(napi_env env, const napi_type_tag *tag, void *data, napi_finalize finalize) {
-    napi_value handle;
-    if (!weft_addon_napi_ok(env, napi_create_external(env, data, finalize, NULL, &handle))) {
-        finalize(env, data, NULL);
-        return NULL;
-    }
-    return weft_addon_napi_ok(env, napi_type_tag_object(env, handle, tag)) ? handle : NULL;
+napi_value weft_addon_string(napi_env env, const char *text) {
+    napi_value value;
+    return weft_addon_napi_ok(env, napi_create_string_utf8(env, text, NAPI_AUTO_LENGTH, &value)) ? value
+                                                                                                 : NULL;
 }
 
-void *weft_addon_unwrap(napi_env env, const napi_type_tag *tag, napi_value handle) {
-    void *data = NULL;
-    bool tagged = napi_get_value_external(env, handle, &data) == napi_ok;
-    if (tagged && !weft_addon_napi_ok(env, napi_check_object_type_tag(env, handle, tag, &tagged)))
-        return NULL;
-    return weft_addon_require(env, tagged, "the value is not a handle of the right kind") ? data : NULL;
+bool weft_addon_bits(napi_env env, napi_value bigint, uint64_t *bits) {
+    bool is_lossless;
+    return weft_addon_napi_ok(env, napi_get_value_bigint_uint64(env, bigint, bits, &is_lossless));
 }
 
-void *weft_addon_pool_allocate(napi_env env, weft_addon_pool *pool, size_t bytes) {
-    struct weft_addon_block *block = malloc(sizeof *block + bytes);
-    if (!block) {
-        weft_addon_throw_memory(env);
-        return NULL;
-    }
-    block->next = pool->blocks;
-    pool->blocks = block;
-    return block->bytes;
-}
-
-void weft_addon_pool_release(weft_addon_pool *pool) {
-    while (pool->blocks) {
-        struct weft_addon_block *block = pool->blocks;
-        pool->blocks = block->next;
-        free(block);
-    }
-}
-
-const char *weft_addon_text(napi_env env, weft_addon_pool *pool, napi_value string) {
-    size_t length;
-    if (!weft_addon_napi_ok(env, napi_get_value_string_utf8(env, string, NULL, 0, &length)))
-        return NULL;
-    char *text = weft_addon_pool_allocate(env, pool, length + 1);
-    if (!text || !weft_addon_napi_ok(env, napi_get_value_string_utf8(env, string, text, length + 1, NULL)))
-        return NULL;
-    if (strlen(text) != length) {
-        napi_throw_error(env, status_code(WEFT_ERROR_ARGUMENT),
-                         "source and names cannot hold a NUL character");
-        return NULL;
-    }
-    return text;
-}
-
-bool weft_addon_optional_text(napi_env env, weft_addon_pool *pool, napi_value string, const char **text) {
-    napi_valuetype type;
-    if (!weft_addon_napi_ok(env, napi_typeof(env, string, &type)))
+bool weft_addon_inspect(napi_env env, napi_value typed_array, weft_addon_view *view) {
+    static const struct {
+        weft_element element;
+        size_t bytes;
+    } types[] = {
+        [napi_int8_array] = {WEFT_INT8, 1},           [napi_uint8_array] = {WEFT_UINT8, 1},
+        [napi_uint8_clamped_array] = {WEFT_UINT8, 1}, [napi_int16_array] = {WEFT_INT16, 2},
+        [napi_uint16_array] = {WEFT_UINT16, 2},       [napi_int32_array] = {WEFT_INT32, 4},
+        [napi_uint32_array] = {WEFT_UINT32, 4},       [napi_float32_array] = {WEFT_FLOAT32, 4},
+        [napi_float64_array] = {WEFT_FLOAT64, 8},
+    };
+    /* Node leaves the type unset for kinds of array that are newer than it. */
+    napi_typedarray_type type = napi_bigint64_array;
+    napi_status status =
+        napi_get_typedarray_info(env, typed_array, &type, &view->length, &view->data, NULL, NULL);
+    if (!weft_addon_require(env, status == napi_ok && type <= napi_float64_array,
+                            "the value is not a typed array of numbers"))
         return false;
-    *text = type == napi_null ? NULL : weft_addon_text(env, pool, string);
-    return type == napi_null || *text;
+    view->element = types[type].element;
+    view->bytes = view->length * types[type].bytes;
+    return true;
 }

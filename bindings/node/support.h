@@ -23,27 +23,18 @@ static inline bool weft_addon_require(napi_env env, bool condition, const char *
 bool weft_addon_napi_ok(napi_env env, napi_status status);
 bool weft_addon_engine_ok(napi_env env, weft_status status, const weft_error *error);
 
-/* Reads `count` arguments; those that were not passed are undefined. */
-bool weft_addon_arguments(napi_env env, napi_callback_info call, size_t count, napi_value *arguments);
+napi_value weft_addon_number(napi_env env, double number);
+napi_value weft_addon_string(napi_env env, const char *text);
 
-/* A handle is an opaque JavaScript value that owns `data`. Its tag keeps one kind from passing for another.
- * On failure weft_addon_wrap finalizes `data` itself. */
-napi_value weft_addon_wrap(napi_env env, const napi_type_tag *tag, void *data, napi_finalize finalize);
-void *weft_addon_unwrap(napi_env env, const napi_type_tag *tag, napi_value handle);
+/* The low 64 bits of a BigInt. */
+bool weft_addon_bits(napi_env env, napi_value bigint, uint64_t *bits);
 
-/* Allocations that are freed together. All zeros is an empty pool. */
-typedef struct weft_addon_pool {
-    struct weft_addon_block *blocks;
-} weft_addon_pool;
+typedef struct weft_addon_view {
+    weft_element element;
+    size_t length, bytes; /* 0 once the buffer is detached, or has shrunk past the view */
+    void *data;
+} weft_addon_view;
 
-/* The memory is not zeroed. */
-void *weft_addon_pool_allocate(napi_env env, weft_addon_pool *pool, size_t bytes);
-void weft_addon_pool_release(weft_addon_pool *pool);
-
-/* A string's text as UTF-8. */
-const char *weft_addon_text(napi_env env, weft_addon_pool *pool, napi_value string);
-
-/* The same, but null gives NULL. */
-bool weft_addon_optional_text(napi_env env, weft_addon_pool *pool, napi_value string, const char **text);
+bool weft_addon_inspect(napi_env env, napi_value typed_array, weft_addon_view *view);
 
 #endif

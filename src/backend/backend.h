@@ -2,6 +2,8 @@
 #ifndef WEFT_BACKEND_BACKEND_H
 #define WEFT_BACKEND_BACKEND_H
 
+#include <stdatomic.h>
+
 #include "base/host.h"
 #include "ir/ir.h"
 
@@ -9,9 +11,14 @@
 typedef struct weft_launch {
     const double *params;
     const void *const *arrays; /* an empty one still has one element that may be read */
-    void *result;
-    bool *reports; /* one for each of the function's reports, to be set if it is raised */
+    void *const *results;
+    bool *reports;                 /* one for each of the function's reports, to be set if it is raised */
+    const atomic_bool *is_stopped; /* may be NULL. Once it is set, the launch may skip the remaining cells */
 } weft_launch;
+
+static inline bool weft_is_stopped(const weft_launch *launch) {
+    return launch->is_stopped && atomic_load_explicit(launch->is_stopped, memory_order_relaxed);
+}
 
 typedef struct weft_code weft_code;
 

@@ -20,6 +20,8 @@
 typedef struct weft_source {
     const char *text; /* UTF-8, ending with NUL */
     const char *name; /* of an added function; NULL for the kernel */
+    unsigned flags;   /* this and the next as in weft_definition */
+    uint64_t integer_parameters;
 } weft_source;
 
 /* A stretch of source, in bytes. With no source it stands for no position. */

@@ -7,7 +7,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
-enum { MIN_CHUNK_BYTES = 32 << 10, MAX_CHUNK_BYTES = 4 << 20, ALIGNMENT = alignof(double) };
+enum { MIN_CHUNK_BYTES = 2 << 10, MAX_CHUNK_BYTES = 4 << 20, ALIGNMENT = alignof(double) };
 
 typedef struct weft_chunk {
     struct weft_chunk *next;
@@ -89,15 +89,17 @@ void *weft_job_allocate(weft_job *job, size_t count, size_t item_bytes) {
     return memory;
 }
 
-void *weft_job_reserve(weft_job *job, void *items, uint32_t count, uint32_t *capacity, size_t item_bytes) {
-    if (items && count < *capacity)
-        return items;
+void *weft_job_grow(weft_job *job, void *items, uint32_t count, uint32_t *capacity, size_t item_bytes) {
     uint32_t grown = count ? count * 2 : 4;
     void *moved = weft_job_allocate(job, grown, item_bytes);
     if (items)
         memcpy(moved, items, count * item_bytes);
     *capacity = grown;
     return moved;
+}
+
+void *weft_job_copy(weft_job *job, const void *items, size_t count, size_t item_bytes) {
+    return count ? memcpy(weft_job_allocate(job, count, item_bytes), items, count * item_bytes) : NULL;
 }
 
 char *weft_job_copy_text(weft_job *job, const char *text, size_t length) {

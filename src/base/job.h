@@ -43,6 +43,11 @@ void *weft_job_allocate(weft_job *job, size_t count, size_t item_bytes) __attrib
 #define WEFT_NEW(job, type) ((type *)weft_job_allocate(job, 1, sizeof(type)))
 #define WEFT_NEW_ARRAY(job, type, count) ((type *)weft_job_allocate(job, count, sizeof(type)))
 
+/* NULL for no items. */
+void *weft_job_copy(weft_job *job, const void *items, size_t count, size_t item_bytes);
+#define WEFT_COPY(job, items, count) \
+    ((__typeof__(items))weft_job_copy(job, (const void *)(items), count, sizeof(__typeof__(*(items)))))
+
 char *weft_job_copy_text(weft_job *job, const char *text, size_t length);
 char *weft_job_format(weft_job *job, const char *format, ...) WEFT_PRINTF(2, 3);
 
@@ -59,7 +64,13 @@ char *weft_job_format(weft_job *job, const char *format, ...) WEFT_PRINTF(2, 3);
             job, (void *)(vector).items, (vector).count, &(vector).capacity, sizeof(__typeof__(pushed_))); \
         (vector).items[(vector).count++] = pushed_;                                                        \
     } while (0)
-void *weft_job_reserve(weft_job *job, void *items, uint32_t count, uint32_t *capacity, size_t item_bytes)
+void *weft_job_grow(weft_job *job, void *items, uint32_t count, uint32_t *capacity, size_t item_bytes)
     __attribute__((returns_nonnull));
+
+/* The items, moved if that is needed to make room for one more. */
+static inline void *weft_job_reserve(weft_job *job, void *items, uint32_t count, uint32_t *capacity,
+                                     size_t item_bytes) {
+    return items && count < *capacity ? items : weft_job_grow(job, items, count, capacity, item_bytes);
+}
 
 #endif

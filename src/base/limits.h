@@ -10,7 +10,9 @@ enum {
     WEFT_MAX_LOCAL_ELEMENTS = 65536, /* in all the local arrays of a cell that stay in memory */
     WEFT_MAX_ELEMENTS = 0x7fffffff,  /* in an array or a result, so that offsets fit in 32 bits */
     WEFT_MAX_VALUE_DEPTH = 16,       /* of records and lists within each other */
-    WEFT_DEFAULT_LOOP_LIMIT = 1000   /* trips of a loop that is not known to end; gpu.js's figure */
+    WEFT_MAX_RESULTS = 64,           /* of a kernel: its own, and those of its mapped functions */
+    WEFT_MAX_PLAN_STEPS = 1 << 20,
+    WEFT_DEFAULT_LOOP_LIMIT = 1000 /* trips of a loop that is not known to end; gpu.js's figure */
 };
 
 #endif

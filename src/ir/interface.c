@@ -28,3 +28,17 @@ weft_range weft_element_range(weft_element element) {
         range.flags &= ~(unsigned)WEFT_MAY_NEED_F64;
     return range;
 }
+
+double weft_element_at(const void *data, weft_element element, int64_t at) {
+    switch (element) {
+    case WEFT_FLOAT32: return ((const float *)data)[at];
+    case WEFT_FLOAT64: return ((const double *)data)[at];
+    case WEFT_INT8: return ((const int8_t *)data)[at];
+    case WEFT_UINT8: return ((const uint8_t *)data)[at];
+    case WEFT_INT16: return ((const int16_t *)data)[at];
+    case WEFT_UINT16: return ((const uint16_t *)data)[at];
+    case WEFT_INT32: return ((const int32_t *)data)[at];
+    case WEFT_UINT32: break;
+    }
+    return ((const uint32_t *)data)[at];
+}

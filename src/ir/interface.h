@@ -3,6 +3,7 @@
 #ifndef WEFT_IR_INTERFACE_H
 #define WEFT_IR_INTERFACE_H
 
+#include "base/limits.h"
 #include "ir/range.h"
 #include "weft.h"
 
@@ -33,22 +34,26 @@ typedef struct weft_array_info {
     weft_element element;
     uint8_t rank, components;
     bool is_column; /* has several axes, and x has size 1 */
+    bool is_image;  /* see WEFT_ARRAY_IMAGE; only lowering needs to know */
     uint32_t first_param;
-    bool is_read_flat;    /* set by the compiler: x may run past its row, so rows must have no gaps */
-    bool is_row_measured; /* set by the compiler: the length of a row or a plane is asked for */
-    bool has_exact_use;   /* set by the compiler: had its elements been whole, they would be kept exact */
+    bool needs_columnness; /* set by the compiler: the code is right only for this `is_column` */
+    bool is_read_flat;     /* set by the compiler: x may run past its row, so rows must have no gaps */
+    bool is_row_measured;  /* set by the compiler: the length of a row or a plane is asked for */
+    bool has_exact_use;    /* set by the compiler: had its elements been whole, they would be kept exact */
 } weft_array_info;
 
 typedef struct weft_interface {
     weft_param *params;
     weft_array_info *arrays;
     uint32_t param_count, array_count;
-    weft_element result_element;
-    uint8_t result_components; /* set by the compiler */
+    weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
+    uint32_t result_count;       /* set by the compiler. Only the first result may have gaps */
+    uint8_t result_components[WEFT_MAX_RESULTS]; /* set by the compiler */
 } weft_interface;
 
 size_t weft_element_bytes(weft_element element);
 bool weft_element_is_integer(weft_element element);
 weft_range weft_element_range(weft_element element);
+double weft_element_at(const void *data, weft_element element, int64_t at);
 
 #endif

@@ -66,7 +66,8 @@ typedef struct weft_claim {
 typedef union weft_detail {
     weft_scalar constant; /* CONST */
     struct {
-        /* PARAM; THREAD: the axis; LOAD: the array; REPORT: the warning; COUNTED: a weft_loop_trust */
+        /* PARAM; THREAD: the axis; LOAD: the array; OUTPUT: the result; REPORT: the warning; COUNTED: a
+         * weft_loop_trust */
         uint32_t index;
         uint32_t component; /* LOAD, OUTPUT */
     };

@@ -93,7 +93,7 @@ enum {
     X(LOAD, "load", 4, WEFT_PURE) /* guard, x, y, z: 0 unless guard, which must imply a valid element */     \
     X(GET, "get", 2, 0)           /* guard, index: the same from a local */                                  \
     X(SET, "set", 3, 0)           /* guard, index, value */                                                  \
-    X(OUTPUT, "output", 1, WEFT_EFFECT) /* stores one component of the cell's result */                      \
+    X(OUTPUT, "output", 1, WEFT_EFFECT) /* stores one component of one of the results */                     \
     X(REPORT, "report", 0, WEFT_EFFECT) /* raises one of the function's run-time warnings */                 \
     X(EXPECT, "expect", 1, WEFT_EFFECT) /* a claim about a value's kind; see check_kinds.c */                \
     X(COUNTED, "counted", 0, 0)         /* whether this loop is making its way; see bound_loops.c */         \

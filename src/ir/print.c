@@ -37,7 +37,7 @@ static void print_detail(weft_text *text, const weft_inst *inst) {
     else if (inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET)
         weft_text_append(text, " local%" PRIu32, detail->local->index);
     else if (inst->op == WEFT_OP_OUTPUT)
-        weft_text_append(text, " .%" PRIu32, detail->component);
+        weft_text_append(text, " result%" PRIu32 ".%" PRIu32, detail->index, detail->component);
     else if (inst->op == WEFT_OP_REPORT)
         weft_text_append(text, " #%" PRIu32, detail->index);
 }

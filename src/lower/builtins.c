@@ -46,6 +46,7 @@ static const char *const named_objects[] = {
     "this.thread",
     "this.output",
     "this.constants",
+    "this.color",
 };
 
 static bool is(const char *text, const char *other) {
@@ -107,7 +108,10 @@ static weft_js read_axis(weft_lowerer *l, const char *path, const char *name, we
     if (is(path, "this.output"))
         return weft_js_number(l, weft_param_value(l, WEFT_PARAM_GRID_SIZE + axis));
     weft_inst *thread = weft_build_leaf(&l->build, WEFT_OP_THREAD, WEFT_I32, axis);
-    return weft_js_number(l, weft_build_convert(&l->build, WEFT_F64, thread));
+    thread = weft_build_convert(&l->build, WEFT_F64, thread);
+    if (axis == 1 && l->request->is_graphical)
+        thread = weft_count_from_end(l, thread, weft_param_value(l, WEFT_PARAM_GRID_SIZE + axis));
+    return weft_js_number(l, thread);
 }
 
 weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *name, weft_span span,
@@ -120,7 +124,8 @@ weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *
     if (read_path(l, weft_job_format(l->job, "%s.%s", path, name), &value))
         return value;
     if (is(path, "this"))
-        WEFT_REFUSE(l->job, span, "A kernel's `this` has no `%s`; it has `thread`, `output` and `constants`",
+        WEFT_REFUSE(l->job, span,
+                    "A kernel's `this` has no `%s`; it has `thread`, `output`, `constants` and `color`",
                     name);
     WEFT_REFUSE(l->job, span, "A kernel has no `%s.%s`; check its spelling, or write it as a function", path,
                 name);
@@ -145,6 +150,10 @@ weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_value
     weft_js first = arguments->count ? arguments->items[0] : weft_js_undefined(l);
     if (after(path, "Math."))
         return weft_js_number(l, weft_call_math(l, after(path, "Math."), arguments, span));
+    if (is(path, "this.color")) {
+        weft_set_color(l, arguments, span);
+        return weft_js_undefined(l);
+    }
     if (is(path, "Boolean"))
         return weft_js_boolean(l, weft_to_boolean(l, first));
     if (is(path, "Number"))

@@ -1,31 +1,7 @@
 /* Finding what a call names. */
 #include <string.h>
 
-#include "front/front.h"
 #include "lower/lowerer.h"
-
-typedef struct added_function {
-    const weft_source *source;
-    const weft_function *function; /* read at its first use: one that is never called is not checked */
-} added_function;
-
-void weft_index_added_functions(weft_job *job, const weft_request *request, weft_memory_of_attempts *memory) {
-    for (uint32_t i = 0; i < request->function_count; i++) {
-        added_function *added = WEFT_NEW(job, added_function);
-        added->source = &request->functions[i];
-        *weft_map_slot(job, &memory->functions, added->source->name, strlen(added->source->name)) = added;
-    }
-}
-
-bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *function) {
-    added_function *added = weft_map_get(&l->memory->functions, name, strlen(name));
-    if (!added)
-        return false;
-    if (!added->function)
-        added->function = weft_read_function(l->job, added->source);
-    *function = weft_static_value(l, (weft_shape){.kind = WEFT_SHAPE_FUNCTION, .function = added->function});
-    return true;
-}
 
 weft_js weft_function_value(weft_lowerer *l, const weft_function *function) {
     return weft_static_value(
@@ -42,7 +18,7 @@ static weft_js call_value(weft_lowerer *l, weft_js callee, weft_js_values argume
                     weft_describe_value(l, callee));
     const weft_shape *shape = callee.object->shape;
     return shape->builtin ? weft_call_builtin(l, shape->builtin, &arguments, span)
-                          : weft_inline(l, shape, arguments, span);
+                          : weft_call_function(l, shape, arguments, span);
 }
 
 static _Noreturn void refuse_unknown_function(weft_lowerer *l, const char *name, weft_span span) {
@@ -63,6 +39,8 @@ static weft_js find_named_callee(weft_lowerer *l, const weft_node *name) {
         return callee;
     if (binding)
         return weft_read_variable(l, name);
+    if (l->request->is_graphical && strcmp(name->name.text, "color") == 0)
+        return weft_builtin_value(l, "this.color"); /* gpu.js's shaders have it under that name */
     if (!weft_read_global(l, name->name.text, &callee))
         refuse_unknown_function(l, name->name.text, name->span);
     return callee;
@@ -124,8 +102,9 @@ static weft_js lower_method_call(weft_lowerer *l, const weft_node *node) {
             return call_indirectly(l, owner, node, is_apply);
         bool is_this =
             weft_has_shape(owner, WEFT_SHAPE_BUILTIN) && strcmp(owner.object->shape->builtin, "this") == 0;
-        callee = is_this ? find_outer_callee(l, member)
-                         : weft_read_member(l, owner, name, member->member.name_span, false);
+        callee = is_this && strcmp(name, "color") != 0
+                     ? find_outer_callee(l, member)
+                     : weft_read_member(l, owner, name, member->member.name_span, false);
     }
     return call_value(l, callee, weft_lower_elements(l, &node->call.arguments), node->span);
 }

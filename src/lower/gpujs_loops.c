@@ -67,7 +67,7 @@ bool weft_gpujs_caps_loop(const weft_node *loop, unsigned flags) {
     judgement j = {setting->binary.left->name.binding, flags, 0};
     if (!seems_fixed(&j, loop->loop.test))
         return true;
-    if (flags & WEFT_CPU_MODE_LOOPS)
+    if (flags & WEFT_LIKE_CPU_MODE)
         return !seems_fixed(&j, first) || (first->kind == WEFT_NODE_CALL && first->call.arguments.count > 1);
     /* The declaration and the step are two writes. A `var` may have more from other loops, and gets the
      * benefit of the doubt. */

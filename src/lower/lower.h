@@ -25,6 +25,7 @@ typedef struct weft_request {
     weft_input constants; /* a record */
     weft_interface *interface;
     int grid_rank;
+    bool is_graphical;   /* the result is an image */
     bool has_loop_limit; /* the user set one */
     unsigned flags;      /* of weft_kernel_set_flags */
     /* Promotes the variables and checks the claims about their kinds, which is part of accepting a kernel. */

@@ -69,8 +69,8 @@ struct weft_lowerer {
 
     weft_map constants; /* by name: weft_js */
     weft_local *draw_count;
-    weft_local *result;
-    bool has_returned;
+    struct weft_result *results;
+    bool has_colored;
 };
 
 #define WEFT_NO_SPAN ((weft_span){0})
@@ -81,7 +81,15 @@ struct weft_lowerer {
 void weft_warn(weft_lowerer *l, weft_span span, const char *cause);
 void weft_report(weft_lowerer *l, weft_span span, const char *cause);
 void weft_check_size(weft_lowerer *l, weft_span span);
+
+/* result.c */
+void weft_begin_results(weft_lowerer *l);
 void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement);
+void weft_set_color(weft_lowerer *l, const weft_js_values *arguments, weft_span span);
+
+/* Notes what the added function of this name has returned, if it is mapped. */
+void weft_record_return(weft_lowerer *l, const char *name, weft_js value, weft_span span);
+void weft_finish_results(weft_lowerer *l);
 
 /* scalar.c */
 weft_inst *weft_f64(weft_lowerer *l, double number);
@@ -181,6 +189,9 @@ weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span);
 weft_inst *weft_view_length(weft_lowerer *l, const weft_object *view);
 uint32_t weft_view_axes_left(const weft_object *view);
 
+/* Turns a whole index over, as an image's y is: its rows lie in memory with the last first. */
+weft_inst *weft_count_from_end(weft_lowerer *l, weft_inst *index, weft_inst *size);
+
 /* A view with too few indices, read as gpu.js reads it; NULL if it cannot be a number. */
 weft_inst *weft_view_as_number(weft_lowerer *l, const weft_object *view);
 
@@ -222,9 +233,15 @@ weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_value
 bool weft_is_math_function(const char *name);
 weft_inst *weft_call_math(weft_lowerer *l, const char *name, const weft_js_values *arguments, weft_span span);
 
-/* call.c */
+/* added.c */
 void weft_index_added_functions(weft_job *job, const weft_request *request, weft_memory_of_attempts *memory);
 bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *function);
+
+/* Inlines a call of any function, with what the definition of an added one says about it. */
+weft_js weft_call_function(weft_lowerer *l, const weft_shape *callee, weft_js_values arguments,
+                           weft_span span);
+
+/* call.c */
 weft_js weft_function_value(weft_lowerer *l, const weft_function *function);
 weft_js weft_lower_call(weft_lowerer *l, const weft_node *node);
 

@@ -64,15 +64,25 @@ static weft_inst *load(weft_lowerer *l, const weft_array_info *array, weft_inst 
     return weft_build(b, WEFT_OP_LOAD, WEFT_F64, detail, operands);
 }
 
+weft_inst *weft_count_from_end(weft_lowerer *l, weft_inst *index, weft_inst *size) {
+    return weft_build_binary(&l->build, WEFT_OP_SUB, weft_build_with(&l->build, WEFT_OP_SUB, size, 1), index);
+}
+
 static weft_inst *read_by_axes(weft_lowerer *l, weft_array_info *array, weft_inst *is_chosen,
                                const access *at) {
     weft_inst *sizes[] = {size_of(l, array, 0), size_of(l, array, 1), size_of(l, array, 2)};
     access turned = *at;
-    if (array->is_column && array->rank == 2 && weft_is_constant(at->indices[1], 0)) {
+    bool is_first_row = array->rank == 2 && weft_is_constant(at->indices[1], 0);
+    array->needs_columnness |= is_first_row;
+    if (array->is_column && is_first_row) {
         turned.indices[0] = at->indices[1]; /* `t[0][x]` of a column addresses it flat */
         turned.indices[1] = at->indices[0];
     }
-    return load(l, array, is_chosen, &turned, sizes);
+    if (!array->is_image)
+        return load(l, array, is_chosen, &turned, sizes);
+    turned.indices[1] =
+        weft_count_from_end(l, weft_build_unary(&l->build, WEFT_OP_TRUNC, turned.indices[1]), sizes[1]);
+    return weft_build_with(&l->build, WEFT_OP_DIV, load(l, array, is_chosen, &turned, sizes), UINT8_MAX);
 }
 
 static weft_inst *read_flat(weft_lowerer *l, weft_array_info *array, weft_inst *is_chosen, const access *at) {

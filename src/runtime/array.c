@@ -33,6 +33,13 @@ weft_value weft_array_3d(weft_element element, const void *data, size_t width, s
     return array_value(element, (uintptr_t)data, 3, width, height, depth);
 }
 
+weft_value weft_image(const void *rgba, size_t width, size_t height) {
+    weft_value image = array_value(WEFT_UINT8, (uintptr_t)rgba, 2, width, height, 1);
+    image.as.array.components = WEFT_MAX_COMPONENTS;
+    image.as.array.flags = WEFT_ARRAY_IMAGE;
+    return image;
+}
+
 weft_value weft_buffer_value(weft_buffer *buffer) {
     return (weft_value){WEFT_BUFFER, .as.buffer = buffer};
 }
@@ -47,6 +54,10 @@ static weft_status check_form(const weft_array *array, const char *subject, weft
     if (array->rank < (array->components > 1 ? 0 : 1) || array->rank > WEFT_AXIS_COUNT)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has rank %d; an array has 1 to 3 dimensions",
                          subject, array->rank);
+    if (array->flags & WEFT_ARRAY_IMAGE &&
+        (array->element != WEFT_UINT8 || array->components != WEFT_MAX_COMPONENTS || array->rank < 2))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s is an image, so it must have rows of 4 bytes a cell",
+                         subject);
     return WEFT_OK;
 }
 
@@ -116,10 +127,25 @@ bool weft_is_dense(const weft_array *array) {
 void weft_copy_densely(void *to, const weft_array *from) {
     size_t element_bytes = weft_element_bytes(from->element);
     size_t row_bytes = from->size[0] * (size_t)from->components * element_bytes;
+    if (!is_empty(from) && weft_is_dense(from)) {
+        memcpy(to, from->data, weft_array_extent_bytes(from));
+        return;
+    }
     char *next = to;
     for (size_t z = 0; row_bytes && z < from->size[2]; z++)
         for (size_t y = 0; y < from->size[1]; y++, next += row_bytes)
             memcpy(next,
                    (const char *)from->data + (z * from->plane_stride + y * from->row_stride) * element_bytes,
                    row_bytes);
+}
+
+bool weft_have_same_grid(const weft_array *a, const weft_array *b) {
+    return a->element == b->element && a->rank == b->rank && memcmp(a->size, b->size, sizeof a->size) == 0 &&
+           !((a->flags ^ b->flags) & WEFT_ARRAY_IMAGE);
+}
+
+bool weft_arrays_overlap(const weft_array *a, const weft_array *b) {
+    const weft_array *low = (uintptr_t)a->data < (uintptr_t)b->data ? a : b;
+    const weft_array *high = low == a ? b : a;
+    return (uintptr_t)high->data - (uintptr_t)low->data < weft_array_extent_bytes(low) && !is_empty(high);
 }

@@ -19,7 +19,8 @@ weft_array weft_dense_layout(const weft_array *array);
 bool weft_is_dense(const weft_array *array);
 void weft_copy_densely(void *to, const weft_array *from);
 
-/* In buffer.c. */
-const weft_array *weft_buffer_array(const weft_buffer *buffer);
+/* Whether they have the same element type, rank and sizes, and are both images or neither. */
+bool weft_have_same_grid(const weft_array *a, const weft_array *b);
+bool weft_arrays_overlap(const weft_array *a, const weft_array *b);
 
 #endif

@@ -1,43 +1,10 @@
 #include "runtime/call.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#include "base/limits.h"
 #include "runtime/array.h"
-
-static bool has_items(const weft_value *value) {
-    return value->kind == WEFT_RECORD || value->kind == WEFT_LIST;
-}
-
-static weft_status check_nested(const weft_value *value, const char *subject, int depth, weft_error *error) {
-    if (value->kind == WEFT_ARRAY) {
-        weft_array array = value->as.array;
-        WEFT_TRY(weft_complete_array(&array, subject, error));
-        return weft_check_array_data(&array, subject, error);
-    }
-    if ((unsigned)value->kind > WEFT_LIST)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has the kind %d, which is no weft_kind", subject,
-                         value->kind);
-    if (value->kind == WEFT_BUFFER && !value->as.buffer)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s is a NULL buffer", subject);
-    if (!has_items(value))
-        return WEFT_OK;
-    if (depth == WEFT_MAX_VALUE_DEPTH || value->as.items.count > WEFT_MAX_LOCAL_ELEMENTS)
-        return weft_fail(error, WEFT_ERROR_LIMIT, "%s is nested more than %d deep, or has more than %d items",
-                         subject, WEFT_MAX_VALUE_DEPTH, WEFT_MAX_LOCAL_ELEMENTS);
-    for (size_t i = 0; i < value->as.items.count; i++) {
-        if (!value->as.items.values ||
-            (value->kind == WEFT_RECORD && (!value->as.items.names || !value->as.items.names[i])))
-            return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has NULL for its items or for a name", subject);
-        WEFT_TRY(check_nested(&value->as.items.values[i], subject, depth + 1, error));
-    }
-    return WEFT_OK;
-}
-
-weft_status weft_check_value(const weft_value *value, const char *subject, weft_error *error) {
-    return check_nested(value, subject, 0, error);
-}
+#include "runtime/buffer.h"
+#include "runtime/values.h"
 
 static void add_kinds(weft_call *call, const void *bytes, size_t count) {
     while (call->kinds.count + count > call->kinds.capacity)
@@ -78,14 +45,23 @@ static bool is_column(const weft_array *array) {
     return array->rank > 1 && array->size[0] == 1;
 }
 
-static void add_array(weft_call *call, weft_array array, weft_role role) {
+static bool is_image(const weft_array *array) {
+    return array->flags & WEFT_ARRAY_IMAGE;
+}
+
+static void add_array(weft_call *call, const weft_value *value, weft_role role) {
     static const double nothing[WEFT_MAX_COMPONENTS];
-    weft_complete_array(&array, "", NULL);
-    uint8_t kind[] = {WEFT_ARRAY, (uint8_t)array.element, (uint8_t)array.rank, (uint8_t)array.components,
-                      is_column(&array)};
+    weft_buffer *buffer = value->kind == WEFT_BUFFER ? value->as.buffer : NULL;
+    weft_array array = buffer ? buffer->array : value->as.array;
+    if (!buffer)
+        weft_complete_array(&array, "", NULL);
+    uint8_t kind[] = {WEFT_ARRAY,          (uint8_t)array.element,
+                      (uint8_t)array.rank, (uint8_t)array.components,
+                      is_column(&array),   is_image(&array)};
     add_kinds(call, kind, sizeof kind);
     WEFT_PUSH(&call->job, call->arrays, array);
     WEFT_PUSH(&call->job, call->data, weft_array_extent_bytes(&array) ? array.data : (const void *)nothing);
+    WEFT_PUSH(&call->job, call->origins, (weft_origin){.buffer = buffer});
     WEFT_PUSH(&call->job, call->first_params, call->params.count);
     add_shape(call, &array, role == WEFT_ROLE_ARGUMENT && call->settings.flags & WEFT_DYNAMIC_ARGUMENTS);
 }
@@ -93,12 +69,11 @@ static void add_array(weft_call *call, weft_array array, weft_role role) {
 /* describe_value goes through a value in the same order. */
 static void add_value(weft_call *call, const weft_value *value, weft_role role) {
     if (value->kind == WEFT_ARRAY || value->kind == WEFT_BUFFER) {
-        add_array(call, value->kind == WEFT_ARRAY ? value->as.array : *weft_buffer_array(value->as.buffer),
-                  role);
+        add_array(call, value, role);
         return;
     }
     add_kinds(call, &(uint8_t){(uint8_t)value->kind}, 1);
-    if (!has_items(value)) {
+    if (!weft_has_items(value)) {
         add_param(call, value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean, role);
         return;
     }
@@ -113,49 +88,38 @@ static void add_value(weft_call *call, const weft_value *value, weft_role role) 
 static void take_apart(weft_job *job, void *context) {
     (void)job;
     weft_call *call = context;
-    const weft_call_inputs *inputs = call->inputs;
+    const weft_call_inputs *inputs = &call->inputs;
     call->kinds.count = call->params.count = call->roles.count = 0;
-    call->arrays.count = call->data.count = call->first_params.count = 0;
+    call->arrays.count = call->data.count = call->origins.count = call->first_params.count = 0;
     add_kinds(call, &call->settings, sizeof call->settings);
-    add_grid(call, inputs->result);
+    add_grid(call, &inputs->grid);
     add_param(call, (int32_t)inputs->random_key, WEFT_ROLE_RANDOM_KEY);
     add_param(call, (int32_t)(inputs->random_key >> 32), WEFT_ROLE_RANDOM_KEY);
     add_param(call, inputs->loop_limit < INT32_MAX ? inputs->loop_limit : INT32_MAX, WEFT_ROLE_CONSTANT);
     add_value(call, &inputs->arguments, WEFT_ROLE_ARGUMENT);
-    add_value(call, &inputs->constants, WEFT_ROLE_CONSTANT);
+    add_value(call, inputs->constants, WEFT_ROLE_CONSTANT);
 }
 
-/* The subject is written out only when there is something to say about it. */
-static weft_status check_arguments(const weft_value *arguments, weft_error *error) {
-    if (arguments->as.items.count > WEFT_MAX_LOCAL_ELEMENTS ||
-        (arguments->as.items.count && !arguments->as.items.values))
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The arguments are NULL, or there are too many");
-    for (size_t i = 0; i < arguments->as.items.count; i++) {
-        if (weft_check_value(&arguments->as.items.values[i], "", NULL) == WEFT_OK)
-            continue;
-        char subject[32];
-        (void)snprintf(subject, sizeof subject, "Argument %zu", i + 1);
-        return weft_check_value(&arguments->as.items.values[i], subject, error);
-    }
-    return WEFT_OK;
-}
-
-weft_status weft_take_call_apart(weft_call *call, const weft_call_inputs *inputs, weft_error *error) {
-    WEFT_TRY(check_arguments(&inputs->arguments, error));
-    call->inputs = inputs;
-    call->settings = inputs->settings;
-    call->settings.grid_rank = (uint8_t)inputs->result->rank;
-    call->settings.result_element = (uint8_t)inputs->result->element;
+weft_status weft_take_call_apart(weft_call *call, weft_error *error) {
+    const weft_array *grid = &call->inputs.grid;
+    WEFT_TRY(weft_check_arguments(&call->inputs.arguments, false, error));
+    call->settings.grid_rank = (uint8_t)grid->rank;
+    call->settings.result_element = (uint8_t)grid->element;
+    call->settings.is_graphical = is_image(grid);
     call->job.error = error;
     return weft_job_run(&call->job, take_apart, call);
 }
 
-void weft_replace_array(weft_call *call, uint32_t index, const weft_array *array) {
+weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *error) {
+    weft_buffer *copy = NULL;
+    WEFT_TRY(weft_buffer_copy_of(&call->arrays.items[index], &copy, error));
+    call->origins.items[index] = (weft_origin){copy, .is_copy = true};
+    call->arrays.items[index] = copy->array;
+    call->data.items[index] = copy->array.data;
     double *strides = &call->params.items[call->first_params.items[index] + WEFT_ARRAY_PARAM_STRIDE];
-    call->arrays.items[index] = *array;
-    call->data.items[index] = array->data;
-    strides[0] = (double)array->row_stride;
-    strides[1] = (double)array->plane_stride;
+    strides[0] = (double)copy->array.row_stride;
+    strides[1] = (double)copy->array.plane_stride;
+    return WEFT_OK;
 }
 
 typedef struct describer {
@@ -172,11 +136,12 @@ static weft_input describe_value(describer *d, const weft_value *value) {
                                                                 .rank = (uint8_t)array->rank,
                                                                 .components = (uint8_t)array->components,
                                                                 .is_column = is_column(array),
+                                                                .is_image = is_image(array),
                                                                 .first_param = d->next_param};
         d->next_param += WEFT_ARRAY_PARAM_COUNT;
         return (weft_input){.kind = WEFT_ARRAY, .index = d->next_array++};
     }
-    if (!has_items(value))
+    if (!weft_has_items(value))
         return (weft_input){.kind = value->kind, .index = d->next_param++};
     weft_input *items = WEFT_NEW_ARRAY(d->job, weft_input, value->as.items.count);
     for (size_t i = 0; i < value->as.items.count; i++) {
@@ -201,9 +166,10 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
                                             .is_argument = call->roles.items[i] == WEFT_ROLE_ARGUMENT};
     }
     describer d = {job, call, interface, WEFT_FIXED_PARAM_COUNT, 0};
-    request->arguments = describe_value(&d, &call->inputs->arguments);
-    request->constants = describe_value(&d, &call->inputs->constants);
+    request->arguments = describe_value(&d, &call->inputs.arguments);
+    request->constants = describe_value(&d, call->inputs.constants);
     request->grid_rank = call->settings.grid_rank;
+    request->is_graphical = call->settings.is_graphical;
     request->has_loop_limit = call->settings.has_loop_limit;
     request->flags = call->settings.flags;
 }

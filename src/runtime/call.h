@@ -18,36 +18,44 @@ typedef enum weft_role {
 /* All but the inputs that a kernel's code depends on. It has no padding, since it is compared as bytes. */
 typedef struct weft_settings {
     const weft_device *device;
-    uint32_t flags;
+    uint16_t flags;
+    uint16_t is_graphical;
     uint8_t precision, has_loop_limit, grid_rank, result_element;
 } weft_settings;
 
 typedef struct weft_call_inputs {
-    weft_settings settings; /* but for the two that the result gives */
-    weft_value arguments, constants;
-    const weft_array *result; /* completed */
+    weft_value arguments; /* a list */
+    const weft_value *constants;
+    weft_array grid; /* the first result, completed */
     uint32_t loop_limit;
     uint64_t random_key;
 } weft_call_inputs;
 
+typedef struct weft_origin {
+    weft_buffer *buffer; /* NULL for the caller's memory */
+    bool is_copy;        /* made for this call, which has the reference to it */
+} weft_origin;
+
 /* Its memory is reused from one call to the next. */
 typedef struct weft_call {
     weft_job job;
-    const weft_call_inputs *inputs;
+    weft_call_inputs inputs;
     weft_settings settings;
     WEFT_VECTOR(char) kinds;
     WEFT_VECTOR(double) params;
     WEFT_VECTOR(uint8_t) roles;         /* by param */
     WEFT_VECTOR(weft_array) arrays;     /* completed */
     WEFT_VECTOR(const void *) data;     /* by array */
+    WEFT_VECTOR(weft_origin) origins;   /* by array */
     WEFT_VECTOR(uint32_t) first_params; /* by array */
+    void *results[WEFT_MAX_RESULTS];
 } weft_call;
 
-weft_status weft_check_value(const weft_value *value, const char *subject, weft_error *error);
-weft_status weft_take_call_apart(weft_call *call, const weft_call_inputs *inputs, weft_error *error);
+/* Fills in the rest of a call from its inputs and those settings that the grid does not give. */
+weft_status weft_take_call_apart(weft_call *call, weft_error *error);
 
-/* Puts another array of the same kind and size in the place of one. */
-void weft_replace_array(weft_call *call, uint32_t index, const weft_array *array);
+/* Puts a copy with no gaps in the place of an array that is the caller's memory. */
+weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *error);
 
 /* Describes the call's inputs to the compiler, with every param's range cut down to its value. */
 void weft_describe_call(weft_job *job, const weft_call *call, weft_request *request);

@@ -3,43 +3,24 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/memory.h"
 #include "front/front.h"
-#include "runtime/constants.h"
+#include "runtime/values.h"
 
-typedef struct addition {
-    weft_kernel *kernel;
-    weft_source source;
-} addition;
-
-static void add_source(weft_job *job, void *context) {
-    const addition *added = context;
-    const char *name = added->source.name;
-    weft_source source = {.text = weft_job_copy_text(job, added->source.text, strlen(added->source.text))};
-    if (added->kernel->sources.count > 0) {
-        source.name =
-            name ? weft_job_copy_text(job, name, strlen(name)) : weft_read_function_name(job, &source);
-        if (!source.name)
-            weft_job_fail(job, WEFT_ERROR_ARGUMENT, (weft_span){0},
-                          "The added function has no name; give it one");
+/* Takes over the reference to `lineage`, which may be NULL for lack of memory. */
+static weft_kernel *make_kernel(const char *source, weft_lineage *lineage) {
+    weft_kernel *made = lineage ? weft_allocate(sizeof *made) : NULL;
+    char *text = made ? weft_duplicate(source) : NULL;
+    if (!text) {
+        weft_free(made);
+        weft_lineage_release(lineage);
+        return NULL;
     }
-    WEFT_PUSH(job, added->kernel->sources, source);
-}
-
-static weft_status add_text(weft_kernel *kernel, weft_source source, weft_error *error) {
-    kernel->storage.error = error;
-    return weft_job_run(&kernel->storage, add_source, &(addition){kernel, source});
-}
-
-static uint64_t fresh_seed(void) {
-    static atomic_uint_fast64_t count;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t parts[] = {(uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, atomic_fetch_add(&count, 1),
-                        (uintptr_t)&now};
-    return weft_hash(parts, sizeof parts);
+    made->own.text = text;
+    made->lineage = lineage;
+    made->constants.kind = WEFT_RECORD;
+    return made;
 }
 
 weft_status weft_kernel_create(weft_device *device, const char *source, weft_kernel **kernel,
@@ -47,18 +28,12 @@ weft_status weft_kernel_create(weft_device *device, const char *source, weft_ker
     if (!device || !source || !kernel)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The device, the source or the place for the kernel is NULL");
-    weft_kernel *made = weft_allocate(sizeof *made);
+    weft_kernel *made = make_kernel(source, weft_lineage_create());
     if (!made)
         return weft_fail_memory(error);
-    made->constants.kind = WEFT_RECORD;
     made->settings.device = device;
-    made->seed = fresh_seed();
-    weft_status status = add_text(made, (weft_source){.text = source}, error);
-    if (status == WEFT_OK)
-        *kernel = made;
-    else
-        weft_kernel_destroy(made);
-    return status;
+    *kernel = made;
+    return WEFT_OK;
 }
 
 static void forget_code(weft_kernel *kernel) {
@@ -66,60 +41,156 @@ static void forget_code(weft_kernel *kernel) {
     weft_program_release(kernel->program);
     kernel->variant = NULL;
     kernel->program = NULL;
+    kernel->version++;
 }
 
 void weft_kernel_destroy(weft_kernel *kernel) {
     if (!kernel)
         return;
-    forget_code(kernel);
-    weft_clear_constants(&kernel->constants);
+    weft_kernel_clear_functions(kernel);
+    weft_release_value(&kernel->constants);
+    weft_lineage_release(kernel->lineage);
     weft_job_release(&kernel->call.job);
-    weft_job_release(&kernel->storage);
+    weft_free((void *)kernel->own.text);
     weft_free(kernel);
+}
+
+weft_sources weft_sources_of(const weft_kernel *kernel) {
+    return kernel->sources.count ? (weft_sources){kernel->sources.items, kernel->sources.count}
+                                 : (weft_sources){&kernel->own, 1};
+}
+
+typedef struct addition {
+    weft_kernel *kernel;
+    weft_source source;
+} addition;
+
+static void check_room_for_result(weft_job *job, const weft_kernel *kernel) {
+    uint32_t results = 1;
+    for (uint32_t i = 1; i < kernel->sources.count; i++)
+        results += (kernel->sources.items[i].flags & WEFT_FUNCTION_MAPPED) != 0;
+    if (results == WEFT_MAX_RESULTS)
+        weft_job_fail(job, WEFT_ERROR_LIMIT, (weft_span){0}, "A kernel may have at most %d mapped functions",
+                      WEFT_MAX_RESULTS - 1);
+}
+
+static void add_one(weft_job *job, void *context) {
+    const addition *added = context;
+    weft_kernel *kernel = added->kernel;
+    weft_source source = added->source;
+    if (source.flags & WEFT_FUNCTION_MAPPED)
+        check_room_for_result(job, kernel);
+    source.text = weft_job_copy_text(job, source.text, strlen(source.text));
+    source.name = source.name ? weft_job_copy_text(job, source.name, strlen(source.name))
+                              : weft_read_function_name(job, &source);
+    if (!source.name)
+        weft_job_fail(job, WEFT_ERROR_ARGUMENT, (weft_span){0},
+                      "The added function has no name; give it one");
+    if (kernel->sources.count == 0)
+        WEFT_PUSH(job, kernel->sources, kernel->own);
+    WEFT_PUSH(job, kernel->sources, source);
+}
+
+static void add_each(weft_job *job, void *context) {
+    const addition *added = context;
+    weft_texts texts = weft_split_functions(job, &added->source);
+    for (uint32_t i = 0; i < texts.count; i++)
+        add_one(job, &(addition){added->kernel, {.text = texts.items[i]}});
+}
+
+static weft_status add(weft_kernel *kernel, void (*work)(weft_job *, void *), weft_source source,
+                       weft_error *error) {
+    if (!kernel || !source.text)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel or the function's source is NULL");
+    uint32_t count = kernel->sources.count;
+    kernel->storage.error = error;
+    weft_status status = weft_job_run(&kernel->storage, work, &(addition){kernel, source});
+    if (status == WEFT_OK)
+        forget_code(kernel);
+    else
+        kernel->sources.count = count;
+    return status;
+}
+
+weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *function, weft_error *error) {
+    if (!function)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The function's definition is NULL");
+    weft_source source = {function->source, function->name, function->flags, function->integer_parameters};
+    return add(kernel, add_one, source, error);
 }
 
 weft_status weft_kernel_add_function(weft_kernel *kernel, const char *name, const char *source,
                                      weft_error *error) {
-    if (!kernel || !source)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel or the function's source is NULL");
-    WEFT_TRY(add_text(kernel, (weft_source){source, name}, error));
+    return add(kernel, add_one, (weft_source){.text = source, .name = name}, error);
+}
+
+weft_status weft_kernel_add_functions(weft_kernel *kernel, const char *source, weft_error *error) {
+    return add(kernel, add_each, (weft_source){.text = source}, error);
+}
+
+void weft_kernel_clear_functions(weft_kernel *kernel) {
     forget_code(kernel);
-    return WEFT_OK;
+    weft_job_release(&kernel->storage);
+    memset(&kernel->sources, 0, sizeof kernel->sources);
+}
+
+weft_status weft_kernel_snapshot(const weft_kernel *kernel, weft_kernel **snapshot, weft_error *error) {
+    weft_kernel *made = make_kernel(kernel->own.text, weft_lineage_retain(kernel->lineage));
+    if (!made)
+        return weft_fail_memory(error);
+    made->settings = kernel->settings;
+    made->loop_limit = kernel->loop_limit;
+    weft_status status = weft_copy_value(&made->constants, &kernel->constants, WEFT_FREEZE_ARRAYS, error);
+    for (uint32_t i = 1; status == WEFT_OK && i < kernel->sources.count; i++)
+        status = add(made, add_one, kernel->sources.items[i], error);
+    if (status == WEFT_OK)
+        *snapshot = made;
+    else
+        weft_kernel_destroy(made);
+    return status;
 }
 
 weft_status weft_kernel_set_constant(weft_kernel *kernel, const char *name, weft_value value,
                                      weft_error *error) {
     if (!kernel || !name)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel or the constant's name is NULL");
-    char subject[128];
-    (void)snprintf(subject, sizeof subject, "The constant `%.100s`", name);
-    WEFT_TRY(weft_check_value(&value, subject, error));
-    return weft_set_constant(&kernel->constants, name, &value, error);
+    if (weft_check_value(&value, "", NULL) != WEFT_OK) {
+        char subject[128];
+        (void)snprintf(subject, sizeof subject, "The constant `%.100s`", name);
+        return weft_check_value(&value, subject, error);
+    }
+    kernel->version++;
+    return weft_set_field(&kernel->constants, name, &value, error);
 }
 
 void weft_kernel_clear_constants(weft_kernel *kernel) {
-    weft_clear_constants(&kernel->constants);
+    weft_release_value(&kernel->constants);
+    kernel->constants = (weft_value){WEFT_RECORD, .as.items = {0}};
+    kernel->version++;
 }
 
 void weft_kernel_set_precision(weft_kernel *kernel, weft_precision precision) {
     kernel->settings.precision = (uint8_t)precision;
+    kernel->version++;
 }
 
 void weft_kernel_set_loop_limit(weft_kernel *kernel, uint32_t trips) {
     kernel->loop_limit = trips;
     kernel->settings.has_loop_limit = trips > 0;
-}
-
-void weft_kernel_set_seed(weft_kernel *kernel, uint64_t seed) {
-    kernel->seed = seed;
-    kernel->run_count = 0;
+    kernel->version++;
 }
 
 void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags) {
-    kernel->settings.flags = flags;
+    kernel->settings.flags = (uint16_t)flags;
+    kernel->version++;
+}
+
+void weft_kernel_set_seed(weft_kernel *kernel, uint64_t seed) {
+    kernel->lineage->seed = seed;
+    kernel->lineage->run_count = 0;
 }
 
 void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user) {
-    kernel->on_warning = handler;
-    kernel->warning_user = user;
+    kernel->lineage->on_warning = handler;
+    kernel->lineage->warning_user = user;
 }

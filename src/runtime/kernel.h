@@ -1,24 +1,26 @@
 #ifndef WEFT_RUNTIME_KERNEL_H
 #define WEFT_RUNTIME_KERNEL_H
 
-#include "base/map.h"
-#include "runtime/program.h"
+#include "runtime/lineage.h"
 
 struct weft_kernel {
-    weft_job storage; /* holds the sources and the warnings given */
-    WEFT_VECTOR(weft_source) sources;
+    weft_source own;
+    weft_job storage;                 /* holds the next */
+    WEFT_VECTOR(weft_source) sources; /* its own and the added functions; empty if there are none */
     weft_value constants;
     weft_settings settings;
     uint32_t loop_limit;
-    uint64_t seed, run_count;
-
-    weft_warning_handler *on_warning;
-    void *warning_user;
-    weft_map warned;
+    uint64_t version; /* counts the changes to all of the above */
+    weft_lineage *lineage;
 
     weft_program *program; /* NULL until it is needed, and after the sources change */
     weft_variant *variant; /* of the last call */
     weft_call call;
 };
+
+weft_sources weft_sources_of(const weft_kernel *kernel);
+
+/* A kernel of the same lineage that stays as this one is now, down to the arrays in its constants. */
+weft_status weft_kernel_snapshot(const weft_kernel *kernel, weft_kernel **snapshot, weft_error *error);
 
 #endif

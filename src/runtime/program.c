@@ -36,9 +36,7 @@ static family *take_family(weft_program *program, const weft_call *call) {
     uint32_t count = 0;
     for (family **link = &program->families; *link; link = &(*link)->next) {
         family *f = *link;
-        const weft_variant *any = f->variants[0];
-        if (any->kinds_bytes == call->kinds.count &&
-            memcmp(any->kinds, call->kinds.items, any->kinds_bytes) == 0) {
+        if (weft_variant_has_kinds(f->variants[0], call)) {
             *link = f->next;
             return f;
         }

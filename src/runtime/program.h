@@ -21,6 +21,7 @@ typedef struct weft_program {
 
 /* registry.c */
 weft_status weft_program_acquire(weft_sources sources, weft_program **out, weft_error *error);
+void weft_program_retain(weft_program *program);
 void weft_program_release(weft_program *program);
 
 /* program.c. Finds or compiles a variant that serves `call`, and gives the caller a reference to it. */

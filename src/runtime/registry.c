@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "runtime/program.h"
+#include "runtime/storage.h"
 
 enum { BUCKET_COUNT = 1024, RECENT_COUNT = 128 };
 
@@ -20,17 +21,21 @@ static uint64_t hash_sources(weft_sources sources) {
     return hash;
 }
 
+static bool is_same(const weft_source *a, const weft_source *b) {
+    return strcmp(a->text, b->text) == 0 && (!a->name || strcmp(a->name, b->name) == 0) &&
+           a->flags == b->flags && a->integer_parameters == b->integer_parameters;
+}
+
 static bool are_same(weft_sources a, weft_sources b) {
     for (uint32_t i = 0; a.count == b.count && i < a.count; i++)
-        if (strcmp(a.items[i].text, b.items[i].text) != 0 ||
-            (i > 0 && strcmp(a.items[i].name, b.items[i].name) != 0))
+        if (!is_same(&a.items[i], &b.items[i]))
             return false;
     return a.count == b.count;
 }
 
 static void copy_sources(weft_job *job, void *context) {
     weft_sources *sources = context;
-    weft_source *copies = WEFT_NEW_ARRAY(job, weft_source, sources->count);
+    weft_source *copies = weft_job_copy(job, sources->items, sources->count, sizeof *copies);
     for (uint32_t i = 0; i < sources->count; i++) {
         const weft_source *source = &sources->items[i];
         copies[i].text = weft_job_copy_text(job, source->text, strlen(source->text));
@@ -104,9 +109,26 @@ weft_status weft_program_acquire(weft_sources sources, weft_program **out, weft_
     return program ? WEFT_OK : weft_fail_memory(error);
 }
 
+void weft_program_retain(weft_program *program) {
+    pthread_mutex_lock(&registry.lock);
+    program->references++;
+    pthread_mutex_unlock(&registry.lock);
+}
+
 void weft_program_release(weft_program *program) {
     pthread_mutex_lock(&registry.lock);
     weft_program *unused = let_go(program);
     pthread_mutex_unlock(&registry.lock);
     destroy(unused);
+}
+
+void weft_release_caches(void) {
+    weft_program *recent[RECENT_COUNT];
+    pthread_mutex_lock(&registry.lock);
+    memcpy((void *)recent, (const void *)registry.recent, sizeof recent);
+    memset((void *)registry.recent, 0, sizeof recent);
+    pthread_mutex_unlock(&registry.lock);
+    for (size_t i = 0; i < RECENT_COUNT; i++)
+        weft_program_release(recent[i]);
+    weft_storage_flush();
 }

@@ -35,12 +35,8 @@ static void make_ir(weft_job *job, void *context) {
         c->fn = weft_optimize(job, c->fn);
 }
 
-static void *copy_bytes(weft_job *job, const void *bytes, size_t count) {
-    return count ? weft_job_copy_text(job, bytes, count) : NULL;
-}
-
 static weft_notices copy_notices(weft_job *job, weft_notices notices) {
-    notices.items = copy_bytes(job, notices.items, notices.count * sizeof(weft_notice));
+    notices.items = WEFT_COPY(job, notices.items, notices.count);
     return notices;
 }
 
@@ -49,12 +45,10 @@ static void keep_description(weft_job *storage, void *context) {
     weft_variant *variant = c->variant;
     const weft_interface *interface = c->fn->interface;
     variant->kinds_bytes = c->call->kinds.count;
-    variant->kinds = copy_bytes(storage, c->call->kinds.items, variant->kinds_bytes);
+    variant->kinds = WEFT_COPY(storage, c->call->kinds.items, variant->kinds_bytes);
     variant->interface = *interface;
-    variant->interface.params =
-        copy_bytes(storage, interface->params, interface->param_count * sizeof(weft_param));
-    variant->interface.arrays =
-        copy_bytes(storage, interface->arrays, interface->array_count * sizeof(weft_array_info));
+    variant->interface.params = WEFT_COPY(storage, interface->params, interface->param_count);
+    variant->interface.arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
     variant->warnings = copy_notices(storage, c->warnings);
     variant->reports = copy_notices(storage, c->fn->reports);
 }
@@ -99,7 +93,8 @@ static weft_status emit_in(weft_job *job, compilation *c, const char *format, ch
         WEFT_TRY(backend->emit(job, c->fn, format, &c->text));
     if (!c->text)
         return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
-                         "The device `%s` has no format `%s`; every device has `ir`", backend->name, format);
+                         "The device `%s` has no format `%s`; every device has `ir` and `js`", backend->name,
+                         format);
     char *copy = weft_duplicate(c->text);
     if (!copy)
         return weft_fail_memory(job->error);
@@ -124,9 +119,13 @@ static bool admits(const weft_param *param, double value) {
     return weft_range_covers(param->range, weft_range_of(value));
 }
 
+bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call) {
+    return variant->kinds_bytes == call->kinds.count &&
+           memcmp(variant->kinds, call->kinds.items, variant->kinds_bytes) == 0;
+}
+
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call) {
-    if (variant->kinds_bytes != call->kinds.count ||
-        memcmp(variant->kinds, call->kinds.items, variant->kinds_bytes) != 0)
+    if (!weft_variant_has_kinds(variant, call))
         return false;
     for (uint32_t i = 0; i < call->params.count; i++)
         if (!admits(&variant->interface.params[i], call->params.items[i]))

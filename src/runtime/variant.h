@@ -30,6 +30,7 @@ weft_status weft_variant_create(weft_sources sources, const weft_call *call, con
 weft_status weft_variant_emit(weft_sources sources, const weft_call *call, const weft_range *ranges,
                               const char *format, char **text, weft_error *error);
 
+bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call);
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call);
 weft_variant *weft_variant_retain(weft_variant *variant);
 void weft_variant_release(weft_variant *variant);

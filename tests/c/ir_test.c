@@ -41,7 +41,7 @@ static void sound_function_is_printed(void **state) {
                                 "} else {\n"
                                 "  exit @3 thread.x\n"
                                 "}\n"
-                                "output .0 %8\n");
+                                "output result0.0 %8\n");
     weft_job_release(&job);
 }
 

@@ -284,7 +284,7 @@ void weft_generate_region(weft_generator *g, const weft_region *region) {
         } else if (inst->op == WEFT_OP_REPORT) {
             generate_report(g, inst);
         } else if (inst->op == WEFT_OP_OUTPUT) {
-            g->outputs[inst->detail.component] = inst->operands[0];
+            g->outputs[inst->detail.index][inst->detail.component] = inst->operands[0];
         } else {
             g->values[inst->id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, weft_copy_count(g, inst));
             for (uint32_t copy = 0; copy < weft_copy_count(g, inst); copy++)

@@ -13,7 +13,7 @@
 #include "passes/cost.h"
 
 /* In the units of passes/cost.h, of which a core does several a nanosecond. */
-enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 4000 };
+enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 4000, COST_BETWEEN_STOPS = 1000000 };
 
 typedef struct cpu_code {
     LLVMOrcResourceTrackerRef tracker;
@@ -155,16 +155,17 @@ static void run_tiles(const void *context, size_t first, size_t end, uint32_t se
     const weft_launch *launch = t->launch;
     char *scratch = t->scratch ? t->scratch + seat * code->scratch_bytes : NULL;
     uint64_t saved = code->flushes ? weft_flush_subnormals() : 0;
-    for (int64_t at = (int64_t)first, left = (int64_t)(end - first); left > 0;) {
+    int64_t most = (int64_t)(COST_BETWEEN_STOPS / code->tile_cost) + 1;
+    for (int64_t at = (int64_t)first; at < (int64_t)end && !weft_is_stopped(launch);) {
+        int64_t left = (int64_t)end - at < most ? (int64_t)end - at : most;
         int64_t x = at % t->across;
         int64_t y = at / t->across % t->down;
         int64_t columns = t->across - x < left ? t->across - x : left;
         int64_t rows = columns < t->across ? 1 : left / columns < t->down - y ? left / columns : t->down - y;
-        code->entry(launch->params, launch->arrays, launch->result, launch->reports, scratch,
-                    x * code->tile_width, (x + columns) * code->tile_width, y * code->tile_height,
+        code->entry(launch->params, launch->arrays, launch->results[0], launch->results, launch->reports,
+                    scratch, x * code->tile_width, (x + columns) * code->tile_width, y * code->tile_height,
                     (y + rows) * code->tile_height, at / t->across / t->down);
         at += rows * columns;
-        left -= rows * columns;
     }
     if (code->flushes)
         weft_restore_subnormals(saved);

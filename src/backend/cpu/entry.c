@@ -3,7 +3,7 @@
 
 #include "backend/cpu/generator.h"
 
-enum { PARAMS, ARRAYS, RESULT, REPORTS, SCRATCH, X_START, X_END, Y_START, Y_END, Z, ARGUMENT_COUNT };
+enum { PARAMS, ARRAYS, RESULT, RESULTS, REPORTS, SCRATCH, X_START, X_END, Y_START, Y_END, Z, ARGUMENT_COUNT };
 
 LLVMValueRef weft_generate_param(weft_generator *g, uint32_t index, weft_type type) {
     weft_range range = g->fn->interface->params[index].range;
@@ -30,19 +30,19 @@ static LLVMValueRef declare_entry(weft_generator *g, const char *name) {
     for (unsigned i = 0; i < X_START; i++)
         weft_llvm_set_flag(e, entry, i + 1, "noalias");
     g->params = LLVMGetParam(entry, PARAMS);
-    g->result = LLVMGetParam(entry, RESULT);
     g->reports = LLVMGetParam(entry, REPORTS);
     g->scratch = LLVMGetParam(entry, SCRATCH);
     return entry;
 }
 
-static void find_arrays(weft_generator *g, LLVMValueRef table) {
+static LLVMValueRef *load_pointers(weft_generator *g, LLVMValueRef table, uint32_t count) {
     LLVMTypeRef pointer = LLVMTypeOf(table);
-    g->arrays = WEFT_NEW_ARRAY(g->job, LLVMValueRef, g->fn->interface->array_count);
-    for (uint32_t i = 0; i < g->fn->interface->array_count; i++)
-        g->arrays[i] =
+    LLVMValueRef *pointers = WEFT_NEW_ARRAY(g->job, LLVMValueRef, count);
+    for (uint32_t i = 0; i < count; i++)
+        pointers[i] =
             LLVMBuildLoad2(g->emit.builder, pointer,
                            weft_offset_pointer(g, pointer, table, weft_constant(g, WEFT_I64, i)), "");
+    return pointers;
 }
 
 /* A loop that runs at least once. */
@@ -130,33 +130,35 @@ static LLVMValueRef interleave(weft_generator *g, LLVMValueRef *vectors, uint32_
     return LLVMBuildShuffleVector(e->builder, low, high, LLVMConstVector(order, count * width), "");
 }
 
-static LLVMValueRef result_stride(weft_generator *g, uint32_t axis) {
+static LLVMValueRef result_stride(weft_generator *g, uint32_t result, uint32_t axis) {
     if (axis == 0)
-        return weft_constant(g, WEFT_I64, g->fn->interface->result_components);
+        return weft_constant(g, WEFT_I64, g->fn->interface->result_components[result]);
     LLVMValueRef size = weft_generate_param(g, WEFT_PARAM_GRID_SIZE + axis - 1, WEFT_I64);
-    LLVMValueRef filled = LLVMBuildMul(g->emit.builder, size, result_stride(g, axis - 1), "");
+    LLVMValueRef filled = LLVMBuildMul(g->emit.builder, size, result_stride(g, result, axis - 1), "");
+    if (result > 0)
+        return filled;
     return LLVMBuildAdd(g->emit.builder, filled,
                         weft_generate_param(g, WEFT_PARAM_RESULT_GAP + axis - 1, WEFT_I64), "");
 }
 
-static void store_part(weft_generator *g, const LLVMValueRef *origin, weft_part part) {
+static void store_part(weft_generator *g, uint32_t result, const LLVMValueRef *origin, weft_part part) {
     const weft_emitter *e = &g->emit;
     LLVMBuilderRef b = e->builder;
     const weft_interface *interface = g->fn->interface;
-    uint32_t count = interface->result_components;
+    uint32_t count = interface->result_components[result];
     LLVMTypeRef element = weft_llvm_element_type(e, interface->result_element);
     LLVMValueRef mask = g->mask.parts[weft_part_index(g, part)];
     LLVMValueRef components[WEFT_MAX_COMPONENTS] = {0};
     for (uint32_t i = 0; i < count; i++)
-        components[i] = weft_llvm_convert(e, weft_vector_of(g, g->outputs[i], part), element, true);
+        components[i] = weft_llvm_convert(e, weft_vector_of(g, g->outputs[result][i], part), element, true);
     LLVMValueRef cells = interleave(g, components, count);
 
-    LLVMValueRef address = g->result;
+    LLVMValueRef address = g->results[result];
     double within_tile[] = {part.column * g->tile.width, part.row, 0};
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
         LLVMValueRef index = LLVMBuildAdd(b, origin[axis], weft_constant(g, WEFT_I64, within_tile[axis]), "");
-        address =
-            weft_offset_pointer(g, element, address, LLVMBuildMul(b, index, result_stride(g, axis), ""));
+        address = weft_offset_pointer(g, element, address,
+                                      LLVMBuildMul(b, index, result_stride(g, result, axis), ""));
     }
     unsigned alignment = (unsigned)weft_element_bytes(interface->result_element);
     if (!mask) {
@@ -187,6 +189,7 @@ static void allow_full_vectors(weft_generator *g) {
 
 void weft_generate_entry(weft_generator *g, const char *name) {
     LLVMBuilderRef b = g->emit.builder;
+    const weft_interface *interface = g->fn->interface;
     uint32_t count = g->fn->insts.count;
     g->values = WEFT_NEW_ARRAY(g->job, LLVMValueRef *, count);
     g->slots = WEFT_NEW_ARRAY(g->job, LLVMValueRef *, count);
@@ -197,7 +200,9 @@ void weft_generate_entry(weft_generator *g, const char *name) {
     LLVMBasicBlockRef start = weft_llvm_new_block(&g->emit, "start");
     g->setup_end = LLVMBuildBr(b, start);
     LLVMPositionBuilderAtEnd(b, start);
-    find_arrays(g, LLVMGetParam(entry, ARRAYS));
+    g->arrays = load_pointers(g, LLVMGetParam(entry, ARRAYS), interface->array_count);
+    g->results = load_pointers(g, LLVMGetParam(entry, RESULTS), interface->result_count);
+    g->results[0] = LLVMGetParam(entry, RESULT);
     weft_allocate_locals(g);
 
     tile_loop rows = begin_tile_loop(g, LLVMGetParam(entry, Y_START), 1, g->tile.rows);
@@ -205,8 +210,9 @@ void weft_generate_entry(weft_generator *g, const char *name) {
     LLVMValueRef origin[] = {columns.start, rows.start, LLVMGetParam(entry, Z)};
     begin_tile(g, origin);
     weft_generate_region(g, &g->fn->body);
-    for (uint32_t i = 0; g->outputs[0] && i < weft_part_count(g); i++)
-        store_part(g, origin, weft_part_at(g, i));
+    for (uint32_t result = 0; result < interface->result_count; result++)
+        for (uint32_t i = 0; g->outputs[result][0] && i < weft_part_count(g); i++)
+            store_part(g, result, origin, weft_part_at(g, i));
     end_tile_loop(g, columns, LLVMGetParam(entry, X_END));
     end_tile_loop(g, rows, LLVMGetParam(entry, Y_END));
     LLVMBuildRetVoid(b);

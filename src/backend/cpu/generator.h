@@ -5,9 +5,11 @@
 #include "backend/cpu/tile.h"
 #include "backend/llvm/emitter.h"
 
-/* Computes the tiles that start in [x, x_end) by [y, y_end) of plane z. `scratch` is this thread's own. */
-typedef void weft_entry(const double *params, const void *const *arrays, void *result, bool *reports,
-                        void *scratch, int64_t x, int64_t x_end, int64_t y, int64_t y_end, int64_t z);
+/* Computes the tiles that start in [x, x_end) by [y, y_end) of plane z. `scratch` is this thread's own.
+ * `result` repeats the first of `results`, since only an argument can tell LLVM that it overlaps nothing. */
+typedef void weft_entry(const double *params, const void *const *arrays, void *result, void *const *results,
+                        bool *reports, void *scratch, int64_t x, int64_t x_end, int64_t y, int64_t y_end,
+                        int64_t z);
 
 /* One of the tile's vectors. */
 typedef struct weft_part {
@@ -27,9 +29,9 @@ typedef struct weft_generator {
     const weft_isa *isa;
     weft_tile tile;
 
-    LLVMValueRef params, result, reports, scratch;
-    LLVMValueRef *arrays, *locals; /* pointers, by index */
-    LLVMValueRef setup_end;        /* the last instruction of the entry block */
+    LLVMValueRef params, reports, scratch;
+    LLVMValueRef *arrays, *results, *locals; /* pointers, by index */
+    LLVMValueRef setup_end;                  /* the last instruction of the entry block */
     size_t scratch_bytes;
 
     /* By id. A value has a row of copies if it differs by row, each a column of vectors if it is varying and
@@ -37,7 +39,7 @@ typedef struct weft_generator {
     LLVMValueRef **values;
     LLVMValueRef **slots;           /* likewise, of a merge: the stack slots that jumps store to */
     struct weft_landing **landings; /* by id, of a construct */
-    const weft_inst *outputs[WEFT_MAX_COMPONENTS];
+    const weft_inst *outputs[WEFT_MAX_RESULTS][WEFT_MAX_COMPONENTS];
 
     WEFT_VECTOR(LLVMValueRef) spare_slots; /* of constructs that have ended */
     uint32_t generated_count;

@@ -1,11 +1,10 @@
 #include "backend/cpu/pool.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 
 #include "base/host.h"
+#include "base/thread.h"
 
 /* Waking a thread takes about this long, so one that has just finished waits awake for as long. */
 enum { SPIN_NANOSECONDS = 60000 };
@@ -16,7 +15,7 @@ enum { BATCHES_A_SHARE = 4 };
 
 typedef struct run {
     struct run *next;
-    weft_task *task;
+    weft_pool_task *task;
     const void *context;
     size_t count, min_batch;
     uint32_t thread_count, seats_taken;
@@ -108,18 +107,13 @@ static void forget_workers(void) {
     pool.worker_count = 0;
 }
 
-/* With the lock held. Workers block all signals, which belong to the program's own threads. */
+/* With the lock held. */
 static void start_workers(uint32_t wanted) {
     static bool watches_forks;
     watches_forks = watches_forks || pthread_atfork(NULL, NULL, forget_workers) == 0;
-    sigset_t all;
-    sigset_t saved;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
-    for (pthread_t thread; pool.worker_count < wanted && pthread_create(&thread, NULL, work, NULL) == 0;
+    for (pthread_t thread; pool.worker_count < wanted && weft_start_thread(&thread, work, NULL);
          pool.worker_count++)
         pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
 static void post(run *r) {
@@ -145,7 +139,7 @@ static void withdraw(run *r) {
     pthread_mutex_unlock(&pool.lock);
 }
 
-void weft_pool_run(weft_task *task, const void *context, size_t count, size_t min_batch,
+void weft_pool_run(weft_pool_task *task, const void *context, size_t count, size_t min_batch,
                    uint32_t thread_count) {
     if (thread_count == 1) {
         task(context, 0, count, 0);

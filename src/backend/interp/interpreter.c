@@ -24,20 +24,6 @@ typedef struct machine {
     bool has_strayed;
 } machine;
 
-static double read_element(const void *data, weft_element element, int64_t at) {
-    switch (element) {
-    case WEFT_FLOAT32: return ((const float *)data)[at];
-    case WEFT_FLOAT64: return ((const double *)data)[at];
-    case WEFT_INT8: return ((const int8_t *)data)[at];
-    case WEFT_UINT8: return ((const uint8_t *)data)[at];
-    case WEFT_INT16: return ((const int16_t *)data)[at];
-    case WEFT_UINT16: return ((const uint16_t *)data)[at];
-    case WEFT_INT32: return ((const int32_t *)data)[at];
-    case WEFT_UINT32: break;
-    }
-    return ((const uint32_t *)data)[at];
-}
-
 static int64_t offset_of(const int64_t *index, const double *strides, uint32_t components,
                          uint32_t component) {
     return index[2] * (int64_t)strides[1] + index[1] * (int64_t)strides[0] + index[0] * components +
@@ -59,7 +45,7 @@ static weft_scalar load(machine *m, const weft_inst *inst, const weft_scalar *op
     int64_t at = offset_of(index, &m->launch->params[array->first_param + WEFT_ARRAY_PARAM_STRIDE],
                            array->components, inst->detail.component);
     if (array->element != WEFT_FLOAT32 || inst->type != WEFT_F32)
-        return weft_scalar_from(read_element(data, array->element, at), inst->type);
+        return weft_scalar_from(weft_element_at(data, array->element, at), inst->type);
     value.f32 = ((const float *)data)[at]; /* a copy keeps even a subnormal */
     return value;
 }
@@ -83,14 +69,19 @@ static void output(const machine *m, const weft_inst *inst, weft_scalar value) {
     const weft_interface *interface = m->code->fn->interface;
     weft_type type = inst->operands[0]->type;
     const double *size = &m->launch->params[WEFT_PARAM_GRID_SIZE];
-    const double *gaps = &m->launch->params[WEFT_PARAM_RESULT_GAP];
-    double row_stride = size[0] * interface->result_components + gaps[0];
-    int64_t at = offset_of(m->thread, (double[]){row_stride, size[1] * row_stride + gaps[1]},
-                           interface->result_components, inst->detail.component);
-    if (interface->result_element == WEFT_FLOAT64)
-        ((double *)m->launch->result)[at] = weft_scalar_number(value, type);
+    const double *gaps =
+        inst->detail.index ? (const double[]){0, 0} : &m->launch->params[WEFT_PARAM_RESULT_GAP];
+    uint32_t components = interface->result_components[inst->detail.index];
+    double row_stride = size[0] * components + gaps[0];
+    int64_t at = offset_of(m->thread, (double[]){row_stride, size[1] * row_stride + gaps[1]}, components,
+                           inst->detail.component);
+    void *result = m->launch->results[inst->detail.index];
+    if (interface->result_element == WEFT_UINT8)
+        ((uint8_t *)result)[at] = (uint8_t)value.integer;
+    else if (interface->result_element == WEFT_FLOAT64)
+        ((double *)result)[at] = weft_scalar_number(value, type);
     else
-        ((float *)m->launch->result)[at] = type == WEFT_F32 ? value.f32 : (float)value.f64;
+        ((float *)result)[at] = type == WEFT_F32 ? value.f32 : (float)value.f64;
 }
 
 static weft_scalar compute(machine *m, const weft_inst *inst) {
@@ -141,7 +132,8 @@ static void run_cell(machine *m) {
 static void run_grid(machine *m) {
     const weft_func *fn = m->code->fn;
     const double *size = &m->launch->params[WEFT_PARAM_GRID_SIZE];
-    for (int64_t cell = 0; (double)cell < size[0] * size[1] * size[2] && !m->has_strayed; cell++) {
+    int64_t cell_count = (int64_t)(size[0] * size[1] * size[2]);
+    for (int64_t cell = 0; cell < cell_count && !m->has_strayed && !weft_is_stopped(m->launch); cell++) {
         m->thread[0] = cell % (int64_t)size[0];
         m->thread[1] = cell / (int64_t)size[0] % (int64_t)size[1];
         m->thread[2] = cell / (int64_t)(size[0] * size[1]);

@@ -80,7 +80,7 @@ TEST(cpu_mode_caps_fewer_loops) {
         make_kernel("function () { let n = 0; for (let i = -10; i < 10; i++) n++; return n; }");
     weft_kernel_set_loop_limit(kernel, 5);
     assert_true(run_cell(kernel, NO_ARGUMENTS) == 5);
-    weft_kernel_set_flags(kernel, WEFT_CPU_MODE_LOOPS);
+    weft_kernel_set_flags(kernel, WEFT_LIKE_CPU_MODE);
     assert_true(run_cell(kernel, NO_ARGUMENTS) == 20);
     weft_kernel_destroy(kernel);
 }

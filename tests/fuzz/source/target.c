@@ -163,7 +163,7 @@ static void compile(weft_job *job, void *context) {
     weft_request request = {.interface = t->interface,
                             .grid_rank = grid_rank(t),
                             .has_loop_limit = t->settings & HAS_LOOP_LIMIT,
-                            .flags = t->settings & HAS_CPU_MODE_LOOPS ? WEFT_CPU_MODE_LOOPS : 0,
+                            .flags = t->settings & HAS_CPU_MODE_LOOPS ? WEFT_LIKE_CPU_MODE : 0,
                             .settle = weft_settle_variables};
     request.arguments = arguments(t, t->bytes[1]);
     request.constants = constants(t);

@@ -1,0 +1,34 @@
+/* Buffers, apart from those that a run fills. */
+#include "exports.h"
+#include "frame.h"
+
+static napi_value zero_buffer(weft_addon_frame *frame) {
+    const weft_addon_slot *on = weft_addon_frame_slot(frame, WEFT_ADDON_DEVICE);
+    weft_addon_slot *slot = on ? weft_addon_frame_slot(frame, WEFT_ADDON_EMPTY | WEFT_ADDON_BUFFER) : NULL;
+    weft_array layout;
+    weft_buffer *buffer;
+    weft_error error;
+    if (slot && weft_addon_frame_grid(frame, &layout) &&
+        weft_addon_engine_ok(frame->env, weft_buffer_create(on->device, &layout, &buffer, &error), &error))
+        weft_addon_fill(frame->state, slot, weft_addon_holding(buffer));
+    return NULL;
+}
+
+napi_value weft_addon_zero_buffer(napi_env env, napi_callback_info call) {
+    return weft_addon_with_frame(env, call, zero_buffer);
+}
+
+napi_value weft_addon_read_buffer(napi_env env, napi_callback_info call) {
+    enum { BUFFER, TARGET, COUNT };
+    napi_value arguments[COUNT];
+    weft_addon_state *state = weft_addon_enter(env, call, COUNT, arguments);
+    const weft_addon_slot *slot =
+        state ? weft_addon_slot_of(state, arguments[BUFFER], WEFT_ADDON_BUFFER) : NULL;
+    weft_addon_view target;
+    weft_error error;
+    if (!slot || !weft_addon_inspect(env, arguments[TARGET], &target))
+        return NULL;
+    weft_addon_await_writer(state, slot);
+    weft_addon_engine_ok(env, weft_buffer_read(slot->buffer, target.data, target.bytes, &error), &error);
+    return NULL;
+}

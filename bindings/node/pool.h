@@ -1,0 +1,33 @@
+/* Memory and references that last for one call into the addon. */
+#ifndef WEFT_ADDON_POOL_H
+#define WEFT_ADDON_POOL_H
+
+#include <node_api.h>
+#include <stdalign.h>
+
+#include "weft.h"
+
+typedef struct weft_addon_pool {
+    napi_env env;
+    struct weft_addon_block *blocks;
+    struct weft_addon_held *buffers;
+    size_t used_bytes;
+    alignas(max_align_t) char bytes[2048]; /* enough for most calls */
+} weft_addon_pool;
+
+void weft_addon_pool_open(weft_addon_pool *pool, napi_env env);
+void weft_addon_pool_release(weft_addon_pool *pool);
+
+/* The memory is not zeroed. */
+void *weft_addon_pool_allocate(weft_addon_pool *pool, size_t bytes);
+
+/* Takes over a reference to the buffer, even if it fails. */
+bool weft_addon_pool_hold(weft_addon_pool *pool, weft_buffer *buffer);
+
+/* A string's text as UTF-8. */
+const char *weft_addon_text(weft_addon_pool *pool, napi_value string);
+
+/* The same, but null gives NULL. */
+bool weft_addon_optional_text(weft_addon_pool *pool, napi_value string, const char **text);
+
+#endif

@@ -1,0 +1,138 @@
+#include "state.h"
+
+#include <stdlib.h>
+
+#include "exports.h"
+
+/* About what a handle costs in V8, Node and here, so that a million small ones still bring on a collection.
+ */
+enum { HANDLE_BYTES = 1024 };
+
+static void let_go(weft_addon_state *state) {
+    if (--state->references > 0)
+        return;
+    weft_addon_drop_warnings(state);
+    free(state->slots);
+    free(state);
+}
+
+static void finalize_state(napi_env env, void *state, void *hint) {
+    (void)env, (void)hint;
+    let_go(state);
+}
+
+weft_addon_state *weft_addon_state_create(napi_env env) {
+    weft_addon_state *state = malloc(sizeof *state);
+    if (!state) {
+        weft_addon_throw_memory(env);
+        return NULL;
+    }
+    *state = (weft_addon_state){.env = env, .references = 1, .slot_count = 1};
+    if (weft_addon_napi_ok(env, napi_set_instance_data(env, state, finalize_state, NULL)))
+        return state;
+    free(state);
+    return NULL;
+}
+
+weft_addon_state *weft_addon_enter(napi_env env, napi_callback_info call, size_t count,
+                                   napi_value *arguments) {
+    void *state = NULL;
+    return weft_addon_napi_ok(env, napi_get_cb_info(env, call, &count, arguments, NULL, &state)) ? state
+                                                                                                 : NULL;
+}
+
+weft_addon_slot *weft_addon_slot_at(weft_addon_state *state, size_t number, unsigned kinds) {
+    bool fits = number > 0 && number < state->slot_count && state->slots[number].kind & kinds;
+    return weft_addon_require(state->env, fits, "the value is not a live handle of the right kind")
+               ? &state->slots[number]
+               : NULL;
+}
+
+weft_addon_slot *weft_addon_slot_of(weft_addon_state *state, napi_value handle, unsigned kinds) {
+    void *number = NULL;
+    return weft_addon_slot_at(
+        state, napi_unwrap(state->env, handle, &number) == napi_ok ? (uintptr_t)number : 0, kinds);
+}
+
+static void tell_collector(const weft_addon_state *state, int64_t change_bytes) {
+    int64_t total;
+    if (change_bytes)
+        napi_adjust_external_memory(state->env, change_bytes, &total);
+}
+
+void weft_addon_set_bytes(weft_addon_state *state, weft_addon_slot *slot, size_t bytes) {
+    int64_t change = (int64_t)bytes - (int64_t)slot->bytes;
+    slot->bytes = bytes;
+    tell_collector(state, change);
+}
+
+void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_slot contents) {
+    weft_addon_slot old = *slot;
+    *slot = contents;
+    if (old.kind == WEFT_ADDON_DEVICE)
+        weft_device_close(old.device);
+    else if (old.kind == WEFT_ADDON_KERNEL)
+        weft_kernel_destroy(old.kernel);
+    else if (old.kind == WEFT_ADDON_PLAN)
+        weft_plan_destroy(old.plan);
+    else if (old.kind == WEFT_ADDON_BUFFER)
+        weft_buffer_release(old.buffer);
+    tell_collector(state, (int64_t)contents.bytes - (int64_t)old.bytes);
+}
+
+static void unclaim(weft_addon_state *state, uint32_t number) {
+    weft_addon_fill(state, &state->slots[number],
+                    (weft_addon_slot){.next_unclaimed = state->first_unclaimed});
+    state->first_unclaimed = number;
+}
+
+/* Called from within a collection, so a loop that never returns to the event loop frees what it drops. */
+static void finalize_handle(napi_env env, void *number, void *state) {
+    (void)env;
+    unclaim(state, (uint32_t)(uintptr_t)number);
+    tell_collector(state, -HANDLE_BYTES);
+    let_go(state);
+}
+
+static bool add_slot(weft_addon_state *state) {
+    if (state->slot_count >= state->slot_capacity) {
+        uint32_t capacity = 2 * state->slot_count + 62;
+        weft_addon_slot *slots = realloc(state->slots, capacity * sizeof *slots);
+        if (!slots) {
+            weft_addon_throw_memory(state->env);
+            return false;
+        }
+        state->slots = slots;
+        state->slot_capacity = capacity;
+    }
+    state->slots[state->slot_count] = (weft_addon_slot){0};
+    state->first_unclaimed = state->slot_count++;
+    return true;
+}
+
+napi_value weft_addon_claim(napi_env env, napi_callback_info call) {
+    napi_value handle;
+    weft_addon_state *state = weft_addon_enter(env, call, 1, &handle);
+    if (!state || (!state->first_unclaimed && !add_slot(state)))
+        return NULL;
+    uint32_t number = state->first_unclaimed;
+    state->first_unclaimed = state->slots[number].next_unclaimed;
+    state->slots[number].kind = WEFT_ADDON_EMPTY;
+    void *data = (void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr): Node only gives it back */
+    if (!weft_addon_napi_ok(env, napi_wrap(env, handle, data, finalize_handle, state, NULL))) {
+        unclaim(state, number);
+        return NULL;
+    }
+    state->references++;
+    tell_collector(state, HANDLE_BYTES);
+    return weft_addon_number(env, number);
+}
+
+napi_value weft_addon_empty(napi_env env, napi_callback_info call) {
+    napi_value handle;
+    weft_addon_state *state = weft_addon_enter(env, call, 1, &handle);
+    weft_addon_slot *slot = state ? weft_addon_slot_of(state, handle, WEFT_ADDON_ANY) : NULL;
+    if (slot)
+        weft_addon_fill(state, slot, (weft_addon_slot){.kind = WEFT_ADDON_EMPTY});
+    return NULL;
+}

@@ -1,0 +1,75 @@
+/* What the addon keeps for one Node environment, which is the main thread or a worker.
+ *
+ * Each engine object that script holds is in a slot, which belongs to a JavaScript object, its handle, and is
+ * emptied when that is collected. A frame names a slot by its number, which costs nothing to pass, and a
+ * handle can be filled again and again, which saves making a finalizer for each result. */
+#ifndef WEFT_ADDON_STATE_H
+#define WEFT_ADDON_STATE_H
+
+#include "pool.h"
+#include "support.h"
+
+typedef enum weft_addon_kind {
+    WEFT_ADDON_UNCLAIMED = 0,
+    WEFT_ADDON_EMPTY = 1,
+    WEFT_ADDON_DEVICE = 2,
+    WEFT_ADDON_KERNEL = 4,
+    WEFT_ADDON_PLAN = 8,
+    WEFT_ADDON_BUFFER = 16,
+    WEFT_ADDON_ANY = 31
+} weft_addon_kind;
+
+typedef struct weft_addon_slot {
+    weft_addon_kind kind;
+    uint32_t next_unclaimed;
+    union {
+        weft_kernel *kernel;
+        weft_plan *plan;
+        weft_buffer *buffer;
+    };
+    weft_device *device; /* owned by a device's slot, and only named by the others */
+    size_t bytes;        /* that the garbage collector has been told of */
+    weft_task *writer;   /* of a buffer; gone once `writer_number` tasks have been finished */
+    uint64_t writer_number;
+} weft_addon_slot;
+
+typedef struct weft_addon_state {
+    napi_env env;
+    size_t references; /* the environment's and the handles', which Node finalizes in any order */
+    weft_addon_slot *slots;
+    uint32_t slot_count, slot_capacity;
+    uint32_t first_unclaimed; /* 0, which is no slot's number, for none */
+
+    struct weft_addon_warning *warnings; /* warnings.c */
+
+    weft_queue *queue; /* this and the rest: tasks.c */
+    napi_threadsafe_function waker;
+    struct weft_addon_task *oldest, *newest;
+    uint64_t submitted_count, finished_count;
+} weft_addon_state;
+
+weft_addon_state *weft_addon_state_create(napi_env env);
+
+/* Reads `count` arguments, of which those that were not passed are undefined. */
+weft_addon_state *weft_addon_enter(napi_env env, napi_callback_info call, size_t count,
+                                   napi_value *arguments);
+
+/* The slot, if it holds one of `kinds`. Script can move or empty it, so run none while using it. */
+weft_addon_slot *weft_addon_slot_at(weft_addon_state *state, size_t number, unsigned kinds);
+weft_addon_slot *weft_addon_slot_of(weft_addon_state *state, napi_value handle, unsigned kinds);
+
+static inline weft_addon_slot weft_addon_holding(weft_buffer *buffer) {
+    return (weft_addon_slot){.kind = WEFT_ADDON_BUFFER, .buffer = buffer, .bytes = weft_buffer_bytes(buffer)};
+}
+
+/* Frees what the slot holds, and gives it `contents`, which take about `contents.bytes`. */
+void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_slot contents);
+void weft_addon_set_bytes(weft_addon_state *state, weft_addon_slot *slot, size_t bytes);
+
+/* In warnings.c. No script may run while the engine holds pointers into arrays, so warnings are kept until it
+ * returns. Taking them gives an array of strings, or NULL if there are none. */
+void weft_addon_keep_warning(void *state, const char *message);
+napi_value weft_addon_take_warnings(weft_addon_state *state);
+void weft_addon_drop_warnings(weft_addon_state *state);
+
+#endif

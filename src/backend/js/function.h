@@ -1,0 +1,12 @@
+/* The JavaScript backend's core: a function that fills the grid. */
+#ifndef WEFT_BACKEND_JS_FUNCTION_H
+#define WEFT_BACKEND_JS_FUNCTION_H
+
+#include "ir/ir.h"
+
+/* The text of `function (params, arrays, results, reports) {...}`, which takes what a weft_launch holds, as
+ * typed arrays and lists of them, and checks none of it. Its results have no gaps. `fn` may be optimised or
+ * not, but must have no FMA. Lines after the first are indented by `depth` levels. */
+const char *weft_script_function(weft_job *job, const weft_func *fn, uint32_t depth);
+
+#endif

@@ -1,0 +1,148 @@
+/* What a cell gives: the value that the kernel returns or the colour that it sets, and the last value of each
+ * mapped function. Each waits in a local, which starts as zeros, until the kernel's end. */
+#include <string.h>
+
+#include "lower/lowerer.h"
+
+enum { COLOR_COMPONENTS = 4 };
+
+typedef struct weft_result {
+    const char *function; /* NULL for the kernel's own */
+    weft_local *local;
+    uint32_t components; /* 0 until it is given a value */
+} result;
+
+void weft_begin_results(weft_lowerer *l) {
+    const weft_request *request = l->request;
+    l->results = WEFT_NEW_ARRAY(l->job, result, WEFT_MAX_RESULTS);
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < request->function_count; i++)
+        if (request->functions[i].flags & WEFT_FUNCTION_MAPPED)
+            l->results[count++].function = request->functions[i].name;
+    if (count > 1 && request->is_graphical)
+        weft_job_fail(l->job, WEFT_ERROR_ARGUMENT, WEFT_NO_SPAN,
+                      "A graphical kernel cannot have mapped functions");
+    for (uint32_t i = 0; i < count; i++)
+        l->results[i].local = weft_build_local(&l->build, WEFT_F64, WEFT_MAX_COMPONENTS);
+    request->interface->result_count = count;
+}
+
+static weft_js_values components_of(weft_lowerer *l, weft_js value, const char *giver, weft_span span) {
+    weft_js_values components = {0};
+    bool is_vector_row = weft_has_shape(value, WEFT_SHAPE_VIEW) && value.object->shape->depth == 0;
+    if (is_vector_row) {
+        double length = 0;
+        if (!weft_know_number(l, weft_view_length(l, value.object), &length) ||
+            length > WEFT_MAX_COMPONENTS || weft_view_axes_left(value.object) > 1)
+            WEFT_REFUSE(l->job, span,
+                        "%s cannot return a whole array argument; return one element, such as "
+                        "a[this.thread.x]",
+                        giver);
+    }
+    if (!is_vector_row && !weft_has_shape(value, WEFT_SHAPE_LIST)) {
+        WEFT_PUSH(l->job, components, value);
+        return components;
+    }
+    weft_spread(l, value, &components, span);
+    if (components.count < 2 || components.count > WEFT_MAX_COMPONENTS)
+        WEFT_REFUSE(l->job, span,
+                    "%s cannot return an array of %u; return a number, or an array of 2 to 4 numbers", giver,
+                    components.count);
+    return components;
+}
+
+static void set_component(weft_lowerer *l, const result *r, uint32_t component, weft_inst *number) {
+    weft_element_place place = weft_place_at(l, component);
+    weft_build_set(&l->build, r->local, place.guard, place.index, number);
+}
+
+static void set_result(weft_lowerer *l, result *r, weft_js value, weft_span value_span, weft_span span) {
+    weft_js_values components =
+        components_of(l, value, r->function ? "A mapped function" : "A kernel", value_span);
+    if (r->components && components.count != r->components)
+        WEFT_REFUSE(l->job, span,
+                    "This returns %u number%s, but an earlier %s gives %u; return as many everywhere",
+                    components.count, components.count == 1 ? "" : "s", r->function ? "call" : "`return`",
+                    r->components);
+    r->components = components.count;
+    for (uint32_t i = 0; i < components.count; i++)
+        set_component(l, r, i, weft_to_number(l, components.items[i], value_span));
+}
+
+void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement) {
+    const weft_node *operand = statement->unary.operand;
+    if (operand && l->request->is_graphical)
+        weft_lower_for_effect(l, operand);
+    else if (operand)
+        set_result(l, &l->results[0], weft_lower_expression(l, operand), operand->span, statement->span);
+}
+
+void weft_record_return(weft_lowerer *l, const char *name, weft_js value, weft_span span) {
+    for (uint32_t i = 1; i < l->request->interface->result_count; i++)
+        if (strcmp(l->results[i].function, name) == 0)
+            set_result(l, &l->results[i], value, span, span);
+}
+
+/* In a kernel that is not graphical it does nothing, as in gpu.js. */
+void weft_set_color(weft_lowerer *l, const weft_js_values *arguments, weft_span span) {
+    weft_js_values channels = *arguments;
+    if (arguments->count == 1 && arguments->items[0].object) {
+        channels = (weft_js_values){0};
+        weft_spread(l, arguments->items[0], &channels, span);
+    }
+    if (channels.count < COLOR_COMPONENTS - 1 || channels.count > COLOR_COMPONENTS)
+        WEFT_REFUSE(l->job, span,
+                    "`this.color` takes red, green, blue and perhaps alpha, but is given %u number%s",
+                    channels.count, channels.count == 1 ? "" : "s");
+    l->has_colored = true;
+    for (uint32_t i = 0; l->request->is_graphical && i < COLOR_COMPONENTS; i++) {
+        weft_js channel = i < channels.count ? channels.items[i] : weft_js_undefined(l);
+        weft_inst *number = weft_to_number(l, channel, span);
+        if (i == COLOR_COMPONENTS - 1 && !channel.object)
+            number = weft_build_select(&l->build, weft_is_nullish(l, channel), weft_f64(l, 1), number);
+        set_component(l, &l->results[0], i, number);
+    }
+}
+
+/* NaN gives 0. */
+static weft_inst *as_byte(weft_lowerer *l, weft_inst *channel) {
+    weft_builder *b = &l->build;
+    weft_inst *zero = weft_f64(l, 0);
+    channel = weft_build_select(b, weft_build_binary(b, WEFT_OP_LT, zero, channel), channel, zero);
+    channel = weft_build_select(b, weft_build_with(b, WEFT_OP_LT, channel, 1), channel, weft_f64(l, 1));
+    weft_inst *scaled = weft_build_with(b, WEFT_OP_MUL, channel, UINT8_MAX);
+    if (!(l->request->flags & WEFT_LIKE_CPU_MODE))
+        scaled = weft_build_with(b, WEFT_OP_ADD, scaled, 0.5);
+    return weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, scaled);
+}
+
+static uint32_t final_components(weft_lowerer *l, const result *r) {
+    weft_span span = l->memory->kernel->span;
+    if (r->components)
+        return r->components;
+    if (r->function && l->request->flags & WEFT_LIKE_CPU_MODE)
+        return 1;
+    if (r->function)
+        WEFT_REFUSE(l->job, span, "SubKernel %s never called by kernel; call it, or take it out of the map",
+                    r->function);
+    if (!l->request->is_graphical)
+        WEFT_REFUSE(l->job, span, "The kernel never returns a value; %s",
+                    l->has_colored ? "to draw with `this.color`, make it graphical"
+                                   : "end it with `return` and the cell's value");
+    return COLOR_COMPONENTS;
+}
+
+void weft_finish_results(weft_lowerer *l) {
+    weft_interface *interface = l->request->interface;
+    for (uint32_t index = 0; index < interface->result_count; index++) {
+        const result *r = &l->results[index];
+        interface->result_components[index] = (uint8_t)final_components(l, r);
+        for (uint32_t i = 0; i < interface->result_components[index]; i++) {
+            weft_element_place place = weft_place_at(l, i);
+            weft_inst *value = weft_build_get(&l->build, r->local, place.guard, place.index);
+            value = l->request->is_graphical ? as_byte(l, value) : value;
+            weft_build(&l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.index = index, .component = i},
+                       &value);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+#include "runtime/bind.h"
+
+#include "runtime/array.h"
+#include "runtime/buffer.h"
+#include "runtime/values.h"
+
+weft_status weft_complete_grid(weft_array *grid, weft_error *error) {
+    WEFT_TRY(weft_complete_array(grid, "The output", error));
+    if (grid->flags & WEFT_ARRAY_IMAGE && grid->rank != 2)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "An image that is an output must have 2 dimensions");
+    if (!(grid->flags & WEFT_ARRAY_IMAGE) && weft_element_is_integer(grid->element))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The output's element type must be float32 or float64, unless it is an image");
+    if (grid->rank < 1 || weft_array_extent_bytes(grid) == 0)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The output needs a rank of 1 to 3, and a size of at least 1 on each axis");
+    return WEFT_OK;
+}
+
+weft_status weft_read_output(const weft_value *result, weft_output *output, weft_error *error) {
+    if (result->kind == WEFT_ARRAY)
+        *output = (weft_output){result->as.array, NULL};
+    else if (result->kind == WEFT_BUFFER && result->as.buffer)
+        *output = (weft_output){result->as.buffer->array, result->as.buffer};
+    else
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The output must be an array or a buffer");
+    return weft_complete_grid(&output->array, error);
+}
+
+weft_status weft_read_outputs(const weft_value *results, size_t count, weft_output *outputs,
+                              weft_error *error) {
+    if (!results || count < 1 || count > WEFT_MAX_RESULTS)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The results are NULL, or there are not 1 to %d of them",
+                         WEFT_MAX_RESULTS);
+    for (size_t i = 0; i < count; i++)
+        WEFT_TRY(weft_read_output(&results[i], &outputs[i], error));
+    return WEFT_OK;
+}
+
+static weft_status find_variant(weft_kernel *kernel, weft_error *error) {
+    if (kernel->variant && weft_variant_serves(kernel->variant, &kernel->call))
+        return WEFT_OK;
+    if (!kernel->program)
+        WEFT_TRY(weft_program_acquire(weft_sources_of(kernel), &kernel->program, error));
+    weft_variant *variant = NULL;
+    WEFT_TRY(weft_program_variant(kernel->program, &kernel->call, &variant, error));
+    weft_variant_release(kernel->variant);
+    kernel->variant = variant;
+    return WEFT_OK;
+}
+
+/* An array that is addressed flat must have no gaps, so each that has some is copied. */
+static weft_status close_gaps(weft_kernel *kernel, weft_error *error) {
+    weft_call *call = &kernel->call;
+    bool has_copied = false;
+    for (uint32_t i = 0; i < call->arrays.count; i++) {
+        if (kernel->variant->interface.arrays[i].is_read_flat && !weft_is_dense(&call->arrays.items[i])) {
+            WEFT_TRY(weft_copy_call_array(call, i, error));
+            has_copied = true;
+        }
+    }
+    return has_copied ? find_variant(kernel, error) : WEFT_OK;
+}
+
+weft_status weft_select_variant(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+                                weft_purpose purpose, weft_error *error) {
+    weft_call *call = &kernel->call;
+    call->settings = kernel->settings;
+    call->inputs = (weft_call_inputs){.arguments = arguments,
+                                      .constants = &kernel->constants,
+                                      .grid = *grid,
+                                      .loop_limit = kernel->loop_limit,
+                                      .random_key = weft_random_key(kernel->lineage)};
+    WEFT_TRY(weft_take_call_apart(call, error));
+    for (uint32_t i = 0; purpose == WEFT_TO_RUN_LATER && i < call->arrays.count; i++)
+        if (!call->origins.items[i].buffer)
+            WEFT_TRY(weft_copy_call_array(call, i, error));
+    WEFT_TRY(find_variant(kernel, error));
+    return purpose == WEFT_TO_RUN ? close_gaps(kernel, error) : WEFT_OK;
+}
+
+weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,
+                               weft_error *error) {
+    weft_array array = kernel->call.inputs.grid;
+    array.data = NULL;
+    array.row_stride = array.plane_stride = 0;
+    array.components = kernel->variant->interface.result_components[index];
+    WEFT_TRY(weft_complete_array(&array, "The output", error));
+    *layout = array;
+    return WEFT_OK;
+}
+
+weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, weft_error *error) {
+    uint32_t expected = kernel->variant->interface.result_count;
+    if (count != expected)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The kernel and its mapped functions have %u result%s, but the call is for %zu",
+                         expected, expected == 1 ? "" : "s", count);
+    return WEFT_OK;
+}
+
+static weft_status check_output(const weft_kernel *kernel, const weft_output *outputs, uint32_t index,
+                                weft_error *error) {
+    const weft_array *array = &outputs[index].array;
+    int components = kernel->variant->interface.result_components[index];
+    if (array->components != components)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "%s returns %d component%s for each cell, but the output has %d",
+                         index ? "A mapped function" : "The kernel", components, components == 1 ? "" : "s",
+                         array->components);
+    if (index > 0 && !(weft_have_same_grid(array, &outputs[0].array) && weft_is_dense(array)))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "Result %u must have the element type and sizes of the first, and no gaps",
+                         index + 1);
+    WEFT_TRY(weft_check_array_data(array, "The output", error));
+    for (uint32_t i = 0; i < index; i++)
+        if (weft_arrays_overlap(array, &outputs[i].array))
+            return weft_fail(error, WEFT_ERROR_ARGUMENT, "Results %u and %u overlap", i + 1, index + 1);
+    for (uint32_t i = 0; i < kernel->call.arrays.count; i++)
+        if (weft_arrays_overlap(array, &kernel->call.arrays.items[i]))
+            return weft_fail(
+                error, WEFT_ERROR_ARGUMENT,
+                "The output overlaps an argument or a constant; write to other memory, and swap the two");
+    return WEFT_OK;
+}
+
+static unsigned alterations_that_matter(const weft_kernel *kernel) {
+    unsigned altered = 0;
+    for (uint32_t i = 0; i < kernel->call.arrays.count; i++) {
+        const weft_array_info *use = &kernel->variant->interface.arrays[i];
+        altered |= kernel->call.arrays.items[i].flags & ((use->has_exact_use ? WEFT_ARRAY_ROUNDED : 0U) |
+                                                         (use->is_row_measured ? WEFT_ARRAY_PADDED : 0U));
+    }
+    return altered;
+}
+
+weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound *bound,
+                      weft_error *error) {
+    weft_call *call = &kernel->call;
+    WEFT_TRY(weft_check_result_count(kernel, count, error));
+    for (uint32_t i = 0; i < count; i++) {
+        WEFT_TRY(check_output(kernel, outputs, i, error));
+        call->results[i] = outputs[i].array.data;
+    }
+    *bound = (weft_bound){
+        .lineage = kernel->lineage,
+        .program = kernel->program,
+        .variant = kernel->variant,
+        .launch = {.params = call->params.items, .arrays = call->data.items, .results = call->results},
+        .altered = alterations_that_matter(kernel)};
+    kernel->lineage->run_count++;
+    return WEFT_OK;
+}
+
+void weft_end_call(weft_kernel *kernel) {
+    weft_call *call = &kernel->call;
+    for (uint32_t i = 0; i < call->origins.count; i++)
+        if (call->origins.items[i].is_copy)
+            weft_buffer_release(call->origins.items[i].buffer);
+    call->origins.count = 0;
+}
+
+void weft_give_warnings(const weft_bound *bound) {
+    static const weft_notice rounded = {
+        .cause = "A plain Array has whole numbers that float32 cannot hold, and the kernel uses its elements "
+                 "where they should be exact; pass an Int32Array or a Uint32Array instead"};
+    static const weft_notice padded = {
+        .cause =
+            "An array has rows of different lengths, and the kernel uses a row's length. Short rows are "
+            "padded with 0, so each has the length of the longest; pass the true lengths as another array"};
+    const weft_variant *variant = bound->variant;
+    for (uint32_t i = 0; i < variant->warnings.count; i++)
+        weft_warn_once(bound->lineage, bound->program, &variant->warnings.items[i]);
+    for (uint32_t i = 0; i < variant->reports.count; i++)
+        if (bound->launch.reports[i])
+            weft_warn_once(bound->lineage, bound->program, &variant->reports.items[i]);
+    if (bound->altered & WEFT_ARRAY_ROUNDED)
+        weft_warn_once(bound->lineage, bound->program, &rounded);
+    if (bound->altered & WEFT_ARRAY_PADDED)
+        weft_warn_once(bound->lineage, bound->program, &padded);
+}

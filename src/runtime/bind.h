@@ -1,0 +1,57 @@
+/* Binding: from a kernel and the caller's values to a launch that needs neither again.
+ *
+ *   weft_select_variant    which code, and so how many components each result has
+ *   weft_bind              where its results go
+ *   weft_end_call          whether those succeeded or not */
+#ifndef WEFT_RUNTIME_BIND_H
+#define WEFT_RUNTIME_BIND_H
+
+#include "runtime/kernel.h"
+
+typedef enum weft_purpose {
+    WEFT_TO_COMPILE,  /* no data is read */
+    WEFT_TO_RUN,      /* the arrays will still be there at the launch */
+    WEFT_TO_RUN_LATER /* they may not be, so they are copied */
+} weft_purpose;
+
+/* A result of a call or a plan, checked. */
+typedef struct weft_output {
+    weft_array array;    /* completed */
+    weft_buffer *buffer; /* NULL if it is the caller's memory */
+} weft_output;
+
+/* It points into the kernel, until that begins another call. */
+typedef struct weft_bound {
+    weft_lineage *lineage;
+    weft_program *program;
+    weft_variant *variant;
+    weft_launch launch;
+    unsigned altered; /* those of WEFT_ARRAY_ROUNDED and WEFT_ARRAY_PADDED that matter to this code */
+} weft_bound;
+
+weft_status weft_complete_grid(weft_array *grid, weft_error *error);
+weft_status weft_read_output(const weft_value *result, weft_output *output, weft_error *error);
+
+/* Reads the results of a kernel, of which there are at most WEFT_MAX_RESULTS. */
+weft_status weft_read_outputs(const weft_value *results, size_t count, weft_output *outputs,
+                              weft_error *error);
+
+/* `arguments` is a list that lasts until the call ends, and `grid` has been completed. */
+weft_status weft_select_variant(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+                                weft_purpose purpose, weft_error *error);
+
+/* The selected variant's result at `index`, completed, with no gaps and no data. */
+weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,
+                               weft_error *error);
+
+weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, weft_error *error);
+
+/* The launch has no reports yet. This uses up one run of the kernel's random numbers. */
+weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound *bound,
+                      weft_error *error);
+void weft_end_call(weft_kernel *kernel);
+
+/* After a launch that succeeded. */
+void weft_give_warnings(const weft_bound *bound);
+
+#endif

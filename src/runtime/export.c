@@ -1,0 +1,241 @@
+/* An exported kernel cannot compile again, so it is compiled for all that a later call may bring: any value
+ * of a scalar argument, and any sizes and element type of an array. The grid and all constants but arrays are
+ * frozen.
+ *
+ * In float32 one thing more changes the code: whether an input that reaches an exact use is whole, as `n` and
+ * the elements of `a` may be in `a[i] % n`. So there is a version for each way that such inputs can be. Where
+ * that is too many, there is one for the sample's way, and one that takes them all to be whole. That one is
+ * right for fractions too, but keeps in float64 some that the original rounds to float32. */
+#include "runtime/export.h"
+
+#include <string.h>
+
+#include "backend/js/function.h"
+#include "backend/js/module.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "passes/passes.h"
+#include "runtime/array.h"
+
+enum { MAX_PICKERS = 4, MAX_BYTES_OF_VERSIONS = 1 << 20 };
+
+typedef struct exporter {
+    weft_job job; /* holds the module. Each version is compiled in a job of its own */
+    weft_sources sources;
+    const weft_call *call;
+    weft_script_module module;
+    weft_map functions; /* from a function's text to its index in the module */
+    uint32_t picker_count;
+
+    const char *wholes; /* of the version in hand; NULL takes every input that it can to be whole */
+    const weft_func *fn;
+    const char *text;
+} exporter;
+
+/* ---- Which values are supplied, and which frozen ---- */
+
+static void freeze_arrays(exporter *e, const weft_input *value) {
+    for (uint32_t i = 0; i < value->count; i++)
+        freeze_arrays(e, &value->items[i]);
+    if (value->kind != WEFT_ARRAY)
+        return;
+    weft_array array = e->call->arrays.items[value->index];
+    array.data = (void *)e->call->data.items[value->index];
+    size_t count = array.size[0] * array.size[1] * array.size[2] * (size_t)array.components;
+    void *dense = weft_job_allocate(&e->job, count, weft_element_bytes(array.element));
+    weft_copy_densely(dense, &array);
+    double *elements = WEFT_NEW_ARRAY(&e->job, double, count);
+    for (size_t i = 0; i < count; i++)
+        elements[i] = weft_element_at(dense, array.element, (int64_t)i);
+    WEFT_PUSH(&e->job, e->module.frozen_arrays, (weft_script_frozen_array){value->index, elements, count});
+}
+
+static void list_inputs(weft_job *job, exporter *e) {
+    weft_request request = {0};
+    weft_describe_call(job, e->call, &request);
+    e->module.grid_rank = request.grid_rank;
+    for (uint32_t i = 0; i < request.arguments.count; i++) {
+        const weft_input *argument = &request.arguments.items[i];
+        if (argument->kind == WEFT_RECORD || argument->kind == WEFT_LIST)
+            weft_job_fail(job, WEFT_ERROR_ARGUMENT, (weft_span){0},
+                          "Argument %u is a record or a list, which an exported kernel cannot take; pass its "
+                          "items one by one, or make it a constant",
+                          i + 1);
+        WEFT_PUSH(job, e->module.inputs,
+                  (weft_script_input){.kind = argument->kind, .index = argument->index});
+    }
+    for (uint32_t i = 0; i < request.constants.count; i++) {
+        const weft_input *constant = &request.constants.items[i];
+        if (constant->kind == WEFT_ARRAY && request.interface->arrays[constant->index].rank > 0)
+            WEFT_PUSH(job, e->module.inputs,
+                      (weft_script_input){
+                          .kind = WEFT_ARRAY, .constant = constant->name, .index = constant->index});
+        else
+            freeze_arrays(e, constant);
+    }
+}
+
+/* ---- Compiling one version ---- */
+
+static void fix_param(weft_param *param, size_t value) {
+    param->value = (double)value;
+    param->range = weft_range_of(param->value);
+}
+
+/* The sample's gaps are no part of the exported kernel. */
+static void close_gaps(const weft_call *call, weft_interface *interface) {
+    for (uint32_t i = 0; i < interface->array_count; i++) {
+        weft_array dense = weft_dense_layout(&call->arrays.items[i]);
+        weft_param *strides = &interface->params[interface->arrays[i].first_param + WEFT_ARRAY_PARAM_STRIDE];
+        fix_param(&strides[0], dense.row_stride);
+        fix_param(&strides[1], dense.plane_stride);
+    }
+}
+
+static void free_input(weft_interface *interface, const weft_script_input *input, bool is_whole) {
+    if (input->kind != WEFT_ARRAY) {
+        interface->params[input->index].range = weft_range_full();
+        interface->params[input->index].is_whole = is_whole;
+        return;
+    }
+    weft_array_info *array = &interface->arrays[input->index];
+    weft_param *params = &interface->params[array->first_param];
+    for (uint32_t axis = 0; axis < array->rank; axis++) {
+        params[WEFT_ARRAY_PARAM_SIZE + axis].range = weft_range_whole(0, WEFT_MAX_ELEMENTS);
+        if (axis > 0)
+            params[WEFT_ARRAY_PARAM_STRIDE + axis - 1].range = weft_range_whole(0, WEFT_MAX_ELEMENTS);
+    }
+    if (!array->is_image)
+        array->element = is_whole ? WEFT_INT32 : WEFT_FLOAT64;
+}
+
+static void free_inputs(const exporter *e, weft_interface *interface) {
+    /* The sample's key is dropped, so that the same kernel always gives the same text. */
+    for (uint32_t half = 0; half < 2; half++)
+        interface->params[WEFT_PARAM_RANDOM_KEY + half] =
+            (weft_param){.range = weft_range_whole(INT32_MIN, INT32_MAX), .is_whole = true};
+    const char *next = e->wholes;
+    for (uint32_t i = 0; i < e->module.inputs.count; i++) {
+        const weft_script_input *input = &e->module.inputs.items[i];
+        free_input(interface, input, !e->wholes || (input->picks_version && *next++ == '1'));
+    }
+}
+
+/* Once the meaning is fixed, an element type only tells the passes a range, and float64's holds them all. */
+static void widen_elements(const exporter *e, weft_interface *interface) {
+    for (uint32_t i = 0; i < e->module.inputs.count; i++) {
+        const weft_script_input *input = &e->module.inputs.items[i];
+        if (input->kind == WEFT_ARRAY && !interface->arrays[input->index].is_image)
+            interface->arrays[input->index].element = WEFT_FLOAT64;
+    }
+}
+
+static void compile(weft_job *job, void *context) {
+    exporter *e = context;
+    weft_request request = {.kernel = e->sources.items,
+                            .functions = e->sources.items + 1,
+                            .function_count = e->sources.count - 1,
+                            .settle = weft_settle_variables};
+    weft_describe_call(job, e->call, &request);
+    close_gaps(e->call, request.interface);
+    free_inputs(e, request.interface);
+    weft_func *fn = weft_lower(job, &request, &(weft_notices){0});
+    fn = weft_fix_meaning(job, fn, e->call->settings.precision == WEFT_PRECISION_SINGLE, false);
+    widen_elements(e, request.interface);
+    e->fn = weft_optimize(job, fn);
+    e->text = weft_script_function(job, e->fn, WEFT_SCRIPT_MODULE_DEPTH);
+}
+
+/* ---- Collecting the versions ---- */
+
+static bool picks_version(const weft_func *fn, const weft_script_input *input) {
+    if (input->kind != WEFT_ARRAY)
+        return fn->is_single && fn->interface->params[input->index].needs_wholeness;
+    const weft_array_info *array = &fn->interface->arrays[input->index];
+    return array->has_exact_use && !array->is_image;
+}
+
+/* From the version in which all is whole, since that has every exact use that any other has. */
+static void keep_description(exporter *e) {
+    weft_interface *interface = WEFT_NEW(&e->job, weft_interface);
+    *interface = *e->fn->interface;
+    interface->params = WEFT_COPY(&e->job, interface->params, interface->param_count);
+    interface->arrays = WEFT_COPY(&e->job, interface->arrays, interface->array_count);
+    e->module.interface = interface;
+    for (uint32_t i = 0; i < e->fn->reports.count; i++)
+        WEFT_PUSH(&e->job, e->module.reports, e->fn->reports.items[i]);
+    for (uint32_t i = 0; i < e->module.inputs.count; i++) {
+        weft_script_input *input = &e->module.inputs.items[i];
+        input->picks_version = picks_version(e->fn, input);
+        e->picker_count += input->picks_version;
+    }
+}
+
+static void keep_version(weft_job *job, void *context) {
+    exporter *e = context;
+    if (!e->wholes)
+        keep_description(e);
+    size_t length = strlen(e->text);
+    uint32_t **index = (uint32_t **)weft_map_slot(job, &e->functions, e->text, length);
+    if (!*index) {
+        *index = WEFT_COPY(job, &e->module.functions.count, 1);
+        WEFT_PUSH(job, e->module.functions, weft_job_copy_text(job, e->text, length));
+    }
+    if (!e->wholes || **index > 0)
+        WEFT_PUSH(job, e->module.versions, (weft_script_version){e->wholes, **index});
+}
+
+static void add_version(exporter *e, const char *wholes) {
+    weft_job scratch = {.error = e->job.error};
+    e->wholes = wholes;
+    weft_status status = weft_job_run(&scratch, compile, e);
+    if (status == WEFT_OK)
+        status = weft_job_run(&e->job, keep_version, e);
+    weft_job_release(&scratch);
+    if (status != WEFT_OK)
+        weft_job_propagate(&e->job, status);
+}
+
+static const char *wholes_of_sample(exporter *e) {
+    char *wholes = WEFT_NEW_ARRAY(&e->job, char, e->picker_count + 1);
+    for (uint32_t i = 0, count = 0; i < e->module.inputs.count; i++) {
+        const weft_script_input *input = &e->module.inputs.items[i];
+        bool is_whole = input->kind == WEFT_ARRAY
+                            ? weft_element_is_integer(e->call->arrays.items[input->index].element)
+                            : weft_is_whole(e->call->params.items[input->index]);
+        if (input->picks_version)
+            wholes[count++] = is_whole ? '1' : '0';
+    }
+    return wholes;
+}
+
+static const char *wholes_of_bits(exporter *e, uint32_t bits) {
+    char *wholes = WEFT_NEW_ARRAY(&e->job, char, e->picker_count + 1);
+    for (uint32_t i = 0; i < e->picker_count; i++)
+        wholes[i] = bits >> i & 1 ? '1' : '0';
+    return wholes;
+}
+
+static void write_module(weft_job *job, void *context) {
+    exporter *e = context;
+    list_inputs(job, e);
+    add_version(e, NULL);
+    bool has_room = e->picker_count <= MAX_PICKERS &&
+                    strlen(e->module.functions.items[0]) << e->picker_count <= MAX_BYTES_OF_VERSIONS;
+    for (uint32_t bits = 0; has_room && bits + 1 < 1U << e->picker_count; bits++)
+        add_version(e, wholes_of_bits(e, bits));
+    if (!has_room && e->picker_count)
+        add_version(e, wholes_of_sample(e));
+    e->text = weft_script_write_module(job, &e->module);
+}
+
+weft_status weft_export_call(weft_sources sources, const weft_call *call, char **text, weft_error *error) {
+    exporter e = {.job = {.error = error}, .sources = sources, .call = call};
+    weft_status status = weft_job_run(&e.job, write_module, &e);
+    char *copy = status == WEFT_OK ? weft_duplicate(e.text) : NULL;
+    weft_job_release(&e.job);
+    if (!copy)
+        return status == WEFT_OK ? weft_fail_memory(error) : status;
+    *text = copy;
+    return WEFT_OK;
+}

@@ -1,0 +1,24 @@
+#ifndef WEFT_RUNTIME_PLAN_H
+#define WEFT_RUNTIME_PLAN_H
+
+#include "runtime/kernel.h"
+
+typedef struct weft_step {
+    weft_kernel *kernel;  /* one of the plan's snapshots */
+    weft_value arguments; /* the plan's own list, in which no array is borrowed */
+    weft_array grid;      /* completed, with no gaps */
+    uint32_t last_use;    /* the last step that reads its result, or else itself */
+    uint32_t result;      /* which of the plan's results it is, from 1; 0 for none */
+} weft_step;
+
+struct weft_plan {
+    weft_job storage;
+    WEFT_VECTOR(weft_step) steps;
+    WEFT_VECTOR(weft_kernel *) snapshots;
+    weft_map snapshot_by_version;
+    size_t input_count; /* that the steps use */
+    size_t most_arguments;
+    uint32_t result_count;
+};
+
+#endif
