@@ -5,12 +5,17 @@ const { kMaxLength } = require('node:buffer');
 const { existsSync } = require('node:fs');
 const path = require('node:path');
 
+const { Turns } = require('./turns');
+
 /** @import { DeviceHandle, Engine } from './engine' */
 
-// weft.h's flags for a kernel.
+// weft.h's flags for a kernel, and for a function.
 const DYNAMIC_OUTPUT = 1;
 const DYNAMIC_ARGUMENTS = 2;
-const CPU_MODE_LOOPS = 4;
+const LIKE_CPU_MODE = 4;
+const MAPPED = 1;
+const RETURNS_INTEGER = 2;
+const GLSL = 4;
 
 // Below this, zeroing costs less than the detour that avoids it.
 const LARGE_BYTES = 16 << 10;
@@ -27,6 +32,9 @@ let addon;
  */
 const devices = new Map();
 
+const turns = new Turns({ isDone: () => addon.hasDoneTask(), finish: () => passOn(addon.finishTask()) });
+let hasQueue = false;
+
 function loadAddon() {
   const root = path.join(__dirname, '..');
   const file = path.resolve(process.env.WEFT_ADDON || path.join(root, 'build', 'weft.node'));
@@ -34,36 +42,73 @@ function loadAddon() {
   return require(file);
 }
 
+/** @param {string[] | undefined} warnings */
+function passOn(warnings) {
+  warnings?.forEach(message => engine.warn(message));
+}
+
+class Handle {
+  /** @type {number} */
+  number = addon.claim(this);
+}
+
+/**
+ * @param {string} creator The addon's function that fills a handle.
+ * @param {unknown[]} values
+ */
+function filledBy(creator, ...values) {
+  const handle = new Handle();
+  addon[creator](handle, ...values);
+  return handle;
+}
+
 /** @type {Engine} */
 const engine = {
   openDevice(name) {
     addon ??= loadAddon();
-    const device = devices.get(name) ?? addon.openDevice(name);
+    const device = devices.get(name) ?? filledBy('openDevice', name);
     devices.set(name, device);
     return device;
   },
 
+  createHandle: () => new Handle(),
+  empty: handle => addon.empty(handle),
   deviceName: device => addon.deviceName(device),
-  createKernel: (device, source) => addon.createKernel(device, source),
-  destroyKernel: kernel => addon.destroyKernel(kernel),
-  addFunction: (kernel, name, source) => addon.addFunction(kernel, name, source),
-  setConstants: (kernel, frame) => addon.setConstants(kernel, frame.fields, frame.objects),
+  createKernel: (device, source) => filledBy('createKernel', device, source),
+  addFunctions: (kernel, source) => addon.addFunctions(kernel, source),
+  clearFunctions: kernel => addon.clearFunctions(kernel),
+  setConstants: frame => addon.setConstants(frame.fields, frame.objects),
   setSeed: (kernel, seed) => addon.setSeed(kernel, seed),
-  prepare: (kernel, frame) => addon.prepare(kernel, frame.fields, frame.objects),
+  zeroBuffer: frame => addon.zeroBuffer(frame.fields, frame.objects),
+  readBuffer: (buffer, target) => addon.readBuffer(buffer, target),
+  createPlan: device => filledBy('createPlan', device),
+  addStep: frame => addon.addStep(frame.fields, frame.objects),
+  addResult: (plan, step) => addon.addResult(plan, step),
+  prepare: frame => addon.prepare(frame.fields, frame.objects),
+  emit: frame => addon.emit(frame.fields, frame.objects),
+  run: frame => passOn(addon.run(frame.fields, frame.objects)),
+  inTurn: finish => turns.add(null, finish),
+  warn: message => process.emitWarning(message, 'WeftWarning'),
   compileCount: () => addon?.compileCount() ?? 0,
+
+  define(kernel, { name, source, isMapped, returnsInteger, isGlsl, integerParameters }) {
+    const flags = (isMapped ? MAPPED : 0) | (returnsInteger ? RETURNS_INTEGER : 0) | (isGlsl ? GLSL : 0);
+    addon.define(kernel, name, source, flags, integerParameters);
+  },
 
   setOptions(kernel, options) {
     const flags =
       (options.dynamicOutput ? DYNAMIC_OUTPUT : 0) |
       (options.dynamicArguments ? DYNAMIC_ARGUMENTS : 0) |
-      (options.cpuModeLoops ? CPU_MODE_LOOPS : 0);
+      (options.likeCpuMode ? LIKE_CPU_MODE : 0);
     addon.setOptions(kernel, options.float64, flags, options.loopLimit);
   },
 
-  run(kernel, frame, result, components) {
-    /** @type {string[] | undefined} */
-    const warnings = addon.run(kernel, frame.fields, frame.objects, result, components);
-    warnings?.forEach(message => process.emitWarning(message, 'WeftWarning'));
+  submit(frame, results, finish) {
+    if (!hasQueue) addon.openQueue(() => turns.settle());
+    hasQueue = true;
+    addon.submit(frame.fields, frame.objects);
+    return turns.add(results, finish);
   },
 
   allocate(bytes) {

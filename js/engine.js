@@ -2,38 +2,70 @@
 'use strict';
 
 /** @import { Frame } from './frame' */
+/** @import { TypedArray } from './objects' */
 
-/** @typedef {{ readonly brand: 'device' }} DeviceHandle */
-/** @typedef {{ readonly brand: 'kernel' }} KernelHandle */
+/**
+ * Owns a device, a kernel, a plan or a buffer, or nothing yet. What it owns is freed when it is dropped.
+ * @typedef {{ readonly number: number }} Handle
+ */
+/** @typedef {Handle} DeviceHandle */
 
 /**
  * @typedef {object} KernelOptions
  * @property {boolean} float64 The arithmetic type.
  * @property {boolean} dynamicOutput
  * @property {boolean} dynamicArguments
- * @property {boolean} cpuModeLoops Whether `loopLimit` caps the loops that gpu.js's cpu mode does.
+ * @property {boolean} likeCpuMode
  * @property {number} loopLimit Trips, or 0 for none.
  */
 
 /**
+ * @typedef {object} Definition
+ * @property {string | null} name
+ * @property {string} source
+ * @property {boolean} isMapped
+ * @property {boolean} isGlsl
+ * @property {boolean} returnsInteger
+ * @property {bigint} integerParameters A bit for each.
+ */
+
+/**
  * A failure is thrown as an Error whose `code` names a weft_status, with `line` and `column` if it has a
- * position. A handle that is dropped is freed.
+ * position. A "call" is a frame that holds a kernel or a plan, the list of its arguments and the number of its
+ * results.
  *
  * @typedef {object} Engine
+ * @property {() => Handle} createHandle
+ * @property {(handle: Handle) => void} empty Frees what it owns.
+ *
  * @property {(name: string | null) => DeviceHandle} openDevice Null opens the best there is.
  * @property {(device: DeviceHandle) => string} deviceName
- * @property {(device: DeviceHandle, source: string) => KernelHandle} createKernel
- * @property {(kernel: KernelHandle) => void} destroyKernel
- * @property {(kernel: KernelHandle, name: string | null, source: string) => void} addFunction
- * @property {(kernel: KernelHandle, frame: Frame) => void} setConstants
- *   Replaces them all with a copy of the frame's record.
- * @property {(kernel: KernelHandle, options: KernelOptions) => void} setOptions
- * @property {(kernel: KernelHandle, seed: bigint) => void} setSeed
- * @property {(kernel: KernelHandle, frame: Frame) => number} prepare
- *   Compiles for the frame's list of arguments and grid, and gives the number of components in a cell.
- * @property {(kernel: KernelHandle, frame: Frame, result: Float32Array, components: number) => void} run
- *   Fills `result`, and passes any warnings on to the user.
+ *
+ * @property {(device: DeviceHandle, source: string) => Handle} createKernel
+ * @property {(kernel: Handle, definition: Definition) => void} define
+ * @property {(kernel: Handle, source: string) => void} addFunctions
+ * @property {(kernel: Handle) => void} clearFunctions
+ * @property {(frame: Frame) => void} setConstants The frame holds a kernel, and a record that is copied.
+ * @property {(kernel: Handle, options: KernelOptions) => void} setOptions
+ * @property {(kernel: Handle, seed: bigint) => void} setSeed
+ *
+ * @property {(frame: Frame) => void} zeroBuffer The frame holds a device, the handle to fill, and a grid.
+ * @property {(buffer: Handle, target: TypedArray) => void} readBuffer
+ *
+ * @property {(device: DeviceHandle) => Handle} createPlan
+ * @property {(frame: Frame) => number} addStep The frame holds a plan, a kernel, its arguments and its grid.
+ * @property {(plan: Handle, step: number) => void} addResult
+ *
+ * @property {(frame: Frame) => number[]} prepare
+ *   Compiles a call, followed by a kernel's grid, and gives the components in a cell of each result.
+ * @property {(frame: Frame) => string} emit The frame is as for `prepare`, followed by the format.
+ * @property {(frame: Frame) => void} run Runs a call, followed by its results.
+ * @property {<T>(frame: Frame, results: unknown, finish: () => T) => Promise<T>} submit
+ *   The same in the background. `results` holds their arrays, which nobody may touch until `finish` is called.
+ * @property {<T>(finish: () => T) => Promise<T>} inTurn Calls `finish` once all earlier submissions have settled.
+ *
  * @property {(bytes: number) => ArrayBuffer} allocate Fresh storage, whose contents are unspecified.
+ * @property {(message: string) => void} warn
  * @property {() => number} compileCount How many times this process has compiled a kernel.
  */
 

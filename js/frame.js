@@ -1,35 +1,48 @@
-// A frame carries values to the engine in one call: numbers in `fields`, and what is not a number in `objects`.
+// A frame carries a call to the engine: numbers in `fields`, and what is not a number in `objects`.
 //
-//   value     fields                                                         objects
-//   number    NUMBER, the number
-//   boolean   BOOLEAN, 0 or 1
-//   array     ARRAY, a shape, row stride, plane stride, components, flags    its typed array
-//   record    RECORD, count, then the values                                 its names
-//   list      LIST, count, then the values
-//   a shape   rank, x, y, z
+//   item         fields                                       objects
+//   handle       its number
+//   grid         rank, x, y, z, components, flags
+//   text                                                      the string
+//
+//   number       NUMBER, the number
+//   boolean      BOOLEAN, 0 or 1
+//   array        ARRAY, a grid, row stride, plane stride      its typed array
+//   buffer       BUFFER, a handle, and a grid if it is a result
+//   record       RECORD, count, then the values               its names
+//   list         LIST, count, then the values
+//   placeholder  PLAN_INPUT or PLAN_RESULT, the index
 'use strict';
 
 const { Scratch } = require('./scratch');
 
+/** @import { Handle } from './engine' */
 /** @import { TypedArray } from './objects' */
 
 /**
- * A weft_array. Sizes are x first, and strides count elements.
- * @typedef {object} Layout
- * @property {TypedArray} data
- * @property {ArrayLike<number>} sizes One for each axis.
- * @property {number} rowStride 0 where rows have no gaps between them.
- * @property {number} planeStride
+ * @typedef {object} Grid
+ * @property {ArrayLike<number>} sizes One for each axis, x first.
  * @property {number} components
- * @property {number} flags How `data` departs from the user's value, as the flags of weft.h's weft_array.
+ * @property {number} flags Those of weft.h's weft_array.
+ */
+
+/**
+ * A weft_array. Strides count elements, and are 0 where there are no gaps.
+ * @typedef {Grid & { data: TypedArray, rowStride: number, planeStride: number }} Layout
  */
 
 // weft.h's kinds of value.
 const NUMBER = 0;
 const BOOLEAN = 1;
 const ARRAY = 2;
+const BUFFER = 3;
 const RECORD = 4;
 const LIST = 5;
+const PLAN_INPUT = 6;
+const PLAN_RESULT = 7;
+
+/** weft.h's flag for an array that is an image. */
+const IMAGE = 4;
 
 /** @type {Frame | null} */
 let spare = null;
@@ -40,7 +53,15 @@ class Frame {
   objects = [];
   /** Holds the arrays that had to be flattened. */
   scratch = new Scratch();
+  /**
+   * Keeps them from being collected while the engine has only their numbers.
+   * @type {(Handle | null)[]}
+   */
+  #handles = [];
+  #handleCount = 0;
   #length = 0;
+  #markedFields = 0;
+  #markedObjects = 0;
 
   /** Gives an empty frame: the last one released, unless a getter on an argument is itself calling a kernel. */
   static acquire() {
@@ -49,11 +70,55 @@ class Frame {
     return frame;
   }
 
+  /**
+   * @template T
+   * @param {(frame: Frame) => T} action
+   */
+  static use(action) {
+    const frame = Frame.acquire();
+    try {
+      return action(frame);
+    } finally {
+      frame.release();
+    }
+  }
+
   release() {
     this.#length = 0;
-    this.objects = [];
+    if (this.objects.length > 0) this.objects = [];
+    while (this.#handleCount > 0) this.#handles[--this.#handleCount] = null;
     this.scratch.reset();
     spare = this;
+  }
+
+  /** Notes where the frame ends, so that one list of arguments can be followed by one ending after another. */
+  mark() {
+    this.#markedFields = this.#length;
+    this.#markedObjects = this.objects.length;
+  }
+
+  rewind() {
+    this.#length = this.#markedFields;
+    this.objects.length = this.#markedObjects;
+  }
+
+  /** @param {Handle} handle */
+  addHandle(handle) {
+    this.#handles[this.#handleCount++] = handle;
+    this.addCount(handle.number);
+  }
+
+  /** @param {Grid} grid */
+  addGrid({ sizes, components, flags }) {
+    const rank = sizes.length;
+    this.#addPair(rank, rank > 0 ? sizes[0] : 1);
+    this.#addPair(rank > 1 ? sizes[1] : 1, rank > 2 ? sizes[2] : 1);
+    this.#addPair(components, flags);
+  }
+
+  /** @param {string} text */
+  addText(text) {
+    this.objects.push(text);
   }
 
   /** @param {number} value */
@@ -68,11 +133,16 @@ class Frame {
 
   /** @param {Layout} layout */
   addArray(layout) {
-    this.#add(ARRAY);
-    this.addShape(layout.sizes);
+    this.addCount(ARRAY);
+    this.addGrid(layout);
     this.#addPair(layout.rowStride, layout.planeStride);
-    this.#addPair(layout.components, layout.flags);
     this.objects.push(layout.data);
+  }
+
+  /** @param {Handle} handle */
+  addBuffer(handle) {
+    this.addCount(BUFFER);
+    this.addHandle(handle);
   }
 
   /** @param {string[]} names Of the values that are added next. */
@@ -86,10 +156,18 @@ class Frame {
     this.#addPair(LIST, count);
   }
 
-  /** @param {ArrayLike<number>} sizes */
-  addShape(sizes) {
-    this.#add(sizes.length);
-    for (let axis = 0; axis < 3; axis++) this.#add(axis < sizes.length ? sizes[axis] : 1);
+  /**
+   * @param {boolean} isInput Whether it stands for an input of the plan, and not for a step's result.
+   * @param {number} index
+   */
+  addPlaceholder(isInput, index) {
+    this.#addPair(isInput ? PLAN_INPUT : PLAN_RESULT, index);
+  }
+
+  /** @param {number} count */
+  addCount(count) {
+    if (this.#length === this.fields.length) this.#grow();
+    this.fields[this.#length++] = count;
   }
 
   /**
@@ -97,19 +175,16 @@ class Frame {
    * @param {number} second
    */
   #addPair(first, second) {
-    this.#add(first);
-    this.#add(second);
+    if (this.#length + 2 > this.fields.length) this.#grow();
+    this.fields[this.#length++] = first;
+    this.fields[this.#length++] = second;
   }
 
-  /** @param {number} field */
-  #add(field) {
-    if (this.#length === this.fields.length) {
-      const larger = new Float64Array(2 * this.#length);
-      larger.set(this.fields);
-      this.fields = larger;
-    }
-    this.fields[this.#length++] = field;
+  #grow() {
+    const larger = new Float64Array(2 * this.fields.length);
+    larger.set(this.fields);
+    this.fields = larger;
   }
 }
 
-module.exports = { Frame };
+module.exports = { Frame, IMAGE };

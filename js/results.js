@@ -3,6 +3,7 @@
 
 const { typedArrayClass } = require('./objects');
 
+/** @import { Grid } from './frame' */
 /** @import { TypedArray, TypedArrayClass } from './objects' */
 
 /** @typedef {TypedArray | TypedArray[] | TypedArray[][] | TypedArray[][][]} Result */
@@ -37,4 +38,12 @@ function nest(data, sizes) {
   return build(sizes.length - 1);
 }
 
-module.exports = { nest };
+/**
+ * @param {TypedArray} data
+ * @param {Pick<Grid, 'sizes' | 'components'>} grid
+ */
+function nestCells(data, { sizes, components }) {
+  return nest(data, components === 1 ? sizes : [components, ...Array.from(sizes)]);
+}
+
+module.exports = { nest, nestCells };

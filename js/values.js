@@ -1,10 +1,14 @@
 // Writes a kernel's arguments and constants to a frame.
 'use strict';
 
+const { IMAGE } = require('./frame');
+const { imageOf, isPlainRecord } = require('./images');
 const { Input } = require('./input');
 const { layOutInput, layOutList } = require('./layout');
 const { describe, isList, isRecord } = require('./objects');
-const { parameterNames } = require('./source');
+const { currentRecording, meaningOf } = require('./recording');
+const { parameterNames } = require('./signature');
+const { Texture } = require('./texture');
 const { ValueError } = require('./value-error');
 
 /** @import { DeclaredType } from './declared-types' */
@@ -14,23 +18,100 @@ const { ValueError } = require('./value-error');
 // The engine's limit on records and lists within each other. Here it stops one that contains itself.
 const MAX_DEPTH = 16;
 
+const KINDS = 'a number, a boolean, an array, an Input, a texture';
+
 /**
- * Writes the kinds of value that arguments and constants share, and says whether this is one.
+ * @param {Frame} frame
+ * @param {Texture} texture
+ */
+function writeTexture(frame, { texture: storage }) {
+  if (storage.references === 0) throw new ValueError('is a texture that has been deleted');
+  frame.addBuffer(storage.handle);
+}
+
+/**
+ * Says whether the value is an image.
  * @param {Frame} frame
  * @param {unknown} value
  * @param {DeclaredType | undefined} type
+ */
+function writeImage(frame, value, type) {
+  const image = imageOf(value, type?.image ?? false);
+  if (image) frame.addArray({ ...image, components: 4, flags: IMAGE, rowStride: 0, planeStride: 0 });
+  return image !== null;
+}
+
+/**
+ * Writes the kinds of value that arguments and constants share, and says whether this is one.
+ * @param {Frame} frame
+ * @param {any} value
+ * @param {DeclaredType | undefined} type
  * @param {Mode} mode
+ * @returns {boolean}
  */
 function writeData(frame, value, type, mode) {
   const vector = type?.vector ?? null;
   const Arithmetic = mode.cpu ? Float64Array : Float32Array;
   if (typeof value === 'number' && !vector) frame.addNumber(type?.integer && !mode.cpu ? Math.trunc(value) : value);
   else if (typeof value === 'boolean' && !vector) frame.addBoolean(value);
+  else if (value instanceof Texture) writeTexture(frame, value);
   else if (isList(value)) frame.addArray(layOutList(value, vector, Arithmetic, frame.scratch));
   else if (value instanceof Input) frame.addArray(layOutInput(value, vector, Arithmetic, frame.scratch));
+  else if (isTextureLike(value)) frame.addArray(layOutList(listFrom(value), vector, Arithmetic, frame.scratch));
   else if (vector) throw new ValueError(`is ${describe(value)}, but is declared as ${vector.name}`);
   else return false;
   return true;
+}
+
+/**
+ * Such as the result of an exported kernel, or a texture or an Input from another copy of the library.
+ * @param {any} value
+ */
+function isTextureLike(value) {
+  return typeof value?.toArray === 'function' && isList(value.output ?? value.size);
+}
+
+/** @param {{ toArray: () => unknown }} value */
+function listFrom(value) {
+  const list = value.toArray();
+  if (!isList(list)) throw new ValueError(`has a toArray method that gives ${describe(list)}`);
+  return list;
+}
+
+/**
+ * Writes a pipeline's placeholder or an image, and says whether the value is one.
+ * @param {Frame} frame
+ * @param {unknown} value
+ * @param {DeclaredType | undefined} type
+ */
+function writeRarity(frame, value, type) {
+  const meaning = meaningOf(value);
+  if (!meaning) return writeImage(frame, value, type);
+  if (meaning.recording !== currentRecording()) {
+    throw new ValueError(`is a pipeline's handle, which has no value outside that pipeline's function`);
+  }
+  meaning.recording.write(frame, meaning, type);
+  return true;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {unknown[]} values
+ * @param {number} index
+ * @param {DeclaredType | undefined} type
+ * @param {Mode} mode
+ * @param {string} source The function's, to name an argument that is refused.
+ */
+function writeArgument(frame, values, index, type, mode, source) {
+  const value = values[index];
+  const isCommon = typeof value !== 'object' || value instanceof Texture || ArrayBuffer.isView(value);
+  try {
+    if ((isCommon || !writeRarity(frame, value, type)) && !writeData(frame, value, type, mode)) {
+      throw new ValueError(`is ${describe(value)}, but must be ${KINDS} or an image`);
+    }
+  } catch (error) {
+    throw ValueError.named(error, 'argument', parameterNames(source)[index] ?? `arguments[${index}]`);
+  }
 }
 
 /**
@@ -38,20 +119,11 @@ function writeData(frame, value, type, mode) {
  * @param {unknown[]} values
  * @param {(DeclaredType | undefined)[]} types
  * @param {Mode} mode
- * @param {string} source The kernel's, to name an argument that is refused.
+ * @param {string} source
  */
 function writeArguments(frame, values, types, mode, source) {
   frame.beginList(values.length);
-  let index = 0;
-  try {
-    for (; index < values.length; index++) {
-      if (!writeData(frame, values[index], types[index], mode)) {
-        throw new ValueError(`is ${describe(values[index])}, but must be a number, a boolean, an array or an Input`);
-      }
-    }
-  } catch (error) {
-    throw ValueError.named(error, 'argument', parameterNames(source)[index] ?? `arguments[${index}]`);
-  }
+  for (let index = 0; index < values.length; index++) writeArgument(frame, values, index, types[index], mode, source);
 }
 
 /**
@@ -71,23 +143,26 @@ function holdsRecords(value) {
  * @param {DeclaredType | undefined} type
  * @param {Mode} mode
  * @param {number} depth
+ * @param {Texture[]} textures Gains those that are met.
  */
-function writeConstant(frame, value, type, mode, depth) {
+function writeConstant(frame, value, type, mode, depth, textures) {
   /** @type {(item: unknown, step: string) => void} */
   const writeItem = (item, step) => {
     try {
-      writeConstant(frame, item, undefined, mode, depth + 1);
+      writeConstant(frame, item, undefined, mode, depth + 1, textures);
     } catch (error) {
       throw ValueError.within(error, step);
     }
   };
   if (depth > MAX_DEPTH) throw new ValueError(`is nested more than ${MAX_DEPTH} deep, or contains itself`);
+  if (value instanceof Texture) textures.push(value);
+  else if ((type?.image || !isPlainRecord(value)) && writeImage(frame, value, type)) return;
   if (holdsRecords(value)) {
     frame.beginList(value.length);
     for (const [index, item] of value.entries()) writeItem(item, `[${index}]`);
   } else if (!writeData(frame, value, type, mode)) {
     if (!isRecord(value)) {
-      throw new ValueError(`is ${describe(value)}, but must be a number, a boolean, an array, an Input or a record`);
+      throw new ValueError(`is ${describe(value)}, but must be ${KINDS}, an image or a record`);
     }
     // Labels and methods are of no use to a kernel, and are refused only if it asks for one.
     const names = Object.keys(value).filter(name => !['string', 'function'].includes(typeof value[name]));
@@ -97,6 +172,7 @@ function writeConstant(frame, value, type, mode, depth) {
 }
 
 /**
+ * Gives the textures among them.
  * @param {Frame} frame
  * @param {Record<string, unknown>} constants
  * @param {Map<string, DeclaredType>} types
@@ -104,14 +180,17 @@ function writeConstant(frame, value, type, mode, depth) {
  */
 function writeConstants(frame, constants, types, mode) {
   const names = Object.keys(constants);
+  /** @type {Texture[]} */
+  const textures = [];
   frame.beginRecord(names);
   for (const name of names) {
     try {
-      writeConstant(frame, constants[name], types.get(name), mode, 0);
+      writeConstant(frame, constants[name], types.get(name), mode, 0, textures);
     } catch (error) {
       throw ValueError.named(error, 'constant', name);
     }
   }
+  return textures;
 }
 
-module.exports = { writeArguments, writeConstants };
+module.exports = { writeArgument, writeArguments, writeConstants };

@@ -167,7 +167,7 @@ test('a bad value is named, down to the element', () => {
   const cycle = [];
   cycle.push(cycle);
   const refusals = [
-    [undefined, /^argument 'grid' is undefined, but must be a number, a boolean, an array or an Input$/],
+    [undefined, /^argument 'grid' is undefined, but must be a number, a boolean, an array, .* or an image$/],
     [null, /'grid' is null/],
     ['text', /'grid' is a string/],
     [{ length: 1 }, /'grid' is an object/],

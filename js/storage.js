@@ -1,0 +1,81 @@
+'use strict';
+
+const engine = require('./engine');
+const { Frame, IMAGE } = require('./frame');
+
+/** @import { DeviceHandle, Handle } from './engine' */
+/** @import { Grid } from './frame' */
+
+/** @typedef {Grid & { elements: number }} CountedGrid */
+
+// A new handle costs as much as a small kernel call, so some are kept. So is a small buffer in one, which saves
+// a call to the engine.
+const MAX_SPARE_HANDLES = 256;
+const MAX_SPARE_ELEMENTS = 4096;
+
+/** @type {Handle[]} */
+const spareHandles = [];
+
+/**
+ * A buffer in the engine, shared by textures and the kernel that wrote it. It is freed by the last `release`, or
+ * failing that by the garbage collector.
+ */
+class Storage {
+  /** @type {Handle | null} */
+  #handle = spareHandles.pop() ?? engine.createHandle();
+  #references = 1;
+  #grid;
+
+  /** @param {CountedGrid} grid It has no contents until it has been a result. */
+  constructor(grid) {
+    this.#grid = grid;
+  }
+
+  /**
+   * @param {DeviceHandle} device
+   * @param {CountedGrid} grid
+   */
+  static ofZeros(device, grid) {
+    const storage = new Storage(grid);
+    Frame.use(frame => {
+      frame.addHandle(device);
+      frame.addHandle(storage.handle);
+      frame.addGrid(grid);
+      engine.zeroBuffer(frame);
+    });
+    return storage;
+  }
+
+  get references() {
+    return this.#references;
+  }
+
+  get handle() {
+    if (!this.#handle) throw new TypeError('the texture has been deleted');
+    return this.#handle;
+  }
+
+  retain() {
+    this.#references++;
+    return this;
+  }
+
+  release() {
+    if (--this.#references > 0) return;
+    const { handle } = this;
+    const isKept = spareHandles.length < MAX_SPARE_HANDLES;
+    if (!isKept || this.#grid.elements > MAX_SPARE_ELEMENTS) engine.empty(handle);
+    if (isKept) spareHandles.push(handle);
+    this.#handle = null;
+  }
+
+  /** A fresh copy of the contents: bytes for an image, and otherwise floats. */
+  read() {
+    const Type = this.#grid.flags & IMAGE ? Uint8ClampedArray : Float32Array;
+    const data = new Type(engine.allocate(this.#grid.elements * Type.BYTES_PER_ELEMENT));
+    engine.readBuffer(this.handle, data);
+    return data;
+  }
+}
+
+module.exports = { Storage };
