@@ -89,7 +89,9 @@ class GPU {
    */
   createPipeline(orchestrate, settings) {
     const pipeline = createPipeline(this, this.#place.mode, orchestrate, settings);
-    this.#pipelines = [...this.#pipelines.filter(reference => reference.deref()), new WeakRef(pipeline)];
+    const count = this.#pipelines.push(new WeakRef(pipeline));
+    // Sweeping only at powers of two keeps the cost of each pipeline constant.
+    if (Number.isInteger(Math.log2(count))) this.#pipelines = this.#pipelines.filter(reference => reference.deref());
     return pipeline;
   }
 

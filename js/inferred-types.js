@@ -23,7 +23,6 @@ function imageType(value) {
 }
 
 /**
- * Reads no property of an object that it does not know, which a pipeline's handle would take as misuse.
  * @param {unknown} value
  * @param {boolean} [strictIntegers]
  * @returns {string}

@@ -10,6 +10,8 @@ const { fromJSON, isStoredKernel, toJSON } = require('./json');
 const { modeNamed, openDeviceFor } = require('./modes');
 const { Program } = require('./program');
 const { readBack } = require('./read-back');
+const { isRecording } = require('./recording');
+const { samplesLike } = require('./samples');
 const { SETTING_NAMES, acceptSettings, readSetting, readSettings } = require('./settings');
 const { argumentRange, parameterNames, signatureOf } = require('./signature');
 const { texelSizes, threeSizes } = require('./sizes');
@@ -42,9 +44,6 @@ const { Texture } = require('./texture');
 /** The key of a static: the name of the mode that a kernel runs in when it is made from its class. */
 const DIRECT_MODE = Symbol('direct mode');
 
-/** What a kernel takes from its GPU unless it is given its own. */
-const INHERITED = /** @type {const} */ (['functions', 'nativeFunctions', 'injectedNative', 'canvas', 'context']);
-
 /**
  * @param {string} modeName
  * @param {GPU | null} [gpu]
@@ -55,16 +54,12 @@ function placeIn(modeName, gpu = null) {
 }
 
 /**
- * The caller's settings outrank those of a stored kernel, which outrank the GPU's.
- * @param {unknown} settings
- * @param {Record<string, unknown> | undefined} stored
- * @param {GPU | null} gpu
+ * What a kernel takes from its GPU, unless it is given its own.
+ * @param {GPU} gpu
  */
-function gatherSettings(settings, stored, gpu) {
-  const given = { ...acceptSettings(settings) };
-  if (stored) for (const name of SETTING_NAMES) given[name] ??= stored[name];
-  if (gpu) for (const name of INHERITED) given[name] ??= gpu[name];
-  return given;
+function inheritedFrom(gpu) {
+  const { functions, injectedNative, canvas, context } = gpu;
+  return { functions, nativeFunctions: gpu.nativeFunctions, injectedNative, canvas, context };
 }
 
 /**
@@ -84,6 +79,8 @@ class Kernel {
    * @type {string[] | null}
    */
   #argumentTypes = null;
+  /** @type {ReturnType<typeof samplesLike> | null} */
+  #makeSamples = null;
   #destroyed = false;
 
   /**
@@ -99,7 +96,7 @@ class Kernel {
     if (!signature) throw new Error('source not a function string: it has no list of parameters');
     this.#argumentRange = argumentRange(text, signature);
 
-    const read = readSettings(gatherSettings(settings, stored?.settings, gpu), text);
+    const read = readSettings([gpu && inheritedFrom(gpu), stored?.settings, acceptSettings(settings)], text);
     read.asyncMode ||= mode.async;
     supplyCanvasAndContext(read, mode, modeName);
     const original = typeof source === 'function' ? source : null;
@@ -248,9 +245,10 @@ class Kernel {
 
   /**
    * The text of a function that makes this kernel and needs no library.
-   * @param {unknown[]} values Sample arguments.
+   * @param {unknown[]} samples Arguments of the kinds to come. Without any, the first call's stand in.
    */
-  toString(...values) {
+  toString(...samples) {
+    const values = samples.length === 0 && this.#makeSamples ? this.#makeSamples() : samples;
     return exportKernel(this.#owner, this.#programFor(values), values);
   }
 
@@ -289,8 +287,10 @@ class Kernel {
   #invokeAsync(values) {
     try {
       const program = this.#programFor(values);
-      this.#noteCall(values);
-      return program.runAsync(values);
+      const result = program.runAsync(values);
+      // A call that failed to compile has only its rejection to show it, and must leave the kernel unbuilt.
+      if (program.components > 0) this.#noteCall(values);
+      return result;
     } catch (error) {
       return Promise.reject(error);
     }
@@ -336,6 +336,8 @@ class Kernel {
 
   /** @param {unknown[]} values */
   #noteCall(values) {
+    // A pipeline leaves its kernels as it found them.
+    if (isRecording()) return;
     const types = this.#argumentTypes ?? this.#noteFirstCall(values);
     const { strictIntegers } = this.#owner.settings;
     for (let index = 0; index < values.length; index++) types[index] = inferredType(values[index], strictIntegers);
@@ -345,6 +347,7 @@ class Kernel {
   #noteFirstCall(values) {
     const { mode, settings } = this.#owner;
     this.#argumentTypes = [];
+    this.#makeSamples = samplesLike(values);
     if (!mode.cpu && settings.canvas && settings.canvas.width === undefined && this.texSize) {
       [settings.canvas.width, settings.canvas.height] = this.texSize;
     }

@@ -214,14 +214,17 @@ function typesInOrder(types, source) {
 
 /**
  * A new kernel's settings.
- * @param {Record<string, unknown>} given
+ * @param {(Record<string, unknown> | null | undefined)[]} layers What each one gives outranks those before it.
  * @param {string} source
  */
-function readSettings(given, source) {
+function readSettings(layers, source) {
   const settings = { ...UNSET };
-  for (const name of SETTING_NAMES) {
-    const value = name === 'argumentTypes' ? typesInOrder(given[name], source) : given[name];
-    if (value !== undefined) /** @type {any} */ (settings)[name] = readSetting(name, value, source);
+  for (const layer of layers) {
+    for (const name in layer) {
+      const value = name === 'argumentTypes' ? typesInOrder(layer[name], source) : layer[name];
+      if (value === undefined || value === null || !Object.hasOwn(SETTINGS, name)) continue;
+      /** @type {any} */ (settings)[name] = readSetting(/** @type {keyof Settings} */ (name), value, source);
+    }
   }
   if (settings.graphical) settings.precision ??= 'unsigned';
   return settings;

@@ -66,8 +66,8 @@ function parameterNames(source) {
 function argumentRange(source, { parameters }) {
   let least = parameters.length;
   while (least > 0 && /=|^\.\.\./.test(parameters[least - 1])) least--;
-  // Compilers to ES5 read parameters that have defaults from `arguments`, or test them against `void 0`.
-  if (/=\s*void 0/.test(source)) least = 0;
+  // Compilers to ES5 read parameters that have defaults from `arguments`, or test them against `undefined`.
+  if (/\b(?:void 0|undefined)\b/.test(source)) least = 0;
   const isOpen = /\barguments\s*[.[]/.test(source) || parameters.at(-1)?.startsWith('...');
   return { least, most: isOpen ? Infinity : parameters.length };
 }

@@ -108,9 +108,9 @@ function subKernel(entry) {
  */
 function listOf(name, read) {
   return entries => {
+    if (Array.isArray(entries)) return [...entries].map(entry => read(entry));
     if (isRecord(entries)) return Object.entries(entries).map(([key, source]) => read({ name: key, source }));
-    if (!Array.isArray(entries)) throw new TypeError(`${name} must be an array, but is ${describe(entries)}`);
-    return Array.from(entries, entry => read(entry));
+    throw new TypeError(`${name} must be an array, but is ${describe(entries)}`);
   };
 }
 

@@ -1,36 +1,124 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const { once } = require('node:events');
 const { test } = require('node:test');
 const { Worker } = require('node:worker_threads');
 
-const weft = require('weft-gpu');
+const { CPUKernel, GPU, HeadlessGLKernel, Texture, WebAssemblyKernel } = require('weft-gpu');
 
 const engine = require('../../js/engine');
-const { COPIES, makeKernel, plain } = require('./support');
+const { COPIES, makeKernel, plain, warningsFrom } = require('./support');
 
-const { GPU } = weft;
-
-test('the default export is the GPU class and carries the named ones', async () => {
-  const imported = await import('weft-gpu');
-  assert.equal(weft, GPU);
-  assert.equal(imported.default, GPU);
-  for (const name of ['GPU', 'Input', 'input']) {
-    assert.equal(typeof weft[name], 'function');
-    assert.equal(imported[name], weft[name]);
+function opens(device) {
+  try {
+    return Boolean(engine.openDevice(device));
+  } catch {
+    return false;
   }
-});
+}
 
 test('the mode reads as given, or as gpu', () => {
-  for (const settings of [undefined, null, {}, { mode: null }]) assert.equal(new GPU(settings).mode, 'gpu');
-  for (const mode of ['gpu', 'native', 'cpu']) assert.equal(new GPU({ mode }).mode, mode);
+  for (const settings of [undefined, null, {}, { mode: null }, { mode: '' }]) {
+    assert.equal(new GPU(settings).mode, 'gpu');
+  }
+  for (const mode of ['gpu', 'async', 'native', 'webasm', 'cpu', 'dev']) assert.equal(new GPU({ mode }).mode, mode);
+});
+
+test('settings that are not an object are ignored, with a warning', async () => {
+  const warnings = await warningsFrom(() => assert.equal(new GPU('cpu').mode, 'gpu'));
+  assert.deepEqual(warnings, ['settings must be an object, so a string is ignored']);
 });
 
 test('an unknown mode is refused, with those that exist', () => {
-  for (const mode of ['quantum', 'constructor']) {
-    assert.throws(() => new GPU({ mode }), new RegExp(`mode '${mode}' is not supported; use one of 'gpu', 'native'`));
+  for (const mode of ['webgpu', 'quantum', 'constructor']) {
+    const message = new RegExp(`^A requested mode of "${mode}" and is not supported: use one of 'gpu', `);
+    assert.throws(() => new GPU({ mode }), { message });
   }
+});
+
+test('a mode that names a device gets it, or says why not', () => {
+  for (const [mode, device] of Object.entries({ headlessgl: 'gl', webgl: 'gl', webgl2: 'gl', cuda: 'cuda' })) {
+    const message = new RegExp(`^A requested mode of "${mode}" and is not supported: .*${device}`, 'i');
+    if (opens(device)) assert.equal(makeKernel(COPIES[1], [1], { mode }).device, device);
+    else assert.throws(() => new GPU({ mode }), { message });
+  }
+});
+
+test('the static flags', async () => {
+  const flags = {
+    isGPUSupported: true, isKernelMapSupported: true, isSinglePrecisionSupported: true, isWebAssemblySupported: true,
+    isHeadlessGLSupported: opens('gl'), isWebGLSupported: false, isWebGL2Supported: false, isWebGPUSupported: false,
+    isCanvasSupported: false, isOffscreenCanvasSupported: false, isGPUHTMLImageArraySupported: false,
+  };
+  assert.deepEqual(Object.fromEntries(Object.keys(flags).map(name => [name, GPU[name]])), flags);
+  assert.equal(await GPU.isWebGPUAvailable(), false);
+});
+
+test('disableValidation leaves the checks on', () => {
+  GPU.disableValidation();
+  assert.throws(makeKernel(() => 1, [0]), /output/);
+  GPU.enableValidation();
+});
+
+test('each mode has its class of kernel', () => {
+  const classes = { gpu: HeadlessGLKernel, async: HeadlessGLKernel, webasm: WebAssemblyKernel, cpu: CPUKernel };
+  for (const [mode, Class] of Object.entries(classes)) {
+    const gpu = new GPU({ mode });
+    assert.equal(gpu.Kernel, Class);
+    assert.equal(gpu.createKernel(COPIES[1]).kernel.constructor, Class);
+  }
+  assert.equal(new GPU({ mode: 'dev' }).Kernel, null);
+});
+
+test('a GPU takes its canvas and context from its first kernel, and hands them to the rest', () => {
+  for (const mode of ['gpu', 'native', 'webasm']) {
+    const gpu = new GPU({ mode });
+    assert.deepEqual([gpu.canvas, gpu.context], [null, null]);
+    const first = gpu.createKernel(COPIES[1], { output: [5] });
+    const second = gpu.createKernel(COPIES[1], { canvas: null, context: undefined });
+    for (const name of ['canvas', 'context']) assert.ok(gpu[name] === first[name] && gpu[name] === second[name]);
+    first([1]);
+    assert.deepEqual(gpu.canvas, { width: 2, height: 3 });
+    assert.deepEqual([gpu.context.flush(), gpu.context.finish(), gpu.context.getError()], [undefined, undefined, 0]);
+  }
+});
+
+test('cpu mode has only the canvas that it is given', () => {
+  const bare = makeKernel(COPIES[1], [1], { mode: 'cpu' });
+  assert.deepEqual([bare.canvas, bare.context, bare.gpu.canvas, bare.gpu.context], [undefined, null, undefined, null]);
+  const context = {};
+  const canvas = { getContext: () => context };
+  const kernel = new GPU({ mode: 'cpu', canvas }).createKernel(COPIES[1]);
+  assert.ok(kernel.canvas === canvas && kernel.context === context);
+});
+
+test('a context outranks the mode, and lets two GPUs share textures', () => {
+  const upload = makeKernel(COPIES[1], [2], { pipeline: true });
+  const { context } = upload;
+  const other = new GPU({ context, mode: 'cpu' });
+  assert.deepEqual([other.mode, other.Kernel], ['cpu', HeadlessGLKernel]);
+  const kernel = other.createKernel(COPIES[1], { output: [2], pipeline: true });
+  const texture = kernel(upload([3, 4]));
+  assert.ok(texture instanceof Texture && kernel.context === context);
+  assert.deepEqual(plain(texture.toArray()), [3, 4]);
+});
+
+test('a context does not carry async mode, and webasm\'s outranks nothing', async () => {
+  const contextOf = mode => makeKernel(COPIES[1], [1], { mode }).context;
+  const run = settings => new GPU(settings).createKernel(() => 1, { output: [1] })();
+  assert.deepEqual(run({ context: contextOf('async') }), Float32Array.of(1));
+  assert.deepEqual(await run({ context: contextOf('gpu'), mode: 'async' }).then(plain), [1]);
+  assert.equal(new GPU({ context: contextOf('webasm') }).mode, 'webasm');
+  assert.equal(new GPU({ context: contextOf('webasm'), mode: 'cpu' }).Kernel, CPUKernel);
+});
+
+test('a WebGL context is kept, and any other object is refused', () => {
+  const context = { createShader() {} };
+  const kernel = new GPU({ context }).createKernel(() => 2, { output: [1] });
+  assert.deepEqual([kernel.context, kernel()[0]], [context, 2]);
+  assert.throws(() => new GPU({ context: {} }), /^Error: unknown Context/);
 });
 
 test('native and cpu modes run on the CPU', () => {
@@ -56,11 +144,39 @@ test('kernels are listed until they are destroyed', () => {
   assert.throws(() => first([1]), /the kernel has been destroyed/);
 });
 
-test('in cpu mode a destroyed kernel still runs', () => {
-  const kernel = makeKernel(function () { return this.constants.k; }, [1], { mode: 'cpu', constants: { k: 4 } });
-  kernel();
-  kernel.destroy();
-  assert.deepEqual(plain(kernel()), [4]);
+test('dev mode lists the callables', async () => {
+  const gpu = new GPU({ mode: 'dev' });
+  const [first, second] = [1, 2].map(size => gpu.createKernel(COPIES[1], { output: [size] }));
+  assert.deepEqual(gpu.kernels, [first, second]);
+  first.destroy();
+  assert.deepEqual(gpu.kernels, [second]);
+  await gpu.destroy();
+  assert.deepEqual(gpu.kernels, []);
+});
+
+test('in the modes without textures a destroyed kernel still runs', () => {
+  for (const mode of ['cpu', 'webasm', 'dev']) {
+    const kernel = makeKernel(function () { return this.constants.k; }, [1], { mode, constants: { k: 4 } });
+    kernel();
+    kernel.destroy();
+    assert.deepEqual(plain(kernel()), [4]);
+  }
+});
+
+test('gpu.destroy destroys its pipelines', async () => {
+  const gpu = new GPU();
+  const kernel = gpu.createKernel(COPIES[1], { output: [1] });
+  const pipeline = gpu.createPipeline(values => kernel(values));
+  assert.deepEqual(plain(await pipeline([5])), [5]);
+  await gpu.destroy();
+  await assert.rejects(pipeline([5]), /pipeline has been destroyed/);
+});
+
+test('combineKernels takes kernels, and last a function', () => {
+  const gpu = new GPU();
+  const double = gpu.createKernel(function (a) { return 2 * a[this.thread.x]; }, { output: [2] });
+  const negate = gpu.createKernel(function (a) { return -a[this.thread.x]; }, { output: [2] });
+  assert.deepEqual(plain(gpu.combineKernels(double, negate, a => negate(double(a)))([1, 2])), [-2, -4]);
 });
 
 test('gpu.destroy takes effect on a later tick, and may be repeated', async () => {
@@ -83,6 +199,27 @@ test('making the same kernel again, on a new GPU, compiles nothing', () => {
   };
   const before = engine.compileCount();
   assert.deepEqual([runFresh(), runFresh()], [before + 1, before + 1]);
+});
+
+test('10,000 kernels, made and destroyed in one loop, hold memory flat', () => {
+  const script = `
+    const gpu = new (require(process.argv[1]))();
+    const cycle = count => {
+      for (let made = 0; made < count; made++) {
+        const kernel = gpu.createKernel(function (a) { return a[this.thread.x]; }, { output: [4096], pipeline: true });
+        kernel([made]);
+        kernel.destroy();
+      }
+      gc();
+      return process.memoryUsage();
+    };
+    const [before, after] = [cycle(5000), cycle(10000)];
+    console.log(JSON.stringify([after.heapUsed - before.heapUsed, after.rss - before.rss]));`;
+  const options = ['--expose-gc', '-e', script, require.resolve('weft-gpu')];
+  const [heap, resident] = JSON.parse(execFileSync(process.execPath, options));
+  assert.ok(heap < 1 << 20, `the heap grew by ${heap} bytes`);
+  // Keeping each kernel's result would take 160 MB.
+  assert.ok(resident < 48 << 20, `the process grew by ${resident} bytes`);
 });
 
 test('workers run kernels at the same time, and may end with some alive', async () => {

@@ -24,11 +24,35 @@ test('a kernel may be a function, an arrow, a method or text', () => {
 
 test('argument names are found among comments and defaults', () => {
   assert.deepEqual(makeKernel('function /* (x) */ f(a, // (y)\n b = 2, ) {}', [1]).argumentNames, ['a', 'b']);
+  const nested = 'function (a = Math.max(1, 2), [b, c] = [1, 2], d) {}';
+  assert.deepEqual(makeKernel(nested, [1]).argumentNames, ['a', '(pattern)', 'd']);
+});
+
+test('the first call has its arguments counted, and later ones may have more', () => {
+  for (const mode of ['gpu', 'cpu']) {
+    const kernel = makeKernel((a, b) => a + b, [1], { mode });
+    assert.throws(() => kernel(1), /^Error: not enough arguments for kernel: it takes \(a, b\), but was given 1/);
+    assert.throws(() => kernel(1, 2, 3), /^Error: too many arguments for kernel/);
+    assert.deepEqual([kernel(1, 2)[0], kernel(1, 2, 'spare')[0]], [3, 3]);
+    assert.throws(() => kernel(1), /argument|`b`/);
+  }
+});
+
+test('a parameter with a default may be left out, however it was compiled', () => {
+  const sources = [
+    'function (a, b = 2) { return a + b; }',
+    'function (a, b) { if (b === void 0) { b = 2; } return a + b; }',
+    'function (a) { var b = arguments.length > 1 && arguments[1] !== undefined ? arguments[1] : 2; return a + b; }',
+  ];
+  for (const source of sources) {
+    assert.deepEqual([makeKernel(source, [1])(1)[0], makeKernel(source, [1])(1, 5)[0]], [3, 6]);
+  }
 });
 
 test('what has no text is refused at once', () => {
   assert.throws(() => makeKernel(undefined, [1]), /Missing source parameter/);
   assert.throws(() => makeKernel(5, [1]), /source parameter not a function/);
+  assert.throws(() => makeKernel('twice', [1]), /source not a function string/);
   assert.throws(() => makeKernel(twice.bind(null), [1]), /'bound twice' is bound or built in/);
   assert.throws(() => new GPU().addFunction({ name: 'f' }), /function not properly defined/);
 });
@@ -54,6 +78,7 @@ test('every way of adding a function', () => {
     makeKernel(CALLS_TWICE, output, { functions: Object.values({ twice: x => x + x }) }),
     makeKernel(CALLS_TWICE, output).addFunction('function (x) { return x + x; }', { name: 'twice' }),
     makeKernel(CALLS_TWICE, output).setFunctions([twice]),
+    makeKernel(CALLS_TWICE, output, { functions: { twice: 'x => x + x' } }),
   ];
   assert.deepEqual(kernels.map(kernel => kernel()[0]), kernels.map(() => 42));
 });
@@ -77,4 +102,61 @@ test('of two functions with one name the later wins, even after a call', () => {
   const kernel = makeKernel(CALLS_TWICE, [1], { functions: [twice] });
   kernel();
   assert.equal(kernel.addFunction('function twice(x) { return x; }')()[0], 21);
+});
+
+test('every way of adding a native function, which outranks an added one', () => {
+  const [output, mode] = [[1], 'cpu'];
+  const functions = ['function twice(x) { return 0; }'];
+  const native = { name: 'twice', source: String(twice), returnType: 'Number' };
+  const kernels = [
+    new GPU({ mode, functions, nativeFunctions: [native] }).createKernel(CALLS_TWICE, { output }),
+    new GPU({ mode }).addNativeFunction('twice', native.source).createKernel(CALLS_TWICE, { output }),
+    new GPU({ mode }).setNativeFunctions([native]).createKernel(CALLS_TWICE, { output }),
+    new GPU({ mode }).injectNative(functions[0]).injectNative(native.source).createKernel(CALLS_TWICE, { output }),
+    makeKernel(CALLS_TWICE, output, { mode, functions, nativeFunctions: [native] }),
+    makeKernel(CALLS_TWICE, output, { mode }).addNativeFunction('twice', native.source, { returnType: 'Number' }),
+    makeKernel(CALLS_TWICE, output, { mode }).setNativeFunctions([native]).setNativeFunctions([]),
+    makeKernel(CALLS_TWICE, output, { mode }).setInjectedNative(native.source),
+  ];
+  assert.deepEqual(kernels.map(kernel => kernel()[0]), kernels.map(() => 42));
+});
+
+test('a GPU takes no native function once it has a kernel', () => {
+  const { gpu } = makeKernel(twice, [1]);
+  assert.throws(() => gpu.addNativeFunction('f', 'float f() { return 1.0; }'), {
+    message: 'Cannot call "addNativeFunction" after "createKernels" has been called.',
+  });
+});
+
+test('a mapped function is called by the name in its text, or else by its key', () => {
+  const unnamed = function (x) { return x + 1; };
+  const source = 'function () { return next(twice(3)); }';
+  const run = map => new GPU().createKernelMap(map, source).setOutput([1])();
+  const [six, seven] = [Float32Array.of(6), Float32Array.of(7)];
+  assert.deepEqual(run({ doubled: twice, next: unnamed }), { result: seven, doubled: six, next: seven });
+  assert.deepEqual(run([twice, 'function next(x) { return x + 1; }']), { result: seven, 0: six, 1: seven });
+});
+
+test('an empty map gives only the result, and addSubKernel makes a map of any kernel', () => {
+  const cell = Float32Array.of(42);
+  assert.deepEqual(new GPU().createKernelMap({}, () => 42, { output: [1] })(), { result: cell });
+  const kernel = makeKernel(CALLS_TWICE, [1]).addSubKernel({ name: 'twice', source: twice, property: 'kept' });
+  assert.deepEqual(kernel(), { result: cell, kept: cell });
+});
+
+test('a bad map is refused at once, and leaves no kernel', () => {
+  const gpu = new GPU();
+  assert.throws(() => gpu.createKernelMap(null, twice), /a kernel map must be an array or an object, but is null/);
+  assert.throws(() => gpu.createKernelMap(['x => x'], twice), /subKernel missing "name" property/);
+  assert.throws(() => gpu.createKernelMap({ a: 1 }, twice), /function not properly defined/);
+  assert.deepEqual(gpu.kernels, []);
+  const entry = { name: 'f', property: 'f' };
+  assert.throws(() => gpu.createKernel(twice).addSubKernel(entry), /subKernel missing "source" property/);
+});
+
+test('a stored kernel has its own settings, unless the caller gives others', () => {
+  const stored = makeKernel(CALLS_TWICE, [1], { functions: [twice] }).toJSON();
+  const gpu = new GPU({ functions: ['function twice() { return 0; }'] });
+  assert.deepEqual(plain(gpu.createKernel(stored)()), [42]);
+  assert.deepEqual(plain(gpu.createKernel(stored, { output: [2] })()), [42, 42]);
 });
