@@ -343,4 +343,4 @@ class Program {
   }
 }
 
-module.exports = { Program, seedBits };
+module.exports = { FUNCTION_SETTINGS, Program, seedBits };

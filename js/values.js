@@ -193,4 +193,4 @@ function writeConstants(frame, constants, types, mode) {
   return textures;
 }
 
-module.exports = { writeArgument, writeArguments, writeConstants };
+module.exports = { holdsRecords, isTextureLike, writeArgument, writeArguments, writeConstants };

@@ -10,21 +10,25 @@ const { COPIES, detach, makeKernel } = require('./support');
 
 const device = engine.openDevice('cpu');
 const TOO_SHORT = /an array is shorter than its shape/;
+const NOT_LIVE = /not a live handle of the right kind/;
 const MALFORMED = /the frame is malformed/;
 
+const PLAIN = { rowStride: 0, planeStride: 0, components: 1, flags: 0 };
+
 /** A frame for copying a 2 by 2 grid, with changes to the grid's layout. */
-function frameWith(changes) {
+function frameWith(changes, result = new Float32Array(4), kernel = engine.createKernel(device, String(COPIES[2]))) {
   const frame = new Frame();
-  const data = Float32Array.of(1, 2, 3, 4);
+  frame.addHandle(kernel);
   frame.beginList(1);
-  frame.addArray({ data, sizes: [2, 2], rowStride: 0, planeStride: 0, components: 1, flags: 0, ...changes });
-  frame.addShape([2, 2]);
+  frame.addArray({ ...PLAIN, data: Float32Array.of(1, 2, 3, 4), sizes: [2, 2], ...changes });
+  frame.addCount(1);
+  frame.addArray({ ...PLAIN, data: result, sizes: [2, 2] });
   return frame;
 }
 
-function run(frame, result = new Float32Array(4), kernel = engine.createKernel(device, String(COPIES[2]))) {
-  engine.run(kernel, frame, result, 1);
-  return result;
+function run(frame) {
+  engine.run(frame);
+  return frame.objects.at(-1);
 }
 
 test('a frame that fits its arrays runs', () => {
@@ -43,7 +47,7 @@ test('sizes, strides and components are checked against the array', () => {
 });
 
 test('the result is checked against the grid', () => {
-  assert.throws(() => run(frameWith({}), new Float32Array(3)), TOO_SHORT);
+  assert.throws(() => run(frameWith({}, new Float32Array(3))), TOO_SHORT);
 });
 
 test('only typed arrays of numbers are read', () => {
@@ -57,15 +61,24 @@ test('a frame that ends early, or nests without end, is refused', () => {
   assert.throws(() => run({ fields: fields.subarray(0, 12), objects }), MALFORMED);
   assert.throws(() => run({ fields, objects: [] }), MALFORMED);
   const deep = new Frame();
+  deep.addHandle(engine.createKernel(device, '() => 1'));
   for (let depth = 0; depth < 1e6; depth++) deep.beginList(1);
   assert.throws(() => run(deep), MALFORMED);
 });
 
 test('only a live kernel passes for a kernel', () => {
-  for (const handle of [device, {}, null]) assert.throws(() => engine.setSeed(handle, 1n), /not a handle/);
-  const kernel = engine.createKernel(device, '() => 1');
-  engine.destroyKernel(kernel);
-  assert.throws(() => run(frameWith({}), undefined, kernel), /destroyed/);
+  for (const handle of [device, {}, null]) assert.throws(() => engine.setSeed(handle, 1n), NOT_LIVE);
+  const emptied = engine.createKernel(device, '() => 1');
+  engine.empty(emptied);
+  for (const handle of [emptied, device, { number: 0 }, { number: 2 ** 31 }]) {
+    assert.throws(() => run(frameWith({}, undefined, handle)), NOT_LIVE);
+  }
+});
+
+test('a buffer is read only into an array that can hold it', () => {
+  const texture = makeKernel(() => 1, [4], { pipeline: true })();
+  assert.throws(() => engine.readBuffer(texture.texture.handle, new Float32Array(3)), /the capacity is only 12/);
+  assert.throws(() => engine.readBuffer(engine.createHandle(), new Float32Array(4)), NOT_LIVE);
 });
 
 test('an argument that loses its buffer while a later one is read is refused', () => {

@@ -35,7 +35,7 @@ async function warningsFrom(action) {
   const listener = warning => messages.push(warning.message);
   process.on('warning', listener);
   try {
-    action();
+    await action();
     await new Promise(setImmediate);
   } finally {
     process.off('warning', listener);

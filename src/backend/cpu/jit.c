@@ -1,5 +1,6 @@
 #include "backend/cpu/jit.h"
 
+#include <dlfcn.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -52,6 +53,8 @@ static weft_status start_jit(weft_error *error) {
     WEFT_TRY(
         check(LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&sleef, WEFT_SLEEF_LIBRARY, '\0', NULL, NULL),
               WEFT_ERROR_DEVICE, "load the SLEEF math library (on Debian, the package libsleef3)", error));
+    /* LLVM closes its libraries when the process exits, and a queue may still be running a kernel then. */
+    dlopen(WEFT_SLEEF_LIBRARY, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
     weft_status status =
         check(LLVMOrcCreateLLJIT(&process.jit, NULL), WEFT_ERROR_DEVICE, "start LLVM", error);
     if (status != WEFT_OK) {

@@ -1,0 +1,44 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+
+const { GPU, Texture } = require('weft-gpu');
+const { plain } = require('./support');
+
+function makeKernels(mode, settings) {
+  const gpu = new GPU({ mode });
+  const make = source => gpu.createKernel(source, { output: [3], ...settings });
+  const add = make(function (a, b) { return a[this.thread.x] + b[this.thread.x]; });
+  const multiply = make(function (a, b) { return a[this.thread.x] * b[this.thread.x]; });
+  return { gpu, add, multiply };
+}
+
+test('intermediates are textures, whatever the packing, and the result is plain', () => {
+  for (const settings of [{}, { precision: 'unsigned' }, { precision: 'single', optimizeFloatMemory: true }]) {
+    const { gpu, add, multiply } = makeKernels('native', settings);
+    const combined = gpu.combineKernels(add, multiply, (a, b) => {
+      const sum = add(a, b);
+      assert.ok(sum instanceof Texture);
+      return multiply(sum, b);
+    });
+    assert.deepEqual(combined([1, 2, 3], [4, 5, 6]), Float32Array.of(20, 35, 54));
+    assert.deepEqual(combined([0, 0, 0], [1, 2, 3]), Float32Array.of(1, 4, 9));
+    assert.equal(add.pipeline, true);
+  }
+});
+
+for (const mode of ['native', 'cpu', 'webasm', 'dev']) {
+  test(`${mode}: a kernel may be called twice, and on its own result`, () => {
+    const { gpu, add, multiply } = makeKernels(mode);
+    const combined = gpu.combineKernels(add, multiply, (a, b) => add(add(multiply(a, a), multiply(b, b)), a));
+    assert.deepEqual(plain(combined([1, 2, 3], [4, 5, 6])), [18, 31, 48]);
+    assert.deepEqual(plain(combined([1, 1, 1], [0, 1, 2])), [2, 3, 6]);
+  });
+}
+
+test('mistakes are named', () => {
+  const { gpu, add } = makeKernels('async');
+  assert.throws(() => gpu.combineKernels(add, () => 1), /^Error: mode 'async' does not yet support combineKernels/);
+  assert.throws(() => new GPU().combineKernels([], () => 1), /takes kernels, and then the function/);
+});

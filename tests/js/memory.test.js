@@ -1,0 +1,62 @@
+// Each loop is synchronous, so nothing is freed by the event loop.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+
+const { GPU } = require('weft-gpu');
+const engine = require('../../js/engine');
+const { makeKernel } = require('./support');
+
+const skip = /asan/.test(process.env.LD_PRELOAD ?? '') && 'AddressSanitizer keeps freed memory';
+
+/** By how many megabytes the process's peak grows in the last three quarters of the calls. */
+function growth(count, action) {
+  const peak = calls => {
+    let most = 0;
+    for (let call = 0; call < calls; call++) {
+      action(call);
+      if (call % (count / 200) === 0) most = Math.max(most, process.memoryUsage.rss());
+    }
+    return most / 2 ** 20;
+  };
+  const settled = peak(count / 4);
+  return peak(count * 3 / 4) - settled;
+}
+
+const filler = cells => makeKernel(n => n, [cells], { pipeline: true, immutable: true });
+
+test('a million textures that are dropped are freed', { skip }, () => {
+  const kernel = filler(64);
+  assert.ok(growth(1e6, () => kernel(1)) < 100, 'keeping them would take 500 MB');
+});
+
+test('the garbage collector knows the size of a large texture', { skip }, () => {
+  const kernel = filler(1 << 18);
+  assert.ok(growth(2000, () => kernel(1)) < 150, 'keeping them would take 1,500 MB');
+});
+
+test('10,000 kernels are freed, whether destroyed or dropped, and share their code', { skip }, () => {
+  const constants = { table: new Float32Array(1 << 14) };
+  const make = () => makeKernel(function () { return this.constants.table[this.thread.x]; }, [8], { constants });
+  make()();
+  const compiled = engine.compileCount();
+  for (const destroys of [true, false]) {
+    const grown = growth(1e4, () => {
+      const kernel = make();
+      kernel();
+      if (destroys) kernel.destroy();
+    });
+    assert.ok(grown < 100, 'keeping them would take 500 MB');
+  }
+  assert.equal(engine.compileCount(), compiled);
+});
+
+test('a plan of many steps needs only two intermediates', { skip }, async () => {
+  const gpu = new GPU();
+  const step = gpu.createKernel(function (a) { return a[this.thread.x] + 1; }, { output: [1 << 18] });
+  const before = process.resourceUsage().maxRSS;
+  const result = await gpu.createPipeline(a => Array(1000).fill(step).reduce((value, next) => next(value), a))([0]);
+  assert.equal(result[0], 1000);
+  assert.ok(process.resourceUsage().maxRSS - before < 100 << 10, 'one for each step would take 1,000 MB');
+});
