@@ -2,12 +2,12 @@
 
 const { ArrayChannel, TextureChannel } = require('./channels');
 const { IMAGE } = require('./frame');
-const { Texture } = require('./texture');
+const { Storage } = require('./storage');
 const { rawTexels, textureForm } = require('./texture-forms');
 
 /** @import { Frame } from './frame' */
 /** @import { Owner } from './kernel' */
-/** @import { List } from './objects' */
+/** @import { Texture } from './texture' */
 
 /** All the results of a kernel, for as long as their kinds and sizes stay the same. */
 class Delivery {
@@ -19,6 +19,11 @@ class Delivery {
   #isGraphical;
   /** Whether a call gives textures. A graphical kernel draws on one even if it does not. */
   #givesTextures;
+  /**
+   * Of the last call, by result: where the engine put it, and what the user was given.
+   * @type {(Float32Array | Storage)[]}
+   */
+  #places = [];
   /** @type {unknown[]} */
   #latest = [];
 
@@ -62,14 +67,16 @@ class Delivery {
    */
   end(places, isMutable) {
     const channels = this.#channels;
-    for (let at = 0; at < channels.length; at++) places[at] = channels[at].end(places[at], isMutable);
-    this.#latest = places;
-    return this.#shape(places);
+    const results = new Array(channels.length);
+    for (let at = 0; at < channels.length; at++) results[at] = channels[at].end(places[at], isMutable);
+    this.#places = places;
+    this.#latest = results;
+    return this.#shape(results);
   }
 
   /** Forgets arrays that a task is still writing, which nobody may see yet. */
   forgetArrays() {
-    if (!this.#givesTextures && !this.#isGraphical) this.#latest = [];
+    if (!this.#givesTextures && !this.#isGraphical) [this.#places, this.#latest] = [[], []];
   }
 
   /** The last call's result, again. */
@@ -80,13 +87,23 @@ class Delivery {
 
   rawTexels() {
     this.latest();
-    const [first] = this.#latest;
-    const cells = first instanceof Texture ? first.toArray() : /** @type {List} */ (first);
-    return rawTexels(this.#owner.settings, this.#channels[0].grid, cells);
+    const [place] = this.#places;
+    const data = /** @type {Float32Array} */ (place instanceof Storage ? place.read() : place);
+    return rawTexels(this.#owner.settings, this.#channels[0].grid, data);
   }
 
+  /**
+   * The last results as textures, which hold zeros before the first. In gpu.js every result passes through one.
+   * @returns {Texture[]}
+   */
   get textures() {
-    return this.#givesTextures ? /** @type {Texture[]} */ (this.#latest) : [];
+    return this.#channels.map((channel, at) => {
+      if (channel instanceof TextureChannel && channel.texture) return channel.texture;
+      const form = textureForm(this.#owner, channel.grid);
+      const storage = Storage.filled(form.device, form.grid, /** @type {Float32Array} */ (this.#places[at]));
+      if (channel instanceof TextureChannel) return channel.end(storage, !this.#owner.settings.immutable);
+      return new form.Class(form, storage);
+    });
   }
 
   /** What a graphical kernel drew last, if it has. */

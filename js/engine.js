@@ -49,7 +49,8 @@
  * @property {(kernel: Handle, options: KernelOptions) => void} setOptions
  * @property {(kernel: Handle, seed: bigint) => void} setSeed
  *
- * @property {(frame: Frame) => void} zeroBuffer The frame holds a device, the handle to fill, and a grid.
+ * @property {(frame: Frame) => void} createBuffer
+ *   The frame holds a device, the handle to fill, and then an array to copy, or 0 and a grid of zeros.
  * @property {(buffer: Handle, target: TypedArray) => void} readBuffer
  *
  * @property {(device: DeviceHandle) => Handle} createPlan

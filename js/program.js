@@ -75,11 +75,15 @@ class Program {
   }
 
   get texture() {
-    return this.#delivery?.textures[0] ?? null;
+    return this.#textures?.[0] ?? null;
   }
 
   get mappedTextures() {
-    return this.texture && this.#owner.settings.subKernels && (this.#delivery?.textures.slice(1) ?? null);
+    return this.#owner.settings.subKernels && (this.#textures?.slice(1) ?? null);
+  }
+
+  get #textures() {
+    return this.#owner.mode.textures ? this.#delivery?.textures : undefined;
   }
 
   /** @param {keyof Settings} name */
@@ -254,7 +258,7 @@ class Program {
    * @param {boolean} isMutable
    */
   #submit(frame, delivery, places, isMutable) {
-    const promise = engine.submit(frame, [...places], () => {
+    const promise = engine.submit(frame, places, () => {
       if (picture) this.#surface.paint(() => picture.read());
       picture?.release();
       return result;

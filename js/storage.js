@@ -34,14 +34,20 @@ class Storage {
   /**
    * @param {DeviceHandle} device
    * @param {CountedGrid} grid
+   * @param {Float32Array} [data] With no gaps. Without it, every value is 0.
    */
-  static ofZeros(device, grid) {
+  static filled(device, grid, data) {
     const storage = new Storage(grid);
     Frame.use(frame => {
       frame.addHandle(device);
       frame.addHandle(storage.handle);
-      frame.addGrid(grid);
-      engine.zeroBuffer(frame);
+      if (data) {
+        frame.addArray({ ...grid, data, rowStride: 0, planeStride: 0 });
+      } else {
+        frame.addCount(0);
+        frame.addGrid(grid);
+      }
+      engine.createBuffer(frame);
     });
     return storage;
   }

@@ -7,7 +7,6 @@ const { Texture } = require('./texture');
 
 /** @import { DeviceHandle } from './engine' */
 /** @import { Owner } from './kernel' */
-/** @import { List } from './objects' */
 /** @import { Settings } from './settings' */
 /** @import { CountedGrid } from './storage' */
 /** @import { TextureForm } from './texture' */
@@ -60,27 +59,15 @@ function textureForm({ kernel, device, settings }, grid) {
  * What reading gpu.js's texture as it is would give: four floats or four bytes for each texel.
  * @param {Settings} settings
  * @param {CountedGrid} grid
- * @param {List} cells Nested.
+ * @param {Float32Array} data
  */
-function rawTexels(settings, grid, cells) {
+function rawTexels(settings, grid, data) {
   const { name } = packingOf(settings, grid);
   const { components } = grid;
   const [width, height] = texelSizes(grid.sizes, name === 'MemoryOptimized');
   const slots = name === 'MemoryOptimized' || name === 'Unsigned' ? 1 : 4;
   const texels = new Float32Array(width * height * (name === 'Unsigned' ? 1 : 4));
-  let next = 0;
-  /** @type {(list: any) => void} */
-  const spread = list => {
-    for (const item of list) {
-      if (typeof item !== 'number') {
-        spread(item);
-        continue;
-      }
-      texels[Math.floor(next / components) * slots + next % components] = item;
-      next++;
-    }
-  };
-  spread(cells);
+  data.forEach((value, at) => texels[Math.floor(at / components) * slots + at % components] = value);
   return name === 'Unsigned' ? new Uint8Array(texels.buffer) : texels;
 }
 

@@ -64,7 +64,7 @@ class Texture {
   /** Sets every value to 0. */
   clear() {
     this.#liveStorage();
-    Texture.moveTo(this, Storage.ofZeros(this.#form.device, this.#form.grid));
+    Texture.moveTo(this, Storage.filled(this.#form.device, this.#form.grid));
   }
 
   /** Frees the values now, unless a clone or the kernel still has them. */

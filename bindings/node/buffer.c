@@ -2,20 +2,22 @@
 #include "exports.h"
 #include "frame.h"
 
-static napi_value zero_buffer(weft_addon_frame *frame) {
+static napi_value create_buffer(weft_addon_frame *frame) {
     const weft_addon_slot *on = weft_addon_frame_slot(frame, WEFT_ADDON_DEVICE);
     weft_addon_slot *slot = on ? weft_addon_frame_slot(frame, WEFT_ADDON_EMPTY | WEFT_ADDON_BUFFER) : NULL;
     weft_array layout;
     weft_buffer *buffer;
     weft_error error;
-    if (slot && weft_addon_frame_grid(frame, &layout) &&
+    size_t has_data;
+    if (slot && weft_addon_frame_size(frame, WEFT_ARRAY, &has_data) &&
+        (has_data ? weft_addon_frame_array(frame, &layout) : weft_addon_frame_grid(frame, &layout)) &&
         weft_addon_engine_ok(frame->env, weft_buffer_create(on->device, &layout, &buffer, &error), &error))
         weft_addon_fill(frame->state, slot, weft_addon_holding(buffer));
     return NULL;
 }
 
-napi_value weft_addon_zero_buffer(napi_env env, napi_callback_info call) {
-    return weft_addon_with_frame(env, call, zero_buffer);
+napi_value weft_addon_create_buffer(napi_env env, napi_callback_info call) {
+    return weft_addon_with_frame(env, call, create_buffer);
 }
 
 napi_value weft_addon_read_buffer(napi_env env, napi_callback_info call) {

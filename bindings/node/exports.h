@@ -18,7 +18,7 @@
     X(set_constants, "setConstants")                    \
     X(set_options, "setOptions")                        \
     X(set_seed, "setSeed")                              \
-    X(zero_buffer, "zeroBuffer")                        \
+    X(create_buffer, "createBuffer")                    \
     X(read_buffer, "readBuffer")                        \
     X(create_plan, "createPlan")                        \
     X(add_step, "addStep")                              \

@@ -172,6 +172,17 @@ test('in cpu mode a mutable pipeline overwrites plain arrays, and in webasm mode
   }
 });
 
+test('a kernel has a texture once it is built, with or without pipeline', () => {
+  for (const pipeline of [true, false]) {
+    const kernel = ramp({ pipeline });
+    assert.equal(kernel.texture, null);
+    kernel.build(1);
+    assert.deepEqual(read(kernel.texture), [0, 0, 0]);
+    kernel(1);
+    assert.deepEqual(read(kernel.texture), [1, 2, 3]);
+  }
+});
+
 test('run keeps its result for renderOutput and renderRawOutput', () => {
   const kernel = ramp({ pipeline: false });
   assert.throws(() => kernel.renderOutput(), /no result to read/);
