@@ -35,7 +35,7 @@ function pixelsOf(image) {
   const height = image?.naturalHeight ?? image?.videoHeight ?? image?.height;
   if (!(width > 0 && height > 0)) return null;
   const context = image.getContext?.('2d') ?? drawnCopy(image, width, height);
-  return context && { data: context.getImageData(0, 0, width, height).data, width, height };
+  return context?.getImageData ? { data: context.getImageData(0, 0, width, height).data, width, height } : null;
 }
 
 /**

@@ -23,10 +23,9 @@ function makePresenter({ output, components }, { isGraphical, givesTextures, map
   return {
     /** @param {Float32Array[]} results */
     present(results) {
-      const [result, ...mapped] = results.map((data, index) => {
-        if (isGraphical && index === 0) return draw(data);
-        return (givesTextures ? makeTexture : nestCells)(data, output, components[index]);
-      });
+      if (isGraphical) return draw(results[0]);
+      const shape = givesTextures ? makeTexture : nestCells;
+      const [result, ...mapped] = results.map((data, index) => shape(data, output, components[index]));
       return mapKeys ? Object.fromEntries([['result', result], ...mapKeys.map((key, i) => [key, mapped[i]])]) : result;
     },
 

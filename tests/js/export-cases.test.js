@@ -1,0 +1,47 @@
+// Exports each kernel case with toString, and holds the exported function to the kernel that it came from.
+'use strict';
+const assert = require('node:assert/strict');
+const { describe, it } = require('node:test');
+const { GPU, input } = require('../..');
+const { findDifference } = require('./cases/compare.js');
+const { readCases } = require('./cases/read.js');
+const { argumentTypes, makeValue } = require('./cases/values.js');
+const { plain } = require('./support.js');
+
+// This makes 'gpu' mode the interpreter, which takes no time to compile.
+process.env.WEFT_DEVICE = 'interpreter';
+
+const PRECISION_OF_MODE = { gpu: 'single', cpu: 'double' };
+
+function assertAgrees(test, mode, context) {
+  const gpu = new GPU({ mode });
+  for (const { name, source } of test.functions) gpu.addFunction(source, { name });
+  const constants = makeValue(test.constants, input);
+  const args = makeValue(test.args, input);
+  const kernel = gpu.createKernel(test.source, {
+    output: test.output,
+    constants,
+    argumentTypes: argumentTypes(test.args),
+    loopMaxIterations: test.loopLimit,
+    randomSeed: test.seed,
+  });
+  context.mock.method(process, 'emitWarning', () => {});
+  const warn = context.mock.method(console, 'warn', () => {});
+  const result = new Function(`return ${kernel.toString(...args)}`)()({ constants })(...args);
+
+  // A case without a tolerance is one whose answer neither fusing nor the math library can change.
+  const answer = test.expect ?? plain(kernel(...args));
+  assert.equal(findDifference(test, mode === 'cpu' ? 'cpu' : 'native', result, answer), null);
+  if (!test.warning && !test.mayWarn) assert.equal(warn.mock.callCount(), 0);
+  kernel.destroy();
+}
+
+const cases = readCases().filter(test => !test.error);
+
+for (const [mode, precision] of Object.entries(PRECISION_OF_MODE)) {
+  describe(`kernel cases exported from ${mode} mode`, () => {
+    for (const test of cases.filter(each => (each.precision ?? precision) === precision)) {
+      it(test.name, context => assertAgrees(test, mode, context));
+    }
+  });
+}
