@@ -3,6 +3,7 @@
 'use strict';
 
 /** @import { Layout } from '../frame' */
+/** @import { Use } from './text' */
 
 /**
  * Is told of a read outside an array.
@@ -50,24 +51,27 @@ class Grid {
   #sizes;
   #strides;
   #extent;
+  #tested;
 
   /**
    * @param {Layout} layout
-   * @param {{ role: string, name: string, indices: number }} place `indices` is the most that the kernel puts after it.
+   * @param {{ role: string, name: string, uses: Use[] }} place
    * @param {Report} report
    */
-  constructor({ data, sizes, rowStride, planeStride, components }, { role, name, indices }, report) {
+  constructor({ data, sizes, rowStride, planeStride, components }, { role, name, uses }, report) {
     const [width = 1, height = 1] = Array.from(sizes);
     const row = rowStride || width * components;
     this.#sizes = Array.from(sizes).reverse();
     this.#strides = [components, row, planeStride || row * height].slice(0, sizes.length).reverse();
     this.#extent = `${role} '${name}', whose size is ${subscripts(this.#sizes)}`;
     // Extra leading indices address axes of size 1.
-    while (components === 1 && this.#sizes.length < Math.min(indices, 3)) {
+    const most = uses.reduce((found, use) => Math.max(found, use.indices), 0);
+    while (components === 1 && this.#sizes.length < Math.min(most, 3)) {
       this.#sizes.unshift(1);
       this.#strides.unshift(0);
     }
     this.#name = name;
+    this.#tested = uses.filter(use => use.isTested).map(use => use.indices);
     this.#report = report;
     this.#traps = readOnly(`${role} '${name}'`);
     this.#data = data;
@@ -76,15 +80,18 @@ class Grid {
 
   /**
    * What the kernel gets for the indices so far. A row that does not exist is not reported until it is read,
-   * because its index may be a flat one.
+   * because its index may be a flat one. It cannot be both falsy and readable, so it is undefined only if the
+   * kernel tests such rows.
    * @param {number[]} indices
    * @returns {unknown}
    */
   item(indices) {
     if (indices.length === this.#sizes.length) return this.#cell(indices);
+    const exists = this.#offset(indices) !== undefined;
+    if (!exists && this.#tested.includes(indices.length)) return undefined;
     const items = Array.from({ length: this.#sizes[indices.length] }, (_, index) => this.#shown([...indices, index]));
     // Each read of a vector gives a new copy.
-    const itemsServe = this.#components === 1 || indices.length < this.#sizes.length - 1;
+    const itemsServe = exists && (this.#components === 1 || indices.length < this.#sizes.length - 1);
     const view = new Proxy(items, {
       ...this.#traps,
       get: (/** @type {any} */ target, key) => {
@@ -159,7 +166,7 @@ class Grid {
   }
 
   /**
-   * @param {number[]} indices One for each axis.
+   * @param {number[]} indices
    * @returns {number | undefined} Undefined if any is outside its axis.
    */
   #offset(indices) {

@@ -47,8 +47,9 @@ function helpersByName({ functions, subKernels, nativeFunctions, injectedNative 
   const helpers = new Map();
   /** @type {(kind: string, added: AddedFunction, preamble?: string | null) => void} */
   const add = (kind, added, preamble) => {
-    if (!added.name) throw new Error(`an added function has no name: ${added.source}`);
-    helpers.set(added.name, makePart(`the ${kind} '${added.name}'`, added, preamble ?? ''));
+    const name = added.name ?? new FunctionText(added.source).methodName;
+    if (!name) throw new Error(`an added function has no name: ${added.source}`);
+    helpers.set(name, makePart(`the ${kind} '${name}'`, added, preamble ?? ''));
   };
   // Of two with one name, the later wins.
   for (const name of declaredFunctions(injectedNative ?? '')) {
@@ -75,6 +76,16 @@ function copyOf({ title, text, preamble }, scope, self) {
   }
   if (typeof copy !== 'function') throw new Error(`the text of ${title} is not a function`);
   return copy;
+}
+
+/**
+ * The global object that a function sees, which is not ours if it comes from a `vm` context.
+ * @param {Part} part
+ * @returns {object}
+ */
+function globalOf({ original }) {
+  if (!original || original instanceof Function) return globalThis;
+  return /** @type {any} */ (original).constructor('return this')();
 }
 
 /**
@@ -172,12 +183,12 @@ class Functions {
    * @param {Loans} loans
    */
   #lendStandIns(scope, loans) {
-    for (const name of Object.keys(scope).filter(each => this.#ownCallers(each).length > 0)) {
+    for (const name of Object.keys(scope)) {
       const value = (/** @type {unknown[]} */ ...values) => {
         this.#reached.add(name);
         return scope[name](...values);
       };
-      loans.lend(globalThis, name, { value, writable: true });
+      for (const caller of this.#ownCallers(name)) loans.lend(globalOf(caller), name, { value, writable: true });
     }
   }
 
@@ -188,8 +199,9 @@ class Functions {
   #lendBuiltins(self, loans) {
     // Outside strict mode, a function that is called directly has globalThis for its `this`.
     const users = [...this.#helpers.values()].filter(({ text, original }) => original && text.usesKernelThis);
-    for (const name of KERNEL_MEMBERS.filter(member => users.some(({ text }) => text.mentions(member)))) {
-      loans.lend(globalThis, name, { get: () => self[name] });
+    for (const user of users) {
+      const members = KERNEL_MEMBERS.filter(name => user.text.mentions(name));
+      for (const name of members) loans.lend(globalOf(user), name, { get: () => self[name] });
     }
     if (this.#parts.some(({ text }) => CHANNEL_ACCESS.test(text.source))) lendChannels(loans);
   }

@@ -3,7 +3,8 @@
 
 const { returnedComponents } = require('../declared-types');
 const engine = require('../engine');
-const { nest } = require('../results');
+const { FUNCTION_SETTINGS } = require('../program');
+const { nestCells } = require('../results');
 const { countCells } = require('../sizes');
 const { Surface } = require('../surface');
 const { Picture, Returns } = require('./cells');
@@ -28,15 +29,12 @@ const { viewArguments, viewConstants } = require('./values');
 /** @typedef {{ returns: Returns, mapped: Map<string, Returns>, picture: Picture | null }} Pass */
 /** @typedef {{ data: Float32Array, components: number }} Cells */
 
-/** @type {(keyof Settings)[]} */
-const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels'];
-
 /**
  * @param {Cells} cells
- * @param {number[]} output
+ * @param {number[]} sizes
  */
-function nestCells({ data, components }, output) {
-  return nest(data.slice(), components === 1 ? output : [components, ...output]);
+function copyAsArrays({ data, components }, sizes) {
+  return nestCells(data.slice(), { sizes, components });
 }
 
 /** @param {string[]} names */
@@ -111,9 +109,9 @@ class DevProgram {
   renderOutput() {
     if (this.#owner.settings.graphical) return undefined;
     const { output, result, mapped } = this.#lastResults();
-    if (!mapped) return nestCells(result, output);
-    const entries = mapped.map(([property, cells]) => [property, nestCells(cells, output)]);
-    return Object.fromEntries([['result', nestCells(result, output)], ...entries]);
+    if (!mapped) return copyAsArrays(result, output);
+    const entries = mapped.map(([property, cells]) => [property, copyAsArrays(cells, output)]);
+    return Object.fromEntries([['result', copyAsArrays(result, output)], ...entries]);
   }
 
   /** @returns {never} */
@@ -151,19 +149,21 @@ class DevProgram {
    */
   #prepare(values) {
     const { settings } = this.#owner;
-    const { output, graphical, randomSeed } = settings;
+    const { output, graphical, randomSeed, subKernels } = settings;
     if (!output) throw new Error('the kernel has no output; give it a size with setOutput([x, y, z])');
     const cells = countCells(output, 'output', 1);
     if (graphical && output.length !== 2) throw new Error('Output must have 2 dimensions on graphical mode');
     if (graphical) this.#surface.begin(output[0], output[1]);
     const text = this.#functions.kernelText;
     const report = this.#reportRead.bind(this);
+    // A map may take two passes, which must draw the same numbers.
+    const seed = randomSeed ?? (subKernels && Math.random());
     return {
       output: [...output],
       cells,
       values: viewArguments(values, settings, text, report),
       constants: viewConstants(settings, text, report),
-      random: randomSeed === null ? null : new RandomStream(randomSeed, this.#callsSinceSeed),
+      random: seed === null ? null : new RandomStream(seed, this.#callsSinceSeed),
     };
   }
 
@@ -224,8 +224,10 @@ class DevProgram {
     const [width, height = 0, depth = 0] = output;
     const self = { thread: this.#thread, output: { x: width, y: height, z: depth }, constants, color };
     let cell = 0;
+    /** @type {(name: string, value: unknown) => void} */
+    const record = (name, value) => mapped.get(name)?.set(cell, value);
     Loans.during(loans => {
-      const kernel = this.#functions.link(self, loans, copyCallers, (name, value) => mapped.get(name)?.set(cell, value));
+      const kernel = this.#functions.link(self, loans, copyCallers, record);
       if (random) loans.lend(Math, 'random', { value: () => random.draw(), writable: true });
       for (; cell < cells; cell++) {
         const row = Math.floor(cell / width);

@@ -1,31 +1,9 @@
 // The engine's Math.random(), so that a seeded kernel can be stepped through with the numbers that it gets when
-// compiled. It follows the key in src/runtime and the draws in src/lower/math.c.
+// compiled. It follows the draws in src/lower/math.c.
 'use strict';
 
 const { seedBits } = require('../program');
-
-const wrap = (/** @type {bigint} */ bits) => BigInt.asUintN(64, bits);
-
-/** @param {bigint} bits */
-function swapBytes(bits) {
-  const view = new DataView(new ArrayBuffer(8));
-  view.setBigUint64(0, bits, true);
-  return view.getBigUint64(0);
-}
-
-/**
- * What the 64-bit XXH3 hash comes to for 16 bytes and its default secret.
- * @param {bigint} first
- * @param {bigint} second
- */
-function hashPair(first, second) {
-  const low = wrap(first) ^ 0x6782737bea4239b9n;
-  const high = second ^ 0xaf56bc3b0996523an;
-  const product = low * high;
-  const sum = wrap(16n + swapBytes(low) + high + (wrap(product) ^ (product >> 64n)));
-  const mixed = wrap((sum ^ (sum >> 37n)) * 0x165667919e3779f9n);
-  return mixed ^ (mixed >> 32n);
-}
+const { randomKey } = require('../random-key');
 
 /** @param {number} bits */
 function scramble(bits) {
@@ -36,8 +14,8 @@ function scramble(bits) {
 
 /** The numbers of one call. */
 class RandomStream {
-  #cellKey;
-  #drawKey;
+  #cellKey = 0;
+  #drawKey = 0;
   #cell = 0;
   #draws = 0;
 
@@ -46,9 +24,7 @@ class RandomStream {
    * @param {number} calls How many there have been since the seed was set.
    */
   constructor(seed, calls) {
-    const key = hashPair(seedBits(seed), BigInt(calls));
-    this.#cellKey = Number(BigInt.asIntN(32, key));
-    this.#drawKey = Number(key >> 32n);
+    [this.#cellKey, this.#drawKey] = randomKey(seedBits(seed), calls);
   }
 
   /** @param {number} cell Its flat index. */

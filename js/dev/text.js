@@ -1,11 +1,17 @@
 // What dev mode learns from the text of a function, and how it makes a function from text.
 'use strict';
 
-const COMMENTS = /\/\*[^]*?\*\/|\/\/.*/g;
+const { withoutComments } = require('../signature');
+
+/**
+ * A place where a name is read: `m[y][x]` has two indices, and in `if (m[y])` what one index gives is tested.
+ * @typedef {{ indices: number, isTested: boolean }} Use
+ */
+
 const IDENTIFIER = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const MEMBER = /(?<!\.\.)\.\s*[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const ARROW = /^\s*(?:\(|[^\s(]+\s*=>)/;
-const METHOD = /^\s*(?!function\b)[^\s(=]+\s*\(/;
+const METHOD = /^\s*(?!function\b)([^\s(=]+)\s*\(/;
 const KERNEL_MEMBER = /\b(?:thread|output|constants|color)\b/;
 
 // How Babel and TypeScript call an imported function.
@@ -13,6 +19,18 @@ const IMPORTED_CALLEE = /\(\s*0\s*,\s*[\w$]+\.([\w$]+)\s*\)/g;
 
 // What they make of `this` in an arrow.
 const SAVED_THIS = /^_this\d*$/;
+
+// Istanbul's counters, which are kept outside the function.
+const COUNTER = /\bcov_\w+(?:\(\))?\.[sfb](?:\[\d+\])+\+\+/g;
+
+// These match the text around a use, with # in the place of the use.
+const TESTED = new RegExp([
+  /(?:!|\btypeof)\s*#(?!\s*\.)/,
+  /(?:\b(?:if|while)\s*\(|&&|\|\|)\s*#\s*\)/,
+  /(?<!(?:[-+*/%<>]|[<>=!]=)\s*)#\s*(?:&&|\|\||\?|[!=]==?\s*(?:undefined|null|void))/,
+].map(pattern => pattern.source).join('|'));
+const ASSIGNED = /(?<![.\w$])([\w$]+)\s*=\s*#\s*(?:[,;}]|$)/m;
+const CONTEXT_LENGTH = 60;
 
 class FunctionText {
   #code;
@@ -22,7 +40,7 @@ class FunctionText {
   /** @param {string} source */
   constructor(source) {
     this.source = source;
-    this.#code = source.replace(COMMENTS, ' ');
+    this.#code = withoutComments(source);
     this.#names = new Set(this.#code.match(IDENTIFIER));
     this.#callees = new Set(this.#code.replace(IMPORTED_CALLEE, ' $1 ').replace(MEMBER, ' ').match(IDENTIFIER));
   }
@@ -55,16 +73,34 @@ class FunctionText {
     return this.mentions('this') && KERNEL_MEMBER.test(this.#code);
   }
 
+  get methodName() {
+    return METHOD.exec(this.#code)?.[1];
+  }
+
   /**
-   * The most indices that follow a name: 2 for `m` in `m[y][x]`.
+   * The uses of a name, and the tests of any variable that is set from it.
    * @param {string} name
+   * @returns {Use[]}
    */
-  mostIndices(name) {
-    let most = 0;
-    for (const match of this.#code.matchAll(IDENTIFIER)) {
-      if (match[0] === name) most = Math.max(most, countIndices(this.#code, match.index + name.length));
-    }
-    return most;
+  usesOf(name) {
+    return this.#placesOf(name).flatMap(({ indices, context }) => {
+      const variable = ASSIGNED.exec(context)?.[1];
+      const tests = variable ? this.#placesOf(variable).filter(place => TESTED.test(place.context)) : [];
+      return [
+        { indices, isTested: TESTED.test(context) },
+        ...tests.map(test => ({ indices: indices + test.indices, isTested: true })),
+      ];
+    });
+  }
+
+  /** @param {string} name */
+  #placesOf(name) {
+    const code = this.#code;
+    return [...code.matchAll(IDENTIFIER)].filter(match => match[0] === name).map(({ index }) => {
+      const { indices, end } = readIndices(code, index + name.length);
+      const before = code.slice(Math.max(0, index - CONTEXT_LENGTH), index).replace(/this\.constants\.$/, '');
+      return { indices, context: `${before}#${code.slice(end, end + CONTEXT_LENGTH)}` };
+    });
   }
 
   /**
@@ -75,7 +111,8 @@ class FunctionText {
    * @returns {Function}
    */
   evaluate(scope, self, preamble) {
-    const source = this.source.replace(IMPORTED_CALLEE, (callee, name) => (name in scope ? name : callee));
+    const source = this.source.replace(COUNTER, '0')
+      .replace(IMPORTED_CALLEE, (callee, name) => (name in scope ? name : callee));
     const expression = METHOD.test(this.#code) ? `Object.values({${source}\n})[0]` : source.replace(/;\s*$/, '');
     const saved = this.#savedThis.map(name => `var ${name} = this;`).join('');
     return new Function(`${saved} with (arguments[0]) { ${preamble}\n; return (${expression}\n); }`).call(self, scope);
@@ -86,16 +123,15 @@ class FunctionText {
  * @param {string} code
  * @param {number} start Where the first index would begin.
  */
-function countIndices(code, start) {
-  let count = 0;
-  let depth = 0;
+function readIndices(code, start) {
+  let [indices, depth, end] = [0, 0, start];
   for (let position = start; position < code.length; position++) {
     const character = code[position];
     if (character === '[') depth++;
     else if (depth === 0 && character.trim()) break;
-    else if (character === ']' && --depth === 0) count++;
+    else if (character === ']' && --depth === 0) [indices, end] = [indices + 1, position + 1];
   }
-  return count;
+  return { indices, end };
 }
 
 /**
@@ -103,7 +139,7 @@ function countIndices(code, start) {
  * @param {string} script
  */
 function declaredFunctions(script) {
-  return Array.from(script.replace(COMMENTS, ' ').matchAll(/\bfunction\s+([\w$]+)/g), match => match[1]);
+  return Array.from(withoutComments(script).matchAll(/\bfunction\s+([\w$]+)/g), match => match[1]);
 }
 
 module.exports = { FunctionText, declaredFunctions };

@@ -2,67 +2,64 @@
 'use strict';
 
 const { declaredType } = require('../declared-types');
-const { imageOf } = require('../images');
+const { flipRows, imageOf, isPlainRecord } = require('../images');
 const { Input } = require('../input');
 const { layOutInput, layOutList } = require('../layout');
 const { describe, isList, isRecord } = require('../objects');
-const { Scratch } = require('../scratch');
-const { parameterNames } = require('../source');
+const { parameterNames } = require('../signature');
 const { Texture } = require('../texture');
 const { ValueError } = require('../value-error');
+const { holdsRecords, isTextureLike } = require('../values');
 const { readOnly, viewArray } = require('./array-view');
 
 /** @import { Layout } from '../frame' */
-/** @import { TypedArray } from '../objects' */
+/** @import { Image } from '../images' */
+/** @import { Scratch } from '../scratch' */
 /** @import { Settings } from '../settings' */
 /** @import { Report } from './array-view' */
 /** @import { FunctionText } from './text' */
 
 const CHANNELS = 4;
 
+// Storage that is never used again, since a closure may keep an argument after the call.
+const fresh = /** @type {Scratch} */ ({
+  take: (Type, length) => new Type(new ArrayBuffer(length * Type.BYTES_PER_ELEMENT), 0, length),
+});
+
 /** @param {Texture} texture */
 function layOutTexture(texture) {
+  if (Texture.isDeleted(texture)) throw new ValueError('is a texture that has been deleted');
   const components = Number(/\(([234])\)/.exec(texture.type)?.[1] ?? 1);
   const vector = components > 1 ? { name: texture.type, rank: texture.output.length, components } : null;
-  return layOutList(texture.toArray(), vector, Float32Array, new Scratch());
+  return layOutList(texture.toArray(), vector, Float32Array, fresh);
 }
 
 /**
  * Channels from 0 to 1, with the bottom row first.
- * @param {{ data: TypedArray, sizes: number[] }} image
+ * @param {Image} image
  * @returns {Layout}
  */
 function layOutImage({ data: bytes, sizes }) {
-  const [width, height] = sizes;
-  const rowLength = width * CHANNELS;
-  const data = Float64Array.from({ length: bytes.length }, (_, index) => {
-    const y = Math.floor(index / rowLength) % height;
-    return bytes[index + (height - 1 - 2 * y) * rowLength] / 255;
-  });
+  const data = new Float64Array(bytes).map(byte => byte / 255);
+  const length = CHANNELS * sizes[0] * sizes[1];
+  for (let start = 0; start < data.length; start += length) flipRows(data.subarray(start, start + length), sizes[1]);
   return { data, sizes, rowStride: 0, planeStride: 0, components: CHANNELS, flags: 0 };
 }
 
-/** @param {unknown} value */
-function holdsObjects(value) {
-  const seen = new Set();
-  let element = value;
-  while (Array.isArray(element) && !seen.has(element)) element = seen.add(element) && element[0];
-  return element !== value && isRecord(element);
-}
-
 /**
- * @param {unknown} value
+ * @param {any} value
  * @param {string | undefined} typeName
+ * @param {'argument' | 'constant'} role
  * @returns {Layout | null} Null if it is not a grid.
  */
-function layOut(value, typeName) {
-  const type = typeName ? declaredType(typeName) : undefined;
-  const vector = type?.vector ?? null;
+function layOut(value, typeName, role) {
+  const { vector = null, image: isDeclared = false } = typeName ? declaredType(typeName) : {};
   if (value instanceof Texture) return layOutTexture(value);
-  if (value instanceof Input) return layOutInput(value, vector, Float64Array, new Scratch());
-  const image = typeof value === 'object' && value !== null && imageOf(value, Boolean(type?.image));
+  if (value instanceof Input) return layOutInput(value, vector, Float64Array, fresh);
+  const image = (isDeclared || role === 'argument' || !isPlainRecord(value)) && imageOf(value, isDeclared);
   if (image) return layOutImage(image);
-  if (isList(value) && !holdsObjects(value)) return layOutList(value, vector, Float64Array, new Scratch());
+  const list = isTextureLike(value) ? value.toArray() : value;
+  if (isList(list) && !holdsRecords(list)) return layOutList(list, vector, Float64Array, fresh);
   if (vector) throw new ValueError(`is ${describe(value)}, but is declared as ${vector.name}`);
   return null;
 }
@@ -97,13 +94,13 @@ class Viewer {
     let layout;
     try {
       if (this.#open.size === 0 && (value === undefined || value === null)) throw new ValueError(`is ${value}`);
-      layout = layOut(value, typeName);
+      layout = layOut(value, typeName, role);
     } catch (error) {
       throw ValueError.named(error, role, name);
     }
     if (!layout) return this.#viewMembers(value, name);
-    const indices = this.#text.mostIndices(name.slice(name.lastIndexOf('.') + 1));
-    return viewArray(layout, { role, name, indices }, this.#report);
+    const uses = this.#text.usesOf(name.slice(name.lastIndexOf('.') + 1));
+    return viewArray(layout, { role, name, uses }, this.#report);
   }
 
   /**
@@ -132,7 +129,8 @@ class Viewer {
 function viewArguments(values, { argumentTypes }, text, report) {
   const viewer = new Viewer('argument', text, report);
   const names = parameterNames(text.source);
-  return values.map((value, index) => viewer.view(value, names[index] ?? `arguments[${index}]`, argumentTypes?.[index]));
+  const nameOf = (/** @type {number} */ index) => names[index] ?? `arguments[${index}]`;
+  return values.map((value, index) => viewer.view(value, nameOf(index), argumentTypes?.[index]));
 }
 
 /**
@@ -143,7 +141,8 @@ function viewArguments(values, { argumentTypes }, text, report) {
 function viewConstants({ constants, constantTypes }, text, report) {
   const viewer = new Viewer('constant', text, report);
   const types = new Map(Object.entries(constantTypes ?? {}));
-  const views = Object.entries(constants ?? {}).map(([name, value]) => [name, viewer.view(value, name, types.get(name))]);
+  const entries = Object.entries(constants ?? {});
+  const views = entries.map(([name, value]) => [name, viewer.view(value, name, types.get(name))]);
   return new Proxy(Object.fromEntries(views), readOnly('this.constants'));
 }
 
