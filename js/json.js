@@ -6,8 +6,8 @@
 const { declaredType } = require('./declared-types');
 const { describe, isRecord } = require('./objects');
 const { readSetting } = require('./settings');
-const { parameterNames } = require('./source');
-const { restoreValue, storeValue } = require('./stored-values');
+const { parameterNames } = require('./signature');
+const { asStoredRecord, restoreValue, storeValue } = require('./stored-values');
 const { ValueError } = require('./value-error');
 
 /** @import { Owner } from './kernel' */
@@ -54,7 +54,7 @@ function storeConstants({ constants, constantTypes }) {
       throw ValueError.named(error, 'constant', name);
     }
   }));
-  return Object.hasOwn(members, '$type') ? { $type: 'Object', members } : members;
+  return asStoredRecord(members);
 }
 
 /** @param {Owner} owner */
@@ -94,12 +94,12 @@ function checkFormat({ format, version, functionNodes }) {
         `create it from its function, and store that kernel's toJSON()`,
     );
   }
-  if (format !== FORMAT) throw new Error(`this is not a stored kernel, or it is damaged: its format is not '${FORMAT}'`);
+  if (format !== FORMAT) throw new Error(`this is not a stored kernel, or is damaged: its format is not '${FORMAT}'`);
   if (!Number.isInteger(version) || Number(version) < 1) {
     throw new Error(`the stored kernel is damaged: its version is ${describe(version)}`);
   }
   if (Number(version) > VERSION) {
-    throw new Error(`the stored kernel is in format version ${version}, and this release reads up to ${VERSION}; update Weft`);
+    throw new Error(`the stored kernel is of version ${version}, and this release reads up to ${VERSION}; update Weft`);
   }
 }
 
@@ -124,16 +124,14 @@ function restoreSetting(name, settings, source) {
 }
 
 /**
- * The types that make a kernel read restored textures and images as it read the originals.
+ * The types that make a kernel read the arrays from textures of vectors as it read the textures.
  * @param {any} constants As stored, and already checked.
  */
 function impliedTypes(constants) {
   const members = constants?.$type ? constants.members : constants;
   return Object.entries(members ?? {}).flatMap(([name, constant]) => {
     const { $type, size, components } = constant ?? {};
-    if ($type === 'Image') return [[name, size.length === 3 ? 'HTMLImageArray' : 'ImageData']];
-    if ($type === 'Texture') return [[name, components === 1 ? 'Array' : `Array${size.length}D(${components})`]];
-    return [];
+    return $type === 'Texture' && components > 1 ? [[name, `Array${size.length}D(${components})`]] : [];
   });
 }
 

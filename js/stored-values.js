@@ -2,24 +2,40 @@
 // docs/stored-kernels.md describes the forms. Each is kept for ever.
 'use strict';
 
-const { imageOf } = require('./images');
+const { imageOf, isPlainRecord } = require('./images');
 const { Input } = require('./input');
 const { describe, isDetached, isList, isRecord, typedArrayClass } = require('./objects');
 const { nest } = require('./results');
 const { countCells } = require('./sizes');
 const { Texture } = require('./texture');
 const { ValueError } = require('./value-error');
+const { isTextureLike } = require('./values');
 
 /** @import { TypedArray } from './objects' */
 
 const TYPED_ARRAYS = {
-  Float32Array, Float64Array, Int8Array, Uint8Array, Uint8ClampedArray, Int16Array, Uint16Array, Int32Array, Uint32Array,
+  Float32Array, Float64Array, Int8Array, Uint8Array, Uint8ClampedArray,
+  Int16Array, Uint16Array, Int32Array, Uint32Array,
 };
 const NUMBER_NAMES = ['NaN', 'Infinity', '-Infinity', '-0'];
 const CHANNELS = 4;
 
 // Above the engine's limit on nesting. It stops a value that contains itself.
 const MAX_DEPTH = 32;
+
+/** As a constant, a plain object with these fields would be a record. */
+class StoredImage {
+  /**
+   * @param {number} width
+   * @param {number} height
+   * @param {TypedArray} data
+   */
+  constructor(width, height, data) {
+    this.width = width;
+    this.height = height;
+    this.data = data;
+  }
+}
 
 /** @param {number} number */
 function storeElement(number) {
@@ -62,11 +78,23 @@ function numbersIn(list) {
   return Array.isArray(list) ? list.flatMap(numbersIn) : Array.from(list);
 }
 
-/** @param {Texture} texture */
-function storeTexture(texture) {
+/**
+ * @param {Texture} texture
+ * @param {number} depth
+ */
+function storeTexture(texture, depth) {
+  if (Texture.isDeleted(texture)) throw new ValueError('is a texture that has been deleted');
   const values = numbersIn(texture.toArray()).map(storeElement);
   const size = Array.from(texture.output);
-  return { $type: 'Texture', size, components: values.length / countCells(size, 'output', 1), values };
+  const components = values.length / countCells(size, 'output', 1);
+  // It comes back as arrays, and only a whole constant can be declared to hold vectors.
+  if (components > 1 && depth > 0) throw new ValueError('is a texture of vectors; make it a constant of its own');
+  return { $type: 'Texture', size, components, values };
+}
+
+/** @param {Record<string, unknown>} members Already stored. */
+function asStoredRecord(members) {
+  return Object.hasOwn(members, '$type') ? { $type: 'Object', members } : members;
 }
 
 /**
@@ -76,8 +104,7 @@ function storeTexture(texture) {
 function storeRecord(record, depth) {
   // A kernel cannot use a method.
   const data = Object.entries(record).filter(([, item]) => typeof item !== 'function');
-  const members = convertEach(Object.fromEntries(data), storeValue, depth);
-  return Object.hasOwn(members, '$type') ? { $type: 'Object', members } : members;
+  return asStoredRecord(convertEach(Object.fromEntries(data), storeValue, depth));
 }
 
 /**
@@ -93,9 +120,10 @@ function storeValue(value, depth = 0, isImage = false) {
     const element = storeElement(value);
     return typeof element === 'number' ? element : { $type: 'Number', value: element };
   }
-  if (value instanceof Texture) return storeTexture(value);
+  if (value instanceof Texture) return storeTexture(value, depth);
   if (value instanceof Input) return { $type: 'Input', size: [...value.size], value: storeValue(value.value, depth) };
-  const image = typeof value === 'object' && imageOf(value, isImage);
+  if (isTextureLike(value)) return storeValue(/** @type {any} */ (value).toArray(), depth + 1);
+  const image = (isImage || !isPlainRecord(value)) && imageOf(value, isImage);
   if (image) return { $type: 'Image', size: [...image.sizes], values: Array.from(image.data) };
   if (isList(value) && isDetached(value)) throw new ValueError('is a typed array whose buffer has been detached');
   const Type = /** @type {Function | undefined} */ (typedArrayClass(value));
@@ -132,7 +160,9 @@ function checkSize(size, components, length) {
 
 /** @type {Record<string, (stored: any, depth: number) => unknown>} */
 const RESTORERS = {
-  ...Object.fromEntries(Object.entries(TYPED_ARRAYS).map(([name, Type]) => [name, stored => restoreElements(stored, Type)])),
+  ...Object.fromEntries(
+    Object.entries(TYPED_ARRAYS).map(([name, Type]) => [name, stored => restoreElements(stored, Type)]),
+  ),
 
   Number: ({ value }) => restoreElement(value),
 
@@ -161,10 +191,11 @@ const RESTORERS = {
     const data = restoreElements(stored, Uint8ClampedArray);
     checkSize(stored.size, CHANNELS, data.length);
     const [width, height, count] = stored.size;
+    if (!(width * height > 0)) throw new ValueError('is an image with no pixels');
     const length = width * height * CHANNELS;
-    /** @type {(_: unknown, index: number) => object} */
-    const imageAt = (_, index) => ({ width, height, data: data.subarray(index * length, (index + 1) * length) });
-    return count === undefined ? imageAt(null, 0) : Array.from({ length: count }, imageAt);
+    /** @type {(start: number) => StoredImage} */
+    const imageAt = start => new StoredImage(width, height, data.subarray(start, start + length));
+    return count === undefined ? imageAt(0) : Array.from({ length: count }, (_, index) => imageAt(index * length));
   },
 };
 
@@ -182,4 +213,4 @@ function restoreValue(stored, depth = 0) {
   return RESTORERS[type](stored, depth);
 }
 
-module.exports = { restoreValue, storeValue };
+module.exports = { asStoredRecord, restoreValue, storeValue };
