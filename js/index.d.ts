@@ -1,0 +1,504 @@
+// The package's types, under the names that programs written for gpu.js import. They need neither the DOM's types
+// nor Node's. Where gpu.js leaves a type open, so do these: a program that compiled must go on compiling.
+
+// The module is the GPU class, carrying every named export. A namespace that exports itself would say so more
+// simply, but overflows the compiler's stack when it prints an error.
+import Base = weft.GPU;
+declare class weft extends Base {}
+
+declare namespace weft {
+  export { GPU as default };
+
+  // Values
+
+  export type TypedArray =
+    | Float32Array | Float64Array | Int8Array | Uint8Array | Uint8ClampedArray
+    | Int16Array | Uint16Array | Int32Array | Uint32Array;
+
+  /** Sizes, x first. */
+  export type OutputDimensions = readonly number[] | TypedArray | IKernelXYZ;
+
+  export interface IKernelXYZ {
+    x: number;
+    y?: number;
+    z?: number;
+  }
+
+  /** An image, canvas, video or `ImageData`. */
+  export interface ImageLike {
+    readonly width: number;
+    readonly height: number;
+    readonly data?: ArrayLike<number>;
+  }
+
+  export type NestedArray = TypedArray | readonly (number | boolean | NestedArray)[];
+
+  /** A result that has been read back. Its innermost arrays are `Float32Array`s. */
+  export type TextureArrayOutput =
+    | number[] | number[][] | number[][][] | number[][][][]
+    | Float32Array | Float32Array[] | Float32Array[][] | Float32Array[][][];
+
+  /** What calling a kernel gives. That depends on its settings and mode, so narrow it with `as`. */
+  export type KernelOutput = TextureArrayOutput | Texture | void;
+
+  /** What a kernel can be called with. */
+  export type KernelVariable = number | boolean | NestedArray | Input | ImageLike | readonly ImageLike[] | KernelOutput;
+
+  export interface IConstants {
+    [name: string]: any;
+  }
+
+  /** A flat array with a shape, which a kernel indexes as it would nested arrays. */
+  export class Input {
+    /** `value` is not copied, and its x varies fastest. */
+    constructor(value: readonly number[] | TypedArray, size: OutputDimensions);
+    value: number[] | Float32Array;
+    size: number[];
+    toArray(): TextureArrayOutput;
+  }
+
+  export function input(value: readonly number[] | TypedArray, size: OutputDimensions): Input;
+
+  export interface IGPUTextureSettings {
+    texture: any;
+    size: number[] | Int32Array;
+    dimensions: number[] | Int32Array;
+    output: number[];
+    context: any;
+    kernel?: Kernel;
+    type?: GPUTextureType;
+  }
+
+  /** The result of a `pipeline` kernel, which stays on its device. */
+  export class Texture {
+    /** It throws: only a kernel can make one. The signature is gpu.js's, for code that names it. */
+    constructor(settings: IGPUTextureSettings);
+    readonly output: number[];
+    /** `[x, y, z]`, padded with 1s. */
+    readonly dimensions: number[];
+    readonly size: Int32Array;
+    readonly type: GPUTextureType;
+    readonly context: any;
+    readonly kernel: Kernel;
+    readonly texture: any;
+    toArray(): TextureArrayOutput;
+    /** A snapshot, which shares storage until either is changed. */
+    clone(): Texture;
+    clear(): void;
+    /** Frees it now, without waiting for the garbage collector. */
+    delete(): void;
+  }
+
+  // Inside a kernel
+
+  export interface IColor {
+    r: number;
+    g: number;
+    b: number;
+    a: number;
+  }
+
+  export type Pixel = [number, number, number, number] & IColor;
+
+  /** An argument, as the kernel's function sees it. */
+  export type ThreadKernelVariable = number | boolean | NestedArray | IColor | IColor[][] | IColor[][][];
+
+  export type ThreadFunctionResult = number | boolean | NestedArray | IColor | void;
+
+  export interface IConstantsThis {
+    [name: string]: any;
+  }
+
+  export interface IKernelFunctionThis<Constants = IConstantsThis> {
+    thread: Required<IKernelXYZ>;
+    output: Required<IKernelXYZ>;
+    constants: Constants;
+    /** Each channel is from 0 to 1. */
+    color(r: number, g: number, b: number, a?: number): void;
+    color(pixel: readonly number[] | IColor): void;
+  }
+
+  export type KernelFunction<Args extends readonly unknown[] = any[], Constants = any> =
+    (this: IKernelFunctionThis<Constants>, ...args: Args) => ThreadFunctionResult;
+
+  /** A function that a kernel calls. */
+  export type ThreadFunction<Args extends readonly unknown[] = any[], Constants = any> =
+    KernelFunction<Args, Constants>;
+
+  // Settings
+
+  export type GPUMode = 'gpu' | 'cpu' | 'dev' | 'async' | 'native' | 'cuda';
+  export type GPUInternalMode = 'headlessgl' | 'webgl' | 'webgl2' | 'webasm' | 'webgpu';
+  export type Precision = 'single' | 'unsigned';
+  export type Tactic = 'speed' | 'balanced' | 'precision';
+
+  export type GPUTextureType = 'NumberTexture' | 'MemoryOptimizedNumberTexture' | `ArrayTexture(${1 | 2 | 3 | 4})`;
+
+  export type GPUVariableType =
+    | 'Number' | 'Float' | 'Integer' | 'LiteralInteger' | 'Boolean' | 'Array' | 'Array2D' | 'Array3D' | 'Input'
+    | `${'Array' | 'Array1D' | 'Array2D' | 'Array3D' | 'Matrix'}(${2 | 3 | 4})`
+    | 'HTMLImage' | 'HTMLImageArray' | 'HTMLCanvas' | 'HTMLVideo' | 'ImageBitmap' | 'ImageData' | 'OffscreenCanvas'
+    | GPUTextureType;
+
+  /** Any string is allowed, because a name in a separate object literal is widened to one. */
+  export type TypeName = GPUVariableType | (string & {});
+
+  export interface IGPUArgumentTypes {
+    [name: string]: GPUVariableType;
+  }
+
+  export interface ITypesList extends IGPUArgumentTypes {}
+
+  /** In order, or by name. */
+  export type ArgumentTypes = readonly TypeName[] | { readonly [name: string]: TypeName };
+
+  export interface IGPUFunctionSettings {
+    /** What kernels call it, if not the name in its text. */
+    name?: string;
+    argumentTypes?: ArgumentTypes;
+    returnType?: TypeName;
+  }
+
+  export interface IFunctionSettings extends IGPUFunctionSettings {}
+
+  /** A function, or its text. */
+  export type FunctionSource = KernelFunction | Function | string;
+
+  export interface IGPUFunction extends IGPUFunctionSettings {
+    source: FunctionSource;
+    settings?: IGPUFunctionSettings;
+  }
+
+  export type GPUFunction<Args extends readonly unknown[] = any[], Constants = any> =
+    ThreadFunction<Args, Constants> | Function | string | IGPUFunction;
+
+  export interface IGPUNativeFunction extends IGPUFunctionSettings {
+    name: string;
+    /** GLSL, or JavaScript. */
+    source: string;
+    settings?: IGPUFunctionSettings;
+  }
+
+  export interface ISubKernel extends IGPUFunctionSettings {
+    name: string;
+    source: FunctionSource;
+    /** Its key in the result. */
+    property: string | number;
+  }
+
+  export interface IGPUSettings {
+    mode?: GPUMode | GPUInternalMode | null;
+    canvas?: object | null;
+    context?: object | null;
+    functions?: readonly GPUFunction[];
+    nativeFunctions?: readonly IGPUNativeFunction[];
+  }
+
+  export interface IKernelSettings {
+    output?: OutputDimensions;
+    constants?: object | null;
+    constantTypes?: { readonly [name: string]: TypeName } | null;
+    argumentTypes?: ArgumentTypes | null;
+    returnType?: TypeName | null;
+    /** Replaces those of the GPU. */
+    functions?: readonly GPUFunction[];
+    nativeFunctions?: readonly IGPUNativeFunction[];
+    injectedNative?: string | null;
+    subKernels?: readonly ISubKernel[] | null;
+    /** Gives a Texture in place of arrays. */
+    pipeline?: boolean;
+    /** Gives a new Texture at each call, in place of overwriting the last. */
+    immutable?: boolean;
+    graphical?: boolean;
+    /** Makes calls and `getPixels` give promises. */
+    asyncMode?: boolean;
+    dynamicOutput?: boolean;
+    dynamicArguments?: boolean;
+    loopMaxIterations?: number;
+    randomSeed?: number | null;
+    debug?: boolean;
+    canvas?: object | null;
+    context?: object | null;
+    precision?: Precision | null;
+    tactic?: Tactic | null;
+    strictIntegers?: boolean;
+    optimizeFloatMemory?: boolean | null;
+    fixIntegerDivisionAccuracy?: boolean | null;
+    useLegacyEncoder?: boolean;
+    /** @deprecated Use `precision`. */
+    floatOutput?: boolean;
+    /** @deprecated Use `pipeline`. */
+    outputToTexture?: boolean;
+    /** @deprecated Use `immutable`. */
+    outputImmutable?: boolean;
+    /** @deprecated Use `optimizeFloatMemory`. */
+    floatTextures?: boolean;
+  }
+
+  export interface IGPUKernelSettings extends IKernelSettings {}
+
+  // Kernels
+
+  /** A stored kernel. docs/stored-kernels.md describes it. */
+  export interface IKernelJSON {
+    format: string;
+    version: number;
+    source: string;
+    settings: { [name: string]: any };
+  }
+
+  export interface IKernelFeatures {
+    kernelMap: boolean;
+    isIntegerDivisionAccurate: boolean;
+    [name: string]: any;
+  }
+
+  /** A source with its settings. A change to one takes effect at the next call. */
+  export class Kernel {
+    static readonly mode: string;
+    static readonly isSupported: boolean;
+    static readonly features: IKernelFeatures;
+
+    constructor(source: FunctionSource, settings?: IKernelSettings | null);
+
+    readonly gpu: GPU;
+    readonly source: string;
+    readonly argumentNames: string[];
+    readonly built: boolean;
+    /** The device that runs it. */
+    readonly device: string;
+    /** Why a better device does not. */
+    readonly fallbackReason: string | null;
+    /** The latest pipeline result. */
+    readonly texture: Texture | null;
+    readonly mappedTextures: Texture[] | null;
+    readonly threadDim: number[];
+    readonly texSize: Int32Array;
+
+    output: number[];
+    constants: IConstants;
+    constantTypes: IGPUArgumentTypes | null;
+    argumentTypes: GPUVariableType[] | null;
+    returnType: GPUVariableType | null;
+    functions: readonly IGPUFunction[];
+    nativeFunctions: readonly IGPUNativeFunction[];
+    injectedNative: string | null;
+    subKernels: readonly ISubKernel[] | null;
+    pipeline: boolean;
+    immutable: boolean;
+    graphical: boolean;
+    asyncMode: boolean;
+    dynamicOutput: boolean;
+    dynamicArguments: boolean;
+    loopMaxIterations: number;
+    randomSeed: number | null;
+    debug: boolean;
+    canvas: any;
+    context: any;
+    precision: Precision | null;
+    tactic: Tactic | null;
+    strictIntegers: boolean;
+    optimizeFloatMemory: boolean | null;
+    fixIntegerDivisionAccuracy: boolean | null;
+    useLegacyEncoder: boolean;
+
+    setOutput(output: OutputDimensions): this;
+    setConstants<Constants = IConstants>(constants: Constants & object): this;
+    setConstantTypes(types: { readonly [name: string]: TypeName }): this;
+    setArgumentTypes(types: ArgumentTypes): this;
+    setReturnType(type: TypeName): this;
+    /** Adds to the functions that the kernel has. */
+    setFunctions(functions: readonly GPUFunction[]): this;
+    addFunction<Args extends readonly unknown[] = any[], Constants = any>(
+      source: GPUFunction<Args, Constants>, settings?: IGPUFunctionSettings): this;
+    setNativeFunctions(functions: readonly IGPUNativeFunction[]): this;
+    addNativeFunction(name: string, source: string, settings?: IGPUFunctionSettings): this;
+    setInjectedNative(text: string): this;
+    addSubKernel(subKernel: ISubKernel): this;
+    setPipeline(flag: boolean): this;
+    setImmutable(flag: boolean): this;
+    setGraphical(flag: boolean): this;
+    setAsyncMode(flag: boolean): this;
+    setDynamicOutput(flag: boolean): this;
+    setDynamicArguments(flag: boolean): this;
+    setLoopMaxIterations(trips: number): this;
+    setRandomSeed(seed: number | null): this;
+    setDebug(flag: boolean): this;
+    setCanvas(canvas: object | null): this;
+    setContext(context: object | null): this;
+    setPrecision(precision: Precision): this;
+    setTactic(tactic: Tactic): this;
+    setStrictIntegers(flag: boolean): this;
+    setOptimizeFloatMemory(flag: boolean): this;
+    setFixIntegerDivisionAccuracy(flag: boolean): this;
+    setUseLegacyEncoder(flag: boolean): this;
+
+    /** Compiles for these arguments, and runs nothing. */
+    build(...args: KernelVariable[]): void;
+    /** Computes the result, and keeps it for `renderOutput`. */
+    run(...args: KernelVariable[]): KernelOutput;
+    renderOutput(): KernelOutput;
+    renderRawOutput(): Float32Array | Uint8Array;
+    exec(...args: KernelVariable[]): Promise<KernelOutput>;
+    /** RGBA bytes, top row first unless flipped. */
+    getPixels(flip?: boolean): ReturnType<Uint8ClampedArray['slice']>;
+    toJSON(): IKernelJSON;
+    /** The text of a factory that needs nothing from this package. */
+    toString(...args: KernelVariable[]): string;
+    destroy(removeCanvasReferences?: boolean): void;
+
+    /** @deprecated Use `setOutput`. */
+    setDimensions(output: OutputDimensions): this;
+    /** @deprecated Use `setPipeline`. */
+    setOutputToTexture(flag: boolean): this;
+    /** @deprecated Use `setDynamicOutput` and `setDynamicArguments`. */
+    setHardcodeConstants(flag: boolean): this;
+    /** @deprecated It does nothing. */
+    setWarnVarUsage(flag: boolean): this;
+    /** @deprecated It does nothing. */
+    setFloatTextures(flag: boolean): this;
+    /** @deprecated Use `canvas`. */
+    getCanvas(): any;
+    /** @deprecated Use `context`. */
+    getWebGl(): any;
+  }
+
+  export class CPUKernel extends Kernel {}
+  export class WebAssemblyKernel extends Kernel {}
+  export class WebGPUKernel extends Kernel {}
+  export class GLKernel extends Kernel {}
+  export class WebGLKernel extends GLKernel {}
+  export class WebGL2Kernel extends WebGLKernel {}
+  export class HeadlessGLKernel extends WebGLKernel {}
+
+  /** A function that runs a Kernel, and mirrors its members. */
+  export interface IKernelRunShortcutBase<Result = KernelOutput> extends Kernel {
+    (...args: KernelVariable[]): Result;
+    kernel: Kernel;
+  }
+
+  export interface IKernelRunShortcut extends IKernelRunShortcutBase {}
+
+  export type IAsyncKernelRunShortcut =
+    & { (...args: KernelVariable[]): Promise<KernelOutput>; getPixels(flip?: boolean): Promise<Uint8ClampedArray> }
+    & IKernelRunShortcut;
+
+  export interface ISubKernelObject {
+    [key: string]: FunctionSource;
+  }
+
+  export type ISubKernelArray = readonly FunctionSource[];
+
+  export interface ISubKernelsResults {
+    [key: string]: KernelOutput;
+  }
+
+  export interface IMappedKernelResult extends ISubKernelsResults {
+    result: KernelOutput;
+  }
+
+  export interface IKernelMapRunShortcut<Map = ISubKernelObject>
+    extends IKernelRunShortcutBase<IMappedKernelResult & { [Key in keyof Map]: KernelOutput }> {}
+
+  export interface IPipelineSettings {
+    constants?: object;
+    threads?: boolean | number;
+  }
+
+  export interface IPipeline {
+    (...args: KernelVariable[]): Promise<any>;
+    readonly executorKind: string;
+    readonly backend: string | null;
+    readonly fallbackReason: string | null;
+    setConstants(constants: object): this;
+    destroy(): Promise<void>;
+  }
+
+  /** Makes kernels on one device, and holds the functions that they share. */
+  export class GPU {
+    static readonly isGPUSupported: boolean;
+    static readonly isSinglePrecisionSupported: boolean;
+    static readonly isWebAssemblySupported: boolean;
+    static readonly isHeadlessGLSupported: boolean;
+    static readonly isKernelMapSupported: boolean;
+    static readonly isWebGLSupported: boolean;
+    static readonly isWebGL2Supported: boolean;
+    static readonly isWebGPUSupported: boolean;
+    static readonly isCanvasSupported: boolean;
+    static readonly isOffscreenCanvasSupported: boolean;
+    static readonly isGPUHTMLImageArraySupported: boolean;
+    static isWebGPUAvailable(): Promise<boolean>;
+    static disableValidation(): void;
+    static enableValidation(): void;
+
+    constructor(settings?: IGPUSettings | null);
+
+    mode: GPUMode | GPUInternalMode;
+    Kernel: typeof Kernel;
+    /** Those not yet destroyed, oldest first. */
+    kernels: Kernel[];
+    functions: IGPUFunction[];
+    nativeFunctions: IGPUNativeFunction[];
+    injectedNative: string | null;
+    canvas: any;
+    context: any;
+
+    /** Outside dev mode only the function's text is used, so it cannot see the variables around it. */
+    createKernel<Args extends readonly unknown[] = any[], Constants = any>(
+      source: KernelFunction<Args, Constants> | string | IKernelJSON,
+      settings: IGPUKernelSettings & { asyncMode: true }): IAsyncKernelRunShortcut;
+    createKernel<Args extends readonly unknown[] = any[], Constants = any>(
+      source: KernelFunction<Args, Constants>, settings?: IGPUKernelSettings | null): IKernelRunShortcut;
+    createKernel<Source extends Function | string | object>(
+      source: Source, settings?: IGPUKernelSettings | null): IKernelRunShortcut;
+
+    /** Each call gives `result`, and what each of the map's functions last returned in each cell. */
+    createKernelMap<Args extends readonly unknown[] = any[], Constants = any, Map = ISubKernelObject>(
+      map: ISubKernelObject | ISubKernelArray,
+      source: KernelFunction<Args, Constants> | Function | string,
+      settings?: IGPUKernelSettings | null): IKernelMapRunShortcut<Map>;
+
+    /** Takes kernels and then a function that calls them. What passes between them stays on the device. */
+    combineKernels(...kernelsThenFunction: [...Function[], (...args: any[]) => unknown]): IKernelRunShortcut;
+    combineKernels(...kernelsThenFunction: Function[]): IKernelRunShortcut;
+
+    /** Records the kernel calls that `orchestrate` makes, and runs them as one. */
+    createPipeline<Constants = any>(
+      orchestrate: (this: { constants: Constants }, ...args: any[]) => unknown,
+      settings?: IPipelineSettings): IPipeline;
+
+    /** Lets the kernels made from now on call a function. */
+    addFunction<Args extends readonly unknown[] = any[], Constants = any>(
+      source: GPUFunction<Args, Constants>, settings?: IGPUFunctionSettings): this;
+    setFunctions(functions: readonly GPUFunction[]): this;
+    addNativeFunction(name: string, source: string, settings?: IGPUFunctionSettings): this;
+    setNativeFunctions(functions: readonly IGPUNativeFunction[]): this;
+    injectNative(text: string): this;
+    /** Destroys every kernel, on a later tick. */
+    destroy(): Promise<void>;
+  }
+
+  /** A function with this name and the text of `source`, but not its closure. */
+  export function alias<Source extends Function>(name: string, source: Source): Source;
+
+  export const utils: {
+    /** `'foo'` for `() => foo`, whatever a minifier has renamed `foo` to. */
+    getMinifySafeName<Named = unknown>(reference: () => Named): string;
+    isFunction(value: unknown): value is Function;
+    isFunctionString(value: unknown): boolean;
+    getFunctionNameFromString(text: string): string | null;
+    getFunctionBodyFromString(text: string): string;
+    getArgumentNamesFromString(text: string): string[];
+    isArray(value: unknown): boolean;
+    getVariableType(value: unknown, strictIntegers?: boolean): string;
+    getDimensions(value: KernelVariable, pad?: boolean): Int32Array;
+    flattenTo(nested: NestedArray, target: number[] | TypedArray): void;
+    splitArray<List extends number[] | TypedArray>(list: List, length: number): List[];
+    flipPixels<Bytes extends Uint8Array | Uint8ClampedArray>(bytes: Bytes, width: number, height: number): Bytes;
+    systemEndianness(): 'LE' | 'BE';
+  };
+
+  export const plugins: { mathRandom: object };
+}
+
+export = weft;

@@ -1,0 +1,76 @@
+// A program in the ways that users of gpu.js write them. It is compiled, and never run.
+import Default, { CPUKernel, GPU, Input, Texture, alias, input, utils } from 'weft-gpu';
+import type {
+  IConstantsThis, IGPUFunctionSettings, IGPUKernelSettings, IKernelFunctionThis, IKernelMapRunShortcut,
+  IKernelRunShortcut, IKernelRunShortcutBase, ISubKernelObject, KernelFunction, KernelOutput, KernelVariable, Pixel,
+  TextureArrayOutput, ThreadFunction, ThreadKernelVariable,
+} from 'weft-gpu';
+
+declare module 'weft-gpu' {
+  interface GPU {
+    addFunction(source: symbol, settings?: IGPUFunctionSettings): this;
+  }
+}
+
+const gpu: GPU = new Default({ mode: 'cpu' });
+new GPU().addFunction(Symbol());
+
+const product = gpu.createKernel(function (a: number[][], b) {
+  let sum = 0;
+  for (let i = 0; i < this.constants.size; i++) sum += a[this.thread.y][i] * b[i][this.thread.x];
+  return sum;
+}).setOutput([2, 2]).setConstants({ size: 2 });
+const rows = product([[1, 2], [3, 4]], input(new Float32Array(4), { x: 2, y: 2 })) as number[][];
+
+interface Sizes extends IConstantsThis { width: number }
+function scale(this: IKernelFunctionThis<Sizes>, values: number[]): number {
+  return values[this.thread.x] * this.constants.width;
+}
+const settings: IGPUKernelSettings = {
+  output: [2], pipeline: true, argumentTypes: { values: 'Array' }, functions: [scale],
+};
+const widened = { output: [2], returnType: 'Array(2)' };
+const kernels: IKernelRunShortcut[] = [
+  gpu.createKernel(scale, settings),
+  gpu.createKernel<[number[]], Sizes>(scale, widened).setConstants<Sizes>({ width: 2 }),
+  gpu.createKernel<typeof scale>(scale),
+  gpu.createKernel(scale as KernelFunction),
+  gpu.createKernel('function () { return 1; }'),
+  gpu.createKernel(product.toJSON()),
+  gpu.combineKernels(product, product, (a, b) => product(product(a, b), b)),
+];
+const typed = kernels[0] as IKernelRunShortcutBase<Texture>;
+const output: KernelOutput = kernels[1](typed(rows[0]), kernels[0](), true, new Input([1], [1]));
+if (output instanceof Texture) output.clone().toArray() satisfies TextureArrayOutput;
+
+function makeMap<Args extends ThreadKernelVariable[], Constants extends IConstantsThis>(
+  map: ISubKernelObject, source: ThreadFunction<Args, Constants>,
+): IKernelMapRunShortcut<ISubKernelObject> {
+  return gpu.createKernelMap<Args, Constants>(map, source, settings).setImmutable(true);
+}
+const { result, scaled } = makeMap({ scaled: scale }, scale)([1]);
+gpu.createKernelMap([scale], function () { return this.thread.x; })()[0] satisfies KernelOutput;
+[result, scaled] satisfies KernelVariable[];
+
+const paint = gpu.createKernel(function (image: Pixel[][]) {
+  const pixel = image[this.thread.y][this.thread.x];
+  this.color(pixel.r, pixel[1], 0);
+}, { graphical: true, output: [1, 1] });
+paint({ width: 1, height: 1, data: new Uint8ClampedArray(4) });
+paint.getPixels(true).length satisfies number;
+
+gpu.createKernel(() => 1, { asyncMode: true })().then(value => value as Float32Array);
+await gpu.createPipeline(function (a) { return product(a, this.constants.b); }, { constants: { b: rows } })(rows);
+gpu.addFunction(alias(utils.getMinifySafeName(() => scale), scale), { returnType: 'Number' });
+gpu.addFunction(function half(value) { return value / this.output.x; });
+(GPU.isGPUSupported && product.kernel instanceof CPUKernel) satisfies boolean;
+await gpu.destroy();
+
+// @ts-expect-error
+new GPU({ mode: 'fast' });
+// @ts-expect-error
+gpu.createKernel(function () { return this.thread.w; });
+// @ts-expect-error
+gpu.createKernel(scale, { outptu: [1] });
+// @ts-expect-error
+product('text');
