@@ -258,7 +258,7 @@ WEFT_API weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_val
                                              weft_error *error);
 
 /* Gives the code that a run would use, as text for weft_text_free. Every device has the formats "ir" and
- * "js", which is a function that needs no library; the CPU also has "llvm" and "asm". */
+ * "js", which needs no library and is described in docs/c-api.md; the CPU also has "llvm" and "asm". */
 WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                       const weft_array *result, const char *format, char **text,
                                       weft_error *error);

@@ -62,8 +62,8 @@ static weft_status close_gaps(weft_kernel *kernel, weft_error *error) {
     return has_copied ? find_variant(kernel, error) : WEFT_OK;
 }
 
-weft_status weft_select_variant(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
-                                weft_purpose purpose, weft_error *error) {
+weft_status weft_begin_call(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+                            weft_error *error) {
     weft_call *call = &kernel->call;
     call->settings = kernel->settings;
     call->inputs = (weft_call_inputs){.arguments = arguments,
@@ -71,7 +71,13 @@ weft_status weft_select_variant(weft_kernel *kernel, weft_value arguments, const
                                       .grid = *grid,
                                       .loop_limit = kernel->loop_limit,
                                       .random_key = weft_random_key(kernel->lineage)};
-    WEFT_TRY(weft_take_call_apart(call, error));
+    return weft_take_call_apart(call, error);
+}
+
+weft_status weft_select_variant(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+                                weft_purpose purpose, weft_error *error) {
+    weft_call *call = &kernel->call;
+    WEFT_TRY(weft_begin_call(kernel, arguments, grid, error));
     for (uint32_t i = 0; purpose == WEFT_TO_RUN_LATER && i < call->arrays.count; i++)
         if (!call->origins.items[i].buffer)
             WEFT_TRY(weft_copy_call_array(call, i, error));

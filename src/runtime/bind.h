@@ -36,7 +36,10 @@ weft_status weft_read_output(const weft_value *result, weft_output *output, weft
 weft_status weft_read_outputs(const weft_value *results, size_t count, weft_output *outputs,
                               weft_error *error);
 
-/* `arguments` is a list that lasts until the call ends, and `grid` has been completed. */
+/* `arguments` is a list that lasts until the call ends, and `grid` has been completed. The first only takes
+ * the call apart; the second does that too. */
+weft_status weft_begin_call(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+                            weft_error *error);
 weft_status weft_select_variant(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
                                 weft_purpose purpose, weft_error *error);
 

@@ -105,13 +105,21 @@ weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *arguments
     return weft_kernel_prepare_map(kernel, arguments, argument_count, result, 1, error);
 }
 
+static weft_status export_script(weft_kernel *kernel, weft_value arguments, weft_array grid, char **text,
+                                 weft_error *error) {
+    grid.row_stride = grid.plane_stride = 0;
+    WEFT_TRY(weft_complete_grid(&grid, error));
+    WEFT_TRY(weft_begin_call(kernel, arguments, &grid, error));
+    return weft_export_call(weft_sources_of(kernel), &kernel->call, text, error);
+}
+
 weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                              const weft_array *result, const char *format, char **text, weft_error *error) {
     if (!format || !text)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The format or the place for the text is NULL");
+    if (kernel && result && strcmp(format, "js") == 0)
+        return export_script(kernel, weft_list_of(arguments, argument_count), *result, text, error);
     WEFT_TRY(prepare(kernel, weft_list_of(arguments, argument_count), result, error));
-    if (strcmp(format, "js") == 0)
-        return weft_export_call(weft_sources_of(kernel), &kernel->call, text, error);
     const weft_interface *interface = &kernel->variant->interface;
     weft_range *ranges = weft_allocate(interface->param_count * sizeof *ranges);
     if (!ranges)
