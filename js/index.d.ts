@@ -59,6 +59,8 @@ declare namespace weft {
 
   export function input(value: readonly number[] | TypedArray, size: OutputDimensions): Input;
 
+  export type TextureDimensions = number[];
+
   export interface IGPUTextureSettings {
     texture: any;
     size: number[] | Int32Array;
@@ -148,6 +150,8 @@ declare namespace weft {
   }
 
   export interface ITypesList extends IGPUArgumentTypes {}
+  export interface IArgumentTypes extends IGPUArgumentTypes {}
+  export interface IKernelValueTypes extends IGPUArgumentTypes {}
 
   /** In order, or by name. */
   export type ArgumentTypes = readonly TypeName[] | { readonly [name: string]: TypeName };
@@ -178,6 +182,15 @@ declare namespace weft {
     source: string;
     settings?: IGPUFunctionSettings;
   }
+
+  export interface INativeFunction extends IGPUNativeFunction {}
+
+  export interface INativeFunctionList {
+    [name: string]: INativeFunction;
+  }
+
+  export interface IFunction extends IGPUFunction {}
+  export type FunctionList = readonly GPUFunction[];
 
   export interface ISubKernel extends IGPUFunctionSettings {
     name: string;
@@ -236,6 +249,7 @@ declare namespace weft {
   }
 
   export interface IGPUKernelSettings extends IKernelSettings {}
+  export interface IDirectKernelSettings extends IKernelSettings {}
 
   // Kernels
 
@@ -244,7 +258,11 @@ declare namespace weft {
     format: string;
     version: number;
     source: string;
-    settings: { [name: string]: any };
+    settings: IJSONSettings;
+  }
+
+  export interface IJSONSettings {
+    [name: string]: any;
   }
 
   export interface IKernelFeatures {
@@ -269,7 +287,7 @@ declare namespace weft {
     readonly device: string;
     /** Why a better device does not. */
     readonly fallbackReason: string | null;
-    /** The latest pipeline result. */
+    /** The latest result. */
     readonly texture: Texture | null;
     readonly mappedTextures: Texture[] | null;
     readonly threadDim: number[];
@@ -405,7 +423,13 @@ declare namespace weft {
     threads?: boolean | number;
   }
 
-  export interface IPipeline {
+  /** Stands for a value while a pipeline is recorded. It can only be passed to a kernel, or returned. */
+  export interface IPipelineHandle {}
+
+  export type PipelineFunction<Constants = any> = (this: { constants: Constants }, ...args: any[]) => unknown;
+  export type PipelineResult = KernelOutput | KernelOutput[] | { [key: string]: KernelOutput };
+
+  export interface IPipelineRunShortcut {
     (...args: KernelVariable[]): Promise<any>;
     readonly executorKind: string;
     readonly backend: string | null;
@@ -464,8 +488,7 @@ declare namespace weft {
 
     /** Records the kernel calls that `orchestrate` makes, and runs them as one. */
     createPipeline<Constants = any>(
-      orchestrate: (this: { constants: Constants }, ...args: any[]) => unknown,
-      settings?: IPipelineSettings): IPipeline;
+      orchestrate: PipelineFunction<Constants>, settings?: IPipelineSettings): IPipelineRunShortcut;
 
     /** Lets the kernels made from now on call a function. */
     addFunction<Args extends readonly unknown[] = any[], Constants = any>(

@@ -43,7 +43,7 @@ it('the typings name the members that exist, and no others', () => {
     [declared('IKernelRunShortcut'), kernel],
     [declared('Texture'), kernel()],
     [declared('Input'), weft.input([1], [1])],
-    [declared('IPipeline'), gpu.createPipeline(kernel)],
+    [declared('IPipelineRunShortcut'), gpu.createPipeline(kernel)],
   ]) {
     const names = type.getProperties().map(({ name }) => name).filter(name => name !== 'prototype');
     assert.deepEqual(new Set(names), new Set(namesOn(object)));
