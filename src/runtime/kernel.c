@@ -115,6 +115,10 @@ static weft_status add(weft_kernel *kernel, void (*work)(weft_job *, void *), we
 weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *function, weft_error *error) {
     if (!function)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The function's definition is NULL");
+    if (function->flags &
+        ~(unsigned)(WEFT_FUNCTION_MAPPED | WEFT_FUNCTION_RETURNS_INTEGER | WEFT_FUNCTION_GLSL))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The function's flags are %u, which has a bit with no meaning", function->flags);
     weft_source source = {function->source, function->name, function->flags, function->integer_parameters};
     return add(kernel, add_one, source, error);
 }
