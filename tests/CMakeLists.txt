@@ -24,6 +24,24 @@ endforeach()
 
 target_link_libraries(cases_test PRIVATE ${WEFT_CJSON})
 
+target_sources(memory_test PRIVATE c/api/support.c)
+foreach(wrapped allocate allocate_bulk duplicate free start_thread job_allocate job_grow job_copy job_copy_text)
+    target_link_options(memory_test PRIVATE LINKER:--wrap=weft_${wrapped})
+endforeach()
+
+# The code that threads share is compiled again for TSan, and takes the place of the archive's. The compiler, whose
+# state is all in its job, is not: -DWEFT_SANITIZE=thread covers that too.
+target_sources(threads_test PRIVATE c/api/support.c)
+if(NOT WEFT_SANITIZE)
+    weft_sources(shared_by_threads base runtime backend/interp)
+    target_sources(threads_test PRIVATE ${shared_by_threads} ../src/backend/cpu/cpu.c ../src/backend/cpu/pool.c)
+    target_link_libraries(threads_test PRIVATE weft_llvm)
+    target_compile_options(threads_test PRIVATE -fsanitize=thread -O1 -g1)
+    target_link_options(threads_test PRIVATE -fsanitize=thread)
+    # Else clang-tidy would check those files twice.
+    set_target_properties(threads_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
+
 # Runs the kernel cases as the test `name`, with any further arguments added to the environment.
 function(weft_add_cases name)
     add_test(NAME ${name} COMMAND cases_test ${CMAKE_CURRENT_SOURCE_DIR}/cases)

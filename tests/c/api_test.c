@@ -5,17 +5,11 @@
 #include "api/support.h"
 
 static int run_groups_on(const char *name) {
-    weft_error error;
-    if (weft_device_open(name, &device, &error) != WEFT_OK) {
-        fprintf(stderr, "%s\n", error.message);
-        return 1;
-    }
-    printf("%s: %s\n", name, weft_device_description(device));
-    int failures = run_array_tests() + run_buffer_tests() + run_device_tests() + run_emit_tests() +
-                   run_code_shape_tests() + run_error_tests() + run_limit_tests() + run_setting_tests() +
-                   run_thread_tests() + run_variant_tests();
-    weft_device_close(device);
-    return failures;
+    use_device(name);
+    return run_array_tests() + run_buffer_tests() + run_device_tests() + run_emit_tests() +
+           run_code_shape_tests() + run_error_tests() + run_limit_tests() + run_setting_tests() +
+           run_thread_tests() + run_variant_tests() + run_definition_tests() + run_image_tests() +
+           run_plan_tests() + run_task_tests();
 }
 
 int main(void) {

@@ -88,6 +88,80 @@ TEST(buffer_lasts_while_it_is_retained_or_a_constant) {
     weft_kernel_destroy(kernel);
 }
 
+TEST(allocated_buffer_has_the_layout_and_takes_a_result) {
+    weft_array layout = weft_array_2d(WEFT_FLOAT64, NULL, 2, 3).as.array;
+    layout.components = 2;
+    layout.row_stride = 100;
+    weft_buffer *buffer = NULL;
+    assert_ok(weft_buffer_allocate(device, &layout, &buffer, &last_error));
+    double out[3][2][2] = {0};
+    assert_int_equal(weft_buffer_bytes(buffer), sizeof out);
+    assert_ok(run_source("function () { return [this.thread.x, this.thread.y]; }", NO_ARGUMENTS,
+                         weft_buffer_value(buffer)));
+    assert_ok(weft_buffer_read(buffer, out, sizeof out, &last_error));
+    assert_memory_equal(out, ((double[]){0, 0, 1, 0, 0, 1, 1, 1, 0, 2, 1, 2}), sizeof out);
+    weft_buffer_release(buffer);
+}
+
+TEST(bad_layout_is_not_allocated) {
+    weft_array layout = weft_array_1d(WEFT_FLOAT32, NULL, 2).as.array;
+    weft_buffer *buffer = NULL;
+    assert_fails(weft_buffer_allocate(NULL, &layout, &buffer, &last_error), WEFT_ERROR_ARGUMENT, "NULL");
+    assert_fails(weft_buffer_allocate(device, NULL, &buffer, &last_error), WEFT_ERROR_ARGUMENT, "NULL");
+    assert_fails(weft_buffer_allocate(device, &layout, NULL, &last_error), WEFT_ERROR_ARGUMENT, "NULL");
+    layout.components = 5;
+    assert_fails(weft_buffer_allocate(device, &layout, &buffer, &last_error), WEFT_ERROR_ARGUMENT, "5 comp");
+    assert_null(buffer);
+}
+
+TEST(empty_buffer_reads_as_zeros) {
+    weft_buffer *buffer = make_buffer(weft_array_1d(WEFT_FLOAT32, NULL, 0));
+    float out[] = {7, 7};
+    assert_int_equal(weft_buffer_bytes(buffer), 0);
+    assert_ok(weft_buffer_read(buffer, NULL, 0, &last_error));
+    assert_ok(run_source(DOUBLE_SOURCE, ARGUMENTS(weft_buffer_value(buffer)), FLOATS(out)));
+    assert_floats(out, 0, 0);
+    weft_buffer_release(buffer);
+}
+
+TEST(buffer_is_shared_only_while_another_holds_it) {
+    weft_buffer *buffer = make_buffer(weft_array_1d(WEFT_FLOAT32, NULL, 1));
+    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
+    run_cell(kernel, ARGUMENTS(weft_buffer_value(buffer)));
+    assert_false(weft_buffer_is_shared(buffer));
+
+    assert_ok(set_constant(kernel, "table", weft_buffer_value(buffer)));
+    assert_true(weft_buffer_is_shared(buffer));
+    assert_ok(set_constant(kernel, "table", weft_number(0)));
+    assert_false(weft_buffer_is_shared(buffer));
+
+    weft_plan *plan = make_plan();
+    add_step(plan, kernel, ARGUMENTS(weft_buffer_value(buffer)), 1);
+    assert_true(weft_buffer_is_shared(buffer));
+    weft_plan_destroy(plan);
+    assert_false(weft_buffer_is_shared(buffer));
+    weft_kernel_destroy(kernel);
+    weft_buffer_release(buffer);
+}
+
+TEST(releasing_caches_forgets_only_the_code_of_destroyed_kernels) {
+    static const char kept_source[] = "() => 41", dropped_source[] = "() => 42";
+    float out[1] = {0};
+    weft_kernel *kept = make_kernel(kept_source);
+    run_cell(kept, NO_ARGUMENTS);
+    assert_ok(run_source(dropped_source, NO_ARGUMENTS, FLOATS(out)));
+    weft_release_caches();
+
+    uint64_t before = weft_compile_count();
+    assert_true(run_cell(kept, NO_ARGUMENTS) == 41);
+    assert_ok(run_source(kept_source, NO_ARGUMENTS, FLOATS(out)));
+    assert_int_equal(weft_compile_count(), before);
+    assert_ok(run_source(dropped_source, NO_ARGUMENTS, FLOATS(out)));
+    assert_int_equal(weft_compile_count(), before + 1);
+    assert_floats(out, 42);
+    weft_kernel_destroy(kept);
+}
+
 TEST(oversized_buffer_is_refused) {
     /* The product of these sizes wraps to 0. */
     weft_array huge = weft_array_2d(WEFT_FLOAT32, NULL, SIZE_MAX / 2 + 1, 2).as.array;
@@ -105,6 +179,11 @@ int run_buffer_tests(void) {
         cmocka_unit_test(buffer_holds_vectors),
         cmocka_unit_test(buffer_may_not_be_both_argument_and_result),
         cmocka_unit_test(buffer_lasts_while_it_is_retained_or_a_constant),
+        cmocka_unit_test(allocated_buffer_has_the_layout_and_takes_a_result),
+        cmocka_unit_test(bad_layout_is_not_allocated),
+        cmocka_unit_test(empty_buffer_reads_as_zeros),
+        cmocka_unit_test(buffer_is_shared_only_while_another_holds_it),
+        cmocka_unit_test(releasing_caches_forgets_only_the_code_of_destroyed_kernels),
         cmocka_unit_test(oversized_buffer_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

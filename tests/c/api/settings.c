@@ -1,12 +1,6 @@
 /* Constants, added functions, loop limits, seeds and warnings, each of which may change between runs. */
 #include "support.h"
 
-static const char ENDLESS_SOURCE[] = "function () { let trips = 0; while (true) trips++; return trips; }";
-
-static void count_warning(void *user, const char *message) {
-    *(int *)user += message[0] != '\0';
-}
-
 TEST(constant_may_change_value_and_kind) {
     weft_kernel *kernel = make_kernel("function () { return this.constants.n + 1; }");
     assert_ok(set_constant(kernel, "n", weft_number(2)));

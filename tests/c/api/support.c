@@ -1,11 +1,23 @@
 #include "support.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 weft_device *device;
 weft_error last_error;
 
 const char DOUBLE_SOURCE[] = "function (a) { return a[this.thread.x] * 2; }";
+const char ENDLESS_SOURCE[] = "function () { let trips = 0; while (true) trips++; return trips; }";
+
+void use_device(const char *name) {
+    weft_device_close(device);
+    if (weft_device_open(name, &device, &last_error) != WEFT_OK) {
+        fprintf(stderr, "%s\n", last_error.message);
+        exit(EXIT_FAILURE);
+    }
+    printf("%s: %s\n", name, weft_device_description(device));
+}
 
 void check_ok(weft_status status, const char *file, int line) {
     if (status == WEFT_OK)
@@ -63,4 +75,42 @@ float run_cell(weft_kernel *kernel, const weft_value *arguments, size_t argument
     float cell[1] = {0};
     assert_ok(run(kernel, arguments, argument_count, FLOATS(cell)));
     return cell[0];
+}
+
+weft_plan *make_plan(void) {
+    weft_plan *plan = NULL;
+    assert_ok(weft_plan_create(&plan, &last_error));
+    return plan;
+}
+
+weft_value add_step(weft_plan *plan, weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                    size_t width) {
+    weft_array grid = weft_array_1d(WEFT_FLOAT32, NULL, width).as.array;
+    weft_value step = {0};
+    assert_ok(weft_plan_add_step(plan, kernel, arguments, argument_count, &grid, &step, &last_error));
+    return step;
+}
+
+void add_result(weft_plan *plan, weft_value step) {
+    assert_ok(weft_plan_add_result(plan, step, &last_error));
+}
+
+weft_status run_plan(weft_plan *plan, const weft_value *inputs, size_t input_count, const weft_value *results,
+                     size_t result_count) {
+    return weft_plan_run(plan, inputs, input_count, results, result_count, &last_error);
+}
+
+weft_task *submit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count, weft_value result,
+                  weft_queue *queue) {
+    weft_task *task = NULL;
+    assert_ok(weft_kernel_submit(kernel, arguments, argument_count, &result, 1, queue, &task, &last_error));
+    return task;
+}
+
+weft_status finish(weft_task *task) {
+    return weft_task_finish(task, &last_error);
+}
+
+void count_warning(void *user, const char *message) {
+    *(int *)user += message[0] != '\0';
 }

@@ -5,16 +5,23 @@
 #include "../testing.h"
 #include "weft.h"
 
-/* Every group runs once on each device. Each returns its number of failures. */
+/* Closes `device` and opens another, or ends the program. */
 extern weft_device *device;
+void use_device(const char *name);
+
+/* Every group of api_test.c runs once on each device. Each returns its number of failures. */
 int run_array_tests(void);
 int run_buffer_tests(void);
 int run_code_shape_tests(void);
+int run_definition_tests(void);
 int run_device_tests(void);
 int run_emit_tests(void);
 int run_error_tests(void);
+int run_image_tests(void);
 int run_limit_tests(void);
+int run_plan_tests(void);
 int run_setting_tests(void);
+int run_task_tests(void);
 int run_thread_tests(void);
 int run_variant_tests(void);
 
@@ -23,6 +30,7 @@ int run_variant_tests(void);
 /* Each stands for two arguments: a list and its length. */
 #define ARGUMENTS(...) (const weft_value[]){__VA_ARGS__}, COUNT_OF(((const weft_value[]){__VA_ARGS__}))
 #define NO_ARGUMENTS NULL, 0
+#define RESULTS ARGUMENTS
 
 /* A whole C array of floats as a 1-D value. */
 #define FLOATS(array) weft_array_1d(WEFT_FLOAT32, array, COUNT_OF(array))
@@ -57,7 +65,24 @@ weft_status run_source(const char *source, const weft_value *arguments, size_t a
 /* The result of a kernel on a grid of one cell. */
 float run_cell(weft_kernel *kernel, const weft_value *arguments, size_t argument_count);
 
+/* The same for plans and queues. A step's grid is `width` floats. */
+weft_plan *make_plan(void);
+weft_value add_step(weft_plan *plan, weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                    size_t width);
+void add_result(weft_plan *plan, weft_value step);
+weft_status run_plan(weft_plan *plan, const weft_value *inputs, size_t input_count, const weft_value *results,
+                     size_t result_count);
+weft_task *submit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count, weft_value result,
+                  weft_queue *queue);
+weft_status finish(weft_task *task);
+
+/* A warning handler whose `user` is an int. */
+void count_warning(void *user, const char *message);
+
 /* `function (a) { return a[this.thread.x] * 2; }` */
 extern const char DOUBLE_SOURCE[];
+
+/* Warns, and returns 1000 unless a loop limit is set. */
+extern const char ENDLESS_SOURCE[];
 
 #endif

@@ -1,0 +1,197 @@
+/* Each call of weft.h, with memory running out at each point in turn. */
+#include <string.h>
+
+#include "sweep.h"
+
+static weft_error *const error = &last_error;
+
+/* Its local array stays in memory, so a run needs scratch space. */
+static void run_one_kernel(objects *made) {
+    static const char source[] =
+        "function (a) { const t = new Array(40); t[a[0]] = 5; return t[this.thread.x]; }";
+    const int32_t in[] = {1};
+    float out[3] = {0};
+    STEP(weft_kernel_create(device, source, &made->kernels[0], error));
+    STEP(run(made->kernels[0], ARGUMENTS(weft_array_1d(WEFT_INT32, in, 1)), FLOATS(out)));
+    assert_true(out[1] == 5);
+}
+
+TEST(compiling_and_running) {
+    sweep_cold(run_one_kernel);
+    sweep_warm(run_one_kernel);
+}
+
+static const char *format, *expected_text;
+
+static void emit_text(objects *made) {
+    const float in[] = {1, 2, 3};
+    weft_value array = FLOATS(in);
+    STEP(weft_kernel_create(device, DOUBLE_SOURCE, &made->kernels[0], error));
+    STEP(weft_kernel_emit(made->kernels[0], &array, 1, &array.as.array, format, &made->text, error));
+    assert_string_equal(made->text, expected_text);
+}
+
+static void sweep_format(const char *name) {
+    const float in[] = {1, 2, 3};
+    weft_value array = FLOATS(in);
+    char *text = NULL;
+    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
+    assert_ok(weft_kernel_emit(kernel, &array, 1, &array.as.array, name, &text, error));
+    format = name;
+    expected_text = text;
+    sweep_cold(emit_text);
+    weft_text_free(text);
+    weft_kernel_destroy(kernel);
+}
+
+static bool is_cpu(void) {
+    return strcmp(weft_device_name(device), "cpu") == 0;
+}
+
+TEST(emitting) {
+    sweep_format(is_cpu() ? "asm" : "ir");
+    sweep_format(is_cpu() ? "llvm" : "js");
+}
+
+/* The runtime is the same on both devices, and LLVM would take most of the time. */
+static void sweep_runtime(scenario *play) {
+    if (!is_cpu())
+        sweep_cold(play);
+    sweep_warm(play);
+}
+
+static void use_constants(objects *made) {
+    static const char source[] = "function (rows) { const c = this.constants; "
+                                 "return rows[this.thread.x] + c.n + c.table[1] + c.points[1].y; }";
+    const float padded[] = {1, 2, -1, 3, 4}, table[] = {0, 100};
+    float out[4] = {0};
+    weft_value rows = weft_array_2d(WEFT_FLOAT32, padded, 2, 2), values = FLOATS(table);
+    rows.as.array.row_stride = 3;
+    weft_value fields[] = {weft_number(0), weft_number(1000)};
+    weft_value point = {WEFT_RECORD, .as.items = {2, fields, (const char *[]){"x", "y"}}};
+    weft_value points = {WEFT_LIST, .as.items = {2, (weft_value[]){point, point}, NULL}};
+    STEP(weft_kernel_create(device, source, &made->kernels[0], error));
+    weft_kernel *kernel = made->kernels[0];
+    STEP(weft_buffer_create(device, &values.as.array, &made->buffers[0], error));
+    STEP(set_constant(kernel, "points", point));
+    STEP(set_constant(kernel, "n", weft_number(10)));
+    STEP(set_constant(kernel, "table", weft_buffer_value(made->buffers[0])));
+    STEP(set_constant(kernel, "points", points));
+    STEP(run(kernel, &rows, 1, FLOATS(out)));
+    assert_floats(out, 1111, 1112, 1113, 1114);
+}
+
+TEST(constants_and_buffers) {
+    sweep_runtime(use_constants);
+}
+
+static void use_functions(objects *made) {
+    static const weft_definition mapped = {"pair", "v => [v, next(v)]", WEFT_FUNCTION_MAPPED, 0};
+    weft_array layouts[2] = {weft_array_1d(WEFT_FLOAT32, NULL, 2).as.array};
+    float own[2] = {0}, pairs[4] = {0};
+    STEP(weft_kernel_create(device, "function () { return pair(twice(this.thread.x))[1]; }",
+                            &made->kernels[0], error));
+    weft_kernel *kernel = made->kernels[0];
+    STEP(weft_kernel_add_functions(
+        kernel, "function one() { return 1; } function next(v) { return v + one(); }", error));
+    STEP(weft_kernel_define(kernel, &mapped, error));
+    STEP(weft_kernel_add_function(kernel, NULL, "function twice(v) { return 2 * v; }", error));
+    STEP(weft_kernel_prepare_map(kernel, NO_ARGUMENTS, layouts, 2, error));
+    STEP(weft_buffer_allocate(device, &layouts[1], &made->buffers[0], error));
+    STEP(weft_kernel_run_map(kernel, NO_ARGUMENTS, RESULTS(FLOATS(own), weft_buffer_value(made->buffers[0])),
+                             error));
+    STEP(weft_buffer_read(made->buffers[0], pairs, sizeof pairs, error));
+    assert_floats(own, 1, 3);
+    assert_floats(pairs, 0, 1, 2, 3);
+}
+
+TEST(functions_and_maps) {
+    sweep_runtime(use_functions);
+}
+
+static void hear_warning(objects *made) {
+    int warnings = 0;
+    float out[1] = {0};
+    STEP(weft_kernel_create(device, ENDLESS_SOURCE, &made->kernels[0], error));
+    weft_kernel_on_warning(made->kernels[0], count_warning, &warnings);
+    STEP(run(made->kernels[0], NO_ARGUMENTS, FLOATS(out)));
+    assert_floats(out, 1000);
+    assert_int_equal(warnings, 1);
+}
+
+TEST(warnings) {
+    sweep_runtime(hear_warning);
+}
+
+static weft_status submit_and_finish(weft_kernel *kernel, weft_value argument, weft_value result,
+                                     weft_queue *queue) {
+    weft_task *task = NULL;
+    weft_status status = weft_kernel_submit(kernel, &argument, 1, &result, 1, queue, &task, error);
+    assert_true(!task == (status != WEFT_OK));
+    return task ? finish(task) : status;
+}
+
+static void use_queue(objects *made) {
+    float data[] = {1, 2, 3};
+    weft_value array = FLOATS(data);
+    STEP(weft_queue_create(NULL, NULL, &made->queue, error));
+    STEP(weft_kernel_create(device, DOUBLE_SOURCE, &made->kernels[0], error));
+    STEP(weft_buffer_allocate(device, &array.as.array, &made->buffers[0], error));
+    weft_value buffer = weft_buffer_value(made->buffers[0]);
+    STEP(submit_and_finish(made->kernels[0], array, buffer, made->queue));
+    STEP(submit_and_finish(made->kernels[0], buffer, array, made->queue));
+    assert_floats(data, 4, 8, 12);
+}
+
+TEST(queues) {
+    sweep_runtime(use_queue);
+}
+
+static weft_status submit_plan_and_finish(const objects *made, weft_value input, weft_value result) {
+    weft_task *task = NULL;
+    weft_status status = weft_plan_submit(made->plan, &input, 1, &result, 1, made->queue, &task, error);
+    assert_true(!task == (status != WEFT_OK));
+    return task ? finish(task) : status;
+}
+
+/* It has more steps than its tables first have room for. */
+static void use_plan(objects *made) {
+    static const char source[] =
+        "function (a, b) { return a[this.thread.x] + f(b[0]) * this.constants.c[0]; }";
+    const float in[] = {1, 2}, ten[] = {10}, one[] = {1};
+    float out[2] = {0}, later[2] = {0};
+    weft_array grid = FLOATS(out).as.array, layout = {0};
+    weft_value value = weft_plan_input(0);
+    STEP(weft_kernel_create(device, source, &made->kernels[0], error));
+    STEP(weft_kernel_add_function(made->kernels[0], "f", "v => 2 * v", error));
+    STEP(set_constant(made->kernels[0], "c", FLOATS(ten)));
+    STEP(weft_plan_create(&made->plan, error));
+    for (int i = 0; i < 5; i++) {
+        STEP(weft_plan_add_step(made->plan, made->kernels[0], ARGUMENTS(value, FLOATS(one)), &grid, &value,
+                                error));
+    }
+    STEP(weft_plan_add_result(made->plan, value, error));
+    STEP(weft_plan_prepare(made->plan, ARGUMENTS(FLOATS(in)), &layout, 1, error));
+    assert_int_equal(layout.size[0], 2);
+    STEP(run_plan(made->plan, ARGUMENTS(FLOATS(in)), RESULTS(FLOATS(out))));
+    STEP(weft_queue_create(NULL, NULL, &made->queue, error));
+    STEP(submit_plan_and_finish(made, FLOATS(out), FLOATS(later)));
+    assert_floats(later, 201, 202);
+}
+
+TEST(plans) {
+    sweep_runtime(use_plan);
+}
+
+int run_shortage_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(compiling_and_running),
+        cmocka_unit_test(emitting),
+        cmocka_unit_test(constants_and_buffers),
+        cmocka_unit_test(functions_and_maps),
+        cmocka_unit_test(warnings),
+        cmocka_unit_test(queues),
+        cmocka_unit_test(plans),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,14 @@
+/* Tests the library's use of memory. LLVM's own allocations do not pass through the library, so they are
+ * neither counted nor refused. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "memory/sweep.h"
+
+int main(void) {
+    setlinebuf(stdout);
+    use_device("interpreter");
+    int failures = run_storage_tests() + run_shortage_tests();
+    use_device("cpu");
+    return failures + run_shortage_tests() == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
