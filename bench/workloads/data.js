@@ -1,12 +1,16 @@
 // Inputs that look random, and are the same in every process.
 'use strict';
 
-let state = 1;
-
-function random() {
-  state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-  return (state >>> 8) / 2 ** 24;
+/** A stand-in for Math.random, at the start of its stream. */
+function seededRandom() {
+  let state = 1;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return (state >>> 8) / 2 ** 24;
+  };
 }
+
+const random = seededRandom();
 
 /**
  * @param {number} length
@@ -34,4 +38,4 @@ function randomRows(size) {
   return rows(size, () => randomArray(size));
 }
 
-module.exports = { randomArray, randomRows, rows };
+module.exports = { randomArray, randomRows, rows, seededRandom };

@@ -1,0 +1,41 @@
+// Loads brain.js on a chosen gpu.js, for the benchmark and for the tests.
+'use strict';
+
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+
+/**
+ * brain.js's layer networks take no `mode`, so it is imposed from the library's side.
+ * @param {string} library
+ * @param {string} mode
+ */
+const libraryInMode = (library, mode) => `
+  const library = require(${JSON.stringify(library)});
+  class GPU extends library.GPU {
+    constructor(settings) { super({ ...settings, mode: ${JSON.stringify(mode)} }); }
+  }
+  module.exports = { ...library, GPU };`;
+
+/**
+ * Gives a new instance of brain.js, from a project whose `gpu.js` is a link to `library`, as npm makes for a `file:`
+ * dependency. brain.js's one file is copied there, as Node would follow a link and find the gpu.js beside it.
+ * @param {string} packages The node_modules folder that has brain.js.
+ * @param {string} library The folder of a package with gpu.js's API.
+ * @param {string} [mode]
+ */
+function loadBrain(packages, library, mode) {
+  const project = fs.mkdtempSync(path.join(os.tmpdir(), 'weft-brain-'));
+  const link = path.join(project, 'node_modules', 'gpu.js');
+  try {
+    fs.mkdirSync(path.dirname(link));
+    if (mode) fs.writeFileSync(`${link}.js`, libraryInMode(library, mode));
+    else fs.symlinkSync(library, link);
+    fs.copyFileSync(require.resolve(path.join(packages, 'brain.js')), path.join(project, 'brain.js'));
+    return require(path.join(project, 'brain.js'));
+  } finally {
+    fs.rmSync(project, { recursive: true });
+  }
+}
+
+module.exports = { loadBrain };
