@@ -1,4 +1,4 @@
-// Checks a result against plain JavaScript's, which is computed in float64.
+// Checks a result against the reference's, which is computed in float64.
 'use strict';
 
 /** @import { Workload } from './workloads' */

@@ -1,6 +1,9 @@
 // The columns of the table.
 'use strict';
 
+const path = require('node:path');
+const { loadBrain } = require('./load-brain');
+
 /** @import { Workload } from './workloads' */
 
 /**
@@ -13,48 +16,120 @@
  * @typedef {object} Contender
  * @property {string} name
  * @property {string} title
- * @property {(workload: Workload) => Runner} load Requires the library, and makes the kernel.
+ * @property {(workload: Workload) => Runner} load Requires the library, and makes the kernels.
  * @property {boolean} [isPeer]
  * @property {boolean} [needsDisplay]
  */
 
+const WEFT = path.join(__dirname, '..');
+const PEERS = path.join(__dirname, 'node_modules');
+const GPU_JS = path.join(PEERS, 'gpu.js');
+
 /**
- * @param {string} library A package with gpu.js's API.
+ * @param {any} gpu
+ * @param {Workload} workload
+ * @param {{ asyncMode?: boolean }} settings
+ * @returns {Runner['call']}
+ */
+function kernelCall(gpu, { kernel: source, settings: ownSettings, finish }, settings) {
+  const kernel = gpu.createKernel(source, { ...ownSettings, ...settings });
+  if (!finish) return kernel;
+  if (settings.asyncMode) return (...args) => kernel(...args).then(finish);
+  return (...args) => finish(kernel(...args));
+}
+
+/**
+ * @param {NonNullable<Workload['train']>} train
+ * @param {string} library
+ * @param {string} [mode]
+ * @returns {Runner}
+ */
+function trainer(train, library, mode) {
+  const brain = loadBrain(PEERS, library, mode);
+  return { call: (...args) => train(brain, ...args) };
+}
+
+/**
+ * @param {string} library The folder of a package with gpu.js's API.
  * @param {string} [mode]
  * @param {{ asyncMode?: boolean }} [settings]
  * @returns {Contender['load']}
  */
-function kernelLoader(library, mode, settings = {}) {
-  return ({ kernel: source, functions, settings: ownSettings, finish }) => {
+function libraryLoader(library, mode, settings = {}) {
+  return workload => {
+    if (workload.train) return trainer(workload.train, library, mode);
     const { GPU } = require(library);
-    const kernel = new GPU({ mode, functions }).createKernel(source, { ...ownSettings, ...settings });
-    const remark = () => (kernel.fallbackReason ? `fell back to cpu mode: ${kernel.fallbackReason}` : undefined);
-    if (!finish) return { call: kernel, remark };
-    if (settings.asyncMode) return { call: (...args) => kernel(...args).then(finish), remark };
-    return { call: (...args) => finish(kernel(...args)), remark };
+    const gpu = new GPU({ mode, functions: workload.functions });
+    const call = workload.program?.(gpu, settings) ?? kernelCall(gpu, workload, settings);
+    const remark = () => {
+      const reason = gpu.kernels.find((/** @type {any} */ kernel) => kernel.fallbackReason)?.fallbackReason;
+      return reason ? `fell back to cpu mode: ${reason}` : undefined;
+    };
+    return { call, remark };
   };
 }
 
-/**
- * Its results are the ones that all others are checked against.
- * @type {Contender}
- */
-const REFERENCE = { name: 'js', title: 'JavaScript', load: ({ plain }) => ({ call: plain }) };
+/** @type {Contender} */
+const PLAIN = {
+  name: 'js',
+  title: 'JavaScript',
+  load: ({ plain, trainPlainly }) => (trainPlainly ? trainer(trainPlainly, GPU_JS) : { call: plain }),
+};
+
+/** @type {Contender} */
+const CPU_MODE = { name: 'cpu', title: 'gpu.js cpu', isPeer: true, load: libraryLoader(GPU_JS, 'cpu') };
+
+// gpu.js uses its worker threads only for asynchronous calls.
+/** @type {Contender} */
+const WEBASM = {
+  name: 'webasm',
+  title: 'gpu.js webasm',
+  isPeer: true,
+  load: libraryLoader(GPU_JS, 'webasm', { asyncMode: true }),
+};
+
+/** @type {Contender} */
+const WEBASM_SYNC = { ...WEBASM, name: 'webasm-sync', load: libraryLoader(GPU_JS, 'webasm') };
 
 /** @type {Contender[]} */
 const CONTENDERS = [
-  { name: 'weft', title: 'Weft', load: kernelLoader('..') },
-  { name: 'cpu', title: 'gpu.js cpu', isPeer: true, load: kernelLoader('gpu.js', 'cpu') },
-  // gpu.js uses its worker threads only for asynchronous calls.
-  { name: 'webasm', title: 'gpu.js webasm', isPeer: true, load: kernelLoader('gpu.js', 'webasm', { asyncMode: true }) },
+  { name: 'weft', title: 'Weft', load: libraryLoader(WEFT) },
+  CPU_MODE,
+  WEBASM,
   {
     name: 'headlessgl',
     title: 'gpu.js headlessgl',
     isPeer: true,
     needsDisplay: true,
-    load: kernelLoader('gpu.js', 'headlessgl'),
+    load: libraryLoader(GPU_JS, 'headlessgl'),
   },
-  REFERENCE,
+  PLAIN,
 ];
 
-module.exports = { CONTENDERS, REFERENCE };
+/**
+ * The ways to run a column's workload, of which the fastest counts. Along a chain of short calls, webasm's threads can
+ * cost more than they gain.
+ * @param {Contender} contender
+ * @param {Workload} workload
+ */
+function waysOf(contender, { isChain }) {
+  return contender === WEBASM && isChain ? [WEBASM, WEBASM_SYNC] : [contender];
+}
+
+/**
+ * @param {Contender} contender
+ * @param {Workload} workload
+ */
+function takesPart(contender, { plain, trainPlainly }) {
+  return contender !== PLAIN || Boolean(plain ?? trainPlainly);
+}
+
+/**
+ * The one whose results all others are checked against.
+ * @param {Workload} workload
+ */
+function referenceFor(workload) {
+  return takesPart(PLAIN, workload) ? PLAIN : CPU_MODE;
+}
+
+module.exports = { CONTENDERS, WAYS: [...CONTENDERS, WEBASM_SYNC], referenceFor, takesPart, waysOf };

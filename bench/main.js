@@ -50,7 +50,8 @@ function main(args) {
     console.error(`${/** @type {Error} */ (error).message}\n\n${USAGE}`);
     return 2;
   }
-  if (contenders.some(({ isPeer }) => isPeer) && !installPeers()) return 1;
+  const needsPeers = contenders.some(({ isPeer }) => isPeer) || workloads.some(({ train }) => train);
+  if (needsPeers && !installPeers()) return 1;
 
   console.log(table.heading(args, contenders));
   const rows = workloads.map(workload => {

@@ -4,7 +4,7 @@
 
 const fs = require('node:fs');
 const v8 = require('node:v8');
-const { CONTENDERS } = require('./contenders');
+const { WAYS } = require('./contenders');
 const { WORKLOADS } = require('./workloads');
 
 /**
@@ -71,16 +71,17 @@ async function bestSample(call, args, callsPerSample) {
 /**
  * @param {string} workloadName
  * @param {string} contenderName
- * @param {boolean} isRepeated If not, the time is from before `require` to the first result.
+ * @param {boolean} isRepeated If not, the time is the first call's.
  * @returns {Promise<Report>}
  */
 async function measure(workloadName, contenderName, isRepeated) {
   const [workload] = WORKLOADS.filter(({ name }) => name === workloadName);
-  const [contender] = CONTENDERS.filter(({ name }) => name === contenderName);
+  const [contender] = WAYS.filter(({ name }) => name === contenderName);
   const args = workload.makeArguments();
 
-  const start = performance.now();
+  const beforeLoading = performance.now();
   const { call, remark } = contender.load(workload);
+  const start = workload.isFirstCall ? performance.now() : beforeLoading;
   const first = { result: await call(...args), ms: performance.now() - start };
 
   if (first.ms > LONG_CALL_MS) return { ms: first.ms, numbers: flatten(first.result), remark: 'timed only once' };

@@ -7,7 +7,7 @@ const os = require('node:os');
 const path = require('node:path');
 const v8 = require('node:v8');
 const { findFault } = require('./check');
-const { REFERENCE } = require('./contenders');
+const { referenceFor, takesPart, waysOf } = require('./contenders');
 
 /** @import { Contender } from './contenders' */
 /** @import { Report } from './measure' */
@@ -17,7 +17,7 @@ const { REFERENCE } = require('./contenders');
  * @typedef {object} Cell
  * @property {Contender} contender
  * @property {number} ms NaN if there is a fault.
- * @property {'failed' | 'wrong'} [fault]
+ * @property {'failed' | 'wrong' | 'none'} [fault]
  * @property {string} [remark]
  */
 
@@ -25,7 +25,10 @@ const { REFERENCE } = require('./contenders');
 
 const TIME_LIMIT_SECONDS = 60;
 const TIMED_OUT = 124; // the exit status of `timeout`
-const COLD_STARTS = 3;
+
+// A call that must be its process's first is timed in this many processes, or in fewer if they take this long.
+const FRESH_PROCESSES = 3;
+const ENOUGH_MS = 4000;
 
 /**
  * @param {Workload} workload
@@ -57,8 +60,15 @@ function runChild(workload, contender, manner) {
  * @param {Contender} contender
  */
 function runContender(workload, contender) {
-  if (!workload.isColdStart) return [runChild(workload, contender, 'repeat')];
-  return Array.from({ length: COLD_STARTS }, () => runChild(workload, contender, 'once'));
+  if (!workload.isColdStart && !workload.isFirstCall) {
+    return waysOf(contender, workload).map(way => runChild(workload, way, 'repeat'));
+  }
+  const start = performance.now();
+  const reports = [];
+  while (reports.length < FRESH_PROCESSES && performance.now() - start < ENOUGH_MS) {
+    reports.push(runChild(workload, contender, 'once'));
+  }
+  return reports.length === 1 ? [{ ...reports[0], remark: 'timed only once' }] : reports;
 }
 
 /**
@@ -85,13 +95,15 @@ function judge(workload, reports, expected) {
  * @returns {Row}
  */
 function measureRow(workload, contenders) {
-  const isTimed = contenders.includes(REFERENCE);
-  const references = isTimed ? runContender(workload, REFERENCE) : [runChild(workload, REFERENCE, 'once')];
+  const standard = referenceFor(workload);
+  const isTimed = contenders.includes(standard);
+  const references = isTimed ? runContender(workload, standard) : [runChild(workload, standard, 'once')];
   const [reference] = references;
   if ('error' in reference) throw new Error(`The reference for ${workload.name} failed: ${reference.error}`);
 
   const cells = contenders.map(contender => {
-    const reports = contender === REFERENCE ? references : runContender(workload, contender);
+    if (!takesPart(contender, workload)) return { contender, ms: NaN, fault: /** @type {const} */ ('none') };
+    const reports = contender === standard ? references : runContender(workload, contender);
     return { contender, ...judge(workload, reports, reference.numbers) };
   });
   return { workload, cells };

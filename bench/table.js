@@ -46,7 +46,8 @@ function heading(args, contenders) {
   const titles = [...contenders.map(({ title }) => title), RATIO_TITLE];
   return [
     `\`${command}\` on ${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${process.versions.node}.`,
-    'Each time is the best of its runs, from call to result. Every result is checked against plain JavaScript.',
+    'Each time is the best of its runs, from call to result. Every result is checked against plain JavaScript,',
+    'or against gpu.js\'s cpu mode where there is none.',
     '',
     join(['Workload'.padEnd(TITLE_WIDTH), ...titles.map(title => title.padStart(widthOf(title)))]),
     join(['-'.repeat(TITLE_WIDTH), ...titles.map(title => ':'.padStart(widthOf(title), '-'))]),
