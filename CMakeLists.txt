@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(weft VERSION 0.1.0 LANGUAGES C)
+project(weft VERSION 2.25.0 LANGUAGES C)
 
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 option(WEFT_BUILD_ADDON "Build the Node addon, weft.node" ON)

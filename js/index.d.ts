@@ -429,6 +429,8 @@ declare namespace weft {
   export type PipelineFunction<Constants = any> = (this: { constants: Constants }, ...args: any[]) => unknown;
   export type PipelineResult = KernelOutput | KernelOutput[] | { [key: string]: KernelOutput };
 
+  export interface IPipeline extends IPipelineRunShortcut {}
+
   export interface IPipelineRunShortcut {
     (...args: KernelVariable[]): Promise<any>;
     readonly executorKind: string;
