@@ -1,2 +1,4 @@
-add_executable(matrix-product matrix-product.c)
-target_link_libraries(matrix-product PRIVATE weft)
+foreach(name diffusion matrix-product)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE weft)
+endforeach()
