@@ -3,11 +3,13 @@
 
 WERROR ?= OFF
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DWEFT_WERROR=$(WERROR)
-CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc)
+CTEST = ctest --output-on-failure --no-tests=error --timeout 600 --parallel $(shell nproc)
 OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
-C_FILES = $(shell find include src bindings examples tests -name '*.[ch]')
+C_FILES = $(shell find include src bindings examples tests -name '*.[ch]' -not -path '*/node_modules/*')
+NODE_PACKAGES = node_modules/.package-lock.json tests/js/peers/node_modules/.package-lock.json
 
-.PHONY: build demo bench test test-c test-sanitize test-js fuzz fuzz-source lint format clean build-tests lint-tools
+.PHONY: build demo bench fuzz fuzz-source lint format clean build-tests build-sanitize lint-tools
+.PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
 .NOTPARALLEL:
 
 build:
@@ -21,25 +23,40 @@ demo: build
 bench: build
 	bench/run
 
-test: test-c test-js test-sanitize
+test: test-release test-sanitize
+
+# The C tests, the TSan test and the Node tests in one schedule. The next three targets are parts of it.
+test-release: build-tests $(NODE_PACKAGES)
+	$(CTEST) --test-dir build
+
+test-c: build-tests
+	$(CTEST) --test-dir build --label-exclude node
+
+test-threads: build-tests
+	$(CTEST) --test-dir build --tests-regex '^threads$$'
+
+test-js: build-tests $(NODE_PACKAGES)
+	$(CTEST) --test-dir build --label-regex node
+
+# The C tests, and the Node tests of the API, under ASan and UBSan. These do not see into generated code, so most
+# runs that only vary the kernel are left out.
+test-sanitize: build-sanitize $(NODE_PACKAGES)
+	$(CTEST) --test-dir build-sanitize \
+		--exclude-regex '1-thread|^js/(cases|dev-cases|examples|generated|tools|typings)$$|^math/'
+
+# Every Node test under ASan and UBSan.
+test-js-sanitize: build-sanitize $(NODE_PACKAGES)
+	$(CTEST) --test-dir build-sanitize --label-regex node
 
 build-tests:
 	@scripts/install-packages test
 	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=ON
 	cmake --build build
 
-test-c: build-tests
-	$(CTEST) --test-dir build
-
-test-js: build-tests node_modules/.package-lock.json
-	node --test tests/js/*.test.js tests/math/*.test.js
-
-# Sanitizers do not see into generated code, so two of the runs that only vary it are left out.
-test-sanitize:
+build-sanitize:
 	@scripts/install-packages test
-	$(CONFIGURE) -B build-sanitize -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_ADDON=OFF -DWEFT_BUILD_EXAMPLES=OFF
+	$(CONFIGURE) -B build-sanitize -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_ADDON=ON -DWEFT_BUILD_EXAMPLES=ON
 	cmake --build build-sanitize
-	$(CTEST) --test-dir build-sanitize --exclude-regex 'cases-(1-thread|avx2)'
 
 # Generated kernels, on this CPU and on older ones. Each run ends at COUNT kernels or after SECONDS.
 fuzz: SEED ?= $(shell date +%s)
@@ -61,13 +78,17 @@ fuzz-source:
 	build-fuzz/source_fuzzer -dict=tests/fuzz/source/words.dict -max_len=2048 -timeout=30 \
 		-max_total_time=$(SECONDS) -artifact_prefix=build-fuzz/ build-fuzz/corpus
 
+# The analyser is nearly all of clang-tidy's time, most of it in functions with more paths than any budget covers.
+# The default budget is 225,000 nodes a function.
+lint: ANALYZER_NODES ?= 50000
 lint: lint-tools node_modules/.package-lock.json
 	clang-format-19 --dry-run --Werror $(C_FILES)
 	npx eslint --max-warnings 0
 	npx tsc
 	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=ON
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 1 -P $(shell nproc) clang-tidy-19 --quiet -p build \
-		--extra-arg=-UNDEBUG --extra-arg=-fno-caret-diagnostics
+		--extra-arg=-UNDEBUG --extra-arg=-fno-caret-diagnostics \
+		$(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES))
 
 format: lint-tools node_modules/.package-lock.json
 	clang-format-19 -i $(C_FILES)
@@ -79,6 +100,10 @@ lint-tools:
 node_modules/.package-lock.json: package-lock.json
 	@scripts/install-packages test
 	npm ci --ignore-scripts
+
+tests/js/peers/node_modules/.package-lock.json: tests/js/peers/package-lock.json
+	@scripts/install-packages test
+	npm ci --prefix tests/js/peers
 
 clean:
 	rm -rf build build-sanitize build-fuzz

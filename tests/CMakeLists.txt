@@ -34,24 +34,36 @@ endforeach()
 target_sources(threads_test PRIVATE c/api/support.c)
 if(NOT WEFT_SANITIZE)
     weft_sources(shared_by_threads base runtime backend/interp)
-    target_sources(threads_test PRIVATE ${shared_by_threads} ../src/backend/cpu/cpu.c ../src/backend/cpu/pool.c)
-    target_link_libraries(threads_test PRIVATE weft_llvm)
-    target_compile_options(threads_test PRIVATE -fsanitize=thread -O1 -g1)
-    target_link_options(threads_test PRIVATE -fsanitize=thread)
-    # Else clang-tidy would check those files twice.
-    set_target_properties(threads_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    add_library(weft_tsan OBJECT ${shared_by_threads} ../src/backend/cpu/cpu.c ../src/backend/cpu/pool.c)
+    target_link_libraries(weft_tsan PRIVATE weft_core weft_llvm)
+    target_compile_options(weft_tsan PUBLIC -fsanitize=thread -O1 -g1)
+    target_link_options(weft_tsan PUBLIC -fsanitize=thread)
+    # Else clang-tidy would check these files twice.
+    set_target_properties(weft_tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_link_libraries(threads_test PRIVATE weft_tsan)
 endif()
 
-# Runs the kernel cases as the test `name`, with any further arguments added to the environment.
+# Runs the kernel cases as the test `name`, with any further arguments added to the environment. CTest starts the tests
+# that cost most first; the unit is about a second.
 function(weft_add_cases name)
     add_test(NAME ${name} COMMAND cases_test ${CMAKE_CURRENT_SOURCE_DIR}/cases)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77 COST 15)
 endfunction()
 
+# Few cases are large enough to be shared out, so a thread count gets a run of its own only where there is no other.
 weft_add_cases(cases)
-weft_add_cases(cases-1-thread WEFT_THREADS=1)
-weft_add_cases(cases-5-threads WEFT_THREADS=5)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    weft_add_cases(cases-sse WEFT_CPU=x86-64-v2)
-    weft_add_cases(cases-avx2 WEFT_CPU=x86-64-v3)
+    weft_add_cases(cases-sse-5-threads WEFT_CPU=x86-64-v2 WEFT_THREADS=5)
+    weft_add_cases(cases-avx2-1-thread WEFT_CPU=x86-64-v3 WEFT_THREADS=1)
+else()
+    weft_add_cases(cases-5-threads WEFT_THREADS=5)
+    weft_add_cases(cases-1-thread WEFT_THREADS=1)
+endif()
+
+if(WEFT_BUILD_EXAMPLES)
+    add_test(NAME diffusion COMMAND diffusion)
+    set_tests_properties(diffusion PROPERTIES PASS_REGULAR_EXPRESSION "^1 8 28 56 70 56 28 8 1\n$")
+endif()
+if(WEFT_BUILD_ADDON AND NOT WEFT_SANITIZE MATCHES thread)
+    include(../cmake/node-tests.cmake)
 endif()

@@ -33,8 +33,7 @@ static weft_value pairs_at(float *data, size_t width) {
 
 TEST(definitions_of_one_text_truncate_as_each_says) {
     static const struct {
-        unsigned flags;
-        uint64_t integer_parameters;
+        unsigned flags, integer_parameters;
         float expected;
     } ways[] = {
         {0, 0, -4.375f}, {0, 1, -3.5f}, {0, 2, -2.5f}, {0, 3, -2}, {WEFT_FUNCTION_RETURNS_INTEGER, 0, -4}};

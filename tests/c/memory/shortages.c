@@ -21,12 +21,15 @@ TEST(compiling_and_running) {
     sweep_warm(run_one_kernel);
 }
 
+/* As "js" it has a version for whole elements and one for any. */
+static const char LOOKUP_SOURCE[] = "function (a) { return a[a[this.thread.x] + 1]; }";
+
 static const char *format, *expected_text;
 
 static void emit_text(objects *made) {
     const float in[] = {1, 2, 3};
     weft_value array = FLOATS(in);
-    STEP(weft_kernel_create(device, DOUBLE_SOURCE, &made->kernels[0], error));
+    STEP(weft_kernel_create(device, LOOKUP_SOURCE, &made->kernels[0], error));
     STEP(weft_kernel_emit(made->kernels[0], &array, 1, &array.as.array, format, &made->text, error));
     assert_string_equal(made->text, expected_text);
 }
@@ -35,7 +38,7 @@ static void sweep_format(const char *name) {
     const float in[] = {1, 2, 3};
     weft_value array = FLOATS(in);
     char *text = NULL;
-    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
+    weft_kernel *kernel = make_kernel(LOOKUP_SOURCE);
     assert_ok(weft_kernel_emit(kernel, &array, 1, &array.as.array, name, &text, error));
     format = name;
     expected_text = text;

@@ -1,0 +1,22 @@
+# Each Node test file is a test of CTest's, such as js/textures, so that one schedule keeps every core busy.
+
+set(node_environment WEFT_ADDON=$<TARGET_FILE:weft_addon>)
+if(WEFT_SANITIZE MATCHES address)
+    # Node is not built with ASan, whose runtime must be the first library in the process. A smaller quarantine lets
+    # tests see that memory stays flat.
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+                    OUTPUT_VARIABLE asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    list(APPEND node_environment LD_PRELOAD=${asan_runtime} ASAN_OPTIONS=quarantine_size_mb=16
+         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_LIST_DIR}/node-leaks.txt:print_suppressions=0)
+endif()
+
+file(GLOB node_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} js/*.test.js math/*.test.js)
+foreach(file IN LISTS node_tests)
+    string(REPLACE .test.js "" name ${file})
+    add_test(NAME ${name} COMMAND ${WEFT_NODE} --test-reporter=spec tests/${file}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${node_environment}" LABELS node)
+endforeach()
+
+set_tests_properties(js/tools PROPERTIES COST 60)
+set_tests_properties(js/generated js/cases PROPERTIES COST 12)
