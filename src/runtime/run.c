@@ -115,9 +115,10 @@ static weft_status export_script(weft_kernel *kernel, weft_value arguments, weft
 
 weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                              const weft_array *result, const char *format, char **text, weft_error *error) {
-    if (!format || !text)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The format or the place for the text is NULL");
-    if (kernel && result && strcmp(format, "js") == 0)
+    if (!kernel || !result || !format || !text)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The kernel, the output, the format or the place for the text is NULL");
+    if (strcmp(format, "js") == 0)
         return export_script(kernel, weft_list_of(arguments, argument_count), *result, text, error);
     WEFT_TRY(prepare(kernel, weft_list_of(arguments, argument_count), result, error));
     const weft_interface *interface = &kernel->variant->interface;
