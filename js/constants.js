@@ -3,16 +3,25 @@
 const { declaredType } = require('./declared-types');
 const engine = require('./engine');
 const { Frame } = require('./frame');
+const { Texture } = require('./texture');
 const { writeConstants } = require('./values');
 
 /** @import { Handle } from './engine' */
 /** @import { Owner } from './kernel' */
 /** @import { Storage } from './storage' */
-/** @import { Texture } from './texture' */
 
-/** Keeps the engine's copy of a kernel's constants up to date. */
+/**
+ * Keeps the engine's copy of a kernel's constants up to date. As in gpu.js, the user's object is read at the first
+ * call after it is set, and from then on only for its textures.
+ */
 class Constants {
-  isStale = true;
+  wereSet = true;
+  /** @type {Record<string, unknown>} */
+  #values = {};
+  /** gpu.js's cpu mode sees changes made inside a constant, so there the engine's copy is never up to date. */
+  #mayChange = false;
+  /** @type {string[]} */
+  #textureNames = [];
   /**
    * Holding a texture's storage makes its kernel move it to another before it overwrites it, which shows here.
    * @type {{ texture: Texture, storage: Storage }[]}
@@ -24,33 +33,63 @@ class Constants {
    * @param {Owner} owner
    */
   update(kernel, owner) {
-    for (const { texture, storage } of this.#textures) this.isStale ||= texture.texture !== storage;
-    if (this.isStale) this.#send(kernel, owner);
+    if (this.wereSet) this.#send(kernel, owner, { ...owner.settings.constants });
+    else if (this.#mayChange || this.#textures.length > 0) this.#refresh(kernel, owner);
+  }
+
+  /**
+   * The textures, with the storage that the engine has for each.
+   * @returns {readonly { texture: Texture, storage: Storage }[]}
+   */
+  get textures() {
+    return this.#textures;
   }
 
   release() {
-    for (const { storage } of this.#textures.splice(0)) storage.release();
+    for (const { storage } of this.#textures) storage.release();
+    this.#textures = [];
   }
 
   /**
    * @param {Handle} kernel
    * @param {Owner} owner
    */
-  #send(kernel, { mode, settings }) {
-    const constants = settings.constants ?? {};
+  #refresh(kernel, owner) {
+    let values = this.#values;
+    for (const name of this.#textureNames) {
+      const given = owner.settings.constants?.[name];
+      if (given !== values[name] && given instanceof Texture) values = { ...values, [name]: given };
+    }
+    const isStale = this.#mayChange || values !== this.#values || this.#textures.some(hasMoved);
+    if (isStale) this.#send(kernel, owner, values);
+  }
+
+  /**
+   * @param {Handle} kernel
+   * @param {Owner} owner
+   * @param {Record<string, unknown>} values
+   */
+  #send(kernel, { mode, settings }, values) {
     const declared = Object.entries(settings.constantTypes ?? {});
     const types = new Map(declared.map(([name, type]) => [name, declaredType(type)]));
     const textures = Frame.use(frame => {
       frame.addHandle(kernel);
-      const found = writeConstants(frame, constants, types, mode);
+      const found = writeConstants(frame, values, types, mode);
       engine.setConstants(frame);
       return found.map(texture => ({ texture, storage: texture.texture.retain() }));
     });
     this.release();
+    this.#values = values;
     this.#textures = textures;
-    // gpu.js's cpu mode sees changes made inside a constant, so there the engine's copy is never up to date.
-    this.isStale = mode.cpu && Object.values(constants).some(value => typeof value === 'object');
+    this.#textureNames = Object.keys(values).filter(name => values[name] instanceof Texture);
+    this.#mayChange = mode.cpu && Object.values(values).some(value => typeof value === 'object');
+    this.wereSet = false;
   }
+}
+
+/** @param {{ texture: Texture, storage: Storage }} held */
+function hasMoved({ texture, storage }) {
+  return texture.texture !== storage;
 }
 
 module.exports = { Constants };

@@ -74,9 +74,9 @@ class Delivery {
     return this.#shape(results);
   }
 
-  /** Forgets arrays that a task is still writing, which nobody may see yet. */
-  forgetArrays() {
-    if (!this.#givesTextures && !this.#isGraphical) [this.#places, this.#latest] = [[], []];
+  /** Arrays must be kept from the user until they are filled. Whatever reads a texture waits for it. */
+  get isOfArrays() {
+    return !this.#givesTextures && !this.#isGraphical;
   }
 
   /** The last call's result, again. */

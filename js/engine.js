@@ -60,9 +60,10 @@
  * @property {(frame: Frame) => number[]} prepare
  *   Compiles a call, followed by a kernel's grid, and gives the components in a cell of each result.
  * @property {(frame: Frame) => string} emit The frame is as for `prepare`, followed by the format.
- * @property {(frame: Frame) => void} run Runs a call, followed by its results.
+ * @property {(frame: Frame) => void} run Runs a kernel's call, followed by its results.
  * @property {<T>(frame: Frame, results: unknown, finish: () => T) => Promise<T>} submit
- *   The same in the background. `results` holds their arrays, which nobody may touch until `finish` is called.
+ *   The same in the background, for a plan too. `results` holds their arrays, which nobody may touch until
+ *   `finish` is called.
  * @property {<T>(finish: () => T) => Promise<T>} inTurn Calls `finish` once all earlier submissions have settled.
  *
  * @property {(bytes: number) => ArrayBuffer} allocate Fresh storage, whose contents are unspecified.

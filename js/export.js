@@ -10,7 +10,7 @@ const arrays = require('./exported/arrays');
 const factory = require('./exported/factory');
 const images = require('./exported/images');
 const results = require('./exported/results');
-const { seedBits } = require('./program');
+const { seedBits } = require('./seed');
 const randomKey = require('./random-key');
 const { argumentRange, parameterNames, signatureOf } = require('./signature');
 

@@ -57,11 +57,13 @@ function survey(list, level, found) {
 }
 
 /**
+ * What arithmetic makes of an element, so that an array may be partly filled, or come from a text file.
  * @param {unknown} element
  * @param {number} index
  */
-function booleanAsNumber(element, index) {
-  if (typeof element === 'boolean') return element ? 1 : 0;
+function asNumber(element, index) {
+  if (typeof element === 'boolean' || element === undefined || element === null) return Number(element);
+  if (typeof element === 'string' && !Number.isNaN(Number(element))) return Number(element);
   const expected = isList(element) ? 'its neighbours are numbers' : 'an element must be a number or a boolean';
   throw ValueError.within(new ValueError(`is ${describe(element)}, but ${expected}`), `[${index}]`);
 }
@@ -74,11 +76,8 @@ function booleanAsNumber(element, index) {
 function copyElements(row, block, offset) {
   const { data } = block;
   for (let index = 0, { length } = row; index < length; index++) {
-    const element = row[index];
-    if (typeof element !== 'number') {
-      data[offset + index] = booleanAsNumber(element, index);
-      continue;
-    }
+    const given = row[index];
+    const element = typeof given === 'number' ? given : asNumber(given, index);
     data[offset + index] = element;
     if (Math.abs(element) > EXACT_IN_FLOAT32 && data[offset + index] !== element && Number.isInteger(element)) {
       block.flags |= ROUNDED;

@@ -14,6 +14,13 @@ const { addedFunction, addedFunctions, mappedFunctions, nativeFunction, nativeFu
 /** @import { Callable } from './callable' */
 /** @import { AddedFunction, FunctionEntry, FunctionRecord, FunctionSettings, NativeFunction } from './source' */
 
+// A loop that never yields may destroy any number of GPUs. All but the latest are left to the garbage collector.
+const MAX_AWAITING = 32;
+/** @type {Set<GPU>} */
+const awaitingDestruction = new Set();
+/** @type {Promise<void> | null} */
+let nextDestruction = null;
+
 /** Makes kernels on one device, and holds what they share. */
 class GPU {
   /**
@@ -140,10 +147,28 @@ class GPU {
   }
 
   /** Destroys every pipeline and kernel, on a later tick: gpu.js programs go on using them until they next yield. */
-  async destroy() {
+  destroy() {
+    awaitingDestruction.add(this);
+    if (awaitingDestruction.size > MAX_AWAITING) {
+      const [oldest] = awaitingDestruction;
+      awaitingDestruction.delete(oldest);
+      oldest.kernels.length = 0;
+    }
+    return nextDestruction ??= GPU.#destroyAwaiting();
+  }
+
+  static async #destroyAwaiting() {
     await new Promise(resolve => setTimeout(resolve));
-    await Promise.all(this.#pipelines.splice(0).map(reference => reference.deref()?.destroy()));
-    for (const kernel of this.kernels.splice(0)) kernel.destroy();
+    const gpus = [...awaitingDestruction];
+    awaitingDestruction.clear();
+    nextDestruction = null;
+    await Promise.all(gpus.flatMap(gpu => gpu.#pipelines.splice(0).map(reference => reference.deref()?.destroy())));
+    for (const kernel of gpus.flatMap(gpu => gpu.kernels.splice(0))) kernel.destroy();
+  }
+
+  /** With a tag of its own it is not taken for plain data, which frameworks such as Vue wrap in a Proxy. */
+  get [Symbol.toStringTag]() {
+    return 'GPU';
   }
 
   static get isGPUSupported() {

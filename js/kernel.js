@@ -8,6 +8,7 @@ const { exportKernel } = require('./export');
 const { inferredType } = require('./inferred-types');
 const { fromJSON, isStoredKernel, toJSON } = require('./json');
 const { modeNamed, openDeviceFor } = require('./modes');
+const { isRecord } = require('./objects');
 const { Program } = require('./program');
 const { readBack } = require('./read-back');
 const { isRecording } = require('./recording');
@@ -103,6 +104,11 @@ class Kernel {
     this.#owner = { kernel: this, gpu, mode, device, source: text, original, settings: read };
   }
 
+  /** See GPU's. */
+  get [Symbol.toStringTag]() {
+    return 'Kernel';
+  }
+
   get gpu() {
     return this.#owner.gpu;
   }
@@ -156,6 +162,16 @@ class Kernel {
       throw new Error('Resizing a kernel with dynamicOutput: false is not possible');
     }
     return this.#set('output', output);
+  }
+
+  /**
+   * Once the kernel is built, a constant that is left out keeps its value: in gpu.js it has been compiled in.
+   * @param {unknown} constants
+   */
+  setConstants(constants) {
+    const earlier = (this.built && this.#owner.settings.constants) || {};
+    const isPartial = isRecord(constants) && Object.keys(earlier).some(name => !(name in constants));
+    return this.#set('constants', isPartial ? { ...earlier, ...constants } : constants);
   }
 
   /** @param {unknown} flag */
@@ -292,6 +308,7 @@ class Kernel {
       if (program.components > 0) this.#noteCall(values);
       return result;
     } catch (error) {
+      if (isRecording()) throw error;
       return Promise.reject(error);
     }
   }

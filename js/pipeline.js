@@ -64,8 +64,12 @@ class Plan {
     });
   }
 
+  get isStale() {
+    return this.#recording.isStale;
+  }
+
   destroy() {
-    engine.empty(this.#recording.plan);
+    this.#recording.destroy();
   }
 
   /**
@@ -133,6 +137,7 @@ function createPipeline(gpu, mode, orchestration, settings) {
     if (isRecording()) throw new Error('a pipeline cannot be called inside another; call its function instead');
     try {
       if (isDestroyed) throw new Error('pipeline has been destroyed');
+      if (plan?.isStale) forget();
       plan ??= record(Math.max(values.length, /** @type {Function} */ (orchestration).length));
       pipeline.backend = mode.backend;
       return plan.submit(values);

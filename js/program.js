@@ -1,59 +1,32 @@
 'use strict';
 
 const { isResultInUse } = require('./combine');
-const { Constants } = require('./constants');
-const { declaredType, returnedComponents } = require('./declared-types');
-const { sendFunctions } = require('./definitions');
 const { Delivery } = require('./delivery');
 const engine = require('./engine');
+const { EngineKernel } = require('./engine-kernel');
 const { Frame, IMAGE } = require('./frame');
 const { flipRows } = require('./images');
+const { checkReturnType } = require('./output');
 const { currentRecording } = require('./recording');
-const { countCells } = require('./sizes');
 const { Surface } = require('./surface');
-const { writeArguments } = require('./values');
 
-/** @import { DeclaredType } from './declared-types' */
-/** @import { DeviceHandle } from './engine' */
 /** @import { Owner } from './kernel' */
 /** @import { Recording } from './recording' */
 /** @import { Settings } from './settings' */
 
-const MAX_LOOP_LIMIT = 2 ** 32 - 1;
-
-/** @type {(keyof Settings)[]} */
-const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels'];
-
-// Taken now, because a pipeline that is recording forbids it.
-const { random } = Math;
-
-/**
- * A whole seed gives the stream that it gives in C. Any other counts by its bits.
- * @param {number} seed
- */
-function seedBits(seed) {
-  return Number.isInteger(seed) ? BigInt(seed) : new BigUint64Array(Float64Array.of(seed).buffer)[0];
-}
-
-/** The engine's side of a kernel. It keeps the engine in step with the settings, and runs it. */
+/** Runs a kernel as compiled code. */
 class Program {
   #owner;
-  #handle;
-  #constants = new Constants();
+  #kernel;
   #surface;
-
-  #settingsStale = true;
-  #functionsStale = true;
-  #seedStale;
-
-  /** @type {number[]} */
-  #sizes = [];
-  /** @type {(DeclaredType | undefined)[]} */
-  #argumentTypes = [];
   /** @type {Delivery | null} */
   #delivery = null;
   #deliveryKey = '';
-  #deliveryStale = true;
+  /**
+   * The kernel's `sizes` when the delivery was last found to fit.
+   * @type {number[] | null}
+   */
+  #preparedSizes = null;
 
   #readPicture = () => {
     const picture = this.#delivery?.picture;
@@ -64,9 +37,8 @@ class Program {
   /** @param {Owner} owner */
   constructor(owner) {
     this.#owner = owner;
-    this.#handle = engine.createKernel(/** @type {DeviceHandle} */ (owner.device), owner.source);
+    this.#kernel = new EngineKernel(owner);
     this.#surface = new Surface(owner);
-    this.#seedStale = owner.settings.randomSeed !== null;
   }
 
   /** Of a cell of the last result, or 0 before there is one. */
@@ -88,10 +60,7 @@ class Program {
 
   /** @param {keyof Settings} name */
   settingChanged(name) {
-    if (name === 'constants' || name === 'constantTypes') this.#constants.isStale = true;
-    else if (name === 'randomSeed') this.#seedStale = true;
-    else this.#settingsStale = true;
-    if (FUNCTION_SETTINGS.includes(name)) this.#functionsStale = true;
+    this.#kernel.settingChanged(name);
     if (name === 'subKernels') this.#deliveryKey = '';
   }
 
@@ -161,7 +130,7 @@ class Program {
   async getPixelsAsync(flip) {
     const picture = this.#delivery?.picture?.retain();
     if (!picture) return this.getPixels(flip);
-    const height = this.#sizes[1];
+    const height = this.#kernel.sizes[1];
     return engine.inTurn(() => {
       const pixels = picture.read();
       picture.release();
@@ -171,8 +140,7 @@ class Program {
 
   destroy() {
     this.#delivery?.close();
-    this.#constants.release();
-    engine.empty(this.#handle);
+    this.#kernel.destroy();
   }
 
   #lastDelivery() {
@@ -185,11 +153,12 @@ class Program {
    * @param {unknown[]} values
    */
   #beginCall(values) {
-    this.#update();
+    const kernel = this.#kernel;
+    kernel.update();
+    if (this.#owner.settings.graphical) this.#surface.begin(kernel.sizes[0], kernel.sizes[1]);
     const frame = Frame.acquire();
     try {
-      frame.addHandle(this.#handle);
-      writeArguments(frame, values, this.#argumentTypes, this.#owner.mode, this.#owner.source);
+      kernel.write(frame, values);
     } catch (error) {
       frame.release();
       throw error;
@@ -221,7 +190,7 @@ class Program {
    */
   #compute(frame, values, isAsync) {
     const { mode, settings: { pipeline, graphical, immutable } } = this.#owner;
-    const assumed = this.#delivery && !this.#deliveryStale ? this.#delivery : this.#prepare(frame);
+    const assumed = (this.#preparedSizes === this.#kernel.sizes && this.#delivery) || this.#prepare(frame);
     // The user could detach arrays that are theirs while a task writes to them, so a task gets fresh ones.
     const isMutable = pipeline && (mode.textures || (mode.cpu && !isAsync && !graphical))
       ? !immutable && !isResultInUse(this)
@@ -258,6 +227,7 @@ class Program {
    * @param {boolean} isMutable
    */
   #submit(frame, delivery, places, isMutable) {
+    if (delivery.isOfArrays) return engine.submit(frame, places, () => delivery.end(places, false));
     const promise = engine.submit(frame, places, () => {
       if (picture) this.#surface.paint(() => picture.read());
       picture?.release();
@@ -266,7 +236,6 @@ class Program {
     const result = delivery.end(places, isMutable);
     const picture = delivery.picture?.retain();
     if (picture) this.#surface.keep(this.#readPicture);
-    delivery.forgetArrays();
     return promise;
   }
 
@@ -274,7 +243,7 @@ class Program {
   #addGrid(frame) {
     const { graphical, subKernels } = this.#owner.settings;
     frame.addCount(1 + (subKernels?.length ?? 0));
-    frame.addGrid({ sizes: this.#sizes, components: graphical ? 4 : 1, flags: graphical ? IMAGE : 0 });
+    frame.addGrid({ sizes: this.#kernel.sizes, components: graphical ? 4 : 1, flags: graphical ? IMAGE : 0 });
   }
 
   /**
@@ -287,18 +256,15 @@ class Program {
     this.#addGrid(frame);
     const components = engine.prepare(frame);
     frame.rewind();
-    const { returnType, graphical, pipeline, precision, optimizeFloatMemory } = settings;
-    if (returnType !== null && !graphical && returnedComponents(returnType) !== components[0]) {
-      const actual = components[0] === 1 ? 'a number' : `an Array(${components[0]})`;
-      throw new Error(`returnType is '${returnType}', but the kernel returns ${actual}`);
-    }
-    const key = [this.#sizes, components, graphical, pipeline, precision, optimizeFloatMemory].join(' ');
+    checkReturnType(settings, components[0]);
+    const { graphical, pipeline, precision, optimizeFloatMemory } = settings;
+    const key = [this.#kernel.sizes, components, graphical, pipeline, precision, optimizeFloatMemory].join(' ');
     if (!this.#delivery || key !== this.#deliveryKey) {
       this.#delivery?.close();
-      this.#delivery = new Delivery(this.#owner, this.#sizes, components);
+      this.#delivery = new Delivery(this.#owner, this.#kernel.sizes, components);
       this.#deliveryKey = key;
     }
-    this.#deliveryStale = false;
+    this.#preparedSizes = this.#kernel.sizes;
     return this.#delivery;
   }
 
@@ -308,43 +274,16 @@ class Program {
    */
   #record(recording, values) {
     recording.admit(this.#owner);
-    this.#update();
+    const kernel = this.#kernel;
+    kernel.update();
+    recording.watch(kernel.constants.textures);
     return Frame.use(frame => {
       frame.addHandle(recording.plan);
-      frame.addHandle(this.#handle);
-      writeArguments(frame, values, this.#argumentTypes, this.#owner.mode, this.#owner.source);
-      frame.addGrid({ sizes: this.#sizes, components: 1, flags: 0 });
-      return recording.resultOf(engine.addStep(frame), this.#sizes);
+      kernel.write(frame, values);
+      frame.addGrid({ sizes: this.#kernel.sizes, components: 1, flags: 0 });
+      return recording.resultOf(engine.addStep(frame), this.#kernel.sizes);
     });
-  }
-
-  #update() {
-    const { settings } = this.#owner;
-    if (this.#settingsStale) this.#sendSettings();
-    if (this.#functionsStale) {
-      engine.clearFunctions(this.#handle);
-      sendFunctions(this.#handle, this.#owner);
-      this.#functionsStale = false;
-    }
-    if (this.#seedStale) engine.setSeed(this.#handle, seedBits(settings.randomSeed ?? random()));
-    this.#seedStale = false;
-    this.#constants.update(this.#handle, this.#owner);
-    if (settings.graphical) this.#surface.begin(this.#sizes[0], this.#sizes[1]);
-  }
-
-  #sendSettings() {
-    const { mode: { cpu }, settings } = this.#owner;
-    const { output, graphical, argumentTypes, dynamicOutput, dynamicArguments, loopMaxIterations } = settings;
-    if (!output) throw new Error('the kernel has no output; give it a size with setOutput([x, y, z])');
-    countCells(output, 'output', 1);
-    if (graphical && output.length !== 2) throw new Error('Output must have 2 dimensions on graphical mode');
-    this.#sizes = [...output];
-    this.#argumentTypes = Array.from(argumentTypes ?? [], name => (name ? declaredType(name) : undefined));
-    const loopLimit = Math.min(Math.ceil(loopMaxIterations), MAX_LOOP_LIMIT);
-    engine.setOptions(this.#handle, { float64: cpu, likeCpuMode: cpu, dynamicOutput, dynamicArguments, loopLimit });
-    this.#settingsStale = false;
-    this.#deliveryStale = true;
   }
 }
 
-module.exports = { FUNCTION_SETTINGS, Program, seedBits };
+module.exports = { Program };

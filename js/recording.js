@@ -7,6 +7,8 @@ const engine = require('./engine');
 /** @import { DeviceHandle } from './engine' */
 /** @import { Frame } from './frame' */
 /** @import { Owner } from './kernel' */
+/** @import { Storage } from './storage' */
+/** @import { Texture } from './texture' */
 
 /**
  * What a placeholder stands for: an argument of the pipeline, or the result of a step.
@@ -47,6 +49,11 @@ class Recording {
    * @type {{ argument: number, type: DeclaredType | undefined }[]}
    */
   inputs = [];
+  /**
+   * The textures among the kernels' constants, with the storage that each had, which is held here.
+   * @type {Map<Texture, Storage>}
+   */
+  #textures = new Map();
   /** @type {Map<string, number>} */
   #inputIndices = new Map();
   #gpu;
@@ -85,6 +92,24 @@ class Recording {
     if (gpu !== this.#gpu) throw new Error('pipelines can only call kernels created by the same GPU instance');
     if (settings.graphical) throw new Error('graphical kernels are not supported inside pipelines');
     if (settings.subKernels) throw new Error('kernel maps are not supported inside pipelines');
+  }
+
+  /** @param {readonly { texture: Texture, storage: Storage }[]} textures */
+  watch(textures) {
+    for (const { texture, storage } of textures) {
+      if (!this.#textures.has(texture)) this.#textures.set(texture, storage.retain());
+    }
+  }
+
+  /** Whether a texture that is a constant has been overwritten since. */
+  get isStale() {
+    for (const [texture, storage] of this.#textures) if (texture.texture !== storage) return true;
+    return false;
+  }
+
+  destroy() {
+    for (const storage of this.#textures.values()) storage.release();
+    engine.empty(this.plan);
   }
 
   /**

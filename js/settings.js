@@ -230,4 +230,7 @@ function readSettings(layers, source) {
   return settings;
 }
 
-module.exports = { SETTING_NAMES, UNSET, acceptSettings, readSetting, readSettings };
+/** @type {(keyof Settings)[]} */
+const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels'];
+
+module.exports = { FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, readSetting, readSettings };

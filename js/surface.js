@@ -74,7 +74,8 @@ class Surface {
   /** @param {boolean} [flip] Whether the first row is `thread.y = 0`, the bottom of the picture. */
   getPixels(flip) {
     if (!this.#owner.settings.graphical) throw new Error('getPixels needs a graphical kernel; set graphical: true');
-    if (!this.#read) throw new Error('the kernel has drawn nothing yet; call it before getPixels');
+    if (!this.#width) throw new Error('the kernel has drawn nothing yet; call it before getPixels');
+    if (!this.#read) return new Uint8ClampedArray(this.#width * this.#height * 4);
     return flip ? flipRows(this.#read(), this.#height) : this.#read();
   }
 }

@@ -73,6 +73,11 @@ class Texture {
     this.#isDeleted = true;
   }
 
+  /** See GPU's. */
+  get [Symbol.toStringTag]() {
+    return 'Texture';
+  }
+
   /** @param {Texture} texture */
   static isDeleted(texture) {
     return texture.#isDeleted;

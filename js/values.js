@@ -134,7 +134,15 @@ function writeArguments(frame, values, types, mode, source) {
 function holdsRecords(value) {
   let element = value;
   for (let depth = 0; depth < MAX_DEPTH && Array.isArray(element); depth++) element = element[0];
-  return element !== value && isRecord(element);
+  return element !== value && (isRecord(element) || element instanceof Texture);
+}
+
+/**
+ * Labels and methods are of no use to a kernel, and are refused only if it asks for one.
+ * @param {Record<string, unknown>} record
+ */
+function usableNames(record) {
+  return Object.keys(record).filter(name => !['string', 'function'].includes(typeof record[name]));
 }
 
 /**
@@ -164,8 +172,7 @@ function writeConstant(frame, value, type, mode, depth, textures) {
     if (!isRecord(value)) {
       throw new ValueError(`is ${describe(value)}, but must be ${KINDS}, an image or a record`);
     }
-    // Labels and methods are of no use to a kernel, and are refused only if it asks for one.
-    const names = Object.keys(value).filter(name => !['string', 'function'].includes(typeof value[name]));
+    const names = usableNames(value);
     frame.beginRecord(names);
     for (const name of names) writeItem(value[name], `.${name}`);
   }
@@ -179,7 +186,7 @@ function writeConstant(frame, value, type, mode, depth, textures) {
  * @param {Mode} mode
  */
 function writeConstants(frame, constants, types, mode) {
-  const names = Object.keys(constants);
+  const names = usableNames(constants);
   /** @type {Texture[]} */
   const textures = [];
   frame.beginRecord(names);

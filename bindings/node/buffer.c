@@ -30,7 +30,7 @@ napi_value weft_addon_read_buffer(napi_env env, napi_callback_info call) {
     weft_error error;
     if (!slot || !weft_addon_inspect(env, arguments[TARGET], &target))
         return NULL;
-    weft_addon_await_writer(state, slot);
+    weft_addon_await(state, slot->writer);
     weft_addon_engine_ok(env, weft_buffer_read(slot->buffer, target.data, target.bytes, &error), &error);
     return NULL;
 }

@@ -30,7 +30,7 @@ static bool open_frame(weft_addon_frame *frame, napi_value fields, napi_value ob
     frame->objects = items;
     frame->object_count = count;
     frame->freeze_on = NULL;
-    frame->skips_waiting = false;
+    frame->writer = (weft_addon_writer){0};
     frame->buffer_bytes = 0;
     return true;
 }
@@ -148,8 +148,8 @@ static bool read_array(weft_addon_frame *frame, weft_value *value) {
 
 static bool read_buffer(weft_addon_frame *frame, weft_value *value) {
     const weft_addon_slot *slot = weft_addon_frame_slot(frame, WEFT_ADDON_BUFFER);
-    if (slot && !frame->skips_waiting)
-        weft_addon_await_writer(frame->state, slot);
+    if (slot && slot->writer.number > frame->writer.number)
+        frame->writer = slot->writer;
     return slot && hold_as_value(frame, weft_buffer_retain(slot->buffer), value);
 }
 

@@ -14,10 +14,10 @@ typedef struct weft_addon_frame {
     size_t field_count;
     const napi_value *objects;
     size_t object_count;
-    weft_device *freeze_on; /* if set, arrays are read as buffers on this device, which outlast the call */
-    bool skips_waiting;     /* for the tasks that write buffers, as these are not read now */
-    size_t buffer_bytes;    /* of all the buffers read, if `freeze_on` is set */
-    weft_addon_pool pool;   /* holds what is read */
+    weft_device *freeze_on;   /* if set, arrays are read as buffers on this device, which outlast the call */
+    weft_addon_writer writer; /* the last task that writes any of the buffers read */
+    size_t buffer_bytes;      /* of all the buffers read, if `freeze_on` is set */
+    weft_addon_pool pool;     /* holds what is read */
 } weft_addon_frame;
 
 /* Opens the frame that a call's two arguments make up, and gives what `work` gives. */

@@ -89,6 +89,8 @@ static napi_value set_constants(weft_addon_frame *frame) {
     for (size_t i = 0; status == WEFT_OK && i < record.as.items.count; i++)
         status = weft_kernel_set_constant(slot->kernel, record.as.items.names[i], record.as.items.values[i],
                                           &error);
+    slot->writer = frame->writer;
+    slot->counted_by = NULL;
     weft_addon_set_bytes(frame->state, slot, KERNEL_BYTES + frame->buffer_bytes);
     weft_addon_engine_ok(frame->env, status, &error);
     return NULL;

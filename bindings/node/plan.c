@@ -22,7 +22,7 @@ napi_value weft_addon_create_plan(napi_env env, napi_callback_info call) {
 
 static napi_value add_step(weft_addon_frame *frame) {
     weft_addon_slot *slot = weft_addon_frame_slot(frame, WEFT_ADDON_PLAN);
-    const weft_addon_slot *called = slot ? weft_addon_frame_slot(frame, WEFT_ADDON_KERNEL) : NULL;
+    weft_addon_slot *called = slot ? weft_addon_frame_slot(frame, WEFT_ADDON_KERNEL) : NULL;
     if (!called)
         return NULL;
     weft_value arguments, result;
@@ -35,7 +35,9 @@ static napi_value add_step(weft_addon_frame *frame) {
                                             arguments.as.items.count, &grid, &result, &error);
     if (!weft_addon_engine_ok(frame->env, status, &error))
         return NULL;
-    weft_addon_set_bytes(frame->state, slot, slot->bytes + STEP_BYTES + frame->buffer_bytes);
+    size_t kernel_bytes = called->counted_by == slot->plan ? 0 : called->bytes;
+    called->counted_by = slot->plan;
+    weft_addon_set_bytes(frame->state, slot, slot->bytes + STEP_BYTES + kernel_bytes + frame->buffer_bytes);
     return weft_addon_number(frame->env, (double)result.as.index);
 }
 

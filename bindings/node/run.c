@@ -55,8 +55,8 @@ static bool read_result(weft_addon_frame *frame, const launch *l, size_t index) 
     return weft_addon_pool_hold(&frame->pool, result->as.buffer);
 }
 
-static bool read_launch(weft_addon_frame *frame, launch *l) {
-    if (!read_call(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, l))
+static bool read_launch(weft_addon_frame *frame, unsigned kinds, launch *l) {
+    if (!read_call(frame, kinds, l))
         return false;
     l->results = weft_addon_pool_allocate(&frame->pool, l->result_count * sizeof(weft_value));
     l->slots = (weft_addon_slot **)weft_addon_pool_allocate(&frame->pool,
@@ -75,22 +75,19 @@ static void keep_results(weft_addon_state *state, const launch *l, weft_task *wr
             continue;
         if (slot->buffer != l->results[i].as.buffer)
             weft_addon_fill(state, slot, weft_addon_holding(weft_buffer_retain(l->results[i].as.buffer)));
-        slot->writer = writer;
-        slot->writer_number = writer ? state->submitted_count : 0;
+        slot->writer = (weft_addon_writer){writer, writer ? state->submitted_count : 0};
     }
 }
 
 static napi_value run(weft_addon_frame *frame) {
     launch l;
-    if (!read_launch(frame, &l))
+    if (!read_launch(frame, WEFT_ADDON_KERNEL, &l))
         return NULL;
-    const weft_value *values = l.arguments.as.items.values;
-    size_t count = l.arguments.as.items.count;
+    weft_addon_await(frame->state, frame->writer);
+    weft_addon_await(frame->state, l.target->writer);
     weft_error error;
-    weft_status status =
-        l.target->kind == WEFT_ADDON_PLAN
-            ? weft_plan_run(l.target->plan, values, count, l.results, l.result_count, &error)
-            : weft_kernel_run_map(l.target->kernel, values, count, l.results, l.result_count, &error);
+    weft_status status = weft_kernel_run_map(l.target->kernel, l.arguments.as.items.values,
+                                             l.arguments.as.items.count, l.results, l.result_count, &error);
     if (!weft_addon_engine_ok(frame->env, status, &error))
         return NULL;
     keep_results(frame->state, &l, NULL);
@@ -101,8 +98,7 @@ static napi_value run(weft_addon_frame *frame) {
  */
 static napi_value submit(weft_addon_frame *frame) {
     launch l;
-    frame->skips_waiting = true;
-    if (!read_launch(frame, &l))
+    if (!read_launch(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l))
         return NULL;
     weft_addon_task *record = malloc(sizeof *record);
     if (!record) {
@@ -139,7 +135,6 @@ static napi_value list_components(napi_env env, const weft_array *layouts, size_
 /* In place of the results, the frame has the grid of a kernel. */
 static napi_value prepare(weft_addon_frame *frame) {
     launch l;
-    frame->skips_waiting = true;
     if (!read_call(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l))
         return NULL;
     weft_array *layouts = weft_addon_pool_allocate(&frame->pool, (l.result_count + 1) * sizeof *layouts);
@@ -161,7 +156,6 @@ static napi_value prepare(weft_addon_frame *frame) {
 static napi_value emit(weft_addon_frame *frame) {
     launch l;
     weft_array grid;
-    frame->skips_waiting = true;
     if (!read_call(frame, WEFT_ADDON_KERNEL, &l) || !weft_addon_frame_grid(frame, &grid))
         return NULL;
     const char *format = weft_addon_frame_text(frame);

@@ -19,6 +19,11 @@ typedef enum weft_addon_kind {
     WEFT_ADDON_ANY = 31
 } weft_addon_kind;
 
+typedef struct weft_addon_writer {
+    weft_task *task; /* gone once `number` tasks have been finished */
+    uint64_t number;
+} weft_addon_writer;
+
 typedef struct weft_addon_slot {
     weft_addon_kind kind;
     uint32_t next_unclaimed;
@@ -27,10 +32,10 @@ typedef struct weft_addon_slot {
         weft_plan *plan;
         weft_buffer *buffer;
     };
-    weft_device *device; /* owned by a device's slot, and only named by the others */
-    size_t bytes;        /* that the garbage collector has been told of */
-    weft_task *writer;   /* of a buffer; gone once `writer_number` tasks have been finished */
-    uint64_t writer_number;
+    weft_device *device;         /* owned by a device's slot, and only named by the others */
+    size_t bytes;                /* that the garbage collector has been told of */
+    weft_addon_writer writer;    /* of a buffer, or of the last among a kernel's constants */
+    const weft_plan *counted_by; /* of a kernel: the last plan whose `bytes` include its present constants */
 } weft_addon_slot;
 
 typedef struct weft_addon_state {

@@ -57,9 +57,9 @@ void weft_addon_track(weft_addon_state *state, weft_addon_task *record) {
     state->submitted_count++;
 }
 
-void weft_addon_await_writer(const weft_addon_state *state, const weft_addon_slot *slot) {
-    if (slot->writer_number > state->finished_count)
-        weft_task_wait(slot->writer);
+void weft_addon_await(const weft_addon_state *state, weft_addon_writer writer) {
+    if (writer.number > state->finished_count)
+        weft_task_wait(writer.task);
 }
 
 napi_value weft_addon_has_done_task(napi_env env, napi_callback_info call) {

@@ -12,7 +12,6 @@ typedef struct weft_addon_task {
 /* Takes over a record from malloc, for the task that was submitted last. */
 void weft_addon_track(weft_addon_state *state, weft_addon_task *record);
 
-/* Waits until no task has yet to write the slot's buffer. */
-void weft_addon_await_writer(const weft_addon_state *state, const weft_addon_slot *slot);
+void weft_addon_await(const weft_addon_state *state, weft_addon_writer writer);
 
 #endif

@@ -3,9 +3,9 @@
 
 const { returnedComponents } = require('../declared-types');
 const engine = require('../engine');
-const { FUNCTION_SETTINGS } = require('../program');
+const { checkReturnType, outputSizes } = require('../output');
 const { nestCells } = require('../results');
-const { countCells } = require('../sizes');
+const { FUNCTION_SETTINGS } = require('../settings');
 const { Surface } = require('../surface');
 const { Picture, Returns } = require('./cells');
 const { Functions } = require('./functions');
@@ -149,17 +149,16 @@ class DevProgram {
    */
   #prepare(values) {
     const { settings } = this.#owner;
-    const { output, graphical, randomSeed, subKernels } = settings;
-    if (!output) throw new Error('the kernel has no output; give it a size with setOutput([x, y, z])');
-    const cells = countCells(output, 'output', 1);
-    if (graphical && output.length !== 2) throw new Error('Output must have 2 dimensions on graphical mode');
+    const { graphical, randomSeed, subKernels } = settings;
+    const output = outputSizes(settings);
+    const cells = output.reduce((product, size) => product * size);
     if (graphical) this.#surface.begin(output[0], output[1]);
     const text = this.#functions.kernelText;
     const report = this.#reportRead.bind(this);
     // A map may take two passes, which must draw the same numbers.
     const seed = randomSeed ?? (subKernels && Math.random());
     return {
-      output: [...output],
+      output,
       cells,
       values: viewArguments(values, settings, text, report),
       constants: viewConstants(settings, text, report),
@@ -248,9 +247,7 @@ class DevProgram {
     const { returnType, subKernels } = this.#owner.settings;
     const result = returns.finish(returnType === null ? 1 : returnedComponents(returnType));
     const { components } = result;
-    if (returnType !== null && returnedComponents(returnType) !== components) {
-      throw new Error(`returnType is '${returnType}', but the kernel returns ${components} number(s)`);
-    }
+    checkReturnType(this.#owner.settings, components);
     const cellsOf = (/** @type {string} */ name) => /** @type {Returns} */ (mapped.get(name)).finish(components);
     this.components = components;
     this.#last = { output, result, mapped: subKernels?.map(({ name, property }) => [property, cellsOf(name)]) };

@@ -2,8 +2,8 @@
 // compiled. It follows the draws in src/lower/math.c.
 'use strict';
 
-const { seedBits } = require('../program');
 const { randomKey } = require('../random-key');
+const { seedBits } = require('../seed');
 
 /** @param {number} bits */
 function scramble(bits) {

@@ -173,8 +173,8 @@ test('a bad value is named, down to the element', () => {
     [{ length: 1 }, /'grid' is an object/],
     [new DataView(new ArrayBuffer(4)), /'grid' is a DataView/],
     [BigInt64Array.of(1n), /'grid\[0\]' is a bigint/],
-    [[[1, 2], [3, '4']], /^argument 'grid\[1\]\[1\]' is a string, but an element must be a number or a boolean$/],
-    [new Array(2), /'grid\[0\]' is undefined/],
+    [[[1, 2], [3, 'four']], /^argument 'grid\[1\]\[1\]' is a string, but an element must be a number or a boolean$/],
+    [[{}], /'grid\[0\]' is an object/],
     [[1, [2]], /'grid\[1\]' is an array, but its neighbours are numbers/],
     [[Float32Array.of(1), null], /'grid\[1\]' is null, but its neighbours are arrays/],
     [[[[[1]]]], /'grid' has more than 3 dimensions/],
@@ -185,6 +185,10 @@ test('a bad value is named, down to the element', () => {
   const kernel = makeKernel(COPIES[1], [1]);
   for (const [value, message] of refusals) assert.throws(() => kernel(value), { name: 'TypeError', message });
   assert.deepEqual(plain(kernel([8])), [8]);
+});
+
+test('an element that is missing, null or a numeral is what arithmetic makes of it', () => {
+  assert.deepEqual(copy(Object.assign(new Array(5), [1, undefined, null, ' 2.5']), [5]), [1, NaN, 0, 2.5, NaN]);
 });
 
 test('a missing argument is an error on any call', () => {

@@ -99,6 +99,12 @@ test('getPixels gives the picture as of its call', async () => {
   assert.deepEqual(plain(await Promise.all(pictures)), [[0, 0, 0, 255], [255, 0, 0, 255], [0, 0, 0, 255]]);
 });
 
+test('the last result can be read again once it has arrived', async () => {
+  const kernel = makeKernel(n => n, [1], { asyncMode: true });
+  await kernel(5);
+  assert.deepEqual(plain([kernel.renderOutput(), kernel.texture.toArray()]), [[5], [5]]);
+});
+
 test('errors are rejections, and warnings arrive', async () => {
   await assert.rejects(makeKernel('() => nowhere', [1], { asyncMode: true })(), { code: 'WEFT_ERROR_SOURCE' });
   const endless = makeKernel('function (n) { while (n > 0) n += n; return n; }', [1], { asyncMode: true });

@@ -35,11 +35,10 @@ test('constantTypes declare vectors and integers', () => {
   assert.deepEqual(plain(kernel.setConstantTypes({ points: 'Array1D(2)', count: 'Integer' })()), [4, 8]);
 });
 
-test('setConstants replaces them all, from the next call', () => {
+test('setConstants holds from the next call', () => {
   const kernel = makeKernel(lookUp, [2], { constants: { table: [1, 2] } });
   kernel();
   assert.deepEqual(plain(kernel.setConstants({ table: [3, 4] })()), [3, 4]);
-  assert.throws(() => kernel.setConstants({ other: 1 })(), /table/);
 });
 
 test('a change inside an array constant is seen only in cpu mode', () => {
@@ -79,4 +78,19 @@ test('a record may carry a label that the kernel does not use', () => {
   const settings = { constants: { ball: { name: 'red', radius: 2 } } };
   assert.deepEqual([...makeKernel(function () { return this.constants.ball.radius; }, [1], settings)()], [2]);
   assert.throws(makeKernel(function () { return this.constants.ball.name; }, [1], settings), /`name`/);
+});
+
+test('a constant that setConstants leaves out keeps its value', () => {
+  const kernel = makeKernel(() => this.constants.a + this.constants.b, [1], { constants: { a: 1, b: 2, note: 'x' } });
+  kernel();
+  assert.deepEqual([...kernel.setConstants({ b: 10 })()], [11]);
+});
+
+test('the numbers in an object that kernels share are read once, in cpu mode too', () => {
+  const constants = { n: 1, table: [10] };
+  const kernel = makeKernel(() => this.constants.n + this.constants.table[0], [1], { mode: 'cpu', constants });
+  kernel();
+  constants.n = 2;
+  constants.table[0] = 20;
+  assert.deepEqual([...kernel()], [21]);
 });

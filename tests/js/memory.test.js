@@ -41,11 +41,11 @@ test('10,000 kernels are freed, whether destroyed or dropped, and share their co
   const make = () => makeKernel(function () { return this.constants.table[this.thread.x]; }, [8], { constants });
   make()();
   const compiled = engine.compileCount();
-  for (const destroys of [true, false]) {
+  for (const end of [kernel => kernel.destroy(), kernel => kernel.gpu.destroy(), () => {}]) {
     const grown = growth(1e4, () => {
       const kernel = make();
       kernel();
-      if (destroys) kernel.destroy();
+      end(kernel);
     });
     assert.ok(grown < 100, 'keeping them would take 500 MB');
   }

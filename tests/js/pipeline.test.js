@@ -70,6 +70,16 @@ test('each step has the settings that its kernel had when it was recorded', asyn
   assert.deepEqual(plain(await pipeline(ones)), [64]);
 });
 
+test('a texture that is a constant of a kernel is read as it is at each call', async () => {
+  const { gpu, make } = setUp();
+  const fill = make(n => n, { pipeline: true });
+  const reader = make(() => this.constants.t[0], { output: [1], constants: { t: fill(1) } });
+  const pipeline = gpu.createPipeline(() => reader());
+  const first = pipeline();
+  fill(2);
+  assert.deepEqual(plain([await first, await pipeline()]), [[1], [2]]);
+});
+
 test('an argument is read by the type that each kernel declares', async () => {
   const { gpu, make } = setUp();
   const whole = make((n, v) => n + v[0][1], { output: [1], argumentTypes: ['Integer', 'Array1D(2)'] });
@@ -87,7 +97,7 @@ test('random numbers and warnings are those of the same calls made directly', as
 });
 
 test('misuse rejects with the messages of gpu.js', async () => {
-  const { gpu, make, shift } = setUp();
+  const { gpu, make, shift } = setUp('async');
   const map = gpu.createKernelMap({}, () => 1, { output: [1] });
   const misuses = [
     [a => shift(a, 1)[0], 'pipeline intermediate results cannot be read during orchestration'],

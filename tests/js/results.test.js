@@ -51,3 +51,8 @@ test('a cell that reaches no return is 0, whatever its memory held before', () =
   for (let call = 0; call < 2000; call++) kernel(20001);
   assert.deepEqual(kernel(0), new Float32Array(20001));
 });
+
+test('a fractional size is rounded down if it is the only one', () => {
+  assert.deepEqual(makeKernel(() => this.output.x, [5 / 2])(), Float32Array.of(2, 2));
+  assert.throws(makeKernel(() => 1, [5 / 2, 1]), /output\[0\] is 2.5/);
+});

@@ -133,6 +133,8 @@ test('a texture that is a constant follows its kernel, and outlasts its deletion
   source(20);
   assert.deepEqual(plain(reader()), [10, 11, 12]);
   assert.deepEqual(plain(reader.setConstants({ t: ramp()(7) })()), [7, 8, 9]);
+  reader.constants.t = ramp()(4);
+  assert.deepEqual(plain(reader()), [4, 5, 6]);
 });
 
 test('resizing gives a new texture, and the same size keeps the old', () => {
