@@ -1,5 +1,6 @@
-// Exponentials, logarithms, powers and roots. Drivers' own are too coarse, and differ. Each polynomial is a minimax
-// fit for relative error, and the error given is that of the fit, with its coefficients rounded to float32.
+// Exponentials, logarithms, powers and roots. Drivers' own are too coarse, and differ. Each polynomial is a
+// minimax fit for relative error, and the error given is that of the fit, with its coefficients rounded to
+// float32.
 
 // ln 2 in two parts. The head has 12 bits, so that its product with an exponent is exact.
 const float weft_ln2_head = 0.693115234375;
@@ -17,7 +18,8 @@ float weft_split_exp(float a, out int exponent) {
     float k = floor(bounded * 1.44269504 + 0.5);
     float r = bounded - k * weft_ln2_head - k * weft_ln2_tail;
     exponent = int(k);
-    return r + r * r * (0.49999997 + r * (0.166665465 + r * (0.0416674092 + r * (0.00836626068 + r * 0.00138737226))));
+    float high = 0.0416674092 + r * (0.00836626068 + r * 0.00138737226);
+    return r + r * r * (0.49999997 + r * (0.166665465 + r * high));
 }
 
 float weft_exp_f32(float a) {
@@ -32,7 +34,7 @@ float weft_expm1_f32(float a) {
     float p = weft_split_exp(a, exponent);
     float scale = weft_power_of_two(clamp(exponent - 1, -64, 127));
     float result = 2.0 * (scale - 0.5 + scale * p);
-    return abs(a) < 1e-9 ? a : a > 89.0 ? weft_infinity : result;
+    return abs(a) < 1e-9 ? a : a > 89.0 ? weft_infinity() : result;
 }
 
 // e^|a| / 2, which is finite for longer than e^|a| is.
@@ -77,26 +79,32 @@ float weft_log_excess(float f) {
     return s * (z * (0.666667759 + z * (0.399775833 + z * 0.298708439)) - f);
 }
 
-// `result` where a is positive and finite, and otherwise what every logarithm gives.
+bool weft_is_positive_normal(float a) {
+    return floatBitsToUint(a) - 0x800000u < 0x7f000000u;
+}
+
+// `result` where a is positive and normal, and otherwise what every logarithm gives.
 float weft_finish_log(float a, float result) {
-    float special = abs(a) < 1.17549435e-38 ? -weft_infinity : a < 0.0 ? weft_nan : a;
-    return floatBitsToUint(a) - 0x800000u < 0x7f000000u ? result : special;
+    float special = abs(a) < 1.17549435e-38 ? -weft_infinity() : a < 0.0 ? weft_nan() : a;
+    return weft_is_positive_normal(a) ? result : special;
 }
 
 // ln(a) + addend, for an addend that is too small to survive being added later.
 float weft_log_plus(float a, float addend) {
     float exponent;
     float f = weft_split_binary(a, exponent);
-    return weft_finish_log(a, exponent * weft_ln2_head + (f + (weft_log_excess(f) + (exponent * weft_ln2_tail + addend))));
+    float tail = weft_log_excess(f) + (exponent * weft_ln2_tail + addend);
+    return weft_finish_log(a, exponent * weft_ln2_head + (f + tail));
 }
 
 float weft_log_f32(float a) {
     return weft_log_plus(a, -0.0);
 }
 
+// Adds back what rounding took from 1 + a. abs() stops a compiler from cancelling the ones.
 float weft_log1p_f32(float a) {
     float sum = 1.0 + a;
-    float result = weft_log_plus(sum, (a - (sum - 1.0)) / sum);
+    float result = weft_log_plus(sum, (a - (abs(sum) - 1.0)) / sum);
     return abs(a) < 1e-9 ? a : result;
 }
 
@@ -125,17 +133,17 @@ float weft_acosh_f32(float a) {
     float x = a - 1.0;
     bool is_huge = a > 1e9;
     float result = weft_log1p_f32(is_huge ? x : x + sqrt(x * x + 2.0 * x));
-    return a < 1.0 ? weft_nan : is_huge ? result + 0.693147181 : result;
+    return a < 1.0 ? weft_nan() : is_huge ? result + 0.693147181 : result;
 }
 
 float weft_atanh_f32(float a) {
     float x = abs(a);
     float result = 0.5 * weft_log1p_f32(2.0 * x / (1.0 - x));
-    return x > 1.0 ? weft_nan : weft_times_sign(result, a);
+    return x > 1.0 ? weft_nan() : weft_times_sign(result, a);
 }
 
-// log2 |a| as a 12-bit head and a tail, good to about 32 bits together. With s = f / (2 + f) it is the exponent
-// plus 2 atanh(s) / ln 2, which was fitted for |s| <= 0.1716, within 1.1e-11.
+// log2 |a| as a 12-bit head and a tail, good to about 32 bits together. With s = f / (2 + f) it is the
+// exponent plus 2 atanh(s) / ln 2, which was fitted for |s| <= 0.1716, within 1.1e-11.
 vec2 weft_precise_log2(float a) {
     float exponent;
     float f = weft_split_binary(a, exponent);
@@ -152,8 +160,8 @@ vec2 weft_precise_log2(float a) {
     return vec2(head, exponent - head + first + rest);
 }
 
-// 2^(head + tail). The leading terms are summed exactly, so that only the last addition rounds by much and a power
-// that a float can hold comes out exact. Fitted to 2^r for |r| <= 0.5, within 3.1e-9.
+// 2^(head + tail). The leading terms are summed exactly, so that only the last addition rounds by much and a
+// power that a float can hold comes out exact. Fitted to 2^r for |r| <= 0.5, within 3.1e-9.
 float weft_precise_exp2(float head, float tail) {
     float coarse = floor((head + tail) * 2048.0 + 0.5) / 2048.0;
     float k = floor(coarse + 0.5);
@@ -161,16 +169,21 @@ float weft_precise_exp2(float head, float tail) {
     float r_tail = head - coarse + tail;
     float r = r_head + r_tail;
     float z = r * r;
-    float curve = z * (0.240226477 + r * 0.0555036254 + z * (0.00961850025 + r * 0.00133900123 + z * 0.000153293877));
-    return weft_scale(1.0 + r_head * weft_ln2_head + (r_tail * weft_ln2_head + r * weft_ln2_tail + curve), int(k));
+    float high = 0.00961850025 + r * 0.00133900123 + z * 0.000153293877;
+    float rest = r_tail * weft_ln2_head + r * weft_ln2_tail + z * (0.240226477 + r * 0.0555036254 + z * high);
+    return weft_scale(1.0 + r_head * weft_ln2_head + rest, int(k));
 }
 
-// a^b from `size`, which is |a|^b: an odd power keeps a's sign, and a negative number has no fractional power.
+// a^b from `size`, which is |a|^b: an odd power keeps a's sign, and a negative number has no fractional
+// power.
 float weft_finish_pow(float a, float b, float size) {
     bool is_whole = floor(b) == b;
-    bool is_odd = is_whole && floor(0.5 * b) != 0.5 * b;
-    float power = is_odd ? weft_times_sign(size, a) : size;
-    return b == 0.0 ? 1.0 : !is_whole && a < 0.0 && a > -weft_infinity ? weft_nan : power;
+    bool is_even = floor(0.5 * b) == 0.5 * b;
+    bool is_negative = weft_is_positive_normal(-a);
+    bool is_unordered = weft_are_unordered_f32(a, b);
+    float power = weft_times_sign(size, is_whole && !is_even ? a : 0.0);
+    power = is_unordered || (is_negative && !is_whole) ? weft_nan() : power;
+    return b == 0.0 ? 1.0 : power;
 }
 
 float weft_pow_f32(float a, float b) {
@@ -178,18 +191,18 @@ float weft_pow_f32(float a, float b) {
     float b_head = weft_head(b);
     float head = b_head * logarithm.x;
     float size = weft_precise_exp2(head, (b - b_head) * logarithm.x + b * logarithm.y);
-    bool is_extreme = abs(head) > 160.0 || abs(a) < 1.17549435e-38 || abs(a) == weft_infinity;
-    size = is_extreme ? (head > 0.0 ? weft_infinity : 0.0) : size;
-    return weft_finish_pow(a, b, weft_are_unordered_f32(a, b) ? weft_nan : size);
+    float limit = head > 0.0 ? weft_infinity() : 0.0;
+    bool is_extreme = any(bvec2(abs(head) > 160.0, !weft_is_positive_normal(abs(a))));
+    return weft_finish_pow(a, b, is_extreme ? limit : size);
 }
 
 float weft_fast_pow_f32(float a, float b) {
     float size = pow(abs(a), b);
-    return weft_finish_pow(a, b, a == 0.0 ? (b < 0.0 ? weft_infinity : 0.0) : size);
+    return weft_finish_pow(a, b, a == 0.0 ? (b < 0.0 ? weft_infinity() : 0.0) : size);
 }
 
-// A third of the bits and a Newton step give the root to 8 bits, all that a perfect cube's has. The cube of that
-// is exact, and the series of (1 + d)^(1/3) supplies the rest. Scaling keeps the cube within range.
+// A third of the bits and a Newton step give the root to 8 bits, all that a perfect cube's has. The cube of
+// that is exact, and the series of (1 + d)^(1/3) supplies the rest. Scaling keeps the cube within range.
 float weft_cbrt_f32(float a) {
     bool is_large = abs(a) > 1.0;
     float x = abs(a) * (is_large ? 1.0 / 1073741824.0 : 1073741824.0);
@@ -208,5 +221,5 @@ float weft_hypot_f32(float a, float b) {
     int exponent = clamp(max(weft_exponent_f32(a), weft_exponent_f32(b)) - 127, -126, 126);
     vec2 scaled = vec2(a, b) * weft_power_of_two(-exponent);
     float size = weft_exact_sqrt_f32(scaled.x * scaled.x + scaled.y * scaled.y) * weft_power_of_two(exponent);
-    return abs(a) == weft_infinity || abs(b) == weft_infinity ? weft_infinity : size;
+    return abs(a) == weft_infinity() || abs(b) == weft_infinity() ? weft_infinity() : size;
 }

@@ -1,8 +1,13 @@
 // The exact ops on f32 where GLSL's meaning is not JavaScript's, and what the other files on f32 share.
 
-const float weft_infinity = uintBitsToFloat(0x7f800000u);
+// A function, because not every compiler takes a bit cast for a constant.
+float weft_infinity() {
+    return uintBitsToFloat(0x7f800000u);
+}
 
-const float weft_nan = uintBitsToFloat(0x7fc00000u);
+float weft_nan() {
+    return uintBitsToFloat(0x7fc00000u);
+}
 
 // Reads the bits, because a driver may take it that no float is NaN.
 bool weft_is_nan_f32(float a) {
@@ -43,14 +48,14 @@ float weft_min_f32(float a, float b) {
     int first = floatBitsToInt(a);
     int second = floatBitsToInt(b);
     float least = intBitsToFloat((first & second) < 0 ? max(first, second) : min(first, second));
-    return weft_are_unordered_f32(a, b) ? weft_nan : least;
+    return weft_are_unordered_f32(a, b) ? weft_nan() : least;
 }
 
 float weft_max_f32(float a, float b) {
     int first = floatBitsToInt(a);
     int second = floatBitsToInt(b);
     float most = intBitsToFloat((first & second) < 0 ? min(first, second) : max(first, second));
-    return weft_are_unordered_f32(a, b) ? weft_nan : most;
+    return weft_are_unordered_f32(a, b) ? weft_nan() : most;
 }
 
 float weft_round_f32(float a) {
@@ -60,7 +65,8 @@ float weft_round_f32(float a) {
 
 int weft_to_int32_f32(float a) {
     int shift = weft_exponent_f32(a) - 150;
-    int wrapped = weft_with_sign_i32(shift < 32 ? uint(weft_significand_f32(a)) << (shift & 31) : 0u, a < 0.0);
+    uint low_bits = shift < 32 ? uint(weft_significand_f32(a)) << (shift & 31) : 0u;
+    int wrapped = weft_with_sign_i32(low_bits, a < 0.0);
     return shift < 8 ? int(a) : wrapped;
 }
 
@@ -72,20 +78,20 @@ bool weft_inside_f32(float a, float b) {
     return a > -1.0 && trunc(a) < b;
 }
 
-// Takes from a number the multiple of `modulus` that is nearest to its `estimate`. The difference is small, so
-// the low 32 bits of the number are enough.
+// Takes from a number as many times `modulus` as its `estimate` holds. The difference is small, so the low 32
+// bits of the number are enough.
 int weft_reduce_modulo(int low_bits, float estimate, int modulus) {
-    return low_bits - int(floor(estimate * (1.0 / float(modulus)) + 0.5)) * modulus;
+    return low_bits - int(estimate * (1.0 / float(modulus))) * modulus;
 }
 
-// a * b modulo a significand, with either sign and below it in size. The first guess may be a few multiples off.
+// a * b modulo a significand, with either sign and hardly larger. The first guess may be a few multiples off.
 int weft_multiply_modulo(int a, int b, int modulus) {
     int rest = weft_reduce_modulo(a * b, float(a) * float(b), modulus);
     return weft_reduce_modulo(rest, float(rest), modulus);
 }
 
-// 2^exponent modulo a significand, for exponents below 256. It is written without a loop, since llvmpipe counts a
-// trip even for a loop that no cell enters.
+// 2^exponent modulo a significand, for exponents below 256. It is written without a loop, since llvmpipe
+// counts a trip even for a loop that no cell enters.
 int weft_power_of_two_modulo(int exponent, int modulus) {
     int power = weft_reduce_modulo(1 << (exponent >> 3), weft_power_of_two(exponent >> 3), modulus);
     power = weft_multiply_modulo(power, power << (exponent >> 2 & 1), modulus);
@@ -102,10 +108,13 @@ float weft_rem_f32(float a, float b) {
     int scale = 1 << (gap & 31);
     if (gap > 23)
         scale = weft_power_of_two_modulo(gap, modulus);
-    int rest = weft_multiply_modulo(weft_significand_f32(a), scale, modulus);
+    int digits = weft_significand_f32(a);
+    int rest = weft_reduce_modulo(digits * scale, float(digits) * float(scale), modulus);
+    rest -= int(floor(float(rest) * (1.0 / float(modulus)) + 0.5)) * modulus;
     float size = float(rest < 0 ? rest + modulus : rest) / 8388608.0 * weft_power_of_two(below - 127);
     float remainder = weft_times_sign(size, a);
-    return weft_is_nan_f32(b) || above == 255 || below == 0 ? weft_nan : gap < 0 ? a : remainder;
+    remainder = gap < 0 ? a : remainder;
+    return any(bvec3(weft_is_nan_f32(b), above == 255, below == 0)) ? weft_nan() : remainder;
 }
 
 // a - b * c without the product's rounding, where b * c is close to a.
@@ -118,7 +127,8 @@ float weft_residual(float a, float b, float c) {
 // The guess stands where it is zero or not finite, or where parts of the residual would underflow.
 float weft_refine_quotient(float guess, float a, float b) {
     float change = weft_residual(a, guess, b) / b;
-    return abs(change) < abs(guess) * 1e-5 && min(min(abs(a), abs(b)), abs(guess)) > 1e-23 ? guess + change : guess;
+    float least = min(min(abs(a), abs(b)), abs(guess));
+    return abs(change) < abs(guess) * 1e-5 && least > 1e-23 ? guess + change : guess;
 }
 
 float weft_refine_root(float guess, float a) {

@@ -34,7 +34,8 @@ uvec2 weft_pack_f64(uint sign_bit, int exponent, uvec2 digits) {
     uvec2 kept = uvec2(top.x >> 11 | top.y << 21, top.y >> 11);
     kept = weft_add_i64(kept, uvec2(((top.x & 0x7ffu) + 0x3ffu + (kept.x & 1u)) >> 11, 0u));
     int stored = exponent + 10 - zeros + int(kept.y >> 20);
-    uvec2 bits = stored > 2046 ? uvec2(0u, 0x7ff00000u) : uvec2(kept.x, uint(stored) << 20 | kept.y & 0xfffffu);
+    uvec2 bits = uvec2(kept.x, uint(stored) << 20 | kept.y & 0xfffffu);
+    bits = stored > 2046 ? uvec2(0u, 0x7ff00000u) : bits;
     return (stored < 1 || zeros == 64 ? uvec2(0u) : bits) | uvec2(0u, sign_bit);
 }
 
@@ -102,7 +103,8 @@ uvec2 weft_add_f64(uvec2 a, uvec2 b) {
     uvec2 whole = weft_shl_i64(weft_significand_f64(small), 10);
     uvec2 aligned = weft_ushr_i64(whole, gap);
     aligned.x |= uint(weft_shl_i64(aligned, gap) != whole);
-    uvec2 sum = weft_add_i64(weft_shl_i64(weft_significand_f64(large), 10), weft_with_sign_i64(aligned, subtracts));
+    aligned = weft_with_sign_i64(aligned, subtracts);
+    uvec2 sum = weft_add_i64(weft_shl_i64(weft_significand_f64(large), 10), aligned);
     bool cancels = subtracts && sum == uvec2(0u);
     uvec2 rounded = weft_pack_f64(weft_sign_bit_f64(large) & (cancels ? 0u : ~0u), exponent - 10, sum);
     return exponent < 2047 ? rounded : cancels ? weft_nan_f64 : large;
@@ -117,7 +119,8 @@ uvec2 weft_high_product(uvec2 a, uvec2 b) {
     uvec2 low = weft_wide_product(a.x, b.x);
     uvec2 first = weft_add_i64(weft_wide_product(a.y, b.x), uvec2(low.y, 0u));
     uvec2 second = weft_add_i64(weft_wide_product(a.x, b.y), uvec2(first.x, 0u));
-    uvec2 high = weft_add_i64(weft_add_i64(weft_wide_product(a.y, b.y), uvec2(first.y, 0u)), uvec2(second.y, 0u));
+    uvec2 carried = weft_add_i64(uvec2(first.y, 0u), uvec2(second.y, 0u));
+    uvec2 high = weft_add_i64(weft_wide_product(a.y, b.y), carried);
     return uvec2(high.x | uint((low.x | second.x) != 0u), high.y);
 }
 
@@ -125,8 +128,8 @@ uvec2 weft_mul_f64(uvec2 a, uvec2 b) {
     int first = weft_exponent_f64(a);
     int second = weft_exponent_f64(b);
     bool is_finite = max(first, second) < 2047;
-    uvec2 digits =
-        weft_high_product(weft_shl_i64(weft_significand_f64(a), 11), weft_shl_i64(weft_significand_f64(b), 11));
+    uvec2 digits = weft_high_product(weft_shl_i64(weft_significand_f64(a), 11),
+                                     weft_shl_i64(weft_significand_f64(b), 11));
     uvec2 product = weft_pack_f64(weft_sign_bit_f64(a ^ b), is_finite ? first + second - 1033 : 4096, digits);
     return weft_are_unordered_f64(a, b) || (!is_finite && min(first, second) == 0) ? weft_nan_f64 : product;
 }
@@ -136,8 +139,8 @@ float weft_estimate_i64(uvec2 a) {
     return float(int(a.y << 8 | a.x >> 24));
 }
 
-// One digit, of up to 18 bits, of a long division by a significand. It is guessed in float32 and has a sign, so
-// the rest has one too, and ends smaller than the divisor. Only the rest's low 64 bits need be computed.
+// One digit, of up to 18 bits, of a long division by a significand. It is guessed in float32 and has a sign,
+// so the rest has one too, and ends smaller than the divisor. Only the rest's low 64 bits need be computed.
 uvec2 weft_next_digit(inout uvec2 rest, uvec2 divisor, int width) {
     float guess = weft_estimate_i64(rest) * (float(1 << width) / weft_estimate_i64(divisor));
     uvec2 digit = weft_convert_i32_i64(int(floor(guess + 0.5)));
@@ -156,7 +159,8 @@ uvec2 weft_div_f64(uvec2 a, uvec2 b) {
     digits = weft_add_i64(digits, weft_convert_i32_i64(int(rest.y) >> 31 | int(rest != uvec2(0u))));
     int exponent = above == 2047 || below == 0 ? 4096 : below == 2047 ? -4096 : above - below + 1020;
     uvec2 quotient = weft_pack_f64(weft_sign_bit_f64(a ^ b), exponent, digits);
-    return weft_are_unordered_f64(a, b) || min(above, below) == 2047 || above + below == 0 ? weft_nan_f64 : quotient;
+    bool is_undecided = min(above, below) == 2047 || above + below == 0;
+    return weft_are_unordered_f64(a, b) || is_undecided ? weft_nan_f64 : quotient;
 }
 
 // The loop takes one trip for a quotient below 2^54, and at most 38.
@@ -185,8 +189,8 @@ void weft_multiply_unpacked(inout uvec2 digits, inout int exponent, uvec2 by_dig
     exponent += by_exponent + carry;
 }
 
-// For whole operands. Squaring keeps 64 bits and rounds once, at the end. Any base but 0 and 1 overflows before
-// the power 2047, so the loop takes at most 11 trips.
+// For whole operands. Squaring keeps 64 bits and rounds once, at the end. Any base but 0 and 1 overflows
+// before the power 2047, so the loop takes at most 11 trips.
 uvec2 weft_pow_f64(uvec2 a, uvec2 b) {
     int count = weft_to_int32_f64(weft_abs_f64(b));
     uint sign_bit = a.y & uint(count) << 31;
@@ -197,14 +201,16 @@ uvec2 weft_pow_f64(uvec2 a, uvec2 b) {
     int exponent = 0;
     do {
         bool is_used = (count & 1) != 0;
-        weft_multiply_unpacked(digits, exponent, is_used ? square : uvec2(0u, 0x80000000u), is_used ? square_exponent : 0);
+        uvec2 factor = is_used ? square : uvec2(0u, 0x80000000u);
+        weft_multiply_unpacked(digits, exponent, factor, is_used ? square_exponent : 0);
         weft_multiply_unpacked(square, square_exponent, square, square_exponent);
         count >>= 1;
     } while (count > 0);
     uvec2 power = weft_pack_f64(sign_bit, exponent + 1012, digits);
     uvec2 inverse_power = weft_div_f64(weft_one_f64, power);
     bool is_undecided = weft_abs_f64(a) == weft_one_f64 && weft_exponent_f64(b) == 2047;
-    power = weft_are_unordered_f64(a, b) || is_undecided ? weft_nan_f64 : int(b.y) < 0 ? inverse_power : power;
+    power = int(b.y) < 0 ? inverse_power : power;
+    power = weft_are_unordered_f64(a, b) || is_undecided ? weft_nan_f64 : power;
     return weft_exponent_f64(b) == 0 ? weft_one_f64 : power;
 }
 
@@ -213,7 +219,8 @@ uvec2 weft_fraction_mask_f64(uvec2 a) {
     return weft_ushr_i64(uvec2(0xffffffffu, 0xfffffu), clamp(weft_exponent_f64(a) - 1023, 0, 52));
 }
 
-// Adds `bias` to the bits and clears the fraction. A magnitude below 1 becomes 1 if `reaches_one`, and else 0.
+// Adds `bias` to the bits and clears the fraction. A magnitude below 1 becomes 1 if `reaches_one`, and else
+// 0.
 uvec2 weft_drop_fraction_f64(uvec2 a, uvec2 bias, bool reaches_one) {
     uvec2 large = weft_add_i64(a, bias) & ~weft_fraction_mask_f64(a);
     uvec2 small = uvec2(0u, weft_sign_bit_f64(a) | (reaches_one ? weft_one_f64.y : 0u));

@@ -1,5 +1,5 @@
-// Trigonometry. Drivers' own is too coarse, and differs. Each polynomial is a minimax fit for relative error, and
-// the error given is that of the fit, with its coefficients rounded to float32.
+// Trigonometry. Drivers' own is too coarse, and differs. Each polynomial is a minimax fit for relative error,
+// and the error given is that of the fit, with its coefficients rounded to float32.
 
 const float weft_half_pi = 1.57079637;
 
@@ -15,13 +15,15 @@ uvec3 weft_bits_of_two_over_pi(int skipped) {
     return words.xyz << (skipped & 31) | words.yzw >> 1 >> (~skipped & 31);
 }
 
-// The low 32 bits of the whole part of factor * (whole + fraction / 2^32), give or take 3. The factor has 24 bits.
+// The low 32 bits of the whole part of factor * (whole + fraction / 2^32), give or take 3. The factor has 24
+// bits.
 int weft_fixed_product(int factor, uint whole, uint fraction) {
     return factor * int(whole) + int(float(factor) * float(int(fraction >> 8)) / 16777216.0);
 }
 
-// For 256 and up. Counts quarter turns in fixed point, with only those bits of 2 / pi that give less than a whole
-// turn. `coarse` counts in 2^-30 and `fine` in 2^-58; the four bits that they share mend the error of `coarse`.
+// For 256 and up. Counts quarter turns in fixed point, with only those bits of 2 / pi that give less than a
+// whole turn. `coarse` counts in 2^-30 and `fine` in 2^-58; the four bits that they share mend the error of
+// `coarse`.
 float weft_reduce_large_angle(float a, out int quarters) {
     uvec3 bits = weft_bits_of_two_over_pi(weft_exponent_f32(a) - 135);
     uvec2 later = bits.xy << 28 | bits.yz >> 4;
@@ -29,7 +31,7 @@ float weft_reduce_large_angle(float a, out int quarters) {
     int coarse = weft_fixed_product(weft_significand_f32(a), bits.x, bits.y) - (fine >> 28) + 8 & ~15;
     quarters = coarse + 0x20000000 >> 30;
     float rest = float(coarse << 2) + float(fine) / 67108864.0;
-    return weft_exponent_f32(a) == 255 ? weft_nan : rest * (weft_half_pi / 4294967296.0);
+    return weft_exponent_f32(a) == 255 ? weft_nan() : rest * (weft_half_pi / 4294967296.0);
 }
 
 // Gives r, where |a| = quarters * pi / 2 + r and |r| <= pi / 4, but for whole turns. The first two parts of
@@ -78,8 +80,9 @@ float weft_folded_arcsine(float a) {
     float x = abs(a);
     float z = x > 0.5 ? 0.5 - 0.5 * x : x * x;
     float s = x > 0.5 ? sqrt(z) : x;
-    float angle = s + s * z * (0.166667521 + z * (0.074953109 + z * (0.0454688668 + z * (0.0241864659 + z * 0.0421551056))));
-    return x > 1.0 ? weft_nan : angle;
+    float high = 0.0454688668 + z * (0.0241864659 + z * 0.0421551056);
+    float angle = s + s * z * (0.166667521 + z * (0.074953109 + z * high));
+    return x > 1.0 ? weft_nan() : angle;
 }
 
 float weft_asin_f32(float a) {
@@ -115,5 +118,5 @@ float weft_atan2_f32(float y, float x) {
     bool is_left = floatBitsToInt(x) < 0;
     float quarters = is_steep ? 1.0 : is_left ? 2.0 : 0.0;
     angle = quarters * weft_half_pi + ((is_steep == is_left ? angle : -angle) + quarters * weft_half_pi_tail);
-    return weft_are_unordered_f32(y, x) ? weft_nan : weft_times_sign(angle, y);
+    return weft_are_unordered_f32(y, x) ? weft_nan() : weft_times_sign(angle, y);
 }
