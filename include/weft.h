@@ -1,12 +1,13 @@
 /* Weft compiles a JavaScript function, written for one cell of a grid, and fills the grid with it.
  *
  * Errors. A call that can fail returns a weft_status. On failure it describes the cause in `error`, which
- * may be NULL, and leaves its other outputs as they were. The library never exits, aborts or prints.
+ * may be NULL, and leaves its other outputs as they were. The library never exits, aborts or prints, unless
+ * LLVM itself runs out of memory.
  *
  * Ownership. What a `_create` or `_open` call hands out, the matching `_destroy`, `_close` or `_release`
  * takes back, in any order; those accept NULL. Text and values are copied unless a call says otherwise.
  *
- * Threads. Devices, and buffers that nobody is writing, may be shared freely. A kernel belongs to one
+ * Threads. Devices, queues, and buffers that nobody is writing, may be shared freely. A kernel belongs to one
  * thread at a time; kernels made from the same source share their compiled code. To use a plan, or to
  * finish a task, is to use the kernels in it.
  *
@@ -281,7 +282,7 @@ WEFT_API weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, co
                                         size_t argument_count, const weft_array *grid, weft_value *result,
                                         weft_error *error);
 
-/* Makes a step's result the plan's next result. The others share as little memory as their lifetimes allow.
+/* Makes a step's result the plan's next result. The others take as little memory as their lifetimes allow.
  */
 WEFT_API weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *error);
 
@@ -290,7 +291,7 @@ WEFT_API weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft
 WEFT_API weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t input_count,
                                        weft_array *results, size_t result_count, weft_error *error);
 
-/* The results must have no gaps, and overlap no input and not each other. */
+/* The results must have no gaps, and overlap neither each other nor anything that a step reads. */
 WEFT_API weft_status weft_plan_run(weft_plan *plan, const weft_value *inputs, size_t input_count,
                                    const weft_value *results, size_t result_count, weft_error *error);
 
