@@ -9,6 +9,7 @@ option(WEFT_BUILD_FUZZER "Build the libFuzzer target, which needs Clang" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 include(cmake/flags.cmake)
+include(cmake/glsl.cmake)
 include(cmake/llvm.cmake)
 find_package(Threads REQUIRED)
 
@@ -26,9 +27,9 @@ target_include_directories(weft_core PUBLIC include src)
 target_link_libraries(weft_core PUBLIC m)
 
 # The whole engine in one archive. Its users see weft.h and nothing else.
-weft_sources(engine_sources backend/llvm backend/cpu runtime)
+weft_sources(engine_sources backend/llvm backend/cpu backend/gl runtime)
 add_library(weft STATIC ${engine_sources} $<TARGET_OBJECTS:weft_core>)
-target_include_directories(weft PUBLIC include PRIVATE src)
+target_include_directories(weft PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(weft PRIVATE weft_llvm Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
 
 if(WEFT_BUILD_ADDON)

@@ -72,7 +72,11 @@ enum {
     WEFT_ARRAY_PADDED = 2,
     /* RGBA bytes with the top row first, as in an image file. To a kernel a pixel is four numbers from 0 to
      * 1, and y = 0 is the bottom row. A kernel whose result is an image sets each pixel with `this.color`. */
-    WEFT_ARRAY_IMAGE = 4
+    WEFT_ARRAY_IMAGE = 4,
+    /* These two choose how a GL device keeps float32s, and change no value. The first uses no float texture:
+     * each is the four bytes of a texel. The second puts four numbers in each texel. */
+    WEFT_ARRAY_AS_BYTES = 8,
+    WEFT_ARRAY_FOUR_TO_A_TEXEL = 16
 };
 
 /* Describes memory that the caller owns. A stride or component count of 0 means the usual one. */
@@ -131,9 +135,19 @@ WEFT_API weft_value weft_buffer_value(weft_buffer *buffer);
 
 typedef struct weft_device weft_device;
 
-/* Opens "cpu" or "interpreter". NULL opens the one that WEFT_DEVICE names, or else the best there is. */
+/* Opens "cpu", "interpreter" or "gl", which is the best GL device; "gl:0", "gl:1" and so on are each one.
+ * NULL opens the one that WEFT_DEVICE names, or else the automatic device: that gives each kernel to the best
+ * that can take it, and has the name of its first choice. */
 WEFT_API weft_status weft_device_open(const char *name, weft_device **device, weft_error *error);
 WEFT_API void weft_device_close(weft_device *device);
+
+/* A run whose results are all buffers may return while a GPU is still at work. Whatever uses them waits, so
+ * this is only for timing. */
+WEFT_API weft_status weft_device_wait(const weft_device *device, weft_error *error);
+
+/* The names to open, the best first, and NULL past the last. A kind of which there is none is listed once, so
+ * that opening it can say why. */
+WEFT_API const char *weft_device_listed(size_t index);
 
 /* The name that opens this device, and a line about it for people. Both last as long as the device. */
 WEFT_API const char *weft_device_name(const weft_device *device);
@@ -141,7 +155,9 @@ WEFT_API const char *weft_device_description(const weft_device *device);
 
 /* ---- Buffers: arrays that Weft owns, for passing results from kernel to kernel ---- */
 
-/* Makes a buffer with the element type, sizes and components of `array`, holding a copy of its data, or
+/* A buffer lives where it was last written, and may be used on any device.
+ *
+ * Makes a buffer with the element type, sizes and components of `array`, holding a copy of its data, or
  * zeros if that is NULL. */
 WEFT_API weft_status weft_buffer_create(weft_device *device, const weft_array *array, weft_buffer **buffer,
                                         weft_error *error);
@@ -191,7 +207,8 @@ enum {
      * weft_kernel_run_map. It is 0 in a cell that did not call it. */
     WEFT_FUNCTION_MAPPED = 1,
     WEFT_FUNCTION_RETURNS_INTEGER = 2, /* its result is truncated */
-    WEFT_FUNCTION_GLSL = 4             /* the source is GLSL, so a kernel that calls it needs a GL device */
+    WEFT_FUNCTION_GLSL = 4 /* the source is GLSL, so a kernel that calls it needs a GL device. With no name it
+                              goes before all other GLSL */
 };
 
 typedef struct weft_definition {
@@ -228,7 +245,9 @@ enum {
     WEFT_DYNAMIC_ARGUMENTS = 2, /* the arguments' sizes will change */
     /* Follows gpu.js's cpu mode where it differs from its GL: in which loops it would cap, in rounding
      * colours down, and in letting a mapped function go uncalled. */
-    WEFT_LIKE_CPU_MODE = 4
+    WEFT_LIKE_CPU_MODE = 4,
+    WEFT_FAST_MATH =
+        8 /* lets a GL device use its driver's exp, log, pow, sin, cos and tan, however inaccurate */
 };
 WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
 
@@ -258,8 +277,14 @@ WEFT_API weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_val
                                              size_t argument_count, weft_array *results, size_t result_count,
                                              weft_error *error);
 
+/* The device of the kernel's last call, or before any its first choice; and why a better one was not used, or
+ * NULL. The text lasts until the kernel is next used. */
+WEFT_API const weft_device *weft_kernel_device(const weft_kernel *kernel);
+WEFT_API const char *weft_kernel_fallback_reason(const weft_kernel *kernel);
+
 /* Gives the code that a run would use, as text for weft_text_free. Every device has the formats "ir" and
- * "js", which needs no library and is described in docs/c-api.md; the CPU also has "llvm" and "asm". */
+ * "js", which needs no library and is described in docs/c-api.md; the CPU also has "llvm" and "asm", and GL
+ * has "glsl". */
 WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                       const weft_array *result, const char *format, char **text,
                                       weft_error *error);

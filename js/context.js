@@ -1,9 +1,11 @@
 // The `canvas` and `context` of a GPU and its kernels.
 'use strict';
 
+const engine = require('./engine');
 const { modeNamed } = require('./modes');
 
-/** @import { Mode } from './modes' */
+/** @import { DeviceHandle } from './engine' */
+/** @import { Place } from './kernel' */
 
 /**
  * Stands in for a WebGL context. Programs call these methods around their timings, and hand the object to
@@ -12,16 +14,23 @@ const { modeNamed } = require('./modes');
 class Context {
   NO_ERROR = 0;
   #modeName;
+  #device;
 
-  /** @param {string} modeName */
-  constructor(modeName) {
+  /**
+   * @param {string} modeName
+   * @param {DeviceHandle} device
+   */
+  constructor(modeName, device) {
     this.#modeName = modeName;
+    this.#device = device;
   }
 
-  /** A call that returns has done its work, so there is none to send or to wait for. */
+  /** A call that returns has sent its work. */
   flush() {}
 
-  finish() {}
+  finish() {
+    engine.waitForDevice(this.#device);
+  }
 
   /** Faults are thrown where they happen. */
   getError() {
@@ -55,13 +64,12 @@ function hostCanvas() {
 /**
  * Gives a new kernel the canvas and the context that it lacks.
  * @param {{ canvas: any, context: any }} settings
- * @param {Mode} mode
- * @param {string} modeName
+ * @param {Omit<Place, 'gpu'>} place
  */
-function supplyCanvasAndContext(settings, mode, modeName) {
+function supplyCanvasAndContext(settings, { mode, modeName, device }) {
   if (!mode.cpu) {
     settings.canvas ??= {};
-    settings.context ??= new Context(modeName);
+    settings.context ??= new Context(modeName, /** @type {DeviceHandle} */ (device));
   } else if (!mode.dev) {
     settings.canvas ??= hostCanvas();
     settings.context ??= settings.canvas?.getContext?.('2d') ?? null;

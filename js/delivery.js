@@ -1,7 +1,7 @@
 'use strict';
 
 const { ArrayChannel, TextureChannel } = require('./channels');
-const { IMAGE } = require('./frame');
+const { outputFlags } = require('./output');
 const { Storage } = require('./storage');
 const { rawTexels, textureForm } = require('./texture-forms');
 
@@ -41,7 +41,7 @@ class Delivery {
     this.#isGraphical = graphical;
     this.#givesTextures = pipeline && owner.mode.textures;
     this.#channels = components.map(count => {
-      const grid = { sizes, components: count, flags: graphical ? IMAGE : 0, elements: cells * count };
+      const grid = { sizes, components: count, flags: outputFlags(owner.settings), elements: cells * count };
       return graphical || this.#givesTextures ? new TextureChannel(textureForm(owner, grid)) : new ArrayChannel(grid);
     });
   }

@@ -80,11 +80,13 @@ class EngineKernel {
 
   #sendSettings() {
     const { mode: { cpu }, settings } = this.#owner;
-    const { argumentTypes, dynamicOutput, dynamicArguments, loopMaxIterations } = settings;
+    const { argumentTypes, dynamicOutput, dynamicArguments, loopMaxIterations, tactic } = settings;
     this.sizes = outputSizes(settings);
     this.#argumentTypes = Array.from(argumentTypes ?? [], name => (name ? declaredType(name) : undefined));
     const loopLimit = Math.min(Math.ceil(loopMaxIterations), MAX_LOOP_LIMIT);
-    engine.setOptions(this.handle, { float64: cpu, likeCpuMode: cpu, dynamicOutput, dynamicArguments, loopLimit });
+    engine.setOptions(this.handle, {
+      float64: cpu, likeCpuMode: cpu, fastMath: tactic === 'speed', dynamicOutput, dynamicArguments, loopLimit,
+    });
     this.#settingsStale = false;
   }
 }

@@ -13,6 +13,7 @@ const { Turns } = require('./turns');
 const DYNAMIC_OUTPUT = 1;
 const DYNAMIC_ARGUMENTS = 2;
 const LIKE_CPU_MODE = 4;
+const FAST_MATH = 8;
 const MAPPED = 1;
 const RETURNS_INTEGER = 2;
 const GLSL = 4;
@@ -71,10 +72,19 @@ const engine = {
     return device;
   },
 
+  listDevices() {
+    addon ??= loadAddon();
+    const names = [];
+    for (let name; (name = addon.listedDevice(names.length));) names.push(name);
+    return names;
+  },
+
   createHandle: () => new Handle(),
   empty: handle => addon.empty(handle),
-  deviceName: device => addon.deviceName(device),
+  describeDevice: device => addon.describeDevice(device),
+  waitForDevice: device => addon.waitForDevice(device),
   createKernel: (device, source) => filledBy('createKernel', device, source),
+  placementOf: kernel => ({ device: addon.kernelDevice(kernel), fallbackReason: addon.fallbackReason(kernel) ?? null }),
   addFunctions: (kernel, source) => addon.addFunctions(kernel, source),
   clearFunctions: kernel => addon.clearFunctions(kernel),
   setConstants: frame => addon.setConstants(frame.fields, frame.objects),
@@ -100,7 +110,8 @@ const engine = {
     const flags =
       (options.dynamicOutput ? DYNAMIC_OUTPUT : 0) |
       (options.dynamicArguments ? DYNAMIC_ARGUMENTS : 0) |
-      (options.likeCpuMode ? LIKE_CPU_MODE : 0);
+      (options.likeCpuMode ? LIKE_CPU_MODE : 0) |
+      (options.fastMath ? FAST_MATH : 0);
     addon.setOptions(kernel, options.float64, flags, options.loopLimit);
   },
 

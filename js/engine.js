@@ -9,6 +9,7 @@
  * @typedef {{ readonly number: number }} Handle
  */
 /** @typedef {Handle} DeviceHandle */
+/** @typedef {{ device: string, fallbackReason: string | null }} Placement */
 
 /**
  * @typedef {object} KernelOptions
@@ -16,6 +17,7 @@
  * @property {boolean} dynamicOutput
  * @property {boolean} dynamicArguments
  * @property {boolean} likeCpuMode
+ * @property {boolean} fastMath
  * @property {number} loopLimit Trips, or 0 for none.
  */
 
@@ -39,9 +41,12 @@
  * @property {(handle: Handle) => void} empty Frees what it owns.
  *
  * @property {(name: string | null) => DeviceHandle} openDevice Null opens the best there is.
- * @property {(device: DeviceHandle) => string} deviceName
+ * @property {() => string[]} listDevices
+ * @property {(device: DeviceHandle) => string} describeDevice
+ * @property {(device: DeviceHandle) => void} waitForDevice
  *
  * @property {(device: DeviceHandle, source: string) => Handle} createKernel
+ * @property {(kernel: Handle) => Placement} placementOf
  * @property {(kernel: Handle, definition: Definition) => void} define
  * @property {(kernel: Handle, source: string) => void} addFunctions
  * @property {(kernel: Handle) => void} clearFunctions

@@ -41,8 +41,10 @@ const LIST = 5;
 const PLAN_INPUT = 6;
 const PLAN_RESULT = 7;
 
-/** weft.h's flag for an array that is an image. */
+// weft.h's flags for how an array is stored.
 const IMAGE = 4;
+const AS_BYTES = 8;
+const FOUR_TO_A_TEXEL = 16;
 
 /** @type {Frame | null} */
 let spare = null;
@@ -187,4 +189,4 @@ class Frame {
   }
 }
 
-module.exports = { Frame, IMAGE };
+module.exports = { AS_BYTES, FOUR_TO_A_TEXEL, Frame, IMAGE };

@@ -6,7 +6,7 @@ const { Context } = require('./context');
 const { Kernel, placeIn } = require('./kernel');
 const { HeadlessGLKernel, WebAssemblyKernel, WebGL2Kernel, WebGLKernel, WebGPUKernel, kernelClassFor } =
   require('./kernel-classes');
-const { isModeAvailable, modeNamed } = require('./modes');
+const { isModeAvailable, listDevices, modeNamed } = require('./modes');
 const { createPipeline } = require('./pipeline');
 const { acceptSettings, readSetting } = require('./settings');
 const { addedFunction, addedFunctions, mappedFunctions, nativeFunction, nativeFunctions } = require('./source');
@@ -42,7 +42,7 @@ class GPU {
     const given = acceptSettings(settings);
     const asked = modeNamed(given.mode || 'gpu');
     const modeName = given.context && !asked.dev ? Context.modeNameFor(given.context, given.mode) : given.mode || 'gpu';
-    const place = placeIn(modeName, this);
+    const place = placeIn(modeName, this, given.device);
     if (place.mode.async !== asked.async) place.mode = { ...place.mode, async: asked.async };
     this.#place = place;
 
@@ -95,7 +95,7 @@ class GPU {
    * @param {any} [settings]
    */
   createPipeline(orchestrate, settings) {
-    const pipeline = createPipeline(this, this.#place.mode, orchestrate, settings);
+    const pipeline = createPipeline(this.#place, orchestrate, settings);
     const count = this.#pipelines.push(new WeakRef(pipeline));
     // Sweeping only at powers of two keeps the cost of each pipeline constant.
     if (Number.isInteger(Math.log2(count))) this.#pipelines = this.#pipelines.filter(reference => reference.deref());
@@ -169,6 +169,11 @@ class GPU {
   /** With a tag of its own it is not taken for plain data, which frameworks such as Vue wrap in a Proxy. */
   get [Symbol.toStringTag]() {
     return 'GPU';
+  }
+
+  /** Every device, the best first. It opens each, to describe it or to say why it is not available. */
+  static listDevices() {
+    return listDevices();
   }
 
   static get isGPUSupported() {

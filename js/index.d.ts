@@ -201,6 +201,8 @@ declare namespace weft {
 
   export interface IGPUSettings {
     mode?: GPUMode | GPUInternalMode | null;
+    /** A name from `GPU.listDevices()`. */
+    device?: string | null;
     canvas?: object | null;
     context?: object | null;
     functions?: readonly GPUFunction[];
@@ -453,6 +455,8 @@ declare namespace weft {
     static readonly isCanvasSupported: boolean;
     static readonly isOffscreenCanvasSupported: boolean;
     static readonly isGPUHTMLImageArraySupported: boolean;
+    /** For a device that is not available, the description says why. */
+    static listDevices(): { name: string; available: boolean; description: string }[];
     static isWebGPUAvailable(): Promise<boolean>;
     static disableValidation(): void;
     static enableValidation(): void;

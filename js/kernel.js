@@ -3,7 +3,6 @@
 const { supplyCanvasAndContext } = require('./context');
 const { defineDeprecatedMethods } = require('./deprecated');
 const { DevProgram } = require('./dev/program');
-const engine = require('./engine');
 const { exportKernel } = require('./export');
 const { inferredType } = require('./inferred-types');
 const { fromJSON, isStoredKernel, toJSON } = require('./json');
@@ -48,10 +47,11 @@ const DIRECT_MODE = Symbol('direct mode');
 /**
  * @param {string} modeName
  * @param {GPU | null} [gpu]
+ * @param {unknown} [deviceName]
  * @returns {Place}
  */
-function placeIn(modeName, gpu = null) {
-  return { gpu, modeName, mode: modeNamed(modeName), device: openDeviceFor(modeName) };
+function placeIn(modeName, gpu = null, deviceName = null) {
+  return { gpu, modeName, mode: modeNamed(modeName), device: openDeviceFor(modeName, deviceName) };
 }
 
 /**
@@ -99,7 +99,7 @@ class Kernel {
 
     const read = readSettings([gpu && inheritedFrom(gpu), stored?.settings, acceptSettings(settings)], text);
     read.asyncMode ||= mode.async;
-    supplyCanvasAndContext(read, mode, modeName);
+    supplyCanvasAndContext(read, { mode, modeName, device });
     const original = typeof source === 'function' ? source : null;
     this.#owner = { kernel: this, gpu, mode, device, source: text, original, settings: read };
   }
@@ -126,15 +126,18 @@ class Kernel {
     return this.#argumentTypes !== null;
   }
 
-  /** The name of the device that runs it. */
+  /** The name of the device that ran it last, or that is its first choice. */
   get device() {
-    const { device } = this.#owner;
-    return device ? engine.deviceName(device) : 'dev';
+    return this.#placement?.device ?? null;
   }
 
-  /** Why a better device does not run it. The engine's best device takes every kernel. */
+  /** Why a better device did not. */
   get fallbackReason() {
-    return null;
+    return this.#placement?.fallbackReason ?? null;
+  }
+
+  get #placement() {
+    return (this.#destroyed ? this.#program : this.#openProgram())?.placement;
   }
 
   get threadDim() {

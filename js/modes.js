@@ -67,14 +67,29 @@ function modeNamed(name) {
 /**
  * The device that a mode runs on, or null in dev mode.
  * @param {string} name
+ * @param {unknown} asked The `device` setting, which chooses among those that the mode allows.
  */
-function openDeviceFor(name) {
+function openDeviceFor(name, asked) {
   const { dev, device } = modeNamed(name);
-  try {
-    return dev ? null : engine.openDevice(device);
-  } catch (cause) {
-    throw isMissingDevice(cause) ? unsupportedMode(name, cause.message, { cause }) : cause;
+  if (asked !== null && (typeof asked !== 'string' || dev || (device && asked.split(':')[0] !== device))) {
+    throw new Error(`mode '${name}' cannot run on the device '${String(asked)}'; see GPU.listDevices()`);
   }
+  try {
+    return dev ? null : engine.openDevice(asked ?? device);
+  } catch (cause) {
+    throw isMissingDevice(cause) && asked === null ? unsupportedMode(name, cause.message, { cause }) : cause;
+  }
+}
+
+function listDevices() {
+  return engine.listDevices().map(name => {
+    try {
+      return { name, available: true, description: engine.describeDevice(engine.openDevice(name)) };
+    } catch (error) {
+      if (!isMissingDevice(error)) throw error;
+      return { name, available: false, description: error.message };
+    }
+  });
 }
 
 /**
@@ -95,4 +110,4 @@ function isModeAvailable(name) {
   return devicesTried.get(device) === true;
 }
 
-module.exports = { isModeAvailable, modeNamed, openDeviceFor };
+module.exports = { isModeAvailable, listDevices, modeNamed, openDeviceFor };

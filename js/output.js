@@ -3,6 +3,7 @@
 
 const { returnedComponents } = require('./declared-types');
 const engine = require('./engine');
+const { AS_BYTES, FOUR_TO_A_TEXEL, IMAGE } = require('./frame');
 const { countCells } = require('./sizes');
 
 /** @import { Settings } from './settings' */
@@ -43,4 +44,14 @@ function checkReturnType({ returnType, graphical }, components) {
   throw new Error(`returnType is '${returnType}', but the kernel returns ${actual}`);
 }
 
-module.exports = { checkReturnType, outputSizes };
+/**
+ * How the results are stored, as a grid's flags.
+ * @param {Settings} settings
+ */
+function outputFlags({ graphical, precision, optimizeFloatMemory }) {
+  if (graphical) return IMAGE;
+  if (precision === 'unsigned') return AS_BYTES;
+  return optimizeFloatMemory ? FOUR_TO_A_TEXEL : 0;
+}
+
+module.exports = { checkReturnType, outputFlags, outputSizes };

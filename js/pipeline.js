@@ -8,6 +8,9 @@ const { isRecord } = require('./objects');
 const { Recording, isRecording, meaningOf } = require('./recording');
 const { writeArgument } = require('./values');
 
+/** @import { DeviceHandle } from './engine' */
+/** @import { Grid } from './frame' */
+/** @import { Place } from './kernel' */
 /** @import { Mode } from './modes' */
 /** @import { Meaning } from './recording' */
 
@@ -54,9 +57,9 @@ class Plan {
       for (const { argument, type } of inputs) writeArgument(frame, values, argument, type, this.#mode, this.#source);
       frame.addCount(this.#results.length);
       const channels = engine.prepare(frame).map((components, index) => {
-        const { sizes } = this.#results[index];
-        const elements = sizes.reduce((product, size) => product * size, components);
-        return new ArrayChannel({ sizes, components, flags: 0, elements });
+        const { sizes, flags } = /** @type {Grid} */ (this.#results[index].grid);
+        const elements = Array.from(sizes).reduce((product, size) => product * size, components);
+        return new ArrayChannel({ sizes, components, flags, elements });
       });
       const places = channels.map(channel => channel.begin(frame, values, false));
       const results = () => channels.map((channel, index) => channel.end(places[index], false));
@@ -108,12 +111,11 @@ class Plan {
 }
 
 /**
- * @param {unknown} gpu
- * @param {Mode} mode
+ * @param {Place} place
  * @param {unknown} orchestration
  * @param {{ constants?: object | null, threads?: unknown } | null} [settings]
  */
-function createPipeline(gpu, mode, orchestration, settings) {
+function createPipeline({ gpu, mode, device }, orchestration, settings) {
   if (typeof orchestration !== 'function') throw new Error('createPipeline requires an orchestration function');
   if (mode.dev) throw new Error('createPipeline is not supported in dev mode');
   let constants = { ...settings?.constants };
@@ -127,7 +129,7 @@ function createPipeline(gpu, mode, orchestration, settings) {
   };
 
   const record = (/** @type {number} */ argumentCount) => {
-    const recording = new Recording(gpu, engine.openDevice(mode.device));
+    const recording = new Recording(gpu, /** @type {DeviceHandle} */ (device));
     const returned = recording.record(orchestration, { constants }, argumentCount);
     return new Plan(recording, returned, mode, Function.prototype.toString.call(orchestration));
   };

@@ -4,9 +4,9 @@ const { isResultInUse } = require('./combine');
 const { Delivery } = require('./delivery');
 const engine = require('./engine');
 const { EngineKernel } = require('./engine-kernel');
-const { Frame, IMAGE } = require('./frame');
+const { Frame } = require('./frame');
 const { flipRows } = require('./images');
-const { checkReturnType } = require('./output');
+const { checkReturnType, outputFlags } = require('./output');
 const { currentRecording } = require('./recording');
 const { Surface } = require('./surface');
 
@@ -44,6 +44,10 @@ class Program {
   /** Of a cell of the last result, or 0 before there is one. */
   get components() {
     return this.#delivery?.components[0] ?? 0;
+  }
+
+  get placement() {
+    return engine.placementOf(this.#kernel.handle);
   }
 
   get texture() {
@@ -241,9 +245,15 @@ class Program {
 
   /** @param {Frame} frame */
   #addGrid(frame) {
-    const { graphical, subKernels } = this.#owner.settings;
-    frame.addCount(1 + (subKernels?.length ?? 0));
-    frame.addGrid({ sizes: this.#kernel.sizes, components: graphical ? 4 : 1, flags: graphical ? IMAGE : 0 });
+    const { settings } = this.#owner;
+    frame.addCount(1 + (settings.subKernels?.length ?? 0));
+    frame.addGrid(this.#grid());
+  }
+
+  /** With as many components as a cell is known to have before compiling. */
+  #grid() {
+    const { settings } = this.#owner;
+    return { sizes: this.#kernel.sizes, components: settings.graphical ? 4 : 1, flags: outputFlags(settings) };
   }
 
   /**
@@ -280,8 +290,8 @@ class Program {
     return Frame.use(frame => {
       frame.addHandle(recording.plan);
       kernel.write(frame, values);
-      frame.addGrid({ sizes: this.#kernel.sizes, components: 1, flags: 0 });
-      return recording.resultOf(engine.addStep(frame), this.#kernel.sizes);
+      frame.addGrid(this.#grid());
+      return recording.resultOf(engine.addStep(frame), this.#grid());
     });
   }
 }

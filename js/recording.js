@@ -5,14 +5,14 @@ const engine = require('./engine');
 
 /** @import { DeclaredType } from './declared-types' */
 /** @import { DeviceHandle } from './engine' */
-/** @import { Frame } from './frame' */
+/** @import { Frame, Grid } from './frame' */
 /** @import { Owner } from './kernel' */
 /** @import { Storage } from './storage' */
 /** @import { Texture } from './texture' */
 
 /**
  * What a placeholder stands for: an argument of the pipeline, or the result of a step.
- * @typedef {{ recording: Recording, argument: number, step: number, sizes: number[] }} Meaning
+ * @typedef {{ recording: Recording, argument: number, step: number, grid: Grid | null }} Meaning
  */
 
 /** @type {WeakMap<object, Meaning>} */
@@ -74,7 +74,7 @@ class Recording {
    * @param {number} argumentCount
    */
   record(orchestration, self, argumentCount) {
-    const placeholders = Array.from({ length: argumentCount }, (_, argument) => this.#placeholder(argument, -1, []));
+    const placeholders = Array.from({ length: argumentCount }, (_, argument) => this.#placeholder(argument, -1, null));
     const { random } = Math;
     const outer = current;
     current = this;
@@ -114,10 +114,10 @@ class Recording {
 
   /**
    * @param {number} step
-   * @param {number[]} sizes
+   * @param {Grid} grid
    */
-  resultOf(step, sizes) {
-    return this.#placeholder(-1, step, sizes);
+  resultOf(step, grid) {
+    return this.#placeholder(-1, step, grid);
   }
 
   /**
@@ -139,11 +139,11 @@ class Recording {
   /**
    * @param {number} argument
    * @param {number} step
-   * @param {number[]} sizes
+   * @param {Grid | null} grid
    */
-  #placeholder(argument, step, sizes) {
+  #placeholder(argument, step, grid) {
     const placeholder = new Proxy({}, OPAQUE);
-    meanings.set(placeholder, { recording: this, argument, step, sizes });
+    meanings.set(placeholder, { recording: this, argument, step, grid });
     return placeholder;
   }
 }

@@ -156,8 +156,8 @@ const SETTINGS = {
   loopMaxIterations: { unset: 0, read: readCount },
   randomSeed: { unset: null, read: readFinite },
 
-  // In gpu.js these choose between ways to get the same values. Weft never packs floats and keeps whole numbers
-  // exact, so they change only what is read back, such as the type of a texture.
+  // Of these, a GL device heeds `precision`, `optimizeFloatMemory` and `tactic`. The rest work around faults that
+  // Weft does not have, and are kept only to be read back.
   precision: { unset: null, read: oneOf('single', 'unsigned') },
   strictIntegers: { unset: false, read: Boolean },
   optimizeFloatMemory: { unset: null, read: Boolean },

@@ -1,4 +1,4 @@
-// gpu.js's types and class names for textures. They tell how it would pack the values, which Weft never does.
+// gpu.js's types and class names for textures. They tell how a GL device packs the values.
 'use strict';
 
 const { IMAGE } = require('./frame');

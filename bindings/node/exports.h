@@ -10,8 +10,12 @@
     X(claim, "claim")                                   \
     X(empty, "empty")                                   \
     X(open_device, "openDevice")                        \
-    X(device_name, "deviceName")                        \
+    X(describe_device, "describeDevice")                \
+    X(listed_device, "listedDevice")                    \
+    X(wait_for_device, "waitForDevice")                 \
     X(create_kernel, "createKernel")                    \
+    X(kernel_device, "kernelDevice")                    \
+    X(fallback_reason, "fallbackReason")                \
     X(define, "define")                                 \
     X(add_functions, "addFunctions")                    \
     X(clear_functions, "clearFunctions")                \

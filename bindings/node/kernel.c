@@ -36,6 +36,19 @@ napi_value weft_addon_create_kernel(napi_env env, napi_callback_info call) {
     return NULL;
 }
 
+napi_value weft_addon_kernel_device(napi_env env, napi_callback_info call) {
+    napi_value handle;
+    const weft_kernel *kernel = enter_kernel(env, call, 1, &handle);
+    return kernel ? weft_addon_string(env, weft_device_name(weft_kernel_device(kernel))) : NULL;
+}
+
+napi_value weft_addon_fallback_reason(napi_env env, napi_callback_info call) {
+    napi_value handle;
+    const weft_kernel *kernel = enter_kernel(env, call, 1, &handle);
+    const char *reason = kernel ? weft_kernel_fallback_reason(kernel) : NULL;
+    return reason ? weft_addon_string(env, reason) : NULL;
+}
+
 napi_value weft_addon_define(napi_env env, napi_callback_info call) {
     enum { KERNEL, NAME, SOURCE, FLAGS, INTEGER_PARAMETERS, COUNT };
     napi_value arguments[COUNT];

@@ -48,6 +48,7 @@ class DevProgram {
   components = 0;
   texture = null;
   mappedTextures = null;
+  placement = { device: 'dev', fallbackReason: null };
 
   #owner;
   #functions;

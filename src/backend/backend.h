@@ -7,6 +7,28 @@
 #include "base/host.h"
 #include "ir/ir.h"
 
+typedef struct weft_backend weft_backend;
+
+/* There is one of each in the process, since programs open a device for every call. */
+struct weft_device {
+    const weft_backend *backend;
+    uint32_t index; /* among the backend's */
+    char name[16];
+    bool is_open;
+
+    /* Set by the backend's `open`. */
+    void *state;
+    bool has_fma;
+    bool is_emulated; /* a GPU that is really software, which is slower than our own code for the CPU */
+    char description[192];
+};
+
+/* An array in the memory of a device. The backend's own type begins with this. */
+typedef struct weft_resident {
+    const weft_device *device;
+    struct weft_resident *next; /* for its owner */
+} weft_resident;
+
 /* The data of one run. It fits the interface of the function that was compiled. */
 typedef struct weft_launch {
     const double *params;
@@ -14,33 +36,60 @@ typedef struct weft_launch {
     void *const *results;
     bool *reports;                 /* one for each of the function's reports, to be set if it is raised */
     const atomic_bool *is_stopped; /* may be NULL. Once it is set, the launch may skip the remaining cells */
+
+    /* Only for a device with memory of its own. An array that has a resident is read from that. A result
+     * whose pointer is NULL stays on the device, and is handed out in `kept` if the launch succeeds. */
+    const weft_resident *const *residents;
+    weft_resident **kept;
 } weft_launch;
 
 static inline bool weft_is_stopped(const weft_launch *launch) {
     return launch->is_stopped && atomic_load_explicit(launch->is_stopped, memory_order_relaxed);
 }
 
+/* For a device with memory of its own. Any thread may call these, with completed arrays. */
+typedef struct weft_memory {
+    weft_status (*upload)(const weft_device *device, const weft_array *from, weft_resident **resident,
+                          weft_error *error);
+    /* Of a result that was kept. */
+    weft_status (*download)(const weft_resident *resident, const weft_array *to, weft_error *error);
+    /* Does not wait for the device. */
+    void (*release)(weft_resident *resident);
+    /* Waits until all launches have ended, as one whose results are all kept may return before. */
+    weft_status (*wait)(const weft_device *device, weft_error *error);
+    void (*release_caches)(const weft_device *device);
+} weft_memory;
+
 typedef struct weft_code weft_code;
 
-typedef struct weft_backend {
+struct weft_backend {
     const char *name;
-    bool wants_optimized_ir;
+    bool wants_optimized_ir, runs_glsl;
+    const weft_memory *memory; /* NULL if it works in the host's */
+
+    /* How many devices there are, the best first, without opening any; of these, `real_count` may be
+     * hardware. Fails if there are none. It is called once, and is NULL if there is always just one. */
+    weft_status (*count)(uint32_t *count, uint32_t *real_count, weft_error *error);
 
     /* Called until it first succeeds, one thread at a time. What it sets up lasts as long as the process. */
-    weft_status (*open)(const weft_host *host, char *description, size_t capacity, weft_error *error);
+    weft_status (*open)(weft_device *device, const weft_host *host, weft_error *error);
 
-    /* Failures are described in the job's error. The code may take over the job's arena, leaving the job
-     * empty. */
-    weft_status (*compile)(weft_job *job, const weft_func *fn, weft_code **code);
+    /* Why the function would be better off on another device, or NULL. May be NULL. */
+    const char *(*objection)(const weft_func *fn);
+
+    /* Failures are described in the job's error; WEFT_ERROR_DEVICE means that another device may do. The code
+     * may take over the job's arena, leaving the job empty. */
+    weft_status (*compile)(const weft_device *device, weft_job *job, const weft_func *fn, weft_code **code);
 
     /* The code as text in the job's arena; NULL for a format that this backend does not have. May be NULL. */
-    weft_status (*emit)(weft_job *job, const weft_func *fn, const char *format, const char **text);
+    weft_status (*emit)(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
+                        const char **text);
 
     /* Any number of threads may launch one code at once. */
     weft_status (*launch)(const weft_code *code, const weft_launch *launch, weft_error *error);
     void (*release)(weft_code *code);
-} weft_backend;
+};
 
-extern const weft_backend weft_cpu_backend, weft_interpreter_backend;
+extern const weft_backend weft_cpu_backend, weft_gl_backend, weft_interpreter_backend;
 
 #endif

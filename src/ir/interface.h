@@ -8,6 +8,7 @@
 #include "weft.h"
 
 enum { WEFT_AXIS_COUNT = 3, WEFT_MAX_COMPONENTS = 4 };
+enum { WEFT_ARRAY_PACKINGS = WEFT_ARRAY_AS_BYTES | WEFT_ARRAY_FOUR_TO_A_TEXEL };
 
 /* Every scalar that reaches a kernel is a param: arguments, constants, sizes and strides alike. These come
  * first. */
@@ -35,6 +36,7 @@ typedef struct weft_array_info {
     uint8_t rank, components;
     bool is_column; /* has several axes, and x has size 1 */
     bool is_image;  /* see WEFT_ARRAY_IMAGE; only lowering needs to know */
+    uint8_t form;   /* that flag and those of WEFT_ARRAY_PACKINGS */
     uint32_t first_param;
     bool needs_columnness; /* set by the compiler: the code is right only for this `is_column` */
     bool is_read_flat;     /* set by the compiler: x may run past its row, so rows must have no gaps */
@@ -47,6 +49,8 @@ typedef struct weft_interface {
     weft_array_info *arrays;
     uint32_t param_count, array_count;
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
+    uint8_t result_form;         /* likewise; as an array's `form` */
+    bool has_fast_math;          /* see WEFT_FAST_MATH */
     uint32_t result_count;       /* set by the compiler. Only the first result may have gaps */
     uint8_t result_components[WEFT_MAX_RESULTS]; /* set by the compiler */
 } weft_interface;

@@ -141,7 +141,7 @@ void weft_copy_densely(void *to, const weft_array *from) {
 
 bool weft_have_same_grid(const weft_array *a, const weft_array *b) {
     return a->element == b->element && a->rank == b->rank && memcmp(a->size, b->size, sizeof a->size) == 0 &&
-           !((a->flags ^ b->flags) & WEFT_ARRAY_IMAGE);
+           weft_form_of(a) == weft_form_of(b);
 }
 
 bool weft_arrays_overlap(const weft_array *a, const weft_array *b) {

@@ -3,6 +3,7 @@
 #define WEFT_RUNTIME_ARRAY_H
 
 #include "base/error.h"
+#include "ir/interface.h"
 
 /* Fills in the sizes, strides and components that `array` leaves to their defaults, or says what is wrong
  * with it. An axis that it does not have gets the size 1 and the stride 0. Its data is not looked at. */
@@ -19,7 +20,12 @@ weft_array weft_dense_layout(const weft_array *array);
 bool weft_is_dense(const weft_array *array);
 void weft_copy_densely(void *to, const weft_array *from);
 
-/* Whether they have the same element type, rank and sizes, and are both images or neither. */
+/* Those of its flags that say how it is stored, on which code depends. */
+static inline uint8_t weft_form_of(const weft_array *array) {
+    return array->flags & (WEFT_ARRAY_IMAGE | WEFT_ARRAY_PACKINGS);
+}
+
+/* Whether they have the same element type, rank, sizes and form. */
 bool weft_have_same_grid(const weft_array *a, const weft_array *b);
 bool weft_arrays_overlap(const weft_array *a, const weft_array *b);
 

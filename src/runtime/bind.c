@@ -116,7 +116,7 @@ static weft_status check_output(const weft_kernel *kernel, const weft_output *ou
                          array->components);
     if (index > 0 && !(weft_have_same_grid(array, &outputs[0].array) && weft_is_dense(array)))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "Result %u must have the element type and sizes of the first, and no gaps",
+                         "Result %u must have the element type, sizes and flags of the first, and no gaps",
                          index + 1);
     WEFT_TRY(weft_check_array_data(array, "The output", error));
     for (uint32_t i = 0; i < index; i++)
@@ -147,12 +147,15 @@ weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t co
     for (uint32_t i = 0; i < count; i++) {
         WEFT_TRY(check_output(kernel, outputs, i, error));
         call->results[i] = outputs[i].array.data;
+        call->result_buffers[i] = outputs[i].buffer;
     }
     *bound = (weft_bound){
         .lineage = kernel->lineage,
         .program = kernel->program,
         .variant = kernel->variant,
         .launch = {.params = call->params.items, .arrays = call->data.items, .results = call->results},
+        .origins = call->origins.items,
+        .result_buffers = call->result_buffers,
         .altered = alterations_that_matter(kernel)};
     kernel->lineage->run_count++;
     return WEFT_OK;

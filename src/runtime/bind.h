@@ -26,6 +26,8 @@ typedef struct weft_bound {
     weft_program *program;
     weft_variant *variant;
     weft_launch launch;
+    const weft_origin *origins;         /* by array */
+    weft_buffer *const *result_buffers; /* NULL for one that is the caller's memory */
     unsigned altered; /* those of WEFT_ARRAY_ROUNDED and WEFT_ARRAY_PADDED that matter to this code */
 } weft_bound;
 

@@ -15,6 +15,7 @@ weft_status weft_buffer_like(const weft_array *array, weft_buffer **buffer, weft
         return weft_fail_memory(error);
     }
     atomic_init(&made->references, 1);
+    pthread_mutex_init(&made->lock, NULL);
     made->array = dense;
     *buffer = made;
     return WEFT_OK;
@@ -63,6 +64,8 @@ weft_buffer *weft_buffer_retain(weft_buffer *buffer) {
 
 void weft_buffer_release(weft_buffer *buffer) {
     if (buffer && atomic_fetch_sub(&buffer->references, 1) == 1) {
+        weft_note_written(buffer, NULL);
+        pthread_mutex_destroy(&buffer->lock);
         weft_storage_give(buffer->array.data, weft_buffer_bytes(buffer));
         weft_free(buffer);
     }
@@ -100,7 +103,5 @@ weft_status weft_buffer_read(const weft_buffer *buffer, void *data, size_t capac
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The buffer holds %zu bytes, but the capacity is only %zu", bytes, capacity_bytes);
     WEFT_TRY(weft_check_readable(buffer, error));
-    if (bytes)
-        memcpy(data, buffer->array.data, bytes);
-    return WEFT_OK;
+    return bytes ? weft_copy_out(buffer, data, error) : WEFT_OK;
 }

@@ -45,10 +45,6 @@ static bool is_column(const weft_array *array) {
     return array->rank > 1 && array->size[0] == 1;
 }
 
-static bool is_image(const weft_array *array) {
-    return array->flags & WEFT_ARRAY_IMAGE;
-}
-
 static void add_array(weft_call *call, const weft_value *value, weft_role role) {
     static const double nothing[WEFT_MAX_COMPONENTS];
     weft_buffer *buffer = value->kind == WEFT_BUFFER ? value->as.buffer : NULL;
@@ -57,7 +53,7 @@ static void add_array(weft_call *call, const weft_value *value, weft_role role) 
         weft_complete_array(&array, "", NULL);
     uint8_t kind[] = {WEFT_ARRAY,          (uint8_t)array.element,
                       (uint8_t)array.rank, (uint8_t)array.components,
-                      is_column(&array),   is_image(&array)};
+                      is_column(&array),   weft_form_of(&array)};
     add_kinds(call, kind, sizeof kind);
     WEFT_PUSH(&call->job, call->arrays, array);
     WEFT_PUSH(&call->job, call->data, weft_array_extent_bytes(&array) ? array.data : (const void *)nothing);
@@ -105,7 +101,7 @@ weft_status weft_take_call_apart(weft_call *call, weft_error *error) {
     WEFT_TRY(weft_check_arguments(&call->inputs.arguments, false, error));
     call->settings.grid_rank = (uint8_t)grid->rank;
     call->settings.result_element = (uint8_t)grid->element;
-    call->settings.is_graphical = is_image(grid);
+    call->settings.result_form = weft_form_of(grid);
     call->job.error = error;
     return weft_job_run(&call->job, take_apart, call);
 }
@@ -136,7 +132,8 @@ static weft_input describe_value(describer *d, const weft_value *value) {
                                                                 .rank = (uint8_t)array->rank,
                                                                 .components = (uint8_t)array->components,
                                                                 .is_column = is_column(array),
-                                                                .is_image = is_image(array),
+                                                                .is_image = array->flags & WEFT_ARRAY_IMAGE,
+                                                                .form = weft_form_of(array),
                                                                 .first_param = d->next_param};
         d->next_param += WEFT_ARRAY_PARAM_COUNT;
         return (weft_input){.kind = WEFT_ARRAY, .index = d->next_array++};
@@ -157,7 +154,9 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
                                   .arrays = WEFT_NEW_ARRAY(job, weft_array_info, call->arrays.count),
                                   .param_count = call->params.count,
                                   .array_count = call->arrays.count,
-                                  .result_element = (weft_element)call->settings.result_element};
+                                  .result_element = (weft_element)call->settings.result_element,
+                                  .result_form = (uint8_t)call->settings.result_form,
+                                  .has_fast_math = call->settings.flags & WEFT_FAST_MATH};
     for (uint32_t i = 0; i < call->params.count; i++) {
         double value = call->params.items[i];
         interface->params[i] = (weft_param){.range = weft_range_of(value),
@@ -169,7 +168,7 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
     request->arguments = describe_value(&d, &call->inputs.arguments);
     request->constants = describe_value(&d, call->inputs.constants);
     request->grid_rank = call->settings.grid_rank;
-    request->is_graphical = call->settings.is_graphical;
+    request->is_graphical = call->settings.result_form & WEFT_ARRAY_IMAGE;
     request->has_loop_limit = call->settings.has_loop_limit;
     request->flags = call->settings.flags;
 }

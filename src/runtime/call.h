@@ -19,7 +19,7 @@ typedef enum weft_role {
 typedef struct weft_settings {
     const weft_device *device;
     uint16_t flags;
-    uint16_t is_graphical;
+    uint16_t result_form; /* see weft_form_of */
     uint8_t precision, has_loop_limit, grid_rank, result_element;
 } weft_settings;
 
@@ -49,6 +49,7 @@ typedef struct weft_call {
     WEFT_VECTOR(weft_origin) origins;   /* by array */
     WEFT_VECTOR(uint32_t) first_params; /* by array */
     void *results[WEFT_MAX_RESULTS];
+    weft_buffer *result_buffers[WEFT_MAX_RESULTS];
 } weft_call;
 
 /* Fills in the rest of a call from its inputs and those settings that the grid does not give. */

@@ -3,12 +3,21 @@
 
 #include "backend/backend.h"
 
-/* There is one of each in the process, since programs open a device for every call. */
-struct weft_device {
-    const weft_backend *backend;
-    bool is_open;
-    bool has_fma;
-    char description[128];
-};
+enum { WEFT_MAX_CHOICES = 3 };
+
+/* The devices that a kernel is offered to, in order. */
+typedef struct weft_choices {
+    const weft_device *devices[WEFT_MAX_CHOICES];
+    uint32_t count;
+    const char *why_no_better; /* than the first; NULL if that was asked for by name, or is the best kind */
+} weft_choices;
+
+/* A device that was opened by name is its own only choice. */
+weft_choices weft_choices_of(const weft_device *device);
+
+/* Where the automatic device sends a kernel that calls GLSL, once every choice has refused it. */
+weft_status weft_open_last_resort(const weft_device **last, weft_error *error);
+
+void weft_release_device_caches(void);
 
 #endif

@@ -81,6 +81,8 @@ static void add_one(weft_job *job, void *context) {
     if (source.flags & WEFT_FUNCTION_MAPPED)
         check_room_for_result(job, kernel);
     source.text = weft_job_copy_text(job, source.text, strlen(source.text));
+    if (!source.name && source.flags & WEFT_FUNCTION_GLSL)
+        source.name = "";
     source.name = source.name ? weft_job_copy_text(job, source.name, strlen(source.name))
                               : weft_read_function_name(job, &source);
     if (!source.name)
@@ -197,4 +199,13 @@ void weft_kernel_set_seed(weft_kernel *kernel, uint64_t seed) {
 void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user) {
     kernel->lineage->on_warning = handler;
     kernel->lineage->warning_user = user;
+}
+
+const weft_device *weft_kernel_device(const weft_kernel *kernel) {
+    return kernel->variant ? kernel->variant->device : weft_choices_of(kernel->settings.device).devices[0];
+}
+
+const char *weft_kernel_fallback_reason(const weft_kernel *kernel) {
+    return kernel->variant ? kernel->variant->fallback_reason
+                           : weft_choices_of(kernel->settings.device).why_no_better;
 }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "runtime/history.h"
+#include "runtime/placement.h"
 
 enum { MAX_FAMILIES = 64, MAX_VARIANTS = 32 };
 
@@ -58,7 +59,7 @@ static weft_status add_variant(const weft_program *program, family *f, const wef
         ranges[i] =
             weft_choose_range(&f->histories[i], (weft_role)call->roles.items[i], call->params.items[i]);
     weft_variant *variant = NULL;
-    weft_status status = weft_variant_create(program->sources, call, ranges, &variant, error);
+    weft_status status = weft_place_variant(program->sources, call, ranges, &variant, error);
     weft_free(ranges);
     WEFT_TRY(status);
     if (f->variant_count == MAX_VARIANTS)

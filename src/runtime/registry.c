@@ -131,4 +131,5 @@ void weft_release_caches(void) {
     for (size_t i = 0; i < RECENT_COUNT; i++)
         weft_program_release(recent[i]);
     weft_storage_flush();
+    weft_release_device_caches();
 }

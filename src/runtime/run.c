@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "runtime/buffer.h"
+#include "runtime/execute.h"
 #include "runtime/export.h"
 #include "runtime/task.h"
 #include "runtime/values.h"
@@ -15,7 +16,7 @@ static weft_status launch(weft_bound *bound, weft_error *error) {
     if (!reports)
         return weft_fail_memory(error);
     bound->launch.reports = reports;
-    weft_status status = variant->backend->launch(variant->code, &bound->launch, error);
+    weft_status status = weft_execute(bound, error);
     if (status == WEFT_OK)
         weft_give_warnings(bound);
     bound->launch.reports = NULL;
@@ -127,8 +128,8 @@ weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, s
         return weft_fail_memory(error);
     for (uint32_t i = 0; i < interface->param_count; i++)
         ranges[i] = interface->params[i].range;
-    weft_status status =
-        weft_variant_emit(weft_sources_of(kernel), &kernel->call, ranges, format, text, error);
+    weft_order order = {weft_sources_of(kernel), &kernel->call, ranges, .device = kernel->variant->device};
+    weft_status status = weft_variant_emit(&order, format, text, error);
     weft_free(ranges);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "runtime/buffer.h"
+#include "runtime/execute.h"
 
 weft_status weft_task_create(weft_task **task, weft_error *error) {
     *task = weft_allocate(sizeof **task);
@@ -55,6 +56,8 @@ static void keep_launch(weft_job *job, void *context) {
                                   .results = WEFT_COPY(job, bound->launch.results, added->count),
                                   .reports = WEFT_NEW_ARRAY(job, bool, bound->variant->reports.count),
                                   .is_stopped = &added->task->is_stopped};
+    bound->origins = WEFT_COPY(job, bound->origins, call->origins.count);
+    bound->result_buffers = WEFT_COPY(job, bound->result_buffers, added->count);
     WEFT_PUSH(job, added->task->launches, *bound);
     weft_variant_retain(bound->variant);
     weft_program_retain(bound->program);
@@ -79,11 +82,13 @@ static weft_status launch_all(weft_task *task) {
         WEFT_TRY(weft_check_readable(task->read.items[i], &task->error));
     for (; task->launched_count < task->launches.count; task->launched_count++) {
         const weft_bound *bound = &task->launches.items[task->launched_count];
-        WEFT_TRY(bound->variant->backend->launch(bound->variant->code, &bound->launch, &task->error));
+        WEFT_TRY(weft_execute(bound, &task->error));
         if (atomic_load(&task->is_stopped))
             return weft_fail(&task->error, WEFT_ERROR_STOPPED, "The task was stopped");
     }
-    return WEFT_OK;
+    const weft_device *last =
+        task->launches.count ? task->launches.items[task->launches.count - 1].variant->device : NULL;
+    return last && last->backend->memory ? weft_device_wait(last, &task->error) : WEFT_OK;
 }
 
 /* A buffer that it both writes and reads is written first, so what that held before does not matter. */

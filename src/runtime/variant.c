@@ -9,9 +9,7 @@
 static atomic_uint_fast64_t compile_count;
 
 typedef struct compilation {
-    weft_sources sources;
-    const weft_call *call;
-    const weft_range *ranges;
+    const weft_order *order;
     weft_func *fn;
     weft_notices warnings;
     weft_variant *variant;
@@ -20,19 +18,26 @@ typedef struct compilation {
 
 static void make_ir(weft_job *job, void *context) {
     compilation *c = context;
-    const weft_settings *settings = &c->call->settings;
-    weft_request request = {.kernel = c->sources.items,
-                            .functions = c->sources.items + 1,
-                            .function_count = c->sources.count - 1,
+    const weft_order *order = c->order;
+    const weft_backend *backend = order->device->backend;
+    weft_request request = {.kernel = order->sources.items,
+                            .functions = order->sources.items + 1,
+                            .function_count = order->sources.count - 1,
+                            .runs_glsl = backend->runs_glsl,
                             .settle = weft_settle_variables};
-    weft_describe_call(job, c->call, &request);
+    weft_describe_call(job, order->call, &request);
     for (uint32_t i = 0; i < request.interface->param_count; i++)
-        request.interface->params[i].range = c->ranges[i];
+        request.interface->params[i].range = order->ranges[i];
     c->fn = weft_lower(job, &request, &c->warnings);
-    c->fn =
-        weft_fix_meaning(job, c->fn, settings->precision == WEFT_PRECISION_SINGLE, settings->device->has_fma);
-    if (settings->device->backend->wants_optimized_ir)
+    c->fn = weft_fix_meaning(job, c->fn, order->call->settings.precision == WEFT_PRECISION_SINGLE,
+                             order->device->has_fma);
+    if (backend->wants_optimized_ir)
         c->fn = weft_optimize(job, c->fn);
+    const char *objection = backend->objection ? backend->objection(c->fn) : NULL;
+    if (objection && order->heeds_objection)
+        weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", objection);
+    if (objection)
+        WEFT_PUSH(job, c->warnings, (weft_notice){.cause = objection});
 }
 
 static weft_notices copy_notices(weft_job *job, weft_notices notices) {
@@ -44,31 +49,32 @@ static void keep_description(weft_job *storage, void *context) {
     const compilation *c = context;
     weft_variant *variant = c->variant;
     const weft_interface *interface = c->fn->interface;
-    variant->kinds_bytes = c->call->kinds.count;
-    variant->kinds = WEFT_COPY(storage, c->call->kinds.items, variant->kinds_bytes);
+    variant->kinds_bytes = c->order->call->kinds.count;
+    variant->kinds = WEFT_COPY(storage, c->order->call->kinds.items, variant->kinds_bytes);
     variant->interface = *interface;
     variant->interface.params = WEFT_COPY(storage, interface->params, interface->param_count);
     variant->interface.arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
+    const char *reason = c->order->fallback_reason;
+    variant->fallback_reason = reason ? weft_job_copy_text(storage, reason, strlen(reason)) : NULL;
     variant->warnings = copy_notices(storage, c->warnings);
     variant->reports = copy_notices(storage, c->fn->reports);
 }
 
-weft_status weft_variant_create(weft_sources sources, const weft_call *call, const weft_range *ranges,
-                                weft_variant **out, weft_error *error) {
+weft_status weft_variant_create(const weft_order *order, weft_variant **out, weft_error *error) {
     weft_variant *variant = weft_allocate(sizeof *variant);
     if (!variant)
         return weft_fail_memory(error);
     atomic_init(&variant->references, 1);
     variant->storage.error = error;
-    variant->backend = call->settings.device->backend;
+    variant->device = order->device;
 
     weft_job job = {.error = error};
-    compilation c = {.sources = sources, .call = call, .ranges = ranges, .variant = variant};
+    compilation c = {.order = order, .variant = variant};
     weft_status status = weft_job_run(&job, make_ir, &c);
     if (status == WEFT_OK)
         status = weft_job_run(&variant->storage, keep_description, &c);
     if (status == WEFT_OK)
-        status = variant->backend->compile(&job, c.fn, &variant->code);
+        status = order->device->backend->compile(order->device, &job, c.fn, &variant->code);
     weft_job_release(&job);
     if (status != WEFT_OK) {
         weft_variant_release(variant);
@@ -85,12 +91,12 @@ static void print_ir(weft_job *job, void *context) {
 }
 
 static weft_status emit_in(weft_job *job, compilation *c, const char *format, char **text) {
-    const weft_backend *backend = c->call->settings.device->backend;
+    const weft_backend *backend = c->order->device->backend;
     WEFT_TRY(weft_job_run(job, make_ir, c));
     if (strcmp(format, "ir") == 0)
         WEFT_TRY(weft_job_run(job, print_ir, c));
     else if (backend->emit)
-        WEFT_TRY(backend->emit(job, c->fn, format, &c->text));
+        WEFT_TRY(backend->emit(c->order->device, job, c->fn, format, &c->text));
     if (!c->text)
         return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
                          "The device `%s` has no format `%s`; every device has `ir` and `js`", backend->name,
@@ -102,11 +108,9 @@ static weft_status emit_in(weft_job *job, compilation *c, const char *format, ch
     return WEFT_OK;
 }
 
-weft_status weft_variant_emit(weft_sources sources, const weft_call *call, const weft_range *ranges,
-                              const char *format, char **text, weft_error *error) {
+weft_status weft_variant_emit(const weft_order *order, const char *format, char **text, weft_error *error) {
     weft_job job = {.error = error};
-    weft_status status =
-        emit_in(&job, &(compilation){.sources = sources, .call = call, .ranges = ranges}, format, text);
+    weft_status status = emit_in(&job, &(compilation){.order = order}, format, text);
     weft_job_release(&job);
     return status;
 }
@@ -142,7 +146,7 @@ void weft_variant_release(weft_variant *variant) {
     if (!variant || atomic_fetch_sub(&variant->references, 1) > 1)
         return;
     if (variant->code)
-        variant->backend->release(variant->code);
+        variant->device->backend->release(variant->code);
     weft_job_release(&variant->storage);
     weft_free(variant);
 }

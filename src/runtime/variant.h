@@ -14,7 +14,8 @@ typedef struct weft_sources {
 typedef struct weft_variant {
     atomic_size_t references;
     weft_job storage; /* holds what the members point to */
-    const weft_backend *backend;
+    const weft_device *device;
+    const char *fallback_reason; /* why it is not on a better one, or NULL */
     weft_code *code;
     const char *kinds;
     size_t kinds_bytes;
@@ -22,13 +23,20 @@ typedef struct weft_variant {
     weft_notices warnings, reports; /* these point into the program's sources */
 } weft_variant;
 
-/* `ranges` says, by param, which values the variant should serve. */
-weft_status weft_variant_create(weft_sources sources, const weft_call *call, const weft_range *ranges,
-                                weft_variant **out, weft_error *error);
+/* What to compile, and for where. */
+typedef struct weft_order {
+    weft_sources sources;
+    const weft_call *call;
+    const weft_range *ranges; /* by param: the values to serve */
+    const weft_device *device;
+    bool heeds_objection; /* the device's objection is a refusal, and not a warning */
+    const char *fallback_reason;
+} weft_order;
 
-/* The code of a variant with these ranges, as text for weft_free. */
-weft_status weft_variant_emit(weft_sources sources, const weft_call *call, const weft_range *ranges,
-                              const char *format, char **text, weft_error *error);
+weft_status weft_variant_create(const weft_order *order, weft_variant **out, weft_error *error);
+
+/* The code of such a variant, as text for weft_free. */
+weft_status weft_variant_emit(const weft_order *order, const char *format, char **text, weft_error *error);
 
 bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call);
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call);

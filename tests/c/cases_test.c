@@ -1,6 +1,8 @@
-/* Tries every kernel case on every device, in both precisions, with shapes compiled in and left to run time.
+/* Tries every kernel case on the interpreter and one other device, the CPU unless another is named. It uses
+ * both precisions where the device has them, with shapes compiled in and left to run time.
  *
- *   cases_test FOLDER [TEXT]     runs the cases in FOLDER whose topic/case name contains TEXT */
+ *   cases_test [--device NAME] FOLDER [TEXT]     runs the cases in FOLDER whose topic/case name contains TEXT
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +14,8 @@
 enum { EXIT_SKIPPED = 77 }; /* as tests/CMakeLists.txt tells CTest */
 
 /* The others are compared with the first. */
-static const char *const DEVICE_NAMES[] = {"interpreter", "cpu"};
-static weft_device *devices[COUNT_OF(DEVICE_NAMES)];
+static const char *device_names[] = {"interpreter", "cpu"};
+static weft_device *devices[COUNT_OF(device_names)];
 
 /* Leaves in `fixed` what came of the run with shapes compiled in. */
 static bool passes_on_device(pool *memory, const cJSON *test, setup way, outcome *fixed) {
@@ -45,9 +47,13 @@ static void try_case(void **state) {
     const cJSON *test = *state;
     const char *only = text_field(test, "precision");
     bool passes = true;
+    if (is_gl(devices[1]) && field(test, "notOnGl")) {
+        print_message("Not for GL: %s\n", text_field(test, "notOnGl"));
+        skip();
+    }
     if (!only || strcmp(only, "double") != 0)
         passes &= passes_in_precision(test, WEFT_PRECISION_SINGLE);
-    if (!only || strcmp(only, "single") != 0)
+    if ((!only || strcmp(only, "single") != 0) && !is_gl(devices[1]))
         passes &= passes_in_precision(test, WEFT_PRECISION_DOUBLE);
     if (!passes)
         fail();
@@ -71,19 +77,24 @@ static int try_cases(cJSON *cases, const char *filter) {
 static int open_devices(void) {
     for (size_t i = 0; i < COUNT_OF(devices); i++) {
         weft_error error;
-        if (weft_device_open(DEVICE_NAMES[i], &devices[i], &error) != WEFT_OK) {
+        if (weft_device_open(device_names[i], &devices[i], &error) != WEFT_OK) {
             bool is_beyond_host = getenv("WEFT_CPU") && strstr(error.message, "lacks");
             fprintf(stderr, "%s: %s\n", is_beyond_host ? "Skipped" : "Failed", error.message);
             return is_beyond_host ? EXIT_SKIPPED : EXIT_FAILURE;
         }
-        printf("%s: %s\n", DEVICE_NAMES[i], weft_device_description(devices[i]));
+        printf("%s: %s\n", device_names[i], weft_device_description(devices[i]));
     }
     return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv) {
+    if (argc > 2 && strcmp(argv[1], "--device") == 0) {
+        device_names[1] = argv[2];
+        argc -= 2;
+        argv += 2;
+    }
     if (argc < 2 || argc > 3) {
-        fprintf(stderr, "usage: %s FOLDER [TEXT]\n", argv[0]);
+        fprintf(stderr, "usage: cases_test [--device NAME] FOLDER [TEXT]\n");
         return EXIT_FAILURE;
     }
     setlinebuf(stdout); /* keeps each fault, which goes to stderr, under the name of its case */

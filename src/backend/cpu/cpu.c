@@ -79,7 +79,8 @@ static weft_status build_module(weft_job *job, const weft_func *fn, building *b)
     return status;
 }
 
-static weft_status compile(weft_job *job, const weft_func *fn, weft_code **out) {
+static weft_status compile(const weft_device *device, weft_job *job, const weft_func *fn, weft_code **out) {
+    (void)device;
     static atomic_uint_fast64_t compiled_count;
     building b;
     (void)snprintf(b.symbol, sizeof b.symbol, "kernel_%" PRIuFAST64, atomic_fetch_add(&compiled_count, 1));
@@ -119,7 +120,9 @@ static void keep_listing(weft_job *job, void *context) {
     l->text = weft_job_copy_text(job, l->text, l->length);
 }
 
-static weft_status emit(weft_job *job, const weft_func *fn, const char *format, const char **text) {
+static weft_status emit(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
+                        const char **text) {
+    (void)device;
     bool is_assembly = strcmp(format, "asm") == 0;
     if (!is_assembly && strcmp(format, "llvm") != 0)
         return WEFT_OK;
@@ -194,12 +197,13 @@ static void release(weft_code *code) {
     weft_free(code);
 }
 
-static weft_status open_device(const weft_host *found, char *description, size_t capacity,
-                               weft_error *error) {
+static weft_status open_device(weft_device *device, const weft_host *found, weft_error *error) {
     host = *found;
     WEFT_TRY(weft_jit_open(&host, error));
-    (void)snprintf(description, capacity, "%s, %u-bit vectors, %u thread%s", weft_jit_cpu_name(),
-                   host.isa->vector_bytes * 8, host.thread_count, host.thread_count == 1 ? "" : "s");
+    device->has_fma = host.isa->has_fma;
+    (void)snprintf(device->description, sizeof device->description, "%s, %u-bit vectors, %u thread%s",
+                   weft_jit_cpu_name(), host.isa->vector_bytes * 8, host.thread_count,
+                   host.thread_count == 1 ? "" : "s");
     return WEFT_OK;
 }
 

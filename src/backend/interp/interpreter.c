@@ -179,7 +179,8 @@ static void lay_out(weft_job *job, void *context) {
             code->local_starts[i] + (fn->locals.items[i]->table ? 0 : fn->locals.items[i]->length);
 }
 
-static weft_status compile(weft_job *job, const weft_func *fn, weft_code **out) {
+static weft_status compile(const weft_device *device, weft_job *job, const weft_func *fn, weft_code **out) {
+    (void)device;
     interpreted_code laid_out = {.fn = fn};
     WEFT_TRY(weft_job_run(job, lay_out, &laid_out));
     interpreted_code *code = weft_allocate(sizeof *code);
@@ -197,10 +198,12 @@ static void release(weft_code *code) {
     weft_free(code);
 }
 
-static weft_status open_device(const weft_host *host, char *description, size_t capacity, weft_error *error) {
-    (void)host;
+/* It fuses where the CPU does, so that the two can be compared bit for bit. */
+static weft_status open_device(weft_device *device, const weft_host *host, weft_error *error) {
+    device->has_fma = host->isa->has_fma;
     (void)error;
-    (void)snprintf(description, capacity, "The reference interpreter: slow, and checks every access");
+    (void)snprintf(device->description, sizeof device->description,
+                   "The reference interpreter: slow, and checks every access");
     return WEFT_OK;
 }
 

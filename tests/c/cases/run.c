@@ -19,8 +19,14 @@ typedef struct trial {
 
 static void record_warning(void *user, const char *message) {
     outcome *seen = user;
+    if (strstr(message, "A GL device has no 64-bit types"))
+        return; /* it is about speed, and the result must still be right */
     seen->warning_count++;
     snprintf(seen->warning, sizeof seen->warning, "%s", message);
+}
+
+bool is_gl(const weft_device *device) {
+    return strncmp(weft_device_name(device), "gl", 2) == 0;
 }
 
 static void apply_settings(const trial *run, setup way) {

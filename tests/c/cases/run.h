@@ -18,6 +18,7 @@ typedef struct outcome {
     char warning[1024]; /* the latest */
 } outcome;
 
+bool is_gl(const weft_device *device);
 outcome run_case(pool *memory, const cJSON *test, setup way);
 
 #endif

@@ -1,0 +1,12 @@
+# Turns the GLSL library into glsl_library.inc, the bytes of all its files, for src/backend/gl/library.c.
+
+file(GLOB glsl_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/backend/gl/library/*.glsl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${glsl_files})
+
+set(glsl_hex "")
+foreach(file IN LISTS glsl_files)
+    file(READ ${file} hex HEX)
+    string(APPEND glsl_hex "${hex}0a")
+endforeach()
+string(REGEX REPLACE "(..)" "'\\\\x\\1'," glsl_bytes "${glsl_hex}")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/glsl_library.inc CONTENT "${glsl_bytes}\n")

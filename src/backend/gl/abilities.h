@@ -1,0 +1,21 @@
+#ifndef WEFT_BACKEND_GL_ABILITIES_H
+#define WEFT_BACKEND_GL_ABILITIES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Ours, which are past what drivers offer. */
+enum { WEFT_GL_MAX_TARGETS = 8, WEFT_GL_MAX_SAMPLERS = 32, WEFT_GL_MAX_WORDS = 4096 };
+
+/* What a device can do, as far as that shapes textures and shaders. */
+typedef struct weft_gl_abilities {
+    uint32_t side; /* of a texture; a power of two */
+    uint32_t layers, targets, samplers;
+    uint32_t words;      /* of a shader's uniforms */
+    uint32_t loop_trips; /* after which the driver silently ends all of a fragment's loops; 0 for never */
+    bool renders_floats;
+    bool reads_any_channels; /* may use the form of glReadPixels that the driver prefers */
+    bool rounds_correctly;   /* `/` and sqrt */
+} weft_gl_abilities;
+
+#endif

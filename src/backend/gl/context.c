@@ -1,0 +1,115 @@
+#include "backend/gl/context.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/gl/platform.h"
+#include "base/memory.h"
+
+enum { MAX_SIDE = 16384, LLVMPIPE_LOOP_TRIPS = 65535, CONTEXT_LOST = 0x0507 };
+
+/* The least that OpenGL ES 3.0 and WebGL 2 promise. */
+static const weft_gl_abilities least = {
+    .side = 2048, .layers = 256, .targets = 4, .samplers = 16, .words = 896};
+
+static uint32_t ask(const weft_gl *gl, GLenum name, uint32_t most) {
+    GLint values[2] = {0};
+    gl->api.GetIntegerv(name, values);
+    return (uint32_t)values[0] < most ? (uint32_t)values[0] : most;
+}
+
+static const char *text_of(const weft_gl *gl, GLenum name) {
+    const GLubyte *text = gl->api.GetString(name);
+    return text ? (const char *)text : "";
+}
+
+static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_least) {
+    bool is_llvmpipe = strstr(text_of(gl, GL_RENDERER), "llvmpipe");
+    weft_gl_abilities can = least;
+    if (!is_least) {
+        uint32_t side = ask(gl, GL_MAX_TEXTURE_SIZE, ask(gl, GL_MAX_VIEWPORT_DIMS, MAX_SIDE));
+        while (2 * can.side <= side)
+            can.side *= 2;
+        can.layers = ask(gl, GL_MAX_ARRAY_TEXTURE_LAYERS, UINT32_MAX);
+        can.targets = ask(gl, GL_MAX_DRAW_BUFFERS, WEFT_GL_MAX_TARGETS);
+        can.samplers = ask(gl, GL_MAX_TEXTURE_IMAGE_UNITS, WEFT_GL_MAX_SAMPLERS);
+        can.words = 4 * ask(gl, GL_MAX_FRAGMENT_UNIFORM_VECTORS, WEFT_GL_MAX_WORDS / 4);
+        can.renders_floats = strstr(text_of(gl, GL_EXTENSIONS), "EXT_color_buffer_float");
+        can.rounds_correctly = is_llvmpipe;
+        can.reads_any_channels = true;
+    }
+    can.loop_trips = is_llvmpipe ? LLVMPIPE_LOOP_TRIPS : 0;
+    return can;
+}
+
+typedef struct opening {
+    weft_device *device;
+    bool is_least;
+} opening;
+
+static weft_status set_up(weft_gl *gl, void *context, weft_error *error) {
+    const opening *asked = context;
+    weft_device *device = asked->device;
+    WEFT_TRY(weft_gl_create_context(device->index, &gl->api, error));
+    gl->can = find_abilities(gl, asked->is_least);
+    const char *renderer = text_of(gl, GL_RENDERER);
+    device->is_emulated =
+        strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe") || strstr(renderer, "SwiftShader");
+    (void)snprintf(device->description, sizeof device->description, "%s, %s", renderer,
+                   text_of(gl, GL_VERSION));
+
+    GLuint framebuffer = 0;
+    gl->api.GenFramebuffers(1, &framebuffer);
+    gl->api.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl->api.Disable(GL_DITHER);
+    gl->api.Enable(GL_SCISSOR_TEST);
+    gl->api.PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    return weft_gl_check(gl, "set up its context", error);
+}
+
+weft_status weft_gl_open(weft_device *device, const weft_host *host, weft_error *error) {
+    (void)host;
+    const char *level = getenv("WEFT_GL");
+    if (level && *level && strcmp(level, "minimal") != 0)
+        return weft_fail(error, WEFT_ERROR_DEVICE, "WEFT_GL is `%s`, but can only be `minimal`", level);
+    weft_gl *gl = weft_allocate(sizeof *gl);
+    if (!gl)
+        return weft_fail_memory(error);
+    *gl = (weft_gl){.device = device, .spares_lock = PTHREAD_MUTEX_INITIALIZER};
+    weft_status status = weft_gl_start(gl, set_up, &(opening){device, level && *level}, error);
+    if (status == WEFT_OK)
+        device->state = gl;
+    else
+        weft_free(gl);
+    return status;
+}
+
+weft_status weft_gl_fail_lost(weft_error *error) {
+    return weft_fail(
+        error, WEFT_ERROR_DEVICE,
+        "The GL context has been lost, with all that was on the device; the GPU may have been reset "
+        "or removed");
+}
+
+/* GL keeps a flag for each kind of error, and a lost context may never stop giving one. */
+weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error) {
+    enum { KINDS_OF_ERROR = 8 };
+    GLenum worst = GL_NO_ERROR;
+    for (int i = 0; i < KINDS_OF_ERROR; i++) {
+        GLenum found = gl->api.GetError();
+        if (found == GL_NO_ERROR)
+            break;
+        gl->is_lost |= found == CONTEXT_LOST;
+        worst = worst == GL_OUT_OF_MEMORY ? worst : found;
+    }
+    gl->is_lost |= gl->api.GetGraphicsResetStatus && gl->api.GetGraphicsResetStatus() != GL_NO_ERROR;
+    if (gl->is_lost)
+        return weft_gl_fail_lost(error);
+    if (worst == GL_OUT_OF_MEMORY)
+        return weft_fail(error, WEFT_ERROR_MEMORY, "The GL device has too little memory to %s", doing);
+    if (worst != GL_NO_ERROR)
+        return weft_fail(error, WEFT_ERROR_DEVICE, "The GL device failed to %s (GL error 0x%04x)", doing,
+                         worst);
+    return WEFT_OK;
+}

@@ -1,0 +1,104 @@
+/* The GL backend: a kernel is a fragment shader, drawn over the texture that is its result. */
+#include <string.h>
+
+#include "backend/gl/code.h"
+#include "backend/gl/platform.h"
+#include "backend/gl/texture.h"
+#include "base/text.h"
+
+static const char *objection(const weft_func *fn) {
+    for (uint32_t i = 0; fn->is_single && i < fn->insts.count; i++)
+        if (fn->insts.items[i]->type == WEFT_I64 || fn->insts.items[i]->type == WEFT_F64)
+            return "The kernel has whole numbers that may need more than 32 bits. A GL device has no 64-bit "
+                   "types, so "
+                   "there they are emulated, exactly but slowly; `| 0` or a clamp keeps a number within 32 "
+                   "bits";
+    return NULL;
+}
+
+typedef struct listing {
+    const weft_gl *gl;
+    const weft_func *fn;
+    const char **text;
+} listing;
+
+static void list_shaders(weft_job *job, void *context) {
+    const listing *l = context;
+    weft_gl_shaders shaders = weft_gl_write_shaders(job, l->fn, &l->gl->can);
+    weft_text text = {.job = job};
+    for (uint32_t i = 0; i < shaders.passes.count; i++)
+        weft_text_append(&text, "%s%s", i ? "\n// The next pass.\n" : "", shaders.passes.items[i].text);
+    *l->text = text.bytes;
+}
+
+static weft_status emit(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
+                        const char **text) {
+    return strcmp(format, "glsl") == 0 ? weft_job_run(job, list_shaders, &(listing){device->state, fn, text})
+                                       : WEFT_OK;
+}
+
+typedef struct moving {
+    const weft_array *array;
+    weft_gl_texture *texture;
+} moving;
+
+static weft_status move_up(weft_gl *gl, void *context, weft_error *error) {
+    moving *m = context;
+    return weft_gl_upload(gl, m->array, &m->texture, error);
+}
+
+static weft_status upload(const weft_device *device, const weft_array *from, weft_resident **resident,
+                          weft_error *error) {
+    moving m = {.array = from};
+    WEFT_TRY(weft_gl_visit(device->state, move_up, &m, error));
+    *resident = &m.texture->resident;
+    return WEFT_OK;
+}
+
+static weft_status move_down(weft_gl *gl, void *context, weft_error *error) {
+    const moving *m = context;
+    return weft_gl_download(gl, m->texture, m->array, error);
+}
+
+static weft_status download(const weft_resident *resident, const weft_array *to, weft_error *error) {
+    return weft_gl_visit(resident->device->state, move_down, &(moving){to, (weft_gl_texture *)resident},
+                         error);
+}
+
+static void release_resident(weft_resident *resident) {
+    weft_gl_release_texture((weft_gl_texture *)resident);
+}
+
+static weft_status finish(weft_gl *gl, void *context, weft_error *error) {
+    (void)context;
+    gl->api.Finish();
+    return weft_gl_check(gl, "run the kernel", error);
+}
+
+static weft_status wait(const weft_device *device, weft_error *error) {
+    return weft_gl_visit(device->state, finish, NULL, error);
+}
+
+static weft_status delete_spares(weft_gl *gl, void *context, weft_error *error) {
+    (void)context, (void)error;
+    weft_gl_delete_spares(gl);
+    return WEFT_OK;
+}
+
+static void release_caches(const weft_device *device) {
+    weft_gl_visit(device->state, delete_spares, NULL, NULL);
+}
+
+static const weft_memory memory = {upload, download, release_resident, wait, release_caches};
+
+const weft_backend weft_gl_backend = {.name = "gl",
+                                      .wants_optimized_ir = true,
+                                      .runs_glsl = true,
+                                      .memory = &memory,
+                                      .count = weft_gl_count_devices,
+                                      .open = weft_gl_open,
+                                      .objection = objection,
+                                      .compile = weft_gl_compile,
+                                      .emit = emit,
+                                      .launch = weft_gl_launch,
+                                      .release = weft_gl_release};

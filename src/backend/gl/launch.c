@@ -1,0 +1,183 @@
+/* One run of a kernel, in one visit: arrays go up, each pass is drawn, and results come down. */
+#include <string.h>
+
+#include "backend/gl/code.h"
+#include "backend/gl/draw.h"
+#include "backend/gl/texture.h"
+#include "base/memory.h"
+
+typedef struct run {
+    const weft_gl_code *code;
+    const weft_launch *launch;
+    size_t size[WEFT_AXIS_COUNT];
+    const weft_gl_texture *inputs[WEFT_GL_MAX_SAMPLERS];
+    weft_gl_texture *uploaded[WEFT_GL_MAX_SAMPLERS], *results[WEFT_MAX_RESULTS], *status;
+} run;
+
+static weft_status gather_input(weft_gl *gl, run *r, uint32_t sampler, weft_error *error) {
+    uint32_t index = r->code->shaders.arrays.items[sampler];
+    r->inputs[sampler] = (const weft_gl_texture *)r->launch->residents[index];
+    if (r->inputs[sampler])
+        return WEFT_OK;
+    const weft_array_info *info = &r->code->interface.arrays[index];
+    const double *params = &r->launch->params[info->first_param];
+    weft_array array = {.data = (void *)r->launch->arrays[index],
+                        .element = info->element,
+                        .size = {(size_t)params[0], (size_t)params[1], (size_t)params[2]},
+                        .row_stride = (size_t)params[WEFT_ARRAY_PARAM_STRIDE],
+                        .plane_stride = (size_t)params[WEFT_ARRAY_PARAM_STRIDE + 1],
+                        .components = info->components,
+                        .flags = info->form};
+    WEFT_TRY(weft_gl_upload(gl, &array, &r->uploaded[sampler], error));
+    r->inputs[sampler] = r->uploaded[sampler];
+    return WEFT_OK;
+}
+
+static uint32_t word_value(const run *r, weft_gl_word word, const weft_gl_shape *targets, uint32_t layer) {
+    if (word.kind == WEFT_GL_WORD_PARAM || word.kind == WEFT_GL_WORD_PARAM_HIGH) {
+        weft_scalar value = weft_scalar_from(r->launch->params[word.index], word.type);
+        uint32_t float_bits = 0;
+        memcpy(&float_bits, &value.f32, sizeof float_bits);
+        return word.type == WEFT_F32
+                   ? float_bits
+                   : (uint32_t)((uint64_t)value.integer >> (word.kind == WEFT_GL_WORD_PARAM ? 0 : 32));
+    }
+    if (word.kind == WEFT_GL_WORD_TWO || word.kind == WEFT_GL_WORD_FIRST_ROW)
+        return word.kind == WEFT_GL_WORD_TWO ? 2 : layer * targets->height;
+    const weft_gl_shape *shape = word.index == WEFT_GL_OF_TARGETS ? targets : &r->inputs[word.index]->shape;
+    return word.kind == WEFT_GL_WORD_STRIDE  ? shape->stride
+           : word.kind == WEFT_GL_WORD_SHIFT ? shape->shift
+                                             : shape->layer_shift;
+}
+
+static void send_words(const weft_gl *gl, const run *r, GLint location, const weft_gl_shape *targets,
+                       uint32_t layer) {
+    GLuint words[WEFT_GL_MAX_WORDS];
+    uint32_t count = r->code->shaders.words.count;
+    uint32_t vectors = (count + 3) / 4;
+    for (uint32_t i = 0; i < 4 * vectors; i++)
+        words[i] = i < count ? word_value(r, r->code->shaders.words.items[i], targets, layer) : 0;
+    if (vectors)
+        gl->api.Uniform4uiv(location, (GLsizei)vectors, words);
+}
+
+static weft_status heed_status(const weft_gl *gl, const run *r, const uint32_t *words, size_t count,
+                               weft_error *error) {
+    uint32_t all = 0;
+    for (size_t i = 0; i < count; i++)
+        all |= words[i];
+    if (all >> WEFT_GL_CUT_SHORT_BIT)
+        return weft_fail(
+            error, WEFT_ERROR_LIMIT,
+            "This GL driver ends a cell's loops after %u iterations in all, and the kernel needs more; "
+            "run it on the CPU, or share the work among several calls",
+            gl->can.loop_trips);
+    for (uint32_t i = 0; i < WEFT_GL_REPORT_BITS && i < r->code->report_count; i++)
+        r->launch->reports[i] |= all >> i & 1;
+    for (size_t i = 0; all >> WEFT_GL_REPORT_BITS && i < count; i++) {
+        uint32_t later = words[i] >> WEFT_GL_REPORT_BITS;
+        if (later && later < r->code->report_count)
+            r->launch->reports[later] = true;
+    }
+    return WEFT_OK;
+}
+
+static weft_status read_status(weft_gl *gl, const run *r, weft_error *error) {
+    size_t count = r->status->shape.texels;
+    weft_array words = {
+        weft_allocate_bulk(count * sizeof(uint32_t)), WEFT_FLOAT32, 1, {count, 1, 1}, .components = 1};
+    if (!words.data)
+        return weft_fail_memory(error);
+    weft_status status = weft_gl_download(gl, r->status, &words, error);
+    if (status == WEFT_OK)
+        status = heed_status(gl, r, words.data, count, error);
+    weft_free(words.data);
+    return status;
+}
+
+/* Its shape is that of the other targets, and its texels hold bytes. */
+static weft_status take_status_target(weft_gl *gl, run *r, const weft_gl_texture *other, weft_error *error) {
+    size_t texels[] = {other->shape.texels, 1, 1};
+    weft_gl_release_texture(r->status);
+    r->status = NULL;
+    return weft_gl_take_texture(gl, weft_gl_format_of(&gl->can, WEFT_FLOAT32, 1, WEFT_ARRAY_AS_BYTES),
+                                other->shape.keeps_rows ? r->size : texels, &r->status, error);
+}
+
+static void bind_inputs(const weft_gl *gl, const run *r) {
+    for (uint32_t i = 0; i < r->code->shaders.arrays.count; i++) {
+        gl->api.ActiveTexture(GL_TEXTURE0 + i);
+        gl->api.BindTexture(GL_TEXTURE_2D_ARRAY, r->inputs[i]->name);
+    }
+}
+
+static weft_status draw_pass(weft_gl *gl, run *r, uint32_t index, weft_error *error) {
+    const weft_gl_shaders *shaders = &r->code->shaders;
+    const weft_gl_pass *pass = &shaders->passes.items[index];
+    const weft_gl_texture *first = r->results[pass->results[0]];
+    const weft_gl_shape *shape = &first->shape;
+    weft_gl_texture *targets[WEFT_GL_MAX_TARGETS];
+    uint32_t count = 0;
+    for (; count < pass->result_count; count++)
+        targets[count] = r->results[pass->results[count]];
+    if (shaders->has_status) {
+        WEFT_TRY(take_status_target(gl, r, first, error));
+        targets[count++] = r->status;
+    }
+    bind_inputs(gl, r);
+    gl->api.UseProgram(r->code->programs[index].name);
+    weft_gl_pace pace = {0};
+    for (uint32_t layer = 0; layer < shape->layers; layer++) {
+        uint32_t rows_left = (shape->texels - 1) / shape->width + 1 - layer * shape->height;
+        WEFT_TRY(weft_gl_attach(gl, targets, count, layer, error));
+        send_words(gl, r, r->code->programs[index].words, shape, layer);
+        WEFT_TRY(weft_gl_draw(gl, shape->width, rows_left < shape->height ? rows_left : shape->height,
+                              shaders->cell_cost * first->format.texel_cells, r->launch, &pace, error));
+    }
+    return shaders->has_status && !weft_is_stopped(r->launch) ? read_status(gl, r, error) : WEFT_OK;
+}
+
+static weft_status give_result(weft_gl *gl, const run *r, uint32_t index, weft_error *error) {
+    const weft_interface *interface = &r->code->interface;
+    const double *gaps = &r->launch->params[WEFT_PARAM_RESULT_GAP];
+    weft_array to = {.data = r->launch->results[index],
+                     .element = interface->result_element,
+                     .size = {r->size[0], r->size[1], r->size[2]},
+                     .components = interface->result_components[index]};
+    to.row_stride = to.size[0] * (size_t)to.components + (index == 0 ? (size_t)gaps[0] : 0);
+    to.plane_stride = (size_t)((double)(to.size[1] * to.row_stride) + (index == 0 ? gaps[1] : 0));
+    return weft_gl_download(gl, r->results[index], &to, error);
+}
+
+static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
+    run *r = context;
+    const weft_gl_code *code = r->code;
+    for (uint32_t i = 0; i < code->shaders.arrays.count; i++)
+        WEFT_TRY(gather_input(gl, r, i, error));
+    for (uint32_t i = 0; i < code->interface.result_count; i++)
+        WEFT_TRY(weft_gl_take_texture(gl, weft_gl_result_format(&gl->can, &code->interface, i), r->size,
+                                      &r->results[i], error));
+    for (uint32_t i = 0; i < code->shaders.passes.count; i++)
+        WEFT_TRY(draw_pass(gl, r, i, error));
+    for (uint32_t i = 0; i < code->interface.result_count; i++)
+        if (r->launch->results[i])
+            WEFT_TRY(give_result(gl, r, i, error));
+    gl->api.Flush();
+    return weft_gl_check(gl, "run the kernel", error);
+}
+
+weft_status weft_gl_launch(const weft_code *code, const weft_launch *launch, weft_error *error) {
+    run r = {.code = (const weft_gl_code *)code, .launch = launch};
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        r.size[axis] = (size_t)launch->params[WEFT_PARAM_GRID_SIZE + axis];
+    weft_status status = weft_gl_visit(r.code->gl, perform, &r, error);
+    for (uint32_t i = 0; i < r.code->interface.result_count; i++)
+        if (status == WEFT_OK && !launch->results[i])
+            launch->kept[i] = &r.results[i]->resident;
+        else
+            weft_gl_release_texture(r.results[i]);
+    for (uint32_t i = 0; i < r.code->shaders.arrays.count; i++)
+        weft_gl_release_texture(r.uploaded[i]);
+    weft_gl_release_texture(r.status);
+    return status;
+}

@@ -1,0 +1,133 @@
+/* Copying between arrays and textures: directly if the array is laid out as the texels are, and otherwise
+ * through a staging copy. */
+#include <string.h>
+
+#include "backend/gl/texture.h"
+#include "base/memory.h"
+
+/* How texels lie in the host's memory. */
+typedef struct wire {
+    GLenum channels, type;
+    size_t texel_bytes;
+} wire;
+
+/* Moves every texel that holds cells: whole rows a layer at a time, and then what there is of the last. */
+static weft_status move_texels(weft_gl *gl, weft_gl_texture *texture, wire form, char *data, bool is_upload,
+                               weft_error *error) {
+    const weft_gl_shape *shape = &texture->shape;
+    for (uint32_t done = 0; done < shape->texels;) {
+        uint32_t left = shape->texels - done;
+        uint32_t layer = done / shape->width / shape->height;
+        uint32_t row = done / shape->width % shape->height;
+        uint32_t width = left < shape->width ? left : shape->width;
+        uint32_t height = left / width < shape->height - row ? left / width : shape->height - row;
+        char *at = data + done * form.texel_bytes;
+        if (is_upload) {
+            gl->api.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, (GLint)row, (GLint)layer, (GLsizei)width,
+                                  (GLsizei)height, 1, form.channels, form.type, at);
+        } else {
+            if (layer > 0)
+                WEFT_TRY(weft_gl_attach(gl, &texture, 1, layer, error));
+            gl->api.ReadPixels(0, (GLint)row, (GLsizei)width, (GLsizei)height, form.channels, form.type, at);
+        }
+        done += width * height;
+    }
+    return weft_gl_check(gl, is_upload ? "take an array" : "give a result", error);
+}
+
+static bool lies_as_texels(const weft_array *array, const weft_gl_texture *texture, wire form) {
+    size_t row = array->size[0] * (size_t)array->components;
+    return (array->size[1] < 2 || array->row_stride == row) &&
+           (array->size[2] < 2 || array->plane_stride == row * array->size[1]) &&
+           row * array->size[1] * array->size[2] * weft_element_bytes(array->element) ==
+               texture->shape.texels * form.texel_bytes &&
+           weft_element_bytes(array->element) == texture->format.element_bytes;
+}
+
+static void copy_elements(char *to, const char *from, size_t count, size_t to_size, size_t from_size) {
+    if (to_size == from_size) {
+        memcpy(to, from, count * to_size);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (to_size == sizeof(float))
+            ((float *)to)[i] = (float)((const double *)from)[i];
+        else
+            ((double *)to)[i] = ((const float *)from)[i];
+}
+
+/* Between the array and cells that are `cell_bytes` apart. Where those have no spare channels, a row goes at
+ * once. */
+static void restage(const weft_array *array, char *staged, size_t cell_bytes, size_t staged_size,
+                    bool is_upload) {
+    size_t size = weft_element_bytes(array->element);
+    size_t components = (size_t)array->components;
+    size_t run = cell_bytes == components * staged_size ? array->size[0] : 1;
+    for (size_t row = 0; row < array->size[1] * array->size[2]; row++) {
+        char *own =
+            (char *)array->data +
+            (row / array->size[1] * array->plane_stride + row % array->size[1] * array->row_stride) * size;
+        for (size_t x = 0; x < array->size[0];
+             x += run, staged += run * cell_bytes, own += run * components * size)
+            if (is_upload)
+                copy_elements(staged, own, run * components, staged_size, size);
+            else
+                copy_elements(own, staged, run * components, size, staged_size);
+    }
+}
+
+static weft_status transfer(weft_gl *gl, weft_gl_texture *texture, wire form, const weft_array *array,
+                            bool is_upload, weft_error *error) {
+    if (lies_as_texels(array, texture, form))
+        return move_texels(gl, texture, form, array->data, is_upload, error);
+    char *staged = weft_allocate(texture->shape.texels * form.texel_bytes);
+    if (!staged)
+        return weft_fail_memory(error);
+    size_t cell_bytes = form.texel_bytes / texture->format.texel_cells;
+    if (is_upload)
+        restage(array, staged, cell_bytes, texture->format.element_bytes, true);
+    weft_status status = move_texels(gl, texture, form, staged, is_upload, error);
+    if (!is_upload && status == WEFT_OK)
+        restage(array, staged, cell_bytes, texture->format.element_bytes, false);
+    weft_free(staged);
+    return status;
+}
+
+static wire wire_of(const weft_gl_format *format) {
+    return (wire){format->channels, format->type, weft_gl_texel_bytes(format)};
+}
+
+weft_status weft_gl_upload(weft_gl *gl, const weft_array *from, weft_gl_texture **texture,
+                           weft_error *error) {
+    weft_gl_texture *made = NULL;
+    WEFT_TRY(weft_gl_take_texture(gl,
+                                  weft_gl_format_of(&gl->can, from->element, from->components, from->flags),
+                                  from->size, &made, error));
+    gl->api.BindTexture(GL_TEXTURE_2D_ARRAY, made->name);
+    weft_status status = transfer(gl, made, wire_of(&made->format), from, true, error);
+    if (status == WEFT_OK)
+        *texture = made;
+    else
+        weft_gl_release_texture(made);
+    return status;
+}
+
+/* A driver must give four channels, and may offer one other form. */
+static wire readable_wire(const weft_gl *gl, const weft_gl_format *format) {
+    wire own = wire_of(format);
+    if (own.channels == GL_RGBA || own.channels == GL_RGBA_INTEGER)
+        return own;
+    GLint channels = 0;
+    GLint type = 0;
+    gl->api.GetIntegerv(GL_IMPLEMENTATION_COLOR_READ_FORMAT, &channels);
+    gl->api.GetIntegerv(GL_IMPLEMENTATION_COLOR_READ_TYPE, &type);
+    if (gl->can.reads_any_channels && (GLenum)channels == own.channels && (GLenum)type == own.type)
+        return own;
+    return (wire){own.type == GL_FLOAT ? GL_RGBA : GL_RGBA_INTEGER, own.type,
+                  WEFT_MAX_COMPONENTS * sizeof(float)};
+}
+
+weft_status weft_gl_download(weft_gl *gl, weft_gl_texture *texture, const weft_array *to, weft_error *error) {
+    WEFT_TRY(weft_gl_attach(gl, &texture, 1, 0, error));
+    return transfer(gl, texture, readable_wire(gl, &texture->format), to, false, error);
+}

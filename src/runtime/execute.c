@@ -1,0 +1,48 @@
+#include "runtime/execute.h"
+
+#include "base/memory.h"
+#include "runtime/buffer.h"
+
+static weft_status execute_on_host(const weft_bound *bound, weft_error *error) {
+    const weft_variant *variant = bound->variant;
+    for (uint32_t i = 0; i < variant->interface.array_count; i++)
+        if (bound->origins[i].buffer)
+            WEFT_TRY(weft_bring_to_host(bound->origins[i].buffer, error));
+    WEFT_TRY(variant->device->backend->launch(variant->code, &bound->launch, error));
+    for (uint32_t i = 0; i < variant->interface.result_count; i++)
+        if (bound->result_buffers[i])
+            weft_note_written(bound->result_buffers[i], NULL);
+    return WEFT_OK;
+}
+
+static weft_status execute_on_device(const weft_bound *bound, const weft_resident **residents,
+                                     weft_error *error) {
+    const weft_variant *variant = bound->variant;
+    for (uint32_t i = 0; i < variant->interface.array_count; i++)
+        if (bound->origins[i].buffer)
+            WEFT_TRY(weft_bring_to_device(bound->origins[i].buffer, variant->device, &residents[i], error));
+    void *results[WEFT_MAX_RESULTS];
+    weft_resident *kept[WEFT_MAX_RESULTS];
+    for (uint32_t i = 0; i < variant->interface.result_count; i++)
+        results[i] = bound->result_buffers[i] ? NULL : bound->launch.results[i];
+    weft_launch launch = bound->launch;
+    launch.results = results;
+    launch.residents = residents;
+    launch.kept = kept;
+    WEFT_TRY(variant->device->backend->launch(variant->code, &launch, error));
+    for (uint32_t i = 0; i < variant->interface.result_count; i++)
+        if (bound->result_buffers[i])
+            weft_note_written(bound->result_buffers[i], kept[i]);
+    return WEFT_OK;
+}
+
+weft_status weft_execute(const weft_bound *bound, weft_error *error) {
+    const weft_variant *variant = bound->variant;
+    if (!variant->device->backend->memory)
+        return execute_on_host(bound, error);
+    const weft_resident **residents =
+        (const weft_resident **)weft_allocate(variant->interface.array_count * sizeof(weft_resident *));
+    weft_status status = residents ? execute_on_device(bound, residents, error) : weft_fail_memory(error);
+    weft_free((void *)residents);
+    return status;
+}

@@ -1,0 +1,35 @@
+#include "runtime/placement.h"
+
+static bool has_glsl(weft_sources sources) {
+    for (uint32_t i = 0; i < sources.count; i++)
+        if (sources.items[i].flags & WEFT_FUNCTION_GLSL)
+            return true;
+    return false;
+}
+
+weft_status weft_place_variant(weft_sources sources, const weft_call *call, const weft_range *ranges,
+                               weft_variant **variant, weft_error *error) {
+    const weft_device *asked = call->settings.device;
+    weft_choices choices = weft_choices_of(asked);
+    weft_order order = {sources, call, ranges, .fallback_reason = choices.why_no_better};
+    weft_error refusals[WEFT_MAX_CHOICES];
+    weft_error *refusal = refusals;
+    weft_status status = WEFT_ERROR_DEVICE;
+    for (uint32_t i = 0; i < choices.count && status == WEFT_ERROR_DEVICE; i++) {
+        refusal = &refusals[i];
+        order.device = choices.devices[i];
+        order.heeds_objection = i + 1 < choices.count;
+        status = weft_variant_create(&order, variant, refusal);
+        order.fallback_reason = refusal->message;
+    }
+    if (status == WEFT_ERROR_DEVICE && !asked->backend && has_glsl(sources)) {
+        weft_error why_not;
+        if (weft_open_last_resort(&order.device, &why_not) != WEFT_OK)
+            return weft_fail(error, status, "%.500s. %.500s", refusal->message, why_not.message);
+        order.fallback_reason = choices.why_no_better;
+        return weft_variant_create(&order, variant, error);
+    }
+    if (status != WEFT_OK && error)
+        *error = *refusal;
+    return status;
+}

@@ -1,0 +1,12 @@
+/* Which device gets a variant: the first of the kernel's choices that can take it, and has no objection to
+ * it. */
+#ifndef WEFT_RUNTIME_PLACEMENT_H
+#define WEFT_RUNTIME_PLACEMENT_H
+
+#include "runtime/variant.h"
+
+/* weft_variant_create, on whichever device it should be. */
+weft_status weft_place_variant(weft_sources sources, const weft_call *call, const weft_range *ranges,
+                               weft_variant **variant, weft_error *error);
+
+#endif
