@@ -8,13 +8,16 @@ const engine = require('./engine');
 /** @import { AddedFunction } from './source' */
 
 const COMMENTS = /\/\*[^]*?\*\/|\/\/.*/g;
+const GLSL_SIGNS = /^\s*#\s*\w|\b(?:void|float|u?int|bool|[iub]?vec[234]|mat[234])[ \t]+(?!in\b|of\b)\w+\s*[(=,;)]/m;
 
 /**
- * Native code is GLSL or JavaScript, by the backend that the program was written for. GLSL has neither of these.
+ * Native code is GLSL or JavaScript, by the backend that the program was written for. GLSL may name something
+ * `function`, but then it gives it a type.
  * @param {string} source
  */
 function isJavaScript(source) {
-  return /\bfunction\b|=>/.test(source.replace(COMMENTS, ' '));
+  const code = source.replace(COMMENTS, ' ');
+  return /\bfunction\b|=>/.test(code) && !GLSL_SIGNS.test(code);
 }
 
 /**
@@ -25,13 +28,14 @@ function isJavaScript(source) {
 function sendFunctions(kernel, { mode, settings }) {
   /** @type {(added: AddedFunction, isMapped: boolean, isGlsl: boolean) => void} */
   const define = ({ name = null, source, returnType, argumentTypes = [] }, isMapped, isGlsl) => {
-    // gpu.js's cpu mode never casts.
-    const truncates = (/** @type {unknown} */ type) => type === 'Integer' && !mode.cpu;
+    // gpu.js's cpu mode never casts, and GLSL states its own types.
+    const truncates = (/** @type {unknown} */ type) => type === 'Integer' && !mode.cpu && !isGlsl;
     const integerParameters = argumentTypes.reduceRight((bits, type) => bits << 1n | BigInt(truncates(type)), 0n);
     engine.define(kernel, { name, source, isMapped, isGlsl, returnsInteger: truncates(returnType), integerParameters });
   };
   const { injectedNative, functions, subKernels, nativeFunctions } = settings;
   if (injectedNative && isJavaScript(injectedNative)) engine.addFunctions(kernel, injectedNative);
+  else if (injectedNative) define({ source: injectedNative }, false, true);
   for (const added of functions) define(added, false, false);
   for (const mapped of subKernels ?? []) define(mapped, true, false);
   for (const native of nativeFunctions) define(native, false, !native.original && !isJavaScript(native.source));

@@ -83,7 +83,10 @@ void weft_describe(weft_error *error, weft_status status, weft_span span, const 
     const char *name = span.source->name;
     length += (size_t)snprintf(message + length, capacity - length,
                                "\n  at line %d, column %d of %s%.100s:", error->line, error->column,
-                               name ? "function " : "the kernel", name ? name : "");
+                               !name   ? "the kernel"
+                               : *name ? "function "
+                                       : "the injected text",
+                               name ? name : "");
     append_excerpt(message + length, capacity - length, line, at);
 }
 

@@ -16,6 +16,7 @@
 
 #include "base/job.h"
 #include "ir/interface.h"
+#include "ir/native.h"
 #include "ir/ops.h"
 
 typedef enum weft_type { WEFT_VOID, WEFT_BOOL, WEFT_I32, WEFT_I64, WEFT_F32, WEFT_F64 } weft_type;
@@ -67,7 +68,7 @@ typedef union weft_detail {
     weft_scalar constant; /* CONST */
     struct {
         /* PARAM; THREAD: the axis; LOAD: the array; OUTPUT: the result; REPORT: the warning; COUNTED: a
-         * weft_loop_trust */
+         * weft_loop_trust; NATIVE: which of the function's; PASS, RECEIVE: which number */
         uint32_t index;
         uint32_t component; /* LOAD, OUTPUT */
     };
@@ -97,8 +98,10 @@ typedef struct weft_func {
     weft_insts insts; /* all of them, by id; after any pass, in the order of the text */
     WEFT_VECTOR(weft_local *) locals;
     weft_notices reports; /* what each REPORT says */
-    bool is_typed;        /* precision has been assigned; until then every number is an f64 */
-    bool is_single;       /* the arithmetic type is f32 */
+    WEFT_VECTOR(weft_native) natives;
+    weft_native_code native_code;
+    bool is_typed;  /* precision has been assigned; until then every number is an f64 */
+    bool is_single; /* the arithmetic type is f32 */
 } weft_func;
 
 /* What a loop is taken to do when it has no counter; see bound_loops.c. */
@@ -151,6 +154,8 @@ weft_inst *weft_incoming(const weft_inst *merge, uint32_t which);
 
 /* The RESULTs or CARRIEDs that the operands of an EXIT, a LOOP or a REPEAT set. */
 const weft_insts *weft_merges_set_by(const weft_inst *inst);
+
+const char *weft_type_name(weft_type type);
 
 /* The function as text. It is the same for the same function, wherever that lies in memory. */
 const char *weft_print(weft_job *job, const weft_func *fn);

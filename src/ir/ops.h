@@ -95,6 +95,9 @@ enum {
     X(SET, "set", 3, 0)           /* guard, index, value */                                                  \
     X(OUTPUT, "output", 1, WEFT_EFFECT) /* stores one component of one of the results */                     \
     X(REPORT, "report", 0, WEFT_EFFECT) /* raises one of the function's run-time warnings */                 \
+    X(PASS, "pass", 1, WEFT_EFFECT)     /* sets one number of the next NATIVE's arguments */                 \
+    X(NATIVE, "native", 0, WEFT_EFFECT) /* calls the user's GLSL, which may keep state */                    \
+    X(RECEIVE, "receive", 0, 0)         /* one number of the last NATIVE's result */                         \
     X(EXPECT, "expect", 1, WEFT_EFFECT) /* a claim about a value's kind; see check_kinds.c */                \
     X(COUNTED, "counted", 0, 0)         /* whether this loop is making its way; see bound_loops.c */         \
     X(BLOCK, "block", 0, WEFT_CONSTRUCT)                                                                     \

@@ -38,8 +38,13 @@ static void print_detail(weft_text *text, const weft_inst *inst) {
         weft_text_append(text, " local%" PRIu32, detail->local->index);
     else if (inst->op == WEFT_OP_OUTPUT)
         weft_text_append(text, " result%" PRIu32 ".%" PRIu32, detail->index, detail->component);
-    else if (inst->op == WEFT_OP_REPORT)
+    else if (inst->op == WEFT_OP_REPORT || inst->op == WEFT_OP_PASS || inst->op == WEFT_OP_NATIVE ||
+             inst->op == WEFT_OP_RECEIVE)
         weft_text_append(text, " #%" PRIu32, detail->index);
+}
+
+const char *weft_type_name(weft_type type) {
+    return type_names[type];
 }
 
 static void print_region(weft_text *text, const weft_region *region);

@@ -21,7 +21,10 @@ static weft_js call_value(weft_lowerer *l, weft_js callee, weft_js_values argume
                           : weft_call_function(l, shape, arguments, span);
 }
 
-static _Noreturn void refuse_unknown_function(weft_lowerer *l, const char *name, weft_span span) {
+static weft_js find_as_last_resort(weft_lowerer *l, const char *name, weft_span span) {
+    weft_js callee;
+    if (weft_read_unlisted_native(l, name, &callee))
+        return callee;
     if (weft_is_math_function(name))
         WEFT_REFUSE(l->job, span, "Unknown function `%s`; write `Math.%s`", name, name);
     WEFT_REFUSE(l->job, span,
@@ -41,9 +44,9 @@ static weft_js find_named_callee(weft_lowerer *l, const weft_node *name) {
         return weft_read_variable(l, name);
     if (l->request->is_graphical && strcmp(name->name.text, "color") == 0)
         return weft_builtin_value(l, "this.color"); /* gpu.js's shaders have it under that name */
-    if (!weft_read_global(l, name->name.text, &callee))
-        refuse_unknown_function(l, name->name.text, name->span);
-    return callee;
+    return weft_read_global(l, name->name.text, &callee)
+               ? callee
+               : find_as_last_resort(l, name->name.text, name->span);
 }
 
 /* Whether `node` is an outer name, such as the `helpers` of `helpers.f(x)`, or a path from one. */
@@ -78,7 +81,7 @@ static weft_js find_outer_callee(weft_lowerer *l, const weft_node *member) {
         return callee;
     if (owner->kind == WEFT_NODE_NAME && strcmp(owner->name.text, "console") == 0)
         WEFT_REFUSE(l->job, owner->span, "A kernel cannot use `console`; return the value to see it");
-    refuse_unknown_function(l, member->member.name, member->member.name_span);
+    return find_as_last_resort(l, member->member.name, member->member.name_span);
 }
 
 static weft_js lower_method_call(weft_lowerer *l, const weft_node *node) {

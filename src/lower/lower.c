@@ -1,7 +1,7 @@
 /* The kernel itself: its arguments, and the attempts at lowering it. */
 #include "base/limits.h"
 #include "front/front.h"
-#include "lower/lowerer.h"
+#include "lower/native.h"
 
 void weft_warn(weft_lowerer *l, weft_span span, const char *cause) {
     for (uint32_t i = 0; i < l->warnings.count; i++)
@@ -47,6 +47,7 @@ static void lower_kernel(weft_job *job, void *context) {
     weft_inline(l, &callee, lower_arguments(l), kernel->span);
     weft_finish_results(l);
     weft_finish_writes(l);
+    weft_gather_native_code(l);
     l->build.fn = l->request->settle(job, l->build.fn);
 }
 

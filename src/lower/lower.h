@@ -27,6 +27,7 @@ typedef struct weft_request {
     int grid_rank;
     bool is_graphical;   /* the result is an image */
     bool has_loop_limit; /* the user set one */
+    bool runs_glsl;      /* the device does */
     unsigned flags;      /* of weft_kernel_set_flags */
     /* Promotes the variables and checks the claims about their kinds, which is part of accepting a kernel. */
     weft_func *(*settle)(weft_job *job, weft_func *fn);

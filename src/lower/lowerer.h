@@ -40,9 +40,10 @@ enum { WEFT_MAX_ATTEMPTS = 8 };
 /* What lasts from one attempt at lowering to the next; see hindsight.c. */
 typedef struct weft_memory_of_attempts {
     const weft_function *kernel;
-    weft_map functions; /* by name: weft_added_function */
-    weft_map lessons;   /* by binding or node */
-    int attempt;        /* from 1 */
+    weft_map functions;             /* by name: weft_added_function */
+    struct weft_outlines *outlines; /* of the GLSL texts, once one is needed */
+    weft_map lessons;               /* by binding or node */
+    int attempt;                    /* from 1 */
     bool has_learned;
     bool has_short_arrays, reads_short_arrays_as_vectors;
 } weft_memory_of_attempts;
@@ -71,6 +72,7 @@ struct weft_lowerer {
     weft_local *draw_count;
     struct weft_result *results;
     bool has_colored;
+    WEFT_VECTOR(struct weft_native_use) native_uses; /* one for each of the function's natives */
 };
 
 #define WEFT_NO_SPAN ((weft_span){0})
@@ -236,6 +238,9 @@ weft_inst *weft_call_math(weft_lowerer *l, const char *name, const weft_js_value
 /* added.c */
 void weft_index_added_functions(weft_job *job, const weft_request *request, weft_memory_of_attempts *memory);
 bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *function);
+
+/* The same for a function that a GLSL text defines beside the one that it was added for. */
+bool weft_read_unlisted_native(weft_lowerer *l, const char *name, weft_js *function);
 
 /* Inlines a call of any function, with what the definition of an added one says about it. */
 weft_js weft_call_function(weft_lowerer *l, const weft_shape *callee, weft_js_values arguments,

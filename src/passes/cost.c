@@ -4,6 +4,7 @@ uint32_t weft_cost_of(const weft_inst *inst) {
     if (weft_is(inst, WEFT_INEXACT))
         return 40;
     switch (inst->op) {
+    case WEFT_OP_NATIVE: return 200; /* a guess */
     case WEFT_OP_DIV:
     case WEFT_OP_REM:
     case WEFT_OP_SQRT: return 8;

@@ -76,6 +76,7 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
         return weft_range_in_type(weft_element_range(interface->arrays[inst->detail.index].element),
                                   inst->type);
     case WEFT_OP_GET: return or_zero(weft_range_of_local(r, inst->detail.local), operands[0]);
+    case WEFT_OP_RECEIVE: return weft_range_of_type(inst->type);
     case WEFT_OP_SELECT: return select_range(r, inst);
     case WEFT_OP_LT:
         if (weft_is_step_up(r, inst->operands[0], inst->operands[1]))
