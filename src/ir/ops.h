@@ -95,6 +95,7 @@ enum {
     X(SET, "set", 3, 0)           /* guard, index, value */                                                  \
     X(OUTPUT, "output", 1, WEFT_EFFECT) /* stores one component of one of the results */                     \
     X(REPORT, "report", 0, WEFT_EFFECT) /* raises one of the function's run-time warnings */                 \
+    X(START, "start", 0, WEFT_EFFECT)   /* gives the variables of the user's GLSL their first values */      \
     X(PASS, "pass", 1, WEFT_EFFECT)     /* sets one number of the next NATIVE's arguments */                 \
     X(NATIVE, "native", 0, WEFT_EFFECT) /* calls the user's GLSL, which may keep state */                    \
     X(RECEIVE, "receive", 0, 0)         /* one number of the last NATIVE's result */                         \

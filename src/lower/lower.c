@@ -42,6 +42,7 @@ static void lower_kernel(weft_job *job, void *context) {
     l->draw_count = weft_build_local(&l->build, WEFT_I32, 1);
     weft_begin_results(l);
     weft_lower_constants(l);
+    weft_start_natives(l);
 
     weft_shape callee = {.kind = WEFT_SHAPE_FUNCTION, .function = kernel};
     weft_inline(l, &callee, lower_arguments(l), kernel->span);

@@ -27,6 +27,7 @@ const weft_glsl_shape *weft_resolve_native_type(weft_lowerer *l, const weft_glsl
 void weft_gather_native_code(weft_lowerer *l);
 
 /* native_call.c */
+void weft_start_natives(weft_lowerer *l);
 weft_js weft_call_native(weft_lowerer *l, const weft_source *entry, const weft_js_values *arguments,
                          weft_span span);
 

@@ -159,6 +159,15 @@ static weft_js receive(const call *c, const weft_glsl_shape *shape) {
     return columns.count == 1 ? columns.items[0] : weft_make_list(l, &columns, NULL, c->span);
 }
 
+/* Whether any will be called is not yet known. */
+void weft_start_natives(weft_lowerer *l) {
+    bool has_glsl = false;
+    for (uint32_t i = 0; i < l->request->function_count; i++)
+        has_glsl |= (l->request->functions[i].flags & WEFT_FUNCTION_GLSL) != 0;
+    if (has_glsl && l->request->runs_glsl)
+        weft_build(&l->build, WEFT_OP_START, WEFT_VOID, (weft_detail){0}, NULL);
+}
+
 weft_js weft_call_native(weft_lowerer *l, const weft_source *entry, const weft_js_values *arguments,
                          weft_span span) {
     call c = {l, weft_find_native_text(l, entry->name), entry->name, arguments, span, {0}};

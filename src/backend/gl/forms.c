@@ -2,6 +2,7 @@
  * weft_min_f32, that is the instruction; GLSL's own operators serve for the rest. */
 #include <inttypes.h>
 
+#include "backend/gl/natives.h"
 #include "backend/gl/writer.h"
 
 static const char *operand(weft_glsl *w, const weft_inst *inst, uint32_t which) {
@@ -100,7 +101,7 @@ static const char *own_form(weft_glsl *w, const weft_inst *inst) {
     case WEFT_OP_EQ: return infix(w, inst, "==");
     case WEFT_OP_NE: return infix(w, inst, "!=");
     case WEFT_OP_INSIDE: return WEFT_GLSL(w, "uint(%s) < uint(%s)", first, operand(w, inst, 1));
-    case WEFT_OP_TRUTHY: return WEFT_GLSL(w, from == WEFT_F32 ? "abs(%s) > 0.0" : "bool(%s)", first);
+    case WEFT_OP_TRUTHY: return WEFT_GLSL(w, "bool(%s)", first);
     default: return NULL;
     }
 }
@@ -146,6 +147,15 @@ static const char *report_form(weft_glsl *w, uint32_t index) {
                      index << WEFT_GL_REPORT_BITS);
 }
 
+static const char *start_form(weft_glsl *w) {
+    if (w->fn->natives.count == 0)
+        return "";
+    const char *sizes[WEFT_AXIS_COUNT];
+    for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        sizes[axis] = weft_glsl_size(w, WEFT_PARAM_GRID_SIZE + axis);
+    return WEFT_GLSL(w, "weft_start_natives(ivec3(x, y, z), ivec3(%s, %s, %s))", sizes[0], sizes[1], sizes[2]);
+}
+
 static const char *form_of(weft_glsl *w, const weft_inst *inst) {
     switch (inst->op) {
     case WEFT_OP_SELECT:
@@ -157,6 +167,10 @@ static const char *form_of(weft_glsl *w, const weft_inst *inst) {
     case WEFT_OP_GET:
     case WEFT_OP_SET: return local_form(w, inst);
     case WEFT_OP_OUTPUT: return output_form(w, inst);
+    case WEFT_OP_START: return start_form(w);
+    case WEFT_OP_PASS: return weft_glsl_native_form(w->job, inst, operand(w, inst, 0));
+    case WEFT_OP_NATIVE:
+    case WEFT_OP_RECEIVE: return weft_glsl_native_form(w->job, inst, NULL);
     case WEFT_OP_REPORT: return report_form(w, inst->detail.index);
     default: return inst->operand_count == 1 || inst->operand_count == 2 ? arithmetic_form(w, inst) : NULL;
     }

@@ -104,7 +104,8 @@ const char *weft_glsl_native_definitions(weft_job *job, const weft_func *fn) {
         for (uint32_t k = 0; k < fn->natives.count; k++)
             if (fn->natives.items[k].text == i)
                 write_wrapper(&out, &fn->natives.items[k], k);
-        weft_text_append(&out, "struct weft_end%" PRIu32 " { int weft_end; };", i);
+        /* So that a text that is left unfinished fails here, and not in the next one. */
+        weft_text_append(&out, "void weft_end%" PRIu32 "() {}", i);
     }
     weft_text_append(&out, "\nvoid weft_start_natives(ivec3 weft_place, ivec3 weft_size) {\n"
                            "weft_thread = weft_place;\nweft_grid = weft_size;\n");

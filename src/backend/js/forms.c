@@ -196,6 +196,7 @@ const char *weft_script_form(weft_job *job, const weft_func *fn, const weft_inst
     case WEFT_OP_RESULT:
     case WEFT_OP_CARRIED: return NULL;
     case WEFT_OP_FMA:
+    case WEFT_OP_START:
     case WEFT_OP_PASS:
     case WEFT_OP_NATIVE:
     case WEFT_OP_RECEIVE:

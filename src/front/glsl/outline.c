@@ -77,16 +77,6 @@ static void scan_macro(const scanner *s, const token *name) {
     WEFT_PUSH(s->job, s->text->functions, macro);
 }
 
-static void scan_names(const scanner *s) {
-    for (const token *at = s->text->tokens.items; at->text[0]; at++) {
-        if (at->starts_directive && weft_glsl_is(at + 1, "define") && at[2].is_name)
-            scan_macro(s, at + 2);
-        if (at->is_name && at[1].is_name && !at->is_in_directive &&
-            !weft_glsl_is_among(at->text, "return else do case const in out inout uniform "))
-            note(s, &s->text->declared, at + 1, at + 1);
-    }
-}
-
 static weft_glsl_port read_parameter(const scanner *s, const token *first, const token *end) {
     weft_glsl_port port = {.span = span_of(s, first)};
     for (const token *at = first; at < end; at++) {
@@ -116,7 +106,8 @@ static void scan_function(const scanner *s, token *name) {
     WEFT_PUSH(s->job, s->text->functions, function);
 }
 
-/* The variables of a declaration that starts with its type; none if this is something else. */
+/* The variables of a declaration that starts with its type; none if this is something else. Notes them as
+ * declared. */
 static weft_glsl_state read_declaration(const scanner *s, token *type) {
     weft_glsl_state state = {.type = type};
     for (token *before = type; type->is_name && (before == type || weft_glsl_is(before, ","));) {
@@ -129,6 +120,18 @@ static weft_glsl_state read_declaration(const scanner *s, token *type) {
         WEFT_PUSH(s->job, state.variables, (weft_glsl_variable){name, equals, before});
     }
     return state;
+}
+
+static void scan_names(const scanner *s) {
+    for (token *at = s->text->tokens.items; at->text[0]; at++) {
+        if (at->starts_directive && weft_glsl_is(at + 1, "define") && at[2].is_name)
+            scan_macro(s, at + 2);
+        if (!at->is_name || !at[1].is_name || at->is_in_directive ||
+            weft_glsl_is_among(at->text, "return else do case const in out inout uniform "))
+            continue;
+        note(s, &s->text->declared, at + 1, at + 1);
+        read_declaration(s, at);
+    }
 }
 
 /* WebGL starts every variable at zero, and code that was written for it relies on that. */
