@@ -17,6 +17,7 @@ const { loadBrain } = require('./load-brain');
  * @property {string} name
  * @property {string} title
  * @property {(workload: Workload) => Runner} load Requires the library, and makes the kernels.
+ * @property {boolean} [isWeft]
  * @property {boolean} [isPeer]
  * @property {boolean} [needsDisplay]
  */
@@ -65,7 +66,7 @@ function libraryLoader(library, mode, settings = {}) {
       const reason = gpu.kernels.find((/** @type {any} */ kernel) => kernel.fallbackReason)?.fallbackReason;
       return reason ? `fell back to cpu mode: ${reason}` : undefined;
     };
-    return { call, remark };
+    return library === GPU_JS ? { call, remark } : { call };
   };
 }
 
@@ -93,7 +94,8 @@ const WEBASM_SYNC = { ...WEBASM, name: 'webasm-sync', load: libraryLoader(GPU_JS
 
 /** @type {Contender[]} */
 const CONTENDERS = [
-  { name: 'weft', title: 'Weft', load: libraryLoader(WEFT) },
+  { name: 'weft', title: 'Weft', isWeft: true, load: libraryLoader(WEFT) },
+  { name: 'weft-gl', title: 'Weft headlessgl', isWeft: true, load: libraryLoader(WEFT, 'headlessgl') },
   CPU_MODE,
   WEBASM,
   {

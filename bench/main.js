@@ -60,7 +60,7 @@ function main(args) {
     return row;
   });
   console.log(table.summary(rows));
-  return rows.some(({ cells }) => cells.some(cell => cell.contender.name === 'weft' && cell.fault)) ? 1 : 0;
+  return rows.some(({ cells }) => cells.some(cell => cell.contender.isWeft && cell.fault)) ? 1 : 0;
 }
 
 module.exports = { main };

@@ -8,7 +8,22 @@ const os = require('node:os');
 
 const TITLE_WIDTH = 40;
 const MIN_CELL_WIDTH = 10;
-const RATIO_TITLE = 'Speed-up';
+
+/**
+ * The time of the fastest right result among some peers, over that of one of Weft's columns.
+ * @typedef {{ title: string, meaning: string, own: string, isAgainst: (contender: Contender) => unknown }} Ratio
+ */
+
+/** @type {Ratio[]} */
+const RATIOS = [
+  { title: 'Speed-up', meaning: `gpu.js's fastest mode over Weft`, own: 'weft', isAgainst: ({ isPeer }) => isPeer },
+  {
+    title: 'On GL',
+    meaning: `gpu.js's headlessgl over Weft's`,
+    own: 'weft-gl',
+    isAgainst: ({ name }) => name === 'headlessgl',
+  },
+];
 
 /** @param {string} title */
 const widthOf = title => Math.max(title.length, MIN_CELL_WIDTH);
@@ -27,12 +42,13 @@ function cellText({ ms, fault, remark }) {
 }
 
 /**
- * The time of gpu.js's fastest right result over Weft's, or NaN if either has none.
+ * NaN if either side has no time.
+ * @param {Ratio} ratio
  * @param {Row} row
  */
-function speedUp({ cells }) {
-  const peerTimes = cells.filter(({ contender, fault }) => contender.isPeer && !fault).map(({ ms }) => ms);
-  const weft = cells.find(({ contender }) => contender.name === 'weft');
+function valueOf({ own, isAgainst }, { cells }) {
+  const peerTimes = cells.filter(({ contender, fault }) => isAgainst(contender) && !fault).map(({ ms }) => ms);
+  const weft = cells.find(({ contender }) => contender.name === own);
   return weft && peerTimes.length > 0 ? Math.min(...peerTimes) / weft.ms : NaN;
 }
 
@@ -43,7 +59,7 @@ function speedUp({ cells }) {
 function heading(args, contenders) {
   const overrides = Object.entries(process.env).filter(([name]) => name.startsWith('WEFT_'));
   const command = [...overrides.map(entry => entry.join('=')), 'bench/run', ...args].join(' ');
-  const titles = [...contenders.map(({ title }) => title), RATIO_TITLE];
+  const titles = [...contenders, ...RATIOS].map(({ title }) => title);
   return [
     `\`${command}\` on ${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${process.versions.node}.`,
     'Each time is the best of its runs, from call to result. Every result is checked against plain JavaScript,',
@@ -56,22 +72,27 @@ function heading(args, contenders) {
 
 /** @param {Row} row */
 function line(row) {
-  const ratio = speedUp(row);
   return join([
     row.workload.title.padEnd(TITLE_WIDTH),
     ...row.cells.map(cell => cellText(cell).padStart(widthOf(cell.contender.title))),
-    (Number.isNaN(ratio) ? '' : `${threeDigits(ratio)}×`).padStart(widthOf(RATIO_TITLE)),
+    ...RATIOS.map(ratio => {
+      const value = valueOf(ratio, row);
+      return (Number.isNaN(value) ? '' : `${threeDigits(value)}×`).padStart(widthOf(ratio.title));
+    }),
   ]);
 }
 
-/** @param {Row[]} rows */
-function meanLines(rows) {
-  const ratios = rows.filter(({ workload }) => !workload.isOverhead).map(speedUp).filter(Number.isFinite);
+/**
+ * @param {Ratio} of
+ * @param {Row[]} rows
+ */
+function meanLines(of, rows) {
+  const ratios = rows.filter(({ workload }) => !workload.isOverhead).map(row => valueOf(of, row)).filter(Number.isFinite);
   if (ratios.length === 0) return [];
   const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
   return [
     '',
-    `Speed-up is gpu.js's fastest mode over Weft. Across ${ratios.length} of the workloads, overheads left out,`,
+    `${of.title} is ${of.meaning}. Across ${ratios.length} of the workloads, overheads left out,`,
     `its geometric mean is ${threeDigits(mean)}× and its lowest ${threeDigits(Math.min(...ratios))}×.`,
   ];
 }
@@ -84,7 +105,7 @@ function remarkLines({ workload, cells }) {
 
 /** @param {Row[]} rows */
 function summary(rows) {
-  return [...meanLines(rows), '', ...rows.flatMap(remarkLines)].join('\n').trimEnd();
+  return [...RATIOS.flatMap(ratio => meanLines(ratio, rows)), '', ...rows.flatMap(remarkLines)].join('\n').trimEnd();
 }
 
 module.exports = { heading, line, summary };

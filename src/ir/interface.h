@@ -51,6 +51,7 @@ typedef struct weft_interface {
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
     uint8_t result_form;         /* likewise; as an array's `form` */
     bool has_fast_math;          /* see WEFT_FAST_MATH */
+    uint32_t most_repeats;       /* of any loop, as in weft_device */
     uint32_t result_count;       /* set by the compiler. Only the first result may have gaps */
     uint8_t result_components[WEFT_MAX_RESULTS]; /* set by the compiler */
 } weft_interface;

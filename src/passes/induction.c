@@ -107,7 +107,7 @@ static bool find_step(const weft_ranges *r, const weft_inst *value, const weft_i
 
 double weft_bound_repeats(const weft_ranges *r, const weft_inst *loop) {
     const weft_construct *parts = loop->detail.construct;
-    double repeats = most_repeats_ever;
+    double repeats = r->fn->interface->most_repeats ? r->fn->interface->most_repeats : most_repeats_ever;
     for (uint32_t i = 0; i < parts->carried.count; i++) {
         const weft_inst *carried = parts->carried.items[i];
         const weft_inst *next = parts->repeat->operands[i];

@@ -300,3 +300,16 @@ function kernel() {
   v[this.thread.x / 2] += 10;
   return v;
 }
+
+// case: offsets-from-rounded-data
+// about: An index that is rounded data plus a little is right for data of any size, inside clamps too.
+// output: [8]
+// args: [[0.5, -1, 2.5, 8388607, 16777216, -2147483648, "Infinity", "NaN"], [10, 20, 30, 40]]
+// expect: [[20, 30, 20, 20], [10, 40, 10, 10], [40, 10, 40, 40], [0, 0, 40, 0], [0, 0, 40, 0], [0, 0, 10, 0],
+//   [0, 0, 40, 0], [0, 0, 0, 0]]
+// departs: A read outside an array gives 0.
+function kernel(data, table) {
+  const at = Math.floor(data[this.thread.x]);
+  const far = this.thread.x < 3 ? table[at + 1] : table[at - 16777216 + 9];
+  return [table[at + 1], table[2 - at], table[Math.min(Math.max(at + 1, 0), 3)], far];
+}

@@ -36,3 +36,17 @@ function kernel(a, b) {
   }
   return sum;
 }
+
+// case: lanes-leave-with-their-own-values
+// about: A cell that leaves a loop early keeps the value it had, while its neighbours go on.
+// output: [8]
+// expect: [0, 1, 2, 9, 11, 13, 27, 30]
+function kernel() {
+  let v = 0, i = this.thread.x;
+  do {
+    v |= 0;
+    v += i;
+    i += 3;
+  } while (this.thread.x * 2 >= i);
+  return v;
+}

@@ -15,6 +15,8 @@ typedef struct weft_gl_abilities {
     uint32_t loop_trips; /* after which the driver silently ends all of a fragment's loops; 0 for never */
     bool renders_floats;
     bool reads_any_channels; /* may use the form of glReadPixels that the driver prefers */
+    bool prefers_sampling;   /* to texelFetch, which takes llvmpipe more than twice as long */
+    bool loses_exit_values;  /* see control.c */
     bool rounds_correctly;   /* `/` and sqrt */
 } weft_gl_abilities;
 

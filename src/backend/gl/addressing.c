@@ -31,10 +31,18 @@ static placing place(const weft_glsl *w, uint32_t index, uint32_t first_size, ui
     return p;
 }
 
+uint32_t weft_gl_measure(const weft_gl_shape *shape, weft_gl_word_kind kind) {
+    switch (kind) {
+    case WEFT_GL_WORD_STRIDE: return shape->stride;
+    case WEFT_GL_WORD_WIDTH: return shape->width;
+    case WEFT_GL_WORD_HEIGHT: return shape->height;
+    case WEFT_GL_WORD_SHIFT: return shape->shift;
+    default: return shape->layer_shift;
+    }
+}
+
 static const char *measure(weft_glsl *w, const placing *p, weft_gl_word_kind kind) {
-    uint32_t known = kind == WEFT_GL_WORD_STRIDE  ? p->shape.stride
-                     : kind == WEFT_GL_WORD_SHIFT ? p->shape.shift
-                                                  : p->shape.layer_shift;
+    uint32_t known = weft_gl_measure(&p->shape, kind);
     return p->is_known ? WEFT_GLSL(w, "%" PRIu32, known) : weft_glsl_word(w, kind, p->index);
 }
 
@@ -114,17 +122,25 @@ static const char *decode(weft_glsl *w, const weft_inst *load, weft_gl_coding co
     return weft_glsl_convert(w, element, WEFT_F32, load->type);
 }
 
-/* A fetch from outside a texture is undefined, so a guarded one goes to the first texel. */
+/* A fetch from outside a texture is undefined, so a guarded one goes to the first texel. A sample wraps
+ * around; its coordinates are off the texel's centre by a five-hundredth of a texel at the most. */
+static const char *read_texel(weft_glsl *w, const placing *p, const char *where, const char *guard) {
+    if (!w->can->prefers_sampling)
+        return WEFT_GLSL(w, "texelFetch(weft_array%" PRIu32 ", %s, 0)", p->index,
+                         guard ? WEFT_GLSL(w, "%s ? %s : ivec3(0)", guard, where) : where);
+    return WEFT_GLSL(w,
+                     "textureLod(weft_array%" PRIu32
+                     ", (vec3(%s) + vec3(0.5, 0.5, 0.0)) * (1.0 / vec3(%s, %s, 1)), 0.0)",
+                     p->index, where, measure(w, p, WEFT_GL_WORD_WIDTH), measure(w, p, WEFT_GL_WORD_HEIGHT));
+}
+
 const char *weft_glsl_load(weft_glsl *w, const weft_inst *load) {
     const weft_array_info *array = &w->fn->interface->arrays[load->detail.index];
     weft_gl_format format = format_of(w, array);
     uint32_t sampler = sampler_of(w, load->detail.index);
     placing p = place(w, sampler, array->first_param + WEFT_ARRAY_PARAM_SIZE, format.texel_cells);
     const char *guard = weft_is_constant(load->operands[0], 1) ? NULL : weft_glsl_value(w, load->operands[0]);
-    const char *where = locate(w, &p, load, load->id);
-    if (guard)
-        where = WEFT_GLSL(w, "%s ? %s : ivec3(0)", guard, where);
-    const char *texel = WEFT_GLSL(w, "texelFetch(weft_array%" PRIu32 ", %s, 0)", sampler, where);
+    const char *texel = read_texel(w, &p, locate(w, &p, load, load->id), guard);
     const char *channel = format.texel_cells > 1 ? WEFT_GLSL(w, "[cell%" PRIu32 " & 3]", load->id)
                                                  : WEFT_GLSL(w, ".%c", "xyzw"[load->detail.component]);
     const char *value = decode(w, load, format.coding, texel, channel);

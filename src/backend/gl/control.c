@@ -40,8 +40,13 @@ static void close_braces(weft_glsl *w) {
     WEFT_GLSL_LINE(w, "}");
 }
 
+/* A result starts with a value for the sake of write_false_exit. */
 static void declare(weft_glsl *w, const weft_inst *value) {
-    if (value->type != WEFT_VOID)
+    if (value->op == WEFT_OP_RESULT)
+        WEFT_GLSL_LINE(w, "%s v%" PRIu32 " = %s(%s);", weft_glsl_type(value->type), value->id,
+                       weft_glsl_type(value->type),
+                       w->can->loses_exit_values ? weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0) : "0");
+    else if (value->type != WEFT_VOID)
         WEFT_GLSL_LINE(w, "%s v%" PRIu32 ";", weft_glsl_type(value->type), value->id);
 }
 
@@ -143,6 +148,59 @@ static pending write_flat_branch(flow *f, const weft_inst *branch, pending skips
     return write_region(f, &regions[1], either(skips, branch->region->depth));
 }
 
+/* Whether the value is the same in all cells, provided that they all make the same trips of the loops around
+ * it. */
+static bool is_uniform(const weft_inst *value, const weft_inst *assumed, int *steps) {
+    if (value->op == WEFT_OP_THREAD || --*steps < 0)
+        return false;
+    if (value->op == WEFT_OP_CARRIED)
+        return value == assumed || (value->detail.target->detail.construct->repeat &&
+                                    is_uniform(weft_incoming(value, 0), assumed, steps) &&
+                                    is_uniform(weft_incoming(value, 1), value, steps));
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!is_uniform(value->operands[i], assumed, steps))
+            return false;
+    return weft_is(value, WEFT_PURE);
+}
+
+/* Whether cells may leave `loop` on different trips, by an exit in `region`. */
+static bool may_part(const weft_region *region, const weft_inst *loop, bool is_divided) {
+    WEFT_EACH_INST (inst, region) {
+        int steps = 64;
+        if (inst->op == WEFT_OP_EXIT && is_divided && weft_is_outside(inst->detail.target, loop))
+            return true;
+        bool divides = inst->op != WEFT_OP_IF || !is_uniform(inst->operands[0], NULL, &steps);
+        for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
+            if (may_part(&inst->detail.construct->regions[i], loop, is_divided || divides))
+                return true;
+    }
+    return false;
+}
+
+/* llvmpipe goes on computing in lanes that have left a loop, and what they took with them can change, unless
+ * it is one of two values. An exit that is never taken, and leaves all results as they began, makes it so. */
+static void write_false_exit(weft_glsl *w, const weft_inst *loop) {
+    if (w->can->loses_exit_values && may_part(&loop->detail.construct->regions[0], loop, false))
+        WEFT_GLSL_LINE(w, "if (%s == 0) break;", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0));
+}
+
+/* Enforces the device's limit on repeats, unless the driver has one of its own. Ranges that rest on the limit
+ * may put the loop a little under it. */
+static bool needs_counting(const weft_glsl *w, const weft_inst *loop) {
+    return !w->can->loop_trips && weft_most_repeats(w->ranges, loop) >= w->fn->interface->most_repeats / 2.0;
+}
+
+static void open_loop(weft_glsl *w, const weft_inst *loop) {
+    if (!needs_counting(w, loop)) {
+        open_braces(w, "for (;;)");
+        return;
+    }
+    w->out.has_status = true;
+    open_braces(w, "for (int repeats = 0; ; repeats++)");
+    WEFT_GLSL_LINE(w, "if (repeats > %" PRIu32 ") { status |= 1u << %d; break; }",
+                   w->fn->interface->most_repeats, WEFT_GL_CUT_SHORT_BIT);
+}
+
 static pending write_loop(flow *f, const weft_inst *loop) {
     weft_glsl *w = f->w;
     const weft_inst *outer = f->loop;
@@ -151,7 +209,8 @@ static pending write_loop(flow *f, const weft_inst *loop) {
     w->trips *= weft_most_repeats(w->ranges, loop) + 1;
     w->total_trips += w->trips;
     pass_values(w, loop);
-    open_braces(w, "for (;;)");
+    open_loop(w, loop);
+    write_false_exit(w, loop);
     pending skips = write_region(f, &loop->detail.construct->regions[0], nothing);
     if (skips != nothing)
         WEFT_GLSL_LINE(w, "if (skip != 0) break;");

@@ -59,6 +59,13 @@ static const char *shortcut(weft_glsl *w, const weft_inst *inst) {
         range_of(w, inst, 0).low >= 0 && range_of(w, inst, 1).low >= 1)
         return WEFT_GLSL(w, "int(uint(%s) %c uint(%s))", operand(w, inst, 0),
                          inst->op == WEFT_OP_DIV ? '/' : '%', operand(w, inst, 1));
+    /* llvmpipe takes a division by a constant zero to be anything at all. */
+    if (inst->op == WEFT_OP_DIV && is_f32 &&
+        (weft_is_constant(inst->operands[1], 0) || weft_is_constant(inst->operands[1], -0.0)))
+        return WEFT_GLSL(
+            w, "%s * %s", operand(w, inst, 0),
+            weft_glsl_constant(w, weft_scalar_from(1 / weft_constant_number(inst->operands[1]), WEFT_F32),
+                               WEFT_F32));
     if ((inst->op == WEFT_OP_DIV || inst->op == WEFT_OP_SQRT) && is_f32 && !w->can->rounds_correctly)
         return from_library(w, inst, "exact_");
     return weft_is(inst, WEFT_INEXACT) && is_f32 && w->fn->interface->has_fast_math ? fast_form(w, inst)
@@ -143,8 +150,8 @@ static const char *report_form(weft_glsl *w, uint32_t index) {
     if (index < WEFT_GL_REPORT_BITS)
         return WEFT_GLSL(w, "status |= %" PRIu32 "u", 1U << index);
     index = index < WEFT_GL_LAST_REPORT ? index : WEFT_GL_LAST_REPORT;
-    return WEFT_GLSL(w, "status = status & %" PRIu32 "u | %" PRIu32 "u", (1U << WEFT_GL_REPORT_BITS) - 1,
-                     index << WEFT_GL_REPORT_BITS);
+    return WEFT_GLSL(w, "status = status & %" PRIu32 "u | %" PRIu32 "u",
+                     ~((uint32_t)WEFT_GL_LAST_REPORT << WEFT_GL_REPORT_BITS), index << WEFT_GL_REPORT_BITS);
 }
 
 static const char *start_form(weft_glsl *w) {
@@ -153,7 +160,8 @@ static const char *start_form(weft_glsl *w) {
     const char *sizes[WEFT_AXIS_COUNT];
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         sizes[axis] = weft_glsl_size(w, WEFT_PARAM_GRID_SIZE + axis);
-    return WEFT_GLSL(w, "weft_start_natives(ivec3(x, y, z), ivec3(%s, %s, %s))", sizes[0], sizes[1], sizes[2]);
+    return WEFT_GLSL(w, "weft_start_natives(ivec3(x, y, z), ivec3(%s, %s, %s))", sizes[0], sizes[1],
+                     sizes[2]);
 }
 
 static const char *form_of(weft_glsl *w, const weft_inst *inst) {

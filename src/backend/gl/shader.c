@@ -4,6 +4,7 @@
 #include "backend/gl/natives.h"
 #include "backend/gl/writer.h"
 #include "passes/cost.h"
+#include "passes/passes.h"
 
 weft_gl_format weft_gl_result_format(const weft_gl_abilities *can, const weft_interface *interface,
                                      uint32_t index) {
@@ -39,7 +40,21 @@ static void declare_local(weft_glsl *w, const weft_local *local) {
     w->total_trips += local->length + 1;
 }
 
+/* Drivers take minutes to compile more, and a GPU has no room for them. */
+static void check_locals(weft_glsl *w) {
+    enum { MAX_LOCAL_ELEMENTS = 4096 };
+    uint64_t elements = 0;
+    for (uint32_t i = 0; i < w->fn->locals.count; i++)
+        elements += w->fn->locals.items[i]->length;
+    if (elements > MAX_LOCAL_ELEMENTS)
+        WEFT_GLSL_REFUSE(w,
+                         "The kernel's local arrays hold %" PRIu64
+                         " elements, and a GL device takes %d; pass large data as an argument",
+                         elements, MAX_LOCAL_ELEMENTS);
+}
+
 static const char *write_cell(weft_glsl *w) {
+    check_locals(w);
     take_text(w, 2);
     for (uint32_t i = 0; i < w->fn->interface->result_count; i++)
         WEFT_GLSL_LINE(w, "vec4 result%" PRIu32 " = vec4(0.0);", i);
@@ -59,12 +74,12 @@ static const char *encode(weft_glsl *w, weft_gl_coding coding, const char *value
     }
 }
 
-/* Once the driver's allowance is used up, every loop ends after one trip. This one should make two. */
+/* Once the driver's allowance is used up, every loop ends after one trip. This one should make several: its
+ * compiler may move the counting by a trip. */
 static void write_canary(weft_glsl *w) {
-    const char *two = weft_glsl_word(w, WEFT_GL_WORD_TWO, 0);
     WEFT_GLSL_LINE(w, "int trips = 0;");
-    WEFT_GLSL_LINE(w, "do trips++; while (trips < %s);", two);
-    WEFT_GLSL_LINE(w, "if (trips != 2) status |= 1u << %d;", WEFT_GL_CUT_SHORT_BIT);
+    WEFT_GLSL_LINE(w, "do trips++; while (trips < %s);", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0));
+    WEFT_GLSL_LINE(w, "if (trips != %d) status |= 1u << %d;", WEFT_GL_SECRET, WEFT_GL_CUT_SHORT_BIT);
 }
 
 static const char *write_main(weft_glsl *w, const weft_gl_pass *pass, const char *cell, bool has_canary) {
@@ -135,10 +150,12 @@ static void plan_passes(weft_glsl *w) {
 
 static bool may_be_cut_short(const weft_glsl *w) {
     double cells = w->fn->interface->result_form & WEFT_ARRAY_FOUR_TO_A_TEXEL ? WEFT_MAX_COMPONENTS : 1;
-    return w->can->loop_trips && (w->fn->natives.count || cells * (w->total_trips + 2) >= w->can->loop_trips);
+    return w->can->loop_trips &&
+           (w->fn->natives.count || cells * (w->total_trips + WEFT_GL_SECRET) >= w->can->loop_trips);
 }
 
 weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const weft_gl_abilities *can) {
+    fn = weft_hoist_invariants(job, fn);
     weft_glsl w = {.job = job,
                    .fn = fn,
                    .can = can,

@@ -10,12 +10,16 @@
 typedef enum weft_gl_word_kind {
     WEFT_GL_WORD_PARAM,
     WEFT_GL_WORD_PARAM_HIGH, /* the second word of a 64-bit one */
-    WEFT_GL_WORD_STRIDE,     /* this and the next two: of a weft_gl_shape */
+    WEFT_GL_WORD_STRIDE,     /* this and the next four: of a weft_gl_shape */
+    WEFT_GL_WORD_WIDTH,
+    WEFT_GL_WORD_HEIGHT,
     WEFT_GL_WORD_SHIFT,
     WEFT_GL_WORD_LAYER_SHIFT,
     WEFT_GL_WORD_FIRST_ROW, /* of the layer that is being drawn */
-    WEFT_GL_WORD_TWO        /* a number that the driver's compiler cannot know */
+    WEFT_GL_WORD_SECRET     /* WEFT_GL_SECRET, which the driver's compiler cannot know */
 } weft_gl_word_kind;
+
+enum { WEFT_GL_SECRET = 4 };
 
 enum { WEFT_GL_OF_TARGETS = UINT16_MAX + 1 };
 
@@ -49,6 +53,8 @@ typedef struct weft_gl_shaders {
 
 /* `fn` is optimised, and has no FMA. Fails with WEFT_ERROR_DEVICE if it needs more than the device has. */
 weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const weft_gl_abilities *can);
+
+uint32_t weft_gl_measure(const weft_gl_shape *shape, weft_gl_word_kind kind);
 
 weft_gl_format weft_gl_result_format(const weft_gl_abilities *can, const weft_interface *interface,
                                      uint32_t index);

@@ -144,3 +144,8 @@ float weft_exact_div_f32(float a, float b) {
 float weft_exact_sqrt_f32(float a) {
     return weft_refine_root(sqrt(a), a);
 }
+
+// Mesa turns any comparison with zero into one that NaN passes.
+bool weft_truthy_f32(float a) {
+    return (floatBitsToUint(a) & 0x7fffffffu) - 0x00800000u <= 0x7f000000u;
+}
