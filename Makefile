@@ -5,6 +5,7 @@ WERROR ?= OFF
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DWEFT_WERROR=$(WERROR)
 CTEST = ctest --output-on-failure --no-tests=error --timeout 600 --parallel $(shell nproc)
 OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
+GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 C_FILES = $(shell find include src bindings examples tests -name '*.[ch]' -not -path '*/node_modules/*')
 NODE_PACKAGES = node_modules/.package-lock.json tests/js/peers/node_modules/.package-lock.json
 
@@ -58,13 +59,17 @@ build-sanitize:
 	$(CONFIGURE) -B build-sanitize -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_ADDON=ON -DWEFT_BUILD_EXAMPLES=ON
 	cmake --build build-sanitize
 
-# Generated kernels, on this CPU and on older ones. Each run ends at COUNT kernels or after SECONDS.
+# Generated kernels, on this CPU, on older ones and on GL. Each run ends at COUNT kernels or after SECONDS.
 fuzz: SEED ?= $(shell date +%s)
 fuzz: COUNT ?= 20000
 fuzz: SECONDS ?= 600
 fuzz: build
+	@scripts/install-packages test
 	status=0; for cpu in '' $(OLDER_CPUS); do \
 		WEFT_CPU=$$cpu node tests/fuzz/main.js --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) || status=1; \
+	done; for level in $(GL_LEVELS); do \
+		WEFT_GL=$$level node tests/fuzz/main.js --device gl --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) \
+			|| status=1; \
 	done; exit $$status
 
 # libFuzzer, from source text to verified IR. Its corpus and what it finds stay in build-fuzz/.

@@ -10,13 +10,29 @@ if(WEFT_SANITIZE MATCHES address)
          LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_LIST_DIR}/node-leaks.txt:print_suppressions=0)
 endif()
 
+# Runs tests/FILE.test.js as the test `name`, with any further arguments added to the environment.
+function(weft_add_node_test name file)
+    add_test(NAME ${name} COMMAND ${WEFT_NODE} --test-reporter=spec tests/${file}.test.js
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${node_environment};${ARGN}" LABELS node)
+endfunction()
+
 file(GLOB node_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} js/*.test.js math/*.test.js)
 foreach(file IN LISTS node_tests)
     string(REPLACE .test.js "" name ${file})
-    add_test(NAME ${name} COMMAND ${WEFT_NODE} --test-reporter=spec tests/${file}
-             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${node_environment}" LABELS node)
+    weft_add_node_test(${name} ${name})
+endforeach()
+
+# The API's tests again with GL as the default device, and those that depend on how textures are stored once more with
+# only what OpenGL ES 3.0 promises.
+foreach(topic arguments async brain combine constants export gpu graphical json maps pipeline results settings source
+              textures)
+    weft_add_node_test(js/${topic}-on-gl js/${topic} WEFT_DEVICE=gl)
+endforeach()
+foreach(topic gl graphical maps pipeline textures)
+    weft_add_node_test(js/${topic}-on-minimal-gl js/${topic} WEFT_DEVICE=gl WEFT_GL=minimal)
 endforeach()
 
 set_tests_properties(js/tools PROPERTIES COST 60)
-set_tests_properties(js/generated js/cases PROPERTIES COST 12)
+set_tests_properties(js/generated js/cases PROPERTIES COST 30)
+set_tests_properties(js/gl js/gl-on-minimal-gl PROPERTIES COST 10)

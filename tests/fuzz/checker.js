@@ -2,9 +2,14 @@
 'use strict';
 const { fork } = require('node:child_process');
 const path = require('node:path');
+const { watched } = require('./driver.js');
 const { render } = require('./generate/tree.js');
 
 const PATIENCE_SECONDS = 30;
+
+// The interpreter fuses `a * b + c` where the CPU does, and GL never does.
+const ENVIRONMENTS = { cpu: {}, gl: { WEFT_CPU: 'x86-64-v2' } };
+const CAN_CHECK_GL = process.arch === 'x64';
 
 // A generated kernel with its tree written out as `source` and `functions`.
 function toProgram({ tree, ...rest }) {
@@ -13,12 +18,18 @@ function toProgram({ tree, ...rest }) {
 }
 
 class Checker {
+  #device;
   #worker = null;
 
-  // Resolves to null, or to a finding: {kind, detail}. One at a time.
+  // `device` is 'cpu' or 'gl'.
+  constructor(device) {
+    this.#device = device;
+  }
+
+  // Resolves to null, or to a finding: {kind, detail, isExcused}. One at a time.
   check(generated) {
     const worker = (this.#worker ??= fork(path.join(__dirname, 'worker.js'), {
-      env: { ...process.env, WEFT_DEVICE: 'interpreter' },
+      env: { ...process.env, ...ENVIRONMENTS[this.#device], WEFT_DEVICE: 'interpreter' },
       execArgv: ['--no-warnings'],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -39,7 +50,8 @@ class Checker {
         this.#worker = null;
         finish({ kind: seconds >= PATIENCE_SECONDS ? 'hang' : `crash: ${signal ?? status}`, detail: complaint.trim() });
       });
-      worker.send(toProgram(generated));
+      const watchedProgram = toProgram({ tree: watched(generated.tree) });
+      worker.send({ device: this.#device, program: toProgram(generated), watchedProgram });
     });
   }
 
@@ -48,4 +60,4 @@ class Checker {
   }
 }
 
-module.exports = { Checker, toProgram };
+module.exports = { CAN_CHECK_GL, Checker, toProgram };

@@ -69,12 +69,15 @@ async function shrinkCalls(generated, stillFails) {
   await tryEach(generated, 'calls', [[1], [4], [width], [4, ...rest]].map(onGrid), stillFails);
 }
 
+// A special value may have nothing to do with a difference, which then outlasts it.
+const unmasks = (found, latest) => latest.isExcused && found?.kind.startsWith('mismatch');
+
 // Changes `generated` in place, and gives the finding that it has by then.
 async function shrink(generated, finding, checker) {
   let latest = finding;
   async function stillFails() {
     const found = await checker.check(generated);
-    if (found?.kind === finding.kind) latest = found;
+    if (found?.kind === latest.kind || unmasks(found, latest)) latest = found;
     return found === latest;
   }
   do await shrinkCalls(generated, stillFails);

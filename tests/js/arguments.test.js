@@ -83,9 +83,11 @@ test('contents, sizes and kinds may change between calls', () => {
 });
 
 test('many arguments', () => {
-  const names = Array.from({ length: 40 }, (_, index) => `a${index}`);
+  // GL takes no more arrays than it has samplers.
+  const length = makeKernel(() => 1, [1]).device.startsWith('gl') ? 16 : 40;
+  const names = Array.from({ length }, (_, index) => `a${index}`);
   const kernel = makeKernel(`function (${names}) { return ${names.map(name => `${name}[0]`).join(' + ')}; }`, [1]);
-  assert.deepEqual(plain(kernel(...names.map((_, index) => [index]))), [780]);
+  assert.deepEqual(plain(kernel(...names.map((_, index) => [index]))), [length * (length - 1) / 2]);
 });
 
 test('arrays from another realm', () => {

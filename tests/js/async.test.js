@@ -7,7 +7,7 @@ const { test } = require('node:test');
 const { Worker } = require('node:worker_threads');
 
 const { GPU } = require('weft-gpu');
-const { COPIES, copy, detach, makeKernel, plain, warningsFrom } = require('./support');
+const { COPIES, copy, detach, isAbout64Bits, makeKernel, plain, warningsFrom } = require('./support');
 
 const CELLS = 4096;
 /** Gives its argument back after `trips` trips a cell that no compiler can skip. */
@@ -108,7 +108,8 @@ test('the last result can be read again once it has arrived', async () => {
 test('errors are rejections, and warnings arrive', async () => {
   await assert.rejects(makeKernel('() => nowhere', [1], { asyncMode: true })(), { code: 'WEFT_ERROR_SOURCE' });
   const endless = makeKernel('function (n) { while (n > 0) n += n; return n; }', [1], { asyncMode: true });
-  assert.equal((await warningsFrom(() => Promise.all([endless(1), endless(1)]))).length, 1);
+  const warnings = await warningsFrom(() => Promise.all([endless(1), endless(1)]));
+  assert.equal(warnings.filter(text => !isAbout64Bits(text)).length, 1);
 });
 
 test('a seed gives the stream that it gives without asyncMode', async () => {

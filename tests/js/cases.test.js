@@ -1,14 +1,16 @@
 // Runs the kernel cases through the package, and checks their answers against plain JavaScript.
 'use strict';
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
 const { describe, it } = require('node:test');
 const { GPU, input } = require('../..');
 const { findDifference } = require('./cases/compare.js');
 const { runPlain } = require('./cases/plain.js');
 const { readCases } = require('./cases/read.js');
 const { argumentTypes, makeValue } = require('./cases/values.js');
+const { isAbout64Bits } = require('./support.js');
 
-const PRECISION_OF_MODE = { native: 'single', cpu: 'double' };
+const PRECISION_OF_MODE = { native: 'single', cpu: 'double', headlessgl: 'single' };
 
 function runInMode(test, mode) {
   const gpu = new GPU({ mode });
@@ -50,7 +52,13 @@ function assertWarned(test, warnings) {
 function assertRuns(test, mode, context) {
   const emitWarning = context.mock.method(process, 'emitWarning', () => {});
   assert.equal(findDifference(test, mode, runInMode(test, mode), test.expect ?? runPlain(test)), null);
-  assertWarned(test, emitWarning.mock.calls.map(call => String(call.arguments[0])));
+  const warnings = emitWarning.mock.calls.map(call => String(call.arguments[0]));
+  assertWarned(test, mode === 'headlessgl' ? warnings.filter(text => !isAbout64Bits(text)) : warnings);
+}
+
+function reasonToSkip(test, mode) {
+  if (mode === 'headlessgl' && test.notOnGl) return test.notOnGl;
+  return test.departs && !test.expect && 'only the C runner has the interpreter to compare with';
 }
 
 const cases = readCases();
@@ -61,10 +69,17 @@ describe('a stated answer is what plain JavaScript gives', () => {
   }
 });
 
+it('docs/devices.md names the cases that GL is excused from, and no others', () => {
+  const page = fs.readFileSync(require.resolve('../../docs/devices.md'), 'utf8');
+  const topics = [...new Set(cases.map(({ name }) => name.split('/')[0]))];
+  const named = page.match(new RegExp(`(?<=\`)(${topics.join('|')})/[\\w-]+(?=\`)`, 'g'));
+  assert.deepEqual(new Set(named), new Set(cases.filter(test => test.notOnGl).map(test => test.name)));
+});
+
 for (const [mode, precision] of Object.entries(PRECISION_OF_MODE)) {
   describe(`kernel cases in ${mode} mode`, () => {
     for (const test of cases.filter(each => (each.precision ?? precision) === precision)) {
-      const skip = test.departs && !test.expect && 'only the C runner has the interpreter to compare with';
+      const skip = reasonToSkip(test, mode);
       it(test.name, { skip }, context => (test.error ? assertRefused(test, mode) : assertRuns(test, mode, context)));
     }
   });

@@ -16,7 +16,7 @@ function makeKernels(mode, settings) {
 
 test('intermediates are textures, whatever the packing, and the result is plain', () => {
   for (const settings of [{}, { precision: 'unsigned' }, { precision: 'single', optimizeFloatMemory: true }]) {
-    const { gpu, add, multiply } = makeKernels('native', settings);
+    const { gpu, add, multiply } = makeKernels('gpu', settings);
     const combined = gpu.combineKernels(add, multiply, (a, b) => {
       const sum = add(a, b);
       assert.ok(sum instanceof Texture);
@@ -28,7 +28,7 @@ test('intermediates are textures, whatever the packing, and the result is plain'
   }
 });
 
-for (const mode of ['native', 'cpu', 'webasm', 'dev']) {
+for (const mode of ['gpu', 'cpu', 'webasm', 'dev']) {
   test(`${mode}: a kernel may be called twice, and on its own result`, () => {
     const { gpu, add, multiply } = makeKernels(mode);
     const combined = gpu.combineKernels(add, multiply, (a, b) => add(add(multiply(a, a), multiply(b, b)), a));

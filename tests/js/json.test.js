@@ -16,7 +16,7 @@ function readSample(name) {
 }
 
 describe('a kernel stored in version 1', () => {
-  for (const mode of ['native', 'cpu', 'dev']) {
+  for (const mode of ['gpu', 'cpu', 'dev']) {
     it(`runs in ${mode} mode`, () => {
       const { result, scaled } = new GPU({ mode }).createKernel(readSample('version-1.json'))([[1, 2], [3, 4]]);
       assert.deepEqual(plain(scaled), [[10, 20], [30, 40]]);

@@ -18,7 +18,7 @@ function entries(map, read = plain) {
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, read(value)]));
 }
 
-for (const mode of ['native', 'cpu']) {
+for (const mode of ['gpu', 'cpu']) {
   test(`${mode}: an entry is what its function last returned in the cell, or 0`, () => {
     const kernel = makeMap({ doubled: double }, function () {
       for (let i = 0; i < this.thread.x; i++) double(i + 1);

@@ -6,23 +6,9 @@ const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
 const engine = require('../../js/engine');
-const { makeKernel } = require('./support');
+const { growth, isUnderAsan, makeKernel } = require('./support');
 
-const skip = /asan/.test(process.env.LD_PRELOAD ?? '') && 'AddressSanitizer keeps freed memory';
-
-/** By how many megabytes the process's peak grows in the last three quarters of the calls. */
-function growth(count, action) {
-  const peak = calls => {
-    let most = 0;
-    for (let call = 0; call < calls; call++) {
-      action(call);
-      if (call % (count / 200) === 0) most = Math.max(most, process.memoryUsage.rss());
-    }
-    return most / 2 ** 20;
-  };
-  const settled = peak(count / 4);
-  return peak(count * 3 / 4) - settled;
-}
+const skip = isUnderAsan && 'AddressSanitizer keeps freed memory';
 
 const filler = cells => makeKernel(n => n, [cells], { pipeline: true, immutable: true });
 

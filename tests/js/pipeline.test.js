@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
-const { detach, plain, warningsFrom } = require('./support');
+const { detach, isAbout64Bits, plain, warningsFrom } = require('./support');
 
 function setUp(mode) {
   const gpu = new GPU({ mode });
@@ -14,7 +14,7 @@ function setUp(mode) {
   return { gpu, make, shift, add };
 }
 
-for (const [mode, backend] of [['native', 'gpu'], ['async', 'gpu'], ['cpu', 'cpu'], ['webasm', 'webasm']]) {
+for (const [mode, backend] of [['gpu', 'gpu'], ['async', 'gpu'], ['cpu', 'cpu'], ['webasm', 'webasm']]) {
   test(`${mode}: the function runs once, and its loops unroll`, async () => {
     const { gpu, shift } = setUp(mode);
     let recordings = 0;
@@ -93,7 +93,7 @@ test('random numbers and warnings are those of the same calls made directly', as
   assert.deepEqual(await gpu.createPipeline(() => [recorded(), recorded()])(), [direct(), direct()]);
   const endless = make('function (n) { while (n > 0) n += n; return n; }');
   const warnings = await warningsFrom(() => gpu.createPipeline(n => [endless(n), endless(n)])(1));
-  assert.equal(warnings.length, 1);
+  assert.equal(warnings.filter(text => !isAbout64Bits(text)).length, 1);
 });
 
 test('misuse rejects with the messages of gpu.js', async () => {

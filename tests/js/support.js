@@ -29,6 +29,25 @@ function detach(typedArray) {
   return typedArray;
 }
 
+const isUnderAsan = /asan/.test(process.env.LD_PRELOAD ?? '');
+
+/** By how many megabytes the process's peak grows in the last three quarters of the calls. */
+function growth(count, action) {
+  const peak = calls => {
+    let most = 0;
+    for (let call = 0; call < calls; call++) {
+      action(call);
+      if (call % (count / 200) === 0) most = Math.max(most, process.memoryUsage.rss());
+    }
+    return most / 2 ** 20;
+  };
+  const settled = peak(count / 4);
+  return peak(count * 3 / 4) - settled;
+}
+
+/** GL adds this warning to those that a kernel gives on any device. */
+const isAbout64Bits = message => message.includes('no 64-bit types');
+
 /** The messages of the warnings that `action` causes. */
 async function warningsFrom(action) {
   const messages = [];
@@ -43,4 +62,4 @@ async function warningsFrom(action) {
   return messages;
 }
 
-module.exports = { COPIES, copy, detach, makeKernel, plain, warningsFrom };
+module.exports = { COPIES, copy, detach, growth, isAbout64Bits, isUnderAsan, makeKernel, plain, warningsFrom };

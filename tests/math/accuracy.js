@@ -1,16 +1,26 @@
-// Measures Math functions on the CPU device in float32, against JavaScript's float64.
+// Measures Math functions in float32, against JavaScript's float64.
 'use strict';
 const { GPU } = require('../..');
 
 const SMALLEST_NORMAL = 2 ** -126;
 const FRACTION_BITS = 23;
 
-// Each function's largest error in ULPs. JavaScript's own is too small to count.
+const EXACT = { abs: 0, ceil: 0, floor: 0, fround: 0, max: 0, min: 0, round: 0, sign: 0, trunc: 0 };
+
+// Each function's largest error in ULPs on the CPU. JavaScript's own is too small to count.
 const BOUNDS = {
-  abs: 0, ceil: 0, floor: 0, fround: 0, max: 0, min: 0, round: 0, sign: 0, trunc: 0,
+  ...EXACT,
   sqrt: 0.5, hypot: 0.51, acosh: 0.51, asinh: 0.51, cosh: 0.51, log1p: 0.51, sinh: 0.51,
   acos: 1, asin: 1, atan: 1, atan2: 1, cbrt: 1, cos: 1, exp: 1, expm1: 1,
   log: 1, log10: 1, log2: 1, pow: 1, sin: 1, tan: 1, atanh: 1.001, tanh: 1.001,
+};
+
+// The same on a GL driver whose `+ - * /` and square root are correctly rounded.
+const GL_BOUNDS = {
+  ...EXACT,
+  sqrt: 0.5, cbrt: 0.6, exp: 1, log: 1, log1p: 1, acos: 1.5, cosh: 1.5, hypot: 1.5, log2: 1.5,
+  acosh: 2, asinh: 2, atan: 2, atan2: 2, atanh: 2.5, expm1: 2, log10: 2, sinh: 2,
+  asin: 2.5, tanh: 2.5, cos: 3, sin: 3, pow: 3.5, tan: 4,
 };
 
 // Applies a Math function to a Float32Array for each operand. `mode: 'cpu'` computes in float64.
@@ -60,8 +70,8 @@ function findWorst(name, operands, mode) {
   return worst;
 }
 
-function measure(name, count) {
-  return findWorst(name, Array.from({ length: Math[name].length }, (_, i) => sample(count, i + 1)), 'native');
+function measure(name, count, mode) {
+  return findWorst(name, Array.from({ length: Math[name].length }, (_, i) => sample(count, i + 1)), mode);
 }
 
-module.exports = { BOUNDS, findWorst, measure };
+module.exports = { BOUNDS, GL_BOUNDS, findWorst, measure };

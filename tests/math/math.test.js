@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
 const { inspect } = require('node:util');
-const { BOUNDS, findWorst, measure } = require('./accuracy.js');
+const { BOUNDS, GL_BOUNDS, findWorst, measure } = require('./accuracy.js');
 
 // A float64 result is stored as float32, so it is as good as that rounding.
 const STORED_FLOAT64_BOUND = 0.501;
@@ -25,8 +25,10 @@ const assertWithin = (worst, bound) => assert.ok(worst.error <= bound, inspect(w
 for (const [name, bound] of Object.entries(BOUNDS)) {
   describe(`Math.${name}`, () => {
     const specials = Math[name].length === 1 ? SINGLES : PAIRS;
-    it('is within its bound in float32', () => assertWithin(measure(name, 50000), bound));
+    it('is within its bound in float32', () => assertWithin(measure(name, 50000, 'native'), bound));
     it('has its special values in float32', () => assertWithin(findWorst(name, specials, 'native'), bound));
     it('has its special values in float64', () => assertWithin(findWorst(name, specials, 'cpu'), STORED_FLOAT64_BOUND));
+    it('is within its bound on GL', () => assertWithin(measure(name, 50000, 'headlessgl'), GL_BOUNDS[name]));
+    it('has its special values on GL', () => assertWithin(findWorst(name, specials, 'headlessgl'), GL_BOUNDS[name]));
   });
 }

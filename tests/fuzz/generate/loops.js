@@ -83,6 +83,20 @@ function doLoop(s, body) {
   return { before: start, head: 'do', [s.random.pick(['first', 'last'])]: `${step};`, tail: fixed` while (${test});` };
 }
 
+// Cells leave after different trips, each with a value that it made before the counter's last step.
+function keepingLast(s, body) {
+  const [start, bound] = [`this.thread.x % ${s.random.between(2, 5)}`, s.random.between(2, 7)];
+  const name = body.declare('i', 'whole');
+  const value = fixed`${name} ${s.random.pick('+-*')} ${body.make('number')}`;
+  const kept = s.declare('v', 'number');
+  return {
+    before: `let ${name} = ${start}, ${kept} = 0;`,
+    head: 'do',
+    first: fixed`${kept} = ${value};\n${stepOf(s, name, '+')};`,
+    tail: ` while (${name} < ${bound});`,
+  };
+}
+
 function endlessLoop(s, body) {
   const { start, test, step } = countingOutside(s, body);
   const head = s.random.pick(['while (true)', 'for (;;)']);
@@ -146,6 +160,7 @@ const LOOPS = [
   [1, forWithOuterCounter],
   [2, whileLoop],
   [1, doLoop],
+  [1.5, keepingLast],
   [1, endlessLoop],
   [0.7, countdown],
   [0.7, untilEqual],

@@ -10,6 +10,7 @@ const STANDARDS = {
   plain: { store: Number, tolerance: test => (test.transcendental ? FLOAT64_TOLERANCE : 0) },
   cpu: { store: Math.fround, tolerance: test => (test.transcendental ? FLOAT32_STEP : 0) },
   native: { store: Math.fround, tolerance: test => test.tolerance ?? 0 },
+  headlessgl: { store: Math.fround, tolerance: test => test.tolerance ?? 0 },
 };
 
 function matches(actual, expected, tolerance, signedZeros) {
