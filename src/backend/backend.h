@@ -15,11 +15,14 @@ struct weft_device {
     uint32_t index; /* among the backend's */
     char name[16];
     bool is_open;
+    atomic_bool is_lost; /* set by the backend, for good: it can run nothing more */
 
     /* Set by the backend's `open`. */
     void *state;
     bool has_fma;
-    bool is_emulated; /* a GPU that is really software, which is slower than our own code for the CPU */
+    uint32_t most_repeats; /* a launch fails if a loop repeats more often, so ranges may assume it; 0 for no
+                              limit */
+    bool is_emulated;      /* a GPU that is really software, which is slower than our own code for the CPU */
     char description[192];
 };
 

@@ -16,6 +16,7 @@ typedef struct family {
     bool is_counted;
     uint32_t count, real_count;
     weft_error why_none;
+    weft_device *best; /* NULL until it is asked for */
     weft_device devices[MAX_DEVICES];
 } family;
 
@@ -48,22 +49,25 @@ static weft_status count_once(family *f, weft_error *error) {
     return f->count ? WEFT_OK : weft_fail(error, WEFT_ERROR_DEVICE, "%s", f->why_none.message);
 }
 
-static weft_status open_once(weft_device *device, weft_error *error) {
+static weft_status open_once(family *f, weft_device *device, weft_error *error) {
     if (device->is_open)
         return WEFT_OK;
     weft_host host;
     WEFT_TRY(weft_find_host(&host, error));
     WEFT_TRY(device->backend->open(device, &host, error));
+    /* The family's own name opens its best, which this one may turn out not to be. */
+    if (device->index == 0 && (f->best || (device->is_emulated && f->real_count > 1)))
+        (void)snprintf(device->name, sizeof device->name, "%s:0", f->backend->name);
     device->is_open = true;
     return WEFT_OK;
 }
 
 /* A driver may list a device that it cannot drive. If none opens, the first one's error stands. */
-static weft_status open_best(family *f, bool must_be_real, weft_device **device, weft_error *error) {
+static weft_status open_first(family *f, bool must_be_real, weft_device **device, weft_error *error) {
     WEFT_TRY(count_once(f, error));
     weft_status status = WEFT_OK;
     for (uint32_t i = 0; i < f->count && !(must_be_real && i >= f->real_count); i++) {
-        weft_status tried = open_once(&f->devices[i], status == WEFT_OK ? error : NULL);
+        weft_status tried = open_once(f, &f->devices[i], status == WEFT_OK ? error : NULL);
         if (tried == WEFT_OK && !(must_be_real && f->devices[i].is_emulated)) {
             *device = &f->devices[i];
             return WEFT_OK;
@@ -73,6 +77,17 @@ static weft_status open_best(family *f, bool must_be_real, weft_device **device,
     return status != WEFT_OK
                ? status
                : weft_fail(error, WEFT_ERROR_DEVICE, "There is no GPU: GL has only a software renderer");
+}
+
+/* The choice is kept, so that a name goes on meaning one device, and one that fails is not tried each time.
+ */
+static weft_status open_best(family *f, bool must_be_real, weft_device **device, weft_error *error) {
+    if (!f->best || (must_be_real && f->best->is_emulated)) {
+        weft_status status = open_first(f, true, &f->best, must_be_real ? error : NULL);
+        WEFT_TRY(status == WEFT_OK || must_be_real ? status : open_first(f, false, &f->best, error));
+    }
+    *device = f->best;
+    return WEFT_OK;
 }
 
 static weft_status open_automatic(weft_device **device, weft_error *error) {
@@ -86,8 +101,10 @@ static weft_status open_automatic(weft_device **device, weft_error *error) {
         else
             choices->why_no_better = automatic.why_no_gpu.message;
         choices->devices[choices->count++] = processor;
-        automatic.device = *choices->devices[0];
-        automatic.device.backend = NULL;
+        memcpy(automatic.device.name, choices->devices[0]->name, sizeof automatic.device.name);
+        memcpy(automatic.device.description, choices->devices[0]->description,
+               sizeof automatic.device.description);
+        automatic.device.is_open = true;
     }
     *device = &automatic.device;
     return WEFT_OK;
@@ -110,7 +127,7 @@ static weft_status open_named(const char *name, const char *source, weft_device 
             return weft_fail(error, WEFT_ERROR_DEVICE,
                              "There is no device `%s`%s; the last of its kind is `%s:%u`", name, source,
                              f->backend->name, f->count - 1);
-        WEFT_TRY(open_once(&f->devices[index], error));
+        WEFT_TRY(open_once(f, &f->devices[index], error));
         *device = &f->devices[index];
         return WEFT_OK;
     }
@@ -183,7 +200,7 @@ weft_status weft_device_wait(const weft_device *device, weft_error *error) {
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The device is NULL");
     size_t at = 0;
     for (const weft_device *each = next_with_memory(&at); each; each = next_with_memory(&at))
-        if (each == device || !device->backend)
+        if (each == device || (!device->backend && !atomic_load(&each->is_lost)))
             WEFT_TRY(each->backend->memory->wait(each, error));
     return WEFT_OK;
 }

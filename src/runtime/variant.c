@@ -26,6 +26,7 @@ static void make_ir(weft_job *job, void *context) {
                             .runs_glsl = backend->runs_glsl,
                             .settle = weft_settle_variables};
     weft_describe_call(job, order->call, &request);
+    request.interface->most_repeats = order->device->most_repeats;
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = order->ranges[i];
     c->fn = weft_lower(job, &request, &c->warnings);
@@ -128,8 +129,14 @@ bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call) 
            memcmp(variant->kinds, call->kinds.items, variant->kinds_bytes) == 0;
 }
 
+/* The automatic device then places the kernel anew. */
+static bool is_stranded(const weft_variant *variant, const weft_call *call) {
+    return atomic_load_explicit(&variant->device->is_lost, memory_order_relaxed) &&
+           variant->device != call->settings.device;
+}
+
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call) {
-    if (!weft_variant_has_kinds(variant, call))
+    if (!weft_variant_has_kinds(variant, call) || is_stranded(variant, call))
         return false;
     for (uint32_t i = 0; i < call->params.count; i++)
         if (!admits(&variant->interface.params[i], call->params.items[i]))

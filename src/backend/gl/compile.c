@@ -3,6 +3,7 @@
 
 #include "backend/gl/code.h"
 #include "backend/gl/natives.h"
+#include "backend/gl/texture.h"
 #include "base/memory.h"
 
 /* One triangle that covers the viewport. */
@@ -109,7 +110,7 @@ weft_status weft_gl_compile(const weft_device *device, weft_job *job, const weft
     c.code->storage.error = job->error;
     weft_status status = weft_job_run(&c.code->storage, keep_description, &c);
     if (status == WEFT_OK)
-        status = weft_gl_visit(c.gl, link_programs, &c, job->error);
+        status = weft_gl_recover(c.gl, weft_gl_visit(c.gl, link_programs, &c, job->error));
     if (status == WEFT_OK && c.is_refused)
         status = weft_job_run(job, explain_refusal, &c);
     if (status == WEFT_OK)

@@ -7,7 +7,10 @@
 #include "backend/gl/platform.h"
 #include "base/memory.h"
 
-enum { MAX_SIDE = 16384, LLVMPIPE_LOOP_TRIPS = 65535, CONTEXT_LOST = 0x0507 };
+enum { MAX_SIDE = 16384, LLVMPIPE_LOOP_TRIPS = 65535, CONTEXT_LOST = 0x0507, CONTEXT_LOST_WEBGL = 0x9242 };
+
+/* With this limit on a loop, one that counts by 1 to an unknown bound does so in 32 bits. */
+enum { MOST_REPEATS = 1 << 30 };
 
 /* The least that OpenGL ES 3.0 and WebGL 2 promise. */
 static const weft_gl_abilities least = {
@@ -24,8 +27,13 @@ static const char *text_of(const weft_gl *gl, GLenum name) {
     return text ? (const char *)text : "";
 }
 
+/* A driver that runs on another names it too, as in "virgl (LLVMPIPE)" and "zink (llvmpipe)". */
+static bool is_rendered_by(const weft_gl *gl, const char *name) {
+    return strcasestr(text_of(gl, GL_RENDERER), name);
+}
+
 static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_least) {
-    bool is_llvmpipe = strstr(text_of(gl, GL_RENDERER), "llvmpipe");
+    bool is_llvmpipe = is_rendered_by(gl, "llvmpipe");
     weft_gl_abilities can = least;
     if (!is_least) {
         uint32_t side = ask(gl, GL_MAX_TEXTURE_SIZE, ask(gl, GL_MAX_VIEWPORT_DIMS, MAX_SIDE));
@@ -36,9 +44,10 @@ static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_least) {
         can.samplers = ask(gl, GL_MAX_TEXTURE_IMAGE_UNITS, WEFT_GL_MAX_SAMPLERS);
         can.words = 4 * ask(gl, GL_MAX_FRAGMENT_UNIFORM_VECTORS, WEFT_GL_MAX_WORDS / 4);
         can.renders_floats = strstr(text_of(gl, GL_EXTENSIONS), "EXT_color_buffer_float");
-        can.rounds_correctly = is_llvmpipe;
+        can.rounds_correctly = can.prefers_sampling = is_llvmpipe;
         can.reads_any_channels = true;
     }
+    can.loses_exit_values = is_llvmpipe;
     can.loop_trips = is_llvmpipe ? LLVMPIPE_LOOP_TRIPS : 0;
     return can;
 }
@@ -53,10 +62,10 @@ static weft_status set_up(weft_gl *gl, void *context, weft_error *error) {
     weft_device *device = asked->device;
     WEFT_TRY(weft_gl_create_context(device->index, &gl->api, error));
     gl->can = find_abilities(gl, asked->is_least);
-    const char *renderer = text_of(gl, GL_RENDERER);
-    device->is_emulated =
-        strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe") || strstr(renderer, "SwiftShader");
-    (void)snprintf(device->description, sizeof device->description, "%s, %s", renderer,
+    device->most_repeats = gl->can.loop_trips ? gl->can.loop_trips : MOST_REPEATS;
+    device->is_emulated = is_rendered_by(gl, "llvmpipe") || is_rendered_by(gl, "softpipe") ||
+                          is_rendered_by(gl, "SwiftShader") || is_rendered_by(gl, "Microsoft Basic Render");
+    (void)snprintf(device->description, sizeof device->description, "%s, %s", text_of(gl, GL_RENDERER),
                    text_of(gl, GL_VERSION));
 
     GLuint framebuffer = 0;
@@ -77,6 +86,7 @@ weft_status weft_gl_open(weft_device *device, const weft_host *host, weft_error 
     if (!gl)
         return weft_fail_memory(error);
     *gl = (weft_gl){.device = device, .spares_lock = PTHREAD_MUTEX_INITIALIZER};
+    atomic_store(&device->is_lost, false); /* an earlier try may have ended so */
     weft_status status = weft_gl_start(gl, set_up, &(opening){device, level && *level}, error);
     if (status == WEFT_OK)
         device->state = gl;
@@ -89,22 +99,24 @@ weft_status weft_gl_fail_lost(weft_error *error) {
     return weft_fail(
         error, WEFT_ERROR_DEVICE,
         "The GL context has been lost, with all that was on the device; the GPU may have been reset "
-        "or removed");
+        "or removed, or the process forked");
 }
 
 /* GL keeps a flag for each kind of error, and a lost context may never stop giving one. */
 weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error) {
     enum { KINDS_OF_ERROR = 8 };
     GLenum worst = GL_NO_ERROR;
+    bool is_lost = false;
     for (int i = 0; i < KINDS_OF_ERROR; i++) {
         GLenum found = gl->api.GetError();
         if (found == GL_NO_ERROR)
             break;
-        gl->is_lost |= found == CONTEXT_LOST;
+        is_lost |= found == CONTEXT_LOST || found == CONTEXT_LOST_WEBGL;
         worst = worst == GL_OUT_OF_MEMORY ? worst : found;
     }
-    gl->is_lost |= gl->api.GetGraphicsResetStatus && gl->api.GetGraphicsResetStatus() != GL_NO_ERROR;
-    if (gl->is_lost)
+    if (is_lost || (gl->api.GetGraphicsResetStatus && gl->api.GetGraphicsResetStatus() != GL_NO_ERROR))
+        atomic_store(&gl->device->is_lost, true);
+    if (weft_gl_is_lost(gl))
         return weft_gl_fail_lost(error);
     if (worst == GL_OUT_OF_MEMORY)
         return weft_fail(error, WEFT_ERROR_MEMORY, "The GL device has too little memory to %s", doing);

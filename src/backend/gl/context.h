@@ -12,12 +12,11 @@
 #include "backend/gl/api.h"
 
 typedef struct weft_gl {
-    const weft_device *device;
+    weft_device *device;
     weft_gl_api api;
     weft_gl_abilities can;
     GLuint vertex_shader;  /* that every program has; 0 until the first is linked */
     uint32_t target_count; /* of the textures that are attached to the one framebuffer */
-    bool is_lost;
 
     pthread_mutex_t spares_lock; /* of the next three; see texture.c */
     struct weft_gl_texture *spares;
@@ -26,6 +25,10 @@ typedef struct weft_gl {
 
     struct weft_gl_host *host; /* thread.c */
 } weft_gl;
+
+static inline bool weft_gl_is_lost(const weft_gl *gl) {
+    return atomic_load(&gl->device->is_lost);
+}
 
 typedef weft_status weft_gl_work(weft_gl *gl, void *context, weft_error *error);
 

@@ -1,17 +1,22 @@
 /* A driver resets a GPU that spends about two seconds on one draw. So a draw that may be long is made in
- * bands of rows, each timed to size the next; between them a task can also be stopped. */
+ * bands, each timed to size the next; between them a task can also be stopped. */
 #include "backend/gl/draw.h"
 
+#include <math.h>
 #include <time.h>
 
 /* The slowest GPU does this much well inside the time. */
 static const double safe_cost = 0x1p32;
 
 /* Far inside the time, since the next band's cells may be much slower than the last's. */
-static const double band_seconds = 0.05;
+static const double usual_band_seconds = 0.05, most_band_seconds = 0.5;
 
-/* Fewer would leave lanes idle. */
-enum { MIN_BAND_ROWS = 4 };
+/* Fragments are shaded in blocks of up to 4 by 4, and a smaller band would leave a CPU's cores idle. */
+enum { BLOCK_SIDE = 4, MIN_BAND_TEXELS = 1024 };
+
+typedef struct band {
+    uint32_t column, row, width, height;
+} band;
 
 static double now(void) {
     struct timespec time;
@@ -19,35 +24,52 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static void draw_rows(const weft_gl *gl, uint32_t width, uint32_t first, uint32_t count) {
-    gl->api.Scissor(0, (GLint)first, (GLsizei)width, (GLsizei)count);
+static void draw_band(const weft_gl *gl, band b) {
+    gl->api.Scissor((GLint)b.column, (GLint)b.row, (GLsizei)b.width, (GLsizei)b.height);
     gl->api.DrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+/* `wanted` in whole blocks, or else all that is left. */
+static uint32_t fit(double wanted, uint32_t left) {
+    return (uint32_t)fmin(floor(wanted / BLOCK_SIDE) * BLOCK_SIDE, left);
+}
+
+/* Whole rows if there are texels enough, and otherwise a part of one row of blocks. */
+static band band_from(uint32_t column, uint32_t row, double texels, uint32_t width, uint32_t height) {
+    if (column == 0 && texels >= (double)width * BLOCK_SIDE)
+        return (band){0, row, width, fit(texels / width, height - row)};
+    return (band){column, row, fit(texels / BLOCK_SIDE, width - column), fit(BLOCK_SIDE, height - row)};
+}
+
+/* Until a band fills a GPU it takes as long as its slowest cell, however small it is. So one may always grow
+ * to take a few times as long as the quickest. */
+static void adjust(weft_gl_pace *pace, double texels, double seconds) {
+    pace->least_seconds = pace->band_texels > 0 ? fmin(pace->least_seconds, seconds) : seconds;
+    double aim = fmin(fmax(3 * pace->least_seconds, usual_band_seconds), most_band_seconds);
+    double growth = seconds < aim / 16 ? 4 : seconds < aim / 2 ? 2 : 1;
+    pace->band_texels = seconds > 2 * aim ? texels / 2 : fmax(pace->band_texels, growth * texels);
 }
 
 weft_status weft_gl_draw(weft_gl *gl, uint32_t width, uint32_t height, double texel_cost,
                          const weft_launch *launch, weft_gl_pace *pace, weft_error *error) {
     gl->api.Viewport(0, 0, (GLsizei)width, (GLsizei)height);
-    double safe_rows = safe_cost / texel_cost / width;
-    if (safe_rows >= height) {
-        draw_rows(gl, width, 0, height);
+    double least = fmax(safe_cost / texel_cost, MIN_BAND_TEXELS);
+    if (least >= (double)width * height) {
+        draw_band(gl, (band){0, 0, width, height});
+        gl->api.Flush(); /* the time is for all the draws that a driver sends together */
         return WEFT_OK;
     }
-    uint32_t least =
-        safe_rows > MIN_BAND_ROWS ? (uint32_t)safe_rows / MIN_BAND_ROWS * MIN_BAND_ROWS : MIN_BAND_ROWS;
-    for (uint32_t row = 0; row < height && !weft_is_stopped(launch);) {
+    for (uint32_t column = 0, row = 0; row < height && !weft_is_stopped(launch);) {
         if (weft_gl_is_closing())
             return weft_fail(error, WEFT_ERROR_STOPPED, "The process is exiting");
-        uint32_t rows = pace->band_rows > least ? pace->band_rows : least;
-        rows = rows < height - row ? rows : height - row;
+        band b = band_from(column, row, fmax(pace->band_texels, least), width, height);
         double start = now();
-        draw_rows(gl, width, row, rows);
+        draw_band(gl, b);
         gl->api.Finish();
         WEFT_TRY(weft_gl_check(gl, "run the kernel", error));
-        double seconds = now() - start;
-        pace->band_rows = seconds < band_seconds / 2   ? 2 * rows
-                          : seconds > 2 * band_seconds ? rows / (2 * MIN_BAND_ROWS) * MIN_BAND_ROWS
-                                                       : rows;
-        row += rows;
+        adjust(pace, (double)b.width * b.height, now() - start);
+        column = (column + b.width) % width;
+        row += column == 0 ? b.height : 0;
     }
     return WEFT_OK;
 }

@@ -5,7 +5,8 @@
 
 /* How fast a pass has been found to go. All zeros is before its first draw. */
 typedef struct weft_gl_pace {
-    uint32_t band_rows;
+    double band_texels;
+    double least_seconds; /* of any band */
 } weft_gl_pace;
 
 /* In a visit. Shades the first `height` rows of the attached targets with the program in use. `texel_cost` is

@@ -50,7 +50,7 @@ static weft_status move_up(weft_gl *gl, void *context, weft_error *error) {
 static weft_status upload(const weft_device *device, const weft_array *from, weft_resident **resident,
                           weft_error *error) {
     moving m = {.array = from};
-    WEFT_TRY(weft_gl_visit(device->state, move_up, &m, error));
+    WEFT_TRY(weft_gl_recover(device->state, weft_gl_visit(device->state, move_up, &m, error)));
     *resident = &m.texture->resident;
     return WEFT_OK;
 }
@@ -61,8 +61,9 @@ static weft_status move_down(weft_gl *gl, void *context, weft_error *error) {
 }
 
 static weft_status download(const weft_resident *resident, const weft_array *to, weft_error *error) {
-    return weft_gl_visit(resident->device->state, move_down, &(moving){to, (weft_gl_texture *)resident},
-                         error);
+    weft_gl *gl = resident->device->state;
+    return weft_gl_recover(gl,
+                           weft_gl_visit(gl, move_down, &(moving){to, (weft_gl_texture *)resident}, error));
 }
 
 static void release_resident(weft_resident *resident) {
@@ -76,17 +77,11 @@ static weft_status finish(weft_gl *gl, void *context, weft_error *error) {
 }
 
 static weft_status wait(const weft_device *device, weft_error *error) {
-    return weft_gl_visit(device->state, finish, NULL, error);
-}
-
-static weft_status delete_spares(weft_gl *gl, void *context, weft_error *error) {
-    (void)context, (void)error;
-    weft_gl_delete_spares(gl);
-    return WEFT_OK;
+    return weft_gl_recover(device->state, weft_gl_visit(device->state, finish, NULL, error));
 }
 
 static void release_caches(const weft_device *device) {
-    weft_gl_visit(device->state, delete_spares, NULL, NULL);
+    weft_gl_delete_spares(device->state);
 }
 
 static const weft_memory memory = {upload, download, release_resident, wait, release_caches};

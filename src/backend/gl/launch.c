@@ -42,12 +42,10 @@ static uint32_t word_value(const run *r, weft_gl_word word, const weft_gl_shape 
                    ? float_bits
                    : (uint32_t)((uint64_t)value.integer >> (word.kind == WEFT_GL_WORD_PARAM ? 0 : 32));
     }
-    if (word.kind == WEFT_GL_WORD_TWO || word.kind == WEFT_GL_WORD_FIRST_ROW)
-        return word.kind == WEFT_GL_WORD_TWO ? 2 : layer * targets->height;
+    if (word.kind == WEFT_GL_WORD_SECRET || word.kind == WEFT_GL_WORD_FIRST_ROW)
+        return word.kind == WEFT_GL_WORD_SECRET ? WEFT_GL_SECRET : layer * targets->height;
     const weft_gl_shape *shape = word.index == WEFT_GL_OF_TARGETS ? targets : &r->inputs[word.index]->shape;
-    return word.kind == WEFT_GL_WORD_STRIDE  ? shape->stride
-           : word.kind == WEFT_GL_WORD_SHIFT ? shape->shift
-                                             : shape->layer_shift;
+    return weft_gl_measure(shape, word.kind);
 }
 
 static void send_words(const weft_gl *gl, const run *r, GLint location, const weft_gl_shape *targets,
@@ -67,11 +65,10 @@ static weft_status heed_status(const weft_gl *gl, const run *r, const uint32_t *
     for (size_t i = 0; i < count; i++)
         all |= words[i];
     if (all >> WEFT_GL_CUT_SHORT_BIT)
-        return weft_fail(
-            error, WEFT_ERROR_LIMIT,
-            "This GL driver ends a cell's loops after %u iterations in all, and the kernel needs more; "
-            "run it on the CPU, or share the work among several calls",
-            gl->can.loop_trips);
+        return weft_fail(error, WEFT_ERROR_LIMIT,
+                         "This GL device ends a cell's loops after %u iterations, and the kernel needs more; "
+                         "run it on the CPU, or share the work among several calls",
+                         gl->device->most_repeats);
     for (uint32_t i = 0; i < WEFT_GL_REPORT_BITS && i < r->code->report_count; i++)
         r->launch->reports[i] |= all >> i & 1;
     for (size_t i = 0; all >> WEFT_GL_REPORT_BITS && i < count; i++) {
@@ -162,7 +159,6 @@ static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
     for (uint32_t i = 0; i < code->interface.result_count; i++)
         if (r->launch->results[i])
             WEFT_TRY(give_result(gl, r, i, error));
-    gl->api.Flush();
     return weft_gl_check(gl, "run the kernel", error);
 }
 
@@ -179,5 +175,5 @@ weft_status weft_gl_launch(const weft_code *code, const weft_launch *launch, wef
     for (uint32_t i = 0; i < r.code->shaders.arrays.count; i++)
         weft_gl_release_texture(r.uploaded[i]);
     weft_gl_release_texture(r.status);
-    return status;
+    return weft_gl_recover(r.code->gl, status);
 }

@@ -49,14 +49,30 @@ static void trim_spares(weft_gl *gl) {
     keep_spares(gl, MAX_SPARE_BYTES, MAX_SPARE_COUNT / 2);
 }
 
-void weft_gl_delete_spares(weft_gl *gl) {
+static weft_status delete_spares(weft_gl *gl, void *context, weft_error *error) {
+    (void)context, (void)error;
     keep_spares(gl, 0, 0);
+    return WEFT_OK;
+}
+
+void weft_gl_delete_spares(weft_gl *gl) {
+    weft_gl_visit(gl, delete_spares, NULL, NULL);
+}
+
+weft_status weft_gl_recover(weft_gl *gl, weft_status status) {
+    if (status == WEFT_ERROR_MEMORY)
+        weft_gl_delete_spares(gl);
+    return status;
 }
 
 void weft_gl_release_texture(weft_gl_texture *texture) {
     if (!texture)
         return;
     weft_gl *gl = texture->resident.device->state;
+    if (weft_gl_is_lost(gl)) {
+        weft_free(texture);
+        return;
+    }
     pthread_mutex_lock(&gl->spares_lock);
     texture->next_spare = gl->spares;
     gl->spares = texture;
@@ -114,7 +130,7 @@ weft_status weft_gl_take_texture(weft_gl *gl, weft_gl_format format, const size_
     wanted.name = made->name;
     weft_status status = spare ? WEFT_OK : make_storage(gl, &wanted, error);
     if (status == WEFT_ERROR_MEMORY) {
-        weft_gl_delete_spares(gl);
+        keep_spares(gl, 0, 0);
         status = make_storage(gl, &wanted, error);
     }
     if (status != WEFT_OK) {

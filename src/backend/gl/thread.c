@@ -2,6 +2,7 @@
 #include "base/thread.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "backend/gl/context.h"
 #include "base/memory.h"
@@ -20,7 +21,10 @@ typedef struct weft_gl_host {
     pthread_cond_t has_work, has_done;
     visit *first, **end;
     void (*chore)(weft_gl *gl);
+    weft_gl *started_before;
 } host;
+
+static _Atomic(weft_gl *) last_started;
 
 /* A driver takes itself apart when the process exits, and must not be in use then. Threads hold this to read
  * while they work, and the one that exits takes it to write. */
@@ -38,11 +42,44 @@ static void wait_for_visits(void) {
     pthread_rwlock_unlock(&working);
 }
 
-/* Exit handlers run last first, and a driver goes on adding its own as it first does each thing. So ours is
- * added again after each visit whose number is a power of two. */
+/* glibc's means to C++'s thread_local objects. NOLINTNEXTLINE(*-reserved-identifier,cert-dcl*,*-naming) */
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *address_in_library);
+
+static void end_main_thread(void *unused) {
+    (void)unused;
+    wait_for_visits();
+}
+
+/* Exit handlers run last first, and a driver goes on adding its own as it first does each thing, even in the
+ * visit that is in hand at the exit. Only the destructors of the main thread are sure to run before them all.
+ */
+static void watch_main_thread(void) {
+    static _Thread_local bool has_visited;
+    if (!has_visited && gettid() == getpid())
+        (void)__cxa_thread_atexit_impl(end_main_thread, NULL, &is_closing);
+    has_visited = true;
+}
+
+/* The next best, for when another thread exits or the main one has made no visit: a handler is added again
+ * after each of the first visits, and each whose number is a power of two. */
 static void watch_for_exit(uint64_t visit_count) {
-    if ((visit_count & (visit_count - 1)) == 0)
+    enum { EARLY_VISITS = 16 };
+    if (visit_count < EARLY_VISITS || (visit_count & (visit_count - 1)) == 0)
         (void)atexit(wait_for_visits);
+}
+
+/* The child of a fork has none of the threads, and would wait for them for ever. */
+static void lose_devices(void) {
+    working = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+    for (weft_gl *gl = atomic_load(&last_started); gl; gl = gl->host->started_before)
+        atomic_store(&gl->device->is_lost, true);
+}
+
+static void watch_for_forks(weft_gl *gl) {
+    gl->host->started_before = atomic_load(&last_started);
+    atomic_store(&last_started, gl);
+    if (!gl->host->started_before)
+        (void)pthread_atfork(NULL, NULL, lose_devices);
 }
 
 static weft_status attend(weft_gl *gl, const visit *next, void (*chore)(weft_gl *gl)) {
@@ -51,9 +88,9 @@ static weft_status attend(weft_gl *gl, const visit *next, void (*chore)(weft_gl 
     if (chore && !weft_gl_is_closing())
         chore(gl);
     if (next)
-        status = weft_gl_is_closing() ? weft_fail(next->error, WEFT_ERROR_STOPPED, "The process is exiting")
-                 : gl->is_lost        ? weft_gl_fail_lost(next->error)
-                                      : next->work(gl, next->context, next->error);
+        status = weft_gl_is_closing()  ? weft_fail(next->error, WEFT_ERROR_STOPPED, "The process is exiting")
+                 : weft_gl_is_lost(gl) ? weft_gl_fail_lost(next->error)
+                                       : next->work(gl, next->context, next->error);
     pthread_rwlock_unlock(&working);
     return status;
 }
@@ -89,6 +126,9 @@ static void *serve(void *context) {
 }
 
 weft_status weft_gl_visit(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error) {
+    if (weft_gl_is_lost(gl))
+        return weft_gl_fail_lost(error);
+    watch_main_thread();
     host *h = gl->host;
     visit mine = {.work = work, .context = context, .error = error};
     pthread_mutex_lock(&h->lock);
@@ -122,6 +162,7 @@ weft_status weft_gl_start(weft_gl *gl, weft_gl_work *first, void *context, weft_
     weft_status status = weft_gl_visit(gl, first, context, error);
     if (status == WEFT_OK) {
         pthread_detach(thread);
+        watch_for_forks(gl);
     } else {
         pthread_join(thread, NULL);
         weft_free(h);

@@ -11,7 +11,15 @@ typedef struct wire {
     size_t texel_bytes;
 } wire;
 
-/* Moves every texel that holds cells: whole rows a layer at a time, and then what there is of the last. */
+/* A driver copies what one call moves to memory of its own, and many count its bytes in 32 bits. */
+enum { MAX_MOVE_BYTES = 64 << 20 };
+
+static uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+/* Moves every texel that holds cells: whole rows within one layer at a time, and then what there is of the
+ * last. */
 static weft_status move_texels(weft_gl *gl, weft_gl_texture *texture, wire form, char *data, bool is_upload,
                                weft_error *error) {
     const weft_gl_shape *shape = &texture->shape;
@@ -19,8 +27,9 @@ static weft_status move_texels(weft_gl *gl, weft_gl_texture *texture, wire form,
         uint32_t left = shape->texels - done;
         uint32_t layer = done / shape->width / shape->height;
         uint32_t row = done / shape->width % shape->height;
-        uint32_t width = left < shape->width ? left : shape->width;
-        uint32_t height = left / width < shape->height - row ? left / width : shape->height - row;
+        uint32_t width = smaller(left, shape->width);
+        uint32_t height =
+            smaller(smaller(left, MAX_MOVE_BYTES / (uint32_t)form.texel_bytes) / width, shape->height - row);
         char *at = data + done * form.texel_bytes;
         if (is_upload) {
             gl->api.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, (GLint)row, (GLint)layer, (GLsizei)width,
