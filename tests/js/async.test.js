@@ -142,9 +142,13 @@ test('a worker can be ended with calls in flight, while others go on', async () 
   assert.deepEqual(await running, filled(7));
 });
 
-test('a process waits for its calls and then ends, or may exit with calls in flight', () => {
-  const run = script => spawnSync(process.execPath, ['--eval', script], { encoding: 'utf8' });
+const run = script => spawnSync(process.execPath, ['--eval', script], { encoding: 'utf8' });
+
+test('a process waits for its calls and then ends', () => {
   const waiting = run(`${PRELUDE} gpu.createKernel(() => 7).setOutput([1])().then(console.log)`);
   assert.deepEqual([waiting.status, waiting.stdout.includes('7')], [0, true]);
+});
+
+test('a process may exit with calls in flight', () => {
   assert.equal(run(`${ENDLESS}; setTimeout(() => process.exit(3), 20)`).status, 3);
 });

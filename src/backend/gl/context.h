@@ -41,9 +41,6 @@ weft_status weft_gl_visit(weft_gl *gl, weft_gl_work *work, void *context, weft_e
 /* Has `chore` done soon, without waiting. A later one takes its place. */
 void weft_gl_post(weft_gl *gl, void (*chore)(weft_gl *gl));
 
-/* Whether the process is exiting, and waits for the visit in hand to end. */
-bool weft_gl_is_closing(void);
-
 /* context.c. A backend's `open`. */
 weft_status weft_gl_open(weft_device *device, const weft_host *host, weft_error *error);
 

@@ -1,5 +1,5 @@
 /* A driver resets a GPU that spends about two seconds on one draw. So a draw that may be long is made in
- * bands, each timed to size the next; between them a task can also be stopped. */
+ * bands, each timed to size the next. */
 #include "backend/gl/draw.h"
 
 #include <math.h>
@@ -24,7 +24,7 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static void draw_band(const weft_gl *gl, band b) {
+static void shade(const weft_gl *gl, band b) {
     gl->api.Scissor((GLint)b.column, (GLint)b.row, (GLsizei)b.width, (GLsizei)b.height);
     gl->api.DrawArrays(GL_TRIANGLES, 0, 3);
 }
@@ -43,33 +43,29 @@ static band band_from(uint32_t column, uint32_t row, double texels, uint32_t wid
 
 /* Until a band fills a GPU it takes as long as its slowest cell, however small it is. So one may always grow
  * to take a few times as long as the quickest. */
-static void adjust(weft_gl_pace *pace, double texels, double seconds) {
+static void adjust(weft_gl_progress *pace, double texels, double seconds) {
     pace->least_seconds = pace->band_texels > 0 ? fmin(pace->least_seconds, seconds) : seconds;
     double aim = fmin(fmax(3 * pace->least_seconds, usual_band_seconds), most_band_seconds);
     double growth = seconds < aim / 16 ? 4 : seconds < aim / 2 ? 2 : 1;
     pace->band_texels = seconds > 2 * aim ? texels / 2 : fmax(pace->band_texels, growth * texels);
 }
 
-weft_status weft_gl_draw(weft_gl *gl, uint32_t width, uint32_t height, double texel_cost,
-                         const weft_launch *launch, weft_gl_pace *pace, weft_error *error) {
+weft_status weft_gl_draw_band(weft_gl *gl, uint32_t width, uint32_t height, double texel_cost,
+                              weft_gl_progress *progress, weft_error *error) {
     gl->api.Viewport(0, 0, (GLsizei)width, (GLsizei)height);
     double least = fmax(safe_cost / texel_cost, MIN_BAND_TEXELS);
     if (least >= (double)width * height) {
-        draw_band(gl, (band){0, 0, width, height});
+        shade(gl, (band){0, 0, width, height});
         gl->api.Flush(); /* the time is for all the draws that a driver sends together */
+        progress->row = height;
         return WEFT_OK;
     }
-    for (uint32_t column = 0, row = 0; row < height && !weft_is_stopped(launch);) {
-        if (weft_gl_is_closing())
-            return weft_fail(error, WEFT_ERROR_STOPPED, "The process is exiting");
-        band b = band_from(column, row, fmax(pace->band_texels, least), width, height);
-        double start = now();
-        draw_band(gl, b);
-        gl->api.Finish();
-        WEFT_TRY(weft_gl_check(gl, "run the kernel", error));
-        adjust(pace, (double)b.width * b.height, now() - start);
-        column = (column + b.width) % width;
-        row += column == 0 ? b.height : 0;
-    }
-    return WEFT_OK;
+    band b = band_from(progress->column, progress->row, fmax(progress->band_texels, least), width, height);
+    double start = now();
+    shade(gl, b);
+    gl->api.Finish();
+    adjust(progress, (double)b.width * b.height, now() - start);
+    progress->column = (progress->column + b.width) % width;
+    progress->row += progress->column == 0 ? b.height : 0;
+    return weft_gl_check(gl, "run the kernel", error);
 }

@@ -9,10 +9,9 @@
 
 enum { MAX_DEVICES = 32 };
 
-#define EGL_FUNCTIONS(X)                                                                        \
-    X(BindAPI)                                                                                  \
-    X(ChooseConfig) X(CreateContext) X(DestroyContext) X(GetError) X(Initialize) X(MakeCurrent) \
-        X(QueryString)
+#define EGL_FUNCTIONS(X) \
+    X(BindAPI)           \
+    X(ChooseConfig) X(CreateContext) X(DestroyContext) X(GetError) X(Initialize) X(MakeCurrent) X(QueryString)
 
 /* Set once, by weft_gl_count_devices. */
 static struct {

@@ -195,4 +195,8 @@ void weft_glsl_write_inst(weft_glsl *w, const weft_inst *inst) {
         WEFT_GLSL_LINE(w, "%s;", form);
     else
         WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", inst->id, form);
+    if (weft_is(inst, WEFT_COMPARES) && inst->operands[0]->type == WEFT_F32) {
+        WEFT_GLSL_LINE(w, "decisions |= uint(v%" PRIu32 ");", inst->id);
+        w->has_decisions = true;
+    }
 }

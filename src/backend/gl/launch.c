@@ -1,4 +1,5 @@
-/* One run of a kernel, in one visit: arrays go up, each pass is drawn, and results come down. */
+/* One run of a kernel: arrays go up, each pass is drawn, and results come down. A short run is one visit. A
+ * long one is a visit for each band, so that it can be stopped, and other threads have their turn. */
 #include <string.h>
 
 #include "backend/gl/code.h"
@@ -12,6 +13,8 @@ typedef struct run {
     size_t size[WEFT_AXIS_COUNT];
     const weft_gl_texture *inputs[WEFT_GL_MAX_SAMPLERS];
     weft_gl_texture *uploaded[WEFT_GL_MAX_SAMPLERS], *results[WEFT_MAX_RESULTS], *status;
+    uint32_t pass, layer; /* that is being drawn */
+    weft_gl_progress progress;
 } run;
 
 static weft_status gather_input(weft_gl *gl, run *r, uint32_t sampler, weft_error *error) {
@@ -95,43 +98,50 @@ static weft_status read_status(weft_gl *gl, const run *r, weft_error *error) {
 /* Its shape is that of the other targets, and its texels hold bytes. */
 static weft_status take_status_target(weft_gl *gl, run *r, const weft_gl_texture *other, weft_error *error) {
     size_t texels[] = {other->shape.texels, 1, 1};
-    weft_gl_release_texture(r->status);
-    r->status = NULL;
     return weft_gl_take_texture(gl, weft_gl_format_of(&gl->can, WEFT_FLOAT32, 1, WEFT_ARRAY_AS_BYTES),
                                 other->shape.keeps_rows ? r->size : texels, &r->status, error);
 }
 
-static void bind_inputs(const weft_gl *gl, const run *r) {
-    for (uint32_t i = 0; i < r->code->shaders.arrays.count; i++) {
+static weft_status set_state(weft_gl *gl, const run *r, weft_error *error) {
+    const weft_gl_shaders *shaders = &r->code->shaders;
+    const weft_gl_pass *pass = &shaders->passes.items[r->pass];
+    for (uint32_t i = 0; i < shaders->arrays.count; i++) {
         gl->api.ActiveTexture(GL_TEXTURE0 + i);
         gl->api.BindTexture(GL_TEXTURE_2D_ARRAY, r->inputs[i]->name);
     }
+    gl->api.UseProgram(r->code->programs[r->pass].name);
+    send_words(gl, r, r->code->programs[r->pass].words, &r->results[pass->results[0]]->shape, r->layer);
+    weft_gl_texture *targets[WEFT_GL_MAX_TARGETS];
+    uint32_t count = pass->result_count + shaders->has_status;
+    for (uint32_t i = 0; i < count; i++)
+        targets[i] = i < pass->result_count ? r->results[pass->results[i]] : r->status;
+    return weft_gl_attach(gl, targets, count, r->layer, error);
 }
 
-static weft_status draw_pass(weft_gl *gl, run *r, uint32_t index, weft_error *error) {
+/* Draws one band, and moves on to the next layer or pass if that was the last. */
+static weft_status advance(weft_gl *gl, run *r, weft_error *error) {
     const weft_gl_shaders *shaders = &r->code->shaders;
-    const weft_gl_pass *pass = &shaders->passes.items[index];
-    const weft_gl_texture *first = r->results[pass->results[0]];
+    const weft_gl_texture *first = r->results[shaders->passes.items[r->pass].results[0]];
     const weft_gl_shape *shape = &first->shape;
-    weft_gl_texture *targets[WEFT_GL_MAX_TARGETS];
-    uint32_t count = 0;
-    for (; count < pass->result_count; count++)
-        targets[count] = r->results[pass->results[count]];
-    if (shaders->has_status) {
+    if (shaders->has_status && !r->status)
         WEFT_TRY(take_status_target(gl, r, first, error));
-        targets[count++] = r->status;
-    }
-    bind_inputs(gl, r);
-    gl->api.UseProgram(r->code->programs[index].name);
-    weft_gl_pace pace = {0};
-    for (uint32_t layer = 0; layer < shape->layers; layer++) {
-        uint32_t rows_left = (shape->texels - 1) / shape->width + 1 - layer * shape->height;
-        WEFT_TRY(weft_gl_attach(gl, targets, count, layer, error));
-        send_words(gl, r, r->code->programs[index].words, shape, layer);
-        WEFT_TRY(weft_gl_draw(gl, shape->width, rows_left < shape->height ? rows_left : shape->height,
-                              shaders->cell_cost * first->format.texel_cells, r->launch, &pace, error));
-    }
-    return shaders->has_status && !weft_is_stopped(r->launch) ? read_status(gl, r, error) : WEFT_OK;
+    WEFT_TRY(set_state(gl, r, error));
+    uint32_t rows_left = (shape->texels - 1) / shape->width + 1 - r->layer * shape->height;
+    uint32_t height = rows_left < shape->height ? rows_left : shape->height;
+    WEFT_TRY(weft_gl_draw_band(gl, shape->width, height, shaders->cell_cost * first->format.texel_cells,
+                               &r->progress, error));
+    if (r->progress.row < height)
+        return WEFT_OK;
+    r->progress = (weft_gl_progress){0};
+    if (++r->layer < shape->layers)
+        return WEFT_OK;
+    if (r->status)
+        WEFT_TRY(read_status(gl, r, error));
+    weft_gl_release_texture(r->status);
+    r->status = NULL;
+    r->layer = 0;
+    r->pass++;
+    return WEFT_OK;
 }
 
 static weft_status give_result(weft_gl *gl, const run *r, uint32_t index, weft_error *error) {
@@ -146,17 +156,26 @@ static weft_status give_result(weft_gl *gl, const run *r, uint32_t index, weft_e
     return weft_gl_download(gl, r->results[index], &to, error);
 }
 
-static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
-    run *r = context;
+static weft_status begin(weft_gl *gl, run *r, weft_error *error) {
     const weft_gl_code *code = r->code;
     for (uint32_t i = 0; i < code->shaders.arrays.count; i++)
         WEFT_TRY(gather_input(gl, r, i, error));
     for (uint32_t i = 0; i < code->interface.result_count; i++)
         WEFT_TRY(weft_gl_take_texture(gl, weft_gl_result_format(&gl->can, &code->interface, i), r->size,
                                       &r->results[i], error));
-    for (uint32_t i = 0; i < code->shaders.passes.count; i++)
-        WEFT_TRY(draw_pass(gl, r, i, error));
-    for (uint32_t i = 0; i < code->interface.result_count; i++)
+    return WEFT_OK;
+}
+
+static bool is_drawn(const run *r) {
+    return r->pass == r->code->shaders.passes.count;
+}
+
+static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
+    run *r = context;
+    if (!r->results[0])
+        WEFT_TRY(begin(gl, r, error));
+    WEFT_TRY(advance(gl, r, error));
+    for (uint32_t i = 0; is_drawn(r) && i < r->code->interface.result_count; i++)
         if (r->launch->results[i])
             WEFT_TRY(give_result(gl, r, i, error));
     return weft_gl_check(gl, "run the kernel", error);
@@ -166,7 +185,10 @@ weft_status weft_gl_launch(const weft_code *code, const weft_launch *launch, wef
     run r = {.code = (const weft_gl_code *)code, .launch = launch};
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         r.size[axis] = (size_t)launch->params[WEFT_PARAM_GRID_SIZE + axis];
-    weft_status status = weft_gl_visit(r.code->gl, perform, &r, error);
+    weft_status status = WEFT_OK;
+    while (status == WEFT_OK && !is_drawn(&r))
+        status = weft_is_stopped(launch) ? weft_fail(error, WEFT_ERROR_STOPPED, "The task was stopped")
+                                         : weft_gl_visit(r.code->gl, perform, &r, error);
     for (uint32_t i = 0; i < r.code->interface.result_count; i++)
         if (status == WEFT_OK && !launch->results[i])
             launch->kept[i] = &r.results[i]->resident;

@@ -82,11 +82,18 @@ static void write_canary(weft_glsl *w) {
     WEFT_GLSL_LINE(w, "if (trips != %d) status |= 1u << %d;", WEFT_GL_SECRET, WEFT_GL_CUT_SHORT_BIT);
 }
 
+/* `invariant` keeps Mesa from reassociating what flows into a target, but not what only decides a branch. So
+ * every comparison of floats is gathered in `decisions`, which flows into one, and changes nothing. */
+static void write_decisions(weft_glsl *w) {
+    WEFT_GLSL_LINE(w, "texel0.x = uintBitsToFloat(floatBitsToUint(texel0.x) | decisions & uint(%s - %d));",
+                   weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0), WEFT_GL_SECRET);
+}
+
 static const char *write_main(weft_glsl *w, const weft_gl_pass *pass, const char *cell, bool has_canary) {
     const weft_interface *interface = w->fn->interface;
     uint32_t texel_cells = weft_gl_result_format(w->can, interface, pass->results[0]).texel_cells;
     take_text(w, 1);
-    WEFT_GLSL_LINE(w, "uint status = 0u;");
+    WEFT_GLSL_LINE(w, "uint status = 0u, decisions = 0u;");
     for (uint32_t i = 0; i < pass->result_count; i++)
         WEFT_GLSL_LINE(w, "vec4 texel%" PRIu32 " = vec4(0.0);", i);
     WEFT_GLSL_LINE(w, "%s{", texel_cells > 1 ? "for (int offset = 0; offset < 4; offset++) " : "");
@@ -99,6 +106,8 @@ static const char *write_main(weft_glsl *w, const weft_gl_pass *pass, const char
             pass->results[i]);
     w->depth--;
     WEFT_GLSL_LINE(w, "}");
+    if (w->has_decisions)
+        write_decisions(w);
     for (uint32_t i = 0; i < pass->result_count; i++)
         WEFT_GLSL_LINE(w, "weft_target%" PRIu32 " = %s;", i,
                        encode(w, weft_gl_result_format(w->can, interface, pass->results[i]).coding,

@@ -31,10 +31,6 @@ static _Atomic(weft_gl *) last_started;
 static pthread_rwlock_t working = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static atomic_bool is_closing;
 
-bool weft_gl_is_closing(void) {
-    return atomic_load(&is_closing);
-}
-
 static void wait_for_visits(void) {
     if (atomic_exchange(&is_closing, true))
         return;
@@ -85,10 +81,11 @@ static void watch_for_forks(weft_gl *gl) {
 static weft_status attend(weft_gl *gl, const visit *next, void (*chore)(weft_gl *gl)) {
     weft_status status = WEFT_OK;
     pthread_rwlock_rdlock(&working);
-    if (chore && !weft_gl_is_closing())
+    if (chore && !atomic_load(&is_closing))
         chore(gl);
     if (next)
-        status = weft_gl_is_closing()  ? weft_fail(next->error, WEFT_ERROR_STOPPED, "The process is exiting")
+        status = atomic_load(&is_closing)
+                     ? weft_fail(next->error, WEFT_ERROR_STOPPED, "The process is exiting")
                  : weft_gl_is_lost(gl) ? weft_gl_fail_lost(next->error)
                                        : next->work(gl, next->context, next->error);
     pthread_rwlock_unlock(&working);
@@ -110,7 +107,7 @@ static void *serve(void *context) {
         pthread_mutex_unlock(&h->lock);
         weft_status status = attend(gl, next, chore);
         bool has_failed_to_start = count == 1 && status != WEFT_OK;
-        if (!has_failed_to_start && !weft_gl_is_closing())
+        if (!has_failed_to_start && !atomic_load(&is_closing))
             watch_for_exit(count);
         pthread_mutex_lock(&h->lock);
         if (next) {
