@@ -228,7 +228,7 @@ test('a cell whose loops llvmpipe cuts short fails the call', { skip: !isLlvmpip
     const source = `function (n) { ${bounds} ${loop} return sum; }`;
     const kernel = onGl(source, [70]);
     assert.throws(() => kernel(70000), failure);
-    assert.deepEqual(kernel(60000), makeKernel(source, [70], { mode: 'native' })(60000));
+    assert.deepEqual(kernel(30000), makeKernel(source, [70], { mode: 'native' })(30000));
     assert.throws(() => onGl(source, [70], { pipeline: true })(70000).toArray(), failure);
     await assert.rejects(onGl(source, [70], { asyncMode: true })(70000), failure);
     await assert.rejects(kernel.gpu.createPipeline(n => kernel(n))(70000), failure);

@@ -52,6 +52,8 @@ const isAbout64Bits = message => message.includes('no 64-bit types');
 async function warningsFrom(action) {
   const messages = [];
   const listener = warning => messages.push(warning.message);
+  // Earlier tests' warnings may still be on their way.
+  await new Promise(setImmediate);
   process.on('warning', listener);
   try {
     await action();
