@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/backend.h"
 #include "cases/judge.h"
 #include "cases/read.h"
 #include "testing.h"
@@ -84,6 +85,7 @@ static int open_devices(void) {
         }
         printf("%s: %s\n", device_names[i], weft_device_description(devices[i]));
     }
+    devices[0]->has_fma = devices[1]->has_fma; /* so that both round in the same places */
     return EXIT_SUCCESS;
 }
 

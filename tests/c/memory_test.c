@@ -10,5 +10,7 @@ int main(void) {
     use_device("interpreter");
     int failures = run_storage_tests() + run_shortage_tests();
     use_device("cpu");
+    failures += run_shortage_tests();
+    use_device("gl");
     return failures + run_shortage_tests() == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

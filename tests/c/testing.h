@@ -11,4 +11,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+/* Begins what the linker puts in place of a function that tests/CMakeLists.txt has it wrap. */
+#define WRAP(result, name, ...)                    \
+    __typeof__(name) __real_##name, __wrap_##name; \
+    result __wrap_##name(__VA_ARGS__)
+
 #endif

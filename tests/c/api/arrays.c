@@ -55,9 +55,14 @@ TEST(result_type_is_independent_of_precision) {
     assert_true(wide == 1.0f / 3);
 
     weft_kernel_set_precision(kernel, WEFT_PRECISION_DOUBLE);
-    assert_ok(run(kernel, ARGUMENTS(weft_number(1)), weft_array_1d(WEFT_FLOAT64, &wide, 1)));
-    assert_true(wide == 1.0 / 3);
-    assert_true(run_cell(kernel, ARGUMENTS(weft_number(1))) == (float)(1.0 / 3));
+    if (is_on_gl()) {
+        assert_fails(run(kernel, ARGUMENTS(weft_number(1)), weft_array_1d(WEFT_FLOAT64, &wide, 1)),
+                     WEFT_ERROR_DEVICE, "float64");
+    } else {
+        assert_ok(run(kernel, ARGUMENTS(weft_number(1)), weft_array_1d(WEFT_FLOAT64, &wide, 1)));
+        assert_true(wide == 1.0 / 3);
+        assert_true(run_cell(kernel, ARGUMENTS(weft_number(1))) == (float)(1.0 / 3));
+    }
     weft_kernel_destroy(kernel);
 }
 

@@ -47,6 +47,7 @@ TEST(definitions_of_one_text_truncate_as_each_says) {
 }
 
 TEST(glsl_function_is_refused_only_if_it_is_called) {
+    skip_on_gl("it runs GLSL");
     weft_definition glsl = {"half", "float half(float v) { return v / 2.0; }", WEFT_FUNCTION_GLSL, 0};
     weft_kernel *ignorer = make_kernel("() => 3"), *caller = make_kernel("() => half(3)");
     assert_ok(define(ignorer, glsl));

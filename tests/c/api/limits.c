@@ -34,22 +34,29 @@ TEST(helpers_that_each_call_the_next_twice) {
     assert_fails(run_helper_tree(40, out), WEFT_ERROR_LIMIT, "too large");
 }
 
+/* The time that Mesa takes to compile grows much faster than the code. */
+static int fewer_on_gl(int count) {
+    return is_on_gl() ? count / 5 : count;
+}
+
 TEST(two_thousand_statements) {
+    int count = fewer_on_gl(2000);
     float out[2];
     assert_ok(run_repeated("function () { let s = this.thread.x;",
-                           "if (s %% 7 > 2) s += 3; else s = (s + %d) %% 1000;", 2000, "return s; }", out));
+                           "if (s %% 7 > 2) s += 3; else s = (s + %d) %% 1000;", count, "return s; }", out));
     for (int x = 0; x < 2; x++) {
         int s = x;
-        for (int i = 0; i < 2000; i++)
+        for (int i = 0; i < count; i++)
             s = s % 7 > 2 ? s + 3 : (s + i) % 1000;
         assert_floats(&out[x], (float)s);
     }
 }
 
 TEST(long_sum_is_not_nesting) {
+    int count = fewer_on_gl(5000);
     float out[2];
-    assert_ok(run_repeated("function () { return this.thread.x", " + 1", 5000, "; }", out));
-    assert_floats(out, 5000, 5001);
+    assert_ok(run_repeated("function () { return this.thread.x", " + 1", count, "; }", out));
+    assert_floats(out, (float)count, (float)count + 1);
 }
 
 TEST(deep_calls_are_refused) {
@@ -64,8 +71,12 @@ TEST(local_memory_is_bounded) {
     const char *start = "function () { const x = this.thread.x; let s = 0;";
     const char *each =
         "const a%1$d = new Float32Array(16000); a%1$d[x + 9000] = %2$d; s += a%1$d[9001 - x + x];";
-    assert_ok(run_repeated(start, each, 4, "return s; }", out));
-    assert_floats(out, 0, 10);
+    if (is_on_gl()) {
+        assert_fails(run_repeated(start, each, 1, "return s; }", out), WEFT_ERROR_DEVICE, "local arrays");
+    } else {
+        assert_ok(run_repeated(start, each, 4, "return s; }", out));
+        assert_floats(out, 0, 10);
+    }
     assert_fails(run_repeated(start, each, 5, "return s; }", out), WEFT_ERROR_LIMIT, "local arrays");
     assert_fails(run_source("() => new Array(1e9)[0]", NO_ARGUMENTS, FLOATS(out)), WEFT_ERROR_LIMIT,
                  "too large");

@@ -178,6 +178,7 @@ TEST(each_step_keeps_the_kernel_as_it_was) {
 }
 
 TEST(steps_see_changes_to_number_constants_and_precision) {
+    skip_on_gl("it has no double precision");
     weft_kernel *kernel = make_kernel("function (tiny) { return (this.constants.n + tiny - 1) / tiny; }");
     weft_value tiny = weft_number(0x1p-30);
     float out[3][1] = {0};

@@ -16,7 +16,18 @@ void use_device(const char *name) {
         fprintf(stderr, "%s\n", last_error.message);
         exit(EXIT_FAILURE);
     }
-    printf("%s: %s\n", name, weft_device_description(device));
+    printf("%s: %s\n", weft_device_name(device), weft_device_description(device));
+}
+
+bool is_on_gl(void) {
+    return strncmp(weft_device_name(device), "gl", 2) == 0;
+}
+
+void skip_on_gl(const char *reason) {
+    if (is_on_gl()) {
+        print_message("Not for GL: %s\n", reason);
+        skip();
+    }
 }
 
 void check_ok(weft_status status, const char *file, int line) {
@@ -109,6 +120,29 @@ weft_task *submit(weft_kernel *kernel, const weft_value *arguments, size_t argum
 
 weft_status finish(weft_task *task) {
     return weft_task_finish(task, &last_error);
+}
+
+void assert_sums_along(const char *const *route, size_t count) {
+    static const char source[] = "function (a, b) { return a[this.thread.x] + b[this.thread.x]; }";
+    float numbers[] = {1, 10}, sums[3] = {1, 1, 1};
+    weft_value buffers[3];
+    for (size_t i = 0; i < 3; i++)
+        buffers[i] = weft_buffer_value(make_buffer(FLOATS(numbers)));
+    for (size_t i = 0; i < count; i++) {
+        weft_device *there = NULL;
+        weft_kernel *add = NULL;
+        assert_ok(weft_device_open(route[i], &there, &last_error));
+        assert_ok(weft_kernel_create(there, source, &add, &last_error));
+        assert_ok(run(add, ARGUMENTS(buffers[i % 3], buffers[(i + 1) % 3]), buffers[(i + 2) % 3]));
+        sums[(i + 2) % 3] = sums[i % 3] + sums[(i + 1) % 3];
+        weft_kernel_destroy(add);
+        weft_device_close(there);
+    }
+    for (size_t i = 0; i < 3; i++) {
+        assert_ok(weft_buffer_read(buffers[i].as.buffer, numbers, sizeof numbers, &last_error));
+        assert_floats(numbers, sums[i], 10 * sums[i]);
+        weft_buffer_release(buffers[i].as.buffer);
+    }
 }
 
 void count_warning(void *user, const char *message) {

@@ -9,6 +9,9 @@
 extern weft_device *device;
 void use_device(const char *name);
 
+bool is_on_gl(void);
+void skip_on_gl(const char *reason);
+
 /* Every group of api_test.c runs once on each device. Each returns its number of failures. */
 int run_array_tests(void);
 int run_buffer_tests(void);
@@ -18,6 +21,7 @@ int run_device_tests(void);
 int run_emit_tests(void);
 int run_error_tests(void);
 int run_image_tests(void);
+int run_layout_tests(void);
 int run_limit_tests(void);
 int run_plan_tests(void);
 int run_setting_tests(void);
@@ -75,6 +79,10 @@ weft_status run_plan(weft_plan *plan, const weft_value *inputs, size_t input_cou
 weft_task *submit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count, weft_value result,
                   weft_queue *queue);
 weft_status finish(weft_task *task);
+
+/* Three buffers take turns to be the sum of the other two, on each of these devices in turn. So each is
+ * written again while other devices have copies of it. */
+void assert_sums_along(const char *const *route, size_t count);
 
 /* A warning handler whose `user` is an int. */
 void count_warning(void *user, const char *message);

@@ -9,6 +9,9 @@
 /* What libraries of float64 functions may differ by, with room for a few operations on their results. */
 static const double FLOAT64_TOLERANCE = 1e-12;
 
+/* Four ulps. A GPU's driver may fuse a product and a sum, and has its own division. */
+static const double GPU_TOLERANCE = 0x1p-21;
+
 /* Prints a fault, and returns false. */
 __attribute__((format(printf, 2, 3))) static bool report(setup way, const char *format, ...) {
     print_error("  %s, %s%s: ", weft_device_name(way.device),
@@ -87,11 +90,19 @@ static bool matches(double actual, double expected, standard rule) {
     return isfinite(expected) && fabs(actual - expected) <= rule.tolerance * fabs(expected);
 }
 
+/* Whole numbers must still be exact. A sum may cancel, so the error is measured against 1 at the least. */
+static bool is_near_enough_for_a_gpu(double actual, double expected) {
+    if (actual == trunc(actual) && expected == trunc(expected))
+        return actual == expected;
+    return isfinite(expected) && fabs(actual - expected) <= GPU_TOLERANCE * fmax(fabs(expected), 1);
+}
+
 static bool all_match(setup way, numbers actual, numbers expected, const char *source, standard rule) {
     if (actual.count != expected.count)
         return report(way, "%zu elements, but %s has %zu", actual.count, source, expected.count);
     for (size_t i = 0; i < actual.count; i++)
-        if (!matches(actual.items[i], expected.items[i], rule))
+        if (!matches(actual.items[i], expected.items[i], rule) &&
+            !(is_gpu(way.device) && is_near_enough_for_a_gpu(actual.items[i], expected.items[i])))
             return report(way, "element %zu is %.17g, but %s has %.17g", i, actual.items[i], source,
                           expected.items[i]);
     return true;
@@ -117,6 +128,7 @@ bool is_as_stated(pool *memory, const cJSON *test, setup way, const outcome *see
 
 bool agrees_with(const cJSON *test, setup way, const outcome *seen, const outcome *other,
                  const char *other_name, bool is_exact) {
-    standard rule = is_exact ? (standard){.has_signed_zeros = true} : stated_standard(test, way);
+    standard rule =
+        is_exact && !is_gpu(way.device) ? (standard){.has_signed_zeros = true} : stated_standard(test, way);
     return all_match(way, seen->result, other->result, other_name, rule);
 }

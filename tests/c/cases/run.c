@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "../testing.h"
+#include "backend/backend.h"
 #include "read.h"
 
 /* Fills a result before the run, so that a cell left unwritten shows as a number that no case expects. */
@@ -27,6 +28,10 @@ static void record_warning(void *user, const char *message) {
 
 bool is_gl(const weft_device *device) {
     return strncmp(weft_device_name(device), "gl", 2) == 0;
+}
+
+bool is_gpu(const weft_device *device) {
+    return is_gl(device) && !device->is_emulated;
 }
 
 static void apply_settings(const trial *run, setup way) {

@@ -19,6 +19,7 @@ typedef struct outcome {
 } outcome;
 
 bool is_gl(const weft_device *device);
+bool is_gpu(const weft_device *device);
 outcome run_case(pool *memory, const cJSON *test, setup way);
 
 #endif

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <stdatomic.h>
 
+#include "../testing.h"
 #include "base/job.h"
 #include "base/memory.h"
 #include "base/thread.h"
@@ -48,11 +49,6 @@ static void ask_arena(weft_job *job) {
     if (current.covers_arenas && refuses())
         weft_job_propagate(job, weft_fail_memory(job->error));
 }
-
-/* tests/CMakeLists.txt lists the same functions. */
-#define WRAP(result, name, ...)                    \
-    __typeof__(name) __real_##name, __wrap_##name; \
-    result __wrap_##name(__VA_ARGS__)
 
 WRAP(void *, weft_allocate, size_t bytes) {
     return refuses() ? NULL : counted(__real_weft_allocate(bytes));

@@ -52,13 +52,13 @@ static bool is_cpu(void) {
 }
 
 TEST(emitting) {
-    sweep_format(is_cpu() ? "asm" : "ir");
+    sweep_format(is_cpu() ? "asm" : is_on_gl() ? "glsl" : "ir");
     sweep_format(is_cpu() ? "llvm" : "js");
 }
 
-/* The runtime is the same on both devices, and LLVM would take most of the time. */
+/* Compiling for the others would take most of the time, and the first test covers that. */
 static void sweep_runtime(scenario *play) {
-    if (!is_cpu())
+    if (!is_cpu() && !is_on_gl())
         sweep_cold(play);
     sweep_warm(play);
 }

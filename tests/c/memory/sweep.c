@@ -1,6 +1,7 @@
 #include "sweep.h"
 
 #include "allocator.h"
+#include "runtime/device.h"
 #include "runtime/storage.h"
 
 static struct {
@@ -63,12 +64,17 @@ void sweep_cold(scenario *play) {
     sweep(play, (shortage){.lasts = false}, true, weft_release_caches);
 }
 
+static void forget_all_but_code(void) {
+    weft_storage_flush();
+    weft_release_device_caches();
+}
+
 void sweep_warm(scenario *play) {
     weft_release_caches();
     size_t blocks_before = live_blocks();
     play_under(play, (shortage){0}, false);
     for (int way = 0; way < 4; way++)
-        sweep(play, (shortage){.lasts = way & 1, .covers_arenas = true}, way & 2, weft_storage_flush);
+        sweep(play, (shortage){.lasts = way & 1, .covers_arenas = true}, way & 2, forget_all_but_code);
     weft_release_caches(); /* a lost reference to code shows only now */
     assert_int_equal(live_blocks(), blocks_before);
 }

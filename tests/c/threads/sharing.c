@@ -44,6 +44,31 @@ TEST(threads_share_a_device_a_buffer_and_code) {
     weft_buffer_release(shared);
 }
 
+/* Some read it where it is, and the others race to bring it to the host. */
+static bool reads_result(void *result, int member) {
+    weft_device *own = NULL;
+    weft_kernel *kernel = NULL;
+    float read[2] = {0}, doubled[2] = {0};
+    bool has_read =
+        weft_device_open(member % 2 ? "interpreter" : weft_device_name(device), &own, NULL) == WEFT_OK &&
+        weft_kernel_create(own, DOUBLE_SOURCE, &kernel, NULL) == WEFT_OK &&
+        weft_buffer_read(result, read, sizeof read, NULL) == WEFT_OK &&
+        weft_kernel_run(kernel, ARGUMENTS(weft_buffer_value(result)), FLOATS(doubled), NULL) == WEFT_OK;
+    weft_kernel_destroy(kernel);
+    weft_device_close(own);
+    return has_read && read[1] == 4 && doubled[1] == 8;
+}
+
+TEST(threads_read_one_result_on_several_devices) {
+    const float pair[] = {1, 2};
+    weft_buffer *result = make_buffer(FLOATS(pair));
+    for (int i = 0; i < 10; i++) {
+        assert_ok(run_source(DOUBLE_SOURCE, ARGUMENTS(FLOATS(pair)), weft_buffer_value(result)));
+        assert_crowd_succeeds(reads_result, result, 2);
+    }
+    weft_buffer_release(result);
+}
+
 enum { CHAIN_LENGTH = 8, ROUND_COUNT = 20 };
 
 static const char NEXT_SOURCE[] = "function (a) { return a[0] + 1; }";
@@ -152,6 +177,7 @@ TEST(any_thread_may_wait_for_a_plan_while_its_kernel_runs) {
 int run_sharing_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_share_a_device_a_buffer_and_code),
+        cmocka_unit_test(threads_read_one_result_on_several_devices),
         cmocka_unit_test(threads_submit_to_one_queue),
         cmocka_unit_test(queues_are_made_stopped_and_destroyed_at_once),
         cmocka_unit_test(any_thread_may_wait_for_a_plan_while_its_kernel_runs),

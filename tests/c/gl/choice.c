@@ -1,0 +1,203 @@
+/* Which device a name opens, and which one the automatic device gives a kernel to. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "double.h"
+
+static const char WIDE_SOURCE[] = "function (a) { return (a[0] * 1000003 + this.thread.x) % 1000; }";
+
+/* `reason` is a word of the fallback reason, or NULL if there must be none. */
+static void assert_placed(const weft_kernel *kernel, const char *name, const char *reason) {
+    const char *given = weft_kernel_fallback_reason(kernel);
+    assert_string_equal(weft_device_name(weft_kernel_device(kernel)), name);
+    if (reason ? !given || !strstr(given, reason) : given != NULL)
+        fail_msg("The fallback reason is: %s", given ? given : "(none)");
+}
+
+static void assert_doubles_on(weft_kernel *kernel, const char *name, const char *reason) {
+    const float half[] = {21};
+    assert_true(run_cell(kernel, ARGUMENTS(FLOATS(half))) == 42);
+    assert_placed(kernel, name, reason);
+}
+
+static void assert_new_kernel_doubles_on(const char *name, const char *reason) {
+    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
+    assert_doubles_on(kernel, name, reason);
+    weft_kernel_destroy(kernel);
+}
+
+static weft_kernel *make_glsl_kernel(void) {
+    static const weft_definition twice = {"twice", "float twice(float v) { return 2.0 * v; }",
+                                          WEFT_FUNCTION_GLSL, 0};
+    weft_kernel *kernel = make_kernel("function (a) { return twice(a[0]); }");
+    assert_ok(weft_kernel_define(kernel, &twice, &last_error));
+    return kernel;
+}
+
+TEST(devices_are_listed_best_first) {
+    static const char *const names[] = {"gl", "gl:1", "gl:2", "cpu", "interpreter"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_string_equal(weft_device_listed(i), names[i]);
+    assert_null(weft_device_listed(COUNT_OF(names)));
+    assert_int_equal(tries_to_open(), 0);
+}
+
+TEST(each_has_its_number) {
+    weft_device *best = NULL, *first = NULL;
+    assert_ok(weft_device_open("gl", &best, &last_error));
+    assert_ok(weft_device_open("gl:0", &first, &last_error));
+    assert_ptr_equal(best, first);
+    use_device("gl:1");
+    assert_new_kernel_doubles_on("gl:1", NULL);
+    assert_fails(weft_device_open("gl:3", &first, &last_error), WEFT_ERROR_DEVICE, "`gl:2`");
+    assert_fails(weft_device_open("gl:", &first, &last_error), WEFT_ERROR_DEVICE, "no device");
+    assert_fails(weft_device_open("gl:-1", &first, &last_error), WEFT_ERROR_DEVICE, "no device");
+}
+
+TEST(gpu_comes_first_but_not_for_double_precision) {
+    use_device(NULL);
+    assert_string_equal(weft_device_name(device), "gl");
+    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
+    assert_doubles_on(kernel, "gl", NULL);
+    weft_kernel_set_precision(kernel, WEFT_PRECISION_DOUBLE);
+    assert_doubles_on(kernel, "cpu", "float64");
+    weft_kernel_set_precision(kernel, WEFT_PRECISION_SINGLE);
+    assert_doubles_on(kernel, "gl", NULL);
+    weft_kernel_destroy(kernel);
+}
+
+static void check_wide_numbers(const char *asked, const char *name, const char *reason, int due_warnings) {
+    const int32_t large[] = {2000000011};
+    int warnings = 0;
+    use_device(asked);
+    weft_kernel *kernel = make_kernel(WIDE_SOURCE);
+    weft_kernel_on_warning(kernel, count_warning, &warnings);
+    assert_true(run_cell(kernel, ARGUMENTS(weft_array_1d(WEFT_INT32, large, 1))) == 33);
+    assert_placed(kernel, name, reason);
+    assert_int_equal(warnings, due_warnings);
+    weft_kernel_destroy(kernel);
+}
+
+TEST(wide_numbers_go_to_the_cpu_unless_gl_is_named) {
+    check_wide_numbers(NULL, "cpu", "32 bits", 0);
+    check_wide_numbers("gl", "gl", NULL, 1);
+}
+
+TEST(fault_in_the_source_is_no_reason_to_move_on) {
+    float out[1];
+    use_device(NULL);
+    assert_fails(run_source("() => missing", NO_ARGUMENTS, FLOATS(out)), WEFT_ERROR_SOURCE, "missing");
+}
+
+TEST(buffers_cross_between_gl_devices) {
+    static const char *const route[] = {"gl", "gl:1", "gl:1", "gl", "gl:1", "gl:2", "gl", "gl:1"};
+    assert_sums_along(route, COUNT_OF(route));
+}
+
+TEST(child_of_a_fork_has_only_the_cpu) {
+    use_device(NULL);
+    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
+    assert_doubles_on(kernel, "gl", NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        float in[] = {21}, out[] = {0};
+        bool has_run = run(kernel, ARGUMENTS(FLOATS(in)), FLOATS(out)) == WEFT_OK && out[0] == 42;
+        _exit(has_run && strstr(weft_kernel_fallback_reason(kernel), "forked") ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_doubles_on(kernel, "gl", NULL);
+    weft_kernel_destroy(kernel);
+}
+
+TEST(automatic_device_moves_on_after_a_loss) {
+    float pair[] = {1, 2}, out[2] = {0};
+    use_device(NULL);
+    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE), *glsl = make_glsl_kernel();
+    weft_value given = weft_buffer_value(make_buffer(FLOATS(pair)));
+    weft_value computed = weft_buffer_value(make_buffer(FLOATS(pair)));
+    assert_ok(run(kernel, &given, 1, computed));
+    plan_mishap(LOSS_BY_STATUS, 1);
+    assert_fails(run(kernel, &given, 1, FLOATS(out)), WEFT_ERROR_DEVICE, "lost");
+    end_mishap();
+
+    assert_ok(run(kernel, &given, 1, FLOATS(out)));
+    assert_floats(out, 2, 4);
+    assert_placed(kernel, "cpu", "lost");
+    assert_ok(weft_device_wait(device, &last_error));
+    assert_fails(run(kernel, &computed, 1, FLOATS(out)), WEFT_ERROR_DEVICE, "lost");
+    assert_fails(run(glsl, &given, 1, FLOATS(out)), WEFT_ERROR_DEVICE, "lost");
+    assert_ok(run(kernel, &given, 1, computed));
+    assert_ok(run(kernel, &computed, 1, FLOATS(out)));
+    assert_floats(out, 4, 8);
+    weft_buffer_release(given.as.buffer);
+    weft_buffer_release(computed.as.buffer);
+    weft_kernel_destroy(kernel);
+    weft_kernel_destroy(glsl);
+    use_device("gl:1");
+    assert_new_kernel_doubles_on("gl:1", NULL);
+}
+
+int run_gpu_choice_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(devices_are_listed_best_first),
+        cmocka_unit_test(each_has_its_number),
+        cmocka_unit_test(gpu_comes_first_but_not_for_double_precision),
+        cmocka_unit_test(wide_numbers_go_to_the_cpu_unless_gl_is_named),
+        cmocka_unit_test(fault_in_the_source_is_no_reason_to_move_on),
+        cmocka_unit_test(buffers_cross_between_gl_devices),
+        cmocka_unit_test(child_of_a_fork_has_only_the_cpu),
+        cmocka_unit_test(automatic_device_moves_on_after_a_loss),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+TEST(broken_and_emulated_devices_are_passed_over_once) {
+    use_device("gl");
+    assert_new_kernel_doubles_on("gl:2", NULL);
+    use_device("gl");
+    use_device(NULL);
+    assert_new_kernel_doubles_on("gl:2", NULL);
+    assert_int_equal(tries_to_open(), 3);
+    weft_device *broken = NULL;
+    assert_fails(weft_device_open("gl:0", &broken, &last_error), WEFT_ERROR_DEVICE, "will not start");
+}
+
+int run_poor_choice_tests(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(broken_and_emulated_devices_are_passed_over_once)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+TEST(software_is_opened_only_for_glsl) {
+    use_device(NULL);
+    assert_new_kernel_doubles_on("cpu", "software");
+    assert_int_equal(tries_to_open(), 0);
+    weft_kernel *kernel = make_glsl_kernel();
+    assert_doubles_on(kernel, "gl", "software");
+    weft_kernel_destroy(kernel);
+}
+
+int run_software_choice_tests(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(software_is_opened_only_for_glsl)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+TEST(what_is_missing_is_told) {
+    float in[] = {1}, out[1];
+    weft_device *missing = NULL;
+    assert_string_equal(weft_device_listed(0), "gl");
+    assert_fails(weft_device_open("gl", &missing, &last_error), WEFT_ERROR_DEVICE, "no driver");
+    use_device(NULL);
+    assert_new_kernel_doubles_on("cpu", "no driver");
+    weft_kernel *kernel = make_glsl_kernel();
+    assert_fails(run(kernel, ARGUMENTS(FLOATS(in)), FLOATS(out)), WEFT_ERROR_DEVICE, "no driver");
+    weft_kernel_destroy(kernel);
+}
+
+int run_no_choice_tests(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(what_is_missing_is_told)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
