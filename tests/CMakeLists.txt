@@ -72,9 +72,9 @@ foreach(level "" minimal)
     add_test(NAME cases-${name} COMMAND cases_test --device gl ${CMAKE_CURRENT_SOURCE_DIR}/cases)
     set_tests_properties(api-${name} cases-${name} PROPERTIES ENVIRONMENT WEFT_GL=${level} COST 30)
 endforeach()
-# Its time is nearly all the driver's, and the others leave the sanitizers little more to see.
+# Their time is nearly all the driver's, and the others leave the sanitizers little more to see.
 if(WEFT_SANITIZE)
-    set_tests_properties(cases-gl-minimal PROPERTIES DISABLED ON)
+    set_tests_properties(api-gl-minimal cases-gl-minimal PROPERTIES DISABLED ON)
 endif()
 
 if(WEFT_BUILD_EXAMPLES)
