@@ -30,7 +30,7 @@ function findSpecialCells(program, call) {
     globalThis.watch.hasMet ||= isSpecial(value);
     return value;
   };
-  return runOracle({ ...program, source }, call);
+  return runOracle({ ...program, source }, call, globalThis.watch);
 }
 
 // `results`, with the answer in each cell that `isExcused` marks.

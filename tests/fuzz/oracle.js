@@ -6,17 +6,20 @@ const { makeValue } = require('../js/cases/values.js');
 const zerosLike = value => (typeof value === 'object' ? Array.from(value, zerosLike) : 0);
 
 // Indices truncate, and outside there are zeros. The proxy is of a function, which runPlain passes on as it is.
-function forgiving(value) {
+function forgiving(value, onRead) {
   if (typeof value !== 'object') return value;
-  const items = Array.from(value, forgiving);
-  const outside = forgiving(zerosLike(value[0]));
+  const items = Array.from(value, item => forgiving(item, onRead));
+  const outside = forgiving(zerosLike(value[0]), onRead);
   const isIndex = key => typeof key === 'string' && key !== 'length';
-  return new Proxy(() => {}, { get: (_, key) => (isIndex(key) ? items[Math.trunc(key)] ?? outside : items[key]) });
+  const read = key => onRead(items[Math.trunc(key)] ?? outside);
+  return new Proxy(() => {}, { get: (_, key) => (isIndex(key) ? read(key) : items[key]) });
 }
 
-function runOracle(program, call) {
-  const args = makeValue(call.args).map(forgiving);
-  const constants = Object.entries(makeValue(call.constants)).map(([name, value]) => [name, forgiving(value)]);
+// Each element that is read passes through `onRead`.
+function runOracle(program, call, onRead = element => element) {
+  const adapt = value => forgiving(value, onRead);
+  const args = makeValue(call.args).map(adapt);
+  const constants = Object.entries(makeValue(call.constants)).map(([name, value]) => [name, adapt(value)]);
   return runPlain({ ...program, output: call.output, args, constants: Object.fromEntries(constants) });
 }
 

@@ -249,6 +249,7 @@ test('a value that is made before the exit of a loop keeps the trip that it was 
     'let i = x; while ((v = a[i++]) < 4 && i < 8);',
     'for (let i = x; ;) { const w = a[i] / 2; if (++i > 4) return w; if (i === a[0] + 2) return w; }',
     'for (let k = 0; k < 3; k++) { let i = x, w; do { w = a[i + k]; i++; } while (i < 4); v += w; }',
+    'v = 1.5; for (let k = 0; k < x; k++) { let i = x % 2, w; do { w = i * v; i++; } while (i < 4); v += w; }',
     'let i = x; rows: for (;;) { for (let k = 0; k < a[1]; k++) { v = a[i]; if (++i > 4) break rows; } }',
   ];
   for (const body of bodies) assertAsOnCpu(body, [8], ramp(12, 1));
