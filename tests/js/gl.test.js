@@ -256,6 +256,16 @@ test('a value that is made before the exit of a loop keeps the trip that it was 
 });
 
 // Mesa takes `v + e !== v` for `e !== 0` unless an invariant output is known to depend on it.
+test('arithmetic that reaches the result through a function of the library is rounded as it is written', () => {
+  for (const precision of ['single', 'unsigned']) {
+    for (const result of ['v', 'v & 7', 'v % 8', 'Math.max(v, a[1])', 'Math.exp(v - a[0])']) {
+      const source = `function (a) { let v = a[0]; v += 1; v += 1; return ${result}; }`;
+      const [onGl, onCpu] = ['headlessgl', 'native'].map(mode => makeKernel(source, [1], { mode, precision }));
+      assert.deepEqual(onGl([2 ** 24, 0]), onCpu([2 ** 24, 0]), result);
+    }
+  }
+});
+
 test('arithmetic that only decides a branch is rounded as it is written', () => {
   const bodies = [
     'for (let e = a[0]; 1 + e !== 1; e /= 2) v++;',

@@ -181,7 +181,8 @@ static bool may_part(const weft_region *region, const weft_inst *loop, bool is_d
  * it is one of two values. An exit that is never taken, and leaves all results as they began, makes it so. */
 static void write_false_exit(weft_glsl *w, const weft_inst *loop) {
     if (w->can->loses_exit_values && may_part(&loop->detail.construct->regions[0], loop, false))
-        WEFT_GLSL_LINE(w, "if (%s == 0) break;", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0));
+        WEFT_GLSL_LINE(w, "if (%s == -%" PRIu32 ") break;", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0),
+                       loop->id);
 }
 
 /* Enforces the device's limit on repeats, unless the driver has one of its own. Ranges that rest on the limit

@@ -195,6 +195,9 @@ void weft_glsl_write_inst(weft_glsl *w, const weft_inst *inst) {
         WEFT_GLSL_LINE(w, "%s;", form);
     else
         WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", inst->id, form);
+    if (inst->type == WEFT_F32 && (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB ||
+                                   inst->op == WEFT_OP_MUL || inst->op == WEFT_OP_DIV))
+        WEFT_GLSL_LINE(w, "rounded |= floatBitsToUint(v%" PRIu32 ");", inst->id);
     if (weft_is(inst, WEFT_COMPARES) && inst->operands[0]->type == WEFT_F32) {
         WEFT_GLSL_LINE(w, "decisions |= uint(v%" PRIu32 ");", inst->id);
         w->has_decisions = true;

@@ -6,7 +6,13 @@
 #include "backend/gl/texture.h"
 #include "base/text.h"
 
+/* A driver's compile time grows much faster than a shader's length. */
+enum { MAX_QUICK_SIZE = 5000 };
+
 static const char *objection(const weft_func *fn) {
+    if (fn->insts.count > MAX_QUICK_SIZE)
+        return "The kernel has over 5,000 operations once its functions are inlined, and a GL driver may "
+               "take minutes to compile it";
     for (uint32_t i = 0; fn->is_single && i < fn->insts.count; i++)
         if (fn->insts.items[i]->type == WEFT_I64 || fn->insts.items[i]->type == WEFT_F64)
             return "The kernel has whole numbers that may need more than 32 bits. A GL device has no 64-bit "

@@ -82,18 +82,26 @@ static void write_canary(weft_glsl *w) {
     WEFT_GLSL_LINE(w, "if (trips != %d) status |= 1u << %d;", WEFT_GL_SECRET, WEFT_GL_CUT_SHORT_BIT);
 }
 
-/* `invariant` keeps Mesa from reassociating what flows into a target, but not what only decides a branch. So
- * every comparison of floats is gathered in `decisions`, which flows into one, and changes nothing. */
-static void write_decisions(weft_glsl *w) {
-    WEFT_GLSL_LINE(w, "texel0.x = uintBitsToFloat(floatBitsToUint(texel0.x) | decisions & uint(%s - %d));",
-                   weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0), WEFT_GL_SECRET);
+/* `invariant` keeps Mesa from reassociating what flows into a target, but it does not reach back through a
+ * call or a branch. So all float arithmetic is gathered in `rounded`, and all comparisons in `decisions`, and
+ * both flow straight into the first target without changing it. The first is dropped once Mesa has marked it,
+ * and costs nothing. */
+static void write_pins(weft_glsl *w, weft_gl_coding coding) {
+    const char *zero = "rounded & 0u";
+    if (w->has_decisions)
+        zero = WEFT_GLSL(w, "%s | decisions & uint(%s - %d)", zero, weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0),
+                         WEFT_GL_SECRET);
+    if (coding == WEFT_GL_FLOAT_BITS)
+        WEFT_GLSL_LINE(w, "weft_target0.x |= %s;", zero);
+    else
+        WEFT_GLSL_LINE(w, "weft_target0.x = uintBitsToFloat(floatBitsToUint(weft_target0.x) | %s);", zero);
 }
 
 static const char *write_main(weft_glsl *w, const weft_gl_pass *pass, const char *cell, bool has_canary) {
     const weft_interface *interface = w->fn->interface;
     uint32_t texel_cells = weft_gl_result_format(w->can, interface, pass->results[0]).texel_cells;
     take_text(w, 1);
-    WEFT_GLSL_LINE(w, "uint status = 0u, decisions = 0u;");
+    WEFT_GLSL_LINE(w, "uint status = 0u, rounded = 0u, decisions = 0u;");
     for (uint32_t i = 0; i < pass->result_count; i++)
         WEFT_GLSL_LINE(w, "vec4 texel%" PRIu32 " = vec4(0.0);", i);
     WEFT_GLSL_LINE(w, "%s{", texel_cells > 1 ? "for (int offset = 0; offset < 4; offset++) " : "");
@@ -106,12 +114,11 @@ static const char *write_main(weft_glsl *w, const weft_gl_pass *pass, const char
             pass->results[i]);
     w->depth--;
     WEFT_GLSL_LINE(w, "}");
-    if (w->has_decisions)
-        write_decisions(w);
     for (uint32_t i = 0; i < pass->result_count; i++)
         WEFT_GLSL_LINE(w, "weft_target%" PRIu32 " = %s;", i,
                        encode(w, weft_gl_result_format(w->can, interface, pass->results[i]).coding,
                               WEFT_GLSL(w, "texel%" PRIu32, i)));
+    write_pins(w, weft_gl_result_format(w->can, interface, pass->results[0]).coding);
     if (has_canary)
         write_canary(w);
     if (w->out.has_status)

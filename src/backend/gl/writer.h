@@ -18,7 +18,7 @@ typedef struct weft_glsl {
 
     weft_text text;     /* where lines go */
     uint32_t depth;     /* of braces */
-    bool has_decisions; /* see `decisions` in shader.c */
+    bool has_decisions; /* see write_pins in shader.c */
     double trips;       /* the most times that the code in hand may run */
     double total_trips; /* the most that all loops so far may make */
 } weft_glsl;
