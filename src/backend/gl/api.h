@@ -4,18 +4,16 @@
 
 #include <GLES3/gl3.h>
 
-#define WEFT_GL_FUNCTIONS(X)                                                                                 \
-    X(ActiveTexture)                                                                                         \
-    X(AttachShader)                                                                                          \
-    X(BindFramebuffer)                                                                                       \
-    X(BindTexture)                                                                                           \
-    X(CheckFramebufferStatus) X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteProgram)             \
-        X(DeleteShader) X(DeleteTextures) X(Disable) X(DrawArrays) X(DrawBuffers) X(Enable) X(Finish)        \
-            X(Flush) X(FramebufferTextureLayer) X(GenFramebuffers) X(GenTextures) X(GetError) X(GetIntegerv) \
-                X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString)         \
-                    X(GetUniformLocation) X(LinkProgram) X(PixelStorei) X(ReadPixels) X(Scissor)             \
-                        X(ShaderSource) X(TexParameteri) X(TexStorage3D) X(TexSubImage3D) X(Uniform1i)       \
-                            X(Uniform4uiv) X(UseProgram) X(Viewport)
+/* clang-format off */
+#define WEFT_GL_FUNCTIONS(X) \
+    X(ActiveTexture) X(AttachShader) X(BindFramebuffer) X(BindTexture) X(CheckFramebufferStatus) \
+    X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) \
+    X(Disable) X(DrawArrays) X(DrawBuffers) X(Enable) X(Finish) X(Flush) X(FramebufferTextureLayer) \
+    X(GenFramebuffers) X(GenTextures) X(GetError) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) \
+    X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetUniformLocation) X(LinkProgram) X(PixelStorei) \
+    X(ReadPixels) X(Scissor) X(ShaderSource) X(TexParameteri) X(TexStorage3D) X(TexSubImage3D) \
+    X(Uniform1i) X(Uniform4uiv) X(UseProgram) X(Viewport)
+/* clang-format on */
 
 typedef struct weft_gl_api {
 #define AS_MEMBER(name) __typeof__(gl##name) *name; /* NOLINT(bugprone-macro-parentheses): a declarator */
