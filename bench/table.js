@@ -87,7 +87,8 @@ function line(row) {
  * @param {Row[]} rows
  */
 function meanLines(of, rows) {
-  const ratios = rows.filter(({ workload }) => !workload.isOverhead).map(row => valueOf(of, row)).filter(Number.isFinite);
+  const counted = rows.filter(({ workload }) => !workload.isOverhead);
+  const ratios = counted.map(row => valueOf(of, row)).filter(Number.isFinite);
   if (ratios.length === 0) return [];
   const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
   return [
