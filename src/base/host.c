@@ -102,8 +102,26 @@ static weft_status choose_cpu(weft_host *host, const char *name, weft_error *err
                      host->isa->llvm_name);
 }
 
+static weft_status read_disabled(weft_host *host, const char *list, weft_error *error) {
+    static const char *const names[] = {"interior", "strips", "regrid"}; /* in the order of their bits */
+    for (size_t length = 0; list && *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        size_t i = 0;
+        while (i < WEFT_COUNT_OF(names) &&
+               (strlen(names[i]) != length || strncmp(list, names[i], length) != 0))
+            i++;
+        if (i == WEFT_COUNT_OF(names))
+            return weft_fail(error, WEFT_ERROR_DEVICE,
+                             "WEFT_DISABLE has `%.*s`; it can list `interior`, `strips` and `regrid`",
+                             (int)length, list);
+        host->disabled |= 1U << i;
+    }
+    return WEFT_OK;
+}
+
 weft_status weft_find_host(weft_host *host, weft_error *error) {
     *host = (weft_host){.isa = &levels[host_level()]};
+    WEFT_TRY(read_disabled(host, getenv("WEFT_DISABLE"), error));
     const char *cpu = getenv("WEFT_CPU");
     if (cpu && *cpu)
         WEFT_TRY(choose_cpu(host, cpu, error));

@@ -14,10 +14,14 @@ typedef struct weft_isa {
     bool has_fma, has_gather, has_masked_loads, has_mask_registers;
 } weft_isa;
 
+/* Optimisations that WEFT_DISABLE turns off. */
+enum { WEFT_WITHOUT_INTERIOR = 1, WEFT_WITHOUT_STRIPS = 2, WEFT_WITHOUT_REGRID = 4 };
+
 typedef struct weft_host {
     const weft_isa *isa;
     const char *cpu_name; /* from WEFT_CPU; NULL for the real one */
     uint32_t thread_count;
+    unsigned disabled;
 } weft_host;
 
 weft_status weft_find_host(weft_host *host, weft_error *error);

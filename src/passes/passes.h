@@ -25,4 +25,7 @@ weft_func *weft_settle_variables(weft_job *job, weft_func *fn);
 weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, bool is_single, bool has_fma);
 weft_func *weft_optimize(weft_job *job, weft_func *fn);
 
+/* Optimises again, after a change that may have made more of a function needless. */
+weft_func *weft_tidy(weft_job *job, weft_func *fn);
+
 #endif

@@ -65,6 +65,10 @@ weft_func *weft_optimize(weft_job *job, weft_func *fn) {
     RUN(weft_fold_by_ranges);
     RUN(weft_simplify);
     RUN(weft_narrow_carriers);
+    return weft_tidy(job, fn);
+}
+
+weft_func *weft_tidy(weft_job *job, weft_func *fn) {
     RUN(weft_simplify);
     RUN(weft_fold_by_ranges);
     RUN(weft_flatten_branches);

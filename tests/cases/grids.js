@@ -184,3 +184,33 @@ function kernel(m) {
   for (let v = 1; v < 8; v++) if (counts[v] > counts[mode]) mode = v;
   return [mode, counts[mode]];
 }
+
+// case: tensor-on-a-flat-grid
+// about: A 1-D grid that the kernel decodes into rows and planes, in each of the usual spellings.
+// output: [1140]
+// args: [{"type": "Float32Array", "size": [19, 12, 5], "random": [0, 99]}]
+function kernel(t) {
+  const at = this.thread.x;
+  const plane = Math.floor(at / 228);
+  const rest = at - plane * 228;
+  const row = Math.floor(rest / 19);
+  return [t[plane][row][at % 19], rest % 19 + Math.floor(at / 38), at % 57 + at % 7, (at / 19 | 0) % 12 - row + at];
+}
+
+// case: flat-grid-decoded-with-bits
+// about: Masks and shifts decode it as well, and so do divisors that are no multiple of the row.
+// output: [320]
+function kernel() {
+  const at = this.thread.x;
+  return [at & 31, (at >> 5) + (at >>> 6), (at & 127) >> 4, (at & 63) - (at >> 31) + at % 48 + this.thread.y];
+}
+
+// case: narrow-grid-of-many-rows
+// about: Rows much shorter than a vector, in several planes, with a loop whose trips differ by row.
+// output: [3, 11, 2]
+// args: [{"type": "Float32Array", "size": [3, 11], "random": [0, 99]}]
+function kernel(a) {
+  let sum = this.thread.z * 1000 + this.output.x;
+  for (let i = 0; i <= this.thread.y; i++) sum += a[i][this.thread.x];
+  return [sum, this.thread.y];
+}

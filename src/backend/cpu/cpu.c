@@ -1,46 +1,58 @@
-/* The CPU backend: compiles a function for a tile, and shares the grid's tiles among threads. */
+/* The CPU backend: compiles a function for a tile, and perhaps again for the grid's interior. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/backend.h"
-#include "backend/cpu/generator.h"
-#include "backend/cpu/jit.h"
-#include "backend/cpu/pool.h"
+#include "backend/cpu/code.h"
 #include "base/memory.h"
 #include "passes/cost.h"
+#include "passes/interior.h"
+#include "passes/regrid.h"
 
-/* In the units of passes/cost.h, of which a core does several a nanosecond. */
-enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 4000, COST_BETWEEN_STOPS = 1000000 };
-
-typedef struct cpu_code {
-    LLVMOrcResourceTrackerRef tracker;
-    weft_entry *entry;
-    int64_t tile_width, tile_height;
-    double tile_cost;
-    size_t scratch_bytes; /* for each thread */
-    bool flushes;
-} cpu_code;
+/* A second function for a larger one would cost more in compiling than its edges are likely to. */
+enum { MAX_SIZE_WITH_INTERIOR = 1500 };
 
 static weft_host host; /* set once, by open_device */
 
 typedef struct building {
-    weft_generator generator;
+    weft_generator general, interior; /* the second has no function if there is no interior */
+    weft_assumptions assumptions;
     weft_compilation compilation;
-    char symbol[32];
+    char symbols[2][40];
 } building;
 
-static void choose_tile(weft_job *job, void *context) {
-    weft_generator *g = context;
-    g->tile = weft_choose_tile(job, g->fn, &host);
+static bool may_have_interior(const weft_func *fn, const weft_tile *tile) {
+    return !tile->is_masked && fn->insts.count <= MAX_SIZE_WITH_INTERIOR &&
+           !(host.disabled & WEFT_WITHOUT_INTERIOR) &&
+           fn->interface->params[WEFT_PARAM_GRID_SIZE].range.high >= 2 * tile->width;
+}
+
+/* The general code may be left with just the border, so it is kept small. */
+static void choose_tiles(weft_job *job, void *context) {
+    building *b = context;
+    weft_generator *general = &b->general;
+    if (!(host.disabled & WEFT_WITHOUT_REGRID))
+        general->fn = weft_regrid(job, general->fn, host.isa->vector_bytes / sizeof(float));
+    general->tile = weft_choose_tile(job, general->fn, &host);
+    b->interior = *general;
+    b->interior.fn = may_have_interior(general->fn, &general->tile)
+                         ? weft_make_interior(job, general->fn, &b->assumptions)
+                         : NULL;
+    if (!b->interior.fn)
+        return;
+    b->interior.tile = weft_choose_tile(job, b->interior.fn, &host);
+    general->tile = weft_single_vector_tile(job, general->fn, &host);
 }
 
 static void generate(weft_job *job, void *context) {
     (void)job;
     building *b = context;
-    weft_generate_entry(&b->generator, b->symbol);
+    if (b->interior.fn) {
+        b->interior.emit = b->general.emit;
+        weft_generate_entry(&b->interior, b->symbols[1]);
+    }
+    weft_generate_entry(&b->general, b->symbols[0]);
 }
 
 /* By about how many machine instructions the function becomes. */
@@ -60,9 +72,9 @@ static weft_effort choose_effort(const weft_func *fn) {
 
 /* On success the caller ends the compilation. */
 static weft_status build_module(weft_job *job, const weft_func *fn, building *b) {
-    weft_generator *g = &b->generator;
+    weft_generator *g = &b->general;
     *g = (weft_generator){.job = job, .fn = fn, .isa = host.isa};
-    WEFT_TRY(weft_job_run(job, choose_tile, g));
+    WEFT_TRY(weft_job_run(job, choose_tiles, b));
     weft_compilation *llvm = &b->compilation;
     *llvm = weft_compilation_begin(choose_effort(fn));
     g->emit = (weft_emitter){.context = llvm->context,
@@ -79,35 +91,70 @@ static weft_status build_module(weft_job *job, const weft_func *fn, building *b)
     return status;
 }
 
+static void keep_assumptions(weft_job *storage, void *context) {
+    weft_assumptions *kept = context;
+    kept->terms = WEFT_COPY(storage, kept->terms, kept->term_count);
+    kept->orders = WEFT_COPY(storage, kept->orders, kept->order_count);
+}
+
+static weft_cpu_code describe(const building *b, const weft_func *given) {
+    const weft_param *grid = &b->general.fn->interface->params[WEFT_PARAM_GRID_SIZE];
+    const weft_tile *tile = b->interior.fn ? &b->interior.tile : &b->general.tile;
+    size_t scratch[] = {b->general.scratch_bytes, b->interior.scratch_bytes};
+    return (weft_cpu_code){.assumptions = b->interior.fn ? b->assumptions : (weft_assumptions){0},
+                           .vector_width = tile->width,
+                           .tile_width = (int64_t)tile->vectors * tile->width,
+                           .tile_height = tile->rows,
+                           .strip_tiles = tile->strip_tiles,
+                           .has_own_grid = b->general.fn != given,
+                           .grid = {grid[0].value, grid[1].value, grid[2].value},
+                           .tile_cost = tile->cost,
+                           .scratch_bytes = scratch[scratch[0] < scratch[1]],
+                           .thread_count = host.thread_count,
+                           .flushes = b->general.fn->is_single};
+}
+
+static void release(weft_code *code) {
+    weft_cpu_code *own = (weft_cpu_code *)code;
+    weft_jit_unload(own->tracker);
+    weft_job_release(&own->storage);
+    weft_free(own);
+}
+
 static weft_status compile(const weft_device *device, weft_job *job, const weft_func *fn, weft_code **out) {
     (void)device;
     static atomic_uint_fast64_t compiled_count;
-    building b;
-    (void)snprintf(b.symbol, sizeof b.symbol, "kernel_%" PRIuFAST64, atomic_fetch_add(&compiled_count, 1));
+    building b = {0};
+    uint_fast64_t number = atomic_fetch_add(&compiled_count, 1);
+    (void)snprintf(b.symbols[0], sizeof b.symbols[0], "kernel_%" PRIuFAST64, number);
+    (void)snprintf(b.symbols[1], sizeof b.symbols[1], "interior_%" PRIuFAST64, number);
     WEFT_TRY(build_module(job, fn, &b));
     LLVMMemoryBufferRef object = NULL;
     weft_status status = weft_jit_emit(&b.compilation, LLVMObjectFile, &object, job->error);
     weft_compilation_end(&b.compilation);
     WEFT_TRY(status);
 
-    const weft_tile *tile = &b.generator.tile;
-    cpu_code loaded = {.tile_width = (int64_t)tile->vectors * tile->width,
-                       .tile_height = tile->rows,
-                       .tile_cost = tile->cost,
-                       .scratch_bytes = b.generator.scratch_bytes,
-                       .flushes = fn->is_single};
-    uintptr_t address = 0;
-    WEFT_TRY(weft_jit_load(object, b.symbol, &loaded.tracker, &address, job->error));
-    loaded.entry =
-        (weft_entry *)address; /* NOLINT(performance-no-int-to-ptr): ORC gives addresses as integers */
-    cpu_code *code = weft_allocate(sizeof *code);
+    weft_cpu_code loaded = describe(&b, fn);
+    uintptr_t addresses[2] = {0};
+    const char *const symbols[] = {b.symbols[0], b.symbols[1]};
+    WEFT_TRY(weft_jit_load(object, symbols, b.interior.fn ? 2 : 1, &loaded.tracker, addresses, job->error));
+    /* NOLINTBEGIN(performance-no-int-to-ptr): ORC gives addresses as integers */
+    loaded.general = (weft_entry *)addresses[0];
+    loaded.interior = (weft_entry *)addresses[1];
+    /* NOLINTEND(performance-no-int-to-ptr) */
+    weft_cpu_code *code = weft_allocate(sizeof *code);
     if (!code) {
         weft_jit_unload(loaded.tracker);
         return weft_fail_memory(job->error);
     }
     *code = loaded;
-    *out = (weft_code *)code;
-    return WEFT_OK;
+    code->storage.error = job->error;
+    status = weft_job_run(&code->storage, keep_assumptions, &code->assumptions);
+    if (status == WEFT_OK)
+        *out = (weft_code *)code;
+    else
+        release((weft_code *)code);
+    return status;
 }
 
 typedef struct listing {
@@ -126,7 +173,7 @@ static weft_status emit(const weft_device *device, weft_job *job, const weft_fun
     bool is_assembly = strcmp(format, "asm") == 0;
     if (!is_assembly && strcmp(format, "llvm") != 0)
         return WEFT_OK;
-    building b = {.symbol = "kernel"};
+    building b = {.symbols = {"kernel", "interior"}};
     WEFT_TRY(build_module(job, fn, &b));
     LLVMMemoryBufferRef assembly = NULL;
     char *printed = is_assembly ? NULL : LLVMPrintModuleToString(b.compilation.module);
@@ -144,59 +191,6 @@ static weft_status emit(const weft_device *device, weft_job *job, const weft_fun
     return status;
 }
 
-typedef struct tiling {
-    const cpu_code *code;
-    const weft_launch *launch;
-    char *scratch;
-    int64_t across, down; /* tiles in a plane */
-} tiling;
-
-/* Tiles are numbered like cells. A stretch of them is run as the rectangles that it is made of. */
-static void run_tiles(const void *context, size_t first, size_t end, uint32_t seat) {
-    const tiling *t = context;
-    const cpu_code *code = t->code;
-    const weft_launch *launch = t->launch;
-    char *scratch = t->scratch ? t->scratch + seat * code->scratch_bytes : NULL;
-    uint64_t saved = code->flushes ? weft_flush_subnormals() : 0;
-    int64_t most = (int64_t)(COST_BETWEEN_STOPS / code->tile_cost) + 1;
-    for (int64_t at = (int64_t)first; at < (int64_t)end && !weft_is_stopped(launch);) {
-        int64_t left = (int64_t)end - at < most ? (int64_t)end - at : most;
-        int64_t x = at % t->across;
-        int64_t y = at / t->across % t->down;
-        int64_t columns = t->across - x < left ? t->across - x : left;
-        int64_t rows = columns < t->across ? 1 : left / columns < t->down - y ? left / columns : t->down - y;
-        code->entry(launch->params, launch->arrays, launch->results[0], launch->results, launch->reports,
-                    scratch, x * code->tile_width, (x + columns) * code->tile_width, y * code->tile_height,
-                    (y + rows) * code->tile_height, at / t->across / t->down);
-        at += rows * columns;
-    }
-    if (code->flushes)
-        weft_restore_subnormals(saved);
-}
-
-static weft_status launch_code(const weft_code *opaque, const weft_launch *launch, weft_error *error) {
-    const cpu_code *code = (const cpu_code *)opaque;
-    const double *size = &launch->params[WEFT_PARAM_GRID_SIZE];
-    tiling t = {code, launch, NULL, ((int64_t)size[0] - 1) / code->tile_width + 1,
-                ((int64_t)size[1] - 1) / code->tile_height + 1};
-    double tiles = (double)(t.across * t.down) * size[2];
-    double worthwhile = fmin(tiles * code->tile_cost / COST_WORTH_A_THREAD, tiles);
-    uint32_t threads = (uint32_t)fmax(fmin(worthwhile, host.thread_count), 1);
-    if (code->scratch_bytes) {
-        t.scratch = weft_allocate_bulk(threads * code->scratch_bytes);
-        if (!t.scratch)
-            return weft_fail_memory(error);
-    }
-    weft_pool_run(run_tiles, &t, (size_t)tiles, (size_t)(COST_WORTH_A_BATCH / code->tile_cost) + 1, threads);
-    weft_free(t.scratch);
-    return WEFT_OK;
-}
-
-static void release(weft_code *code) {
-    weft_jit_unload(((cpu_code *)code)->tracker);
-    weft_free(code);
-}
-
 static weft_status open_device(weft_device *device, const weft_host *found, weft_error *error) {
     host = *found;
     WEFT_TRY(weft_jit_open(&host, error));
@@ -212,5 +206,5 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .open = open_device,
                                        .compile = compile,
                                        .emit = emit,
-                                       .launch = launch_code,
+                                       .launch = weft_cpu_launch,
                                        .release = release};

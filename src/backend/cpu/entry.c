@@ -49,11 +49,12 @@ static LLVMValueRef *load_pointers(weft_generator *g, LLVMValueRef table, uint32
 typedef struct tile_loop {
     LLVMBasicBlockRef head;
     LLVMValueRef counter;
-    LLVMValueRef start; /* of this tile: the counter, or less at the grid's edge */
+    LLVMValueRef start; /* of this tile: the counter, or less at the rectangle's end */
     uint32_t step;
 } tile_loop;
 
-static tile_loop begin_tile_loop(weft_generator *g, LLVMValueRef first, uint32_t axis, uint32_t step) {
+static tile_loop begin_tile_loop(weft_generator *g, LLVMValueRef first, LLVMValueRef end, uint32_t axis,
+                                 uint32_t step) {
     LLVMBuilderRef b = g->emit.builder;
     LLVMBasicBlockRef before = LLVMGetInsertBlock(b);
     tile_loop loop = {.head = weft_llvm_new_block(&g->emit, axis ? "rows" : "tiles"), .step = step};
@@ -62,13 +63,9 @@ static tile_loop begin_tile_loop(weft_generator *g, LLVMValueRef first, uint32_t
     loop.start = loop.counter = LLVMBuildPhi(b, LLVMTypeOf(first), "");
     LLVMAddIncoming(loop.counter, &first, &before, 1);
 
-    weft_range size = g->fn->interface->params[WEFT_PARAM_GRID_SIZE + axis].range;
-    bool is_multiple = step == 1 || (weft_range_is_single(size) && (int64_t)size.low % step == 0);
-    if (!is_multiple && !(axis == 0 && g->tile.is_masked)) {
-        LLVMValueRef last = LLVMBuildSub(b, weft_generate_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I64),
-                                         weft_llvm_like(first, step), "");
-        loop.start = weft_llvm_call(&g->emit, "llvm.smin", loop.counter, last, NULL);
-    }
+    if (step > 1 && !(axis == 0 && g->tile.is_masked))
+        loop.start = weft_llvm_call(&g->emit, "llvm.smin", loop.counter,
+                                    LLVMBuildSub(b, end, weft_llvm_like(end, step), ""), NULL);
     return loop;
 }
 
@@ -205,8 +202,10 @@ void weft_generate_entry(weft_generator *g, const char *name) {
     g->results[0] = LLVMGetParam(entry, RESULT);
     weft_allocate_locals(g);
 
-    tile_loop rows = begin_tile_loop(g, LLVMGetParam(entry, Y_START), 1, g->tile.rows);
-    tile_loop columns = begin_tile_loop(g, LLVMGetParam(entry, X_START), 0, g->tile.vectors * g->tile.width);
+    tile_loop rows =
+        begin_tile_loop(g, LLVMGetParam(entry, Y_START), LLVMGetParam(entry, Y_END), 1, g->tile.rows);
+    tile_loop columns = begin_tile_loop(g, LLVMGetParam(entry, X_START), LLVMGetParam(entry, X_END), 0,
+                                        g->tile.vectors * g->tile.width);
     LLVMValueRef origin[] = {columns.start, rows.start, LLVMGetParam(entry, Z)};
     begin_tile(g, origin);
     weft_generate_region(g, &g->fn->body);

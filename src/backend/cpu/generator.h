@@ -5,8 +5,9 @@
 #include "backend/cpu/tile.h"
 #include "backend/llvm/emitter.h"
 
-/* Computes the tiles that start in [x, x_end) by [y, y_end) of plane z. `scratch` is this thread's own.
- * `result` repeats the first of `results`, since only an argument can tell LLVM that it overlaps nothing. */
+/* Computes the cells [x, x_end) by [y, y_end) of plane z. The last tiles are moved back to end there, if need
+ * be to before x or y. `scratch` is this thread's own. `result` repeats the first of `results`, since only an
+ * argument can tell LLVM that it overlaps nothing. */
 typedef void weft_entry(const double *params, const void *const *arrays, void *result, void *const *results,
                         bool *reports, void *scratch, int64_t x, int64_t x_end, int64_t y, int64_t y_end,
                         int64_t z);

@@ -125,16 +125,17 @@ weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileTy
     return check_message(has_failed, message, "generate code", error);
 }
 
-weft_status weft_jit_load(LLVMMemoryBufferRef object, const char *symbol, LLVMOrcResourceTrackerRef *tracker,
-                          uintptr_t *address, weft_error *error) {
+weft_status weft_jit_load(LLVMMemoryBufferRef object, const char *const *symbols, uint32_t count,
+                          LLVMOrcResourceTrackerRef *tracker, uintptr_t *addresses, weft_error *error) {
     *tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(process.jit));
-    LLVMOrcExecutorAddress found = 0;
     LLVMErrorRef failure = LLVMOrcLLJITAddObjectFileWithRT(process.jit, *tracker, object);
-    if (!failure)
-        failure = LLVMOrcLLJITLookup(process.jit, &found, symbol);
+    for (uint32_t i = 0; !failure && i < count; i++) {
+        LLVMOrcExecutorAddress found = 0;
+        failure = LLVMOrcLLJITLookup(process.jit, &found, symbols[i]);
+        addresses[i] = (uintptr_t)found;
+    }
     if (failure)
         weft_jit_unload(*tracker);
-    *address = (uintptr_t)found;
     return check(failure, WEFT_ERROR_DEVICE, "load the compiled code", error);
 }
 

@@ -34,8 +34,8 @@ weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileTy
                           LLVMMemoryBufferRef *output, weft_error *error);
 
 /* Takes over `object`. `symbol` must be new to the process, and its code lasts until weft_jit_unload. */
-weft_status weft_jit_load(LLVMMemoryBufferRef object, const char *symbol, LLVMOrcResourceTrackerRef *tracker,
-                          uintptr_t *address, weft_error *error);
+weft_status weft_jit_load(LLVMMemoryBufferRef object, const char *const *symbols, uint32_t count,
+                          LLVMOrcResourceTrackerRef *tracker, uintptr_t *addresses, weft_error *error);
 void weft_jit_unload(LLVMOrcResourceTrackerRef tracker);
 
 #endif

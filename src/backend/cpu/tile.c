@@ -82,13 +82,37 @@ static uint32_t fit_side(weft_range size, uint32_t unit, uint32_t most) {
     return 1;
 }
 
+/* Where rows of tiles read the same memory, it should still be in the cache when the next row comes to it.
+ * They do if a loop loads for a whole column, and if lanes read down a column of an array, each using a
+ * sliver of its cache line. */
+static uint32_t choose_strip(const weft_func *fn, const weft_tile *tile) {
+    enum { COLUMN_STRIP_CELLS = 64 };
+    for (uint32_t id = 0; tile->rows == 1 && id < fn->insts.count; id++) {
+        const weft_inst *load = fn->insts.items[id];
+        if (load->op == WEFT_OP_LOAD && tile->lanes[load->operands[2]->id].spread == WEFT_LINEAR &&
+            tile->lanes[load->operands[1]->id].spread == WEFT_UNIFORM)
+            return (COLUMN_STRIP_CELLS - 1) / (tile->vectors * tile->width) + 1;
+    }
+    return tile->rows > 1;
+}
+
+static weft_tile single_vector(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
+                               const weft_host *host) {
+    weft_tile tile = {.rows = 1, .vectors = 1, .width = host->isa->vector_bytes / sizeof(float)};
+    tile.is_masked = fn->interface->params[WEFT_PARAM_GRID_SIZE].range.low < tile.width;
+    tile.lanes = weft_classify_lanes(job, fn, ranges, false);
+    tile.cost = weft_cell_cost(fn, ranges);
+    return tile;
+}
+
+weft_tile weft_single_vector_tile(weft_job *job, const weft_func *fn, const weft_host *host) {
+    return single_vector(job, fn, weft_find_ranges(job, fn), host);
+}
+
 weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host) {
     const weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
     const weft_ranges *ranges = weft_find_ranges(job, fn);
-    weft_tile tile = {.rows = 1, .width = host->isa->vector_bytes / sizeof(float)};
-    tile.is_masked = grid[0].range.low < tile.width;
-    tile.lanes = weft_classify_lanes(job, fn, ranges, false);
-
+    weft_tile tile = single_vector(job, fn, ranges, host);
     loop_survey survey = survey_loops(fn, tile.lanes);
     uint32_t parts = affordable_parts(fn, host, survey, tile.width);
     if (parts > 1 && grid[1].range.low > 1) {
@@ -103,6 +127,8 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
      * throughput. */
     uint32_t most = survey.has_gather ? 1 : survey.has_divergence && parts > 2 ? 2 : parts / tile.rows;
     tile.vectors = fit_side(grid[0].range, tile.width, most);
-    tile.cost = weft_cell_cost(fn, ranges) * tile.rows * tile.vectors;
+    tile.cost *= tile.rows * tile.vectors;
+    if (!(host->disabled & WEFT_WITHOUT_STRIPS))
+        tile.strip_tiles = choose_strip(fn, &tile);
     return tile;
 }

@@ -14,11 +14,13 @@ enum { WEFT_MAX_TILE_SIDE = 4, WEFT_MAX_PARTS = WEFT_MAX_TILE_SIDE * WEFT_MAX_TI
  * needs a mask. */
 typedef struct weft_tile {
     uint32_t rows, vectors, width;
+    uint32_t strip_tiles; /* as in weft_cpu_code */
     bool is_masked;
     const weft_lanes *lanes;
     double cost; /* of one tile, at the most; see passes/cost.h */
 } weft_tile;
 
 weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host);
+weft_tile weft_single_vector_tile(weft_job *job, const weft_func *fn, const weft_host *host);
 
 #endif

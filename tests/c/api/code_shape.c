@@ -6,9 +6,9 @@
 
 enum { SIZE = 256 };
 
-/* Whether the code for a SIZE by SIZE grid has `text` in it. `a` is a matrix, `flat` the same with one axis,
+/* The code for a SIZE by SIZE grid. `a` is a matrix, `flat` the same with one axis,
  * and `n` is SIZE. */
-static bool code_has(const char *body, const char *format, const char *text) {
+static char *code_of(const char *body, const char *format) {
     static float data[SIZE * SIZE];
     char source[512];
     snprintf(source, sizeof source, "function (a, flat, n) { const {x, y} = this.thread; %s }", body);
@@ -18,9 +18,14 @@ static bool code_has(const char *body, const char *format, const char *text) {
     assert_ok(weft_kernel_emit(
         kernel, ARGUMENTS(weft_array_2d(WEFT_FLOAT32, data, SIZE, SIZE), FLOATS(data), weft_number(SIZE)),
         &result, format, &code, &last_error));
+    weft_kernel_destroy(kernel);
+    return code;
+}
+
+static bool code_has(const char *body, const char *format, const char *text) {
+    char *code = code_of(body, format);
     bool is_found = strstr(code, text);
     weft_text_free(code);
-    weft_kernel_destroy(kernel);
     return is_found;
 }
 
@@ -33,6 +38,51 @@ TEST(proved_bounds_checks_go) {
     assert_false(ir_has("return a[y][Math.min(x + 1, n - 1)];", "inside"));
     assert_false(ir_has("if (x === 0) return 0; return a[y][x - 1];", "inside"));
     assert_true(ir_has("return a[y][x + 1];", "inside"));
+}
+
+/* Whether the kernel has code for an interior, and that code has no gather, mask or division in it. */
+static bool has_plain_interior(const char *body) {
+    char *code = code_of(body, "llvm");
+    char *start = strstr(code, "@interior(");
+    if (start)
+        *strstr(start, "\n}") = '\0';
+    bool is_plain =
+        start && !strstr(start, "masked") && !strstr(start, "rem ") && !strstr(start, "extractelement");
+    weft_text_free(code);
+    return is_plain;
+}
+
+TEST(edges_vanish_from_the_interior) {
+    assert_true(has_plain_interior("return a[y - 1][x + 1] + a[y][Math.max(x - 2, 0)];"));
+    assert_true(has_plain_interior("return flat[(y + 1) % n * n + (x - 1 + n) % n];"));
+    assert_true(has_plain_interior("if (x === 0 || y === n - 1) return 0; return a[y + 1][x - 1];"));
+    assert_true(has_plain_interior(
+        "let s = 0; for (let i = -3; i <= 3; i++) s += a[y][x + i < 0 ? 0 : x + i]; return s;"));
+    assert_false(code_has("return a[y][x];", "llvm", "@interior("));
+}
+
+/* Whether the code for this grid has `text` in it. `a` is a SIZE by SIZE matrix. */
+static bool code_on_grid_has(weft_value grid, const char *result, const char *text) {
+    static float data[SIZE * SIZE];
+    char source[256];
+    snprintf(source, sizeof source, "function (a) { const {x, y} = this.thread; return %s; }", result);
+    weft_kernel *kernel = make_kernel(source);
+    char *code = NULL;
+    assert_ok(weft_kernel_emit(kernel, ARGUMENTS(weft_array_2d(WEFT_FLOAT32, data, SIZE, SIZE)),
+                               &grid.as.array, "llvm", &code, &last_error));
+    bool is_found = strstr(code, text);
+    weft_text_free(code);
+    weft_kernel_destroy(kernel);
+    return is_found;
+}
+
+TEST(grids_are_reshaped_to_suit_the_lanes) {
+    weft_value flat = weft_array_1d(WEFT_FLOAT32, NULL, 96 * 50);
+    assert_false(code_on_grid_has(flat, "a[Math.floor(x / 96)][x % 96]", "gather"));
+    assert_false(
+        code_on_grid_has(flat, "a[Math.floor(x % 480 / 96)][x - Math.floor(x / 96) * 96]", "gather"));
+    assert_false(code_on_grid_has(weft_array_2d(WEFT_FLOAT32, NULL, 1, SIZE), "a[0][y]", "masked"));
+    assert_true(code_on_grid_has(weft_array_1d(WEFT_FLOAT32, NULL, 3), "a[0][x]", "masked"));
 }
 
 TEST(whole_numbers_are_carried_as_integers) {
@@ -89,6 +139,8 @@ TEST(only_divergent_loops_test_masks) {
 int run_code_shape_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(proved_bounds_checks_go),
+        cmocka_unit_test(edges_vanish_from_the_interior),
+        cmocka_unit_test(grids_are_reshaped_to_suit_the_lanes),
         cmocka_unit_test(whole_numbers_are_carried_as_integers),
         cmocka_unit_test(accumulator_is_bounded_by_the_trips),
         cmocka_unit_test(counted_loops_have_no_cap),

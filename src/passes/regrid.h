@@ -1,0 +1,15 @@
+/* Gives the function another grid with the same cells in the same order, where that suits SIMD lanes better.
+ *
+ *   [1, n] or [3, n]                                 becomes   [n] or [3 n], which fills the lanes
+ *   [w h], read with floor(x / w) and x % w          becomes   [w, h], in which those are y and x
+ *
+ * Needs an optimised function, and gives one. It leaves alone a grid whose sizes are not all compiled in, or
+ * whose result has gaps. The new sizes are in the new function's interface. */
+#ifndef WEFT_PASSES_REGRID_H
+#define WEFT_PASSES_REGRID_H
+
+#include "ir/ir.h"
+
+const weft_func *weft_regrid(weft_job *job, const weft_func *fn, uint32_t lane_count);
+
+#endif
