@@ -356,3 +356,12 @@ function kernel(gain) {
   for (let i = 0; i < 5; i++) v = v * gain + Math.sqrt(v) / 3;
   return v;
 }
+
+// case: remainder-by-fractions-with-long-quotients
+// about: `%` is exact where the quotient times the divisor has more bits than the type.
+// output: [67]
+// args: [{"type": "Float32Array", "size": [67], "random": [-100000, 100000, 0.125]},
+//   {"type": "Float32Array", "size": [67], "random": [0.0625, 1, 0.00000095367431640625]}]
+function kernel(a, b) {
+  return a[this.thread.x] % b[this.thread.x];
+}

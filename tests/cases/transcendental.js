@@ -330,3 +330,14 @@ function kernel(a) {
   if (v > 0) return Math.log(v + 1) + Math.pow(v, 1.5);
   return Math.exp(v) * (2 + Math.cos(v));
 }
+
+// case: huge-angles-among-small-ones
+// about: Huge angles share vectors with small ones, and all are right.
+// output: [67, 3]
+// args: [{"type": "Float32Array", "size": [67, 3], "random": [-40, 40, 0.125]}]
+// tolerance: 0.000001
+// transcendental: true
+function kernel(a) {
+  const angle = a[this.thread.y][this.thread.x] * (this.thread.x % 23 === 5 ? 1099511627776 : 1);
+  return [Math.sin(angle), Math.cos(angle)];
+}

@@ -376,3 +376,25 @@ function kernel(a) {
 function kernel(a) {
   return a[this.thread.x] % 10;
 }
+
+// case: division-by-a-divisor-that-a-row-shares
+// about: Quotients and remainders are exact at and beside the largest multiples of a divisor, with either sign.
+// output: [19, 101]
+function kernel() {
+  const divisor = this.thread.y + 1;
+  const multiple = 2147483000 - (2147483000 % divisor);
+  const above = multiple + this.thread.x - 9;
+  const below = -above;
+  return [Math.floor(above / divisor) & 1023, above % divisor, Math.floor(below / divisor) & 1023, below % divisor];
+}
+
+// case: extremes-over-a-shared-divisor
+// about: The ends of int32 are divided exactly by small and huge divisors that every cell of a row shares.
+// output: [5, 6]
+// args: [{"type": "Int32Array", "data": [-2147483648, -2147483647, 0, 2147483646, 2147483647]},
+//   {"type": "Int32Array", "data": [1, 3, 49, 1073741823, 2147483646, 2147483647]}]
+function kernel(a, b) {
+  const divisor = Math.max(b[this.thread.y], 1);
+  const v = a[this.thread.x];
+  return [Math.floor(v / divisor) & 1023, Math.trunc(v / divisor) & 1023, (v % divisor) & 1023];
+}

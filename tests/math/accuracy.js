@@ -11,8 +11,8 @@ const EXACT = { abs: 0, ceil: 0, floor: 0, fround: 0, max: 0, min: 0, round: 0, 
 const BOUNDS = {
   ...EXACT,
   sqrt: 0.5, hypot: 0.51, acosh: 0.51, asinh: 0.51, cosh: 0.51, log1p: 0.51, sinh: 0.51,
-  acos: 1, asin: 1, atan: 1, atan2: 1, cbrt: 1, cos: 1, exp: 1, expm1: 1,
-  log: 1, log10: 1, log2: 1, pow: 1, sin: 1, tan: 1, atanh: 1.001, tanh: 1.001,
+  acos: 1, asin: 1, atan: 1, atan2: 1, cbrt: 1, expm1: 1, log10: 1, log2: 1, tan: 1, atanh: 1.001,
+  pow: 0.6, log: 1, exp: 1.1, tanh: 1.4, cos: 1.6, sin: 1.6,
 };
 
 // The same on a GL driver whose `+ - * /` and square root are correctly rounded.

@@ -11,7 +11,7 @@ const LARGEST_FLOAT32 = (2 - 2 ** -23) * 2 ** 127;
 
 // The floats on either side of where exp, and then sinh and cosh, overflow float32; and past float64's.
 const OVERFLOWS = [88.72283, 88.72284, 89.415985, 89.41599, 709, 710, 711];
-const HUGE_ANGLES = [125, 39000, 1e7, 2 ** 31, 1e15, 1e22, 1e30, 1e38];
+const HUGE_ANGLES = [125, 39000, 2 ** 17, 2 ** 17 + 1, 1e7, 2 ** 31, 1e15, 1e22, 1e30, 1e38];
 const MAGNITUDES = [0, 2 ** -126, 0.5, 1, 1.5, 2, 3, Math.PI / 2, Math.PI, ...OVERFLOWS, ...HUGE_ANGLES];
 const SPECIALS = [NaN, ...[...MAGNITUDES, LARGEST_FLOAT32, Infinity].flatMap(value => [value, -value])];
 const SINGLES = [Float32Array.from(SPECIALS)];

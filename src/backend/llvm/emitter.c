@@ -60,6 +60,17 @@ LLVMValueRef weft_llvm_splat(const weft_emitter *e, LLVMValueRef scalar, unsigne
     return weft_llvm_pick(e, first, NULL, 0, 0, lanes);
 }
 
+LLVMValueRef weft_llvm_splatted(LLVMValueRef value) {
+    if (!LLVMIsAShuffleVectorInst(value))
+        return NULL;
+    for (unsigned i = 0; i < weft_llvm_lanes(value); i++)
+        if (LLVMGetMaskValue(value, i) != 0)
+            return NULL;
+    LLVMValueRef first = LLVMGetOperand(value, 0);
+    bool sets_first = LLVMIsAInsertElementInst(first) && LLVMIsNull(LLVMGetOperand(first, 2));
+    return sets_first ? LLVMGetOperand(first, 1) : NULL;
+}
+
 LLVMValueRef weft_llvm_pick(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b, int first, int step,
                             unsigned count) {
     LLVMValueRef lanes[MAX_LANES];

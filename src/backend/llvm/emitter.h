@@ -16,6 +16,7 @@ struct weft_emitter {
     bool has_fma;
     bool
         saves_code; /* the kernel is huge, so an op that takes many instructions is written once and called */
+    uint32_t elementary_count; /* how many of elementary.c's functions have been asked for */
     /* The target's math library, with C's meaning. */
     LLVMValueRef (*call_library)(weft_emitter *e, weft_op op, LLVMValueRef *operands);
 };
@@ -34,6 +35,9 @@ LLVMTypeRef weft_llvm_shaped(LLVMTypeRef scalar, LLVMValueRef model);
 LLVMValueRef weft_llvm_like(LLVMValueRef model, double number);
 
 LLVMValueRef weft_llvm_splat(const weft_emitter *e, LLVMValueRef scalar, unsigned lanes);
+
+/* The scalar that weft_llvm_splat made `value` from; NULL for a constant or any other value. */
+LLVMValueRef weft_llvm_splatted(LLVMValueRef value);
 
 /* The lanes `first`, `first + step`, ... of `a` followed by `b`, which may be NULL. */
 LLVMValueRef weft_llvm_pick(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b, int first, int step,
@@ -76,6 +80,10 @@ LLVMValueRef weft_llvm_convert(const weft_emitter *e, LLVMValueRef value, LLVMTy
 /* For an instruction that weft_can_evaluate. The operands are all scalars or all vectors, but for a SELECT's
  * condition. */
 LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *operands);
+
+/* elementary.c: the library ops that have code of their own, with JavaScript's meaning. */
+bool weft_llvm_is_elementary(const weft_inst *inst);
+LLVMValueRef weft_llvm_elementary(weft_emitter *e, weft_op op, LLVMValueRef *operands);
 
 /* remainder.c */
 LLVMValueRef weft_llvm_float_remainder(weft_emitter *e, LLVMValueRef a, LLVMValueRef b);

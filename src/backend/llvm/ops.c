@@ -4,6 +4,9 @@
 
 #include "backend/llvm/emitter.h"
 
+/* Each is dozens of instructions for LLVM to compile. The rest call one copy of the same code. */
+enum { MAX_INLINED_FUNCTIONS = 32 };
+
 static bool is_real(LLVMTypeRef scalar) {
     return LLVMGetTypeKind(scalar) != LLVMIntegerTypeKind;
 }
@@ -120,19 +123,33 @@ static LLVMValueRef float_op(weft_emitter *e, const weft_inst *inst, LLVMValueRe
     }
 }
 
-/* No vector unit divides integers. A float64 quotient of two i32s truncates to the right one. */
+/* No vector unit divides integers. A float64 quotient of two i32s truncates to the right one. So does a
+ * product with the reciprocal of a divisor that all lanes share, if that is made a little too large: by more
+ * than rounding can take from an exact quotient, and by too little to lift any other to the next integer. */
 static LLVMValueRef quotient(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b) {
     if (!weft_llvm_lanes(a) || LLVMIsConstant(b))
         return LLVMBuildSDiv(e->builder, a, b, "");
     LLVMTypeRef f64 = weft_llvm_type(e, WEFT_F64);
     LLVMValueRef dividend = weft_llvm_convert(e, a, f64, true);
-    LLVMValueRef real = LLVMBuildFDiv(e->builder, dividend, weft_llvm_convert(e, b, f64, true), "");
+    LLVMValueRef shared = weft_llvm_splatted(b);
+    LLVMValueRef divisor = weft_llvm_convert(e, shared ? shared : b, f64, true);
+    LLVMValueRef real =
+        LLVMBuildFDiv(e->builder, shared ? weft_llvm_like(divisor, 1 + 0x1p-40) : dividend, divisor, "");
+    if (shared)
+        real = LLVMBuildFMul(e->builder, dividend, weft_llvm_splat(e, real, weft_llvm_lanes(a)), "");
     return weft_llvm_convert(e, real, weft_llvm_lane_type(a), true);
 }
 
+static LLVMValueRef at_least_one(const weft_emitter *e, LLVMValueRef x) {
+    LLVMValueRef shared = weft_llvm_splatted(x);
+    if (shared)
+        return weft_llvm_splat(e, at_least_one(e, shared), weft_llvm_lanes(x));
+    LLVMValueRef one = weft_llvm_like(x, 1);
+    return LLVMBuildSelect(e->builder, LLVMBuildICmp(e->builder, LLVMIntSLT, x, one, ""), one, x, "");
+}
+
 static LLVMValueRef divide(const weft_emitter *e, weft_op op, LLVMValueRef a, LLVMValueRef b) {
-    LLVMValueRef one = weft_llvm_like(b, 1);
-    b = LLVMBuildSelect(e->builder, LLVMBuildICmp(e->builder, LLVMIntSLT, b, one, ""), one, b, "");
+    b = at_least_one(e, b);
     LLVMValueRef whole = quotient(e, a, b);
     return op == WEFT_OP_DIV ? whole
                              : LLVMBuildSub(e->builder, a, LLVMBuildMul(e->builder, whole, b, ""), "");
@@ -180,6 +197,8 @@ static LLVMValueRef spell_out(weft_emitter *e, LLVMValueRef *operands, const voi
     if (inst->op == WEFT_OP_CONVERT || inst->op == WEFT_OP_UNSIGNED)
         return weft_llvm_convert(e, operands[0], weft_llvm_type(e, inst->type),
                                  inst->op == WEFT_OP_CONVERT && from != WEFT_BOOL);
+    if (weft_llvm_is_elementary(inst))
+        return weft_llvm_elementary(e, inst->op, operands);
     if (weft_is_float(from))
         return float_op(e, inst, operands);
     return integer_op(e, inst->op, operands[0], operands[inst->operand_count > 1]);
@@ -192,12 +211,13 @@ static bool is_long(const weft_inst *inst) {
     case WEFT_OP_ROUND:
     case WEFT_OP_TO_INT32: return true;
     case WEFT_OP_DIV: return weft_is_integer(inst->type);
-    default: return weft_is(inst, WEFT_INEXACT) && inst->type == WEFT_F64;
+    default: return weft_llvm_is_elementary(inst) || (weft_is(inst, WEFT_INEXACT) && inst->type == WEFT_F64);
     }
 }
 
 LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *operands) {
-    if (!e->saves_code || !is_long(inst))
+    bool is_one_too_many = weft_llvm_is_elementary(inst) && ++e->elementary_count > MAX_INLINED_FUNCTIONS;
+    if (!is_one_too_many && !(e->saves_code && is_long(inst)))
         return spell_out(e, operands, inst);
     LLVMTypeRef type = weft_llvm_shaped(weft_llvm_type(e, inst->type), operands[0]);
     return weft_llvm_outline(e, weft_ops[inst->op].text, type, operands, inst->operand_count, spell_out,

@@ -22,6 +22,17 @@ static LLVMValueRef is_plain_product_exact(const weft_emitter *e, LLVMValueRef a
                         LLVMBuildFCmp(builder, LLVMRealULT, a, weft_llvm_like(a, limit), ""), "");
 }
 
+/* `a - whole * b`. Without an FMA it is worked out in float64, which holds a product of float32s exactly. */
+static LLVMValueRef take_away(const weft_emitter *e, LLVMValueRef a, LLVMValueRef whole, LLVMValueRef b) {
+    if (e->has_fma)
+        return weft_llvm_call(e, "llvm.fma", LLVMBuildFNeg(e->builder, whole, ""), b, a);
+    LLVMTypeRef f64 = weft_llvm_type(e, WEFT_F64);
+    whole = weft_llvm_convert(e, whole, f64, true);
+    LLVMValueRef product = LLVMBuildFMul(e->builder, whole, weft_llvm_convert(e, b, f64, true), "");
+    LLVMValueRef rest = LLVMBuildFSub(e->builder, weft_llvm_convert(e, a, f64, true), product, "");
+    return weft_llvm_convert(e, rest, weft_llvm_lane_type(a), true);
+}
+
 /* While the quotient is a whole number that the type can hold, rounding makes it at most 1 too large, and
  * what is left after taking that many divisors away is exact. A NaN quotient gives NaN, as it should. */
 LLVMValueRef weft_llvm_float_remainder(weft_emitter *e, LLVMValueRef a, LLVMValueRef b) {
@@ -34,13 +45,11 @@ LLVMValueRef weft_llvm_float_remainder(weft_emitter *e, LLVMValueRef a, LLVMValu
     LLVMValueRef is_easy =
         LLVMBuildAnd(builder, LLVMBuildFCmp(builder, LLVMRealULT, whole, weft_llvm_like(a, limit), ""),
                      LLVMBuildFCmp(builder, LLVMRealUNE, divisor, weft_llvm_like(a, INFINITY), ""), "");
-    if (!e->has_fma)
+    if (!e->has_fma && is_double)
         is_easy = LLVMBuildAnd(builder, is_easy, is_plain_product_exact(e, dividend, divisor, limit / 2), "");
 
     weft_fork fork = weft_llvm_fork(e, weft_llvm_all(e, is_easy));
-    LLVMValueRef rest =
-        e->has_fma ? weft_llvm_call(e, "llvm.fma", LLVMBuildFNeg(builder, whole, ""), divisor, dividend)
-                   : LLVMBuildFSub(builder, dividend, LLVMBuildFMul(builder, whole, divisor, ""), "");
+    LLVMValueRef rest = take_away(e, dividend, whole, divisor);
     LLVMValueRef has_overshot = LLVMBuildFCmp(builder, LLVMRealOLT, rest, weft_llvm_like(a, 0), "");
     rest = LLVMBuildSelect(builder, has_overshot, LLVMBuildFAdd(builder, rest, divisor, ""), rest, "");
     weft_llvm_turn(e, &fork, weft_llvm_call(e, "llvm.copysign", rest, a, NULL));

@@ -136,6 +136,19 @@ TEST(only_divergent_loops_test_masks) {
         code_has("let s = y; for (let i = 0; i < x; i++) s = s * 0.5 + 1; return s;", "llvm", bits_of_mask));
 }
 
+TEST(common_functions_are_no_calls) {
+    const char *common = "const v = a[y][x]; return Math.exp(v) + Math.log(v) + Math.tanh(v) + v ** y;";
+    assert_false(code_has(common, "llvm", "Sleef"));
+    assert_true(code_has("return Math.sin(a[y][x]);", "llvm", "unusual"));
+    assert_true(code_has("return Math.sin(a[y][0]);", "llvm", "unusual"));
+    assert_true(code_has("return Math.atan(a[y][x]);", "llvm", "Sleef"));
+}
+
+TEST(shared_divisor_is_inverted_once) {
+    assert_false(code_has("return x % (y + 1) + Math.floor(x / (y + 2));", "llvm", "fdiv <"));
+    assert_true(code_has("return y % (x + 1);", "llvm", "fdiv <"));
+}
+
 int run_code_shape_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(proved_bounds_checks_go),
@@ -149,6 +162,8 @@ int run_code_shape_tests(void) {
         cmocka_unit_test(cheap_branches_become_selects),
         cmocka_unit_test(contiguous_reads_are_no_gathers),
         cmocka_unit_test(only_divergent_loops_test_masks),
+        cmocka_unit_test(common_functions_are_no_calls),
+        cmocka_unit_test(shared_divisor_is_inverted_once),
     };
     /* The interpreter is given no optimised code. */
     return strcmp(weft_device_name(device), "cpu") == 0 ? cmocka_run_group_tests(tests, NULL, NULL) : 0;
