@@ -378,11 +378,12 @@ function kernel(a) {
 }
 
 // case: division-by-a-divisor-that-a-row-shares
-// about: Quotients and remainders are exact at and beside the largest multiples of a divisor, with either sign.
-// output: [19, 101]
+// about: Quotients and remainders are exact at and beside large multiples of a divisor, with either sign.
+// output: [19, 101, 4]
 function kernel() {
   const divisor = this.thread.y + 1;
-  const multiple = 2147483000 - (2147483000 % divisor);
+  const top = 2147483000 - this.thread.z * 300000000;
+  const multiple = top - (top % divisor);
   const above = multiple + this.thread.x - 9;
   const below = -above;
   return [Math.floor(above / divisor) & 1023, above % divisor, Math.floor(below / divisor) & 1023, below % divisor];

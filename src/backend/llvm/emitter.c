@@ -138,6 +138,10 @@ LLVMValueRef weft_llvm_outline(weft_emitter *e, const char *name, LLVMTypeRef ty
         LLVMBasicBlockRef here = LLVMGetInsertBlock(e->builder);
         function = LLVMAddFunction(e->module, symbol, signature);
         LLVMSetLinkage(function, LLVMInternalLinkage);
+        /* So that calls can be shared, and hoisted from loops. "memory" with the value 0 is none. */
+        weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, "memory");
+        weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, "nounwind");
+        weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, "willreturn");
         LLVMPositionBuilderAtEnd(e->builder, LLVMAppendBasicBlockInContext(e->context, function, ""));
         LLVMValueRef parameters[] = {LLVMGetFirstParam(function), LLVMGetLastParam(function), NULL};
         LLVMBuildRet(e->builder, build(e, parameters, context));

@@ -58,8 +58,8 @@ void weft_llvm_set_flag(const weft_emitter *e, LLVMValueRef function, LLVMAttrib
                         const char *name);
 LLVMBasicBlockRef weft_llvm_new_block(const weft_emitter *e, const char *name);
 
-/* Calls a function of the module that works out a value of `type` from `arguments`. `build` writes its body,
- * the first time that `name` is called for these argument types. */
+/* Calls a function of the module that works out a value of `type` from `arguments` alone. `build` writes its
+ * body, the first time that `name` is called for these argument types. */
 typedef LLVMValueRef weft_body_builder(weft_emitter *e, LLVMValueRef *parameters, const void *context);
 LLVMValueRef weft_llvm_outline(weft_emitter *e, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
                                unsigned count, weft_body_builder *build, const void *context);

@@ -4,8 +4,8 @@
 
 #include "backend/llvm/emitter.h"
 
-/* Each is dozens of instructions for LLVM to compile. The rest call one copy of the same code. */
-enum { MAX_INLINED_FUNCTIONS = 32 };
+/* Each takes LLVM about a millisecond to compile. The rest call one copy of the same code. */
+enum { MAX_INLINED_FUNCTIONS = 16 };
 
 static bool is_real(LLVMTypeRef scalar) {
     return LLVMGetTypeKind(scalar) != LLVMIntegerTypeKind;
