@@ -1,5 +1,5 @@
-// Random kernels of the kind that has an interior, against the interpreter, which has none. Sizes and offsets change from
-// call to call, so that code which was compiled for one interior meets others.
+// Random kernels of the kind that has an interior, against the interpreter, which has none. Sizes and offsets change
+// from call to call, so that code which was compiled for one interior meets others.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -28,7 +28,8 @@ function makeSource({ below, pick }) {
   };
   const read = () => {
     const [column, row] = [index('x', 'w'), index('y', 'h')];
-    return pick([`a[${row}][${column}]`, `flat[(${row}) * w + ${column}]`, `a[${index('x', 'h')}][${row}]`, `(${column})`]);
+    const transposed = `a[${index('x', 'h')}][${row}]`;
+    return pick([`a[${row}][${column}]`, `flat[(${row}) * w + ${column}]`, transposed, `(${column})`]);
   };
   const edge = () => pick([
     'x === 0', 'y === h - 1', 'x + i < 0', 'x + r >= w', 'y + j <= 1', 'z === 0', 'x !== w - 2', 'x > y + 60', 'j < r',

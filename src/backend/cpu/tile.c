@@ -4,15 +4,18 @@
 
 #include <math.h>
 
+#include "backend/llvm/emitter.h"
 #include "passes/cost.h"
 
 enum {
-    MAX_TILED_SIZE = 1600, /* instructions, times parts */
+    MAX_TILED_SIZE = 1600,   /* instructions, times parts */
+    MAX_TILED_FUNCTIONS = 8, /* likewise; each takes a millisecond to compile */
     MIN_TILES_A_THREAD = 4
 };
 
 typedef struct loop_survey {
     uint32_t carried_registers; /* the most that a loop holds for each part */
+    uint32_t function_count;    /* of Math's, in loops or not */
     bool has_divergence, has_gather, has_call, has_shared_column;
 } loop_survey;
 
@@ -29,7 +32,8 @@ static void survey_region(const weft_func *fn, const weft_lanes *lanes, const we
     WEFT_EACH_INST (inst, region) {
         if (is_in_loop && inst->op == WEFT_OP_LOAD)
             survey_load(fn, lanes, inst, survey);
-        survey->has_call |= is_in_loop && weft_is(inst, WEFT_INEXACT);
+        survey->has_call |= is_in_loop && weft_is(inst, WEFT_INEXACT) && !weft_llvm_is_elementary(inst);
+        survey->function_count += weft_is(inst, WEFT_INEXACT);
         if (!weft_is(inst, WEFT_CONSTRUCT))
             continue;
         const weft_construct *parts = inst->detail.construct;
@@ -68,6 +72,8 @@ static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, loo
     double vectors = grid[0].range.high * grid[1].range.high * grid[2].range.high / width;
     double parts = fmin(host->isa->register_count / 2.0 / survey.carried_registers,
                         (double)MAX_TILED_SIZE / fn->insts.count);
+    if (survey.function_count)
+        parts = fmin(parts, (double)MAX_TILED_FUNCTIONS / survey.function_count);
     return (uint32_t)fmax(fmin(parts, vectors / (MIN_TILES_A_THREAD * host->thread_count)), 1);
 }
 
