@@ -20,6 +20,14 @@ const SAME_TEXTURES = 'Source and destination textures are the same.  Use immuta
 
 const NO_DATA = new Float32Array();
 
+/**
+ * @param {unknown[]} values
+ * @param {Storage} storage
+ */
+function readsStorage(values, storage) {
+  return values.some(value => value instanceof Texture && value.texture === storage);
+}
+
 class ArrayChannel {
   /**
    * The last result if it was mutable, with the memory under it.
@@ -91,9 +99,7 @@ class TextureChannel {
    */
   begin(frame, values, isMutable) {
     const last = isMutable ? this.#overwritten() : null;
-    if (last && values.some(value => value instanceof Texture && value.texture === last.texture)) {
-      throw new Error(SAME_TEXTURES);
-    }
+    if (last && readsStorage(values, last.texture)) throw new Error(SAME_TEXTURES);
     // Any reference but this channel's and the texture's is a clone's or a constant's, which keeps its values.
     const isUnshared = last && last.texture === this.storage && this.storage.references === 2;
     const storage = isUnshared ? last.texture : new Storage(this.grid);

@@ -8,6 +8,7 @@ const path = require('node:path');
 const { Turns } = require('./turns');
 
 /** @import { DeviceHandle, Engine } from './engine' */
+/** @import { Frame } from './frame' */
 
 // weft.h's flags for a kernel, and for a function.
 const DYNAMIC_OUTPUT = 1;
@@ -46,6 +47,21 @@ function loadAddon() {
 /** @param {string[] | undefined} warnings */
 function passOn(warnings) {
   warnings?.forEach(message => engine.warn(message));
+}
+
+/**
+ * The addon takes up to four objects as arguments, which it reads faster than the elements of an array.
+ * @param {Frame} frame
+ */
+function run({ buffer, objects }) {
+  switch (objects.length) {
+    case 0: return addon.run(buffer);
+    case 1: return addon.run(buffer, objects[0]);
+    case 2: return addon.run(buffer, objects[0], objects[1]);
+    case 3: return addon.run(buffer, objects[0], objects[1], objects[2]);
+    case 4: return addon.run(buffer, objects[0], objects[1], objects[2], objects[3]);
+    default: return addon.run(buffer, objects);
+  }
 }
 
 class Handle {
@@ -87,16 +103,16 @@ const engine = {
   placementOf: kernel => ({ device: addon.kernelDevice(kernel), fallbackReason: addon.fallbackReason(kernel) ?? null }),
   addFunctions: (kernel, source) => addon.addFunctions(kernel, source),
   clearFunctions: kernel => addon.clearFunctions(kernel),
-  setConstants: frame => addon.setConstants(frame.fields, frame.objects),
+  setConstants: frame => addon.setConstants(frame.buffer, frame.objects),
   setSeed: (kernel, seed) => addon.setSeed(kernel, seed),
-  createBuffer: frame => addon.createBuffer(frame.fields, frame.objects),
+  createBuffer: frame => addon.createBuffer(frame.buffer, frame.objects),
   readBuffer: (buffer, target) => addon.readBuffer(buffer, target),
   createPlan: device => filledBy('createPlan', device),
-  addStep: frame => addon.addStep(frame.fields, frame.objects),
+  addStep: frame => addon.addStep(frame.buffer, frame.objects),
   addResult: (plan, step) => addon.addResult(plan, step),
-  prepare: frame => addon.prepare(frame.fields, frame.objects),
-  emit: frame => addon.emit(frame.fields, frame.objects),
-  run: frame => passOn(addon.run(frame.fields, frame.objects)),
+  prepare: frame => addon.prepare(frame.buffer, frame.objects),
+  emit: frame => addon.emit(frame.buffer, frame.objects),
+  run: frame => passOn(run(frame)),
   inTurn: finish => turns.add(null, finish),
   warn: message => process.emitWarning(message, 'WeftWarning'),
   compileCount: () => addon?.compileCount() ?? 0,
@@ -118,7 +134,7 @@ const engine = {
   submit(frame, results, finish) {
     if (!hasQueue) addon.openQueue(() => turns.settle());
     hasQueue = true;
-    addon.submit(frame.fields, frame.objects);
+    addon.submit(frame.buffer, frame.objects);
     return turns.add(results, finish);
   },
 

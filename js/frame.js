@@ -1,4 +1,4 @@
-// A frame carries a call to the engine: numbers in `fields`, and what is not a number in `objects`.
+// A frame carries a call to the engine: numbers in `buffer`, called fields, and what is not a number in `objects`.
 //
 //   item         fields                                       objects
 //   handle       its number
@@ -50,7 +50,8 @@ const FOUR_TO_A_TEXEL = 16;
 let spare = null;
 
 class Frame {
-  fields = new Float64Array(128);
+  #fields = new Float64Array(128);
+  buffer = this.#fields.buffer;
   /** @type {(TypedArray | string)[]} */
   objects = [];
   /** Holds the arrays that had to be flattened. */
@@ -87,7 +88,8 @@ class Frame {
 
   release() {
     this.#length = 0;
-    if (this.objects.length > 0) this.objects = [];
+    // Unlike setting the length, this keeps the room for the next call.
+    while (this.objects.length > 0) this.objects.pop();
     while (this.#handleCount > 0) this.#handles[--this.#handleCount] = null;
     this.scratch.reset();
     spare = this;
@@ -113,9 +115,12 @@ class Frame {
   /** @param {Grid} grid */
   addGrid({ sizes, components, flags }) {
     const rank = sizes.length;
-    this.#addPair(rank, rank > 0 ? sizes[0] : 1);
-    this.#addPair(rank > 1 ? sizes[1] : 1, rank > 2 ? sizes[2] : 1);
-    this.#addPair(components, flags);
+    const at = this.#extend(6);
+    const fields = this.#fields;
+    fields[at] = rank;
+    for (let axis = 0; axis < 3; axis++) fields[at + 1 + axis] = axis < rank ? sizes[axis] : 1;
+    fields[at + 4] = components;
+    fields[at + 5] = flags;
   }
 
   /** @param {string} text */
@@ -141,10 +146,24 @@ class Frame {
     this.objects.push(layout.data);
   }
 
+  /**
+   * The commonest array, which needs no layout.
+   * @param {TypedArray} data A list of numbers.
+   */
+  addTypedArray(data) {
+    const at = this.#extend(9);
+    const fields = this.#fields;
+    fields[at] = ARRAY;
+    fields[at + 2] = data.length;
+    fields[at + 1] = fields[at + 3] = fields[at + 4] = fields[at + 5] = 1;
+    fields[at + 6] = fields[at + 7] = fields[at + 8] = 0;
+    this.objects.push(data);
+  }
+
   /** @param {Handle} handle */
   addBuffer(handle) {
-    this.addCount(BUFFER);
-    this.addHandle(handle);
+    this.#handles[this.#handleCount++] = handle;
+    this.#addPair(BUFFER, handle.number);
   }
 
   /** @param {string[]} names Of the values that are added next. */
@@ -168,8 +187,8 @@ class Frame {
 
   /** @param {number} count */
   addCount(count) {
-    if (this.#length === this.fields.length) this.#grow();
-    this.fields[this.#length++] = count;
+    const at = this.#extend(1);
+    this.#fields[at] = count;
   }
 
   /**
@@ -177,15 +196,28 @@ class Frame {
    * @param {number} second
    */
   #addPair(first, second) {
-    if (this.#length + 2 > this.fields.length) this.#grow();
-    this.fields[this.#length++] = first;
-    this.fields[this.#length++] = second;
+    const at = this.#extend(2);
+    const fields = this.#fields;
+    fields[at] = first;
+    fields[at + 1] = second;
+  }
+
+  /**
+   * Gives the index of the first of some new fields.
+   * @param {number} count A few.
+   */
+  #extend(count) {
+    const at = this.#length;
+    if (at + count > this.#fields.length) this.#grow();
+    this.#length = at + count;
+    return at;
   }
 
   #grow() {
-    const larger = new Float64Array(2 * this.fields.length);
-    larger.set(this.fields);
-    this.fields = larger;
+    const larger = new Float64Array(2 * this.#fields.length);
+    larger.set(this.#fields);
+    this.#fields = larger;
+    this.buffer = larger.buffer;
   }
 }
 

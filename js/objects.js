@@ -32,7 +32,8 @@ const typedArrayName = /** @type {(this: unknown) => string | undefined} */ (
  * @param {unknown} value
  */
 function typedArrayClass(value) {
-  return TYPED_ARRAY_CLASSES.get(typedArrayName.call(value));
+  const name = typedArrayName.call(value);
+  return name === 'Float32Array' ? Float32Array : TYPED_ARRAY_CLASSES.get(name);
 }
 
 /**

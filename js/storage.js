@@ -8,13 +8,29 @@ const { Frame, IMAGE } = require('./frame');
 
 /** @typedef {Grid & { elements: number }} CountedGrid */
 
-// A new handle costs as much as a small kernel call, so some are kept. So is a small buffer in one, which saves
-// a call to the engine.
+// A new handle costs as much as a small kernel call, so some are kept. So is a small buffer in one, which the
+// engine fills again if it has the right shape.
 const MAX_SPARE_HANDLES = 256;
 const MAX_SPARE_ELEMENTS = 4096;
 
-/** @type {Handle[]} */
-const spareHandles = [];
+// Until there are this many spares, a handle is not taken from a buffer that another kernel may come back for.
+const AMPLE_SPARE_HANDLES = 64;
+
+/** @type {{ handle: Handle, grid: CountedGrid | null }[]} The grid is that of the buffer, or null for none. */
+const spares = [];
+
+/** @param {CountedGrid} grid */
+function takeHandle(grid) {
+  const wanted = grid.elements > MAX_SPARE_ELEMENTS ? null : grid;
+  const last = spares.length - 1;
+  let at = last;
+  while (at >= 0 && spares[at].grid !== wanted && last - at < AMPLE_SPARE_HANDLES - 1) at--;
+  if (at < 0) return engine.createHandle();
+  const { handle } = spares[at];
+  spares[at] = spares[last];
+  spares.pop();
+  return handle;
+}
 
 /**
  * A buffer in the engine, shared by textures and the kernel that wrote it. It is freed by the last `release`, or
@@ -22,12 +38,13 @@ const spareHandles = [];
  */
 class Storage {
   /** @type {Handle | null} */
-  #handle = spareHandles.pop() ?? engine.createHandle();
+  #handle;
   #references = 1;
   #grid;
 
   /** @param {CountedGrid} grid It has no contents until it has been a result. */
   constructor(grid) {
+    this.#handle = takeHandle(grid);
     this.#grid = grid;
   }
 
@@ -69,9 +86,10 @@ class Storage {
   release() {
     if (--this.#references > 0) return;
     const { handle } = this;
-    const isKept = spareHandles.length < MAX_SPARE_HANDLES;
-    if (!isKept || this.#grid.elements > MAX_SPARE_ELEMENTS) engine.empty(handle);
-    if (isKept) spareHandles.push(handle);
+    const isKept = spares.length < MAX_SPARE_HANDLES;
+    const isEmptied = !isKept || this.#grid.elements > MAX_SPARE_ELEMENTS;
+    if (isEmptied) engine.empty(handle);
+    if (isKept) spares.push({ handle, grid: isEmptied ? null : this.#grid });
     this.#handle = null;
   }
 

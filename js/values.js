@@ -5,7 +5,7 @@ const { IMAGE } = require('./frame');
 const { imageOf, isPlainRecord } = require('./images');
 const { Input } = require('./input');
 const { layOutInput, layOutList } = require('./layout');
-const { describe, isList, isRecord } = require('./objects');
+const { describe, isList, isRecord, typedArrayClass } = require('./objects');
 const { currentRecording, meaningOf } = require('./recording');
 const { parameterNames } = require('./signature');
 const { Texture } = require('./texture');
@@ -14,6 +14,7 @@ const { ValueError } = require('./value-error');
 /** @import { DeclaredType } from './declared-types' */
 /** @import { Frame } from './frame' */
 /** @import { Mode } from './modes' */
+/** @import { TypedArray } from './objects' */
 
 // The engine's limit on records and lists within each other. Here it stops one that contains itself.
 const MAX_DEPTH = 16;
@@ -114,6 +115,24 @@ function writeArgument(frame, values, index, type, mode, source) {
   }
 }
 
+/** @param {unknown} value */
+function isFilledTypedArray(value) {
+  return ArrayBuffer.isView(value) && typedArrayClass(value) && /** @type {TypedArray} */ (value).length > 0;
+}
+
+/**
+ * Writes a value with no declared type if it is of a kind that needs no adapting, and says whether it is.
+ * @param {Frame} frame
+ * @param {any} value
+ */
+function writeSimply(frame, value) {
+  if (typeof value === 'number') frame.addNumber(value);
+  else if (isFilledTypedArray(value)) frame.addTypedArray(value);
+  else if (value instanceof Texture && value.texture.references > 0) frame.addBuffer(value.texture.handle);
+  else return false;
+  return true;
+}
+
 /**
  * @param {Frame} frame
  * @param {unknown[]} values
@@ -123,7 +142,10 @@ function writeArgument(frame, values, index, type, mode, source) {
  */
 function writeArguments(frame, values, types, mode, source) {
   frame.beginList(values.length);
-  for (let index = 0; index < values.length; index++) writeArgument(frame, values, index, types[index], mode, source);
+  for (let index = 0; index < values.length; index++) {
+    const type = index < types.length ? types[index] : undefined;
+    if (type || !writeSimply(frame, values[index])) writeArgument(frame, values, index, type, mode, source);
+  }
 }
 
 /**

@@ -1,6 +1,7 @@
 #include "frame.h"
 
 #include <limits.h>
+#include <stdalign.h>
 
 /* Keeps recursion on the stack. The engine's own limit is lower, and has the better message. */
 enum { MAX_DEPTH = 64 };
@@ -9,8 +10,20 @@ static bool well_formed(const weft_addon_frame *frame, bool condition) {
     return weft_addon_require(frame->env, condition, "the frame is malformed");
 }
 
+/* An ArrayBuffer is much cheaper to look into than a typed array, whose class Node finds by trial. */
+static bool open_fields(weft_addon_frame *frame, napi_value fields) {
+    void *data = NULL;
+    size_t bytes = 0;
+    if (!well_formed(frame, napi_get_arraybuffer_info(frame->env, fields, &data, &bytes) == napi_ok &&
+                                (uintptr_t)data % alignof(double) == 0))
+        return false;
+    frame->fields = data;
+    frame->field_count = bytes / sizeof(double);
+    return true;
+}
+
 /* This is the last step that may run script. */
-static bool open_frame(weft_addon_frame *frame, napi_value fields, napi_value objects) {
+static bool open_objects(weft_addon_frame *frame, napi_value objects) {
     napi_env env = frame->env;
     uint32_t count;
     if (!weft_addon_napi_ok(env, napi_get_array_length(env, objects, &count)))
@@ -21,35 +34,41 @@ static bool open_frame(weft_addon_frame *frame, napi_value fields, napi_value ob
     for (uint32_t i = 0; i < count; i++)
         if (!weft_addon_napi_ok(env, napi_get_element(env, objects, i, &items[i])))
             return false;
-
-    weft_addon_view numbers;
-    if (!weft_addon_inspect(env, fields, &numbers) || !well_formed(frame, numbers.element == WEFT_FLOAT64))
-        return false;
-    frame->fields = numbers.data;
-    frame->field_count = numbers.length;
     frame->objects = items;
     frame->object_count = count;
-    frame->freeze_on = NULL;
-    frame->writer = (weft_addon_writer){0};
-    frame->buffer_bytes = 0;
     return true;
 }
 
 napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
                                  napi_value (*work)(weft_addon_frame *frame)) {
-    enum { FIELDS, OBJECTS, COUNT };
+    /* As in js/engine-node.js. An argument costs a fraction of what an element of an array does. */
+    enum { MOST_SPREAD = 4, FIELDS = 0, OBJECTS = 1, COUNT = OBJECTS + MOST_SPREAD };
     napi_value arguments[COUNT];
+    size_t count = COUNT;
+    void *state = NULL;
+    if (!weft_addon_napi_ok(env, napi_get_cb_info(env, call, &count, arguments, NULL, &state)))
+        return NULL;
     weft_addon_frame frame;
     frame.env = env;
-    frame.state = weft_addon_enter(env, call, COUNT, arguments);
+    frame.state = state;
+    frame.objects = &arguments[OBJECTS];
+    frame.object_count = count - OBJECTS;
+    frame.freeze_on = NULL;
+    frame.writer = (weft_addon_writer){0};
+    frame.buffer_bytes = 0;
     weft_addon_pool_open(&frame.pool, env);
-    napi_value answer =
-        frame.state && open_frame(&frame, arguments[FIELDS], arguments[OBJECTS]) ? work(&frame) : NULL;
+    bool is_listed = false;
+    bool ok = well_formed(&frame, count > FIELDS && count <= COUNT) &&
+              (frame.object_count != 1 ||
+               weft_addon_napi_ok(env, napi_is_array(env, arguments[OBJECTS], &is_listed))) &&
+              (!is_listed || open_objects(&frame, arguments[OBJECTS])) &&
+              open_fields(&frame, arguments[FIELDS]);
+    napi_value answer = ok ? work(&frame) : NULL;
     weft_addon_pool_release(&frame.pool);
     return answer;
 }
 
-static bool next_number(weft_addon_frame *frame, double *number) {
+static inline bool next_number(weft_addon_frame *frame, double *number) {
     if (!well_formed(frame, frame->field_count > 0))
         return false;
     frame->field_count--;
@@ -57,12 +76,17 @@ static bool next_number(weft_addon_frame *frame, double *number) {
     return true;
 }
 
-bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, size_t *size) {
+/* No caller allows more than 2^53, so the number converts as a signed one, which is cheaper. */
+static inline bool next_size(weft_addon_frame *frame, size_t most, size_t *size) {
     double number;
-    if (!next_number(frame, &number) || !well_formed(frame, number >= 0 && number <= (double)most))
+    if (!next_number(frame, &number) || !well_formed(frame, number >= 0 && number <= (double)(int64_t)most))
         return false;
-    *size = (size_t)number;
+    *size = (size_t)(int64_t)number;
     return true;
+}
+
+bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, size_t *size) {
+    return next_size(frame, most, size);
 }
 
 static napi_value next_object(weft_addon_frame *frame) {
@@ -79,18 +103,16 @@ const char *weft_addon_frame_text(weft_addon_frame *frame) {
 
 weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds) {
     size_t number;
-    return weft_addon_frame_size(frame, UINT32_MAX, &number) ? weft_addon_slot_at(frame->state, number, kinds)
-                                                             : NULL;
+    return next_size(frame, UINT32_MAX, &number) ? weft_addon_slot_at(frame->state, number, kinds) : NULL;
 }
 
 bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout) {
-    size_t rank, components, flags;
+    size_t rank = 0, components, flags;
     *layout = (weft_array){0};
-    bool ok = weft_addon_frame_size(frame, 3, &rank);
+    bool ok = next_size(frame, 3, &rank);
     for (int axis = 0; axis < 3; axis++)
-        ok = ok && weft_addon_frame_size(frame, UINT32_MAX, &layout->size[axis]);
-    if (!ok || !weft_addon_frame_size(frame, 4, &components) ||
-        !weft_addon_frame_size(frame, UINT_MAX, &flags))
+        ok = ok && next_size(frame, UINT32_MAX, &layout->size[axis]);
+    if (!ok || !next_size(frame, 4, &components) || !next_size(frame, UINT_MAX, &flags))
         return false;
     layout->element = flags & WEFT_ARRAY_IMAGE ? WEFT_UINT8 : WEFT_FLOAT32;
     layout->rank = (int)rank;
@@ -114,9 +136,8 @@ static double extent(const weft_array *array) {
 }
 
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
-    if (!weft_addon_frame_grid(frame, array) ||
-        !weft_addon_frame_size(frame, UINT32_MAX, &array->row_stride) ||
-        !weft_addon_frame_size(frame, UINT32_MAX, &array->plane_stride))
+    if (!weft_addon_frame_grid(frame, array) || !next_size(frame, UINT32_MAX, &array->row_stride) ||
+        !next_size(frame, UINT32_MAX, &array->plane_stride))
         return false;
     napi_value typed_array = next_object(frame);
     weft_addon_view found;
@@ -130,7 +151,8 @@ bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
 
 /* Takes over a reference to `buffer`. */
 static bool hold_as_value(weft_addon_frame *frame, weft_buffer *buffer, weft_value *value) {
-    *value = weft_buffer_value(buffer);
+    value->kind = WEFT_BUFFER;
+    value->as.buffer = buffer;
     frame->buffer_bytes += frame->freeze_on ? weft_buffer_bytes(buffer) : 0;
     return weft_addon_pool_hold(&frame->pool, buffer);
 }
@@ -167,7 +189,7 @@ static bool read_value(weft_addon_frame *frame, int depth, weft_value *value);
 
 static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t count;
-    if (!well_formed(frame, depth < MAX_DEPTH) || !weft_addon_frame_size(frame, frame->field_count, &count))
+    if (!well_formed(frame, depth < MAX_DEPTH) || !next_size(frame, frame->field_count, &count))
         return false;
     weft_value *values = weft_addon_pool_allocate(&frame->pool, count * sizeof *values);
     if (!values)
@@ -185,13 +207,13 @@ static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
 
 static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t kind, truth;
-    if (!weft_addon_frame_size(frame, WEFT_PLAN_RESULT, &kind))
+    if (!next_size(frame, WEFT_PLAN_RESULT, &kind))
         return false;
     value->kind = (weft_kind)kind;
     switch (value->kind) {
     case WEFT_NUMBER: return next_number(frame, &value->as.number);
     case WEFT_BOOLEAN:
-        if (!weft_addon_frame_size(frame, 1, &truth))
+        if (!next_size(frame, 1, &truth))
             return false;
         value->as.boolean = truth;
         return true;
@@ -200,7 +222,7 @@ static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     case WEFT_RECORD:
     case WEFT_LIST: return read_items(frame, depth, value);
     case WEFT_PLAN_INPUT:
-    case WEFT_PLAN_RESULT: return weft_addon_frame_size(frame, UINT32_MAX, &value->as.index);
+    case WEFT_PLAN_RESULT: return next_size(frame, UINT32_MAX, &value->as.index);
     }
     return well_formed(frame, false);
 }

@@ -20,7 +20,8 @@ typedef struct weft_addon_frame {
     weft_addon_pool pool;     /* holds what is read */
 } weft_addon_frame;
 
-/* Opens the frame that a call's two arguments make up, and gives what `work` gives. */
+/* Opens the frame that a call's arguments make up, and gives what `work` gives. The first is the buffer of
+ * the fields. The objects follow, either one by one or in an array. */
 napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
                                  napi_value (*work)(weft_addon_frame *frame));
 

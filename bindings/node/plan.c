@@ -3,7 +3,7 @@
 #include "frame.h"
 
 /* About what a step holds besides its arrays. */
-enum { STEP_BYTES = 512 };
+enum { STEP_BYTES = 768 };
 
 napi_value weft_addon_create_plan(napi_env env, napi_callback_info call) {
     enum { HANDLE, DEVICE, COUNT };

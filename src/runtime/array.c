@@ -61,45 +61,37 @@ static weft_status check_form(const weft_array *array, const char *subject, weft
     return WEFT_OK;
 }
 
-static bool is_empty(const weft_array *array) {
-    return !array->size[0] || !array->size[1] || !array->size[2];
-}
-
-static double extent(const weft_array *array) {
-    if (is_empty(array))
+/* No size or stride is more than WEFT_MAX_ELEMENTS, so this cannot overflow. */
+static uint64_t extent(const weft_array *array) {
+    if (weft_is_empty(array))
         return 0;
-    return (double)(array->size[2] - 1) * (double)array->plane_stride +
-           (double)(array->size[1] - 1) * (double)array->row_stride +
-           (double)array->size[0] * array->components;
+    return (uint64_t)(array->size[2] - 1) * array->plane_stride +
+           (uint64_t)(array->size[1] - 1) * array->row_stride +
+           (uint64_t)array->size[0] * (uint64_t)array->components;
 }
 
 weft_status weft_complete_array(weft_array *array, const char *subject, weft_error *error) {
-    array->components = array->components ? array->components : 1;
+    weft_fill_in_array(array);
     WEFT_TRY(check_form(array, subject, error));
-    size_t *size = array->size;
-    bool is_too_large = false;
-    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
-        size[axis] = axis < array->rank ? size[axis] : 1;
-        is_too_large |= size[axis] > WEFT_MAX_ELEMENTS;
-    }
+    const size_t *size = array->size;
+    bool is_too_large =
+        size[0] > WEFT_MAX_ELEMENTS || size[1] > WEFT_MAX_ELEMENTS || size[2] > WEFT_MAX_ELEMENTS;
     size_t row = size[0] * (size_t)array->components;
-    array->row_stride = array->rank < 2 ? 0 : array->row_stride ? array->row_stride : row;
     size_t plane = size[1] * array->row_stride;
-    array->plane_stride = array->rank < 3 ? 0 : array->plane_stride ? array->plane_stride : plane;
     if (is_too_large || array->row_stride > WEFT_MAX_ELEMENTS || array->plane_stride > WEFT_MAX_ELEMENTS ||
         extent(array) > WEFT_MAX_ELEMENTS)
         return weft_fail(error, WEFT_ERROR_LIMIT,
                          "%s is too large at %zu x %zu x %zu; the limit is %d elements", subject, size[0],
                          size[1], size[2], WEFT_MAX_ELEMENTS);
-    if (!is_empty(array) && ((array->rank > 1 && array->row_stride < row) ||
-                             (array->rank > 2 && array->plane_stride < plane - array->row_stride + row)))
+    if (!weft_is_empty(array) && ((array->rank > 1 && array->row_stride < row) ||
+                                  (array->rank > 2 && array->plane_stride < plane - array->row_stride + row)))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "%s has a stride that is shorter than the row or plane it steps over", subject);
     return WEFT_OK;
 }
 
 weft_status weft_check_array_data(const weft_array *array, const char *subject, weft_error *error) {
-    if (!array->data && !is_empty(array))
+    if (!array->data && !weft_is_empty(array))
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has NULL for its data", subject);
     if ((uintptr_t)array->data & (weft_element_bytes(array->element) - 1))
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has data that is not aligned for its element type",
@@ -127,7 +119,7 @@ bool weft_is_dense(const weft_array *array) {
 void weft_copy_densely(void *to, const weft_array *from) {
     size_t element_bytes = weft_element_bytes(from->element);
     size_t row_bytes = from->size[0] * (size_t)from->components * element_bytes;
-    if (!is_empty(from) && weft_is_dense(from)) {
+    if (!weft_is_empty(from) && weft_is_dense(from)) {
         memcpy(to, from->data, weft_array_extent_bytes(from));
         return;
     }
@@ -147,5 +139,6 @@ bool weft_have_same_grid(const weft_array *a, const weft_array *b) {
 bool weft_arrays_overlap(const weft_array *a, const weft_array *b) {
     const weft_array *low = (uintptr_t)a->data < (uintptr_t)b->data ? a : b;
     const weft_array *high = low == a ? b : a;
-    return (uintptr_t)high->data - (uintptr_t)low->data < weft_array_extent_bytes(low) && !is_empty(high);
+    return (uintptr_t)high->data - (uintptr_t)low->data < weft_array_extent_bytes(low) &&
+           !weft_is_empty(high);
 }

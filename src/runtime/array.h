@@ -9,7 +9,22 @@
  * with it. An axis that it does not have gets the size 1 and the stride 0. Its data is not looked at. */
 weft_status weft_complete_array(weft_array *array, const char *subject, weft_error *error);
 
+/* The same with no checks, for an array that has passed them. */
+static inline void weft_fill_in_array(weft_array *array) {
+    array->components = array->components ? array->components : 1;
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        array->size[axis] = axis < array->rank ? array->size[axis] : 1;
+    size_t row = array->size[0] * (size_t)array->components;
+    array->row_stride = array->rank < 2 ? 0 : array->row_stride ? array->row_stride : row;
+    size_t plane = array->size[1] * array->row_stride;
+    array->plane_stride = array->rank < 3 ? 0 : array->plane_stride ? array->plane_stride : plane;
+}
+
 /* The rest take completed arrays. */
+static inline bool weft_is_empty(const weft_array *array) {
+    return !array->size[0] || !array->size[1] || !array->size[2];
+}
+
 weft_status weft_check_array_data(const weft_array *array, const char *subject, weft_error *error);
 
 /* From the start of the first element to the end of the last. */

@@ -4,17 +4,21 @@
 #include "runtime/buffer.h"
 #include "runtime/values.h"
 
-weft_status weft_complete_grid(weft_array *grid, weft_error *error) {
-    WEFT_TRY(weft_complete_array(grid, "The output", error));
+static weft_status check_grid(const weft_array *grid, weft_error *error) {
     if (grid->flags & WEFT_ARRAY_IMAGE && grid->rank != 2)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "An image that is an output must have 2 dimensions");
     if (!(grid->flags & WEFT_ARRAY_IMAGE) && weft_element_is_integer(grid->element))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The output's element type must be float32 or float64, unless it is an image");
-    if (grid->rank < 1 || weft_array_extent_bytes(grid) == 0)
+    if (grid->rank < 1 || weft_is_empty(grid))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The output needs a rank of 1 to 3, and a size of at least 1 on each axis");
     return WEFT_OK;
+}
+
+weft_status weft_complete_grid(weft_array *grid, weft_error *error) {
+    WEFT_TRY(weft_complete_array(grid, "The output", error));
+    return check_grid(grid, error);
 }
 
 weft_status weft_read_output(const weft_value *result, weft_output *output, weft_error *error) {
@@ -24,7 +28,7 @@ weft_status weft_read_output(const weft_value *result, weft_output *output, weft
         *output = (weft_output){result->as.buffer->array, result->as.buffer};
     else
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The output must be an array or a buffer");
-    return weft_complete_grid(&output->array, error);
+    return output->buffer ? check_grid(&output->array, error) : weft_complete_grid(&output->array, error);
 }
 
 weft_status weft_read_outputs(const weft_value *results, size_t count, weft_output *outputs,
@@ -62,19 +66,22 @@ static weft_status close_gaps(weft_kernel *kernel, weft_error *error) {
     return has_copied ? find_variant(kernel, error) : WEFT_OK;
 }
 
-weft_status weft_begin_call(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                             weft_error *error) {
     weft_call *call = &kernel->call;
     call->settings = kernel->settings;
-    call->inputs = (weft_call_inputs){.arguments = arguments,
-                                      .constants = &kernel->constants,
-                                      .grid = *grid,
-                                      .loop_limit = kernel->loop_limit,
-                                      .random_key = weft_random_key(kernel->lineage)};
+    call->inputs.arguments.kind = WEFT_LIST;
+    call->inputs.arguments.as.items.values = arguments.values;
+    call->inputs.arguments.as.items.count = arguments.count;
+    call->inputs.constants = &kernel->constants;
+    call->inputs.constants_version = kernel->version;
+    call->inputs.grid = *grid;
+    call->inputs.loop_limit = kernel->loop_limit;
+    call->inputs.random_key = weft_random_key(kernel->lineage);
     return weft_take_call_apart(call, error);
 }
 
-weft_status weft_select_variant(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                                 weft_purpose purpose, weft_error *error) {
     weft_call *call = &kernel->call;
     WEFT_TRY(weft_begin_call(kernel, arguments, grid, error));
@@ -105,15 +112,20 @@ weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, wef
     return WEFT_OK;
 }
 
+weft_status weft_check_components(const weft_array *output, int components, const char *giver,
+                                  weft_error *error) {
+    if (output->components != components)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "%s returns %d component%s for each cell, but the output has %d", giver, components,
+                         components == 1 ? "" : "s", output->components);
+    return WEFT_OK;
+}
+
 static weft_status check_output(const weft_kernel *kernel, const weft_output *outputs, uint32_t index,
                                 weft_error *error) {
     const weft_array *array = &outputs[index].array;
-    int components = kernel->variant->interface.result_components[index];
-    if (array->components != components)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "%s returns %d component%s for each cell, but the output has %d",
-                         index ? "A mapped function" : "The kernel", components, components == 1 ? "" : "s",
-                         array->components);
+    WEFT_TRY(weft_check_components(array, kernel->variant->interface.result_components[index],
+                                   index ? "A mapped function" : "The kernel", error));
     if (index > 0 && !(weft_have_same_grid(array, &outputs[0].array) && weft_is_dense(array)))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "Result %u must have the element type, sizes and flags of the first, and no gaps",
@@ -130,7 +142,15 @@ static weft_status check_output(const weft_kernel *kernel, const weft_output *ou
     return WEFT_OK;
 }
 
-static unsigned alterations_that_matter(const weft_kernel *kernel) {
+weft_status weft_check_outputs(const weft_kernel *kernel, const weft_output *outputs, size_t count,
+                               weft_error *error) {
+    WEFT_TRY(weft_check_result_count(kernel, count, error));
+    for (uint32_t i = 0; i < count; i++)
+        WEFT_TRY(check_output(kernel, outputs, i, error));
+    return WEFT_OK;
+}
+
+unsigned weft_alterations_that_matter(const weft_kernel *kernel) {
     unsigned altered = 0;
     for (uint32_t i = 0; i < kernel->call.arrays.count; i++) {
         const weft_array_info *use = &kernel->variant->interface.arrays[i];
@@ -143,9 +163,8 @@ static unsigned alterations_that_matter(const weft_kernel *kernel) {
 weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound *bound,
                       weft_error *error) {
     weft_call *call = &kernel->call;
-    WEFT_TRY(weft_check_result_count(kernel, count, error));
+    WEFT_TRY(weft_check_outputs(kernel, outputs, count, error));
     for (uint32_t i = 0; i < count; i++) {
-        WEFT_TRY(check_output(kernel, outputs, i, error));
         call->results[i] = outputs[i].array.data;
         call->result_buffers[i] = outputs[i].buffer;
     }
@@ -156,7 +175,7 @@ weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t co
         .launch = {.params = call->params.items, .arrays = call->data.items, .results = call->results},
         .origins = call->origins.items,
         .result_buffers = call->result_buffers,
-        .altered = alterations_that_matter(kernel)};
+        .altered = weft_alterations_that_matter(kernel)};
     kernel->lineage->run_count++;
     return WEFT_OK;
 }

@@ -14,6 +14,12 @@ typedef enum weft_purpose {
     WEFT_TO_RUN_LATER /* they may not be, so they are copied */
 } weft_purpose;
 
+/* Unlike a weft_value that is a list, this is passed in registers. */
+typedef struct weft_arguments {
+    const weft_value *values;
+    size_t count;
+} weft_arguments;
+
 /* A result of a call or a plan, checked. */
 typedef struct weft_output {
     weft_array array;    /* completed */
@@ -38,11 +44,11 @@ weft_status weft_read_output(const weft_value *result, weft_output *output, weft
 weft_status weft_read_outputs(const weft_value *results, size_t count, weft_output *outputs,
                               weft_error *error);
 
-/* `arguments` is a list that lasts until the call ends, and `grid` has been completed. The first only takes
+/* The arguments last until the call ends, and `grid` has been completed. The first only takes
  * the call apart; the second does that too. */
-weft_status weft_begin_call(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                             weft_error *error);
-weft_status weft_select_variant(weft_kernel *kernel, weft_value arguments, const weft_array *grid,
+weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                                 weft_purpose purpose, weft_error *error);
 
 /* The selected variant's result at `index`, completed, with no gaps and no data. */
@@ -50,6 +56,13 @@ weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_a
                                weft_error *error);
 
 weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, weft_error *error);
+weft_status weft_check_components(const weft_array *output, int components, const char *giver,
+                                  weft_error *error);
+
+/* These two are about the call whose variant the kernel has selected. */
+weft_status weft_check_outputs(const weft_kernel *kernel, const weft_output *outputs, size_t count,
+                               weft_error *error);
+unsigned weft_alterations_that_matter(const weft_kernel *kernel);
 
 /* The launch has no reports yet. This uses up one run of the kernel's random numbers. */
 weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound *bound,

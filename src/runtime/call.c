@@ -6,7 +6,7 @@
 #include "runtime/buffer.h"
 #include "runtime/values.h"
 
-static void add_kinds(weft_call *call, const void *bytes, size_t count) {
+static inline void add_kinds(weft_call *call, const void *bytes, size_t count) {
     while (call->kinds.count + count > call->kinds.capacity)
         call->kinds.items =
             weft_job_reserve(&call->job, call->kinds.items, call->kinds.capacity, &call->kinds.capacity, 1);
@@ -14,31 +14,54 @@ static void add_kinds(weft_call *call, const void *bytes, size_t count) {
     call->kinds.count += (uint32_t)count;
 }
 
-static void add_param(weft_call *call, double value, weft_role role) {
-    WEFT_PUSH(&call->job, call->params, value);
-    WEFT_PUSH(&call->job, call->roles, (uint8_t)role);
+/* Gives the index of the first, for the caller to fill in their values and roles. */
+static inline uint32_t add_params(weft_call *call, uint32_t count) {
+    uint32_t first = call->params.count;
+    while (first + count > call->params.capacity)
+        call->params.items = weft_job_grow(&call->job, call->params.items, call->params.capacity,
+                                           &call->params.capacity, sizeof(double));
+    while (first + count > call->roles.capacity)
+        call->roles.items =
+            weft_job_grow(&call->job, call->roles.items, call->roles.capacity, &call->roles.capacity, 1);
+    call->params.count = call->roles.count = first + count;
+    return first;
+}
+
+static inline void set_param(weft_call *call, uint32_t index, double value, weft_role role) {
+    call->params.items[index] = value;
+    call->roles.items[index] = (uint8_t)role;
+}
+
+/* Converting a signed number is one instruction. */
+static inline void set_size(weft_call *call, uint32_t index, size_t size, bool is_dynamic) {
+    set_param(call, index, (double)(int64_t)size, is_dynamic ? WEFT_ROLE_DYNAMIC_SIZE : WEFT_ROLE_SIZE);
 }
 
 static void add_shape(weft_call *call, const weft_array *array, bool is_dynamic) {
-    size_t shape[] = {array->size[0], array->size[1], array->size[2], array->row_stride, array->plane_stride};
-    for (int i = 0; i < WEFT_ARRAY_PARAM_COUNT; i++) {
-        int axis = i < WEFT_ARRAY_PARAM_STRIDE ? i : i - WEFT_ARRAY_PARAM_STRIDE + 1;
-        add_param(call, (double)shape[i],
-                  is_dynamic && axis < array->rank ? WEFT_ROLE_DYNAMIC_SIZE : WEFT_ROLE_SIZE);
-    }
+    uint32_t first = add_params(call, WEFT_ARRAY_PARAM_COUNT);
+    int dynamic_axes = is_dynamic ? array->rank : 0;
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        set_size(call, first + (uint32_t)axis, array->size[axis], axis < dynamic_axes);
+    set_size(call, first + WEFT_ARRAY_PARAM_STRIDE, array->row_stride, dynamic_axes > 1);
+    set_size(call, first + WEFT_ARRAY_PARAM_STRIDE + 1, array->plane_stride, dynamic_axes > 2);
 }
 
 /* Strides are given as gaps, so that the params do not depend on the components, which compiling finds out.
  */
-static void add_grid(weft_call *call, const weft_array *result) {
-    bool is_dynamic = call->settings.flags & WEFT_DYNAMIC_OUTPUT;
+static void add_fixed_params(weft_call *call, const weft_call_inputs *inputs) {
+    const weft_array *result = &inputs->grid;
+    add_params(call, WEFT_FIXED_PARAM_COUNT);
+    int dynamic_axes = call->settings.flags & WEFT_DYNAMIC_OUTPUT ? result->rank : 0;
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        add_param(call, (double)result->size[axis],
-                  is_dynamic && axis < result->rank ? WEFT_ROLE_DYNAMIC_SIZE : WEFT_ROLE_SIZE);
+        set_size(call, WEFT_PARAM_GRID_SIZE + (uint32_t)axis, result->size[axis], axis < dynamic_axes);
     double row_gap = (double)result->row_stride - (double)result->size[0] * result->components;
     double plane_gap = (double)result->plane_stride - (double)(result->size[1] * result->row_stride);
-    add_param(call, result->rank > 1 ? row_gap : 0, WEFT_ROLE_SIZE);
-    add_param(call, result->rank > 2 ? plane_gap : 0, WEFT_ROLE_SIZE);
+    set_param(call, WEFT_PARAM_RESULT_GAP, result->rank > 1 ? row_gap : 0, WEFT_ROLE_SIZE);
+    set_param(call, WEFT_PARAM_RESULT_GAP + 1, result->rank > 2 ? plane_gap : 0, WEFT_ROLE_SIZE);
+    weft_write_random_key(call->params.items, inputs->random_key);
+    memset(&call->roles.items[WEFT_PARAM_RANDOM_KEY], WEFT_ROLE_RANDOM_KEY, 2);
+    set_param(call, WEFT_PARAM_LOOP_LIMIT, inputs->loop_limit < INT32_MAX ? inputs->loop_limit : INT32_MAX,
+              WEFT_ROLE_CONSTANT);
 }
 
 static bool is_column(const weft_array *array) {
@@ -48,18 +71,20 @@ static bool is_column(const weft_array *array) {
 static void add_array(weft_call *call, const weft_value *value, weft_role role) {
     static const double nothing[WEFT_MAX_COMPONENTS];
     weft_buffer *buffer = value->kind == WEFT_BUFFER ? value->as.buffer : NULL;
-    weft_array array = buffer ? buffer->array : value->as.array;
+    call->arrays.items = weft_job_reserve(&call->job, call->arrays.items, call->arrays.count,
+                                          &call->arrays.capacity, sizeof(weft_array));
+    weft_array *array = &call->arrays.items[call->arrays.count++];
+    *array = *(buffer ? &buffer->array : &value->as.array);
     if (!buffer)
-        weft_complete_array(&array, "", NULL);
-    uint8_t kind[] = {WEFT_ARRAY,          (uint8_t)array.element,
-                      (uint8_t)array.rank, (uint8_t)array.components,
-                      is_column(&array),   weft_form_of(&array)};
+        weft_fill_in_array(array);
+    uint8_t kind[] = {WEFT_ARRAY,           (uint8_t)array->element,
+                      (uint8_t)array->rank, (uint8_t)array->components,
+                      is_column(array),     weft_form_of(array)};
     add_kinds(call, kind, sizeof kind);
-    WEFT_PUSH(&call->job, call->arrays, array);
-    WEFT_PUSH(&call->job, call->data, weft_array_extent_bytes(&array) ? array.data : (const void *)nothing);
+    WEFT_PUSH(&call->job, call->data, weft_is_empty(array) ? (const void *)nothing : array->data);
     WEFT_PUSH(&call->job, call->origins, (weft_origin){.buffer = buffer});
     WEFT_PUSH(&call->job, call->first_params, call->params.count);
-    add_shape(call, &array, role == WEFT_ROLE_ARGUMENT && call->settings.flags & WEFT_DYNAMIC_ARGUMENTS);
+    add_shape(call, array, role == WEFT_ROLE_ARGUMENT && call->settings.flags & WEFT_DYNAMIC_ARGUMENTS);
 }
 
 /* describe_value goes through a value in the same order. */
@@ -70,7 +95,8 @@ static void add_value(weft_call *call, const weft_value *value, weft_role role) 
     }
     add_kinds(call, &(uint8_t){(uint8_t)value->kind}, 1);
     if (!weft_has_items(value)) {
-        add_param(call, value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean, role);
+        set_param(call, add_params(call, 1),
+                  value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean, role);
         return;
     }
     add_kinds(call, &value->as.items.count, sizeof value->as.items.count);
@@ -81,19 +107,36 @@ static void add_value(weft_call *call, const weft_value *value, weft_role role) 
     }
 }
 
+static weft_call_mark mark_of(const weft_call *call) {
+    return (weft_call_mark){call->kinds.count, call->params.count, call->arrays.count};
+}
+
+static void move_to(weft_call *call, weft_call_mark mark) {
+    call->kinds.count = mark.kinds_bytes;
+    call->params.count = call->roles.count = mark.param_count;
+    call->arrays.count = call->data.count = call->origins.count = call->first_params.count = mark.array_count;
+}
+
 static void take_apart(weft_job *job, void *context) {
     (void)job;
     weft_call *call = context;
     const weft_call_inputs *inputs = &call->inputs;
-    call->kinds.count = call->params.count = call->roles.count = 0;
-    call->arrays.count = call->data.count = call->origins.count = call->first_params.count = 0;
+    weft_call_mark kept = call->constants_start;
+    call->constants_start = (weft_call_mark){0};
+    move_to(call, (weft_call_mark){0});
     add_kinds(call, &call->settings, sizeof call->settings);
-    add_grid(call, &inputs->grid);
-    add_param(call, (int32_t)inputs->random_key, WEFT_ROLE_RANDOM_KEY);
-    add_param(call, (int32_t)(inputs->random_key >> 32), WEFT_ROLE_RANDOM_KEY);
-    add_param(call, inputs->loop_limit < INT32_MAX ? inputs->loop_limit : INT32_MAX, WEFT_ROLE_CONSTANT);
+    add_fixed_params(call, inputs);
     add_value(call, &inputs->arguments, WEFT_ROLE_ARGUMENT);
-    add_value(call, inputs->constants, WEFT_ROLE_CONSTANT);
+
+    weft_call_mark start = mark_of(call);
+    if (call->constants_version == inputs->constants_version && start.kinds_bytes == kept.kinds_bytes &&
+        start.param_count == kept.param_count && start.array_count == kept.array_count)
+        move_to(call, call->constants_end);
+    else
+        add_value(call, inputs->constants, WEFT_ROLE_CONSTANT);
+    call->constants_start = start;
+    call->constants_end = mark_of(call);
+    call->constants_version = inputs->constants_version;
 }
 
 weft_status weft_take_call_apart(weft_call *call, weft_error *error) {
@@ -109,6 +152,8 @@ weft_status weft_take_call_apart(weft_call *call, weft_error *error) {
 weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *error) {
     weft_buffer *copy = NULL;
     WEFT_TRY(weft_buffer_copy_of(&call->arrays.items[index], &copy, error));
+    if (index >= call->constants_start.array_count)
+        call->constants_start = (weft_call_mark){0};
     call->origins.items[index] = (weft_origin){copy, .is_copy = true};
     call->arrays.items[index] = copy->array;
     call->data.items[index] = copy->array.data;

@@ -26,7 +26,8 @@ typedef struct weft_settings {
 typedef struct weft_call_inputs {
     weft_value arguments; /* a list */
     const weft_value *constants;
-    weft_array grid; /* the first result, completed */
+    uint64_t constants_version; /* the same as last time only if they are */
+    weft_array grid;            /* the first result, completed */
     uint32_t loop_limit;
     uint64_t random_key;
 } weft_call_inputs;
@@ -35,6 +36,11 @@ typedef struct weft_origin {
     weft_buffer *buffer; /* NULL for the caller's memory */
     bool is_copy;        /* made for this call, which has the reference to it */
 } weft_origin;
+
+/* How far a call has been taken apart. */
+typedef struct weft_call_mark {
+    uint32_t kinds_bytes, param_count, array_count;
+} weft_call_mark;
 
 /* Its memory is reused from one call to the next. */
 typedef struct weft_call {
@@ -50,7 +56,17 @@ typedef struct weft_call {
     WEFT_VECTOR(uint32_t) first_params; /* by array */
     void *results[WEFT_MAX_RESULTS];
     weft_buffer *result_buffers[WEFT_MAX_RESULTS];
+
+    /* Where the last call's constants lie in the vectors. The next, if it gets as far with its arguments and
+     * has the same version of them, leaves them there. The start is all zeros if they are not to be kept. */
+    weft_call_mark constants_start, constants_end;
+    uint64_t constants_version;
 } weft_call;
+
+static inline void weft_write_random_key(double *params, uint64_t key) {
+    params[WEFT_PARAM_RANDOM_KEY] = (int32_t)key;
+    params[WEFT_PARAM_RANDOM_KEY + 1] = (int32_t)(key >> 32);
+}
 
 /* Fills in the rest of a call from its inputs and those settings that the grid does not give. */
 weft_status weft_take_call_apart(weft_call *call, weft_error *error);

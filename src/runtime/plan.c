@@ -23,6 +23,8 @@ void weft_plan_destroy(weft_plan *plan) {
         weft_release_value(&plan->steps.items[i].arguments);
     for (uint32_t i = 0; i < plan->snapshots.count; i++)
         weft_kernel_destroy(plan->snapshots.items[i]);
+    weft_outline_clear(&plan->outline);
+    weft_job_release(&plan->call.job);
     weft_job_release(&plan->storage);
     weft_free(plan);
 }
@@ -108,6 +110,7 @@ weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, const weft_
     plan->storage.error = error;
     WEFT_TRY(weft_job_run(&plan->storage, record, &r));
     note_uses(plan, arguments, argument_count);
+    weft_outline_clear(&plan->outline);
     *result = (weft_value){WEFT_PLAN_RESULT, .as.index = plan->steps.count - 1};
     return WEFT_OK;
 }
@@ -121,5 +124,6 @@ weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *e
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The step already gives result %u of the plan",
                          giver->result);
     giver->result = ++plan->result_count;
+    weft_outline_clear(&plan->outline);
     return WEFT_OK;
 }

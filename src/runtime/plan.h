@@ -1,7 +1,7 @@
 #ifndef WEFT_RUNTIME_PLAN_H
 #define WEFT_RUNTIME_PLAN_H
 
-#include "runtime/kernel.h"
+#include "runtime/outline.h"
 
 typedef struct weft_step {
     weft_kernel *kernel;  /* one of the plan's snapshots */
@@ -19,6 +19,9 @@ struct weft_plan {
     size_t input_count; /* that the steps use */
     size_t most_arguments;
     uint32_t result_count;
+
+    weft_call call; /* the latest inputs, as its arguments */
+    weft_outline outline;
 };
 
 #endif

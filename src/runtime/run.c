@@ -25,12 +25,12 @@ static weft_status launch(weft_bound *bound, weft_error *error) {
     return status;
 }
 
-static weft_status run(weft_kernel *kernel, weft_value arguments, const weft_output *outputs, size_t count,
-                       weft_error *error) {
+static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
+                       size_t count, weft_error *error) {
     WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
     for (uint32_t i = 0; i < kernel->call.origins.count; i++)
         WEFT_TRY(weft_check_readable(kernel->call.origins.items[i].buffer, error));
-    weft_bound bound = {0};
+    weft_bound bound;
     WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
     WEFT_TRY(launch(&bound, error));
     for (size_t i = 0; i < count; i++)
@@ -45,7 +45,8 @@ weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel is NULL");
     weft_output outputs[WEFT_MAX_RESULTS];
     WEFT_TRY(weft_read_outputs(results, result_count, outputs, error));
-    weft_status status = run(kernel, weft_list_of(arguments, argument_count), outputs, result_count, error);
+    weft_status status =
+        run(kernel, (weft_arguments){arguments, argument_count}, outputs, result_count, error);
     weft_end_call(kernel);
     return status;
 }
@@ -64,18 +65,17 @@ weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments,
     weft_output outputs[WEFT_MAX_RESULTS];
     weft_task *made = NULL;
     WEFT_TRY(weft_read_outputs(results, result_count, outputs, error));
-    WEFT_TRY(weft_task_create(&made, error));
-    weft_status status = weft_select_variant(kernel, weft_list_of(arguments, argument_count),
+    weft_status status = weft_select_variant(kernel, (weft_arguments){arguments, argument_count},
                                              &outputs[0].array, WEFT_TO_RUN_LATER, error);
     if (status == WEFT_OK)
-        status = weft_task_add(made, kernel, outputs, result_count, error);
+        status = weft_task_of_call(kernel, outputs, result_count, &made, error);
     weft_end_call(kernel);
     return weft_task_submit(made, status, queue, task);
 }
 
 /* Selects the variant for a result with the shape of `layout` and as many components as the kernel turns out
  * to have. Those decide what gaps the layout's strides leave, so it takes two tries. */
-static weft_status prepare(weft_kernel *kernel, weft_value arguments, const weft_array *layout,
+static weft_status prepare(weft_kernel *kernel, weft_arguments arguments, const weft_array *layout,
                            weft_error *error) {
     if (!kernel || !layout)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel or the output is NULL");
@@ -91,7 +91,8 @@ static weft_status prepare(weft_kernel *kernel, weft_value arguments, const weft
 
 weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                     weft_array *results, size_t result_count, weft_error *error) {
-    WEFT_TRY(prepare(kernel, weft_list_of(arguments, argument_count), result_count ? results : NULL, error));
+    WEFT_TRY(
+        prepare(kernel, (weft_arguments){arguments, argument_count}, result_count ? results : NULL, error));
     WEFT_TRY(weft_check_result_count(kernel, result_count, error));
     weft_array layouts[WEFT_MAX_RESULTS];
     for (uint32_t i = 1; i < result_count; i++)
@@ -106,7 +107,7 @@ weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *arguments
     return weft_kernel_prepare_map(kernel, arguments, argument_count, result, 1, error);
 }
 
-static weft_status export_script(weft_kernel *kernel, weft_value arguments, weft_array grid, char **text,
+static weft_status export_script(weft_kernel *kernel, weft_arguments arguments, weft_array grid, char **text,
                                  weft_error *error) {
     grid.row_stride = grid.plane_stride = 0;
     WEFT_TRY(weft_complete_grid(&grid, error));
@@ -120,8 +121,8 @@ weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, s
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The kernel, the output, the format or the place for the text is NULL");
     if (strcmp(format, "js") == 0)
-        return export_script(kernel, weft_list_of(arguments, argument_count), *result, text, error);
-    WEFT_TRY(prepare(kernel, weft_list_of(arguments, argument_count), result, error));
+        return export_script(kernel, (weft_arguments){arguments, argument_count}, *result, text, error);
+    WEFT_TRY(prepare(kernel, (weft_arguments){arguments, argument_count}, result, error));
     const weft_interface *interface = &kernel->variant->interface;
     weft_range *ranges = weft_allocate(interface->param_count * sizeof *ranges);
     if (!ranges)

@@ -1,108 +1,157 @@
 #include "runtime/task.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "runtime/buffer.h"
 #include "runtime/execute.h"
 
-weft_status weft_task_create(weft_task **task, weft_error *error) {
-    *task = weft_allocate(sizeof **task);
-    return *task ? WEFT_OK : weft_fail_memory(error);
+typedef struct creation {
+    weft_task *task;
+    uint32_t place_count;
+} creation;
+
+static void make_tables(weft_job *job, void *context) {
+    const creation *c = context;
+    weft_task *task = c->task;
+    const weft_schedule *schedule = task->schedule;
+    task->places = WEFT_NEW_ARRAY(job, weft_place, c->place_count);
+    task->params = WEFT_NEW_ARRAY(job, double, schedule->most_params);
+    task->arrays = WEFT_NEW_ARRAY(job, const void *, schedule->most_arrays);
+    task->origins = WEFT_NEW_ARRAY(job, weft_origin, schedule->most_arrays);
+    task->reports = WEFT_NEW_ARRAY(job, bool, schedule->report_count);
+    task->random_keys = WEFT_NEW_ARRAY(job, uint64_t, schedule->launches.count);
+    for (uint32_t i = 0; i < schedule->launches.count; i++) {
+        weft_lineage *lineage = schedule->launches.items[i].lineage;
+        task->random_keys[i] = weft_random_key(lineage);
+        lineage->run_count++;
+    }
 }
 
-static void release_buffers(weft_buffers buffers) {
-    for (uint32_t i = 0; i < buffers.count; i++)
-        weft_buffer_release(buffers.items[i]);
+weft_status weft_task_create(weft_schedule *schedule, uint32_t place_count, weft_task **task,
+                             weft_error *error) {
+    weft_task *made = weft_allocate(sizeof *made);
+    if (!made)
+        return weft_fail_memory(error);
+    made->schedule = weft_schedule_retain(schedule);
+    made->storage.error = error;
+    weft_status status = weft_job_run(&made->storage, make_tables, &(creation){made, place_count});
+    if (status == WEFT_OK)
+        *task = made;
+    else
+        weft_task_destroy(made);
+    return status;
 }
 
 void weft_task_destroy(weft_task *task) {
-    for (uint32_t i = 0; i < task->launches.count; i++) {
-        const weft_bound *bound = &task->launches.items[i];
-        weft_variant_release(bound->variant);
-        weft_program_release(bound->program);
-        weft_lineage_release(bound->lineage);
-    }
-    release_buffers(task->read);
-    release_buffers(task->written);
+    if (!task)
+        return;
+    for (uint32_t i = 0; i < task->place_count; i++)
+        weft_buffer_release(task->places[i].buffer);
+    weft_schedule_release(task->schedule);
     weft_job_release(&task->storage);
     weft_free(task);
 }
 
-typedef struct addition {
-    weft_task *task;
-    const weft_call *call;
-    const weft_output *outputs;
-    size_t count;
-    weft_bound bound;
-} addition;
+void weft_task_add_place(weft_task *task, weft_place place) {
+    task->places[task->place_count++] = place;
+    weft_buffer_retain(place.buffer);
+}
 
-static void hold(weft_job *job, weft_buffers *buffers, weft_buffer *buffer) {
-    if (buffer) {
-        WEFT_PUSH(job, *buffers, buffer);
-        weft_buffer_retain(buffer);
+void weft_task_add_arrays(weft_task *task, const weft_call *call) {
+    for (uint32_t i = 0; i < call->arrays.count; i++)
+        weft_task_add_place(task, (weft_place){call->data.items[i], call->origins.items[i].buffer, false});
+}
+
+weft_status weft_task_of_call(const weft_kernel *kernel, const weft_output *outputs, size_t count,
+                              weft_task **task, weft_error *error) {
+    weft_schedule *schedule = NULL;
+    uint32_t *places = NULL;
+    uint32_t place_count = kernel->call.arrays.count + (uint32_t)count;
+    WEFT_TRY(weft_check_outputs(kernel, outputs, count, error));
+    WEFT_TRY(weft_schedule_create(&schedule, error));
+    weft_status status = weft_schedule_add(schedule, kernel, &places, error);
+    for (uint32_t i = 0; status == WEFT_OK && i < place_count; i++)
+        places[i] = i;
+    if (status == WEFT_OK)
+        status = weft_task_create(schedule, place_count, task, error);
+    weft_schedule_release(schedule);
+    WEFT_TRY(status);
+    weft_task_add_arrays(*task, &kernel->call);
+    for (size_t i = 0; i < count; i++)
+        weft_task_add_place(*task, (weft_place){outputs[i].array.data, outputs[i].buffer, true});
+    return WEFT_OK;
+}
+
+static void set_spoiled(const weft_task *task, bool is_spoiled) {
+    for (uint32_t i = 0; i < task->place_count; i++)
+        if (task->places[i].is_written && task->places[i].buffer)
+            atomic_store_explicit(&task->places[i].buffer->is_spoiled, is_spoiled, memory_order_relaxed);
+}
+
+/* `bound` has the launch's reports, and the task's tables. */
+static weft_status launch_one(weft_task *task, uint32_t index, weft_bound *bound, void **results,
+                              weft_buffer **result_buffers) {
+    const weft_scheduled *launch = &task->schedule->launches.items[index];
+    const weft_interface *interface = &launch->variant->interface;
+    memcpy(task->params, launch->params, interface->param_count * sizeof(double));
+    weft_write_random_key(task->params, task->random_keys[index]);
+    for (uint32_t i = 0; i < interface->array_count; i++) {
+        const weft_place *place = &task->places[launch->places[i]];
+        task->arrays[i] = place->data;
+        task->origins[i].buffer = place->buffer;
     }
-}
-
-static void keep_launch(weft_job *job, void *context) {
-    addition *added = context;
-    const weft_call *call = added->call;
-    for (uint32_t i = 0; i < call->origins.count; i++)
-        hold(job, &added->task->read, call->origins.items[i].buffer);
-    for (size_t i = 0; i < added->count; i++)
-        hold(job, &added->task->written, added->outputs[i].buffer);
-
-    weft_bound *bound = &added->bound;
-    bound->launch = (weft_launch){.params = WEFT_COPY(job, bound->launch.params, call->params.count),
-                                  .arrays = WEFT_COPY(job, bound->launch.arrays, call->data.count),
-                                  .results = WEFT_COPY(job, bound->launch.results, added->count),
-                                  .reports = WEFT_NEW_ARRAY(job, bool, bound->variant->reports.count),
-                                  .is_stopped = &added->task->is_stopped};
-    bound->origins = WEFT_COPY(job, bound->origins, call->origins.count);
-    bound->result_buffers = WEFT_COPY(job, bound->result_buffers, added->count);
-    WEFT_PUSH(job, added->task->launches, *bound);
-    weft_variant_retain(bound->variant);
-    weft_program_retain(bound->program);
-    weft_lineage_retain(bound->lineage);
-}
-
-weft_status weft_task_add(weft_task *task, weft_kernel *kernel, const weft_output *outputs, size_t count,
-                          weft_error *error) {
-    addition added = {.task = task, .call = &kernel->call, .outputs = outputs, .count = count};
-    WEFT_TRY(weft_bind(kernel, outputs, count, &added.bound, error));
-    task->storage.error = error;
-    return weft_job_run(&task->storage, keep_launch, &added);
-}
-
-static void set_spoiled(weft_buffers buffers, bool is_spoiled) {
-    for (uint32_t i = 0; i < buffers.count; i++)
-        atomic_store_explicit(&buffers.items[i]->is_spoiled, is_spoiled, memory_order_relaxed);
+    for (uint32_t i = 0; i < interface->result_count; i++) {
+        const weft_place *place = &task->places[launch->places[interface->array_count + i]];
+        results[i] = (void *)place->data;
+        result_buffers[i] = place->buffer;
+    }
+    bound->variant = launch->variant;
+    return weft_execute(bound, &task->error);
 }
 
 static weft_status launch_all(weft_task *task) {
-    for (uint32_t i = 0; i < task->read.count; i++)
-        WEFT_TRY(weft_check_readable(task->read.items[i], &task->error));
-    for (; task->launched_count < task->launches.count; task->launched_count++) {
-        const weft_bound *bound = &task->launches.items[task->launched_count];
-        WEFT_TRY(weft_execute(bound, &task->error));
+    for (uint32_t i = 0; i < task->place_count; i++)
+        WEFT_TRY(weft_check_readable(task->places[i].buffer, &task->error));
+    void *results[WEFT_MAX_RESULTS];
+    weft_buffer *result_buffers[WEFT_MAX_RESULTS];
+    weft_bound bound = {.launch = {.params = task->params,
+                                   .arrays = task->arrays,
+                                   .results = results,
+                                   .reports = task->reports,
+                                   .is_stopped = &task->is_stopped},
+                        .origins = task->origins,
+                        .result_buffers = result_buffers};
+    for (; task->launched_count < task->schedule->launches.count; task->launched_count++) {
+        WEFT_TRY(launch_one(task, task->launched_count, &bound, results, result_buffers));
         if (atomic_load(&task->is_stopped))
             return weft_fail(&task->error, WEFT_ERROR_STOPPED, "The task was stopped");
+        bound.launch.reports += bound.variant->reports.count;
     }
-    const weft_device *last =
-        task->launches.count ? task->launches.items[task->launches.count - 1].variant->device : NULL;
+    const weft_device *last = bound.variant ? bound.variant->device : NULL;
     return last && last->backend->memory ? weft_device_wait(last, &task->error) : WEFT_OK;
 }
 
 /* A buffer that it both writes and reads is written first, so what that held before does not matter. */
 void weft_task_execute(weft_task *task) {
-    set_spoiled(task->written, false);
+    set_spoiled(task, false);
     task->status = launch_all(task);
     if (task->status != WEFT_OK)
-        set_spoiled(task->written, true);
+        set_spoiled(task, true);
 }
 
 weft_status weft_task_conclude(weft_task *task, weft_error *error) {
     weft_status status = task->status;
-    for (uint32_t i = 0; i < task->launched_count; i++)
-        weft_give_warnings(&task->launches.items[i]);
+    weft_bound bound = {.launch.reports = task->reports};
+    for (uint32_t i = 0; i < task->launched_count; i++) {
+        const weft_scheduled *launch = &task->schedule->launches.items[i];
+        bound.lineage = launch->lineage;
+        bound.program = launch->program;
+        bound.variant = launch->variant;
+        bound.altered = launch->altered;
+        weft_give_warnings(&bound);
+        bound.launch.reports += launch->variant->reports.count;
+    }
     if (status != WEFT_OK && error)
         *error = task->error;
     weft_task_destroy(task);

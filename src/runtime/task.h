@@ -1,15 +1,27 @@
-/* A task: launches to be run in order, with a reference to all that they need. */
+/* A task: one run of a schedule, with a reference to all that it needs. */
 #ifndef WEFT_RUNTIME_TASK_H
 #define WEFT_RUNTIME_TASK_H
 
-#include "runtime/bind.h"
+#include "runtime/schedule.h"
 
-typedef WEFT_VECTOR(weft_buffer *) weft_buffers;
+typedef struct weft_place {
+    const void *data;
+    weft_buffer *buffer; /* NULL for the caller's memory */
+    bool is_written;
+} weft_place;
 
 struct weft_task {
     weft_job storage;
-    WEFT_VECTOR(weft_bound) launches;
-    weft_buffers read, written;
+    weft_schedule *schedule;
+    weft_place *places;
+    uint32_t place_count;  /* that have been added */
+    uint64_t *random_keys; /* by launch */
+    bool *reports;         /* those of each launch in turn */
+
+    double *params; /* this and the next two are of the launch in hand */
+    const void **arrays;
+    weft_origin *origins;
+
     uint32_t launched_count;
     weft_status status;
     weft_error error;
@@ -17,12 +29,18 @@ struct weft_task {
     struct weft_task *next; /* in its queue */
 };
 
-weft_status weft_task_create(weft_task **task, weft_error *error);
+/* The caller then adds `place_count` places. Each launch uses up one run of its kernel's random numbers. */
+weft_status weft_task_create(weft_schedule *schedule, uint32_t place_count, weft_task **task,
+                             weft_error *error);
 void weft_task_destroy(weft_task *task);
 
-/* Binds the call whose variant the kernel has selected, as the task's next launch. */
-weft_status weft_task_add(weft_task *task, weft_kernel *kernel, const weft_output *outputs, size_t count,
-                          weft_error *error);
+/* These retain the buffers. The second adds a place for each array of the call. */
+void weft_task_add_place(weft_task *task, weft_place place);
+void weft_task_add_arrays(weft_task *task, const weft_call *call);
+
+/* A task for just the call whose variant the kernel has selected. */
+weft_status weft_task_of_call(const weft_kernel *kernel, const weft_output *outputs, size_t count,
+                              weft_task **task, weft_error *error);
 
 /* Runs the launches on this thread, and notes how they ended. */
 void weft_task_execute(weft_task *task);
@@ -30,8 +48,8 @@ void weft_task_execute(weft_task *task);
 /* Gives the warnings and the error of a task that has been executed, and destroys it. */
 weft_status weft_task_conclude(weft_task *task, weft_error *error);
 
-/* In queue.c. If `status`, of making the task, is WEFT_OK, queues it and hands it out; otherwise destroys it.
- * Returns `status`. */
+/* In queue.c. If `status`, of making the task, is WEFT_OK, queues it and hands it out; otherwise destroys it,
+ * unless it is NULL. Returns `status`. */
 weft_status weft_task_submit(weft_task *task, weft_status status, weft_queue *queue, weft_task **out);
 
 #endif

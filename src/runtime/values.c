@@ -52,7 +52,10 @@ weft_status weft_check_arguments(const weft_value *arguments, bool is_step, weft
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The arguments are NULL, or there are too many");
     for (size_t i = 0; i < arguments->as.items.count; i++) {
         const weft_value *argument = &arguments->as.items.values[i];
-        if ((is_step && is_placeholder(argument)) || weft_check_value(argument, "", NULL) == WEFT_OK)
+        bool is_plainly_good =
+            argument->kind == WEFT_NUMBER || (argument->kind == WEFT_BUFFER && argument->as.buffer);
+        if (is_plainly_good || (is_step && is_placeholder(argument)) ||
+            weft_check_value(argument, "", NULL) == WEFT_OK)
             continue;
         char subject[32];
         (void)snprintf(subject, sizeof subject, "Argument %zu", i + 1);
@@ -133,7 +136,7 @@ weft_status weft_copy_value(weft_value *copy, const weft_value *value, weft_copy
     if (value->kind == WEFT_ARRAY && copying == WEFT_FREEZE_ARRAYS) {
         weft_array array = value->as.array;
         weft_buffer *frozen = NULL;
-        weft_complete_array(&array, "", NULL);
+        weft_fill_in_array(&array);
         WEFT_TRY(weft_buffer_copy_of(&array, &frozen, error));
         *copy = weft_buffer_value(frozen);
         return WEFT_OK;

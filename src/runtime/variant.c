@@ -1,6 +1,5 @@
 #include "runtime/variant.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -116,11 +115,15 @@ weft_status weft_variant_emit(const weft_order *order, const char *format, char 
     return status;
 }
 
+static bool has_same_bits(double a, double b) {
+    uint64_t bits[2];
+    memcpy(bits, (double[]){a, b}, sizeof bits);
+    return bits[0] == bits[1];
+}
+
 static bool admits(const weft_param *param, double value) {
     if (param->needs_wholeness && param->is_whole != weft_is_whole(value))
         return false;
-    if (value == param->value && !signbit(value) == !signbit(param->value))
-        return true;
     return weft_range_covers(param->range, weft_range_of(value));
 }
 
@@ -138,9 +141,14 @@ static bool is_stranded(const weft_variant *variant, const weft_call *call) {
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call) {
     if (!weft_variant_has_kinds(variant, call) || is_stranded(variant, call))
         return false;
-    for (uint32_t i = 0; i < call->params.count; i++)
-        if (!admits(&variant->interface.params[i], call->params.items[i]))
+    /* Nearly every param is as it was when the variant was compiled, and any variant takes any random key. */
+    for (uint32_t i = 0; i < call->params.count; i++) {
+        const weft_param *param = &variant->interface.params[i];
+        double value = call->params.items[i];
+        if (!has_same_bits(value, param->value) && call->roles.items[i] != WEFT_ROLE_RANDOM_KEY &&
+            !admits(param, value))
             return false;
+    }
     return true;
 }
 

@@ -57,9 +57,10 @@ test('only typed arrays of numbers are read', () => {
 });
 
 test('a frame that ends early, or nests without end, is refused', () => {
-  const { fields, objects } = frameWith({});
-  assert.throws(() => run({ fields: fields.subarray(0, 12), objects }), MALFORMED);
-  assert.throws(() => run({ fields, objects: [] }), MALFORMED);
+  const { buffer, objects } = frameWith({});
+  assert.throws(() => run({ buffer: buffer.slice(0, 100), objects }), MALFORMED);
+  assert.throws(() => run({ buffer: new Float64Array(buffer), objects }), MALFORMED);
+  assert.throws(() => run({ buffer, objects: [] }), MALFORMED);
   const deep = new Frame();
   deep.addHandle(engine.createKernel(device, '() => 1'));
   for (let depth = 0; depth < 1e6; depth++) deep.beginList(1);

@@ -28,6 +28,50 @@ TEST(plan_outlives_its_kernel_and_takes_new_inputs) {
     weft_plan_destroy(plan);
 }
 
+TEST(each_run_reads_its_own_inputs_and_numbers) {
+    weft_kernel *kernel =
+        make_kernel("function (a, b, n) { return a[this.thread.x] * n + b[this.thread.x]; }");
+    weft_plan *plan = make_plan();
+    weft_value value = weft_plan_input(0);
+    for (int i = 0; i < 2; i++)
+        value = add_step(plan, kernel, ARGUMENTS(value, weft_plan_input(1), weft_plan_input(2)), 2);
+    add_result(plan, value);
+    const float a[] = {1, 2}, b[] = {10, 20};
+    weft_value buffer = weft_buffer_value(make_buffer(FLOATS(b)));
+    float first[2] = {0}, second[2] = {0};
+    assert_ok(run_plan(plan, ARGUMENTS(FLOATS(a), FLOATS(a), weft_number(2)), RESULTS(FLOATS(first))));
+    assert_ok(run_plan(plan, ARGUMENTS(FLOATS(a), buffer, weft_number(2)), RESULTS(FLOATS(second))));
+    assert_floats(first, 7, 14);
+    assert_floats(second, 34, 68);
+    assert_ok(run_plan(plan, ARGUMENTS(FLOATS(b), FLOATS(a), weft_number(3)), RESULTS(FLOATS(first))));
+    assert_floats(first, 94, 188);
+
+    add_result(plan, add_step(plan, kernel, ARGUMENTS(value, value, weft_number(1)), 2));
+    assert_ok(run_plan(plan, ARGUMENTS(FLOATS(b), FLOATS(a), weft_number(3)),
+                       RESULTS(FLOATS(first), FLOATS(second))));
+    assert_floats(second, 188, 376);
+    weft_plan_destroy(plan);
+    weft_kernel_destroy(kernel);
+    weft_buffer_release(buffer.as.buffer);
+}
+
+TEST(arrays_within_an_input_keep_their_order) {
+    weft_kernel *kernel =
+        make_kernel("function (b, pair) { return pair[0][0] * 100 + pair[1][0] * 10 + b[0]; }");
+    weft_plan *plan = make_plan();
+    add_result(plan, add_step(plan, kernel, ARGUMENTS(weft_plan_input(1), weft_plan_input(0)), 1));
+    const float digits[][1] = {{1}, {2}, {3}, {4}};
+    for (int first = 0; first < 2; first++) {
+        const weft_value items[] = {FLOATS(digits[first]), FLOATS(digits[first + 1])};
+        weft_value pair = {WEFT_LIST, .as.items = {2, items, NULL}};
+        float out[1] = {0};
+        assert_ok(run_plan(plan, ARGUMENTS(pair, FLOATS(digits[first + 2])), RESULTS(FLOATS(out))));
+        assert_floats(out, first ? 234 : 123);
+    }
+    weft_plan_destroy(plan);
+    weft_kernel_destroy(kernel);
+}
+
 TEST(empty_plan_runs_and_may_grow_afterwards) {
     weft_plan *plan = make_plan();
     assert_ok(weft_plan_prepare(plan, NULL, 0, NULL, 0, &last_error));
@@ -363,6 +407,8 @@ TEST(result_may_not_be_a_buffer_that_any_step_was_given) {
 int run_plan_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plan_outlives_its_kernel_and_takes_new_inputs),
+        cmocka_unit_test(each_run_reads_its_own_inputs_and_numbers),
+        cmocka_unit_test(arrays_within_an_input_keep_their_order),
         cmocka_unit_test(empty_plan_runs_and_may_grow_afterwards),
         cmocka_unit_test(diamond_keeps_its_top_until_both_sides_have_read_it),
         cmocka_unit_test(random_graphs_agree_with_arithmetic),

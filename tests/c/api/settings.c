@@ -147,8 +147,27 @@ TEST(random_numbers_spread_evenly) {
     weft_kernel_destroy(kernel);
 }
 
+TEST(constants_stay_right_as_the_arguments_before_them_change) {
+    weft_kernel *kernel = make_kernel("function () { return this.constants.n + this.constants.grid[2]; }");
+    const float with_gaps[] = {1, 2, -1, 3, 4};
+    weft_value grid = weft_array_2d(WEFT_FLOAT32, with_gaps, 2, 2);
+    grid.as.array.row_stride = 3;
+    assert_ok(set_constant(kernel, "n", weft_number(10)));
+    for (int has_gaps = 0; has_gaps < 2; has_gaps++) {
+        assert_ok(
+            set_constant(kernel, "grid", has_gaps ? grid : weft_array_1d(WEFT_FLOAT32, with_gaps + 1, 3)));
+        for (int i = 0; i < 6; i++) {
+            weft_value arguments[] = {weft_number(i), FLOATS(with_gaps)};
+            float out = run_cell(kernel, arguments, (size_t)i / 2);
+            assert_floats(&out, 13);
+        }
+    }
+    weft_kernel_destroy(kernel);
+}
+
 int run_setting_tests(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(constants_stay_right_as_the_arguments_before_them_change),
         cmocka_unit_test(constant_may_change_value_and_kind),
         cmocka_unit_test(array_constant_is_read_at_each_run),
         cmocka_unit_test(text_and_records_are_copied),

@@ -1,0 +1,32 @@
+/* An outline: a plan worked out for inputs of some kinds, shapes and numbers, whatever their arrays hold. The
+ * plan keeps its last one, so a run with like inputs does not look at the steps again. */
+#ifndef WEFT_RUNTIME_OUTLINE_H
+#define WEFT_RUNTIME_OUTLINE_H
+
+#include "runtime/task.h"
+
+/* A place that is no input and no result: a buffer that the plan holds, or else one for each run to make. */
+typedef struct weft_inner_place {
+    weft_place place;
+    weft_array layout; /* of one to make */
+} weft_inner_place;
+
+/* The places of its schedule are the arrays of the inputs, then the results, then the inner ones. */
+typedef struct weft_outline {
+    weft_job storage;
+    weft_schedule *schedule; /* NULL if there is no outline */
+    weft_array *layouts;     /* by result */
+    WEFT_VECTOR(weft_inner_place) inner_places;
+
+    const char *kinds; /* this and the rest are of the inputs that it is for */
+    uint32_t kinds_bytes;
+    const double *params;
+    const weft_array *arrays; /* their data may be gone */
+} weft_outline;
+
+/* Takes `inputs`, a list in which no array has gaps, apart as the plan's call, and gives the plan an outline
+ * for them. */
+weft_status weft_outline_plan(weft_plan *plan, weft_value inputs, weft_error *error);
+void weft_outline_clear(weft_outline *outline);
+
+#endif

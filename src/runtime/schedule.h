@@ -1,0 +1,34 @@
+/* A schedule: launches in order, with their code and params, but with only the number of a place for each
+ * array and result. A task says what memory each place is. Once it has a task a schedule never changes, so
+ * any number of them can share it. */
+#ifndef WEFT_RUNTIME_SCHEDULE_H
+#define WEFT_RUNTIME_SCHEDULE_H
+
+#include "runtime/bind.h"
+
+typedef struct weft_scheduled {
+    weft_lineage *lineage;
+    weft_program *program;
+    weft_variant *variant;
+    const double *params;   /* the random key among them is each task's to replace */
+    const uint32_t *places; /* by array, and then by result */
+    unsigned altered;       /* as in weft_bound */
+} weft_scheduled;
+
+typedef struct weft_schedule {
+    atomic_size_t references;
+    weft_job storage;
+    WEFT_VECTOR(weft_scheduled) launches;
+    uint32_t most_params, most_arrays; /* of any launch */
+    size_t report_count;               /* of all of them */
+} weft_schedule;
+
+weft_status weft_schedule_create(weft_schedule **schedule, weft_error *error);
+weft_schedule *weft_schedule_retain(weft_schedule *schedule);
+void weft_schedule_release(weft_schedule *schedule);
+
+/* Adds the call whose variant the kernel has selected, and gives its places for the caller to fill in. */
+weft_status weft_schedule_add(weft_schedule *schedule, const weft_kernel *kernel, uint32_t **places,
+                              weft_error *error);
+
+#endif
