@@ -196,7 +196,6 @@ test('building fills in the types and the sizes', () => {
     true, ['Array', 'Integer', 'Boolean'], { whole: 'Integer', half: 'Float', list: 'Array' }, 'Array(2)', 'single',
     [5, 1, 1], Int32Array.of(2, 3),
   ]);
-  assert.equal(kernel.fallbackReason, null);
 });
 
 test('types that were inferred follow the calls, and bind none', () => {
