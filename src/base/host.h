@@ -12,6 +12,7 @@ typedef struct weft_isa {
     const char *sleef_name;
     uint32_t vector_bytes, register_count;
     bool has_fma, has_gather, has_masked_loads, has_mask_registers;
+    const char *permute; /* the LLVM intrinsic that picks 32-bit lanes by a vector of indices, or NULL */
 } weft_isa;
 
 /* Optimisations that WEFT_DISABLE turns off. */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "passes/habits.h"
+
 /* Lane 0 of a linear i32 may be masked off and out of range. Within these it is at least not wrapped. */
 enum { MAX_STRIDE = 1 << 16, MAX_UNWRAPPED = 1 << 30 };
 
@@ -20,24 +22,17 @@ static weft_lanes with_stride(int64_t stride) {
     return (weft_lanes){.spread = stride ? WEFT_LINEAR : WEFT_UNIFORM, .stride = (int32_t)stride};
 }
 
-static bool is_consecutive(weft_lanes lanes) {
-    return lanes.spread == WEFT_VARYING ? lanes.is_often_consecutive : lanes.stride == 1;
-}
-
 static weft_lanes join(weft_lanes a, weft_lanes b) {
     if (a.spread == WEFT_UNSEEN || b.spread == WEFT_UNSEEN)
         return a.spread == WEFT_UNSEEN ? b : a;
     weft_lanes joined = a.spread == b.spread && a.stride == b.stride ? a : varying;
     joined.differs_by_row = a.differs_by_row || b.differs_by_row;
-    joined.is_often_consecutive = joined.spread == WEFT_VARYING && (is_consecutive(a) || is_consecutive(b));
     return joined;
 }
 
 /* What a choice between values like `arms` is, when lanes choose differently. */
 static weft_lanes mixed(weft_lanes arms) {
-    return (weft_lanes){.spread = WEFT_VARYING,
-                        .differs_by_row = arms.differs_by_row,
-                        .is_often_consecutive = is_consecutive(arms)};
+    return (weft_lanes){.spread = WEFT_VARYING, .differs_by_row = arms.differs_by_row};
 }
 
 /* An integer op with a linear operand and no varying one. */
@@ -61,23 +56,6 @@ static weft_lanes step_through(const classifier *c, const weft_inst *inst, weft_
     }
 }
 
-static bool may_stay_consecutive(const weft_inst *inst, weft_lanes a, weft_lanes b) {
-    bool is_left = is_consecutive(a) && (inst->operand_count == 1 || b.spread == WEFT_UNIFORM);
-    bool is_right = is_consecutive(b) && a.spread == WEFT_UNIFORM;
-    switch (inst->op) {
-    case WEFT_OP_ADD:
-    case WEFT_OP_MIN:
-    case WEFT_OP_MAX:
-    case WEFT_OP_AND: return is_left || is_right;
-    case WEFT_OP_SUB:
-    case WEFT_OP_REM:
-    case WEFT_OP_ABS:
-    case WEFT_OP_CONVERT:
-    case WEFT_OP_TO_INDEX: return is_left;
-    default: return false;
-    }
-}
-
 static weft_lanes classify_op(const classifier *c, const weft_inst *inst) {
     weft_variation widest = WEFT_UNIFORM;
     bool differs_by_row = false;
@@ -96,7 +74,6 @@ static weft_lanes classify_op(const classifier *c, const weft_inst *inst) {
         } else {
             result =
                 widest == WEFT_LINEAR && weft_is_integer(inst->type) ? step_through(c, inst, a, b) : varying;
-            result.is_often_consecutive = result.spread == WEFT_VARYING && may_stay_consecutive(inst, a, b);
         }
     }
     result.differs_by_row = differs_by_row;
@@ -150,10 +127,7 @@ static void classify(classifier *c, const weft_inst *inst) {
     } else if (inst->op == WEFT_OP_EXIT) {
         classify_exit(c, inst);
     } else if (inst->type != WEFT_VOID) {
-        weft_lanes found = classify_value(c, inst);
-        weft_lanes joined = join(*known, found);
-        if (known->spread != WEFT_VARYING)
-            joined.is_often_consecutive = joined.spread == WEFT_VARYING && found.is_often_consecutive;
+        weft_lanes joined = join(*known, classify_value(c, inst));
         c->has_changed |= joined.spread != known->spread || joined.differs_by_row != known->differs_by_row;
         *known = joined;
     }
@@ -167,6 +141,7 @@ const weft_lanes *weft_classify_lanes(weft_job *job, const weft_func *fn, const 
         for (uint32_t i = 0; i < fn->insts.count; i++)
             classify(&c, fn->insts.items[i]);
     }
+    weft_guess_habits(fn, ranges, c.lanes);
     return c.lanes;
 }
 

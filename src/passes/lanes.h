@@ -14,11 +14,17 @@
 
 typedef enum weft_variation { WEFT_UNSEEN, WEFT_UNIFORM, WEFT_LINEAR, WEFT_VARYING } weft_variation;
 
+/* How the lanes are likely to be related; see passes/habits.h. */
+typedef struct weft_habit {
+    bool is_guessed, is_steady, is_near;
+    int32_t stride; /* if steady */
+} weft_habit;
+
 typedef struct weft_lanes {
     weft_variation spread; /* along x */
     int32_t stride;        /* LINEAR: from one lane to the next */
     bool differs_by_row;
-    bool is_often_consecutive; /* VARYING: a clamp or a wrap-around of something that steps by 1 */
+    weft_habit habit;
 
     /* Of a construct: */
     bool is_divergent; /* lanes may reach its end apart, so it gathers them with masks */

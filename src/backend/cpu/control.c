@@ -247,8 +247,6 @@ static void generate_construct(weft_generator *g, const weft_inst *construct) {
 }
 
 static LLVMValueRef generate_value(weft_generator *g, const weft_inst *inst, weft_part part) {
-    if (inst->op == WEFT_OP_LOAD)
-        return weft_generate_load(g, inst, part);
     if (inst->op == WEFT_OP_GET)
         return weft_generate_get(g, inst, part);
     LLVMValueRef operands[3];
@@ -279,6 +277,8 @@ void weft_generate_region(weft_generator *g, const weft_region *region) {
             generate_construct(g, inst);
         } else if (weft_is(inst, WEFT_JUMPS)) {
             generate_jump(g, inst);
+        } else if (inst->op == WEFT_OP_LOAD) {
+            weft_generate_load(g, inst);
         } else if (inst->op == WEFT_OP_SET) {
             weft_generate_set(g, inst);
         } else if (inst->op == WEFT_OP_REPORT) {

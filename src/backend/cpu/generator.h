@@ -73,10 +73,14 @@ LLVMValueRef weft_both(const weft_generator *g, LLVMValueRef a, LLVMValueRef b);
 /* control.c */
 void weft_generate_region(weft_generator *g, const weft_region *region);
 
-/* loads.c */
-LLVMValueRef weft_generate_load(weft_generator *g, const weft_inst *load, weft_part part);
+/* addresses.c */
 LLVMValueRef weft_offset_pointer(const weft_generator *g, LLVMTypeRef element, LLVMValueRef base,
                                  LLVMValueRef offset);
+
+/* loads.c */
+
+/* Sets the LOAD's `values`. The first of a cell's components sets those of the others too. */
+void weft_generate_load(weft_generator *g, const weft_inst *first);
 
 /* Reads `base[offsets]` in the lanes of `mask`, which may be NULL, and gives 0 in the rest. `base[0]` must
  * exist. */

@@ -1,6 +1,5 @@
 /* Arguments and results in the caller's memory: strides, element types, edges and overlap. */
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "support.h"
@@ -76,17 +75,9 @@ TEST(prepare_reports_components_and_writes_nothing) {
     weft_kernel_destroy(kernel);
 }
 
-/* A page between two that fault when touched. Sanitizers cannot see into generated code; this can. */
-static char *map_fenced_page(size_t page_bytes) {
-    char *pages = mmap(NULL, 3 * page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_true(pages != MAP_FAILED);
-    assert_int_equal(mprotect(pages + page_bytes, page_bytes, PROT_READ | PROT_WRITE), 0);
-    return pages + page_bytes;
-}
-
 TEST(nothing_past_the_ends_is_touched) {
     size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
-    char *in = map_fenced_page(page_bytes), *out = map_fenced_page(page_bytes);
+    char *in = map_fenced(page_bytes), *out = map_fenced(page_bytes);
     memset(in, 1, page_bytes);
     weft_kernel *kernel = make_kernel("function (head, tail) {\n"
                                       "  const x = this.thread.x;\n"
@@ -104,8 +95,8 @@ TEST(nothing_past_the_ends_is_touched) {
             assert_true(result[x] == (x > 0) + 1 + (x + 1 < width) + (x * 2 < width));
     }
     weft_kernel_destroy(kernel);
-    munmap(in - page_bytes, 3 * page_bytes);
-    munmap(out - page_bytes, 3 * page_bytes);
+    unmap_fenced(in, page_bytes);
+    unmap_fenced(out, page_bytes);
 }
 
 TEST(result_may_not_overlap_an_argument) {

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 weft_device *device;
 weft_error last_error;
@@ -147,4 +149,17 @@ void assert_sums_along(const char *const *route, size_t count) {
 
 void count_warning(void *user, const char *message) {
     *(int *)user += message[0] != '\0';
+}
+
+char *map_fenced(size_t bytes) {
+    size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    char *pages = mmap(NULL, bytes + 2 * page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_true(pages != MAP_FAILED);
+    assert_int_equal(mprotect(pages + page_bytes, bytes, PROT_READ | PROT_WRITE), 0);
+    return pages + page_bytes;
+}
+
+void unmap_fenced(char *memory, size_t bytes) {
+    size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    munmap(memory - page_bytes, bytes + 2 * page_bytes);
 }

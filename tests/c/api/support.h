@@ -23,6 +23,7 @@ int run_error_tests(void);
 int run_image_tests(void);
 int run_layout_tests(void);
 int run_limit_tests(void);
+int run_load_tests(void);
 int run_plan_tests(void);
 int run_setting_tests(void);
 int run_task_tests(void);
@@ -83,6 +84,11 @@ weft_status finish(weft_task *task);
 /* Three buffers take turns to be the sum of the other two, on each of these devices in turn. So each is
  * written again while other devices have copies of it. */
 void assert_sums_along(const char *const *route, size_t count);
+
+/* Memory between two pages that fault when touched. Sanitizers cannot see into generated code; this can.
+ * `bytes` is a whole number of pages. */
+char *map_fenced(size_t bytes);
+void unmap_fenced(char *memory, size_t bytes);
 
 /* A warning handler whose `user` is an int. */
 void count_warning(void *user, const char *message);
