@@ -145,7 +145,11 @@ static weft_units load_evenly_spaced(const weft_reading *r, LLVMValueRef first, 
     bool is_contiguous = stride == 1 && r->unit_elements == r->array->components;
     if (is_contiguous && weft_can_mask_loads(r))
         return (weft_units){{weft_load_units(r, address, 0, lanes)}};
-    if (!is_contiguous && g->emit.saves_code)
+    if (is_contiguous) {
+        weft_fork fork = weft_llvm_fork(&g->emit, weft_llvm_all(&g->emit, lanes));
+        return or_else_gather(r, &fork, weft_load_strided(r, address, 1));
+    }
+    if (g->emit.saves_code)
         return gather(r);
     weft_fork fork = weft_llvm_fork(&g->emit, is_span_inside(r, lowest, stride));
     return or_else_gather(r, &fork, keep_lanes(r, weft_load_strided(r, address, stride), lanes));

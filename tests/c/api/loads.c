@@ -28,7 +28,7 @@ static weft_kernel *make_reader(const char *index) {
 static void assert_reads(weft_kernel *kernel, size_t which, weft_value argument) {
     const weft_array *array = &argument.as.array;
     int n = (int)array->size[0], components = array->components;
-    float out[ROWS * WIDTH * WEFT_MAX_COMPONENTS];
+    float out[ROWS * WIDTH * WEFT_MAX_COMPONENTS] = {0};
     weft_value result = weft_array_2d(WEFT_FLOAT32, out, WIDTH, ROWS);
     result.as.array.components = components;
     assert_ok(run(kernel, ARGUMENTS(argument), result));
