@@ -9,10 +9,16 @@
 enum { WIDTH = 67, ROWS = 2 };
 
 /* Each is both JavaScript and C. */
-#define INDICES(X)                                                                              \
-    X(x)                                                                                        \
-    X(2 * x + 1) X(n - 1 - x) X(n + 20 - 3 * x) X(x + 9 < n ? x + 9 : n - 1) X(x ^ 5) X(x >> 1) \
-        X(n - 1 - (x >> 5)) X(x *x % 71)
+#define INDICES(X)               \
+    X(x)                         \
+    X(2 * x + 1)                 \
+    X(n - 1 - x)                 \
+    X(n + 20 - 3 * x)            \
+    X(x + 9 < n ? x + 9 : n - 1) \
+    X(x ^ 5)                     \
+    X(x >> 1)                    \
+    X(n - 1 - (x >> 5))          \
+    X((x * x) % 71)
 #define AS_TEXT(index) #index,
 #define AS_NUMBER(index) index,
 
