@@ -23,7 +23,7 @@ static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft
                         loop_survey *survey) {
     int64_t stride = 0;
     bool is_strided = weft_load_stride(fn, lanes, load, &stride);
-    survey->has_gather |= !is_strided || (stride != 0 && stride != 1);
+    survey->has_gather |= !is_strided || stride < -WEFT_MAX_COMPONENTS || stride > WEFT_MAX_COMPONENTS;
     survey->has_shared_column |= lanes[load->id].spread == WEFT_VARYING && !lanes[load->id].differs_by_row;
 }
 
