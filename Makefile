@@ -43,7 +43,7 @@ test-js: build-tests $(NODE_PACKAGES)
 # runs that only vary the kernel are left out.
 test-sanitize: build-sanitize $(NODE_PACKAGES)
 	$(CTEST) --test-dir build-sanitize \
-		--exclude-regex '1-thread|^js/.*-on-minimal-gl$$|^js/(brain-on-gl|cases|dev-cases|examples|generated|tools|typings)$$|^math/'
+		--exclude-regex '^cases-.*thread|^js/.*-on-minimal-gl$$|^js/(brain-on-gl|cases|dev-cases|examples|export-cases|generated|tools|typings)$$|^math/'
 
 # Every Node test under ASan and UBSan.
 test-js-sanitize: build-sanitize $(NODE_PACKAGES)

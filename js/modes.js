@@ -71,7 +71,8 @@ function modeNamed(name) {
  */
 function openDeviceFor(name, asked) {
   const { dev, device } = modeNamed(name);
-  if (asked !== null && (typeof asked !== 'string' || dev || (device && asked.split(':')[0] !== device))) {
+  const kind = asked === 'interpreter' ? 'cpu' : String(asked).split(':')[0];
+  if (asked !== null && (typeof asked !== 'string' || dev || (device && kind !== device))) {
     throw new Error(`mode '${name}' cannot run on the device '${String(asked)}'; see GPU.listDevices()`);
   }
   try {

@@ -65,16 +65,20 @@ else()
     weft_add_cases(cases-1-thread WEFT_THREADS=1)
 endif()
 
-# Between them, the two levels of GL take both sides of each of the backend's choices.
-foreach(level "" minimal)
-    string(JOIN - name gl ${level})
-    add_test(NAME api-${name} COMMAND api_test gl)
-    add_test(NAME cases-${name} COMMAND cases_test --device gl ${CMAKE_CURRENT_SOURCE_DIR}/cases)
-    set_tests_properties(api-${name} cases-${name} PROPERTIES ENVIRONMENT WEFT_GL=${level} COST 30)
-endforeach()
-# Their time is nearly all the driver's, and the others leave the sanitizers little more to see.
-if(WEFT_SANITIZE)
-    set_tests_properties(api-gl-minimal cases-gl-minimal PROPERTIES DISABLED ON)
+add_test(NAME api-gl COMMAND api_test gl)
+add_test(NAME cases-gl COMMAND cases_test --device gl ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+set_tests_properties(api-gl cases-gl PROPERTIES COST 30)
+
+# The least GL takes the other side of the backend's choices: how arrays are stored and read, and how floats divide.
+# The time is nearly all the driver's, and the runs above leave the sanitizers little more to see.
+if(NOT WEFT_SANITIZE)
+    add_test(NAME api-gl-minimal COMMAND api_test gl)
+    set_tests_properties(api-gl-minimal PROPERTIES ENVIRONMENT WEFT_GL=minimal COST 15)
+    foreach(topic arithmetic indexing vectors)
+        set(name ${topic}-gl-minimal)
+        add_test(NAME ${name} COMMAND cases_test --device gl ${CMAKE_CURRENT_SOURCE_DIR}/cases ${topic}/)
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT_GL=minimal)
+    endforeach()
 endif()
 
 if(WEFT_BUILD_EXAMPLES)

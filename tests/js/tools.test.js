@@ -1,7 +1,5 @@
 // Runs the kernel cases as real build tools leave them.
 'use strict';
-// The front end and lowering are under test here, and the interpreter compiles far sooner than LLVM.
-process.env.WEFT_DEVICE = 'interpreter';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { describe, it } = require('node:test');
@@ -26,7 +24,8 @@ function assertAnswers(test, original, context) {
   const emitWarning = context.mock.method(process, 'emitWarning', () => {});
   const mode = test.precision === 'single' ? 'native' : 'cpu';
   const { output, args, loopLimit: loopMaxIterations, seed: randomSeed } = test;
-  const gpu = new GPU({ mode });
+  // The front end and lowering are under test here, and the interpreter compiles far sooner than LLVM.
+  const gpu = new GPU({ mode, device: 'interpreter' });
   context.after(() => gpu.destroy());
   test.functions.forEach(({ name, source }) => gpu.addFunction(source, { name }));
   const settings = { output, loopMaxIterations, randomSeed, constants: makeValue(test.constants, input) };

@@ -88,7 +88,8 @@ TEST(cells_are_right_up_to_the_ends_of_memory) {
     unmap_fenced(memory, bytes);
 }
 
-/* How often `text` is in the code for a row of 64 cells that read from rows of 256. */
+/* How often `text` is in the code, leaving out the interior's, for a row of 64 cells that read from rows of
+ * 256. */
 static int count_in_code(const char *index, weft_element element, int components, const char *text) {
     static float data[ROWS * 256 * WEFT_MAX_COMPONENTS];
     weft_value argument = weft_array_2d(element, data, 256, ROWS);
@@ -98,7 +99,7 @@ static int count_in_code(const char *index, weft_element element, int components
     char *code = NULL;
     assert_ok(weft_kernel_emit(kernel, ARGUMENTS(argument), &result, "llvm", &code, &last_error));
     int count = 0;
-    for (const char *at = strstr(code, text); at; at = strstr(at + 1, text))
+    for (const char *at = strstr(strstr(code, "@kernel("), text); at; at = strstr(at + 1, text))
         count++;
     weft_text_free(code);
     weft_kernel_destroy(kernel);
