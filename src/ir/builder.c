@@ -13,6 +13,12 @@ weft_builder weft_builder_start(weft_job *job, const weft_func *model) {
     *fn = *model;
     fn->body = (weft_region){.is_open = true};
     fn->insts = (weft_insts){0};
+    memset(&fn->locals, 0, sizeof fn->locals);
+    for (uint32_t i = 0; i < model->locals.count; i++) {
+        weft_local *copy = WEFT_NEW(job, weft_local);
+        *copy = *model->locals.items[i];
+        WEFT_PUSH(job, fn->locals, copy);
+    }
     weft_builder b = {.job = job, .fn = fn, .region = &fn->body, .known_capacity = MIN_KNOWN_CAPACITY};
     while (b.known_capacity < 2 * model->insts.count)
         b.known_capacity *= 2;
@@ -98,6 +104,8 @@ weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail d
     const weft_op_info *info = &weft_ops[op];
     if (info->flags & WEFT_LEAF)
         return share(b, op, type, detail, NULL);
+    if (op == WEFT_OP_GET || op == WEFT_OP_SET)
+        detail.local = b->fn->locals.items[detail.local->index];
     weft_inst *swapped[2];
     if (info->flags & WEFT_COMMUTES && should_swap(operands[0], operands[1])) {
         swapped[0] = operands[1];

@@ -13,7 +13,9 @@ typedef struct weft_builder {
     uint32_t known_count, known_capacity;
 } weft_builder;
 
-/* Starts an empty function that has `model`'s interface, locals, reports and precision. */
+/* Starts an empty function that has `model`'s interface, reports and precision. It gets copies of the locals,
+ * since passes renumber and retype them while `model` may stay in use; a GET or SET that is built with one of
+ * `model`'s refers to the copy. */
 weft_builder weft_builder_start(weft_job *job, const weft_func *model);
 
 weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail detail,

@@ -93,6 +93,11 @@ static void verify_inst(const verifier *v, const weft_inst *inst) {
             fail(v, inst, "operands belong to the function");
         require(v, inst, weft_is(operand, WEFT_LEAF) || v->is_visible[operand->id], "operands are visible");
     }
+    if (inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET) {
+        const weft_local *local = inst->detail.local;
+        require(v, inst, local->index < v->fn->locals.count && v->fn->locals.items[local->index] == local,
+                "locals belong to the function");
+    }
     require(v, inst, is_well_typed(inst), "types agree");
     if (weft_is(inst, WEFT_JUMPS)) {
         require(v, inst, !inst->next, "a jump ends its region");

@@ -50,3 +50,21 @@ function kernel() {
   } while (this.thread.x * 2 >= i);
   return v;
 }
+
+// case: table-that-only-the-border-reads
+// about: The interior has no use for the first table, and the border must still find each of the two.
+// output: [50, 4]
+function kernel() {
+  const limit = [-2, -3, 0, -1419992308, -2, -2][this.thread.x & 3];
+  if (this.thread.y % 2 < 1) return [-0.75, -1.5, 3, 4, 1, 1, 1.5, 6, 2][this.thread.x & 7];
+  return limit < this.thread.x ? 1 : 0;
+}
+
+// case: local-array-that-only-the-border-fills
+// about: The border's arrays keep their own places and types when the interior drops one and narrows another.
+// output: [40, 3]
+// args: [{"type": "Float32Array", "size": [40], "random": [1, 9, 0.25]}]
+function kernel(a) {
+  const list = this.thread.x < 1 ? new Array(19).fill(this.thread.y) : new Array(19).fill(a[this.thread.x]);
+  return list[4];
+}
