@@ -31,6 +31,7 @@ weft_sources(engine_sources backend/llvm backend/cpu backend/gl runtime)
 add_library(weft STATIC ${engine_sources} $<TARGET_OBJECTS:weft_core>)
 target_include_directories(weft PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(weft PRIVATE weft_llvm Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
+set_property(SOURCE src/backend/cpu/jit.c PROPERTY COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
 
 if(WEFT_BUILD_ADDON)
     add_subdirectory(bindings/node)

@@ -24,6 +24,10 @@ endforeach()
 
 target_link_libraries(cases_test PRIVATE ${WEFT_CJSON})
 
+target_sources(cache_test PRIVATE c/api/support.c)
+target_link_libraries(cache_test PRIVATE weft_llvm)
+target_link_options(cache_test PRIVATE LINKER:--wrap=weft_jit_emit,--wrap=geteuid)
+
 target_sources(gl_test PRIVATE c/api/support.c)
 target_link_options(gl_test PRIVATE LINKER:--wrap=weft_gl_count_devices,--wrap=weft_gl_create_context)
 
@@ -39,7 +43,8 @@ if(NOT WEFT_SANITIZE)
     weft_sources(shared_by_threads base runtime backend/interp)
     set(gl_host compile.c context.c draw.c egl.c gl.c launch.c texture.c thread.c transfer.c)
     list(TRANSFORM gl_host PREPEND ../src/backend/gl/)
-    add_library(weft_tsan OBJECT ${shared_by_threads} ${gl_host} ../src/backend/cpu/cpu.c ../src/backend/cpu/launch.c ../src/backend/cpu/pool.c)
+    add_library(weft_tsan OBJECT ${shared_by_threads} ${gl_host} ../src/backend/cpu/cpu.c ../src/backend/cpu/launch.c ../src/backend/cpu/pool.c
+                ../src/backend/cpu/object.c ../src/backend/cpu/tiers.c)
     target_link_libraries(weft_tsan PRIVATE weft_core weft_llvm)
     target_compile_options(weft_tsan PUBLIC -fsanitize=thread -O1 -g1)
     target_link_options(weft_tsan PUBLIC -fsanitize=thread)
@@ -88,3 +93,7 @@ endif()
 if(WEFT_BUILD_ADDON AND NOT WEFT_SANITIZE MATCHES thread)
     include(../cmake/node-tests.cmake)
 endif()
+
+# Tests neither fill the user's cache of compiled code nor depend on it.
+get_property(all_tests DIRECTORY PROPERTY TESTS)
+set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT WEFT_CACHE=off)

@@ -1,13 +1,11 @@
 /* How many threads the CPU device starts: by affinity, and by a container's quota. */
-#include <ftw.h>
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/cores.h"
+#include "scratch_folder.h"
 #include "testing.h"
 
 static void write_file(const char *path, const char *text) {
@@ -51,20 +49,13 @@ static void affinity_limits_the_count(void **state) {
     assert_int_equal(weft_count_usable_cores(), 1);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
-int main(void) {
-    char folder[] = "/tmp/weft-cores-XXXXXX";
-    if (!mkdtemp(folder) || chdir(folder) != 0)
-        return EXIT_FAILURE;
+static int run_groups(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(v2_quota_is_the_least_along_the_path),
                                        cmocka_unit_test(v1_quota_is_found_at_the_mount),
                                        cmocka_unit_test(affinity_limits_the_count)};
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0 || failures;
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+int main(void) {
+    return run_in_scratch_folder(run_groups);
 }

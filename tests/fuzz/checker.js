@@ -29,7 +29,7 @@ class Checker {
   // Resolves to null, or to a finding: {kind, detail, isExcused}. One at a time.
   check(generated) {
     const worker = (this.#worker ??= fork(path.join(__dirname, 'worker.js'), {
-      env: { ...process.env, ...ENVIRONMENTS[this.#device], WEFT_DEVICE: 'interpreter' },
+      env: { ...process.env, ...ENVIRONMENTS[this.#device], WEFT_DEVICE: 'interpreter', WEFT_CACHE: 'off' },
       execArgv: ['--no-warnings'],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

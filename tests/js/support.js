@@ -3,6 +3,8 @@
 
 const { GPU } = require('weft-gpu');
 
+process.env.WEFT_CACHE ??= 'off'; // as under CTest
+
 /** Nested arrays of any kind as plain ones, for comparing values and shape but not classes. */
 function plain(value) {
   return typeof value === 'object' ? Array.from(value, plain) : value;

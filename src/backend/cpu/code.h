@@ -4,14 +4,15 @@
 
 #include "backend/backend.h"
 #include "backend/cpu/generator.h"
-#include "backend/cpu/jit.h"
+#include "backend/cpu/tiers.h"
 #include "passes/box.h"
 
 typedef struct weft_cpu_code {
-    LLVMOrcResourceTrackerRef tracker;
-    weft_entry *general;
-    weft_entry *interior; /* NULL, or for the box in which the assumptions hold; `general`'s tile is then one
-                             vector */
+    weft_tiers tiers;
+    /* These change when the final code takes over from a draft. */
+    weft_entry *_Atomic general;
+    weft_entry *_Atomic interior; /* NULL, or for the box in which the assumptions hold; `general`'s tile is
+                                     then one vector */
     weft_assumptions assumptions;
     weft_job storage; /* holds those */
     int64_t vector_width, tile_width, tile_height;

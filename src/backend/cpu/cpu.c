@@ -1,6 +1,5 @@
 /* The CPU backend: compiles a function for a tile, and perhaps again for the grid's interior. */
-#include <inttypes.h>
-#include <stdatomic.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,11 +14,13 @@ enum { MAX_SIZE_WITH_INTERIOR = 1500 };
 
 static weft_host host; /* set once, by open_device */
 
+enum { GENERAL_ENTRY, INTERIOR_ENTRY };
+static const char *const entry_names[] = {[GENERAL_ENTRY] = "kernel", [INTERIOR_ENTRY] = "interior", NULL};
+
 typedef struct building {
     weft_generator general, interior; /* the second has no function if there is no interior */
     weft_assumptions assumptions;
     weft_compilation compilation;
-    char symbols[2][40];
 } building;
 
 static bool may_have_interior(const weft_func *fn, const weft_tile *tile) {
@@ -50,9 +51,9 @@ static void generate(weft_job *job, void *context) {
     building *b = context;
     if (b->interior.fn) {
         b->interior.emit = b->general.emit;
-        weft_generate_entry(&b->interior, b->symbols[1]);
+        weft_generate_entry(&b->interior, entry_names[INTERIOR_ENTRY]);
     }
-    weft_generate_entry(&b->general, b->symbols[0]);
+    weft_generate_entry(&b->general, entry_names[GENERAL_ENTRY]);
 }
 
 /* By about how many machine instructions the function becomes. */
@@ -84,8 +85,6 @@ static weft_status build_module(weft_job *job, const weft_func *fn, building *b)
                              .saves_code = llvm->effort != WEFT_EFFORT_FULL,
                              .call_library = weft_call_sleef};
     weft_status status = weft_job_run(job, generate, b);
-    if (status == WEFT_OK)
-        status = weft_jit_optimize(llvm, job->error);
     if (status != WEFT_OK)
         weft_compilation_end(llvm);
     return status;
@@ -116,45 +115,57 @@ static weft_cpu_code describe(const building *b, const weft_func *given) {
 
 static void release(weft_code *code) {
     weft_cpu_code *own = (weft_cpu_code *)code;
-    weft_jit_unload(own->tracker);
+    weft_tiers_release(&own->tiers);
     weft_job_release(&own->storage);
     weft_free(own);
 }
 
+static void take_entries(weft_cpu_code *code, const weft_object *object) {
+    /* NOLINTBEGIN(performance-no-int-to-ptr): ORC gives addresses as integers */
+    code->general = (weft_entry *)weft_object_address(object, GENERAL_ENTRY);
+    code->interior = (weft_entry *)weft_object_address(object, INTERIOR_ENTRY);
+    /* NOLINTEND(performance-no-int-to-ptr) */
+}
+
+/* Of one launch, at the most. */
+static double work_of(const weft_cpu_code *code, const double *grid) {
+    return ceil(grid[0] / (double)code->tile_width) * ceil(grid[1] / (double)code->tile_height) * grid[2] *
+           code->tile_cost;
+}
+
+static weft_status fill_code(weft_cpu_code *code, const building *b, const weft_func *fn, weft_error *error) {
+    *code = describe(b, fn);
+    code->storage.error = error;
+    WEFT_TRY(weft_job_run(&code->storage, keep_assumptions, &code->assumptions));
+    weft_tiers *tiers = &code->tiers;
+    WEFT_TRY(weft_tiers_compile(tiers, &b->compilation, entry_names, work_of(code, code->grid), error));
+    take_entries(code, tiers->final ? tiers->final : tiers->draft);
+    return WEFT_OK;
+}
+
 static weft_status compile(const weft_device *device, weft_job *job, const weft_func *fn, weft_code **out) {
     (void)device;
-    static atomic_uint_fast64_t compiled_count;
     building b = {0};
-    uint_fast64_t number = atomic_fetch_add(&compiled_count, 1);
-    (void)snprintf(b.symbols[0], sizeof b.symbols[0], "kernel_%" PRIuFAST64, number);
-    (void)snprintf(b.symbols[1], sizeof b.symbols[1], "interior_%" PRIuFAST64, number);
     WEFT_TRY(build_module(job, fn, &b));
-    LLVMMemoryBufferRef object = NULL;
-    weft_status status = weft_jit_emit(&b.compilation, LLVMObjectFile, &object, job->error);
-    weft_compilation_end(&b.compilation);
-    WEFT_TRY(status);
-
-    weft_cpu_code loaded = describe(&b, fn);
-    uintptr_t addresses[2] = {0};
-    const char *const symbols[] = {b.symbols[0], b.symbols[1]};
-    WEFT_TRY(weft_jit_load(object, symbols, b.interior.fn ? 2 : 1, &loaded.tracker, addresses, job->error));
-    /* NOLINTBEGIN(performance-no-int-to-ptr): ORC gives addresses as integers */
-    loaded.general = (weft_entry *)addresses[0];
-    loaded.interior = (weft_entry *)addresses[1];
-    /* NOLINTEND(performance-no-int-to-ptr) */
     weft_cpu_code *code = weft_allocate(sizeof *code);
-    if (!code) {
-        weft_jit_unload(loaded.tracker);
-        return weft_fail_memory(job->error);
-    }
-    *code = loaded;
-    code->storage.error = job->error;
-    status = weft_job_run(&code->storage, keep_assumptions, &code->assumptions);
+    weft_status status = code ? fill_code(code, &b, fn, job->error) : weft_fail_memory(job->error);
+    weft_compilation_end(&b.compilation);
     if (status == WEFT_OK)
         *out = (weft_code *)code;
-    else
+    else if (code)
         release((weft_code *)code);
     return status;
+}
+
+static weft_status launch(const weft_code *code, const weft_launch *data, weft_error *error) {
+    weft_cpu_code *own = (weft_cpu_code *)code;
+    if (weft_tiers_are_counting(&own->tiers)) {
+        const double *grid = own->has_own_grid ? own->grid : &data->params[WEFT_PARAM_GRID_SIZE];
+        const weft_object *final = weft_tiers_count(&own->tiers, work_of(own, grid));
+        if (final)
+            take_entries(own, final);
+    }
+    return weft_cpu_launch(code, data, error);
 }
 
 typedef struct listing {
@@ -173,12 +184,13 @@ static weft_status emit(const weft_device *device, weft_job *job, const weft_fun
     bool is_assembly = strcmp(format, "asm") == 0;
     if (!is_assembly && strcmp(format, "llvm") != 0)
         return WEFT_OK;
-    building b = {.symbols = {"kernel", "interior"}};
+    building b = {0};
     WEFT_TRY(build_module(job, fn, &b));
     LLVMMemoryBufferRef assembly = NULL;
+    weft_status status = weft_jit_optimize(&b.compilation, job->error);
     char *printed = is_assembly ? NULL : LLVMPrintModuleToString(b.compilation.module);
-    weft_status status =
-        is_assembly ? weft_jit_emit(&b.compilation, LLVMAssemblyFile, &assembly, job->error) : WEFT_OK;
+    if (status == WEFT_OK && is_assembly)
+        status = weft_jit_emit(&b.compilation, LLVMAssemblyFile, &assembly, job->error);
     if (status == WEFT_OK) {
         listing l = printed ? (listing){printed, strlen(printed)}
                             : (listing){LLVMGetBufferStart(assembly), LLVMGetBufferSize(assembly)};
@@ -193,6 +205,7 @@ static weft_status emit(const weft_device *device, weft_job *job, const weft_fun
 
 static weft_status open_device(weft_device *device, const weft_host *found, weft_error *error) {
     host = *found;
+    WEFT_TRY(weft_open_objects(error));
     WEFT_TRY(weft_jit_open(&host, error));
     device->has_fma = host.isa->has_fma;
     (void)snprintf(device->description, sizeof device->description, "%s, %u-bit vectors, %u thread%s",
@@ -206,5 +219,5 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .open = open_device,
                                        .compile = compile,
                                        .emit = emit,
-                                       .launch = weft_cpu_launch,
+                                       .launch = launch,
                                        .release = release};

@@ -2,10 +2,14 @@
 
 #include <dlfcn.h>
 #include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
+#include <string.h>
 
 #include "backend/cpu/generator.h"
+#include "base/memory.h"
 
 /* The code is already vector code, so LLVM has only to tidy it, hoist from loops and unroll short ones.
  * InstCombine is left out: it gains nothing measurable here, and takes quadratic time on long chains of
@@ -21,7 +25,13 @@ static struct {
     LLVMOrcLLJITRef jit;
     LLVMTargetRef target;
     const char *triple, *cpu, *features, *tuning;
+    weft_digest digest;
 } process;
+
+/* A target machine takes a millisecond to set up, and serves one thread at a time. One is kept for each level
+ * of the code generator. */
+static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
+static LLVMTargetMachineRef spare_machines[LLVMCodeGenLevelAggressive + 1];
 
 static weft_status check(LLVMErrorRef failure, weft_status status, const char *doing, weft_error *error) {
     if (!failure)
@@ -67,6 +77,16 @@ static weft_status start_jit(weft_error *error) {
     return WEFT_OK;
 }
 
+static weft_digest digest_process(void) {
+    unsigned llvm_version[3];
+    LLVMGetVersion(&llvm_version[0], &llvm_version[1], &llvm_version[2]);
+    weft_digest digest = weft_digest_of((weft_digest){0}, llvm_version, sizeof llvm_version);
+    const char *const texts[] = {WEFT_VERSION, process.triple, process.cpu, process.features};
+    for (size_t i = 0; i < WEFT_COUNT_OF(texts); i++)
+        digest = weft_digest_of(digest, texts[i], strlen(texts[i]));
+    return digest;
+}
+
 weft_status weft_jit_open(const weft_host *host, weft_error *error) {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
@@ -75,6 +95,7 @@ weft_status weft_jit_open(const weft_host *host, weft_error *error) {
     process.tuning = host->cpu_name ? host->cpu_name : LLVMGetHostCPUName();
     process.cpu = host->cpu_name ? host->isa->llvm_name : process.tuning;
     process.features = host->cpu_name ? "" : LLVMGetHostCPUFeatures();
+    process.digest = digest_process();
     char *message = NULL;
     bool has_failed = LLVMGetTargetFromTriple(process.triple, &process.target, &message);
     return check_message(has_failed, message, "find the target", error);
@@ -88,20 +109,52 @@ weft_compilation weft_compilation_begin(weft_effort effort) {
     weft_compilation made = {.context = LLVMContextCreate(), .effort = effort};
     made.module = LLVMModuleCreateWithNameInContext("kernel", made.context);
     made.builder = LLVMCreateBuilderInContext(made.context);
-    made.machine =
-        LLVMCreateTargetMachine(process.target, process.triple, process.cpu, process.features,
-                                effort == WEFT_EFFORT_LEAST ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
-                                LLVMRelocPIC, LLVMCodeModelSmall);
     LLVMSetTarget(made.module, process.triple);
     LLVMSetDataLayout(made.module, LLVMOrcLLJITGetDataLayoutStr(process.jit));
     return made;
 }
 
+bool weft_compilation_resume(weft_compilation *compilation, weft_effort effort, LLVMMemoryBufferRef bitcode) {
+    *compilation = (weft_compilation){.context = LLVMContextCreate(), .effort = effort};
+    if (!LLVMParseBitcodeInContext2(compilation->context, bitcode, &compilation->module))
+        return true;
+    LLVMContextDispose(compilation->context);
+    return false;
+}
+
 void weft_compilation_end(weft_compilation *compilation) {
     LLVMDisposeBuilder(compilation->builder);
     LLVMDisposeModule(compilation->module);
-    LLVMDisposeTargetMachine(compilation->machine);
     LLVMContextDispose(compilation->context);
+}
+
+weft_digest weft_jit_digest(weft_effort effort, LLVMMemoryBufferRef bitcode) {
+    weft_digest digest = weft_digest_of(process.digest, &effort, sizeof effort);
+    digest = weft_digest_of(digest, passes[effort], strlen(passes[effort]));
+    return weft_digest_of(digest, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+}
+
+static LLVMCodeGenOptLevel level_of(weft_effort effort) {
+    return effort == WEFT_EFFORT_LEAST ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
+}
+
+static LLVMTargetMachineRef swap_spare(weft_effort effort, LLVMTargetMachineRef machine) {
+    pthread_mutex_lock(&spares_lock);
+    LLVMTargetMachineRef spare = spare_machines[level_of(effort)];
+    spare_machines[level_of(effort)] = machine;
+    pthread_mutex_unlock(&spares_lock);
+    return spare;
+}
+
+static LLVMTargetMachineRef borrow_machine(weft_effort effort) {
+    LLVMTargetMachineRef spare = swap_spare(effort, NULL);
+    return spare ? spare
+                 : LLVMCreateTargetMachine(process.target, process.triple, process.cpu, process.features,
+                                           level_of(effort), LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
+static void return_machine(weft_effort effort, LLVMTargetMachineRef machine) {
+    LLVMDisposeTargetMachine(swap_spare(effort, machine));
 }
 
 weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *error) {
@@ -111,8 +164,9 @@ weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *e
     WEFT_TRY(check_message(is_broken, message, "verify the code", error));
 #endif
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure =
-        LLVMRunPasses(compilation->module, passes[compilation->effort], compilation->machine, options);
+    LLVMTargetMachineRef machine = borrow_machine(compilation->effort);
+    LLVMErrorRef failure = LLVMRunPasses(compilation->module, passes[compilation->effort], machine, options);
+    return_machine(compilation->effort, machine);
     LLVMDisposePassBuilderOptions(options);
     return check(failure, WEFT_ERROR_INTERNAL, "optimise", error);
 }
@@ -120,22 +174,25 @@ weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *e
 weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileType type,
                           LLVMMemoryBufferRef *output, weft_error *error) {
     char *message = NULL;
-    bool has_failed = LLVMTargetMachineEmitToMemoryBuffer(compilation->machine, compilation->module, type,
-                                                          &message, output);
+    LLVMTargetMachineRef machine = borrow_machine(compilation->effort);
+    bool has_failed =
+        LLVMTargetMachineEmitToMemoryBuffer(machine, compilation->module, type, &message, output);
+    return_machine(compilation->effort, machine);
     return check_message(has_failed, message, "generate code", error);
 }
 
-weft_status weft_jit_load(LLVMMemoryBufferRef object, const char *const *symbols, uint32_t count,
-                          LLVMOrcResourceTrackerRef *tracker, uintptr_t *addresses, weft_error *error) {
+weft_status weft_jit_load(const char *bytes, size_t count, LLVMOrcResourceTrackerRef *tracker,
+                          weft_error *error) {
     *tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(process.jit));
-    LLVMErrorRef failure = LLVMOrcLLJITAddObjectFileWithRT(process.jit, *tracker, object);
-    for (uint32_t i = 0; !failure && i < count; i++) {
-        LLVMOrcExecutorAddress found = 0;
-        failure = LLVMOrcLLJITLookup(process.jit, &found, symbols[i]);
-        addresses[i] = (uintptr_t)found;
-    }
-    if (failure)
-        weft_jit_unload(*tracker);
+    LLVMMemoryBufferRef file = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, count, "kernel");
+    return check(LLVMOrcLLJITAddObjectFileWithRT(process.jit, *tracker, file), WEFT_ERROR_DEVICE,
+                 "load the compiled code", error);
+}
+
+weft_status weft_jit_find(const char *symbol, uintptr_t *address, weft_error *error) {
+    LLVMOrcExecutorAddress found = 0;
+    LLVMErrorRef failure = LLVMOrcLLJITLookup(process.jit, &found, symbol);
+    *address = (uintptr_t)found;
     return check(failure, WEFT_ERROR_DEVICE, "load the compiled code", error);
 }
 

@@ -2,8 +2,10 @@
 #ifndef WEFT_BACKEND_CPU_JIT_H
 #define WEFT_BACKEND_CPU_JIT_H
 
+#include <llvm-c/Core.h>
 #include <llvm-c/Orc.h>
 
+#include "backend/cpu/cache.h"
 #include "base/host.h"
 
 /* Once, before the rest. */
@@ -21,21 +23,29 @@ typedef struct weft_compilation {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    LLVMTargetMachineRef machine;
     weft_effort effort;
 } weft_compilation;
 
 weft_compilation weft_compilation_begin(weft_effort effort);
+/* Begins with the module that `bitcode` was written from. On failure there is nothing to end. */
+bool weft_compilation_resume(weft_compilation *compilation, weft_effort effort, LLVMMemoryBufferRef bitcode);
 void weft_compilation_end(weft_compilation *compilation);
+
+/* Stands for all that decides the machine code of a module: itself, the processor, and our and LLVM's
+ * versions. */
+weft_digest weft_jit_digest(weft_effort effort, LLVMMemoryBufferRef bitcode);
+
 weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *error);
 
-/* The caller disposes of `output`, or hands it to weft_jit_load. */
+/* The caller disposes of `output`. */
 weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileType type,
                           LLVMMemoryBufferRef *output, weft_error *error);
 
-/* Takes over `object`. `symbol` must be new to the process, and its code lasts until weft_jit_unload. */
-weft_status weft_jit_load(LLVMMemoryBufferRef object, const char *const *symbols, uint32_t count,
-                          LLVMOrcResourceTrackerRef *tracker, uintptr_t *addresses, weft_error *error);
+/* Loads an object file whose symbols are new to the process. Its code lasts until weft_jit_unload, which the
+ * caller calls after a failure too. */
+weft_status weft_jit_load(const char *bytes, size_t count, LLVMOrcResourceTrackerRef *tracker,
+                          weft_error *error);
+weft_status weft_jit_find(const char *symbol, uintptr_t *address, weft_error *error);
 void weft_jit_unload(LLVMOrcResourceTrackerRef tracker);
 
 #endif

@@ -1,0 +1,70 @@
+#include "backend/cpu/tiers.h"
+
+#include <llvm-c/BitWriter.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+/* A draft loses about a nanosecond on each unit of work, and final code takes 4 ms and more to compile. */
+enum { MOST_WORK_OF_TINY_LAUNCH = 20000, WORK_OF_DRAFT = 4000000, WORK_OF_ENTERING = 20 };
+
+/* A queue's thread may be compiling final code when the process exits and LLVM destroys its globals. */
+static pthread_mutex_t compiling = PTHREAD_MUTEX_INITIALIZER;
+static bool is_exiting;
+
+static void stop_compiling(void) {
+    pthread_mutex_lock(&compiling);
+    is_exiting = true;
+    pthread_mutex_unlock(&compiling);
+}
+
+static void watch_for_exit(void) {
+    (void)atexit(stop_compiling);
+}
+
+weft_status weft_tiers_compile(weft_tiers *tiers, const weft_compilation *compilation,
+                               const char *const *names, double work, weft_error *error) {
+    tiers->bitcode = LLVMWriteBitcodeToMemoryBuffer(compilation->module);
+    if (work > MOST_WORK_OF_TINY_LAUNCH || compilation->effort == WEFT_EFFORT_LEAST) {
+        weft_status status = weft_object_obtain(compilation, tiers->bitcode, names, &tiers->final, error);
+        LLVMDisposeMemoryBuffer(tiers->bitcode);
+        tiers->bitcode = NULL;
+        return status;
+    }
+    tiers->names = names;
+    tiers->effort = compilation->effort;
+    atomic_init(&tiers->work_left, WORK_OF_DRAFT);
+    weft_compilation hasty = *compilation;
+    hasty.effort = WEFT_EFFORT_LEAST;
+    WEFT_TRY(weft_object_obtain(&hasty, tiers->bitcode, names, &tiers->draft, error));
+    /* Handlers run in reverse order, so ours must come after LLVM has made its globals. */
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_for_exit);
+    return WEFT_OK;
+}
+
+static void compile_final(weft_tiers *tiers) {
+    weft_compilation compilation;
+    if (!weft_compilation_resume(&compilation, tiers->effort, tiers->bitcode))
+        return;
+    (void)weft_object_obtain(&compilation, tiers->bitcode, tiers->names, &tiers->final, NULL);
+    weft_compilation_end(&compilation);
+}
+
+const weft_object *weft_tiers_count(weft_tiers *tiers, double work) {
+    int_fast64_t spent = (int_fast64_t)fmin(work + WORK_OF_ENTERING, WORK_OF_DRAFT);
+    int_fast64_t left = atomic_fetch_sub(&tiers->work_left, spent);
+    if (left <= 0 || left > spent)
+        return NULL;
+    pthread_mutex_lock(&compiling);
+    if (!is_exiting)
+        compile_final(tiers);
+    pthread_mutex_unlock(&compiling);
+    return tiers->final;
+}
+
+void weft_tiers_release(weft_tiers *tiers) {
+    weft_object_release(tiers->draft);
+    weft_object_release(tiers->final);
+    LLVMDisposeMemoryBuffer(tiers->bitcode);
+}
