@@ -288,6 +288,11 @@ WEFT_API const char *weft_kernel_fallback_reason(const weft_kernel *kernel);
 WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                       const weft_array *result, const char *format, char **text,
                                       weft_error *error);
+
+/* Tells how the code of the kernel's last run or weft_kernel_prepare works, as text for weft_text_free: its
+ * device, and on the CPU its tile and what each read of an array became. The wording is for people, and may
+ * change. */
+WEFT_API weft_status weft_kernel_explain(const weft_kernel *kernel, char **text, weft_error *error);
 WEFT_API void weft_text_free(char *text);
 
 /* ---- Plans: many calls, recorded once and run as one ---- */

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/host.h"
+#include "base/text.h"
 #include "ir/ir.h"
 
 typedef struct weft_backend weft_backend;
@@ -87,6 +88,9 @@ struct weft_backend {
     /* The code as text in the job's arena; NULL for a format that this backend does not have. May be NULL. */
     weft_status (*emit)(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
                         const char **text);
+
+    /* Adds lines that tell the kernel's author how the code runs. May be NULL. */
+    void (*explain)(const weft_code *code, weft_text *text);
 
     /* Any number of threads may launch one code at once. */
     weft_status (*launch)(const weft_code *code, const weft_launch *launch, weft_error *error);

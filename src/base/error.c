@@ -1,16 +1,13 @@
 #include "base/error.h"
 
 #include <stdio.h>
-#include <string.h>
+
+#include "base/position.h"
 
 enum {
     MAX_CAUSE_BYTES = 560, /* leaves room in a message for the position and the excerpt */
     EXCERPT_REACH = 60     /* bytes shown on each side of the caret; minified source is one long line */
 };
-
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
 
 static bool ends_line(char byte) {
     return byte == '\n' || byte == '\r' || byte == '\0';
@@ -23,42 +20,26 @@ static size_t format_within(char *text, size_t capacity, const char *format, va_
     if (length >= 0 && (size_t)length < capacity)
         return (size_t)length;
     size_t cut = capacity - 2;
-    while (cut > 0 && continues_character(text[cut]))
+    while (cut > 0 && weft_continues_character(text[cut]))
         cut--;
     text[cut] = '\0';
     return cut;
 }
 
-/* Sets the line and column of `at`, and returns the start of its line. */
-static const char *locate(weft_error *error, const char *text, const char *at) {
-    const char *line = strncmp(text, "\xef\xbb\xbf", 3) == 0 && at >= text + 3 ? text + 3 : text;
-    error->line = error->column = 1;
-    for (const char *next = line; next < at; next++) {
-        if (*next == '\n' || (*next == '\r' && next[1] != '\n')) {
-            error->line++;
-            error->column = 1;
-            line = next + 1;
-        } else if (!continues_character(*next)) {
-            error->column++;
-        }
-    }
-    return line;
-}
-
 static void append_excerpt(char *out, size_t capacity, const char *line, const char *at) {
     const char *from = at - line > EXCERPT_REACH ? at - EXCERPT_REACH : line;
-    while (from < at && continues_character(*from))
+    while (from < at && weft_continues_character(*from))
         from++;
     const char *to = at;
     while (!ends_line(*to) && to - at < EXCERPT_REACH)
         to++;
-    while (to > at && continues_character(*to))
+    while (to > at && weft_continues_character(*to))
         to--;
 
     char indent[EXCERPT_REACH + 1];
     size_t width = 0;
     for (const char *next = from; next < at; next++)
-        if (!continues_character(*next))
+        if (!weft_continues_character(*next))
             indent[width++] = *next == '\t' ? '\t' : ' ';
     indent[width] = '\0';
     bool is_cut = from > line;
@@ -78,8 +59,10 @@ void weft_describe(weft_error *error, weft_status status, weft_span span, const 
     if (!span.source)
         return;
 
-    const char *at = span.source->text + span.start;
-    const char *line = locate(error, span.source->text, at);
+    weft_position position = {0};
+    weft_move_position(&position, span);
+    error->line = position.line;
+    error->column = position.column;
     const char *name = span.source->name;
     length += (size_t)snprintf(message + length, capacity - length,
                                "\n  at line %d, column %d of %s%.100s:", error->line, error->column,
@@ -87,7 +70,7 @@ void weft_describe(weft_error *error, weft_status status, weft_span span, const 
                                : *name ? "function "
                                        : "the injected text",
                                name ? name : "");
-    append_excerpt(message + length, capacity - length, line, at);
+    append_excerpt(message + length, capacity - length, position.line_start, position.at);
 }
 
 WEFT_PRINTF(3, 4) static void describe_at(weft_error *text, weft_span span, const char *format, ...) {

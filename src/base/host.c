@@ -102,8 +102,11 @@ static weft_status choose_cpu(weft_host *host, const char *name, weft_error *err
                      host->isa->llvm_name);
 }
 
+#define AS_NAME(id, name) #name,
+#define AS_LISTED(id, name) " `" #name "`"
+
 static weft_status read_disabled(weft_host *host, const char *list, weft_error *error) {
-    static const char *const names[] = {"interior", "strips", "regrid"}; /* in the order of their bits */
+    static const char *const names[] = {WEFT_OPTIMIZATIONS(AS_NAME)};
     for (size_t length = 0; list && *list; list += length + (list[length] == ',')) {
         length = strcspn(list, ",");
         size_t i = 0;
@@ -112,7 +115,7 @@ static weft_status read_disabled(weft_host *host, const char *list, weft_error *
             i++;
         if (i == WEFT_COUNT_OF(names))
             return weft_fail(error, WEFT_ERROR_DEVICE,
-                             "WEFT_DISABLE has `%.*s`; it can list `interior`, `strips` and `regrid`",
+                             "WEFT_DISABLE has `%.*s`; it can list any of" WEFT_OPTIMIZATIONS(AS_LISTED),
                              (int)length, list);
         host->disabled |= 1U << i;
     }

@@ -16,7 +16,23 @@ typedef struct weft_isa {
 } weft_isa;
 
 /* Optimisations that WEFT_DISABLE turns off. */
-enum { WEFT_WITHOUT_INTERIOR = 1, WEFT_WITHOUT_STRIPS = 2, WEFT_WITHOUT_REGRID = 4 };
+#define WEFT_OPTIMIZATIONS(X) \
+    X(TILES, tiles)           \
+    X(STRIPS, strips)         \
+    X(REGRID, regrid)         \
+    X(INTERIOR, interior)     \
+    X(SHUFFLES, shuffles)     \
+    X(TRANSPOSES, transposes) \
+    X(HOISTING, hoisting)     \
+    X(PACKING, packing)       \
+    X(MATH, math)             \
+    X(FUSION, fusion)
+#define WEFT_AS_POSITION(id, name) WEFT_POSITION_OF_##id,
+#define WEFT_AS_BIT(id, name) WEFT_WITHOUT_##id = 1 << WEFT_POSITION_OF_##id,
+enum { WEFT_OPTIMIZATIONS(WEFT_AS_POSITION) };
+enum { WEFT_OPTIMIZATIONS(WEFT_AS_BIT) };
+#undef WEFT_AS_POSITION
+#undef WEFT_AS_BIT
 
 typedef struct weft_host {
     const weft_isa *isa;

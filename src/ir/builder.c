@@ -48,19 +48,25 @@ static weft_inst *make(weft_builder *b, weft_op op, weft_type type, weft_detail 
     return inst;
 }
 
+static int64_t identity_of(weft_op op, weft_detail detail) {
+    if (op == WEFT_OP_LOAD)
+        detail.read = 0;
+    return detail.constant.integer;
+}
+
 /* The table's entry for this instruction: one that computes the same, or an empty one. */
 static weft_inst **find_known(const weft_builder *b, weft_op op, weft_type type, weft_detail detail,
                               weft_inst *const *operands) {
     uint32_t count = (uint32_t)weft_ops[op].operand_count;
     assert(operands || count == 0);
-    uint64_t key[2 + MAX_PURE_OPERANDS] = {(uint64_t)op << 8 | type, (uint64_t)detail.constant.integer};
+    uint64_t key[2 + MAX_PURE_OPERANDS] = {(uint64_t)op << 8 | type, (uint64_t)identity_of(op, detail)};
     for (uint32_t i = 0; i < count; i++)
         key[2 + i] = operands[i]->id;
     for (uint64_t at = weft_hash(key, (2 + count) * sizeof key[0]);; at++) {
         weft_inst **entry = &b->known[at & (b->known_capacity - 1)];
         const weft_inst *known = *entry;
         if (!known || (known->op == op && known->type == type &&
-                       known->detail.constant.integer == detail.constant.integer &&
+                       identity_of(op, known->detail) == identity_of(op, detail) &&
                        (count == 0 || memcmp((const void *)known->operands, (const void *)operands,
                                              count * sizeof(weft_inst *)) == 0)))
             return entry;
@@ -82,8 +88,11 @@ static weft_inst *share(weft_builder *b, weft_op op, weft_type type, weft_detail
     if (b->known_count >= b->known_capacity / 2)
         grow_known(b);
     weft_inst **entry = find_known(b, op, type, detail, operands);
-    if (*entry && ((*entry)->region->is_open || weft_is(*entry, WEFT_LEAF)))
+    if (*entry && ((*entry)->region->is_open || weft_is(*entry, WEFT_LEAF))) {
+        if (op == WEFT_OP_LOAD && b->fn->reads && detail.read != (*entry)->detail.read)
+            b->fn->reads->items[detail.read].twin = (*entry)->detail.read;
         return *entry;
+    }
     weft_inst *inst = make(b, op, type, detail, operands, (uint32_t)weft_ops[op].operand_count);
     if (weft_is_reachable(b) || weft_is(inst, WEFT_LEAF)) {
         b->known_count += !*entry;

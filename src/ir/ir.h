@@ -63,6 +63,18 @@ typedef struct weft_claim {
     const char *name; /* of the variable, for the message */
 } weft_claim;
 
+/* A set of the grid's axes. */
+typedef uint8_t weft_axes;
+enum { WEFT_ALONG_X = 1, WEFT_ALONG_Y = 2, WEFT_ALONG_Z = 4, WEFT_ALONG_ALL = 7 };
+
+/* A value that goes on a tape. */
+typedef struct weft_taped {
+    uint32_t origin; /* its id in the function that was split */
+    weft_axes axes;  /* that it depends on */
+    weft_range range;
+    double most_runs; /* for one cell */
+} weft_taped;
+
 /* What an instruction has besides its operands. */
 typedef union weft_detail {
     weft_scalar constant; /* CONST */
@@ -70,10 +82,12 @@ typedef union weft_detail {
         /* PARAM; THREAD: the axis; LOAD: the array; OUTPUT: the result; REPORT: the warning; COUNTED: a
          * weft_loop_trust; NATIVE: which of the function's; PASS, RECEIVE: which number */
         uint32_t index;
-        uint32_t component; /* LOAD, OUTPUT */
+        uint32_t component : 2; /* LOAD, OUTPUT */
+        uint32_t read : 30;     /* LOAD: which of the function's. Two that differ only in this are equal */
     };
     weft_local *local;         /* GET, SET */
     const weft_claim *claim;   /* EXPECT */
+    const weft_taped *taped;   /* RECORD, REPLAY */
     weft_construct *construct; /* BLOCK, IF, LOOP */
     weft_inst *target;         /* EXIT, REPEAT, RESULT, CARRIED: the construct */
 } weft_detail;
@@ -92,12 +106,20 @@ struct weft_inst {
 
 typedef WEFT_VECTOR(weft_notice) weft_notices;
 
+/* A place where the source reads an array, once for each time that it is inlined. */
+typedef struct weft_read {
+    weft_span span;
+    uint32_t twin; /* the read whose LOAD took the place of this one's; at first, itself */
+} weft_read;
+typedef WEFT_VECTOR(weft_read) weft_reads;
+
 typedef struct weft_func {
     weft_interface *interface;
     weft_region body;
     weft_insts insts; /* all of them, by id; after any pass, in the order of the text */
     WEFT_VECTOR(weft_local *) locals;
     weft_notices reports; /* what each REPORT says */
+    weft_reads *reads;    /* shared by its versions; NULL if it is not one kernel's */
     WEFT_VECTOR(weft_native) natives;
     weft_native_code native_code;
     bool is_typed;  /* precision has been assigned; until then every number is an f64 */
@@ -132,6 +154,14 @@ static inline uint32_t weft_region_count(const weft_inst *construct) {
 /* The construct that most closely holds `inst`, or NULL. */
 static inline weft_inst *weft_parent(const weft_inst *inst) {
     return inst->region->owner;
+}
+
+/* The LOOP that most closely holds `inst`, or NULL. */
+static inline const weft_inst *weft_loop_around(const weft_inst *inst) {
+    do
+        inst = weft_parent(inst);
+    while (inst && inst->op != WEFT_OP_LOOP);
+    return inst;
 }
 
 /* Whether `value`, which is visible somewhere inside `construct`, is defined outside it. */

@@ -1,5 +1,7 @@
 #include "ir/peephole.h"
 
+#include <math.h>
+
 #include "ir/evaluate.h"
 
 static weft_inst *fold_constants(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
@@ -15,6 +17,32 @@ static weft_inst *fold_constants(weft_builder *b, weft_op op, weft_type type, we
     }
     weft_detail folded = {.constant = weft_evaluate(op, type, operands[0]->type, values)};
     return weft_build(b, WEFT_OP_CONST, type, folded, NULL);
+}
+
+static weft_inst *multiply_out(weft_builder *b, weft_inst *base, int count) {
+    if (count == 1)
+        return base;
+    weft_inst *half = multiply_out(b, base, count / 2);
+    weft_inst *square = weft_build_binary(b, WEFT_OP_MUL, half, half);
+    return count % 2 ? weft_build_binary(b, WEFT_OP_MUL, square, base) : square;
+}
+
+/* This changes the rounding, so it is only for an exponent that is in the source, before any param is known.
+ */
+static weft_inst *simplify_power(weft_builder *b, weft_inst *base, const weft_inst *exponent) {
+    enum { LEAST_EXPONENT = -2, MOST_EXPONENT = 8 };
+    if (b->fn->is_typed || exponent->op != WEFT_OP_CONST)
+        return NULL;
+    double power = weft_constant_number(exponent);
+    if (power == 0.5) /* unlike the root, it is positive for -0 and -Infinity */
+        return weft_build_select(b, weft_build_with(b, WEFT_OP_EQ, base, -INFINITY),
+                                 weft_build_constant(b, base->type, INFINITY),
+                                 weft_build_unary(b, WEFT_OP_ABS, weft_build_unary(b, WEFT_OP_SQRT, base)));
+    if (!(power >= LEAST_EXPONENT && power <= MOST_EXPONENT) || power == 0 || !weft_is_whole(power))
+        return NULL;
+    if (power < 0)
+        base = weft_build_binary(b, WEFT_OP_DIV, weft_build_constant(b, base->type, 1), base);
+    return multiply_out(b, base, (int)fabs(power));
 }
 
 static weft_inst *simplify_float(weft_op op, weft_inst *left, const weft_inst *right) {
@@ -156,6 +184,8 @@ weft_inst *weft_peephole(weft_builder *b, weft_op op, weft_type type, weft_inst 
         return simplify_select(b, operands[0], operands[1], operands[2]);
     if (weft_ops[op].operand_count == 1)
         return simplify_unary(b, op, type, operands[0]);
+    if (op == WEFT_OP_POW)
+        return simplify_power(b, operands[0], operands[1]);
     if (weft_is_float(operands[0]->type))
         return simplify_float(op, operands[0], operands[1]);
     return simplify_integer(b, op, type, operands[0], operands[1]);

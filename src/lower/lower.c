@@ -36,7 +36,8 @@ static weft_js_values lower_arguments(weft_lowerer *l) {
 static void lower_kernel(weft_job *job, void *context) {
     weft_lowerer *l = context;
     const weft_function *kernel = l->memory->kernel;
-    l->build = weft_builder_start(job, &(weft_func){.interface = l->request->interface});
+    l->build = weft_builder_start(
+        job, &(weft_func){.interface = l->request->interface, .reads = WEFT_NEW(job, weft_reads)});
     weft_begin_lifetime(l);
     l->next_identity = weft_build_local(&l->build, WEFT_I64, 1);
     l->draw_count = weft_build_local(&l->build, WEFT_I32, 1);

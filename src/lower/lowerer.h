@@ -123,7 +123,6 @@ weft_inst *weft_is_object(weft_lowerer *l, weft_js value, weft_span span);
 
 /* operator.c */
 weft_inst *weft_to_int32(weft_lowerer *l, weft_inst *number);
-weft_inst *weft_power(weft_lowerer *l, weft_inst *base, weft_inst *exponent);
 weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_strict, weft_span span);
 weft_js weft_apply_unary(weft_lowerer *l, weft_operator op, weft_js operand, weft_span span);
 weft_js weft_apply_binary(weft_lowerer *l, weft_operator op, weft_js left, weft_span left_span, weft_js right,
@@ -186,7 +185,8 @@ bool weft_may_rebind(const weft_node *node);
 
 /* view.c */
 weft_js weft_view_of_array(weft_lowerer *l, uint32_t array);
-weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count);
+weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count,
+                        weft_span span);
 weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span);
 weft_inst *weft_view_length(weft_lowerer *l, const weft_object *view);
 uint32_t weft_view_axes_left(const weft_object *view);
@@ -195,7 +195,7 @@ uint32_t weft_view_axes_left(const weft_object *view);
 weft_inst *weft_count_from_end(weft_lowerer *l, weft_inst *index, weft_inst *size);
 
 /* A view with too few indices, read as gpu.js reads it; NULL if it cannot be a number. */
-weft_inst *weft_view_as_number(weft_lowerer *l, const weft_object *view);
+weft_inst *weft_view_as_number(weft_lowerer *l, const weft_object *view, weft_span span);
 
 /* input.c */
 weft_js weft_lower_input(weft_lowerer *l, const weft_input *input);

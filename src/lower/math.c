@@ -31,10 +31,6 @@ static weft_inst *build_imul(weft_lowerer *l, weft_inst *const *operands) {
     return weft_build_convert(&l->build, WEFT_F64, product);
 }
 
-static weft_inst *build_pow(weft_lowerer *l, weft_inst *const *operands) {
-    return weft_power(l, operands[0], operands[1]);
-}
-
 static weft_inst *fold_high_bits(weft_builder *b, weft_inst *bits, int shift) {
     return weft_build_binary(b, WEFT_OP_XOR, bits, weft_build_with(b, WEFT_OP_USHR, bits, shift));
 }
@@ -92,7 +88,6 @@ static const math_function functions[] = {{"abs", WEFT_OP_ABS, 1, NULL},
                                           {"sign", .operand_count = 1, build_sign},
                                           {"clz32", .operand_count = 1, build_clz32},
                                           {"imul", .operand_count = 2, build_imul},
-                                          {"pow", .operand_count = 2, build_pow},
                                           {"random", .operand_count = 0, build_random},
                                           WEFT_LIBRARY_OPS(AS_FUNCTION)};
 

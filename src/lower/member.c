@@ -95,7 +95,7 @@ static weft_js read_argument(weft_lowerer *l, const weft_frame *frame, const wef
 
 weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_span span) {
     if (weft_has_shape(base, WEFT_SHAPE_VIEW))
-        return weft_index_view(l, base.object, &index, 1);
+        return weft_index_view(l, base.object, &index, 1, span);
     if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
         return read_argument(l, base.object->shape->frame, index, span);
     if (!weft_has_shape(base, WEFT_SHAPE_LIST))
@@ -124,7 +124,7 @@ weft_js weft_lower_index(weft_lowerer *l, const weft_node *node) {
             uint32_t count = indices_for_view(value.object, chain.count);
             for (uint32_t i = 0; i < count; i++)
                 indices[i] = weft_lower_number(l, chain.items[--chain.count]->binary.right);
-            value = weft_index_view(l, value.object, indices, count);
+            value = weft_index_view(l, value.object, indices, count, chain.items[chain.count]->span);
             continue;
         }
         const weft_node *step = chain.items[--chain.count];

@@ -5,14 +5,6 @@ weft_inst *weft_to_int32(weft_lowerer *l, weft_inst *number) {
     return weft_build_cast(&l->build, WEFT_OP_TO_INT32, WEFT_I32, number);
 }
 
-weft_inst *weft_power(weft_lowerer *l, weft_inst *base, weft_inst *exponent) {
-    if (weft_is_constant(exponent, 1))
-        return base;
-    if (weft_is_constant(exponent, 2))
-        return weft_build_binary(&l->build, WEFT_OP_MUL, base, base);
-    return weft_build_binary(&l->build, WEFT_OP_POW, base, exponent);
-}
-
 /* Whether two objects, both present, are one. */
 static weft_inst *is_same_object(weft_lowerer *l, const weft_object *a, const weft_object *b) {
     weft_builder *build = &l->build;
@@ -118,9 +110,7 @@ static weft_js apply_numeric(weft_lowerer *l, weft_operator source_op, weft_inst
     weft_builder *b = &l->build;
     weft_op op = numeric_operators[source_op].op;
     switch (numeric_operators[source_op].group) {
-    case ARITHMETIC:
-        return weft_js_number(l, op == WEFT_OP_POW ? weft_power(l, left, right)
-                                                   : weft_build_binary(b, op, left, right));
+    case ARITHMETIC: return weft_js_number(l, weft_build_binary(b, op, left, right));
     case ORDER: return weft_js_boolean(l, weft_build_binary(b, op, left, right));
     case REVERSED_ORDER: return weft_js_boolean(l, weft_build_binary(b, op, right, left));
     case BITWISE: break;

@@ -54,7 +54,8 @@ weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span) {
     weft_require_present(l, value);
     if (!value.object)
         return value.number;
-    weft_inst *number = weft_has_shape(value, WEFT_SHAPE_VIEW) ? weft_view_as_number(l, value.object) : NULL;
+    weft_inst *number =
+        weft_has_shape(value, WEFT_SHAPE_VIEW) ? weft_view_as_number(l, value.object, span) : NULL;
     if (number)
         return number;
     bool is_array = weft_has_shape(value, WEFT_SHAPE_VIEW) || weft_has_shape(value, WEFT_SHAPE_LIST);

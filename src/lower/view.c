@@ -24,7 +24,7 @@ static weft_inst *size_of(weft_lowerer *l, const weft_array_info *array, uint32_
 typedef struct access {
     weft_inst *indices[WEFT_AXIS_COUNT];
     uint32_t count;
-    uint32_t component;
+    uint32_t component, read;
 } access;
 
 typedef weft_inst *array_reader(weft_lowerer *l, weft_array_info *array, weft_inst *is_chosen,
@@ -60,7 +60,8 @@ static weft_inst *load(weft_lowerer *l, const weft_array_info *array, weft_inst 
             operands[1 + axis] = weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, at->indices[axis]);
     }
     weft_detail detail = {.index = (uint32_t)(array - l->request->interface->arrays),
-                          .component = at->component};
+                          .component = at->component,
+                          .read = at->read};
     return weft_build(b, WEFT_OP_LOAD, WEFT_F64, detail, operands);
 }
 
@@ -90,7 +91,7 @@ static weft_inst *read_flat(weft_lowerer *l, weft_array_info *array, weft_inst *
     weft_inst *width = size_of(l, array, 0);
     weft_inst *plane = weft_build_binary(b, WEFT_OP_MUL, width, size_of(l, array, 1));
     weft_inst *total = weft_build_binary(b, WEFT_OP_MUL, plane, size_of(l, array, 2));
-    access flat = {{at->indices[0]}, 1, 0};
+    access flat = {{at->indices[0]}, .count = 1, .read = at->read};
     if (at->count > 1) {
         weft_inst *row =
             weft_build_binary(b, WEFT_OP_MUL, weft_build_unary(b, WEFT_OP_TRUNC, at->indices[1]), width);
@@ -115,16 +116,24 @@ static access access_through(const weft_object *view, weft_inst *const *indices,
     return at;
 }
 
-static weft_js read_cell(weft_lowerer *l, const weft_object *view, access at) {
+static uint32_t add_read(weft_lowerer *l, weft_span span) {
+    weft_reads *reads = l->build.fn->reads;
+    WEFT_PUSH(l->job, *reads, (weft_read){span, reads->count});
+    return reads->count - 1;
+}
+
+static weft_js read_cell(weft_lowerer *l, const weft_object *view, access at, weft_span span) {
+    at.read = add_read(l, span);
     weft_js_values components = {0};
     for (; at.component < view->shape->components; at.component++)
         WEFT_PUSH(l->job, components, weft_js_number(l, read_chosen_array(l, view, read_by_axes, &at)));
     return components.count == 1 ? components.items[0] : weft_make_list(l, &components, NULL, WEFT_NO_SPAN);
 }
 
-weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count) {
+weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count,
+                        weft_span span) {
     if (count >= weft_view_axes_left(view))
-        return read_cell(l, view, access_through(view, indices, count));
+        return read_cell(l, view, access_through(view, indices, count), span);
     weft_builder *b = &l->build;
     weft_shape shape = *view->shape;
     weft_inst *parts[WEFT_VIEW_PART_COUNT] = {view->parts[0], view->parts[1]};
@@ -144,7 +153,7 @@ weft_js weft_view_of_array(weft_lowerer *l, uint32_t array) {
     const weft_array_info *info = &l->request->interface->arrays[array];
     weft_shape shape = {.kind = WEFT_SHAPE_VIEW, .rank = info->rank, .components = info->components};
     weft_js view = make_view(l, shape, (weft_inst *[]){weft_f64(l, array)});
-    return info->rank ? view : read_cell(l, view.object, (access){0});
+    return info->rank ? view : read_cell(l, view.object, (access){0}, WEFT_NO_SPAN);
 }
 
 weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span) {
@@ -165,9 +174,10 @@ weft_inst *weft_view_length(weft_lowerer *l, const weft_object *view) {
     return read_chosen_array(l, view, read_length, &(access){.count = view->shape->depth});
 }
 
-weft_inst *weft_view_as_number(weft_lowerer *l, const weft_object *view) {
+weft_inst *weft_view_as_number(weft_lowerer *l, const weft_object *view, weft_span span) {
     if (view->shape->depth == 0 || view->shape->components > 1)
         return NULL;
     access at = access_through(view, NULL, 0);
+    at.read = add_read(l, span);
     return read_chosen_array(l, view, read_flat, &at);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "passes/habits.h"
+#include "passes/paces.h"
 
 /* Lane 0 of a linear i32 may be masked off and out of range. Within these it is at least not wrapped. */
 enum { MAX_STRIDE = 1 << 16, MAX_UNWRAPPED = 1 << 30 };
@@ -88,6 +89,9 @@ static weft_lanes classify_value(const classifier *c, const weft_inst *inst) {
     }
     if (inst->op == WEFT_OP_GET && !inst->detail.local->table)
         return (weft_lanes){.spread = WEFT_VARYING, .differs_by_row = c->has_rows};
+    if (inst->op == WEFT_OP_REPLAY)
+        return (weft_lanes){.spread = inst->detail.taped->axes & WEFT_ALONG_X ? WEFT_VARYING : WEFT_UNIFORM,
+                            .differs_by_row = c->has_rows && inst->detail.taped->axes & WEFT_ALONG_Y};
     if (!weft_is(inst, WEFT_MERGES))
         return classify_op(c, inst);
     weft_lanes merged = {0};
@@ -142,6 +146,7 @@ const weft_lanes *weft_classify_lanes(weft_job *job, const weft_func *fn, const 
             classify(&c, fn->insts.items[i]);
     }
     weft_guess_habits(fn, ranges, c.lanes);
+    weft_find_paces(fn, ranges, c.lanes);
     return c.lanes;
 }
 

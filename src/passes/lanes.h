@@ -25,6 +25,7 @@ typedef struct weft_lanes {
     int32_t stride;        /* LINEAR: from one lane to the next */
     bool differs_by_row;
     weft_habit habit;
+    double pace; /* see passes/paces.h */
 
     /* Of a construct: */
     bool is_divergent; /* lanes may reach its end apart, so it gathers them with masks */

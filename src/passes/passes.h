@@ -25,7 +25,9 @@ weft_func *weft_settle_variables(weft_job *job, weft_func *fn);
 weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, bool is_single, bool has_fma);
 weft_func *weft_optimize(weft_job *job, weft_func *fn);
 
-/* Optimises again, after a change that may have made more of a function needless. */
+/* These are for a function that another pass has just rewritten. The first removes what is unused; the second
+ * optimises it again. */
+weft_func *weft_prune(weft_job *job, weft_func *fn);
 weft_func *weft_tidy(weft_job *job, weft_func *fn);
 
 #endif

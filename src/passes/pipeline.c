@@ -2,17 +2,15 @@
 #include "base/limits.h"
 #include "passes/passes.h"
 
-static weft_func *run(weft_job *job, weft_func *fn, weft_func *(*pass)(weft_job *, weft_func *),
-                      const char *name) {
-    fn = pass(job, fn);
+static weft_func *verified(weft_job *job, weft_func *fn, const char *stage) {
 #ifndef NDEBUG
-    weft_verify(job, fn, name);
+    weft_verify(job, fn, stage);
 #endif
-    (void)name;
+    (void)job, (void)stage;
     return fn;
 }
 
-#define RUN(pass) (fn = run(job, fn, pass, #pass))
+#define RUN(pass) (fn = verified(job, pass(job, fn), #pass))
 
 /* Turns what lowering made into plain values, or refuses it. */
 weft_func *weft_settle_variables(weft_job *job, weft_func *fn) {
@@ -68,8 +66,14 @@ weft_func *weft_optimize(weft_job *job, weft_func *fn) {
     return weft_tidy(job, fn);
 }
 
-weft_func *weft_tidy(weft_job *job, weft_func *fn) {
+weft_func *weft_prune(weft_job *job, weft_func *fn) {
+    fn = verified(job, fn, "a rewrite");
     RUN(weft_simplify);
+    return fn;
+}
+
+weft_func *weft_tidy(weft_job *job, weft_func *fn) {
+    fn = weft_prune(job, fn);
     RUN(weft_fold_by_ranges);
     RUN(weft_flatten_branches);
     RUN(weft_simplify);

@@ -77,6 +77,7 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
                                   inst->type);
     case WEFT_OP_GET: return or_zero(weft_range_of_local(r, inst->detail.local), operands[0]);
     case WEFT_OP_RECEIVE: return weft_range_of_type(inst->type);
+    case WEFT_OP_REPLAY: return inst->detail.taped->range;
     case WEFT_OP_SELECT: return select_range(r, inst);
     case WEFT_OP_LT:
         if (weft_is_step_up(r, inst->operands[0], inst->operands[1]))
@@ -225,6 +226,11 @@ weft_range weft_range_of_operand(const weft_ranges *ranges, const weft_inst *use
 
 weft_range weft_range_of_local(const weft_ranges *ranges, const weft_local *local) {
     return ranges->locals[local->index];
+}
+
+double weft_most_runs(const weft_ranges *ranges, const weft_inst *inst) {
+    const weft_inst *loop = weft_loop_around(inst);
+    return loop ? (weft_most_repeats(ranges, loop) + 1) * weft_most_runs(ranges, loop) : 1;
 }
 
 double weft_most_repeats(const weft_ranges *ranges, const weft_inst *loop) {

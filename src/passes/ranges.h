@@ -22,4 +22,7 @@ weft_range weft_range_of_operand(const weft_ranges *ranges, const weft_inst *use
 weft_range weft_range_of_local(const weft_ranges *ranges, const weft_local *local);
 double weft_most_repeats(const weft_ranges *ranges, const weft_inst *loop);
 
+/* How often one cell may run an instruction. */
+double weft_most_runs(const weft_ranges *ranges, const weft_inst *inst);
+
 #endif

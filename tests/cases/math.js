@@ -201,3 +201,25 @@ function kernel() {
   }
   return [sum, Math.random()];
 }
+
+// case: small-powers
+// about: Powers that are multiplied out keep JavaScript's signs, and its answers for 0 and the infinities.
+// output: [7]
+// args: [[2, -2, 0.25, 0, "Infinity", "-Infinity", "NaN"]]
+// expect: [[8, 256, 0.5, 0.25], [-8, 256, -0.5, 0.25], [0.015625, 0.0000152587890625, 4, 16],
+//   [0, 0, "Infinity", "Infinity"], ["Infinity", "Infinity", 0, 0], ["-Infinity", "Infinity", 0, 0],
+//   ["NaN", "NaN", "NaN", "NaN"]]
+function kernel(a) {
+  const v = a[this.thread.x];
+  const eight = 8;
+  return [v ** 3, Math.pow(v, eight), v ** -1, Math.pow(v, -2)];
+}
+
+// case: power-of-a-half
+// about: Unlike the square root, it is positive for minus Infinity.
+// output: [5]
+// args: [[6.25, -1, 0, "Infinity", "-Infinity"]]
+// expect: [2.5, "NaN", 0, "Infinity", "Infinity"]
+function kernel(a) {
+  return a[this.thread.x] ** 0.5;
+}

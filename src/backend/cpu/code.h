@@ -5,27 +5,52 @@
 #include "backend/backend.h"
 #include "backend/cpu/generator.h"
 #include "backend/cpu/tiers.h"
-#include "passes/box.h"
+
+/* The code for the interior, or the general code; see design.h. */
+typedef struct weft_zone {
+    weft_entry *_Atomic entries[WEFT_ROLES_IN_ZONE]; /* they change when final code takes over from a draft */
+    int64_t tile_width, tile_height;
+    int64_t strip_tiles;              /* as in weft_tile */
+    double costs[WEFT_ROLES_IN_ZONE]; /* likewise */
+    bool has_tape;
+    weft_axes tape_axes;
+    size_t tape_start; /* in a thread's scratch memory */
+} weft_zone;
+
+/* A read in the source, and what became of it. */
+typedef struct weft_fate {
+    weft_span span;
+    weft_ways ways[WEFT_ZONE_COUNT];
+} weft_fate;
 
 typedef struct weft_cpu_code {
     weft_tiers tiers;
-    /* These change when the final code takes over from a draft. */
-    weft_entry *_Atomic general;
-    weft_entry *_Atomic interior; /* NULL, or for the box in which the assumptions hold; `general`'s tile is
-                                     then one vector */
+    weft_zone zones[WEFT_ZONE_COUNT];
+    bool has_interior;
     weft_assumptions assumptions;
-    weft_job storage; /* holds those */
-    int64_t vector_width, tile_width, tile_height;
-    int64_t strip_tiles; /* the grid is walked down strips this many tiles wide; 0 for its whole width */
-    bool has_own_grid;   /* see passes/regrid.h */
+    WEFT_VECTOR(weft_fate) fates; /* in the order of the source */
+    weft_job storage;             /* holds those two */
+    int64_t vector_width;
+    bool has_own_grid;
     double grid[WEFT_AXIS_COUNT];
-    double tile_cost;
-    size_t scratch_bytes; /* for each thread */
+    size_t scratch_bytes; /* for each thread: its local arrays, and then its tapes */
     uint32_t thread_count;
     bool flushes;
 } weft_cpu_code;
 
-/* A backend's `launch`. */
-weft_status weft_cpu_launch(const weft_code *code, const weft_launch *launch, weft_error *error);
+/* The zone that has most of the cells. The grid is shared out by its tiles. */
+static inline const weft_zone *weft_main_zone(const weft_cpu_code *code) {
+    return &code->zones[code->has_interior ? WEFT_INTERIOR : WEFT_GENERAL];
+}
+
+/* launch.c */
+
+/* Of a launch on a grid of these sizes, at the most. */
+double weft_cpu_work(const weft_cpu_code *code, const double *sizes);
+weft_status weft_cpu_launch(const weft_cpu_code *code, const weft_launch *launch, weft_error *error);
+
+/* explain.c. `ways` are by zone, and then by read. */
+void weft_keep_fates(weft_cpu_code *code, const weft_reads *reads, weft_ways *const *ways);
+void weft_cpu_explain(const weft_code *code, weft_text *text);
 
 #endif

@@ -281,6 +281,10 @@ void weft_generate_region(weft_generator *g, const weft_region *region) {
             weft_generate_load(g, inst);
         } else if (inst->op == WEFT_OP_SET) {
             weft_generate_set(g, inst);
+        } else if (inst->op == WEFT_OP_RECORD) {
+            weft_generate_record(g, inst);
+        } else if (inst->op == WEFT_OP_REPLAY) {
+            weft_generate_replay(g, inst);
         } else if (inst->op == WEFT_OP_REPORT) {
             generate_report(g, inst);
         } else if (inst->op == WEFT_OP_OUTPUT) {

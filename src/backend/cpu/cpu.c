@@ -1,59 +1,62 @@
-/* The CPU backend: compiles a function for a tile, and perhaps again for the grid's interior. */
-#include <math.h>
+/* The CPU backend: generates the functions of a kernel's design, and has them compiled. */
 #include <stdio.h>
 #include <string.h>
 
 #include "backend/cpu/code.h"
 #include "base/memory.h"
 #include "passes/cost.h"
-#include "passes/interior.h"
-#include "passes/regrid.h"
 
-/* A second function for a larger one would cost more in compiling than its edges are likely to. */
-enum { MAX_SIZE_WITH_INTERIOR = 1500 };
+enum { CACHE_LINE_BYTES = 64 };
 
 static weft_host host; /* set once, by open_device */
 
-enum { GENERAL_ENTRY, INTERIOR_ENTRY };
-static const char *const entry_names[] = {[GENERAL_ENTRY] = "kernel", [INTERIOR_ENTRY] = "interior", NULL};
+/* By zone, and then by role. */
+static const char *const entry_names[] = {"kernel", "kernel.recorder", "interior", "interior.recorder", NULL};
 
 typedef struct building {
-    weft_generator general, interior; /* the second has no function if there is no interior */
-    weft_assumptions assumptions;
+    const weft_func *fn;
+    weft_design design;
     weft_compilation compilation;
+    weft_ways *ways[WEFT_ZONE_COUNT];
+    size_t scratch_bytes, tape_bytes[WEFT_ZONE_COUNT];
 } building;
 
-static bool may_have_interior(const weft_func *fn, const weft_tile *tile) {
-    return !tile->is_masked && fn->insts.count <= MAX_SIZE_WITH_INTERIOR &&
-           !(host.disabled & WEFT_WITHOUT_INTERIOR) &&
-           fn->interface->params[WEFT_PARAM_GRID_SIZE].range.high >= 2 * tile->width;
+static void design(weft_job *job, void *context) {
+    building *b = context;
+    b->design = weft_make_design(job, b->fn, &host);
 }
 
-/* The general code may be left with just the border, so it is kept small. */
-static void choose_tiles(weft_job *job, void *context) {
-    building *b = context;
-    weft_generator *general = &b->general;
-    if (!(host.disabled & WEFT_WITHOUT_REGRID))
-        general->fn = weft_regrid(job, general->fn, host.isa->vector_bytes / sizeof(float));
-    general->tile = weft_choose_tile(job, general->fn, &host);
-    b->interior = *general;
-    b->interior.fn = may_have_interior(general->fn, &general->tile)
-                         ? weft_make_interior(job, general->fn, &b->assumptions)
-                         : NULL;
-    if (!b->interior.fn)
-        return;
-    b->interior.tile = weft_choose_tile(job, b->interior.fn, &host);
-    general->tile = weft_single_vector_tile(job, general->fn, &host);
+static void generate_routine(weft_job *job, building *b, int zone, int role) {
+    const weft_routine *routine = &b->design.routines[zone][role];
+    const weft_compilation *llvm = &b->compilation;
+    weft_generator g = {.emit = {.context = llvm->context,
+                                 .module = llvm->module,
+                                 .builder = llvm->builder,
+                                 .has_fma = host.isa->has_fma,
+                                 .saves_code = llvm->effort != WEFT_EFFORT_FULL,
+                                 .calls_for_all_math = host.disabled & WEFT_WITHOUT_MATH,
+                                 .call_library = weft_call_sleef},
+                        .job = job,
+                        .fn = routine->fn,
+                        .isa = host.isa,
+                        .tile = routine->tile,
+                        .tape_axes = routine->tape_axes,
+                        .is_recorder = role == WEFT_RECORDER,
+                        .ways = b->ways[zone],
+                        .disabled = host.disabled};
+    weft_generate_entry(&g, entry_names[zone * WEFT_ROLES_IN_ZONE + role]);
+    b->scratch_bytes = g.scratch_bytes > b->scratch_bytes ? g.scratch_bytes : b->scratch_bytes;
+    b->tape_bytes[zone] = g.tape_bytes;
 }
 
 static void generate(weft_job *job, void *context) {
-    (void)job;
     building *b = context;
-    if (b->interior.fn) {
-        b->interior.emit = b->general.emit;
-        weft_generate_entry(&b->interior, entry_names[INTERIOR_ENTRY]);
+    for (int zone = WEFT_ZONE_COUNT; zone-- > 0;) {
+        b->ways[zone] = b->fn->reads ? WEFT_NEW_ARRAY(job, weft_ways, b->fn->reads->count) : NULL;
+        for (int role = WEFT_ROLES_IN_ZONE; role-- > 0;)
+            if (b->design.routines[zone][role].fn)
+                generate_routine(job, b, zone, role);
     }
-    weft_generate_entry(&b->general, entry_names[GENERAL_ENTRY]);
 }
 
 /* By about how many machine instructions the function becomes. */
@@ -73,44 +76,54 @@ static weft_effort choose_effort(const weft_func *fn) {
 
 /* On success the caller ends the compilation. */
 static weft_status build_module(weft_job *job, const weft_func *fn, building *b) {
-    weft_generator *g = &b->general;
-    *g = (weft_generator){.job = job, .fn = fn, .isa = host.isa};
-    WEFT_TRY(weft_job_run(job, choose_tiles, b));
-    weft_compilation *llvm = &b->compilation;
-    *llvm = weft_compilation_begin(choose_effort(fn));
-    g->emit = (weft_emitter){.context = llvm->context,
-                             .module = llvm->module,
-                             .builder = llvm->builder,
-                             .has_fma = host.isa->has_fma,
-                             .saves_code = llvm->effort != WEFT_EFFORT_FULL,
-                             .call_library = weft_call_sleef};
+    *b = (building){.fn = fn};
+    WEFT_TRY(weft_job_run(job, design, b));
+    b->compilation = weft_compilation_begin(choose_effort(fn));
     weft_status status = weft_job_run(job, generate, b);
     if (status != WEFT_OK)
-        weft_compilation_end(llvm);
+        weft_compilation_end(&b->compilation);
     return status;
 }
 
-static void keep_assumptions(weft_job *storage, void *context) {
-    weft_assumptions *kept = context;
-    kept->terms = WEFT_COPY(storage, kept->terms, kept->term_count);
-    kept->orders = WEFT_COPY(storage, kept->orders, kept->order_count);
+static weft_zone describe_zone(const weft_routine *routines, size_t tape_start) {
+    const weft_tile *tile = &routines[WEFT_PLAYER].tile;
+    return (weft_zone){.tile_width = (int64_t)tile->vectors * tile->width,
+                       .tile_height = tile->rows,
+                       .strip_tiles = tile->strip_tiles,
+                       .costs = {tile->cost, routines[WEFT_RECORDER].tile.cost},
+                       .has_tape = routines[WEFT_RECORDER].fn,
+                       .tape_axes = routines[WEFT_PLAYER].tape_axes,
+                       .tape_start = tape_start};
 }
 
-static weft_cpu_code describe(const building *b, const weft_func *given) {
-    const weft_param *grid = &b->general.fn->interface->params[WEFT_PARAM_GRID_SIZE];
-    const weft_tile *tile = b->interior.fn ? &b->interior.tile : &b->general.tile;
-    size_t scratch[] = {b->general.scratch_bytes, b->interior.scratch_bytes};
-    return (weft_cpu_code){.assumptions = b->interior.fn ? b->assumptions : (weft_assumptions){0},
-                           .vector_width = tile->width,
-                           .tile_width = (int64_t)tile->vectors * tile->width,
-                           .tile_height = tile->rows,
-                           .strip_tiles = tile->strip_tiles,
-                           .has_own_grid = b->general.fn != given,
-                           .grid = {grid[0].value, grid[1].value, grid[2].value},
-                           .tile_cost = tile->cost,
-                           .scratch_bytes = scratch[scratch[0] < scratch[1]],
-                           .thread_count = host.thread_count,
-                           .flushes = b->general.fn->is_single};
+typedef struct description {
+    weft_cpu_code *code;
+    const building *from;
+} description;
+
+static void describe(weft_job *storage, void *context) {
+    weft_cpu_code *code = ((description *)context)->code;
+    const building *b = ((description *)context)->from;
+    const weft_routine *general = &b->design.routines[WEFT_GENERAL][WEFT_PLAYER];
+    code->scratch_bytes = b->scratch_bytes;
+    for (int zone = 0; zone < WEFT_ZONE_COUNT; zone++) {
+        code->zones[zone] = describe_zone(b->design.routines[zone], code->scratch_bytes);
+        if (code->zones[zone].has_tape)
+            code->scratch_bytes += (b->tape_bytes[zone] / CACHE_LINE_BYTES + 1) * CACHE_LINE_BYTES;
+    }
+    code->has_interior = b->design.routines[WEFT_INTERIOR][WEFT_PLAYER].fn;
+    weft_assumptions *kept = &code->assumptions;
+    *kept = b->design.assumptions;
+    kept->terms = WEFT_COPY(storage, kept->terms, kept->term_count);
+    kept->orders = WEFT_COPY(storage, kept->orders, kept->order_count);
+    code->vector_width = general->tile.width;
+    code->has_own_grid = b->design.has_own_grid;
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        code->grid[axis] = general->fn->interface->params[WEFT_PARAM_GRID_SIZE + axis].value;
+    code->thread_count = host.thread_count;
+    code->flushes = general->fn->is_single;
+    if (b->fn->reads)
+        weft_keep_fates(code, b->fn->reads, b->ways);
 }
 
 static void release(weft_code *code) {
@@ -121,24 +134,17 @@ static void release(weft_code *code) {
 }
 
 static void take_entries(weft_cpu_code *code, const weft_object *object) {
-    /* NOLINTBEGIN(performance-no-int-to-ptr): ORC gives addresses as integers */
-    code->general = (weft_entry *)weft_object_address(object, GENERAL_ENTRY);
-    code->interior = (weft_entry *)weft_object_address(object, INTERIOR_ENTRY);
-    /* NOLINTEND(performance-no-int-to-ptr) */
+    for (uint32_t i = 0; entry_names[i]; i++)
+        code->zones[i / WEFT_ROLES_IN_ZONE].entries[i % WEFT_ROLES_IN_ZONE] =
+            (weft_entry *)weft_object_address(object,
+                                              i); /* NOLINT(performance-no-int-to-ptr): as ORC gives it */
 }
 
-/* Of one launch, at the most. */
-static double work_of(const weft_cpu_code *code, const double *grid) {
-    return ceil(grid[0] / (double)code->tile_width) * ceil(grid[1] / (double)code->tile_height) * grid[2] *
-           code->tile_cost;
-}
-
-static weft_status fill_code(weft_cpu_code *code, const building *b, const weft_func *fn, weft_error *error) {
-    *code = describe(b, fn);
+static weft_status fill_code(weft_cpu_code *code, const building *b, weft_error *error) {
     code->storage.error = error;
-    WEFT_TRY(weft_job_run(&code->storage, keep_assumptions, &code->assumptions));
+    WEFT_TRY(weft_job_run(&code->storage, describe, &(description){code, b}));
     weft_tiers *tiers = &code->tiers;
-    WEFT_TRY(weft_tiers_compile(tiers, &b->compilation, entry_names, work_of(code, code->grid), error));
+    WEFT_TRY(weft_tiers_compile(tiers, &b->compilation, entry_names, weft_cpu_work(code, code->grid), error));
     take_entries(code, tiers->final ? tiers->final : tiers->draft);
     return WEFT_OK;
 }
@@ -148,7 +154,7 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
     building b = {0};
     WEFT_TRY(build_module(job, fn, &b));
     weft_cpu_code *code = weft_allocate(sizeof *code);
-    weft_status status = code ? fill_code(code, &b, fn, job->error) : weft_fail_memory(job->error);
+    weft_status status = code ? fill_code(code, &b, job->error) : weft_fail_memory(job->error);
     weft_compilation_end(&b.compilation);
     if (status == WEFT_OK)
         *out = (weft_code *)code;
@@ -160,12 +166,12 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
 static weft_status launch(const weft_code *code, const weft_launch *data, weft_error *error) {
     weft_cpu_code *own = (weft_cpu_code *)code;
     if (weft_tiers_are_counting(&own->tiers)) {
-        const double *grid = own->has_own_grid ? own->grid : &data->params[WEFT_PARAM_GRID_SIZE];
-        const weft_object *final = weft_tiers_count(&own->tiers, work_of(own, grid));
+        const weft_object *final =
+            weft_tiers_count(&own->tiers, weft_cpu_work(own, &data->params[WEFT_PARAM_GRID_SIZE]));
         if (final)
             take_entries(own, final);
     }
-    return weft_cpu_launch(code, data, error);
+    return weft_cpu_launch(own, data, error);
 }
 
 typedef struct listing {
@@ -219,5 +225,6 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .open = open_device,
                                        .compile = compile,
                                        .emit = emit,
+                                       .explain = weft_cpu_explain,
                                        .launch = launch,
                                        .release = release};

@@ -3,7 +3,21 @@
 
 #include "backend/cpu/generator.h"
 
-enum { PARAMS, ARRAYS, RESULT, RESULTS, REPORTS, SCRATCH, X_START, X_END, Y_START, Y_END, Z, ARGUMENT_COUNT };
+enum {
+    PARAMS,
+    ARRAYS,
+    RESULT,
+    RESULTS,
+    REPORTS,
+    SCRATCH,
+    TAPE,
+    X_START,
+    X_END,
+    Y_START,
+    Y_END,
+    Z,
+    ARGUMENT_COUNT
+};
 
 LLVMValueRef weft_generate_param(weft_generator *g, uint32_t index, weft_type type) {
     weft_range range = g->fn->interface->params[index].range;
@@ -119,7 +133,7 @@ static LLVMValueRef interleave(weft_generator *g, LLVMValueRef *vectors, uint32_
     uint32_t width = g->tile.width;
     if (count == 1)
         return vectors[0];
-    LLVMValueRef order[WEFT_MAX_COMPONENTS * 16];
+    LLVMValueRef order[WEFT_MAX_COMPONENTS * WEFT_MAX_LANES];
     for (uint32_t i = 0; i < count * width; i++)
         order[i] = LLVMConstInt(weft_llvm_type(e, WEFT_I32), i % count * width + i / count, false);
     LLVMValueRef low = weft_llvm_pick(e, vectors[0], vectors[1], 0, 1, 2 * width);
@@ -208,6 +222,7 @@ void weft_generate_entry(weft_generator *g, const char *name) {
                                         g->tile.vectors * g->tile.width);
     LLVMValueRef origin[] = {columns.start, rows.start, LLVMGetParam(entry, Z)};
     begin_tile(g, origin);
+    weft_rewind_tape(g, LLVMGetParam(entry, TAPE));
     weft_generate_region(g, &g->fn->body);
     for (uint32_t result = 0; result < interface->result_count; result++)
         for (uint32_t i = 0; g->outputs[result][0] && i < weft_part_count(g); i++)

@@ -2,15 +2,15 @@
 #ifndef WEFT_BACKEND_CPU_GENERATOR_H
 #define WEFT_BACKEND_CPU_GENERATOR_H
 
-#include "backend/cpu/tile.h"
+#include "backend/cpu/design.h"
 #include "backend/llvm/emitter.h"
 
 /* Computes the cells [x, x_end) by [y, y_end) of plane z. The last tiles are moved back to end there, if need
- * be to before x or y. `scratch` is this thread's own. `result` repeats the first of `results`, since only an
- * argument can tell LLVM that it overlaps nothing. */
+ * be to before x or y. `scratch` and `tape` are this thread's own. `result` repeats the first of `results`,
+ * since only an argument can tell LLVM that it overlaps nothing. */
 typedef void weft_entry(const double *params, const void *const *arrays, void *result, void *const *results,
-                        bool *reports, void *scratch, int64_t x, int64_t x_end, int64_t y, int64_t y_end,
-                        int64_t z);
+                        bool *reports, void *scratch, void *tape, int64_t x, int64_t x_end, int64_t y,
+                        int64_t y_end, int64_t z);
 
 /* One of the tile's vectors. */
 typedef struct weft_part {
@@ -23,17 +23,33 @@ typedef struct weft_mask {
     LLVMValueRef parts[WEFT_MAX_PARTS];
 } weft_mask;
 
+/* How an array is read, for explain.c. A read may be several of these, as when a test picks one. */
+typedef uint8_t weft_ways;
+enum {
+    WEFT_WAY_BROADCAST = 1,
+    WEFT_WAY_LOAD = 2,
+    WEFT_WAY_SHUFFLE = 4,
+    WEFT_WAY_TRANSPOSE = 8,
+    WEFT_WAY_GATHER = 16,
+    WEFT_WAY_TAPED = 32
+};
+
 typedef struct weft_generator {
     weft_emitter emit;
     weft_job *job;
     const weft_func *fn;
     const weft_isa *isa;
     weft_tile tile;
+    weft_axes tape_axes;
+    bool is_recorder;
+    weft_ways *ways;   /* by read, to add to; NULL if the function has no list of reads */
+    unsigned disabled; /* as in weft_host */
 
     LLVMValueRef params, reports, scratch;
     LLVMValueRef *arrays, *results, *locals; /* pointers, by index */
     LLVMValueRef setup_end;                  /* the last instruction of the entry block */
-    size_t scratch_bytes;
+    size_t scratch_bytes, tape_bytes;
+    LLVMValueRef tape_place; /* a stack slot */
 
     /* By id. A value has a row of copies if it differs by row, each a column of vectors if it is varying and
      * one scalar, lane 0's, if not. */
@@ -49,7 +65,7 @@ typedef struct weft_generator {
     LLVMBasicBlockRef idle; /* where to go when no lane is left running */
 } weft_generator;
 
-/* entry.c. The generator's first five members must be set. */
+/* entry.c. The generator's members up to `disabled` must be set. */
 void weft_generate_entry(weft_generator *g, const char *name);
 LLVMValueRef weft_generate_param(weft_generator *g, uint32_t index, weft_type type);
 
@@ -66,6 +82,9 @@ LLVMValueRef weft_lane_numbers(const weft_generator *g, weft_type type, int64_t 
 LLVMValueRef weft_scalar_of(const weft_generator *g, const weft_inst *value, weft_part part);
 LLVMValueRef weft_vector_of(const weft_generator *g, const weft_inst *value, weft_part part);
 LLVMValueRef weft_stack_slot(const weft_generator *g, LLVMTypeRef type);
+
+/* A slot that keeps its value from tile to tile, and starts with the constant `first`. */
+LLVMValueRef weft_lasting_slot(const weft_generator *g, LLVMValueRef first);
 
 /* `a && b`, where NULL stands for true. */
 LLVMValueRef weft_both(const weft_generator *g, LLVMValueRef a, LLVMValueRef b);
@@ -92,6 +111,11 @@ void weft_allocate_locals(weft_generator *g);
 void weft_clear_locals(weft_generator *g);
 LLVMValueRef weft_generate_get(weft_generator *g, const weft_inst *get, weft_part part);
 void weft_generate_set(weft_generator *g, const weft_inst *set);
+
+/* taping.c */
+void weft_rewind_tape(weft_generator *g, LLVMValueRef start);
+void weft_generate_record(weft_generator *g, const weft_inst *record);
+void weft_generate_replay(weft_generator *g, const weft_inst *replay);
 
 /* math.c */
 #define WEFT_SLEEF_LIBRARY "libsleef.so.3"

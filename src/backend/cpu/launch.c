@@ -2,26 +2,27 @@
  * general. */
 #include <math.h>
 
-#include "backend/cpu/code.h"
 #include "backend/cpu/pool.h"
+#include "backend/cpu/zone.h"
 #include "base/memory.h"
 
 /* In the units of passes/cost.h, of which a core does several a nanosecond. */
 enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 4000, COST_BETWEEN_STOPS = 1000000 };
 
-/* Of cells, in one plane. The ends are just past it. */
-typedef struct rectangle {
-    int64_t x, x_end, y, y_end;
-} rectangle;
+/* What a seat takes of the scratch memory, before the thread's own. */
+enum { SEAT_BYTES = 128 };
+_Static_assert(sizeof(weft_seat) <= SEAT_BYTES, "a seat fits");
 
 typedef struct tiling {
     const weft_cpu_code *code;
+    const weft_zone *zone; /* the main one */
     const weft_launch *launch;
     char *scratch;
     int64_t width, height;
     int64_t across, down; /* tiles in a plane */
     int64_t strip;        /* tiles across a strip */
-    rectangle interior;
+    double tile_count, tile_cost;
+    weft_rectangle interior;
     weft_interval interior_planes;
 } tiling;
 
@@ -33,42 +34,40 @@ static int64_t most(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-static void run_entry(const tiling *t, weft_entry *entry, rectangle r, int64_t z, char *scratch) {
-    const weft_launch *launch = t->launch;
-    if (r.x < r.x_end && r.y < r.y_end)
-        entry(launch->params, launch->arrays, launch->results[0], launch->results, launch->reports, scratch,
-              r.x, r.x_end, r.y, r.y_end, z);
+static weft_seat *seat_at(const tiling *t, uint32_t index) {
+    return (weft_seat *)(t->scratch + index * (SEAT_BYTES + t->code->scratch_bytes));
 }
 
 /* A tile that is moved back to end with the rectangle must still start in the interior. */
-static void run_rectangle(const tiling *t, rectangle r, int64_t z, char *scratch) {
-    const weft_cpu_code *code = t->code;
-    rectangle inner = {most(r.x, t->interior.x), least(r.x_end, t->interior.x_end), most(r.y, t->interior.y),
-                       least(r.y_end, t->interior.y_end)};
-    bool has_inner = inner.x < inner.x_end && inner.y < inner.y_end && z >= t->interior_planes.low &&
-                     z <= t->interior_planes.high;
+static void run_rectangle(const tiling *t, weft_seat *seat, weft_rectangle r) {
+    weft_rectangle inner = {most(r.x, t->interior.x), least(r.x_end, t->interior.x_end),
+                            most(r.y, t->interior.y), least(r.y_end, t->interior.y_end), r.z};
+    bool has_inner = inner.x < inner.x_end && inner.y < inner.y_end && r.z >= t->interior_planes.low &&
+                     r.z <= t->interior_planes.high;
     if (!has_inner) {
-        run_entry(t, code->general, r, z, scratch);
+        weft_run_zone(t->code, WEFT_GENERAL, t->launch, seat, r);
         return;
     }
-    run_entry(t, code->general, (rectangle){r.x, r.x_end, r.y, inner.y}, z, scratch);
-    run_entry(t, code->general, (rectangle){r.x, inner.x, inner.y, inner.y_end}, z, scratch);
-    run_entry(t, code->interior,
-              (rectangle){inner.x, most(inner.x_end, t->interior.x + code->tile_width), inner.y,
-                          most(inner.y_end, t->interior.y + code->tile_height)},
-              z, scratch);
-    run_entry(t, code->general, (rectangle){inner.x_end, r.x_end, inner.y, inner.y_end}, z, scratch);
-    run_entry(t, code->general, (rectangle){r.x, r.x_end, inner.y_end, r.y_end}, z, scratch);
+    weft_rectangle borders[] = {{r.x, r.x_end, r.y, inner.y, r.z},
+                                {r.x, inner.x, inner.y, inner.y_end, r.z},
+                                {inner.x_end, r.x_end, inner.y, inner.y_end, r.z},
+                                {r.x, r.x_end, inner.y_end, r.y_end, r.z}};
+    inner.x_end = most(inner.x_end, t->interior.x + t->zone->tile_width);
+    inner.y_end = most(inner.y_end, t->interior.y + t->zone->tile_height);
+    weft_run_zone(t->code, WEFT_INTERIOR, t->launch, seat, inner);
+    for (size_t i = 0; i < WEFT_COUNT_OF(borders); i++)
+        weft_run_zone(t->code, WEFT_GENERAL, t->launch, seat, borders[i]);
 }
 
 /* Tiles are numbered along the rows of a strip, then strip by strip, then by plane. A stretch of them is run
  * as the rectangles that it is made of. */
-static void run_tiles(const void *context, size_t first, size_t end, uint32_t seat) {
+static void run_tiles(const void *context, size_t first, size_t end, uint32_t seat_index) {
     const tiling *t = context;
-    const weft_cpu_code *code = t->code;
-    char *scratch = t->scratch ? t->scratch + seat * code->scratch_bytes : NULL;
-    uint64_t saved = code->flushes ? weft_flush_subnormals() : 0;
-    int64_t between_stops = (int64_t)(COST_BETWEEN_STOPS / code->tile_cost) + 1;
+    weft_seat bare = {0};
+    weft_seat *seat = t->scratch ? seat_at(t, seat_index) : &bare;
+    uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
+    int64_t between_stops = (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1;
+    int64_t tile_width = t->zone->tile_width, tile_height = t->zone->tile_height;
     for (int64_t at = (int64_t)first; at < (int64_t)end && !weft_is_stopped(t->launch);) {
         int64_t left = least((int64_t)end - at, between_stops);
         int64_t in_plane = at % (t->across * t->down);
@@ -79,48 +78,67 @@ static void run_tiles(const void *context, size_t first, size_t end, uint32_t se
         int64_t y = in_strip / strip;
         int64_t columns = least(strip_start + strip - x, left);
         int64_t rows = columns < strip ? 1 : least(left / columns, t->down - y);
-        rectangle r = {x * code->tile_width, least((x + columns) * code->tile_width, t->width),
-                       y * code->tile_height, least((y + rows) * code->tile_height, t->height)};
-        run_rectangle(t, r, at / (t->across * t->down), scratch);
+        run_rectangle(t, seat,
+                      (weft_rectangle){x * tile_width, least((x + columns) * tile_width, t->width),
+                                       y * tile_height, least((y + rows) * tile_height, t->height),
+                                       at / (t->across * t->down)});
         at += rows * columns;
     }
-    if (code->flushes)
+    if (t->code->flushes)
         weft_restore_subnormals(saved);
 }
 
 /* The general code works in whole vectors, so a border that is there at all is made a vector wide. */
 static void find_interior(tiling *t, const double *sizes) {
-    const weft_cpu_code *code = t->code;
     weft_box box;
-    if (!code->interior || !weft_find_box(&code->assumptions, t->launch->params, sizes, &box))
+    if (!t->code->has_interior || !weft_find_box(&t->code->assumptions, t->launch->params, sizes, &box))
         return;
-    int64_t vector = code->vector_width;
-    rectangle found = {(box.axes[0].low + vector - 1) / vector * vector,
-                       t->width - (t->width - 1 - box.axes[0].high + vector - 1) / vector * vector,
-                       box.axes[1].low, box.axes[1].high + 1};
-    if (found.x_end - found.x >= code->tile_width && found.y_end - found.y >= code->tile_height) {
+    int64_t vector = t->code->vector_width;
+    weft_rectangle found = {(box.axes[0].low + vector - 1) / vector * vector,
+                            t->width - (t->width - 1 - box.axes[0].high + vector - 1) / vector * vector,
+                            box.axes[1].low, box.axes[1].high + 1, 0};
+    if (found.x_end - found.x >= t->zone->tile_width && found.y_end - found.y >= t->zone->tile_height) {
         t->interior = found;
         t->interior_planes = box.axes[2];
     }
 }
 
-weft_status weft_cpu_launch(const weft_code *code, const weft_launch *launch, weft_error *error) {
-    const weft_cpu_code *own = (const weft_cpu_code *)code;
-    const double *size = own->has_own_grid ? own->grid : &launch->params[WEFT_PARAM_GRID_SIZE];
-    tiling t = {.code = own, .launch = launch, .width = (int64_t)size[0], .height = (int64_t)size[1]};
-    t.across = (t.width - 1) / own->tile_width + 1;
-    t.down = (t.height - 1) / own->tile_height + 1;
-    t.strip = own->strip_tiles ? own->strip_tiles : t.across;
-    find_interior(&t, size);
-    double tiles = (double)(t.across * t.down) * size[2];
-    double worthwhile = fmin(tiles * own->tile_cost / COST_WORTH_A_THREAD, tiles);
-    uint32_t threads = (uint32_t)fmax(fmin(worthwhile, own->thread_count), 1);
-    if (own->scratch_bytes) {
-        t.scratch = weft_allocate_bulk(threads * own->scratch_bytes);
+/* A tile's cost includes its share of the recording that it plays. */
+static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
+    const weft_zone *zone = weft_main_zone(code);
+    tiling t = {.code = code, .zone = zone, .width = (int64_t)sizes[0], .height = (int64_t)sizes[1]};
+    t.across = (t.width - 1) / zone->tile_width + 1;
+    t.down = (t.height - 1) / zone->tile_height + 1;
+    t.strip = zone->strip_tiles ? zone->strip_tiles : t.across;
+    t.tile_count = (double)(t.across * t.down) * sizes[2];
+    t.tile_cost = zone->costs[WEFT_PLAYER];
+    if (zone->has_tape)
+        t.tile_cost += zone->costs[WEFT_RECORDER] / (double)(zone->tape_axes & WEFT_ALONG_X ? 1 : t.across) /
+                       (double)(zone->tape_axes & WEFT_ALONG_Y ? 1 : t.down);
+    return t;
+}
+
+double weft_cpu_work(const weft_cpu_code *code, const double *sizes) {
+    tiling t = lay_tiles(code, code->has_own_grid ? code->grid : sizes);
+    return t.tile_count * t.tile_cost;
+}
+
+weft_status weft_cpu_launch(const weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
+    const double *sizes = code->has_own_grid ? code->grid : &launch->params[WEFT_PARAM_GRID_SIZE];
+    tiling t = lay_tiles(code, sizes);
+    t.launch = launch;
+    find_interior(&t, sizes);
+    double worthwhile = fmin(t.tile_count * t.tile_cost / COST_WORTH_A_THREAD, t.tile_count);
+    uint32_t threads = (uint32_t)fmax(fmin(worthwhile, code->thread_count), 1);
+    if (code->scratch_bytes) {
+        t.scratch = weft_allocate_bulk(threads * (SEAT_BYTES + code->scratch_bytes));
         if (!t.scratch)
             return weft_fail_memory(error);
+        for (uint32_t i = 0; i < threads; i++)
+            *seat_at(&t, i) = (weft_seat){.scratch = (char *)seat_at(&t, i) + SEAT_BYTES};
     }
-    weft_pool_run(run_tiles, &t, (size_t)tiles, (size_t)(COST_WORTH_A_BATCH / own->tile_cost) + 1, threads);
+    weft_pool_run(run_tiles, &t, (size_t)t.tile_count, (size_t)(COST_WORTH_A_BATCH / t.tile_cost) + 1,
+                  threads);
     weft_free(t.scratch);
     return WEFT_OK;
 }

@@ -7,6 +7,7 @@
 
 #include "backend/cpu/reading.h"
 #include "passes/habits.h"
+#include "passes/paces.h"
 
 enum { MAX_SIBLING_DISTANCE = 16 }; /* in instructions */
 
@@ -39,6 +40,7 @@ LLVMValueRef weft_gather(weft_generator *g, LLVMTypeRef element, LLVMValueRef ba
 
 static weft_units gather(const weft_reading *r) {
     weft_generator *g = r->g;
+    weft_note_way(r, WEFT_WAY_GATHER);
     LLVMValueRef lanes = weft_reading_lanes(r);
     LLVMValueRef cells = weft_lane_offsets(r, WEFT_UNIFORM);
     weft_units units = {0};
@@ -107,6 +109,7 @@ static weft_units load_cell(const weft_reading *r, LLVMValueRef offset, LLVMValu
 
 static weft_units broadcast(const weft_reading *r, LLVMValueRef offset) {
     const weft_emitter *e = &r->g->emit;
+    weft_note_way(r, WEFT_WAY_BROADCAST);
     if (!weft_is_varying(r->g, r->load))
         return load_cell(r, offset, weft_both(r->g, is_row_running(r), uniform_guard(r)));
     LLVMValueRef lanes = weft_reading_lanes(r);
@@ -126,6 +129,8 @@ static LLVMValueRef is_span_inside(const weft_reading *r, LLVMValueRef lowest, i
 
 /* In elements. A longer stride takes so many loads and shuffles that a gather is as quick. */
 static bool is_short_stride(const weft_reading *r, int64_t stride) {
+    if (r->g->disabled & WEFT_WITHOUT_SHUFFLES)
+        return stride == 0 || stride == r->unit_elements;
     int64_t longest =
         r->g->tile.width < WEFT_MAX_SHUFFLED_STRIDE ? WEFT_MAX_COMPONENTS : WEFT_MAX_SHUFFLED_STRIDE;
     return stride % r->unit_elements == 0 && llabs(stride / r->unit_elements) <= longest;
@@ -143,8 +148,10 @@ static weft_units load_evenly_spaced(const weft_reading *r, LLVMValueRef first, 
         return weft_load_strided(r, weft_address_if(r, address, uniform_guard(r)), stride);
     LLVMValueRef lanes = weft_reading_lanes(r);
     bool is_contiguous = stride == 1 && r->unit_elements == r->array->components;
-    if (is_contiguous && weft_can_mask_loads(r))
+    if (is_contiguous && weft_can_mask_loads(r)) {
+        weft_note_way(r, WEFT_WAY_LOAD);
         return (weft_units){{weft_load_units(r, address, 0, lanes)}};
+    }
     if (is_contiguous) {
         weft_fork fork = weft_llvm_fork(&g->emit, weft_llvm_all(&g->emit, lanes));
         return or_else_gather(r, &fork, weft_load_strided(r, address, 1));
@@ -180,22 +187,35 @@ static weft_units load_if_near(const weft_reading *r) {
     return or_else_gather(r, &fork, keep_lanes(r, weft_load_window(r, &window), lanes));
 }
 
+/* Outside loops a lane moves along its row only if the tiles follow each other down the grid. */
+static weft_units walk_or_gather(const weft_reading *r) {
+    const weft_generator *g = r->g;
+    bool is_walk = !g->emit.saves_code && !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
+                   (g->tile.walks_down || weft_loop_around(r->load)) &&
+                   weft_is_walk(g->fn, g->tile.lanes, r->load);
+    if (!is_walk)
+        return gather(r);
+    return keep_lanes(r, weft_load_walking(r, weft_load_pace(g->tile.lanes, r->load) < 0),
+                      weft_reading_lanes(r));
+}
+
 static weft_units read_units(const weft_reading *r) {
     weft_generator *g = r->g;
     int64_t stride = 0;
     if (weft_load_stride(g->fn, g->tile.lanes, r->load, &stride)) {
         if (!is_short_stride(r, stride))
-            return gather(r);
+            return walk_or_gather(r);
         int64_t lanes_before = (int64_t)r->part.column * g->tile.width;
         return load_evenly_spaced(r, advance(r, weft_first_offset(r, WEFT_LINEAR), lanes_before * stride),
                                   stride);
     }
-    if (g->emit.saves_code)
-        return gather(r);
+    if (g->emit.saves_code || g->disabled & WEFT_WITHOUT_SHUFFLES)
+        return walk_or_gather(r);
     weft_habit habit = weft_load_habit(g->fn, g->tile.lanes, r->load);
     if (weft_can_use_window(r) && (habit.is_near || weft_is_array_within_window(r)))
         return load_if_near(r);
-    return habit.is_steady && is_short_stride(r, habit.stride) ? load_if_steady(r, habit.stride) : gather(r);
+    return habit.is_steady && is_short_stride(r, habit.stride) ? load_if_steady(r, habit.stride)
+                                                               : walk_or_gather(r);
 }
 
 /* The next LOAD of another component of the same cell, that runs under the same mask; or NULL. */
@@ -275,4 +295,6 @@ void weft_generate_load(weft_generator *g, const weft_inst *first) {
         for (const weft_inst *load = first; load; load = next_sibling(load))
             g->values[load->id][copy] = take_component(&r, &units, load);
     }
+    for (const weft_inst *load = first; g->ways && load; load = next_sibling(load))
+        g->ways[load->detail.read] |= g->ways[first->detail.read];
 }

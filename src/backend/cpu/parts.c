@@ -69,6 +69,15 @@ LLVMValueRef weft_stack_slot(const weft_generator *g, LLVMTypeRef type) {
     return slot;
 }
 
+LLVMValueRef weft_lasting_slot(const weft_generator *g, LLVMValueRef first) {
+    LLVMValueRef slot = weft_stack_slot(g, LLVMTypeOf(first));
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(g->emit.builder);
+    LLVMPositionBuilderBefore(g->emit.builder, g->setup_end);
+    LLVMBuildStore(g->emit.builder, first, slot);
+    LLVMPositionBuilderAtEnd(g->emit.builder, here);
+    return slot;
+}
+
 LLVMValueRef weft_both(const weft_generator *g, LLVMValueRef a, LLVMValueRef b) {
     return a && b ? LLVMBuildAnd(g->emit.builder, a, b, "") : a ? a : b;
 }

@@ -23,6 +23,11 @@ typedef struct weft_units {
     LLVMValueRef items[WEFT_MAX_COMPONENTS];
 } weft_units;
 
+static inline void weft_note_way(const weft_reading *r, weft_ways way) {
+    if (r->g->ways)
+        r->g->ways[r->load->detail.read] |= way | (r->g->is_recorder ? WEFT_WAY_TAPED : 0);
+}
+
 /* addresses.c */
 
 /* An i64: the cell's offset in the tile's first lane, from the axes that are no more spread than `widest`. */
@@ -65,5 +70,8 @@ bool weft_can_use_window(const weft_reading *r);
 bool weft_is_array_within_window(const weft_reading *r);
 weft_window weft_place_window(const weft_reading *r, LLVMValueRef lanes);
 weft_units weft_load_window(const weft_reading *r, const weft_window *window);
+
+/* walks.c. For cells of one element. Lanes that may not read are left with anything. */
+weft_units weft_load_walking(const weft_reading *r, bool is_backward);
 
 #endif

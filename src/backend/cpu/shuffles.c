@@ -3,8 +3,6 @@
 
 #include "backend/cpu/reading.h"
 
-enum { MAX_LANES = 16 };
-
 uint32_t weft_strided_span(const weft_reading *r, int32_t stride) {
     return (uint32_t)abs(stride) * (r->g->tile.width - 1) + r->array->components / r->unit_elements;
 }
@@ -13,7 +11,7 @@ uint32_t weft_strided_span(const weft_reading *r, int32_t stride) {
 static LLVMValueRef take_lanes(const weft_reading *r, LLVMValueRef so_far, LLVMValueRef loaded,
                                uint32_t start, uint32_t place, int32_t stride) {
     uint32_t width = r->g->tile.width;
-    LLVMValueRef order[MAX_LANES];
+    LLVMValueRef order[WEFT_MAX_LANES];
     for (uint32_t lane = 0; lane < width; lane++) {
         uint32_t at = (stride < 0 ? width - 1 - lane : lane) * (uint32_t)abs(stride) + place;
         order[lane] =
@@ -26,6 +24,7 @@ static LLVMValueRef take_lanes(const weft_reading *r, LLVMValueRef so_far, LLVMV
 weft_units weft_load_strided(const weft_reading *r, LLVMValueRef lowest, int32_t stride) {
     uint32_t width = r->g->tile.width;
     uint32_t span = weft_strided_span(r, stride);
+    weft_note_way(r, stride == 1 ? WEFT_WAY_LOAD : WEFT_WAY_SHUFFLE);
     weft_units units = {0};
     for (uint32_t done = 0; done < span; done += width) {
         uint32_t start = done + width < span ? done : span - width;
@@ -112,6 +111,7 @@ weft_units weft_load_window(const weft_reading *r, const weft_window *window) {
     LLVMBuilderRef b = g->emit.builder;
     LLVMValueRef places =
         LLVMBuildUDiv(b, window->deltas, weft_llvm_like(window->deltas, r->unit_elements), "");
+    weft_note_way(r, WEFT_WAY_SHUFFLE);
     LLVMValueRef halves[2];
     for (uint32_t half = 0; half < 2; half++)
         halves[half] = weft_llvm_intrinsic(&g->emit, g->isa->permute, NULL, 0,

@@ -6,11 +6,14 @@
 
 #include "backend/llvm/emitter.h"
 #include "passes/cost.h"
+#include "passes/paces.h"
 
 enum {
     MAX_TILED_SIZE = 1600,   /* instructions, times parts */
     MAX_TILED_FUNCTIONS = 8, /* likewise; each takes a millisecond to compile */
-    MIN_TILES_A_THREAD = 4
+    MAX_TILED_WALKS = 12,    /* likewise */
+    MIN_TILES_A_THREAD = 4,
+    MIN_ROWS_OF_WALK = 8
 };
 
 typedef struct loop_survey {
@@ -24,7 +27,6 @@ static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft
     int64_t stride = 0;
     bool is_strided = weft_load_stride(fn, lanes, load, &stride);
     survey->has_gather |= !is_strided || stride < -WEFT_MAX_COMPONENTS || stride > WEFT_MAX_COMPONENTS;
-    survey->has_shared_column |= lanes[load->id].spread == WEFT_VARYING && !lanes[load->id].differs_by_row;
 }
 
 static void survey_region(const weft_func *fn, const weft_lanes *lanes, const weft_region *region,
@@ -32,6 +34,9 @@ static void survey_region(const weft_func *fn, const weft_lanes *lanes, const we
     WEFT_EACH_INST (inst, region) {
         if (is_in_loop && inst->op == WEFT_OP_LOAD)
             survey_load(fn, lanes, inst, survey);
+        survey->has_shared_column |= is_in_loop && (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_REPLAY) &&
+                                     lanes[inst->id].spread == WEFT_VARYING &&
+                                     !lanes[inst->id].differs_by_row;
         survey->has_call |= is_in_loop && weft_is(inst, WEFT_INEXACT) && !weft_llvm_is_elementary(inst);
         survey->function_count += weft_is(inst, WEFT_INEXACT);
         if (!weft_is(inst, WEFT_CONSTRUCT))
@@ -66,7 +71,8 @@ static bool has_local_memory(const weft_func *fn) {
 
 static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, loop_survey survey,
                                  uint32_t width) {
-    if (!survey.carried_registers || survey.has_call || has_local_memory(fn))
+    if (host->disabled & WEFT_WITHOUT_TILES || !survey.carried_registers || survey.has_call ||
+        has_local_memory(fn))
         return 1;
     const weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
     double vectors = grid[0].range.high * grid[1].range.high * grid[2].range.high / width;
@@ -88,37 +94,64 @@ static uint32_t fit_side(weft_range size, uint32_t unit, uint32_t most) {
     return 1;
 }
 
-/* Where rows of tiles read the same memory, it should still be in the cache when the next row comes to it.
- * They do if a loop loads for a whole column, and if lanes read down a column of an array, each using a
- * sliver of its cache line. */
-static uint32_t choose_strip(const weft_func *fn, const weft_tile *tile) {
-    enum { COLUMN_STRIP_CELLS = 64 };
-    for (uint32_t id = 0; tile->rows == 1 && id < fn->insts.count; id++) {
+/* Whether lanes read down a column of an array, each using a sliver of its cache line. */
+static bool reads_columns(const weft_func *fn, const weft_lanes *lanes) {
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
         const weft_inst *load = fn->insts.items[id];
-        if (load->op == WEFT_OP_LOAD && tile->lanes[load->operands[2]->id].spread == WEFT_LINEAR &&
-            tile->lanes[load->operands[1]->id].spread == WEFT_UNIFORM)
-            return (COLUMN_STRIP_CELLS - 1) / (tile->vectors * tile->width) + 1;
+        if (load->op == WEFT_OP_LOAD && lanes[load->operands[2]->id].spread == WEFT_LINEAR &&
+            lanes[load->operands[1]->id].spread == WEFT_UNIFORM)
+            return true;
     }
-    return tile->rows > 1;
+    return false;
 }
 
-static weft_tile single_vector(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
-                               const weft_host *host) {
-    weft_tile tile = {.rows = 1, .vectors = 1, .width = host->isa->vector_bytes / sizeof(float)};
+/* Those reads that go along an array's rows as the tiles go down the grid's. */
+static uint32_t count_walks_down(const weft_func *fn, const weft_lanes *lanes, const weft_host *host) {
+    if (host->disabled & (WEFT_WITHOUT_TRANSPOSES | WEFT_WITHOUT_STRIPS) ||
+        fn->interface->params[WEFT_PARAM_GRID_SIZE + 1].value < MIN_ROWS_OF_WALK)
+        return 0;
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        const weft_inst *load = fn->insts.items[id];
+        count += load->op == WEFT_OP_LOAD && !weft_loop_around(load) && weft_is_walk(fn, lanes, load);
+    }
+    return count;
+}
+
+/* Where rows of tiles read the same memory, it should still be in the cache when the next row comes to it. */
+static uint32_t choose_strip(const weft_func *fn, const weft_tile *tile, weft_axes tape_axes) {
+    enum { COLUMN_STRIP_CELLS = 64 };
+    if (tape_axes & WEFT_ALONG_Y)
+        return 0;
+    if (tape_axes & WEFT_ALONG_X || tile->rows > 1 || tile->walks_down)
+        return 1;
+    return reads_columns(fn, tile->lanes) ? (COLUMN_STRIP_CELLS - 1) / (tile->vectors * tile->width) + 1 : 0;
+}
+
+static weft_tile make_tile(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
+                           const weft_host *host, uint32_t rows, uint32_t vectors) {
+    weft_tile tile = {.rows = rows, .vectors = vectors, .width = host->isa->vector_bytes / sizeof(float)};
     tile.is_masked = fn->interface->params[WEFT_PARAM_GRID_SIZE].range.low < tile.width;
-    tile.lanes = weft_classify_lanes(job, fn, ranges, false);
-    tile.cost = weft_cell_cost(fn, ranges);
+    tile.lanes = weft_classify_lanes(job, fn, ranges, rows > 1);
+    tile.cost = weft_cell_cost(fn, ranges) * rows * vectors;
     return tile;
 }
 
-weft_tile weft_single_vector_tile(weft_job *job, const weft_func *fn, const weft_host *host) {
-    return single_vector(job, fn, weft_find_ranges(job, fn), host);
+weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host, uint32_t rows,
+                       uint32_t vectors) {
+    return make_tile(job, fn, weft_find_ranges(job, fn), host, rows, vectors);
 }
 
-weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host) {
+/* A divergent loop runs until the slowest lane of the whole tile is done, and gathers are bound by
+ * throughput. */
+static uint32_t most_vectors(loop_survey survey, uint32_t parts) {
+    return survey.has_gather ? 1 : survey.has_divergence && parts > 2 ? 2 : parts;
+}
+
+weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host, weft_axes tape_axes) {
     const weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
     const weft_ranges *ranges = weft_find_ranges(job, fn);
-    weft_tile tile = single_vector(job, fn, ranges, host);
+    weft_tile tile = make_tile(job, fn, ranges, host, 1, 1);
     loop_survey survey = survey_loops(fn, tile.lanes);
     uint32_t parts = affordable_parts(fn, host, survey, tile.width);
     if (parts > 1 && grid[1].range.low > 1) {
@@ -129,12 +162,15 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
         if (tile.rows > 1)
             tile.lanes = by_row;
     }
-    /* A divergent loop runs until the slowest lane of the whole tile is done, and gathers are bound by
-     * throughput. */
-    uint32_t most = survey.has_gather ? 1 : survey.has_divergence && parts > 2 ? 2 : parts / tile.rows;
+    uint32_t most = most_vectors(survey, parts / tile.rows);
+    uint32_t walks = tile.rows > 1 || tape_axes & WEFT_ALONG_Y ? 0 : count_walks_down(fn, tile.lanes, host);
+    tile.walks_down = walks > 0;
+    if (walks && !survey.carried_registers && fn->insts.count * WEFT_MAX_TILE_SIDE <= MAX_TILED_SIZE &&
+        !(host->disabled & WEFT_WITHOUT_TILES))
+        most = MAX_TILED_WALKS / walks; /* so that more of each row of the result is written at once */
     tile.vectors = fit_side(grid[0].range, tile.width, most);
     tile.cost *= tile.rows * tile.vectors;
     if (!(host->disabled & WEFT_WITHOUT_STRIPS))
-        tile.strip_tiles = choose_strip(fn, &tile);
+        tile.strip_tiles = choose_strip(fn, &tile, tape_axes);
     return tile;
 }

@@ -5,7 +5,11 @@
 #include "base/host.h"
 #include "passes/lanes.h"
 
-enum { WEFT_MAX_TILE_SIDE = 4, WEFT_MAX_PARTS = WEFT_MAX_TILE_SIDE * WEFT_MAX_TILE_SIDE };
+enum {
+    WEFT_MAX_LANES = 16,
+    WEFT_MAX_TILE_SIDE = 4,
+    WEFT_MAX_PARTS = WEFT_MAX_TILE_SIDE * WEFT_MAX_TILE_SIDE
+};
 
 /* `rows` by `vectors` parts, each of `width` lanes along x.
  *
@@ -14,13 +18,16 @@ enum { WEFT_MAX_TILE_SIDE = 4, WEFT_MAX_PARTS = WEFT_MAX_TILE_SIDE * WEFT_MAX_TI
  * needs a mask. */
 typedef struct weft_tile {
     uint32_t rows, vectors, width;
-    uint32_t strip_tiles; /* as in weft_cpu_code */
+    uint32_t strip_tiles; /* the grid is walked down strips this many tiles wide; 0 for its whole width */
+    bool walks_down;      /* each tile is the row below the last, and some read makes use of that */
     bool is_masked;
     const weft_lanes *lanes;
     double cost; /* of one tile, at the most; see passes/cost.h */
 } weft_tile;
 
-weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host);
-weft_tile weft_single_vector_tile(weft_job *job, const weft_func *fn, const weft_host *host);
+/* `tape_axes` are those of the tape that the function plays, if it has one. */
+weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host, weft_axes tape_axes);
+weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host, uint32_t rows,
+                       uint32_t vectors);
 
 #endif

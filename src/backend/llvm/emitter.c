@@ -126,6 +126,15 @@ LLVMBasicBlockRef weft_llvm_new_block(const weft_emitter *e, const char *name) {
                                          name);
 }
 
+LLVMValueRef weft_llvm_begin_function(const weft_emitter *e, const char *name, LLVMTypeRef signature) {
+    LLVMValueRef function = LLVMAddFunction(e->module, name, signature);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, "nounwind");
+    weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, "willreturn");
+    LLVMPositionBuilderAtEnd(e->builder, LLVMAppendBasicBlockInContext(e->context, function, ""));
+    return function;
+}
+
 LLVMValueRef weft_llvm_outline(weft_emitter *e, const char *name, LLVMTypeRef type, LLVMValueRef *arguments,
                                unsigned count, weft_body_builder *build, const void *context) {
     LLVMTypeRef operand = LLVMTypeOf(arguments[0]);
@@ -136,13 +145,9 @@ LLVMValueRef weft_llvm_outline(weft_emitter *e, const char *name, LLVMTypeRef ty
     LLVMValueRef function = LLVMGetNamedFunction(e->module, symbol);
     if (!function) {
         LLVMBasicBlockRef here = LLVMGetInsertBlock(e->builder);
-        function = LLVMAddFunction(e->module, symbol, signature);
-        LLVMSetLinkage(function, LLVMInternalLinkage);
+        function = weft_llvm_begin_function(e, symbol, signature);
         /* So that calls can be shared, and hoisted from loops. "memory" with the value 0 is none. */
         weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, "memory");
-        weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, "nounwind");
-        weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, "willreturn");
-        LLVMPositionBuilderAtEnd(e->builder, LLVMAppendBasicBlockInContext(e->context, function, ""));
         LLVMValueRef parameters[] = {LLVMGetFirstParam(function), LLVMGetLastParam(function), NULL};
         LLVMBuildRet(e->builder, build(e, parameters, context));
         LLVMPositionBuilderAtEnd(e->builder, here);

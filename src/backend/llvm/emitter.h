@@ -16,6 +16,7 @@ struct weft_emitter {
     bool has_fma;
     bool
         saves_code; /* the kernel is huge, so an op that takes many instructions is written once and called */
+    bool calls_for_all_math;   /* it does without elementary.c */
     uint32_t elementary_count; /* how many of elementary.c's functions have been asked for */
     /* The target's math library, with C's meaning. */
     LLVMValueRef (*call_library)(weft_emitter *e, weft_op op, LLVMValueRef *operands);
@@ -57,6 +58,9 @@ LLVMValueRef weft_llvm_all(const weft_emitter *e, LLVMValueRef booleans);
 void weft_llvm_set_flag(const weft_emitter *e, LLVMValueRef function, LLVMAttributeIndex where,
                         const char *name);
 LLVMBasicBlockRef weft_llvm_new_block(const weft_emitter *e, const char *name);
+
+/* Adds a function that only this module calls, and goes into it. */
+LLVMValueRef weft_llvm_begin_function(const weft_emitter *e, const char *name, LLVMTypeRef signature);
 
 /* Calls a function of the module that works out a value of `type` from `arguments` alone. `build` writes its
  * body, the first time that `name` is called for these argument types. */

@@ -197,7 +197,7 @@ static LLVMValueRef spell_out(weft_emitter *e, LLVMValueRef *operands, const voi
     if (inst->op == WEFT_OP_CONVERT || inst->op == WEFT_OP_UNSIGNED)
         return weft_llvm_convert(e, operands[0], weft_llvm_type(e, inst->type),
                                  inst->op == WEFT_OP_CONVERT && from != WEFT_BOOL);
-    if (weft_llvm_is_elementary(inst))
+    if (weft_llvm_is_elementary(inst) && !e->calls_for_all_math)
         return weft_llvm_elementary(e, inst->op, operands);
     if (weft_is_float(from))
         return float_op(e, inst, operands);

@@ -20,6 +20,7 @@ int run_definition_tests(void);
 int run_device_tests(void);
 int run_emit_tests(void);
 int run_error_tests(void);
+int run_explain_tests(void);
 int run_image_tests(void);
 int run_layout_tests(void);
 int run_limit_tests(void);

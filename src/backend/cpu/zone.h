@@ -1,0 +1,22 @@
+/* Runs a zone's code on a rectangle of cells, and records its tape whenever the cells need another. */
+#ifndef WEFT_BACKEND_CPU_ZONE_H
+#define WEFT_BACKEND_CPU_ZONE_H
+
+#include "backend/cpu/code.h"
+
+/* Of cells, in plane z. The ends are just past it. */
+typedef struct weft_rectangle {
+    int64_t x, x_end, y, y_end, z;
+} weft_rectangle;
+
+/* What one thread has to itself during a launch. It starts as zeros, but for `scratch`. */
+typedef struct weft_seat {
+    char *scratch;
+    weft_rectangle recorded[WEFT_ZONE_COUNT]; /* what each tape is for, along the axes that it depends on */
+} weft_seat;
+
+/* The rectangle may be empty. */
+void weft_run_zone(const weft_cpu_code *code, int zone, const weft_launch *launch, weft_seat *seat,
+                   weft_rectangle r);
+
+#endif

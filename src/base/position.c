@@ -1,0 +1,31 @@
+#include "base/position.h"
+
+#include <string.h>
+
+enum { MAX_EXCERPT_BYTES = 72 };
+
+void weft_move_position(weft_position *position, weft_span span) {
+    const char *text = span.source->text;
+    if (position->source != span.source) {
+        const char *first = strncmp(text, "\xef\xbb\xbf", 3) == 0 && span.start >= 3 ? text + 3 : text;
+        *position = (weft_position){span.source, first, first, 1, 1};
+    }
+    for (; position->at < text + span.start; position->at++) {
+        if (*position->at == '\n' || (*position->at == '\r' && position->at[1] != '\n')) {
+            position->line++;
+            position->column = 1;
+            position->line_start = position->at + 1;
+        } else if (!weft_continues_character(*position->at)) {
+            position->column++;
+        }
+    }
+}
+
+void weft_append_excerpt(weft_text *text, weft_span span) {
+    const char *start = span.source->text + span.start;
+    uint32_t length = 0;
+    while (length < span.end - span.start && start[length] != '\n' && start[length] != '\r' &&
+           (length < MAX_EXCERPT_BYTES || weft_continues_character(start[length])))
+        length++;
+    weft_text_append(text, "%.*s%s", (int)length, start, length < span.end - span.start ? "..." : "");
+}
