@@ -27,6 +27,16 @@ static weft_inst *multiply_out(weft_builder *b, weft_inst *base, int count) {
     return count % 2 ? weft_build_binary(b, WEFT_OP_MUL, square, base) : square;
 }
 
+/* Unlike the root, it is positive for -0 and -Infinity. */
+static weft_inst *power_of_half(weft_builder *b, weft_inst *base) {
+    weft_inst *is_finite =
+        weft_build_binary(b, WEFT_OP_LT, weft_build_constant(b, base->type, -INFINITY), base);
+    weft_inst *has_no_root =
+        weft_build_binary(b, WEFT_OP_AND, is_finite, weft_build_with(b, WEFT_OP_LT, base, 0));
+    weft_inst *root = weft_build_unary(b, WEFT_OP_SQRT, weft_build_unary(b, WEFT_OP_ABS, base));
+    return weft_build_select(b, has_no_root, weft_build_constant(b, base->type, NAN), root);
+}
+
 /* This changes the rounding, so it is only for an exponent that is in the source, before any param is known.
  */
 static weft_inst *simplify_power(weft_builder *b, weft_inst *base, const weft_inst *exponent) {
@@ -34,10 +44,8 @@ static weft_inst *simplify_power(weft_builder *b, weft_inst *base, const weft_in
     if (b->fn->is_typed || exponent->op != WEFT_OP_CONST)
         return NULL;
     double power = weft_constant_number(exponent);
-    if (power == 0.5) /* unlike the root, it is positive for -0 and -Infinity */
-        return weft_build_select(b, weft_build_with(b, WEFT_OP_EQ, base, -INFINITY),
-                                 weft_build_constant(b, base->type, INFINITY),
-                                 weft_build_unary(b, WEFT_OP_ABS, weft_build_unary(b, WEFT_OP_SQRT, base)));
+    if (power == 0.5)
+        return power_of_half(b, base);
     if (!(power >= LEAST_EXPONENT && power <= MOST_EXPONENT) || power == 0 || !weft_is_whole(power))
         return NULL;
     if (power < 0)
