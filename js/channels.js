@@ -9,7 +9,7 @@ const { nestCells } = require('./results');
 const { Storage } = require('./storage');
 const { Texture } = require('./texture');
 
-/** @import { Frame, Layout } from './frame' */
+/** @import { Frame } from './frame' */
 /** @import { Result } from './results' */
 /** @import { CountedGrid } from './storage' */
 /** @import { TextureForm } from './texture' */
@@ -18,14 +18,17 @@ const SAME_ARRAYS = 'Source and destination arrays are the same.  Use immutable 
 const SAME_TEXTURES = 'Source and destination textures are the same.  Use immutable = true and manually cleanup ' +
   'kernel output texture memory with texture.delete()';
 
-const NO_DATA = new Float32Array();
+// V8 keeps a typed array of up to 64 bytes in its heap, where it costs a tenth of one with a buffer.
+const MAX_TINY_ELEMENTS = 16;
 
 /**
- * @param {unknown[]} values
- * @param {Storage} storage
+ * Faster than `slice` for a few elements.
+ * @param {Float32Array} data
  */
-function readsStorage(values, storage) {
-  return values.some(value => value instanceof Texture && value.texture === storage);
+function copyOf(data) {
+  const copy = new Float32Array(data.length);
+  for (let at = 0; at < copy.length; at++) copy[at] = data[at];
+  return copy;
 }
 
 class ArrayChannel {
@@ -34,29 +37,29 @@ class ArrayChannel {
    * @type {{ data: Float32Array, nested: Result } | null}
    */
   #mutable = null;
-  /** @type {Layout} */
-  #layout;
+  /** Where a tiny result is put, to be copied from; null for any other. */
+  #tray;
 
   /** @param {CountedGrid} grid */
   constructor(grid) {
     this.grid = grid;
-    const { sizes, components, flags } = grid;
-    this.#layout = { data: NO_DATA, sizes, components, flags, rowStride: 0, planeStride: 0 };
+    const isTiny = grid.sizes.length === 1 && grid.components === 1 && grid.elements <= MAX_TINY_ELEMENTS;
+    this.#tray = isTiny ? new Float32Array(new ArrayBuffer(grid.elements * Float32Array.BYTES_PER_ELEMENT)) : null;
   }
 
   /**
    * @param {Frame} frame
    * @param {unknown[]} values The call's arguments.
    * @param {boolean} isMutable Whether to overwrite the last result.
+   * @param {boolean} isAsync
    */
-  begin(frame, values, isMutable) {
+  begin(frame, values, isMutable, isAsync) {
     const last = isMutable && this.#mutable?.data.length ? this.#mutable : null;
     if (last && values.includes(last.nested)) throw new Error(SAME_ARRAYS);
-    const data = last?.data ?? new Float32Array(engine.allocate(this.grid.elements * Float32Array.BYTES_PER_ELEMENT));
-    this.#layout.data = data;
-    frame.addArray(this.#layout);
-    this.#layout.data = NO_DATA;
-    return data;
+    const used = isMutable || isAsync ? last?.data : this.#tray;
+    const memory = used ? used.buffer : engine.allocate(this.grid.elements * Float32Array.BYTES_PER_ELEMENT);
+    frame.addResultArray(memory, this.grid);
+    return used ?? new Float32Array(memory);
   }
 
   /**
@@ -64,6 +67,7 @@ class ArrayChannel {
    * @param {boolean} isMutable
    */
   end(data, isMutable) {
+    if (data === this.#tray) return copyOf(data);
     if (!isMutable) return nestCells(data, this.grid);
     if (this.#mutable?.data !== data) this.#mutable = { data, nested: nestCells(data, this.grid) };
     return this.#mutable.nested;
@@ -94,12 +98,12 @@ class TextureChannel {
 
   /**
    * @param {Frame} frame
-   * @param {unknown[]} values The call's arguments.
+   * @param {unknown[]} _values
    * @param {boolean} isMutable Whether to overwrite the last result.
    */
-  begin(frame, values, isMutable) {
+  begin(frame, _values, isMutable) {
     const last = isMutable ? this.#overwritten() : null;
-    if (last && readsStorage(values, last.texture)) throw new Error(SAME_TEXTURES);
+    if (last && frame.hasArgument(last.texture.handle)) throw new Error(SAME_TEXTURES);
     // Any reference but this channel's and the texture's is a clone's or a constant's, which keeps its values.
     const isUnshared = last && last.texture === this.storage && this.storage.references === 2;
     const storage = isUnshared ? last.texture : new Storage(this.grid);
@@ -132,4 +136,44 @@ class TextureChannel {
   }
 }
 
-module.exports = { ArrayChannel, TextureChannel };
+/** A kernel map's results, as one. */
+class MapChannel {
+  #channels;
+  #keys;
+
+  /**
+   * @param {(ArrayChannel | TextureChannel)[]} channels
+   * @param {(string | number)[]} keys
+   */
+  constructor(channels, keys) {
+    this.#channels = channels;
+    this.#keys = keys;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {unknown[]} values The call's arguments.
+   * @param {boolean} isMutable Whether to overwrite the last results.
+   * @param {boolean} isAsync
+   */
+  begin(frame, values, isMutable, isAsync) {
+    const channels = this.#channels;
+    const places = new Array(channels.length);
+    for (let at = 0; at < channels.length; at++) places[at] = channels[at].begin(frame, values, isMutable, isAsync);
+    return places;
+  }
+
+  /**
+   * @param {any[]} places What `begin` gave.
+   * @param {boolean} isMutable
+   */
+  end(places, isMutable) {
+    const channels = this.#channels;
+    /** @type {Record<string, unknown>} */
+    const map = {};
+    for (let at = 0; at < channels.length; at++) map[this.#keys[at]] = channels[at].end(places[at], isMutable);
+    return map;
+  }
+}
+
+module.exports = { ArrayChannel, MapChannel, TextureChannel };

@@ -1,6 +1,6 @@
 'use strict';
 
-const { ArrayChannel, TextureChannel } = require('./channels');
+const { ArrayChannel, MapChannel, TextureChannel } = require('./channels');
 const { outputFlags } = require('./output');
 const { Storage } = require('./storage');
 const { rawTexels, textureForm } = require('./texture-forms');
@@ -14,18 +14,18 @@ class Delivery {
   #owner;
   /** @type {(ArrayChannel | TextureChannel)[]} */
   #channels;
-  /** The keys of a kernel map's result, or null for any other kernel. */
-  #keys;
+  /** The only one, or for a kernel map all of them together. */
+  #channel;
   #isGraphical;
   /** Whether a call gives textures. A graphical kernel draws on one even if it does not. */
   #givesTextures;
   /**
-   * Of the last call, by result: where the engine put it, and what the user was given.
-   * @type {(Float32Array | Storage)[]}
+   * Of the last call: where the engine put its results, or null before there is one; and what the user was given.
+   * @type {any}
    */
-  #places = [];
-  /** @type {unknown[]} */
-  #latest = [];
+  #places = null;
+  /** @type {any} */
+  #latest;
 
   /**
    * @param {Owner} owner
@@ -37,13 +37,14 @@ class Delivery {
     const cells = sizes.reduce((product, size) => product * size);
     this.components = components;
     this.#owner = owner;
-    this.#keys = subKernels && ['result', ...subKernels.map(({ property }) => property)];
     this.#isGraphical = graphical;
     this.#givesTextures = pipeline && owner.mode.textures;
     this.#channels = components.map(count => {
       const grid = { sizes, components: count, flags: outputFlags(owner.settings), elements: cells * count };
       return graphical || this.#givesTextures ? new TextureChannel(textureForm(owner, grid)) : new ArrayChannel(grid);
     });
+    const keys = subKernels && ['result', ...subKernels.map(({ property }) => property)];
+    this.#channel = keys ? new MapChannel(this.#channels, keys) : this.#channels[0];
   }
 
   /**
@@ -51,27 +52,23 @@ class Delivery {
    * @param {Frame} frame
    * @param {unknown[]} values The call's arguments.
    * @param {boolean} isMutable Whether to overwrite the last results.
+   * @param {boolean} isAsync
    */
-  begin(frame, values, isMutable) {
-    const channels = this.#channels;
-    const places = new Array(channels.length);
-    frame.addCount(channels.length);
-    for (let at = 0; at < channels.length; at++) places[at] = channels[at].begin(frame, values, isMutable);
-    return places;
+  begin(frame, values, isMutable, isAsync) {
+    frame.addCount(this.#channels.length);
+    return this.#channel.begin(frame, values, isMutable, isAsync);
   }
 
   /**
    * What the call gives.
-   * @param {any[]} places What `begin` gave.
+   * @param {any} places What `begin` gave.
    * @param {boolean} isMutable
    */
   end(places, isMutable) {
-    const channels = this.#channels;
-    const results = new Array(channels.length);
-    for (let at = 0; at < channels.length; at++) results[at] = channels[at].end(places[at], isMutable);
+    const result = this.#channel.end(places, isMutable);
     this.#places = places;
-    this.#latest = results;
-    return this.#shape(results);
+    this.#latest = result;
+    return this.#isGraphical && !this.#givesTextures ? undefined : result;
   }
 
   /** Arrays must be kept from the user until they are filled. Whatever reads a texture waits for it. */
@@ -81,13 +78,14 @@ class Delivery {
 
   /** The last call's result, again. */
   latest() {
-    if (this.#latest.length === 0) throw new Error('the kernel has no result to read; call run() first');
-    return this.#shape(this.#latest);
+    if (!this.#places) throw new Error('the kernel has no result to read; call run() first');
+    if (this.#isGraphical && !this.#givesTextures) return undefined;
+    return this.#channel instanceof MapChannel ? { ...this.#latest } : this.#latest;
   }
 
   rawTexels() {
     this.latest();
-    const [place] = this.#places;
+    const place = this.#placeOf(0);
     const data = /** @type {Float32Array} */ (place instanceof Storage ? place.read() : place);
     return rawTexels(this.#owner.settings, this.#channels[0].grid, data);
   }
@@ -100,7 +98,7 @@ class Delivery {
     return this.#channels.map((channel, at) => {
       if (channel instanceof TextureChannel && channel.texture) return channel.texture;
       const form = textureForm(this.#owner, channel.grid);
-      const storage = Storage.filled(form.device, form.grid, /** @type {Float32Array} */ (this.#places[at]));
+      const storage = Storage.filled(form.device, form.grid, /** @type {Float32Array} */ (this.#placeOf(at)));
       if (channel instanceof TextureChannel) return channel.end(storage, !this.#owner.settings.immutable);
       return new form.Class(form, storage);
     });
@@ -113,19 +111,16 @@ class Delivery {
   }
 
   close() {
-    if (this.#isGraphical && !this.#givesTextures) /** @type {Texture | undefined} */ (this.#latest[0])?.delete();
+    if (this.#isGraphical && !this.#givesTextures) /** @type {TextureChannel} */ (this.#channels[0]).texture?.delete();
     for (const channel of this.#channels) channel.close();
   }
 
-  /** @param {unknown[]} results */
-  #shape(results) {
-    const keys = this.#keys;
-    if (this.#isGraphical && !this.#givesTextures) return undefined;
-    if (!keys) return results[0];
-    /** @type {Record<string, unknown>} */
-    const map = {};
-    for (let index = 0; index < keys.length; index++) map[keys[index]] = results[index];
-    return map;
+  /**
+   * @param {number} index Of a result.
+   * @returns {Float32Array | Storage | undefined}
+   */
+  #placeOf(index) {
+    return (this.#channel instanceof MapChannel ? this.#places?.[index] : this.#places) ?? undefined;
   }
 }
 

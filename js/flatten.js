@@ -69,13 +69,29 @@ function asNumber(element, index) {
 }
 
 /**
+ * Copies as long as the elements are numbers that need no care, and gives how many were.
+ * @param {unknown[]} row
+ * @param {TypedArray} data
+ * @param {number} offset
+ */
+function copyNumbers(row, data, offset) {
+  const { length } = row;
+  for (let index = 0; index < length; index++) {
+    const element = row[index];
+    if (typeof element !== 'number' || Math.abs(element) > EXACT_IN_FLOAT32) return index;
+    data[offset + index] = element;
+  }
+  return length;
+}
+
+/**
  * @param {unknown[]} row
  * @param {Block} block
  * @param {number} offset
  */
 function copyElements(row, block, offset) {
   const { data } = block;
-  for (let index = 0, { length } = row; index < length; index++) {
+  for (let index = copyNumbers(row, data, offset), { length } = row; index < length; index++) {
     const given = row[index];
     const element = typeof given === 'number' ? given : asNumber(given, index);
     data[offset + index] = element;
@@ -124,6 +140,13 @@ function denseStrides(sizes) {
   return strides;
 }
 
+/** @param {number} count */
+function zeros(count) {
+  const list = [0];
+  while (list.length < count) list.push(0);
+  return list;
+}
+
 /**
  * Pads short lists with 0. Rows that are all typed arrays of one class keep it.
  * @param {List} list
@@ -134,7 +157,7 @@ function denseStrides(sizes) {
  */
 function flatten(list, depth, Otherwise, scratch) {
   /** @type {Survey} */
-  const found = { sizes: [0, 0, 0, 0].slice(0, depth), firstRow: undefined, uniform: true };
+  const found = { sizes: zeros(depth), firstRow: undefined, uniform: true };
   survey(list, depth - 1, found);
   const { sizes } = found;
   const Type = found.uniform ? typedArrayClass(found.firstRow) : undefined;
@@ -147,4 +170,4 @@ function flatten(list, depth, Otherwise, scratch) {
   return block;
 }
 
-module.exports = { denseStrides, flatten };
+module.exports = { copyNumbers, denseStrides, flatten };

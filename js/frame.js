@@ -8,10 +8,14 @@
 //   number       NUMBER, the number
 //   boolean      BOOLEAN, 0 or 1
 //   array        ARRAY, a grid, row stride, plane stride      its typed array
-//   buffer       BUFFER, a handle, and a grid if it is a result
+//   typed array  TYPED_ARRAY, its length                      itself
+//   buffer       BUFFER, a handle
 //   record       RECORD, count, then the values               its names
 //   list         LIST, count, then the values
 //   placeholder  PLAN_INPUT or PLAN_RESULT, the index
+//
+//   result       ARRAY, a grid                                the ArrayBuffer for its floats
+//                or BUFFER, a handle, a grid
 'use strict';
 
 const { Scratch } = require('./scratch');
@@ -41,6 +45,9 @@ const LIST = 5;
 const PLAN_INPUT = 6;
 const PLAN_RESULT = 7;
 
+// A short form of ARRAY.
+const TYPED_ARRAY = 8;
+
 // weft.h's flags for how an array is stored.
 const IMAGE = 4;
 const AS_BYTES = 8;
@@ -52,7 +59,7 @@ let spare = null;
 class Frame {
   #fields = new Float64Array(128);
   buffer = this.#fields.buffer;
-  /** @type {(TypedArray | string)[]} */
+  /** @type {(TypedArray | ArrayBufferLike | string)[]} */
   objects = [];
   /** Holds the arrays that had to be flattened. */
   scratch = new Scratch();
@@ -65,6 +72,7 @@ class Frame {
   #length = 0;
   #markedFields = 0;
   #markedObjects = 0;
+  #markedHandles = 0;
 
   /** Gives an empty frame: the last one released, unless a getter on an argument is itself calling a kernel. */
   static acquire() {
@@ -99,6 +107,7 @@ class Frame {
   mark() {
     this.#markedFields = this.#length;
     this.#markedObjects = this.objects.length;
+    this.#markedHandles = this.#handleCount;
   }
 
   rewind() {
@@ -118,7 +127,9 @@ class Frame {
     const at = this.#extend(6);
     const fields = this.#fields;
     fields[at] = rank;
-    for (let axis = 0; axis < 3; axis++) fields[at + 1 + axis] = axis < rank ? sizes[axis] : 1;
+    fields[at + 1] = rank > 0 ? sizes[0] : 1;
+    fields[at + 2] = rank > 1 ? sizes[1] : 1;
+    fields[at + 3] = rank > 2 ? sizes[2] : 1;
     fields[at + 4] = components;
     fields[at + 5] = flags;
   }
@@ -151,19 +162,34 @@ class Frame {
    * @param {TypedArray} data A list of numbers.
    */
   addTypedArray(data) {
-    const at = this.#extend(9);
-    const fields = this.#fields;
-    fields[at] = ARRAY;
-    fields[at + 2] = data.length;
-    fields[at + 1] = fields[at + 3] = fields[at + 4] = fields[at + 5] = 1;
-    fields[at + 6] = fields[at + 7] = fields[at + 8] = 0;
+    this.#addPair(TYPED_ARRAY, data.length);
     this.objects.push(data);
+  }
+
+  /**
+   * @param {ArrayBufferLike} memory Cheaper for the addon to look into than a typed array.
+   * @param {Grid} grid
+   */
+  addResultArray(memory, grid) {
+    this.addCount(ARRAY);
+    this.addGrid(grid);
+    this.objects.push(memory);
   }
 
   /** @param {Handle} handle */
   addBuffer(handle) {
     this.#handles[this.#handleCount++] = handle;
     this.#addPair(BUFFER, handle.number);
+  }
+
+  /**
+   * Whether it was added before the mark.
+   * @param {Handle} handle
+   */
+  hasArgument(handle) {
+    const handles = this.#handles;
+    for (let at = this.#markedHandles - 1; at >= 0; at--) if (handles[at] === handle) return true;
+    return false;
   }
 
   /** @param {string[]} names Of the values that are added next. */

@@ -31,8 +31,8 @@ function inferredType(value, strictIntegers) {
   if (typeof value === 'number') return strictIntegers && Number.isInteger(value) ? 'Integer' : 'Float';
   if (typeof value === 'boolean') return 'Boolean';
   if (ArrayBuffer.isView(value)) return 'Array';
-  if (Array.isArray(value)) return isImageList(value) ? 'HTMLImageArray' : 'Array';
   if (value instanceof Texture) return value.type;
+  if (Array.isArray(value)) return isImageList(value) ? 'HTMLImageArray' : 'Array';
   return value instanceof Input ? 'Input' : imageType(value) ?? 'Unknown';
 }
 

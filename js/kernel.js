@@ -255,7 +255,7 @@ class Kernel {
 
   /** @param {boolean} [flip] Whether the first row is `thread.y = 0`, the bottom of the picture. */
   getPixels(flip) {
-    return this.#isAsync ? this.#getPixelsAsync(Boolean(flip)) : this.#openProgram().getPixels(Boolean(flip));
+    return this.#isAsync() ? this.#getPixelsAsync(Boolean(flip)) : this.#openProgram().getPixels(Boolean(flip));
   }
 
   toJSON() {
@@ -289,13 +289,13 @@ class Kernel {
    * @param {unknown[]} values
    */
   static invoke(kernel, values) {
-    if (kernel.#isAsync) return kernel.#invokeAsync(values);
+    if (kernel.#isAsync()) return kernel.#invokeAsync(values);
     const result = kernel.#programFor(values).run(values);
     kernel.#noteCall(values);
     return result;
   }
 
-  get #isAsync() {
+  #isAsync() {
     return this.#owner.settings.asyncMode || this.#owner.mode.async;
   }
 
@@ -327,7 +327,7 @@ class Kernel {
    */
   #programFor(values) {
     const program = this.#openProgram();
-    if (!this.built) this.#checkFirstCall(values);
+    if (!this.#argumentTypes) this.#checkFirstCall(values);
     else if (values.length > this.#argumentRange.most) values.length = this.#argumentRange.most;
     return program;
   }
@@ -360,7 +360,10 @@ class Kernel {
     if (isRecording()) return;
     const types = this.#argumentTypes ?? this.#noteFirstCall(values);
     const { strictIntegers } = this.#owner.settings;
-    for (let index = 0; index < values.length; index++) types[index] = inferredType(values[index], strictIntegers);
+    for (let index = 0; index < values.length; index++) {
+      const type = inferredType(values[index], strictIntegers);
+      if (types[index] !== type) types[index] = type;
+    }
   }
 
   /** @param {unknown[]} values */

@@ -14,7 +14,7 @@
 
 /** @typedef {unknown[] | TypedArray} List */
 
-/** @type {Map<string | undefined, TypedArrayClass>} */
+/** @type {Map<string, TypedArrayClass>} */
 const TYPED_ARRAY_CLASSES = new Map(
   [
     Float32Array, Float64Array, Int8Array, Uint8Array, Uint8ClampedArray,
@@ -33,6 +33,7 @@ const typedArrayName = /** @type {(this: unknown) => string | undefined} */ (
  */
 function typedArrayClass(value) {
   const name = typedArrayName.call(value);
+  if (name === undefined) return undefined;
   return name === 'Float32Array' ? Float32Array : TYPED_ARRAY_CLASSES.get(name);
 }
 

@@ -61,7 +61,7 @@ class Plan {
         const elements = Array.from(sizes).reduce((product, size) => product * size, components);
         return new ArrayChannel({ sizes, components, flags, elements });
       });
-      const places = channels.map(channel => channel.begin(frame, values, false));
+      const places = channels.map(channel => channel.begin(frame, values, false, true));
       const results = () => channels.map((channel, index) => channel.end(places[index], false));
       return engine.submit(frame, places, () => this.#pick(results(), returned));
     });

@@ -216,7 +216,7 @@ class Program {
    * @param {boolean} isAsync
    */
   #fill(frame, delivery, values, isMutable, isAsync) {
-    const places = delivery.begin(frame, values, isMutable);
+    const places = delivery.begin(frame, values, isMutable, isAsync);
     if (isAsync) return this.#submit(frame, delivery, places, isMutable);
     engine.run(frame);
     const result = delivery.end(places, isMutable);
@@ -227,7 +227,7 @@ class Program {
   /**
    * @param {Frame} frame
    * @param {Delivery} delivery
-   * @param {unknown[]} places
+   * @param {unknown} places
    * @param {boolean} isMutable
    */
   #submit(frame, delivery, places, isMutable) {

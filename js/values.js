@@ -1,6 +1,7 @@
 // Writes a kernel's arguments and constants to a frame.
 'use strict';
 
+const { copyNumbers } = require('./flatten');
 const { IMAGE } = require('./frame');
 const { imageOf, isPlainRecord } = require('./images');
 const { Input } = require('./input');
@@ -18,6 +19,9 @@ const { ValueError } = require('./value-error');
 
 // The engine's limit on records and lists within each other. Here it stops one that contains itself.
 const MAX_DEPTH = 16;
+
+// A longer list hides the cost of finding its layout.
+const MAX_SHORT_LENGTH = 1024;
 
 const KINDS = 'a number, a boolean, an array, an Input, a texture';
 
@@ -121,15 +125,31 @@ function isFilledTypedArray(value) {
 }
 
 /**
+ * Writes an array if it is a short list of ordinary numbers, and says whether it is.
+ * @param {Frame} frame
+ * @param {unknown[]} list
+ * @param {Mode} mode
+ */
+function writeShortList(frame, list, mode) {
+  const { length } = list;
+  if (length === 0 || length > MAX_SHORT_LENGTH || typeof list[0] !== 'number') return false;
+  const data = frame.scratch.take(mode.cpu ? Float64Array : Float32Array, length);
+  if (copyNumbers(list, data, 0) !== length) return false;
+  frame.addTypedArray(data);
+  return true;
+}
+
+/**
  * Writes a value with no declared type if it is of a kind that needs no adapting, and says whether it is.
  * @param {Frame} frame
  * @param {any} value
+ * @param {Mode} mode
  */
-function writeSimply(frame, value) {
+function writeSimply(frame, value, mode) {
   if (typeof value === 'number') frame.addNumber(value);
   else if (isFilledTypedArray(value)) frame.addTypedArray(value);
   else if (value instanceof Texture && value.texture.references > 0) frame.addBuffer(value.texture.handle);
-  else return false;
+  else return Array.isArray(value) && writeShortList(frame, value, mode);
   return true;
 }
 
@@ -144,7 +164,7 @@ function writeArguments(frame, values, types, mode, source) {
   frame.beginList(values.length);
   for (let index = 0; index < values.length; index++) {
     const type = index < types.length ? types[index] : undefined;
-    if (type || !writeSimply(frame, values[index])) writeArgument(frame, values, index, type, mode, source);
+    if (type || !writeSimply(frame, values[index], mode)) writeArgument(frame, values, index, type, mode, source);
   }
 }
 

@@ -6,6 +6,9 @@
 /* Keeps recursion on the stack. The engine's own limit is lower, and has the better message. */
 enum { MAX_DEPTH = 64 };
 
+/* The one kind in a frame that is not a weft_kind. */
+enum { TYPED_ARRAY = WEFT_PLAN_RESULT + 1 };
+
 static bool well_formed(const weft_addon_frame *frame, bool condition) {
     return weft_addon_require(frame->env, condition, "the frame is malformed");
 }
@@ -76,10 +79,14 @@ static inline bool next_number(weft_addon_frame *frame, double *number) {
     return true;
 }
 
-/* No caller allows more than 2^53, so the number converts as a signed one, which is cheaper. */
+/* NaN is not. No caller allows more than 2^53, so a count converts as a signed number, which is cheaper. */
+static inline bool is_count(double number, size_t most) {
+    return number >= 0 && number <= (double)(int64_t)most;
+}
+
 static inline bool next_size(weft_addon_frame *frame, size_t most, size_t *size) {
     double number;
-    if (!next_number(frame, &number) || !well_formed(frame, number >= 0 && number <= (double)(int64_t)most))
+    if (!next_number(frame, &number) || !well_formed(frame, is_count(number, most)))
         return false;
     *size = (size_t)(int64_t)number;
     return true;
@@ -107,17 +114,21 @@ weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds) 
 }
 
 bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout) {
-    size_t rank = 0, components, flags;
-    *layout = (weft_array){0};
-    bool ok = next_size(frame, 3, &rank);
-    for (int axis = 0; axis < 3; axis++)
-        ok = ok && next_size(frame, UINT32_MAX, &layout->size[axis]);
-    if (!ok || !next_size(frame, 4, &components) || !next_size(frame, UINT_MAX, &flags))
+    enum { RANK, X, Y, Z, COMPONENTS, FLAGS, COUNT };
+    const double *fields = frame->fields;
+    if (!well_formed(frame, frame->field_count >= COUNT && is_count(fields[RANK], 3) &&
+                                is_count(fields[X], UINT32_MAX) && is_count(fields[Y], UINT32_MAX) &&
+                                is_count(fields[Z], UINT32_MAX) && is_count(fields[COMPONENTS], 4) &&
+                                is_count(fields[FLAGS], UINT_MAX)))
         return false;
-    layout->element = flags & WEFT_ARRAY_IMAGE ? WEFT_UINT8 : WEFT_FLOAT32;
-    layout->rank = (int)rank;
-    layout->components = (int)components;
-    layout->flags = (unsigned)flags;
+    frame->fields += COUNT;
+    frame->field_count -= COUNT;
+    unsigned flags = (unsigned)fields[FLAGS];
+    *layout = (weft_array){.element = flags & WEFT_ARRAY_IMAGE ? WEFT_UINT8 : WEFT_FLOAT32,
+                           .rank = (int)fields[RANK],
+                           .size = {(uint32_t)fields[X], (uint32_t)fields[Y], (uint32_t)fields[Z]},
+                           .components = (int)fields[COMPONENTS],
+                           .flags = flags};
     return true;
 }
 
@@ -135,44 +146,72 @@ static double extent(const weft_array *array) {
     return (depth - 1) * plane_stride + (height - 1) * row_stride + row;
 }
 
-bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
-    if (!weft_addon_frame_grid(frame, array) || !next_size(frame, UINT32_MAX, &array->row_stride) ||
-        !next_size(frame, UINT32_MAX, &array->plane_stride))
-        return false;
+static bool require_room(const weft_addon_frame *frame, double needed, size_t length) {
+    return weft_addon_require(frame->env, needed <= (double)(int64_t)length,
+                              "an array is shorter than its shape; was its buffer detached or resized?");
+}
+
+static bool read_data(weft_addon_frame *frame, double element_count, weft_array *array) {
     napi_value typed_array = next_object(frame);
     weft_addon_view found;
     if (!typed_array || !weft_addon_inspect(frame->env, typed_array, &found))
         return false;
     array->element = found.element;
     array->data = found.data;
-    return weft_addon_require(frame->env, extent(array) <= (double)found.length,
-                              "an array is shorter than its shape; was its buffer detached or resized?");
+    return require_room(frame, element_count, found.length);
 }
 
-/* Takes over a reference to `buffer`. */
-static bool hold_as_value(weft_addon_frame *frame, weft_buffer *buffer, weft_value *value) {
+bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
+    return weft_addon_frame_grid(frame, array) && next_size(frame, UINT32_MAX, &array->row_stride) &&
+           next_size(frame, UINT32_MAX, &array->plane_stride) && read_data(frame, extent(array), array);
+}
+
+static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {
+    *array = (weft_array){.rank = 1};
+    return next_size(frame, UINT32_MAX, &array->size[0]) &&
+           read_data(frame, (double)(int64_t)array->size[0], array);
+}
+
+bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array) {
+    napi_value memory = weft_addon_frame_grid(frame, array) ? next_object(frame) : NULL;
+    size_t bytes = 0;
+    return memory &&
+           well_formed(frame,
+                       napi_get_arraybuffer_info(frame->env, memory, &array->data, &bytes) == napi_ok) &&
+           require_room(frame, extent(array), bytes / sizeof(float));
+}
+
+static void set_buffer(weft_addon_frame *frame, weft_buffer *buffer, weft_value *value) {
     value->kind = WEFT_BUFFER;
     value->as.buffer = buffer;
     frame->buffer_bytes += frame->freeze_on ? weft_buffer_bytes(buffer) : 0;
-    return weft_addon_pool_hold(&frame->pool, buffer);
 }
 
-static bool read_array(weft_addon_frame *frame, weft_value *value) {
+static bool freeze(weft_addon_frame *frame, weft_value *value) {
     weft_buffer *frozen;
     weft_error error;
-    return weft_addon_frame_array(frame, &value->as.array) &&
-           (!frame->freeze_on ||
-            (weft_addon_engine_ok(frame->env,
-                                  weft_buffer_create(frame->freeze_on, &value->as.array, &frozen, &error),
-                                  &error) &&
-             hold_as_value(frame, frozen, value)));
+    weft_status status = weft_buffer_create(frame->freeze_on, &value->as.array, &frozen, &error);
+    if (!weft_addon_engine_ok(frame->env, status, &error))
+        return false;
+    set_buffer(frame, frozen, value);
+    return weft_addon_pool_hold(&frame->pool, frozen);
 }
 
+static bool read_array(weft_addon_frame *frame, size_t kind, weft_value *value) {
+    weft_array *array = &value->as.array;
+    return (kind == TYPED_ARRAY ? read_typed_array(frame, array) : weft_addon_frame_array(frame, array)) &&
+           (!frame->freeze_on || freeze(frame, value));
+}
+
+/* The buffer is only borrowed: script keeps the slot's handle until the call returns. */
 static bool read_buffer(weft_addon_frame *frame, weft_value *value) {
     const weft_addon_slot *slot = weft_addon_frame_slot(frame, WEFT_ADDON_BUFFER);
-    if (slot && slot->writer.number > frame->writer.number)
+    if (!slot)
+        return false;
+    if (slot->writer.number > frame->writer.number)
         frame->writer = slot->writer;
-    return slot && hold_as_value(frame, weft_buffer_retain(slot->buffer), value);
+    set_buffer(frame, slot->buffer, value);
+    return true;
 }
 
 static const char *const *read_names(weft_addon_frame *frame, size_t count) {
@@ -207,9 +246,9 @@ static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
 
 static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t kind, truth;
-    if (!next_size(frame, WEFT_PLAN_RESULT, &kind))
+    if (!next_size(frame, TYPED_ARRAY, &kind))
         return false;
-    value->kind = (weft_kind)kind;
+    value->kind = kind == TYPED_ARRAY ? WEFT_ARRAY : (weft_kind)kind;
     switch (value->kind) {
     case WEFT_NUMBER: return next_number(frame, &value->as.number);
     case WEFT_BOOLEAN:
@@ -217,7 +256,7 @@ static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
             return false;
         value->as.boolean = truth;
         return true;
-    case WEFT_ARRAY: return read_array(frame, value);
+    case WEFT_ARRAY: return read_array(frame, kind, value);
     case WEFT_BUFFER: return read_buffer(frame, value);
     case WEFT_RECORD:
     case WEFT_LIST: return read_items(frame, depth, value);

@@ -31,6 +31,7 @@ weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds);
 const char *weft_addon_frame_text(weft_addon_frame *frame);
 bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout);
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array);
+bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array);
 bool weft_addon_frame_value(weft_addon_frame *frame, weft_kind kind, weft_value *value);
 
 #endif

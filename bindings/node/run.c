@@ -38,7 +38,7 @@ static bool read_result(weft_addon_frame *frame, const launch *l, size_t index) 
         return false;
     result->kind = kind == WEFT_BUFFER ? WEFT_BUFFER : WEFT_ARRAY;
     if (kind != WEFT_BUFFER)
-        return weft_addon_frame_array(frame, &result->as.array);
+        return weft_addon_frame_result_array(frame, &result->as.array);
 
     weft_addon_slot *slot = l->slots[index] =
         weft_addon_frame_slot(frame, WEFT_ADDON_EMPTY | WEFT_ADDON_BUFFER);

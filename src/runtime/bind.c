@@ -2,6 +2,7 @@
 
 #include "runtime/array.h"
 #include "runtime/buffer.h"
+#include "runtime/repeat.h"
 #include "runtime/values.h"
 
 static weft_status check_grid(const weft_array *grid, weft_error *error) {
@@ -63,12 +64,14 @@ static weft_status close_gaps(weft_kernel *kernel, weft_error *error) {
             has_copied = true;
         }
     }
+    call->is_repeatable = !has_copied;
     return has_copied ? find_variant(kernel, error) : WEFT_OK;
 }
 
 weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                             weft_error *error) {
     weft_call *call = &kernel->call;
+    call->is_repeatable = false;
     call->settings = kernel->settings;
     call->inputs.arguments.kind = WEFT_LIST;
     call->inputs.arguments.as.items.values = arguments.values;
@@ -84,6 +87,8 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
 weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                                 weft_purpose purpose, weft_error *error) {
     weft_call *call = &kernel->call;
+    if (purpose == WEFT_TO_RUN && weft_repeat_call(kernel, arguments, grid))
+        return WEFT_OK;
     WEFT_TRY(weft_begin_call(kernel, arguments, grid, error));
     for (uint32_t i = 0; purpose == WEFT_TO_RUN_LATER && i < call->arrays.count; i++)
         if (!call->origins.items[i].buffer)

@@ -77,9 +77,9 @@ static void add_array(weft_call *call, const weft_value *value, weft_role role) 
     *array = *(buffer ? &buffer->array : &value->as.array);
     if (!buffer)
         weft_fill_in_array(array);
-    uint8_t kind[] = {WEFT_ARRAY,           (uint8_t)array->element,
-                      (uint8_t)array->rank, (uint8_t)array->components,
-                      is_column(array),     weft_form_of(array)};
+    uint8_t kind[WEFT_ARRAY_KIND_BYTES] = {WEFT_ARRAY,           (uint8_t)array->element,
+                                           (uint8_t)array->rank, (uint8_t)array->components,
+                                           is_column(array),     weft_form_of(array)};
     add_kinds(call, kind, sizeof kind);
     WEFT_PUSH(&call->job, call->data, weft_is_empty(array) ? (const void *)nothing : array->data);
     WEFT_PUSH(&call->job, call->origins, (weft_origin){.buffer = buffer});

@@ -61,7 +61,14 @@ typedef struct weft_call {
      * has the same version of them, leaves them there. The start is all zeros if they are not to be kept. */
     weft_call_mark constants_start, constants_end;
     uint64_t constants_version;
+
+    /* The kernel's variant serves the call as it lies here, with no array copied. See runtime/repeat.h. */
+    bool is_repeatable;
 } weft_call;
+
+/* In `kinds`, the arguments follow the settings and their list's kind and count. Each begins with its kind,
+ * which for a buffer is WEFT_ARRAY. A number or a boolean has nothing more. */
+enum { WEFT_FIRST_ARGUMENT_KIND = sizeof(weft_settings) + 1 + sizeof(size_t), WEFT_ARRAY_KIND_BYTES = 6 };
 
 static inline void weft_write_random_key(double *params, uint64_t key) {
     params[WEFT_PARAM_RANDOM_KEY] = (int32_t)key;

@@ -121,7 +121,11 @@ static bool has_same_bits(double a, double b) {
     return bits[0] == bits[1];
 }
 
-static bool admits(const weft_param *param, double value) {
+/* Nearly every param is as it was when the variant was compiled. */
+bool weft_variant_admits(const weft_variant *variant, uint32_t index, double value) {
+    const weft_param *param = &variant->interface.params[index];
+    if (has_same_bits(value, param->value))
+        return true;
     if (param->needs_wholeness && param->is_whole != weft_is_whole(value))
         return false;
     return weft_range_covers(param->range, weft_range_of(value));
@@ -141,14 +145,10 @@ static bool is_stranded(const weft_variant *variant, const weft_call *call) {
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call) {
     if (!weft_variant_has_kinds(variant, call) || is_stranded(variant, call))
         return false;
-    /* Nearly every param is as it was when the variant was compiled, and any variant takes any random key. */
-    for (uint32_t i = 0; i < call->params.count; i++) {
-        const weft_param *param = &variant->interface.params[i];
-        double value = call->params.items[i];
-        if (!has_same_bits(value, param->value) && call->roles.items[i] != WEFT_ROLE_RANDOM_KEY &&
-            !admits(param, value))
+    for (uint32_t i = 0; i < call->params.count; i++)
+        if (call->roles.items[i] != WEFT_ROLE_RANDOM_KEY &&
+            !weft_variant_admits(variant, i, call->params.items[i]))
             return false;
-    }
     return true;
 }
 

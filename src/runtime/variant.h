@@ -39,6 +39,7 @@ weft_status weft_variant_create(const weft_order *order, weft_variant **out, wef
 weft_status weft_variant_emit(const weft_order *order, const char *format, char **text, weft_error *error);
 
 bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call);
+bool weft_variant_admits(const weft_variant *variant, uint32_t index, double value);
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call);
 weft_variant *weft_variant_retain(weft_variant *variant);
 void weft_variant_release(weft_variant *variant);

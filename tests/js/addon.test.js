@@ -22,13 +22,13 @@ function frameWith(changes, result = new Float32Array(4), kernel = engine.create
   frame.beginList(1);
   frame.addArray({ ...PLAIN, data: Float32Array.of(1, 2, 3, 4), sizes: [2, 2], ...changes });
   frame.addCount(1);
-  frame.addArray({ ...PLAIN, data: result, sizes: [2, 2] });
+  frame.addResultArray(result.buffer, { ...PLAIN, sizes: [2, 2] });
   return frame;
 }
 
 function run(frame) {
   engine.run(frame);
-  return frame.objects.at(-1);
+  return new Float32Array(frame.objects.at(-1));
 }
 
 test('a frame that fits its arrays runs', () => {
@@ -48,6 +48,8 @@ test('sizes, strides and components are checked against the array', () => {
 
 test('the result is checked against the grid', () => {
   assert.throws(() => run(frameWith({}, new Float32Array(3))), TOO_SHORT);
+  assert.throws(() => run(frameWith({}, detach(new Float32Array(4)))), TOO_SHORT);
+  assert.throws(() => run(frameWith({}, { buffer: new Float32Array(4) })), MALFORMED);
 });
 
 test('only typed arrays of numbers are read', () => {
@@ -58,7 +60,7 @@ test('only typed arrays of numbers are read', () => {
 
 test('a frame that ends early, or nests without end, is refused', () => {
   const { buffer, objects } = frameWith({});
-  assert.throws(() => run({ buffer: buffer.slice(0, 100), objects }), MALFORMED);
+  assert.throws(() => run({ buffer: buffer.slice(0, 96), objects }), MALFORMED);
   assert.throws(() => run({ buffer: new Float64Array(buffer), objects }), MALFORMED);
   assert.throws(() => run({ buffer, objects: [] }), MALFORMED);
   const deep = new Frame();

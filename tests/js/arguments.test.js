@@ -211,3 +211,15 @@ test('a destructured parameter does not shift the names of the others', () => {
   const kernel = makeKernel(function ([p, q], gain) { return (p + q) * gain; }, [1]);
   assert.throws(() => kernel([1, 2], 'loud'), /'gain'/);
 });
+
+test('short lists are read anew at each call, whatever their lengths and elements', () => {
+  const kernel = makeKernel((a, b) => a[a.length - 1] * 10 + b[b.length - 1], [1]);
+  const list = [1, 2];
+  assert.equal(kernel(list, [3])[0], 23);
+  list[1] = 4;
+  assert.equal(kernel(list, [5])[0], 45);
+  assert.equal(kernel([6], list)[0], 64);
+  assert.equal(kernel([0, '7'], [0, true])[0], 71);
+  assert.equal(kernel([...Array(20000).keys()], list)[0], 199994);
+  assert.throws(() => kernel(list, [1, {}]), /b\[1\].* is an object/);
+});

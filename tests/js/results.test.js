@@ -56,3 +56,14 @@ test('a fractional size is rounded down if it is the only one', () => {
   assert.deepEqual(makeKernel(() => this.output.x, [5 / 2])(), Float32Array.of(2, 2));
   assert.throws(makeKernel(() => 1, [5 / 2, 1]), /output\[0\] is 2.5/);
 });
+
+test('each result has a buffer of its own, whatever its size', async () => {
+  for (const size of [1, 16, 17, 5000]) {
+    for (const asyncMode of [false, true]) {
+      const kernel = makeKernel(n => n, [size], { asyncMode });
+      const results = await Promise.all([kernel(1), kernel(2), kernel(3)]);
+      const whole = results.map(result => new Float32Array(result.buffer));
+      assert.deepEqual(whole, [1, 2, 3].map(n => new Float32Array(size).fill(n)));
+    }
+  }
+});

@@ -149,6 +149,51 @@ TEST(run_after_prepare_needs_no_compiling) {
     weft_kernel_destroy(kernel);
 }
 
+/* Each of these calls follows one that differs from it in one thing. */
+TEST(a_call_like_the_last_sees_what_has_changed) {
+    weft_kernel *kernel = make_kernel("(a, n) => a[1][0] + n + a.length * 100");
+    const int32_t wholes[] = {7, 8, 9, 10};
+    weft_value gapped = weft_array_2d(WEFT_FLOAT32, ramp, 2, 2);
+    gapped.as.array.row_stride = 5;
+    weft_buffer *buffer = make_buffer(weft_array_2d(WEFT_FLOAT32, ramp + 20, 2, 2));
+    const weft_value usual[] = {weft_array_2d(WEFT_FLOAT32, ramp, 2, 2), weft_number(1)};
+    const struct {
+        weft_value arguments[2];
+        float result;
+    } calls[] = {{{usual[0], weft_number(0.5)}, 202.5F},
+                 {{usual[0], weft_boolean(false)}, 202},
+                 {{weft_array_2d(WEFT_FLOAT32, ramp + 10, 2, 2), usual[1]}, 213},
+                 {{weft_array_2d(WEFT_FLOAT32, ramp, 2, 3), usual[1]}, 303},
+                 {{weft_array_2d(WEFT_INT32, wholes, 2, 2), usual[1]}, 210},
+                 {{gapped, usual[1]}, 206},
+                 {{weft_buffer_value(buffer), usual[1]}, 223}};
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        assert_true(run_cell(kernel, usual, 2) == 203);
+        assert_true(run_cell(kernel, calls[i].arguments, 2) == calls[i].result);
+    }
+    weft_buffer_release(buffer);
+    weft_kernel_destroy(kernel);
+}
+
+TEST(a_call_like_the_last_is_still_checked) {
+    weft_kernel *kernel = make_kernel("(a, n) => a[0] - n");
+    const struct {
+        weft_value array;
+        const char *word;
+    } calls[] = {{weft_array_1d(WEFT_FLOAT32, NULL, 2), "NULL"},
+                 {weft_array_1d(WEFT_FLOAT32, (char *)ramp + 1, 2), "aligned"},
+                 {weft_array_1d(WEFT_FLOAT32, out, 2), "overlaps"},
+                 {weft_buffer_value(NULL), "NULL"}};
+    weft_value result = weft_array_1d(WEFT_FLOAT32, out, 1);
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        assert_ok(run(kernel, ARGUMENTS(weft_array_1d(WEFT_FLOAT32, ramp, 2), weft_number(1)), result));
+        for (int time = 0; time < 2; time++)
+            assert_fails(run(kernel, ARGUMENTS(calls[i].array, weft_number(1)), result), WEFT_ERROR_ARGUMENT,
+                         calls[i].word);
+    }
+    weft_kernel_destroy(kernel);
+}
+
 int run_variant_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(new_values_need_no_compiling),
@@ -164,6 +209,8 @@ int run_variant_tests(void) {
         cmocka_unit_test(new_kernels_of_one_source_share_code),
         cmocka_unit_test(new_kernel_with_a_new_constant_for_each_call_compiles_a_few_times),
         cmocka_unit_test(run_after_prepare_needs_no_compiling),
+        cmocka_unit_test(a_call_like_the_last_sees_what_has_changed),
+        cmocka_unit_test(a_call_like_the_last_is_still_checked),
     };
     return cmocka_run_group_tests(tests, fill_ramp, NULL);
 }

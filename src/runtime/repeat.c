@@ -1,0 +1,69 @@
+#include "runtime/repeat.h"
+
+#include "runtime/array.h"
+#include "runtime/buffer.h"
+
+static inline bool have_same_layout(const weft_array *a, const weft_array *b) {
+    return a->element == b->element && a->rank == b->rank && a->size[0] == b->size[0] &&
+           a->size[1] == b->size[1] && a->size[2] == b->size[2] && a->row_stride == b->row_stride &&
+           a->plane_stride == b->plane_stride && a->components == b->components && a->flags == b->flags;
+}
+
+/* The last array passed all checks, so one with the same layout needs only its data checked. */
+static bool repeat_array(weft_call *call, uint32_t index, const weft_value *value) {
+    weft_array *last = &call->arrays.items[index];
+    weft_buffer *buffer = value->kind == WEFT_BUFFER ? value->as.buffer : NULL;
+    weft_array completed;
+    const weft_array *array = buffer ? &buffer->array : &completed;
+    if (!buffer) {
+        if (value->kind != WEFT_ARRAY)
+            return false;
+        completed = value->as.array;
+        weft_fill_in_array(&completed);
+    }
+    if (!have_same_layout(array, last) || weft_is_empty(array) ||
+        (array->data != last->data && !buffer && weft_check_array_data(array, "", NULL) != WEFT_OK))
+        return false;
+    call->data.items[index] = last->data = array->data;
+    call->origins.items[index] = (weft_origin){.buffer = buffer};
+    return true;
+}
+
+static bool repeat_arguments(weft_call *call, const weft_variant *variant, weft_arguments arguments) {
+    const char *kind = call->kinds.items + WEFT_FIRST_ARGUMENT_KIND;
+    uint32_t param = WEFT_FIXED_PARAM_COUNT;
+    uint32_t array = 0;
+    for (const weft_value *value = arguments.values; arguments.count > 0; arguments.count--, value++) {
+        if (*kind == WEFT_ARRAY) {
+            if (!repeat_array(call, array++, value))
+                return false;
+            kind += WEFT_ARRAY_KIND_BYTES;
+            param += WEFT_ARRAY_PARAM_COUNT;
+            continue;
+        }
+        if ((int)value->kind != *kind++ || (value->kind != WEFT_NUMBER && value->kind != WEFT_BOOLEAN))
+            return false;
+        double number = value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean;
+        if (!weft_variant_admits(variant, param, number))
+            return false;
+        call->params.items[param++] = number;
+    }
+    return true;
+}
+
+bool weft_repeat_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid) {
+    weft_call *call = &kernel->call;
+    weft_call_inputs *inputs = &call->inputs;
+    if (!call->is_repeatable || inputs->constants_version != kernel->version ||
+        inputs->arguments.as.items.count != arguments.count || (arguments.count && !arguments.values) ||
+        !have_same_layout(grid, &inputs->grid) ||
+        atomic_load_explicit(&kernel->variant->device->is_lost, memory_order_relaxed) ||
+        !repeat_arguments(call, kernel->variant, arguments))
+        return false;
+    call->origins.count = call->arrays.count;
+    inputs->arguments.as.items.values = arguments.values;
+    inputs->grid.data = grid->data;
+    inputs->random_key = weft_random_key(kernel->lineage);
+    weft_write_random_key(call->params.items, inputs->random_key);
+    return true;
+}
