@@ -21,6 +21,7 @@ struct weft_device {
     /* Set by the backend's `open`. */
     void *state;
     bool has_fma;
+    bool fuses;            /* a plan may fuse its steps */
     uint32_t most_repeats; /* a launch fails if a loop repeats more often, so ranges may assume it; 0 for no
                               limit */
     bool is_emulated;      /* a GPU that is really software, which is slower than our own code for the CPU */

@@ -109,22 +109,31 @@ static weft_inst *copy_construct(weft_rewriter *r, const weft_inst *old) {
     return copy;
 }
 
-weft_inst *weft_rewrite_copy(weft_rewriter *r, const weft_inst *old) {
-    if (weft_is(old, WEFT_CONSTRUCT))
-        return copy_construct(r, old);
+weft_inst *weft_rewrite_as(weft_rewriter *r, const weft_inst *old, weft_detail detail) {
     weft_inst *operands[4] = {0};
     for (uint32_t i = 0; i < old->operand_count; i++)
         operands[i] = weft_new_operand(r, old, i);
-    return weft_build(&r->build, old->op, old->type, old->detail, operands);
+    return weft_build(&r->build, old->op, old->type, detail, operands);
 }
 
-weft_func *weft_rewrite(weft_job *job, const weft_func *fn, weft_rewriter *r,
-                        const weft_rewrite_hooks *hooks) {
-    *r = (weft_rewriter){.build = weft_builder_start(job, fn), .hooks = hooks};
-    r->map = WEFT_NEW_ARRAY(job, weft_inst *, fn->insts.count);
+weft_inst *weft_rewrite_copy(weft_rewriter *r, const weft_inst *old) {
+    return weft_is(old, WEFT_CONSTRUCT) ? copy_construct(r, old) : weft_rewrite_as(r, old, old->detail);
+}
+
+void weft_rewrite_into(weft_builder *b, const weft_func *fn, weft_rewriter *r,
+                       const weft_rewrite_hooks *hooks) {
+    *r = (weft_rewriter){.build = *b, .hooks = hooks};
+    r->map = WEFT_NEW_ARRAY(b->job, weft_inst *, fn->insts.count);
     for (uint32_t i = 0; i < fn->insts.count; i++)
         if (weft_is(fn->insts.items[i], WEFT_LEAF))
             rewrite_inst(r, fn->insts.items[i]);
     weft_rewrite_contents(r, &fn->body);
-    return r->build.fn;
+    *b = r->build;
+}
+
+weft_func *weft_rewrite(weft_job *job, const weft_func *fn, weft_rewriter *r,
+                        const weft_rewrite_hooks *hooks) {
+    weft_builder b = weft_builder_start(job, fn);
+    weft_rewrite_into(&b, fn, r, hooks);
+    return b.fn;
 }

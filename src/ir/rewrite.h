@@ -31,6 +31,13 @@ struct weft_rewriter {
 weft_func *weft_rewrite(weft_job *job, const weft_func *fn, weft_rewriter *r,
                         const weft_rewrite_hooks *hooks);
 
+/* The same into a function that is being built, where its builder stands. */
+void weft_rewrite_into(weft_builder *b, const weft_func *fn, weft_rewriter *r,
+                       const weft_rewrite_hooks *hooks);
+
+/* Copies an instruction that is no construct, but for its detail. */
+weft_inst *weft_rewrite_as(weft_rewriter *r, const weft_inst *old, weft_detail detail);
+
 /* Copies an instruction, or a construct with all that is in it. */
 weft_inst *weft_rewrite_copy(weft_rewriter *r, const weft_inst *old);
 

@@ -1,28 +1,29 @@
-/* A walk over the steps selects the code for each. A step's result that is not a result of the plan goes to a
- * place that a step with the same layout has finished with, so a loop of any length needs two. */
+/* A walk over the steps selects the code for each, and fuses into it those that only it reads. */
 #include "runtime/outline.h"
 
 #include <string.h>
 
-#include "runtime/array.h"
 #include "runtime/plan.h"
 #include "runtime/values.h"
 
-/* How many of the latest spare places are tried, so that a step takes a bounded time. */
-enum { SPARES_TRIED = 32 };
-
-#define NO_PLACE UINT32_MAX
+/* What a step will launch, with those that it has absorbed. */
+typedef struct stage {
+    weft_fusion *fusion; /* NULL if it takes no part in fusing */
+    bool has_absorbed;
+    double *params;
+    uint32_t *places; /* by array, with room for the result's */
+    uint32_t param_count, array_count;
+} stage;
 
 typedef struct walk {
     weft_job *job;
     weft_plan *plan;
     weft_outline *outline;
     const weft_value *inputs;
-    uint32_t first_result, first_inner; /* places */
-    uint32_t *input_places;             /* by input: of its first array, and then one past the last */
-    uint32_t *step_places;              /* by step: where its result is, until its last use */
-    weft_value *arguments;              /* of the step in hand */
-    WEFT_VECTOR(uint32_t) spares;
+    uint32_t *input_places; /* by input: of its first array, and then one past the last */
+    weft_array *layouts;    /* by step: of its result */
+    stage *stages;          /* by step */
+    weft_value *arguments;  /* of the step in hand */
     weft_map place_by_buffer;
 } walk;
 
@@ -38,14 +39,9 @@ static uint32_t count_arrays(const weft_value *value) {
     return count;
 }
 
-static weft_array *layout_at(const walk *w, uint32_t place) {
-    return place < w->first_inner ? &w->outline->layouts[place - w->first_result]
-                                  : &w->outline->inner_places.items[place - w->first_inner].layout;
-}
-
 static weft_value stand_in_for_result(const walk *w, size_t step) {
     static double never_read;
-    weft_value value = {WEFT_ARRAY, .as.array = *layout_at(w, w->step_places[step])};
+    weft_value value = {WEFT_ARRAY, .as.array = w->layouts[step]};
     value.as.array.data = &never_read;
     return value;
 }
@@ -60,18 +56,13 @@ static weft_arguments resolve_arguments(const walk *w, const weft_step *step) {
     return (weft_arguments){w->arguments, step->arguments.as.items.count};
 }
 
-static uint32_t add_inner_place(const walk *w, weft_inner_place place) {
-    WEFT_PUSH(w->job, w->outline->inner_places, place);
-    return w->first_inner + w->outline->inner_places.count - 1;
-}
-
 /* Of an array of the call that is a buffer which the plan holds. */
 static uint32_t held_place(walk *w, const weft_call *call, uint32_t array) {
     weft_place held = {call->data.items[array], call->origins.items[array].buffer, false};
     uintptr_t key = (uintptr_t)held.buffer;
     void **known = weft_map_slot(w->job, &w->place_by_buffer, &key, sizeof key);
     if (!*known) {
-        uint32_t place = add_inner_place(w, (weft_inner_place){.place = held});
+        uint32_t place = weft_add_inner_place(w->job, w->plan, (weft_inner_place){.place = held});
         *known = WEFT_COPY(w->job, &place, 1);
     }
     return *(const uint32_t *)*known;
@@ -84,7 +75,7 @@ static void place_arrays(walk *w, const weft_step *step, uint32_t *places) {
     for (size_t i = 0; i < step->arguments.as.items.count; i++) {
         const weft_value *given = &step->arguments.as.items.values[i];
         if (given->kind == WEFT_PLAN_RESULT)
-            places[next++] = w->step_places[given->as.index];
+            places[next++] = WEFT_PLACE_OF_STEP + (uint32_t)given->as.index;
         else if (given->kind == WEFT_PLAN_INPUT)
             for (uint32_t at = w->input_places[given->as.index]; at < w->input_places[given->as.index + 1];)
                 places[next++] = at++;
@@ -96,48 +87,67 @@ static void place_arrays(walk *w, const weft_step *step, uint32_t *places) {
         places[next] = held_place(w, call, next);
 }
 
-static uint32_t place_result(walk *w, const weft_step *step, const weft_array *layout) {
-    if (step->result) {
-        w->outline->layouts[step->result - 1] = *layout;
-        return w->first_result + step->result - 1;
-    }
-    for (uint32_t tried = 0; tried < SPARES_TRIED && tried < w->spares.count; tried++) {
-        uint32_t *spare = &w->spares.items[w->spares.count - 1 - tried];
-        uint32_t place = *spare;
-        const weft_array *had = layout_at(w, place);
-        if (weft_have_same_grid(had, layout) && had->components == layout->components) {
-            *spare = w->spares.items[--w->spares.count];
-            return place;
-        }
-    }
-    return add_inner_place(w, (weft_inner_place){.layout = *layout});
+/* The params and places are in the order of passes/splice.h. */
+static stage join_stages(const walk *w, const stage *producer, const stage *consumer, uint32_t array) {
+    stage joined = {.has_absorbed = true, .param_count = consumer->param_count + producer->param_count};
+    joined.params = WEFT_NEW_ARRAY(w->job, double, joined.param_count);
+    memcpy(joined.params, consumer->params, consumer->param_count * sizeof(double));
+    memcpy(joined.params + consumer->param_count, producer->params, producer->param_count * sizeof(double));
+    joined.places = WEFT_NEW_ARRAY(w->job, uint32_t, consumer->array_count + producer->array_count);
+    for (uint32_t i = 0; i < consumer->array_count; i++)
+        if (i != array)
+            joined.places[joined.array_count++] = consumer->places[i];
+    for (uint32_t i = 0; i < producer->array_count; i++)
+        joined.places[joined.array_count++] = producer->places[i];
+    return joined;
 }
 
-static void retire_if_last_use(walk *w, size_t giver, uint32_t user) {
+static void try_to_absorb(const walk *w, stage *consumer, uint32_t array) {
+    if (consumer->places[array] < WEFT_PLACE_OF_STEP)
+        return;
+    uint32_t giver = consumer->places[array] - WEFT_PLACE_OF_STEP;
     const weft_step *step = &w->plan->steps.items[giver];
-    if (step->last_use == user && !step->result && w->step_places[giver] != NO_PLACE) {
-        WEFT_PUSH(w->job, w->spares, w->step_places[giver]);
-        w->step_places[giver] = NO_PLACE;
-    }
+    const stage *producer = &w->stages[giver];
+    weft_fusion *fused = NULL;
+    if (producer->fusion && step->use_count == 1 && !step->result)
+        require(w, weft_fuse(&w->plan->fusions, producer->fusion, consumer->fusion, array, &fused,
+                             w->job->error));
+    if (!fused)
+        return;
+    *consumer = join_stages(w, producer, consumer, array);
+    consumer->fusion = fused;
+    w->outline->schedule->launches.items[giver].is_absorbed = true;
 }
 
 static void take_step(walk *w, uint32_t index) {
     weft_error *error = w->job->error;
     const weft_step *step = &w->plan->steps.items[index];
     weft_kernel *kernel = step->kernel;
-    weft_array layout = {0};
-    uint32_t *places = NULL;
+    stage *own = &w->stages[index];
     require(w, weft_select_variant(kernel, resolve_arguments(w, step), &step->grid, WEFT_TO_COMPILE, error));
     require(w, weft_check_result_count(kernel, 1, error));
-    require(w, weft_result_layout(kernel, 0, &layout, error));
-    require(w, weft_schedule_add(w->outline->schedule, kernel, &places, error));
-    place_arrays(w, step, places);
-    places[kernel->call.arrays.count] = w->step_places[index] = place_result(w, step, &layout);
+    require(w, weft_result_layout(kernel, 0, &w->layouts[index], error));
+    require(w, weft_schedule_add(w->outline->schedule, kernel, &own->places, error));
+    place_arrays(w, step, own->places);
 
-    for (size_t i = 0; i < step->arguments.as.items.count; i++)
-        if (step->arguments.as.items.values[i].kind == WEFT_PLAN_RESULT)
-            retire_if_last_use(w, step->arguments.as.items.values[i].as.index, index);
-    retire_if_last_use(w, index, index);
+    own->params = w->outline->schedule->launches.items[index].params;
+    own->param_count = kernel->call.params.count;
+    own->array_count = kernel->call.arrays.count;
+    require(w, weft_fusion_of_call(&w->plan->fusions, kernel, &own->fusion, error));
+    /* From the last, as absorbing one renumbers those after it. */
+    for (uint32_t array = own->array_count; own->fusion && array-- > 0;)
+        try_to_absorb(w, own, array);
+}
+
+/* Only now is it known which fusions are final, and so worth compiling. */
+static void compile_fusion(const walk *w, uint32_t index) {
+    const stage *own = &w->stages[index];
+    weft_schedule *schedule = w->outline->schedule;
+    if (!own->has_absorbed || schedule->launches.items[index].is_absorbed)
+        return;
+    weft_variant *fused = NULL;
+    require(w, weft_fusion_variant(own->fusion, &fused, w->job->error));
+    require(w, weft_schedule_fuse(schedule, index, fused, own->params, own->places, w->job->error));
 }
 
 static void make_outline(weft_job *job, void *context) {
@@ -153,16 +163,19 @@ static void make_outline(weft_job *job, void *context) {
               .plan = plan,
               .outline = outline,
               .inputs = call->inputs.arguments.as.items.values,
-              .first_result = call->arrays.count,
-              .first_inner = call->arrays.count + plan->result_count,
               .input_places = WEFT_NEW_ARRAY(job, uint32_t, plan->input_count + 1),
-              .step_places = WEFT_NEW_ARRAY(job, uint32_t, plan->steps.count),
+              .layouts = WEFT_NEW_ARRAY(job, weft_array, plan->steps.count),
+              .stages = WEFT_NEW_ARRAY(job, stage, plan->steps.count),
               .arguments = WEFT_NEW_ARRAY(job, weft_value, plan->most_arguments)};
     for (size_t i = 0; i < plan->input_count; i++)
         w.input_places[i + 1] = w.input_places[i] + count_arrays(&w.inputs[i]);
     require(&w, weft_schedule_create(&outline->schedule, job->error));
+    weft_fusions_make_room(&plan->fusions);
     for (uint32_t i = 0; i < plan->steps.count; i++)
         take_step(&w, i);
+    for (uint32_t i = 0; i < plan->steps.count; i++)
+        compile_fusion(&w, i);
+    weft_allot_places(job, plan, w.layouts);
 }
 
 /* Equal kinds mean equal numbers of params and of arrays. */

@@ -29,4 +29,10 @@ typedef struct weft_outline {
 weft_status weft_outline_plan(weft_plan *plan, weft_value inputs, weft_error *error);
 void weft_outline_clear(weft_outline *outline);
 
+/* allot.c, for an outline that is being made. Until its places are allotted, the result of a step stands
+ * among them as this plus the step's number. `layouts` are by step. */
+enum { WEFT_PLACE_OF_STEP = 1 << 30 };
+uint32_t weft_add_inner_place(weft_job *job, weft_plan *plan, weft_inner_place place);
+void weft_allot_places(weft_job *job, weft_plan *plan, const weft_array *layouts);
+
 #endif

@@ -24,6 +24,7 @@ void weft_plan_destroy(weft_plan *plan) {
     for (uint32_t i = 0; i < plan->snapshots.count; i++)
         weft_kernel_destroy(plan->snapshots.items[i]);
     weft_outline_clear(&plan->outline);
+    weft_fusions_clear(&plan->fusions);
     weft_job_release(&plan->call.job);
     weft_job_release(&plan->storage);
     weft_free(plan);
@@ -61,9 +62,7 @@ typedef struct recording {
 static void record(weft_job *job, void *context) {
     const recording *r = context;
     weft_plan *plan = r->plan;
-    weft_step step = {.kernel = snapshot_of(job, plan, r->kernel),
-                      .grid = weft_dense_layout(&r->grid),
-                      .last_use = plan->steps.count};
+    weft_step step = {.kernel = snapshot_of(job, plan, r->kernel), .grid = weft_dense_layout(&r->grid)};
     plan->steps.items =
         weft_job_reserve(job, plan->steps.items, plan->steps.count, &plan->steps.capacity, sizeof step);
     require(job, weft_copy_value(&step.arguments, &r->arguments, WEFT_FREEZE_ARRAYS, job->error));
@@ -86,7 +85,7 @@ static weft_status check_placeholders(const weft_plan *plan, const weft_value *a
 static void note_uses(weft_plan *plan, const weft_value *arguments, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (arguments[i].kind == WEFT_PLAN_RESULT)
-            plan->steps.items[arguments[i].as.index].last_use = plan->steps.count - 1;
+            plan->steps.items[arguments[i].as.index].use_count++;
         if (arguments[i].kind == WEFT_PLAN_INPUT && arguments[i].as.index >= plan->input_count)
             plan->input_count = arguments[i].as.index + 1;
     }

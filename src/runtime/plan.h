@@ -1,13 +1,14 @@
 #ifndef WEFT_RUNTIME_PLAN_H
 #define WEFT_RUNTIME_PLAN_H
 
+#include "runtime/fusion.h"
 #include "runtime/outline.h"
 
 typedef struct weft_step {
     weft_kernel *kernel;  /* one of the plan's snapshots */
     weft_value arguments; /* the plan's own list, in which no array is borrowed */
     weft_array grid;      /* completed, with no gaps */
-    uint32_t last_use;    /* the last step that reads its result, or else itself */
+    uint32_t use_count;   /* of its result, as an argument */
     uint32_t result;      /* which of the plan's results it is, from 1; 0 for none */
 } weft_step;
 
@@ -22,6 +23,7 @@ struct weft_plan {
 
     weft_call call; /* the latest inputs, as its arguments */
     weft_outline outline;
+    weft_fusions fusions;
 };
 
 #endif

@@ -123,16 +123,7 @@ weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, s
     if (strcmp(format, "js") == 0)
         return export_script(kernel, (weft_arguments){arguments, argument_count}, *result, text, error);
     WEFT_TRY(prepare(kernel, (weft_arguments){arguments, argument_count}, result, error));
-    const weft_interface *interface = &kernel->variant->interface;
-    weft_range *ranges = weft_allocate(interface->param_count * sizeof *ranges);
-    if (!ranges)
-        return weft_fail_memory(error);
-    for (uint32_t i = 0; i < interface->param_count; i++)
-        ranges[i] = interface->params[i].range;
-    weft_order order = {weft_sources_of(kernel), &kernel->call, ranges, .device = kernel->variant->device};
-    weft_status status = weft_variant_emit(&order, format, text, error);
-    weft_free(ranges);
-    return status;
+    return weft_variant_emit(kernel->variant, weft_sources_of(kernel), &kernel->call, format, text, error);
 }
 
 void weft_text_free(char *text) {

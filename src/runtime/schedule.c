@@ -21,11 +21,19 @@ void weft_schedule_release(weft_schedule *schedule) {
     for (uint32_t i = 0; i < schedule->launches.count; i++) {
         const weft_scheduled *launch = &schedule->launches.items[i];
         weft_variant_release(launch->variant);
+        weft_variant_release(launch->fused);
         weft_program_release(launch->program);
         weft_lineage_release(launch->lineage);
     }
     weft_job_release(&schedule->storage);
     weft_free(schedule);
+}
+
+static void make_room_for(weft_schedule *schedule, const weft_interface *interface) {
+    if (interface->param_count > schedule->most_params)
+        schedule->most_params = interface->param_count;
+    if (interface->array_count > schedule->most_arrays)
+        schedule->most_arrays = interface->array_count;
 }
 
 typedef struct addition {
@@ -50,10 +58,7 @@ static void keep_launch(weft_job *job, void *context) {
     weft_variant_retain(kernel->variant);
     weft_program_retain(kernel->program);
     weft_lineage_retain(kernel->lineage);
-    if (interface->param_count > schedule->most_params)
-        schedule->most_params = interface->param_count;
-    if (interface->array_count > schedule->most_arrays)
-        schedule->most_arrays = interface->array_count;
+    make_room_for(schedule, interface);
     schedule->report_count += kernel->variant->reports.count;
 }
 
@@ -64,4 +69,27 @@ weft_status weft_schedule_add(weft_schedule *schedule, const weft_kernel *kernel
     weft_status status = weft_job_run(&schedule->storage, keep_launch, &added);
     *places = added.places;
     return status;
+}
+
+typedef struct replacement {
+    weft_scheduled *launch;
+    weft_variant *fused;
+    const double *params;
+    const uint32_t *places;
+} replacement;
+
+static void keep_replacement(weft_job *job, void *context) {
+    const replacement *r = context;
+    const weft_interface *interface = &r->fused->interface;
+    r->launch->params = weft_job_copy(job, r->params, interface->param_count, sizeof(double));
+    r->launch->places = weft_job_copy(job, r->places, interface->array_count + 1, sizeof(uint32_t));
+    r->launch->fused = weft_variant_retain(r->fused);
+}
+
+weft_status weft_schedule_fuse(weft_schedule *schedule, uint32_t launch, weft_variant *fused,
+                               const double *params, const uint32_t *places, weft_error *error) {
+    make_room_for(schedule, &fused->interface);
+    schedule->storage.error = error;
+    return weft_job_run(&schedule->storage, keep_replacement,
+                        &(replacement){&schedule->launches.items[launch], fused, params, places});
 }

@@ -9,10 +9,12 @@
 typedef struct weft_scheduled {
     weft_lineage *lineage;
     weft_program *program;
-    weft_variant *variant;
-    const double *params;   /* the random key among them is each task's to replace */
-    const uint32_t *places; /* by array, and then by result */
-    unsigned altered;       /* as in weft_bound */
+    weft_variant *variant; /* the call's own, whose warnings it gives */
+    weft_variant *fused;   /* what runs in its place, or NULL; the params and places are then this one's */
+    bool is_absorbed;      /* by a later launch, which does its work */
+    double *params;        /* the random key among them is each task's to replace */
+    uint32_t *places;      /* by array, and then by result */
+    unsigned altered;      /* as in weft_bound */
 } weft_scheduled;
 
 typedef struct weft_schedule {
@@ -30,5 +32,13 @@ void weft_schedule_release(weft_schedule *schedule);
 /* Adds the call whose variant the kernel has selected, and gives its places for the caller to fill in. */
 weft_status weft_schedule_add(weft_schedule *schedule, const weft_kernel *kernel, uint32_t **places,
                               weft_error *error);
+
+/* Has `fused` run for the launch, with these params and places, which are copied. */
+weft_status weft_schedule_fuse(weft_schedule *schedule, uint32_t launch, weft_variant *fused,
+                               const double *params, const uint32_t *places, weft_error *error);
+
+static inline weft_variant *weft_variant_to_run(const weft_scheduled *launch) {
+    return launch->fused ? launch->fused : launch->variant;
+}
 
 #endif

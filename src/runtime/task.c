@@ -93,7 +93,10 @@ static void set_spoiled(const weft_task *task, bool is_spoiled) {
 static weft_status launch_one(weft_task *task, uint32_t index, weft_bound *bound, void **results,
                               weft_buffer **result_buffers) {
     const weft_scheduled *launch = &task->schedule->launches.items[index];
-    const weft_interface *interface = &launch->variant->interface;
+    if (launch->is_absorbed)
+        return WEFT_OK;
+    bound->variant = weft_variant_to_run(launch);
+    const weft_interface *interface = &bound->variant->interface;
     memcpy(task->params, launch->params, interface->param_count * sizeof(double));
     weft_write_random_key(task->params, task->random_keys[index]);
     for (uint32_t i = 0; i < interface->array_count; i++) {
@@ -106,7 +109,6 @@ static weft_status launch_one(weft_task *task, uint32_t index, weft_bound *bound
         results[i] = (void *)place->data;
         result_buffers[i] = place->buffer;
     }
-    bound->variant = launch->variant;
     return weft_execute(bound, &task->error);
 }
 
@@ -126,7 +128,7 @@ static weft_status launch_all(weft_task *task) {
         WEFT_TRY(launch_one(task, task->launched_count, &bound, results, result_buffers));
         if (atomic_load(&task->is_stopped))
             return weft_fail(&task->error, WEFT_ERROR_STOPPED, "The task was stopped");
-        bound.launch.reports += bound.variant->reports.count;
+        bound.launch.reports += task->schedule->launches.items[task->launched_count].variant->reports.count;
     }
     const weft_device *last = bound.variant ? bound.variant->device : NULL;
     return last && last->backend->memory ? weft_device_wait(last, &task->error) : WEFT_OK;

@@ -9,10 +9,9 @@ static atomic_uint_fast64_t compile_count;
 
 typedef struct compilation {
     const weft_order *order;
-    weft_func *fn;
+    const weft_func *fn;
     weft_notices warnings;
     weft_variant *variant;
-    const char *text;
 } compilation;
 
 static void make_ir(weft_job *job, void *context) {
@@ -28,11 +27,10 @@ static void make_ir(weft_job *job, void *context) {
     request.interface->most_repeats = order->device->most_repeats;
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = order->ranges[i];
-    c->fn = weft_lower(job, &request, &c->warnings);
-    c->fn = weft_fix_meaning(job, c->fn, order->call->settings.precision == WEFT_PRECISION_SINGLE,
-                             order->device->has_fma);
-    if (backend->wants_optimized_ir)
-        c->fn = weft_optimize(job, c->fn);
+    weft_func *fn = weft_lower(job, &request, &c->warnings);
+    fn = weft_fix_meaning(job, fn, order->call->settings.precision == WEFT_PRECISION_SINGLE,
+                          order->device->has_fma);
+    c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : fn;
     const char *objection = backend->objection ? backend->objection(c->fn) : NULL;
     if (objection && order->heeds_objection)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", objection);
@@ -40,41 +38,57 @@ static void make_ir(weft_job *job, void *context) {
         WEFT_PUSH(job, c->warnings, (weft_notice){.cause = objection});
 }
 
+const weft_func *weft_variant_function(weft_job *job, const weft_variant *variant, weft_sources sources,
+                                       const weft_call *call) {
+    weft_range *ranges = WEFT_NEW_ARRAY(job, weft_range, variant->interface.param_count);
+    for (uint32_t i = 0; i < variant->interface.param_count; i++)
+        ranges[i] = variant->interface.params[i].range;
+    compilation c = {.order = &(weft_order){sources, call, ranges, .device = variant->device}};
+    make_ir(job, &c);
+    return c.fn;
+}
+
 static weft_notices copy_notices(weft_job *job, weft_notices notices) {
     notices.items = WEFT_COPY(job, notices.items, notices.count);
     return notices;
 }
 
+static void keep_interface(weft_job *storage, void *context) {
+    weft_interface *interface = context;
+    interface->params = WEFT_COPY(storage, interface->params, interface->param_count);
+    interface->arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
+}
+
 static void keep_description(weft_job *storage, void *context) {
     const compilation *c = context;
     weft_variant *variant = c->variant;
-    const weft_interface *interface = c->fn->interface;
     variant->kinds_bytes = c->order->call->kinds.count;
     variant->kinds = WEFT_COPY(storage, c->order->call->kinds.items, variant->kinds_bytes);
-    variant->interface = *interface;
-    variant->interface.params = WEFT_COPY(storage, interface->params, interface->param_count);
-    variant->interface.arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
     const char *reason = c->order->fallback_reason;
     variant->fallback_reason = reason ? weft_job_copy_text(storage, reason, strlen(reason)) : NULL;
     variant->warnings = copy_notices(storage, c->warnings);
     variant->reports = copy_notices(storage, c->fn->reports);
 }
 
-weft_status weft_variant_create(const weft_order *order, weft_variant **out, weft_error *error) {
-    weft_variant *variant = weft_allocate(sizeof *variant);
+/* Without an order, `c` has a function already, and the variant gets no description. */
+static weft_status create(const weft_device *device, compilation *c, weft_variant **out, weft_error *error) {
+    weft_variant *variant = c->variant = weft_allocate(sizeof *variant);
     if (!variant)
         return weft_fail_memory(error);
     atomic_init(&variant->references, 1);
     variant->storage.error = error;
-    variant->device = order->device;
+    variant->device = device;
 
     weft_job job = {.error = error};
-    compilation c = {.order = order, .variant = variant};
-    weft_status status = weft_job_run(&job, make_ir, &c);
+    weft_status status = c->order ? weft_job_run(&job, make_ir, c) : WEFT_OK;
+    if (status == WEFT_OK && c->order)
+        status = weft_job_run(&variant->storage, keep_description, c);
+    if (status == WEFT_OK) {
+        variant->interface = *c->fn->interface;
+        status = weft_job_run(&variant->storage, keep_interface, &variant->interface);
+    }
     if (status == WEFT_OK)
-        status = weft_job_run(&variant->storage, keep_description, &c);
-    if (status == WEFT_OK)
-        status = order->device->backend->compile(order->device, &job, c.fn, &variant->code);
+        status = device->backend->compile(device, &job, c->fn, &variant->code);
     weft_job_release(&job);
     if (status != WEFT_OK) {
         weft_variant_release(variant);
@@ -85,32 +99,51 @@ weft_status weft_variant_create(const weft_order *order, weft_variant **out, wef
     return WEFT_OK;
 }
 
-static void print_ir(weft_job *job, void *context) {
-    compilation *c = context;
-    c->text = weft_print(job, c->fn);
+weft_status weft_variant_create(const weft_order *order, weft_variant **out, weft_error *error) {
+    return create(order->device, &(compilation){.order = order}, out, error);
 }
 
-static weft_status emit_in(weft_job *job, compilation *c, const char *format, char **text) {
-    const weft_backend *backend = c->order->device->backend;
-    WEFT_TRY(weft_job_run(job, make_ir, c));
-    if (strcmp(format, "ir") == 0)
-        WEFT_TRY(weft_job_run(job, print_ir, c));
-    else if (backend->emit)
-        WEFT_TRY(backend->emit(c->order->device, job, c->fn, format, &c->text));
-    if (!c->text)
+weft_status weft_variant_of_function(const weft_device *device, const weft_func *fn, weft_variant **out,
+                                     weft_error *error) {
+    return create(device, &(compilation){.fn = fn}, out, error);
+}
+
+typedef struct listing {
+    const weft_variant *variant;
+    weft_sources sources;
+    const weft_call *call;
+    bool is_ir;
+    const weft_func *fn;
+    const char *text;
+} listing;
+
+static void begin_listing(weft_job *job, void *context) {
+    listing *l = context;
+    l->fn = weft_variant_function(job, l->variant, l->sources, l->call);
+    l->text = l->is_ir ? weft_print(job, l->fn) : NULL;
+}
+
+static weft_status emit_in(weft_job *job, listing *l, const char *format, char **text) {
+    const weft_device *device = l->variant->device;
+    WEFT_TRY(weft_job_run(job, begin_listing, l));
+    if (!l->is_ir && device->backend->emit)
+        WEFT_TRY(device->backend->emit(device, job, l->fn, format, &l->text));
+    if (!l->text)
         return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
-                         "The device `%s` has no format `%s`; every device has `ir` and `js`", backend->name,
-                         format);
-    char *copy = weft_duplicate(c->text);
+                         "The device `%s` has no format `%s`; every device has `ir` and `js`",
+                         device->backend->name, format);
+    char *copy = weft_duplicate(l->text);
     if (!copy)
         return weft_fail_memory(job->error);
     *text = copy;
     return WEFT_OK;
 }
 
-weft_status weft_variant_emit(const weft_order *order, const char *format, char **text, weft_error *error) {
+weft_status weft_variant_emit(const weft_variant *variant, weft_sources sources, const weft_call *call,
+                              const char *format, char **text, weft_error *error) {
     weft_job job = {.error = error};
-    weft_status status = emit_in(&job, &(compilation){.order = order}, format, text);
+    weft_status status =
+        emit_in(&job, &(listing){variant, sources, call, .is_ir = strcmp(format, "ir") == 0}, format, text);
     weft_job_release(&job);
     return status;
 }

@@ -35,8 +35,16 @@ typedef struct weft_order {
 
 weft_status weft_variant_create(const weft_order *order, weft_variant **out, weft_error *error);
 
-/* The code of such a variant, as text for weft_free. */
-weft_status weft_variant_emit(const weft_order *order, const char *format, char **text, weft_error *error);
+/* A variant that is no kernel's, and can only be launched. The function stays the caller's. */
+weft_status weft_variant_of_function(const weft_device *device, const weft_func *fn, weft_variant **out,
+                                     weft_error *error);
+
+/* These compile a variant again, given its sources and a call that it serves: to its function, and to its
+ * code as text for weft_free. */
+const weft_func *weft_variant_function(weft_job *job, const weft_variant *variant, weft_sources sources,
+                                       const weft_call *call);
+weft_status weft_variant_emit(const weft_variant *variant, weft_sources sources, const weft_call *call,
+                              const char *format, char **text, weft_error *error);
 
 bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call);
 bool weft_variant_admits(const weft_variant *variant, uint32_t index, double value);

@@ -21,6 +21,7 @@ int run_device_tests(void);
 int run_emit_tests(void);
 int run_error_tests(void);
 int run_explain_tests(void);
+int run_fusion_tests(void);
 int run_image_tests(void);
 int run_layout_tests(void);
 int run_limit_tests(void);

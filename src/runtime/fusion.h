@@ -1,0 +1,35 @@
+/* What a plan knows of fusing its steps' code (passes/splice.h). It outlives the plan's outlines, so new
+ * inputs compile nothing again. */
+#ifndef WEFT_RUNTIME_FUSION_H
+#define WEFT_RUNTIME_FUSION_H
+
+#include "base/map.h"
+#include "runtime/kernel.h"
+
+/* The function of one variant, or of several that are fused. */
+typedef struct weft_fusion weft_fusion;
+
+typedef struct weft_fusions {
+    weft_job storage;
+    weft_map by_parts;
+    WEFT_VECTOR(weft_fusion *) all;
+} weft_fusions;
+
+/* The first two give NULL where there is no such thing, as for a step too small to repay a compile. */
+
+/* For the call whose variant the kernel has selected. */
+weft_status weft_fusion_of_call(weft_fusions *known, const weft_kernel *kernel, weft_fusion **fusion,
+                                weft_error *error);
+
+/* The consumer's `array` is the producer's result. */
+weft_status weft_fuse(weft_fusions *known, weft_fusion *producer, weft_fusion *consumer, uint32_t array,
+                      weft_fusion **fused, weft_error *error);
+
+/* Compiles it on first need. The reference stays with `fusion`. */
+weft_status weft_fusion_variant(weft_fusion *fusion, weft_variant **variant, weft_error *error);
+
+/* These end every fusion; the first only if there is no room for more. */
+void weft_fusions_make_room(weft_fusions *known);
+void weft_fusions_clear(weft_fusions *known);
+
+#endif
