@@ -2,14 +2,14 @@
 # WERROR=ON makes compiler warnings errors.
 
 WERROR ?= OFF
-CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DWEFT_WERROR=$(WERROR)
+CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DWEFT_WERROR=$(WERROR) -DWEFT_BUILD_BENCH=OFF
 CTEST = ctest --output-on-failure --no-tests=error --timeout 600 --parallel $(shell nproc)
 OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
 GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
-C_FILES = $(shell find include src bindings examples tests -name '*.[ch]' -not -path '*/node_modules/*')
+C_FILES = $(shell find include src bindings examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 NODE_PACKAGES = node_modules/.package-lock.json tests/js/peers/node_modules/.package-lock.json
 
-.PHONY: build demo bench fuzz fuzz-source lint format clean build-tests build-sanitize lint-tools
+.PHONY: build demo bench fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
 .PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
 .NOTPARALLEL:
 
@@ -21,8 +21,9 @@ build:
 demo: build
 	node examples/mandelbrot.js build/mandelbrot.png
 
-bench: build
-	bench/run
+# Weft beside gpu.js, and then beside native code. A fault in the first table does not hide the second.
+bench: build-bench
+	bench/run; status=$$?; echo; build/weft-bench && exit $$status
 
 test: test-release test-sanitize
 
@@ -48,6 +49,11 @@ test-sanitize: build-sanitize $(NODE_PACKAGES)
 # Every Node test under ASan and UBSan.
 test-js-sanitize: build-sanitize $(NODE_PACKAGES)
 	$(CTEST) --test-dir build-sanitize --label-regex node
+
+build-bench:
+	@scripts/install-packages bench
+	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_BENCH=ON
+	cmake --build build
 
 build-tests:
 	@scripts/install-packages test
@@ -90,7 +96,7 @@ lint: lint-tools node_modules/.package-lock.json
 	clang-format-19 --dry-run --Werror $(C_FILES)
 	npx eslint --max-warnings 0
 	npx tsc
-	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=ON
+	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_BENCH=ON
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 1 -P $(shell nproc) clang-tidy-19 --quiet -p build \
 		--extra-arg=-UNDEBUG --extra-arg=-fno-caret-diagnostics \
 		$(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES))

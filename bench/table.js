@@ -43,7 +43,7 @@ function cellText({ ms, fault, remark }) {
 
 /**
  * NaN if either side has no time.
- * @param {Ratio} ratio
+ * @param {Pick<Ratio, 'own' | 'isAgainst'>} ratio
  * @param {Row} row
  */
 function valueOf({ own, isAgainst }, { cells }) {
@@ -87,15 +87,24 @@ function line(row) {
  * @param {Row[]} rows
  */
 function meanLines(of, rows) {
-  const counted = rows.filter(({ workload }) => !workload.isOverhead);
-  const ratios = counted.map(row => valueOf(of, row)).filter(Number.isFinite);
+  const counted = rows.filter(row => !row.workload.isOverhead && Number.isFinite(valueOf(of, row)));
+  const ratios = counted.map(row => valueOf(of, row));
   if (ratios.length === 0) return [];
+  const lowest = Math.min(...ratios);
+  const worst = counted[ratios.indexOf(lowest)].workload.name;
   const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
   return [
     '',
     `${of.title} is ${of.meaning}. Across ${ratios.length} of the workloads, overheads left out,`,
-    `its geometric mean is ${threeDigits(mean)}× and its lowest ${threeDigits(Math.min(...ratios))}×.`,
+    `its geometric mean is ${threeDigits(mean)}× and its lowest ${threeDigits(lowest)}× (${worst}).`,
   ];
+}
+
+/** @param {Row} row */
+function overheadLines(row) {
+  const speedUp = valueOf({ own: 'weft', isAgainst: ({ name }) => name === 'cpu' }, row);
+  if (!row.workload.isOverhead || Number.isNaN(speedUp)) return [];
+  return [`- ${row.workload.title}: Weft takes ${threeDigits(1 / speedUp)}× the time of gpu.js's cpu mode.`];
 }
 
 /** @param {Row} row */
@@ -106,7 +115,8 @@ function remarkLines({ workload, cells }) {
 
 /** @param {Row[]} rows */
 function summary(rows) {
-  return [...RATIOS.flatMap(ratio => meanLines(ratio, rows)), '', ...rows.flatMap(remarkLines)].join('\n').trimEnd();
+  const lists = [overheadLines, remarkLines].map(linesOf => rows.flatMap(linesOf)).filter(list => list.length > 0);
+  return [...RATIOS.flatMap(ratio => meanLines(ratio, rows)), ...lists.flatMap(list => ['', ...list])].join('\n');
 }
 
 module.exports = { heading, line, summary };

@@ -35,6 +35,7 @@ function callPrice(spot, strike, years, rate, volatility) {
 module.exports = {
   name: 'black-scholes',
   title: 'Black-Scholes, 2 M options',
+  isComputeBound: true,
   makeArguments: () => [randomArray(COUNT, 5, 30), randomArray(COUNT, 1, 100), randomArray(COUNT, 0.25, 10), 0.02, 0.3],
   settings: { output: [COUNT] },
   functions: [cumulativeNormal, callPrice],

@@ -76,11 +76,11 @@ module.exports = {
   title: 'Separable blur, 17 taps, 1920×1080',
   makeArguments: () => [rows(HEIGHT, () => randomArray(WIDTH)), gaussianWeights()],
   tolerance: 1e-5,
+  isChain: true,
   program(gpu, settings) {
     const across = gpu.createKernel(blurAcross, { ...SETTINGS, ...settings, pipeline: true });
     const down = gpu.createKernel(blurDown, { ...SETTINGS, ...settings });
     return async (image, weights) => down(await across(image, weights), weights);
   },
-  isChain: true,
   plain,
 };

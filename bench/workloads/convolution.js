@@ -12,6 +12,7 @@ const RADIUS = 3;
 module.exports = {
   name: 'convolution',
   title: '7×7 convolution, clamped, 2048²',
+  isComputeBound: true,
   makeArguments: () => [randomRows(SIZE), randomRows(2 * RADIUS + 1)],
   settings: { output: [SIZE, SIZE], constants: { size: SIZE, radius: RADIUS } },
   tolerance: 1e-4,

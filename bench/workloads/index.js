@@ -22,6 +22,8 @@
  * @property {number} [tolerance] The absolute error allowed for float32 arithmetic.
  * @property {number} [strayShare] The share of cells that may miss the tolerance, where rounding is amplified.
  * @property {number} [callsPerSample] For calls that are too short to time singly.
+ * @property {number} [resultComponents] The numbers in a cell of the result, if more than one.
+ * @property {boolean} [isComputeBound] Its time goes to arithmetic, so more threads should cut it.
  * @property {boolean} [isChain] Its program calls kernels one after another, each on the last one's texture.
  * @property {boolean} [isColdStart] Timed from before `require` to the first result.
  * @property {boolean} [isFirstCall] Timed on a process's first call, so with compiling but without `require`.

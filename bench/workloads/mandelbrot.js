@@ -29,6 +29,7 @@ function escapeTime(real, imaginary, limit) {
 module.exports = {
   name: 'mandelbrot',
   title: 'Mandelbrot, 1024², 256 trips',
+  isComputeBound: true,
   makeArguments: () => [-2.25, -1.5, 3 / SIZE, 256],
   settings: { output: [SIZE, SIZE] },
   functions: [escapeTime],

@@ -9,6 +9,7 @@ const { randomArray, randomRows, rows } = require('./data');
 const product = {
   name: 'matmul',
   title: 'Matrix product, 1024², rows',
+  isComputeBound: true,
   makeArguments: () => [randomRows(1024), randomRows(1024)],
   settings: { output: [1024, 1024] },
   tolerance: 0.005,
@@ -32,6 +33,7 @@ const product = {
 const flatProduct = {
   name: 'matmul-flat',
   title: 'Matrix product, 1000², flat arrays',
+  isComputeBound: true,
   makeArguments: () => [randomArray(1000 * 1000), randomArray(1000 * 1000), 1000],
   settings: { output: [1000, 1000], loopMaxIterations: 1000 },
   tolerance: 0.005,

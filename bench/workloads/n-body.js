@@ -12,8 +12,10 @@ const SOFTENING = 0.01;
 module.exports = {
   name: 'n-body',
   title: 'N-body, 4096 bodies',
+  isComputeBound: true,
   makeArguments: () => [...rows(3, () => randomArray(COUNT, -1, 1)), randomArray(COUNT, 0, 2 / COUNT)],
   settings: { output: [COUNT], constants: { count: COUNT, softening: SOFTENING } },
+  resultComponents: 3,
   tolerance: 1e-4,
   kernel: function (x, y, z, mass) {
     let ax = 0;

@@ -61,6 +61,7 @@ function brightness(u, v, eyeHeight) {
 module.exports = {
   name: 'ray-marcher',
   title: 'Ray marcher, 512², 64 steps',
+  isComputeBound: true,
   makeArguments: () => [1.25],
   settings: { output: [SIZE, SIZE], constants: { size: SIZE } },
   functions: [dotProduct, unit, along, sceneDistance, surfaceNormal, brightness],

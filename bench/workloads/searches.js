@@ -13,6 +13,7 @@ const COUNT = 2 ** 20;
 const histogram = {
   name: 'histogram',
   title: 'Histogram, 256 bins, 60,000 samples',
+  isComputeBound: true,
   makeArguments: () => [randomArray(SAMPLES)],
   settings: { output: [BINS], constants: { bins: BINS, count: SAMPLES } },
   kernel: function (samples) {

@@ -15,6 +15,7 @@ const DOWN = HEIGHT - SIDE + 1;
 module.exports = {
   name: 'template-matching',
   title: 'Template matching, 16² in 640×480',
+  isComputeBound: true,
   makeArguments: () => [rows(HEIGHT, () => randomArray(WIDTH)), randomRows(SIDE)],
   settings: { output: [ACROSS, DOWN], constants: { side: SIDE } },
   tolerance: 2e-4,

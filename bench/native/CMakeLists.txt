@@ -1,0 +1,30 @@
+# weft-bench. Node writes its jobs, and is not needed to run it.
+
+find_program(WEFT_NODE node REQUIRED)
+file(GLOB workloads CONFIGURE_DEPENDS ../workloads/*.js)
+add_custom_command(OUTPUT jobs.c
+    COMMAND ${WEFT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/write-jobs.js jobs.c
+    DEPENDS write-jobs.js record.js ${workloads})
+
+file(GLOB harness CONFIGURE_DEPENDS *.c columns/*.c)
+file(GLOB loops CONFIGURE_DEPENDS loops/*.c)
+add_executable(weft-bench ${harness} ${loops} ${CMAKE_CURRENT_BINARY_DIR}/jobs.c)
+set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(weft-bench PRIVATE .)
+target_compile_options(weft-bench PRIVATE -fopenmp)
+target_link_libraries(weft-bench PRIVATE weft -fopenmp ${CMAKE_DL_LIBS})
+
+# Fusing multiplies and adds is GCC's default, which the rest of Weft turns off.
+set(WEFT_BENCH_ARCH native CACHE STRING "The -march of the benchmark's C loops")
+set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS "-O3;-march=${WEFT_BENCH_ARCH};-ffp-contract=fast")
+
+find_program(WEFT_ISPC ispc)
+if(WEFT_ISPC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # One object for each instruction set, and one that chooses among them at run time.
+    set(objects ispc.o ispc_avx512skx.o ispc_avx2.o)
+    add_custom_command(OUTPUT ${objects}
+        COMMAND ${WEFT_ISPC} -O3 --pic --wno-perf --target=avx512skx-i32x16,avx2-i32x16
+            ${CMAKE_CURRENT_SOURCE_DIR}/loops/compute.ispc -o ispc.o
+        DEPENDS loops/compute.ispc loops/call.h)
+    target_sources(weft-bench PRIVATE ${objects})
+endif()

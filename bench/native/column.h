@@ -1,0 +1,35 @@
+/* A contender. Each of its times is taken in a process of its own, so it frees nothing, and its idle threads
+ * slow no other. */
+#ifndef BENCH_COLUMN_H
+#define BENCH_COLUMN_H
+
+#include "job.h"
+#include "loops/loops.h"
+
+typedef struct bench_trial {
+    const bench_job *job;
+    const char *device; /* for Weft's columns */
+    bench_call call;
+    size_t result_bytes;
+} bench_trial;
+
+typedef struct bench_column {
+    const char *name, *title;
+    const char *device;
+    bool is_ceiling;   /* the first column's speed is given as a share of this one's */
+    bool is_unchecked; /* it does not compute the job's result */
+
+    /* Why this machine cannot run it, or NULL. */
+    const char *(*why_missing)(void);
+    /* Whether it has a form of the job. */
+    bool (*takes)(const bench_job *job);
+    /* Only `run` is required, and only it is timed. It is given what `prepare` gave, or else the trial. */
+    void *(*prepare)(bench_trial *trial);
+    void (*run)(void *state);
+    /* Brings the result into the trial's array. */
+    void (*finish)(void *state);
+} bench_column;
+
+extern const bench_column bench_weft, bench_one_thread, bench_c, bench_ispc, bench_openblas, bench_copy;
+
+#endif

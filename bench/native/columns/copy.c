@@ -1,0 +1,56 @@
+/* Memory bandwidth: a copy on all cores that reads and writes as many bytes in all as the job does, so that
+ * their times compare as bytes a second. */
+#include "column.h"
+#include "process.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+typedef struct copy {
+    char *from, *to;
+    size_t bytes;
+    int core_count;
+} copy;
+
+static bool takes(const bench_job *job) {
+    return job->ends_in_buffer;
+}
+
+static void *prepare(bench_trial *trial) {
+    size_t traffic_bytes = trial->result_bytes;
+    for (size_t i = 0; i < trial->job->argument_count; i++)
+        traffic_bytes += bench_cell_count(trial->job->arguments[i].shape) * sizeof(float);
+    size_t bytes = traffic_bytes / 2;
+    copy *c = bench_allocate(sizeof *c);
+    *c = (copy){bench_allocate(bytes), bench_allocate(bytes), bytes, bench_core_count()};
+    madvise(c->to, bytes, MADV_HUGEPAGE); /* as a buffer of Weft's has */
+    memset(c->from, 1, bytes);            /* pages that were never written are all one page */
+    return c;
+}
+
+/* Each core has one long piece, as memcpy writes past the cache only in long ones. */
+static void run(void *state) {
+    const copy *c = state;
+#pragma omp parallel for
+    for (int core = 0; core < c->core_count; core++) {
+        size_t first = c->bytes * core / c->core_count, end = c->bytes * (core + 1) / c->core_count;
+        memcpy(c->to + first, c->from + first, end - first);
+    }
+}
+
+static void finish(void *state) {
+    const copy *c = state;
+    if (memcmp(c->from, c->to, c->bytes) != 0)
+        bench_fail("the copy differs from its source");
+}
+
+const bench_column bench_copy = {
+    .name = "copy",
+    .title = "Copy",
+    .is_ceiling = true,
+    .is_unchecked = true,
+    .takes = takes,
+    .prepare = prepare,
+    .run = run,
+    .finish = finish,
+};

@@ -1,0 +1,82 @@
+/* OpenBLAS's matrix product. It is loaded at run time, so that its threads start in no other process. */
+#include "column.h"
+#include "process.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define LIBRARY "libopenblas.so.0"
+
+enum { ROW_MAJOR = 101, NOT_TRANSPOSED = 111 };
+
+typedef void sgemm(int order, int a_form, int b_form, int m, int n, int k, float alpha, const float *a,
+                   int a_stride, const float *b, int b_stride, float beta, float *c, int c_stride);
+
+typedef struct product {
+    sgemm *multiply;
+    const bench_call *call;
+    int size;
+} product;
+
+static const char *why_missing(void) {
+    pid_t child = fork();
+    if (child == 0)
+        _exit(dlopen(LIBRARY, RTLD_NOW) == NULL);
+    int status = 1;
+    waitpid(child, &status, 0);
+    return status == 0 ? NULL : "it needs " LIBRARY;
+}
+
+static bool takes(const bench_job *job) {
+    return strcmp(job->name, "matmul") == 0 || strcmp(job->name, "matmul-flat") == 0;
+}
+
+static void *find_symbol(const char *name) {
+    void *library = dlopen(LIBRARY, RTLD_NOW);
+    void *symbol = library ? dlsym(library, name) : NULL;
+    if (!symbol)
+        bench_fail("%s", dlerror());
+    return symbol;
+}
+
+/* OpenBLAS goes by the CPU's model, and so takes narrow kernels on one that is newer than itself. Some
+ * systems also name narrow ones in the environment. Either would flatter Weft. */
+static void take_widest_kernels(void) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2"))
+        return;
+    const char *widest = __builtin_cpu_supports("avx512vl") ? "SkylakeX" : "Haswell";
+    setenv("OPENBLAS_CORETYPE", widest, true);
+    unsetenv("OPENBLAS_L2_SIZE");
+    const char *(*core_name)(void) = find_symbol("openblas_get_corename");
+    if (strcasecmp(core_name(), widest) != 0)
+        bench_fail("OpenBLAS runs its %s kernels, in place of its %s ones", core_name(), widest);
+#endif
+}
+
+static void *prepare(bench_trial *trial) {
+    take_widest_kernels();
+    product *p = bench_allocate(sizeof *p);
+    *p = (product){find_symbol("cblas_sgemm"), &trial->call, bench_result_grid(trial->job).size[0]};
+    return p;
+}
+
+static void run(void *state) {
+    const product *p = state;
+    int n = p->size;
+    p->multiply(ROW_MAJOR, NOT_TRANSPOSED, NOT_TRANSPOSED, n, n, n, 1, p->call->arrays[0], n,
+                p->call->arrays[1], n, 0, p->call->result, n);
+}
+
+const bench_column bench_openblas = {
+    .name = "openblas",
+    .title = "OpenBLAS",
+    .is_ceiling = true,
+    .why_missing = why_missing,
+    .takes = takes,
+    .prepare = prepare,
+    .run = run,
+};

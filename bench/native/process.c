@@ -1,0 +1,44 @@
+#include "process.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+void bench_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    _Exit(EXIT_FAILURE);
+}
+
+static void *map(size_t bytes, int sharing) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        bench_fail("cannot allocate %zu bytes: %s", bytes, strerror(errno));
+    return memory;
+}
+
+void *bench_allocate(size_t bytes) {
+    return map(bytes, MAP_PRIVATE);
+}
+
+void *bench_allocate_shared(size_t bytes) {
+    return map(bytes, MAP_SHARED);
+}
+
+void bench_free(const void *memory, size_t bytes) {
+    munmap((void *)memory, bytes);
+}
+
+int bench_core_count(void) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        bench_fail("cannot count the cores: %s", strerror(errno));
+    return CPU_COUNT(&cores);
+}

@@ -1,0 +1,17 @@
+/* Memory and failure, in a program whose processes are short. */
+#ifndef BENCH_PROCESS_H
+#define BENCH_PROCESS_H
+
+#include <stddef.h>
+
+/* Prints the message to stderr, and ends this process. */
+_Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Zeroed pages. A child's writes to shared ones reach its parent. */
+void *bench_allocate(size_t bytes);
+void *bench_allocate_shared(size_t bytes);
+void bench_free(const void *memory, size_t bytes);
+
+int bench_core_count(void);
+
+#endif

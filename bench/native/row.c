@@ -1,0 +1,148 @@
+#include "row.h"
+#include "process.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { TIME_LIMIT_SECONDS = 60, ENOUGH_RUNS = 3, ENOUGH_MS = 800 };
+
+/* What a child hands to its parent. */
+typedef struct report {
+    double ms;
+    float numbers[];
+} report;
+
+static int compare_floats(const void *a, const void *b) {
+    float left = *(const float *)a, right = *(const float *)b;
+    return (left > right) - (left < right);
+}
+
+static float *draw_array(const bench_argument *argument, uint32_t *random) {
+    size_t count = bench_cell_count(argument->shape);
+    float *array = bench_allocate(count * sizeof *array);
+    double span = argument->high - argument->low + argument->is_whole;
+    for (size_t i = 0; i < count; i++) {
+        *random = *random * 1664525 + 1013904223;
+        double number = argument->low + span * (*random >> 8) / (1 << 24);
+        array[i] = argument->is_whole ? floor(number) : number;
+    }
+    if (argument->is_sorted)
+        qsort(array, count, sizeof *array, compare_floats);
+    return array;
+}
+
+static bench_trial open_trial(const bench_job *job) {
+    if (job->argument_count > BENCH_MOST_ARGUMENTS)
+        bench_fail("%s has more than %d arguments", job->name, BENCH_MOST_ARGUMENTS);
+    size_t result_count = bench_cell_count(bench_result_grid(job)) * job->result_components;
+    bench_trial trial = {.job = job, .result_bytes = result_count * sizeof(float)};
+    uint32_t random = 1;
+    for (size_t i = 0; i < job->argument_count; i++) {
+        if (job->arguments[i].shape.rank > 0)
+            trial.call.arrays[i] = draw_array(&job->arguments[i], &random);
+        else
+            trial.call.numbers[i] = job->arguments[i].low;
+    }
+    return trial;
+}
+
+static void close_trial(const bench_trial *trial) {
+    for (size_t i = 0; i < trial->job->argument_count; i++)
+        if (trial->call.arrays[i])
+            bench_free(trial->call.arrays[i],
+                       bench_cell_count(trial->job->arguments[i].shape) * sizeof(float));
+}
+
+static double now_ms(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
+}
+
+static double best_ms(const bench_column *column, void *state) {
+    double start = now_ms(), best = INFINITY;
+    for (int runs = 0; runs < ENOUGH_RUNS || now_ms() - start < ENOUGH_MS; runs++) {
+        double before = now_ms();
+        column->run(state);
+        best = fmin(best, now_ms() - before);
+    }
+    return best;
+}
+
+static _Noreturn void be_child(const bench_column *column, bench_trial trial, bool is_timed, report *out) {
+    alarm(TIME_LIMIT_SECONDS);
+    trial.device = column->device;
+    /* NaNs, so that a cell that is never written is wrong. */
+    trial.call.result = memset(bench_allocate(trial.result_bytes), 0xff, trial.result_bytes);
+    void *state = column->prepare ? column->prepare(&trial) : &trial;
+    column->run(state);
+    if (is_timed)
+        out->ms = best_ms(column, state);
+    if (column->finish)
+        column->finish(state);
+    memcpy(out->numbers, trial.call.result, trial.result_bytes);
+    _Exit(EXIT_SUCCESS);
+}
+
+static bool run_child(const bench_column *column, const bench_trial *trial, bool is_timed, report *out) {
+    pid_t child = fork();
+    if (child == 0)
+        be_child(column, *trial, is_timed, out);
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+        bench_fail("cannot run a process: %s", strerror(errno));
+    if (WIFSIGNALED(status))
+        fprintf(stderr, "%s, %s: %s\n", trial->job->name, column->name,
+                WTERMSIG(status) == SIGALRM ? "took too long" : strsignal(WTERMSIG(status)));
+    return status == 0;
+}
+
+static bool is_right(const bench_column *column, const bench_trial *trial, const float *actual,
+                     const float *expected) {
+    size_t count = trial->result_bytes / sizeof(float), stray_count = 0, first = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (fabsf(actual[i] - expected[i]) <= trial->job->tolerance)
+            continue;
+        if (stray_count++ == 0)
+            first = i;
+    }
+    if (stray_count <= trial->job->stray_share * count)
+        return true;
+    fprintf(stderr, "%s, %s: %zu of %zu numbers differ, first %.9g in place of %.9g\n", trial->job->name,
+            column->name, stray_count, count, actual[first], expected[first]);
+    return false;
+}
+
+static bench_cell measure_cell(const bench_column *column, const bench_trial *trial, const float *expected,
+                               report *out) {
+    if (column->takes && !column->takes(trial->job))
+        return (bench_cell){.outcome = BENCH_NONE};
+    if (!run_child(column, trial, true, out))
+        return (bench_cell){.outcome = BENCH_FAILED};
+    if (!column->is_unchecked && !is_right(column, trial, out->numbers, expected))
+        return (bench_cell){.outcome = BENCH_WRONG};
+    return (bench_cell){BENCH_TIMED, out->ms};
+}
+
+bench_row bench_measure_row(const bench_job *job, const bench_columns *columns) {
+    bench_trial trial = open_trial(job);
+    size_t report_bytes = sizeof(report) + trial.result_bytes;
+    report *reference = bench_allocate_shared(report_bytes), *out = bench_allocate_shared(report_bytes);
+    if (!run_child(&bench_c, &trial, false, reference))
+        bench_fail("the reference for %s failed", job->name);
+
+    bench_row row = {.job = job};
+    for (size_t i = 0; i < columns->count; i++)
+        row.cells[i] = measure_cell(&columns->items[i], &trial, reference->numbers, out);
+    bench_free(reference, report_bytes);
+    bench_free(out, report_bytes);
+    close_trial(&trial);
+    return row;
+}
