@@ -1,12 +1,12 @@
 #include "backend/cpu/tiers.h"
 
 #include <llvm-c/BitWriter.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
-/* A draft loses about a nanosecond on each unit of work, and final code takes 4 ms and more to compile. */
-enum { MOST_WORK_OF_TINY_LAUNCH = 20000, WORK_OF_DRAFT = 4000000, WORK_OF_ENTERING = 20 };
+/* A draft loses up to half a nanosecond on a unit of work, and about half that as a rule. Final code takes
+ * about 2.5 microseconds to compile for each byte of bitcode. */
+enum { MOST_WORK_OF_TINY_LAUNCH = 20000, WORK_FOR_EACH_BYTE = 10000, WORK_OF_ENTERING = 50 };
 
 /* A queue's thread may be compiling final code when the process exits and LLVM destroys its globals. */
 static pthread_mutex_t compiling = PTHREAD_MUTEX_INITIALIZER;
@@ -33,7 +33,7 @@ weft_status weft_tiers_compile(weft_tiers *tiers, const weft_compilation *compil
     }
     tiers->names = names;
     tiers->effort = compilation->effort;
-    atomic_init(&tiers->work_left, WORK_OF_DRAFT);
+    atomic_init(&tiers->work_left, (int_fast64_t)LLVMGetBufferSize(tiers->bitcode) * WORK_FOR_EACH_BYTE);
     weft_compilation hasty = *compilation;
     hasty.effort = WEFT_EFFORT_LEAST;
     WEFT_TRY(weft_object_obtain(&hasty, tiers->bitcode, names, &tiers->draft, error));
@@ -52,8 +52,10 @@ static void compile_final(weft_tiers *tiers) {
 }
 
 const weft_object *weft_tiers_count(weft_tiers *tiers, double work) {
-    int_fast64_t spent = (int_fast64_t)fmin(work + WORK_OF_ENTERING, WORK_OF_DRAFT);
-    int_fast64_t left = atomic_fetch_sub(&tiers->work_left, spent);
+    bool is_tiny = work <= MOST_WORK_OF_TINY_LAUNCH;
+    int_fast64_t spent = is_tiny ? (int_fast64_t)work + WORK_OF_ENTERING : INT_FAST64_MAX;
+    int_fast64_t left =
+        is_tiny ? atomic_fetch_sub(&tiers->work_left, spent) : atomic_exchange(&tiers->work_left, 0);
     if (left <= 0 || left > spent)
         return NULL;
     pthread_mutex_lock(&compiling);

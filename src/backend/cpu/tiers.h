@@ -1,7 +1,7 @@
 /* Most kernels with tiny launches never win back the time that good code takes to compile. Such a kernel
  * starts with a draft, which is the same module compiled with the least effort, so it gives the same bits.
- * The final code takes over once the draft has lost about as much time as compiling that takes. Work is in
- * the units of passes/cost.h. */
+ * The final code takes over once the draft has lost about as much time as compiling that takes, or for a
+ * launch that is not tiny. Work is in the units of passes/cost.h. */
 #ifndef WEFT_BACKEND_CPU_TIERS_H
 #define WEFT_BACKEND_CPU_TIERS_H
 

@@ -88,7 +88,7 @@ TEST(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits) {
     assert_true(drafts == 1 && finals == 0);
     float first[FEW_CELLS];
     memcpy(first, results, sizeof first);
-    for (int call = 0; call < 50000; call++)
+    for (int call = 0; call < 1000000 && finals == 0; call++)
         assert_true(run_on(kernel, FEW_CELLS));
     assert_true(drafts == 1 && finals == 1);
     assert_memory_equal(first, results, sizeof first);
@@ -101,7 +101,7 @@ TEST(a_large_launch_never_runs_a_draft) {
     weft_kernel_set_flags(kernel, WEFT_DYNAMIC_ARGUMENTS | WEFT_DYNAMIC_OUTPUT);
     assert_true(run_on(kernel, FEW_CELLS));
     assert_true(drafts == 1 && finals == 0);
-    assert_true(run_on(kernel, MANY_CELLS));
+    assert_true(run_on(kernel, 4000));
     assert_true(drafts == 1 && finals == 1);
     weft_kernel_destroy(kernel);
 }

@@ -44,6 +44,29 @@ TEST(threads_share_a_device_a_buffer_and_code) {
     weft_buffer_release(shared);
 }
 
+/* A tiny launch runs a draft, and the next calls for the final code while other threads are in the draft. */
+static bool outgrows_draft(void *unused, int member) {
+    (void)unused;
+    const size_t widths[] = {4, 4, member % 2 ? (size_t)WIDTH * HEIGHT : 4, 4};
+    float *out = calloc((size_t)WIDTH * HEIGHT, sizeof *out);
+    weft_kernel *kernel = NULL;
+    bool is_right =
+        out && weft_kernel_create(device, "() => Math.sqrt(this.thread.x * 3)", &kernel, NULL) == WEFT_OK;
+    if (kernel)
+        weft_kernel_set_flags(kernel, WEFT_DYNAMIC_OUTPUT);
+    for (size_t i = 0; is_right && i < COUNT_OF(widths); i++)
+        is_right = weft_kernel_run(kernel, NO_ARGUMENTS, weft_array_1d(WEFT_FLOAT32, out, widths[i]), NULL) ==
+                       WEFT_OK &&
+                   out[3] == 3;
+    weft_kernel_destroy(kernel);
+    free(out);
+    return is_right;
+}
+
+TEST(threads_share_code_while_it_is_replaced) {
+    assert_crowd_succeeds(outgrows_draft, NULL, 3);
+}
+
 /* Some read it where it is, and the others race to bring it to the host. */
 static bool reads_result(void *result, int member) {
     weft_device *own = NULL;
@@ -177,6 +200,7 @@ TEST(any_thread_may_wait_for_a_plan_while_its_kernel_runs) {
 int run_sharing_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_share_a_device_a_buffer_and_code),
+        cmocka_unit_test(threads_share_code_while_it_is_replaced),
         cmocka_unit_test(threads_read_one_result_on_several_devices),
         cmocka_unit_test(threads_submit_to_one_queue),
         cmocka_unit_test(queues_are_made_stopped_and_destroyed_at_once),
