@@ -321,6 +321,9 @@ WEFT_API weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft
 WEFT_API weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t input_count,
                                        weft_array *results, size_t result_count, weft_error *error);
 
+/* Like weft_kernel_explain: tells which steps of the plan's last run or weft_plan_prepare were fused. */
+WEFT_API weft_status weft_plan_explain(const weft_plan *plan, char **text, weft_error *error);
+
 /* The results must have no gaps, and overlap neither each other nor anything that a step reads. */
 WEFT_API weft_status weft_plan_run(weft_plan *plan, const weft_value *inputs, size_t input_count,
                                    const weft_value *results, size_t result_count, weft_error *error);

@@ -112,6 +112,7 @@ const engine = {
   addResult: (plan, step) => addon.addResult(plan, step),
   prepare: frame => addon.prepare(frame.buffer, frame.objects),
   emit: frame => addon.emit(frame.buffer, frame.objects),
+  explain: handle => addon.explain(handle),
   run: frame => passOn(run(frame)),
   inTurn: finish => turns.add(null, finish),
   warn: message => process.emitWarning(message, 'WeftWarning'),

@@ -65,6 +65,7 @@
  * @property {(frame: Frame) => number[]} prepare
  *   Compiles a call, followed by a kernel's grid, and gives the components in a cell of each result.
  * @property {(frame: Frame) => string} emit The frame is as for `prepare`, followed by the format.
+ * @property {(kernelOrPlan: Handle) => string} explain
  * @property {(frame: Frame) => void} run Runs a kernel's call, followed by its results.
  * @property {<T>(frame: Frame, results: unknown, finish: () => T) => Promise<T>} submit
  *   The same in the background, for a plan too. `results` holds their arrays, which nobody may touch until

@@ -355,6 +355,8 @@ declare namespace weft {
 
     /** Compiles for these arguments, and runs nothing. */
     build(...args: KernelVariable[]): void;
+    /** Tells how the code for such arguments runs; or given none, the last call's. The wording may change. */
+    explain(...args: KernelVariable[]): string;
     /** Computes the result, and keeps it for `renderOutput`. */
     run(...args: KernelVariable[]): KernelOutput;
     renderOutput(): KernelOutput;
@@ -438,6 +440,8 @@ declare namespace weft {
     readonly executorKind: string;
     readonly backend: string | null;
     readonly fallbackReason: string | null;
+    /** Tells which steps of the last call were fused. The wording may change. */
+    explain(): string;
     setConstants(constants: object): this;
     destroy(): Promise<void>;
   }

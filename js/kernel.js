@@ -231,6 +231,15 @@ class Kernel {
   }
 
   /**
+   * Tells how the code for such arguments runs; or given none, the last call's.
+   * @param {unknown[]} values
+   */
+  explain(...values) {
+    if (values.length > 0 || (this.#argumentRange.least === 0 && !this.built)) this.build(...values);
+    return this.#openProgram().explain();
+  }
+
+  /**
    * Computes, and keeps the result for `renderOutput`.
    * @param {unknown[]} values
    */

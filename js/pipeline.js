@@ -71,6 +71,10 @@ class Plan {
     return this.#recording.isStale;
   }
 
+  explain() {
+    return engine.explain(this.#recording.plan);
+  }
+
   destroy() {
     this.#recording.destroy();
   }
@@ -161,6 +165,11 @@ function createPipeline({ gpu, mode, device }, orchestration, settings) {
     constants = { ...given };
     forget();
     return pipeline;
+  };
+
+  pipeline.explain = () => {
+    if (!plan) throw new Error('the pipeline has no steps to explain yet; call it first');
+    return plan.explain();
   };
 
   pipeline.destroy = async () => {

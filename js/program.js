@@ -116,6 +116,10 @@ class Program {
     });
   }
 
+  explain() {
+    return engine.explain(this.#kernel.handle);
+  }
+
   renderOutput() {
     return this.#lastDelivery().latest();
   }

@@ -29,6 +29,7 @@
     X(add_result, "addResult")                          \
     X(prepare, "prepare")                               \
     X(emit, "emit")                                     \
+    X(explain, "explain")                               \
     X(run, "run")                                       \
     X(open_queue, "openQueue")                          \
     X(submit, "submit")                                 \

@@ -153,6 +153,12 @@ static napi_value prepare(weft_addon_frame *frame) {
 }
 
 /* The frame is as for `prepare`, and ends with the name of the format. */
+static napi_value take_text(napi_env env, char *text) {
+    napi_value string = weft_addon_string(env, text);
+    weft_text_free(text);
+    return string;
+}
+
 static napi_value emit(weft_addon_frame *frame) {
     launch l;
     weft_array grid;
@@ -167,9 +173,7 @@ static napi_value emit(weft_addon_frame *frame) {
                                                l.arguments.as.items.count, &grid, format, &text, &error),
                               &error))
         return NULL;
-    napi_value string = weft_addon_string(frame->env, text);
-    weft_text_free(text);
-    return string;
+    return take_text(frame->env, text);
 }
 
 napi_value weft_addon_run(napi_env env, napi_callback_info call) {
@@ -186,4 +190,18 @@ napi_value weft_addon_prepare(napi_env env, napi_callback_info call) {
 
 napi_value weft_addon_emit(napi_env env, napi_callback_info call) {
     return weft_addon_with_frame(env, call, emit);
+}
+
+napi_value weft_addon_explain(napi_env env, napi_callback_info call) {
+    napi_value handle;
+    weft_addon_state *state = weft_addon_enter(env, call, 1, &handle);
+    const weft_addon_slot *slot =
+        state ? weft_addon_slot_of(state, handle, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN) : NULL;
+    if (!slot)
+        return NULL;
+    char *text = NULL;
+    weft_error error;
+    weft_status status = slot->kind == WEFT_ADDON_PLAN ? weft_plan_explain(slot->plan, &text, &error)
+                                                       : weft_kernel_explain(slot->kernel, &text, &error);
+    return weft_addon_engine_ok(env, status, &error) ? take_text(env, text) : NULL;
 }

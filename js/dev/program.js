@@ -102,6 +102,10 @@ class DevProgram {
     this.#prepare(values);
   }
 
+  explain() {
+    return 'Device: dev (the function itself, a cell at a time)\n';
+  }
+
   /** @param {unknown[]} values */
   draw(values) {
     return this.run(values);

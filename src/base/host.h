@@ -26,7 +26,8 @@ typedef struct weft_isa {
     X(HOISTING, hoisting)     \
     X(PACKING, packing)       \
     X(MATH, math)             \
-    X(FUSION, fusion)
+    X(FUSION, fusion)         \
+    X(DRAFTS, drafts)
 #define WEFT_AS_POSITION(id, name) WEFT_POSITION_OF_##id,
 #define WEFT_AS_BIT(id, name) WEFT_WITHOUT_##id = 1 << WEFT_POSITION_OF_##id,
 enum { WEFT_OPTIMIZATIONS(WEFT_AS_POSITION) };

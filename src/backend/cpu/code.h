@@ -35,7 +35,7 @@ typedef struct weft_cpu_code {
     double grid[WEFT_AXIS_COUNT];
     size_t scratch_bytes; /* for each thread: its local arrays, and then its tapes */
     uint32_t thread_count;
-    bool flushes;
+    bool flushes, has_inline_math, has_math_calls;
 } weft_cpu_code;
 
 /* The zone that has most of the cells. The grid is shared out by its tiles. */

@@ -1,4 +1,5 @@
 /* The CPU backend: generates the functions of a kernel's design, and has them compiled. */
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -122,6 +123,12 @@ static void describe(weft_job *storage, void *context) {
         code->grid[axis] = general->fn->interface->params[WEFT_PARAM_GRID_SIZE + axis].value;
     code->thread_count = host.thread_count;
     code->flushes = general->fn->is_single;
+    for (uint32_t id = 0; id < b->fn->insts.count; id++) {
+        const weft_inst *inst = b->fn->insts.items[id];
+        bool is_in_line = weft_llvm_is_elementary(inst) && !(host.disabled & WEFT_WITHOUT_MATH);
+        code->has_inline_math |= is_in_line;
+        code->has_math_calls |= weft_is(inst, WEFT_INEXACT) && !is_in_line;
+    }
     if (b->fn->reads)
         weft_keep_fates(code, b->fn->reads, b->ways);
 }
@@ -144,7 +151,8 @@ static weft_status fill_code(weft_cpu_code *code, const building *b, weft_error 
     code->storage.error = error;
     WEFT_TRY(weft_job_run(&code->storage, describe, &(description){code, b}));
     weft_tiers *tiers = &code->tiers;
-    WEFT_TRY(weft_tiers_compile(tiers, &b->compilation, entry_names, weft_cpu_work(code, code->grid), error));
+    double work = host.disabled & WEFT_WITHOUT_DRAFTS ? INFINITY : weft_cpu_work(code, code->grid);
+    WEFT_TRY(weft_tiers_compile(tiers, &b->compilation, entry_names, work, error));
     take_entries(code, tiers->final ? tiers->final : tiers->draft);
     return WEFT_OK;
 }

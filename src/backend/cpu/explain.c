@@ -71,8 +71,18 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
     const weft_cpu_code *own = (const weft_cpu_code *)code;
     const weft_zone *zone = weft_main_zone(own);
     int rows = (int)zone->tile_height, vectors = (int)(zone->tile_width / own->vector_width);
-    weft_text_append(text, "Tile: %d row%s by %d vector%s of %d lanes\n", rows, rows == 1 ? "" : "s", vectors,
-                     vectors == 1 ? "" : "s", (int)own->vector_width);
+    weft_text_append(text, "Tile: %d row%s by %d vector%s of %d lanes%s\n", rows, rows == 1 ? "" : "s",
+                     vectors, vectors == 1 ? "" : "s", (int)own->vector_width,
+                     zone->strip_tiles ? ", in strips down the grid" : "");
+    if (own->has_inline_math || own->has_math_calls)
+        weft_text_append(text, "Math: %s\n",
+                         !own->has_math_calls   ? "in line"
+                         : own->has_inline_math ? "in line, and library calls"
+                                                : "library calls");
+    if (weft_tiers_are_counting(&own->tiers))
+        weft_text_append(text, "Code: a draft, until it has run for long enough to repay a better compile\n");
+    if (own->has_interior)
+        weft_text_append(text, "Edges: tested only at the border, which has code of its own\n");
     if (own->has_own_grid)
         weft_text_append(text, "Grid: run as %.0f by %.0f\n", own->grid[0], own->grid[1]);
     if (zone->has_tape)

@@ -128,6 +128,21 @@ TEST(contiguous_reads_are_no_gathers) {
     assert_true(code_has("return a[x][x];", "llvm", "gather"));
 }
 
+TEST(rows_of_lanes_are_transposed_out_of_line) {
+    assert_true(code_has("return a[x][y];", "llvm", "call i32 @transpose"));
+    assert_false(code_has("return a[x][x];", "llvm", "@transpose"));
+}
+
+TEST(shared_loop_is_only_in_the_recorder) {
+    char *code =
+        code_of("let s = 0; for (let i = 0; i < n; i++) s += Math.sqrt(a[y][i]); return s * x;", "llvm");
+    char *player = strstr(code, "@kernel(");
+    *strstr(player, "\n}") = '\0';
+    assert_null(strstr(player, "sqrt"));
+    assert_non_null(strstr(strstr(code, "@kernel.recorder("), "sqrt"));
+    weft_text_free(code);
+}
+
 TEST(only_divergent_loops_test_masks) {
     const char *bits_of_mask = " x i1> %";
     assert_false(
@@ -168,6 +183,8 @@ int run_code_shape_tests(void) {
         cmocka_unit_test(constant_array_is_a_table),
         cmocka_unit_test(cheap_branches_become_selects),
         cmocka_unit_test(contiguous_reads_are_no_gathers),
+        cmocka_unit_test(rows_of_lanes_are_transposed_out_of_line),
+        cmocka_unit_test(shared_loop_is_only_in_the_recorder),
         cmocka_unit_test(only_divergent_loops_test_masks),
         cmocka_unit_test(common_functions_are_no_calls),
         cmocka_unit_test(small_powers_in_the_source_are_multiplies),

@@ -1,0 +1,81 @@
+// Each optimisation shows in `explain()`, and WEFT_DISABLE turns off that one alone, with no change to a result.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFile } = require('node:child_process');
+const { test } = require('node:test');
+const { promisify } = require('node:util');
+
+const { GPU } = require('weft-gpu');
+
+const PRODUCT = 'for (let i = 0; i < 128; i++) s += a[y][i] * a[i][x];';
+
+// A kernel that it applies to, and what is then said of that.
+const SIGNS = {
+  tiles: [PRODUCT, /Tile: [24] rows/],
+  packing: [PRODUCT, /once for each column/],
+  hoisting: ['for (let i = 0; i < 128; i++) s += a[y][i]; s *= x;', /once for each row/],
+  interior: ['s = a[y][Math.max(x - 1, 0)];', /Edges:/],
+  shuffles: ['s = a[y][127 - x];', /shuffled load/],
+  transposes: ['for (let i = 0; i < 128; i++) s += a[x][i];', /transposed load/, [128]],
+  regrid: ['s = a[y][x];', /Grid: run as 256 by 1/, [2, 128]],
+  drafts: ['s = x;', /a draft/, [16]],
+  strips: ['s = a[x][y];', /in strips/],
+  math: ['s = Math.exp(a[y][x] * 0);', /Math: in line/],
+};
+
+// Runs in another process, as the setting is read once.
+async function explainAll(signs) {
+  const weft = require('weft-gpu');
+  const gpu = new weft.GPU({ device: 'cpu' });
+  const a = weft.input(Float32Array.from({ length: 128 * 128 }, (_, i) => i % 37), [128, 128]);
+  const digest = result => require('node:crypto').createHash('md5').update(String(result)).digest('hex');
+  const report = {};
+  for (const [name, [body, , output = [128, 128]]] of Object.entries(signs)) {
+    const source = `function (a) { const { x, y } = this.thread; let s = 0; ${body} return s; }`;
+    const kernel = gpu.createKernel(source, { output });
+    report[name] = { digest: digest(kernel(a)), text: kernel.explain() };
+  }
+  const step = gpu.createKernel('function (a) { return a[0][this.thread.x] / 3; }', { output: [1 << 18, 1] });
+  const pipeline = gpu.createPipeline(start => step(step(start)));
+  report.fusion = { digest: digest((await pipeline(a))[0].subarray(0, 200)), text: pipeline.explain() };
+  process.stdout.write(JSON.stringify(report));
+}
+
+async function reportWithout(names) {
+  const script = `(${explainAll})(${JSON.stringify(SIGNS)})`;
+  const env = { ...process.env, WEFT_DISABLE: names.join() };
+  return JSON.parse((await promisify(execFile)(process.execPath, ['-e', script], { env, cwd: __dirname })).stdout);
+}
+
+test('each optimisation can be turned off', async () => {
+  const signs = { ...SIGNS, fusion: [null, /later step: 1\nLaunches: 1/] };
+  const names = Object.keys(signs);
+  const plain = await reportWithout(names);
+  // Packing needs strips, and so those are turned off by themselves.
+  const groups = [[], ['strips'], ['tiles', 'interior', 'transposes', 'drafts'], ['packing', 'shuffles', 'math'],
+    ['hoisting', 'regrid', 'fusion'], names];
+  for (const off of groups) {
+    const report = off === names ? plain : await reportWithout(off);
+    for (const name of names) {
+      const isOff = off.includes(name) || (name === 'packing' && off.includes('strips'));
+      assert.equal(signs[name][1].test(report[name].text), !isOff, `${name}, without ${off}:\n${report[name].text}`);
+      assert.equal(report[name].digest, plain[name].digest, `${name}, without ${off}`);
+    }
+  }
+});
+
+test('an unknown name is an error', () => assert.rejects(reportWithout(['tile']), /has `tile`.* `tiles`/));
+
+test('explain() takes arguments, or tells of the last call', () => {
+  const gpu = new GPU({ device: 'cpu' });
+  const kernel = gpu.createKernel(function (a, i) { return a[i[this.thread.x]]; }, { output: [64] });
+  assert.throws(() => kernel.explain(), /run it first/);
+  const text = kernel.explain(new Float32Array(100), new Int32Array(64));
+  assert.match(text, /^Device: cpu .*\nTile: 1 row by 1 vector of \d+ lanes\n/);
+  assert.match(text, /a\[i\[this.thread.x\]\] {2}gather\n.* i\[this.thread.x\] {2}load\n$/);
+  assert.equal(kernel.explain(), text);
+  assert.match(gpu.createKernel(() => 1, { output: [1] }).explain(), /Reads: none/);
+  assert.match(new GPU({ mode: 'dev' }).createKernel(() => 1, { output: [1] }).explain(), /^Device: dev/);
+  assert.throws(() => gpu.createPipeline(() => kernel([], [])).explain(), /call it first/);
+});
