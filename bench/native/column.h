@@ -23,10 +23,10 @@ typedef struct bench_column {
     const char *(*why_missing)(void);
     /* Whether it has a form of the job. */
     bool (*takes)(const bench_job *job);
-    /* Only `run` is required, and only it is timed. It is given what `prepare` gave, or else the trial. */
+    /* Only `run` is timed. It is given what `prepare` gave. */
     void *(*prepare)(bench_trial *trial);
     void (*run)(void *state);
-    /* Brings the result into the trial's array. */
+    /* Brings the result into the trial's array, if `run` does not. */
     void (*finish)(void *state);
 } bench_column;
 

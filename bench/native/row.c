@@ -81,7 +81,7 @@ static _Noreturn void be_child(const bench_column *column, bench_trial trial, bo
     trial.device = column->device;
     /* NaNs, so that a cell that is never written is wrong. */
     trial.call.result = memset(bench_allocate(trial.result_bytes), 0xff, trial.result_bytes);
-    void *state = column->prepare ? column->prepare(&trial) : &trial;
+    void *state = column->prepare(&trial);
     column->run(state);
     if (is_timed)
         out->ms = best_ms(column, state);

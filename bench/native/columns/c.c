@@ -19,6 +19,7 @@ static const bench_loop *find_loop(const bench_job *job) {
 }
 
 static void *prepare(bench_trial *trial) {
+    bench_pin_openmp_threads();
     bound_loop *bound = bench_allocate(sizeof *bound);
     *bound = (bound_loop){find_loop(trial->job), &trial->call};
     return bound;

@@ -25,6 +25,7 @@ static void *prepare(bench_trial *trial) {
     *c = (copy){bench_allocate(bytes), bench_allocate(bytes), bytes, bench_core_count()};
     madvise(c->to, bytes, MADV_HUGEPAGE); /* as a buffer of Weft's has */
     memset(c->from, 1, bytes);            /* pages that were never written are all one page */
+    bench_pin_openmp_threads();
     return c;
 }
 

@@ -1,5 +1,6 @@
 /* The kernels of loops/compute.ispc, shared among OpenMP's threads. */
 #include "column.h"
+#include "process.h"
 
 #include <string.h>
 
@@ -42,6 +43,11 @@ static bool takes(const bench_job *job) {
     return find_kernel(job) != NULL;
 }
 
+static void *prepare(bench_trial *trial) {
+    bench_pin_openmp_threads();
+    return trial;
+}
+
 static void run(void *state) {
     const bench_trial *trial = state;
     kernel *fill = find_kernel(trial->job);
@@ -59,5 +65,6 @@ const bench_column bench_ispc = {
     .title = "ISPC, 16 lanes",
     .why_missing = why_missing,
     .takes = takes,
+    .prepare = prepare,
     .run = run,
 };
