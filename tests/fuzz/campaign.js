@@ -2,22 +2,36 @@
 'use strict';
 const { Checker } = require('./checker.js');
 const { generate } = require('./generate/index.js');
+const { OPTIMISATIONS } = require('./reach.js');
 const { report } = require('./report.js');
 const { shrink } = require('./shrink.js');
 
-// Checks `count` kernels from `seed` on, `jobs` at a time, and starts none after `seconds`. Hands each finding to
-// `onFinding` as the text of a case. Resolves to how many kernels it `checked`, and the seeds of those whose difference
-// is `excused`, by kind. With `strict`, those are findings too.
-async function runCampaign({ device, seed, count, jobs, seconds = Infinity, strict = false }, onFinding) {
+// Seeds take these in turn. Most generated launches are so small that they would otherwise only ever run as drafts.
+const SETUPS = {
+  cpu: [
+    { WEFT_THREADS: '1' },
+    { WEFT_THREADS: '5', WEFT_DISABLE: ['drafts', process.env.WEFT_DISABLE].filter(Boolean).join() },
+  ],
+  gl: [{}],
+};
+
+// Checks `count` programs of a `family` from `seed` on, `jobs` at a time, and starts none after `seconds`. Hands each
+// finding to `onFinding` as the text of a case. Resolves to how many it `checked`, how many `reached` each
+// optimisation, and the seeds of those whose difference is `excused`, by kind. With `strict`, those are findings too.
+async function runCampaign(settings, onFinding) {
+  const { device, environment, family, seed, count, jobs, seconds = Infinity, strict = false } = settings;
   const deadline = Date.now() + seconds * 1000;
   const excused = {};
+  const reached = Object.fromEntries(OPTIMISATIONS.map(name => [name, 0]));
   let started = 0;
   async function work() {
-    const checker = new Checker(device);
+    const checkers = SETUPS[device].map(setup => new Checker(device, { ...setup, ...environment }));
     while (started < count && Date.now() < deadline) {
       const ownSeed = seed + started++;
-      const generated = generate(ownSeed);
-      const finding = await checker.check(generated);
+      const checker = checkers[ownSeed % checkers.length];
+      const generated = generate(family, ownSeed);
+      const { finding, reached: names } = await checker.check(generated);
+      for (const name of names) reached[name]++;
       if (!finding) continue;
       // Each step of shrinking a hang would take as long as the hang.
       const isFinal = finding.kind === 'hang' || (finding.kind === 'sign of a zero' && !strict);
@@ -25,10 +39,10 @@ async function runCampaign({ device, seed, count, jobs, seconds = Infinity, stri
       if (smallest.isExcused && !strict) (excused[smallest.kind] ??= []).push(ownSeed);
       else onFinding(report(ownSeed, generated, smallest));
     }
-    checker.close();
+    for (const checker of checkers) checker.close();
   }
   await Promise.all(Array.from({ length: jobs }, work));
-  return { checked: started, excused };
+  return { checked: started, reached, excused };
 }
 
 module.exports = { runCampaign };

@@ -19,17 +19,20 @@ function toProgram({ tree, ...rest }) {
 
 class Checker {
   #device;
+  #environment;
   #worker = null;
 
-  // `device` is 'cpu' or 'gl'.
-  constructor(device) {
+  // `device` is 'cpu' or 'gl'. `environment` has variables for the engine.
+  constructor(device, environment) {
     this.#device = device;
+    this.#environment = { ...ENVIRONMENTS[device], ...environment, WEFT_DEVICE: 'interpreter', WEFT_CACHE: 'off' };
   }
 
-  // Resolves to null, or to a finding: {kind, detail, isExcused}. One at a time.
+  // Resolves to {finding, reached}: null or {kind, detail, isExcused}, and the names of the optimisations that the
+  // program got. One at a time.
   check(generated) {
     const worker = (this.#worker ??= fork(path.join(__dirname, 'worker.js'), {
-      env: { ...process.env, ...ENVIRONMENTS[this.#device], WEFT_DEVICE: 'interpreter', WEFT_CACHE: 'off' },
+      env: { ...process.env, ...this.#environment },
       execArgv: ['--no-warnings'],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -39,16 +42,17 @@ class Checker {
       // Ticks are counted, so that time spent suspended is not taken for a hang.
       let seconds = 0;
       const clock = setInterval(() => ++seconds === PATIENCE_SECONDS && worker.kill('SIGKILL'), 1000);
-      const finish = finding => {
+      const finish = verdict => {
         clearInterval(clock);
         worker.removeAllListeners('message').removeAllListeners('close').stderr.removeAllListeners('data');
-        resolve(finding);
+        resolve(verdict);
       };
       worker.stderr.on('data', text => (complaint += text));
-      worker.on('message', ({ finding }) => finish(finding));
+      worker.on('message', finish);
       worker.on('close', (status, signal) => {
         this.#worker = null;
-        finish({ kind: seconds >= PATIENCE_SECONDS ? 'hang' : `crash: ${signal ?? status}`, detail: complaint.trim() });
+        const kind = seconds >= PATIENCE_SECONDS ? 'hang' : `crash: ${signal ?? status}`;
+        finish({ finding: { kind, detail: complaint.trim() }, reached: [] });
       });
       const watchedProgram = toProgram({ tree: watched(generated.tree) });
       worker.send({ device: this.#device, program: toProgram(generated), watchedProgram });

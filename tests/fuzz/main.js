@@ -1,19 +1,24 @@
-// Usage: node tests/fuzz/main.js [--device cpu|gl] [--strict] [--seed N] [--count N] [--seconds N] [--jobs N]
+// Usage: node tests/fuzz/main.js [--device cpu|gl] [--family NAME] [--strict] [--seed N] [--count N] [--seconds N]
+//   [--jobs N]
 'use strict';
 const { availableParallelism } = require('node:os');
 const { parseArgs } = require('node:util');
 const { runCampaign } = require('./campaign.js');
 const { CAN_CHECK_GL } = require('./checker.js');
+const { FAMILIES } = require('./generate/index.js');
 
 const DEFAULTS = { seed: 1, count: 1000, seconds: Infinity, jobs: availableParallelism() };
 
 function readSettings() {
-  const options = Object.fromEntries(['device', ...Object.keys(DEFAULTS)].map(name => [name, { type: 'string' }]));
+  const names = ['device', 'family', ...Object.keys(DEFAULTS)];
+  const options = Object.fromEntries(names.map(name => [name, { type: 'string' }]));
   const { values } = parseArgs({ options: { ...options, strict: { type: 'boolean' } } });
-  const { device = 'cpu', strict, ...numbers } = values;
+  const { device = 'cpu', family, strict, ...numbers } = values;
   if (device !== 'cpu' && device !== 'gl') throw new Error(`--device takes cpu or gl, not '${device}'`);
   if (device === 'gl' && !CAN_CHECK_GL) throw new Error('only on x86-64 can the interpreter be kept from fusing');
-  const settings = { ...DEFAULTS, device, strict };
+  const known = device === 'gl' ? ['kernels'] : Object.keys(FAMILIES);
+  if (family && !known.includes(family)) throw new Error(`--family takes ${known.join(' or ')}, not '${family}'`);
+  const settings = { ...DEFAULTS, device, families: family ? [family] : known, strict };
   for (const [name, text] of Object.entries(numbers)) {
     settings[name] = Number(text);
     if (!(settings[name] > 0)) throw new Error(`--${name} takes a number above 0, not '${text}'`);
@@ -21,10 +26,9 @@ function readSettings() {
   return settings;
 }
 
-async function main() {
-  const settings = readSettings();
+async function runFamily(settings) {
   let findings = 0;
-  const { checked, excused } = await runCampaign(settings, text => {
+  const { checked, reached, excused } = await runCampaign(settings, text => {
     findings++;
     console.log(text);
   });
@@ -33,8 +37,16 @@ async function main() {
   }
   const { WEFT_CPU, WEFT_GL } = process.env;
   const place = settings.device === 'gl' ? `${WEFT_GL || 'full'} GL` : WEFT_CPU || 'this CPU';
-  console.log(`${checked} kernels from seed ${settings.seed} on ${place}: ${findings} findings`);
-  process.exitCode = findings > 0 ? 1 : 0;
+  console.log(`${checked} ${settings.family} from seed ${settings.seed} on ${place}: ${findings} findings`);
+  for (const [name, count] of Object.entries(reached)) {
+    if (count > 0) console.log(`${String(count).padStart(8)}  ${name}`);
+  }
+  if (findings > 0) process.exitCode = 1;
+}
+
+async function main() {
+  const { families, seconds, ...settings } = readSettings();
+  for (const family of families) await runFamily({ ...settings, family, seconds: seconds / families.length });
 }
 
 main();

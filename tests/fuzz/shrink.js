@@ -64,6 +64,7 @@ async function shrinkCalls(generated, stillFails) {
   const fewer = ({ calls }) => (calls.length > 1 ? calls.map(call => calls.filter(other => other !== call)) : []);
   while (await tryEach(generated, 'calls', fewer(generated), stillFails));
   for (const flag of ['dynamicOutput', 'dynamicArguments']) await tryEach(generated, flag, [false], stillFails);
+  if (!generated.calls[0].output) return;
   const [width, ...rest] = generated.calls[0].output;
   const onGrid = output => generated.calls.map(call => ({ ...call, output }));
   await tryEach(generated, 'calls', [[1], [4], [width], [4, ...rest]].map(onGrid), stillFails);
@@ -76,7 +77,7 @@ const unmasks = (found, latest) => latest.isExcused && found?.kind.startsWith('m
 async function shrink(generated, finding, checker) {
   let latest = finding;
   async function stillFails() {
-    const found = await checker.check(generated);
+    const { finding: found } = await checker.check(generated);
     if (found?.kind === latest.kind || unmasks(found, latest)) latest = found;
     return found === latest;
   }

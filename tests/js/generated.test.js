@@ -1,26 +1,48 @@
-// A short, seeded run of the kernel generator. `make fuzz` runs a long one.
+// A short, seeded run of each family of generated programs. `make fuzz` runs a long one.
 'use strict';
 const assert = require('node:assert/strict');
-const { it } = require('node:test');
+const { describe, it } = require('node:test');
+const { GPU } = require('weft-gpu');
 const { runCampaign } = require('../fuzz/campaign.js');
 const { CAN_CHECK_GL } = require('../fuzz/checker.js');
+const { OPTIMISATIONS } = require('../fuzz/reach.js');
 
-async function assertNoFindings(device, count) {
+const CPUS = { 128: 'x86-64-v2', 256: 'x86-64-v3', 512: 'x86-64-v4' };
+const COUNTS = { kernels: 60, workloads: 27, plans: 2 };
+
+async function assertNoFindings(settings) {
   const findings = [];
-  const { checked, excused } = await runCampaign({ device, seed: 1, count, jobs: 2 }, text => findings.push(text));
-  assert.equal(checked, count);
+  const outcome = await runCampaign({ seed: 1, jobs: 1, ...settings }, text => findings.push(text));
+  assert.equal(outcome.checked, settings.count);
   assert.equal(findings.length, 0, findings.join('\n'));
-  return excused;
+  return outcome;
 }
 
-it('generated kernels agree with plain JavaScript in float64, and with the interpreter in float32', async () => {
-  assert.deepEqual(await assertNoFindings('cpu', 500), {});
+const missed = new Set(OPTIMISATIONS);
+
+// Each width gets seeds of its own. Those of a width that this CPU lacks run at its widest.
+describe('generated programs agree with their oracles', { concurrency: 2 }, () => {
+  const widest = Number(GPU.listDevices().find(({ name }) => name === 'cpu').description.match(/(\d+)-bit/)[1]);
+  Object.keys(CPUS).forEach((wanted, turn) => {
+    const bits = Math.min(wanted, widest);
+    const environment = { WEFT_CPU: process.arch === 'x64' ? CPUS[bits] : '' };
+    for (const [family, count] of Object.entries(COUNTS)) {
+      const seed = 1 + turn * count;
+      it(`${family} from seed ${seed}, with ${bits}-bit vectors`, async () => {
+        const { reached, excused } = await assertNoFindings({ device: 'cpu', environment, family, seed, count });
+        assert.deepEqual(excused, {});
+        for (const name of OPTIMISATIONS) if (reached[name] > 0) missed.delete(name);
+      });
+    }
+  });
 });
+
+it('between them they get every optimisation', () => assert.deepEqual([...missed], []));
 
 const skip = !CAN_CHECK_GL && 'the interpreter fuses on this CPU, and GL never does';
 
 it('on GL they agree with the interpreter, and few need the excuse of a special value', { skip }, async () => {
   const count = 150;
-  const excused = await assertNoFindings('gl', count);
+  const { excused } = await assertNoFindings({ device: 'gl', family: 'kernels', count, jobs: 2 });
   assert.ok((excused['special value']?.length ?? 0) <= count / 20, `seeds ${excused['special value']}`);
 });

@@ -56,6 +56,16 @@ function indexInto(s, rank, test = () => true) {
 const element = s => indexInto(s, 0);
 const wholeElement = s => indexInto(s, 0, ({ isWhole }) => isWhole);
 
+// One component of a vector in an argument, or several, which then share their loads.
+function cellElement(s) {
+  const array = s.find(({ type }) => type === 'cells');
+  if (!array) return undefined;
+  let cell = array.name;
+  for (let axis = array.rank - 1; axis >= 0; axis--) cell = fixed`${cell}[${position(s, axis)}]`;
+  const component = () => fixed`${cell}[${s.random.between(0, array.components - 1)}]`;
+  return s.random.chance(0.5) ? component() : fixed`(${component()} - ${component()} * 2)`;
+}
+
 // The element at the cell's own position.
 function ownElement(s) {
   const array = s.find(({ type }) => VIEWS.includes(type));
@@ -86,4 +96,4 @@ const VIEW_LEAVES = [
 
 const view = (s, type) => s.random.choose(VIEW_LEAVES, s, type);
 
-module.exports = { element, ownElement, position, sweptElement, view, wholeElement };
+module.exports = { cellElement, element, ownElement, position, sweptElement, view, wholeElement };

@@ -1,6 +1,6 @@
 // Expressions of each type. Every form takes the scope and the type, and gives an operand that needs no brackets.
 'use strict';
-const { element, ownElement, position, view, wholeElement } = require('./arguments.js');
+const { cellElement, element, ownElement, position, view, wholeElement } = require('./arguments.js');
 const { drawNumber, drawWhole, spell } = require('./numbers.js');
 const { literal, lookUp, looseRead, member, shallowCopy, target } = require('./objects.js');
 const { code, commas, fixed } = require('./tree.js');
@@ -128,6 +128,7 @@ const BRANCHES = {
     [2, s => fixed`(${s.make('number')} * ${s.make(numeric(s))} ${s.random.pick('+-')} ${s.make(numeric(s))})`],
     [1, math(['sqrt', 'fround'], 1)],
     [8, element],
+    [8, cellElement],
     [1, looseRead],
     [1, s => fixed`(${anyScalar(s)} ${s.random.pick('+-*')} ${anyScalar(s)})`],
     [0.5, s => fixed`(+(${s.make('loose')} ?? ${s.make('number')}))`],

@@ -23,29 +23,39 @@ function drawSize(random, rank, output) {
   return size.map((length, axis) => Math.min(Math.max(length, axis === 0 && rank > 1 ? 2 : 1), LONGEST_ROW));
 }
 
-function drawArray(random, { type, element, isWhole, flat }, output) {
-  const size = drawSize(random, VIEWS.indexOf(type) + 1, output);
+function drawArray(random, { element, isWhole, flat, components }, cellCounts) {
+  const size = components ? [components, ...cellCounts] : cellCounts;
+  const form = components ? { vectors: true } : { flat };
   if (size.reduce((product, length) => product * length) <= MOST_LISTED_ELEMENTS) {
     const draw = () => globalThis[element].of(isWhole ? drawWhole(random) : drawNumber(random))[0];
     const fill = axis => (axis < 0 ? draw() : Array.from({ length: size[axis] }, () => fill(axis - 1)));
-    return { type: element, data: fill(size.length - 1), flat };
+    return { type: element, data: fill(size.length - 1), ...form };
   }
   const wholes = element.includes('32') && random.chance(0.3) ? [0, 2 ** 31 - 1, 2 ** 31 - 1] : [0, 20];
-  return { type: element, size, random: isWhole ? wholes : [-4, 12, 0.25], seed: random.between(1, 999), flat };
+  return { type: element, size, random: isWhole ? wholes : [-4, 12, 0.25], seed: random.between(1, 999), ...form };
 }
 
 function drawValue(random, input, output) {
-  if (input.element) return drawArray(random, input, output);
+  const rank = input.rank ?? VIEWS.indexOf(input.type) + 1;
+  if (input.element) return drawArray(random, input, drawSize(random, rank, output));
   if (input.type === 'boolean') return random.chance(0.5);
   return input.type === 'whole' && random.chance(0.95) ? drawWhole(random) : drawNumber(random);
+}
+
+function drawElement(random) {
+  const isWhole = random.chance(0.4);
+  return { isWhole, element: random.pick(isWhole ? WHOLE_ARRAYS : FLOAT_ARRAYS) };
 }
 
 // An argument or a constant, without its value.
 function drawInput(random, key) {
   const type = random.pick(['row', 'row', 'plane', 'plane', 'volume', 'whole', 'whole', 'whole', 'number', 'boolean']);
-  if (!VIEWS.includes(type)) return { key, type };
-  const isWhole = random.chance(0.4);
-  return { key, type, isWhole, element: random.pick(isWhole ? WHOLE_ARRAYS : FLOAT_ARRAYS), flat: random.chance(0.3) };
+  return VIEWS.includes(type) ? { key, type, ...drawElement(random), flat: random.chance(0.3) } : { key, type };
+}
+
+// An argument whose elements are vectors.
+function drawCells(random, key) {
+  return { key, type: 'cells', rank: random.between(1, 3), components: random.between(2, 4), ...drawElement(random) };
 }
 
 // Successive calls of one kernel, each {output, args, constants}. What keeps changing becomes a run-time value.
@@ -63,4 +73,4 @@ function drawCalls(random, args, constants, { isLarge, dynamicOutput }) {
   return calls;
 }
 
-module.exports = { drawCalls, drawInput };
+module.exports = { drawArray, drawCalls, drawCells, drawElement, drawInput };

@@ -2,7 +2,7 @@
 'use strict';
 
 class Scope {
-  // Each is {name, type, isWritable}. The name may be a path, such as `this.thread.x`.
+  // Each is {name, type, isWritable, axes}. The name may be a path, such as `this.thread.x`.
   variables = [];
   // Each is {name, parameters, result, trips}.
   functions = [];
@@ -15,6 +15,8 @@ class Scope {
   depth = 3;
   // How many trips the loops from here in may make, when multiplied together.
   trips = 1;
+  // Those of the grid that what is declared here may depend on, where that is tracked.
+  axes = '';
 
   // `kernel` is shared by all scopes: {random, expression, types, keptArrays, nameCount, fuel}. Fuel bounds its size.
   constructor(kernel) {
@@ -34,7 +36,7 @@ class Scope {
 
   declare(prefix, type, isWritable = false) {
     const name = this.newName(prefix);
-    this.variables.push({ name, type, isWritable });
+    this.variables.push({ name, type, isWritable, axes: this.axes });
     return name;
   }
 

@@ -214,6 +214,11 @@ function observations(s, count) {
   return Array.from({ length: count }, (_, i) => seen.filter((term, at) => at % count === i).reduce(add));
 }
 
+function returnStatement(s, components) {
+  const seen = commas(observations(s, components));
+  return components > 1 ? fixed`return [${seen}];` : fixed`return ${seen};`;
+}
+
 // The statements of a kernel that returns `components` numbers.
 function kernelBody(s, components, isLarge) {
   const shapes = s.kernel.types.filter(type => SHAPES[type]);
@@ -222,8 +227,7 @@ function kernelBody(s, components, isLarge) {
   s.kernel.fuel = fuel;
   if (isLarge) statements.push(reduction(s) ?? '');
   while (s.kernel.fuel > 0) statements.push(anyStatement(s));
-  const seen = commas(observations(s, components));
-  return lines([...statements, components > 1 ? fixed`return [${seen}];` : fixed`return ${seen};`]);
+  return lines([...statements, returnStatement(s, components)]);
 }
 
-module.exports = { defineFunction, kernelBody };
+module.exports = { anyStatement, declaration, defineFunction, exit, kernelBody, returnStatement };

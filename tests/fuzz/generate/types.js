@@ -2,7 +2,7 @@
 //
 // The scalars are `whole`, `number`, `boolean` and `loose`, which is any of those, undefined or null. `whole` only
 // steers towards Weft's exact arithmetic: such a value may still be NaN or infinite. `row`, `plane` and `volume` are
-// array arguments, or parts of them.
+// array arguments, or parts of them, and `cells` is an argument whose elements are vectors.
 'use strict';
 
 const SCALARS = ['whole', 'whole', 'whole', 'number', 'number', 'boolean', 'loose'];

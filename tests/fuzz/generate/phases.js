@@ -1,0 +1,158 @@
+// The parts of a workload. Every form takes the scope, and adds to it what it declares.
+'use strict';
+const { X, Y, confined } = require('./axes.js');
+const { columnFactor, edgeTest, neighbour, rowFactor, sample, scattered, walk } = require('./reads.js');
+const { anyStatement, declaration, exit } = require('./statements.js');
+const { code, fixed, lines, statement } = require('./tree.js');
+
+const number = code('number');
+
+const SHARED_AXES = ['', '', 'z', 'z', 'y', 'y', 'yz', 'x', 'x', 'xz'];
+const POWERS = [-2, -1, 0.5, 2, 3, 4, 5, 6, 7, 8];
+
+// Each small part gets fuel of its own, since the phases are what bound a workload's size.
+function fuelled(s, fuel) {
+  s.kernel.fuel = fuel;
+  return s;
+}
+
+const small = (s, type) => fuelled(s, 3).make(type);
+
+function shared(s, make) {
+  const favoured = s.random.chance(0.8) ? s.kernel.axes : undefined;
+  return confined(s, favoured ?? s.random.pick(SHARED_AXES), make);
+}
+
+// Worth recording, if cells share them.
+const COSTLY = [
+  [2, (s, i) => number`(Math.sqrt(${i} + 1 + Math.abs(${neighbour(s)})) / 3)`],
+  [1, (s, i) => number`((${small(s, 'number')} + ${i}) / 7 % 3)`],
+  [1, (s, i) => number`(((${i} * 94906267 + ${X}) * 1021 % 4294967311) % 17)`],
+  [1, (s, i) => number`((${i} * 7 + ${X}) % 5 < (${small(s, 'whole')} + ${i}) % 3 ? ${neighbour(s)} : 1)`],
+  [1, (s, i) => number`Math.pow(${neighbour(s)} + ${i} / 16, ${s.random.pick(POWERS)})`],
+];
+
+const product = (s, i) => number`(${rowFactor(s, i)} * ${columnFactor(s, i)})`;
+const weighted = (s, i) => number`(${shared(s, inner => s.random.choose(COSTLY, inner, i))} * ${neighbour(s)})`;
+
+// Forms of what a loop adds up, given its counter.
+const TERMS = [
+  [4, product],
+  [4, walk],
+  [4, weighted],
+  [1, neighbour],
+  [0.2, () => number`Math.random()`],
+  [1, s => small(s, 'number')],
+];
+
+const TESTS = [
+  [2, edgeTest],
+  [2, s => s.kernel.hasArrays && code('boolean')`(${neighbour(s)} > ${s.random.pick([0, 4, 11])})`],
+  [1, s => small(s, 'boolean')],
+];
+
+const ownTest = s => s.random.choose(TESTS, s);
+const test = s => (s.random.chance(0.5) ? shared(s, ownTest) : ownTest(s));
+
+function addition(s, total, term) {
+  const sum = statement`${total} = ${total}${s.random.pick(['', '', ' * 0.5'])} + ${term};`;
+  return s.random.chance(0.2) ? statement`if (${test(s)}) {\n${sum}\n}` : sum;
+}
+
+const EXTRAS = [
+  [6, () => statement``],
+  [2, s => statement`if (${test(s)}) {\n${exit(fuelled(s, 1))}\n}`],
+  [1, s => anyStatement(fuelled(s, 4))],
+  [1, s => shared(s, inner => anyStatement(fuelled(inner, 4)))],
+];
+
+// A loop that `head` makes for a counter, whose body is what `make` gives.
+function loop(s, head, make) {
+  const to = { label: s.newName('label'), isLoop: true, canContinue: true };
+  const body = s.with({ exits: [...s.exits, to], nesting: 1, trips: 1 });
+  const counter = s.newName('i');
+  body.variables.push({ name: counter, type: 'whole' });
+  const statements = lines([s.random.choose(EXTRAS, body), make(body, counter)]);
+  return statement`${to.isNamed ? `${to.label}: ` : ''}${head(s, counter)} {\n${statements}\n}`;
+}
+
+function longHead(s, i) {
+  const ends = [5, 17, 66, 66, `n - ${X} % 4`, `n - ${Y}`, `Math.min(places[${Y}], n)`];
+  const end = s.random.chance(0.45) ? 'n' : s.random.pick(ends);
+  const step = s.random.pick([1, 1, 1, 1, 1, 1, 2, 3, 4]);
+  if (s.random.chance(0.25)) return `for (let ${i} = ${end}; ${i} >= 0; ${i} -= ${step})`;
+  return `for (let ${i} = ${s.random.pick([0, 0, 0, -3, 'r', `${X} & 1`])}; ${i} < ${end}; ${i} += ${step})`;
+}
+
+const windowHead = (s, i) => s.random.pick([
+  `for (let ${i} = -r; ${i} <= r; ${i}++)`,
+  `for (let ${i} = r; ${i} > -2; ${i}--)`,
+  `for (let ${i} = 0; ${i} < 3; ${i} += 2)`,
+  `for (let ${i} = -1; !(${i} > 1); ${i}++)`,
+  `for (let ${i} = Math.max(-${X}, -2); ${i} < Math.min(w - ${X}, 3); ${i}++)`,
+  `for (const ${i} of [r])`,
+]);
+
+// Declares a total, to which the statements that `make` gives add.
+function totalling(s, make) {
+  const total = s.declare('v', 'number', true);
+  const work = make(total);
+  return statement`let ${total} = 0;\n${s.random.chance(0.25) ? statement`if (${test(s)}) {\n${work}\n}` : work}`;
+}
+
+const sweep = s => totalling(s, total => loop(s, longHead, (body, i) =>
+  lines(s.random.several(1, 2, () => addition(body, total, s.random.choose(TERMS, body, i))))));
+
+// The loop of a matrix product, with little to keep it from a tile of several rows.
+const matrixProduct = s => totalling(s, total => loop(s, (_, i) => `for (let ${i} = 0; ${i} < n; ${i}++)`, (body, i) =>
+  statement`${total} += ${product(body, i)};`));
+
+const stencil = s => totalling(s, total => loop(s, windowHead, outer => loop(outer, windowHead, (body, i) =>
+  lines([addition(body, total, neighbour(body)), addition(body, total, s.random.choose(TERMS, body, i))]))));
+
+const LONE_READS = [[3, s => walk(s, Y)], [2, sample], [2, scattered], [2, neighbour]];
+
+const loneReads = s => totalling(s, total =>
+  lines(s.random.several(1, 3, () => addition(s, total, s.random.choose(LONE_READS, s)))));
+
+// A local array that cells may fill alike, and that each then reads at places of its own or at common ones.
+function table(s) {
+  const [name, length] = [s.newName('list'), s.random.pick([19, 24, 33])];
+  const head = (_, i) => `for (let ${i} = 0; ${i} < ${length}; ${i}++)`;
+  const fill = shared(s, inner => loop(inner, head, (body, i) =>
+    statement`${name}[${i}] = ${s.random.choose(COSTLY, body, i)};`));
+  const change = s.random.chance(0.3) ? statement`if (${test(s)}) ${name}[${s.random.pick([3, `${X} & 7`])}] = 2;` : '';
+  const use = totalling(s, total => loop(s, head, (body, i) =>
+    addition(body, total, number`(${name}[${s.random.pick([i, i, 3, `(${i} + ${X}) & 15`])}] * ${neighbour(body)})`)));
+  const kind = s.random.pick(['Float32Array', 'Float64Array', 'Int32Array']);
+  return statement`const ${name} = new ${kind}(${length});\n${fill}\n${change}\n${use}`;
+}
+
+// In a few cells this never ends, so Weft stops it and warns.
+const runaway = s => totalling(s, total => {
+  const name = s.newName('left');
+  const start = `(${s.random.pick([X, Y, `${X} + ${Y}`])} === ${s.random.pick([0, 2, 17, 70])} ? 5 : 24)`;
+  const step = statement`${total} += ${neighbour(s)};`;
+  return fixed`let ${name} = ${start};\nwhile (${name} !== 0) {\n${name} = (${name} - 2) % 64;\n${step}\n}`;
+});
+
+function anything(s, fuel = 12) {
+  fuelled(s, fuel);
+  return lines([declaration(s, 'number', true), ...s.random.several(1, 3, () => anyStatement(s))]);
+}
+
+const PHASES = [[6, sweep], [3, stencil], [3, loneReads], [1, table], [0.7, runaway], [2, anything]];
+
+const ownPhase = s => s.random.choose(PHASES, s);
+const phase = s => (s.random.chance(0.4) ? shared(s, ownPhase) : ownPhase(s));
+
+// Work that cells share, as a whole or as a part of each trip of a loop.
+const SHARED_WORK = [
+  [2, s => shared(s, sweep)],
+  [2, s => totalling(s, total => loop(s, longHead, (body, i) => addition(body, total, weighted(body, i))))],
+  [1, table],
+];
+
+const sharedWork = s => s.random.byWeight(SHARED_WORK, s);
+
+module.exports = { addition, anything, loop, matrixProduct, phase, sharedWork, stencil, totalling, windowHead };

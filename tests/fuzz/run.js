@@ -1,0 +1,80 @@
+// Runs generated programs on Weft.
+'use strict';
+const { GPU, input } = require('../..');
+const { argumentTypes, makeValue } = require('../js/cases/values.js');
+const { optimisationsIn } = require('./reach.js');
+
+const plainArrays = value => (typeof value === 'object' ? Array.from(value, plainArrays) : value);
+
+// Weft reads a flat array where it lies, so it is put between bytes that show if they are read: NaN, in a float.
+function fenced(value) {
+  if (!ArrayBuffer.isView(value)) return value;
+  const bytes = new Uint8Array(3 * value.byteLength).fill(255);
+  const copy = new value.constructor(bytes.buffer, value.byteLength, value.length);
+  copy.set(value);
+  return copy;
+}
+
+const makeArguments = args => makeValue(args, (data, size) => input(fenced(data), size)).map(fenced);
+
+let warnings = [];
+process.emitWarning = message => warnings.push(message);
+
+function sharedSettings({ calls: [{ seed, loopLimit }], dynamicOutput, dynamicArguments }) {
+  return { randomSeed: seed, loopMaxIterations: loopLimit, dynamicOutput, dynamicArguments };
+}
+
+function note(reached, explanation) {
+  for (const name of optimisationsIn(explanation)) reached?.add(name);
+}
+
+// Gives the `results` of the calls, and the `warnings` of them all. Adds the optimisations that ran to `reached`.
+function runKernel(gpuSettings, program, reached) {
+  const { source, functions, calls } = program;
+  const gpu = new GPU({ ...gpuSettings, functions: functions.map(added => added.source) });
+  const settings = { ...sharedSettings(program), output: calls[0].output, argumentTypes: argumentTypes(calls[0].args) };
+  const kernel = gpu.createKernel(source, settings);
+  warnings = [];
+  try {
+    const results = calls.map(({ output, args, constants }) => {
+      if (program.dynamicOutput) kernel.setOutput(output);
+      const result = kernel.setConstants(makeValue(constants, input))(...makeArguments(args));
+      note(reached, kernel.explain());
+      return result;
+    });
+    return { results, warnings: warnings.sort() };
+  } finally {
+    kernel.destroy();
+  }
+}
+
+// A plan's function, where it sees a kernel for each of its steps.
+function linkPlan(gpu, program, settings) {
+  const kernels = program.functions.map(({ source }, index) =>
+    gpu.createKernel(source, { ...sharedSettings(program), ...settings, output: program.calls[0].outputs[index] }));
+  return new Function(...kernels.map((_, index) => `step${index + 1}`), `return ${program.source}`)(...kernels);
+}
+
+// Each of these two gives the results of the calls of a plan.
+async function runPlan(mode, program, reached) {
+  const gpu = new GPU({ mode });
+  const pipeline = gpu.createPipeline(linkPlan(gpu, program));
+  const results = [];
+  for (const { args } of program.calls) {
+    results.push(await pipeline(...makeArguments(args)));
+    note(reached, pipeline.explain());
+  }
+  await gpu.destroy();
+  return results;
+}
+
+async function runStepByStep(mode, program) {
+  const gpu = new GPU({ mode });
+  const plan = linkPlan(gpu, program, { pipeline: true, immutable: true });
+  const read = result => result.toArray?.() ?? result;
+  const results = program.calls.map(({ args }) => plan(...makeArguments(args)).map(read));
+  await gpu.destroy();
+  return results;
+}
+
+module.exports = { plainArrays, runKernel, runPlan, runStepByStep };
