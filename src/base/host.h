@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-enum { WEFT_MAX_THREADS = 1024 };
+enum { WEFT_MAX_THREADS = 1024, WEFT_CACHE_LINE_BYTES = 64 };
 
 /* A level of an instruction set. */
 typedef struct weft_isa {

@@ -48,6 +48,8 @@ typedef struct weft_interface {
     weft_param *params;
     weft_array_info *arrays;
     uint32_t param_count, array_count;
+    uint32_t
+        grid_param; /* WEFT_PARAM_GRID_SIZE, unless passes/regrid.h has given the function another grid */
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
     uint8_t result_form;         /* likewise; as an array's `form` */
     bool has_fast_math;          /* see WEFT_FAST_MATH */
@@ -55,6 +57,11 @@ typedef struct weft_interface {
     uint32_t result_count;       /* set by the compiler. Only the first result may have gaps */
     uint8_t result_components[WEFT_MAX_RESULTS]; /* set by the compiler */
 } weft_interface;
+
+/* The sizes of the grid that THREAD runs over, by axis. */
+static inline const weft_param *weft_grid_of(const weft_interface *interface) {
+    return &interface->params[interface->grid_param];
+}
 
 size_t weft_element_bytes(weft_element element);
 bool weft_element_is_integer(weft_element element);

@@ -234,7 +234,7 @@ weft_func *weft_make_interior(weft_job *job, const weft_func *fn, weft_assumptio
                  .follows_thread = WEFT_NEW_ARRAY(job, bool, WEFT_MAX_TERMS)};
     for (uint32_t i = 0; i < fn->interface->param_count; i++)
         a.params[i] = fn->interface->params[i].value;
-    a.middle = weft_middle_box(&a.params[WEFT_PARAM_GRID_SIZE]);
+    a.middle = weft_middle_box(&a.params[fn->interface->grid_param]);
     weft_func *interior = weft_rewrite(job, fn, &a.r, &hooks);
     *assumptions = (weft_assumptions){a.terms, a.orders.items, a.term_count, a.orders.count};
     return a.orders.count ? weft_tidy(job, interior) : NULL;

@@ -70,8 +70,7 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
     case WEFT_OP_CONST: return weft_range_in_type(weft_range_of(weft_constant_number(inst)), inst->type);
     case WEFT_OP_PARAM: return weft_range_in_type(interface->params[inst->detail.index].range, inst->type);
     case WEFT_OP_THREAD:
-        return weft_range_whole(0,
-                                interface->params[WEFT_PARAM_GRID_SIZE + inst->detail.index].range.high - 1);
+        return weft_range_whole(0, weft_grid_of(interface)[inst->detail.index].range.high - 1);
     case WEFT_OP_LOAD:
         return weft_range_in_type(weft_element_range(interface->arrays[inst->detail.index].element),
                                   inst->type);

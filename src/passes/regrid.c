@@ -1,5 +1,8 @@
 #include "passes/regrid.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
@@ -8,9 +11,8 @@ enum { NARROW_FRACTION = 4 };
 
 typedef struct regridder {
     weft_rewriter r;
-    int64_t sizes[WEFT_AXIS_COUNT]; /* of the old grid */
-    int64_t row_length;             /* of the new one, if it is being folded */
-    weft_inst **rows;               /* by old id: `q`, for a value that is q * row_length + x with q >= 0 */
+    int64_t row_length; /* of the new grid, if it is being folded */
+    weft_inst **rows;   /* by old id: `q`, for a value that is q * row_length + x with q >= 0 */
 } regridder;
 
 static weft_inst *thread(regridder *g, uint32_t axis) {
@@ -23,14 +25,28 @@ static weft_inst *with(regridder *g, weft_op op, weft_inst *left, int64_t right)
     return weft_build_with(&g->r.build, op, left, (double)right);
 }
 
+static weft_inst *with_size(regridder *g, weft_op op, weft_inst *left, uint32_t axis) {
+    weft_builder *b = &g->r.build;
+    weft_range size = weft_grid_of(b->fn->interface)[axis].range;
+    if (weft_range_is_single(size))
+        return with(g, op, left, (int64_t)size.low);
+    return weft_build_binary(b, op, left,
+                             weft_build_leaf(b, WEFT_OP_PARAM, WEFT_I32, WEFT_PARAM_GRID_SIZE + axis));
+}
+
 static weft_inst *unfold(weft_rewriter *r, const weft_inst *old) {
     regridder *g = (regridder *)r;
     if (old->op != WEFT_OP_THREAD)
         return weft_rewrite_copy(r, old);
     weft_inst *place = thread(g, 0);
-    for (uint32_t axis = 0; axis < old->detail.index; axis++)
-        place = with(g, WEFT_OP_DIV, place, g->sizes[axis]);
-    return with(g, WEFT_OP_REM, place, g->sizes[old->detail.index]);
+    bool is_outermost = true;
+    for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
+        if (axis < old->detail.index)
+            place = with_size(g, WEFT_OP_DIV, place, axis);
+        is_outermost &=
+            axis <= old->detail.index || weft_grid_of(r->build.fn->interface)[axis].range.high == 1;
+    }
+    return is_outermost ? place : with_size(g, WEFT_OP_REM, place, old->detail.index);
 }
 
 static bool is_remainder(const weft_inst *inst) {
@@ -103,38 +119,49 @@ static int64_t find_row_length(weft_job *job, const weft_func *fn, int64_t cells
     return least;
 }
 
-static const weft_func *on_grid(weft_job *job, weft_func *fn, int64_t width, int64_t height) {
-    weft_interface *interface = weft_job_copy(job, fn->interface, 1, sizeof *interface);
-    interface->params = WEFT_COPY(job, interface->params, interface->param_count);
-    double sizes[] = {(double)width, (double)height, 1};
-    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
-        interface->params[WEFT_PARAM_GRID_SIZE + axis].value = sizes[axis];
-        interface->params[WEFT_PARAM_GRID_SIZE + axis].range = weft_range_of(sizes[axis]);
-    }
-    fn->interface = interface;
+static weft_param size_of(double value) {
+    return (weft_param){weft_range_of(value), value, .is_whole = true};
+}
+
+static const weft_func *on_grid(weft_job *job, weft_func *fn, weft_param width, double height) {
+    const weft_interface *old = fn->interface;
+    weft_interface *interface = fn->interface = weft_job_copy(job, old, 1, sizeof *old);
+    interface->grid_param = old->param_count;
+    interface->param_count += WEFT_AXIS_COUNT;
+    interface->params = WEFT_NEW_ARRAY(job, weft_param, interface->param_count);
+    memcpy(interface->params, old->params, old->param_count * sizeof(weft_param));
+    memcpy(interface->params + old->param_count, (weft_param[]){width, size_of(height), size_of(1)},
+           WEFT_AXIS_COUNT * sizeof(weft_param));
     return weft_tidy(job, fn);
+}
+
+static weft_param count_cells(const weft_param *grid) {
+    weft_param cells = size_of(grid[0].value * grid[1].value * grid[2].value);
+    cells.range = weft_range_whole(
+        grid[0].range.low * grid[1].range.low * grid[2].range.low,
+        fmin(grid[0].range.high * grid[1].range.high * grid[2].range.high, WEFT_MAX_ELEMENTS));
+    return cells;
 }
 
 const weft_func *weft_regrid(weft_job *job, const weft_func *fn, uint32_t lane_count) {
     static const weft_rewrite_hooks unfolding = {.rewrite = unfold};
     static const weft_rewrite_hooks folding = {.rewrite = fold};
-    const weft_param *params = fn->interface->params;
-    for (int i = WEFT_PARAM_GRID_SIZE; i < WEFT_PARAM_RANDOM_KEY; i++)
-        if (!weft_range_is_single(params[i].range) ||
-            (i >= WEFT_PARAM_RESULT_GAP && params[i].range.low != 0))
-            return fn;
+    const weft_param *grid = weft_grid_of(fn->interface),
+                     *gaps = &fn->interface->params[WEFT_PARAM_RESULT_GAP];
+    if (!weft_range_is_single(grid[0].range) || !weft_range_is_whole_within(gaps[0].range, 0, 0) ||
+        !weft_range_is_whole_within(gaps[1].range, 0, 0))
+        return fn;
     regridder g = {0};
-    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        g.sizes[axis] = (int64_t)params[WEFT_PARAM_GRID_SIZE + axis].range.low;
-    int64_t cells = g.sizes[0] * g.sizes[1] * g.sizes[2];
-    if (cells > g.sizes[0])
-        return g.sizes[0] * NARROW_FRACTION > lane_count
+    weft_param cells = count_cells(grid);
+    if (cells.range.high > grid[0].value)
+        return grid[0].value * NARROW_FRACTION > lane_count
                    ? fn
                    : on_grid(job, weft_rewrite(job, fn, &g.r, &unfolding), cells, 1);
 
-    g.row_length = find_row_length(job, fn, cells, lane_count);
+    g.row_length = find_row_length(job, fn, (int64_t)cells.value, lane_count);
     if (!g.row_length)
         return fn;
     g.rows = WEFT_NEW_ARRAY(job, weft_inst *, fn->insts.count);
-    return on_grid(job, weft_rewrite(job, fn, &g.r, &folding), g.row_length, cells / g.row_length);
+    return on_grid(job, weft_rewrite(job, fn, &g.r, &folding), size_of((double)g.row_length),
+                   cells.value / (double)g.row_length);
 }

@@ -66,7 +66,7 @@ static bool can_be_inlined(const weft_func *producer) {
 }
 
 static double cell_count(const weft_func *fn) {
-    const weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
+    const weft_param *grid = weft_grid_of(fn->interface);
     return grid[0].value * grid[1].value * grid[2].value;
 }
 

@@ -145,7 +145,7 @@ static double vectors_along(const weft_func *fn, weft_axes axes, uint32_t lane_c
     double count = 1;
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         if (axes & 1U << axis)
-            count *= ceil(fn->interface->params[WEFT_PARAM_GRID_SIZE + axis].value / (axis ? 1 : lane_count));
+            count *= ceil(weft_grid_of(fn->interface)[axis].value / (axis ? 1 : lane_count));
     return count;
 }
 

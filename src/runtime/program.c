@@ -1,18 +1,21 @@
 /* The bounded cache of a program's variants. */
 #include "runtime/program.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "runtime/history.h"
 #include "runtime/placement.h"
 
 enum { MAX_FAMILIES = 64, MAX_VARIANTS = 32 };
 
+/* The cells across and down the largest tile, and across a grid that is better laid out as one row. */
+enum { WIDE = 64, HIGH = 4, NARROW = 4 };
+
 /* The variants for one set of kinds. It always has at least one. */
 typedef struct weft_family {
     struct weft_family *next;
-    weft_variant *variants[MAX_VARIANTS]; /* the latest used first */
+    weft_variant
+        *variants[MAX_VARIANTS]; /* the oldest first, since ranges only widen and narrow ones run faster */
+    uint64_t last_uses[MAX_VARIANTS], use_count;
     uint32_t variant_count;
     weft_history histories[]; /* by param */
 } family;
@@ -50,6 +53,30 @@ static family *take_family(weft_program *program, const weft_call *call) {
     return NULL;
 }
 
+static weft_range keep_to_one_side(weft_range sizes, double size, double least_large) {
+    return weft_range_meet(sizes, size < least_large ? weft_range_whole(0, least_large - 1)
+                                                     : weft_range_whole(least_large, WEFT_EXACT_IN_F64));
+}
+
+/* Code for a grid that may be narrow or low does without the best tiles, so it is not given other grids too.
+ */
+static void separate_grids(weft_range *ranges, const double *sizes) {
+    bool is_column = sizes[0] <= NARROW && sizes[1] * sizes[2] >= WIDE;
+    ranges[0] = is_column ? weft_range_of(sizes[0]) : keep_to_one_side(ranges[0], sizes[0], WIDE);
+    ranges[1] = keep_to_one_side(ranges[1], sizes[1], HIGH);
+}
+
+static void drop_least_used(family *f) {
+    uint32_t at = 0;
+    for (uint32_t i = 1; i < f->variant_count; i++)
+        at = f->last_uses[i] < f->last_uses[at] ? i : at;
+    weft_variant_release(f->variants[at]);
+    for (f->variant_count--; at < f->variant_count; at++) {
+        f->variants[at] = f->variants[at + 1];
+        f->last_uses[at] = f->last_uses[at + 1];
+    }
+}
+
 static weft_status add_variant(const weft_program *program, family *f, const weft_call *call,
                                weft_error *error) {
     weft_range *ranges = weft_allocate(call->params.count * sizeof *ranges);
@@ -58,19 +85,19 @@ static weft_status add_variant(const weft_program *program, family *f, const wef
     for (uint32_t i = 0; i < call->params.count; i++)
         ranges[i] =
             weft_choose_range(&f->histories[i], (weft_role)call->roles.items[i], call->params.items[i]);
+    separate_grids(&ranges[WEFT_PARAM_GRID_SIZE], &call->params.items[WEFT_PARAM_GRID_SIZE]);
     weft_variant *variant = NULL;
     weft_status status = weft_place_variant(program->sources, call, ranges, &variant, error);
     weft_free(ranges);
     WEFT_TRY(status);
     if (f->variant_count == MAX_VARIANTS)
-        weft_variant_release(f->variants[--f->variant_count]);
+        drop_least_used(f);
     f->variants[f->variant_count++] = variant;
     return WEFT_OK;
 }
 
-/* Leaves a variant that serves the call first in the family. */
-static weft_status bring_forward(const weft_program *program, family *f, const weft_call *call,
-                                 weft_error *error) {
+static weft_status find_in_family(const weft_program *program, family *f, const weft_call *call,
+                                  weft_variant **variant, weft_error *error) {
     uint32_t at = 0;
     while (at < f->variant_count && !weft_variant_serves(f->variants[at], call))
         at++;
@@ -78,9 +105,8 @@ static weft_status bring_forward(const weft_program *program, family *f, const w
         WEFT_TRY(add_variant(program, f, call, error));
         at = f->variant_count - 1;
     }
-    weft_variant *found = f->variants[at];
-    memmove((void *)(f->variants + 1), (const void *)f->variants, at * sizeof(weft_variant *));
-    f->variants[0] = found;
+    f->last_uses[at] = ++f->use_count;
+    *variant = weft_variant_retain(f->variants[at]);
     return WEFT_OK;
 }
 
@@ -91,15 +117,13 @@ static weft_status find_variant(weft_program *program, const weft_call *call, we
         f = weft_allocate(sizeof *f + call->params.count * sizeof(weft_history));
     if (!f)
         return weft_fail_memory(error);
-    weft_status status = bring_forward(program, f, call, error);
+    weft_status status = find_in_family(program, f, call, variant, error);
     if (f->variant_count == 0) {
         weft_free(f);
         return status;
     }
     f->next = program->families;
     program->families = f;
-    if (status == WEFT_OK)
-        *variant = weft_variant_retain(f->variants[0]);
     return status;
 }
 

@@ -18,7 +18,7 @@ const SIGNS = {
   interior: ['s = a[y][Math.max(x - 1, 0)];', /Edges:/],
   shuffles: ['s = a[y][127 - x];', /shuffled load/],
   transposes: ['for (let i = 0; i < 128; i++) s += a[x][i];', /transposed load/, [128]],
-  regrid: ['s = a[y][x];', /Grid: run as 256 by 1/, [2, 128]],
+  regrid: ['s = a[y][x];', /Grid: run as one row/, [2, 128]],
   drafts: ['s = x;', /a draft/, [16]],
   strips: ['s = a[x][y];', /in strips/],
   math: ['s = Math.exp(a[y][x] * 0);', /Math: in line/],

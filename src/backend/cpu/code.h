@@ -32,7 +32,7 @@ typedef struct weft_cpu_code {
     weft_job storage;             /* holds those two */
     int64_t vector_width;
     bool has_own_grid;
-    double grid[WEFT_AXIS_COUNT];
+    int64_t row_length;   /* of that grid; 0 if it is all one row */
     size_t scratch_bytes; /* for each thread: its local arrays, and then its tapes */
     uint32_t thread_count;
     bool flushes, has_inline_math, has_math_calls;

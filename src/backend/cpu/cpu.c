@@ -7,8 +7,6 @@
 #include "base/memory.h"
 #include "passes/cost.h"
 
-enum { CACHE_LINE_BYTES = 64 };
-
 static weft_host host; /* set once, by open_device */
 
 /* By zone, and then by role. */
@@ -110,7 +108,7 @@ static void describe(weft_job *storage, void *context) {
     for (int zone = 0; zone < WEFT_ZONE_COUNT; zone++) {
         code->zones[zone] = describe_zone(b->design.routines[zone], code->scratch_bytes);
         if (code->zones[zone].has_tape)
-            code->scratch_bytes += (b->tape_bytes[zone] / CACHE_LINE_BYTES + 1) * CACHE_LINE_BYTES;
+            code->scratch_bytes += (b->tape_bytes[zone] / WEFT_CACHE_LINE_BYTES + 1) * WEFT_CACHE_LINE_BYTES;
     }
     code->has_interior = b->design.routines[WEFT_INTERIOR][WEFT_PLAYER].fn;
     weft_assumptions *kept = &code->assumptions;
@@ -119,8 +117,8 @@ static void describe(weft_job *storage, void *context) {
     kept->orders = WEFT_COPY(storage, kept->orders, kept->order_count);
     code->vector_width = general->tile.width;
     code->has_own_grid = b->design.has_own_grid;
-    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        code->grid[axis] = general->fn->interface->params[WEFT_PARAM_GRID_SIZE + axis].value;
+    const weft_param *grid = weft_grid_of(general->fn->interface);
+    code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
     code->thread_count = host.thread_count;
     code->flushes = general->fn->is_single;
     for (uint32_t id = 0; id < b->fn->insts.count; id++) {
@@ -151,7 +149,10 @@ static weft_status fill_code(weft_cpu_code *code, const building *b, weft_error 
     code->storage.error = error;
     WEFT_TRY(weft_job_run(&code->storage, describe, &(description){code, b}));
     weft_tiers *tiers = &code->tiers;
-    double work = host.disabled & WEFT_WITHOUT_DRAFTS ? INFINITY : weft_cpu_work(code, code->grid);
+    const weft_param *grid = weft_grid_of(b->fn->interface);
+    double work = host.disabled & WEFT_WITHOUT_DRAFTS
+                      ? INFINITY
+                      : weft_cpu_work(code, (double[]){grid[0].value, grid[1].value, grid[2].value});
     WEFT_TRY(weft_tiers_compile(tiers, &b->compilation, entry_names, work, error));
     take_entries(code, tiers->final ? tiers->final : tiers->draft);
     return WEFT_OK;

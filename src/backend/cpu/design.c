@@ -12,7 +12,7 @@ static uint32_t lane_count(const weft_host *host) {
 }
 
 static bool may_have_interior(const weft_func *fn, const weft_host *host) {
-    weft_range width = fn->interface->params[WEFT_PARAM_GRID_SIZE].range;
+    weft_range width = weft_grid_of(fn->interface)[0].range;
     return fn->insts.count <= MAX_SPLIT_SIZE && !(host->disabled & WEFT_WITHOUT_INTERIOR) &&
            width.low >= lane_count(host) && width.high >= 2 * lane_count(host);
 }

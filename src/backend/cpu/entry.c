@@ -106,7 +106,7 @@ static LLVMValueRef generate_leaf(weft_generator *g, const weft_inst *leaf, cons
     return row ? LLVMBuildAdd(g->emit.builder, first, weft_llvm_like(first, row), "") : first;
 }
 
-static void begin_tile(weft_generator *g, const LLVMValueRef *origin) {
+static void begin_tile(weft_generator *g, const LLVMValueRef *origin, LLVMValueRef x_end) {
     for (uint32_t id = 0; id < g->fn->insts.count; id++) {
         const weft_inst *leaf = g->fn->insts.items[id];
         if (!weft_is(leaf, WEFT_LEAF))
@@ -117,8 +117,7 @@ static void begin_tile(weft_generator *g, const LLVMValueRef *origin) {
     }
     if (g->tile.is_masked) {
         LLVMBuilderRef b = g->emit.builder;
-        LLVMValueRef left =
-            LLVMBuildSub(b, weft_generate_param(g, WEFT_PARAM_GRID_SIZE, WEFT_I64), origin[0], "");
+        LLVMValueRef left = LLVMBuildSub(b, x_end, origin[0], "");
         left = weft_llvm_splat(&g->emit, LLVMBuildTrunc(b, left, weft_llvm_type(&g->emit, WEFT_I32), ""),
                                g->tile.width);
         for (uint32_t i = 0; i < weft_part_count(g); i++)
@@ -144,7 +143,7 @@ static LLVMValueRef interleave(weft_generator *g, LLVMValueRef *vectors, uint32_
 static LLVMValueRef result_stride(weft_generator *g, uint32_t result, uint32_t axis) {
     if (axis == 0)
         return weft_constant(g, WEFT_I64, g->fn->interface->result_components[result]);
-    LLVMValueRef size = weft_generate_param(g, WEFT_PARAM_GRID_SIZE + axis - 1, WEFT_I64);
+    LLVMValueRef size = weft_generate_param(g, g->fn->interface->grid_param + axis - 1, WEFT_I64);
     LLVMValueRef filled = LLVMBuildMul(g->emit.builder, size, result_stride(g, result, axis - 1), "");
     if (result > 0)
         return filled;
@@ -167,6 +166,8 @@ static void store_part(weft_generator *g, uint32_t result, const LLVMValueRef *o
     LLVMValueRef address = g->results[result];
     double within_tile[] = {part.column * g->tile.width, part.row, 0};
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
+        if (weft_grid_of(interface)[axis].range.high == 1)
+            continue;
         LLVMValueRef index = LLVMBuildAdd(b, origin[axis], weft_constant(g, WEFT_I64, within_tile[axis]), "");
         address = weft_offset_pointer(g, element, address,
                                       LLVMBuildMul(b, index, result_stride(g, result, axis), ""));
@@ -221,7 +222,7 @@ void weft_generate_entry(weft_generator *g, const char *name) {
     tile_loop columns = begin_tile_loop(g, LLVMGetParam(entry, X_START), LLVMGetParam(entry, X_END), 0,
                                         g->tile.vectors * g->tile.width);
     LLVMValueRef origin[] = {columns.start, rows.start, LLVMGetParam(entry, Z)};
-    begin_tile(g, origin);
+    begin_tile(g, origin, LLVMGetParam(entry, X_END));
     weft_rewind_tape(g, LLVMGetParam(entry, TAPE));
     weft_generate_region(g, &g->fn->body);
     for (uint32_t result = 0; result < interface->result_count; result++)

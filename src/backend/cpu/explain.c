@@ -83,8 +83,10 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
         weft_text_append(text, "Code: a draft, until it has run for long enough to repay a better compile\n");
     if (own->has_interior)
         weft_text_append(text, "Edges: tested only at the border, which has code of its own\n");
-    if (own->has_own_grid)
-        weft_text_append(text, "Grid: run as %.0f by %.0f\n", own->grid[0], own->grid[1]);
+    if (own->has_own_grid && own->row_length)
+        weft_text_append(text, "Grid: run as rows of %d\n", (int)own->row_length);
+    else if (own->has_own_grid)
+        weft_text_append(text, "Grid: run as one row\n");
     if (zone->has_tape)
         weft_text_append(text, "Shared work: done once for each %s\n",
                          zone->tape_axes & WEFT_ALONG_X   ? "column"

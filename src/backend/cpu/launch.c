@@ -18,7 +18,7 @@ typedef struct tiling {
     const weft_zone *zone; /* the main one */
     const weft_launch *launch;
     char *scratch;
-    int64_t width, height;
+    int64_t width, height, depth;
     int64_t across, down; /* tiles in a plane */
     int64_t strip;        /* tiles across a strip */
     double tile_count, tile_cost;
@@ -89,7 +89,8 @@ static void run_tiles(const void *context, size_t first, size_t end, uint32_t se
 }
 
 /* The general code works in whole vectors, so a border that is there at all is made a vector wide. */
-static void find_interior(tiling *t, const double *sizes) {
+static void find_interior(tiling *t) {
+    double sizes[] = {(double)t->width, (double)t->height, (double)t->depth};
     weft_box box;
     if (!t->code->has_interior || !weft_find_box(&t->code->assumptions, t->launch->params, sizes, &box))
         return;
@@ -106,11 +107,21 @@ static void find_interior(tiling *t, const double *sizes) {
 /* A tile's cost includes its share of the recording that it plays. */
 static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
     const weft_zone *zone = weft_main_zone(code);
-    tiling t = {.code = code, .zone = zone, .width = (int64_t)sizes[0], .height = (int64_t)sizes[1]};
+    tiling t = {.code = code,
+                .zone = zone,
+                .width = (int64_t)sizes[0],
+                .height = (int64_t)sizes[1],
+                .depth = (int64_t)sizes[2]};
+    if (code->has_own_grid) {
+        int64_t cells = t.width * t.height * t.depth;
+        t.width = code->row_length ? code->row_length : cells;
+        t.height = cells / t.width;
+        t.depth = 1;
+    }
     t.across = (t.width - 1) / zone->tile_width + 1;
     t.down = (t.height - 1) / zone->tile_height + 1;
     t.strip = zone->strip_tiles ? zone->strip_tiles : t.across;
-    t.tile_count = (double)(t.across * t.down) * sizes[2];
+    t.tile_count = (double)(t.across * t.down * t.depth);
     t.tile_cost = zone->costs[WEFT_PLAYER];
     if (zone->has_tape)
         t.tile_cost += zone->costs[WEFT_RECORDER] / (double)(zone->tape_axes & WEFT_ALONG_X ? 1 : t.across) /
@@ -119,15 +130,14 @@ static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
 }
 
 double weft_cpu_work(const weft_cpu_code *code, const double *sizes) {
-    tiling t = lay_tiles(code, code->has_own_grid ? code->grid : sizes);
+    tiling t = lay_tiles(code, sizes);
     return t.tile_count * t.tile_cost;
 }
 
 weft_status weft_cpu_launch(const weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
-    const double *sizes = code->has_own_grid ? code->grid : &launch->params[WEFT_PARAM_GRID_SIZE];
-    tiling t = lay_tiles(code, sizes);
+    tiling t = lay_tiles(code, &launch->params[WEFT_PARAM_GRID_SIZE]);
     t.launch = launch;
-    find_interior(&t, sizes);
+    find_interior(&t);
     double worthwhile = fmin(t.tile_count * t.tile_cost / COST_WORTH_A_THREAD, t.tile_count);
     uint32_t threads = (uint32_t)fmax(fmin(worthwhile, code->thread_count), 1);
     if (code->scratch_bytes) {

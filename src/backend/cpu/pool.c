@@ -9,17 +9,24 @@
 /* Waking a thread takes about this long, so one that has just finished waits awake for as long. */
 enum { SPIN_NANOSECONDS = 60000 };
 
-/* A batch is this fraction of a thread's share of what is left: large at first, and small at the end, where
- * uneven cells would otherwise leave threads idle. */
-enum { BATCHES_A_SHARE = 4 };
+/* A batch is this fraction of what is left of a share: large at first, and small at the end, where uneven
+ * cells would otherwise leave threads idle. */
+enum { BATCHES_A_SHARE = 4, MAX_SHARES = 64 };
+
+/* A stretch of the items. Its own thread takes them from the front, and others from the back once they have
+ * finished theirs. So in a chain of runs each thread finds most of what it reads in its own cache. */
+typedef struct share {
+    _Alignas(WEFT_CACHE_LINE_BYTES) atomic_uint_fast64_t left; /* the first item, and above it the end */
+} share;
 
 typedef struct run {
     struct run *next;
     weft_pool_task *task;
     const void *context;
-    size_t count, min_batch;
-    uint32_t thread_count, seats_taken;
-    atomic_size_t claimed;
+    uint64_t min_batch;
+    uint32_t thread_count, seats_taken, share_count;
+    share *shares;
+    atomic_bool is_drained;
     atomic_uint helpers; /* workers that are inside it */
 } run;
 
@@ -28,7 +35,7 @@ static struct {
     pthread_cond_t has_run, has_left;
     run *runs;
     atomic_uint runs_posted;
-    uint32_t worker_count;
+    uint32_t worker_count, numbered_count;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
           .has_run = PTHREAD_COND_INITIALIZER,
           .has_left = PTHREAD_COND_INITIALIZER};
@@ -45,24 +52,37 @@ static void spin_until(const atomic_uint *value, unsigned wanted, bool is_equal)
         weft_relax();
 }
 
-static void drain(run *r, uint32_t seat) {
-    size_t first = atomic_load(&r->claimed);
-    while (first < r->count) {
-        size_t left = r->count - first;
-        size_t batch = left / ((size_t)BATCHES_A_SHARE * r->thread_count);
-        batch = batch > r->min_batch ? batch : r->min_batch;
-        size_t end = batch < left ? first + batch : r->count;
-        if (atomic_compare_exchange_weak(&r->claimed, &first, end)) {
-            r->task(r->context, first, end, seat);
-            first = atomic_load(&r->claimed);
+static uint64_t stretch(uint64_t first, uint64_t end) {
+    return first | end << 32;
+}
+
+static void drain_share(const run *r, share *s, bool is_own, uint32_t seat) {
+    uint_fast64_t left = atomic_load(&s->left);
+    for (;;) {
+        uint64_t first = left & UINT32_MAX, end = left >> 32;
+        if (first == end)
+            return;
+        uint64_t batch = (end - first) / BATCHES_A_SHARE;
+        batch = batch > r->min_batch ? batch : r->min_batch < end - first ? r->min_batch : end - first;
+        uint64_t cut = is_own ? first + batch : end - batch;
+        if (atomic_compare_exchange_weak(&s->left, &left, is_own ? stretch(cut, end) : stretch(first, cut))) {
+            r->task(r->context, is_own ? first : cut, is_own ? cut : end, seat);
+            left = atomic_load(&s->left);
         }
     }
+}
+
+/* `home` is the thread's own number, which is 0 for the caller. */
+static void drain(run *r, uint32_t home, uint32_t seat) {
+    for (uint32_t i = 0; i < r->share_count && !atomic_load(&r->is_drained); i++)
+        drain_share(r, &r->shares[(home + i) % r->share_count], i == 0, seat);
+    atomic_store(&r->is_drained, true);
 }
 
 /* With the lock held. */
 static run *find_run(void) {
     run *r = pool.runs;
-    while (r && (r->seats_taken == r->thread_count || atomic_load(&r->claimed) == r->count))
+    while (r && (r->seats_taken == r->thread_count || atomic_load(&r->is_drained)))
         r = r->next;
     return r;
 }
@@ -83,6 +103,7 @@ static run *wait_for_run(void) {
 
 static void *work(void *unused) {
     pthread_mutex_lock(&pool.lock);
+    uint32_t home = ++pool.numbered_count;
     for (;;) {
         run *r = wait_for_run();
         if (!r)
@@ -90,7 +111,7 @@ static void *work(void *unused) {
         uint32_t seat = r->seats_taken++;
         atomic_fetch_add(&r->helpers, 1);
         pthread_mutex_unlock(&pool.lock);
-        drain(r, seat);
+        drain(r, home, seat);
         atomic_fetch_sub(&r->helpers, 1); /* the run may be gone after this */
         pthread_mutex_lock(&pool.lock);
         pthread_cond_broadcast(&pool.has_left);
@@ -104,7 +125,7 @@ static void forget_workers(void) {
     pthread_cond_init(&pool.has_run, NULL);
     pthread_cond_init(&pool.has_left, NULL);
     pool.runs = NULL;
-    pool.worker_count = 0;
+    pool.worker_count = pool.numbered_count = 0;
 }
 
 /* With the lock held. */
@@ -145,13 +166,17 @@ void weft_pool_run(weft_pool_task *task, const void *context, size_t count, size
         task(context, 0, count, 0);
         return;
     }
+    share shares[MAX_SHARES];
     run r = {.task = task,
              .context = context,
-             .count = count,
              .min_batch = min_batch,
              .thread_count = thread_count,
-             .seats_taken = 1};
+             .seats_taken = 1,
+             .share_count = thread_count < MAX_SHARES ? thread_count : MAX_SHARES,
+             .shares = shares};
+    for (uint64_t i = 0; i < r.share_count; i++)
+        atomic_init(&shares[i].left, stretch(count * i / r.share_count, count * (i + 1) / r.share_count));
     post(&r);
-    drain(&r, 0);
+    drain(&r, 0, 0);
     withdraw(&r);
 }

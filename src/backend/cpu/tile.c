@@ -12,7 +12,7 @@ enum {
     MAX_TILED_SIZE = 1600,   /* instructions, times parts */
     MAX_TILED_FUNCTIONS = 8, /* likewise; each takes a millisecond to compile */
     MAX_TILED_WALKS = 12,    /* likewise */
-    MIN_TILES_A_THREAD = 4,
+    MIN_TILES_A_THREAD = 2,  /* and twice as many if they may take unequal times */
     MIN_ROWS_OF_WALK = 8
 };
 
@@ -74,13 +74,14 @@ static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, loo
     if (host->disabled & WEFT_WITHOUT_TILES || !survey.carried_registers || survey.has_call ||
         has_local_memory(fn))
         return 1;
-    const weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
+    const weft_param *grid = weft_grid_of(fn->interface);
     double vectors = grid[0].range.high * grid[1].range.high * grid[2].range.high / width;
     double parts = fmin(host->isa->register_count / 2.0 / survey.carried_registers,
                         (double)MAX_TILED_SIZE / fn->insts.count);
     if (survey.function_count)
         parts = fmin(parts, (double)MAX_TILED_FUNCTIONS / survey.function_count);
-    return (uint32_t)fmax(fmin(parts, vectors / (MIN_TILES_A_THREAD * host->thread_count)), 1);
+    uint32_t least_tiles = MIN_TILES_A_THREAD * (survey.has_divergence ? 2 : 1) * host->thread_count;
+    return (uint32_t)fmax(fmin(parts, vectors / least_tiles), 1);
 }
 
 /* The longest side up to `most` that fits the grid, and does not compute much twice at its edge. */
@@ -108,7 +109,7 @@ static bool reads_columns(const weft_func *fn, const weft_lanes *lanes) {
 /* Those reads that go along an array's rows as the tiles go down the grid's. */
 static uint32_t count_walks_down(const weft_func *fn, const weft_lanes *lanes, const weft_host *host) {
     if (host->disabled & (WEFT_WITHOUT_TRANSPOSES | WEFT_WITHOUT_STRIPS) ||
-        fn->interface->params[WEFT_PARAM_GRID_SIZE + 1].value < MIN_ROWS_OF_WALK)
+        weft_grid_of(fn->interface)[1].value < MIN_ROWS_OF_WALK)
         return 0;
     uint32_t count = 0;
     for (uint32_t id = 0; id < fn->insts.count; id++) {
@@ -131,7 +132,7 @@ static uint32_t choose_strip(const weft_func *fn, const weft_tile *tile, weft_ax
 static weft_tile make_tile(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
                            const weft_host *host, uint32_t rows, uint32_t vectors) {
     weft_tile tile = {.rows = rows, .vectors = vectors, .width = host->isa->vector_bytes / sizeof(float)};
-    tile.is_masked = fn->interface->params[WEFT_PARAM_GRID_SIZE].range.low < tile.width;
+    tile.is_masked = weft_grid_of(fn->interface)[0].range.low < tile.width;
     tile.lanes = weft_classify_lanes(job, fn, ranges, rows > 1);
     tile.cost = weft_cell_cost(fn, ranges) * rows * vectors;
     return tile;
@@ -149,7 +150,7 @@ static uint32_t most_vectors(loop_survey survey, uint32_t parts) {
 }
 
 weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host, weft_axes tape_axes) {
-    const weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
+    const weft_param *grid = weft_grid_of(fn->interface);
     const weft_ranges *ranges = weft_find_ranges(job, fn);
     weft_tile tile = make_tile(job, fn, ranges, host, 1, 1);
     loop_survey survey = survey_loops(fn, tile.lanes);

@@ -70,6 +70,26 @@ TEST(the_border_is_told_apart) {
     assert_true(says("return a[y][Math.max(x - 1, 0)];", "  load (at the border: "));
 }
 
+TEST(narrow_grids_fill_the_lanes_and_spoil_no_others) {
+    static float out[SIZE * SIZE];
+    weft_kernel *kernel = make_kernel("function () { let s = this.thread.x; for (let i = 0; i < 3; i++) s += "
+                                      "this.thread.y * this.output.y; return s; }");
+    weft_kernel_set_flags(kernel, WEFT_DYNAMIC_OUTPUT);
+    static const size_t sizes[][2] = {{SIZE, SIZE}, {1, 999}, {1, 70}, {9, 2}, {1, 300}, {SIZE, 200}};
+    static const char *const words[] = {"4 vectors", "as one row", "as one row",
+                                        "1 vector",  "as one row", "4 vectors"};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        size_t width = sizes[i][0], height = sizes[i][1];
+        char *text = NULL;
+        assert_ok(run(kernel, NO_ARGUMENTS, weft_array_2d(WEFT_FLOAT32, out, width, height)));
+        assert_true(out[width * height - 1] == width - 1 + 3 * (height - 1) * height);
+        assert_ok(weft_kernel_explain(kernel, &text, &last_error));
+        assert_non_null(strstr(text, words[i]));
+        weft_text_free(text);
+    }
+    weft_kernel_destroy(kernel);
+}
+
 TEST(lanes_that_walk_their_own_rows_are_transposed) {
     assert_true(
         says_of_rows(1, "for (let i = 0; i < n; i++) s += a[x][i]; return s;", "  transposed load\n"));
@@ -115,6 +135,7 @@ int run_explain_tests(void) {
     const struct CMUnitTest on_cpu[] = {
         cmocka_unit_test(each_read_is_listed_once_in_order),
         cmocka_unit_test(the_border_is_told_apart),
+        cmocka_unit_test(narrow_grids_fill_the_lanes_and_spoil_no_others),
         cmocka_unit_test(lanes_that_walk_their_own_rows_are_transposed),
         cmocka_unit_test(shared_work_is_done_once),
         cmocka_unit_test(work_that_only_some_cells_reach_is_not_shared),

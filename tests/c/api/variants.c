@@ -69,7 +69,8 @@ static void resize_output(weft_kernel *kernel, size_t n) {
 
 TEST(changing_output_sizes_compile_a_few_times) {
     assert_in_range(count_compiles("() => this.output.x", 0, resize_output), 1, FEW_COMPILES);
-    assert_int_equal(count_compiles("() => +this.output.x", WEFT_DYNAMIC_OUTPUT, resize_output), 1);
+    assert_int_equal(count_compiles("() => +this.output.x", WEFT_DYNAMIC_OUTPUT, resize_output),
+                     2); /* narrow, wide */
 }
 
 static void change_constant(weft_kernel *kernel, size_t n) {
