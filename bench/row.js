@@ -24,6 +24,7 @@ const { referenceFor, takesPart, waysOf } = require('./contenders');
 /** @typedef {{ workload: Workload, cells: Cell[] }} Row */
 
 const TIME_LIMIT_SECONDS = 60;
+const WITHOUT_CACHE = { ...process.env, WEFT_CACHE: 'off' }; // so that every first call compiles
 const TIMED_OUT = 124; // the exit status of `timeout`
 
 // A call that must be its process's first is timed in this many processes, or in fewer if they take this long.
@@ -46,7 +47,7 @@ function runChild(workload, contender, manner) {
     ...[process.execPath, path.join(__dirname, 'measure.js'), workload.name, contender.name, manner, file],
   ];
   try {
-    const { status, signal, error } = spawnSync(command, args, { stdio: 'ignore' });
+    const { status, signal, error } = spawnSync(command, args, { stdio: 'ignore', env: WITHOUT_CACHE });
     if (status === 0) return v8.deserialize(fs.readFileSync(file));
     if (status === TIMED_OUT) return { error: `took more than ${TIME_LIMIT_SECONDS} s` };
     return { error: error?.message ?? `the process ended with ${signal ?? `status ${status}`}` };

@@ -4,10 +4,14 @@
 
 #include "backend/cpu/pool.h"
 #include "backend/cpu/zone.h"
+#include "base/clock.h"
 #include "base/memory.h"
 
 /* In the units of passes/cost.h, of which a core does several a nanosecond. */
 enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 4000, COST_BETWEEN_STOPS = 1000000 };
+
+/* Sharing work costs a good part of this. */
+enum { BRIEF_NANOSECONDS = 5000, PIECES_OF_BRIEF_LAUNCH = 4, MOST_TILES_BY_CLOCK = 64 };
 
 /* What a seat takes of the scratch memory, before the thread's own. */
 enum { SEAT_BYTES = 128 };
@@ -19,9 +23,10 @@ typedef struct tiling {
     const weft_launch *launch;
     char *scratch;
     int64_t width, height, depth;
-    int64_t across, down; /* tiles in a plane */
-    int64_t strip;        /* tiles across a strip */
-    double tile_count, tile_cost;
+    int64_t across, down;           /* tiles in a plane */
+    int64_t strip;                  /* tiles across a strip */
+    int64_t tile_count, done_count; /* the second before any other thread was asked */
+    double tile_cost;
     weft_rectangle interior;
     weft_interval interior_planes;
 } tiling;
@@ -59,30 +64,39 @@ static void run_rectangle(const tiling *t, weft_seat *seat, weft_rectangle r) {
         weft_run_zone(t->code, WEFT_GENERAL, t->launch, seat, borders[i]);
 }
 
-/* Tiles are numbered along the rows of a strip, then strip by strip, then by plane. A stretch of them is run
- * as the rectangles that it is made of. */
-static void run_tiles(const void *context, size_t first, size_t end, uint32_t seat_index) {
-    const tiling *t = context;
+/* Tiles are numbered along the rows of a strip, then strip by strip, then by plane. This runs the largest
+ * rectangle of up to `count` of them that starts at `first`, and gives its size. */
+static int64_t run_from(const tiling *t, weft_seat *seat, int64_t first, int64_t count) {
+    int64_t in_plane = first % (t->across * t->down);
+    int64_t strip_start = in_plane / (t->strip * t->down) * t->strip;
+    int64_t strip = least(t->strip, t->across - strip_start);
+    int64_t in_strip = in_plane - strip_start * t->down;
+    int64_t x = strip_start + in_strip % strip;
+    int64_t y = in_strip / strip;
+    int64_t columns = least(strip_start + strip - x, count);
+    int64_t rows = columns < strip ? 1 : least(count / columns, t->down - y);
+    int64_t width = t->zone->tile_width, height = t->zone->tile_height;
+    run_rectangle(t, seat,
+                  (weft_rectangle){x * width, least((x + columns) * width, t->width), y * height,
+                                   least((y + rows) * height, t->height), first / (t->across * t->down)});
+    return rows * columns;
+}
+
+/* A cost is only a bound, and a far one if a loop's trips are not known. So the clock has its say in how many
+ * tiles are run between looks at whether the launch was stopped. */
+static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t seat_index) {
     weft_seat bare = {0};
     weft_seat *seat = t->scratch ? seat_at(t, seat_index) : &bare;
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
-    int64_t between_stops = (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1;
-    int64_t tile_width = t->zone->tile_width, tile_height = t->zone->tile_height;
-    for (int64_t at = (int64_t)first; at < (int64_t)end && !weft_is_stopped(t->launch);) {
-        int64_t left = least((int64_t)end - at, between_stops);
-        int64_t in_plane = at % (t->across * t->down);
-        int64_t strip_start = in_plane / (t->strip * t->down) * t->strip;
-        int64_t strip = least(t->strip, t->across - strip_start);
-        int64_t in_strip = in_plane - strip_start * t->down;
-        int64_t x = strip_start + in_strip % strip;
-        int64_t y = in_strip / strip;
-        int64_t columns = least(strip_start + strip - x, left);
-        int64_t rows = columns < strip ? 1 : least(left / columns, t->down - y);
-        run_rectangle(t, seat,
-                      (weft_rectangle){x * tile_width, least((x + columns) * tile_width, t->width),
-                                       y * tile_height, least((y + rows) * tile_height, t->height),
-                                       at / (t->across * t->down)});
-        at += rows * columns;
+    int64_t between_stops =
+        t->launch->is_stopped ? (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1 : INT64_MAX;
+    int64_t at = t->done_count + first, stop = t->done_count + end;
+    while (at < stop && !weft_is_stopped(t->launch)) {
+        bool may_grow = between_stops < least(stop - at, MOST_TILES_BY_CLOCK);
+        int64_t start = may_grow ? weft_nanoseconds() : 0;
+        at += run_from(t, seat, at, least(stop - at, between_stops));
+        if (may_grow && weft_nanoseconds() - start < BRIEF_NANOSECONDS)
+            between_stops *= 4;
     }
     if (t->code->flushes)
         weft_restore_subnormals(saved);
@@ -121,7 +135,7 @@ static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
     t.across = (t.width - 1) / zone->tile_width + 1;
     t.down = (t.height - 1) / zone->tile_height + 1;
     t.strip = zone->strip_tiles ? zone->strip_tiles : t.across;
-    t.tile_count = (double)(t.across * t.down * t.depth);
+    t.tile_count = t.across * t.down * t.depth;
     t.tile_cost = zone->costs[WEFT_PLAYER];
     if (zone->has_tape)
         t.tile_cost += zone->costs[WEFT_RECORDER] / (double)(zone->tape_axes & WEFT_ALONG_X ? 1 : t.across) /
@@ -131,14 +145,50 @@ static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
 
 double weft_cpu_work(const weft_cpu_code *code, const double *sizes) {
     tiling t = lay_tiles(code, sizes);
-    return t.tile_count * t.tile_cost;
+    return (double)t.tile_count * t.tile_cost;
 }
 
-weft_status weft_cpu_launch(const weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
+/* The calling thread's part in a launch. Waking the others is not counted. */
+typedef struct stopwatch {
+    const tiling *tiling;
+    double nanoseconds, tile_count;
+} stopwatch;
+
+static void run_timed(void *context, size_t first, size_t end, uint32_t seat) {
+    stopwatch *watch = context;
+    int64_t start = seat == 0 ? weft_nanoseconds() : 0;
+    run_tiles(watch->tiling, (int64_t)first, (int64_t)end, seat);
+    if (seat == 0) {
+        watch->nanoseconds += (double)(weft_nanoseconds() - start);
+        watch->tile_count += (double)(end - first);
+    }
+}
+
+static bool looks_brief(const stopwatch *watch) {
+    return watch->nanoseconds * (double)watch->tiling->tile_count < BRIEF_NANOSECONDS * watch->tile_count;
+}
+
+/* If the code's last launch turned out brief, this thread goes on alone for as long as this one looks so too.
+ */
+static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
+    stopwatch watch = {.tiling = t};
+    int64_t piece = (t->tile_count - 1) / PIECES_OF_BRIEF_LAUNCH + 1;
+    bool is_brief = atomic_load_explicit(&code->was_brief, memory_order_relaxed);
+    for (; is_brief && t->done_count < t->tile_count; t->done_count += piece) {
+        run_timed(&watch, 0, (size_t)least(piece, t->tile_count - t->done_count), 0);
+        is_brief = looks_brief(&watch);
+    }
+    if (t->done_count < t->tile_count)
+        weft_pool_run(run_timed, &watch, (size_t)(t->tile_count - t->done_count),
+                      (size_t)(COST_WORTH_A_BATCH / t->tile_cost) + 1, threads);
+    atomic_store_explicit(&code->was_brief, looks_brief(&watch), memory_order_relaxed);
+}
+
+static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
     tiling t = lay_tiles(code, &launch->params[WEFT_PARAM_GRID_SIZE]);
     t.launch = launch;
     find_interior(&t);
-    double worthwhile = fmin(t.tile_count * t.tile_cost / COST_WORTH_A_THREAD, t.tile_count);
+    double worthwhile = (double)t.tile_count * fmin(t.tile_cost / COST_WORTH_A_THREAD, 1);
     uint32_t threads = (uint32_t)fmax(fmin(worthwhile, code->thread_count), 1);
     if (code->scratch_bytes) {
         t.scratch = weft_allocate_bulk(threads * (SEAT_BYTES + code->scratch_bytes));
@@ -147,8 +197,25 @@ weft_status weft_cpu_launch(const weft_cpu_code *code, const weft_launch *launch
         for (uint32_t i = 0; i < threads; i++)
             *seat_at(&t, i) = (weft_seat){.scratch = (char *)seat_at(&t, i) + SEAT_BYTES};
     }
-    weft_pool_run(run_tiles, &t, (size_t)t.tile_count, (size_t)(COST_WORTH_A_BATCH / t.tile_cost) + 1,
-                  threads);
+    if (threads == 1)
+        run_tiles(&t, 0, t.tile_count, 0);
+    else
+        run_shared(code, &t, threads);
     weft_free(t.scratch);
+    return WEFT_OK;
+}
+
+/* For a few cells, laying out tiles takes longer than computing them. */
+weft_status weft_cpu_launch(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
+    const double *sizes = &launch->params[WEFT_PARAM_GRID_SIZE];
+    const weft_zone *zone = &code->zones[WEFT_GENERAL];
+    if (code->has_interior || code->has_own_grid || code->scratch_bytes || sizes[2] > 1 ||
+        sizes[0] * sizes[1] * zone->costs[WEFT_PLAYER] > COST_WORTH_A_THREAD)
+        return run_tiled(code, launch, error);
+    uint64_t saved = code->flushes ? weft_flush_subnormals() : 0;
+    weft_run_zone(code, WEFT_GENERAL, launch, &(weft_seat){0},
+                  (weft_rectangle){.x_end = (int64_t)sizes[0], .y_end = (int64_t)sizes[1]});
+    if (code->flushes)
+        weft_restore_subnormals(saved);
     return WEFT_OK;
 }

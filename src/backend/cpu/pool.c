@@ -1,8 +1,8 @@
 #include "backend/cpu/pool.h"
 
 #include <stdatomic.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/host.h"
 #include "base/thread.h"
 
@@ -22,7 +22,7 @@ typedef struct share {
 typedef struct run {
     struct run *next;
     weft_pool_task *task;
-    const void *context;
+    void *context;
     uint64_t min_batch;
     uint32_t thread_count, seats_taken, share_count;
     share *shares;
@@ -40,15 +40,10 @@ static struct {
           .has_run = PTHREAD_COND_INITIALIZER,
           .has_left = PTHREAD_COND_INITIALIZER};
 
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
-
 /* Waits awake, for a while, until `value == wanted` is `is_equal`. */
 static void spin_until(const atomic_uint *value, unsigned wanted, bool is_equal) {
-    for (int64_t end = now() + SPIN_NANOSECONDS; (atomic_load(value) == wanted) != is_equal && now() < end;)
+    for (int64_t end = weft_nanoseconds() + SPIN_NANOSECONDS;
+         (atomic_load(value) == wanted) != is_equal && weft_nanoseconds() < end;)
         weft_relax();
 }
 
@@ -160,12 +155,8 @@ static void withdraw(run *r) {
     pthread_mutex_unlock(&pool.lock);
 }
 
-void weft_pool_run(weft_pool_task *task, const void *context, size_t count, size_t min_batch,
+void weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min_batch,
                    uint32_t thread_count) {
-    if (thread_count == 1) {
-        task(context, 0, count, 0);
-        return;
-    }
     share shares[MAX_SHARES];
     run r = {.task = task,
              .context = context,

@@ -3,7 +3,8 @@
 #include "backend/gl/draw.h"
 
 #include <math.h>
-#include <time.h>
+
+#include "base/clock.h"
 
 /* The slowest GPU does this much well inside the time. */
 static const double safe_cost = 0x1p32;
@@ -19,9 +20,7 @@ typedef struct band {
 } band;
 
 static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    return (double)weft_nanoseconds() * 1e-9;
 }
 
 static void shade(const weft_gl *gl, band b) {

@@ -16,7 +16,7 @@ typedef struct tally {
     size_t *done_by_seat; /* only batches that keep the pool's promises count */
 } tally;
 
-static void visit(const void *context, size_t first, size_t end, uint32_t seat) {
+static void visit(void *context, size_t first, size_t end, uint32_t seat) {
     const tally *t = context;
     for (size_t i = first; i < end; i++)
         t->visits[i]++;
@@ -62,7 +62,7 @@ typedef struct meeting {
     int *visits; /* by seat */
 } meeting;
 
-static void meet(const void *context, size_t first, size_t end, uint32_t seat) {
+static void meet(void *context, size_t first, size_t end, uint32_t seat) {
     const meeting *m = context;
     pthread_barrier_wait(m->all_present);
     m->visits[seat] += (int)(end - first);
