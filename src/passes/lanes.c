@@ -1,5 +1,6 @@
 #include "passes/lanes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "passes/habits.h"
@@ -137,6 +138,16 @@ static void classify(classifier *c, const weft_inst *inst) {
     }
 }
 
+static bool never_wraps(const weft_ranges *ranges, const weft_inst *inst) {
+    if (inst->type != WEFT_I32 ||
+        (inst->op != WEFT_OP_ADD && inst->op != WEFT_OP_SUB && inst->op != WEFT_OP_MUL))
+        return false;
+    weft_range a = weft_range_of_operand(ranges, inst, 0), b = weft_range_of_operand(ranges, inst, 1);
+    double left = fmax(-a.low, a.high), right = fmax(-b.low, b.high);
+    return weft_range_has_numbers(a) && weft_range_has_numbers(b) &&
+           (inst->op == WEFT_OP_MUL ? left * right : left + right) <= MAX_UNWRAPPED;
+}
+
 const weft_lanes *weft_classify_lanes(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
                                       bool has_rows) {
     classifier c = {fn, ranges, WEFT_NEW_ARRAY(job, weft_lanes, fn->insts.count), has_rows, true};
@@ -145,6 +156,8 @@ const weft_lanes *weft_classify_lanes(weft_job *job, const weft_func *fn, const 
         for (uint32_t i = 0; i < fn->insts.count; i++)
             classify(&c, fn->insts.items[i]);
     }
+    for (uint32_t i = 0; i < fn->insts.count; i++)
+        c.lanes[i].never_wraps = never_wraps(ranges, fn->insts.items[i]);
     weft_guess_habits(fn, ranges, c.lanes);
     weft_find_paces(fn, ranges, c.lanes);
     return c.lanes;

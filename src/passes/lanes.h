@@ -24,6 +24,7 @@ typedef struct weft_lanes {
     weft_variation spread; /* along x */
     int32_t stride;        /* LINEAR: from one lane to the next */
     bool differs_by_row;
+    bool never_wraps; /* a sum, difference or product of i32s that is the same in more bits */
     weft_habit habit;
     double pace; /* see passes/paces.h */
 

@@ -1,6 +1,8 @@
 /* Where a read's cells lie, and which lanes may touch them. */
 #include "backend/cpu/reading.h"
 
+enum { MAX_WIDENED_DEPTH = 4 };
+
 LLVMValueRef weft_offset_pointer(const weft_generator *g, LLVMTypeRef element, LLVMValueRef base,
                                  LLVMValueRef offset) {
     offset = weft_llvm_convert(&g->emit, offset, weft_llvm_type(&g->emit, WEFT_I64), true);
@@ -17,6 +19,23 @@ static LLVMValueRef axis_stride(const weft_reading *r, uint32_t axis, weft_type 
                : weft_generate_param(r->g, r->array->first_param + WEFT_ARRAY_PARAM_STRIDE + axis - 1, type);
 }
 
+/* An index that is not varying, worked out in 64 bits as far as that is the same. LLVM can then fold its
+ * constants into the address, and step the rest along with the loops. */
+static LLVMValueRef wide_index(const weft_reading *r, const weft_inst *index, int depth) {
+    weft_generator *g = r->g;
+    LLVMBuilderRef b = g->emit.builder;
+    if (index->op == WEFT_OP_THREAD) {
+        uint32_t row = g->tile.lanes[index->id].differs_by_row ? r->part.row : 0;
+        return LLVMBuildAdd(b, g->origin[index->detail.index], weft_constant(g, WEFT_I64, row), "");
+    }
+    if (!g->tile.lanes[index->id].never_wraps || depth == MAX_WIDENED_DEPTH || g->emit.saves_code)
+        return weft_llvm_convert(&g->emit, weft_scalar_of(g, index, r->part),
+                                 weft_llvm_type(&g->emit, WEFT_I64), true);
+    LLVMValueRef left = wide_index(r, index->operands[0], depth + 1);
+    LLVMOpcode op = index->op == WEFT_OP_ADD ? LLVMAdd : index->op == WEFT_OP_SUB ? LLVMSub : LLVMMul;
+    return LLVMBuildBinOp(b, op, left, wide_index(r, index->operands[1], depth + 1), "");
+}
+
 LLVMValueRef weft_first_offset(const weft_reading *r, weft_variation widest) {
     weft_generator *g = r->g;
     LLVMValueRef offset = weft_constant(g, WEFT_I64, 0);
@@ -24,8 +43,7 @@ LLVMValueRef weft_first_offset(const weft_reading *r, weft_variation widest) {
         const weft_inst *index = r->load->operands[1 + axis];
         if (g->tile.lanes[index->id].spread > widest || weft_is_constant(index, 0))
             continue;
-        LLVMValueRef wide =
-            weft_llvm_convert(&g->emit, weft_scalar_of(g, index, r->part), LLVMTypeOf(offset), true);
+        LLVMValueRef wide = wide_index(r, index, 0);
         offset = LLVMBuildAdd(g->emit.builder, offset,
                               LLVMBuildMul(g->emit.builder, wide, axis_stride(r, axis, WEFT_I64), ""), "");
     }

@@ -93,31 +93,30 @@ static void end_tile_loop(weft_generator *g, tile_loop loop, LLVMValueRef end) {
     LLVMPositionBuilderAtEnd(b, after);
 }
 
-static LLVMValueRef generate_leaf(weft_generator *g, const weft_inst *leaf, const LLVMValueRef *origin,
-                                  uint32_t row) {
+static LLVMValueRef generate_leaf(weft_generator *g, const weft_inst *leaf, uint32_t row) {
     if (leaf->op == WEFT_OP_PARAM)
         return weft_generate_param(g, leaf->detail.index, leaf->type);
     if (leaf->op == WEFT_OP_CONST)
         return weft_is_float(leaf->type) ? weft_constant(g, leaf->type, weft_constant_number(leaf))
                                          : LLVMConstInt(weft_llvm_type(&g->emit, leaf->type),
                                                         (uint64_t)leaf->detail.constant.integer, true);
-    LLVMValueRef first =
-        LLVMBuildTrunc(g->emit.builder, origin[leaf->detail.index], weft_llvm_type(&g->emit, WEFT_I32), "");
+    LLVMValueRef first = LLVMBuildTrunc(g->emit.builder, g->origin[leaf->detail.index],
+                                        weft_llvm_type(&g->emit, WEFT_I32), "");
     return row ? LLVMBuildAdd(g->emit.builder, first, weft_llvm_like(first, row), "") : first;
 }
 
-static void begin_tile(weft_generator *g, const LLVMValueRef *origin, LLVMValueRef x_end) {
+static void begin_tile(weft_generator *g, LLVMValueRef x_end) {
     for (uint32_t id = 0; id < g->fn->insts.count; id++) {
         const weft_inst *leaf = g->fn->insts.items[id];
         if (!weft_is(leaf, WEFT_LEAF))
             continue;
         g->values[id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, weft_copy_count(g, leaf));
         for (uint32_t row = 0; row < weft_copy_count(g, leaf); row++)
-            g->values[id][row] = generate_leaf(g, leaf, origin, row);
+            g->values[id][row] = generate_leaf(g, leaf, row);
     }
     if (g->tile.is_masked) {
         LLVMBuilderRef b = g->emit.builder;
-        LLVMValueRef left = LLVMBuildSub(b, x_end, origin[0], "");
+        LLVMValueRef left = LLVMBuildSub(b, x_end, g->origin[0], "");
         left = weft_llvm_splat(&g->emit, LLVMBuildTrunc(b, left, weft_llvm_type(&g->emit, WEFT_I32), ""),
                                g->tile.width);
         for (uint32_t i = 0; i < weft_part_count(g); i++)
@@ -151,7 +150,7 @@ static LLVMValueRef result_stride(weft_generator *g, uint32_t result, uint32_t a
                         weft_generate_param(g, WEFT_PARAM_RESULT_GAP + axis - 1, WEFT_I64), "");
 }
 
-static void store_part(weft_generator *g, uint32_t result, const LLVMValueRef *origin, weft_part part) {
+static void store_part(weft_generator *g, uint32_t result, weft_part part) {
     const weft_emitter *e = &g->emit;
     LLVMBuilderRef b = e->builder;
     const weft_interface *interface = g->fn->interface;
@@ -168,7 +167,8 @@ static void store_part(weft_generator *g, uint32_t result, const LLVMValueRef *o
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
         if (weft_grid_of(interface)[axis].range.high == 1)
             continue;
-        LLVMValueRef index = LLVMBuildAdd(b, origin[axis], weft_constant(g, WEFT_I64, within_tile[axis]), "");
+        LLVMValueRef index =
+            LLVMBuildAdd(b, g->origin[axis], weft_constant(g, WEFT_I64, within_tile[axis]), "");
         address = weft_offset_pointer(g, element, address,
                                       LLVMBuildMul(b, index, result_stride(g, result, axis), ""));
     }
@@ -221,13 +221,15 @@ void weft_generate_entry(weft_generator *g, const char *name) {
         begin_tile_loop(g, LLVMGetParam(entry, Y_START), LLVMGetParam(entry, Y_END), 1, g->tile.rows);
     tile_loop columns = begin_tile_loop(g, LLVMGetParam(entry, X_START), LLVMGetParam(entry, X_END), 0,
                                         g->tile.vectors * g->tile.width);
-    LLVMValueRef origin[] = {columns.start, rows.start, LLVMGetParam(entry, Z)};
-    begin_tile(g, origin, LLVMGetParam(entry, X_END));
+    g->origin[0] = columns.start;
+    g->origin[1] = rows.start;
+    g->origin[2] = LLVMGetParam(entry, Z);
+    begin_tile(g, LLVMGetParam(entry, X_END));
     weft_rewind_tape(g, LLVMGetParam(entry, TAPE));
     weft_generate_region(g, &g->fn->body);
     for (uint32_t result = 0; result < interface->result_count; result++)
         for (uint32_t i = 0; g->outputs[result][0] && i < weft_part_count(g); i++)
-            store_part(g, result, origin, weft_part_at(g, i));
+            store_part(g, result, weft_part_at(g, i));
     end_tile_loop(g, columns, LLVMGetParam(entry, X_END));
     end_tile_loop(g, rows, LLVMGetParam(entry, Y_END));
     LLVMBuildRetVoid(b);

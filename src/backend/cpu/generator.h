@@ -46,6 +46,7 @@ typedef struct weft_generator {
     unsigned disabled; /* as in weft_host */
 
     LLVMValueRef params, reports, scratch;
+    LLVMValueRef origin[WEFT_AXIS_COUNT];    /* i64s: the first cell of the tile */
     LLVMValueRef *arrays, *results, *locals; /* pointers, by index */
     LLVMValueRef setup_end;                  /* the last instruction of the entry block */
     size_t scratch_bytes, tape_bytes;

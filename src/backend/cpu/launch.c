@@ -8,7 +8,7 @@
 #include "base/memory.h"
 
 /* In the units of passes/cost.h, of which a core does several a nanosecond. */
-enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 4000, COST_BETWEEN_STOPS = 1000000 };
+enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 16000, COST_BETWEEN_STOPS = 1000000 };
 
 /* Sharing work costs a good part of this. */
 enum { BRIEF_NANOSECONDS = 5000, PIECES_OF_BRIEF_LAUNCH = 4, MOST_TILES_BY_CLOCK = 64 };
@@ -152,13 +152,16 @@ double weft_cpu_work(const weft_cpu_code *code, const double *sizes) {
 typedef struct stopwatch {
     const tiling *tiling;
     double nanoseconds, tile_count;
+    int batch_count;
 } stopwatch;
 
 static void run_timed(void *context, size_t first, size_t end, uint32_t seat) {
     stopwatch *watch = context;
-    int64_t start = seat == 0 ? weft_nanoseconds() : 0;
+    bool is_timed =
+        seat == 0 && watch->nanoseconds < BRIEF_NANOSECONDS && watch->batch_count++ < PIECES_OF_BRIEF_LAUNCH;
+    int64_t start = is_timed ? weft_nanoseconds() : 0;
     run_tiles(watch->tiling, (int64_t)first, (int64_t)end, seat);
-    if (seat == 0) {
+    if (is_timed) {
         watch->nanoseconds += (double)(weft_nanoseconds() - start);
         watch->tile_count += (double)(end - first);
     }

@@ -11,7 +11,7 @@ enum { SPIN_NANOSECONDS = 60000 };
 
 /* A batch is this fraction of what is left of a share: large at first, and small at the end, where uneven
  * cells would otherwise leave threads idle. */
-enum { BATCHES_A_SHARE = 4, MAX_SHARES = 64 };
+enum { BATCHES_A_SHARE = 3, MAX_SHARES = 64 };
 
 /* A stretch of the items. Its own thread takes them from the front, and others from the back once they have
  * finished theirs. So in a chain of runs each thread finds most of what it reads in its own cache. */
