@@ -13,7 +13,7 @@ enum { SPIN_NANOSECONDS = 60000 };
  * cells would otherwise leave threads idle. */
 enum { BATCHES_A_SHARE = 3, MAX_SHARES = 64 };
 
-/* A stretch of the items. Its own thread takes them from the front, and others from the back once they have
+/* A stretch of the items. Its own thread takes them from one end, and others from the other once they have
  * finished theirs. So in a chain of runs each thread finds most of what it reads in its own cache. */
 typedef struct share {
     _Alignas(WEFT_CACHE_LINE_BYTES) atomic_uint_fast64_t left; /* the first item, and above it the end */
@@ -26,6 +26,7 @@ typedef struct run {
     uint64_t min_batch;
     uint32_t thread_count, seats_taken, share_count;
     share *shares;
+    bool is_backward; /* every other run is, so that it starts with what the last one left in the cache */
     atomic_bool is_drained;
     atomic_uint helpers; /* workers that are inside it */
 } run;
@@ -51,7 +52,7 @@ static uint64_t stretch(uint64_t first, uint64_t end) {
     return first | end << 32;
 }
 
-static void drain_share(const run *r, share *s, bool is_own, uint32_t seat) {
+static void drain_share(const run *r, share *s, bool from_front, uint32_t seat) {
     uint_fast64_t left = atomic_load(&s->left);
     for (;;) {
         uint64_t first = left & UINT32_MAX, end = left >> 32;
@@ -59,9 +60,10 @@ static void drain_share(const run *r, share *s, bool is_own, uint32_t seat) {
             return;
         uint64_t batch = (end - first) / BATCHES_A_SHARE;
         batch = batch > r->min_batch ? batch : r->min_batch < end - first ? r->min_batch : end - first;
-        uint64_t cut = is_own ? first + batch : end - batch;
-        if (atomic_compare_exchange_weak(&s->left, &left, is_own ? stretch(cut, end) : stretch(first, cut))) {
-            r->task(r->context, is_own ? first : cut, is_own ? cut : end, seat);
+        uint64_t cut = from_front ? first + batch : end - batch;
+        if (atomic_compare_exchange_weak(&s->left, &left,
+                                         from_front ? stretch(cut, end) : stretch(first, cut))) {
+            r->task(r->context, from_front ? first : cut, from_front ? cut : end, seat);
             left = atomic_load(&s->left);
         }
     }
@@ -70,7 +72,7 @@ static void drain_share(const run *r, share *s, bool is_own, uint32_t seat) {
 /* `home` is the thread's own number, which is 0 for the caller. */
 static void drain(run *r, uint32_t home, uint32_t seat) {
     for (uint32_t i = 0; i < r->share_count && !atomic_load(&r->is_drained); i++)
-        drain_share(r, &r->shares[(home + i) % r->share_count], i == 0, seat);
+        drain_share(r, &r->shares[(home + i) % r->share_count], (i == 0) != r->is_backward, seat);
     atomic_store(&r->is_drained, true);
 }
 
@@ -136,6 +138,7 @@ static void post(run *r) {
     pthread_mutex_lock(&pool.lock);
     if (pool.worker_count < r->thread_count - 1)
         start_workers(r->thread_count - 1);
+    r->is_backward = atomic_load(&pool.runs_posted) % 2;
     r->next = pool.runs;
     pool.runs = r;
     pthread_cond_broadcast(&pool.has_run);
