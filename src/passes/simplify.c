@@ -93,7 +93,8 @@ static void find_live(simplifier *s, const weft_func *fn) {
         else if (weft_is(inst, WEFT_EFFECT))
             keep(s, inst);
     }
-    keep(s, fn->body.last);
+    if (fn->body.is_ended)
+        keep(s, fn->body.last);
     while (s->work.count)
         keep_needs(s, s->work.items[--s->work.count]);
 }

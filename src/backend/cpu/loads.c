@@ -188,14 +188,16 @@ static weft_units load_if_near(const weft_reading *r) {
 }
 
 /* Outside loops a lane moves along its row only if the tiles follow each other down the grid. */
-static weft_units walk_or_gather(const weft_reading *r) {
+static bool is_walk(const weft_reading *r) {
     const weft_generator *g = r->g;
-    bool is_walk = !g->emit.saves_code && !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
-                   (g->tile.walks_down || weft_loop_around(r->load)) &&
-                   weft_is_walk(g->fn, g->tile.lanes, r->load);
-    if (!is_walk)
+    return !g->emit.saves_code && !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
+           (g->tile.walks_down || weft_loop_around(r->load)) && weft_is_walk(g->fn, g->tile.lanes, r->load);
+}
+
+static weft_units walk_or_gather(const weft_reading *r) {
+    if (!is_walk(r))
         return gather(r);
-    return keep_lanes(r, weft_load_walking(r, weft_load_pace(g->tile.lanes, r->load) < 0),
+    return keep_lanes(r, weft_load_walking(r, weft_load_pace(r->g->tile.lanes, r->load) < 0),
                       weft_reading_lanes(r));
 }
 
@@ -203,7 +205,7 @@ static weft_units read_units(const weft_reading *r) {
     weft_generator *g = r->g;
     int64_t stride = 0;
     if (weft_load_stride(g->fn, g->tile.lanes, r->load, &stride)) {
-        if (!is_short_stride(r, stride))
+        if (!is_short_stride(r, stride) || (llabs(stride) > WEFT_MAX_COMPONENTS && is_walk(r)))
             return walk_or_gather(r);
         int64_t lanes_before = (int64_t)r->part.column * g->tile.width;
         return load_evenly_spaced(r, advance(r, weft_first_offset(r, WEFT_LINEAR), lanes_before * stride),

@@ -3,6 +3,7 @@
 #include "backend/cpu/tile.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "backend/llvm/emitter.h"
 #include "passes/cost.h"
@@ -11,22 +12,27 @@
 enum {
     MAX_TILED_SIZE = 1600,   /* instructions, times parts */
     MAX_TILED_FUNCTIONS = 8, /* likewise; each takes a millisecond to compile */
-    MAX_TILED_WALKS = 12,    /* likewise */
+    MAX_TILED_GATHERS = 12,  /* likewise */
     MIN_TILES_A_THREAD = 2,  /* and twice as many if they may take unequal times */
-    MIN_ROWS_OF_WALK = 8
+    MIN_ROWS_OF_WALK = 8,
+    MAX_NEAR_STRIDE = 64 /* in elements, between rows that the processor fetches ahead as one stream */
 };
 
 typedef struct loop_survey {
     uint32_t carried_registers; /* the most that a loop holds for each part */
     uint32_t function_count;    /* of Math's, in loops or not */
-    bool has_divergence, has_gather, has_call, has_shared_column;
+    uint32_t gather_count;      /* in loops; long strides and walks count too */
+    bool has_far_walk, has_divergence, has_call, has_shared_column;
 } loop_survey;
 
 static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load,
                         loop_survey *survey) {
     int64_t stride = 0;
     bool is_strided = weft_load_stride(fn, lanes, load, &stride);
-    survey->has_gather |= !is_strided || stride < -WEFT_MAX_COMPONENTS || stride > WEFT_MAX_COMPONENTS;
+    if (is_strided && llabs(stride) <= WEFT_MAX_COMPONENTS)
+        return;
+    survey->gather_count++;
+    survey->has_far_walk |= weft_is_walk(fn, lanes, load) && (!is_strided || llabs(stride) > MAX_NEAR_STRIDE);
 }
 
 static void survey_region(const weft_func *fn, const weft_lanes *lanes, const weft_region *region,
@@ -80,6 +86,8 @@ static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, loo
                         (double)MAX_TILED_SIZE / fn->insts.count);
     if (survey.function_count)
         parts = fmin(parts, (double)MAX_TILED_FUNCTIONS / survey.function_count);
+    if (survey.gather_count)
+        parts = fmin(parts, (double)MAX_TILED_GATHERS / survey.gather_count);
     uint32_t least_tiles = MIN_TILES_A_THREAD * (survey.has_divergence ? 2 : 1) * host->thread_count;
     return (uint32_t)fmax(fmin(parts, vectors / least_tiles), 1);
 }
@@ -120,11 +128,12 @@ static uint32_t count_walks_down(const weft_func *fn, const weft_lanes *lanes, c
 }
 
 /* Where rows of tiles read the same memory, it should still be in the cache when the next row comes to it. */
-static uint32_t choose_strip(const weft_func *fn, const weft_tile *tile, weft_axes tape_axes) {
+static uint32_t choose_strip(const weft_func *fn, const weft_tile *tile, weft_axes tape_axes,
+                             bool shares_column) {
     enum { COLUMN_STRIP_CELLS = 64 };
     if (tape_axes & WEFT_ALONG_Y)
         return 0;
-    if (tape_axes & WEFT_ALONG_X || tile->rows > 1 || tile->walks_down)
+    if (tape_axes & WEFT_ALONG_X || shares_column || tile->walks_down)
         return 1;
     return reads_columns(fn, tile->lanes) ? (COLUMN_STRIP_CELLS - 1) / (tile->vectors * tile->width) + 1 : 0;
 }
@@ -143,10 +152,19 @@ weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host
     return make_tile(job, fn, weft_find_ranges(job, fn), host, rows, vectors);
 }
 
-/* A divergent loop runs until the slowest lane of the whole tile is done, and gathers are bound by
- * throughput. */
+/* A divergent loop runs until the slowest lane of the whole tile is done. That costs less than waiting for
+ * gathers. */
 static uint32_t most_vectors(loop_survey survey, uint32_t parts) {
-    return survey.has_gather ? 1 : survey.has_divergence && parts > 2 ? 2 : parts;
+    return survey.has_divergence && !survey.gather_count && parts > 2 ? 2 : parts;
+}
+
+/* Rows either share a column's loads, or make up for the vectors that a narrow grid has no room for. */
+static uint32_t most_rows(loop_survey by_row, uint32_t parts, uint32_t vectors) {
+    if (by_row.has_divergence)
+        return 1;
+    if (by_row.has_shared_column)
+        return parts > 2 ? parts / 2 : parts;
+    return (parts < WEFT_MAX_TILE_SIDE ? parts : WEFT_MAX_TILE_SIDE) / vectors;
 }
 
 weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host, weft_axes tape_axes) {
@@ -155,23 +173,24 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
     weft_tile tile = make_tile(job, fn, ranges, host, 1, 1);
     loop_survey survey = survey_loops(fn, tile.lanes);
     uint32_t parts = affordable_parts(fn, host, survey, tile.width);
+    bool shares_column = false;
     if (parts > 1 && grid[1].range.low > 1) {
         const weft_lanes *by_row = weft_classify_lanes(job, fn, ranges, true);
         loop_survey across = survey_loops(fn, by_row);
-        if (across.has_shared_column && !across.has_divergence)
-            tile.rows = fit_side(grid[1].range, 1, parts > 2 ? parts / 2 : parts);
-        if (tile.rows > 1)
-            tile.lanes = by_row;
+        tile.rows =
+            fit_side(grid[1].range, 1, most_rows(across, parts, fit_side(grid[0].range, tile.width, parts)));
+        tile.lanes = tile.rows > 1 ? by_row : tile.lanes;
+        shares_column = tile.rows > 1 && across.has_shared_column;
     }
     uint32_t most = most_vectors(survey, parts / tile.rows);
     uint32_t walks = tile.rows > 1 || tape_axes & WEFT_ALONG_Y ? 0 : count_walks_down(fn, tile.lanes, host);
     tile.walks_down = walks > 0;
     if (walks && !survey.carried_registers && fn->insts.count * WEFT_MAX_TILE_SIDE <= MAX_TILED_SIZE &&
         !(host->disabled & WEFT_WITHOUT_TILES))
-        most = MAX_TILED_WALKS / walks; /* so that more of each row of the result is written at once */
+        most = MAX_TILED_GATHERS / walks; /* so that more of each row of the result is written at once */
     tile.vectors = fit_side(grid[0].range, tile.width, most);
     tile.cost *= tile.rows * tile.vectors;
-    if (!(host->disabled & WEFT_WITHOUT_STRIPS))
-        tile.strip_tiles = choose_strip(fn, &tile, tape_axes);
+    if (!(host->disabled & WEFT_WITHOUT_STRIPS) && grid[1].range.high > 1)
+        tile.strip_tiles = choose_strip(fn, &tile, tape_axes, shares_column);
     return tile;
 }
