@@ -152,9 +152,11 @@ weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host
     return make_tile(job, fn, weft_find_ranges(job, fn), host, rows, vectors);
 }
 
-/* A divergent loop runs until the slowest lane of the whole tile is done. That costs less than waiting for
- * gathers. */
+/* A divergent loop runs until the slowest lane of the whole tile is done, which costs less than waiting for
+ * gathers. One vector of lanes that walk far apart is already as many streams as the processor follows. */
 static uint32_t most_vectors(loop_survey survey, uint32_t parts) {
+    if (survey.has_far_walk)
+        return 1;
     return survey.has_divergence && !survey.gather_count && parts > 2 ? 2 : parts;
 }
 
