@@ -124,7 +124,7 @@ function reduction(s) {
 // An object that only some cells make. Weft takes its shape from there, so that path must not be plainly dead.
 function optionalObject(s) {
   const type = s.random.pick(s.kernel.types.filter(each => SHAPES[each]));
-  if (!type) return undefined;
+  if (!type || (s.axes && !s.axes.includes('x'))) return undefined;
   const name = s.newName('maybe');
   const start = s.random.pick(['', ' = null']);
   const choice = fixed`if (this.thread.x % 3 === 1 || ${s.make('boolean')}) ${name} = ${s.make(type)};`;
