@@ -23,6 +23,14 @@ function drawSize(random, rank, output) {
   return size.map((length, axis) => Math.min(Math.max(length, axis === 0 && rank > 1 ? 2 : 1), LONGEST_ROW));
 }
 
+// The lowest and highest of an array's random elements, and the step between them. Some use the type's top bit.
+function drawSpread(random, element) {
+  if (FLOAT_ARRAYS.includes(element)) return [-4, 12, 0.25];
+  if (element.includes('32') && random.chance(0.3)) return [0, 2 ** 31 - 1, 2 ** 31 - 1];
+  if (random.chance(0.5)) return [0, 20];
+  return element.startsWith('Int') ? [-20, 20] : [0, element.includes('16') ? 65000 : 250, 5];
+}
+
 function drawArray(random, { element, isWhole, flat, components }, cellCounts) {
   const size = components ? [components, ...cellCounts] : cellCounts;
   const form = components ? { vectors: true } : { flat };
@@ -31,8 +39,7 @@ function drawArray(random, { element, isWhole, flat, components }, cellCounts) {
     const fill = axis => (axis < 0 ? draw() : Array.from({ length: size[axis] }, () => fill(axis - 1)));
     return { type: element, data: fill(size.length - 1), ...form };
   }
-  const wholes = element.includes('32') && random.chance(0.3) ? [0, 2 ** 31 - 1, 2 ** 31 - 1] : [0, 20];
-  return { type: element, size, random: isWhole ? wholes : [-4, 12, 0.25], seed: random.between(1, 999), ...form };
+  return { type: element, size, random: drawSpread(random, element), seed: random.between(1, 999), ...form };
 }
 
 function drawValue(random, input, output) {

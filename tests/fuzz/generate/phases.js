@@ -59,9 +59,11 @@ function addition(s, total, term) {
   return s.random.chance(0.2) ? statement`if (${test(s)}) {\n${sum}\n}` : sum;
 }
 
+const earlyExit = s => statement`if (${test(s)}) {\n${exit(fuelled(s, 1))}\n}`;
+
 const EXTRAS = [
   [6, () => statement``],
-  [2, s => statement`if (${test(s)}) {\n${exit(fuelled(s, 1))}\n}`],
+  [2, earlyExit],
   [1, s => anyStatement(fuelled(s, 4))],
   [1, s => shared(s, inner => anyStatement(fuelled(inner, 4)))],
 ];
@@ -121,7 +123,7 @@ function table(s) {
   const head = (_, i) => `for (let ${i} = 0; ${i} < ${length}; ${i}++)`;
   const fill = shared(s, inner => loop(inner, head, (body, i) =>
     statement`${name}[${i}] = ${s.random.choose(COSTLY, body, i)};`));
-  const change = s.random.chance(0.3) ? statement`if (${test(s)}) ${name}[${s.random.pick([3, `${X} & 7`])}] = 2;` : '';
+  const change = s.random.chance(0.5) ? statement`if (${test(s)}) ${name}[${s.random.pick([3, `${X} & 7`])}] = 2;` : '';
   const use = totalling(s, total => loop(s, head, (body, i) =>
     addition(body, total, number`(${name}[${s.random.pick([i, i, 3, `(${i} + ${X}) & 15`])}] * ${neighbour(body)})`)));
   const kind = s.random.pick(['Float32Array', 'Float64Array', 'Int32Array']);
@@ -151,8 +153,11 @@ const SHARED_WORK = [
   [2, s => shared(s, sweep)],
   [2, s => totalling(s, total => loop(s, longHead, (body, i) => addition(body, total, weighted(body, i))))],
   [1, table],
+  [0.5, s => shared(s, runaway)],
 ];
 
 const sharedWork = s => s.random.byWeight(SHARED_WORK, s);
 
-module.exports = { addition, anything, loop, matrixProduct, phase, sharedWork, stencil, totalling, windowHead };
+module.exports = {
+  addition, anything, earlyExit, loop, matrixProduct, phase, sharedWork, stencil, totalling, windowHead,
+};

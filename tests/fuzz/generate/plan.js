@@ -42,7 +42,8 @@ const USES = [
 ];
 
 function reading(s, source) {
-  const add = (scope, total) => addition(scope, total, scope.random.choose(USES, scope, source));
+  const add = (scope, total) =>
+    lines(scope.random.several(1, 2, () => addition(scope, total, scope.random.choose(USES, scope, source))));
   return totalling(s, total => (s.random.chance(0.15) ? loop(s, windowHead, body => add(body, total)) : add(s, total)));
 }
 

@@ -3,7 +3,7 @@
 const { withCoordinates } = require('./axes.js');
 const { expression } = require('./expressions.js');
 const { drawArray, drawElement } = require('./inputs.js');
-const { matrixProduct, phase, sharedWork, stencil } = require('./phases.js');
+const { earlyExit, matrixProduct, phase, sharedWork, stencil } = require('./phases.js');
 const { Scope } = require('./scope.js');
 const { returnStatement } = require('./statements.js');
 const { fixed, lines } = require('./tree.js');
@@ -37,12 +37,13 @@ function drawGrid(random, rank, widths = [17, 32, 33, 50, 64, 64, 65, 70, 100, 1
 // The arguments that reads.js describes, without their values.
 function drawInputs(random) {
   const array = (name, type, more) => ({ name, type, flat: random.chance(0.7), ...drawElement(random), ...more });
+  const pixels = { isWhole: true, element: random.pick(['Int8Array', 'Uint8Array', 'Int16Array', 'Uint16Array']) };
   return [
     array('a', 'plane'),
     array('b', 'plane'),
     array('flat', 'row'),
     array('places', 'row', { isWhole: true, element: random.pick(['Int32Array', 'Int8Array', 'Uint16Array']) }),
-    array('cells', 'cells', { rank: 2, components: random.between(2, 4) }),
+    array('cells', 'cells', { rank: 2, components: random.between(2, 4), ...(random.chance(0.4) && pixels) }),
     ...SCALAR_INPUTS,
   ];
 }
@@ -92,7 +93,11 @@ function generateWorkload(random, seed) {
     hasArrays: true,
     axes,
     components: random.pick([1, 1, 2, 4]),
-    phases: s => [first(s), ...random.several(0, random.pick([0, 1, 2]), () => phase(s))],
+    phases: s => [
+      random.chance(0.25) ? earlyExit(s) : '',
+      first(s),
+      ...random.several(0, random.pick([0, 1, 2]), () => phase(s)),
+    ],
   });
   return { tree, calls, isDouble: random.chance(0.25), dynamicOutput, dynamicArguments: random.chance(0.2) };
 }
