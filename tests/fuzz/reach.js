@@ -4,8 +4,8 @@
 const SIGNS = {
   'tile of several rows': /^Tile: \d+ rows/m,
   'tile of several vectors': /^Tile: .* vectors/m,
-  'grid laid out as one row': /^Grid: run as \d+ by 1$/m,
-  'grid folded into rows': /^Grid: run as \d+ by (?!1$)/m,
+  'grid laid out as one row': /^Grid: run as one row/m,
+  'grid folded into rows': /^Grid: run as rows/m,
   strips: /in strips/,
   interior: /^Edges:/m,
   'work shared by all cells': /once for each thread/,

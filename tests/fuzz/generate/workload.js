@@ -84,7 +84,7 @@ function generateWorkload(random, seed) {
   const settings = random.chance(0.05) ? { seed: 1, loopLimit: 30 } : { seed: 1 };
   const firstGrid = drawGrid(random, rank, widths);
   const calls = Array.from({ length: random.pick([1, 1, 1, 2, dynamicOutput ? 4 : 1]) }, (_, index) => {
-    const grid = index > 0 && dynamicOutput ? drawGrid(random, rank) : firstGrid;
+    const grid = index > 0 && dynamicOutput ? drawGrid(random, rank, random.pick([widths, undefined])) : firstGrid;
     const output = isFlattened ? [grid.reduce((cells, size) => cells * size)] : grid;
     return { output, args: drawArguments(random, inputs, grid), constants: {}, ...settings };
   });
