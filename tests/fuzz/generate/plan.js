@@ -35,7 +35,8 @@ function read(s, { name, rank, components }) {
 // With the products and sums that fusing must not round together, and what only the CPU itself can be held to.
 const USES = [
   [4, read],
-  [3, (s, source) => number`(${read(s, source)} * ${s.leaf('number')})`],
+  [2, (s, source) => number`(${read(s, source)} * ${s.leaf('number')})`],
+  [3, (s, source) => number`(${read(s, source)} ${s.random.pick('+*')} k)`],
   [1, (s, source) => number`Math.${s.random.pick(FUNCTIONS)}(${read(s, source)})`],
   [1, (s, source) => number`(Math.floor(${read(s, source)}) * 16777217)`],
   [0.3, (s, source) => number`(${read(s, source)} + Math.random())`],
