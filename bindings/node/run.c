@@ -152,13 +152,13 @@ static napi_value prepare(weft_addon_frame *frame) {
                : NULL;
 }
 
-/* The frame is as for `prepare`, and ends with the name of the format. */
 static napi_value take_text(napi_env env, char *text) {
     napi_value string = weft_addon_string(env, text);
     weft_text_free(text);
     return string;
 }
 
+/* The frame is as for `prepare`, and ends with the name of the format. */
 static napi_value emit(weft_addon_frame *frame) {
     launch l;
     weft_array grid;

@@ -48,8 +48,7 @@ typedef struct weft_interface {
     weft_param *params;
     weft_array_info *arrays;
     uint32_t param_count, array_count;
-    uint32_t
-        grid_param; /* WEFT_PARAM_GRID_SIZE, unless passes/regrid.h has given the function another grid */
+    uint32_t grid_param;         /* WEFT_PARAM_GRID_SIZE, unless passes/regrid.h has made another grid */
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
     uint8_t result_form;         /* likewise; as an array's `form` */
     bool has_fast_math;          /* see WEFT_FAST_MATH */

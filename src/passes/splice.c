@@ -10,10 +10,9 @@
 
 /* Costs are in the units of passes/cost.h. */
 enum {
-    TRAFFIC_COST = 40, /* of storing a component beyond the nearer caches, and fetching it again */
-    MAX_CELL_COST =
-        400,        /* beside more, that is little, and each function is better off with a tile of its own */
-    MAX_SIZE = 600, /* in instructions */
+    TRAFFIC_COST = 40,   /* of storing a component beyond the nearer caches, and fetching it again */
+    MAX_CELL_COST = 400, /* a costlier function gains little, and is better off with a tile of its own */
+    MAX_SIZE = 600,      /* in instructions */
     MAX_SITES = 8
 };
 
@@ -26,8 +25,8 @@ typedef struct site {
 typedef struct splicer {
     weft_rewriter r;
     const weft_func *producer;
-    uint32_t array, first_param, first_array,
-        first_local; /* the last three are the producer's, once spliced */
+    uint32_t array;
+    uint32_t first_param, first_array, first_local; /* the producer's, once spliced */
     site sites[MAX_SITES];
     uint32_t site_count;
 } splicer;

@@ -13,8 +13,8 @@ enum { WIDE = 64, HIGH = 4, NARROW = 4 };
 /* The variants for one set of kinds. It always has at least one. */
 typedef struct weft_family {
     struct weft_family *next;
-    weft_variant
-        *variants[MAX_VARIANTS]; /* the oldest first, since ranges only widen and narrow ones run faster */
+    /* The oldest first, since ranges only widen and narrow ones run faster. */
+    weft_variant *variants[MAX_VARIANTS];
     uint64_t last_uses[MAX_VARIANTS], use_count;
     uint32_t variant_count;
     weft_history histories[]; /* by param */

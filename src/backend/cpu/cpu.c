@@ -139,10 +139,11 @@ static void release(weft_code *code) {
 }
 
 static void take_entries(weft_cpu_code *code, const weft_object *object) {
-    for (uint32_t i = 0; entry_names[i]; i++)
-        code->zones[i / WEFT_ROLES_IN_ZONE].entries[i % WEFT_ROLES_IN_ZONE] =
-            (weft_entry *)weft_object_address(object,
-                                              i); /* NOLINT(performance-no-int-to-ptr): as ORC gives it */
+    for (uint32_t i = 0; entry_names[i]; i++) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): as ORC gives it */
+        weft_entry *entry = (weft_entry *)weft_object_address(object, i);
+        code->zones[i / WEFT_ROLES_IN_ZONE].entries[i % WEFT_ROLES_IN_ZONE] = entry;
+    }
 }
 
 static weft_status fill_code(weft_cpu_code *code, const building *b, weft_error *error) {

@@ -186,6 +186,35 @@ TEST(plans) {
     sweep_runtime(use_plan);
 }
 
+/* Its steps are large enough to be fused. */
+static void fuse_and_explain(objects *made) {
+    static float in[1 << 18];
+    weft_array grid = FLOATS(in).as.array, layout = {0};
+    weft_value value = weft_plan_input(0);
+    STEP(weft_kernel_create(device, DOUBLE_SOURCE, &made->kernels[0], error));
+    STEP(weft_plan_create(&made->plan, error));
+    for (int i = 0; i < 2; i++) {
+        STEP(weft_plan_add_step(made->plan, made->kernels[0], ARGUMENTS(value), &grid, &value, error));
+    }
+    STEP(weft_plan_add_result(made->plan, value, error));
+    STEP(weft_plan_prepare(made->plan, ARGUMENTS(FLOATS(in)), &layout, 1, error));
+    STEP(weft_plan_explain(made->plan, &made->text, error));
+    assert_non_null(strstr(made->text, is_cpu() ? "Launches: 1" : "Launches: 2"));
+}
+
+static void explain_kernel(objects *made) {
+    float in[] = {1}, out[] = {0};
+    STEP(weft_kernel_create(device, DOUBLE_SOURCE, &made->kernels[0], error));
+    STEP(run(made->kernels[0], ARGUMENTS(FLOATS(in)), FLOATS(out)));
+    STEP(weft_kernel_explain(made->kernels[0], &made->text, error));
+    assert_non_null(strstr(made->text, weft_device_name(device)));
+}
+
+TEST(fusing_and_explaining) {
+    sweep_warm(explain_kernel);
+    sweep_warm(fuse_and_explain);
+}
+
 int run_shortage_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compiling_and_running),
@@ -195,6 +224,7 @@ int run_shortage_tests(void) {
         cmocka_unit_test(warnings),
         cmocka_unit_test(queues),
         cmocka_unit_test(plans),
+        cmocka_unit_test(fusing_and_explaining),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
