@@ -18,8 +18,14 @@ static void stop_compiling(void) {
     pthread_mutex_unlock(&compiling);
 }
 
+/* A forked child may have been left the lock by a thread that it does not have. */
+static void forget_compiler(void) {
+    pthread_mutex_init(&compiling, NULL);
+}
+
 static void watch_for_exit(void) {
     (void)atexit(stop_compiling);
+    (void)pthread_atfork(NULL, NULL, forget_compiler);
 }
 
 weft_status weft_tiers_compile(weft_tiers *tiers, const weft_compilation *compilation,

@@ -1,7 +1,10 @@
 /* Counts the runs of LLVM's code generator. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "backend/cpu/jit.h"
 #include "groups.h"
@@ -12,12 +15,24 @@ static const char WAVE_SOURCE[] =
     "function (a) { const x = a[this.thread.x]; return Math.atan(x) * x + Math.exp(x) / 3; }";
 
 static int drafts, finals;
-static bool is_slow;
+static bool is_slow, forks;
+static int child_status;
 static float cells[MANY_CELLS], results[MANY_CELLS];
+
+static void fork_and_exit(void) {
+    (void)fflush(NULL);
+    if (fork() == 0) {
+        alarm(10);
+        exit(EXIT_SUCCESS);
+    }
+    wait(&child_status);
+}
 
 WRAP(weft_status, weft_jit_emit, const weft_compilation *compilation, LLVMCodeGenFileType type,
      LLVMMemoryBufferRef *output, weft_error *error) {
     ++*(compilation->effort == WEFT_EFFORT_LEAST ? &drafts : &finals);
+    if (forks)
+        fork_and_exit();
     for (clock_t start = clock(); is_slow && clock() - start < CLOCKS_PER_SEC / 30;)
         continue;
     return __real_weft_jit_emit(compilation, type, output, error);
@@ -106,6 +121,18 @@ TEST(a_large_launch_never_runs_a_draft) {
     weft_kernel_destroy(kernel);
 }
 
+TEST(a_child_forked_while_final_code_compiles_can_exit) {
+    weft_kernel *kernel = make_kernel("function (a) { return Math.sin(a[this.thread.x]); }");
+    weft_kernel_set_flags(kernel, WEFT_DYNAMIC_ARGUMENTS | WEFT_DYNAMIC_OUTPUT);
+    assert_true(run_on(kernel, FEW_CELLS));
+    forks = true;
+    assert_true(run_on(kernel, MANY_CELLS / 32));
+    forks = false;
+    assert_int_equal(finals, 1);
+    assert_int_equal(child_status, 0);
+    weft_kernel_destroy(kernel);
+}
+
 TEST(kernels_with_the_same_code_share_it) {
     weft_kernel *first = make_kernel("function (a) { return a[this.thread.x] + 5; }");
     weft_kernel *second = make_kernel("function (b) { const five = 5; return b[this.thread.x] + five; }");
@@ -127,6 +154,7 @@ int run_compile_tests(void) {
         cmocka_unit_test(without_a_cache_each_process_compiles),
         cmocka_unit_test_setup(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits, open_device),
         cmocka_unit_test_setup(a_large_launch_never_runs_a_draft, open_device),
+        cmocka_unit_test_setup(a_child_forked_while_final_code_compiles_can_exit, open_device),
         cmocka_unit_test_setup(kernels_with_the_same_code_share_it, open_device)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
