@@ -1,29 +1,49 @@
-/* Moves what a loop computes alike on every trip to before it, for a target whose own compiler does not.
+/* Moves what a loop computes alike on every trip to before it.
  *
  *   loop { %5 = load array0 x; ... }   becomes   %5 = load array0 x; loop { ... }
  *
- * It takes reads from under the tests that let ranges drop their guards, so it suits only a target where a
- * read outside an array does no harm. */
+ * A read is taken from under the tests around it. That is safe while it has its whole guard, as it has before
+ * ranges are folded. Later it suits only a target where a read outside an array does no harm. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
 typedef struct hoister {
     weft_rewriter r;
-    bool *is_hoisted; /* by old id */
+    bool takes_all;                 /* or else only reads, and what they need */
+    const weft_inst **invariant_in; /* by old id: the last loop in which it was found to be */
+    bool *is_hoisted;               /* by old id */
+    weft_insts found;               /* in the loop in hand, in order */
 } hoister;
 
-static void hoist_from(hoister *h, const weft_region *region, const weft_inst *loop) {
+static void find_invariants(hoister *h, const weft_region *region, const weft_inst *loop) {
     WEFT_EACH_INST (inst, region) {
         for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
-            hoist_from(h, &inst->detail.construct->regions[i], loop);
+            find_invariants(h, &inst->detail.construct->regions[i], loop);
         bool can_move = weft_is(inst, WEFT_PURE) && !h->is_hoisted[inst->id];
-        for (uint32_t i = 0; can_move && i < inst->operand_count; i++)
-            can_move = h->is_hoisted[inst->operands[i]->id] || weft_is_outside(inst->operands[i], loop);
+        for (uint32_t i = 0; can_move && i < inst->operand_count; i++) {
+            const weft_inst *operand = inst->operands[i];
+            can_move = h->is_hoisted[operand->id] || h->invariant_in[operand->id] == loop ||
+                       weft_is_outside(operand, loop);
+        }
         if (can_move) {
-            h->r.map[inst->id] = weft_rewrite_copy(&h->r, inst);
-            h->is_hoisted[inst->id] = true;
+            h->invariant_in[inst->id] = loop;
+            WEFT_PUSH(h->r.build.job, h->found, inst);
         }
     }
+}
+
+static void hoist_from(hoister *h, const weft_inst *loop) {
+    h->found.count = 0;
+    find_invariants(h, &loop->detail.construct->regions[0], loop);
+    for (uint32_t at = h->found.count; at-- > 0;) {
+        const weft_inst *inst = h->found.items[at];
+        h->is_hoisted[inst->id] |= h->takes_all || inst->op == WEFT_OP_LOAD;
+        for (uint32_t i = 0; h->is_hoisted[inst->id] && i < inst->operand_count; i++)
+            h->is_hoisted[inst->operands[i]->id] |= h->invariant_in[inst->operands[i]->id] == loop;
+    }
+    for (uint32_t at = 0; at < h->found.count; at++)
+        if (h->is_hoisted[h->found.items[at]->id])
+            h->r.map[h->found.items[at]->id] = weft_rewrite_copy(&h->r, h->found.items[at]);
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
@@ -31,12 +51,26 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     if (h->is_hoisted[old->id])
         return r->map[old->id];
     if (old->op == WEFT_OP_LOOP)
-        hoist_from(h, &old->detail.construct->regions[0], old);
+        hoist_from(h, old);
     return weft_rewrite_copy(r, old);
 }
 
-weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn) {
+static weft_func *hoist(weft_job *job, const weft_func *fn, bool takes_all) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
-    hoister h = {.is_hoisted = WEFT_NEW_ARRAY(job, bool, fn->insts.count)};
+    hoister h = {.takes_all = takes_all,
+                 .invariant_in = WEFT_NEW_ARRAY(job, const weft_inst *, fn->insts.count),
+                 .is_hoisted = WEFT_NEW_ARRAY(job, bool, fn->insts.count)};
     return weft_rewrite(job, fn, &h.r, &hooks);
+}
+
+/* No later compiler can move a read that runs under a mask, or that forks between a load and a gather. */
+weft_func *weft_hoist_reads(weft_job *job, weft_func *fn) {
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        if (fn->insts.items[id]->op == WEFT_OP_LOAD && weft_loop_around(fn->insts.items[id]))
+            return hoist(job, fn, false);
+    return fn;
+}
+
+weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn) {
+    return hoist(job, fn, true);
 }

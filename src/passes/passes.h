@@ -13,11 +13,12 @@ weft_func *weft_bound_loops(weft_job *job, weft_func *fn);
 weft_func *weft_assign_precision(weft_job *job, weft_func *fn);
 weft_func *weft_fuse_multiplies(weft_job *job, weft_func *fn);
 weft_func *weft_bind_params(weft_job *job, weft_func *fn);
+weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);
 weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
 weft_func *weft_narrow_carriers(weft_job *job, weft_func *fn);
 
-/* For a backend to run, if it wants it. */
+/* For a backend whose own compiler does not, and where a read outside an array does no harm. */
 weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn);
 
 /* The three stages, in order; see pipeline.c. */

@@ -59,6 +59,7 @@ weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, bool is_single, bool h
 
 /* Changes no result. */
 weft_func *weft_optimize(weft_job *job, weft_func *fn) {
+    RUN(weft_hoist_reads);
     RUN(weft_saturate_indices);
     RUN(weft_fold_by_ranges);
     RUN(weft_simplify);

@@ -40,6 +40,18 @@ TEST(proved_bounds_checks_go) {
     assert_true(ir_has("return a[y][x + 1];", "inside"));
 }
 
+TEST(a_read_that_every_trip_repeats_is_made_before_the_loop) {
+    char *code = code_of("let s = 0; for (let i = 0; i < n; i++) { if (i === x) continue;"
+                         "s += a[y][i] - flat[x * 300]; } return s;",
+                         "ir");
+    assert_true(strstr(code, "load array1") < strstr(code, "loop"));
+    assert_true(strstr(code, "load array0") > strstr(code, "loop"));
+    weft_text_free(code);
+    assert_true(
+        ir_has("let s = 0; for (let i = 0; i < n; i++) { if (x === 0) break; s += a[y][x - 1]; } return s;",
+               "inside"));
+}
+
 /* Whether the kernel has code for an interior, and that code has no gather, mask or division in it. */
 static bool has_plain_interior(const char *body) {
     char *code = code_of(body, "llvm");
@@ -174,6 +186,7 @@ TEST(shared_divisor_is_inverted_once) {
 int run_code_shape_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(proved_bounds_checks_go),
+        cmocka_unit_test(a_read_that_every_trip_repeats_is_made_before_the_loop),
         cmocka_unit_test(edges_vanish_from_the_interior),
         cmocka_unit_test(grids_are_reshaped_to_suit_the_lanes),
         cmocka_unit_test(whole_numbers_are_carried_as_integers),
