@@ -11,6 +11,7 @@ struct weft_fusion {
     const weft_func *fn; /* NULL if its parts are better left apart */
     const weft_device *device;
     weft_variant *variant; /* the reference also keeps its address, which is a key, from being used again */
+    uint64_t last_round;
 };
 
 typedef struct parts {
@@ -29,12 +30,12 @@ static weft_fusion make_fusion(weft_job *job, const search *s) {
     if (s->kernel)
         return (weft_fusion){
             weft_variant_function(job, s->kernel->variant, weft_sources_of(s->kernel), &s->kernel->call),
-            s->kernel->variant->device, s->kernel->variant};
+            s->kernel->variant->device, .variant = s->kernel->variant};
     const weft_fusion *producer = s->key.producer, *consumer = s->key.consumer;
     if (producer->device != consumer->device)
         return (weft_fusion){0};
     return (weft_fusion){weft_splice(job, producer->fn, consumer->fn, (uint32_t)s->key.array),
-                         consumer->device, NULL};
+                         .device = consumer->device};
 }
 
 static void find_or_make(weft_job *job, void *context) {
@@ -53,6 +54,10 @@ static void find_or_make(weft_job *job, void *context) {
 static weft_status look_up(search s, weft_fusion **fusion, weft_error *error) {
     s.known->storage.error = error;
     WEFT_TRY(weft_job_run(&s.known->storage, find_or_make, &s));
+    if (s.found && s.found->last_round != s.known->round) {
+        s.found->last_round = s.known->round;
+        s.known->used_count++;
+    }
     *fusion = s.found && s.found->fn ? s.found : NULL;
     return WEFT_OK;
 }
@@ -81,9 +86,11 @@ weft_status weft_fusion_variant(weft_fusion *fusion, weft_variant **variant, wef
     return WEFT_OK;
 }
 
-void weft_fusions_make_room(weft_fusions *known) {
-    if (known->all.count == MAX_FUSIONS)
+void weft_fusions_begin_round(weft_fusions *known) {
+    if (known->all.count == MAX_FUSIONS && known->used_count < MAX_FUSIONS)
         weft_fusions_clear(known);
+    known->round++;
+    known->used_count = 0;
 }
 
 void weft_fusions_clear(weft_fusions *known) {

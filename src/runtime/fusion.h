@@ -13,6 +13,8 @@ typedef struct weft_fusions {
     weft_job storage;
     weft_map by_parts;
     WEFT_VECTOR(weft_fusion *) all;
+    uint64_t round;      /* counts the outlines */
+    uint32_t used_count; /* of all, by the latest outline */
 } weft_fusions;
 
 /* The first two give NULL where there is no such thing, as for a step too small to repay a compile. */
@@ -28,8 +30,9 @@ weft_status weft_fuse(weft_fusions *known, weft_fusion *producer, weft_fusion *c
 /* Compiles it on first need. The reference stays with `fusion`. */
 weft_status weft_fusion_variant(weft_fusion *fusion, weft_variant **variant, weft_error *error);
 
-/* These end every fusion; the first only if there is no room for more. */
-void weft_fusions_make_room(weft_fusions *known);
+/* Before each outline. Ends every fusion if there is no room for more, unless the last outline used them all:
+ * it would only compile the same again. */
+void weft_fusions_begin_round(weft_fusions *known);
 void weft_fusions_clear(weft_fusions *known);
 
 #endif

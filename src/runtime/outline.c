@@ -170,7 +170,7 @@ static void make_outline(weft_job *job, void *context) {
     for (size_t i = 0; i < plan->input_count; i++)
         w.input_places[i + 1] = w.input_places[i] + count_arrays(&w.inputs[i]);
     require(&w, weft_schedule_create(&outline->schedule, job->error));
-    weft_fusions_make_room(&plan->fusions);
+    weft_fusions_begin_round(&plan->fusions);
     for (uint32_t i = 0; i < plan->steps.count; i++)
         take_step(&w, i);
     for (uint32_t i = 0; i < plan->steps.count; i++)

@@ -83,6 +83,28 @@ TEST(only_the_last_step_of_a_fusion_may_draw_random_numbers) {
     assert_int_equal(COUNT_FUSIONS(SCALE, noise), 1);
 }
 
+TEST(a_plan_with_more_fusions_than_are_kept_compiles_them_once) {
+    enum { STEPS = 140 };
+    weft_value cells = FLOATS(start), last = weft_plan_input(0);
+    weft_array layout = {0};
+    weft_plan *plan = make_plan();
+    for (int i = 0; i < STEPS; i++) {
+        /* The texts differ, so the variants do, but they share their machine code. */
+        char source[64];
+        snprintf(source, sizeof source, "function (a, k) { return a[this.thread.x] + k; /* %d */ }", i);
+        weft_kernel *kernel = make_kernel(source);
+        assert_ok(weft_plan_add_step(plan, kernel, ARGUMENTS(last, weft_plan_input(1)), &cells.as.array,
+                                     &last, &last_error));
+        weft_kernel_destroy(kernel);
+    }
+    add_result(plan, last);
+    assert_ok(weft_plan_prepare(plan, ARGUMENTS(cells, weft_number(0.3)), &layout, 1, &last_error));
+    uint64_t before = weft_compile_count();
+    assert_ok(weft_plan_prepare(plan, ARGUMENTS(cells, weft_number(0.7)), &layout, 1, &last_error));
+    assert_int_equal(weft_compile_count(), before);
+    weft_plan_destroy(plan);
+}
+
 int run_fusion_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_becomes_one_function_with_each_rounding_kept),
@@ -90,6 +112,7 @@ int run_fusion_tests(void) {
         cmocka_unit_test(vectors_tables_and_loops_are_fused),
         cmocka_unit_test(costly_work_is_not_repeated),
         cmocka_unit_test(only_the_last_step_of_a_fusion_may_draw_random_numbers),
+        cmocka_unit_test(a_plan_with_more_fusions_than_are_kept_compiles_them_once),
     };
     return strcmp(weft_device_name(device), "cpu") == 0 ? cmocka_run_group_tests(tests, NULL, NULL) : 0;
 }
