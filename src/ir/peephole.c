@@ -37,6 +37,17 @@ static weft_inst *power_of_half(weft_builder *b, weft_inst *base) {
     return weft_build_select(b, has_no_root, weft_build_constant(b, base->type, NAN), root);
 }
 
+/* Laws of inverse squares and the like have these. `power` is 0.5 or 1.5, or minus that. */
+static weft_inst *power_of_halves(weft_builder *b, weft_inst *base, double power) {
+    weft_inst *result = power_of_half(b, base);
+    if (power < 0)
+        result = weft_build_binary(b, WEFT_OP_DIV, weft_build_constant(b, base->type, 1), result);
+    if (fabs(power) < 1)
+        return result;
+    return weft_build_binary(b, power < 0 ? WEFT_OP_DIV : WEFT_OP_MUL, result,
+                             weft_build_unary(b, WEFT_OP_ABS, base));
+}
+
 /* This changes the rounding, so it is only for an exponent that is in the source, before any param is known.
  */
 static weft_inst *simplify_power(weft_builder *b, weft_inst *base, const weft_inst *exponent) {
@@ -44,8 +55,8 @@ static weft_inst *simplify_power(weft_builder *b, weft_inst *base, const weft_in
     if (b->fn->is_typed || exponent->op != WEFT_OP_CONST)
         return NULL;
     double power = weft_constant_number(exponent);
-    if (power == 0.5)
-        return power_of_half(b, base);
+    if (fabs(power) == 0.5 || fabs(power) == 1.5)
+        return power_of_halves(b, base, power);
     if (!(power >= LEAST_EXPONENT && power <= MOST_EXPONENT) || power == 0 || !weft_is_whole(power))
         return NULL;
     if (power < 0)

@@ -223,3 +223,14 @@ function kernel(a) {
 function kernel(a) {
   return a[this.thread.x] ** 0.5;
 }
+
+// case: powers-of-halves
+// about: Those made from a square root keep JavaScript's answers at the ends of the range.
+// output: [6]
+// args: [[4, -1, 0, "Infinity", "-Infinity", "NaN"]]
+// expect: [[8, 0.5, 0.125], ["NaN", "NaN", "NaN"], [0, "Infinity", "Infinity"], ["Infinity", 0, 0], ["Infinity", 0, 0],
+//   ["NaN", "NaN", "NaN"]]
+function kernel(a) {
+  const v = a[this.thread.x];
+  return [v ** 1.5, Math.pow(v, -0.5), v ** -1.5];
+}

@@ -174,6 +174,7 @@ TEST(common_functions_are_no_calls) {
 TEST(small_powers_in_the_source_are_multiplies) {
     assert_false(
         ir_has("const v = a[y][x], p = 5; return v ** 3 + Math.pow(v, p) + v ** -2 + v ** 0.5;", "pow"));
+    assert_false(ir_has("const v = a[y][x]; return v ** 1.5 + v ** -1.5 + v ** -0.5;", "pow"));
     assert_true(ir_has("return a[y][x] ** 9;", "pow"));
     assert_true(ir_has("return a[y][x] ** (n - 253);", "pow"));
 }
