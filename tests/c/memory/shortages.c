@@ -212,7 +212,7 @@ static void explain_kernel(objects *made) {
 
 TEST(fusing_and_explaining) {
     sweep_warm(explain_kernel);
-    sweep_warm(fuse_and_explain);
+    sweep_cold(fuse_and_explain);
 }
 
 int run_shortage_tests(void) {
