@@ -9,9 +9,9 @@
  * count. */
 typedef void weft_pool_task(void *context, size_t first, size_t end, uint32_t seat);
 
-/* Does `count` items, fewer than 2^32, in batches of at least `min_batch`, on this thread and up to
- * `thread_count - 1` others. Any number of threads may call it at once. If no worker can be started, this
- * thread does it all. */
+/* Does `count` items, fewer than 2^32, on this thread and up to `thread_count - 1` others. A batch has at
+ * least `min_batch`, but for the last of each thread's share. Any number of threads may call it at once. If
+ * no worker can be started, this thread does it all. */
 void weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min_batch,
                    uint32_t thread_count);
 

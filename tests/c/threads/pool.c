@@ -10,33 +10,37 @@
 enum { MAX_COUNT = 1000, MAX_THREADS = 5 };
 
 typedef struct tally {
-    size_t count, min_batch;
+    size_t min_batch;
     uint32_t thread_count;
-    int *visits;          /* by item */
-    size_t *done_by_seat; /* only batches that keep the pool's promises count */
+    int *visits;                          /* by item */
+    size_t *done_by_seat, *short_by_seat; /* items, and batches below the least size */
 } tally;
 
 static void visit(void *context, size_t first, size_t end, uint32_t seat) {
     const tally *t = context;
     for (size_t i = first; i < end; i++)
         t->visits[i]++;
-    if (seat < t->thread_count && (end - first >= t->min_batch || end == t->count))
+    if (seat < t->thread_count) {
         t->done_by_seat[seat] += end - first;
+        t->short_by_seat[seat] += end - first < t->min_batch;
+    }
     if (first == 0)
         sched_yield();
 }
 
 static bool visits_each_once(size_t count, size_t min_batch, uint32_t thread_count) {
     int visits[MAX_COUNT + 1] = {0};
-    size_t done_by_seat[MAX_THREADS] = {0}, done = 0;
-    weft_pool_run(visit, &(tally){count, min_batch, thread_count, visits, done_by_seat}, count, min_batch,
-                  thread_count);
+    size_t done_by_seat[MAX_THREADS] = {0}, short_by_seat[MAX_THREADS] = {0}, done = 0, short_count = 0;
+    weft_pool_run(visit, &(tally){min_batch, thread_count, visits, done_by_seat, short_by_seat}, count,
+                  min_batch, thread_count);
     for (size_t i = 0; i <= count; i++)
         if (visits[i] != (i < count))
             return false;
-    for (int seat = 0; seat < MAX_THREADS; seat++)
+    for (int seat = 0; seat < MAX_THREADS; seat++) {
         done += done_by_seat[seat];
-    return done == count;
+        short_count += short_by_seat[seat];
+    }
+    return done == count && short_count <= thread_count;
 }
 
 static bool visits_in_every_way(__attribute__((unused)) void *shared, int member) {
