@@ -28,7 +28,7 @@ target_include_directories(weft_core PUBLIC include src)
 target_link_libraries(weft_core PUBLIC m)
 
 # The whole engine in one archive. Its users see weft.h and nothing else.
-weft_sources(engine_sources backend/llvm backend/cpu backend/gl runtime)
+weft_sources(engine_sources backend/llvm backend/cpu backend/cuda backend/gl runtime)
 add_library(weft STATIC ${engine_sources} $<TARGET_OBJECTS:weft_core>)
 target_include_directories(weft PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(weft PRIVATE weft_llvm Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)

@@ -11,7 +11,7 @@ function(weft_ask_llvm variable)
 endfunction()
 
 weft_ask_llvm(llvm_headers --includedir)
-weft_ask_llvm(llvm_archives --libfiles orcjit passes native)
+weft_ask_llvm(llvm_archives --libfiles orcjit passes native nvptx)
 
 add_library(weft_llvm INTERFACE IMPORTED)
 target_include_directories(weft_llvm INTERFACE ${llvm_headers})

@@ -6,6 +6,7 @@
 
 #include "base/host.h"
 #include "base/text.h"
+#include "ir/array.h"
 #include "ir/ir.h"
 
 typedef struct weft_backend weft_backend;
@@ -25,7 +26,11 @@ struct weft_device {
     uint32_t most_repeats; /* a launch fails if a loop repeats more often, so ranges may assume it; 0 for no
                               limit */
     bool is_emulated;      /* a GPU that is really software, which is slower than our own code for the CPU */
+    uint32_t launch_nanoseconds; /* of the least job, if smaller ones are better off on the CPU; else 0 */
+    uint32_t thread_count;       /* of the CPU */
     char description[192];
+
+    const weft_device *host_route; /* of the automatic device, for such jobs; else NULL */
 };
 
 /* An array in the memory of a device. The backend's own type begins with this. */
@@ -46,7 +51,37 @@ typedef struct weft_launch {
      * whose pointer is NULL stays on the device, and is handed out in `kept` if the launch succeeds. */
     const weft_resident *const *residents;
     weft_resident **kept;
+    bool has_successor; /* another launch on this device is about to follow */
 } weft_launch;
+
+/* These are completed. */
+static inline weft_array weft_array_of_launch(const weft_interface *interface, const weft_launch *launch,
+                                              uint32_t index) {
+    const weft_array_info *info = &interface->arrays[index];
+    const double *params = &launch->params[info->first_param];
+    return (weft_array){.data = (void *)launch->arrays[index],
+                        .element = info->element,
+                        .rank = info->rank,
+                        .size = {(size_t)params[0], (size_t)params[1], (size_t)params[2]},
+                        .row_stride = (size_t)params[WEFT_ARRAY_PARAM_STRIDE],
+                        .plane_stride = (size_t)params[WEFT_ARRAY_PARAM_STRIDE + 1],
+                        .components = info->components,
+                        .flags = info->form};
+}
+
+static inline weft_array weft_result_of_launch(const weft_interface *interface, const weft_launch *launch,
+                                               uint32_t index) {
+    const double *size = &launch->params[WEFT_PARAM_GRID_SIZE],
+                 *gaps = &launch->params[WEFT_PARAM_RESULT_GAP];
+    weft_array result = {.data = launch->results[index],
+                         .element = interface->result_element,
+                         .rank = WEFT_AXIS_COUNT,
+                         .size = {(size_t)size[0], (size_t)size[1], (size_t)size[2]},
+                         .components = interface->result_components[index]};
+    result.row_stride = result.size[0] * (size_t)result.components + (index == 0 ? (size_t)gaps[0] : 0);
+    result.plane_stride = (size_t)((double)(result.size[1] * result.row_stride) + (index == 0 ? gaps[1] : 0));
+    return result;
+}
 
 static inline bool weft_is_stopped(const weft_launch *launch) {
     return launch->is_stopped && atomic_load_explicit(launch->is_stopped, memory_order_relaxed);
@@ -98,6 +133,6 @@ struct weft_backend {
     void (*release)(weft_code *code);
 };
 
-extern const weft_backend weft_cpu_backend, weft_gl_backend, weft_interpreter_backend;
+extern const weft_backend weft_cpu_backend, weft_cuda_backend, weft_gl_backend, weft_interpreter_backend;
 
 #endif

@@ -1,6 +1,6 @@
 /* A step's result that is not a result of the plan goes to a place that a step with the same layout has
  * finished with, so a loop of any length needs two. */
-#include "runtime/array.h"
+#include "ir/array.h"
 #include "runtime/plan.h"
 
 /* How many of the latest spare places are tried, so that a step takes a bounded time. */

@@ -1,8 +1,9 @@
 #include "runtime/bind.h"
 
-#include "runtime/array.h"
+#include "ir/array.h"
 #include "runtime/buffer.h"
 #include "runtime/repeat.h"
+#include "runtime/route.h"
 #include "runtime/values.h"
 
 static weft_status check_grid(const weft_array *grid, weft_error *error) {
@@ -73,6 +74,8 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
     weft_call *call = &kernel->call;
     call->is_repeatable = false;
     call->settings = kernel->settings;
+    if (kernel->settings.device->host_route && !kernel->has_left_host)
+        call->settings.device = kernel->settings.device->host_route;
     call->inputs.arguments.kind = WEFT_LIST;
     call->inputs.arguments.as.items.values = arguments.values;
     call->inputs.arguments.as.items.count = arguments.count;
@@ -84,8 +87,8 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
     return weft_take_call_apart(call, error);
 }
 
-weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
-                                weft_purpose purpose, weft_error *error) {
+static weft_status select_on_route(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
+                                   weft_purpose purpose, weft_error *error) {
     weft_call *call = &kernel->call;
     if (purpose == WEFT_TO_RUN && weft_repeat_call(kernel, arguments, grid))
         return WEFT_OK;
@@ -95,6 +98,20 @@ weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, c
             WEFT_TRY(weft_copy_call_array(call, i, error));
     WEFT_TRY(find_variant(kernel, error));
     return purpose == WEFT_TO_RUN ? close_gaps(kernel, error) : WEFT_OK;
+}
+
+/* How much work a call is shows only in its code, so the route of the last call is tried first. */
+weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
+                                weft_purpose purpose, weft_error *error) {
+    const weft_device *asked = kernel->settings.device;
+    WEFT_TRY(select_on_route(kernel, arguments, grid, purpose, error));
+    if (!asked->host_route || purpose == WEFT_TO_PLAN ||
+        kernel->has_left_host != weft_stays_on_host(asked, weft_work_of_call(kernel), 1, &kernel->call))
+        return WEFT_OK;
+    kernel->has_left_host = !kernel->has_left_host;
+    kernel->call.is_repeatable = false;
+    weft_end_call(kernel);
+    return select_on_route(kernel, arguments, grid, purpose, error);
 }
 
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,

@@ -10,6 +10,7 @@
 
 typedef enum weft_purpose {
     WEFT_TO_COMPILE,  /* no data is read */
+    WEFT_TO_PLAN,     /* likewise, and the plan chooses the route */
     WEFT_TO_RUN,      /* the arrays will still be there at the launch */
     WEFT_TO_RUN_LATER /* they may not be, so they are copied */
 } weft_purpose;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "runtime/array.h"
+#include "ir/array.h"
 #include "runtime/storage.h"
 
 weft_status weft_buffer_like(const weft_array *array, weft_buffer **buffer, weft_error *error) {

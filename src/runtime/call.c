@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/array.h"
+#include "ir/array.h"
 #include "runtime/buffer.h"
 #include "runtime/values.h"
 

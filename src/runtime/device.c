@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "runtime/probe.h"
 
 enum { MAX_DEVICES = 32 };
 
@@ -22,15 +23,16 @@ typedef struct family {
 
 /* All of this is under the lock, and what has been set never changes. */
 static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+static family cuda = {.backend = &weft_cuda_backend};
 static family gl = {.backend = &weft_gl_backend};
 static family cpu = {.backend = &weft_cpu_backend};
 static family interpreter = {.backend = &weft_interpreter_backend};
-static family *const families[] = {&gl, &cpu, &interpreter};
+static family *const families[] = {&cuda, &gl, &cpu, &interpreter};
 
 static struct {
-    weft_device device; /* has no backend */
-    weft_choices choices;
-    weft_error why_no_gpu;
+    weft_device device, host_route; /* these have no backend */
+    weft_choices choices, host_choices;
+    char why_no_better[sizeof(weft_error)], warning[sizeof(weft_error)];
 } automatic;
 
 static weft_status count_once(family *f, weft_error *error) {
@@ -90,20 +92,52 @@ static weft_status open_best(family *f, bool must_be_real, weft_device **device,
     return WEFT_OK;
 }
 
-static weft_status open_automatic(weft_device **device, weft_error *error) {
+static void append_sentence(char *text, size_t capacity, const char *sentence) {
+    size_t length = strlen(text);
+    (void)snprintf(text + length, capacity - length, "%s%.480s", length ? ". " : "", sentence);
+}
+
+/* A GPU is trusted only once it has given a known answer. */
+static void offer_gpu(family *f) {
+    weft_choices *choices = &automatic.choices;
     weft_device *gpu = NULL;
+    weft_error why_not, fault;
+    if (open_best(f, true, &gpu, &why_not) == WEFT_OK) {
+        if (weft_probe_device(gpu, &fault) == WEFT_OK) {
+            choices->devices[choices->count++] = gpu;
+            return;
+        }
+        weft_fail(&why_not, WEFT_ERROR_DEVICE,
+                  "The device `%s` failed a test kernel, and is not used. %.400s", gpu->name, fault.message);
+        append_sentence(automatic.warning, sizeof automatic.warning, why_not.message);
+        choices->warning = automatic.warning;
+    }
+    if (choices->count == 0) {
+        append_sentence(automatic.why_no_better, sizeof automatic.why_no_better, why_not.message);
+        choices->why_no_better = automatic.why_no_better;
+    }
+}
+
+static weft_status open_automatic(weft_device **device, weft_error *error) {
     weft_device *processor = NULL;
     if (!automatic.device.is_open) {
         WEFT_TRY(open_best(&cpu, false, &processor, error));
         weft_choices *choices = &automatic.choices;
-        if (open_best(&gl, true, &gpu, &automatic.why_no_gpu) == WEFT_OK)
-            choices->devices[choices->count++] = gpu;
-        else
-            choices->why_no_better = automatic.why_no_gpu.message;
+        offer_gpu(&cuda);
+        offer_gpu(&gl);
         choices->devices[choices->count++] = processor;
-        memcpy(automatic.device.name, choices->devices[0]->name, sizeof automatic.device.name);
-        memcpy(automatic.device.description, choices->devices[0]->description,
-               sizeof automatic.device.description);
+        const weft_device *first = choices->devices[0];
+        memcpy(automatic.device.name, first->name, sizeof automatic.device.name);
+        memcpy(automatic.device.description, first->description, sizeof automatic.device.description);
+        automatic.device.launch_nanoseconds = automatic.host_route.launch_nanoseconds =
+            first->launch_nanoseconds;
+        automatic.device.host_route = first->launch_nanoseconds ? &automatic.host_route : NULL;
+        automatic.host_route.thread_count = processor->thread_count;
+        automatic.host_choices =
+            (weft_choices){{processor},
+                           1,
+                           "The job is small and its data is on the host, so the CPU is done sooner",
+                           choices->warning};
         automatic.device.is_open = true;
     }
     *device = &automatic.device;
@@ -132,7 +166,8 @@ static weft_status open_named(const char *name, const char *source, weft_device 
         return WEFT_OK;
     }
     return weft_fail(error, WEFT_ERROR_DEVICE,
-                     "There is no device `%s`%s; there are `gl`, `cpu` and `interpreter`", name, source);
+                     "There is no device `%s`%s; there are `cuda`, `gl`, `cpu` and `interpreter`", name,
+                     source);
 }
 
 weft_status weft_device_open(const char *name, weft_device **device, weft_error *error) {
@@ -173,7 +208,9 @@ const char *weft_device_description(const weft_device *device) {
 }
 
 weft_choices weft_choices_of(const weft_device *device) {
-    return device->backend ? (weft_choices){{device}, .count = 1} : automatic.choices;
+    if (device->backend)
+        return (weft_choices){{device}, .count = 1};
+    return device == &automatic.host_route ? automatic.host_choices : automatic.choices;
 }
 
 weft_status weft_open_last_resort(const weft_device **last, weft_error *error) {

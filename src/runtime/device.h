@@ -10,6 +10,7 @@ typedef struct weft_choices {
     const weft_device *devices[WEFT_MAX_CHOICES];
     uint32_t count;
     const char *why_no_better; /* than the first; NULL if that was asked for by name, or is the best kind */
+    const char *warning;       /* that a GPU has been passed over for its faults, or NULL */
 } weft_choices;
 
 /* A device that was opened by name is its own only choice. */

@@ -14,8 +14,8 @@
 #include "backend/js/module.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "ir/array.h"
 #include "passes/passes.h"
-#include "runtime/array.h"
 
 enum { MAX_PICKERS = 4, MAX_BYTES_OF_VERSIONS = 1 << 20 };
 

@@ -16,6 +16,7 @@ struct weft_kernel {
     weft_program *program; /* NULL until it is needed, and after the sources change */
     weft_variant *variant; /* of the last call */
     weft_call call;
+    bool has_left_host; /* its last call was too much for its device's host route, if that has one */
 };
 
 weft_sources weft_sources_of(const weft_kernel *kernel);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/plan.h"
+#include "runtime/route.h"
 #include "runtime/values.h"
 
 /* What a step will launch, with those that it has absorbed. */
@@ -25,6 +26,8 @@ typedef struct walk {
     stage *stages;          /* by step */
     weft_value *arguments;  /* of the step in hand */
     weft_map place_by_buffer;
+    const weft_device *routed; /* the device of the steps that have a host route, or NULL */
+    double work;
 } walk;
 
 static void require(const walk *w, weft_status status) {
@@ -124,7 +127,12 @@ static void take_step(walk *w, uint32_t index) {
     const weft_step *step = &w->plan->steps.items[index];
     weft_kernel *kernel = step->kernel;
     stage *own = &w->stages[index];
-    require(w, weft_select_variant(kernel, resolve_arguments(w, step), &step->grid, WEFT_TO_COMPILE, error));
+    kernel->has_left_host = w->plan->has_left_host;
+    require(w, weft_select_variant(kernel, resolve_arguments(w, step), &step->grid, WEFT_TO_PLAN, error));
+    if (kernel->settings.device->host_route)
+        w->routed = kernel->settings.device;
+    w->work += weft_work_of_call(kernel);
+    w->outline->uses_device_memory |= kernel->variant->device->backend->memory != NULL;
     require(w, weft_check_result_count(kernel, 1, error));
     require(w, weft_result_layout(kernel, 0, &w->layouts[index], error));
     require(w, weft_schedule_add(w->outline->schedule, kernel, &own->places, error));
@@ -150,8 +158,15 @@ static void compile_fusion(const walk *w, uint32_t index) {
     require(w, weft_schedule_fuse(schedule, index, fused, own->params, own->places, w->job->error));
 }
 
+typedef struct attempt {
+    weft_plan *plan;
+    bool may_turn,
+        has_turned; /* to the other route, which is one for all the steps; the outline is then unfinished */
+} attempt;
+
 static void make_outline(weft_job *job, void *context) {
-    weft_plan *plan = context;
+    attempt *a = context;
+    weft_plan *plan = a->plan;
     weft_outline *outline = &plan->outline;
     const weft_call *call = &plan->call;
     outline->kinds_bytes = call->kinds.count;
@@ -173,6 +188,10 @@ static void make_outline(weft_job *job, void *context) {
     weft_fusions_begin_round(&plan->fusions);
     for (uint32_t i = 0; i < plan->steps.count; i++)
         take_step(&w, i);
+    a->has_turned = a->may_turn && w.routed &&
+                    plan->has_left_host == weft_stays_on_host(w.routed, w.work, plan->steps.count, call);
+    if (a->has_turned)
+        return;
     for (uint32_t i = 0; i < plan->steps.count; i++)
         compile_fusion(&w, i);
     weft_allot_places(job, plan, w.layouts);
@@ -193,6 +212,16 @@ static bool serves(const weft_outline *outline, const weft_call *call) {
     return true;
 }
 
+static weft_status try_outline(attempt *a, weft_error *error) {
+    weft_outline *outline = &a->plan->outline;
+    weft_outline_clear(outline);
+    outline->storage.error = error;
+    weft_status status = weft_job_run(&outline->storage, make_outline, a);
+    if (status != WEFT_OK)
+        weft_outline_clear(outline);
+    return status;
+}
+
 weft_status weft_outline_plan(weft_plan *plan, weft_value inputs, weft_error *error) {
     static const weft_value no_constants = {.kind = WEFT_RECORD, .as.items = {0}};
     weft_outline *outline = &plan->outline;
@@ -200,12 +229,12 @@ weft_status weft_outline_plan(weft_plan *plan, weft_value inputs, weft_error *er
     WEFT_TRY(weft_take_call_apart(&plan->call, error));
     if (serves(outline, &plan->call))
         return WEFT_OK;
-    weft_outline_clear(outline);
-    outline->storage.error = error;
-    weft_status status = weft_job_run(&outline->storage, make_outline, plan);
-    if (status != WEFT_OK)
-        weft_outline_clear(outline);
-    return status;
+    attempt a = {plan, .may_turn = true};
+    WEFT_TRY(try_outline(&a, error));
+    if (!a.has_turned)
+        return WEFT_OK;
+    plan->has_left_host = !plan->has_left_host;
+    return try_outline(&(attempt){.plan = plan}, error);
 }
 
 void weft_outline_clear(weft_outline *outline) {

@@ -17,6 +17,7 @@ typedef struct weft_outline {
     weft_schedule *schedule; /* NULL if there is no outline */
     weft_array *layouts;     /* by result */
     WEFT_VECTOR(weft_inner_place) inner_places;
+    bool uses_device_memory;
 
     const char *kinds; /* this and the rest are of the inputs that it is for */
     uint32_t kinds_bytes;

@@ -11,7 +11,8 @@ weft_status weft_place_variant(weft_sources sources, const weft_call *call, cons
                                weft_variant **variant, weft_error *error) {
     const weft_device *asked = call->settings.device;
     weft_choices choices = weft_choices_of(asked);
-    weft_order order = {sources, call, ranges, .fallback_reason = choices.why_no_better};
+    weft_order order = {sources, call, ranges, .fallback_reason = choices.why_no_better,
+                        .warning = choices.warning};
     weft_error refusals[WEFT_MAX_CHOICES];
     weft_error *refusal = refusals;
     weft_status status = WEFT_ERROR_DEVICE;

@@ -2,7 +2,7 @@
 #include "runtime/plan.h"
 
 #include "base/memory.h"
-#include "runtime/array.h"
+#include "ir/array.h"
 #include "runtime/bind.h"
 #include "runtime/values.h"
 

@@ -1,7 +1,7 @@
 /* Running a plan: a task gives memory to each place of its outline. */
 #include <string.h>
 
-#include "runtime/array.h"
+#include "ir/array.h"
 #include "runtime/buffer.h"
 #include "runtime/plan.h"
 #include "runtime/values.h"
@@ -28,13 +28,16 @@ static bool has_gaps(const weft_value *value) {
     return !weft_is_dense(&array);
 }
 
-/* Arrays are copied if they have gaps, so one outline serves every way of running. The caller releases
- * `copy`, also after a failure. */
+/* Arrays are copied if they have gaps, so one outline serves every way of running; and for a GPU, so that
+ * they go to it once and not with each step. The caller releases `copy`, also after a failure. */
 static weft_status outline_for(weft_plan *plan, weft_value inputs, bool runs_later, weft_value *copy,
                                weft_error *error) {
     *copy = weft_number(0);
-    if (!runs_later && !has_gaps(&inputs))
-        return weft_outline_plan(plan, inputs, error);
+    if (!runs_later && !has_gaps(&inputs)) {
+        WEFT_TRY(weft_outline_plan(plan, inputs, error));
+        if (!plan->outline.uses_device_memory || !weft_borrows_arrays(&inputs))
+            return WEFT_OK;
+    }
     WEFT_TRY(weft_copy_value(copy, &inputs, WEFT_FREEZE_ARRAYS, error));
     return weft_outline_plan(plan, *copy, error);
 }

@@ -1,6 +1,6 @@
 #include "runtime/repeat.h"
 
-#include "runtime/array.h"
+#include "ir/array.h"
 #include "runtime/buffer.h"
 
 static inline bool have_same_layout(const weft_array *a, const weft_array *b) {

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "base/memory.h"
+#include "base/size_class.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -13,10 +14,7 @@
 #define ASAN_UNPOISON_MEMORY_REGION(data, bytes) ((void)0)
 #endif
 
-enum { MAX_KEPT_BYTES = 128 << 20, MIN_BYTES = 64, HUGE_PAGE_BYTES = 2 << 20 };
-
-/* Each doubling of the size has four classes, so a block is at most a quarter larger than was asked. */
-enum { STEP_BITS = 2, CLASS_COUNT = 64 << STEP_BITS };
+enum { MAX_KEPT_BYTES = 128 << 20, HUGE_PAGE_BYTES = 2 << 20 };
 
 typedef struct block {
     struct block *next;
@@ -24,19 +22,9 @@ typedef struct block {
 
 static struct {
     pthread_mutex_t lock;
-    block *blocks[CLASS_COUNT];
+    block *blocks[WEFT_SIZE_CLASS_COUNT];
     size_t bytes;
 } kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-typedef struct size_class {
-    size_t index, bytes;
-} size_class;
-
-static size_class class_of(size_t bytes) {
-    size_t last = (bytes > MIN_BYTES ? bytes : MIN_BYTES) - 1;
-    size_t shift = (size_t)(63 - __builtin_clzll(last) - STEP_BITS);
-    return (size_class){(shift << STEP_BITS) + (last >> shift), ((last >> shift) + 1) << shift};
-}
 
 /* Faulting a large block in 4 KB at a time takes three times as long. This is advice, so it may be refused.
  */
@@ -58,7 +46,7 @@ static void *allocate(size_t bytes) {
 }
 
 void *weft_storage_take(size_t bytes) {
-    size_class size = class_of(bytes);
+    weft_size_class size = weft_class_of_size(bytes);
     pthread_mutex_lock(&kept.lock);
     block *found = kept.blocks[size.index];
     if (found) {
@@ -72,13 +60,13 @@ void *weft_storage_take(size_t bytes) {
 
 /* With the lock held. Frees the largest blocks first. */
 static void shrink_to(size_t bytes) {
-    for (size_t index = CLASS_COUNT - 1; kept.bytes > bytes;) {
+    for (size_t index = WEFT_SIZE_CLASS_COUNT - 1; kept.bytes > bytes;) {
         block *first = kept.blocks[index];
         if (!first) {
             index--;
             continue;
         }
-        size_t steps = 1U << STEP_BITS;
+        size_t steps = 1U << WEFT_SIZE_STEP_BITS;
         kept.blocks[index] = first->next;
         kept.bytes -= (steps + index % steps + 1) << (index / steps - 1);
         weft_free(first);
@@ -86,7 +74,7 @@ static void shrink_to(size_t bytes) {
 }
 
 void weft_storage_give(void *data, size_t bytes) {
-    size_class size = class_of(bytes);
+    weft_size_class size = weft_class_of_size(bytes);
     if (size.bytes > MAX_KEPT_BYTES) {
         weft_free(data);
         return;

@@ -109,6 +109,8 @@ static weft_status launch_one(weft_task *task, uint32_t index, weft_bound *bound
         results[i] = (void *)place->data;
         result_buffers[i] = place->buffer;
     }
+    bound->launch.has_successor =
+        index + 1 < task->schedule->launches.count && launch[1].variant->device == launch->variant->device;
     return weft_execute(bound, &task->error);
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "runtime/array.h"
+#include "ir/array.h"
 #include "runtime/buffer.h"
 
 static bool is_placeholder(const weft_value *value) {

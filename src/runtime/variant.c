@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "passes/cost.h"
 #include "passes/passes.h"
 
 static atomic_uint_fast64_t compile_count;
@@ -36,6 +37,11 @@ static void make_ir(weft_job *job, void *context) {
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", objection);
     if (objection)
         WEFT_PUSH(job, c->warnings, (weft_notice){.cause = objection});
+    if (order->warning)
+        WEFT_PUSH(job, c->warnings, (weft_notice){.cause = order->warning});
+    if (c->variant && order->call->settings.device->launch_nanoseconds &&
+        !order->call->settings.device->backend)
+        c->variant->cell_cost = weft_cell_cost(c->fn, weft_find_ranges(job, c->fn));
 }
 
 const weft_func *weft_variant_function(weft_job *job, const weft_variant *variant, weft_sources sources,

@@ -17,6 +17,7 @@ typedef struct weft_variant {
     const weft_device *device;
     const char *fallback_reason; /* why it is not on a better one, or NULL */
     weft_code *code;
+    double cell_cost; /* at the most; only for a kernel whose device has a host route, or is one */
     const char *kinds;
     size_t kinds_bytes;
     weft_interface interface;
@@ -31,6 +32,7 @@ typedef struct weft_order {
     const weft_device *device;
     bool heeds_objection; /* the device's objection is a refusal, and not a warning */
     const char *fallback_reason;
+    const char *warning; /* lasts for ever; may be NULL */
 } weft_order;
 
 weft_status weft_variant_create(const weft_order *order, weft_variant **out, weft_error *error);

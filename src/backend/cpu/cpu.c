@@ -224,6 +224,7 @@ static weft_status open_device(weft_device *device, const weft_host *found, weft
     WEFT_TRY(weft_open_objects(error));
     WEFT_TRY(weft_jit_open(&host, error));
     device->has_fma = host.isa->has_fma;
+    device->thread_count = host.thread_count;
     device->fuses = !(host.disabled & WEFT_WITHOUT_FUSION);
     (void)snprintf(device->description, sizeof device->description, "%s, %u-bit vectors, %u thread%s",
                    weft_jit_cpu_name(), host.isa->vector_bytes * 8, host.thread_count,

@@ -97,9 +97,7 @@ static LLVMValueRef generate_leaf(weft_generator *g, const weft_inst *leaf, uint
     if (leaf->op == WEFT_OP_PARAM)
         return weft_generate_param(g, leaf->detail.index, leaf->type);
     if (leaf->op == WEFT_OP_CONST)
-        return weft_is_float(leaf->type) ? weft_constant(g, leaf->type, weft_constant_number(leaf))
-                                         : LLVMConstInt(weft_llvm_type(&g->emit, leaf->type),
-                                                        (uint64_t)leaf->detail.constant.integer, true);
+        return weft_llvm_constant(&g->emit, leaf);
     LLVMValueRef first = LLVMBuildTrunc(g->emit.builder, g->origin[leaf->detail.index],
                                         weft_llvm_type(&g->emit, WEFT_I32), "");
     return row ? LLVMBuildAdd(g->emit.builder, first, weft_llvm_like(first, row), "") : first;

@@ -1,14 +1,13 @@
 #include "backend/cpu/jit.h"
 
 #include <dlfcn.h>
-#include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/LLJIT.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "backend/cpu/generator.h"
+#include "backend/llvm/module.h"
 #include "base/memory.h"
 
 /* The code is already vector code, so LLVM has only to tidy it, hoist from loops and unroll short ones.
@@ -33,25 +32,6 @@ static struct {
 static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
 static LLVMTargetMachineRef spare_machines[LLVMCodeGenLevelAggressive + 1];
 
-static weft_status check(LLVMErrorRef failure, weft_status status, const char *doing, weft_error *error) {
-    if (!failure)
-        return WEFT_OK;
-    char *message = LLVMGetErrorMessage(failure);
-    weft_fail(error, status, "The CPU device failed to %s: %s", doing, message);
-    LLVMDisposeErrorMessage(message);
-    return status;
-}
-
-static weft_status check_message(bool has_failed, char *message, const char *doing, weft_error *error) {
-    weft_status status = has_failed ? weft_fail(error, WEFT_ERROR_INTERNAL,
-                                                "A fault in Weft, please report it: LLVM "
-                                                "failed to %s: %s",
-                                                doing, message)
-                                    : WEFT_OK;
-    LLVMDisposeMessage(message);
-    return status;
-}
-
 /* ORC would print these. The look-up that met one fails too, and is reported. */
 static void ignore_failure(void *context, LLVMErrorRef failure) {
     (void)context;
@@ -60,13 +40,13 @@ static void ignore_failure(void *context, LLVMErrorRef failure) {
 
 static weft_status start_jit(weft_error *error) {
     LLVMOrcDefinitionGeneratorRef sleef = NULL;
-    WEFT_TRY(
-        check(LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&sleef, WEFT_SLEEF_LIBRARY, '\0', NULL, NULL),
-              WEFT_ERROR_DEVICE, "load the SLEEF math library (on Debian, the package libsleef3)", error));
+    WEFT_TRY(weft_llvm_check(
+        LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&sleef, WEFT_SLEEF_LIBRARY, '\0', NULL, NULL),
+        WEFT_ERROR_DEVICE, "load the SLEEF math library (on Debian, the package libsleef3)", error));
     /* LLVM closes its libraries when the process exits, and a queue may still be running a kernel then. */
     dlopen(WEFT_SLEEF_LIBRARY, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
     weft_status status =
-        check(LLVMOrcCreateLLJIT(&process.jit, NULL), WEFT_ERROR_DEVICE, "start LLVM", error);
+        weft_llvm_check(LLVMOrcCreateLLJIT(&process.jit, NULL), WEFT_ERROR_DEVICE, "start", error);
     if (status != WEFT_OK) {
         LLVMOrcDisposeDefinitionGenerator(sleef);
         return status;
@@ -98,7 +78,7 @@ weft_status weft_jit_open(const weft_host *host, weft_error *error) {
     process.digest = digest_process();
     char *message = NULL;
     bool has_failed = LLVMGetTargetFromTriple(process.triple, &process.target, &message);
-    return check_message(has_failed, message, "find the target", error);
+    return weft_llvm_check_message(has_failed, message, "find the target", error);
 }
 
 const char *weft_jit_cpu_name(void) {
@@ -158,42 +138,34 @@ static void return_machine(weft_effort effort, LLVMTargetMachineRef machine) {
 }
 
 weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *error) {
-#ifndef NDEBUG
-    char *message = NULL;
-    bool is_broken = LLVMVerifyModule(compilation->module, LLVMReturnStatusAction, &message);
-    WEFT_TRY(check_message(is_broken, message, "verify the code", error));
-#endif
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMTargetMachineRef machine = borrow_machine(compilation->effort);
-    LLVMErrorRef failure = LLVMRunPasses(compilation->module, passes[compilation->effort], machine, options);
+    weft_status status =
+        weft_llvm_run_passes(machine, compilation->module, passes[compilation->effort], error);
     return_machine(compilation->effort, machine);
-    LLVMDisposePassBuilderOptions(options);
-    return check(failure, WEFT_ERROR_INTERNAL, "optimise", error);
+    return status;
 }
 
 weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileType type,
                           LLVMMemoryBufferRef *output, weft_error *error) {
-    char *message = NULL;
     LLVMTargetMachineRef machine = borrow_machine(compilation->effort);
-    bool has_failed =
-        LLVMTargetMachineEmitToMemoryBuffer(machine, compilation->module, type, &message, output);
+    weft_status status = weft_llvm_generate_code(machine, compilation->module, type, output, error);
     return_machine(compilation->effort, machine);
-    return check_message(has_failed, message, "generate code", error);
+    return status;
 }
 
 weft_status weft_jit_load(const char *bytes, size_t count, LLVMOrcResourceTrackerRef *tracker,
                           weft_error *error) {
     *tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(process.jit));
     LLVMMemoryBufferRef file = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, count, "kernel");
-    return check(LLVMOrcLLJITAddObjectFileWithRT(process.jit, *tracker, file), WEFT_ERROR_DEVICE,
-                 "load the compiled code", error);
+    return weft_llvm_check(LLVMOrcLLJITAddObjectFileWithRT(process.jit, *tracker, file), WEFT_ERROR_DEVICE,
+                           "load the compiled code", error);
 }
 
 weft_status weft_jit_find(const char *symbol, uintptr_t *address, weft_error *error) {
     LLVMOrcExecutorAddress found = 0;
     LLVMErrorRef failure = LLVMOrcLLJITLookup(process.jit, &found, symbol);
     *address = (uintptr_t)found;
-    return check(failure, WEFT_ERROR_DEVICE, "load the compiled code", error);
+    return weft_llvm_check(failure, WEFT_ERROR_DEVICE, "load the compiled code", error);
 }
 
 void weft_jit_unload(LLVMOrcResourceTrackerRef tracker) {

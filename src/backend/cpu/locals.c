@@ -16,18 +16,6 @@ static size_t bytes_of(const weft_generator *g, const weft_local *local) {
     return lane_bytes * g->tile.width * local->length * weft_part_count(g);
 }
 
-static LLVMValueRef make_table(weft_generator *g, const weft_local *local) {
-    LLVMValueRef *elements = WEFT_NEW_ARRAY(g->job, LLVMValueRef, local->length);
-    for (uint32_t i = 0; i < local->length; i++)
-        elements[i] = weft_constant(g, local->type, local->table[i]);
-    LLVMValueRef contents = LLVMConstArray2(weft_llvm_type(&g->emit, local->type), elements, local->length);
-    LLVMValueRef table = LLVMAddGlobal(g->emit.module, LLVMTypeOf(contents), "table");
-    LLVMSetInitializer(table, contents);
-    LLVMSetGlobalConstant(table, true);
-    LLVMSetLinkage(table, LLVMPrivateLinkage);
-    return table;
-}
-
 void weft_allocate_locals(weft_generator *g) {
     size_t stack_bytes = 0;
     g->locals = WEFT_NEW_ARRAY(g->job, LLVMValueRef, g->fn->locals.count);
@@ -35,7 +23,7 @@ void weft_allocate_locals(weft_generator *g) {
         const weft_local *local = g->fn->locals.items[i];
         size_t bytes = bytes_of(g, local);
         if (local->table) {
-            g->locals[i] = make_table(g, local);
+            g->locals[i] = weft_llvm_table(&g->emit, g->job, local, 0);
         } else if (stack_bytes + bytes <= MAX_STACK_BYTES) {
             g->locals[i] = weft_stack_slot(
                 g, LLVMArrayType2(vector_type(g, local), (uint64_t)local->length * weft_part_count(g)));

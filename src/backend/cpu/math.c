@@ -4,20 +4,6 @@
 
 #include "backend/cpu/generator.h"
 
-static LLVMValueRef call_pure(weft_emitter *e, const char *name, LLVMValueRef *arguments, unsigned count) {
-    LLVMTypeRef type = LLVMTypeOf(arguments[0]);
-    LLVMTypeRef signature = LLVMFunctionType(type, (LLVMTypeRef[]){type, type}, count, false);
-    LLVMValueRef function = LLVMGetNamedFunction(e->module, name);
-    if (!function) {
-        static const char *const flags[] = {"memory" /* with the value 0: touches none */, "nounwind",
-                                            "willreturn", "speculatable"};
-        function = LLVMAddFunction(e->module, name, signature);
-        for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++)
-            weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, flags[i]);
-    }
-    return LLVMBuildCall2(e->builder, signature, function, arguments, count, "");
-}
-
 /* SLEEF overflows in these long before the result does. */
 static bool has_short_range(weft_op op) {
     return op == WEFT_OP_SINH || op == WEFT_OP_COSH || op == WEFT_OP_ASINH || op == WEFT_OP_ACOSH ||
@@ -33,7 +19,7 @@ static bool needs_subnormals(weft_op op) {
 static LLVMValueRef call_libm(weft_generator *g, weft_op op, LLVMValueRef x) {
     weft_emitter *e = &g->emit;
     if (!weft_llvm_lanes(x))
-        return call_pure(e, weft_ops[op].text, &x, 1);
+        return weft_llvm_call_pure(e, weft_ops[op].text, &x, 1);
     for (unsigned i = 0; i < weft_llvm_lanes(x); i++) {
         LLVMValueRef lane = weft_constant(g, WEFT_I32, i);
         LLVMValueRef result = call_libm(g, op, LLVMBuildExtractElement(e->builder, x, lane, ""));
@@ -53,7 +39,7 @@ static LLVMValueRef call_on_registers(weft_generator *g, weft_op op, LLVMValueRe
                    weft_ops[op].text, is_double ? 'd' : 'f', native, op == WEFT_OP_HYPOT ? "u05" : "u10",
                    g->isa->sleef_name);
     if (lanes == native)
-        return call_pure(e, name, operands, count);
+        return weft_llvm_call_pure(e, name, operands, count);
 
     LLVMValueRef halves[2] = {0};
     for (unsigned half = 0; half < (lanes ? 2 : 1); half++) {
@@ -61,7 +47,7 @@ static LLVMValueRef call_on_registers(weft_generator *g, weft_op op, LLVMValueRe
         for (unsigned i = 0; i < count; i++)
             arguments[i] = lanes ? weft_llvm_pick(e, operands[i], NULL, (int)(half * native), 1, native)
                                  : weft_llvm_splat(e, operands[i], native);
-        halves[half] = call_pure(e, name, arguments, count);
+        halves[half] = weft_llvm_call_pure(e, name, arguments, count);
     }
     return lanes ? weft_llvm_pick(e, halves[0], halves[1], 0, 1, lanes)
                  : LLVMBuildExtractElement(e->builder, halves[0], weft_constant(g, WEFT_I32, 0), "");

@@ -29,7 +29,6 @@
     X(MemFreeHost, , (void *))                                                                              \
     X(MemcpyHtoDAsync, _v2, (CUdeviceptr, const void *, size_t, CUstream))                                  \
     X(MemcpyDtoHAsync, _v2, (void *, CUdeviceptr, size_t, CUstream))                                        \
-    X(MemsetD8Async, , (CUdeviceptr, unsigned char, size_t, CUstream))                                      \
     X(ModuleLoadDataEx, , (CUmodule *, const void *, unsigned, CUjit_option *, void **))                    \
     X(ModuleUnload, , (CUmodule))                                                                           \
     X(ModuleGetFunction, , (CUfunction *, CUmodule, const char *))                                          \

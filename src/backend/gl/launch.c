@@ -22,15 +22,7 @@ static weft_status gather_input(weft_gl *gl, run *r, uint32_t sampler, weft_erro
     r->inputs[sampler] = (const weft_gl_texture *)r->launch->residents[index];
     if (r->inputs[sampler])
         return WEFT_OK;
-    const weft_array_info *info = &r->code->interface.arrays[index];
-    const double *params = &r->launch->params[info->first_param];
-    weft_array array = {.data = (void *)r->launch->arrays[index],
-                        .element = info->element,
-                        .size = {(size_t)params[0], (size_t)params[1], (size_t)params[2]},
-                        .row_stride = (size_t)params[WEFT_ARRAY_PARAM_STRIDE],
-                        .plane_stride = (size_t)params[WEFT_ARRAY_PARAM_STRIDE + 1],
-                        .components = info->components,
-                        .flags = info->form};
+    weft_array array = weft_array_of_launch(&r->code->interface, r->launch, index);
     WEFT_TRY(weft_gl_upload(gl, &array, &r->uploaded[sampler], error));
     r->inputs[sampler] = r->uploaded[sampler];
     return WEFT_OK;
@@ -145,14 +137,7 @@ static weft_status advance(weft_gl *gl, run *r, weft_error *error) {
 }
 
 static weft_status give_result(weft_gl *gl, const run *r, uint32_t index, weft_error *error) {
-    const weft_interface *interface = &r->code->interface;
-    const double *gaps = &r->launch->params[WEFT_PARAM_RESULT_GAP];
-    weft_array to = {.data = r->launch->results[index],
-                     .element = interface->result_element,
-                     .size = {r->size[0], r->size[1], r->size[2]},
-                     .components = interface->result_components[index]};
-    to.row_stride = to.size[0] * (size_t)to.components + (index == 0 ? (size_t)gaps[0] : 0);
-    to.plane_stride = (size_t)((double)(to.size[1] * to.row_stride) + (index == 0 ? gaps[1] : 0));
+    weft_array to = weft_result_of_launch(&r->code->interface, r->launch, index);
     return weft_gl_download(gl, r->results[index], &to, error);
 }
 

@@ -212,6 +212,49 @@ static LLVMValueRef sine_of_reduced(const weft_emitter *e, LLVMValueRef r, LLVMV
     return flip_sign(e, either(e, is_even, sine, cosine), with(e, quarters, LLVMShl, 30));
 }
 
+/* 64 bits of floor(2^224 * 2 / pi), from bit `lowest` + 64 * `skipped` up. `lowest` is an i64 below 192. */
+static LLVMValueRef digits_of_inverse(const weft_emitter *e, LLVMValueRef lowest, int skipped) {
+    static const uint64_t words[] = {0x3c439041fe5163ab, 0xf534ddc0db629599, 0x4e441529fc2757d1, 0xa2f9836e,
+                                     0};
+    LLVMValueRef pair[2];
+    for (int i = 0; i < 2; i++) {
+        pair[i] = LLVMConstInt(LLVMTypeOf(lowest), words[skipped + i], false);
+        for (int word = 1; word < 3; word++)
+            pair[i] = either(
+                e, LLVMBuildICmp(e->builder, LLVMIntUGE, lowest, weft_llvm_like(lowest, 64 * word), ""),
+                LLVMConstInt(LLVMTypeOf(lowest), words[skipped + i + word], false), pair[i]);
+    }
+    return weft_llvm_call(e, "llvm.fshr", pair[1], pair[0], lowest);
+}
+
+/* The angle is a whole number times a power of two. Digits of 2 / pi that make whole turns with that are
+ * skipped, and the next 96 give the quarter turns with 62 bits of fraction. */
+static LLVMValueRef sine_of_huge(weft_emitter *e, LLVMValueRef *operands, const void *context) {
+    enum { EXPONENT_OF_LAST_DIGIT = 280 };
+    LLVMBuilderRef b = e->builder;
+    bool is_cosine = *(const weft_op *)context == WEFT_OP_COS;
+    LLVMValueRef x = operands[0], bits = convert(e, reinterpret(e, magnitude(e, x), WEFT_I32), WEFT_I64);
+    LLVMValueRef whole =
+        with(e, with(e, bits, LLVMAnd, (1 << F32_FRACTION_BITS) - 1), LLVMOr, 1 << F32_FRACTION_BITS);
+    LLVMValueRef lowest = LLVMBuildSub(b, weft_llvm_like(bits, EXPONENT_OF_LAST_DIGIT),
+                                       with(e, bits, LLVMLShr, F32_FRACTION_BITS), "");
+    LLVMValueRef low = digits_of_inverse(e, lowest, 0);
+    LLVMValueRef high =
+        weft_llvm_call(e, "llvm.fshr", digits_of_inverse(e, lowest, 1), low, weft_llvm_like(low, 32));
+    LLVMValueRef carry = with(e, LLVMBuildMul(b, whole, with(e, low, LLVMAnd, UINT32_MAX), ""), LLVMLShr, 32);
+    LLVMValueRef turned = LLVMBuildAdd(b, LLVMBuildMul(b, whole, high, ""), carry, "");
+    LLVMValueRef quarters = convert(e, with(e, with(e, turned, LLVMAdd, 0x1p61), LLVMLShr, 62), WEFT_I32);
+    LLVMValueRef r = with(e, convert(e, with(e, turned, LLVMShl, 2), WEFT_F64), LLVMFMul, 0x1p-64 * M_PI_2);
+    LLVMValueRef result = sine_of_reduced(e, convert(e, r, WEFT_F32), with(e, quarters, LLVMAdd, is_cosine));
+    result = is_cosine ? result : flip_sign(e, result, reinterpret(e, x, WEFT_I32));
+    return number_if(e, compare(e, magnitude(e, x), LLVMRealUEQ, INFINITY), NAN, result);
+}
+
+LLVMValueRef weft_llvm_sine_of_huge(weft_emitter *e, weft_op op, LLVMValueRef x) {
+    return weft_llvm_outline(e, op == WEFT_OP_COS ? "huge_cos" : "huge_sin", LLVMTypeOf(x), &x, 1,
+                             sine_of_huge, &op);
+}
+
 /* A huge angle needs more digits of pi, and its lane takes the library's answer. */
 static LLVMValueRef sine_or_cosine(weft_emitter *e, weft_op op, LLVMValueRef x) {
     LLVMValueRef angle = magnitude(e, x);

@@ -51,6 +51,27 @@ LLVMValueRef weft_llvm_like(LLVMValueRef model, double number) {
                           weft_llvm_lanes(model));
 }
 
+LLVMValueRef weft_llvm_constant(const weft_emitter *e, const weft_inst *constant) {
+    LLVMTypeRef type = weft_llvm_type(e, constant->type);
+    return weft_is_float(constant->type)
+               ? LLVMConstReal(type, weft_constant_number(constant))
+               : LLVMConstInt(type, (uint64_t)constant->detail.constant.integer, true);
+}
+
+LLVMValueRef weft_llvm_table(const weft_emitter *e, weft_job *job, const weft_local *local,
+                             unsigned address_space) {
+    LLVMTypeRef type = weft_llvm_type(e, local->type);
+    LLVMValueRef *elements = WEFT_NEW_ARRAY(job, LLVMValueRef, local->length);
+    for (uint32_t i = 0; i < local->length; i++)
+        elements[i] = weft_llvm_like(LLVMConstNull(type), local->table[i]);
+    LLVMValueRef contents = LLVMConstArray2(type, elements, local->length);
+    LLVMValueRef table = LLVMAddGlobalInAddressSpace(e->module, LLVMTypeOf(contents), "table", address_space);
+    LLVMSetInitializer(table, contents);
+    LLVMSetGlobalConstant(table, true);
+    LLVMSetLinkage(table, LLVMPrivateLinkage);
+    return table;
+}
+
 LLVMValueRef weft_llvm_splat(const weft_emitter *e, LLVMValueRef scalar, unsigned lanes) {
     if (LLVMIsConstant(scalar))
         return constant_splat(scalar, lanes);
@@ -94,6 +115,21 @@ LLVMValueRef weft_llvm_call(const weft_emitter *e, const char *name, LLVMValueRe
                                c   ? 3
                                : b ? 2
                                    : 1);
+}
+
+LLVMValueRef weft_llvm_call_pure(const weft_emitter *e, const char *name, LLVMValueRef *arguments,
+                                 unsigned count) {
+    LLVMTypeRef type = LLVMTypeOf(arguments[0]);
+    LLVMTypeRef signature = LLVMFunctionType(type, (LLVMTypeRef[]){type, type}, count, false);
+    LLVMValueRef function = LLVMGetNamedFunction(e->module, name);
+    if (!function) {
+        static const char *const flags[] = {"memory" /* with the value 0: touches none */, "nounwind",
+                                            "willreturn", "speculatable"};
+        function = LLVMAddFunction(e->module, name, signature);
+        for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++)
+            weft_llvm_set_flag(e, function, LLVMAttributeFunctionIndex, flags[i]);
+    }
+    return LLVMBuildCall2(e->builder, signature, function, arguments, count, "");
 }
 
 /* As bits of an integer: LLVM turns that into one test of a mask, where it expands a reduction into shuffles.

@@ -14,6 +14,7 @@ struct weft_emitter {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     bool has_fma;
+    bool lacks_fmod; /* LLVM's `frem` is not exact on the target, which has only scalars */
     bool
         saves_code; /* the kernel is huge, so an op that takes many instructions is written once and called */
     bool calls_for_all_math;   /* it does without elementary.c */
@@ -35,6 +36,13 @@ LLVMTypeRef weft_llvm_shaped(LLVMTypeRef scalar, LLVMValueRef model);
 /* A constant with `model`'s type, in every lane. */
 LLVMValueRef weft_llvm_like(LLVMValueRef model, double number);
 
+/* Of a CONST. */
+LLVMValueRef weft_llvm_constant(const weft_emitter *e, const weft_inst *constant);
+
+/* A global with the elements of a local that has a `table`. */
+LLVMValueRef weft_llvm_table(const weft_emitter *e, weft_job *job, const weft_local *local,
+                             unsigned address_space);
+
 LLVMValueRef weft_llvm_splat(const weft_emitter *e, LLVMValueRef scalar, unsigned lanes);
 
 /* The scalar that weft_llvm_splat made `value` from; NULL for a constant or any other value. */
@@ -50,6 +58,10 @@ LLVMValueRef weft_llvm_intrinsic(const weft_emitter *e, const char *name, LLVMTy
 /* An intrinsic that is overloaded on the type of its first argument. `b` and `c` may be NULL. */
 LLVMValueRef weft_llvm_call(const weft_emitter *e, const char *name, LLVMValueRef a, LLVMValueRef b,
                             LLVMValueRef c);
+
+/* Calls a library's function of one or two arguments, which have the type of its result. */
+LLVMValueRef weft_llvm_call_pure(const weft_emitter *e, const char *name, LLVMValueRef *arguments,
+                                 unsigned count);
 
 /* Whether a boolean is true in any lane, or in all. */
 LLVMValueRef weft_llvm_any(const weft_emitter *e, LLVMValueRef booleans);
@@ -88,6 +100,9 @@ LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *
 /* elementary.c: the library ops that have code of their own, with JavaScript's meaning. */
 bool weft_llvm_is_elementary(const weft_inst *inst);
 LLVMValueRef weft_llvm_elementary(weft_emitter *e, weft_op op, LLVMValueRef *operands);
+
+/* SIN or COS of a float32 beyond 2^17, for a target whose library may be missing. */
+LLVMValueRef weft_llvm_sine_of_huge(weft_emitter *e, weft_op op, LLVMValueRef x);
 
 /* remainder.c */
 LLVMValueRef weft_llvm_float_remainder(weft_emitter *e, LLVMValueRef a, LLVMValueRef b);

@@ -7,10 +7,49 @@ static LLVMValueRef call(const weft_emitter *e, const char *name, LLVMValueRef x
     return weft_llvm_call(e, name, x, NULL, NULL);
 }
 
+static LLVMValueRef start_loop(const weft_emitter *e, LLVMBasicBlockRef before, LLVMValueRef first) {
+    LLVMValueRef carried = LLVMBuildPhi(e->builder, LLVMTypeOf(first), "");
+    LLVMAddIncoming(carried, &first, &before, 1);
+    return carried;
+}
+
+/* Long division in binary: the divisor is doubled up to the dividend, and halved back down. Every step is
+ * exact. */
+static LLVMValueRef long_remainder(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b) {
+    LLVMBuilderRef builder = e->builder;
+    LLVMBasicBlockRef start = LLVMGetInsertBlock(builder), up = weft_llvm_new_block(e, "up");
+    LLVMBasicBlockRef down = weft_llvm_new_block(e, "down"), done = weft_llvm_new_block(e, "done");
+    LLVMValueRef divisor = call(e, "llvm.fabs", b), dividend = call(e, "llvm.fabs", a);
+    LLVMValueRef has_answer =
+        LLVMBuildAnd(builder, LLVMBuildFCmp(builder, LLVMRealOGT, divisor, weft_llvm_like(a, 0), ""),
+                     LLVMBuildFCmp(builder, LLVMRealOLT, dividend, weft_llvm_like(a, INFINITY), ""), "");
+    dividend = LLVMBuildSelect(builder, has_answer, dividend, weft_llvm_like(a, NAN), "");
+    LLVMBuildBr(builder, up);
+
+    LLVMPositionBuilderAtEnd(builder, up);
+    LLVMValueRef highest = start_loop(e, start, divisor);
+    LLVMValueRef doubled = LLVMBuildFAdd(builder, highest, highest, "");
+    LLVMAddIncoming(highest, &doubled, &up, 1);
+    LLVMBuildCondBr(builder, LLVMBuildFCmp(builder, LLVMRealOLE, doubled, dividend, ""), up, down);
+
+    LLVMPositionBuilderAtEnd(builder, down);
+    LLVMValueRef multiple = start_loop(e, up, highest), before = start_loop(e, up, dividend);
+    LLVMValueRef rest = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOGE, before, multiple, ""),
+                                        LLVMBuildFSub(builder, before, multiple, ""), before, "");
+    LLVMValueRef halved = LLVMBuildFMul(builder, multiple, weft_llvm_like(a, 0.5), "");
+    LLVMAddIncoming(multiple, &halved, &down, 1);
+    LLVMAddIncoming(before, &rest, &down, 1);
+    LLVMBuildCondBr(builder, LLVMBuildFCmp(builder, LLVMRealOGE, rest, divisor, ""), down, done);
+
+    LLVMPositionBuilderAtEnd(builder, done);
+    return weft_llvm_call(e, "llvm.copysign", rest, a, NULL);
+}
+
 /* On a vector this becomes a call to fmod for each lane, so it is kept out of line. */
 static LLVMValueRef any_remainder(weft_emitter *e, LLVMValueRef *operands, const void *context) {
     (void)context;
-    return LLVMBuildFRem(e->builder, operands[0], operands[1], "");
+    return e->lacks_fmod ? long_remainder(e, operands[0], operands[1])
+                         : LLVMBuildFRem(e->builder, operands[0], operands[1], "");
 }
 
 /* Whether `a - whole * b` is exact without an FMA: it is if all three are whole and small enough. */

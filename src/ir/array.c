@@ -1,4 +1,4 @@
-#include "runtime/array.h"
+#include "ir/array.h"
 
 #include <string.h>
 

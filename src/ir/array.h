@@ -1,6 +1,6 @@
 /* Checking and copying arrays. */
-#ifndef WEFT_RUNTIME_ARRAY_H
-#define WEFT_RUNTIME_ARRAY_H
+#ifndef WEFT_IR_ARRAY_H
+#define WEFT_IR_ARRAY_H
 
 #include "base/error.h"
 #include "ir/interface.h"

@@ -1,0 +1,139 @@
+#include "backend/cuda/context.h"
+
+#include <stdio.h>
+
+#include "backend/cuda/queue.h"
+#include "base/memory.h"
+
+/* From the host, with the wait for its result. */
+enum { LAUNCH_NANOSECONDS = 15000 };
+
+static _Atomic(weft_cuda *) last_opened;
+
+weft_status weft_cuda_enter(weft_cuda *cuda, weft_error *error) {
+    /* Looked at before the lock too, which a forked child may never get. */
+    if (!atomic_load(&cuda->device->is_lost)) {
+        pthread_mutex_lock(&cuda->lock);
+        if (!atomic_load(&cuda->device->is_lost)) {
+            weft_status status =
+                weft_cuda_check(weft_cu.CtxPushCurrent(cuda->context), "enter its context", error);
+            if (status != WEFT_OK)
+                pthread_mutex_unlock(&cuda->lock);
+            return status;
+        }
+        pthread_mutex_unlock(&cuda->lock);
+    }
+    return weft_fail(
+        error, WEFT_ERROR_DEVICE,
+        "The device `%s` has been lost, with the textures that only it held, through an earlier failure "
+        "or a fork",
+        cuda->device->name);
+}
+
+weft_status weft_cuda_leave(weft_cuda *cuda, weft_status status, weft_error *error) {
+    CUcontext left = NULL;
+    weft_status popped = weft_cuda_require(cuda, weft_cu.CtxPopCurrent(&left), "leave its context",
+                                           status == WEFT_OK ? error : NULL);
+    pthread_mutex_unlock(&cuda->lock);
+    return status == WEFT_OK ? popped : status;
+}
+
+weft_status weft_cuda_require(weft_cuda *cuda, CUresult result, const char *doing, weft_error *error) {
+    if (result != CUDA_SUCCESS)
+        atomic_store(&cuda->device->is_lost, true);
+    return weft_cuda_check(result, doing, error);
+}
+
+/* A context does not survive a fork. */
+static void lose_devices(void) {
+    for (weft_cuda *cuda = atomic_load(&last_opened); cuda; cuda = cuda->opened_before) {
+        pthread_mutex_init(&cuda->spares_lock, NULL);
+        atomic_store(&cuda->device->is_lost, true);
+    }
+}
+
+static weft_status describe(weft_cuda *cuda, CUdevice card, weft_error *error) {
+    static const CUdevice_attribute asked[] = {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+                                               CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+                                               CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT};
+    const char *doing = "describe the card";
+    int answers[WEFT_COUNT_OF(asked)] = {0};
+    char name[96] = {0};
+    for (size_t i = 0; i < WEFT_COUNT_OF(asked); i++)
+        WEFT_TRY(weft_cuda_check(weft_cu.DeviceGetAttribute(&answers[i], asked[i], card), doing, error));
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceGetName(name, sizeof name - 1, card), doing, error));
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceTotalMem(&cuda->memory_bytes, card), doing, error));
+    (void)snprintf(cuda->device->description, sizeof cuda->device->description,
+                   "%s, compute capability %d.%d, %d multiprocessors, %zu MiB, CUDA %d.%d", name, answers[0],
+                   answers[1], answers[2], cuda->memory_bytes >> 20, weft_cu.version / 1000,
+                   weft_cu.version % 1000 / 10);
+    return weft_choose_ptx_target(10 * answers[0] + answers[1], weft_cu.version, (uint32_t)answers[2],
+                                  &cuda->target, error);
+}
+
+static weft_status equip(weft_cuda *cuda, weft_error *error) {
+    weft_cuda_staging *staging = &cuda->staging;
+    cuda->queue = weft_cuda_create_queue();
+    if (!cuda->queue)
+        return weft_fail_memory(error);
+    WEFT_TRY(
+        weft_cuda_check(weft_cu.StreamCreate(&cuda->stream, CU_STREAM_NON_BLOCKING), "make a stream", error));
+    for (int half = 0; half < 2; half++)
+        WEFT_TRY(weft_cuda_check(weft_cu.EventCreate(&staging->is_free[half], CU_EVENT_DISABLE_TIMING),
+                                 "make an event", error));
+    return weft_cuda_check(
+        weft_cu.MemHostAlloc((void **)&staging->memory, (size_t)2 * WEFT_CUDA_HALF_BYTES, 0), "pin memory",
+        error);
+}
+
+/* The failure that brought us here is the one to report. */
+static void unequip(weft_cuda *cuda) {
+    if (cuda->staging.memory)
+        (void)weft_cu.MemFreeHost(cuda->staging.memory);
+    for (int half = 0; half < 2; half++)
+        if (cuda->staging.is_free[half])
+            (void)weft_cu.EventDestroy(cuda->staging.is_free[half]);
+    if (cuda->stream)
+        (void)weft_cu.StreamDestroy(cuda->stream);
+    weft_free(cuda->queue);
+}
+
+static weft_status start(weft_cuda *cuda, weft_error *error) {
+    CUdevice card = 0;
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceGet(&card, (int)cuda->device->index), "find the card", error));
+    WEFT_TRY(describe(cuda, card, error));
+    WEFT_TRY(weft_cuda_check(weft_cu.DevicePrimaryCtxRetain(&cuda->context, card), "make a context", error));
+    weft_status status = weft_cuda_enter(cuda, error);
+    if (status == WEFT_OK) {
+        status = equip(cuda, error);
+        if (status != WEFT_OK)
+            unequip(cuda);
+        status = weft_cuda_leave(cuda, status, error);
+    }
+    if (status != WEFT_OK)
+        (void)weft_cu.DevicePrimaryCtxRelease(card);
+    return status;
+}
+
+weft_status weft_cuda_open(weft_device *device, const weft_host *host, weft_error *error) {
+    weft_cuda *cuda = weft_allocate(sizeof *cuda);
+    if (!cuda)
+        return weft_fail_memory(error);
+    *cuda = (weft_cuda){
+        .device = device, .lock = PTHREAD_MUTEX_INITIALIZER, .spares_lock = PTHREAD_MUTEX_INITIALIZER};
+    weft_status status = start(cuda, error);
+    if (status != WEFT_OK) {
+        weft_free(cuda);
+        return status;
+    }
+    cuda->target.has_tiles = !(host->disabled & WEFT_WITHOUT_TILES);
+    cuda->opened_before = atomic_load(&last_opened);
+    atomic_store(&last_opened, cuda);
+    if (!cuda->opened_before)
+        (void)pthread_atfork(NULL, NULL, lose_devices);
+    device->state = cuda;
+    device->has_fma = true;
+    device->fuses = !(host->disabled & WEFT_WITHOUT_FUSION);
+    device->launch_nanoseconds = LAUNCH_NANOSECONDS;
+    return WEFT_OK;
+}

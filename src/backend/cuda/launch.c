@@ -1,0 +1,141 @@
+/* One run of a kernel: arrays go up, blocks of threads are laid over the grid, and results come down. */
+#include "backend/cuda/code.h"
+
+enum { MAX_BLOCKS = 65535, MAX_BLOCK_DEPTH = 64 }; /* the first along y and z */
+
+/* With fewer, some multiprocessors would be idle while others still work. */
+enum { MIN_BLOCKS_A_MULTIPROCESSOR = 4 };
+
+typedef struct run {
+    weft_cuda_code *code;
+    const weft_launch *launch;
+    weft_scalar arguments[WEFT_PTX_MAX_SLOTS];
+    weft_cuda_block *blocks[WEFT_PTX_MAX_SLOTS]; /* by slot: those that this run has taken */
+    uint32_t filled_count;                       /* of the slots */
+} run;
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static uint32_t divide_up(uint32_t count, uint32_t unit) {
+    return (count - 1) / unit + 1;
+}
+
+/* The power of two that covers `count`, or `most` if that is less. */
+static uint32_t cover(uint32_t count, uint32_t most) {
+    uint32_t side = 1;
+    while (side < count && 2 * side <= most)
+        side *= 2;
+    return side;
+}
+
+/* A block is a warp wide, so that its reads coalesce, and then as high as it can be, so that its rows share
+ * the cache. Where the grid is narrow or low, the other axes make up for it. */
+static weft_cuda_call lay_blocks(const weft_cuda_code *code, const double *sizes) {
+    uint32_t wanted[] = {(uint32_t)sizes[0], divide_up((uint32_t)sizes[1], code->rows), (uint32_t)sizes[2]};
+    if (code->columns > 1)
+        wanted[0] = divide_up(wanted[0], code->columns * WEFT_PTX_WARP) * WEFT_PTX_WARP;
+    double share = (double)wanted[0] * wanted[1] * wanted[2] / code->cuda->target.multiprocessor_count;
+    uint32_t size = code->block_threads;
+    while (size >= 2 * WEFT_PTX_WARP && share < (double)size * MIN_BLOCKS_A_MULTIPROCESSOR)
+        size /= 2;
+    weft_cuda_call call = {.function = code->function, .argument_count = code->slot_count};
+    uint32_t *threads = call.threads;
+    threads[1] = cover(wanted[1], size / cover(wanted[0], WEFT_PTX_WARP));
+    threads[0] = cover(wanted[0], size / threads[1]);
+    threads[2] = cover(wanted[2], least(size / (threads[0] * threads[1]), MAX_BLOCK_DEPTH));
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        call.blocks[axis] = divide_up(wanted[axis], threads[axis]);
+    return call;
+}
+
+static weft_array reports_of(const run *r) {
+    return (weft_array){r->launch->reports, WEFT_UINT8, 1, {r->code->report_count, 1, 1}, .components = 1};
+}
+
+static weft_status take_memory(run *r, weft_slot slot, weft_cuda_block **block, weft_error *error) {
+    const weft_interface *interface = &r->code->interface;
+    weft_cuda *cuda = r->code->cuda;
+    if (slot.kind == WEFT_SLOT_RESULT) {
+        weft_array result = weft_result_of_launch(interface, r->launch, slot.index);
+        weft_array dense = weft_dense_layout(&result);
+        return weft_cuda_take(cuda, weft_array_extent_bytes(&dense), block, error);
+    }
+    weft_array array =
+        slot.kind == WEFT_SLOT_ARRAY ? weft_array_of_launch(interface, r->launch, slot.index) : reports_of(r);
+    return weft_cuda_upload(cuda, &array, block, error);
+}
+
+static weft_status fill_slots(run *r, weft_error *error) {
+    for (; r->filled_count < r->code->slot_count; r->filled_count++) {
+        weft_slot slot = r->code->slots[r->filled_count];
+        weft_cuda_block **taken = &r->blocks[r->filled_count];
+        const weft_resident *resident =
+            slot.kind == WEFT_SLOT_ARRAY ? r->launch->residents[slot.index] : NULL;
+        weft_scalar *argument = &r->arguments[r->filled_count];
+        *taken = NULL;
+        *argument = (weft_scalar){0};
+        if (slot.kind == WEFT_SLOT_PARAM) {
+            *argument = weft_scalar_from(r->launch->params[slot.index], slot.type);
+        } else if (resident) {
+            argument->integer = (int64_t)((const weft_cuda_block *)resident)->address;
+        } else if (slot.type == WEFT_VOID) {
+            WEFT_TRY(take_memory(r, slot, taken, error));
+            argument->integer = (int64_t)(*taken)->address;
+        }
+    }
+    return WEFT_OK;
+}
+
+static weft_status submit(run *r, weft_cuda_call call, const uint32_t *first_blocks, weft_error *error) {
+    weft_cuda_code *code = r->code;
+    for (uint32_t i = 0; i < code->slot_count; i++)
+        if (code->slots[i].kind == WEFT_SLOT_FIRST_BLOCK)
+            r->arguments[i].integer = first_blocks[code->slots[i].index];
+    if (code->has_run && (r->launch->has_successor || code->cuda->queue->held.call_count > 0))
+        return weft_cuda_hold(code->cuda, call, r->arguments, error);
+    WEFT_TRY(weft_cuda_issue(code->cuda, call, r->arguments, error));
+    code->has_run = true;
+    return WEFT_OK;
+}
+
+static weft_status perform(run *r, weft_error *error) {
+    weft_cuda *cuda = r->code->cuda;
+    WEFT_TRY(fill_slots(r, error));
+    weft_cuda_call whole = lay_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]), part = whole;
+    for (uint32_t z = 0; z < whole.blocks[2]; z += MAX_BLOCKS) {
+        for (uint32_t y = 0; y < whole.blocks[1]; y += MAX_BLOCKS) {
+            part.blocks[1] = least(whole.blocks[1] - y, MAX_BLOCKS);
+            part.blocks[2] = least(whole.blocks[2] - z, MAX_BLOCKS);
+            WEFT_TRY(submit(r, part, (uint32_t[]){0, y, z}, error));
+        }
+    }
+    for (uint32_t i = 0; i < r->code->slot_count; i++) {
+        weft_slot slot = r->code->slots[i];
+        weft_array to = slot.kind == WEFT_SLOT_REPORTS ? reports_of(r)
+                        : slot.kind == WEFT_SLOT_RESULT
+                            ? weft_result_of_launch(&r->code->interface, r->launch, slot.index)
+                            : (weft_array){0};
+        if (to.data)
+            WEFT_TRY(weft_cuda_download(cuda, r->blocks[i], &to, error));
+    }
+    return r->launch->has_successor ? WEFT_OK : weft_cuda_flush(cuda, error);
+}
+
+weft_status weft_cuda_launch(const weft_code *code, const weft_launch *launch, weft_error *error) {
+    run r; /* its tables are filled as far as they are used */
+    r.code = (weft_cuda_code *)code;
+    r.launch = launch;
+    r.filled_count = 0;
+    WEFT_TRY(weft_cuda_enter(r.code->cuda, error));
+    weft_status status = weft_cuda_leave(r.code->cuda, perform(&r, error), error);
+    for (uint32_t i = 0; i < r.filled_count; i++) {
+        weft_slot slot = r.code->slots[i];
+        if (status == WEFT_OK && slot.kind == WEFT_SLOT_RESULT && !launch->results[slot.index])
+            launch->kept[slot.index] = &r.blocks[i]->resident;
+        else
+            weft_cuda_release_block(r.blocks[i]);
+    }
+    return status;
+}

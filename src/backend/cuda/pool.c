@@ -1,0 +1,85 @@
+/* The card's memory. Allocating and freeing it both wait for the card, so released blocks are kept for reuse.
+ */
+#include "backend/cuda/queue.h"
+#include "base/memory.h"
+
+/* Of the card's memory, as a denominator. Other programs may want the rest. */
+enum { SPARE_SHARE = 8 };
+
+/* With the lock of the spares. */
+static weft_cuda_block *unlink_spare(weft_cuda *cuda, size_t index) {
+    weft_cuda_block *block = (weft_cuda_block *)cuda->spares[index];
+    if (block) {
+        cuda->spares[index] = block->resident.next;
+        cuda->spare_bytes -= block->size.bytes;
+        block->resident.next = NULL;
+    }
+    return block;
+}
+
+static weft_cuda_block *take_excess(weft_cuda *cuda, size_t kept_bytes) {
+    weft_cuda_block *largest = NULL;
+    pthread_mutex_lock(&cuda->spares_lock);
+    for (size_t index = WEFT_SIZE_CLASS_COUNT; !largest && cuda->spare_bytes > kept_bytes;)
+        largest = unlink_spare(cuda, --index);
+    pthread_mutex_unlock(&cuda->spares_lock);
+    return largest;
+}
+
+/* Queued work may still use a spare. */
+weft_status weft_cuda_free_spares(weft_cuda *cuda, size_t kept_bytes, weft_error *error) {
+    for (weft_cuda_block *block; (block = take_excess(cuda, kept_bytes));) {
+        weft_status status = weft_cuda_finish(cuda, error);
+        if (status == WEFT_OK)
+            status = weft_cuda_require(cuda, weft_cu.MemFree(block->address), "free memory", error);
+        weft_free(block);
+        WEFT_TRY(status);
+    }
+    return WEFT_OK;
+}
+
+static weft_status allocate(weft_cuda *cuda, weft_cuda_block *block, weft_error *error) {
+    CUresult result = weft_cu.MemAlloc(&block->address, block->size.bytes);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+        WEFT_TRY(weft_cuda_free_spares(cuda, 0, error));
+        result = weft_cu.MemAlloc(&block->address, block->size.bytes);
+    }
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return weft_fail(
+            error, WEFT_ERROR_MEMORY,
+            "The device `%s` is out of memory: it cannot give %zu more bytes; delete textures that are "
+            "no longer needed, or use smaller arrays",
+            cuda->device->name, block->size.bytes);
+    return weft_cuda_require(cuda, result, "allocate memory", error);
+}
+
+weft_status weft_cuda_take(weft_cuda *cuda, size_t bytes, weft_cuda_block **block, weft_error *error) {
+    weft_size_class size = weft_class_of_size(bytes);
+    pthread_mutex_lock(&cuda->spares_lock);
+    *block = unlink_spare(cuda, size.index);
+    pthread_mutex_unlock(&cuda->spares_lock);
+    if (*block)
+        return WEFT_OK;
+    WEFT_TRY(weft_cuda_free_spares(cuda, cuda->memory_bytes / SPARE_SHARE, error));
+    weft_cuda_block *made = weft_allocate(sizeof *made);
+    if (!made)
+        return weft_fail_memory(error);
+    *made = (weft_cuda_block){.resident.device = cuda->device, .size = size};
+    weft_status status = allocate(cuda, made, error);
+    if (status == WEFT_OK)
+        *block = made;
+    else
+        weft_free(made);
+    return status;
+}
+
+void weft_cuda_release_block(weft_cuda_block *block) {
+    if (!block)
+        return;
+    weft_cuda *cuda = block->resident.device->state;
+    pthread_mutex_lock(&cuda->spares_lock);
+    block->resident.next = cuda->spares[block->size.index];
+    cuda->spares[block->size.index] = &block->resident;
+    cuda->spare_bytes += block->size.bytes;
+    pthread_mutex_unlock(&cuda->spares_lock);
+}

@@ -1,0 +1,62 @@
+/* How many cells a thread computes. Cells that share a loop's reads make each load serve several of them. A
+ * kernel that only streams gets several so that enough loads are in flight to keep the memory busy. */
+#include <math.h>
+
+#include "backend/cuda/ptx.h"
+#include "passes/cost.h"
+#include "passes/survey.h"
+
+enum {
+    MAX_SIDE = 8,
+    MAX_CARRIED_REGISTERS = 64,
+    MAX_TILED_SIZE = 3000, /* instructions, times cells */
+    MAX_TILED_FUNCTIONS = 8,
+    STREAMING_COLUMNS = 4,
+    MAX_STREAMING_COST = 120,
+    MIN_THREADS_A_MULTIPROCESSOR =
+        384, /* where each has many independent sums; streaming needs all that fit */
+    FULL_MULTIPROCESSOR = 2048
+};
+
+/* Whether `side` cells fit along an axis of `size`, and leave little to be computed twice at its end. */
+static bool fits(double size, uint32_t unit, uint32_t side) {
+    return ceil(size / (unit * side)) * side <= 1.13 * ceil(size / unit);
+}
+
+static bool only_streams(const weft_func *fn, const weft_ranges *ranges) {
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        if (fn->insts.items[id]->op == WEFT_OP_LOOP)
+            return false;
+    return weft_cell_cost(fn, ranges) <= MAX_STREAMING_COST;
+}
+
+static double affordable_cells(const weft_func *fn, weft_survey survey, double cells_a_multiprocessor) {
+    if (survey.has_divergence || !survey.carried_registers)
+        return 1;
+    double cells = fmin((double)MAX_CARRIED_REGISTERS / survey.carried_registers,
+                        (double)MAX_TILED_SIZE / fn->insts.count);
+    cells = fmin(cells, MAX_TILED_FUNCTIONS / fmax(survey.function_count, 1.0 / MAX_CARRIED_REGISTERS));
+    return fmin(cells, cells_a_multiprocessor / MIN_THREADS_A_MULTIPROCESSOR);
+}
+
+weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ptx_target *target) {
+    const weft_param *grid = weft_grid_of(fn->interface);
+    const weft_ranges *ranges = weft_find_ranges(job, fn);
+    weft_ptx_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true)};
+    weft_survey survey = weft_survey_loops(fn, tile.lanes);
+    if (!target->has_tiles || survey.has_local_memory)
+        return tile;
+    double share = grid[0].value * grid[1].value * grid[2].value / target->multiprocessor_count;
+    if (share >= STREAMING_COLUMNS * FULL_MULTIPROCESSOR && only_streams(fn, ranges) &&
+        fits(grid[0].value, WEFT_PTX_WARP, STREAMING_COLUMNS))
+        tile.columns = STREAMING_COLUMNS;
+
+    double most = affordable_cells(fn, survey, share);
+    for (uint32_t side = 2; side <= MAX_SIDE; side *= 2) {
+        if (survey.has_shared_column && side * tile.columns <= most && fits(grid[1].value, 1, side))
+            tile.rows = side;
+        if (survey.has_shared_row && side * tile.rows <= most && fits(grid[0].value, WEFT_PTX_WARP, side))
+            tile.columns = side;
+    }
+    return tile;
+}

@@ -1,0 +1,96 @@
+/* Copies to and from the card, through pinned memory. */
+#include <string.h>
+
+#include "backend/cuda/queue.h"
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static char *half_of(const weft_cuda *cuda, size_t half) {
+    return cuda->staging.memory + half * WEFT_CUDA_HALF_BYTES;
+}
+
+static weft_status mark(weft_cuda *cuda, size_t half, weft_error *error) {
+    return weft_cuda_require(cuda, weft_cu.EventRecord(cuda->staging.is_free[half], cuda->stream),
+                             "mark a copy", error);
+}
+
+static weft_status await(weft_cuda *cuda, size_t half, weft_error *error) {
+    return weft_cuda_require(cuda, weft_cu.EventSynchronize(cuda->staging.is_free[half]), "finish its work",
+                             error);
+}
+
+/* Small uploads share a half, so that they do not wait for the kernels in between. */
+static weft_status send(weft_cuda *cuda, const char *from, CUdeviceptr to, size_t bytes, weft_error *error) {
+    weft_cuda_staging *staging = &cuda->staging;
+    WEFT_TRY(weft_cuda_flush(cuda, error));
+    for (size_t done = 0, count = 0; done < bytes; done += count) {
+        count = least(bytes - done, WEFT_CUDA_HALF_BYTES);
+        if (staging->used_bytes + count > WEFT_CUDA_HALF_BYTES) {
+            WEFT_TRY(mark(cuda, staging->half, error));
+            staging->half = !staging->half;
+            staging->used_bytes = 0;
+            WEFT_TRY(await(cuda, staging->half, error));
+        }
+        void *pinned = memcpy(half_of(cuda, staging->half) + staging->used_bytes, from + done, count);
+        staging->used_bytes +=
+            (count + WEFT_CACHE_LINE_BYTES - 1) / WEFT_CACHE_LINE_BYTES * WEFT_CACHE_LINE_BYTES;
+        WEFT_TRY(weft_cuda_require(cuda, weft_cu.MemcpyHtoDAsync(to + done, pinned, count, cuda->stream),
+                                   "copy to the card", error));
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_cuda_upload(weft_cuda *cuda, const weft_array *from, weft_cuda_block **block,
+                             weft_error *error) {
+    size_t bytes = weft_array_extent_bytes(from);
+    weft_cuda_block *taken = NULL;
+    WEFT_TRY(weft_cuda_take(cuda, bytes, &taken, error));
+    weft_status status = send(cuda, from->data, taken->address, bytes, error);
+    if (status == WEFT_OK)
+        *block = taken;
+    else
+        weft_cuda_release_block(taken);
+    return status;
+}
+
+static size_t row_bytes_of(const weft_array *array) {
+    return array->size[0] * (size_t)array->components * weft_element_bytes(array->element);
+}
+
+/* Puts `count` bytes, which start `start` bytes into the array without its gaps, in their places. */
+static void spread(const weft_array *to, size_t start, const char *from, size_t count) {
+    size_t row_bytes = weft_is_dense(to) ? SIZE_MAX : row_bytes_of(to);
+    for (size_t at = start, length = 0; at < start + count; at += length, from += length) {
+        size_t row = at / row_bytes, within = at % row_bytes;
+        size_t first = row % to->size[1] * to->row_stride + row / to->size[1] * to->plane_stride;
+        length = least(row_bytes - within, start + count - at);
+        memcpy((char *)to->data + first * weft_element_bytes(to->element) + within, from, length);
+    }
+}
+
+/* The card fills one half while the host empties the other. Uploads from both are earlier in the stream. */
+weft_status weft_cuda_download(weft_cuda *cuda, const weft_cuda_block *block, const weft_array *to,
+                               weft_error *error) {
+    size_t bytes = row_bytes_of(to) * to->size[1] * to->size[2];
+    size_t piece_count = (bytes + WEFT_CUDA_HALF_BYTES - 1) / WEFT_CUDA_HALF_BYTES;
+    WEFT_TRY(weft_cuda_flush(cuda, error));
+    for (size_t piece = 0; piece <= piece_count; piece++) {
+        size_t start = piece * WEFT_CUDA_HALF_BYTES;
+        if (piece < piece_count) {
+            CUresult result =
+                weft_cu.MemcpyDtoHAsync(half_of(cuda, piece % 2), block->address + start,
+                                        least(bytes - start, WEFT_CUDA_HALF_BYTES), cuda->stream);
+            WEFT_TRY(weft_cuda_require(cuda, result, "copy from the card", error));
+            WEFT_TRY(mark(cuda, piece % 2, error));
+        }
+        if (piece > 0) {
+            start -= WEFT_CUDA_HALF_BYTES;
+            WEFT_TRY(await(cuda, (piece - 1) % 2, error));
+            spread(to, start, half_of(cuda, (piece - 1) % 2), least(bytes - start, WEFT_CUDA_HALF_BYTES));
+            cuda->staging.used_bytes = 0;
+        }
+    }
+    return WEFT_OK;
+}

@@ -1,0 +1,49 @@
+#include "passes/survey.h"
+
+#include <stdlib.h>
+
+#include "passes/paces.h"
+
+/* In elements, between rows that a processor fetches ahead as one stream. */
+enum { MAX_NEAR_STRIDE = 64 };
+
+static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load,
+                        weft_survey *survey) {
+    int64_t stride = 0;
+    bool is_strided = weft_load_stride(fn, lanes, load, &stride);
+    if (is_strided && llabs(stride) <= WEFT_MAX_COMPONENTS)
+        return;
+    survey->gather_count++;
+    survey->has_far_walk |= weft_is_walk(fn, lanes, load) && (!is_strided || llabs(stride) > MAX_NEAR_STRIDE);
+}
+
+static uint32_t count_carried_registers(const weft_lanes *lanes, const weft_inst *loop) {
+    const weft_insts *carried = &loop->detail.construct->carried;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < carried->count; i++)
+        if (lanes[carried->items[i]->id].spread == WEFT_VARYING)
+            count += carried->items[i]->type == WEFT_F64 || carried->items[i]->type == WEFT_I64 ? 2 : 1;
+    return count;
+}
+
+weft_survey weft_survey_loops(const weft_func *fn, const weft_lanes *lanes) {
+    weft_survey survey = {0};
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        const weft_inst *inst = fn->insts.items[id];
+        survey.function_count += weft_is(inst, WEFT_INEXACT);
+        survey.has_local_memory |= inst->op == WEFT_OP_GET && !inst->detail.local->table;
+        if (inst->op != WEFT_OP_LOOP && !weft_loop_around(inst))
+            continue;
+        survey.has_divergence |= lanes[id].is_divergent;
+        uint32_t registers = inst->op == WEFT_OP_LOOP ? count_carried_registers(lanes, inst) : 0;
+        survey.carried_registers =
+            registers > survey.carried_registers ? registers : survey.carried_registers;
+        if (inst->op == WEFT_OP_LOAD)
+            survey_load(fn, lanes, inst, &survey);
+        if (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_REPLAY) {
+            survey.has_shared_column |= lanes[id].spread == WEFT_VARYING && !lanes[id].differs_by_row;
+            survey.has_shared_row |= lanes[id].spread == WEFT_UNIFORM;
+        }
+    }
+    return survey;
+}
