@@ -135,7 +135,7 @@ WEFT_API weft_value weft_buffer_value(weft_buffer *buffer);
 
 typedef struct weft_device weft_device;
 
-/* Opens "cpu", "interpreter" or "gl", which is the best GL device; "gl:0", "gl:1" and so on are each one.
+/* Opens "cpu", "interpreter", or the best "cuda" or "gl" device; "cuda:0", "gl:1" and so on are each one.
  * NULL opens the one that WEFT_DEVICE names, or else the automatic device: that gives each kernel to the best
  * that can take it, and has the name of its first choice. */
 WEFT_API weft_status weft_device_open(const char *name, weft_device **device, weft_error *error);
@@ -283,8 +283,8 @@ WEFT_API const weft_device *weft_kernel_device(const weft_kernel *kernel);
 WEFT_API const char *weft_kernel_fallback_reason(const weft_kernel *kernel);
 
 /* Gives the code that a run would use, as text for weft_text_free. Every device has the formats "ir" and
- * "js", which needs no library and is described in docs/c-api.md; the CPU also has "llvm" and "asm", and GL
- * has "glsl". */
+ * "js", which needs no library and is described in docs/c-api.md; the CPU also has "llvm" and "asm", CUDA has
+ * "llvm" and "ptx", and GL has "glsl". */
 WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                       const weft_array *result, const char *format, char **text,
                                       weft_error *error);

@@ -125,6 +125,8 @@ static weft_status open_automatic(weft_device **device, weft_error *error) {
         weft_choices *choices = &automatic.choices;
         offer_gpu(&cuda);
         offer_gpu(&gl);
+        if (choices->count > 0 && cuda.count == 0)
+            choices->why_no_better = NULL; /* the machine has no better device */
         choices->devices[choices->count++] = processor;
         const weft_device *first = choices->devices[0];
         memcpy(automatic.device.name, first->name, sizeof automatic.device.name);

@@ -24,6 +24,7 @@ static bool passes_in_own_process(const char *devices, int (*run_group)(void)) {
 int main(void) {
     setlinebuf(stdout);
     unsetenv("WEFT_DEVICE");
+    setenv("CUDA_VISIBLE_DEVICES", "", true);
     bool passes = passes_in_own_process("GGs", run_gpu_choice_tests);
     passes &= passes_in_own_process("xeGs", run_poor_choice_tests);
     passes &= passes_in_own_process("s", run_software_choice_tests);

@@ -74,7 +74,7 @@ function survey() {
     device: kernel.device,
     fallbackReason: kernel.fallbackReason,
     isSupported: GPU.isHeadlessGLSupported,
-    listed: GPU.listDevices()[0],
+    listed: GPU.listDevices().find(({ name }) => name === 'gl'),
     byName: attempt(() => new GPU({ mode: 'headlessgl' }).mode),
     native: attempt(() => [native()[0], native.device]),
   };

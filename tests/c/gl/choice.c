@@ -37,7 +37,7 @@ static weft_kernel *make_glsl_kernel(void) {
 }
 
 TEST(devices_are_listed_best_first) {
-    static const char *const names[] = {"gl", "gl:1", "gl:2", "cpu", "interpreter"};
+    static const char *const names[] = {"cuda", "gl", "gl:1", "gl:2", "cpu", "interpreter"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_string_equal(weft_device_listed(i), names[i]);
     assert_null(weft_device_listed(COUNT_OF(names)));
@@ -188,7 +188,7 @@ int run_software_choice_tests(void) {
 TEST(what_is_missing_is_told) {
     float in[] = {1}, out[1];
     weft_device *missing = NULL;
-    assert_string_equal(weft_device_listed(0), "gl");
+    assert_string_equal(weft_device_listed(1), "gl");
     assert_fails(weft_device_open("gl", &missing, &last_error), WEFT_ERROR_DEVICE, "no driver");
     use_device(NULL);
     assert_new_kernel_doubles_on("cpu", "no driver");
