@@ -3,82 +3,33 @@
 #include "backend/cpu/tile.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "backend/llvm/emitter.h"
 #include "passes/cost.h"
 #include "passes/paces.h"
+#include "passes/survey.h"
 
 enum {
     MAX_TILED_SIZE = 1600,   /* instructions, times parts */
     MAX_TILED_FUNCTIONS = 8, /* likewise; each takes a millisecond to compile */
     MAX_TILED_GATHERS = 12,  /* likewise */
     MIN_TILES_A_THREAD = 2,  /* and twice as many if they may take unequal times */
-    MIN_ROWS_OF_WALK = 8,
-    MAX_NEAR_STRIDE = 64 /* in elements, between rows that the processor fetches ahead as one stream */
+    MIN_ROWS_OF_WALK = 8
 };
 
-typedef struct loop_survey {
-    uint32_t carried_registers; /* the most that a loop holds for each part */
-    uint32_t function_count;    /* of Math's, in loops or not */
-    uint32_t gather_count;      /* in loops; long strides and walks count too */
-    bool has_far_walk, has_divergence, has_call, has_shared_column;
-} loop_survey;
-
-static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load,
-                        loop_survey *survey) {
-    int64_t stride = 0;
-    bool is_strided = weft_load_stride(fn, lanes, load, &stride);
-    if (is_strided && llabs(stride) <= WEFT_MAX_COMPONENTS)
-        return;
-    survey->gather_count++;
-    survey->has_far_walk |= weft_is_walk(fn, lanes, load) && (!is_strided || llabs(stride) > MAX_NEAR_STRIDE);
-}
-
-static void survey_region(const weft_func *fn, const weft_lanes *lanes, const weft_region *region,
-                          bool is_in_loop, loop_survey *survey) {
-    WEFT_EACH_INST (inst, region) {
-        if (is_in_loop && inst->op == WEFT_OP_LOAD)
-            survey_load(fn, lanes, inst, survey);
-        survey->has_shared_column |= is_in_loop && (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_REPLAY) &&
-                                     lanes[inst->id].spread == WEFT_VARYING &&
-                                     !lanes[inst->id].differs_by_row;
-        survey->has_call |= is_in_loop && weft_is(inst, WEFT_INEXACT) && !weft_llvm_is_elementary(inst);
-        survey->function_count += weft_is(inst, WEFT_INEXACT);
-        if (!weft_is(inst, WEFT_CONSTRUCT))
-            continue;
-        const weft_construct *parts = inst->detail.construct;
-        uint32_t registers = 0;
-        for (uint32_t i = 0; i < parts->carried.count; i++) {
-            const weft_inst *carried = parts->carried.items[i];
-            if (lanes[carried->id].spread == WEFT_VARYING)
-                registers += carried->type == WEFT_F64 || carried->type == WEFT_I64 ? 2 : 1;
-        }
-        survey->carried_registers =
-            registers > survey->carried_registers ? registers : survey->carried_registers;
-        survey->has_divergence |= lanes[inst->id].is_divergent && (is_in_loop || inst->op == WEFT_OP_LOOP);
-        for (uint32_t i = 0; i < weft_region_count(inst); i++)
-            survey_region(fn, lanes, &parts->regions[i], is_in_loop || inst->op == WEFT_OP_LOOP, survey);
-    }
-}
-
-static loop_survey survey_loops(const weft_func *fn, const weft_lanes *lanes) {
-    loop_survey survey = {0};
-    survey_region(fn, lanes, &fn->body, false, &survey);
-    return survey;
-}
-
-static bool has_local_memory(const weft_func *fn) {
-    for (uint32_t i = 0; i < fn->locals.count; i++)
-        if (!fn->locals.items[i]->table)
+static bool calls_in_loop(const weft_func *fn) {
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        const weft_inst *inst = fn->insts.items[id];
+        if (weft_is(inst, WEFT_INEXACT) && !weft_llvm_is_elementary(inst) && weft_loop_around(inst))
             return true;
+    }
     return false;
 }
 
-static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, loop_survey survey,
+static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, weft_survey survey,
                                  uint32_t width) {
-    if (host->disabled & WEFT_WITHOUT_TILES || !survey.carried_registers || survey.has_call ||
-        has_local_memory(fn))
+    if (host->disabled & WEFT_WITHOUT_TILES || !survey.carried_registers || calls_in_loop(fn) ||
+        survey.has_local_memory)
         return 1;
     const weft_param *grid = weft_grid_of(fn->interface);
     double vectors = grid[0].range.high * grid[1].range.high * grid[2].range.high / width;
@@ -154,14 +105,14 @@ weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host
 
 /* A divergent loop runs until the slowest lane of the whole tile is done, which costs less than waiting for
  * gathers. One vector of lanes that walk far apart is already as many streams as the processor follows. */
-static uint32_t most_vectors(loop_survey survey, uint32_t parts) {
+static uint32_t most_vectors(weft_survey survey, uint32_t parts) {
     if (survey.has_far_walk)
         return 1;
     return survey.has_divergence && !survey.gather_count && parts > 2 ? 2 : parts;
 }
 
 /* Rows either share a column's loads, or make up for the vectors that a narrow grid has no room for. */
-static uint32_t most_rows(loop_survey by_row, uint32_t parts, uint32_t vectors) {
+static uint32_t most_rows(weft_survey by_row, uint32_t parts, uint32_t vectors) {
     if (by_row.has_divergence)
         return 1;
     if (by_row.has_shared_column)
@@ -173,12 +124,12 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
     const weft_param *grid = weft_grid_of(fn->interface);
     const weft_ranges *ranges = weft_find_ranges(job, fn);
     weft_tile tile = make_tile(job, fn, ranges, host, 1, 1);
-    loop_survey survey = survey_loops(fn, tile.lanes);
+    weft_survey survey = weft_survey_loops(fn, tile.lanes);
     uint32_t parts = affordable_parts(fn, host, survey, tile.width);
     bool shares_column = false;
     if (parts > 1 && grid[1].range.low > 1) {
         const weft_lanes *by_row = weft_classify_lanes(job, fn, ranges, true);
-        loop_survey across = survey_loops(fn, by_row);
+        weft_survey across = weft_survey_loops(fn, by_row);
         tile.rows =
             fit_side(grid[1].range, 1, most_rows(across, parts, fit_side(grid[0].range, tile.width, parts)));
         tile.lanes = tile.rows > 1 ? by_row : tile.lanes;
