@@ -73,9 +73,6 @@ static weft_status describe(weft_cuda *cuda, CUdevice card, weft_error *error) {
 
 static weft_status equip(weft_cuda *cuda, weft_error *error) {
     weft_cuda_staging *staging = &cuda->staging;
-    cuda->queue = weft_cuda_create_queue();
-    if (!cuda->queue)
-        return weft_fail_memory(error);
     WEFT_TRY(
         weft_cuda_check(weft_cu.StreamCreate(&cuda->stream, CU_STREAM_NON_BLOCKING), "make a stream", error));
     for (int half = 0; half < 2; half++)
@@ -95,7 +92,6 @@ static void unequip(weft_cuda *cuda) {
             (void)weft_cu.EventDestroy(cuda->staging.is_free[half]);
     if (cuda->stream)
         (void)weft_cu.StreamDestroy(cuda->stream);
-    weft_free(cuda->queue);
 }
 
 static weft_status start(weft_cuda *cuda, weft_error *error) {
@@ -121,8 +117,10 @@ weft_status weft_cuda_open(weft_device *device, const weft_host *host, weft_erro
         return weft_fail_memory(error);
     *cuda = (weft_cuda){
         .device = device, .lock = PTHREAD_MUTEX_INITIALIZER, .spares_lock = PTHREAD_MUTEX_INITIALIZER};
-    weft_status status = start(cuda, error);
+    cuda->queue = weft_cuda_create_queue();
+    weft_status status = cuda->queue ? start(cuda, error) : weft_fail_memory(error);
     if (status != WEFT_OK) {
+        weft_free(cuda->queue);
         weft_free(cuda);
         return status;
     }

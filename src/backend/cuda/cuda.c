@@ -153,8 +153,9 @@ static void release_caches(const weft_device *device) {
     weft_cuda *cuda = device->state;
     if (weft_cuda_enter(cuda, NULL) != WEFT_OK)
         return;
+    weft_status status = weft_cuda_free_spares(cuda, 0, NULL); /* which may flush, and so add a replay */
     weft_cuda_drop_replays(cuda, NULL);
-    (void)weft_cuda_leave(cuda, weft_cuda_free_spares(cuda, 0, NULL), NULL);
+    (void)weft_cuda_leave(cuda, status, NULL);
 }
 
 static const weft_memory memory = {upload, download, release_resident, wait, release_caches};

@@ -6,6 +6,10 @@
 /* Of the card's memory, as a denominator. Other programs may want the rest. */
 enum { SPARE_SHARE = 8 };
 
+/* The first few of a size are kept in order of address. Each run of a plan then gets the same blocks as the
+ * last, whatever the order in which that released them, and its graph needs no change. */
+enum { SORTED_SPARES = 32 };
+
 /* With the lock of the spares. */
 static weft_cuda_block *unlink_spare(weft_cuda *cuda, size_t index) {
     weft_cuda_block *block = (weft_cuda_block *)cuda->spares[index];
@@ -78,8 +82,11 @@ void weft_cuda_release_block(weft_cuda_block *block) {
         return;
     weft_cuda *cuda = block->resident.device->state;
     pthread_mutex_lock(&cuda->spares_lock);
-    block->resident.next = cuda->spares[block->size.index];
-    cuda->spares[block->size.index] = &block->resident;
+    weft_resident **link = &cuda->spares[block->size.index];
+    for (int i = 0; i < SORTED_SPARES && *link && ((weft_cuda_block *)*link)->address < block->address; i++)
+        link = &(*link)->next;
+    block->resident.next = *link;
+    *link = &block->resident;
     cuda->spare_bytes += block->size.bytes;
     pthread_mutex_unlock(&cuda->spares_lock);
 }
