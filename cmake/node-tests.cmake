@@ -33,6 +33,12 @@ foreach(topic gl graphical maps pipeline textures)
     weft_add_node_test(js/${topic}-on-minimal-gl js/${topic} WEFT_DEVICE=gl WEFT_GL=minimal)
 endforeach()
 
+# Those that move the most kinds of data again with CUDA, on the double of the driver.
+set_property(TEST js/cuda APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
+foreach(topic arguments combine graphical maps pipeline textures)
+    weft_add_node_test(js/${topic}-on-cuda-double js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
+endforeach()
+
 set_tests_properties(js/tools PROPERTIES COST 60)
 set_tests_properties(js/generated js/cases PROPERTIES COST 30)
 set_tests_properties(js/gl js/gl-on-minimal-gl PROPERTIES COST 10)

@@ -28,6 +28,27 @@ target_sources(cache_test PRIVATE c/api/support.c)
 target_link_libraries(cache_test PRIVATE weft_llvm)
 target_link_options(cache_test PRIVATE LINKER:--wrap=weft_jit_emit,--wrap=geteuid)
 
+# The double of NVIDIA's driver. A test that has `with_cuda_double` in its environment finds it in place of any other.
+file(GLOB double_sources CONFIGURE_DEPENDS cuda/double/*.c)
+add_library(cuda_double SHARED ${double_sources})
+target_include_directories(cuda_double PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(cuda_double PRIVATE Threads::Threads m)
+set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cuda-double)
+set(with_cuda_double LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_double>)
+
+# The toolkit is only for checking against. A test that lacks its part is skipped.
+find_program(WEFT_PTXAS ptxas HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
+find_file(WEFT_CUDA_HEADER cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES include)
+
+# These have the double loaded from the start, and so can control it.
+foreach(name cuda memory threads)
+    target_link_libraries(${name}_test PRIVATE cuda_double)
+endforeach()
+
+target_sources(cuda_test PRIVATE c/api/support.c)
+set_property(SOURCE c/cuda/declarations.c PROPERTY COMPILE_DEFINITIONS
+             CUDA_HEADER="${WEFT_CUDA_HEADER}" C_COMPILER="${CMAKE_C_COMPILER}")
+
 target_sources(gl_test PRIVATE c/api/support.c)
 target_link_options(gl_test PRIVATE LINKER:--wrap=weft_gl_count_devices,--wrap=weft_gl_create_context)
 
@@ -45,7 +66,9 @@ if(NOT WEFT_SANITIZE)
     list(TRANSFORM gl_host PREPEND ../src/backend/gl/)
     set(cpu_host cpu.c launch.c object.c pool.c tiers.c zone.c)
     list(TRANSFORM cpu_host PREPEND ../src/backend/cpu/)
-    add_library(weft_tsan OBJECT ${shared_by_threads} ${gl_host} ${cpu_host})
+    set(cuda_host context.c cuda.c launch.c pool.c queue.c replay.c transfer.c)
+    list(TRANSFORM cuda_host PREPEND ../src/backend/cuda/)
+    add_library(weft_tsan OBJECT ${shared_by_threads} ${gl_host} ${cpu_host} ${cuda_host})
     target_link_libraries(weft_tsan PRIVATE weft_core weft_llvm)
     target_compile_options(weft_tsan PUBLIC -fsanitize=thread -O1 -g1)
     target_link_options(weft_tsan PUBLIC -fsanitize=thread)
@@ -85,6 +108,28 @@ if(NOT WEFT_SANITIZE)
         add_test(NAME ${name} COMMAND cases_test --device gl ${CMAKE_CURRENT_SOURCE_DIR}/cases ${topic}/)
         set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT_GL=minimal)
     endforeach()
+endif()
+
+add_test(NAME api-cuda-double COMMAND api_test cuda)
+set_tests_properties(api-cuda-double PROPERTIES ENVIRONMENT ${with_cuda_double})
+
+# Runs the kernel cases on the double of a card, with one kind of shapes, and then has ptxas assemble what it was given.
+function(weft_add_cuda_cases capability shapes)
+    set(name cases-cuda-double-sm${capability})
+    set(kept ${CMAKE_CURRENT_BINARY_DIR}/${name}.modules)
+    add_test(NAME ${name} COMMAND cases_test --device cuda --shapes ${shapes} ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+    set_tests_properties(${name} PROPERTIES FIXTURES_SETUP ${name} COST 15 ENVIRONMENT
+                         "${with_cuda_double};CUDA_DOUBLE_CAPABILITY=${capability};CUDA_DOUBLE_KEEP_PTX=${kept}")
+    if(WEFT_BUILD_ADDON AND NOT WEFT_SANITIZE)
+        add_test(NAME ptxas-sm${capability}
+                 COMMAND ${WEFT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/cuda/assemble.js ${WEFT_PTXAS} ${kept})
+        set_tests_properties(ptxas-sm${capability} PROPERTIES FIXTURES_REQUIRED ${name} SKIP_RETURN_CODE 77)
+    endif()
+endfunction()
+
+weft_add_cuda_cases(90 dynamic)
+if(NOT WEFT_SANITIZE)
+    weft_add_cuda_cases(75 fixed)
 endif()
 
 if(WEFT_BUILD_EXAMPLES)

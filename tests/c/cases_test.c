@@ -1,7 +1,9 @@
 /* Tries every kernel case on the interpreter and one other device, the CPU unless another is named. It uses
  * both precisions where the device has them, with shapes compiled in and left to run time.
  *
- *   cases_test [--device NAME] FOLDER [TEXT]     runs the cases in FOLDER whose topic/case name contains TEXT
+ *   cases_test [--device NAME] [--shapes fixed|dynamic] FOLDER [TEXT]
+ *
+ * runs the cases in FOLDER whose topic/case name contains TEXT.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,18 +20,26 @@ enum { EXIT_SKIPPED = 77 }; /* as tests/CMakeLists.txt tells CTest */
 static const char *device_names[] = {"interpreter", "cpu"};
 static weft_device *devices[COUNT_OF(device_names)];
 
-/* Leaves in `fixed` what came of the run with shapes compiled in. */
-static bool passes_on_device(pool *memory, const cJSON *test, setup way, outcome *fixed) {
-    *fixed = run_case(memory, test, way);
-    if (!is_as_stated(memory, test, way, fixed))
+static const char *only_shapes; /* NULL for both kinds */
+
+/* Leaves in `first` what came of the run with shapes compiled in, unless there is none. */
+static bool passes_on_device(pool *memory, const cJSON *test, setup way, outcome *first) {
+    const unsigned dynamic_flags = WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS;
+    way.flags = only_shapes && strcmp(only_shapes, "dynamic") == 0 ? dynamic_flags : 0;
+    *first = run_case(memory, test, way);
+    if (lacks_libdevice(first))
+        return true;
+    if (!is_as_stated(memory, test, way, first))
         return false;
-    way.flags = WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS;
+    if (only_shapes)
+        return true;
+    way.flags = dynamic_flags;
     outcome dynamic = run_case(memory, test, way);
     return is_as_stated(memory, test, way, &dynamic) &&
-           agrees_with(test, way, &dynamic, fixed, "the run with fixed shapes", true);
+           agrees_with(test, way, &dynamic, first, "the run with fixed shapes", true);
 }
 
-static bool passes_in_precision(const cJSON *test, weft_precision precision) {
+static bool passes_in_precision(const cJSON *test, weft_precision precision, bool *is_incomplete) {
     pool memory = {0};
     outcome reference, seen;
     bool has_reference = passes_on_device(&memory, test, (setup){devices[0], precision, 0}, &reference);
@@ -38,7 +48,9 @@ static bool passes_in_precision(const cJSON *test, weft_precision precision) {
     for (size_t i = 1; i < COUNT_OF(devices); i++) {
         setup way = {devices[i], precision, 0};
         passes &= passes_on_device(&memory, test, way, &seen) && has_reference &&
-                  agrees_with(test, way, &seen, &reference, "the interpreter", is_exact);
+                  (lacks_libdevice(&seen) ||
+                   agrees_with(test, way, &seen, &reference, "the interpreter", is_exact));
+        *is_incomplete |= lacks_libdevice(&seen);
     }
     pool_release(&memory);
     return passes;
@@ -47,17 +59,21 @@ static bool passes_in_precision(const cJSON *test, weft_precision precision) {
 static void try_case(void **state) {
     const cJSON *test = *state;
     const char *only = text_field(test, "precision");
-    bool passes = true;
+    bool passes = true, is_incomplete = false;
     if (is_gl(devices[1]) && field(test, "notOnGl")) {
         print_message("Not for GL: %s\n", text_field(test, "notOnGl"));
         skip();
     }
     if (!only || strcmp(only, "double") != 0)
-        passes &= passes_in_precision(test, WEFT_PRECISION_SINGLE);
+        passes &= passes_in_precision(test, WEFT_PRECISION_SINGLE, &is_incomplete);
     if ((!only || strcmp(only, "single") != 0) && !is_gl(devices[1]))
-        passes &= passes_in_precision(test, WEFT_PRECISION_DOUBLE);
+        passes &= passes_in_precision(test, WEFT_PRECISION_DOUBLE, &is_incomplete);
     if (!passes)
         fail();
+    if (is_incomplete) {
+        print_message("Skipped in at least one precision: the CUDA toolkit's libdevice was not found\n");
+        skip();
+    }
 }
 
 static int try_cases(cJSON *cases, const char *filter) {
@@ -95,8 +111,14 @@ int main(int argc, char **argv) {
         argc -= 2;
         argv += 2;
     }
+    if (argc > 2 && strcmp(argv[1], "--shapes") == 0 &&
+        (strcmp(argv[2], "fixed") == 0 || strcmp(argv[2], "dynamic") == 0)) {
+        only_shapes = argv[2];
+        argc -= 2;
+        argv += 2;
+    }
     if (argc < 2 || argc > 3) {
-        fprintf(stderr, "usage: cases_test [--device NAME] FOLDER [TEXT]\n");
+        fprintf(stderr, "usage: cases_test [--device NAME] [--shapes fixed|dynamic] FOLDER [TEXT]\n");
         return EXIT_FAILURE;
     }
     setlinebuf(stdout); /* keeps each fault, which goes to stderr, under the name of its case */

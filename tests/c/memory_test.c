@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../cuda/double/control.h"
 #include "memory/sweep.h"
 
 int main(void) {
@@ -11,6 +12,13 @@ int main(void) {
     int failures = run_storage_tests() + run_shortage_tests();
     use_device("cpu");
     failures += run_shortage_tests();
+    use_device("cuda");
+    failures += run_shortage_tests();
+    weft_release_caches();
+    if (live_objects[DEVICE_MEMORY] || live_objects[MODULE]) {
+        fprintf(stderr, "Memory or code was left on the double of the card\n");
+        failures++;
+    }
     use_device("gl");
     return failures + run_shortage_tests() == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../cuda/double/control.h"
 #include "threads/crowd.h"
 
 /* Mesa is not built for TSan, which so misses the atomics that order its threads.
@@ -19,6 +20,8 @@ int main(void) {
     failures += run_cache_tests() + run_sharing_tests();
     use_device("cpu");
     failures += run_sharing_tests();
+    use_device("cuda");
+    failures += run_sharing_tests() + (live_objects[PUSHED_CONTEXT] != 0);
     use_device("gl");
     return failures + run_sharing_tests() == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

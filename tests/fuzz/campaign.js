@@ -12,6 +12,7 @@ const SETUPS = {
     { WEFT_THREADS: '1' },
     { WEFT_THREADS: '5', WEFT_DISABLE: ['drafts', process.env.WEFT_DISABLE].filter(Boolean).join() },
   ],
+  cuda: [{ CUDA_DOUBLE_CAPABILITY: '75' }, { CUDA_DOUBLE_CAPABILITY: '90' }],
   gl: [{}],
 };
 

@@ -1,15 +1,17 @@
 // Has generated kernels checked by worker.js, and reports its crashes and hangs as findings.
 'use strict';
 const { fork } = require('node:child_process');
+const fs = require('node:fs');
 const path = require('node:path');
 const { watched } = require('./driver.js');
 const { render } = require('./generate/tree.js');
 
 const PATIENCE_SECONDS = 30;
 
-// The interpreter fuses `a * b + c` where the CPU does, and GL never does.
-const ENVIRONMENTS = { cpu: {}, gl: { WEFT_CPU: 'x86-64-v2' } };
+// The interpreter fuses `a * b + c` where the CPU does. CUDA always does, and GL never.
+const ENVIRONMENTS = { cpu: {}, cuda: { WEFT_CPU: '' }, gl: { WEFT_CPU: 'x86-64-v2' } };
 const CAN_CHECK_GL = process.arch === 'x64';
+const CAN_CHECK_CUDA = process.arch !== 'x64' || /\bfma\b/.test(fs.readFileSync('/proc/cpuinfo', 'utf8'));
 
 // A generated kernel with its tree written out as `source` and `functions`.
 function toProgram({ tree, ...rest }) {
@@ -22,7 +24,7 @@ class Checker {
   #environment;
   #worker = null;
 
-  // `device` is 'cpu' or 'gl'. `environment` has variables for the engine.
+  // `device` is 'cpu', 'cuda' or 'gl'. `environment` has variables for the engine.
   constructor(device, environment) {
     this.#device = device;
     this.#environment = { ...ENVIRONMENTS[device], ...environment, WEFT_DEVICE: 'interpreter', WEFT_CACHE: 'off' };
@@ -64,4 +66,4 @@ class Checker {
   }
 }
 
-module.exports = { CAN_CHECK_GL, Checker, toProgram };
+module.exports = { CAN_CHECK_CUDA, CAN_CHECK_GL, Checker, toProgram };

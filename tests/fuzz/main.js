@@ -1,10 +1,11 @@
-// Usage: node tests/fuzz/main.js [--device cpu|gl] [--family NAME] [--strict] [--seed N] [--count N] [--seconds N]
+// Usage: node tests/fuzz/main.js [--device cpu|cuda|gl] [--family NAME] [--strict] [--seed N] [--count N] [--seconds N]
 //   [--jobs N]
 'use strict';
 const { availableParallelism } = require('node:os');
 const { parseArgs } = require('node:util');
+const { GPU } = require('../..');
 const { runCampaign } = require('./campaign.js');
-const { CAN_CHECK_GL } = require('./checker.js');
+const { CAN_CHECK_CUDA, CAN_CHECK_GL } = require('./checker.js');
 const { FAMILIES } = require('./generate/index.js');
 
 const DEFAULTS = { seed: 1, count: 1000, seconds: Infinity, jobs: availableParallelism() };
@@ -14,7 +15,8 @@ function readSettings() {
   const options = Object.fromEntries(names.map(name => [name, { type: 'string' }]));
   const { values } = parseArgs({ options: { ...options, strict: { type: 'boolean' } } });
   const { device = 'cpu', family, strict, ...numbers } = values;
-  if (device !== 'cpu' && device !== 'gl') throw new Error(`--device takes cpu or gl, not '${device}'`);
+  if (!['cpu', 'cuda', 'gl'].includes(device)) throw new Error(`--device takes cpu, cuda or gl, not '${device}'`);
+  if (device === 'cuda' && !CAN_CHECK_CUDA) throw new Error('the interpreter fuses, as CUDA does, only with FMA');
   if (device === 'gl' && !CAN_CHECK_GL) throw new Error('only on x86-64 can the interpreter be kept from fusing');
   const known = device === 'gl' ? ['kernels'] : Object.keys(FAMILIES);
   if (family && !known.includes(family)) throw new Error(`--family takes ${known.join(' or ')}, not '${family}'`);
@@ -36,7 +38,8 @@ async function runFamily(settings) {
     console.log(`Left to the driver, ${kind}: ${seeds.length}, from seeds ${seeds.join(' ')}`);
   }
   const { WEFT_CPU, WEFT_GL } = process.env;
-  const place = settings.device === 'gl' ? `${WEFT_GL || 'full'} GL` : WEFT_CPU || 'this CPU';
+  const places = { cpu: WEFT_CPU || 'this CPU', gl: `${WEFT_GL || 'full'} GL` };
+  const place = places[settings.device] ?? GPU.listDevices()[0].description;
   console.log(`${checked} ${settings.family} from seed ${settings.seed} on ${place}: ${findings} findings`);
   for (const [name, count] of Object.entries(reached)) {
     if (count > 0) console.log(`${String(count).padStart(8)}  ${name}`);

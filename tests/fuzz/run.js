@@ -56,8 +56,8 @@ function linkPlan(gpu, program, settings) {
 }
 
 // Each of these two gives the results of the calls of a plan.
-async function runPlan(mode, program, reached) {
-  const gpu = new GPU({ mode });
+async function runPlan(gpuSettings, program, reached) {
+  const gpu = new GPU(gpuSettings);
   const pipeline = gpu.createPipeline(linkPlan(gpu, program));
   const results = [];
   for (const { args } of program.calls) {
@@ -68,8 +68,8 @@ async function runPlan(mode, program, reached) {
   return results;
 }
 
-async function runStepByStep(mode, program) {
-  const gpu = new GPU({ mode });
+async function runStepByStep(gpuSettings, program) {
+  const gpu = new GPU(gpuSettings);
   const plan = linkPlan(gpu, program, { pipeline: true, immutable: true });
   const read = result => result.toArray?.() ?? result;
   const results = program.calls.map(({ args }) => plan(...makeArguments(args)).map(read));

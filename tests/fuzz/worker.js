@@ -2,18 +2,22 @@
 // The parent sets WEFT_DEVICE, so that 'gpu' mode is the interpreter.
 'use strict';
 const { isDeepStrictEqual } = require('node:util');
+const { modeNamed } = require('../../js/modes.js');
 const { findDifference } = require('../js/cases/compare.js');
 const { excuse, findSpecialCells } = require('./driver.js');
 const { runOracle } = require('./oracle.js');
 const { plainArrays, runKernel, runPlan, runStepByStep } = require('./run.js');
+
+// No mode has float64 on CUDA, so here the CPU's two are let onto any device.
+for (const mode of ['cpu', 'native']) modeNamed(mode).device = null;
 
 function compare(mode, results, answers) {
   const difference = findDifference({ signedZeros: true }, mode, results, answers);
   return difference && { kind: `mismatch in ${mode} mode`, detail: difference };
 }
 
-function compareWithInterpreter(mode, program, reached) {
-  const actual = runKernel({ mode }, program, reached);
+function compareWithInterpreter(mode, { device, program }, reached) {
+  const actual = runKernel({ mode, device }, program, reached);
   const expected = runKernel({ mode, device: 'interpreter' }, program);
   if (isDeepStrictEqual(actual.warnings, expected.warnings)) {
     return compare(mode, actual.results, plainArrays(expected.results));
@@ -21,24 +25,25 @@ function compareWithInterpreter(mode, program, reached) {
   return { kind: `other warnings in ${mode} mode`, detail: `[${actual.warnings}], expected [${expected.warnings}]` };
 }
 
-function checkKernel({ program }, reached) {
+function checkKernel({ device, program }, reached) {
   let answers;
   try {
     answers = program.calls.map(call => runOracle(program, call));
   } catch (error) {
     return { kind: 'invalid JavaScript', detail: error.message };
   }
-  return compare('cpu', runKernel({ mode: 'cpu' }, program, reached).results, answers) ??
-    compareWithInterpreter('native', program, reached);
+  return compare('cpu', runKernel({ mode: 'cpu', device }, program, reached).results, answers) ??
+    compareWithInterpreter('native', { device, program }, reached);
 }
 
 const modeOf = program => (program.isDouble ? 'cpu' : 'native');
 
-const checkWorkload = ({ program }, reached) => compareWithInterpreter(modeOf(program), program, reached);
+const checkWorkload = (request, reached) => compareWithInterpreter(modeOf(request.program), request, reached);
 
-async function checkPlan({ program }, reached) {
+async function checkPlan({ device, program }, reached) {
   const mode = modeOf(program);
-  const [results, answers] = [await runPlan(mode, program, reached), await runStepByStep(mode, program)];
+  const results = await runPlan({ mode, device }, program, reached);
+  const answers = await runStepByStep({ mode, device }, program);
   return isDeepStrictEqual(results, answers) ? null : compare(mode, results, plainArrays(answers));
 }
 
@@ -55,12 +60,12 @@ function checkGl({ program, watchedProgram }) {
   return { kind: 'mismatch in headlessgl mode', detail: fault };
 }
 
-const CPU_CHECKS = { kernels: checkKernel, workloads: checkWorkload, plans: checkPlan };
+const CHECKS = { kernels: checkKernel, workloads: checkWorkload, plans: checkPlan };
 
 // Gives null, or a finding: {kind, detail, isExcused}, where the kind stays the same while the program is shrunk.
 async function check(request, reached) {
   try {
-    return await (request.device === 'gl' ? checkGl : CPU_CHECKS[request.program.family])(request, reached);
+    return await (request.device === 'gl' ? checkGl : CHECKS[request.program.family])(request, reached);
   } catch (error) {
     const [firstLine] = error.message.split('\n');
     return { kind: `error: ${firstLine.replaceAll(/`.*?`|\d+/g, '_')}`, detail: firstLine };

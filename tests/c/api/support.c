@@ -25,6 +25,10 @@ bool is_on_gl(void) {
     return strncmp(weft_device_name(device), "gl", 2) == 0;
 }
 
+bool is_on_cuda(void) {
+    return strncmp(weft_device_name(device), "cuda", 4) == 0;
+}
+
 void skip_on_gl(const char *reason) {
     if (is_on_gl()) {
         print_message("Not for GL: %s\n", reason);

@@ -10,6 +10,7 @@ extern weft_device *device;
 void use_device(const char *name);
 
 bool is_on_gl(void);
+bool is_on_cuda(void);
 void skip_on_gl(const char *reason);
 
 /* Every group of api_test.c runs once on each device. Each returns its number of failures. */

@@ -174,6 +174,10 @@ TEST(stopped_task_spoils_all_that_depends_on_it_and_no_more) {
 TEST(running_task_stops_before_its_last_cell) {
     enum { CELL_COUNT = 1 << 24 };
     skip_on_gl("a result shows only when it is whole; gl_test stops a task between bands");
+    if (is_on_cuda()) {
+        print_message("Not for CUDA: a launch cannot be stopped\n");
+        skip();
+    }
     weft_kernel *kernel = make_kernel("function () { let v = this.thread.x; "
                                       "for (let i = 0; i < 100000; i++) v = Math.sqrt(v + i); return v; }");
     float *out = calloc(CELL_COUNT, sizeof *out);

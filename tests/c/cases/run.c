@@ -34,6 +34,10 @@ bool is_gpu(const weft_device *device) {
     return is_gl(device) && !device->is_emulated;
 }
 
+bool lacks_libdevice(const outcome *seen) {
+    return seen->status == WEFT_ERROR_DEVICE && strstr(seen->error.message, "libdevice, which was not found");
+}
+
 static void apply_settings(const trial *run, setup way) {
     weft_kernel_set_precision(run->kernel, way.precision);
     weft_kernel_set_flags(run->kernel, way.flags);
@@ -111,5 +115,7 @@ outcome run_case(pool *memory, const cJSON *test, setup way) {
     if (seen.status == WEFT_OK)
         seen.status = prepare_and_run(&run);
     weft_kernel_destroy(run.kernel);
+    if (way.device->backend == &weft_cuda_backend)
+        weft_release_caches(); /* else a cell left unwritten could hold the answer of the last run */
     return seen;
 }

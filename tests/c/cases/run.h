@@ -20,6 +20,7 @@ typedef struct outcome {
 
 bool is_gl(const weft_device *device);
 bool is_gpu(const weft_device *device);
+bool lacks_libdevice(const outcome *seen);
 outcome run_case(pool *memory, const cJSON *test, setup way);
 
 #endif

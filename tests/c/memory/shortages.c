@@ -52,13 +52,13 @@ static bool is_cpu(void) {
 }
 
 TEST(emitting) {
-    sweep_format(is_cpu() ? "asm" : is_on_gl() ? "glsl" : "ir");
+    sweep_format(is_cpu() ? "asm" : is_on_gl() ? "glsl" : is_on_cuda() ? "ptx" : "ir");
     sweep_format(is_cpu() ? "llvm" : "js");
 }
 
 /* Compiling for the others would take most of the time, and the first test covers that. */
 static void sweep_runtime(scenario *play) {
-    if (!is_cpu() && !is_on_gl())
+    if (!is_cpu() && !is_on_gl() && !is_on_cuda())
         sweep_cold(play);
     sweep_warm(play);
 }
@@ -199,7 +199,7 @@ static void fuse_and_explain(objects *made) {
     STEP(weft_plan_add_result(made->plan, value, error));
     STEP(weft_plan_prepare(made->plan, ARGUMENTS(FLOATS(in)), &layout, 1, error));
     STEP(weft_plan_explain(made->plan, &made->text, error));
-    assert_non_null(strstr(made->text, is_cpu() ? "Launches: 1" : "Launches: 2"));
+    assert_non_null(strstr(made->text, is_cpu() || is_on_cuda() ? "Launches: 1" : "Launches: 2"));
 }
 
 static void explain_kernel(objects *made) {
