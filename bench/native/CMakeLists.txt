@@ -6,13 +6,23 @@ add_custom_command(OUTPUT jobs.c
     COMMAND ${WEFT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/write-jobs.js jobs.c
     DEPENDS write-jobs.js record.js ${workloads})
 
-file(GLOB harness CONFIGURE_DEPENDS *.c columns/*.c)
+# The jobs as Weft runs them, which the tests use too.
+set(job_sources process.c columns/weft.c)
+add_library(weft_bench_jobs STATIC ${job_sources} ${CMAKE_CURRENT_BINARY_DIR}/jobs.c)
+target_include_directories(weft_bench_jobs PUBLIC .)
+target_compile_options(weft_bench_jobs PUBLIC -fopenmp)
+target_link_libraries(weft_bench_jobs PUBLIC weft -fopenmp ${CMAKE_DL_LIBS})
+if(NOT WEFT_BUILD_BENCH)
+    return()
+endif()
+
+file(GLOB harness CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c columns/*.c cuda/*.c)
+list(REMOVE_ITEM harness ${job_sources})
 file(GLOB loops CONFIGURE_DEPENDS loops/*.c)
-add_executable(weft-bench ${harness} ${loops} ${CMAKE_CURRENT_BINARY_DIR}/jobs.c)
+add_executable(weft-bench ${harness} ${loops} ${CMAKE_CURRENT_BINARY_DIR}/kernels.c)
 set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_include_directories(weft-bench PRIVATE .)
-target_compile_options(weft-bench PRIVATE -fopenmp)
-target_link_libraries(weft-bench PRIVATE weft -fopenmp ${CMAKE_DL_LIBS})
+target_include_directories(weft-bench PRIVATE ${PROJECT_SOURCE_DIR}/src) # for the declarations of CUDA's driver
+target_link_libraries(weft-bench PRIVATE weft_bench_jobs)
 
 # Fusing multiplies and adds is GCC's default, which the rest of Weft turns off.
 set(WEFT_BENCH_ARCH native CACHE STRING "The -march of the benchmark's C loops")
@@ -28,3 +38,18 @@ if(WEFT_ISPC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
         DEPENDS loops/compute.ispc loops/call.h)
     target_sources(weft-bench PRIVATE ${objects})
 endif()
+
+# The driver compiles this PTX for the card, as it does Weft's.
+find_program(WEFT_NVCC nvcc PATHS /usr/local/cuda/bin)
+set(ptx_files)
+if(WEFT_NVCC)
+    foreach(topic chains compute memory)
+        list(APPEND ptx_files ${topic}.ptx)
+        add_custom_command(OUTPUT ${topic}.ptx
+            COMMAND ${WEFT_NVCC} --ptx -arch=compute_75 ${CMAKE_CURRENT_SOURCE_DIR}/cuda/${topic}.cu -o ${topic}.ptx
+            DEPENDS cuda/${topic}.cu cuda/cell.cuh loops/call.h)
+    endforeach()
+endif()
+add_custom_command(OUTPUT kernels.c
+    COMMAND ${WEFT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/cuda/write-kernels.js kernels.c ${ptx_files}
+    DEPENDS cuda/write-kernels.js ${ptx_files})

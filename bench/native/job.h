@@ -50,6 +50,7 @@ typedef struct bench_job {
     double tolerance, stray_share;
     bool is_compute_bound;
     bool is_aside; /* left out of the means */
+    bool is_large; /* only a GPU runs it, and its C loop gives only a sample of its cells */
     bool is_plan;
     bool ends_in_buffer;
     size_t argument_count, kernel_count, step_count;
@@ -63,6 +64,11 @@ extern const size_t bench_job_count;
 
 static inline size_t bench_cell_count(bench_shape shape) {
     return shape.size[0] * shape.size[1] * shape.size[2];
+}
+
+/* 0 for a number. */
+static inline size_t bench_argument_bytes(const bench_job *job, size_t index) {
+    return bench_cell_count(job->arguments[index].shape) * sizeof(float);
 }
 
 static inline bench_shape bench_result_grid(const bench_job *job) {

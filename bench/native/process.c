@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <sched.h>
 #include <stdarg.h>
@@ -7,13 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Set in the child of bench_ask_child. */
+static bench_answer *awaited;
 
 void bench_fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    if (awaited) {
+        vsnprintf(awaited->text, sizeof awaited->text, format, arguments);
+    } else {
+        vfprintf(stderr, format, arguments);
+        fputc('\n', stderr);
+    }
     va_end(arguments);
-    fputc('\n', stderr);
     _Exit(EXIT_FAILURE);
 }
 
@@ -34,6 +44,34 @@ void *bench_allocate_shared(size_t bytes) {
 
 void bench_free(const void *memory, size_t bytes) {
     munmap((void *)memory, bytes);
+}
+
+void *bench_find_symbol(const char *library, const char *name) {
+    void *handle = dlopen(library, RTLD_NOW);
+    void *symbol = handle ? dlsym(handle, name) : NULL;
+    if (!symbol)
+        bench_fail("%s", dlerror());
+    return symbol;
+}
+
+bench_answer bench_ask_child(const char *(*question)(const void *subject), const void *subject) {
+    bench_answer *shared = bench_allocate_shared(sizeof *shared);
+    pid_t child = fork();
+    if (child == 0) {
+        awaited = shared;
+        const char *text = question(subject);
+        snprintf(shared->text, sizeof shared->text, "%s", text ? text : "");
+        _Exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+        bench_fail("cannot run a process: %s", strerror(errno));
+    bench_answer answer = *shared;
+    bench_free(shared, sizeof *shared);
+    answer.has_failed = status != 0;
+    if (WIFSIGNALED(status))
+        snprintf(answer.text, sizeof answer.text, "%s", strsignal(WTERMSIG(status)));
+    return answer;
 }
 
 static cpu_set_t allowed_cores(void) {

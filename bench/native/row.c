@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TIME_LIMIT_SECONDS = 60, ENOUGH_RUNS = 3, ENOUGH_MS = 800 };
+enum { TIME_LIMIT_SECONDS = 60, UNTIMED_LIMIT_SECONDS = 600, ENOUGH_RUNS = 3, ENOUGH_MS = 800 };
 
 /* What a child hands to its parent. */
 typedef struct report {
@@ -56,8 +56,7 @@ static bench_trial open_trial(const bench_job *job) {
 static void close_trial(const bench_trial *trial) {
     for (size_t i = 0; i < trial->job->argument_count; i++)
         if (trial->call.arrays[i])
-            bench_free(trial->call.arrays[i],
-                       bench_cell_count(trial->job->arguments[i].shape) * sizeof(float));
+            bench_free(trial->call.arrays[i], bench_argument_bytes(trial->job, i));
 }
 
 static double now_ms(void) {
@@ -77,7 +76,7 @@ static double best_ms(const bench_column *column, void *state) {
 }
 
 static _Noreturn void be_child(const bench_column *column, bench_trial trial, bool is_timed, report *out) {
-    alarm(TIME_LIMIT_SECONDS);
+    alarm(is_timed ? TIME_LIMIT_SECONDS : UNTIMED_LIMIT_SECONDS);
     trial.device = column->device;
     /* NaNs, so that a cell that is never written is wrong. */
     trial.call.result = memset(bench_allocate(trial.result_bytes), 0xff, trial.result_bytes);
@@ -108,7 +107,8 @@ static bool is_right(const bench_column *column, const bench_trial *trial, const
                      const float *expected) {
     size_t count = trial->result_bytes / sizeof(float), stray_count = 0, first = 0;
     for (size_t i = 0; i < count; i++) {
-        if (fabsf(actual[i] - expected[i]) <= trial->job->tolerance)
+        bool is_outside_sample = trial->job->is_large && isnan(expected[i]);
+        if (is_outside_sample ? isfinite(actual[i]) : fabsf(actual[i] - expected[i]) <= trial->job->tolerance)
             continue;
         if (stray_count++ == 0)
             first = i;
@@ -120,19 +120,20 @@ static bool is_right(const bench_column *column, const bench_trial *trial, const
     return false;
 }
 
-static bench_cell measure_cell(const bench_column *column, const bench_trial *trial, const float *expected,
-                               report *out) {
-    if (column->takes && !column->takes(trial->job))
+static bench_cell measure_cell(const bench_column *column, const bench_trial *trial, bool is_timed,
+                               const float *expected, report *out) {
+    if ((column->takes && !column->takes(trial->job)) || (trial->job->is_large && !column->is_gpu))
         return (bench_cell){.outcome = BENCH_NONE};
-    if (!run_child(column, trial, true, out))
+    if (!run_child(column, trial, is_timed, out))
         return (bench_cell){.outcome = BENCH_FAILED};
     if (!column->is_unchecked && !is_right(column, trial, out->numbers, expected))
         return (bench_cell){.outcome = BENCH_WRONG};
-    return (bench_cell){BENCH_TIMED, out->ms};
+    return (bench_cell){is_timed ? BENCH_TIMED : BENCH_RIGHT, out->ms};
 }
 
 bench_row bench_measure_row(const bench_job *job, const bench_columns *columns) {
     bench_trial trial = open_trial(job);
+    trial.is_resident = columns->is_resident;
     size_t report_bytes = sizeof(report) + trial.result_bytes;
     report *reference = bench_allocate_shared(report_bytes), *out = bench_allocate_shared(report_bytes);
     if (!run_child(&bench_c, &trial, false, reference))
@@ -140,7 +141,8 @@ bench_row bench_measure_row(const bench_job *job, const bench_columns *columns) 
 
     bench_row row = {.job = job};
     for (size_t i = 0; i < columns->count; i++)
-        row.cells[i] = measure_cell(&columns->items[i], &trial, reference->numbers, out);
+        row.cells[i] =
+            measure_cell(&columns->items[i], &trial, !columns->is_untimed, reference->numbers, out);
     bench_free(reference, report_bytes);
     bench_free(out, report_bytes);
     close_trial(&trial);

@@ -7,12 +7,14 @@
 enum { BENCH_MOST_COLUMNS = 16 };
 
 typedef struct bench_columns {
+    bool is_resident; /* as in a trial */
+    bool is_untimed;  /* each runs once, for its result */
     size_t count;
     bench_column items[BENCH_MOST_COLUMNS];
 } bench_columns;
 
 typedef struct bench_cell {
-    enum { BENCH_NONE, BENCH_FAILED, BENCH_WRONG, BENCH_TIMED } outcome;
+    enum { BENCH_NONE, BENCH_FAILED, BENCH_WRONG, BENCH_RIGHT, BENCH_TIMED } outcome;
     double ms;
 } bench_cell;
 

@@ -9,4 +9,7 @@ void bench_print_heading(const bench_columns *columns);
 void bench_print_row(const bench_columns *columns, const bench_row *row);
 void bench_print_summary(const bench_columns *columns, const bench_row *rows, size_t row_count);
 
+/* How Weft on CUDA, as the first column, stands against CUDA C, the card's copy and cuBLAS. */
+void bench_print_goals(const bench_columns *columns, const bench_row *rows, size_t row_count);
+
 #endif

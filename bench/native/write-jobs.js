@@ -4,6 +4,7 @@
 
 const fs = require('node:fs');
 const { WORKLOADS } = require('../workloads');
+const { randomArray, rows } = require('../workloads/data');
 const { saxpy } = require('../workloads/streaming');
 const { record } = require('./record');
 
@@ -16,6 +17,23 @@ const SAXPY_TEXTURE = {
   name: 'saxpy-texture',
   title: `${saxpy.title}, into a texture`,
   settings: { ...saxpy.settings, pipeline: true },
+};
+
+const LARGE = 4096;
+
+/** @type {Workload} */
+const LARGE_PRODUCT = {
+  name: 'matmul-large',
+  title: `Matrix product, ${LARGE}², rows`,
+  // Only the shapes and the range are recorded, so one row serves for all.
+  makeArguments: () => rows(2, () => Array(LARGE).fill(randomArray(LARGE))),
+  settings: { output: [LARGE, LARGE], constants: { size: LARGE } },
+  tolerance: 0.03,
+  kernel: function (a, b) {
+    let sum = 0;
+    for (let i = 0; i < this.constants.size; i++) sum += a[this.thread.y][i] * b[i][this.thread.x];
+    return sum;
+  },
 };
 
 const quote = JSON.stringify;
@@ -46,7 +64,7 @@ const sizesOf = array => (typeof array === 'number' ? [] : [...sizesOf(array[0])
 function argument(value) {
   if (typeof value === 'number') return struct({ low: value, high: value });
   let low = Infinity, high = -Infinity, isWhole = true, isSorted = true;
-  for (const row of [value].flat(sizesOf(value).length - 1)) {
+  for (const row of new Set([value].flat(sizesOf(value).length - 1))) {
     for (let i = 0; i < row.length; i++) {
       isWhole &&= Number.isInteger(row[i]);
       isSorted &&= row[i] >= high;
@@ -92,7 +110,8 @@ async function job(workload) {
     tolerance: workload.tolerance,
     stray_share: workload.strayShare,
     is_compute_bound: workload.isComputeBound,
-    is_aside: workload === SAXPY_TEXTURE,
+    is_aside: !WORKLOADS.includes(workload),
+    is_large: workload === LARGE_PRODUCT,
     is_plan: recording.isPlan,
     ends_in_buffer: workload.settings?.pipeline,
     ...list('argument', recording.args.map(argument)),
@@ -104,9 +123,8 @@ async function job(workload) {
 /** @param {string} file */
 async function writeJobs(file) {
   const jobs = [];
-  for (const workload of [...WORKLOADS.filter(({ train, isOverhead }) => !train && !isOverhead), SAXPY_TEXTURE]) {
-    jobs.push(await job(workload));
-  }
+  const shared = WORKLOADS.filter(({ train, isOverhead }) => !train && !isOverhead);
+  for (const workload of [...shared, SAXPY_TEXTURE, LARGE_PRODUCT]) jobs.push(await job(workload));
   fs.writeFileSync(file, [
     '/* Written by write-jobs.js. */',
     '#include "job.h"',

@@ -17,10 +17,7 @@ static bool takes(const bench_job *job) {
 }
 
 static void *prepare(bench_trial *trial) {
-    size_t traffic_bytes = trial->result_bytes;
-    for (size_t i = 0; i < trial->job->argument_count; i++)
-        traffic_bytes += bench_cell_count(trial->job->arguments[i].shape) * sizeof(float);
-    size_t bytes = traffic_bytes / 2;
+    size_t bytes = bench_traffic_bytes(trial) / 2;
     copy *c = bench_allocate(sizeof *c);
     *c = (copy){bench_allocate(bytes), bench_allocate(bytes), bytes, bench_core_count()};
     madvise(c->to, bytes, MADV_HUGEPAGE); /* as a buffer of Weft's has */

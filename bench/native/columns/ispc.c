@@ -35,8 +35,11 @@ static kernel *find_kernel(const bench_job *job) {
     return NULL;
 }
 
-static const char *why_missing(void) {
-    return kernels[0].fill ? NULL : "it needs x86-64, and `ispc` on the PATH when the benchmark is built";
+static const char *probe(const bench_column *column) {
+    (void)column;
+    if (!kernels[0].fill)
+        bench_fail("it needs x86-64, and `ispc` on the PATH when the benchmark is built");
+    return NULL;
 }
 
 static bool takes(const bench_job *job) {
@@ -63,7 +66,7 @@ static void run(void *state) {
 const bench_column bench_ispc = {
     .name = "ispc",
     .title = "ISPC, 16 lanes",
-    .why_missing = why_missing,
+    .probe = probe,
     .takes = takes,
     .prepare = prepare,
     .run = run,

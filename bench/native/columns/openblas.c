@@ -5,8 +5,6 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define LIBRARY "libopenblas.so.0"
 
@@ -21,25 +19,15 @@ typedef struct product {
     int size;
 } product;
 
-static const char *why_missing(void) {
-    pid_t child = fork();
-    if (child == 0)
-        _exit(dlopen(LIBRARY, RTLD_NOW) == NULL);
-    int status = 1;
-    waitpid(child, &status, 0);
-    return status == 0 ? NULL : "it needs " LIBRARY;
+static const char *probe(const bench_column *column) {
+    (void)column;
+    if (!dlopen(LIBRARY, RTLD_NOW))
+        bench_fail("it needs " LIBRARY);
+    return NULL;
 }
 
 static bool takes(const bench_job *job) {
     return strcmp(job->name, "matmul") == 0 || strcmp(job->name, "matmul-flat") == 0;
-}
-
-static void *find_symbol(const char *name) {
-    void *library = dlopen(LIBRARY, RTLD_NOW);
-    void *symbol = library ? dlsym(library, name) : NULL;
-    if (!symbol)
-        bench_fail("%s", dlerror());
-    return symbol;
 }
 
 /* OpenBLAS goes by the CPU's model, and so takes narrow kernels on one that is newer than itself. Some
@@ -51,7 +39,7 @@ static void take_widest_kernels(void) {
     const char *widest = __builtin_cpu_supports("avx512vl") ? "SkylakeX" : "Haswell";
     setenv("OPENBLAS_CORETYPE", widest, true);
     unsetenv("OPENBLAS_L2_SIZE");
-    const char *(*core_name)(void) = find_symbol("openblas_get_corename");
+    const char *(*core_name)(void) = bench_find_symbol(LIBRARY, "openblas_get_corename");
     if (strcasecmp(core_name(), widest) != 0)
         bench_fail("OpenBLAS runs its %s kernels, in place of its %s ones", core_name(), widest);
 #endif
@@ -60,7 +48,8 @@ static void take_widest_kernels(void) {
 static void *prepare(bench_trial *trial) {
     take_widest_kernels();
     product *p = bench_allocate(sizeof *p);
-    *p = (product){find_symbol("cblas_sgemm"), &trial->call, bench_result_grid(trial->job).size[0]};
+    *p = (product){bench_find_symbol(LIBRARY, "cblas_sgemm"), &trial->call,
+                   bench_result_grid(trial->job).size[0]};
     return p;
 }
 
@@ -75,7 +64,7 @@ const bench_column bench_openblas = {
     .name = "openblas",
     .title = "OpenBLAS",
     .is_ceiling = true,
-    .why_missing = why_missing,
+    .probe = probe,
     .takes = takes,
     .prepare = prepare,
     .run = run,

@@ -1,9 +1,10 @@
 /* Weft, through its C API. It makes the calls that the workload makes in JavaScript, each kernel into a
  * buffer of its own or all as one plan, and the last into the caller's array. */
-#include "column.h"
+#include "columns/compile.h"
 #include "process.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <weft.h>
 
 typedef struct call {
@@ -36,6 +37,13 @@ static weft_value array_of(const float *data, bench_shape shape) {
 static weft_value new_buffer(program *p, const weft_array *layout) {
     weft_buffer *buffer = NULL;
     check(p, weft_buffer_allocate(p->device, layout, &buffer, &p->error));
+    return weft_buffer_value(buffer);
+}
+
+/* It moves to the device in the first run, which is not timed, and stays there. */
+static weft_value copy_to_buffer(program *p, const weft_array *array) {
+    weft_buffer *buffer = NULL;
+    check(p, weft_buffer_create(p->device, array, &buffer, &p->error));
     return weft_buffer_value(buffer);
 }
 
@@ -95,10 +103,12 @@ static void *prepare(bench_trial *trial) {
         const bench_argument *argument = &job->arguments[i];
         const float *data = trial->call.arrays[i];
         p->arguments[i] = data ? array_of(data, argument->shape) : weft_number(argument->low);
+        if (data && trial->is_resident)
+            p->arguments[i] = copy_to_buffer(p, &p->arguments[i].as.array);
     }
     p->result = array_of(trial->call.result, bench_result_grid(job));
     p->result.as.array.components = job->result_components;
-    if (job->ends_in_buffer)
+    if (job->ends_in_buffer || trial->is_resident)
         p->result = new_buffer(p, &p->result.as.array);
 
     p->kernels = bench_allocate(job->kernel_count * sizeof *p->kernels);
@@ -136,6 +146,30 @@ static void finish(void *state) {
                                   &p->error));
 }
 
+void bench_compile_job(bench_trial *trial) {
+    program *p = prepare(trial);
+    const bench_job *job = trial->job;
+    if (p->plan)
+        check(p,
+              weft_plan_prepare(p->plan, p->arguments, job->argument_count, &(weft_array){0}, 1, &p->error));
+    for (size_t i = 0; i < job->step_count && !p->plan; i++) {
+        const bench_step *step = &job->steps[i];
+        weft_array grid = array_of(NULL, job->kernels[step->kernel].grid).as.array;
+        check(p, weft_kernel_prepare(p->kernels[step->kernel], p->calls[i].operands, step->operand_count,
+                                     &grid, &p->error));
+    }
+}
+
+static const char *probe(const bench_column *column) {
+    weft_device *device = NULL;
+    weft_error error;
+    if (strcmp(column->device, "cpu") == 0 || strcmp(column->device, "interpreter") == 0)
+        return NULL;
+    if (weft_device_open(column->device, &device, &error) != WEFT_OK)
+        bench_fail("%s", error.message);
+    return weft_device_description(device);
+}
+
 static bool is_compute_bound(const bench_job *job) {
     return job->is_compute_bound;
 }
@@ -149,6 +183,7 @@ const bench_column bench_weft = {
     .name = "weft",
     .title = "Weft",
     .device = "cpu",
+    .probe = probe,
     .prepare = prepare,
     .run = run,
     .finish = finish,

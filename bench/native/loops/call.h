@@ -13,6 +13,7 @@ struct bench_call {
 
 /* The sizes that are compiled into the workloads' kernels, and so into the loops. */
 #define MATMUL_SIZE 1024
+#define LARGE_MATMUL_SIZE 4096
 #define CONVOLUTION_SIZE 2048
 #define CONVOLUTION_RADIUS 3
 #define MANDELBROT_SIZE 1024

@@ -20,6 +20,14 @@ static void matmul(const bench_call *call) {
             result[y * MATMUL_SIZE + x] = product_cell(a, b, MATMUL_SIZE, x, y);
 }
 
+/* Only a sample: a cell in nearly every row and column. */
+static void matmul_large(const bench_call *call) {
+    enum { SIZE = LARGE_MATMUL_SIZE };
+#pragma omp parallel for
+    for (int i = 0; i < SIZE * SIZE; i += SIZE + 3)
+        call->result[i] = product_cell(call->arrays[0], call->arrays[1], SIZE, i % SIZE, i / SIZE);
+}
+
 static void matmul_flat(const bench_call *call) {
     const float *a = call->arrays[0], *b = call->arrays[1];
     float *result = call->result;
@@ -193,6 +201,7 @@ static void template_matching(const bench_call *call) {
 
 const bench_loop bench_compute_loops[] = {
     {"matmul", matmul},
+    {"matmul-large", matmul_large},
     {"matmul-flat", matmul_flat},
     {"convolution", convolution},
     {"mandelbrot", mandelbrot},

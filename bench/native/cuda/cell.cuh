@@ -1,0 +1,21 @@
+/* What the kernels in CUDA C share. Each is its workload's kernel, with the same parameters after the size of
+ * the grid, and one thread for each cell. Sizes that the workload compiles in are compiled in here too. */
+#include "../loops/call.h"
+
+typedef const float *__restrict__ floats;
+typedef const float2 *__restrict__ pairs;
+
+/* Is followed by the body of a function that gives the value of cell (x, y). */
+#define KERNEL(type, name, parameters, arguments)                                                        \
+    static __device__ __forceinline__ type name##_cell(int x, int y, LIST parameters);                   \
+    extern "C" __global__ void name(type *__restrict__ result, int width, int height, LIST parameters) { \
+        int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;        \
+        if (x < width && y < height)                                                                     \
+            result[y * width + x] = name##_cell(x, y, LIST arguments);                                   \
+    }                                                                                                    \
+    static __device__ __forceinline__ type name##_cell(int x, int y, LIST parameters)
+#define LIST(...) __VA_ARGS__
+
+static __device__ __forceinline__ int clamp(int index, int last) {
+    return min(max(index, 0), last);
+}
