@@ -6,6 +6,7 @@ option(WEFT_BUILD_ADDON "Build the Node addon, weft.node" ON)
 option(WEFT_BUILD_EXAMPLES "Build the C examples" ON)
 option(WEFT_BUILD_TESTS "Build the C tests, which need cmocka and cJSON" ON)
 option(WEFT_BUILD_BENCH "Build the native benchmark, which needs Node and OpenMP" OFF)
+option(WEFT_BUILD_GPU_CHECK "Build for `make gpu-check`, whose programs share one copy of the engine" OFF)
 option(WEFT_BUILD_FUZZER "Build the libFuzzer target, which needs Clang" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
@@ -29,7 +30,15 @@ target_link_libraries(weft_core PUBLIC m)
 
 # The whole engine in one archive. Its users see weft.h and nothing else.
 weft_sources(engine_sources backend/llvm backend/cpu backend/cuda backend/gl runtime)
-add_library(weft STATIC ${engine_sources} $<TARGET_OBJECTS:weft_core>)
+if(WEFT_BUILD_GPU_CHECK)
+    add_library(weft SHARED)
+    target_link_options(weft PRIVATE LINKER:--exclude-libs,ALL) # else our LLVM would clash with Mesa's
+    target_link_libraries(weft INTERFACE weft_core) # the tests call a few functions that are not exported
+    set(CMAKE_SKIP_RPATH ON)
+else()
+    add_library(weft STATIC)
+endif()
+target_sources(weft PRIVATE ${engine_sources} $<TARGET_OBJECTS:weft_core>)
 target_include_directories(weft PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(weft PRIVATE weft_llvm Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
 set_property(SOURCE src/backend/cpu/jit.c PROPERTY COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")

@@ -9,7 +9,7 @@ GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 C_FILES = $(shell find include src bindings examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 NODE_PACKAGES = node_modules/.package-lock.json tests/js/peers/node_modules/.package-lock.json
 
-.PHONY: build demo bench fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
+.PHONY: build demo bench gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
 .PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
 .NOTPARALLEL:
 
@@ -24,6 +24,14 @@ demo: build
 # Weft beside gpu.js, and then beside native code. A fault in the first table does not hide the second.
 bench: build-bench
 	bench/run; status=$$?; echo; build/weft-bench && exit $$status
+
+# One archive with the tests and the benchmark, for a machine that has a GPU and may have nothing else.
+gpu-check:
+	@scripts/install-packages test
+	$(CONFIGURE) -B build-gpu -DWEFT_BUILD_GPU_CHECK=ON -DWEFT_BUILD_BENCH=ON -DWEFT_BUILD_ADDON=OFF \
+		-DWEFT_BENCH_ARCH=$(if $(OLDER_CPUS),x86-64-v3,armv8-a)
+	cmake --build build-gpu --target cases_test api_test weft-bench
+	scripts/gpu-check/pack build-gpu
 
 test: test-release test-sanitize
 
@@ -117,4 +125,4 @@ tests/js/peers/node_modules/.package-lock.json: tests/js/peers/package-lock.json
 	npm ci --prefix tests/js/peers
 
 clean:
-	rm -rf build build-sanitize build-fuzz
+	rm -rf build build-sanitize build-fuzz build-gpu
