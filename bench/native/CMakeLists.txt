@@ -10,8 +10,7 @@ add_custom_command(OUTPUT jobs.c
 set(job_sources process.c columns/weft.c)
 add_library(weft_bench_jobs STATIC ${job_sources} ${CMAKE_CURRENT_BINARY_DIR}/jobs.c)
 target_include_directories(weft_bench_jobs PUBLIC .)
-target_compile_options(weft_bench_jobs PUBLIC -fopenmp)
-target_link_libraries(weft_bench_jobs PUBLIC weft -fopenmp ${CMAKE_DL_LIBS})
+target_link_libraries(weft_bench_jobs PUBLIC weft ${CMAKE_DL_LIBS})
 if(NOT WEFT_BUILD_BENCH)
     return()
 endif()
@@ -22,7 +21,8 @@ file(GLOB loops CONFIGURE_DEPENDS loops/*.c)
 add_executable(weft-bench ${harness} ${loops} ${CMAKE_CURRENT_BINARY_DIR}/kernels.c)
 set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(weft-bench PRIVATE ${PROJECT_SOURCE_DIR}/src) # for the declarations of CUDA's driver
-target_link_libraries(weft-bench PRIVATE weft_bench_jobs)
+target_compile_options(weft-bench PRIVATE -fopenmp)
+target_link_libraries(weft-bench PRIVATE weft_bench_jobs -fopenmp)
 
 # Fusing multiplies and adds is GCC's default, which the rest of Weft turns off.
 set(WEFT_BENCH_ARCH native CACHE STRING "The -march of the benchmark's C loops")

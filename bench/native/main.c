@@ -1,4 +1,5 @@
 /* The command line of the native benchmark. */
+#include "cores.h"
 #include "process.h"
 #include "table.h"
 

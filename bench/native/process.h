@@ -23,10 +23,4 @@ typedef struct bench_answer {
 /* Asks in a process of its own, as a driver that has started does not work in a child. */
 bench_answer bench_ask_child(const char *(*question)(const void *subject), const void *subject);
 
-int bench_core_count(void);
-
-/* Gives each a core of its own: two that share one spin away a time slice at every barrier. OMP_PROC_BIND
- * would do so as the program starts, and so confine Weft's threads too. */
-void bench_pin_openmp_threads(void);
-
 #endif

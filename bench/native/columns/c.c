@@ -1,5 +1,6 @@
 /* The plain C loops, whose results all others are checked against. */
 #include "column.h"
+#include "cores.h"
 #include "process.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 /* Memory bandwidth: a copy on all cores that reads and writes as many bytes in all as the job does, so that
  * their times compare as bytes a second. */
 #include "column.h"
+#include "cores.h"
 #include "process.h"
 
 #include <string.h>

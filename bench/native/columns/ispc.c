@@ -1,5 +1,6 @@
 /* The kernels of loops/compute.ispc, shared among OpenMP's threads. */
 #include "column.h"
+#include "cores.h"
 #include "process.h"
 
 #include <string.h>
