@@ -90,7 +90,7 @@ TEST(a_plan_with_more_fusions_than_are_kept_compiles_them_once) {
     weft_plan *plan = make_plan();
     for (int i = 0; i < STEPS; i++) {
         /* The texts differ, so the variants do, but they share their machine code. */
-        char source[64];
+        char source[80];
         snprintf(source, sizeof source, "function (a, k) { return a[this.thread.x] + k; /* %d */ }", i);
         weft_kernel *kernel = make_kernel(source);
         assert_ok(weft_plan_add_step(plan, kernel, ARGUMENTS(last, weft_plan_input(1)), &cells.as.array,
