@@ -34,7 +34,7 @@ foreach(topic gl graphical maps pipeline textures)
 endforeach()
 
 # Those that move the most kinds of data again with CUDA, on the double of the driver.
-set_property(TEST js/cuda APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
+set_property(TEST js/cuda math/math APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
 foreach(topic arguments combine graphical maps pipeline textures)
     weft_add_node_test(js/${topic}-on-cuda-double js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
 endforeach()

@@ -3,10 +3,12 @@
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
 const { inspect } = require('node:util');
+const { GPU } = require('weft-gpu');
 const { BOUNDS, GL_BOUNDS, findWorst, measure } = require('./accuracy.js');
 
 // A float64 result is stored as float32, so it is as good as that rounding.
 const STORED_FLOAT64_BOUND = 0.501;
+const CUDA_BOUND = 4;
 const LARGEST_FLOAT32 = (2 - 2 ** -23) * 2 ** 127;
 
 // The floats on either side of where exp, and then sinh and cosh, overflow float32; and past float64's.
@@ -22,12 +24,24 @@ const PAIRS = [
 
 const assertWithin = (worst, bound) => assert.ok(worst.error <= bound, inspect(worst));
 
+function checkOnCuda(context, name, specials) {
+  const [card] = GPU.listDevices();
+  if (!card.available) return context.skip(card.description);
+  try {
+    return assertWithin(findWorst(name, specials, 'cuda'), BOUNDS[name] > 0.5 ? CUDA_BOUND : BOUNDS[name]);
+  } catch (error) {
+    if (!/libdevice, which was not found/.test(error.message)) throw error;
+    return context.skip('the CUDA toolkit\'s libdevice was not found');
+  }
+}
+
 for (const [name, bound] of Object.entries(BOUNDS)) {
   describe(`Math.${name}`, () => {
     const specials = Math[name].length === 1 ? SINGLES : PAIRS;
     it('is within its bound in float32', () => assertWithin(measure(name, 50000, 'native'), bound));
     it('has its special values in float32', () => assertWithin(findWorst(name, specials, 'native'), bound));
     it('has its special values in float64', () => assertWithin(findWorst(name, specials, 'cpu'), STORED_FLOAT64_BOUND));
+    it('has its special values on CUDA', context => checkOnCuda(context, name, specials));
     it('is within its bound on GL', () => assertWithin(measure(name, 50000, 'headlessgl'), GL_BOUNDS[name]));
     it('has its special values on GL', () => assertWithin(findWorst(name, specials, 'headlessgl'), GL_BOUNDS[name]));
   });
