@@ -76,7 +76,9 @@ enum {
     /* These two choose how a GL device keeps float32s, and change no value. The first uses no float texture:
      * each is the four bytes of a texel. The second puts four numbers in each texel. */
     WEFT_ARRAY_AS_BYTES = 8,
-    WEFT_ARRAY_FOUR_TO_A_TEXEL = 16
+    WEFT_ARRAY_FOUR_TO_A_TEXEL = 16,
+    /* A result of bytes is rounded and clamped as in a Uint8ClampedArray. Otherwise integers wrap. */
+    WEFT_ARRAY_CLAMPED = 32
 };
 
 /* Describes memory that the caller owns. A stride or component count of 0 means the usual one. */
@@ -87,7 +89,7 @@ typedef struct weft_array {
     size_t size[3];      /* cells along x, y and z; those past `rank` are ignored */
     size_t row_stride;   /* elements from one row to the next */
     size_t plane_stride; /* elements from one plane to the next */
-    int components;      /* elements in a cell: 1 for numbers, 2 to 4 for vectors */
+    int components;      /* elements in a cell: 1 for numbers, 2 to 128 for vectors */
     unsigned flags;
 } weft_array;
 
@@ -257,8 +259,9 @@ WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
 typedef void weft_warning_handler(void *user, const char *message);
 WEFT_API void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user);
 
-/* Runs the kernel once for each cell of `result`: an image, or a float32 or float64 array or buffer with
- * as many components as the kernel returns. It must overlap no argument or constant. */
+/* Runs the kernel once for each cell of `result`: an image, or an array or buffer with as many components as
+ * the kernel returns. Numbers are converted as in a JavaScript typed array. It must overlap no argument or
+ * constant. */
 WEFT_API weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                      weft_value result, weft_error *error);
 

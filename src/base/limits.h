@@ -9,6 +9,7 @@ enum {
     WEFT_MAX_COMPILED_SIZE = 100000, /* IR instructions that reach a backend */
     WEFT_MAX_LOCAL_ELEMENTS = 65536, /* in all the local arrays of a cell that stay in memory */
     WEFT_MAX_ELEMENTS = 0x7fffffff,  /* in an array or a result, so that offsets fit in 32 bits */
+    WEFT_MAX_COMPONENTS = 128,       /* of a cell */
     WEFT_MAX_VALUE_DEPTH = 16,       /* of records and lists within each other */
     WEFT_MAX_RESULTS = 64,           /* of a kernel: its own, and those of its mapped functions */
     WEFT_MAX_PLAN_STEPS = 1 << 20,

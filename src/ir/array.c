@@ -35,7 +35,7 @@ weft_value weft_array_3d(weft_element element, const void *data, size_t width, s
 
 weft_value weft_image(const void *rgba, size_t width, size_t height) {
     weft_value image = array_value(WEFT_UINT8, (uintptr_t)rgba, 2, width, height, 1);
-    image.as.array.components = WEFT_MAX_COMPONENTS;
+    image.as.array.components = WEFT_MAX_VECTOR;
     image.as.array.flags = WEFT_ARRAY_IMAGE;
     return image;
 }
@@ -49,13 +49,16 @@ static weft_status check_form(const weft_array *array, const char *subject, weft
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has the element type %d, which is no weft_element",
                          subject, array->element);
     if (array->components < 1 || array->components > WEFT_MAX_COMPONENTS)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has %d components; a cell has 1 to 4", subject,
-                         array->components);
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has %d components; a cell has 1 to %d", subject,
+                         array->components, WEFT_MAX_COMPONENTS);
+    if (array->flags & WEFT_ARRAY_CLAMPED && array->element != WEFT_UINT8)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s is clamped, so its elements must be WEFT_UINT8",
+                         subject);
     if (array->rank < (array->components > 1 ? 0 : 1) || array->rank > WEFT_AXIS_COUNT)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has rank %d; an array has 1 to 3 dimensions",
                          subject, array->rank);
     if (array->flags & WEFT_ARRAY_IMAGE &&
-        (array->element != WEFT_UINT8 || array->components != WEFT_MAX_COMPONENTS || array->rank < 2))
+        (array->element != WEFT_UINT8 || array->components != WEFT_MAX_VECTOR || array->rank < 2))
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s is an image, so it must have rows of 4 bytes a cell",
                          subject);
     return WEFT_OK;

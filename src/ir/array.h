@@ -37,7 +37,7 @@ void weft_copy_densely(void *to, const weft_array *from);
 
 /* Those of its flags that say how it is stored, on which code depends. */
 static inline uint8_t weft_form_of(const weft_array *array) {
-    return array->flags & (WEFT_ARRAY_IMAGE | WEFT_ARRAY_PACKINGS);
+    return array->flags & (WEFT_ARRAY_IMAGE | WEFT_ARRAY_PACKINGS | WEFT_ARRAY_CLAMPED);
 }
 
 /* Whether they have the same element type, rank, sizes and form. */

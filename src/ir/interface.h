@@ -7,7 +7,10 @@
 #include "ir/range.h"
 #include "weft.h"
 
-enum { WEFT_AXIS_COUNT = 3, WEFT_MAX_COMPONENTS = 4 };
+enum { WEFT_AXIS_COUNT = 3 };
+
+/* The components of a pixel, a texel or one of gpu.js's vectors. Wider cells have no special code. */
+enum { WEFT_MAX_VECTOR = 4 };
 enum { WEFT_ARRAY_PACKINGS = WEFT_ARRAY_AS_BYTES | WEFT_ARRAY_FOUR_TO_A_TEXEL };
 
 /* Every scalar that reaches a kernel is a param: arguments, constants, sizes and strides alike. These come
@@ -36,7 +39,7 @@ typedef struct weft_array_info {
     uint8_t rank, components;
     bool is_column; /* has several axes, and x has size 1 */
     bool is_image;  /* see WEFT_ARRAY_IMAGE; only lowering needs to know */
-    uint8_t form;   /* that flag and those of WEFT_ARRAY_PACKINGS */
+    uint8_t form;   /* see weft_form_of */
     uint32_t first_param;
     bool needs_columnness; /* set by the compiler: the code is right only for this `is_column` */
     bool is_read_flat;     /* set by the compiler: x may run past its row, so rows must have no gaps */

@@ -82,8 +82,8 @@ typedef union weft_detail {
         /* PARAM; THREAD: the axis; LOAD: the array; OUTPUT: the result; REPORT: the warning; COUNTED: a
          * weft_loop_trust; NATIVE: which of the function's; PASS, RECEIVE: which number */
         uint32_t index;
-        uint32_t component : 2; /* LOAD, OUTPUT */
-        uint32_t read : 30;     /* LOAD: which of the function's. Two that differ only in this are equal */
+        uint32_t component : 7; /* LOAD, OUTPUT */
+        uint32_t read : 25;     /* LOAD: which of the function's. Two that differ only in this are equal */
     };
     weft_local *local;         /* GET, SET */
     const weft_claim *claim;   /* EXPECT */

@@ -90,7 +90,7 @@ static const weft_object *root_of(const weft_object *object) {
 static void warn_of_sharing(weft_lowerer *l, const weft_object *object, weft_span span) {
     const weft_shape *shape = object->shape;
     if (shape->kind == WEFT_SHAPE_LIST && !shape->typed && shape->length >= 2 &&
-        shape->length <= WEFT_MAX_COMPONENTS)
+        shape->length <= WEFT_MAX_VECTOR)
         weft_warn(l, span,
                   "This writes to a vector that may have another name. Weft follows JavaScript, where both "
                   "names see the write; gpu.js on a GPU copies a vector when it is assigned or passed. If a "

@@ -19,8 +19,7 @@ static weft_js lower_array(weft_lowerer *l, uint32_t index) {
     const weft_interface *interface = l->request->interface;
     const weft_array_info *array = &interface->arrays[index];
     double length = interface->params[array->first_param + WEFT_ARRAY_PARAM_SIZE].value;
-    bool is_short =
-        array->rank == 1 && array->components == 1 && length >= 2 && length <= WEFT_MAX_COMPONENTS;
+    bool is_short = array->rank == 1 && array->components == 1 && length >= 2 && length <= WEFT_MAX_VECTOR;
     l->memory->has_short_arrays |= is_short;
     weft_js view = weft_view_of_array(l, index);
     return is_short && l->memory->reads_short_arrays_as_vectors ? weft_view_as_vector(l, view, WEFT_NO_SPAN)

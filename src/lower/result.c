@@ -2,6 +2,7 @@
  * mapped function. Each waits in a local, which starts as zeros, until the kernel's end. */
 #include <string.h>
 
+#include "ir/storing.h"
 #include "lower/lowerer.h"
 
 enum { COLOR_COMPONENTS = 4 };
@@ -23,7 +24,7 @@ void weft_begin_results(weft_lowerer *l) {
         weft_job_fail(l->job, WEFT_ERROR_ARGUMENT, WEFT_NO_SPAN,
                       "A graphical kernel cannot have mapped functions");
     for (uint32_t i = 0; i < count; i++)
-        l->results[i].local = weft_build_local(&l->build, WEFT_F64, WEFT_MAX_COMPONENTS);
+        l->results[i].local = weft_build_local(&l->build, WEFT_F64, WEFT_MAX_VECTOR);
     request->interface->result_count = count;
 }
 
@@ -32,8 +33,8 @@ static weft_js_values components_of(weft_lowerer *l, weft_js value, const char *
     bool is_vector_row = weft_has_shape(value, WEFT_SHAPE_VIEW) && value.object->shape->depth == 0;
     if (is_vector_row) {
         double length = 0;
-        if (!weft_know_number(l, weft_view_length(l, value.object), &length) ||
-            length > WEFT_MAX_COMPONENTS || weft_view_axes_left(value.object) > 1)
+        if (!weft_know_number(l, weft_view_length(l, value.object), &length) || length > WEFT_MAX_VECTOR ||
+            weft_view_axes_left(value.object) > 1)
             WEFT_REFUSE(l->job, span,
                         "%s cannot return a whole array argument; return one element, such as "
                         "a[this.thread.x]",
@@ -46,8 +47,8 @@ static weft_js_values components_of(weft_lowerer *l, weft_js value, const char *
     weft_spread(l, value, &components, span);
     if (components.count < 2 || components.count > WEFT_MAX_COMPONENTS)
         WEFT_REFUSE(l->job, span,
-                    "%s cannot return an array of %u; return a number, or an array of 2 to 4 numbers", giver,
-                    components.count);
+                    "%s cannot return an array of %u; return a number, or an array of 2 to %d numbers", giver,
+                    components.count, WEFT_MAX_COMPONENTS);
     return components;
 }
 
@@ -65,6 +66,8 @@ static void set_result(weft_lowerer *l, result *r, weft_js value, weft_span valu
                     components.count, components.count == 1 ? "" : "s", r->function ? "call" : "`return`",
                     r->components);
     r->components = components.count;
+    if (r->local->length < components.count)
+        r->local->length = components.count;
     for (uint32_t i = 0; i < components.count; i++)
         set_component(l, r, i, weft_to_number(l, components.items[i], value_span));
 }
@@ -140,7 +143,7 @@ void weft_finish_results(weft_lowerer *l) {
         for (uint32_t i = 0; i < interface->result_components[index]; i++) {
             weft_element_place place = weft_place_at(l, i);
             weft_inst *value = weft_build_get(&l->build, r->local, place.guard, place.index);
-            value = l->request->is_graphical ? as_byte(l, value) : value;
+            value = l->request->is_graphical ? as_byte(l, value) : weft_build_stored(&l->build, value);
             weft_build(&l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.index = index, .component = i},
                        &value);
         }

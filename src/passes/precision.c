@@ -45,7 +45,8 @@ static weft_type operand_type(const typer *t, const weft_inst *old, uint32_t whi
                    : WEFT_F32;
     if (old->op == WEFT_OP_SET)
         return old->detail.local->type;
-    if (old->op == WEFT_OP_OUTPUT || old->op == WEFT_OP_PASS)
+    if (old->op == WEFT_OP_PASS ||
+        (old->op == WEFT_OP_OUTPUT && t->r.build.fn->interface->result_element != WEFT_FLOAT64))
         return WEFT_F32;
     return type_of(t, old->type == WEFT_F64 ? old : operand);
 }

@@ -19,7 +19,7 @@ enum {
 /* The LOADs of one cell's components. */
 typedef struct site {
     const weft_inst *load;
-    weft_inst *components[WEFT_MAX_COMPONENTS];
+    weft_inst *components[WEFT_MAX_VECTOR];
 } site;
 
 typedef struct splicer {
@@ -61,7 +61,9 @@ static bool can_be_inlined(const weft_func *producer) {
             return false;
         output_count += inst->op == WEFT_OP_OUTPUT;
     }
-    return output_count == producer->interface->result_components[0];
+    const weft_interface *interface = producer->interface;
+    return output_count == interface->result_components[0] && output_count <= WEFT_MAX_VECTOR &&
+           !weft_element_is_integer(interface->result_element);
 }
 
 static double cell_count(const weft_func *fn) {

@@ -11,7 +11,7 @@ static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft
                         weft_survey *survey) {
     int64_t stride = 0;
     bool is_strided = weft_load_stride(fn, lanes, load, &stride);
-    if (is_strided && llabs(stride) <= WEFT_MAX_COMPONENTS)
+    if (is_strided && llabs(stride) <= WEFT_MAX_VECTOR)
         return;
     survey->gather_count++;
     survey->has_far_walk |= weft_is_walk(fn, lanes, load) && (!is_strided || llabs(stride) > MAX_NEAR_STRIDE);

@@ -43,7 +43,7 @@ static uint32_t stride_cost(const splitter *s, const weft_inst *inst) {
                     weft_most_runs(s->ranges, inst) >= MIN_PANEL_ROWS;
     int64_t stride = 0;
     bool is_in_order = is_panel && weft_load_stride(s->fn, s->lanes, inst, &stride) &&
-                       fabs((double)stride) <= WEFT_MAX_COMPONENTS &&
+                       fabs((double)stride) <= WEFT_MAX_VECTOR &&
                        fabs(weft_load_pace(s->lanes, inst)) <= SHORT_PACE;
     return is_panel && !is_in_order ? WORTH_RECORDING : 0;
 }

@@ -9,9 +9,6 @@
 static weft_status check_grid(const weft_array *grid, weft_error *error) {
     if (grid->flags & WEFT_ARRAY_IMAGE && grid->rank != 2)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "An image that is an output must have 2 dimensions");
-    if (!(grid->flags & WEFT_ARRAY_IMAGE) && weft_element_is_integer(grid->element))
-        return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "The output's element type must be float32 or float64, unless it is an image");
     if (grid->rank < 1 || weft_is_empty(grid))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The output needs a rank of 1 to 3, and a size of at least 1 on each axis");

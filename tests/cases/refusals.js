@@ -253,11 +253,11 @@ function kernel() {
 }
 
 // case: result-too-long
-// about: A result has at most four elements.
+// about: A result has at most 128 elements.
 // output: [1]
-// error: ["4"]
+// error: ["128"]
 function kernel() {
-  return [1, 2, 3, 4, this.thread.x];
+  return new Float32Array(129).fill(this.thread.x);
 }
 
 // case: results-of-two-shapes

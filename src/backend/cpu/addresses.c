@@ -103,8 +103,9 @@ LLVMValueRef weft_address_if(const weft_reading *r, LLVMValueRef address, LLVMVa
         return address;
     LLVMValueRef zeros = LLVMGetNamedGlobal(e->module, "zeros");
     if (!zeros) {
-        LLVMTypeRef widest = LLVMArrayType2(weft_llvm_type(e, WEFT_F64),
-                                            (uint64_t)WEFT_MAX_SHUFFLED_STRIDE * r->g->tile.width);
+        _Static_assert(WEFT_MAX_SHUFFLED_STRIDE * WEFT_MAX_LANES <= WEFT_MAX_COMPONENTS,
+                       "a cell is the widest");
+        LLVMTypeRef widest = LLVMArrayType2(weft_llvm_type(e, WEFT_F64), WEFT_MAX_COMPONENTS);
         zeros = LLVMAddGlobal(e->module, widest, "zeros");
         LLVMSetInitializer(zeros, LLVMConstNull(widest));
         LLVMSetLinkage(zeros, LLVMPrivateLinkage);

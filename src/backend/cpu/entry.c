@@ -1,4 +1,4 @@
-/* The function around the kernel's body: its inputs, the loops over tiles, and the stores of the results. */
+/* The function around the kernel's body: its inputs and the loops over tiles. */
 #include <string.h>
 
 #include "backend/cpu/generator.h"
@@ -123,63 +123,6 @@ static void begin_tile(weft_generator *g, LLVMValueRef x_end) {
     weft_clear_locals(g);
 }
 
-/* One vector from `count` of them, with the first lane of each, then the second, and so on. */
-static LLVMValueRef interleave(weft_generator *g, LLVMValueRef *vectors, uint32_t count) {
-    const weft_emitter *e = &g->emit;
-    uint32_t width = g->tile.width;
-    if (count == 1)
-        return vectors[0];
-    LLVMValueRef order[WEFT_MAX_COMPONENTS * WEFT_MAX_LANES];
-    for (uint32_t i = 0; i < count * width; i++)
-        order[i] = LLVMConstInt(weft_llvm_type(e, WEFT_I32), i % count * width + i / count, false);
-    LLVMValueRef low = weft_llvm_pick(e, vectors[0], vectors[1], 0, 1, 2 * width);
-    LLVMValueRef high = count > 2 ? weft_llvm_pick(e, vectors[2], vectors[count - 1], 0, 1, 2 * width) : low;
-    return LLVMBuildShuffleVector(e->builder, low, high, LLVMConstVector(order, count * width), "");
-}
-
-static LLVMValueRef result_stride(weft_generator *g, uint32_t result, uint32_t axis) {
-    if (axis == 0)
-        return weft_constant(g, WEFT_I64, g->fn->interface->result_components[result]);
-    LLVMValueRef size = weft_generate_param(g, g->fn->interface->grid_param + axis - 1, WEFT_I64);
-    LLVMValueRef filled = LLVMBuildMul(g->emit.builder, size, result_stride(g, result, axis - 1), "");
-    if (result > 0)
-        return filled;
-    return LLVMBuildAdd(g->emit.builder, filled,
-                        weft_generate_param(g, WEFT_PARAM_RESULT_GAP + axis - 1, WEFT_I64), "");
-}
-
-static void store_part(weft_generator *g, uint32_t result, weft_part part) {
-    const weft_emitter *e = &g->emit;
-    LLVMBuilderRef b = e->builder;
-    const weft_interface *interface = g->fn->interface;
-    uint32_t count = interface->result_components[result];
-    LLVMTypeRef element = weft_llvm_element_type(e, interface->result_element);
-    LLVMValueRef mask = g->mask.parts[weft_part_index(g, part)];
-    LLVMValueRef components[WEFT_MAX_COMPONENTS] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        components[i] = weft_llvm_convert(e, weft_vector_of(g, g->outputs[result][i], part), element, true);
-    LLVMValueRef cells = interleave(g, components, count);
-
-    LLVMValueRef address = g->results[result];
-    double within_tile[] = {part.column * g->tile.width, part.row, 0};
-    for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
-        if (weft_grid_of(interface)[axis].range.high == 1)
-            continue;
-        LLVMValueRef index =
-            LLVMBuildAdd(b, g->origin[axis], weft_constant(g, WEFT_I64, within_tile[axis]), "");
-        address = weft_offset_pointer(g, element, address,
-                                      LLVMBuildMul(b, index, result_stride(g, result, axis), ""));
-    }
-    unsigned alignment = (unsigned)weft_element_bytes(interface->result_element);
-    if (!mask) {
-        LLVMSetAlignment(LLVMBuildStore(b, cells, address), alignment);
-        return;
-    }
-    LLVMValueRef lanes = interleave(g, (LLVMValueRef[]){mask, mask, mask, mask}, count);
-    weft_llvm_intrinsic(e, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(cells), LLVMTypeOf(address)}, 2,
-                        (LLVMValueRef[]){cells, address, weft_constant(g, WEFT_I32, alignment), lanes}, 4);
-}
-
 /* Without these, LLVM splits 512-bit vectors on processors where it prefers 256. */
 static void allow_full_vectors(weft_generator *g) {
     static const char *const names[] = {"min-legal-vector-width", "prefer-vector-width"};
@@ -225,9 +168,7 @@ void weft_generate_entry(weft_generator *g, const char *name) {
     begin_tile(g, LLVMGetParam(entry, X_END));
     weft_rewind_tape(g, LLVMGetParam(entry, TAPE));
     weft_generate_region(g, &g->fn->body);
-    for (uint32_t result = 0; result < interface->result_count; result++)
-        for (uint32_t i = 0; g->outputs[result][0] && i < weft_part_count(g); i++)
-            store_part(g, result, weft_part_at(g, i));
+    weft_store_results(g);
     end_tile_loop(g, columns, LLVMGetParam(entry, X_END));
     end_tile_loop(g, rows, LLVMGetParam(entry, Y_END));
     LLVMBuildRetVoid(b);

@@ -107,6 +107,9 @@ void weft_generate_load(weft_generator *g, const weft_inst *first);
 LLVMValueRef weft_gather(weft_generator *g, LLVMTypeRef element, LLVMValueRef base, LLVMValueRef offsets,
                          LLVMValueRef mask);
 
+/* stores.c */
+void weft_store_results(weft_generator *g);
+
 /* locals.c */
 void weft_allocate_locals(weft_generator *g);
 void weft_clear_locals(weft_generator *g);

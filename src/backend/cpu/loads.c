@@ -132,7 +132,7 @@ static bool is_short_stride(const weft_reading *r, int64_t stride) {
     if (r->g->disabled & WEFT_WITHOUT_SHUFFLES)
         return stride == 0 || stride == r->unit_elements;
     int64_t longest =
-        r->g->tile.width < WEFT_MAX_SHUFFLED_STRIDE ? WEFT_MAX_COMPONENTS : WEFT_MAX_SHUFFLED_STRIDE;
+        r->g->tile.width < WEFT_MAX_SHUFFLED_STRIDE ? WEFT_MAX_VECTOR : WEFT_MAX_SHUFFLED_STRIDE;
     return stride % r->unit_elements == 0 && llabs(stride / r->unit_elements) <= longest;
 }
 
@@ -201,11 +201,18 @@ static weft_units walk_or_gather(const weft_reading *r) {
                       weft_reading_lanes(r));
 }
 
+static bool has_wide_cells(const weft_generator *g, const weft_inst *load) {
+    return g->fn->interface->arrays[load->detail.index].components > WEFT_MAX_VECTOR;
+}
+
 static weft_units read_units(const weft_reading *r) {
     weft_generator *g = r->g;
     int64_t stride = 0;
-    if (weft_load_stride(g->fn, g->tile.lanes, r->load, &stride)) {
-        if (!is_short_stride(r, stride) || (llabs(stride) > WEFT_MAX_COMPONENTS && is_walk(r)))
+    bool is_strided = weft_load_stride(g->fn, g->tile.lanes, r->load, &stride);
+    if (has_wide_cells(g, r->load) && (!is_strided || stride != 0))
+        return gather(r);
+    if (is_strided) {
+        if (!is_short_stride(r, stride) || (llabs(stride) > WEFT_MAX_VECTOR && is_walk(r)))
             return walk_or_gather(r);
         int64_t lanes_before = (int64_t)r->part.column * g->tile.width;
         return load_evenly_spaced(r, advance(r, weft_first_offset(r, WEFT_LINEAR), lanes_before * stride),
@@ -221,9 +228,9 @@ static weft_units read_units(const weft_reading *r) {
 }
 
 /* The next LOAD of another component of the same cell, that runs under the same mask; or NULL. */
-static const weft_inst *next_sibling(const weft_inst *load) {
+static const weft_inst *next_sibling(const weft_generator *g, const weft_inst *load) {
     const weft_inst *at = load;
-    for (int distance = 0; distance < MAX_SIBLING_DISTANCE; distance++) {
+    for (int distance = 0; distance < MAX_SIBLING_DISTANCE && !has_wide_cells(g, load); distance++) {
         at = at->next;
         if (!at || weft_is(at, WEFT_CONSTRUCT))
             return NULL;
@@ -239,7 +246,7 @@ static const weft_inst *next_sibling(const weft_inst *load) {
 static bool has_earlier_sibling(const weft_generator *g, const weft_inst *load) {
     for (uint32_t back = 1; back <= MAX_SIBLING_DISTANCE && back <= load->id; back++) {
         const weft_inst *earlier = g->fn->insts.items[load->id - back];
-        if (earlier->op == WEFT_OP_LOAD && next_sibling(earlier) == load)
+        if (earlier->op == WEFT_OP_LOAD && next_sibling(g, earlier) == load)
             return true;
     }
     return false;
@@ -262,7 +269,7 @@ static weft_reading plan_reading(weft_generator *g, const weft_inst *first) {
         r.unit = LLVMIntTypeInContext(g->emit.context, 8 * cell_bytes);
         r.unit_elements = array->components;
     }
-    for (const weft_inst *load = first; load; load = next_sibling(load))
+    for (const weft_inst *load = first; load; load = next_sibling(g, load))
         if (place_index(&r, load) == r.count)
             r.places[r.count++] = load->detail.component / r.unit_elements;
     return r;
@@ -289,14 +296,14 @@ void weft_generate_load(weft_generator *g, const weft_inst *first) {
         return;
     weft_reading r = plan_reading(g, first);
     uint32_t copy_count = weft_copy_count(g, first);
-    for (const weft_inst *load = first; load; load = next_sibling(load))
+    for (const weft_inst *load = first; load; load = next_sibling(g, load))
         g->values[load->id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, copy_count);
     for (uint32_t copy = 0; copy < copy_count; copy++) {
         r.part = weft_part_of_copy(g, first, copy);
         weft_units units = read_units(&r);
-        for (const weft_inst *load = first; load; load = next_sibling(load))
+        for (const weft_inst *load = first; load; load = next_sibling(g, load))
             g->values[load->id][copy] = take_component(&r, &units, load);
     }
-    for (const weft_inst *load = first; g->ways && load; load = next_sibling(load))
+    for (const weft_inst *load = first; g->ways && load; load = next_sibling(g, load))
         g->ways[load->detail.read] |= g->ways[first->detail.read];
 }

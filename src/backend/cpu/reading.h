@@ -14,13 +14,13 @@ typedef struct weft_reading {
     const weft_array_info *array;
     LLVMTypeRef element, unit;
     uint32_t unit_elements;
-    uint32_t count, places[WEFT_MAX_COMPONENTS]; /* of the units that are wanted, within the cell */
+    uint32_t count, places[WEFT_MAX_VECTOR]; /* of the units that are wanted, within the cell */
     weft_part part;
 } weft_reading;
 
 /* A value for each unit that is wanted. */
 typedef struct weft_units {
-    LLVMValueRef items[WEFT_MAX_COMPONENTS];
+    LLVMValueRef items[WEFT_MAX_VECTOR];
 } weft_units;
 
 static inline void weft_note_way(const weft_reading *r, weft_ways way) {

@@ -47,16 +47,16 @@ static weft_gl_format float_format(uint8_t elements, bool as_bits) {
 
 weft_gl_format weft_gl_format_of(const weft_gl_abilities *can, weft_element element, int components,
                                  unsigned flags) {
-    uint8_t elements = components == 3 ? WEFT_MAX_COMPONENTS : (uint8_t)components;
+    uint8_t elements = components == 3 ? WEFT_MAX_VECTOR : (uint8_t)components;
     if (flags & WEFT_ARRAY_IMAGE)
         return (weft_gl_format){WEFT_GL_COLOR, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 1, elements, 1};
     if (weft_element_is_integer(element))
         return integer_format(element, elements);
     bool packs_four = components == 1 && (flags & WEFT_ARRAY_PACKINGS) == WEFT_ARRAY_FOUR_TO_A_TEXEL;
-    weft_gl_format format = float_format(packs_four ? WEFT_MAX_COMPONENTS : elements,
+    weft_gl_format format = float_format(packs_four ? WEFT_MAX_VECTOR : elements,
                                          flags & WEFT_ARRAY_AS_BYTES || !can->renders_floats);
     format.cell_elements = elements;
-    format.texel_cells = packs_four ? WEFT_MAX_COMPONENTS : 1;
+    format.texel_cells = packs_four ? WEFT_MAX_VECTOR : 1;
     return format;
 }
 

@@ -150,7 +150,7 @@ static const char *write_shader(weft_glsl *w, const weft_gl_pass *pass, const ch
 /* The targets of a pass must have the same shape. */
 static void plan_passes(weft_glsl *w) {
     const weft_interface *interface = w->fn->interface;
-    for (uint32_t texel_cells = 1; texel_cells <= WEFT_MAX_COMPONENTS; texel_cells *= WEFT_MAX_COMPONENTS) {
+    for (uint32_t texel_cells = 1; texel_cells <= WEFT_MAX_VECTOR; texel_cells *= WEFT_MAX_VECTOR) {
         weft_gl_pass *pass = NULL;
         for (uint32_t i = 0; i < interface->result_count; i++) {
             if (weft_gl_result_format(w->can, interface, i).texel_cells != texel_cells)
@@ -165,9 +165,28 @@ static void plan_passes(weft_glsl *w) {
 }
 
 static bool may_be_cut_short(const weft_glsl *w) {
-    double cells = w->fn->interface->result_form & WEFT_ARRAY_FOUR_TO_A_TEXEL ? WEFT_MAX_COMPONENTS : 1;
+    double cells = w->fn->interface->result_form & WEFT_ARRAY_FOUR_TO_A_TEXEL ? WEFT_MAX_VECTOR : 1;
     return w->can->loop_trips &&
            (w->fn->natives.count || cells * (w->total_trips + WEFT_GL_SECRET) >= w->can->loop_trips);
+}
+
+static void check_cells(weft_glsl *w) {
+    const weft_interface *interface = w->fn->interface;
+    bool is_wide = false;
+    for (uint32_t i = 0; i < interface->result_count; i++)
+        is_wide |= interface->result_components[i] > WEFT_MAX_VECTOR;
+    for (uint32_t i = 0; i < interface->array_count; i++)
+        is_wide |= interface->arrays[i].components > WEFT_MAX_VECTOR;
+    if (is_wide)
+        WEFT_GLSL_REFUSE(w, "A GL device has at most 4 values in a cell; use the CPU or CUDA for more");
+    if (weft_element_is_integer(interface->result_element) && !(interface->result_form & WEFT_ARRAY_IMAGE))
+        WEFT_GLSL_REFUSE(w, "A GL device has no integer results; use the CPU or CUDA for this output type");
+    for (const weft_inst *inst = w->fn->body.first; inst && interface->result_element == WEFT_FLOAT64;
+         inst = inst->next)
+        if (inst->op == WEFT_OP_OUTPUT && inst->operands[0]->type == WEFT_F64 &&
+            weft_range_of_operand(w->ranges, inst, 0).flags & WEFT_MAY_NEED_F64)
+            WEFT_GLSL_REFUSE(w, "A GL device keeps results as float32, which cannot hold this kernel's whole "
+                                "numbers; use the CPU or CUDA for a float64 output");
 }
 
 weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const weft_gl_abilities *can) {
@@ -181,6 +200,7 @@ weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const 
                    .trips = 1};
     if (!fn->is_single)
         WEFT_GLSL_REFUSE(&w, "A GL device has no float64 arithmetic; use the CPU for double precision");
+    check_cells(&w);
     const char *cell = write_cell(&w);
     bool has_canary = may_be_cut_short(&w);
     w.out.has_status |= has_canary;

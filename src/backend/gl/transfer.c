@@ -133,7 +133,7 @@ static wire readable_wire(const weft_gl *gl, const weft_gl_format *format) {
     if (gl->can.reads_any_channels && (GLenum)channels == own.channels && (GLenum)type == own.type)
         return own;
     return (wire){own.type == GL_FLOAT ? GL_RGBA : GL_RGBA_INTEGER, own.type,
-                  WEFT_MAX_COMPONENTS * sizeof(float)};
+                  WEFT_MAX_VECTOR * sizeof(float)};
 }
 
 weft_status weft_gl_download(weft_gl *gl, weft_gl_texture *texture, const weft_array *to, weft_error *error) {

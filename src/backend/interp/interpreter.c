@@ -76,8 +76,13 @@ static void output(const machine *m, const weft_inst *inst, weft_scalar value) {
     int64_t at = offset_of(m->thread, (double[]){row_stride, size[1] * row_stride + gaps[1]}, components,
                            inst->detail.component);
     void *result = m->launch->results[inst->detail.index];
-    if (interface->result_element == WEFT_UINT8)
+    size_t bytes = weft_element_bytes(interface->result_element);
+    if (bytes == 1)
         ((uint8_t *)result)[at] = (uint8_t)value.integer;
+    else if (bytes == 2)
+        ((uint16_t *)result)[at] = (uint16_t)value.integer;
+    else if (weft_element_is_integer(interface->result_element))
+        ((uint32_t *)result)[at] = (uint32_t)value.integer;
     else if (interface->result_element == WEFT_FLOAT64)
         ((double *)result)[at] = weft_scalar_number(value, type);
     else

@@ -109,8 +109,9 @@ TEST(bad_layout_is_not_allocated) {
     assert_fails(weft_buffer_allocate(NULL, &layout, &buffer, &last_error), WEFT_ERROR_ARGUMENT, "NULL");
     assert_fails(weft_buffer_allocate(device, NULL, &buffer, &last_error), WEFT_ERROR_ARGUMENT, "NULL");
     assert_fails(weft_buffer_allocate(device, &layout, NULL, &last_error), WEFT_ERROR_ARGUMENT, "NULL");
-    layout.components = 5;
-    assert_fails(weft_buffer_allocate(device, &layout, &buffer, &last_error), WEFT_ERROR_ARGUMENT, "5 comp");
+    layout.components = 129;
+    assert_fails(weft_buffer_allocate(device, &layout, &buffer, &last_error), WEFT_ERROR_ARGUMENT,
+                 "129 comp");
     assert_null(buffer);
 }
 

@@ -100,7 +100,7 @@ TEST(malformed_arrays_are_refused_as_arguments_and_as_results) {
         {{.data = NULL, .rank = 1, .size = {2}}, WEFT_ERROR_ARGUMENT, "data"},
         {{.data = data, .rank = 4, .size = {1, 1, 1}}, WEFT_ERROR_ARGUMENT, "rank"},
         {{.data = data, .rank = -1, .size = {1}}, WEFT_ERROR_ARGUMENT, "rank"},
-        {{.data = data, .rank = 1, .size = {1}, .components = 5}, WEFT_ERROR_ARGUMENT, "component"},
+        {{.data = data, .rank = 1, .size = {1}, .components = 129}, WEFT_ERROR_ARGUMENT, "component"},
         /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the fault */
         {{.data = data, .rank = 1, .size = {1}, .element = WEFT_UINT32 + 1}, WEFT_ERROR_ARGUMENT, "element"},
         {{.data = data, .rank = 2, .size = {3, 2}, .row_stride = 2}, WEFT_ERROR_ARGUMENT, "stride"},
@@ -121,14 +121,14 @@ TEST(malformed_arrays_are_refused_as_arguments_and_as_results) {
 }
 
 TEST(unsuitable_results_are_refused) {
-    int32_t integers[1];
     float out[2] = {0};
+    weft_value clamped = FLOATS(out);
+    clamped.as.array.flags = WEFT_ARRAY_CLAMPED;
     weft_value pair = weft_array_1d(WEFT_FLOAT32, out, 1);
     pair.as.array.components = 2;
     weft_kernel *kernel = make_kernel("function () { return 1; }");
     assert_fails(run(kernel, NO_ARGUMENTS, weft_number(1)), WEFT_ERROR_ARGUMENT, "output");
-    assert_fails(run(kernel, NO_ARGUMENTS, weft_array_1d(WEFT_INT32, integers, 1)), WEFT_ERROR_ARGUMENT,
-                 "float32");
+    assert_fails(run(kernel, NO_ARGUMENTS, clamped), WEFT_ERROR_ARGUMENT, "WEFT_UINT8");
     assert_fails(run(kernel, NO_ARGUMENTS, pair), WEFT_ERROR_ARGUMENT, "component");
     assert_fails(run_source("() => [1, 2, 3]", NO_ARGUMENTS, pair), WEFT_ERROR_ARGUMENT, "component");
     weft_kernel_destroy(kernel);

@@ -78,7 +78,7 @@ TEST(misshapen_image_is_refused) {
     bytes.as.array.flags = 0;
     assert_fails(run_source(source, NO_ARGUMENTS, floats), WEFT_ERROR_ARGUMENT, "4 bytes a cell");
     assert_fails(run_source(source, NO_ARGUMENTS, stack), WEFT_ERROR_ARGUMENT, "2 dimensions");
-    assert_fails(run_source(source, NO_ARGUMENTS, bytes), WEFT_ERROR_ARGUMENT, "unless it is an image");
+    assert_fails(run_source(source, NO_ARGUMENTS, bytes), WEFT_ERROR_SOURCE, "graphical");
     assert_fails(run_source(source, NO_ARGUMENTS, FLOATS(room)), WEFT_ERROR_SOURCE, "graphical");
 }
 

@@ -34,7 +34,7 @@ static weft_kernel *make_reader(const char *index) {
 static void assert_reads(weft_kernel *kernel, size_t which, weft_value argument) {
     const weft_array *array = &argument.as.array;
     int n = (int)array->size[0], components = array->components;
-    float out[ROWS * WIDTH * WEFT_MAX_COMPONENTS] = {0};
+    float out[ROWS * WIDTH * WEFT_MAX_VECTOR] = {0};
     weft_value result = weft_array_2d(WEFT_FLOAT32, out, WIDTH, ROWS);
     result.as.array.components = components;
     assert_ok(run(kernel, ARGUMENTS(argument), result));
@@ -91,7 +91,7 @@ TEST(cells_are_right_up_to_the_ends_of_memory) {
 /* How often `text` is in the code, leaving out the interior's, for a row of 64 cells that read from rows of
  * 256. */
 static int count_in_code(const char *index, weft_element element, int components, const char *text) {
-    static float data[ROWS * 256 * WEFT_MAX_COMPONENTS];
+    static float data[ROWS * 256 * WEFT_MAX_VECTOR];
     weft_value argument = weft_array_2d(element, data, 256, ROWS);
     argument.as.array.components = components;
     weft_array result = weft_array_1d(WEFT_FLOAT32, NULL, 64).as.array;

@@ -338,8 +338,8 @@ TEST(bad_step_leaves_the_plan_as_it_was) {
     assert_fails(try_step(plan, kernel, unmade, grid), WEFT_ERROR_ARGUMENT, "no step");
     assert_fails(try_step(plan, kernel, list, grid), WEFT_ERROR_ARGUMENT, "whole argument");
     assert_fails(try_step(plan, kernel, weft_plan_input(SIZE_MAX), grid), WEFT_ERROR_LIMIT, "inputs");
-    assert_fails(try_step(plan, kernel, input, weft_array_1d(WEFT_INT32, NULL, 1)), WEFT_ERROR_ARGUMENT,
-                 "float32");
+    assert_fails(try_step(plan, kernel, input, weft_array_1d((weft_element)99, NULL, 1)), WEFT_ERROR_ARGUMENT,
+                 "element type");
     assert_fails(try_step(plan, kernel, input, weft_array_1d(WEFT_FLOAT32, NULL, 0)), WEFT_ERROR_ARGUMENT,
                  "at least 1");
     assert_fails(weft_plan_add_result(NULL, first, &last_error), WEFT_ERROR_ARGUMENT, "NULL");

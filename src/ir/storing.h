@@ -1,0 +1,9 @@
+#ifndef WEFT_IR_STORING_H
+#define WEFT_IR_STORING_H
+
+#include "ir/builder.h"
+
+/* What to OUTPUT for an f64, so that the result holds what a typed array of its element type would. */
+weft_inst *weft_build_stored(weft_builder *b, weft_inst *number);
+
+#endif
