@@ -27,6 +27,8 @@ weft_sources(core_sources base front ir lower passes backend/interp backend/js)
 add_library(weft_core STATIC ${core_sources})
 target_include_directories(weft_core PUBLIC include src)
 target_link_libraries(weft_core PUBLIC m)
+# For the vectoriser.
+set_property(SOURCE src/ir/numbers.c PROPERTY COMPILE_OPTIONS -O3)
 
 # The whole engine in one archive. Its users see weft.h and nothing else.
 weft_sources(engine_sources backend/llvm backend/cpu backend/cuda backend/gl runtime)

@@ -42,7 +42,7 @@ typedef enum weft_status {
     WEFT_ERROR_DEVICE,   /* the device is missing or has failed */
     WEFT_ERROR_MEMORY,   /* out of memory */
     WEFT_ERROR_INTERNAL, /* a fault in Weft */
-    WEFT_ERROR_STOPPED   /* by weft_task_stop */
+    WEFT_ERROR_STOPPED   /* by weft_task_stop or a progress handler */
 } weft_status;
 
 typedef struct weft_error {
@@ -259,6 +259,12 @@ WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
 typedef void weft_warning_handler(void *user, const char *message);
 WEFT_API void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user);
 
+/* `handler` is told what fraction of a run or task is done, up to 50 times a second and at its end, on the
+ * thread that runs it. If it returns false, the work is stopped. It must call nothing in Weft. A task keeps
+ * the handler that it was submitted with. */
+typedef bool weft_progress_handler(void *user, double fraction);
+WEFT_API void weft_kernel_on_progress(weft_kernel *kernel, weft_progress_handler *handler, void *user);
+
 /* Runs the kernel once for each cell of `result`: an image, or an array or buffer with as many components as
  * the kernel returns. Numbers are converted as in a JavaScript typed array. It must overlap no argument or
  * constant. */
@@ -298,6 +304,47 @@ WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arg
 WEFT_API weft_status weft_kernel_explain(const weft_kernel *kernel, char **text, weft_error *error);
 WEFT_API void weft_text_free(char *text);
 
+/* ---- Folds: kernels whose result is not their grid ---- */
+
+/* Sums are taken in float64. NaN is both the least and the greatest value. */
+typedef enum weft_fold {
+    WEFT_FOLD_NONE,
+    WEFT_FOLD_SUM,
+    WEFT_FOLD_MIN,
+    WEFT_FOLD_MAX,
+    WEFT_FOLD_ARGMIN, /* the first place of the least value: along the axis, or else the flat index */
+    WEFT_FOLD_ARGMAX
+} weft_fold;
+
+typedef enum weft_axis { WEFT_AXIS_X, WEFT_AXIS_Y, WEFT_AXIS_Z, WEFT_AXIS_ALL } weft_axis;
+
+typedef struct weft_grid {
+    int rank; /* 1 to 3 */
+    size_t size[3];
+} weft_grid;
+
+/* Has the kernel run over `grid`, and fold the values of the cells along an axis, component by component. Its
+ * result has the other axes of the grid, or one cell if there are none. WEFT_FOLD_NONE undoes this call and
+ * the next. */
+WEFT_API weft_status weft_kernel_set_reduce(weft_kernel *kernel, weft_fold fold, weft_axis axis,
+                                            weft_grid grid, weft_error *error);
+
+/* Has the kernel run over `grid`, and fold the value of each `this.scatter(index, value)` into that cell of
+ * its result, which has one axis. The fold is a sum, a min or a max; a cell that is given nothing holds 0,
+ * Infinity or -Infinity. */
+WEFT_API weft_status weft_kernel_set_scatter(weft_kernel *kernel, weft_fold fold, weft_grid grid,
+                                             weft_error *error);
+
+/* Ready-made kernels, whose arguments and results are numbers along one axis.
+ *
+ * A scan takes `values`, and fills a result of that length with their inclusive prefix sums. A compaction
+ * takes `values` and `keep`, of one length. It fills the start of its result with the values whose `keep` is
+ * neither 0 nor NaN, as far as they fit, and the rest with 0. To learn how many there are, run a count on
+ * `keep`. */
+typedef enum weft_primitive { WEFT_SCAN, WEFT_COMPACT, WEFT_COUNT } weft_primitive;
+WEFT_API weft_status weft_kernel_create_primitive(weft_device *device, weft_primitive primitive,
+                                                  weft_kernel **kernel, weft_error *error);
+
 /* ---- Plans: many calls, recorded once and run as one ---- */
 
 typedef struct weft_plan weft_plan;
@@ -318,6 +365,9 @@ WEFT_API weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, co
 /* Makes a step's result the plan's next result. The others take as little memory as their lifetimes allow.
  */
 WEFT_API weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *error);
+
+/* As weft_kernel_on_progress, for the whole plan. */
+WEFT_API void weft_plan_on_progress(weft_plan *plan, weft_progress_handler *handler, void *user);
 
 /* Compiles for these inputs without running, and describes each result, so that the caller can allocate it.
  */

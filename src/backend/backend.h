@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "backend/watch.h"
 #include "base/host.h"
 #include "base/text.h"
 #include "ir/array.h"
@@ -44,14 +45,16 @@ typedef struct weft_launch {
     const double *params;
     const void *const *arrays; /* an empty one still has one element that may be read */
     void *const *results;
-    bool *reports;                 /* one for each of the function's reports, to be set if it is raised */
-    const atomic_bool *is_stopped; /* may be NULL. Once it is set, the launch may skip the remaining cells */
+    bool *reports;     /* one for each of the function's reports, to be set if it is raised */
+    weft_watch *watch; /* may be NULL */
+    uint32_t bin_rows; /* of a scatter, whose first result is its bins: how many rows they have */
 
     /* Only for a device with memory of its own. An array that has a resident is read from that. A result
      * whose pointer is NULL stays on the device, and is handed out in `kept` if the launch succeeds. */
     const weft_resident *const *residents;
     weft_resident **kept;
-    bool has_successor; /* another launch on this device is about to follow */
+    const weft_resident *bins; /* of a scatter, which it changes in place */
+    bool has_successor;        /* another launch on this device is about to follow */
 } weft_launch;
 
 /* These are completed. */
@@ -84,7 +87,7 @@ static inline weft_array weft_result_of_launch(const weft_interface *interface, 
 }
 
 static inline bool weft_is_stopped(const weft_launch *launch) {
-    return launch->is_stopped && atomic_load_explicit(launch->is_stopped, memory_order_relaxed);
+    return launch->watch && atomic_load_explicit(&launch->watch->is_stopped, memory_order_relaxed);
 }
 
 /* For a device with memory of its own. Any thread may call these, with completed arrays. */
@@ -105,6 +108,7 @@ typedef struct weft_code weft_code;
 struct weft_backend {
     const char *name;
     bool wants_optimized_ir, runs_glsl;
+    bool folds;                /* see ir/folding.h; that takes float64 results */
     const weft_memory *memory; /* NULL if it works in the host's */
 
     /* How many devices there are, the best first, without opening any; of these, `real_count` may be
@@ -131,6 +135,10 @@ struct weft_backend {
     /* Any number of threads may launch one code at once. */
     weft_status (*launch)(const weft_code *code, const weft_launch *launch, weft_error *error);
     void (*release)(weft_code *code);
+
+    /* A scan, or with `keep` a compaction, in the host's memory. If it is NULL, they are run as kernels. */
+    weft_status (*sweep)(const weft_device *device, const weft_array *values, const weft_array *keep,
+                         const weft_array *result, weft_watch *watch, weft_error *error);
 };
 
 extern const weft_backend weft_cpu_backend, weft_cuda_backend, weft_gl_backend, weft_interpreter_backend;

@@ -4,6 +4,7 @@
 #define WEFT_IR_INTERFACE_H
 
 #include "base/limits.h"
+#include "ir/folding.h"
 #include "ir/range.h"
 #include "weft.h"
 
@@ -56,13 +57,25 @@ typedef struct weft_interface {
     uint8_t result_form;         /* likewise; as an array's `form` */
     bool has_fast_math;          /* see WEFT_FAST_MATH */
     uint32_t most_repeats;       /* of any loop, as in weft_device */
-    uint32_t result_count;       /* set by the compiler. Only the first result may have gaps */
+    weft_folding folding;
+    uint32_t fold_param;   /* the first of those in ir/folding.h, if it folds */
+    uint32_t result_count; /* set by the compiler. Only the first result may have gaps */
     uint8_t result_components[WEFT_MAX_RESULTS]; /* set by the compiler */
 } weft_interface;
 
 /* The sizes of the grid that THREAD runs over, by axis. */
 static inline const weft_param *weft_grid_of(const weft_interface *interface) {
     return &interface->params[interface->grid_param];
+}
+
+/* Whether the values that the user's cells give keep whole numbers exact. */
+static inline bool weft_has_exact_results(const weft_interface *interface) {
+    return interface->result_element == WEFT_FLOAT64 || interface->folding.kind;
+}
+
+/* Of the user's result, which that of a launch with a sequel is not. */
+static inline int weft_final_components(const weft_interface *interface, uint32_t result) {
+    return weft_folds_to_index(interface->folding.fold) ? 1 : interface->result_components[result];
 }
 
 size_t weft_element_bytes(weft_element element);

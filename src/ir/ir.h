@@ -147,6 +147,11 @@ static inline bool weft_is_integer(weft_type type) {
     return type == WEFT_I32 || type == WEFT_I64;
 }
 
+/* For a sum, a min or a max. */
+static inline weft_op weft_fold_op(weft_fold fold) {
+    return fold == WEFT_FOLD_SUM ? WEFT_OP_ADD : fold == WEFT_FOLD_MIN ? WEFT_OP_MIN : WEFT_OP_MAX;
+}
+
 static inline uint32_t weft_region_count(const weft_inst *construct) {
     return construct->op == WEFT_OP_IF ? 2 : 1;
 }

@@ -53,6 +53,8 @@ static bool is_well_typed(const weft_inst *inst) {
     case WEFT_OP_SET:
         return in[0]->type == WEFT_BOOL && in[1]->type == WEFT_I32 &&
                (inst->op == WEFT_OP_GET ? inst : in[2])->type == inst->detail.local->type;
+    case WEFT_OP_SCATTER:
+        return in[0]->type == WEFT_BOOL && in[1]->type == WEFT_I32 && weft_is_float(in[2]->type);
     case WEFT_OP_IF: return in[0]->type == WEFT_BOOL;
     case WEFT_OP_LOOP:
     case WEFT_OP_EXIT:

@@ -47,6 +47,7 @@ static const char *const named_objects[] = {
     "this.output",
     "this.constants",
     "this.color",
+    "this.scatter",
 };
 
 static bool is(const char *text, const char *other) {
@@ -106,11 +107,11 @@ static weft_js read_axis(weft_lowerer *l, const char *path, const char *name, we
     if (axis >= (uint32_t)l->request->grid_rank)
         return weft_js_number(l, weft_f64(l, 0));
     if (is(path, "this.output"))
-        return weft_js_number(l, weft_param_value(l, WEFT_PARAM_GRID_SIZE + axis));
+        return weft_js_number(l, weft_param_value(l, l->request->grid_param + axis));
     weft_inst *thread = weft_build_leaf(&l->build, WEFT_OP_THREAD, WEFT_I32, axis);
     thread = weft_build_convert(&l->build, WEFT_F64, thread);
     if (axis == 1 && l->request->is_graphical)
-        thread = weft_count_from_end(l, thread, weft_param_value(l, WEFT_PARAM_GRID_SIZE + axis));
+        thread = weft_count_from_end(l, thread, weft_param_value(l, l->request->grid_param + axis));
     return weft_js_number(l, thread);
 }
 
@@ -124,9 +125,10 @@ weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *
     if (read_path(l, weft_job_format(l->job, "%s.%s", path, name), &value))
         return value;
     if (is(path, "this"))
-        WEFT_REFUSE(l->job, span,
-                    "A kernel's `this` has no `%s`; it has `thread`, `output`, `constants` and `color`",
-                    name);
+        WEFT_REFUSE(
+            l->job, span,
+            "A kernel's `this` has no `%s`; it has `thread`, `output`, `constants`, `color` and `scatter`",
+            name);
     WEFT_REFUSE(l->job, span, "A kernel has no `%s.%s`; check its spelling, or write it as a function", path,
                 name);
 }
@@ -152,6 +154,10 @@ weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_value
         return weft_js_number(l, weft_call_math(l, after(path, "Math."), arguments, span));
     if (is(path, "this.color")) {
         weft_set_color(l, arguments, span);
+        return weft_js_undefined(l);
+    }
+    if (is(path, "this.scatter")) {
+        weft_scatter(l, arguments, span);
         return weft_js_undefined(l);
     }
     if (is(path, "Boolean"))

@@ -25,6 +25,7 @@ typedef struct weft_request {
     weft_input constants; /* a record */
     weft_interface *interface;
     int grid_rank;
+    uint32_t grid_param; /* of the grid that the user sees */
     bool is_graphical;   /* the result is an image */
     bool has_loop_limit; /* the user set one */
     bool runs_glsl;      /* the device does */

@@ -71,7 +71,7 @@ struct weft_lowerer {
     weft_map constants; /* by name: weft_js */
     weft_local *draw_count;
     struct weft_result *results;
-    bool has_colored;
+    bool has_colored, has_scattered;
     WEFT_VECTOR(struct weft_native_use) native_uses; /* one for each of the function's natives */
 };
 
@@ -87,6 +87,7 @@ void weft_check_size(weft_lowerer *l, weft_span span);
 /* result.c */
 void weft_begin_results(weft_lowerer *l);
 void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement);
+void weft_scatter(weft_lowerer *l, const weft_js_values *arguments, weft_span span);
 void weft_set_color(weft_lowerer *l, const weft_js_values *arguments, weft_span span);
 
 /* Notes what the added function of this name has returned, if it is mapped. */

@@ -47,7 +47,7 @@ static weft_inst *flat_cell_index(weft_lowerer *l) {
     weft_builder *b = &l->build;
     weft_inst *cell = weft_i32(l, 0);
     for (uint32_t axis = (uint32_t)l->request->grid_rank; axis-- > 0;) {
-        weft_inst *size = weft_to_int32(l, weft_param_value(l, WEFT_PARAM_GRID_SIZE + axis));
+        weft_inst *size = weft_to_int32(l, weft_param_value(l, l->request->grid_param + axis));
         weft_inst *outer = weft_build_binary(b, WEFT_OP_MUL, cell, size);
         cell = weft_build_binary(b, WEFT_OP_ADD, outer, weft_build_leaf(b, WEFT_OP_THREAD, WEFT_I32, axis));
     }

@@ -20,9 +20,9 @@ void weft_begin_results(weft_lowerer *l) {
     for (uint32_t i = 0; i < request->function_count; i++)
         if (request->functions[i].flags & WEFT_FUNCTION_MAPPED)
             l->results[count++].function = request->functions[i].name;
-    if (count > 1 && request->is_graphical)
-        weft_job_fail(l->job, WEFT_ERROR_ARGUMENT, WEFT_NO_SPAN,
-                      "A graphical kernel cannot have mapped functions");
+    if (count > 1 && (request->is_graphical || request->interface->folding.kind))
+        weft_job_fail(l->job, WEFT_ERROR_ARGUMENT, WEFT_NO_SPAN, "A %s cannot have mapped functions",
+                      request->is_graphical ? "graphical kernel" : "kernel that reduces or scatters");
     for (uint32_t i = 0; i < count; i++)
         l->results[i].local = weft_build_local(&l->build, WEFT_F64, WEFT_MAX_VECTOR);
     request->interface->result_count = count;
@@ -72,9 +72,13 @@ static void set_result(weft_lowerer *l, result *r, weft_js value, weft_span valu
         set_component(l, r, i, weft_to_number(l, components.items[i], value_span));
 }
 
+static bool scatters(const weft_lowerer *l) {
+    return l->request->interface->folding.kind == WEFT_SCATTERING;
+}
+
 void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement) {
     const weft_node *operand = statement->unary.operand;
-    if (operand && l->request->is_graphical)
+    if (operand && (l->request->is_graphical || scatters(l)))
         weft_lower_for_effect(l, operand);
     else if (operand)
         set_result(l, &l->results[0], weft_lower_expression(l, operand), operand->span, statement->span);
@@ -107,6 +111,23 @@ void weft_set_color(weft_lowerer *l, const weft_js_values *arguments, weft_span 
     }
 }
 
+void weft_scatter(weft_lowerer *l, const weft_js_values *arguments, weft_span span) {
+    if (!scatters(l))
+        WEFT_REFUSE(l->job, span,
+                    "`this.scatter` needs the kernel's `scatter` setting, which gives the result's size");
+    if (arguments->count != 2)
+        WEFT_REFUSE(l->job, span, "`this.scatter` takes an index and a value, but is given %u argument%s",
+                    arguments->count, arguments->count == 1 ? "" : "s");
+    weft_builder *b = &l->build;
+    weft_inst *index = weft_to_number(l, arguments->items[0], span);
+    weft_inst *bins = weft_param_value(l, l->request->interface->fold_param + WEFT_FOLD_PARAM_BINS);
+    weft_inst *is_inside = weft_build_binary(b, WEFT_OP_INSIDE, index, bins);
+    index = weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, index);
+    weft_build(b, WEFT_OP_SCATTER, WEFT_VOID, (weft_detail){0},
+               (weft_inst *[]){is_inside, index, weft_to_number(l, arguments->items[1], span)});
+    l->has_scattered = true;
+}
+
 /* NaN gives 0. */
 static weft_inst *as_byte(weft_lowerer *l, weft_inst *channel) {
     weft_builder *b = &l->build;
@@ -121,6 +142,10 @@ static weft_inst *as_byte(weft_lowerer *l, weft_inst *channel) {
 
 static uint32_t final_components(weft_lowerer *l, const result *r) {
     weft_span span = l->memory->kernel->span;
+    weft_folding folding = l->request->interface->folding;
+    if (r->components > 1 && weft_folds_to_index(folding.fold) && !folding.is_of_partials)
+        WEFT_REFUSE(l->job, span, "An argmin or an argmax compares single numbers, but the kernel returns %u",
+                    r->components);
     if (r->components)
         return r->components;
     if (r->function && l->request->flags & WEFT_LIKE_CPU_MODE)
@@ -137,13 +162,18 @@ static uint32_t final_components(weft_lowerer *l, const result *r) {
 
 void weft_finish_results(weft_lowerer *l) {
     weft_interface *interface = l->request->interface;
-    for (uint32_t index = 0; index < interface->result_count; index++) {
+    if (scatters(l) && !l->has_scattered)
+        WEFT_REFUSE(l->job, l->memory->kernel->span,
+                    "The kernel is set to scatter, but never calls `this.scatter(index, value)`");
+    interface->result_components[0] = 1;
+    for (uint32_t index = 0; index < interface->result_count && !scatters(l); index++) {
         const result *r = &l->results[index];
         interface->result_components[index] = (uint8_t)final_components(l, r);
         for (uint32_t i = 0; i < interface->result_components[index]; i++) {
             weft_element_place place = weft_place_at(l, i);
             weft_inst *value = weft_build_get(&l->build, r->local, place.guard, place.index);
-            value = l->request->is_graphical ? as_byte(l, value) : weft_build_stored(&l->build, value);
+            if (!interface->folding.kind)
+                value = l->request->is_graphical ? as_byte(l, value) : weft_build_stored(&l->build, value);
             weft_build(&l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.index = index, .component = i},
                        &value);
         }

@@ -11,6 +11,7 @@ uint32_t weft_cost_of(const weft_inst *inst) {
     case WEFT_OP_LOAD:
     case WEFT_OP_GET:
     case WEFT_OP_SET: return 4;
+    case WEFT_OP_SCATTER: return 32;
     default: return 1;
     }
 }

@@ -217,6 +217,8 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     }
     if (old->op == WEFT_OP_SET && old->operands[2]->type == WEFT_F64)
         return compute_in(n, old, old->detail.local->type);
+    if (old->op == WEFT_OP_SCATTER)
+        return compute_in(n, old, WEFT_F64);
     if (weft_is(old, WEFT_CONSTRUCT) || old->operand_count == 0 || old->operands[0]->type != WEFT_F64)
         return weft_rewrite_copy(r, old);
     switch (old->op) {

@@ -114,8 +114,9 @@ static void demand_operands(analysis *a, const weft_inst *inst) {
         demand_rounded(a, inst->operands[0]);
     if (is_rounding(inst->op) && is_quotient_of_wholes(a, inst->operands[0]))
         demand(a, inst);
-    if (inst->op == WEFT_OP_OUTPUT && a->fn->interface->result_element == WEFT_FLOAT64)
-        demand(a, inst->operands[0]);
+    if (inst->op == WEFT_OP_SCATTER ||
+        (inst->op == WEFT_OP_OUTPUT && weft_has_exact_results(a->fn->interface)))
+        demand(a, inst->operands[inst->operand_count - 1]);
     if (inst->op == WEFT_OP_REM || inst->op == WEFT_OP_INSIDE ||
         (weft_is(inst, WEFT_COMPARES) && are_operands_whole(a, inst)))
         for (uint32_t i = 0; i < inst->operand_count; i++)

@@ -2,6 +2,7 @@
 
 #include "ir/array.h"
 #include "runtime/buffer.h"
+#include "runtime/folding.h"
 #include "runtime/repeat.h"
 #include "runtime/route.h"
 #include "runtime/values.h"
@@ -78,10 +79,13 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
     call->inputs.arguments.as.items.count = arguments.count;
     call->inputs.constants = &kernel->constants;
     call->inputs.constants_version = kernel->version;
-    call->inputs.grid = *grid;
+    call->inputs.grid = call->result = *grid;
     call->inputs.loop_limit = kernel->loop_limit;
     call->inputs.random_key = weft_random_key(kernel->lineage);
-    return weft_take_call_apart(call, error);
+    if (call->settings.folding.kind)
+        WEFT_TRY(weft_lay_out_fold(kernel, error));
+    WEFT_TRY(weft_take_call_apart(call, error));
+    return call->settings.folding.kind >= WEFT_PRIMITIVE ? weft_check_primitive(call, error) : WEFT_OK;
 }
 
 static weft_status select_on_route(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
@@ -113,10 +117,10 @@ weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, c
 
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,
                                weft_error *error) {
-    weft_array array = kernel->call.inputs.grid;
+    weft_array array = kernel->call.result;
     array.data = NULL;
     array.row_stride = array.plane_stride = 0;
-    array.components = kernel->variant->interface.result_components[index];
+    array.components = weft_final_components(&kernel->variant->interface, index);
     WEFT_TRY(weft_complete_array(&array, "The output", error));
     *layout = array;
     return WEFT_OK;
@@ -143,7 +147,7 @@ weft_status weft_check_components(const weft_array *output, int components, cons
 static weft_status check_output(const weft_kernel *kernel, const weft_output *outputs, uint32_t index,
                                 weft_error *error) {
     const weft_array *array = &outputs[index].array;
-    WEFT_TRY(weft_check_components(array, kernel->variant->interface.result_components[index],
+    WEFT_TRY(weft_check_components(array, weft_final_components(&kernel->variant->interface, index),
                                    index ? "A mapped function" : "The kernel", error));
     if (index > 0 && !(weft_have_same_grid(array, &outputs[0].array) && weft_is_dense(array)))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,

@@ -53,7 +53,8 @@ static void add_fixed_params(weft_call *call, const weft_call_inputs *inputs) {
     add_params(call, WEFT_FIXED_PARAM_COUNT);
     int dynamic_axes = call->settings.flags & WEFT_DYNAMIC_OUTPUT ? result->rank : 0;
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        set_size(call, WEFT_PARAM_GRID_SIZE + (uint32_t)axis, result->size[axis], axis < dynamic_axes);
+        set_size(call, WEFT_PARAM_GRID_SIZE + (uint32_t)axis, result->size[axis],
+                 axis < dynamic_axes && !(axis == 0 && call->settings.folding.is_interleaved));
     double row_gap = (double)result->row_stride - (double)result->size[0] * result->components;
     double plane_gap = (double)result->plane_stride - (double)(result->size[1] * result->row_stride);
     set_param(call, WEFT_PARAM_RESULT_GAP, result->rank > 1 ? row_gap : 0, WEFT_ROLE_SIZE);
@@ -62,6 +63,14 @@ static void add_fixed_params(weft_call *call, const weft_call_inputs *inputs) {
     memset(&call->roles.items[WEFT_PARAM_RANDOM_KEY], WEFT_ROLE_RANDOM_KEY, 2);
     set_param(call, WEFT_PARAM_LOOP_LIMIT, inputs->loop_limit < INT32_MAX ? inputs->loop_limit : INT32_MAX,
               WEFT_ROLE_CONSTANT);
+}
+
+static void add_fold_params(weft_call *call) {
+    uint32_t first = add_params(call, WEFT_FOLD_PARAM_COUNT);
+    bool is_dynamic = call->settings.flags & WEFT_DYNAMIC_OUTPUT;
+    for (uint32_t i = 0; i < WEFT_FOLD_PARAM_COUNT; i++)
+        set_size(call, first + i, call->inputs.fold_params[i],
+                 is_dynamic && (i < call->settings.folding.rank || i >= WEFT_AXIS_COUNT));
 }
 
 static bool is_column(const weft_array *array) {
@@ -137,6 +146,8 @@ static void take_apart(weft_job *job, void *context) {
     call->constants_start = start;
     call->constants_end = mark_of(call);
     call->constants_version = inputs->constants_version;
+    if (call->settings.folding.kind)
+        add_fold_params(call);
 }
 
 weft_status weft_take_call_apart(weft_call *call, weft_error *error) {
@@ -201,6 +212,8 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
                                   .array_count = call->arrays.count,
                                   .result_element = (weft_element)call->settings.result_element,
                                   .result_form = (uint8_t)call->settings.result_form,
+                                  .folding = call->settings.folding,
+                                  .fold_param = call->params.count - WEFT_FOLD_PARAM_COUNT,
                                   .has_fast_math = call->settings.flags & WEFT_FAST_MATH};
     for (uint32_t i = 0; i < call->params.count; i++) {
         double value = call->params.items[i];
@@ -212,7 +225,9 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
     describer d = {job, call, interface, WEFT_FIXED_PARAM_COUNT, 0};
     request->arguments = describe_value(&d, &call->inputs.arguments);
     request->constants = describe_value(&d, call->inputs.constants);
-    request->grid_rank = call->settings.grid_rank;
+    bool reduces = interface->folding.kind == WEFT_REDUCING;
+    request->grid_rank = reduces ? interface->folding.rank : call->settings.grid_rank;
+    request->grid_param = reduces ? interface->fold_param + WEFT_FOLD_PARAM_GRID : WEFT_PARAM_GRID_SIZE;
     request->is_graphical = call->settings.result_form & WEFT_ARRAY_IMAGE;
     request->has_loop_limit = call->settings.has_loop_limit;
     request->flags = call->settings.flags;

@@ -21,13 +21,15 @@ typedef struct weft_settings {
     uint16_t flags;
     uint16_t result_form; /* see weft_form_of */
     uint8_t precision, has_loop_limit, grid_rank, result_element;
+    weft_folding folding;
 } weft_settings;
 
 typedef struct weft_call_inputs {
     weft_value arguments; /* a list */
     const weft_value *constants;
     uint64_t constants_version; /* the same as last time only if they are */
-    weft_array grid;            /* the first result, completed */
+    weft_array grid;            /* the first result of the first launch, completed */
+    size_t fold_params[WEFT_FOLD_PARAM_COUNT];
     uint32_t loop_limit;
     uint64_t random_key;
 } weft_call_inputs;
@@ -46,6 +48,7 @@ typedef struct weft_call_mark {
 typedef struct weft_call {
     weft_job job;
     weft_call_inputs inputs;
+    weft_array result; /* the user's first, which is the inputs' grid unless the call has a sequel */
     weft_settings settings;
     WEFT_VECTOR(char) kinds;
     WEFT_VECTOR(double) params;

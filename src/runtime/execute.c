@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "runtime/buffer.h"
+#include "runtime/folding.h"
 
 static weft_status execute_on_host(const weft_bound *bound, weft_error *error) {
     const weft_variant *variant = bound->variant;
@@ -36,7 +37,7 @@ static weft_status execute_on_device(const weft_bound *bound, const weft_residen
     return WEFT_OK;
 }
 
-weft_status weft_execute(const weft_bound *bound, weft_error *error) {
+weft_status weft_launch_bound(const weft_bound *bound, weft_error *error) {
     const weft_variant *variant = bound->variant;
     if (!variant->device->backend->memory)
         return execute_on_host(bound, error);
@@ -45,4 +46,21 @@ weft_status weft_execute(const weft_bound *bound, weft_error *error) {
     weft_status status = residents ? execute_on_device(bound, residents, error) : weft_fail_memory(error);
     weft_free((void *)residents);
     return status;
+}
+
+weft_status weft_execute(const weft_bound *bound, weft_error *error) {
+    const weft_folding *folding = &bound->variant->interface.folding;
+    if (folding->kind >= WEFT_PRIMITIVE)
+        return weft_execute_primitive(bound, error);
+    if (!folding->has_sequel)
+        return weft_launch_bound(bound, error);
+    return (folding->kind == WEFT_REDUCING ? weft_execute_reduction : weft_execute_scatter)(bound, error);
+}
+
+weft_status weft_end_watch(weft_watch *watch, weft_error *error) {
+    if (atomic_load(&watch->is_stopped))
+        return weft_fail(error, WEFT_ERROR_STOPPED, "The work was stopped");
+    if (weft_is_heard(watch))
+        watch->listener.handler(watch->listener.user, 1);
+    return WEFT_OK;
 }

@@ -4,6 +4,16 @@
 #include "runtime/bind.h"
 
 /* Brings the launch's buffers to its device, launches, and notes where the results now live. */
+weft_status weft_launch_bound(const weft_bound *bound, weft_error *error);
+
+/* That, and whatever other launches a fold needs. */
 weft_status weft_execute(const weft_bound *bound, weft_error *error);
+
+/* In run.c: weft_kernel_run_map, for results that have been read. */
+weft_status weft_run_into(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
+                          size_t count, weft_error *error);
+
+/* How watched work ends: it fails if it was stopped, and else tells that it is done. */
+weft_status weft_end_watch(weft_watch *watch, weft_error *error);
 
 #endif

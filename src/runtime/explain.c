@@ -15,7 +15,7 @@ static void write_of_variant(weft_text *text, const weft_variant *variant) {
     weft_text_append(text, "Device: %s (%s)\n", device->name, device->description);
     if (variant->fallback_reason)
         weft_text_append(text, "No better device: %s\n", variant->fallback_reason);
-    if (device->backend->explain)
+    if (device->backend->explain && variant->code)
         device->backend->explain(variant->code, text);
 }
 

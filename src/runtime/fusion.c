@@ -69,7 +69,8 @@ static bool is_large(const weft_array *array) {
 weft_status weft_fusion_of_call(weft_fusions *known, const weft_kernel *kernel, weft_fusion **fusion,
                                 weft_error *error) {
     *fusion = NULL;
-    if (!kernel->variant->device->fuses || !is_large(&kernel->call.inputs.grid))
+    if (!kernel->variant->device->fuses || kernel->settings.folding.kind ||
+        !is_large(&kernel->call.inputs.grid))
         return WEFT_OK;
     return look_up((search){known, {.producer = kernel->variant}, .kernel = kernel}, fusion, error);
 }

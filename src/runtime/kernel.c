@@ -146,6 +146,7 @@ weft_status weft_kernel_snapshot(const weft_kernel *kernel, weft_kernel **snapsh
         return weft_fail_memory(error);
     made->settings = kernel->settings;
     made->loop_limit = kernel->loop_limit;
+    memcpy(made->fold_grid, kernel->fold_grid, sizeof made->fold_grid);
     weft_status status = weft_copy_value(&made->constants, &kernel->constants, WEFT_FREEZE_ARRAYS, error);
     for (uint32_t i = 1; status == WEFT_OK && i < kernel->sources.count; i++)
         status = add(made, add_one, kernel->sources.items[i], error);
@@ -199,6 +200,10 @@ void weft_kernel_set_seed(weft_kernel *kernel, uint64_t seed) {
 void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user) {
     kernel->lineage->on_warning = handler;
     kernel->lineage->warning_user = user;
+}
+
+void weft_kernel_on_progress(weft_kernel *kernel, weft_progress_handler *handler, void *user) {
+    kernel->listener = (weft_listener){handler, user};
 }
 
 const weft_device *weft_kernel_device(const weft_kernel *kernel) {

@@ -10,8 +10,10 @@ struct weft_kernel {
     weft_value constants;
     weft_settings settings;
     uint32_t loop_limit;
+    size_t fold_grid[WEFT_AXIS_COUNT];
     uint64_t version; /* counts the changes to all of the above */
     weft_lineage *lineage;
+    weft_listener listener;
 
     weft_program *program; /* NULL until it is needed, and after the sources change */
     weft_variant *variant; /* of the last call */

@@ -30,6 +30,10 @@ void weft_plan_destroy(weft_plan *plan) {
     weft_free(plan);
 }
 
+void weft_plan_on_progress(weft_plan *plan, weft_progress_handler *handler, void *user) {
+    plan->listener = (weft_listener){handler, user};
+}
+
 weft_value weft_plan_input(size_t index) {
     return (weft_value){WEFT_PLAN_INPUT, .as.index = index};
 }

@@ -24,6 +24,7 @@ struct weft_plan {
     weft_call call; /* the latest inputs, as its arguments */
     weft_outline outline;
     weft_fusions fusions;
+    weft_listener listener;
     bool has_left_host; /* as for a kernel */
 };
 

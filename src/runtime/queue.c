@@ -109,7 +109,7 @@ void weft_task_wait(const weft_task *task) {
 }
 
 void weft_task_stop(weft_task *task) {
-    atomic_store(&task->is_stopped, true);
+    atomic_store(&task->watch.is_stopped, true);
 }
 
 weft_status weft_task_finish(weft_task *task, weft_error *error) {

@@ -56,13 +56,12 @@ bool weft_repeat_call(weft_kernel *kernel, weft_arguments arguments, const weft_
     weft_call_inputs *inputs = &call->inputs;
     if (!call->is_repeatable || inputs->constants_version != kernel->version ||
         inputs->arguments.as.items.count != arguments.count || (arguments.count && !arguments.values) ||
-        !have_same_layout(grid, &inputs->grid) ||
+        !have_same_layout(grid, &call->result) ||
         atomic_load_explicit(&kernel->variant->device->is_lost, memory_order_relaxed) ||
         !repeat_arguments(call, kernel->variant, arguments))
         return false;
     call->origins.count = call->arrays.count;
     inputs->arguments.as.items.values = arguments.values;
-    inputs->grid.data = grid->data;
     inputs->random_key = weft_random_key(kernel->lineage);
     weft_write_random_key(call->params.items, inputs->random_key);
     return true;

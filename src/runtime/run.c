@@ -25,6 +25,14 @@ static weft_status launch(weft_bound *bound, weft_error *error) {
     return status;
 }
 
+static weft_status launch_heard(weft_bound *bound, weft_listener listener, weft_error *error) {
+    weft_watch watch = {.listener = listener, .share = 1, .told_at = weft_nanoseconds()};
+    bound->launch.watch = &watch;
+    weft_status status = launch(bound, error);
+    bound->launch.watch = NULL;
+    return status == WEFT_OK ? weft_end_watch(&watch, error) : status;
+}
+
 static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
                        size_t count, weft_error *error) {
     WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
@@ -32,11 +40,19 @@ static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft
         WEFT_TRY(weft_check_readable(kernel->call.origins.items[i].buffer, error));
     weft_bound bound;
     WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
-    WEFT_TRY(launch(&bound, error));
-    for (size_t i = 0; i < count; i++)
+    weft_status status =
+        kernel->listener.handler ? launch_heard(&bound, kernel->listener, error) : launch(&bound, error);
+    for (size_t i = 0; i < count && (status == WEFT_OK || status == WEFT_ERROR_STOPPED); i++)
         if (outputs[i].buffer)
-            atomic_store_explicit(&outputs[i].buffer->is_spoiled, false, memory_order_relaxed);
-    return WEFT_OK;
+            atomic_store_explicit(&outputs[i].buffer->is_spoiled, status != WEFT_OK, memory_order_relaxed);
+    return status;
+}
+
+weft_status weft_run_into(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
+                          size_t count, weft_error *error) {
+    weft_status status = run(kernel, arguments, outputs, count, error);
+    weft_end_call(kernel);
+    return status;
 }
 
 weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
@@ -45,10 +61,7 @@ weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel is NULL");
     weft_output outputs[WEFT_MAX_RESULTS];
     WEFT_TRY(weft_read_outputs(results, result_count, outputs, error));
-    weft_status status =
-        run(kernel, (weft_arguments){arguments, argument_count}, outputs, result_count, error);
-    weft_end_call(kernel);
-    return status;
+    return weft_run_into(kernel, (weft_arguments){arguments, argument_count}, outputs, result_count, error);
 }
 
 weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
@@ -84,7 +97,7 @@ static weft_status prepare(weft_kernel *kernel, weft_arguments arguments, const 
         grid.components = components;
         WEFT_TRY(weft_complete_grid(&grid, error));
         WEFT_TRY(weft_select_variant(kernel, arguments, &grid, WEFT_TO_COMPILE, error));
-        components = kernel->variant->interface.result_components[0];
+        components = weft_final_components(&kernel->variant->interface, 0);
     }
     return WEFT_OK;
 }
@@ -97,7 +110,7 @@ weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_value *argum
     weft_array layouts[WEFT_MAX_RESULTS];
     for (uint32_t i = 1; i < result_count; i++)
         WEFT_TRY(weft_result_layout(kernel, i, &layouts[i], error));
-    results[0].components = kernel->call.inputs.grid.components;
+    results[0].components = kernel->call.result.components;
     memcpy(results + 1, layouts + 1, (result_count - 1) * sizeof *results);
     return WEFT_OK;
 }
@@ -120,6 +133,12 @@ weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, s
     if (!kernel || !result || !format || !text)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The kernel, the output, the format or the place for the text is NULL");
+    weft_folding_kind kind = kernel->settings.folding.kind;
+    if (kind >= WEFT_PRIMITIVE)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "A primitive has no code of its own to emit");
+    if (kind && strcmp(format, "js") == 0)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "A kernel that reduces or scatters cannot be exported as JavaScript");
     if (strcmp(format, "js") == 0)
         return export_script(kernel, (weft_arguments){arguments, argument_count}, *result, text, error);
     WEFT_TRY(prepare(kernel, (weft_arguments){arguments, argument_count}, result, error));

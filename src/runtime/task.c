@@ -77,6 +77,7 @@ weft_status weft_task_of_call(const weft_kernel *kernel, const weft_output *outp
         status = weft_task_create(schedule, place_count, task, error);
     weft_schedule_release(schedule);
     WEFT_TRY(status);
+    (*task)->watch.listener = kernel->listener;
     weft_task_add_arrays(*task, &kernel->call);
     for (size_t i = 0; i < count; i++)
         weft_task_add_place(*task, (weft_place){outputs[i].array.data, outputs[i].buffer, true});
@@ -123,17 +124,23 @@ static weft_status launch_all(weft_task *task) {
                                    .arrays = task->arrays,
                                    .results = results,
                                    .reports = task->reports,
-                                   .is_stopped = &task->is_stopped},
+                                   .watch = &task->watch},
                         .origins = task->origins,
                         .result_buffers = result_buffers};
+    task->watch.share = 1.0 / task->schedule->launches.count;
+    task->watch.told_at = weft_is_heard(&task->watch) ? weft_nanoseconds() : 0;
     for (; task->launched_count < task->schedule->launches.count; task->launched_count++) {
+        task->watch.done = task->watch.share * task->launched_count;
+        weft_tell_progress(&task->watch, 0);
         WEFT_TRY(launch_one(task, task->launched_count, &bound, results, result_buffers));
-        if (atomic_load(&task->is_stopped))
-            return weft_fail(&task->error, WEFT_ERROR_STOPPED, "The task was stopped");
+        if (weft_is_stopped(&bound.launch))
+            return weft_end_watch(&task->watch, &task->error);
         bound.launch.reports += task->schedule->launches.items[task->launched_count].variant->reports.count;
     }
     const weft_device *last = bound.variant ? bound.variant->device : NULL;
-    return last && last->backend->memory ? weft_device_wait(last, &task->error) : WEFT_OK;
+    if (last && last->backend->memory)
+        WEFT_TRY(weft_device_wait(last, &task->error));
+    return weft_end_watch(&task->watch, &task->error);
 }
 
 /* A buffer that it both writes and reads is written first, so what that held before does not matter. */

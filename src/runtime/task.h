@@ -25,7 +25,8 @@ struct weft_task {
     uint32_t launched_count;
     weft_status status;
     weft_error error;
-    atomic_bool is_stopped, is_done;
+    weft_watch watch;
+    atomic_bool is_done;
     struct weft_task *next; /* in its queue */
 };
 

@@ -24,6 +24,11 @@ static void make_ir(weft_job *job, void *context) {
                             .function_count = order->sources.count - 1,
                             .runs_glsl = backend->runs_glsl,
                             .settle = weft_settle_variables};
+    if (order->call->settings.folding.kind && !backend->folds)
+        weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0},
+                      "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
+                      "use the CPU or CUDA",
+                      backend->name);
     weft_describe_call(job, order->call, &request);
     request.interface->most_repeats = order->device->most_repeats;
     for (uint32_t i = 0; i < request.interface->param_count; i++)
@@ -39,8 +44,9 @@ static void make_ir(weft_job *job, void *context) {
         WEFT_PUSH(job, c->warnings, (weft_notice){.cause = objection});
     if (order->warning)
         WEFT_PUSH(job, c->warnings, (weft_notice){.cause = order->warning});
-    if (c->variant && order->call->settings.device->launch_nanoseconds &&
-        !order->call->settings.device->backend)
+    bool is_routed =
+        order->call->settings.device->launch_nanoseconds && !order->call->settings.device->backend;
+    if (c->variant && (is_routed || order->call->settings.folding.kind == WEFT_SCATTERING))
         c->variant->cell_cost = weft_cell_cost(c->fn, weft_find_ranges(job, c->fn));
 }
 
@@ -93,7 +99,7 @@ static weft_status create(const weft_device *device, compilation *c, weft_varian
         variant->interface = *c->fn->interface;
         status = weft_job_run(&variant->storage, keep_interface, &variant->interface);
     }
-    if (status == WEFT_OK)
+    if (status == WEFT_OK && variant->interface.folding.kind < WEFT_PRIMITIVE)
         status = device->backend->compile(device, &job, c->fn, &variant->code);
     weft_job_release(&job);
     if (status != WEFT_OK) {

@@ -17,7 +17,8 @@ typedef struct weft_variant {
     const weft_device *device;
     const char *fallback_reason; /* why it is not on a better one, or NULL */
     weft_code *code;
-    double cell_cost; /* at the most; only for a kernel whose device has a host route, or is one */
+    double
+        cell_cost; /* at the most; only for a scatter, or a kernel whose device has a host route or is one */
     const char *kinds;
     size_t kinds_bytes;
     weft_interface interface;

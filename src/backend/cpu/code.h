@@ -34,6 +34,7 @@ typedef struct weft_cpu_code {
     bool has_own_grid;
     int64_t row_length;   /* of that grid; 0 if it is all one row */
     size_t scratch_bytes; /* for each thread: its local arrays, and then its tapes */
+    uint32_t bins_param;  /* of a scatter */
     uint32_t thread_count;
     atomic_bool was_brief; /* the last launch whose cost called for several threads had no need of them */
     bool flushes, has_inline_math, has_math_calls;
@@ -49,6 +50,10 @@ static inline const weft_zone *weft_main_zone(const weft_cpu_code *code) {
 /* Of a launch on a grid of these sizes, at the most. */
 double weft_cpu_work(const weft_cpu_code *code, const double *sizes);
 weft_status weft_cpu_launch(weft_cpu_code *code, const weft_launch *launch, weft_error *error);
+
+/* sweep.c: a backend's `sweep`. */
+weft_status weft_cpu_sweep(const weft_device *device, const weft_array *values, const weft_array *keep,
+                           const weft_array *result, weft_watch *watch, weft_error *error);
 
 /* explain.c. `ways` are by zone, and then by read. */
 void weft_keep_fates(weft_cpu_code *code, const weft_reads *reads, weft_ways *const *ways);

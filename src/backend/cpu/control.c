@@ -281,6 +281,8 @@ void weft_generate_region(weft_generator *g, const weft_region *region) {
             weft_generate_load(g, inst);
         } else if (inst->op == WEFT_OP_SET) {
             weft_generate_set(g, inst);
+        } else if (inst->op == WEFT_OP_SCATTER) {
+            weft_generate_scatter(g, inst);
         } else if (inst->op == WEFT_OP_RECORD) {
             weft_generate_record(g, inst);
         } else if (inst->op == WEFT_OP_REPLAY) {

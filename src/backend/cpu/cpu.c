@@ -120,6 +120,7 @@ static void describe(weft_job *storage, void *context) {
     const weft_param *grid = weft_grid_of(general->fn->interface);
     code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
     code->thread_count = host.thread_count;
+    code->bins_param = b->fn->interface->fold_param + WEFT_FOLD_PARAM_BINS;
     code->flushes = general->fn->is_single;
     for (uint32_t id = 0; id < b->fn->insts.count; id++) {
         const weft_inst *inst = b->fn->insts.items[id];
@@ -234,9 +235,11 @@ static weft_status open_device(weft_device *device, const weft_host *found, weft
 
 const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .wants_optimized_ir = true,
+                                       .folds = true,
                                        .open = open_device,
                                        .compile = compile,
                                        .emit = emit,
                                        .explain = weft_cpu_explain,
                                        .launch = launch,
-                                       .release = release};
+                                       .release = release,
+                                       .sweep = weft_cpu_sweep};

@@ -11,17 +11,22 @@ static uint32_t lane_count(const weft_host *host) {
     return host->isa->vector_bytes / sizeof(float);
 }
 
+/* Each cell of a scatter must run just once, and whole. So it has neither an interior nor a tape. */
+static bool may_be_split(const weft_func *fn) {
+    return fn->insts.count <= MAX_SPLIT_SIZE && fn->interface->folding.kind != WEFT_SCATTERING;
+}
+
 static bool may_have_interior(const weft_func *fn, const weft_host *host) {
     weft_range width = weft_grid_of(fn->interface)[0].range;
-    return fn->insts.count <= MAX_SPLIT_SIZE && !(host->disabled & WEFT_WITHOUT_INTERIOR) &&
-           width.low >= lane_count(host) && width.high >= 2 * lane_count(host);
+    return may_be_split(fn) && !(host->disabled & WEFT_WITHOUT_INTERIOR) && width.low >= lane_count(host) &&
+           width.high >= 2 * lane_count(host);
 }
 
 /* A border is too thin for a row's or a column's tape to be played often. */
 static unsigned tape_kinds(const weft_func *fn, const weft_host *host, bool is_border) {
     unsigned hoisting = host->disabled & WEFT_WITHOUT_HOISTING ? 0 : WEFT_PLANE_TAPE | WEFT_ROW_TAPE;
     unsigned packing = host->disabled & (WEFT_WITHOUT_PACKING | WEFT_WITHOUT_STRIPS) ? 0 : WEFT_COLUMN_TAPE;
-    return fn->insts.count > MAX_SPLIT_SIZE ? 0 : is_border ? hoisting & WEFT_PLANE_TAPE : hoisting | packing;
+    return !may_be_split(fn) ? 0 : is_border ? hoisting & WEFT_PLANE_TAPE : hoisting | packing;
 }
 
 static void design_zone(weft_job *job, const weft_func *fn, const weft_host *host, bool is_border,

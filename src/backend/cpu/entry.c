@@ -165,6 +165,8 @@ void weft_generate_entry(weft_generator *g, const char *name) {
     g->origin[0] = columns.start;
     g->origin[1] = rows.start;
     g->origin[2] = LLVMGetParam(entry, Z);
+    g->first_fresh[0] = columns.counter;
+    g->first_fresh[1] = rows.counter;
     begin_tile(g, LLVMGetParam(entry, X_END));
     weft_rewind_tape(g, LLVMGetParam(entry, TAPE));
     weft_generate_region(g, &g->fn->body);

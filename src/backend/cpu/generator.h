@@ -47,6 +47,7 @@ typedef struct weft_generator {
 
     LLVMValueRef params, reports, scratch;
     LLVMValueRef origin[WEFT_AXIS_COUNT];    /* i64s: the first cell of the tile */
+    LLVMValueRef first_fresh[2];             /* likewise, along x and y, before it was moved back */
     LLVMValueRef *arrays, *results, *locals; /* pointers, by index */
     LLVMValueRef setup_end;                  /* the last instruction of the entry block */
     size_t scratch_bytes, tape_bytes;
@@ -106,6 +107,9 @@ void weft_generate_load(weft_generator *g, const weft_inst *first);
  * exist. */
 LLVMValueRef weft_gather(weft_generator *g, LLVMTypeRef element, LLVMValueRef base, LLVMValueRef offsets,
                          LLVMValueRef mask);
+
+/* scatter.c */
+void weft_generate_scatter(weft_generator *g, const weft_inst *scatter);
 
 /* stores.c */
 void weft_store_results(weft_generator *g);

@@ -27,6 +27,7 @@ typedef struct tiling {
     int64_t strip;                  /* tiles across a strip */
     int64_t tile_count, done_count; /* the second before any other thread was asked */
     double tile_cost;
+    _Atomic int64_t *finished_count; /* by all threads; NULL if nobody listens */
     weft_rectangle interior;
     weft_interval interior_planes;
 } tiling;
@@ -82,19 +83,36 @@ static int64_t run_from(const tiling *t, weft_seat *seat, int64_t first, int64_t
     return rows * columns;
 }
 
+/* The listener is the user's code, so it runs with the subnormals that the thread had. */
+static void count_finished(const tiling *t, int64_t count, uint32_t seat_index, uint64_t saved) {
+    int64_t finished = atomic_fetch_add_explicit(t->finished_count, count, memory_order_relaxed) + count;
+    if (seat_index > 0)
+        return;
+    if (t->code->flushes)
+        weft_restore_subnormals(saved);
+    weft_tell_progress(t->launch->watch, (double)finished / (double)t->tile_count);
+    if (t->code->flushes)
+        weft_flush_subnormals();
+}
+
 /* A cost is only a bound, and a far one if a loop's trips are not known. So the clock has its say in how many
  * tiles are run between looks at whether the launch was stopped. */
 static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t seat_index) {
     weft_seat bare = {0};
     weft_seat *seat = t->scratch ? seat_at(t, seat_index) : &bare;
+    if (t->launch->bin_rows)
+        seat->result_offset =
+            seat_index * ((size_t)t->launch->params[t->code->bins_param] + WEFT_SPARE_BINS) * sizeof(double);
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
-    int64_t between_stops =
-        t->launch->is_stopped ? (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1 : INT64_MAX;
+    int64_t between_stops = t->launch->watch ? (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1 : INT64_MAX;
     int64_t at = t->done_count + first, stop = t->done_count + end;
     while (at < stop && !weft_is_stopped(t->launch)) {
         bool may_grow = between_stops < least(stop - at, MOST_TILES_BY_CLOCK);
         int64_t start = may_grow ? weft_nanoseconds() : 0;
-        at += run_from(t, seat, at, least(stop - at, between_stops));
+        int64_t count = run_from(t, seat, at, least(stop - at, between_stops));
+        at += count;
+        if (t->finished_count)
+            count_finished(t, count, seat_index, saved);
         if (may_grow && weft_nanoseconds() - start < BRIEF_NANOSECONDS)
             between_stops *= 4;
     }
@@ -190,9 +208,12 @@ static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
 static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
     tiling t = lay_tiles(code, &launch->params[WEFT_PARAM_GRID_SIZE]);
     t.launch = launch;
+    _Atomic int64_t finished_count = 0;
+    t.finished_count = weft_is_heard(launch->watch) ? &finished_count : NULL;
     find_interior(&t);
     double worthwhile = (double)t.tile_count * fmin(t.tile_cost / COST_WORTH_A_THREAD, 1);
-    uint32_t threads = (uint32_t)fmax(fmin(worthwhile, code->thread_count), 1);
+    uint32_t threads =
+        (uint32_t)fmax(fmin(worthwhile, launch->bin_rows ? launch->bin_rows : code->thread_count), 1);
     if (code->scratch_bytes) {
         t.scratch = weft_allocate_bulk(threads * (SEAT_BYTES + code->scratch_bytes));
         if (!t.scratch)

@@ -164,6 +164,8 @@ void weft_generate_ptx_region(weft_ptx_generator *g, const weft_region *region) 
             generate_jump(g, inst);
         else if (inst->op == WEFT_OP_REPORT)
             generate_report(g, inst);
+        else if (inst->op == WEFT_OP_SCATTER)
+            weft_generate_ptx_scatter(g, inst);
         else if (inst->op == WEFT_OP_OUTPUT)
             g->outputs[inst->detail.index][inst->detail.component] = inst->operands[0];
         else

@@ -162,6 +162,7 @@ static const weft_memory memory = {upload, download, release_resident, wait, rel
 
 const weft_backend weft_cuda_backend = {.name = "cuda",
                                         .wants_optimized_ir = true,
+                                        .folds = true,
                                         .memory = &memory,
                                         .count = weft_cuda_count_devices,
                                         .open = weft_cuda_open,

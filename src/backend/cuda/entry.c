@@ -44,6 +44,9 @@ static void find_slots(weft_ptx_generator *g) {
             need_param(g, inst->detail.index, inst->type);
         if (inst->op == WEFT_OP_REPORT)
             need(g, (weft_slot){WEFT_SLOT_REPORTS, 0, WEFT_VOID});
+        for (uint32_t i = WEFT_FOLD_PARAM_BINS; inst->op == WEFT_OP_SCATTER && i <= WEFT_FOLD_PARAM_COPIES;
+             i++)
+            need_param(g, interface->fold_param + i, WEFT_I32);
         if (inst->op != WEFT_OP_LOAD)
             continue;
         need(g, (weft_slot){WEFT_SLOT_ARRAY, inst->detail.index, WEFT_VOID});
@@ -106,7 +109,7 @@ static LLVMValueRef declare_entry(weft_ptx_generator *g) {
     return entry;
 }
 
-static LLVMValueRef read_register(const weft_ptx_generator *g, const char *name, uint32_t axis) {
+LLVMValueRef weft_ptx_register(const weft_ptx_generator *g, const char *name, uint32_t axis) {
     char intrinsic[40];
     (void)snprintf(intrinsic, sizeof intrinsic, "llvm.nvvm.read.ptx.sreg.%s.%c", name, "xyz"[axis]);
     return weft_llvm_intrinsic(&g->emit, intrinsic, NULL, 0, NULL, 0);
@@ -117,12 +120,12 @@ static LLVMValueRef first_cell_along(const weft_ptx_generator *g, uint32_t axis)
     LLVMBuilderRef b = g->emit.builder;
     if (axis > 0 && has_one_cell_along(g, axis))
         return weft_ptx_constant(g, WEFT_I32, 0);
-    LLVMValueRef block = read_register(g, "ctaid", axis);
+    LLVMValueRef block = weft_ptx_register(g, "ctaid", axis);
     if (axis > 0)
         block = LLVMBuildAdd(b, block,
                              weft_ptx_argument(g, (weft_slot){WEFT_SLOT_FIRST_BLOCK, axis, WEFT_I32}), "");
-    LLVMValueRef thread = LLVMBuildAdd(b, LLVMBuildMul(b, block, read_register(g, "ntid", axis), ""),
-                                       read_register(g, "tid", axis), "");
+    LLVMValueRef thread = LLVMBuildAdd(b, LLVMBuildMul(b, block, weft_ptx_register(g, "ntid", axis), ""),
+                                       weft_ptx_register(g, "tid", axis), "");
     if (axis > 0)
         return LLVMBuildMul(b, thread, weft_llvm_like(thread, axis == 1 ? g->ptx->tile.rows : 1), "");
     if (g->ptx->tile.columns == 1)

@@ -27,6 +27,7 @@ typedef struct weft_ptx_generator {
 void weft_generate_ptx_entry(weft_ptx_generator *g);
 LLVMValueRef weft_ptx_argument(const weft_ptx_generator *g, weft_slot slot);
 LLVMValueRef weft_ptx_param(const weft_ptx_generator *g, uint32_t index, weft_type type);
+LLVMValueRef weft_ptx_register(const weft_ptx_generator *g, const char *name, uint32_t axis);
 
 /* body.c */
 void weft_generate_ptx_region(weft_ptx_generator *g, const weft_region *region);
@@ -44,6 +45,9 @@ LLVMValueRef weft_generate_ptx_access(weft_ptx_generator *g, const weft_inst *ac
 /* Of an element, from i32 indices and strides. The first stride is the number of components. */
 LLVMValueRef weft_ptx_offset(const weft_ptx_generator *g, const LLVMValueRef *indices,
                              const LLVMValueRef *strides, uint32_t component);
+
+/* scatter.c. The tile is one cell. */
+void weft_generate_ptx_scatter(weft_ptx_generator *g, const weft_inst *scatter);
 
 /* libdevice.c. The second links in what the first has called, if anything. */
 LLVMValueRef weft_call_libdevice(weft_emitter *e, weft_op op, LLVMValueRef *operands);

@@ -71,8 +71,9 @@ static weft_status fill_slots(run *r, weft_error *error) {
     for (; r->filled_count < r->code->slot_count; r->filled_count++) {
         weft_slot slot = r->code->slots[r->filled_count];
         weft_cuda_block **taken = &r->blocks[r->filled_count];
-        const weft_resident *resident =
-            slot.kind == WEFT_SLOT_ARRAY ? r->launch->residents[slot.index] : NULL;
+        const weft_resident *resident = slot.kind == WEFT_SLOT_ARRAY    ? r->launch->residents[slot.index]
+                                        : slot.kind == WEFT_SLOT_RESULT ? r->launch->bins
+                                                                        : NULL;
         weft_scalar *argument = &r->arguments[r->filled_count];
         *taken = NULL;
         *argument = (weft_scalar){0};
@@ -117,7 +118,7 @@ static weft_status perform(run *r, weft_error *error) {
                         : slot.kind == WEFT_SLOT_RESULT
                             ? weft_result_of_launch(&r->code->interface, r->launch, slot.index)
                             : (weft_array){0};
-        if (to.data)
+        if (to.data && r->blocks[i])
             WEFT_TRY(weft_cuda_download(cuda, r->blocks[i], &to, error));
     }
     return r->launch->has_successor ? WEFT_OK : weft_cuda_flush(cuda, error);

@@ -44,7 +44,8 @@ weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const wef
     const weft_ranges *ranges = weft_find_ranges(job, fn);
     weft_ptx_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true)};
     weft_survey survey = weft_survey_loops(fn, tile.lanes);
-    if (!target->has_tiles || survey.has_local_memory)
+    /* Tiles may overhang the grid, and each cell of a scatter must run just once. */
+    if (!target->has_tiles || survey.has_local_memory || fn->interface->folding.kind == WEFT_SCATTERING)
         return tile;
     double share = grid[0].value * grid[1].value * grid[2].value / target->multiprocessor_count;
     if (share >= STREAMING_COLUMNS * FULL_MULTIPROCESSOR && only_streams(fn, ranges) &&

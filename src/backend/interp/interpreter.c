@@ -89,6 +89,18 @@ static void output(const machine *m, const weft_inst *inst, weft_scalar value) {
         ((float *)result)[at] = type == WEFT_F32 ? value.f32 : (float)value.f64;
 }
 
+static void scatter(machine *m, const weft_inst *inst, const weft_scalar *operands) {
+    const weft_interface *interface = m->code->fn->interface;
+    int64_t index = operands[1].integer;
+    m->has_strayed |=
+        index < 0 || (double)index >= m->launch->params[interface->fold_param + WEFT_FOLD_PARAM_BINS];
+    if (m->has_strayed)
+        return;
+    double *bin = (double *)m->launch->results[0] + index;
+    weft_scalar pair[] = {{.f64 = *bin}, {.f64 = weft_scalar_number(operands[2], inst->operands[2]->type)}};
+    *bin = weft_evaluate(weft_fold_op(interface->folding.fold), WEFT_F64, WEFT_F64, pair).f64;
+}
+
 static weft_scalar compute(machine *m, const weft_inst *inst) {
     weft_scalar operands[4] = {0};
     for (uint32_t i = 0; i < inst->operand_count; i++)
@@ -101,6 +113,10 @@ static weft_scalar compute(machine *m, const weft_inst *inst) {
     case WEFT_OP_GET:
     case WEFT_OP_SET: return operands[0].integer ? access_local(m, inst, operands) : (weft_scalar){0};
     case WEFT_OP_OUTPUT: output(m, inst, operands[0]); return operands[0];
+    case WEFT_OP_SCATTER:
+        if (operands[0].integer)
+            scatter(m, inst, operands);
+        return operands[0];
     case WEFT_OP_REPORT: m->launch->reports[inst->detail.index] = true; return operands[0];
     default: return weft_evaluate(inst->op, inst->type, inst->operands[0]->type, operands);
     }
@@ -146,6 +162,7 @@ static void run_grid(machine *m) {
         for (uint32_t i = 0; i < m->code->leaves.count; i++)
             m->values[m->code->leaves.items[i]->id] = compute(m, m->code->leaves.items[i]);
         run_cell(m);
+        weft_tell_progress(m->launch->watch, (double)cell / (double)cell_count);
     }
 }
 
@@ -213,6 +230,7 @@ static weft_status open_device(weft_device *device, const weft_host *host, weft_
 }
 
 const weft_backend weft_interpreter_backend = {.name = "interpreter",
+                                               .folds = true,
                                                .open = open_device,
                                                .compile = compile,
                                                .launch = launch_code,

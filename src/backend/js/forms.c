@@ -200,6 +200,7 @@ const char *weft_script_form(weft_job *job, const weft_func *fn, const weft_inst
     case WEFT_OP_PASS:
     case WEFT_OP_NATIVE:
     case WEFT_OP_RECEIVE:
+    case WEFT_OP_SCATTER:
     case WEFT_OP_RECORD:
     case WEFT_OP_REPLAY:
     case WEFT_OP_EXPECT:

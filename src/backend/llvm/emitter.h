@@ -97,6 +97,9 @@ LLVMValueRef weft_llvm_convert(const weft_emitter *e, LLVMValueRef value, LLVMTy
  * condition. */
 LLVMValueRef weft_llvm_op(weft_emitter *e, const weft_inst *inst, LLVMValueRef *operands);
 
+/* One step of a sum, a min or a max, on float64s. */
+LLVMValueRef weft_llvm_fold(const weft_emitter *e, weft_fold fold, LLVMValueRef folded, LLVMValueRef value);
+
 /* elementary.c: the library ops that have code of their own, with JavaScript's meaning. */
 bool weft_llvm_is_elementary(const weft_inst *inst);
 LLVMValueRef weft_llvm_elementary(weft_emitter *e, weft_op op, LLVMValueRef *operands);

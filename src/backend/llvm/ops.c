@@ -41,6 +41,11 @@ static LLVMValueRef minimum(const weft_emitter *e, LLVMValueRef a, LLVMValueRef 
     return LLVMBuildBitCast(e->builder, LLVMBuildOr(e->builder, one_way, other_way, ""), LLVMTypeOf(a), "");
 }
 
+static LLVMValueRef maximum(const weft_emitter *e, LLVMValueRef a, LLVMValueRef b) {
+    LLVMValueRef negated = LLVMBuildFNeg(e->builder, a, "");
+    return LLVMBuildFNeg(e->builder, minimum(e, negated, LLVMBuildFNeg(e->builder, b, "")), "");
+}
+
 static LLVMValueRef float_extreme(const weft_emitter *e, const weft_inst *inst, LLVMValueRef a,
                                   LLVMValueRef b) {
     bool is_min = inst->op == WEFT_OP_MIN;
@@ -49,10 +54,13 @@ static LLVMValueRef float_extreme(const weft_emitter *e, const weft_inst *inst, 
         bool wins_ties = weft_is_constant(right, is_min ? -0.0 : 0.0);
         return choose(e, wins_ties ? LLVMRealOLE : LLVMRealOLT, is_min ? b : a, is_min ? a : b, b, a);
     }
-    if (is_min)
-        return minimum(e, a, b);
-    LLVMValueRef negated = LLVMBuildFNeg(e->builder, a, "");
-    return LLVMBuildFNeg(e->builder, minimum(e, negated, LLVMBuildFNeg(e->builder, b, "")), "");
+    return (is_min ? minimum : maximum)(e, a, b);
+}
+
+LLVMValueRef weft_llvm_fold(const weft_emitter *e, weft_fold fold, LLVMValueRef folded, LLVMValueRef value) {
+    if (fold == WEFT_FOLD_SUM)
+        return LLVMBuildFAdd(e->builder, folded, value, "");
+    return (fold == WEFT_FOLD_MIN ? minimum : maximum)(e, folded, value);
 }
 
 static LLVMValueRef round_half_up(const weft_emitter *e, LLVMValueRef x) {

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,4 +167,19 @@ char *map_fenced(size_t bytes) {
 void unmap_fenced(char *memory, size_t bytes) {
     size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     munmap(memory - page_bytes, bytes + 2 * page_bytes);
+}
+
+void check_doubles(const double *actual, const double *expected, size_t count, const char *file, int line) {
+    for (size_t i = 0; i < count; i++) {
+        if (actual[i] != expected[i] && !(isnan(actual[i]) && isnan(expected[i]))) {
+            print_error("Number %zu is %.17g, and should be %.17g\n", i, actual[i], expected[i]);
+            _fail(file, line);
+        }
+    }
+}
+
+double fold_in_c(weft_fold fold, double folded, double value) {
+    if (fold == WEFT_FOLD_SUM || isnan(folded) || isnan(value))
+        return folded + value;
+    return fold == WEFT_FOLD_MIN ? fmin(folded, value) : fmax(folded, value);
 }

@@ -23,6 +23,11 @@ int run_emit_tests(void);
 int run_error_tests(void);
 int run_explain_tests(void);
 int run_fusion_tests(void);
+int run_output_type_tests(void);
+int run_primitive_tests(void);
+int run_progress_tests(void);
+int run_reduce_tests(void);
+int run_scatter_tests(void);
 int run_image_tests(void);
 int run_layout_tests(void);
 int run_limit_tests(void);
@@ -59,6 +64,14 @@ void check_failure(weft_status status, weft_status expected, const char *word, c
     check_floats(actual, (const float[]){__VA_ARGS__}, COUNT_OF(((const float[]){__VA_ARGS__})), __FILE__, \
                  __LINE__)
 void check_floats(const float *actual, const float *expected, size_t count, const char *file, int line);
+
+/* The same numbers, where NaN is the same as itself. */
+#define assert_doubles(actual, expected, count) check_doubles(actual, expected, count, __FILE__, __LINE__)
+void check_doubles(const double *actual, const double *expected, size_t count, const char *file, int line);
+#define DOUBLES(array) weft_array_1d(WEFT_FLOAT64, array, COUNT_OF(array))
+
+/* One step of a fold that is no argmin or argmax, as the header defines it. */
+double fold_in_c(weft_fold fold, double folded, double value);
 
 /* Calls of weft.h on `device`, with `last_error`. */
 weft_kernel *make_kernel(const char *source);
