@@ -88,6 +88,7 @@ weft_status weft_task_submit(weft_task *task, weft_status status, weft_queue *qu
         weft_task_destroy(task);
         return status;
     }
+    task->is_queued = true;
     *out = task;
     pthread_mutex_lock(&queue->lock);
     *queue->end = task;

@@ -124,7 +124,7 @@ static weft_status launch_all(weft_task *task) {
                                    .arrays = task->arrays,
                                    .results = results,
                                    .reports = task->reports,
-                                   .watch = &task->watch},
+                                   .watch = task->is_queued || weft_is_heard(&task->watch) ? &task->watch : NULL},
                         .origins = task->origins,
                         .result_buffers = result_buffers};
     task->watch.share = 1.0 / task->schedule->launches.count;

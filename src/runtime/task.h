@@ -26,7 +26,8 @@ struct weft_task {
     weft_status status;
     weft_error error;
     weft_watch watch;
-    atomic_bool is_done;
+    bool is_queued; /* so any thread may stop it */
+ atomic_bool is_done;
     struct weft_task *next; /* in its queue */
 };
 

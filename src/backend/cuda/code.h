@@ -9,6 +9,7 @@ typedef struct weft_cuda_code {
     CUmodule module;
     CUfunction function;
     uint32_t rows, columns; /* of a thread's tile */
+    double cell_cost;       /* likewise */
     uint32_t block_threads; /* that fill a multiprocessor best */
     bool has_run;           /* under the device's lock */
 

@@ -85,6 +85,7 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
     *code = (weft_cuda_code){.cuda = cuda,
                              .rows = ptx.tile.rows,
                              .columns = ptx.tile.columns,
+                             .cell_cost = ptx.tile.cell_cost,
                              .storage.error = job->error,
                              .interface = *fn->interface,
                              .slots = ptx.slots.items,

@@ -35,7 +35,7 @@ static void find_slots(weft_ptx_generator *g) {
         need(g, (weft_slot){WEFT_SLOT_RESULT, result, WEFT_VOID});
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
         need_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32);
-        if (axis > 0 && !has_one_cell_along(g, axis))
+        if (axis == 0 || !has_one_cell_along(g, axis))
             need(g, (weft_slot){WEFT_SLOT_FIRST_BLOCK, axis, WEFT_I32});
     }
     for (uint32_t id = 0; id < g->fn->insts.count; id++) {
@@ -120,10 +120,9 @@ static LLVMValueRef first_cell_along(const weft_ptx_generator *g, uint32_t axis)
     LLVMBuilderRef b = g->emit.builder;
     if (axis > 0 && has_one_cell_along(g, axis))
         return weft_ptx_constant(g, WEFT_I32, 0);
-    LLVMValueRef block = weft_ptx_register(g, "ctaid", axis);
-    if (axis > 0)
-        block = LLVMBuildAdd(b, block,
-                             weft_ptx_argument(g, (weft_slot){WEFT_SLOT_FIRST_BLOCK, axis, WEFT_I32}), "");
+    LLVMValueRef block =
+        LLVMBuildAdd(b, weft_ptx_register(g, "ctaid", axis),
+                     weft_ptx_argument(g, (weft_slot){WEFT_SLOT_FIRST_BLOCK, axis, WEFT_I32}), "");
     LLVMValueRef thread = LLVMBuildAdd(b, LLVMBuildMul(b, block, weft_ptx_register(g, "ntid", axis), ""),
                                        weft_ptx_register(g, "tid", axis), "");
     if (axis > 0)

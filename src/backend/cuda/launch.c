@@ -6,6 +6,9 @@ enum { MAX_BLOCKS = 65535, MAX_BLOCK_DEPTH = 64 }; /* the first along y and z */
 /* With fewer, some multiprocessors would be idle while others still work. */
 enum { MIN_BLOCKS_A_MULTIPROCESSOR = 4 };
 
+enum { BRIEF_SLICE_NANOSECONDS = 10000000 };
+static const double COST_WORTH_SLICING = 1e11; /* some milliseconds of a large card */
+
 typedef struct run {
     weft_cuda_code *code;
     const weft_launch *launch;
@@ -101,17 +104,55 @@ static weft_status submit(run *r, weft_cuda_call call, const uint32_t *first_blo
     return WEFT_OK;
 }
 
+/* Those of the blocks that start at `first`. */
+static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first, weft_error *error) {
+    weft_cuda_call part = box;
+    for (uint32_t z = 0; z < box.blocks[2]; z += MAX_BLOCKS) {
+        for (uint32_t y = 0; y < box.blocks[1]; y += MAX_BLOCKS) {
+            part.blocks[1] = least(box.blocks[1] - y, MAX_BLOCKS);
+            part.blocks[2] = least(box.blocks[2] - z, MAX_BLOCKS);
+            WEFT_TRY(submit(r, part, (uint32_t[]){first[0], first[1] + y, first[2] + z}, error));
+        }
+    }
+    return WEFT_OK;
+}
+
+/* The card cannot be stopped or asked how far it is. So work that is listened to, or that may be stopped and
+ * may be long, goes in slices. */
+static bool goes_in_slices(const run *r) {
+    const double *sizes = &r->launch->params[WEFT_PARAM_GRID_SIZE];
+    return weft_is_heard(r->launch->watch) ||
+           (r->launch->watch && !r->launch->has_successor &&
+            sizes[0] * sizes[1] * sizes[2] * r->code->cell_cost > COST_WORTH_SLICING);
+}
+
+/* The first has a block for each multiprocessor, and they grow until waiting for each costs next to nothing.
+ */
+static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error) {
+    uint32_t axis = 0, first[WEFT_AXIS_COUNT] = {0};
+    for (uint32_t other = 1; other < WEFT_AXIS_COUNT; other++)
+        axis = whole.blocks[other] >= whole.blocks[axis] ? other : axis;
+    uint32_t length = whole.blocks[axis],
+             across = whole.blocks[0] * whole.blocks[1] * whole.blocks[2] / length;
+    uint32_t step = divide_up(r->code->cuda->target.multiprocessor_count, across);
+    while (first[axis] < length && !weft_is_stopped(r->launch)) {
+        int64_t start = weft_nanoseconds();
+        whole.blocks[axis] = least(step, length - first[axis]);
+        WEFT_TRY(submit_box(r, whole, first, error));
+        WEFT_TRY(weft_cuda_finish(r->code->cuda, error));
+        first[axis] += whole.blocks[axis];
+        step *= weft_nanoseconds() - start < BRIEF_SLICE_NANOSECONDS ? 4 : 1;
+        weft_tell_progress(r->launch->watch, (double)first[axis] / length);
+    }
+    return WEFT_OK;
+}
+
 static weft_status perform(run *r, weft_error *error) {
     weft_cuda *cuda = r->code->cuda;
     WEFT_TRY(fill_slots(r, error));
-    weft_cuda_call whole = lay_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]), part = whole;
-    for (uint32_t z = 0; z < whole.blocks[2]; z += MAX_BLOCKS) {
-        for (uint32_t y = 0; y < whole.blocks[1]; y += MAX_BLOCKS) {
-            part.blocks[1] = least(whole.blocks[1] - y, MAX_BLOCKS);
-            part.blocks[2] = least(whole.blocks[2] - z, MAX_BLOCKS);
-            WEFT_TRY(submit(r, part, (uint32_t[]){0, y, z}, error));
-        }
-    }
+    weft_cuda_call whole = lay_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]);
+    WEFT_TRY(goes_in_slices(r) ? submit_slices(r, whole, error)
+                               : submit_box(r, whole, (uint32_t[WEFT_AXIS_COUNT]){0}, error));
     for (uint32_t i = 0; i < r->code->slot_count; i++) {
         weft_slot slot = r->code->slots[i];
         weft_array to = slot.kind == WEFT_SLOT_REPORTS ? reports_of(r)

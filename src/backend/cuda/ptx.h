@@ -27,6 +27,7 @@ weft_status weft_choose_ptx_target(int capability, int driver_version, uint32_t 
 typedef struct weft_ptx_tile {
     uint32_t rows, columns;
     const weft_lanes *lanes;
+    double cell_cost; /* at the most */
 } weft_ptx_tile;
 
 weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ptx_target *target);

@@ -23,11 +23,11 @@ static bool fits(double size, uint32_t unit, uint32_t side) {
     return ceil(size / (unit * side)) * side <= 1.13 * ceil(size / unit);
 }
 
-static bool only_streams(const weft_func *fn, const weft_ranges *ranges) {
+static bool only_streams(const weft_func *fn, double cell_cost) {
     for (uint32_t id = 0; id < fn->insts.count; id++)
         if (fn->insts.items[id]->op == WEFT_OP_LOOP)
             return false;
-    return weft_cell_cost(fn, ranges) <= MAX_STREAMING_COST;
+    return cell_cost <= MAX_STREAMING_COST;
 }
 
 static double affordable_cells(const weft_func *fn, weft_survey survey, double cells_a_multiprocessor) {
@@ -42,13 +42,13 @@ static double affordable_cells(const weft_func *fn, weft_survey survey, double c
 weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ptx_target *target) {
     const weft_param *grid = weft_grid_of(fn->interface);
     const weft_ranges *ranges = weft_find_ranges(job, fn);
-    weft_ptx_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true)};
+    weft_ptx_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true), weft_cell_cost(fn, ranges)};
     weft_survey survey = weft_survey_loops(fn, tile.lanes);
     /* Tiles may overhang the grid, and each cell of a scatter must run just once. */
     if (!target->has_tiles || survey.has_local_memory || fn->interface->folding.kind == WEFT_SCATTERING)
         return tile;
     double share = grid[0].value * grid[1].value * grid[2].value / target->multiprocessor_count;
-    if (share >= STREAMING_COLUMNS * FULL_MULTIPROCESSOR && only_streams(fn, ranges) &&
+    if (share >= STREAMING_COLUMNS * FULL_MULTIPROCESSOR && only_streams(fn, tile.cell_cost) &&
         fits(grid[0].value, WEFT_PTX_WARP, STREAMING_COLUMNS))
         tile.columns = STREAMING_COLUMNS;
 

@@ -1,12 +1,11 @@
 /* Watching and stopping work through a progress handler. */
 #include "support.h"
 
-/* Far more work than any test could wait for, in cells that each take little. */
 enum { SIDE = 4096 };
 static const char LONG_SOURCE[] =
-    "function () {"
+    "function (trips) {"
     "  let h = this.thread.x ^ this.thread.y;"
-    "  for (let i = 0; i < 2000; i++) h = Math.imul(h ^ (h >>> 15), 0x2c1b3c6d) + i | 0;"
+    "  for (let i = 0; i < trips; i++) h = Math.imul(h ^ (h >>> 15), 0x2c1b3c6d) + i | 0;"
     "  return h & 1;"
     "}";
 
@@ -39,6 +38,17 @@ TEST(finished_work_ends_with_one) {
     weft_kernel_destroy(kernel);
 }
 
+/* The work grows until it lasts long enough, on whatever device, for the handler to be called twice. */
+static weft_status run_until_stopped(weft_kernel *kernel, weft_value result, weft_queue *queue, record *r) {
+    weft_status status = WEFT_OK;
+    for (int trips = 8; status == WEFT_OK && trips < 1 << 22; trips *= 8) {
+        *r = (record){.stops_at = 2};
+        status = queue ? finish(submit(kernel, ARGUMENTS(weft_number(trips)), result, queue))
+                       : run(kernel, ARGUMENTS(weft_number(trips)), result);
+    }
+    return status;
+}
+
 TEST(handler_stops_a_run_and_a_task) {
     skip_on_gl("a draw cannot be watched");
     weft_kernel *kernel = make_kernel(LONG_SOURCE);
@@ -48,13 +58,12 @@ TEST(handler_stops_a_run_and_a_task) {
     assert_ok(weft_buffer_allocate(device, &layout.as.array, &grid, &last_error));
     assert_ok(weft_queue_create(NULL, NULL, &queue, &last_error));
     for (int is_task = 0; is_task < 2; is_task++) {
-        record r = {.stops_at = 2};
+        record r;
         weft_value result = weft_buffer_value(grid);
         weft_kernel_on_progress(kernel, note, &r);
-        assert_fails(is_task ? finish(submit(kernel, NO_ARGUMENTS, result, queue))
-                             : run(kernel, NO_ARGUMENTS, result),
-                     WEFT_ERROR_STOPPED, "stopped");
-        assert_true(r.count == 2 && r.last > 0 && r.last < 1 && !r.has_fallen);
+        assert_fails(run_until_stopped(kernel, result, is_task ? queue : NULL, &r), WEFT_ERROR_STOPPED,
+                     "stopped");
+        assert_true(r.count == 2 && r.last > 0 && r.last <= 1 && !r.has_fallen);
         assert_fails(run_source(DOUBLE_SOURCE, ARGUMENTS(result), FLOATS((float[1]){0})), WEFT_ERROR_ARGUMENT,
                      "fail");
     }

@@ -184,9 +184,9 @@ static weft_status add_up_fields(size_t count, double *sum) {
 
 TEST(parameters_may_fill_4_kb_and_no_more) {
     double sum = 0;
-    assert_ok(add_up_fields(511, &sum));
-    assert_true(sum == 511 * 511 / 2.0);
-    assert_fails(add_up_fields(512, &sum), WEFT_ERROR_DEVICE, "CUDA takes 512");
+    assert_ok(add_up_fields(510, &sum));
+    assert_true(sum == 510 * 510 / 2.0);
+    assert_fails(add_up_fields(511, &sum), WEFT_ERROR_DEVICE, "CUDA takes 512");
 }
 
 TEST(ptx_can_be_emitted) {

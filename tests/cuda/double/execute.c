@@ -47,7 +47,7 @@ static place locate_global(machine *m, const ptx_instruction *i, uint64_t addres
         found->launch = m->launch_number;
         found->written = found->cached = (span){0};
     }
-    if (i->action == STORE) {
+    if (i->action != LOAD) {
         widen(&found->written, offset, offset + bytes);
         counted.bytes_stored += bytes;
         if (counted.furthest_store < offset + bytes)
@@ -123,6 +123,18 @@ static void store(machine *m, const ptx_instruction *i) {
             value ^= m->miscomputes;
         copy_element(to.data + k * bytes, &value, bytes);
     }
+}
+
+static void update(machine *m, const ptx_instruction *i) {
+    unsigned char *data = locate(m, i).data;
+    const ptx_register *b = &m->registers[i->in[1]], *c = &m->registers[i->in[2]];
+    if (!b->is_defined || !c->is_defined)
+        fault(m, i, "an undefined value is stored");
+    uint64_t old;
+    memcpy(&old, data, sizeof old);
+    uint64_t value = i->operation(i, &(ptx_operands){.a = old, .b = b->value, .c = c->value});
+    memcpy(data, &value, sizeof value);
+    set(&m->registers[i->out[0]], old, true);
 }
 
 /* ---- Registers ---- */
@@ -225,6 +237,7 @@ static void run_function(machine *m, const ptx_function *function) {
         case UNPACK: unpack(registers, i); break;
         case LOAD: load(m, i); break;
         case STORE: store(m, i); break;
+        case ATOMIC: update(m, i); break;
         case BRANCH: next = &code[i->offset]; break;
         case CALL: call(m, i); break;
         case RETURN: return;

@@ -157,9 +157,26 @@ OPERATION(from_generic) {
 
 enum { INTEGER = UNSIGNED | SIGNED, DATA = BITS | INTEGER | REAL, VECTOR = PAIR | QUAD };
 
+static uint64_t add_doubles(const ptx_instruction *i, const ptx_operands *in) {
+    (void)i;
+    union {
+        uint64_t bits;
+        double real;
+    } sum = {in->a}, more = {in->b};
+    sum.real += more.real;
+    return sum.bits;
+}
+
+static uint64_t exchange_if_equal(const ptx_instruction *i, const ptx_operands *in) {
+    (void)i;
+    return in->a == in->b ? in->c : in->a;
+}
+
 const ptx_form integer_forms[] = {
     {"mov", "tt", DATA | PREDICATE, .operation = move},
-    {"ld", "", DATA, .allows = SPACE | CACHED | VECTOR, .action = LOAD},
+    {"ld", "", DATA, .allows = SPACE | CACHED | VECTOR | VOLATILE, .action = LOAD},
+    {"atom.add", "t", REAL, .needs = GLOBAL, .action = ATOMIC, .operation = add_doubles},
+    {"atom.cas", "tt", BITS, .needs = GLOBAL, .action = ATOMIC, .operation = exchange_if_equal},
     {"st", "", DATA, .allows = GLOBAL | LOCAL | PARAMETER | VECTOR, .action = STORE},
     {"add", "ttt", INTEGER, .allows = SET_CARRY, .operation = add},
     {"addc", "ttt", INTEGER, .allows = SET_CARRY, .action = COMPUTE_WITH_CARRY, .operation = add},

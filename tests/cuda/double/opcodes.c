@@ -52,6 +52,7 @@ static const struct {
     {"v4", QUAD},
     {"uni", UNIFORM},
     {"cc", SET_CARRY},
+    {"volatile", VOLATILE},
 };
 
 static bool is_word(const char *word, const char *text, size_t length) {

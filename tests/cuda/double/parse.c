@@ -276,6 +276,18 @@ static void parse_access(parser *p, ptx_instruction *i) {
     }
 }
 
+/* The form lists just the operands that follow the address. */
+static void parse_atomic(parser *p, ptx_instruction *i) {
+    i->count = 1;
+    i->out[0] = parse_destination(p, i, 64, false);
+    expect(p, ",");
+    parse_address(p, i);
+    for (size_t k = 0; i->form->operands[k]; k++) {
+        expect(p, ",");
+        i->in[1 + k] = parse_source(p, 64, false);
+    }
+}
+
 static void parse_arguments(parser *p, ptx_instruction *i) {
     expect(p, "(");
     for (bool is_first = true; !accept(p, ")"); is_first = false, i->count++) {
@@ -349,6 +361,8 @@ static void parse_instruction(parser *p) {
         refuse(p, opcode, objection);
     if (i.action == LOAD || i.action == STORE)
         parse_access(p, &i);
+    else if (i.action == ATOMIC)
+        parse_atomic(p, &i);
     else if (i.action == BRANCH)
         APPEND(p->branches, p->branch_count) = (label){take(p), p->program->instruction_count};
     else if (i.action == CALL)

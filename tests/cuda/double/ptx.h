@@ -39,6 +39,7 @@ typedef enum ptx_modifier {
     QUAD = 1 << 19,
     UNIFORM = 1 << 20,
     SET_CARRY = 1 << 21,
+    VOLATILE = 1 << 22,
 
     ROUNDING = NEAREST | TO_ZERO | DOWN | UP,
     COMPARISON = IF_LESS | IF_EQUAL | IF_GREATER | IF_UNORDERED,
@@ -55,6 +56,7 @@ typedef enum ptx_action {
     UNPACK,
     LOAD,
     STORE,
+    ATOMIC, /* its operation is given the memory's value first */
     BRANCH,
     CALL,
     RETURN,
