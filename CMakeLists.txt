@@ -34,8 +34,10 @@ set_property(SOURCE src/ir/numbers.c PROPERTY COMPILE_OPTIONS -O3)
 weft_sources(engine_sources backend/llvm backend/cpu backend/cuda backend/gl runtime)
 if(WEFT_BUILD_GPU_CHECK)
     add_library(weft SHARED)
-    target_link_options(weft PRIVATE LINKER:--exclude-libs,ALL) # else our LLVM would clash with Mesa's
-    target_link_libraries(weft INTERFACE weft_core) # the tests call a few functions that are not exported
+    # The tests use more than weft.h, so all of Weft is exported. LLVM is not, as it would clash with Mesa's.
+    set_target_properties(weft weft_core PROPERTIES C_VISIBILITY_PRESET default)
+    set_property(TARGET weft weft_core APPEND PROPERTY COMPILE_OPTIONS -fno-semantic-interposition)
+    target_link_options(weft PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
     set(CMAKE_SKIP_RPATH ON)
 else()
     add_library(weft STATIC)

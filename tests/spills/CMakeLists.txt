@@ -2,8 +2,6 @@ add_executable(spills_test main.c)
 target_include_directories(spills_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(spills_test PRIVATE weft_bench_jobs cuda_double)
 
-find_program(WEFT_PTXAS ptxas PATHS /usr/local/cuda/bin)
-
 # The tile depends on how many multiprocessors there are to fill, so these are a T4 and an H100.
 add_test(NAME spills-sm75 COMMAND spills_test ${WEFT_PTXAS} 75 40)
 add_test(NAME spills-sm90 COMMAND spills_test ${WEFT_PTXAS} 90 132)
