@@ -4,13 +4,15 @@
 //   end     gives the result, once the engine has taken the call
 'use strict';
 
+const { standInFor } = require('./combine');
 const engine = require('./engine');
-const { nestCells } = require('./results');
+const { present } = require('./results');
 const { Storage } = require('./storage');
 const { Texture } = require('./texture');
 
 /** @import { Frame } from './frame' */
-/** @import { Result } from './results' */
+/** @import { ElementType } from './elements' */
+/** @import { TypedArray } from './objects' */
 /** @import { CountedGrid } from './storage' */
 /** @import { TextureForm } from './texture' */
 
@@ -19,14 +21,15 @@ const SAME_TEXTURES = 'Source and destination textures are the same.  Use immuta
   'kernel output texture memory with texture.delete()';
 
 // V8 keeps a typed array of up to 64 bytes in its heap, where it costs a tenth of one with a buffer.
-const MAX_TINY_ELEMENTS = 16;
+const MAX_TINY_BYTES = 64;
 
 /**
  * Faster than `slice` for a few elements.
- * @param {Float32Array} data
+ * @param {TypedArray} data
+ * @param {ElementType['Type']} Type
  */
-function copyOf(data) {
-  const copy = new Float32Array(data.length);
+function copyOf(data, Type) {
+  const copy = new Type(data.length);
   for (let at = 0; at < copy.length; at++) copy[at] = data[at];
   return copy;
 }
@@ -34,17 +37,26 @@ function copyOf(data) {
 class ArrayChannel {
   /**
    * The last result if it was mutable, with the memory under it.
-   * @type {{ data: Float32Array, nested: Result } | null}
+   * @type {{ data: TypedArray, nested: unknown } | null}
    */
   #mutable = null;
   /** Where a tiny result is put, to be copied from; null for any other. */
   #tray;
+  #Type;
+  #bytes;
+  #present;
 
-  /** @param {CountedGrid} grid */
-  constructor(grid) {
+  /**
+   * @param {CountedGrid} grid
+   * @param {boolean} [isPipeline] Whether its results stand in for textures.
+   */
+  constructor(grid, isPipeline) {
     this.grid = grid;
-    const isTiny = grid.sizes.length === 1 && grid.components === 1 && grid.elements <= MAX_TINY_ELEMENTS;
-    this.#tray = isTiny ? new Float32Array(new ArrayBuffer(grid.elements * Float32Array.BYTES_PER_ELEMENT)) : null;
+    this.#Type = grid.type.Type;
+    this.#bytes = grid.elements * this.#Type.BYTES_PER_ELEMENT;
+    this.#present = isPipeline ? standInFor : present;
+    const isTiny = grid.sizes.length === 1 && grid.components === 1 && this.#bytes <= MAX_TINY_BYTES;
+    this.#tray = isTiny ? new this.#Type(new ArrayBuffer(this.#bytes)) : null;
   }
 
   /**
@@ -57,19 +69,19 @@ class ArrayChannel {
     const last = isMutable && this.#mutable?.data.length ? this.#mutable : null;
     if (last && values.includes(last.nested)) throw new Error(SAME_ARRAYS);
     const used = isMutable || isAsync ? last?.data : this.#tray;
-    const memory = used ? used.buffer : engine.allocate(this.grid.elements * Float32Array.BYTES_PER_ELEMENT);
+    const memory = used ? used.buffer : engine.allocate(this.#bytes);
     frame.addResultArray(memory, this.grid);
-    return used ?? new Float32Array(memory);
+    return used ?? new this.#Type(memory);
   }
 
   /**
-   * @param {Float32Array} data What `begin` gave.
+   * @param {TypedArray} data What `begin` gave.
    * @param {boolean} isMutable
    */
   end(data, isMutable) {
-    if (data === this.#tray) return copyOf(data);
-    if (!isMutable) return nestCells(data, this.grid);
-    if (this.#mutable?.data !== data) this.#mutable = { data, nested: nestCells(data, this.grid) };
+    if (data === this.#tray) return this.#present(copyOf(data, this.#Type), this.grid);
+    if (!isMutable) return this.#present(data, this.grid);
+    if (this.#mutable?.data !== data) this.#mutable = { data, nested: this.#present(data, this.grid) };
     return this.#mutable.nested;
   }
 
@@ -107,8 +119,7 @@ class TextureChannel {
     // Any reference but this channel's and the texture's is a clone's or a constant's, which keeps its values.
     const isUnshared = last && last.texture === this.storage && this.storage.references === 2;
     const storage = isUnshared ? last.texture : new Storage(this.grid);
-    frame.addBuffer(storage.handle);
-    frame.addGrid(this.grid);
+    storage.addAsResult(frame);
     return storage;
   }
 

@@ -1,7 +1,18 @@
 // combineKernels: the user's function runs at each call, with its kernels giving textures.
 'use strict';
 
+const { nestCells, present } = require('./results');
+const { Texture } = require('./texture');
+
 /** @import { Mode } from './modes' */
+/** @import { TypedArray } from './objects' */
+/** @import { CountedGrid } from './storage' */
+
+/**
+ * For arrays that stand in for a texture: what their kernel would have given without `pipeline`.
+ * @type {WeakMap<object, () => unknown>}
+ */
+const standIns = new WeakMap();
 
 /**
  * Those that have run in the combined call that is under way, if one is.
@@ -20,6 +31,24 @@ function isResultInUse(program) {
 }
 
 /**
+ * What a pipeline kernel gives in the modes without textures: arrays that a kernel reads as it would the texture.
+ * @param {TypedArray} data
+ * @param {CountedGrid} grid
+ */
+function standInFor(data, grid) {
+  const nested = nestCells(data, grid);
+  if (grid.shape !== 'nested') standIns.set(nested, () => present(data, grid));
+  return nested;
+}
+
+/** @param {any} result Of the combined function. */
+function readOut(result) {
+  if (result instanceof Texture) return present(Texture.numbersIn(result), Texture.gridOf(result));
+  if (typeof result?.toArray === 'function') return result.toArray();
+  return standIns.get(result)?.() ?? result;
+}
+
+/**
  * @param {Mode} mode
  * @param {any[]} kernels
  * @param {(...values: any[]) => any} combination
@@ -31,18 +60,18 @@ function combineKernels(mode, kernels, combination) {
   if (mode.async || kernels.some(kernel => kernel.asyncMode)) {
     throw new Error(`mode 'async' does not yet support combineKernels; use createPipeline, which gives a promise`);
   }
-  if (!mode.textures) return combination;
-  for (const kernel of kernels) if (!kernel.pipeline) kernel.setPipeline(true);
+  const passedOn = mode.textures ? kernels : kernels.filter(kernel => kernel.reduce || kernel.flat);
+  if (!mode.textures && passedOn.length === 0) return combination;
+  for (const kernel of passedOn) if (!kernel.pipeline) kernel.setPipeline(true);
   return /** @this {unknown} */ function (/** @type {unknown[]} */ ...values) {
     const outer = used;
     used ??= new Set();
     try {
-      const result = combination.apply(this, values);
-      return typeof result?.toArray === 'function' ? result.toArray() : result;
+      return readOut(combination.apply(this, values));
     } finally {
       used = outer;
     }
   };
 }
 
-module.exports = { combineKernels, isResultInUse };
+module.exports = { combineKernels, isResultInUse, standInFor };

@@ -10,6 +10,8 @@ const { writeConstants } = require('./values');
 /** @import { Owner } from './kernel' */
 /** @import { Storage } from './storage' */
 
+/** @typedef {Pick<Owner, 'mode' | 'settings'>} Source */
+
 /**
  * Keeps the engine's copy of a kernel's constants up to date. As in gpu.js, the user's object is read at the first
  * call after it is set, and from then on only for its textures.
@@ -30,7 +32,7 @@ class Constants {
 
   /**
    * @param {Handle} kernel
-   * @param {Owner} owner
+   * @param {Source} owner
    */
   update(kernel, owner) {
     if (this.wereSet) this.#send(kernel, owner, { ...owner.settings.constants });
@@ -52,7 +54,7 @@ class Constants {
 
   /**
    * @param {Handle} kernel
-   * @param {Owner} owner
+   * @param {Source} owner
    */
   #refresh(kernel, owner) {
     let values = this.#values;
@@ -66,7 +68,7 @@ class Constants {
 
   /**
    * @param {Handle} kernel
-   * @param {Owner} owner
+   * @param {Source} owner
    * @param {Record<string, unknown>} values
    */
   #send(kernel, { mode, settings }, values) {

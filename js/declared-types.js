@@ -2,6 +2,7 @@
 // the numbers in an array form vectors, that a number is to be truncated, and that an object is an image.
 'use strict';
 
+const { MAX_COMPONENTS } = require('./elements');
 const { describe } = require('./objects');
 
 /**
@@ -18,9 +19,9 @@ const { describe } = require('./objects');
  * @property {boolean} image
  */
 
-const VECTOR = /^Array(?:([123])D)?\(([234])\)$/;
+const VECTOR = /^Array(?:([123])D)?\(([2-9]|[1-9]\d+)\)$/;
 const IMAGE = /^(?:HTML(?:Image|ImageArray|Canvas|Video)|ImageBitmap|ImageData|OffscreenCanvas)$/;
-const TEXTURE = /^(?:(?:MemoryOptimized)?NumberTexture|ArrayTexture\([1-4]\))$/;
+const TEXTURE = /^(?:(?:MemoryOptimized)?NumberTexture|ArrayTexture\([1-9]\d*\))$/;
 const OTHER = /^(?:Number|Float|Integer|LiteralInteger|Boolean|Array|Array[23]D|Input|Matrix\([234]\))$/;
 
 /**
@@ -38,6 +39,9 @@ function declaredType(name) {
     );
   }
   const vector = match && { name, rank: Number(match[1] ?? 0), components: Number(match[2]) };
+  if (vector && vector.components > MAX_COMPONENTS) {
+    throw new Error(`type '${name}' is not supported; a vector has at most ${MAX_COMPONENTS} numbers`);
+  }
   return { integer: name === 'Integer', vector, image };
 }
 
@@ -49,7 +53,7 @@ function returnedComponents(name) {
   if (name === 'Number' || name === 'Float' || name === 'Integer' || name === 'LiteralInteger') return 1;
   const { vector } = declaredType(name);
   if (vector?.rank === 0) return vector.components;
-  throw new Error(`returnType '${name}' is not supported; a kernel returns 'Number', or 'Array(2)' to 'Array(4)'`);
+  throw new Error(`returnType '${name}' is not supported; a kernel returns 'Number', or a vector such as 'Array(4)'`);
 }
 
 module.exports = { declaredType, returnedComponents };

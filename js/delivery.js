@@ -1,12 +1,13 @@
 'use strict';
 
 const { ArrayChannel, MapChannel, TextureChannel } = require('./channels');
-const { outputFlags } = require('./output');
+const { resultGrid } = require('./output');
 const { Storage } = require('./storage');
 const { rawTexels, textureForm } = require('./texture-forms');
 
 /** @import { Frame } from './frame' */
 /** @import { Owner } from './kernel' */
+/** @import { TypedArray } from './objects' */
 /** @import { Texture } from './texture' */
 
 /** All the results of a kernel, for as long as their kinds and sizes stay the same. */
@@ -29,19 +30,18 @@ class Delivery {
 
   /**
    * @param {Owner} owner
-   * @param {number[]} sizes
+   * @param {number[]} sizes Of the kernel's grid.
    * @param {number[]} components Of each result.
    */
   constructor(owner, sizes, components) {
     const { graphical, pipeline, subKernels } = owner.settings;
-    const cells = sizes.reduce((product, size) => product * size);
-    this.components = components;
     this.#owner = owner;
     this.#isGraphical = graphical;
     this.#givesTextures = pipeline && owner.mode.textures;
     this.#channels = components.map(count => {
-      const grid = { sizes, components: count, flags: outputFlags(owner.settings), elements: cells * count };
-      return graphical || this.#givesTextures ? new TextureChannel(textureForm(owner, grid)) : new ArrayChannel(grid);
+      const grid = resultGrid(owner.settings, sizes, count);
+      if (graphical || this.#givesTextures) return new TextureChannel(textureForm(owner, grid));
+      return new ArrayChannel(grid, pipeline);
     });
     const keys = subKernels && ['result', ...subKernels.map(({ property }) => property)];
     this.#channel = keys ? new MapChannel(this.#channels, keys) : this.#channels[0];
@@ -86,8 +86,8 @@ class Delivery {
   rawTexels() {
     this.latest();
     const place = this.#placeOf(0);
-    const data = /** @type {Float32Array} */ (place instanceof Storage ? place.read() : place);
-    return rawTexels(this.#owner.settings, this.#channels[0].grid, data);
+    const data = /** @type {TypedArray} */ (place instanceof Storage ? place.read() : place);
+    return rawTexels(this.#channels[0].grid, data);
   }
 
   /**
@@ -98,7 +98,7 @@ class Delivery {
     return this.#channels.map((channel, at) => {
       if (channel instanceof TextureChannel && channel.texture) return channel.texture;
       const form = textureForm(this.#owner, channel.grid);
-      const storage = Storage.filled(form.device, form.grid, /** @type {Float32Array} */ (this.#placeOf(at)));
+      const storage = Storage.filled(form.device, form.grid, { data: /** @type {TypedArray} */ (this.#placeOf(at)) });
       if (channel instanceof TextureChannel) return channel.end(storage, !this.#owner.settings.immutable);
       return new form.Class(form, storage);
     });
@@ -117,7 +117,7 @@ class Delivery {
 
   /**
    * @param {number} index Of a result.
-   * @returns {Float32Array | Storage | undefined}
+   * @returns {TypedArray | Storage | undefined}
    */
   #placeOf(index) {
     return (this.#channel instanceof MapChannel ? this.#places?.[index] : this.#places) ?? undefined;

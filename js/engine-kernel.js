@@ -4,7 +4,8 @@ const { Constants } = require('./constants');
 const { declaredType } = require('./declared-types');
 const { sendFunctions } = require('./definitions');
 const engine = require('./engine');
-const { outputSizes } = require('./output');
+const { inFloat64 } = require('./modes');
+const { outputSizes, reducedAxis } = require('./output');
 const { seedBits } = require('./seed');
 const { FUNCTION_SETTINGS } = require('./settings');
 const { writeArguments } = require('./values');
@@ -30,6 +31,9 @@ class EngineKernel {
   constants = new Constants();
 
   #owner;
+  /** The owner's settings, and its mode under their `precision`. */
+  #source;
+  #hasFold = false;
   #settingsStale = true;
   #functionsStale = true;
   #seedStale;
@@ -39,12 +43,14 @@ class EngineKernel {
   /** @param {Owner} owner */
   constructor(owner) {
     this.#owner = owner;
+    this.#source = { mode: owner.mode, settings: owner.settings };
     this.#seedStale = owner.settings.randomSeed !== null;
     this.handle = engine.createKernel(/** @type {DeviceHandle} */ (owner.device), owner.source);
   }
 
   /** @param {keyof Settings} name */
   settingChanged(name) {
+    if (name === 'signal' || name === 'onProgress') return;
     if (name === 'constants' || name === 'constantTypes') this.constants.wereSet = true;
     else if (name === 'randomSeed') this.#seedStale = true;
     else this.#settingsStale = true;
@@ -60,7 +66,7 @@ class EngineKernel {
     }
     if (this.#seedStale) engine.setSeed(this.handle, seedBits(this.#owner.settings.randomSeed ?? random()));
     this.#seedStale = false;
-    this.constants.update(this.handle, this.#owner);
+    this.constants.update(this.handle, this.#source);
   }
 
   /**
@@ -70,7 +76,7 @@ class EngineKernel {
    */
   write(frame, values) {
     frame.addHandle(this.handle);
-    writeArguments(frame, values, this.#argumentTypes, this.#owner.mode, this.#owner.source);
+    writeArguments(frame, values, this.#argumentTypes, this.#source.mode, this.#owner.source);
   }
 
   destroy() {
@@ -79,15 +85,33 @@ class EngineKernel {
   }
 
   #sendSettings() {
-    const { mode: { cpu }, settings } = this.#owner;
+    const { settings } = this.#owner;
+    const { cpu, float64 } = this.#settleMode();
     const { argumentTypes, dynamicOutput, dynamicArguments, loopMaxIterations, tactic } = settings;
     this.sizes = outputSizes(settings);
     this.#argumentTypes = Array.from(argumentTypes ?? [], name => (name ? declaredType(name) : undefined));
     const loopLimit = Math.min(Math.ceil(loopMaxIterations), MAX_LOOP_LIMIT);
     engine.setOptions(this.handle, {
-      float64: cpu, likeCpuMode: cpu, fastMath: tactic === 'speed', dynamicOutput, dynamicArguments, loopLimit,
+      float64, likeCpuMode: cpu, fastMath: tactic === 'speed', dynamicOutput, dynamicArguments, loopLimit,
     });
+    this.#sendFold();
     this.#settingsStale = false;
+  }
+
+  #settleMode() {
+    const { mode, settings } = this.#owner;
+    const settled = settings.precision === 'double' ? inFloat64(mode) : mode;
+    if (settled.float64 !== this.#source.mode.float64) this.constants.wereSet = true;
+    return this.#source.mode = settled;
+  }
+
+  #sendFold() {
+    const { settings } = this.#owner;
+    const fold = settings.scatter?.op ?? settings.reduce;
+    if (!fold && !this.#hasFold) return;
+    const folding = { fold, isScatter: settings.scatter !== null, axis: reducedAxis(settings) };
+    engine.setFold(this.handle, folding, this.sizes);
+    this.#hasFold = fold !== null;
   }
 }
 

@@ -19,6 +19,11 @@ const MAPPED = 1;
 const RETURNS_INTEGER = 2;
 const GLSL = 4;
 
+// weft.h's folds and primitives, in order, and its axis that stands for all.
+const FOLDS = [null, 'sum', 'min', 'max', 'argmin', 'argmax'];
+const PRIMITIVES = ['scan', 'compact', 'count'];
+const ALL_AXES = 3;
+
 // Below this, zeroing costs less than the detour that avoids it.
 const LARGE_BYTES = 16 << 10;
 
@@ -34,7 +39,12 @@ let addon;
  */
 const devices = new Map();
 
-const turns = new Turns({ isDone: () => addon.hasDoneTask(), finish: () => passOn(addon.finishTask()) });
+const turns = new Turns({
+  isDone: () => addon.hasDoneTask(),
+  finish: () => passOn(addon.finishTask()),
+  progress: () => addon.taskProgress(),
+  stop: position => addon.stopTask(position),
+});
 let hasQueue = false;
 
 function loadAddon() {
@@ -100,6 +110,7 @@ const engine = {
   describeDevice: device => addon.describeDevice(device),
   waitForDevice: device => addon.waitForDevice(device),
   createKernel: (device, source) => filledBy('createKernel', device, source),
+  createPrimitive: (device, primitive) => filledBy('createPrimitive', device, PRIMITIVES.indexOf(primitive)),
   placementOf: kernel => ({ device: addon.kernelDevice(kernel), fallbackReason: addon.fallbackReason(kernel) ?? null }),
   addFunctions: (kernel, source) => addon.addFunctions(kernel, source),
   clearFunctions: kernel => addon.clearFunctions(kernel),
@@ -114,7 +125,7 @@ const engine = {
   emit: frame => addon.emit(frame.buffer, frame.objects),
   explain: handle => addon.explain(handle),
   run: frame => passOn(run(frame)),
-  inTurn: finish => turns.add(null, finish),
+  inTurn: (finish, watcher) => turns.add(null, finish, watcher),
   warn: message => process.emitWarning(message, 'WeftWarning'),
   compileCount: () => addon?.compileCount() ?? 0,
 
@@ -132,11 +143,17 @@ const engine = {
     addon.setOptions(kernel, options.float64, flags, options.loopLimit);
   },
 
-  submit(frame, results, finish) {
+  setFold(kernel, { fold, isScatter, axis }, sizes) {
+    const [x, y = 1, z = 1] = sizes;
+    addon.setFold(kernel, isScatter, FOLDS.indexOf(fold), axis < 0 ? ALL_AXES : axis, sizes.length, x, y, z);
+  },
+
+  submit(frame, results, finish, watcher) {
     if (!hasQueue) addon.openQueue(() => turns.settle());
     hasQueue = true;
+    frame.addCount(watcher.onProgress ? 1 : 0);
     addon.submit(frame.buffer, frame.objects);
-    return turns.add(results, finish);
+    return turns.add(results, finish, watcher);
   },
 
   allocate(bytes) {

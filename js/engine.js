@@ -3,6 +3,7 @@
 
 /** @import { Frame } from './frame' */
 /** @import { TypedArray } from './objects' */
+/** @import { Watcher } from './turns' */
 
 /**
  * Owns a device, a kernel, a plan or a buffer, or nothing yet. What it owns is freed when it is dropped.
@@ -10,6 +11,14 @@
  */
 /** @typedef {Handle} DeviceHandle */
 /** @typedef {{ device: string, fallbackReason: string | null }} Placement */
+/** @typedef {'scan' | 'compact' | 'count'} Primitive */
+
+/**
+ * @typedef {object} Folding
+ * @property {string | null} fold As the `reduce` setting has it. Null for a kernel that folds nothing.
+ * @property {boolean} isScatter
+ * @property {number} axis Of a reduction, or -1 for all.
+ */
 
 /**
  * @typedef {object} KernelOptions
@@ -46,12 +55,14 @@
  * @property {(device: DeviceHandle) => void} waitForDevice
  *
  * @property {(device: DeviceHandle, source: string) => Handle} createKernel
+ * @property {(device: DeviceHandle, primitive: Primitive) => Handle} createPrimitive
  * @property {(kernel: Handle) => Placement} placementOf
  * @property {(kernel: Handle, definition: Definition) => void} define
  * @property {(kernel: Handle, source: string) => void} addFunctions
  * @property {(kernel: Handle) => void} clearFunctions
  * @property {(frame: Frame) => void} setConstants The frame holds a kernel, and a record that is copied.
  * @property {(kernel: Handle, options: KernelOptions) => void} setOptions
+ * @property {(kernel: Handle, folding: Folding, sizes: number[]) => void} setFold The sizes are the grid's.
  * @property {(kernel: Handle, seed: bigint) => void} setSeed
  *
  * @property {(frame: Frame) => void} createBuffer
@@ -59,18 +70,19 @@
  * @property {(buffer: Handle, target: TypedArray) => void} readBuffer
  *
  * @property {(device: DeviceHandle) => Handle} createPlan
- * @property {(frame: Frame) => number} addStep The frame holds a plan, a kernel, its arguments and its grid.
+ * @property {(frame: Frame) => number} addStep The frame holds a plan, a kernel, its arguments and a grid.
  * @property {(plan: Handle, step: number) => void} addResult
  *
  * @property {(frame: Frame) => number[]} prepare
- *   Compiles a call, followed by a kernel's grid, and gives the components in a cell of each result.
+ *   Compiles a call, followed by the grid of a kernel's result, and gives the components in a cell of each result.
  * @property {(frame: Frame) => string} emit The frame is as for `prepare`, followed by the format.
  * @property {(kernelOrPlan: Handle) => string} explain
  * @property {(frame: Frame) => void} run Runs a kernel's call, followed by its results.
- * @property {<T>(frame: Frame, results: unknown, finish: () => T) => Promise<T>} submit
+ * @property {<T>(frame: Frame, results: unknown, finish: () => T, watcher: Watcher) => Promise<T>} submit
  *   The same in the background, for a plan too. `results` holds their arrays, which nobody may touch until
  *   `finish` is called.
- * @property {<T>(finish: () => T) => Promise<T>} inTurn Calls `finish` once all earlier submissions have settled.
+ * @property {<T>(finish: () => T, watcher?: Watcher) => Promise<T>} inTurn
+ *   Calls `finish` once all earlier submissions have settled.
  *
  * @property {(bytes: number) => ArrayBuffer} allocate Fresh storage, whose contents are unspecified.
  * @property {(message: string) => void} warn

@@ -10,6 +10,7 @@ const arrays = require('./exported/arrays');
 const factory = require('./exported/factory');
 const images = require('./exported/images');
 const results = require('./exported/results');
+const { outputSizes, resultGrid } = require('./output');
 const { seedBits } = require('./seed');
 const randomKey = require('./random-key');
 const { argumentRange, parameterNames, signatureOf } = require('./signature');
@@ -53,11 +54,21 @@ function describeKernel({ source, mode, settings }, count) {
     ignoresMoreArguments: Boolean(signature && argumentRange(source, signature).most <= count),
     vectorConstants: declared.filter(([, type]) => declaredType(type).vector).map(([name]) => name),
     isCpuMode: mode.cpu,
+    isFlat: settings.flat,
     isGraphical: settings.graphical,
     givesTextures: settings.pipeline && mode.textures,
     mapKeys: subKernels && subKernels.map(({ property }) => String(property)),
     seed: randomSeed === null ? null : String(seedBits(randomSeed)),
   };
+}
+
+/** @param {Owner} owner */
+function checkExportable({ settings }) {
+  const { reduce, scatter, precision, graphical } = settings;
+  const { type } = resultGrid(settings, outputSizes(settings), 1);
+  const feature = (reduce && 'reduce') || (scatter && 'scatter') || (precision === 'double' && `precision: 'double'`) ||
+    (!graphical && type.name !== 'float32' && `outputType: '${type.name}'`);
+  if (feature) throw new Error(`a kernel with ${feature} cannot be exported; store it with toJSON() instead`);
 }
 
 /**
@@ -66,6 +77,7 @@ function describeKernel({ source, mode, settings }, count) {
  * @param {unknown[]} values Sample arguments, which give the kinds of those to come.
  */
 function exportKernel(owner, program, values) {
+  checkExportable(owner);
   return `function (settings) {
 const core = ${program.emit(values, 'js')};
 

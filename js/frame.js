@@ -2,7 +2,7 @@
 //
 //   item         fields                                       objects
 //   handle       its number
-//   grid         rank, x, y, z, components, flags
+//   grid         rank, x, y, z, components, flags, element
 //   text                                                      the string
 //
 //   number       NUMBER, the number
@@ -14,12 +14,14 @@
 //   list         LIST, count, then the values
 //   placeholder  PLAN_INPUT or PLAN_RESULT, the index
 //
-//   result       ARRAY, a grid                                the ArrayBuffer for its floats
+//   result       ARRAY, a grid                                the ArrayBuffer for its numbers
+//                or TYPED_ARRAY, a grid                       the typed array
 //                or BUFFER, a handle, a grid
 'use strict';
 
 const { Scratch } = require('./scratch');
 
+/** @import { ElementType } from './elements' */
 /** @import { Handle } from './engine' */
 /** @import { TypedArray } from './objects' */
 
@@ -28,6 +30,7 @@ const { Scratch } = require('./scratch');
  * @property {ArrayLike<number>} sizes One for each axis, x first.
  * @property {number} components
  * @property {number} flags Those of weft.h's weft_array.
+ * @property {ElementType} [type] Float32 unless given. An array has the type of its data.
  */
 
 /**
@@ -122,9 +125,9 @@ class Frame {
   }
 
   /** @param {Grid} grid */
-  addGrid({ sizes, components, flags }) {
+  addGrid({ sizes, components, flags, type }) {
     const rank = sizes.length;
-    const at = this.#extend(6);
+    const at = this.#extend(7);
     const fields = this.#fields;
     fields[at] = rank;
     fields[at + 1] = rank > 0 ? sizes[0] : 1;
@@ -132,6 +135,7 @@ class Frame {
     fields[at + 3] = rank > 2 ? sizes[2] : 1;
     fields[at + 4] = components;
     fields[at + 5] = flags;
+    fields[at + 6] = type === undefined ? 0 : type.element;
   }
 
   /** @param {string} text */
@@ -174,6 +178,16 @@ class Frame {
     this.addCount(ARRAY);
     this.addGrid(grid);
     this.objects.push(memory);
+  }
+
+  /**
+   * @param {TypedArray} data
+   * @param {Grid} grid
+   */
+  addResultView(data, grid) {
+    this.addCount(TYPED_ARRAY);
+    this.addGrid(grid);
+    this.objects.push(data);
   }
 
   /** @param {Handle} handle */

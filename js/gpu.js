@@ -3,13 +3,16 @@
 const { makeCallable } = require('./callable');
 const { combineKernels } = require('./combine');
 const { Context } = require('./context');
+const engine = require('./engine');
 const { Kernel, placeIn } = require('./kernel');
 const { HeadlessGLKernel, WebAssemblyKernel, WebGL2Kernel, WebGLKernel, WebGPUKernel, kernelClassFor } =
   require('./kernel-classes');
 const { isModeAvailable, listDevices, modeNamed } = require('./modes');
 const { createPipeline } = require('./pipeline');
+const { Primitives } = require('./primitives');
 const { acceptSettings, readSetting } = require('./settings');
 const { addedFunction, addedFunctions, mappedFunctions, nativeFunction, nativeFunctions } = require('./source');
+const { upload } = require('./upload');
 
 /** @import { Callable } from './callable' */
 /** @import { AddedFunction, FunctionEntry, FunctionRecord, FunctionSettings, NativeFunction } from './source' */
@@ -36,6 +39,8 @@ class GPU {
    */
   #pipelines = [];
   #place;
+  /** @type {Primitives | null} */
+  #primitives = null;
 
   /** @param {unknown} [settings] */
   constructor(settings) {
@@ -103,6 +108,42 @@ class GPU {
   }
 
   /**
+   * A texture that holds a copy of an array or an Input.
+   * @param {unknown} values
+   */
+  upload(values) {
+    return upload(this.#device, values, this.#place.mode.float64 ? Float64Array : Float32Array);
+  }
+
+  /**
+   * The inclusive prefix sums.
+   * @param {unknown} values
+   * @param {unknown} [settings]
+   */
+  scan(values, settings) {
+    return this.#openPrimitives().scan(values, settings);
+  }
+
+  /**
+   * The values that are to be kept, in order.
+   * @param {unknown} values
+   * @param {unknown} keep A flag for each, or a function of a value.
+   * @param {unknown} [settings]
+   */
+  compact(values, keep, settings) {
+    return this.#openPrimitives().compact(values, keep, settings);
+  }
+
+  #openPrimitives() {
+    return this.#primitives ??= new Primitives(this.#place, this.#device);
+  }
+
+  /** Dev mode has none of its own, and needs one only for what runs no function of the user's. */
+  get #device() {
+    return this.#place.device ?? engine.openDevice('cpu');
+  }
+
+  /**
    * Lets the kernels made from now on call a function.
    * @param {FunctionEntry} entry
    * @param {FunctionSettings} [settings]
@@ -164,6 +205,7 @@ class GPU {
     nextDestruction = null;
     await Promise.all(gpus.flatMap(gpu => gpu.#pipelines.splice(0).map(reference => reference.deref()?.destroy())));
     for (const kernel of gpus.flatMap(gpu => gpu.kernels.splice(0))) kernel.destroy();
+    for (const gpu of gpus) gpu.#primitives?.destroy();
   }
 
   /** With a tag of its own it is not taken for plain data, which frameworks such as Vue wrap in a Proxy. */

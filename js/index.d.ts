@@ -33,13 +33,16 @@ declare namespace weft {
 
   export type NestedArray = TypedArray | readonly (number | boolean | NestedArray)[];
 
-  /** A result that has been read back. Its innermost arrays are `Float32Array`s. */
+  /** A result that has been read back. Its innermost arrays are `Float32Array`s, unless settings say otherwise. */
   export type TextureArrayOutput =
     | number[] | number[][] | number[][][] | number[][][][]
     | Float32Array | Float32Array[] | Float32Array[][] | Float32Array[][][];
 
   /** What calling a kernel gives. That depends on its settings and mode, so narrow it with `as`. */
   export type KernelOutput = TextureArrayOutput | Texture | void;
+
+  /** The same under `outputType`, `precision: 'double'` or `reduce`. */
+  export type TypedOutput = TypedArray | TypedArray[] | TypedArray[][] | TypedArray[][][];
 
   /** What a kernel can be called with. */
   export type KernelVariable = number | boolean | NestedArray | Input | ImageLike | readonly ImageLike[] | KernelOutput;
@@ -83,7 +86,8 @@ declare namespace weft {
     readonly context: any;
     readonly kernel: Kernel;
     readonly texture: any;
-    toArray(): TextureArrayOutput;
+    toArray(settings?: { flat?: boolean }): TextureArrayOutput;
+    toArray<Output extends TypedOutput>(settings?: { flat?: boolean }): Output;
     /** A snapshot, which shares storage until either is changed. */
     clone(): Texture;
     clear(): void;
@@ -118,6 +122,8 @@ declare namespace weft {
     /** Each channel is from 0 to 1. */
     color(r: number, g: number, b: number, a?: number): void;
     color(pixel: readonly number[] | IColor): void;
+    /** Folds a value into a cell of the result, under the `scatter` setting. An index outside it is dropped. */
+    scatter(index: number, value: number): void;
   }
 
   export type KernelFunction<Args extends readonly unknown[] = any[], Constants = any> =
@@ -131,14 +137,19 @@ declare namespace weft {
 
   export type GPUMode = 'gpu' | 'cpu' | 'dev' | 'async' | 'native' | 'cuda';
   export type GPUInternalMode = 'headlessgl' | 'webgl' | 'webgl2' | 'webasm' | 'webgpu';
-  export type Precision = 'single' | 'unsigned';
+  export type Precision = 'single' | 'unsigned' | 'double';
+  export type OutputType =
+    | 'float32' | 'float64' | 'int32' | 'uint32' | 'int16' | 'uint16' | 'int8' | 'uint8' | 'uint8clamped';
+  export type Reduction = 'sum' | 'min' | 'max' | 'argmin' | 'argmax';
+  export type Axis = 'x' | 'y' | 'z';
   export type Tactic = 'speed' | 'balanced' | 'precision';
 
-  export type GPUTextureType = 'NumberTexture' | 'MemoryOptimizedNumberTexture' | `ArrayTexture(${1 | 2 | 3 | 4})`;
+  export type GPUTextureType = 'NumberTexture' | 'MemoryOptimizedNumberTexture' | `ArrayTexture(${number})`;
 
   export type GPUVariableType =
     | 'Number' | 'Float' | 'Integer' | 'LiteralInteger' | 'Boolean' | 'Array' | 'Array2D' | 'Array3D' | 'Input'
     | `${'Array' | 'Array1D' | 'Array2D' | 'Array3D' | 'Matrix'}(${2 | 3 | 4})`
+    | `${'Array' | 'Array1D' | 'Array2D' | 'Array3D'}(${number})`
     | 'HTMLImage' | 'HTMLImageArray' | 'HTMLCanvas' | 'HTMLVideo' | 'ImageBitmap' | 'ImageData' | 'OffscreenCanvas'
     | GPUTextureType;
 
@@ -209,7 +220,30 @@ declare namespace weft {
     nativeFunctions?: readonly IGPUNativeFunction[];
   }
 
-  export interface IKernelSettings {
+  export interface IScatterSettings {
+    size: number;
+    /** `'sum'` unless given. */
+    op?: 'sum' | 'min' | 'max';
+  }
+
+  /** An `AbortSignal`. */
+  export interface AbortSignalLike {
+    readonly aborted: boolean;
+    addEventListener(type: 'abort', listener: () => void): void;
+    removeEventListener(type: 'abort', listener: () => void): void;
+  }
+
+  export type ProgressHandler = (fraction: number) => void;
+
+  /** These act on calls that give a promise. */
+  export interface IWatchSettings {
+    /** The fraction never decreases, and is 1 before the promise resolves. */
+    onProgress?: ProgressHandler | null;
+    /** Stops the work, and rejects with its reason. */
+    signal?: AbortSignalLike | null;
+  }
+
+  export interface IKernelSettings extends IWatchSettings {
     output?: OutputDimensions;
     constants?: object | null;
     constantTypes?: { readonly [name: string]: TypeName } | null;
@@ -235,6 +269,15 @@ declare namespace weft {
     canvas?: object | null;
     context?: object | null;
     precision?: Precision | null;
+    /** Numbers are converted as that typed array would. */
+    outputType?: OutputType | null;
+    /** Gives one typed array, in place of rows. */
+    flat?: boolean;
+    /** Folds the cells' values into one, or along `reduceAxis`. */
+    reduce?: Reduction | null;
+    reduceAxis?: Axis | null;
+    /** Gives the cells that `this.scatter` folds into. */
+    scatter?: IScatterSettings | null;
     tactic?: Tactic | null;
     strictIntegers?: boolean;
     optimizeFloatMemory?: boolean | null;
@@ -316,6 +359,13 @@ declare namespace weft {
     canvas: any;
     context: any;
     precision: Precision | null;
+    outputType: OutputType | null;
+    flat: boolean;
+    reduce: Reduction | null;
+    reduceAxis: Axis | null;
+    scatter: IScatterSettings | null;
+    onProgress: ProgressHandler | null;
+    signal: AbortSignalLike | null;
     tactic: Tactic | null;
     strictIntegers: boolean;
     optimizeFloatMemory: boolean | null;
@@ -347,6 +397,13 @@ declare namespace weft {
     setCanvas(canvas: object | null): this;
     setContext(context: object | null): this;
     setPrecision(precision: Precision): this;
+    setOutputType(type: OutputType | null): this;
+    setFlat(flag: boolean): this;
+    setReduce(reduction: Reduction | null): this;
+    setReduceAxis(axis: Axis | null): this;
+    setScatter(scatter: IScatterSettings | null): this;
+    setOnProgress(handler: ProgressHandler | null): this;
+    setSignal(signal: AbortSignalLike | null): this;
     setTactic(tactic: Tactic): this;
     setStrictIntegers(flag: boolean): this;
     setOptimizeFloatMemory(flag: boolean): this;
@@ -361,6 +418,8 @@ declare namespace weft {
     run(...args: KernelVariable[]): KernelOutput;
     renderOutput(): KernelOutput;
     renderRawOutput(): Float32Array | Uint8Array;
+    /** Fills a typed array of the result's length, or a texture of its size. */
+    into<Target extends TypedArray | Texture>(target: Target, ...args: KernelVariable[]): Target;
     exec(...args: KernelVariable[]): Promise<KernelOutput>;
     /** RGBA bytes, top row first unless flipped. */
     getPixels(flip?: boolean): ReturnType<Uint8ClampedArray['slice']>;
@@ -401,9 +460,47 @@ declare namespace weft {
 
   export interface IKernelRunShortcut extends IKernelRunShortcutBase {}
 
-  export type IAsyncKernelRunShortcut =
-    & { (...args: KernelVariable[]): Promise<KernelOutput>; getPixels(flip?: boolean): Promise<Uint8ClampedArray> }
+  export type IAsyncKernelRunShortcut<Result = KernelOutput> =
+    & {
+      (...args: KernelVariable[]): Promise<Result>;
+      into<Target extends TypedArray | Texture>(target: Target, ...args: KernelVariable[]): Promise<Target>;
+      getPixels(flip?: boolean): Promise<Uint8ClampedArray>;
+    }
     & IKernelRunShortcut;
+
+  /** Settings under which a call may give a number, or typed arrays of any class. */
+  export type TypedKernelSettings =
+    & IGPUKernelSettings
+    & ({ outputType: OutputType } | { precision: 'double' } | { reduce: Reduction });
+
+  /** Narrow it with `as`. */
+  export type TypedKernelOutput = number | TypedOutput | KernelOutput;
+
+  export interface IPrimitiveSettings extends IWatchSettings {
+    /** Whether to give a Texture. Unless set, it is whether the values are one. */
+    pipeline?: boolean;
+    asyncMode?: boolean;
+  }
+
+  export interface IScanSettings extends IPrimitiveSettings {
+    /** Unless set, float32 for float32 values, and otherwise float64. */
+    outputType?: OutputType | null;
+  }
+
+  export interface ICompactSettings extends IPrimitiveSettings {
+    /** For a function given as `keep`. */
+    constants?: object | null;
+  }
+
+  export type PrimitiveValues = readonly (number | boolean)[] | TypedArray | Input | Texture;
+
+  export type Keep = PrimitiveValues | ((this: IKernelFunctionThis, value: number) => number | boolean);
+
+  export type PrimitiveOutput<Values, Settings> =
+    Settings extends { asyncMode: true } ? Promise<PrimitiveOutput<Values, Omit<Settings, 'asyncMode'>>>
+      : Settings extends { pipeline: true } ? Texture
+        : Settings extends { pipeline: false } ? TypedArray
+          : Values extends Texture ? Texture : TypedArray;
 
   export interface ISubKernelObject {
     [key: string]: FunctionSource;
@@ -422,7 +519,7 @@ declare namespace weft {
   export interface IKernelMapRunShortcut<Map = ISubKernelObject>
     extends IKernelRunShortcutBase<IMappedKernelResult & { [Key in keyof Map]: KernelOutput }> {}
 
-  export interface IPipelineSettings {
+  export interface IPipelineSettings extends IWatchSettings {
     constants?: object;
     threads?: boolean | number;
   }
@@ -443,6 +540,8 @@ declare namespace weft {
     /** Tells which steps of the last call were fused. The wording may change. */
     explain(): string;
     setConstants(constants: object): this;
+    setOnProgress(handler: ProgressHandler | null): this;
+    setSignal(signal: AbortSignalLike | null): this;
     destroy(): Promise<void>;
   }
 
@@ -480,7 +579,13 @@ declare namespace weft {
     /** Outside dev mode only the function's text is used, so it cannot see the variables around it. */
     createKernel<Args extends readonly unknown[] = any[], Constants = any>(
       source: KernelFunction<Args, Constants> | string | IKernelJSON,
+      settings: TypedKernelSettings & { asyncMode: true }): IAsyncKernelRunShortcut<TypedKernelOutput>;
+    createKernel<Args extends readonly unknown[] = any[], Constants = any>(
+      source: KernelFunction<Args, Constants> | string | IKernelJSON,
       settings: IGPUKernelSettings & { asyncMode: true }): IAsyncKernelRunShortcut;
+    createKernel<Args extends readonly unknown[] = any[], Constants = any>(
+      source: KernelFunction<Args, Constants> | string | IKernelJSON,
+      settings: TypedKernelSettings): IKernelRunShortcutBase<TypedKernelOutput>;
     createKernel<Args extends readonly unknown[] = any[], Constants = any>(
       source: KernelFunction<Args, Constants>, settings?: IGPUKernelSettings | null): IKernelRunShortcut;
     createKernel<Source extends Function | string | object>(
@@ -499,6 +604,15 @@ declare namespace weft {
     /** Records the kernel calls that `orchestrate` makes, and runs them as one. */
     createPipeline<Constants = any>(
       orchestrate: PipelineFunction<Constants>, settings?: IPipelineSettings): IPipelineRunShortcut;
+
+    /** A texture with a copy of the values. A typed array keeps its element type. */
+    upload(values: NestedArray | Input | Texture): Texture;
+    /** The inclusive prefix sums. */
+    scan<Values extends PrimitiveValues, Settings extends IScanSettings = {}>(
+      values: Values, settings?: Settings): PrimitiveOutput<Values, Settings>;
+    /** The values whose flag is neither 0 nor NaN, or that a function is true of, in order. */
+    compact<Values extends PrimitiveValues, Settings extends ICompactSettings = {}>(
+      values: Values, keep: Keep, settings?: Settings): PrimitiveOutput<Values, Settings>;
 
     /** Lets the kernels made from now on call a function. */
     addFunction<Args extends readonly unknown[] = any[], Constants = any>(

@@ -33,6 +33,12 @@ const STORED_SETTINGS = [
 ];
 
 /**
+ * These are stored only where they are set.
+ * @type {(keyof Settings)[]}
+ */
+const OPTIONAL_SETTINGS = ['outputType', 'flat', 'reduce', 'reduceAxis', 'scatter'];
+
+/**
  * gpu.js's `returnType` is the inferred one, which must not come back as a declaration.
  * @param {keyof Settings} name
  */
@@ -65,7 +71,7 @@ function toJSON({ kernel, source, settings }) {
     nativeFunctions: settings.nativeFunctions.map(textOnly),
     subKernels: settings.subKernels?.map(textOnly),
   };
-  const stored = STORED_SETTINGS.map(name => [
+  const stored = [...STORED_SETTINGS, ...OPTIONAL_SETTINGS.filter(name => settings[name])].map(name => [
     keyOf(name),
     name === 'constants' ? storeConstants(settings) : storeValue(data[name]),
   ]);
@@ -113,7 +119,7 @@ function restoreSetting(name, settings, source) {
   try {
     if (settings[key] === undefined) throw new ValueError('is missing');
     const value = restoreValue(settings[key]);
-    if (FLAGS.includes(name) && value !== null && typeof value !== 'boolean') {
+    if ((FLAGS.includes(name) || name === 'flat') && value !== null && typeof value !== 'boolean') {
       throw new ValueError(`is ${describe(value)}, but must be true or false`);
     }
     readSetting(name, value, source);
@@ -145,7 +151,8 @@ function fromJSON(stored) {
   try {
     if (typeof source !== 'string') throw new Error(`its source is ${describe(source)}`);
     if (!isRecord(settings)) throw new Error(`its settings are ${describe(settings)}`);
-    const restored = Object.fromEntries(STORED_SETTINGS.map(name => [name, restoreSetting(name, settings, source)]));
+    const names = [...STORED_SETTINGS, ...OPTIONAL_SETTINGS.filter(name => name in settings)];
+    const restored = Object.fromEntries(names.map(name => [name, restoreSetting(name, settings, source)]));
     const implied = impliedTypes(settings.constants);
     if (implied.length > 0) restored.constantTypes = { ...restored.constantTypes, ...Object.fromEntries(implied) };
     return { source, settings: restored };

@@ -179,7 +179,7 @@ class Kernel {
 
   /** @param {unknown} flag */
   setGraphical(flag) {
-    if (flag) this.#set('precision', 'unsigned');
+    if (flag && this.#owner.settings.precision !== 'double') this.#set('precision', 'unsigned');
     return this.#set('graphical', flag);
   }
 
@@ -249,9 +249,23 @@ class Kernel {
     return result;
   }
 
+  /**
+   * Computes into a typed array or a texture, and gives that.
+   * @param {unknown} target
+   * @param {unknown[]} values
+   */
+  into(target, ...values) {
+    if (isRecording()) throw new Error('into() is not supported inside pipelines; call the kernel, and use its result');
+    if (this.#isAsync()) return this.#invokeAsync(values, program => program.into(target, values, true));
+    this.#programFor(values).into(target, values, false);
+    this.#noteCall(values);
+    return target;
+  }
+
   /** @param {unknown[]} values */
   async exec(...values) {
-    return Kernel.invoke(this, values);
+    const { onProgress, signal } = this.#owner.settings;
+    return onProgress || signal ? this.#invokeAsync(values) : Kernel.invoke(this, values);
   }
 
   renderOutput() {
@@ -311,11 +325,13 @@ class Kernel {
   /**
    * Not an async function, since a pipeline that is recording gets a handle in place of the promise.
    * @param {unknown[]} values
+   * @param {(program: Program | DevProgram) => unknown} [start]
    */
-  #invokeAsync(values) {
+  #invokeAsync(values, start = program => program.runAsync(values)) {
     try {
+      if (!isRecording()) this.#owner.settings.signal?.throwIfAborted();
       const program = this.#programFor(values);
-      const result = program.runAsync(values);
+      const result = start(program);
       // A call that failed to compile has only its rejection to show it, and must leave the kernel unbuilt.
       if (program.components > 0) this.#noteCall(values);
       return result;

@@ -7,7 +7,8 @@ const engine = require('./engine');
  * @typedef {object} Mode
  * @property {'gpu' | 'webasm' | 'cpu' | 'dev'} backend The backend of gpu.js that it behaves as.
  * @property {string | null} device The engine's name for it, or null for the best there is. Dev mode opens none.
- * @property {boolean} cpu Whether to follow gpu.js's cpu mode, float64 included, where that differs from its GL.
+ * @property {boolean} cpu Whether to follow gpu.js's cpu mode where that differs from its GL.
+ * @property {boolean} float64 The arithmetic type, which plain arrays are converted to.
  * @property {boolean} textures Whether the results of a pipeline kernel are Textures.
  * @property {boolean} dev Whether the user's own function runs, in place of compiled code.
  * @property {boolean} async Whether every kernel is in `asyncMode`.
@@ -20,7 +21,16 @@ const engine = require('./engine');
  */
 function mode(backend, device) {
   const dev = backend === 'dev';
-  return { backend, device, cpu: dev || backend === 'cpu', textures: backend === 'gpu', dev, async: false };
+  const cpu = dev || backend === 'cpu';
+  return { backend, device, cpu, float64: cpu, textures: backend === 'gpu', dev, async: false };
+}
+
+/**
+ * @param {Mode} given
+ * @returns {Mode}
+ */
+function inFloat64(given) {
+  return { ...given, float64: true };
 }
 
 /** @type {Record<string, Mode>} */
@@ -111,4 +121,4 @@ function isModeAvailable(name) {
   return devicesTried.get(device) === true;
 }
 
-module.exports = { isModeAvailable, listDevices, modeNamed, openDeviceFor };
+module.exports = { inFloat64, isModeAvailable, listDevices, modeNamed, openDeviceFor };

@@ -8,6 +8,7 @@
 
 /**
  * @typedef {object} TypedArrayStatics
+ * @property {string} name
  * @property {number} BYTES_PER_ELEMENT
  * @typedef {TypedArrayStatics & (new (buffer: any, byteOffset: number, length: number) => TypedArray)} TypedArrayClass
  */

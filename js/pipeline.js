@@ -6,15 +6,18 @@ const engine = require('./engine');
 const { Frame } = require('./frame');
 const { isRecord } = require('./objects');
 const { Recording, isRecording, meaningOf } = require('./recording');
+const { gridOf } = require('./results');
+const { readSetting, readWatcher } = require('./settings');
+const { trimmed } = require('./storage');
 const { writeArgument } = require('./values');
 
 /** @import { DeviceHandle } from './engine' */
-/** @import { Grid } from './frame' */
 /** @import { Place } from './kernel' */
-/** @import { Mode } from './modes' */
 /** @import { Meaning } from './recording' */
+/** @import { CountedGrid } from './storage' */
+/** @import { Watcher } from './turns' */
 
-/** @typedef {(results: unknown[], values: unknown[]) => unknown} Picker Gives what a placeholder stood for. */
+/** @typedef {(results: any[], values: unknown[]) => unknown} Picker Gives what a placeholder stood for. */
 
 const BAD_RETURN = 'a pipeline must return a handle, or an Array or plain object of handles';
 
@@ -26,7 +29,6 @@ function asPlain(value) {
 /** A recorded plan, and how to make what the function returned out of its results. */
 class Plan {
   #recording;
-  #mode;
   #source;
   /** @type {Meaning[]} */
   #results = [];
@@ -37,38 +39,39 @@ class Plan {
   /**
    * @param {Recording} recording
    * @param {unknown} returned
-   * @param {Mode} mode
    * @param {string} source The function's.
    */
-  constructor(recording, returned, mode, source) {
+  constructor(recording, returned, source) {
     this.#recording = recording;
-    this.#mode = mode;
     this.#source = source;
     this.#pick = this.#pickerOfAll(returned);
   }
 
-  /** @param {unknown[]} values */
-  submit(values) {
+  /**
+   * @param {unknown[]} values
+   * @param {Watcher} watcher
+   */
+  submit(values, watcher) {
     const { plan, inputs } = this.#recording;
     const returned = this.#returnedArguments.map(argument => asPlain(values[argument]));
     return Frame.use(frame => {
       frame.addHandle(plan);
       frame.beginList(inputs.length);
-      for (const { argument, type } of inputs) writeArgument(frame, values, argument, type, this.#mode, this.#source);
+      for (const { argument, type, mode } of inputs) writeArgument(frame, values, argument, type, mode, this.#source);
       frame.addCount(this.#results.length);
       const channels = engine.prepare(frame).map((components, index) => {
-        const { sizes, flags } = /** @type {Grid} */ (this.#results[index].grid);
-        const elements = Array.from(sizes).reduce((product, size) => product * size, components);
-        return new ArrayChannel({ sizes, components, flags, elements });
+        const { sizes, type, flags, shape } = /** @type {CountedGrid} */ (this.#results[index].grid);
+        return new ArrayChannel(gridOf(sizes, type, { components, flags, shape }));
       });
       const places = channels.map(channel => channel.begin(frame, values, false, true));
       const results = () => channels.map((channel, index) => channel.end(places[index], false));
-      return engine.submit(frame, places, () => this.#pick(results(), returned));
+      return engine.submit(frame, places, () => this.#pick(results(), returned), watcher);
     });
   }
 
-  get isStale() {
-    return this.#recording.isStale;
+  /** @param {unknown[]} values */
+  isStaleFor(values) {
+    return this.#recording.isStaleFor(values);
   }
 
   explain() {
@@ -105,24 +108,34 @@ class Plan {
       const index = this.#returnedArguments.push(meaning.argument) - 1;
       return (_, values) => values[index];
     }
+    const { step, grid, count } = meaning;
+    if (step < 0 && grid) return () => new grid.type.Type(0);
+    const index = this.#indexOfResult(meaning);
+    if (!count) return results => results[index];
+    const countIndex = this.#indexOfResult(count);
+    return results => trimmed(results[index], results[countIndex][0]);
+  }
+
+  /** @param {Meaning} meaning */
+  #indexOfResult(meaning) {
     if (!this.#results.includes(meaning)) {
       engine.addResult(this.#recording.plan, meaning.step);
       this.#results.push(meaning);
     }
-    const index = this.#results.indexOf(meaning);
-    return results => results[index];
+    return this.#results.indexOf(meaning);
   }
 }
 
 /**
  * @param {Place} place
  * @param {unknown} orchestration
- * @param {{ constants?: object | null, threads?: unknown } | null} [settings]
+ * @param {{ constants?: object | null, threads?: unknown, onProgress?: unknown, signal?: unknown } | null} [settings]
  */
 function createPipeline({ gpu, mode, device }, orchestration, settings) {
   if (typeof orchestration !== 'function') throw new Error('createPipeline requires an orchestration function');
   if (mode.dev) throw new Error('createPipeline is not supported in dev mode');
   let constants = { ...settings?.constants };
+  const watcher = readWatcher(settings ?? {});
   /** @type {Plan | null} */
   let plan = null;
   let isDestroyed = false;
@@ -132,21 +145,22 @@ function createPipeline({ gpu, mode, device }, orchestration, settings) {
     plan = null;
   };
 
-  const record = (/** @type {number} */ argumentCount) => {
+  const record = (/** @type {unknown[]} */ values) => {
     const recording = new Recording(gpu, /** @type {DeviceHandle} */ (device));
-    const returned = recording.record(orchestration, { constants }, argumentCount);
-    return new Plan(recording, returned, mode, Function.prototype.toString.call(orchestration));
+    const returned = recording.record(orchestration, { constants }, values);
+    return new Plan(recording, returned, Function.prototype.toString.call(orchestration));
   };
 
   /** @param {unknown[]} values */
   function pipeline(...values) {
     if (isRecording()) throw new Error('a pipeline cannot be called inside another; call its function instead');
+    if (watcher.signal?.aborted) return Promise.reject(watcher.signal.reason);
     try {
       if (isDestroyed) throw new Error('pipeline has been destroyed');
-      if (plan?.isStale) forget();
-      plan ??= record(Math.max(values.length, /** @type {Function} */ (orchestration).length));
+      if (plan?.isStaleFor(values)) forget();
+      plan ??= record(values);
       pipeline.backend = mode.backend;
-      return plan.submit(values);
+      return plan.submit(values, watcher);
     } catch (error) {
       return engine.inTurn(() => {
         throw error;
@@ -164,6 +178,18 @@ function createPipeline({ gpu, mode, device }, orchestration, settings) {
   pipeline.setConstants = given => {
     constants = { ...given };
     forget();
+    return pipeline;
+  };
+
+  /** @param {unknown} handler */
+  pipeline.setOnProgress = handler => {
+    watcher.onProgress = readSetting('onProgress', handler, '');
+    return pipeline;
+  };
+
+  /** @param {unknown} signal */
+  pipeline.setSignal = signal => {
+    watcher.signal = readSetting('signal', signal, '');
     return pipeline;
   };
 

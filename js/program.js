@@ -6,16 +6,31 @@ const engine = require('./engine');
 const { EngineKernel } = require('./engine-kernel');
 const { Frame } = require('./frame');
 const { flipRows } = require('./images');
-const { checkReturnType, outputFlags } = require('./output');
+const { fillTarget, impliedComponents } = require('./into');
+const { checkReturnType, resultGrid } = require('./output');
 const { currentRecording } = require('./recording');
 const { Surface } = require('./surface');
+const { checkFit, fits, targetType } = require('./target');
 
+/** @import { ElementType } from './elements' */
 /** @import { Owner } from './kernel' */
 /** @import { Recording } from './recording' */
 /** @import { Settings } from './settings' */
+/** @import { CountedGrid } from './storage' */
+/** @import { Target } from './target' */
+
+/** @param {unknown} error */
+function rejectInTurn(error) {
+  return engine.inTurn(() => {
+    throw error;
+  });
+}
 
 /** Runs a kernel as compiled code. */
 class Program {
+  /** Of a cell of the last result, or 0 before there is one. */
+  components = 0;
+
   #owner;
   #kernel;
   #surface;
@@ -27,6 +42,11 @@ class Program {
    * @type {number[] | null}
    */
   #preparedSizes = null;
+  /**
+   * Of the last result that went to a target, with the kernel's `sizes` at the time.
+   * @type {{ sizes: number[], grid: CountedGrid } | null}
+   */
+  #lastFilled = null;
 
   #readPicture = () => {
     const picture = this.#delivery?.picture;
@@ -39,11 +59,6 @@ class Program {
     this.#owner = owner;
     this.#kernel = new EngineKernel(owner);
     this.#surface = new Surface(owner);
-  }
-
-  /** Of a cell of the last result, or 0 before there is one. */
-  get components() {
-    return this.#delivery?.components[0] ?? 0;
   }
 
   get placement() {
@@ -87,9 +102,26 @@ class Program {
     try {
       return this.#withCall(values, frame => this.#compute(frame, values, true));
     } catch (error) {
-      return engine.inTurn(() => {
-        throw error;
-      });
+      return rejectInTurn(error);
+    }
+  }
+
+  /**
+   * @param {unknown} target
+   * @param {unknown[]} values
+   * @param {boolean} isAsync
+   */
+  into(target, values, isAsync) {
+    let frame;
+    try {
+      const type = targetType(target, this.#owner.settings);
+      frame = this.#beginCall(values);
+      return this.#fillTarget(frame, /** @type {Target} */ (target), type, isAsync);
+    } catch (error) {
+      if (!isAsync) throw error;
+      return rejectInTurn(error);
+    } finally {
+      frame?.release();
     }
   }
 
@@ -235,29 +267,87 @@ class Program {
    * @param {boolean} isMutable
    */
   #submit(frame, delivery, places, isMutable) {
-    if (delivery.isOfArrays) return engine.submit(frame, places, () => delivery.end(places, false));
+    const { settings } = this.#owner;
+    if (delivery.isOfArrays) return engine.submit(frame, places, () => delivery.end(places, false), settings);
     const promise = engine.submit(frame, places, () => {
       if (picture) this.#surface.paint(() => picture.read());
       picture?.release();
       return result;
-    });
+    }, settings);
     const result = delivery.end(places, isMutable);
     const picture = delivery.picture?.retain();
     if (picture) this.#surface.keep(this.#readPicture);
     return promise;
   }
 
-  /** @param {Frame} frame */
-  #addGrid(frame) {
+  /**
+   * As in `#compute`, the engine is left to object to the width of a cell.
+   * @param {Frame} frame
+   * @param {Target} target
+   * @param {ElementType} type
+   * @param {boolean} isAsync
+   */
+  #fillTarget(frame, target, type, isAsync) {
     const { settings } = this.#owner;
-    frame.addCount(1 + (settings.subKernels?.length ?? 0));
-    frame.addGrid(this.#grid());
+    const { sizes } = this.#kernel;
+    const last = this.#lastFilled;
+    const isAsBefore = last?.sizes === sizes && last.grid.type === type && fits(target, last.grid);
+    try {
+      const grid = isAsBefore ? last.grid : this.#gridFilling(target, type);
+      const result = fillTarget(frame, target, grid, isAsync ? settings : null);
+      this.components = grid.components;
+      if (!isAsBefore) this.#lastFilled = { sizes, grid };
+      return result;
+    } catch (error) {
+      checkFit(target, resultGrid(settings, sizes, this.#compile(frame, type)[0]));
+      throw error;
+    }
   }
 
-  /** With as many components as a cell is known to have before compiling. */
-  #grid() {
+  /**
+   * @param {Target} target
+   * @param {ElementType} type
+   */
+  #gridFilling(target, type) {
     const { settings } = this.#owner;
-    return { sizes: this.#kernel.sizes, components: settings.graphical ? 4 : 1, flags: outputFlags(settings) };
+    const components = impliedComponents(target, this.#grid().elements);
+    const grid = resultGrid(settings, this.#kernel.sizes, components, type);
+    checkFit(target, grid);
+    checkReturnType(settings, components);
+    return grid;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {ElementType} [type]
+   */
+  #addGrid(frame, type) {
+    const { settings } = this.#owner;
+    frame.addCount(1 + (settings.subKernels?.length ?? 0));
+    frame.addGrid(this.#grid(type));
+  }
+
+  /**
+   * Of the result, with as many components as a cell is known to have before compiling.
+   * @param {ElementType} [type]
+   */
+  #grid(type) {
+    const { settings } = this.#owner;
+    return resultGrid(settings, this.#kernel.sizes, settings.graphical ? 4 : 1, type);
+  }
+
+  /**
+   * Gives the components in a cell of each result.
+   * @param {Frame} frame
+   * @param {ElementType} [type]
+   */
+  #compile(frame, type) {
+    frame.rewind();
+    this.#addGrid(frame, type);
+    const components = engine.prepare(frame);
+    frame.rewind();
+    checkReturnType(this.#owner.settings, components[0]);
+    return components;
   }
 
   /**
@@ -265,19 +355,15 @@ class Program {
    * @param {Frame} frame
    */
   #prepare(frame) {
-    const { settings } = this.#owner;
-    frame.rewind();
-    this.#addGrid(frame);
-    const components = engine.prepare(frame);
-    frame.rewind();
-    checkReturnType(settings, components[0]);
-    const { graphical, pipeline, precision, optimizeFloatMemory } = settings;
-    const key = [this.#kernel.sizes, components, graphical, pipeline, precision, optimizeFloatMemory].join(' ');
+    const components = this.#compile(frame);
+    const { sizes, flags, type, shape } = this.#grid();
+    const key = [sizes, components, flags, type.name, shape, this.#owner.settings.pipeline].join(' ');
     if (!this.#delivery || key !== this.#deliveryKey) {
       this.#delivery?.close();
       this.#delivery = new Delivery(this.#owner, this.#kernel.sizes, components);
       this.#deliveryKey = key;
     }
+    this.components = components[0];
     this.#preparedSizes = this.#kernel.sizes;
     return this.#delivery;
   }

@@ -5,14 +5,20 @@ const engine = require('./engine');
 
 /** @import { DeclaredType } from './declared-types' */
 /** @import { DeviceHandle } from './engine' */
-/** @import { Frame, Grid } from './frame' */
+/** @import { Frame } from './frame' */
 /** @import { Owner } from './kernel' */
-/** @import { Storage } from './storage' */
+/** @import { Mode } from './modes' */
+/** @import { CountedGrid, Storage } from './storage' */
 /** @import { Texture } from './texture' */
 
 /**
  * What a placeholder stands for: an argument of the pipeline, or the result of a step.
- * @typedef {{ recording: Recording, argument: number, step: number, grid: Grid | null }} Meaning
+ * @typedef {object} Meaning
+ * @property {Recording} recording
+ * @property {number} argument Or -1.
+ * @property {number} step Or -1, as it also is for an empty result, which takes no step.
+ * @property {CountedGrid | null} grid Of a result.
+ * @property {Meaning} [count] Of the values in a compacted result.
  */
 
 /** @type {WeakMap<object, Meaning>} */
@@ -45,8 +51,9 @@ function refuseRandom() {
 
 class Recording {
   /**
-   * The plan's inputs. How an argument is laid out depends on its declared type, so it is one input for each.
-   * @type {{ argument: number, type: DeclaredType | undefined }[]}
+   * The plan's inputs. How an argument is laid out depends on its declared type and on the arithmetic, so it is one
+   * input for each.
+   * @type {{ argument: number, type: DeclaredType | undefined, mode: Mode }[]}
    */
   inputs = [];
   /**
@@ -57,6 +64,16 @@ class Recording {
   /** @type {Map<string, number>} */
   #inputIndices = new Map();
   #gpu;
+  /**
+   * The arguments of the call that is being recorded.
+   * @type {unknown[]}
+   */
+  #values = [];
+  /**
+   * The arguments whose size or type a step has been made for.
+   * @type {Map<number, { measure: (value: unknown) => CountedGrid, grid: CountedGrid }>}
+   */
+  #measured = new Map();
 
   /**
    * @param {unknown} gpu
@@ -71,10 +88,12 @@ class Recording {
    * Gives what the function returns.
    * @param {Function} orchestration
    * @param {unknown} self
-   * @param {number} argumentCount
+   * @param {unknown[]} values
    */
-  record(orchestration, self, argumentCount) {
-    const placeholders = Array.from({ length: argumentCount }, (_, argument) => this.#placeholder(argument, -1, null));
+  record(orchestration, self, values) {
+    const length = Math.max(values.length, orchestration.length);
+    const placeholders = Array.from({ length }, (_, argument) => this.#placeholder({ argument, step: -1, grid: null }));
+    this.#values = values;
     const { random } = Math;
     const outer = current;
     current = this;
@@ -82,14 +101,20 @@ class Recording {
     try {
       return orchestration.apply(self, placeholders);
     } finally {
+      this.#values = [];
       current = outer;
       Math.random = random;
     }
   }
 
+  /** @param {unknown} gpu */
+  admitFrom(gpu) {
+    if (gpu !== this.#gpu) throw new Error('pipelines can only call kernels created by the same GPU instance');
+  }
+
   /** @param {Owner} owner Of a kernel that is being called. */
   admit({ gpu, settings }) {
-    if (gpu !== this.#gpu) throw new Error('pipelines can only call kernels created by the same GPU instance');
+    this.admitFrom(gpu);
     if (settings.graphical) throw new Error('graphical kernels are not supported inside pipelines');
     if (settings.subKernels) throw new Error('kernel maps are not supported inside pipelines');
   }
@@ -101,9 +126,27 @@ class Recording {
     }
   }
 
-  /** Whether a texture that is a constant has been overwritten since. */
-  get isStale() {
+  /**
+   * The record is good only for as long as the argument keeps this grid.
+   * @param {number} argument
+   * @param {(value: unknown) => CountedGrid} measure
+   */
+  gridOfArgument(argument, measure) {
+    const measured = this.#measured.get(argument) ?? { measure, grid: measure(this.#values[argument]) };
+    this.#measured.set(argument, measured);
+    return measured.grid;
+  }
+
+  /**
+   * Whether a texture that is a constant has been overwritten since, or an argument has another grid.
+   * @param {unknown[]} values
+   */
+  isStaleFor(values) {
     for (const [texture, storage] of this.#textures) if (texture.texture !== storage) return true;
+    for (const [argument, { measure, grid }] of this.#measured) {
+      const { elements, type } = measure(values[argument]);
+      if (elements !== grid.elements || type !== grid.type) return true;
+    }
     return false;
   }
 
@@ -114,36 +157,35 @@ class Recording {
 
   /**
    * @param {number} step
-   * @param {Grid} grid
+   * @param {CountedGrid} grid
+   * @param {Meaning} [count]
    */
-  resultOf(step, grid) {
-    return this.#placeholder(-1, step, grid);
+  resultOf(step, grid, count) {
+    return this.#placeholder({ argument: -1, step, grid, count });
   }
 
   /**
    * @param {Frame} frame
    * @param {Meaning} meaning
    * @param {DeclaredType | undefined} type
+   * @param {Mode} mode
    */
-  write(frame, { argument, step }, type) {
-    if (argument < 0) {
-      frame.addPlaceholder(false, step);
+  write(frame, { argument, step, grid }, type, mode) {
+    if (grid) {
+      if (step < 0) frame.addTypedArray(new grid.type.Type(0));
+      else frame.addPlaceholder(false, step);
       return;
     }
-    const key = `${argument} ${type?.integer ?? false} ${type?.image ?? false} ${type?.vector?.name}`;
-    const index = this.#inputIndices.get(key) ?? this.inputs.push({ argument, type }) - 1;
+    const key = `${argument} ${type?.integer ?? false} ${type?.image ?? false} ${type?.vector?.name} ${mode.float64}`;
+    const index = this.#inputIndices.get(key) ?? this.inputs.push({ argument, type, mode }) - 1;
     this.#inputIndices.set(key, index);
     frame.addPlaceholder(true, index);
   }
 
-  /**
-   * @param {number} argument
-   * @param {number} step
-   * @param {Grid | null} grid
-   */
-  #placeholder(argument, step, grid) {
+  /** @param {Omit<Meaning, 'recording'>} meaning */
+  #placeholder(meaning) {
     const placeholder = new Proxy({}, OPAQUE);
-    meanings.set(placeholder, { recording: this, argument, step, grid });
+    meanings.set(placeholder, { recording: this, ...meaning });
     return placeholder;
   }
 }

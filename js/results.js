@@ -3,8 +3,10 @@
 
 const { typedArrayClass } = require('./objects');
 
+/** @import { ElementType } from './elements' */
 /** @import { Grid } from './frame' */
 /** @import { TypedArray, TypedArrayClass } from './objects' */
+/** @import { CountedGrid } from './storage' */
 
 /** @typedef {TypedArray | TypedArray[] | TypedArray[][] | TypedArray[][][]} Result */
 
@@ -46,4 +48,25 @@ function nestCells(data, { sizes, components }) {
   return nest(data, components === 1 ? sizes : [components, ...Array.from(sizes)]);
 }
 
-module.exports = { nest, nestCells };
+/**
+ * What a call gives for its cells.
+ * @param {TypedArray} data
+ * @param {CountedGrid} grid
+ */
+function present(data, grid) {
+  if (grid.shape === 'nested') return nestCells(data, grid);
+  return grid.shape === 'number' && grid.components === 1 ? data[0] : data;
+}
+
+/**
+ * @param {number[]} sizes
+ * @param {ElementType} type
+ * @param {Partial<Pick<CountedGrid, 'components' | 'flags' | 'shape'>>} [details]
+ * @returns {CountedGrid}
+ */
+function gridOf(sizes, type, { components = 1, flags = type.flags, shape = 'nested' } = {}) {
+  const elements = sizes.reduce((product, size) => product * size, components);
+  return { sizes, components, flags, type, elements, shape };
+}
+
+module.exports = { gridOf, nest, nestCells, present };

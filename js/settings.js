@@ -3,12 +3,16 @@
 
 const { declaredType, returnedComponents } = require('./declared-types');
 const { upgradeSettings } = require('./deprecated');
+const { ELEMENT_TYPES } = require('./elements');
 const engine = require('./engine');
 const { describe, isList, isRecord } = require('./objects');
-const { numberInText, sizeList } = require('./sizes');
+const { countCells, numberInText, sizeList } = require('./sizes');
 const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosition } = require('./source');
 
 /** @import { AddedFunction, NativeFunction, SubKernel } from './source' */
+/** @import { Watcher } from './turns' */
+
+/** @typedef {{ size: number, op: string }} Scatter */
 
 /**
  * @typedef {object} Settings
@@ -32,6 +36,13 @@ const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosi
  * @property {number} loopMaxIterations
  * @property {number | null} randomSeed
  * @property {string | null} precision
+ * @property {string | null} outputType
+ * @property {boolean} flat
+ * @property {string | null} reduce
+ * @property {string | null} reduceAxis
+ * @property {Scatter | null} scatter
+ * @property {Watcher['onProgress']} onProgress
+ * @property {Watcher['signal']} signal
  * @property {boolean} immutable
  * @property {boolean} strictIntegers
  * @property {boolean | null} optimizeFloatMemory
@@ -46,6 +57,8 @@ const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosi
  * @property {T} unset Also what null and undefined stand for.
  * @property {(value: any, name: string, source: string) => T} read Checks a value, and gives what to keep.
  */
+
+const FOLDS = ['sum', 'min', 'max'];
 
 /**
  * @param {unknown} value
@@ -132,6 +145,41 @@ function readReturnType(type) {
   return type;
 }
 
+/**
+ * @param {unknown} value
+ * @param {string} name
+ * @returns {Scatter}
+ */
+function readScatter(value, name) {
+  const { size, op, ...rest } = readRecord(value, name);
+  const [stray] = Object.keys(rest);
+  if (stray !== undefined) throw new Error(`${name} has no member '${stray}'; it takes size and op`);
+  const count = numberInText(size);
+  if (typeof count !== 'number' || !Number.isInteger(count) || count < 1) {
+    throw new TypeError(`${name}.size must be a whole number, 1 or more, but is ${describe(size)}`);
+  }
+  countCells([count], `${name}.size`, 1);
+  return Object.freeze({ size: count, op: oneOf(...FOLDS)(/** @type {string} */ (op ?? 'sum'), `${name}.op`) });
+}
+
+/**
+ * @param {any} value
+ * @param {string} name
+ */
+function readFunction(value, name) {
+  if (typeof value !== 'function') throw new TypeError(`${name} must be a function, but is ${describe(value)}`);
+  return value;
+}
+
+/**
+ * @param {any} value
+ * @param {string} name
+ */
+function readSignal(value, name) {
+  if (typeof value.throwIfAborted === 'function' && typeof value.addEventListener === 'function') return value;
+  throw new TypeError(`${name} must be an AbortSignal, but is ${describe(value)}`);
+}
+
 /** @type {{ [Name in keyof Settings]: Setting<Settings[Name]> }} */
 const SETTINGS = {
   // The sizes are checked at the call, since programs set a placeholder and resize before they run.
@@ -155,10 +203,17 @@ const SETTINGS = {
   dynamicArguments: { unset: false, read: Boolean },
   loopMaxIterations: { unset: 0, read: readCount },
   randomSeed: { unset: null, read: readFinite },
+  precision: { unset: null, read: oneOf('single', 'unsigned', 'double') },
+  outputType: { unset: null, read: oneOf(...Object.keys(ELEMENT_TYPES)) },
+  flat: { unset: false, read: Boolean },
+  reduce: { unset: null, read: oneOf(...FOLDS, 'argmin', 'argmax') },
+  reduceAxis: { unset: null, read: oneOf('x', 'y', 'z') },
+  scatter: { unset: null, read: readScatter },
+  onProgress: { unset: null, read: readFunction },
+  signal: { unset: null, read: readSignal },
 
-  // Of these, a GL device heeds `precision`, `optimizeFloatMemory` and `tactic`. The rest work around faults that
-  // Weft does not have, and are kept only to be read back.
-  precision: { unset: null, read: oneOf('single', 'unsigned') },
+  // Of these, a GL device heeds `optimizeFloatMemory` and `tactic`. The rest work around faults that Weft does not
+  // have, and are kept only to be read back.
   strictIntegers: { unset: false, read: Boolean },
   optimizeFloatMemory: { unset: null, read: Boolean },
   fixIntegerDivisionAccuracy: { unset: null, read: Boolean },
@@ -230,7 +285,15 @@ function readSettings(layers, source) {
   return settings;
 }
 
+/**
+ * @param {{ onProgress?: unknown, signal?: unknown }} settings Of something that is not a kernel.
+ * @returns {Watcher}
+ */
+function readWatcher({ onProgress, signal }) {
+  return { onProgress: readSetting('onProgress', onProgress, ''), signal: readSetting('signal', signal, '') };
+}
+
 /** @type {(keyof Settings)[]} */
 const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels'];
 
-module.exports = { FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, readSetting, readSettings };
+module.exports = { FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, readSetting, readSettings, readWatcher };

@@ -1,12 +1,24 @@
 'use strict';
 
+const { elementTypeOf } = require('./elements');
 const engine = require('./engine');
-const { Frame, IMAGE } = require('./frame');
+const { Frame } = require('./frame');
 
+/** @import { ElementType } from './elements' */
 /** @import { DeviceHandle, Handle } from './engine' */
-/** @import { Grid } from './frame' */
+/** @import { Layout } from './frame' */
+/** @import { TypedArray } from './objects' */
 
-/** @typedef {Grid & { elements: number }} CountedGrid */
+/**
+ * The grid of a result or a texture.
+ * @typedef {object} CountedGrid
+ * @property {number[]} sizes
+ * @property {number} components
+ * @property {number} flags
+ * @property {ElementType} type
+ * @property {number} elements
+ * @property {'nested' | 'flat' | 'number'} shape What it is read back as. A vector's 'number' is a flat array.
+ */
 
 // A new handle costs as much as a small kernel call, so some are kept. So is a small buffer in one, which the
 // engine fills again if it has the right shape.
@@ -33,6 +45,25 @@ function takeHandle(grid) {
 }
 
 /**
+ * Its contents are unspecified.
+ * @param {Pick<CountedGrid, 'type' | 'elements'>} grid
+ */
+function freshArray({ type: { Type }, elements }) {
+  return new Type(engine.allocate(elements * Type.BYTES_PER_ELEMENT));
+}
+
+/**
+ * A copy of the start of an array, which does not keep the rest alive as a view would.
+ * @param {TypedArray} data
+ * @param {number} elements
+ */
+function trimmed(data, elements) {
+  const copy = freshArray({ type: elementTypeOf(data), elements });
+  copy.set(data.subarray(0, elements));
+  return copy;
+}
+
+/**
  * A buffer in the engine, shared by textures and the kernel that wrote it. It is freed by the last `release`, or
  * failing that by the garbage collector.
  */
@@ -51,15 +82,16 @@ class Storage {
   /**
    * @param {DeviceHandle} device
    * @param {CountedGrid} grid
-   * @param {Float32Array} [data] With no gaps. Without it, every value is 0.
+   * @param {Partial<Layout>} [contents] Its data, and where its layout is not the grid's. Without data, all is 0.
    */
-  static filled(device, grid, data) {
+  static filled(device, grid, contents) {
+    const data = contents?.data;
     const storage = new Storage(grid);
     Frame.use(frame => {
       frame.addHandle(device);
       frame.addHandle(storage.handle);
       if (data) {
-        frame.addArray({ ...grid, data, rowStride: 0, planeStride: 0 });
+        frame.addArray({ ...grid, rowStride: 0, planeStride: 0, ...contents, data });
       } else {
         frame.addCount(0);
         frame.addGrid(grid);
@@ -93,13 +125,18 @@ class Storage {
     this.#handle = null;
   }
 
-  /** A fresh copy of the contents: bytes for an image, and otherwise floats. */
+  /** @param {Frame} frame */
+  addAsResult(frame) {
+    frame.addBuffer(this.handle);
+    frame.addGrid(this.#grid);
+  }
+
+  /** A fresh copy of the contents. */
   read() {
-    const Type = this.#grid.flags & IMAGE ? Uint8ClampedArray : Float32Array;
-    const data = new Type(engine.allocate(this.#grid.elements * Type.BYTES_PER_ELEMENT));
+    const data = freshArray(this.#grid);
     engine.readBuffer(this.handle, data);
     return data;
   }
 }
 
-module.exports = { Storage };
+module.exports = { Storage, freshArray, trimmed };

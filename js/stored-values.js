@@ -2,6 +2,7 @@
 // docs/stored-kernels.md describes the forms. Each is kept for ever.
 'use strict';
 
+const { ELEMENT_TYPES, MAX_COMPONENTS, elementTypeOf } = require('./elements');
 const { imageOf, isPlainRecord } = require('./images');
 const { Input } = require('./input');
 const { describe, isDetached, isList, isRecord, typedArrayClass } = require('./objects');
@@ -13,10 +14,6 @@ const { isTextureLike } = require('./values');
 
 /** @import { TypedArray } from './objects' */
 
-const TYPED_ARRAYS = {
-  Float32Array, Float64Array, Int8Array, Uint8Array, Uint8ClampedArray,
-  Int16Array, Uint16Array, Int32Array, Uint32Array,
-};
 const NUMBER_NAMES = ['NaN', 'Infinity', '-Infinity', '-0'];
 const CHANNELS = 4;
 
@@ -71,25 +68,18 @@ function convertEach(items, convert, depth) {
 }
 
 /**
- * @param {any} list
- * @returns {number[]}
- */
-function numbersIn(list) {
-  return Array.isArray(list) ? list.flatMap(numbersIn) : Array.from(list);
-}
-
-/**
  * @param {Texture} texture
  * @param {number} depth
  */
 function storeTexture(texture, depth) {
   if (Texture.isDeleted(texture)) throw new ValueError('is a texture that has been deleted');
-  const values = numbersIn(texture.toArray()).map(storeElement);
-  const size = Array.from(texture.output);
-  const components = values.length / countCells(size, 'output', 1);
+  const data = Texture.numbersIn(texture);
+  const { sizes, components } = Texture.gridOf(texture);
+  const { name } = elementTypeOf(data);
   // It comes back as arrays, and only a whole constant can be declared to hold vectors.
   if (components > 1 && depth > 0) throw new ValueError('is a texture of vectors; make it a constant of its own');
-  return { $type: 'Texture', size, components, values };
+  const values = Array.from(data, storeElement);
+  return { $type: 'Texture', size: [...sizes], components, ...(name !== 'float32' && { element: name }), values };
 }
 
 /** @param {Record<string, unknown>} members Already stored. */
@@ -122,7 +112,7 @@ function storeValue(value, depth = 0, isImage = false) {
   }
   if (value instanceof Texture) return storeTexture(value, depth);
   if (value instanceof Input) return { $type: 'Input', size: [...value.size], value: storeValue(value.value, depth) };
-  if (isTextureLike(value)) return storeValue(/** @type {any} */ (value).toArray(), depth + 1);
+  if (isTextureLike(value)) return storeValue(/** @type {any} */ (value).toArray({ flat: false }), depth + 1);
   const image = (isImage || !isPlainRecord(value)) && imageOf(value, isImage);
   if (image) return { $type: 'Image', size: [...image.sizes], values: Array.from(image.data) };
   if (isList(value) && isDetached(value)) throw new ValueError('is a typed array whose buffer has been detached');
@@ -135,12 +125,12 @@ function storeValue(value, depth = 0, isImage = false) {
 
 /**
  * @param {{ values?: unknown }} stored
- * @param {{ from(numbers: number[]): TypedArray }} Type
+ * @param {new (numbers: number[]) => TypedArray} Type
  */
 function restoreElements({ values }, Type) {
   if (!Array.isArray(values)) throw new ValueError('has no list of values');
   const numbers = Array.from(values, restoreElement);
-  const data = Type.from(numbers);
+  const data = new Type(numbers);
   const misfit = numbers.find((number, index) => !Object.is(number, data[index]));
   if (misfit !== undefined) throw new ValueError(`holds ${misfit}, which does not fit its type`);
   return data;
@@ -161,7 +151,7 @@ function checkSize(size, components, length) {
 /** @type {Record<string, (stored: any, depth: number) => unknown>} */
 const RESTORERS = {
   ...Object.fromEntries(
-    Object.entries(TYPED_ARRAYS).map(([name, Type]) => [name, stored => restoreElements(stored, Type)]),
+    Object.values(ELEMENT_TYPES).map(({ Type }) => [Type.name, stored => restoreElements(stored, Type)]),
   ),
 
   Number: ({ value }) => restoreElement(value),
@@ -180,9 +170,12 @@ const RESTORERS = {
 
   // A texture belongs to a GPU, so it comes back as the arrays that it held.
   Texture(stored) {
-    const { size, components } = stored;
-    const data = restoreElements(stored, Float32Array);
-    if (![1, 2, 3, 4].includes(components)) throw new ValueError(`has ${describe(components)} components in a cell`);
+    const { size, components, element = 'float32' } = stored;
+    if (!Object.hasOwn(ELEMENT_TYPES, element)) throw new ValueError(`has the unknown element type '${element}'`);
+    const data = restoreElements(stored, ELEMENT_TYPES[element].Type);
+    if (!Number.isInteger(components) || components < 1 || components > MAX_COMPONENTS) {
+      throw new ValueError(`has ${describe(components)} components in a cell`);
+    }
     checkSize(size, components, data.length);
     return nest(data, components === 1 ? size : [components, ...size]);
   },

@@ -1,13 +1,13 @@
 // gpu.js's types and class names for textures. They tell how a GL device packs the values.
 'use strict';
 
-const { IMAGE } = require('./frame');
+const { AS_BYTES, FOUR_TO_A_TEXEL, IMAGE } = require('./frame');
 const { texelSizes, threeSizes } = require('./sizes');
 const { Texture } = require('./texture');
 
 /** @import { DeviceHandle } from './engine' */
 /** @import { Owner } from './kernel' */
-/** @import { Settings } from './settings' */
+/** @import { TypedArray } from './objects' */
 /** @import { CountedGrid } from './storage' */
 /** @import { TextureForm } from './texture' */
 
@@ -21,16 +21,36 @@ function classNamed(name) {
   return Class;
 }
 
-/**
- * @param {Settings} settings
- * @param {CountedGrid} grid
- */
-function packingOf({ precision, optimizeFloatMemory }, { components, flags }) {
+/** @param {CountedGrid} grid */
+function packingOf({ components, flags }) {
   if (flags & IMAGE) return { type: 'ArrayTexture(4)', name: 'Graphical' };
   if (components > 1) return { type: `ArrayTexture(${components})`, name: `Array${components}Float` };
-  if (precision === 'unsigned') return { type: 'NumberTexture', name: 'Unsigned' };
-  if (optimizeFloatMemory) return { type: 'MemoryOptimizedNumberTexture', name: 'MemoryOptimized' };
+  if (flags & AS_BYTES) return { type: 'NumberTexture', name: 'Unsigned' };
+  if (flags & FOUR_TO_A_TEXEL) return { type: 'MemoryOptimizedNumberTexture', name: 'MemoryOptimized' };
   return { type: 'ArrayTexture(1)', name: 'Float' };
+}
+
+/**
+ * Of a texture that no kernel made.
+ * @param {DeviceHandle} device
+ * @param {CountedGrid} grid
+ * @returns {TextureForm}
+ */
+function plainTextureForm(device, grid) {
+  const { sizes, flags } = grid;
+  const { type, name } = packingOf(grid);
+  const suffix = sizes.length === 1 || flags & IMAGE ? '' : `${sizes.length}D`;
+  return {
+    Class: classNamed(`GLTexture${name}${suffix}`),
+    device,
+    grid,
+    type,
+    output: [...sizes],
+    dimensions: threeSizes(sizes),
+    size: texelSizes(sizes, name === 'MemoryOptimized'),
+    context: null,
+    kernel: null,
+  };
 }
 
 /**
@@ -38,31 +58,21 @@ function packingOf({ precision, optimizeFloatMemory }, { components, flags }) {
  * @param {CountedGrid} grid
  * @returns {TextureForm}
  */
-function textureForm({ kernel, device, settings }, grid) {
-  const { sizes, flags } = grid;
-  const { type, name } = packingOf(settings, grid);
-  const suffix = sizes.length === 1 || flags & IMAGE ? '' : `${sizes.length}D`;
-  return {
-    Class: classNamed(`GLTexture${name}${suffix}`),
-    device: /** @type {DeviceHandle} */ (device),
-    grid,
-    type,
-    output: settings.output ?? [],
-    dimensions: threeSizes(sizes),
-    size: texelSizes(sizes, name === 'MemoryOptimized'),
-    context: settings.context,
-    kernel,
-  };
+function textureForm({ kernel, device, settings: { output, context, reduce, scatter } }, grid) {
+  const form = plainTextureForm(/** @type {DeviceHandle} */ (device), grid);
+  return { ...form, output: output && !reduce && !scatter ? output : form.output, context, kernel };
 }
 
 /**
  * What reading gpu.js's texture as it is would give: four floats or four bytes for each texel.
- * @param {Settings} settings
  * @param {CountedGrid} grid
- * @param {Float32Array} data
+ * @param {TypedArray} data
  */
-function rawTexels(settings, grid, data) {
-  const { name } = packingOf(settings, grid);
+function rawTexels(grid, data) {
+  if (grid.type.Type !== Float32Array || grid.components > 4) {
+    throw new Error('only a result of up to four float32s a cell has texels; use renderOutput()');
+  }
+  const { name } = packingOf(grid);
   const { components } = grid;
   const [width, height] = texelSizes(grid.sizes, name === 'MemoryOptimized');
   const slots = name === 'MemoryOptimized' || name === 'Unsigned' ? 1 : 4;
@@ -71,4 +81,4 @@ function rawTexels(settings, grid, data) {
   return name === 'Unsigned' ? new Uint8Array(texels.buffer) : texels;
 }
 
-module.exports = { rawTexels, textureForm };
+module.exports = { plainTextureForm, rawTexels, textureForm };

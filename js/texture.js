@@ -6,6 +6,7 @@ const { nestCells } = require('./results');
 const { Storage } = require('./storage');
 
 /** @import { DeviceHandle } from './engine' */
+/** @import { TypedArray } from './objects' */
 /** @import { CountedGrid } from './storage' */
 
 /**
@@ -45,12 +46,14 @@ class Texture {
     this.kernel = form.kernel;
   }
 
-  /** Fresh arrays, as the kernel gives without `pipeline`. A pixel is the four numbers that a kernel reads. */
-  toArray() {
+  /**
+   * Fresh arrays, as the kernel gives without `pipeline`. A pixel is the four numbers that a kernel reads.
+   * @param {{ flat?: boolean }} [settings] In place of the kernel's.
+   */
+  toArray(settings) {
     const { grid } = this.#form;
-    const data = this.#liveStorage().read();
-    if (!(grid.flags & IMAGE)) return nestCells(data, grid);
-    return nestCells(new Float32Array(flipRows(data, grid.sizes[1])).map(byte => byte / 255), grid);
+    const data = Texture.numbersIn(this);
+    return settings?.flat ?? grid.shape === 'flat' ? data : nestCells(data, grid);
   }
 
   /**
@@ -76,6 +79,30 @@ class Texture {
   /** See GPU's. */
   get [Symbol.toStringTag]() {
     return 'Texture';
+  }
+
+  /** @param {Texture} texture */
+  static gridOf(texture) {
+    return texture.#form.grid;
+  }
+
+  /**
+   * A fresh copy of what a kernel reads from it.
+   * @param {Texture} texture
+   * @returns {TypedArray}
+   */
+  static numbersIn(texture) {
+    const { flags, sizes } = texture.#form.grid;
+    const data = texture.#liveStorage().read();
+    return flags & IMAGE ? new Float32Array(flipRows(data, sizes[1])).map(byte => byte / 255) : data;
+  }
+
+  /**
+   * @param {Texture} texture Not deleted.
+   * @param {TypedArray} data Replaces its values.
+   */
+  static refill(texture, data) {
+    Texture.moveTo(texture, Storage.filled(texture.#form.device, texture.#form.grid, { data }));
   }
 
   /** @param {Texture} texture */

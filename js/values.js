@@ -56,7 +56,7 @@ function writeImage(frame, value, type) {
  */
 function writeData(frame, value, type, mode) {
   const vector = type?.vector ?? null;
-  const Arithmetic = mode.cpu ? Float64Array : Float32Array;
+  const Arithmetic = mode.float64 ? Float64Array : Float32Array;
   if (typeof value === 'number' && !vector) frame.addNumber(type?.integer && !mode.cpu ? Math.trunc(value) : value);
   else if (typeof value === 'boolean' && !vector) frame.addBoolean(value);
   else if (value instanceof Texture) writeTexture(frame, value);
@@ -76,9 +76,9 @@ function isTextureLike(value) {
   return typeof value?.toArray === 'function' && isList(value.output ?? value.size);
 }
 
-/** @param {{ toArray: () => unknown }} value */
+/** @param {{ toArray: (settings: { flat: boolean }) => unknown }} value */
 function listFrom(value) {
-  const list = value.toArray();
+  const list = value.toArray({ flat: false });
   if (!isList(list)) throw new ValueError(`has a toArray method that gives ${describe(list)}`);
   return list;
 }
@@ -88,14 +88,15 @@ function listFrom(value) {
  * @param {Frame} frame
  * @param {unknown} value
  * @param {DeclaredType | undefined} type
+ * @param {Mode} mode
  */
-function writeRarity(frame, value, type) {
+function writeRarity(frame, value, type, mode) {
   const meaning = meaningOf(value);
   if (!meaning) return writeImage(frame, value, type);
   if (meaning.recording !== currentRecording()) {
     throw new ValueError(`is a pipeline's handle, which has no value outside that pipeline's function`);
   }
-  meaning.recording.write(frame, meaning, type);
+  meaning.recording.write(frame, meaning, type, mode);
   return true;
 }
 
@@ -111,7 +112,7 @@ function writeArgument(frame, values, index, type, mode, source) {
   const value = values[index];
   const isCommon = typeof value !== 'object' || value instanceof Texture || ArrayBuffer.isView(value);
   try {
-    if ((isCommon || !writeRarity(frame, value, type)) && !writeData(frame, value, type, mode)) {
+    if ((isCommon || !writeRarity(frame, value, type, mode)) && !writeData(frame, value, type, mode)) {
       throw new ValueError(`is ${describe(value)}, but must be ${KINDS} or an image`);
     }
   } catch (error) {
@@ -133,7 +134,7 @@ function isFilledTypedArray(value) {
 function writeShortList(frame, list, mode) {
   const { length } = list;
   if (length === 0 || length > MAX_SHORT_LENGTH || typeof list[0] !== 'number') return false;
-  const data = frame.scratch.take(mode.cpu ? Float64Array : Float32Array, length);
+  const data = frame.scratch.take(mode.float64 ? Float64Array : Float32Array, length);
   if (copyNumbers(list, data, 0) !== length) return false;
   frame.addTypedArray(data);
   return true;

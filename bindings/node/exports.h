@@ -14,6 +14,7 @@
     X(listed_device, "listedDevice")                    \
     X(wait_for_device, "waitForDevice")                 \
     X(create_kernel, "createKernel")                    \
+    X(create_primitive, "createPrimitive")              \
     X(kernel_device, "kernelDevice")                    \
     X(fallback_reason, "fallbackReason")                \
     X(define, "define")                                 \
@@ -21,6 +22,7 @@
     X(clear_functions, "clearFunctions")                \
     X(set_constants, "setConstants")                    \
     X(set_options, "setOptions")                        \
+    X(set_fold, "setFold")                              \
     X(set_seed, "setSeed")                              \
     X(create_buffer, "createBuffer")                    \
     X(read_buffer, "readBuffer")                        \
@@ -34,6 +36,8 @@
     X(open_queue, "openQueue")                          \
     X(submit, "submit")                                 \
     X(has_done_task, "hasDoneTask")                     \
+    X(task_progress, "taskProgress")                    \
+    X(stop_task, "stopTask")                            \
     X(finish_task, "finishTask")                        \
     X(compile_count, "compileCount")
 

@@ -6,8 +6,8 @@
 /* Keeps recursion on the stack. The engine's own limit is lower, and has the better message. */
 enum { MAX_DEPTH = 64 };
 
-/* The one kind in a frame that is not a weft_kind. */
-enum { TYPED_ARRAY = WEFT_PLAN_RESULT + 1 };
+/* As weft.h has it. */
+enum { MAX_COMPONENTS = 128 };
 
 static bool well_formed(const weft_addon_frame *frame, bool condition) {
     return weft_addon_require(frame->env, condition, "the frame is malformed");
@@ -114,21 +114,21 @@ weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds) 
 }
 
 bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout) {
-    enum { RANK, X, Y, Z, COMPONENTS, FLAGS, COUNT };
+    enum { RANK, X, Y, Z, COMPONENTS, FLAGS, ELEMENT, COUNT };
     const double *fields = frame->fields;
     if (!well_formed(frame, frame->field_count >= COUNT && is_count(fields[RANK], 3) &&
                                 is_count(fields[X], UINT32_MAX) && is_count(fields[Y], UINT32_MAX) &&
-                                is_count(fields[Z], UINT32_MAX) && is_count(fields[COMPONENTS], 4) &&
-                                is_count(fields[FLAGS], UINT_MAX)))
+                                is_count(fields[Z], UINT32_MAX) &&
+                                is_count(fields[COMPONENTS], MAX_COMPONENTS) &&
+                                is_count(fields[FLAGS], UINT_MAX) && is_count(fields[ELEMENT], WEFT_UINT32)))
         return false;
     frame->fields += COUNT;
     frame->field_count -= COUNT;
-    unsigned flags = (unsigned)fields[FLAGS];
-    *layout = (weft_array){.element = flags & WEFT_ARRAY_IMAGE ? WEFT_UINT8 : WEFT_FLOAT32,
+    *layout = (weft_array){.element = (weft_element)fields[ELEMENT],
                            .rank = (int)fields[RANK],
                            .size = {(uint32_t)fields[X], (uint32_t)fields[Y], (uint32_t)fields[Z]},
                            .components = (int)fields[COMPONENTS],
-                           .flags = flags};
+                           .flags = (unsigned)fields[FLAGS]};
     return true;
 }
 
@@ -178,7 +178,11 @@ bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array) {
     return memory &&
            well_formed(frame,
                        napi_get_arraybuffer_info(frame->env, memory, &array->data, &bytes) == napi_ok) &&
-           require_room(frame, extent(array), bytes / sizeof(float));
+           require_room(frame, extent(array), bytes >> weft_addon_element_shift(array->element));
+}
+
+bool weft_addon_frame_result_view(weft_addon_frame *frame, weft_array *array) {
+    return weft_addon_frame_grid(frame, array) && read_data(frame, extent(array), array);
 }
 
 static void set_buffer(weft_addon_frame *frame, weft_buffer *buffer, weft_value *value) {
@@ -199,7 +203,8 @@ static bool freeze(weft_addon_frame *frame, weft_value *value) {
 
 static bool read_array(weft_addon_frame *frame, size_t kind, weft_value *value) {
     weft_array *array = &value->as.array;
-    return (kind == TYPED_ARRAY ? read_typed_array(frame, array) : weft_addon_frame_array(frame, array)) &&
+    return (kind == WEFT_ADDON_TYPED_ARRAY ? read_typed_array(frame, array)
+                                           : weft_addon_frame_array(frame, array)) &&
            (!frame->freeze_on || freeze(frame, value));
 }
 
@@ -246,9 +251,9 @@ static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
 
 static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t kind, truth;
-    if (!next_size(frame, TYPED_ARRAY, &kind))
+    if (!next_size(frame, WEFT_ADDON_TYPED_ARRAY, &kind))
         return false;
-    value->kind = kind == TYPED_ARRAY ? WEFT_ARRAY : (weft_kind)kind;
+    value->kind = kind == WEFT_ADDON_TYPED_ARRAY ? WEFT_ARRAY : (weft_kind)kind;
     switch (value->kind) {
     case WEFT_NUMBER: return next_number(frame, &value->as.number);
     case WEFT_BOOLEAN:

@@ -7,6 +7,9 @@
 
 #include "tasks.h"
 
+/* The one kind in a frame that is not a weft_kind. */
+enum { WEFT_ADDON_TYPED_ARRAY = WEFT_PLAN_RESULT + 1 };
+
 typedef struct weft_addon_frame {
     napi_env env;
     weft_addon_state *state;
@@ -32,6 +35,7 @@ const char *weft_addon_frame_text(weft_addon_frame *frame);
 bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout);
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array);
 bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array);
+bool weft_addon_frame_result_view(weft_addon_frame *frame, weft_array *array);
 bool weft_addon_frame_value(weft_addon_frame *frame, weft_kind kind, weft_value *value);
 
 #endif

@@ -12,6 +12,15 @@ static weft_kernel *enter_kernel(napi_env env, napi_callback_info call, size_t c
     return slot ? slot->kernel : NULL;
 }
 
+static void keep_kernel(weft_addon_state *state, weft_addon_slot *slot, weft_kernel *kernel,
+                        weft_device *device) {
+    weft_kernel_on_warning(kernel, weft_addon_keep_warning, state);
+    weft_addon_fill(
+        state, slot,
+        (weft_addon_slot){
+            .kind = WEFT_ADDON_KERNEL, .kernel = kernel, .device = device, .bytes = KERNEL_BYTES});
+}
+
 napi_value weft_addon_create_kernel(napi_env env, napi_callback_info call) {
     enum { HANDLE, DEVICE, SOURCE, COUNT };
     napi_value arguments[COUNT];
@@ -24,15 +33,27 @@ napi_value weft_addon_create_kernel(napi_env env, napi_callback_info call) {
     const char *source = slot ? weft_addon_text(&pool, arguments[SOURCE]) : NULL;
     weft_kernel *kernel;
     weft_error error;
-    if (source &&
-        weft_addon_engine_ok(env, weft_kernel_create(on->device, source, &kernel, &error), &error)) {
-        weft_kernel_on_warning(kernel, weft_addon_keep_warning, state);
-        weft_addon_fill(
-            state, slot,
-            (weft_addon_slot){
-                .kind = WEFT_ADDON_KERNEL, .kernel = kernel, .device = on->device, .bytes = KERNEL_BYTES});
-    }
+    if (source && weft_addon_engine_ok(env, weft_kernel_create(on->device, source, &kernel, &error), &error))
+        keep_kernel(state, slot, kernel, on->device);
     weft_addon_pool_release(&pool);
+    return NULL;
+}
+
+napi_value weft_addon_create_primitive(napi_env env, napi_callback_info call) {
+    enum { HANDLE, DEVICE, PRIMITIVE, COUNT };
+    napi_value arguments[COUNT];
+    weft_addon_state *state = weft_addon_enter(env, call, COUNT, arguments);
+    const weft_addon_slot *on =
+        state ? weft_addon_slot_of(state, arguments[DEVICE], WEFT_ADDON_DEVICE) : NULL;
+    weft_addon_slot *slot = on ? weft_addon_slot_of(state, arguments[HANDLE], WEFT_ADDON_EMPTY) : NULL;
+    uint32_t primitive;
+    weft_kernel *kernel;
+    weft_error error;
+    if (slot && weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[PRIMITIVE], &primitive)) &&
+        weft_addon_engine_ok(
+            env, weft_kernel_create_primitive(on->device, (weft_primitive)primitive, &kernel, &error),
+            &error))
+        keep_kernel(state, slot, kernel, on->device);
     return NULL;
 }
 
@@ -126,6 +147,27 @@ napi_value weft_addon_set_options(napi_env env, napi_callback_info call) {
     weft_kernel_set_precision(kernel, float64 ? WEFT_PRECISION_DOUBLE : WEFT_PRECISION_SINGLE);
     weft_kernel_set_flags(kernel, flags);
     weft_kernel_set_loop_limit(kernel, loop_limit);
+    return NULL;
+}
+
+napi_value weft_addon_set_fold(napi_env env, napi_callback_info call) {
+    enum { KERNEL, IS_SCATTER, FOLD, AXIS, RANK, X, Y, Z, COUNT };
+    napi_value arguments[COUNT];
+    weft_kernel *kernel = enter_kernel(env, call, COUNT, arguments);
+    bool is_scatter;
+    uint32_t numbers[COUNT];
+    if (!kernel || !weft_addon_napi_ok(env, napi_get_value_bool(env, arguments[IS_SCATTER], &is_scatter)))
+        return NULL;
+    for (int i = FOLD; i < COUNT; i++)
+        if (!weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[i], &numbers[i])))
+            return NULL;
+    weft_fold fold = (weft_fold)numbers[FOLD];
+    weft_grid grid = {(int)numbers[RANK], {numbers[X], numbers[Y], numbers[Z]}};
+    weft_error error;
+    weft_status status = is_scatter
+                             ? weft_kernel_set_scatter(kernel, fold, grid, &error)
+                             : weft_kernel_set_reduce(kernel, fold, (weft_axis)numbers[AXIS], grid, &error);
+    weft_addon_engine_ok(env, status, &error);
     return NULL;
 }
 

@@ -26,7 +26,8 @@ static bool can_refill(const weft_addon_slot *slot, const weft_array *layout) {
         return false;
     weft_array held = weft_buffer_layout(slot->buffer);
     return held.rank == layout->rank && memcmp(held.size, layout->size, sizeof held.size) == 0 &&
-           held.components == layout->components && held.flags == layout->flags;
+           held.components == layout->components && held.element == layout->element &&
+           held.flags == layout->flags;
 }
 
 /* A buffer that a constant, a plan or a task still holds keeps its values, and the slot gets another. */
@@ -34,9 +35,11 @@ static bool read_result(weft_addon_frame *frame, const launch *l, size_t index) 
     size_t kind;
     weft_value *result = &l->results[index];
     l->slots[index] = NULL;
-    if (!weft_addon_frame_size(frame, WEFT_BUFFER, &kind))
+    if (!weft_addon_frame_size(frame, WEFT_ADDON_TYPED_ARRAY, &kind))
         return false;
     result->kind = kind == WEFT_BUFFER ? WEFT_BUFFER : WEFT_ARRAY;
+    if (kind == WEFT_ADDON_TYPED_ARRAY)
+        return weft_addon_frame_result_view(frame, &result->as.array);
     if (kind != WEFT_BUFFER)
         return weft_addon_frame_result_array(frame, &result->as.array);
 
@@ -94,17 +97,30 @@ static napi_value run(weft_addon_frame *frame) {
     return weft_addon_take_warnings(frame->state);
 }
 
+/* A task keeps the handler that it was submitted with, so each has a record of its own. NULL unsets it. */
+static void report_to(const weft_addon_slot *target, weft_addon_task *record) {
+    weft_progress_handler *handler = record ? weft_addon_note_progress : NULL;
+    if (target->kind == WEFT_ADDON_PLAN)
+        weft_plan_on_progress(target->plan, handler, record);
+    else
+        weft_kernel_on_progress(target->kernel, handler, record);
+}
+
 /* The task writes to the typed arrays among the results, so script must keep them, and keep them to itself.
- */
+ * The frame ends with whether its progress is wanted. */
 static napi_value submit(weft_addon_frame *frame) {
     launch l;
-    if (!read_launch(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l))
+    size_t is_watched;
+    if (!read_launch(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l) ||
+        !weft_addon_frame_size(frame, 1, &is_watched))
         return NULL;
     weft_addon_task *record = malloc(sizeof *record);
     if (!record) {
         weft_addon_throw_memory(frame->env);
         return NULL;
     }
+    *record = (weft_addon_task){.state = frame->state};
+    report_to(l.target, is_watched ? record : NULL);
     const weft_value *values = l.arguments.as.items.values;
     size_t count = l.arguments.as.items.count;
     weft_queue *queue = frame->state->queue;
@@ -114,6 +130,7 @@ static napi_value submit(weft_addon_frame *frame) {
                                                 queue, &record->task, &error)
                              : weft_kernel_submit(l.target->kernel, values, count, l.results, l.result_count,
                                                   queue, &record->task, &error);
+    report_to(l.target, NULL);
     if (!weft_addon_engine_ok(frame->env, status, &error)) {
         free(record);
         return NULL;

@@ -64,15 +64,12 @@ bool weft_addon_bits(napi_env env, napi_value bigint, uint64_t *bits) {
 }
 
 bool weft_addon_inspect(napi_env env, napi_value typed_array, weft_addon_view *view) {
-    static const struct {
-        weft_element element;
-        size_t bytes;
-    } types[] = {
-        [napi_int8_array] = {WEFT_INT8, 1},           [napi_uint8_array] = {WEFT_UINT8, 1},
-        [napi_uint8_clamped_array] = {WEFT_UINT8, 1}, [napi_int16_array] = {WEFT_INT16, 2},
-        [napi_uint16_array] = {WEFT_UINT16, 2},       [napi_int32_array] = {WEFT_INT32, 4},
-        [napi_uint32_array] = {WEFT_UINT32, 4},       [napi_float32_array] = {WEFT_FLOAT32, 4},
-        [napi_float64_array] = {WEFT_FLOAT64, 8},
+    static const weft_element elements[] = {
+        [napi_int8_array] = WEFT_INT8,           [napi_uint8_array] = WEFT_UINT8,
+        [napi_uint8_clamped_array] = WEFT_UINT8, [napi_int16_array] = WEFT_INT16,
+        [napi_uint16_array] = WEFT_UINT16,       [napi_int32_array] = WEFT_INT32,
+        [napi_uint32_array] = WEFT_UINT32,       [napi_float32_array] = WEFT_FLOAT32,
+        [napi_float64_array] = WEFT_FLOAT64,
     };
     /* Node leaves the type unset for kinds of array that are newer than it. */
     napi_typedarray_type type = napi_bigint64_array;
@@ -81,7 +78,7 @@ bool weft_addon_inspect(napi_env env, napi_value typed_array, weft_addon_view *v
     if (!weft_addon_require(env, status == napi_ok && type <= napi_float64_array,
                             "the value is not a typed array of numbers"))
         return false;
-    view->element = types[type].element;
-    view->bytes = view->length * types[type].bytes;
+    view->element = elements[type];
+    view->bytes = view->length << weft_addon_element_shift(view->element);
     return true;
 }

@@ -29,6 +29,15 @@ napi_value weft_addon_string(napi_env env, const char *text);
 /* The low 64 bits of a BigInt. */
 bool weft_addon_bits(napi_env env, napi_value bigint, uint64_t *bits);
 
+/* An element has 1 << shift bytes. */
+static inline int weft_addon_element_shift(weft_element element) {
+    static const unsigned char shifts[] = {
+        [WEFT_FLOAT32] = 2, [WEFT_FLOAT64] = 3, [WEFT_INT8] = 0,  [WEFT_UINT8] = 0,
+        [WEFT_INT16] = 1,   [WEFT_UINT16] = 1,  [WEFT_INT32] = 2, [WEFT_UINT32] = 2,
+    };
+    return shifts[element];
+}
+
 typedef struct weft_addon_view {
     weft_element element;
     size_t length, bytes; /* 0 once the buffer is detached, or has shrunk past the view */

@@ -8,6 +8,13 @@ static void wake(void *state) {
     napi_call_threadsafe_function(((weft_addon_state *)state)->waker, NULL, napi_tsfn_nonblocking);
 }
 
+bool weft_addon_note_progress(void *record, double fraction) {
+    weft_addon_task *watched = record;
+    watched->fraction = fraction;
+    wake(watched->state);
+    return true;
+}
+
 static weft_status finish_oldest(weft_addon_state *state, weft_error *error) {
     weft_addon_task *oldest = state->oldest;
     weft_status status = weft_task_finish(oldest->task, error);
@@ -69,6 +76,27 @@ napi_value weft_addon_has_done_task(napi_env env, napi_callback_info call) {
         weft_addon_napi_ok(
             env, napi_get_boolean(env, state->oldest && weft_task_is_done(state->oldest->task), &answer));
     return answer;
+}
+
+napi_value weft_addon_task_progress(napi_env env, napi_callback_info call) {
+    const weft_addon_state *state = weft_addon_enter(env, call, 0, NULL);
+    return state && weft_addon_require(env, state->oldest, "there is no task")
+               ? weft_addon_number(env, state->oldest->fraction)
+               : NULL;
+}
+
+napi_value weft_addon_stop_task(napi_env env, napi_callback_info call) {
+    napi_value argument;
+    const weft_addon_state *state = weft_addon_enter(env, call, 1, &argument);
+    uint32_t position;
+    if (!state || !weft_addon_napi_ok(env, napi_get_value_uint32(env, argument, &position)))
+        return NULL;
+    const weft_addon_task *each = state->oldest;
+    for (; each && position > 0; position--)
+        each = each->next;
+    if (weft_addon_require(env, each, "there is no such task"))
+        weft_task_stop(each->task);
+    return NULL;
 }
 
 napi_value weft_addon_finish_task(napi_env env, napi_callback_info call) {

@@ -1,16 +1,17 @@
 // Collects what the cells of a grid give.
 'use strict';
 
+const { MAX_COMPONENTS } = require('../elements');
 const { describe, isList } = require('../objects');
 const { rowAsElement } = require('./array-view');
 
-const MAX_COMPONENTS = 4;
+const CHANNELS = 4;
 
 /** The values that one function returns. A cell for which it returns nothing holds zeros. */
 class Returns {
   /** Of a cell, or 0 until there is one. */
   #components = 0;
-  /** @type {Float32Array | undefined} */
+  /** @type {Float64Array | undefined} */
   #data;
   #title;
   #cells;
@@ -38,14 +39,14 @@ class Returns {
           'return as many everywhere',
       );
     }
-    this.#data ??= new Float32Array(this.#cells * this.#components);
+    this.#data ??= new Float64Array(this.#cells * this.#components);
     this.#data.set(numbers, cell * this.#components);
   }
 
   /** @param {number} assumed The components of a cell, if none has given any. */
   finish(assumed) {
     const components = this.#components || assumed;
-    return { data: this.#data ?? new Float32Array(this.#cells * components), components };
+    return { data: this.#data ?? new Float64Array(this.#cells * components), components };
   }
 
   /** @param {unknown} value */
@@ -53,7 +54,8 @@ class Returns {
     if (!isList(value)) return [this.#asNumber(value)];
     if (value.length >= 2 && value.length <= MAX_COMPONENTS) return Array.from(value, item => this.#asNumber(item));
     throw new Error(
-      `${this.#title} cannot return an array of ${value.length}; return a number, or an array of 2 to 4 numbers`,
+      `${this.#title} cannot return an array of ${value.length}; return a number, or an array of 2 to ` +
+        `${MAX_COMPONENTS} numbers`,
     );
   }
 
@@ -74,7 +76,7 @@ class Picture {
   constructor([width, height]) {
     this.#width = width;
     this.#height = height;
-    this.pixels = new Uint8ClampedArray(MAX_COMPONENTS * width * height);
+    this.pixels = new Uint8ClampedArray(CHANNELS * width * height);
   }
 
   /**
@@ -83,12 +85,12 @@ class Picture {
    */
   set({ x, y }, given) {
     const channels = given.length === 1 && isList(given[0]) ? Array.from(given[0]) : given;
-    if (channels.length < 3 || channels.length > MAX_COMPONENTS) {
+    if (channels.length < 3 || channels.length > CHANNELS) {
       throw new Error(`this.color takes red, green, blue and perhaps alpha, but is given ${channels.length} number(s)`);
     }
     const [red, green, blue, alpha] = channels;
     const bytes = [red, green, blue, alpha ?? 1].map(channel => Math.floor(255 * channel));
-    this.pixels.set(bytes, MAX_COMPONENTS * ((this.#height - 1 - y) * this.#width + x));
+    this.pixels.set(bytes, CHANNELS * ((this.#height - 1 - y) * this.#width + x));
   }
 }
 

@@ -21,7 +21,7 @@ const { FunctionText, declaredFunctions } = require('./text');
  * @property {string} preamble
  */
 
-const KERNEL_MEMBERS = ['thread', 'output', 'constants', 'color'];
+const KERNEL_MEMBERS = ['thread', 'output', 'constants', 'color', 'scatter'];
 const CHANNELS = ['r', 'g', 'b', 'a'];
 const CHANNEL_ACCESS = /\.[rgba]\b/;
 
@@ -157,6 +157,7 @@ class Functions {
    */
   link(self, loans, copyCallers, record) {
     const copied = copyCallers ? this.#callersToCopy() : new Set();
+    const members = KERNEL_MEMBERS.filter(name => name in self);
     /** @type {Record<string, Function>} */
     const scope = Object.create(null);
     /** @type {(part: Part) => Function} */
@@ -171,10 +172,10 @@ class Functions {
         if (isMapped) record(name, result);
         return result;
       };
-      if (!KERNEL_MEMBERS.includes(name)) self[name] = scope[name];
+      if (!members.includes(name)) self[name] = scope[name];
     }
     this.#lendStandIns(scope, loans);
-    this.#lendBuiltins(self, loans);
+    this.#lendBuiltins(self, members, loans);
     return functionOf(this.#kernel);
   }
 
@@ -194,14 +195,15 @@ class Functions {
 
   /**
    * @param {Record<string, unknown>} self
+   * @param {string[]} members
    * @param {Loans} loans
    */
-  #lendBuiltins(self, loans) {
+  #lendBuiltins(self, members, loans) {
     // Outside strict mode, a function that is called directly has globalThis for its `this`.
     const users = [...this.#helpers.values()].filter(({ text, original }) => original && text.usesKernelThis);
     for (const user of users) {
-      const members = KERNEL_MEMBERS.filter(name => user.text.mentions(name));
-      for (const name of members) loans.lend(globalOf(user), name, { get: () => self[name] });
+      const mentioned = members.filter(name => user.text.mentions(name));
+      for (const name of mentioned) loans.lend(globalOf(user), name, { get: () => self[name] });
     }
     if (this.#parts.some(({ text }) => CHANNEL_ACCESS.test(text.source))) lendChannels(loans);
   }

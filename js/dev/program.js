@@ -1,13 +1,17 @@
 // Dev mode: the user's own function runs, once a cell, so breakpoints and closures work.
 'use strict';
 
+const { standInFor } = require('../combine');
 const { returnedComponents } = require('../declared-types');
 const engine = require('../engine');
-const { checkReturnType, outputSizes } = require('../output');
-const { nestCells } = require('../results');
+const { checkReturnType, outputSizes, reducedAxis, resultGrid } = require('../output');
+const { present } = require('../results');
 const { FUNCTION_SETTINGS } = require('../settings');
 const { Surface } = require('../surface');
+const { checkFit, targetType } = require('../target');
+const { Texture } = require('../texture');
 const { Picture, Returns } = require('./cells');
+const { Bins, reduceCells } = require('./folds');
 const { Functions } = require('./functions');
 const { Loans } = require('./loans');
 const { RandomStream } = require('./random');
@@ -15,6 +19,7 @@ const { viewArguments, viewConstants } = require('./values');
 
 /** @import { Owner } from '../kernel' */
 /** @import { Settings } from '../settings' */
+/** @import { Target } from '../target' */
 
 /**
  * What every pass over the grid in one call is given.
@@ -26,15 +31,11 @@ const { viewArguments, viewConstants } = require('./values');
  * @property {RandomStream | null} random
  */
 
-/** @typedef {{ returns: Returns, mapped: Map<string, Returns>, picture: Picture | null }} Pass */
-/** @typedef {{ data: Float32Array, components: number }} Cells */
+/** @typedef {{ returns: Returns, mapped: Map<string, Returns>, picture: Picture | null, bins: Bins | null }} Pass */
+/** @typedef {{ data: Float64Array, components: number }} Cells */
 
-/**
- * @param {Cells} cells
- * @param {number[]} sizes
- */
-function copyAsArrays({ data, components }, sizes) {
-  return nestCells(data.slice(), { sizes, components });
+function refuseScatter() {
+  throw new Error('this.scatter needs a kernel that scatters; set `scatter: { size, op }`');
 }
 
 /** @param {string[]} names */
@@ -61,7 +62,7 @@ class DevProgram {
   #callsSinceSeed = 0;
   #hasReportedRead = false;
   #thread = { x: 0, y: 0, z: 0 };
-  /** @type {{ output: number[], result: Cells, mapped: [string | number, Cells][] | undefined } | null} */
+  /** @type {{ settings: Settings, output: number[], result: Cells, mapped?: [string | number, Cells][] } | null} */
   #last = null;
 
   /** @param {Owner} owner */
@@ -81,6 +82,56 @@ class DevProgram {
 
   /** @param {unknown[]} values */
   run(values) {
+    this.#compute(values);
+    return this.renderOutput();
+  }
+
+  /** @param {unknown[]} values */
+  runAsync(values) {
+    return this.#watched(() => this.run(values));
+  }
+
+  /**
+   * @param {unknown} target
+   * @param {unknown[]} values
+   * @param {boolean} isAsync
+   */
+  into(target, values, isAsync) {
+    const fill = () => this.#fill(/** @type {Target} */ (target), values);
+    return isAsync ? this.#watched(fill) : fill();
+  }
+
+  /**
+   * @param {Target} target
+   * @param {unknown[]} values
+   */
+  #fill(target, values) {
+    const { settings } = this.#owner;
+    const { Type } = targetType(target, settings);
+    if (values.includes(target)) throw new Error('the target of into() is also an argument');
+    this.#compute(values);
+    const { output, result: { data, components } } = this.#lastResults();
+    checkFit(target, resultGrid(settings, output, components));
+    if (target instanceof Texture) Texture.refill(target, new Type(data));
+    else target.set(data);
+    return target;
+  }
+
+  /**
+   * The work is done at once, so all that there is to report is its end.
+   * @param {() => unknown} work
+   */
+  async #watched(work) {
+    const { onProgress, signal } = this.#owner.settings;
+    const result = await work();
+    signal?.throwIfAborted();
+    onProgress?.(1);
+    signal?.throwIfAborted();
+    return result;
+  }
+
+  /** @param {unknown[]} values */
+  #compute(values) {
     const call = this.#prepare(values);
     this.#callsSinceSeed++;
     const pass = this.#ownPass(call);
@@ -89,12 +140,6 @@ class DevProgram {
     if (unobserved.length > 0 && this.#lostThis.length === 0) pass.mapped = this.#copiedPass(call, unobserved).mapped;
     if (pass.picture) this.#surface.show(pass.picture.pixels);
     else this.#keep(pass, call.output);
-    return this.renderOutput();
-  }
-
-  /** @param {unknown[]} values */
-  async runAsync(values) {
-    return this.run(values);
   }
 
   /** @param {unknown[]} values */
@@ -113,10 +158,14 @@ class DevProgram {
 
   renderOutput() {
     if (this.#owner.settings.graphical) return undefined;
-    const { output, result, mapped } = this.#lastResults();
-    if (!mapped) return copyAsArrays(result, output);
-    const entries = mapped.map(([property, cells]) => [property, copyAsArrays(cells, output)]);
-    return Object.fromEntries([['result', copyAsArrays(result, output)], ...entries]);
+    const { settings, output, result, mapped } = this.#lastResults();
+    const copyOf = (/** @type {Cells} */ { data, components }) => {
+      const grid = resultGrid(settings, output, components);
+      return (settings.pipeline ? standInFor : present)(new grid.type.Type(data), grid);
+    };
+    if (!mapped) return copyOf(result);
+    const entries = mapped.map(([property, cells]) => [property, copyOf(cells)]);
+    return Object.fromEntries([['result', copyOf(result)], ...entries]);
   }
 
   /** @returns {never} */
@@ -217,7 +266,8 @@ class DevProgram {
    * @returns {Pass}
    */
   #pass({ output, cells, values, constants, random }, copyCallers) {
-    const { graphical, subKernels } = this.#owner.settings;
+    const { graphical, subKernels, scatter } = this.#owner.settings;
+    const bins = scatter && new Bins(scatter);
     const returns = new Returns('the kernel', cells);
     const mapped = new Map(subKernels?.map(({ name }) => [name, new Returns(`the mapped function '${name}'`, cells)]));
     const picture = graphical ? new Picture(output) : null;
@@ -226,36 +276,44 @@ class DevProgram {
       picture.set(self.thread, channels);
     };
     const [width, height = 0, depth = 0] = output;
+    /** @type {Record<string, any>} */
     const self = { thread: this.#thread, output: { x: width, y: height, z: depth }, constants, color };
+    if (bins) self.scatter = (/** @type {unknown[]} */ ...given) => bins.add(given);
     let cell = 0;
     /** @type {(name: string, value: unknown) => void} */
     const record = (name, value) => mapped.get(name)?.set(cell, value);
     Loans.during(loans => {
       const kernel = this.#functions.link(self, loans, copyCallers, record);
+      // Only now, since a kernel that does not scatter may have a function of this name.
+      self.scatter ??= refuseScatter;
       if (random) loans.lend(Math, 'random', { value: () => random.draw(), writable: true });
       for (; cell < cells; cell++) {
         const row = Math.floor(cell / width);
         self.thread = this.#thread = { x: cell % width, y: row % (height || 1), z: Math.floor(row / (height || 1)) };
         random?.startCell(cell);
         const returned = kernel.apply(self, values);
-        if (!picture) returns.set(cell, returned);
+        if (!picture && !bins) returns.set(cell, returned);
       }
     });
-    return { returns, mapped, picture };
+    return { returns, mapped, picture, bins };
   }
 
   /**
    * @param {Pass} pass
    * @param {number[]} output
    */
-  #keep({ returns, mapped }, output) {
-    const { returnType, subKernels } = this.#owner.settings;
-    const result = returns.finish(returnType === null ? 1 : returnedComponents(returnType));
+  #keep({ returns, mapped, bins }, output) {
+    const settings = { ...this.#owner.settings };
+    const { returnType, subKernels, reduce } = settings;
+    const given = bins ?? returns.finish(returnType === null ? 1 : returnedComponents(returnType));
+    const result = reduce ? reduceCells(given, output, reduce, reducedAxis(settings)) : given;
     const { components } = result;
-    checkReturnType(this.#owner.settings, components);
+    checkReturnType(settings, components);
     const cellsOf = (/** @type {string} */ name) => /** @type {Returns} */ (mapped.get(name)).finish(components);
     this.components = components;
-    this.#last = { output, result, mapped: subKernels?.map(({ name, property }) => [property, cellsOf(name)]) };
+    this.#last = {
+      settings, output, result, mapped: subKernels?.map(({ name, property }) => [property, cellsOf(name)]),
+    };
   }
 }
 

@@ -12,7 +12,7 @@ const IDENTIFIER = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const MEMBER = /(?<!\.\.)\.\s*[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const ARROW = /^\s*(?:\(|[^\s(]+\s*=>)/;
 const METHOD = /^\s*(?!function\b)([^\s(=]+)\s*\(/;
-const KERNEL_MEMBER = /\b(?:thread|output|constants|color)\b/;
+const KERNEL_MEMBER = /\b(?:thread|output|constants|color|scatter)\b/;
 
 // How Babel and TypeScript call an imported function.
 const IMPORTED_CALLEE = /\(\s*0\s*,\s*[\w$]+\.([\w$]+)\s*\)/g;

@@ -29,9 +29,8 @@ const fresh = /** @type {Scratch} */ ({
 /** @param {Texture} texture */
 function layOutTexture(texture) {
   if (Texture.isDeleted(texture)) throw new ValueError('is a texture that has been deleted');
-  const components = Number(/\(([234])\)/.exec(texture.type)?.[1] ?? 1);
-  const vector = components > 1 ? { name: texture.type, rank: texture.output.length, components } : null;
-  return layOutList(texture.toArray(), vector, Float32Array, fresh);
+  const { sizes, components } = Texture.gridOf(texture);
+  return { data: Texture.numbersIn(texture), sizes, rowStride: 0, planeStride: 0, components, flags: 0 };
 }
 
 /**
@@ -58,7 +57,7 @@ function layOut(value, typeName, role) {
   if (value instanceof Input) return layOutInput(value, vector, Float64Array, fresh);
   const image = (isDeclared || role === 'argument' || !isPlainRecord(value)) && imageOf(value, isDeclared);
   if (image) return layOutImage(image);
-  const list = isTextureLike(value) ? value.toArray() : value;
+  const list = isTextureLike(value) ? value.toArray({ flat: false }) : value;
   if (isList(list) && !holdsRecords(list)) return layOutList(list, vector, Float64Array, fresh);
   if (vector) throw new ValueError(`is ${describe(value)}, but is declared as ${vector.name}`);
   return null;

@@ -20,7 +20,7 @@
 function readArray(value, reading) {
   const { rank, components } = reading.input;
   const isInput = isList(value?.value) && isList(value.size);
-  const list = isInput ? value.value : typeof value?.toArray === 'function' ? value.toArray() : value;
+  const list = isInput ? value.value : typeof value?.toArray === 'function' ? value.toArray({ flat: false }) : value;
   const depth = isInput ? value.size.length : depthOf(list, rank + 1);
   const hasCellLevel = components > 1 && !(reading.isVector && depth === rank);
   const levels = hasCellLevel ? rank + 1 : rank;

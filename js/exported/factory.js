@@ -33,6 +33,7 @@
  * @property {boolean} ignoresMoreArguments
  * @property {string[]} vectorConstants Those declared to be grids of vectors.
  * @property {boolean} isCpuMode
+ * @property {boolean} isFlat
  * @property {boolean} isGraphical
  * @property {boolean} givesTextures
  * @property {string[] | null} mapKeys

@@ -8,7 +8,7 @@
  * @param {Description} description
  * @param {any} canvas
  */
-function makePresenter({ output, components }, { isGraphical, givesTextures, mapKeys }, canvas) {
+function makePresenter({ output, components }, { isFlat, isGraphical, givesTextures, mapKeys }, canvas) {
   /** @type {Uint8ClampedArray | null} */
   let pixels = null;
 
@@ -25,7 +25,7 @@ function makePresenter({ output, components }, { isGraphical, givesTextures, map
     present(results) {
       if (isGraphical) return draw(results[0]);
       const shape = givesTextures ? makeTexture : nestCells;
-      const [result, ...mapped] = results.map((data, index) => shape(data, output, components[index]));
+      const [result, ...mapped] = results.map((data, index) => shape(data, output, components[index], isFlat));
       return mapKeys ? Object.fromEntries([['result', result], ...mapKeys.map((key, i) => [key, mapped[i]])]) : result;
     },
 
@@ -42,8 +42,10 @@ function makePresenter({ output, components }, { isGraphical, givesTextures, map
  * @param {Float32Array} data
  * @param {number[]} output
  * @param {number} components
+ * @param {boolean} [isFlat]
  */
-function nestCells(data, output, components) {
+function nestCells(data, output, components, isFlat) {
+  if (isFlat) return data;
   const [width, ...outer] = components > 1 ? [components, ...output] : output;
   let end = 0;
   /** @type {(level: number) => unknown} */
@@ -59,9 +61,10 @@ function nestCells(data, output, components) {
  * @param {Float32Array | null} data Null once it is deleted.
  * @param {number[]} output
  * @param {number} components
+ * @param {boolean} [isFlat]
  * @returns {object}
  */
-function makeTexture(data, output, components) {
+function makeTexture(data, output, components, isFlat) {
   const contents = () => {
     if (!data) throw new TypeError('the texture has been deleted');
     return data;
@@ -70,8 +73,9 @@ function makeTexture(data, output, components) {
     type: `ArrayTexture(${components})`,
     output: [...output],
     dimensions: [...output, 1, 1].slice(0, 3),
-    toArray: () => nestCells(contents().slice(), output, components),
-    clone: () => makeTexture(contents(), output, components),
+    toArray: (/** @type {{ flat?: boolean }} */ settings) =>
+      nestCells(contents().slice(), output, components, settings?.flat ?? isFlat),
+    clone: () => makeTexture(contents(), output, components, isFlat),
     clear() {
       data = new Float32Array(contents().length);
     },

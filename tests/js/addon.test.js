@@ -41,7 +41,7 @@ test('sizes, strides and components are checked against the array', () => {
     { rowStride: 3 }, { sizes: [2, 1, 2], planeStride: 3 }, { components: 2 }, { data: detach(new Int8Array(99)) },
   ];
   for (const changes of tooLarge) assert.throws(() => run(frameWith(changes)), TOO_SHORT);
-  for (const changes of [{ sizes: [-1] }, { sizes: [NaN] }, { rowStride: 2 ** 64 }, { components: 5 }]) {
+  for (const changes of [{ sizes: [-1] }, { sizes: [NaN] }, { rowStride: 2 ** 64 }, { components: 129 }]) {
     assert.throws(() => run(frameWith(changes)), MALFORMED);
   }
 });

@@ -46,7 +46,7 @@ describe('the function itself', () => {
 
   it('must return numbers, as many in each cell', () => {
     assert.throws(devKernel(() => 'one', [1]), /returns a string where a number is needed/);
-    assert.throws(devKernel(() => [1, 2, 3, 4, 5], [1]), /an array of 5/);
+    assert.throws(devKernel(() => new Array(129).fill(0), [1]), /an array of 129/);
     assert.throws(devKernel(function () { return this.thread.x ? [1, 2] : 1; }, [2]), /return as many everywhere/);
     assert.throws(devKernel(() => 1, [1], { returnType: 'Array(2)' }), /returnType is 'Array\(2\)'/);
   });

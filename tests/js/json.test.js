@@ -48,18 +48,20 @@ describe('toJSON', () => {
     assert.deepEqual(new GPU().createKernel(stored).toJSON(), stored);
   });
 
-  it('keeps every setting but the canvas and the context', () => {
+  it('keeps every setting but the canvas, the context and what watches a call', () => {
     const settings = {
       output: [2, 3], constants: { n: 1 }, constantTypes: { n: 'Integer' }, argumentTypes: ['Array(2)'],
       returnType: 'Array(2)', injectedNative: '// text', pipeline: true, immutable: true, graphical: true,
       asyncMode: true, debug: true, dynamicOutput: true, dynamicArguments: true, loopMaxIterations: 5, randomSeed: 0.5,
       precision: 'single', strictIntegers: true, optimizeFloatMemory: true, fixIntegerDivisionAccuracy: false,
-      useLegacyEncoder: true, tactic: 'speed',
+      useLegacyEncoder: true, tactic: 'speed', outputType: 'int8', flat: true, reduce: 'max', reduceAxis: 'y',
+      scatter: { size: 3, op: 'min' },
       functions: [{ name: 'f', source: 'v => v', returnType: 'Number', argumentTypes: ['Integer'] }],
       nativeFunctions: [{ name: 'g', source: 'float g() { return 1.0; }' }],
       subKernels: [{ name: 'h', source: 'function h() { return 1; }', property: 0 }],
     };
-    assert.deepEqual(SETTING_NAMES.filter(name => !(name in settings)).sort(), ['canvas', 'context']);
+    const left = SETTING_NAMES.filter(name => !(name in settings));
+    assert.deepEqual(left.sort(), ['canvas', 'context', 'onProgress', 'signal']);
     const kernel = new GPU().createKernel(v => v, settings);
     const reopened = reopen(kernel);
     for (const name of Object.keys(settings)) assert.deepEqual(reopened[name], kernel[name], name);

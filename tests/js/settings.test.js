@@ -139,7 +139,7 @@ test('a bad setting is refused when it is given', () => {
     [{ output: 5 }, /output must be \[x\]/],
     [{ constants: [1] }, /constants must be an object, but is an array/],
     [{ functions: width }, /functions must be an array, but is a function/],
-    [{ argumentTypes: ['Array(5)'] }, /type 'Array\(5\)' is not supported/],
+    [{ argumentTypes: ['Array(129)'] }, /type 'Array\(129\)' is not supported/],
     [{ returnType: 'Array2D(2)' }, /returnType 'Array2D\(2\)' is not supported/],
     [{ precision: 'half' }, /precision 'half' is not supported; use 'single' or 'unsigned'/],
     [{ loopMaxIterations: -1 }, /loopMaxIterations must be a number, 0 or more/],

@@ -64,6 +64,15 @@ await gpu.createPipeline(function (a) { return product(a, this.constants.b); }, 
 gpu.addFunction(alias(utils.getMinifySafeName(() => scale), scale), { returnType: 'Number' });
 gpu.addFunction(function half(value) { return value / this.output.x; });
 (GPU.isGPUSupported && product.kernel instanceof CPUKernel) satisfies boolean;
+
+const total = gpu.createKernel(function (a: number[]) { return a[this.thread.x]; }, { output: [2], reduce: 'sum' });
+(total(gpu.upload([1, 2])) as number).toFixed();
+const counts = gpu.createKernel(function () { this.scatter(0, 1); }, { scatter: { size: 2 }, outputType: 'uint32' });
+counts() as Uint32Array;
+counts.into(new Uint32Array(2)) satisfies Uint32Array;
+gpu.createKernel(() => 1, { asyncMode: true, onProgress: at => at.toFixed() }).into(new Int8Array(1)).then(Array.from);
+gpu.scan(gpu.upload([1])).toArray<Float32Array>().length satisfies number;
+(await gpu.compact([1, 2], value => value > 1, { asyncMode: true }))[0] satisfies number;
 await gpu.destroy();
 
 // @ts-expect-error

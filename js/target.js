@@ -1,0 +1,63 @@
+// Checks of what `kernel.into` is to fill, for compiled code and dev mode alike.
+'use strict';
+
+const { elementTypeOf } = require('./elements');
+const { IMAGE } = require('./frame');
+const { describe, typedArrayClass } = require('./objects');
+const { Texture } = require('./texture');
+
+/** @import { TypedArray } from './objects' */
+/** @import { Settings } from './settings' */
+/** @import { CountedGrid } from './storage' */
+
+/** @typedef {TypedArray | Texture} Target */
+
+/**
+ * Checks all that can be known of a target without the kernel's result, and gives the type of its elements.
+ * @param {unknown} target
+ * @param {Settings} settings
+ */
+function targetType(target, { graphical, subKernels, outputType }) {
+  if (graphical || subKernels) throw new Error(`into() is not for a ${graphical ? 'graphical kernel' : 'kernel map'}`);
+  if (target instanceof Texture) {
+    if (Texture.isDeleted(target)) throw new TypeError('the target of into() is a texture that has been deleted');
+    if (Texture.gridOf(target).flags & IMAGE) throw new TypeError('the target of into() is a texture of colours');
+  } else if (!typedArrayClass(target)) {
+    throw new TypeError(`the target of into() must be a typed array or a texture, but is ${describe(target)}`);
+  }
+  const { type } = target instanceof Texture
+    ? Texture.gridOf(target)
+    : { type: elementTypeOf(/** @type {TypedArray} */ (target)) };
+  if (outputType === null || outputType === type.name) return type;
+  throw new TypeError(`outputType is '${outputType}', but the target of into() holds '${type.name}'`);
+}
+
+/**
+ * @param {Target} target
+ * @param {CountedGrid} result
+ */
+function fits(target, { sizes, components, elements }) {
+  if (!(target instanceof Texture)) return target.length === elements;
+  const held = Texture.gridOf(target);
+  return held.components === components && held.sizes.length === sizes.length &&
+    held.sizes.every((size, axis) => size === sizes[axis]);
+}
+
+/** @param {CountedGrid} grid */
+function inWords({ sizes, components }) {
+  return `[${sizes.join(', ')}]${components > 1 ? ` with ${components} numbers a cell` : ''}`;
+}
+
+/**
+ * @param {Target} target
+ * @param {CountedGrid} result
+ */
+function checkFit(target, result) {
+  if (fits(target, result)) return;
+  const [has, needed] = target instanceof Texture
+    ? [`is of size ${inWords(Texture.gridOf(target))}`, `is of size ${inWords(result)}`]
+    : [`has ${target.length} elements`, `has ${result.elements}`];
+  throw new RangeError(`the target of into() ${has}, but the result ${needed}`);
+}
+
+module.exports = { checkFit, fits, targetType };

@@ -1,0 +1,111 @@
+// gpu.scan and gpu.compact.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { describe, test } = require('node:test');
+
+const { GPU, Texture } = require('weft-gpu');
+const { COPIES, plain } = require('./support');
+
+const sample = length => Array.from({ length }, (_, at) => (at * 7919 + 13) % 101 - 50);
+const LISTS = [[], [7], sample(70001), [1, NaN, 2]];
+
+function prefixSums(values) {
+  let sum = 0;
+  return Array.from(values, value => sum += value);
+}
+
+function contentsOf(texture) {
+  assert.ok(texture instanceof Texture);
+  return texture.toArray();
+}
+
+for (const mode of ['native', 'cpu', 'dev']) {
+  describe(`in ${mode} mode`, () => {
+    const gpu = new GPU({ mode });
+
+    test('scan gives inclusive prefix sums', () => {
+      for (const list of LISTS) {
+        const sums = prefixSums(list);
+        assert.deepEqual(gpu.scan(list), Float64Array.from(sums));
+        assert.deepEqual(gpu.scan(Float32Array.from(list)), Float32Array.from(sums));
+        assert.deepEqual(contentsOf(gpu.scan(gpu.upload(Float32Array.from(list)))), Float32Array.from(sums));
+      }
+      const large = Uint32Array.of(2 ** 32 - 1, 2);
+      assert.deepEqual(gpu.scan(large), Float64Array.of(2 ** 32 - 1, 2 ** 32 + 1));
+      assert.deepEqual(gpu.scan(large, { outputType: 'uint32' }), Uint32Array.of(2 ** 32 - 1, 1));
+      assert.deepEqual(gpu.scan([0.1, 0.2]), Float64Array.of(0.1, 0.1 + 0.2));
+    });
+
+    test('compact keeps the flagged values, and their type', () => {
+      for (const Type of [Float32Array, Int8Array, Uint8ClampedArray]) {
+        for (const values of LISTS.map(list => Type.from(list))) {
+          const kept = values.filter(value => value > 1);
+          assert.deepEqual(gpu.compact(values, Array.from(values, value => value > 1)), kept);
+          const flags = gpu.upload(values.map(value => value > 1));
+          assert.deepEqual(contentsOf(gpu.compact(gpu.upload(values), flags)), kept);
+        }
+      }
+      assert.deepEqual(gpu.compact([0.1, NaN, 3, 4], [1e-60, -1, NaN, 0]), Float64Array.of(0.1, NaN));
+      assert.deepEqual(gpu.compact(Uint32Array.of(2 ** 32 - 1), [1]), Uint32Array.of(2 ** 32 - 1));
+      assert.deepEqual(contentsOf(gpu.compact(gpu.upload(Int8Array.of(1)), [0])), new Int8Array(0));
+    });
+
+    test('keep may be a function of a value', () => {
+      const values = Int32Array.of(2 ** 30, 2 ** 30 + 1, -4);
+      assert.deepEqual(gpu.compact(values, value => value > 2 ** 30), Int32Array.of(2 ** 30 + 1));
+      const isBelow = function (value) { return value < this.constants.limit; };
+      const below = gpu.compact(gpu.upload([1, NaN, 5]), isBelow, { constants: { limit: 3 } });
+      assert.deepEqual(plain(contentsOf(below)), [1]);
+      assert.deepEqual(gpu.compact([], value => value > 0), new Float64Array(0));
+      assert.equal(gpu.kernels.length, 0);
+    });
+
+    test('async calls read their arguments at once', async () => {
+      const values = Int16Array.of(3, -1, 4);
+      const settings = { asyncMode: true };
+      const promises = [
+        gpu.scan(values, settings), gpu.compact(values, value => value > 0, settings), gpu.scan([], settings),
+        gpu.scan(gpu.upload(values), settings).then(contentsOf),
+        gpu.compact(gpu.upload(values), [0, 1, 0], settings).then(contentsOf),
+      ];
+      values.fill(0);
+      assert.deepEqual(plain(await Promise.all(promises)), [[3, 2, 6], [3, 4], [], [3, 2, 6], [-1]]);
+      await assert.rejects(gpu.scan(5, settings), /argument 'values' is 5/);
+      await assert.rejects(gpu.compact([1], new Function('value', 'return missing'), settings), /missing/);
+    });
+
+    test('bad arguments are named', () => {
+      assert.throws(() => gpu.scan([[1], [2]]), /argument 'values' has 2 dimensions/);
+      assert.throws(() => gpu.scan([1], { outputType: 'bigint' }), /outputType 'bigint' is not supported/);
+      assert.throws(() => gpu.compact([1, 2], [1]), /given 2 values, but 1 flags/);
+      assert.throws(() => gpu.compact([1, 2]), /argument 'keep' is undefined/);
+    });
+  });
+}
+
+test('pipeline chooses between an array and a texture, and async mode gives promises', async () => {
+  const gpu = new GPU({ mode: 'async' });
+  const texture = await gpu.scan([1, 2], { pipeline: true });
+  assert.deepEqual(contentsOf(texture), Float64Array.of(1, 3));
+  assert.deepEqual(await gpu.compact(texture, value => value > 1, { pipeline: false }), Float64Array.of(3));
+});
+
+test('in a pipeline a compaction is padded with zeros, and trimmed when it is returned', async () => {
+  const gpu = new GPU({ mode: 'native' });
+  const copy = gpu.createKernel(COPIES[1], { output: [3] });
+  const pipeline = gpu.createPipeline(values => {
+    const kept = gpu.compact(values, value => value > 0);
+    return [kept, gpu.scan(kept), gpu.scan(copy(kept))];
+  });
+  assert.deepEqual(plain(await pipeline([3, -1, 4])), [[3, 4], [3, 7, 7], [3, 7, 7]]);
+  assert.deepEqual(plain(await pipeline([-3, -1, 4])), [[4], [4, 4, 4], [4, 4, 4]]);
+  assert.deepEqual((await pipeline(Int8Array.of(1, 0, 0, 2)))[0], Int8Array.of(1, 2));
+  assert.deepEqual(plain(await pipeline([])), [[], [], [0, 0, 0]]);
+});
+
+test('GL, asked for by name, refuses them', { skip: !GPU.isHeadlessGLSupported }, () => {
+  const gpu = new GPU({ mode: 'headlessgl' });
+  assert.throws(() => gpu.scan(Float32Array.of(1)), { code: 'WEFT_ERROR_DEVICE' });
+  assert.throws(() => gpu.compact(Float32Array.of(1), [1]), { code: 'WEFT_ERROR_DEVICE' });
+});
