@@ -47,7 +47,11 @@ typedef struct weft_launch {
     void *const *results;
     bool *reports;     /* one for each of the function's reports, to be set if it is raised */
     weft_watch *watch; /* may be NULL */
-    uint32_t bin_rows; /* of a scatter, whose first result is its bins: how many rows they have */
+
+    /* Only for a scatter, whose first result is its bins: for how many threads they have room, and how much
+     * each has. */
+    uint32_t bin_seats;
+    size_t seat_bytes;
 
     /* Only for a device with memory of its own. An array that has a resident is read from that. A result
      * whose pointer is NULL stays on the device, and is handed out in `kept` if the launch succeeds. */

@@ -39,7 +39,8 @@ enum {
     WEFT_FOLD_PARAM_CHUNKS = 4, /* and how many times it takes that to cover the axis */
     WEFT_FOLD_PARAM_BINS = 3,   /* of a scatter: how many there are */
     WEFT_FOLD_PARAM_COPIES = 4, /* and how many rows of them a GPU spreads its atomics over: a power of two */
-    WEFT_FOLD_PARAM_COUNT = 5
+    WEFT_FOLD_PARAM_LANE_COPIES = 5, /* likewise, of a CPU thread over its lanes */
+    WEFT_FOLD_PARAM_COUNT = 6
 };
 
 static inline bool weft_folds_to_index(weft_fold fold) {

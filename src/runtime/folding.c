@@ -12,7 +12,9 @@ enum {
     USUAL_STEPS = 256,
     USUAL_ROWS = 16, /* read at once, in a fold along y or z: few enough streams to be fetched ahead */
     MOST_BIN_COPIES = 64,
-    BINS_IN_CACHE = 1 << 18
+    BINS_IN_CACHE = 1 << 18,
+    LANE_COPIES = 4, /* so that a run of equal indices does not wait for each addition */
+    BINS_IN_NEAREST_CACHE = 4096
 };
 
 static weft_status set_folding(weft_kernel *kernel, weft_folding folding, weft_grid grid, weft_error *error) {
@@ -125,6 +127,8 @@ static weft_status lay_out_scatter(weft_call *call, const size_t *grid, weft_err
         copies /= 2;
     call->inputs.fold_params[WEFT_FOLD_PARAM_BINS] = bins;
     call->inputs.fold_params[WEFT_FOLD_PARAM_COPIES] = copies;
+    call->inputs.fold_params[WEFT_FOLD_PARAM_LANE_COPIES] =
+        bins * LANE_COPIES <= BINS_IN_NEAREST_CACHE ? LANE_COPIES : 1;
     call->settings.folding.has_sequel = true;
     call->inputs.grid = (weft_array){
         .element = WEFT_FLOAT64, .rank = call->settings.folding.rank, .size = {grid[0], grid[1], grid[2]}};

@@ -96,17 +96,18 @@ weft_status weft_execute_reduction(const weft_bound *bound, weft_error *error) {
     return status;
 }
 
-/* On the host each thread has a row of bins to itself, so it needs no atomics. A thread is worth its row if
- * its share of the cells is more work than clearing and merging that. */
+/* On the host each thread has rows of bins to itself, so it needs no atomics. A thread is worth its rows if
+ * its share of the cells is more work than clearing and merging them. */
 static size_t count_bin_rows(const weft_bound *bound) {
     const weft_variant *variant = bound->variant;
     if (variant->device->backend->memory)
         return fold_param(bound, WEFT_FOLD_PARAM_COPIES);
     const double *grid = &bound->launch.params[WEFT_PARAM_GRID_SIZE];
     double work = grid[0] * grid[1] * grid[2] * variant->cell_cost / COST_OF_A_BIN;
-    double rows =
-        fmin(work, MOST_HOST_BINS) / (double)(fold_param(bound, WEFT_FOLD_PARAM_BINS) + WEFT_SPARE_BINS);
-    return (size_t)fmax(fmin(rows, variant->device->thread_count), 1);
+    size_t copies = fold_param(bound, WEFT_FOLD_PARAM_LANE_COPIES);
+    double threads = fmin(work, MOST_HOST_BINS) /
+                     (double)(copies * (fold_param(bound, WEFT_FOLD_PARAM_BINS) + WEFT_SPARE_BINS));
+    return copies * (size_t)fmax(fmin(threads, variant->device->thread_count), 1);
 }
 
 static weft_status scatter_through(const weft_bound *bound, weft_output bins, weft_error *error) {
@@ -121,7 +122,9 @@ static weft_status scatter_through(const weft_bound *bound, weft_output bins, we
     /* The bins are changed where the clearing left them, which is their only copy. */
     weft_bound middle = *bound;
     middle.launch.results = &bins.array.data;
-    middle.launch.bin_rows = (uint32_t)bins.array.size[1];
+    middle.launch.bin_seats = (uint32_t)(bins.array.size[1] / fold_param(bound, WEFT_FOLD_PARAM_LANE_COPIES));
+    middle.launch.seat_bytes =
+        bins.array.size[0] * fold_param(bound, WEFT_FOLD_PARAM_LANE_COPIES) * sizeof(double);
     middle.launch.has_successor = false;
     middle.result_buffers = (weft_buffer *[]){NULL};
     if (device->backend->memory)

@@ -34,7 +34,6 @@ typedef struct weft_cpu_code {
     bool has_own_grid;
     int64_t row_length;   /* of that grid; 0 if it is all one row */
     size_t scratch_bytes; /* for each thread: its local arrays, and then its tapes */
-    uint32_t bins_param;  /* of a scatter */
     uint32_t thread_count;
     atomic_bool was_brief; /* the last launch whose cost called for several threads had no need of them */
     bool flushes, has_inline_math, has_math_calls;

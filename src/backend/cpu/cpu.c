@@ -120,7 +120,6 @@ static void describe(weft_job *storage, void *context) {
     const weft_param *grid = weft_grid_of(general->fn->interface);
     code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
     code->thread_count = host.thread_count;
-    code->bins_param = b->fn->interface->fold_param + WEFT_FOLD_PARAM_BINS;
     code->flushes = general->fn->is_single;
     for (uint32_t id = 0; id < b->fn->insts.count; id++) {
         const weft_inst *inst = b->fn->insts.items[id];

@@ -11,9 +11,11 @@ static uint32_t lane_count(const weft_host *host) {
     return host->isa->vector_bytes / sizeof(float);
 }
 
-/* Each cell of a scatter must run just once, and whole. So it has neither an interior nor a tape. */
+/* Each cell of a scatter must run just once, and whole. So it has neither an interior nor a tape. Partial
+ * results are too few to repay either. */
 static bool may_be_split(const weft_func *fn) {
-    return fn->insts.count <= MAX_SPLIT_SIZE && fn->interface->folding.kind != WEFT_SCATTERING;
+    return fn->insts.count <= MAX_SPLIT_SIZE && fn->interface->folding.kind != WEFT_SCATTERING &&
+           !fn->interface->folding.is_of_partials;
 }
 
 static bool may_have_interior(const weft_func *fn, const weft_host *host) {

@@ -100,9 +100,7 @@ static void count_finished(const tiling *t, int64_t count, uint32_t seat_index, 
 static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t seat_index) {
     weft_seat bare = {0};
     weft_seat *seat = t->scratch ? seat_at(t, seat_index) : &bare;
-    if (t->launch->bin_rows)
-        seat->result_offset =
-            seat_index * ((size_t)t->launch->params[t->code->bins_param] + WEFT_SPARE_BINS) * sizeof(double);
+    seat->result_offset = seat_index * t->launch->seat_bytes;
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
     int64_t between_stops = t->launch->watch ? (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1 : INT64_MAX;
     int64_t at = t->done_count + first, stop = t->done_count + end;
@@ -213,7 +211,7 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
     find_interior(&t);
     double worthwhile = (double)t.tile_count * fmin(t.tile_cost / COST_WORTH_A_THREAD, 1);
     uint32_t threads =
-        (uint32_t)fmax(fmin(worthwhile, launch->bin_rows ? launch->bin_rows : code->thread_count), 1);
+        (uint32_t)fmax(fmin(worthwhile, launch->bin_seats ? launch->bin_seats : code->thread_count), 1);
     if (code->scratch_bytes) {
         t.scratch = weft_allocate_bulk(threads * (SEAT_BYTES + code->scratch_bytes));
         if (!t.scratch)

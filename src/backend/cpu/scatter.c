@@ -1,4 +1,4 @@
-/* Scatters. A thread has a row of float64 bins to itself, and updates them a lane at a time, since two lanes
+/* Scatters. A thread has rows of float64 bins to itself, and updates them a lane at a time, since two lanes
  * may name one bin. A lane that has nothing to give updates a spare bin, so there is no branch. */
 #include "backend/cpu/generator.h"
 
@@ -22,29 +22,62 @@ static LLVMValueRef fresh_lanes(weft_generator *g, weft_part part) {
     return lanes;
 }
 
+/* Reading a lane back from memory is quicker than extracting it. Volatile keeps LLVM from undoing that. */
+typedef struct lane_source {
+    LLVMValueRef vector, slot; /* no slot if all lanes are the same */
+} lane_source;
+
+static lane_source spill(const weft_generator *g, LLVMValueRef vector, bool is_uniform) {
+    lane_source source = {vector, is_uniform ? NULL : weft_stack_slot(g, LLVMTypeOf(vector))};
+    if (source.slot)
+        LLVMBuildStore(g->emit.builder, vector, source.slot);
+    return source;
+}
+
+static LLVMValueRef take_lane(const weft_generator *g, lane_source source, uint32_t lane) {
+    LLVMBuilderRef b = g->emit.builder;
+    if (!source.slot)
+        return LLVMBuildExtractElement(b, source.vector, weft_constant(g, WEFT_I32, 0), "");
+    LLVMTypeRef type = weft_llvm_lane_type(source.vector);
+    LLVMValueRef value = LLVMBuildLoad2(
+        b, type, weft_offset_pointer(g, type, source.slot, weft_constant(g, WEFT_I64, lane)), "");
+    LLVMSetVolatile(value, true);
+    return value;
+}
+
+static LLVMValueRef fold_param(weft_generator *g, uint32_t index) {
+    return weft_llvm_splat(&g->emit, weft_generate_param(g, g->fn->interface->fold_param + index, WEFT_I32),
+                           g->tile.width);
+}
+
+static LLVMValueRef find_bins(weft_generator *g, const weft_inst *scatter, weft_part part) {
+    LLVMBuilderRef b = g->emit.builder;
+    LLVMValueRef gives =
+        weft_both(g, weft_both(g, g->mask.parts[weft_part_index(g, part)], fresh_lanes(g, part)),
+                  weft_vector_of(g, scatter->operands[0], part));
+    LLVMValueRef lanes = weft_lane_numbers(g, WEFT_I32, 0, 1), count = fold_param(g, WEFT_FOLD_PARAM_BINS);
+    LLVMValueRef indices = LLVMBuildSelect(b, gives, weft_vector_of(g, scatter->operands[1], part),
+                                           LLVMBuildAdd(b, count, lanes, ""), "");
+    LLVMValueRef last_row =
+        LLVMBuildSub(b, fold_param(g, WEFT_FOLD_PARAM_LANE_COPIES), weft_llvm_like(lanes, 1), "");
+    LLVMValueRef stride = LLVMBuildAdd(b, count, weft_llvm_like(lanes, WEFT_SPARE_BINS), "");
+    return LLVMBuildAdd(b, indices, LLVMBuildMul(b, LLVMBuildAnd(b, lanes, last_row, ""), stride, ""), "");
+}
+
 static void scatter_part(weft_generator *g, const weft_inst *scatter, weft_part part) {
     const weft_emitter *e = &g->emit;
     LLVMBuilderRef b = e->builder;
-    const weft_interface *interface = g->fn->interface;
     LLVMTypeRef f64 = weft_llvm_type(e, WEFT_F64);
-    LLVMValueRef lanes =
-        weft_both(g, weft_both(g, g->mask.parts[weft_part_index(g, part)], fresh_lanes(g, part)),
-                  weft_vector_of(g, scatter->operands[0], part));
-    LLVMValueRef count = weft_generate_param(g, interface->fold_param + WEFT_FOLD_PARAM_BINS, WEFT_I32);
-    LLVMValueRef spares =
-        LLVMBuildAdd(b, weft_llvm_splat(e, count, g->tile.width), weft_lane_numbers(g, WEFT_I32, 0, 1), "");
-    LLVMValueRef indices =
-        LLVMBuildSelect(b, lanes, weft_vector_of(g, scatter->operands[1], part), spares, "");
-    LLVMValueRef values = weft_llvm_convert(e, weft_vector_of(g, scatter->operands[2], part), f64, true);
-    for (uint32_t i = 0; i < g->tile.width; i++) {
-        LLVMValueRef lane = weft_constant(g, WEFT_I32, i);
-        LLVMValueRef index =
-            LLVMBuildZExt(b, LLVMBuildExtractElement(b, indices, lane, ""), weft_llvm_type(e, WEFT_I64), "");
-        LLVMValueRef bin = weft_offset_pointer(g, f64, g->results[0], index);
-        LLVMBuildStore(b,
-                       weft_llvm_fold(e, interface->folding.fold, LLVMBuildLoad2(b, f64, bin, ""),
-                                      LLVMBuildExtractElement(b, values, lane, "")),
-                       bin);
+    lane_source indices = spill(g, find_bins(g, scatter, part), false);
+    lane_source values =
+        spill(g, weft_llvm_convert(e, weft_vector_of(g, scatter->operands[2], part), f64, true),
+              weft_is_uniform(g, scatter->operands[2]));
+    for (uint32_t lane = 0; lane < g->tile.width; lane++) {
+        LLVMValueRef bin = weft_offset_pointer(g, f64, g->results[0], take_lane(g, indices, lane));
+        LLVMValueRef value = take_lane(g, values, lane);
+        LLVMBuildStore(
+            b, weft_llvm_fold(e, g->fn->interface->folding.fold, LLVMBuildLoad2(b, f64, bin, ""), value),
+            bin);
     }
 }
 

@@ -1,6 +1,6 @@
-/* Scans and compactions, which read and write memory just once. Each thread works a few chunks out into its
- * own cache, as if they stood alone. Their totals then give each its base, and the threads write them out.
- * Chunks have one size, so sums do not depend on the number of threads. */
+/* Scans and compactions, which read and write memory just once. In each round a thread works a few chunks out
+ * into its own cache, as if they stood alone. Their totals then give each its base, and the next round writes
+ * them out as it reads others. Chunks have one size, so sums do not depend on the number of threads. */
 #include <string.h>
 
 #include "backend/cpu/code.h"
@@ -8,22 +8,30 @@
 #include "base/memory.h"
 #include "ir/numbers.h"
 
-enum { CHUNK = 8192, PIECE = 512, CHUNKS_A_THREAD = 4 };
+enum { CHUNK = 8192, PIECE = 128, AHEAD = 4 * PIECE, CHUNKS_A_THREAD = 4 };
 
 typedef struct chunk {
-    double numbers[CHUNK];
-    double total, base; /* sums, or counts of the kept */
-    char apart[48];     /* so that each starts a line of the cache */
+    _Alignas(WEFT_CACHE_LINE_BYTES) double numbers[CHUNK];
+    double total, base;  /* a sum, or a count of the kept; and what to add to each number */
+    size_t place, count; /* in the result */
 } chunk;
 
 typedef struct sweep {
     const weft_array *values, *keep, *result;
-    size_t first; /* value of the chunks in hand */
+    size_t first; /* value of the chunks that this round reads */
     chunk *chunks;
 } sweep;
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+/* The processor's own fetching ahead stalls while a piece is worked on. */
+static void load_piece(const weft_array *array, size_t first, size_t count, double *numbers) {
+    size_t bytes = weft_element_bytes(array->element), end = least(first + AHEAD + PIECE, array->size[0]);
+    for (size_t at = (first + AHEAD) * bytes; at < end * bytes; at += WEFT_CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)array->data + at);
+    weft_load_numbers(array, first, count, numbers);
 }
 
 /* Four at a time, so that only one addition in four waits for the last. */
@@ -44,8 +52,8 @@ static double scan_piece(double *numbers, size_t count, double sum) {
 
 static size_t compact_piece(const sweep *s, size_t first, size_t count, double *kept) {
     double flags[PIECE];
-    weft_load_numbers(s->keep, first, count, flags);
-    weft_load_numbers(s->values, first, count, kept);
+    load_piece(s->keep, first, count, flags);
+    load_piece(s->values, first, count, kept);
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         kept[total] = kept[i];
@@ -54,62 +62,57 @@ static size_t compact_piece(const sweep *s, size_t first, size_t count, double *
     return total;
 }
 
-static size_t length_of_chunk(const sweep *s, size_t index) {
-    return least(s->values->size[0] - (s->first + index * CHUNK), CHUNK);
-}
-
-static void read_chunks(void *context, size_t index, size_t end, uint32_t seat) {
-    const sweep *s = context;
-    (void)seat;
-    for (; index < end; index++) {
-        double *numbers = s->chunks[index].numbers, total = 0;
-        for (size_t at = 0, length = length_of_chunk(s, index); at < length; at += PIECE) {
-            size_t first = s->first + index * CHUNK + at, count = least(length - at, PIECE);
-            if (s->keep) {
-                total += (double)compact_piece(s, first, count, numbers + (size_t)total);
-            } else {
-                weft_load_numbers(s->values, first, count, numbers + at);
-                total = scan_piece(numbers + at, count, total);
-            }
+/* What the chunk held is written out just ahead of what takes its place. */
+static void turn_chunk(const sweep *s, chunk *c, size_t first) {
+    size_t length = first < s->values->size[0] ? least(s->values->size[0] - first, CHUNK) : 0, kept = 0;
+    double sum = 0;
+    for (size_t at = 0; at < length || at < c->count; at += PIECE) {
+        if (at < c->count)
+            weft_store_numbers(s->result, c->place + at, least(c->count - at, PIECE), c->numbers + at,
+                               c->base);
+        size_t count = at < length ? least(length - at, PIECE) : 0;
+        if (s->keep) {
+            kept += compact_piece(s, first + at, count, c->numbers + kept);
+        } else {
+            load_piece(s->values, first + at, count, c->numbers + at);
+            sum = scan_piece(c->numbers + at, count, sum);
         }
-        s->chunks[index].total = total;
     }
+    c->total = sum;
+    c->count = s->keep ? kept : length;
 }
 
-static void write_chunks(void *context, size_t index, size_t end, uint32_t seat) {
+static void turn_chunks(void *context, size_t index, size_t end, uint32_t seat) {
     const sweep *s = context;
-    size_t room = s->result->size[0];
     (void)seat;
-    for (; index < end; index++) {
-        const chunk *c = &s->chunks[index];
-        size_t place = s->keep ? least((size_t)c->base, room) : s->first + index * CHUNK;
-        size_t count = s->keep ? least((size_t)c->total, room - place) : length_of_chunk(s, index);
-        weft_store_numbers(s->result, place, count, c->numbers, s->keep ? -0.0 : c->base);
-    }
+    for (; index < end; index++)
+        turn_chunk(s, &s->chunks[index], s->first + index * CHUNK);
 }
 
 weft_status weft_cpu_sweep(const weft_device *device, const weft_array *values, const weft_array *keep,
                            const weft_array *result, weft_watch *watch, weft_error *error) {
-    size_t length = values->size[0],
-           most = least((size_t)device->thread_count * CHUNKS_A_THREAD, length / CHUNK + 1);
-    sweep s = {values, keep, result, .chunks = weft_allocate_bulk(most * sizeof(chunk))};
+    size_t length = values->size[0], room = result->size[0], filled = 0;
+    size_t count = least((size_t)device->thread_count * CHUNKS_A_THREAD, length / CHUNK + 1);
+    sweep s = {values, keep, result, .chunks = weft_allocate_bulk(count * sizeof(chunk))};
     if (!s.chunks)
         return weft_fail_memory(error);
-    double base = 0;
-    for (; s.first < length && !(watch && atomic_load(&watch->is_stopped)); s.first += most * CHUNK) {
-        size_t count = least(most, (length - s.first - 1) / CHUNK + 1);
-        uint32_t threads = (uint32_t)((count - 1) / CHUNKS_A_THREAD + 1);
-        weft_tell_progress(watch, (double)s.first / (double)length);
-        weft_pool_run(read_chunks, &s, count, 1, threads);
-        for (size_t i = 0; i < count; i++) {
-            s.chunks[i].base = base;
-            base += s.chunks[i].total;
+    for (size_t i = 0; i < count; i++)
+        s.chunks[i].count = 0;
+    double sum = 0;
+    for (; s.first < length + count * CHUNK && !(watch && atomic_load(&watch->is_stopped));
+         s.first += count * CHUNK) {
+        weft_pool_run(turn_chunks, &s, count, 1, (uint32_t)((count - 1) / CHUNKS_A_THREAD + 1));
+        for (chunk *c = s.chunks; c < s.chunks + count; c++) {
+            c->base = keep ? -0.0 : sum;
+            c->place = filled;
+            c->count = least(c->count, room - filled);
+            sum += c->total;
+            filled += c->count;
         }
-        weft_pool_run(write_chunks, &s, count, 1, threads);
+        weft_tell_progress(watch, (double)s.first / (double)(length + count * CHUNK));
     }
     weft_free(s.chunks);
     size_t bytes = weft_element_bytes(result->element);
-    if (keep && (size_t)base < result->size[0])
-        memset((char *)result->data + (size_t)base * bytes, 0, (result->size[0] - (size_t)base) * bytes);
+    memset((char *)result->data + filled * bytes, 0, (room - filled) * bytes);
     return WEFT_OK;
 }

@@ -29,7 +29,7 @@ static bool calls_in_loop(const weft_func *fn) {
 static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, weft_survey survey,
                                  uint32_t width) {
     if (host->disabled & WEFT_WITHOUT_TILES || !survey.carried_registers || calls_in_loop(fn) ||
-        survey.has_local_memory)
+        survey.has_local_memory || fn->interface->folding.is_of_partials)
         return 1;
     const weft_param *grid = weft_grid_of(fn->interface);
     double vectors = grid[0].range.high * grid[1].range.high * grid[2].range.high / width;

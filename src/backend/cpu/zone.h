@@ -12,7 +12,7 @@ typedef struct weft_rectangle {
 /* What one thread has to itself during a launch. It starts as zeros, but for the first two. */
 typedef struct weft_seat {
     char *scratch;
-    size_t result_offset;                     /* in bytes, of its own row of a scatter's bins */
+    size_t result_offset;                     /* in bytes, of its own rows of a scatter's bins */
     weft_rectangle recorded[WEFT_ZONE_COUNT]; /* what each tape is for, along the axes that it depends on */
 } weft_seat;
 
