@@ -215,6 +215,31 @@ TEST(fusing_and_explaining) {
     sweep_cold(fuse_and_explain);
 }
 
+static void reduce_and_scatter(objects *made) {
+    float out[2] = {0};
+    weft_grid line = {1, {40}};
+    STEP(weft_kernel_create(device, "() => 2", &made->kernels[0], error));
+    STEP(weft_kernel_create(device, "function () { this.scatter(0, 1); }", &made->kernels[1], error));
+    STEP(weft_kernel_set_reduce(made->kernels[0], WEFT_FOLD_SUM, WEFT_AXIS_ALL, line, error));
+    STEP(weft_kernel_set_scatter(made->kernels[1], WEFT_FOLD_SUM, line, error));
+    for (size_t i = 0; i < 2; i++)
+        STEP(run(made->kernels[i], NO_ARGUMENTS, weft_array_1d(WEFT_FLOAT32, out + i, 1)));
+    assert_floats(out, 80, 40);
+}
+
+static void compact(objects *made) {
+    float in[20] = {[3] = 5, [19] = 7}, out[3] = {0};
+    STEP(weft_kernel_create_primitive(device, WEFT_COMPACT, &made->kernels[0], error));
+    STEP(run(made->kernels[0], ARGUMENTS(FLOATS(in), FLOATS(in)), FLOATS(out)));
+    assert_floats(out, 5, 7, 0);
+}
+
+TEST(folds) {
+    skip_on_gl("it has no folds");
+    sweep_warm(reduce_and_scatter);
+    sweep_warm(compact);
+}
+
 int run_shortage_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compiling_and_running),
@@ -225,6 +250,7 @@ int run_shortage_tests(void) {
         cmocka_unit_test(queues),
         cmocka_unit_test(plans),
         cmocka_unit_test(fusing_and_explaining),
+cmocka_unit_test(folds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
