@@ -56,7 +56,9 @@ typedef struct weft_interface {
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
     uint8_t result_form;         /* likewise; as an array's `form` */
     bool has_fast_math;          /* see WEFT_FAST_MATH */
-    uint32_t most_repeats;       /* of any loop, as in weft_device */
+    bool may_pin; /* the kernel has few variants so far, so this one may serve fewer values than it was asked
+                     to */
+    uint32_t most_repeats; /* of any loop, as in weft_device */
     weft_folding folding;
     uint32_t fold_param;   /* the first of those in ir/folding.h, if it folds */
     uint32_t result_count; /* set by the compiler. Only the first result may have gaps */

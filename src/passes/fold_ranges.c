@@ -56,6 +56,21 @@ static weft_inst *rewrite_branch(folder *f, const weft_inst *old) {
     return copy;
 }
 
+/* `(v - v % n) / n` as `floor(v / n)`, which later passes know; or NULL. */
+static weft_inst *as_rounded_quotient(folder *f, const weft_inst *old) {
+    if (old->type != WEFT_F64 || !weft_divides_evenly(old))
+        return NULL;
+    const weft_inst *dividend = old->operands[0]->operands[0];
+    weft_range range = weft_range_of_value(f->ranges, dividend);
+    if (!weft_range_is_whole_within(range, 0, INT32_MAX) || range.flags & WEFT_MAY_BE_NEGATIVE_ZERO ||
+        !weft_range_is_whole_within(weft_range_of_operand(f->ranges, old, 1), 1, INT32_MAX))
+        return NULL;
+    weft_builder *b = &f->r.build;
+    return weft_build_unary(
+        b, WEFT_OP_FLOOR,
+        weft_build_binary(b, WEFT_OP_DIV, f->r.map[dividend->id], weft_new_operand(&f->r, old, 1)));
+}
+
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     folder *f = (folder *)r;
     if (old->op == WEFT_OP_IF)
@@ -63,6 +78,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     if (!weft_is(old, WEFT_PURE) || old->op == WEFT_OP_CONST)
         return weft_rewrite_copy(r, old);
     weft_inst *known = known_constant(f, old, weft_range_of_value(f->ranges, old));
+    known = known ? known : as_rounded_quotient(f, old);
     if (known)
         return known;
     int same = equal_operand(old, weft_range_of_operand(f->ranges, old, 0),

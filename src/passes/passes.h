@@ -13,6 +13,7 @@ weft_func *weft_bound_loops(weft_job *job, weft_func *fn);
 weft_func *weft_assign_precision(weft_job *job, weft_func *fn);
 weft_func *weft_fuse_multiplies(weft_job *job, weft_func *fn);
 weft_func *weft_reduce_cells(weft_job *job, weft_func *fn);
+weft_func *weft_pin_row_lengths(weft_job *job, weft_func *fn);
 weft_func *weft_bind_params(weft_job *job, weft_func *fn);
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);
 weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);

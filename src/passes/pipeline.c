@@ -54,6 +54,7 @@ weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, bool is_single, bool h
         RUN(weft_fuse_multiplies);
     if (fn->interface->folding.kind == WEFT_REDUCING)
         RUN(weft_reduce_cells);
+    RUN(weft_pin_row_lengths);
     RUN(weft_bind_params);
     RUN(weft_simplify);
     return fn;

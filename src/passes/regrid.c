@@ -9,10 +9,17 @@
 /* A row that fills more than this fraction of the lanes gains less than it loses to gathers. */
 enum { NARROW_FRACTION = 4 };
 
+/* An i32 as multiples of the old x, y and z, plus a new value. Like the IR's own sums, it wraps. */
+typedef struct linear {
+    uint32_t factors[WEFT_AXIS_COUNT];
+    weft_inst *rest; /* NULL for a value that is no such sum */
+} linear;
+
 typedef struct regridder {
     weft_rewriter r;
     int64_t row_length; /* of the new grid, if it is being folded */
     weft_inst **rows;   /* by old id: `q`, for a value that is q * row_length + x with q >= 0 */
+    linear *sums;       /* by old id, if it is being unfolded */
 } regridder;
 
 static weft_inst *thread(regridder *g, uint32_t axis) {
@@ -34,10 +41,44 @@ static weft_inst *with_size(regridder *g, weft_op op, weft_inst *left, uint32_t 
                              weft_build_leaf(b, WEFT_OP_PARAM, WEFT_I32, WEFT_PARAM_GRID_SIZE + axis));
 }
 
+static linear sum_of_operand(const regridder *g, const weft_inst *old, uint32_t which) {
+    linear known = g->sums[old->operands[which]->id];
+    return known.rest ? known : (linear){.rest = weft_new_operand(&g->r, old, which)};
+}
+
+/* `(z * height + y) * width + x`, however it is spelled, is the new x again. Else NULL. */
+static weft_inst *recompose(regridder *g, const weft_inst *old) {
+    bool scales = old->op == WEFT_OP_MUL && old->operands[1]->op == WEFT_OP_CONST;
+    if (old->type != WEFT_I32 || (!scales && old->op != WEFT_OP_ADD && old->op != WEFT_OP_SUB))
+        return NULL;
+    weft_builder *b = &g->r.build;
+    linear left = sum_of_operand(g, old, 0), right = sum_of_operand(g, old, 1), *sum = &g->sums[old->id];
+    sum->rest = weft_build_binary(b, old->op, left.rest, right.rest);
+    const weft_param *grid = weft_grid_of(b->fn->interface);
+    bool is_flat = true;
+    for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
+        uint32_t own = left.factors[axis],
+                 other = scales ? (uint32_t)old->operands[1]->detail.constant.integer : right.factors[axis];
+        sum->factors[axis] = scales ? own * other : old->op == WEFT_OP_ADD ? own + other : own - other;
+        if (axis > 0 && grid[axis].range.high > 1)
+            is_flat &= weft_range_is_single(grid[axis - 1].range) &&
+                       sum->factors[axis] ==
+                           sum->factors[0] * (uint32_t)(grid[0].value * (axis == 2 ? grid[1].value : 1));
+    }
+    if (!is_flat || sum->factors[0] == 0)
+        return NULL;
+    return weft_build_binary(b, WEFT_OP_ADD, with(g, WEFT_OP_MUL, thread(g, 0), (int32_t)sum->factors[0]),
+                             sum->rest);
+}
+
 static weft_inst *unfold(weft_rewriter *r, const weft_inst *old) {
     regridder *g = (regridder *)r;
-    if (old->op != WEFT_OP_THREAD)
-        return weft_rewrite_copy(r, old);
+    if (old->op != WEFT_OP_THREAD) {
+        weft_inst *flat = recompose(g, old);
+        return flat ? flat : weft_rewrite_copy(r, old);
+    }
+    g->sums[old->id].factors[old->detail.index] = 1;
+    g->sums[old->id].rest = weft_build_constant(&r->build, WEFT_I32, 0);
     weft_inst *place = thread(g, 0);
     bool is_outermost = true;
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
@@ -153,10 +194,12 @@ const weft_func *weft_regrid(weft_job *job, const weft_func *fn, uint32_t lane_c
         return fn;
     regridder g = {0};
     weft_param cells = count_cells(grid);
-    if (cells.range.high > grid[0].value)
-        return grid[0].value * NARROW_FRACTION > lane_count
-                   ? fn
-                   : on_grid(job, weft_rewrite(job, fn, &g.r, &unfolding), cells, 1);
+    if (cells.range.high > grid[0].value) {
+        if (grid[0].value * NARROW_FRACTION > lane_count)
+            return fn;
+        g.sums = WEFT_NEW_ARRAY(job, linear, fn->insts.count);
+        return on_grid(job, weft_rewrite(job, fn, &g.r, &unfolding), cells, 1);
+    }
 
     g.row_length = find_row_length(job, fn, (int64_t)cells.value, lane_count);
     if (!g.row_length)

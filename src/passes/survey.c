@@ -17,13 +17,18 @@ static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft
     survey->has_far_walk |= weft_is_walk(fn, lanes, load) && (!is_strided || llabs(stride) > MAX_NEAR_STRIDE);
 }
 
-static uint32_t count_carried_registers(const weft_lanes *lanes, const weft_inst *loop) {
-    const weft_insts *carried = &loop->detail.construct->carried;
+static uint32_t count_registers(const weft_lanes *lanes, const weft_insts *merges) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < carried->count; i++)
-        if (lanes[carried->items[i]->id].spread == WEFT_VARYING)
-            count += carried->items[i]->type == WEFT_F64 || carried->items[i]->type == WEFT_I64 ? 2 : 1;
+    for (uint32_t i = 0; i < merges->count; i++)
+        if (lanes[merges->items[i]->id].spread == WEFT_VARYING)
+            count += merges->items[i]->type == WEFT_F64 || merges->items[i]->type == WEFT_I64 ? 2 : 1;
     return count;
+}
+
+/* Where all cells take the same steps but stop after different ones, they hold just their results. */
+static uint32_t count_carried_registers(const weft_lanes *lanes, const weft_inst *loop) {
+    uint32_t carried = count_registers(lanes, &loop->detail.construct->carried);
+    return carried ? carried : count_registers(lanes, &loop->detail.construct->results);
 }
 
 weft_survey weft_survey_loops(const weft_func *fn, const weft_lanes *lanes) {

@@ -16,10 +16,11 @@ static bool is_rounding(weft_op op) {
 }
 
 /* POW may give a fraction, but `2 ** k` is nearly always meant whole, and being exact does no harm. */
-static bool keeps_whole(weft_op op) {
-    return op == WEFT_OP_ADD || op == WEFT_OP_SUB || op == WEFT_OP_MUL || op == WEFT_OP_REM ||
-           op == WEFT_OP_POW || op == WEFT_OP_NEG || op == WEFT_OP_ABS || op == WEFT_OP_MIN ||
-           op == WEFT_OP_MAX || op == WEFT_OP_SELECT;
+static bool keeps_whole(const weft_inst *inst) {
+    weft_op op = inst->op;
+    return weft_divides_evenly(inst) || op == WEFT_OP_ADD || op == WEFT_OP_SUB || op == WEFT_OP_MUL ||
+           op == WEFT_OP_REM || op == WEFT_OP_POW || op == WEFT_OP_NEG || op == WEFT_OP_ABS ||
+           op == WEFT_OP_MIN || op == WEFT_OP_MAX || op == WEFT_OP_SELECT;
 }
 
 static bool makes_fractions(const weft_func *fn, const weft_inst *inst, weft_assumption assumption) {
@@ -36,7 +37,7 @@ static bool makes_fractions(const weft_func *fn, const weft_inst *inst, weft_ass
     case WEFT_OP_CONVERT:
     case WEFT_OP_UNSIGNED:
     case WEFT_OP_GET: return false;
-    default: return !keeps_whole(inst->op) && !is_rounding(inst->op) && !weft_is(inst, WEFT_MERGES);
+    default: return !keeps_whole(inst) && !is_rounding(inst->op) && !weft_is(inst, WEFT_MERGES);
     }
 }
 
@@ -54,7 +55,7 @@ static void link_sources(analysis *a, const weft_inst *inst) {
         connect(a, weft_local_id(a->fn, inst->detail.local), inst->id);
     for (uint32_t i = 0; weft_is(inst, WEFT_MERGES) && i < weft_incoming_count(inst); i++)
         connect(a, weft_incoming(inst, i)->id, inst->id);
-    for (uint32_t i = inst->op == WEFT_OP_SELECT; keeps_whole(inst->op) && i < inst->operand_count; i++)
+    for (uint32_t i = inst->op == WEFT_OP_SELECT; keeps_whole(inst) && i < inst->operand_count; i++)
         connect(a, inst->operands[i]->id, inst->id);
 }
 

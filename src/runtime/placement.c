@@ -8,10 +8,14 @@ static bool has_glsl(weft_sources sources) {
 }
 
 weft_status weft_place_variant(weft_sources sources, const weft_call *call, const weft_range *ranges,
-                               weft_variant **variant, weft_error *error) {
+                               bool may_pin, weft_variant **variant, weft_error *error) {
     const weft_device *asked = call->settings.device;
     weft_choices choices = weft_choices_of(asked);
-    weft_order order = {sources, call, ranges, .fallback_reason = choices.why_no_better,
+    weft_order order = {sources,
+                        call,
+                        ranges,
+                        .may_pin = may_pin,
+                        .fallback_reason = choices.why_no_better,
                         .warning = choices.warning};
     weft_error refusals[WEFT_MAX_CHOICES];
     weft_error *refusal = refusals;

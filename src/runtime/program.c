@@ -5,7 +5,7 @@
 #include "runtime/history.h"
 #include "runtime/placement.h"
 
-enum { MAX_FAMILIES = 64, MAX_VARIANTS = 32 };
+enum { MAX_FAMILIES = 64, MAX_VARIANTS = 32, MAX_PINNED_VARIANTS = 12 };
 
 /* The cells across and down the largest tile, and across a grid that is better laid out as one row. */
 enum { WIDE = 64, HIGH = 4, NARROW = 4 };
@@ -87,7 +87,8 @@ static weft_status add_variant(const weft_program *program, family *f, const wef
             weft_choose_range(&f->histories[i], (weft_role)call->roles.items[i], call->params.items[i]);
     separate_grids(&ranges[WEFT_PARAM_GRID_SIZE], &call->params.items[WEFT_PARAM_GRID_SIZE]);
     weft_variant *variant = NULL;
-    weft_status status = weft_place_variant(program->sources, call, ranges, &variant, error);
+    weft_status status = weft_place_variant(program->sources, call, ranges,
+                                            f->variant_count < MAX_PINNED_VARIANTS, &variant, error);
     weft_free(ranges);
     WEFT_TRY(status);
     if (f->variant_count == MAX_VARIANTS)

@@ -31,6 +31,7 @@ static void make_ir(weft_job *job, void *context) {
                       backend->name);
     weft_describe_call(job, order->call, &request);
     request.interface->most_repeats = order->device->most_repeats;
+    request.interface->may_pin = order->may_pin;
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = order->ranges[i];
     weft_func *fn = weft_lower(job, &request, &c->warnings);

@@ -31,6 +31,7 @@ typedef struct weft_order {
     const weft_call *call;
     const weft_range *ranges; /* by param: the values to serve */
     const weft_device *device;
+    bool may_pin;         /* as in weft_interface */
     bool heeds_objection; /* the device's objection is a refusal, and not a warning */
     const char *fallback_reason;
     const char *warning; /* lasts for ever; may be NULL */

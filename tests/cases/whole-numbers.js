@@ -399,3 +399,13 @@ function kernel(a, b) {
   const v = a[this.thread.x];
   return [Math.floor(v / divisor) & 1023, Math.trunc(v / divisor) & 1023, (v % divisor) & 1023];
 }
+
+// case: quotient-after-taking-the-remainder
+// about: `(i - i % n) / n` is whole, so it stays exact past 24 bits, with either sign.
+// output: [5]
+// args: [3]
+function kernel(n) {
+  const i = 2000000001 + this.thread.x * 7;
+  const below = this.thread.x - 3;
+  return [((i - i % n) / n) % 100, ((i - i % 4) / 4) % 100, (below - below % 2) / 2 % 5, 1 / ((below - below % n) / n | 0)];
+}

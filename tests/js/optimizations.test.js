@@ -79,3 +79,31 @@ test('explain() takes arguments, or tells of the last call', () => {
   assert.match(new GPU({ mode: 'dev' }).createKernel(() => 1, { output: [1] }).explain(), /^Device: dev/);
   assert.throws(() => gpu.createPipeline(() => kernel([], [])).explain(), /call it first/);
 });
+
+test('a decoded grid runs as rows at every size, dynamic or not, until it has had too many', () => {
+  const kernel = new GPU({ device: 'cpu' }).createKernel(function (a, n) {
+    const column = this.thread.x % n;
+    const row = (this.thread.x - column) / n;
+    let sum = 0;
+    for (let i = 0; i < 2; i++) sum += a[row + i] * column;
+    return sum;
+  }, { dynamicOutput: true, dynamicArguments: true });
+  const a = Float32Array.from({ length: 400 }, (_, i) => i);
+  for (let n = 256; n < 270; n++) {
+    const result = kernel.setOutput([n * n])(a, n);
+    assert.ok(result.every((value, x) => value === (2 * Math.floor(x / n) + 1) * (x % n)));
+    assert.equal(kernel.explain().includes(`rows of ${n}`), n < 256 + 12);
+  }
+});
+
+test('the flat index of a narrow grid is read with loads, however it is spelled', () => {
+  const a = Float32Array.from({ length: 1200 }, (_, i) => i);
+  for (const [index, isFlat] of [['(z * 7 + y) * 2 + x', true], ['x + 5 + 14 * z + y * 2', true],
+    ['1000 - z * 14 - y * 2 - x', true], ['z * 16 + y * 2 + x', false], ['y * 2 + x', false]]) {
+    const source = `function (a) { const { x, y, z } = this.thread; return a[${index}]; }`;
+    const kernel = new GPU({ device: 'cpu' }).createKernel(source, { output: [2, 7, 40], flat: true });
+    const indexOf = new Function('x', 'y', 'z', `return ${index}`);
+    assert.ok(kernel(a).every((value, i) => value === indexOf(i % 2, (i >> 1) % 7, Math.floor(i / 14))), index);
+    assert.equal(!kernel.explain().includes('gather'), isFlat, index);
+  }
+});
