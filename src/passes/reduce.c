@@ -31,24 +31,24 @@ static weft_inst *times_plus(weft_builder *b, weft_inst *left, weft_inst *right,
     return weft_build_binary(b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_MUL, left, right), more);
 }
 
-/* The launch's grid is laid out in runtime/folding.c. */
+/* The launch's grid is laid out in runtime/folding.c. Either way, its neighbouring cells take neighbours. */
 static void find_place(weft_builder *b, reducer *re, weft_inst *step) {
     weft_folding folding = re->folding;
+    weft_inst *chunks = param(b, WEFT_FOLD_PARAM_CHUNKS);
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         re->place[axis] = thread(b, axis - (!folding.has_sequel && axis > folding.axis));
-    weft_inst *chunk = re->place[folding.axis];
-    if (folding.is_interleaved && folding.rank > 1) {
-        weft_inst *chunks = param(b, WEFT_FOLD_PARAM_CHUNKS);
-        re->place[1] = weft_build_binary(b, WEFT_OP_DIV, thread(b, 1), chunks);
-        chunk = weft_build_binary(b, WEFT_OP_REM, thread(b, 1), chunks);
-    } else if (folding.is_interleaved) {
-        chunk = thread(b, 1);
+    if (!folding.is_interleaved) {
+        re->place[folding.axis] =
+            folding.has_sequel ? times_plus(b, step, chunks, thread(b, folding.axis)) : step;
+        return;
     }
-    weft_inst *along =
-        folding.has_sequel ? times_plus(b, chunk, param(b, WEFT_FOLD_PARAM_STEPS), step) : step;
-    if (folding.is_interleaved)
-        along = times_plus(b, along, weft_build_constant(b, WEFT_I32, WEFT_FOLD_LANES), thread(b, 0));
-    re->place[folding.axis] = along;
+    weft_inst *chunk = thread(b, 1);
+    if (folding.rank > 1) {
+        re->place[1] = weft_build_binary(b, WEFT_OP_DIV, chunk, chunks);
+        chunk = weft_build_binary(b, WEFT_OP_REM, chunk, chunks);
+    }
+    re->place[0] = times_plus(b, times_plus(b, chunk, param(b, WEFT_FOLD_PARAM_STEPS), step),
+                              weft_build_constant(b, WEFT_I32, WEFT_FOLD_LANES), thread(b, 0));
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
