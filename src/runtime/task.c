@@ -120,13 +120,14 @@ static weft_status launch_all(weft_task *task) {
         WEFT_TRY(weft_check_readable(task->places[i].buffer, &task->error));
     void *results[WEFT_MAX_RESULTS];
     weft_buffer *result_buffers[WEFT_MAX_RESULTS];
-    weft_bound bound = {.launch = {.params = task->params,
-                                   .arrays = task->arrays,
-                                   .results = results,
-                                   .reports = task->reports,
-                                   .watch = task->is_queued || weft_is_heard(&task->watch) ? &task->watch : NULL},
-                        .origins = task->origins,
-                        .result_buffers = result_buffers};
+    weft_bound bound = {
+        .launch = {.params = task->params,
+                   .arrays = task->arrays,
+                   .results = results,
+                   .reports = task->reports,
+                   .watch = task->is_queued || weft_is_heard(&task->watch) ? &task->watch : NULL},
+        .origins = task->origins,
+        .result_buffers = result_buffers};
     task->watch.share = 1.0 / task->schedule->launches.count;
     task->watch.told_at = weft_is_heard(&task->watch) ? weft_nanoseconds() : 0;
     for (; task->launched_count < task->schedule->launches.count; task->launched_count++) {

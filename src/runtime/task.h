@@ -27,7 +27,7 @@ struct weft_task {
     weft_error error;
     weft_watch watch;
     bool is_queued; /* so any thread may stop it */
- atomic_bool is_done;
+    atomic_bool is_done;
     struct weft_task *next; /* in its queue */
 };
 

@@ -250,7 +250,7 @@ int run_shortage_tests(void) {
         cmocka_unit_test(queues),
         cmocka_unit_test(plans),
         cmocka_unit_test(fusing_and_explaining),
-cmocka_unit_test(folds),
+        cmocka_unit_test(folds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
