@@ -2,7 +2,7 @@
  * may name one bin. A lane that has nothing to give updates a spare bin, so there is no branch. */
 #include "backend/cpu/generator.h"
 
-_Static_assert((int)WEFT_MAX_LANES <= (int)WEFT_SPARE_BINS, "each lane has a spare bin");
+_Static_assert(WEFT_SPARE_BINS - WEFT_MAX_LANES >= 0, "each lane has a spare bin");
 
 /* A tile that was moved back to end with its rectangle begins with cells that another has done. NULL for all.
  */

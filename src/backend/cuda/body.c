@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/cuda/generator.h"
+#include "base/memory.h"
 
 /* So that four steps along a row become one load. */
 enum { TILED_UNROLLING = 4, MIN_CELLS_TO_UNROLL = 8 };
@@ -110,7 +111,7 @@ static void generate_construct(weft_ptx_generator *g, const weft_inst *construct
     } else {
         LLVMBuildBr(b, starts[0]);
     }
-    for (uint32_t i = 0; i < weft_region_count(construct); i++) {
+    for (uint32_t i = 0; i < WEFT_COUNT_OF(starts) && starts[i]; i++) {
         LLVMPositionBuilderAtEnd(b, starts[i]);
         read_merges(g, &parts->carried);
         weft_generate_ptx_region(g, &parts->regions[i]);

@@ -34,8 +34,8 @@ TEST(clamped_bytes_round_halves_to_even) {
 
 TEST(whole_numbers_come_back_exact_or_not_at_all) {
     static const char source[] = "function () { return Math.imul(this.thread.x + 1, 0x9e3779b1) >>> 0; }";
-    uint32_t words[37];
-    double numbers[COUNT_OF(words)];
+    uint32_t words[37] = {0};
+    double numbers[COUNT_OF(words)] = {0};
     if (is_on_gl()) {
         assert_fails(run_source(source, NO_ARGUMENTS, weft_array_1d(WEFT_UINT32, words, 1)),
                      WEFT_ERROR_DEVICE, "integer");

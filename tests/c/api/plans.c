@@ -338,6 +338,7 @@ TEST(bad_step_leaves_the_plan_as_it_was) {
     assert_fails(try_step(plan, kernel, unmade, grid), WEFT_ERROR_ARGUMENT, "no step");
     assert_fails(try_step(plan, kernel, list, grid), WEFT_ERROR_ARGUMENT, "whole argument");
     assert_fails(try_step(plan, kernel, weft_plan_input(SIZE_MAX), grid), WEFT_ERROR_LIMIT, "inputs");
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the fault */
     assert_fails(try_step(plan, kernel, input, weft_array_1d((weft_element)99, NULL, 1)), WEFT_ERROR_ARGUMENT,
                  "element type");
     assert_fails(try_step(plan, kernel, input, weft_array_1d(WEFT_FLOAT32, NULL, 0)), WEFT_ERROR_ARGUMENT,

@@ -139,6 +139,7 @@ TEST(bad_reductions_are_refused) {
     weft_grid line = {1, {5}};
     assert_fails(weft_kernel_set_reduce(kernel, WEFT_FOLD_SUM, WEFT_AXIS_Y, line, &last_error),
                  WEFT_ERROR_ARGUMENT, "no axis y");
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the fault */
     assert_fails(weft_kernel_set_reduce(kernel, (weft_fold)9, WEFT_AXIS_X, line, &last_error),
                  WEFT_ERROR_ARGUMENT, "weft_fold");
     assert_fails(weft_kernel_set_reduce(kernel, WEFT_FOLD_SUM, WEFT_AXIS_X, (weft_grid){1, {0}}, &last_error),

@@ -62,7 +62,7 @@ TEST(nan_is_kept_as_a_value_and_dropped_as_an_index) {
 }
 
 TEST(counts_go_past_float32_and_start_afresh) {
-    uint32_t out[1];
+    uint32_t out[1] = {0};
     weft_kernel *kernel =
         make_scatter("function () { for (let i = 0; i < 3; i++) this.scatter(0, i ? 1 : 16777217); }",
                      WEFT_FOLD_SUM, (weft_grid){1, {101}});
