@@ -35,7 +35,7 @@ endforeach()
 
 # Those that move the most kinds of data again with CUDA, on the double of the driver.
 set_property(TEST js/cuda math/math APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
-foreach(topic arguments combine graphical maps pipeline textures)
+foreach(topic arguments combine folds graphical maps pipeline primitives textures typed-results)
     weft_add_node_test(js/${topic}-on-cuda-double js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
 endforeach()
 

@@ -28,7 +28,6 @@ function impliedComponents(target, cells) {
  * @param {Watcher | null} watcher
  */
 function fillTexture(frame, texture, watcher) {
-  if (frame.hasArgument(texture.texture.handle)) throw new Error('the target of into() is also an argument');
   const grid = Texture.gridOf(texture);
   // Any other reference, such as a clone's or a constant's, keeps its values.
   const storage = texture.texture.references === 1 ? texture.texture : new Storage(grid);

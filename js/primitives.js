@@ -166,6 +166,11 @@ class Primitives {
    * @param {(flags: unknown) => unknown} action Is given what the function says of each value.
    */
   #withFlags({ value, grid: { sizes, elements } }, keep, { settings, watcher }, action) {
+    // One written for Array's `filter` would be given no index, and would keep the wrong values.
+    if (keep.length > 1) {
+      throw new TypeError(`the function 'keep' takes ${keep.length} parameters, but is given only a value; ` +
+        'to keep by index, make the flags with a kernel');
+    }
     if (elements === 0) return action([]);
     const place = { ...this.#place, mode: { ...this.#place.mode, async: watcher !== null && !this.#place.mode.dev } };
     // In doubles the function sees every type of value exactly.

@@ -114,7 +114,7 @@ class Program {
   into(target, values, isAsync) {
     let frame;
     try {
-      const type = targetType(target, this.#owner.settings);
+      const type = targetType(target, values, this.#owner.settings);
       frame = this.#beginCall(values);
       return this.#fillTarget(frame, /** @type {Target} */ (target), type, isAsync);
     } catch (error) {

@@ -15,9 +15,10 @@ const { Texture } = require('./texture');
 /**
  * Checks all that can be known of a target without the kernel's result, and gives the type of its elements.
  * @param {unknown} target
+ * @param {unknown[]} values The call's arguments.
  * @param {Settings} settings
  */
-function targetType(target, { graphical, subKernels, outputType }) {
+function targetType(target, values, { graphical, subKernels, outputType }) {
   if (graphical || subKernels) throw new Error(`into() is not for a ${graphical ? 'graphical kernel' : 'kernel map'}`);
   if (target instanceof Texture) {
     if (Texture.isDeleted(target)) throw new TypeError('the target of into() is a texture that has been deleted');
@@ -25,6 +26,7 @@ function targetType(target, { graphical, subKernels, outputType }) {
   } else if (!typedArrayClass(target)) {
     throw new TypeError(`the target of into() must be a typed array or a texture, but is ${describe(target)}`);
   }
+  if (values.includes(target)) throw new Error('the target of into() is also an argument');
   const { type } = target instanceof Texture
     ? Texture.gridOf(target)
     : { type: elementTypeOf(/** @type {TypedArray} */ (target)) };

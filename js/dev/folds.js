@@ -1,6 +1,8 @@
 // `reduce` and `scatter` in plain JavaScript.
 'use strict';
 
+const { isList } = require('../objects');
+
 /** @import { Scatter } from '../settings' */
 
 /** @type {Record<string, { start: number, join: (held: number, value: number) => number }>} */
@@ -28,6 +30,9 @@ function foldLine(line, name) {
  * @param {number} axis Or -1 for all.
  */
 function reduceCells({ data, components }, sizes, name, axis) {
+  if (components > 1 && name.startsWith('arg')) {
+    throw new Error(`An argmin or an argmax compares single numbers, but the kernel returns ${components}`);
+  }
   const length = axis < 0 ? data.length / components : sizes[axis];
   const stride = sizes.slice(0, Math.max(axis, 0)).reduce((product, size) => product * size, components);
   const line = new Float64Array(length);
@@ -55,6 +60,7 @@ class Bins {
     if (given.length !== 2) {
       throw new Error(`this.scatter takes an index and a value, but is given ${given.length} argument(s)`);
     }
+    if (given.some(isList)) throw new TypeError('this.scatter is given an array; a number is needed');
     const at = Math.trunc(Number(given[0]));
     if (at >= 0 && at < this.data.length) this.data[at] = this.#join(this.data[at], Number(given[1]));
   }

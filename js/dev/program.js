@@ -107,8 +107,7 @@ class DevProgram {
    */
   #fill(target, values) {
     const { settings } = this.#owner;
-    const { Type } = targetType(target, settings);
-    if (values.includes(target)) throw new Error('the target of into() is also an argument');
+    const { Type } = targetType(target, values, settings);
     this.#compute(values);
     const { output, result: { data, components } } = this.#lastResults();
     checkFit(target, resultGrid(settings, output, components));

@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 
 const { GPU, input } = require('weft-gpu');
-const { COPIES, makeKernel, plain } = require('./support');
+const { COPIES, MODES, makeKernel, plain } = require('./support');
 
 const firstPlace = (values, best) => values.findIndex(value => Object.is(value, best));
 const FOLDS = {
@@ -24,7 +24,7 @@ function bin(indices, values) {
   this.scatter(indices[this.thread.x], values[this.thread.x]);
 }
 
-for (const mode of ['native', 'cpu', 'dev']) {
+for (const mode of MODES) {
   describe(`in ${mode} mode`, () => {
     const make = (source, output, settings) => makeKernel(source, output, { mode, ...settings });
 
@@ -67,6 +67,12 @@ for (const mode of ['native', 'cpu', 'dev']) {
       assert.deepEqual(plain(kernel.setReduceAxis('x')()), [[3, 0], [3, -3]]);
       assert.deepEqual(kernel.into(new Int8Array(4)), Int8Array.of(3, 0, 3, -3));
       assert.equal(kernel.setReduce(null).setReduceAxis(null)()[1][2][0], 2);
+    });
+
+    test('vectors have no argmin, and cannot be scattered', () => {
+      assert.throws(() => make(() => [1, 2], [2], { reduce: 'argmin' })(), /compares single numbers, but .* returns 2/);
+      const scatter = make(function () { this.scatter(0, [1, 2]); }, [2], { scatter: { size: 1 } });
+      assert.throws(() => scatter(), /a number is needed/i);
     });
 
     test('a later kernel reads a reduction as one cell', async () => {
@@ -139,7 +145,7 @@ for (const mode of ['native', 'cpu', 'dev']) {
 }
 
 test('folds are steps of a pipeline', async () => {
-  const gpu = new GPU({ mode: 'native' });
+  const gpu = new GPU({ mode: MODES[0] });
   const largest = gpu.createKernel(COPIES[1], { output: [3], reduce: 'max' });
   const scale = gpu.createKernel(function (a, most) { return 2 * a[this.thread.x] / most[0]; }, { output: [3] });
   const histogram = gpu.createKernel(bin, { output: [3], scatter: { size: 3 }, outputType: 'int32' });

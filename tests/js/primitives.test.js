@@ -5,10 +5,11 @@ const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 
 const { GPU, Texture } = require('weft-gpu');
-const { COPIES, plain } = require('./support');
+const { COPIES, MODES, assertSameNumbers, plain } = require('./support');
 
 const sample = length => Array.from({ length }, (_, at) => (at * 7919 + 13) % 101 - 50);
-const LISTS = [[], [7], sample(70001), [1, NaN, 2]];
+// Long enough for several rounds on the CPU, or for four levels of blocks on a card.
+const LISTS = [[], [7], sample(MODES[0] === 'cuda' ? 4099 : 70001), [1, NaN, 2]];
 
 function prefixSums(values) {
   let sum = 0;
@@ -20,16 +21,16 @@ function contentsOf(texture) {
   return texture.toArray();
 }
 
-for (const mode of ['native', 'cpu', 'dev']) {
+for (const mode of MODES) {
   describe(`in ${mode} mode`, () => {
     const gpu = new GPU({ mode });
 
     test('scan gives inclusive prefix sums', () => {
       for (const list of LISTS) {
         const sums = prefixSums(list);
-        assert.deepEqual(gpu.scan(list), Float64Array.from(sums));
-        assert.deepEqual(gpu.scan(Float32Array.from(list)), Float32Array.from(sums));
-        assert.deepEqual(contentsOf(gpu.scan(gpu.upload(Float32Array.from(list)))), Float32Array.from(sums));
+        assertSameNumbers(gpu.scan(list), Float64Array.from(sums));
+        assertSameNumbers(gpu.scan(Float32Array.from(list)), Float32Array.from(sums));
+        assertSameNumbers(contentsOf(gpu.scan(gpu.upload(Float32Array.from(list)))), Float32Array.from(sums));
       }
       const large = Uint32Array.of(2 ** 32 - 1, 2);
       assert.deepEqual(gpu.scan(large), Float64Array.of(2 ** 32 - 1, 2 ** 32 + 1));
@@ -80,6 +81,7 @@ for (const mode of ['native', 'cpu', 'dev']) {
       assert.throws(() => gpu.scan([1], { outputType: 'bigint' }), /outputType 'bigint' is not supported/);
       assert.throws(() => gpu.compact([1, 2], [1]), /given 2 values, but 1 flags/);
       assert.throws(() => gpu.compact([1, 2]), /argument 'keep' is undefined/);
+      assert.throws(() => gpu.compact([1, 2], (value, index) => index > 0), /takes 2 parameters, but is given only/);
     });
   });
 }
@@ -92,7 +94,7 @@ test('pipeline chooses between an array and a texture, and async mode gives prom
 });
 
 test('in a pipeline a compaction is padded with zeros, and trimmed when it is returned', async () => {
-  const gpu = new GPU({ mode: 'native' });
+  const gpu = new GPU({ mode: MODES[0] });
   const copy = gpu.createKernel(COPIES[1], { output: [3] });
   const pipeline = gpu.createPipeline(values => {
     const kept = gpu.compact(values, value => value > 0);

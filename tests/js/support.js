@@ -1,13 +1,23 @@
 // Shared by the tests of the API.
 'use strict';
 
+const assert = require('node:assert/strict');
+
 const { GPU } = require('weft-gpu');
 
 process.env.WEFT_CACHE ??= 'off'; // as under CTest
 
+/** Those that have every feature, a compiled one with textures first. A run for CUDA does not repeat the others. */
+const MODES = process.env.WEFT_DEVICE === 'cuda' ? ['cuda'] : ['native', 'cpu', 'dev'];
+
 /** Nested arrays of any kind as plain ones, for comparing values and shape but not classes. */
 function plain(value) {
   return typeof value === 'object' ? Array.from(value, plain) : value;
+}
+
+/** deepEqual compares the bytes of typed arrays, and devices differ in the bits of a NaN. */
+function assertSameNumbers(actual, expected) {
+  assert.deepEqual([actual.constructor, plain(actual)], [expected.constructor, plain(expected)]);
 }
 
 function makeKernel(source, output, { mode, ...settings } = {}) {
@@ -66,4 +76,6 @@ async function warningsFrom(action) {
   return messages;
 }
 
-module.exports = { COPIES, copy, detach, growth, isAbout64Bits, isUnderAsan, makeKernel, plain, warningsFrom };
+module.exports = {
+  COPIES, MODES, assertSameNumbers, copy, detach, growth, isAbout64Bits, isUnderAsan, makeKernel, plain, warningsFrom,
+};

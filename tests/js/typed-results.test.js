@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 
 const { GPU, Texture, input } = require('weft-gpu');
-const { COPIES, detach, makeKernel, plain } = require('./support');
+const { COPIES, MODES, assertSameNumbers, detach, makeKernel, plain } = require('./support');
 
 const CLASSES = {
   float32: Float32Array, float64: Float64Array, int32: Int32Array, uint32: Uint32Array, int16: Int16Array,
@@ -28,7 +28,7 @@ function wide(a) {
   return [v, v + 1, v + 2, v + 3, v + 4, v + 5, v + 6];
 }
 
-for (const mode of ['native', 'cpu', 'dev']) {
+for (const mode of MODES) {
   describe(`in ${mode} mode`, () => {
     const make = (source, output, settings) => makeKernel(source, output, { mode, ...settings });
 
@@ -54,8 +54,8 @@ for (const mode of ['native', 'cpu', 'dev']) {
       const kernel = make(COPIES[1], [AWKWARD.length], { precision: 'double' });
       for (const [name, Type] of Object.entries(CLASSES)) {
         kernel.setOutputType(name);
-        assert.deepEqual(kernel.setPipeline(false)(AWKWARD), Type.from(AWKWARD));
-        assert.deepEqual(read(kernel.setPipeline(true)(AWKWARD)), Type.from(AWKWARD));
+        assertSameNumbers(kernel.setPipeline(false)(AWKWARD), Type.from(AWKWARD));
+        assertSameNumbers(read(kernel.setPipeline(true)(AWKWARD)), Type.from(AWKWARD));
       }
     });
 
@@ -97,7 +97,7 @@ for (const mode of ['native', 'cpu', 'dev']) {
         const whole = new Type(AWKWARD.length + 2).fill(9);
         const target = whole.subarray(1, -1);
         assert.equal(kernel.into(target, AWKWARD), target);
-        assert.deepEqual(whole, Type.of(9, ...AWKWARD, 9));
+        assertSameNumbers(whole, Type.of(9, ...AWKWARD, 9));
       }
       const shared = new Float32Array(new SharedArrayBuffer(28));
       assert.deepEqual(plain(make(wide, [1]).into(shared, [1])), [1, 2, 3, 4, 5, 6, 7]);
@@ -111,6 +111,8 @@ for (const mode of ['native', 'cpu', 'dev']) {
       for (let round = 0; round < 3; round++) [from, to] = [step.into(to, from), from];
       assert.deepEqual([from.toArray(), first.toArray()], [[Int16Array.of(4, 8)], [Int16Array.of(1, 5)]]);
       assert.throws(() => step.into(from, from), /the target of into\(\) is also an argument/);
+      const before = from.clone();
+      assert.deepEqual(plain([step.into(from, before).toArray(), before.toArray()]), [[[5, 9]], [[4, 8]]]);
     });
 
     test('into gives a promise in async mode', async () => {
@@ -167,7 +169,7 @@ for (const mode of ['native', 'cpu', 'dev']) {
 }
 
 test('each step of a pipeline has its own precision, type and shape', async () => {
-  const gpu = new GPU({ mode: 'native' });
+  const gpu = new GPU({ mode: MODES[0] });
   const copy = settings => gpu.createKernel(COPIES[1], { output: [2], ...settings });
   const [single, double, bytes] = [copy(), copy({ precision: 'double' }), copy({ outputType: 'uint8clamped' })];
   const widen = gpu.createKernel(wide, { output: [2], flat: true, outputType: 'int16' });
