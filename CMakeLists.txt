@@ -10,9 +10,11 @@ option(WEFT_BUILD_GPU_CHECK "Build for `make gpu-check`, whose programs share on
 option(WEFT_BUILD_FUZZER "Build the libFuzzer target, which needs Clang" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
+include(GNUInstallDirs)
 include(cmake/flags.cmake)
 include(cmake/glsl.cmake)
 include(cmake/llvm.cmake)
+include(cmake/notices.cmake)
 find_package(Threads REQUIRED)
 
 # The C files in the given folders of src/.
@@ -47,6 +49,10 @@ target_include_directories(weft PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}
 target_link_libraries(weft PRIVATE weft_llvm Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
 set_property(SOURCE src/backend/cpu/jit.c PROPERTY COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
 
+if(NOT WEFT_SANITIZE AND NOT WEFT_BUILD_GPU_CHECK)
+    include(cmake/install.cmake)
+endif()
+
 if(WEFT_BUILD_ADDON)
     add_subdirectory(bindings/node)
 endif()
@@ -60,6 +66,9 @@ endif()
 # The test for spills compiles the benchmark's jobs, which Node writes. It would show the sanitizers nothing new.
 if(WEFT_BUILD_TESTS AND WEFT_BUILD_ADDON AND NOT WEFT_SANITIZE)
     add_subdirectory(tests/spills)
+endif()
+if(WEFT_BUILD_TESTS AND WEFT_BUILD_ADDON AND TARGET weft_shared)
+    add_subdirectory(tests/packaging)
 endif()
 if(WEFT_BUILD_BENCH OR TARGET spills_test)
     add_subdirectory(bench/native)

@@ -2,6 +2,7 @@
 # WERROR=ON makes compiler warnings errors.
 
 WERROR ?= OFF
+PREFIX ?= /usr/local
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DWEFT_WERROR=$(WERROR) -DWEFT_BUILD_BENCH=OFF
 CTEST = ctest --output-on-failure --no-tests=error --timeout 600 --parallel $(shell nproc)
 OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
@@ -11,12 +12,17 @@ NODE_PACKAGES = node_modules/.package-lock.json tests/js/peers/node_modules/.pac
 
 .PHONY: build demo bench gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
 .PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
+.PHONY: install test-git-install
 .NOTPARALLEL:
 
 build:
 	@scripts/install-packages build
 	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=OFF
 	cmake --build build
+	cmake --install build --component addon --strip --prefix '$(CURDIR)' >/dev/null
+
+install: build
+	cmake --install build --prefix '$(PREFIX)'
 
 demo: build
 	node examples/mandelbrot.js build/mandelbrot.png
@@ -57,6 +63,11 @@ test-sanitize: build-sanitize $(NODE_PACKAGES)
 # Every Node test under ASan and UBSan.
 test-js-sanitize: build-sanitize $(NODE_PACKAGES)
 	$(CTEST) --test-dir build-sanitize --label-regex node
+
+# An install of the last commit from a git URL. It is a full build, and fetches the development packages.
+test-git-install:
+	@scripts/install-packages test
+	node --test-reporter=spec tests/packaging/git.test.js
 
 build-bench:
 	@scripts/install-packages bench
@@ -125,4 +136,4 @@ tests/js/peers/node_modules/.package-lock.json: tests/js/peers/package-lock.json
 	npm ci --prefix tests/js/peers
 
 clean:
-	rm -rf build build-sanitize build-fuzz build-gpu
+	rm -rf build build-sanitize build-fuzz build-gpu build-addon prebuilds

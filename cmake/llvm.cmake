@@ -11,9 +11,12 @@ function(weft_ask_llvm variable)
 endfunction()
 
 weft_ask_llvm(llvm_headers --includedir)
+weft_ask_llvm(llvm_programs --bindir)
 weft_ask_llvm(llvm_archives --libfiles orcjit passes native nvptx)
+# Not every machine that runs Weft has the shared one.
+find_library(WEFT_ZSTD NAMES libzstd.a REQUIRED)
 
 add_library(weft_llvm INTERFACE IMPORTED)
 target_include_directories(weft_llvm INTERFACE ${llvm_headers})
 # --system-libs would add Z3 and libxml2, which these components never call.
-target_link_libraries(weft_llvm INTERFACE ${llvm_archives} zstd z stdc++)
+target_link_libraries(weft_llvm INTERFACE ${llvm_archives} ${WEFT_ZSTD} z stdc++)

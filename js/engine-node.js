@@ -10,6 +10,8 @@ const { Turns } = require('./turns');
 /** @import { DeviceHandle, Engine } from './engine' */
 /** @import { Frame } from './frame' */
 
+const ROOT = path.join(__dirname, '..');
+
 // weft.h's flags for a kernel, and for a function.
 const DYNAMIC_OUTPUT = 1;
 const DYNAMIC_ARGUMENTS = 2;
@@ -47,11 +49,22 @@ const turns = new Turns({
 });
 let hasQueue = false;
 
+/** In a checkout, what `make build` made is never older than the prebuilt copy. */
+function findAddon() {
+  if (process.env.WEFT_ADDON) return path.resolve(process.env.WEFT_ADDON);
+  const built = path.join(ROOT, 'build', 'weft.node');
+  return existsSync(built) ? built : path.join(ROOT, 'prebuilds', `${process.platform}-${process.arch}`, 'weft.node');
+}
+
 function loadAddon() {
-  const root = path.join(__dirname, '..');
-  const file = path.resolve(process.env.WEFT_ADDON || path.join(root, 'build', 'weft.node'));
-  if (!existsSync(file)) throw new Error(`Weft's addon is not at ${file}; run "make build" in ${root}`);
-  return require(file);
+  const file = findAddon();
+  const advice = `To build one for this machine, run "npm run prepare" in ${ROOT}; it names any packages that it lacks`;
+  if (!existsSync(file)) throw new Error(`Weft's addon is not at ${file}. ${advice}`);
+  try {
+    return require(file);
+  } catch (cause) {
+    throw new Error(`Weft's addon does not load: ${/** @type {Error} */ (cause).message}. ${advice}`, { cause });
+  }
 }
 
 /** @param {string[] | undefined} warnings */

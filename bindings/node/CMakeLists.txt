@@ -20,3 +20,18 @@ set_target_properties(weft_addon PROPERTIES
     OUTPUT_NAME weft PREFIX "" SUFFIX .node
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     LINK_DEPENDS ${exports})
+
+# The engine's dlopen looks beside the addon first, where the npm package has SLEEF. As the older kind of tag, this
+# comes before LD_LIBRARY_PATH too.
+set_target_properties(weft_addon PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(weft_addon PRIVATE LINKER:--disable-new-dtags)
+
+# The npm package's prebuilt folder, which only `cmake --install --component addon` gives.
+execute_process(COMMAND ${WEFT_NODE} --print "process.platform + '-' + process.arch"
+                OUTPUT_VARIABLE platform OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_library(WEFT_SLEEF libsleef.so.3 REQUIRED)
+file(REAL_PATH ${WEFT_SLEEF} sleef_file)
+set(in_component COMPONENT addon EXCLUDE_FROM_ALL)
+install(TARGETS weft_addon DESTINATION prebuilds/${platform} ${in_component})
+install(FILES ${sleef_file} RENAME libsleef.so.3 DESTINATION prebuilds/${platform} ${in_component})
+weft_install_notices(DESTINATION prebuilds/${platform}/licenses ${in_component})
