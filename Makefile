@@ -19,7 +19,7 @@ build:
 	@scripts/install-packages build
 	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=OFF
 	cmake --build build
-	cmake --install build --component addon --strip --prefix '$(CURDIR)' >/dev/null
+	DESTDIR= cmake --install build --component addon --strip --prefix '$(CURDIR)' >/dev/null
 
 install: build
 	cmake --install build --prefix '$(PREFIX)'
