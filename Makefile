@@ -7,10 +7,11 @@ CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DWEFT_WERROR=$(WERROR) -DWE
 CTEST = ctest --output-on-failure --no-tests=error --timeout 600 --parallel $(shell nproc)
 OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
 GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
+FOLD_TABLES = 'bench/run --folds' build/weft-bench-dot
 C_FILES = $(shell find include src bindings examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 NODE_PACKAGES = node_modules/.package-lock.json tests/js/peers/node_modules/.package-lock.json
 
-.PHONY: build demo bench gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
+.PHONY: build demo bench bench-folds gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
 .PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
 .PHONY: install test-git-install
 .NOTPARALLEL:
@@ -27,9 +28,12 @@ install: build
 demo: build
 	node examples/mandelbrot.js build/mandelbrot.png
 
-# Weft beside gpu.js, and then beside native code. A fault in the first table does not hide the second.
+# Weft beside gpu.js, then beside native code, and then its folds. A fault in one table does not hide the next.
 bench: build-bench
-	bench/run; status=$$?; echo; build/weft-bench && exit $$status
+	status=0; for table in bench/run build/weft-bench $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
+
+bench-folds: build-bench
+	status=0; for table in $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
 
 # One archive with the tests and the benchmark, for a machine that has a GPU and may have nothing else.
 gpu-check:

@@ -61,7 +61,8 @@ function libraryLoader(library, mode, settings = {}) {
     if (workload.train) return trainer(workload.train, library, mode);
     const { GPU } = require(library);
     const gpu = new GPU({ mode, functions: workload.functions });
-    const call = workload.program?.(gpu, settings) ?? kernelCall(gpu, workload, settings);
+    const program = (library === GPU_JS && workload.peerProgram) || workload.program;
+    const call = program?.(gpu, settings) ?? kernelCall(gpu, workload, settings);
     const remark = () => {
       const reason = gpu.kernels.find((/** @type {any} */ kernel) => kernel.fallbackReason)?.fallbackReason;
       return reason ? `fell back to cpu mode: ${reason}` : undefined;

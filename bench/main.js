@@ -8,11 +8,16 @@ const { CONTENDERS } = require('./contenders');
 const { measureRow } = require('./row');
 const table = require('./table');
 const { WORKLOADS } = require('./workloads');
+const { FOLDS } = require('./workloads/folds');
 
-const USAGE = `usage: bench/run [--only WORKLOAD,...] [--columns COLUMN,...]
+// Weft's GL has no folds, and gpu.js's takes minutes over these on a software renderer.
+const FOLD_COLUMNS = 'weft,cpu,webasm,js';
+
+const USAGE = `usage: bench/run [--folds] [--only WORKLOAD,...] [--columns COLUMN,...]
 
 Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
 Workloads: ${WORKLOADS.map(({ name }) => name).join(', ')}
+With --folds: ${FOLDS.map(({ name }) => name).join(', ')}, by default in the columns ${FOLD_COLUMNS}
 Columns: ${CONTENDERS.map(({ name }) => name).join(', ')}`;
 
 /**
@@ -29,7 +34,13 @@ function select(items, list) {
 
 /** @param {string[]} args */
 function readChoices(args) {
-  const { values } = parseArgs({ args, options: { only: { type: 'string' }, columns: { type: 'string' } } });
+  const { values } = parseArgs({
+    args,
+    options: { folds: { type: 'boolean' }, only: { type: 'string' }, columns: { type: 'string' } },
+  });
+  if (values.folds) {
+    return { workloads: select(FOLDS, values.only), contenders: select(CONTENDERS, values.columns ?? FOLD_COLUMNS) };
+  }
   return { workloads: select(WORKLOADS, values.only), contenders: select(CONTENDERS, values.columns) };
 }
 

@@ -6,6 +6,7 @@ const fs = require('node:fs');
 const v8 = require('node:v8');
 const { WAYS } = require('./contenders');
 const { WORKLOADS } = require('./workloads');
+const { FOLDS } = require('./workloads/folds');
 
 /**
  * @typedef {{ ms: number, numbers: Float32Array, remark?: string } | { error: string }} Report
@@ -75,7 +76,7 @@ async function bestSample(call, args, callsPerSample) {
  * @returns {Promise<Report>}
  */
 async function measure(workloadName, contenderName, isRepeated) {
-  const [workload] = WORKLOADS.filter(({ name }) => name === workloadName);
+  const [workload] = [...WORKLOADS, ...FOLDS].filter(({ name }) => name === workloadName);
   const [contender] = WAYS.filter(({ name }) => name === contenderName);
   const args = workload.makeArguments();
 
@@ -84,7 +85,9 @@ async function measure(workloadName, contenderName, isRepeated) {
   const start = workload.isFirstCall ? performance.now() : beforeLoading;
   const first = { result: await call(...args), ms: performance.now() - start };
 
-  if (first.ms > LONG_CALL_MS) return { ms: first.ms, numbers: flatten(first.result), remark: 'timed only once' };
+  if (first.ms > (workload.longCallMs ?? LONG_CALL_MS)) {
+    return { ms: first.ms, numbers: flatten(first.result), remark: 'timed only once' };
+  }
   const { ms, result } = isRepeated ? await bestSample(call, args, workload.callsPerSample ?? 1) : first;
   return { ms, numbers: flatten(result), remark: remark?.() };
 }

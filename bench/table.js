@@ -108,6 +108,13 @@ function overheadLines(row) {
 }
 
 /** @param {Row} row */
+function foldLines(row) {
+  const speedUp = valueOf({ own: 'weft', isAgainst: ({ name }) => name === 'js' }, row);
+  if (!row.workload.peerProgram || Number.isNaN(speedUp)) return [];
+  return [`- ${row.workload.title}: Weft is ${threeDigits(speedUp)}× as fast as plain JavaScript.`];
+}
+
+/** @param {Row} row */
 function remarkLines({ workload, cells }) {
   return cells.flatMap(({ contender, remark }) =>
     (remark ? [`- ${workload.title}, ${contender.title}: ${remark.split('\n')[0]}`] : []));
@@ -115,7 +122,9 @@ function remarkLines({ workload, cells }) {
 
 /** @param {Row[]} rows */
 function summary(rows) {
-  const lists = [overheadLines, remarkLines].map(linesOf => rows.flatMap(linesOf)).filter(list => list.length > 0);
+  const lists = [overheadLines, foldLines, remarkLines]
+    .map(linesOf => rows.flatMap(linesOf))
+    .filter(list => list.length > 0);
   return [...RATIOS.flatMap(ratio => meanLines(ratio, rows)), ...lists.flatMap(list => ['', ...list])].join('\n');
 }
 

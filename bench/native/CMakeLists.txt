@@ -24,9 +24,15 @@ target_include_directories(weft-bench PRIVATE ${PROJECT_SOURCE_DIR}/src) # for t
 target_compile_options(weft-bench PRIVATE -fopenmp)
 target_link_libraries(weft-bench PRIVATE weft_bench_jobs -fopenmp)
 
+add_executable(weft-bench-dot dot/main.c dot/read.c cores.c)
+set_target_properties(weft-bench-dot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(weft-bench-dot PRIVATE -fopenmp)
+target_link_libraries(weft-bench-dot PRIVATE weft_bench_jobs -fopenmp m)
+
 # Fusing multiplies and adds is GCC's default, which the rest of Weft turns off.
 set(WEFT_BENCH_ARCH native CACHE STRING "The -march of the benchmark's C loops")
-set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS "-O3;-march=${WEFT_BENCH_ARCH};-ffp-contract=fast")
+set_source_files_properties(${loops} dot/read.c
+    PROPERTIES COMPILE_OPTIONS "-O3;-march=${WEFT_BENCH_ARCH};-ffp-contract=fast")
 
 find_program(WEFT_ISPC ispc)
 if(WEFT_ISPC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -18,7 +18,9 @@ const random = seededRandom();
  * @param {number} [high]
  */
 function randomArray(length, low = 0, high = 1) {
-  return new Float32Array(length).map(() => low + random() * (high - low));
+  const array = new Float32Array(length);
+  for (let i = 0; i < length; i++) array[i] = low + random() * (high - low);
+  return array;
 }
 
 /**
