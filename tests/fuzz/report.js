@@ -15,12 +15,12 @@ function json(value) {
 
 // A case has one call, so a finding that needs several is written as several cases.
 function report(seed, generated, { kind, detail }) {
-  const { family, source, functions, calls, ...flags } = toProgram(generated);
+  const { family, source, functions, calls, settings = {}, ...flags } = toProgram(generated);
   const notes = [kind.split(':')[0], detail, ...Object.keys(flags).filter(flag => flags[flag])].filter(Boolean);
   const cases = calls.map((call, index) => [
     `// case: ${family}-seed-${seed}${calls.length > 1 ? `-call-${index}` : ''}`,
     `// about: ${notes.join('; ').replaceAll('\n', '\n//   ')}`,
-    ...Object.entries(call).map(([field, value]) => `// ${field}: ${json(value)}`),
+    ...Object.entries({ ...call, ...settings }).map(([field, value]) => `// ${field}: ${json(value)}`),
     '// signedZeros: true',
     [source, ...functions.map(added => added.source)].join('\n\n'),
   ].join('\n'));

@@ -33,7 +33,7 @@ function runKernel(gpuSettings, program, reached) {
   const { source, functions, calls } = program;
   const gpu = new GPU({ ...gpuSettings, functions: functions.map(added => added.source) });
   const settings = { ...sharedSettings(program), output: calls[0].output, argumentTypes: argumentTypes(calls[0].args) };
-  const kernel = gpu.createKernel(source, settings);
+  const kernel = gpu.createKernel(source, { ...settings, ...program.settings });
   warnings = [];
   try {
     const results = calls.map(({ output, args, constants }) => {

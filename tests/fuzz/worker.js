@@ -5,6 +5,7 @@ const { isDeepStrictEqual } = require('node:util');
 const { modeNamed } = require('../../js/modes.js');
 const { findDifference } = require('../js/cases/compare.js');
 const { excuse, findSpecialCells } = require('./driver.js');
+const { expectedNumbers, findMismatch, numbersOf, scatterInJavaScript } = require('./forms.js');
 const { runOracle } = require('./oracle.js');
 const { plainArrays, runKernel, runPlan, runStepByStep } = require('./run.js');
 
@@ -47,6 +48,24 @@ async function checkPlan({ device, program }, reached) {
   return isDeepStrictEqual(results, answers) ? null : compare(mode, results, plainArrays(answers));
 }
 
+// For each call, what the settings are to make a result of. Plain JavaScript gives that if it can.
+function findRawResults(program) {
+  const { settings, calls, isWorkload } = program;
+  if (settings.precision === 'double' && !isWorkload) {
+    return calls.map(call => (settings.scatter ? scatterInJavaScript : runOracle)(program, call));
+  }
+  const raw = { precision: settings.precision, scatter: settings.scatter, outputType: 'float64' };
+  return runKernel({ mode: 'native', device: 'interpreter' }, { ...program, settings: raw }).results;
+}
+
+function checkForm({ device, program }, reached) {
+  const [actual, interpreted] = [[device, reached], ['interpreter']]
+    .map(([name, noted]) => runKernel({ mode: 'native', device: name }, program, noted).results.map(numbersOf));
+  const expected = findRawResults(program)
+    .map((raw, index) => expectedNumbers(raw, program.calls[index].output, program.settings, actual[index]));
+  return findMismatch('the interpreter', actual, interpreted) ?? findMismatch('JavaScript', actual, expected);
+}
+
 function checkGl({ program, watchedProgram }) {
   const [results, answers] = ['headlessgl', 'gpu'].map(mode => plainArrays(runKernel({ mode }, program).results));
   const differenceIn = (values, signedZeros) => findDifference({ signedZeros }, 'headlessgl', values, answers);
@@ -60,7 +79,7 @@ function checkGl({ program, watchedProgram }) {
   return { kind: 'mismatch in headlessgl mode', detail: fault };
 }
 
-const CHECKS = { kernels: checkKernel, workloads: checkWorkload, plans: checkPlan };
+const CHECKS = { kernels: checkKernel, workloads: checkWorkload, plans: checkPlan, forms: checkForm };
 
 // Gives null, or a finding: {kind, detail, isExcused}, where the kind stays the same while the program is shrunk.
 async function check(request, reached) {

@@ -8,7 +8,7 @@ const { CAN_CHECK_GL } = require('../fuzz/checker.js');
 const { OPTIMISATIONS } = require('../fuzz/reach.js');
 
 const CPUS = { 128: 'x86-64-v2', 256: 'x86-64-v3', 512: 'x86-64-v4' };
-const COUNTS = { kernels: 60, workloads: 27, plans: 2 };
+const COUNTS = { kernels: 60, workloads: 27, plans: 2, forms: 16 };
 
 async function assertNoFindings(settings) {
   const findings = [];

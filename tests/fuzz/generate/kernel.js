@@ -21,20 +21,21 @@ function helper(scope) {
   return code('optional')`function ${name}(${parameters}) {\n${statements}\n}`;
 }
 
-// The tree holds the kernel and then its added functions.
-function generateKernel(random) {
+// The tree holds the kernel and then its added functions. `results` are the [type, components] that it may return, and
+// `scatter` is its setting, if it has one.
+function generateKernel(random, seed, { results = RESULTS, scatter } = {}) {
   const args = random.several(1, 4, i => (random.chance(0.1) ? drawCells : drawInput)(random, 'abcd'[i]));
   const constants = random.several(0, 2, i => drawInput(random, 'mn'[i]));
   const isLarge = random.chance(0.2);
   const dynamicOutput = random.chance(0.25);
-  const [result, components] = random.pick(RESULTS);
+  const [result, components] = random.pick(results);
   const keptArrays = random.pick([...args, ...constants]).type;
   const types = drawTypes(random, keptArrays, isLarge);
   const fuel = random.pick(isLarge ? [1, 5, 10, 20] : [10, 20, 30, 45]);
 
   // Added functions cannot see the arguments, and so may have no rows to keep.
   const helperTypes = types.filter(type => !VIEWS.includes(type));
-  const shared = new Scope({ random, expression, types: helperTypes, nameCount: 0, fuel });
+  const shared = new Scope({ random, expression, types: helperTypes, nameCount: 0, fuel, scatter });
   shared.variables.push({ name: 'this.thread.x', type: 'whole' });
   shared.variables.push(...constants.map(input => ({ ...input, name: `this.constants.${input.key}` })));
   const helpers = random.several(0, random.pick([0, 1, 2]), () => helper(shared));
@@ -52,4 +53,4 @@ function generateKernel(random) {
   };
 }
 
-module.exports = { generateKernel };
+module.exports = { RESULTS, generateKernel };

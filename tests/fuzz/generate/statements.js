@@ -1,11 +1,11 @@
 // Statements and functions. Every form takes the scope, and adds to it what it declares.
 'use strict';
-const { sweptElement } = require('./arguments.js');
+const { position, sweptElement } = require('./arguments.js');
 const { COMPARISONS, assignment, call, increment } = require('./expressions.js');
 const { SHORT_TRIPS, loopHead } = require('./loops.js');
 const { digest, target } = require('./objects.js');
 const { code, commas, fixed, joined, lines, statement } = require('./tree.js');
-const { SHAPES, VIEWS } = require('./types.js');
+const { SCALARS, SHAPES, VIEWS } = require('./types.js');
 
 const anyType = s => s.random.pick(s.kernel.types);
 const writableType = s => (s.random.chance(0.5) && s.find(({ isWritable }) => isWritable)?.type) || anyType(s);
@@ -62,7 +62,7 @@ function fill(s) {
 
 function exit(s) {
   const to = s.random.pick(s.exits);
-  if (!to || s.random.chance(0.2)) return statement`return ${s.make(s.result)};`;
+  if (!to || s.random.chance(0.2)) return s.result ? statement`return ${s.make(s.result)};` : statement`return;`;
   const word = to.canContinue && s.random.chance(0.5) ? 'continue' : 'break';
   const nearest = s.exits.findLast(({ isLoop, isBlock }) => (word === 'continue' ? isLoop : !isBlock));
   if (to === nearest && s.random.chance(0.8)) return statement`${word};`;
@@ -192,7 +192,14 @@ const STATEMENTS = [
   [0.7, nested(closure)],
 ];
 
-const anyStatement = s => s.random.choose(STATEMENTS, s);
+// Sums come in no fixed order, so their terms are whole.
+function scatter(s, value = s.make('number')) {
+  const { size, op } = s.kernel.scatter;
+  const index = s.random.chance(0.6) ? fixed`${position(s)} % ${size}` : s.make(s.random.pick(SCALARS));
+  return statement`this.scatter(${index}, ${op === 'sum' ? fixed`${value} | 0` : value});`;
+}
+
+const anyStatement = s => (s.kernel.scatter && s.random.chance(0.25) ? scatter(s) : s.random.choose(STATEMENTS, s));
 
 // Each shows a part of a value that storing it as a float32 would hide.
 const LENSES = [
@@ -216,6 +223,7 @@ function observations(s, count) {
 
 function returnStatement(s, components) {
   const seen = commas(observations(s, components));
+  if (s.kernel.scatter) return fixed`${scatter(s, seen)}`;
   return components > 1 ? fixed`return [${seen}];` : fixed`return ${seen};`;
 }
 

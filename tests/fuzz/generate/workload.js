@@ -66,17 +66,18 @@ function decoding(random, [width, height]) {
 }
 
 // A function of `inputs` that gives `components` numbers. `start` declares `x`, `y` and `z`. The `facts` are the
-// theme's `axes`, and `hasArrays` if the inputs are those of reads.js.
+// theme's `axes`, the `scatter` setting, and `hasArrays` if the inputs are those of reads.js.
 function workloadKernel(random, name, inputs, { start = PLAIN_START, components, phases, ...facts }) {
   const types = [...SCALARS, ...random.several(0, 1, () => random.pick(['longList', 'integers', 'doubles', 'point']))];
   const top = new Scope({ random, expression, types, nameCount: 0, fuel: 0, ...facts });
-  const s = top.with({ result: components > 1 ? `vector${components}` : 'number', trips: 8, nesting: 2, axes: 'xyz' });
+  const result = components > 1 ? `vector${components}` : 'number';
+  const s = top.with({ result: facts.scatter ? null : result, trips: 8, nesting: 2, axes: 'xyz' });
   s.variables.push(...inputs, { name: 'this.thread.x', type: 'whole' });
   const body = withCoordinates(lines([...phases(s), returnStatement(s, components)]), axis => axis);
   return fixed`function ${name}(${inputs.map(input => input.name).join(', ')}) {\n${start}\n${body}\n}`;
 }
 
-function generateWorkload(random, seed) {
+function generateWorkload(random, seed, { scatter, isScalar } = {}) {
   const theme = THEMES[seed % THEMES.length];
   const { first = phase, axes, widths, rank = random.pick([2, 2, 2, 3]), isFlattened = random.chance(0.05) } = theme;
   const inputs = drawInputs(random);
@@ -92,7 +93,8 @@ function generateWorkload(random, seed) {
     start: isFlattened ? decoding(random, firstGrid) : undefined,
     hasArrays: true,
     axes,
-    components: random.pick([1, 1, 2, 4]),
+    scatter,
+    components: isScalar ? 1 : random.pick([1, 1, 2, 4]),
     phases: s => [
       random.chance(0.25) ? earlyExit(s) : '',
       first(s),
