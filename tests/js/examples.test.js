@@ -31,17 +31,52 @@ for (const size of [1, 37, 128, 131]) {
   });
 }
 
-test('the demo prints both times and writes a picture', () => {
+// Gives what an example printed, and the rows of its picture.
+function draw(name, ...parameters) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'weft-'));
   try {
     const file = path.join(folder, 'picture.png');
-    assert.match(runScript('mandelbrot.js', file), /Plain JavaScript +[\d.]+ ms[^]*Weft +[\d.]+ ms/);
+    const text = runScript(name, file, ...parameters);
     const png = fs.readFileSync(file);
     const pixels = inflateSync(png.subarray(png.indexOf('IDAT') + 'IDAT'.length));
     const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)];
     assert.equal(pixels.length, (width + 1) * height);
-    assert.equal(new Set(pixels).size, 256);
+    const rowAt = y => [...pixels.subarray(y * (width + 1) + 1, (y + 1) * (width + 1))];
+    return { text, rows: Array.from({ length: height }, (_, y) => rowAt(y)) };
   } finally {
     fs.rmSync(folder, { recursive: true });
   }
+}
+
+test('the demo prints both times and writes a picture', () => {
+  const { text, rows } = draw('mandelbrot.js');
+  assert.match(text, /Plain JavaScript +[\d.]+ ms[^]*Weft +[\d.]+ ms/);
+  assert.equal(new Set(rows.flat()).size, 256);
+});
+
+test('the deep zoom reports its progress, and has detail where float32 would give one colour', () => {
+  const { text, rows } = draw('deep-zoom.js', 80);
+  assert.match(text, /100%\nWrote/);
+  assert.ok(new Set(rows.flat()).size > 100);
+});
+
+test('equalisation spreads a narrow band of greys from black to white', () => {
+  const { text, rows } = draw('equalise.js', 200);
+  const spanOf = greys => Math.max(...greys) - Math.min(...greys);
+  assert.match(text, /Spread 30000 pixels/);
+  assert.ok(spanOf(rows.flatMap(row => row.slice(0, 100))) < 64);
+  assert.ok(spanOf(rows.flatMap(row => row.slice(100))) > 240);
+});
+
+test('k-means settles with points in every cluster', () => {
+  const { text, rows } = draw('k-means.js', 3001);
+  assert.match(text, /3001 points settled into 12 clusters/);
+  assert.equal(new Set(rows.flat()).size, 1 + 12);
+});
+
+test('the solver stops with a small residual, and the potential has the signs of the charges', () => {
+  const { text, rows } = draw('poisson.js', 50);
+  assert.ok(Number(text.match(/residual is (\S+)/)[1]) <= 1e-8);
+  assert.ok(rows[17][15] > 28 && rows[15][34] < 4);
+  assert.equal(rows[0][0], 16);
 });
