@@ -61,9 +61,12 @@ function findRawResults(program) {
 function checkForm({ device, program }, reached) {
   const [actual, interpreted] = [[device, reached], ['interpreter']]
     .map(([name, noted]) => runKernel({ mode: 'native', device: name }, program, noted).results.map(numbersOf));
+  const finding = findMismatch('the interpreter', actual, interpreted);
+  // In float32 the output type decides which whole numbers are kept exact, so one type's cells do not give another's.
+  if (finding || !(program.settings.precision || program.settings.reduce)) return finding;
   const expected = findRawResults(program)
     .map((raw, index) => expectedNumbers(raw, program.calls[index].output, program.settings, actual[index]));
-  return findMismatch('the interpreter', actual, interpreted) ?? findMismatch('JavaScript', actual, expected);
+  return findMismatch('JavaScript', actual, expected);
 }
 
 function checkGl({ program, watchedProgram }) {

@@ -199,6 +199,9 @@ function scatter(s, value = s.make('number')) {
   return statement`this.scatter(${index}, ${op === 'sum' ? fixed`${value} | 0` : value});`;
 }
 
+// Weft refuses a scatter whose every call is plainly dead, as the last may be.
+const firstScatter = s => (s.kernel.scatter ? 'if (this.thread.x === 2) this.scatter(0, 1);' : '');
+
 const anyStatement = s => (s.kernel.scatter && s.random.chance(0.25) ? scatter(s) : s.random.choose(STATEMENTS, s));
 
 // Each shows a part of a value that storing it as a float32 would hide.
@@ -235,7 +238,7 @@ function kernelBody(s, components, isLarge) {
   s.kernel.fuel = fuel;
   if (isLarge) statements.push(reduction(s) ?? '');
   while (s.kernel.fuel > 0) statements.push(anyStatement(s));
-  return lines([...statements, returnStatement(s, components)]);
+  return lines([firstScatter(s), ...statements, returnStatement(s, components)]);
 }
 
-module.exports = { anyStatement, declaration, defineFunction, exit, kernelBody, returnStatement };
+module.exports = { anyStatement, declaration, defineFunction, exit, firstScatter, kernelBody, returnStatement };

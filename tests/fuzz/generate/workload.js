@@ -5,7 +5,7 @@ const { expression } = require('./expressions.js');
 const { drawArray, drawElement } = require('./inputs.js');
 const { earlyExit, matrixProduct, phase, sharedWork, stencil } = require('./phases.js');
 const { Scope } = require('./scope.js');
-const { returnStatement } = require('./statements.js');
+const { firstScatter, returnStatement } = require('./statements.js');
 const { fixed, lines } = require('./tree.js');
 const { SCALARS } = require('./types.js');
 
@@ -73,7 +73,7 @@ function workloadKernel(random, name, inputs, { start = PLAIN_START, components,
   const result = components > 1 ? `vector${components}` : 'number';
   const s = top.with({ result: facts.scatter ? null : result, trips: 8, nesting: 2, axes: 'xyz' });
   s.variables.push(...inputs, { name: 'this.thread.x', type: 'whole' });
-  const body = withCoordinates(lines([...phases(s), returnStatement(s, components)]), axis => axis);
+  const body = withCoordinates(lines([firstScatter(s), ...phases(s), returnStatement(s, components)]), axis => axis);
   return fixed`function ${name}(${inputs.map(input => input.name).join(', ')}) {\n${start}\n${body}\n}`;
 }
 
