@@ -5,11 +5,14 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 #include <weft.h>
 
-enum { COUNT = 1 << 24, RUNS = 60 };
+enum { COUNT = 1 << 24, ROUNDS = 6, RUNS = 40 };
 
 static const size_t array_bytes = COUNT * sizeof(float);
 static const char source[] = "function (a, b) { return a[this.thread.x] * b[this.thread.x]; }";
@@ -70,9 +73,10 @@ static uint32_t exclusive_or(const float *array) {
 
 static double best_read_seconds(const float *a, const float *b) {
     uint32_t expected = exclusive_or(a) ^ exclusive_or(b);
+    bench_pin_openmp_threads();
     double best = INFINITY;
     for (int streams = 1; streams <= BENCH_MOST_STREAMS; streams *= 2)
-        for (int run = 0; run < RUNS; run++) {
+        for (int run = 0; run < RUNS / 4; run++) {
             double start = now_seconds();
             uint32_t actual = bench_read(a, b, array_bytes, streams);
             best = fmin(best, now_seconds() - start);
@@ -82,15 +86,32 @@ static double best_read_seconds(const float *a, const float *b) {
     return best;
 }
 
+/* In a process of its own, so that neither side has the other's threads about, or its pinning. */
+static double in_child(double (*measure)(const float *, const float *), const float *a, const float *b) {
+    double *shared = bench_allocate_shared(sizeof *shared);
+    pid_t child = fork();
+    if (child == 0) {
+        *shared = measure(a, b);
+        _Exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
+        bench_fail("a measurement failed");
+    double seconds = *shared;
+    bench_free(shared, sizeof *shared);
+    return seconds;
+}
+
 int main(void) {
     const float *a = draw_array(1), *b = draw_array(2);
-    int core_count = bench_core_count();
-    double dot = best_dot_seconds(a, b);
-    bench_pin_openmp_threads(); /* only now, as Weft's threads would inherit this one's core */
-    double read = best_read_seconds(a, b);
+    double dot = INFINITY, read = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) { /* in turns, as a shared host's bandwidth drifts */
+        dot = fmin(dot, in_child(best_dot_seconds, a, b));
+        read = fmin(read, in_child(best_read_seconds, a, b));
+    }
 
     double gigabytes = 2e-9 * array_bytes;
-    printf("| Two arrays of 16 M float32s, %3d cores |     Time | Bandwidth |\n", core_count);
+    printf("| Two arrays of 16 M float32s, %3d cores |     Time | Bandwidth |\n", bench_core_count());
     printf("| -------------------------------------- | -------: | --------: |\n");
     printf("| Dot product, by Weft's C API           | %5.2f ms | %4.1f GB/s |\n", 1e3 * dot,
            gigabytes / dot);
