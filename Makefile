@@ -8,7 +8,7 @@ CTEST = ctest --output-on-failure --no-tests=error --timeout 600 --parallel $(sh
 OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
 GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 FOLD_TABLES = 'bench/run --folds' build/weft-bench-dot
-C_FILES = $(shell find include src bindings examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
+C_FILES = $(shell find include src bindings cli examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 NODE_PACKAGES = node_modules/.package-lock.json tests/js/peers/node_modules/.package-lock.json
 
 .PHONY: build demo bench bench-folds gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools

@@ -192,6 +192,11 @@ typedef enum weft_precision { WEFT_PRECISION_SINGLE, WEFT_PRECISION_DOUBLE } wef
  * when faults in it are reported. */
 WEFT_API weft_status weft_kernel_create(weft_device *device, const char *source, weft_kernel **kernel,
                                         weft_error *error);
+
+/* The same from the text of a file, which may hold several function declarations. The kernel is then the one
+ * named `kernel`, or else the only one that no other names, and the rest are added to it. */
+WEFT_API weft_status weft_kernel_create_from_script(weft_device *device, const char *script,
+                                                    weft_kernel **kernel, weft_error *error);
 WEFT_API void weft_kernel_destroy(weft_kernel *kernel);
 
 /* Settings may change at any time, and hold from the next run. */
@@ -291,9 +296,9 @@ WEFT_API weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_val
 WEFT_API const weft_device *weft_kernel_device(const weft_kernel *kernel);
 WEFT_API const char *weft_kernel_fallback_reason(const weft_kernel *kernel);
 
-/* Gives the code that a run would use, as text for weft_text_free. Every device has the formats "ir" and
- * "js", which needs no library and is described in docs/c-api.md; the CPU also has "llvm" and "asm", CUDA has
- * "llvm" and "ptx", and GL has "glsl". */
+/* Gives the code that a run would use, as text for weft_text_free. The formats are "ir"; "js", which needs no
+ * library and is described in docs/c-api.md; "llvm"; the CPU's "asm"; CUDA's "ptx"; and GL's "glsl". One that
+ * is not the kernel's device's is written for a typical device of its kind, which need not be there. */
 WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                       const weft_array *result, const char *format, char **text,
                                       weft_error *error);

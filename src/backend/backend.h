@@ -111,6 +111,7 @@ typedef struct weft_code weft_code;
 
 struct weft_backend {
     const char *name;
+    const char *format; /* the one that only it emits; may be NULL */
     bool wants_optimized_ir, runs_glsl;
     bool folds;                /* see ir/folding.h; that takes float64 results */
     const weft_memory *memory; /* NULL if it works in the host's */
@@ -121,6 +122,10 @@ struct weft_backend {
 
     /* Called until it first succeeds, one thread at a time. What it sets up lasts as long as the process. */
     weft_status (*open)(weft_device *device, const weft_host *host, weft_error *error);
+
+    /* Sets up a typical device that is not there, on which only `emit` is called. It is NULL for a backend
+     * that can always open. */
+    weft_status (*imagine)(weft_device *device, weft_error *error);
 
     /* Why the function would be better off on another device, or NULL. May be NULL. */
     const char *(*objection)(const weft_func *fn);

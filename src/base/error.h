@@ -22,6 +22,7 @@ typedef struct weft_source {
     const char *name; /* of an added function; NULL for the kernel */
     unsigned flags;   /* this and the next as in weft_definition */
     uint64_t integer_parameters;
+    int lines_before, columns_before; /* in the script that it was cut from */
 } weft_source;
 
 /* A stretch of source, in bytes. With no source it stands for no position. */

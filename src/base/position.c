@@ -8,7 +8,8 @@ void weft_move_position(weft_position *position, weft_span span) {
     const char *text = span.source->text;
     if (position->source != span.source) {
         const char *first = strncmp(text, "\xef\xbb\xbf", 3) == 0 && span.start >= 3 ? text + 3 : text;
-        *position = (weft_position){span.source, first, first, 1, 1};
+        *position = (weft_position){span.source, first, first, 1 + span.source->lines_before,
+                                    1 + span.source->columns_before};
     }
     for (; position->at < text + span.start; position->at++) {
         if (*position->at == '\n' || (*position->at == '\r' && position->at[1] != '\n')) {

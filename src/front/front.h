@@ -11,9 +11,12 @@ const weft_function *weft_read_function(weft_job *job, const weft_source *source
 /* The name that the function in `source` gives itself, or NULL. Faults past the name go unreported. */
 const char *weft_read_function_name(weft_job *job, const weft_source *source);
 
-typedef WEFT_VECTOR(const char *) weft_texts;
+typedef WEFT_VECTOR(weft_source) weft_declarations;
 
-/* The text of each function in a source that holds only function declarations. Their bodies are not read. */
-weft_texts weft_split_functions(weft_job *job, const weft_source *source);
+/* Each function of a source that holds only function declarations. Their bodies are not read. */
+weft_declarations weft_split_functions(weft_job *job, const weft_source *source);
+
+/* Likewise with the kernel first, or the source whole if it does not start with a declaration. */
+weft_declarations weft_split_script(weft_job *job, const weft_source *script);
 
 #endif

@@ -19,6 +19,7 @@ typedef struct family {
     weft_error why_none;
     weft_device *best; /* NULL until it is asked for */
     weft_device devices[MAX_DEVICES];
+    weft_device imagined;
 } family;
 
 /* All of this is under the lock, and what has been set never changes. */
@@ -242,6 +243,32 @@ weft_status weft_device_wait(const weft_device *device, weft_error *error) {
         if (each == device || (!device->backend && !atomic_load(&each->is_lost)))
             WEFT_TRY(each->backend->memory->wait(each, error));
     return WEFT_OK;
+}
+
+static weft_status open_emitter(family *f, const weft_device **device, weft_error *error) {
+    weft_device *found = &f->imagined;
+    if (!f->backend->imagine) {
+        WEFT_TRY(open_best(f, false, &found, error));
+    } else if (!found->backend) {
+        WEFT_TRY(f->backend->imagine(found, error));
+        found->backend = f->backend;
+    }
+    *device = found;
+    return WEFT_OK;
+}
+
+weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error) {
+    const weft_backend *own = (*device)->backend;
+    family *giver = strcmp(format, "llvm") == 0 && own != cuda.backend ? &cpu : NULL;
+    for (size_t i = 0; i < WEFT_COUNT_OF(families); i++)
+        if (families[i]->backend->format && strcmp(families[i]->backend->format, format) == 0)
+            giver = families[i];
+    if (!giver || giver->backend == own)
+        return WEFT_OK;
+    pthread_mutex_lock(&opening);
+    weft_status status = open_emitter(giver, device, error);
+    pthread_mutex_unlock(&opening);
+    return status;
 }
 
 void weft_release_device_caches(void) {

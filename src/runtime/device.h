@@ -19,6 +19,9 @@ weft_choices weft_choices_of(const weft_device *device);
 /* Where the automatic device sends a kernel that calls GLSL, once every choice has refused it. */
 weft_status weft_open_last_resort(const weft_device **last, weft_error *error);
 
+/* Leaves `device` alone if it has the format, and else puts one there that does. */
+weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error);
+
 void weft_release_device_caches(void);
 
 #endif

@@ -9,15 +9,16 @@
 #include "runtime/values.h"
 
 /* Takes over the reference to `lineage`, which may be NULL for lack of memory. */
-static weft_kernel *make_kernel(const char *source, weft_lineage *lineage) {
+static weft_kernel *make_kernel(weft_source source, weft_lineage *lineage) {
     weft_kernel *made = lineage ? weft_allocate(sizeof *made) : NULL;
-    char *text = made ? weft_duplicate(source) : NULL;
+    char *text = made ? weft_duplicate(source.text) : NULL;
     if (!text) {
         weft_free(made);
         weft_lineage_release(lineage);
         return NULL;
     }
-    made->own.text = text;
+    made->own =
+        (weft_source){text, .lines_before = source.lines_before, .columns_before = source.columns_before};
     made->lineage = lineage;
     made->constants.kind = WEFT_RECORD;
     return made;
@@ -28,7 +29,7 @@ weft_status weft_kernel_create(weft_device *device, const char *source, weft_ker
     if (!device || !source || !kernel)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The device, the source or the place for the kernel is NULL");
-    weft_kernel *made = make_kernel(source, weft_lineage_create());
+    weft_kernel *made = make_kernel((weft_source){.text = source}, weft_lineage_create());
     if (!made)
         return weft_fail_memory(error);
     made->settings.device = device;
@@ -95,9 +96,9 @@ static void add_one(weft_job *job, void *context) {
 
 static void add_each(weft_job *job, void *context) {
     const addition *added = context;
-    weft_texts texts = weft_split_functions(job, &added->source);
-    for (uint32_t i = 0; i < texts.count; i++)
-        add_one(job, &(addition){added->kernel, {.text = texts.items[i]}});
+    weft_declarations functions = weft_split_functions(job, &added->source);
+    for (uint32_t i = 0; i < functions.count; i++)
+        add_one(job, &(addition){added->kernel, functions.items[i]});
 }
 
 static weft_status add(weft_kernel *kernel, void (*work)(weft_job *, void *), weft_source source,
@@ -121,7 +122,8 @@ weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *funct
         ~(unsigned)(WEFT_FUNCTION_MAPPED | WEFT_FUNCTION_RETURNS_INTEGER | WEFT_FUNCTION_GLSL))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The function's flags are %u, which has a bit with no meaning", function->flags);
-    weft_source source = {function->source, function->name, function->flags, function->integer_parameters};
+    weft_source source = {function->source, function->name, function->flags,
+                          .integer_parameters = function->integer_parameters};
     return add(kernel, add_one, source, error);
 }
 
@@ -134,6 +136,41 @@ weft_status weft_kernel_add_functions(weft_kernel *kernel, const char *source, w
     return add(kernel, add_each, (weft_source){.text = source}, error);
 }
 
+typedef struct splitting {
+    weft_source whole;
+    weft_declarations functions;
+} splitting;
+
+static void split_script(weft_job *job, void *context) {
+    splitting *s = context;
+    s->functions = weft_split_script(job, &s->whole);
+}
+
+weft_status weft_kernel_create_from_script(weft_device *device, const char *script, weft_kernel **kernel,
+                                           weft_error *error) {
+    if (!device || !script || !kernel)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The device, the script or the place for the kernel is NULL");
+    weft_job job = {.error = error};
+    splitting s = {.whole.text = script};
+    weft_kernel *made = NULL;
+    weft_status status = weft_job_run(&job, split_script, &s);
+    if (status == WEFT_OK)
+        status = weft_kernel_create(device, s.functions.items[0].text, &made, error);
+    if (made) {
+        made->own.lines_before = s.functions.items[0].lines_before;
+        made->own.columns_before = s.functions.items[0].columns_before;
+    }
+    for (uint32_t i = 1; status == WEFT_OK && i < s.functions.count; i++)
+        status = add(made, add_one, s.functions.items[i], error);
+    weft_job_release(&job);
+    if (status == WEFT_OK)
+        *kernel = made;
+    else
+        weft_kernel_destroy(made);
+    return status;
+}
+
 void weft_kernel_clear_functions(weft_kernel *kernel) {
     forget_code(kernel);
     weft_job_release(&kernel->storage);
@@ -141,7 +178,7 @@ void weft_kernel_clear_functions(weft_kernel *kernel) {
 }
 
 weft_status weft_kernel_snapshot(const weft_kernel *kernel, weft_kernel **snapshot, weft_error *error) {
-    weft_kernel *made = make_kernel(kernel->own.text, weft_lineage_retain(kernel->lineage));
+    weft_kernel *made = make_kernel(kernel->own, weft_lineage_retain(kernel->lineage));
     if (!made)
         return weft_fail_memory(error);
     made->settings = kernel->settings;

@@ -23,7 +23,8 @@ static uint64_t hash_sources(weft_sources sources) {
 
 static bool is_same(const weft_source *a, const weft_source *b) {
     return strcmp(a->text, b->text) == 0 && (!a->name || strcmp(a->name, b->name) == 0) &&
-           a->flags == b->flags && a->integer_parameters == b->integer_parameters;
+           a->flags == b->flags && a->integer_parameters == b->integer_parameters &&
+           a->lines_before == b->lines_before && a->columns_before == b->columns_before;
 }
 
 static bool are_same(weft_sources a, weft_sources b) {

@@ -143,8 +143,7 @@ static weft_status emit_in(weft_job *job, listing *l, const char *format, char *
         WEFT_TRY(device->backend->emit(device, job, l->fn, format, &l->text));
     if (!l->text)
         return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
-                         "The device `%s` has no format `%s`; every device has `ir` and `js`",
-                         device->backend->name, format);
+                         "There is no format `%s`; there are ir, js, llvm, asm, ptx and glsl", format);
     char *copy = weft_duplicate(l->text);
     if (!copy)
         return weft_fail_memory(job->error);
@@ -154,9 +153,11 @@ static weft_status emit_in(weft_job *job, listing *l, const char *format, char *
 
 weft_status weft_variant_emit(const weft_variant *variant, weft_sources sources, const weft_call *call,
                               const char *format, char **text, weft_error *error) {
+    weft_variant placed = {.device = variant->device, .interface = variant->interface};
+    WEFT_TRY(weft_find_emitter(format, &placed.device, error));
     weft_job job = {.error = error};
     weft_status status =
-        emit_in(&job, &(listing){variant, sources, call, .is_ir = strcmp(format, "ir") == 0}, format, text);
+        emit_in(&job, &(listing){&placed, sources, call, .is_ir = strcmp(format, "ir") == 0}, format, text);
     weft_job_release(&job);
     return status;
 }

@@ -113,6 +113,15 @@ static weft_status emit(const weft_device *device, weft_job *job, const weft_fun
     return WEFT_OK;
 }
 
+/* The oldest card that is common in servers, whose PTX the later ones run too. */
+static weft_status imagine(weft_device *device, weft_error *error) {
+    static weft_cuda typical;
+    WEFT_TRY(weft_choose_ptx_target(75, 12000, 40, &typical.target, error));
+    typical.target.has_tiles = device->has_fma = true;
+    device->state = &typical;
+    return WEFT_OK;
+}
+
 static void explain(const weft_code *code, weft_text *text) {
     const weft_cuda_code *own = (const weft_cuda_code *)code;
     weft_text_append(text, "Tile: %u row%s by %u column%s a thread, in blocks of up to %u threads\n",
@@ -162,11 +171,13 @@ static void release_caches(const weft_device *device) {
 static const weft_memory memory = {upload, download, release_resident, wait, release_caches};
 
 const weft_backend weft_cuda_backend = {.name = "cuda",
+                                        .format = "ptx",
                                         .wants_optimized_ir = true,
                                         .folds = true,
                                         .memory = &memory,
                                         .count = weft_cuda_count_devices,
                                         .open = weft_cuda_open,
+                                        .imagine = imagine,
                                         .objection = objection,
                                         .compile = compile,
                                         .emit = emit,

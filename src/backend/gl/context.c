@@ -125,3 +125,13 @@ weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error) {
                          worst);
     return WEFT_OK;
 }
+
+weft_status weft_gl_imagine(weft_device *device, weft_error *error) {
+    static weft_gl typical;
+    (void)error;
+    typical.can = least;
+    typical.can.renders_floats = true;
+    device->state = &typical;
+    device->most_repeats = MOST_REPEATS;
+    return WEFT_OK;
+}

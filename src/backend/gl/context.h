@@ -48,4 +48,7 @@ weft_status weft_gl_open(weft_device *device, const weft_host *host, weft_error 
 weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error);
 weft_status weft_gl_fail_lost(weft_error *error);
 
+/* A backend's `imagine`: one with the least that WebGL 2 promises, and float targets. */
+weft_status weft_gl_imagine(weft_device *device, weft_error *error);
+
 #endif

@@ -93,11 +93,13 @@ static void release_caches(const weft_device *device) {
 static const weft_memory memory = {upload, download, release_resident, wait, release_caches};
 
 const weft_backend weft_gl_backend = {.name = "gl",
+                                      .format = "glsl",
                                       .wants_optimized_ir = true,
                                       .runs_glsl = true,
                                       .memory = &memory,
                                       .count = weft_gl_count_devices,
                                       .open = weft_gl_open,
+                                      .imagine = weft_gl_imagine,
                                       .objection = objection,
                                       .compile = weft_gl_compile,
                                       .emit = emit,

@@ -1,0 +1,92 @@
+#include "arrays.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "fail.h"
+
+enum { MAX_COMPONENTS = 128 };
+
+shape shape_of(const weft_array *array) {
+    shape nested = {0};
+    for (int axis = array->rank; axis-- > 0;)
+        nested.sizes[nested.count++] = array->size[axis];
+    if (array->components > 1)
+        nested.sizes[nested.count++] = (size_t)array->components;
+    return nested;
+}
+
+weft_array array_of_shape(shape nested, bool ends_with_components, weft_element element, const char *path) {
+    weft_array array = {.element = element, .size = {1, 1, 1}, .components = 1};
+    double count = 1;
+    for (int i = 0; i < nested.count; i++)
+        count *= fmax((double)nested.sizes[i], 1);
+    if (count > INT32_MAX)
+        fail("%s: It holds %.0f numbers, and the limit is %d", path, count, INT32_MAX);
+    if (ends_with_components || nested.count == MAX_DIMENSIONS) {
+        array.components = (int)nested.sizes[--nested.count];
+        if (array.components < 2 || array.components > MAX_COMPONENTS)
+            fail("%s: The last of 4 dimensions is a cell's values, so its size must be 2 to %d, and not %d",
+                 path, MAX_COMPONENTS, array.components);
+    }
+    while (nested.count > 0)
+        array.size[array.rank++] = nested.sizes[--nested.count];
+    return array;
+}
+
+size_t element_count(const weft_array *array) {
+    return array->size[0] * array->size[1] * array->size[2] * (size_t)array->components;
+}
+
+size_t element_bytes(weft_element element) {
+    static const size_t in_order_of_elements[] = {4, 8, 1, 1, 2, 2, 4, 4};
+    return in_order_of_elements[element];
+}
+
+double element_at(const weft_array *array, size_t index) {
+    const union {
+        float f32;
+        double f64;
+        int8_t i8;
+        uint8_t u8;
+        int16_t i16;
+        uint16_t u16;
+        int32_t i32;
+        uint32_t u32;
+    } __attribute__((packed, may_alias)) *at =
+        (const void *)((const char *)array->data + index * element_bytes(array->element));
+    switch (array->element) {
+    case WEFT_FLOAT32: return at->f32;
+    case WEFT_FLOAT64: return at->f64;
+    case WEFT_INT8: return at->i8;
+    case WEFT_UINT8: return at->u8;
+    case WEFT_INT16: return at->i16;
+    case WEFT_UINT16: return at->u16;
+    case WEFT_INT32: return at->i32;
+    case WEFT_UINT32: break;
+    }
+    return at->u32;
+}
+
+void narrow_to_wholes(weft_array *array) {
+    double *numbers = array->data, least = 0, most = 0;
+    size_t count = element_count(array);
+    bool has_fractions = false;
+    for (size_t i = 0; i < count; i++) {
+        has_fractions |= numbers[i] != trunc(numbers[i]) || (numbers[i] == 0 && signbit(numbers[i]));
+        least = fmin(least, numbers[i]);
+        most = fmax(most, numbers[i]);
+    }
+    if (has_fractions)
+        return;
+    if (least < INT32_MIN || most > (least < 0 ? INT32_MAX : UINT32_MAX)) {
+        array->flags |= WEFT_ARRAY_ROUNDED; /* which they are in single precision */
+        return;
+    }
+    uint32_t *words = allocate(count, sizeof *words);
+    for (size_t i = 0; i < count; i++)
+        words[i] = (uint32_t)(int64_t)numbers[i];
+    free(numbers);
+    array->data = words;
+    array->element = most > INT32_MAX ? WEFT_UINT32 : WEFT_INT32;
+}

@@ -1,0 +1,124 @@
+#include "call.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "fail.h"
+#include "formats.h"
+
+#define MIB(count) ((size_t)(count) << 20)
+
+static file skip_byte_order_mark(file text) {
+    static const char MARK[] = "\xef\xbb\xbf";
+    size_t skipped = strncmp((const char *)text.bytes, MARK, 3) == 0 ? 3 : 0;
+    if (memchr(text.bytes, '\0', text.length))
+        fail("%s: It has NUL bytes, so it is not UTF-8 text; if it is UTF-16, save it as UTF-8", text.path);
+    return (file){text.path, text.bytes + skipped, text.length - skipped};
+}
+
+static weft_value read_json_text(file contents) {
+    return read_json(skip_byte_order_mark(contents));
+}
+
+/* Pictures are often misnamed, so their first bytes decide. */
+static weft_value read_picture(file contents) {
+    if (strncmp((const char *)contents.bytes, "\x89PNG", 4) == 0)
+        return read_png(contents);
+    if (strncmp((const char *)contents.bytes, "\xff\xd8", 2) != 0)
+        fail("%s: It is neither a PNG nor a JPEG", contents.path);
+    return read_jpeg(contents);
+}
+
+static weft_value read_argument(const char *word, weft_precision precision) {
+    static const struct {
+        const char *extension;
+        reader *read;
+        size_t most_bytes;
+    } formats[] = {{".npy", read_npy, MIB(32 << 10)},
+                   {".json", read_json_text, MIB(256)},
+                   {".png", read_picture, MIB(2 << 10)},
+                   {".jpg", read_picture, MIB(2 << 10)},
+                   {".jpeg", read_picture, MIB(2 << 10)}};
+    double number = 0;
+    if (read_number(word, &number))
+        return weft_number(number);
+    if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)
+        return weft_boolean(*word == 't');
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        if (strcasecmp(extension_of(word), formats[i].extension) != 0)
+            continue;
+        file contents = read_file(word, formats[i].most_bytes);
+        weft_value value = formats[i].read(contents);
+        free((void *)contents.bytes);
+        if (value.kind == WEFT_ARRAY && precision == WEFT_PRECISION_DOUBLE)
+            value.as.array.flags &= ~(unsigned)WEFT_ARRAY_ROUNDED;
+        return value;
+    }
+    fail_usage("`%s` is not a number, true, false, or a .npy, .json, .png or .jpg file", word);
+}
+
+static void set_constant(const call *c, char *assignment, weft_precision precision) {
+    char *sign = strchr(assignment, '=');
+    if (!sign || sign == assignment)
+        fail_usage("--const takes NAME=VALUE, and not `%s`", assignment);
+    *sign = '\0';
+    require(weft_kernel_set_constant(c->kernel, assignment, read_argument(sign + 1, precision), &error),
+            sign + 1);
+}
+
+static void take_grid_from_arguments(call *c) {
+    for (size_t i = 0; i < c->argument_count && c->result.rank == 0; i++) {
+        if (c->arguments[i].kind == WEFT_ARRAY) {
+            c->result.rank = c->arguments[i].as.array.rank;
+            memcpy(c->result.size, c->arguments[i].as.array.size, sizeof c->result.size);
+        }
+    }
+    if (c->result.rank == 0)
+        fail_usage("No argument is an array, so give the grid's size, as in --output 512x512");
+}
+
+static void warn_of_kernel(void *path, const char *message) {
+    warn("%s: %s", (const char *)path, message);
+}
+
+void prepare_call(call *c) {
+    require(weft_kernel_prepare(c->kernel, c->arguments, c->argument_count, &c->result, &error), c->path);
+}
+
+/* A kernel that sets colours in place of returning numbers is refused unless its result is an image. */
+static void choose_kind_of_result(call *c, const options *o, const char *source) {
+    weft_status status = weft_kernel_prepare(c->kernel, c->arguments, c->argument_count, &c->result, &error);
+    if (status != WEFT_ERROR_SOURCE || !strstr(source, "color") || !strstr(error.message, "graphical"))
+        return;
+    if (c->result.rank != 2 || o->has_type)
+        fail(
+            "%s: The kernel draws with `this.color`, so it needs a grid of 2 dimensions, and takes no --type",
+            c->path);
+    c->result = weft_image(NULL, c->result.size[0], c->result.size[1]).as.array;
+}
+
+call make_call(const options *o) {
+    if (o->operands.count < 2)
+        fail_usage("`weft %s` needs the kernel's file", o->operands.items[0]);
+    call c = {.path = o->operands.items[1], .argument_count = o->operands.count - 2, .result = o->result};
+    file contents = read_file(c.path, MIB(4));
+    const char *source = (const char *)skip_byte_order_mark(contents).bytes;
+    c.arguments = allocate(c.argument_count, sizeof *c.arguments);
+    for (size_t i = 0; i < c.argument_count; i++)
+        c.arguments[i] = read_argument(o->operands.items[2 + i], o->precision);
+    take_grid_from_arguments(&c);
+
+    require(weft_device_open(o->device, &c.device, &error), NULL);
+    require(weft_kernel_create_from_script(c.device, source, &c.kernel, &error), c.path);
+    weft_kernel_on_warning(c.kernel, warn_of_kernel, (void *)c.path);
+    weft_kernel_set_precision(c.kernel, o->precision);
+    if (o->has_seed)
+        weft_kernel_set_seed(c.kernel, o->seed);
+    for (size_t i = 0; i < o->constants.count; i++)
+        set_constant(&c, o->constants.items[i], o->precision);
+    choose_kind_of_result(&c, o, source);
+    free((void *)contents.bytes);
+    prepare_call(&c);
+    return c;
+}

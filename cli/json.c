@@ -1,0 +1,135 @@
+/* JSON: nested lists of numbers are arrays, and objects are records. */
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fail.h"
+#include "formats.h"
+
+static bool is_scalar(const json_t *json) {
+    return json_is_number(json) || json_is_boolean(json);
+}
+
+static const char *kind_of(const json_t *json) {
+    return json_is_string(json)   ? "a string"
+           : json_is_null(json)   ? "null"
+           : json_is_object(json) ? "an object"
+           : json_is_array(json)  ? "a list"
+                                  : "a number";
+}
+
+typedef struct filling {
+    const char *path;
+    shape nested;
+    size_t place[MAX_DIMENSIONS];
+    double *next; /* NULL while the shape is only being checked */
+} filling;
+
+static const char *spell_place(const filling *f, int depth) {
+    static char text[MAX_DIMENSIONS * 24];
+    for (int i = 0, length = 0; i < depth; i++)
+        length += sprintf(text + length, "[%zu]", f->place[i]);
+    return text;
+}
+
+static void fill(filling *f, const json_t *json, int depth) {
+    bool is_innermost = depth == f->nested.count;
+    if (is_innermost ? !is_scalar(json) : !json_is_array(json))
+        fail("%s: The item at %s is %s, where %s should be", f->path, spell_place(f, depth), kind_of(json),
+             is_innermost ? "a number" : "a list");
+    if (is_innermost) {
+        if (f->next)
+            *f->next++ = json_is_true(json) ? 1 : json_number_value(json);
+        return;
+    }
+    if (json_array_size(json) != f->nested.sizes[depth])
+        fail("%s: The list at %s has a length of %zu, and the first like it %zu; they must all be as long",
+             f->path, spell_place(f, depth), json_array_size(json), f->nested.sizes[depth]);
+    for (f->place[depth] = 0; f->place[depth] < f->nested.sizes[depth]; f->place[depth]++)
+        fill(f, json_array_get(json, f->place[depth]), depth + 1);
+}
+
+static weft_value read_array(const json_t *json, const char *path) {
+    filling f = {.path = path};
+    for (const json_t *first = json; json_is_array(first); first = json_array_get(first, 0)) {
+        if (f.nested.count == MAX_DIMENSIONS)
+            fail("%s: Its lists are nested more than %d deep", path, MAX_DIMENSIONS);
+        f.nested.sizes[f.nested.count++] = json_array_size(first);
+    }
+    fill(&f, json, 0);
+    weft_array array = array_of_shape(f.nested, false, WEFT_FLOAT64, path);
+    array.data = f.next = allocate(element_count(&array), sizeof(double));
+    fill(&f, json, 0);
+    narrow_to_wholes(&array);
+    return value_of(array);
+}
+
+static weft_value read_value(json_t *json, const char *path) {
+    if (is_scalar(json))
+        return json_is_number(json) ? weft_number(json_number_value(json)) : weft_boolean(json_is_true(json));
+    bool is_record = json_is_object(json);
+    if (!is_record && !json_is_array(json))
+        fail("%s: It holds %s, and a kernel takes only numbers, booleans, lists and objects", path,
+             kind_of(json));
+    if (!is_record && !json_is_object(json_array_get(json, 0)))
+        return read_array(json, path);
+    size_t count = is_record ? json_object_size(json) : json_array_size(json);
+    weft_value *values = allocate(count, sizeof *values);
+    const char **names = is_record ? allocate(count, sizeof *names) : NULL;
+    void *member = json_object_iter(json);
+    for (size_t i = 0; i < count; i++, member = json_object_iter_next(json, member)) {
+        if (names && !(names[i] = strdup(json_object_iter_key(member))))
+            fail("Out of memory");
+        values[i] = read_value(is_record ? json_object_iter_value(member) : json_array_get(json, i), path);
+    }
+    return (weft_value){is_record ? WEFT_RECORD : WEFT_LIST, .as.items = {count, values, names}};
+}
+
+weft_value read_json(file contents) {
+    json_error_t fault;
+    json_t *json = json_loadb((const char *)contents.bytes, contents.length,
+                              JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
+    if (!json)
+        fail("%s: It is not valid JSON at line %d, column %d: %s", contents.path, fault.line, fault.column,
+             fault.text);
+    weft_value value = read_value(json, contents.path);
+    json_decref(json);
+    return value;
+}
+
+/* With no more digits than it takes to be read back the same. */
+static void write_number(FILE *output, double number) {
+    char text[32] = "null";
+    for (int digits = 15; isfinite(number) && digits <= 17; digits++)
+        if (snprintf(text, sizeof text, "%.*g", digits, number) > 0 && strtod(text, NULL) == number)
+            break;
+    fputs(text, output);
+}
+
+/* The innermost lists each take a line, and so do rows of vectors. */
+static void write_list(FILE *output, const weft_array *result, shape nested, int depth, size_t *next) {
+    bool breaks = depth + 1 < result->rank;
+    fputc('[', output);
+    for (size_t i = 0; i < nested.sizes[depth]; i++) {
+        if (i > 0)
+            fprintf(output, breaks ? ",\n%*s" : ",%*s", breaks ? depth + 1 : 0, "");
+        if (depth + 1 < nested.count)
+            write_list(output, result, nested, depth + 1, next);
+        else
+            write_number(output, element_at(result, (*next)++));
+    }
+    fputc(']', output);
+}
+
+void write_json(FILE *output, const weft_array *result, const char *path) {
+    (void)path;
+    size_t count = 0, lost = 0;
+    write_list(output, result, shape_of(result), 0, &count);
+    fputc('\n', output);
+    for (size_t i = 0; i < count; i++)
+        lost += !isfinite(element_at(result, i));
+    if (lost)
+        warn("JSON has no NaN or Infinity, so %zu of the numbers are written as null; a .npy file keeps them",
+             lost);
+}

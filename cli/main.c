@@ -1,0 +1,121 @@
+/* The `weft` command. docs/command.md is its manual. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "call.h"
+#include "fail.h"
+#include "formats.h"
+#include "progress.h"
+
+typedef struct stepping {
+    uint64_t done, count;
+} stepping;
+
+static bool tell_progress(void *user, double fraction) {
+    const stepping *steps = user;
+    show_progress(((double)steps->done + fraction) / (double)steps->count);
+    return true;
+}
+
+/* Each result stays on its device for the next step. */
+static weft_array run_steps(call *c, uint64_t count) {
+    stepping steps = {.count = count};
+    weft_buffer *last = NULL;
+    if (start_progress())
+        weft_kernel_on_progress(c->kernel, tell_progress, &steps);
+    for (; steps.done < count; steps.done++) {
+        weft_buffer *next = NULL;
+        if (last) {
+            c->arguments[0] = weft_buffer_value(last);
+            prepare_call(c);
+        }
+        require(weft_buffer_allocate(c->device, &c->result, &next, &error), NULL);
+        require(weft_kernel_run(c->kernel, c->arguments, c->argument_count, weft_buffer_value(next), &error),
+                c->path);
+        weft_buffer_release(last);
+        last = next;
+    }
+    weft_array result = weft_buffer_layout(last);
+    result.data = allocate(weft_buffer_bytes(last), 1);
+    require(weft_buffer_read(last, result.data, weft_buffer_bytes(last), &error), NULL);
+    weft_buffer_release(last);
+    clear_progress();
+    return result;
+}
+
+static writer *choose_writer(const char *path) {
+    const char *extension = path ? extension_of(path) : ".json";
+    if (strcasecmp(extension, ".json") == 0)
+        return write_json;
+    if (strcasecmp(extension, ".npy") == 0)
+        return write_npy;
+    if (strcasecmp(extension, ".png") != 0)
+        fail_usage("-o takes a .npy, .json or .png file, and not `%s`", path);
+    return write_png;
+}
+
+/* Whatever can be found wrong with the output is found before the work. */
+static void run(const options *o) {
+    writer *write = choose_writer(o->file);
+    if (o->steps > 1 && o->operands.count < 3)
+        fail_usage("--steps feeds the result back as the first argument, but there is none");
+    FILE *output = open_output(o->file);
+    call c = make_call(o);
+    if (write == write_png)
+        check_picture(&c.result, o->file);
+    weft_array result = run_steps(&c, o->steps);
+    if (write == write_png)
+        check_picture(&result, o->file);
+    write(output, &result, o->file);
+    close_output(output, o->file);
+    free(result.data);
+}
+
+static void describe(const options *o) {
+    FILE *output = open_output(o->file);
+    call c = make_call(o);
+    char *text = NULL;
+    require(o->format ? weft_kernel_emit(c.kernel, c.arguments, c.argument_count, &c.result, o->format, &text,
+                                         &error)
+                      : weft_kernel_explain(c.kernel, &text, &error),
+            c.path);
+    fprintf(output, "%s%s", text, *text && text[strlen(text) - 1] == '\n' ? "" : "\n");
+    weft_text_free(text);
+    close_output(output, o->file);
+}
+
+static void list_devices(const options *o) {
+    if (o->operands.count > 1)
+        fail_usage("`weft devices` takes no arguments");
+    FILE *output = open_output(o->file);
+    weft_device *device = NULL;
+    for (size_t i = 0; weft_device_listed(i); i++) {
+        if (weft_device_open(weft_device_listed(i), &device, &error) == WEFT_OK)
+            fprintf(output, "%-12s %s\n", weft_device_listed(i), weft_device_description(device));
+        else
+            fprintf(output, "%-12s Unavailable. %s\n", weft_device_listed(i), error.message);
+    }
+    require(weft_device_open(NULL, &device, &error), NULL);
+    fprintf(output, "\nWithout --device, the first choice is %s.\n", weft_device_name(device));
+    close_output(output, o->file);
+}
+
+int main(int argc, char **argv) {
+    options o = read_options(argc, argv);
+    if (o.operands.count == 0)
+        fail_usage("Give a command: run, explain, emit or devices");
+    const char *command = o.operands.items[0];
+    bool emits = strcmp(command, "emit") == 0;
+    if (emits != (o.format != NULL))
+        fail_usage(emits ? "`weft emit` needs --to and a format" : "--to is only for `weft emit`");
+    if (strcmp(command, "run") == 0)
+        run(&o);
+    else if (emits || strcmp(command, "explain") == 0)
+        describe(&o);
+    else if (strcmp(command, "devices") == 0)
+        list_devices(&o);
+    else
+        fail_usage("There is no command `%s`; there are run, explain, emit and devices", command);
+    return EXIT_SUCCESS;
+}
