@@ -1,5 +1,4 @@
 # The `weft` command. It sees weft.h and nothing else of the engine.
-include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(formats REQUIRED IMPORTED_TARGET jansson spng libturbojpeg libexif)
 

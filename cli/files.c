@@ -27,8 +27,9 @@ file read_file(const char *path, size_t most_bytes) {
     for (; !feof(stream); room = 2 * length + 1) {
         if (length > most_bytes || (size_t)facts.st_size > most_bytes)
             fail("%s: The file is too large; the limit for its kind is %zu MiB", path, most_bytes >> 20);
-        if (!(bytes = realloc(
-                  bytes, room + 1))) /* NOLINT(bugprone-suspicious-realloc-usage): a failure is the end */
+        bytes =
+            realloc(bytes, room + 1); /* NOLINT(bugprone-suspicious-realloc-usage): a failure is the end */
+        if (!bytes)
             fail_on(path);
         length += fread(bytes + length, 1, room - length, stream);
         if (ferror(stream))
@@ -53,7 +54,7 @@ static void drop_draft(void) {
 
 static void end_by_signal(int number) {
     drop_draft();
-    clear_progress();
+    clear_progress(); /* NOLINT(bugprone-signal-handler): it calls only write */
     signal(number, SIG_DFL);
     raise(number);
 }

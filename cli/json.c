@@ -79,8 +79,9 @@ static weft_value read_value(json_t *json, const char *path) {
     const char **names = is_record ? allocate(count, sizeof *names) : NULL;
     void *member = json_object_iter(json);
     for (size_t i = 0; i < count; i++, member = json_object_iter_next(json, member)) {
-        if (names && !(names[i] = strdup(json_object_iter_key(member))))
-            fail("Out of memory");
+        if (names)
+            names[i] = memcpy(allocate(json_object_iter_key_len(member) + 1, 1), json_object_iter_key(member),
+                              json_object_iter_key_len(member));
         values[i] = read_value(is_record ? json_object_iter_value(member) : json_array_get(json, i), path);
     }
     return (weft_value){is_record ? WEFT_RECORD : WEFT_LIST, .as.items = {count, values, names}};

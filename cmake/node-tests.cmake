@@ -23,6 +23,12 @@ foreach(file IN LISTS node_tests)
     weft_add_node_test(${name} ${name})
 endforeach()
 
+if(WEFT_BUILD_CLI)
+    foreach(topic files usage)
+        weft_add_node_test(command/${topic} command/${topic} WEFT_COMMAND=$<TARGET_FILE:weft_command>)
+    endforeach()
+endif()
+
 # The API's tests again with GL as the default device, and those that depend on how textures are stored once more with
 # only what OpenGL ES 3.0 promises.
 foreach(topic arguments async brain combine constants export gpu graphical json maps pipeline results settings source

@@ -1,5 +1,6 @@
 #include "front/front.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -104,6 +105,7 @@ weft_declarations weft_split_script(weft_job *job, const weft_source *script) {
     }
     weft_map named = {0};
     functions = split(&parser, &named);
+    assert(functions.count > 0);
     uint32_t at = find_kernel(job, functions, &named);
     weft_source kernel = functions.items[at];
     memmove(functions.items + 1, functions.items, at * sizeof kernel);

@@ -14,8 +14,8 @@ function written(value) {
   return text.replace(/\(\d+\)/g, '').replaceAll('[ ', '[').replaceAll(' ]', ']');
 }
 
-test('the examples in docs/api.md give what their comments say', async () => {
-  const page = fs.readFileSync(path.join(__dirname, '..', '..', 'docs', 'api.md'), 'utf8');
+async function checkExamples(file) {
+  const page = fs.readFileSync(path.join(__dirname, '..', '..', file), 'utf8');
   const examples = Array.from(page.matchAll(/^```js\n([^]*?)^```/gm), match => match[1]);
   const script = examples.join('').replace(/^(.*); {2}\/\/ (.*)$/gm, (_, expression, comment) =>
     `check(${expression}, ${JSON.stringify(comment)});`);
@@ -24,5 +24,9 @@ test('the examples in docs/api.md give what their comments say', async () => {
     assert.equal(written(value), comment);
     checked++;
   });
-  assert.equal(checked, examples.length);
-});
+  assert.ok(checked > 0 && checked === examples.length);
+}
+
+for (const file of ['README.md', 'docs/api.md']) {
+  test(`the examples in ${file} give what their comments say`, () => checkExamples(file));
+}

@@ -1,0 +1,42 @@
+// Runs the command in a folder of its own. NumPy and Pillow write its inputs and read its results.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFileSync, spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+
+const root = path.join(__dirname, '..', '..');
+const command = process.env.WEFT_COMMAND ?? path.join(root, 'build', 'bin', 'weft');
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'weft-command-'));
+process.on('exit', () => fs.rmSync(folder, { recursive: true }));
+
+// The command leaves its memory to its exit.
+const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, LD_PRELOAD: '',
+  ASAN_OPTIONS: 'detect_leaks=0' } };
+
+const attempt = line => spawnSync(command, line.split(' '), options);
+
+function weft(line) {
+  const { status, stdout, stderr } = attempt(line);
+  assert.deepEqual([status, stderr], [0, ''], line);
+  return stdout;
+}
+
+function assertFails(line, status, message) {
+  const outcome = attempt(line);
+  assert.match(outcome.stderr, message, line);
+  assert.deepEqual([outcome.status, outcome.stdout], [status, ''], line);
+}
+
+// Debian's NumPy and Pillow are for its own Python. `show(value)` is the result.
+function python(script) {
+  const opening = 'import json, numpy as np; from PIL import Image, ImageOps; show = lambda v: print(json.dumps(v))\n';
+  return JSON.parse(execFileSync('/usr/bin/python3', ['-c', opening + script], options) || 'null');
+}
+
+const at = name => path.join(folder, name);
+const write = (name, contents) => fs.writeFileSync(at(name), contents);
+
+module.exports = { assertFails, at, attempt, command, folder, options, python, root, weft, write };

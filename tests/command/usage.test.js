@@ -1,0 +1,98 @@
+// The command's options, its kernel files, and how it ends.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { spawn, spawnSync } = require('node:child_process');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const { test } = require('node:test');
+const { setTimeout } = require('node:timers/promises');
+
+const { version } = require('../../package.json');
+const { assertFails, at, command, folder, options, weft, write } = require('./support');
+
+write('scale.js', 'function (a, by) { return a[this.thread.x] * by; }');
+write('a.json', '[1, 2, 3]');
+
+test('numbers, constants, precision, seeds and steps', () => {
+  assert.equal(weft('run scale.js a.json -1.5e1 --output=2'), '[-15,-30]\n');
+  assert.equal(weft('run --steps 5 scale.js a.json 2'), '[32,64,96]\n');
+  write('third.js', 'function () { return this.constants.on ? this.constants.n / 3 : 0; }');
+  const third = 'run third.js --output 1 --const n=-1 --const on=true';
+  assert.deepEqual(JSON.parse(weft(third)), [Math.fround(-1 / 3)]);
+  assert.deepEqual(JSON.parse(weft(`${third} --precision double`)), [-1 / 3]);
+  write('random.js', '() => Math.random()');
+  const draw = seed => weft(`run random.js --output 3 --seed ${seed}`);
+  assert.deepEqual([draw(1) === draw(1), draw(1) === draw(2)], [true, false]);
+});
+
+test('helpers stand before or after the kernel, and faults have the line of the file', () => {
+  const text = '\ufeff"use strict";\r\nfunction twice(v) { return 2 * v; }\r\n// Größe\r\n' +
+    'function main(n) {\r\n  return twice(more(n));\r\n}\r\nfunction more(v) { return v + this.thread.x; }\r\n';
+  write('helpers.js', text);
+  assert.equal(weft('run helpers.js 5 --output 2'), '[10,12]\n');
+  write('helpers.js', text.replace('more(n)', 'more(m)'));
+  assertFails('run helpers.js 5 --output 2', 1, /^weft: helpers.js: .*`m`.*\n.*line 5, column 21/);
+  write('helpers.js', text.replace('v + ', 'w + '));
+  assertFails('run helpers.js 5 --output 2', 1, /line 7, column 27 of function more/);
+  write('helpers.js', `${text}function spare() { return 1; }`);
+  assertFails('run helpers.js 5 --output 2', 1, /name that one `kernel`/);
+  write('helpers.js', `${text}function kernel() { return 7; }`);
+  assert.equal(weft('run helpers.js --output 1'), '[7]\n');
+});
+
+test('explain and every format of emit work with no GPU', () => {
+  assert.match(weft('explain scale.js a.json 2 --device cpu'), /^Device: cpu[^]*a\[this.thread.x\]/);
+  const signs = { ir: /output result0/, llvm: /define .*@kernel/, asm: /^kernel:/m, ptx: /\.entry kernel/,
+    glsl: /#version 300 es/, js: /Float32Array/ };
+  for (const [format, sign] of Object.entries(signs)) {
+    assert.match(weft(`emit --to ${format} scale.js a.json 2 --device interpreter`), sign);
+  }
+});
+
+test('devices, help and version', () => {
+  assert.match(weft('devices'), /^cuda\S* +\S[^]*^cpu +.*thread[^]*first choice is/m);
+  assert.match(weft('--help'), /Examples:\n {2}weft run/);
+  assert.equal(weft('--version'), `weft ${version}\n`);
+});
+
+test('faults of the command line have the status 2', () => {
+  const faults = { walk: /no command `walk`/, run: /kernel's file/, 'run scale.js 1': /--output/,
+    'run scale.js --fast': /`--fast`/,
+    'run scale.js --output 0': /at least 1/, 'run scale.js --output out.png': /named with -o/,
+    'run scale.js --steps': /needs a value/,
+    'run scale.js --steps -1': /whole number/, 'run scale.js --steps 2 --output 1': /there is none/,
+    'run scale.js a.json -o a.gif': /a.gif/,
+    'run scale.js a.json --const n': /NAME=VALUE/, 'run scale.js --precision half': /single or double/,
+    'emit scale.js': /--to/ };
+  for (const [line, message] of Object.entries(faults)) assertFails(line, 2, message);
+  assertFails('run scale.js a.json 2 --device abacus', 1, /abacus/);
+  assertFails('run scale.js a.json 2 -o absent/a.npy', 1, /absent\/a.npy: No such/);
+});
+
+const ENDLESS = ['run', 'scale.js', 'a.json', '1', '--steps', '1000000000000', '-o', 'kept.json'];
+const drafts = () => fs.readdirSync(folder).filter(name => name.startsWith('kept.json.'));
+
+test('a failure or Ctrl-C leaves the output as it was, and success replaces it through a link', async () => {
+  write('kept.json', 'precious');
+  fs.chmodSync(at('kept.json'), 0o640);
+  assertFails('run scale.js absent.json 2 -o kept.json', 1, /absent/);
+  const child = spawn(command, ENDLESS, options);
+  while (drafts().length === 0) await setTimeout(5);
+  child.kill('SIGINT');
+  assert.deepEqual(await once(child, 'exit'), [null, 'SIGINT']);
+  assert.deepEqual([fs.readFileSync(at('kept.json'), 'utf8'), drafts()], ['precious', []]);
+
+  fs.symlinkSync('kept.json', at('link.json'));
+  weft('run scale.js a.json 2 -o link.json');
+  assert.deepEqual([fs.readFileSync(at('kept.json'), 'utf8'), fs.statSync(at('kept.json')).mode & 0o777],
+    ['[2,4,6]\n', 0o640]);
+});
+
+test('long work at a terminal shows a bar', () => {
+  const script = `import os, pty, sys
+child, terminal = pty.fork()
+if child == 0: os.execv(sys.argv[1], sys.argv[1:])
+print(os.read(terminal, 100).decode()); os.write(terminal, b'\\x03'); os.wait()`;
+  assert.match(spawnSync('/usr/bin/python3', ['-c', script, command, ...ENDLESS], options).stdout, /\[ {30}\] +0%/);
+});
