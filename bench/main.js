@@ -10,8 +10,8 @@ const table = require('./table');
 const { WORKLOADS } = require('./workloads');
 const { FOLDS } = require('./workloads/folds');
 
-// Weft's GL has no folds, and gpu.js's takes minutes over these on a software renderer.
-const FOLD_COLUMNS = 'weft,cpu,webasm,js';
+// Weft's GL has no folds.
+const FOLD_COLUMNS = 'weft,cpu,webasm,headlessgl,js';
 
 const USAGE = `usage: bench/run [--folds] [--only WORKLOAD,...] [--columns COLUMN,...]
 
