@@ -67,9 +67,11 @@ static void set_constant(const call *c, char *assignment, weft_precision precisi
             sign + 1);
 }
 
-static void take_grid_from_arguments(call *c) {
+static void take_grid_from_arguments(call *c, const options *o) {
     for (size_t i = 0; i < c->argument_count && c->result.rank == 0; i++) {
         if (c->arguments[i].kind == WEFT_ARRAY) {
+            if (element_count(&c->arguments[i].as.array) == 0)
+                fail("%s: The array is empty, so it gives no size for the grid", o->operands.items[2 + i]);
             c->result.rank = c->arguments[i].as.array.rank;
             memcpy(c->result.size, c->arguments[i].as.array.size, sizeof c->result.size);
         }
@@ -80,10 +82,6 @@ static void take_grid_from_arguments(call *c) {
 
 static void warn_of_kernel(void *path, const char *message) {
     warn("%s: %s", (const char *)path, message);
-}
-
-void prepare_call(call *c) {
-    require(weft_kernel_prepare(c->kernel, c->arguments, c->argument_count, &c->result, &error), c->path);
 }
 
 /* A kernel that sets colours in place of returning numbers is refused unless its result is an image. */
@@ -107,7 +105,7 @@ call make_call(const options *o) {
     c.arguments = allocate(c.argument_count, sizeof *c.arguments);
     for (size_t i = 0; i < c.argument_count; i++)
         c.arguments[i] = read_argument(o->operands.items[2 + i], o->precision);
-    take_grid_from_arguments(&c);
+    take_grid_from_arguments(&c, o);
 
     require(weft_device_open(o->device, &c.device, &error), NULL);
     require(weft_kernel_create_from_script(c.device, source, &c.kernel, &error), c.path);
@@ -119,6 +117,6 @@ call make_call(const options *o) {
         set_constant(&c, o->constants.items[i], o->precision);
     choose_kind_of_result(&c, o, source);
     free((void *)contents.bytes);
-    prepare_call(&c);
+    require(weft_kernel_prepare(c.kernel, c.arguments, c.argument_count, &c.result, &error), c.path);
     return c;
 }

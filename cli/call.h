@@ -16,7 +16,4 @@ typedef struct call {
 /* Reads the files, and compiles. */
 call make_call(const options *o);
 
-/* Compiles for the arguments as they are now, and sets the result's components. */
-void prepare_call(call *c);
-
 #endif

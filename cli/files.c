@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -61,7 +62,7 @@ static void end_by_signal(int number) {
 
 /* Under nohup, or in a shell's background, a signal that is ignored stays so. */
 static void catch_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (signal(numbers[i], end_by_signal) == SIG_IGN)
             signal(numbers[i], SIG_IGN);
@@ -72,6 +73,9 @@ FILE *open_output(const char *path) {
     catch_signals();
     if (!path)
         return stdout;
+    while (fcntl(STDERR_FILENO, F_GETFD) < 0) /* or the output would take its number, and the warnings */
+        if (open("/dev/null", O_RDONLY) < 0)
+            fail_on("/dev/null");
     if (!realpath(path, target)) /* so that a link stays one */
         snprintf(target, sizeof target, "%s", path);
     mode_t mask = umask(0);

@@ -28,7 +28,9 @@ static weft_array run_steps(call *c, uint64_t count) {
         weft_buffer *next = NULL;
         if (last) {
             c->arguments[0] = weft_buffer_value(last);
-            prepare_call(c);
+            if (weft_kernel_prepare(c->kernel, c->arguments, c->argument_count, &c->result, &error) !=
+                WEFT_OK)
+                fail("%s: With the result as the first argument, for --steps: %s", c->path, error.message);
         }
         require(weft_buffer_allocate(c->device, &c->result, &next, &error), NULL);
         require(weft_kernel_run(c->kernel, c->arguments, c->argument_count, weft_buffer_value(next), &error),

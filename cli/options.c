@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "fail.h"
+#include "files.h"
 
 static const char HELP[] = "Runs a JavaScript function for each cell of a grid, on all cores or a GPU.\n"
                            "\n"
@@ -115,6 +116,12 @@ static void read_type(const char *text, weft_array *result) {
     result->flags = index > WEFT_UINT32 ? WEFT_ARRAY_CLAMPED : 0;
 }
 
+static _Noreturn void print_and_exit(const char *text) {
+    fputs(text, stdout);
+    close_output(stdout, NULL);
+    exit(EXIT_SUCCESS);
+}
+
 static void take_option(options *o, int option, char *word) {
     static const char *const precisions[] = {"single", "double", NULL};
     static const char *const formats[] = {"ir", "llvm", "asm", "ptx", "glsl", "js", NULL};
@@ -136,8 +143,8 @@ static void take_option(options *o, int option, char *word) {
         o->seed = read_count("--seed", optarg, 0);
         o->has_seed = true;
         return;
-    case 'h': exit(fputs(HELP, stdout) < 0);
-    case VERSION: exit(puts("weft " WEFT_VERSION) < 0);
+    case 'h': print_and_exit(HELP);
+    case VERSION: print_and_exit("weft " WEFT_VERSION "\n");
     case ':': fail_usage("%s needs a value", word);
     default:
         if (!read_number(word, &number))

@@ -1,6 +1,5 @@
 #include "front/front.h"
 
-#include <assert.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -42,73 +41,163 @@ static void skip_brackets(weft_parser *parser, weft_token_kind kind, const char 
     parser->token = weft_after_brackets(parser->token);
 }
 
-static weft_source cut_declaration(weft_parser *parser, weft_position *position) {
-    const weft_token *first = parser->token;
-    weft_expect(parser, TOKEN_FUNCTION, "a function declaration");
-    weft_expect(parser, TOKEN_NAME, "the function's name");
-    skip_brackets(parser, TOKEN_OPEN_PARENTHESIS, "a list of parameters in `(` and `)`");
-    skip_brackets(parser, TOKEN_OPEN_BRACE, "a body in `{` and `}`");
+/* The text from `first` to the last token read. */
+static weft_source cut(weft_parser *parser, const weft_token *first, const char *name,
+                       weft_position *position) {
     weft_move_position(position, (weft_span){.source = parser->source, .start = first->start});
     return (weft_source){weft_job_copy_text(parser->job, parser->source->text + first->start,
                                             parser->token[-1].end - first->start),
-                         first[1].text, .lines_before = position->line - 1,
-                         .columns_before = position->column - 1};
-}
-
-/* `named` gets each name that one function has in it, but for that function's own. */
-static weft_declarations split(weft_parser *parser, weft_map *named) {
-    weft_declarations functions = {0};
-    weft_position position = {0};
-    while (parser->token->kind != TOKEN_END) {
-        if (weft_accept(parser, TOKEN_SEMICOLON) || weft_accept(parser, TOKEN_STRING))
-            continue;
-        const weft_token *first = parser->token;
-        weft_source function = cut_declaration(parser, &position);
-        WEFT_PUSH(parser->job, functions, function);
-        for (const weft_token *at = first; named && at < parser->token; at++)
-            if (at->kind == TOKEN_NAME && strcmp(at->text, function.name) != 0)
-                *weft_map_slot(parser->job, named, at->text, strlen(at->text)) = named;
-    }
-    return functions;
+                         name, .lines_before = position->line - 1, .columns_before = position->column - 1};
 }
 
 weft_declarations weft_split_functions(weft_job *job, const weft_source *source) {
     weft_parser parser = start_parser(job, source);
-    return split(&parser, NULL);
+    weft_declarations functions = {0};
+    weft_position position = {0};
+    while (parser.token->kind != TOKEN_END) {
+        if (weft_accept(&parser, TOKEN_SEMICOLON) || weft_accept(&parser, TOKEN_STRING))
+            continue;
+        const weft_token *first = weft_expect(&parser, TOKEN_FUNCTION, "a function declaration");
+        weft_expect(&parser, TOKEN_NAME, "the function's name");
+        skip_brackets(&parser, TOKEN_OPEN_PARENTHESIS, "a list of parameters in `(` and `)`");
+        skip_brackets(&parser, TOKEN_OPEN_BRACE, "a body in `{` and `}`");
+        weft_source function = cut(&parser, first, first[1].text, &position);
+        WEFT_PUSH(job, functions, function);
+    }
+    return functions;
 }
 
-static uint32_t find_kernel(weft_job *job, weft_declarations functions, const weft_map *named) {
-    uint32_t found = 0, count = 0;
-    for (uint32_t i = functions.count; i-- > 0;) {
-        const char *name = functions.items[i].name;
-        if (strcmp(name, "kernel") == 0)
-            return i;
-        if (!weft_map_get(named, name, strlen(name)) && count++ == 0)
-            found = i;
+/* ---- A kernel's file ---- */
+
+typedef struct script_reader {
+    weft_parser parser;
+    weft_position position;
+    weft_declarations functions;
+    weft_map called;      /* each name that a function calls, but for its own */
+    const char *exported; /* the name after `module.exports =` or `export default` */
+} script_reader;
+
+static bool starts_function(const weft_token *token) {
+    return token->kind == TOKEN_FUNCTION || weft_starts_arrow(token);
+}
+
+static bool starts_variable(const weft_token *token) {
+    return token->kind == TOKEN_CONST || token->kind == TOKEN_VAR || weft_word_is(token, "let");
+}
+
+static bool starts_module_exports(const weft_token *token) {
+    return weft_word_is(token, "module") && token[1].kind == TOKEN_DOT &&
+           weft_word_is(token + 2, "exports") && token[3].kind == TOKEN_ASSIGN;
+}
+
+/* Gives the function's name: `name`, or else its own, or else NULL. */
+static const char *take_function(script_reader *reader, const char *name) {
+    weft_parser *parser = &reader->parser;
+    const weft_token *first = parser->token;
+    const weft_node *node =
+        first->kind == TOKEN_FUNCTION ? weft_parse_function_expression(parser) : weft_parse_arrow(parser);
+    name = name ? name : node->function->name;
+    weft_source function = cut(parser, first, name, &reader->position);
+    WEFT_PUSH(parser->job, reader->functions, function);
+    for (const weft_token *at = first + 1; at < parser->token; at++)
+        if (at->kind == TOKEN_NAME && at[1].kind == TOKEN_OPEN_PARENTHESIS && at[-1].kind != TOKEN_DOT &&
+            !(name && strcmp(at->text, name) == 0))
+            *weft_map_slot(parser->job, &reader->called, at->text, strlen(at->text)) = reader;
+    return name;
+}
+
+static void take_variables(script_reader *reader) {
+    weft_parser *parser = &reader->parser;
+    weft_advance(parser);
+    do {
+        const weft_token *name = parser->token;
+        if (name->kind != TOKEN_NAME || name[1].kind != TOKEN_ASSIGN || !starts_function(name + 2))
+            weft_refuse_at(
+                parser, name,
+                "Only functions can stand outside the kernel; move this value into the function that "
+                "uses it, or pass it as a constant or an argument");
+        parser->token += 2;
+        take_function(reader, name->text);
+    } while (weft_accept(parser, TOKEN_COMMA));
+}
+
+/* A list of names in braces does not say which is the kernel. */
+static void take_export(script_reader *reader) {
+    weft_parser *parser = &reader->parser;
+    if (starts_function(parser->token))
+        reader->exported = take_function(reader, NULL);
+    else if (!weft_accept(parser, TOKEN_OPEN_BRACE))
+        reader->exported = weft_expect(parser, TOKEN_NAME, "a function or its name")->text;
+    else
+        for (uint32_t count = 0; weft_next_item(parser, TOKEN_CLOSE_BRACE, count); count++)
+            weft_expect(parser, TOKEN_NAME, "a function's name");
+}
+
+static void take_statement(script_reader *reader) {
+    weft_parser *parser = &reader->parser;
+    bool exports = weft_word_is(parser->token, "export");
+    parser->token += exports;
+    if (exports && (weft_accept(parser, TOKEN_DEFAULT) || parser->token->kind == TOKEN_OPEN_BRACE)) {
+        take_export(reader);
+    } else if (starts_module_exports(parser->token)) {
+        parser->token += 4;
+        take_export(reader);
+    } else if (starts_variable(parser->token)) {
+        take_variables(reader);
+    } else if (starts_function(parser->token)) {
+        take_function(reader, NULL);
+    } else if (!weft_accept(parser, TOKEN_SEMICOLON) && !weft_accept(parser, TOKEN_STRING)) {
+        weft_refuse_token(parser, "a function, as a kernel's file holds nothing else,");
     }
-    if (count != 1)
-        weft_job_fail(job, WEFT_ERROR_SOURCE, (weft_span){0},
-                      "It is not clear which of the %u functions is the kernel; name that one `kernel`",
-                      functions.count);
-    return found;
+}
+
+/* How strongly a function is marked as the kernel. A helper may well be named `kernel`, as in a convolution.
+ */
+static int claim_of(const script_reader *reader, const char *name) {
+    if (!name || (reader->exported && strcmp(name, reader->exported) == 0))
+        return 3;
+    if (reader->exported || weft_map_get(&reader->called, name, strlen(name)))
+        return 0;
+    return strcmp(name, "kernel") == 0 ? 2 : 1;
+}
+
+static uint32_t find_kernel(const script_reader *reader) {
+    for (int claim = 3; claim > 0; claim--) {
+        uint32_t found = 0, count = 0;
+        for (uint32_t i = 0; i < reader->functions.count; i++)
+            if (claim_of(reader, reader->functions.items[i].name) == claim && count++ == 0)
+                found = i;
+        if (count == 1)
+            return found;
+        if (count > 1)
+            break;
+    }
+    weft_job_fail(reader->parser.job, WEFT_ERROR_SOURCE, (weft_span){0},
+                  "It is not clear which of the %u functions is the kernel; name that one `kernel`, and the "
+                  "others otherwise",
+                  reader->functions.count);
 }
 
 weft_declarations weft_split_script(weft_job *job, const weft_source *script) {
-    weft_parser parser = start_parser(job, script);
-    weft_declarations functions = {0};
-    const weft_token *first = parser.token;
-    while (first->kind == TOKEN_STRING || first->kind == TOKEN_SEMICOLON) /* "use strict" */
-        first++;
-    if (first->kind != TOKEN_FUNCTION || first[1].kind != TOKEN_NAME) {
-        WEFT_PUSH(job, functions, *script);
-        return functions;
+    weft_source source = *script;
+    if (strncmp(source.text, "#!", 2) == 0)
+        source.text += strcspn(source.text, "\r\n");
+    script_reader reader = {.parser = start_parser(job, &source)};
+    const weft_token *first = reader.parser.token;
+    bool is_method_or_wrapped =
+        !starts_function(first) && (first->kind == TOKEN_OPEN_PARENTHESIS ||
+                                    (first->kind == TOKEN_NAME && first[1].kind == TOKEN_OPEN_PARENTHESIS));
+    if (is_method_or_wrapped) {
+        WEFT_PUSH(job, reader.functions, source);
+        return reader.functions;
     }
-    weft_map named = {0};
-    functions = split(&parser, &named);
-    assert(functions.count > 0);
-    uint32_t at = find_kernel(job, functions, &named);
-    weft_source kernel = functions.items[at];
-    memmove(functions.items + 1, functions.items, at * sizeof kernel);
-    functions.items[0] = kernel;
-    return functions;
+    while (reader.parser.token->kind != TOKEN_END)
+        take_statement(&reader);
+    if (reader.functions.count == 0)
+        weft_refuse_token(&reader.parser, "a function");
+    uint32_t at = find_kernel(&reader);
+    weft_source *functions = reader.functions.items, kernel = functions[at];
+    memmove(functions + 1, functions, at * sizeof kernel);
+    functions[0] = kernel;
+    return reader.functions;
 }

@@ -41,6 +41,49 @@ test('helpers stand before or after the kernel, and faults have the line of the 
   assert.equal(weft('run helpers.js --output 1'), '[7]\n');
 });
 
+test('a kernel is found in files as people write them', () => {
+  const square = 'function square(v) { return v * v; }\n';
+  const body = '(n) { return square(n) + 1; }';
+  const texts = [`#!/usr/bin/env weft\n${square}function main${body}`, `${square}function ${body}`,
+    `'use strict';\nfunction ${body}\n${square}`, `${square}n => square(n) + 1`,
+    'const square = v => v * v\nlet main = n => square(n) + 1', `var square=function(v){return v*v},k=function${body};`,
+    `${square}function main${body}\nfunction spare() {}\nmodule.exports = main;`,
+    `${square}module.exports = function ${body};`, `export ${square}export default function main${body}`,
+    `${square}function main${body}\nmodule.exports = { main, square };`,
+    'function kernel(v) { return v * v; }\nfunction main(n) { return kernel(n) + 1; }',
+    'function square(main) { return main * main; }\nfunction main(n) { return square(n) + 1; }',
+    '(function (n) { return n * n + 1; })', 'main(n) { return n * n + 1; }'];
+  for (const text of texts) {
+    write('form.js', text);
+    assert.equal(weft('run form.js 3 --output 1 --device interpreter'), '[10]\n', text);
+  }
+  const faults = { '#!weft\nconst SIZE = 3;\nn => n * SIZE': /as a constant or an argument\n.*line 2, column 7/,
+    '// to do': /Expected a function but/,
+    'n => n;\nn => 2 * n': /not clear/, 'function main(n) { return n; }\nmodule.exports = other': /not clear/,
+    'function main(n) { return n; }\nmain(1);': /holds nothing else/, 'function main(n) { return n # 2; }': /`#`/ };
+  for (const [text, message] of Object.entries(faults)) {
+    write('form.js', text);
+    assertFails('run form.js 3 --output 1', 1, message);
+  }
+});
+
+test('an empty array, and a result that cannot be fed back, are named', () => {
+  write('none.json', '[]');
+  assertFails('run scale.js none.json 2', 1, /none.json: The array is empty/);
+  write('count.js', 'n => Math.sqrt(n)');
+  assertFails('run count.js 1 --output 2 --steps 2 --device interpreter', 1, /for --steps: /);
+});
+
+test('a full disk is a failure, and a closed standard error does not spoil the result', () => {
+  const shell = line => spawnSync('sh', ['-c', `"$0" ${line}`, command], options);
+  for (const line of ['--help', 'run scale.js a.json 2']) {
+    const { status, stderr } = shell(`${line} >/dev/full`);
+    assert.deepEqual([status, stderr], [1, 'weft: Standard output: No space left on device\n']);
+  }
+  shell('run scale.js a.json Infinity -o quiet.json 2>&-');
+  assert.equal(fs.readFileSync(at('quiet.json'), 'utf8'), '[null,null,null]\n');
+});
+
 test('explain and every format of emit work with no GPU', () => {
   assert.match(weft('explain scale.js a.json 2 --device cpu'), /^Device: cpu[^]*a\[this.thread.x\]/);
   const signs = { ir: /output result0/, llvm: /define .*@kernel/, asm: /^kernel:/m, ptx: /\.entry kernel/,
