@@ -193,8 +193,8 @@ typedef enum weft_precision { WEFT_PRECISION_SINGLE, WEFT_PRECISION_DOUBLE } wef
 WEFT_API weft_status weft_kernel_create(weft_device *device, const char *source, weft_kernel **kernel,
                                         weft_error *error);
 
-/* The same from the text of a file, which may hold several function declarations. The kernel is then the one
- * named `kernel`, or else the only one that no other names, and the rest are added to it. */
+/* The same from the text of a file, which may hold several functions. docs/command.md says which is the
+ * kernel; the rest are added to it. */
 WEFT_API weft_status weft_kernel_create_from_script(weft_device *device, const char *script,
                                                     weft_kernel **kernel, weft_error *error);
 WEFT_API void weft_kernel_destroy(weft_kernel *kernel);

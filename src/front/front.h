@@ -16,7 +16,7 @@ typedef WEFT_VECTOR(weft_source) weft_declarations;
 /* Each function of a source that holds only function declarations. Their bodies are not read. */
 weft_declarations weft_split_functions(weft_job *job, const weft_source *source);
 
-/* Likewise with the kernel first, or the source whole if it does not start with a declaration. */
+/* Each function of a kernel's file, in any form, with the kernel first. */
 weft_declarations weft_split_script(weft_job *job, const weft_source *script);
 
 #endif
