@@ -3,10 +3,11 @@
 set(node_environment WEFT_ADDON=$<TARGET_FILE:weft_addon>)
 if(WEFT_SANITIZE MATCHES address)
     # Node is not built with ASan, whose runtime must be the first library in the process. A smaller quarantine lets
-    # tests see that memory stays flat.
+    # tests see that memory stays flat. GCC 12's guess at the size of a loaded library's thread-local memory can crash
+    # the leak check.
     execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
                     OUTPUT_VARIABLE asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-    list(APPEND node_environment LD_PRELOAD=${asan_runtime} ASAN_OPTIONS=quarantine_size_mb=16
+    list(APPEND node_environment LD_PRELOAD=${asan_runtime} ASAN_OPTIONS=quarantine_size_mb=16:intercept_tls_get_addr=0
          LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_LIST_DIR}/node-leaks.txt:print_suppressions=0)
 endif()
 

@@ -111,12 +111,15 @@ static uint32_t most_vectors(weft_survey survey, uint32_t parts) {
     return survey.has_divergence && !survey.gather_count && parts > 2 ? 2 : parts;
 }
 
-/* Rows either share a column's loads, or make up for the vectors that a narrow grid has no room for. */
-static uint32_t most_rows(weft_survey by_row, uint32_t parts, uint32_t vectors) {
+/* Rows either share a column's loads, or make up for the vectors that a narrow grid has no room for. The
+ * chunks of a reduction do not: one after another, they read memory as one stream. */
+static uint32_t most_rows(const weft_func *fn, weft_survey by_row, uint32_t parts, uint32_t vectors) {
     if (by_row.has_divergence)
         return 1;
     if (by_row.has_shared_column)
         return parts > 2 ? parts / 2 : parts;
+    if (fn->interface->folding.is_interleaved)
+        return 1;
     return (parts < WEFT_MAX_TILE_SIDE ? parts : WEFT_MAX_TILE_SIDE) / vectors;
 }
 
@@ -130,8 +133,8 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
     if (parts > 1 && grid[1].range.low > 1) {
         const weft_lanes *by_row = weft_classify_lanes(job, fn, ranges, true);
         weft_survey across = weft_survey_loops(fn, by_row);
-        tile.rows =
-            fit_side(grid[1].range, 1, most_rows(across, parts, fit_side(grid[0].range, tile.width, parts)));
+        tile.rows = fit_side(grid[1].range, 1,
+                             most_rows(fn, across, parts, fit_side(grid[0].range, tile.width, parts)));
         tile.lanes = tile.rows > 1 ? by_row : tile.lanes;
         shares_column = tile.rows > 1 && across.has_shared_column;
     }
