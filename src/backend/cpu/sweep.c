@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "ir/numbers.h"
 
-enum { CHUNK = 8192, PIECE = 128, AHEAD = 4 * PIECE, CHUNKS_A_THREAD = 4 };
+enum { CHUNK = 8192, PIECE = 128, AHEAD = 4 * PIECE, CHUNKS_A_THREAD = 4, HUGE_PAGE_BYTES = 2 << 20 };
 
 typedef struct chunk {
     _Alignas(WEFT_CACHE_LINE_BYTES) double numbers[CHUNK];
@@ -89,6 +89,14 @@ static void turn_chunks(void *context, size_t index, size_t end, uint32_t seat) 
         turn_chunk(s, &s->chunks[index], s->first + index * CHUNK);
 }
 
+/* A round writes less than a huge page. So in fresh memory, all threads would wait while one had it cleared.
+ */
+static void touch_pages(void *context, size_t index, size_t end, uint32_t seat) {
+    (void)seat;
+    for (; index < end; index++)
+        ((char *)context)[index * HUGE_PAGE_BYTES] = 0;
+}
+
 weft_status weft_cpu_sweep(const weft_device *device, const weft_array *values, const weft_array *keep,
                            const weft_array *result, weft_watch *watch, weft_error *error) {
     size_t length = values->size[0], room = result->size[0], filled = 0;
@@ -98,6 +106,10 @@ weft_status weft_cpu_sweep(const weft_device *device, const weft_array *values, 
         return weft_fail_memory(error);
     for (size_t i = 0; i < count; i++)
         s.chunks[i].count = 0;
+    size_t bytes = weft_element_bytes(result->element);
+    if (room * bytes > HUGE_PAGE_BYTES)
+        weft_pool_run(touch_pages, result->data, (room * bytes - 1) / HUGE_PAGE_BYTES + 1, 1,
+                      device->thread_count);
     double sum = 0;
     for (; s.first < length + count * CHUNK && !(watch && atomic_load(&watch->is_stopped));
          s.first += count * CHUNK) {
@@ -112,7 +124,6 @@ weft_status weft_cpu_sweep(const weft_device *device, const weft_array *values, 
         weft_tell_progress(watch, (double)s.first / (double)(length + count * CHUNK));
     }
     weft_free(s.chunks);
-    size_t bytes = weft_element_bytes(result->element);
     memset((char *)result->data + filled * bytes, 0, (room - filled) * bytes);
     return WEFT_OK;
 }
