@@ -107,3 +107,15 @@ test('the flat index of a narrow grid is read with loads, however it is spelled'
     assert.equal(!kernel.explain().includes('gather'), isFlat, index);
   }
 });
+
+test('a result that is written past the caches is whole, wherever it starts', () => {
+  const length = (13 << 20) + 5;
+  const kernel = new GPU({ device: 'cpu' }).createKernel(function () { return this.thread.x; }, { output: [length] });
+  const memory = new Float32Array(length + 16);
+  for (let start = 0; start < 16; start += 4) {
+    const result = kernel.into(memory.fill(-1).subarray(start, start + length));
+    let right = 0;
+    while (result[right] === right) right++;
+    assert.deepEqual([right, memory[start + length]], [length, -1]);
+  }
+});

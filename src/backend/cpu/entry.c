@@ -173,6 +173,8 @@ void weft_generate_entry(weft_generator *g, const char *name) {
     weft_store_results(g);
     end_tile_loop(g, columns, LLVMGetParam(entry, X_END));
     end_tile_loop(g, rows, LLVMGetParam(entry, Y_END));
+    if (weft_streams_results(g))
+        LLVMBuildFence(b, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     LLVMBuildRetVoid(b);
     allow_full_vectors(g);
 }

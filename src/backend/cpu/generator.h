@@ -114,6 +114,9 @@ void weft_generate_scatter(weft_generator *g, const weft_inst *scatter);
 /* stores.c */
 void weft_store_results(weft_generator *g);
 
+/* If so, other threads see them only after a fence. */
+bool weft_streams_results(const weft_generator *g);
+
 /* locals.c */
 void weft_allocate_locals(weft_generator *g);
 void weft_clear_locals(weft_generator *g);

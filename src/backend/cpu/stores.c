@@ -1,4 +1,6 @@
 /* The stores of a tile's results. */
+#include <string.h>
+
 #include "backend/cpu/generator.h"
 
 /* One vector from `count` of them, with the first lane of each, then the second, and so on. */
@@ -52,6 +54,33 @@ static void store(const weft_generator *g, LLVMValueRef elements, LLVMValueRef a
         LLVMSetAlignment(LLVMBuildStore(g->emit.builder, elements, address), alignment);
 }
 
+/* A result that no cache can hold is written past the caches, which saves reading the lines that it replaces.
+ * That takes whole lines, one after another. */
+bool weft_streams_results(const weft_generator *g) {
+    enum { LEAST_BYTES = 48 << 20 };
+    const weft_interface *interface = g->fn->interface;
+    const weft_param *grid = weft_grid_of(interface);
+    return interface->result_count == 1 && interface->result_components[0] == 1 && g->outputs[0][0] &&
+           interface->result_element == WEFT_FLOAT32 && !g->tile.strip_tiles && g->tile.rows == 1 &&
+           grid[0].range.low * grid[1].range.low * grid[2].range.low * sizeof(float) >= LEAST_BYTES;
+}
+
+static void stream_if_aligned(const weft_generator *g, LLVMValueRef elements, LLVMValueRef address) {
+    const weft_emitter *e = &g->emit;
+    LLVMValueRef place = LLVMBuildPtrToInt(e->builder, address, weft_llvm_type(e, WEFT_I64), "");
+    LLVMValueRef excess =
+        LLVMBuildAnd(e->builder, place, weft_llvm_like(place, g->isa->vector_bytes - 1), "");
+    weft_fork fork = weft_llvm_fork(e, LLVMBuildIsNull(e->builder, excess, ""));
+    LLVMValueRef streamed = LLVMBuildStore(e->builder, elements, address);
+    LLVMMetadataRef one = LLVMValueAsMetadata(weft_constant(g, WEFT_I32, 1));
+    LLVMSetAlignment(streamed, g->isa->vector_bytes);
+    LLVMSetMetadata(streamed, LLVMGetMDKindIDInContext(e->context, "nontemporal", strlen("nontemporal")),
+                    LLVMMetadataAsValue(e->context, LLVMMDNodeInContext2(e->context, &one, 1)));
+    weft_llvm_turn(e, &fork, place);
+    store(g, elements, address, NULL);
+    weft_llvm_join(e, &fork, place);
+}
+
 /* A wide cell is stored a few components at a time, lane by lane. */
 static void store_part(weft_generator *g, uint32_t result, weft_part part) {
     const weft_emitter *e = &g->emit;
@@ -66,7 +95,9 @@ static void store_part(weft_generator *g, uint32_t result, weft_part part) {
             components[i] =
                 weft_llvm_convert(e, weft_vector_of(g, g->outputs[result][first + i], part), element, true);
         LLVMValueRef cells = interleave(g, components, count);
-        if (count == total)
+        if (!mask && weft_streams_results(g))
+            stream_if_aligned(g, cells, address);
+        else if (count == total)
             store(g, cells, address,
                   mask ? interleave(g, (LLVMValueRef[]){mask, mask, mask, mask}, count) : NULL);
         for (uint32_t lane = 0; count < total && lane < g->tile.width; lane++)
