@@ -5,6 +5,7 @@
  * Only then can regrid.c fold the grid into its rows, which in a kernel with a loop gains far more than
  * another compile costs. */
 #include "passes/passes.h"
+#include "passes/survey.h"
 
 enum { MIN_CELLS = 1 << 16, MAX_DEPTH = 6 };
 
@@ -40,18 +41,11 @@ static const weft_inst *division_in(const weft_inst *inst) {
     return rounds && inst->operands[0]->op == WEFT_OP_DIV ? inst->operands[0] : NULL;
 }
 
-static bool has_loop(const weft_func *fn) {
-    for (uint32_t id = 0; id < fn->insts.count; id++)
-        if (fn->insts.items[id]->op == WEFT_OP_LOOP)
-            return true;
-    return false;
-}
-
 weft_func *weft_pin_row_lengths(weft_job *job, weft_func *fn) {
     (void)job;
     weft_param *grid = &fn->interface->params[WEFT_PARAM_GRID_SIZE];
     if (!fn->interface->may_pin || grid[0].value < MIN_CELLS || grid[1].range.high > 1 ||
-        grid[2].range.high > 1 || !has_loop(fn))
+        grid[2].range.high > 1 || !weft_has_loop(fn))
         return fn;
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         const weft_inst *division = division_in(fn->insts.items[id]);

@@ -31,6 +31,13 @@ static uint32_t count_carried_registers(const weft_lanes *lanes, const weft_inst
     return carried ? carried : count_registers(lanes, &loop->detail.construct->results);
 }
 
+bool weft_has_loop(const weft_func *fn) {
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        if (fn->insts.items[id]->op == WEFT_OP_LOOP)
+            return true;
+    return false;
+}
+
 weft_survey weft_survey_loops(const weft_func *fn, const weft_lanes *lanes) {
     weft_survey survey = {0};
     for (uint32_t id = 0; id < fn->insts.count; id++) {

@@ -17,6 +17,7 @@ typedef struct weft_survey {
     bool has_shared_row;    /* a read does not differ along x */
 } weft_survey;
 
+bool weft_has_loop(const weft_func *fn);
 weft_survey weft_survey_loops(const weft_func *fn, const weft_lanes *lanes);
 
 #endif

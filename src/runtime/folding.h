@@ -33,7 +33,6 @@ weft_status weft_run_helper(const weft_bound *bound, weft_helper helper, weft_ar
                             weft_output output, weft_error *error);
 
 /* Of float64s, with their contents unspecified. */
-weft_status weft_make_scratch(size_t width, size_t height, size_t depth, int components, weft_output *scratch,
-                              weft_error *error);
+weft_status weft_make_scratch(weft_grid grid, int components, weft_output *scratch, weft_error *error);
 
 #endif

@@ -74,14 +74,6 @@ static size_t length_of(weft_value value) {
     return value.kind == WEFT_BUFFER ? value.as.buffer->array.size[0] : value.as.array.size[0];
 }
 
-static weft_status make_line(size_t length, weft_output *line, weft_error *error) {
-    weft_array layout = weft_array_1d(WEFT_FLOAT64, NULL, length).as.array;
-    weft_fill_in_array(&layout);
-    WEFT_TRY(weft_buffer_like(&layout, &line->buffer, error));
-    line->array = line->buffer->array;
-    return WEFT_OK;
-}
-
 static weft_status scan(const weft_bound *bound, weft_value values, weft_output output, weft_error *error);
 
 /* The caller releases `ends`, also after a failure. */
@@ -89,9 +81,9 @@ static weft_status find_ends(const weft_bound *bound, weft_value values, bool co
                              weft_error *error) {
     size_t blocks = length_of(values) > BLOCK ? (length_of(values) - 1) / BLOCK + 1 : 1;
     weft_output sums = {0};
-    WEFT_TRY(make_line(blocks, ends, error));
+    WEFT_TRY(weft_make_scratch((weft_grid){1, {blocks}}, 1, ends, error));
     if (blocks > 1)
-        WEFT_TRY(make_line(blocks, &sums, error));
+        WEFT_TRY(weft_make_scratch((weft_grid){1, {blocks}}, 1, &sums, error));
     weft_status status = weft_run_helper(bound, (weft_helper){.source = BLOCK_SOURCE},
                                          (weft_arguments){(weft_value[]){values, weft_boolean(counts)}, 2},
                                          blocks > 1 ? sums : *ends, error);

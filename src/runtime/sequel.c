@@ -31,10 +31,11 @@ weft_status weft_run_helper(const weft_bound *bound, weft_helper helper, weft_ar
     return status;
 }
 
-weft_status weft_make_scratch(size_t width, size_t height, size_t depth, int components, weft_output *scratch,
-                              weft_error *error) {
-    weft_array layout = weft_array_3d(WEFT_FLOAT64, NULL, width, height, depth).as.array;
-    layout.components = components;
+weft_status weft_make_scratch(weft_grid grid, int components, weft_output *scratch, weft_error *error) {
+    weft_array layout = {.element = WEFT_FLOAT64,
+                         .rank = grid.rank,
+                         .size = {grid.size[0], grid.size[1], grid.size[2]},
+                         .components = components};
     WEFT_TRY(weft_complete_array(&layout, "What the fold keeps between its launches", error));
     WEFT_TRY(weft_buffer_like(&layout, &scratch->buffer, error));
     scratch->array = scratch->buffer->array;
@@ -86,11 +87,10 @@ static weft_status reduce_through(const weft_bound *bound, weft_output partials,
 }
 
 weft_status weft_execute_reduction(const weft_bound *bound, weft_error *error) {
-    size_t size[WEFT_AXIS_COUNT];
+    weft_grid grid = {.rank = WEFT_AXIS_COUNT};
     weft_output partials;
-    find_partials(bound, size);
-    WEFT_TRY(weft_make_scratch(size[0], size[1], size[2], bound->variant->interface.result_components[0],
-                               &partials, error));
+    find_partials(bound, grid.size);
+    WEFT_TRY(weft_make_scratch(grid, bound->variant->interface.result_components[0], &partials, error));
     weft_status status = reduce_through(bound, partials, error);
     weft_buffer_release(partials.buffer);
     return status;
@@ -139,8 +139,9 @@ static weft_status scatter_through(const weft_bound *bound, weft_output bins, we
 
 weft_status weft_execute_scatter(const weft_bound *bound, weft_error *error) {
     weft_output bins;
-    WEFT_TRY(weft_make_scratch(fold_param(bound, WEFT_FOLD_PARAM_BINS) + WEFT_SPARE_BINS,
-                               count_bin_rows(bound), 1, 1, &bins, error));
+    weft_grid grid = {WEFT_AXIS_COUNT,
+                      {fold_param(bound, WEFT_FOLD_PARAM_BINS) + WEFT_SPARE_BINS, count_bin_rows(bound), 1}};
+    WEFT_TRY(weft_make_scratch(grid, 1, &bins, error));
     weft_status status = scatter_through(bound, bins, error);
     weft_buffer_release(bins.buffer);
     return status;

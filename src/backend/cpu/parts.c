@@ -62,11 +62,7 @@ LLVMValueRef weft_vector_of(const weft_generator *g, const weft_inst *value, wef
 }
 
 LLVMValueRef weft_stack_slot(const weft_generator *g, LLVMTypeRef type) {
-    LLVMBasicBlockRef here = LLVMGetInsertBlock(g->emit.builder);
-    LLVMPositionBuilderBefore(g->emit.builder, g->setup_end);
-    LLVMValueRef slot = LLVMBuildAlloca(g->emit.builder, type, "");
-    LLVMPositionBuilderAtEnd(g->emit.builder, here);
-    return slot;
+    return weft_llvm_stack_slot(&g->emit, g->setup_end, type);
 }
 
 LLVMValueRef weft_lasting_slot(const weft_generator *g, LLVMValueRef first) {

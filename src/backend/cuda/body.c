@@ -31,11 +31,7 @@ static uint32_t next_cell(const weft_ptx_generator *g, const weft_inst *value, u
     for (uint32_t cell = (g)->first_cell; (cell) < (g)->end_cell; (cell) = next_cell(g, value, (cell) + 1))
 
 LLVMValueRef weft_ptx_stack_slot(const weft_ptx_generator *g, LLVMTypeRef type) {
-    LLVMBasicBlockRef here = LLVMGetInsertBlock(g->emit.builder);
-    LLVMPositionBuilderBefore(g->emit.builder, g->setup_end);
-    LLVMValueRef slot = LLVMBuildAlloca(g->emit.builder, type, "");
-    LLVMPositionBuilderAtEnd(g->emit.builder, here);
-    return slot;
+    return weft_llvm_stack_slot(&g->emit, g->setup_end, type);
 }
 
 static void make_merge_slots(weft_ptx_generator *g, const weft_insts *merges) {

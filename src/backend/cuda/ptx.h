@@ -39,7 +39,7 @@ typedef struct weft_slot {
         WEFT_SLOT_RESULT,
         WEFT_SLOT_REPORTS,     /* a byte for each */
         WEFT_SLOT_PARAM,       /* a boolean is an i32 */
-        WEFT_SLOT_FIRST_BLOCK, /* along y or z, since a grid may have more than one launch can */
+        WEFT_SLOT_FIRST_BLOCK, /* along an axis, since a grid may take several launches */
     } kind;
     uint32_t index; /* of the array, the result, the param or the axis */
     weft_type type; /* VOID for an address */

@@ -23,13 +23,6 @@ static bool fits(double size, uint32_t unit, uint32_t side) {
     return ceil(size / (unit * side)) * side <= 1.13 * ceil(size / unit);
 }
 
-static bool only_streams(const weft_func *fn, double cell_cost) {
-    for (uint32_t id = 0; id < fn->insts.count; id++)
-        if (fn->insts.items[id]->op == WEFT_OP_LOOP)
-            return false;
-    return cell_cost <= MAX_STREAMING_COST;
-}
-
 static double affordable_cells(const weft_func *fn, weft_survey survey, double cells_a_multiprocessor) {
     if (survey.has_divergence || !survey.carried_registers)
         return 1;
@@ -48,7 +41,8 @@ weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const wef
     if (!target->has_tiles || survey.has_local_memory || fn->interface->folding.kind == WEFT_SCATTERING)
         return tile;
     double share = grid[0].value * grid[1].value * grid[2].value / target->multiprocessor_count;
-    if (share >= STREAMING_COLUMNS * FULL_MULTIPROCESSOR && only_streams(fn, tile.cell_cost) &&
+    bool only_streams = !weft_has_loop(fn) && tile.cell_cost <= MAX_STREAMING_COST;
+    if (share >= STREAMING_COLUMNS * FULL_MULTIPROCESSOR && only_streams &&
         fits(grid[0].value, WEFT_PTX_WARP, STREAMING_COLUMNS))
         tile.columns = STREAMING_COLUMNS;
 

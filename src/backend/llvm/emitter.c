@@ -220,3 +220,11 @@ LLVMValueRef weft_llvm_join(const weft_emitter *e, const weft_fork *fork, LLVMVa
     LLVMAddIncoming(joined, (LLVMValueRef[]){fork->usual, other}, from, 2);
     return joined;
 }
+
+LLVMValueRef weft_llvm_stack_slot(const weft_emitter *e, LLVMValueRef setup_end, LLVMTypeRef type) {
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(e->builder);
+    LLVMPositionBuilderBefore(e->builder, setup_end);
+    LLVMValueRef slot = LLVMBuildAlloca(e->builder, type, "");
+    LLVMPositionBuilderAtEnd(e->builder, here);
+    return slot;
+}

@@ -71,6 +71,9 @@ void weft_llvm_set_flag(const weft_emitter *e, LLVMValueRef function, LLVMAttrib
                         const char *name);
 LLVMBasicBlockRef weft_llvm_new_block(const weft_emitter *e, const char *name);
 
+/* Made before `setup_end`, in the entry block, where LLVM can promote it to a register. */
+LLVMValueRef weft_llvm_stack_slot(const weft_emitter *e, LLVMValueRef setup_end, LLVMTypeRef type);
+
 /* Adds a function that only this module calls, and goes into it. */
 LLVMValueRef weft_llvm_begin_function(const weft_emitter *e, const char *name, LLVMTypeRef signature);
 
