@@ -79,10 +79,8 @@ void narrow_to_wholes(weft_array *array) {
     }
     if (has_fractions)
         return;
-    if (least < INT32_MIN || most > (least < 0 ? INT32_MAX : UINT32_MAX)) {
-        array->flags |= WEFT_ARRAY_ROUNDED; /* which they are in single precision */
+    if (least < INT32_MIN || most > (least < 0 ? INT32_MAX : UINT32_MAX))
         return;
-    }
     uint32_t *words = allocate(count, sizeof *words);
     for (size_t i = 0; i < count; i++)
         words[i] = (uint32_t)(int64_t)numbers[i];

@@ -30,7 +30,7 @@ static weft_value read_picture(file contents) {
     return read_jpeg(contents);
 }
 
-static weft_value read_argument(const char *word, weft_precision precision) {
+static weft_value read_argument(const char *word) {
     static const struct {
         const char *extension;
         reader *read;
@@ -51,20 +51,17 @@ static weft_value read_argument(const char *word, weft_precision precision) {
         file contents = read_file(word, formats[i].most_bytes);
         weft_value value = formats[i].read(contents);
         free((void *)contents.bytes);
-        if (value.kind == WEFT_ARRAY && precision == WEFT_PRECISION_DOUBLE)
-            value.as.array.flags &= ~(unsigned)WEFT_ARRAY_ROUNDED;
         return value;
     }
     fail_usage("`%s` is not a number, true, false, or a .npy, .json, .png or .jpg file", word);
 }
 
-static void set_constant(const call *c, char *assignment, weft_precision precision) {
+static void set_constant(const call *c, char *assignment) {
     char *sign = strchr(assignment, '=');
     if (!sign || sign == assignment)
         fail_usage("--const takes NAME=VALUE, and not `%s`", assignment);
     *sign = '\0';
-    require(weft_kernel_set_constant(c->kernel, assignment, read_argument(sign + 1, precision), &error),
-            sign + 1);
+    require(weft_kernel_set_constant(c->kernel, assignment, read_argument(sign + 1), &error), sign + 1);
 }
 
 static void take_grid_from_arguments(call *c, const options *o) {
@@ -104,7 +101,7 @@ call make_call(const options *o) {
     const char *source = (const char *)skip_byte_order_mark(contents).bytes;
     c.arguments = allocate(c.argument_count, sizeof *c.arguments);
     for (size_t i = 0; i < c.argument_count; i++)
-        c.arguments[i] = read_argument(o->operands.items[2 + i], o->precision);
+        c.arguments[i] = read_argument(o->operands.items[2 + i]);
     take_grid_from_arguments(&c, o);
 
     require(weft_device_open(o->device, &c.device, &error), NULL);
@@ -114,7 +111,7 @@ call make_call(const options *o) {
     if (o->has_seed)
         weft_kernel_set_seed(c.kernel, o->seed);
     for (size_t i = 0; i < o->constants.count; i++)
-        set_constant(&c, o->constants.items[i], o->precision);
+        set_constant(&c, o->constants.items[i]);
     choose_kind_of_result(&c, o, source);
     free((void *)contents.bytes);
     require(weft_kernel_prepare(c.kernel, c.arguments, c.argument_count, &c.result, &error), c.path);

@@ -65,11 +65,6 @@ typedef enum weft_element {
 } weft_element;
 
 enum {
-    /* Some whole numbers were altered when the caller converted its data to this array's element type. The
-     * kernel warns once if it uses the elements where whole numbers are promised to be exact. */
-    WEFT_ARRAY_ROUNDED = 1,
-    /* The caller padded short rows or planes with zeros. The kernel warns once if it asks for a length. */
-    WEFT_ARRAY_PADDED = 2,
     /* RGBA bytes with the top row first, as in an image file. To a kernel a pixel is four numbers from 0 to
      * 1, and y = 0 is the bottom row. A kernel whose result is an image sets each pixel with `this.color`. */
     WEFT_ARRAY_IMAGE = 4,
@@ -78,7 +73,12 @@ enum {
     WEFT_ARRAY_AS_BYTES = 8,
     WEFT_ARRAY_FOUR_TO_A_TEXEL = 16,
     /* A result of bytes is rounded and clamped as in a Uint8ClampedArray. Otherwise integers wrap. */
-    WEFT_ARRAY_CLAMPED = 32
+    WEFT_ARRAY_CLAMPED = 32,
+    /* Each of these promises that every element of a float32 input is a whole number, and the first two bound
+     * its magnitude. The input is then treated as docs/language.md says of a plain Array of whole numbers. */
+    WEFT_ARRAY_WHOLES_TO_2_15 = 64,
+    WEFT_ARRAY_WHOLES_TO_2_24 = 128,
+    WEFT_ARRAY_WHOLES = 256
 };
 
 /* Describes memory that the caller owns. A stride or component count of 0 means the usual one. */
@@ -100,10 +100,25 @@ typedef enum weft_kind {
     WEFT_BOOLEAN,
     WEFT_ARRAY,
     WEFT_BUFFER,
-    WEFT_RECORD,     /* `{x: 1, y: 2}`: items with names */
-    WEFT_LIST,       /* `[{...}, {...}]`: items without */
-    WEFT_PLAN_INPUT, /* only as an argument of a plan's step */
-    WEFT_PLAN_RESULT /* likewise */
+    WEFT_RECORD,      /* `{x: 1, y: 2}`: items with names */
+    WEFT_LIST,        /* `[{...}, {...}]`: items without */
+    WEFT_PLAN_INPUT,  /* only as an argument of a plan's step */
+    WEFT_PLAN_RESULT, /* likewise */
+    WEFT_NULL,
+    WEFT_UNDEFINED,
+    WEFT_OPAQUE, /* a constant or a field, such as a string, that a kernel may have but not read */
+    /* An array whose rows differ in length, or whose elements are not all numbers. Its items are:
+     *   0     the elements as numbers, in an array or a buffer;
+     *   1     their weft_kinds, as WEFT_UINT8s in the same shape, or else one number or boolean, whose kind
+     * all have. A kind is WEFT_NUMBER, WEFT_BOOLEAN, WEFT_NULL or WEFT_UNDEFINED; 2, 3  only if it is ragged,
+     * and then the elements lie along one axis: for each further axis, outermost first, the WEFT_INT32
+     * positions at which its lists start in the next, and then where the last one ends. So [[7], [8, 9]] has
+     * the elements {7, 8, 9} and the starts {0, 1, 3}. */
+    WEFT_IRREGULAR,
+    /* A list of records, stored by field, so that its length does not affect the time to compile. Its one
+     * item is a record with a column for each field: an array with the list's axis in front of the field's
+     * own. A field may also be such a record, or WEFT_COLUMNS; and so may the item, for a list of lists. */
+    WEFT_COLUMNS
 } weft_kind;
 
 /* An argument, a constant, or the place for a result. */
@@ -186,7 +201,11 @@ WEFT_API weft_status weft_buffer_read(const weft_buffer *buffer, void *data, siz
 
 typedef struct weft_kernel weft_kernel;
 
-typedef enum weft_precision { WEFT_PRECISION_SINGLE, WEFT_PRECISION_DOUBLE } weft_precision;
+typedef enum weft_precision {
+    WEFT_PRECISION_SINGLE,
+    WEFT_PRECISION_DOUBLE,
+    WEFT_PRECISION_AUTOMATIC /* float32, but float64 for a call whose data needs it; see docs/language.md */
+} weft_precision;
 
 /* `source` is the UTF-8 text of one function. It is compiled when it first meets arguments, and that is
  * when faults in it are reported. */
@@ -237,7 +256,7 @@ WEFT_API weft_status weft_kernel_set_constant(weft_kernel *kernel, const char *n
                                               weft_error *error);
 WEFT_API void weft_kernel_clear_constants(weft_kernel *kernel);
 
-/* The arithmetic type: float32 unless set. */
+/* The arithmetic type: automatic unless set. */
 WEFT_API void weft_kernel_set_precision(weft_kernel *kernel, weft_precision precision);
 
 /* gpu.js's `loopMaxIterations`: silently ends, after `trips`, the loops that gpu.js would cap. 0 unsets it.

@@ -1,10 +1,10 @@
 'use strict';
 
+const { writeConstants } = require('./constant-values');
 const { declaredType } = require('./declared-types');
 const engine = require('./engine');
 const { Frame } = require('./frame');
 const { Texture } = require('./texture');
-const { writeConstants } = require('./values');
 
 /** @import { Handle } from './engine' */
 /** @import { Owner } from './kernel' */
@@ -18,6 +18,11 @@ const { writeConstants } = require('./values');
  */
 class Constants {
   wereSet = true;
+  /** Whether they make every call compute in float64. */
+  isWide = false;
+  /** Whether the engine's copy has to be made again when the arguments begin or cease to do that. */
+  #followsArguments = false;
+  #hasWideArguments = false;
   /** @type {Record<string, unknown>} */
   #values = {};
   /** gpu.js's cpu mode sees changes made inside a constant, so there the engine's copy is never up to date. */
@@ -37,6 +42,17 @@ class Constants {
   update(kernel, owner) {
     if (this.wereSet) this.#send(kernel, owner, { ...owner.settings.constants });
     else if (this.#mayChange || this.#textures.length > 0) this.#refresh(kernel, owner);
+  }
+
+  /**
+   * @param {Handle} kernel
+   * @param {Source} owner
+   * @param {boolean} hasWideArguments Whether those of the call in hand make it compute in float64.
+   */
+  suitArguments(kernel, owner, hasWideArguments) {
+    if (hasWideArguments === this.#hasWideArguments) return;
+    this.#hasWideArguments = hasWideArguments;
+    if (this.#followsArguments) this.#send(kernel, owner, this.#values);
   }
 
   /**
@@ -76,9 +92,11 @@ class Constants {
     const types = new Map(declared.map(([name, type]) => [name, declaredType(type)]));
     const textures = Frame.use(frame => {
       frame.addHandle(kernel);
-      const found = writeConstants(frame, values, types, mode);
+      const found = writeConstants(frame, values, types, mode, this.#hasWideArguments);
       engine.setConstants(frame);
-      return found.map(texture => ({ texture, storage: texture.texture.retain() }));
+      this.isWide = found.isWide;
+      this.#followsArguments = found.followsArguments;
+      return found.textures.map(texture => ({ texture, storage: texture.texture.retain() }));
     });
     this.release();
     this.#values = values;

@@ -15,9 +15,10 @@ const GLSL = 4;
 // The last two are only a frame's: a short form of ARRAY, and an image whose pixels are the browser's.
 const KINDS = Object.freeze({
   NUMBER: 0, BOOLEAN: 1, ARRAY: 2, BUFFER: 3, RECORD: 4, LIST: 5, PLAN_INPUT: 6, PLAN_RESULT: 7,
-  TYPED_ARRAY: 8, PICTURES: 9,
+  NULL: 8, UNDEFINED: 9, OPAQUE: 10, IRREGULAR: 11, COLUMNS: 12, TYPED_ARRAY: 13, PICTURES: 14,
 });
 
+const PRECISIONS = ['single', 'double', 'automatic'];
 const FOLDS = [null, 'sum', 'min', 'max', 'argmin', 'argmax'];
 const PRIMITIVES = ['scan', 'compact', 'count'];
 const ALL_AXES = 3;
@@ -26,6 +27,11 @@ const ALL_AXES = 3;
 function kernelFlags({ dynamicOutput, dynamicArguments, likeCpuMode, fastMath }) {
   return (dynamicOutput ? DYNAMIC_OUTPUT : 0) | (dynamicArguments ? DYNAMIC_ARGUMENTS : 0) |
     (likeCpuMode ? LIKE_CPU_MODE : 0) | (fastMath ? FAST_MATH : 0);
+}
+
+/** @param {KernelOptions} options */
+function precisionCode({ precision }) {
+  return PRECISIONS.indexOf(precision);
 }
 
 /** @param {Definition} definition */
@@ -43,4 +49,4 @@ function primitiveCode(primitive) {
   return PRIMITIVES.indexOf(primitive);
 }
 
-module.exports = { KINDS, foldCodes, functionFlags, kernelFlags, primitiveCode };
+module.exports = { KINDS, foldCodes, functionFlags, kernelFlags, precisionCode, primitiveCode };

@@ -4,7 +4,7 @@ const { Constants } = require('./constants');
 const { declaredType } = require('./declared-types');
 const { sendFunctions } = require('./definitions');
 const engine = require('./engine');
-const { inFloat64 } = require('./modes');
+const { underPrecision } = require('./modes');
 const { outputSizes, reducedAxis } = require('./output');
 const { seedBits } = require('./seed');
 const { FUNCTION_SETTINGS } = require('./settings');
@@ -76,7 +76,9 @@ class EngineKernel {
    */
   write(frame, values) {
     frame.addHandle(this.handle);
+    frame.isWide = this.constants.isWide;
     writeArguments(frame, values, this.#argumentTypes, this.#source.mode, this.#owner.source);
+    this.constants.suitArguments(this.handle, this.#source, frame.isWide);
   }
 
   destroy() {
@@ -86,13 +88,14 @@ class EngineKernel {
 
   #sendSettings() {
     const { settings } = this.#owner;
-    const { cpu, float64 } = this.#settleMode();
+    const { cpu, float64, widens } = this.#settleMode();
     const { argumentTypes, dynamicOutput, dynamicArguments, loopMaxIterations, tactic } = settings;
     this.sizes = outputSizes(settings);
     this.#argumentTypes = Array.from(argumentTypes ?? [], name => (name ? declaredType(name) : undefined));
     const loopLimit = Math.min(Math.ceil(loopMaxIterations), MAX_LOOP_LIMIT);
+    const precision = float64 ? 'double' : widens ? 'automatic' : 'single';
     engine.setOptions(this.handle, {
-      float64, likeCpuMode: cpu, fastMath: tactic === 'speed', dynamicOutput, dynamicArguments, loopLimit,
+      precision, likeCpuMode: cpu, fastMath: tactic === 'speed', dynamicOutput, dynamicArguments, loopLimit,
     });
     this.#sendFold();
     this.#settingsStale = false;
@@ -100,8 +103,9 @@ class EngineKernel {
 
   #settleMode() {
     const { mode, settings } = this.#owner;
-    const settled = settings.precision === 'double' ? inFloat64(mode) : mode;
-    if (settled.float64 !== this.#source.mode.float64) this.constants.wereSet = true;
+    const settled = underPrecision(mode, settings.precision);
+    const { float64, widens } = this.#source.mode;
+    if (settled.float64 !== float64 || settled.widens !== widens) this.constants.wereSet = true;
     return this.#source.mode = settled;
   }
 

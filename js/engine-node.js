@@ -5,7 +5,7 @@ const { kMaxLength } = require('node:buffer');
 const { existsSync, readFileSync } = require('node:fs');
 const path = require('node:path');
 
-const { foldCodes, functionFlags, kernelFlags, primitiveCode } = require('./engine-codes');
+const { foldCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('./engine-codes');
 const { Turns } = require('./turns');
 
 /** @import { DeviceHandle, Engine } from './engine' */
@@ -163,7 +163,7 @@ const engine = {
   },
 
   setOptions(kernel, options) {
-    addon.setOptions(kernel, options.float64, kernelFlags(options), options.loopLimit);
+    addon.setOptions(kernel, precisionCode(options), kernelFlags(options), options.loopLimit);
   },
 
   setFold(kernel, folding, sizes) {

@@ -27,7 +27,7 @@
 
 /**
  * @typedef {object} KernelOptions
- * @property {boolean} float64 The arithmetic type.
+ * @property {'single' | 'double' | 'automatic'} precision
  * @property {boolean} dynamicOutput
  * @property {boolean} dynamicArguments
  * @property {boolean} likeCpuMode

@@ -1,8 +1,9 @@
-// Copies nested arrays into one typed array. This is done here, not in C, because reading an element costs
-// JavaScript a few nanoseconds and Node-API many times that.
+// Copies nested arrays into one typed array.
 'use strict';
 
+const { KINDS } = require('./engine-codes');
 const { describe, isDetached, isList, typedArrayClass } = require('./objects');
+const { RowCopy } = require('./row-copy');
 const { ValueError } = require('./value-error');
 
 /** @import { List, TypedArray, TypedArrayClass } from './objects' */
@@ -12,26 +13,24 @@ const { ValueError } = require('./value-error');
  * Numbers in a typed array, seen as nested lists. Level 0 is the innermost.
  * @typedef {object} Block
  * @property {TypedArray} data
- * @property {number[]} sizes The length of the lists at each level.
- * @property {number[]} strides The elements from one item to the next at each level.
- * @property {number} flags How `data` departs from the user's value, as the flags of weft.h's weft_array.
+ * @property {number[]} sizes The length of the longest list at each level.
+ * @property {number[]} strides The elements from one item to the next at each level, unless it is ragged.
+ * @property {number} flags Those of weft.h's weft_array.
+ * @property {boolean} [isRounded] Whether the data are fractions that have been rounded to float32.
+ * @property {Uint8Array | number} [kinds] The kind of each element, or of all, unless they are all numbers.
+ * @property {Int32Array[]} [starts] Only if it is ragged: for each level but the last, where each list starts among
+ *   the items of its level, and then where the last ends.
  */
 
-// The engine's limit, applied here before ragged rows are padded to it.
 const MAX_ELEMENTS = 2 ** 31 - 1;
-
-// weft.h's flags for an array.
-const ROUNDED = 1;
-const PADDED = 2;
-
-// Float32 holds every whole number up to this.
-const EXACT_IN_FLOAT32 = 2 ** 24;
 
 /**
  * @typedef {object} Survey
  * @property {number[]} sizes The longest list at each level.
+ * @property {number[]} counts The items of all the lists at each level.
  * @property {List | undefined} firstRow
  * @property {boolean} uniform Whether every row is of the first's class.
+ * @property {boolean} hasFloat64 Whether any is a Float64Array.
  */
 
 /**
@@ -43,9 +42,11 @@ function survey(list, level, found) {
   if (!isList(list)) throw new ValueError(`is ${describe(list)}, but its neighbours are arrays`);
   if (isDetached(list)) throw new ValueError('is a typed array whose buffer has been detached or has shrunk');
   if (list.length > found.sizes[level]) found.sizes[level] = list.length;
+  found.counts[level] += list.length;
   if (level === 0) {
     found.firstRow ??= list;
     found.uniform &&= list.constructor === found.firstRow.constructor;
+    if (!found.uniform) found.hasFloat64 ||= [list, found.firstRow].some(row => typedArrayClass(row) === Float64Array);
     return;
   }
   let index = 0;
@@ -57,77 +58,25 @@ function survey(list, level, found) {
 }
 
 /**
- * What arithmetic makes of an element, so that an array may be partly filled, or come from a text file.
- * @param {unknown} element
- * @param {number} index
- */
-function asNumber(element, index) {
-  if (typeof element === 'boolean' || element === undefined || element === null) return Number(element);
-  if (typeof element === 'string' && !Number.isNaN(Number(element))) return Number(element);
-  const expected = isList(element) ? 'its neighbours are numbers' : 'an element must be a number or a boolean';
-  throw ValueError.within(new ValueError(`is ${describe(element)}, but ${expected}`), `[${index}]`);
-}
-
-/**
- * Copies as long as the elements are numbers that need no care, and gives how many were.
- * @param {unknown[]} row
- * @param {TypedArray} data
- * @param {number} offset
- */
-function copyNumbers(row, data, offset) {
-  const { length } = row;
-  for (let index = 0; index < length; index++) {
-    const element = row[index];
-    if (typeof element !== 'number' || Math.abs(element) > EXACT_IN_FLOAT32) return index;
-    data[offset + index] = element;
-  }
-  return length;
-}
-
-/**
- * @param {unknown[]} row
- * @param {Block} block
- * @param {number} offset
- */
-function copyElements(row, block, offset) {
-  const { data } = block;
-  for (let index = copyNumbers(row, data, offset), { length } = row; index < length; index++) {
-    const given = row[index];
-    const element = typeof given === 'number' ? given : asNumber(given, index);
-    data[offset + index] = element;
-    if (Math.abs(element) > EXACT_IN_FLOAT32 && data[offset + index] !== element && Number.isInteger(element)) {
-      block.flags |= ROUNDED;
-    }
-  }
-}
-
-/**
+ * Gives the offset after the list's last element.
  * @param {List} list
  * @param {number} level
- * @param {Block} block
+ * @param {Pick<RowCopy, 'add'>} rows
  * @param {number} offset
- * @param {boolean} sameType Whether every row is a typed array of the block's class.
+ * @returns {number}
  */
-function copy(list, level, block, offset, sameType) {
-  const stride = block.strides[level];
-  const size = block.sizes[level];
-  if (list.length < size) {
-    block.data.fill(0, offset + list.length * stride, offset + size * stride);
-    block.flags |= PADDED;
-  }
+function copy(list, level, rows, offset) {
   if (level === 0) {
-    if (sameType) block.data.set(/** @type {TypedArray} */ (list), offset);
-    else copyElements(/** @type {unknown[]} */ (list), block, offset);
-    return;
+    rows.add(list, offset);
+    return offset + list.length;
   }
   let index = 0;
   try {
-    for (; index < list.length; index++) {
-      copy(/** @type {List} */ (list[index]), level - 1, block, offset + index * stride, sameType);
-    }
+    for (; index < list.length; index++) offset = copy(/** @type {List} */ (list[index]), level - 1, rows, offset);
   } catch (error) {
     throw ValueError.within(error, `[${index}]`);
   }
+  return offset;
 }
 
 /**
@@ -148,26 +97,67 @@ function zeros(count) {
 }
 
 /**
- * Pads short lists with 0. Rows that are all typed arrays of one class keep it.
+ * @param {List} list
+ * @param {number} depth
+ */
+function startsOf(list, depth) {
+  const levels = [];
+  for (let lists = /** @type {List[]} */ (list), level = depth - 2; level >= 0; level--) {
+    const starts = levels[level] = new Int32Array(lists.length + 1);
+    lists.forEach((each, index) => void (starts[index + 1] = starts[index] + each.length));
+    if (level > 0) lists = /** @type {List[]} */ (lists.flat());
+  }
+  return levels;
+}
+
+/**
+ * Fills a block from rows that are not all typed arrays of one class.
+ * @param {List} list
+ * @param {Block} block
+ * @param {Scratch} scratch
+ */
+function copyElements(list, block, scratch) {
+  const { data, sizes } = block;
+  const rows = new RowCopy(data);
+  copy(list, sizes.length - 1, rows, 0);
+  const isSingle = data.BYTES_PER_ELEMENT === Float32Array.BYTES_PER_ELEMENT;
+  if (isSingle && rows.isWide) {
+    block.data = scratch.take(Float64Array, data.length);
+    copyElements(list, block, scratch);
+    return;
+  }
+  block.flags = isSingle ? rows.flags : 0;
+  block.isRounded = isSingle && rows.hasFraction;
+  if (rows.kinds) block.kinds = rows.booleanCount === data.length ? KINDS.BOOLEAN : rows.kinds;
+}
+
+/**
+ * Rows that are all typed arrays of one class keep it.
  * @param {List} list
  * @param {number} depth How many levels it has.
- * @param {TypedArrayClass} Otherwise The class for all other rows.
+ * @param {TypedArrayClass} Otherwise The class for all other rows, unless an element needs float64.
  * @param {Scratch} scratch
  * @returns {Block}
  */
 function flatten(list, depth, Otherwise, scratch) {
   /** @type {Survey} */
-  const found = { sizes: zeros(depth), firstRow: undefined, uniform: true };
+  const found = { sizes: zeros(depth), counts: zeros(depth), firstRow: undefined, uniform: true, hasFloat64: false };
   survey(list, depth - 1, found);
-  const { sizes } = found;
-  const Type = found.uniform ? typedArrayClass(found.firstRow) : undefined;
-  const strides = denseStrides(sizes);
-  if (strides[depth] > MAX_ELEMENTS) {
-    throw new ValueError(`is too large: it has ${strides[depth]} elements, and the limit is ${MAX_ELEMENTS}`);
+  const { sizes, counts } = found;
+  if (counts[0] > MAX_ELEMENTS) {
+    throw new ValueError(`is too large: it has ${counts[0]} elements, and the limit is ${MAX_ELEMENTS}`);
   }
-  const block = { data: scratch.take(Type ?? Otherwise, strides[depth]), sizes, strides, flags: 0 };
-  copy(list, depth - 1, block, 0, Boolean(Type));
+  const Type = found.uniform ? typedArrayClass(found.firstRow) : undefined;
+  const data = scratch.take(Type ?? (found.hasFloat64 ? Float64Array : Otherwise), counts[0]);
+  const isRagged = counts.some((count, level) => level < depth - 1 && count < sizes[level] * counts[level + 1]);
+  /** @type {Block} */
+  const block = {
+    data, sizes, strides: denseStrides(sizes), flags: 0, isRounded: false, kinds: undefined,
+    starts: isRagged ? startsOf(list, depth) : undefined,
+  };
+  if (Type) copy(list, depth - 1, { add: (row, offset) => data.set(/** @type {TypedArray} */ (row), offset) }, 0);
+  else copyElements(list, block, scratch);
   return block;
 }
 
-module.exports = { copyNumbers, denseStrides, flatten };
+module.exports = { denseStrides, flatten };

@@ -8,11 +8,14 @@
 //   number       NUMBER, the number
 //   boolean      BOOLEAN, 0 or 1
 //   array        ARRAY, a grid, row stride, plane stride      its typed array
-//   typed array  TYPED_ARRAY, its length                      itself
+//   typed array  TYPED_ARRAY, its length, flags               itself
 //   pictures     PICTURES, a grid                             a list of the browser's pictures, one for each plane
 //   buffer       BUFFER, a handle
 //   record       RECORD, count, then the values               its names
 //   list         LIST, count, then the values
+//   irregular    IRREGULAR, count, then the items that weft.h lists
+//   columns      COLUMNS, 1, then the item that weft.h describes
+//   no data      NULL, UNDEFINED or OPAQUE
 //   placeholder  PLAN_INPUT or PLAN_RESULT, the index
 //
 //   result       ARRAY, a grid                                the ArrayBuffer for its numbers
@@ -21,10 +24,12 @@
 'use strict';
 
 const { KINDS } = require('./engine-codes');
+const { needsFloat64 } = require('./row-copy');
 const { Scratch } = require('./scratch');
 
 /** @import { ElementType } from './elements' */
 /** @import { Handle } from './engine' */
+/** @import { Block } from './flatten' */
 /** @import { TypedArray } from './objects' */
 
 /**
@@ -37,10 +42,13 @@ const { Scratch } = require('./scratch');
 
 /**
  * A weft_array. Strides count elements, and are 0 where there are no gaps.
- * @typedef {Grid & { data: TypedArray, rowStride: number, planeStride: number }} Layout
+ * @typedef {Grid & { data: TypedArray, rowStride: number, planeStride: number }
+ *   & Pick<Block, 'isRounded' | 'kinds' | 'starts'>} Layout
  */
 
-const { NUMBER, BOOLEAN, ARRAY, BUFFER, RECORD, LIST, PLAN_INPUT, PLAN_RESULT, TYPED_ARRAY, PICTURES } = KINDS;
+const {
+  NUMBER, BOOLEAN, ARRAY, BUFFER, RECORD, LIST, PLAN_INPUT, PLAN_RESULT, IRREGULAR, COLUMNS, TYPED_ARRAY, PICTURES,
+} = KINDS;
 
 // weft.h's flags for how an array is stored.
 const IMAGE = 4;
@@ -57,6 +65,10 @@ class Frame {
   objects = [];
   /** Holds the arrays that had to be flattened. */
   scratch = new Scratch();
+  /** Whether it holds data for which the engine would compute in float64. */
+  isWide = false;
+  /** Whether it holds fractions that were rounded to float32 on their way in. */
+  isRounded = false;
   /**
    * Keeps them from being collected while the engine has only their numbers.
    * @type {(Handle | null)[]}
@@ -90,6 +102,7 @@ class Frame {
 
   release() {
     this.#length = 0;
+    this.isWide = this.isRounded = false;
     // Unlike setting the length, this keeps the room for the next call.
     while (this.objects.length > 0) this.objects.pop();
     while (this.#handleCount > 0) this.#handles[--this.#handleCount] = null;
@@ -137,6 +150,7 @@ class Frame {
   /** @param {number} value */
   addNumber(value) {
     this.#addPair(NUMBER, value);
+    this.isWide ||= needsFloat64(value);
   }
 
   /** @param {boolean} value */
@@ -149,16 +163,29 @@ class Frame {
     this.addCount(ARRAY);
     this.addGrid(layout);
     this.#addPair(layout.rowStride, layout.planeStride);
-    this.objects.push(layout.data);
+    this.#addData(layout.data);
+    this.isRounded ||= layout.isRounded === true;
+  }
+
+  /** @param {Layout} layout Of an array that is ragged, or has elements that are not numbers. */
+  addIrregular(layout) {
+    const { data, components, kinds = NUMBER, starts = [] } = layout;
+    const elements = starts.length > 0 ? { ...layout, sizes: [data.length / components] } : layout;
+    this.#addPair(IRREGULAR, 2 + starts.length);
+    this.addArray(elements);
+    if (typeof kinds === 'number') this.#addPair(kinds, 0);
+    else this.addArray({ ...elements, data: kinds, flags: 0 });
+    for (let level = starts.length - 1; level >= 0; level--) this.addTypedArray(starts[level]);
   }
 
   /**
    * The commonest array, which needs no layout.
    * @param {TypedArray} data A list of numbers.
    */
-  addTypedArray(data) {
+  addTypedArray(data, flags = 0) {
     this.#addPair(TYPED_ARRAY, data.length);
-    this.objects.push(data);
+    this.addCount(flags);
+    this.#addData(data);
   }
 
   /**
@@ -218,6 +245,11 @@ class Frame {
     this.#addPair(LIST, count);
   }
 
+  /** The record or the list that is added next has a column for each field. */
+  beginColumns() {
+    this.#addPair(COLUMNS, 1);
+  }
+
   /**
    * @param {boolean} isInput Whether it stands for an input of the plan, and not for a step's result.
    * @param {number} index
@@ -230,6 +262,12 @@ class Frame {
   addCount(count) {
     const at = this.#extend(1);
     this.#fields[at] = count;
+  }
+
+  /** @param {TypedArray} data */
+  #addData(data) {
+    this.objects.push(data);
+    this.isWide ||= data.BYTES_PER_ELEMENT === Float64Array.BYTES_PER_ELEMENT;
   }
 
   /**

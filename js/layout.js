@@ -37,10 +37,10 @@ function depthOf(list, most) {
  * @param {Block} block
  * @returns {Layout}
  */
-function asNumbers({ data, sizes, strides, flags }) {
-  const rowStride = sizes.length > 1 ? strides[1] : 0;
-  const planeStride = sizes.length > 2 ? strides[2] : 0;
-  return { data, sizes, rowStride, planeStride, components: 1, flags };
+function asNumbers({ data, sizes, strides, flags, isRounded, kinds, starts }) {
+  const rowStride = sizes.length > 1 && !starts ? strides[1] : 0;
+  const planeStride = sizes.length > 2 && !starts ? strides[2] : 0;
+  return { data, sizes, rowStride, planeStride, components: 1, flags, isRounded, kinds, starts };
 }
 
 /**
@@ -50,15 +50,18 @@ function asNumbers({ data, sizes, strides, flags }) {
  * @param {VectorType} type
  * @returns {Layout}
  */
-function asVectors({ data, sizes, strides, flags }, { name, rank, components }) {
+function asVectors(block, { name, rank, components }) {
+  const { data, sizes, strides, starts } = block;
   /** @type {Layout} */
   let layout;
   if (rank > 0 && data.length === 0) {
-    layout = asNumbers({ data, sizes: new Array(rank).fill(0), strides: [0, 0, 0], flags });
+    layout = asNumbers({ data, sizes: new Array(rank).fill(0), strides: [0, 0, 0], flags: 0 });
+  } else if (starts && data.length !== components * (starts[0].length - 1)) {
+    throw new ValueError(`is declared as ${name}, but its innermost arrays do not all have ${components} elements`);
   } else if (sizes.length === rank + 1 && sizes[0] === components) {
-    layout = asNumbers({ data, sizes: sizes.slice(1), strides: strides.slice(1), flags });
-  } else if (sizes.length === rank && sizes[0] % components === 0) {
-    layout = asNumbers({ data, sizes: [sizes[0] / components, ...sizes.slice(1)], strides, flags });
+    layout = asNumbers({ ...block, sizes: sizes.slice(1), strides: strides.slice(1), starts: starts?.slice(1) });
+  } else if (sizes.length === rank && sizes[0] % components === 0 && !starts) {
+    layout = asNumbers({ ...block, sizes: [sizes[0] / components, ...sizes.slice(1)] });
   } else {
     throw new ValueError(`is declared as ${name}, but is an array of size ${[...sizes].reverse().join(' by ')}`);
   }
@@ -98,4 +101,4 @@ function layOutInput({ value, size }, vector, Arithmetic, scratch) {
   return vector ? asVectors(block, vector) : asNumbers(block);
 }
 
-module.exports = { layOutInput, layOutList };
+module.exports = { MAX_RANK, layOutInput, layOutList };

@@ -9,6 +9,7 @@ const engine = require('./engine');
  * @property {string | null} device The engine's name for it, or null for the best there is. Dev mode opens none.
  * @property {boolean} cpu Whether to follow gpu.js's cpu mode where that differs from its GL.
  * @property {boolean} float64 The arithmetic type, which plain arrays are converted to.
+ * @property {boolean} widens Whether a call computes in float64 if its data needs that.
  * @property {boolean} textures Whether the results of a pipeline kernel are Textures.
  * @property {boolean} dev Whether the user's own function runs, in place of compiled code.
  * @property {boolean} async Whether every kernel is in `asyncMode`.
@@ -22,7 +23,7 @@ const engine = require('./engine');
 function mode(backend, device) {
   const dev = backend === 'dev';
   const cpu = dev || backend === 'cpu';
-  return { backend, device, cpu, float64: cpu, textures: backend === 'gpu', dev, async: false };
+  return { backend, device, cpu, float64: cpu, widens: !cpu, textures: backend === 'gpu', dev, async: false };
 }
 
 /**
@@ -30,7 +31,16 @@ function mode(backend, device) {
  * @returns {Mode}
  */
 function inFloat64(given) {
-  return { ...given, float64: true };
+  return { ...given, float64: true, widens: false };
+}
+
+/**
+ * @param {Mode} given
+ * @param {string | null} precision The setting.
+ * @returns {Mode}
+ */
+function underPrecision(given, precision) {
+  return precision === 'double' ? inFloat64(given) : precision === 'single' ? { ...given, widens: false } : given;
 }
 
 /** @type {Record<string, Mode>} */
@@ -122,4 +132,4 @@ function isModeAvailable(name) {
   return devicesTried.get(device) === true;
 }
 
-module.exports = { inFloat64, isModeAvailable, listDevices, modeNamed, openDeviceFor };
+module.exports = { inFloat64, isModeAvailable, listDevices, modeNamed, openDeviceFor, underPrecision };

@@ -68,4 +68,9 @@ class Scratch {
   }
 }
 
-module.exports = { Scratch };
+// Gives storage that is never used again, for arrays that outlast a call.
+const FRESH = /** @type {Scratch} */ ({
+  take: (Type, length) => new Type(new ArrayBuffer(length * Type.BYTES_PER_ELEMENT), 0, length),
+});
+
+module.exports = { FRESH, Scratch };

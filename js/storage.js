@@ -1,6 +1,6 @@
 'use strict';
 
-const { elementTypeOf } = require('./elements');
+const { ELEMENT_TYPES, elementTypeOf } = require('./elements');
 const engine = require('./engine');
 const { Frame } = require('./frame');
 
@@ -68,6 +68,11 @@ function trimmed(data, elements) {
  * failing that by the garbage collector.
  */
 class Storage {
+  /**
+   * The fractions that were uploaded to it, before they were rounded to float32, for a call in float64 to read.
+   * @type {Layout | null}
+   */
+  unrounded = null;
   /** @type {Handle | null} */
   #handle;
   #references = 1;
@@ -126,7 +131,15 @@ class Storage {
   }
 
   /** @param {Frame} frame */
+  addAsInput(frame) {
+    frame.addBuffer(this.handle);
+    frame.isWide ||= this.#grid.type === ELEMENT_TYPES.float64;
+    frame.isRounded ||= this.unrounded !== null;
+  }
+
+  /** @param {Frame} frame */
   addAsResult(frame) {
+    this.unrounded = null;
     frame.addBuffer(this.handle);
     frame.addGrid(this.#grid);
   }

@@ -2,12 +2,14 @@
 'use strict';
 
 const { elementTypeOf } = require('./elements');
+const { KINDS } = require('./engine-codes');
 const { Frame } = require('./frame');
 const { Input } = require('./input');
 const { layOutInput, layOutList } = require('./layout');
 const { describe, isList } = require('./objects');
 const { meaningOf } = require('./recording');
 const { gridOf } = require('./results');
+const { FRESH } = require('./scratch');
 const { Storage } = require('./storage');
 const { Texture } = require('./texture');
 const { plainTextureForm } = require('./texture-forms');
@@ -41,8 +43,15 @@ function layOutNumbers(value, name, Arithmetic, scratch) {
  */
 function textureOf(device, layout) {
   const form = plainTextureForm(device, gridOf(Array.from(layout.sizes), elementTypeOf(layout.data)));
-  const storage = Storage.filled(device, form.grid, { ...layout, flags: layout.flags | form.grid.flags });
+  const storage = Storage.filled(device, form.grid, { ...layout, flags: form.grid.flags });
   return new form.Class(form, storage);
+}
+
+/** @param {Layout} layout */
+function checkRegular({ starts, kinds }) {
+  const hasNull = typeof kinds === 'object' && kinds.includes(KINDS.NULL);
+  const fault = starts ? 'rows of different lengths' : hasNull && 'null';
+  if (fault) throw new TypeError(`cannot upload ${fault}, since a texture is a grid of numbers; pass the array itself`);
 }
 
 /**
@@ -53,7 +62,13 @@ function textureOf(device, layout) {
 function upload(device, values, Arithmetic) {
   if (meaningOf(values)) return values;
   if (values instanceof Texture) return values.clone();
-  return Frame.use(({ scratch }) => textureOf(device, layOutNumbers(values, 'values', Arithmetic, scratch)));
+  return Frame.use(({ scratch }) => {
+    const layout = layOutNumbers(values, 'values', Arithmetic, scratch);
+    checkRegular(layout);
+    const texture = textureOf(device, layout);
+    if (layout.isRounded) texture.texture.unrounded = layOutNumbers(values, 'values', Float64Array, FRESH);
+    return texture;
+  });
 }
 
 module.exports = { layOutNumbers, textureOf, upload };

@@ -1,25 +1,23 @@
-// Writes a kernel's arguments and constants to a frame.
+// Writes a kernel's arguments to a frame, and the kinds of value that its constants share with them.
 'use strict';
 
 const { ELEMENT_TYPES } = require('./elements');
-const { copyNumbers } = require('./flatten');
 const { IMAGE } = require('./frame');
-const { imageOf, isPlainRecord, picturesOf } = require('./images');
+const { imageOf, picturesOf } = require('./images');
 const { Input } = require('./input');
 const { layOutInput, layOutList } = require('./layout');
-const { describe, isList, isRecord, typedArrayClass } = require('./objects');
+const { inFloat64 } = require('./modes');
+const { describe, isList, typedArrayClass } = require('./objects');
 const { currentRecording, meaningOf } = require('./recording');
+const { RowCopy } = require('./row-copy');
 const { parameterNames } = require('./signature');
 const { Texture } = require('./texture');
 const { ValueError } = require('./value-error');
 
 /** @import { DeclaredType } from './declared-types' */
-/** @import { Frame } from './frame' */
+/** @import { Frame, Layout } from './frame' */
 /** @import { Mode } from './modes' */
 /** @import { TypedArray } from './objects' */
-
-// The engine's limit on records and lists within each other. Here it stops one that contains itself.
-const MAX_DEPTH = 16;
 
 // A longer list hides the cost of finding its layout.
 const MAX_SHORT_LENGTH = 1024;
@@ -30,11 +28,22 @@ const KINDS = 'a number, a boolean, an array, an Input, a texture';
 
 /**
  * @param {Frame} frame
- * @param {Texture} texture
+ * @param {Layout} layout
  */
-function writeTexture(frame, { texture: storage }) {
+function writeLayout(frame, layout) {
+  if (layout.kinds === undefined && !layout.starts?.length) frame.addArray(layout);
+  else frame.addIrregular(layout);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Texture} texture
+ * @param {Mode} mode
+ */
+function writeTexture(frame, { texture: storage }, mode) {
   if (storage.references === 0) throw new ValueError('is a texture that has been deleted');
-  frame.addBuffer(storage.handle);
+  if (mode.float64 && storage.unrounded) frame.addArray(storage.unrounded);
+  else storage.addAsInput(frame);
 }
 
 /**
@@ -64,10 +73,10 @@ function writeData(frame, value, type, mode) {
   const Arithmetic = mode.float64 ? Float64Array : Float32Array;
   if (typeof value === 'number' && !vector) frame.addNumber(type?.integer && !mode.cpu ? Math.trunc(value) : value);
   else if (typeof value === 'boolean' && !vector) frame.addBoolean(value);
-  else if (value instanceof Texture) writeTexture(frame, value);
-  else if (isList(value)) frame.addArray(layOutList(value, vector, Arithmetic, frame.scratch));
-  else if (value instanceof Input) frame.addArray(layOutInput(value, vector, Arithmetic, frame.scratch));
-  else if (isTextureLike(value)) frame.addArray(layOutList(listFrom(value), vector, Arithmetic, frame.scratch));
+  else if (value instanceof Texture) writeTexture(frame, value, mode);
+  else if (isList(value)) writeLayout(frame, layOutList(value, vector, Arithmetic, frame.scratch));
+  else if (value instanceof Input) writeLayout(frame, layOutInput(value, vector, Arithmetic, frame.scratch));
+  else if (isTextureLike(value)) writeLayout(frame, layOutList(listFrom(value), vector, Arithmetic, frame.scratch));
   else if (vector) throw new ValueError(`is ${describe(value)}, but is declared as ${vector.name}`);
   else return false;
   return true;
@@ -138,10 +147,12 @@ function isFilledTypedArray(value) {
  */
 function writeShortList(frame, list, mode) {
   const { length } = list;
-  if (length === 0 || length > MAX_SHORT_LENGTH || typeof list[0] !== 'number') return false;
+  if (length === 0 || length > MAX_SHORT_LENGTH) return false;
   const data = frame.scratch.take(mode.float64 ? Float64Array : Float32Array, length);
-  if (copyNumbers(list, data, 0) !== length) return false;
-  frame.addTypedArray(data);
+  const copy = new RowCopy(data);
+  if (!copy.addIfUsual(list)) return false;
+  frame.addTypedArray(data, copy.flags);
+  frame.isRounded ||= copy.hasFraction;
   return true;
 }
 
@@ -154,12 +165,13 @@ function writeShortList(frame, list, mode) {
 function writeSimply(frame, value, mode) {
   if (typeof value === 'number') frame.addNumber(value);
   else if (isFilledTypedArray(value)) frame.addTypedArray(value);
-  else if (value instanceof Texture && value.texture.references > 0) frame.addBuffer(value.texture.handle);
+  else if (value instanceof Texture && value.texture.references > 0) writeTexture(frame, value, mode);
   else return Array.isArray(value) && writeShortList(frame, value, mode);
   return true;
 }
 
 /**
+ * If the call turns out to be in float64, plain arrays are written again, with nothing rounded.
  * @param {Frame} frame
  * @param {unknown[]} values
  * @param {(DeclaredType | undefined)[]} types
@@ -167,85 +179,16 @@ function writeSimply(frame, value, mode) {
  * @param {string} source
  */
 function writeArguments(frame, values, types, mode, source) {
+  frame.mark();
   frame.beginList(values.length);
   for (let index = 0; index < values.length; index++) {
     const type = index < types.length ? types[index] : undefined;
     if (type || !writeSimply(frame, values[index], mode)) writeArgument(frame, values, index, type, mode, source);
   }
-}
-
-/**
- * Whether a value is an array whose elements, at any depth, are records.
- * @param {unknown} value
- * @returns {value is unknown[]}
- */
-function holdsRecords(value) {
-  let element = value;
-  for (let depth = 0; depth < MAX_DEPTH && Array.isArray(element); depth++) element = element[0];
-  return element !== value && (isRecord(element) || element instanceof Texture);
-}
-
-/**
- * Labels and methods are of no use to a kernel, and are refused only if it asks for one.
- * @param {Record<string, unknown>} record
- */
-function usableNames(record) {
-  return Object.keys(record).filter(name => !['string', 'function'].includes(typeof record[name]));
-}
-
-/**
- * @param {Frame} frame
- * @param {unknown} value
- * @param {DeclaredType | undefined} type
- * @param {Mode} mode
- * @param {number} depth
- * @param {Texture[]} textures Gains those that are met.
- */
-function writeConstant(frame, value, type, mode, depth, textures) {
-  /** @type {(item: unknown, step: string) => void} */
-  const writeItem = (item, step) => {
-    try {
-      writeConstant(frame, item, undefined, mode, depth + 1, textures);
-    } catch (error) {
-      throw ValueError.within(error, step);
-    }
-  };
-  if (depth > MAX_DEPTH) throw new ValueError(`is nested more than ${MAX_DEPTH} deep, or contains itself`);
-  if (value instanceof Texture) textures.push(value);
-  else if ((type?.image || !isPlainRecord(value)) && writeImage(frame, value, type)) return;
-  if (holdsRecords(value)) {
-    frame.beginList(value.length);
-    for (const [index, item] of value.entries()) writeItem(item, `[${index}]`);
-  } else if (!writeData(frame, value, type, mode)) {
-    if (!isRecord(value)) {
-      throw new ValueError(`is ${describe(value)}, but must be ${KINDS}, an image or a record`);
-    }
-    const names = usableNames(value);
-    frame.beginRecord(names);
-    for (const name of names) writeItem(value[name], `.${name}`);
+  if (frame.isWide && frame.isRounded && mode.widens) {
+    frame.rewind();
+    writeArguments(frame, values, types, inFloat64(mode), source);
   }
 }
 
-/**
- * Gives the textures among them.
- * @param {Frame} frame
- * @param {Record<string, unknown>} constants
- * @param {Map<string, DeclaredType>} types
- * @param {Mode} mode
- */
-function writeConstants(frame, constants, types, mode) {
-  const names = usableNames(constants);
-  /** @type {Texture[]} */
-  const textures = [];
-  frame.beginRecord(names);
-  for (const name of names) {
-    try {
-      writeConstant(frame, constants[name], types.get(name), mode, 0, textures);
-    } catch (error) {
-      throw ValueError.named(error, 'constant', name);
-    }
-  }
-  return textures;
-}
-
-module.exports = { holdsRecords, isTextureLike, writeArgument, writeArguments, writeConstants };
+module.exports = { isTextureLike, writeArgument, writeArguments, writeData, writeImage, writeLayout };

@@ -167,9 +167,11 @@ bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
 }
 
 static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {
-    *array = (weft_array){.rank = 1};
-    return next_size(frame, UINT32_MAX, &array->size[0]) &&
-           read_data(frame, (double)(int64_t)array->size[0], array);
+    size_t length, flags;
+    if (!next_size(frame, UINT32_MAX, &length) || !next_size(frame, UINT_MAX, &flags))
+        return false;
+    *array = (weft_array){.rank = 1, .size = {length}, .flags = (unsigned)flags};
+    return read_data(frame, (double)(int64_t)length, array);
 }
 
 bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array) {
@@ -264,7 +266,12 @@ static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     case WEFT_ARRAY: return read_array(frame, kind, value);
     case WEFT_BUFFER: return read_buffer(frame, value);
     case WEFT_RECORD:
-    case WEFT_LIST: return read_items(frame, depth, value);
+    case WEFT_LIST:
+    case WEFT_IRREGULAR:
+    case WEFT_COLUMNS: return read_items(frame, depth, value);
+    case WEFT_NULL:
+    case WEFT_UNDEFINED:
+    case WEFT_OPAQUE: return true;
     case WEFT_PLAN_INPUT:
     case WEFT_PLAN_RESULT: return next_size(frame, UINT32_MAX, &value->as.index);
     }

@@ -8,7 +8,7 @@
 #include "tasks.h"
 
 /* The one kind in a frame that is not a weft_kind. */
-enum { WEFT_ADDON_TYPED_ARRAY = WEFT_PLAN_RESULT + 1 };
+enum { WEFT_ADDON_TYPED_ARRAY = WEFT_COLUMNS + 1 };
 
 typedef struct weft_addon_frame {
     napi_env env;

@@ -135,16 +135,15 @@ napi_value weft_addon_set_constants(napi_env env, napi_callback_info call) {
 }
 
 napi_value weft_addon_set_options(napi_env env, napi_callback_info call) {
-    enum { KERNEL, FLOAT64, FLAGS, LOOP_LIMIT, COUNT };
+    enum { KERNEL, PRECISION, FLAGS, LOOP_LIMIT, COUNT };
     napi_value arguments[COUNT];
     weft_kernel *kernel = enter_kernel(env, call, COUNT, arguments);
-    bool float64;
-    uint32_t flags, loop_limit;
-    if (!kernel || !weft_addon_napi_ok(env, napi_get_value_bool(env, arguments[FLOAT64], &float64)) ||
+    uint32_t precision, flags, loop_limit;
+    if (!kernel || !weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[PRECISION], &precision)) ||
         !weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[FLAGS], &flags)) ||
         !weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[LOOP_LIMIT], &loop_limit)))
         return NULL;
-    weft_kernel_set_precision(kernel, float64 ? WEFT_PRECISION_DOUBLE : WEFT_PRECISION_SINGLE);
+    weft_kernel_set_precision(kernel, (weft_precision)precision);
     weft_kernel_set_flags(kernel, flags);
     weft_kernel_set_loop_limit(kernel, loop_limit);
     return NULL;

@@ -13,6 +13,8 @@ class Returns {
   #components = 0;
   /** @type {Float64Array | undefined} */
   #data;
+  /** By cell, whether it has given a value. */
+  #takesPart;
   #title;
   #cells;
 
@@ -23,6 +25,7 @@ class Returns {
   constructor(title, cells) {
     this.#title = title;
     this.#cells = cells;
+    this.#takesPart = new Uint8Array(cells);
   }
 
   /**
@@ -30,7 +33,8 @@ class Returns {
    * @param {unknown} returned
    */
   set(cell, returned) {
-    if (returned === undefined) return;
+    if (returned === undefined || returned === null) return;
+    this.#takesPart[cell] = 1;
     const numbers = this.#numbersIn(rowAsElement(returned));
     this.#components ||= numbers.length;
     if (numbers.length !== this.#components) {
@@ -46,7 +50,7 @@ class Returns {
   /** @param {number} assumed The components of a cell, if none has given any. */
   finish(assumed) {
     const components = this.#components || assumed;
-    return { data: this.#data ?? new Float64Array(this.#cells * components), components };
+    return { data: this.#data ?? new Float64Array(this.#cells * components), components, takesPart: this.#takesPart };
   }
 
   /** @param {unknown} value */

@@ -13,7 +13,7 @@ const FOLDS = {
 };
 
 /**
- * @param {Float64Array} line
+ * @param {number[]} line Has holes for the cells that take no part.
  * @param {string} name
  * @returns {number}
  */
@@ -24,21 +24,23 @@ function foldLine(line, name) {
 }
 
 /**
- * @param {{ data: Float64Array, components: number }} cells
+ * @param {{ data: Float64Array, components: number, takesPart?: Uint8Array }} cells
  * @param {number[]} sizes
  * @param {string} name Of the fold.
  * @param {number} axis Or -1 for all.
  */
-function reduceCells({ data, components }, sizes, name, axis) {
+function reduceCells({ data, components, takesPart }, sizes, name, axis) {
   if (components > 1 && name.startsWith('arg')) {
     throw new Error(`An argmin or an argmax compares single numbers, but the kernel returns ${components}`);
   }
   const length = axis < 0 ? data.length / components : sizes[axis];
   const stride = sizes.slice(0, Math.max(axis, 0)).reduce((product, size) => product * size, components);
-  const line = new Float64Array(length);
   const folded = new Float64Array(data.length / length).map((_, at) => {
     const first = Math.floor(at / stride) * stride * length + at % stride;
-    for (let index = 0; index < length; index++) line[index] = data[first + index * stride];
+    const line = new Array(length);
+    for (let index = 0, place = first; index < length; index++, place += stride) {
+      if (takesPart?.[Math.floor(place / components)] !== 0) line[index] = data[place];
+    }
     return foldLine(line, name);
   });
   return { data: folded, components };

@@ -6,25 +6,21 @@ const { flipRows, imageOf, isPlainRecord } = require('../images');
 const { Input } = require('../input');
 const { layOutInput, layOutList } = require('../layout');
 const { describe, isList, isRecord } = require('../objects');
+const { holdsRecords } = require('../records');
+const { FRESH } = require('../scratch');
 const { parameterNames } = require('../signature');
 const { Texture } = require('../texture');
 const { ValueError } = require('../value-error');
-const { holdsRecords, isTextureLike } = require('../values');
+const { isTextureLike } = require('../values');
 const { readOnly, viewArray } = require('./array-view');
 
 /** @import { Layout } from '../frame' */
 /** @import { Image } from '../images' */
-/** @import { Scratch } from '../scratch' */
 /** @import { Settings } from '../settings' */
 /** @import { Report } from './array-view' */
 /** @import { FunctionText } from './text' */
 
 const CHANNELS = 4;
-
-// Storage that is never used again, since a closure may keep an argument after the call.
-const fresh = /** @type {Scratch} */ ({
-  take: (Type, length) => new Type(new ArrayBuffer(length * Type.BYTES_PER_ELEMENT), 0, length),
-});
 
 /** @param {Texture} texture */
 function layOutTexture(texture) {
@@ -54,11 +50,11 @@ function layOutImage({ data: bytes, sizes }) {
 function layOut(value, typeName, role) {
   const { vector = null, image: isDeclared = false } = typeName ? declaredType(typeName) : {};
   if (value instanceof Texture) return layOutTexture(value);
-  if (value instanceof Input) return layOutInput(value, vector, Float64Array, fresh);
+  if (value instanceof Input) return layOutInput(value, vector, Float64Array, FRESH);
   const image = (isDeclared || role === 'argument' || !isPlainRecord(value)) && imageOf(value, isDeclared);
   if (image) return layOutImage(image);
   const list = isTextureLike(value) ? value.toArray({ flat: false }) : value;
-  if (isList(list) && !holdsRecords(list)) return layOutList(list, vector, Float64Array, fresh);
+  if (isList(list) && !holdsRecords(list)) return layOutList(list, vector, Float64Array, FRESH);
   if (vector) throw new ValueError(`is ${describe(value)}, but is declared as ${vector.name}`);
   return null;
 }

@@ -8,8 +8,6 @@
  * @typedef {object} Reading
  * @property {CoreInput} input
  * @property {boolean} isVector Whether its cells are declared to be vectors.
- * @property {Float32ArrayConstructor | Float64ArrayConstructor} Arithmetic Holds the elements of a plain array.
- * @property {(message: string) => void} warn
  */
 
 /**
@@ -26,11 +24,11 @@ function readArray(value, reading) {
   const levels = hasCellLevel ? rank + 1 : rank;
   if (isInput && depth !== levels) refuseShape(reading);
 
-  const { data, size } = flatten(list, isInput ? 1 : levels, reading);
+  const { data, size, isPlain } = flatten(list, isInput ? 1 : levels, reading);
   const [width, ...outer] = isInput ? value.size : size;
-  if (!hasCellLevel && width % components === 0) return { data, size: [width / components, ...outer] };
+  if (!hasCellLevel && width % components === 0) return { data, size: [width / components, ...outer], isPlain };
   if (!hasCellLevel || (width !== components && data.length > 0)) refuseShape(reading);
-  return { data, size: outer };
+  return { data, size: outer, isPlain };
 }
 
 /**
@@ -94,7 +92,7 @@ function survey(outermost, levels, reading) {
 }
 
 /**
- * Pads short lists with 0.
+ * Pads short lists with 0. Plain arrays lose nothing: they become int32 if all their elements fit, and else float64.
  * @param {any} outermost
  * @param {number} levels
  * @param {Reading} reading
@@ -103,18 +101,20 @@ function survey(outermost, levels, reading) {
 function flatten(outermost, levels, reading) {
   const { size, RowClass } = survey(outermost, levels, reading);
   if (RowClass && levels === 1) return { data: outermost, size };
-  const { label, isRowMeasured } = reading.input;
+  const { label, needsEvenRows } = reading.input;
   const length = size.reduce((product, each) => product * each);
   if (length >= 2 ** 31) throw new TypeError(`${label} is too large: it has ${length} elements`);
-  const data = new (RowClass ?? reading.Arithmetic)(length);
+  const data = new (RowClass ?? Float64Array)(length);
   eachList(outermost, levels - 1, size, (list, level, position) => {
-    if (isRowMeasured && list.length < size[level]) {
-      reading.warn(`${label} has rows of different lengths. Each is padded with 0, and has the length of the longest`);
+    if (needsEvenRows && list.length < size[level]) {
+      throw new TypeError(`${label} has rows of different lengths, which this exported kernel cannot keep`);
     }
     if (level === 0 && RowClass) data.set(list, position * size[0]);
     else if (level === 0) copyRow(list, data, position * size[0], reading);
   });
-  return { data, size };
+  const isWhole = !RowClass && data.every((/** @type {number} */ element) => Object.is(element, element | 0) &&
+    Math.fround(element) === element);
+  return { data: isWhole ? new Int32Array(data) : data, size, isPlain: !RowClass };
 }
 
 /**
@@ -124,13 +124,13 @@ function flatten(outermost, levels, reading) {
  * @param {Reading} reading
  */
 function copyRow(row, data, offset, reading) {
-  const { label, hasExactUse } = reading.input;
+  const { label, needsNumbers } = reading.input;
   for (let index = 0; index < row.length; index++) {
     const element = row[index];
     if (typeof element !== 'number' && typeof element !== 'boolean') refuseShape(reading);
     data[offset + index] = +element;
-    if (hasExactUse && data[offset + index] !== element && Number.isInteger(element)) {
-      reading.warn(`${label} has whole numbers that float32 cannot hold; pass an Int32Array or a Uint32Array`);
+    if (needsNumbers && typeof element === 'boolean') {
+      throw new TypeError(`${label} has booleans, which this exported kernel cannot tell from numbers; pass 0 and 1`);
     }
   }
 }

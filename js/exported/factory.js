@@ -3,7 +3,12 @@
 
 /** @import { TypedArray } from '../objects' */
 
-/** @typedef {{ data: TypedArray, size: number[] }} Grid With no gaps. Its size is x first. */
+/**
+ * @typedef {object} Grid
+ * @property {TypedArray} data With no gaps.
+ * @property {number[]} size With x first.
+ * @property {boolean} [isPlain] Whether the data is float64 only because it came from a plain array.
+ */
 
 /**
  * @typedef {object} CoreInput The members after `kind` are an array's.
@@ -13,8 +18,8 @@
  * @property {number} rank
  * @property {number} components
  * @property {boolean} isImage
- * @property {boolean} hasExactUse
- * @property {boolean} isRowMeasured
+ * @property {boolean} needsNumbers Whether the kernel could tell a boolean from 0 or 1.
+ * @property {boolean} needsEvenRows Whether it could tell a short row from one that is padded with 0.
  */
 
 /**
@@ -56,7 +61,7 @@
  */
 function makeKernel(core, description, parts, { canvas, constants }) {
   const warn = makeWarner();
-  const readers = core.inputs.map((input, index) => makeReader(input, index, description, parts, warn));
+  const readers = core.inputs.map((input, index) => makeReader(input, index, description, parts));
   const count = description.arguments.length;
   const argumentReaders = readers.slice(0, count);
   const constantReaders = core.inputs.slice(count).map((input, index) =>
@@ -94,10 +99,9 @@ function makeWarner() {
  * @param {number} index
  * @param {Description} description
  * @param {Parts} parts
- * @param {(message: string) => void} warn
  * @returns {(value: any) => any}
  */
-function makeReader(input, index, description, parts, warn) {
+function makeReader(input, index, description, parts) {
   const argument = description.arguments.at(index);
   if (argument) input.label = `argument '${argument.name}'`;
   if (input.kind !== 'array') {
@@ -105,8 +109,7 @@ function makeReader(input, index, description, parts, warn) {
   }
   if (input.isImage) return value => parts.readImage(value, input);
   const isVector = argument?.isVector ?? description.vectorConstants.some(name => name === input.constant);
-  const Arithmetic = description.isCpuMode ? Float64Array : Float32Array;
-  return value => parts.readArray(value, { input, isVector, Arithmetic, warn });
+  return value => parts.readArray(value, { input, isVector });
 }
 
 /**
@@ -122,9 +125,9 @@ function bindConstant(name, constants, read, { isCpuMode }) {
   if (value === undefined) {
     throw new Error(`constant ${name} not found; an exported kernel needs its array constants again, in \`constants\``);
   }
-  const { data, size } = read(value);
+  const grid = read(value);
   if (isCpuMode || typeof value.clone === 'function') return () => read(value);
-  const copy = { data: /** @type {any} */ (data.constructor).from(data), size };
+  const copy = { ...grid, data: /** @type {any} */ (grid.data.constructor).from(grid.data) };
   return () => copy;
 }
 

@@ -1,7 +1,7 @@
 // The engine's calls that set up and compile. Those that run, and so have to do with tasks, are in engine.js.
 'use strict';
 
-const { KINDS, foldCodes, functionFlags, kernelFlags, primitiveCode } = require('../engine-codes');
+const { KINDS, foldCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('../engine-codes');
 const { Arena } = require('./arena');
 const { c, heap, textAt } = require('./instance');
 const { ARRAY_BYTES, COMPONENTS, Reader, VALUE_BYTES } = require('./reader');
@@ -106,7 +106,7 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
 
   setOptions(handle, options) {
     const kernel = addressOf(handle, 'kernel');
-    c.weft_kernel_set_precision(kernel, options.float64);
+    c.weft_kernel_set_precision(kernel, precisionCode(options));
     c.weft_kernel_set_flags(kernel, kernelFlags(options));
     c.weft_kernel_set_loop_limit(kernel, options.loopLimit);
   },

@@ -210,8 +210,10 @@ class Reader {
         return this.#put(address, kind, []);
       case KINDS.ARRAY:
         return this.#putArray(address, this.array());
-      case KINDS.TYPED_ARRAY:
-        return this.#putArray(address, this.#withData([0, 0, 1, this.count(), 1, 1, 0, 0, 1, 0], this.#nextObject()));
+      case KINDS.TYPED_ARRAY: {
+        const array = [0, 0, 1, this.count(), 1, 1, 0, 0, 1, this.count()];
+        return this.#putArray(address, this.#withData(array, this.#nextObject()));
+      }
       case KINDS.PICTURES:
         return this.#readPictures(address);
       case KINDS.BUFFER: {
@@ -221,7 +223,13 @@ class Reader {
       }
       case KINDS.RECORD:
       case KINDS.LIST:
+      case KINDS.IRREGULAR:
+      case KINDS.COLUMNS:
         return this.#readItems(address, kind);
+      case KINDS.NULL:
+      case KINDS.UNDEFINED:
+      case KINDS.OPAQUE:
+        return this.#put(address, kind, []);
       default:
         return this.#put(address, kind, [this.count()]);
     }

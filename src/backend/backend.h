@@ -113,7 +113,7 @@ struct weft_backend {
     const char *name;
     const char *format; /* the one that only it emits; may be NULL */
     bool wants_optimized_ir, runs_glsl;
-    bool folds;                /* see ir/folding.h; that takes float64 results */
+    bool has_float64;          /* for arithmetic and results; a fold needs it too */
     const weft_memory *memory; /* NULL if it works in the host's */
 
     /* How many devices there are, the best first, without opening any; of these, `real_count` may be

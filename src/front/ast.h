@@ -64,6 +64,8 @@ typedef enum weft_node_kind {
     WEFT_NODE_FUNCTION,    /* function: a function expression, an arrow or a method */
     WEFT_NODE_MEMBER,      /* member: `operand.name` */
     WEFT_NODE_INDEX,       /* binary: `left[right]` */
+    WEFT_NODE_OPTIONAL,    /* binary: `left?.` and, in `right`, the rest of the chain, which starts with... */
+    WEFT_NODE_CHAIN_BASE,  /* nothing: ...this, standing for the value of `left` */
     WEFT_NODE_CALL,        /* call */
     WEFT_NODE_NEW,         /* call */
     WEFT_NODE_UNARY,       /* unary */

@@ -169,12 +169,18 @@ static weft_node *parse_call(weft_parser *parser, weft_node_kind kind, const wef
     return weft_finish_node(parser, node);
 }
 
-/* A kernel's objects are known when it compiles, so `?.` is read as plain access. */
+/* A kernel's functions are known when it compiles, so `f?.()` is read as a plain call. */
 static weft_node *parse_chain(weft_parser *parser, bool takes_calls) {
     const weft_token *first = parser->token;
     weft_node *node = parse_primary(parser);
+    weft_nodes optionals = {0};
     for (;;) {
         bool is_optional = weft_accept(parser, TOKEN_QUESTION_DOT);
+        if (is_optional && parser->token->kind != TOKEN_OPEN_PARENTHESIS) {
+            weft_append(parser->job, &optionals, weft_start_node(parser, WEFT_NODE_OPTIONAL, first));
+            optionals.items[optionals.count - 1]->binary.left = node;
+            node = weft_finish_node(parser, weft_start_node(parser, WEFT_NODE_CHAIN_BASE, first));
+        }
         if (parser->token->kind == TOKEN_OPEN_BRACKET)
             node = parse_index(parser, first, node);
         else if (takes_calls && parser->token->kind == TOKEN_OPEN_PARENTHESIS)
@@ -182,8 +188,14 @@ static weft_node *parse_chain(weft_parser *parser, bool takes_calls) {
         else if (is_optional || weft_accept(parser, TOKEN_DOT))
             node = parse_member(parser, first, node);
         else
-            return node;
+            break;
     }
+    while (optionals.count) {
+        weft_node *optional = optionals.items[--optionals.count];
+        optional->binary.right = node;
+        node = weft_finish_node(parser, optional);
+    }
+    return node;
 }
 
 static weft_node *parse_new(weft_parser *parser) {

@@ -15,6 +15,7 @@ static children children_of(const weft_node *node) {
     case WEFT_NODE_STRING:
     case WEFT_NODE_NAME:
     case WEFT_NODE_THIS:
+    case WEFT_NODE_CHAIN_BASE:
     case WEFT_NODE_EMPTY:
     case WEFT_NODE_BREAK:
     case WEFT_NODE_CONTINUE: break;
@@ -34,6 +35,7 @@ static children children_of(const weft_node *node) {
     case WEFT_NODE_EXPRESSION:
     case WEFT_NODE_RETURN: return (children){1, .singles = {node->unary.operand}};
     case WEFT_NODE_INDEX:
+    case WEFT_NODE_OPTIONAL:
     case WEFT_NODE_BINARY:
     case WEFT_NODE_LOGICAL:
     case WEFT_NODE_ASSIGN:

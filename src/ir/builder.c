@@ -252,3 +252,12 @@ void weft_build_close(weft_builder *b, weft_inst *construct) {
     else
         b->region->is_ended = true;
 }
+
+void weft_build_failure(weft_builder *b, weft_inst *condition, weft_notice notice) {
+    if (weft_is_constant(condition, 0))
+        return;
+    weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &condition, 1);
+    weft_build(b, WEFT_OP_REPORT, WEFT_VOID, (weft_detail){.index = b->fn->reports.count}, NULL);
+    WEFT_PUSH(b->job, b->fn->reports, notice);
+    weft_build_close(b, branch);
+}

@@ -38,6 +38,9 @@ weft_local *weft_build_local(weft_builder *b, weft_type type, uint32_t length);
 weft_inst *weft_build_get(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index);
 void weft_build_set(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index, weft_inst *value);
 
+/* Has the launch fail with this notice wherever `condition` holds. */
+void weft_build_failure(weft_builder *b, weft_inst *condition, weft_notice notice);
+
 /* Adds a construct and goes into its first region. A loop's carried values exist from here on. */
 weft_inst *weft_build_open(weft_builder *b, weft_op op, weft_inst *const *operands, uint32_t count);
 void weft_build_else(weft_builder *b, weft_inst *branch);

@@ -29,6 +29,13 @@ weft_range weft_element_range(weft_element element) {
     return range;
 }
 
+weft_range weft_array_range(const weft_interface *interface, uint32_t array) {
+    const weft_param *bound = weft_bound_of(interface, array);
+    if (!weft_is_whole_param(bound))
+        return weft_element_range(interface->arrays[array].element);
+    return weft_range_make(-bound->range.high, bound->range.high, WEFT_MAY_BE_NEGATIVE_ZERO);
+}
+
 double weft_element_at(const void *data, weft_element element, int64_t at) {
     switch (element) {
     case WEFT_FLOAT32: return ((const float *)data)[at];

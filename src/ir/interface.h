@@ -13,6 +13,7 @@ enum { WEFT_AXIS_COUNT = 3 };
 /* The components of a pixel, a texel or one of gpu.js's vectors. Wider cells have no special code. */
 enum { WEFT_MAX_VECTOR = 4 };
 enum { WEFT_ARRAY_PACKINGS = WEFT_ARRAY_AS_BYTES | WEFT_ARRAY_FOUR_TO_A_TEXEL };
+enum { WEFT_ARRAY_PROMISES = WEFT_ARRAY_WHOLES_TO_2_15 | WEFT_ARRAY_WHOLES_TO_2_24 | WEFT_ARRAY_WHOLES };
 
 /* Every scalar that reaches a kernel is a param: arguments, constants, sizes and strides alike. These come
  * first. */
@@ -25,7 +26,14 @@ enum {
 };
 
 /* The params of an array, counted from its first. */
-enum { WEFT_ARRAY_PARAM_SIZE = 0, WEFT_ARRAY_PARAM_STRIDE = 3, WEFT_ARRAY_PARAM_COUNT = 5 };
+enum {
+    WEFT_ARRAY_PARAM_SIZE = 0,
+    WEFT_ARRAY_PARAM_STRIDE = 3,
+    /* The largest magnitude of a float32 element if all are promised to be whole, and otherwise a fraction.
+     * No code reads it, but as a param it selects a variant only where the elements' wholeness matters. */
+    WEFT_ARRAY_PARAM_BOUND = 5,
+    WEFT_ARRAY_PARAM_COUNT = 6
+};
 
 typedef struct weft_param {
     weft_range range;     /* the values that the code must serve; a single one is compiled in */
@@ -45,7 +53,7 @@ typedef struct weft_array_info {
     bool needs_columnness; /* set by the compiler: the code is right only for this `is_column` */
     bool is_read_flat;     /* set by the compiler: x may run past its row, so rows must have no gaps */
     bool is_row_measured;  /* set by the compiler: the length of a row or a plane is asked for */
-    bool has_exact_use;    /* set by the compiler: had its elements been whole, they would be kept exact */
+    bool has_exact_use;    /* set by the compiler: whole elements would be kept exact */
 } weft_array_info;
 
 typedef struct weft_interface {
@@ -55,7 +63,10 @@ typedef struct weft_interface {
     uint32_t grid_param;         /* WEFT_PARAM_GRID_SIZE, unless passes/regrid.h has made another grid */
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
     uint8_t result_form;         /* likewise; as an array's `form` */
-    bool has_fast_math;          /* see WEFT_FAST_MATH */
+    bool lacks_float64;          /* the device does, so it emulates what must be exact, at great cost */
+    bool has_wide_data;          /* some input is float64, or is a number that needs to be */
+    bool tests_kinds; /* set by the compiler: the kernel may tell 0 or 1 from a boolean or a missing value */
+    bool has_fast_math; /* see WEFT_FAST_MATH */
     bool may_pin; /* the kernel has few variants so far, so this one may serve fewer values than it was asked
                      to */
     uint32_t most_repeats; /* of any loop, as in weft_device */
@@ -79,6 +90,18 @@ static inline bool weft_has_exact_results(const weft_interface *interface) {
 static inline int weft_final_components(const weft_interface *interface, uint32_t result) {
     return weft_folds_to_index(interface->folding.fold) ? 1 : interface->result_components[result];
 }
+
+/* Whether the code may take a param to be a whole number. */
+static inline bool weft_is_whole_param(const weft_param *param) {
+    return param->needs_wholeness && param->is_whole;
+}
+
+static inline weft_param *weft_bound_of(const weft_interface *interface, uint32_t array) {
+    return &interface->params[interface->arrays[array].first_param + WEFT_ARRAY_PARAM_BOUND];
+}
+
+/* The values that a read of an array may give. */
+weft_range weft_array_range(const weft_interface *interface, uint32_t array);
 
 size_t weft_element_bytes(weft_element element);
 bool weft_element_is_integer(weft_element element);

@@ -61,6 +61,10 @@ typedef struct weft_claim {
     int32_t tag;
     weft_span span;
     const char *name; /* of the variable, for the message */
+    /* If there is a fault, the claim is instead that the tag is none of these, each a bit. Where that cannot
+     * be proved, the kernel checks it as it runs. */
+    const char *fault;
+    unsigned forbidden;
 } weft_claim;
 
 /* A set of the grid's axes. */
@@ -130,7 +134,16 @@ typedef struct weft_func {
 typedef enum weft_loop_trust { WEFT_LOOP_DOUBTED, WEFT_LOOP_TRUSTED } weft_loop_trust;
 
 /* The run-time kind of a JavaScript value. Objects of one shape share a tag, from WEFT_TAG_OBJECT up. */
-enum { WEFT_TAG_UNDEFINED, WEFT_TAG_NULL, WEFT_TAG_BOOLEAN, WEFT_TAG_NUMBER, WEFT_TAG_OBJECT };
+enum {
+    /* What a read outside an array gives: `undefined` to a test, but 0 as a number, and all that is read from
+     * it is outside too. It comes first so that storage which is all zeros holds it. */
+    WEFT_TAG_OUTSIDE,
+    WEFT_TAG_UNDEFINED,
+    WEFT_TAG_NULL,
+    WEFT_TAG_BOOLEAN,
+    WEFT_TAG_NUMBER,
+    WEFT_TAG_OBJECT
+};
 
 #define WEFT_EACH_INST(inst, region) for (weft_inst * (inst) = (region)->first; inst; (inst) = (inst)->next)
 

@@ -2,6 +2,8 @@
 #ifndef WEFT_IR_RANGE_H
 #define WEFT_IR_RANGE_H
 
+#include <float.h>
+#include <math.h>
 #include <stdbool.h>
 
 /* The magnitudes up to which every whole number is exact. */
@@ -25,6 +27,13 @@ typedef struct weft_range {
 static inline bool weft_is_whole(double number) {
     return !(number > -WEFT_EXACT_IN_F64 && number < WEFT_EXACT_IN_F64) ||
            number == (double)(long long)number;
+}
+
+/* Whether float32 would lose more of a number than the last digits of its fraction: it is too large for every
+ * whole number to fit, or too small to be told from zero. */
+static inline bool weft_needs_float64(double number) {
+    double size = fabs(number);
+    return (size >= WEFT_EXACT_IN_F32 || size < FLT_MIN) && (float)number != number;
 }
 
 weft_range weft_range_empty(void);

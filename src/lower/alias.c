@@ -100,11 +100,11 @@ static void warn_of_sharing(weft_lowerer *l, const weft_object *object, weft_spa
 void weft_write_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_js value,
                         weft_span span) {
     if (object->may_stand_for_input)
-        weft_warn(l, span,
-                  "This may write to a vector that came from an argument or a constant. Those are read-only, "
-                  "so only "
-                  "this cell's copy changes; if that was meant, make the copy with `[...v]`");
-    else if (is_current(root_of(object)->named_twice_for))
+        weft_build_failure(&l->build, weft_stands_for_input(l, object),
+                           (weft_notice){"This writes to a part of an argument or a constant, and those are "
+                                         "read-only; work on a copy, such as `[...v]`",
+                                         span});
+    if (is_current(root_of(object)->named_twice_for))
         warn_of_sharing(l, object, span);
     weft_store_element(l, object, place, value, span);
     if (!weft_is_reachable(&l->build))

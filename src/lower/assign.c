@@ -16,6 +16,7 @@ void weft_require_writable(weft_lowerer *l, weft_js base, weft_span span) {
     if (!weft_has_shape(base, WEFT_SHAPE_LIST) && !weft_has_shape(base, WEFT_SHAPE_RECORD))
         WEFT_REFUSE(l->job, span, "This is %s, which is read-only; assign to a local variable instead",
                     weft_describe_value(l, base));
+    weft_check_base(l, base, true, span);
 }
 
 static reference lower_reference(weft_lowerer *l, const weft_node *node) {
@@ -62,6 +63,12 @@ static weft_js write_reference(weft_lowerer *l, const reference *target, weft_js
         weft_assign_variable(l, target->node, value);
     } else {
         weft_object *object = target->base.object;
+        if (!object->shape->typed) /* JavaScript drops such a write to a typed array, as the guard does. */
+            weft_build_failure(
+                &l->build, weft_build_unary(&l->build, WEFT_OP_NOT, target->place.guard),
+                (weft_notice){"This writes outside a local array, whose length is fixed; make the array "
+                              "at its full size, as `new Array(n).fill(0)`, or test the index first",
+                              span});
         weft_write_element(l, object, target->place, weft_as_element(l, object->shape, value, span), span);
     }
     return value;
@@ -111,18 +118,6 @@ weft_js weft_lower_update(weft_lowerer *l, const weft_node *node) {
     return node->unary.is_prefix ? updated : old;
 }
 
-/* A read past the end gives 0, but a default in a pattern is for just that case. */
-static weft_js element_for(weft_lowerer *l, const weft_node *target, weft_js array, uint32_t position) {
-    weft_inst *index = weft_f64(l, position);
-    weft_js element = weft_read_index(l, array, index, target->span);
-    if (target->kind == WEFT_NODE_DEFAULT) {
-        weft_inst *exists =
-            weft_build_binary(&l->build, WEFT_OP_LT, index, weft_length_of(l, array, target->span));
-        element.tag = weft_build_select(&l->build, exists, element.tag, weft_i32(l, WEFT_TAG_UNDEFINED));
-    }
-    return element;
-}
-
 static void bind_pattern(weft_lowerer *l, const weft_node *pattern, weft_js value, bool declares) {
     value = weft_retain(l, value, pattern->span);
     for (uint32_t i = 0; i < pattern->list.count; i++) {
@@ -130,22 +125,20 @@ static void bind_pattern(weft_lowerer *l, const weft_node *pattern, weft_js valu
         if (!item)
             continue;
         if (pattern->kind == WEFT_NODE_ARRAY_PATTERN) {
-            weft_bind_target(l, item, element_for(l, item, value, i), declares);
+            weft_bind_target(l, item, weft_read_index(l, value, weft_f64(l, i), item->span), declares);
             continue;
         }
-        const weft_node *target = item->member.operand;
-        bool has_default = target->kind == WEFT_NODE_DEFAULT;
-        weft_bind_target(l, target,
-                         weft_read_member(l, value, item->member.name, item->member.name_span, has_default),
-                         declares);
+        weft_bind_target(l, item->member.operand,
+                         weft_read_member(l, value, item->member.name, item->member.name_span), declares);
     }
 }
 
 void weft_bind_target(weft_lowerer *l, const weft_node *target, weft_js value, bool declares) {
     weft_job_descend(l->job, target->span);
     if (target->kind == WEFT_NODE_DEFAULT) {
-        weft_inst *is_undefined = weft_build_with(&l->build, WEFT_OP_EQ, value.tag, WEFT_TAG_UNDEFINED);
-        value = weft_lower_either(l, is_undefined, target->binary.right, weft_retain(l, value, target->span));
+        weft_note_kind_test(l, value);
+        value = weft_lower_either(l, weft_is_undefined(l, value), target->binary.right,
+                                  weft_retain(l, value, target->span));
         weft_bind_target(l, target->binary.left, value, declares);
     } else if (target->kind == WEFT_NODE_ARRAY_PATTERN || target->kind == WEFT_NODE_OBJECT_PATTERN) {
         bind_pattern(l, target, value, declares);

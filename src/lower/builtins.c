@@ -105,7 +105,7 @@ static weft_js read_axis(weft_lowerer *l, const char *path, const char *name, we
         WEFT_REFUSE(l->job, span, "`%s` has no `%s`; it has `x`, `y` and `z`", path, name);
     uint32_t axis = (uint32_t)(name[0] - 'x');
     if (axis >= (uint32_t)l->request->grid_rank)
-        return weft_js_number(l, weft_f64(l, 0));
+        return (weft_js){weft_i32(l, WEFT_TAG_NUMBER), weft_f64(l, 0), .is_absent_axis = true};
     if (is(path, "this.output"))
         return weft_js_number(l, weft_param_value(l, l->request->grid_param + axis));
     weft_inst *thread = weft_build_leaf(&l->build, WEFT_OP_THREAD, WEFT_I32, axis);
@@ -115,10 +115,9 @@ static weft_js read_axis(weft_lowerer *l, const char *path, const char *name, we
     return weft_js_number(l, thread);
 }
 
-weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *name, weft_span span,
-                                 bool is_optional) {
+weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *name, weft_span span) {
     if (is(path, "this.constants"))
-        return weft_read_constant(l, name, span, is_optional);
+        return weft_read_constant(l, name, span);
     if (is(path, "this.thread") || is(path, "this.output"))
         return read_axis(l, path, name, span);
     weft_js value;
@@ -158,7 +157,11 @@ weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_value
     }
     if (is(path, "this.scatter")) {
         weft_scatter(l, arguments, span);
-        return weft_js_undefined(l);
+        return weft_js_absence(
+            l, weft_js_undefined(l),
+            (weft_absence){"`this.scatter` gives no value, since cells run in no order; to give "
+                           "each cell a place of its own, use a scan",
+                           span, true});
     }
     if (is(path, "Boolean"))
         return weft_js_boolean(l, weft_to_boolean(l, first));

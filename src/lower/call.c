@@ -110,7 +110,7 @@ static weft_js lower_method_call(weft_lowerer *l, const weft_node *node) {
                                              !weft_read_added_function(l, name, &callee));
         callee = is_this && strcmp(name, "color") != 0 && !is_scatter
                      ? find_outer_callee(l, member)
-                     : weft_read_member(l, owner, name, member->member.name_span, false);
+                     : weft_read_member(l, owner, name, member->member.name_span);
     }
     return call_value(l, callee, weft_lower_elements(l, &node->call.arguments), node->span);
 }

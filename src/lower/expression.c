@@ -53,8 +53,10 @@ weft_inst *weft_lower_condition(weft_lowerer *l, const weft_node *node) {
 }
 
 weft_inst *weft_needs_right(weft_lowerer *l, weft_operator op, weft_js left) {
-    if (op == WEFT_OPERATOR_NULLISH)
+    if (op == WEFT_OPERATOR_NULLISH) {
+        weft_note_kind_test(l, left);
         return weft_is_nullish(l, left);
+    }
     weft_inst *truth = weft_to_boolean(l, left);
     return op == WEFT_OPERATOR_AND ? truth : weft_build_unary(&l->build, WEFT_OP_NOT, truth);
 }
@@ -76,8 +78,11 @@ static weft_js continue_operators(weft_lowerer *l, weft_js left, const weft_node
     weft_span left_span = node->binary.left->span;
     if (node->kind == WEFT_NODE_LOGICAL || weft_may_rebind(right))
         left = weft_retain(l, left, left_span);
-    if (node->kind == WEFT_NODE_LOGICAL)
-        return weft_lower_either(l, weft_needs_right(l, node->binary.op, left), right, left);
+    if (node->kind == WEFT_NODE_LOGICAL) {
+        bool is_kept_only_if_missing = left.object && node->binary.op == WEFT_OPERATOR_AND;
+        return weft_lower_either(l, weft_needs_right(l, node->binary.op, left), right,
+                                 is_kept_only_if_missing ? weft_as_missing(l, left) : left);
+    }
     return weft_apply_binary(l, node->binary.op, left, left_span, weft_lower_expression(l, right),
                              right->span);
 }
@@ -101,6 +106,25 @@ static weft_js lower_conditional(weft_lowerer *l, const weft_node *node) {
     weft_store_in_cell(l, cell, node, weft_lower_expression(l, then), then->span);
     weft_build_else(&l->build, branch);
     weft_store_in_cell(l, cell, node, weft_lower_expression(l, otherwise), otherwise->span);
+    weft_build_close(&l->build, branch);
+    return weft_take_from_cell(l, cell, node->span);
+}
+
+static weft_js lower_optional(weft_lowerer *l, const weft_node *node) {
+    const weft_node *rest = node->binary.right;
+    weft_js base = weft_lower_retained(l, node->binary.left);
+    weft_note_kind_test(l, base);
+    weft_inst *is_missing = weft_is_nullish(l, base);
+    l->chain_base = base.object ? weft_object_value(l, base.object, WEFT_SHARED) : base;
+    if (is_missing->op == WEFT_OP_CONST)
+        return weft_is_constant(is_missing, 1) ? weft_js_undefined(l) : weft_lower_expression(l, rest);
+    weft_object *cell = weft_new_cell(l);
+    weft_inst *branch = weft_open_if(l, is_missing);
+    weft_store_in_cell(l, cell, node, weft_js_undefined(l), node->span);
+    weft_build_else(&l->build, branch);
+    weft_js value = weft_lower_expression(l, rest);
+    value.absence = NULL;
+    weft_store_in_cell(l, cell, node, value, node->span);
     weft_build_close(&l->build, branch);
     return weft_take_from_cell(l, cell, node->span);
 }
@@ -135,6 +159,8 @@ static weft_js lower_by_kind(weft_lowerer *l, const weft_node *node) {
     case WEFT_NODE_FUNCTION: return weft_function_value(l, node->function);
     case WEFT_NODE_MEMBER: return weft_lower_member(l, node);
     case WEFT_NODE_INDEX: return weft_lower_index(l, node);
+    case WEFT_NODE_OPTIONAL: return lower_optional(l, node);
+    case WEFT_NODE_CHAIN_BASE: return l->chain_base;
     case WEFT_NODE_CALL: return weft_lower_call(l, node);
     case WEFT_NODE_NEW: return weft_lower_new(l, node);
     case WEFT_NODE_UNARY: return lower_unary(l, node);

@@ -2,9 +2,8 @@
  *
  * Lowering reads the source once, in order, but two things about a variable show only further on:
  *
- *   let p = points[i];  p = add(p, v);      whether `m[y]` is a row, a vector or (as gpu.js reads it) a
- * number let best = null;  for (...) if (!best || d < best.d) best = {d, i};      what object it will come to
- * hold
+ *   let p = m[y];  p = add(p, v);           whether `m[y]` is a row, a vector or a number (see row.c)
+ *   let best = null;  for (...) if (!best || d < best.d) best = {d, i};        what object it will hold
  *
  * Likewise a short array among the inputs is first taken for an array, and if that fails, for a vector.
  *
@@ -33,17 +32,14 @@ static lesson *lesson_at(weft_lowerer *l, const void *site) {
     return *slot;
 }
 
-weft_js weft_read_row_as_learned(weft_lowerer *l, const void *site, weft_js row, weft_span span) {
+weft_js weft_read_row_as_learned(weft_lowerer *l, weft_object *cell, const void *site, weft_js row,
+                                 weft_span span) {
     const lesson *learned = find_lesson(l, site);
     if (!learned || learned->reading == AS_ROW || l->memory->attempt < learned->reading_from)
         return row;
     if (learned->reading == AS_VECTOR)
         return weft_view_as_vector(l, row, span);
-    weft_warn(
-        l, span,
-        "A row of an array is kept here in the place of a number, so it is read as gpu.js reads it: as the "
-        "number at that flat index. Give every index, or use `null` for no row");
-    return weft_js_number(l, weft_to_number(l, row, span));
+    return weft_keep_row_as_number(l, cell, row.object, span);
 }
 
 static row_reading reading_for(const weft_object *cell) {
@@ -89,6 +85,8 @@ static void make_storage_like(weft_lowerer *l, weft_object *object, uint32_t ind
     if (!model || model->shape->kind > WEFT_SHAPE_VIEW)
         return;
     weft_object *storage = weft_storage_for(l, object, index, weft_intern_shape(l, *model->shape));
+    if (model->likely_array)
+        storage->likely_array = &l->arrays[model->likely_array->elements - l->request->interface->arrays];
     for (uint32_t i = 0; model->slots && i < model->shape->length; i++)
         make_storage_like(l, storage, i, model->slots[i].current);
 }

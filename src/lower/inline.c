@@ -62,9 +62,9 @@ static void refuse_recursion(weft_lowerer *l, const weft_function *function, wef
                 function->name ? function->name : "This function");
 }
 
-static bool is_undefined(const weft_node *node) {
+bool weft_spells_undefined(const weft_node *node) {
     return (node->kind == WEFT_NODE_UNARY && node->unary.op == WEFT_OPERATOR_VOID) ||
-           (node->kind == WEFT_NODE_NAME && strcmp(node->name.text, "undefined") == 0);
+           (node->kind == WEFT_NODE_NAME && !node->name.binding && strcmp(node->name.text, "undefined") == 0);
 }
 
 /* Whether `node` begins by asking if `parameter` was left out: `k === void 0`, `k ??= 1` or `k = k || 1`. */
@@ -92,9 +92,10 @@ static bool tests_for_absence(const weft_node *node, const weft_binding *paramet
         return tests_for_absence(right, parameter);
     if (node->kind == WEFT_NODE_LOGICAL && left->kind == WEFT_NODE_BINARY)
         return tests_for_absence(left, parameter);
-    const weft_node *tested = is_undefined(left) ? right : left;
+    const weft_node *tested = weft_spells_undefined(left) ? right : left;
     return tested->kind == WEFT_NODE_NAME && tested->name.binding == parameter &&
-           (node->binary.op >= WEFT_OPERATOR_OR || is_undefined(left) || is_undefined(right));
+           (node->binary.op >= WEFT_OPERATOR_OR || weft_spells_undefined(left) ||
+            weft_spells_undefined(right));
 }
 
 static bool has_default(const weft_function *function, const weft_node *parameter) {

@@ -4,36 +4,69 @@
 #include "base/text.h"
 #include "lower/lowerer.h"
 
+bool weft_set_aside_opaque(weft_lowerer *l, const weft_input *input) {
+    if (input->kind != WEFT_OPAQUE || !input->name)
+        return false;
+    *weft_map_slot(l->job, &l->opaque_names, input->name, strlen(input->name)) = l;
+    return true;
+}
+
+void weft_refuse_opaque(weft_lowerer *l, const char *name, weft_span span) {
+    if (weft_map_get(&l->opaque_names, name, strlen(name)))
+        WEFT_REFUSE(
+            l->job, span,
+            "`%s` is a string, a function or something else that a kernel cannot read; give it as a number, "
+            "an array or a plain object",
+            name);
+}
+
 static weft_js lower_items(weft_lowerer *l, const weft_input *input) {
     weft_js_values values = {0};
     weft_field *fields = WEFT_NEW_ARRAY(l->job, weft_field, input->count);
     for (uint32_t i = 0; i < input->count; i++) {
-        WEFT_PUSH(l->job, values, weft_lower_input(l, &input->items[i]));
-        fields[i] = (weft_field){input->items[i].name, values.items[i], i};
+        if (weft_set_aside_opaque(l, &input->items[i]))
+            continue;
+        weft_js value = weft_lower_input(l, &input->items[i]);
+        fields[values.count] = (weft_field){input->items[i].name, value, i};
+        WEFT_PUSH(l->job, values, value);
     }
-    return input->kind == WEFT_LIST ? weft_make_list(l, &values, NULL, WEFT_NO_SPAN)
-                                    : weft_make_record(l, fields, input->count, WEFT_NO_SPAN);
+    weft_js made = input->kind == WEFT_LIST ? weft_make_list(l, &values, NULL, WEFT_NO_SPAN)
+                                            : weft_make_record(l, fields, values.count, WEFT_NO_SPAN);
+    weft_stand_for_input(l, made.object, weft_f64(l, 0),
+                         (weft_inst *[]){weft_f64(l, (double)-l->last_identity)}, 1);
+    return made;
 }
 
-static weft_js lower_array(weft_lowerer *l, uint32_t index) {
-    const weft_interface *interface = l->request->interface;
-    const weft_array_info *array = &interface->arrays[index];
-    double length = interface->params[array->first_param + WEFT_ARRAY_PARAM_SIZE].value;
-    bool is_short = array->rank == 1 && array->components == 1 && length >= 2 && length <= WEFT_MAX_VECTOR;
+static weft_js lower_array(weft_lowerer *l, const weft_input *input) {
+    weft_input_array *array = weft_describe_array(l, input);
+    double length = l->request->interface->params[array->elements->first_param + WEFT_ARRAY_PARAM_SIZE].value;
+    bool is_short =
+        array->rank == 1 && array->elements->components == 1 && length >= 2 && length <= WEFT_MAX_VECTOR;
     l->memory->has_short_arrays |= is_short;
-    weft_js view = weft_view_of_array(l, index);
+    weft_js view = weft_view_of_array(l, array);
     return is_short && l->memory->reads_short_arrays_as_vectors ? weft_view_as_vector(l, view, WEFT_NO_SPAN)
                                                                 : view;
 }
 
 weft_js weft_lower_input(weft_lowerer *l, const weft_input *input) {
+    weft_js value;
     weft_check_size(l, WEFT_NO_SPAN);
-    if (input->kind == WEFT_NUMBER)
-        return weft_js_number(l, weft_param_value(l, input->index));
-    if (input->kind == WEFT_BOOLEAN)
+    switch (input->kind) {
+    case WEFT_NUMBER: return weft_js_number(l, weft_param_value(l, input->index));
+    case WEFT_BOOLEAN:
         return weft_js_boolean(
             l, weft_build_unary(&l->build, WEFT_OP_TRUTHY, weft_param_value(l, input->index)));
-    weft_js value = input->kind == WEFT_ARRAY ? lower_array(l, input->index) : lower_items(l, input);
+    case WEFT_NULL: return weft_js_null(l);
+    case WEFT_UNDEFINED: return weft_js_undefined(l);
+    case WEFT_OPAQUE:
+        weft_job_fail(
+            l->job, WEFT_ERROR_ARGUMENT, WEFT_NO_SPAN,
+            "An argument or an item of a list is a string, or something else that a kernel cannot read");
+    case WEFT_RECORD:
+    case WEFT_LIST: value = lower_items(l, input); break;
+    case WEFT_COLUMNS: value = weft_view_of_columns(l, input, NULL, 0); break;
+    default: value = lower_array(l, input); break;
+    }
     value.object->is_read_only = true;
     return value;
 }
@@ -42,6 +75,8 @@ void weft_lower_constants(weft_lowerer *l) {
     const weft_input *constants = &l->request->constants;
     for (uint32_t i = 0; i < constants->count; i++) {
         const weft_input *constant = &constants->items[i];
+        if (weft_set_aside_opaque(l, constant))
+            continue;
         weft_js *value = WEFT_NEW(l->job, weft_js);
         *value = weft_lower_input(l, constant);
         value->hold = WEFT_SHARED;
@@ -49,18 +84,30 @@ void weft_lower_constants(weft_lowerer *l) {
     }
 }
 
-weft_js weft_read_constant(weft_lowerer *l, const char *name, weft_span span, bool is_optional) {
+static const char *describe_lack(weft_lowerer *l, const char *name) {
     enum { MAX_SHOWN = 12 };
-    const weft_js *value = weft_map_get(&l->constants, name, strlen(name));
-    if (value || is_optional)
-        return value ? *value : weft_js_undefined(l);
-
     const weft_input *constants = &l->request->constants;
     weft_text known = {.job = l->job};
     weft_text_append(&known, "%s", constants->count ? "it has " : "it has none");
     for (uint32_t i = 0; i < constants->count && i < MAX_SHOWN; i++)
         weft_text_append(&known, "%s`%s`", i ? ", " : "", constants->items[i].name);
-    WEFT_REFUSE(l->job, span,
-                "The kernel has no constant `%s`; check its spelling, or add it to `constants` (%s%s)", name,
-                known.bytes, constants->count > MAX_SHOWN ? ", ..." : "");
+    return weft_job_format(
+        l->job, "The kernel has no constant `%s`; check its spelling, or add it to `constants` (%s%s)", name,
+        known.bytes, constants->count > MAX_SHOWN ? ", ..." : "");
+}
+
+/* One that is missing may be tested for, but to compute with it is a mistake. */
+weft_js weft_read_constant(weft_lowerer *l, const char *name, weft_span span) {
+    const weft_js *value = weft_map_get(&l->constants, name, strlen(name));
+    if (value && !weft_is_surely_nullish(value->tag))
+        return *value;
+    if (value)
+        return weft_js_absence(
+            l, *value,
+            (weft_absence){weft_job_format(l->job,
+                                           "The constant `%s` is %s; give it a value, or test it first", name,
+                                           weft_describe_value(l, *value)),
+                           span, true});
+    weft_refuse_opaque(l, name, span);
+    return weft_js_absence(l, weft_js_undefined(l), (weft_absence){describe_lack(l, name), span, false});
 }

@@ -42,7 +42,9 @@ weft_js weft_make_record(weft_lowerer *l, weft_field *fields, uint32_t count, we
 
 void weft_spread(weft_lowerer *l, weft_js value, weft_js_values *elements, weft_span span) {
     double length = 0;
-    if (!weft_know_number(l, weft_length_of(l, value, span), &length))
+    weft_inst *count = weft_length_of(l, value, span);
+    if (!(weft_has_shape(value, WEFT_SHAPE_VIEW) ? weft_know_view_length(l, value.object, &length, span)
+                                                 : weft_know_number(l, count, &length)))
         WEFT_REFUSE(l->job, span,
                     "This array would have to be copied, but its length is not known before the kernel runs; "
                     "index it in place, or copy it with a loop");
@@ -83,6 +85,7 @@ weft_js weft_lower_record(weft_lowerer *l, const weft_node *node) {
             WEFT_REFUSE(l->job, item->span,
                         "Only a plain object can be spread into an object, and this is %s",
                         weft_describe_value(l, other));
+        weft_check_base(l, other, false, item->span);
         for (uint32_t k = 0; k < other.object->shape->length; k++) {
             weft_js value = weft_read_element(l, other.object, weft_place_at(l, k), item->span);
             WEFT_PUSH(

@@ -41,12 +41,14 @@ static void lower_kernel(weft_job *job, void *context) {
     weft_begin_lifetime(l);
     l->next_identity = weft_build_local(&l->build, WEFT_I64, 1);
     l->draw_count = weft_build_local(&l->build, WEFT_I32, 1);
+    l->arrays = WEFT_NEW_ARRAY(job, weft_input_array, l->request->interface->array_count);
     weft_begin_results(l);
     weft_lower_constants(l);
     weft_start_natives(l);
 
     weft_shape callee = {.kind = WEFT_SHAPE_FUNCTION, .function = kernel};
     weft_inline(l, &callee, lower_arguments(l), kernel->span);
+    weft_settle_doubts(l);
     weft_finish_results(l);
     weft_finish_writes(l);
     weft_gather_native_code(l);

@@ -3,6 +3,7 @@
 #define WEFT_LOWER_LOWERER_H
 
 #include "base/map.h"
+#include "lower/load.h"
 #include "lower/lower.h"
 #include "lower/object.h"
 
@@ -68,7 +69,12 @@ struct weft_lowerer {
     int64_t last_identity;     /* of the objects made outside loops, counting down */
     weft_local *next_identity; /* of those made in loops, counting up */
 
-    weft_map constants; /* by name: weft_js */
+    weft_map constants;       /* by name: weft_js */
+    weft_map opaque_names;    /* of the constants and the fields that cannot be read */
+    weft_input_array *arrays; /* by the interface's index */
+    WEFT_VECTOR(struct weft_doubt) doubts;
+    weft_js chain_base;       /* of the `?.` that has just been entered */
+    weft_local *has_returned; /* in a reduction: whether the cell takes part */
     weft_local *draw_count;
     struct weft_result *results;
     bool has_colored, has_scattered;
@@ -109,11 +115,38 @@ weft_js weft_js_null(weft_lowerer *l);
 void weft_require_present(weft_lowerer *l, weft_js value);
 weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span);
 weft_inst *weft_to_boolean(weft_lowerer *l, weft_js value);
-weft_inst *weft_is_nullish(weft_lowerer *l, weft_js value);
 
 /* The value of `number` for this call, if that follows from params alone. Those params are then compiled in.
  */
 bool weft_know_number(weft_lowerer *l, weft_inst *number, double *known);
+
+/* Its value in one cell of this call, if that follows from params and the cell's place. Nothing is compiled
+ * in. */
+bool weft_sample_number(weft_lowerer *l, const weft_inst *number, const double *cell, double *sample);
+
+/* missing.c */
+/* These ask whether a value is `null` or `undefined`. A read outside an array is so to the first two. */
+weft_inst *weft_is_nullish(weft_lowerer *l, weft_js value);
+weft_inst *weft_is_undefined(weft_lowerer *l, weft_js value);
+weft_inst *weft_is_absent(weft_lowerer *l, weft_js value);
+
+/* Notes that the kernel asks what kind of value this is, which an exported kernel has to know. */
+void weft_note_kind_test(weft_lowerer *l, weft_js value);
+
+/* These go by what lowering can see of a tag, which is not what a variable holds. */
+bool weft_may_be_absent(const weft_inst *tag);
+bool weft_is_surely_nullish(const weft_inst *tag);
+
+/* A value that is known to be missing, as a scalar. */
+weft_js weft_as_missing(weft_lowerer *l, weft_js value);
+
+/* `value` where `exists`, and elsewhere a read outside an array. What it holds must be zeros there. */
+weft_js weft_or_outside(weft_lowerer *l, weft_inst *exists, weft_js value);
+weft_js weft_js_absence(weft_lowerer *l, weft_js missing, weft_absence absence);
+
+/* Has the kernel fail, as JavaScript throws, where an object that is read or written turns out to be missing.
+ */
+void weft_check_base(weft_lowerer *l, weft_js base, bool is_written, weft_span span);
 
 /* loop_exit.c. The first two give NULL where no operand is such a record, and do not test for a missing one.
  */
@@ -159,7 +192,8 @@ void weft_store_in_cell(weft_lowerer *l, weft_object *cell, const void *site, we
 weft_js weft_take_from_cell(weft_lowerer *l, weft_object *cell, weft_span span);
 
 /* hindsight.c */
-weft_js weft_read_row_as_learned(weft_lowerer *l, const void *site, weft_js row, weft_span span);
+weft_js weft_read_row_as_learned(weft_lowerer *l, weft_object *cell, const void *site, weft_js row,
+                                 weft_span span);
 void weft_learn_from_store(weft_lowerer *l, const weft_object *cell, const void *site, weft_js value);
 void weft_prepare_cell(weft_lowerer *l, weft_object *cell, const weft_binding *binding);
 
@@ -175,7 +209,7 @@ void weft_bind_target(weft_lowerer *l, const weft_node *target, weft_js value, b
 /* member.c */
 weft_js weft_lower_member(weft_lowerer *l, const weft_node *node);
 weft_js weft_lower_index(weft_lowerer *l, const weft_node *node);
-weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span, bool is_optional);
+weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span);
 weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_span span);
 weft_element_place weft_place_of_index(weft_lowerer *l, const weft_object *list, weft_inst *index);
 bool weft_find_named_element(const weft_shape *shape, const char *name, uint32_t *index);
@@ -185,23 +219,56 @@ weft_inst *weft_length_of(weft_lowerer *l, weft_js base, weft_span span);
 bool weft_may_rebind(const weft_node *node);
 
 /* view.c */
-weft_js weft_view_of_array(weft_lowerer *l, uint32_t array);
+weft_js weft_make_view(weft_lowerer *l, weft_shape shape, weft_input_array *array, weft_inst *const *indices);
+weft_js weft_view_of_array(weft_lowerer *l, weft_input_array *array);
 weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count,
                         weft_span span);
 weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span);
 weft_inst *weft_view_length(weft_lowerer *l, const weft_object *view);
 uint32_t weft_view_axes_left(const weft_object *view);
 
+/* The length of the list that the view's first `depth` indices give, in its likely array. */
+weft_inst *weft_likely_length(weft_lowerer *l, const weft_object *view, uint32_t depth);
+
 /* Turns a whole index over, as an image's y is: its rows lie in memory with the last first. */
 weft_inst *weft_count_from_end(weft_lowerer *l, weft_inst *index, weft_inst *size);
 
-/* A view with too few indices, read as gpu.js reads it; NULL if it cannot be a number. */
-weft_inst *weft_view_as_number(weft_lowerer *l, const weft_object *view, weft_span span);
+/* A view with too few indices, read as gpu.js reads it: as the element at that flat index. */
+bool weft_can_read_flat(const weft_object *view);
+weft_js weft_read_flat(weft_lowerer *l, const weft_object *view, weft_span span);
+
+/* `m[this.thread.y][index]` on a grid of one axis, which is flat if the grid is as long as all of `m`. */
+weft_js weft_read_along_grid(weft_lowerer *l, const weft_object *view, weft_inst *index, weft_span span);
+
+/* The length of a view that is to be copied, which is then compiled in; false if it cannot be known. */
+bool weft_know_view_length(weft_lowerer *l, const weft_object *view, double *length, weft_span span);
+
+/* Makes an object a read-only copy of what some indices give of an array, which is counted from 1 as in a
+ * view; 0 is for the inputs that are no arrays. Copies of the same part are the same object. */
+void weft_stand_for_input(weft_lowerer *l, weft_object *copy, weft_inst *array, weft_inst *const *indices,
+                          uint32_t count);
+weft_inst *weft_stands_for_input(weft_lowerer *l, const weft_object *object);
+
+/* columns.c */
+weft_js weft_view_of_columns(weft_lowerer *l, const weft_input *columns, weft_inst *const *indices,
+                             uint32_t count);
+weft_js weft_read_columns(weft_lowerer *l, const weft_input *record, weft_inst *const *indices,
+                          uint32_t count, weft_span span);
+
+/* row.c */
+/* Whether a row that is returned, or kept in the place of a number, cannot be meant as a row. */
+bool weft_is_meant_flat(weft_lowerer *l, const weft_object *row);
+weft_js weft_keep_row_as_number(weft_lowerer *l, weft_object *cell, const weft_object *row, weft_span span);
+void weft_settle_doubts(weft_lowerer *l);
 
 /* input.c */
 weft_js weft_lower_input(weft_lowerer *l, const weft_input *input);
 void weft_lower_constants(weft_lowerer *l);
-weft_js weft_read_constant(weft_lowerer *l, const char *name, weft_span span, bool is_optional);
+
+/* Notes the name of a constant or a field that cannot be read, and says whether `input` is one. */
+bool weft_set_aside_opaque(weft_lowerer *l, const weft_input *input);
+void weft_refuse_opaque(weft_lowerer *l, const char *name, weft_span span);
+weft_js weft_read_constant(weft_lowerer *l, const char *name, weft_span span);
 
 /* list.c */
 typedef struct weft_field {
@@ -228,8 +295,7 @@ weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *
 /* builtins.c */
 weft_js weft_builtin_value(weft_lowerer *l, const char *path);
 bool weft_read_global(weft_lowerer *l, const char *name, weft_js *value);
-weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *name, weft_span span,
-                                 bool is_optional);
+weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *name, weft_span span);
 weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_values *arguments, weft_span span);
 
 /* math.c */
@@ -252,6 +318,7 @@ weft_js weft_function_value(weft_lowerer *l, const weft_function *function);
 weft_js weft_lower_call(weft_lowerer *l, const weft_node *node);
 
 /* inline.c */
+bool weft_spells_undefined(const weft_node *node);
 weft_js weft_inline(weft_lowerer *l, const weft_shape *callee, weft_js_values arguments, weft_span span);
 void weft_lower_return(weft_lowerer *l, const weft_node *statement);
 

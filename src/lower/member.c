@@ -31,6 +31,7 @@ static _Noreturn void refuse_non_array(weft_lowerer *l, weft_js base, weft_span 
 }
 
 weft_inst *weft_length_of(weft_lowerer *l, weft_js base, weft_span span) {
+    weft_check_base(l, base, false, span);
     if (weft_has_shape(base, WEFT_SHAPE_VIEW))
         return weft_view_length(l, base.object);
     if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
@@ -41,16 +42,13 @@ weft_inst *weft_length_of(weft_lowerer *l, weft_js base, weft_span span) {
 }
 
 static weft_js absent_field(weft_lowerer *l, weft_js record, const char *name, weft_span span) {
-    weft_absence *absence = WEFT_NEW(l->job, weft_absence);
-    absence->span = span;
-    absence->message = weft_job_format(l->job, "There is no field `%s` in %s; check its spelling", name,
-                                       weft_describe_value(l, record));
-    weft_js value = weft_js_undefined(l);
-    value.absence = absence;
-    return value;
+    weft_refuse_opaque(l, name, span);
+    const char *message = weft_job_format(l->job, "There is no field `%s` in %s; check its spelling", name,
+                                          weft_describe_value(l, record));
+    return weft_js_absence(l, weft_js_undefined(l), (weft_absence){message, span, false});
 }
 
-weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span, bool is_optional) {
+weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span) {
     weft_require_present(l, base);
     if (!base.object)
         WEFT_REFUSE(l->job, span,
@@ -59,11 +57,13 @@ weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_s
     const weft_shape *shape = base.object->shape;
     uint32_t index = 0;
     if (shape->kind == WEFT_SHAPE_BUILTIN)
-        return weft_read_builtin_member(l, shape->builtin, name, span, is_optional);
-    if (shape->kind == WEFT_SHAPE_RECORD)
+        return weft_read_builtin_member(l, shape->builtin, name, span);
+    if (shape->kind == WEFT_SHAPE_RECORD) {
+        weft_check_base(l, base, false, span);
         return weft_find_key(shape, name, &index)
                    ? weft_read_element(l, base.object, weft_place_at(l, index), span)
                    : absent_field(l, base, name, span);
+    }
     if (strcmp(name, "length") == 0)
         return weft_js_number(l, weft_length_of(l, base, span));
     if (!weft_find_named_element(shape, name, &index))
@@ -75,7 +75,7 @@ weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_s
 
 weft_js weft_lower_member(weft_lowerer *l, const weft_node *node) {
     weft_js base = weft_lower_expression(l, node->member.operand);
-    return weft_read_member(l, base, node->member.name, node->member.name_span, false);
+    return weft_read_member(l, base, node->member.name, node->member.name_span);
 }
 
 weft_element_place weft_place_of_index(weft_lowerer *l, const weft_object *list, weft_inst *index) {
@@ -94,6 +94,7 @@ static weft_js read_argument(weft_lowerer *l, const weft_frame *frame, const wef
 }
 
 weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_span span) {
+    weft_check_base(l, base, false, span);
     if (weft_has_shape(base, WEFT_SHAPE_VIEW))
         return weft_index_view(l, base.object, &index, 1, span);
     if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
@@ -108,9 +109,28 @@ weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_sp
 static uint32_t indices_for_view(const weft_object *view, uint32_t available) {
     uint32_t count = weft_view_axes_left(view);
     uint32_t spare = available - (view->shape->components > 1);
-    if (view->shape->depth == 0 && spare > count)
+    if (view->shape->depth == 0 && !view->shape->columns && spare > count)
         count = spare < WEFT_AXIS_COUNT ? spare : WEFT_AXIS_COUNT;
     return count < available ? count : available;
+}
+
+/* Takes from the end of `chain` the indices that address a view. */
+static weft_js index_view(weft_lowerer *l, weft_js base, weft_nodes *chain) {
+    const weft_object *view = base.object;
+    weft_inst *indices[WEFT_AXIS_COUNT] = {0};
+    uint32_t count = indices_for_view(view, chain->count);
+    bool is_along_grid =
+        count > 1 && count == view->shape->rank && !view->shape->columns && l->request->grid_rank == 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const weft_node *node = chain->items[--chain->count]->binary.right;
+        weft_js index = weft_lower_expression(l, node);
+        indices[i] = weft_to_number(l, index, node->span);
+        is_along_grid &= index.is_absent_axis == (i + 1 < count);
+    }
+    weft_span span = chain->items[chain->count]->span;
+    weft_check_base(l, base, false, span);
+    return is_along_grid ? weft_read_along_grid(l, view, indices[count - 1], span)
+                         : weft_index_view(l, view, indices, count, span);
 }
 
 weft_js weft_lower_index(weft_lowerer *l, const weft_node *node) {
@@ -120,11 +140,7 @@ weft_js weft_lower_index(weft_lowerer *l, const weft_node *node) {
     weft_js value = weft_lower_expression(l, node);
     while (chain.count) {
         if (weft_has_shape(value, WEFT_SHAPE_VIEW)) {
-            weft_inst *indices[WEFT_AXIS_COUNT];
-            uint32_t count = indices_for_view(value.object, chain.count);
-            for (uint32_t i = 0; i < count; i++)
-                indices[i] = weft_lower_number(l, chain.items[--chain.count]->binary.right);
-            value = weft_index_view(l, value.object, indices, count, chain.items[chain.count]->span);
+            value = index_view(l, value, &chain);
             continue;
         }
         const weft_node *step = chain.items[--chain.count];

@@ -1,4 +1,6 @@
 /* The storage of objects: making it, and reading, setting and copying its elements. */
+#include <limits.h>
+
 #include "lower/lowerer.h"
 
 /* Longer arrays are walked by a loop. Shorter ones are spelled out, so that they can live in registers. */
@@ -105,15 +107,24 @@ typedef struct copying {
     weft_span span;
 } copying;
 
+/* Returns the bit of a place among an object's `nullish_elements`, or 0 if it has none. */
+static uint64_t bit_of(weft_element_place place) {
+    uint64_t index = (uint64_t)place.index->detail.constant.integer;
+    return place.index->op == WEFT_OP_CONST && index < sizeof index * CHAR_BIT ? (uint64_t)1 << index : 0;
+}
+
+/* An element that is missing, like a loop's exit code that carries nothing, must not hide the object that the
+ * copy holds there on another path. */
 static void copy_element(weft_lowerer *l, weft_element_place place, void *context) {
     const copying *copy = context;
     weft_js value = weft_read_element(l, copy->from, place, copy->span);
-    weft_slot *slot = copy->to->slots && weft_is_exit_shape(copy->to->shape)
+    uint64_t is_nullish = copy->from->nullish_elements & bit_of(place);
+    weft_slot *slot = copy->to->slots && (is_nullish || weft_is_exit_shape(copy->to->shape))
                           ? &copy->to->slots[place.index->detail.constant.integer]
                           : NULL;
     weft_object *held = slot ? slot->current : NULL;
     weft_store_element(l, copy->to, (weft_element_place){copy->guard, place.index}, value, copy->span);
-    /* A loop's exit code carries nothing, and must not hide the object that another exit carries. */
+    copy->to->nullish_elements |= is_nullish;
     if (slot && !slot->current)
         slot->current = held;
 }
@@ -123,6 +134,7 @@ static void copy_object(weft_lowerer *l, weft_object *to, weft_object *from, wef
     weft_job_descend(l->job, span);
     weft_check_size(l, span);
     if (from->shape->kind == WEFT_SHAPE_VIEW) {
+        to->likely_array = from->likely_array;
         for (uint32_t i = 0; i <= from->shape->depth; i++)
             weft_build_set(&l->build, to->numbers, guard, weft_i32(l, (int32_t)i), from->parts[i]);
     } else if (has_identity(from->shape)) {
@@ -157,11 +169,32 @@ static weft_js open_storage(weft_lowerer *l, weft_object *storage) {
         return weft_object_value(l, storage, has_identity(storage->shape) ? WEFT_BORROWED : WEFT_SHARED);
     weft_object *view = WEFT_NEW(l->job, weft_object);
     view->shape = storage->shape;
+    view->likely_array = storage->likely_array;
     view->name = storage->parent ? storage->parent->name : NULL;
     for (uint32_t i = 0; i <= view->shape->depth; i++)
         view->parts[i] =
             weft_build_get(&l->build, storage->numbers, weft_bool(l, true), weft_i32(l, (int32_t)i));
     return weft_object_value(l, view, WEFT_SHARED);
+}
+
+typedef struct clearing {
+    weft_object *object;
+    weft_inst *guard;
+} clearing;
+
+static void clear_element(weft_lowerer *l, weft_element_place place, void *context) {
+    const clearing *clear = context;
+    weft_build_set(&l->build, clear->object->numbers, clear->guard, place.index, weft_f64(l, 0));
+    weft_build_set(&l->build, clear->object->tags, clear->guard, place.index, weft_i32(l, WEFT_TAG_OUTSIDE));
+}
+
+/* Storage starts as zeros, but an array that stays in memory would keep what a loop's last trip put there. */
+static void clear_long_arrays(weft_lowerer *l, weft_object *object, weft_inst *guard) {
+    if (object->shape->kind == WEFT_SHAPE_LIST && object->shape->length > WEFT_MAX_VECTOR)
+        weft_for_each_place(l, object->shape->length, false, clear_element, &(clearing){object, guard});
+    for (uint32_t i = 0; object->slots && i < object->shape->length; i++)
+        if (object->slots[i].current)
+            clear_long_arrays(l, object->slots[i].current, guard);
 }
 
 /* The object at a place that is known only at run time, or no value if the elements there are scalars. */
@@ -183,6 +216,8 @@ static weft_js gather_object(weft_lowerer *l, weft_object *list, weft_element_pl
     }
     if (!gathered)
         return (weft_js){0};
+    if (l->loop_depth > 0)
+        clear_long_arrays(l, gathered, weft_build_unary(&l->build, WEFT_OP_NOT, place.guard));
     weft_js value = open_storage(l, gathered);
     value.hold = WEFT_FRESH;
     return value;
@@ -206,14 +241,15 @@ weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_pla
     if (!value.object)
         value.number = weft_build_get(b, object->numbers, place.guard, place.index);
     if (object->shape->typed)
-        return weft_js_number(l, value.number);
+        return weft_or_outside(l, place.guard, weft_js_number(l, value.number));
 
-    weft_inst *outside = weft_i32(l, value.object ? WEFT_TAG_UNDEFINED : WEFT_TAG_NUMBER);
-    value.tag =
-        weft_build_select(b, place.guard, weft_build_get(b, object->tags, place.guard, place.index), outside);
+    value.tag = weft_build_get(b, object->tags, place.guard, place.index);
+    value = weft_or_outside(l, place.guard, value);
+    value.cell = object->shape->kind == WEFT_SHAPE_CELL && !value.object ? object : NULL;
     weft_claim *claim = WEFT_NEW(l->job, weft_claim);
     *claim = (weft_claim){value.object ? value.object->shape->tag : WEFT_TAG_NUMBER, span,
-                          object->shape->kind == WEFT_SHAPE_CELL && object->name ? object->name->name : NULL};
+                          object->shape->kind == WEFT_SHAPE_CELL && object->name ? object->name->name : NULL,
+                          NULL, 0};
     weft_build(b, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.claim = claim}, &value.tag);
     return value;
 }
@@ -241,23 +277,24 @@ weft_object *weft_storage_for(weft_lowerer *l, weft_object *object, uint32_t ind
     return storage;
 }
 
-static bool is_missing(weft_js value) {
-    return weft_is_constant(value.tag, WEFT_TAG_UNDEFINED) || weft_is_constant(value.tag, WEFT_TAG_NULL);
-}
-
 void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_js value,
                         weft_span span) {
-    weft_require_present(l, value);
+    if (value.absence && !value.absence->may_be_kept)
+        weft_require_present(l, value);
     if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && object->shape->kind != WEFT_SHAPE_CELL)
         WEFT_REFUSE(l->job, span, "A function cannot be kept in an array or an object; call it by its name");
     if (!object->shape->typed)
         weft_build_set(&l->build, object->tags, place.guard, place.index, value.tag);
 
+    object->nullish_elements &= ~bit_of(place);
+    object->nullish_elements |= weft_is_surely_nullish(value.tag) ? bit_of(place) : 0;
+
     uint32_t end = 0;
     uint32_t first = span_of(object, place, &end);
     if (!value.object) {
         weft_build_set(&l->build, object->numbers, place.guard, place.index, value.number);
-        if (object->slots && first + 1 == end && !is_missing(value) && !l->is_finishing_writes)
+        if (object->slots && first + 1 == end && !weft_is_surely_nullish(value.tag) &&
+            !l->is_finishing_writes)
             object->slots[first].current = NULL;
         return;
     }

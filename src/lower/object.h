@@ -37,13 +37,14 @@ typedef struct weft_shape {
     weft_shape_kind kind;
     int32_t tag;
     uint32_t length;
-    const char *const *keys;       /* RECORD: sorted */
-    const weft_typed_array *typed; /* LIST: NULL for a plain one */
-    uint8_t rank, components;      /* VIEW: of the whole array */
-    uint8_t depth;                 /* VIEW: how many indices have been given */
-    const char *builtin;           /* BUILTIN: its path, such as "Math.sin" */
-    const weft_function *function; /* FUNCTION */
-    struct weft_frame *frame;      /* FUNCTION: the one it sees; ARGUMENTS: the one they belong to */
+    const char *const *keys;          /* RECORD: sorted */
+    const weft_typed_array *typed;    /* LIST: NULL for a plain one */
+    uint8_t rank, components;         /* VIEW: of the whole array */
+    uint8_t depth;                    /* VIEW: how many indices have been given */
+    const struct weft_input *columns; /* VIEW of a list of records: the record that has their columns */
+    const char *builtin;              /* BUILTIN: its path, such as "Math.sin" */
+    const weft_function *function;    /* FUNCTION */
+    struct weft_frame *frame;         /* FUNCTION: the one it sees; ARGUMENTS: the one they belong to */
 } weft_shape;
 
 /* How long the object in a value stays what it is. */
@@ -53,10 +54,11 @@ typedef enum weft_hold {
     WEFT_BORROWED /* until the variable or element that it was read from is assigned; see weft_retain */
 } weft_hold;
 
-/* A field that a record does not have. It is `undefined` to a test, and a mistake in any other use. */
+/* Such as a field that a record does not have: it is missing to a test, and a mistake in any other use. */
 typedef struct weft_absence {
     const char *message;
     weft_span span;
+    bool may_be_kept; /* in a variable or an element, where it is an ordinary missing value */
 } weft_absence;
 
 typedef struct weft_js {
@@ -65,6 +67,8 @@ typedef struct weft_js {
     weft_object *object; /* the tag may still say at run time that it is null or undefined */
     weft_hold hold;
     const weft_absence *absence;
+    weft_object *cell;   /* that a scalar was read from, or NULL; see row.c */
+    bool is_absent_axis; /* it is `this.thread.y` or `z` of a grid that has no such axis */
 } weft_js;
 
 typedef WEFT_VECTOR(weft_js) weft_js_values;
@@ -83,6 +87,7 @@ typedef struct weft_slot {
     weft_object *current; /* the latest in the order of the source, or NULL if that was a scalar */
 } weft_slot;
 
+/* The parts of a view. Its array is counted from 1, so storage that is all zeros is a view of none. */
 enum { WEFT_VIEW_ARRAY, WEFT_VIEW_FIRST_INDEX, WEFT_VIEW_PART_COUNT = 3 };
 
 struct weft_object {
@@ -92,12 +97,14 @@ struct weft_object {
     weft_object *parent;                    /* whose element this is the storage of */
     weft_object *sibling;                   /* the next in that slot */
     weft_inst *parts[WEFT_VIEW_PART_COUNT]; /* of a view that is not in a slot: f64s */
-    bool is_original;                       /* made by a literal or `new`, and never overwritten by a copy */
+    struct weft_input_array *likely_array; /* of a view: the last that was put there, in the source's order */
+    uint64_t nullish_elements; /* a bit for each of the first that was last given `null` or `undefined` */
+    bool is_original;          /* made by a literal or `new`, and never overwritten by a copy */
     bool is_read_only;
-    bool may_stand_for_input; /* may be a copy of an array argument or constant, which a write does not reach
-                               */
+    bool may_stand_for_input; /* may be a copy of a part of an argument or a constant, which is read-only */
     bool was_returned;        /* by a call, which in gpu.js would have made it a copy */
-    bool has_held_number, has_held_null; /* of a cell */
+    bool has_held_number, has_held_null, is_used_as_number; /* of a cell */
+    weft_object *heir;                                      /* a cell that this one's scalar was copied to */
 
     struct weft_alias_class *aliases;
     weft_object *next_alias;

@@ -21,18 +21,42 @@ static weft_inst *is_same_object(weft_lowerer *l, const weft_object *a, const we
 }
 
 static bool is_partly_indexed(weft_js value) {
-    return weft_has_shape(value, WEFT_SHAPE_VIEW) && value.object->shape->depth > 0;
+    return weft_has_shape(value, WEFT_SHAPE_VIEW) && weft_can_read_flat(value.object);
+}
+
+/* Whether both values have the tag, or neither has. */
+static weft_inst *agree_on_tag(weft_lowerer *l, weft_js left, weft_js right, int32_t tag) {
+    weft_builder *b = &l->build;
+    weft_inst *has_left = weft_build_with(b, WEFT_OP_EQ, left.tag, tag);
+    return weft_build_unary(
+        b, WEFT_OP_NOT,
+        weft_build_binary(b, WEFT_OP_XOR, has_left, weft_build_with(b, WEFT_OP_EQ, right.tag, tag)));
+}
+
+/* An element outside an array has one, since it is 0 beside a number. */
+static weft_inst *has_no_value(weft_lowerer *l, weft_js value) {
+    return value.object ? weft_is_nullish(l, value) : weft_is_absent(l, value);
+}
+
+static weft_js as_element(weft_lowerer *l, weft_js value, weft_span span) {
+    if (!is_partly_indexed(value))
+        return value;
+    value.object->likely_array->is_used_as_number = true;
+    return weft_read_flat(l, value.object, span);
 }
 
 weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_strict, weft_span span) {
     weft_builder *b = &l->build;
-    weft_inst *is_left_nullish = weft_is_nullish(l, left);
-    weft_inst *is_right_nullish = weft_is_nullish(l, right);
-    weft_inst *have_one_tag = weft_build_binary(b, WEFT_OP_EQ, left.tag, right.tag);
+    weft_note_kind_test(l, left);
+    weft_note_kind_test(l, right);
     weft_inst *if_nullish =
-        is_strict ? have_one_tag : weft_build_binary(b, WEFT_OP_AND, is_left_nullish, is_right_nullish);
-    weft_inst *is_either_nullish = weft_build_binary(b, WEFT_OP_OR, is_left_nullish, is_right_nullish);
-    if (weft_is_constant(is_either_nullish, 1))
+        weft_build_binary(b, WEFT_OP_AND, weft_is_nullish(l, left), weft_is_nullish(l, right));
+    if (is_strict)
+        if_nullish =
+            weft_build_binary(b, WEFT_OP_AND, if_nullish, agree_on_tag(l, left, right, WEFT_TAG_NULL));
+    weft_inst *is_either_nullish =
+        weft_build_binary(b, WEFT_OP_OR, has_no_value(l, left), has_no_value(l, right));
+    if (weft_is_constant(weft_is_absent(l, left), 1) || weft_is_constant(weft_is_absent(l, right), 1))
         return if_nullish;
 
     /* `a[i] === b[i]` compares flat elements in gpu.js, but rows that were given names are more likely meant
@@ -46,16 +70,14 @@ weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_str
             "gpu.js on "
             "a GPU compares the numbers at those flat indices. Compare the indices, or give every index");
     else if (is_partly_indexed(left) || is_partly_indexed(right))
-        return weft_equals(
-            l, is_partly_indexed(left) ? weft_js_number(l, weft_to_number(l, left, span)) : left,
-            is_partly_indexed(right) ? weft_js_number(l, weft_to_number(l, right, span)) : right, is_strict,
-            span);
+        return weft_equals(l, as_element(l, left, span), as_element(l, right, span), is_strict, span);
     weft_inst *is_same_exit = weft_is_same_exit(l, left, right, span);
     if (is_same_exit && left.object && right.object)
         is_same_exit =
             weft_build_binary(b, WEFT_OP_OR, is_same_exit, is_same_object(l, left.object, right.object));
     if (is_same_exit)
         return weft_build_select(b, is_either_nullish, if_nullish, is_same_exit);
+    left.cell = right.cell = NULL; /* A row may be compared with a number too. */
     weft_inst *is_equal = NULL;
     if (left.object && right.object)
         is_equal = is_same_object(l, left.object, right.object);
@@ -63,7 +85,8 @@ weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_str
         is_equal =
             weft_build_binary(b, WEFT_OP_EQ, weft_to_number(l, left, span), weft_to_number(l, right, span));
     if (is_strict)
-        is_equal = weft_build_binary(b, WEFT_OP_AND, have_one_tag, is_equal);
+        is_equal =
+            weft_build_binary(b, WEFT_OP_AND, agree_on_tag(l, left, right, WEFT_TAG_BOOLEAN), is_equal);
     return weft_build_select(b, is_either_nullish, if_nullish, is_equal);
 }
 

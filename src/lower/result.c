@@ -26,24 +26,49 @@ void weft_begin_results(weft_lowerer *l) {
     for (uint32_t i = 0; i < count; i++)
         l->results[i].local = weft_build_local(&l->build, WEFT_F64, WEFT_MAX_VECTOR);
     request->interface->result_count = count;
+    l->has_returned = weft_build_local(&l->build, WEFT_I32, 1);
+}
+
+static bool is_reduced(const weft_lowerer *l) {
+    weft_folding folding = l->request->interface->folding;
+    return folding.kind == WEFT_REDUCING && !folding.is_of_partials;
+}
+
+static void check_returned_view(weft_lowerer *l, const weft_object *view, const char *giver, weft_span span) {
+    double length = 0;
+    bool is_known = weft_sample_number(l, weft_likely_length(l, view, view->shape->depth), NULL, &length);
+    if (view->shape->depth == 0 && (length > WEFT_MAX_VECTOR || weft_view_axes_left(view) > 1))
+        WEFT_REFUSE(l->job, span,
+                    "%s cannot return a whole array argument; return one element, such as a[this.thread.x]",
+                    giver);
+    if (!is_known)
+        WEFT_REFUSE(
+            l->job, span,
+            "%s cannot return a row of a ragged array, since every cell has as many numbers; return one "
+            "element, or a vector of some",
+            giver);
+    if (length > WEFT_MAX_COMPONENTS)
+        WEFT_REFUSE(
+            l->job, span,
+            "%s cannot return a row of %.0f numbers, since a cell holds at most %d; give the grid another "
+            "axis, and return one element",
+            giver, length, WEFT_MAX_COMPONENTS);
 }
 
 static weft_js_values components_of(weft_lowerer *l, weft_js value, const char *giver, weft_span span) {
     weft_js_values components = {0};
-    bool is_vector_row = weft_has_shape(value, WEFT_SHAPE_VIEW) && value.object->shape->depth == 0;
-    if (is_vector_row) {
-        double length = 0;
-        if (!weft_know_number(l, weft_view_length(l, value.object), &length) || length > WEFT_MAX_VECTOR ||
-            weft_view_axes_left(value.object) > 1)
-            WEFT_REFUSE(l->job, span,
-                        "%s cannot return a whole array argument; return one element, such as "
-                        "a[this.thread.x]",
-                        giver);
-    }
-    if (!is_vector_row && !weft_has_shape(value, WEFT_SHAPE_LIST)) {
+    bool is_view = weft_has_shape(value, WEFT_SHAPE_VIEW);
+    if (is_view && weft_is_meant_flat(l, value.object))
+        value = weft_read_flat(l, value.object, span);
+    else if (is_view)
+        check_returned_view(l, value.object, giver, span);
+    if (!weft_has_shape(value, WEFT_SHAPE_VIEW) && !weft_has_shape(value, WEFT_SHAPE_LIST)) {
+        value.cell = NULL; /* Being returned is no sign of being a number. */
         WEFT_PUSH(l->job, components, value);
         return components;
     }
+    if (is_reduced(l))
+        value.tag = weft_i32(l, value.object->shape->tag); /* A missing one takes no part. */
     weft_spread(l, value, &components, span);
     if (components.count < 2 || components.count > WEFT_MAX_COMPONENTS)
         WEFT_REFUSE(l->job, span,
@@ -76,12 +101,58 @@ static bool scatters(const weft_lowerer *l) {
     return l->request->interface->folding.kind == WEFT_SCATTERING;
 }
 
+static const weft_node *last_of(const weft_node *node) {
+    return node->kind == WEFT_NODE_SEQUENCE ? node->list.items[node->list.count - 1] : node;
+}
+
+/* Whether it is `void 0`, or a choice with that among its arms. */
+static bool may_spell_nothing(const weft_node *node) {
+    for (node = last_of(node); node->kind == WEFT_NODE_CONDITIONAL; node = last_of(node->branch.otherwise))
+        if (may_spell_nothing(node->branch.then))
+            return true;
+    return weft_spells_undefined(node);
+}
+
+static void return_value(weft_lowerer *l, const weft_node *operand, weft_span span) {
+    weft_js value = weft_lower_expression(l, operand);
+    weft_inst *is_absent = weft_is_absent(l, value);
+    if (is_reduced(l) && weft_is_constant(is_absent, 1) && !value.absence)
+        return;
+    set_result(l, &l->results[0], value, operand->span, span);
+    weft_set_scalar(l, l->has_returned,
+                    weft_build_select(&l->build, is_absent, weft_i32(l, 0), weft_i32(l, 1)));
+}
+
+/* Minifiers write `if (c) return v;` as `return c ? v : void 0`, which must give no value either. */
+static void return_operand(weft_lowerer *l, const weft_node *operand, weft_span span) {
+    weft_job_descend(l->job, operand->span);
+    if (!may_spell_nothing(operand)) {
+        return_value(l, operand, span);
+    } else if (operand->kind == WEFT_NODE_SEQUENCE) {
+        for (uint32_t i = 0; i + 1 < operand->list.count; i++)
+            weft_lower_for_effect(l, operand->list.items[i]);
+        return_operand(l, last_of(operand), span);
+    } else if (operand->kind == WEFT_NODE_CONDITIONAL) {
+        weft_inst *condition = weft_lower_condition(l, operand->branch.test);
+        weft_inst *branch = weft_open_if(l, condition);
+        if (!weft_is_constant(condition, 0))
+            return_operand(l, operand->branch.then, span);
+        weft_build_else(&l->build, branch);
+        if (!weft_is_constant(condition, 1))
+            return_operand(l, operand->branch.otherwise, span);
+        weft_build_close(&l->build, branch);
+    } else if (operand->kind == WEFT_NODE_UNARY) {
+        weft_lower_for_effect(l, operand->unary.operand);
+    }
+    weft_job_ascend(l->job);
+}
+
 void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement) {
     const weft_node *operand = statement->unary.operand;
     if (operand && (l->request->is_graphical || scatters(l)))
         weft_lower_for_effect(l, operand);
     else if (operand)
-        set_result(l, &l->results[0], weft_lower_expression(l, operand), operand->span, statement->span);
+        return_operand(l, operand, statement->span);
 }
 
 void weft_record_return(weft_lowerer *l, const char *name, weft_js value, weft_span span) {
@@ -106,7 +177,7 @@ void weft_set_color(weft_lowerer *l, const weft_js_values *arguments, weft_span 
         weft_js channel = i < channels.count ? channels.items[i] : weft_js_undefined(l);
         weft_inst *number = weft_to_number(l, channel, span);
         if (i == COLOR_COMPONENTS - 1 && !channel.object)
-            number = weft_build_select(&l->build, weft_is_nullish(l, channel), weft_f64(l, 1), number);
+            number = weft_build_select(&l->build, weft_is_absent(l, channel), weft_f64(l, 1), number);
         set_component(l, &l->results[0], i, number);
     }
 }
@@ -166,12 +237,21 @@ void weft_finish_results(weft_lowerer *l) {
         WEFT_REFUSE(l->job, l->memory->kernel->span,
                     "The kernel is set to scatter, but never calls `this.scatter(index, value)`");
     interface->result_components[0] = 1;
+    weft_inst *takes_part = weft_build_with(&l->build, WEFT_OP_NE, weft_get_scalar(l, l->has_returned), 0);
+    /* To an argmin a cell also gives 0, or -1 if it takes no part, where a partial result has its index. */
+    if (is_reduced(l) && weft_folds_to_index(interface->folding.fold))
+        weft_build(
+            &l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = 1},
+            (weft_inst *[]){weft_build_select(&l->build, takes_part, weft_f64(l, 0), weft_f64(l, -1))});
     for (uint32_t index = 0; index < interface->result_count && !scatters(l); index++) {
         const result *r = &l->results[index];
         interface->result_components[index] = (uint8_t)final_components(l, r);
         for (uint32_t i = 0; i < interface->result_components[index]; i++) {
             weft_element_place place = weft_place_at(l, i);
             weft_inst *value = weft_build_get(&l->build, r->local, place.guard, place.index);
+            if (is_reduced(l))
+                value = weft_build_select(&l->build, takes_part, value,
+                                          weft_f64(l, weft_fold_identity(interface->folding.fold)));
             if (!interface->folding.kind)
                 value = l->request->is_graphical ? as_byte(l, value) : weft_build_stored(&l->build, value);
             weft_build(&l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.index = index, .component = i},

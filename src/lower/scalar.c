@@ -52,12 +52,14 @@ void weft_require_present(weft_lowerer *l, weft_js value) {
 
 weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span) {
     weft_require_present(l, value);
+    if (value.cell)
+        value.cell->is_used_as_number = true;
     if (!value.object)
         return value.number;
-    weft_inst *number =
-        weft_has_shape(value, WEFT_SHAPE_VIEW) ? weft_view_as_number(l, value.object, span) : NULL;
-    if (number)
-        return number;
+    if (weft_has_shape(value, WEFT_SHAPE_VIEW) && weft_can_read_flat(value.object)) {
+        value.object->likely_array->is_used_as_number = true;
+        return weft_read_flat(l, value.object, span).number;
+    }
     bool is_array = weft_has_shape(value, WEFT_SHAPE_VIEW) || weft_has_shape(value, WEFT_SHAPE_LIST);
     WEFT_REFUSE(l->job, span, "A number is needed here, but this is %s; %s", weft_describe_value(l, value),
                 is_array                                     ? "index it, and work on one element at a time"
@@ -70,41 +72,52 @@ weft_inst *weft_to_boolean(weft_lowerer *l, weft_js value) {
                         : weft_build_unary(&l->build, WEFT_OP_TRUTHY, value.number);
 }
 
-weft_inst *weft_is_nullish(weft_lowerer *l, weft_js value) {
-    return weft_build_with(&l->build, WEFT_OP_LE, value.tag, WEFT_TAG_NULL);
-}
-
 enum { MAX_KNOWN_STEPS = 200 };
 
-static bool evaluate_now(weft_lowerer *l, const weft_inst *value, bool pins, int *steps, weft_scalar *known) {
+typedef struct evaluation {
+    weft_interface *interface;
+    const double *cell; /* NULL if the value must be the same in all */
+    bool pins;
+    int steps;
+} evaluation;
+
+static bool evaluate_now(evaluation *e, const weft_inst *value, weft_scalar *known) {
     if (value->op == WEFT_OP_CONST) {
         *known = value->detail.constant;
         return true;
     }
+    if (value->op == WEFT_OP_THREAD && e->cell) {
+        *known = weft_scalar_from(e->cell[value->detail.index], value->type);
+        return true;
+    }
     if (value->op == WEFT_OP_PARAM) {
-        weft_param *param = &l->request->interface->params[value->detail.index];
-        if (pins) {
+        weft_param *param = &e->interface->params[value->detail.index];
+        if (e->pins) {
             param->range = weft_range_of(param->value);
             param->is_argument = false;
         }
         *known = weft_scalar_from(param->value, value->type);
         return value->type == WEFT_F64;
     }
-    if (!weft_can_evaluate(value->op) || ++*steps > MAX_KNOWN_STEPS)
+    if (!weft_can_evaluate(value->op) || ++e->steps > MAX_KNOWN_STEPS)
         return false;
     weft_scalar operands[3] = {0};
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!evaluate_now(l, value->operands[i], pins, steps, &operands[i]))
+        if (!evaluate_now(e, value->operands[i], &operands[i]))
             return false;
     *known = weft_evaluate(value->op, value->type, value->operands[0]->type, operands);
     return true;
 }
 
-bool weft_know_number(weft_lowerer *l, weft_inst *number, double *known) {
+bool weft_sample_number(weft_lowerer *l, const weft_inst *number, const double *cell, double *sample) {
     weft_scalar scalar = {0};
-    if (!evaluate_now(l, number, false, &(int){0}, &scalar))
+    if (!evaluate_now(&(evaluation){l->request->interface, .cell = cell}, number, &scalar))
         return false;
-    evaluate_now(l, number, true, &(int){0}, &scalar);
-    *known = scalar.f64;
+    *sample = scalar.f64;
     return true;
+}
+
+bool weft_know_number(weft_lowerer *l, weft_inst *number, double *known) {
+    return weft_sample_number(l, number, NULL, known) &&
+           evaluate_now(&(evaluation){l->request->interface, .pins = true}, number, &(weft_scalar){0});
 }

@@ -5,8 +5,15 @@
 #include "lower/lowerer.h"
 
 const weft_shape *weft_intern_shape(weft_lowerer *l, weft_shape shape) {
-    uintptr_t fields[] = {shape.kind,  shape.length,     (uintptr_t)shape.typed,    shape.rank,
-                          shape.depth, shape.components, (uintptr_t)shape.function, (uintptr_t)shape.frame};
+    uintptr_t fields[] = {shape.kind,
+                          shape.length,
+                          (uintptr_t)shape.typed,
+                          shape.rank,
+                          shape.depth,
+                          shape.components,
+                          (uintptr_t)shape.function,
+                          (uintptr_t)shape.frame,
+                          (uintptr_t)shape.columns};
     const void *key = fields;
     size_t key_bytes = sizeof fields;
     if (shape.builtin || shape.kind == WEFT_SHAPE_RECORD) {
@@ -54,14 +61,17 @@ const char *weft_describe_value(weft_lowerer *l, weft_js value) {
         return weft_is_constant(value.tag, WEFT_TAG_UNDEFINED) ? "undefined"
                : weft_is_constant(value.tag, WEFT_TAG_NULL)    ? "null"
                : weft_is_constant(value.tag, WEFT_TAG_BOOLEAN) ? "a boolean"
-               : weft_is_constant(value.tag, WEFT_TAG_NUMBER)  ? "a number"
+               : !weft_may_be_absent(value.tag)                ? "a number"
                                                                : "a number, or has no value yet";
     const weft_shape *shape = value.object->shape;
     switch (shape->kind) {
     case WEFT_SHAPE_LIST:
     case WEFT_SHAPE_CELL: return weft_job_format(l->job, "an array of %u", shape->length);
     case WEFT_SHAPE_RECORD: return describe_record(l, shape);
-    case WEFT_SHAPE_VIEW: return shape->depth ? "a row of an array argument" : "an array argument";
+    case WEFT_SHAPE_VIEW:
+        return shape->columns ? "a list of objects"
+               : shape->depth ? "a row of an array argument"
+                              : "an array argument";
     case WEFT_SHAPE_FUNCTION: return "a function";
     case WEFT_SHAPE_BUILTIN: return weft_job_format(l->job, "`%s`", shape->builtin);
     case WEFT_SHAPE_ARGUMENTS: break;

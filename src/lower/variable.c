@@ -23,9 +23,11 @@ void weft_store_in_cell(weft_lowerer *l, weft_object *cell, const void *site, we
             "A function cannot be assigned, chosen or returned; declare it with `const` or `function`, "
             "and call it by that name");
     if (weft_has_shape(value, WEFT_SHAPE_VIEW))
-        value = weft_read_row_as_learned(l, site, value, span);
+        value = weft_read_row_as_learned(l, cell, site, value, span);
     weft_store_element(l, cell, weft_place_at(l, 0), weft_retain(l, value, span), span);
-    cell->has_held_number |= !value.object && !weft_is_constant(weft_is_nullish(l, value), 1);
+    cell->has_held_number |= !value.object && !weft_is_surely_nullish(value.tag);
+    if (value.cell && value.cell != cell)
+        value.cell->heir = cell;
     cell->has_held_null |= weft_is_constant(value.tag, WEFT_TAG_NULL);
     weft_learn_from_store(l, cell, site, value);
 }

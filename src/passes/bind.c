@@ -1,7 +1,7 @@
 /* Compiles in each param that has one value in this variant.
  *
- * An argument is specialised only if it is whole and reaches an exact use, as a size or an offset does. Any
- * other is likely to change and gains little, so its range is opened up here for the runtime to see. */
+ * An argument keeps its range only if it is whole and must be exact, as a size or an offset must. Any other
+ * is likely to change and gains little, so its range is opened up here for the runtime to see. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
@@ -18,7 +18,7 @@ weft_func *weft_bind_params(weft_job *job, weft_func *fn) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
     for (uint32_t i = 0; i < fn->interface->param_count; i++) {
         weft_param *param = &fn->interface->params[i];
-        if (param->is_argument && !(param->needs_wholeness && param->is_whole))
+        if (param->is_argument && !weft_is_whole_param(param))
             param->range = weft_range_full();
     }
     weft_rewriter r;

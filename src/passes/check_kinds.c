@@ -4,15 +4,16 @@
  *   let v = 0; if (c) v = [1, 2]; return v[0];     refused: a number or an array may arrive
  *   let v;     if (c) v = [1, 2]; else v = [3, 4];  accepted
  *
- * A tag that can have just one value becomes that constant, which removes nearly all of them. */
+ * A tag that can have just one value becomes that constant, and so does a test that all its values answer
+ * alike, which removes nearly all of them. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
 enum {
     NO_SHAPE = 0,
     MANY_SHAPES = -1,
-    MISSING = 1 << WEFT_TAG_UNDEFINED | 1 << WEFT_TAG_NULL,
-    ALL_SCALARS = 15
+    MISSING = 1 << WEFT_TAG_OUTSIDE | 1 << WEFT_TAG_UNDEFINED | 1 << WEFT_TAG_NULL,
+    ALL_SCALARS = (1 << WEFT_TAG_OBJECT) - 1
 };
 
 /* The values that an i32 may have, if it is a tag. */
@@ -94,13 +95,41 @@ static weft_inst *known_tag(checker *c, const weft_inst *old) {
     return NULL;
 }
 
+/* Returns the answer of `tag == constant` or `tag <= constant`, if every possible tag gives it; else NULL. */
+static weft_inst *known_answer(checker *c, const weft_inst *test) {
+    if (test->operands[0]->type != WEFT_I32 || test->operands[1]->op != WEFT_OP_CONST)
+        return NULL;
+    tags set = c->of_value[test->operands[0]->id];
+    int64_t bound = test->operands[1]->detail.constant.integer;
+    if (set.shape == MANY_SHAPES || bound < 0 || bound >= WEFT_TAG_OBJECT)
+        return NULL;
+    unsigned passing = test->op == WEFT_OP_EQ ? 1U << bound : (2U << bound) - 1;
+    bool may_pass = set.scalars & passing, may_fail = set.scalars & ~passing || set.shape != NO_SHAPE;
+    return may_pass == may_fail ? NULL : weft_build_constant(&c->r.build, WEFT_BOOL, may_pass);
+}
+
+static void check_at_run_time(weft_builder *b, const weft_claim *claim, weft_inst *tag, tags found) {
+    weft_inst *is_forbidden = weft_build_constant(b, WEFT_BOOL, 0);
+    for (int each = 0; each < WEFT_TAG_OBJECT; each++)
+        if (found.scalars & claim->forbidden & 1U << each)
+            is_forbidden =
+                weft_build_binary(b, WEFT_OP_OR, is_forbidden, weft_build_with(b, WEFT_OP_EQ, tag, each));
+    weft_build_failure(b, is_forbidden, (weft_notice){claim->fault, claim->span});
+}
+
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     checker *c = (checker *)r;
     if (old->op == WEFT_OP_EXPECT) {
-        check_claim(r->build.job, old->detail.claim, c->of_value[old->operands[0]->id]);
+        const weft_claim *claim = old->detail.claim;
+        tags found = c->of_value[old->operands[0]->id];
+        if (claim->fault)
+            check_at_run_time(&r->build, claim, weft_new_operand(r, old, 0), found);
+        else
+            check_claim(r->build.job, claim, found);
         return NULL;
     }
-    weft_inst *known = known_tag(c, old);
+    weft_inst *known =
+        old->op == WEFT_OP_EQ || old->op == WEFT_OP_LE ? known_answer(c, old) : known_tag(c, old);
     return known ? known : weft_rewrite_copy(r, old);
 }
 

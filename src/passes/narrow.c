@@ -209,6 +209,16 @@ static weft_inst *rewrite_truncation(narrower *n, const weft_inst *old) {
                              weft_build_convert(b, whole->type, as(n, old->operands[1], WEFT_I32)));
 }
 
+/* One operation on float32s, made exact and then rounded, gives what float32 arithmetic does. */
+static weft_inst *round_to_float32(narrower *n, const weft_inst *old) {
+    weft_op op = old->op;
+    const weft_inst *real = n->forms[old->id].real;
+    bool is_basic = op == WEFT_OP_ADD || op == WEFT_OP_SUB || op == WEFT_OP_MUL || op == WEFT_OP_DIV;
+    return is_basic && real && real->type == WEFT_F64 && common_real_type(n, old, WEFT_F32) == WEFT_F32
+               ? compute_in(n, old, WEFT_F32)
+               : as(n, old, WEFT_F32);
+}
+
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     narrower *n = (narrower *)r;
     if (old->type == WEFT_F64) {
@@ -222,7 +232,9 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     if (weft_is(old, WEFT_CONSTRUCT) || old->operand_count == 0 || old->operands[0]->type != WEFT_F64)
         return weft_rewrite_copy(r, old);
     switch (old->op) {
-    case WEFT_OP_CONVERT: return as(n, old->operands[0], old->type);
+    case WEFT_OP_CONVERT:
+        return old->type == WEFT_F32 ? round_to_float32(n, old->operands[0])
+                                     : as(n, old->operands[0], old->type);
     case WEFT_OP_OUTPUT:
         return compute_in(n, old,
                           r->build.fn->interface->result_element == WEFT_FLOAT32 ? WEFT_F32 : WEFT_F64);

@@ -20,12 +20,15 @@ weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
 weft_func *weft_narrow_carriers(weft_job *job, weft_func *fn);
 
+/* Whether a literal beyond float32's range would lose its meaning in float32 arithmetic. */
+bool weft_has_wide_literal(weft_job *job, const weft_func *fn, double *literal);
+
 /* For a backend whose own compiler does not, and where a read outside an array does no harm. */
 weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn);
 
 /* The three stages, in order; see pipeline.c. */
 weft_func *weft_settle_variables(weft_job *job, weft_func *fn);
-weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, bool is_single, bool has_fma);
+weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma);
 weft_func *weft_optimize(weft_job *job, weft_func *fn);
 
 /* These are for a function that another pass has just rewritten. The first removes what is unused; the second

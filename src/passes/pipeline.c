@@ -40,17 +40,30 @@ static void check_limits(weft_job *job, const weft_func *fn) {
             (unsigned long long)elements, WEFT_MAX_LOCAL_ELEMENTS);
 }
 
+static bool computes_in_float32(weft_job *job, const weft_func *fn, weft_precision precision) {
+    double literal = 0;
+    if (precision != WEFT_PRECISION_AUTOMATIC || !weft_has_wide_literal(job, fn, &literal))
+        return precision != WEFT_PRECISION_DOUBLE;
+    if (fn->interface->lacks_float64)
+        weft_job_fail(
+            job, WEFT_ERROR_DEVICE, (weft_span){0},
+            "The kernel computes with %g, which is outside float32's range, and this device has no "
+            "float64; write a number from 1e-37 to 1e38, or set the precision to single to round it",
+            literal);
+    return false;
+}
+
 /* Every choice that can change a bit of a result is made here, before any param's value is known, so that all
  * variants of a kernel agree. The interpreter runs what comes out. */
-weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, bool is_single, bool has_fma) {
+weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma) {
     RUN(weft_flatten_branches);
     RUN(weft_simplify);
     RUN(weft_bound_loops);
     RUN(weft_simplify);
     check_limits(job, fn);
-    fn->is_single = is_single;
+    fn->is_single = computes_in_float32(job, fn, precision);
     RUN(weft_assign_precision);
-    if (is_single && has_fma)
+    if (fn->is_single && has_fma)
         RUN(weft_fuse_multiplies);
     if (fn->interface->folding.kind == WEFT_REDUCING)
         RUN(weft_reduce_cells);

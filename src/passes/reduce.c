@@ -94,15 +94,16 @@ static void clear_locals(weft_builder *b) {
     }
 }
 
+/* It is -1 for a cell that takes no part. */
 static weft_inst *index_of_cell(weft_builder *b, const reducer *re) {
+    weft_inst *given = weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, re->values[1]);
     if (re->folding.is_of_partials)
-        return weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, re->values[1]);
-    if (!re->folding.is_of_all)
-        return re->place[re->folding.axis];
-    weft_inst *index = weft_build_constant(b, WEFT_I32, 0);
-    for (uint32_t axis = re->folding.rank; axis-- > 0;)
+        return given;
+    weft_inst *index =
+        re->folding.is_of_all ? weft_build_constant(b, WEFT_I32, 0) : re->place[re->folding.axis];
+    for (uint32_t axis = re->folding.rank; re->folding.is_of_all && axis-- > 0;)
         index = times_plus(b, index, param(b, WEFT_FOLD_PARAM_GRID + axis), re->place[axis]);
-    return index;
+    return weft_build_binary(b, WEFT_OP_OR, index, given);
 }
 
 /* Whether `value` is strictly the better for an argmin or an argmax, where NaN is the best. */
@@ -114,7 +115,7 @@ static weft_inst *beats(weft_builder *b, weft_fold fold, weft_inst *value, weft_
 }
 
 /* The user's cells come in the order of their indices, so a tie keeps the earlier. Partial results do not.
- * One that has seen nothing better than the identity has the index 0, which is right if none has. */
+ * The index is -1 until a cell has taken part, and until then the value is the identity. */
 static void keep_better(weft_builder *b, const reducer *re, weft_inst **folded) {
     weft_fold fold = re->folding.fold;
     weft_inst *value = weft_build_convert(b, folded[0]->type, re->values[0]), *index = index_of_cell(b, re);
@@ -122,8 +123,10 @@ static void keep_better(weft_builder *b, const reducer *re, weft_inst **folded) 
     if (re->folding.is_of_partials) {
         weft_inst *holds = weft_build_unary(b, WEFT_OP_NOT, beats(b, fold, folded[0], value));
         weft_inst *is_earlier = weft_build_binary(b, WEFT_OP_LT, index, folded[1]);
+        is_earlier = weft_build_binary(b, WEFT_OP_AND, is_earlier, weft_build_with(b, WEFT_OP_NE, index, -1));
         wins = weft_build_binary(b, WEFT_OP_OR, wins, weft_build_binary(b, WEFT_OP_AND, holds, is_earlier));
     }
+    wins = weft_build_binary(b, WEFT_OP_OR, wins, weft_build_with(b, WEFT_OP_LT, folded[1], 0));
     folded[0] = weft_build_select(b, wins, value, folded[0]);
     folded[1] = weft_build_select(b, wins, index, folded[1]);
 }
@@ -151,7 +154,7 @@ static uint32_t start_folds(weft_builder *b, const weft_func *fn, weft_inst **fi
                 weft_build_constant(b, inst->operands[0]->type, weft_fold_identity(fold));
     if (!weft_folds_to_index(fold))
         return count;
-    first[1] = weft_build_constant(b, WEFT_I32, 0);
+    first[1] = weft_build_constant(b, WEFT_I32, -1);
     return 2;
 }
 

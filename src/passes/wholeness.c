@@ -1,15 +1,29 @@
+/* Each property is seeded at the values that have it by themselves, and spread along the graph: forwards for
+ * what a number is, and backwards for what is asked of it. */
 #include "passes/wholeness.h"
 
 typedef WEFT_VECTOR(uint32_t) ids;
 
+struct weft_number_graph {
+    const weft_func *fn;
+    uint32_t count;
+    ids *sources; /* by id: what it is made from, by a step that makes no fraction of its own accord */
+    ids *users;   /* the reverse */
+    ids *rivals;  /* what it is compared with */
+};
+
 typedef struct analysis {
     weft_job *job;
-    const weft_func *fn;
+    const weft_number_graph *graph;
+    unsigned assumptions;
     weft_wholeness is;
-    ids *sources; /* by id: what it is made from, by an op that keeps wholes whole */
-    ids *users;   /* the reverse */
+    const bool *is_plain;  /* made from the elements of a float32 array of whole numbers */
+    const bool *is_costly; /* on a device without float64: its exactness is not worth emulating */
+    const bool *is_large;  /* made from something that float32 may not hold */
     ids work;
 } analysis;
+
+typedef bool value_test(const analysis *a, const weft_inst *inst);
 
 static bool is_rounding(weft_op op) {
     return op == WEFT_OP_FLOOR || op == WEFT_OP_CEIL || op == WEFT_OP_TRUNC || op == WEFT_OP_ROUND;
@@ -23,67 +37,123 @@ static bool keeps_whole(const weft_inst *inst) {
            op == WEFT_OP_MIN || op == WEFT_OP_MAX || op == WEFT_OP_SELECT;
 }
 
-static bool makes_fractions(const weft_func *fn, const weft_inst *inst, weft_assumption assumption) {
-    const weft_interface *interface = fn->interface;
-    switch (inst->op) {
-    case WEFT_OP_CONST: return !weft_is_whole(weft_constant_number(inst));
-    case WEFT_OP_PARAM: {
-        const weft_param *param = &interface->params[inst->detail.index];
-        return assumption != WEFT_ASSUME_WHOLE_PARAMS && !(param->needs_wholeness && param->is_whole);
-    }
-    case WEFT_OP_LOAD:
-        return assumption != WEFT_ASSUME_WHOLE_ELEMENTS &&
-               !weft_element_is_integer(interface->arrays[inst->detail.index].element);
-    case WEFT_OP_CONVERT:
-    case WEFT_OP_UNSIGNED:
-    case WEFT_OP_GET: return false;
-    default: return !keeps_whole(inst) && !is_rounding(inst->op) && !weft_is(inst, WEFT_MERGES);
-    }
+/* The channel of a pixel is a byte divided by 255, but to the kernel it is a fraction like any other. */
+static bool is_channel(const weft_func *fn, const weft_inst *quotient) {
+    const weft_inst *dividend = quotient->operands[0];
+    return dividend->op == WEFT_OP_LOAD && fn->interface->arrays[dividend->detail.index].is_image;
 }
 
-static void connect(analysis *a, uint32_t source, uint32_t user) {
-    WEFT_PUSH(a->job, a->sources[user], source);
-    WEFT_PUSH(a->job, a->users[source], user);
+/* Whether it is a step by which programs count things in a whole number, as in `Math.floor(Math.log10(n))`.
+ */
+static bool measures(const weft_func *fn, const weft_inst *inst) {
+    weft_op op = inst->op;
+    if (op == WEFT_OP_DIV)
+        return !is_channel(fn, inst);
+    return !fn->interface->lacks_float64 && (op == WEFT_OP_SQRT || op == WEFT_OP_CBRT || op == WEFT_OP_LOG ||
+                                             op == WEFT_OP_LOG2 || op == WEFT_OP_LOG10);
 }
 
-static void link_sources(analysis *a, const weft_inst *inst) {
+/* ---- The graph ---- */
+
+static void connect(weft_job *job, weft_number_graph *graph, uint32_t source, uint32_t user) {
+    WEFT_PUSH(job, graph->sources[user], source);
+    WEFT_PUSH(job, graph->users[source], user);
+}
+
+static void link_sources(weft_job *job, weft_number_graph *graph, const weft_inst *inst) {
+    const weft_func *fn = graph->fn;
     if (inst->op == WEFT_OP_SET && inst->operands[2]->type == WEFT_F64)
-        connect(a, inst->operands[2]->id, weft_local_id(a->fn, inst->detail.local));
+        connect(job, graph, inst->operands[2]->id, weft_local_id(fn, inst->detail.local));
+    for (uint32_t i = 0; weft_is(inst, WEFT_COMPARES) && inst->operand_count == 2 && i < 2; i++)
+        WEFT_PUSH(job, graph->rivals[inst->operands[i]->id], inst->operands[1 - i]->id);
     if (inst->type != WEFT_F64)
         return;
     if (inst->op == WEFT_OP_GET)
-        connect(a, weft_local_id(a->fn, inst->detail.local), inst->id);
+        connect(job, graph, weft_local_id(fn, inst->detail.local), inst->id);
     for (uint32_t i = 0; weft_is(inst, WEFT_MERGES) && i < weft_incoming_count(inst); i++)
-        connect(a, weft_incoming(inst, i)->id, inst->id);
-    for (uint32_t i = inst->op == WEFT_OP_SELECT; keeps_whole(inst) && i < inst->operand_count; i++)
-        connect(a, inst->operands[i]->id, inst->id);
+        connect(job, graph, weft_incoming(inst, i)->id, inst->id);
+    if (keeps_whole(inst) || measures(fn, inst))
+        for (uint32_t i = inst->op == WEFT_OP_SELECT; i < inst->operand_count; i++)
+            connect(job, graph, inst->operands[i]->id, inst->id);
 }
 
-static void mark(analysis *a, bool *marks, uint32_t id, bool value) {
-    if (marks[id] != value) {
-        marks[id] = value;
+const weft_number_graph *weft_link_numbers(weft_job *job, const weft_func *fn) {
+    weft_number_graph *graph = WEFT_NEW(job, weft_number_graph);
+    uint32_t count = fn->insts.count + fn->locals.count;
+    *graph = (weft_number_graph){fn, count, WEFT_NEW_ARRAY(job, ids, count), WEFT_NEW_ARRAY(job, ids, count),
+                                 WEFT_NEW_ARRAY(job, ids, count)};
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        link_sources(job, graph, fn->insts.items[id]);
+    return graph;
+}
+
+/* ---- What each number is ---- */
+
+static void mark(analysis *a, bool *marks, uint32_t id) {
+    if (!marks[id]) {
+        marks[id] = true;
         WEFT_PUSH(a->job, a->work, id);
     }
 }
 
-static void find_wholes(analysis *a, weft_assumption assumption) {
-    const weft_func *fn = a->fn;
-    for (uint32_t id = 0; id < fn->insts.count + fn->locals.count; id++)
-        a->is.is_whole[id] = true;
+/* Gives a mark to each number that passes the test, and to all that are made from one. A table passes if one
+ * of its elements would as a literal. */
+static bool *spread_forwards(analysis *a, value_test *test) {
+    const weft_func *fn = a->graph->fn;
+    bool *marks = WEFT_NEW_ARRAY(a->job, bool, a->graph->count);
     for (uint32_t id = 0; id < fn->insts.count; id++)
-        if (fn->insts.items[id]->type == WEFT_F64 && makes_fractions(fn, fn->insts.items[id], assumption))
-            mark(a, a->is.is_whole, id, false);
+        if (fn->insts.items[id]->type == WEFT_F64 && test(a, fn->insts.items[id]))
+            mark(a, marks, id);
     for (uint32_t i = 0; i < fn->locals.count; i++) {
         const weft_local *local = fn->locals.items[i];
         for (uint32_t k = 0; local->table && k < local->length; k++)
-            if (!weft_is_whole(local->table[k]))
-                mark(a, a->is.is_whole, weft_local_id(fn, local), false);
+            if (test(a, &(weft_inst){WEFT_OP_CONST, WEFT_F64, .detail.constant.f64 = local->table[k]}))
+                mark(a, marks, weft_local_id(fn, local));
     }
     while (a->work.count) {
-        const ids *users = &a->users[a->work.items[--a->work.count]];
+        const ids *users = &a->graph->users[a->work.items[--a->work.count]];
         for (uint32_t i = 0; i < users->count; i++)
-            mark(a, a->is.is_whole, users->items[i], false);
+            mark(a, marks, users->items[i]);
     }
+    return marks;
+}
+
+static bool *free_of(analysis *a, value_test *test) {
+    bool *marks = spread_forwards(a, test);
+    for (uint32_t id = 0; id < a->graph->count; id++)
+        marks[id] = !marks[id];
+    return marks;
+}
+
+static weft_element element_read(const analysis *a, const weft_inst *load) {
+    return a->graph->fn->interface->arrays[load->detail.index].element;
+}
+
+static bool reads_plain_wholes(const analysis *a, const weft_inst *inst) {
+    return inst->op == WEFT_OP_LOAD && element_read(a, inst) == WEFT_FLOAT32 &&
+           (a->assumptions & WEFT_ASSUME_WHOLE_ELEMENTS ||
+            weft_is_whole_param(weft_bound_of(a->graph->fn->interface, inst->detail.index)));
+}
+
+static bool brings_fraction(const analysis *a, const weft_inst *inst) {
+    const weft_func *fn = a->graph->fn;
+    switch (inst->op) {
+    case WEFT_OP_CONST: return !weft_is_whole(weft_constant_number(inst));
+    case WEFT_OP_PARAM:
+        return !(a->assumptions & WEFT_ASSUME_WHOLE_PARAMS) &&
+               !weft_is_whole_param(&fn->interface->params[inst->detail.index]);
+    case WEFT_OP_LOAD: return !weft_element_is_integer(element_read(a, inst)) && !reads_plain_wholes(a, inst);
+    case WEFT_OP_CONVERT:
+    case WEFT_OP_UNSIGNED:
+    case WEFT_OP_GET: return false;
+    default:
+        return !keeps_whole(inst) && !measures(fn, inst) && !is_rounding(inst->op) &&
+               !weft_is(inst, WEFT_MERGES);
+    }
+}
+
+static bool makes_fraction(const analysis *a, const weft_inst *inst) {
+    return brings_fraction(a, inst) || (measures(a->graph->fn, inst) && !keeps_whole(inst));
 }
 
 static bool are_operands_whole(const analysis *a, const weft_inst *inst) {
@@ -95,58 +165,103 @@ static bool is_quotient_of_wholes(const analysis *a, const weft_inst *value) {
     return value->op == WEFT_OP_DIV && are_operands_whole(a, value);
 }
 
-static void demand(analysis *a, const weft_inst *value) {
-    if (value->type == WEFT_F64 && a->is.is_whole[value->id])
-        mark(a, a->is.is_exact, value->id, true);
+/* Ranges cannot bound what follows from these, so `Math.floor(u) + 57 * Math.floor(v)`, which shaders are
+ * full of, would have to be emulated in 64 bits. */
+static bool is_unbounded_step(const analysis *a, const weft_inst *inst) {
+    if (is_rounding(inst->op))
+        return !a->is.is_whole[inst->operands[0]->id] && !is_quotient_of_wholes(a, inst->operands[0]);
+    return inst->op == WEFT_OP_POW || (inst->op == WEFT_OP_DIV && !keeps_whole(inst));
 }
 
-/* `value` is about to lose its fraction, which makes `i / n` a whole operation. */
-static void demand_rounded(analysis *a, const weft_inst *value) {
-    demand(a, value);
-    if (is_quotient_of_wholes(a, value)) {
-        a->is.is_exact[value->id] = true;
-        demand(a, value->operands[0]);
-        demand(a, value->operands[1]);
+static bool brings_large_number(const analysis *a, const weft_inst *inst) {
+    switch (inst->op) {
+    case WEFT_OP_CONST: return weft_needs_float64(weft_constant_number(inst));
+    case WEFT_OP_PARAM: return a->graph->fn->interface->has_wide_data;
+    case WEFT_OP_LOAD: return element_read(a, inst) == WEFT_INT32 || element_read(a, inst) == WEFT_UINT32;
+    case WEFT_OP_CARRIED: return a->is_costly[inst->id];
+    default: return false;
     }
 }
 
-static void demand_operands(analysis *a, const weft_inst *inst) {
-    if (inst->op == WEFT_OP_TO_INT32 || inst->op == WEFT_OP_TO_INDEX || inst->op == WEFT_OP_INSIDE)
-        demand_rounded(a, inst->operands[0]);
-    if (is_rounding(inst->op) && is_quotient_of_wholes(a, inst->operands[0]))
-        demand(a, inst);
-    if (inst->op == WEFT_OP_SCATTER ||
-        (inst->op == WEFT_OP_OUTPUT && weft_has_exact_results(a->fn->interface)))
-        demand(a, inst->operands[inst->operand_count - 1]);
-    if (inst->op == WEFT_OP_REM || inst->op == WEFT_OP_INSIDE ||
+/* ---- What is asked of each number ---- */
+
+static bool is_worth_its_cost(const analysis *a, const weft_inst *value) {
+    return !a->is_costly || !a->is_costly[value->id] || a->is_large[value->id];
+}
+
+static void demand_whole(analysis *a, const weft_inst *value) {
+    if (value->type == WEFT_F64 && a->is.is_whole[value->id])
+        mark(a, a->is.is_exact, value->id);
+}
+
+/* `value` is about to lose its fraction, so an error in its last bit could change a whole number. */
+static void demand_rounded(analysis *a, const weft_inst *value) {
+    demand_whole(a, value);
+    if (value->type == WEFT_F64 && a->is.is_from_wholes[value->id] &&
+        (is_quotient_of_wholes(a, value) || is_worth_its_cost(a, value)))
+        mark(a, a->is.is_exact, value->id);
+}
+
+static void demand_for_discrete_use(analysis *a, const weft_inst *inst) {
+    weft_op op = inst->op;
+    weft_inst *const *operands = inst->operands;
+    if (op == WEFT_OP_TO_INT32 || op == WEFT_OP_TO_INDEX || op == WEFT_OP_INSIDE)
+        demand_rounded(a, operands[0]);
+    if (is_rounding(op) && a->is.is_from_wholes[operands[0]->id] && !a->is.is_whole[operands[0]->id])
+        demand_whole(a, inst);
+    if (op == WEFT_OP_REM && a->is.is_from_wholes[inst->id])
+        demand_rounded(a, operands[0]);
+    if (op == WEFT_OP_SCATTER || (op == WEFT_OP_OUTPUT && weft_has_exact_results(a->graph->fn->interface)))
+        demand_whole(a, operands[inst->operand_count - 1]);
+    if (op == WEFT_OP_REM || op == WEFT_OP_INSIDE ||
         (weft_is(inst, WEFT_COMPARES) && are_operands_whole(a, inst)))
         for (uint32_t i = 0; i < inst->operand_count; i++)
-            demand(a, inst->operands[i]);
+            demand_whole(a, operands[i]);
 }
 
-static void find_exact(analysis *a) {
-    const weft_func *fn = a->fn;
-    for (uint32_t id = 0; id < fn->insts.count; id++)
-        demand_operands(a, fn->insts.items[id]);
+/* The other whole operations never round, so they need to be exact only for the sake of a later one. A
+ * quotient wants all of a total that has been worked out, as a mean does. */
+static void demand_for_arithmetic(analysis *a, const weft_inst *inst) {
+    bool may_round = inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB || inst->op == WEFT_OP_MUL;
+    if (may_round && !a->is_plain[inst->id] && is_worth_its_cost(a, inst))
+        demand_whole(a, inst);
+    if (inst->op != WEFT_OP_DIV || a->graph->fn->interface->lacks_float64)
+        return;
+    const weft_inst *dividend = inst->operands[0];
+    if (!weft_is(dividend, WEFT_LEAF) && dividend->op != WEFT_OP_LOAD && !a->is_plain[dividend->id])
+        demand_whole(a, dividend);
+}
+
+static void spread_demands(analysis *a) {
+    const weft_number_graph *graph = a->graph;
     while (a->work.count) {
         uint32_t id = a->work.items[--a->work.count];
-        if (id < fn->insts.count && is_rounding(fn->insts.items[id]->op))
-            demand_rounded(a, fn->insts.items[id]->operands[0]);
-        for (uint32_t i = 0; i < a->sources[id].count; i++)
-            mark(a, a->is.is_exact, a->sources[id].items[i], true);
+        if (id < graph->fn->insts.count && is_rounding(graph->fn->insts.items[id]->op))
+            demand_rounded(a, graph->fn->insts.items[id]->operands[0]);
+        for (uint32_t i = 0; i < graph->sources[id].count; i++)
+            mark(a, a->is.is_exact, graph->sources[id].items[i]);
+        /* An exact quotient would differ from an equal one that has been rounded. */
+        for (uint32_t i = 0; !a->is.is_whole[id] && i < graph->rivals[id].count; i++)
+            if (a->is.is_from_wholes[graph->rivals[id].items[i]])
+                mark(a, a->is.is_exact, graph->rivals[id].items[i]);
     }
 }
 
-weft_wholeness weft_find_wholeness(weft_job *job, const weft_func *fn, weft_assumption assumption) {
-    uint32_t count = fn->insts.count + fn->locals.count;
-    analysis a = {.job = job,
-                  .fn = fn,
-                  .is = {WEFT_NEW_ARRAY(job, bool, count), WEFT_NEW_ARRAY(job, bool, count)},
-                  .sources = WEFT_NEW_ARRAY(job, ids, count),
-                  .users = WEFT_NEW_ARRAY(job, ids, count)};
-    for (uint32_t id = 0; id < fn->insts.count; id++)
-        link_sources(&a, fn->insts.items[id]);
-    find_wholes(&a, assumption);
-    find_exact(&a);
+weft_wholeness weft_find_wholeness(weft_job *job, const weft_number_graph *graph, unsigned assumptions) {
+    const weft_func *fn = graph->fn;
+    analysis a = {job, graph, assumptions, .is.is_exact = WEFT_NEW_ARRAY(job, bool, graph->count)};
+    a.is.is_whole = free_of(&a, makes_fraction);
+    a.is.is_from_wholes = free_of(&a, brings_fraction);
+    a.is_plain = spread_forwards(&a, reads_plain_wholes);
+    if (fn->interface->lacks_float64) {
+        a.is_costly = spread_forwards(&a, is_unbounded_step);
+        a.is_large = spread_forwards(&a, brings_large_number);
+    }
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        demand_for_discrete_use(&a, fn->insts.items[id]);
+        if (!(assumptions & WEFT_ONLY_DISCRETE_USES))
+            demand_for_arithmetic(&a, fn->insts.items[id]);
+    }
+    spread_demands(&a);
     return a.is;
 }

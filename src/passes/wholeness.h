@@ -1,7 +1,8 @@
-/* Which numbers are whole by the way that they are made, and which of those must be exact.
+/* Finds the numbers that must have exactly JavaScript's value, from the way that they are made and used.
  *
- *   a[y * width + x] * (x + 1)    `y * width + x` is whole and reaches an index, so it is exact;
- *                                 `x + 1` is whole, but only reaches a product with a fraction
+ *   (t[x + 1] - t[x]) * 0.5       with integer elements the difference is exact, and is then rounded
+ *   Math.floor(t / 1000 / 60)     both quotients are exact, since they are made from wholes and then rounded
+ *   x / 100 < 2                   the quotient is not, since it stays a fraction
  *
  * docs/language.md states the rule. It looks at no value but a literal's, so ranges cannot change its answer.
  */
@@ -10,18 +11,25 @@
 
 #include "ir/ir.h"
 
-typedef enum weft_assumption {
-    WEFT_ASSUME_NOTHING,
-    WEFT_ASSUME_WHOLE_PARAMS,  /* to learn which params' wholeness matters */
-    WEFT_ASSUME_WHOLE_ELEMENTS /* to learn the same of arrays */
-} weft_assumption;
+/* These serve to learn which inputs' wholeness matters. */
+enum {
+    WEFT_ASSUME_WHOLE_PARAMS = 1,
+    WEFT_ASSUME_WHOLE_ELEMENTS = 2,
+    WEFT_ONLY_DISCRETE_USES = 4 /* indices, bit operators and the like, but not arithmetic by itself */
+};
 
-/* Both are indexed by an instruction's id, or by weft_local_id. */
+/* Each is indexed by an instruction's id, or by weft_local_id. */
 typedef struct weft_wholeness {
-    bool *is_whole, *is_exact;
+    bool *is_whole;
+    bool *is_from_wholes; /* it is whole, or made from wholes by quotients, roots and logarithms */
+    bool *is_exact;
 } weft_wholeness;
 
-weft_wholeness weft_find_wholeness(weft_job *job, const weft_func *fn, weft_assumption assumption);
+typedef struct weft_number_graph weft_number_graph;
+
+/* Links each number to those that it is made from, once for any number of questions. */
+const weft_number_graph *weft_link_numbers(weft_job *job, const weft_func *fn);
+weft_wholeness weft_find_wholeness(weft_job *job, const weft_number_graph *graph, unsigned assumptions);
 
 static inline uint32_t weft_local_id(const weft_func *fn, const weft_local *local) {
     return fn->insts.count + local->index;

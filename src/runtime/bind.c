@@ -10,6 +10,8 @@
 static weft_status check_grid(const weft_array *grid, weft_error *error) {
     if (grid->flags & WEFT_ARRAY_IMAGE && grid->rank != 2)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "An image that is an output must have 2 dimensions");
+    if (grid->flags & WEFT_ARRAY_PROMISES)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "An output cannot be promised to hold whole numbers");
     if (grid->rank < 1 || weft_is_empty(grid))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The output needs a rank of 1 to 3, and a size of at least 1 on each axis");
@@ -173,16 +175,6 @@ weft_status weft_check_outputs(const weft_kernel *kernel, const weft_output *out
     return WEFT_OK;
 }
 
-unsigned weft_alterations_that_matter(const weft_kernel *kernel) {
-    unsigned altered = 0;
-    for (uint32_t i = 0; i < kernel->call.arrays.count; i++) {
-        const weft_array_info *use = &kernel->variant->interface.arrays[i];
-        altered |= kernel->call.arrays.items[i].flags & ((use->has_exact_use ? WEFT_ARRAY_ROUNDED : 0U) |
-                                                         (use->is_row_measured ? WEFT_ARRAY_PADDED : 0U));
-    }
-    return altered;
-}
-
 weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound *bound,
                       weft_error *error) {
     weft_call *call = &kernel->call;
@@ -197,8 +189,7 @@ weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t co
         .variant = kernel->variant,
         .launch = {.params = call->params.items, .arrays = call->data.items, .results = call->results},
         .origins = call->origins.items,
-        .result_buffers = call->result_buffers,
-        .altered = weft_alterations_that_matter(kernel)};
+        .result_buffers = call->result_buffers};
     kernel->lineage->run_count++;
     return WEFT_OK;
 }
@@ -212,21 +203,10 @@ void weft_end_call(weft_kernel *kernel) {
 }
 
 void weft_give_warnings(const weft_bound *bound) {
-    static const weft_notice rounded = {
-        .cause = "A plain Array has whole numbers that float32 cannot hold, and the kernel uses its elements "
-                 "where they should be exact; pass an Int32Array or a Uint32Array instead"};
-    static const weft_notice padded = {
-        .cause =
-            "An array has rows of different lengths, and the kernel uses a row's length. Short rows are "
-            "padded with 0, so each has the length of the longest; pass the true lengths as another array"};
     const weft_variant *variant = bound->variant;
     for (uint32_t i = 0; i < variant->warnings.count; i++)
         weft_warn_once(bound->lineage, bound->program, &variant->warnings.items[i]);
     for (uint32_t i = 0; i < variant->reports.count; i++)
         if (bound->launch.reports[i])
             weft_warn_once(bound->lineage, bound->program, &variant->reports.items[i]);
-    if (bound->altered & WEFT_ARRAY_ROUNDED)
-        weft_warn_once(bound->lineage, bound->program, &rounded);
-    if (bound->altered & WEFT_ARRAY_PADDED)
-        weft_warn_once(bound->lineage, bound->program, &padded);
 }

@@ -35,7 +35,6 @@ typedef struct weft_bound {
     weft_launch launch;
     const weft_origin *origins;         /* by array */
     weft_buffer *const *result_buffers; /* NULL for one that is the caller's memory */
-    unsigned altered; /* those of WEFT_ARRAY_ROUNDED and WEFT_ARRAY_PADDED that matter to this code */
 } weft_bound;
 
 weft_status weft_complete_grid(weft_array *grid, weft_error *error);
@@ -60,10 +59,9 @@ weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, wef
 weft_status weft_check_components(const weft_array *output, int components, const char *giver,
                                   weft_error *error);
 
-/* These two are about the call whose variant the kernel has selected. */
+/* This is about the call whose variant the kernel has selected. */
 weft_status weft_check_outputs(const weft_kernel *kernel, const weft_output *outputs, size_t count,
                                weft_error *error);
-unsigned weft_alterations_that_matter(const weft_kernel *kernel);
 
 /* The launch has no reports yet. This uses up one run of the kernel's random numbers. */
 weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound *bound,

@@ -37,6 +37,15 @@ static inline void set_size(weft_call *call, uint32_t index, size_t size, bool i
     set_param(call, index, (double)(int64_t)size, is_dynamic ? WEFT_ROLE_DYNAMIC_SIZE : WEFT_ROLE_SIZE);
 }
 
+static double bound_of(const weft_array *array) {
+    static const double fraction = 0.5;
+    if (array->element != WEFT_FLOAT32 || !(array->flags & WEFT_ARRAY_PROMISES))
+        return fraction;
+    return array->flags & WEFT_ARRAY_WHOLES_TO_2_15   ? 0x1p15
+           : array->flags & WEFT_ARRAY_WHOLES_TO_2_24 ? WEFT_EXACT_IN_F32
+                                                      : INFINITY;
+}
+
 static void add_shape(weft_call *call, const weft_array *array, bool is_dynamic) {
     uint32_t first = add_params(call, WEFT_ARRAY_PARAM_COUNT);
     int dynamic_axes = is_dynamic ? array->rank : 0;
@@ -44,6 +53,7 @@ static void add_shape(weft_call *call, const weft_array *array, bool is_dynamic)
         set_size(call, first + (uint32_t)axis, array->size[axis], axis < dynamic_axes);
     set_size(call, first + WEFT_ARRAY_PARAM_STRIDE, array->row_stride, dynamic_axes > 1);
     set_size(call, first + WEFT_ARRAY_PARAM_STRIDE + 1, array->plane_stride, dynamic_axes > 2);
+    set_param(call, first + WEFT_ARRAY_PARAM_BOUND, bound_of(array), WEFT_ROLE_ARGUMENT);
 }
 
 /* Strides are given as gaps, so that the params do not depend on the components, which compiling finds out.
@@ -90,6 +100,7 @@ static void add_array(weft_call *call, const weft_value *value, weft_role role) 
                                            (uint8_t)array->rank, (uint8_t)array->components,
                                            is_column(array),     weft_form_of(array)};
     add_kinds(call, kind, sizeof kind);
+    call->settings.has_wide_data |= array->element == WEFT_FLOAT64;
     WEFT_PUSH(&call->job, call->data, weft_is_empty(array) ? (const void *)nothing : array->data);
     WEFT_PUSH(&call->job, call->origins, (weft_origin){.buffer = buffer});
     WEFT_PUSH(&call->job, call->first_params, call->params.count);
@@ -103,11 +114,13 @@ static void add_value(weft_call *call, const weft_value *value, weft_role role) 
         return;
     }
     add_kinds(call, &(uint8_t){(uint8_t)value->kind}, 1);
-    if (!weft_has_items(value)) {
-        set_param(call, add_params(call, 1),
-                  value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean, role);
-        return;
+    if (weft_is_scalar(value)) {
+        double number = value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean;
+        set_param(call, add_params(call, 1), number, role);
+        call->settings.has_wide_data |= weft_needs_float64(number);
     }
+    if (!weft_has_items(value))
+        return;
     add_kinds(call, &value->as.items.count, sizeof value->as.items.count);
     for (size_t i = 0; i < value->as.items.count; i++) {
         if (value->kind == WEFT_RECORD)
@@ -133,16 +146,24 @@ static void take_apart(weft_job *job, void *context) {
     weft_call_mark kept = call->constants_start;
     call->constants_start = (weft_call_mark){0};
     move_to(call, (weft_call_mark){0});
+    call->settings.has_wide_data = false;
     add_kinds(call, &call->settings, sizeof call->settings);
     add_fixed_params(call, inputs);
     add_value(call, &inputs->arguments, WEFT_ROLE_ARGUMENT);
 
     weft_call_mark start = mark_of(call);
+    bool has_wide_arguments = call->settings.has_wide_data;
+    call->settings.has_wide_data = false;
     if (call->constants_version == inputs->constants_version && start.kinds_bytes == kept.kinds_bytes &&
-        start.param_count == kept.param_count && start.array_count == kept.array_count)
+        start.param_count == kept.param_count && start.array_count == kept.array_count) {
         move_to(call, call->constants_end);
-    else
+    } else {
         add_value(call, inputs->constants, WEFT_ROLE_CONSTANT);
+        call->has_wide_constants = call->settings.has_wide_data;
+    }
+    call->settings.has_wide_data =
+        (has_wide_arguments || call->has_wide_constants) && call->settings.precision != WEFT_PRECISION_DOUBLE;
+    memcpy(call->kinds.items, &call->settings, sizeof call->settings);
     call->constants_start = start;
     call->constants_end = mark_of(call);
     call->constants_version = inputs->constants_version;
@@ -195,7 +216,7 @@ static weft_input describe_value(describer *d, const weft_value *value) {
         return (weft_input){.kind = WEFT_ARRAY, .index = d->next_array++};
     }
     if (!weft_has_items(value))
-        return (weft_input){.kind = value->kind, .index = d->next_param++};
+        return (weft_input){.kind = value->kind, .index = weft_is_scalar(value) ? d->next_param++ : 0};
     weft_input *items = WEFT_NEW_ARRAY(d->job, weft_input, value->as.items.count);
     for (size_t i = 0; i < value->as.items.count; i++) {
         items[i] = describe_value(d, &value->as.items.values[i]);
@@ -211,7 +232,8 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
                                   .param_count = call->params.count,
                                   .array_count = call->arrays.count,
                                   .result_element = (weft_element)call->settings.result_element,
-                                  .result_form = (uint8_t)call->settings.result_form,
+                                  .result_form = call->settings.result_form,
+                                  .has_wide_data = call->settings.has_wide_data,
                                   .folding = call->settings.folding,
                                   .fold_param = call->params.count - WEFT_FOLD_PARAM_COUNT,
                                   .has_fast_math = call->settings.flags & WEFT_FAST_MATH};

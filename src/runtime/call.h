@@ -19,7 +19,8 @@ typedef enum weft_role {
 typedef struct weft_settings {
     const weft_device *device;
     uint16_t flags;
-    uint16_t result_form; /* see weft_form_of */
+    uint8_t result_form;   /* see weft_form_of */
+    uint8_t has_wide_data; /* as in weft_interface, but never set in double precision */
     uint8_t precision, has_loop_limit, grid_rank, result_element;
     weft_folding folding;
 } weft_settings;
@@ -64,6 +65,7 @@ typedef struct weft_call {
      * has the same version of them, leaves them there. The start is all zeros if they are not to be kept. */
     weft_call_mark constants_start, constants_end;
     uint64_t constants_version;
+    bool has_wide_constants;
 
     /* The kernel's variant serves the call as it lies here, with no array copied. See runtime/repeat.h. */
     bool is_repeatable;

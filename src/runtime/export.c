@@ -5,7 +5,8 @@
  * In float32 one thing more changes the code: whether an input that reaches an exact use is whole, as `n` and
  * the elements of `a` may be in `a[i] % n`. So there is a version for each way that such inputs can be. Where
  * that is too many, there is one for the sample's way, and one that takes them all to be whole. That one is
- * right for fractions too, but keeps in float64 some that the original rounds to float32. */
+ * right for fractions too, but keeps in float64 some that the original rounds to float32. Unless the
+ * precision is set, one more version serves the calls whose data needs float64. */
 #include "runtime/export.h"
 
 #include <string.h>
@@ -27,19 +28,44 @@ typedef struct exporter {
     weft_map functions; /* from a function's text to its index in the module */
     uint32_t picker_count;
 
-    const char *wholes; /* of the version in hand; NULL takes every input that it can to be whole */
+    const char *wholes;       /* of the version in hand; NULL takes every input that it can to be whole */
+    weft_precision precision; /* likewise */
     const weft_func *fn;
     const char *text;
 } exporter;
+
+/* A sample that is ragged, or holds booleans, stands for any array with as many axes. */
+static void regularize(weft_interface *interface, const weft_input *inputs) {
+    for (uint32_t i = 0; i < inputs->count; i++) {
+        weft_input *input = (weft_input *)&inputs->items[i];
+        if (input->kind != WEFT_IRREGULAR || input->count < 2 || input->count > 1 + WEFT_AXIS_COUNT ||
+            input->items[0].kind != WEFT_ARRAY)
+            continue;
+        weft_array_info *array = &interface->arrays[input->items[0].index];
+        if (array->rank == 0 || (array->rank > 1 && input->count > 2))
+            continue;
+        array->rank += (uint8_t)(input->count - 2);
+        *input = (weft_input){WEFT_ARRAY, input->name, .index = input->items[0].index};
+    }
+}
+
+static void describe_sample(weft_job *job, const exporter *e, weft_request *request) {
+    weft_describe_call(job, e->call, request);
+    regularize(request->interface, &request->arguments);
+    regularize(request->interface, &request->constants);
+}
 
 /* ---- Which values are supplied, and which frozen ---- */
 
 static void freeze_arrays(exporter *e, const weft_input *value) {
     for (uint32_t i = 0; i < value->count; i++)
         freeze_arrays(e, &value->items[i]);
+    if (value->kind == WEFT_NUMBER)
+        e->module.has_wide_constants |= weft_needs_float64(e->call->params.items[value->index]);
     if (value->kind != WEFT_ARRAY)
         return;
     weft_array array = e->call->arrays.items[value->index];
+    e->module.has_wide_constants |= array.element == WEFT_FLOAT64;
     array.data = (void *)e->call->data.items[value->index];
     size_t count = array.size[0] * array.size[1] * array.size[2] * (size_t)array.components;
     void *dense = weft_job_allocate(&e->job, count, weft_element_bytes(array.element));
@@ -52,15 +78,16 @@ static void freeze_arrays(exporter *e, const weft_input *value) {
 
 static void list_inputs(weft_job *job, exporter *e) {
     weft_request request = {0};
-    weft_describe_call(job, e->call, &request);
+    describe_sample(job, e, &request);
     e->module.grid_rank = request.grid_rank;
     for (uint32_t i = 0; i < request.arguments.count; i++) {
         const weft_input *argument = &request.arguments.items[i];
-        if (argument->kind == WEFT_RECORD || argument->kind == WEFT_LIST)
-            weft_job_fail(job, WEFT_ERROR_ARGUMENT, (weft_span){0},
-                          "Argument %u is a record or a list, which an exported kernel cannot take; pass its "
-                          "items one by one, or make it a constant",
-                          i + 1);
+        if (argument->kind > WEFT_ARRAY)
+            weft_job_fail(
+                job, WEFT_ERROR_ARGUMENT, (weft_span){0},
+                "Argument %u is no number, boolean or array, so an exported kernel cannot take it; pass its "
+                "items one by one, or make it a constant",
+                i + 1);
         WEFT_PUSH(job, e->module.inputs,
                   (weft_script_input){.kind = argument->kind, .index = argument->index});
     }
@@ -105,6 +132,7 @@ static void free_input(weft_interface *interface, const weft_script_input *input
         if (axis > 0)
             params[WEFT_ARRAY_PARAM_STRIDE + axis - 1].range = weft_range_whole(0, WEFT_MAX_ELEMENTS);
     }
+    params[WEFT_ARRAY_PARAM_BOUND].is_whole = false;
     if (!array->is_image)
         array->element = is_whole ? WEFT_INT32 : WEFT_FLOAT64;
 }
@@ -136,11 +164,11 @@ static void compile(weft_job *job, void *context) {
                             .functions = e->sources.items + 1,
                             .function_count = e->sources.count - 1,
                             .settle = weft_settle_variables};
-    weft_describe_call(job, e->call, &request);
+    describe_sample(job, e, &request);
     close_gaps(e->call, request.interface);
     free_inputs(e, request.interface);
     weft_func *fn = weft_lower(job, &request, &(weft_notices){0});
-    fn = weft_fix_meaning(job, fn, e->call->settings.precision == WEFT_PRECISION_SINGLE, false);
+    fn = weft_fix_meaning(job, fn, e->precision, false);
     widen_elements(e, request.interface);
     e->fn = weft_optimize(job, fn);
     e->text = weft_script_function(job, e->fn, WEFT_SCRIPT_MODULE_DEPTH);
@@ -173,7 +201,7 @@ static void keep_description(exporter *e) {
 
 static void keep_version(weft_job *job, void *context) {
     exporter *e = context;
-    if (!e->wholes)
+    if (!e->module.interface)
         keep_description(e);
     size_t length = strlen(e->text);
     uint32_t **index = (uint32_t **)weft_map_slot(job, &e->functions, e->text, length);
@@ -181,7 +209,9 @@ static void keep_version(weft_job *job, void *context) {
         *index = WEFT_COPY(job, &e->module.functions.count, 1);
         WEFT_PUSH(job, e->module.functions, weft_job_copy_text(job, e->text, length));
     }
-    if (!e->wholes || **index > 0)
+    if (e->precision != e->call->settings.precision)
+        e->module.wide_function = *index;
+    else if (!e->wholes || **index > 0)
         WEFT_PUSH(job, e->module.versions, (weft_script_version){e->wholes, **index});
 }
 
@@ -200,9 +230,9 @@ static const char *wholes_of_sample(exporter *e) {
     char *wholes = WEFT_NEW_ARRAY(&e->job, char, e->picker_count + 1);
     for (uint32_t i = 0, count = 0; i < e->module.inputs.count; i++) {
         const weft_script_input *input = &e->module.inputs.items[i];
-        bool is_whole = input->kind == WEFT_ARRAY
-                            ? weft_element_is_integer(e->call->arrays.items[input->index].element)
-                            : weft_is_whole(e->call->params.items[input->index]);
+        const weft_array *array = input->kind == WEFT_ARRAY ? &e->call->arrays.items[input->index] : NULL;
+        bool is_whole = array ? weft_element_is_integer(array->element) || array->flags & WEFT_ARRAY_PROMISES
+                              : weft_is_whole(e->call->params.items[input->index]);
         if (input->picks_version)
             wholes[count++] = is_whole ? '1' : '0';
     }
@@ -219,6 +249,7 @@ static const char *wholes_of_bits(exporter *e, uint32_t bits) {
 static void write_module(weft_job *job, void *context) {
     exporter *e = context;
     list_inputs(job, e);
+    e->precision = (weft_precision)e->call->settings.precision;
     add_version(e, NULL);
     bool has_room = e->picker_count <= MAX_PICKERS &&
                     strlen(e->module.functions.items[0]) << e->picker_count <= MAX_BYTES_OF_VERSIONS;
@@ -226,6 +257,10 @@ static void write_module(weft_job *job, void *context) {
         add_version(e, wholes_of_bits(e, bits));
     if (!has_room && e->picker_count)
         add_version(e, wholes_of_sample(e));
+    if (e->precision == WEFT_PRECISION_AUTOMATIC) {
+        e->precision = WEFT_PRECISION_DOUBLE;
+        add_version(e, NULL);
+    }
     e->text = weft_script_write_module(job, &e->module);
 }
 

@@ -33,6 +33,7 @@ weft_status weft_kernel_create(weft_device *device, const char *source, weft_ker
     if (!made)
         return weft_fail_memory(error);
     made->settings.device = device;
+    made->settings.precision = WEFT_PRECISION_AUTOMATIC;
     *kernel = made;
     return WEFT_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "ir/array.h"
 #include "runtime/buffer.h"
+#include "runtime/values.h"
 
 static inline bool have_same_layout(const weft_array *a, const weft_array *b) {
     return a->element == b->element && a->rank == b->rank && a->size[0] == b->size[0] &&
@@ -41,10 +42,11 @@ static bool repeat_arguments(weft_call *call, const weft_variant *variant, weft_
             param += WEFT_ARRAY_PARAM_COUNT;
             continue;
         }
-        if ((int)value->kind != *kind++ || (value->kind != WEFT_NUMBER && value->kind != WEFT_BOOLEAN))
+        if ((int)value->kind != *kind++ || !weft_is_scalar(value))
             return false;
         double number = value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean;
-        if (!weft_variant_admits(variant, param, number))
+        if (!weft_variant_admits(variant, param, number) ||
+            weft_needs_float64(number) != weft_needs_float64(call->params.items[param]))
             return false;
         call->params.items[param++] = number;
     }

@@ -53,8 +53,7 @@ static void keep_launch(weft_job *job, void *context) {
                                .program = kernel->program,
                                .variant = kernel->variant,
                                .params = WEFT_COPY(job, kernel->call.params.items, interface->param_count),
-                               .places = added->places,
-                               .altered = weft_alterations_that_matter(kernel)});
+                               .places = added->places});
     weft_variant_retain(kernel->variant);
     weft_program_retain(kernel->program);
     weft_lineage_retain(kernel->lineage);

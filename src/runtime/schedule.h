@@ -14,7 +14,6 @@ typedef struct weft_scheduled {
     bool is_absorbed;      /* by a later launch, which does its work */
     double *params;        /* the random key among them is each task's to replace */
     uint32_t *places;      /* by array, and then by result */
-    unsigned altered;      /* as in weft_bound */
 } weft_scheduled;
 
 typedef struct weft_schedule {

@@ -174,7 +174,6 @@ weft_status weft_task_conclude(weft_task *task, weft_error *error) {
         bound.lineage = launch->lineage;
         bound.program = launch->program;
         bound.variant = launch->variant;
-        bound.altered = launch->altered;
         weft_give_warnings(&bound);
         bound.launch.reports += launch->variant->reports.count;
     }

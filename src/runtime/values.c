@@ -22,7 +22,7 @@ static weft_status check_nested(const weft_value *value, const char *subject, in
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "%s stands for a value in a plan, which only a whole argument of a step can",
                          subject);
-    if ((unsigned)value->kind > WEFT_LIST)
+    if ((unsigned)value->kind > WEFT_COLUMNS)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has the kind %d, which is no weft_kind", subject,
                          value->kind);
     if (value->kind == WEFT_BUFFER && !value->as.buffer)

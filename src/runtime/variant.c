@@ -15,6 +15,22 @@ typedef struct compilation {
     weft_variant *variant;
 } compilation;
 
+/* A device without float64 that is the only choice computes in float32, as gpu.js's programs expect of GL. */
+static weft_precision choose_precision(weft_job *job, const weft_order *order) {
+    const weft_settings *settings = &order->call->settings;
+    if (settings->precision != WEFT_PRECISION_AUTOMATIC || !settings->has_wide_data)
+        return (weft_precision)settings->precision;
+    if (order->device->backend->has_float64)
+        return WEFT_PRECISION_DOUBLE;
+    if (order->heeds_objection)
+        weft_job_fail(
+            job, WEFT_ERROR_DEVICE, (weft_span){0},
+            "The call has data that needs float64, which the device `%s` lacks; set the precision to "
+            "single if float32 will do",
+            order->device->name);
+    return WEFT_PRECISION_AUTOMATIC;
+}
+
 static void make_ir(weft_job *job, void *context) {
     compilation *c = context;
     const weft_order *order = c->order;
@@ -24,19 +40,20 @@ static void make_ir(weft_job *job, void *context) {
                             .function_count = order->sources.count - 1,
                             .runs_glsl = backend->runs_glsl,
                             .settle = weft_settle_variables};
-    if (order->call->settings.folding.kind && !backend->folds)
+    if (order->call->settings.folding.kind && !backend->has_float64)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0},
                       "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
                       "use the CPU or CUDA",
                       backend->name);
+    weft_precision precision = choose_precision(job, order);
     weft_describe_call(job, order->call, &request);
+    request.interface->lacks_float64 = !backend->has_float64;
     request.interface->most_repeats = order->device->most_repeats;
     request.interface->may_pin = order->may_pin;
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = order->ranges[i];
     weft_func *fn = weft_lower(job, &request, &c->warnings);
-    fn = weft_fix_meaning(job, fn, order->call->settings.precision == WEFT_PRECISION_SINGLE,
-                          order->device->has_fma);
+    fn = weft_fix_meaning(job, fn, precision, order->device->has_fma);
     c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : fn;
     const char *objection = backend->objection ? backend->objection(c->fn) : NULL;
     if (objection && order->heeds_objection)

@@ -37,11 +37,13 @@ static weft_value record_of(const weft_value *field) {
     return (weft_value){WEFT_RECORD, .as.items = {1, field, names}};
 }
 
+/* One more version is always there, for calls in float64. */
 static void has_versions_only_where_wholeness_matters(__attribute__((unused)) void **state) {
     const weft_value one = weft_number(1);
     const char *part = "function (params, arrays, results, reports)";
-    assert_int_equal(count_in_export("function (n) { return n * this.constants.c; }", one, one, part), 1);
-    assert_int_equal(count_in_export("function (n) { return (n + 1) % 7; }", one, one, part), 2);
+    assert_int_equal(count_in_export("function (n) { return n * 0.1 + this.constants.c; }", one, one, part),
+                     2);
+    assert_int_equal(count_in_export("function (n) { return (n + 1) % 7 * 0.1; }", one, one, part), 3);
 }
 
 static void freezes_an_array_in_a_record_without_its_gaps(__attribute__((unused)) void **state) {
@@ -59,7 +61,7 @@ static void refuses_a_record_argument(__attribute__((unused)) void **state) {
     char *text = NULL;
     assert_int_equal(export_source("function (r) { return r.field; }", record_of(&one), one, &text),
                      WEFT_ERROR_ARGUMENT);
-    assert_non_null(strstr(error.message, "Argument 1 is a record"));
+    assert_non_null(strstr(error.message, "Argument 1 is no number"));
     assert_null(text);
 }
 

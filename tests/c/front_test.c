@@ -26,6 +26,7 @@ static const char *const layouts[] = {
     [WEFT_NODE_NUMBER] = "%", [WEFT_NODE_BOOLEAN] = "%", [WEFT_NODE_NULL] = "null", [WEFT_NODE_STRING] = "'%'",
     [WEFT_NODE_NAME] = "%", [WEFT_NODE_THIS] = "this", [WEFT_NODE_ARRAY] = "[@]", [WEFT_NODE_OBJECT] = "{@}",
     [WEFT_NODE_PROPERTY] = "%: $", [WEFT_NODE_SPREAD] = "...$", [WEFT_NODE_MEMBER] = "$.%",
+    [WEFT_NODE_OPTIONAL] = "($?$)", [WEFT_NODE_CHAIN_BASE] = "",
     [WEFT_NODE_INDEX] = "$[$]", [WEFT_NODE_CALL] = "$(@)", [WEFT_NODE_NEW] = "(new $(@))",
     [WEFT_NODE_UNARY] = "(%$)", [WEFT_NODE_UPDATE] = "($%%)", [WEFT_NODE_BINARY] = "($ % $)",
     [WEFT_NODE_LOGICAL] = "($ % $)", [WEFT_NODE_ASSIGN] = "($ %= $)", [WEFT_NODE_CONDITIONAL] = "($ ? $ : $)",
@@ -253,7 +254,7 @@ TEST(precedence_and_grouping) {
                       "((a ? (b = 1) : (c ? d : (e >>>= (f ?\?= 2)))), g)");
     ASSERT_EXPRESSION("- -a+++b - !~--c[0] + void 0", "((((-(-(a++))) + b) - (!(~(--c[0])))) + (void 0))");
     ASSERT_EXPRESSION("new a.b(1,).fill(0)?.[2]?.default?.(new C)",
-                      "(new a.b(1)).fill(0)[2].default((new C()))");
+                      "((new a.b(1)).fill(0)?([2]?.default((new C()))))");
 }
 
 TEST(literals_and_patterns) {

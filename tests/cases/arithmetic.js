@@ -365,3 +365,34 @@ function kernel(gain) {
 function kernel(a, b) {
   return a[this.thread.x] % b[this.thread.x];
 }
+
+// case: equal-products-cancel
+// about: Neither product is fused with the difference.
+// output: [1]
+// args: [[0.7], [0.7]]
+// expect: [0]
+function kernel(a, b) {
+  return Math.sqrt(a[0] * a[0] - b[0] * b[0]);
+}
+
+// case: equal-products-cancel-in-a-sum
+// about: A sum that gains and loses products is not fused either.
+// output: [1]
+// args: [[0.7, 0.3, 0.9], [0.7, 0.3, 0.9]]
+// expect: [0]
+function kernel(a, b) {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum = sum + a[i] * a[i] - b[i] * b[i];
+  return sum;
+}
+
+// case: huge-start-of-a-minimum
+// about: A literal past float32 may stand as Infinity.
+// output: [2]
+// args: [[2.5, 0.5, 1.5]]
+// expect: [-1, 0.5]
+function kernel(a) {
+  let best = 1e300;
+  for (let i = 0; i < 3 * this.thread.x; i++) if (a[i] < best) best = a[i];
+  return best === 1e300 ? -1 : best;
+}

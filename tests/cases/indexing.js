@@ -176,8 +176,8 @@ function kernel(a, width) {
 }
 
 // case: ragged-rows
-// about: Short rows are padded with zeros to the length of the longest.
-// departs: ragged rows are padded
+// about: A read past the end of a short row gives 0.
+// departs: a read outside an array gives 0
 // output: [3, 3]
 // args: [[[1, 2], [3, 4, 5], [6]]]
 // expect: [[1, 2, 0], [3, 4, 5], [6, 0, 0]]
@@ -272,13 +272,12 @@ function kernel() {
 }
 
 // case: local-write-outside
-// about: A write outside a local array is dropped, and harms no neighbour.
-// departs: a write outside a local array is dropped
+// about: A write outside a local typed array is dropped, and harms no neighbour.
 // output: [6]
 // args: [[-1, 0, 5, 6, 1000000, "NaN"]]
 // expect: [[6, 0, 6], [14, 0, 6], [14, 0, 6], [6, 0, 6], [6, 0, 6], [6, 0, 6]]
 function kernel(where) {
-  const first = new Array(6).fill(1);
+  const first = new Float64Array(6).fill(1);
   const second = new Float32Array(6);
   first[where[this.thread.x]] = 9;
   let p = 0,

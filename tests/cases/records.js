@@ -207,7 +207,7 @@ function kernel() {
 // output: [2]
 // constants: {"background": [0.25, 0.5]}
 // expect: [[9, 0.25], [9, 0.25]]
-// warning: ["read-only"]
+// warning: ["read-only", "copy"]
 function kernel() {
   let colour = this.constants.background;
   if (this.thread.x > 0) colour = [1, 2];

@@ -345,26 +345,91 @@ function kernel() {
   return 4;
 }
 
-// case: plain-array-rounds-with-warning
-// about: A plain Array is read as float32, with a warning when that alters a whole that reaches %.
-// departs: the elements of a plain Array have the arithmetic type
-// precision: single
+// case: plain-wholes-reach-a-remainder
+// about: A plain Array of whole numbers is exact on its way to %.
 // output: [2]
-// args: [[16777217, 12]]
-// expect: [6, 2]
-// warning: ["whole"]
-function kernel(a) {
-  return a[this.thread.x] % 10;
+// args: [[46341, 1009], [46341, 99991]]
+// expect: [281, 919]
+function kernel(a, b) {
+  return (a[this.thread.x] * b[this.thread.x]) % 1000;
 }
 
-// case: plain-array-rounds-quietly
-// about: No warning is due when the altered element only meets ordinary arithmetic.
-// output: [2]
-// args: [[16777217, 12]]
-// expect: [8388608.5, 6]
-// tolerance: 0.000001
+// case: large-plain-wholes-that-float32-holds
+// about: They need no float64, but their sum must still be exact.
+// output: [1]
+// args: [[100000000, 3]]
+// expect: [5]
 function kernel(a) {
-  return a[this.thread.x] * 0.5;
+  return (a[0] + a[1]) % 7;
+}
+
+// case: difference-of-large-elements
+// about: The difference is taken before anything is rounded.
+// output: [2]
+// args: [{"type": "Int32Array", "data": [1767225600, 1767225601, 1767225631]}]
+// expect: [1, 30]
+function kernel(t) {
+  return t[this.thread.x + 1] - t[this.thread.x];
+}
+
+// case: difference-of-large-arguments
+// about: So it is for arguments, also on a device with no float64.
+// output: [1]
+// args: [1767225601500, 1767225600000]
+// expect: [750]
+function kernel(now, start) {
+  return (now - start) * 0.5;
+}
+
+// case: determinant
+// about: Both products are past 2^24.
+// output: [1]
+// args: [{"type": "Int16Array", "data": [30001, 30000, 30002, 30001]}]
+// expect: [1]
+function kernel(m) {
+  return m[0] * m[3] - m[1] * m[2];
+}
+
+// case: counter-past-float32
+// about: A sum of wholes goes on growing.
+// output: [1]
+// expect: [10]
+function kernel() {
+  let total = 16777216;
+  for (let i = 0; i < 10; i++) total += 1;
+  return total - 16777216;
+}
+
+// case: sum-of-rounded-fractions
+// about: Rounded prices are whole, and so is their sum.
+// output: [1]
+// args: [[262144, 0.25, 0.5, 0.75, 0.01]]
+// expect: [151]
+function kernel(prices) {
+  let cents = 0;
+  for (const price of prices) cents += Math.round(price * 100);
+  return cents - 26214400;
+}
+
+// case: chain-of-quotients
+// about: Neither quotient is rounded before the floor.
+// output: [2]
+// args: [{"type": "Int32Array", "data": [1767229199, 1767229200]}]
+// expect: [0, 1]
+function kernel(t) {
+  return Math.floor(t[this.thread.x] / 60 / 60) % 24;
+}
+
+// case: halving
+// about: A quotient that is chosen and carried reaches %.
+// output: [2]
+// args: [{"type": "Int32Array", "data": [77671, 837799]}]
+// expect: [231, 524]
+function kernel(a) {
+  let n = a[this.thread.x],
+    steps = 0;
+  for (; n !== 1; steps++) n = n % 2 === 0 ? n / 2 : 3 * n + 1;
+  return steps;
 }
 
 // case: plain-array-in-double

@@ -6,7 +6,7 @@ const vm = require('node:vm');
 
 const { Input, input } = require('weft-gpu');
 
-const { COPIES, NOT_IN_CPU_MODE, copy, detach, makeKernel, plain, warningsFrom } = require('./support');
+const { COPIES, copy, detach, makeKernel, plain } = require('./support');
 
 test('numbers and booleans', () => {
   const kernel = makeKernel((flag, value) => (flag ? value : -value), [1]);
@@ -103,16 +103,12 @@ test('a getter on an argument may call another kernel', () => {
   assert.deepEqual(plain(makeKernel((a, b) => a[0] + b[0], [1])([1], computed)), [21]);
 });
 
-test('wholes past float32 are exact in typed rows, and cause one warning in plain ones', NOT_IN_CPU_MODE, async () => {
-  const lowBits = function (a) { return a[0][0] & 3; };
+test('wholes past float32 are exact, in typed rows and in plain ones', () => {
+  const kernel = makeKernel(function (a) { return a[0][0] & 3; }, [1]);
   const large = 2 ** 24 + 1;
-  assert.deepEqual(await warningsFrom(() => {
-    assert.deepEqual(plain(makeKernel(lowBits, [1])([Int32Array.of(large), Int32Array.of(0)])), [1]);
-    assert.deepEqual(plain(makeKernel(lowBits, [1], { mode: 'cpu' })([[large]])), [1]);
-    assert.deepEqual(plain(makeKernel(lowBits, [1])([[2 ** 30]])), [0]);
-  }), []);
-  const kernel = makeKernel(lowBits, [1]);
-  assert.equal((await warningsFrom(() => [kernel([[large]]), kernel([[large]])])).length, 1);
+  assert.deepEqual(plain(kernel([Int32Array.of(large), Int32Array.of(0)])), [1]);
+  assert.deepEqual(plain(kernel([[2 ** 30]])), [0]);
+  if (process.env.WEFT_DEVICE !== 'gl') assert.deepEqual(plain(kernel([[large]])), [1]);
 });
 
 test('an Input is indexed by its size', () => {
@@ -199,12 +195,25 @@ test('a missing argument is an error on any call', () => {
   assert.throws(() => kernel(1), /argument/);
 });
 
-test('the length of a ragged row causes one warning', async () => {
+test('rows keep their own lengths, from one call to the next', () => {
   const kernel = makeKernel(function (rows) { return rows[this.thread.x].length; }, [2]);
-  assert.deepEqual(await warningsFrom(() => kernel([[1, 2], [3, 4]])), []);
-  const warnings = await warningsFrom(() => [kernel([[1, 2], [3]]), kernel([[1], [3, 4]])]);
-  assert.equal(warnings.length, 1);
-  assert.match(warnings[0], /rows of different lengths/);
+  for (const rows of [[[1, 2], [3, 4]], [[1, 2], [3]], [[], [3, 4, 5]], [Int8Array.of(1), Int8Array.of(2, 3)]]) {
+    assert.deepEqual(plain(kernel(rows)), rows.map(row => row.length));
+  }
+});
+
+test('a hole is undefined, and NaN as a number', () => {
+  const kernel = makeKernel(function (a) { return [a[this.thread.x] ?? -1, a[this.thread.x] + 1]; }, [3]);
+  assert.deepEqual(plain(kernel(Object.assign(new Array(3), { 0: 0, 2: undefined }))), [[0, 1], [-1, NaN], [-1, NaN]]);
+});
+
+test('ragged rows of declared vectors keep their lengths, and the vectors must all be whole', () => {
+  const kernel = makeKernel(function (paths) {
+    const path = paths[this.thread.x];
+    return path[path.length - 1];
+  }, [2], { argumentTypes: ['Array2D(2)'] });
+  assert.deepEqual(plain(kernel([[[1, 2]], [[3, 4], [5, 6]]])), [[1, 2], [5, 6]]);
+  assert.throws(() => kernel([[[1, 2]], [[3]]]), /'paths'.*do not all have 2 elements/);
 });
 
 test('a destructured parameter does not shift the names of the others', () => {

@@ -63,9 +63,8 @@ test('a bad constant is named, even if it is unused', () => {
   const cycle = {};
   cycle.next = cycle;
   const refusals = [
-    [{ size: undefined }, /^constant 'size' is undefined/],
     [{ table: [1, 'two'] }, /^constant 'table\[1\]' is a string/],
-    [{ balls: [{ radius: 1 }, { radius: null }] }, /^constant 'balls\[1\]\.radius' is null/],
+    [{ balls: [{ radius: 1 }, { radius: new Set() }] }, /^constant 'balls\[1\]\.radius' is a Set/],
     [{ lookup: new Map() }, /^constant 'lookup' is a Map/],
     [{ cycle }, /^constant 'cycle\.next\.next.*contains itself/],
   ];

@@ -36,12 +36,19 @@ function assertAgrees(test, mode, context) {
   kernel.destroy();
 }
 
+// An exported kernel pads short rows and takes booleans as numbers, so it refuses them where that could show.
+const UNEVEN = /^missing\/(null|boolean|mixed)-elements$|^rows\/ragged-/;
+
+function assertRefuses(test, mode, context) {
+  assert.throws(() => assertAgrees(test, mode, context), /different lengths|has booleans|array of numbers/);
+}
+
 const cases = readCases().filter(test => !test.error);
 
 for (const [mode, precision] of Object.entries(PRECISION_OF_MODE)) {
   describe(`kernel cases exported from ${mode} mode`, () => {
     for (const test of cases.filter(each => (each.precision ?? precision) === precision)) {
-      it(test.name, context => assertAgrees(test, mode, context));
+      it(test.name, context => (UNEVEN.test(test.name) ? assertRefuses : assertAgrees)(test, mode, context));
     }
   });
 }

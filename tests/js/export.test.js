@@ -155,19 +155,27 @@ describe('what it cannot serve', () => {
     assert.throws(() => factoryOf(kernel, column)()(row), /argument 't' is 2 wide/);
   });
 
-  it('warns once of a capped loop, a rounded whole number and a ragged length', NOT_IN_CPU_MODE, context => {
+  it('warns once of a capped loop', NOT_IN_CPU_MODE, context => {
     const warn = context.mock.method(console, 'warn', () => {});
-    const exported = factoryOf(makeKernel(function (a, rows) {
+    const exported = factoryOf(makeKernel(function (a) {
       let n = a[0] % 10;
       while (n !== 1) n = n % 2 ? 3 * n + 1 : n / 2;
-      return rows[1].length;
-    }, [1]), [1], [[1, 2], [3, 4]])();
-    exported([7], [[1, 2], [3, 4]]);
+      return n;
+    }, [1]), [1])();
+    exported([7]);
     assert.equal(warn.mock.callCount(), 0);
-    for (let call = 0; call < 2; call++) exported([0, 2 ** 24 + 1], [[1, 2], [3]]);
-    const messages = warn.mock.calls.map(call => call.arguments[0]);
-    assert.equal(messages.length, 3);
-    assert.match(messages.join(), /'a' has whole numbers.*'rows' has rows of different lengths.*line 3/s);
+    for (let call = 0; call < 2; call++) exported([0]);
+    assert.equal(warn.mock.callCount(), 1);
+    assert.match(warn.mock.calls[0].arguments[0], /line 3/);
+  });
+
+  it('refuses ragged rows and booleans only if the kernel could tell', () => {
+    const lengths = factoryOf(makeKernel(function (rows) { return rows[1].length; }, [1]), [[1, 2], [3, 4]])();
+    assert.throws(() => lengths([[1, 2], [3]]), /'rows' has rows of different lengths/);
+    const isTrue = factoryOf(makeKernel(function (mask) { return mask[0] === true; }, [1]), [true])();
+    assert.throws(() => isTrue([true]), /'mask' has booleans/);
+    const copy = factoryOf(makeKernel(COPIES[2], [2, 2]), [[true], [1, 2]])();
+    assert.deepEqual(plain(copy([[true], [3, 4]])), [[1, 0], [3, 4]]);
   });
 });
 

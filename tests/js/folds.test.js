@@ -144,6 +144,34 @@ for (const mode of MODES) {
   });
 }
 
+for (const mode of MODES) {
+  test(`in ${mode} mode, a cell that returns nothing takes no part in a reduction`, () => {
+    const spellings = [
+      function (a) { if (a[this.thread.x] > 2) return a[this.thread.x]; },
+      function (a) { return a[this.thread.x] > 2 ? a[this.thread.x] : undefined; },
+      function (a) {
+        const above = v => { if (v > 2) return v; };
+        return above(a[this.thread.x]);
+      },
+      function (a) { return a[this.thread.x] > 2 ? a[this.thread.x] : null; },
+    ];
+    const sparse = length => range(length).map(at => (at === length - 2 ? Infinity : 0));
+    for (const source of spellings) {
+      const fold = (reduce, values) => makeKernel(source, [values.length], { mode, reduce })(values);
+      assert.deepEqual(Object.keys(FOLDS).map(reduce => fold(reduce, [1, 4, 0, 3, 2])), [7, 3, 4, 3, 1]);
+      assert.deepEqual(Object.keys(FOLDS).map(reduce => fold(reduce, [1, 2])), [0, Infinity, -Infinity, -1, -1]);
+    }
+    assert.equal(makeKernel(spellings[0], [9000], { mode, reduce: 'argmin' })(sparse(9000)), 8998);
+    const corner = function () { if (this.thread.x > 0) return [this.thread.x, -1]; };
+    assert.deepEqual(plain(makeKernel(corner, [3], { mode, reduce: 'max' })()), [2, -1]);
+  });
+}
+
+test('what this.scatter gives cannot be computed with', () => {
+  const source = function () { this.scatter(this.scatter(0, 1) + 1, 5); };
+  assert.throws(makeKernel(source, [2], { mode: MODES[0], scatter: { size: 3 } }), /`this.scatter` gives no value/);
+});
+
 test('folds are steps of a pipeline', async () => {
   const gpu = new GPU({ mode: MODES[0] });
   const largest = gpu.createKernel(COPIES[1], { output: [3], reduce: 'max' });

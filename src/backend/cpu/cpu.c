@@ -235,7 +235,7 @@ static weft_status open_device(weft_device *device, const weft_host *found, weft
 const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .format = "asm",
                                        .wants_optimized_ir = true,
-                                       .folds = true,
+                                       .has_float64 = true,
                                        .open = open_device,
                                        .compile = compile,
                                        .emit = emit,

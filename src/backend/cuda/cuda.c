@@ -173,7 +173,7 @@ static const weft_memory memory = {upload, download, release_resident, wait, rel
 const weft_backend weft_cuda_backend = {.name = "cuda",
                                         .format = "ptx",
                                         .wants_optimized_ir = true,
-                                        .folds = true,
+                                        .has_float64 = true,
                                         .memory = &memory,
                                         .count = weft_cuda_count_devices,
                                         .open = weft_cuda_open,

@@ -230,7 +230,7 @@ static weft_status open_device(weft_device *device, const weft_host *host, weft_
 }
 
 const weft_backend weft_interpreter_backend = {.name = "interpreter",
-                                               .folds = true,
+                                               .has_float64 = true,
                                                .open = open_device,
                                                .compile = compile,
                                                .launch = launch_code,

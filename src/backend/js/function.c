@@ -175,7 +175,7 @@ static void declare_inputs(writer *w) {
     for (uint32_t i = 0; i < interface->array_count; i++) {
         uint32_t first = interface->arrays[i].first_param;
         LINE(w, "const array%" PRIu32 " = arrays[%" PRIu32 "];", i, i);
-        declare_extents(w, first + WEFT_ARRAY_PARAM_STRIDE, first + WEFT_ARRAY_PARAM_COUNT);
+        declare_extents(w, first + WEFT_ARRAY_PARAM_STRIDE, first + WEFT_ARRAY_PARAM_BOUND);
     }
     for (uint32_t i = 0; i < interface->result_count; i++)
         LINE(w, "const result%" PRIu32 " = results[%" PRIu32 "];", i, i);

@@ -55,6 +55,16 @@ static const char checks[] =
     "    setParams(params, input, [x, y, z, row, row * y]);\n"
     "    arrays[input.array] = data;\n"
     "    return !type.startsWith('Float');\n"
+    "  }\n"
+    "\n"
+    "  function needsFloat64(number) {\n"
+    "    const size = Math.abs(number);\n"
+    "    return (size >= 2 ** 24 || size < 2 ** -126) && Math.fround(number) !== number;\n"
+    "  }\n"
+    "\n"
+    "  function isWide(values) {\n"
+    "    return hasWideConstants || values.some(value => typeof value === 'number' ? needsFloat64(value) :\n"
+    "      value.data?.BYTES_PER_ELEMENT === 8 && (!value.isPlain || value.data.some(needsFloat64)));\n"
     "  }\n";
 
 static const char entry[] =
@@ -76,7 +86,9 @@ static const char entry[] =
     "    const cells = output.reduce((product, size) => product * size);\n"
     "    const results = components.map(count => new Result(cells * count));\n"
     "    const reports = new Uint8Array(warnings.length);\n"
-    "    (versions[wholes.join('')] ?? versions.otherwise)(params, arrays, results, reports);\n"
+    "    const fill = (isWide(values) && versions.wide) || (versions[wholes.join('')] ?? "
+    "versions.otherwise);\n"
+    "    fill(params, arrays, results, reports);\n"
     "    reports.forEach((isRaised, i) => isRaised && warn(warnings[i]));\n"
     "    return results;\n"
     "  }\n"
@@ -98,6 +110,8 @@ static void write_functions(weft_text *text, const weft_script_module *module) {
         weft_text_append(text, "    '%s': fill%" PRIu32 ",\n",
                          version->wholes ? version->wholes : "otherwise", version->function);
     }
+    if (module->wide_function)
+        weft_text_append(text, "    wide: fill%" PRIu32 ",\n", *module->wide_function);
     weft_text_append(text, "  };\n");
 }
 
@@ -117,11 +131,12 @@ static void write_array_input(weft_text *text, const weft_interface *interface, 
                      array->first_param);
     write_fixed(text, &interface->params[array->first_param + WEFT_ARRAY_PARAM_SIZE], array->rank);
     weft_text_append(text,
-                     ",\n      rank: %d, components: %d, isImage: %s, isColumn: %s, hasExactUse: %s, "
-                     "isRowMeasured: %s",
+                     ",\n      rank: %d, components: %d, isImage: %s, isColumn: %s, needsNumbers: %s, "
+                     "needsEvenRows: %s",
                      array->rank, array->components, truth(array->is_image),
-                     array->needs_columnness ? truth(array->is_column) : "null", truth(array->has_exact_use),
-                     truth(array->is_row_measured));
+                     array->needs_columnness ? truth(array->is_column) : "null",
+                     truth(interface->tests_kinds),
+                     truth(interface->tests_kinds || array->is_row_measured || array->is_read_flat));
 }
 
 static void write_input(weft_text *text, const weft_script_module *module, uint32_t position) {
@@ -155,7 +170,8 @@ static void write_frozen(weft_text *text, const weft_script_module *module) {
     weft_text_append(text, "  const keyParam = %d;\n  const frozenParams = new Float64Array(%s);\n",
                      WEFT_PARAM_RANDOM_KEY,
                      weft_script_list_literal(text->job, values, interface->param_count));
-    weft_text_append(text, "  const frozenArrays = [];\n");
+    weft_text_append(text, "  const hasWideConstants = %s;\n  const frozenArrays = [];\n",
+                     truth(module->has_wide_constants));
     for (uint32_t i = 0; i < module->frozen_arrays.count; i++) {
         const weft_script_frozen_array *array = &module->frozen_arrays.items[i];
         weft_text_append(text, "  frozenArrays[%" PRIu32 "] = new %s(%s);\n", array->index,

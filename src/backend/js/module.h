@@ -30,11 +30,13 @@ typedef struct weft_script_module {
     /* Arrays have no gaps. An input's value or size is refused if its range has been cut down to another. */
     const weft_interface *interface;
     int grid_rank;
+    bool has_wide_constants; /* some that are frozen need float64 */
     weft_notices reports;
     WEFT_VECTOR(weft_script_input) inputs;
     WEFT_VECTOR(weft_script_frozen_array) frozen_arrays;
     WEFT_VECTOR(const char *) functions;
     WEFT_VECTOR(weft_script_version) versions;
+    const uint32_t *wide_function; /* for calls whose data needs float64; NULL if they get no other */
 } weft_script_module;
 
 /* The text of one expression, whose value is `{ output, components, inputs, run }`; see weft_kernel_emit. */

@@ -32,7 +32,7 @@ TEST(new_values_need_no_compiling) {
     assert_int_equal(count_compiles("value => value + 1", 0, pass_fraction), 1);
 }
 
-/* Whole and not, of either sign, and past every width of integer. */
+/* Whole and not, of either sign, and past every width of integer, so in both precisions. */
 static void pass_any_magnitude(weft_kernel *kernel, size_t n) {
     int64_t whole = (int64_t)((UINT64_C(1) << n % 53) + n) * (n % 3 ? 1 : -1);
     assert_true(run_cell(kernel, ARGUMENTS(weft_number((double)whole))) == whole % 7);
@@ -40,7 +40,7 @@ static void pass_any_magnitude(weft_kernel *kernel, size_t n) {
 }
 
 TEST(changing_magnitudes_compile_a_few_times) {
-    assert_in_range(count_compiles("value => value % 7", 0, pass_any_magnitude), 1, FEW_COMPILES);
+    assert_in_range(count_compiles("value => value % 7", 0, pass_any_magnitude), 1, 2 * FEW_COMPILES);
 }
 
 static void pass_length(weft_kernel *kernel, size_t n) {

@@ -111,12 +111,12 @@ TEST(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits) {
 }
 
 TEST(a_large_launch_never_runs_a_draft) {
-    weft_kernel *kernel = make_kernel("function (a) { let s = 0; for (let i = 0; i < 99; i++) s += a[i] * "
+    weft_kernel *kernel = make_kernel("function (a) { let s = 0; for (let i = 0; i < 24; i++) s += a[i] * "
                                       "this.thread.x; return s; }");
     weft_kernel_set_flags(kernel, WEFT_DYNAMIC_ARGUMENTS | WEFT_DYNAMIC_OUTPUT);
     assert_true(run_on(kernel, FEW_CELLS));
     assert_true(drafts == 1 && finals == 0);
-    assert_true(run_on(kernel, 4000));
+    assert_true(run_on(kernel, 30000));
     assert_true(drafts == 1 && finals == 1);
     weft_kernel_destroy(kernel);
 }

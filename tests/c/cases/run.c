@@ -39,7 +39,8 @@ bool lacks_libdevice(const outcome *seen) {
 }
 
 static void apply_settings(const trial *run, setup way) {
-    weft_kernel_set_precision(run->kernel, way.precision);
+    weft_kernel_set_precision(run->kernel, way.precision == WEFT_PRECISION_SINGLE ? WEFT_PRECISION_AUTOMATIC
+                                                                                  : way.precision);
     weft_kernel_set_flags(run->kernel, way.flags);
     weft_kernel_on_warning(run->kernel, record_warning, run->seen);
     const cJSON *limit = field(run->test, "loopLimit"), *seed = field(run->test, "seed");

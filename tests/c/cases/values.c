@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/range.h"
+
 #include "../testing.h"
 #include "read.h"
 
@@ -140,13 +142,68 @@ static void *convert(pool *memory, numbers source, weft_element target) {
     return data;
 }
 
-static bool float32_alters_wholes(numbers source) {
+/* Stores the numbers of a plain array as the Node package would. */
+static weft_array store_plain(pool *memory, numbers source, weft_element element) {
+    bool is_whole = true;
+    double largest = 0;
     for (size_t i = 0; i < source.count; i++) {
-        double number = source.items[i];
-        if (number == trunc(number) && (float)number != number)
-            return true;
+        element = weft_needs_float64(source.items[i]) ? WEFT_FLOAT64 : element;
+        is_whole &= source.items[i] == trunc(source.items[i]);
+        largest = fmax(largest, fabs(source.items[i]));
     }
-    return false;
+    unsigned promise = largest < 0x1p15   ? WEFT_ARRAY_WHOLES_TO_2_15
+                       : largest < 0x1p24 ? WEFT_ARRAY_WHOLES_TO_2_24
+                                          : WEFT_ARRAY_WHOLES;
+    return (weft_array){convert(memory, source, element), element, .flags = is_whole ? promise : 0};
+}
+
+/* The lists and elements of a plain array, with no padding. Level 0 is the outermost. */
+typedef struct packing {
+    int depth;
+    numbers elements;
+    uint8_t *kinds;
+    int32_t *starts[MAX_DEPTH]; /* of the lists at each level but the first */
+    size_t list_counts[MAX_DEPTH];
+    bool has_other_kinds;
+} packing;
+
+static void pack(const cJSON *json, int level, packing *p) {
+    if (level == p->depth) {
+        weft_kind kind = cJSON_IsNull(json) ? WEFT_NULL : cJSON_IsBool(json) ? WEFT_BOOLEAN : WEFT_NUMBER;
+        p->has_other_kinds |= kind != WEFT_NUMBER;
+        p->kinds[p->elements.count] = (uint8_t)kind;
+        p->elements.items[p->elements.count++] = number_of(json);
+        return;
+    }
+    size_t at = p->list_counts[level]++;
+    p->starts[level][at + 1] = p->starts[level][at] + cJSON_GetArraySize(json);
+    for (const cJSON *item = json->child; item; item = item->next)
+        pack(item, level + 1, p);
+}
+
+/* `padded` has `count` elements, and is the answer if it stands for `json` exactly. */
+static weft_value make_irregular(pool *memory, const cJSON *json, weft_value padded, size_t count) {
+    weft_array even = padded.as.array;
+    packing p = {even.rank,
+                 {pool_allocate(memory, count, sizeof(double)), 0},
+                 .kinds = pool_allocate(memory, count, 1)};
+    for (size_t lists = 1, level = 0; level < (size_t)p.depth; lists *= even.size[(size_t)p.depth - ++level])
+        p.starts[level] = memset(pool_allocate(memory, lists + 1, sizeof(int32_t)), 0, sizeof(int32_t));
+    pack(json, 0, &p);
+    bool is_ragged = p.elements.count < count;
+    if (!is_ragged && !p.has_other_kinds)
+        return padded;
+    weft_value *items = pool_allocate(memory, 1 + MAX_DEPTH, sizeof *items);
+    items[0] = is_ragged
+                   ? weft_array_1d(even.element, convert(memory, p.elements, even.element), p.elements.count)
+                   : padded;
+    items[1] = items[0];
+    items[1].as.array.element = WEFT_UINT8;
+    items[1].as.array.data = p.kinds;
+    items[1] = p.has_other_kinds ? items[1] : weft_number(0);
+    for (int level = 1; level < p.depth; level++)
+        items[1 + level] = weft_array_1d(WEFT_INT32, p.starts[level], p.list_counts[level] + 1);
+    return (weft_value){WEFT_IRREGULAR, .as.items = {is_ragged ? 1 + (size_t)p.depth : 2, items, NULL}};
 }
 
 /* `json` is a nested array, or an object that describes a typed one. */
@@ -156,16 +213,16 @@ static weft_value make_array(pool *memory, const cJSON *json, weft_element plain
     nesting shape = {0};
     numbers source = data ? stated_numbers(memory, data, &shape) : random_numbers(memory, json, &shape);
 
-    weft_array array = {.element = is_plain ? plain_element : element_named(text_field(json, "type"))};
-    array.data = convert(memory, source, array.element);
-    if (is_plain && array.element == WEFT_FLOAT32 && float32_alters_wholes(source))
-        array.flags = WEFT_ARRAY_ROUNDED;
+    weft_element element = is_plain ? plain_element : element_named(text_field(json, "type"));
+    weft_array array = is_plain ? store_plain(memory, source, element)
+                                : (weft_array){convert(memory, source, element), .element = element};
     if (!is_plain && field(json, "vectors"))
         array.components = (int)shape.length[--shape.depth];
     assert_in_range(shape.depth, 0, COUNT_OF(array.size));
     while (shape.depth > 0)
         array.size[array.rank++] = shape.length[--shape.depth];
-    return (weft_value){.kind = WEFT_ARRAY, .as.array = array};
+    weft_value value = {.kind = WEFT_ARRAY, .as.array = array};
+    return is_plain ? make_irregular(memory, json, value, source.count) : value;
 }
 
 /* ---- Values ---- */
@@ -184,6 +241,8 @@ static weft_value make_items(pool *memory, const cJSON *json, weft_element plain
 }
 
 weft_value make_value(pool *memory, const cJSON *json, weft_element plain_element) {
+    if (cJSON_IsNull(json))
+        return (weft_value){.kind = WEFT_NULL};
     if (cJSON_IsBool(json))
         return weft_boolean(cJSON_IsTrue(json));
     if (!cJSON_IsArray(json) && !cJSON_IsObject(json))

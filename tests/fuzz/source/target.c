@@ -171,7 +171,10 @@ static void compile(weft_job *job, void *context) {
 
     weft_notices warnings = {0};
     weft_func *fn = weft_lower(job, &request, &warnings);
-    weft_optimize(job, weft_fix_meaning(job, fn, t->settings & IS_SINGLE, t->settings & HAS_FMA));
+    weft_optimize(job,
+                  weft_fix_meaning(job, fn,
+                                   t->settings & IS_SINGLE ? WEFT_PRECISION_AUTOMATIC : WEFT_PRECISION_DOUBLE,
+                                   t->settings & HAS_FMA));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {

@@ -23,7 +23,7 @@ function typedRows(type, data) {
 
 // A fresh value. Given gpu.js's `input`, it wraps the arrays that are marked `flat`; otherwise they are nested.
 function makeValue(value, input) {
-  if (typeof value !== 'object') return value;
+  if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(item => makeValue(item, input));
   if (!isDescribedArray(value)) {
     return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, makeValue(item, input)]));

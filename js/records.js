@@ -1,0 +1,139 @@
+// Reads the records among a kernel's constants: their members, and the columns of a long list of them.
+'use strict';
+
+const { isPlainRecord } = require('./images');
+const { Input } = require('./input');
+const { MAX_RANK } = require('./layout');
+const { isList, isRecord, typedArrayClass } = require('./objects');
+const { Texture } = require('./texture');
+
+// The engine's limit on records and lists within each other. Here it stops one that contains itself.
+const MAX_DEPTH = 16;
+
+// Up to this length a list is compiled item by item, so its items may differ in shape and its numbers are compiled in.
+const MAX_UNROLLED_LENGTH = 16;
+
+// Stands for a member that a kernel may have but not read.
+const OPAQUE = Symbol('opaque');
+
+/** A list of records by field, as weft.h's WEFT_COLUMNS. */
+class Columns {
+  /** @param {Columns | Map<string, unknown>} item */
+  constructor(item) {
+    this.item = item;
+  }
+}
+
+/**
+ * Whether a value is an array whose elements, at any depth, are records.
+ * @param {unknown} value
+ * @returns {value is unknown[]}
+ */
+function holdsRecords(value) {
+  let element = value;
+  for (let depth = 0; depth < MAX_DEPTH && Array.isArray(element); depth++) {
+    element = element[0] ?? element.find(item => item !== null && item !== undefined);
+  }
+  return element !== value && (isRecord(element) || element instanceof Texture);
+}
+
+/**
+ * A getter is run though the kernel may never ask for it, so one that fails is no error yet. One that gives a record
+ * is not followed, since it may make a new one each time, without end.
+ * @param {Record<string, unknown>} record
+ * @param {string} name Of a member that is inherited, or is not enumerable.
+ */
+function readHidden(record, name) {
+  try {
+    const value = record[name];
+    if (value === null || typeof value !== 'object' || value instanceof Texture || value instanceof Input) return value;
+    return [value].flat(MAX_RANK).every(item => typeof item === 'number' || typedArrayClass(item)) ? value : OPAQUE;
+  } catch {
+    return OPAQUE;
+  }
+}
+
+/**
+ * All that JavaScript could read from a record, but for its methods and what every object has.
+ * @param {Record<string, unknown>} record
+ */
+function membersOf(record) {
+  const members = new Map(Object.entries(record));
+  for (let owner = record; owner; owner = Object.getPrototypeOf(owner)) {
+    for (const name of Object.hasOwn(owner, 'isPrototypeOf') ? [] : Object.getOwnPropertyNames(owner)) {
+      const value = members.has(name) ? null : readHidden(record, name);
+      if (!members.has(name) && typeof value !== 'function') members.set(name, value);
+    }
+  }
+  for (const [name, value] of members) {
+    if (['string', 'function', 'symbol', 'bigint'].includes(typeof value)) members.set(name, OPAQUE);
+  }
+  return members;
+}
+
+/**
+ * @param {any} lists
+ * @param {number} rank How many levels of lists lie around the items.
+ * @param {(item: any) => unknown} change
+ * @returns {any}
+ */
+function mapItems(lists, rank, change) {
+  return rank === 0 ? change(lists) : Array.from(lists, item => mapItems(item, rank - 1, change));
+}
+
+/**
+ * Whether a value is a record that cannot be an image, an Input or another library's texture.
+ * @param {unknown} value
+ */
+function isOnlyRecord(value) {
+  return isRecord(value) && !('toArray' in value && ('output' in value || 'size' in value)) &&
+    (isPlainRecord(value) || !('width' in value && 'height' in value && ('data' in value || 'getContext' in value)));
+}
+
+/**
+ * Gives undefined if the items differ in kind, are too deep, or hold what only a list of its own can.
+ * @param {any[]} lists
+ * @param {number} rank How many levels of lists lie around the items.
+ * @param {number} depth
+ * @returns {unknown}
+ */
+function transpose(lists, rank, depth) {
+  const items = mapItems(lists, rank, item => [item]).flat(rank - 1).map((/** @type {unknown[]} */ [item]) => item);
+  if (depth > MAX_DEPTH || rank > MAX_RANK) return undefined;
+  if (items.includes(OPAQUE)) return OPAQUE;
+  if (items.every((/** @type {unknown} */ item) => item === null || typeof item !== 'object')) return lists;
+  if (items.every(isList)) {
+    const inner = transpose(lists, rank + 1, depth + 1);
+    return inner instanceof Map || inner instanceof Columns ? new Columns(inner) : inner;
+  }
+  return items.every(isOnlyRecord) ? transposeRecords(mapItems(lists, rank, membersOf), rank, depth) : undefined;
+}
+
+/**
+ * @param {any[]} lists Of the records' members.
+ * @param {number} rank
+ * @param {number} depth
+ */
+function transposeRecords(lists, rank, depth) {
+  /** @type {Map<string, unknown>} */
+  const columns = new Map();
+  for (const members of lists.flat(rank - 1)) {
+    for (const name of members.keys()) {
+      if (columns.has(name)) continue;
+      columns.set(name, transpose(mapItems(lists, rank, each => each.get(name)), rank, depth + 1));
+    }
+  }
+  const all = [...columns.values()];
+  return all.includes(undefined) || all.every(column => column === OPAQUE) ? undefined : columns;
+}
+
+/**
+ * A list of records as columns, if it is long and can be; otherwise null.
+ * @param {unknown[]} list
+ */
+function columnsOf(list) {
+  const item = list.flat(MAX_RANK - 1).length > MAX_UNROLLED_LENGTH && transpose(list, 1, 0);
+  return item instanceof Map || item instanceof Columns ? new Columns(item) : null;
+}
+
+module.exports = { Columns, MAX_DEPTH, OPAQUE, columnsOf, holdsRecords, membersOf };

@@ -1,0 +1,141 @@
+// Copies the elements of plain arrays into a typed array, and notes what the engine must know of them. This is done
+// here, not in C, because reading an element costs JavaScript a few nanoseconds and Node-API many times that.
+'use strict';
+
+const { KINDS } = require('./engine-codes');
+const { describe, isList } = require('./objects');
+const { ValueError } = require('./value-error');
+
+/** @import { TypedArray } from './objects' */
+
+// weft.h's flags for an array.
+const WHOLES_TO_2_15 = 64;
+const WHOLES_TO_2_24 = 128;
+const WHOLES = 256;
+
+// Float32 holds every whole number up to the first, and no number below the second to its usual precision.
+const EXACT_IN_FLOAT32 = 2 ** 24;
+const LEAST_NORMAL = 2 ** -126;
+
+/**
+ * The engine's test of whether a number makes a call compute in float64.
+ * @param {number} number
+ */
+function needsFloat64(number) {
+  const size = Math.abs(number);
+  return (size >= EXACT_IN_FLOAT32 || size < LEAST_NORMAL) && Math.fround(number) !== number;
+}
+
+/**
+ * A numeral counts as its number, so that an array may come from a text file.
+ * @param {unknown} element
+ * @param {number} index
+ */
+function kindOf(element, index) {
+  if (typeof element === 'number') return KINDS.NUMBER;
+  if (typeof element === 'string' && !Number.isNaN(Number(element))) return KINDS.NUMBER;
+  if (typeof element === 'boolean') return KINDS.BOOLEAN;
+  if (element === undefined || element === null) return element === null ? KINDS.NULL : KINDS.UNDEFINED;
+  const expected = isList(element) ? 'its neighbours are numbers' : 'an element must be a number or a boolean';
+  throw ValueError.within(new ValueError(`is ${describe(element)}, but ${expected}`), `[${index}]`);
+}
+
+class RowCopy {
+  /** Whether some element needs float64. */
+  isWide = false;
+  hasFraction = false;
+  /**
+   * By element, once one is met that is no number.
+   * @type {Uint8Array | null}
+   */
+  kinds = null;
+  booleanCount = 0;
+  /** No whole element's magnitude is more than the next power of two. */
+  #bits = 0;
+
+  /** @param {TypedArray} data */
+  constructor(data) {
+    this.data = data;
+  }
+
+  /** What may be promised of the elements, as the flags of a weft_array. */
+  get flags() {
+    if (this.hasFraction) return 0;
+    return this.#bits < 2 ** 15 ? WHOLES_TO_2_15 : this.#bits < EXACT_IN_FLOAT32 ? WHOLES_TO_2_24 : WHOLES;
+  }
+
+  /**
+   * @param {ArrayLike<unknown>} row
+   * @param {number} offset
+   */
+  add(row, offset) {
+    for (let index = 0, { length } = row; index < length; index++) {
+      index = this.hasFraction ? this.#addUsual(row, offset, index) : this.#addWholes(row, offset, index);
+      if (index < length) this.#addAny(row[index], offset, index);
+    }
+  }
+
+  /**
+   * Says whether it has copied the only row, which it does if all of its elements are ordinary numbers.
+   * @param {ArrayLike<unknown>} row
+   */
+  addIfUsual(row) {
+    const index = this.#addWholes(row, 0, 0);
+    if (index === row.length) return true;
+    const element = row[index];
+    this.hasFraction = typeof element === 'number' && Math.trunc(element) !== element;
+    return this.hasFraction && this.#addUsual(row, 0, index) === row.length;
+  }
+
+  /**
+   * This and the next copy while the elements are of their kind, and give the index of the first that is not.
+   * @param {ArrayLike<unknown>} row
+   * @param {number} offset
+   * @param {number} index
+   */
+  #addWholes(row, offset, index) {
+    const { data } = this;
+    let bits = this.#bits;
+    for (const { length } = row; index < length; index++) {
+      const element = row[index];
+      if (typeof element !== 'number' || element << 7 >> 7 !== element) break;
+      bits |= element ^ element >> 31;
+      data[offset + index] = element;
+    }
+    this.#bits = bits;
+    return index;
+  }
+
+  /**
+   * @param {ArrayLike<unknown>} row
+   * @param {number} offset
+   * @param {number} index
+   */
+  #addUsual(row, offset, index) {
+    const { data } = this;
+    for (const { length } = row; index < length; index++) {
+      const element = row[index];
+      if (typeof element !== 'number' || needsFloat64(element)) break;
+      data[offset + index] = element;
+    }
+    return index;
+  }
+
+  /**
+   * @param {unknown} element
+   * @param {number} offset
+   * @param {number} index
+   */
+  #addAny(element, offset, index) {
+    const kind = kindOf(element, index);
+    const number = Number(element);
+    this.data[offset + index] = number;
+    if (kind !== KINDS.NUMBER) (this.kinds ??= new Uint8Array(this.data.length))[offset + index] = kind;
+    if (kind === KINDS.BOOLEAN) this.booleanCount++;
+    this.isWide ||= needsFloat64(number);
+    this.hasFraction ||= Math.trunc(number) !== number;
+    this.#bits |= Math.min(Math.abs(number), EXACT_IN_FLOAT32);
+  }
+}
+
+module.exports = { RowCopy, needsFloat64 };

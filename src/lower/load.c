@@ -1,0 +1,219 @@
+#include "lower/lowerer.h"
+
+enum { ELEMENTS_ITEM, KINDS_ITEM, FIRST_STARTS_ITEM };
+
+static weft_array_info *array_of(weft_lowerer *l, const weft_input *input) {
+    return input->kind == WEFT_ARRAY ? &l->request->interface->arrays[input->index] : NULL;
+}
+
+static bool describe_irregular(weft_lowerer *l, const weft_input *input, weft_input_array *array) {
+    const weft_input *kinds = &input->items[KINDS_ITEM];
+    array->kinds = array_of(l, kinds);
+    array->tag = kinds->kind == WEFT_BOOLEAN ? WEFT_TAG_BOOLEAN : WEFT_TAG_NUMBER;
+    for (uint32_t i = FIRST_STARTS_ITEM; i < input->count; i++, array->rank++) {
+        weft_array_info *starts = array->starts[i - FIRST_STARTS_ITEM] = array_of(l, &input->items[i]);
+        if (!starts || starts->element != WEFT_INT32 || starts->rank != 1 || array->elements->rank != 1)
+            return false;
+    }
+    if (!array->kinds)
+        return kinds->kind == WEFT_NUMBER || kinds->kind == WEFT_BOOLEAN;
+    return array->kinds->element == WEFT_UINT8 && array->kinds->rank == array->elements->rank &&
+           array->kinds->components == array->elements->components;
+}
+
+weft_input_array *weft_describe_array(weft_lowerer *l, const weft_input *input) {
+    bool is_irregular = input->kind == WEFT_IRREGULAR && input->count >= FIRST_STARTS_ITEM &&
+                        input->count < FIRST_STARTS_ITEM + WEFT_AXIS_COUNT;
+    const weft_input *elements = is_irregular ? &input->items[ELEMENTS_ITEM] : input;
+    weft_array_info *info = array_of(l, elements);
+    if (info) {
+        weft_input_array *array = &l->arrays[elements->index];
+        array->elements = info;
+        array->rank = info->rank;
+        array->tag = WEFT_TAG_NUMBER;
+        if (!is_irregular || (!info->is_image && describe_irregular(l, input, array)))
+            return array;
+    }
+    weft_job_fail(
+        l->job, WEFT_ERROR_ARGUMENT, WEFT_NO_SPAN,
+        "A WEFT_IRREGULAR or a column of WEFT_COLUMNS does not have the form that weft.h describes");
+}
+
+static weft_inst *size_of(weft_lowerer *l, const weft_array_info *array, uint32_t axis) {
+    return axis < array->rank ? weft_param_value(l, array->first_param + WEFT_ARRAY_PARAM_SIZE + axis)
+                              : weft_f64(l, 1);
+}
+
+static weft_inst *count_cells(weft_lowerer *l, const weft_array_info *array) {
+    weft_inst *plane = weft_build_binary(&l->build, WEFT_OP_MUL, size_of(l, array, 0), size_of(l, array, 1));
+    return weft_build_binary(&l->build, WEFT_OP_MUL, plane, size_of(l, array, 2));
+}
+
+weft_inst *weft_element_count(weft_lowerer *l, const weft_input_array *array) {
+    return count_cells(l, array->elements);
+}
+
+static weft_inst *and_inside(weft_lowerer *l, weft_inst *guard, weft_inst *index, weft_inst *size) {
+    return weft_build_binary(&l->build, WEFT_OP_AND, guard,
+                             weft_build_binary(&l->build, WEFT_OP_INSIDE, index, size));
+}
+
+/* Adds the bounds checks to the access's guard. A read is flat if it has a `reach`, which x must stay below.
+ */
+static weft_inst *load(weft_lowerer *l, weft_array_info *array, weft_access *at, weft_inst *reach) {
+    weft_inst *operands[] = {NULL, weft_i32(l, 0), weft_i32(l, 0), weft_i32(l, 0)};
+    array->is_read_flat |= reach && array->rank > 1;
+    /* Outer axes first: their checks tend to be the same for neighbouring cells, and can be made once. */
+    for (uint32_t i = 0; i < at->count; i++) {
+        uint32_t axis = at->count - 1 - i;
+        at->guard = and_inside(l, at->guard, at->indices[i], reach ? reach : size_of(l, array, axis));
+        if (axis < array->rank)
+            operands[1 + axis] = weft_build_cast(&l->build, WEFT_OP_TO_INDEX, WEFT_I32, at->indices[i]);
+    }
+    operands[0] = at->guard;
+    weft_detail detail = {.index = (uint32_t)(array - l->request->interface->arrays),
+                          .component = at->component,
+                          .read = at->read};
+    return weft_build(&l->build, WEFT_OP_LOAD, WEFT_F64, detail, operands);
+}
+
+static weft_inst *tag_of_kind(weft_lowerer *l, weft_inst *kind) {
+    static const int32_t others[][2] = {
+        {WEFT_BOOLEAN, WEFT_TAG_BOOLEAN}, {WEFT_NULL, WEFT_TAG_NULL}, {WEFT_UNDEFINED, WEFT_TAG_UNDEFINED}};
+    weft_inst *tag = weft_i32(l, WEFT_TAG_NUMBER);
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        tag = weft_build_select(&l->build, weft_build_with(&l->build, WEFT_OP_EQ, kind, others[i][0]),
+                                weft_i32(l, others[i][1]), tag);
+    return tag;
+}
+
+/* `at` addresses the array's elements as they are stored. */
+static weft_js load_value(weft_lowerer *l, const weft_input_array *array, weft_access at, weft_inst *reach) {
+    weft_access kind_at = at;
+    weft_js value = {.tag = weft_i32(l, array->tag), .number = load(l, array->elements, &at, reach)};
+    if (array->kinds && reach)
+        reach = weft_build_binary(&l->build, WEFT_OP_MIN, reach, count_cells(l, array->kinds));
+    if (array->kinds)
+        value.tag = tag_of_kind(l, load(l, array->kinds, &kind_at, reach));
+    return weft_or_outside(l, at.guard, value);
+}
+
+static weft_access with_index(weft_access at, weft_inst *index) {
+    at.indices[0] = index;
+    at.count = 1;
+    return at;
+}
+
+/* ---- Ragged arrays ---- */
+
+/* A list of a ragged array, as a stretch of the next level. */
+typedef struct stretch {
+    weft_inst *start;  /* an i32 */
+    weft_inst *length; /* an f64 */
+    weft_inst *exists;
+} stretch;
+
+static weft_inst *load_start(weft_lowerer *l, weft_array_info *starts, weft_access at, weft_inst *position) {
+    at = with_index(at, weft_build_convert(&l->build, WEFT_F64, position));
+    at.component = 0;
+    return weft_to_int32(l, load(l, starts, &at, NULL));
+}
+
+/* Follows some indices down from `level`. Past the last level, `start` is the position of an element. */
+static stretch descend(weft_lowerer *l, const weft_input_array *array, uint32_t level, weft_access at) {
+    weft_builder *b = &l->build;
+    weft_inst *lists = weft_build_with(b, WEFT_OP_SUB, size_of(l, array->starts[level], 0), 1);
+    stretch list = {weft_i32(l, 0), weft_build_with(b, WEFT_OP_MAX, lists, 0), at.guard};
+    uint32_t i = 0;
+    for (; at.count - i > array->rank; i++)
+        list.exists = and_inside(l, list.exists, at.indices[i], weft_f64(l, 1));
+    for (; i < at.count; i++, level++) {
+        at.guard = list.exists = and_inside(l, list.exists, at.indices[i], list.length);
+        weft_inst *position = list.start = weft_build_binary(
+            b, WEFT_OP_ADD, list.start, weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, at.indices[i]));
+        if (level + 1 == array->rank)
+            break;
+        list.start = load_start(l, array->starts[level], at, position);
+        weft_inst *end =
+            load_start(l, array->starts[level], at, weft_build_with(b, WEFT_OP_ADD, position, 1));
+        weft_inst *length = weft_build_binary(b, WEFT_OP_SUB, end, list.start);
+        list.length = weft_build_convert(b, WEFT_F64, weft_build_with(b, WEFT_OP_MAX, length, 0));
+    }
+    return list;
+}
+
+static weft_js load_ragged(weft_lowerer *l, const weft_input_array *array, uint32_t level, weft_access at) {
+    stretch element = descend(l, array, level, at);
+    at.guard = element.exists;
+    return load_value(l, array, with_index(at, weft_build_convert(&l->build, WEFT_F64, element.start)), NULL);
+}
+
+/* ---- The readers ---- */
+
+weft_js weft_load_length(weft_lowerer *l, const weft_input_array *array, weft_access at) {
+    array->elements->is_row_measured |= at.count > 0;
+    return weft_js_number(l, array->starts[0] ? descend(l, array, 0, at).length
+                                              : size_of(l, array->elements, array->rank - at.count - 1));
+}
+
+weft_js weft_load_existence(weft_lowerer *l, const weft_input_array *array, weft_access at) {
+    array->elements->is_row_measured |= at.count > 1;
+    if (array->starts[0])
+        return weft_js_boolean(l, descend(l, array, 0, at).exists);
+    for (uint32_t i = 0; i < at.count; i++)
+        at.guard = and_inside(l, at.guard, at.indices[i], size_of(l, array->elements, array->rank - i - 1));
+    return weft_js_boolean(l, at.guard);
+}
+
+weft_inst *weft_count_from_end(weft_lowerer *l, weft_inst *index, weft_inst *size) {
+    return weft_build_binary(&l->build, WEFT_OP_SUB, weft_build_with(&l->build, WEFT_OP_SUB, size, 1), index);
+}
+
+weft_js weft_load_element(weft_lowerer *l, const weft_input_array *array, weft_access at) {
+    weft_array_info *elements = array->elements;
+    if (array->starts[0])
+        return load_ragged(l, array, 0, at);
+    weft_inst **row_then_column = &at.indices[at.count < 2 ? 0 : at.count - 2];
+    bool is_first_row = array->rank == 2 && !array->is_field && weft_is_constant(row_then_column[0], 0);
+    elements->needs_columnness |= is_first_row;
+    if (elements->is_column && is_first_row) {
+        row_then_column[0] = row_then_column[1]; /* `t[0][x]` of a column addresses it flat */
+        row_then_column[1] = weft_f64(l, 0);
+    }
+    if (!elements->is_image)
+        return load_value(l, array, at, NULL);
+    row_then_column[0] = weft_count_from_end(
+        l, weft_build_unary(&l->build, WEFT_OP_TRUNC, row_then_column[0]), size_of(l, elements, 1));
+    weft_js channel = load_value(l, array, at, NULL);
+    channel.number = weft_build_with(&l->build, WEFT_OP_DIV, channel.number, UINT8_MAX);
+    return channel;
+}
+
+weft_js weft_load_flat(weft_lowerer *l, const weft_input_array *array, weft_access at) {
+    weft_builder *b = &l->build;
+    if (array->starts[0] && at.count > 1)
+        return load_ragged(l, array, 1, at);
+    weft_inst *index = at.indices[0];
+    if (at.count > 1) {
+        weft_inst *row = weft_build_binary(b, WEFT_OP_MUL, weft_build_unary(b, WEFT_OP_TRUNC, index),
+                                           size_of(l, array->elements, 0));
+        index = weft_build_binary(b, WEFT_OP_ADD, row, weft_build_unary(b, WEFT_OP_TRUNC, at.indices[1]));
+    }
+    return load_value(l, array, with_index(at, index), weft_element_count(l, array));
+}
+
+weft_js weft_load_along_grid(weft_lowerer *l, const weft_input_array *array, weft_access at) {
+    weft_builder *b = &l->build;
+    array->elements->needs_columnness = true;
+    if (array->starts[0] || array->elements->is_image || array->elements->is_column) {
+        weft_inst *index = at.indices[0];
+        for (at.count = 0; at.count < array->rank; at.count++)
+            at.indices[at.count] = at.count + 1 < array->rank ? weft_f64(l, 0) : index;
+        return weft_load_element(l, array, at);
+    }
+    weft_inst *total = weft_element_count(l, array);
+    weft_inst *is_as_long =
+        weft_build_binary(b, WEFT_OP_EQ, total, weft_param_value(l, l->request->grid_param));
+    weft_inst *width = weft_build_binary(b, WEFT_OP_MIN, size_of(l, array->elements, 0), total);
+    return load_value(l, array, at, weft_build_select(b, is_as_long, total, width));
+}

@@ -1,0 +1,177 @@
+// case: palette
+// about: A row that data picks is that row, even on a grid as long as all the elements.
+// output: [6]
+// args: [[0, 1, 1, 0, 0, 1]]
+// constants: {"palette": [[255, 0, 0], [0, 128, 255]]}
+// expect: [[255, 0, 0], [0, 128, 255], [0, 128, 255], [255, 0, 0], [255, 0, 0], [0, 128, 255]]
+function kernel(a) {
+  return this.constants.palette[a[this.thread.x]];
+}
+
+// case: row-for-each-cell
+// about: The grid has as many cells as there are rows.
+// output: [2]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [[4, 5, 6], [1, 2, 3]]
+function kernel(m) {
+  return m[1 - this.thread.x];
+}
+
+// case: row-that-repeats
+// about: The index stays among the rows, though the grid is longer.
+// output: [6]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [[1, 2, 3], [4, 5, 6], [1, 2, 3], [4, 5, 6], [1, 2, 3], [4, 5, 6]]
+function kernel(m) {
+  return m[this.thread.x % 2];
+}
+
+// case: row-behind-a-test
+// about: The grid is a little longer than the rows, and the kernel knows it.
+// output: [3]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [[1, 2, 3], [4, 5, 6], [0, 0, 9]]
+function kernel(m) {
+  if (this.thread.x < m.length) return m[this.thread.x];
+  return [0, 0, 9];
+}
+
+// case: row-of-a-plane
+// about: Two indices into three axes give a vector.
+// output: [2, 1]
+// args: [[[[1, 2, 3], [4, 5, 6]]]]
+// expect: [[[1, 2, 3], [4, 5, 6]]]
+function kernel(m) {
+  return m[this.thread.y][this.thread.x];
+}
+
+// case: row-that-is-kept
+// about: The nearest centre is returned, beside another array of as many axes.
+// output: [2]
+// args: [[[5, 0], [0, 0]], [[1, 2, 3], [4, 5, 6]]]
+// expect: [[4, 5, 6], [1, 2, 3]]
+function kernel(points, centres) {
+  const x = points[this.thread.x][0];
+  let best = centres[0];
+  for (const centre of centres) if (Math.abs(centre[0] - x) < Math.abs(best[0] - x)) best = centre;
+  return best;
+}
+
+// case: row-from-a-helper
+// about: A helper with several returns gives rows.
+// output: [2]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [[4, 5, 6], [1, 2, 3]]
+function kernel(m) {
+  return pick(m, this.thread.x);
+}
+
+function pick(rows, i) {
+  if (i > 0) return rows[0];
+  return rows[1];
+}
+
+// case: flat-with-a-wrap
+// about: The index runs through all the elements, so it cannot count rows.
+// departs: too few indices address an array flat
+// output: [6]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [2, 3, 4, 5, 6, 1]
+function kernel(m) {
+  return m[(this.thread.x + 1) % 6];
+}
+
+// case: flat-beside-a-number
+// about: So it does in one arm of a choice.
+// departs: too few indices address an array flat
+// output: [3, 2]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [[-1, 2, 3], [4, 5, 6]]
+function kernel(m) {
+  const at = this.thread.y * 3 + this.thread.x;
+  return at > 0 ? m[at] : -1;
+}
+
+// case: flat-maximum
+// about: What is kept has been compared as a number.
+// departs: too few indices address an array flat
+// output: [1]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [6]
+function kernel(m) {
+  let most = 0;
+  for (let i = 0; i < 6; i++) if (m[i] > most) most = m[i];
+  return most;
+}
+
+// case: flat-along-the-grid
+// about: A grid of one axis is as long as the whole array.
+// departs: a grid as long as an array reads it flat
+// output: [6]
+// args: [{"type": "Float32Array", "data": [[1, 2, 3], [4, 5, 6]], "flat": true}]
+// expect: [1, 2, 3, 4, 5, 6]
+function kernel(m) {
+  return m[this.thread.y][this.thread.x];
+}
+
+// case: first-row-along-a-shorter-grid
+// about: It is not, so the read leaves the first row.
+// departs: a read outside an array gives 0
+// output: [5]
+// args: [{"type": "Float32Array", "data": [[1, 2, 3], [4, 5, 6]], "flat": true}]
+// expect: [1, 2, 3, 0, 0]
+function kernel(m) {
+  return m[this.thread.y][this.thread.x];
+}
+
+// case: row-or-number
+// about: Nothing shows which reading is meant.
+// output: [2]
+// args: [[0, 1]]
+// constants: {"palette": [[255, 0, 0], [0, 128, 255]]}
+// error: ["row", "number"]
+function kernel(a) {
+  const at = a[this.thread.x];
+  return at < 0 ? 0 : this.constants.palette[at];
+}
+
+// case: ragged-lengths
+// about: Each row has its own length.
+// output: [3]
+// args: [[[4], [], [1, 2, 3]]]
+// expect: [[4, 1, 4], [0, 0, -1], [6, 3, 3]]
+function kernel(a) {
+  const row = a[this.thread.x];
+  let sum = 0;
+  for (const v of row) sum += v;
+  return [sum, row.length, row[row.length - 1] ?? -1];
+}
+
+// case: ragged-planes
+// about: Planes may be ragged too.
+// output: [2, 2]
+// args: [[[[1, 2]], [[3], [4, 5, 6]]]]
+// expect: [[[1, 2, 2], [1, -1, -1]], [[2, 1, -1], [2, 3, 5]]]
+function kernel(a) {
+  const plane = a[this.thread.y];
+  return [plane.length, plane[this.thread.x]?.length ?? -1, plane[this.thread.x]?.[1] ?? -1];
+}
+
+// case: ragged-or-even
+// about: A variable may choose between the two.
+// output: [2]
+// args: [[[1], [2, 3, 4]], [[5, 6], [7, 8]]]
+// expect: [27, 32]
+function kernel(a, b) {
+  const rows = this.thread.x ? a : b;
+  return 10 * rows[1].length + rows[1][0];
+}
+
+// case: ragged-row-returned
+// about: Cells cannot differ in length.
+// output: [2]
+// args: [[[1, 2], [3, 4, 5]]]
+// error: ["ragged"]
+function kernel(a) {
+  return a[this.thread.x];
+}

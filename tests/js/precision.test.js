@@ -1,0 +1,135 @@
+// When a call computes in float64, and that no data is narrowed on its way there.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { describe, it } = require('node:test');
+
+const { GPU, input } = require('weft-gpu');
+const { GL_MODE, NEEDS_GL, makeKernel, plain } = require('./support.js');
+
+const NOW = 1767225600000;
+const TIMES = [NOW, NOW + 1000, NOW + 2500];
+
+function gaps(times) {
+  return times[this.thread.x + 1] - times[this.thread.x];
+}
+
+// Gives `fractions[0]` times 3 in the call's arithmetic, and only looks at `other`.
+function tripled(fractions, other) {
+  return other === undefined ? 0 : fractions[0] * 3;
+}
+
+const IN_DOUBLE = 0.1 * 3;
+const IN_SINGLE = Math.fround(Math.fround(0.1) * 3);
+
+for (const mode of ['gpu', 'native', 'webasm']) {
+  describe(`in ${mode} mode`, () => {
+    it('float64 data of every form is kept, and the result stays float32', () => {
+      const gpu = new GPU({ mode });
+      const kernel = gpu.createKernel(gaps, { output: [2] });
+      const doubles = Float64Array.from(TIMES);
+      const forms = [doubles, TIMES, input(TIMES, [3]), input(doubles, [3]), gpu.upload(TIMES)];
+      for (const times of forms) assert.deepEqual(kernel(times), Float32Array.of(1000, 1500));
+      const ofRows = gpu.createKernel(function (rows) { return rows[1][0] - rows[0][0]; }, { output: [1] });
+      assert.deepEqual(plain(ofRows([[NOW + 0.5], [NOW + 1]])), [0.5]);
+      assert.deepEqual(plain(ofRows([Float64Array.of(1), [1 + 2 ** -30]])), [2 ** -30]);
+    });
+
+    it('each call has the precision of its own data', () => {
+      const kernel = makeKernel(tripled, [1], { mode, outputType: 'float64' });
+      const calls = [[1, IN_SINGLE], [NOW + 1, IN_DOUBLE], [2 ** 30, IN_SINGLE], [1e-300, IN_DOUBLE], [NaN, IN_SINGLE],
+        [Float64Array.of(1), IN_DOUBLE], [Int32Array.of(2 ** 24 + 1), IN_SINGLE], [[0.5, 2 ** 24 + 1], IN_DOUBLE]];
+      for (const [other, expected] of [...calls, ...calls]) assert.deepEqual(plain(kernel([0.1], other)), [expected]);
+    });
+
+    it('constants follow the arguments, and arguments the constants', () => {
+      const ofConstant = makeKernel(function (other) {
+        return other > 0 ? this.constants.fractions[0] * 3 : 0;
+      }, [1], { mode, outputType: 'float64', constants: { fractions: [0.1] } });
+      assert.deepEqual([1, NOW + 1, 1].map(other => ofConstant(other)[0]), [IN_SINGLE, IN_DOUBLE, IN_SINGLE]);
+
+      const constants = { start: { at: NOW + 1 } };
+      const ofArgument = makeKernel(tripled, [1], { mode, outputType: 'float64', constants });
+      assert.deepEqual(plain(ofArgument([0.1], 1)), [IN_DOUBLE]);
+      assert.deepEqual(plain(ofArgument.setConstants({ start: { at: 1 } })([0.1], 1)), [IN_SINGLE]);
+    });
+
+    it('an uploaded array keeps its digits for a call in float64, until it is overwritten', () => {
+      const gpu = new GPU({ mode });
+      const texture = gpu.upload([0.1]);
+      const kernel = gpu.createKernel(tripled, { output: [1], outputType: 'float64' });
+      const inDouble = gpu.createKernel(tripled, { output: [1], precision: 'double' });
+      const results = [kernel(texture, 1), kernel(texture, NOW + 1), inDouble(texture, 1)];
+      assert.deepEqual(plain(results), [[IN_SINGLE], [IN_DOUBLE], [IN_DOUBLE]]);
+      assert.deepEqual(texture.toArray(), Float32Array.of(0.1));
+      gpu.createKernel(() => 2, { output: [1] }).into(texture);
+      assert.deepEqual(plain(inDouble(texture, 1)), [6]);
+    });
+
+    it(`precision: 'single' stays float32`, () => {
+      const kernel = makeKernel(tripled, [1], { mode, outputType: 'float64', precision: 'single' });
+      assert.deepEqual(plain(kernel(Float64Array.of(0.1), NOW + 1)), [IN_SINGLE]);
+    });
+
+    it(`a literal outside float32's range keeps its meaning`, () => {
+      const kernel = makeKernel(function (p) {
+        return [p[0] * Math.log(p[0] + 1e-300), Math.log10(p[1] * 1e300), Math.abs(p[2]) <= Number.MAX_VALUE];
+      }, [1], { mode });
+      assert.deepEqual(plain(kernel(Float32Array.of(0, 10, Infinity))), [[-0, 301, 0]]);
+    });
+  });
+}
+
+it('a huge start of a minimum costs no float64, also under a root', () => {
+  const kernel = makeKernel(function (a) {
+    let best = Number.MAX_VALUE;
+    for (let i = 0; i < a.length; i++) best = Math.min(best, a[i] * a[i]);
+    return best < Number.MAX_VALUE ? Math.sqrt(best) : -1;
+  }, [1], { mode: 'native' });
+  assert.doesNotMatch(kernel.emit('ir', Float32Array.of(3, 2)), /f64/);
+  assert.deepEqual([kernel(Float32Array.of(3, 2))[0], kernel(new Float32Array(0))[0]], [2, -1]);
+});
+
+it('whole arithmetic with small ranges costs no float64', () => {
+  const kernel = makeKernel(function (bytes, cx) {
+    let sum = 0;
+    for (const byte of bytes) sum += byte;
+    return sum / bytes.length + Math.sqrt((this.thread.x - cx) * (this.thread.x - cx) + 1);
+  }, [100], { mode: 'native' });
+  assert.doesNotMatch(kernel.emit('ir', new Uint8Array(1000), 50), /[fi]64/);
+});
+
+it('the mean of many bytes is rounded once', () => {
+  const kernel = makeKernel(function (bytes) {
+    let sum = 0;
+    for (const byte of bytes) sum += byte;
+    return sum / bytes.length;
+  }, [1], { mode: 'native' });
+  for (const length of [100001, 300007]) assert.deepEqual(plain(kernel(new Uint8Array(length).fill(201))), [201]);
+});
+
+it('roots and logarithms of whole numbers are exact where they are rounded', () => {
+  const kernel = makeKernel(function (n) {
+    return [Math.floor(Math.sqrt(n[0])), Math.floor(Math.log10(n[1])), Math.floor(Math.log2(n[2]))];
+  }, [1], { mode: 'native' });
+  assert.deepEqual(plain(kernel(Int32Array.of(46340 ** 2 - 1, 999999999, 2 ** 30 - 1))), [[46339, 8, 29]]);
+});
+
+describe('a mode that names GL', NEEDS_GL, () => {
+  it('stays float32', () => {
+    const kernel = makeKernel(tripled, [1], { mode: GL_MODE });
+    assert.deepEqual(plain(kernel(Float64Array.of(0.1), NOW + 1)), [IN_SINGLE]);
+  });
+
+  it('refuses a literal that it cannot compute with', () => {
+    assert.throws(() => makeKernel(p => Math.log(p + 1e-300), [1], { mode: GL_MODE })(0.5), /1e-300.*float32/);
+  });
+
+  it('emulates nothing for the arithmetic of a noise or a chequerboard', () => {
+    const kernel = makeKernel(function (scale) {
+      const u = Math.floor(this.thread.x * scale), v = Math.floor(this.thread.y / this.output.y * 8);
+      return Math.sin(u + 57 * v + 1) * Math.pow(2, v);
+    }, [64, 64], { mode: GL_MODE });
+    assert.doesNotMatch(kernel.emit('ir', 0.3), /[fi]64/);
+  });
+});
