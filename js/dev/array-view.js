@@ -2,8 +2,11 @@
 // Each is a Proxy of a true Array of its items, so array methods work and a debugger shows the contents.
 'use strict';
 
+const { MAX_COMPONENTS } = require('../elements');
+const { KINDS } = require('../engine-codes');
+
 /** @import { Layout } from '../frame' */
-/** @import { Use } from './text' */
+/** @import { Uses } from './uses' */
 
 /**
  * Is told of a read outside an array.
@@ -12,9 +15,9 @@
 
 /**
  * The rows and planes, which stand for a number where the kernel wants one.
- * @type {WeakSet<object>}
+ * @type {WeakMap<object, { grid: Grid, indices: number[] }>}
  */
-const rows = new WeakSet();
+const rows = new WeakMap();
 
 /**
  * @param {string | symbol} key
@@ -41,57 +44,71 @@ function readOnly(title) {
   return { set: refuse, defineProperty: refuse, deleteProperty: refuse };
 }
 
+/** @type {Record<number, (number: number) => unknown>} */
+const VALUE_OF_KIND = {
+  [KINDS.NUMBER]: number => number,
+  [KINDS.BOOLEAN]: Boolean,
+  [KINDS.NULL]: () => null,
+  [KINDS.UNDEFINED]: () => undefined,
+};
+
 class Grid {
+  /** Whether a row of it has stood for a number. */
+  isUsedAsNumber = false;
+
   #name;
   #report;
   #traps;
-  #data;
-  #components;
-  /** Outermost first, as indices are written. */
+  #layout;
+  /** These three are outermost first, as indices are written. The sizes of a ragged array are the largest. */
   #sizes;
   #strides;
+  #starts;
+  /** How many leading axes of size 1 have been added, for extra indices to address. */
+  #addedAxes = 0;
   #extent;
-  #tested;
+  #uses;
+  #isAlongGrid;
 
   /**
    * @param {Layout} layout
-   * @param {{ role: string, name: string, uses: Use[] }} place
+   * @param {{ role: string, name: string, uses: Uses, output: number[] }} place
    * @param {Report} report
    */
-  constructor({ data, sizes, rowStride, planeStride, components }, { role, name, uses }, report) {
-    const [width = 1, height = 1] = Array.from(sizes);
+  constructor(layout, { role, name, uses, output }, report) {
+    const { sizes, rowStride, planeStride, components, starts = [] } = layout;
+    const [width = 1, height = 1, depth = 1] = Array.from(sizes);
     const row = rowStride || width * components;
     this.#sizes = Array.from(sizes).reverse();
     this.#strides = [components, row, planeStride || row * height].slice(0, sizes.length).reverse();
-    this.#extent = `${role} '${name}', whose size is ${subscripts(this.#sizes)}`;
-    // Extra leading indices address axes of size 1.
-    const most = uses.reduce((found, use) => Math.max(found, use.indices), 0);
-    while (components === 1 && this.#sizes.length < Math.min(most, 3)) {
+    this.#starts = [...starts].reverse();
+    this.#extent = `${role} '${name}', whose size is ${starts.length > 0 ? 'at most ' : ''}${subscripts(this.#sizes)}`;
+    this.#isAlongGrid = uses.followsY && output.length === 1 && output[0] === width * height * depth && !starts.length;
+    for (; components === 1 && this.#sizes.length < Math.min(uses.mostIndices, 3); this.#addedAxes++) {
       this.#sizes.unshift(1);
       this.#strides.unshift(0);
     }
     this.#name = name;
-    this.#tested = uses.filter(use => use.isTested).map(use => use.indices);
+    this.#uses = uses;
     this.#report = report;
     this.#traps = readOnly(`${role} '${name}'`);
-    this.#data = data;
-    this.#components = components;
+    this.#layout = layout;
   }
 
   /**
    * What the kernel gets for the indices so far. A row that does not exist is not reported until it is read,
-   * because its index may be a flat one. It cannot be both falsy and readable, so it is undefined only if the
-   * kernel tests such rows.
+   * because its index may be a flat one. It is undefined only if the kernel tests such rows.
    * @param {number[]} indices
    * @returns {unknown}
    */
   item(indices) {
     if (indices.length === this.#sizes.length) return this.#cell(indices);
-    const exists = this.#offset(indices) !== undefined;
-    if (!exists && this.#tested.includes(indices.length)) return undefined;
-    const items = Array.from({ length: this.#sizes[indices.length] }, (_, index) => this.#shown([...indices, index]));
+    const { offset, length } = this.#locate(indices);
+    if (offset === undefined && this.#isTested(indices.length)) return undefined;
+    const items = Array.from({ length }, (_, index) => this.#shown([...indices, index]));
     // Each read of a vector gives a new copy.
-    const itemsServe = exists && (this.#components === 1 || indices.length < this.#sizes.length - 1);
+    const holdsVectors = this.#layout.components > 1 && indices.length === this.#sizes.length - 1;
+    const itemsServe = offset !== undefined && !holdsVectors;
     const view = new Proxy(items, {
       ...this.#traps,
       get: (/** @type {any} */ target, key) => {
@@ -102,8 +119,39 @@ class Grid {
         return index === undefined ? item : this.item([...indices, index]);
       },
     });
-    if (indices.length > 0) rows.add(view);
+    if (indices.length > 0) rows.set(view, { grid: this, indices });
     return view;
+  }
+
+  /**
+   * Whether the rows that the cells of a grid have returned are to be read flat, as in src/lower/row.c.
+   * @param {number[][]} returned Their indices.
+   * @param {number} cells
+   */
+  isMeantFlat(returned, cells) {
+    const sizes = this.#sizes;
+    const width = sizes[sizes.length - 1];
+    if (this.#layout.components > 1) return false;
+    if (this.isUsedAsNumber || width === 1 || width > MAX_COMPONENTS) return true;
+    if (returned[0].length < sizes.length - 1) return true;
+    return returned[0].some((_, axis) => {
+      const { size } = new Set(returned.map(indices => Math.trunc(indices[axis])));
+      return size > sizes[axis] && (size === cells || axis > 0 || 2 * size > sizes[axis] * (1 + width));
+    });
+  }
+
+  /**
+   * The element that too few indices name.
+   * @param {number[]} indices
+   */
+  flatElement(indices) {
+    return this.#read(indices, this.#flatOffset(indices));
+  }
+
+  /** @param {number} depth Of what is missing. A number that is missing is false as 0 too. */
+  #isTested(depth) {
+    const isNumber = depth === this.#sizes.length + Number(this.#layout.components > 1);
+    return this.#uses.nullTested.has(depth) || (!isNumber && this.#uses.truthTested.has(depth));
   }
 
   /**
@@ -111,7 +159,7 @@ class Grid {
    * @param {number[]} indices
    */
   #shown(indices) {
-    return indices.length < this.#sizes.length ? this.item(indices) : this.#valueAt(this.#offset(indices));
+    return indices.length < this.#sizes.length ? this.item(indices) : this.#valueAt(this.#locate(indices).offset);
   }
 
   /**
@@ -124,18 +172,24 @@ class Grid {
       if (hint === 'string') return `[${items.length} items]`;
       throw new TypeError(`a number is needed, but '${this.#name}' is an array; index it`);
     }
-    return this.#read(indices, this.#flatOffset(indices));
+    this.isUsedAsNumber = true;
+    return this.flatElement(indices);
   }
 
   /** @param {number[]} indices One for each axis. */
   #cell(indices) {
     const isColumnAsRow = this.#sizes.length === 2 && this.#sizes[1] === 1 && Math.trunc(indices[0]) === 0;
-    const value = this.#read(indices, this.#offset(isColumnAsRow ? [indices[1], 0] : indices));
-    return typeof value === 'number' ? value : this.#vector(value, indices);
+    const isFlat = this.#isAlongGrid && indices.slice(0, -1).every(index => index === 0);
+    const offset = isFlat
+      ? this.#flatOffset(indices.slice(-1))
+      : this.#locate(isColumnAsRow && !this.#starts.length ? [indices[1], 0] : indices).offset;
+    if (offset === undefined && this.#isTested(indices.length)) return undefined;
+    const value = this.#read(indices, offset);
+    return Array.isArray(value) ? this.#vector(value, indices) : value;
   }
 
   /**
-   * @param {number[]} components A copy, which the kernel may change, as it may when compiled.
+   * @param {unknown[]} components A copy, which the kernel may change, as it may when compiled.
    * @param {number[]} indices
    */
   #vector(components, indices) {
@@ -144,7 +198,8 @@ class Grid {
       get: (target, key) => {
         const index = indexOf(key);
         if (index === undefined) return Reflect.get(target, key);
-        return target[Math.trunc(index)] ?? this.#read([...indices, index], undefined, 1);
+        if (Math.trunc(index) in target) return target[Math.trunc(index)];
+        return this.#isTested(indices.length + 1) ? undefined : this.#read([...indices, index], undefined, 1);
       },
     });
   }
@@ -160,23 +215,32 @@ class Grid {
   }
 
   /** @param {number | undefined} offset */
-  #valueAt(offset, components = this.#components) {
-    const number = (/** @type {number} */ component) => (offset === undefined ? 0 : this.#data[offset + component]);
-    return components === 1 ? number(0) : Array.from({ length: components }, (_, component) => number(component));
+  #valueAt(offset, components = this.#layout.components) {
+    const { data, kinds = KINDS.NUMBER } = this.#layout;
+    const kindAt = (/** @type {number} */ at) => (typeof kinds === 'number' ? kinds : kinds[at]);
+    const element = (/** @type {number} */ at) => VALUE_OF_KIND[kindAt(at)](data[at]);
+    const component = (/** @type {number} */ index) => (offset === undefined ? 0 : element(offset + index));
+    return components === 1 ? component(0) : Array.from({ length: components }, (_, index) => component(index));
   }
 
   /**
+   * Where some indices lead, and the length of the list there.
    * @param {number[]} indices
-   * @returns {number | undefined} Undefined if any is outside its axis.
+   * @returns {{ offset: number | undefined, length: number }} The offset is undefined if any is outside its list.
    */
-  #offset(indices) {
-    let offset = 0;
+  #locate(indices) {
+    const isRagged = this.#starts.length > 0;
+    const outside = { offset: undefined, length: isRagged ? 0 : this.#sizes[indices.length] };
+    let [offset, length] = [0, this.#sizes[0]];
     for (let axis = 0; axis < indices.length; axis++) {
       const index = Math.trunc(indices[axis]);
-      if (!(index >= 0 && index < this.#sizes[axis])) return undefined;
-      offset += index * this.#strides[axis];
+      if (!(index >= 0 && index < length)) return outside;
+      const starts = this.#starts[axis - this.#addedAxes];
+      offset += isRagged ? index : index * this.#strides[axis];
+      length = starts ? starts[offset + 1] - starts[offset] : this.#sizes[axis + 1];
+      offset = starts ? starts[offset] : offset;
     }
-    return offset;
+    return { offset: isRagged ? offset * this.#layout.components : offset, length };
   }
 
   /**
@@ -185,10 +249,16 @@ class Grid {
    */
   #flatOffset([first, ...rest]) {
     const indices = [Math.trunc(first), ...rest];
+    if (this.#starts.length > 0) {
+      const starts = rest.length > 0 ? this.#starts[this.#starts.length - 1] : null;
+      const offset = starts ? starts[indices[0]] + Math.trunc(rest[0]) : indices[0];
+      const end = starts ? starts[indices[0] + 1] : this.#layout.data.length;
+      return offset >= (starts?.[indices[0]] ?? 0) && offset < end ? offset : undefined;
+    }
     for (let axis = this.#sizes.length - indices.length; axis > 0; axis--) {
       indices.splice(0, 1, Math.floor(indices[0] / this.#sizes[axis]), indices[0] % this.#sizes[axis]);
     }
-    return this.#offset(indices);
+    return this.#locate(indices).offset;
   }
 }
 
@@ -208,4 +278,12 @@ function rowAsElement(value) {
   return rows.has(value) ? value[Symbol.toPrimitive]('number') : value;
 }
 
-module.exports = { readOnly, rowAsElement, viewArray };
+/**
+ * Where a value came from, if it is a row or a plane.
+ * @param {any} value
+ */
+function originOf(value) {
+  return rows.get(value);
+}
+
+module.exports = { originOf, readOnly, rowAsElement, viewArray };

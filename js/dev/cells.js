@@ -3,7 +3,7 @@
 
 const { MAX_COMPONENTS } = require('../elements');
 const { describe, isList } = require('../objects');
-const { rowAsElement } = require('./array-view');
+const { originOf, rowAsElement } = require('./array-view');
 
 const CHANNELS = 4;
 
@@ -15,6 +15,8 @@ class Returns {
   #data;
   /** By cell, whether it has given a value. */
   #takesPart;
+  /** @type {Map<number, unknown>} The rows of arrays that cells have returned, by cell. */
+  #rows = new Map();
   #title;
   #cells;
 
@@ -35,7 +37,30 @@ class Returns {
   set(cell, returned) {
     if (returned === undefined || returned === null) return;
     this.#takesPart[cell] = 1;
-    const numbers = this.#numbersIn(rowAsElement(returned));
+    if (originOf(returned)) this.#rows.set(cell, returned);
+    else this.#store(cell, returned);
+  }
+
+  /** Whether a row is meant as a row shows only in which rows the whole grid has asked for. */
+  #storeRows() {
+    const origins = [...this.#rows].flatMap(([cell, row]) => {
+      const origin = originOf(row);
+      return origin ? [{ cell, row, ...origin }] : [];
+    });
+    for (const grid of new Set(origins.map(origin => origin.grid))) {
+      const own = origins.filter(origin => origin.grid === grid);
+      const isFlat = grid.isMeantFlat(own.map(({ indices }) => indices), this.#cells);
+      for (const { cell, row, indices } of own) this.#store(cell, isFlat ? grid.flatElement(indices) : row);
+    }
+    this.#rows.clear();
+  }
+
+  /**
+   * @param {number} cell
+   * @param {unknown} returned
+   */
+  #store(cell, returned) {
+    const numbers = this.#numbersIn(returned);
     this.#components ||= numbers.length;
     if (numbers.length !== this.#components) {
       throw new Error(
@@ -49,6 +74,7 @@ class Returns {
 
   /** @param {number} assumed The components of a cell, if none has given any. */
   finish(assumed) {
+    this.#storeRows();
     const components = this.#components || assumed;
     return { data: this.#data ?? new Float64Array(this.#cells * components), components, takesPart: this.#takesPart };
   }

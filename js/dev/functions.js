@@ -8,6 +8,7 @@
 'use strict';
 
 const { FunctionText, declaredFunctions } = require('./text');
+const { UseFinder } = require('./uses');
 
 /** @import { Settings } from '../settings' */
 /** @import { AddedFunction } from '../source' */
@@ -127,10 +128,8 @@ class Functions {
     this.#helpers = helpersByName(owner.settings);
     this.#parts = [this.#kernel, ...this.#helpers.values()];
     this.#mapped = (owner.settings.subKernels ?? []).map(({ name }) => name);
-  }
-
-  get kernelText() {
-    return this.#kernel.text;
+    const texts = new Map(Array.from(this.#helpers, ([name, { text }]) => [name, text.source]));
+    this.useFinder = new UseFinder(owner.source, texts);
   }
 
   /** The mapped functions that the user's own function objects may have called without our knowing. */

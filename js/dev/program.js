@@ -207,15 +207,14 @@ class DevProgram {
     const output = outputSizes(settings);
     const cells = output.reduce((product, size) => product * size);
     if (graphical) this.#surface.begin(output[0], output[1]);
-    const text = this.#functions.kernelText;
-    const report = this.#reportRead.bind(this);
+    const viewing = { finder: this.#functions.useFinder, output, report: this.#reportRead.bind(this) };
     // A map may take two passes, which must draw the same numbers.
     const seed = randomSeed ?? (subKernels && Math.random());
     return {
       output,
       cells,
-      values: viewArguments(values, settings, text, report),
-      constants: viewConstants(settings, text, report),
+      values: viewArguments(values, settings, this.#owner.source, viewing),
+      constants: viewConstants(settings, viewing),
       random: seed === null ? null : new RandomStream(seed, this.#callsSinceSeed),
     };
   }

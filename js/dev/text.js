@@ -3,11 +3,6 @@
 
 const { withoutComments } = require('../signature');
 
-/**
- * A place where a name is read: `m[y][x]` has two indices, and in `if (m[y])` what one index gives is tested.
- * @typedef {{ indices: number, isTested: boolean }} Use
- */
-
 const IDENTIFIER = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const MEMBER = /(?<!\.\.)\.\s*[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const ARROW = /^\s*(?:\(|[^\s(]+\s*=>)/;
@@ -22,15 +17,6 @@ const SAVED_THIS = /^_this\d*$/;
 
 // Istanbul's counters, which are kept outside the function.
 const COUNTER = /\bcov_\w+(?:\(\))?\.[sfb](?:\[\d+\])+\+\+/g;
-
-// These match the text around a use, with # in the place of the use.
-const TESTED = new RegExp([
-  /(?:!|\btypeof)\s*#(?!\s*\.)/,
-  /(?:\b(?:if|while)\s*\(|&&|\|\|)\s*#\s*\)/,
-  /(?<!(?:[-+*/%<>]|[<>=!]=)\s*)#\s*(?:&&|\|\||\?|[!=]==?\s*(?:undefined|null|void))/,
-].map(pattern => pattern.source).join('|'));
-const ASSIGNED = /(?<![.\w$])([\w$]+)\s*=\s*#\s*(?:[,;}]|$)/m;
-const CONTEXT_LENGTH = 60;
 
 class FunctionText {
   #code;
@@ -78,32 +64,6 @@ class FunctionText {
   }
 
   /**
-   * The uses of a name, and the tests of any variable that is set from it.
-   * @param {string} name
-   * @returns {Use[]}
-   */
-  usesOf(name) {
-    return this.#placesOf(name).flatMap(({ indices, context }) => {
-      const variable = ASSIGNED.exec(context)?.[1];
-      const tests = variable ? this.#placesOf(variable).filter(place => TESTED.test(place.context)) : [];
-      return [
-        { indices, isTested: TESTED.test(context) },
-        ...tests.map(test => ({ indices: indices + test.indices, isTested: true })),
-      ];
-    });
-  }
-
-  /** @param {string} name */
-  #placesOf(name) {
-    const code = this.#code;
-    return [...code.matchAll(IDENTIFIER)].filter(match => match[0] === name).map(({ index }) => {
-      const { indices, end } = readIndices(code, index + name.length);
-      const before = code.slice(Math.max(0, index - CONTEXT_LENGTH), index).replace(/this\.constants\.$/, '');
-      return { indices, context: `${before}#${code.slice(end, end + CONTEXT_LENGTH)}` };
-    });
-  }
-
-  /**
    * Makes a function from the text. It sees the globals and `scope`, and none of the variables around the original.
    * @param {Record<string, Function>} scope
    * @param {object} self The `this` of an arrow.
@@ -117,21 +77,6 @@ class FunctionText {
     const saved = this.#savedThis.map(name => `var ${name} = this;`).join('');
     return new Function(`${saved} with (arguments[0]) { ${preamble}\n; return (${expression}\n); }`).call(self, scope);
   }
-}
-
-/**
- * @param {string} code
- * @param {number} start Where the first index would begin.
- */
-function readIndices(code, start) {
-  let [indices, depth, end] = [0, 0, start];
-  for (let position = start; position < code.length; position++) {
-    const character = code[position];
-    if (character === '[') depth++;
-    else if (depth === 0 && character.trim()) break;
-    else if (character === ']' && --depth === 0) [indices, end] = [indices + 1, position + 1];
-  }
-  return { indices, end };
 }
 
 /**

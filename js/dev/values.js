@@ -18,7 +18,12 @@ const { readOnly, viewArray } = require('./array-view');
 /** @import { Image } from '../images' */
 /** @import { Settings } from '../settings' */
 /** @import { Report } from './array-view' */
-/** @import { FunctionText } from './text' */
+/** @import { UseFinder } from './uses' */
+
+/**
+ * What the views of one call share.
+ * @typedef {{ finder: UseFinder, output: number[], report: Report }} Viewing
+ */
 
 const CHANNELS = 4;
 
@@ -62,20 +67,17 @@ function layOut(value, typeName, role) {
 /** Wraps the grids in values, at any depth. Whatever else JavaScript can use is passed as it is. */
 class Viewer {
   #role;
-  #text;
-  #report;
+  #viewing;
   /** The records and lists being wrapped, since one may contain itself. */
   #open = new Set();
 
   /**
    * @param {'argument' | 'constant'} role
-   * @param {FunctionText} text The kernel's.
-   * @param {Report} report
+   * @param {Viewing} viewing
    */
-  constructor(role, text, report) {
+  constructor(role, viewing) {
     this.#role = role;
-    this.#text = text;
-    this.#report = report;
+    this.#viewing = viewing;
   }
 
   /**
@@ -88,14 +90,16 @@ class Viewer {
     const role = this.#role;
     let layout;
     try {
-      if (this.#open.size === 0 && (value === undefined || value === null)) throw new ValueError(`is ${value}`);
+      const isMissing = value === undefined || value === null;
+      if (isMissing && role === 'argument' && this.#open.size === 0) throw new ValueError(`is ${value}`);
       layout = layOut(value, typeName, role);
     } catch (error) {
       throw ValueError.named(error, role, name);
     }
     if (!layout) return this.#viewMembers(value, name);
-    const uses = this.#text.usesOf(name.slice(name.lastIndexOf('.') + 1));
-    return viewArray(layout, { role, name, uses }, this.#report);
+    const { finder, output, report } = this.#viewing;
+    const uses = finder.usesOf(name.slice(name.lastIndexOf('.') + 1), role === 'argument');
+    return viewArray(layout, { role, name, uses, output }, report);
   }
 
   /**
@@ -109,7 +113,8 @@ class Viewer {
     this.#open.add(value);
     const members = isArray
       ? value.map((item, index) => this.view(item, `${name}[${index}]`))
-      : Object.fromEntries(Object.keys(value).map(key => [key, this.view(value[key], `${name}.${key}`)]));
+      : Object.fromEntries(Object.getOwnPropertyNames(value)
+          .map(key => [key, this.view(value[key], `${name}.${key}`)]));
     this.#open.delete(value);
     return new Proxy(Object.setPrototypeOf(members, Object.getPrototypeOf(value)), readOnly(`${this.#role} '${name}'`));
   }
@@ -118,23 +123,22 @@ class Viewer {
 /**
  * @param {unknown[]} values
  * @param {Settings} settings
- * @param {FunctionText} text The kernel's.
- * @param {Report} report
+ * @param {string} source The kernel's.
+ * @param {Viewing} viewing
  */
-function viewArguments(values, { argumentTypes }, text, report) {
-  const viewer = new Viewer('argument', text, report);
-  const names = parameterNames(text.source);
+function viewArguments(values, { argumentTypes }, source, viewing) {
+  const viewer = new Viewer('argument', viewing);
+  const names = parameterNames(source);
   const nameOf = (/** @type {number} */ index) => names[index] ?? `arguments[${index}]`;
   return values.map((value, index) => viewer.view(value, nameOf(index), argumentTypes?.[index]));
 }
 
 /**
  * @param {Settings} settings
- * @param {FunctionText} text The kernel's.
- * @param {Report} report
+ * @param {Viewing} viewing
  */
-function viewConstants({ constants, constantTypes }, text, report) {
-  const viewer = new Viewer('constant', text, report);
+function viewConstants({ constants, constantTypes }, viewing) {
+  const viewer = new Viewer('constant', viewing);
   const types = new Map(Object.entries(constantTypes ?? {}));
   const entries = Object.entries(constants ?? {});
   const views = entries.map(([name, value]) => [name, viewer.view(value, name, types.get(name))]);

@@ -14,6 +14,9 @@ const COMPILED_ONLY = [
   'indexing/local-fractional-index',
   'indexing/local-read-outside',
   'indexing/local-write-outside',
+  'missing/element-outside-is-still-zero',
+  'missing/missing-long-row-in-a-loop',
+  'missing/missing-row-of-a-list',
   'records/write-to-copy-of-constant',
 ];
 

@@ -141,6 +141,23 @@ describe('a read out of range', () => {
     assert.deepEqual(warnings, []);
   });
 
+  it('is seen by a test that the value reaches through other names', () => {
+    const functions = ['function has(list, i) { return list[i] != null; }', 'function at(list, i) { return list[i]; }'];
+    const bodies = [
+      'const r = m[y]; const s = r; return s ? 1 : 0', 'const all = m; return all[y] ? 1 : 0',
+      'const r = y < 9 ? m[y] : m[0]; return r ? 1 : 0', 'return has(m, y)', 'return has(m[0], y)',
+      'return (at(m[0], y) ?? 5) < 5', 'for (const r of m) return (r[y] ?? 5) < 5',
+      'const f = (v = 5) => v < 5; return f(m[0][y])',
+      'function get(i) { return m[i]; } return get(y) ? 1 : 0', 'var t; return null != (t = m[0][y]) ? 1 : 0',
+      'const { box: { list: own } } = this.constants; return own[y] === undefined ? 0 : 1',
+    ];
+    for (const body of bodies) {
+      const source = `function (m) { const y = this.thread.x; ${body}; }`;
+      const kernel = devKernel(source, [2], { functions, constants: { box: { list: [1] } } });
+      assert.deepEqual(plain(kernel([[1]])), [1, 0], body);
+    }
+  });
+
   it('is reported from a constant, and from an added function', async () => {
     const settings = { constants: { box: { list: [1] } }, functions: ['function last(a) { return a[a.length]; }'] };
     const kernel = devKernel('function () { return last(this.constants.box.list); }', [1], settings);

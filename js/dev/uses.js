@@ -1,0 +1,202 @@
+// Finds, in the text of a kernel and its functions, how an array and its parts are used.
+//
+// A read outside an array is `undefined` to a test and 0 as a number, but no JavaScript value is both. So dev mode
+// gives `undefined` for just those depths of an array that the text tests, directly or through variables, loops,
+// parameters and results.
+'use strict';
+
+const { signatureOf, withoutComments } = require('../signature');
+
+/**
+ * @typedef {object} Uses
+ * @property {number} mostIndices That are written right after the array's name.
+ * @property {Set<number>} truthTested The numbers of indices after which a value may be tested for truth.
+ * @property {Set<number>} nullTested The same for a test against `undefined` or `null`.
+ * @property {boolean} followsY Whether the kernel uses `this.thread.y`.
+ */
+
+/**
+ * A name that stands for the array after some indices.
+ * @typedef {{ owner: string, name: string, depth: number, isFunction?: boolean }} Alias
+ */
+
+const IDENTIFIER = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
+const NAME = String.raw`[\p{ID_Start}$_][\p{ID_Continue}$]*`;
+const NOTHING = '(?:undefined|null|void 0)';
+const CONTEXT_LENGTH = 80;
+const MAX_DEPTH = 4;
+const KERNEL = '';
+
+const anyOf = (/** @type {string[]} */ ...patterns) => new RegExp(patterns.join('|'), 'mu');
+
+// These match the text around a use, with # in the place of the use.
+const NULL_TESTED = anyOf(
+  String.raw`\btypeof\s*#(?!\s*\.)`,
+  String.raw`(?<![-+*/%<>]\s*)#\s*\)?\s*(?:\?\?|[!=]==?\s*${NOTHING})`,
+  String.raw`${NOTHING}\s*[!=]==?\s*(?:\(${NAME}\s*=\s*)?#(?!\s*[-+*/%.])`,
+  String.raw`\bNumber\.is\w+\(\s*#\s*\)`,
+);
+const TRUTH_TESTED = anyOf(
+  String.raw`!\s*#(?!\s*\.)`,
+  String.raw`(?:\b(?:if|while|Boolean)\s*\(|&&|\|\|)\s*#\s*\)`,
+  String.raw`(?<!(?:[-+*/%<>]|[<>=!]=)\s*)#\s*(?:&&|\|\||\?)`,
+);
+const END_OF_VALUE = String.raw`\s*(?:[,;:)}]|$|\|\||\?\?)`;
+const EARLIER_ARMS = String.raw`(?:[^;,#]*(?:[?:]|\|\||&&))?[\s(]*`;
+const ASSIGNED = anyOf(String.raw`(?<![.\w$])(${NAME})\s*=(?![=>])${EARLIER_ARMS}#${END_OF_VALUE}`);
+const RETURNED = anyOf(String.raw`(?:\breturn\b|=>)${EARLIER_ARMS}#${END_OF_VALUE}`);
+const ITERATED = anyOf(String.raw`(${NAME})\s+of\s+#\s*\)`);
+const RENAMED = anyOf(String.raw`[{,]\s*#\s*:\s*(${NAME})`);
+const ARROW_HEAD = String.raw`(?:\([^()]*\)|${NAME})\s*=>`;
+const DEFINITION = new RegExp(String.raw`\bfunction\s+(${NAME})|(${NAME})\s*=\s*(?=function\b|${ARROW_HEAD})`, 'gu');
+
+/**
+ * Returns the position after the bracket that closes the one at `start`.
+ * @param {string} code
+ * @param {number} start
+ */
+function skipBrackets(code, start) {
+  let position = start;
+  for (let depth = 0; position === start || (depth > 0 && position < code.length); position++) {
+    depth += Number('[({'.includes(code[position])) - Number('])}'.includes(code[position]));
+  }
+  return position;
+}
+
+/**
+ * Returns the name of the call that has an argument at `position`, and the number of that argument.
+ * @param {string} code
+ * @param {number} position
+ */
+function callAround(code, position) {
+  let number = 0;
+  for (let depth = 0; depth >= 0 && position-- > 0;) {
+    depth += Number('])}'.includes(code[position])) - Number('[({'.includes(code[position]));
+    if (depth === 0 && code[position] === ',') number++;
+  }
+  const before = code.slice(Math.max(0, position - CONTEXT_LENGTH), position + 1);
+  return { callee: /([\w$]+)\)?\s*\($/.exec(before)?.[1], number };
+}
+
+class UseFinder {
+  /** @type {Map<string, string>} The code of the kernel and of each function, by name. */
+  #codes;
+  /** @type {Map<string, Uses>} */
+  #found = new Map();
+
+  /**
+   * @param {string} kernel Its text.
+   * @param {Map<string, string>} functions Their texts, by name.
+   */
+  constructor(kernel, functions) {
+    this.#codes = new Map([[KERNEL, kernel], ...functions].map(([name, source]) => [name, withoutComments(source)]));
+  }
+
+  /**
+   * @param {string} name Of a parameter of the kernel, a constant or a field.
+   * @param {boolean} isArgument
+   * @returns {Uses}
+   */
+  usesOf(name, isArgument) {
+    const key = `${isArgument} ${name}`;
+    const uses = this.#found.get(key) ?? this.#find(name, isArgument);
+    this.#found.set(key, uses);
+    return uses;
+  }
+
+  /**
+   * @param {string} name
+   * @param {boolean} isArgument
+   * @returns {Uses}
+   */
+  #find(name, isArgument) {
+    const followsY = /\bthread\s*\.\s*y\b|\by\b[^=;]*\}\s*=\s*this\.thread\b/.test(this.#code(KERNEL));
+    const uses = { mostIndices: 0, truthTested: new Set(), nullTested: new Set(), followsY };
+    /** @type {Map<string, Alias>} */
+    const aliases = new Map();
+    const add = (/** @type {Alias} */ alias) => alias.depth <= MAX_DEPTH && aliases.set(JSON.stringify(alias), alias);
+    for (const owner of isArgument ? [KERNEL] : this.#codes.keys()) add({ owner, name, depth: 0 });
+    // A Map's iterator also visits what is added meanwhile.
+    for (const alias of aliases.values()) {
+      for (const { 0: word, index } of this.#code(alias.owner).matchAll(IDENTIFIER)) {
+        if (word === alias.name) this.#follow(alias, index, uses, alias.name === name).forEach(add);
+      }
+    }
+    return uses;
+  }
+
+  /** @param {string} owner */
+  #code(owner) {
+    return this.#codes.get(owner) ?? '';
+  }
+
+  /**
+   * Notes the tests at one place where an alias is written, and returns the aliases that it makes there.
+   * @param {Alias} alias
+   * @param {number} start
+   * @param {Uses} uses
+   * @param {boolean} isOwnName
+   * @returns {Alias[]}
+   */
+  #follow({ owner, name, depth, isFunction }, start, uses, isOwnName) {
+    const code = this.#code(owner);
+    let end = start + name.length;
+    if (isFunction && code[end] !== '(') return [];
+    if (isFunction) end = skipBrackets(code, end);
+    for (let step; (step = /^\s*(\?\.)?(\[)?/.exec(code.slice(end, end + CONTEXT_LENGTH)));) {
+      if (step[1]) uses.nullTested.add(depth);
+      if (!step[2]) break;
+      end = skipBrackets(code, end + step[0].length - 1);
+      depth++;
+    }
+    if (isOwnName) uses.mostIndices = Math.max(uses.mostIndices, depth);
+    const before = code.slice(Math.max(0, start - CONTEXT_LENGTH), start).replace(/(?:[\w$]+\??\.)+$/, '');
+    const context = `${before}#${code.slice(end, end + CONTEXT_LENGTH)}`;
+    if (NULL_TESTED.test(context)) uses.nullTested.add(depth);
+    if (TRUTH_TESTED.test(context)) uses.truthTested.add(depth);
+
+    const variables = [[ASSIGNED, depth], [RENAMED, depth], [ITERATED, depth + 1]].flatMap(([pattern, at]) => {
+      const variable = /** @type {RegExp} */ (pattern).exec(context)?.[1];
+      return variable ? [{ owner, name: variable, depth: Number(at) }] : [];
+    });
+    const isArgument = /[(,]\s*#\s*[,)]/.test(context);
+    return [
+      ...variables,
+      ...isArgument ? this.#parametersAt(owner, start, depth, uses) : [],
+      ...RETURNED.test(context) ? this.#callsOf(owner, start, depth) : [],
+    ];
+  }
+
+  /**
+   * @param {string} owner
+   * @param {number} position Of an argument.
+   * @param {number} depth
+   * @param {Uses} uses
+   * @returns {Alias[]}
+   */
+  #parametersAt(owner, position, depth, uses) {
+    const code = this.#code(owner);
+    const { callee, number } = callAround(code, position);
+    if (!callee) return [];
+    const inner = [...code.matchAll(DEFINITION)].find(match => (match[1] ?? match[2]) === callee);
+    const source = inner ? code.slice(inner.index + (inner[1] ? 0 : inner[0].length)) : this.#code(callee);
+    const [name, fallback] = signatureOf(source)?.parameters[number]?.split('=') ?? [];
+    if (fallback) uses.nullTested.add(depth);
+    return name ? [{ owner: inner ? owner : callee, name: name.trim(), depth }] : [];
+  }
+
+  /**
+   * @param {string} owner
+   * @param {number} position Of a value that is returned, by `owner` or by the last function defined in it.
+   * @param {number} depth
+   * @returns {Alias[]}
+   */
+  #callsOf(owner, position, depth) {
+    const inner = [...this.#code(owner).matchAll(DEFINITION)].filter(match => match.index < position).at(-1);
+    const callers = owner === KERNEL ? [] : [...this.#codes.keys()].map(caller => ({ owner: caller, name: owner }));
+    if (inner) callers.push({ owner, name: inner[1] ?? inner[2] });
+    return callers.map(caller => ({ ...caller, depth, isFunction: true }));
+  }
+}
+
+module.exports = { UseFinder };
