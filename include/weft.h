@@ -73,13 +73,12 @@ enum {
     WEFT_ARRAY_AS_BYTES = 8,
     WEFT_ARRAY_FOUR_TO_A_TEXEL = 16,
     /* A result of bytes is rounded and clamped as in a Uint8ClampedArray. Otherwise integers wrap. */
-    WEFT_ARRAY_CLAMPED = 32,
-    /* Each of these promises that every element of a float32 input is a whole number, and the first two bound
-     * its magnitude. The input is then treated as docs/language.md says of a plain Array of whole numbers. */
-    WEFT_ARRAY_WHOLES_TO_2_15 = 64,
-    WEFT_ARRAY_WHOLES_TO_2_24 = 128,
-    WEFT_ARRAY_WHOLES = 256
+    WEFT_ARRAY_CLAMPED = 32
 };
+
+/* A flag that promises that every element of a float32 input is a whole number, of magnitude at most 2^bits,
+ * so that arithmetic on them is exact, as on integers. `bits` is from 1 to 128, which is no bound at all. */
+#define WEFT_ARRAY_WHOLES(bits) ((unsigned)(bits) << 8)
 
 /* Describes memory that the caller owns. A stride or component count of 0 means the usual one. */
 typedef struct weft_array {

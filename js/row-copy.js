@@ -8,10 +8,9 @@ const { ValueError } = require('./value-error');
 
 /** @import { TypedArray } from './objects' */
 
-// weft.h's flags for an array.
-const WHOLES_TO_2_15 = 64;
-const WHOLES_TO_2_24 = 128;
-const WHOLES = 256;
+// weft.h's WEFT_ARRAY_WHOLES is a count of bits, shifted. Only a few counts are used, since each may cost a compile.
+const WHOLES_SHIFT = 8;
+const UNBOUNDED = 128;
 
 // Float32 holds every whole number up to the first, and no number below the second to its usual precision.
 const EXACT_IN_FLOAT32 = 2 ** 24;
@@ -61,7 +60,8 @@ class RowCopy {
   /** What may be promised of the elements, as the flags of a weft_array. */
   get flags() {
     if (this.hasFraction) return 0;
-    return this.#bits < 2 ** 15 ? WHOLES_TO_2_15 : this.#bits < EXACT_IN_FLOAT32 ? WHOLES_TO_2_24 : WHOLES;
+    const bits = this.#bits;
+    return (bits < 2 ** 8 ? 8 : bits < 2 ** 15 ? 15 : bits < EXACT_IN_FLOAT32 ? 24 : UNBOUNDED) << WHOLES_SHIFT;
   }
 
   /**

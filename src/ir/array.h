@@ -35,6 +35,11 @@ weft_array weft_dense_layout(const weft_array *array);
 bool weft_is_dense(const weft_array *array);
 void weft_copy_densely(void *to, const weft_array *from);
 
+/* Whether it makes a call of automatic precision compute in float64. */
+static inline bool weft_is_wide_array(const weft_array *array) {
+    return array->element == WEFT_FLOAT64 && !(array->flags & WEFT_ARRAY_FITS_FLOAT32);
+}
+
 /* Those of its flags that say how it is stored, on which code depends. */
 static inline uint8_t weft_form_of(const weft_array *array) {
     return array->flags & (WEFT_ARRAY_IMAGE | WEFT_ARRAY_PACKINGS | WEFT_ARRAY_CLAMPED);

@@ -13,7 +13,11 @@ enum { WEFT_AXIS_COUNT = 3 };
 /* The components of a pixel, a texel or one of gpu.js's vectors. Wider cells have no special code. */
 enum { WEFT_MAX_VECTOR = 4 };
 enum { WEFT_ARRAY_PACKINGS = WEFT_ARRAY_AS_BYTES | WEFT_ARRAY_FOUR_TO_A_TEXEL };
-enum { WEFT_ARRAY_PROMISES = WEFT_ARRAY_WHOLES_TO_2_15 | WEFT_ARRAY_WHOLES_TO_2_24 | WEFT_ARRAY_WHOLES };
+/* Of a float64 array that the engine has made: it has no element for which a call would compute in float64.
+ */
+enum { WEFT_ARRAY_FITS_FLOAT32 = 128 };
+
+#define WEFT_ARRAY_PROMISES WEFT_ARRAY_WHOLES(0xff)
 
 /* Every scalar that reaches a kernel is a param: arguments, constants, sizes and strides alike. These come
  * first. */
@@ -64,7 +68,7 @@ typedef struct weft_interface {
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
     uint8_t result_form;         /* likewise; as an array's `form` */
     bool lacks_float64;          /* the device does, so it emulates what must be exact, at great cost */
-    bool has_wide_data;          /* some input is float64, or is a number that needs to be */
+    bool has_wide_data;          /* some input or local array is float64, or a number needs to be */
     bool tests_kinds; /* set by the compiler: the kernel may tell 0 or 1 from a boolean or a missing value */
     bool has_fast_math; /* see WEFT_FAST_MATH */
     bool may_pin; /* the kernel has few variants so far, so this one may serve fewer values than it was asked

@@ -21,6 +21,10 @@ const weft_typed_array *weft_find_typed_array(const char *name) {
     return NULL;
 }
 
+void weft_note_typed_array(weft_lowerer *l, const weft_typed_array *typed) {
+    l->request->interface->has_wide_data |= typed && typed->element == WEFT_FLOAT64;
+}
+
 /* Uint8ClampedArray rounds halves to even, and stores NaN as 0. */
 static weft_inst *clamp_to_byte(weft_lowerer *l, weft_inst *number) {
     weft_builder *b = &l->build;
@@ -104,6 +108,7 @@ static weft_js construct(weft_lowerer *l, const weft_typed_array *typed, const w
     if (arguments->items[0].object)
         return copy_of(l, arguments->items[0], typed, span);
     uint32_t length = know_length(l, arguments->items[0], span);
+    weft_note_typed_array(l, typed);
     weft_object *list =
         weft_new_object(l, (weft_shape){.kind = WEFT_SHAPE_LIST, .length = length, .typed = typed});
     fill_list(l, list,

@@ -7,6 +7,7 @@
 
 weft_js weft_make_list(weft_lowerer *l, const weft_js_values *elements, const weft_typed_array *typed,
                        weft_span span) {
+    weft_note_typed_array(l, typed);
     weft_object *list =
         weft_new_object(l, (weft_shape){.kind = WEFT_SHAPE_LIST, .length = elements->count, .typed = typed});
     for (uint32_t i = 0; i < elements->count; i++)

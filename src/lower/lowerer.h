@@ -285,6 +285,9 @@ void weft_spread(weft_lowerer *l, weft_js value, weft_js_values *elements, weft_
 
 /* array_builtins.c */
 const weft_typed_array *weft_find_typed_array(const char *name);
+
+/* A kernel that makes a Float64Array has float64 data, as if it had been given one. */
+void weft_note_typed_array(weft_lowerer *l, const weft_typed_array *typed);
 weft_js weft_as_element(weft_lowerer *l, const weft_shape *shape, weft_js value, weft_span span);
 weft_js weft_lower_new(weft_lowerer *l, const weft_node *node);
 bool weft_call_array_builtin(weft_lowerer *l, const char *path, const weft_js_values *arguments,

@@ -17,9 +17,9 @@ typedef struct analysis {
     const weft_number_graph *graph;
     unsigned assumptions;
     weft_wholeness is;
-    const bool *is_plain;  /* made from the elements of a float32 array of whole numbers */
     const bool *is_costly; /* on a device without float64: its exactness is not worth emulating */
-    const bool *is_large;  /* made from something that float32 may not hold */
+    const bool *is_from_elements;
+    const bool *is_large; /* made from something that float32 may not hold */
     ids work;
 } analysis;
 
@@ -165,12 +165,26 @@ static bool is_quotient_of_wholes(const analysis *a, const weft_inst *value) {
     return value->op == WEFT_OP_DIV && are_operands_whole(a, value);
 }
 
-/* Ranges cannot bound what follows from these, so `Math.floor(u) + 57 * Math.floor(v)`, which shaders are
- * full of, would have to be emulated in 64 bits. */
-static bool is_unbounded_step(const analysis *a, const weft_inst *inst) {
+/* Ranges bound what follows from these loosely or not at all, so `Math.floor(u) + 57 * Math.floor(v)`, which
+ * shaders are full of, would have to be emulated in 64 bits. */
+static bool is_costly_step(const analysis *a, const weft_inst *inst) {
     if (is_rounding(inst->op))
         return !a->is.is_whole[inst->operands[0]->id] && !is_quotient_of_wholes(a, inst->operands[0]);
-    return inst->op == WEFT_OP_POW || (inst->op == WEFT_OP_DIV && !keeps_whole(inst));
+    return reads_plain_wholes(a, inst) || inst->op == WEFT_OP_POW ||
+           (inst->op == WEFT_OP_DIV && !keeps_whole(inst));
+}
+
+static bool is_load(const analysis *a, const weft_inst *inst) {
+    (void)a;
+    return inst->op == WEFT_OP_LOAD;
+}
+
+/* Without float64, a total of rounded fractions is worth emulating, but not one of a float32 array's
+ * elements, as in a matrix product. */
+static bool is_large_total(const analysis *a, const weft_inst *carried) {
+    uint32_t id = carried->id;
+    return a->is_costly ? a->is_costly[id] && !a->is_from_elements[id]
+                        : a->is.is_whole[id] && a->is_from_elements[id];
 }
 
 static bool brings_large_number(const analysis *a, const weft_inst *inst) {
@@ -178,7 +192,7 @@ static bool brings_large_number(const analysis *a, const weft_inst *inst) {
     case WEFT_OP_CONST: return weft_needs_float64(weft_constant_number(inst));
     case WEFT_OP_PARAM: return a->graph->fn->interface->has_wide_data;
     case WEFT_OP_LOAD: return element_read(a, inst) == WEFT_INT32 || element_read(a, inst) == WEFT_UINT32;
-    case WEFT_OP_CARRIED: return a->is_costly[inst->id];
+    case WEFT_OP_CARRIED: return is_large_total(a, inst);
     default: return false;
     }
 }
@@ -223,12 +237,19 @@ static void demand_for_discrete_use(analysis *a, const weft_inst *inst) {
  * quotient wants all of a total that has been worked out, as a mean does. */
 static void demand_for_arithmetic(analysis *a, const weft_inst *inst) {
     bool may_round = inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB || inst->op == WEFT_OP_MUL;
-    if (may_round && !a->is_plain[inst->id] && is_worth_its_cost(a, inst))
+    if (may_round && is_worth_its_cost(a, inst))
         demand_whole(a, inst);
+    /* What is large may need all its digits after a division too, as in `(start + end) / 2 - start`. */
+    for (uint32_t i = 0; (may_round || weft_is(inst, WEFT_COMPARES)) && i < inst->operand_count; i++) {
+        const weft_inst *operand = inst->operands[i];
+        if (a->is_large[operand->id] && !a->is.is_whole[operand->id] &&
+            a->is.is_from_wholes[inst->operands[inst->operand_count - 1 - i]->id])
+            demand_rounded(a, may_round ? inst : operand);
+    }
     if (inst->op != WEFT_OP_DIV || a->graph->fn->interface->lacks_float64)
         return;
     const weft_inst *dividend = inst->operands[0];
-    if (!weft_is(dividend, WEFT_LEAF) && dividend->op != WEFT_OP_LOAD && !a->is_plain[dividend->id])
+    if (!weft_is(dividend, WEFT_LEAF) && dividend->op != WEFT_OP_LOAD)
         demand_whole(a, dividend);
 }
 
@@ -252,11 +273,9 @@ weft_wholeness weft_find_wholeness(weft_job *job, const weft_number_graph *graph
     analysis a = {job, graph, assumptions, .is.is_exact = WEFT_NEW_ARRAY(job, bool, graph->count)};
     a.is.is_whole = free_of(&a, makes_fraction);
     a.is.is_from_wholes = free_of(&a, brings_fraction);
-    a.is_plain = spread_forwards(&a, reads_plain_wholes);
-    if (fn->interface->lacks_float64) {
-        a.is_costly = spread_forwards(&a, is_unbounded_step);
-        a.is_large = spread_forwards(&a, brings_large_number);
-    }
+    a.is_costly = fn->interface->lacks_float64 ? spread_forwards(&a, is_costly_step) : NULL;
+    a.is_from_elements = spread_forwards(&a, is_load);
+    a.is_large = spread_forwards(&a, brings_large_number);
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         demand_for_discrete_use(&a, fn->insts.items[id]);
         if (!(assumptions & WEFT_ONLY_DISCRETE_USES))

@@ -39,11 +39,10 @@ static inline void set_size(weft_call *call, uint32_t index, size_t size, bool i
 
 static double bound_of(const weft_array *array) {
     static const double fraction = 0.5;
-    if (array->element != WEFT_FLOAT32 || !(array->flags & WEFT_ARRAY_PROMISES))
+    int bits = (int)((array->flags & WEFT_ARRAY_PROMISES) / WEFT_ARRAY_WHOLES(1));
+    if (array->element != WEFT_FLOAT32 || !bits)
         return fraction;
-    return array->flags & WEFT_ARRAY_WHOLES_TO_2_15   ? 0x1p15
-           : array->flags & WEFT_ARRAY_WHOLES_TO_2_24 ? WEFT_EXACT_IN_F32
-                                                      : INFINITY;
+    return bits < FLT_MAX_EXP ? ldexp(1, bits) : INFINITY;
 }
 
 static void add_shape(weft_call *call, const weft_array *array, bool is_dynamic) {
@@ -100,7 +99,7 @@ static void add_array(weft_call *call, const weft_value *value, weft_role role) 
                                            (uint8_t)array->rank, (uint8_t)array->components,
                                            is_column(array),     weft_form_of(array)};
     add_kinds(call, kind, sizeof kind);
-    call->settings.has_wide_data |= array->element == WEFT_FLOAT64;
+    call->settings.has_wide_data |= weft_is_wide_array(array);
     WEFT_PUSH(&call->job, call->data, weft_is_empty(array) ? (const void *)nothing : array->data);
     WEFT_PUSH(&call->job, call->origins, (weft_origin){.buffer = buffer});
     WEFT_PUSH(&call->job, call->first_params, call->params.count);

@@ -65,7 +65,7 @@ static void freeze_arrays(exporter *e, const weft_input *value) {
     if (value->kind != WEFT_ARRAY)
         return;
     weft_array array = e->call->arrays.items[value->index];
-    e->module.has_wide_constants |= array.element == WEFT_FLOAT64;
+    e->module.has_wide_constants |= weft_is_wide_array(&array);
     array.data = (void *)e->call->data.items[value->index];
     size_t count = array.size[0] * array.size[1] * array.size[2] * (size_t)array.components;
     void *dense = weft_job_allocate(&e->job, count, weft_element_bytes(array.element));
@@ -167,8 +167,10 @@ static void compile(weft_job *job, void *context) {
     describe_sample(job, e, &request);
     close_gaps(e->call, request.interface);
     free_inputs(e, request.interface);
+    request.interface->has_wide_data = false;
     weft_func *fn = weft_lower(job, &request, &(weft_notices){0});
-    fn = weft_fix_meaning(job, fn, e->precision, false);
+    bool makes_wide_data = e->precision == WEFT_PRECISION_AUTOMATIC && request.interface->has_wide_data;
+    fn = weft_fix_meaning(job, fn, makes_wide_data ? WEFT_PRECISION_DOUBLE : e->precision, false);
     widen_elements(e, request.interface);
     e->fn = weft_optimize(job, fn);
     e->text = weft_script_function(job, e->fn, WEFT_SCRIPT_MODULE_DEPTH);

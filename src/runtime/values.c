@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "ir/array.h"
 #include "runtime/buffer.h"
+#include "runtime/columns.h"
 
 static bool is_placeholder(const weft_value *value) {
     return value->kind == WEFT_PLAN_INPUT || value->kind == WEFT_PLAN_RESULT;
@@ -128,9 +129,20 @@ static weft_status copy_items(weft_value *copy, const weft_value *value, weft_co
     return status;
 }
 
+static weft_status copy_as_columns(weft_value *copy, weft_value list, weft_error *error) {
+    weft_job job = {.error = error};
+    weft_status status = weft_make_columns(&job, &list);
+    if (status == WEFT_OK)
+        status = copy_items(copy, &list, WEFT_FREEZE_ARRAYS, error);
+    weft_job_release(&job);
+    return status;
+}
+
 weft_status weft_copy_value(weft_value *copy, const weft_value *value, weft_copying copying,
                             weft_error *error) {
     *copy = weft_number(0);
+    if (copying == WEFT_BORROW_ARRAYS && weft_suits_columns(value))
+        return copy_as_columns(copy, *value, error);
     if (weft_has_items(value))
         return copy_items(copy, value, copying, error);
     if (value->kind == WEFT_ARRAY && copying == WEFT_FREEZE_ARRAYS) {

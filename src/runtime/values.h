@@ -26,7 +26,7 @@ weft_status weft_check_arguments(const weft_value *arguments, bool is_step, weft
 /* The rest take values that have been checked. */
 
 typedef enum weft_copying {
-    WEFT_BORROW_ARRAYS, /* the copy points to the same data */
+    WEFT_BORROW_ARRAYS, /* the copy points to the same data; it is a constant, so see runtime/columns.h */
     WEFT_FREEZE_ARRAYS  /* each array becomes a buffer that holds what it holds now */
 } weft_copying;
 

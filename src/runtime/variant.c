@@ -16,9 +16,10 @@ typedef struct compilation {
 } compilation;
 
 /* A device without float64 that is the only choice computes in float32, as gpu.js's programs expect of GL. */
-static weft_precision choose_precision(weft_job *job, const weft_order *order) {
+static weft_precision choose_precision(weft_job *job, const weft_order *order,
+                                       const weft_interface *interface) {
     const weft_settings *settings = &order->call->settings;
-    if (settings->precision != WEFT_PRECISION_AUTOMATIC || !settings->has_wide_data)
+    if (settings->precision != WEFT_PRECISION_AUTOMATIC || !interface->has_wide_data)
         return (weft_precision)settings->precision;
     if (order->device->backend->has_float64)
         return WEFT_PRECISION_DOUBLE;
@@ -45,7 +46,6 @@ static void make_ir(weft_job *job, void *context) {
                       "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
                       "use the CPU or CUDA",
                       backend->name);
-    weft_precision precision = choose_precision(job, order);
     weft_describe_call(job, order->call, &request);
     request.interface->lacks_float64 = !backend->has_float64;
     request.interface->most_repeats = order->device->most_repeats;
@@ -53,7 +53,7 @@ static void make_ir(weft_job *job, void *context) {
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = order->ranges[i];
     weft_func *fn = weft_lower(job, &request, &c->warnings);
-    fn = weft_fix_meaning(job, fn, precision, order->device->has_fma);
+    fn = weft_fix_meaning(job, fn, choose_precision(job, order, request.interface), order->device->has_fma);
     c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : fn;
     const char *objection = backend->objection ? backend->objection(c->fn) : NULL;
     if (objection && order->heeds_objection)

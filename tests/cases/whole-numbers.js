@@ -390,6 +390,15 @@ function kernel(m) {
   return m[0] * m[3] - m[1] * m[2];
 }
 
+// case: midpoint-of-large-elements
+// about: A quotient of large wholes keeps its digits for the arithmetic that follows.
+// output: [1]
+// args: [{"type": "Int32Array", "data": [1767225600, 1767225603]}]
+// expect: [[1.5, 0]]
+function kernel(t) {
+  return [(t[0] + t[1]) / 2 - t[0], t[1] / 2 === 883612801];
+}
+
 // case: counter-past-float32
 // about: A sum of wholes goes on growing.
 // output: [1]

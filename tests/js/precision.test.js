@@ -105,7 +105,24 @@ it('the mean of many bytes is rounded once', () => {
     for (const byte of bytes) sum += byte;
     return sum / bytes.length;
   }, [1], { mode: 'native' });
-  for (const length of [100001, 300007]) assert.deepEqual(plain(kernel(new Uint8Array(length).fill(201))), [201]);
+  for (const bytes of [new Uint8Array(100001), new Uint8Array(300007), new Array(200001)]) {
+    assert.deepEqual(plain(kernel(bytes.fill(201))), [201]);
+  }
+});
+
+it('a plain array is exact while it holds only whole numbers', () => {
+  const kernel = makeKernel(function (m) { return m[0] * m[3] - m[1] * m[2]; }, [1], { mode: 'native' });
+  const matrices = [[3, 1, 2, 1], [30001, 30000, 30002, 30001], [1.5, 1, 0.5, 1], [2 ** 25, 1, 2 ** 25 - 2, 1]];
+  assert.deepEqual(matrices.map(matrix => kernel(matrix)[0]), [1, 1, 1, 2]);
+});
+
+it('a kernel that makes a Float64Array computes in float64', () => {
+  const kernel = makeKernel(function (start) {
+    const total = new Float64Array(1).fill(start);
+    total[0] += 2 ** -40;
+    return total[0] - start;
+  }, [1], { mode: 'native' });
+  assert.deepEqual(plain(kernel(1.5)), [2 ** -40]);
 });
 
 it('roots and logarithms of whole numbers are exact where they are rounded', () => {

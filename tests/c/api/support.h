@@ -17,6 +17,7 @@ void skip_on_gl(const char *reason);
 int run_array_tests(void);
 int run_buffer_tests(void);
 int run_code_shape_tests(void);
+int run_data_tests(void);
 int run_definition_tests(void);
 int run_device_tests(void);
 int run_emit_tests(void);

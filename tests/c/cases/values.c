@@ -151,9 +151,10 @@ static weft_array store_plain(pool *memory, numbers source, weft_element element
         is_whole &= source.items[i] == trunc(source.items[i]);
         largest = fmax(largest, fabs(source.items[i]));
     }
-    unsigned promise = largest < 0x1p15   ? WEFT_ARRAY_WHOLES_TO_2_15
-                       : largest < 0x1p24 ? WEFT_ARRAY_WHOLES_TO_2_24
-                                          : WEFT_ARRAY_WHOLES;
+    unsigned promise = WEFT_ARRAY_WHOLES(largest < 0x1p8    ? 8
+                                         : largest < 0x1p15 ? 15
+                                         : largest < 0x1p24 ? 24
+                                                            : 128);
     return (weft_array){convert(memory, source, element), element, .flags = is_whole ? promise : 0};
 }
 
