@@ -360,11 +360,13 @@ WEFT_API weft_status weft_kernel_set_scatter(weft_kernel *kernel, weft_fold fold
 
 /* Ready-made kernels, whose arguments and results are numbers along one axis.
  *
- * A scan takes `values`, and fills a result of that length with their inclusive prefix sums. A compaction
- * takes `values` and `keep`, of one length. It fills the start of its result with the values whose `keep` is
- * neither 0 nor NaN, as far as they fit, and the rest with 0. To learn how many there are, run a count on
- * `keep`. */
-typedef enum weft_primitive { WEFT_SCAN, WEFT_COMPACT, WEFT_COUNT } weft_primitive;
+ * A scan takes `values`, and fills a result of that length with their inclusive prefix sums. An exclusive
+ * scan leaves each cell's own value out of its sum, so its result starts with 0.
+ *
+ * A compaction takes `values` and `keep`, of one length. It fills the start of its result with the values
+ * whose `keep` is neither 0 nor NaN, as far as they fit, and the rest with 0. To learn how many there are,
+ * run a count on `keep`. */
+typedef enum weft_primitive { WEFT_SCAN, WEFT_COMPACT, WEFT_COUNT, WEFT_EXCLUSIVE_SCAN } weft_primitive;
 WEFT_API weft_status weft_kernel_create_primitive(weft_device *device, weft_primitive primitive,
                                                   weft_kernel **kernel, weft_error *error);
 

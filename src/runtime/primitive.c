@@ -1,5 +1,7 @@
 /* Scans and compactions. A backend may have its own; else they are kernels that only gather, over blocks of
  * 16 values. */
+#include <string.h>
+
 #include "ir/array.h"
 #include "runtime/buffer.h"
 #include "runtime/folding.h"
@@ -17,14 +19,18 @@ static const char BLOCK_SOURCE[] = "function (values, counts) {"
                                    "  return sum;"
                                    "}";
 
-/* `ends` has the sum up to the end of each block. */
-static const char SCAN_SOURCE[] =
-    "function (values, ends) {"
-    "  const { x } = this.thread;"
-    "  let sum = 0;"
-    "  for (let i = 0; i < 16; i++) if (i <= (x & 15)) sum += values[(x & ~15) + i];"
-    "  return ends[(x >> 4) - 1] + sum;"
-    "}";
+/* Gives each cell the sum up to and including the value at `last`. `ends` has the sum up to the end of each
+ * block. */
+#define SUM_UP_TO(last)                                                               \
+    "function (values, ends) {"                                                       \
+    "  const x = " last ";"                                                           \
+    "  let sum = 0;"                                                                  \
+    "  for (let i = 0; i < 16; i++) if (i <= (x & 15)) sum += values[(x & ~15) + i];" \
+    "  return ends[(x >> 4) - 1] + sum;"                                              \
+    "}"
+
+static const char SCAN_SOURCE[] = SUM_UP_TO("this.thread.x");
+static const char EXCLUSIVE_SCAN_SOURCE[] = SUM_UP_TO("this.thread.x - 1");
 
 static const char COMPACT_SOURCE[] =
     "function (values, keep, ends) {"
@@ -42,7 +48,7 @@ static const char COMPACT_SOURCE[] =
 
 weft_status weft_kernel_create_primitive(weft_device *device, weft_primitive primitive, weft_kernel **kernel,
                                          weft_error *error) {
-    if ((unsigned)primitive > WEFT_COUNT)
+    if ((unsigned)primitive > WEFT_EXCLUSIVE_SCAN)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%d is no weft_primitive", primitive);
     WEFT_TRY(weft_kernel_create(device, "() => 0", kernel, error));
     (*kernel)->settings.folding = (weft_folding){.kind = (uint8_t)(WEFT_PRIMITIVE + primitive)};
@@ -57,6 +63,8 @@ weft_status weft_check_primitive(const weft_call *call, weft_error *error) {
             "A compaction takes two arrays of numbers along one axis, of one length, and fills a third",
         [WEFT_COUNT] = "A count takes one array of numbers along one axis, and fills one cell"};
     weft_primitive primitive = call->settings.folding.kind - WEFT_PRIMITIVE;
+    if (primitive == WEFT_EXCLUSIVE_SCAN)
+        primitive = WEFT_SCAN;
     const weft_value *arguments = call->inputs.arguments.as.items.values;
     const weft_array *arrays = call->arrays.items;
     size_t count = primitive == WEFT_COMPACT ? 2 : 1;
@@ -119,6 +127,13 @@ static weft_status run_on_host(const weft_bound *bound, weft_primitive primitive
             WEFT_TRY(weft_bring_to_host(bound->origins[i].buffer, error));
         arrays[i] = weft_array_of_launch(&variant->interface, &bound->launch, i);
     }
+    /* An exclusive scan is a 0, and then the inclusive scan of all the values but the last. */
+    if (primitive == WEFT_EXCLUSIVE_SCAN) {
+        size_t bytes = weft_element_bytes(output.array.element);
+        memset(output.array.data, 0, bytes);
+        output.array.data = (char *)output.array.data + bytes;
+        output.array.size[0] = --arrays[0].size[0];
+    }
     WEFT_TRY(variant->device->backend->sweep(variant->device, &arrays[0],
                                              primitive == WEFT_COMPACT ? &arrays[1] : NULL, &output.array,
                                              bound->launch.watch, error));
@@ -147,6 +162,8 @@ weft_status weft_execute_primitive(const weft_bound *bound, weft_error *error) {
         return run_on_host(bound, primitive, output, error);
     if (primitive == WEFT_SCAN)
         return scan(bound, first, output, error);
+    if (primitive == WEFT_EXCLUSIVE_SCAN)
+        return gather_by_ends(bound, EXCLUSIVE_SCAN_SOURCE, (weft_value[2]){first}, 1, output, error);
     return gather_by_ends(bound, COMPACT_SOURCE, (weft_value[3]){first, argument_at(bound, 1)}, 2, output,
                           error);
 }

@@ -19,10 +19,10 @@ static size_t length_at(size_t index) {
     return lengths[index] == LONGEST && strcmp(weft_device_name(device), "cpu") != 0 ? 0 : lengths[index];
 }
 
-TEST(scan_gives_prefix_sums) {
+TEST(scans_give_prefix_sums) {
     static int32_t in[LONGEST];
     static double actual[LONGEST], expected[LONGEST];
-    weft_kernel *kernel = make_primitive(WEFT_SCAN);
+    weft_kernel *kernel = make_primitive(WEFT_SCAN), *exclusive = make_primitive(WEFT_EXCLUSIVE_SCAN);
     for (uint32_t i = 0; i < LONGEST; i++) {
         in[i] = (int32_t)(i * 0x9e3779b1);
         expected[i] = (i ? expected[i - 1] : 0) + in[i];
@@ -31,10 +31,17 @@ TEST(scan_gives_prefix_sums) {
         assert_ok(run(kernel, ARGUMENTS(weft_array_1d(WEFT_INT32, in, length)),
                       weft_array_1d(WEFT_FLOAT64, actual, length)));
         assert_doubles(actual, expected, length);
+        assert_ok(run(exclusive, ARGUMENTS(weft_array_1d(WEFT_INT32, in, length)),
+                      weft_array_1d(WEFT_FLOAT64, actual, length)));
+        assert_true(actual[0] == 0);
+        assert_doubles(actual + 1, expected, length - 1);
     }
     float spoiled[] = {1, INFINITY, 2, NAN, 3};
     assert_ok(run(kernel, ARGUMENTS(FLOATS(spoiled)), weft_array_1d(WEFT_FLOAT64, actual, 5)));
     assert_doubles(actual, ((double[]){1, INFINITY, INFINITY, NAN, NAN}), 5);
+    assert_ok(run(exclusive, ARGUMENTS(FLOATS(spoiled)), weft_array_1d(WEFT_FLOAT64, actual, 5)));
+    assert_doubles(actual, ((double[]){0, 1, INFINITY, INFINITY, NAN}), 5);
+    weft_kernel_destroy(exclusive);
     weft_kernel_destroy(kernel);
 }
 
@@ -106,7 +113,7 @@ TEST(misshapen_arguments_are_refused) {
 
 int run_primitive_tests(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(scan_gives_prefix_sums),
+        cmocka_unit_test(scans_give_prefix_sums),
         cmocka_unit_test(compaction_keeps_order_pads_and_stops_at_the_end),
         cmocka_unit_test(primitives_are_steps_of_a_plan),
         cmocka_unit_test(nothing_compacts_to_zeros),
