@@ -28,4 +28,9 @@ struct weft_plan {
     bool has_left_host; /* as for a kernel */
 };
 
+/* plan_aliasing.c. Fails if one of a run's results is not valid, or overlaps another or anything that a step
+ * reads. */
+weft_status weft_check_plan_aliasing(const weft_plan *plan, const weft_value *inputs,
+                                     const weft_value *results, weft_error *error);
+
 #endif

@@ -54,44 +54,10 @@ weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t 
     return status;
 }
 
-static bool overlaps(const weft_array *result, const weft_value *value) {
-    for (size_t i = 0; weft_has_items(value) && i < value->as.items.count; i++)
-        if (overlaps(result, &value->as.items.values[i]))
-            return true;
-    if (value->kind != WEFT_ARRAY)
-        return value->kind == WEFT_BUFFER && weft_arrays_overlap(result, &value->as.buffer->array);
-    weft_array array = value->as.array;
-    weft_fill_in_array(&array);
-    return weft_arrays_overlap(result, &array);
-}
-
-/* Every array that a plan recorded is its own copy, so only a buffer that it holds can be both. */
-static bool is_read_by_a_step(const weft_plan *plan, const weft_output *result) {
-    if (!result->buffer || !weft_buffer_is_shared(result->buffer))
-        return false;
-    for (uint32_t i = 0; i < plan->steps.count; i++) {
-        const weft_step *step = &plan->steps.items[i];
-        if (overlaps(&result->array, &step->arguments) || overlaps(&result->array, &step->kernel->constants))
-            return true;
-    }
-    return false;
-}
-
 static weft_status check_run(const weft_plan *plan, weft_value inputs, const weft_value *results,
                              size_t count, weft_error *error) {
     WEFT_TRY(check_counts(plan, inputs, results, count, error));
-    for (size_t i = 0; i < count; i++) {
-        weft_output output = {0};
-        weft_value earlier = weft_list_of(results, i);
-        WEFT_TRY(weft_read_output(&results[i], &output, error));
-        if (overlaps(&output.array, &inputs) || overlaps(&output.array, &earlier))
-            return weft_fail(error, WEFT_ERROR_ARGUMENT, "Result %zu overlaps an input or another result",
-                             i + 1);
-        if (is_read_by_a_step(plan, &output))
-            return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                             "Result %zu is also an argument or a constant of a step", i + 1);
-    }
-    return WEFT_OK;
+    return weft_check_plan_aliasing(plan, &inputs, results, error);
 }
 
 static weft_status check_result(const weft_plan *plan, const weft_value *results, uint32_t index,

@@ -389,6 +389,26 @@ TEST(inputs_and_results_that_do_not_fit_are_refused) {
     weft_plan_destroy(plan);
 }
 
+TEST(overlap_is_found_among_many_results_in_any_order) {
+    enum { COUNT = 20, WIDTH = 3 };
+    float in[WIDTH] = {1, 2, 3}, out[COUNT][WIDTH] = {0};
+    weft_value results[COUNT];
+    weft_plan *plan = make_doubling_plan(COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        if (i + 1 < COUNT)
+            add_result(plan, (weft_value){WEFT_PLAN_RESULT, .as.index = i});
+        results[i] = FLOATS(out[i * 7 % COUNT]);
+    }
+    assert_ok(run_plan(plan, ARGUMENTS(FLOATS(in)), results, COUNT));
+    assert_floats(out[7], 2, 4, 6);
+    assert_fails(run_plan(plan, ARGUMENTS(weft_array_1d(WEFT_FLOAT32, &out[1][2], 1)), results, COUNT),
+                 WEFT_ERROR_ARGUMENT, "Result 4 overlaps");
+    results[15] = results[2];
+    assert_fails(run_plan(plan, ARGUMENTS(FLOATS(in)), results, COUNT), WEFT_ERROR_ARGUMENT,
+                 "Result 16 overlaps");
+    weft_plan_destroy(plan);
+}
+
 TEST(result_may_not_be_a_buffer_that_any_step_was_given) {
     const float in[] = {1, 2, 3};
     weft_value buffer = weft_buffer_value(make_buffer(FLOATS(in)));
@@ -425,6 +445,7 @@ int run_plan_tests(void) {
         cmocka_unit_test(bad_step_leaves_the_plan_as_it_was),
         cmocka_unit_test(placeholder_is_refused_outside_a_step),
         cmocka_unit_test(inputs_and_results_that_do_not_fit_are_refused),
+        cmocka_unit_test(overlap_is_found_among_many_results_in_any_order),
         cmocka_unit_test(result_may_not_be_a_buffer_that_any_step_was_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
