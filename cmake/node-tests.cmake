@@ -40,8 +40,8 @@ endif()
 
 # The API's tests again with GL as the default device, and those that depend on how textures are stored once more with
 # only what OpenGL ES 3.0 promises.
-foreach(topic arguments async brain combine constants export gpu graphical json maps pipeline results settings source
-              textures)
+foreach(topic arguments async brain combine constants export gpu graphical json maps pipeline pipeline-calls results
+              settings source textures)
     weft_add_node_test(js/${topic}-on-gl js/${topic} WEFT_DEVICE=gl)
 endforeach()
 foreach(topic gl graphical maps pipeline textures)
@@ -50,7 +50,7 @@ endforeach()
 
 # Those that move the most kinds of data again with CUDA, on the double of the driver.
 set_property(TEST js/cuda math/math APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
-foreach(topic arguments combine folds graphical maps pipeline primitives textures typed-results)
+foreach(topic arguments combine folds graphical maps pipeline pipeline-stages primitives textures typed-results)
     weft_add_node_test(js/${topic}-on-cuda-double js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
 endforeach()
 

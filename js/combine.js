@@ -1,6 +1,7 @@
 // combineKernels: the user's function runs at each call, with its kernels giving textures.
 'use strict';
 
+const { isRecord } = require('./objects');
 const { nestCells, present } = require('./results');
 const { Texture } = require('./texture');
 
@@ -37,15 +38,40 @@ function isResultInUse(program) {
  */
 function standInFor(data, grid) {
   const nested = nestCells(data, grid);
-  if (grid.shape !== 'nested') standIns.set(nested, () => present(data, grid));
+  if (grid.shape !== 'nested') standIns.set(nested, () => present(data.slice(), grid));
   return nested;
 }
 
-/** @param {any} result Of the combined function. */
-function readOut(result) {
+/**
+ * Returns what the combined function gave with arrays in the place of its textures, which the next call may overwrite.
+ * A list or a record that holds none is returned itself.
+ * @param {any} result
+ * @param {Map<unknown, unknown>} seen What has been made of each object, since one may contain itself.
+ * @returns {unknown}
+ */
+function readOut(result, seen) {
+  if (typeof result !== 'object' || result === null) return result;
   if (result instanceof Texture) return present(Texture.numbersIn(result), Texture.gridOf(result));
-  if (typeof result?.toArray === 'function') return result.toArray();
-  return standIns.get(result)?.() ?? result;
+  if (typeof result.toArray === 'function') return result.toArray();
+  const standIn = standIns.get(result);
+  if (standIn) return standIn();
+  if (ArrayBuffer.isView(result)) return result;
+  if (!seen.has(result)) seen.set(result, result).set(result, readOutMembers(result, seen));
+  return seen.get(result);
+}
+
+/**
+ * @param {any} holder
+ * @param {Map<unknown, unknown>} seen
+ */
+function readOutMembers(holder, seen) {
+  const isListed = Array.isArray(holder) || holder instanceof Map;
+  const entries = isListed ? [...holder.entries()] : Object.entries(isRecord(holder) ? holder : {});
+  /** @type {[any, unknown][]} */
+  const read = entries.map(([key, item]) => [key, readOut(item, seen)]);
+  if (read.every(([, item], index) => Object.is(item, entries[index][1]))) return holder;
+  if (isListed) return holder instanceof Map ? new Map(read) : read.map(([, item]) => item);
+  return Object.setPrototypeOf(Object.fromEntries(read), Object.getPrototypeOf(holder));
 }
 
 /**
@@ -67,7 +93,7 @@ function combineKernels(mode, kernels, combination) {
     const outer = used;
     used ??= new Set();
     try {
-      return readOut(combination.apply(this, values));
+      return readOut(combination.apply(this, values), new Map());
     } finally {
       used = outer;
     }

@@ -4,6 +4,8 @@ const { writeConstants } = require('./constant-values');
 const { declaredType } = require('./declared-types');
 const engine = require('./engine');
 const { Frame } = require('./frame');
+const { copyConstants } = require('./members');
+const { Snapshot } = require('./snapshot');
 const { Texture } = require('./texture');
 
 /** @import { Handle } from './engine' */
@@ -34,13 +36,15 @@ class Constants {
    * @type {{ texture: Texture, storage: Storage }[]}
    */
   #textures = [];
+  /** How many times they have been sent because a texture was overwritten or replaced. */
+  #moveCount = 0;
 
   /**
    * @param {Handle} kernel
    * @param {Source} owner
    */
   update(kernel, owner) {
-    if (this.wereSet) this.#send(kernel, owner, { ...owner.settings.constants });
+    if (this.wereSet) this.#send(kernel, owner, copyConstants(owner.settings.constants));
     else if (this.#mayChange || this.#textures.length > 0) this.#refresh(kernel, owner);
   }
 
@@ -56,11 +60,15 @@ class Constants {
   }
 
   /**
-   * The textures, with the storage that the engine has for each.
-   * @returns {readonly { texture: Texture, storage: Storage }[]}
+   * Returns a test of whether the constants still are as the engine has them, short of their being set again.
+   * @param {Source['settings']} settings
    */
-  get textures() {
-    return this.#textures;
+  watch(settings) {
+    const moves = this.#moveCount;
+    const data = Object.values(this.#values).filter(value => !(value instanceof Texture));
+    const snapshot = this.#mayChange ? new Snapshot(data) : null;
+    return () => this.#moveCount === moves && this.#withPresentTextures(settings) === this.#values &&
+      !this.#textures.some(hasMoved) && (snapshot?.matches(data) ?? true);
   }
 
   release() {
@@ -73,13 +81,23 @@ class Constants {
    * @param {Source} owner
    */
   #refresh(kernel, owner) {
+    const values = this.#withPresentTextures(owner.settings);
+    const haveMoved = values !== this.#values || this.#textures.some(hasMoved);
+    if (haveMoved) this.#moveCount++;
+    if (haveMoved || this.#mayChange) this.#send(kernel, owner, values);
+  }
+
+  /**
+   * Returns the values that were last sent, or a copy if the user's object has other textures in it.
+   * @param {Source['settings']} settings
+   */
+  #withPresentTextures({ constants }) {
     let values = this.#values;
     for (const name of this.#textureNames) {
-      const given = owner.settings.constants?.[name];
+      const given = constants?.[name];
       if (given !== values[name] && given instanceof Texture) values = { ...values, [name]: given };
     }
-    const isStale = this.#mayChange || values !== this.#values || this.#textures.some(hasMoved);
-    if (isStale) this.#send(kernel, owner, values);
+    return values;
   }
 
   /**

@@ -37,7 +37,7 @@ function warnDeprecated(kind, name, advice) {
 }
 
 /**
- * The settings themselves if they have no old name, and otherwise a copy with the current one added.
+ * The settings themselves if they have no old name, and otherwise a copy with the current one in its place.
  * @param {Record<string, any>} settings
  */
 function upgradeSettings(settings) {
@@ -45,7 +45,7 @@ function upgradeSettings(settings) {
   for (const [old, current, convert] of OLD_SETTINGS) {
     if (settings[old] === undefined) continue;
     warnDeprecated('setting', old, `Use "${current}"`);
-    upgraded = { ...upgraded, [current]: convert(settings[old]) };
+    upgraded = { ...upgraded, [old]: undefined, [current]: convert(settings[old]) };
   }
   return upgraded;
 }

@@ -20,7 +20,7 @@ const KINDS = Object.freeze({
 
 const PRECISIONS = ['single', 'double', 'automatic'];
 const FOLDS = [null, 'sum', 'min', 'max', 'argmin', 'argmax'];
-const PRIMITIVES = ['scan', 'compact', 'count'];
+const PRIMITIVES = ['scan', 'compact', 'count', 'exclusiveScan'];
 const ALL_AXES = 3;
 
 /** @param {KernelOptions} options */

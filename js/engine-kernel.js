@@ -81,6 +81,11 @@ class EngineKernel {
     this.constants.suitArguments(this.handle, this.#source, frame.isWide);
   }
 
+  /** Returns a test of whether a call would still find the constants as they are. */
+  watchConstants() {
+    return this.constants.watch(this.#owner.settings);
+  }
+
   destroy() {
     this.constants.release();
     engine.empty(this.handle);

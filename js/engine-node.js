@@ -106,6 +106,32 @@ class Handle {
 }
 
 /**
+ * A WeakRef keeps its target until the program next yields, which a long loop never does. The addon's references do
+ * not.
+ * @template {object} T
+ */
+class WeakReference {
+  /**
+   * Tells a reference's target from a later object that has taken over its slot.
+   * @type {WeakMap<object, object>}
+   */
+  static #byTarget = new WeakMap();
+  #number;
+
+  /** @param {T} target */
+  constructor(target) {
+    this.#number = addon.referWeakly(target);
+    WeakReference.#byTarget.set(target, this);
+  }
+
+  /** @returns {T | undefined} */
+  deref() {
+    const target = addon.dereference(this.#number);
+    return WeakReference.#byTarget.get(target) === this ? target : undefined;
+  }
+}
+
+/**
  * @param {string} creator The addon's function that fills a handle.
  * @param {unknown[]} values
  */
@@ -135,6 +161,7 @@ const engine = {
 
   createHandle: () => new Handle(),
   empty: handle => addon.empty(handle),
+  referWeakly: target => (addon ? new WeakReference(target) : new WeakRef(target)),
   describeDevice: device => addon.describeDevice(device),
   waitForDevice: device => addon.waitForDevice(device),
   createKernel: (device, source) => filledBy('createKernel', device, source),

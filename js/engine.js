@@ -16,7 +16,7 @@
  * @typedef {Handle & { screen?: Screen, showingOn?(given: Given): DeviceHandle }} DeviceHandle
  */
 /** @typedef {{ device: string, fallbackReason: string | null }} Placement */
-/** @typedef {'scan' | 'compact' | 'count'} Primitive */
+/** @typedef {'scan' | 'compact' | 'count' | 'exclusiveScan'} Primitive */
 
 /**
  * @typedef {object} Folding
@@ -54,6 +54,7 @@
  * @property {boolean} isInBrowser
  * @property {() => Handle} createHandle
  * @property {(handle: Handle) => void} empty Frees what it owns.
+ * @property {<T extends object>(target: T) => { deref(): T | undefined }} referWeakly An object may have only one.
  *
  * @property {(name: string | null) => DeviceHandle} openDevice Null opens the best there is.
  * @property {() => string[]} listDevices

@@ -10,11 +10,14 @@ const { HeadlessGLKernel, WebAssemblyKernel, WebGL2Kernel, WebGLKernel, WebGPUKe
 const { isModeAvailable, listDevices, modeNamed } = require('./modes');
 const { createPipeline } = require('./pipeline');
 const { Primitives } = require('./primitives');
-const { acceptSettings, readSetting } = require('./settings');
-const { addedFunction, addedFunctions, mappedFunctions, nativeFunction, nativeFunctions } = require('./source');
+const { INHERITED, TAKERS } = require('./setting-names');
+const { acceptSettings, checkFunctionSettings, readSetting } = require('./settings');
+const { addedFunction, mappedFunctions } = require('./source');
 const { upload } = require('./upload');
+const { WeakList } = require('./weak-list');
 
 /** @import { Callable } from './callable' */
+/** @import { Settings } from './settings' */
 /** @import { AddedFunction, FunctionEntry, FunctionRecord, FunctionSettings, NativeFunction } from './source' */
 
 // A loop that never yields may destroy any number of GPUs. All but the latest are left to the garbage collector.
@@ -24,20 +27,21 @@ const awaitingDestruction = new Set();
 /** @type {Promise<void> | null} */
 let nextDestruction = null;
 
+/**
+ * The settings that a GPU hands on to its kernels. A bad one is refused here, where it is given.
+ * @param {Record<string, unknown>} given
+ */
+function kernelDefaults(given) {
+  const names = /** @type {(keyof Settings)[]} */ (INHERITED).filter(name => given[name] !== undefined);
+  return Object.fromEntries(names.map(name => [name, readSetting(name, given[name], '')]));
+}
+
 /** Makes kernels on one device, and holds what they share. */
 class GPU {
-  /**
-   * Those not yet destroyed, oldest first. In dev mode they are the callables, as in gpu.js.
-   * @type {(Kernel | Callable)[]}
-   */
-  kernels = [];
-  /** @type {string | null} */
-  injectedNative = null;
-  /**
-   * Held weakly, so that one that the program drops gives back its buffers.
-   * @type {WeakRef<{ destroy(): unknown }>[]}
-   */
-  #pipelines = [];
+  /** @type {WeakList<Kernel | Callable>} */
+  #kernels = new WeakList();
+  /** @type {WeakList<{ destroy(): unknown }>} */
+  #pipelines = new WeakList();
   #place;
   /** @type {Primitives | null} */
   #primitives = null;
@@ -45,11 +49,13 @@ class GPU {
 
   /** @param {unknown} [settings] */
   constructor(settings) {
-    const given = acceptSettings(settings);
+    const given = acceptSettings(settings, TAKERS.gpu);
     const asked = modeNamed(given.mode || 'gpu');
     const modeName = given.context && !asked.dev ? Context.modeNameFor(given.context, given.mode) : given.mode || 'gpu';
     const place = placeIn(modeName, this, given.device);
     if (place.mode.async !== asked.async) place.mode = { ...place.mode, async: asked.async };
+    place.defaults = kernelDefaults(given);
+    place.kernels = this.#kernels;
     this.#place = place;
 
     /** @type {string} */
@@ -59,9 +65,18 @@ class GPU {
     place.context = given.context || null;
     place.device = deviceShowingOn(place.device, { context: place.context });
     /** @type {AddedFunction[]} */
-    this.functions = addedFunctions(given.functions || []);
+    this.functions = [...readSetting('functions', given.functions || null, '')];
     /** @type {NativeFunction[]} */
-    this.nativeFunctions = nativeFunctions(given.nativeFunctions || []);
+    this.nativeFunctions = [...readSetting('nativeFunctions', given.nativeFunctions || null, '')];
+    this.injectedNative = readSetting('injectedNative', given.injectedNative, '');
+  }
+
+  /**
+   * Those that have been neither destroyed nor collected, oldest first. In dev mode they are the callables, as in
+   * gpu.js.
+   */
+  get kernels() {
+    return this.#kernels.items();
   }
 
   /** As given, or else the first kernel's. */
@@ -96,7 +111,7 @@ class GPU {
     const kernel = new (this.Kernel ?? Kernel)(source, settings, this.#place);
     const callable = makeCallable(kernel);
     this.#hasMadeKernel = true;
-    this.kernels.push(this.#place.mode.dev ? callable : kernel);
+    this.#kernels.add(this.#place.mode.dev ? callable : kernel, kernel);
     return callable;
   }
 
@@ -107,7 +122,8 @@ class GPU {
    * @param {unknown} [settings]
    */
   createKernelMap(map, source, settings) {
-    const mapped = mappedFunctions(map);
+    for (const entry of Object.values(map ?? {})) checkFunctionSettings(entry);
+    const mapped = readSetting('subKernels', mappedFunctions(map), '') ?? [];
     const callable = this.createKernel(source, settings);
     callable.subKernels = [...callable.subKernels ?? [], ...mapped];
     return callable;
@@ -124,9 +140,7 @@ class GPU {
    */
   createPipeline(orchestrate, settings) {
     const pipeline = createPipeline(this.#place, orchestrate, settings);
-    const count = this.#pipelines.push(new WeakRef(pipeline));
-    // Sweeping only at powers of two keeps the cost of each pipeline constant.
-    if (Number.isInteger(Math.log2(count))) this.#pipelines = this.#pipelines.filter(reference => reference.deref());
+    this.#pipelines.add(pipeline);
     return pipeline;
   }
 
@@ -135,11 +149,12 @@ class GPU {
    * @param {unknown} values
    */
   upload(values) {
-    return upload(this.#device, values, this.#place.mode.float64 ? Float64Array : Float32Array);
+    const { mode, defaults } = this.#place;
+    return upload(this.#device, values, mode.float64 || defaults.precision === 'double' ? Float64Array : Float32Array);
   }
 
   /**
-   * The inclusive prefix sums.
+   * The prefix sums, which are inclusive unless the settings say otherwise.
    * @param {unknown} values
    * @param {unknown} [settings]
    */
@@ -172,6 +187,7 @@ class GPU {
    * @param {FunctionSettings} [settings]
    */
   addFunction(entry, settings) {
+    checkFunctionSettings(entry, settings);
     this.functions.push(addedFunction(entry, settings));
     return this;
   }
@@ -181,7 +197,7 @@ class GPU {
    * @param {FunctionEntry[]} entries
    */
   setFunctions(entries) {
-    this.functions = addedFunctions(entries);
+    this.functions = [...readSetting('functions', entries, '')];
     return this;
   }
 
@@ -191,16 +207,16 @@ class GPU {
    * @param {FunctionSettings} [settings]
    */
   addNativeFunction(name, source, settings) {
-    if (this.kernels.length > 0) {
+    if (this.#kernels.count > 0) {
       throw new Error('Cannot call "addNativeFunction" after "createKernels" has been called.');
     }
-    this.nativeFunctions.push(nativeFunction({ ...settings, name, source }));
+    this.nativeFunctions.push(...readSetting('nativeFunctions', [{ ...settings, name, source }], ''));
     return this;
   }
 
   /** @param {FunctionRecord[]} entries */
   setNativeFunctions(entries) {
-    this.nativeFunctions = nativeFunctions(entries);
+    this.nativeFunctions = [...readSetting('nativeFunctions', entries, '')];
     return this;
   }
 
@@ -216,7 +232,7 @@ class GPU {
     if (awaitingDestruction.size > MAX_AWAITING) {
       const [oldest] = awaitingDestruction;
       awaitingDestruction.delete(oldest);
-      oldest.kernels.length = 0;
+      oldest.#kernels.takeAll();
     }
     return nextDestruction ??= GPU.#destroyAwaiting();
   }
@@ -226,8 +242,8 @@ class GPU {
     const gpus = [...awaitingDestruction];
     awaitingDestruction.clear();
     nextDestruction = null;
-    await Promise.all(gpus.flatMap(gpu => gpu.#pipelines.splice(0).map(reference => reference.deref()?.destroy())));
-    for (const kernel of gpus.flatMap(gpu => gpu.kernels.splice(0))) kernel.destroy();
+    await Promise.all(gpus.flatMap(gpu => gpu.#pipelines.takeAll().map(pipeline => pipeline.destroy())));
+    for (const kernel of gpus.flatMap(gpu => gpu.#kernels.takeAll())) kernel.destroy();
     for (const gpu of gpus) {
       const { screen } = gpu.#place.device ?? {};
       gpu.#primitives?.destroy();

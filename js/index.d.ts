@@ -210,7 +210,13 @@ declare namespace weft {
     property: string | number;
   }
 
-  export interface IGPUSettings {
+  /** The settings that a GPU hands on to each of its kernels that is not given its own. */
+  export type InheritedSettings = Pick<IKernelSettings,
+    | 'output' | 'constants' | 'constantTypes' | 'precision' | 'tactic' | 'loopMaxIterations' | 'dynamicOutput'
+    | 'dynamicArguments' | 'immutable' | 'debug' | 'strictIntegers' | 'optimizeFloatMemory'
+    | 'fixIntegerDivisionAccuracy' | 'useLegacyEncoder' | 'injectedNative'>;
+
+  export interface IGPUSettings extends InheritedSettings {
     mode?: GPUMode | GPUInternalMode | null;
     /** A name from `GPU.listDevices()`. */
     device?: string | null;
@@ -485,6 +491,8 @@ declare namespace weft {
   }
 
   export interface IScanSettings extends IPrimitiveSettings {
+    /** Leaves each value out of its own sum, so that the result starts with 0. */
+    exclusive?: boolean;
     /** Unless set, float32 for float32 values, and otherwise float64. */
     outputType?: OutputType | null;
   }
@@ -526,7 +534,7 @@ declare namespace weft {
     threads?: boolean | number;
   }
 
-  /** Stands for a value while a pipeline is recorded. It can only be passed to a kernel, or returned. */
+  /** Stands for an array or a result while a pipeline's function runs. It can only be passed to a kernel, or returned. */
   export interface IPipelineHandle {}
 
   export type PipelineFunction<Constants = any> = (this: { constants: Constants }, ...args: any[]) => unknown;
@@ -535,12 +543,14 @@ declare namespace weft {
   export interface IPipeline extends IPipelineRunShortcut {}
 
   export interface IPipelineRunShortcut {
-    (...args: KernelVariable[]): Promise<any>;
+    /** Arguments that are not arrays, textures or images reach the function as they are. */
+    (...args: unknown[]): Promise<any>;
     readonly executorKind: string;
     readonly backend: string | null;
     readonly fallbackReason: string | null;
     /** Tells which steps of the last call were fused. The wording may change. */
     explain(): string;
+    /** One that is left out keeps its value. */
     setConstants(constants: object): this;
     setOnProgress(handler: ProgressHandler | null): this;
     setSignal(signal: AbortSignalLike | null): this;
@@ -570,8 +580,8 @@ declare namespace weft {
 
     mode: GPUMode | GPUInternalMode;
     Kernel: typeof Kernel;
-    /** Those not yet destroyed, oldest first. */
-    kernels: Kernel[];
+    /** A fresh list of those that have been neither destroyed nor collected, oldest first. */
+    readonly kernels: Kernel[];
     functions: IGPUFunction[];
     nativeFunctions: IGPUNativeFunction[];
     injectedNative: string | null;
@@ -609,7 +619,7 @@ declare namespace weft {
 
     /** A texture with a copy of the values. A typed array keeps its element type. */
     upload(values: NestedArray | Input | Texture): Texture;
-    /** The inclusive prefix sums. */
+    /** The prefix sums, which are inclusive unless `exclusive` is set. */
     scan<Values extends PrimitiveValues, Settings extends IScanSettings = {}>(
       values: Values, settings?: Settings): PrimitiveOutput<Values, Settings>;
     /** The values whose flag is neither 0 nor NaN, or that a function is true of, in order. */

@@ -4,6 +4,7 @@
 'use strict';
 
 const { declaredType } = require('./declared-types');
+const { copyConstants } = require('./members');
 const { describe, isRecord } = require('./objects');
 const { readSetting } = require('./settings');
 const { parameterNames } = require('./signature');
@@ -15,7 +16,7 @@ const { ValueError } = require('./value-error');
 /** @import { AddedFunction } from './source' */
 
 const FORMAT = 'weft-kernel';
-const VERSION = 1;
+const VERSION = 2;
 
 /** @type {(keyof Settings)[]} */
 const FLAGS = [
@@ -24,7 +25,7 @@ const FLAGS = [
 ];
 
 /**
- * Written out, so that a new setting cannot change what version 1 means.
+ * Written out, so that a new setting cannot change what a version means.
  * @type {(keyof Settings)[]}
  */
 const STORED_SETTINGS = [
@@ -44,16 +45,25 @@ const OPTIONAL_SETTINGS = ['outputType', 'flat', 'reduce', 'reduceAxis', 'scatte
  */
 const keyOf = name => (name === 'returnType' ? 'declaredReturnType' : name);
 
+/** @param {readonly (string | undefined)[] | null | undefined} types */
+function withNulls(types) {
+  return types ? Array.from(types, type => type ?? null) : null;
+}
+
 /** @param {AddedFunction & { property?: string | number }} added */
 function textOnly({ name, source, returnType, argumentTypes, property }) {
-  return { name, source, returnType, argumentTypes, ...(property !== undefined && { property }) };
+  return {
+    name: name ?? null, source, returnType: returnType ?? null, argumentTypes: withNulls(argumentTypes),
+    ...(property !== undefined && { property }),
+  };
 }
 
 /** @param {Settings} settings */
 function storeConstants({ constants, constantTypes }) {
   if (!constants) return null;
   const types = new Map(Object.entries(constantTypes ?? {}));
-  const members = Object.fromEntries(Object.entries(constants).map(([name, value]) => {
+  const data = Object.entries(copyConstants(constants)).filter(([, value]) => typeof value !== 'function');
+  const members = Object.fromEntries(data.map(([name, value]) => {
     try {
       return [name, storeValue(value, 0, types.has(name) && declaredType(types.get(name)).image)];
     } catch (error) {
@@ -69,7 +79,8 @@ function toJSON({ kernel, source, settings }) {
     ...settings,
     functions: settings.functions.map(textOnly),
     nativeFunctions: settings.nativeFunctions.map(textOnly),
-    subKernels: settings.subKernels?.map(textOnly),
+    subKernels: settings.subKernels?.map(textOnly) ?? null,
+    argumentTypes: withNulls(settings.argumentTypes),
   };
   const stored = [...STORED_SETTINGS, ...OPTIONAL_SETTINGS.filter(name => settings[name])].map(name => [
     keyOf(name),
@@ -78,7 +89,7 @@ function toJSON({ kernel, source, settings }) {
   // Programs read these from gpu.js's JSON. They are not read back.
   const { argumentTypes, returnType } = /** @type {any} */ (kernel);
   const reported = storeValue({
-    argumentNames: parameterNames(source), argumentsTypes: argumentTypes, returnType, pluginNames: [],
+    argumentNames: parameterNames(source), argumentsTypes: withNulls(argumentTypes), returnType, pluginNames: [],
   });
   return { format: FORMAT, version: VERSION, source, settings: { ...Object.fromEntries(stored), ...reported } };
 }
@@ -153,6 +164,8 @@ function fromJSON(stored) {
     if (!isRecord(settings)) throw new Error(`its settings are ${describe(settings)}`);
     const names = [...STORED_SETTINGS, ...OPTIONAL_SETTINGS.filter(name => name in settings)];
     const restored = Object.fromEntries(names.map(name => [name, restoreSetting(name, settings, source)]));
+    // Version 1 stored a graphical kernel's default precision as though it had been set.
+    if (stored.version === 1 && restored.graphical && restored.precision === 'unsigned') restored.precision = null;
     const implied = impliedTypes(settings.constants);
     if (implied.length > 0) restored.constantTypes = { ...restored.constantTypes, ...Object.fromEntries(implied) };
     return { source, settings: restored };

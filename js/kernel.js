@@ -3,19 +3,22 @@
 const { deviceShowingOn, supplyCanvasAndContext } = require('./context');
 const { defineDeprecatedMethods } = require('./deprecated');
 const { DevProgram } = require('./dev/program');
+const engine = require('./engine');
 const { exportKernel } = require('./export');
 const { inferredType } = require('./inferred-types');
 const { fromJSON, isStoredKernel, toJSON } = require('./json');
+const { copyConstants } = require('./members');
 const { modeNamed, openDeviceFor } = require('./modes');
 const { isRecord } = require('./objects');
 const { Program } = require('./program');
 const { readBack } = require('./read-back');
-const { isRecording } = require('./recording');
+const { currentRecording, isRecording } = require('./recording');
 const { samplesLike } = require('./samples');
-const { SETTING_NAMES, acceptSettings, readSetting, readSettings } = require('./settings');
+const { TAKERS } = require('./setting-names');
+const { SETTING_NAMES, acceptSettings, checkFunctionSettings, readSetting, readSettings } = require('./settings');
 const { argumentRange, parameterNames, signatureOf } = require('./signature');
 const { texelSizes, threeSizes } = require('./sizes');
-const { addedFunction, addedFunctions, functionText, nativeFunctions } = require('./source');
+const { addedFunction, functionText } = require('./source');
 const { Texture } = require('./texture');
 
 /** @import { DeviceHandle } from './engine' */
@@ -23,6 +26,7 @@ const { Texture } = require('./texture');
 /** @import { Mode } from './modes' */
 /** @import { Settings } from './settings' */
 /** @import { FunctionEntry, FunctionRecord, FunctionSettings } from './source' */
+/** @import { WeakList } from './weak-list' */
 
 /**
  * What a program knows of the kernel that it runs.
@@ -37,8 +41,17 @@ const { Texture } = require('./texture');
  */
 
 /**
+ * What a GPU's kernels have in common.
+ * @typedef {object} Shared
+ * @property {string} modeName
+ * @property {unknown} deviceName The `device` setting, or null.
+ * @property {Record<string, unknown>} defaults The settings that the GPU was given for its kernels.
+ * @property {WeakList<any> | null} kernels The GPU's list of them.
+ */
+
+/**
  * Where a kernel is to run. The canvas and the context are those given to its GPU, or else to the first kernel.
- * @typedef {Pick<Owner, 'gpu' | 'mode' | 'device'> & Pick<Settings, 'canvas' | 'context'> & { modeName: string }} Place
+ * @typedef {Pick<Owner, 'gpu' | 'mode' | 'device'> & Pick<Settings, 'canvas' | 'context'> & Shared} Place
  */
 
 /** The key of a static: the name of the mode that a kernel runs in when it is made from its class. */
@@ -52,17 +65,33 @@ const DIRECT_MODE = Symbol('direct mode');
  */
 function placeIn(modeName, gpu = null, deviceName = null) {
   const device = openDeviceFor(modeName, deviceName);
-  return { gpu, modeName, mode: modeNamed(modeName), device, canvas: null, context: null };
+  const mode = modeNamed(modeName);
+  return { gpu, modeName, mode, deviceName, device, canvas: null, context: null, defaults: {}, kernels: null };
 }
 
 /**
  * What a kernel takes from its GPU, unless it is given its own.
  * @param {Place} place
  */
-function inheritedFrom({ gpu, canvas, context }) {
+function inheritedFrom({ gpu, canvas, context, defaults }) {
   if (!gpu) return null;
   const { functions, injectedNative } = gpu;
-  return { functions, nativeFunctions: gpu.nativeFunctions, injectedNative, canvas, context };
+  return { ...defaults, functions, nativeFunctions: gpu.nativeFunctions, injectedNative, canvas, context };
+}
+
+/**
+ * A kernel runs where its GPU does. Programs give one settings object to both, so it may repeat the GPU's choice.
+ * @param {Record<string, unknown>} settings
+ * @param {Place} place
+ */
+function checkPlace({ mode, device }, place) {
+  if (device && device !== place.deviceName) {
+    throw new Error(`'device' is a setting of a GPU, and a kernel cannot have another; use new GPU({ device })`);
+  }
+  // gpu.js once took a mode here and has passed over it since, so programs that still give one do run.
+  if (mode && mode !== place.modeName && mode !== place.gpu?.mode) {
+    engine.warn(`a kernel runs in the mode of its GPU, '${place.modeName}', and not in '${String(mode)}'`);
+  }
 }
 
 /**
@@ -85,6 +114,11 @@ class Kernel {
   /** @type {ReturnType<typeof samplesLike> | null} */
   #makeSamples = null;
   #destroyed = false;
+  #listedIn;
+  /** Whether a pipeline has called it, which leaves it unbuilt. */
+  #isRecorded = false;
+  /** After `setGraphical`, gpu.js reports a precision of 'single' as 'unsigned'. It stays what the user asked for. */
+  #readsAsUnsigned = false;
 
   /**
    * @param {unknown} source A function, its text, or what `toJSON` gave.
@@ -100,7 +134,9 @@ class Kernel {
     if (!signature) throw new Error('source not a function string: it has no list of parameters');
     this.#argumentRange = argumentRange(text, signature);
 
-    const read = readSettings([inheritedFrom(place), stored?.settings, acceptSettings(settings)], text);
+    const given = acceptSettings(settings, TAKERS.kernel);
+    checkPlace(given, place);
+    const read = readSettings([inheritedFrom(place), stored?.settings, given], text);
     read.asyncMode ||= mode.async;
     supplyCanvasAndContext(read, place);
     const device = deviceShowingOn(place.device, read);
@@ -108,6 +144,7 @@ class Kernel {
       place.canvas ??= read.canvas;
       place.context ??= read.context;
     }
+    this.#listedIn = place.kernels;
     const original = typeof source === 'function' ? source : null;
     this.#owner = { kernel: this, gpu, mode, device, source: text, original, settings: read };
   }
@@ -176,18 +213,18 @@ class Kernel {
   }
 
   /**
-   * Once the kernel is built, a constant that is left out keeps its value: in gpu.js it has been compiled in.
+   * Once the kernel has run, a constant that is left out keeps its value: in gpu.js it has been compiled in.
    * @param {unknown} constants
    */
   setConstants(constants) {
-    const earlier = (this.built && this.#owner.settings.constants) || {};
+    const earlier = copyConstants(this.built || this.#isRecorded ? this.#owner.settings.constants : null);
     const isPartial = isRecord(constants) && Object.keys(earlier).some(name => !(name in constants));
-    return this.#set('constants', isPartial ? { ...earlier, ...constants } : constants);
+    return this.#set('constants', isPartial ? { ...earlier, ...copyConstants(constants) } : constants);
   }
 
   /** @param {unknown} flag */
   setGraphical(flag) {
-    if (flag && this.#owner.settings.precision !== 'double') this.#set('precision', 'unsigned');
+    this.#readsAsUnsigned ||= Boolean(flag) && this.#owner.settings.precision === 'single';
     return this.#set('graphical', flag);
   }
 
@@ -196,6 +233,7 @@ class Kernel {
    * @param {FunctionSettings} [settings]
    */
   addFunction(entry, settings) {
+    checkFunctionSettings(entry, settings);
     return this.setFunctions([addedFunction(entry, settings)]);
   }
 
@@ -204,7 +242,7 @@ class Kernel {
    * @param {FunctionEntry[]} entries
    */
   setFunctions(entries) {
-    return this.#set('functions', [...this.#owner.settings.functions, ...addedFunctions(entries)]);
+    return this.#set('functions', [...this.#owner.settings.functions, ...readSetting('functions', entries, '')]);
   }
 
   /**
@@ -221,7 +259,8 @@ class Kernel {
    * @param {FunctionRecord[]} entries
    */
   setNativeFunctions(entries) {
-    return this.#set('nativeFunctions', [...this.#owner.settings.nativeFunctions, ...nativeFunctions(entries)]);
+    const added = readSetting('nativeFunctions', entries, '');
+    return this.#set('nativeFunctions', [...this.#owner.settings.nativeFunctions, ...added]);
   }
 
   /** @param {FunctionRecord & { property: string | number }} entry */
@@ -262,6 +301,7 @@ class Kernel {
    * @param {unknown[]} values
    */
   run(...values) {
+    if (isRecording()) throw new Error('run() is not supported inside pipelines; call the kernel, and use its result');
     const result = this.#programFor(values).draw(values);
     this.#noteCall(values);
     return result;
@@ -314,14 +354,11 @@ class Kernel {
 
   /** Frees the kernel now, without waiting for the garbage collector. */
   destroy() {
+    this.#prepareForChange();
     this.#program?.destroy();
     this.#program = null;
     this.#destroyed = true;
-    const { gpu, mode } = this.#owner;
-    /** @type {any[]} */
-    const listed = gpu?.kernels ?? [];
-    const index = mode.dev ? listed.findIndex(callable => callable.kernel === this) : listed.lastIndexOf(this);
-    if (index >= 0) listed.splice(index, 1);
+    this.#listedIn?.delete(this);
   }
 
   /**
@@ -330,6 +367,7 @@ class Kernel {
    * @param {unknown[]} values
    */
   static invoke(kernel, values) {
+    currentRecording()?.noteCall(kernel);
     if (kernel.#isAsync()) return kernel.#invokeAsync(values);
     const result = kernel.#programFor(values).run(values);
     kernel.#noteCall(values);
@@ -400,7 +438,10 @@ class Kernel {
   /** @param {unknown[]} values */
   #noteCall(values) {
     // A pipeline leaves its kernels as it found them.
-    if (isRecording()) return;
+    if (isRecording()) {
+      this.#isRecorded = true;
+      return;
+    }
     const types = this.#argumentTypes ?? this.#noteFirstCall(values);
     const { strictIntegers } = this.#owner.settings;
     for (let index = 0; index < values.length; index++) {
@@ -430,10 +471,23 @@ class Kernel {
   #set(name, value) {
     const owner = this.#owner;
     const read = readSetting(name, value, owner.source);
+    this.#prepareForChange(name);
     if (name === 'canvas' || name === 'context') owner.device = deviceShowingOn(owner.device, { [name]: read });
+    if (name === 'precision') this.#readsAsUnsigned = false;
     owner.settings[name] = read;
     this.#program?.settingChanged(name);
     return this;
+  }
+
+  /**
+   * A pipeline whose function has called the kernel must first take down the state that it had then.
+   * @param {keyof Settings} [name] The setting that is about to change.
+   */
+  #prepareForChange(name) {
+    const recording = currentRecording();
+    if (!recording || !(this.#program instanceof Program && this.#program.isCalledIn(recording))) return;
+    if (name === 'randomSeed') throw new Error(`a pipeline cannot set a kernel's randomSeed once it has called it`);
+    recording.diverge();
   }
 
   static {
@@ -443,6 +497,7 @@ class Kernel {
         configurable: true,
         /** @this {Kernel} */
         get() {
+          if (name === 'precision' && this.#readsAsUnsigned) return 'unsigned';
           return readBack(name, this.#owner, this.#argumentTypes, this.#program?.components ?? 0);
         },
         /** @this {Kernel} */

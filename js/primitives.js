@@ -5,22 +5,29 @@ const { ELEMENT_TYPES, elementTypeOf } = require('./elements');
 const engine = require('./engine');
 const { Frame } = require('./frame');
 const { Kernel } = require('./kernel');
+const { copyConstants } = require('./members');
 const { inFloat64 } = require('./modes');
 const { currentRecording, isRecording, meaningOf } = require('./recording');
-const { gridOf } = require('./results');
+const { COUNT_GRID, gridOf } = require('./results');
+const { TAKERS } = require('./setting-names');
 const { acceptSettings, readSetting, readWatcher } = require('./settings');
-const { Storage, freshArray, trimmed } = require('./storage');
+const { Snapshot } = require('./snapshot');
+const { Step } = require('./step');
+const { freshArray, trimmed } = require('./storage');
 const { Texture } = require('./texture');
-const { plainTextureForm } = require('./texture-forms');
+const { blankTexture } = require('./texture-forms');
 const { UNWATCHED } = require('./turns');
 const { layOutNumbers, textureOf } = require('./upload');
 const { writeArguments } = require('./values');
 
 /** @import { DeviceHandle, Handle, Primitive } from './engine' */
+/** @import { GPU } from './gpu' */
 /** @import { Place } from './kernel' */
 /** @import { TypedArray } from './objects' */
 /** @import { Recording } from './recording' */
 /** @import { Scratch } from './scratch' */
+/** @import { Taker } from './setting-names' */
+/** @import { Callee } from './step' */
 /** @import { CountedGrid } from './storage' */
 /** @import { Watcher } from './turns' */
 
@@ -38,7 +45,6 @@ const { writeArguments } = require('./values');
  */
 
 const { float32, float64, uint8 } = ELEMENT_TYPES;
-const COUNT_GRID = gridOf([1], float64);
 
 // It names the arguments in errors.
 const SIGNATURE = 'function (values, keep) {}';
@@ -55,10 +61,10 @@ function readOperand(value, name, scratch) {
   if (meaning && meaning.recording !== currentRecording()) {
     throw new TypeError(`argument '${name}' is a pipeline's handle, which has no value outside its function`);
   }
-  if (meaning?.grid) return checked({ value, grid: meaning.grid }, name);
   if (meaning) {
-    const measure = (/** @type {unknown} */ given) => Frame.use(frame => readOperand(given, name, frame.scratch).grid);
-    return { value, grid: meaning.recording.gridOfArgument(meaning.argument, measure) };
+    const { recording, source } = meaning;
+    if (source instanceof Step) return checked({ value, grid: source.callee.grid }, name);
+    return { value, grid: readOperand(recording.operands.values[source], name, scratch).grid };
   }
   if (value instanceof Texture) {
     if (Texture.isDeleted(value)) throw new TypeError(`argument '${name}' is a texture that has been deleted`);
@@ -80,7 +86,27 @@ function checked(operand, name) {
 }
 
 /**
- * A promise that has a later one to speak for it.
+ * Whether a value is the handle of a result whose length is not known until the pipeline runs.
+ * @param {unknown} value
+ */
+function isOfUnknownLength(value) {
+  const source = meaningOf(value)?.source;
+  return source instanceof Step && (source.callee.isCounted === true || source.callee.call !== undefined);
+}
+
+/**
+ * A call that is over before it returns has only its end to report.
+ * @param {() => unknown} action
+ * @param {Watcher} watcher
+ */
+function reportingEnd(action, { onProgress }) {
+  const result = action();
+  onProgress?.(1);
+  return result;
+}
+
+/**
+ * Ignores this rejection, because the next queued call reports the error.
  * @param {unknown} result
  */
 function overlook(result) {
@@ -107,11 +133,16 @@ class Primitives {
    * @param {unknown} settings
    */
   scan(values, settings) {
-    return this.#withCall(values, settings, call => {
-      const { value, grid: { sizes, type } } = readOperand(values, 'values', call.scratch);
-      const named = readSetting('outputType', call.settings.outputType, '');
-      const usual = type === float32 ? float32 : float64;
-      return this.#produce('scan', [value], gridOf(sizes, named ? ELEMENT_TYPES[named] : usual), call);
+    return this.#withCall(values, settings, TAKERS.scan, call => {
+      const { exclusive } = call.settings;
+      const outputType = readSetting('outputType', call.settings.outputType, '');
+      const { value, grid: { sizes, type, elements } } = readOperand(values, 'values', call.scratch);
+      const usual = type === float32 && this.#place.defaults.precision !== 'double' ? float32 : float64;
+      const grid = gridOf(sizes, outputType ? ELEMENT_TYPES[outputType] : usual);
+      if (isRecording() && (elements === 0 || isOfUnknownLength(values))) {
+        return this.#defer('scan', grid, [value], [], { exclusive, outputType });
+      }
+      return this.#produce(exclusive ? 'exclusiveScan' : 'scan', [value], grid, call);
     });
   }
 
@@ -121,13 +152,18 @@ class Primitives {
    * @param {unknown} settings
    */
   compact(values, keep, settings) {
-    return this.#withCall(values, settings, call => {
+    return this.#withCall(values, settings, TAKERS.compact, call => {
       const operand = readOperand(values, 'values', call.scratch);
+      const { value, grid } = operand;
+      if (isRecording() && (grid.elements === 0 || [values, keep].some(isOfUnknownLength))) {
+        if (typeof keep !== 'function') return this.#defer('compact', grid, [value, keep], [], {});
+        return this.#defer('compact', grid, [value], [keep], { constants: this.#constantsOf(call) });
+      }
       if (typeof keep === 'function') {
         return this.#withFlags(operand, keep, call, flags => this.#compact(operand, flags, call));
       }
       const flags = readOperand(keep, 'keep', call.scratch);
-      const [wanted, found] = [operand.grid.elements, flags.grid.elements];
+      const [wanted, found] = [grid.elements, flags.grid.elements];
       if (found !== wanted) throw new RangeError(`compact was given ${wanted} values, but ${found} flags in 'keep'`);
       return this.#compact(operand, flags.value, call);
     });
@@ -141,18 +177,27 @@ class Primitives {
   /**
    * @param {unknown} values
    * @param {unknown} given The settings.
+   * @param {Taker} taker
    * @param {(call: Call) => unknown} action
    */
-  #withCall(values, given, action) {
+  #withCall(values, given, taker, action) {
     const { mode } = this.#place;
-    const settings = acceptSettings(given);
-    const isAsync = (mode.async || settings.asyncMode) && !isRecording();
-    const isTexture = values instanceof Texture;
-    const givesTexture = Boolean(settings.pipeline ?? isTexture) && (mode.textures || isTexture);
+    const recording = currentRecording();
+    const isAsync = (mode.async || /** @type {any} */ (given)?.asyncMode) && !recording;
     try {
-      const watcher = isAsync ? readWatcher(settings) : null;
-      watcher?.signal?.throwIfAborted();
-      return Frame.use(({ scratch }) => action({ settings, scratch, givesTexture, watcher }));
+      const settings = acceptSettings(given, taker);
+      const isTexture = values instanceof Texture;
+      const givesTexture = Boolean(settings.pipeline ?? isTexture) && (mode.textures || isTexture);
+      const watcher = readWatcher(settings);
+      recording?.admitFrom(this.#place.gpu);
+      if (recording && (watcher.onProgress || watcher.signal)) {
+        throw new Error(`inside a pipeline, ${taker.title} takes no onProgress or signal; give them to the pipeline`);
+      }
+      watcher.signal?.throwIfAborted();
+      const act = () => Frame.use(({ scratch }) => {
+        return action({ settings, scratch, givesTexture, watcher: isAsync ? watcher : null });
+      });
+      return isAsync ? act() : reportingEnd(act, watcher);
     } catch (error) {
       if (!isAsync) throw error;
       return Promise.reject(error);
@@ -165,30 +210,55 @@ class Primitives {
    * @param {Call} call
    * @param {(flags: unknown) => unknown} action Is given what the function says of each value.
    */
-  #withFlags({ value, grid: { sizes, elements } }, keep, { settings, watcher }, action) {
+  #withFlags({ value, grid: { sizes, elements } }, keep, call, action) {
     // One written for Array's `filter` would be given no index, and would keep the wrong values.
     if (keep.length > 1) {
       throw new TypeError(`the function 'keep' takes ${keep.length} parameters, but is given only a value; ` +
         'to keep by index, make the flags with a kernel');
     }
     if (elements === 0) return action([]);
-    const place = { ...this.#place, mode: { ...this.#place.mode, async: watcher !== null && !this.#place.mode.dev } };
-    // In doubles the function sees every type of value exactly.
-    const kernel = new Kernel(FLAGGER, {
-      output: sizes, outputType: 'uint8', precision: 'double', constants: settings.constants,
-      dynamicOutput: true, dynamicArguments: true,
-    }, place).addFunction(keep, { name: 'weftKeeps' });
-    const flags = isRecording() ? null : this.#blankTexture(gridOf(sizes, uint8));
+    const constants = this.#constantsOf(call);
+    const makeFlagger = () => this.#makeFlagger(keep, sizes, constants, call.watcher !== null);
+    const recording = currentRecording();
+    if (recording) {
+      const { functions, nativeFunctions, injectedNative } = /** @type {GPU} */ (this.#place.gpu);
+      const identity = [String(keep), sizes, constants, functions, nativeFunctions, injectedNative];
+      return action(Kernel.invoke(recording.remember(identity, makeFlagger), [value]));
+    }
+    const kernel = makeFlagger();
+    const flags = blankTexture(this.#device, gridOf(sizes, uint8));
     try {
-      if (!flags) return action(Kernel.invoke(kernel, [value]));
       // An async call would keep a fault in the function for its promise.
       kernel.build(value);
       overlook(kernel.into(flags, value));
       return action(flags);
     } finally {
-      flags?.delete();
+      flags.delete();
       kernel.destroy();
     }
+  }
+
+  /**
+   * A copy of the constants for a `keep` function, which may not run until later.
+   * @param {Call} call
+   */
+  #constantsOf({ settings }) {
+    const constants = readSetting('constants', settings.constants, '');
+    return constants && isRecording() ? new Snapshot(copyConstants(constants)).value : constants;
+  }
+
+  /**
+   * A kernel that says of each value whether to keep it. In doubles the function sees every type of value exactly.
+   * @param {Function} keep
+   * @param {number[]} output
+   * @param {unknown} constants
+   * @param {boolean} isAsync
+   */
+  #makeFlagger(keep, output, constants, isAsync) {
+    const { mode } = this.#place;
+    return new Kernel(FLAGGER, {
+      output, constants, outputType: 'uint8', precision: 'double', dynamicOutput: true, dynamicArguments: true,
+    }, { ...this.#place, mode: { ...mode, async: isAsync && !mode.dev } }).addFunction(keep, { name: 'weftKeeps' });
   }
 
   /**
@@ -201,10 +271,7 @@ class Primitives {
     const whole = gridOf(sizes, type);
     if (elements === 0) return this.#produce('compact', values, whole, call);
     const recording = currentRecording();
-    if (recording) {
-      const count = meaningOf(this.#record(recording, 'count', [flags], COUNT_GRID));
-      return this.#record(recording, 'compact', values, whole, count);
-    }
+    if (recording) return this.#record(recording, 'compact', values, whole);
     if (call.watcher) return this.#compactLater(values, whole, call);
     const [count] = this.#toArray('count', [flags], COUNT_GRID, null, data => data);
     return this.#produce('compact', values, gridOf([count], type), call);
@@ -234,13 +301,12 @@ class Primitives {
   #produce(primitive, values, grid, { givesTexture, watcher }) {
     const recording = currentRecording();
     if (grid.elements === 0) {
-      if (recording) return recording.resultOf(-1, grid);
       const empty = givesTexture ? this.#textureFrom(freshArray(grid)) : freshArray(grid);
       return watcher ? engine.inTurn(() => empty, watcher) : empty;
     }
     if (recording) return this.#record(recording, primitive, values, grid);
     if (!givesTexture) return this.#toArray(primitive, values, grid, watcher, data => data);
-    const texture = this.#blankTexture(grid);
+    const texture = blankTexture(this.#device, grid);
     return Frame.use(frame => {
       this.#write(frame, primitive, values);
       frame.addCount(1);
@@ -276,16 +342,51 @@ class Primitives {
    * @param {Primitive} primitive
    * @param {unknown[]} values
    * @param {CountedGrid} grid
-   * @param {ReturnType<typeof meaningOf>} [count]
    */
-  #record(recording, primitive, values, grid, count) {
-    recording.admitFrom(this.#place.gpu);
+  #record(recording, primitive, values, grid) {
+    const isCounted = primitive === 'compact';
+    /** @type {Callee['add']} */
+    const add = (plan, given) => ({
+      step: this.#addStep(plan, primitive, given, grid),
+      ...(isCounted && { count: this.#addStep(plan, 'count', given.slice(1), COUNT_GRID) }),
+    });
+    const callee = recording.remember([primitive, grid.elements, grid.type.name], () => ({ grid, isCounted, add }));
+    return recording.call(callee, values);
+  }
+
+  /**
+   * @param {Handle} plan
+   * @param {Primitive} primitive
+   * @param {unknown[]} values
+   * @param {CountedGrid} grid
+   */
+  #addStep(plan, primitive, values, grid) {
     return Frame.use(frame => {
-      frame.addHandle(recording.plan);
+      frame.addHandle(plan);
       this.#write(frame, primitive, values);
       frame.addGrid(grid);
-      return recording.resultOf(engine.addStep(frame), grid, count);
+      return engine.addStep(frame);
     });
+  }
+
+  /**
+   * Records a step that the engine cannot plan, because its result is empty or of a length that is not yet known. It is
+   * called with its operands once they have been computed.
+   * @param {'scan' | 'compact'} method
+   * @param {CountedGrid} grid Has the type of the result's elements.
+   * @param {unknown[]} operands
+   * @param {Function[]} functions The method's arguments after those.
+   * @param {Record<string, unknown>} settings
+   * @returns {unknown}
+   */
+  #defer(method, grid, operands, functions, settings) {
+    const recording = /** @type {Recording} */ (currentRecording());
+    /** @type {Callee['call']} */
+    const call = (given, watcher) => Reflect.apply(this[method], this, [
+      ...given, ...functions, { ...settings, ...watcher, asyncMode: true, pipeline: false },
+    ]);
+    const identity = [method, grid.type.name, functions.map(String), settings];
+    return recording.call(recording.remember(identity, () => ({ grid, call })), operands);
   }
 
   /**
@@ -298,15 +399,6 @@ class Primitives {
     this.#kernels.set(primitive, kernel);
     frame.addHandle(kernel);
     writeArguments(frame, values, [], inFloat64(this.#place.mode), SIGNATURE);
-  }
-
-  /**
-   * It has no contents until it has been a result.
-   * @param {CountedGrid} grid
-   */
-  #blankTexture(grid) {
-    const form = plainTextureForm(this.#device, grid);
-    return new form.Class(form, new Storage(grid));
   }
 
   /** @param {TypedArray} data */

@@ -7,6 +7,7 @@ const { EngineKernel } = require('./engine-kernel');
 const { Frame } = require('./frame');
 const { flipRows } = require('./images');
 const { fillTarget, impliedComponents } = require('./into');
+const { KernelCallee } = require('./kernel-callee');
 const { checkReturnType, resultGrid } = require('./output');
 const { currentRecording } = require('./recording');
 const { Surface } = require('./surface');
@@ -48,6 +49,12 @@ class Program {
    */
   #lastFilled = null;
 
+  /**
+   * What pipelines know the kernel by, in the state that it had when one last called it.
+   * @type {KernelCallee | null}
+   */
+  #callee = null;
+
   #readPicture = () => {
     const picture = this.#delivery?.picture;
     if (!picture) throw new Error('the kernel that drew this picture has since been changed or destroyed');
@@ -80,7 +87,13 @@ class Program {
   /** @param {keyof Settings} name */
   settingChanged(name) {
     this.#kernel.settingChanged(name);
+    if (name !== 'signal' && name !== 'onProgress') this.#callee?.retire();
     if (name === 'subKernels') this.#deliveryKey = '';
+  }
+
+  /** @param {Recording} recording */
+  isCalledIn(recording) {
+    return this.#callee?.lastRun === recording.number;
   }
 
   /** @param {unknown[]} values The arguments. */
@@ -180,6 +193,7 @@ class Program {
   }
 
   destroy() {
+    this.#callee?.retire();
     this.#delivery?.close();
     this.#kernel.destroy();
   }
@@ -374,16 +388,20 @@ class Program {
    * @param {unknown[]} values
    */
   #record(recording, values) {
-    recording.admit(this.#owner);
-    const kernel = this.#kernel;
-    kernel.update();
-    recording.watch(kernel.constants.textures);
-    return Frame.use(frame => {
-      frame.addHandle(recording.plan);
-      kernel.write(frame, values);
-      frame.addGrid(this.#grid());
-      return recording.resultOf(engine.addStep(frame), this.#grid());
-    });
+    recording.admitFrom(this.#owner.gpu);
+    const callee = this.#callee?.isCurrentIn(recording) ? this.#callee : this.#makeCallee(recording);
+    callee.lastRun = recording.number;
+    return recording.call(callee, values);
+  }
+
+  /** @param {Recording} recording */
+  #makeCallee(recording) {
+    const { graphical, subKernels } = this.#owner.settings;
+    if (graphical) throw new Error('graphical kernels are not supported inside pipelines');
+    if (subKernels) throw new Error('kernel maps are not supported inside pipelines');
+    recording.diverge();
+    this.#kernel.update();
+    return this.#callee = new KernelCallee(this.#kernel, this.#owner, this.#grid());
   }
 }
 

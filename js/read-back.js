@@ -4,13 +4,15 @@
 
 const { canvasOf } = require('./context');
 const { inferredType } = require('./inferred-types');
+const { copyConstants } = require('./members');
 
 /** @import { Owner } from './kernel' */
 /** @import { Settings } from './settings' */
 
 /** @param {Settings} settings */
 function constantTypesOf({ constants, constantTypes, strictIntegers }) {
-  const inferred = Object.entries(constants ?? {}).map(([name, value]) => [name, inferredType(value, strictIntegers)]);
+  const members = Object.entries(copyConstants(constants));
+  const inferred = members.map(([name, value]) => [name, inferredType(value, strictIntegers)]);
   return { ...Object.fromEntries(inferred), ...constantTypes };
 }
 
@@ -43,6 +45,7 @@ function readBack(name, owner, argumentTypes, components) {
     case 'returnType':
       return returnTypeOf(settings, components);
     case 'precision':
+      if (settings.graphical && settings.precision === null) return 'unsigned';
       return settings.precision ?? (mode.backend === 'webasm' || (built && !mode.cpu) ? 'single' : null);
     case 'canvas':
       return canvasOf(owner) ?? (mode.backend === 'cpu' ? undefined : null);

@@ -1,110 +1,110 @@
-// Running createPipeline's function once, with placeholders for its values, to record its kernel calls as a plan.
+// One run of a pipeline's function, in which each call of a kernel becomes a step and computes nothing.
+//
+// A run is compared with an earlier one as it goes. While the steps are the same, the engine is told nothing, and if
+// they all are, the earlier plan serves again. At the first that differs the run diverges: it starts a plan of its own.
 'use strict';
 
-const engine = require('./engine');
+const { CallerProbe } = require('./caller-probe');
+const { LightHandle, makeHandle, meaningOf } = require('./handles');
+const { Operands } = require('./operands');
+const { Snapshot } = require('./snapshot');
+const { Step } = require('./step');
 
 /** @import { DeclaredType } from './declared-types' */
-/** @import { DeviceHandle } from './engine' */
 /** @import { Frame } from './frame' */
-/** @import { Owner } from './kernel' */
+/** @import { Meaning } from './handles' */
 /** @import { Mode } from './modes' */
-/** @import { CountedGrid, Storage } from './storage' */
-/** @import { Texture } from './texture' */
-
-/**
- * What a placeholder stands for: an argument of the pipeline, or the result of a step.
- * @typedef {object} Meaning
- * @property {Recording} recording
- * @property {number} argument Or -1.
- * @property {number} step Or -1, as it also is for an empty result, which takes no step.
- * @property {CountedGrid | null} grid Of a result.
- * @property {Meaning} [count] Of the values in a compacted result.
- */
-
-/** @type {WeakMap<object, Meaning>} */
-const meanings = new WeakMap();
+/** @import { Plan } from './plan' */
+/** @import { Callee, Operand } from './step' */
 
 /** @type {Recording | null} */
 let current = null;
-
-/** @returns {never} */
-function refuseRead() {
-  throw new Error('pipeline intermediate results cannot be read during orchestration');
-}
-
-/** @type {ProxyHandler<object>} */
-const OPAQUE = {
-  get(_, key) {
-    if (key !== Symbol.toPrimitive && key !== 'valueOf' && key !== 'toString') refuseRead();
-    return () => {
-      throw new Error('pipeline intermediate results cannot be used in arithmetic or conditions during orchestration');
-    };
-  },
-  set: refuseRead,
-  has: refuseRead,
-  ownKeys: refuseRead,
-};
+let runCount = 0;
 
 function refuseRandom() {
   throw new Error('Math.random() is not allowed during pipeline orchestration; orchestration must be deterministic');
 }
 
 class Recording {
+  /** Tells this run from every other. */
+  number = ++runCount;
   /**
-   * The plan's inputs. How an argument is laid out depends on its declared type and on the arithmetic, so it is one
-   * input for each.
-   * @type {{ argument: number, type: DeclaredType | undefined, mode: Mode }[]}
+   * Until the run has diverged these are the earlier run's, of which only the first few may have been reached.
+   * @type {Step[]}
    */
-  inputs = [];
+  steps;
   /**
-   * The textures among the kernels' constants, with the storage that each had, which is held here.
-   * @type {Map<Texture, Storage>}
+   * Null while the run is under way and has not diverged.
+   * @type {Plan | null}
    */
-  #textures = new Map();
-  /** @type {Map<string, number>} */
-  #inputIndices = new Map();
+  plan = null;
+  /** @type {Operands} */
+  operands;
+  /** @type {CallerProbe | null} */
+  probe = null;
+
   #gpu;
+  #makePlan;
+  /** @type {Recording | null} */
+  #earlier;
+  #position = 0;
   /**
-   * The arguments of the call that is being recorded.
-   * @type {unknown[]}
+   * By argument, or null for one that the function is given as it is.
+   * @type {(object | null)[]}
    */
-  #values = [];
-  /**
-   * The arguments whose size or type a step has been made for.
-   * @type {Map<number, { measure: (value: unknown) => CountedGrid, grid: CountedGrid }>}
-   */
-  #measured = new Map();
+  #handles = [];
+  /** @type {{ identity: Snapshot, made: any }[]} */
+  #remembered = [];
 
   /**
-   * @param {unknown} gpu
-   * @param {DeviceHandle} device
+   * @param {{ gpu: unknown, makePlan: () => Plan, writesArrays: boolean }} pipeline
+   * @param {Recording | null} earlier
+   * @param {unknown[]} values The call's arguments.
    */
-  constructor(gpu, device) {
+  constructor({ gpu, makePlan, writesArrays }, earlier, values) {
     this.#gpu = gpu;
-    this.plan = engine.createPlan(device);
+    this.#makePlan = makePlan;
+    this.#earlier = earlier;
+    this.steps = earlier?.steps ?? [];
+    this.operands = new Operands(values, earlier?.operands.keepsArrays ?? !writesArrays);
   }
 
   /**
-   * Gives what the function returns.
+   * Returns what the function does.
    * @param {Function} orchestration
    * @param {unknown} self
-   * @param {unknown[]} values
+   * @param {boolean[]} isHidden By argument: whether the function is to get a handle in its place.
+   * @param {boolean} isProbed Whether to find out which kernels it calls itself.
    */
-  record(orchestration, self, values) {
-    const length = Math.max(values.length, orchestration.length);
-    const placeholders = Array.from({ length }, (_, argument) => this.#placeholder({ argument, step: -1, grid: null }));
-    this.#values = values;
+  record(orchestration, self, isHidden, isProbed) {
+    /** @type {Map<unknown, object>} */
+    const byValue = new Map();
+    const { values } = this.operands;
+    this.#handles = values.map((value, source) => {
+      if (!isHidden[source]) return null;
+      const handle = byValue.get(value) ?? makeHandle({ recording: this, source }, value);
+      if (typeof value === 'object') byValue.set(value, handle);
+      return handle;
+    });
+    const given = values.map((value, index) => this.#handles[index] ?? value);
+    if (isProbed) this.probe = new CallerProbe();
     const { random } = Math;
-    const outer = current;
     current = this;
     Math.random = /** @type {() => never} */ (refuseRandom);
     try {
-      return orchestration.apply(self, placeholders);
+      const returned = orchestration.apply(self, given);
+      this.#finish();
+      return returned;
     } finally {
-      this.#values = [];
-      current = outer;
+      current = null;
       Math.random = random;
+      this.#earlier = null;
     }
+  }
+
+  /** @param {object} kernel One that is being called. */
+  noteCall(kernel) {
+    this.probe?.noteCall(kernel);
   }
 
   /** @param {unknown} gpu */
@@ -112,90 +112,106 @@ class Recording {
     if (gpu !== this.#gpu) throw new Error('pipelines can only call kernels created by the same GPU instance');
   }
 
-  /** @param {Owner} owner Of a kernel that is being called. */
-  admit({ gpu, settings }) {
-    this.admitFrom(gpu);
-    if (settings.graphical) throw new Error('graphical kernels are not supported inside pipelines');
-    if (settings.subKernels) throw new Error('kernel maps are not supported inside pipelines');
-  }
-
-  /** @param {readonly { texture: Texture, storage: Storage }[]} textures */
-  watch(textures) {
-    for (const { texture, storage } of textures) {
-      if (!this.#textures.has(texture)) this.#textures.set(texture, storage.retain());
-    }
-  }
-
   /**
-   * The record is good only for as long as the argument keeps this grid.
-   * @param {number} argument
-   * @param {(value: unknown) => CountedGrid} measure
+   * Returns what the earlier run made at this point if that was for the same identity, and otherwise makes it. Steps
+   * are the same only if they have the very same callee.
+   * @template T
+   * @param {unknown[]} identity Plain data.
+   * @param {() => T} make
+   * @returns {T}
    */
-  gridOfArgument(argument, measure) {
-    const measured = this.#measured.get(argument) ?? { measure, grid: measure(this.#values[argument]) };
-    this.#measured.set(argument, measured);
-    return measured.grid;
+  remember(identity, make) {
+    const known = this.#earlier ? this.#earlier.#remembered[this.#remembered.length] : undefined;
+    const entry = known?.identity.matches(identity) ? known : { identity: new Snapshot(identity), made: make() };
+    this.#remembered.push(entry);
+    return entry.made;
   }
 
   /**
-   * Whether a texture that is a constant has been overwritten since, or an argument has another grid.
+   * Adds a step, and returns a handle for its result.
+   * @param {Callee} callee
    * @param {unknown[]} values
    */
-  isStaleFor(values) {
-    for (const [texture, storage] of this.#textures) if (texture.texture !== storage) return true;
-    for (const [argument, { measure, grid }] of this.#measured) {
-      const { elements, type } = measure(values[argument]);
-      if (elements !== grid.elements || type !== grid.type) return true;
-    }
-    return false;
+  call(callee, values) {
+    const known = this.#earlier?.steps[this.#position];
+    const hints = known?.callee === callee && known.operands.length === values.length ? known.operands : null;
+    if (!this.plan && hints && this.#areAsBefore(values, hints)) return this.#repeatStep();
+    const step = new Step(callee, values.map((value, index) => this.#operandFor(value, hints?.[index])));
+    step.isWide = step.operands.some(operand => this.operands.isWide(operand) && !step.takesPlain(operand));
+    const isSame = hints?.every((hint, index) => hint === step.operands[index]) && step.isWide === known?.isWide;
+    if (!this.plan && isSame) return this.#repeatStep();
+    this.diverge();
+    this.#addToPlan(step);
+    this.#position = this.steps.push(step);
+    return makeHandle({ recording: this, source: step });
   }
 
-  destroy() {
-    for (const storage of this.#textures.values()) storage.release();
-    engine.empty(this.plan);
+  /** Starts a plan with the steps so far, which must be done before any of their kernels is changed. */
+  diverge() {
+    if (this.plan) return;
+    this.plan = this.#makePlan();
+    this.steps = this.steps.slice(0, this.#position);
+    for (const step of this.steps) this.#addToPlan(step);
   }
 
   /**
-   * @param {number} step
-   * @param {CountedGrid} grid
-   * @param {Meaning} [count]
-   */
-  resultOf(step, grid, count) {
-    return this.#placeholder({ argument: -1, step, grid, count });
-  }
-
-  /**
+   * Writes a handle as an argument of the step that is being added to the plan.
    * @param {Frame} frame
    * @param {Meaning} meaning
    * @param {DeclaredType | undefined} type
    * @param {Mode} mode
    */
-  write(frame, { argument, step, grid }, type, mode) {
-    if (grid) {
-      if (step < 0) frame.addTypedArray(new grid.type.Type(0));
-      else frame.addPlaceholder(false, step);
-      return;
+  write(frame, { source }, type, mode) {
+    if (!this.plan?.stepInHand) throw new Error(`a pipeline's handle can only be given to a call, or returned`);
+    this.plan.write(frame, source, type, mode);
+  }
+
+  /** @param {Step} step */
+  #addToPlan(step) {
+    const values = step.operands.map(source =>
+      (source instanceof Snapshot ? source.value : new LightHandle(this, source)));
+    this.plan?.add(step, values);
+  }
+
+  #finish() {
+    const earlier = this.#earlier;
+    this.operands.finish(earlier?.operands);
+    if (!earlier || this.#position < this.steps.length) this.diverge();
+    this.plan ??= earlier?.plan ?? null;
+  }
+
+  /**
+   * A quick test for the usual step, which is given only handles and fixed numbers.
+   * @param {unknown[]} values
+   * @param {Operand[]} hints
+   */
+  #areAsBefore(values, hints) {
+    for (let index = 0; index < values.length; index++) {
+      const value = values[index];
+      const hint = hints[index];
+      if (typeof value !== 'object' || value === null) {
+        if (!(hint instanceof Snapshot && Object.is(hint.value, value))) return false;
+      } else if (typeof hint === 'number' ? value !== this.#handles[hint] : !LightHandle.standsFor(value, this, hint)) {
+        return false;
+      }
     }
-    const key = `${argument} ${type?.integer ?? false} ${type?.image ?? false} ${type?.vector?.name} ${mode.float64}`;
-    const index = this.#inputIndices.get(key) ?? this.inputs.push({ argument, type, mode }) - 1;
-    this.#inputIndices.set(key, index);
-    frame.addPlaceholder(true, index);
+    return true;
   }
 
-  /** @param {Omit<Meaning, 'recording'>} meaning */
-  #placeholder(meaning) {
-    const placeholder = new Proxy({}, OPAQUE);
-    meanings.set(placeholder, { recording: this, ...meaning });
-    return placeholder;
+  #repeatStep() {
+    return new LightHandle(this, this.steps[this.#position++]);
   }
-}
 
-/**
- * Undefined for any value but a placeholder.
- * @param {any} value
- */
-function meaningOf(value) {
-  return meanings.get(value);
+  /**
+   * @param {unknown} value
+   * @param {Operand | undefined} hint What the earlier run had in this place.
+   */
+  #operandFor(value, hint) {
+    const meaning = meaningOf(value);
+    if (!meaning) return this.operands.operandFor(value, hint);
+    if (meaning.recording === this) return meaning.source;
+    throw new TypeError(`a pipeline's handle has no value outside the run of the function that it was made in`);
+  }
 }
 
 function currentRecording() {

@@ -1,6 +1,7 @@
 // Results in gpu.js's shapes: true Arrays on the outside, and typed arrays innermost.
 'use strict';
 
+const { ELEMENT_TYPES } = require('./elements');
 const { typedArrayClass } = require('./objects');
 
 /** @import { ElementType } from './elements' */
@@ -69,4 +70,7 @@ function gridOf(sizes, type, { components = 1, flags = type.flags, shape = 'nest
   return { sizes, components, flags, type, elements, shape };
 }
 
-module.exports = { gridOf, nest, nestCells, present };
+/** Holds how many values a compaction keeps. */
+const COUNT_GRID = gridOf([1], ELEMENT_TYPES.float64);
+
+module.exports = { COUNT_GRID, gridOf, nest, nestCells, present };

@@ -5,10 +5,13 @@ const { declaredType, returnedComponents } = require('./declared-types');
 const { upgradeSettings } = require('./deprecated');
 const { ELEMENT_TYPES } = require('./elements');
 const engine = require('./engine');
+const { copyMembers } = require('./members');
 const { describe, isList, isRecord } = require('./objects');
+const { TAKERS, checkNames } = require('./setting-names');
 const { countCells, numberInText, sizeList } = require('./sizes');
 const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosition } = require('./source');
 
+/** @import { Taker } from './setting-names' */
 /** @import { AddedFunction, NativeFunction, SubKernel } from './source' */
 /** @import { Watcher } from './turns' */
 
@@ -35,7 +38,7 @@ const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosi
  * @property {boolean} dynamicArguments
  * @property {number} loopMaxIterations
  * @property {number | null} randomSeed
- * @property {string | null} precision
+ * @property {string | null} precision Null unless the user has set it, on the kernel or on its GPU.
  * @property {string | null} outputType
  * @property {boolean} flat
  * @property {string | null} reduce
@@ -180,6 +183,44 @@ function readSignal(value, name) {
   throw new TypeError(`${name} must be an AbortSignal, but is ${describe(value)}`);
 }
 
+/**
+ * Checks the names in a function's settings, which may be in its entry or beside it.
+ * @param {any} entry
+ * @param {unknown} [settings]
+ */
+function checkFunctionSettings(entry, settings) {
+  for (const given of isRecord(entry) ? [entry, entry.settings, settings] : [settings]) {
+    if (isRecord(given)) checkNames(given, TAKERS.function);
+  }
+}
+
+/**
+ * @template T
+ * @param {(entries: unknown) => T} read The reader of a list of functions.
+ * @returns {(entries: unknown) => T}
+ */
+function withCheckedNames(read) {
+  return entries => {
+    if (Array.isArray(entries)) entries.forEach(entry => checkFunctionSettings(entry));
+    return read(entries);
+  };
+}
+
+/**
+ * Two entries under one key would leave one of them out of a kernel map's result.
+ * @param {unknown} entries
+ */
+function readSubKernels(entries) {
+  const mapped = subKernels(entries);
+  const keys = new Set();
+  for (const key of mapped.map(({ property }) => String(property))) {
+    if (key === 'result') throw new Error(`a kernel map cannot have the key 'result', which holds the kernel's own`);
+    if (keys.has(key)) throw new Error(`a kernel map cannot have the key '${key}' twice`);
+    keys.add(key);
+  }
+  return mapped;
+}
+
 /** @type {{ [Name in keyof Settings]: Setting<Settings[Name]> }} */
 const SETTINGS = {
   // The sizes are checked at the call, since programs set a placeholder and resize before they run.
@@ -188,10 +229,10 @@ const SETTINGS = {
   constantTypes: { unset: null, read: readConstantTypes },
   argumentTypes: { unset: null, read: readArgumentTypes },
   returnType: { unset: null, read: readReturnType },
-  functions: { unset: Object.freeze([]), read: addedFunctions },
-  nativeFunctions: { unset: Object.freeze([]), read: nativeFunctions },
+  functions: { unset: Object.freeze([]), read: withCheckedNames(addedFunctions) },
+  nativeFunctions: { unset: Object.freeze([]), read: withCheckedNames(nativeFunctions) },
   injectedNative: { unset: null, read: readText },
-  subKernels: { unset: null, read: subKernels },
+  subKernels: { unset: null, read: withCheckedNames(readSubKernels) },
   pipeline: { unset: false, read: Boolean },
   immutable: { unset: false, read: Boolean },
   graphical: { unset: false, read: Boolean },
@@ -242,13 +283,18 @@ function readSetting(name, value, source) {
 }
 
 /**
- * The settings given to a GPU or a kernel, under their present names.
+ * Checks the names in a settings object, and returns a copy in which deprecated settings have their current names.
  * @param {unknown} settings
+ * @param {Taker} taker
  * @returns {Record<string, any>}
  */
-function acceptSettings(settings) {
+function acceptSettings(settings, taker) {
   if (!settings) return {};
-  if (typeof settings === 'object' && !isList(settings)) return upgradeSettings(settings);
+  if (typeof settings === 'object' && !isList(settings)) {
+    const given = upgradeSettings(copyMembers(/** @type {Record<string, unknown>} */ (settings)));
+    checkNames(given, taker);
+    return given;
+  }
   // gpu.js passes over `new GPU('cpu')` in silence, and programs that say so do run.
   engine.warn(`settings must be an object, so ${describe(settings)} is ignored`);
   return {};
@@ -256,7 +302,7 @@ function acceptSettings(settings) {
 
 /**
  * As a setting, gpu.js takes `argumentTypes` in order whatever the keys are, so programs get away with keys that
- * a minifier has left behind. It wants a type for every argument, so fewer can go by name.
+ * a minifier has left behind. Those are taken in order, and keys that all name parameters go by name.
  * @param {unknown} types
  * @param {string} source
  */
@@ -264,7 +310,11 @@ function typesInOrder(types, source) {
   if (!isRecord(types)) return types;
   const parameters = parameterNames(source);
   const keys = Object.keys(types);
-  return keys.length < parameters.length && keys.every(key => parameters.includes(key)) ? types : Object.values(types);
+  // The setting's reader refuses a key that names no parameter, if there are too few to go in order or the order
+  // contradicts a key that does name one.
+  const isContradicted = keys.some((key, index) => parameters.includes(key) && parameters[index] !== key &&
+    types[key] !== types[keys[parameters.indexOf(key)]]);
+  return keys.length < parameters.length || isContradicted ? types : Object.values(types);
 }
 
 /**
@@ -281,7 +331,6 @@ function readSettings(layers, source) {
       /** @type {any} */ (settings)[name] = readSetting(/** @type {keyof Settings} */ (name), value, source);
     }
   }
-  if (settings.graphical) settings.precision ??= 'unsigned';
   return settings;
 }
 
@@ -296,4 +345,6 @@ function readWatcher({ onProgress, signal }) {
 /** @type {(keyof Settings)[]} */
 const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels'];
 
-module.exports = { FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, readSetting, readSettings, readWatcher };
+module.exports = {
+  FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, checkFunctionSettings, readSetting, readSettings, readWatcher,
+};

@@ -5,6 +5,7 @@
 const { ELEMENT_TYPES, MAX_COMPONENTS, elementTypeOf } = require('./elements');
 const { imageOf, isPlainRecord } = require('./images');
 const { Input } = require('./input');
+const { UNREADABLE, copyConstants } = require('./members');
 const { describe, isDetached, isList, isRecord, typedArrayClass } = require('./objects');
 const { nest } = require('./results');
 const { countCells } = require('./sizes');
@@ -68,11 +69,22 @@ function convertEach(items, convert, depth) {
 }
 
 /**
+ * @param {any} value
+ * @returns {unknown}
+ */
+function asPlainArrays(value) {
+  return isList(value) ? Array.from(value, asPlainArrays) : value;
+}
+
+/**
  * @param {Texture} texture
  * @param {number} depth
  */
 function storeTexture(texture, depth) {
   if (Texture.isDeleted(texture)) throw new ValueError('is a texture that has been deleted');
+  // A call in float64 reads the fractions that were uploaded, as it does those of a plain array.
+  const { unrounded } = texture.texture;
+  if (unrounded) return storeValue(asPlainArrays(nest(unrounded.data, unrounded.sizes)), depth);
   const data = Texture.numbersIn(texture);
   const { sizes, components } = Texture.gridOf(texture);
   const { name } = elementTypeOf(data);
@@ -93,7 +105,7 @@ function asStoredRecord(members) {
  */
 function storeRecord(record, depth) {
   // A kernel cannot use a method.
-  const data = Object.entries(record).filter(([, item]) => typeof item !== 'function');
+  const data = Object.entries(copyConstants(record)).filter(([, item]) => typeof item !== 'function');
   return asStoredRecord(convertEach(Object.fromEntries(data), storeValue, depth));
 }
 
@@ -104,8 +116,9 @@ function storeRecord(record, depth) {
  * @returns {any}
  */
 function storeValue(value, depth = 0, isImage = false) {
-  if (value === undefined || value === null) return null;
-  if (typeof value === 'boolean' || typeof value === 'string') return value;
+  if (value === undefined) return { $type: 'Undefined' };
+  if (value === null || typeof value === 'boolean' || typeof value === 'string') return value;
+  if (typeof value === 'symbol' || typeof value === 'bigint') return UNREADABLE;
   if (typeof value === 'number') {
     const element = storeElement(value);
     return typeof element === 'number' ? element : { $type: 'Number', value: element };
@@ -155,6 +168,8 @@ const RESTORERS = {
   ),
 
   Number: ({ value }) => restoreElement(value),
+
+  Undefined: () => undefined,
 
   Object({ members }, depth) {
     if (!isRecord(members)) throw new ValueError('has no members');

@@ -3,6 +3,7 @@
 
 const { AS_BYTES, FOUR_TO_A_TEXEL, IMAGE } = require('./frame');
 const { texelSizes, threeSizes } = require('./sizes');
+const { Storage } = require('./storage');
 const { Texture } = require('./texture');
 
 /** @import { DeviceHandle } from './engine' */
@@ -53,6 +54,16 @@ function plainTextureForm(device, grid) {
 }
 
 /**
+ * It has no contents until it has been a result.
+ * @param {DeviceHandle} device
+ * @param {CountedGrid} grid
+ */
+function blankTexture(device, grid) {
+  const form = plainTextureForm(device, grid);
+  return new form.Class(form, new Storage(grid));
+}
+
+/**
  * @param {Owner} owner
  * @param {CountedGrid} grid
  * @returns {TextureForm}
@@ -80,4 +91,4 @@ function rawTexels(grid, data) {
   return name === 'Unsigned' ? new Uint8Array(texels.buffer) : texels;
 }
 
-module.exports = { plainTextureForm, rawTexels, textureForm };
+module.exports = { blankTexture, plainTextureForm, rawTexels, textureForm };

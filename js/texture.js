@@ -2,7 +2,9 @@
 
 const { IMAGE } = require('./frame');
 const { flipRows } = require('./images');
+const { isRecord } = require('./objects');
 const { nestCells } = require('./results');
+const { TAKERS, checkNames } = require('./setting-names');
 const { Storage } = require('./storage');
 
 /** @import { DeviceHandle } from './engine' */
@@ -53,6 +55,7 @@ class Texture {
    * @param {{ flat?: boolean }} [settings] In place of the kernel's.
    */
   toArray(settings) {
+    if (isRecord(settings)) checkNames(settings, TAKERS.toArray);
     const { grid } = this.#form;
     const data = Texture.numbersIn(this);
     return settings?.flat ?? grid.shape === 'flat' ? data : nestCells(data, grid);
@@ -76,6 +79,15 @@ class Texture {
   delete() {
     if (!this.#isDeleted) this.texture.release();
     this.#isDeleted = true;
+  }
+
+  /**
+   * The result of a reduction, which is a texture between combined kernels, is its number in arithmetic.
+   * @param {string} hint
+   */
+  [Symbol.toPrimitive](hint) {
+    const { shape, components } = this.#form.grid;
+    return hint !== 'string' && shape === 'number' && components === 1 ? Texture.numbersIn(this)[0] : this.toString();
   }
 
   /** See GPU's. */

@@ -9,6 +9,8 @@
     X(prefer_huge_pages, "preferHugePages")             \
     X(claim, "claim")                                   \
     X(empty, "empty")                                   \
+    X(refer_weakly, "referWeakly")                      \
+    X(dereference, "dereference")                       \
     X(open_device, "openDevice")                        \
     X(describe_device, "describeDevice")                \
     X(listed_device, "listedDevice")                    \

@@ -77,6 +77,8 @@ void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_
         weft_plan_destroy(old.plan);
     else if (old.kind == WEFT_ADDON_BUFFER)
         weft_buffer_release(old.buffer);
+    else if (old.kind == WEFT_ADDON_WEAK)
+        napi_delete_reference(state->env, old.reference);
     tell_collector(state, (int64_t)contents.bytes - (int64_t)old.bytes);
 }
 
@@ -110,22 +112,47 @@ static bool add_slot(weft_addon_state *state) {
     return true;
 }
 
-napi_value weft_addon_claim(napi_env env, napi_callback_info call) {
-    napi_value handle;
-    weft_addon_state *state = weft_addon_enter(env, call, 1, &handle);
+/* Gives the call's argument a slot for as long as it lives, and returns the slot's number. */
+static napi_value claim(napi_env env, napi_callback_info call, weft_addon_kind kind) {
+    napi_value object;
+    weft_addon_state *state = weft_addon_enter(env, call, 1, &object);
     if (!state || (!state->first_unclaimed && !add_slot(state)))
         return NULL;
     uint32_t number = state->first_unclaimed;
     state->first_unclaimed = state->slots[number].next_unclaimed;
     state->slots[number].kind = WEFT_ADDON_EMPTY;
     void *data = (void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr): Node only gives it back */
-    if (!weft_addon_napi_ok(env, napi_wrap(env, handle, data, finalize_handle, state, NULL))) {
+    napi_ref reference = NULL;
+    napi_status status = kind == WEFT_ADDON_WEAK
+                             ? napi_add_finalizer(env, object, data, finalize_handle, state, &reference)
+                             : napi_wrap(env, object, data, finalize_handle, state, NULL);
+    if (!weft_addon_napi_ok(env, status)) {
         unclaim(state, number);
         return NULL;
     }
+    state->slots[number] = (weft_addon_slot){.kind = kind, .reference = reference};
     state->references++;
     tell_collector(state, HANDLE_BYTES);
     return weft_addon_number(env, number);
+}
+
+napi_value weft_addon_claim(napi_env env, napi_callback_info call) {
+    return claim(env, call, WEFT_ADDON_EMPTY);
+}
+
+napi_value weft_addon_refer_weakly(napi_env env, napi_callback_info call) {
+    return claim(env, call, WEFT_ADDON_WEAK);
+}
+
+/* Returns the object that the slot refers to, or undefined if it refers to none. */
+napi_value weft_addon_dereference(napi_env env, napi_callback_info call) {
+    napi_value argument, object = NULL;
+    uint32_t number;
+    const weft_addon_state *state = weft_addon_enter(env, call, 1, &argument);
+    if (state && weft_addon_napi_ok(env, napi_get_value_uint32(env, argument, &number)) && number > 0 &&
+        number < state->slot_count && state->slots[number].kind == WEFT_ADDON_WEAK)
+        weft_addon_napi_ok(env, napi_get_reference_value(env, state->slots[number].reference, &object));
+    return object;
 }
 
 napi_value weft_addon_empty(napi_env env, napi_callback_info call) {

@@ -16,7 +16,8 @@ typedef enum weft_addon_kind {
     WEFT_ADDON_KERNEL = 4,
     WEFT_ADDON_PLAN = 8,
     WEFT_ADDON_BUFFER = 16,
-    WEFT_ADDON_ANY = 31
+    WEFT_ADDON_ANY = 31, /* of the kinds that a handle's slot can have */
+    WEFT_ADDON_WEAK = 32 /* the slot refers to an object, and is unclaimed when that is collected */
 } weft_addon_kind;
 
 typedef struct weft_addon_writer {
@@ -31,6 +32,7 @@ typedef struct weft_addon_slot {
         weft_kernel *kernel;
         weft_plan *plan;
         weft_buffer *buffer;
+        napi_ref reference;
     };
     weft_device *device;         /* owned by a device's slot, and only named by the others */
     size_t bytes;                /* that the garbage collector has been told of */

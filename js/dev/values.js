@@ -5,6 +5,7 @@ const { declaredType } = require('../declared-types');
 const { flipRows, imageOf, isPlainRecord } = require('../images');
 const { Input } = require('../input');
 const { layOutInput, layOutList } = require('../layout');
+const { copyMembers } = require('../members');
 const { describe, isList, isRecord } = require('../objects');
 const { holdsRecords } = require('../records');
 const { FRESH } = require('../scratch');
@@ -140,7 +141,7 @@ function viewArguments(values, { argumentTypes }, source, viewing) {
 function viewConstants({ constants, constantTypes }, viewing) {
   const viewer = new Viewer('constant', viewing);
   const types = new Map(Object.entries(constantTypes ?? {}));
-  const entries = Object.entries(constants ?? {});
+  const entries = Object.entries(copyMembers(constants));
   const views = entries.map(([name, value]) => [name, viewer.view(value, name, types.get(name))]);
   return new Proxy(Object.fromEntries(views), readOnly('this.constants'));
 }

@@ -5,7 +5,7 @@ const { KINDS, foldCodes, functionFlags, kernelFlags, precisionCode, primitiveCo
 const { Arena } = require('./arena');
 const { c, heap, textAt } = require('./instance');
 const { ARRAY_BYTES, COMPONENTS, Reader, VALUE_BYTES } = require('./reader');
-const { Handle, fillWithBuffer, slotAt } = require('./slots');
+const { Handle, fillWithBuffer, slotAt, weigh } = require('./slots');
 
 /** @import { Engine, Handle as AnyHandle } from '../engine' */
 /** @import { Frame } from '../frame' */
@@ -98,6 +98,7 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
     const { count, values, names } = reader.items();
     c.weft_kernel_clear_constants(kernel.address);
     kernel.writer = reader.writer;
+    weigh(kernel, reader.frozenBytes);
     for (let index = 0; index < count; index++) {
       const name = heap.words[names / 4 + index];
       arena.check(c.weft_kernel_set_constant(kernel.address, name, values + index * VALUE_BYTES, arena.error));

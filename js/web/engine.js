@@ -84,6 +84,7 @@ function createEngine(host) {
     warn: host.warn,
     createHandle: () => new Handle(),
     empty: handle => fill(slotAt(handle.number)),
+    referWeakly: target => new WeakRef(target),
     allocate: bytes => new ArrayBuffer(bytes),
     compileCount: () => Number(c.weft_compile_count?.() ?? 0),
     listDevices: () => [...host.isInBrowser ? ['gl'] : [], 'cpu', 'interpreter'],

@@ -56,6 +56,8 @@ class Reader {
   writer = 0;
   /** Whether arrays are read as buffers, which outlast the call. */
   freezes = false;
+  /** The size of those buffers. */
+  frozenBytes = 0;
   /** Whether arrays are given memory and no contents, which is all that compiling needs. */
   skipsData = false;
 
@@ -197,8 +199,10 @@ class Reader {
    * @param {Words} array
    */
   #putArray(address, array) {
-    if (this.freezes) this.#put(address, KINDS.BUFFER, [this.makeBuffer(c.weft_buffer_create, array)]);
-    else this.#put(address, KINDS.ARRAY, array);
+    if (!this.freezes) return this.#put(address, KINDS.ARRAY, array);
+    const buffer = this.makeBuffer(c.weft_buffer_create, array);
+    this.frozenBytes += c.weft_buffer_bytes(buffer);
+    this.#put(address, KINDS.BUFFER, [buffer]);
   }
 
   /** @param {number} address */

@@ -12,13 +12,13 @@ const { c } = require('./instance');
  * @property {Device | null} device That it is, or was made on.
  * @property {number} placedOn Of a kernel: the address that its device had at its last call.
  * @property {number} writer The number of the last task that writes the buffer, or any of the kernel's constants.
- * @property {number} bytes Of a buffer.
+ * @property {number} bytes Of a buffer, or of the arrays among a kernel's constants.
  * @property {number[] | null} layout Of a buffer that has been a result.
  * @property {ArrayBuffer | null} ballast
  */
 
-// The garbage collector cannot see the engine's memory. Past this much, each buffer has an untouched array of its size
-// beside it, so that textures that are dropped still bring on a collection.
+// The garbage collector cannot see the engine's memory. Past this much, each slot has an untouched array of its size
+// beside it, so that textures and kernels that are dropped still bring on a collection.
 const UNWEIGHED_BYTES = 128 << 20;
 
 /** @type {Readonly<Slot>} */
@@ -33,18 +33,27 @@ const unclaimed = [];
 let bufferBytes = 0;
 
 /**
+ * @param {Slot} slot
+ * @param {number} bytes How much of the engine's memory it holds.
+ */
+function weigh(slot, bytes) {
+  bufferBytes += bytes - slot.bytes;
+  slot.bytes = bytes;
+  slot.ballast = bytes > 0 && bufferBytes > UNWEIGHED_BYTES ? new ArrayBuffer(bytes) : null;
+}
+
+/**
  * Frees what a slot holds, and gives it other contents.
  * @param {Slot} slot
  * @param {Partial<Slot>} [contents]
  */
 function fill(slot, contents) {
-  const { kind, address, bytes } = slot;
+  const { kind, address } = slot;
+  weigh(slot, 0);
   Object.assign(slot, EMPTY, contents);
   if (kind === 'kernel') c.weft_kernel_destroy(address);
   else if (kind === 'plan') c.weft_plan_destroy(address);
   else if (kind === 'buffer') c.weft_buffer_release(address);
-  bufferBytes += slot.bytes - bytes;
-  if (slot.bytes > 0 && bufferBytes > UNWEIGHED_BYTES) slot.ballast = new ArrayBuffer(slot.bytes);
 }
 
 /**
@@ -55,7 +64,8 @@ function fill(slot, contents) {
  */
 function fillWithBuffer(slot, buffer, device, layout) {
   const address = c.weft_buffer_retain(buffer);
-  fill(slot, { kind: 'buffer', address, bytes: c.weft_buffer_bytes(buffer), device, layout });
+  fill(slot, { kind: 'buffer', address, device, layout });
+  weigh(slot, c.weft_buffer_bytes(buffer));
 }
 
 const dropped = new FinalizationRegistry((/** @type {number} */ number) => {
@@ -87,4 +97,4 @@ function slotAt(number, ...kinds) {
   throw new TypeError('the value is not a live handle of the right kind');
 }
 
-module.exports = { Handle, fill, fillWithBuffer, slotAt };
+module.exports = { Handle, fill, fillWithBuffer, slotAt, weigh };

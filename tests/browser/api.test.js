@@ -4,12 +4,14 @@
 const { testInPage } = require('./in-page');
 
 const IN_EACH_MODE = [
-  'arguments', 'async', 'combine', 'constants', 'export', 'graphical', 'json', 'maps', 'pipeline', 'results',
-  'settings', 'source', 'watching',
+  'arguments', 'async', 'combine', 'constants', 'export', 'graphical', 'json', 'maps', 'pipeline', 'pipeline-calls',
+  'results', 'settings', 'source', 'watching',
 ];
 
 // These name the modes that they test.
-const AS_THEY_ARE = ['dev', 'emit', 'exports', 'folds', 'gpu', 'primitives', 'typed-results'];
+const AS_THEY_ARE = [
+  'dev', 'emit', 'exports', 'folds', 'gpu', 'pipeline-stages', 'primitives', 'setting-names', 'typed-results',
+];
 
 const IN_ONE_PAGE = { isIsolated: true, isDisguised: true, sharesPage: true };
 

@@ -37,6 +37,24 @@ for (const mode of ['gpu', 'cpu', 'webasm', 'dev']) {
   });
 }
 
+for (const mode of ['gpu', 'cpu', 'webasm', 'dev']) {
+  test(`${mode}: results within lists and records are arrays, which the next call leaves alone`, () => {
+    const { gpu, add, multiply } = makeKernels(mode, { flat: true });
+    const combined = gpu.combineKernels(add, multiply, a => {
+      return { label: 'both', sum: add(a, a), more: [new Map([['square', multiply(a, a)]])] };
+    });
+    const first = combined([1, 2, 3]);
+    combined([0, 0, 0]);
+    assert.deepEqual([first.label, first.sum], ['both', Float32Array.of(2, 4, 6)]);
+    assert.deepEqual(first.more[0].get('square'), Float32Array.of(1, 4, 9));
+  });
+
+  test(`${mode}: the result of a reduction is a number in arithmetic`, () => {
+    const { gpu, add } = makeKernels(mode, { reduce: 'sum' });
+    assert.equal(gpu.combineKernels(add, a => add(a, a) / 4)([1, 2, 3]), 3);
+  });
+}
+
 test('mistakes are named', () => {
   const { gpu, add } = makeKernels('async');
   assert.throws(() => gpu.combineKernels(add, () => 1), /^Error: mode 'async' does not yet support combineKernels/);

@@ -93,3 +93,17 @@ test('the numbers in an object that kernels share are read once, in cpu mode too
   constants.table[0] = 20;
   assert.deepEqual([...kernel()], [21]);
 });
+
+test('constants may be getters of a class, which keep their values when others are set', () => {
+  class Constants {
+    b = 1;
+    get light() { return { a: 10 }; }
+    get unread() { throw new Error('not yet'); }
+    get unusable() { return new Set(); }
+  }
+  const source = function () { return this.constants.light.a + this.constants.b; };
+  for (const mode of [undefined, 'dev']) {
+    const kernel = makeKernel(source, [1], { mode, constants: new Constants() });
+    assert.deepEqual([kernel()[0], kernel.setConstants({ b: 2 })()[0]], [11, 12]);
+  }
+});

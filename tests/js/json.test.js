@@ -31,6 +31,35 @@ describe('a kernel stored in version 1', () => {
   });
 });
 
+describe('a kernel stored in version 2', () => {
+  it('has its constants and its precision', () => {
+    const kernel = new GPU().createKernel(readSample('version-2.json'));
+    assert.deepEqual(kernel.constants, { list: [1, undefined, null, true, '2.5'], box: { side: 3, area: 9 } });
+    assert.deepEqual([plain(kernel()), kernel.toJSON().settings.precision], [[9], 'unsigned']);
+  });
+});
+
+describe('the precision', () => {
+  const storedPrecision = kernel => kernel.toJSON().settings.precision;
+
+  it('is stored only if it was set', () => {
+    const kernel = makeKernel(() => 1, [1]);
+    kernel();
+    const graphical = makeKernel(() => 1, [1, 1], { graphical: true });
+    const madeGraphical = makeKernel(() => 1, [1, 1]).setGraphical(true);
+    const kernels = [kernel, graphical, madeGraphical, reopen(kernel), reopen(graphical)];
+    assert.deepEqual(kernels.map(storedPrecision), [null, null, null, null, null]);
+    assert.equal(storedPrecision(makeKernel(() => 1, [1, 1], { precision: 'single' }).setGraphical(true)), 'single');
+  });
+
+  it('is unset in a graphical kernel of version 1, which stored the default', () => {
+    const stored = readSample('version-1.json');
+    Object.assign(stored.settings, { graphical: true, precision: 'unsigned' });
+    const kernel = new GPU().createKernel(stored);
+    assert.deepEqual([kernel.precision, storedPrecision(kernel)], ['unsigned', null]);
+  });
+});
+
 describe('toJSON', () => {
   it('has the settings that programs read from gpu.js', () => {
     const kernel = makeKernel((a, b) => a[0] + b, [2], { constants: { n: 1, list: [2] } });
@@ -76,6 +105,45 @@ describe('toJSON', () => {
       records: [{ label: 'NaN', $type: 'Number', ['__proto__']: { value: NaN } }],
     };
     assert.deepEqual(reopen(makeKernel(() => 1, [1], { constants })).constants, constants);
+  });
+
+  it('keeps holes, and elements that are not numbers', () => {
+    const list = [undefined, null, true, '2.5'];
+    const constants = { list, holes: Array(2), rows: [list], flat: input(list, [2, 2]), gain: '3', missing: undefined };
+    const { constants: reopened } = reopen(makeKernel(() => 1, [1], { constants }));
+    assert.deepEqual(reopened, { ...constants, holes: [undefined, undefined] });
+  });
+
+  it('keeps getters and members that are not enumerable, and leaves out methods', () => {
+    class Square {
+      #side = 3;
+      get area() { return this.#side ** 2; }
+      get larger() { return new Square(); }
+      get broken() { throw new Error('not yet'); }
+      grow() {}
+    }
+    class Constants extends Square {
+      square = Object.defineProperty(new Square(), 'hidden', { value: [4] });
+      helper = () => 1;
+      get larger() { return { side: 5 }; }
+    }
+    const kernel = makeKernel(function () {
+      const { area, larger, square } = this.constants;
+      return [area, larger.side, square.area, square.hidden[0]];
+    }, [1], { constants: new Constants() });
+    assert.deepEqual(plain(reopen(kernel)()), [[9, 5, 9, 4]]);
+  });
+
+  it('keeps every bit of float64 constants', () => {
+    const gpu = new GPU({ mode: 'cpu' });
+    const data = Float64Array.of(0.1, 2 ** 53 - 1);
+    const constants = { data, texture: gpu.upload(data), rows: gpu.upload([data]) };
+    assert.deepEqual(reopen(gpu.createKernel(() => 1, { constants })).constants, { data, texture: data, rows: [data] });
+  });
+
+  it('keeps the digits that an upload has for a call in float64', NOT_IN_CPU_MODE, () => {
+    const constants = { texture: new GPU().upload([[0.1, 0.2]]) };
+    assert.deepEqual(reopen(makeKernel(() => 1, [1], { constants })).constants, { texture: [[0.1, 0.2]] });
   });
 
   it('keeps what textures and images hold', NOT_IN_CPU_MODE, () => {

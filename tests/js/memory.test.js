@@ -38,6 +38,17 @@ test('10,000 kernels are freed, whether destroyed or dropped, and share their co
   assert.equal(engine.compileCount(), compiled);
 });
 
+test('kernels that are dropped free their constants while their GPU lives on', { skip }, () => {
+  const gpu = new GPU();
+  const make = () => gpu.createKernel(function () { return this.constants.table[this.thread.x]; }, {
+    output: [8], constants: { table: new Float32Array(1 << 18).fill(1) },
+  });
+  const kept = make();
+  assert.ok(growth(1000, () => make()()) < 150, 'keeping them would take 1,500 MB');
+  const listed = gpu.kernels;
+  assert.ok(listed[0] === kept.kernel && listed.length < 200 && listed.every(kernel => kernel.gpu === gpu));
+});
+
 test('a plan of many steps needs only two intermediates', { skip }, async () => {
   const gpu = new GPU();
   const step = gpu.createKernel(function (a) { return a[this.thread.x] + 1; }, { output: [1 << 18] });

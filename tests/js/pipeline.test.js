@@ -44,16 +44,16 @@ test('the result has the shape that the function returns', async () => {
   assert.deepEqual(plain(await run((a, once, sum) => pairs(sum))), [[[4, 0]], [[4, 1]]]);
 });
 
-test('arguments are read at the call, and other values when they are recorded', async () => {
+test('arguments and other values are read at the call', async () => {
   const { gpu, make, add } = setUp();
   const fill = make(n => n, { pipeline: true });
-  const [frozen, texture] = [[1, 1, 1], fill(10)];
-  const pipeline = gpu.createPipeline(a => add(add(a, frozen), texture));
+  const [array, texture] = [[1, 1, 1], fill(10)];
+  const pipeline = gpu.createPipeline(a => add(add(a, array), texture));
   const argument = Float32Array.of(1, 2, 3);
   const first = pipeline(argument);
   detach(argument);
-  frozen.fill(0);
-  assert.deepEqual(plain([await first, await pipeline(fill(20))]), [[12, 13, 14], [31, 31, 31]]);
+  array.fill(0);
+  assert.deepEqual(plain([await first, await pipeline(fill(20))]), [[12, 13, 14], [40, 40, 40]]);
 });
 
 test('each step has the settings that its kernel had when it was recorded', async () => {
@@ -66,8 +66,15 @@ test('each step has the settings that its kernel had when it was recorded', asyn
   });
   const ones = Array(8).fill(1);
   assert.deepEqual(plain(await pipeline(ones)), [64]);
-  halve.destroy();
   assert.deepEqual(plain(await pipeline(ones)), [64]);
+});
+
+test('a kernel that has been destroyed is refused, as in a direct call', NOT_IN_CPU_MODE, async () => {
+  const { gpu, shift } = setUp();
+  const pipeline = gpu.createPipeline(a => shift(a, 1));
+  await pipeline([1, 2, 3]);
+  shift.destroy();
+  await assert.rejects(pipeline([1, 2, 3]), /the kernel has been destroyed/);
 });
 
 test('a texture that is a constant of a kernel is read as it is at each call', NOT_IN_CPU_MODE, async () => {
@@ -107,6 +114,7 @@ test('misuse rejects with the messages of gpu.js', async () => {
     [a => setUp().shift(a, 1), 'pipelines can only call kernels created by the same GPU instance'],
     [() => make(() => 1, { graphical: true })(), 'graphical kernels are not supported inside pipelines'],
     [() => map(), 'kernel maps are not supported inside pipelines'],
+    [a => shift.run(a, 1), /^run\(\) is not supported inside pipelines/],
     [() => 1, 'a pipeline must return a handle, or an Array or plain object of handles'],
     [a => [shift(a, 1), 2], 'a pipeline must return a handle, or an Array or plain object of handles'],
     [async a => [shift(a, 1)], 'a pipeline must return a handle, or an Array or plain object of handles'],
@@ -121,7 +129,8 @@ test('a bad argument or a stray handle rejects, and the pipeline goes on', async
   const { gpu, shift } = setUp();
   let handle;
   const pipeline = gpu.createPipeline(grid => handle = shift(grid, 1));
-  await assert.rejects(pipeline(), /argument 'grid' is undefined/);
+  await assert.rejects(pipeline(), /argument 'a' is undefined/);
+  await assert.rejects(pipeline([{}]), /argument 'grid\[0\]' is an object/);
   assert.deepEqual(plain(await pipeline([1, 2, 3])), [2, 3, 4]);
   assert.throws(() => shift(handle, 1), /argument 'a' is a pipeline's handle/);
 });

@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 
 const { GPU, Texture } = require('weft-gpu');
-const { COPIES, GL_MODE, MODES, NEEDS_GL, assertSameNumbers, plain } = require('./support');
+const { GL_MODE, MODES, NEEDS_GL, assertSameNumbers, plain } = require('./support');
 
 const sample = length => Array.from({ length }, (_, at) => (at * 7919 + 13) % 101 - 50);
 // Long enough for several rounds on the CPU, or for four levels of blocks on a card.
@@ -52,6 +52,15 @@ for (const mode of MODES) {
       assert.deepEqual(contentsOf(gpu.compact(gpu.upload(Int8Array.of(1)), [0])), new Int8Array(0));
     });
 
+    test('an exclusive scan leaves each value out of its own sum', async () => {
+      for (const list of LISTS) {
+        const sums = [0, ...prefixSums(list)].slice(0, -1);
+        assertSameNumbers(gpu.scan(list, { exclusive: true }), Float64Array.from(sums));
+      }
+      const settings = { exclusive: true, outputType: 'uint8', asyncMode: true };
+      assert.deepEqual(contentsOf(await gpu.scan(gpu.upload([1, 2, Infinity]), settings)), Uint8Array.of(0, 1, 3));
+    });
+
     test('keep may be a function of a value', () => {
       const values = Int32Array.of(2 ** 30, 2 ** 30 + 1, -4);
       assert.deepEqual(gpu.compact(values, value => value > 2 ** 30), Int32Array.of(2 ** 30 + 1));
@@ -93,17 +102,12 @@ test('pipeline chooses between an array and a texture, and async mode gives prom
   assert.deepEqual(await gpu.compact(texture, value => value > 1, { pipeline: false }), Float64Array.of(3));
 });
 
-test('in a pipeline a compaction is padded with zeros, and trimmed when it is returned', async () => {
+test('a call that is not async heeds its signal, and reports its end', () => {
   const gpu = new GPU({ mode: MODES[0] });
-  const copy = gpu.createKernel(COPIES[1], { output: [3] });
-  const pipeline = gpu.createPipeline(values => {
-    const kept = gpu.compact(values, value => value > 0);
-    return [kept, gpu.scan(kept), gpu.scan(copy(kept))];
-  });
-  assert.deepEqual(plain(await pipeline([3, -1, 4])), [[3, 4], [3, 7, 7], [3, 7, 7]]);
-  assert.deepEqual(plain(await pipeline([-3, -1, 4])), [[4], [4, 4, 4], [4, 4, 4]]);
-  assert.deepEqual((await pipeline(Int8Array.of(1, 0, 0, 2)))[0], Int8Array.of(1, 2));
-  assert.deepEqual(plain(await pipeline([])), [[], [], [0, 0, 0]]);
+  const fractions = [];
+  gpu.scan([1], { onProgress: fraction => fractions.push(fraction) });
+  assert.deepEqual(fractions, [1]);
+  assert.throws(() => gpu.compact([1], [1], { signal: AbortSignal.abort(new Error('enough')) }), /enough/);
 });
 
 test('GL, asked for by name, refuses them', NEEDS_GL, () => {

@@ -20,7 +20,7 @@ test('setters chain, and the callable mirrors its kernel', () => {
   assert.deepEqual([kernel.source, kernel.built], [String(width), true]);
 });
 
-test('the settings given are left alone, and unknown ones are ignored', () => {
+test('the settings given are left alone, and foreign ones are ignored', () => {
   const settings = Object.freeze({ output: Object.freeze([1]), colour: 'red' });
   assert.deepEqual(plain(new GPU().createKernel(width, settings)()), [1]);
 });
@@ -68,13 +68,19 @@ test('with the dynamic flags, new sizes compile nothing', () => {
   assert.equal(engine.compileCount(), compiled);
 });
 
-test('argumentTypes are matched by name, or as a setting in order', NOT_IN_CPU_MODE, () => {
+test('argumentTypes go by name, or as a setting in order if their keys are not the names', NOT_IN_CPU_MODE, () => {
   const subtract = (a, b) => a - b;
   assert.equal(makeKernel(subtract, [1]).setArgumentTypes({ b: 'Integer' })(2.5, 1.25)[0], 1.5);
   assert.equal(makeKernel(subtract, [1], { argumentTypes: { p: 'Integer', q: 'Float' } })(2.5, 1.25)[0], 0.75);
-  assert.equal(makeKernel(subtract, [1], { argumentTypes: { b: 'Integer', a: 'Float' } })(2.5, 1.25)[0], 0.75);
+  assert.equal(makeKernel(subtract, [1], { argumentTypes: { b: 'Integer', a: 'Float' } })(2.5, 1.25)[0], 1.5);
   assert.equal(makeKernel(subtract, [1], { argumentTypes: { b: 'Integer' } })(2.5, 1.25)[0], 1.5);
   assert.throws(() => makeKernel(subtract, [1]).setArgumentTypes({ c: 'Float' }), /unable to find argument c/);
+  assert.throws(() => makeKernel(subtract, [1], { argumentTypes: { c: 'Integer' } }), /unable to find argument c/);
+  const half = { b: 'Integer', c: 'Float' };
+  assert.throws(() => makeKernel(subtract, [1], { argumentTypes: half }), /unable to find argument c/);
+  const caller = makeKernel('function () { return f(2.5, 1.25); }', [1]);
+  caller.addFunction(subtract, { name: 'f', argumentTypes: { b: 'Integer', a: 'Float' } });
+  assert.equal(caller()[0], 1.5);
 });
 
 test('returnType is checked, and Integer does not truncate', () => {

@@ -51,3 +51,14 @@ test('a canvas that is dropped is collected, though its listener holds its kerne
   for (let round = 0; round < 20 && dropped.deref(); round++) await globalThis.gc({ execution: 'async' });
   assert.equal(dropped.deref(), undefined);
 });
+
+test('a kernel that is dropped is collected with its constants, though its GPU lives on', async () => {
+  const gpu = new GPU();
+  const dropped = (() => {
+    const constants = { table: new Float32Array(1 << 16) };
+    gpu.createKernel(function () { return this.constants.table[0]; }, { output: [1], constants })();
+    return new WeakRef(constants);
+  })();
+  for (let round = 0; round < 20 && dropped.deref(); round++) await globalThis.gc({ execution: 'async' });
+  assert.deepEqual([dropped.deref(), gpu.kernels], [undefined, []]);
+});

@@ -72,6 +72,8 @@ counts() as Uint32Array;
 counts.into(new Uint32Array(2)) satisfies Uint32Array;
 gpu.createKernel(() => 1, { asyncMode: true, onProgress: at => at.toFixed() }).into(new Int8Array(1)).then(Array.from);
 gpu.scan(gpu.upload([1])).toArray<Float32Array>().length satisfies number;
+new GPU({ precision: 'double' }).scan([1, 2], { exclusive: true })[0] satisfies number;
+gpu.createPipeline((a, mode) => (mode === 'twice' ? product(a, a) : a))(rows, 'twice', undefined, { by: 2 });
 (await gpu.compact([1, 2], value => value > 1, { asyncMode: true }))[0] satisfies number;
 await gpu.destroy();
 

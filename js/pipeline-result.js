@@ -1,0 +1,97 @@
+// Makes what a pipeline's function returned again, with values in the place of its handles.
+'use strict';
+
+const { meaningOf } = require('./handles');
+const { isPlainObject } = require('./snapshot');
+const { plainResult } = require('./stages');
+const { Step } = require('./step');
+
+/** @import { Plan } from './plan' */
+/** @import { Recording } from './recording' */
+/** @import { Results } from './stages' */
+
+/** @typedef {(results: Results, copies: unknown[]) => unknown} Picker */
+
+const BAD_RETURN = 'a pipeline must return a handle, or an Array or plain object of handles';
+
+// It stops a result that contains itself.
+const MAX_DEPTH = 32;
+
+/** @param {any} value An argument that the pipeline returns. */
+function asPlain(value) {
+  return typeof value?.toArray === 'function' ? value.toArray() : structuredClone(value);
+}
+
+class PipelineResult {
+  #recording;
+  /**
+   * The arguments that are returned.
+   * @type {number[]}
+   */
+  #slots = [];
+  #pick;
+
+  /**
+   * Tells the recording's plan which results are wanted.
+   * @param {Recording} recording
+   * @param {unknown} returned
+   * @param {unknown[]} values The call's arguments.
+   */
+  constructor(recording, returned, values) {
+    this.#recording = recording;
+    this.#pick = this.#pickerOf(returned, values, 0);
+    recording.plan?.checkUses();
+  }
+
+  /**
+   * Copies the arguments that are returned, and gives the function that makes the call's result.
+   * @param {unknown[]} values
+   */
+  begin(values) {
+    const copies = this.#slots.map(slot => asPlain(values[slot]));
+    return (/** @type {Results} */ results) => this.#pick(results, copies);
+  }
+
+  /**
+   * @param {any} returned
+   * @param {unknown[]} values
+   * @param {number} depth
+   * @returns {Picker}
+   */
+  #pickerOf(returned, values, depth) {
+    const meaning = meaningOf(returned);
+    if (depth > MAX_DEPTH || (meaning && meaning.recording !== this.#recording)) throw new Error(BAD_RETURN);
+    if (meaning?.source instanceof Step) return this.#pickerOfStep(meaning.source);
+    if (meaning) return this.#pickerOfArgument(meaning.source);
+    if (Array.isArray(returned)) {
+      const pickers = Array.from(returned, item => this.#pickerOf(item, values, depth + 1));
+      return (results, copies) => pickers.map(pick => pick(results, copies));
+    }
+    // An argument that is not an array has no handle.
+    if (values.includes(returned)) return this.#pickerOfArgument(values.findIndex(value => Object.is(value, returned)));
+    if (!isPlainObject(returned)) throw new Error(BAD_RETURN);
+    const keys = Object.keys(returned);
+    const pickers = keys.map(key => this.#pickerOf(returned[key], values, depth + 1));
+    return (results, copies) => Object.fromEntries(keys.map((key, index) => [key, pickers[index](results, copies)]));
+  }
+
+  /**
+   * @param {Step} step
+   * @returns {Picker}
+   */
+  #pickerOfStep(step) {
+    /** @type {Plan} */ (this.#recording.plan).addResult(step);
+    return results => plainResult(results, step);
+  }
+
+  /**
+   * @param {number} slot
+   * @returns {Picker}
+   */
+  #pickerOfArgument(slot) {
+    const index = this.#slots.push(slot) - 1;
+    return (_, copies) => copies[index];
+  }
+}
+
+module.exports = { PipelineResult };
