@@ -1,6 +1,7 @@
-// Reads the text of a pipeline's function, to learn whether it uses any variable around it. One that only calls
-// kernels makes the same steps each time that it has the same arguments and constants, and so need not be run again.
-// Whatever is not understood here counts as such a use.
+// Reads the text of a pipeline's function, to learn whether it should be run only once. gpu.js runs it once, and a
+// program can tell if the function writes to a variable around it, as in counting its runs. That is kept to where it
+// does no harm: where the function reads nothing around it but the kernels that it calls. Whatever is not understood
+// here counts as such a read. Any other function is run at each call.
 'use strict';
 
 const { signatureOf } = require('./signature');
@@ -75,6 +76,7 @@ function findCalls(tokens, parameters, hasOwnThis) {
    */
   const open = [];
   let wasCallee = false;
+  let writesOutside = false;
   for (const [at, token] of tokens.entries()) {
     const [before, after] = [tokens[at - 1], tokens[at + 1]];
     const name = PATH.exec(token)?.[1];
@@ -90,12 +92,13 @@ function findCalls(tokens, parameters, hasOwnThis) {
     const isArgument = token === name && open.at(-1) === true && '(,'.includes(before) && ',)'.includes(after);
     passedOn.set(name, isArgument && passedOn.get(name) !== false);
     if (!isOwn && !isUnread(before, after)) return null;
+    writesOutside ||= !isOwn && after !== ':';
   }
-  return { callees, isPassedOn: parameters.map(name => passedOn.get(name) === true) };
+  return writesOutside ? { callees, isPassedOn: parameters.map(name => passedOn.get(name) === true) } : null;
 }
 
 /**
- * Returns null if the function may read anything around it, other than the functions that it calls.
+ * Returns null unless the function writes to a variable around it, and reads none but the functions that it calls.
  * @param {string} source
  */
 function callsOfClosedFunction(source) {

@@ -4,6 +4,7 @@
 const { isPlainRecord } = require('./images');
 const { Input } = require('./input');
 const { MAX_RANK } = require('./layout');
+const { copyMembers } = require('./members');
 const { isList, isRecord, typedArrayClass } = require('./objects');
 const { Texture } = require('./texture');
 
@@ -38,19 +39,12 @@ function holdsRecords(value) {
 }
 
 /**
- * A getter is run though the kernel may never ask for it, so one that fails is no error yet. One that gives a record
- * is not followed, since it may make a new one each time, without end.
- * @param {Record<string, unknown>} record
- * @param {string} name Of a member that is inherited, or is not enumerable.
+ * A getter that gives a record is not followed, since it may make a new one each time, without end.
+ * @param {unknown} value Of a member that is inherited, or is not enumerable.
  */
-function readHidden(record, name) {
-  try {
-    const value = record[name];
-    if (value === null || typeof value !== 'object' || value instanceof Texture || value instanceof Input) return value;
-    return [value].flat(MAX_RANK).every(item => typeof item === 'number' || typedArrayClass(item)) ? value : OPAQUE;
-  } catch {
-    return OPAQUE;
-  }
+function dataOrOpaque(value) {
+  if (value === null || typeof value !== 'object' || value instanceof Texture || value instanceof Input) return value;
+  return [value].flat(MAX_RANK).every(item => typeof item === 'number' || typedArrayClass(item)) ? value : OPAQUE;
 }
 
 /**
@@ -58,13 +52,7 @@ function readHidden(record, name) {
  * @param {Record<string, unknown>} record
  */
 function membersOf(record) {
-  const members = new Map(Object.entries(record));
-  for (let owner = record; owner; owner = Object.getPrototypeOf(owner)) {
-    for (const name of Object.hasOwn(owner, 'isPrototypeOf') ? [] : Object.getOwnPropertyNames(owner)) {
-      const value = members.has(name) ? null : readHidden(record, name);
-      if (!members.has(name) && typeof value !== 'function') members.set(name, value);
-    }
-  }
+  const members = new Map(Object.entries(copyMembers(record, dataOrOpaque)));
   for (const [name, value] of members) {
     if (['string', 'function', 'symbol', 'bigint'].includes(typeof value)) members.set(name, OPAQUE);
   }

@@ -293,3 +293,13 @@ test('the work for many results is linear in their number', async () => {
   assert.ok(searched < 20 * count, `${searched} items were searched`);
   assert.deepEqual((await promise).map(result => result[0]), Array.from({ length: count }, (_, at) => at + 2));
 });
+
+test('a name that the function calls may come to stand for another kernel', async () => {
+  const gpu = new GPU();
+  const [twice, thrice] = [a => 2 * a[0], a => 3 * a[0]].map(source => gpu.createKernel(source, { output: [1] }));
+  let step = twice;
+  const pipeline = gpu.createPipeline(a => step(a));
+  assert.deepEqual(plain(await pipeline([1])), [2]);
+  step = thrice;
+  assert.deepEqual(plain(await pipeline([1])), [3]);
+});
