@@ -28,7 +28,7 @@
  * @property {number[]} output
  * @property {number[]} components By result.
  * @property {CoreInput[]} inputs The arguments, and then the constants that are not frozen.
- * @property {(values: unknown[], options: { key?: number[], warn(message: string): void }) => Float32Array[]} run
+ * @property {(values: unknown[], options: { key?: number[] }) => Float32Array[]} run
  */
 
 /**
@@ -77,7 +77,7 @@ function makeKernel(core, description, parts, { canvas, constants }) {
     }
     const inputs = [...argumentReaders.map((read, i) => read(values[i])), ...constantReaders.map(read => read())];
     const key = description.seed === null ? undefined : parts.randomKey(BigInt(description.seed), calls);
-    const results = core.run(inputs, { key, warn });
+    const results = core.run(inputs, { key });
     calls++;
     return present(results);
   }

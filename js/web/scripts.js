@@ -36,7 +36,7 @@ const scriptImports = {
       views.push(viewAt(words[at], words[at + 1], words[at + 2]));
     }
     const fill = /** @type {Function} */ (functions.get(code));
-    fill(views[0], views.slice(2, 2 + arrayCount), views.slice(2 + arrayCount), views[1], first, end);
+    views[1][0] = fill(views[0], views.slice(2, 2 + arrayCount), views.slice(2 + arrayCount), first, end) ?? 0;
   }, reason, capacity),
 
   /** @type {(code: number) => boolean} */

@@ -26,6 +26,7 @@ struct weft_device {
     bool fuses;            /* a plan may fuse its steps */
     uint32_t most_repeats; /* a launch fails if a loop repeats more often, so ranges may assume it; 0 for no
                               limit */
+    uint32_t trip_limit;   /* of a GPU, which has it in the place of WEFT_TRIP_LIMIT; else 0 */
     bool is_emulated;      /* a GPU that is really software, which is slower than our own code for the CPU */
     uint32_t launch_nanoseconds; /* of the least job, if smaller ones are better off on the CPU; else 0 */
     uint32_t thread_count;       /* of the CPU */
@@ -45,7 +46,9 @@ typedef struct weft_launch {
     const double *params;
     const void *const *arrays; /* an empty one still has one element that may be read */
     void *const *results;
-    bool *reports;     /* one for each of the function's reports, to be set if it is raised */
+    /* It starts as 0. A cell that reaches a REPORT sets it to the report's index plus 1, and the launch then
+     * ends as soon as it can, with WEFT_OK and with any results. */
+    atomic_uint *report;
     weft_watch *watch; /* may be NULL */
 
     /* Only for a scatter, whose first result is its bins: for how many threads they have room, and how much
@@ -92,6 +95,10 @@ static inline weft_array weft_result_of_launch(const weft_interface *interface, 
 
 static inline bool weft_is_stopped(const weft_launch *launch) {
     return launch->watch && atomic_load_explicit(&launch->watch->is_stopped, memory_order_relaxed);
+}
+
+static inline bool weft_has_reported(const weft_launch *launch) {
+    return atomic_load_explicit(launch->report, memory_order_relaxed);
 }
 
 /* For a device with memory of its own. Any thread may call these, with completed arrays. */

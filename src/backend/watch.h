@@ -23,6 +23,7 @@ typedef struct weft_watch {
     /* Where there are no threads, a task runs a piece at a time. */
     int64_t pause_at; /* when the piece should end; 0 if it must go on to the task's end */
     void *paused;     /* what the backend needs to go on with the launch in hand, or NULL before its start */
+    bool is_rerun;    /* the launch that has paused is the CPU's second try; see runtime/rerun.h */
 } weft_watch;
 
 /* Not a failure: the launch or task is to be made again, with the same values, and goes on from where it was.

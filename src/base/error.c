@@ -73,15 +73,21 @@ void weft_describe(weft_error *error, weft_status status, weft_span span, const 
     append_excerpt(message + length, capacity - length, position.line_start, position.at);
 }
 
-WEFT_PRINTF(3, 4) static void describe_at(weft_error *text, weft_span span, const char *format, ...) {
+WEFT_PRINTF(4, 5)
+static void describe_at(weft_error *error, weft_status status, weft_span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    weft_describe(text, WEFT_OK, span, format, arguments);
+    weft_describe(error, status, span, format, arguments);
     va_end(arguments);
 }
 
+weft_status weft_fail_with_notice(weft_error *error, weft_status status, const weft_notice *notice) {
+    describe_at(error, status, notice->span, "%s", notice->cause);
+    return status;
+}
+
 void weft_write_notice(weft_error *text, const weft_notice *notice) {
-    describe_at(text, notice->span, "%s", notice->cause);
+    weft_fail_with_notice(text, WEFT_OK, notice);
 }
 
 weft_status weft_fail(weft_error *error, weft_status status, const char *format, ...) {

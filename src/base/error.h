@@ -31,7 +31,7 @@ typedef struct weft_span {
     uint32_t start, end;
 } weft_span;
 
-/* A warning, kept apart from its position until it is given: finding a line takes time in a long source. */
+/* A warning or a run-time error, kept apart from its position until it is given: finding a line takes time in a long source. */
 typedef struct weft_notice {
     const char *cause;
     weft_span span;
@@ -39,6 +39,9 @@ typedef struct weft_notice {
 
 /* Writes the notice out in `text->message`. */
 void weft_write_notice(weft_error *text, const weft_notice *notice);
+
+/* Fills `error`, if there is one, with the notice and its position, and returns `status`. */
+weft_status weft_fail_with_notice(weft_error *error, weft_status status, const weft_notice *notice);
 
 /* Fills `error`, if there is one, and returns `status`. */
 weft_status weft_fail(weft_error *error, weft_status status, const char *format, ...) WEFT_PRINTF(3, 4);

@@ -74,6 +74,7 @@ typedef struct weft_interface {
     bool may_pin; /* the kernel has few variants so far, so this one may serve fewer values than it was asked
                      to */
     uint32_t most_repeats; /* of any loop, as in weft_device */
+    uint32_t trip_limit;   /* as in weft_device */
     weft_folding folding;
     uint32_t fold_param;   /* the first of those in ir/folding.h, if it folds */
     uint32_t result_count; /* set by the compiler. Only the first result may have gaps */

@@ -83,8 +83,8 @@ typedef struct weft_taped {
 typedef union weft_detail {
     weft_scalar constant; /* CONST */
     struct {
-        /* PARAM; THREAD: the axis; LOAD: the array; OUTPUT: the result; REPORT: the warning; COUNTED: a
-         * weft_loop_trust; NATIVE: which of the function's; PASS, RECEIVE: which number */
+        /* PARAM; THREAD: the axis; LOAD: the array; OUTPUT: the result; REPORT, COUNTED: the report;
+         * NATIVE: which of the function's; PASS, RECEIVE: which number */
         uint32_t index;
         uint32_t component : 7; /* LOAD, OUTPUT */
         uint32_t read : 25;     /* LOAD: which of the function's. Two that differ only in this are equal */
@@ -129,9 +129,6 @@ typedef struct weft_func {
     bool is_typed;  /* precision has been assigned; until then every number is an f64 */
     bool is_single; /* the arithmetic type is f32 */
 } weft_func;
-
-/* What a loop is taken to do when it has no counter; see bound_loops.c. */
-typedef enum weft_loop_trust { WEFT_LOOP_DOUBTED, WEFT_LOOP_TRUSTED } weft_loop_trust;
 
 /* The run-time kind of a JavaScript value. Objects of one shape share a tag, from WEFT_TAG_OBJECT up. */
 enum {

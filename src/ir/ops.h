@@ -95,13 +95,13 @@ enum {
     X(SET, "set", 3, 0)           /* guard, index, value */                                                  \
     X(OUTPUT, "output", 1, WEFT_EFFECT)   /* stores one component of one of the results */                   \
     X(SCATTER, "scatter", 3, WEFT_EFFECT) /* guard, index, value: folds it into that bin, if guard */        \
-    X(REPORT, "report", 0, WEFT_EFFECT)   /* raises one of the function's run-time warnings */               \
+    X(REPORT, "report", 0, WEFT_EFFECT)   /* fails the launch with one of the function's errors */           \
     X(START, "start", 0, WEFT_EFFECT)     /* gives the variables of the user's GLSL their first values */    \
     X(PASS, "pass", 1, WEFT_EFFECT)       /* sets one number of the next NATIVE's arguments */               \
     X(NATIVE, "native", 0, WEFT_EFFECT)   /* calls the user's GLSL, which may keep state */                  \
     X(RECEIVE, "receive", 0, 0)           /* one number of the last NATIVE's result */                       \
     X(EXPECT, "expect", 1, WEFT_EFFECT)   /* a claim about a value's kind; see check_kinds.c */              \
-    X(COUNTED, "counted", 0, 0)           /* whether this loop is making its way; see bound_loops.c */       \
+    X(COUNTED, "counted", 2, WEFT_EFFECT) /* idle trips, limit: is this trip counted? See bound_loops.c */   \
     X(RECORD, "record", 1, WEFT_EFFECT)   /* writes the next entry of a tape; see passes/tape.h */           \
     X(REPLAY, "replay", 0, 0)             /* reads it */                                                     \
     X(BLOCK, "block", 0, WEFT_CONSTRUCT)                                                                     \

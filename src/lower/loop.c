@@ -1,9 +1,14 @@
-/* Loops, with the cap on those that may never end.
+/* Loops, with the user's cap and the limit on those that may never end.
  *
- * A loop counts its idle trips: those in a row on which it is not known to be making its way (COUNTED). For a
- * counted loop that is always 0, and the passes remove the count and the cap. */
+ * A loop counts its idle trips: those that are not known to bring it nearer its end (COUNTED). For a counted
+ * loop that is always 0, and the passes remove the count and its test. passes/bound_loops.c adds up the
+ * counts of nested loops. */
 #include "base/limits.h"
+#include "base/memory.h"
 #include "lower/lowerer.h"
+
+/* gpu.js's own cap. A user's that is higher is there to lift it, so it spares counted trips. */
+enum { GPUJS_CAP = 1000 };
 
 static weft_inst *open_loop(weft_lowerer *l) {
     l->loop_depth++;
@@ -29,47 +34,110 @@ static void exit_unless(weft_lowerer *l, weft_inst *condition, weft_inst *loop) 
     weft_exit_if(l, weft_build_unary(&l->build, WEFT_OP_NOT, condition), loop);
 }
 
-typedef struct loop_cap {
-    weft_local *idle_trips;
-    bool is_gpujs_capped, is_users;
-} loop_cap;
-
-static loop_cap start_cap(weft_lowerer *l, const weft_node *node) {
-    loop_cap cap = {weft_build_local(&l->build, WEFT_I32, 1), weft_gpujs_caps_loop(node, l->request->flags),
-                    false};
-    cap.is_users = cap.is_gpujs_capped && l->request->has_loop_limit;
-    weft_set_scalar(l, cap.idle_trips, weft_i32(l, 0));
-    return cap;
+static uint32_t device_limit(const weft_interface *interface) {
+    return interface->trip_limit ? interface->trip_limit : WEFT_TRIP_LIMIT;
 }
 
-static void test_cap(weft_lowerer *l, const weft_node *node, const loop_cap *cap, weft_inst *loop) {
-    weft_inst *last = cap->is_users
-                          ? weft_build_leaf(&l->build, WEFT_OP_PARAM, WEFT_I32, WEFT_PARAM_LOOP_LIMIT)
-                          : weft_i32(l, WEFT_DEFAULT_LOOP_LIMIT);
-    weft_inst *branch =
-        weft_open_if(l, weft_build_binary(&l->build, WEFT_OP_LE, last, weft_get_scalar(l, cap->idle_trips)));
-    if (!cap->is_users)
-        weft_report(
-            l, node->span,
-            cap->is_gpujs_capped
-                ? "This loop was stopped after 1000 trips that did not bring it nearer a known end, so some "
-                  "results are unfinished. Step a whole counter "
-                  "towards a fixed bound, or set `loopMaxIterations`"
-                : "This loop was stopped after 1000 trips in which its counter did not advance, so some "
-                  "results are unfinished. Count with a whole number instead");
-    weft_build_exit(&l->build, loop, NULL, 0);
-    weft_build_close(&l->build, branch);
+/* The most that the user can raise the limit to. */
+static uint32_t highest_limit(const weft_interface *interface) {
+    return interface->most_repeats && interface->most_repeats <= WEFT_MAX_TRIP_LIMIT
+               ? interface->most_repeats - 1
+               : WEFT_MAX_TRIP_LIMIT;
 }
 
-static void count_trip(weft_lowerer *l, const loop_cap *cap) {
+/* Returns `loopMaxIterations`, or 0 if it is not set. The code depends on how it compares with each of a few
+ * thresholds, here and on the CPU that may rerun the call, so it serves only values that compare alike. */
+static double read_users_cap(weft_lowerer *l) {
+    weft_interface *interface = l->request->interface;
+    weft_param *cap = &interface->params[WEFT_PARAM_LOOP_LIMIT];
+    if (!l->request->has_loop_limit)
+        return 0;
+    const double thresholds[] = {GPUJS_CAP, device_limit(interface), highest_limit(interface),
+                                 WEFT_TRIP_LIMIT, WEFT_MAX_TRIP_LIMIT};
+    for (size_t i = 0; i < WEFT_COUNT_OF(thresholds); i++)
+        cap->range = weft_range_meet(cap->range, cap->value <= thresholds[i]
+                                                     ? weft_range_whole(0, thresholds[i])
+                                                     : weft_range_whole(thresholds[i] + 1, INT32_MAX));
+    return cap->value;
+}
+
+static weft_inst *cap_param(weft_lowerer *l) {
+    return weft_build_leaf(&l->build, WEFT_OP_PARAM, WEFT_I32, WEFT_PARAM_LOOP_LIMIT);
+}
+
+/* Returns the idle trips that a loop and those inside it may make. */
+static weft_inst *find_limit(weft_lowerer *l, double cap) {
+    const weft_interface *interface = l->request->interface;
+    if (cap > highest_limit(interface))
+        return weft_i32(l, (int32_t)highest_limit(interface));
+    return cap > device_limit(interface) ? cap_param(l) : weft_i32(l, (int32_t)device_limit(interface));
+}
+
+static const char *describe_limit(weft_lowerer *l, const weft_inst *limit) {
+    const char *trips = limit->op == WEFT_OP_CONST
+                            ? weft_job_format(l->job, "%.0f trips", weft_constant_number(limit))
+                            : "the limit on trips";
+    return weft_job_format(l->job,
+                           "This loop does not end within %s for one cell, with those of the loops inside it. "
+                           "Check its condition and its step. To cap it, or to raise the limit, set "
+                           "`loopMaxIterations`%s",
+                           trips,
+                           l->request->interface->trip_limit ? "; the CPU and the default mode allow more" : "");
+}
+
+typedef struct trip_counts {
+    weft_local *idle;
+    weft_local *capped; /* what the user's cap is on: all trips, or `idle`; NULL if it is not on this loop */
+    weft_inst *limit;
+    uint32_t report;
+} trip_counts;
+
+static weft_local *start_count(weft_lowerer *l) {
+    weft_local *count = weft_build_local(&l->build, WEFT_I32, 1);
+    weft_set_scalar(l, count, weft_i32(l, 0));
+    return count;
+}
+
+static trip_counts start_counts(weft_lowerer *l, const weft_node *node) {
+    weft_notices *reports = &l->build.fn->reports;
+    double cap = read_users_cap(l);
+    trip_counts counts = {.idle = start_count(l), .limit = find_limit(l, cap), .report = reports->count};
+    WEFT_PUSH(l->job, *reports, (weft_notice){describe_limit(l, counts.limit), node->span});
+    if (cap > 0 && cap <= highest_limit(l->request->interface) && node->kind != WEFT_NODE_FOR_OF &&
+        weft_gpujs_caps_loop(node, l->request->flags))
+        counts.capped = cap > GPUJS_CAP ? counts.idle : start_count(l);
+    return counts;
+}
+
+/* A cap is never above the limit. passes/limit_check.h knows the form of the limit's test. */
+static void test_counts(weft_lowerer *l, const trip_counts *counts, weft_inst *loop) {
     weft_builder *b = &l->build;
-    weft_inst *trips = weft_build_with(b, WEFT_OP_ADD, weft_get_scalar(l, cap->idle_trips), 1);
-    if (!cap->is_users) {
-        weft_detail trust = {.index = cap->is_gpujs_capped ? WEFT_LOOP_DOUBTED : WEFT_LOOP_TRUSTED};
-        trips = weft_build_select(b, weft_build(b, WEFT_OP_COUNTED, WEFT_BOOL, trust, NULL), weft_i32(l, 0),
-                                  trips);
+    if (counts->capped) {
+        weft_exit_if(l, weft_build_binary(b, WEFT_OP_LE, cap_param(l), weft_get_scalar(l, counts->capped)),
+                     loop);
+        return;
     }
-    weft_set_scalar(l, cap->idle_trips, trips);
+    weft_inst *branch =
+        weft_open_if(l, weft_build_binary(b, WEFT_OP_LE, counts->limit, weft_get_scalar(l, counts->idle)));
+    weft_build(b, WEFT_OP_REPORT, WEFT_VOID, (weft_detail){.index = counts->report}, NULL);
+    weft_build_exit(b, loop, NULL, 0);
+    weft_build_close(b, branch);
+}
+
+static weft_inst *ask_if_counted(weft_lowerer *l, const trip_counts *counts) {
+    return weft_build(&l->build, WEFT_OP_COUNTED, WEFT_BOOL, (weft_detail){.index = counts->report},
+                      (weft_inst *[]){weft_get_scalar(l, counts->idle), counts->limit});
+}
+
+static void count_trip(weft_lowerer *l, const trip_counts *counts) {
+    weft_builder *b = &l->build;
+    weft_inst *idle = weft_get_scalar(l, counts->idle);
+    weft_inst *is_counted = ask_if_counted(l, counts);
+    weft_set_scalar(l, counts->idle,
+                    weft_build_select(b, is_counted, idle, weft_build_with(b, WEFT_OP_ADD, idle, 1)));
+    if (counts->capped && counts->capped != counts->idle)
+        weft_set_scalar(l, counts->capped,
+                        weft_build_with(b, WEFT_OP_ADD, weft_get_scalar(l, counts->capped), 1));
 }
 
 void weft_lower_loop(weft_lowerer *l, const weft_node *node) {
@@ -78,18 +146,18 @@ void weft_lower_loop(weft_lowerer *l, const weft_node *node) {
     weft_open_scope(l, &node->loop.scope);
     if (node->loop.start)
         weft_lower_statement(l, node->loop.start);
-    loop_cap cap = start_cap(l, node);
+    trip_counts counts = start_counts(l, node);
 
     weft_inst *loop = open_loop(l);
     if (test && !tests_last)
         exit_unless(l, weft_lower_condition(l, test), loop);
-    test_cap(l, node, &cap, loop);
+    test_counts(l, &counts, loop);
     lower_body(l, node, node->loop.body, loop);
     if (node->loop.step)
         weft_lower_for_effect(l, node->loop.step);
     if (tests_last)
         exit_unless(l, weft_lower_condition(l, test), loop);
-    count_trip(l, &cap);
+    count_trip(l, &counts);
     close_loop(l, loop);
     weft_close_scope(l, &node->loop.scope);
 }
@@ -101,6 +169,7 @@ void weft_lower_for_of(weft_lowerer *l, const weft_node *node) {
     weft_inst *length = weft_length_of(l, array, span);
     weft_local *counter = weft_build_local(b, WEFT_F64, 1);
     weft_set_scalar(l, counter, weft_f64(l, 0));
+    trip_counts counts = start_counts(l, node);
 
     weft_inst *loop = open_loop(l);
     weft_inst *index = weft_get_scalar(l, counter);
@@ -110,5 +179,6 @@ void weft_lower_for_of(weft_lowerer *l, const weft_node *node) {
     weft_bind_target(l, node->for_of.target, weft_read_index(l, array, index, span), node->for_of.declares);
     lower_body(l, node, node->for_of.body, loop);
     weft_close_scope(l, &node->for_of.scope);
+    ask_if_counted(l, &counts); /* It always is, but the loops inside it must be added up. */
     close_loop(l, loop);
 }

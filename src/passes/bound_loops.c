@@ -1,229 +1,174 @@
-/* Answers each COUNTED, which stands at the end of a loop's body: did this trip bring the loop nearer its
- * end?
+/* Answers each COUNTED, which stands at the end of a loop's body, and holds nested loops to one limit.
  *
- * It did if a test made on every trip compares a counter with an unchanging, finite bound, and the counter
- * has just moved towards it. A counter is a carried value that gains the same unchanging amount on every
- * path. All this is read from values, so `for`, `while` and minified spellings come out alike.
+ * Lowering has given each loop a count of its own idle trips, those that are not counted. That count stays
+ * apart, since it is usually the same in all SIMD lanes. This pass has each loop also add up the trips of the
+ * loops inside it, and test the total once for each of its own:
  *
- *   loop (%i) { if (not (lt %i, %n)) exit; %j = add %i, %s; counted }   gives   %i < %j && abs(%n) < Infinity
+ *   loop (%idle, %inner = 0) { ... %n = loop { ... } ...  if (%limit < %idle + %inner + %n) report;
+ *                              repeat (%idle + 1, %inner + %n) }
  *
- * Ranges usually prove the answer true. A loop with no counter is never making its way, unless it is one that
- * gpu.js leaves uncapped; such a loop only has to keep its counter, if it has one, from standing still. */
-#include <math.h>
-
-#include "ir/rewrite.h"
-#include "passes/facts.h"
+ * Counted trips are free, unless they are made within an idle trip. There they count for a fraction, or an
+ * endless loop around a long counted one would take hours to reach the limit. Where ranges show that all the
+ * trips are counted, or few, nothing of this is left. */
+#include "base/limits.h"
+#include "passes/counters.h"
 #include "passes/passes.h"
 
-enum { MAX_STEPS = 400 }; /* of each question about a value, which keeps the pass linear */
+enum { COUNTED_TRIP_SHIFT = 4 }; /* 16 of them count as one idle trip */
 
-typedef struct bounder {
+/* Two numbers of trips, as i32s. The first stops at just over the highest limit. The second may wrap, which
+ * only puts off the failure. */
+typedef struct tally {
+    weft_inst *idle, *counted;
+} tally;
+
+/* A loop that the rewriter is inside. */
+typedef struct nest {
+    struct nest *outer;
+    const weft_inst *loop;
+    const weft_inst *own_idle; /* lowering's count, in the old function; NULL if the loop has no COUNTED */
+    tally before;              /* of the outer loop's trip, when this loop was entered */
+    tally earlier, next;       /* carried: of its earlier trips, without `own_idle`, and with this trip */
+} nest;
+
+typedef struct limiter {
     weft_rewriter r;
     const weft_func *fn;
-    const weft_inst *loop;
-    weft_loop_trust trust;
-    weft_inst *answer; /* NULL until a counter is found */
-    int steps;
-} bounder;
+    bool *has_loop;            /* by id: a construct that is a loop or holds one */
+    const weft_inst **counted; /* by id, of a loop: its COUNTED */
+    nest *nest;                /* the innermost */
+    tally trip;                /* of the loops that have ended in that one's present trip */
+    tally at_branch;           /* `trip` on entry to the innermost construct */
+} limiter;
 
-static bool is_unchanging(bounder *b, const weft_inst *value);
-
-static bool is_set_in_loop(const bounder *b, const weft_local *local) {
-    for (uint32_t id = b->loop->id; id < b->loop->detail.construct->repeat->id; id++)
-        if (b->fn->insts.items[id]->op == WEFT_OP_SET && b->fn->insts.items[id]->detail.local == local)
-            return true;
-    return false;
+static tally no_trips(limiter *m) {
+    weft_inst *zero = weft_build_constant(&m->r.build, WEFT_I32, 0);
+    return (tally){zero, zero};
 }
 
-/* Whether a construct in the loop, such as an inlined helper, works from unchanging values alone. */
-static bool is_unchanging_result(bounder *b, const weft_inst *result) {
-    const weft_inst *construct = result->detail.target;
-    for (uint32_t id = construct->id; id < result->id; id++) {
-        const weft_inst *inst = b->fn->insts.items[id];
-        if (++b->steps > MAX_STEPS || inst->op == WEFT_OP_GET)
-            return false;
-        for (uint32_t i = 0; i < inst->operand_count; i++)
-            if (inst->operands[i]->id < construct->id && !is_unchanging(b, inst->operands[i]))
-                return false;
+static weft_inst *add(limiter *m, weft_inst *left, weft_inst *right) {
+    return weft_build_binary(&m->r.build, WEFT_OP_ADD, left, right);
+}
+
+static weft_inst *add_idle(limiter *m, weft_inst *left, weft_inst *right) {
+    weft_inst *sum = add(m, left, right);
+    return sum == left || sum == right
+               ? sum
+               : weft_build_with(&m->r.build, WEFT_OP_MIN, sum, WEFT_MAX_TRIP_LIMIT + 1);
+}
+
+static tally add_tallies(limiter *m, tally left, tally right) {
+    return (tally){add_idle(m, left.idle, right.idle), add(m, left.counted, right.counted)};
+}
+
+static weft_inst *end_trip(limiter *m, const weft_inst *old) {
+    weft_builder *b = &m->r.build;
+    nest *n = m->nest;
+    weft_inst *is_counted = weft_build_is_counted(&m->r, m->fn, n->loop);
+    weft_inst *zero = no_trips(m).idle;
+    weft_inst *share = weft_build_with(b, WEFT_OP_USHR, m->trip.counted, COUNTED_TRIP_SHIFT);
+    weft_inst *idle = add_idle(m, m->trip.idle, weft_build_select(b, is_counted, zero, share));
+    weft_inst *counted =
+        weft_build_select(b, is_counted, weft_build_with(b, WEFT_OP_ADD, m->trip.counted, 1), zero);
+    n->next = (tally){add(m, n->earlier.idle, idle), add(m, n->earlier.counted, counted)};
+    if (idle != zero) {
+        weft_inst *total = add(m, weft_new_operand(&m->r, old, 0), n->next.idle);
+        weft_inst *is_over = weft_build_binary(b, WEFT_OP_LT, weft_new_operand(&m->r, old, 1), total);
+        weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &is_over, 1);
+        weft_build(b, WEFT_OP_REPORT, WEFT_VOID, old->detail, NULL);
+        weft_build_close(b, branch);
     }
-    return true;
-}
-
-static bool is_unchanging(bounder *b, const weft_inst *value) {
-    if (weft_is_outside(value, b->loop))
-        return true;
-    if (++b->steps > MAX_STEPS)
-        return false;
-    if (value->op == WEFT_OP_RESULT)
-        return weft_parent(value) == b->loop && is_unchanging_result(b, value);
-    if (value->op == WEFT_OP_GET ? is_set_in_loop(b, value->detail.local) : !weft_is(value, WEFT_PURE))
-        return false;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!is_unchanging(b, value->operands[i]))
-            return false;
-    return true;
-}
-
-/* A value written as a carried value, plus or minus one unchanging value, plus a constant. */
-typedef struct offset {
-    const weft_inst *carried, *amount;
-    bool is_subtracted;
-    double constant;
-} offset;
-
-static bool find_offset(bounder *b, const weft_inst *value, offset *found);
-
-static bool add_to_offset(bounder *b, const weft_inst *base, const weft_inst *amount, bool is_subtracted,
-                          offset *found) {
-    if (!is_unchanging(b, amount) || !find_offset(b, base, found))
-        return false;
-    if (amount->op == WEFT_OP_CONST) {
-        found->constant += is_subtracted ? -weft_constant_number(amount) : weft_constant_number(amount);
-        return true;
-    }
-    bool is_first = !found->amount;
-    found->amount = amount;
-    found->is_subtracted = is_subtracted;
-    return is_first;
-}
-
-static bool find_common_offset(bounder *b, const weft_inst *merge, offset *found) {
-    bool is_select = merge->op == WEFT_OP_SELECT;
-    for (uint32_t i = 0; i < (is_select ? 2 : weft_incoming_count(merge)); i++) {
-        offset other = {0};
-        if (!find_offset(b, is_select ? merge->operands[1 + i] : weft_incoming(merge, i), &other))
-            return false;
-        if (i > 0 && (other.carried != found->carried || other.amount != found->amount ||
-                      other.is_subtracted != found->is_subtracted || other.constant != found->constant))
-            return false;
-        *found = other;
-    }
-    return true;
-}
-
-static bool find_offset(bounder *b, const weft_inst *value, offset *found) {
-    if (++b->steps > MAX_STEPS || weft_is_outside(value, b->loop))
-        return false;
-    switch (value->op) {
-    case WEFT_OP_CARRIED: *found = (offset){.carried = value}; return value->detail.target == b->loop;
-    case WEFT_OP_ADD:
-        return add_to_offset(b, value->operands[0], value->operands[1], false, found) ||
-               add_to_offset(b, value->operands[1], value->operands[0], false, found);
-    case WEFT_OP_SUB: return add_to_offset(b, value->operands[0], value->operands[1], true, found);
-    case WEFT_OP_SELECT:
-    case WEFT_OP_RESULT: return find_common_offset(b, value, found);
-    default: return false;
-    }
-}
-
-/* An old value as seen from the end of the body, made again if it lies in an inner region; or NULL. */
-static weft_inst *bring(bounder *b, const weft_inst *old) {
-    if (weft_is_outside(old, b->loop) || weft_parent(old) == b->loop)
-        return b->r.map[old->id];
-    if (!weft_is(old, WEFT_PURE) && old->op != WEFT_OP_GET)
-        return NULL;
-    weft_inst *operands[4] = {0};
-    for (uint32_t i = 0; i < old->operand_count; i++) {
-        operands[i] = bring(b, old->operands[i]);
-        if (!operands[i])
-            return NULL;
-    }
-    return weft_build(&b->r.build, old->op, old->type, old->detail, operands);
-}
-
-static weft_inst *both(bounder *b, weft_inst *left, weft_inst *right) {
-    return weft_build_binary(&b->r.build, WEFT_OP_AND, left, right);
-}
-
-static weft_inst *either(bounder *b, weft_inst *left, weft_inst *right) {
-    return weft_build_binary(&b->r.build, WEFT_OP_OR, left, right);
-}
-
-static weft_inst *less(bounder *b, weft_inst *left, weft_inst *right) {
-    return weft_build_binary(&b->r.build, WEFT_OP_LT, left, right);
-}
-
-typedef enum staying { WHILE_BELOW, WHILE_ABOVE, WHILE_DIFFERENT } staying;
-
-/* `old_bound` is NULL for zero. */
-static void try_counter(bounder *b, const weft_inst *old_tested, const weft_inst *old_bound, staying stays) {
-    offset tested = {0};
-    offset step = {0};
-    b->steps = 0;
-    if (!find_offset(b, old_tested, &tested) || (old_bound && !is_unchanging(b, old_bound)))
-        return;
-    assert(tested.carried);
-    const weft_inst *old_next = weft_incoming(tested.carried, 1);
-    if (!find_offset(b, old_next, &step) || step.carried != tested.carried)
-        return;
-    weft_builder *build = &b->r.build;
-    weft_inst *counter = b->r.map[tested.carried->id];
-    weft_inst *next = bring(b, old_next);
-    weft_inst *value = bring(b, old_tested);
-    weft_inst *bound = old_bound ? bring(b, old_bound) : weft_build_constant(build, old_tested->type, 0);
-    if (!next || !value || !bound)
-        return;
-
-    weft_inst *rises = less(b, counter, next);
-    weft_inst *falls = less(b, next, counter);
-    weft_inst *advances = stays == WHILE_BELOW ? rises : falls;
-    if (stays == WHILE_DIFFERENT)
-        advances = either(b, both(b, rises, less(b, value, bound)), both(b, falls, less(b, bound, value)));
-    if (weft_is_float(bound->type))
-        advances =
-            both(b, advances,
-                 weft_build_with(build, WEFT_OP_LT, weft_build_unary(build, WEFT_OP_ABS, bound), INFINITY));
-    if (b->trust == WEFT_LOOP_TRUSTED)
-        advances = either(b, rises, falls);
-    b->answer = b->answer ? either(b, b->answer, advances) : advances;
-}
-
-/* `condition` has this truth on every trip that goes on. */
-static void try_test(void *context, const weft_inst *condition, bool truth) {
-    bounder *b = context;
-    weft_inst *const *sides = condition->operands;
-    if (!weft_is(condition, WEFT_COMPARES) || sides[0]->type != WEFT_F64)
-        return;
-    if (condition->op == WEFT_OP_LT || condition->op == WEFT_OP_LE) {
-        try_counter(b, sides[0], sides[1], truth ? WHILE_BELOW : WHILE_ABOVE);
-        try_counter(b, sides[1], sides[0], truth ? WHILE_ABOVE : WHILE_BELOW);
-    } else if (condition->op == (truth ? WEFT_OP_NE : WEFT_OP_EQ)) {
-        try_counter(b, sides[0], sides[1], WHILE_DIFFERENT);
-        try_counter(b, sides[1], sides[0], WHILE_DIFFERENT);
-    } else if (condition->op == WEFT_OP_TRUTHY && truth) {
-        try_counter(b, sides[0], NULL, WHILE_DIFFERENT);
-    }
-}
-
-/* Looks at the exits in `region` that come before the id `end`, where a `continue` may first skip them. */
-static void try_exits(bounder *b, const weft_region *region, uint32_t end) {
-    WEFT_EACH_INST (inst, region) {
-        if (inst->op == WEFT_OP_BLOCK) {
-            const weft_construct *block = inst->detail.construct;
-            uint32_t first_exit = block->exits.count ? block->exits.items[0]->id : end;
-            try_exits(b, &block->regions[0], first_exit < end ? first_exit : end);
-        }
-        for (uint32_t i = 0; inst->op == WEFT_OP_IF && i < 2; i++) {
-            const weft_inst *last = inst->detail.construct->regions[i].last;
-            if (last->op == WEFT_OP_EXIT && last->id < end && weft_is_outside(last->detail.target, b->loop))
-                weft_visit_facts(inst->operands[0], i == 1, try_test, b);
-        }
-    }
+    return is_counted;
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
-    if (old->op != WEFT_OP_COUNTED)
+    limiter *m = (limiter *)r;
+    if (old->op == WEFT_OP_COUNTED)
+        return end_trip(m, old);
+    if (!weft_is(old, WEFT_CONSTRUCT))
         return weft_rewrite_copy(r, old);
-    bounder *b = (bounder *)r;
-    b->loop = weft_parent(old);
-    b->trust = (weft_loop_trust)old->detail.index;
-    b->answer = NULL;
-    try_exits(b, old->region, UINT32_MAX);
-    return b->answer ? b->answer : weft_build_constant(&r->build, WEFT_BOOL, b->trust == WEFT_LOOP_TRUSTED);
+    nest *outer = m->nest;
+    tally at_outer_branch = m->at_branch;
+    m->at_branch = m->trip;
+    weft_inst *copy = weft_rewrite_copy(r, old);
+    m->nest = outer;
+    m->at_branch = at_outer_branch;
+    return copy;
+}
+
+static void enter_branch(weft_rewriter *r, const weft_inst *old, uint32_t which) {
+    (void)old, (void)which;
+    ((limiter *)r)->trip = ((limiter *)r)->at_branch;
+}
+
+/* The trips so far, as the loop around `target` sees them. */
+static tally tally_on_exit(limiter *m, const weft_inst *target) {
+    tally sum = m->trip;
+    for (const nest *n = m->nest; n && n->loop->id >= target->id; n = n->outer) {
+        tally earlier = n->earlier;
+        earlier.idle = n->own_idle ? add(m, earlier.idle, m->r.map[n->own_idle->id]) : earlier.idle;
+        sum = add_tallies(m, n->before, add_tallies(m, earlier, sum));
+    }
+    return sum;
+}
+
+static bool has_tally_as_result(const limiter *m, const weft_inst *construct) {
+    return m->has_loop[construct->id] && weft_loop_around(construct);
+}
+
+static void pass_values(weft_rewriter *r, const weft_inst *old, weft_insts *values) {
+    limiter *m = (limiter *)r;
+    for (uint32_t i = 0; i < old->operand_count; i++)
+        WEFT_PUSH(r->build.job, *values, weft_new_operand(r, old, i));
+    if (old->op == WEFT_OP_EXIT && !has_tally_as_result(m, old->detail.target))
+        return;
+    tally passed = old->op == WEFT_OP_EXIT     ? tally_on_exit(m, old->detail.target)
+                   : old->op == WEFT_OP_REPEAT ? m->nest->next
+                                               : no_trips(m);
+    WEFT_PUSH(r->build.job, *values, passed.idle);
+    WEFT_PUSH(r->build.job, *values, passed.counted);
+}
+
+static void enter_loop(limiter *m, const weft_inst *loop, tally carried) {
+    nest *n = WEFT_NEW(m->r.build.job, nest);
+    const weft_inst *counted = m->counted[loop->id];
+    *n = (nest){m->nest, loop, counted ? counted->operands[0] : NULL, m->trip, carried, carried};
+    m->nest = n;
+    m->trip = no_trips(m);
+}
+
+static void take_values(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
+                        weft_inst *const *values) {
+    limiter *m = (limiter *)r;
+    for (uint32_t i = 0; i < merges->count; i++)
+        r->map[merges->items[i]->id] = values[i];
+    if (merges == &old->detail.construct->carried)
+        enter_loop(m, old, (tally){values[merges->count], values[merges->count + 1]});
+    else if (has_tally_as_result(m, old))
+        m->trip = (tally){values[merges->count], values[merges->count + 1]};
+    else
+        m->trip = m->at_branch;
 }
 
 weft_func *weft_bound_loops(weft_job *job, weft_func *fn) {
-    static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
-    bounder b = {.fn = fn};
-    return weft_rewrite(job, fn, &b.r, &hooks);
+    static const weft_rewrite_hooks hooks = {rewrite, pass_values, take_values, enter_branch};
+    limiter m = {.fn = fn,
+                 .has_loop = WEFT_NEW_ARRAY(job, bool, fn->insts.count),
+                 .counted = WEFT_NEW_ARRAY(job, const weft_inst *, fn->insts.count)};
+    bool has_work = false;
+    for (uint32_t id = fn->insts.count; id-- > 0;) {
+        const weft_inst *inst = fn->insts.items[id];
+        m.has_loop[id] |= inst->op == WEFT_OP_LOOP;
+        if (m.has_loop[id] && weft_parent(inst))
+            m.has_loop[weft_parent(inst)->id] = true;
+        if (inst->op == WEFT_OP_COUNTED)
+            m.counted[weft_parent(inst)->id] = inst;
+        has_work |= inst->op == WEFT_OP_COUNTED;
+    }
+    if (!has_work)
+        return fn;
+    weft_builder b = weft_builder_start(job, fn);
+    m.trip.idle = m.trip.counted = weft_build_constant(&b, WEFT_I32, 0);
+    weft_rewrite_into(&b, fn, &m.r, &hooks);
+    return b.fn;
 }

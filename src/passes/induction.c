@@ -70,6 +70,15 @@ static bool gain_by_inner_loop(const weft_ranges *r, const weft_inst *carried, c
     return true;
 }
 
+/* Returns `v` for a `v | 0` that is sure to equal it, or else NULL. */
+static const weft_inst *behind_int32(const weft_ranges *r, const weft_inst *value) {
+    const weft_inst *bits = value->op == WEFT_OP_CONVERT ? value->operands[0] : NULL;
+    if (!bits || bits->op != WEFT_OP_TO_INT32 || bits->operands[0]->type != value->type)
+        return NULL;
+    return weft_range_is_whole_within(r->values[bits->id].operands[0], INT32_MIN, INT32_MAX) ? bits->operands[0]
+                                                                                             : NULL;
+}
+
 /* Bounds `value - base`, where `base` is within exact_limit. */
 static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_inst *base, int *steps,
                       span *gain) {
@@ -80,6 +89,8 @@ static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_i
     if (value->op == WEFT_OP_ADD || value->op == WEFT_OP_SUB)
         is_found = gain_by_sum(r, value, 0, base, steps, gain) ||
                    (value->op == WEFT_OP_ADD && gain_by_sum(r, value, 1, base, steps, gain));
+    else if (behind_int32(r, value))
+        is_found = find_gain(r, behind_int32(r, value), base, steps, gain);
     else if (value->op == WEFT_OP_SELECT || value->op == WEFT_OP_RESULT)
         is_found = gain_by_merge(r, value, base, steps, gain);
     else if (value->op == WEFT_OP_CARRIED && value->detail.target != base->detail.target &&
@@ -105,6 +116,43 @@ static bool find_step(const weft_ranges *r, const weft_inst *value, const weft_i
            is_exact(add_gain(r->values[carried->id].current, *step, carried->type), carried->type);
 }
 
+/* What `value` is made from by steps that change a whole number within int32 little or not at all. Those
+ * that drop a fraction are taken only if `may_round`. */
+static const weft_inst *strip_conversions(const weft_inst *value, bool may_round) {
+    while (value->op == WEFT_OP_CONVERT || value->op == WEFT_OP_UNSIGNED || value->op == WEFT_OP_TO_INT32 ||
+           (may_round && (value->op == WEFT_OP_FLOOR || value->op == WEFT_OP_TRUNC)))
+        value = value->operands[0];
+    return value;
+}
+
+/* Returns the constant by which `value` multiplies `base`, apart from rounding, or 1 if it is no such value. */
+static double find_factor(const weft_inst *value, const weft_inst *base) {
+    const weft_inst *scaling = strip_conversions(value, true);
+    if (scaling->operand_count != 2 || strip_conversions(scaling->operands[0], false) != base ||
+        scaling->operands[1]->op != WEFT_OP_CONST)
+        return 1;
+    double amount = weft_constant_number(scaling->operands[1]);
+    switch (scaling->op) {
+    case WEFT_OP_MUL: return amount;
+    case WEFT_OP_DIV: return amount >= 1 ? 1 / amount : 1;
+    case WEFT_OP_SHL: return exp2((int32_t)amount & 31);
+    case WEFT_OP_SHR:
+    case WEFT_OP_USHR: return exp2(-((int32_t)amount & 31));
+    default: return 1;
+    }
+}
+
+/* A positive value that is at least doubled or halved on every trip, as by `i *= 2` or `n >>= 1`, soon leaves
+ * `now`, the range that it has on the trips that repeat. Two trips for each factor of 2 allow for rounding. */
+static double bound_by_scaling(const weft_inst *next, const weft_inst *carried, weft_range now) {
+    double factor = find_factor(next, carried);
+    if (!(now.low > 0 && now.high <= INT32_MAX) || now.flags & WEFT_MAY_BE_NAN)
+        return INFINITY;
+    bool shrinks = factor > 0 && factor <= 0.5;
+    bool grows = factor >= 2 && now.high * factor <= INT32_MAX && !(now.flags & WEFT_MAY_BE_FRACTION);
+    return shrinks || grows ? 2 * (log2(now.high) - log2(now.low) + 1) : INFINITY;
+}
+
 static bool are_apart(weft_range a, weft_range b) {
     return (a.high < b.low || b.high < a.low) && !(a.flags & b.flags & WEFT_MAY_BE_NAN);
 }
@@ -121,6 +169,7 @@ double weft_bound_repeats(const weft_ranges *r, const weft_inst *loop) {
         span step;
         if (are_apart(now, after)) /* as where a counter's only step has been folded */
             repeats = fmin(repeats, 1);
+        repeats = fmin(repeats, bound_by_scaling(next, carried, now));
         if (!find_step(r, next, carried, &step))
             continue;
         if (step.low > 0)

@@ -23,6 +23,9 @@ weft_func *weft_narrow_carriers(weft_job *job, weft_func *fn);
 /* Whether a literal beyond float32's range would lose its meaning in float32 arithmetic. */
 bool weft_has_wide_literal(weft_job *job, const weft_func *fn, double *literal);
 
+/* For the loops whose trips cost at least so much, in the units of passes/cost.h. */
+weft_func *weft_detect_stalls(weft_job *job, weft_func *fn, uint32_t least_cost);
+
 /* For a backend whose own compiler does not, and where a read outside an array does no harm. */
 weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn);
 

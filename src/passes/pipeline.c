@@ -2,6 +2,9 @@
 #include "base/limits.h"
 #include "passes/passes.h"
 
+/* A loop whose trips cost less than this reaches the limit within about a second. */
+enum { SLOW_TRIP_COST = 32 };
+
 static weft_func *verified(weft_job *job, weft_func *fn, const char *stage) {
 #ifndef NDEBUG
     weft_verify(job, fn, stage);
@@ -80,7 +83,7 @@ weft_func *weft_optimize(weft_job *job, weft_func *fn) {
     RUN(weft_fold_by_ranges);
     RUN(weft_simplify);
     RUN(weft_narrow_carriers);
-    return weft_tidy(job, fn);
+    return weft_detect_stalls(job, weft_tidy(job, fn), SLOW_TRIP_COST);
 }
 
 weft_func *weft_prune(weft_job *job, weft_func *fn) {

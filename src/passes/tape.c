@@ -95,7 +95,7 @@ static weft_inst *replay(splitter *s, const weft_inst *old) {
                       NULL);
 }
 
-/* A warning that is shared is the recorder's to raise, or it would keep its loop in the player. */
+/* An error that is shared is the recorder's to raise, or it would keep its loop in the player. */
 static weft_inst *play(weft_rewriter *r, const weft_inst *old) {
     splitter *s = (splitter *)r;
     if (old->op == WEFT_OP_REPORT && is_shared(s, old))

@@ -206,7 +206,4 @@ void weft_give_warnings(const weft_bound *bound) {
     const weft_variant *variant = bound->variant;
     for (uint32_t i = 0; i < variant->warnings.count; i++)
         weft_warn_once(bound->lineage, bound->program, &variant->warnings.items[i]);
-    for (uint32_t i = 0; i < variant->reports.count; i++)
-        if (bound->launch.reports[i])
-            weft_warn_once(bound->lineage, bound->program, &variant->reports.items[i]);
 }

@@ -63,7 +63,7 @@ weft_status weft_check_components(const weft_array *output, int components, cons
 weft_status weft_check_outputs(const weft_kernel *kernel, const weft_output *outputs, size_t count,
                                weft_error *error);
 
-/* The launch has no reports yet. This uses up one run of the kernel's random numbers. */
+/* This uses up one run of the kernel's random numbers. */
 weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound *bound,
                       weft_error *error);
 void weft_end_call(weft_kernel *kernel);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "runtime/buffer.h"
 #include "runtime/folding.h"
+#include "runtime/rerun.h"
 
 static weft_status execute_on_host(const weft_bound *bound, weft_error *error) {
     const weft_variant *variant = bound->variant;
@@ -37,7 +38,7 @@ static weft_status execute_on_device(const weft_bound *bound, const weft_residen
     return WEFT_OK;
 }
 
-weft_status weft_launch_bound(const weft_bound *bound, weft_error *error) {
+static weft_status launch_in_place(const weft_bound *bound, weft_error *error) {
     const weft_variant *variant = bound->variant;
     if (!variant->device->backend->memory)
         return execute_on_host(bound, error);
@@ -48,7 +49,14 @@ weft_status weft_launch_bound(const weft_bound *bound, weft_error *error) {
     return status;
 }
 
-weft_status weft_execute(const weft_bound *bound, weft_error *error) {
+weft_status weft_launch_bound(const weft_bound *bound, weft_error *error) {
+    WEFT_TRY(launch_in_place(bound, error));
+    uint32_t report = atomic_load_explicit(bound->launch.report, memory_order_relaxed);
+    return report ? weft_fail_with_notice(error, WEFT_ERROR_LIMIT, &bound->variant->reports.items[report - 1])
+                  : WEFT_OK;
+}
+
+static weft_status launch_all(const weft_bound *bound, weft_error *error) {
     const weft_folding *folding = &bound->variant->interface.folding;
     if (folding->kind < WEFT_PRIMITIVE && !folding->has_sequel)
         return weft_launch_bound(bound, error);
@@ -57,6 +65,33 @@ weft_status weft_execute(const weft_bound *bound, weft_error *error) {
     if (folding->kind >= WEFT_PRIMITIVE)
         return weft_execute_primitive(bound, error);
     return (folding->kind == WEFT_REDUCING ? weft_execute_reduction : weft_execute_scatter)(bound, error);
+}
+
+static weft_status launch_or_rerun(const weft_bound *bound, weft_error *error) {
+    weft_watch *watch = bound->launch.watch;
+    if (!watch || !watch->is_rerun) {
+        weft_error on_gpu;
+        weft_status status = launch_all(bound, &on_gpu);
+        if (status != WEFT_OK && status != WEFT_PAUSED && status != WEFT_ERROR_LIMIT && error)
+            *error = on_gpu;
+        if (status != WEFT_ERROR_LIMIT)
+            return status;
+    }
+    weft_bound again = *bound;
+    WEFT_TRY(weft_rerun_variant(bound->variant->rerun, &again.variant, error));
+    atomic_store(again.launch.report, 0);
+    weft_status status = launch_all(&again, error);
+    if (watch)
+        watch->is_rerun = status == WEFT_PAUSED;
+    return status;
+}
+
+weft_status weft_execute(weft_bound *bound, weft_error *error) {
+    atomic_uint report = 0;
+    bound->launch.report = &report;
+    weft_status status = (bound->variant->rerun ? launch_or_rerun : launch_all)(bound, error);
+    bound->launch.report = NULL;
+    return status;
 }
 
 weft_status weft_end_watch(weft_watch *watch, weft_error *error) {

@@ -192,8 +192,7 @@ static void keep_description(exporter *e) {
     interface->params = WEFT_COPY(&e->job, interface->params, interface->param_count);
     interface->arrays = WEFT_COPY(&e->job, interface->arrays, interface->array_count);
     e->module.interface = interface;
-    for (uint32_t i = 0; i < e->fn->reports.count; i++)
-        WEFT_PUSH(&e->job, e->module.reports, e->fn->reports.items[i]);
+    e->module.reports = weft_copy_reports(&e->job, e->fn);
     for (uint32_t i = 0; i < e->module.inputs.count; i++) {
         weft_script_input *input = &e->module.inputs.items[i];
         input->picks_version = picks_version(e->fn, input);

@@ -1,10 +1,24 @@
 #include "runtime/placement.h"
 
+#include "runtime/rerun.h"
+
 static bool has_glsl(weft_sources sources) {
     for (uint32_t i = 0; i < sources.count; i++)
         if (sources.items[i].flags & WEFT_FUNCTION_GLSL)
             return true;
     return false;
+}
+
+static weft_status create_with_rerun(const weft_order *order, const weft_device *host, weft_variant **variant,
+                                     weft_error *error) {
+    weft_variant *made = NULL;
+    WEFT_TRY(weft_variant_create(order, &made, error));
+    weft_status status = order->device == host ? WEFT_OK : weft_prepare_rerun(made, order, host, error);
+    if (status == WEFT_OK)
+        *variant = made;
+    else
+        weft_variant_release(made);
+    return status;
 }
 
 weft_status weft_place_variant(weft_sources sources, const weft_call *call, const weft_range *ranges,
@@ -24,7 +38,7 @@ weft_status weft_place_variant(weft_sources sources, const weft_call *call, cons
         refusal = &refusals[i];
         order.device = choices.devices[i];
         order.heeds_objection = i + 1 < choices.count;
-        status = weft_variant_create(&order, variant, refusal);
+        status = create_with_rerun(&order, choices.devices[choices.count - 1], variant, refusal);
         order.fallback_reason = refusal->message;
     }
     if (status == WEFT_ERROR_DEVICE && !asked->backend && has_glsl(sources)) {

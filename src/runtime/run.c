@@ -9,20 +9,9 @@
 #include "runtime/values.h"
 
 static weft_status launch(weft_bound *bound, weft_error *error) {
-    const weft_variant *variant = bound->variant;
-    bool few_reports[32] = {0};
-    bool *reports =
-        variant->reports.count <= sizeof few_reports ? few_reports : weft_allocate(variant->reports.count);
-    if (!reports)
-        return weft_fail_memory(error);
-    bound->launch.reports = reports;
-    weft_status status = weft_execute(bound, error);
-    if (status == WEFT_OK)
-        weft_give_warnings(bound);
-    bound->launch.reports = NULL;
-    if (reports != few_reports)
-        weft_free(reports);
-    return status;
+    WEFT_TRY(weft_execute(bound, error));
+    weft_give_warnings(bound);
+    return WEFT_OK;
 }
 
 static weft_status launch_heard(weft_bound *bound, weft_listener listener, weft_error *error) {
@@ -42,7 +31,8 @@ static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft
     WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
     weft_status status =
         kernel->listener.handler ? launch_heard(&bound, kernel->listener, error) : launch(&bound, error);
-    for (size_t i = 0; i < count && (status == WEFT_OK || status == WEFT_ERROR_STOPPED); i++)
+    bool has_written = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
+    for (size_t i = 0; i < count && has_written; i++)
         if (outputs[i].buffer)
             atomic_store_explicit(&outputs[i].buffer->is_spoiled, status != WEFT_OK, memory_order_relaxed);
     return status;

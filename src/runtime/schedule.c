@@ -58,7 +58,6 @@ static void keep_launch(weft_job *job, void *context) {
     weft_program_retain(kernel->program);
     weft_lineage_retain(kernel->lineage);
     make_room_for(schedule, interface);
-    schedule->report_count += kernel->variant->reports.count;
 }
 
 weft_status weft_schedule_add(weft_schedule *schedule, const weft_kernel *kernel, uint32_t **places,

@@ -21,7 +21,6 @@ typedef struct weft_schedule {
     weft_job storage;
     WEFT_VECTOR(weft_scheduled) launches;
     uint32_t most_params, most_arrays; /* of any launch */
-    size_t report_count;               /* of all of them */
 } weft_schedule;
 
 weft_status weft_schedule_create(weft_schedule **schedule, weft_error *error);

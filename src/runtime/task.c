@@ -19,7 +19,6 @@ static void make_tables(weft_job *job, void *context) {
     task->params = WEFT_NEW_ARRAY(job, double, schedule->most_params);
     task->arrays = WEFT_NEW_ARRAY(job, const void *, schedule->most_arrays);
     task->origins = WEFT_NEW_ARRAY(job, weft_origin, schedule->most_arrays);
-    task->reports = WEFT_NEW_ARRAY(job, bool, schedule->report_count);
     task->random_keys = WEFT_NEW_ARRAY(job, uint64_t, schedule->launches.count);
     for (uint32_t i = 0; i < schedule->launches.count; i++) {
         weft_lineage *lineage = schedule->launches.items[i].lineage;
@@ -90,7 +89,7 @@ static void set_spoiled(const weft_task *task, bool is_spoiled) {
             atomic_store_explicit(&task->places[i].buffer->is_spoiled, is_spoiled, memory_order_relaxed);
 }
 
-/* `bound` has the launch's reports, and the task's tables. */
+/* `bound` has the task's tables. */
 static weft_status launch_one(weft_task *task, uint32_t index, weft_bound *bound, void **results,
                               weft_buffer **result_buffers) {
     const weft_scheduled *launch = &task->schedule->launches.items[index];
@@ -124,7 +123,6 @@ static weft_status launch_all(weft_task *task) {
         .launch = {.params = task->params,
                    .arrays = task->arrays,
                    .results = results,
-                   .reports = task->reports + task->launched_reports,
                    .watch = task->is_queued || weft_is_heard(&task->watch) ? &task->watch : NULL},
         .origins = task->origins,
         .result_buffers = result_buffers};
@@ -141,8 +139,6 @@ static weft_status launch_all(weft_task *task) {
         WEFT_TRY(launch_one(task, task->launched_count, &bound, results, result_buffers));
         if (weft_is_stopped(&bound.launch))
             return weft_end_watch(&task->watch, &task->error);
-        task->launched_reports += task->schedule->launches.items[task->launched_count].variant->reports.count;
-        bound.launch.reports = task->reports + task->launched_reports;
     }
     const weft_device *last = bound.variant ? bound.variant->device : NULL;
     if (last && last->backend->memory && !pause_at)
@@ -168,14 +164,13 @@ void weft_task_stop(weft_task *task) {
 
 weft_status weft_task_conclude(weft_task *task, weft_error *error) {
     weft_status status = task->status;
-    weft_bound bound = {.launch.reports = task->reports};
+    weft_bound bound = {0};
     for (uint32_t i = 0; i < task->launched_count; i++) {
         const weft_scheduled *launch = &task->schedule->launches.items[i];
         bound.lineage = launch->lineage;
         bound.program = launch->program;
         bound.variant = launch->variant;
         weft_give_warnings(&bound);
-        bound.launch.reports += launch->variant->reports.count;
     }
     if (status != WEFT_OK && error)
         *error = task->error;

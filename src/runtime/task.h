@@ -16,13 +16,12 @@ struct weft_task {
     weft_place *places;
     uint32_t place_count;  /* that have been added */
     uint64_t *random_keys; /* by launch */
-    bool *reports;         /* those of each launch in turn */
 
     double *params; /* this and the next two are of the launch in hand */
     const void **arrays;
     weft_origin *origins;
 
-    uint32_t launched_count, launched_reports;
+    uint32_t launched_count;
     weft_status status;
     weft_error error;
     weft_watch watch;

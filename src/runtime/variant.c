@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "passes/cost.h"
 #include "passes/passes.h"
+#include "passes/survey.h"
+#include "runtime/rerun.h"
 
 static atomic_uint_fast64_t compile_count;
 
@@ -49,12 +51,13 @@ static void make_ir(weft_job *job, void *context) {
     weft_describe_call(job, order->call, &request);
     request.interface->lacks_float64 = !backend->has_float64;
     request.interface->most_repeats = order->device->most_repeats;
+    request.interface->trip_limit = order->device->trip_limit;
     request.interface->may_pin = order->may_pin;
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = order->ranges[i];
     weft_func *fn = weft_lower(job, &request, &c->warnings);
     fn = weft_fix_meaning(job, fn, choose_precision(job, order, request.interface), order->device->has_fma);
-    c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : fn;
+    c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : weft_detect_stalls(job, fn, 0);
     const char *objection = backend->objection ? backend->objection(c->fn) : NULL;
     if (objection && order->heeds_objection)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", objection);
@@ -83,10 +86,29 @@ static weft_notices copy_notices(weft_job *job, weft_notices notices) {
     return notices;
 }
 
+weft_notices weft_copy_reports(weft_job *job, const weft_func *fn) {
+    weft_notices reports = copy_notices(job, fn->reports);
+    for (uint32_t i = 0; i < reports.count; i++)
+        reports.items[i].cause = weft_job_copy_text(job, reports.items[i].cause, strlen(reports.items[i].cause));
+    return reports;
+}
+
+/* A driver that ends loops early does so to counted ones too. */
+static bool may_reach_limit(const weft_func *fn) {
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        if (fn->insts.items[id]->op == WEFT_OP_REPORT)
+            return true;
+    return fn->interface->most_repeats && fn->interface->most_repeats < WEFT_TRIP_LIMIT && weft_has_loop(fn);
+}
+
 static void keep_interface(weft_job *storage, void *context) {
-    weft_interface *interface = context;
+    const compilation *c = context;
+    weft_interface *interface = &c->variant->interface;
+    *interface = *c->fn->interface;
     interface->params = WEFT_COPY(storage, interface->params, interface->param_count);
     interface->arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
+    c->variant->reports = weft_copy_reports(storage, c->fn);
+    c->variant->may_reach_limit = may_reach_limit(c->fn);
 }
 
 static void keep_description(weft_job *storage, void *context) {
@@ -97,7 +119,6 @@ static void keep_description(weft_job *storage, void *context) {
     const char *reason = c->order->fallback_reason;
     variant->fallback_reason = reason ? weft_job_copy_text(storage, reason, strlen(reason)) : NULL;
     variant->warnings = copy_notices(storage, c->warnings);
-    variant->reports = copy_notices(storage, c->fn->reports);
 }
 
 /* Without an order, `c` has a function already, and the variant gets no description. */
@@ -113,10 +134,8 @@ static weft_status create(const weft_device *device, compilation *c, weft_varian
     weft_status status = c->order ? weft_job_run(&job, make_ir, c) : WEFT_OK;
     if (status == WEFT_OK && c->order)
         status = weft_job_run(&variant->storage, keep_description, c);
-    if (status == WEFT_OK) {
-        variant->interface = *c->fn->interface;
-        status = weft_job_run(&variant->storage, keep_interface, &variant->interface);
-    }
+    if (status == WEFT_OK)
+        status = weft_job_run(&variant->storage, keep_interface, c);
     if (status == WEFT_OK && variant->interface.folding.kind < WEFT_PRIMITIVE)
         status = device->backend->compile(device, &job, c->fn, &variant->code);
     weft_job_release(&job);
@@ -228,6 +247,7 @@ void weft_variant_release(weft_variant *variant) {
         return;
     if (variant->code)
         variant->device->backend->release(variant->code);
+    weft_rerun_destroy(variant->rerun);
     weft_job_release(&variant->storage);
     weft_free(variant);
 }

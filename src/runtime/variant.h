@@ -11,6 +11,8 @@ typedef struct weft_sources {
     uint32_t count;
 } weft_sources;
 
+typedef struct weft_rerun weft_rerun;
+
 typedef struct weft_variant {
     atomic_size_t references;
     weft_job storage; /* holds what the members point to */
@@ -23,6 +25,8 @@ typedef struct weft_variant {
     size_t kinds_bytes;
     weft_interface interface;
     weft_notices warnings, reports; /* these point into the program's sources */
+    bool may_reach_limit;           /* on the trips of its loops */
+    weft_rerun *rerun;              /* NULL if a launch that does so fails; see runtime/rerun.h */
 } weft_variant;
 
 /* What to compile, and for where. */
@@ -49,6 +53,9 @@ const weft_func *weft_variant_function(weft_job *job, const weft_variant *varian
                                        const weft_call *call);
 weft_status weft_variant_emit(const weft_variant *variant, weft_sources sources, const weft_call *call,
                               const char *format, char **text, weft_error *error);
+
+/* Returns the function's reports with their causes, which are in the function's own job, copied to `job`. */
+weft_notices weft_copy_reports(weft_job *job, const weft_func *fn);
 
 bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call);
 bool weft_variant_admits(const weft_variant *variant, uint32_t index, double value);

@@ -14,13 +14,13 @@ typedef struct view {
 } view;
 
 typedef struct script_code {
-    uint32_t report_count, first_span_cells;
+    uint32_t first_span_cells;
     weft_interface interface; /* with no params */
     weft_array_info arrays[];
 } script_code;
 
 /* Script keeps the function under the code's address. The first two give false if the JavaScript engine
- * throws, and put its message in `reason`. The views are of the params, the reports, the arrays and the
+ * throws, and put its message in `reason`. The views are of the params, the report, the arrays and the
  * results. */
 WEFT_IMPORT(script, compile)
 bool weft_js_compile(const script_code *code, const char *text, char *reason, size_t capacity);
@@ -57,7 +57,6 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
     script_code *code = weft_allocate(sizeof *code + bytes);
     if (!code)
         return weft_fail_memory(job->error);
-    code->report_count = fn->reports.count;
     code->first_span_cells = 1 + (uint32_t)(FIRST_SPAN_COST / (w.cell_cost + 1));
     code->interface = *fn->interface;
     code->interface.params = NULL;
@@ -79,7 +78,7 @@ static view view_of(weft_array array) {
 static void describe_views(const script_code *code, const weft_launch *launch, view *next) {
     const weft_interface *interface = &code->interface;
     *next++ = (view){WEFT_FLOAT64, launch->params, interface->param_count};
-    *next++ = (view){WEFT_UINT8, launch->reports, code->report_count};
+    *next++ = (view){WEFT_UINT32, launch->report, 1};
     for (uint32_t i = 0; i < interface->array_count; i++, next++) {
         *next = view_of(weft_array_of_launch(interface, launch, i));
         next->length = next->length ? next->length : interface->arrays[i].components;
@@ -108,7 +107,7 @@ static weft_status run_spans(const script_code *code, const weft_launch *launch,
         if (!weft_js_run(code, views, code->interface.array_count, code->interface.result_count, next.first,
                          end, reason, sizeof reason))
             return refuse(reason, error);
-        if (end == cell_count)
+        if (end == cell_count || weft_has_reported(launch))
             break;
         int64_t taken = weft_nanoseconds() - start;
         next = (span){end, taken < SPAN_NANOSECONDS ? 2 * next.count : next.count / 2 + 1};

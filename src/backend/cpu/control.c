@@ -258,12 +258,12 @@ static LLVMValueRef generate_value(weft_generator *g, const weft_inst *inst, wef
     return weft_llvm_op(&g->emit, inst, operands);
 }
 
+/* The function returns at once, so the rest of the region goes in a block that is never reached. */
 static void generate_report(weft_generator *g, const weft_inst *report) {
-    LLVMTypeRef byte = LLVMInt8TypeInContext(g->emit.context);
-    LLVMValueRef flag =
-        weft_offset_pointer(g, byte, g->reports, weft_constant(g, WEFT_I64, report->detail.index));
-    LLVMSetOrdering(LLVMBuildStore(g->emit.builder, LLVMConstInt(byte, 1, false), flag),
-                    LLVMAtomicOrderingMonotonic);
+    LLVMValueRef number = weft_constant(g, WEFT_I32, report->detail.index + 1);
+    LLVMSetOrdering(LLVMBuildStore(g->emit.builder, number, g->report), LLVMAtomicOrderingMonotonic);
+    LLVMBuildRetVoid(g->emit.builder);
+    go_on_in(g, weft_llvm_new_block(&g->emit, "reported"));
 }
 
 void weft_generate_region(weft_generator *g, const weft_region *region) {

@@ -8,7 +8,7 @@ enum {
     ARRAYS,
     RESULT,
     RESULTS,
-    REPORTS,
+    REPORT,
     SCRATCH,
     TAPE,
     X_START,
@@ -44,7 +44,7 @@ static LLVMValueRef declare_entry(weft_generator *g, const char *name) {
     for (unsigned i = 0; i < X_START; i++)
         weft_llvm_set_flag(e, entry, i + 1, "noalias");
     g->params = LLVMGetParam(entry, PARAMS);
-    g->reports = LLVMGetParam(entry, REPORTS);
+    g->report = LLVMGetParam(entry, REPORT);
     g->scratch = LLVMGetParam(entry, SCRATCH);
     return entry;
 }

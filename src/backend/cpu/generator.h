@@ -9,7 +9,7 @@
  * be to before x or y. `scratch` and `tape` are this thread's own. `result` repeats the first of `results`,
  * since only an argument can tell LLVM that it overlaps nothing. */
 typedef void weft_entry(const double *params, const void *const *arrays, void *result, void *const *results,
-                        bool *reports, void *scratch, void *tape, int64_t x, int64_t x_end, int64_t y,
+                        void *report, void *scratch, void *tape, int64_t x, int64_t x_end, int64_t y,
                         int64_t y_end, int64_t z);
 
 /* One of the tile's vectors. */
@@ -45,7 +45,7 @@ typedef struct weft_generator {
     weft_ways *ways;   /* by read, to add to; NULL if the function has no list of reads */
     unsigned disabled; /* as in weft_host */
 
-    LLVMValueRef params, reports, scratch;
+    LLVMValueRef params, report, scratch;
     LLVMValueRef origin[WEFT_AXIS_COUNT];    /* i64s: the first cell of the tile */
     LLVMValueRef first_fresh[2];             /* likewise, along x and y, before it was moved back */
     LLVMValueRef *arrays, *results, *locals; /* pointers, by index */

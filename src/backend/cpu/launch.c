@@ -104,7 +104,7 @@ static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t seat
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
     int64_t between_stops = t->launch->watch ? (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1 : INT64_MAX;
     int64_t at = t->done_count + first, stop = t->done_count + end;
-    while (at < stop && !weft_is_stopped(t->launch)) {
+    while (at < stop && !weft_is_stopped(t->launch) && !weft_has_reported(t->launch)) {
         bool may_grow = between_stops < least(stop - at, MOST_TILES_BY_CLOCK);
         int64_t start = may_grow ? weft_nanoseconds() : 0;
         int64_t count = run_from(t, seat, at, least(stop - at, between_stops));

@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+/* Nothing is run after a report. If a recorder made it, its tape is unfinished. */
 static void enter(const weft_zone *zone, int role, const weft_launch *launch, const weft_seat *seat,
                   weft_rectangle r) {
     char *scratch = seat->scratch;
+    if (weft_has_reported(launch))
+        return;
     zone->entries[role](launch->params, launch->arrays, (char *)launch->results[0] + seat->result_offset,
-                        launch->results, launch->reports, scratch,
+                        launch->results, launch->report, scratch,
                         zone->has_tape ? scratch + zone->tape_start : NULL, r.x, r.x_end, r.y, r.y_end, r.z);
 }
 

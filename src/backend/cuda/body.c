@@ -144,12 +144,13 @@ static void generate_value(weft_ptx_generator *g, const weft_inst *inst) {
     }
 }
 
+/* The thread ends at once, so the rest of the region goes in a block that is never reached. */
 static void generate_report(const weft_ptx_generator *g, const weft_inst *report) {
-    LLVMTypeRef byte = LLVMInt8TypeInContext(g->emit.context);
-    LLVMValueRef flags = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORTS, 0, WEFT_VOID});
-    LLVMValueRef index = weft_ptx_constant(g, WEFT_I64, report->detail.index);
-    LLVMBuildStore(g->emit.builder, LLVMConstInt(byte, 1, false),
-                   LLVMBuildGEP2(g->emit.builder, byte, flags, &index, 1, ""));
+    LLVMValueRef number = weft_ptx_constant(g, WEFT_I32, report->detail.index + 1);
+    LLVMValueRef place = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID});
+    LLVMSetVolatile(LLVMBuildStore(g->emit.builder, number, place), true);
+    LLVMBuildRetVoid(g->emit.builder);
+    LLVMPositionBuilderAtEnd(g->emit.builder, weft_llvm_new_block(&g->emit, "reported"));
 }
 
 void weft_generate_ptx_region(weft_ptx_generator *g, const weft_region *region) {

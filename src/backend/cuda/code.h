@@ -16,7 +16,7 @@ typedef struct weft_cuda_code {
     weft_job storage; /* holds what the rest point to */
     weft_interface interface;
     const weft_slot *slots;
-    uint32_t slot_count, report_count;
+    uint32_t slot_count;
 } weft_cuda_code;
 
 /* A backend's `launch`. */

@@ -131,6 +131,7 @@ weft_status weft_cuda_open(weft_device *device, const weft_host *host, weft_erro
         (void)pthread_atfork(NULL, NULL, lose_devices);
     device->state = cuda;
     device->has_fma = true;
+    device->trip_limit = WEFT_GPU_TRIP_LIMIT;
     device->fuses = !(host->disabled & WEFT_WITHOUT_FUSION);
     device->launch_nanoseconds = LAUNCH_NANOSECONDS;
     return WEFT_OK;

@@ -89,8 +89,7 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
                              .storage.error = job->error,
                              .interface = *fn->interface,
                              .slots = ptx.slots.items,
-                             .slot_count = ptx.slots.count,
-                             .report_count = fn->reports.count};
+                             .slot_count = ptx.slots.count};
     weft_status status = weft_job_run(&code->storage, keep_tables, code);
     if (status == WEFT_OK)
         status = weft_cuda_enter(cuda, job->error);
@@ -119,6 +118,7 @@ static weft_status imagine(weft_device *device, weft_error *error) {
     WEFT_TRY(weft_choose_ptx_target(75, 12000, 40, &typical.target, error));
     typical.target.has_tiles = device->has_fma = true;
     device->state = &typical;
+    device->trip_limit = WEFT_GPU_TRIP_LIMIT;
     return WEFT_OK;
 }
 

@@ -43,7 +43,7 @@ static void find_slots(weft_ptx_generator *g) {
         if (inst->op == WEFT_OP_PARAM)
             need_param(g, inst->detail.index, inst->type);
         if (inst->op == WEFT_OP_REPORT)
-            need(g, (weft_slot){WEFT_SLOT_REPORTS, 0, WEFT_VOID});
+            need(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID});
         for (uint32_t i = WEFT_FOLD_PARAM_BINS; inst->op == WEFT_OP_SCATTER && i <= WEFT_FOLD_PARAM_COPIES;
              i++)
             need_param(g, interface->fold_param + i, WEFT_I32);
@@ -181,6 +181,16 @@ static void store_cell(const weft_ptx_generator *g, uint32_t result, const LLVMV
     }
 }
 
+/* Threads that start after one has made a report do nothing. */
+static LLVMValueRef has_no_report(const weft_ptx_generator *g) {
+    LLVMValueRef place = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID});
+    if (!place)
+        return weft_ptx_constant(g, WEFT_BOOL, 1);
+    LLVMValueRef report = LLVMBuildLoad2(g->emit.builder, weft_llvm_type(&g->emit, WEFT_I32), place, "");
+    LLVMSetVolatile(report, true);
+    return LLVMBuildIsNull(g->emit.builder, report, "");
+}
+
 void weft_generate_ptx_entry(weft_ptx_generator *g) {
     LLVMBuilderRef b = g->emit.builder;
     uint32_t count = g->fn->insts.count;
@@ -193,15 +203,15 @@ void weft_generate_ptx_entry(weft_ptx_generator *g) {
     find_slots(g);
     LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(g->emit.context, declare_entry(g), "setup"));
 
-    LLVMValueRef first[WEFT_AXIS_COUNT], is_inside = weft_ptx_constant(g, WEFT_BOOL, 1);
+    LLVMValueRef first[WEFT_AXIS_COUNT], has_work = has_no_report(g);
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
         first[axis] = first_cell_along(g, axis);
         LLVMValueRef size = weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32);
-        is_inside = LLVMBuildAnd(b, is_inside, LLVMBuildICmp(b, LLVMIntULT, first[axis], size, ""), "");
+        has_work = LLVMBuildAnd(b, has_work, LLVMBuildICmp(b, LLVMIntULT, first[axis], size, ""), "");
     }
     LLVMBasicBlockRef cells = weft_llvm_new_block(&g->emit, "cells"),
                       done = weft_llvm_new_block(&g->emit, "done");
-    g->setup_end = LLVMBuildCondBr(b, is_inside, cells, done);
+    g->setup_end = LLVMBuildCondBr(b, has_work, cells, done);
     LLVMPositionBuilderAtEnd(b, cells);
     weft_allocate_ptx_locals(g);
     for (uint32_t id = 0; id < count; id++)

@@ -53,8 +53,8 @@ static weft_cuda_call lay_blocks(const weft_cuda_code *code, const double *sizes
     return call;
 }
 
-static weft_array reports_of(const run *r) {
-    return (weft_array){r->launch->reports, WEFT_UINT8, 1, {r->code->report_count, 1, 1}, .components = 1};
+static weft_array report_of(const run *r) {
+    return (weft_array){r->launch->report, WEFT_UINT32, 1, {1, 1, 1}, .components = 1};
 }
 
 static weft_status take_memory(run *r, weft_slot slot, weft_cuda_block **block, weft_error *error) {
@@ -66,7 +66,7 @@ static weft_status take_memory(run *r, weft_slot slot, weft_cuda_block **block, 
         return weft_cuda_take(cuda, weft_array_extent_bytes(&dense), block, error);
     }
     weft_array array =
-        slot.kind == WEFT_SLOT_ARRAY ? weft_array_of_launch(interface, r->launch, slot.index) : reports_of(r);
+        slot.kind == WEFT_SLOT_ARRAY ? weft_array_of_launch(interface, r->launch, slot.index) : report_of(r);
     return weft_cuda_upload(cuda, &array, block, error);
 }
 
@@ -155,7 +155,7 @@ static weft_status perform(run *r, weft_error *error) {
                                : submit_box(r, whole, (uint32_t[WEFT_AXIS_COUNT]){0}, error));
     for (uint32_t i = 0; i < r->code->slot_count; i++) {
         weft_slot slot = r->code->slots[i];
-        weft_array to = slot.kind == WEFT_SLOT_REPORTS ? reports_of(r)
+        weft_array to = slot.kind == WEFT_SLOT_REPORT ? report_of(r)
                         : slot.kind == WEFT_SLOT_RESULT
                             ? weft_result_of_launch(&r->code->interface, r->launch, slot.index)
                             : (weft_array){0};

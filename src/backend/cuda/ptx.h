@@ -37,7 +37,7 @@ typedef struct weft_slot {
     enum {
         WEFT_SLOT_ARRAY,
         WEFT_SLOT_RESULT,
-        WEFT_SLOT_REPORTS,     /* a byte for each */
+        WEFT_SLOT_REPORT,      /* as in weft_launch */
         WEFT_SLOT_PARAM,       /* a boolean is an i32 */
         WEFT_SLOT_FIRST_BLOCK, /* along an axis, since a grid may take several launches */
     } kind;

@@ -15,7 +15,6 @@ typedef struct weft_gl_code {
     weft_gl *gl;
     weft_interface interface; /* with no params */
     weft_gl_shaders shaders;  /* with no text */
-    uint32_t report_count;
     weft_gl_program programs[]; /* by pass */
 } weft_gl_code;
 

@@ -90,7 +90,6 @@ static void keep_description(weft_job *storage, void *context) {
     code->interface.params = NULL;
     code->interface.arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
     code->shaders = kept;
-    code->report_count = c->fn->reports.count;
 }
 
 static void explain_refusal(weft_job *job, void *context) {

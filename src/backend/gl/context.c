@@ -69,6 +69,7 @@ static weft_status set_up(weft_gl *gl, void *context, weft_error *error) {
     WEFT_TRY(weft_gl_create_context(device->index, &gl->api, error));
     gl->can = find_abilities(gl, asked->is_least);
     device->most_repeats = gl->can.loop_trips ? gl->can.loop_trips : MOST_REPEATS;
+    device->trip_limit = gl->can.loop_trips ? gl->can.loop_trips - 1 : WEFT_GPU_TRIP_LIMIT;
     device->is_emulated = is_rendered_by(gl, "llvmpipe") || is_rendered_by(gl, "softpipe") ||
                           is_rendered_by(gl, "SwiftShader") || is_rendered_by(gl, "Microsoft Basic Render");
     (void)snprintf(device->description, sizeof device->description, "%s, %s", text_of(gl, GL_RENDERER),
@@ -139,5 +140,6 @@ weft_status weft_gl_imagine(weft_device *device, weft_error *error) {
     typical.can.renders_floats = true;
     device->state = &typical;
     device->most_repeats = MOST_REPEATS;
+    device->trip_limit = WEFT_GPU_TRIP_LIMIT;
     return WEFT_OK;
 }

@@ -11,6 +11,7 @@
 #include <inttypes.h>
 
 #include "backend/gl/writer.h"
+#include "passes/limit_check.h"
 
 enum { MAX_BRANCH_DEPTH = 24, MAX_DEPTH = 64 };
 
@@ -23,6 +24,8 @@ typedef struct flow {
     const weft_inst *loop; /* the innermost */
     bool *is_skipped_to;   /* by id */
     bool *is_flat;         /* by id, of an IF */
+    bool *has_report;      /* by id, of a construct: it holds one that does not lead straight out of it */
+    bool is_past_report;
 } flow;
 
 static pending either(pending a, pending b) {
@@ -122,10 +125,19 @@ static bool does_nothing(const weft_region *region) {
     return first->op == WEFT_OP_EXIT && first->operand_count == 0 && first->detail.target == region->owner;
 }
 
+/* A loop is stopped at the draw's allowance, if that is below the limit. */
+static const char *condition_of(weft_glsl *w, const weft_inst *branch) {
+    if (!weft_is_limit_check(branch))
+        return weft_glsl_value(w, branch->operands[0]);
+    return WEFT_GLSL(w, "(min(%s, %s) <= %s)", weft_glsl_word(w, WEFT_GL_WORD_ALLOWANCE, 0),
+                     weft_glsl_value(w, weft_checked_limit(branch)),
+                     weft_glsl_value(w, weft_checked_count(branch)));
+}
+
 static pending write_branch(flow *f, const weft_inst *branch) {
     weft_glsl *w = f->w;
     const weft_region *regions = branch->detail.construct->regions;
-    open_braces(w, WEFT_GLSL(w, "if (%s)", weft_glsl_value(w, branch->operands[0])));
+    open_braces(w, WEFT_GLSL(w, "if (%s)", condition_of(w, branch)));
     pending skips = write_region(f, &regions[0], nothing);
     close_braces(w);
     if (does_nothing(&regions[1]))
@@ -141,8 +153,7 @@ static pending write_flat_branch(flow *f, const weft_inst *branch, pending skips
     const weft_region *regions = branch->detail.construct->regions;
     uint32_t second = end_label(branch) + 1;
     skips = either(skips, branch->region->depth);
-    WEFT_GLSL_LINE(w, "if (skip == 0 && !%s) skip = %" PRIu32 ";", weft_glsl_value(w, branch->operands[0]),
-                   second);
+    WEFT_GLSL_LINE(w, "if (skip == 0 && !%s) skip = %" PRIu32 ";", condition_of(w, branch), second);
     skips = write_region(f, &regions[0], skips);
     WEFT_GLSL_LINE(w, "if (skip == %" PRIu32 ") skip = 0;", second);
     return write_region(f, &regions[1], either(skips, branch->region->depth));
@@ -210,7 +221,14 @@ static pending write_loop(flow *f, const weft_inst *loop) {
     w->trips *= weft_most_repeats(w->ranges, loop) + 1;
     w->total_trips += w->trips;
     pass_values(w, loop);
+    const weft_inst *check = weft_limit_check_of(loop);
+    if (check && !w->out.first_doubt)
+        w->out.first_doubt = weft_checked_report(check)->detail.index + 1;
+    if (f->is_past_report)
+        WEFT_GLSL_LINE(w, "if (status == 0u)");
     open_loop(w, loop);
+    if (f->has_report[loop->id])
+        WEFT_GLSL_LINE(w, "if (status != 0u) break;");
     write_false_exit(w, loop);
     pending skips = write_region(f, &loop->detail.construct->regions[0], nothing);
     if (skips != nothing)
@@ -226,6 +244,17 @@ static bool is_written_flat(const flow *f, const weft_inst *inst) {
     return inst->op == WEFT_OP_BLOCK || (inst->op == WEFT_OP_IF && f->w->depth >= MAX_BRANCH_DEPTH);
 }
 
+/* A shader cannot end early, so the cell goes on with whatever values it has, but makes no more trips of any
+ * loop and no more reports. */
+static void write_report(flow *f, const weft_inst *report) {
+    weft_glsl *w = f->w;
+    f->is_past_report = true;
+    WEFT_GLSL_LINE(w, "if (status == 0u)");
+    w->depth++;
+    weft_glsl_write_inst(w, report);
+    w->depth--;
+}
+
 /* Gives what the instruction leaves pending. */
 static pending write_guardable(flow *f, const weft_inst *inst) {
     switch (inst->op) {
@@ -233,6 +262,7 @@ static pending write_guardable(flow *f, const weft_inst *inst) {
     case WEFT_OP_LOOP: return arrive(f, inst, write_loop(f, inst));
     case WEFT_OP_EXIT: return write_exit(f, inst);
     case WEFT_OP_REPEAT: pass_values(f->w, inst); return nothing;
+    case WEFT_OP_REPORT: write_report(f, inst); return nothing;
     default: weft_glsl_write_inst(f->w, inst); return nothing;
     }
 }
@@ -267,10 +297,24 @@ static pending write_region(flow *f, const weft_region *region, pending skips) {
     return skips;
 }
 
+static bool *find_reports(weft_glsl *w) {
+    bool *has_report = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count);
+    for (uint32_t id = 0; id < w->fn->insts.count; id++) {
+        const weft_inst *inst = w->fn->insts.items[id];
+        const weft_inst *at = inst->op == WEFT_OP_REPORT ? weft_parent(inst) : NULL;
+        if (at && weft_is_limit_check(at))
+            at = weft_parent(weft_parent(at));
+        for (; at && !has_report[at->id]; at = weft_parent(at))
+            has_report[at->id] = true;
+    }
+    return has_report;
+}
+
 void weft_glsl_write_body(weft_glsl *w) {
     flow f = {.w = w,
               .is_skipped_to = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count),
-              .is_flat = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count)};
+              .is_flat = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count),
+              .has_report = find_reports(w)};
     WEFT_GLSL_LINE(w, "int skip = 0;");
     write_region(&f, &w->fn->body, nothing);
 }

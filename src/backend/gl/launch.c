@@ -5,7 +5,7 @@
 
 #include "backend/gl/code.h"
 #include "backend/gl/draw.h"
-#include "backend/gl/texture.h"
+#include "backend/gl/status.h"
 #include "base/memory.h"
 
 typedef struct run {
@@ -16,6 +16,7 @@ typedef struct run {
     weft_gl_texture *uploaded[WEFT_GL_MAX_SAMPLERS], *results[WEFT_MAX_RESULTS], *status;
     uint32_t pass, layer; /* that is being drawn */
     weft_gl_progress progress;
+    uint32_t allowance; /* see status.h */
 } run;
 
 static weft_status gather_input(weft_gl *gl, run *r, uint32_t sampler, weft_error *error) {
@@ -38,6 +39,8 @@ static uint32_t word_value(const run *r, weft_gl_word word, const weft_gl_shape 
                    ? float_bits
                    : (uint32_t)((uint64_t)value.integer >> (word.kind == WEFT_GL_WORD_PARAM ? 0 : 32));
     }
+    if (word.kind == WEFT_GL_WORD_ALLOWANCE)
+        return r->allowance;
     if (word.kind == WEFT_GL_WORD_SECRET || word.kind == WEFT_GL_WORD_FIRST_ROW)
         return word.kind == WEFT_GL_WORD_SECRET ? WEFT_GL_SECRET : layer * targets->height;
     const weft_gl_shape *shape = word.index == WEFT_GL_OF_TARGETS ? targets : &r->inputs[word.index]->shape;
@@ -53,39 +56,6 @@ static void send_words(const weft_gl *gl, const run *r, GLint location, const we
         words[i] = i < count ? word_value(r, r->code->shaders.words.items[i], targets, layer) : 0;
     if (vectors)
         gl->api.Uniform4uiv(location, (GLsizei)vectors, words);
-}
-
-static weft_status heed_status(const weft_gl *gl, const run *r, const uint32_t *words, size_t count,
-                               weft_error *error) {
-    uint32_t all = 0;
-    for (size_t i = 0; i < count; i++)
-        all |= words[i];
-    if (all >> WEFT_GL_CUT_SHORT_BIT)
-        return weft_fail(error, WEFT_ERROR_LIMIT,
-                         "This GL device ends a cell's loops after %u iterations, and the kernel needs more; "
-                         "run it on the CPU, or share the work among several calls",
-                         gl->device->most_repeats);
-    for (uint32_t i = 0; i < WEFT_GL_REPORT_BITS && i < r->code->report_count; i++)
-        r->launch->reports[i] |= all >> i & 1;
-    for (size_t i = 0; all >> WEFT_GL_REPORT_BITS && i < count; i++) {
-        uint32_t later = words[i] >> WEFT_GL_REPORT_BITS;
-        if (later && later < r->code->report_count)
-            r->launch->reports[later] = true;
-    }
-    return WEFT_OK;
-}
-
-static weft_status read_status(weft_gl *gl, const run *r, weft_error *error) {
-    size_t count = r->status->shape.texels;
-    weft_array words = {
-        weft_allocate_bulk(count * sizeof(uint32_t)), WEFT_FLOAT32, 1, {count, 1, 1}, .components = 1};
-    if (!words.data)
-        return weft_fail_memory(error);
-    weft_status status = weft_gl_download(gl, r->status, &words, error);
-    if (status == WEFT_OK)
-        status = heed_status(gl, r, words.data, count, error);
-    weft_free(words.data);
-    return status;
 }
 
 /* Its shape is that of the other targets, and its texels hold bytes. */
@@ -128,22 +98,53 @@ static weft_status start_band(weft_gl *gl, run *r, weft_error *error) {
     if (shaders->has_status && !r->status)
         WEFT_TRY(take_status_target(gl, r, first, error));
     WEFT_TRY(set_state(gl, r, error));
-    weft_gl_start_band(gl, first->shape.width, count_rows(r), shaders->cell_cost * first->format.texel_cells,
-                       &r->progress);
+    double cost = shaders->cell_cost * first->format.texel_cells * r->allowance / WEFT_GL_FIRST_ALLOWANCE;
+    weft_gl_start_band(gl, first->shape.width, count_rows(r), cost, &r->progress);
+    return WEFT_OK;
+}
+
+/* Draws the fault's texel again by itself, with no allowance, and gives what becomes of it. */
+static weft_status retry_alone(weft_gl *gl, const run *r, weft_gl_fault *fault, weft_error *error) {
+    run unbounded = *r;
+    unbounded.allowance = INT32_MAX;
+    WEFT_TRY(set_state(gl, &unbounded, error));
+    gl->api.Viewport(0, 0, (GLsizei)first_target(r)->shape.width, (GLsizei)count_rows(r));
+    weft_gl_shade(gl, fault->texel);
+    return weft_gl_find_fault(gl, r->status, r->layer, fault->texel, fault, error);
+}
+
+/* After a fault in the band, either the launch fails or the band is to be drawn again. */
+static weft_status check_band(weft_gl *gl, run *r, weft_gl_band band, weft_error *error) {
+    weft_gl_fault fault;
+    WEFT_TRY(weft_gl_find_fault(gl, r->status, r->layer, band, &fault, error));
+    uint32_t suspect = fault.report ? fault.report : r->code->shaders.first_doubt;
+    if (fault.report && r->code->shaders.first_doubt && r->allowance < INT32_MAX) {
+        WEFT_TRY(retry_alone(gl, r, &fault, error));
+        r->allowance = weft_gl_next_allowance(r->allowance);
+        r->progress = (weft_gl_progress){.column = band.column, .row = band.row};
+    }
+    if (fault.is_cut_short && !suspect)
+        return weft_fail(error, WEFT_ERROR_LIMIT,
+                         "This GL device ends a cell's loops after %u iterations, and the kernel needs more; "
+                         "run it on the CPU, or share the work among several calls",
+                         gl->device->most_repeats);
+    if (fault.report || fault.is_cut_short)
+        atomic_store(r->launch->report, fault.is_cut_short ? suspect : fault.report);
     return WEFT_OK;
 }
 
 /* Moves on to the next layer or pass if the band was the last. */
 static weft_status end_band(weft_gl *gl, run *r, weft_error *error) {
     const weft_gl_shape *shape = &first_target(r)->shape;
+    weft_gl_band band = r->progress.band;
     WEFT_TRY(weft_gl_end_band(gl, shape->width, &r->progress, error));
-    if (r->progress.row < count_rows(r))
+    if (r->status)
+        WEFT_TRY(check_band(gl, r, band, error));
+    if (r->progress.row < count_rows(r) || weft_has_reported(r->launch))
         return WEFT_OK;
     r->progress = (weft_gl_progress){0};
     if (++r->layer < shape->layers)
         return WEFT_OK;
-    if (r->status)
-        WEFT_TRY(read_status(gl, r, error));
     weft_gl_release_texture(r->status);
     r->status = NULL;
     r->layer = 0;
@@ -197,7 +198,7 @@ static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
 
 static void open_run(run *r, const weft_code *code, const weft_launch *launch) {
     run *paused = launch->watch ? launch->watch->paused : NULL;
-    *r = paused ? *paused : (run){.code = (const weft_gl_code *)code};
+    *r = paused ? *paused : (run){.code = (const weft_gl_code *)code, .allowance = WEFT_GL_FIRST_ALLOWANCE};
     r->launch = launch;
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         r->size[axis] = (size_t)launch->params[WEFT_PARAM_GRID_SIZE + axis];
@@ -210,7 +211,7 @@ weft_status weft_gl_launch(const weft_code *code, const weft_launch *launch, wef
     run r;
     open_run(&r, code, launch);
     weft_status status = WEFT_OK;
-    while (status == WEFT_OK && !is_drawn(&r))
+    while (status == WEFT_OK && !is_drawn(&r) && !weft_has_reported(launch))
         status = weft_is_stopped(launch) ? weft_fail(error, WEFT_ERROR_STOPPED, "The task was stopped")
                                          : weft_gl_visit(r.code->gl, perform, &r, error);
     if (status == WEFT_PAUSED)

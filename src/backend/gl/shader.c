@@ -205,7 +205,7 @@ weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const 
     const char *cell = write_cell(&w);
     bool has_canary = may_be_cut_short(&w);
     w.out.has_status |= has_canary;
-    w.out.cell_cost = weft_cell_cost(fn, w.ranges);
+    w.out.cell_cost = weft_cell_cost_within(fn, w.ranges, WEFT_GL_FIRST_ALLOWANCE);
     plan_passes(&w);
     /* Every pass declares all the words, so they must all be known first. */
     for (uint32_t i = 0; i < w.out.passes.count; i++)

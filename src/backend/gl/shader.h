@@ -16,10 +16,11 @@ typedef enum weft_gl_word_kind {
     WEFT_GL_WORD_SHIFT,
     WEFT_GL_WORD_LAYER_SHIFT,
     WEFT_GL_WORD_FIRST_ROW, /* of the layer that is being drawn */
+    WEFT_GL_WORD_ALLOWANCE, /* the idle trips that a loop may make in this draw; see status.h */
     WEFT_GL_WORD_SECRET     /* WEFT_GL_SECRET, which the driver's compiler cannot know */
 } weft_gl_word_kind;
 
-enum { WEFT_GL_SECRET = 4 };
+enum { WEFT_GL_SECRET = 4, WEFT_GL_FIRST_ALLOWANCE = 1024 };
 
 enum { WEFT_GL_OF_TARGETS = UINT16_MAX + 1 };
 
@@ -48,7 +49,10 @@ typedef struct weft_gl_shaders {
     WEFT_VECTOR(weft_gl_word) words;
     WEFT_VECTOR(uint32_t) arrays; /* by sampler, which is called `weft_array` and its number */
     bool has_status;
-    double cell_cost; /* at the most */
+    /* The report, plus 1, of the first loop that is not known to end. Only if there is one is there an
+     * allowance; otherwise this is 0. */
+    uint32_t first_doubt;
+    double cell_cost; /* at the most, within the first allowance */
 } weft_gl_shaders;
 
 /* `fn` is optimised, and has no FMA. Fails with WEFT_ERROR_DEVICE if it needs more than the device has. */

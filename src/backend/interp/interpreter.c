@@ -117,7 +117,6 @@ static weft_scalar compute(machine *m, const weft_inst *inst) {
         if (operands[0].integer)
             scatter(m, inst, operands);
         return operands[0];
-    case WEFT_OP_REPORT: m->launch->reports[inst->detail.index] = true; return operands[0];
     default: return weft_evaluate(inst->op, inst->type, inst->operands[0]->type, operands);
     }
 }
@@ -136,7 +135,10 @@ static void run_cell(machine *m) {
     while (inst) {
         if (inst->op == WEFT_OP_LOOP || weft_is(inst, WEFT_JUMPS))
             set_merges(m, inst);
-        if (inst->op == WEFT_OP_EXIT) {
+        if (inst->op == WEFT_OP_REPORT) {
+            atomic_store(m->launch->report, inst->detail.index + 1);
+            inst = NULL;
+        } else if (inst->op == WEFT_OP_EXIT) {
             inst = inst->detail.target->next;
         } else if (inst->op == WEFT_OP_REPEAT) {
             inst = inst->region->first;
@@ -162,6 +164,8 @@ static void run_grid(machine *m) {
         for (uint32_t i = 0; i < m->code->leaves.count; i++)
             m->values[m->code->leaves.items[i]->id] = compute(m, m->code->leaves.items[i]);
         run_cell(m);
+        if (weft_has_reported(m->launch))
+            break;
         weft_tell_progress(m->launch->watch, (double)cell / (double)cell_count);
     }
 }

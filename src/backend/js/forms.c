@@ -194,7 +194,7 @@ const char *weft_script_form(weft_job *job, const weft_func *fn, const weft_inst
     case WEFT_OP_SET: return local_form(job, inst);
     case WEFT_OP_OUTPUT: return output_form(job, fn, inst);
     case WEFT_OP_SCATTER: return scatter_form(fn->interface->folding.fold);
-    case WEFT_OP_REPORT: return weft_job_format(job, "reports[%" PRIu32 "] = 1", inst->detail.index);
+    case WEFT_OP_REPORT: return weft_job_format(job, "return %" PRIu32, inst->detail.index + 1);
     case WEFT_OP_BLOCK:
     case WEFT_OP_IF:
     case WEFT_OP_LOOP:

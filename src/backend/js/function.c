@@ -237,7 +237,7 @@ static void write_span(writer *w) {
 static const char *write_function(writer w, const char *more_parameters, void (*write_loops)(writer *w)) {
     w.values = weft_script_plan_values(w.job, w.fn);
     w.text.job = w.job;
-    weft_text_append(&w.text, "function (params, arrays, results, reports%s) {", more_parameters);
+    weft_text_append(&w.text, "function (params, arrays, results%s) {", more_parameters);
     declare_inputs(&w);
     declare_locals(&w);
     write_loops(&w);

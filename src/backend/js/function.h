@@ -4,9 +4,10 @@
 
 #include "ir/ir.h"
 
-/* The text of `function (params, arrays, results, reports) {...}`, which takes what a weft_launch holds, as
- * typed arrays and lists of them, and checks none of it. Its results have no gaps. `fn` may be optimised or
- * not, but must have no FMA. Lines after the first are indented by `depth` levels. */
+/* The text of `function (params, arrays, results) {...}`, which takes what a weft_launch holds, as typed
+ * arrays and lists of them, and checks none of it. It returns the launch's `report` if it makes one. Its
+ * results have no gaps. `fn` may be optimised or not, but must have no FMA. Lines after the first are
+ * indented by `depth` levels. */
 const char *weft_script_function(weft_job *job, const weft_func *fn, uint32_t depth);
 
 /* The same with two more parameters, `first` and `end`: it fills only the cells from the one up to the other.

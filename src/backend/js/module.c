@@ -69,8 +69,7 @@ static const char checks[] =
 
 static const char entry[] =
     "\n"
-    "  function run(values, { key = [0, 0].map(() => Math.random() * 2 ** 32), warn = console.warn } = {}) "
-    "{\n"
+    "  function run(values, { key = [0, 0].map(() => Math.random() * 2 ** 32) } = {}) {\n"
     "    if (values.length !== inputs.length) {\n"
     "      throw new TypeError(`the kernel takes ${inputs.length} values, but was given ${values.length}`);\n"
     "    }\n"
@@ -85,11 +84,10 @@ static const char entry[] =
     "    });\n"
     "    const cells = output.reduce((product, size) => product * size);\n"
     "    const results = components.map(count => new Result(cells * count));\n"
-    "    const reports = new Uint8Array(warnings.length);\n"
     "    const fill = (isWide(values) && versions.wide) || (versions[wholes.join('')] ?? "
     "versions.otherwise);\n"
-    "    fill(params, arrays, results, reports);\n"
-    "    reports.forEach((isRaised, i) => isRaised && warn(warnings[i]));\n"
+    "    const report = fill(params, arrays, results);\n"
+    "    if (report) throw Object.assign(new RangeError(failures[report - 1]), { code: 'WEFT_ERROR_LIMIT' });\n"
     "    return results;\n"
     "  }\n"
     "\n"
@@ -186,12 +184,12 @@ static void write_outcomes(weft_text *text, const weft_script_module *module) {
                      weft_script_array_class(interface->result_element));
     for (uint32_t i = 0; i < interface->result_count; i++)
         weft_text_append(text, "%s%d", i ? ", " : "", interface->result_components[i]);
-    weft_text_append(text, "];\n  const warnings = [];\n");
+    weft_text_append(text, "];\n  const failures = [];\n");
     for (uint32_t i = 0; i < module->reports.count; i++) {
-        weft_error warning;
-        weft_write_notice(&warning, &module->reports.items[i]);
-        weft_text_append(text, "  warnings.push(%s);\n",
-                         weft_script_string_literal(text->job, warning.message));
+        weft_error failure;
+        weft_write_notice(&failure, &module->reports.items[i]);
+        weft_text_append(text, "  failures.push(%s);\n",
+                         weft_script_string_literal(text->job, failure.message));
     }
 }
 

@@ -1,0 +1,18 @@
+/* A GPU has a lower limit on a loop's trips than the CPU. Where the automatic device chose the GPU, a launch
+ * that fails at that limit is made again on the CPU. The call may be long gone by then, so the CPU's IR is
+ * made together with the GPU's, and compiled when it is first needed. */
+#ifndef WEFT_RUNTIME_RERUN_H
+#define WEFT_RUNTIME_RERUN_H
+
+#include "runtime/variant.h"
+
+/* Gives the variant, which has just been made for `order`, a rerun on `host` if it may need one. */
+weft_status weft_prepare_rerun(weft_variant *variant, const weft_order *order, const weft_device *host,
+                               weft_error *error);
+
+/* Any thread may call this. The variant lasts as long as `rerun`, and takes the params of the GPU's. */
+weft_status weft_rerun_variant(weft_rerun *rerun, weft_variant **variant, weft_error *error);
+
+void weft_rerun_destroy(weft_rerun *rerun);
+
+#endif
