@@ -25,6 +25,7 @@ typedef struct weft_isa {
     X(TRANSPOSES, transposes) \
     X(HOISTING, hoisting)     \
     X(PACKING, packing)       \
+    X(JOINS, joins)           \
     X(MATH, math)             \
     X(FUSION, fusion)         \
     X(DRAFTS, drafts)

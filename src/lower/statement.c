@@ -35,6 +35,37 @@ static void lower_block(weft_lowerer *l, const weft_node *node) {
     weft_close_scope(l, &node->block.scope);
 }
 
+static bool is_if(const weft_node *node) {
+    return node && node->kind == WEFT_NODE_IF;
+}
+
+static bool starts_long_chain(const weft_node *node) {
+    enum { MAX_NESTED_LINKS = 32 };
+    int count = 0;
+    for (; is_if(node) && count <= MAX_NESTED_LINKS; node = node->branch.otherwise)
+        count++;
+    return count > MAX_NESTED_LINKS;
+}
+
+/* Each branch of a long chain of `else if` leaves one block, so the chain does not nest. */
+static void lower_chain(weft_lowerer *l, const weft_node *node) {
+    weft_builder *b = &l->build;
+    weft_inst *block = weft_build_open(b, WEFT_OP_BLOCK, NULL, 0);
+    for (; is_if(node) && weft_is_reachable(b); node = node->branch.otherwise) {
+        weft_inst *condition = weft_lower_condition(l, node->branch.test);
+        if (weft_is_constant(condition, 0))
+            continue;
+        weft_inst *branch = weft_is_constant(condition, 1) ? NULL : weft_open_if(l, condition);
+        weft_lower_statement(l, node->branch.then);
+        weft_build_exit(b, block, NULL, 0);
+        if (branch)
+            weft_build_close(b, branch);
+    }
+    if (node && weft_is_reachable(b))
+        weft_lower_statement(l, node);
+    weft_build_close(b, block);
+}
+
 static void lower_if(weft_lowerer *l, const weft_node *node) {
     weft_inst *condition = weft_lower_condition(l, node->branch.test);
     weft_inst *branch = weft_open_if(l, condition);
@@ -126,7 +157,7 @@ void weft_lower_statement(weft_lowerer *l, const weft_node *node) {
     case WEFT_NODE_EXPRESSION: weft_lower_for_effect(l, node->unary.operand); break;
     case WEFT_NODE_DECLARATION: lower_declaration(l, node); break;
     case WEFT_NODE_BLOCK: lower_block(l, node); break;
-    case WEFT_NODE_IF: lower_if(l, node); break;
+    case WEFT_NODE_IF: (starts_long_chain(node) ? lower_chain : lower_if)(l, node); break;
     case WEFT_NODE_FOR:
     case WEFT_NODE_WHILE:
     case WEFT_NODE_DO_WHILE: weft_lower_loop(l, node); break;

@@ -15,6 +15,7 @@ weft_func *weft_fuse_multiplies(weft_job *job, weft_func *fn);
 weft_func *weft_reduce_cells(weft_job *job, weft_func *fn);
 weft_func *weft_pin_row_lengths(weft_job *job, weft_func *fn);
 weft_func *weft_bind_params(weft_job *job, weft_func *fn);
+weft_func *weft_unnest_chains(weft_job *job, weft_func *fn);
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);
 weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
@@ -28,6 +29,9 @@ weft_func *weft_detect_stalls(weft_job *job, weft_func *fn, uint32_t least_cost)
 
 /* For a backend whose own compiler does not, and where a read outside an array does no harm. */
 weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn);
+
+/* For a backend whose cells run as SIMD lanes, as a shader's do. */
+const weft_func *weft_join_exits(weft_job *job, const weft_func *fn);
 
 /* The three stages, in order; see pipeline.c. */
 weft_func *weft_settle_variables(weft_job *job, weft_func *fn);

@@ -78,6 +78,7 @@ weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precisi
 
 /* Changes no result. */
 weft_func *weft_optimize(weft_job *job, weft_func *fn) {
+    RUN(weft_unnest_chains);
     RUN(weft_hoist_reads);
     RUN(weft_saturate_indices);
     RUN(weft_fold_by_ranges);

@@ -21,6 +21,7 @@ const SIGNS = {
   regrid: ['s = a[y][x];', /Grid: run as one row/, [2, 128]],
   drafts: ['s = x;', /a draft/, [16]],
   strips: ['s = a[x][y];', /in strips/],
+  joins: [Array.from({ length: 40 }, (_, i) => `if (a[y][x] < ${i}) return ${i % 7};`).join(' '), /in groups/],
   math: ['s = Math.exp(a[y][x] * 0);', /Math: in line/],
 };
 
@@ -54,7 +55,7 @@ test('each optimisation can be turned off', async () => {
   const plain = await reportWithout(names);
   // Packing needs strips, and so those are turned off by themselves.
   const groups = [[], ['strips'], ['tiles', 'interior', 'transposes', 'drafts'], ['packing', 'shuffles', 'math'],
-    ['hoisting', 'regrid', 'fusion'], names];
+    ['hoisting', 'regrid', 'joins', 'fusion'], names];
   for (const off of groups) {
     const report = off === names ? plain : await reportWithout(off);
     for (const name of names) {

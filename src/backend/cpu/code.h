@@ -31,7 +31,7 @@ typedef struct weft_cpu_code {
     WEFT_VECTOR(weft_fate) fates; /* in the order of the source */
     weft_job storage;             /* holds those two */
     int64_t vector_width;
-    bool has_own_grid;
+    bool has_own_grid, has_joined_exits;
     int64_t row_length;   /* of that grid; 0 if it is all one row */
     size_t scratch_bytes; /* for each thread: its local arrays, and then its tapes */
     uint32_t thread_count;

@@ -58,9 +58,21 @@ static void generate(weft_job *job, void *context) {
     }
 }
 
+/* LLVM's better register allocator takes time for each block that a value lives across, and each such branch
+ * makes several blocks. */
+static bool has_many_divergent_branches(const weft_routine *routine) {
+    enum { MAX_OPTIMIZED_BRANCHES = 160 };
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < routine->fn->insts.count; id++)
+        count += routine->fn->insts.items[id]->op == WEFT_OP_IF && routine->tile.lanes[id].is_divergent;
+    return count > MAX_OPTIMIZED_BRANCHES;
+}
+
 /* By about how many machine instructions the function becomes. */
-static weft_effort choose_effort(const weft_func *fn) {
+static weft_effort choose_effort(const weft_func *fn, const weft_design *design) {
     enum { MAX_FULL_SIZE = 3000, MAX_OPTIMIZED_SIZE = 5000, UNROLLED_LOOP_SIZE = 40, CALL_SIZE = 8 };
+    if (has_many_divergent_branches(&design->routines[WEFT_GENERAL][WEFT_PLAYER]))
+        return WEFT_EFFORT_LEAST;
     uint64_t size = 0;
     for (uint32_t i = 0; i < fn->insts.count; i++) {
         const weft_inst *inst = fn->insts.items[i];
@@ -77,7 +89,7 @@ static weft_effort choose_effort(const weft_func *fn) {
 static weft_status build_module(weft_job *job, const weft_func *fn, building *b) {
     *b = (building){.fn = fn};
     WEFT_TRY(weft_job_run(job, design, b));
-    b->compilation = weft_compilation_begin(choose_effort(fn));
+    b->compilation = weft_compilation_begin(choose_effort(fn, &b->design));
     weft_status status = weft_job_run(job, generate, b);
     if (status != WEFT_OK)
         weft_compilation_end(&b->compilation);
@@ -117,6 +129,7 @@ static void describe(weft_job *storage, void *context) {
     kept->orders = WEFT_COPY(storage, kept->orders, kept->order_count);
     code->vector_width = general->tile.width;
     code->has_own_grid = b->design.has_own_grid;
+    code->has_joined_exits = b->design.has_joined_exits;
     const weft_param *grid = weft_grid_of(general->fn->interface);
     code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
     code->thread_count = host.thread_count;

@@ -1,6 +1,7 @@
 #include "backend/cpu/design.h"
 
 #include "passes/interior.h"
+#include "passes/passes.h"
 #include "passes/regrid.h"
 #include "passes/tape.h"
 
@@ -46,9 +47,10 @@ static void design_zone(weft_job *job, const weft_func *fn, const weft_host *hos
 }
 
 weft_design weft_make_design(weft_job *job, const weft_func *fn, const weft_host *host) {
+    const weft_func *joined = host->disabled & WEFT_WITHOUT_JOINS ? fn : weft_join_exits(job, fn);
     const weft_func *general =
-        host->disabled & WEFT_WITHOUT_REGRID ? fn : weft_regrid(job, fn, lane_count(host));
-    weft_design design = {.has_own_grid = general != fn};
+        host->disabled & WEFT_WITHOUT_REGRID ? joined : weft_regrid(job, joined, lane_count(host));
+    weft_design design = {.has_own_grid = general != joined, .has_joined_exits = joined != fn};
     const weft_func *interior =
         may_have_interior(general, host) ? weft_make_interior(job, general, &design.assumptions) : NULL;
     design_zone(job, general, host, interior, design.routines[WEFT_GENERAL]);

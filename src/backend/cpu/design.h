@@ -21,6 +21,7 @@ typedef struct weft_design {
     weft_routine routines[WEFT_ZONE_COUNT][WEFT_ROLES_IN_ZONE];
     weft_assumptions assumptions; /* of the interior */
     bool has_own_grid;            /* see passes/regrid.h */
+    bool has_joined_exits;        /* see passes/join_exits.c */
 } weft_design;
 
 weft_design weft_make_design(weft_job *job, const weft_func *fn, const weft_host *host);

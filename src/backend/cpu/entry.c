@@ -140,6 +140,14 @@ static void allow_full_vectors(weft_generator *g) {
     }
 }
 
+static bool has_many_constants(const weft_func *fn) {
+    enum { MAX_POOLED_CONSTANTS = 1024 };
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        count += fn->insts.items[id]->op == WEFT_OP_CONST;
+    return count > MAX_POOLED_CONSTANTS;
+}
+
 void weft_generate_entry(weft_generator *g, const char *name) {
     LLVMBuilderRef b = g->emit.builder;
     const weft_interface *interface = g->fn->interface;
@@ -147,6 +155,7 @@ void weft_generate_entry(weft_generator *g, const char *name) {
     g->values = WEFT_NEW_ARRAY(g->job, LLVMValueRef *, count);
     g->slots = WEFT_NEW_ARRAY(g->job, LLVMValueRef *, count);
     g->landings = WEFT_NEW_ARRAY(g->job, struct weft_landing *, count);
+    g->loads_constants = has_many_constants(g->fn);
 
     LLVMValueRef entry = declare_entry(g, name);
     LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(g->emit.context, entry, "setup"));

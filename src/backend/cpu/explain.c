@@ -81,6 +81,8 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
                                                 : "library calls");
     if (weft_tiers_are_counting(&own->tiers))
         weft_text_append(text, "Code: a draft, until it has run for long enough to repay a better compile\n");
+    if (own->has_joined_exits)
+        weft_text_append(text, "Branches: a long run of them is taken in groups\n");
     if (own->has_interior)
         weft_text_append(text, "Edges: tested only at the border, which has code of its own\n");
     if (own->has_own_grid && own->row_length)

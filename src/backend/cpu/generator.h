@@ -62,6 +62,7 @@ typedef struct weft_generator {
 
     WEFT_VECTOR(LLVMValueRef) spare_slots; /* of constructs that have ended */
     uint32_t generated_count;
+    bool loads_constants; /* see parts.c */
 
     weft_mask mask;
     LLVMBasicBlockRef idle; /* where to go when no lane is left running */

@@ -49,11 +49,26 @@ LLVMValueRef weft_scalar_of(const weft_generator *g, const weft_inst *value, wef
     return g->values[value->id][g->tile.lanes[value->id].differs_by_row ? part.row : 0];
 }
 
+/* LLVM compares each constant vector with all the earlier ones in its function, which takes seconds where there
+ * are thousands. It does not see one that is loaded like this. */
+static LLVMValueRef load_constant(const weft_generator *g, LLVMValueRef constant) {
+    LLVMValueRef place = LLVMAddGlobal(g->emit.module, LLVMTypeOf(constant), "");
+    LLVMSetInitializer(place, constant);
+    LLVMSetGlobalConstant(place, true);
+    LLVMSetLinkage(place, LLVMPrivateLinkage);
+    LLVMValueRef loaded = LLVMBuildLoad2(g->emit.builder, LLVMTypeOf(constant), place, "");
+    LLVMSetVolatile(loaded, true);
+    return loaded;
+}
+
 LLVMValueRef weft_vector_of(const weft_generator *g, const weft_inst *value, weft_part part) {
     weft_lanes lanes = g->tile.lanes[value->id];
     if (lanes.spread == WEFT_VARYING)
         return g->values[value->id][(lanes.differs_by_row ? part.row * g->tile.vectors : 0) + part.column];
-    LLVMValueRef first = weft_llvm_splat(&g->emit, weft_scalar_of(g, value, part), g->tile.width);
+    LLVMValueRef scalar = weft_scalar_of(g, value, part);
+    if (g->loads_constants && value->op == WEFT_OP_CONST && value->type != WEFT_BOOL)
+        scalar = load_constant(g, scalar);
+    LLVMValueRef first = weft_llvm_splat(&g->emit, scalar, g->tile.width);
     if (lanes.spread == WEFT_UNIFORM)
         return first;
     int64_t lanes_before = (int64_t)part.column * g->tile.width;

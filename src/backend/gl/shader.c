@@ -191,7 +191,7 @@ static void check_cells(weft_glsl *w) {
 }
 
 weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const weft_gl_abilities *can) {
-    fn = weft_hoist_invariants(job, fn);
+    fn = weft_hoist_invariants(job, weft_join_exits(job, fn));
     weft_glsl w = {.job = job,
                    .fn = fn,
                    .can = can,
