@@ -101,12 +101,45 @@ static weft_inst *lower_case_tests(weft_lowerer *l, const weft_node *node, weft_
     return weft_build_select(b, weft_build_binary(b, WEFT_OP_EQ, matched, nowhere), fallback, matched);
 }
 
-/* Each case runs if the switch starts at or before it and has not been left, so many cases do not nest. */
-static void lower_cases(weft_lowerer *l, const weft_nodes *cases, weft_inst *start) {
+/* Whether a case's test has one value wherever it is worked out: `3`, `-1` or `this.constants.OPEN`. */
+static bool is_fixed(const weft_node *test) {
+    while (test->kind == WEFT_NODE_UNARY || test->kind == WEFT_NODE_MEMBER)
+        test = test->kind == WEFT_NODE_UNARY ? test->unary.operand : test->member.operand;
+    return test->kind == WEFT_NODE_NUMBER || test->kind == WEFT_NODE_THIS;
+}
+
+static bool has_fixed_tests(const weft_nodes *cases) {
+    for (uint32_t i = 0; i < cases->count; i++)
+        if (cases->items[i]->block.subject && !is_fixed(cases->items[i]->block.subject))
+            return false;
+    return true;
+}
+
+/* Whether a switch with fixed tests starts at this case, provided that it has started at no earlier one. */
+static weft_inst *starts_at(weft_lowerer *l, const weft_nodes *cases, uint32_t position, weft_js subject) {
+    const weft_node *test = cases->items[position]->block.subject;
+    if (test)
+        return weft_equals(l, subject, weft_lower_expression(l, test), true, test->span);
+    weft_inst *starts_later = weft_bool(l, false);
+    while (++position < cases->count)
+        starts_later =
+            weft_build_binary(&l->build, WEFT_OP_OR, starts_later, starts_at(l, cases, position, subject));
+    return weft_build_unary(&l->build, WEFT_OP_NOT, starts_later);
+}
+
+/* Each case runs if the switch starts at or before it and has not been left, so many cases do not nest. Fixed
+ * tests are made as their cases are reached, which needs no chain of values through them all. */
+static void lower_cases(weft_lowerer *l, const weft_node *node, weft_js subject) {
+    weft_builder *b = &l->build;
+    const weft_nodes *cases = &node->block.statements;
+    weft_inst *start = has_fixed_tests(cases) ? NULL : lower_case_tests(l, node, subject);
+    weft_inst *runs = weft_bool(l, false);
     const weft_node *open_case = NULL; /* the last one with a body, if its end can be reached */
     for (uint32_t i = 0; i < cases->count; i++) {
         const weft_node *item = cases->items[i];
         const weft_nodes *body = &item->block.statements;
+        runs = start ? weft_build_with(b, WEFT_OP_LE, start, i)
+                     : weft_build_binary(b, WEFT_OP_OR, runs, starts_at(l, cases, i, subject));
         if (body->count == 0)
             continue;
         if (open_case)
@@ -114,17 +147,18 @@ static void lower_cases(weft_lowerer *l, const weft_nodes *cases, weft_inst *sta
                 l, open_case->span,
                 "This case falls through to the next. Weft follows JavaScript, which runs both; gpu.js on a "
                 "GPU never falls through. If that was meant, end the case with `break`");
-        weft_inst *branch = weft_open_if(l, weft_build_with(&l->build, WEFT_OP_LE, start, i));
+        weft_inst *branch = weft_open_if(l, runs);
         weft_lower_statements(l, body);
-        open_case = weft_is_reachable(&l->build) ? item : NULL;
-        weft_build_close(&l->build, branch);
+        open_case = weft_is_reachable(b) ? item : NULL;
+        weft_build_close(b, branch);
+        runs = open_case ? runs : weft_bool(l, false);
     }
 }
 
 static void lower_switch(weft_lowerer *l, const weft_node *node) {
     weft_js subject = weft_lower_retained(l, node->block.subject);
     weft_open_scope(l, &node->block.scope);
-    lower_cases(l, &node->block.statements, lower_case_tests(l, node, subject));
+    lower_cases(l, node, subject);
     weft_close_scope(l, &node->block.scope);
 }
 
