@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "passes/limit_check.h"
 #include "passes/range_state.h"
 
 enum { MAX_STEPS = 48 };
@@ -13,6 +14,14 @@ static const double most_repeats_ever = 0x1p48;
 typedef struct span {
     double low, high;
 } span;
+
+typedef struct search {
+    int steps;
+    /* If there is a `nest`, what is gained in the loops that share its limit on trips goes in `shared`, once
+     * for all the nest's own trips, and not in the gain of each. */
+    const weft_inst *nest;
+    span shared;
+} search;
 
 /* Two numbers within this add exactly. Integers wrap, but a sum that ends up in range is right all the same.
  */
@@ -25,46 +34,57 @@ static bool is_exact(weft_range range, weft_type type) {
            weft_range_is_whole_within(range, -exact_limit(type), exact_limit(type));
 }
 
-static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_inst *base, int *steps,
+static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_inst *base, search *s,
                       span *gain);
 
 static bool gain_by_sum(const weft_ranges *r, const weft_inst *sum, uint32_t side, const weft_inst *base,
-                        int *steps, span *gain) {
+                        search *s, span *gain) {
     weft_range amount = r->values[sum->id].operands[1 - side];
-    if (!is_exact(amount, sum->type) || !find_gain(r, sum->operands[side], base, steps, gain))
+    if (!is_exact(amount, sum->type) || !find_gain(r, sum->operands[side], base, s, gain))
         return false;
     *gain = sum->op == WEFT_OP_SUB ? (span){gain->low - amount.high, gain->high - amount.low}
                                    : (span){gain->low + amount.low, gain->high + amount.high};
     return true;
 }
 
-static bool gain_by_merge(const weft_ranges *r, const weft_inst *merge, const weft_inst *base, int *steps,
+static bool gain_by_merge(const weft_ranges *r, const weft_inst *merge, const weft_inst *base, search *s,
                           span *gain) {
     bool is_select = merge->op == WEFT_OP_SELECT;
     *gain = (span){INFINITY, -INFINITY};
     for (uint32_t i = 0; i < (is_select ? 2 : weft_incoming_count(merge)); i++) {
         span one;
-        if (!find_gain(r, is_select ? merge->operands[1 + i] : weft_incoming(merge, i), base, steps, &one))
+        if (!find_gain(r, is_select ? merge->operands[1 + i] : weft_incoming(merge, i), base, s, &one))
             return false;
         *gain = (span){fmin(gain->low, one.low), fmax(gain->high, one.high)};
     }
     return true;
 }
 
+/* Returns the most trips that `loop` makes in all the trips of the search's nest, or 0 if that is not known. */
+static double shared_trips(const weft_ranges *r, const weft_inst *loop, const search *s) {
+    const weft_inst *check = s->nest && loop != s->nest ? weft_limit_check_of(loop) : NULL;
+    if (!check || !weft_checks_every_trip(check) || !weft_limits_inner_loops(s->nest, weft_checked_limit(check)))
+        return 0;
+    return r->values[weft_checked_limit(check)->id].defined.high;
+}
+
 /* What a carried value may have gained since its loop's first trip. */
-static bool gain_in_loop(const weft_ranges *r, const weft_inst *carried, int *steps, span *gain) {
-    if (weft_incoming_count(carried) < 2 || !find_gain(r, weft_incoming(carried, 1), carried, steps, gain))
+static bool gain_in_loop(const weft_ranges *r, const weft_inst *carried, search *s, span *gain) {
+    if (weft_incoming_count(carried) < 2 || !find_gain(r, weft_incoming(carried, 1), carried, s, gain))
         return false;
-    double repeats = r->values[carried->detail.target->id].most_repeats;
-    *gain = (span){fmin(gain->low, 0) * repeats, fmax(gain->high, 0) * repeats};
+    span step = {fmin(gain->low, 0), fmax(gain->high, 0)};
+    double shared = shared_trips(r, carried->detail.target, s);
+    double repeats = shared > 0 ? 0 : r->values[carried->detail.target->id].most_repeats;
+    s->shared = (span){s->shared.low + step.low * shared, s->shared.high + step.high * shared};
+    *gain = (span){step.low * repeats, step.high * repeats};
     return true;
 }
 
 static bool gain_by_inner_loop(const weft_ranges *r, const weft_inst *carried, const weft_inst *base,
-                               int *steps, span *gain) {
+                               search *s, span *gain) {
     span inside;
-    if (!gain_in_loop(r, carried, steps, &inside) ||
-        !find_gain(r, weft_incoming(carried, 0), base, steps, gain))
+    if (!gain_in_loop(r, carried, s, &inside) ||
+        !find_gain(r, weft_incoming(carried, 0), base, s, gain))
         return false;
     *gain = (span){gain->low + inside.low, gain->high + inside.high};
     return true;
@@ -80,23 +100,23 @@ static const weft_inst *behind_int32(const weft_ranges *r, const weft_inst *valu
 }
 
 /* Bounds `value - base`, where `base` is within exact_limit. */
-static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_inst *base, int *steps,
+static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_inst *base, search *s,
                       span *gain) {
     *gain = (span){0, 0};
-    if (value->id <= base->id || ++*steps > MAX_STEPS)
+    if (value->id <= base->id || ++s->steps > MAX_STEPS)
         return value == base;
     bool is_found = false;
     if (value->op == WEFT_OP_ADD || value->op == WEFT_OP_SUB)
-        is_found = gain_by_sum(r, value, 0, base, steps, gain) ||
-                   (value->op == WEFT_OP_ADD && gain_by_sum(r, value, 1, base, steps, gain));
+        is_found = gain_by_sum(r, value, 0, base, s, gain) ||
+                   (value->op == WEFT_OP_ADD && gain_by_sum(r, value, 1, base, s, gain));
     else if (behind_int32(r, value))
-        is_found = find_gain(r, behind_int32(r, value), base, steps, gain);
+        is_found = find_gain(r, behind_int32(r, value), base, s, gain);
     else if (value->op == WEFT_OP_SELECT || value->op == WEFT_OP_RESULT)
-        is_found = gain_by_merge(r, value, base, steps, gain);
+        is_found = gain_by_merge(r, value, base, s, gain);
     else if (value->op == WEFT_OP_CARRIED && value->detail.target != base->detail.target &&
              value->detail.target->detail.construct->repeat &&
              value->detail.target->detail.construct->repeat->id < r->at)
-        is_found = gain_by_inner_loop(r, value, base, steps, gain);
+        is_found = gain_by_inner_loop(r, value, base, s, gain);
     return is_found && fmax(-gain->low, gain->high) <= exact_limit(base->type);
 }
 
@@ -112,7 +132,7 @@ static weft_range add_gain(weft_range start, span gain, weft_type type) {
 /* Bounds `value - carried` on the trip at hand, if that is exact. */
 static bool find_step(const weft_ranges *r, const weft_inst *value, const weft_inst *carried, span *step) {
     return carried->op == WEFT_OP_CARRIED && carried->type != WEFT_BOOL &&
-           find_gain(r, value, carried, &(int){0}, step) &&
+           find_gain(r, value, carried, &(search){0}, step) &&
            is_exact(add_gain(r->values[carried->id].current, *step, carried->type), carried->type);
 }
 
@@ -180,12 +200,21 @@ double weft_bound_repeats(const weft_ranges *r, const weft_inst *loop) {
     return floor(fmax(repeats, 0));
 }
 
-weft_range weft_bound_next(const weft_ranges *r, const weft_inst *carried) {
+/* `nest` is NULL or the carried value's loop. */
+static weft_range bound_by_gain(const weft_ranges *r, const weft_inst *carried, const weft_inst *nest) {
+    search s = {.nest = nest};
     span total;
+    if (carried->type == WEFT_BOOL || !gain_in_loop(r, carried, &s, &total))
+        return weft_range_full();
+    total = (span){total.low + s.shared.low, total.high + s.shared.high};
+    return add_gain(r->values[weft_incoming(carried, 0)->id].current, total, carried->type);
+}
+
+weft_range weft_bound_next(const weft_ranges *r, const weft_inst *carried) {
     span step;
-    weft_range bound = weft_range_full();
-    if (carried->type != WEFT_BOOL && gain_in_loop(r, carried, &(int){0}, &total))
-        bound = add_gain(r->values[weft_incoming(carried, 0)->id].current, total, carried->type);
+    weft_range bound = bound_by_gain(r, carried, NULL);
+    if (carried->type != WEFT_F32 && !weft_range_is_whole_within(bound, INT32_MIN, INT32_MAX))
+        bound = weft_range_meet(bound, bound_by_gain(r, carried, carried->detail.target));
     if (find_step(r, weft_incoming(carried, 1), carried, &step))
         bound = weft_range_meet(bound, add_gain(r->values[carried->id].current, step, carried->type));
     return bound;

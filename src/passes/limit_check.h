@@ -16,6 +16,10 @@ const weft_inst *weft_limit_check_of(const weft_inst *loop);
 /* Whether the loop that has this test has no counter, so that every trip counts towards the limit. */
 bool weft_checks_every_trip(const weft_inst *check);
 
+/* Whether each trip of the loop ends with the test that bound_loops.c adds, which holds the idle trips of the
+ * loops inside it to `limit` in all. */
+bool weft_limits_inner_loops(const weft_inst *loop, const weft_inst *limit);
+
 static inline const weft_inst *weft_checked_limit(const weft_inst *check) {
     return check->operands[0]->operands[0];
 }

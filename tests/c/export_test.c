@@ -40,7 +40,7 @@ static weft_value record_of(const weft_value *field) {
 /* One more version is always there, for calls in float64. */
 static void has_versions_only_where_wholeness_matters(__attribute__((unused)) void **state) {
     const weft_value one = weft_number(1);
-    const char *part = "function (params, arrays, results, reports)";
+    const char *part = "function (params, arrays, results)";
     assert_int_equal(count_in_export("function (n) { return n * 0.1 + this.constants.c; }", one, one, part),
                      2);
     assert_int_equal(count_in_export("function (n) { return (n + 1) % 7 * 0.1; }", one, one, part), 3);

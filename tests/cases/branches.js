@@ -336,3 +336,45 @@ function kernel() {
   }
   return r;
 }
+
+// case: default-among-computed-cases
+// about: A default in the middle is taken only if no later case matches, and a repeated case is never reached.
+// output: [7]
+// constants: {"last": 4}
+// expect: [10, 30, 20, 30, 40, 20, 20]
+function kernel() {
+  switch (this.thread.x - 1) {
+    case -1:
+      return 10;
+    default:
+    case 1:
+      return 20;
+    case 0:
+    case 2:
+    case -1:
+      return 30;
+    case this.constants.last - 1:
+      return 40;
+  }
+}
+
+// case: default-among-literal-cases
+// about: The same where every case is a literal or a constant, so that each is tested where it is reached.
+// output: [7]
+// constants: {"last": 3}
+// expect: [10, 30, 20, 30, 40, 20, 20]
+function kernel() {
+  switch (this.thread.x - 1) {
+    case -1:
+      return 10;
+    default:
+    case 1:
+      return 20;
+    case 0:
+    case 2:
+    case -1:
+      return 30;
+    case this.constants.last:
+      return 40;
+  }
+}

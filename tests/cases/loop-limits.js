@@ -1,4 +1,5 @@
-// Which loops run to their end, and which are capped.
+// Which loops run to their end, which fail the call, and which the user's limit caps.
+// The endless loops here come to a standstill, which the interpreter notices long before the limit.
 
 // case: long-while-loop
 // about: A while loop of more than a thousand trips runs to its end when no limit is set.
@@ -87,7 +88,7 @@ function count(n) {
 }
 
 // case: uncapped-by-gpujs
-// about: A loop with an uneven step is not counted, but gpu.js leaves this form uncapped.
+// about: A loop with an uneven step is not counted, and runs to its end.
 // output: [2]
 // constants: {"end": 4000}
 // expect: [2667, 2668]
@@ -97,26 +98,11 @@ function kernel() {
   return trips;
 }
 
-// case: endless-while
-// about: An endless loop stops, with one warning that names its line.
-// departs: a loop that is not counted stops at 1,000 trips
-// output: [17]
-// expect: [1000, 1001, 1002, 1003, 1004, 1005, 1006, 1007, 1008, 1009, 1010, 1011, 1012, 1013, 1014, 1015,
-//   1016]
-// warning: ["line 3"]
-function kernel() {
-  let trips = this.thread.x;
-  while (true) trips++;
-  return trips;
-}
-
-// case: capped-in-some-cells
-// about: Only the cells that need more than 1,000 trips are cut short.
-// departs: a loop that is not counted stops at 1,000 trips
+// case: long-in-some-cells
+// about: Each cell makes as many trips of a loop that is not counted as it needs.
 // output: [5]
-// args: [[3, 999, 1000, 1001, 5000]]
-// expect: [3, 999, 1000, 1000, 1000]
-// warning: ["line 4"]
+// args: [[3, 999, 1000, 1001, 20000]]
+// expect: [3, 999, 1000, 1001, 20000]
 function kernel(a) {
   let rest = a[this.thread.x];
   let trips = 0;
@@ -127,101 +113,186 @@ function kernel(a) {
   return trips;
 }
 
-// case: exactly-at-the-cap
-// about: A loop that ends by itself after 1,000 trips draws no warning.
-// output: [2]
-// args: [[999, 1000]]
-// expect: [999, 1000]
-function kernel(a) {
-  let left = a[this.thread.x];
-  let done = 0;
-  while (left > 0) {
-    left = Math.max(left - 1, 0);
-    done++;
-  }
-  return done;
-}
-
-// case: endless-do-while
-// about: do...while is capped like while.
-// departs: a loop that is not counted stops at 1,000 trips
-// output: [2]
-// args: [1]
-// expect: [1000, 1000]
-// warning: ["line 3"]
-function kernel(v) {
-  let trips = 0;
-  do {
-    trips++;
-  } while (v > 0);
-  return trips;
-}
-
-// case: cap-counts-afresh
-// about: The cap starts again each time a loop is entered.
-// departs: a loop that is not counted stops at 1,000 trips
-// output: [2]
-// expect: [3000, 3000]
-// warning: ["line 4"]
-function kernel() {
-  let trips = 0;
-  for (let i = 0; i < 3; i++) {
-    for (;;) trips++;
-  }
-  return trips;
-}
-
-// case: step-in-wrong-direction
-// about: A counter that stands still or moves away from its bound is capped.
-// departs: a loop that is not counted stops at 1,000 trips
+// case: trial-division
+// about: A bound that is not on the counter itself may be far away.
 // output: [3]
-// args: [[1, 0, -1], 1500]
-// expect: [1500, 1000, 1000]
-// warning: ["line 4"]
-function kernel(steps, n) {
-  const step = steps[this.thread.x];
-  let trips = 0;
-  for (let i = 0; i < n; i += step) trips++;
+// args: [{"type": "Int32Array", "data": [1022117, 1022129, 16752649]}]
+// expect: [1009, 0, 4093]
+function kernel(numbers) {
+  const n = numbers[this.thread.x];
+  for (let i = 2; i * i <= n; i++) if (n % i === 0) return i;
+  return 0;
+}
+
+// case: long-do-while
+// about: A do...while that is not counted runs to its end.
+// output: [2]
+// expect: [4096, 2048]
+function kernel() {
+  let state = 0,
+    trips = 0;
+  do {
+    state = (state + 5 + this.thread.x) & 4095;
+    trips++;
+  } while (state !== 0);
   return trips;
 }
 
-// case: infinite-bound
-// about: A loop towards an infinite bound is capped.
-// departs: a loop that is not counted stops at 1,000 trips
+// case: long-loops-within-each-other
+// about: Nested loops that are not counted run to their ends, whichever way the inner one is left.
+// output: [3]
+// expect: [7210, 7211, 7212]
+function kernel() {
+  let sum = this.thread.x;
+  let round = 0;
+  outer: while (round * round < 30) {
+    round++;
+    for (let i = 1; ; i++) {
+      sum++;
+      if (i * i > 1440000) {
+        if (round % 2) continue outer;
+        break;
+      }
+    }
+    if (round < 6) sum += 2;
+  }
+  return sum;
+}
+
+// case: bound-moves
+// about: A loop whose bound changes runs until the counter catches up.
+// output: [2]
+// args: [1500]
+// expect: [3000, 3002]
+function kernel(n) {
+  let end = n + this.thread.x;
+  let i = 0;
+  for (; i < end; i++) end += i & 1 ? 0 : 1;
+  return i;
+}
+
+// case: infinite-bound-with-exit
+// about: A loop towards an infinite bound runs until it is left.
 // output: [2]
 // args: ["Infinity"]
-// expect: [1000, 1000]
-// warning: ["line 3"]
+// expect: [2500, 2501]
 function kernel(n) {
-  let trips = 0;
-  for (let i = 0; i < n; i++) trips++;
+  for (let i = 0; i < n; i++) if (i === 2500 + this.thread.x) return i;
+  return -1;
+}
+
+// case: endless-while
+// about: An endless loop fails the call, with its line.
+// output: [17]
+// error: ["loop", "does not end", "loopmaxiterations"]
+// at: [3, 3]
+function kernel() {
+  let trips = this.thread.x;
+  while (true) trips += Math.exp(-trips);
   return trips;
 }
 
-// case: bound-runs-away
-// about: A loop whose bound changes is not counted.
-// departs: a loop that is not counted stops at 1,000 trips
+// case: endless-in-one-cell
+// about: One endless cell is enough to fail the call.
+// output: [5]
+// args: [[3, 2, 0, 1.5, 4]]
+// error: ["loop", "does not end", "loopmaxiterations"]
+// at: [3, 3]
+function kernel(a) {
+  let v = a[this.thread.x];
+  do v = v * Math.exp(v);
+  while (v < 50);
+  return v;
+}
+
+// case: wrong-counter-stepped
+// about: A for that steps the outer loop's counter is the one that is named.
 // output: [2]
-// args: [5]
-// expect: [1005, 1005]
-// warning: ["line 2"]
-function kernel(n) {
-  for (let i = 0; i < n; i++) n++;
-  return n;
+// args: [[1, 2, 3]]
+// error: ["loop", "does not end", "loopmaxiterations"]
+// at: [4, 5]
+function kernel(a) {
+  let sum = 0;
+  for (let i = 0; i < 3; i++) {
+    for (let j = 0; j < 3; i++) sum += Math.exp(a[j] - sum);
+  }
+  return sum;
+}
+
+// case: endless-around-counted
+// about: An endless loop around a counted one is the one that is named.
+// output: [2]
+// args: [[1, 2]]
+// error: ["loop", "does not end", "loopmaxiterations"]
+// at: [3, 3]
+function kernel(a) {
+  let sum = 0;
+  while (a[0] > 0) {
+    for (let i = 0; i < 1000; i++) sum += a[i & 1];
+  }
+  return sum;
+}
+
+// case: endless-in-function
+// about: The error has the line in the function that holds the loop.
+// output: [2]
+// args: [0]
+// error: ["loop", "does not end", "loopmaxiterations"]
+// at: [2, 3]
+function kernel(v) {
+  return grow(v) + grow(this.thread.x);
+}
+
+function grow(v) {
+  while (v < 1) v *= Math.exp(v);
+  return v;
+}
+
+// case: step-of-zero
+// about: A counter that stands still fails the call.
+// output: [3]
+// args: [[1, 0, 2], 1500]
+// error: ["loop", "does not end", "loopmaxiterations"]
+// at: [4, 3]
+function kernel(steps, n) {
+  const step = steps[this.thread.x];
+  let sum = 0;
+  for (let i = 0; i < n; i += step) sum += Math.exp(-sum);
+  return sum;
 }
 
 // case: counter-stops-advancing
-// about: A step too small to change its counter does not hang the kernel.
-// departs: a loop that is not counted stops at 1,000 trips
+// about: A step too small to change its counter fails the call.
 // output: [2]
-// args: [[1152921504606847000, 2305843009213694000]]
-// expect: [1000, 1000]
-// warning: ["line 4"]
+// args: [{"type": "Float32Array", "data": [1152921504606847000, 2305843009213694000]}]
+// error: ["loop", "does not end", "loopmaxiterations"]
+// at: [4, 3]
 function kernel(a) {
   const end = a[1];
-  let trips = 0;
-  for (let t = a[0]; t < end; t += 0.25) trips++;
-  return trips;
+  let sum = 0;
+  for (let t = a[0]; t < end; t += 0.25) sum += Math.exp(-sum);
+  return sum;
+}
+
+// case: standstill-is-not-taken-for-granted
+// about: A slow loop goes on while only a local array, or only a value that it reaches late, is changing.
+// output: [2]
+// expect: [[300, 200], [301, 200]]
+function kernel() {
+  const counts = [0, 0, 0, 0, 0, 0];
+  const at = this.thread.x + 2;
+  let sum = 0;
+  while (counts[at] !== 300 + this.thread.x) {
+    counts[at]++;
+    sum += Math.exp(-sum);
+  }
+  let isDone = false,
+    trips = 0;
+  while (!isDone) {
+    sum += Math.exp(-sum);
+    if (++trips === 200) isDone = sum > 0;
+  }
+  return [counts[at], trips];
 }
 
 // case: limit-caps-while
@@ -298,6 +369,62 @@ function kernel() {
   let trips = 0;
   while (true) trips++;
   return trips;
+}
+
+// case: high-limit-spares-counted-loops
+// about: A loop limit above 1,000 does not cut a counted loop, in any spelling.
+// output: [2]
+// args: [5000]
+// loopLimit: 2000
+// expect: [[5000, 5000, 5000, 2500], [5001, 5000, 5000, 2500]]
+function kernel(n) {
+  const trips = [0, 0, 0, 0];
+  for (let i = 0; i < n + this.thread.x; i++) trips[0]++;
+  let left = n;
+  while (left--) trips[1]++;
+  for (let i = 0; i < n; i = (i + 1) | 0) trips[2]++;
+  for (let i = 0, j = n - 1; i < j; i++, j--) trips[3]++;
+  return trips;
+}
+
+// case: limit-of-1000-caps-counted-loops
+// about: A loop limit of 1,000 is no higher than gpu.js's own, so it is meant as a cap.
+// departs: a loop limit caps the loops that gpu.js would cap
+// output: [1]
+// args: [5000]
+// loopLimit: 1000
+// expect: [1000]
+function kernel(n) {
+  let trips = 0;
+  for (let i = 0; i < n; i++) trips++;
+  return trips;
+}
+
+// case: limit-counts-afresh
+// about: A loop limit starts again each time a loop is entered.
+// departs: a loop limit caps the loops that gpu.js would cap
+// output: [2]
+// loopLimit: 1500
+// expect: [4500, 4500]
+function kernel() {
+  let trips = 0;
+  for (let i = 0; i < 3; i++) {
+    for (;;) trips++;
+  }
+  return trips;
+}
+
+// case: limit-leaves-an-endless-for-to-fail
+// about: A loop limit does not cap a for that gpu.js leaves uncapped, so an endless one fails the call.
+// output: [2]
+// loopLimit: 10
+// error: ["loop", "does not end", "loopmaxiterations"]
+// at: [4, 3]
+function kernel() {
+  let sum = 0,
+    other = 0;
+  for (let i = 0; i < 3; other++) sum += Math.exp(-sum);
+  return sum + other;
 }
 
 // case: continue-in-capped-loop

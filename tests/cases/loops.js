@@ -352,3 +352,40 @@ function kernel() {
   }
   return sum * 100 + list[0];
 }
+
+// case: two-pointers
+// about: Two counters meet in the middle, after more than a thousand trips.
+// output: [3]
+// args: [{"type": "Uint8Array", "size": [2600], "random": [0, 9]}]
+function kernel(a) {
+  let i = this.thread.x,
+    j = a.length - 1,
+    sum = 0;
+  while (i < j) sum += a[i++] * a[j--];
+  return sum;
+}
+
+// case: counters-that-double-and-halve
+// about: Sums over loops whose trips are bounded by a counter that is scaled.
+// output: [5]
+function kernel() {
+  const n = (this.thread.x * 536870911) | 0;
+  const sums = [0, 0, 0, 0];
+  for (let i = 1; i < 1000000; i *= 2) sums[0] += 1 + (i & this.thread.x);
+  for (let i = n; i > 0; i >>= 1) sums[1] += i & 1;
+  for (let i = n; i > 0; i = Math.floor(i / 10)) sums[2] += i % 10;
+  for (let t = this.thread.x; t > 0.001; t *= 0.5) sums[3]++;
+  return [sums[0] % 97, sums[1] % 97, sums[2] % 97, sums[3] % 97];
+}
+
+// case: counter-cut-to-int32
+// about: A counter that is stepped as asm.js does it wraps, and the loop follows it.
+// output: [3]
+// expect: [[2, 3], [2, 4], [2, 5]]
+function kernel() {
+  let wrapped = 0,
+    plain = 0;
+  for (let i = 2147483646; i > 0; i = (i + 1) | 0) wrapped++;
+  for (let i = 0; i < this.thread.x + 3; i = (i + 1) | 0) plain++;
+  return [wrapped, plain];
+}

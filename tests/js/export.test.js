@@ -25,19 +25,18 @@ describe('the text', () => {
     assert.deepEqual(plain(realm.module.exports()(new Int8Array([1, 2, 3]), 0.5)), [0.5, 1, 1.5]);
   });
 
-  it('keeps names, keys and quoted source as text', context => {
-    const warn = context.mock.method(console, 'warn', () => {});
+  it('keeps names, keys and quoted source as text', () => {
     const name = 'it\'s "a\\\n${b}`\u2028é</script>*/';
-    const source = `function () {
-      let i = 0; while (/* ' \\ </script> */ i >= 0) i = (i + 2) % 7;
+    const source = `function (start) {
+      let i = start; while (/* ' \\ </script> */ i >= 0) i = Math.sin(i * 0);
       return same(this.constants[${JSON.stringify(name)}][0]);
     }`;
     const map = Object.fromEntries([[name, 'function same(v) { return v; }']]);
     const kernel = new GPU().createKernelMap(map, source, { output: [1], constants: { [name]: [1] } });
-    assert.doesNotMatch(kernel.toString(), /<\/script/);
-    const result = factoryOf(kernel)({ constants: { [name]: [7] } })();
-    assert.deepEqual(result, { result: Float32Array.of(7), [name]: Float32Array.of(7) });
-    assert.match(warn.mock.calls[0].arguments[0], /' \\ <\/script>/);
+    assert.doesNotMatch(kernel.toString(-1), /<\/script/);
+    const exported = factoryOf(kernel, -1)({ constants: { [name]: [7] } });
+    assert.deepEqual(exported(-1), { result: Float32Array.of(7), [name]: Float32Array.of(7) });
+    assert.throws(() => exported(0), /' \\ <\/script>/);
   });
 
   it('does not use up the original\'s random numbers, and repeats them from the seed', () => {
@@ -153,20 +152,6 @@ describe('what it cannot serve', () => {
     assertAgrees(kernel, [[column]]);
     assert.throws(() => factoryOf(kernel, row)()(column), /argument 't' is 1 wide/);
     assert.throws(() => factoryOf(kernel, column)()(row), /argument 't' is 2 wide/);
-  });
-
-  it('warns once of a capped loop', NOT_IN_CPU_MODE, context => {
-    const warn = context.mock.method(console, 'warn', () => {});
-    const exported = factoryOf(makeKernel(function (a) {
-      let n = a[0] % 10;
-      while (n !== 1) n = n % 2 ? 3 * n + 1 : n / 2;
-      return n;
-    }, [1]), [1])();
-    exported([7]);
-    assert.equal(warn.mock.callCount(), 0);
-    for (let call = 0; call < 2; call++) exported([0]);
-    assert.equal(warn.mock.callCount(), 1);
-    assert.match(warn.mock.calls[0].arguments[0], /line 3/);
   });
 
   it('refuses ragged rows and booleans only if the kernel could tell', () => {

@@ -134,11 +134,18 @@ static void start_workers(uint32_t wanted) {
         pthread_detach(thread);
 }
 
+/* A run of so many items, each worth a batch, gains nothing by what is in the cache at its start. It goes
+ * forward, so that what it has done when it is stopped does not depend on the runs before it. */
+static bool is_long(const run *r) {
+    enum { LONG_SHARE = 1 << 12 };
+    return r->min_batch == 1 && atomic_load(&r->shares[0].left) >> 32 >= LONG_SHARE;
+}
+
 static void post(run *r) {
     pthread_mutex_lock(&pool.lock);
     if (pool.worker_count < r->thread_count - 1)
         start_workers(r->thread_count - 1);
-    r->is_backward = atomic_load(&pool.runs_posted) % 2;
+    r->is_backward = atomic_load(&pool.runs_posted) % 2 && !is_long(r);
     r->next = pool.runs;
     pool.runs = r;
     pthread_cond_broadcast(&pool.has_run);

@@ -148,7 +148,7 @@ static void generate_value(weft_ptx_generator *g, const weft_inst *inst) {
 static void generate_report(const weft_ptx_generator *g, const weft_inst *report) {
     LLVMValueRef number = weft_ptx_constant(g, WEFT_I32, report->detail.index + 1);
     LLVMValueRef place = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID});
-    LLVMSetVolatile(LLVMBuildStore(g->emit.builder, number, place), true);
+    LLVMBuildStore(g->emit.builder, number, place);
     LLVMBuildRetVoid(g->emit.builder);
     LLVMPositionBuilderAtEnd(g->emit.builder, weft_llvm_new_block(&g->emit, "reported"));
 }

@@ -61,11 +61,14 @@ TEST(later_function_of_a_name_wins) {
 
 TEST(loop_limit_changes_between_runs) {
     weft_kernel *kernel = make_kernel(ENDLESS_SOURCE);
-    const uint32_t limits[] = {5, 2000, 0}, trips[] = {5, 2000, 1000};
+    const uint32_t limits[] = {5, 2000, 1000, 1001, 7};
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         weft_kernel_set_loop_limit(kernel, limits[i]);
-        assert_int_equal(run_cell(kernel, NO_ARGUMENTS), trips[i]);
+        assert_int_equal(run_cell(kernel, NO_ARGUMENTS), limits[i]);
     }
+    float out[1];
+    weft_kernel_set_loop_limit(kernel, 0);
+    assert_fails(run(kernel, NO_ARGUMENTS, FLOATS(out)), WEFT_ERROR_LIMIT, "loopMaxIterations");
     weft_kernel_destroy(kernel);
 }
 
@@ -80,13 +83,11 @@ TEST(cpu_mode_caps_fewer_loops) {
 }
 
 TEST(each_kernel_hears_a_warning_once) {
-    /* One warning is found in running and one in compiling, which the second kernel of a source is spared. */
-    const char *const sources[] = {ENDLESS_SOURCE,
-                                   "() => { const p = [1, 2], q = p; q[0] = 3; return p[0]; }"};
-    for (size_t i = 0; i < 2 * COUNT_OF(sources); i++) {
+    /* The warning is found in compiling, which the second kernel of a source is spared. */
+    for (int i = 0; i < 2; i++) {
         int count = 0;
         float out[131] = {0};
-        weft_kernel *kernel = make_kernel(sources[i / 2]);
+        weft_kernel *kernel = make_kernel(WARNING_SOURCE);
         weft_kernel_on_warning(kernel, count_warning, &count);
         for (size_t width = COUNT_OF(out) - 1; width <= COUNT_OF(out); width++) {
             assert_ok(run(kernel, NO_ARGUMENTS, weft_array_1d(WEFT_FLOAT32, out, width)));

@@ -12,6 +12,7 @@ weft_error last_error;
 
 const char DOUBLE_SOURCE[] = "function (a) { return a[this.thread.x] * 2; }";
 const char ENDLESS_SOURCE[] = "function () { let trips = 0; while (true) trips++; return trips; }";
+const char WARNING_SOURCE[] = "() => { const p = [1, 2], q = p; q[0] = 3; return p[0]; }";
 
 void use_device(const char *name) {
     weft_device_close(device);

@@ -33,6 +33,7 @@ int run_image_tests(void);
 int run_layout_tests(void);
 int run_limit_tests(void);
 int run_load_tests(void);
+int run_loop_tests(void);
 int run_plan_tests(void);
 int run_setting_tests(void);
 int run_task_tests(void);
@@ -113,7 +114,10 @@ void count_warning(void *user, const char *message);
 /* `function (a) { return a[this.thread.x] * 2; }` */
 extern const char DOUBLE_SOURCE[];
 
-/* Warns, and returns 1000 unless a loop limit is set. */
+/* Fails unless a loop limit is set, and then returns that. */
 extern const char ENDLESS_SOURCE[];
+
+/* Gives one warning, and returns 3. */
+extern const char WARNING_SOURCE[];
 
 #endif

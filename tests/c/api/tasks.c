@@ -224,7 +224,7 @@ TEST(task_draws_its_random_numbers_when_it_is_submitted) {
 TEST(warning_comes_once_when_a_task_is_finished) {
     int warnings = 0;
     float out[1] = {0};
-    weft_kernel *kernel = make_kernel(ENDLESS_SOURCE);
+    weft_kernel *kernel = make_kernel(WARNING_SOURCE);
     weft_kernel_on_warning(kernel, count_warning, &warnings);
     weft_task *first = submit(kernel, NO_ARGUMENTS, FLOATS(out), queue);
     weft_task *second = submit(kernel, NO_ARGUMENTS, FLOATS(out), queue);

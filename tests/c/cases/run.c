@@ -88,7 +88,7 @@ static weft_status fill_grid(const trial *run, const weft_value *arguments, size
     double *wide = pool_allocate(run->memory, count, sizeof *wide);
     for (size_t i = 0; i < count; i++)
         wide[i] = is_single ? ((float *)grid.data)[i] : ((double *)grid.data)[i];
-    run->seen->result = (numbers){wide, count};
+    run->seen->result = (numbers){wide, status == WEFT_OK ? count : 0};
     return status;
 }
 

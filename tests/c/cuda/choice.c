@@ -217,6 +217,42 @@ TEST(kernel_that_needs_a_missing_libdevice_moves_on) {
                  "cannot be read");
 }
 
+/* Its first cell makes more trips than a card allows, most of them in the counted loop. */
+static const char OVERLONG_SOURCE[] =
+    "function (a) { let n = 0, rounds = 0; while (this.thread.x === 0 && rounds * rounds < a[0] * 3e8) {"
+    "  for (let i = 0; i < 16000; i++) n++;"
+    "  rounds++; } return n / 16000 + a[1]; }";
+
+TEST(loop_that_is_too_long_for_the_card_is_run_again_on_the_cpu) {
+    float out[WIDTH] = {0};
+    use_device("cuda");
+    assert_fails(run_source(OVERLONG_SOURCE, ARGUMENTS(FLOATS(THREES)), FLOATS(out)), WEFT_ERROR_LIMIT,
+                 "the default mode");
+
+    use_device(NULL);
+    weft_kernel *kernel = make_kernel(OVERLONG_SOURCE);
+    forget_counts();
+    assert_ok(run(kernel, ARGUMENTS(FLOATS(THREES)), FLOATS(out)));
+    assert_floats(out, 30003, 3);
+    assert_int_equal(counted.kernels_run[0], 1);
+
+    /* The step after it finds its result, and stays on the card. */
+    weft_kernel *twice = make_kernel(DOUBLE_SOURCE);
+    weft_plan *plan = make_plan();
+    weft_value first = add_step(plan, kernel, ARGUMENTS(weft_plan_input(0)), WIDTH);
+    add_result(plan, add_step(plan, twice, &first, 1, WIDTH));
+    assert_ok(run_plan(plan, ARGUMENTS(FLOATS(THREES)), RESULTS(FLOATS(out))));
+    assert_floats(out, 60006, 6);
+    assert_int_equal(counted.kernels_run[0], 3);
+
+    assert_ok(weft_kernel_set_reduce(kernel, WEFT_FOLD_SUM, WEFT_AXIS_ALL, (weft_grid){1, {WIDTH, 1, 1}},
+                                     &last_error));
+    assert_true(run_cell(kernel, ARGUMENTS(FLOATS(THREES))) == 30000 + 3 * WIDTH);
+    weft_plan_destroy(plan);
+    weft_kernel_destroy(twice);
+    weft_kernel_destroy(kernel);
+}
+
 TEST(large_local_array_is_taken_only_by_name_and_with_a_warning) {
     static const char source[] = "function (a) { const t = new Float32Array(4000); "
                                  "for (let i = 0; i < a[0]; i++) t[i] = 5; return t[this.thread.x]; }";
@@ -247,6 +283,7 @@ int run_choice_tests(void) {
         cmocka_unit_test(automatic_device_moves_on_after_a_loss),
         cmocka_unit_test(child_of_a_fork_leaves_the_card_alone),
         cmocka_unit_test(kernel_that_needs_a_missing_libdevice_moves_on),
+        cmocka_unit_test(loop_that_is_too_long_for_the_card_is_run_again_on_the_cpu),
         cmocka_unit_test(large_local_array_is_taken_only_by_name_and_with_a_warning),
     };
     int failures = 0;

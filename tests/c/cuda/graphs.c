@@ -77,7 +77,7 @@ TEST(long_plan_is_several_graphs) {
     assert_went_as_graphs(3);
 }
 
-TEST(steps_that_can_warn_keep_their_order) {
+TEST(steps_that_can_fail_keep_their_order) {
     assert_replays("function (a) { let v = a[this.thread.x]; while (v > 3) v -= 3; return v; }", 7);
 }
 
@@ -107,7 +107,7 @@ int run_graph_tests(void) {
         cmocka_unit_test(graph_gets_new_numbers_and_arrays),
         cmocka_unit_test(graph_draws_new_random_numbers),
         cmocka_unit_test(long_plan_is_several_graphs),
-        cmocka_unit_test(steps_that_can_warn_keep_their_order),
+        cmocka_unit_test(steps_that_can_fail_keep_their_order),
         cmocka_unit_test(graph_that_is_unchanged_is_not_touched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 /* A draw that may be long is made in bands, and can be ended between them. */
 #include <semaphore.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "double.h"
@@ -72,11 +73,35 @@ TEST(bands_cover_the_grid_once) {
     }
 }
 
+/* The cells from row 100 on need `trips`, and the others one. */
+static const char *source_with_trips(const char *trips) {
+    static char source[200];
+    snprintf(source, sizeof source,
+             "function (a) { let n = a[1]; while (this.thread.y >= 100 && n !== %s) n = n + 1 & 4095; "
+             "return n; }",
+             trips);
+    return source;
+}
+
+TEST(loop_within_the_first_allowance_is_drawn_once) {
+    assert_ok(finish(start(source_with_trips("1000"), count_draw)));
+    assert_int_equal(texels_drawn, WIDTH * HEIGHT);
+}
+
+TEST(longer_loop_is_drawn_again) {
+    assert_ok(finish(start(source_with_trips("3000"), count_draw)));
+    assert_in_range(texels_drawn, WIDTH * HEIGHT + 1, 2 * WIDTH * HEIGHT + 1);
+    assert_floats(&out[99][WIDTH - 1], 1, 3000);
+    assert_floats(&out[HEIGHT - 1][WIDTH - 1], 3000);
+}
+
 int run_band_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(short_draw_is_whole),
         cmocka_unit_test(stopped_task_draws_no_further_band),
         cmocka_unit_test(bands_cover_the_grid_once),
+        cmocka_unit_test(loop_within_the_first_allowance_is_drawn_once),
+        cmocka_unit_test(longer_loop_is_drawn_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

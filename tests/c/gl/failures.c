@@ -4,7 +4,7 @@
 #include "backend/backend.h"
 #include "double.h"
 
-/* Its loop may be capped, so it has a status to read. */
+/* Its loop may not end, so it has a status to read. */
 static const char SOURCE[] = "function (a, b) { let v = a[this.thread.x]; "
                              "for (let i = 0; i < b[0]; i++) v = next(v); while (v < 0) v *= v; return v; }";
 

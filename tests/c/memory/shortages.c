@@ -115,10 +115,10 @@ TEST(functions_and_maps) {
 static void hear_warning(objects *made) {
     int warnings = 0;
     float out[1] = {0};
-    STEP(weft_kernel_create(device, ENDLESS_SOURCE, &made->kernels[0], error));
+    STEP(weft_kernel_create(device, WARNING_SOURCE, &made->kernels[0], error));
     weft_kernel_on_warning(made->kernels[0], count_warning, &warnings);
     STEP(run(made->kernels[0], NO_ARGUMENTS, FLOATS(out)));
-    assert_floats(out, 1000);
+    assert_floats(out, 3);
     assert_int_equal(warnings, 1);
 }
 

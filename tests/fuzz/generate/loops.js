@@ -1,4 +1,4 @@
-// The heads of loops. Each ends within the scope's allowance of trips, so that none meets Weft's cap.
+// The heads of loops. Each ends within the scope's allowance of trips, or is long and has none inside it.
 //
 // A form takes the scope around the loop and that of its body, and gives {before, head, tail, first, last, trips}:
 // the statement ahead of the loop, the text on either side of its braces, and the statements at the ends of its body.
@@ -9,6 +9,9 @@ const { SHAPES } = require('./types.js');
 
 const SHORT_TRIPS = 8;
 const LONGEST_ROW = 300;
+
+// Only an outermost loop on a small grid has this many trips to spend.
+const LONG_LOOP_ALLOWANCE = 512;
 
 // At most SHORT_TRIPS - 1, but maybe negative, fractional or NaN.
 const COUNTS = [
@@ -155,7 +158,29 @@ function overRow(s, body) {
   return { head: `for (let ${name} = 0; ${name} < ${row}.length; ${name}++)`, trips: LONGEST_ROW };
 }
 
+// Each gives the statement before, the test and the step of a loop that is not counted, and has about `trips` of them.
+const UNCOUNTED = [
+  (i, trips) => [`let ${i} = this.thread.x & 3;`, `${i} * ${i} < ${trips ** 2}`, `${i}++`],
+  (i, trips) => [`let ${i} = ${trips} + (this.thread.x & 7);`, `${i} > 0`, `${i} = Math.max(${i} - 1, 0)`],
+  (i, trips) => [`let ${i} = 0;`, `${i} < ${2 * trips}`, `${i} += 1 + ${i} % 3`],
+  (i, trips) => [`let ${i} = this.thread.y & 1;`, `${i} !== ${trips}`, `${i} = (${i} + 1) & 4095`],
+];
+
+function long(s, body) {
+  if (s.trips < LONG_LOOP_ALLOWANCE) return undefined;
+  const name = body.declare('i', 'whole');
+  s.variables.push({ name, type: 'whole' });
+  const [before, test, step] = s.random.pick(UNCOUNTED)(name, s.random.between(1001, 3000));
+  const heads = [
+    { head: `for (; ${test}; ${step})` },
+    { head: `while (${test})`, first: `${step};` },
+    { head: 'for (;;)', first: `if (!(${test})) break;\n${step};` },
+  ];
+  return { before, ...s.random.pick(heads), trips: s.trips };
+}
+
 const LOOPS = [
+  [1.5, long],
   [10, forLoop],
   [1, forWithOuterCounter],
   [2, whileLoop],

@@ -140,7 +140,7 @@ const PROBES = [
     error: /nest|deep|depth|complex|too (large|long|big)|stack space/i, value: [10000, 10001] },
   { name: 'infinite-loop', good: 'stops and says that a loop did not end',
     run: call(function (step) { let n = 0; while (n >= 0) n += step; return n; }, [2], 1),
-    error: LOOP, warning: LOOP },
+    error: LOOP },
   { name: 'loop-of-2000-trips', good: 'runs every trip, or says the loop limit was reached',
     run: call(function (trips) { let n = 0; for (let i = 0; i < trips; i++) n++; return n; }, [2], 2000),
     error: LOOP, value: [2000, 2000] },
