@@ -31,7 +31,8 @@ typedef struct weft_span {
     uint32_t start, end;
 } weft_span;
 
-/* A warning or a run-time error, kept apart from its position until it is given: finding a line takes time in a long source. */
+/* A warning or a run-time error, kept apart from its position until it is given: finding a line takes time in
+ * a long source. */
 typedef struct weft_notice {
     const char *cause;
     weft_span span;

@@ -77,12 +77,12 @@ static const char *describe_limit(weft_lowerer *l, const weft_inst *limit) {
     const char *trips = limit->op == WEFT_OP_CONST
                             ? weft_job_format(l->job, "%.0f trips", weft_constant_number(limit))
                             : "the limit on trips";
-    return weft_job_format(l->job,
-                           "This loop does not end within %s for one cell, with those of the loops inside it. "
-                           "Check its condition and its step. To cap it, or to raise the limit, set "
-                           "`loopMaxIterations`%s",
-                           trips,
-                           l->request->interface->trip_limit ? "; the CPU and the default mode allow more" : "");
+    return weft_job_format(
+        l->job,
+        "This loop does not end within %s for one cell, with those of the loops inside it. "
+        "Check its condition and its step. To cap it, or to raise the limit, set "
+        "`loopMaxIterations`%s",
+        trips, l->request->interface->trip_limit ? "; the CPU and the default mode allow more" : "");
 }
 
 typedef struct trip_counts {

@@ -22,7 +22,9 @@ uint32_t weft_cost_of(const weft_inst *inst) {
 
 static double most_trips(const weft_inst *loop, const weft_ranges *ranges, double allowed) {
     const weft_inst *check = weft_limit_check_of(loop);
-    return fmin(weft_most_repeats(ranges, loop), check && weft_checks_every_trip(check) ? allowed : INFINITY) + 1;
+    return fmin(weft_most_repeats(ranges, loop),
+                check && weft_checks_every_trip(check) ? allowed : INFINITY) +
+           1;
 }
 
 static double region_cost(const weft_region *region, const weft_ranges *ranges, double allowed) {

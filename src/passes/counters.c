@@ -164,7 +164,8 @@ static bool find_counter(bounder *b, const weft_inst *old_tested, side *found) {
     weft_inst *next = bring(b, old_next);
     weft_inst *value = bring(b, old_tested);
     if (next && value)
-        *found = (side){value, less(b, counter, next), less(b, next, counter), tested.may_wrap || step.may_wrap};
+        *found =
+            (side){value, less(b, counter, next), less(b, next, counter), tested.may_wrap || step.may_wrap};
     return next && value;
 }
 
@@ -185,7 +186,8 @@ static void try_counter(bounder *b, const weft_inst *old_tested, const weft_inst
     b->steps = 0;
     if ((old_bound && !is_unchanging(b, old_bound)) || !find_counter(b, old_tested, &counter))
         return;
-    weft_inst *bound = old_bound ? bring(b, old_bound) : weft_build_constant(&b->r->build, old_tested->type, 0);
+    weft_inst *bound =
+        old_bound ? bring(b, old_bound) : weft_build_constant(&b->r->build, old_tested->type, 0);
     if (!bound)
         return;
     weft_inst *advances = stays == WHILE_BELOW ? counter.rises : counter.falls;

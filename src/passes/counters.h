@@ -1,8 +1,9 @@
 /* Finds out whether a trip of a loop is counted, which means that it brought the loop nearer its end.
  *
  * It did if a test made on every trip compares a counter with an unchanging, finite bound, and the counter
- * has just moved towards it, or with a second counter that moves the other way. A counter is a carried value that gains the same unchanging amount on every
- * path. All this is read from values, so `for`, `while` and minified spellings come out alike.
+ * has just moved towards it, or with a second counter that moves the other way. A counter is a carried value
+ * that gains the same unchanging amount on every path. All this is read from values, so `for`, `while` and
+ * minified spellings come out alike.
  *
  *   loop (%i) { if (not (lt %i, %n)) exit; %j = add %i, %s }   gives   %i < %j && abs(%n) < Infinity
  *

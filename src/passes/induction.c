@@ -60,10 +60,12 @@ static bool gain_by_merge(const weft_ranges *r, const weft_inst *merge, const we
     return true;
 }
 
-/* Returns the most trips that `loop` makes in all the trips of the search's nest, or 0 if that is not known. */
+/* Returns the most trips that `loop` makes in all the trips of the search's nest, or 0 if that is not known.
+ */
 static double shared_trips(const weft_ranges *r, const weft_inst *loop, const search *s) {
     const weft_inst *check = s->nest && loop != s->nest ? weft_limit_check_of(loop) : NULL;
-    if (!check || !weft_checks_every_trip(check) || !weft_limits_inner_loops(s->nest, weft_checked_limit(check)))
+    if (!check || !weft_checks_every_trip(check) ||
+        !weft_limits_inner_loops(s->nest, weft_checked_limit(check)))
         return 0;
     return r->values[weft_checked_limit(check)->id].defined.high;
 }
@@ -83,8 +85,7 @@ static bool gain_in_loop(const weft_ranges *r, const weft_inst *carried, search 
 static bool gain_by_inner_loop(const weft_ranges *r, const weft_inst *carried, const weft_inst *base,
                                search *s, span *gain) {
     span inside;
-    if (!gain_in_loop(r, carried, s, &inside) ||
-        !find_gain(r, weft_incoming(carried, 0), base, s, gain))
+    if (!gain_in_loop(r, carried, s, &inside) || !find_gain(r, weft_incoming(carried, 0), base, s, gain))
         return false;
     *gain = (span){gain->low + inside.low, gain->high + inside.high};
     return true;
@@ -95,8 +96,9 @@ static const weft_inst *behind_int32(const weft_ranges *r, const weft_inst *valu
     const weft_inst *bits = value->op == WEFT_OP_CONVERT ? value->operands[0] : NULL;
     if (!bits || bits->op != WEFT_OP_TO_INT32 || bits->operands[0]->type != value->type)
         return NULL;
-    return weft_range_is_whole_within(r->values[bits->id].operands[0], INT32_MIN, INT32_MAX) ? bits->operands[0]
-                                                                                             : NULL;
+    return weft_range_is_whole_within(r->values[bits->id].operands[0], INT32_MIN, INT32_MAX)
+               ? bits->operands[0]
+               : NULL;
 }
 
 /* Bounds `value - base`, where `base` is within exact_limit. */
@@ -145,7 +147,8 @@ static const weft_inst *strip_conversions(const weft_inst *value, bool may_round
     return value;
 }
 
-/* Returns the constant by which `value` multiplies `base`, apart from rounding, or 1 if it is no such value. */
+/* Returns the constant by which `value` multiplies `base`, apart from rounding, or 1 if it is no such value.
+ */
 static double find_factor(const weft_inst *value, const weft_inst *base) {
     const weft_inst *scaling = strip_conversions(value, true);
     if (scaling->operand_count != 2 || strip_conversions(scaling->operands[0], false) != base ||
@@ -163,7 +166,8 @@ static double find_factor(const weft_inst *value, const weft_inst *base) {
 }
 
 /* A positive value that is at least doubled or halved on every trip, as by `i *= 2` or `n >>= 1`, soon leaves
- * `now`, the range that it has on the trips that repeat. Two trips for each factor of 2 allow for rounding. */
+ * `now`, the range that it has on the trips that repeat. Two trips for each factor of 2 allow for rounding.
+ */
 static double bound_by_scaling(const weft_inst *next, const weft_inst *carried, weft_range now) {
     double factor = find_factor(next, carried);
     if (!(now.low > 0 && now.high <= INT32_MAX) || now.flags & WEFT_MAY_BE_NAN)

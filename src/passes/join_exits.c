@@ -17,8 +17,8 @@ enum { EXITS_LEFT_ALONE = 8, MAX_EXIT_COST = 32, MAX_GROUP_COST = 256, NEVER = M
 typedef struct joiner {
     weft_rewriter r;
     const weft_lanes *lanes;
-    const weft_inst **group_end; /* by id, of the first IF of a group: its last */
-    bool *is_done;               /* by id: it was rewritten with its group */
+    const weft_inst **group_end;  /* by id, of the first IF of a group: its last */
+    bool *is_done;                /* by id: it was rewritten with its group */
     weft_insts conditions, exits; /* of the group in hand; the exits are old */
 } joiner;
 
@@ -78,7 +78,8 @@ static void rewrite_flat(joiner *j, const weft_inst *old, weft_inst *is_taken, w
     for (uint32_t i = 0; i < old->operand_count; i++)
         operands[i] = weft_new_operand(&j->r, old, i);
     if (old->op == WEFT_OP_LOAD || old->op == WEFT_OP_GET) {
-        weft_inst *path = weft_build_binary(b, WEFT_OP_AND, weft_build_unary(b, WEFT_OP_NOT, is_taken), condition);
+        weft_inst *path =
+            weft_build_binary(b, WEFT_OP_AND, weft_build_unary(b, WEFT_OP_NOT, is_taken), condition);
         operands[0] = weft_build_binary(b, WEFT_OP_AND, path, operands[0]);
     }
     j->r.map[old->id] = weft_build(b, old->op, old->type, old->detail, operands);

@@ -23,8 +23,8 @@ bool weft_checks_every_trip(const weft_inst *check) {
 
 bool weft_limits_inner_loops(const weft_inst *loop, const weft_inst *limit) {
     WEFT_EACH_INST (inst, &loop->detail.construct->regions[0])
-        if (inst->op == WEFT_OP_IF && inst->operands[0]->op == WEFT_OP_LT && weft_checked_limit(inst) == limit &&
-            weft_checked_report(inst)->op == WEFT_OP_REPORT)
+        if (inst->op == WEFT_OP_IF && inst->operands[0]->op == WEFT_OP_LT &&
+            weft_checked_limit(inst) == limit && weft_checked_report(inst)->op == WEFT_OP_REPORT)
             return true;
     return false;
 }

@@ -71,9 +71,10 @@ static weft_inst *is_same(weft_builder *b, weft_inst *left, weft_inst *right) {
                                         weft_build_convert(b, WEFT_F32, value));
         are_nan[i] = weft_build_binary(b, WEFT_OP_NE, value, value);
     }
-    is_equal =
-        weft_build_binary(b, WEFT_OP_AND, is_equal, weft_build_binary(b, WEFT_OP_EQ, inverses[0], inverses[1]));
-    return weft_build_binary(b, WEFT_OP_OR, is_equal, weft_build_binary(b, WEFT_OP_AND, are_nan[0], are_nan[1]));
+    is_equal = weft_build_binary(b, WEFT_OP_AND, is_equal,
+                                 weft_build_binary(b, WEFT_OP_EQ, inverses[0], inverses[1]));
+    return weft_build_binary(b, WEFT_OP_OR, is_equal,
+                             weft_build_binary(b, WEFT_OP_AND, are_nan[0], are_nan[1]));
 }
 
 static void test_for_stall(detector *d, const weft_inst *check, const weft_inst *repeat) {
@@ -85,9 +86,9 @@ static void test_for_stall(detector *d, const weft_inst *check, const weft_inst 
     for (uint32_t i = 0; i < repeat->operand_count; i++) {
         const weft_inst *carried = weft_merges_set_by(repeat)->items[i];
         if (d->decides[carried->id] == d->loop)
-            has_stalled = weft_build_binary(
-                b, WEFT_OP_AND, has_stalled,
-                is_same(b, d->r.map[carried->id], weft_new_operand(&d->r, repeat, i)));
+            has_stalled =
+                weft_build_binary(b, WEFT_OP_AND, has_stalled,
+                                  is_same(b, d->r.map[carried->id], weft_new_operand(&d->r, repeat, i)));
     }
     weft_inst *stall = weft_build_open(b, WEFT_OP_IF, &has_stalled, 1);
     weft_rewrite_copy(&d->r, weft_checked_report(check));

@@ -7,8 +7,8 @@
  * has made a report. */
 weft_status weft_launch_bound(const weft_bound *bound, weft_error *error);
 
-/* That, and whatever other launches a fold needs, and all of it again if the variant has a rerun and needs it.
- * It provides the launch's `report`. */
+/* That, and whatever other launches a fold needs, and all of it again if the variant has a rerun and needs
+ * it. It provides the launch's `report`. */
 weft_status weft_execute(weft_bound *bound, weft_error *error);
 
 /* In run.c: weft_kernel_run_map, for results that have been read. */

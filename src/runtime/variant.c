@@ -89,7 +89,8 @@ static weft_notices copy_notices(weft_job *job, weft_notices notices) {
 weft_notices weft_copy_reports(weft_job *job, const weft_func *fn) {
     weft_notices reports = copy_notices(job, fn->reports);
     for (uint32_t i = 0; i < reports.count; i++)
-        reports.items[i].cause = weft_job_copy_text(job, reports.items[i].cause, strlen(reports.items[i].cause));
+        reports.items[i].cause =
+            weft_job_copy_text(job, reports.items[i].cause, strlen(reports.items[i].cause));
     return reports;
 }
 

@@ -3,4 +3,6 @@
 
 const { testInPage } = require('./in-page');
 
-for (const file of ['js/cases', 'js/gl', 'js/natives', 'js/bad-input', 'math/math']) testInPage(file);
+const FILES = ['js/cases', 'js/chains', 'js/loops', 'js/gl', 'js/natives', 'js/bad-input', 'math/math'];
+
+for (const file of FILES) testInPage(file);

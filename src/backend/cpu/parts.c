@@ -49,8 +49,8 @@ LLVMValueRef weft_scalar_of(const weft_generator *g, const weft_inst *value, wef
     return g->values[value->id][g->tile.lanes[value->id].differs_by_row ? part.row : 0];
 }
 
-/* LLVM compares each constant vector with all the earlier ones in its function, which takes seconds where there
- * are thousands. It does not see one that is loaded like this. */
+/* LLVM compares each constant vector with all the earlier ones in its function, which takes seconds where
+ * there are thousands. It does not see one that is loaded like this. */
 static LLVMValueRef load_constant(const weft_generator *g, LLVMValueRef constant) {
     LLVMValueRef place = LLVMAddGlobal(g->emit.module, LLVMTypeOf(constant), "");
     LLVMSetInitializer(place, constant);

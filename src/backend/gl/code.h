@@ -13,8 +13,8 @@ typedef struct weft_gl_program {
 typedef struct weft_gl_code {
     weft_job storage; /* holds what the members point to */
     weft_gl *gl;
-    weft_interface interface; /* with no params */
-    weft_gl_shaders shaders;  /* with no text */
+    weft_interface interface;   /* with no params */
+    weft_gl_shaders shaders;    /* with no text */
     weft_gl_program programs[]; /* by pass */
 } weft_gl_code;
 

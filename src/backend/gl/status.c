@@ -15,8 +15,8 @@ static weft_gl_fault decode(uint32_t word, uint32_t column, uint32_t row) {
 }
 
 /* `words` has room for `rows` rows of the band. */
-static weft_status search(weft_gl *gl, weft_gl_band band, uint32_t *words, uint32_t rows, weft_gl_fault *fault,
-                          weft_error *error) {
+static weft_status search(weft_gl *gl, weft_gl_band band, uint32_t *words, uint32_t rows,
+                          weft_gl_fault *fault, weft_error *error) {
     for (uint32_t row = band.row, end = band.row + band.height; row < end; row += rows) {
         rows = rows < end - row ? rows : end - row;
         gl->api.ReadPixels((GLint)band.column, (GLint)row, (GLsizei)band.width, (GLsizei)rows, GL_RGBA,

@@ -81,7 +81,8 @@ TEST(reduction_and_scatter_fail) {
     assert_true(run_cell(sum, ARGUMENTS(weft_number(WIDTH))) == 2 * WIDTH * HEIGHT);
     weft_kernel_destroy(sum);
 
-    weft_kernel *count = make_kernel("function (v) {\n while (v < 1) v *= Math.exp(v);\n this.scatter(0, 1); }");
+    weft_kernel *count =
+        make_kernel("function (v) {\n while (v < 1) v *= Math.exp(v);\n this.scatter(0, 1); }");
     assert_ok(weft_kernel_set_scatter(count, WEFT_FOLD_SUM, grid, &last_error));
     assert_blames_the_loop(run(count, ARGUMENTS(weft_number(0)), FLOATS(total)), 2);
     assert_true(run_cell(count, ARGUMENTS(weft_number(2))) == WIDTH * HEIGHT);
