@@ -14,7 +14,7 @@ enum {
     WEFT_MAX_RESULTS = 64,           /* of a kernel: its own, and those of its mapped functions */
     WEFT_MAX_PLAN_STEPS = 1 << 20,
     WEFT_TRIP_LIMIT = 1 << 27,       /* uncounted trips of a loop and the loops inside it, for one cell */
-    WEFT_GPU_TRIP_LIMIT = 1 << 24,   /* the same where a driver resets the device after about two seconds */
+    WEFT_GPU_TRIP_LIMIT = 1 << 22,   /* the same where a driver resets the device after about two seconds */
     WEFT_MAX_TRIP_LIMIT = 1000000000 /* as far as the user may raise either; two such counts fit an int32 */
 };
 

@@ -14,7 +14,9 @@
 #include "passes/counters.h"
 #include "passes/passes.h"
 
-enum { COUNTED_TRIP_SHIFT = 4 }; /* 16 of them count as one idle trip */
+/* 16 counted trips count as one idle trip, or 4 on a GPU, where one thread is slow. A share is then below
+ * 2^30, so that adding it to a tally does not overflow. */
+enum { COUNTED_TRIP_SHIFT = 4, COUNTED_TRIP_SHIFT_ON_GPU = 2 };
 
 /* Two numbers of trips, as i32s. The first stops at just over the highest limit. The second may wrap, which
  * only puts off the failure. */
@@ -52,9 +54,8 @@ static weft_inst *add(limiter *m, weft_inst *left, weft_inst *right) {
 
 static weft_inst *add_idle(limiter *m, weft_inst *left, weft_inst *right) {
     weft_inst *sum = add(m, left, right);
-    return sum == left || sum == right
-               ? sum
-               : weft_build_with(&m->r.build, WEFT_OP_MIN, sum, WEFT_MAX_TRIP_LIMIT + 1);
+    return sum->op == WEFT_OP_CONST ? sum
+                                    : weft_build_with(&m->r.build, WEFT_OP_MIN, sum, WEFT_MAX_TRIP_LIMIT + 1);
 }
 
 static tally add_tallies(limiter *m, tally left, tally right) {
@@ -66,7 +67,8 @@ static weft_inst *end_trip(limiter *m, const weft_inst *old) {
     nest *n = m->nest;
     weft_inst *is_counted = weft_build_is_counted(&m->r, m->fn, n->loop);
     weft_inst *zero = no_trips(m).idle;
-    weft_inst *share = weft_build_with(b, WEFT_OP_USHR, m->trip.counted, COUNTED_TRIP_SHIFT);
+    int shift = m->fn->interface->trip_limit ? COUNTED_TRIP_SHIFT_ON_GPU : COUNTED_TRIP_SHIFT;
+    weft_inst *share = weft_build_with(b, WEFT_OP_USHR, m->trip.counted, shift);
     weft_inst *idle = add_idle(m, m->trip.idle, weft_build_select(b, is_counted, zero, share));
     weft_inst *counted =
         weft_build_select(b, is_counted, weft_build_with(b, WEFT_OP_ADD, m->trip.counted, 1), zero);
@@ -116,6 +118,11 @@ static bool has_tally_as_result(const limiter *m, const weft_inst *construct) {
     return m->has_loop[construct->id] && weft_loop_around(construct);
 }
 
+/* A loop that is not the user's has no COUNTED, and only hands on the trips of the loops inside it. */
+static tally tally_on_repeat(limiter *m) {
+    return m->nest->own_idle ? m->nest->next : add_tallies(m, m->nest->earlier, m->trip);
+}
+
 static void pass_values(weft_rewriter *r, const weft_inst *old, weft_insts *values) {
     limiter *m = (limiter *)r;
     for (uint32_t i = 0; i < old->operand_count; i++)
@@ -123,7 +130,7 @@ static void pass_values(weft_rewriter *r, const weft_inst *old, weft_insts *valu
     if (old->op == WEFT_OP_EXIT && !has_tally_as_result(m, old->detail.target))
         return;
     tally passed = old->op == WEFT_OP_EXIT     ? tally_on_exit(m, old->detail.target)
-                   : old->op == WEFT_OP_REPEAT ? m->nest->next
+                   : old->op == WEFT_OP_REPEAT ? tally_on_repeat(m)
                                                : no_trips(m);
     WEFT_PUSH(r->build.job, *values, passed.idle);
     WEFT_PUSH(r->build.job, *values, passed.counted);

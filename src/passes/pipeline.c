@@ -2,8 +2,8 @@
 #include "base/limits.h"
 #include "passes/passes.h"
 
-/* A loop whose trips cost less than this reaches the limit within about a second. */
-enum { SLOW_TRIP_COST = 32 };
+/* A loop whose trips cost less than this reaches the limit in a second or two. */
+enum { SLOW_TRIP_COST = 44 };
 
 static weft_func *verified(weft_job *job, weft_func *fn, const char *stage) {
 #ifndef NDEBUG

@@ -11,6 +11,13 @@ static void refine(weft_ranges *r, const weft_inst *value, weft_range limit) {
     WEFT_PUSH(r->job, r->refinements, (weft_refinement){value->id, *range});
     *range = weft_range_meet(*range, limit);
 
+    /* So `i * i <= n` bounds `i`. The margins are for a square that was rounded down or flushed to zero. */
+    if (value->op == WEFT_OP_MUL && weft_is_float(value->type) && value->operands[0] == value->operands[1] &&
+        value->operands[0]->op != WEFT_OP_MUL && range->high >= 0) {
+        double root = sqrt(range->high) * (1 + 0x1p-20) + 0x1p-60;
+        refine(r, value->operands[0], (weft_range){-root, root, WEFT_MAY_BE_ANYTHING});
+    }
+
     /* A whole number that is small once rounded to float32 was not changed by that. */
     if (value->op == WEFT_OP_CONVERT && value->type == WEFT_F32 &&
         !(r->values[value->operands[0]->id].current.flags & WEFT_MAY_BE_FRACTION))

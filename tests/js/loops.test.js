@@ -88,7 +88,7 @@ test('an exported kernel has the limit too', () => {
 });
 
 test('a loop that is too long for GL fails there, and runs in the default mode', NEEDS_GL, async () => {
-  const trips = 2 ** 24 + 2;
+  const trips = 2 ** 22 + 2;
   const onGl = makeKernel(spin, [1], { mode: GL_MODE });
   assert.equal(onGl(20000)[0], 20000 % 1024);
   assert.throws(() => onGl(trips), error => failureAt(3).message.test(error.message) && !/device/.test(error.message));
@@ -113,6 +113,7 @@ test('a loop that is known to end has no test of the limit', () => {
     'for (let i = 0; i < n; i = i + 1 | 0) s ^= i;',
     'for (let i = 0, j = n; i < j; i++, j--) s ^= i & j;',
     'for (let i = 0; i < n; i += 1 + i % 3) s ^= i;',
+    'for (let i = 2; i * i <= n; i++) s ^= n % i;',
     'for (let i = 1; i < n; i *= 2) s ^= i;',
     'for (let i = 1; i < n; i <<= 1) for (let j = i; j > 0; j >>= 1) s ^= j;',
     'for (let i = n; i > 0; i = Math.floor(i / 10)) for (let j = 0; j < n; j++) s ^= j;',

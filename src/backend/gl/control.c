@@ -125,13 +125,19 @@ static bool does_nothing(const weft_region *region) {
     return first->op == WEFT_OP_EXIT && first->operand_count == 0 && first->detail.target == region->owner;
 }
 
-/* A loop is stopped at the draw's allowance, if that is below the limit. */
+/* A loop is stopped at the draw's allowance if that is below the limit, and a nest of loops at 8 times that.
+ */
 static const char *condition_of(weft_glsl *w, const weft_inst *branch) {
-    if (!weft_is_limit_check(branch))
-        return weft_glsl_value(w, branch->operands[0]);
-    return WEFT_GLSL(w, "(min(%s, %s) <= %s)", weft_glsl_word(w, WEFT_GL_WORD_ALLOWANCE, 0),
-                     weft_glsl_value(w, weft_checked_limit(branch)),
-                     weft_glsl_value(w, weft_checked_count(branch)));
+    const char *condition = weft_glsl_value(w, branch->operands[0]);
+    bool is_of_nest = weft_is_nest_check(branch);
+    if (!is_of_nest && !weft_is_limit_check(branch))
+        return condition;
+    w->out.has_allowance = true;
+    const char *allowance = weft_glsl_word(w, WEFT_GL_WORD_ALLOWANCE, 0);
+    const char *count = weft_glsl_value(w, weft_checked_count(branch));
+    return is_of_nest ? WEFT_GLSL(w, "(%s || %s < %s / 8)", condition, allowance, count)
+                      : WEFT_GLSL(w, "(min(%s, %s) <= %s)", allowance,
+                                  weft_glsl_value(w, weft_checked_limit(branch)), count);
 }
 
 static pending write_branch(flow *f, const weft_inst *branch) {

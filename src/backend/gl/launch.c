@@ -118,7 +118,7 @@ static weft_status check_band(weft_gl *gl, run *r, weft_gl_band band, weft_error
     weft_gl_fault fault;
     WEFT_TRY(weft_gl_find_fault(gl, r->status, r->layer, band, &fault, error));
     uint32_t suspect = fault.report ? fault.report : r->code->shaders.first_doubt;
-    if (fault.report && r->code->shaders.first_doubt && r->allowance < INT32_MAX) {
+    if (fault.report && r->code->shaders.has_allowance && r->allowance < INT32_MAX) {
         WEFT_TRY(retry_alone(gl, r, &fault, error));
         r->allowance = weft_gl_next_allowance(r->allowance);
         r->progress = (weft_gl_progress){.column = band.column, .row = band.row};

@@ -48,11 +48,9 @@ typedef struct weft_gl_shaders {
     WEFT_VECTOR(weft_gl_pass) passes;
     WEFT_VECTOR(weft_gl_word) words;
     WEFT_VECTOR(uint32_t) arrays; /* by sampler, which is called `weft_array` and its number */
-    bool has_status;
-    /* The report, plus 1, of the first loop that is not known to end. Only if there is one is there an
-     * allowance; otherwise this is 0. */
-    uint32_t first_doubt;
-    double cell_cost; /* at the most, within the first allowance */
+    bool has_status, has_allowance;
+    uint32_t first_doubt; /* the report, plus 1, of the first loop that is not known to end; or 0 */
+    double cell_cost;     /* at the most, within the first allowance */
 } weft_gl_shaders;
 
 /* `fn` is optimised, and has no FMA. Fails with WEFT_ERROR_DEVICE if it needs more than the device has. */

@@ -220,7 +220,7 @@ TEST(kernel_that_needs_a_missing_libdevice_moves_on) {
 /* Its first cell makes more trips than a card allows, most of them in the counted loop. */
 static const char OVERLONG_SOURCE[] =
     "function (a) { let n = 0, rounds = 0; while (this.thread.x === 0 && rounds * rounds < a[0] * 3e8) {"
-    "  for (let i = 0; i < 16000; i++) n++;"
+    "  for (let i = 0; i < 16000; i++) n = n + 1 & 0x3fffffff;"
     "  rounds++; } return n / 16000 + a[1]; }";
 
 TEST(loop_that_is_too_long_for_the_card_is_run_again_on_the_cpu) {
