@@ -60,7 +60,6 @@
  * @param {{ canvas?: unknown, constants?: Record<string, any> | null }} settings
  */
 function makeKernel(core, description, parts, { canvas, constants }) {
-  const warn = makeWarner();
   const readers = core.inputs.map((input, index) => makeReader(input, index, description, parts));
   const count = description.arguments.length;
   const argumentReaders = readers.slice(0, count);
@@ -82,15 +81,6 @@ function makeKernel(core, description, parts, { canvas, constants }) {
     return present(results);
   }
   return Object.assign(kernel, { output: [...core.output], canvas, getPixels });
-}
-
-function makeWarner() {
-  const given = new Set();
-  return (/** @type {string} */ message) => {
-    // eslint-disable-next-line no-console -- Only the console is there on every host.
-    if (!given.has(message)) console.warn(message);
-    given.add(message);
-  };
 }
 
 /**
@@ -131,4 +121,4 @@ function bindConstant(name, constants, read, { isCpuMode }) {
   return () => copy;
 }
 
-module.exports = { makeKernel, makeWarner, makeReader, bindConstant };
+module.exports = { makeKernel, makeReader, bindConstant };
