@@ -13,11 +13,12 @@ const CHAINS = {
   'else if that returns': n => `${each(n, i => `if (v < ${i}) return ${i * 7 % 13}; else`)} return -1;`,
   'else if that assigns': n => `let p = 0, q = 0.5;
     ${each(n, i => `if (v < ${i}) ${i % 3 ? `p = ${i}` : `q = a[${i % 11}]`}; else`)} p = q = 1; return p + q;`,
-  'else if in braces': n => `let p = 0; ${each(n, i => `if (v < ${i}) p = ${i % 9}; else {`)} ${'}'.repeat(n)} return p;`,
+  'else if in braces': n => `let p = 0;
+    ${each(n, i => `if (v < ${i}) p = ${i % 9}; else {`)} ${'}'.repeat(n)} return p;`,
   'nested if': n => `let p = -1; ${each(n, i => `if (v > ${i}) { p = ${i % 9};`)} ${'}'.repeat(n)} return p;`,
   '?:': n => `return ${each(n, i => `v < ${i} ? a[x + ${i % 5}] :`)} -1;`,
   'if that returns': n => `${each(n, i => `if (a[x + ${i % 3}] === ${i}) return v * ${i};`)} return -1;`,
-  'switch': n => `let p = -1; switch (v) { ${each(n, i => `case ${i}: p = ${i % 11}; break;`)} } return p;`,
+  switch: n => `let p = -1; switch (v) { ${each(n, i => `case ${i}: p = ${i % 11}; break;`)} } return p;`,
   'else if in a loop': n => `let p = 0; for (let k = 0; k < 3; k++) {
     ${each(n, i => `if (v + k < ${i}) ${['continue', 'break', 'return -p'][i % 50] ?? `p += ${i}`}; else`)} p--;
     p *= 2; } return p;`,

@@ -32,7 +32,8 @@ const sourceOf = lines => `function (a) { let s = 0;\n${lines.join('\n')}\nretur
 for (const mode of [undefined, 'cpu', GL_MODE]) {
   describe(`in ${mode ?? 'the default'} mode, an endless loop fails the call`, mode === GL_MODE ? NEEDS_GL : {}, () => {
     for (const [name, [lines, line]] of Object.entries(ENDLESS)) {
-      test(name, () => assert.throws(() => makeKernel(sourceOf(lines), [1000, 1000], { mode })([0.5]), failureAt(line)));
+      const run = () => makeKernel(sourceOf(lines), [1000, 1000], { mode })([0.5]);
+      test(name, () => assert.throws(run, failureAt(line)));
     }
   });
 }
