@@ -160,17 +160,19 @@ function overRow(s, body) {
 
 // Each gives the statement before, the test and the step of a loop that is not counted, and has about `trips` of them.
 const UNCOUNTED = [
-  (i, trips) => [`let ${i} = this.thread.x & 3;`, `${i} * ${i} < ${trips ** 2}`, `${i}++`],
+  (i, trips) => [`let ${i} = this.thread.x & 3;`, `${i} * ${i} < ${trips} * ${trips}`, `${i}++`],
   (i, trips) => [`let ${i} = ${trips} + (this.thread.x & 7);`, `${i} > 0`, `${i} = Math.max(${i} - 1, 0)`],
-  (i, trips) => [`let ${i} = 0;`, `${i} < ${2 * trips}`, `${i} += 1 + ${i} % 3`],
+  (i, trips) => [`let ${i} = 0;`, `${i} < 2 * ${trips}`, `${i} += 1 + ${i} % 3`],
   (i, trips) => [`let ${i} = this.thread.y & 1;`, `${i} !== ${trips}`, `${i} = (${i} + 1) & 4095`],
 ];
 
+// It is long only near the origin, since the grid may yet be made large.
 function long(s, body) {
   if (s.trips < LONG_LOOP_ALLOWANCE) return undefined;
   const name = body.declare('i', 'whole');
   s.variables.push({ name, type: 'whole' });
-  const [before, test, step] = s.random.pick(UNCOUNTED)(name, s.random.between(1001, 3000));
+  const trips = `(this.thread.x + 5 * (this.thread.y + this.thread.z) < 20 ? ${s.random.between(1001, 4000)} : 5)`;
+  const [before, test, step] = s.random.pick(UNCOUNTED)(name, trips);
   const heads = [
     { head: `for (; ${test}; ${step})` },
     { head: `while (${test})`, first: `${step};` },
