@@ -154,9 +154,8 @@ static bool find_counter(bounder *b, const weft_inst *old_tested, side *found) {
     offset tested = {0};
     offset step = {0};
     b->steps = 0;
-    if (!find_offset(b, old_tested, &tested))
+    if (!find_offset(b, old_tested, &tested) || !tested.carried)
         return false;
-    assert(tested.carried);
     const weft_inst *old_next = weft_incoming(tested.carried, 1);
     if (!find_offset(b, old_next, &step) || step.carried != tested.carried)
         return false;

@@ -21,7 +21,7 @@ const CHAINS = {
   switch: n => `let p = -1; switch (v) { ${each(n, i => `case ${i}: p = ${i % 11}; break;`)} } return p;`,
   'else if in a loop': n => `let p = 0; for (let k = 0; k < 3; k++) {
     ${each(n, i => `if (v + k < ${i}) ${['continue', 'break', 'return -p'][i % 50] ?? `p += ${i}`}; else`)} p--;
-    p *= 2; } return p;`,
+    p = p * 2 & 1023; } return p;`,
 };
 
 const sourceOf = statements => `function (a) { const x = this.thread.x, v = a[x]; ${statements} }`;
