@@ -109,8 +109,8 @@ test('the last result can be read again once it has arrived', NOT_IN_CPU_MODE, a
 
 test('errors are rejections, and warnings arrive', async () => {
   await assert.rejects(makeKernel('() => nowhere', [1], { asyncMode: true })(), { code: 'WEFT_ERROR_SOURCE' });
-  const endless = makeKernel('function (n) { while (n > 0) n += n; return n; }', [1], { asyncMode: true });
-  const warnings = await warningsFrom(() => Promise.all([endless(1), endless(1)]));
+  const sharing = makeKernel('n => { const p = [1, 2], q = p; q[0] = n; return p[0]; }', [1], { asyncMode: true });
+  const warnings = await warningsFrom(() => Promise.all([sharing(1), sharing(1)]));
   assert.equal(warnings.filter(text => !isAbout64Bits(text)).length, 1);
 });
 
