@@ -258,8 +258,9 @@ WEFT_API void weft_kernel_clear_constants(weft_kernel *kernel);
 /* The arithmetic type: automatic unless set. */
 WEFT_API void weft_kernel_set_precision(weft_kernel *kernel, weft_precision precision);
 
-/* gpu.js's `loopMaxIterations`: silently ends, after `trips`, the loops that gpu.js would cap. 0 unsets it.
- */
+/* gpu.js's `loopMaxIterations`: silently ends, after `trips`, the loops that gpu.js would cap. Above 1,000 it
+ * spares counted loops, and above the device's limit on trips it raises that. 0 unsets it. A run in which a
+ * loop passes the limit fails with WEFT_ERROR_LIMIT. */
 WEFT_API void weft_kernel_set_loop_limit(weft_kernel *kernel, uint32_t trips);
 
 /* Restarts the stream of Math.random(). Without a seed each kernel has a stream of its own. */

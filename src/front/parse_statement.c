@@ -97,13 +97,21 @@ static weft_node *parse_condition(weft_parser *parser) {
     return condition;
 }
 
+/* A chain of `else if` may be any length, so it takes a loop and counts as one level. */
 static weft_node *parse_if(weft_parser *parser) {
-    weft_node *node = weft_start_node(parser, WEFT_NODE_IF, weft_advance(parser));
-    node->branch.test = parse_condition(parser);
-    node->branch.then = parse_inner_statement(parser);
-    if (weft_accept(parser, TOKEN_ELSE))
-        node->branch.otherwise = parse_inner_statement(parser);
-    return weft_finish_node(parser, node);
+    weft_node *first = NULL, **link = &first;
+    bool has_else = false;
+    do {
+        weft_node *node = *link = weft_start_node(parser, WEFT_NODE_IF, weft_advance(parser));
+        node->branch.test = parse_condition(parser);
+        node->branch.then = parse_inner_statement(parser);
+        link = &node->branch.otherwise;
+        has_else = weft_accept(parser, TOKEN_ELSE);
+    } while (has_else && parser->token->kind == TOKEN_IF);
+    weft_node *last = has_else ? *link = parse_inner_statement(parser) : NULL;
+    for (weft_node *node = first; node != last; node = node->branch.otherwise)
+        weft_finish_node(parser, node);
+    return first;
 }
 
 static bool ends_case(weft_token_kind kind) {

@@ -106,12 +106,35 @@ static void walk_chain(weft_walker *walker, weft_node *node) {
     }
 }
 
+/* The same for a chain of `else if`. `enter` may make a node into another kind. */
+static void walk_branches(weft_walker *walker, weft_node *node) {
+    uint32_t outer_count = walker->chain.count;
+    while (node && node->kind == WEFT_NODE_IF) {
+        WEFT_PUSH(walker->job, walker->chain, node);
+        bool goes_in = !walker->enter || walker->enter(walker, node);
+        if (goes_in && node->kind == WEFT_NODE_IF) {
+            weft_walk(walker, node->branch.test);
+            weft_walk(walker, node->branch.then);
+            node = node->branch.otherwise;
+            continue;
+        }
+        if (goes_in)
+            weft_walk_children(walker, node);
+        node = NULL;
+    }
+    weft_walk(walker, node);
+    while (walker->chain.count > outer_count)
+        leave(walker, walker->chain.items[--walker->chain.count]);
+}
+
 void weft_walk(weft_walker *walker, weft_node *node) {
     if (!node)
         return;
     weft_job_descend(walker->job, node->span);
     if (is_operation(node)) {
         walk_chain(walker, node);
+    } else if (node->kind == WEFT_NODE_IF) {
+        walk_branches(walker, node);
     } else {
         if (!walker->enter || walker->enter(walker, node))
             weft_walk_children(walker, node);

@@ -19,8 +19,10 @@ static bool contains_return(const weft_node *node) {
     case WEFT_NODE_SWITCH:
     case WEFT_NODE_CASE: return any_contains_return(&node->block.statements, node->block.statements.count);
     case WEFT_NODE_IF:
-        return contains_return(node->branch.then) ||
-               (node->branch.otherwise && contains_return(node->branch.otherwise));
+        for (; node && node->kind == WEFT_NODE_IF; node = node->branch.otherwise)
+            if (contains_return(node->branch.then))
+                return true;
+        return node && contains_return(node);
     case WEFT_NODE_FOR:
     case WEFT_NODE_WHILE:
     case WEFT_NODE_DO_WHILE: return contains_return(node->loop.body);

@@ -10,12 +10,6 @@ void weft_warn(weft_lowerer *l, weft_span span, const char *cause) {
     WEFT_PUSH(l->job, l->warnings, (weft_notice){cause, span});
 }
 
-void weft_report(weft_lowerer *l, weft_span span, const char *cause) {
-    weft_notices *reports = &l->build.fn->reports;
-    weft_build(&l->build, WEFT_OP_REPORT, WEFT_VOID, (weft_detail){.index = reports->count}, NULL);
-    WEFT_PUSH(l->job, *reports, (weft_notice){cause, span});
-}
-
 /* Steps count too, because code that folds to nothing still takes time to inline. */
 void weft_check_size(weft_lowerer *l, weft_span span) {
     if (++l->step_count > WEFT_MAX_LOWERED_SIZE || l->build.fn->insts.count > WEFT_MAX_LOWERED_SIZE)

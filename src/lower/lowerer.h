@@ -84,10 +84,8 @@ struct weft_lowerer {
 #define WEFT_NO_SPAN ((weft_span){0})
 
 /* lower.c */
-/* `cause` is a string literal. A warning is given once, where its cause is first met; a report is given if it
- * is reached at run time. */
+/* `cause` is a string literal. A warning is given once, where its cause is first met. */
 void weft_warn(weft_lowerer *l, weft_span span, const char *cause);
-void weft_report(weft_lowerer *l, weft_span span, const char *cause);
 void weft_check_size(weft_lowerer *l, weft_span span);
 
 /* result.c */

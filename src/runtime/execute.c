@@ -71,6 +71,7 @@ static weft_status launch_or_rerun(const weft_bound *bound, weft_error *error) {
     weft_watch *watch = bound->launch.watch;
     if (!watch || !watch->is_rerun) {
         weft_error on_gpu;
+        atomic_store(&bound->lineage->on_host, NULL);
         weft_status status = launch_all(bound, &on_gpu);
         if (status != WEFT_OK && status != WEFT_PAUSED && status != WEFT_ERROR_LIMIT && error)
             *error = on_gpu;
@@ -79,6 +80,7 @@ static weft_status launch_or_rerun(const weft_bound *bound, weft_error *error) {
     }
     weft_bound again = *bound;
     WEFT_TRY(weft_rerun_variant(bound->variant->rerun, &again.variant, error));
+    atomic_store(&bound->lineage->on_host, again.variant);
     atomic_store(again.launch.report, 0);
     weft_status status = launch_all(&again, error);
     if (watch)

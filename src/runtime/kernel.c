@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "front/front.h"
+#include "runtime/rerun.h"
 #include "runtime/values.h"
 
 /* Takes over the reference to `lineage`, which may be NULL for lack of memory. */
@@ -244,11 +245,16 @@ void weft_kernel_on_progress(weft_kernel *kernel, weft_progress_handler *handler
     kernel->listener = (weft_listener){handler, user};
 }
 
+static const weft_variant *last_to_run(const weft_kernel *kernel) {
+    return weft_variant_that_ran(kernel->variant, atomic_load(&kernel->lineage->on_host));
+}
+
 const weft_device *weft_kernel_device(const weft_kernel *kernel) {
-    return kernel->variant ? kernel->variant->device : weft_choices_of(kernel->settings.device).devices[0];
+    return kernel->variant ? last_to_run(kernel)->device
+                           : weft_choices_of(kernel->settings.device).devices[0];
 }
 
 const char *weft_kernel_fallback_reason(const weft_kernel *kernel) {
-    return kernel->variant ? kernel->variant->fallback_reason
+    return kernel->variant ? last_to_run(kernel)->fallback_reason
                            : weft_choices_of(kernel->settings.device).why_no_better;
 }

@@ -9,6 +9,7 @@
 typedef struct weft_lineage {
     atomic_size_t references;
     uint64_t seed, run_count;
+    const struct weft_variant *_Atomic on_host; /* what ran its last launch, if that was a rerun; else NULL */
     weft_warning_handler *on_warning;
     void *warning_user;
     weft_job storage; /* holds `warned` */

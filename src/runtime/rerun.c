@@ -65,6 +65,15 @@ weft_status weft_rerun_variant(weft_rerun *rerun, weft_variant **variant, weft_e
     return status;
 }
 
+const weft_variant *weft_variant_that_ran(const weft_variant *variant, const weft_variant *on_host) {
+    if (!on_host || !variant->rerun)
+        return variant;
+    pthread_mutex_lock(&variant->rerun->lock);
+    bool is_its_own = variant->rerun->variant == on_host;
+    pthread_mutex_unlock(&variant->rerun->lock);
+    return is_its_own ? on_host : variant;
+}
+
 void weft_rerun_destroy(weft_rerun *rerun) {
     if (!rerun)
         return;

@@ -13,6 +13,9 @@ weft_status weft_prepare_rerun(weft_variant *variant, const weft_order *order, c
 /* Any thread may call this. The variant lasts as long as `rerun`, and takes the params of the GPU's. */
 weft_status weft_rerun_variant(weft_rerun *rerun, weft_variant **variant, weft_error *error);
 
+/* Returns the variant's rerun if that is `on_host`, which may have been released, and else the variant. */
+const weft_variant *weft_variant_that_ran(const weft_variant *variant, const weft_variant *on_host);
+
 void weft_rerun_destroy(weft_rerun *rerun);
 
 #endif

@@ -95,6 +95,7 @@ static weft_status launch_one(weft_task *task, uint32_t index, weft_bound *bound
     const weft_scheduled *launch = &task->schedule->launches.items[index];
     if (launch->is_absorbed)
         return WEFT_OK;
+    bound->lineage = launch->lineage;
     bound->variant = weft_variant_to_run(launch);
     const weft_interface *interface = &bound->variant->interface;
     memcpy(task->params, launch->params, interface->param_count * sizeof(double));

@@ -56,3 +56,8 @@ test('on the CPU, many cheap branches share a basic block', { skip: NEEDS_NODE.s
     assert.ok(code.match(/^[\w.]+:/gm).length < 200, name);
   }
 });
+
+test('a chain of else if is not nesting', () => {
+  const kernel = makeKernel(sourceOf(CHAINS['else if that assigns'](3000)), [2], { mode: 'native' });
+  assert.deepEqual(plain(kernel([2998, 5000])), [2999.5, 2]);
+});

@@ -98,8 +98,8 @@ test('random numbers and warnings are those of the same calls made directly', as
   const { gpu, make } = setUp();
   const [direct, recorded] = [0, 1].map(() => make(() => Math.random(), { randomSeed: 3 }));
   assert.deepEqual(await gpu.createPipeline(() => [recorded(), recorded()])(), [direct(), direct()]);
-  const endless = make('function (n) { while (n > 0) n += n; return n; }');
-  const warnings = await warningsFrom(() => gpu.createPipeline(n => [endless(n), endless(n)])(1));
+  const sharing = make('n => { const p = [1, 2], q = p; q[0] = n; return p[0]; }');
+  const warnings = await warningsFrom(() => gpu.createPipeline(n => [sharing(n), sharing(n)])(1));
   assert.equal(warnings.filter(text => !isAbout64Bits(text)).length, 1);
 });
 

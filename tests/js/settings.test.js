@@ -118,17 +118,6 @@ test('cpu mode caps the loops that it does in gpu.js', () => {
   assert.deepEqual([run('gpu'), run('cpu')], [5, 20]);
 });
 
-test('a loop that does not end is stopped, with one warning', async () => {
-  const kernel = makeKernel(function (a) {
-    let value = a[0];
-    while (value > 0) value *= a[0];
-    return value;
-  }, [1]);
-  const warnings = await warningsFrom(() => [kernel([1]), kernel([1])]);
-  assert.equal(warnings.length, 1);
-  assert.match(warnings[0], /loop/);
-});
-
 test('randomSeed replays a stream that differs from call to call', () => {
   const seeded = randomSeed => makeKernel(() => Math.random(), [8], { randomSeed });
   const kernel = seeded(42);

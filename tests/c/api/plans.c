@@ -288,7 +288,7 @@ TEST(steps_draw_from_the_stream_of_their_kernel) {
 
 TEST(steps_give_a_warning_once_even_after_their_kernel_is_gone) {
     int warnings = 0;
-    weft_kernel *kernel = make_kernel(ENDLESS_SOURCE);
+    weft_kernel *kernel = make_kernel(WARNING_SOURCE);
     weft_plan *plan = make_plan();
     add_step(plan, kernel, NO_ARGUMENTS, 1);
     add_step(plan, kernel, NO_ARGUMENTS, 2);

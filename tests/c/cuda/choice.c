@@ -234,6 +234,7 @@ TEST(loop_that_is_too_long_for_the_card_is_run_again_on_the_cpu) {
     forget_counts();
     assert_ok(run(kernel, ARGUMENTS(FLOATS(THREES)), FLOATS(out)));
     assert_floats(out, 30003, 3);
+    assert_placed(kernel, "more trips");
     assert_int_equal(counted.kernels_run[0], 1);
 
     /* The step after it finds its result, and stays on the card. */

@@ -130,12 +130,12 @@ function table(s) {
   return statement`const ${name} = new ${kind}(${length});\n${fill}\n${change}\n${use}`;
 }
 
-// In a few cells this never ends, so Weft stops it and warns.
+// This is not counted, and in a few cells it makes more than a thousand trips.
 const runaway = s => totalling(s, total => {
   const name = s.newName('left');
-  const start = `(${s.random.pick([X, Y, `${X} + ${Y}`])} === ${s.random.pick([0, 2, 17, 70])} ? 5 : 24)`;
+  const start = `(${s.random.pick([X, Y, `${X} + ${Y}`])} === ${s.random.pick([0, 2, 17, 70])} ? 2500 : 24)`;
   const step = statement`${total} += ${neighbour(s)};`;
-  return fixed`let ${name} = ${start};\nwhile (${name} !== 0) {\n${name} = (${name} - 2) % 64;\n${step}\n}`;
+  return fixed`let ${name} = ${start};\nwhile (${name} !== 0) {\n${name} = (${name} - 2) % 4096;\n${step}\n}`;
 });
 
 function anything(s, fuel = 12) {

@@ -12,7 +12,7 @@ const EXCEPTIONS = [
   {
     reason: 'The minifier merges `var` declarations into the loop\'s header, and gpu.js caps a loop of that form.',
     tools: /ES5.*then (terser|esbuild)/,
-    cases: ['loop-limits/uncapped-by-gpujs', 'loop-limits/limit-spares-fixed-bounds'],
+    cases: ['loop-limits/limit-spares-fixed-bounds'],
   },
   {
     reason: 'The minifier renames a helper, or the saved `this`, which is defined outside the function.',
