@@ -5,8 +5,8 @@ static bool asks_for_object(const weft_node *type, const weft_node *text) {
            text->kind == WEFT_NODE_STRING && strcmp(text->string, "object") == 0;
 }
 
-/* TypeScript's `typeof state === "object"` (see exits.c) becomes `IS_OBJECT state === true`. A minifier may
- * swap the sides, or negate the comparison. */
+/* TypeScript's and SWC's `typeof state === "object"` (see exits.c) becomes `IS_OBJECT state === true`. A
+ * minifier may swap the sides, or negate the comparison. */
 static void rewrite_type_test(const weft_node *node) {
     if (node->kind != WEFT_NODE_BINARY || node->binary.op < WEFT_OPERATOR_EQUAL)
         return;

@@ -4,6 +4,7 @@
  *                break, continue                    return x
  *   Babel        0, 1 and so on                     {v: x}
  *   TypeScript   "break", "continue-label" ...      {value: x}
+ *   SWC          "break", "continue|label" ...      {v: x}
  *
  * A variable cannot hold a number in one cell and an object in another, so these codes and boxes all become
  * records of one shape, with the field that ast.h describes at WEFT_EXIT_KEY. */
@@ -17,7 +18,7 @@ static const char TYPESCRIPT_KEY[] = "value";
 /* ---- Codes and boxes ---- */
 
 static bool is_exit_word(const char *text) {
-    size_t length = strcspn(text, "-");
+    size_t length = strcspn(text, "-|");
     return (length == strlen("break") && strncmp(text, "break", length) == 0) ||
            (length == strlen("continue") && strncmp(text, "continue", length) == 0);
 }
@@ -33,10 +34,10 @@ static bool is_unified(const weft_node *node) {
 }
 
 /* The property that holds what a box or a unified code carries, or NULL. */
-static const weft_node *payload_of(const weft_node *node) {
+static weft_node *payload_of(const weft_node *node) {
     if (node->kind != WEFT_NODE_OBJECT || (node->list.count != 1 && !is_unified(node)))
         return NULL;
-    const weft_node *property = node->list.items[0];
+    weft_node *property = node->list.items[0];
     return property->kind == WEFT_NODE_PROPERTY && is_box_key(property->member.name) ? property : NULL;
 }
 
@@ -111,18 +112,23 @@ static void collect_results(weft_tracer *tracer, weft_nodes *results, weft_node 
 }
 
 static void unify_results(weft_tracer *tracer, const weft_nodes *results) {
-    const weft_node *payload = NULL;
+    /* A word does not show whose it is, so it has TypeScript's key until a box shows the other. */
+    const char *key = NULL;
     bool has_code = false;
     for (uint32_t i = 0; i < results->count; i++) {
-        payload = payload ? payload : payload_of(results->items[i]);
+        const weft_node *payload = payload_of(results->items[i]);
+        if (payload && (!key || strcmp(payload->member.name, BABEL_KEY) == 0))
+            key = payload->member.name;
         has_code |= results->items[i]->kind == WEFT_NODE_NUMBER || is_unified(results->items[i]);
     }
-    for (uint32_t i = 0; payload && has_code && i < results->count; i++) {
+    for (uint32_t i = 0; key && has_code && i < results->count; i++) {
         weft_node *result = results->items[i];
         if (result->kind == WEFT_NODE_NUMBER)
-            unify_code(tracer, result, payload->member.name, number_at(tracer, result, result->number));
+            unify_code(tracer, result, key, number_at(tracer, result, result->number));
         else if (!is_unified(result))
             add_property(tracer, result, WEFT_EXIT_KEY, number_at(tracer, result, NAN));
+        else if (result->list.items[1]->member.operand->number < 0)
+            payload_of(result)->member.name = key;
     }
 }
 

@@ -1,4 +1,4 @@
-/* Calls to the helpers of Babel, TypeScript and esbuild that stand for one piece of syntax. */
+/* Calls to the helpers of Babel, TypeScript, SWC and esbuild that stand for one piece of syntax. */
 #include "base/memory.h"
 #include "front/artefacts/rewriter.h"
 #include "front/resolve.h"
@@ -9,12 +9,12 @@ static bool is_spelling_of(const char *text, const char *name) {
     return strncmp(text, name, length) == 0 && text[length + strspn(text + length, "$0123456789")] == '\0';
 }
 
-/* The name in `helper`, `module.helper` or `helper.default`, or NULL. */
+/* The name in `helper`, `module.helper`, `helper.default` or SWC's `helper._`, or NULL. */
 static const char *helper_name(const weft_rewriter *rewriter, const weft_node *callee) {
     if (callee->kind != WEFT_NODE_MEMBER)
         return weft_outer_name(rewriter, callee);
     const char *module = weft_outer_name(rewriter, callee->member.operand);
-    if (!module || weft_owner_of(callee, "default"))
+    if (!module || weft_owner_of(callee, "default") || weft_owner_of(callee, "_"))
         return module;
     bool is_object_assign = strcmp(module, "Object") == 0 && weft_owner_of(callee, "assign");
     return is_object_assign ? "Object.assign" : callee->member.name;
@@ -47,6 +47,13 @@ static void to_power(weft_job *job, weft_node *call) {
         *call = (weft_node){.kind = WEFT_NODE_BINARY,
                             .span = call->span,
                             .binary = {WEFT_OPERATOR_POWER, operands.items[0], operands.items[1]}};
+}
+
+static void to_typeof(weft_job *job, weft_node *call) {
+    (void)job;
+    *call = (weft_node){.kind = WEFT_NODE_UNARY,
+                        .span = call->span,
+                        .unary = {WEFT_OPERATOR_TYPEOF, call->call.arguments.items[0], true}};
 }
 
 /* Adds `...part` to a literal, or the items themselves where `part` is a literal too. */
@@ -106,6 +113,7 @@ static const struct {
     {"_objectSpread", to_object},
     {"_extends", to_object},
     {"_readOnlyError", to_refusal},
+    {"_typeof", to_typeof},
     /* TypeScript */
     {"__read", to_first_argument},
     {"__spreadArray", to_array_of_two},
@@ -113,6 +121,15 @@ static const struct {
     {"__spread", to_array},
     {"__assign", to_object},
     {"Object.assign", to_object},
+    /* SWC */
+    {"_sliced_to_array", to_first_argument},
+    {"_to_array", to_first_argument},
+    {"_object_destructuring_empty", to_first_argument},
+    {"_to_consumable_array", to_array},
+    {"_object_spread", to_object},
+    {"_object_spread_props", to_object},
+    {"_read_only_error", to_refusal},
+    {"_type_of", to_typeof},
     /* esbuild */
     {"__name", to_first_argument},
     {"__pow", to_power},

@@ -2,9 +2,10 @@
  *
  *   Babel        var it = _createForOfIteratorHelper(list), step;
  *                try { for (it.s(); !(step = it.n()).done;) body } ...
- *   Babel, loose for (var it = _createForOfIteratorHelperLoose(list), step; !(step = it()).done;) body
+ *   loose modes  for (var it = _createForOfIteratorHelperLoose(list), step; !(step = it()).done;) body
  *   TypeScript   try { for (var it = __values(list), step = it.next(); !step.done; step = it.next()) body }
- * ...
+ *   SWC          try { for (var it = list[Symbol.iterator](), step; !(ended = (step = it.next()).done);
+ *                           ended = true) body } ...
  *
  * Each becomes `var it = list; for (var step of it) body`. Declarations stay where they are, because a
  * minifier merges others into them. */
@@ -48,6 +49,7 @@ static weft_node *iterator_in_call(const weft_rewriter *rewriter, weft_node *nod
 static bool makes_iterator(const weft_rewriter *rewriter, const weft_node *node) {
     return weft_calls_helper(rewriter, node, "_createForOfIteratorHelper") ||
            weft_calls_helper(rewriter, node, "_createForOfIteratorHelperLoose") ||
+           weft_calls_helper(rewriter, node, "_create_for_of_iterator_helper_loose") ||
            weft_calls_helper(rewriter, node, "__values");
 }
 
@@ -113,6 +115,43 @@ static void restore_typescript_loop(weft_rewriter *rewriter, weft_node *node, we
     rewriter->restored_has_try = true;
 }
 
+/* The `list` of `list[Symbol.iterator]()` */
+static weft_node *iterated_list(const weft_rewriter *rewriter, weft_node *node) {
+    weft_node *method = of_kind(callee_of(node), WEFT_NODE_INDEX);
+    const weft_node *owner = method ? weft_owner_of(method->binary.right, "iterator") : NULL;
+    const char *name = owner ? weft_outer_name(rewriter, owner) : NULL;
+    return name && strcmp(name, "Symbol") == 0 ? method->binary.left : NULL;
+}
+
+/* Makes the head of a loop give `iterator` the list itself. Returns whether it gave it the list's iterator.
+ */
+static bool unwrap_in_head(const weft_rewriter *rewriter, weft_node *head, const weft_node *iterator) {
+    const weft_node *declaration = of_kind(head, WEFT_NODE_DECLARATION);
+    for (uint32_t i = 0; declaration && i < declaration->list.count; i++) {
+        weft_node *declarator = declaration->list.items[i];
+        weft_node *list = iterated_list(rewriter, value_of(declarator, WEFT_NODE_DECLARATOR));
+        if (list && strcmp(declarator->binary.left->name.text, iterator->name.text) == 0) {
+            declarator->binary.right = list;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `ended` is what the loop's test negates. Only the handlers of the `try` read that variable. */
+static void restore_swc_loop(weft_rewriter *rewriter, weft_node *node, weft_node *ended) {
+    weft_node *result = weft_owner_of(value_of(ended, WEFT_NODE_ASSIGN), "done");
+    weft_node *iterator =
+        of_kind(weft_owner_of(callee_of(value_of(result, WEFT_NODE_ASSIGN)), "next"), WEFT_NODE_NAME);
+    weft_node *reset = node->loop.step;
+    if (!iterator || !value_of(reset, WEFT_NODE_ASSIGN) ||
+        strcmp(reset->binary.left->name.text, ended->binary.left->name.text) != 0 ||
+        !unwrap_in_head(rewriter, node->loop.start, iterator))
+        return;
+    replace_loop(rewriter, node, node->loop.start, result->binary.left, iterator);
+    rewriter->restored_has_try = true;
+}
+
 /* A minifier folds a leading `if (c) break` into the loop's test. `rest` is that test, with `true` in place
  * of the part that drove the iterator. The body becomes `if (rest) body; else break`. */
 static void restore_break(weft_job *job, weft_node *loop, weft_node *rest) {
@@ -128,8 +167,11 @@ static void restore_loop(weft_rewriter *rewriter, weft_node *node) {
     weft_node *test = node->loop.test, *first = test;
     while (of_kind(first, WEFT_NODE_LOGICAL) && first->binary.op == WEFT_OPERATOR_AND)
         first = first->binary.left;
-    weft_node *result = weft_owner_of(unary_operand(first, WEFT_NODE_UNARY, WEFT_OPERATOR_NOT), "done");
-    if (node->loop.step)
+    weft_node *ended = unary_operand(first, WEFT_NODE_UNARY, WEFT_OPERATOR_NOT);
+    weft_node *result = weft_owner_of(ended, "done");
+    if (!result)
+        restore_swc_loop(rewriter, node, ended);
+    else if (node->loop.step)
         restore_typescript_loop(rewriter, node, result);
     else
         restore_babel_loop(rewriter, node, result);

@@ -2,6 +2,7 @@
 'use strict';
 const vm = require('node:vm');
 const babelCore = require('@babel/core');
+const swcCore = require('@swc/core');
 const esbuildApi = require('esbuild');
 const { createInstrumenter } = require('istanbul-lib-instrument');
 const terserApi = require('terser');
@@ -9,12 +10,14 @@ const typescriptApi = require('typescript');
 
 function babel(options) {
   const presets = [[require.resolve('@babel/preset-env'), options]];
-  const settings = { presets, sourceType: 'script', configFile: false, babelrc: false, browserslistConfigFile: false };
+  const unconfigured = { configFile: false, babelrc: false, browserslistConfigFile: false };
+  const settings = { presets, sourceType: 'unambiguous', ...unconfigured };
   return script => babelCore.transformSync(script, settings).code;
 }
 
 const typescript = compilerOptions => script => typescriptApi.transpileModule(script, { compilerOptions }).outputText;
 const esbuild = options => script => esbuildApi.transformSync(script, options).code;
+const swc = (jsc, minify = false) => script => swcCore.transformSync(script, { jsc, minify, isModule: false }).code;
 const terser = options => script => terserApi.minify_sync(script, options).code;
 const istanbul = options => script => createInstrumenter(options).instrumentSync(script, 'kernels.js');
 const chain = (first, second) => script => second(first(script));
@@ -27,12 +30,18 @@ const TOOLS = {
   terser: terser({ compress: true, mangle: true }),
   esbuild: esbuild({ target: 'es2015', keepNames: true }),
   'esbuild, minified': esbuild({ minify: true }),
+  'esbuild, minified, keepNames': esbuild({ minify: true, keepNames: true, format: 'iife' }),
   'Babel, ES5': babelEs5,
   'Babel, ES5, loose': babel({ targets: 'ie 11', loose: true }),
   'Babel, current': babel({ targets: { node: 'current' } }),
   'TypeScript, ES5': typescript({ target: 'es5' }),
   'TypeScript, ES5, downlevelIteration': typescriptIterators,
   'TypeScript, current': typescript({ target: 'esnext' }),
+  'SWC, ES5': swc({ target: 'es5' }),
+  'SWC, ES5, loose': swc({ target: 'es5', loose: true }),
+  'SWC, ES5, minified': swc({ target: 'es5', minify: { compress: true, mangle: true } }, true),
+  'SWC, minified': swc({ target: 'es2022', minify: { compress: true, mangle: true } }, true),
+  'SWC, ES5, then terser': chain(swc({ target: 'es5' }), terser({})),
   Istanbul: istanbul({}),
   'Babel, ES5, then terser': chain(babelEs5, terser({})),
   'Babel, ES5, then terser on the top level too': chain(babelEs5, terser({ toplevel: true })),
@@ -59,4 +68,4 @@ function rewriteCase(test, rewrite) {
   return { ...test, source: rewrite(test.source), functions };
 }
 
-module.exports = { TOOLS, compileFunction, rewriteCase };
+module.exports = { TOOLS, babel, chain, compileFunction, rewriteCase, terser, typescript };

@@ -5,14 +5,31 @@
 const EXCEPTIONS = [
   {
     reason: 'The minifier renames the call along with the variable, so the name of the added function is lost.',
-    tools: /terser|^esbuild, minified/,
+    tools: /terser|^esbuild, minified|^SWC.*minified/,
     cases: ['functions/variable-named-after-function'],
     refusal: /is used before its declaration|Only a function can be called/,
   },
   {
     reason: 'The minifier merges `var` declarations into the loop\'s header, and gpu.js caps a loop of that form.',
-    tools: /ES5.*then (terser|esbuild)/,
+    tools: /ES5.*(then terser|then esbuild|minified)/,
     cases: ['loop-limits/limit-spares-fixed-bounds'],
+  },
+  {
+    reason: 'The minifier removes the second name of the vector, so there is nothing to warn of.',
+    tools: /^SWC(, ES5)?, minified/,
+    cases: ['aliasing/vector-alias'],
+  },
+  {
+    reason: 'The minifier assigns the function to a `let`.',
+    tools: /^SWC, minified/,
+    cases: ['functions/function-as-argument'],
+    refusal: /A function cannot be assigned/,
+  },
+  {
+    reason: 'The bundler replaces the `this` of the top level with a variable.',
+    tools: /^esbuild, minified, keepNames/,
+    cases: ['source-forms/arrow-with-one-parameter'],
+    refusal: /Identifier is not defined: `\w`/,
   },
   {
     reason: 'The minifier renames a helper, or the saved `this`, which is defined outside the function.',
