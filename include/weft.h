@@ -220,7 +220,7 @@ WEFT_API void weft_kernel_destroy(weft_kernel *kernel);
 /* Settings may change at any time, and hold from the next run. */
 
 /* Lets the kernel call the function in `source`, by `name` or, if that is NULL, by its own name. Of two
- * with one name the later wins. */
+ * with one name the later wins, but a call such as `module.name(x)`, which may mean either, is refused. */
 WEFT_API weft_status weft_kernel_add_function(weft_kernel *kernel, const char *name, const char *source,
                                               weft_error *error);
 
@@ -232,8 +232,13 @@ enum {
      * weft_kernel_run_map. It is 0 in a cell that did not call it. */
     WEFT_FUNCTION_MAPPED = 1,
     WEFT_FUNCTION_RETURNS_INTEGER = 2, /* its result is truncated */
-    WEFT_FUNCTION_GLSL = 4 /* the source is GLSL, so a kernel that calls it needs a GL device. With no name it
-                              goes before all other GLSL */
+    /* The source is GLSL, so a kernel that calls it needs a GL device. With no name it goes before all other
+     * GLSL. */
+    WEFT_FUNCTION_GLSL = 4,
+    /* These two are for a name that a build tool may also have given to another function. The first refuses
+     * a call through a module, as in `module.name(x)`, and the second refuses every call. */
+    WEFT_FUNCTION_UNQUALIFIED = 8,
+    WEFT_FUNCTION_AMBIGUOUS = 16
 };
 
 typedef struct weft_definition {

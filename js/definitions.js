@@ -2,6 +2,7 @@
 'use strict';
 
 const engine = require('./engine');
+const { checkMappedCalls, findDoubts } = require('./renaming');
 
 /** @import { Handle } from './engine' */
 /** @import { Owner } from './kernel' */
@@ -25,18 +26,25 @@ function isJavaScript(source) {
  * @param {Handle} kernel
  * @param {Owner} owner
  */
-function sendFunctions(kernel, { mode, settings }) {
+function sendFunctions(kernel, owner) {
+  const { mode, settings } = owner;
+  if (mode.cpu) checkMappedCalls(owner);
+  const doubts = findDoubts(settings);
   /** @type {(added: AddedFunction, isMapped: boolean, isGlsl: boolean) => void} */
   const define = ({ name = null, source, returnType, argumentTypes = [] }, isMapped, isGlsl) => {
     // gpu.js's cpu mode never casts, and GLSL states its own types.
     const truncates = (/** @type {unknown} */ type) => type === 'Integer' && !mode.cpu && !isGlsl;
     const integerParameters = argumentTypes.reduceRight((bits, type) => bits << 1n | BigInt(truncates(type)), 0n);
-    engine.define(kernel, { name, source, isMapped, isGlsl, returnsInteger: truncates(returnType), integerParameters });
+    const returnsInteger = truncates(returnType);
+    const doubt = doubts.get(name ?? '');
+    engine.define(kernel, { name, source, isMapped, isGlsl, returnsInteger, integerParameters, ...doubt });
   };
   const { injectedNative, functions, subKernels, nativeFunctions } = settings;
   if (injectedNative && isJavaScript(injectedNative)) engine.addFunctions(kernel, injectedNative);
   else if (injectedNative) define({ source: injectedNative }, false, true);
-  for (const added of functions) define(added, false, false);
+  /** @type {Set<string | undefined>} */
+  const nativeNames = new Set(nativeFunctions.map(({ name }) => name));
+  for (const added of functions.filter(({ name }) => !nativeNames.has(name))) define(added, false, false);
   for (const mapped of subKernels ?? []) define(mapped, true, false);
   for (const native of nativeFunctions) define(native, false, !native.original && !isJavaScript(native.source));
 }

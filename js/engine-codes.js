@@ -11,6 +11,8 @@ const FAST_MATH = 8;
 const MAPPED = 1;
 const RETURNS_INTEGER = 2;
 const GLSL = 4;
+const UNQUALIFIED = 8;
+const AMBIGUOUS = 16;
 
 // The last two are only a frame's: a short form of ARRAY, and an image whose pixels are the browser's.
 const KINDS = Object.freeze({
@@ -35,8 +37,9 @@ function precisionCode({ precision }) {
 }
 
 /** @param {Definition} definition */
-function functionFlags({ isMapped, returnsInteger, isGlsl }) {
-  return (isMapped ? MAPPED : 0) | (returnsInteger ? RETURNS_INTEGER : 0) | (isGlsl ? GLSL : 0);
+function functionFlags({ isMapped, returnsInteger, isGlsl, isUnqualified, isAmbiguous }) {
+  return (isMapped ? MAPPED : 0) | (returnsInteger ? RETURNS_INTEGER : 0) | (isGlsl ? GLSL : 0) |
+    (isUnqualified ? UNQUALIFIED : 0) | (isAmbiguous ? AMBIGUOUS : 0);
 }
 
 /** @param {Folding} folding */

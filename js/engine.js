@@ -41,6 +41,8 @@
  * @property {string} source
  * @property {boolean} isMapped
  * @property {boolean} isGlsl
+ * @property {boolean} [isUnqualified] A call through a module is refused.
+ * @property {boolean} [isAmbiguous] Every call is refused.
  * @property {boolean} returnsInteger
  * @property {bigint} integerParameters A bit for each.
  */

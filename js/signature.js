@@ -95,4 +95,12 @@ function declaredName(source) {
   return NAMED_FUNCTION.exec(withoutComments(source))?.[1];
 }
 
-module.exports = { argumentRange, bodyOf, declaredName, parameterNames, signatureOf, withoutComments };
+/**
+ * Whether a function's text has none of the spaces and semicolons that a minifier removes.
+ * @param {string} source
+ */
+function isMinified(source) {
+  return !/[(){},;=][ \t]|[ \t][(){}=]|[^);];\}/.test(source);
+}
+
+module.exports = { argumentRange, bodyOf, declaredName, isMinified, parameterNames, signatureOf, withoutComments };

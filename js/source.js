@@ -2,6 +2,7 @@
 'use strict';
 
 const { describe, isRecord } = require('./objects');
+const { mayBeMinified } = require('./renaming');
 const { declaredName, parameterNames } = require('./signature');
 
 /**
@@ -58,6 +59,25 @@ function typesByPosition(types, source) {
 }
 
 /**
+ * A minifier renames parameters but not keys, so afterwards a key names no parameter, or by chance the wrong one.
+ * Only 'Integer' changes what an added function computes, and it is safe where every parameter has it.
+ * @param {unknown} types
+ * @param {{ source: string, original?: Function }} given
+ */
+function typesOfAdded(types, given) {
+  const positional = typesByPosition(types, given.source);
+  const integers = Object.entries(isRecord(types) ? types : {}).filter(([, type]) => type === 'Integer');
+  const parameters = parameterNames(given.source);
+  const [doubtful] = integers.find(([key]) => !parameters.includes(key) || mayBeMinified(key, given)) ?? [];
+  if (doubtful === undefined) return positional;
+  if (integers.length === parameters.length) return parameters.map(() => 'Integer');
+  throw new Error(
+    `unable to find argument ${doubtful} of a function that takes (${parameters.join(', ')}); give its ` +
+      `argumentTypes as an array, since a minifier renames parameters`,
+  );
+}
+
+/**
  * @param {FunctionEntry} entry
  * @param {FunctionSettings | null} [settings]
  * @returns {AddedFunction}
@@ -72,7 +92,7 @@ function addedFunction(entry, settings) {
   if (name !== undefined && typeof name !== 'string') {
     throw new TypeError(`a function's name must be a string, but is ${describe(name)}`);
   }
-  const argumentTypes = given.argumentTypes ? typesByPosition(given.argumentTypes, source) : undefined;
+  const argumentTypes = given.argumentTypes ? typesOfAdded(given.argumentTypes, { source, original }) : undefined;
   return { name, source, original, returnType: given.returnType ?? undefined, argumentTypes };
 }
 

@@ -7,9 +7,11 @@
 // A copy has no closure and no breakpoints, so it is the last resort.
 'use strict';
 
+const { checkMappedCalls, findDoubts } = require('../renaming');
 const { FunctionText, declaredFunctions } = require('./text');
 const { UseFinder } = require('./uses');
 
+/** @import { Doubt } from '../renaming' */
 /** @import { Settings } from '../settings' */
 /** @import { AddedFunction } from '../source' */
 /** @import { Loans } from './loans' */
@@ -66,11 +68,12 @@ function helpersByName({ functions, subKernels, nativeFunctions, injectedNative 
  * @param {Part} part
  * @param {Record<string, Function>} scope
  * @param {object} self
+ * @param {Map<string, Doubt>} doubts
  */
-function copyOf({ title, text, preamble }, scope, self) {
+function copyOf({ title, text, preamble }, scope, self, doubts) {
   let copy;
   try {
-    copy = text.evaluate(scope, self, preamble);
+    copy = text.evaluate(scope, self, preamble, doubts);
   } catch (cause) {
     const { message } = /** @type {Error} */ (cause);
     throw new Error(`dev mode runs only JavaScript functions, and cannot evaluate ${title}: ${message}`, { cause });
@@ -113,6 +116,7 @@ class Functions {
   #helpers;
   #parts;
   #mapped;
+  #doubts;
 
   /**
    * The names that the user's own function objects have been seen to find on globalThis.
@@ -124,12 +128,14 @@ class Functions {
    * @param {{ source: string, original: Function | null, settings: Settings }} owner
    */
   constructor(owner) {
+    checkMappedCalls(owner);
     this.#kernel = makePart('the kernel', owner);
     this.#helpers = helpersByName(owner.settings);
     this.#parts = [this.#kernel, ...this.#helpers.values()];
     this.#mapped = (owner.settings.subKernels ?? []).map(({ name }) => name);
     const texts = new Map(Array.from(this.#helpers, ([name, { text }]) => [name, text.source]));
     this.useFinder = new UseFinder(owner.source, texts);
+    this.#doubts = findDoubts(owner.settings);
   }
 
   /** The mapped functions that the user's own function objects may have called without our knowing. */
@@ -160,7 +166,8 @@ class Functions {
     /** @type {Record<string, Function>} */
     const scope = Object.create(null);
     /** @type {(part: Part) => Function} */
-    const functionOf = part => (part.original && !copied.has(part) ? part.original : copyOf(part, scope, self));
+    const functionOf = part =>
+      (part.original && !copied.has(part) ? part.original : copyOf(part, scope, self, this.#doubts));
 
     for (const [name, part] of this.#helpers) {
       const isMapped = this.#mapped.includes(name);

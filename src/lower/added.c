@@ -7,12 +7,18 @@
 typedef struct added_function {
     const weft_source *source;
     const weft_function *function; /* read at its first use: one that is never called is not checked */
+    bool has_namesake;             /* it took the place of a different function */
+    weft_map callees;              /* by the source of a caller: the first node there that called it */
 } added_function;
 
 static void add(weft_job *job, weft_memory_of_attempts *memory, const weft_source *source) {
     added_function *added = WEFT_NEW(job, added_function);
+    void **slot = weft_map_slot(job, &memory->functions, source->name, strlen(source->name));
+    const added_function *earlier = *slot;
     added->source = source;
-    *weft_map_slot(job, &memory->functions, source->name, strlen(source->name)) = added;
+    added->has_namesake = earlier && !(source->flags & WEFT_FUNCTION_GLSL) &&
+                          (earlier->has_namesake || strcmp(earlier->source->text, source->text) != 0);
+    *slot = added;
 }
 
 void weft_index_added_functions(weft_job *job, const weft_request *request, weft_memory_of_attempts *memory) {
@@ -52,6 +58,46 @@ bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *functi
     return true;
 }
 
+static bool is_same_path(const weft_node *a, const weft_node *b) {
+    for (; a->kind == WEFT_NODE_MEMBER; a = a->member.operand, b = b->member.operand)
+        if (b->kind != WEFT_NODE_MEMBER || strcmp(a->member.name, b->member.name) != 0)
+            return false;
+    return b->kind == WEFT_NODE_NAME && strcmp(a->name.text, b->name.text) == 0;
+}
+
+/* Build tools write a call of an imported function as `module.f(x)`, whatever name the import gave it, and
+ * nothing says which module an added function came from. */
+static void check_callee(weft_lowerer *l, added_function *added, const weft_node *callee) {
+    const char *name = added->source->name;
+    if (callee->kind == WEFT_NODE_MEMBER &&
+        (added->has_namesake || added->source->flags & WEFT_FUNCTION_UNQUALIFIED))
+        WEFT_REFUSE(l->job, callee->span,
+                    "More than one function may be named `%s`, so this call through a module is ambiguous; "
+                    "give each function a longer name of its own where it is declared",
+                    name);
+    void **first =
+        weft_map_slot(l->job, &added->callees, (const void *)&callee->span.source, sizeof(weft_source *));
+    if (!*first)
+        *first = (void *)callee;
+    if (!is_same_path(*first, callee))
+        WEFT_REFUSE(
+            l->job, callee->span,
+            "Functions named `%s` are called from two modules, but a kernel has one function for each "
+            "name, so this call is ambiguous; give each a name of its own where it is declared",
+            name);
+}
+
+bool weft_read_added_callee(weft_lowerer *l, const weft_node *callee, weft_js *function) {
+    bool is_member = callee->kind == WEFT_NODE_MEMBER;
+    const char *name = is_member ? callee->member.name : callee->name.text;
+    added_function *added = find(l, name);
+    /* A minifier gives a local variable any letter that the function does not otherwise use. */
+    if (!added || (!is_member && callee->name.binding && added->source->flags & WEFT_FUNCTION_UNQUALIFIED))
+        return false;
+    check_callee(l, added, callee);
+    return weft_read_added_function(l, name, function);
+}
+
 bool weft_read_unlisted_native(weft_lowerer *l, const char *name, weft_js *function) {
     const weft_glsl_text *text = weft_find_native_text(l, name);
     if (!text)
@@ -81,6 +127,12 @@ weft_js weft_call_function(weft_lowerer *l, const weft_shape *callee, weft_js_va
     const added_function *added = source ? find(l, source->name) : NULL;
     if (!added || added->function != callee->function)
         return call_plainly(l, callee, arguments, span);
+    if (source->flags & WEFT_FUNCTION_AMBIGUOUS)
+        WEFT_REFUSE(l->job, span,
+                    "A build tool has given the name `%s` to two different functions, so this call is "
+                    "ambiguous; list only the functions that this kernel needs in its `functions` setting, "
+                    "or have the tool keep the names of functions",
+                    source->name);
 
     uint64_t integers = source->integer_parameters;
     for (uint32_t i = 0; i < arguments.count && integers; i++, integers >>= 1)

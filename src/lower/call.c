@@ -38,7 +38,7 @@ static weft_js find_named_callee(weft_lowerer *l, const weft_node *name) {
     if (binding && weft_find_variable(l, binding)->is_declared)
         callee = weft_read_variable(l, name);
     bool is_kernel = binding && binding->function == l->memory->kernel;
-    if ((is_callable(callee) && !is_kernel) || weft_read_added_function(l, name->name.text, &callee))
+    if ((is_callable(callee) && !is_kernel) || weft_read_added_callee(l, name, &callee))
         return callee;
     if (binding)
         return weft_read_variable(l, name);
@@ -77,7 +77,8 @@ static weft_js call_indirectly(weft_lowerer *l, weft_js callee, const weft_node 
 static weft_js find_outer_callee(weft_lowerer *l, const weft_node *member) {
     weft_js callee;
     const weft_node *owner = member->member.operand;
-    if (weft_read_added_function(l, member->member.name, &callee))
+    if (is_outer_path(l, owner) ? weft_read_added_callee(l, member, &callee)
+                                : weft_read_added_function(l, member->member.name, &callee))
         return callee;
     if (owner->kind == WEFT_NODE_NAME && strcmp(owner->name.text, "console") == 0)
         WEFT_REFUSE(l->job, owner->span, "A kernel cannot use `console`; return the value to see it");
@@ -115,11 +116,30 @@ static weft_js lower_method_call(weft_lowerer *l, const weft_node *node) {
     return call_value(l, callee, weft_lower_elements(l, &node->call.arguments), node->span);
 }
 
+/* esbuild's `keepNames` wraps a function as `__name(f, "f")`, and a minifier leaves a letter or two of that
+ * helper's name. Returns whether `node` is such a call, which gives the function. */
+static bool lower_named_function(weft_lowerer *l, const weft_node *node, weft_js *function) {
+    enum { LONGEST_MINIFIED_NAME = 3 };
+    const weft_node *callee = node->call.callee;
+    const weft_nodes *arguments = &node->call.arguments;
+    if (callee->kind != WEFT_NODE_NAME || arguments->count != 2 ||
+        arguments->items[1]->kind != WEFT_NODE_STRING || strlen(callee->name.text) > LONGEST_MINIFIED_NAME ||
+        !is_outer_path(l, callee))
+        return false;
+    const weft_node *wrapped = arguments->items[0];
+    if (wrapped->kind != WEFT_NODE_FUNCTION && wrapped->kind != WEFT_NODE_NAME)
+        return false;
+    *function = weft_lower_expression(l, wrapped);
+    return weft_has_shape(*function, WEFT_SHAPE_FUNCTION);
+}
+
 weft_js weft_lower_call(weft_lowerer *l, const weft_node *node) {
     const weft_node *named = node->call.callee;
     if (named->kind == WEFT_NODE_MEMBER)
         return lower_method_call(l, node);
-    weft_js callee =
-        named->kind == WEFT_NODE_NAME ? find_named_callee(l, named) : weft_lower_expression(l, named);
+    weft_js callee;
+    if (lower_named_function(l, node, &callee))
+        return callee;
+    callee = named->kind == WEFT_NODE_NAME ? find_named_callee(l, named) : weft_lower_expression(l, named);
     return call_value(l, callee, weft_lower_elements(l, &node->call.arguments), node->span);
 }

@@ -310,6 +310,9 @@ bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *functi
 /* The same for a function that a GLSL text defines beside the one that it was added for. */
 bool weft_read_unlisted_native(weft_lowerer *l, const char *name, weft_js *function);
 
+/* The same for the NAME or MEMBER that a call names, which is refused if it may mean another function. */
+bool weft_read_added_callee(weft_lowerer *l, const weft_node *callee, weft_js *function);
+
 /* Inlines a call of any function, with what the definition of an added one says about it. */
 weft_js weft_call_function(weft_lowerer *l, const weft_shape *callee, weft_js_values arguments,
                            weft_span span);

@@ -121,7 +121,8 @@ weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *funct
     if (!function)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The function's definition is NULL");
     if (function->flags &
-        ~(unsigned)(WEFT_FUNCTION_MAPPED | WEFT_FUNCTION_RETURNS_INTEGER | WEFT_FUNCTION_GLSL))
+        ~(unsigned)(WEFT_FUNCTION_MAPPED | WEFT_FUNCTION_RETURNS_INTEGER | WEFT_FUNCTION_GLSL |
+                    WEFT_FUNCTION_UNQUALIFIED | WEFT_FUNCTION_AMBIGUOUS))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The function's flags are %u, which has a bit with no meaning", function->flags);
     weft_source source = {function->source, function->name, function->flags,

@@ -104,6 +104,69 @@ test('of two functions with one name the later wins, even after a call', () => {
   assert.equal(kernel.addFunction('function twice(x) { return x; }')()[0], 21);
 });
 
+test('a call through a module is refused if two functions have its name, in every form', () => {
+  const functions = ['function f(x) { return x + 1; }', 'function f(x) { return x * 10; }'];
+  const callees = ['a.f', '(0, a.f)', '_a__WEBPACK_IMPORTED_MODULE_0__.f', '(0, a["f"])', 'lib.a.f'];
+  for (const call of [...callees.map(callee => `${callee}(2)`), 'a.f.call(null, 2)', 'a.f.apply(a, [2])']) {
+    const source = `function () { return ${call}; }`;
+    for (const mode of [undefined, 'dev']) {
+      assert.throws(makeKernel(source, [1], { mode, functions }), /`f`, so this call .* ambiguous|'f' is ambiguous/);
+      assert.equal(makeKernel(source, [1], { mode, functions: [functions[0], functions[0]] })()[0], 3);
+    }
+  }
+});
+
+test('one name is not called from two modules', () => {
+  for (const calls of ['a.twice(1) + b.twice(2)', 'twice(1) + (0, b.twice)(2)']) {
+    for (const mode of [undefined, 'dev']) {
+      assert.throws(makeKernel(`function () { return ${calls}; }`, [1], { mode, functions: [twice] }), /ambiguous/);
+    }
+  }
+  const source = 'function () { return a.twice(1) + (0, a.twice)(2) + this.twice(3); }';
+  assert.equal(makeKernel(source, [1], { functions: [twice] })()[0], 12);
+});
+
+test('the later wins a plain call, unless a minifier chose the name', () => {
+  const evaluate = text => new Function(`return ${text}`)();
+  const written = ['function f(x) { return x + 1; }', 'function f(x) { return x * 10; }'];
+  const minified = ['function f(x){return x+1}', 'function f(x){return 10*x}'];
+  for (const mode of [undefined, 'dev']) {
+    const run = functions => makeKernel('function(){return f(2)}', [1], { mode, functions })()[0];
+    assert.deepEqual([written, written.map(evaluate), minified].map(run), [20, 20, 20]);
+    assert.throws(() => run(minified.map(evaluate)), /ambiguous/);
+  }
+  const functions = [evaluate(minified[0])];
+  assert.throws(makeKernel('function(){const f=f(2);return f}', [1], { functions }), /before its declaration/);
+  assert.throws(makeKernel('function(){return(0,n.f)(2)}', [1], { functions }), /ambiguous/);
+});
+
+test('a native function outranks an imported one', () => {
+  const nativeFunctions = [{ name: 'twice', source: 'function twice(x) { return 7; }' }];
+  const kernel = makeKernel('function () { return (0, a.twice)(1); }', [1], { functions: [twice], nativeFunctions });
+  assert.equal(kernel()[0], 7);
+});
+
+test('only a call that gives a function a name is taken for the wrapper of keepNames', () => {
+  const named = 'function(){function a(x){return x+1}n(a,"next");const b=n(n=>a(n)*2,"twice");return b(1)}';
+  for (const mode of [undefined, 'dev']) {
+    assert.equal(makeKernel(named, [1], { mode })()[0], 4);
+    assert.throws(() => makeKernel('function (x) { return n(x, "fast"); }', [1], { mode })(1), /`n`|n is not defined/);
+  }
+  assert.throws(makeKernel(named, [1], { functions: ['function n(f, mode) { return 1; }'] }), /string/);
+});
+
+test('the keys of the argumentTypes of an added function may not have gone astray', () => {
+  const run = (source, argumentTypes) =>
+    makeKernel('function () { return sum(1.5, 2.25); }', [1]).addFunction(source, { name: 'sum', argumentTypes })()[0];
+  const minified = new Function('return function(t,n){return t+n}')();
+  assert.equal(run((n, x) => n + x, { n: 'Integer', x: 'Number' }), 3.25);
+  assert.equal(run(minified, ['Integer', 'Number']), 3.25);
+  assert.equal(run(minified, { count: 'Integer', step: 'Integer' }), 3);
+  assert.equal(run(minified, { count: 'Number', step: 'Number' }), 3.75);
+  assert.throws(() => run(minified, { count: 'Integer', step: 'Number' }), /argument count .* as an array/);
+  assert.throws(() => run(minified, { n: 'Integer' }), /argument n .* as an array/);
+});
+
 test('every way of adding a native function, which outranks an added one', () => {
   const [output, mode] = [[1], 'cpu'];
   const functions = ['function twice(x) { return 0; }'];
