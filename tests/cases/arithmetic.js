@@ -186,7 +186,6 @@ function kernel(a, b) {
 }
 
 // case: negate-and-plus
-// notOnGl: Mesa takes `0 - v` for `-v`, which differs in the sign of a zero.
 // about: Negation flips the sign of a zero, unlike subtraction from zero, and unary plus changes nothing.
 // output: [6]
 // args: [[0, -0, 2.5, "Infinity", "-Infinity", "NaN"]]
@@ -199,7 +198,6 @@ function kernel(a) {
 }
 
 // case: identities-that-do-not-hold
-// notOnGl: Mesa takes `v + 0` for `v`, which differs in the sign of a zero.
 // about: Adding zero, multiplying by zero and cancelling a value with itself cannot be folded away.
 // output: [6]
 // args: [[-0, 0, -2.5, "Infinity", "NaN", 4]]

@@ -50,7 +50,6 @@ function trace(x) {
 }
 
 // case: record-replaced-in-loop
-// notOnGl: Mesa gives the least of several absolute values as -0 where it is 0.
 // about: A variable keeps the best record so far.
 // output: [6]
 // args: [[4, 1, 5, 2]]

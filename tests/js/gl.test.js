@@ -294,6 +294,50 @@ test('min and max keep NaN and the sign of zero, from either side', () => {
   }
 });
 
+const SPECIALS = [0, -0, 1, -1, 2.5, Infinity, -Infinity, NaN];
+
+/** Each form is of `a` and `b`, which take every pair of special values, and of `n`, which counts from -1. */
+function assertSpecialsAsInJavaScript(forms) {
+  for (let at = 0; at < forms.length; at += 4) {
+    const some = ramp(4, at).map(index => forms[index] ?? 'a');
+    const body = `const a = A[x], b = A[y], n = x - 1; return [${some}];`;
+    const cells = onGl(`function (A) { const { x, y } = this.thread; ${body} }`, [8, 8])(Float32Array.from(SPECIALS));
+    const plainly = new Function('A', 'x', 'y', body);
+    for (const [x, y] of ramp(64).map(cell => [cell % 8, cell >> 3])) {
+      plainly(SPECIALS, x, y).map(Math.fround).forEach((expected, index) => {
+        const actual = cells[y][x][index];
+        const isRight = Object.is(actual, expected) || Math.abs(actual / expected - 1) < 1e-6;
+        assert.ok(isRight, `${some[index]} is ${actual} for ${SPECIALS[x]} and ${SPECIALS[y]}, not ${expected}`);
+      });
+    }
+  }
+}
+
+// Mesa takes `c ? -1.0 : 0.0` for `-float(c)`, and `c ? 1.0 : -0.0` for `float(c)`.
+test('a zero that comes from a choice keeps its sign', () => assertSpecialsAsInJavaScript([
+  'Math.atan2(a > 0 ? -1 : 0, -1)', 'Math.atan2(a > 0 ? 0 : -1, -1)', '1 / (a > 0 ? -1 : 0)', '1 / (a > 0 ? 1 : -0)',
+  '1 / -(a > 0)', '1 / Math.sign(a)', '1 / [-1, 0][x & 1]', '1 / [0, -1, 0, 1, -0][x % 5]',
+  '(() => { if (a > 0) return -1; for (let i = 0; i < x; i++) if (A[i] > b) return 0; return -0; })()',
+  '(() => { const t = new Float32Array(4); if (a > 0) t[1] = -1; return 1 / t[1] + 1 / t[y & 3]; })()',
+  '(a > 0 ? -1082130432 : 0) >> 8', '((a > 0 ? 0xbf800000 : 0) ^ x) >>> 8',
+]));
+
+test('arithmetic with a zero that the driver could know keeps NaN, the infinities and the sign of a zero', () => {
+  const unrolled = (start, step) => `(() => { let s = ${start}; for (let i = -1; i < 2; i++) ${step}; return s; })()`;
+  assertSpecialsAsInJavaScript([
+    'a + 0', '0 - a', 'a * 0', 'a * -0', '0 / a', 'a / 0', 'a - a', 'a / a', '-n', '0 * n', '(a > 0) * b', 'a / -0',
+    unrolled(0, 's *= a'), unrolled('-0', 's += i * a'), unrolled(1, 's *= a / (i + 1)'),
+    unrolled('-0', 's += [0, -0, 0][i + 1] * a'),
+    unrolled('Infinity', '{ const t = Math.abs(a - i); if (t < s) s = t; }'),
+  ]);
+});
+
+test('a function of the library may have a constant for either operand', () => {
+  const constants = ['0', '-0', '1', '-1', 'Infinity'];
+  assertSpecialsAsInJavaScript(['pow', 'atan2', 'hypot', 'min'].flatMap(name => constants.flatMap(constant =>
+    [`${constant}, a`, `a, ${constant}`, `${constant}, n`].map(operands => `Math.${name}(${operands})`))));
+});
+
 test('an unsigned number of 32 bits is rounded to float32 once', () => {
   const values = Uint32Array.from(ramp(512), at => 2 ** 31 + 2 ** 30 + at);
   for (const form of ['a[this.thread.x]', '(a[this.thread.x] ^ 0) >>> 0']) {

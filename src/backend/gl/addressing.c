@@ -1,7 +1,7 @@
 /* From cells to texels and back, in integers. layout.h has the formula. */
 #include <inttypes.h>
 
-#include "backend/gl/writer.h"
+#include "backend/gl/zeros.h"
 
 /* A texture, as far as it is known while compiling. */
 typedef struct placing {
@@ -151,7 +151,7 @@ const char *weft_glsl_load(weft_glsl *w, const weft_inst *load) {
         return value;
     WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", load->id, value);
     return WEFT_GLSL(w, "%s ? v%" PRIu32 " : %s", guard, load->id,
-                     weft_glsl_constant(w, (weft_scalar){0}, load->type));
+                     weft_glsl_safe_constant(w, (weft_scalar){0}, load->type));
 }
 
 /* Fragments past the grid's end are shaded too, and the code is right only for cells, so they repeat one. */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "backend/gl/natives.h"
-#include "backend/gl/writer.h"
+#include "backend/gl/zeros.h"
 
 static const char *operand_list(weft_glsl *w, const weft_inst *inst) {
     return inst->operand_count == 1
@@ -58,13 +58,6 @@ static const char *shortcut(weft_glsl *w, const weft_inst *inst) {
         range_of(w, inst, 0).low >= 0 && range_of(w, inst, 1).low >= 1)
         return WEFT_GLSL(w, "int(uint(%s) %c uint(%s))", weft_glsl_operand(w, inst, 0),
                          inst->op == WEFT_OP_DIV ? '/' : '%', weft_glsl_operand(w, inst, 1));
-    /* llvmpipe takes a division by a constant zero to be anything at all. */
-    if (inst->op == WEFT_OP_DIV && is_f32 &&
-        (weft_is_constant(inst->operands[1], 0) || weft_is_constant(inst->operands[1], -0.0)))
-        return WEFT_GLSL(
-            w, "%s * %s", weft_glsl_operand(w, inst, 0),
-            weft_glsl_constant(w, weft_scalar_from(1 / weft_constant_number(inst->operands[1]), WEFT_F32),
-                               WEFT_F32));
     if ((inst->op == WEFT_OP_DIV || inst->op == WEFT_OP_SQRT) && is_f32 && !w->can->rounds_correctly)
         return from_library(w, inst, "exact_");
     return weft_is(inst, WEFT_INEXACT) && is_f32 && w->fn->interface->has_fast_math ? fast_form(w, inst)
@@ -138,7 +131,7 @@ static const char *local_form(weft_glsl *w, const weft_inst *inst) {
     if (!is_guarded)
         return WEFT_GLSL(w, "local%" PRIu32 "[%s]", local, index);
     return WEFT_GLSL(w, "%s ? local%" PRIu32 "[%s ? %s : 0] : %s", guard, local, guard, index,
-                     weft_glsl_constant(w, (weft_scalar){0}, inst->type));
+                     weft_glsl_safe_constant(w, (weft_scalar){0}, inst->type));
 }
 
 static const char *output_form(weft_glsl *w, const weft_inst *inst) {
@@ -196,7 +189,7 @@ void weft_glsl_write_inst(weft_glsl *w, const weft_inst *inst) {
     if (inst->type == WEFT_VOID)
         WEFT_GLSL_LINE(w, "%s;", form);
     else
-        WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", inst->id, form);
+        WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", inst->id, weft_glsl_hide_zero(w, inst, form));
     if (w->can->needs_no_pins)
         return;
     if (inst->type == WEFT_F32 && (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB ||

@@ -2,13 +2,13 @@
  * outside a browser, is stopped by `invariant`. SwiftShader, for one, rewrites all of these:
  *
  *   a + 1 + 1 to a + 2      a - b + b to a      a * a / a to a      a * b + a * c to a * (b + c)
- *   a / 3 to a * 0.33333334
+ *   a / 3 to a * 0.33333334      -(a - 1) to 1 - a, which differs in the sign of a zero
  *
- * So wherever such a rule could match, the operand's bits are xored with a zero that no compiler can know.
+ * So wherever such a rule could match, the operand's bits are ored with a zero that no compiler can know.
  * That is not done between a product and a sum, which may be fused. */
 #include <math.h>
 
-#include "backend/gl/writer.h"
+#include "backend/gl/zeros.h"
 
 typedef enum origin { SUM = 1, PRODUCT = 2, EITHER = SUM | PRODUCT } origin;
 
@@ -72,7 +72,7 @@ static bool may_be_regrouped(const weft_inst *inst, uint32_t which) {
         return may_be(value, other->op == WEFT_OP_CONST ? EITHER : PRODUCT);
     if (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB)
         return may_be(value, SUM) || (which == 1 && may_share_a_factor(value, other));
-    if (weft_is(inst, WEFT_COMPARES))
+    if (weft_is(inst, WEFT_COMPARES) || inst->op == WEFT_OP_NEG)
         return may_be(value, SUM);
     return weft_is(inst, WEFT_INEXACT) && may_be(value, EITHER);
 }
@@ -81,6 +81,5 @@ const char *weft_glsl_operand(weft_glsl *w, const weft_inst *inst, uint32_t whic
     const char *text = weft_glsl_value(w, inst->operands[which]);
     if (w->can->keeps_grouping || inst->operands[which]->type != WEFT_F32 || !may_be_regrouped(inst, which))
         return text;
-    w->has_unknown_zero = true;
-    return weft_glsl_call(w, "weft_apart", WEFT_GLSL(w, "%s, zero", text));
+    return weft_glsl_apart(w, text);
 }

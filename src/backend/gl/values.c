@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/gl/writer.h"
+#include "backend/gl/zeros.h"
 
 const char *weft_glsl_type(weft_type type) {
     return type == WEFT_BOOL ? "bool" : type == WEFT_I32 ? "int" : type == WEFT_F32 ? "float" : "uvec2";
@@ -85,7 +85,7 @@ const char *weft_glsl_convert(weft_glsl *w, const char *operand, weft_type from,
 
 const char *weft_glsl_value(weft_glsl *w, const weft_inst *value) {
     switch (value->op) {
-    case WEFT_OP_CONST: return weft_glsl_constant(w, value->detail.constant, value->type);
+    case WEFT_OP_CONST: return weft_glsl_safe_constant(w, value->detail.constant, value->type);
     case WEFT_OP_PARAM: return param_value(w, value);
     case WEFT_OP_THREAD:
         return weft_glsl_convert(w, WEFT_GLSL(w, "%c", "xyz"[value->detail.index]), WEFT_I32, value->type);

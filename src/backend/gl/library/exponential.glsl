@@ -175,14 +175,14 @@ float weft_precise_exp2(float head, float tail) {
 }
 
 // a^b from `size`, which is |a|^b: an odd power keeps a's sign, and a negative number has no fractional
-// power.
+// power. JavaScript has no infinite power of 1 either.
 float weft_finish_pow(float a, float b, float size) {
     bool is_whole = floor(b) == b;
     bool is_even = floor(0.5 * b) == 0.5 * b;
     bool is_negative = weft_is_positive_normal(-a);
-    bool is_unordered = weft_are_unordered_f32(a, b);
-    float power = weft_times_sign(size, is_whole && !is_even ? a : 0.0);
-    power = is_unordered || (is_negative && !is_whole) ? weft_nan() : power;
+    bool is_undecided = any(bvec2(weft_are_unordered_f32(a, b), abs(a) == 1.0 && abs(b) == weft_infinity()));
+    float power = weft_with_sign_f32(size, floatBitsToInt(a) < 0 && is_whole && !is_even);
+    power = is_undecided || (is_negative && !is_whole) ? weft_nan() : power;
     return b == 0.0 ? 1.0 : power;
 }
 

@@ -1,4 +1,6 @@
 // The exact ops on f32 where GLSL's meaning is not JavaScript's, and what the other files on f32 share.
+// Any operand may be a constant, so nothing here may rest on what arithmetic or a choice does with a zero
+// that the compiler can see; zeros.c has the rules.
 
 // A function, because not every compiler takes a bit cast for a constant.
 float weft_infinity() {
@@ -9,9 +11,9 @@ float weft_nan() {
     return uintBitsToFloat(0x7fc00000u);
 }
 
-// Gives `a`, with no sign of how it was computed; see grouping.c.
+// Gives `a`, with no sign of how it was computed; see grouping.c. Two uses of `^` would cancel.
 float weft_apart(float a, uint zero) {
-    return uintBitsToFloat(floatBitsToUint(a) ^ zero);
+    return uintBitsToFloat(floatBitsToUint(a) | zero);
 }
 
 // Reads the bits, because a driver may take it that no float is NaN.
@@ -26,6 +28,11 @@ bool weft_are_unordered_f32(float a, float b) {
 // Negates `a` if `sign_source` is negative or -0.
 float weft_times_sign(float a, float sign_source) {
     return uintBitsToFloat(floatBitsToUint(a) ^ floatBitsToUint(sign_source) & 0x80000000u);
+}
+
+// Works on the bits, since a choice between a number and its negation may lose the sign of a zero.
+float weft_with_sign_f32(float magnitude, bool is_negative) {
+    return uintBitsToFloat(floatBitsToUint(magnitude) | uint(is_negative) << 31);
 }
 
 // For exponents from -126 to 127.
