@@ -330,6 +330,9 @@ test('arithmetic with a zero that the driver could know keeps NaN, the infinitie
     unrolled('-0', 's += [0, -0, 0][i + 1] * a'),
     unrolled('Infinity', '{ const t = Math.abs(a - i); if (t < s) s = t; }'),
   ]);
+  for (const form of ['(a <= -1 ? a : -1) + -(a <= -1 ? a : -1)', '(v => (v <= 0 && v !== 0 ? 1 : x))(y - NaN)']) {
+    assertSpecialsAsInJavaScript([form]);
+  }
 });
 
 test('a function of the library may have a constant for either operand', () => {

@@ -179,6 +179,17 @@ static const char *form_of(weft_glsl *w, const weft_inst *inst) {
     }
 }
 
+/* See write_pins in shader.c. */
+static void write_pin(weft_glsl *w, const weft_inst *inst) {
+    if (inst->type == WEFT_F32 && (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB ||
+                                   inst->op == WEFT_OP_MUL || inst->op == WEFT_OP_DIV))
+        WEFT_GLSL_LINE(w, "rounded |= floatBitsToUint(v%" PRIu32 ");", inst->id);
+    if (weft_is(inst, WEFT_COMPARES) && inst->operands[0]->type == WEFT_F32) {
+        WEFT_GLSL_LINE(w, "decisions |= uint(v%" PRIu32 ");", inst->id);
+        w->has_decisions = true;
+    }
+}
+
 void weft_glsl_write_inst(weft_glsl *w, const weft_inst *inst) {
     const char *form = form_of(w, inst);
     if (!form)
@@ -189,14 +200,8 @@ void weft_glsl_write_inst(weft_glsl *w, const weft_inst *inst) {
     if (inst->type == WEFT_VOID)
         WEFT_GLSL_LINE(w, "%s;", form);
     else
-        WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", inst->id, weft_glsl_hide_zero(w, inst, form));
-    if (w->can->needs_no_pins)
-        return;
-    if (inst->type == WEFT_F32 && (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB ||
-                                   inst->op == WEFT_OP_MUL || inst->op == WEFT_OP_DIV))
-        WEFT_GLSL_LINE(w, "rounded |= floatBitsToUint(v%" PRIu32 ");", inst->id);
-    if (weft_is(inst, WEFT_COMPARES) && inst->operands[0]->type == WEFT_F32) {
-        WEFT_GLSL_LINE(w, "decisions |= uint(v%" PRIu32 ");", inst->id);
-        w->has_decisions = true;
-    }
+        WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", inst->id, form);
+    if (!w->can->needs_no_pins)
+        write_pin(w, inst);
+    weft_glsl_hide_zero(w, inst); /* last, since a pin does not reach back through a call */
 }

@@ -30,6 +30,8 @@ const char *weft_glsl_safe_constant(weft_glsl *w, weft_scalar value, weft_type t
         return WEFT_GLSL(w, "uintBitsToFloat(%s%s)", unknown_zero(w),
                          signbit(value.f32) ? " | 0x80000000u" : "");
     const char *text = weft_glsl_constant(w, value, type);
+    if (type == WEFT_F32 && !isfinite(value.f32)) /* Mesa takes a sum with such a constant to be no NaN */
+        return weft_glsl_apart(w, text);
     /* A choice between 0 and a word with the bits of 1.0 or -1.0 is taken for one between floats. */
     if (type == WEFT_F32 || !has_word_of_one((uint64_t)value.integer))
         return text;
@@ -68,9 +70,11 @@ static bool may_be_folded(const weft_glsl *w, const weft_inst *inst, int *steps)
     return true;
 }
 
-const char *weft_glsl_hide_zero(weft_glsl *w, const weft_inst *inst, const char *form) {
+void weft_glsl_hide_zero(weft_glsl *w, const weft_inst *inst) {
     int steps = MOST_STEPS;
-    bool needs_hiding = inst->type == WEFT_F32 && inst->op != WEFT_OP_SELECT && may_be_zero(w, inst) &&
-                        may_be_folded(w, inst, &steps);
-    return needs_hiding ? weft_glsl_apart(w, form) : form;
+    if (inst->type != WEFT_F32 || inst->op == WEFT_OP_SELECT || !may_be_zero(w, inst) ||
+        !may_be_folded(w, inst, &steps))
+        return;
+    const char *name = weft_glsl_value(w, inst);
+    WEFT_GLSL_LINE(w, "%s = %s;", name, weft_glsl_apart(w, name));
 }

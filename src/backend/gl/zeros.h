@@ -1,5 +1,4 @@
-/* Values that the driver's compiler cannot see through; zeros.c says why. Each gives text that can be an
- * operand without parentheses. */
+/* Values that the driver's compiler cannot see through; zeros.c says why. */
 #ifndef WEFT_BACKEND_GL_ZEROS_H
 #define WEFT_BACKEND_GL_ZEROS_H
 
@@ -11,7 +10,7 @@ const char *weft_glsl_apart(weft_glsl *w, const char *text);
 /* A constant as an operand, which is hidden if a faulty rule could match it. */
 const char *weft_glsl_safe_constant(weft_glsl *w, weft_scalar value, weft_type type);
 
-/* `form`, which computes `inst`. It is hidden if the compiler might find it to be zero. */
-const char *weft_glsl_hide_zero(weft_glsl *w, const weft_inst *inst, const char *form);
+/* Hides the value of an instruction that has been written, if the compiler might find it to be zero. */
+void weft_glsl_hide_zero(weft_glsl *w, const weft_inst *inst);
 
 #endif

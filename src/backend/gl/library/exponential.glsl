@@ -54,7 +54,7 @@ float weft_sinh_f32(float a) {
     float h = weft_half_exp(a);
     float z = a * a;
     float small = a * (1.0 + z * (0.166667163 + z * (0.00833027344 + z * 0.000203729534)));
-    return z < 1.0 ? small : weft_times_sign(h - 0.25 / h, a);
+    return weft_copy_sign(z < 1.0 ? small : h - 0.25 / h, a);
 }
 
 float weft_tanh_f32(float a) {
@@ -62,7 +62,7 @@ float weft_tanh_f32(float a) {
     float p = weft_split_exp(2.0 * abs(a), exponent);
     float scale = weft_power_of_two(exponent);
     float grown = scale - 1.0 + scale * p;
-    return weft_times_sign(abs(a) > 9.0 ? 1.0 : grown / (grown + 2.0), a);
+    return weft_copy_sign(abs(a) > 9.0 ? 1.0 : grown / (grown + 2.0), a);
 }
 
 // Gives f, where |a| = (1 + f) * 2^exponent and 1 + f lies between the square roots of 1/2 and 2.
@@ -126,7 +126,7 @@ float weft_asinh_f32(float a) {
     float x = abs(a);
     bool is_huge = x > 1e9;
     float result = weft_log1p_f32(is_huge ? x : x + x * x / (1.0 + sqrt(1.0 + x * x)));
-    return weft_times_sign(is_huge ? result + 0.693147181 : result, a);
+    return weft_copy_sign(is_huge ? result + 0.693147181 : result, a);
 }
 
 float weft_acosh_f32(float a) {
@@ -139,7 +139,7 @@ float weft_acosh_f32(float a) {
 float weft_atanh_f32(float a) {
     float x = abs(a);
     float result = 0.5 * weft_log1p_f32(2.0 * x / (1.0 - x));
-    return x > 1.0 ? weft_nan() : weft_times_sign(result, a);
+    return x > 1.0 ? weft_nan() : weft_copy_sign(result, a);
 }
 
 // log2 |a| as a 12-bit head and a tail, good to about 32 bits together. With s = f / (2 + f) it is the

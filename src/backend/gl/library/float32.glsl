@@ -30,6 +30,11 @@ float weft_times_sign(float a, float sign_source) {
     return uintBitsToFloat(floatBitsToUint(a) ^ floatBitsToUint(sign_source) & 0x80000000u);
 }
 
+// The size of `a` with the sign of `sign_source`, whichever sign arithmetic has given to a zero.
+float weft_copy_sign(float a, float sign_source) {
+    return uintBitsToFloat(floatBitsToUint(a) & 0x7fffffffu | floatBitsToUint(sign_source) & 0x80000000u);
+}
+
 // Works on the bits, since a choice between a number and its negation may lose the sign of a zero.
 float weft_with_sign_f32(float magnitude, bool is_negative) {
     return uintBitsToFloat(floatBitsToUint(magnitude) | uint(is_negative) << 31);
@@ -141,7 +146,7 @@ float weft_rem_f32(float a, float b) {
     int rest = weft_reduce_modulo(digits * scale, float(digits) * float(scale), modulus);
     rest -= int(floor(float(rest) * (1.0 / float(modulus)) + 0.5)) * modulus;
     float size = float(rest < 0 ? rest + modulus : rest) / 8388608.0 * weft_power_of_two(below - 127);
-    float remainder = weft_times_sign(size, a);
+    float remainder = weft_copy_sign(size, a);
     remainder = gap < 0 ? a : remainder;
     return any(bvec3(weft_is_nan_f32(b), above == 255, below == 0)) ? weft_nan() : remainder;
 }

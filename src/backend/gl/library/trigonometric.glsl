@@ -87,7 +87,7 @@ float weft_folded_arcsine(float a) {
 
 float weft_asin_f32(float a) {
     float angle = weft_folded_arcsine(a);
-    return weft_times_sign(abs(a) > 0.5 ? weft_half_pi - (2.0 * angle - weft_half_pi_tail) : angle, a);
+    return weft_copy_sign(abs(a) > 0.5 ? weft_half_pi - (2.0 * angle - weft_half_pi_tail) : angle, a);
 }
 
 float weft_acos_f32(float a) {
@@ -106,7 +106,7 @@ float weft_small_arctangent(float t) {
 float weft_atan_f32(float a) {
     bool is_steep = abs(a) > 1.0;
     float angle = weft_small_arctangent(is_steep ? 1.0 / abs(a) : abs(a));
-    return weft_times_sign(is_steep ? weft_half_pi - (angle - weft_half_pi_tail) : angle, a);
+    return weft_copy_sign(is_steep ? weft_half_pi - (angle - weft_half_pi_tail) : angle, a);
 }
 
 // Two zeros count as a slope of 0, and two infinities as a slope of 1.
@@ -118,5 +118,5 @@ float weft_atan2_f32(float y, float x) {
     bool is_left = floatBitsToInt(x) < 0;
     float quarters = is_steep ? 1.0 : is_left ? 2.0 : 0.0;
     angle = quarters * weft_half_pi + ((is_steep == is_left ? angle : -angle) + quarters * weft_half_pi_tail);
-    return weft_are_unordered_f32(y, x) ? weft_nan() : weft_times_sign(angle, y);
+    return weft_are_unordered_f32(y, x) ? weft_nan() : weft_copy_sign(angle, y);
 }
