@@ -1,6 +1,5 @@
 #include "arrays.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "fail.h"
@@ -68,7 +67,7 @@ double element_at(const weft_array *array, size_t index) {
     return at->u32;
 }
 
-void narrow_to_wholes(weft_array *array) {
+bool narrow_to_wholes(weft_array *array) {
     double *numbers = array->data, least = 0, most = 0;
     size_t count = element_count(array);
     bool has_fractions = false;
@@ -78,13 +77,44 @@ void narrow_to_wholes(weft_array *array) {
         most = fmax(most, numbers[i]);
     }
     if (has_fractions)
-        return;
+        return false;
     if (least < INT32_MIN || most > (least < 0 ? INT32_MAX : UINT32_MAX))
-        return;
-    uint32_t *words = allocate(count, sizeof *words);
-    for (size_t i = 0; i < count; i++)
-        words[i] = (uint32_t)(int64_t)numbers[i];
+        return true;
+    /* A narrow type lets the compiler see that products stay within 32 bits. */
+    bool is_short = least >= INT16_MIN && most <= INT16_MAX;
+    array->element = is_short ? WEFT_INT16 : most > INT32_MAX ? WEFT_UINT32 : WEFT_INT32;
+    array->data = allocate(count, element_bytes(array->element));
+    for (size_t i = 0; i < count; i++) {
+        if (is_short)
+            ((int16_t *)array->data)[i] = (int16_t)numbers[i];
+        else
+            ((uint32_t *)array->data)[i] = (uint32_t)(int64_t)numbers[i];
+    }
     free(numbers);
-    array->data = words;
-    array->element = most > INT32_MAX ? WEFT_UINT32 : WEFT_INT32;
+    return true;
+}
+
+void narrow_to_float32(weft_array *array) {
+    if (array->element != WEFT_FLOAT64)
+        return;
+    const double *numbers = array->data;
+    size_t count = element_count(array);
+    for (size_t i = 0; i < count; i++)
+        if (!fits_float32(numbers[i]))
+            return;
+    float *floats = allocate(count, sizeof *floats);
+    for (size_t i = 0; i < count; i++)
+        floats[i] = (float)numbers[i];
+    free(array->data);
+    array->data = floats;
+    array->element = WEFT_FLOAT32;
+}
+
+bool has_rounded_wholes(const weft_array *array) {
+    for (size_t i = 0; i < element_count(array); i++) {
+        double number = element_at(array, i);
+        if (fabs(number) >= EXACT_IN_FLOAT32 && !fits_float32(number))
+            return true;
+    }
+    return false;
 }

@@ -30,7 +30,7 @@ static weft_value read_picture(file contents) {
     return read_jpeg(contents);
 }
 
-static weft_value read_argument(const char *word) {
+static weft_value read_argument(call *c, const char *word) {
     static const struct {
         const char *extension;
         reader *read;
@@ -41,8 +41,13 @@ static weft_value read_argument(const char *word) {
                    {".jpg", read_picture, MIB(2 << 10)},
                    {".jpeg", read_picture, MIB(2 << 10)}};
     double number = 0;
-    if (read_number(word, &number))
+    if (read_number(word, &number)) {
+        if (is_inexact_integer(word))
+            fail_usage("No JavaScript number can hold %s exactly; to have it rounded, write .0 after it",
+                       word);
+        c->loss = worse(c->loss, loss_of_typed(number));
         return weft_number(number);
+    }
     if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)
         return weft_boolean(*word == 't');
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
@@ -51,30 +56,62 @@ static weft_value read_argument(const char *word) {
         file contents = read_file(word, formats[i].most_bytes);
         weft_value value = formats[i].read(contents);
         free((void *)contents.bytes);
+        c->loss = worse(c->loss, loss_of(&value));
         return value;
     }
     fail_usage("`%s` is not a number, true, false, or a .npy, .json, .png or .jpg file", word);
 }
 
-static void set_constant(const call *c, char *assignment) {
+static void set_constant(call *c, char *assignment) {
     char *sign = strchr(assignment, '=');
     if (!sign || sign == assignment)
         fail_usage("--const takes NAME=VALUE, and not `%s`", assignment);
     *sign = '\0';
-    require(weft_kernel_set_constant(c->kernel, assignment, read_argument(sign + 1), &error), sign + 1);
+    require(weft_kernel_set_constant(c->kernel, assignment, read_argument(c, sign + 1), &error), sign + 1);
+}
+
+/* The numbers of an argument that is an array, or NULL. */
+static const weft_array *array_in(const weft_value *argument) {
+    argument = argument->kind == WEFT_IRREGULAR ? argument->as.items.values : argument;
+    return argument->kind == WEFT_ARRAY ? &argument->as.array : NULL;
 }
 
 static void take_grid_from_arguments(call *c, const options *o) {
     for (size_t i = 0; i < c->argument_count && c->result.rank == 0; i++) {
-        if (c->arguments[i].kind == WEFT_ARRAY) {
-            if (element_count(&c->arguments[i].as.array) == 0)
+        const weft_array *array = array_in(&c->arguments[i]);
+        if (array) {
+            if (element_count(array) == 0)
                 fail("%s: The array is empty, so it gives no size for the grid", o->operands.items[2 + i]);
-            c->result.rank = c->arguments[i].as.array.rank;
-            memcpy(c->result.size, c->arguments[i].as.array.size, sizeof c->result.size);
+            c->result.rank = array->rank;
+            memcpy(c->result.size, array->size, sizeof c->result.size);
         }
     }
     if (c->result.rank == 0)
         fail_usage("No argument is an array, so give the grid's size, as in --output 512x512");
+}
+
+/* Whole numbers may grow from step to step, and only float64 results would keep them. */
+static bool steps_wholes(const call *c, const options *o) {
+    const weft_array *first = o->steps > 1 && c->argument_count > 0 ? array_in(&c->arguments[0]) : NULL;
+    return first && first->element > WEFT_FLOAT64 && !(first->flags & WEFT_ARRAY_IMAGE) && !o->has_type;
+}
+
+/* To name a GL device is to ask for float32 fractions, but not for other whole numbers than a file has. */
+static void choose_precision(call *c, const options *o) {
+    const char *device = o->device ? o->device : getenv("WEFT_DEVICE");
+    bool is_automatic = o->precision == WEFT_PRECISION_AUTOMATIC;
+    c->is_on_gl = device && strncmp(device, "gl", 2) == 0;
+    if (is_automatic && c->is_on_gl && c->loss == LOST_WHOLES)
+        fail("A GL device has no float64, and float32 would change large numbers in the data; use another "
+             "device, or --precision single to have them rounded");
+    bool needs_float64 = is_automatic && !c->is_on_gl && c->loss != NO_LOSS;
+    bool is_double = o->precision == WEFT_PRECISION_DOUBLE || needs_float64 ||
+                     (is_automatic && !c->is_on_gl && steps_wholes(c, o));
+    if (is_double || !is_automatic)
+        weft_kernel_set_precision(c->kernel, is_double ? WEFT_PRECISION_DOUBLE : WEFT_PRECISION_SINGLE);
+    if (is_double && !o->has_type)
+        c->result.element = WEFT_FLOAT64;
+    c->has_open_type = is_automatic && !needs_float64 && !o->has_type;
 }
 
 static void warn_of_kernel(void *path, const char *message) {
@@ -91,6 +128,7 @@ static void choose_kind_of_result(call *c, const options *o, const char *source)
             "%s: The kernel draws with `this.color`, so it needs a grid of 2 dimensions, and takes no --type",
             c->path);
     c->result = weft_image(NULL, c->result.size[0], c->result.size[1]).as.array;
+    c->has_open_type = false;
 }
 
 call make_call(const options *o) {
@@ -101,17 +139,17 @@ call make_call(const options *o) {
     const char *source = (const char *)skip_byte_order_mark(contents).bytes;
     c.arguments = allocate(c.argument_count, sizeof *c.arguments);
     for (size_t i = 0; i < c.argument_count; i++)
-        c.arguments[i] = read_argument(o->operands.items[2 + i]);
+        c.arguments[i] = read_argument(&c, o->operands.items[2 + i]);
     take_grid_from_arguments(&c, o);
 
     require(weft_device_open(o->device, &c.device, &error), NULL);
     require(weft_kernel_create_from_script(c.device, source, &c.kernel, &error), c.path);
     weft_kernel_on_warning(c.kernel, warn_of_kernel, (void *)c.path);
-    weft_kernel_set_precision(c.kernel, o->precision);
     if (o->has_seed)
         weft_kernel_set_seed(c.kernel, o->seed);
     for (size_t i = 0; i < o->constants.count; i++)
         set_constant(&c, o->constants.items[i]);
+    choose_precision(&c, o);
     choose_kind_of_result(&c, o, source);
     free((void *)contents.bytes);
     require(weft_kernel_prepare(c.kernel, c.arguments, c.argument_count, &c.result, &error), c.path);

@@ -6,6 +6,7 @@
 
 #include "fail.h"
 #include "formats.h"
+#include "precision.h"
 
 static bool is_scalar(const json_t *json) {
     return json_is_number(json) || json_is_boolean(json);
@@ -23,7 +24,9 @@ typedef struct filling {
     const char *path;
     shape nested;
     size_t place[MAX_DIMENSIONS];
-    double *next; /* NULL while the shape is only being checked */
+    double *next;       /* NULL while the shape is only being checked */
+    uint8_t *next_kind; /* NULL unless there are booleans */
+    bool has_booleans;
 } filling;
 
 static const char *spell_place(const filling *f, int depth) {
@@ -39,6 +42,9 @@ static void fill(filling *f, const json_t *json, int depth) {
         fail("%s: The item at %s is %s, where %s should be", f->path, spell_place(f, depth), kind_of(json),
              is_innermost ? "a number" : "a list");
     if (is_innermost) {
+        f->has_booleans |= json_is_boolean(json);
+        if (f->next_kind)
+            *f->next_kind++ = json_is_boolean(json) ? WEFT_BOOLEAN : WEFT_NUMBER;
         if (f->next)
             *f->next++ = json_is_true(json) ? 1 : json_number_value(json);
         return;
@@ -59,19 +65,35 @@ static weft_value read_array(const json_t *json, const char *path) {
     }
     fill(&f, json, 0);
     weft_array array = array_of_shape(f.nested, false, WEFT_FLOAT64, path);
+    weft_array kinds = array_of_shape(f.nested, false, WEFT_UINT8, path);
     array.data = f.next = allocate(element_count(&array), sizeof(double));
+    kinds.data = f.next_kind = f.has_booleans ? allocate(element_count(&kinds), 1) : NULL;
     fill(&f, json, 0);
-    narrow_to_wholes(&array);
-    return value_of(array);
+    if (!narrow_to_wholes(&array))
+        narrow_to_float32(&array);
+    if (!f.has_booleans)
+        return value_of(array);
+    const weft_value parts[] = {value_of(array), value_of(kinds)};
+    return (weft_value){WEFT_IRREGULAR,
+                        .as.items = {2, memcpy(allocate(1, sizeof parts), parts, sizeof parts)}};
+}
+
+/* A string, or a list that has one among its items or theirs. */
+static bool is_text(const json_t *json) {
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (is_text(json_array_get(json, i)))
+            return true;
+    return json_is_string(json);
 }
 
 static weft_value read_value(json_t *json, const char *path) {
     if (is_scalar(json))
         return json_is_number(json) ? weft_number(json_number_value(json)) : weft_boolean(json_is_true(json));
+    if (json_is_null(json))
+        return (weft_value){.kind = WEFT_NULL};
     bool is_record = json_is_object(json);
     if (!is_record && !json_is_array(json))
-        fail("%s: It holds %s, and a kernel takes only numbers, booleans, lists and objects", path,
-             kind_of(json));
+        fail("%s: It holds a string, which a kernel can have only as a field of an object", path);
     if (!is_record && !json_is_object(json_array_get(json, 0)))
         return read_array(json, path);
     size_t count = is_record ? json_object_size(json) : json_array_size(json);
@@ -82,25 +104,51 @@ static weft_value read_value(json_t *json, const char *path) {
         if (names)
             names[i] = memcpy(allocate(json_object_iter_key_len(member) + 1, 1), json_object_iter_key(member),
                               json_object_iter_key_len(member));
-        values[i] = read_value(is_record ? json_object_iter_value(member) : json_array_get(json, i), path);
+        json_t *item = is_record ? json_object_iter_value(member) : json_array_get(json, i);
+        values[i] = is_record && is_text(item) ? (weft_value){.kind = WEFT_OPAQUE} : read_value(item, path);
     }
     return (weft_value){is_record ? WEFT_RECORD : WEFT_LIST, .as.items = {count, values, names}};
+}
+
+/* Jansson rounds an integer to float64 without a word, or else refuses one of over 63 bits and drops the sign
+ * of -0. So they are checked in the text, which it has found to be valid. */
+static void check_integers(file contents) {
+    static const char NUMERAL[] = "+-.0123456789Ee";
+    int line = 1;
+    for (const char *at = (const char *)contents.bytes; *at;) {
+        size_t length = strspn(at, NUMERAL);
+        if (length > 0 && is_inexact_integer(at))
+            fail("%s: At line %d it holds %.*s, which no JavaScript number can hold exactly; to have it "
+                 "rounded, "
+                 "write .0 after it",
+                 contents.path, line, (int)length, at);
+        line += *at == '\n';
+        if (*at == '"')
+            for (at++; *at != '"'; at++)
+                at += *at == '\\';
+        at += length ? length : 1;
+    }
 }
 
 weft_value read_json(file contents) {
     json_error_t fault;
     json_t *json = json_loadb((const char *)contents.bytes, contents.length,
-                              JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
+                              JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
     if (!json)
         fail("%s: It is not valid JSON at line %d, column %d: %s", contents.path, fault.line, fault.column,
              fault.text);
+    check_integers(contents);
     weft_value value = read_value(json, contents.path);
     json_decref(json);
     return value;
 }
 
-/* With no more digits than it takes to be read back the same. */
+/* With no more digits than it takes to be read back the same, also by a reader of 64-bit integers. */
 static void write_number(FILE *output, double number) {
+    if (fabs(number) < 0x1p64 && number == trunc(number)) {
+        fprintf(output, "%.0f", number);
+        return;
+    }
     char text[32] = "null";
     for (int digits = 15; isfinite(number) && digits <= 17; digits++)
         if (snprintf(text, sizeof text, "%.*g", digits, number) > 0 && strtod(text, NULL) == number)

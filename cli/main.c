@@ -18,6 +18,24 @@ static bool tell_progress(void *user, double fraction) {
     return true;
 }
 
+/* A float64 result has the same fractions as a float32 one, and whole numbers exactly. */
+static weft_status prepare_for_float64(call *c) {
+    c->result.element = WEFT_FLOAT64;
+    return weft_kernel_prepare(c->kernel, c->arguments, c->argument_count, &c->result, &error);
+}
+
+/* GL refuses a float64 result if the kernel's whole numbers may be too large for float32. That matters only
+ * where one has turned out to be. */
+static void check_gl_result(call *c, const weft_array *result) {
+    double most = 0;
+    for (size_t i = 0; i < element_count(result); i++)
+        most = isfinite(element_at(result, i)) ? fmax(most, fabs(element_at(result, i))) : most;
+    if (most >= EXACT_IN_FLOAT32 && prepare_for_float64(c) != WEFT_OK)
+        fail("%s: A GL device keeps results as float32, which may have changed a whole number near %.0f; use "
+             "another device, or --type float32 to have it rounded",
+             c->path, most);
+}
+
 /* Each result stays on its device for the next step. */
 static weft_array run_steps(call *c, uint64_t count) {
     stepping steps = {.count = count};
@@ -32,6 +50,8 @@ static weft_array run_steps(call *c, uint64_t count) {
                 WEFT_OK)
                 fail("%s: With the result as the first argument, for --steps: %s", c->path, error.message);
         }
+        if (c->has_open_type && !c->is_on_gl && steps.done + 1 == count)
+            require(prepare_for_float64(c), c->path);
         require(weft_buffer_allocate(c->device, &c->result, &next, &error), NULL);
         require(weft_kernel_run(c->kernel, c->arguments, c->argument_count, weft_buffer_value(next), &error),
                 c->path);
@@ -41,8 +61,14 @@ static weft_array run_steps(call *c, uint64_t count) {
     weft_array result = weft_buffer_layout(last);
     result.data = allocate(weft_buffer_bytes(last), 1);
     require(weft_buffer_read(last, result.data, weft_buffer_bytes(last), &error), NULL);
-    weft_buffer_release(last);
     clear_progress();
+    if (count > 1)
+        c->arguments[0] = weft_buffer_value(last); /* in place of the one before it, which is gone */
+    if (c->has_open_type && c->is_on_gl)
+        check_gl_result(c, &result);
+    if (c->has_open_type)
+        narrow_to_float32(&result);
+    weft_buffer_release(last);
     return result;
 }
 
@@ -64,8 +90,10 @@ static void run(const options *o) {
         fail_usage("--steps feeds the result back as the first argument, but there is none");
     FILE *output = open_output(o->file);
     call c = make_call(o);
-    if (write == write_png)
+    if (write == write_png) {
         check_picture(&c.result, o->file);
+        c.has_open_type = false;
+    }
     weft_array result = run_steps(&c, o->steps);
     if (write == write_png)
         check_picture(&result, o->file);

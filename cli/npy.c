@@ -92,12 +92,14 @@ static double widen(const header *h, const unsigned char *bytes, const char *pat
         uint64_t without;
     } value;
     memcpy(&value, bytes, h->bytes);
-    if (h->kind == 'f')
-        return h->bytes == 2 ? from_half(value.half) : (double)value.wide;
-    long double whole = h->kind == 'i' ? (long double)value.with_sign : (long double)value.without;
-    if (whole != (double)whole)
-        fail("%s: It holds %.0Lf, which no JavaScript number can hold exactly", path, whole);
-    return (double)whole;
+    if (h->kind == 'f' && h->bytes == 2)
+        return from_half(value.half);
+    long double number = h->kind == 'f'   ? value.wide
+                         : h->kind == 'i' ? (long double)value.with_sign
+                                          : (long double)value.without;
+    if (number != (double)number && number == truncl(number))
+        fail("%s: It holds %.21Lg, which no JavaScript number can hold exactly", path, number);
+    return (double)number;
 }
 
 /* Where the file has the cell that C's order puts at `index`. */
@@ -151,6 +153,8 @@ weft_value read_npy(file contents) {
     }
     if (widens && h.kind != 'f')
         narrow_to_wholes(&array);
+    if (widens && h.bytes == 2)
+        narrow_to_float32(&array);
     return value_of(array);
 }
 

@@ -25,7 +25,7 @@ static const char HELP[] = "Runs a JavaScript function for each cell of a grid, 
                            "  --const NAME=VALUE   set this.constants.NAME to an ARG\n"
                            "  --steps N            run N times, with each result as the next first argument\n"
                            "  --device NAME        cpu, cuda, gl, or another name from `weft devices`\n"
-                           "  --precision P        single (the default) or double\n"
+                           "  --precision P        single or double; by default, what the data needs\n"
                            "  --type TYPE          of the result: float32, float64, int32, uint32, int16,\n"
                            "                       uint16, int8, uint8 or uint8clamped\n"
                            "  --seed N             for Math.random()\n"
@@ -156,13 +156,12 @@ static void take_option(options *o, int option, char *word) {
 options read_options(int argc, char **argv) {
     options o = {.operands.items = allocate((size_t)argc, sizeof(char *)),
                  .constants.items = allocate((size_t)argc, sizeof(char *)),
+                 .precision = WEFT_PRECISION_AUTOMATIC,
                  .steps = 1};
     for (int at = optind, option = 0;
          (option = getopt_long(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, NULL)) != -1; at = optind)
         take_option(&o, option, argv[at]);
     while (optind < argc)
         o.operands.items[o.operands.count++] = argv[optind++];
-    if (!o.has_type && o.precision == WEFT_PRECISION_DOUBLE)
-        o.result.element = WEFT_FLOAT64;
     return o;
 }

@@ -13,7 +13,7 @@ typedef struct options {
     words constants;
     weft_array result; /* a rank of 0 if --output was not given; no data */
     bool has_type, has_seed;
-    weft_precision precision;
+    weft_precision precision; /* automatic if --precision was not given */
     uint64_t steps, seed;
     const char *device, *file, *format;
 } options;
