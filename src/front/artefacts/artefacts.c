@@ -25,6 +25,7 @@ static void rewrite(weft_walker *walker, weft_node *node) {
     weft_remove_counters(rewriter, node);
     weft_undo_helper_call(rewriter, node);
     weft_restore_for_of(rewriter, node);
+    weft_restore_optional(rewriter, node);
     rewrite_type_test(node);
 }
 

@@ -20,6 +20,7 @@ typedef struct weft_rewriter {
 void weft_remove_counters(weft_rewriter *rewriter, weft_node *node);
 void weft_undo_helper_call(weft_rewriter *rewriter, weft_node *node);
 void weft_restore_for_of(weft_rewriter *rewriter, weft_node *node);
+void weft_restore_optional(weft_rewriter *rewriter, weft_node *node);
 
 /* Whether `node` calls the helper `name`, under any of the names that a bundler or an import gives it. */
 bool weft_calls_helper(const weft_rewriter *rewriter, const weft_node *node, const char *name);
