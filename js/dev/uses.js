@@ -6,6 +6,7 @@
 'use strict';
 
 const { signatureOf, withoutComments } = require('../signature');
+const { functionCalledAt, withDistinctNames } = require('./scopes');
 
 /**
  * @typedef {object} Uses
@@ -34,6 +35,7 @@ const NULL_TESTED = anyOf(
   String.raw`\btypeof\s*#(?!\s*\.)`,
   String.raw`(?<![-+*/%<>]\s*)#\s*\)?\s*(?:\?\?|[!=]==?\s*${NOTHING})`,
   String.raw`${NOTHING}\s*[!=]==?\s*(?:\(${NAME}\s*=\s*)?#(?!\s*[-+*/%.])`,
+  String.raw`${NOTHING}\s*[!=]==?\s*\(#\s*=(?!=)`,
   String.raw`\bNumber\.is\w+\(\s*#\s*\)`,
 );
 const TRUTH_TESTED = anyOf(
@@ -48,7 +50,9 @@ const RETURNED = anyOf(String.raw`(?:\breturn\b|=>)${EARLIER_ARMS}#${END_OF_VALU
 const ITERATED = anyOf(String.raw`(${NAME})\s+of\s+#\s*\)`);
 const RENAMED = anyOf(String.raw`[{,]\s*#\s*:\s*(${NAME})`);
 const ARROW_HEAD = String.raw`(?:\([^()]*\)|${NAME})\s*=>`;
-const DEFINITION = new RegExp(String.raw`\bfunction\s+(${NAME})|(${NAME})\s*=\s*(?=function\b|${ARROW_HEAD})`, 'gu');
+// The call that may come before a function is that of esbuild's `keepNames`.
+const NAMED_BY_VARIABLE = String.raw`(${NAME})\s*=\s*(?:${NAME}\()??(?=function\b|${ARROW_HEAD})`;
+const DEFINITION = new RegExp(String.raw`\bfunction\s+(${NAME})|${NAMED_BY_VARIABLE}`, 'gu');
 
 /**
  * Returns the position after the bracket that closes the one at `start`.
@@ -64,7 +68,8 @@ function skipBrackets(code, start) {
 }
 
 /**
- * Returns the name of the call that has an argument at `position`, and the number of that argument.
+ * Returns the name of the call that has an argument at `position`, the number of that argument, and where the
+ * call's bracket is.
  * @param {string} code
  * @param {number} position
  */
@@ -75,7 +80,7 @@ function callAround(code, position) {
     if (depth === 0 && code[position] === ',') number++;
   }
   const before = code.slice(Math.max(0, position - CONTEXT_LENGTH), position + 1);
-  return { callee: /([\w$]+)\)?\s*\($/.exec(before)?.[1], number };
+  return { callee: /([\w$]+)\)?\s*\($/.exec(before)?.[1], number, bracket: position };
 }
 
 class UseFinder {
@@ -89,7 +94,8 @@ class UseFinder {
    * @param {Map<string, string>} functions Their texts, by name.
    */
   constructor(kernel, functions) {
-    this.#codes = new Map([[KERNEL, kernel], ...functions].map(([name, source]) => [name, withoutComments(source)]));
+    const sources = [[KERNEL, kernel], ...functions];
+    this.#codes = new Map(sources.map(([name, source]) => [name, withDistinctNames(withoutComments(source))]));
   }
 
   /**
@@ -118,8 +124,9 @@ class UseFinder {
     for (const owner of isArgument ? [KERNEL] : this.#codes.keys()) add({ owner, name, depth: 0 });
     // A Map's iterator also visits what is added meanwhile.
     for (const alias of aliases.values()) {
+      const isOwnName = alias.name === name && alias.depth === 0;
       for (const { 0: word, index } of this.#code(alias.owner).matchAll(IDENTIFIER)) {
-        if (word === alias.name) this.#follow(alias, index, uses, alias.name === name).forEach(add);
+        if (word === alias.name) this.#follow(alias, index, uses, isOwnName).forEach(add);
       }
     }
     return uses;
@@ -176,11 +183,12 @@ class UseFinder {
    */
   #parametersAt(owner, position, depth, uses) {
     const code = this.#code(owner);
-    const { callee, number } = callAround(code, position);
-    if (!callee) return [];
-    const inner = [...code.matchAll(DEFINITION)].find(match => (match[1] ?? match[2]) === callee);
-    const source = inner ? code.slice(inner.index + (inner[1] ? 0 : inner[0].length)) : this.#code(callee);
-    const [name, fallback] = signatureOf(source)?.parameters[number]?.split('=') ?? [];
+    const { callee = '', number, bracket } = callAround(code, position);
+    const defined = callee && [...code.matchAll(DEFINITION)].find(match => (match[1] ?? match[2]) === callee);
+    const inner = (/[)}]/.test(code[bracket - 1]) && functionCalledAt(code, bracket)) ||
+      (defined && code.slice(defined.index + (defined[1] ? 0 : defined[0].length)));
+    if (!inner && !callee) return [];
+    const [name, fallback] = signatureOf(inner || this.#code(callee))?.parameters[number]?.split('=') ?? [];
     if (fallback) uses.nullTested.add(depth);
     return name ? [{ owner: inner ? owner : callee, name: name.trim(), depth }] : [];
   }

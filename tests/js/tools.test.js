@@ -60,3 +60,24 @@ for (const [tool, rewrite] of Object.entries(REWRITES)) {
     }
   });
 }
+
+// Dev mode reads the text too, to learn how arrays are used. A function made from text lacks a tool's helpers.
+describe('dev mode gives what it gives for the source, or lacks a helper', () => {
+  const run = ({ source, output, functions, constants, args }) => new GPU({ mode: 'dev' }).createKernel(source, {
+    output, functions, constants: makeValue(constants, input), argumentTypes: argumentTypes(args),
+  })(...makeValue(args, input));
+  const readsArrays = ({ name }) => /^(missing|rows)\/|for-of|^[^/]*$/.test(name);
+  for (const tool of ['terser', 'esbuild', 'esbuild, minified, keepNames', 'SWC, ES5, minified', 'TypeScript, ES5']) {
+    for (const test of cases.filter(each => readsArrays(each) && !each.departs)) {
+      it(`${tool}: ${test.name}`, context => {
+        context.mock.method(process, 'emitWarning', () => {});
+        const expected = run(test);
+        try {
+          assert.deepEqual(run(rewriteCase(test, REWRITES[tool])), expected);
+        } catch (error) {
+          if (!(error instanceof ReferenceError)) throw error;
+        }
+      });
+    }
+  }
+});
