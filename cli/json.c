@@ -75,7 +75,7 @@ static weft_value read_array(const json_t *json, const char *path) {
         return value_of(array);
     const weft_value parts[] = {value_of(array), value_of(kinds)};
     return (weft_value){WEFT_IRREGULAR,
-                        .as.items = {2, memcpy(allocate(1, sizeof parts), parts, sizeof parts)}};
+                        .as.items = {2, memcpy(allocate(1, sizeof parts), parts, sizeof parts), NULL}};
 }
 
 /* A string, or a list that has one among its items or theirs. */

@@ -199,6 +199,35 @@ TEST(kernel_may_have_63_mapped_functions) {
     weft_kernel_destroy(kernel);
 }
 
+static void call_that_may_mean_another_function_is_refused(void **state) {
+    (void)state;
+    static const struct {
+        const char *source, *earlier;
+        unsigned flags;
+        bool is_refused;
+    } ways[] = {{"() => f(2)", "v => v + 1", 0, false},
+                {"() => a.f(2)", "v => v + 1", 0, true},
+                {"() => a.f(2)", "v => v * 10", 0, false},
+                {"() => a.f(1) + b.f(1)", "v => v * 10", 0, true},
+                {"() => f(2)", "v => v * 10", WEFT_FUNCTION_UNQUALIFIED, false},
+                {"() => a.f(2)", "v => v * 10", WEFT_FUNCTION_UNQUALIFIED, true},
+                {"() => f(2)", "v => v * 10", WEFT_FUNCTION_AMBIGUOUS, true}};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        weft_kernel *kernel = make_kernel(ways[i].source);
+        assert_ok(weft_kernel_add_function(kernel, "f", ways[i].earlier, &last_error));
+        assert_ok(define(kernel, (weft_definition){"f", "v => v * 10", ways[i].flags, 0}));
+        float cell = 0;
+        weft_value result = weft_array_1d(WEFT_FLOAT32, &cell, 1);
+        if (ways[i].is_refused) {
+            assert_fails(run_map(kernel, &result, 1), WEFT_ERROR_SOURCE, "ambiguous");
+        } else {
+            assert_ok(run_map(kernel, &result, 1));
+            assert_true(cell == 20);
+        }
+        weft_kernel_destroy(kernel);
+    }
+}
+
 int run_definition_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(definitions_of_one_text_truncate_as_each_says),
@@ -211,6 +240,7 @@ int run_definition_tests(void) {
         cmocka_unit_test(results_that_do_not_fit_are_refused),
         cmocka_unit_test(uncalled_mapped_function_is_refused_unless_like_cpu_mode),
         cmocka_unit_test(kernel_may_have_63_mapped_functions),
+        cmocka_unit_test(call_that_may_mean_another_function_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
