@@ -91,8 +91,11 @@ bool weft_read_added_callee(weft_lowerer *l, const weft_node *callee, weft_js *f
     bool is_member = callee->kind == WEFT_NODE_MEMBER;
     const char *name = is_member ? callee->member.name : callee->name.text;
     added_function *added = find(l, name);
+    if (!added)
+        return false;
     /* A minifier gives a local variable any letter that the function does not otherwise use. */
-    if (!added || (!is_member && callee->name.binding && added->source->flags & WEFT_FUNCTION_UNQUALIFIED))
+    bool may_be_minified = added->source->flags & WEFT_FUNCTION_UNQUALIFIED && !added->has_namesake;
+    if (!is_member && callee->name.binding && may_be_minified)
         return false;
     check_callee(l, added, callee);
     return weft_read_added_function(l, name, function);

@@ -135,6 +135,7 @@ test('the later wins a plain call, unless a minifier chose the name', () => {
     assert.deepEqual([written, written.map(evaluate), minified].map(run), [20, 20, 20]);
     assert.throws(() => run(minified.map(evaluate)), /ambiguous/);
   }
+  assert.equal(makeKernel('function(){const f=f(2);return f}', [1], { functions: written })()[0], 20);
   const functions = [evaluate(minified[0])];
   assert.throws(makeKernel('function(){const f=f(2);return f}', [1], { functions }), /before its declaration/);
   assert.throws(makeKernel('function(){return(0,n.f)(2)}', [1], { functions }), /ambiguous/);
