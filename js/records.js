@@ -26,15 +26,29 @@ class Columns {
 }
 
 /**
+ * The first element, at any depth, that is neither missing nor a list. The lists before it may be empty.
+ * @param {unknown} value
+ * @param {number} depth
+ * @returns {unknown}
+ */
+function firstElement(value, depth) {
+  if (!Array.isArray(value)) return value;
+  if (depth === MAX_DEPTH) return value;
+  let element;
+  for (let index = 0; index < value.length; index++) {
+    element = firstElement(value[index], depth + 1);
+    if (element !== null && element !== undefined) break;
+  }
+  return element;
+}
+
+/**
  * Whether a value is an array whose elements, at any depth, are records.
  * @param {unknown} value
  * @returns {value is unknown[]}
  */
 function holdsRecords(value) {
-  let element = value;
-  for (let depth = 0; depth < MAX_DEPTH && Array.isArray(element); depth++) {
-    element = element[0] ?? element.find(item => item !== null && item !== undefined);
-  }
+  const element = firstElement(value, 0);
   return element !== value && (isRecord(element) || element instanceof Texture);
 }
 

@@ -60,6 +60,14 @@ it('a list of lists of records is indexed twice', () => {
   }, 8, { tiles: listOf(8, y => listOf(3 + y, x => ({ height: 10 * y + x }))) });
 });
 
+it('lists of records may start with empty ones', () => {
+  assertAsJavaScript(function () {
+    let sum = 0;
+    for (const { mass } of this.constants.cells[this.thread.x]) sum += mass;
+    return sum;
+  }, LONG, { cells: listOf(LONG, x => listOf(x % 3, k => ({ mass: x + k }))) });
+});
+
 it('the records of a long list are read-only, and their labels cannot be read', () => {
   const constants = { points: listOf(LONG, x => ({ x, label: 'a' })) };
   assert.throws(makeKernel(function () { return this.constants.points[0].x++; }, [1], { constants }), /read-only/);
