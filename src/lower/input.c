@@ -32,6 +32,7 @@ static weft_js lower_items(weft_lowerer *l, const weft_input *input) {
     }
     weft_js made = input->kind == WEFT_LIST ? weft_make_list(l, &values, NULL, WEFT_NO_SPAN)
                                             : weft_make_record(l, fields, values.count, WEFT_NO_SPAN);
+    made.object->inputs = fields;
     weft_stand_for_input(l, made.object, weft_f64(l, 0),
                          (weft_inst *[]){weft_f64(l, (double)-l->last_identity)}, 1);
     return made;

@@ -233,11 +233,25 @@ static weft_js read_object(weft_lowerer *l, weft_object *object, weft_element_pl
     return object->slots[first].current ? open_storage(l, object->slots[first].current) : (weft_js){0};
 }
 
+/* Returns the element of an input that is at a fixed place, or NULL. Whether it is missing is then known, so
+ * the code that would read from a null is skipped. */
+static const weft_js *find_input(const weft_object *object, weft_element_place place) {
+    uint32_t end = 0;
+    uint32_t first = span_of(object, place, &end);
+    bool is_fixed = first + 1 == end && weft_is_constant(place.guard, 1);
+    return object->inputs && object->is_original && is_fixed ? &object->inputs[first].value : NULL;
+}
+
 /* The element is taken to be what was last put there in the order of the source. The EXPECT has a later pass
  * check that against every way of getting here. */
 weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_span span) {
     weft_builder *b = &l->build;
+    const weft_js *input = find_input(object, place);
+    if (input && weft_is_surely_nullish(input->tag))
+        return *input;
     weft_js value = read_object(l, object, place, span);
+    if (input && value.object)
+        return weft_object_value(l, value.object, WEFT_SHARED);
     if (!value.object)
         value.number = weft_build_get(b, object->numbers, place.guard, place.index);
     if (object->shape->typed)

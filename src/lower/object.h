@@ -98,6 +98,7 @@ struct weft_object {
     weft_object *sibling;                   /* the next in that slot */
     weft_inst *parts[WEFT_VIEW_PART_COUNT]; /* of a view that is not in a slot: f64s */
     struct weft_input_array *likely_array; /* of a view: the last that was put there, in the source's order */
+    const struct weft_field *inputs; /* of a record or a list among the inputs: its elements, in order */
     uint64_t nullish_elements; /* a bit for each of the first that was last given `null` or `undefined` */
     bool is_original;          /* made by a literal or `new`, and never overwritten by a copy */
     bool is_read_only;

@@ -68,3 +68,14 @@ function kernel(a) {
   const list = this.thread.x < 1 ? new Array(19).fill(this.thread.y) : new Array(19).fill(a[this.thread.x]);
   return list[4];
 }
+
+// case: null-inside-a-constant
+// about: A field or an item that is null is never read from behind a test, so it needs no shape.
+// output: [1]
+// constants: {"scene": {"light": null, "fog": {"colour": null}}, "items": [{"size": 2}, null]}
+// expect: [[3, 4, 5, 6]]
+function kernel() {
+  const { scene, items } = this.constants;
+  const red = scene.fog && scene.fog?.colour && scene.fog?.colour[0];
+  return [scene.light ? scene.light.power : 3, red ?? 4, items[1] === null ? 5 : items[1].size, items[0].size * 3];
+}
