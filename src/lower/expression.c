@@ -118,6 +118,13 @@ static weft_js lower_optional(weft_lowerer *l, const weft_node *node) {
     l->chain_base = base.object ? weft_object_value(l, base.object, WEFT_SHARED) : base;
     if (is_missing->op == WEFT_OP_CONST)
         return weft_is_constant(is_missing, 1) ? weft_js_undefined(l) : weft_lower_expression(l, rest);
+    if (!base.object && weft_may_be_absent(base.tag)) { /* No cell has an object here, so all may lack one. */
+        weft_build_failure(
+            &l->build, weft_build_unary(&l->build, WEFT_OP_NOT, is_missing),
+            (weft_notice){"An array or an object is needed before `?.`, but this is a number in some cell",
+                          node->binary.left->span});
+        return weft_js_undefined(l);
+    }
     weft_object *cell = weft_new_cell(l);
     weft_inst *branch = weft_open_if(l, is_missing);
     weft_store_in_cell(l, cell, node, weft_js_undefined(l), node->span);

@@ -79,3 +79,13 @@ function kernel() {
   const red = scene.fog && scene.fog?.colour && scene.fog?.colour[0];
   return [scene.light ? scene.light.power : 3, red ?? 4, items[1] === null ? 5 : items[1].size, items[0].size * 3];
 }
+
+// case: optional-chain-that-never-meets-an-object
+// about: Every cell finds the value missing, though which one it looks at is not known beforehand.
+// output: [2]
+// constants: {"items": [{"size": null}, {"size": null}]}
+// expect: [7, 7]
+function kernel() {
+  const local = { hit: null };
+  return (this.constants.items[this.thread.x].size?.width ?? 3) + (local.hit?.[0] ?? 4);
+}
