@@ -2,6 +2,7 @@
 'use strict';
 const { Checker } = require('./checker.js');
 const { generate } = require('./generate/index.js');
+const { KINDS_OF_DRAW } = require('./generate/random.js');
 const { OPTIMISATIONS } = require('./reach.js');
 const { report } = require('./report.js');
 const { shrink } = require('./shrink.js');
@@ -16,14 +17,18 @@ const SETUPS = {
   gl: [{}],
 };
 
+// Shrinking could find no fault behind these.
+const PLAIN_EXCUSES = ['sign of a zero', 'rounded quotient', 'too many arrays'];
+
 // Checks `count` programs of a `family` from `seed` on, `jobs` at a time, and starts none after `seconds`. Hands each
 // finding to `onFinding` as the text of a case. Resolves to how many it `checked`, how many `reached` each
-// optimisation, and the seeds of those whose difference is `excused`, by kind. With `strict`, those are findings too.
+// optimisation and kind of draw, and the seeds of those whose difference is `excused`, by kind. With `strict`, those
+// are findings too.
 async function runCampaign(settings, onFinding) {
   const { device, environment, family, seed, count, jobs, seconds = Infinity, strict = false, browser } = settings;
   const deadline = Date.now() + seconds * 1000;
   const excused = {};
-  const reached = Object.fromEntries(OPTIMISATIONS.map(name => [name, 0]));
+  const reached = Object.fromEntries([...OPTIMISATIONS, ...KINDS_OF_DRAW].map(name => [name, 0]));
   let started = 0;
   async function work() {
     const setups = browser ? [{}] : SETUPS[device];
@@ -31,12 +36,12 @@ async function runCampaign(settings, onFinding) {
     while (started < count && Date.now() < deadline) {
       const ownSeed = seed + started++;
       const checker = checkers[ownSeed % checkers.length];
-      const generated = generate(family, ownSeed);
+      const { draws, ...generated } = generate(family, ownSeed);
       const { finding, reached: names } = await checker.check(generated);
-      for (const name of names) reached[name]++;
+      for (const name of [...names, ...draws]) reached[name]++;
       if (!finding) continue;
       // Each step of shrinking a hang would take as long as the hang.
-      const isFinal = finding.kind === 'hang' || (finding.kind === 'sign of a zero' && !strict);
+      const isFinal = finding.kind === 'hang' || (PLAIN_EXCUSES.includes(finding.kind) && !strict);
       const smallest = isFinal ? finding : await shrink(generated, finding, checker);
       if (smallest.isExcused && !strict) (excused[smallest.kind] ??= []).push(ownSeed);
       else onFinding(report(ownSeed, generated, smallest));

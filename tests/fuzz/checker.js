@@ -3,7 +3,7 @@
 const { fork } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const { watched } = require('./driver.js');
+const { watched, withRoundedQuotients } = require('./driver.js');
 const { render } = require('./generate/tree.js');
 
 const PATIENCE_SECONDS = 30;
@@ -59,7 +59,8 @@ class Checker {
         finish({ finding: { kind, detail: complaint.trim() }, reached: [] });
       });
       const watchedProgram = toProgram({ tree: watched(generated.tree) });
-      worker.send({ device: this.#device, program: toProgram(generated), watchedProgram });
+      const roundedSources = toProgram({ tree: withRoundedQuotients(generated.tree) });
+      worker.send({ device: this.#device, program: toProgram(generated), watchedProgram, roundedSources });
     });
   }
 

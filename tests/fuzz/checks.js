@@ -3,16 +3,24 @@
 const { isDeepStrictEqual } = require('node:util');
 const { findDifference } = require('../js/cases/compare.js');
 const { excuse, findSpecialCells } = require('./driver.js');
-const { expectedNumbers, findMismatch, numbersOf, scatterInJavaScript } = require('./forms.js');
-const { runOracle } = require('./oracle.js');
+const { expectedNumbers, findMismatch, numbersOf, reduceInJavaScript, scatterInJavaScript } = require('./forms.js');
+const { isWideNumber } = require('./generate/numbers.js');
+const { runOracle, runUnaided } = require('./oracle.js');
 const { plainArrays, runKernel, runPlan, runStepByStep } = require('./run.js');
+
+// In a page the default is WebGL, but for wide numbers, which SwiftShader can take minutes to compile.
+const GL = globalThis.document ? null : 'gl';
 
 function compare(mode, results, answers) {
   const difference = findDifference({ signedZeros: true }, mode, results, answers);
   return difference && { kind: `mismatch in ${mode} mode`, detail: difference };
 }
 
-function compareWithInterpreter(mode, { device, program }, reached) {
+// Left to itself, a call with a Float64Array or a wide number would not test the code for float32.
+const inSingle = program => ({ ...program, settings: { precision: 'single', ...program.settings } });
+
+function compareWithInterpreter(mode, { device, program: given }, reached) {
+  const program = mode === 'native' ? inSingle(given) : given;
   const actual = runKernel({ mode, device }, program, reached);
   const expected = runKernel({ mode, device: 'interpreter' }, program);
   if (isDeepStrictEqual(actual.warnings, expected.warnings)) {
@@ -21,13 +29,10 @@ function compareWithInterpreter(mode, { device, program }, reached) {
   return { kind: `other warnings in ${mode} mode`, detail: `[${actual.warnings}], expected [${expected.warnings}]` };
 }
 
+const answersOf = program => program.calls.map(call => runOracle(program, call));
+
 function checkKernel({ device, program }, reached) {
-  let answers;
-  try {
-    answers = program.calls.map(call => runOracle(program, call));
-  } catch (error) {
-    return { kind: 'invalid JavaScript', detail: error.message };
-  }
+  const answers = answersOf(program);
   return compare('cpu', runKernel({ mode: 'cpu', device }, program, reached).results, answers) ??
     compareWithInterpreter('native', { device, program }, reached);
 }
@@ -38,8 +43,9 @@ const checkWorkload = (request, reached) => compareWithInterpreter(modeOf(reques
 
 async function checkPlan({ device, program }, reached) {
   const mode = modeOf(program);
-  const results = await runPlan({ mode, device }, program, reached);
-  const answers = await runStepByStep({ mode, device }, program);
+  const gpuSettings = { mode, device, ...(mode === 'native' && !program.followsData && { precision: 'single' }) };
+  const results = await runPlan(gpuSettings, program, reached);
+  const answers = await runStepByStep(gpuSettings, program);
   return isDeepStrictEqual(results, answers) ? null : compare(mode, results, plainArrays(answers));
 }
 
@@ -53,21 +59,79 @@ function findRawResults(program) {
   return runKernel({ mode: 'native', device: 'interpreter' }, { ...program, settings: raw }).results;
 }
 
-function checkForm({ device, program }, reached) {
+function checkForm({ device, program: given }, reached) {
+  const program = inSingle(given);
   const [actual, interpreted] = [[device, reached], ['interpreter']]
     .map(([name, noted]) => runKernel({ mode: 'native', device: name }, program, noted).results.map(numbersOf));
   const finding = findMismatch('the interpreter', actual, interpreted);
   // In float32 the output type decides which whole numbers are kept exact, so one type's cells do not give another's.
-  if (finding || !(program.settings.precision || program.settings.reduce)) return finding;
+  if (finding || !(program.settings.precision === 'double' || program.settings.reduce)) return finding;
   const expected = findRawResults(program)
     .map((raw, index) => expectedNumbers(raw, program.calls[index].output, program.settings, actual[index]));
   return findMismatch('JavaScript', actual, expected);
 }
 
-function checkGl({ program, watchedProgram }) {
-  // In a page the default is WebGL, but for wide numbers, which SwiftShader can take minutes to compile.
-  const gl = globalThis.document ? null : 'gl';
-  const [results, answers] = [gl, 'interpreter'].map(device => plainArrays(runKernel({ device }, program).results));
+function checkWholes({ device, program }, reached) {
+  const answers = answersOf(program);
+  return compare('native', runKernel({ mode: 'native', device }, program, reached).results, answers);
+}
+
+// Whether a call, or a part of one, has data that needs float64.
+function isWide(value) {
+  if (typeof value !== 'object') return typeof value === 'number' && isWideNumber(value);
+  return value.type ? value.type === 'Float64Array' : Object.values(value).some(isWide);
+}
+
+function withPlainArraysRounded({ output, args, constants }) {
+  const elements = item => (Array.isArray(item) ? item.map(elements) : Math.fround(item));
+  const rounded = value => (Array.isArray(value) ? elements(value) : value);
+  const entries = Object.entries(constants).map(([key, value]) => [key, rounded(value)]);
+  return { output, args: args.map(rounded), constants: Object.fromEntries(entries) };
+}
+
+// A call with no wide data is in float32, whatever came before it, unless the kernel asks for float64 by itself: with
+// a local Float64Array, or with literals that come to a huge number. Its plain arrays are float32 even then.
+function numbersInDefaultPrecision(program, call) {
+  if (isWide(call)) return numbersOf(runOracle(program, call));
+  const alone = { ...program, calls: [call] };
+  const [fresh, single] = [alone, inSingle(alone)]
+    .map(each => numbersOf(runKernel({ mode: 'native', device: 'interpreter' }, each).results));
+  return isDeepStrictEqual(fresh, single) ? single : numbersOf(runOracle(program, withPlainArraysRounded(call)));
+}
+
+function checkDoubles({ device, program }, reached) {
+  const expected = program.calls.map(call => numbersInDefaultPrecision(program, call));
+  const { results } = runKernel({ mode: 'native', device }, program, reached);
+  return findMismatch('JavaScript, or float32 for a narrow call', results.map(numbersOf), expected);
+}
+
+// These programs deserve no warning, but for GL's that wide numbers are slow.
+function compareMissing(gpuSettings, program, reached, adapt = number => number) {
+  const oracle = program.settings?.reduce ? reduceInJavaScript : runUnaided;
+  const expected = program.calls.map(call => numbersOf(oracle(program, call)).map(adapt));
+  const { results, warnings } = runKernel(gpuSettings, program, reached);
+  const warning = warnings.find(text => !text.includes('emulated, exactly'));
+  if (warning) return { kind: 'warning', detail: warning };
+  return findMismatch('JavaScript', results.map(result => numbersOf(result).map(adapt)), expected);
+}
+
+// Nothing in these programs rounds, so every device and precision has the same answer.
+const checkMissing = ({ device, program }, reached) =>
+  compareMissing({ mode: modeOf(program), device }, program, reached);
+
+// GL has no reductions, at most four values in a cell, and no sure sign for a zero.
+function checkMissingOnGl({ program }) {
+  if (program.settings?.reduce || program.components > 4) return null;
+  try {
+    return compareMissing({ device: GL }, program, null, number => number + 0);
+  } catch (error) {
+    if (!error.message.includes('reads too many arrays')) throw error;
+    return { kind: 'too many arrays', detail: error.message, isExcused: true };
+  }
+}
+
+function compareOnGl(program, watchedProgram, answers) {
+  const results = plainArrays(runKernel({ device: GL }, program).results);
   const differenceIn = (values, signedZeros) => findDifference({ signedZeros }, 'headlessgl', values, answers);
   const first = differenceIn(results, true);
   if (!first) return null;
@@ -79,12 +143,41 @@ function checkGl({ program, watchedProgram }) {
   return { kind: 'mismatch in headlessgl mode', detail: fault };
 }
 
-const CHECKS = { kernels: checkKernel, workloads: checkWorkload, plans: checkPlan, forms: checkForm };
+function checkKernelOnGl({ program, watchedProgram, roundedSources }) {
+  const compareWith = sources => {
+    const single = inSingle({ ...program, ...sources });
+    return compareOnGl(single, watchedProgram, plainArrays(runKernel({ device: 'interpreter' }, single).results));
+  };
+  const finding = compareWith({});
+  if (!finding || finding.isExcused) return finding;
+  const remaining = compareWith(roundedSources);
+  return remaining && !remaining.isExcused ? finding : { ...finding, kind: 'rounded quotient', isExcused: true };
+}
+
+// GL may round what follows a quotient, a root, a power or an element of a plain array.
+function checkWholesOnGl({ program, watchedProgram }) {
+  const [{ args, constants }] = program.calls;
+  const divides = [program, ...program.functions].some(({ source }) => /\/|\*\*|sqrt/.test(source));
+  if (divides || [...args, ...Object.values(constants)].some(Array.isArray)) return null;
+  return compareOnGl(program, watchedProgram, answersOf(program));
+}
+
+const CHECKS = {
+  kernels: checkKernel,
+  workloads: checkWorkload,
+  plans: checkPlan,
+  forms: checkForm,
+  wholes: checkWholes,
+  doubles: checkDoubles,
+  missing: checkMissing,
+};
+
+const GL_CHECKS = { kernels: checkKernelOnGl, wholes: checkWholesOnGl, missing: checkMissingOnGl };
 
 // Gives null, or a finding: {kind, detail, isExcused}, where the kind stays the same while the program is shrunk.
 async function check(request, reached) {
   try {
-    return await (request.device === 'gl' ? checkGl : CHECKS[request.program.family])(request, reached);
+    return await (request.device === 'gl' ? GL_CHECKS : CHECKS)[request.program.family](request, reached);
   } catch (error) {
     const [firstLine] = error.message.split('\n');
     return { kind: `error: ${firstLine.replaceAll(/`.*?`|\d+/g, '_')}`, detail: firstLine };

@@ -1,5 +1,5 @@
 // Tells the differences that a GL driver is allowed from faults. Its arithmetic on NaN, the infinities, -0 and
-// subnormals is its own, so a cell that meets one of them may differ.
+// subnormals is its own, so a cell that meets one of them may differ. GL may also round a quotient of wholes early.
 'use strict';
 const { isNode } = require('./generate/tree.js');
 const { runOracle } = require('./oracle.js');
@@ -12,6 +12,14 @@ function watched(node) {
   if (!isNode(node)) return node;
   const parts = node.parts.map(watched);
   return { ...node, parts: NUMERIC_TYPES.includes(node.type) ? ['watch(', ...parts, ')'] : parts };
+}
+
+// The tree with each divisor and each operand of a root made a float32. No device then keeps the result exact.
+function withRoundedQuotients(node) {
+  if (!isNode(node)) return node;
+  const isRounded = at => ['/', '/=', 'sqrt'].includes(node.parts[at - 2]);
+  const parts = node.parts.map(withRoundedQuotients);
+  return { ...node, parts: parts.flatMap((part, at) => (isRounded(at) ? ['Math.fround(', part, ')'] : [part])) };
 }
 
 function isSpecial(value) {
@@ -39,4 +47,4 @@ function excuse(results, answers, isExcused) {
   return isExcused.map((inner, i) => excuse(results[i], answers[i], inner));
 }
 
-module.exports = { excuse, findSpecialCells, watched };
+module.exports = { excuse, findSpecialCells, watched, withRoundedQuotients };

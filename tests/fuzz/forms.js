@@ -1,7 +1,7 @@
 // What `outputType`, `reduce` and `scatter` make of a kernel's cells, in plain JavaScript.
 'use strict';
 const { Bins, reduceCells } = require('../../js/dev/folds.js');
-const { runOracle } = require('./oracle.js');
+const { runOracle, runUnaided } = require('./oracle.js');
 
 const ARRAYS = {
   float32: Float32Array,
@@ -26,6 +26,19 @@ function scatterInJavaScript(program, call) {
   }`;
   runOracle({ ...program, source }, call);
   return bins.data;
+}
+
+// The fold of the cells that return something. The first number of each says whether it has.
+function reduceInJavaScript(program, call) {
+  const { components, settings: { reduce, reduceAxis } } = program;
+  const source = `function (...values) {
+    const cell = (${program.source}).apply(this, values);
+    return [cell != null].concat(cell ?? []);
+  }`;
+  const cells = runUnaided({ ...program, source }, call).flat(call.output.length - 1);
+  const data = Float64Array.from(cells.flatMap(cell => Array.from({ length: components }, (_, i) => cell[1 + i])));
+  const takesPart = cells.map(([hasValue]) => hasValue);
+  return reduceCells({ data, components, takesPart }, call.output, reduce, ['x', 'y', 'z'].indexOf(reduceAxis)).data;
 }
 
 function arrayFor({ outputType, precision, reduce, reduceAxis }, output) {
@@ -67,4 +80,4 @@ function findMismatch(oracleName, actual, expected) {
   return null;
 }
 
-module.exports = { expectedNumbers, findMismatch, numbersOf, scatterInJavaScript };
+module.exports = { expectedNumbers, findMismatch, numbersOf, reduceInJavaScript, scatterInJavaScript };

@@ -8,6 +8,7 @@ const { runCampaign } = require('./campaign.js');
 const { CAN_CHECK_CUDA, CAN_CHECK_GL } = require('./checker.js');
 const { FAMILIES } = require('./generate/index.js');
 
+const GL_FAMILIES = ['kernels', 'wholes', 'missing'];
 const DEFAULTS = { seed: 1, count: 1000, seconds: Infinity, jobs: availableParallelism() };
 
 function readSettings() {
@@ -18,7 +19,7 @@ function readSettings() {
   if (!['cpu', 'cuda', 'gl'].includes(device)) throw new Error(`--device takes cpu, cuda or gl, not '${device}'`);
   if (device === 'cuda' && !CAN_CHECK_CUDA) throw new Error('the interpreter fuses, as CUDA does, only with FMA');
   if (device === 'gl' && !CAN_CHECK_GL) throw new Error('only on x86-64 can the interpreter be kept from fusing');
-  const known = device === 'gl' ? ['kernels'] : Object.keys(FAMILIES);
+  const known = device === 'gl' ? GL_FAMILIES : Object.keys(FAMILIES);
   if (family && !known.includes(family)) throw new Error(`--family takes ${known.join(' or ')}, not '${family}'`);
   const settings = { ...DEFAULTS, device, families: family ? [family] : known, browser, strict };
   for (const [name, text] of Object.entries(numbers)) {

@@ -2,9 +2,10 @@
 'use strict';
 const { toProgram } = require('./checker.js');
 
-// Unlike JSON.stringify, this keeps -0, NaN and the infinities.
+// Unlike JSON.stringify, this keeps -0, NaN, the infinities and undefined.
 function json(value) {
-  if (Array.isArray(value)) return `[${value.map(json).join(', ')}]`;
+  if (value === null || value === undefined) return String(value);
+  if (Array.isArray(value)) return `[${Array.from(value, json).join(', ')}]`;
   if (typeof value === 'object') {
     const fields = Object.entries(value).filter(([key, item]) => key !== 'flat' || item);
     return `{${fields.map(([key, item]) => `"${key}": ${json(item)}`).join(', ')}}`;
@@ -16,7 +17,8 @@ function json(value) {
 // A case has one call, so a finding that needs several is written as several cases.
 function report(seed, generated, { kind, detail }) {
   const { family, source, functions, calls, settings = {}, ...flags } = toProgram(generated);
-  const notes = [kind.split(':')[0], detail, ...Object.keys(flags).filter(flag => flags[flag])].filter(Boolean);
+  const raised = Object.keys(flags).filter(flag => flags[flag] === true);
+  const notes = [kind.split(':')[0], detail, ...raised].filter(Boolean);
   const cases = calls.map((call, index) => [
     `// case: ${family}-seed-${seed}${calls.length > 1 ? `-call-${index}` : ''}`,
     `// about: ${notes.join('; ').replaceAll('\n', '\n//   ')}`,

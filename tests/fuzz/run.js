@@ -1,5 +1,6 @@
 // Runs generated programs on Weft.
 'use strict';
+const { isDeepStrictEqual } = require('node:util');
 const { GPU, input } = require('weft-gpu');
 const { argumentTypes, makeValue } = require('../js/cases/values.js');
 const { optimisationsIn } = require('./reach.js');
@@ -36,9 +37,10 @@ function runKernel(gpuSettings, program, reached) {
   const kernel = gpu.createKernel(source, { ...settings, ...program.settings });
   warnings = [];
   try {
-    const results = calls.map(({ output, args, constants }) => {
+    const results = calls.map(({ output, args, constants }, index) => {
       if (program.dynamicOutput) kernel.setOutput(output);
-      const result = kernel.setConstants(makeValue(constants, input))(...makeArguments(args));
+      if (!isDeepStrictEqual(constants, calls[index - 1]?.constants)) kernel.setConstants(makeValue(constants, input));
+      const result = kernel(...makeArguments(args));
       note(reached, kernel.explain());
       return result;
     });

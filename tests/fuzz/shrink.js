@@ -10,9 +10,10 @@ const SIMPLEST = {
   whole: NUMBERS,
   number: NUMBERS,
   loose: NUMBERS,
+  maybe: ['1', 'null', 'undefined'],
   boolean: ['true', 'false'],
 };
-const ALSO_FITS = { number: ['whole'], loose: ['whole', 'number', 'boolean'] };
+const ALSO_FITS = { number: ['whole'], loose: ['boolean'] };
 
 // The outermost nodes inside `node` that pass `test`.
 function findInside(node, test) {

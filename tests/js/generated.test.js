@@ -5,10 +5,11 @@ const { describe, it } = require('node:test');
 const { GPU } = require('weft-gpu');
 const { runCampaign } = require('../fuzz/campaign.js');
 const { CAN_CHECK_GL } = require('../fuzz/checker.js');
+const { KINDS_OF_DRAW } = require('../fuzz/generate/random.js');
 const { OPTIMISATIONS } = require('../fuzz/reach.js');
 
 const CPUS = { 128: 'x86-64-v2', 256: 'x86-64-v3', 512: 'x86-64-v4' };
-const COUNTS = { kernels: 60, workloads: 27, plans: 2, forms: 16 };
+const COUNTS = { kernels: 60, workloads: 27, plans: 2, forms: 16, wholes: 24, doubles: 8, missing: 12 };
 
 async function assertNoFindings(settings) {
   const findings = [];
@@ -18,7 +19,7 @@ async function assertNoFindings(settings) {
   return outcome;
 }
 
-const missed = new Set(OPTIMISATIONS);
+const missed = new Set([...OPTIMISATIONS, ...KINDS_OF_DRAW]);
 
 // Each width gets seeds of its own. Those of a width that this CPU lacks run at its widest.
 describe('generated programs agree with their oracles', { concurrency: 2 }, () => {
@@ -31,18 +32,23 @@ describe('generated programs agree with their oracles', { concurrency: 2 }, () =
       it(`${family} from seed ${seed}, with ${bits}-bit vectors`, async () => {
         const { reached, excused } = await assertNoFindings({ device: 'cpu', environment, family, seed, count });
         assert.deepEqual(excused, {});
-        for (const name of OPTIMISATIONS) if (reached[name] > 0) missed.delete(name);
+        for (const name of missed) if (reached[name] > 0) missed.delete(name);
       });
     }
   });
 });
 
-it('between them they get every optimisation', () => assert.deepEqual([...missed], []));
+it('between them they get every optimisation, and have every kind of draw', () => assert.deepEqual([...missed], []));
 
 const skip = !CAN_CHECK_GL && 'the interpreter fuses on this CPU, and GL never does';
 
-it('on GL they agree with the interpreter, and few need the excuse of a special value', { skip }, async () => {
+it('on GL they agree with the interpreter, and few need an excuse', { skip }, async () => {
   const count = 150;
   const { excused } = await assertNoFindings({ device: 'gl', family: 'kernels', count, jobs: 2 });
-  assert.ok((excused['special value']?.length ?? 0) <= count / 20, `seeds ${excused['special value']}`);
+  const seeds = ['special value', 'rounded quotient'].flatMap(kind => excused[kind] ?? []);
+  assert.ok(seeds.length <= count / 20, `seeds ${seeds}`);
 });
+
+for (const [family, count] of Object.entries({ wholes: 16, missing: 10 })) {
+  it(`on GL, ${family} agree with plain JavaScript`, () => assertNoFindings({ device: 'gl', family, count }));
+}

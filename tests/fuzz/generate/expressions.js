@@ -14,7 +14,10 @@ const variable = (s, type) => s.nameOf(type);
 const wholeLiteral = s => spell(drawWhole(s.random));
 const thread = s => `this.thread.${s.random.pick('xxxxyyz')}`;
 const numeric = s => s.random.pick(['whole', 'number']);
-const anyScalar = s => s.make(s.random.pick(['whole', 'number', 'boolean', 'loose', 'loose']));
+
+// An element outside an array is 0 to the oracle, so it is made a number before a test could find it missing.
+const present = node => (['whole', 'number'].includes(node.type) ? fixed`(+${node})` : node);
+const anyScalar = s => present(s.make(s.random.pick(['whole', 'number', 'boolean', 'loose', 'loose'])));
 
 // Forms whose operands have the type `of`, or else that of the result.
 const infix = (operators, of) => (s, type) =>
@@ -159,7 +162,11 @@ const LEAVES = {
     [0.2, s => s.random.pick(['true', 'false'])],
     [4, s => fixed`(${s.nameOf(numeric(s)) ?? thread(s)} ${s.random.pick(COMPARISONS)} ${s.leaf('whole')})`],
   ],
-  loose: [[4, variable], [2, s => s.random.pick(['undefined', 'null', 'true', 'false'])], [2, s => s.leaf(numeric(s))]],
+  loose: [
+    [4, variable],
+    [2, s => s.random.pick(['undefined', 'null', 'true', 'false'])],
+    [2, s => present(s.leaf(numeric(s)))],
+  ],
   object: [[8, variable], [1, literal]],
   view: [[1, view]],
 };
@@ -170,4 +177,6 @@ function expression(s, type) {
   return code(type)`${s.random.choose(BRANCHES[family], s, type)}`;
 }
 
-module.exports = { COMPARISONS, assignment, call, expression, increment };
+module.exports = {
+  ARITHMETIC, BIT_OPERATORS, COMPARISONS, ROUNDINGS, assignment, byLiteral, call, expression, increment, infix, math,
+};

@@ -9,6 +9,8 @@ const WHOLE_ARRAYS = ['Int8Array', 'Uint8Array', 'Uint8ClampedArray', 'Int16Arra
   'Int32Array', 'Uint32Array'];
 const MOST_LISTED_ELEMENTS = 40;
 
+const countOf = size => size.reduce((product, length) => product * length);
+
 // The large ones get tiles of several rows and vectors.
 function drawGrid(random, rank, isLarge) {
   const width = random.pick(isLarge ? [64, 125, 128, 130, 190, 257] : [1, 3, 7, 8, 15, 16, 17, 21, 33, 50]);
@@ -16,11 +18,14 @@ function drawGrid(random, rank, isLarge) {
   return [width, isLarge ? random.pick([8, 9, 11, 12, 15]) : random.between(1, 4), random.between(1, 2)].slice(0, rank);
 }
 
-// A width of 1 is left out, since Weft addresses such an array flat.
+// Weft addresses an array flat if it has a width of 1, or as many elements as a grid of one axis has cells.
 function drawSize(random, rank, output) {
   const fits = axis => (output[axis] ?? 3) + random.pick([0, 0, 0, 1, -1, 2]);
   const size = Array.from({ length: rank }, (_, axis) => (random.chance(0.7) ? fits(axis) : random.between(1, 9)));
-  return size.map((length, axis) => Math.min(Math.max(length, axis === 0 && rank > 1 ? 2 : 1), LONGEST_ROW));
+  const [width, ...rest] = size
+    .map((length, axis) => Math.min(Math.max(length, axis === 0 && rank > 1 ? 2 : 1), LONGEST_ROW));
+  const isAlongGrid = output.length === 1 && width < output[0] && countOf([width, ...rest]) === output[0];
+  return [isAlongGrid ? width + (width < LONGEST_ROW ? 1 : -1) : width, ...rest];
 }
 
 // The lowest and highest of an array's random elements, and the step between them. Some use the type's top bit.
@@ -31,13 +36,17 @@ function drawSpread(random, element) {
   return element.startsWith('Int') ? [-20, 20] : [0, element.includes('16') ? 65000 : 250, 5];
 }
 
+// Lists within lists, of `size` with x first, whose elements come from `draw`.
+function nested(size, draw) {
+  return size.length === 0 ? draw() : Array.from({ length: size.at(-1) }, () => nested(size.slice(0, -1), draw));
+}
+
 function drawArray(random, { element, isWhole, flat, components }, cellCounts) {
   const size = components ? [components, ...cellCounts] : cellCounts;
   const form = components ? { vectors: true } : { flat };
-  if (size.reduce((product, length) => product * length) <= MOST_LISTED_ELEMENTS) {
+  if (countOf(size) <= MOST_LISTED_ELEMENTS) {
     const draw = () => globalThis[element].of(isWhole ? drawWhole(random) : drawNumber(random))[0];
-    const fill = axis => (axis < 0 ? draw() : Array.from({ length: size[axis] }, () => fill(axis - 1)));
-    return { type: element, data: fill(size.length - 1), ...form };
+    return { type: element, data: nested(size, draw), ...form };
   }
   return { type: element, size, random: drawSpread(random, element), seed: random.between(1, 999), ...form };
 }
@@ -66,18 +75,18 @@ function drawCells(random, key) {
 }
 
 // Successive calls of one kernel, each {output, args, constants}. What keeps changing becomes a run-time value.
-function drawCalls(random, args, constants, { isLarge, dynamicOutput }) {
+function drawCalls(random, args, constants, { isLarge, dynamicOutput, callCount, drawOne = drawValue }) {
   const rank = random.pick([1, 2, 2, 2, 2, 3]);
   const calls = [];
-  for (let count = random.chance(0.2) ? random.pick([2, 2, 2, 2, 3, 5]) : 1; count > 0; count--) {
+  for (let count = callCount ?? (random.chance(0.2) ? random.pick([2, 2, 2, 2, 3, 5]) : 1); count > 0; count--) {
     const output = calls.length === 0 || dynamicOutput ? drawGrid(random, rank, isLarge) : calls[0].output;
     calls.push({
       output,
-      args: args.map(input => drawValue(random, input, output)),
-      constants: Object.fromEntries(constants.map(input => [input.key, drawValue(random, input, output)])),
+      args: args.map(input => drawOne(random, input, output)),
+      constants: Object.fromEntries(constants.map(input => [input.key, drawOne(random, input, output)])),
     });
   }
   return calls;
 }
 
-module.exports = { drawArray, drawCalls, drawCells, drawElement, drawInput };
+module.exports = { drawArray, drawCalls, drawCells, drawElement, drawGrid, drawInput, drawSize, nested };

@@ -23,7 +23,7 @@ function helper(scope) {
 
 // The tree holds the kernel and then its added functions. `results` are the [type, components] that it may return, and
 // `scatter` is its setting, if it has one.
-function generateKernel(random, seed, { results = RESULTS, scatter } = {}) {
+function generateKernel(random, seed, { results = RESULTS, scatter, callCount } = {}) {
   const args = random.several(1, 4, i => (random.chance(0.1) ? drawCells : drawInput)(random, 'abcd'[i]));
   const constants = random.several(0, 2, i => drawInput(random, 'mn'[i]));
   const isLarge = random.chance(0.2);
@@ -47,10 +47,10 @@ function generateKernel(random, seed, { results = RESULTS, scatter } = {}) {
   const kernel = fixed`function kernel(${commas(args.map(({ key }) => key))}) {\n${body}\n}`;
   return {
     tree: lines([kernel, ...helpers]),
-    calls: drawCalls(random, args, constants, { isLarge, dynamicOutput }),
+    calls: drawCalls(random, args, constants, { isLarge, dynamicOutput, callCount }),
     dynamicOutput,
     dynamicArguments: random.chance(0.25),
   };
 }
 
-module.exports = { RESULTS, generateKernel };
+module.exports = { RESULTS, generateKernel, helper };

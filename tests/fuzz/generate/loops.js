@@ -4,6 +4,7 @@
 // the statement ahead of the loop, the text on either side of its braces, and the statements at the ends of its body.
 'use strict';
 const { EDGES, spell } = require('./numbers.js');
+const { counted } = require('./random.js');
 const { fixed } = require('./tree.js');
 const { SHAPES } = require('./types.js');
 
@@ -20,7 +21,7 @@ const COUNTS = [
   [2, s => fixed`(${s.make('whole')} & ${s.random.pick([3, 7])})`],
   [1, s => fixed`(${s.make('whole')} % 8)`],
   [2, s => fixed`Math.min(${s.leaf('whole')}, 7)`],
-  [1, s => fixed`Math.min(${s.make('number')}, 6.5)`],
+  [1, s => !s.kernel.isWhole && fixed`Math.min(${s.make('number')}, 6.5)`],
 ];
 
 const count = s => s.random.choose(COUNTS, s);
@@ -127,6 +128,7 @@ function geometric(s, body) {
 }
 
 function fractional(s, body) {
+  if (s.kernel.isWhole) return undefined;
   const bound = count(s);
   const name = body.declare('t', 'number');
   const [start, step] = [s.random.pick([0, 0.5, -0.25]), s.random.pick([1, 1.1, 0.75])];
@@ -182,7 +184,7 @@ function long(s, body) {
 }
 
 const LOOPS = [
-  [1.5, long],
+  ...counted({ 'long loop': [1.5, long] }),
   [10, forLoop],
   [1, forWithOuterCounter],
   [2, whileLoop],

@@ -26,7 +26,11 @@ const NUMBERS = [
 
 const drawNumber = random => random.choose(NUMBERS, random);
 
+// Whether it makes a call compute in float64.
+const isWideNumber = number =>
+  (Math.abs(number) >= 2 ** 24 || Math.abs(number) < 2 ** -126) && Math.fround(number) !== number;
+
 // As an operand.
 const spell = number => (number < 0 || Object.is(number, -0) ? `(-${-number})` : String(number));
 
-module.exports = { EDGES, drawNumber, drawWhole, spell };
+module.exports = { EDGES, drawNumber, drawWhole, isWideNumber, spell };

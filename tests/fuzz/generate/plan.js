@@ -83,6 +83,7 @@ function generatePlan(random) {
     isDouble,
     dynamicOutput: random.chance(0.2),
     dynamicArguments: random.chance(0.2),
+    followsData: random.chance(0.4),
   };
 }
 

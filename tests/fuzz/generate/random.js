@@ -5,7 +5,18 @@ const { createHash } = require('node:crypto');
 // A kernel leaves some constructs out and leans on others, so that rare combinations come up often.
 const LEANINGS = [0.001, 0.1, 1, 1, 1, 5];
 
+// The names of the forms that a run must reach.
+const KINDS_OF_DRAW = [];
+
+// Turns {name: [weight, function]} into a list of forms whose use is counted.
+function counted(forms) {
+  KINDS_OF_DRAW.push(...Object.keys(forms));
+  return Object.entries(forms).map(([name, [weight, form]]) => [weight, form, name]);
+}
+
 class Random {
+  // The names of the counted forms that have been used.
+  drawn = new Set();
   #state;
   #leanings = new Map();
 
@@ -42,10 +53,12 @@ class Random {
   // Calls one of `forms`, a list of [weight, function]. A form that does not apply returns nothing, and another
   // is tried.
   byWeight(forms, ...values) {
-    const turns = forms.map(([weight, form]) => ({ form, wait: -Math.log(1 - this.fraction()) / weight }));
-    for (const { form } of turns.sort((a, b) => a.wait - b.wait)) {
+    const turns = forms.map(([weight, form, name]) => ({ form, name, wait: -Math.log(1 - this.fraction()) / weight }));
+    for (const { form, name } of turns.sort((a, b) => a.wait - b.wait)) {
       const result = form(...values);
-      if (result || result === 0 || Number.isNaN(result)) return result;
+      if (!result && result !== 0 && !Number.isNaN(result)) continue;
+      if (name) this.drawn.add(name);
+      return result;
     }
     return undefined;
   }
@@ -53,8 +66,9 @@ class Random {
   // The same, with this stream's own leaning for or against each form.
   choose(forms, ...values) {
     for (const [, form] of forms) if (!this.#leanings.has(form)) this.#leanings.set(form, this.pick(LEANINGS));
-    return this.byWeight(forms.map(([weight, form]) => [weight * this.#leanings.get(form), form]), ...values);
+    const leaning = forms.map(([weight, form, name]) => [weight * this.#leanings.get(form), form, name]);
+    return this.byWeight(leaning, ...values);
   }
 }
 
-module.exports = { Random };
+module.exports = { KINDS_OF_DRAW, Random, counted };

@@ -19,6 +19,7 @@ class Scope {
   axes = '';
 
   // `kernel` is shared by all scopes: {random, expression, types, keptArrays, nameCount, fuel}. Fuel bounds its size.
+  // One that `isWhole` has no fractions.
   constructor(kernel) {
     this.kernel = kernel;
     this.random = kernel.random;
