@@ -33,7 +33,7 @@ if(NOT WEFT_SANITIZE)
 endif()
 
 if(WEFT_BUILD_CLI)
-    foreach(topic files usage)
+    foreach(topic files numbers usage)
         weft_add_node_test(command/${topic} command/${topic} WEFT_COMMAND=$<TARGET_FILE:weft_command>)
     endforeach()
 endif()

@@ -15,7 +15,9 @@ const { readBack } = require('./read-back');
 const { currentRecording, isRecording } = require('./recording');
 const { samplesLike } = require('./samples');
 const { TAKERS } = require('./setting-names');
-const { SETTING_NAMES, acceptSettings, checkFunctionSettings, readSetting, readSettings } = require('./settings');
+const {
+  SETTING_NAMES, acceptSettings, checkFunctionSettings, checkKeysAreInPlace, readSetting, readSettings,
+} = require('./settings');
 const { argumentRange, parameterNames, signatureOf } = require('./signature');
 const { texelSizes, threeSizes } = require('./sizes');
 const { addedFunction, functionText } = require('./source');
@@ -136,7 +138,8 @@ class Kernel {
 
     const given = acceptSettings(settings, TAKERS.kernel);
     checkPlace(given, place);
-    const read = readSettings([inheritedFrom(place), stored?.settings, given], text);
+    const original = typeof source === 'function' ? source : null;
+    const read = readSettings([inheritedFrom(place), stored?.settings, given], text, original);
     read.asyncMode ||= mode.async;
     supplyCanvasAndContext(read, place);
     const device = deviceShowingOn(place.device, read);
@@ -145,7 +148,6 @@ class Kernel {
       place.context ??= read.context;
     }
     this.#listedIn = place.kernels;
-    const original = typeof source === 'function' ? source : null;
     this.#owner = { kernel: this, gpu, mode, device, source: text, original, settings: read };
   }
 
@@ -470,6 +472,7 @@ class Kernel {
    */
   #set(name, value) {
     const owner = this.#owner;
+    if (name === 'argumentTypes') checkKeysAreInPlace(value, owner);
     const read = readSetting(name, value, owner.source);
     this.#prepareForChange(name);
     if (name === 'canvas' || name === 'context') owner.device = deviceShowingOn(owner.device, { [name]: read });

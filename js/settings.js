@@ -7,6 +7,7 @@ const { ELEMENT_TYPES } = require('./elements');
 const engine = require('./engine');
 const { copyMembers } = require('./members');
 const { describe, isList, isRecord } = require('./objects');
+const { mayBeMinified } = require('./renaming');
 const { TAKERS, checkNames } = require('./setting-names');
 const { countCells, numberInText, sizeList } = require('./sizes');
 const { addedFunctions, nativeFunctions, parameterNames, subKernels, typesByPosition } = require('./source');
@@ -318,16 +319,35 @@ function typesInOrder(types, source) {
 }
 
 /**
+ * A minifier can hand the parameters' own letters round, and then a type that goes by name lands on another argument.
+ * @param {unknown} types
+ * @param {{ source: string, original: Function | null }} given
+ */
+function checkKeysAreInPlace(types, given) {
+  if (!isRecord(types)) return;
+  const parameters = parameterNames(given.source);
+  const [first] = Object.values(types);
+  if (parameters.every(name => types[name] === first)) return;
+  const matters = (/** @type {string} */ key) => /^Integer$|\(/.test(String(types[key]));
+  const moved = parameters.find(name => matters(name) && mayBeMinified(name, given));
+  if (moved) {
+    throw new Error(`a minifier may have given the name ${moved} to another parameter; give argumentTypes as an array`);
+  }
+}
+
+/**
  * A new kernel's settings.
  * @param {(Record<string, unknown> | null | undefined)[]} layers What each one gives outranks those before it.
  * @param {string} source
+ * @param {Function | null} original The function whose text that is, unless it was given as text.
  */
-function readSettings(layers, source) {
+function readSettings(layers, source, original) {
   const settings = { ...UNSET };
   for (const layer of layers) {
     for (const name in layer) {
       const value = name === 'argumentTypes' ? typesInOrder(layer[name], source) : layer[name];
       if (value === undefined || value === null || !Object.hasOwn(SETTINGS, name)) continue;
+      if (name === 'argumentTypes') checkKeysAreInPlace(value, { source, original });
       /** @type {any} */ (settings)[name] = readSetting(/** @type {keyof Settings} */ (name), value, source);
     }
   }
@@ -346,5 +366,6 @@ function readWatcher({ onProgress, signal }) {
 const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels'];
 
 module.exports = {
-  FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, checkFunctionSettings, readSetting, readSettings, readWatcher,
+  FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, checkFunctionSettings, checkKeysAreInPlace, readSetting,
+  readSettings, readWatcher,
 };

@@ -204,3 +204,23 @@ function kernel() {
 function kernel() {
   return this.thread.x ? [1, 2] : void 0;
 }
+
+// case: read-from-null-variable
+// about: A read from a variable that is null in some cell fails the call.
+// output: [2]
+// error: ["null"]
+function kernel() {
+  let nearest = null;
+  if (this.thread.x > 0) nearest = [1, 2];
+  return nearest[0];
+}
+
+// case: write-outside-local-array
+// about: A write past the end of a plain local array fails the call.
+// output: [3]
+// error: ["outside a local array"]
+function kernel() {
+  const counts = [0, 0];
+  counts[this.thread.x] = 1;
+  return counts.length;
+}

@@ -200,13 +200,11 @@ function kernel() {
   return hit.colour;
 }
 
-// case: write-to-copy-of-constant
-// about: A variable that may hold a constant's vector holds the cell's own copy.
-// departs: JavaScript would change the constant.
+// case: write-through-variable-to-constant
+// about: A write through a variable that turns out to hold a constant's vector fails the call.
 // output: [2]
 // constants: {"background": [0.25, 0.5]}
-// expect: [[9, 0.25], [9, 0.25]]
-// warning: ["read-only", "copy"]
+// error: ["read-only"]
 function kernel() {
   let colour = this.constants.background;
   if (this.thread.x > 0) colour = [1, 2];

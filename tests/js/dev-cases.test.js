@@ -17,7 +17,6 @@ const COMPILED_ONLY = [
   'missing/element-outside-is-still-zero',
   'missing/missing-long-row-in-a-loop',
   'missing/missing-row-of-a-list',
-  'records/write-to-copy-of-constant',
 ];
 
 function runIn(mode, test) {

@@ -262,7 +262,7 @@ test('arithmetic that reaches the result through a function of the library is ro
   for (const precision of ['single', 'unsigned']) {
     for (const result of ['v', 'v & 7', 'v % 8', 'Math.max(v, a[1])', 'Math.exp(v - a[0])']) {
       const source = `function (a) { let v = a[0]; v += 1; v += 1; return ${result}; }`;
-      const run = mode => makeKernel(source, [1], { mode, precision })([2 ** 24, 0]);
+      const run = mode => makeKernel(source, [1], { mode, precision })(Float32Array.of(2 ** 24, 0));
       assert.deepEqual(run(GL_MODE), run('native'), result);
     }
   }

@@ -68,6 +68,15 @@ test('with the dynamic flags, new sizes compile nothing', () => {
   assert.equal(engine.compileCount(), compiled);
 });
 
+test('argumentTypes under a letter that a minifier may have moved are refused', NOT_IN_CPU_MODE, () => {
+  const minified = new Function('return function(t,n){return t-n}')();
+  const byName = { n: 'Integer', t: 'Number' };
+  assert.throws(() => makeKernel(minified, [1], { argumentTypes: byName }), /give argumentTypes as an array/);
+  assert.throws(() => makeKernel(minified, [1]).setArgumentTypes({ n: 'Integer' }), /give argumentTypes as an array/);
+  assert.equal(makeKernel(minified, [1], { argumentTypes: ['Integer', 'Number'] })(2.5, 1.25)[0], 0.75);
+  assert.equal(makeKernel(minified, [1]).setArgumentTypes({ n: 'Float' })(2.5, 1.25)[0], 1.25);
+});
+
 test('argumentTypes go by name, or as a setting in order if their keys are not the names', NOT_IN_CPU_MODE, () => {
   const subtract = (a, b) => a - b;
   assert.equal(makeKernel(subtract, [1]).setArgumentTypes({ b: 'Integer' })(2.5, 1.25)[0], 1.5);
