@@ -85,12 +85,18 @@ static void keep_needs(simplifier *s, const weft_inst *inst) {
     }
 }
 
+/* Ranges may have removed an exit that lies past the device's limit on repeats, which is right only while the
+ * loop is there to meet that limit. */
+static bool may_meet_device_limit(const weft_func *fn, const weft_inst *inst) {
+    return inst->op == WEFT_OP_LOOP && fn->is_typed && fn->interface->most_repeats;
+}
+
 static void find_live(simplifier *s, const weft_func *fn) {
     for (uint32_t i = 0; i < fn->insts.count; i++) {
         weft_inst *inst = fn->insts.items[i];
         if (inst->op == WEFT_OP_SET)
             WEFT_PUSH(s->job, s->stores[inst->detail.local->index], inst);
-        else if (weft_is(inst, WEFT_EFFECT))
+        else if (weft_is(inst, WEFT_EFFECT) || may_meet_device_limit(fn, inst))
             keep(s, inst);
     }
     if (fn->body.is_ended)

@@ -237,6 +237,23 @@ test('a cell whose loops llvmpipe cuts short fails the call', { skip: !isLlvmpip
   }
 });
 
+test('a loop whose compiled-in bound is past the limit fails, or gives the right answer', () => {
+  const values = new Float32Array(70000).fill(1);
+  const bodies = [
+    ['let sum = 0; for (const v of a) sum += v; return sum;', 70000],
+    ['for (let i = 0; i < a.length; i++) if (a[i] < 0) return 1; return 2;', 2],
+  ];
+  for (const [body, expected] of bodies) {
+    let outcome;
+    try {
+      [outcome] = onGl(`function (a) { ${body} }`, [1])(values);
+    } catch (error) {
+      outcome = error.code;
+    }
+    assert.ok([expected, 'WEFT_ERROR_LIMIT'].includes(outcome), `${body} gave ${outcome}`);
+  }
+});
+
 function assertAsOnCpu(body, output, ...values) {
   const source = `function (a) { const x = this.thread.x; let v = 0; ${body} return v; }`;
   assert.deepEqual(onGl(source, output)(...values), makeKernel(source, output, { mode: 'native' })(...values), body);

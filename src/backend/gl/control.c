@@ -202,10 +202,11 @@ static void write_false_exit(weft_glsl *w, const weft_inst *loop) {
                        loop->id);
 }
 
-/* Enforces the device's limit on repeats, unless the driver has one of its own. Ranges that rest on the limit
- * may put the loop a little under it. */
+/* Enforces the device's limit on repeats. A driver's own limit does not suffice: ranges that rest on the
+ * limit remove an exit that lies past it, and the driver may then delete the loop. They may also put the loop
+ * a little under the limit. */
 static bool needs_counting(const weft_glsl *w, const weft_inst *loop) {
-    return !w->can->loop_trips && weft_most_repeats(w->ranges, loop) >= w->fn->interface->most_repeats / 2.0;
+    return weft_most_repeats(w->ranges, loop) >= w->fn->interface->most_repeats / 2.0;
 }
 
 static void open_loop(weft_glsl *w, const weft_inst *loop) {
