@@ -2,9 +2,9 @@
 // Usage: node bundle.js WASM_FILE
 'use strict';
 
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const zlib = require('node:zlib');
 
 const esbuild = require('esbuild');
 const terser = require('terser');
@@ -38,9 +38,9 @@ const NOTICES = {
   fflate: path.join(root, 'node_modules', 'fflate', 'LICENSE'),
 };
 
-// In base 64 the plain binary would gzip to a quarter more.
+// In base 64 the plain binary would gzip to a quarter more. Zopfli deflates it to a twentieth less than zlib does.
 const binary = fs.readFileSync(process.argv[2]);
-const packed = zlib.deflateRawSync(binary, { level: 9, memLevel: 9 }).toString('base64');
+const packed = execFileSync('zopfli', ['--deflate', '--i50', '-c', process.argv[2]]).toString('base64');
 
 const inBrowser = {
   name: 'browser',
