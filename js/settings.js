@@ -327,9 +327,9 @@ function checkKeysAreInPlace(types, given) {
   if (!isRecord(types)) return;
   const parameters = parameterNames(given.source);
   const [first] = Object.values(types);
-  if (parameters.every(name => types[name] === first)) return;
+  if (parameters.every(name => types[name] === first) || !parameters.every(name => mayBeMinified(name, given))) return;
   const matters = (/** @type {string} */ key) => /^Integer$|\(/.test(String(types[key]));
-  const moved = parameters.find(name => matters(name) && mayBeMinified(name, given));
+  const moved = parameters.find(matters);
   if (moved) {
     throw new Error(`a minifier may have given the name ${moved} to another parameter; give argumentTypes as an array`);
   }

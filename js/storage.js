@@ -76,6 +76,8 @@ class Storage {
   /** @type {Handle | null} */
   #handle;
   #references = 1;
+  /** Whether the buffer is promised to hold whole numbers, so that nothing may write to it. */
+  #isPromised = false;
   #grid;
 
   /** @param {CountedGrid} grid It has no contents until it has been a result. */
@@ -92,6 +94,7 @@ class Storage {
   static filled(device, grid, contents) {
     const data = contents?.data;
     const storage = new Storage(grid);
+    storage.#isPromised = (contents?.flags ?? grid.flags) !== grid.flags;
     Frame.use(frame => {
       frame.addHandle(device);
       frame.addHandle(storage.handle);
@@ -124,7 +127,7 @@ class Storage {
     if (--this.#references > 0) return;
     const { handle } = this;
     const isKept = spares.length < MAX_SPARE_HANDLES;
-    const isEmptied = !isKept || this.#grid.elements > MAX_SPARE_ELEMENTS;
+    const isEmptied = !isKept || this.#isPromised || this.#grid.elements > MAX_SPARE_ELEMENTS;
     if (isEmptied) engine.empty(handle);
     if (isKept) spares.push({ handle, grid: isEmptied ? null : this.#grid });
     this.#handle = null;
@@ -140,6 +143,8 @@ class Storage {
   /** @param {Frame} frame */
   addAsResult(frame) {
     this.unrounded = null;
+    if (this.#isPromised) engine.empty(this.handle);
+    this.#isPromised = false;
     frame.addBuffer(this.handle);
     frame.addGrid(this.#grid);
   }

@@ -43,7 +43,7 @@ function layOutNumbers(value, name, Arithmetic, scratch) {
  */
 function textureOf(device, layout) {
   const form = plainTextureForm(device, gridOf(Array.from(layout.sizes), elementTypeOf(layout.data)));
-  const storage = Storage.filled(device, form.grid, { ...layout, flags: form.grid.flags });
+  const storage = Storage.filled(device, form.grid, { ...layout, flags: form.grid.flags | layout.flags });
   return new form.Class(form, storage);
 }
 

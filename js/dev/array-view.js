@@ -151,7 +151,7 @@ class Grid {
   /** @param {number} depth Of what is missing. A number that is missing is false as 0 too. */
   #isTested(depth) {
     const isNumber = depth === this.#sizes.length + Number(this.#layout.components > 1);
-    return this.#uses.nullTested.has(depth) || (!isNumber && this.#uses.truthTested.has(depth));
+    return this.#uses.nullTested.has(depth) || (isNumber ? this.#uses.returned : this.#uses.truthTested).has(depth);
   }
 
   /**

@@ -134,7 +134,7 @@ class Functions {
     this.#parts = [this.#kernel, ...this.#helpers.values()];
     this.#mapped = (owner.settings.subKernels ?? []).map(({ name }) => name);
     const texts = new Map(Array.from(this.#helpers, ([name, { text }]) => [name, text.source]));
-    this.useFinder = new UseFinder(owner.source, texts);
+    this.useFinder = new UseFinder(owner.source, texts, (owner.settings.reduce ?? 'sum') !== 'sum');
     this.#doubts = findDoubts(owner.settings);
   }
 

@@ -13,6 +13,7 @@ const { functionCalledAt, withDistinctNames } = require('./scopes');
  * @property {number} mostIndices That are written right after the array's name.
  * @property {Set<number>} truthTested The numbers of indices after which a value may be tested for truth.
  * @property {Set<number>} nullTested The same for a test against `undefined` or `null`.
+ * @property {Set<number>} returned The same for being given to a reduction that leaves out what is missing.
  * @property {boolean} followsY Whether the kernel uses `this.thread.y`.
  */
 
@@ -37,6 +38,7 @@ const NULL_TESTED = anyOf(
   String.raw`${NOTHING}\s*[!=]==?\s*(?:\(${NAME}\s*=\s*)?#(?!\s*[-+*/%.])`,
   String.raw`${NOTHING}\s*[!=]==?\s*\(#\s*=(?!=)`,
   String.raw`\bNumber\.is\w+\(\s*#\s*\)`,
+  String.raw`\[[^;[\]]*=[^;[\]]*\]\s*=\s*\[(?:[^;#]*,)?\s*#\s*[,\]]`,
 );
 const TRUTH_TESTED = anyOf(
   String.raw`!\s*#(?!\s*\.)`,
@@ -48,6 +50,11 @@ const EARLIER_ARMS = String.raw`(?:[^;,#]*(?:[?:]|\|\||&&))?[\s(]*`;
 const ASSIGNED = anyOf(String.raw`(?<![.\w$])(${NAME})\s*=(?![=>])${EARLIER_ARMS}#${END_OF_VALUE}`);
 const RETURNED = anyOf(String.raw`(?:\breturn\b|=>)${EARLIER_ARMS}#${END_OF_VALUE}`);
 const ITERATED = anyOf(String.raw`(${NAME})\s+of\s+#\s*\)`);
+const LISTED = anyOf(
+  String.raw`(?<![.\w$])(${NAME})\s*=\s*\[(?:[^;#]*,)?\s*#\s*[,\]]`,
+  String.raw`(?<![.\w$])(${NAME})\[[^;#]*\]\s*=\s*#${END_OF_VALUE}`,
+);
+const KEYED = anyOf(String.raw`(?:[{,]\s*(?=${NAME}\s*:)|\.(?=${NAME}\s*=))(${NAME})\s*[:=]\s*#${END_OF_VALUE}`);
 const RENAMED = anyOf(String.raw`[{,]\s*#\s*:\s*(${NAME})`);
 const ARROW_HEAD = String.raw`(?:\([^()]*\)|${NAME})\s*=>`;
 // The call that may come before a function is that of esbuild's `keepNames`.
@@ -88,12 +95,15 @@ class UseFinder {
   #codes;
   /** @type {Map<string, Uses>} */
   #found = new Map();
+  #skipsOutside;
 
   /**
    * @param {string} kernel Its text.
    * @param {Map<string, string>} functions Their texts, by name.
+   * @param {boolean} skipsOutside Whether an element outside an array takes no part if the kernel returns it.
    */
-  constructor(kernel, functions) {
+  constructor(kernel, functions, skipsOutside) {
+    this.#skipsOutside = skipsOutside;
     const sources = [[KERNEL, kernel], ...functions];
     this.#codes = new Map(sources.map(([name, source]) => [name, withDistinctNames(withoutComments(source))]));
   }
@@ -117,10 +127,11 @@ class UseFinder {
    */
   #find(name, isArgument) {
     const followsY = /\bthread\s*\.\s*y\b|\by\b[^=;]*\}\s*=\s*this\.thread\b/.test(this.#code(KERNEL));
-    const uses = { mostIndices: 0, truthTested: new Set(), nullTested: new Set(), followsY };
+    const uses = { mostIndices: 0, truthTested: new Set(), nullTested: new Set(), returned: new Set(), followsY };
     /** @type {Map<string, Alias>} */
     const aliases = new Map();
-    const add = (/** @type {Alias} */ alias) => alias.depth <= MAX_DEPTH && aliases.set(JSON.stringify(alias), alias);
+    const add = (/** @type {Alias} */ alias) =>
+      Math.abs(alias.depth) <= MAX_DEPTH && aliases.set(JSON.stringify(alias), alias);
     for (const owner of isArgument ? [KERNEL] : this.#codes.keys()) add({ owner, name, depth: 0 });
     // A Map's iterator also visits what is added meanwhile.
     for (const alias of aliases.values()) {
@@ -161,9 +172,11 @@ class UseFinder {
     const context = `${before}#${code.slice(end, end + CONTEXT_LENGTH)}`;
     if (NULL_TESTED.test(context)) uses.nullTested.add(depth);
     if (TRUTH_TESTED.test(context)) uses.truthTested.add(depth);
+    if (this.#skipsOutside && owner === KERNEL && RETURNED.test(context)) uses.returned.add(depth);
 
-    const variables = [[ASSIGNED, depth], [RENAMED, depth], [ITERATED, depth + 1]].flatMap(([pattern, at]) => {
-      const variable = /** @type {RegExp} */ (pattern).exec(context)?.[1];
+    const holders = [[ASSIGNED, depth], [RENAMED, depth], [KEYED, depth], [ITERATED, depth + 1], [LISTED, depth - 1]];
+    const variables = holders.flatMap(([pattern, at]) => {
+      const variable = /** @type {RegExp} */ (pattern).exec(context)?.slice(1).find(Boolean);
       return variable ? [{ owner, name: variable, depth: Number(at) }] : [];
     });
     const isArgument = /[(,]\s*#\s*[,)]/.test(context);

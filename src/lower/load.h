@@ -14,6 +14,7 @@ typedef struct weft_input_array {
     weft_array_info *starts[WEFT_AXIS_COUNT - 1]; /* outermost first; NULL unless it is ragged */
     bool is_field;          /* it is a column of a list of records, so its flat order means nothing */
     bool is_used_as_number; /* a row of it is, so far */
+    bool is_measured; /* the kernel has read its `length`, so far, and so knows its rows from its elements */
 } weft_input_array;
 
 typedef struct weft_access {

@@ -256,6 +256,8 @@ weft_js weft_read_columns(weft_lowerer *l, const weft_input *record, weft_inst *
 /* row.c */
 /* Whether a row that is returned, or kept in the place of a number, cannot be meant as a row. */
 bool weft_is_meant_flat(weft_lowerer *l, const weft_object *row);
+/* Whether `a[i] === b[j]` asks if two rows are the same row, where gpu.js compares flat elements. */
+bool weft_are_compared_as_rows(weft_lowerer *l, const weft_object *left, const weft_object *right);
 weft_js weft_keep_row_as_number(weft_lowerer *l, weft_object *cell, const weft_object *row, weft_span span);
 void weft_settle_doubts(weft_lowerer *l);
 

@@ -64,8 +64,11 @@ weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_s
                    ? weft_read_element(l, base.object, weft_place_at(l, index), span)
                    : absent_field(l, base, name, span);
     }
-    if (strcmp(name, "length") == 0)
+    if (strcmp(name, "length") == 0) {
+        if (shape->kind == WEFT_SHAPE_VIEW && shape->depth == 0 && base.object->likely_array)
+            base.object->likely_array->is_measured = true;
         return weft_js_number(l, weft_length_of(l, base, span));
+    }
     if (!weft_find_named_element(shape, name, &index))
         WEFT_REFUSE(l->job, span,
                     "This is %s, which has no `%s`; an array has `[i]`, `.length` and `.r .g .b .a`",

@@ -59,11 +59,8 @@ weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_str
     if (weft_is_constant(weft_is_absent(l, left), 1) || weft_is_constant(weft_is_absent(l, right), 1))
         return if_nullish;
 
-    /* `a[i] === b[i]` compares flat elements in gpu.js, but rows that were given names are more likely meant
-     * as rows. */
-    bool are_named_rows =
-        is_partly_indexed(left) && is_partly_indexed(right) && (left.object->name || right.object->name);
-    if (are_named_rows)
+    if (is_partly_indexed(left) && is_partly_indexed(right) &&
+        weft_are_compared_as_rows(l, left.object, right.object))
         weft_warn(
             l, span,
             "This compares two rows of an array. Weft follows JavaScript, where a row equals only itself; "

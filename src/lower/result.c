@@ -115,10 +115,15 @@ static bool may_spell_nothing(const weft_node *node) {
 
 static void return_value(weft_lowerer *l, const weft_node *operand, weft_span span) {
     weft_js value = weft_lower_expression(l, operand);
+    /* An element outside an array is 0, which makes no difference to a sum. */
+    bool skips_outside =
+        is_reduced(l) && !value.object && l->request->interface->folding.fold != WEFT_FOLD_SUM;
     weft_inst *is_absent = weft_is_absent(l, value);
     if (is_reduced(l) && weft_is_constant(is_absent, 1) && !value.absence)
         return;
     set_result(l, &l->results[0], value, operand->span, span);
+    if (skips_outside)
+        is_absent = weft_is_nullish(l, value);
     weft_set_scalar(l, l->has_returned,
                     weft_build_select(&l->build, is_absent, weft_i32(l, 0), weft_i32(l, 1)));
 }

@@ -50,7 +50,8 @@ static void pin_grid(weft_lowerer *l) {
  * the index comes nearer to covering all the elements. */
 static bool outruns_rows(weft_lowerer *l, const weft_object *row, uint32_t depth, double spread) {
     double length = 0, total = 0;
-    if (spread <= 1 || !weft_know_number(l, weft_likely_length(l, row, depth), &length))
+    if (spread <= 1 || row->likely_array->is_measured ||
+        !weft_know_number(l, weft_likely_length(l, row, depth), &length))
         return false;
     pin_grid(l);
     bool may_be_tested = l->build.region->depth > 0 && row->shape->depth == 1;
@@ -60,22 +61,35 @@ static bool outruns_rows(weft_lowerer *l, const weft_object *row, uint32_t depth
            2 * spread > length + total;
 }
 
-bool weft_is_meant_flat(weft_lowerer *l, const weft_object *row) {
-    if (!weft_can_read_flat(row))
-        return false;
+static bool is_indexed_flat(weft_lowerer *l, const weft_object *row, bool *follows_data) {
     weft_array_info *elements = row->likely_array->elements;
     elements->needs_columnness = true;
     if (row->likely_array->is_used_as_number || elements->is_column || weft_view_axes_left(row) > 1)
         return true;
-    bool follows_data = false;
     for (uint32_t depth = 0; depth < row->shape->depth; depth++) {
         double spread = measure_spread(l, row->parts[WEFT_VIEW_FIRST_INDEX + depth]);
         if (spread == 1)
             pin_grid(l);
         if (outruns_rows(l, row, depth, spread))
             return true;
-        follows_data |= spread == 0;
+        *follows_data |= spread == 0;
     }
+    return false;
+}
+
+bool weft_are_compared_as_rows(weft_lowerer *l, const weft_object *left, const weft_object *right) {
+    bool follows_data = false;
+    return left->name || right->name ||
+           (left->likely_array == right->likely_array && !is_indexed_flat(l, left, &follows_data) &&
+            !is_indexed_flat(l, right, &follows_data));
+}
+
+bool weft_is_meant_flat(weft_lowerer *l, const weft_object *row) {
+    bool follows_data = false;
+    if (!weft_can_read_flat(row))
+        return false;
+    if (is_indexed_flat(l, row, &follows_data))
+        return true;
     double width = 0;
     return follows_data && weft_know_number(l, weft_likely_length(l, row, row->shape->depth), &width) &&
            width > WEFT_MAX_COMPONENTS;

@@ -2,6 +2,8 @@
  * what a number is, and backwards for what is asked of it. */
 #include "passes/wholeness.h"
 
+#include <math.h>
+
 typedef WEFT_VECTOR(uint32_t) ids;
 
 struct weft_number_graph {
@@ -19,7 +21,8 @@ typedef struct analysis {
     weft_wholeness is;
     const bool *is_costly; /* on a device without float64: its exactness is not worth emulating */
     const bool *is_from_elements;
-    const bool *is_large; /* made from something that float32 may not hold */
+    const bool *is_large;          /* made from something that float32 may not hold */
+    const bool *holds_large_whole; /* a choice or a local array that may pass one on beside fractions */
     ids work;
 } analysis;
 
@@ -135,10 +138,16 @@ static bool reads_plain_wholes(const analysis *a, const weft_inst *inst) {
             weft_is_whole_param(weft_bound_of(a->graph->fn->interface, inst->detail.index)));
 }
 
+/* Float32 has no room for any fraction in a number so large. */
+static bool is_large_literal(const weft_inst *inst) {
+    return inst->op == WEFT_OP_CONST && isfinite((float)weft_constant_number(inst)) &&
+           fabs(weft_constant_number(inst)) >= 0x1p23;
+}
+
 static bool brings_fraction(const analysis *a, const weft_inst *inst) {
     const weft_func *fn = a->graph->fn;
     switch (inst->op) {
-    case WEFT_OP_CONST: return !weft_is_whole(weft_constant_number(inst));
+    case WEFT_OP_CONST: return !weft_is_whole(weft_constant_number(inst)) && !is_large_literal(inst);
     case WEFT_OP_PARAM:
         return !(a->assumptions & WEFT_ASSUME_WHOLE_PARAMS) &&
                !weft_is_whole_param(&fn->interface->params[inst->detail.index]);
@@ -153,6 +162,8 @@ static bool brings_fraction(const analysis *a, const weft_inst *inst) {
 }
 
 static bool makes_fraction(const analysis *a, const weft_inst *inst) {
+    if (inst->op == WEFT_OP_CONST)
+        return !weft_is_whole(weft_constant_number(inst));
     return brings_fraction(a, inst) || (measures(a->graph->fn, inst) && !keeps_whole(inst));
 }
 
@@ -197,6 +208,26 @@ static bool brings_large_number(const analysis *a, const weft_inst *inst) {
     }
 }
 
+static bool passes_on(const weft_func *fn, uint32_t id) {
+    const weft_inst *inst = id < fn->insts.count ? fn->insts.items[id] : NULL;
+    return !inst || inst->op == WEFT_OP_SELECT || inst->op == WEFT_OP_GET || inst->op == WEFT_OP_MIN ||
+           inst->op == WEFT_OP_MAX || weft_is(inst, WEFT_MERGES);
+}
+
+static bool *find_holders(analysis *a) {
+    bool *marks = WEFT_NEW_ARRAY(a->job, bool, a->graph->count);
+    for (uint32_t id = 0; id < a->graph->count; id++)
+        if (a->is_large[id] && a->is.is_whole[id])
+            mark(a, marks, id);
+    while (a->work.count) {
+        const ids *users = &a->graph->users[a->work.items[--a->work.count]];
+        for (uint32_t i = 0; i < users->count; i++)
+            if (passes_on(a->graph->fn, users->items[i]))
+                mark(a, marks, users->items[i]);
+    }
+    return marks;
+}
+
 /* ---- What is asked of each number ---- */
 
 static bool is_worth_its_cost(const analysis *a, const weft_inst *value) {
@@ -224,7 +255,7 @@ static void demand_for_discrete_use(analysis *a, const weft_inst *inst) {
     if (is_rounding(op) && a->is.is_from_wholes[operands[0]->id] && !a->is.is_whole[operands[0]->id])
         demand_whole(a, inst);
     if (op == WEFT_OP_REM && a->is.is_from_wholes[inst->id])
-        demand_rounded(a, operands[0]);
+        mark(a, a->is.is_exact, operands[0]->id);
     if (op == WEFT_OP_SCATTER || (op == WEFT_OP_OUTPUT && weft_has_exact_results(a->graph->fn->interface)))
         demand_whole(a, operands[inst->operand_count - 1]);
     if (op == WEFT_OP_REM || op == WEFT_OP_INSIDE ||
@@ -246,6 +277,11 @@ static void demand_for_arithmetic(analysis *a, const weft_inst *inst) {
             a->is.is_from_wholes[inst->operands[inst->operand_count - 1 - i]->id])
             demand_rounded(a, may_round ? inst : operand);
     }
+    /* Two timestamps keep their digits though one has been kept in a place that may also hold a fraction. */
+    if (inst->op == WEFT_OP_SUB && inst->type == WEFT_F64 && !a->is.is_whole[inst->id] &&
+        a->holds_large_whole[inst->operands[0]->id] && a->holds_large_whole[inst->operands[1]->id] &&
+        !a->graph->fn->interface->lacks_float64)
+        mark(a, a->is.is_exact, inst->id);
     if (inst->op != WEFT_OP_DIV || a->graph->fn->interface->lacks_float64)
         return;
     const weft_inst *dividend = inst->operands[0];
@@ -276,6 +312,7 @@ weft_wholeness weft_find_wholeness(weft_job *job, const weft_number_graph *graph
     a.is_costly = fn->interface->lacks_float64 ? spread_forwards(&a, is_costly_step) : NULL;
     a.is_from_elements = spread_forwards(&a, is_load);
     a.is_large = spread_forwards(&a, brings_large_number);
+    a.holds_large_whole = find_holders(&a);
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         demand_for_discrete_use(&a, fn->insts.items[id]);
         if (!(assumptions & WEFT_ONLY_DISCRETE_USES))

@@ -224,3 +224,16 @@ function kernel() {
   counts[this.thread.x] = 1;
   return counts.length;
 }
+
+// case: missing-kept-in-a-local
+// about: An element outside an array stays missing in a local array or a record.
+// output: [2]
+// args: [[1, 2], [3, 4], [5, 6]]
+// expect: [[1, -1, -2], [1, 3, 5]]
+function kernel(a, b, c) {
+  const pair = [a[this.thread.x - 1], a[this.thread.x]];
+  const cell = { left: b[this.thread.x - 1] };
+  const kept = [0];
+  kept[0] = c[this.thread.x - 1];
+  return [pair[0] ?? pair[1], cell.left ?? -1, kept[0] ?? -2];
+}

@@ -175,3 +175,25 @@ function kernel(a, b) {
 function kernel(a) {
   return a[this.thread.x];
 }
+
+// case: rows-of-one-array-compared
+// about: A row equals only itself, whatever it holds.
+// output: [3]
+// args: [[[1, 1], [1, 1], [7, 8]]]
+// expect: [2, 2, 2]
+// warning: ["compares two rows"]
+function kernel(points) {
+  let others = 0;
+  for (let i = 0; i < 3; i++) if (points[i] !== points[this.thread.x]) others++;
+  return others;
+}
+
+// case: row-returned-behind-its-length
+// about: A kernel that reads the number of rows means rows, however long the grid is.
+// output: [6]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [[1, 2, 3], [4, 5, 6], [0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0]]
+function kernel(points) {
+  if (this.thread.x < points.length) return points[this.thread.x];
+  return [0, 0, 0];
+}

@@ -483,3 +483,23 @@ function kernel(n) {
   const below = this.thread.x - 3;
   return [((i - i % n) / n) % 100, ((i - i % 4) / 4) % 100, (below - below % 2) / 2 % 5, 1 / ((below - below % n) / n | 0)];
 }
+
+// case: large-literal-with-a-fraction
+// about: A literal too large for float32 to hold its fraction keeps it beside a whole number.
+// output: [2]
+// args: [{"type": "Int32Array", "data": [1700000001, 1700000005]}]
+// expect: [0.5, 4.5]
+function kernel(times) {
+  return times[this.thread.x] - 1700000000.5;
+}
+
+// case: remainder-of-halvings
+// about: A quotient of plain elements is exact on its way round a loop to `%`.
+// output: [1]
+// args: [[837799]]
+// expect: [524]
+function kernel(starts) {
+  let steps = 0;
+  for (let n = starts[0]; n !== 1; steps++) n = n % 2 === 0 ? n / 2 : 3 * n + 1;
+  return steps;
+}

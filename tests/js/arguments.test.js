@@ -108,7 +108,8 @@ test('wholes past float32 are exact, in typed rows and in plain ones', () => {
   const large = 2 ** 24 + 1;
   assert.deepEqual(plain(kernel([Int32Array.of(large), Int32Array.of(0)])), [1]);
   assert.deepEqual(plain(kernel([[2 ** 30]])), [0]);
-  if (process.env.WEFT_DEVICE !== 'gl') assert.deepEqual(plain(kernel([[large]])), [1]);
+  const result = plain(kernel([[large]]));
+  assert.deepEqual(result, [kernel.device.startsWith('gl') ? 0 : 1]);
 });
 
 test('an Input is indexed by its size', () => {

@@ -6,6 +6,8 @@ const { test } = require('node:test');
 const { GPU, Texture } = require('weft-gpu');
 const { plain } = require('./support');
 
+const skip = process.env.WEFT_DEVICE === 'gl' && 'GL has no reductions';
+
 function makeKernels(mode, settings) {
   const gpu = new GPU({ mode });
   const make = source => gpu.createKernel(source, { output: [3], ...settings });
@@ -49,7 +51,7 @@ for (const mode of ['gpu', 'cpu', 'webasm', 'dev']) {
     assert.deepEqual(first.more[0].get('square'), Float32Array.of(1, 4, 9));
   });
 
-  test(`${mode}: the result of a reduction is a number in arithmetic`, () => {
+  test(`${mode}: the result of a reduction is a number in arithmetic`, { skip }, () => {
     const { gpu, add } = makeKernels(mode, { reduce: 'sum' });
     assert.equal(gpu.combineKernels(add, a => add(a, a) / 4)([1, 2, 3]), 3);
   });

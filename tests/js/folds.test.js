@@ -162,6 +162,7 @@ for (const mode of MODES) {
       assert.deepEqual(Object.keys(FOLDS).map(reduce => fold(reduce, [1, 2])), [0, Infinity, -Infinity, -1, -1]);
     }
     assert.equal(makeKernel(spellings[0], [9000], { mode, reduce: 'argmin' })(sparse(9000)), 8998);
+    assert.equal(makeKernel(COPIES[1], [4], { mode, reduce: 'min' })([4, 5]), 4);
     const corner = function () { if (this.thread.x > 0) return [this.thread.x, -1]; };
     assert.deepEqual(plain(makeKernel(corner, [3], { mode, reduce: 'max' })()), [2, -1]);
   });

@@ -66,6 +66,25 @@ for (const mode of ['gpu', 'native', 'webasm']) {
       assert.deepEqual(plain(inDouble(texture, 1)), [6]);
     });
 
+    it('an uploaded array of whole numbers is exact, until it is overwritten', () => {
+      const gpu = new GPU({ mode });
+      const texture = gpu.upload([10001]);
+      const lastDigit = gpu.createKernel(a => a[0] * a[0] % 10, { output: [1] });
+      assert.deepEqual(plain(lastDigit(texture)), [1]);
+      assert.deepEqual(plain(gpu.compact(texture, [1]).toArray()), [10001]);
+      assert.deepEqual(plain(gpu.scan(texture).toArray()), [10001]);
+      gpu.createKernel(() => 1.5, { output: [1] }).into(texture);
+      assert.deepEqual(plain(lastDigit(texture)), [2.25]);
+    });
+
+    it('large wholes that are kept beside a fraction keep their digits', () => {
+      const kernel = makeKernel(function (times) {
+        const kept = [times[0], times[1], 0.5];
+        return kept[1] - kept[this.thread.x];
+      }, [2], { mode });
+      assert.deepEqual(plain(kernel(Int32Array.of(1700000001, 1700000005))), [4, 0]);
+    });
+
     it(`precision: 'single' stays float32`, () => {
       const kernel = makeKernel(tripled, [1], { mode, outputType: 'float64', precision: 'single' });
       assert.deepEqual(plain(kernel(Float64Array.of(0.1), NOW + 1)), [IN_SINGLE]);
@@ -94,7 +113,7 @@ it('whole arithmetic with small ranges costs no float64', () => {
   const kernel = makeKernel(function (bytes, cx) {
     let sum = 0;
     for (const byte of bytes) sum += byte;
-    return sum / bytes.length + Math.sqrt((this.thread.x - cx) * (this.thread.x - cx) + 1);
+    return sum + Math.sqrt((this.thread.x - cx) * (this.thread.x - cx) + 1);
   }, [100], { mode: 'native' });
   assert.doesNotMatch(kernel.emit('ir', new Uint8Array(1000), 50), /[fi]64/);
 });

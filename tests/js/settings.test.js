@@ -74,6 +74,8 @@ test('argumentTypes under a letter that a minifier may have moved are refused', 
   assert.throws(() => makeKernel(minified, [1], { argumentTypes: byName }), /give argumentTypes as an array/);
   assert.throws(() => makeKernel(minified, [1]).setArgumentTypes({ n: 'Integer' }), /give argumentTypes as an array/);
   assert.equal(makeKernel(minified, [1], { argumentTypes: ['Integer', 'Number'] })(2.5, 1.25)[0], 0.75);
+  const compact = new Function('return function(total,n){return total-n}')();
+  assert.equal(makeKernel(compact, [1], { argumentTypes: { n: 'Integer' } })(2.5, 1.25)[0], 1.5);
   assert.equal(makeKernel(minified, [1]).setArgumentTypes({ n: 'Float' })(2.5, 1.25)[0], 1.25);
 });
 

@@ -5,7 +5,7 @@ const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
 
-const { makeKernel, plain } = require('./support');
+const { NOT_IN_CPU_MODE, makeKernel, plain } = require('./support');
 
 const CALLS_TWICE = 'function () { return twice(21); }';
 
@@ -156,7 +156,7 @@ test('only a call that gives a function a name is taken for the wrapper of keepN
   assert.throws(makeKernel(named, [1], { functions: ['function n(f, mode) { return 1; }'] }), /string/);
 });
 
-test('the keys of the argumentTypes of an added function may not have gone astray', () => {
+test('the keys of the argumentTypes of an added function may not have gone astray', NOT_IN_CPU_MODE, () => {
   const run = (source, argumentTypes) =>
     makeKernel('function () { return sum(1.5, 2.25); }', [1]).addFunction(source, { name: 'sum', argumentTypes })()[0];
   const minified = new Function('return function(t,n){return t+n}')();

@@ -27,9 +27,15 @@ const EXCEPTIONS = [
   },
   {
     reason: 'The tool keeps a field that no record has in a variable, and then indexes that.',
-    tools: /^esbuild$|ES5/,
+    tools: /^(Babel|SWC|Istanbul).*ES5/,
     cases: ['missing/optional-fields'],
     refusal: /An array is needed here|There is no field `extra`/,
+  },
+  {
+    reason: 'The tool keeps a field that is null in a variable, and then indexes that.',
+    tools: /^esbuild$|ES5/,
+    cases: ['regressions/null-inside-a-constant'],
+    refusal: /An array is needed here/,
   },
   {
     reason: 'The bundler replaces the `this` of the top level with a variable.',
