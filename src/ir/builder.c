@@ -116,7 +116,7 @@ weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail d
     if (op == WEFT_OP_GET || op == WEFT_OP_SET)
         detail.local = b->fn->locals.items[detail.local->index];
     weft_inst *swapped[2];
-    if (info->flags & WEFT_COMMUTES && should_swap(operands[0], operands[1])) {
+    if (operands && info->flags & WEFT_COMMUTES && should_swap(operands[0], operands[1])) {
         swapped[0] = operands[1];
         swapped[1] = operands[0];
         operands = swapped;

@@ -67,8 +67,9 @@ static weft_js read_cell(weft_lowerer *l, const weft_object *view, weft_array_re
                          weft_span span) {
     weft_js_values components = {0};
     at.read = add_read(l, span);
-    for (; at.component < view->shape->components; at.component++)
+    do
         WEFT_PUSH(l->job, components, read_chosen_array(l, view, read, at));
+    while (++at.component < view->shape->components);
     if (components.count == 1)
         return components.items[0];
     weft_inst *exists = weft_build_with(&l->build, WEFT_OP_NE, components.items[0].tag, WEFT_TAG_OUTSIDE);

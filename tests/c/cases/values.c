@@ -169,7 +169,7 @@ typedef struct packing {
 } packing;
 
 static void pack(const cJSON *json, int level, packing *p) {
-    if (level == p->depth) {
+    if (level >= p->depth) {
         weft_kind kind = cJSON_IsNull(json) ? WEFT_NULL : cJSON_IsBool(json) ? WEFT_BOOLEAN : WEFT_NUMBER;
         p->has_other_kinds |= kind != WEFT_NUMBER;
         p->kinds[p->elements.count] = (uint8_t)kind;
