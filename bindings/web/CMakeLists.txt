@@ -29,7 +29,7 @@ target_compile_options(weft PRIVATE -Oz -flto -mbulk-memory -mnontrapping-fptoin
 # running past it traps.
 target_link_options(weft PRIVATE -Oz -flto -mbulk-memory -mnontrapping-fptoint -msign-ext --no-entry
     -sSTANDALONE_WASM -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sSUPPORT_LONGJMP=0 -sERROR_ON_UNDEFINED_SYMBOLS=0
-    -sWARN_ON_UNDEFINED_SYMBOLS=0 -sTOTAL_STACK=8MB -Wl,--stack-first -sBINARYEN_EXTRA_PASSES=-Oz,--converge
+    -sWARN_ON_UNDEFINED_SYMBOLS=0 -sTOTAL_STACK=8MB -Wl,--stack-first -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz
     -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_SOURCE_DIR}/exports.txt)
 set_property(TARGET weft PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.txt)
 

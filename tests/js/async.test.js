@@ -32,7 +32,7 @@ const PRELUDE = `
 const ENDLESS = `${PRELUDE}
   const kernel = gpu.createKernel(${SLOW}, { output: [1 << 22] });
   const pipeline = gpu.createPipeline(a => kernel(kernel(a, 1e5), 1e5));
-  for (let call = 0; call < 2; call++) Promise.all([kernel([1], 1e5), pipeline([1])]);
+  for (let call = 0; call < 2; call++) Promise.allSettled([kernel([1], 1e5), pipeline([1])]);
 `;
 
 test('calls give promises of the usual values, in every mode that compiles', async () => {

@@ -11,8 +11,8 @@ static const char prefix[] = "weft_";
 static const char name_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 typedef struct paragraph {
-    const char *start, *end; /* without the comment above it */
-    weft_glsl_use use;       /* WEFT_GLSL_MISSING until it is used */
+    const char *start, *end;
+    weft_glsl_use use; /* WEFT_GLSL_MISSING until it is used */
 } paragraph;
 
 weft_glsl_library weft_glsl_open_library(weft_job *job) {
@@ -21,9 +21,7 @@ weft_glsl_library weft_glsl_open_library(weft_job *job) {
     for (const char *start = source, *end = NULL; *start; start = end + strspn(end, "\n")) {
         end = strstr(start, "\n\n");
         end = end ? end + 1 : source + sizeof source - 1;
-        while (start < end && strncmp(start, "//", 2) == 0)
-            start += strcspn(start, "\n") + 1;
-        const char *name = start < end ? strstr(start, prefix) : NULL;
+        const char *name = strstr(start, prefix);
         if (!name)
             continue;
         paragraph *found = WEFT_NEW(job, paragraph);
