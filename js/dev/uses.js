@@ -45,6 +45,8 @@ const TRUTH_TESTED = anyOf(
   String.raw`(?:\b(?:if|while|Boolean)\s*\(|&&|\|\|)\s*#\s*\)`,
   String.raw`(?<!(?:[-+*/%<>]|[<>=!]=)\s*)#\s*(?:&&|\|\||\?)`,
 );
+const SWITCHED_ON = /\bswitch\s*\(\s*#\s*\)/;
+const UNDEFINED_CASE = /\bcase\s+(?:undefined|void 0)/;
 const END_OF_VALUE = String.raw`\s*(?:[,;:)}]|$|\|\||\?\?)`;
 const EARLIER_ARMS = String.raw`(?:[^;,#]*(?:[?:]|\|\||&&))?[\s(]*`;
 const ASSIGNED = anyOf(String.raw`(?<![.\w$])(${NAME})\s*=(?![=>])${EARLIER_ARMS}#${END_OF_VALUE}`);
@@ -170,7 +172,8 @@ class UseFinder {
     if (isOwnName) uses.mostIndices = Math.max(uses.mostIndices, depth);
     const before = code.slice(Math.max(0, start - CONTEXT_LENGTH), start).replace(/(?:[\w$]+\??\.)+$/, '');
     const context = `${before}#${code.slice(end, end + CONTEXT_LENGTH)}`;
-    if (NULL_TESTED.test(context)) uses.nullTested.add(depth);
+    const isSwitchedOn = SWITCHED_ON.test(context) && UNDEFINED_CASE.test(code.slice(end));
+    if (isSwitchedOn || NULL_TESTED.test(context)) uses.nullTested.add(depth);
     if (TRUTH_TESTED.test(context)) uses.truthTested.add(depth);
     if (this.#skipsOutside && owner === KERNEL && RETURNED.test(context)) uses.returned.add(depth);
 

@@ -155,8 +155,19 @@ static void lower_cases(weft_lowerer *l, const weft_node *node, weft_js subject)
     }
 }
 
+static bool has_undefined_case(const weft_nodes *cases) {
+    for (uint32_t i = 0; i < cases->count; i++)
+        if (cases->items[i]->block.subject && weft_spells_undefined(cases->items[i]->block.subject))
+            return true;
+    return false;
+}
+
 static void lower_switch(weft_lowerer *l, const weft_node *node) {
     weft_js subject = weft_lower_retained(l, node->block.subject);
+    /* An element outside an array would otherwise match an earlier `case 0`. */
+    if (!subject.object && has_undefined_case(&node->block.statements))
+        subject.tag = weft_build_select(&l->build, weft_is_undefined(l, subject),
+                                        weft_i32(l, WEFT_TAG_UNDEFINED), subject.tag);
     weft_open_scope(l, &node->block.scope);
     lower_cases(l, node, subject);
     weft_close_scope(l, &node->block.scope);

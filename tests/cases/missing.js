@@ -237,3 +237,17 @@ function kernel(a, b, c) {
   kept[0] = c[this.thread.x - 1];
   return [pair[0] ?? pair[1], cell.left ?? -1, kept[0] ?? -2];
 }
+
+// case: switch-with-a-case-for-undefined
+// about: An element outside an array goes to `case undefined`, and not to an earlier `case 0`.
+// output: [4]
+// args: [[0, null, 5]]
+// expect: [1, 2, 4, 3]
+function kernel(a) {
+  switch (a[this.thread.x]) {
+    case 0: return 1;
+    case null: return 2;
+    case undefined: return 3;
+    default: return 4;
+  }
+}
