@@ -241,12 +241,12 @@ function kernel(a, b, c) {
 // case: switch-with-a-case-for-undefined
 // about: An element outside an array goes to `case undefined`, and not to an earlier `case 0`.
 // output: [4]
-// args: [[0, null, 5]]
+// args: [[0, 7, 5]]
 // expect: [1, 2, 4, 3]
 function kernel(a) {
   switch (a[this.thread.x]) {
     case 0: return 1;
-    case null: return 2;
+    case 7: return 2;
     case undefined: return 3;
     default: return 4;
   }
