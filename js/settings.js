@@ -328,8 +328,10 @@ function checkKeysAreInPlace(types, given) {
   const parameters = parameterNames(given.source);
   const [first] = Object.values(types);
   if (parameters.every(name => types[name] === first) || !parameters.every(name => mayBeMinified(name, given))) return;
-  const matters = (/** @type {string} */ key) => /^Integer$|\(/.test(String(types[key]));
-  const moved = parameters.find(matters);
+  const moved = parameters.find(name => {
+    const type = types[name] ? declaredType(types[name]) : null;
+    return type?.integer || type?.vector;
+  });
   if (moved) {
     throw new Error(`a minifier may have given the name ${moved} to another parameter; give argumentTypes as an array`);
   }

@@ -68,6 +68,7 @@ typedef struct weft_interface {
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
     uint8_t result_form;         /* likewise; as an array's `form` */
     bool lacks_float64;          /* the device does, so it emulates what must be exact, at great cost */
+    bool prefers_float32;        /* it also was asked for by name, so only the cheaper emulations are made */
     bool has_wide_data;          /* some input or local array is float64, or a number needs to be */
     bool tests_kinds; /* set by the compiler: the kernel may tell 0 or 1 from a boolean or a missing value */
     bool has_fast_math; /* see WEFT_FAST_MATH */

@@ -32,13 +32,6 @@ bool weft_is_constant(const weft_inst *inst, double number) {
     return held == number && !signbit(held) == !signbit(number);
 }
 
-bool weft_divides_evenly(const weft_inst *inst) {
-    if (inst->op != WEFT_OP_DIV || inst->operands[0]->op != WEFT_OP_SUB)
-        return false;
-    const weft_inst *dividend = inst->operands[0]->operands[0], *rest = inst->operands[0]->operands[1];
-    return rest->op == WEFT_OP_REM && rest->operands[0] == dividend && rest->operands[1] == inst->operands[1];
-}
-
 uint32_t weft_incoming_count(const weft_inst *merge) {
     const weft_construct *construct = merge->detail.target->detail.construct;
     if (merge->op == WEFT_OP_RESULT)

@@ -193,9 +193,6 @@ double weft_constant_number(const weft_inst *constant);
 /* Whether `inst` is this constant; 0 and -0 are different ones. */
 bool weft_is_constant(const weft_inst *inst, double number);
 
-/* Whether `inst` is `(v - v % n) / n`, which is whole if `v` and `n` are. */
-bool weft_divides_evenly(const weft_inst *inst);
-
 /* The values that a RESULT or CARRIED may take: those of its exits, or the first and the next. */
 uint32_t weft_incoming_count(const weft_inst *merge);
 weft_inst *weft_incoming(const weft_inst *merge, uint32_t which);

@@ -2,6 +2,7 @@
  *
  *   with x in [0, 99]:   inside x, 100  is  true      min x, 99  is  x      rem x, 100  is  x */
 #include "ir/rewrite.h"
+#include "passes/divisibility.h"
 #include "passes/passes.h"
 #include "passes/ranges.h"
 
@@ -58,7 +59,7 @@ static weft_inst *rewrite_branch(folder *f, const weft_inst *old) {
 
 /* `(v - v % n) / n` as `floor(v / n)`, which later passes know; or NULL. */
 static weft_inst *as_rounded_quotient(folder *f, const weft_inst *old) {
-    if (old->type != WEFT_F64 || !weft_divides_evenly(old))
+    if (old->type != WEFT_F64 || !weft_divides_without_remainder(old))
         return NULL;
     const weft_inst *dividend = old->operands[0]->operands[0];
     weft_range range = weft_range_of_value(f->ranges, dividend);

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "passes/divisibility.h"
+
 typedef WEFT_VECTOR(uint32_t) ids;
 
 struct weft_number_graph {
@@ -33,11 +35,14 @@ static bool is_rounding(weft_op op) {
 }
 
 /* POW may give a fraction, but `2 ** k` is nearly always meant whole, and being exact does no harm. */
-static bool keeps_whole(const weft_inst *inst) {
+static bool keeps_whole(const weft_func *fn, const weft_inst *inst) {
     weft_op op = inst->op;
-    return weft_divides_evenly(inst) || op == WEFT_OP_ADD || op == WEFT_OP_SUB || op == WEFT_OP_MUL ||
-           op == WEFT_OP_REM || op == WEFT_OP_POW || op == WEFT_OP_NEG || op == WEFT_OP_ABS ||
-           op == WEFT_OP_MIN || op == WEFT_OP_MAX || op == WEFT_OP_SELECT;
+    if (op == WEFT_OP_DIV)
+        return fn->interface->prefers_float32 ? weft_divides_without_remainder(inst)
+                                              : weft_divides_evenly(inst);
+    return op == WEFT_OP_ADD || op == WEFT_OP_SUB || op == WEFT_OP_MUL || op == WEFT_OP_REM ||
+           op == WEFT_OP_POW || op == WEFT_OP_NEG || op == WEFT_OP_ABS || op == WEFT_OP_MIN ||
+           op == WEFT_OP_MAX || op == WEFT_OP_SELECT;
 }
 
 /* The channel of a pixel is a byte divided by 255, but to the kernel it is a fraction like any other. */
@@ -52,8 +57,9 @@ static bool measures(const weft_func *fn, const weft_inst *inst) {
     weft_op op = inst->op;
     if (op == WEFT_OP_DIV)
         return !is_channel(fn, inst);
-    return !fn->interface->lacks_float64 && (op == WEFT_OP_SQRT || op == WEFT_OP_CBRT || op == WEFT_OP_LOG ||
-                                             op == WEFT_OP_LOG2 || op == WEFT_OP_LOG10);
+    return !fn->interface->prefers_float32 &&
+           (op == WEFT_OP_SQRT || op == WEFT_OP_CBRT || op == WEFT_OP_LOG || op == WEFT_OP_LOG2 ||
+            op == WEFT_OP_LOG10);
 }
 
 /* ---- The graph ---- */
@@ -75,7 +81,7 @@ static void link_sources(weft_job *job, weft_number_graph *graph, const weft_ins
         connect(job, graph, weft_local_id(fn, inst->detail.local), inst->id);
     for (uint32_t i = 0; weft_is(inst, WEFT_MERGES) && i < weft_incoming_count(inst); i++)
         connect(job, graph, weft_incoming(inst, i)->id, inst->id);
-    if (keeps_whole(inst) || measures(fn, inst))
+    if (keeps_whole(fn, inst) || measures(fn, inst))
         for (uint32_t i = inst->op == WEFT_OP_SELECT; i < inst->operand_count; i++)
             connect(job, graph, inst->operands[i]->id, inst->id);
 }
@@ -99,6 +105,19 @@ static void mark(analysis *a, bool *marks, uint32_t id) {
     }
 }
 
+typedef bool user_test(const weft_func *fn, uint32_t id);
+
+/* Extends `marks` from the numbers in the worklist to those users that pass the test, or to all without one.
+ */
+static void mark_users(analysis *a, bool *marks, user_test *test) {
+    while (a->work.count) {
+        const ids *users = &a->graph->users[a->work.items[--a->work.count]];
+        for (uint32_t i = 0; i < users->count; i++)
+            if (!test || test(a->graph->fn, users->items[i]))
+                mark(a, marks, users->items[i]);
+    }
+}
+
 /* Gives a mark to each number that passes the test, and to all that are made from one. A table passes if one
  * of its elements would as a literal. */
 static bool *spread_forwards(analysis *a, value_test *test) {
@@ -113,11 +132,7 @@ static bool *spread_forwards(analysis *a, value_test *test) {
             if (test(a, &(weft_inst){WEFT_OP_CONST, WEFT_F64, .detail.constant.f64 = local->table[k]}))
                 mark(a, marks, weft_local_id(fn, local));
     }
-    while (a->work.count) {
-        const ids *users = &a->graph->users[a->work.items[--a->work.count]];
-        for (uint32_t i = 0; i < users->count; i++)
-            mark(a, marks, users->items[i]);
-    }
+    mark_users(a, marks, NULL);
     return marks;
 }
 
@@ -156,7 +171,7 @@ static bool brings_fraction(const analysis *a, const weft_inst *inst) {
     case WEFT_OP_UNSIGNED:
     case WEFT_OP_GET: return false;
     default:
-        return !keeps_whole(inst) && !measures(fn, inst) && !is_rounding(inst->op) &&
+        return !keeps_whole(fn, inst) && !measures(fn, inst) && !is_rounding(inst->op) &&
                !weft_is(inst, WEFT_MERGES);
     }
 }
@@ -164,7 +179,7 @@ static bool brings_fraction(const analysis *a, const weft_inst *inst) {
 static bool makes_fraction(const analysis *a, const weft_inst *inst) {
     if (inst->op == WEFT_OP_CONST)
         return !weft_is_whole(weft_constant_number(inst));
-    return brings_fraction(a, inst) || (measures(a->graph->fn, inst) && !keeps_whole(inst));
+    return brings_fraction(a, inst) || (measures(a->graph->fn, inst) && !keeps_whole(a->graph->fn, inst));
 }
 
 static bool are_operands_whole(const analysis *a, const weft_inst *inst) {
@@ -177,12 +192,15 @@ static bool is_quotient_of_wholes(const analysis *a, const weft_inst *value) {
 }
 
 /* Ranges bound what follows from these loosely or not at all, so `Math.floor(u) + 57 * Math.floor(v)`, which
- * shaders are full of, would have to be emulated in 64 bits. */
+ * shaders are full of, would have to be emulated in 64 bits. A rounded fraction that is large enough to need
+ * that has already lost its last digits to float32. The other steps are spared only on a device that was
+ * named. */
 static bool is_costly_step(const analysis *a, const weft_inst *inst) {
     if (is_rounding(inst->op))
         return !a->is.is_whole[inst->operands[0]->id] && !is_quotient_of_wholes(a, inst->operands[0]);
-    return reads_plain_wholes(a, inst) || inst->op == WEFT_OP_POW ||
-           (inst->op == WEFT_OP_DIV && !keeps_whole(inst));
+    return a->graph->fn->interface->prefers_float32 &&
+           (reads_plain_wholes(a, inst) || inst->op == WEFT_OP_POW ||
+            (inst->op == WEFT_OP_DIV && !keeps_whole(a->graph->fn, inst)));
 }
 
 static bool is_load(const analysis *a, const weft_inst *inst) {
@@ -194,8 +212,23 @@ static bool is_load(const analysis *a, const weft_inst *inst) {
  * elements, as in a matrix product. */
 static bool is_large_total(const analysis *a, const weft_inst *carried) {
     uint32_t id = carried->id;
-    return a->is_costly ? a->is_costly[id] && !a->is_from_elements[id]
-                        : a->is.is_whole[id] && a->is_from_elements[id];
+    if (a->is_costly && a->is_costly[id])
+        return !a->is_from_elements[id];
+    return !a->graph->fn->interface->prefers_float32 && a->is.is_whole[id] && a->is_from_elements[id];
+}
+
+/* Whether a loop multiplies a number by one whole and divides it by another, as `r = r * (n - i) / (i + 1)`
+ * does for a binomial coefficient. Each step is then likely to be whole. */
+static bool is_running_ratio(const analysis *a, const weft_inst *quotient) {
+    const weft_inst *product = quotient->operands[0];
+    if (product->op != WEFT_OP_MUL || !a->is.is_whole[quotient->operands[1]->id] ||
+        quotient->operands[1]->op == WEFT_OP_CONST)
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (product->operands[i]->op == WEFT_OP_CARRIED && !a->is.is_whole[product->operands[i]->id] &&
+            a->is.is_whole[product->operands[1 - i]->id])
+            return true;
+    return false;
 }
 
 static bool brings_large_number(const analysis *a, const weft_inst *inst) {
@@ -204,6 +237,7 @@ static bool brings_large_number(const analysis *a, const weft_inst *inst) {
     case WEFT_OP_PARAM: return a->graph->fn->interface->has_wide_data;
     case WEFT_OP_LOAD: return element_read(a, inst) == WEFT_INT32 || element_read(a, inst) == WEFT_UINT32;
     case WEFT_OP_CARRIED: return is_large_total(a, inst);
+    case WEFT_OP_DIV: return is_running_ratio(a, inst);
     default: return false;
     }
 }
@@ -219,12 +253,7 @@ static bool *find_holders(analysis *a) {
     for (uint32_t id = 0; id < a->graph->count; id++)
         if (a->is_large[id] && a->is.is_whole[id])
             mark(a, marks, id);
-    while (a->work.count) {
-        const ids *users = &a->graph->users[a->work.items[--a->work.count]];
-        for (uint32_t i = 0; i < users->count; i++)
-            if (passes_on(a->graph->fn, users->items[i]))
-                mark(a, marks, users->items[i]);
-    }
+    mark_users(a, marks, passes_on);
     return marks;
 }
 
@@ -256,8 +285,13 @@ static void demand_for_discrete_use(analysis *a, const weft_inst *inst) {
         demand_whole(a, inst);
     if (op == WEFT_OP_REM && a->is.is_from_wholes[inst->id])
         mark(a, a->is.is_exact, operands[0]->id);
-    if (op == WEFT_OP_SCATTER || (op == WEFT_OP_OUTPUT && weft_has_exact_results(a->graph->fn->interface)))
-        demand_whole(a, operands[inst->operand_count - 1]);
+    if (op == WEFT_OP_SCATTER || (op == WEFT_OP_OUTPUT && weft_has_exact_results(a->graph->fn->interface))) {
+        const weft_inst *value = operands[inst->operand_count - 1];
+        if (a->is_large[value->id] && !a->graph->fn->interface->prefers_float32)
+            demand_rounded(a, value);
+        else
+            demand_whole(a, value);
+    }
     if (op == WEFT_OP_REM || op == WEFT_OP_INSIDE ||
         (weft_is(inst, WEFT_COMPARES) && are_operands_whole(a, inst)))
         for (uint32_t i = 0; i < inst->operand_count; i++)
@@ -280,7 +314,7 @@ static void demand_for_arithmetic(analysis *a, const weft_inst *inst) {
     /* Two timestamps keep their digits though one has been kept in a place that may also hold a fraction. */
     if (inst->op == WEFT_OP_SUB && inst->type == WEFT_F64 && !a->is.is_whole[inst->id] &&
         a->holds_large_whole[inst->operands[0]->id] && a->holds_large_whole[inst->operands[1]->id] &&
-        !a->graph->fn->interface->lacks_float64)
+        !a->graph->fn->interface->prefers_float32)
         mark(a, a->is.is_exact, inst->id);
     if (inst->op != WEFT_OP_DIV || a->graph->fn->interface->lacks_float64)
         return;

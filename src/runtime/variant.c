@@ -50,6 +50,7 @@ static void make_ir(weft_job *job, void *context) {
                       backend->name);
     weft_describe_call(job, order->call, &request);
     request.interface->lacks_float64 = !backend->has_float64;
+    request.interface->prefers_float32 = !backend->has_float64 && !order->heeds_objection;
     request.interface->most_repeats = order->device->most_repeats;
     request.interface->trip_limit = order->device->trip_limit;
     request.interface->may_pin = order->may_pin;

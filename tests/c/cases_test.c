@@ -60,10 +60,6 @@ static void try_case(void **state) {
     const cJSON *test = *state;
     const char *only = text_field(test, "precision");
     bool passes = true, is_incomplete = false;
-    if (is_gl(devices[1]) && field(test, "notOnGl")) {
-        print_message("Not for GL: %s\n", text_field(test, "notOnGl"));
-        skip();
-    }
     if (!only || strcmp(only, "double") != 0)
         passes &= passes_in_precision(test, WEFT_PRECISION_SINGLE, &is_incomplete);
     if ((!only || strcmp(only, "single") != 0) && !is_gl(devices[1]))

@@ -1,7 +1,6 @@
 // Runs the kernel cases through the package, and checks their answers against plain JavaScript.
 'use strict';
 const assert = require('node:assert/strict');
-const fs = require('node:fs');
 const { describe, it } = require('node:test');
 const { GPU, input } = require('../..');
 const { findDifference } = require('./cases/compare.js');
@@ -56,8 +55,7 @@ function assertRuns(test, mode, context) {
   assertWarned(test, mode === GL_MODE ? warnings.filter(text => !isAbout64Bits(text)) : warnings);
 }
 
-function reasonToSkip(test, mode) {
-  if (mode === GL_MODE && test.notOnGl) return test.notOnGl;
+function reasonToSkip(test) {
   return test.departs && !test.expect && 'only the C runner has the interpreter to compare with';
 }
 
@@ -69,17 +67,10 @@ describe('a stated answer is what plain JavaScript gives', () => {
   }
 });
 
-it('docs/devices.md names the cases that GL is excused from, and no others', () => {
-  const page = fs.readFileSync(require.resolve('../../docs/devices.md'), 'utf8');
-  const topics = [...new Set(cases.map(({ name }) => name.split('/')[0]))];
-  const named = page.match(new RegExp(`(?<=\`)(${topics.join('|')})/[\\w-]+(?=\`)`, 'g'));
-  assert.deepEqual(new Set(named), new Set(cases.filter(test => test.notOnGl).map(test => test.name)));
-});
-
 for (const [mode, precision] of Object.entries(PRECISION_OF_MODE)) {
   describe(`kernel cases in ${mode} mode`, mode === GL_MODE ? NEEDS_GL : {}, () => {
     for (const test of cases.filter(each => (each.precision ?? precision) === precision)) {
-      const skip = reasonToSkip(test, mode);
+      const skip = reasonToSkip(test);
       it(test.name, { skip }, context => (test.error ? assertRefused(test, mode) : assertRuns(test, mode, context)));
     }
   });

@@ -151,6 +151,25 @@ it('roots and logarithms of whole numbers are exact where they are rounded', () 
   assert.deepEqual(plain(kernel(Int32Array.of(46340 ** 2 - 1, 999999999, 2 ** 30 - 1))), [[46339, 8, 29]]);
 });
 
+it('a quotient that always divides evenly is whole arithmetic', () => {
+  function differences(k, n) {
+    const squares = m => (m * (m + 1) * (2 * m + 1)) / 6;
+    const pair = (a, b) => ((a + b) * (a + b + 1)) / 2 + b;
+    return [(k * (k + 1)) / 2 - (k * (k - 1)) / 2, squares(n) - squares(n - 1), pair(k + 1, n) - pair(k, n)];
+  }
+  assert.deepEqual(plain(makeKernel(differences, [1])(10001, 4000)), [[10001, 16000000, 14002]]);
+});
+
+it('a running ratio of whole numbers is exact', () => {
+  function choose(n, k) {
+    let ways = 1;
+    for (let i = 1; i <= k; i++) ways = (ways * (n - k + i)) / i;
+    return ways;
+  }
+  const kernel = makeKernel(choose, [1], { outputType: 'float64' });
+  assert.deepEqual([kernel(40, 20)[0], kernel(28, 14)[0]], [137846528820, 40116600]);
+});
+
 describe('a mode that names GL', NEEDS_GL, () => {
   it('stays float32', () => {
     const kernel = makeKernel(tripled, [1], { mode: GL_MODE });

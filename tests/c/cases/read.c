@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const TEXT_FIELDS[] = {"case", "about", "departs", "precision", "notOnGl", NULL};
+static const char *const TEXT_FIELDS[] = {"case", "about", "departs", "precision", NULL};
 static const char *const JSON_FIELDS[] = {
     "output",      "args",    "constants", "loopLimit", "seed", "expect", "tolerance", "transcendental",
     "signedZeros", "warning", "mayWarn",   "error",     "at",   "name",   NULL};

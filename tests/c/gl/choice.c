@@ -85,6 +85,34 @@ TEST(wide_numbers_go_to_the_cpu_unless_gl_is_named) {
     check_wide_numbers("gl", "gl", NULL, 1);
 }
 
+static void check_exact_on_cpu(const char *source, float whole, float expected) {
+    float data[] = {whole, whole - 1, whole + 1};
+    weft_value plain = FLOATS(data);
+    plain.as.array.flags |= WEFT_ARRAY_WHOLES(14);
+    weft_kernel *kernel = make_kernel(source);
+    assert_true(run_cell(kernel, &plain, 1) == expected);
+    assert_placed(kernel, "cpu", "32 bits");
+    weft_kernel_destroy(kernel);
+}
+
+TEST(whole_arithmetic_that_float32_would_round_leaves_the_gpu) {
+    use_device(NULL);
+    check_exact_on_cpu("a => a[0] * a[0] * a[0] - a[1] * a[2] * a[0]", 10000, 10000);
+    check_exact_on_cpu("a => Math.floor(Math.sqrt(a[0] * a[0] - 1))", 10000, 9999);
+    check_exact_on_cpu("a => Math.floor(a[0] / 100 * 100)", 29, 28);
+}
+
+TEST(whole_arithmetic_within_32_bits_is_exact_on_the_gpu) {
+    float data[] = {10000, 9999, 10001};
+    weft_value plain = FLOATS(data);
+    plain.as.array.flags |= WEFT_ARRAY_WHOLES(14);
+    use_device(NULL);
+    weft_kernel *kernel = make_kernel("a => a[0] * a[0] - a[1] * a[2]");
+    assert_true(run_cell(kernel, &plain, 1) == 1);
+    assert_placed(kernel, "gl", NULL);
+    weft_kernel_destroy(kernel);
+}
+
 TEST(fault_in_the_source_is_no_reason_to_move_on) {
     float out[1];
     use_device(NULL);
@@ -147,6 +175,8 @@ int run_gpu_choice_tests(void) {
         cmocka_unit_test(each_has_its_number),
         cmocka_unit_test(gpu_comes_first_but_not_for_double_precision),
         cmocka_unit_test(wide_numbers_go_to_the_cpu_unless_gl_is_named),
+        cmocka_unit_test(whole_arithmetic_that_float32_would_round_leaves_the_gpu),
+        cmocka_unit_test(whole_arithmetic_within_32_bits_is_exact_on_the_gpu),
         cmocka_unit_test(fault_in_the_source_is_no_reason_to_move_on),
         cmocka_unit_test(buffers_cross_between_gl_devices),
         cmocka_unit_test(child_of_a_fork_has_only_the_cpu),

@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const CASES_FOLDER = path.join(__dirname, '../../cases');
-const TEXT_FIELDS = ['case', 'about', 'departs', 'precision', 'notOnGl'];
+const TEXT_FIELDS = ['case', 'about', 'departs', 'precision'];
 const NON_FINITE = ['NaN', 'Infinity', '-Infinity'];
 
 function parseField(name, text) {
