@@ -26,7 +26,7 @@ function(weft_sources variable)
 endfunction()
 
 # The compiler and the interpreter, which need only libc.
-weft_sources(core_sources base front ir lower passes backend/interp backend/js)
+weft_sources(core_sources base os/posix front ir lower passes backend/interp backend/js)
 add_library(weft_core STATIC ${core_sources})
 target_include_directories(weft_core PUBLIC include src)
 target_link_libraries(weft_core PUBLIC m)
@@ -34,7 +34,7 @@ target_link_libraries(weft_core PUBLIC m)
 set_property(SOURCE src/ir/numbers.c PROPERTY COMPILE_OPTIONS -O3)
 
 # The whole engine in one archive. Its users see weft.h and nothing else.
-weft_sources(engine_sources backend/llvm backend/cpu backend/cuda backend/gl runtime)
+weft_sources(engine_sources backend/simd backend/llvm backend/cpu backend/cuda backend/shader backend/gl runtime)
 if(WEFT_BUILD_GPU_CHECK)
     add_library(weft SHARED)
     # The tests use more than weft.h, so all of Weft is exported. LLVM is not, as it would clash with Mesa's.
@@ -48,7 +48,7 @@ endif()
 target_sources(weft PRIVATE ${engine_sources} $<TARGET_OBJECTS:weft_core>)
 target_include_directories(weft PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(weft PRIVATE weft_llvm Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
-set_property(SOURCE src/backend/cpu/jit.c PROPERTY COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE src/backend/llvm/jit.c PROPERTY COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
 
 if(NOT WEFT_SANITIZE AND NOT WEFT_BUILD_GPU_CHECK)
     include(cmake/install.cmake)
@@ -69,7 +69,7 @@ if(WEFT_BUILD_TESTS)
 endif()
 # The test for spills compiles the benchmark's jobs, which Node writes. It would show the sanitizers nothing new.
 if(WEFT_BUILD_TESTS AND WEFT_BUILD_ADDON AND NOT WEFT_SANITIZE)
-    add_subdirectory(tests/spills)
+    add_subdirectory(tests/codegen/spills)
 endif()
 if(WEFT_BUILD_TESTS AND WEFT_BUILD_ADDON AND TARGET weft_shared)
     add_subdirectory(tests/packaging)

@@ -10,7 +10,7 @@ GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 FOLD_TABLES = 'bench/run --folds' build/weft-bench-dot
 C_FILES = $(shell find include src bindings cli examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 WEB_C_FILES = $(wildcard src/web/*.c bindings/web/*.c)
-NODE_PACKAGES = node_modules/.package-lock.json tests/js/peers/node_modules/.package-lock.json
+NODE_PACKAGES = node_modules/.package-lock.json tests/api-js/peers/node_modules/.package-lock.json
 
 .PHONY: build demo bench bench-browser bench-folds gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
 .PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
@@ -77,7 +77,7 @@ test-js: build-tests web $(NODE_PACKAGES)
 # runs that only vary the kernel are left out.
 test-sanitize: build-sanitize $(NODE_PACKAGES)
 	$(CTEST) --test-dir build-sanitize \
-		--exclude-regex '^cases-.*thread|^js/.*-on-minimal-gl$$|^js/(brain-on-gl|cases|dev-cases|examples|export-cases|generated|tools|typings)$$|^math/'
+		--exclude-regex '^cases-.*thread|^api-js/.*-on-minimal-gl$$|^api-js/(brain-on-gl|cases|dev-cases|examples|export-cases|generated|tools|typings)$$|^codegen/math/'
 
 # Every Node test under ASan and UBSan.
 test-js-sanitize: build-sanitize $(NODE_PACKAGES)
@@ -155,9 +155,9 @@ node_modules/.package-lock.json: package-lock.json
 	@scripts/install-packages web
 	npm ci --ignore-scripts
 
-tests/js/peers/node_modules/.package-lock.json: tests/js/peers/package-lock.json
+tests/api-js/peers/node_modules/.package-lock.json: tests/api-js/peers/package-lock.json
 	@scripts/install-packages test
-	npm ci --prefix tests/js/peers
+	npm ci --prefix tests/api-js/peers
 
 clean:
 	rm -rf build build-sanitize build-fuzz build-gpu build-addon build-web prebuilds dist

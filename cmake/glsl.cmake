@@ -1,7 +1,7 @@
-# Turns the GLSL library into glsl_library.inc, for src/backend/gl/library.c: the bytes of all its files, without
+# Turns the GLSL library into glsl_library.inc, for src/backend/shader/library.c: the bytes of all its files, without
 # the comments that start a line.
 
-file(GLOB glsl_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/../src/backend/gl/library/*.glsl)
+file(GLOB glsl_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/../src/backend/shader/library/*.glsl)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${glsl_files})
 
 set(glsl_hex "")

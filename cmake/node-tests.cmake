@@ -1,4 +1,4 @@
-# Each Node test file is a test of CTest's, such as js/textures, so that one schedule keeps every core busy.
+# Each Node test file is a test of CTest's, such as api-js/textures, so that one schedule keeps every core busy.
 
 set(node_environment WEFT_ADDON=$<TARGET_FILE:weft_addon>)
 if(WEFT_SANITIZE MATCHES address)
@@ -18,7 +18,7 @@ function(weft_add_node_test name file)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${node_environment};${ARGN}" LABELS node)
 endfunction()
 
-file(GLOB node_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} js/*.test.js math/*.test.js)
+file(GLOB node_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} api-js/*.test.js codegen/math/*.test.js)
 foreach(file IN LISTS node_tests)
     string(REPLACE .test.js "" name ${file})
     weft_add_node_test(${name} ${name})
@@ -42,18 +42,18 @@ endif()
 # only what OpenGL ES 3.0 promises.
 foreach(topic arguments async brain combine constants export gpu graphical json maps pipeline pipeline-calls results
               settings source textures)
-    weft_add_node_test(js/${topic}-on-gl js/${topic} WEFT_DEVICE=gl)
+    weft_add_node_test(api-js/${topic}-on-gl api-js/${topic} WEFT_DEVICE=gl)
 endforeach()
 foreach(topic gl graphical maps pipeline textures)
-    weft_add_node_test(js/${topic}-on-minimal-gl js/${topic} WEFT_DEVICE=gl WEFT_GL=minimal)
+    weft_add_node_test(api-js/${topic}-on-minimal-gl api-js/${topic} WEFT_DEVICE=gl WEFT_GL=minimal)
 endforeach()
 
 # Those that move the most kinds of data again with CUDA, on the double of the driver.
-set_property(TEST js/cuda math/math APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
+set_property(TEST api-js/cuda codegen/math/math APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
 foreach(topic arguments combine folds graphical maps pipeline pipeline-stages primitives textures typed-results)
-    weft_add_node_test(js/${topic}-on-cuda-double js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
+    weft_add_node_test(api-js/${topic}-on-cuda-double api-js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
 endforeach()
 
-set_tests_properties(js/tools PROPERTIES COST 60)
-set_tests_properties(js/generated js/cases PROPERTIES COST 30)
-set_tests_properties(js/gl js/gl-on-minimal-gl PROPERTIES COST 10)
+set_tests_properties(api-js/tools PROPERTIES COST 60)
+set_tests_properties(api-js/generated api-js/cases PROPERTIES COST 30)
+set_tests_properties(api-js/gl api-js/gl-on-minimal-gl PROPERTIES COST 10)

@@ -1,4 +1,4 @@
-# Each c/NAME_test.c is a program, together with the C files in c/NAME/.
+# Each NAME_test.c in unit/ or api-c/ is a program, together with the C files in the folder NAME beside it.
 
 find_library(WEFT_CMOCKA cmocka REQUIRED)
 find_library(WEFT_CJSON cjson REQUIRED)
@@ -6,10 +6,11 @@ find_library(WEFT_CJSON cjson REQUIRED)
 # These need no device, which spares them the slow link with LLVM.
 set(core_tests cores front ir)
 
-file(GLOB test_mains CONFIGURE_DEPENDS c/*_test.c)
+file(GLOB test_mains CONFIGURE_DEPENDS unit/*_test.c api-c/*_test.c)
 foreach(main IN LISTS test_mains)
     string(REGEX REPLACE ".*/(.+)_test\\.c$" "\\1" name ${main})
-    file(GLOB parts CONFIGURE_DEPENDS c/${name}/*.c)
+    get_filename_component(folder ${main} DIRECTORY)
+    file(GLOB parts CONFIGURE_DEPENDS ${folder}/${name}/*.c)
     add_executable(${name}_test ${main} ${parts})
     target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
     if(name IN_LIST core_tests)
@@ -24,12 +25,12 @@ endforeach()
 
 target_link_libraries(cases_test PRIVATE ${WEFT_CJSON})
 
-target_sources(cache_test PRIVATE c/api/support.c)
+target_sources(cache_test PRIVATE api-c/api/support.c)
 target_link_libraries(cache_test PRIVATE weft_llvm)
 target_link_options(cache_test PRIVATE LINKER:--wrap=weft_jit_emit,--wrap=geteuid)
 
 # The double of NVIDIA's driver. A test that has `with_cuda_double` in its environment finds it in place of any other.
-file(GLOB double_sources CONFIGURE_DEPENDS cuda/double/*.c)
+file(GLOB double_sources CONFIGURE_DEPENDS doubles/cuda/*.c)
 add_library(cuda_double SHARED ${double_sources})
 target_include_directories(cuda_double PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(cuda_double PRIVATE Threads::Threads m)
@@ -45,26 +46,26 @@ foreach(name cuda memory threads)
     target_link_libraries(${name}_test PRIVATE cuda_double)
 endforeach()
 
-target_sources(cuda_test PRIVATE c/api/support.c)
-set_property(SOURCE c/cuda/declarations.c PROPERTY COMPILE_DEFINITIONS
+target_sources(cuda_test PRIVATE api-c/api/support.c)
+set_property(SOURCE unit/cuda/declarations.c PROPERTY COMPILE_DEFINITIONS
              CUDA_HEADER="${WEFT_CUDA_HEADER}" C_COMPILER="${CMAKE_C_COMPILER}")
 
-target_sources(gl_test PRIVATE c/api/support.c)
+target_sources(gl_test PRIVATE api-c/api/support.c)
 target_link_options(gl_test PRIVATE LINKER:--wrap=weft_gl_count_devices,--wrap=weft_gl_create_context)
 
-target_sources(memory_test PRIVATE c/api/support.c)
+target_sources(memory_test PRIVATE api-c/api/support.c)
 foreach(wrapped allocate allocate_bulk duplicate free start_thread job_allocate job_grow job_copy job_copy_text)
     target_link_options(memory_test PRIVATE LINKER:--wrap=weft_${wrapped})
 endforeach()
 
 # The code that threads share is compiled again for TSan, and takes the place of the archive's. The compiler, whose
 # state is all in its job, is not: -DWEFT_SANITIZE=thread covers that too.
-target_sources(threads_test PRIVATE c/api/support.c)
+target_sources(threads_test PRIVATE api-c/api/support.c)
 if(NOT WEFT_SANITIZE)
-    weft_sources(shared_by_threads base runtime backend/interp)
+    weft_sources(shared_by_threads base os/posix runtime backend/interp)
     set(gl_host compile.c context.c draw.c egl.c gl.c launch.c texture.c thread.c transfer.c)
     list(TRANSFORM gl_host PREPEND ../src/backend/gl/)
-    set(cpu_host cpu.c launch.c object.c pool.c tiers.c zone.c)
+    set(cpu_host cpu.c launch.c partition.c pool.c ../llvm/object.c ../llvm/tiers.c)
     list(TRANSFORM cpu_host PREPEND ../src/backend/cpu/)
     set(cuda_host context.c cuda.c launch.c pool.c queue.c replay.c transfer.c)
     list(TRANSFORM cuda_host PREPEND ../src/backend/cuda/)
@@ -122,7 +123,7 @@ function(weft_add_cuda_cases capability shapes)
                          "${with_cuda_double};CUDA_DOUBLE_CAPABILITY=${capability};CUDA_DOUBLE_KEEP_PTX=${kept}")
     if(WEFT_BUILD_ADDON AND NOT WEFT_SANITIZE)
         add_test(NAME ptxas-sm${capability}
-                 COMMAND ${WEFT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/cuda/assemble.js ${WEFT_PTXAS} ${kept})
+                 COMMAND ${WEFT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/doubles/cuda/assemble.js ${WEFT_PTXAS} ${kept})
         set_tests_properties(ptxas-sm${capability} PROPERTIES FIXTURES_REQUIRED ${name} SKIP_RETURN_CODE 77)
     endif()
 endfunction()

@@ -12,11 +12,11 @@ include(${root}/cmake/glsl.cmake)
 find_file(WEFT_XXHASH xxhash.h REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /usr/include /usr/local/include)
 configure_file(${WEFT_XXHASH} generated/xxhash.h COPYONLY)
 
-set(folders base front ir lower passes backend/interp backend/js backend/gl runtime web)
+set(folders base os/wasm front ir lower passes backend/interp backend/js backend/shader backend/gl runtime web)
 list(TRANSFORM folders REPLACE "(.+)" "${root}/src/\\1/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
 # src/web/ has what takes the place of these.
-list(FILTER sources EXCLUDE REGEX "/src/(base/(cores|escape|host|thread)|backend/gl/(egl|thread)|runtime/(device|queue))\\.c$")
+list(FILTER sources EXCLUDE REGEX "/src/(base/escape|backend/gl/(egl|thread)|runtime/(device|queue))\\.c$")
 
 add_executable(weft glue.c ${sources})
 set_target_properties(weft PROPERTIES SUFFIX .wasm)

@@ -4,11 +4,11 @@
 
 #include <stdatomic.h>
 
-#include "backend/watch.h"
-#include "base/host.h"
+#include "backend/cancellation.h"
 #include "base/text.h"
 #include "ir/array.h"
 #include "ir/ir.h"
+#include "os/host.h"
 
 typedef struct weft_backend weft_backend;
 
@@ -49,12 +49,12 @@ typedef struct weft_launch {
     /* It starts as 0. A cell that reaches a REPORT sets it to the report's index plus 1, and the launch then
      * ends as soon as it can, with WEFT_OK and with any results. */
     atomic_uint *report;
-    weft_watch *watch; /* may be NULL */
+    weft_cancellation *cancellation; /* may be NULL */
 
     /* Only for a scatter, whose first result is its bins: for how many threads they have room, and how much
      * each has. */
-    uint32_t bin_seats;
-    size_t seat_bytes;
+    uint32_t bin_workers;
+    size_t worker_bytes;
 
     /* Only for a device with memory of its own. An array that has a resident is read from that. A result
      * whose pointer is NULL stays on the device, and is handed out in `kept` if the launch succeeds. */
@@ -94,7 +94,8 @@ static inline weft_array weft_result_of_launch(const weft_interface *interface, 
 }
 
 static inline bool weft_is_stopped(const weft_launch *launch) {
-    return launch->watch && atomic_load_explicit(&launch->watch->is_stopped, memory_order_relaxed);
+    return launch->cancellation &&
+           atomic_load_explicit(&launch->cancellation->is_stopped, memory_order_relaxed);
 }
 
 static inline bool weft_has_reported(const weft_launch *launch) {
@@ -132,10 +133,10 @@ struct weft_backend {
 
     /* Sets up a typical device that is not there, on which only `emit` is called. It is NULL for a backend
      * that can always open. */
-    weft_status (*imagine)(weft_device *device, weft_error *error);
+    weft_status (*open_offline)(weft_device *device, weft_error *error);
 
     /* Why the function would be better off on another device, or NULL. May be NULL. */
-    const char *(*objection)(const weft_func *fn);
+    const char *(*soft_refusal)(const weft_func *fn);
 
     /* Failures are described in the job's error; WEFT_ERROR_DEVICE means that another device may do. The code
      * may take over the job's arena, leaving the job empty. */
@@ -153,8 +154,8 @@ struct weft_backend {
     void (*release)(weft_code *code);
 
     /* A scan, or with `keep` a compaction, in the host's memory. If it is NULL, they are run as kernels. */
-    weft_status (*sweep)(const weft_device *device, const weft_array *values, const weft_array *keep,
-                         const weft_array *result, weft_watch *watch, weft_error *error);
+    weft_status (*scan)(const weft_device *device, const weft_array *values, const weft_array *keep,
+                        const weft_array *result, weft_cancellation *cancellation, weft_error *error);
 };
 
 extern const weft_backend weft_cpu_backend, weft_cuda_backend, weft_gl_backend, weft_interpreter_backend;

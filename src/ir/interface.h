@@ -4,7 +4,7 @@
 #define WEFT_IR_INTERFACE_H
 
 #include "base/limits.h"
-#include "ir/folding.h"
+#include "ir/collective.h"
 #include "ir/range.h"
 #include "weft.h"
 
@@ -64,21 +64,21 @@ typedef struct weft_interface {
     weft_param *params;
     weft_array_info *arrays;
     uint32_t param_count, array_count;
-    uint32_t grid_param;         /* WEFT_PARAM_GRID_SIZE, unless passes/regrid.h has made another grid */
+    uint32_t grid_param; /* WEFT_PARAM_GRID_SIZE, unless passes/grid/reshape.h has made another grid */
     weft_element result_element; /* of every result; OUTPUT's operand is an i32 if it is an integer type */
     uint8_t result_form;         /* likewise; as an array's `form` */
     bool lacks_float64;          /* the device does, so it emulates what must be exact, at great cost */
     bool prefers_float32;        /* it also was asked for by name, so only the cheaper emulations are made */
     bool has_wide_data;          /* some input or local array is float64, or a number needs to be */
     bool tests_kinds; /* set by the compiler: the kernel may tell 0 or 1 from a boolean or a missing value */
-    bool has_fast_math; /* see WEFT_FAST_MATH */
-    bool may_pin; /* the kernel has few variants so far, so this one may serve fewer values than it was asked
-                     to */
+    bool has_fast_math;  /* see WEFT_FAST_MATH */
+    bool may_specialize; /* the kernel has few variants so far, so this one may serve fewer values than it was
+                     asked to */
     uint32_t most_repeats; /* of any loop, as in weft_device */
     uint32_t trip_limit;   /* as in weft_device */
-    weft_folding folding;
-    uint32_t fold_param;   /* the first of those in ir/folding.h, if it folds */
-    uint32_t result_count; /* set by the compiler. Only the first result may have gaps */
+    weft_collective collective;
+    uint32_t collective_param; /* the first of those in ir/collective.h, if it folds */
+    uint32_t result_count;     /* set by the compiler. Only the first result may have gaps */
     uint8_t result_components[WEFT_MAX_RESULTS]; /* set by the compiler */
 } weft_interface;
 
@@ -89,12 +89,12 @@ static inline const weft_param *weft_grid_of(const weft_interface *interface) {
 
 /* Whether the values that the user's cells give keep whole numbers exact. */
 static inline bool weft_has_exact_results(const weft_interface *interface) {
-    return interface->result_element == WEFT_FLOAT64 || interface->folding.kind;
+    return interface->result_element == WEFT_FLOAT64 || interface->collective.kind;
 }
 
 /* Of the user's result, which that of a launch with a sequel is not. */
 static inline int weft_final_components(const weft_interface *interface, uint32_t result) {
-    return weft_folds_to_index(interface->folding.fold) ? 1 : interface->result_components[result];
+    return weft_folds_to_index(interface->collective.fold) ? 1 : interface->result_components[result];
 }
 
 /* Whether the code may take a param to be a whole number. */

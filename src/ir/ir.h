@@ -72,12 +72,12 @@ typedef uint8_t weft_axes;
 enum { WEFT_ALONG_X = 1, WEFT_ALONG_Y = 2, WEFT_ALONG_Z = 4, WEFT_ALONG_ALL = 7 };
 
 /* A value that goes on a tape. */
-typedef struct weft_taped {
+typedef struct weft_precomputed {
     uint32_t origin; /* its id in the function that was split */
     weft_axes axes;  /* that it depends on */
     weft_range range;
     double most_runs; /* for one cell */
-} weft_taped;
+} weft_precomputed;
 
 /* What an instruction has besides its operands. */
 typedef union weft_detail {
@@ -89,11 +89,11 @@ typedef union weft_detail {
         uint32_t component : 7; /* LOAD, OUTPUT */
         uint32_t read : 25;     /* LOAD: which of the function's. Two that differ only in this are equal */
     };
-    weft_local *local;         /* GET, SET */
-    const weft_claim *claim;   /* EXPECT */
-    const weft_taped *taped;   /* RECORD, REPLAY */
-    weft_construct *construct; /* BLOCK, IF, LOOP */
-    weft_inst *target;         /* EXIT, REPEAT, RESULT, CARRIED: the construct */
+    weft_local *local;                   /* GET, SET */
+    const weft_claim *claim;             /* EXPECT */
+    const weft_precomputed *precomputed; /* RECORD, REPLAY */
+    weft_construct *construct;           /* BLOCK, IF, LOOP */
+    weft_inst *target;                   /* EXIT, REPEAT, RESULT, CARRIED: the construct */
 } weft_detail;
 
 struct weft_inst {

@@ -102,8 +102,8 @@ enum {
     X(RECEIVE, "receive", 0, 0)           /* one number of the last NATIVE's result */                       \
     X(EXPECT, "expect", 1, WEFT_EFFECT)   /* a claim about a value's kind; see check_kinds.c */              \
     X(COUNTED, "counted", 2, WEFT_EFFECT) /* idle trips, limit: is this trip counted? See bound_loops.c */   \
-    X(RECORD, "record", 1, WEFT_EFFECT)   /* writes the next entry of a tape; see passes/tape.h */           \
-    X(REPLAY, "replay", 0, 0)             /* reads it */                                                     \
+    X(SAVE, "save", 1, WEFT_EFFECT)       /* stores a shared value; see passes/grid/precompute.h */          \
+    X(RELOAD, "reload", 0, 0)             /* reads the next value that was saved */                          \
     X(BLOCK, "block", 0, WEFT_CONSTRUCT)                                                                     \
     X(IF, "if", 1, WEFT_CONSTRUCT)                                                                           \
     X(LOOP, "loop", WEFT_ANY_COUNT, WEFT_CONSTRUCT) /* operands: the carried values of the first trip */     \

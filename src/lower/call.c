@@ -107,7 +107,7 @@ static weft_js lower_method_call(weft_lowerer *l, const weft_node *node) {
         bool is_this =
             weft_has_shape(owner, WEFT_SHAPE_BUILTIN) && strcmp(owner.object->shape->builtin, "this") == 0;
         bool is_scatter =
-            strcmp(name, "scatter") == 0 && (l->request->interface->folding.kind == WEFT_SCATTERING ||
+            strcmp(name, "scatter") == 0 && (l->request->interface->collective.kind == WEFT_SCATTERING ||
                                              !weft_read_added_function(l, name, &callee));
         callee = is_this && strcmp(name, "color") != 0 && !is_scatter
                      ? find_outer_callee(l, member)

@@ -1,8 +1,8 @@
 /* Loops, with the user's cap and the limit on those that may never end.
  *
  * A loop counts its idle trips: those that are not known to bring it nearer its end (COUNTED). For a counted
- * loop that is always 0, and the passes remove the count and its test. passes/bound_loops.c adds up the
- * counts of nested loops. */
+ * loop that is always 0, and the passes remove the count and its test. passes/semantic/bound_loops.c adds up
+ * the counts of nested loops. */
 #include "base/limits.h"
 #include "base/memory.h"
 #include "lower/lowerer.h"
@@ -109,7 +109,7 @@ static trip_counts start_counts(weft_lowerer *l, const weft_node *node) {
     return counts;
 }
 
-/* A cap is never above the limit. passes/limit_check.h knows the form of the limit's test. */
+/* A cap is never above the limit. passes/analysis/limit_check.h knows the form of the limit's test. */
 static void test_counts(weft_lowerer *l, const trip_counts *counts, weft_inst *loop) {
     weft_builder *b = &l->build;
     if (counts->capped) {

@@ -20,7 +20,7 @@ void weft_begin_results(weft_lowerer *l) {
     for (uint32_t i = 0; i < request->function_count; i++)
         if (request->functions[i].flags & WEFT_FUNCTION_MAPPED)
             l->results[count++].function = request->functions[i].name;
-    if (count > 1 && (request->is_graphical || request->interface->folding.kind))
+    if (count > 1 && (request->is_graphical || request->interface->collective.kind))
         weft_job_fail(l->job, WEFT_ERROR_ARGUMENT, WEFT_NO_SPAN, "A %s cannot have mapped functions",
                       request->is_graphical ? "graphical kernel" : "kernel that reduces or scatters");
     for (uint32_t i = 0; i < count; i++)
@@ -30,8 +30,8 @@ void weft_begin_results(weft_lowerer *l) {
 }
 
 static bool is_reduced(const weft_lowerer *l) {
-    weft_folding folding = l->request->interface->folding;
-    return folding.kind == WEFT_REDUCING && !folding.is_of_partials;
+    weft_collective collective = l->request->interface->collective;
+    return collective.kind == WEFT_REDUCING && !collective.is_of_partials;
 }
 
 static void check_returned_view(weft_lowerer *l, const weft_object *view, const char *giver, weft_span span) {
@@ -98,7 +98,7 @@ static void set_result(weft_lowerer *l, result *r, weft_js value, weft_span valu
 }
 
 static bool scatters(const weft_lowerer *l) {
-    return l->request->interface->folding.kind == WEFT_SCATTERING;
+    return l->request->interface->collective.kind == WEFT_SCATTERING;
 }
 
 static const weft_node *last_of(const weft_node *node) {
@@ -117,7 +117,7 @@ static void return_value(weft_lowerer *l, const weft_node *operand, weft_span sp
     weft_js value = weft_lower_expression(l, operand);
     /* An element outside an array is 0, which makes no difference to a sum. */
     bool skips_outside =
-        is_reduced(l) && !value.object && l->request->interface->folding.fold != WEFT_FOLD_SUM;
+        is_reduced(l) && !value.object && l->request->interface->collective.fold != WEFT_FOLD_SUM;
     weft_inst *is_absent = weft_is_absent(l, value);
     if (is_reduced(l) && weft_is_constant(is_absent, 1) && !value.absence)
         return;
@@ -196,7 +196,8 @@ void weft_scatter(weft_lowerer *l, const weft_js_values *arguments, weft_span sp
                     arguments->count, arguments->count == 1 ? "" : "s");
     weft_builder *b = &l->build;
     weft_inst *index = weft_to_number(l, arguments->items[0], span);
-    weft_inst *bins = weft_param_value(l, l->request->interface->fold_param + WEFT_FOLD_PARAM_BINS);
+    weft_inst *bins =
+        weft_param_value(l, l->request->interface->collective_param + WEFT_COLLECTIVE_PARAM_BINS);
     weft_inst *is_inside = weft_build_binary(b, WEFT_OP_INSIDE, index, bins);
     index = weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, index);
     weft_build(b, WEFT_OP_SCATTER, WEFT_VOID, (weft_detail){0},
@@ -218,8 +219,8 @@ static weft_inst *as_byte(weft_lowerer *l, weft_inst *channel) {
 
 static uint32_t final_components(weft_lowerer *l, const result *r) {
     weft_span span = l->memory->kernel->span;
-    weft_folding folding = l->request->interface->folding;
-    if (r->components > 1 && weft_folds_to_index(folding.fold) && !folding.is_of_partials)
+    weft_collective collective = l->request->interface->collective;
+    if (r->components > 1 && weft_folds_to_index(collective.fold) && !collective.is_of_partials)
         WEFT_REFUSE(l->job, span, "An argmin or an argmax compares single numbers, but the kernel returns %u",
                     r->components);
     if (r->components)
@@ -244,7 +245,7 @@ void weft_finish_results(weft_lowerer *l) {
     interface->result_components[0] = 1;
     weft_inst *takes_part = weft_build_with(&l->build, WEFT_OP_NE, weft_get_scalar(l, l->has_returned), 0);
     /* To an argmin a cell also gives 0, or -1 if it takes no part, where a partial result has its index. */
-    if (is_reduced(l) && weft_folds_to_index(interface->folding.fold))
+    if (is_reduced(l) && weft_folds_to_index(interface->collective.fold))
         weft_build(
             &l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = 1},
             (weft_inst *[]){weft_build_select(&l->build, takes_part, weft_f64(l, 0), weft_f64(l, -1))});
@@ -256,8 +257,8 @@ void weft_finish_results(weft_lowerer *l) {
             weft_inst *value = weft_build_get(&l->build, r->local, place.guard, place.index);
             if (is_reduced(l))
                 value = weft_build_select(&l->build, takes_part, value,
-                                          weft_f64(l, weft_fold_identity(interface->folding.fold)));
-            if (!interface->folding.kind)
+                                          weft_f64(l, weft_fold_identity(interface->collective.fold)));
+            if (!interface->collective.kind)
                 value = l->request->is_graphical ? as_byte(l, value) : weft_build_stored(&l->build, value);
             weft_build(&l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.index = index, .component = i},
                        &value);

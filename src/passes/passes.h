@@ -8,23 +8,23 @@
 weft_func *weft_promote_locals(weft_job *job, weft_func *fn);
 weft_func *weft_simplify(weft_job *job, weft_func *fn);
 weft_func *weft_check_kinds(weft_job *job, weft_func *fn);
-weft_func *weft_flatten_branches(weft_job *job, weft_func *fn);
+weft_func *weft_convert_ifs(weft_job *job, weft_func *fn);
 weft_func *weft_bound_loops(weft_job *job, weft_func *fn);
 weft_func *weft_assign_precision(weft_job *job, weft_func *fn);
-weft_func *weft_fuse_multiplies(weft_job *job, weft_func *fn);
+weft_func *weft_contract_fma(weft_job *job, weft_func *fn);
 weft_func *weft_reduce_cells(weft_job *job, weft_func *fn);
-weft_func *weft_pin_row_lengths(weft_job *job, weft_func *fn);
+weft_func *weft_specialize_row_lengths(weft_job *job, weft_func *fn);
 weft_func *weft_bind_params(weft_job *job, weft_func *fn);
 weft_func *weft_unnest_chains(weft_job *job, weft_func *fn);
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);
 weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
-weft_func *weft_narrow_carriers(weft_job *job, weft_func *fn);
+weft_func *weft_narrow_types(weft_job *job, weft_func *fn);
 
 /* Whether a literal beyond float32's range would lose its meaning in float32 arithmetic. */
 bool weft_has_wide_literal(weft_job *job, const weft_func *fn, double *literal);
 
-/* For the loops whose trips cost at least so much, in the units of passes/cost.h. */
+/* For the loops whose trips cost at least so much, in the units of passes/analysis/cost.h. */
 weft_func *weft_detect_stalls(weft_job *job, weft_func *fn, uint32_t least_cost);
 
 /* For a backend whose own compiler does not, and where a read outside an array does no harm. */

@@ -59,7 +59,7 @@ static bool computes_in_float32(weft_job *job, const weft_func *fn, weft_precisi
 /* Every choice that can change a bit of a result is made here, before any param's value is known, so that all
  * variants of a kernel agree. The interpreter runs what comes out. */
 weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma) {
-    RUN(weft_flatten_branches);
+    RUN(weft_convert_ifs);
     RUN(weft_simplify);
     RUN(weft_bound_loops);
     RUN(weft_simplify);
@@ -67,10 +67,10 @@ weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precisi
     fn->is_single = computes_in_float32(job, fn, precision);
     RUN(weft_assign_precision);
     if (fn->is_single && has_fma)
-        RUN(weft_fuse_multiplies);
-    if (fn->interface->folding.kind == WEFT_REDUCING)
+        RUN(weft_contract_fma);
+    if (fn->interface->collective.kind == WEFT_REDUCING)
         RUN(weft_reduce_cells);
-    RUN(weft_pin_row_lengths);
+    RUN(weft_specialize_row_lengths);
     RUN(weft_bind_params);
     RUN(weft_simplify);
     return fn;
@@ -83,7 +83,7 @@ weft_func *weft_optimize(weft_job *job, weft_func *fn) {
     RUN(weft_saturate_indices);
     RUN(weft_fold_by_ranges);
     RUN(weft_simplify);
-    RUN(weft_narrow_carriers);
+    RUN(weft_narrow_types);
     return weft_detect_stalls(job, weft_tidy(job, fn), SLOW_TRIP_COST);
 }
 
@@ -96,7 +96,7 @@ weft_func *weft_prune(weft_job *job, weft_func *fn) {
 weft_func *weft_tidy(weft_job *job, weft_func *fn) {
     fn = weft_prune(job, fn);
     RUN(weft_fold_by_ranges);
-    RUN(weft_flatten_branches);
+    RUN(weft_convert_ifs);
     RUN(weft_simplify);
     return fn;
 }

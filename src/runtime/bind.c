@@ -84,10 +84,10 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
     call->inputs.grid = call->result = *grid;
     call->inputs.loop_limit = kernel->loop_limit;
     call->inputs.random_key = weft_random_key(kernel->lineage);
-    if (call->settings.folding.kind)
+    if (call->settings.collective.kind)
         WEFT_TRY(weft_lay_out_fold(kernel, error));
     WEFT_TRY(weft_take_call_apart(call, error));
-    return call->settings.folding.kind >= WEFT_PRIMITIVE ? weft_check_primitive(call, error) : WEFT_OK;
+    return call->settings.collective.kind >= WEFT_PRIMITIVE ? weft_check_primitive(call, error) : WEFT_OK;
 }
 
 static weft_status select_on_route(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,

@@ -63,7 +63,7 @@ static void add_fixed_params(weft_call *call, const weft_call_inputs *inputs) {
     int dynamic_axes = call->settings.flags & WEFT_DYNAMIC_OUTPUT ? result->rank : 0;
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         set_size(call, WEFT_PARAM_GRID_SIZE + (uint32_t)axis, result->size[axis],
-                 axis < dynamic_axes && !(axis == 0 && call->settings.folding.is_interleaved));
+                 axis < dynamic_axes && !(axis == 0 && call->settings.collective.is_interleaved));
     double row_gap = (double)result->row_stride - (double)result->size[0] * result->components;
     double plane_gap = (double)result->plane_stride - (double)(result->size[1] * result->row_stride);
     set_param(call, WEFT_PARAM_RESULT_GAP, result->rank > 1 ? row_gap : 0, WEFT_ROLE_SIZE);
@@ -75,11 +75,11 @@ static void add_fixed_params(weft_call *call, const weft_call_inputs *inputs) {
 }
 
 static void add_fold_params(weft_call *call) {
-    uint32_t first = add_params(call, WEFT_FOLD_PARAM_COUNT);
+    uint32_t first = add_params(call, WEFT_COLLECTIVE_PARAM_COUNT);
     bool is_dynamic = call->settings.flags & WEFT_DYNAMIC_OUTPUT;
-    for (uint32_t i = 0; i < WEFT_FOLD_PARAM_COUNT; i++)
+    for (uint32_t i = 0; i < WEFT_COLLECTIVE_PARAM_COUNT; i++)
         set_size(call, first + i, call->inputs.fold_params[i],
-                 is_dynamic && (i < call->settings.folding.rank || i >= WEFT_AXIS_COUNT));
+                 is_dynamic && (i < call->settings.collective.rank || i >= WEFT_AXIS_COUNT));
 }
 
 static bool is_column(const weft_array *array) {
@@ -166,7 +166,7 @@ static void take_apart(weft_job *job, void *context) {
     call->constants_start = start;
     call->constants_end = mark_of(call);
     call->constants_version = inputs->constants_version;
-    if (call->settings.folding.kind)
+    if (call->settings.collective.kind)
         add_fold_params(call);
 }
 
@@ -233,8 +233,8 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
                                   .result_element = (weft_element)call->settings.result_element,
                                   .result_form = call->settings.result_form,
                                   .has_wide_data = call->settings.has_wide_data,
-                                  .folding = call->settings.folding,
-                                  .fold_param = call->params.count - WEFT_FOLD_PARAM_COUNT,
+                                  .collective = call->settings.collective,
+                                  .collective_param = call->params.count - WEFT_COLLECTIVE_PARAM_COUNT,
                                   .has_fast_math = call->settings.flags & WEFT_FAST_MATH};
     for (uint32_t i = 0; i < call->params.count; i++) {
         double value = call->params.items[i];
@@ -246,9 +246,10 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
     describer d = {job, call, interface, WEFT_FIXED_PARAM_COUNT, 0};
     request->arguments = describe_value(&d, &call->inputs.arguments);
     request->constants = describe_value(&d, call->inputs.constants);
-    bool reduces = interface->folding.kind == WEFT_REDUCING;
-    request->grid_rank = reduces ? interface->folding.rank : call->settings.grid_rank;
-    request->grid_param = reduces ? interface->fold_param + WEFT_FOLD_PARAM_GRID : WEFT_PARAM_GRID_SIZE;
+    bool reduces = interface->collective.kind == WEFT_REDUCING;
+    request->grid_rank = reduces ? interface->collective.rank : call->settings.grid_rank;
+    request->grid_param =
+        reduces ? interface->collective_param + WEFT_COLLECTIVE_PARAM_GRID : WEFT_PARAM_GRID_SIZE;
     request->is_graphical = call->settings.result_form & WEFT_ARRAY_IMAGE;
     request->has_loop_limit = call->settings.has_loop_limit;
     request->flags = call->settings.flags;

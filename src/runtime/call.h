@@ -22,7 +22,7 @@ typedef struct weft_settings {
     uint8_t result_form;   /* see weft_form_of */
     uint8_t has_wide_data; /* as in weft_interface, but never set in double precision */
     uint8_t precision, has_loop_limit, grid_rank, result_element;
-    weft_folding folding;
+    weft_collective collective;
 } weft_settings;
 
 typedef struct weft_call_inputs {
@@ -30,7 +30,7 @@ typedef struct weft_call_inputs {
     const weft_value *constants;
     uint64_t constants_version; /* the same as last time only if they are */
     weft_array grid;            /* the first result of the first launch, completed */
-    size_t fold_params[WEFT_FOLD_PARAM_COUNT];
+    size_t fold_params[WEFT_COLLECTIVE_PARAM_COUNT];
     uint32_t loop_limit;
     uint64_t random_key;
 } weft_call_inputs;

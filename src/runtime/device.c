@@ -247,10 +247,10 @@ weft_status weft_device_wait(const weft_device *device, weft_error *error) {
 
 static weft_status open_emitter(family *f, const weft_device **device, weft_error *error) {
     weft_device *found = &f->imagined;
-    if (!f->backend->imagine) {
+    if (!f->backend->open_offline) {
         WEFT_TRY(open_best(f, false, &found, error));
     } else if (!found->backend) {
-        WEFT_TRY(f->backend->imagine(found, error));
+        WEFT_TRY(f->backend->open_offline(found, error));
         found->backend = f->backend;
     }
     *device = found;

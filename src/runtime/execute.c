@@ -57,19 +57,19 @@ weft_status weft_launch_bound(const weft_bound *bound, weft_error *error) {
 }
 
 static weft_status launch_all(const weft_bound *bound, weft_error *error) {
-    const weft_folding *folding = &bound->variant->interface.folding;
-    if (folding->kind < WEFT_PRIMITIVE && !folding->has_sequel)
+    const weft_collective *collective = &bound->variant->interface.collective;
+    if (collective->kind < WEFT_PRIMITIVE && !collective->has_combine_stage)
         return weft_launch_bound(bound, error);
-    if (bound->launch.watch)
-        bound->launch.watch->pause_at = 0; /* what lies between a fold's launches is on the stack */
-    if (folding->kind >= WEFT_PRIMITIVE)
+    if (bound->launch.cancellation)
+        bound->launch.cancellation->pause_at = 0; /* what lies between a fold's launches is on the stack */
+    if (collective->kind >= WEFT_PRIMITIVE)
         return weft_execute_primitive(bound, error);
-    return (folding->kind == WEFT_REDUCING ? weft_execute_reduction : weft_execute_scatter)(bound, error);
+    return (collective->kind == WEFT_REDUCING ? weft_execute_reduction : weft_execute_scatter)(bound, error);
 }
 
 static weft_status launch_or_rerun(const weft_bound *bound, weft_error *error) {
-    weft_watch *watch = bound->launch.watch;
-    if (!watch || !watch->is_rerun) {
+    weft_cancellation *cancellation = bound->launch.cancellation;
+    if (!cancellation || !cancellation->is_rerun) {
         weft_error on_gpu;
         atomic_store(&bound->lineage->on_host, NULL);
         weft_status status = launch_all(bound, &on_gpu);
@@ -83,8 +83,8 @@ static weft_status launch_or_rerun(const weft_bound *bound, weft_error *error) {
     atomic_store(&bound->lineage->on_host, again.variant);
     atomic_store(again.launch.report, 0);
     weft_status status = launch_all(&again, error);
-    if (watch)
-        watch->is_rerun = status == WEFT_PAUSED;
+    if (cancellation)
+        cancellation->is_rerun = status == WEFT_PAUSED;
     return status;
 }
 
@@ -96,10 +96,10 @@ weft_status weft_execute(weft_bound *bound, weft_error *error) {
     return status;
 }
 
-weft_status weft_end_watch(weft_watch *watch, weft_error *error) {
-    if (atomic_load(&watch->is_stopped))
+weft_status weft_end_watch(weft_cancellation *cancellation, weft_error *error) {
+    if (atomic_load(&cancellation->is_stopped))
         return weft_fail(error, WEFT_ERROR_STOPPED, "The work was stopped");
-    if (weft_is_heard(watch))
-        watch->listener.handler(watch->listener.user, 1);
+    if (weft_is_heard(cancellation))
+        cancellation->listener.handler(cancellation->listener.user, 1);
     return WEFT_OK;
 }

@@ -16,6 +16,6 @@ weft_status weft_run_into(weft_kernel *kernel, weft_arguments arguments, const w
                           size_t count, weft_error *error);
 
 /* How watched work ends: it fails if it was stopped, and else tells that it is done. */
-weft_status weft_end_watch(weft_watch *watch, weft_error *error);
+weft_status weft_end_watch(weft_cancellation *cancellation, weft_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "runtime/fusion.h"
 
-#include "passes/splice.h"
+#include "passes/optimize/kernel_fusion.h"
 
 enum {
     MIN_CELLS = 1 << 18, /* a smaller result stays in a core's own cache */
@@ -34,7 +34,7 @@ static weft_fusion make_fusion(weft_job *job, const search *s) {
     const weft_fusion *producer = s->key.producer, *consumer = s->key.consumer;
     if (producer->device != consumer->device)
         return (weft_fusion){0};
-    return (weft_fusion){weft_splice(job, producer->fn, consumer->fn, (uint32_t)s->key.array),
+    return (weft_fusion){weft_fuse_kernels(job, producer->fn, consumer->fn, (uint32_t)s->key.array),
                          .device = consumer->device};
 }
 
@@ -69,7 +69,7 @@ static bool is_large(const weft_array *array) {
 weft_status weft_fusion_of_call(weft_fusions *known, const weft_kernel *kernel, weft_fusion **fusion,
                                 weft_error *error) {
     *fusion = NULL;
-    if (!kernel->variant->device->fuses || kernel->settings.folding.kind ||
+    if (!kernel->variant->device->fuses || kernel->settings.collective.kind ||
         !is_large(&kernel->call.inputs.grid))
         return WEFT_OK;
     return look_up((search){known, {.producer = kernel->variant}, .kernel = kernel}, fusion, error);

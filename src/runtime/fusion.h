@@ -1,5 +1,5 @@
-/* What a plan knows of fusing its steps' code (passes/splice.h). It outlives the plan's outlines, so new
- * inputs compile nothing again. */
+/* What a plan knows of fusing its steps' code (passes/optimize/kernel_fusion.h). It outlives the plan's
+ * outlines, so new inputs compile nothing again. */
 #ifndef WEFT_RUNTIME_FUSION_H
 #define WEFT_RUNTIME_FUSION_H
 

@@ -90,7 +90,7 @@ static void place_arrays(walk *w, const weft_step *step, uint32_t *places) {
         places[next] = held_place(w, call, next);
 }
 
-/* The params and places are in the order of passes/splice.h. */
+/* The params and places are in the order of passes/optimize/kernel_fusion.h. */
 static stage join_stages(const walk *w, const stage *producer, const stage *consumer, uint32_t array) {
     stage joined = {.has_absorbed = true, .param_count = consumer->param_count + producer->param_count};
     joined.params = WEFT_NEW_ARRAY(w->job, double, joined.param_count);

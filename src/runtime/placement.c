@@ -22,13 +22,13 @@ static weft_status create_with_rerun(const weft_order *order, const weft_device 
 }
 
 weft_status weft_place_variant(weft_sources sources, const weft_call *call, const weft_range *ranges,
-                               bool may_pin, weft_variant **variant, weft_error *error) {
+                               bool may_specialize, weft_variant **variant, weft_error *error) {
     const weft_device *asked = call->settings.device;
     weft_choices choices = weft_choices_of(asked);
     weft_order order = {sources,
                         call,
                         ranges,
-                        .may_pin = may_pin,
+                        .may_specialize = may_specialize,
                         .fallback_reason = choices.why_no_better,
                         .warning = choices.warning};
     weft_error refusals[WEFT_MAX_CHOICES];
@@ -37,7 +37,7 @@ weft_status weft_place_variant(weft_sources sources, const weft_call *call, cons
     for (uint32_t i = 0; i < choices.count && status == WEFT_ERROR_DEVICE; i++) {
         refusal = &refusals[i];
         order.device = choices.devices[i];
-        order.heeds_objection = i + 1 < choices.count;
+        order.has_fallback = i + 1 < choices.count;
         status = create_with_rerun(&order, choices.devices[choices.count - 1], variant, refusal);
         order.fallback_reason = refusal->message;
     }

@@ -7,6 +7,6 @@
 
 /* weft_variant_create, on whichever device it should be. */
 weft_status weft_place_variant(weft_sources sources, const weft_call *call, const weft_range *ranges,
-                               bool may_pin, weft_variant **variant, weft_error *error);
+                               bool may_specialize, weft_variant **variant, weft_error *error);
 
 #endif

@@ -97,7 +97,7 @@ static weft_status task_of_outline(const weft_plan *plan, const weft_value *resu
         WEFT_TRY(check_result(plan, results, i, error));
     uint32_t place_count = plan->call.arrays.count + plan->result_count + outline->inner_places.count;
     WEFT_TRY(weft_task_create(outline->schedule, place_count, task, error));
-    (*task)->watch.listener = plan->listener;
+    (*task)->cancellation.listener = plan->listener;
     weft_task_add_arrays(*task, &plan->call);
     for (uint32_t i = 0; i < plan->result_count; i++)
         add_written_place(*task, results[i]);

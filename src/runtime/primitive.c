@@ -51,7 +51,7 @@ weft_status weft_kernel_create_primitive(weft_device *device, weft_primitive pri
     if ((unsigned)primitive > WEFT_EXCLUSIVE_SCAN)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%d is no weft_primitive", primitive);
     WEFT_TRY(weft_kernel_create(device, "() => 0", kernel, error));
-    (*kernel)->settings.folding = (weft_folding){.kind = (uint8_t)(WEFT_PRIMITIVE + primitive)};
+    (*kernel)->settings.collective = (weft_collective){.kind = (uint8_t)(WEFT_PRIMITIVE + primitive)};
     weft_kernel_set_flags(*kernel, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS);
     return WEFT_OK;
 }
@@ -62,7 +62,7 @@ weft_status weft_check_primitive(const weft_call *call, weft_error *error) {
         [WEFT_COMPACT] =
             "A compaction takes two arrays of numbers along one axis, of one length, and fills a third",
         [WEFT_COUNT] = "A count takes one array of numbers along one axis, and fills one cell"};
-    weft_primitive primitive = call->settings.folding.kind - WEFT_PRIMITIVE;
+    weft_primitive primitive = call->settings.collective.kind - WEFT_PRIMITIVE;
     if (primitive == WEFT_EXCLUSIVE_SCAN)
         primitive = WEFT_SCAN;
     const weft_value *arguments = call->inputs.arguments.as.items.values;
@@ -134,9 +134,9 @@ static weft_status run_on_host(const weft_bound *bound, weft_primitive primitive
         output.array.data = (char *)output.array.data + bytes;
         output.array.size[0] = --arrays[0].size[0];
     }
-    WEFT_TRY(variant->device->backend->sweep(variant->device, &arrays[0],
-                                             primitive == WEFT_COMPACT ? &arrays[1] : NULL, &output.array,
-                                             bound->launch.watch, error));
+    WEFT_TRY(variant->device->backend->scan(variant->device, &arrays[0],
+                                            primitive == WEFT_COMPACT ? &arrays[1] : NULL, &output.array,
+                                            bound->launch.cancellation, error));
     if (output.buffer)
         weft_note_written(output.buffer, NULL);
     return WEFT_OK;
@@ -150,7 +150,7 @@ static weft_value argument_at(const weft_bound *bound, uint32_t index) {
 }
 
 weft_status weft_execute_primitive(const weft_bound *bound, weft_error *error) {
-    weft_primitive primitive = bound->variant->interface.folding.kind - WEFT_PRIMITIVE;
+    weft_primitive primitive = bound->variant->interface.collective.kind - WEFT_PRIMITIVE;
     weft_output output = weft_final_output(bound, (size_t)bound->launch.params[WEFT_PARAM_GRID_SIZE], 1);
     weft_value first = argument_at(bound, 0);
     if (primitive == WEFT_COUNT) {
@@ -158,7 +158,7 @@ weft_status weft_execute_primitive(const weft_bound *bound, weft_error *error) {
         return weft_run_helper(bound, (weft_helper){COUNT_SOURCE, WEFT_FOLD_SUM, WEFT_AXIS_X, .grid = grid},
                                (weft_arguments){&first, 1}, output, error);
     }
-    if (bound->variant->device->backend->sweep)
+    if (bound->variant->device->backend->scan)
         return run_on_host(bound, primitive, output, error);
     if (primitive == WEFT_SCAN)
         return scan(bound, first, output, error);

@@ -1,6 +1,6 @@
 /* Running tasks in the background, and waiting for them. */
 #include "base/memory.h"
-#include "base/thread.h"
+#include "os/thread.h"
 #include "runtime/task.h"
 
 struct weft_queue {

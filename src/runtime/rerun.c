@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 #include "base/memory.h"
-#include "passes/cost.h"
+#include "passes/analysis/cost.h"
 
 struct weft_rerun {
     const weft_device *device;

@@ -4,7 +4,7 @@
 
 #include "runtime/kernel.h"
 
-/* Of the call whose variant the kernel has selected, at the most; see passes/cost.h. */
+/* Of the call whose variant the kernel has selected, at the most; see passes/analysis/cost.h. */
 double weft_work_of_call(const weft_kernel *kernel);
 
 /* For a job of so much work in so many launches, whose data are the arrays of `call`. `asked` has a host

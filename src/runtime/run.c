@@ -15,11 +15,11 @@ static weft_status launch(weft_bound *bound, weft_error *error) {
 }
 
 static weft_status launch_heard(weft_bound *bound, weft_listener listener, weft_error *error) {
-    weft_watch watch = {.listener = listener, .share = 1, .told_at = weft_nanoseconds()};
-    bound->launch.watch = &watch;
+    weft_cancellation cancellation = {.listener = listener, .share = 1, .told_at = weft_nanoseconds()};
+    bound->launch.cancellation = &cancellation;
     weft_status status = launch(bound, error);
-    bound->launch.watch = NULL;
-    return status == WEFT_OK ? weft_end_watch(&watch, error) : status;
+    bound->launch.cancellation = NULL;
+    return status == WEFT_OK ? weft_end_watch(&cancellation, error) : status;
 }
 
 static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
@@ -123,7 +123,7 @@ weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, s
     if (!kernel || !result || !format || !text)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The kernel, the output, the format or the place for the text is NULL");
-    weft_folding_kind kind = kernel->settings.folding.kind;
+    weft_collective_kind kind = kernel->settings.collective.kind;
     if (kind >= WEFT_PRIMITIVE)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "A primitive has no code of its own to emit");
     if (kind && strcmp(format, "js") == 0)

@@ -23,7 +23,7 @@ weft_status weft_run_helper(const weft_bound *bound, weft_helper helper, weft_ar
     if (helper.fold) {
         weft_grid grid = {WEFT_AXIS_COUNT, {helper.grid[0], helper.grid[1], helper.grid[2]}};
         status = weft_kernel_set_reduce(kernel, helper.fold, helper.axis, grid, error);
-        kernel->settings.folding.is_of_partials = helper.is_of_partials;
+        kernel->settings.collective.is_of_partials = helper.is_of_partials;
     }
     if (status == WEFT_OK)
         status = weft_run_into(kernel, arguments, &output, 1, error);
@@ -43,26 +43,26 @@ weft_status weft_make_scratch(weft_grid grid, int components, weft_output *scrat
 }
 
 weft_output weft_final_output(const weft_bound *bound, size_t cell_count, int components) {
-    weft_folding folding = bound->variant->interface.folding;
-    weft_array array = weft_array_1d(folding.final_element, bound->launch.results[0], cell_count).as.array;
+    weft_collective collective = bound->variant->interface.collective;
+    weft_array array = weft_array_1d(collective.final_element, bound->launch.results[0], cell_count).as.array;
     array.components = components;
-    array.flags = folding.final_form;
+    array.flags = collective.final_form;
     weft_fill_in_array(&array);
     return (weft_output){array, bound->result_buffers[0]};
 }
 
-static size_t fold_param(const weft_bound *bound, uint32_t index) {
-    return (size_t)bound->launch.params[bound->variant->interface.fold_param + index];
+static size_t collective_param(const weft_bound *bound, uint32_t index) {
+    return (size_t)bound->launch.params[bound->variant->interface.collective_param + index];
 }
 
 /* The sizes of the partial results, as the next launch is to see them. */
 static void find_partials(const weft_bound *bound, size_t *size) {
-    weft_folding folding = bound->variant->interface.folding;
+    weft_collective collective = bound->variant->interface.collective;
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        size[axis] = fold_param(bound, WEFT_FOLD_PARAM_GRID + axis);
-    size[folding.axis] =
-        fold_param(bound, WEFT_FOLD_PARAM_CHUNKS) * (folding.is_interleaved ? WEFT_FOLD_LANES : 1);
-    if (folding.is_of_all)
+        size[axis] = collective_param(bound, WEFT_COLLECTIVE_PARAM_GRID + axis);
+    size[collective.axis] = collective_param(bound, WEFT_COLLECTIVE_PARAM_CHUNKS) *
+                            (collective.is_interleaved ? WEFT_REDUCTION_LANES : 1);
+    if (collective.is_of_all)
         memcpy(size, (size_t[]){size[0] * size[1] * size[2], 1, 1}, WEFT_AXIS_COUNT * sizeof *size);
 }
 
@@ -75,14 +75,14 @@ static weft_status reduce_through(const weft_bound *bound, weft_output partials,
     WEFT_TRY(weft_launch_bound(&first, error));
 
     const size_t *size = partials.array.size;
-    weft_axis axis = interface->folding.is_of_all ? WEFT_AXIS_X : interface->folding.axis;
+    weft_axis axis = interface->collective.is_of_all ? WEFT_AXIS_X : interface->collective.axis;
     weft_output output =
         weft_final_output(bound, size[axis == WEFT_AXIS_X], weft_final_components(interface, 0));
     output.array.rank = 2;
     output.array.size[1] = size[axis == WEFT_AXIS_Z ? 1 : 2];
     weft_fill_in_array(&output.array);
     weft_value cells = weft_buffer_value(partials.buffer);
-    return weft_run_helper(bound, (weft_helper){READ_SOURCE, interface->folding.fold, axis, size, true},
+    return weft_run_helper(bound, (weft_helper){READ_SOURCE, interface->collective.fold, axis, size, true},
                            (weft_arguments){&cells, 1}, output, error);
 }
 
@@ -101,17 +101,18 @@ weft_status weft_execute_reduction(const weft_bound *bound, weft_error *error) {
 static size_t count_bin_rows(const weft_bound *bound) {
     const weft_variant *variant = bound->variant;
     if (variant->device->backend->memory)
-        return fold_param(bound, WEFT_FOLD_PARAM_COPIES);
+        return collective_param(bound, WEFT_COLLECTIVE_PARAM_COPIES);
     const double *grid = &bound->launch.params[WEFT_PARAM_GRID_SIZE];
     double work = grid[0] * grid[1] * grid[2] * variant->cell_cost / COST_OF_A_BIN;
-    size_t copies = fold_param(bound, WEFT_FOLD_PARAM_LANE_COPIES);
-    double threads = fmin(work, MOST_HOST_BINS) /
-                     (double)(copies * (fold_param(bound, WEFT_FOLD_PARAM_BINS) + WEFT_SPARE_BINS));
+    size_t copies = collective_param(bound, WEFT_COLLECTIVE_PARAM_LANE_COPIES);
+    double threads =
+        fmin(work, MOST_HOST_BINS) /
+        (double)(copies * (collective_param(bound, WEFT_COLLECTIVE_PARAM_BINS) + WEFT_SPARE_BINS));
     return copies * (size_t)fmax(fmin(threads, variant->device->thread_count), 1);
 }
 
 static weft_status scatter_through(const weft_bound *bound, weft_output bins, weft_error *error) {
-    weft_fold fold = bound->variant->interface.folding.fold;
+    weft_fold fold = bound->variant->interface.collective.fold;
     const weft_device *device = bound->variant->device;
     weft_value identity = weft_number(weft_fold_identity(fold));
     WEFT_TRY(weft_run_helper(bound, (weft_helper){.source = "(identity) => identity"},
@@ -122,9 +123,10 @@ static weft_status scatter_through(const weft_bound *bound, weft_output bins, we
     /* The bins are changed where the clearing left them, which is their only copy. */
     weft_bound middle = *bound;
     middle.launch.results = &bins.array.data;
-    middle.launch.bin_seats = (uint32_t)(bins.array.size[1] / fold_param(bound, WEFT_FOLD_PARAM_LANE_COPIES));
-    middle.launch.seat_bytes =
-        bins.array.size[0] * fold_param(bound, WEFT_FOLD_PARAM_LANE_COPIES) * sizeof(double);
+    middle.launch.bin_workers =
+        (uint32_t)(bins.array.size[1] / collective_param(bound, WEFT_COLLECTIVE_PARAM_LANE_COPIES));
+    middle.launch.worker_bytes =
+        bins.array.size[0] * collective_param(bound, WEFT_COLLECTIVE_PARAM_LANE_COPIES) * sizeof(double);
     middle.launch.has_successor = false;
     middle.result_buffers = (weft_buffer *[]){NULL};
     if (device->backend->memory)
@@ -139,8 +141,9 @@ static weft_status scatter_through(const weft_bound *bound, weft_output bins, we
 
 weft_status weft_execute_scatter(const weft_bound *bound, weft_error *error) {
     weft_output bins;
-    weft_grid grid = {WEFT_AXIS_COUNT,
-                      {fold_param(bound, WEFT_FOLD_PARAM_BINS) + WEFT_SPARE_BINS, count_bin_rows(bound), 1}};
+    weft_grid grid = {
+        WEFT_AXIS_COUNT,
+        {collective_param(bound, WEFT_COLLECTIVE_PARAM_BINS) + WEFT_SPARE_BINS, count_bin_rows(bound), 1}};
     WEFT_TRY(weft_make_scratch(grid, 1, &bins, error));
     weft_status status = scatter_through(bound, bins, error);
     weft_buffer_release(bins.buffer);

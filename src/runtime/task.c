@@ -76,7 +76,7 @@ weft_status weft_task_of_call(const weft_kernel *kernel, const weft_output *outp
         status = weft_task_create(schedule, place_count, task, error);
     weft_schedule_release(schedule);
     WEFT_TRY(status);
-    (*task)->watch.listener = kernel->listener;
+    (*task)->cancellation.listener = kernel->listener;
     weft_task_add_arrays(*task, &kernel->call);
     for (size_t i = 0; i < count; i++)
         weft_task_add_place(*task, (weft_place){outputs[i].array.data, outputs[i].buffer, true});
@@ -120,31 +120,32 @@ static weft_status launch_all(weft_task *task) {
         WEFT_TRY(weft_check_readable(task->places[i].buffer, &task->error));
     void *results[WEFT_MAX_RESULTS];
     weft_buffer *result_buffers[WEFT_MAX_RESULTS];
-    weft_bound bound = {
-        .launch = {.params = task->params,
-                   .arrays = task->arrays,
-                   .results = results,
-                   .watch = task->is_queued || weft_is_heard(&task->watch) ? &task->watch : NULL},
-        .origins = task->origins,
-        .result_buffers = result_buffers};
-    task->watch.share = 1.0 / task->schedule->launches.count;
-    if (weft_is_heard(&task->watch) && !task->watch.told_at)
-        task->watch.told_at = weft_nanoseconds();
-    const int64_t pause_at = task->watch.pause_at;
+    weft_bound bound = {.launch = {.params = task->params,
+                                   .arrays = task->arrays,
+                                   .results = results,
+                                   .cancellation = task->is_queued || weft_is_heard(&task->cancellation)
+                                                       ? &task->cancellation
+                                                       : NULL},
+                        .origins = task->origins,
+                        .result_buffers = result_buffers};
+    task->cancellation.share = 1.0 / task->schedule->launches.count;
+    if (weft_is_heard(&task->cancellation) && !task->cancellation.told_at)
+        task->cancellation.told_at = weft_nanoseconds();
+    const int64_t pause_at = task->cancellation.pause_at;
     for (; task->launched_count < task->schedule->launches.count; task->launched_count++) {
-        task->watch.done = task->watch.share * task->launched_count;
-        task->watch.pause_at = pause_at;
-        weft_tell_progress(&task->watch, 0);
-        if (bound.variant && weft_is_due_to_pause(&task->watch))
+        task->cancellation.done = task->cancellation.share * task->launched_count;
+        task->cancellation.pause_at = pause_at;
+        weft_tell_progress(&task->cancellation, 0);
+        if (bound.variant && weft_is_due_to_pause(&task->cancellation))
             return WEFT_PAUSED;
         WEFT_TRY(launch_one(task, task->launched_count, &bound, results, result_buffers));
         if (weft_is_stopped(&bound.launch))
-            return weft_end_watch(&task->watch, &task->error);
+            return weft_end_watch(&task->cancellation, &task->error);
     }
     const weft_device *last = bound.variant ? bound.variant->device : NULL;
     if (last && last->backend->memory && !pause_at)
         WEFT_TRY(weft_device_wait(last, &task->error));
-    return weft_end_watch(&task->watch, &task->error);
+    return weft_end_watch(&task->cancellation, &task->error);
 }
 
 /* A buffer that it both writes and reads is written first, so what that held before does not matter. */
@@ -160,7 +161,7 @@ bool weft_task_is_done(const weft_task *task) {
 }
 
 void weft_task_stop(weft_task *task) {
-    atomic_store(&task->watch.is_stopped, true);
+    atomic_store(&task->cancellation.is_stopped, true);
 }
 
 weft_status weft_task_conclude(weft_task *task, weft_error *error) {

@@ -24,7 +24,7 @@ struct weft_task {
     uint32_t launched_count;
     weft_status status;
     weft_error error;
-    weft_watch watch;
+    weft_cancellation cancellation;
     bool is_queued; /* so any thread may stop it */
     atomic_bool is_done;
     struct weft_task *next; /* in its queue */

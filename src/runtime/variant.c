@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "passes/cost.h"
+#include "passes/analysis/cost.h"
+#include "passes/analysis/loop_statistics.h"
 #include "passes/passes.h"
-#include "passes/survey.h"
 #include "runtime/rerun.h"
 
 static atomic_uint_fast64_t compile_count;
@@ -25,7 +25,7 @@ static weft_precision choose_precision(weft_job *job, const weft_order *order,
         return (weft_precision)settings->precision;
     if (order->device->backend->has_float64)
         return WEFT_PRECISION_DOUBLE;
-    if (order->heeds_objection)
+    if (order->has_fallback)
         weft_job_fail(
             job, WEFT_ERROR_DEVICE, (weft_span){0},
             "The call has data that needs float64, which the device `%s` lacks; set the precision to "
@@ -43,32 +43,32 @@ static void make_ir(weft_job *job, void *context) {
                             .function_count = order->sources.count - 1,
                             .runs_glsl = backend->runs_glsl,
                             .settle = weft_settle_variables};
-    if (order->call->settings.folding.kind && !backend->has_float64)
+    if (order->call->settings.collective.kind && !backend->has_float64)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0},
                       "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
                       "use the CPU or CUDA",
                       backend->name);
     weft_describe_call(job, order->call, &request);
     request.interface->lacks_float64 = !backend->has_float64;
-    request.interface->prefers_float32 = !backend->has_float64 && !order->heeds_objection;
+    request.interface->prefers_float32 = !backend->has_float64 && !order->has_fallback;
     request.interface->most_repeats = order->device->most_repeats;
     request.interface->trip_limit = order->device->trip_limit;
-    request.interface->may_pin = order->may_pin;
+    request.interface->may_specialize = order->may_specialize;
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = order->ranges[i];
     weft_func *fn = weft_lower(job, &request, &c->warnings);
     fn = weft_fix_meaning(job, fn, choose_precision(job, order, request.interface), order->device->has_fma);
     c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : weft_detect_stalls(job, fn, 0);
-    const char *objection = backend->objection ? backend->objection(c->fn) : NULL;
-    if (objection && order->heeds_objection)
-        weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", objection);
-    if (objection)
-        WEFT_PUSH(job, c->warnings, (weft_notice){.cause = objection});
+    const char *soft_refusal = backend->soft_refusal ? backend->soft_refusal(c->fn) : NULL;
+    if (soft_refusal && order->has_fallback)
+        weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", soft_refusal);
+    if (soft_refusal)
+        WEFT_PUSH(job, c->warnings, (weft_notice){.cause = soft_refusal});
     if (order->warning)
         WEFT_PUSH(job, c->warnings, (weft_notice){.cause = order->warning});
     bool is_routed =
         order->call->settings.device->launch_nanoseconds && !order->call->settings.device->backend;
-    if (c->variant && (is_routed || order->call->settings.folding.kind == WEFT_SCATTERING))
+    if (c->variant && (is_routed || order->call->settings.collective.kind == WEFT_SCATTERING))
         c->variant->cell_cost = weft_cell_cost(c->fn, weft_find_ranges(job, c->fn));
 }
 
@@ -138,7 +138,7 @@ static weft_status create(const weft_device *device, compilation *c, weft_varian
         status = weft_job_run(&variant->storage, keep_description, c);
     if (status == WEFT_OK)
         status = weft_job_run(&variant->storage, keep_interface, c);
-    if (status == WEFT_OK && variant->interface.folding.kind < WEFT_PRIMITIVE)
+    if (status == WEFT_OK && variant->interface.collective.kind < WEFT_PRIMITIVE)
         status = device->backend->compile(device, &job, c->fn, &variant->code);
     weft_job_release(&job);
     if (status != WEFT_OK) {

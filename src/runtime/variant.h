@@ -35,8 +35,8 @@ typedef struct weft_order {
     const weft_call *call;
     const weft_range *ranges; /* by param: the values to serve */
     const weft_device *device;
-    bool may_pin;         /* as in weft_interface */
-    bool heeds_objection; /* the device's objection is a refusal, and not a warning */
+    bool may_specialize; /* as in weft_interface */
+    bool has_fallback;   /* the device's objection is a refusal, and not a warning */
     const char *fallback_reason;
     const char *warning; /* lasts for ever; may be NULL */
 } weft_order;

@@ -128,7 +128,7 @@ weft_status weft_find_emitter(const char *format, const weft_device **device, we
     if (strcmp(format, weft_gl_backend.format) != 0 || (*device)->backend == &weft_gl_backend)
         return WEFT_OK;
     *device = &imagined;
-    return weft_gl_backend.imagine(&imagined, error);
+    return weft_gl_backend.open_offline(&imagined, error);
 }
 
 /* A context's spare textures go with it. */

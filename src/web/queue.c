@@ -31,7 +31,7 @@ weft_status weft_task_submit(weft_task *task, weft_status status, weft_queue *qu
 
 void weft_web_advance(weft_queue *queue, uint32_t milliseconds) {
     weft_task *task = queue->first;
-    task->watch.pause_at = milliseconds ? weft_nanoseconds() + milliseconds * 1000000LL : 0;
+    task->cancellation.pause_at = milliseconds ? weft_nanoseconds() + milliseconds * 1000000LL : 0;
     weft_task_execute(task);
     if (task->status == WEFT_PAUSED)
         return;

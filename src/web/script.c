@@ -3,7 +3,7 @@
 
 #include "backend/backend.h"
 #include "backend/js/function.h"
-#include "passes/cost.h"
+#include "passes/analysis/cost.h"
 #include "web/web.h"
 
 /* For script to make a typed array of. */
@@ -84,8 +84,8 @@ static void describe_views(const script_code *code, const weft_launch *launch, v
         next->length = next->length ? next->length : interface->arrays[i].components;
     }
     for (uint32_t i = 0; i < interface->result_count; i++)
-        next[i] = interface->folding.kind == WEFT_SCATTERING
-                      ? (view){WEFT_FLOAT64, launch->results[i], launch->seat_bytes / sizeof(double)}
+        next[i] = interface->collective.kind == WEFT_SCATTERING
+                      ? (view){WEFT_FLOAT64, launch->results[i], launch->worker_bytes / sizeof(double)}
                       : view_of(weft_result_of_launch(interface, launch, i));
 }
 
@@ -103,7 +103,7 @@ static weft_status run_spans(const script_code *code, const weft_launch *launch,
     char reason[REASON_BYTES];
     while (!weft_is_stopped(launch)) {
         uint32_t end = next.count < cell_count - next.first ? next.first + next.count : cell_count;
-        int64_t start = launch->watch ? weft_nanoseconds() : 0;
+        int64_t start = launch->cancellation ? weft_nanoseconds() : 0;
         if (!weft_js_run(code, views, code->interface.array_count, code->interface.result_count, next.first,
                          end, reason, sizeof reason))
             return refuse(reason, error);
@@ -111,20 +111,20 @@ static weft_status run_spans(const script_code *code, const weft_launch *launch,
             break;
         int64_t taken = weft_nanoseconds() - start;
         next = (span){end, taken < SPAN_NANOSECONDS ? 2 * next.count : next.count / 2 + 1};
-        weft_tell_progress(launch->watch, (double)end / cell_count);
-        if (weft_is_due_to_pause(launch->watch))
-            return weft_pause(launch->watch, &next, sizeof next, error);
+        weft_tell_progress(launch->cancellation, (double)end / cell_count);
+        if (weft_is_due_to_pause(launch->cancellation))
+            return weft_pause(launch->cancellation, &next, sizeof next, error);
     }
     return WEFT_OK;
 }
 
 static weft_status launch_code(const weft_code *opaque, const weft_launch *launch, weft_error *error) {
     const script_code *code = (const script_code *)opaque;
-    span next = {0, launch->watch ? code->first_span_cells : UINT32_MAX};
-    if (launch->watch && launch->watch->paused) {
-        next = *(const span *)launch->watch->paused;
-        weft_free(launch->watch->paused);
-        launch->watch->paused = NULL;
+    span next = {0, launch->cancellation ? code->first_span_cells : UINT32_MAX};
+    if (launch->cancellation && launch->cancellation->paused) {
+        next = *(const span *)launch->cancellation->paused;
+        weft_free(launch->cancellation->paused);
+        launch->cancellation->paused = NULL;
     }
     view *views =
         weft_allocate((2 + code->interface.array_count + code->interface.result_count) * sizeof *views);

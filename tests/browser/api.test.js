@@ -16,7 +16,7 @@ const AS_THEY_ARE = [
 const IN_ONE_PAGE = { isIsolated: true, isDisguised: true, sharesPage: true };
 
 for (const topic of IN_EACH_MODE) {
-  for (const mode of ['webgl2', 'cpu']) testInPage(`js/${topic}`, { mode, ...IN_ONE_PAGE });
+  for (const mode of ['webgl2', 'cpu']) testInPage(`api-js/${topic}`, { mode, ...IN_ONE_PAGE });
 }
-testInPage('js/textures', { mode: 'webgl2' });
-for (const topic of AS_THEY_ARE) testInPage(`js/${topic}`, IN_ONE_PAGE);
+testInPage('api-js/textures', { mode: 'webgl2' });
+for (const topic of AS_THEY_ARE) testInPage(`api-js/${topic}`, IN_ONE_PAGE);

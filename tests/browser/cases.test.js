@@ -3,6 +3,9 @@
 
 const { testInPage } = require('./in-page');
 
-const FILES = ['js/cases', 'js/chains', 'js/loops', 'js/gl', 'js/natives', 'js/bad-input', 'math/math'];
+const FILES = [
+  'api-js/cases', 'api-js/chains', 'api-js/loops', 'api-js/gl', 'api-js/natives',
+  'api-js/bad-input', 'codegen/math/math',
+];
 
 for (const file of FILES) testInPage(file);

@@ -1,7 +1,7 @@
 // What a generated program is checked against, in Node or in a page.
 'use strict';
 const { isDeepStrictEqual } = require('node:util');
-const { findDifference } = require('../js/cases/compare.js');
+const { findDifference } = require('../api-js/cases/compare.js');
 const { excuse, findSpecialCells } = require('./driver.js');
 const { expectedNumbers, findMismatch, numbersOf, reduceInJavaScript, scatterInJavaScript } = require('./forms.js');
 const { isWideNumber } = require('./generate/numbers.js');

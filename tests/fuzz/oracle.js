@@ -1,7 +1,7 @@
 // Runs a kernel as plain JavaScript, on arrays that are read as Weft reads them.
 'use strict';
-const { runPlain } = require('../js/cases/plain.js');
-const { makeValue } = require('../js/cases/values.js');
+const { runPlain } = require('../api-js/cases/plain.js');
+const { makeValue } = require('../api-js/cases/values.js');
 
 const zerosLike = value => (typeof value === 'object' ? Array.from(value, zerosLike) : 0);
 

@@ -2,7 +2,7 @@
 'use strict';
 const { isDeepStrictEqual } = require('node:util');
 const { GPU, input } = require('weft-gpu');
-const { argumentTypes, makeValue } = require('../js/cases/values.js');
+const { argumentTypes, makeValue } = require('../api-js/cases/values.js');
 const { optimisationsIn } = require('./reach.js');
 
 const plainArrays = value => (typeof value === 'object' ? Array.from(value, plainArrays) : value);

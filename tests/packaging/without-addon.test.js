@@ -34,7 +34,7 @@ test('it needs none of the globals that jsdom lacks', () => {
   assert.equal(run(project, [process.execPath, '-e', script]), '7\n');
 });
 
-for (const name of ['tests/js', 'tests/cases', 'docs/devices.md']) {
+for (const name of ['tests/api-js', 'tests/cases', 'docs/devices.md']) {
   const filter = file => !file.endsWith('peers');
   fs.cpSync(path.join(root, name), path.join(installed, name), { recursive: true, filter });
 }
@@ -48,8 +48,8 @@ function reportOf(command) {
 }
 
 for (const topic of TOPICS) {
-  test(`it passes tests/js/${topic}.test.js`, () => {
-    const command = [process.execPath, '--test-reporter=tap', `tests/js/${topic}.test.js`];
+  test(`it passes tests/api-js/${topic}.test.js`, () => {
+    const command = [process.execPath, '--test-reporter=tap', `tests/api-js/${topic}.test.js`];
     assert.match(reportOf(command), /^# pass [1-9]\d*\n# fail 0$/m);
   });
 }

@@ -5,7 +5,7 @@
 
 #include "backend/cpu/code.h"
 #include "base/memory.h"
-#include "passes/cost.h"
+#include "passes/analysis/cost.h"
 
 static weft_host host; /* set once, by open_device */
 
@@ -14,64 +14,65 @@ static const char *const entry_names[] = {"kernel", "kernel.recorder", "interior
 
 typedef struct building {
     const weft_func *fn;
-    weft_design design;
+    weft_codegen_plan plan;
     weft_compilation compilation;
-    weft_ways *ways[WEFT_ZONE_COUNT];
-    size_t scratch_bytes, tape_bytes[WEFT_ZONE_COUNT];
+    weft_load_kinds *load_kinds[WEFT_PARTITION_COUNT];
+    size_t scratch_bytes, precomputed_bytes[WEFT_PARTITION_COUNT];
 } building;
 
-static void design(weft_job *job, void *context) {
+static void plan(weft_job *job, void *context) {
     building *b = context;
-    b->design = weft_make_design(job, b->fn, &host);
+    b->plan = weft_plan_codegen(job, b->fn, &host);
 }
 
-static void generate_routine(weft_job *job, building *b, int zone, int role) {
-    const weft_routine *routine = &b->design.routines[zone][role];
+static void generate_routine(weft_job *job, building *b, int partition, int role) {
+    const weft_tiled_func *function = &b->plan.functions[partition][role];
     const weft_compilation *llvm = &b->compilation;
-    weft_generator g = {.emit = {.context = llvm->context,
-                                 .module = llvm->module,
-                                 .builder = llvm->builder,
-                                 .has_fma = host.isa->has_fma,
-                                 .saves_code = llvm->effort != WEFT_EFFORT_FULL,
-                                 .calls_for_all_math = host.disabled & WEFT_WITHOUT_MATH,
-                                 .call_library = weft_call_sleef},
-                        .job = job,
-                        .fn = routine->fn,
-                        .isa = host.isa,
-                        .tile = routine->tile,
-                        .tape_axes = routine->tape_axes,
-                        .is_recorder = role == WEFT_RECORDER,
-                        .ways = b->ways[zone],
-                        .disabled = host.disabled};
-    weft_generate_entry(&g, entry_names[zone * WEFT_ROLES_IN_ZONE + role]);
+    weft_vectorizer g = {.emit = {.context = llvm->context,
+                                  .module = llvm->module,
+                                  .builder = llvm->builder,
+                                  .has_fma = host.isa->has_fma,
+                                  .saves_code = llvm->effort != WEFT_EFFORT_FULL,
+                                  .calls_for_all_math = host.disabled & WEFT_WITHOUT_MATH,
+                                  .call_library = weft_call_sleef},
+                         .job = job,
+                         .fn = function->fn,
+                         .isa = host.isa,
+                         .tile = function->tile,
+                         .precomputed_axes = function->precomputed_axes,
+                         .is_precomputing = role == WEFT_PRECOMPUTE_STAGE,
+                         .load_kinds = b->load_kinds[partition],
+                         .disabled = host.disabled};
+    weft_generate_entry(&g, entry_names[partition * WEFT_STAGE_COUNT + role]);
     b->scratch_bytes = g.scratch_bytes > b->scratch_bytes ? g.scratch_bytes : b->scratch_bytes;
-    b->tape_bytes[zone] = g.tape_bytes;
+    b->precomputed_bytes[partition] = g.precomputed_bytes;
 }
 
 static void generate(weft_job *job, void *context) {
     building *b = context;
-    for (int zone = WEFT_ZONE_COUNT; zone-- > 0;) {
-        b->ways[zone] = b->fn->reads ? WEFT_NEW_ARRAY(job, weft_ways, b->fn->reads->count) : NULL;
-        for (int role = WEFT_ROLES_IN_ZONE; role-- > 0;)
-            if (b->design.routines[zone][role].fn)
-                generate_routine(job, b, zone, role);
+    for (int partition = WEFT_PARTITION_COUNT; partition-- > 0;) {
+        b->load_kinds[partition] =
+            b->fn->reads ? WEFT_NEW_ARRAY(job, weft_load_kinds, b->fn->reads->count) : NULL;
+        for (int role = WEFT_STAGE_COUNT; role-- > 0;)
+            if (b->plan.functions[partition][role].fn)
+                generate_routine(job, b, partition, role);
     }
 }
 
 /* LLVM's better register allocator takes time for each block that a value lives across, and each such branch
  * makes several blocks. */
-static bool has_many_divergent_branches(const weft_routine *routine) {
+static bool has_many_divergent_branches(const weft_tiled_func *function) {
     enum { MAX_OPTIMIZED_BRANCHES = 160 };
     uint32_t count = 0;
-    for (uint32_t id = 0; id < routine->fn->insts.count; id++)
-        count += routine->fn->insts.items[id]->op == WEFT_OP_IF && routine->tile.lanes[id].is_divergent;
+    for (uint32_t id = 0; id < function->fn->insts.count; id++)
+        count += function->fn->insts.items[id]->op == WEFT_OP_IF && function->tile.lanes[id].is_divergent;
     return count > MAX_OPTIMIZED_BRANCHES;
 }
 
 /* By about how many machine instructions the function becomes. */
-static weft_effort choose_effort(const weft_func *fn, const weft_design *design) {
+static weft_effort choose_effort(const weft_func *fn, const weft_codegen_plan *plan) {
     enum { MAX_FULL_SIZE = 3000, MAX_OPTIMIZED_SIZE = 5000, UNROLLED_LOOP_SIZE = 40, CALL_SIZE = 8 };
-    if (has_many_divergent_branches(&design->routines[WEFT_GENERAL][WEFT_PLAYER]))
+    if (has_many_divergent_branches(&plan->functions[WEFT_GENERAL][WEFT_MAIN_STAGE]))
         return WEFT_EFFORT_LEAST;
     uint64_t size = 0;
     for (uint32_t i = 0; i < fn->insts.count; i++) {
@@ -88,23 +89,23 @@ static weft_effort choose_effort(const weft_func *fn, const weft_design *design)
 /* On success the caller ends the compilation. */
 static weft_status build_module(weft_job *job, const weft_func *fn, building *b) {
     *b = (building){.fn = fn};
-    WEFT_TRY(weft_job_run(job, design, b));
-    b->compilation = weft_compilation_begin(choose_effort(fn, &b->design));
+    WEFT_TRY(weft_job_run(job, plan, b));
+    b->compilation = weft_compilation_begin(choose_effort(fn, &b->plan));
     weft_status status = weft_job_run(job, generate, b);
     if (status != WEFT_OK)
         weft_compilation_end(&b->compilation);
     return status;
 }
 
-static weft_zone describe_zone(const weft_routine *routines, size_t tape_start) {
-    const weft_tile *tile = &routines[WEFT_PLAYER].tile;
-    return (weft_zone){.tile_width = (int64_t)tile->vectors * tile->width,
-                       .tile_height = tile->rows,
-                       .strip_tiles = tile->strip_tiles,
-                       .costs = {tile->cost, routines[WEFT_RECORDER].tile.cost},
-                       .has_tape = routines[WEFT_RECORDER].fn,
-                       .tape_axes = routines[WEFT_PLAYER].tape_axes,
-                       .tape_start = tape_start};
+static weft_partition describe_partition(const weft_tiled_func *functions, size_t precomputed_start) {
+    const weft_tile *tile = &functions[WEFT_MAIN_STAGE].tile;
+    return (weft_partition){.tile_width = (int64_t)tile->vectors * tile->width,
+                            .tile_height = tile->rows,
+                            .strip_tiles = tile->strip_tiles,
+                            .costs = {tile->cost, functions[WEFT_PRECOMPUTE_STAGE].tile.cost},
+                            .has_precomputation = functions[WEFT_PRECOMPUTE_STAGE].fn,
+                            .precomputed_axes = functions[WEFT_MAIN_STAGE].precomputed_axes,
+                            .precomputed_start = precomputed_start};
 }
 
 typedef struct description {
@@ -115,21 +116,22 @@ typedef struct description {
 static void describe(weft_job *storage, void *context) {
     weft_cpu_code *code = ((description *)context)->code;
     const building *b = ((description *)context)->from;
-    const weft_routine *general = &b->design.routines[WEFT_GENERAL][WEFT_PLAYER];
+    const weft_tiled_func *general = &b->plan.functions[WEFT_GENERAL][WEFT_MAIN_STAGE];
     code->scratch_bytes = b->scratch_bytes;
-    for (int zone = 0; zone < WEFT_ZONE_COUNT; zone++) {
-        code->zones[zone] = describe_zone(b->design.routines[zone], code->scratch_bytes);
-        if (code->zones[zone].has_tape)
-            code->scratch_bytes += (b->tape_bytes[zone] / WEFT_CACHE_LINE_BYTES + 1) * WEFT_CACHE_LINE_BYTES;
+    for (int partition = 0; partition < WEFT_PARTITION_COUNT; partition++) {
+        code->partitions[partition] = describe_partition(b->plan.functions[partition], code->scratch_bytes);
+        if (code->partitions[partition].has_precomputation)
+            code->scratch_bytes +=
+                (b->precomputed_bytes[partition] / WEFT_CACHE_LINE_BYTES + 1) * WEFT_CACHE_LINE_BYTES;
     }
-    code->has_interior = b->design.routines[WEFT_INTERIOR][WEFT_PLAYER].fn;
+    code->has_interior = b->plan.functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].fn;
     weft_assumptions *kept = &code->assumptions;
-    *kept = b->design.assumptions;
+    *kept = b->plan.assumptions;
     kept->terms = WEFT_COPY(storage, kept->terms, kept->term_count);
     kept->orders = WEFT_COPY(storage, kept->orders, kept->order_count);
     code->vector_width = general->tile.width;
-    code->has_own_grid = b->design.has_own_grid;
-    code->has_joined_exits = b->design.has_joined_exits;
+    code->has_own_grid = b->plan.has_own_grid;
+    code->has_joined_exits = b->plan.has_joined_exits;
     const weft_param *grid = weft_grid_of(general->fn->interface);
     code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
     code->thread_count = host.thread_count;
@@ -141,7 +143,7 @@ static void describe(weft_job *storage, void *context) {
         code->has_math_calls |= weft_is(inst, WEFT_INEXACT) && !is_in_line;
     }
     if (b->fn->reads)
-        weft_keep_fates(code, b->fn->reads, b->ways);
+        weft_keep_remarks(code, b->fn->reads, b->load_kinds);
 }
 
 static void release(weft_code *code) {
@@ -155,7 +157,7 @@ static void take_entries(weft_cpu_code *code, const weft_object *object) {
     for (uint32_t i = 0; entry_names[i]; i++) {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): as ORC gives it */
         weft_entry *entry = (weft_entry *)weft_object_address(object, i);
-        code->zones[i / WEFT_ROLES_IN_ZONE].entries[i % WEFT_ROLES_IN_ZONE] = entry;
+        code->partitions[i / WEFT_STAGE_COUNT].entries[i % WEFT_STAGE_COUNT] = entry;
     }
 }
 
@@ -168,7 +170,7 @@ static weft_status fill_code(weft_cpu_code *code, const building *b, weft_error 
                       ? INFINITY
                       : weft_cpu_work(code, (double[]){grid[0].value, grid[1].value, grid[2].value});
     WEFT_TRY(weft_tiers_compile(tiers, &b->compilation, entry_names, work, error));
-    take_entries(code, tiers->final ? tiers->final : tiers->draft);
+    take_entries(code, tiers->final ? tiers->final : tiers->baseline);
     return WEFT_OK;
 }
 
@@ -255,4 +257,4 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .explain = weft_cpu_explain,
                                        .launch = launch,
                                        .release = release,
-                                       .sweep = weft_cpu_sweep};
+                                       .scan = weft_cpu_scan};

@@ -8,60 +8,64 @@
 /* Each pass may join a read to another. */
 enum { MAX_TWINS = 32 };
 
-static weft_ways ways_of(const weft_reads *reads, const weft_ways *ways, uint32_t read) {
-    for (int i = 0; i < MAX_TWINS && !ways[read]; i++)
+static weft_load_kinds kinds_of(const weft_reads *reads, const weft_load_kinds *load_kinds, uint32_t read) {
+    for (int i = 0; i < MAX_TWINS && !load_kinds[read]; i++)
         read = reads->items[read].twin;
-    return ways[read];
+    return load_kinds[read];
 }
 
 static int by_place(const void *left, const void *right) {
-    weft_span a = ((const weft_fate *)left)->span, b = ((const weft_fate *)right)->span;
+    weft_span a = ((const weft_remark *)left)->span, b = ((const weft_remark *)right)->span;
     if (a.source != b.source)
         return a.source < b.source ? -1 : 1;
     return a.start != b.start ? (a.start < b.start ? -1 : 1) : (a.end < b.end) - (a.end > b.end);
 }
 
 /* A read in a function that is called twice has one fate, made of both. */
-void weft_keep_fates(weft_cpu_code *code, const weft_reads *reads, weft_ways *const *ways) {
-    weft_fate *fates = code->fates.items = WEFT_NEW_ARRAY(&code->storage, weft_fate, reads->count);
+void weft_keep_remarks(weft_cpu_code *code, const weft_reads *reads, weft_load_kinds *const *load_kinds) {
+    weft_remark *remarks = code->remarks.items = WEFT_NEW_ARRAY(&code->storage, weft_remark, reads->count);
     for (uint32_t i = 0; i < reads->count; i++)
-        fates[i] =
-            (weft_fate){reads->items[i].span,
-                        {ways_of(reads, ways[WEFT_GENERAL], i), ways_of(reads, ways[WEFT_INTERIOR], i)}};
-    qsort(fates, reads->count, sizeof *fates, by_place);
+        remarks[i] = (weft_remark){
+            reads->items[i].span,
+            {kinds_of(reads, load_kinds[WEFT_GENERAL], i), kinds_of(reads, load_kinds[WEFT_INTERIOR], i)}};
+    qsort(remarks, reads->count, sizeof *remarks, by_place);
     for (uint32_t i = 0; i < reads->count; i++) {
-        weft_fate *last = code->fates.count ? &fates[code->fates.count - 1] : NULL;
-        bool is_again = last && by_place(last, &fates[i]) == 0;
-        for (int zone = 0; is_again && zone < WEFT_ZONE_COUNT; zone++)
-            last->ways[zone] |= fates[i].ways[zone];
-        if (!is_again && fates[i].span.source)
-            fates[code->fates.count++] = fates[i];
+        weft_remark *last = code->remarks.count ? &remarks[code->remarks.count - 1] : NULL;
+        bool is_again = last && by_place(last, &remarks[i]) == 0;
+        for (int partition = 0; is_again && partition < WEFT_PARTITION_COUNT; partition++)
+            last->load_kinds[partition] |= remarks[i].load_kinds[partition];
+        if (!is_again && remarks[i].span.source)
+            remarks[code->remarks.count++] = remarks[i];
     }
 }
 
-static void append_ways(weft_text *text, weft_ways ways) {
+static void append_kinds(weft_text *text, weft_load_kinds load_kinds) {
     static const char *const names[] = {"broadcast", "load", "shuffled load", "transposed load", "gather"};
     const char *between = "";
     for (size_t i = 0; i < WEFT_COUNT_OF(names); i++) {
-        if (ways & 1U << i) {
+        if (load_kinds & 1U << i) {
             weft_text_append(text, "%s%s", between, names[i]);
             between = " or ";
         }
     }
-    weft_text_append(text, "%s", !ways ? "not needed" : ways & WEFT_WAY_TAPED ? ", shared" : "");
+    weft_text_append(text, "%s",
+                     !load_kinds                          ? "not needed"
+                     : load_kinds & WEFT_LOAD_PRECOMPUTED ? ", shared"
+                                                          : "");
 }
 
-static void append_fate(weft_text *text, const weft_fate *fate, bool has_interior, weft_position *position) {
-    weft_move_position(position, fate->span);
-    const char *name = fate->span.source->name;
+static void append_remark(weft_text *text, const weft_remark *remark, bool has_interior,
+                          weft_position *position) {
+    weft_move_position(position, remark->span);
+    const char *name = remark->span.source->name;
     weft_text_append(text, "  %s%s%d:%d  ", name ? name : "", name ? ":" : "", position->line,
                      position->column);
-    weft_append_excerpt(text, fate->span);
+    weft_append_excerpt(text, remark->span);
     weft_text_append(text, "  ");
-    append_ways(text, fate->ways[has_interior ? WEFT_INTERIOR : WEFT_GENERAL]);
-    if (has_interior && fate->ways[WEFT_GENERAL] != fate->ways[WEFT_INTERIOR]) {
+    append_kinds(text, remark->load_kinds[has_interior ? WEFT_INTERIOR : WEFT_GENERAL]);
+    if (has_interior && remark->load_kinds[WEFT_GENERAL] != remark->load_kinds[WEFT_INTERIOR]) {
         weft_text_append(text, " (at the border: ");
-        append_ways(text, fate->ways[WEFT_GENERAL]);
+        append_kinds(text, remark->load_kinds[WEFT_GENERAL]);
         weft_text_append(text, ")");
     }
     weft_text_append(text, "\n");
@@ -69,11 +73,11 @@ static void append_fate(weft_text *text, const weft_fate *fate, bool has_interio
 
 void weft_cpu_explain(const weft_code *code, weft_text *text) {
     const weft_cpu_code *own = (const weft_cpu_code *)code;
-    const weft_zone *zone = weft_main_zone(own);
-    int rows = (int)zone->tile_height, vectors = (int)(zone->tile_width / own->vector_width);
+    const weft_partition *partition = weft_main_partition(own);
+    int rows = (int)partition->tile_height, vectors = (int)(partition->tile_width / own->vector_width);
     weft_text_append(text, "Tile: %d row%s by %d vector%s of %d lanes%s\n", rows, rows == 1 ? "" : "s",
                      vectors, vectors == 1 ? "" : "s", (int)own->vector_width,
-                     zone->strip_tiles ? ", in strips down the grid" : "");
+                     partition->strip_tiles ? ", in strips down the grid" : "");
     if (own->has_inline_math || own->has_math_calls)
         weft_text_append(text, "Math: %s\n",
                          !own->has_math_calls   ? "in line"
@@ -89,14 +93,14 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
         weft_text_append(text, "Grid: run as rows of %d\n", (int)own->row_length);
     else if (own->has_own_grid)
         weft_text_append(text, "Grid: run as one row\n");
-    if (zone->has_tape)
+    if (partition->has_precomputation)
         weft_text_append(text, "Shared work: done once for each %s\n",
-                         zone->tape_axes & WEFT_ALONG_X   ? "column"
-                         : zone->tape_axes & WEFT_ALONG_Y ? "row"
-                         : zone->tape_axes & WEFT_ALONG_Z ? "plane"
-                                                          : "thread");
-    weft_text_append(text, "Reads:%s\n", own->fates.count ? "" : " none");
+                         partition->precomputed_axes & WEFT_ALONG_X   ? "column"
+                         : partition->precomputed_axes & WEFT_ALONG_Y ? "row"
+                         : partition->precomputed_axes & WEFT_ALONG_Z ? "plane"
+                                                                      : "thread");
+    weft_text_append(text, "Reads:%s\n", own->remarks.count ? "" : " none");
     weft_position position = {0};
-    for (uint32_t i = 0; i < own->fates.count; i++)
-        append_fate(text, &own->fates.items[i], own->has_interior, &position);
+    for (uint32_t i = 0; i < own->remarks.count; i++)
+        append_remark(text, &own->remarks.items[i], own->has_interior, &position);
 }

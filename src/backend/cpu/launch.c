@@ -2,12 +2,12 @@
  * general. */
 #include <math.h>
 
+#include "backend/cpu/partition.h"
 #include "backend/cpu/pool.h"
-#include "backend/cpu/zone.h"
-#include "base/clock.h"
 #include "base/memory.h"
+#include "os/clock.h"
 
-/* In the units of passes/cost.h, of which a core does several a nanosecond. */
+/* In the units of passes/analysis/cost.h, of which a core does several a nanosecond. */
 enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 16000, COST_BETWEEN_STOPS = 1000000 };
 
 /* Sharing work costs a good part of this. */
@@ -15,11 +15,11 @@ enum { BRIEF_NANOSECONDS = 5000, PIECES_OF_BRIEF_LAUNCH = 4, MOST_TILES_BY_CLOCK
 
 /* What a seat takes of the scratch memory, before the thread's own. */
 enum { SEAT_BYTES = 128 };
-_Static_assert(sizeof(weft_seat) <= SEAT_BYTES, "a seat fits");
+_Static_assert(sizeof(weft_worker_slot) <= SEAT_BYTES, "a seat fits");
 
 typedef struct tiling {
     const weft_cpu_code *code;
-    const weft_zone *zone; /* the main one */
+    const weft_partition *partition; /* the main one */
     const weft_launch *launch;
     char *scratch;
     int64_t width, height, depth;
@@ -40,34 +40,34 @@ static int64_t most(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-static weft_seat *seat_at(const tiling *t, uint32_t index) {
-    return (weft_seat *)(t->scratch + index * (SEAT_BYTES + t->code->scratch_bytes));
+static weft_worker_slot *seat_at(const tiling *t, uint32_t index) {
+    return (weft_worker_slot *)(t->scratch + index * (SEAT_BYTES + t->code->scratch_bytes));
 }
 
 /* A tile that is moved back to end with the rectangle must still start in the interior. */
-static void run_rectangle(const tiling *t, weft_seat *seat, weft_rectangle r) {
+static void run_rectangle(const tiling *t, weft_worker_slot *worker, weft_rectangle r) {
     weft_rectangle inner = {most(r.x, t->interior.x), least(r.x_end, t->interior.x_end),
                             most(r.y, t->interior.y), least(r.y_end, t->interior.y_end), r.z};
     bool has_inner = inner.x < inner.x_end && inner.y < inner.y_end && r.z >= t->interior_planes.low &&
                      r.z <= t->interior_planes.high;
     if (!has_inner) {
-        weft_run_zone(t->code, WEFT_GENERAL, t->launch, seat, r);
+        weft_run_partition(t->code, WEFT_GENERAL, t->launch, worker, r);
         return;
     }
     weft_rectangle borders[] = {{r.x, r.x_end, r.y, inner.y, r.z},
                                 {r.x, inner.x, inner.y, inner.y_end, r.z},
                                 {inner.x_end, r.x_end, inner.y, inner.y_end, r.z},
                                 {r.x, r.x_end, inner.y_end, r.y_end, r.z}};
-    inner.x_end = most(inner.x_end, t->interior.x + t->zone->tile_width);
-    inner.y_end = most(inner.y_end, t->interior.y + t->zone->tile_height);
-    weft_run_zone(t->code, WEFT_INTERIOR, t->launch, seat, inner);
+    inner.x_end = most(inner.x_end, t->interior.x + t->partition->tile_width);
+    inner.y_end = most(inner.y_end, t->interior.y + t->partition->tile_height);
+    weft_run_partition(t->code, WEFT_INTERIOR, t->launch, worker, inner);
     for (size_t i = 0; i < WEFT_COUNT_OF(borders); i++)
-        weft_run_zone(t->code, WEFT_GENERAL, t->launch, seat, borders[i]);
+        weft_run_partition(t->code, WEFT_GENERAL, t->launch, worker, borders[i]);
 }
 
 /* Tiles are numbered along the rows of a strip, then strip by strip, then by plane. This runs the largest
  * rectangle of up to `count` of them that starts at `first`, and gives its size. */
-static int64_t run_from(const tiling *t, weft_seat *seat, int64_t first, int64_t count) {
+static int64_t run_from(const tiling *t, weft_worker_slot *worker, int64_t first, int64_t count) {
     int64_t in_plane = first % (t->across * t->down);
     int64_t strip_start = in_plane / (t->strip * t->down) * t->strip;
     int64_t strip = least(t->strip, t->across - strip_start);
@@ -76,8 +76,8 @@ static int64_t run_from(const tiling *t, weft_seat *seat, int64_t first, int64_t
     int64_t y = in_strip / strip;
     int64_t columns = least(strip_start + strip - x, count);
     int64_t rows = columns < strip ? 1 : least(count / columns, t->down - y);
-    int64_t width = t->zone->tile_width, height = t->zone->tile_height;
-    run_rectangle(t, seat,
+    int64_t width = t->partition->tile_width, height = t->partition->tile_height;
+    run_rectangle(t, worker,
                   (weft_rectangle){x * width, least((x + columns) * width, t->width), y * height,
                                    least((y + rows) * height, t->height), first / (t->across * t->down)});
     return rows * columns;
@@ -90,7 +90,7 @@ static void count_finished(const tiling *t, int64_t count, uint32_t seat_index, 
         return;
     if (t->code->flushes)
         weft_restore_subnormals(saved);
-    weft_tell_progress(t->launch->watch, (double)finished / (double)t->tile_count);
+    weft_tell_progress(t->launch->cancellation, (double)finished / (double)t->tile_count);
     if (t->code->flushes)
         weft_flush_subnormals();
 }
@@ -98,16 +98,17 @@ static void count_finished(const tiling *t, int64_t count, uint32_t seat_index, 
 /* A cost is only a bound, and a far one if a loop's trips are not known. So the clock has its say in how many
  * tiles are run between looks at whether the launch was stopped. */
 static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t seat_index) {
-    weft_seat bare = {0};
-    weft_seat *seat = t->scratch ? seat_at(t, seat_index) : &bare;
-    seat->result_offset = seat_index * t->launch->seat_bytes;
+    weft_worker_slot bare = {0};
+    weft_worker_slot *worker = t->scratch ? seat_at(t, seat_index) : &bare;
+    worker->result_offset = seat_index * t->launch->worker_bytes;
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
-    int64_t between_stops = t->launch->watch ? (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1 : INT64_MAX;
+    int64_t between_stops =
+        t->launch->cancellation ? (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1 : INT64_MAX;
     int64_t at = t->done_count + first, stop = t->done_count + end;
     while (at < stop && !weft_is_stopped(t->launch) && !weft_has_reported(t->launch)) {
         bool may_grow = between_stops < least(stop - at, MOST_TILES_BY_CLOCK);
         int64_t start = may_grow ? weft_nanoseconds() : 0;
-        int64_t count = run_from(t, seat, at, least(stop - at, between_stops));
+        int64_t count = run_from(t, worker, at, least(stop - at, between_stops));
         at += count;
         if (t->finished_count)
             count_finished(t, count, seat_index, saved);
@@ -128,7 +129,8 @@ static void find_interior(tiling *t) {
     weft_rectangle found = {(box.axes[0].low + vector - 1) / vector * vector,
                             t->width - (t->width - 1 - box.axes[0].high + vector - 1) / vector * vector,
                             box.axes[1].low, box.axes[1].high + 1, 0};
-    if (found.x_end - found.x >= t->zone->tile_width && found.y_end - found.y >= t->zone->tile_height) {
+    if (found.x_end - found.x >= t->partition->tile_width &&
+        found.y_end - found.y >= t->partition->tile_height) {
         t->interior = found;
         t->interior_planes = box.axes[2];
     }
@@ -136,9 +138,9 @@ static void find_interior(tiling *t) {
 
 /* A tile's cost includes its share of the recording that it plays. */
 static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
-    const weft_zone *zone = weft_main_zone(code);
+    const weft_partition *partition = weft_main_partition(code);
     tiling t = {.code = code,
-                .zone = zone,
+                .partition = partition,
                 .width = (int64_t)sizes[0],
                 .height = (int64_t)sizes[1],
                 .depth = (int64_t)sizes[2]};
@@ -148,14 +150,15 @@ static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
         t.height = cells / t.width;
         t.depth = 1;
     }
-    t.across = (t.width - 1) / zone->tile_width + 1;
-    t.down = (t.height - 1) / zone->tile_height + 1;
-    t.strip = zone->strip_tiles ? zone->strip_tiles : t.across;
+    t.across = (t.width - 1) / partition->tile_width + 1;
+    t.down = (t.height - 1) / partition->tile_height + 1;
+    t.strip = partition->strip_tiles ? partition->strip_tiles : t.across;
     t.tile_count = t.across * t.down * t.depth;
-    t.tile_cost = zone->costs[WEFT_PLAYER];
-    if (zone->has_tape)
-        t.tile_cost += zone->costs[WEFT_RECORDER] / (double)(zone->tape_axes & WEFT_ALONG_X ? 1 : t.across) /
-                       (double)(zone->tape_axes & WEFT_ALONG_Y ? 1 : t.down);
+    t.tile_cost = partition->costs[WEFT_MAIN_STAGE];
+    if (partition->has_precomputation)
+        t.tile_cost += partition->costs[WEFT_PRECOMPUTE_STAGE] /
+                       (double)(partition->precomputed_axes & WEFT_ALONG_X ? 1 : t.across) /
+                       (double)(partition->precomputed_axes & WEFT_ALONG_Y ? 1 : t.down);
     return t;
 }
 
@@ -171,53 +174,54 @@ typedef struct stopwatch {
     int batch_count;
 } stopwatch;
 
-static void run_timed(void *context, size_t first, size_t end, uint32_t seat) {
-    stopwatch *watch = context;
-    bool is_timed =
-        seat == 0 && watch->nanoseconds < BRIEF_NANOSECONDS && watch->batch_count++ < PIECES_OF_BRIEF_LAUNCH;
+static void run_timed(void *context, size_t first, size_t end, uint32_t worker) {
+    stopwatch *cancellation = context;
+    bool is_timed = worker == 0 && cancellation->nanoseconds < BRIEF_NANOSECONDS &&
+                    cancellation->batch_count++ < PIECES_OF_BRIEF_LAUNCH;
     int64_t start = is_timed ? weft_nanoseconds() : 0;
-    run_tiles(watch->tiling, (int64_t)first, (int64_t)end, seat);
+    run_tiles(cancellation->tiling, (int64_t)first, (int64_t)end, worker);
     if (is_timed) {
-        watch->nanoseconds += (double)(weft_nanoseconds() - start);
-        watch->tile_count += (double)(end - first);
+        cancellation->nanoseconds += (double)(weft_nanoseconds() - start);
+        cancellation->tile_count += (double)(end - first);
     }
 }
 
-static bool looks_brief(const stopwatch *watch) {
-    return watch->nanoseconds * (double)watch->tiling->tile_count < BRIEF_NANOSECONDS * watch->tile_count;
+static bool looks_brief(const stopwatch *cancellation) {
+    return cancellation->nanoseconds * (double)cancellation->tiling->tile_count <
+           BRIEF_NANOSECONDS * cancellation->tile_count;
 }
 
 /* If the code's last launch turned out brief, this thread goes on alone for as long as this one looks so too.
  */
 static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
-    stopwatch watch = {.tiling = t};
+    stopwatch cancellation = {.tiling = t};
     int64_t piece = (t->tile_count - 1) / PIECES_OF_BRIEF_LAUNCH + 1;
     bool is_brief = atomic_load_explicit(&code->was_brief, memory_order_relaxed);
     for (; is_brief && t->done_count < t->tile_count; t->done_count += piece) {
-        run_timed(&watch, 0, (size_t)least(piece, t->tile_count - t->done_count), 0);
-        is_brief = looks_brief(&watch);
+        run_timed(&cancellation, 0, (size_t)least(piece, t->tile_count - t->done_count), 0);
+        is_brief = looks_brief(&cancellation);
     }
     if (t->done_count < t->tile_count)
-        weft_pool_run(run_timed, &watch, (size_t)(t->tile_count - t->done_count),
+        weft_pool_run(run_timed, &cancellation, (size_t)(t->tile_count - t->done_count),
                       (size_t)(COST_WORTH_A_BATCH / t->tile_cost) + 1, threads);
-    atomic_store_explicit(&code->was_brief, looks_brief(&watch), memory_order_relaxed);
+    atomic_store_explicit(&code->was_brief, looks_brief(&cancellation), memory_order_relaxed);
 }
 
 static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
     tiling t = lay_tiles(code, &launch->params[WEFT_PARAM_GRID_SIZE]);
     t.launch = launch;
     _Atomic int64_t finished_count = 0;
-    t.finished_count = weft_is_heard(launch->watch) ? &finished_count : NULL;
+    t.finished_count = weft_is_heard(launch->cancellation) ? &finished_count : NULL;
     find_interior(&t);
     double worthwhile = (double)t.tile_count * fmin(t.tile_cost / COST_WORTH_A_THREAD, 1);
     uint32_t threads =
-        (uint32_t)fmax(fmin(worthwhile, launch->bin_seats ? launch->bin_seats : code->thread_count), 1);
+        (uint32_t)fmax(fmin(worthwhile, launch->bin_workers ? launch->bin_workers : code->thread_count), 1);
     if (code->scratch_bytes) {
         t.scratch = weft_allocate_bulk(threads * (SEAT_BYTES + code->scratch_bytes));
         if (!t.scratch)
             return weft_fail_memory(error);
         for (uint32_t i = 0; i < threads; i++)
-            *seat_at(&t, i) = (weft_seat){.scratch = (char *)seat_at(&t, i) + SEAT_BYTES};
+            *seat_at(&t, i) = (weft_worker_slot){.scratch = (char *)seat_at(&t, i) + SEAT_BYTES};
     }
     if (threads == 1)
         run_tiles(&t, 0, t.tile_count, 0);
@@ -230,13 +234,13 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
 /* For a few cells, laying out tiles takes longer than computing them. */
 weft_status weft_cpu_launch(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
     const double *sizes = &launch->params[WEFT_PARAM_GRID_SIZE];
-    const weft_zone *zone = &code->zones[WEFT_GENERAL];
+    const weft_partition *partition = &code->partitions[WEFT_GENERAL];
     if (code->has_interior || code->has_own_grid || code->scratch_bytes || sizes[2] > 1 ||
-        sizes[0] * sizes[1] * zone->costs[WEFT_PLAYER] > COST_WORTH_A_THREAD)
+        sizes[0] * sizes[1] * partition->costs[WEFT_MAIN_STAGE] > COST_WORTH_A_THREAD)
         return run_tiled(code, launch, error);
     uint64_t saved = code->flushes ? weft_flush_subnormals() : 0;
-    weft_run_zone(code, WEFT_GENERAL, launch, &(weft_seat){0},
-                  (weft_rectangle){.x_end = (int64_t)sizes[0], .y_end = (int64_t)sizes[1]});
+    weft_run_partition(code, WEFT_GENERAL, launch, &(weft_worker_slot){0},
+                       (weft_rectangle){.x_end = (int64_t)sizes[0], .y_end = (int64_t)sizes[1]});
     if (code->flushes)
         weft_restore_subnormals(saved);
     return WEFT_OK;

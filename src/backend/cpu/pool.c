@@ -2,9 +2,9 @@
 
 #include <stdatomic.h>
 
-#include "base/clock.h"
-#include "base/host.h"
-#include "base/thread.h"
+#include "os/clock.h"
+#include "os/host.h"
+#include "os/thread.h"
 
 /* Waking a thread takes about this long, so one that has just finished waits awake for as long. */
 enum { SPIN_NANOSECONDS = 60000 };
@@ -52,7 +52,7 @@ static uint64_t stretch(uint64_t first, uint64_t end) {
     return first | end << 32;
 }
 
-static void drain_share(const run *r, share *s, bool from_front, uint32_t seat) {
+static void drain_share(const run *r, share *s, bool from_front, uint32_t worker) {
     uint_fast64_t left = atomic_load(&s->left);
     for (;;) {
         uint64_t first = left & UINT32_MAX, end = left >> 32;
@@ -63,16 +63,16 @@ static void drain_share(const run *r, share *s, bool from_front, uint32_t seat) 
         uint64_t cut = from_front ? first + batch : end - batch;
         if (atomic_compare_exchange_weak(&s->left, &left,
                                          from_front ? stretch(cut, end) : stretch(first, cut))) {
-            r->task(r->context, from_front ? first : cut, from_front ? cut : end, seat);
+            r->task(r->context, from_front ? first : cut, from_front ? cut : end, worker);
             left = atomic_load(&s->left);
         }
     }
 }
 
 /* `home` is the thread's own number, which is 0 for the caller. */
-static void drain(run *r, uint32_t home, uint32_t seat) {
+static void drain(run *r, uint32_t home, uint32_t worker) {
     for (uint32_t i = 0; i < r->share_count && !atomic_load(&r->is_drained); i++)
-        drain_share(r, &r->shares[(home + i) % r->share_count], (i == 0) != r->is_backward, seat);
+        drain_share(r, &r->shares[(home + i) % r->share_count], (i == 0) != r->is_backward, worker);
     atomic_store(&r->is_drained, true);
 }
 
@@ -105,10 +105,10 @@ static void *work(void *unused) {
         run *r = wait_for_run();
         if (!r)
             continue;
-        uint32_t seat = r->seats_taken++;
+        uint32_t worker = r->seats_taken++;
         atomic_fetch_add(&r->helpers, 1);
         pthread_mutex_unlock(&pool.lock);
-        drain(r, home, seat);
+        drain(r, home, worker);
         atomic_fetch_sub(&r->helpers, 1); /* the run may be gone after this */
         pthread_mutex_lock(&pool.lock);
         pthread_cond_broadcast(&pool.has_left);

@@ -7,7 +7,7 @@
 
 /* Does the items in [first, end). No two threads on one run have the same `seat`, which is below its thread
  * count. */
-typedef void weft_pool_task(void *context, size_t first, size_t end, uint32_t seat);
+typedef void weft_pool_task(void *context, size_t first, size_t end, uint32_t worker);
 
 /* Does `count` items, fewer than 2^32, on this thread and up to `thread_count - 1` others. A batch has at
  * least `min_batch`, but for the last of each thread's share. Any number of threads may call it at once. If

@@ -10,7 +10,7 @@ enum {
     MAX_LOCAL_BYTES = 500 << 10
 };
 
-static const char *objection(const weft_func *fn) {
+static const char *soft_refusal(const weft_func *fn) {
     if (fn->insts.count > MAX_QUICK_SIZE)
         return "The kernel has over 20,000 operations once its functions are inlined, and a CUDA driver may "
                "take "
@@ -113,7 +113,7 @@ static weft_status emit(const weft_device *device, weft_job *job, const weft_fun
 }
 
 /* The oldest card that is common in servers, whose PTX the later ones run too. */
-static weft_status imagine(weft_device *device, weft_error *error) {
+static weft_status open_offline(weft_device *device, weft_error *error) {
     static weft_cuda typical;
     WEFT_TRY(weft_choose_ptx_target(75, 12000, 40, &typical.target, error));
     typical.target.has_tiles = device->has_fma = true;
@@ -177,8 +177,8 @@ const weft_backend weft_cuda_backend = {.name = "cuda",
                                         .memory = &memory,
                                         .count = weft_cuda_count_devices,
                                         .open = weft_cuda_open,
-                                        .imagine = imagine,
-                                        .objection = objection,
+                                        .open_offline = open_offline,
+                                        .soft_refusal = soft_refusal,
                                         .compile = compile,
                                         .emit = emit,
                                         .explain = explain,

@@ -44,9 +44,9 @@ static void find_slots(weft_ptx_generator *g) {
             need_param(g, inst->detail.index, inst->type);
         if (inst->op == WEFT_OP_REPORT)
             need(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID});
-        for (uint32_t i = WEFT_FOLD_PARAM_BINS; inst->op == WEFT_OP_SCATTER && i <= WEFT_FOLD_PARAM_COPIES;
-             i++)
-            need_param(g, interface->fold_param + i, WEFT_I32);
+        for (uint32_t i = WEFT_COLLECTIVE_PARAM_BINS;
+             inst->op == WEFT_OP_SCATTER && i <= WEFT_COLLECTIVE_PARAM_COPIES; i++)
+            need_param(g, interface->collective_param + i, WEFT_I32);
         if (inst->op != WEFT_OP_LOAD)
             continue;
         need(g, (weft_slot){WEFT_SLOT_ARRAY, inst->detail.index, WEFT_VOID});

@@ -121,8 +121,8 @@ static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first,
  * may be long, goes in slices. */
 static bool goes_in_slices(const run *r) {
     const double *sizes = &r->launch->params[WEFT_PARAM_GRID_SIZE];
-    return weft_is_heard(r->launch->watch) ||
-           (r->launch->watch && !r->launch->has_successor &&
+    return weft_is_heard(r->launch->cancellation) ||
+           (r->launch->cancellation && !r->launch->has_successor &&
             sizes[0] * sizes[1] * sizes[2] * r->code->cell_cost > COST_WORTH_SLICING);
 }
 
@@ -142,7 +142,7 @@ static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error
         WEFT_TRY(weft_cuda_finish(r->code->cuda, error));
         first[axis] += whole.blocks[axis];
         step *= weft_nanoseconds() - start < BRIEF_SLICE_NANOSECONDS ? 4 : 1;
-        weft_tell_progress(r->launch->watch, (double)first[axis] / length);
+        weft_tell_progress(r->launch->cancellation, (double)first[axis] / length);
     }
     return WEFT_OK;
 }

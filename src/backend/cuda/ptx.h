@@ -6,7 +6,7 @@
 #ifndef WEFT_BACKEND_CUDA_PTX_H
 #define WEFT_BACKEND_CUDA_PTX_H
 
-#include "passes/lanes.h"
+#include "passes/analysis/uniformity.h"
 
 enum {
     WEFT_PTX_WARP = 32,

@@ -15,7 +15,7 @@ static void fold_by_exchange(weft_ptx_generator *g, LLVMValueRef bin, LLVMValueR
     LLVMBuildBr(b, compare);
     LLVMPositionBuilderAtEnd(b, compare);
     LLVMValueRef seen = LLVMBuildPhi(b, bits, "");
-    LLVMValueRef folded = weft_llvm_fold(e, g->fn->interface->folding.fold,
+    LLVMValueRef folded = weft_llvm_fold(e, g->fn->interface->collective.fold,
                                          LLVMBuildBitCast(b, seen, LLVMTypeOf(value), ""), value);
     folded = LLVMBuildBitCast(b, folded, bits, "");
     LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, folded, seen, ""), after, exchange);
@@ -29,9 +29,9 @@ static void fold_by_exchange(weft_ptx_generator *g, LLVMValueRef bin, LLVMValueR
 
 static LLVMValueRef find_bin(const weft_ptx_generator *g, LLVMValueRef index) {
     LLVMBuilderRef b = g->emit.builder;
-    uint32_t first = g->fn->interface->fold_param;
-    LLVMValueRef copies = weft_ptx_param(g, first + WEFT_FOLD_PARAM_COPIES, WEFT_I32);
-    LLVMValueRef bins = weft_ptx_param(g, first + WEFT_FOLD_PARAM_BINS, WEFT_I32);
+    uint32_t first = g->fn->interface->collective_param;
+    LLVMValueRef copies = weft_ptx_param(g, first + WEFT_COLLECTIVE_PARAM_COPIES, WEFT_I32);
+    LLVMValueRef bins = weft_ptx_param(g, first + WEFT_COLLECTIVE_PARAM_BINS, WEFT_I32);
     LLVMValueRef block =
         LLVMBuildAdd(b, weft_ptx_register(g, "ctaid", 0), weft_ptx_register(g, "ctaid", 1), "");
     LLVMValueRef row = LLVMBuildAnd(b, block, LLVMBuildSub(b, copies, weft_llvm_like(copies, 1), ""), "");
@@ -51,7 +51,7 @@ void weft_generate_ptx_scatter(weft_ptx_generator *g, const weft_inst *scatter) 
     LLVMValueRef bin = find_bin(g, *weft_ptx_value(g, scatter->operands[1], 0));
     LLVMValueRef value = weft_llvm_convert(&g->emit, *weft_ptx_value(g, scatter->operands[2], 0),
                                            weft_llvm_type(&g->emit, WEFT_F64), true);
-    if (g->fn->interface->folding.fold == WEFT_FOLD_SUM) {
+    if (g->fn->interface->collective.fold == WEFT_FOLD_SUM) {
         LLVMBuildAtomicRMW(b, LLVMAtomicRMWBinOpFAdd, bin, value, LLVMAtomicOrderingMonotonic, false);
         LLVMBuildBr(b, after);
     } else {

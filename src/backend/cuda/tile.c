@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "backend/cuda/ptx.h"
-#include "passes/cost.h"
-#include "passes/survey.h"
+#include "passes/analysis/cost.h"
+#include "passes/analysis/loop_statistics.h"
 
 enum {
     MAX_SIDE = 8,
@@ -23,12 +23,13 @@ static bool fits(double size, uint32_t unit, uint32_t side) {
     return ceil(size / (unit * side)) * side <= 1.13 * ceil(size / unit);
 }
 
-static double affordable_cells(const weft_func *fn, weft_survey survey, double cells_a_multiprocessor) {
-    if (survey.has_divergence || !survey.carried_registers)
+static double affordable_cells(const weft_func *fn, weft_loop_statistics statistics,
+                               double cells_a_multiprocessor) {
+    if (statistics.has_divergence || !statistics.carried_registers)
         return 1;
-    double cells = fmin((double)MAX_CARRIED_REGISTERS / survey.carried_registers,
+    double cells = fmin((double)MAX_CARRIED_REGISTERS / statistics.carried_registers,
                         (double)MAX_TILED_SIZE / fn->insts.count);
-    cells = fmin(cells, MAX_TILED_FUNCTIONS / fmax(survey.function_count, 1.0 / MAX_CARRIED_REGISTERS));
+    cells = fmin(cells, MAX_TILED_FUNCTIONS / fmax(statistics.function_count, 1.0 / MAX_CARRIED_REGISTERS));
     return fmin(cells, cells_a_multiprocessor / MIN_THREADS_A_MULTIPROCESSOR);
 }
 
@@ -36,9 +37,10 @@ weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const wef
     const weft_param *grid = weft_grid_of(fn->interface);
     const weft_ranges *ranges = weft_find_ranges(job, fn);
     weft_ptx_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true), weft_cell_cost(fn, ranges)};
-    weft_survey survey = weft_survey_loops(fn, tile.lanes);
+    weft_loop_statistics statistics = weft_find_loop_statistics(fn, tile.lanes);
     /* Tiles may overhang the grid, and each cell of a scatter must run just once. */
-    if (!target->has_tiles || survey.has_local_memory || fn->interface->folding.kind == WEFT_SCATTERING)
+    if (!target->has_tiles || statistics.has_local_memory ||
+        fn->interface->collective.kind == WEFT_SCATTERING)
         return tile;
     double share = grid[0].value * grid[1].value * grid[2].value / target->multiprocessor_count;
     bool only_streams = !weft_has_loop(fn) && tile.cell_cost <= MAX_STREAMING_COST;
@@ -46,11 +48,11 @@ weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const wef
         fits(grid[0].value, WEFT_PTX_WARP, STREAMING_COLUMNS))
         tile.columns = STREAMING_COLUMNS;
 
-    double most = affordable_cells(fn, survey, share);
+    double most = affordable_cells(fn, statistics, share);
     for (uint32_t side = 2; side <= MAX_SIDE; side *= 2) {
-        if (survey.has_shared_column && side * tile.columns <= most && fits(grid[1].value, 1, side))
+        if (statistics.has_shared_column && side * tile.columns <= most && fits(grid[1].value, 1, side))
             tile.rows = side;
-        if (survey.has_shared_row && side * tile.rows <= most && fits(grid[0].value, WEFT_PTX_WARP, side))
+        if (statistics.has_shared_row && side * tile.rows <= most && fits(grid[0].value, WEFT_PTX_WARP, side))
             tile.columns = side;
     }
     return tile;

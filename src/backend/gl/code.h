@@ -3,7 +3,7 @@
 #define WEFT_BACKEND_GL_CODE_H
 
 #include "backend/gl/context.h"
-#include "backend/gl/shader.h"
+#include "backend/shader/shader.h"
 
 typedef struct weft_gl_program {
     GLuint name;

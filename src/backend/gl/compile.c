@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "backend/gl/code.h"
-#include "backend/gl/natives.h"
 #include "backend/gl/texture.h"
+#include "backend/shader/natives.h"
 #include "base/memory.h"
 
 /* One triangle that covers the viewport. */

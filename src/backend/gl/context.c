@@ -133,7 +133,7 @@ weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error) {
     return WEFT_OK;
 }
 
-weft_status weft_gl_imagine(weft_device *device, weft_error *error) {
+weft_status weft_gl_open_offline(weft_device *device, weft_error *error) {
     static weft_gl typical;
     (void)error;
     typical.can = least;

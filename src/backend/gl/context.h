@@ -8,8 +8,8 @@
 #include <pthread.h>
 
 #include "backend/backend.h"
-#include "backend/gl/abilities.h"
 #include "backend/gl/api.h"
+#include "backend/shader/abilities.h"
 
 typedef struct weft_gl {
     weft_device *device;
@@ -53,6 +53,6 @@ weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error);
 weft_status weft_gl_fail_lost(weft_error *error);
 
 /* A backend's `imagine`: one with the least that WebGL 2 promises, and float targets. */
-weft_status weft_gl_imagine(weft_device *device, weft_error *error);
+weft_status weft_gl_open_offline(weft_device *device, weft_error *error);
 
 #endif

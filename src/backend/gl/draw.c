@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/clock.h"
+#include "os/clock.h"
 
 /* The slowest GPU does this much well inside the time. */
 static const double safe_cost = 0x1p32;
@@ -42,11 +42,13 @@ static weft_gl_band band_from(uint32_t column, uint32_t row, double texels, uint
 
 /* Until a band fills a GPU it takes as long as its slowest cell, however small it is. So one may always grow
  * to take a few times as long as the quickest. */
-static void adjust(weft_gl_progress *pace, double texels, double seconds) {
-    pace->least_seconds = pace->band_texels > 0 ? fmin(pace->least_seconds, seconds) : seconds;
-    double aim = fmin(fmax(3 * pace->least_seconds, usual_band_seconds), most_band_seconds);
+static void adjust(weft_gl_progress *induction_stride, double texels, double seconds) {
+    induction_stride->least_seconds =
+        induction_stride->band_texels > 0 ? fmin(induction_stride->least_seconds, seconds) : seconds;
+    double aim = fmin(fmax(3 * induction_stride->least_seconds, usual_band_seconds), most_band_seconds);
     double growth = seconds < aim / 16 ? 4 : seconds < aim / 2 ? 2 : 1;
-    pace->band_texels = seconds > 2 * aim ? texels / 2 : fmax(pace->band_texels, growth * texels);
+    induction_stride->band_texels =
+        seconds > 2 * aim ? texels / 2 : fmax(induction_stride->band_texels, growth * texels);
 }
 
 void weft_gl_start_band(weft_gl *gl, uint32_t width, uint32_t height, double texel_cost,

@@ -19,7 +19,7 @@ typedef struct weft_gl_progress {
 
 /* In a visit. These two shade the next band of the first `height` rows of the attached targets, with the
  * program in use; those are done once `row` has reached `height`. `texel_cost` is the most that one can take,
- * in the units of passes/cost.h. */
+ * in the units of passes/analysis/cost.h. */
 void weft_gl_start_band(weft_gl *gl, uint32_t width, uint32_t height, double texel_cost,
                         weft_gl_progress *progress);
 weft_status weft_gl_end_band(weft_gl *gl, uint32_t width, weft_gl_progress *progress, weft_error *error);

@@ -9,7 +9,7 @@
 /* A driver's compile time grows much faster than a shader's length. */
 enum { MAX_QUICK_SIZE = 5000 };
 
-static const char *objection(const weft_func *fn) {
+static const char *soft_refusal(const weft_func *fn) {
     if (fn->insts.count > MAX_QUICK_SIZE)
         return "The kernel has over 5,000 operations once its functions are inlined, and a GL driver may "
                "take minutes to compile it";
@@ -99,8 +99,8 @@ const weft_backend weft_gl_backend = {.name = "gl",
                                       .memory = &memory,
                                       .count = weft_gl_count_devices,
                                       .open = weft_gl_open,
-                                      .imagine = weft_gl_imagine,
-                                      .objection = objection,
+                                      .open_offline = weft_gl_open_offline,
+                                      .soft_refusal = soft_refusal,
                                       .compile = weft_gl_compile,
                                       .emit = emit,
                                       .launch = weft_gl_launch,

@@ -175,7 +175,7 @@ static bool pauses_after_band(const run *r) {
     bool waits = r->progress.is_timed || r->status;
     for (uint32_t i = 0; i < r->code->interface.result_count; i++)
         waits |= r->launch->results[i] != NULL;
-    return waits && weft_may_pause(r->launch->watch);
+    return waits && weft_may_pause(r->launch->cancellation);
 }
 
 static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
@@ -197,13 +197,13 @@ static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
 }
 
 static void open_run(run *r, const weft_code *code, const weft_launch *launch) {
-    run *paused = launch->watch ? launch->watch->paused : NULL;
+    run *paused = launch->cancellation ? launch->cancellation->paused : NULL;
     *r = paused ? *paused : (run){.code = (const weft_gl_code *)code, .allowance = WEFT_GL_FIRST_ALLOWANCE};
     r->launch = launch;
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         r->size[axis] = (size_t)launch->params[WEFT_PARAM_GRID_SIZE + axis];
     if (paused)
-        launch->watch->paused = NULL;
+        launch->cancellation->paused = NULL;
     weft_free(paused);
 }
 
@@ -215,7 +215,7 @@ weft_status weft_gl_launch(const weft_code *code, const weft_launch *launch, wef
         status = weft_is_stopped(launch) ? weft_fail(error, WEFT_ERROR_STOPPED, "The task was stopped")
                                          : weft_gl_visit(r.code->gl, perform, &r, error);
     if (status == WEFT_PAUSED)
-        status = weft_pause(launch->watch, &r, sizeof r, error);
+        status = weft_pause(launch->cancellation, &r, sizeof r, error);
     if (status == WEFT_PAUSED)
         return status;
     for (uint32_t i = 0; i < r.code->interface.result_count; i++)

@@ -1,6 +1,6 @@
 #include "backend/gl/status.h"
 
-#include "backend/gl/shader.h"
+#include "backend/shader/shader.h"
 #include "base/memory.h"
 
 enum { MAX_READ_TEXELS = 1 << 22 };

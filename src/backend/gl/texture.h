@@ -3,7 +3,7 @@
 #define WEFT_BACKEND_GL_TEXTURE_H
 
 #include "backend/gl/context.h"
-#include "backend/gl/layout.h"
+#include "backend/shader/layout.h"
 
 typedef struct weft_gl_texture {
     weft_resident resident;

@@ -1,5 +1,5 @@
 /* The thread that owns a device's context. */
-#include "base/thread.h"
+#include "os/thread.h"
 
 #include <stdlib.h>
 #include <unistd.h>

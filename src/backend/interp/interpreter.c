@@ -93,12 +93,13 @@ static void scatter(machine *m, const weft_inst *inst, const weft_scalar *operan
     const weft_interface *interface = m->code->fn->interface;
     int64_t index = operands[1].integer;
     m->has_strayed |=
-        index < 0 || (double)index >= m->launch->params[interface->fold_param + WEFT_FOLD_PARAM_BINS];
+        index < 0 ||
+        (double)index >= m->launch->params[interface->collective_param + WEFT_COLLECTIVE_PARAM_BINS];
     if (m->has_strayed)
         return;
     double *bin = (double *)m->launch->results[0] + index;
     weft_scalar pair[] = {{.f64 = *bin}, {.f64 = weft_scalar_number(operands[2], inst->operands[2]->type)}};
-    *bin = weft_evaluate(weft_fold_op(interface->folding.fold), WEFT_F64, WEFT_F64, pair).f64;
+    *bin = weft_evaluate(weft_fold_op(interface->collective.fold), WEFT_F64, WEFT_F64, pair).f64;
 }
 
 static weft_scalar compute(machine *m, const weft_inst *inst) {
@@ -166,7 +167,7 @@ static void run_grid(machine *m) {
         run_cell(m);
         if (weft_has_reported(m->launch))
             break;
-        weft_tell_progress(m->launch->watch, (double)cell / (double)cell_count);
+        weft_tell_progress(m->launch->cancellation, (double)cell / (double)cell_count);
     }
 }
 

@@ -193,7 +193,7 @@ const char *weft_script_form(weft_job *job, const weft_func *fn, const weft_inst
     case WEFT_OP_GET:
     case WEFT_OP_SET: return local_form(job, inst);
     case WEFT_OP_OUTPUT: return output_form(job, fn, inst);
-    case WEFT_OP_SCATTER: return scatter_form(fn->interface->folding.fold);
+    case WEFT_OP_SCATTER: return scatter_form(fn->interface->collective.fold);
     case WEFT_OP_REPORT: return weft_job_format(job, "return %" PRIu32, inst->detail.index + 1);
     case WEFT_OP_BLOCK:
     case WEFT_OP_IF:
@@ -207,8 +207,8 @@ const char *weft_script_form(weft_job *job, const weft_func *fn, const weft_inst
     case WEFT_OP_PASS:
     case WEFT_OP_NATIVE:
     case WEFT_OP_RECEIVE:
-    case WEFT_OP_RECORD:
-    case WEFT_OP_REPLAY:
+    case WEFT_OP_SAVE:
+    case WEFT_OP_RELOAD:
     case WEFT_OP_EXPECT:
     case WEFT_OP_COUNTED: break;
     }

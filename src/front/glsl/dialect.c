@@ -61,14 +61,14 @@ static const struct {
                {"log1p", "float log1p(float x) { return log(1.0 + x); }"},
                {"modi", "int modi(int a, int b) { return a - a / b * b; }"}};
 
-typedef struct survey {
+typedef struct statistics {
     weft_job *job;
     const weft_glsl_texts *texts;
     const char *prefix;
     weft_map seen; /* names */
     weft_map renamed;
     weft_text preamble;
-} survey;
+} statistics;
 
 static const char *type_in_form(char letter, const char *type) {
     return letter == 'T' ? type : "float";
@@ -82,7 +82,7 @@ static bool has_form(const weft_glsl_function *function, const char *letters, ui
     return count == function->parameters.count;
 }
 
-static bool is_form_defined(const survey *s, const char *name, const char *letters, uint32_t count,
+static bool is_form_defined(const statistics *s, const char *name, const char *letters, uint32_t count,
                             const char *type) {
     for (uint32_t i = 0; i < s->texts->count; i++) {
         const weft_glsl_text *text = s->texts->items[i];
@@ -94,7 +94,7 @@ static bool is_form_defined(const survey *s, const char *name, const char *lette
     return false;
 }
 
-static void forward_form(survey *s, const char *name, const char *form, const char *type) {
+static void forward_form(statistics *s, const char *name, const char *form, const char *type) {
     uint32_t count = (uint32_t)strcspn(form, " ") - 1;
     bool repeats_another =
         memchr(form + 1, 'f', count) && strcmp(type, "float") == 0 && strcmp(name, "refract") != 0;
@@ -107,7 +107,7 @@ static void forward_form(survey *s, const char *name, const char *form, const ch
 }
 
 /* Returns whether this is one of those built-ins. */
-static bool forward_built_in(survey *s, const char *name) {
+static bool forward_built_in(statistics *s, const char *name) {
     static const char *const types[] = {"float", "vec2", "vec3", "vec4"};
     for (size_t i = 0; i < WEFT_COUNT_OF(overloadable); i++) {
         if (!weft_glsl_is_among(name, overloadable[i].names))
@@ -121,7 +121,7 @@ static bool forward_built_in(survey *s, const char *name) {
 }
 
 /* What to write for the name; NULL for itself. */
-static const char *meet_name(survey *s, const char *name) {
+static const char *meet_name(statistics *s, const char *name) {
     bool is_own = weft_glsl_any(s->texts, name, weft_glsl_declares);
     bool is_offered = weft_glsl_any(s->texts, name, weft_glsl_offers);
     if (strncmp(name, "weft_", strlen("weft_")) == 0 || (is_own && weft_glsl_is_among(name, taken_names)) ||
@@ -137,7 +137,7 @@ static const char *meet_name(survey *s, const char *name) {
 }
 
 weft_glsl_dialect weft_glsl_find_dialect(weft_job *job, const weft_glsl_texts *texts, const char *prefix) {
-    survey s = {.job = job, .texts = texts, .prefix = prefix, .preamble = {.job = job}};
+    statistics s = {.job = job, .texts = texts, .prefix = prefix, .preamble = {.job = job}};
     weft_text_append(&s.preamble, "vec4 weft_spare_color;\n");
     for (uint32_t i = 0; i < texts->count; i++) {
         for (const weft_glsl_token *at = texts->items[i]->tokens.items; at->text[0]; at++) {

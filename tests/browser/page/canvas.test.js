@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
-const { plain } = require('../../js/support');
+const { plain } = require('../../api-js/support');
 const { FLAG, flagOn, newCanvas, shown } = require('./support');
 
 for (const mode of [undefined, 'gpu', 'webgl', 'webgl2', 'webasm', 'cpu', 'dev']) {

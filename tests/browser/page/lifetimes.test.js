@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
-const { plain } = require('../../js/support');
+const { plain } = require('../../api-js/support');
 const { FLAG, drawFlag, newCanvas, shown } = require('./support');
 
 const MORE_THAN_A_PAGE_MAY_HAVE = 24;

@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
-const { makeKernel, plain } = require('../../js/support');
+const { makeKernel, plain } = require('../../api-js/support');
 const { BLUE, FLAG, GREEN, RED, WHITE, newCanvas, nextEvent, shown } = require('./support');
 
 function painted(bytes, canvas = newCanvas()) {

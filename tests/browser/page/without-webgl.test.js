@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
-const { COPIES, makeKernel, plain } = require('../../js/support');
+const { COPIES, makeKernel, plain } = require('../../api-js/support');
 const { FLAG, drawFlag, shown } = require('./support');
 
 test('the default mode runs on the CPU, with textures', () => {

@@ -1,6 +1,6 @@
 // Small kernels in the default precision, whose calls have data that needs float64 and data that does not by turns.
 'use strict';
-const { makeValue } = require('../../js/cases/values.js');
+const { makeValue } = require('../../api-js/cases/values.js');
 const { generateKernel } = require('./kernel.js');
 const { isWideNumber } = require('./numbers.js');
 const { counted } = require('./random.js');

@@ -3,8 +3,8 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { readCases } = require('../../js/cases/read.js');
-const { makeValue } = require('../../js/cases/values.js');
+const { readCases } = require('../../api-js/cases/read.js');
+const { makeValue } = require('../../api-js/cases/values.js');
 
 const SETTING_MIXES = 64;
 

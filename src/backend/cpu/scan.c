@@ -1,0 +1,129 @@
+/* Scans and compactions, which read and write memory just once. In each round a thread works a few chunks out
+ * into its own cache, as if they stood alone. Their totals then give each its base, and the next round writes
+ * them out as it reads others. Chunks have one size, so sums do not depend on the number of threads. */
+#include <string.h>
+
+#include "backend/cpu/code.h"
+#include "backend/cpu/pool.h"
+#include "base/memory.h"
+#include "ir/numbers.h"
+
+enum { CHUNK = 8192, PIECE = 128, AHEAD = 4 * PIECE, CHUNKS_A_THREAD = 4, HUGE_PAGE_BYTES = 2 << 20 };
+
+typedef struct chunk {
+    _Alignas(WEFT_CACHE_LINE_BYTES) double numbers[CHUNK];
+    double total, base;  /* a sum, or a count of the kept; and what to add to each number */
+    size_t place, count; /* in the result */
+} chunk;
+
+typedef struct scan {
+    const weft_array *values, *keep, *result;
+    size_t first; /* value of the chunks that this round reads */
+    chunk *chunks;
+} scan;
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* The processor's own fetching ahead stalls while a piece is worked on. */
+static void load_piece(const weft_array *array, size_t first, size_t count, double *numbers) {
+    size_t bytes = weft_element_bytes(array->element), end = least(first + AHEAD + PIECE, array->size[0]);
+    for (size_t at = (first + AHEAD) * bytes; at < end * bytes; at += WEFT_CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)array->data + at);
+    weft_load_numbers(array, first, count, numbers);
+}
+
+/* Four at a time, so that only one addition in four waits for the last. */
+static double scan_piece(double *numbers, size_t count, double sum) {
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        double one = numbers[i], two = one + numbers[i + 1], three = two + numbers[i + 2],
+               four = three + numbers[i + 3];
+        numbers[i] = sum + one;
+        numbers[i + 1] = sum + two;
+        numbers[i + 2] = sum + three;
+        numbers[i + 3] = sum += four;
+    }
+    for (; i < count; i++)
+        numbers[i] = sum += numbers[i];
+    return sum;
+}
+
+static size_t compact_piece(const scan *s, size_t first, size_t count, double *kept) {
+    double flags[PIECE];
+    load_piece(s->keep, first, count, flags);
+    load_piece(s->values, first, count, kept);
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        kept[total] = kept[i];
+        total += fabs(flags[i]) > 0;
+    }
+    return total;
+}
+
+/* What the chunk held is written out just ahead of what takes its place. */
+static void turn_chunk(const scan *s, chunk *c, size_t first) {
+    size_t length = first < s->values->size[0] ? least(s->values->size[0] - first, CHUNK) : 0, kept = 0;
+    double sum = 0;
+    for (size_t at = 0; at < length || at < c->count; at += PIECE) {
+        if (at < c->count)
+            weft_store_numbers(s->result, c->place + at, least(c->count - at, PIECE), c->numbers + at,
+                               c->base);
+        size_t count = at < length ? least(length - at, PIECE) : 0;
+        if (s->keep) {
+            kept += compact_piece(s, first + at, count, c->numbers + kept);
+        } else {
+            load_piece(s->values, first + at, count, c->numbers + at);
+            sum = scan_piece(c->numbers + at, count, sum);
+        }
+    }
+    c->total = sum;
+    c->count = s->keep ? kept : length;
+}
+
+static void turn_chunks(void *context, size_t index, size_t end, uint32_t worker) {
+    const scan *s = context;
+    (void)worker;
+    for (; index < end; index++)
+        turn_chunk(s, &s->chunks[index], s->first + index * CHUNK);
+}
+
+/* A round writes less than a huge page. So in fresh memory, all threads would wait while one had it cleared.
+ */
+static void touch_pages(void *context, size_t index, size_t end, uint32_t worker) {
+    (void)worker;
+    for (; index < end; index++)
+        ((char *)context)[index * HUGE_PAGE_BYTES] = 0;
+}
+
+weft_status weft_cpu_scan(const weft_device *device, const weft_array *values, const weft_array *keep,
+                          const weft_array *result, weft_cancellation *cancellation, weft_error *error) {
+    size_t length = values->size[0], room = result->size[0], filled = 0;
+    size_t count = least((size_t)device->thread_count * CHUNKS_A_THREAD, length / CHUNK + 1);
+    scan s = {values, keep, result, .chunks = weft_allocate_bulk(count * sizeof(chunk))};
+    if (!s.chunks)
+        return weft_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        s.chunks[i].count = 0;
+    size_t bytes = weft_element_bytes(result->element);
+    if (room * bytes > HUGE_PAGE_BYTES)
+        weft_pool_run(touch_pages, result->data, (room * bytes - 1) / HUGE_PAGE_BYTES + 1, 1,
+                      device->thread_count);
+    double sum = 0;
+    for (; s.first < length + count * CHUNK && !(cancellation && atomic_load(&cancellation->is_stopped));
+         s.first += count * CHUNK) {
+        weft_pool_run(turn_chunks, &s, count, 1, (uint32_t)((count - 1) / CHUNKS_A_THREAD + 1));
+        for (chunk *c = s.chunks; c < s.chunks + count; c++) {
+            c->base = keep ? -0.0 : sum;
+            c->place = filled;
+            c->count = least(c->count, room - filled);
+            sum += c->total;
+            filled += c->count;
+        }
+        weft_tell_progress(cancellation, (double)s.first / (double)(length + count * CHUNK));
+    }
+    weft_free(s.chunks);
+    memset((char *)result->data + filled * bytes, 0, (room - filled) * bytes);
+    return WEFT_OK;
+}

@@ -1,0 +1,176 @@
+#include "backend/llvm/jit.h"
+
+#include <dlfcn.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/LLJIT.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "backend/llvm/module.h"
+#include "backend/simd/vectorizer.h"
+#include "base/memory.h"
+
+/* The code is already vector code, so LLVM has only to tidy it, hoist from loops and unroll short ones.
+ * InstCombine is left out: it gains nothing measurable here, and takes quadratic time on long chains of
+ * vector operations. */
+static const char all_passes[] = "function(sroa,early-cse,simplifycfg,loop-mssa(loop-rotate,licm),"
+                                 "loop(indvars,loop-unroll-full),sroa,early-cse,simplifycfg,loop-mssa(licm))";
+static const char *const passes[] = {[WEFT_EFFORT_FULL] = all_passes,
+                                     [WEFT_EFFORT_NO_UNROLLING] = "function(mem2reg,early-cse,simplifycfg)",
+                                     [WEFT_EFFORT_LEAST] = "function(mem2reg,early-cse)"};
+
+/* Set once by weft_jit_open. */
+static struct {
+    LLVMOrcLLJITRef jit;
+    LLVMTargetRef target;
+    const char *triple, *cpu, *features, *tuning;
+    weft_digest digest;
+} process;
+
+/* A target machine takes a millisecond to set up, and serves one thread at a time. One is kept for each level
+ * of the code generator. */
+static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
+static LLVMTargetMachineRef spare_machines[LLVMCodeGenLevelAggressive + 1];
+
+/* ORC would print these. The look-up that met one fails too, and is reported. */
+static void ignore_failure(void *context, LLVMErrorRef failure) {
+    (void)context;
+    LLVMConsumeError(failure);
+}
+
+static weft_status start_jit(weft_error *error) {
+    LLVMOrcDefinitionGeneratorRef sleef = NULL;
+    WEFT_TRY(weft_llvm_check(
+        LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&sleef, WEFT_SLEEF_LIBRARY, '\0', NULL, NULL),
+        WEFT_ERROR_DEVICE, "load the SLEEF math library (on Debian, the package libsleef3)", error));
+    /* LLVM closes its libraries when the process exits, and a queue may still be running a kernel then. */
+    dlopen(WEFT_SLEEF_LIBRARY, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+    weft_status status =
+        weft_llvm_check(LLVMOrcCreateLLJIT(&process.jit, NULL), WEFT_ERROR_DEVICE, "start", error);
+    if (status != WEFT_OK) {
+        LLVMOrcDisposeDefinitionGenerator(sleef);
+        return status;
+    }
+    LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(process.jit), sleef);
+    LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(process.jit), ignore_failure,
+                                            NULL);
+    return WEFT_OK;
+}
+
+static weft_digest digest_process(void) {
+    unsigned llvm_version[3];
+    LLVMGetVersion(&llvm_version[0], &llvm_version[1], &llvm_version[2]);
+    weft_digest digest = weft_digest_of((weft_digest){0}, llvm_version, sizeof llvm_version);
+    const char *const texts[] = {WEFT_VERSION, process.triple, process.cpu, process.features};
+    for (size_t i = 0; i < WEFT_COUNT_OF(texts); i++)
+        digest = weft_digest_of(digest, texts[i], strlen(texts[i]));
+    return digest;
+}
+
+weft_status weft_jit_open(const weft_host *host, weft_error *error) {
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    WEFT_TRY(start_jit(error));
+    process.triple = LLVMOrcLLJITGetTripleString(process.jit);
+    process.tuning = host->cpu_name ? host->cpu_name : LLVMGetHostCPUName();
+    process.cpu = host->cpu_name ? host->isa->llvm_name : process.tuning;
+    process.features = host->cpu_name ? "" : LLVMGetHostCPUFeatures();
+    process.digest = digest_process();
+    char *message = NULL;
+    bool has_failed = LLVMGetTargetFromTriple(process.triple, &process.target, &message);
+    return weft_llvm_check_message(has_failed, message, "find the target", error);
+}
+
+const char *weft_jit_cpu_name(void) {
+    return process.tuning;
+}
+
+weft_compilation weft_compilation_begin(weft_effort effort) {
+    weft_compilation made = {.context = LLVMContextCreate(), .effort = effort};
+    made.module = LLVMModuleCreateWithNameInContext("kernel", made.context);
+    made.builder = LLVMCreateBuilderInContext(made.context);
+    LLVMSetTarget(made.module, process.triple);
+    LLVMSetDataLayout(made.module, LLVMOrcLLJITGetDataLayoutStr(process.jit));
+    return made;
+}
+
+bool weft_compilation_resume(weft_compilation *compilation, weft_effort effort, LLVMMemoryBufferRef bitcode) {
+    *compilation = (weft_compilation){.context = LLVMContextCreate(), .effort = effort};
+    if (!LLVMParseBitcodeInContext2(compilation->context, bitcode, &compilation->module))
+        return true;
+    LLVMContextDispose(compilation->context);
+    return false;
+}
+
+void weft_compilation_end(weft_compilation *compilation) {
+    LLVMDisposeBuilder(compilation->builder);
+    LLVMDisposeModule(compilation->module);
+    LLVMContextDispose(compilation->context);
+}
+
+weft_digest weft_jit_digest(weft_effort effort, LLVMMemoryBufferRef bitcode) {
+    weft_digest digest = weft_digest_of(process.digest, &effort, sizeof effort);
+    digest = weft_digest_of(digest, passes[effort], strlen(passes[effort]));
+    return weft_digest_of(digest, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+}
+
+static LLVMCodeGenOptLevel level_of(weft_effort effort) {
+    return effort == WEFT_EFFORT_LEAST ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
+}
+
+static LLVMTargetMachineRef swap_spare(weft_effort effort, LLVMTargetMachineRef machine) {
+    pthread_mutex_lock(&spares_lock);
+    LLVMTargetMachineRef spare = spare_machines[level_of(effort)];
+    spare_machines[level_of(effort)] = machine;
+    pthread_mutex_unlock(&spares_lock);
+    return spare;
+}
+
+static LLVMTargetMachineRef borrow_machine(weft_effort effort) {
+    LLVMTargetMachineRef spare = swap_spare(effort, NULL);
+    return spare ? spare
+                 : LLVMCreateTargetMachine(process.target, process.triple, process.cpu, process.features,
+                                           level_of(effort), LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
+static void return_machine(weft_effort effort, LLVMTargetMachineRef machine) {
+    LLVMDisposeTargetMachine(swap_spare(effort, machine));
+}
+
+weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *error) {
+    LLVMTargetMachineRef machine = borrow_machine(compilation->effort);
+    weft_status status =
+        weft_llvm_run_passes(machine, compilation->module, passes[compilation->effort], error);
+    return_machine(compilation->effort, machine);
+    return status;
+}
+
+weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileType type,
+                          LLVMMemoryBufferRef *output, weft_error *error) {
+    LLVMTargetMachineRef machine = borrow_machine(compilation->effort);
+    weft_status status = weft_llvm_generate_code(machine, compilation->module, type, output, error);
+    return_machine(compilation->effort, machine);
+    return status;
+}
+
+weft_status weft_jit_load(const char *bytes, size_t count, LLVMOrcResourceTrackerRef *tracker,
+                          weft_error *error) {
+    *tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(process.jit));
+    LLVMMemoryBufferRef file = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, count, "kernel");
+    return weft_llvm_check(LLVMOrcLLJITAddObjectFileWithRT(process.jit, *tracker, file), WEFT_ERROR_DEVICE,
+                           "load the compiled code", error);
+}
+
+weft_status weft_jit_find(const char *symbol, uintptr_t *address, weft_error *error) {
+    LLVMOrcExecutorAddress found = 0;
+    LLVMErrorRef failure = LLVMOrcLLJITLookup(process.jit, &found, symbol);
+    *address = (uintptr_t)found;
+    return weft_llvm_check(failure, WEFT_ERROR_DEVICE, "load the compiled code", error);
+}
+
+void weft_jit_unload(LLVMOrcResourceTrackerRef tracker) {
+    LLVMConsumeError(LLVMOrcResourceTrackerRemove(tracker));
+    LLVMOrcReleaseResourceTracker(tracker);
+    LLVMOrcSymbolStringPoolClearDeadEntries(
+        LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(process.jit)));
+}

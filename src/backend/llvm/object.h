@@ -1,0 +1,24 @@
+/* An object: the machine code of one module, loaded. Modules that are the same share one, and those that are
+ * slow to compile come from the disk cache. */
+#ifndef WEFT_BACKEND_LLVM_OBJECT_H
+#define WEFT_BACKEND_LLVM_OBJECT_H
+
+#include "backend/llvm/jit.h"
+
+enum { WEFT_MAX_ENTRIES = 4 };
+
+typedef struct weft_object weft_object;
+
+/* Once, before the rest, which any thread may call. */
+weft_status weft_open_objects(weft_error *error);
+
+/* `bitcode` is the module's, which is not optimised yet, and is of no further use afterwards. `names` are its
+ * entries, up to a NULL; it need not have them all. */
+weft_status weft_object_obtain(const weft_compilation *compilation, LLVMMemoryBufferRef bitcode,
+                               const char *const *names, weft_object **out, weft_error *error);
+
+/* Of the entry with that place among the names, or 0. */
+uintptr_t weft_object_address(const weft_object *object, uint32_t entry);
+void weft_object_release(weft_object *object);
+
+#endif

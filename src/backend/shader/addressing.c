@@ -1,0 +1,176 @@
+/* From cells to texels and back, in integers. layout.h has the formula. */
+#include <inttypes.h>
+
+#include "backend/shader/zeros.h"
+
+/* A texture, as far as it is known while compiling. */
+typedef struct placing {
+    uint32_t index;      /* as in a weft_gl_word */
+    uint32_t first_size; /* the param */
+    uint32_t texel_cells;
+    bool is_known; /* all its sizes are compiled in */
+    bool may_keep_rows, may_have_layers, has_rows, has_planes;
+    weft_gl_shape shape; /* if it is known */
+} placing;
+
+static placing place(const weft_glsl *w, uint32_t index, uint32_t first_size, uint32_t texel_cells) {
+    placing p = {.index = index, .first_size = first_size, .texel_cells = texel_cells, .is_known = true};
+    const weft_param *sizes = &w->fn->interface->params[first_size];
+    size_t known[WEFT_AXIS_COUNT] = {0};
+    double most_cells = 1;
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
+        p.is_known &= weft_range_is_single(sizes[axis].range);
+        known[axis] = (size_t)sizes[axis].value;
+        most_cells *= sizes[axis].range.high;
+    }
+    p.shape = weft_gl_shape_of(w->can, known, texel_cells);
+    p.has_planes = sizes[2].range.high > 1;
+    p.has_rows = p.has_planes || sizes[1].range.high > 1;
+    p.may_keep_rows = p.is_known ? p.shape.keeps_rows : p.has_rows && texel_cells == 1;
+    p.may_have_layers = p.is_known ? p.shape.layers > 1 : most_cells > (double)weft_gl_layer_texels(w->can);
+    return p;
+}
+
+uint32_t weft_gl_measure(const weft_gl_shape *shape, weft_gl_word_kind kind) {
+    switch (kind) {
+    case WEFT_GL_WORD_STRIDE: return shape->stride;
+    case WEFT_GL_WORD_WIDTH: return shape->width;
+    case WEFT_GL_WORD_HEIGHT: return shape->height;
+    case WEFT_GL_WORD_SHIFT: return shape->shift;
+    default: return shape->layer_shift;
+    }
+}
+
+static const char *measure(weft_glsl *w, const placing *p, weft_gl_word_kind kind) {
+    uint32_t known = weft_gl_measure(&p->shape, kind);
+    return p->is_known ? WEFT_GLSL(w, "%" PRIu32, known) : weft_glsl_word(w, kind, p->index);
+}
+
+static const char *size_of(weft_glsl *w, const placing *p, uint32_t axis) {
+    return weft_glsl_size(w, p->first_size + axis);
+}
+
+static uint32_t sampler_of(weft_glsl *w, uint32_t array) {
+    if (w->samplers[array])
+        return w->samplers[array] - 1;
+    if (w->out.arrays.count == w->can->samplers)
+        WEFT_GLSL_REFUSE(
+            w, "The kernel reads too many arrays: this GL device takes %" PRIu32 "; join some of them",
+            w->can->samplers);
+    WEFT_PUSH(w->job, w->out.arrays, array);
+    w->samplers[array] = w->out.arrays.count;
+    return w->out.arrays.count - 1;
+}
+
+static weft_gl_format format_of(const weft_glsl *w, const weft_array_info *array) {
+    return weft_gl_format_of(w->can, array->element, array->components, array->form);
+}
+
+void weft_glsl_declare_samplers(weft_glsl *w) {
+    for (uint32_t i = 0; i < w->out.arrays.count; i++) {
+        weft_gl_coding coding = format_of(w, &w->fn->interface->arrays[w->out.arrays.items[i]]).coding;
+        const char *kind = coding == WEFT_GL_INT                                    ? "i"
+                           : coding == WEFT_GL_UINT || coding == WEFT_GL_FLOAT_BITS ? "u"
+                                                                                    : "";
+        WEFT_GLSL_LINE(w, "uniform highp %ssampler2DArray weft_array%" PRIu32 ";", kind, i);
+    }
+}
+
+/* Writes the variables that lead to the texel's coordinates, and gives those. `name` makes their names
+ * unique. */
+static const char *locate(weft_glsl *w, const placing *p, const weft_inst *load, uint32_t name) {
+    const char *x = weft_glsl_value(w, load->operands[1]);
+    const char *row = weft_glsl_value(w, load->operands[2]);
+    if (!weft_is_constant(load->operands[3], 0))
+        row = WEFT_GLSL(w, "(%s + %s * %s)", row, weft_glsl_value(w, load->operands[3]), size_of(w, p, 1));
+    bool may_pass_row =
+        w->fn->interface->arrays[load->detail.index].is_read_flat && weft_is_constant(load->operands[2], 0);
+    if (may_pass_row && p->may_keep_rows) {
+        WEFT_GLSL_LINE(w, "int over%" PRIu32 " = int(uint(%s) / uint(max(%s, 1)));", name, x,
+                       size_of(w, p, 0));
+        x = WEFT_GLSL(w, "(%s - over%" PRIu32 " * %s)", x, name, size_of(w, p, 0));
+        row = WEFT_GLSL(w, "(%s + over%" PRIu32 ")", row, name);
+    }
+    if (p->is_known && p->shape.keeps_rows)
+        return WEFT_GLSL(w, "ivec3(%s, %s, 0)", x, row);
+    WEFT_GLSL_LINE(w, "int cell%" PRIu32 " = %s%s;", name, x,
+                   p->has_rows ? WEFT_GLSL(w, " + %s * %s", row, measure(w, p, WEFT_GL_WORD_STRIDE)) : "");
+    const char *at = WEFT_GLSL(w, "cell%" PRIu32 "%s", name, p->texel_cells > 1 ? " >> 2" : "");
+    const char *shift = measure(w, p, WEFT_GL_WORD_SHIFT);
+    const char *column = WEFT_GLSL(w, "%s & (1 << %s) - 1", at, shift);
+    if (!p->may_have_layers)
+        return WEFT_GLSL(w, "ivec3(%s, %s >> %s, 0)", column, at, shift);
+    const char *layer_shift = measure(w, p, WEFT_GL_WORD_LAYER_SHIFT);
+    return WEFT_GLSL(w, "ivec3(%s, %s >> %s & (1 << %s) - 1, %s >> %s >> %s)", column, at, shift, layer_shift,
+                     at, shift, layer_shift);
+}
+
+static const char *decode(weft_glsl *w, const weft_inst *load, weft_gl_coding coding, const char *texel,
+                          const char *channel) {
+    const char *element = WEFT_GLSL(w, "%s%s", texel, channel);
+    switch (coding) {
+    case WEFT_GL_FLOAT: break;
+    case WEFT_GL_FLOAT_BITS: element = WEFT_GLSL(w, "uintBitsToFloat(%s)", element); break;
+    case WEFT_GL_FLOAT_BYTES:
+        element = WEFT_GLSL(w, "uintBitsToFloat(%s)", weft_glsl_call(w, "weft_gather_bytes", texel));
+        break;
+    case WEFT_GL_COLOR:
+        return weft_glsl_convert(w, WEFT_GLSL(w, "int(%s * 255.0 + 0.5)", element), WEFT_I32, load->type);
+    case WEFT_GL_INT:
+    case WEFT_GL_UINT:
+        if (load->type == WEFT_F32 && w->fn->interface->arrays[load->detail.index].element == WEFT_UINT32)
+            return weft_glsl_call(w, "weft_unsigned_i32_f32", WEFT_GLSL(w, "int(%s)", element));
+        return WEFT_GLSL(w, "%s(%s)", weft_glsl_type(load->type), element);
+    }
+    return weft_glsl_convert(w, element, WEFT_F32, load->type);
+}
+
+/* A fetch from outside a texture is undefined, so a guarded one goes to the first texel. A sample wraps
+ * around; its coordinates are off the texel's centre by a five-hundredth of a texel at the most. */
+static const char *read_texel(weft_glsl *w, const placing *p, const char *where, const char *guard) {
+    if (w->can->reading == WEFT_GL_FETCH)
+        return WEFT_GLSL(w, "texelFetch(weft_array%" PRIu32 ", %s, 0)", p->index,
+                         guard ? WEFT_GLSL(w, "%s ? %s : ivec3(0)", guard, where) : where);
+    const char *sample =
+        WEFT_GLSL(w, "weft_array%" PRIu32 ", (vec3(%s) + vec3(0.5, 0.5, 0.0)) * (1.0 / vec3(%s, %s, 1))",
+                  p->index, where, measure(w, p, WEFT_GL_WORD_WIDTH), measure(w, p, WEFT_GL_WORD_HEIGHT));
+    return WEFT_GLSL(w, w->can->reading == WEFT_GL_SAMPLE ? "texture(%s)" : "textureLod(%s, 0.0)", sample);
+}
+
+const char *weft_glsl_load(weft_glsl *w, const weft_inst *load) {
+    const weft_array_info *array = &w->fn->interface->arrays[load->detail.index];
+    weft_gl_format format = format_of(w, array);
+    uint32_t sampler = sampler_of(w, load->detail.index);
+    placing p = place(w, sampler, array->first_param + WEFT_ARRAY_PARAM_SIZE, format.texel_cells);
+    const char *guard = weft_is_constant(load->operands[0], 1) ? NULL : weft_glsl_value(w, load->operands[0]);
+    const char *texel = read_texel(w, &p, locate(w, &p, load, load->id), guard);
+    const char *channel = format.texel_cells > 1 ? WEFT_GLSL(w, "[cell%" PRIu32 " & 3]", load->id)
+                                                 : WEFT_GLSL(w, ".%c", "xyzw"[load->detail.component]);
+    const char *value = decode(w, load, format.coding, texel, channel);
+    if (!guard)
+        return value;
+    WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", load->id, value);
+    return WEFT_GLSL(w, "%s ? v%" PRIu32 " : %s", guard, load->id,
+                     weft_glsl_safe_constant(w, (weft_scalar){0}, load->type));
+}
+
+/* Fragments past the grid's end are shaded too, and the code is right only for cells, so they repeat one. */
+void weft_glsl_write_thread(weft_glsl *w, uint32_t texel_cells, const char *offset) {
+    placing p = place(w, WEFT_GL_OF_TARGETS, WEFT_PARAM_GRID_SIZE, texel_cells);
+    WEFT_GLSL_LINE(w, "uvec2 at = uvec2(ivec2(gl_FragCoord.xy));");
+    if (p.may_have_layers)
+        WEFT_GLSL_LINE(w, "at.y += uint(%s);", weft_glsl_word(w, WEFT_GL_WORD_FIRST_ROW, 0));
+    if (!(p.is_known && p.shape.keeps_rows)) {
+        WEFT_GLSL_LINE(w, "at.x = (at.x + (at.y << %s)) * %" PRIu32 "u + uint(%s);",
+                       measure(w, &p, WEFT_GL_WORD_SHIFT), texel_cells, offset);
+        const char *stride = p.has_rows ? measure(w, &p, WEFT_GL_WORD_STRIDE) : NULL;
+        WEFT_GLSL_LINE(w, "at.y = %s;", stride ? WEFT_GLSL(w, "at.x / uint(%s)", stride) : "0u");
+        if (stride)
+            WEFT_GLSL_LINE(w, "at.x -= at.y * uint(%s);", stride);
+    }
+    const char *height = size_of(w, &p, 1);
+    WEFT_GLSL_LINE(w, "at = min(at, uvec2(%s - 1, %s * %s - 1));", size_of(w, &p, 0), height,
+                   size_of(w, &p, 2));
+    WEFT_GLSL_LINE(w, "int z = %s;", p.has_planes ? WEFT_GLSL(w, "int(at.y / uint(%s))", height) : "0");
+    WEFT_GLSL_LINE(w, "int x = int(at.x), y = int(at.y) - z * %s;", height);
+}

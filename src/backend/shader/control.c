@@ -1,0 +1,327 @@
+/* Control flow. GLSL has no labels, so an exit that is neither a `break` nor the end of its construct sets
+ * `skip` to the construct's id, and all that lies between runs only while that is 0:
+ *
+ *   %9 = block @3 {                     if (v4) { v9 = v5; skip = 3; }
+ *     if %4 { exit @3 (%5) }            if (skip == 0) { v9 = v6; }
+ *     exit @3 (%6)                      if (skip == 3) skip = 0;
+ *   }
+ *
+ * Those guards follow each other and never nest. Deep branches are written in the same way, because llvmpipe
+ * silently ignores conditions past a depth of 80. */
+#include <inttypes.h>
+
+#include "backend/shader/writer.h"
+#include "passes/analysis/limit_check.h"
+
+enum { MAX_BRANCH_DEPTH = 24, MAX_DEPTH = 64 };
+
+/* Which constructs may be being skipped to, as the least depth of the region that holds one. */
+typedef uint32_t pending;
+static const pending nothing = UINT32_MAX;
+
+typedef struct flow {
+    weft_glsl *w;
+    const weft_inst *loop; /* the innermost */
+    bool *is_skipped_to;   /* by id */
+    bool *is_flat;         /* by id, of an IF */
+    bool *has_report;      /* by id, of a construct: it holds one that does not lead straight out of it */
+    bool is_past_report;
+} flow;
+
+static pending either(pending a, pending b) {
+    return a < b ? a : b;
+}
+
+static void open_braces(weft_glsl *w, const char *head) {
+    WEFT_GLSL_LINE(w, "%s {", head);
+    if (++w->depth > MAX_DEPTH)
+        WEFT_GLSL_REFUSE(w, "The kernel's loops are nested too deeply for a GL device");
+}
+
+static void close_braces(weft_glsl *w) {
+    w->depth--;
+    WEFT_GLSL_LINE(w, "}");
+}
+
+/* A result starts with a value for the sake of write_false_exit. */
+static void declare(weft_glsl *w, const weft_inst *value) {
+    if (value->op == WEFT_OP_RESULT)
+        WEFT_GLSL_LINE(w, "%s v%" PRIu32 " = %s(%s);", weft_glsl_type(value->type), value->id,
+                       weft_glsl_type(value->type),
+                       w->can->loses_exit_values ? weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0) : "0");
+    else if (value->type != WEFT_VOID)
+        WEFT_GLSL_LINE(w, "%s v%" PRIu32 ";", weft_glsl_type(value->type), value->id);
+}
+
+/* Ahead of the region's guards, so that they are seen in all of them. */
+static void declare_values(weft_glsl *w, const weft_region *region) {
+    WEFT_EACH_INST (inst, region) {
+        declare(w, inst);
+        if (!weft_is(inst, WEFT_CONSTRUCT))
+            continue;
+        const weft_construct *construct = inst->detail.construct;
+        for (uint32_t i = 0; i < construct->results.count; i++)
+            declare(w, construct->results.items[i]);
+        for (uint32_t i = 0; i < construct->carried.count; i++)
+            declare(w, construct->carried.items[i]);
+    }
+}
+
+static bool is_carried_by(const weft_inst *value, const weft_inst *repeat) {
+    return repeat->op == WEFT_OP_REPEAT && value->op == WEFT_OP_CARRIED &&
+           value->detail.target == repeat->detail.target;
+}
+
+/* Of an EXIT, a LOOP or a REPEAT. The last may pass on one carried value as another, so those are saved
+ * first. */
+static void pass_values(weft_glsl *w, const weft_inst *inst) {
+    const weft_insts *merges = weft_merges_set_by(inst);
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (is_carried_by(inst->operands[i], inst))
+            WEFT_GLSL_LINE(w, "%s next%" PRIu32 " = v%" PRIu32 ";", weft_glsl_type(merges->items[i]->type),
+                           merges->items[i]->id, inst->operands[i]->id);
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        uint32_t id = merges->items[i]->id;
+        WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", id,
+                       is_carried_by(inst->operands[i], inst) ? WEFT_GLSL(w, "next%" PRIu32, id)
+                                                              : weft_glsl_value(w, inst->operands[i]));
+    }
+}
+
+/* A flat IF's second region has a number of its own to skip to. */
+static uint32_t end_label(const weft_inst *construct) {
+    return 2 * construct->id + 1;
+}
+
+static pending write_exit(flow *f, const weft_inst *exit) {
+    const weft_inst *target = exit->detail.target;
+    pass_values(f->w, exit);
+    if (target == f->loop) {
+        WEFT_GLSL_LINE(f->w, "break;");
+        return nothing;
+    }
+    bool ends_first_flat_region =
+        f->is_flat[target->id] && exit->region == &target->detail.construct->regions[0];
+    if (target == weft_parent(exit) && !ends_first_flat_region)
+        return nothing;
+    f->is_skipped_to[target->id] = true;
+    WEFT_GLSL_LINE(f->w, "skip = %" PRIu32 ";", end_label(target));
+    if (f->loop && target->region->depth < f->loop->region->depth)
+        WEFT_GLSL_LINE(f->w, "break;");
+    return target->region->depth;
+}
+
+static pending write_region(flow *f, const weft_region *region, pending skips);
+
+/* Where the construct ends. Gives what is still pending after it. */
+static pending arrive(flow *f, const weft_inst *construct, pending skips) {
+    if (f->is_skipped_to[construct->id])
+        WEFT_GLSL_LINE(f->w, "if (skip == %" PRIu32 ") skip = 0;", end_label(construct));
+    return skips < construct->region->depth ? skips : nothing;
+}
+
+static bool does_nothing(const weft_region *region) {
+    const weft_inst *first = region->first;
+    return first->op == WEFT_OP_EXIT && first->operand_count == 0 && first->detail.target == region->owner;
+}
+
+/* A loop is stopped at the draw's allowance if that is below the limit, and a nest of loops at 8 times that.
+ */
+static const char *condition_of(weft_glsl *w, const weft_inst *branch) {
+    const char *condition = weft_glsl_value(w, branch->operands[0]);
+    bool is_of_nest = weft_is_nest_check(branch);
+    if (!is_of_nest && !weft_is_limit_check(branch))
+        return condition;
+    w->out.has_allowance = true;
+    const char *allowance = weft_glsl_word(w, WEFT_GL_WORD_ALLOWANCE, 0);
+    const char *count = weft_glsl_value(w, weft_checked_count(branch));
+    return is_of_nest ? WEFT_GLSL(w, "(%s || %s < %s / 8)", condition, allowance, count)
+                      : WEFT_GLSL(w, "(min(%s, %s) <= %s)", allowance,
+                                  weft_glsl_value(w, weft_checked_limit(branch)), count);
+}
+
+static pending write_branch(flow *f, const weft_inst *branch) {
+    weft_glsl *w = f->w;
+    const weft_region *regions = branch->detail.construct->regions;
+    open_braces(w, WEFT_GLSL(w, "if (%s)", condition_of(w, branch)));
+    pending skips = write_region(f, &regions[0], nothing);
+    close_braces(w);
+    if (does_nothing(&regions[1]))
+        return skips;
+    open_braces(w, "else");
+    skips = either(skips, write_region(f, &regions[1], nothing));
+    close_braces(w);
+    return skips;
+}
+
+static pending write_flat_branch(flow *f, const weft_inst *branch, pending skips) {
+    weft_glsl *w = f->w;
+    const weft_region *regions = branch->detail.construct->regions;
+    uint32_t second = end_label(branch) + 1;
+    skips = either(skips, branch->region->depth);
+    WEFT_GLSL_LINE(w, "if (skip == 0 && !%s) skip = %" PRIu32 ";", condition_of(w, branch), second);
+    skips = write_region(f, &regions[0], skips);
+    WEFT_GLSL_LINE(w, "if (skip == %" PRIu32 ") skip = 0;", second);
+    return write_region(f, &regions[1], either(skips, branch->region->depth));
+}
+
+/* Whether the value is the same in all cells, provided that they all make the same trips of the loops around
+ * it. */
+static bool is_uniform(const weft_inst *value, const weft_inst *assumed, int *steps) {
+    if (value->op == WEFT_OP_THREAD || --*steps < 0)
+        return false;
+    if (value->op == WEFT_OP_CARRIED)
+        return value == assumed || (value->detail.target->detail.construct->repeat &&
+                                    is_uniform(weft_incoming(value, 0), assumed, steps) &&
+                                    is_uniform(weft_incoming(value, 1), value, steps));
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!is_uniform(value->operands[i], assumed, steps))
+            return false;
+    return weft_is(value, WEFT_PURE);
+}
+
+/* Whether cells may leave `loop` on different trips, by an exit in `region`. */
+static bool may_part(const weft_region *region, const weft_inst *loop, bool is_divided) {
+    WEFT_EACH_INST (inst, region) {
+        int steps = 64;
+        if (inst->op == WEFT_OP_EXIT && is_divided && weft_is_outside(inst->detail.target, loop))
+            return true;
+        bool divides = inst->op != WEFT_OP_IF || !is_uniform(inst->operands[0], NULL, &steps);
+        for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
+            if (may_part(&inst->detail.construct->regions[i], loop, is_divided || divides))
+                return true;
+    }
+    return false;
+}
+
+/* llvmpipe goes on computing in lanes that have left a loop, and what they took with them can change, unless
+ * it is one of two values. An exit that is never taken, and leaves all results as they began, makes it so. */
+static void write_false_exit(weft_glsl *w, const weft_inst *loop) {
+    if (w->can->loses_exit_values && may_part(&loop->detail.construct->regions[0], loop, false))
+        WEFT_GLSL_LINE(w, "if (%s == -%" PRIu32 ") break;", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0),
+                       loop->id);
+}
+
+/* Enforces the device's limit on repeats. A driver's own limit does not suffice: ranges that rest on the
+ * limit remove an exit that lies past it, and the driver may then delete the loop. They may also put the loop
+ * a little under the limit. */
+static bool needs_counting(const weft_glsl *w, const weft_inst *loop) {
+    return weft_most_repeats(w->ranges, loop) >= w->fn->interface->most_repeats / 2.0;
+}
+
+static void open_loop(weft_glsl *w, const weft_inst *loop) {
+    if (!needs_counting(w, loop)) {
+        open_braces(w, "for (;;)");
+        return;
+    }
+    w->out.has_status = true;
+    open_braces(w, "for (int repeats = 0; ; repeats++)");
+    WEFT_GLSL_LINE(w, "if (repeats > %" PRIu32 ") { status |= 1u << %d; break; }",
+                   w->fn->interface->most_repeats, WEFT_GL_CUT_SHORT_BIT);
+}
+
+static pending write_loop(flow *f, const weft_inst *loop) {
+    weft_glsl *w = f->w;
+    const weft_inst *outer = f->loop;
+    double outer_trips = w->trips;
+    f->loop = loop;
+    w->trips *= weft_most_repeats(w->ranges, loop) + 1;
+    w->total_trips += w->trips;
+    pass_values(w, loop);
+    const weft_inst *check = weft_limit_check_of(loop);
+    if (check && !w->out.first_doubt)
+        w->out.first_doubt = weft_checked_report(check)->detail.index + 1;
+    if (f->is_past_report)
+        WEFT_GLSL_LINE(w, "if (status == 0u)");
+    open_loop(w, loop);
+    if (f->has_report[loop->id])
+        WEFT_GLSL_LINE(w, "if (status != 0u) break;");
+    write_false_exit(w, loop);
+    pending skips = write_region(f, &loop->detail.construct->regions[0], nothing);
+    if (skips != nothing)
+        WEFT_GLSL_LINE(w, "if (skip != 0) break;");
+    close_braces(w);
+    f->loop = outer;
+    w->trips = outer_trips;
+    return skips;
+}
+
+/* Those that have no braces of their own, and so need none of a guard's around them. */
+static bool is_written_flat(const flow *f, const weft_inst *inst) {
+    return inst->op == WEFT_OP_BLOCK || (inst->op == WEFT_OP_IF && f->w->depth >= MAX_BRANCH_DEPTH);
+}
+
+/* A shader cannot end early, so the cell goes on with whatever values it has, but makes no more trips of any
+ * loop and no more reports. */
+static void write_report(flow *f, const weft_inst *report) {
+    weft_glsl *w = f->w;
+    f->is_past_report = true;
+    WEFT_GLSL_LINE(w, "if (status == 0u)");
+    w->depth++;
+    weft_glsl_write_inst(w, report);
+    w->depth--;
+}
+
+/* Gives what the instruction leaves pending. */
+static pending write_guardable(flow *f, const weft_inst *inst) {
+    switch (inst->op) {
+    case WEFT_OP_IF: return arrive(f, inst, write_branch(f, inst));
+    case WEFT_OP_LOOP: return arrive(f, inst, write_loop(f, inst));
+    case WEFT_OP_EXIT: return write_exit(f, inst);
+    case WEFT_OP_REPEAT: pass_values(f->w, inst); return nothing;
+    case WEFT_OP_REPORT: write_report(f, inst); return nothing;
+    default: weft_glsl_write_inst(f->w, inst); return nothing;
+    }
+}
+
+/* `skips` is what may be pending on entry. */
+static pending write_region(flow *f, const weft_region *region, pending skips) {
+    bool is_guarded = false;
+    declare_values(f->w, region);
+    WEFT_EACH_INST (inst, region) {
+        bool is_flat = is_written_flat(f, inst);
+        if (is_flat && is_guarded)
+            close_braces(f->w);
+        else if (!is_flat && !is_guarded && skips != nothing)
+            open_braces(f->w, "if (skip == 0)");
+        is_guarded = !is_flat && skips != nothing;
+        if (is_flat) {
+            f->is_flat[inst->id] = inst->op == WEFT_OP_IF;
+            skips =
+                arrive(f, inst,
+                       inst->op == WEFT_OP_IF ? write_flat_branch(f, inst, skips)
+                                              : write_region(f, &inst->detail.construct->regions[0], skips));
+            continue;
+        }
+        pending added = write_guardable(f, inst);
+        if (added != nothing && is_guarded)
+            close_braces(f->w);
+        is_guarded &= added == nothing;
+        skips = either(skips, added);
+    }
+    if (is_guarded)
+        close_braces(f->w);
+    return skips;
+}
+
+static bool *find_reports(weft_glsl *w) {
+    bool *has_report = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count);
+    for (uint32_t id = 0; id < w->fn->insts.count; id++) {
+        const weft_inst *inst = w->fn->insts.items[id];
+        const weft_inst *at = inst->op == WEFT_OP_REPORT ? weft_parent(inst) : NULL;
+        if (at && weft_is_limit_check(at))
+            at = weft_parent(weft_parent(at));
+        for (; at && !has_report[at->id]; at = weft_parent(at))
+            has_report[at->id] = true;
+    }
+    return has_report;
+}
+
+void weft_glsl_write_body(weft_glsl *w) {
+    flow f = {.w = w,
+              .is_skipped_to = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count),
+              .is_flat = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count),
+              .has_report = find_reports(w)};
+    WEFT_GLSL_LINE(w, "int skip = 0;");
+    write_region(&f, &w->fn->body, nothing);
+}

@@ -1,0 +1,85 @@
+/* Keeps float arithmetic grouped as it is written. GLSL ES 3.00 lets a compiler regroup it, and only Mesa,
+ * outside a browser, is stopped by `invariant`. SwiftShader, for one, rewrites all of these:
+ *
+ *   a + 1 + 1 to a + 2      a - b + b to a      a * a / a to a      a * b + a * c to a * (b + c)
+ *   a / 3 to a * 0.33333334      -(a - 1) to 1 - a, which differs in the sign of a zero
+ *
+ * So wherever such a rule could match, the operand's bits are ored with a zero that no compiler can know.
+ * That is not done between a product and a sum, which may be fused. */
+#include <math.h>
+
+#include "backend/shader/zeros.h"
+
+typedef enum origin { SUM = 1, PRODUCT = 2, EITHER = SUM | PRODUCT } origin;
+
+enum { MOST_STEPS = 32 };
+
+/* What a compiler that looks through merges and local arrays may find the value to be. */
+static unsigned find_origins(const weft_inst *value, int *steps) {
+    unsigned found = 0;
+    if (--*steps < 0)
+        return EITHER;
+    switch (value->op) {
+    case WEFT_OP_ADD:
+    case WEFT_OP_SUB: return SUM;
+    case WEFT_OP_MUL:
+    case WEFT_OP_DIV: return PRODUCT;
+    case WEFT_OP_NEG:
+    case WEFT_OP_ABS:
+    case WEFT_OP_FROUND: return find_origins(value->operands[0], steps);
+    case WEFT_OP_SELECT:
+        return find_origins(value->operands[1], steps) | find_origins(value->operands[2], steps);
+    case WEFT_OP_CARRIED:
+    case WEFT_OP_RESULT:
+        for (uint32_t i = 0; i < weft_incoming_count(value) && found != EITHER; i++)
+            found |= find_origins(weft_incoming(value, i), steps);
+        return found;
+    case WEFT_OP_GET:
+    case WEFT_OP_NATIVE:
+    case WEFT_OP_RECEIVE: return EITHER;
+    default: return weft_is(value, WEFT_INEXACT) ? EITHER : 0;
+    }
+}
+
+static bool may_be(const weft_inst *value, origin wanted) {
+    int steps = MOST_STEPS;
+    return find_origins(value, &steps) & wanted;
+}
+
+static bool is_product(const weft_inst *value) {
+    return value->op == WEFT_OP_MUL || value->op == WEFT_OP_DIV;
+}
+
+static bool may_share_a_factor(const weft_inst *a, const weft_inst *b) {
+    if (!is_product(a) || !is_product(b))
+        return may_be(a, PRODUCT) && may_be(b, PRODUCT);
+    return a->operands[0] == b->operands[0] || a->operands[0] == b->operands[1] ||
+           a->operands[1] == b->operands[0] || a->operands[1] == b->operands[1];
+}
+
+static bool has_exact_reciprocal(const weft_inst *value) {
+    int exponent = 0;
+    return value->op == WEFT_OP_CONST && fabs(frexp(weft_constant_number(value), &exponent)) == 0.5 &&
+           exponent < 127;
+}
+
+static bool may_be_regrouped(const weft_inst *inst, uint32_t which) {
+    const weft_inst *value = inst->operands[which];
+    const weft_inst *other = inst->operands[inst->operand_count - 1 - which];
+    if (inst->op == WEFT_OP_DIV && which == 1)
+        return !has_exact_reciprocal(value);
+    if (is_product(inst))
+        return may_be(value, other->op == WEFT_OP_CONST ? EITHER : PRODUCT);
+    if (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB)
+        return may_be(value, SUM) || (which == 1 && may_share_a_factor(value, other));
+    if (weft_is(inst, WEFT_COMPARES) || inst->op == WEFT_OP_NEG)
+        return may_be(value, SUM);
+    return weft_is(inst, WEFT_INEXACT) && may_be(value, EITHER);
+}
+
+const char *weft_glsl_operand(weft_glsl *w, const weft_inst *inst, uint32_t which) {
+    const char *text = weft_glsl_value(w, inst->operands[which]);
+    if (w->can->keeps_grouping || inst->operands[which]->type != WEFT_F32 || !may_be_regrouped(inst, which))
+        return text;
+    return weft_glsl_apart(w, text);
+}

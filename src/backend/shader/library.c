@@ -1,0 +1,50 @@
+#include "backend/shader/library.h"
+
+#include <string.h>
+
+/* All the files as one text; see cmake/glsl.cmake. */
+static const char source[] = {
+#include "glsl_library.inc"
+    0};
+
+static const char prefix[] = "weft_";
+static const char name_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+typedef struct paragraph {
+    const char *start, *end;
+    weft_glsl_use use; /* WEFT_GLSL_MISSING until it is used */
+} paragraph;
+
+weft_glsl_library weft_glsl_open_library(weft_job *job) {
+    weft_glsl_library library = {.text.job = job};
+    weft_text_append(&library.text, "%s", "");
+    for (const char *start = source, *end = NULL; *start; start = end + strspn(end, "\n")) {
+        end = strstr(start, "\n\n");
+        end = end ? end + 1 : source + sizeof source - 1;
+        const char *name = strstr(start, prefix);
+        if (!name)
+            continue;
+        paragraph *found = WEFT_NEW(job, paragraph);
+        *found = (paragraph){.start = start, .end = end};
+        *weft_map_slot(job, &library.paragraphs, name, strspn(name, name_letters)) = found;
+    }
+    return library;
+}
+
+static weft_glsl_use use(weft_glsl_library *library, const char *name, size_t length) {
+    paragraph *found = weft_map_get(&library->paragraphs, name, length);
+    if (!found || found->use != WEFT_GLSL_MISSING)
+        return found ? found->use : WEFT_GLSL_MISSING;
+    const char *text =
+        weft_job_copy_text(library->text.job, found->start, (size_t)(found->end - found->start));
+    found->use = strstr(text, "for (") || strstr(text, "while (") ? WEFT_GLSL_LOOPS : WEFT_GLSL_STRAIGHT;
+    for (const char *next = strstr(text, prefix); next; next = strstr(next + 1, prefix))
+        if (use(library, next, strspn(next, name_letters)) == WEFT_GLSL_LOOPS)
+            found->use = WEFT_GLSL_LOOPS;
+    weft_text_append(&library->text, "%s\n", text);
+    return found->use;
+}
+
+weft_glsl_use weft_glsl_use_paragraph(weft_glsl_library *library, const char *name) {
+    return use(library, name, strlen(name));
+}

@@ -1,0 +1,64 @@
+#include "backend/simd/plan.h"
+
+#include "passes/grid/interior.h"
+#include "passes/grid/precompute.h"
+#include "passes/grid/reshape.h"
+#include "passes/passes.h"
+
+/* More functions for a larger one would cost more in compiling than they are likely to save. */
+enum { MAX_SPLIT_SIZE = 1500 };
+
+static uint32_t lane_count(const weft_host *host) {
+    return host->isa->vector_bytes / sizeof(float);
+}
+
+/* Each cell of a scatter must run just once, and whole. So it has neither an interior nor a tape. Partial
+ * results are too few to repay either. */
+static bool may_be_split(const weft_func *fn) {
+    return fn->insts.count <= MAX_SPLIT_SIZE && fn->interface->collective.kind != WEFT_SCATTERING &&
+           !fn->interface->collective.is_of_partials;
+}
+
+static bool may_have_interior(const weft_func *fn, const weft_host *host) {
+    weft_range width = weft_grid_of(fn->interface)[0].range;
+    return may_be_split(fn) && !(host->disabled & WEFT_WITHOUT_INTERIOR) && width.low >= lane_count(host) &&
+           width.high >= 2 * lane_count(host);
+}
+
+/* A border is too thin for a row's or a column's tape to be played often. */
+static unsigned precomputation_kinds(const weft_func *fn, const weft_host *host, bool is_border) {
+    unsigned hoisting = host->disabled & WEFT_WITHOUT_HOISTING ? 0 : WEFT_ONCE_PER_PLANE | WEFT_ONCE_PER_ROW;
+    unsigned packing =
+        host->disabled & (WEFT_WITHOUT_PACKING | WEFT_WITHOUT_STRIPS) ? 0 : WEFT_ONCE_PER_COLUMN;
+    return !may_be_split(fn) ? 0 : is_border ? hoisting & WEFT_ONCE_PER_PLANE : hoisting | packing;
+}
+
+static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *host, bool is_border,
+                           weft_tiled_func *functions) {
+    weft_precomputation tape =
+        weft_precompute(job, fn, precomputation_kinds(fn, host, is_border), lane_count(host));
+    weft_tile tile = is_border ? weft_tile_of(job, tape.rest, host, 1, 1)
+                               : weft_choose_tile(job, tape.rest, host, tape.axes);
+    functions[WEFT_MAIN_STAGE] = (weft_tiled_func){tape.rest, tile, tape.axes};
+    if (tape.precompute)
+        functions[WEFT_PRECOMPUTE_STAGE] = (weft_tiled_func){
+            tape.precompute,
+            weft_tile_of(job, tape.precompute, host, tape.axes & WEFT_ALONG_Y ? tile.rows : 1,
+                         tape.axes & WEFT_ALONG_X ? tile.vectors : 1),
+            tape.axes};
+}
+
+weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const weft_host *host) {
+    const weft_func *joined = host->disabled & WEFT_WITHOUT_JOINS ? fn : weft_join_exits(job, fn);
+    const weft_func *general =
+        host->disabled & WEFT_WITHOUT_REGRID ? joined : weft_reshape_grid(job, joined, lane_count(host));
+    weft_codegen_plan plan = {.has_own_grid = general != joined, .has_joined_exits = joined != fn};
+    const weft_func *interior =
+        may_have_interior(general, host) ? weft_make_interior(job, general, &plan.assumptions) : NULL;
+    plan_partition(job, general, host, interior, plan.functions[WEFT_GENERAL]);
+    if (interior)
+        plan_partition(job, interior, host, false, plan.functions[WEFT_INTERIOR]);
+    else
+        plan.assumptions = (weft_assumptions){0};
+    return plan;
+}

@@ -1,0 +1,56 @@
+/* What the processor that we run on can do, as WEFT_CPU and WEFT_THREADS may have limited it. */
+#ifndef WEFT_OS_HOST_H
+#define WEFT_OS_HOST_H
+
+#include "base/error.h"
+
+enum { WEFT_MAX_THREADS = 1024, WEFT_CACHE_LINE_BYTES = 64 };
+
+/* A level of an instruction set. */
+typedef struct weft_isa {
+    const char *llvm_name;
+    const char *sleef_name;
+    uint32_t vector_bytes, register_count;
+    bool has_fma, has_gather, has_masked_loads, has_mask_registers;
+    const char *permute; /* the LLVM intrinsic that picks 32-bit lanes by a vector of indices, or NULL */
+} weft_isa;
+
+/* Optimisations that WEFT_DISABLE turns off. */
+#define WEFT_OPTIMIZATIONS(X) \
+    X(TILES, tiles)           \
+    X(STRIPS, strips)         \
+    X(REGRID, regrid)         \
+    X(INTERIOR, interior)     \
+    X(SHUFFLES, shuffles)     \
+    X(TRANSPOSES, transposes) \
+    X(HOISTING, hoisting)     \
+    X(PACKING, packing)       \
+    X(JOINS, joins)           \
+    X(MATH, math)             \
+    X(FUSION, fusion)         \
+    X(DRAFTS, drafts)
+#define WEFT_AS_POSITION(id, name) WEFT_POSITION_OF_##id,
+#define WEFT_AS_BIT(id, name) WEFT_WITHOUT_##id = 1 << WEFT_POSITION_OF_##id,
+enum { WEFT_OPTIMIZATIONS(WEFT_AS_POSITION) };
+enum { WEFT_OPTIMIZATIONS(WEFT_AS_BIT) };
+#undef WEFT_AS_POSITION
+#undef WEFT_AS_BIT
+
+typedef struct weft_host {
+    const weft_isa *isa;
+    const char *cpu_name; /* from WEFT_CPU; NULL for the real one */
+    uint32_t thread_count;
+    unsigned disabled;
+} weft_host;
+
+weft_status weft_find_host(weft_host *host, weft_error *error);
+
+/* Makes this thread treat subnormal numbers as zero, for they can be a hundred times slower; and undoes that.
+ */
+uint64_t weft_flush_subnormals(void);
+void weft_restore_subnormals(uint64_t saved);
+
+/* Tells the processor that this thread is waiting in a loop. */
+void weft_relax(void);
+
+#endif

@@ -1,0 +1,145 @@
+#include "os/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "os/cores.h"
+
+typedef struct named_cpu {
+    const char *name;
+    size_t level;
+} named_cpu;
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+
+static const weft_isa levels[] = {
+    {"x86-64", "sse2", 16, 16, false, false, false, false, NULL},
+    {"x86-64-v2", "sse4", 16, 16, false, false, false, false, NULL},
+    {"x86-64-v3", "avx2", 32, 16, true, true, true, false, "llvm.x86.avx2.permd"},
+    {"x86-64-v4", "avx512f", 64, 32, true, true, true, true, "llvm.x86.avx512.permvar.si.512"},
+};
+
+static const named_cpu cpus[] = {
+    {"x86-64", 0},         {"x86-64-v2", 1},      {"x86-64-v3", 2},      {"x86-64-v4", 3},
+    {"core2", 0},          {"nehalem", 1},        {"westmere", 1},       {"sandybridge", 1},
+    {"ivybridge", 1},      {"haswell", 2},        {"broadwell", 2},      {"skylake", 2},
+    {"alderlake", 2},      {"znver1", 2},         {"znver2", 2},         {"znver3", 2},
+    {"znver4", 3},         {"znver5", 3},         {"skylake-avx512", 3}, {"cascadelake", 3},
+    {"icelake-server", 3}, {"sapphirerapids", 3},
+};
+
+static size_t host_level(void) {
+    if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt"))
+        return 0;
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
+        return 1;
+    bool has_avx512 = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd");
+    return has_avx512 ? 3 : 2;
+}
+
+uint64_t weft_flush_subnormals(void) {
+    enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
+    unsigned saved = _mm_getcsr();
+    _mm_setcsr(saved | FLUSH_RESULTS | FLUSH_OPERANDS);
+    return saved;
+}
+
+void weft_restore_subnormals(uint64_t saved) {
+    _mm_setcsr((unsigned)saved);
+}
+
+void weft_relax(void) {
+    _mm_pause();
+}
+
+#elif defined(__aarch64__)
+
+static const weft_isa levels[] = {{"generic", "advsimd", 16, 32, true, false, false, false, NULL}};
+static const named_cpu cpus[] = {{"generic", 0}, {"cortex-a72", 0}, {"neoverse-n1", 0}, {"neoverse-v2", 0}};
+
+static size_t host_level(void) {
+    return 0;
+}
+
+uint64_t weft_flush_subnormals(void) {
+    enum { FLUSH = 1 << 24 };
+    uint64_t saved = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(saved));
+    weft_restore_subnormals(saved | FLUSH);
+    return saved;
+}
+
+void weft_restore_subnormals(uint64_t saved) {
+    __asm__ volatile("msr fpcr, %0" : : "r"(saved));
+}
+
+void weft_relax(void) {
+    __asm__ volatile("yield");
+}
+
+#else
+#error "Weft's CPU backend is for x86-64 and AArch64"
+#endif
+
+/* LLVM prints a warning for a name that it does not know and may abort, so only these reach it. */
+static weft_status choose_cpu(weft_host *host, const char *name, weft_error *error) {
+    for (size_t i = 0; i < WEFT_COUNT_OF(cpus); i++) {
+        if (strcmp(cpus[i].name, name) != 0)
+            continue;
+        if (cpus[i].level > host_level())
+            return weft_fail(
+                error, WEFT_ERROR_DEVICE,
+                "WEFT_CPU is `%s`, but this processor lacks its instructions; it goes up to `%s`", name,
+                host->isa->llvm_name);
+        host->isa = &levels[cpus[i].level];
+        host->cpu_name = cpus[i].name;
+        return WEFT_OK;
+    }
+    return weft_fail(error, WEFT_ERROR_DEVICE, "WEFT_CPU is `%s`, which Weft does not know; try `%s`", name,
+                     host->isa->llvm_name);
+}
+
+#define AS_NAME(id, name) #name,
+#define AS_LISTED(id, name) " `" #name "`"
+
+static weft_status read_disabled(weft_host *host, const char *list, weft_error *error) {
+    static const char *const names[] = {WEFT_OPTIMIZATIONS(AS_NAME)};
+    for (size_t length = 0; list && *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        size_t i = 0;
+        while (i < WEFT_COUNT_OF(names) &&
+               (strlen(names[i]) != length || strncmp(list, names[i], length) != 0))
+            i++;
+        if (i == WEFT_COUNT_OF(names))
+            return weft_fail(error, WEFT_ERROR_DEVICE,
+                             "WEFT_DISABLE has `%.*s`; it can list any of" WEFT_OPTIMIZATIONS(AS_LISTED),
+                             (int)length, list);
+        host->disabled |= 1U << i;
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_find_host(weft_host *host, weft_error *error) {
+    *host = (weft_host){.isa = &levels[host_level()]};
+    WEFT_TRY(read_disabled(host, getenv("WEFT_DISABLE"), error));
+    const char *cpu = getenv("WEFT_CPU");
+    if (cpu && *cpu)
+        WEFT_TRY(choose_cpu(host, cpu, error));
+
+    const char *threads = getenv("WEFT_THREADS");
+    if (!threads || !*threads) {
+        host->thread_count = weft_count_usable_cores();
+        return WEFT_OK;
+    }
+    char *end = NULL;
+    long count = strtol(threads, &end, 10);
+    if (*end || count < 1 || count > WEFT_MAX_THREADS)
+        return weft_fail(error, WEFT_ERROR_DEVICE,
+                         "WEFT_THREADS is `%s`; it must be a whole number from 1 to %d", threads,
+                         WEFT_MAX_THREADS);
+    host->thread_count = (uint32_t)count;
+    return WEFT_OK;
+}

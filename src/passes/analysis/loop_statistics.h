@@ -1,0 +1,23 @@
+/* What a function's loops hold and share, from which a backend chooses how many cells to compute together. */
+#ifndef WEFT_PASSES_ANALYSIS_LOOP_STATISTICS_H
+#define WEFT_PASSES_ANALYSIS_LOOP_STATISTICS_H
+
+#include "passes/analysis/uniformity.h"
+
+typedef struct weft_loop_statistics {
+    uint32_t carried_registers; /* the most 32-bit values that a loop holds for each cell */
+    uint32_t function_count;    /* of Math's, in loops or not */
+    bool has_local_memory;      /* likewise */
+
+    /* In loops: */
+    uint32_t gather_count;    /* long strides and walks count too */
+    bool has_distant_streams; /* lanes walk along rows that are not fetched ahead as one stream */
+    bool has_divergence;
+    bool has_shared_column; /* a read differs along x, but not by row */
+    bool has_shared_row;    /* a read does not differ along x */
+} weft_loop_statistics;
+
+bool weft_has_loop(const weft_func *fn);
+weft_loop_statistics weft_find_loop_statistics(const weft_func *fn, const weft_lanes *lanes);
+
+#endif

@@ -1,0 +1,204 @@
+#include "passes/grid/precompute.h"
+
+#include <math.h>
+
+#include "ir/rewrite.h"
+#include "passes/analysis/cost.h"
+#include "passes/analysis/dependence.h"
+#include "passes/analysis/induction_stride.h"
+#include "passes/passes.h"
+
+/* Costs are in the units of passes/analysis/cost.h. */
+enum {
+    WORTH_RECORDING = 16,  /* the cost of a value, with what leads up to it */
+    MIN_SAVING = 20000,    /* in a whole launch, to be worth compiling a recorder */
+    MIN_SHARE_SAVED = 8,   /* as the denominator of a fraction of the launch */
+    MIN_COLUMN_COST = 200, /* of a cell; a cheaper one would lose by going down columns, across cache lines */
+    MIN_COLUMN_REUSE = 16, /* rows, of which a tile already has up to 4 */
+    MIN_PANEL_ROWS = 64,   /* fewer stay in the cache as they are */
+    SHORT_PACE = 16,       /* from one row of a panel to the next, if it is as good as packed */
+    MAX_ENTRIES = 1 << 17  /* each of up to a tile's width, for each thread */
+};
+
+typedef struct splitter {
+    weft_rewriter r;
+    weft_job *job;
+    const weft_func *fn;
+    const weft_ranges *ranges;
+    const weft_lanes *lanes;
+    const weft_axes *axes; /* by id */
+    weft_axes allowed;
+    weft_precomputed **precomputed; /* by id: NULL for a value that is not on the tape */
+} splitter;
+
+static bool is_shared(const splitter *s, const weft_inst *inst) {
+    return !(s->axes[inst->id] & ~s->allowed);
+}
+
+/* How much more a read costs than its plain cost, if each trip of a long loop takes it to another row. The
+ * processor does not fetch ahead across such strides, and they can put every row in the same set of a cache.
+ */
+static uint32_t stride_cost(const splitter *s, const weft_inst *inst) {
+    bool is_panel = inst->op == WEFT_OP_LOAD && s->lanes[inst->id].spread == WEFT_VARYING &&
+                    weft_most_runs(s->ranges, inst) >= MIN_PANEL_ROWS;
+    int64_t stride = 0;
+    bool is_in_order = is_panel && weft_load_stride(s->fn, s->lanes, inst, &stride) &&
+                       fabs((double)stride) <= WEFT_MAX_VECTOR &&
+                       fabs(weft_load_induction_stride(s->lanes, inst)) <= SHORT_PACE;
+    return is_panel && !is_in_order ? WORTH_RECORDING : 0;
+}
+
+/* Counts only what runs as often as `inst` does, or more often. */
+static uint32_t weigh(const splitter *s, const uint32_t *weights, const weft_inst *inst) {
+    if (inst->op == WEFT_OP_CARRIED || weft_is(inst, WEFT_LEAF))
+        return 0;
+    if (inst->op == WEFT_OP_GET && !inst->detail.local->table)
+        return WORTH_RECORDING;
+    const weft_inst *loop = weft_loop_around(inst);
+    bool is_result = inst->op == WEFT_OP_RESULT;
+    uint32_t weight = weft_cost_of(inst) + stride_cost(s, inst);
+    for (uint32_t i = 0; i < (is_result ? weft_incoming_count(inst) : inst->operand_count); i++) {
+        const weft_inst *source = is_result ? weft_incoming(inst, i) : inst->operands[i];
+        if (is_result && weft_loop_around(inst->detail.target->detail.construct->exits.items[i]) != loop)
+            return WORTH_RECORDING;
+        weight += weft_loop_around(source) == loop ? weights[source->id] : 0;
+    }
+    return weight < WORTH_RECORDING ? weight : WORTH_RECORDING;
+}
+
+/* Lanes that come from a tape are no longer known to be in any order. */
+static bool would_lose_order(const splitter *s, const weft_inst *value) {
+    weft_stride_guess stride_guess = s->lanes[value->id].stride_guess;
+    return s->axes[value->id] & WEFT_ALONG_X && (stride_guess.is_steady || stride_guess.is_near);
+}
+
+static bool find_candidates(splitter *s) {
+    uint32_t *weights = WEFT_NEW_ARRAY(s->job, uint32_t, s->fn->insts.count);
+    s->precomputed = WEFT_NEW_ARRAY(s->job, weft_precomputed *, s->fn->insts.count);
+    bool has_any = false;
+    for (uint32_t id = 0; id < s->fn->insts.count; id++) {
+        const weft_inst *inst = s->fn->insts.items[id];
+        weights[id] = inst->type != WEFT_VOID && is_shared(s, inst) ? weigh(s, weights, inst) : 0;
+        if (weights[id] < WORTH_RECORDING || would_lose_order(s, inst) ||
+            weft_most_runs(s->ranges, inst) > MAX_ENTRIES)
+            continue;
+        s->precomputed[id] = WEFT_NEW(s->job, weft_precomputed);
+        *s->precomputed[id] = (weft_precomputed){id, s->axes[id], weft_range_of_value(s->ranges, inst),
+                                                 weft_most_runs(s->ranges, inst)};
+        has_any = true;
+    }
+    return has_any;
+}
+
+static weft_inst *replay(splitter *s, const weft_inst *old) {
+    return weft_build(&s->r.build, WEFT_OP_RELOAD, old->type,
+                      (weft_detail){.precomputed = s->precomputed[old->id]}, NULL);
+}
+
+/* An error that is shared is the recorder's to raise, or it would keep its loop in the player. */
+static weft_inst *play(weft_rewriter *r, const weft_inst *old) {
+    splitter *s = (splitter *)r;
+    if (old->op == WEFT_OP_REPORT && is_shared(s, old))
+        return NULL;
+    return s->precomputed[old->id] ? replay(s, old) : weft_rewrite_copy(r, old);
+}
+
+static void play_merges(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
+                        weft_inst *const *values) {
+    (void)old;
+    splitter *s = (splitter *)r;
+    for (uint32_t i = 0; i < merges->count; i++)
+        r->map[merges->items[i]->id] =
+            s->precomputed[merges->items[i]->id] ? replay(s, merges->items[i]) : values[i];
+}
+
+static weft_inst *recorded(splitter *s, const weft_inst *old, weft_inst *value) {
+    if (s->precomputed[old->id])
+        weft_build(&s->r.build, WEFT_OP_SAVE, WEFT_VOID,
+                   (weft_detail){.precomputed = s->precomputed[old->id]}, (weft_inst *[4]){value});
+    return value;
+}
+
+static weft_inst *record(weft_rewriter *r, const weft_inst *old) {
+    splitter *s = (splitter *)r;
+    if (old->op == WEFT_OP_OUTPUT || (old->op == WEFT_OP_REPORT && !is_shared(s, old)))
+        return NULL;
+    return recorded(s, old, weft_rewrite_copy(r, old));
+}
+
+static void record_merges(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
+                          weft_inst *const *values) {
+    (void)old;
+    for (uint32_t i = 0; i < merges->count; i++)
+        r->map[merges->items[i]->id] = recorded((splitter *)r, merges->items[i], values[i]);
+}
+
+/* What a player reads of the candidates, once all that it no longer needs is gone. */
+typedef struct attempt {
+    const weft_func *rest;
+    weft_precomputed **precomputed;
+    weft_axes allowed, axes;
+    double saving; /* in a launch like the one that is being compiled */
+} attempt;
+
+static double vectors_along(const weft_func *fn, weft_axes axes, uint32_t lane_count) {
+    double count = 1;
+    for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        if (axes & 1U << axis)
+            count *= ceil(weft_grid_of(fn->interface)[axis].value / (axis ? 1 : lane_count));
+    return count;
+}
+
+static attempt try_tape(splitter *s, weft_axes allowed, double cell_cost, uint32_t lane_count) {
+    static const weft_rewrite_hooks hooks = {.rewrite = play, .take_values = play_merges};
+    s->allowed = allowed;
+    if (!find_candidates(s))
+        return (attempt){0};
+    attempt made = {.rest = weft_prune(s->job, weft_rewrite(s->job, s->fn, &s->r, &hooks)),
+                    .precomputed = WEFT_NEW_ARRAY(s->job, weft_precomputed *, s->fn->insts.count),
+                    .allowed = allowed};
+    double saving = cell_cost - weft_cell_cost(made.rest, weft_find_ranges(s->job, made.rest));
+    double entries = 0;
+    for (uint32_t id = 0; id < made.rest->insts.count; id++) {
+        if (made.rest->insts.items[id]->op != WEFT_OP_RELOAD)
+            continue;
+        const weft_precomputed *precomputed = made.rest->insts.items[id]->detail.precomputed;
+        made.precomputed[precomputed->origin] = s->precomputed[precomputed->origin];
+        made.axes |= precomputed->axes;
+        entries += precomputed->most_runs;
+        saving += precomputed->most_runs * stride_cost(s, s->fn->insts.items[precomputed->origin]);
+    }
+    for (uint32_t id = 0; id < s->fn->insts.count; id++)
+        if (s->fn->insts.items[id]->op == WEFT_OP_REPORT && is_shared(s, s->fn->insts.items[id]))
+            made.axes |= s->axes[id];
+    double replays =
+        vectors_along(s->fn, WEFT_ALONG_ALL, lane_count) - vectors_along(s->fn, made.axes, lane_count);
+    made.saving = entries <= MAX_ENTRIES ? saving * replays : 0;
+    return made;
+}
+
+weft_precomputation weft_precompute(weft_job *job, const weft_func *fn, unsigned kinds, uint32_t lane_count) {
+    static const weft_rewrite_hooks hooks = {.rewrite = record, .take_values = record_merges};
+    static const weft_axes allowed[] = {WEFT_ALONG_Z, WEFT_ALONG_Y | WEFT_ALONG_Z,
+                                        WEFT_ALONG_X | WEFT_ALONG_Z};
+    splitter s = {.job = job, .fn = fn, .ranges = weft_find_ranges(job, fn)};
+    double cell_cost = weft_cell_cost(fn, s.ranges);
+    double launch_cost = cell_cost * vectors_along(fn, WEFT_ALONG_ALL, lane_count);
+    if (launch_cost <= MIN_SAVING)
+        return (weft_precomputation){.rest = fn};
+    if (cell_cost < MIN_COLUMN_COST || vectors_along(fn, WEFT_ALONG_Y, lane_count) < MIN_COLUMN_REUSE)
+        kinds &= ~(unsigned)WEFT_ONCE_PER_COLUMN;
+    s.lanes = weft_classify_lanes(job, fn, s.ranges, false);
+    s.axes = weft_find_dependence(job, fn);
+
+    attempt best = {.saving = fmax(MIN_SAVING, launch_cost / MIN_SHARE_SAVED)};
+    for (uint32_t i = 0; i < sizeof allowed / sizeof *allowed; i++) {
+        attempt made = kinds & 1U << i ? try_tape(&s, allowed[i], cell_cost, lane_count) : (attempt){0};
+        best = made.saving > best.saving ? made : best;
+    }
+    if (!best.rest)
+        return (weft_precomputation){.rest = fn};
+    s.allowed = best.allowed;
+    s.precomputed = best.precomputed;
+    return (weft_precomputation){weft_prune(job, weft_rewrite(job, fn, &s.r, &hooks)), best.rest, best.axes};
+}

@@ -1,0 +1,202 @@
+/* Turns the kernel of a reduction into an ordinary one, each of whose cells folds some of the user's in a
+ * loop.
+ *
+ *   output (load a thread.x)   becomes   %s = loop (%i = 0, %sum = 0) {
+ *                                          %x = thread.y * 32 * steps + %i * 32 + thread.x
+ *                                          repeat %i + 1, inside %x size ? %sum + (load a %x) : %sum
+ *                                        }
+ *                                        output %s
+ *
+ * So every later pass and every backend serves it as it is, and the order of a sum is part of its meaning. */
+#include "ir/rewrite.h"
+#include "ir/storing.h"
+#include "passes/passes.h"
+
+typedef struct reducer {
+    weft_rewriter r;
+    weft_collective collective;
+    weft_inst *place[WEFT_AXIS_COUNT]; /* of the user's cell */
+    weft_inst *values[WEFT_MAX_COMPONENTS];
+} reducer;
+
+static weft_inst *param(weft_builder *b, uint32_t index) {
+    return weft_build_leaf(b, WEFT_OP_PARAM, WEFT_I32, b->fn->interface->collective_param + index);
+}
+
+static weft_inst *thread(weft_builder *b, uint32_t axis) {
+    return weft_build_leaf(b, WEFT_OP_THREAD, WEFT_I32, axis);
+}
+
+static weft_inst *times_plus(weft_builder *b, weft_inst *left, weft_inst *right, weft_inst *more) {
+    return weft_build_binary(b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_MUL, left, right), more);
+}
+
+/* The launch's grid is laid out in runtime/folding.c. Either way, its neighbouring cells take neighbours. */
+static void find_place(weft_builder *b, reducer *re, weft_inst *step) {
+    weft_collective collective = re->collective;
+    weft_inst *chunks = param(b, WEFT_COLLECTIVE_PARAM_CHUNKS);
+    for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        re->place[axis] = thread(b, axis - (!collective.has_combine_stage && axis > collective.axis));
+    if (!collective.is_interleaved) {
+        re->place[collective.axis] =
+            collective.has_combine_stage ? times_plus(b, step, chunks, thread(b, collective.axis)) : step;
+        return;
+    }
+    weft_inst *chunk = thread(b, 1);
+    if (collective.rank > 1) {
+        re->place[1] = weft_build_binary(b, WEFT_OP_DIV, chunk, chunks);
+        chunk = weft_build_binary(b, WEFT_OP_REM, chunk, chunks);
+    }
+    re->place[0] = times_plus(b, times_plus(b, chunk, param(b, WEFT_COLLECTIVE_PARAM_STEPS), step),
+                              weft_build_constant(b, WEFT_I32, WEFT_REDUCTION_LANES), thread(b, 0));
+}
+
+static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
+    reducer *re = (reducer *)r;
+    if (old->op == WEFT_OP_THREAD)
+        return re->place[old->detail.index];
+    if (old->op != WEFT_OP_OUTPUT)
+        return weft_rewrite_copy(r, old);
+    re->values[old->detail.component] = weft_new_operand(r, old, 0);
+    return NULL;
+}
+
+/* Goes into a loop whose first carried value counts up to `end`, and which gives the others. */
+static weft_inst *open_counted(weft_builder *b, weft_inst *const *first, uint32_t count, weft_inst *end) {
+    weft_inst *loop = weft_build_open(b, WEFT_OP_LOOP, first, count);
+    weft_inst **carried = loop->detail.construct->carried.items;
+    weft_inst *is_done = weft_build_unary(b, WEFT_OP_NOT, weft_build_binary(b, WEFT_OP_LT, carried[0], end));
+    weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &is_done, 1);
+    weft_build_exit(b, loop, carried + 1, count - 1);
+    weft_build_else(b, branch);
+    weft_build_close(b, branch);
+    return loop;
+}
+
+static void close_counted(weft_builder *b, weft_inst *loop, weft_inst **next, uint32_t count) {
+    next[0] = weft_build_with(b, WEFT_OP_ADD, loop->detail.construct->carried.items[0], 1);
+    weft_build_repeat(b, next, count);
+    weft_build_close(b, loop);
+}
+
+/* Each of the user's cells starts with zeros, as it would in a grid. */
+static void clear_locals(weft_builder *b) {
+    for (uint32_t i = 0; i < b->fn->locals.count; i++) {
+        weft_local *local = b->fn->locals.items[i];
+        if (local->table || local->is_initialized)
+            continue;
+        weft_inst *index = weft_build_constant(b, WEFT_I32, 0);
+        weft_inst *loop = open_counted(b, &index, 1, weft_build_constant(b, WEFT_I32, local->length));
+        weft_build_set(b, local, weft_build_constant(b, WEFT_BOOL, 1),
+                       loop->detail.construct->carried.items[0], weft_build_constant(b, local->type, 0));
+        close_counted(b, loop, &index, 1);
+        local->is_initialized = true;
+    }
+}
+
+/* It is -1 for a cell that takes no part. */
+static weft_inst *index_of_cell(weft_builder *b, const reducer *re) {
+    weft_inst *given = weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, re->values[1]);
+    if (re->collective.is_of_partials)
+        return given;
+    weft_inst *index =
+        re->collective.is_of_all ? weft_build_constant(b, WEFT_I32, 0) : re->place[re->collective.axis];
+    for (uint32_t axis = re->collective.rank; re->collective.is_of_all && axis-- > 0;)
+        index = times_plus(b, index, param(b, WEFT_COLLECTIVE_PARAM_GRID + axis), re->place[axis]);
+    return weft_build_binary(b, WEFT_OP_OR, index, given);
+}
+
+/* Whether `value` is strictly the better for an argmin or an argmax, where NaN is the best. */
+static weft_inst *beats(weft_builder *b, weft_fold fold, weft_inst *value, weft_inst *other) {
+    weft_inst *is_no_better = fold == WEFT_FOLD_ARGMIN ? weft_build_binary(b, WEFT_OP_LE, other, value)
+                                                       : weft_build_binary(b, WEFT_OP_LE, value, other);
+    return weft_build_binary(b, WEFT_OP_AND, weft_build_unary(b, WEFT_OP_NOT, is_no_better),
+                             weft_build_binary(b, WEFT_OP_EQ, other, other));
+}
+
+/* The user's cells come in the order of their indices, so a tie keeps the earlier. Partial results do not.
+ * The index is -1 until a cell has taken part, and until then the value is the identity. */
+static void keep_better(weft_builder *b, const reducer *re, weft_inst **folded) {
+    weft_fold fold = re->collective.fold;
+    weft_inst *value = weft_build_convert(b, folded[0]->type, re->values[0]), *index = index_of_cell(b, re);
+    weft_inst *wins = beats(b, fold, value, folded[0]);
+    if (re->collective.is_of_partials) {
+        weft_inst *holds = weft_build_unary(b, WEFT_OP_NOT, beats(b, fold, folded[0], value));
+        weft_inst *is_earlier = weft_build_binary(b, WEFT_OP_LT, index, folded[1]);
+        is_earlier = weft_build_binary(b, WEFT_OP_AND, is_earlier, weft_build_with(b, WEFT_OP_NE, index, -1));
+        wins = weft_build_binary(b, WEFT_OP_OR, wins, weft_build_binary(b, WEFT_OP_AND, holds, is_earlier));
+    }
+    wins = weft_build_binary(b, WEFT_OP_OR, wins, weft_build_with(b, WEFT_OP_LT, folded[1], 0));
+    folded[0] = weft_build_select(b, wins, value, folded[0]);
+    folded[1] = weft_build_select(b, wins, index, folded[1]);
+}
+
+static void fold_cell(weft_builder *b, const reducer *re, weft_inst **folded, uint32_t count) {
+    weft_fold fold = re->collective.fold;
+    if (weft_folds_to_index(fold)) {
+        keep_better(b, re, folded);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        folded[i] = weft_build_binary(b, weft_fold_op(fold), folded[i],
+                                      weft_build_convert(b, folded[i]->type, re->values[i]));
+}
+
+/* A least or a greatest value needs no more bits than the cells have. */
+static uint32_t start_folds(weft_builder *b, const weft_func *fn, weft_inst **first) {
+    weft_fold fold = fn->interface->collective.fold;
+    uint32_t count = fn->interface->result_components[0];
+    for (uint32_t i = 0; i < count; i++)
+        first[i] = weft_build_constant(b, WEFT_F64, weft_fold_identity(fold));
+    WEFT_EACH_INST (inst, &fn->body)
+        if (inst->op == WEFT_OP_OUTPUT && fold != WEFT_FOLD_SUM)
+            first[inst->detail.component] =
+                weft_build_constant(b, inst->operands[0]->type, weft_fold_identity(fold));
+    if (!weft_folds_to_index(fold))
+        return count;
+    first[1] = weft_build_constant(b, WEFT_I32, -1);
+    return 2;
+}
+
+static void give_results(weft_builder *b, weft_inst *const *folded, uint32_t count) {
+    weft_interface *interface = b->fn->interface;
+    bool drops_value =
+        weft_folds_to_index(interface->collective.fold) && !interface->collective.has_combine_stage;
+    interface->result_components[0] = (uint8_t)(count - drops_value);
+    for (uint32_t i = 0; i < interface->result_components[0]; i++) {
+        weft_inst *stored = weft_build_stored(b, weft_build_convert(b, WEFT_F64, folded[i + drops_value]));
+        weft_build(b, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = i}, &stored);
+    }
+}
+
+weft_func *weft_reduce_cells(weft_job *job, weft_func *fn) {
+    static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
+    reducer re = {.collective = fn->interface->collective};
+    weft_builder b = weft_builder_start(job, fn);
+    weft_inst *carried[1 + WEFT_MAX_COMPONENTS] = {weft_build_constant(&b, WEFT_I32, 0)},
+                           **folded = carried + 1;
+    uint32_t count = start_folds(&b, fn, folded);
+    weft_inst *loop = open_counted(&b, carried, 1 + count, param(&b, WEFT_COLLECTIVE_PARAM_STEPS));
+    weft_inst *const *before = loop->detail.construct->carried.items + 1;
+    find_place(&b, &re, before[-1]);
+    weft_inst *exists = re.collective.has_combine_stage
+                            ? weft_build_binary(&b, WEFT_OP_INSIDE, re.place[re.collective.axis],
+                                                param(&b, WEFT_COLLECTIVE_PARAM_GRID + re.collective.axis))
+                            : weft_build_constant(&b, WEFT_BOOL, 1);
+    weft_inst *branch = weft_build_open(&b, WEFT_OP_IF, &exists, 1);
+    clear_locals(&b);
+    weft_rewrite_into(&b, fn, &re.r, &hooks);
+    for (uint32_t i = 0; i < count; i++)
+        folded[i] = before[i];
+    if (weft_is_reachable(&b))
+        fold_cell(&b, &re, folded, count);
+    weft_build_exit(&b, branch, folded, count);
+    weft_build_else(&b, branch);
+    weft_build_exit(&b, branch, before, count);
+    weft_build_close(&b, branch);
+    for (uint32_t i = 0; i < count; i++)
+        folded[i] = branch->detail.construct->results.items[i];
+    close_counted(&b, loop, carried, 1 + count);
+    give_results(&b, loop->detail.construct->results.items, count);
+    return b.fn;
+}

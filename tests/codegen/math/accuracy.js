@@ -1,0 +1,77 @@
+// Measures Math functions in float32, against JavaScript's float64.
+'use strict';
+const { GPU } = require('../../..');
+
+const SMALLEST_NORMAL = 2 ** -126;
+const FRACTION_BITS = 23;
+
+const EXACT = { abs: 0, ceil: 0, floor: 0, fround: 0, max: 0, min: 0, round: 0, sign: 0, trunc: 0 };
+
+// Each function's largest error in ULPs on the CPU. JavaScript's own is too small to count.
+const BOUNDS = {
+  ...EXACT,
+  sqrt: 0.5, hypot: 0.51, acosh: 0.51, asinh: 0.51, cosh: 0.51, log1p: 0.51, sinh: 0.51,
+  acos: 1, asin: 1, atan: 1, atan2: 1, cbrt: 1, expm1: 1, log10: 1, log2: 1, tan: 1, atanh: 1.001,
+  pow: 0.6, log: 1, exp: 1.1, tanh: 1.4, cos: 1.6, sin: 1.6,
+};
+
+// The same on a GL driver whose `+ - * /` and square root are correctly rounded.
+const GL_BOUNDS = {
+  ...EXACT,
+  sqrt: 0.5, cbrt: 0.6, exp: 1, log: 1, log1p: 1, acos: 1.5, cosh: 1.5, hypot: 1.5, log2: 1.5,
+  acosh: 2, asinh: 2, atan: 2, atan2: 2, atanh: 2.5, expm1: 2, log10: 2, sinh: 2,
+  asin: 2.5, tanh: 2.5, cos: 3, sin: 3, pow: 3.5, tan: 4,
+};
+
+// Applies a Math function to a Float32Array for each operand. `mode: 'cpu'` computes in float64.
+function evaluate(name, operands, mode) {
+  const parameters = ['a', 'b'].slice(0, operands.length);
+  const source = `function (${parameters}) { return Math.${name}(${parameters.map(p => `${p}[this.thread.x]`)}); }`;
+  const gpu = new GPU({ mode });
+  try {
+    return gpu.createKernel(source, { output: [operands[0].length] })(...operands);
+  } finally {
+    gpu.destroy();
+  }
+}
+
+// Repeatable floats of both signs. Half have any normal exponent. The rest are between 2^-8 and 2^8, where most
+// functions change method, and where alone `exp` and `pow` are neither 0, 1 nor infinite.
+function sample(count, seed) {
+  let state = seed;
+  const draw = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 8;
+  const bits = Uint32Array.from({ length: count }, (_, i) => {
+    const exponent = i % 2 ? 1 + (draw() % 254) : 119 + (draw() >>> 20);
+    const signAndFraction = draw();
+    return (signAndFraction >>> FRACTION_BITS << 31) | (exponent << FRACTION_BITS) | (signAndFraction & 0x7fffff);
+  });
+  return new Float32Array(bits.buffer);
+}
+
+// Subnormal results may flush to zero, so they count as right. A wrong NaN, infinity or zero is infinitely wrong.
+function errorInUlps(actual, exact) {
+  const magnitude = Math.abs(exact);
+  if (magnitude > 0 && magnitude < SMALLEST_NORMAL) return 0;
+  const rounded = Math.fround(exact);
+  if (rounded === 0 || !Number.isFinite(rounded)) return Object.is(actual, rounded) ? 0 : Infinity;
+  const error = Math.abs(actual - exact) / 2 ** (Math.floor(Math.log2(magnitude)) - FRACTION_BITS);
+  return Number.isNaN(error) ? Infinity : error;
+}
+
+// The largest error over `operands`, and the arguments that give it.
+function findWorst(name, operands, mode) {
+  const [a, b] = operands;
+  let worst = { error: 0, args: [] };
+  evaluate(name, operands, mode).forEach((actual, i) => {
+    const args = b ? [a[i], b[i]] : [a[i]];
+    const error = errorInUlps(actual, Math[name](...args));
+    if (error > worst.error) worst = { error, args, actual };
+  });
+  return worst;
+}
+
+function measure(name, count, mode) {
+  return findWorst(name, Array.from({ length: Math[name].length }, (_, i) => sample(count, i + 1)), mode);
+}
+
+module.exports = { BOUNDS, GL_BOUNDS, findWorst, measure };

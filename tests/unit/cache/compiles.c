@@ -1,0 +1,160 @@
+/* Counts the runs of LLVM's code generator. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "backend/llvm/jit.h"
+#include "groups.h"
+
+enum { FEW_CELLS = 100, MANY_CELLS = 1 << 20 };
+
+static const char WAVE_SOURCE[] =
+    "function (a) { const x = a[this.thread.x]; return Math.atan(x) * x + Math.exp(x) / 3; }";
+
+static int drafts, finals;
+static bool is_slow, forks;
+static int child_status;
+static float cells[MANY_CELLS], results[MANY_CELLS];
+
+static void fork_and_exit(void) {
+    (void)fflush(NULL);
+    if (fork() == 0) {
+        alarm(10);
+        exit(EXIT_SUCCESS);
+    }
+    wait(&child_status);
+}
+
+WRAP(weft_status, weft_jit_emit, const weft_compilation *compilation, LLVMCodeGenFileType type,
+     LLVMMemoryBufferRef *output, weft_error *error) {
+    ++*(compilation->effort == WEFT_EFFORT_LEAST ? &drafts : &finals);
+    if (forks)
+        fork_and_exit();
+    for (clock_t start = clock(); is_slow && clock() - start < CLOCKS_PER_SEC / 30;)
+        continue;
+    return __real_weft_jit_emit(compilation, type, output, error);
+}
+
+static bool run_on(weft_kernel *kernel, size_t count) {
+    return run(kernel, ARGUMENTS(weft_array_1d(WEFT_FLOAT32, cells, count)),
+               weft_array_1d(WEFT_FLOAT32, results, count)) == WEFT_OK;
+}
+
+/* It calls SLEEF, so cached code must be linked again. */
+static bool run_slow_kernel(void) {
+    is_slow = true;
+    use_device("cpu");
+    return run_on(make_kernel(WAVE_SOURCE), MANY_CELLS) && results[0] == 1.0F / 3;
+}
+
+static bool compiles(int number) {
+    (void)number;
+    return run_slow_kernel() && finals == 1;
+}
+
+static bool finds_compiled(int number) {
+    (void)number;
+    return run_slow_kernel() && finals + drafts == 0;
+}
+
+static bool runs(int number) {
+    (void)number;
+    return run_slow_kernel();
+}
+
+TEST(a_slow_compile_serves_later_processes) {
+    choose_new_folder();
+    assert_in_processes(3, runs);
+    assert_int_equal(count_files(), 1);
+    assert_in_processes(1, finds_compiled);
+}
+
+#ifdef __x86_64__
+TEST(code_for_another_processor_is_not_taken) {
+    setenv("WEFT_CPU", "x86-64", true);
+    assert_in_processes(1, compiles);
+    unsetenv("WEFT_CPU");
+    assert_int_equal(count_files(), 2);
+}
+#endif
+
+TEST(without_a_cache_each_process_compiles) {
+    setenv("WEFT_CACHE", "/dev/null/weft", true);
+    assert_in_processes(1, compiles);
+    setenv("WEFT_CACHE", "off", true);
+    assert_in_processes(2, compiles);
+}
+
+static int open_device(void **state) {
+    (void)state;
+    use_device("cpu");
+    for (size_t i = 0; i < FEW_CELLS; i++)
+        cells[i] = (float)i / 7 - 5;
+    drafts = finals = 0;
+    return 0;
+}
+
+TEST(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits) {
+    weft_kernel *kernel = make_kernel(WAVE_SOURCE);
+    assert_true(run_on(kernel, FEW_CELLS));
+    assert_true(drafts == 1 && finals == 0);
+    float first[FEW_CELLS];
+    memcpy(first, results, sizeof first);
+    for (int call = 0; call < 1000000 && finals == 0; call++)
+        assert_true(run_on(kernel, FEW_CELLS));
+    assert_true(drafts == 1 && finals == 1);
+    assert_memory_equal(first, results, sizeof first);
+    weft_kernel_destroy(kernel);
+}
+
+TEST(a_large_launch_never_runs_a_draft) {
+    weft_kernel *kernel = make_kernel("function (a) { let s = 0; for (let i = 0; i < 24; i++) s += a[i] * "
+                                      "this.thread.x; return s; }");
+    weft_kernel_set_flags(kernel, WEFT_DYNAMIC_ARGUMENTS | WEFT_DYNAMIC_OUTPUT);
+    assert_true(run_on(kernel, FEW_CELLS));
+    assert_true(drafts == 1 && finals == 0);
+    assert_true(run_on(kernel, 30000));
+    assert_true(drafts == 1 && finals == 1);
+    weft_kernel_destroy(kernel);
+}
+
+TEST(a_child_forked_while_final_code_compiles_can_exit) {
+    weft_kernel *kernel = make_kernel("function (a) { return Math.sin(a[this.thread.x]); }");
+    weft_kernel_set_flags(kernel, WEFT_DYNAMIC_ARGUMENTS | WEFT_DYNAMIC_OUTPUT);
+    assert_true(run_on(kernel, FEW_CELLS));
+    forks = true;
+    assert_true(run_on(kernel, MANY_CELLS / 32));
+    forks = false;
+    assert_int_equal(finals, 1);
+    assert_int_equal(child_status, 0);
+    weft_kernel_destroy(kernel);
+}
+
+TEST(kernels_with_the_same_code_share_it) {
+    weft_kernel *first = make_kernel("function (a) { return a[this.thread.x] + 5; }");
+    weft_kernel *second = make_kernel("function (b) { const five = 5; return b[this.thread.x] + five; }");
+    assert_true(run_on(first, FEW_CELLS));
+    weft_kernel_destroy(first);
+    assert_true(run_on(second, FEW_CELLS));
+    assert_floats(results, 0);
+    assert_int_equal(drafts + finals, 1);
+    weft_kernel_destroy(second);
+}
+
+/* The tests that fork come first, as they need a process in which no device is open. */
+int run_compile_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slow_compile_serves_later_processes),
+#ifdef __x86_64__
+        cmocka_unit_test(code_for_another_processor_is_not_taken),
+#endif
+        cmocka_unit_test(without_a_cache_each_process_compiles),
+        cmocka_unit_test_setup(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits, open_device),
+        cmocka_unit_test_setup(a_large_launch_never_runs_a_draft, open_device),
+        cmocka_unit_test_setup(a_child_forked_while_final_code_compiles_can_exit, open_device),
+        cmocka_unit_test_setup(kernels_with_the_same_code_share_it, open_device)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

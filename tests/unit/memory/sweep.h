@@ -1,0 +1,36 @@
+/* Runs a scenario once for each request that it makes, with that request refused. */
+#ifndef WEFT_TESTS_MEMORY_SWEEP_H
+#define WEFT_TESTS_MEMORY_SWEEP_H
+
+#include "../../api-c/api/support.h"
+
+/* What a scenario makes goes here, and is destroyed however it ends. */
+typedef struct objects {
+    weft_kernel *kernels[2];
+    weft_buffer *buffers[2];
+    weft_plan *plan;
+    weft_queue *queue;
+    char *text;
+} objects;
+
+typedef void scenario(objects *made);
+
+/* Every call in a scenario goes through this. The call must succeed, unless a request was refused and it says
+ * so. The scenario then either ends there, or makes the call again with memory to spare. */
+#define STEP(call)                                   \
+    while (!has_succeeded(call, __FILE__, __LINE__)) \
+        if (gives_up())                              \
+    return
+bool has_succeeded(weft_status status, const char *file, int line);
+bool gives_up(void);
+
+/* Starts each time with nothing compiled. */
+void sweep_cold(scenario *play);
+
+/* Starts each time with the code compiled, which leaves the time to refuse every use of an arena. */
+void sweep_warm(scenario *play);
+
+int run_shortage_tests(void);
+int run_storage_tests(void);
+
+#endif
