@@ -12,7 +12,7 @@ include(${root}/cmake/glsl.cmake)
 find_file(WEFT_XXHASH xxhash.h REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /usr/include /usr/local/include)
 configure_file(${WEFT_XXHASH} generated/xxhash.h COPYONLY)
 
-set(folders base os/wasm front ir lower passes backend/interp backend/js backend/shader backend/gl runtime web)
+set(folders base os/wasm front ir lower passes lir math backend/interp backend/js backend/shader backend/gl runtime web)
 list(TRANSFORM folders REPLACE "(.+)" "${root}/src/\\1/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
 # src/web/ has what takes the place of these.

@@ -1,11 +1,11 @@
-/* Tells a kernel's author how it runs: its tile, and what each read in its source became. */
+/* Writes the CPU's part of `explain()`, which tells a kernel's author how it runs: its tile, and what each read in its source became. */
 #include <stdlib.h>
 
 #include "backend/cpu/code.h"
 #include "base/memory.h"
 #include "base/position.h"
 
-/* Each pass may join a read to another. */
+/* Each pass may merge a read into an equal one, so the chain of those is no longer than this. */
 enum { MAX_TWINS = 32 };
 
 static weft_load_kinds kinds_of(const weft_reads *reads, const weft_load_kinds *load_kinds, uint32_t read) {
@@ -21,7 +21,7 @@ static int by_place(const void *left, const void *right) {
     return a.start != b.start ? (a.start < b.start ? -1 : 1) : (a.end < b.end) - (a.end > b.end);
 }
 
-/* A read in a function that is called twice has one fate, made of both. */
+/* A read in a function that is called twice gets one remark, which covers both calls. */
 void weft_keep_remarks(weft_cpu_code *code, const weft_reads *reads, weft_load_kinds *const *load_kinds) {
     weft_remark *remarks = code->remarks.items = WEFT_NEW_ARRAY(&code->storage, weft_remark, reads->count);
     for (uint32_t i = 0; i < reads->count; i++)

@@ -1,26 +1,29 @@
-/* The kernel's own instructions. The cells of a tile go together through control flow that they share, and a
- * value that they share is computed once. A construct in which they may part is generated for each cell in
- * turn. */
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
+/* Generates the kernel's own instructions for the cells of a GPU thread.
+ *
+ * The cells go together through control flow that they share, and a value that they share is computed once. A
+ * construct in which they may part is generated for each cell in turn. */
 #include "backend/cuda/generator.h"
-#include "base/memory.h"
 
-/* So that four steps along a row become one load. */
-enum { TILED_UNROLLING = 4, MIN_CELLS_TO_UNROLL = 8 };
+/* A loop that this many cells share is unrolled, so that several steps along a row become one load. */
+enum { MIN_CELLS_TO_UNROLL = 8 };
 
+/* An exit leaves the block, and a repeat restarts the loop. */
+typedef struct weft_ptx_jump_target {
+    const weft_lir_value *block, *loop;
+} jump_target;
+
+/* Returns the first cell that is sure to have the same value as `cell`. */
 static uint32_t owner_of(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
     weft_lanes lanes = g->ptx->tile.lanes[value->id];
     uint32_t column = cell % g->ptx->tile.columns;
     return (lanes.differs_by_row ? cell - column : 0) + (lanes.spread == WEFT_UNIFORM ? 0 : column);
 }
 
-LLVMValueRef *weft_ptx_value(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
+weft_lir_value **weft_ptx_value(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
     return &g->values[value->id][owner_of(g, value, cell)];
 }
 
-/* The first cell from `cell` on that the value must be generated for. */
+/* Returns the first cell from `cell` on that the value must be generated for. */
 static uint32_t next_cell(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
     while (cell < g->end_cell && cell != g->first_cell && owner_of(g, value, cell) != cell)
         cell++;
@@ -30,50 +33,33 @@ static uint32_t next_cell(const weft_ptx_generator *g, const weft_inst *value, u
 #define EACH_CELL(cell, g, value) \
     for (uint32_t cell = (g)->first_cell; (cell) < (g)->end_cell; (cell) = next_cell(g, value, (cell) + 1))
 
-LLVMValueRef weft_ptx_stack_slot(const weft_ptx_generator *g, LLVMTypeRef type) {
-    return weft_llvm_stack_slot(&g->emit, g->setup_end, type);
+static const weft_lir_variable **variable_of(const weft_ptx_generator *g, const weft_inst *merge, uint32_t cell) {
+    return &g->merge_variables[merge->id][cell - g->first_cell];
 }
 
-static void make_merge_slots(weft_ptx_generator *g, const weft_insts *merges) {
+static void make_merge_variables(const weft_ptx_generator *g, const weft_insts *merges) {
     for (uint32_t i = 0; i < merges->count; i++) {
         const weft_inst *merge = merges->items[i];
-        g->slots[merge->id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, g->end_cell - g->first_cell);
-        EACH_CELL(cell, g, merge)
-        g->slots[merge->id][cell - g->first_cell] =
-            weft_ptx_stack_slot(g, weft_llvm_type(&g->emit, merge->type));
+        g->merge_variables[merge->id] = WEFT_NEW_ARRAY(g->job, const weft_lir_variable *, g->end_cell - g->first_cell);
+        EACH_CELL (cell, g, merge)
+            *variable_of(g, merge, cell) = weft_lir_new_variable(g->code, weft_lower_type(merge->type));
     }
 }
 
 static void set_merges(const weft_ptx_generator *g, const weft_inst *setter) {
     for (uint32_t i = 0; i < setter->operand_count; i++) {
         const weft_inst *merge = weft_merges_set_by(setter)->items[i];
-        EACH_CELL(cell, g, merge)
-        LLVMBuildStore(g->emit.builder, *weft_ptx_value(g, setter->operands[i], cell),
-                       g->slots[merge->id][cell - g->first_cell]);
+        EACH_CELL (cell, g, merge)
+            weft_lir_set(*variable_of(g, merge, cell), *weft_ptx_value(g, setter->operands[i], cell));
     }
 }
 
 static void read_merges(const weft_ptx_generator *g, const weft_insts *merges) {
     for (uint32_t i = 0; i < merges->count; i++) {
         const weft_inst *merge = merges->items[i];
-        EACH_CELL(cell, g, merge)
-        *weft_ptx_value(g, merge, cell) =
-            LLVMBuildLoad2(g->emit.builder, weft_llvm_type(&g->emit, merge->type),
-                           g->slots[merge->id][cell - g->first_cell], "");
+        EACH_CELL (cell, g, merge)
+            *weft_ptx_value(g, merge, cell) = weft_lir_get(g->code, *variable_of(g, merge, cell));
     }
-}
-
-static void ask_for_unrolling(const weft_ptx_generator *g, LLVMValueRef branch) {
-    static const char name[] = "llvm.loop.unroll.count";
-    LLVMContextRef context = g->emit.context;
-    LLVMMetadataRef count[] = {LLVMMDStringInContext2(context, name, strlen(name)),
-                               LLVMValueAsMetadata(weft_ptx_constant(g, WEFT_I32, TILED_UNROLLING))};
-    LLVMMetadataRef itself = LLVMTemporaryMDNode(context, NULL, 0);
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(
-        context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(context, count, 2)}, 2);
-    LLVMMetadataReplaceAllUsesWith(itself, loop);
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop")),
-                    LLVMMetadataAsValue(context, loop));
 }
 
 static bool is_innermost(const weft_ptx_generator *g, const weft_inst *repeat) {
@@ -84,38 +70,37 @@ static bool is_innermost(const weft_ptx_generator *g, const weft_inst *repeat) {
 }
 
 static void generate_jump(const weft_ptx_generator *g, const weft_inst *jump) {
-    bool is_repeat = jump->op == WEFT_OP_REPEAT;
+    jump_target target = g->jump_targets[jump->detail.target->id];
     set_merges(g, jump);
-    LLVMValueRef branch = LLVMBuildBr(g->emit.builder, g->landings[jump->detail.target->id][is_repeat]);
-    if (is_repeat && g->end_cell - g->first_cell >= MIN_CELLS_TO_UNROLL && is_innermost(g, jump))
-        ask_for_unrolling(g, branch);
+    if (jump->op == WEFT_OP_EXIT)
+        weft_lir_branch(target.block, 0);
+    else
+        weft_lir_branch(target.loop, g->end_cell - g->first_cell >= MIN_CELLS_TO_UNROLL && is_innermost(g, jump) ? WEFT_LIR_UNROLL : 0);
 }
 
+static void generate_region(weft_ptx_generator *g, const weft_region *region);
+
 static void generate_construct(weft_ptx_generator *g, const weft_inst *construct) {
-    LLVMBuilderRef b = g->emit.builder;
     const weft_construct *parts = construct->detail.construct;
-    LLVMBasicBlockRef starts[] = {weft_llvm_new_block(&g->emit, weft_ops[construct->op].text), NULL};
-    LLVMBasicBlockRef end = g->landings[construct->id][0] = weft_llvm_new_block(&g->emit, "end");
-    g->landings[construct->id][1] = starts[0];
-    make_merge_slots(g, &parts->results);
-    make_merge_slots(g, &parts->carried);
-    if (construct->op == WEFT_OP_LOOP)
+    jump_target *here = &g->jump_targets[construct->id];
+    make_merge_variables(g, &parts->results);
+    make_merge_variables(g, &parts->carried);
+    here->block = construct->op == WEFT_OP_IF ? weft_lir_begin_if(*weft_ptx_value(g, construct->operands[0], g->first_cell), 0)
+                                              : weft_lir_begin_block(g->code);
+    if (construct->op == WEFT_OP_LOOP) {
         set_merges(g, construct);
-    if (construct->op == WEFT_OP_IF) {
-        starts[1] = weft_llvm_new_block(&g->emit, "else");
-        LLVMBuildCondBr(b, *weft_ptx_value(g, construct->operands[0], g->first_cell), starts[0], starts[1]);
-    } else {
-        LLVMBuildBr(b, starts[0]);
-    }
-    for (uint32_t i = 0; i < WEFT_COUNT_OF(starts) && starts[i]; i++) {
-        LLVMPositionBuilderAtEnd(b, starts[i]);
+        here->loop = weft_lir_begin_loop(g->code);
         read_merges(g, &parts->carried);
-        weft_generate_ptx_region(g, &parts->regions[i]);
     }
-    LLVMPositionBuilderAtEnd(b, end);
+    generate_region(g, &parts->regions[0]);
+    if (construct->op == WEFT_OP_LOOP)
+        weft_lir_end(here->loop);
+    if (construct->op == WEFT_OP_IF) {
+        weft_lir_begin_else(here->block);
+        generate_region(g, &parts->regions[1]);
+    }
+    weft_lir_end(here->block);
     read_merges(g, &parts->results);
-    if (parts->exits.count == 0 && weft_parent(construct))
-        LLVMBuildUnreachable(b);
 }
 
 /* No cell leaves the outermost divergent construct for another, or that one would be divergent too. */
@@ -129,44 +114,51 @@ static void generate_for_each_cell(weft_ptx_generator *g, const weft_inst *const
     g->end_cell = end;
 }
 
-static void generate_value(weft_ptx_generator *g, const weft_inst *inst) {
-    EACH_CELL(cell, g, inst) {
-        LLVMValueRef operands[1 + WEFT_AXIS_COUNT] = {0};
+static weft_lir_value *generate_value(const weft_ptx_generator *g, const weft_inst *inst, weft_lir_value *const *operands) {
+    if (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET)
+        return weft_generate_ptx_access(g, inst, operands);
+    if (!g->ptx->tile.lanes[inst->id].never_wraps)
+        return weft_lower_operation(inst, operands);
+    /* The promise lets LLVM fold an index's constants into its address. */
+    weft_lir_op op = inst->op == WEFT_OP_ADD ? WEFT_LIR_ADD : inst->op == WEFT_OP_SUB ? WEFT_LIR_SUB : WEFT_LIR_MUL;
+    return weft_lir_flagged(op, WEFT_LIR_NO_WRAP, operands[0], operands[1]);
+}
+
+static void generate_copies(const weft_ptx_generator *g, const weft_inst *inst) {
+    EACH_CELL (cell, g, inst) {
+        weft_lir_value *operands[1 + WEFT_AXIS_COUNT] = {0};
         for (uint32_t i = 0; i < inst->operand_count; i++)
             operands[i] = *weft_ptx_value(g, inst->operands[i], cell);
-        bool is_access = inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET;
-        LLVMValueRef value =
-            is_access ? weft_generate_ptx_access(g, inst, operands) : weft_llvm_op(&g->emit, inst, operands);
-        /* LLVM can then fold an index's constants into its address. */
-        if (g->ptx->tile.lanes[inst->id].never_wraps && LLVMIsAInstruction(value))
-            LLVMSetNSW(value, true);
-        *weft_ptx_value(g, inst, cell) = value;
+        if (inst->op == WEFT_OP_SCATTER)
+            weft_generate_ptx_scatter(g, operands);
+        else
+            *weft_ptx_value(g, inst, cell) = generate_value(g, inst, operands);
     }
 }
 
-/* The thread ends at once, so the rest of the region goes in a block that is never reached. */
 static void generate_report(const weft_ptx_generator *g, const weft_inst *report) {
-    LLVMValueRef number = weft_ptx_constant(g, WEFT_I32, report->detail.index + 1);
-    LLVMValueRef place = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID});
-    LLVMBuildStore(g->emit.builder, number, place);
-    LLVMBuildRetVoid(g->emit.builder);
-    LLVMPositionBuilderAtEnd(g->emit.builder, weft_llvm_new_block(&g->emit, "reported"));
+    weft_lir_store(weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID}),
+                   weft_lir_integer(g->code, WEFT_LIR_I32, report->detail.index + 1), (weft_lir_access){0});
+    weft_lir_return(g->code, NULL);
 }
 
-void weft_generate_ptx_region(weft_ptx_generator *g, const weft_region *region) {
+static void generate_region(weft_ptx_generator *g, const weft_region *region) {
     WEFT_EACH_INST (inst, region) {
         if (weft_is(inst, WEFT_CONSTRUCT))
-            (g->ptx->tile.lanes[inst->id].is_divergent ? generate_for_each_cell : generate_construct)(g,
-                                                                                                      inst);
+            (g->ptx->tile.lanes[inst->id].is_divergent ? generate_for_each_cell : generate_construct)(g, inst);
         else if (weft_is(inst, WEFT_JUMPS))
             generate_jump(g, inst);
         else if (inst->op == WEFT_OP_REPORT)
             generate_report(g, inst);
-        else if (inst->op == WEFT_OP_SCATTER)
-            weft_generate_ptx_scatter(g, inst);
         else if (inst->op == WEFT_OP_OUTPUT)
             g->outputs[inst->detail.index][inst->detail.component] = inst->operands[0];
         else
-            generate_value(g, inst);
+            generate_copies(g, inst);
     }
+}
+
+void weft_generate_ptx_body(weft_ptx_generator *g) {
+    g->merge_variables = WEFT_NEW_ARRAY(g->job, const weft_lir_variable **, g->fn->insts.count);
+    g->jump_targets = WEFT_NEW_ARRAY(g->job, jump_target, g->fn->insts.count);
+    generate_region(g, &g->fn->body);
 }

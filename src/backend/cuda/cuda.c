@@ -5,8 +5,8 @@
 #include "base/memory.h"
 
 enum {
-    MAX_QUICK_SIZE = 20000,          /* in instructions; the driver's compile time grows faster than that */
-    MAX_QUICK_LOCAL_BYTES = 8 << 10, /* the card sets this aside for each of up to 270,000 threads */
+    MAX_QUICK_SIZE = 20000,          /* The driver's compile time grows faster than the count of instructions. */
+    MAX_QUICK_LOCAL_BYTES = 8 << 10, /* The card sets this aside for each of up to 270,000 threads. */
     MAX_LOCAL_BYTES = 500 << 10
 };
 
@@ -22,21 +22,21 @@ static const char *soft_refusal(const weft_func *fn) {
     return NULL;
 }
 
-static weft_status write_ptx(const weft_cuda *cuda, weft_job *job, const weft_func *fn, bool as_llvm,
+static weft_status write_ptx(const weft_cuda *cuda, weft_job *job, const weft_func *fn, weft_ptx_stage stage,
                              weft_ptx *ptx) {
     if (weft_ptx_local_bytes(fn) > MAX_LOCAL_BYTES)
         return weft_fail(
             job->error, WEFT_ERROR_DEVICE,
             "The kernel's local arrays take %zu bytes a cell, and CUDA allows %d; run it on the CPU",
             weft_ptx_local_bytes(fn), MAX_LOCAL_BYTES);
-    return weft_write_ptx(job, fn, &cuda->target, as_llvm, ptx);
+    return weft_write_ptx(job, fn, &cuda->target, stage, ptx);
 }
 
 static weft_status load(weft_cuda_code *code, const char *text, weft_error *error) {
     char log[400] = {0};
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log,
-                      (void *)(sizeof log - 1)}; /* NOLINT(performance-no-int-to-ptr): as the API has it */
+                      (void *)(sizeof log - 1)}; /* NOLINT(performance-no-int-to-ptr): The API passes a number as a pointer. */
     CUmodule module = NULL;
     weft_error refusal;
     weft_status status = weft_cuda_check(weft_cu.ModuleLoadDataEx(&module, text, 2, options, values),
@@ -78,7 +78,7 @@ static void keep_tables(weft_job *storage, void *context) {
 static weft_status compile(const weft_device *device, weft_job *job, const weft_func *fn, weft_code **out) {
     weft_cuda *cuda = device->state;
     weft_ptx ptx = {0};
-    WEFT_TRY(write_ptx(cuda, job, fn, false, &ptx));
+    WEFT_TRY(write_ptx(cuda, job, fn, WEFT_STOP_AT_PTX, &ptx));
     weft_cuda_code *code = weft_allocate(sizeof *code);
     if (!code)
         return weft_fail_memory(job->error);
@@ -104,15 +104,16 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
 
 static weft_status emit(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
                         const char **text) {
-    bool as_llvm = strcmp(format, "llvm") == 0;
+    static const char *const formats[] = {[WEFT_STOP_AT_LIR] = "lir", [WEFT_STOP_AT_LLVM] = "llvm", [WEFT_STOP_AT_PTX] = "ptx"};
     weft_ptx ptx = {0};
-    if (as_llvm || strcmp(format, "ptx") == 0)
-        WEFT_TRY(write_ptx(device->state, job, fn, as_llvm, &ptx));
+    for (weft_ptx_stage stage = WEFT_STOP_AT_LIR; stage <= WEFT_STOP_AT_PTX; stage++)
+        if (strcmp(format, formats[stage]) == 0)
+            WEFT_TRY(write_ptx(device->state, job, fn, stage, &ptx));
     *text = ptx.text;
     return WEFT_OK;
 }
 
-/* The oldest card that is common in servers, whose PTX the later ones run too. */
+/* This describes the oldest card that is common in servers, whose PTX the later ones run too. */
 static weft_status open_offline(weft_device *device, weft_error *error) {
     static weft_cuda typical;
     WEFT_TRY(weft_choose_ptx_target(75, 12000, 40, &typical.target, error));

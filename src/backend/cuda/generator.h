@@ -1,60 +1,70 @@
-/* Generates the LLVM function that one thread runs. */
+/* The state of the CUDA generator, which turns the function for one cell into the LIR that one GPU thread runs. */
 #ifndef WEFT_BACKEND_CUDA_GENERATOR_H
 #define WEFT_BACKEND_CUDA_GENERATOR_H
 
 #include "backend/cuda/ptx.h"
-#include "backend/llvm/emitter.h"
-#include "base/map.h"
+#include "lir/builder.h"
+#include "math/operators.h"
 
-enum { WEFT_GLOBAL_SPACE = 1 }; /* NVPTX's address space for the card's memory */
-
-/* The cells of the tile are numbered along its rows. */
+/* The cells of a thread's tile are numbered along its rows. */
 typedef struct weft_ptx_generator {
-    weft_emitter emit;
     weft_job *job;
     const weft_func *fn;
+    weft_lir_function *code;
     weft_ptx *ptx;
 
-    weft_map arguments; /* by weft_slot */
-    LLVMValueRef setup_end, *locals;
-    LLVMValueRef **values, **slots;   /* by id, and then by cell; the second are the stack slots of merges */
-    LLVMBasicBlockRef (*landings)[2]; /* by id: a construct's end, and a loop's head */
-    uint32_t first_cell, end_cell;    /* that code is being generated for: all, or one */
+    weft_map arguments; /* By weft_slot. */
+    weft_lir_value **locals;
+    weft_lir_value ***values;                   /* By id, and then by cell. */
+    const weft_lir_variable ***merge_variables; /* By id, and then by cell from `first_cell`. */
+    struct weft_ptx_jump_target *jump_targets;  /* By id. */
+    uint32_t first_cell, end_cell;              /* The cells that code is being generated for: all, or just one. */
     const weft_inst *outputs[WEFT_MAX_RESULTS][WEFT_MAX_COMPONENTS];
 } weft_ptx_generator;
 
-/* entry.c. The generator's first four members must be set, and the tile. It fills in the slots. */
-void weft_generate_ptx_entry(weft_ptx_generator *g);
-LLVMValueRef weft_ptx_argument(const weft_ptx_generator *g, weft_slot slot);
-LLVMValueRef weft_ptx_param(const weft_ptx_generator *g, uint32_t index, weft_type type);
-LLVMValueRef weft_ptx_register(const weft_ptx_generator *g, const char *name, uint32_t axis);
+/* ---- inputs.c ---- */
 
-/* body.c */
-void weft_generate_ptx_region(weft_ptx_generator *g, const weft_region *region);
-LLVMValueRef weft_ptx_stack_slot(const weft_ptx_generator *g, LLVMTypeRef type);
+/* Gives the function an argument for each array, result and param that it needs, and lists them as the slots. */
+void weft_declare_ptx_arguments(weft_ptx_generator *g);
 
-/* Cells that cannot differ in a value share one place for it. */
-LLVMValueRef *weft_ptx_value(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell);
+/* Returns NULL if the function has no such argument. */
+weft_lir_value *weft_ptx_argument(const weft_ptx_generator *g, weft_slot slot);
 
-/* memory.c */
+/* Returns a param, which is a constant if it was compiled in. */
+weft_lir_value *weft_ptx_param(const weft_ptx_generator *g, uint32_t index, weft_type type);
+
+weft_lir_value *weft_ptx_index(const weft_ptx_generator *g, weft_gpu_index kind, uint32_t axis);
+
+static inline bool weft_has_one_cell_along(const weft_ptx_generator *g, uint32_t axis) {
+    return weft_grid_of(g->fn->interface)[axis].range.high == 1;
+}
+
+/* ---- memory.c ---- */
+
 void weft_allocate_ptx_locals(weft_ptx_generator *g);
 
-/* A LOAD, GET or SET, given its operands. */
-LLVMValueRef weft_generate_ptx_access(weft_ptx_generator *g, const weft_inst *access, LLVMValueRef *operands);
+/* Generates a LOAD, a GET or a SET, given its operands for one cell. */
+weft_lir_value *weft_generate_ptx_access(const weft_ptx_generator *g, const weft_inst *access,
+                                         weft_lir_value *const *operands);
 
-/* Of an element, from i32 indices and strides. The first stride is the number of components. */
-LLVMValueRef weft_ptx_offset(const weft_ptx_generator *g, const LLVMValueRef *indices,
-                             const LLVMValueRef *strides, uint32_t component);
+/* Returns the offset of an element as an i64. The first of the strides is the number of components. */
+weft_lir_value *weft_ptx_offset(weft_lir_value *const *indices, weft_lir_value *const *strides, uint32_t component);
 
-/* scatter.c. The tile is one cell. */
-void weft_generate_ptx_scatter(weft_ptx_generator *g, const weft_inst *scatter);
+/* ---- scatter.c ---- */
 
-/* libdevice.c. The second links in what the first has called, if anything. */
-LLVMValueRef weft_call_libdevice(weft_emitter *e, weft_op op, LLVMValueRef *operands);
-weft_status weft_link_libdevice(LLVMModuleRef module, weft_error *error);
+/* Generates a SCATTER, given its operands. */
+void weft_generate_ptx_scatter(const weft_ptx_generator *g, weft_lir_value *const *operands);
 
-static inline LLVMValueRef weft_ptx_constant(const weft_ptx_generator *g, weft_type type, double number) {
-    return weft_llvm_like(LLVMConstNull(weft_llvm_type(&g->emit, type)), number);
-}
+/* ---- body.c ---- */
+
+/* Returns where a cell's copy of a value is kept. Cells that cannot differ in the value share one place. */
+weft_lir_value **weft_ptx_value(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell);
+
+void weft_generate_ptx_body(weft_ptx_generator *g);
+
+/* ---- entry.c ---- */
+
+/* Adds the kernel's entry to the module. `ptx` must have its tile, and is given its slots. */
+void weft_generate_ptx_entry(weft_lir_module *module, const weft_func *fn, weft_ptx *ptx);
 
 #endif

@@ -1,10 +1,11 @@
-/* Reads from arrays, and local arrays. A read whose guard is false is made at the first element, and then
- * dropped, so that there is no branch to keep loads from overlapping. A function with local arrays has a tile
- * of one cell. */
+/* Generates a GPU thread's reads from arrays, and its local arrays.
+ *
+ * A read whose guard is false is made at the first element and then dropped, so that there is no branch to keep loads
+ * from overlapping. A function with local arrays has a tile of one cell. */
 #include "backend/cuda/generator.h"
 
-static size_t bytes_of(const weft_local *local) {
-    return (local->type == WEFT_F64 || local->type == WEFT_I64 ? 8 : 4) * (size_t)local->length;
+static uint32_t bytes_of(const weft_local *local) {
+    return weft_lir_bytes(weft_lower_type(local->type)) * local->length;
 }
 
 size_t weft_ptx_local_bytes(const weft_func *fn) {
@@ -15,69 +16,54 @@ size_t weft_ptx_local_bytes(const weft_func *fn) {
 }
 
 void weft_allocate_ptx_locals(weft_ptx_generator *g) {
-    g->locals = WEFT_NEW_ARRAY(g->job, LLVMValueRef, g->fn->locals.count);
+    g->locals = WEFT_NEW_ARRAY(g->job, weft_lir_value *, g->fn->locals.count);
     for (uint32_t i = 0; i < g->fn->locals.count; i++) {
         const weft_local *local = g->fn->locals.items[i];
-        LLVMTypeRef type = LLVMArrayType2(weft_llvm_type(&g->emit, local->type), local->length);
-        g->locals[i] = local->table ? weft_llvm_table(&g->emit, g->job, local, WEFT_GLOBAL_SPACE)
-                                    : weft_ptx_stack_slot(g, type);
+        weft_lir_type type = weft_lower_type(local->type);
+        g->locals[i] = local->table ? weft_lir_table(g->code, type, local->table, local->length)
+                                    : weft_lir_stack(g->code, type, local->length);
         if (!local->table && !local->is_initialized)
-            LLVMBuildMemSet(g->emit.builder, g->locals[i],
-                            LLVMConstNull(LLVMInt8TypeInContext(g->emit.context)), LLVMSizeOf(type),
-                            LLVMGetAlignment(g->locals[i]));
+            weft_lir_clear(g->locals[i], bytes_of(local));
     }
 }
 
-LLVMValueRef weft_ptx_offset(const weft_ptx_generator *g, const LLVMValueRef *indices,
-                             const LLVMValueRef *strides, uint32_t component) {
-    const weft_emitter *e = &g->emit;
-    LLVMValueRef offset = weft_ptx_constant(g, WEFT_I64, 0);
+weft_lir_value *weft_ptx_offset(weft_lir_value *const *indices, weft_lir_value *const *strides, uint32_t component) {
+    weft_lir_value *offset = weft_lir_integer(indices[0]->function, WEFT_LIR_I64, 0);
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
-        LLVMValueRef index = weft_llvm_convert(e, indices[axis], LLVMTypeOf(offset), true);
-        LLVMValueRef stride = weft_llvm_convert(e, strides[axis], LLVMTypeOf(offset), true);
-        offset = LLVMBuildAdd(e->builder, offset, LLVMBuildMul(e->builder, index, stride, ""), "");
+        weft_lir_value *index = weft_lir_convert(indices[axis], WEFT_LIR_I64);
+        offset = weft_lir_add(offset, weft_lir_mul(index, weft_lir_convert(strides[axis], WEFT_LIR_I64)));
     }
-    return LLVMBuildAdd(e->builder, offset, weft_llvm_like(offset, component), "");
+    return weft_lir_with(WEFT_LIR_ADD, offset, component);
 }
 
-static LLVMValueRef read_if(const weft_ptx_generator *g, LLVMValueRef guard, LLVMTypeRef type,
-                            LLVMValueRef base, LLVMValueRef offset) {
-    LLVMBuilderRef b = g->emit.builder;
-    offset = LLVMBuildSelect(b, guard, offset, weft_llvm_like(offset, 0), "");
-    LLVMValueRef value = LLVMBuildLoad2(b, type, LLVMBuildInBoundsGEP2(b, type, base, &offset, 1, ""), "");
-    return LLVMBuildSelect(b, guard, value, LLVMConstNull(type), "");
+static weft_lir_value *read_if(weft_lir_value *guard, weft_lir_type type, weft_lir_value *base, weft_lir_value *offset) {
+    offset = weft_lir_select(guard, offset, weft_lir_like(offset, 0));
+    weft_lir_value *value = weft_lir_load(type, weft_lir_offset(base, offset, weft_lir_bytes(type), WEFT_LIR_NO_WRAP), (weft_lir_access){0});
+    return weft_lir_select(guard, value, weft_lir_like(value, 0));
 }
 
-static LLVMValueRef generate_load(const weft_ptx_generator *g, const weft_inst *load,
-                                  const LLVMValueRef *operands) {
+static weft_lir_value *generate_load(const weft_ptx_generator *g, const weft_inst *load, weft_lir_value *const *operands) {
     const weft_array_info *array = &g->fn->interface->arrays[load->detail.index];
     uint32_t first_stride = array->first_param + WEFT_ARRAY_PARAM_STRIDE;
-    LLVMValueRef strides[] = {weft_ptx_constant(g, WEFT_I64, array->components),
-                              weft_ptx_param(g, first_stride, WEFT_I64),
-                              weft_ptx_param(g, first_stride + 1, WEFT_I64)};
-    LLVMValueRef value =
-        read_if(g, operands[0], weft_llvm_element_type(&g->emit, array->element),
-                weft_ptx_argument(g, (weft_slot){WEFT_SLOT_ARRAY, load->detail.index, WEFT_VOID}),
-                weft_ptx_offset(g, operands + 1, strides, load->detail.component));
-    return weft_llvm_convert(&g->emit, value, weft_llvm_type(&g->emit, load->type),
-                             weft_element_range(array->element).low < 0);
+    weft_lir_value *strides[] = {weft_lir_integer(g->code, WEFT_LIR_I64, array->components),
+                                 weft_ptx_param(g, first_stride, WEFT_I64), weft_ptx_param(g, first_stride + 1, WEFT_I64)};
+    weft_lir_value *value = read_if(operands[0], weft_lower_element(array->element),
+                                    weft_ptx_argument(g, (weft_slot){WEFT_SLOT_ARRAY, load->detail.index, WEFT_VOID}),
+                                    weft_ptx_offset(operands + 1, strides, load->detail.component));
+    bool is_signed = weft_element_range(array->element).low < 0;
+    return weft_lir_cast(is_signed ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, value, weft_lower_type(load->type));
 }
 
-LLVMValueRef weft_generate_ptx_access(weft_ptx_generator *g, const weft_inst *access,
-                                      LLVMValueRef *operands) {
+weft_lir_value *weft_generate_ptx_access(const weft_ptx_generator *g, const weft_inst *access,
+                                         weft_lir_value *const *operands) {
     if (access->op == WEFT_OP_LOAD)
         return generate_load(g, access, operands);
-    LLVMBuilderRef b = g->emit.builder;
-    LLVMTypeRef type = weft_llvm_type(&g->emit, access->detail.local->type);
-    LLVMValueRef local = g->locals[access->detail.local->index];
+    weft_lir_type type = weft_lower_type(access->detail.local->type);
+    weft_lir_value *local = g->locals[access->detail.local->index];
     if (access->op == WEFT_OP_GET)
-        return read_if(g, operands[0], type, local, operands[1]);
-    LLVMBasicBlockRef set = weft_llvm_new_block(&g->emit, "set"),
-                      after = weft_llvm_new_block(&g->emit, "after");
-    LLVMBuildCondBr(b, operands[0], set, after);
-    LLVMPositionBuilderAtEnd(b, set);
-    LLVMBuildStore(b, operands[2], LLVMBuildInBoundsGEP2(b, type, local, &operands[1], 1, ""));
-    LLVMBuildBr(b, after);
-    LLVMPositionBuilderAtEnd(b, after);
+        return read_if(operands[0], type, local, operands[1]);
+    const weft_lir_value *construct = weft_lir_begin_if(operands[0], 0);
+    weft_lir_store(weft_lir_offset(local, operands[1], weft_lir_bytes(type), WEFT_LIR_NO_WRAP), operands[2], (weft_lir_access){0});
+    weft_lir_end(construct);
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* How many cells a thread computes. Cells that share a loop's reads make each load serve several of them. A
+/* Chooses how many cells a GPU thread computes. Cells that share a loop's reads make each load serve several of them. A
  * kernel that only streams gets several so that enough loads are in flight to keep the memory busy. */
 #include <math.h>
 
@@ -9,16 +9,16 @@
 enum {
     MAX_SIDE = 8,
     MAX_CARRIED_REGISTERS = 64,
-    MAX_TILED_SIZE = 3000, /* instructions, times cells */
+    MAX_TILED_SIZE = 3000, /* This bounds the instructions times the cells. */
     MAX_TILED_FUNCTIONS = 8,
     STREAMING_COLUMNS = 4,
     MAX_STREAMING_COST = 120,
-    MIN_THREADS_A_MULTIPROCESSOR =
-        384, /* where each has many independent sums; streaming needs all that fit */
+    /* This many are enough if each has many independent sums. Streaming needs all that fit. */
+    MIN_THREADS_A_MULTIPROCESSOR = 384,
     FULL_MULTIPROCESSOR = 2048
 };
 
-/* Whether `side` cells fit along an axis of `size`, and leave little to be computed twice at its end. */
+/* Returns whether `side` cells fit along an axis of `size`, and leave little to be computed twice at its end. */
 static bool fits(double size, uint32_t unit, uint32_t side) {
     return ceil(size / (unit * side)) * side <= 1.13 * ceil(size / unit);
 }

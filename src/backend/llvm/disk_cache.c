@@ -1,4 +1,6 @@
-/* An entry is a file that is named after its key, and holds the bytes and then a digest of both. It gets its
+/* Reads, writes and trims the disk cache of compiled code.
+ *
+ * An entry is a file that is named after its key, and holds the bytes and then a digest of both. It gets its
  * name by a rename, so readers need no lock, and the digest shows up whatever a crash leaves half written.
  * Owners and modes are checked on open descriptors, so a path that is swapped meanwhile changes nothing. */
 #include "backend/llvm/disk_cache.h"
@@ -58,7 +60,7 @@ weft_status weft_find_cache(weft_cache *cache, weft_error *error) {
     return WEFT_OK;
 }
 
-/* Gives -1 for what another user owns or may write. A pipe in the place of a file must not make us wait. */
+/* Returns -1 for what another user owns or may write. A pipe in the place of a file must not make us wait. */
 static int open_private(int folder, const char *name, int flags, struct stat *status) {
     int opened = openat(folder, name, flags | O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (opened < 0)
@@ -94,7 +96,7 @@ static void *read_entry(int file, weft_digest key, size_t count) {
     if (bytes && read(file, bytes, count + sizeof key) == (ssize_t)(count + sizeof key)) {
         weft_digest expected = weft_digest_of(key, bytes, count);
         if (memcmp(bytes + count, &expected, sizeof expected) == 0) {
-            futimens(file, NULL); /* its time is that of its last use */
+            futimens(file, NULL); /* Trimming takes this for the time of last use. */
             return bytes;
         }
     }
@@ -143,7 +145,7 @@ typedef struct listed_file {
     struct timespec used;
 } listed_file;
 
-/* An entry, or what a writer that died left of one. The user may keep other files in the same folder. */
+/* Returns whether the file is an entry, or what a writer that died left of one. The user may keep other files in the same folder. */
 static bool is_our_name(const char *name) {
     return strspn(name, "0123456789abcdef") == KEY_DIGITS &&
            strncmp(name + KEY_DIGITS, suffix, strlen(suffix)) == 0 && strlen(name) < NAME_BYTES;

@@ -11,21 +11,21 @@ typedef struct weft_digest {
     uint64_t low, high;
 } weft_digest;
 
-/* Of the bytes together with all that `earlier` stands for. */
+/* Returns a digest of the bytes together with all that `earlier` stands for. */
 weft_digest weft_digest_of(weft_digest earlier, const void *bytes, size_t count);
 
 typedef struct weft_cache {
-    char folder[PATH_MAX]; /* empty if the cache is off */
+    char folder[PATH_MAX]; /* It is empty if the cache is off. */
     size_t most_bytes, most_files;
 } weft_cache;
 
 /* Reads WEFT_CACHE, and fails only if that makes no sense. The folder is not made until it is written to. */
 weft_status weft_find_cache(weft_cache *cache, weft_error *error);
 
-/* The bytes that were written under `key`, for weft_free; or NULL. */
+/* Returns the bytes that were written under `key`, which the caller passes to weft_free; or NULL. */
 void *weft_cache_read(const weft_cache *cache, weft_digest key, size_t *count);
 
-/* Drops the entries that have been unused for longest, as far as the bounds demand. */
+/* Adds an entry, and drops the entries that have been unused for longest, as far as the bounds demand. */
 void weft_cache_write(const weft_cache *cache, weft_digest key, const void *bytes, size_t count);
 
 #endif

@@ -1,13 +1,16 @@
+/* Drives LLVM for the CPU: its passes, its code generator and its JIT linker. */
 #include "backend/llvm/jit.h"
 
 #include <dlfcn.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/LLJIT.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "backend/llvm/module.h"
-#include "backend/simd/vectorizer.h"
+#include "backend/llvm/sleef.h"
+#include "backend/llvm/translate.h"
 #include "base/memory.h"
 
 /* The code is already vector code, so LLVM has only to tidy it, hoist from loops and unroll short ones.
@@ -19,10 +22,11 @@ static const char *const passes[] = {[WEFT_EFFORT_FULL] = all_passes,
                                      [WEFT_EFFORT_NO_UNROLLING] = "function(mem2reg,early-cse,simplifycfg)",
                                      [WEFT_EFFORT_LEAST] = "function(mem2reg,early-cse)"};
 
-/* Set once by weft_jit_open. */
+/* weft_jit_open sets these, and nothing changes them afterwards. */
 static struct {
     LLVMOrcLLJITRef jit;
     LLVMTargetRef target;
+    const weft_isa *isa;
     const char *triple, *cpu, *features, *tuning;
     weft_digest digest;
 } process;
@@ -71,6 +75,7 @@ weft_status weft_jit_open(const weft_host *host, weft_error *error) {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     WEFT_TRY(start_jit(error));
+    process.isa = host->isa;
     process.triple = LLVMOrcLLJITGetTripleString(process.jit);
     process.tuning = host->cpu_name ? host->cpu_name : LLVMGetHostCPUName();
     process.cpu = host->cpu_name ? host->isa->llvm_name : process.tuning;
@@ -85,13 +90,35 @@ const char *weft_jit_cpu_name(void) {
     return process.tuning;
 }
 
-weft_compilation weft_compilation_begin(weft_effort effort) {
-    weft_compilation made = {.context = LLVMContextCreate(), .effort = effort};
-    made.module = LLVMModuleCreateWithNameInContext("kernel", made.context);
-    made.builder = LLVMCreateBuilderInContext(made.context);
-    LLVMSetTarget(made.module, process.triple);
-    LLVMSetDataLayout(made.module, LLVMOrcLLJITGetDataLayoutStr(process.jit));
-    return made;
+/* Without these options, LLVM splits 512-bit vectors on processors where it prefers 256. */
+static void allow_full_vectors(LLVMModuleRef module) {
+    char bits[16];
+    (void)snprintf(bits, sizeof bits, "%u", process.isa->vector_bytes * 8);
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        weft_llvm_set_option(function, "min-legal-vector-width", bits);
+        weft_llvm_set_option(function, "prefer-vector-width", bits);
+    }
+}
+
+weft_status weft_compilation_begin(weft_compilation *compilation, weft_effort effort, const weft_lir_module *module) {
+    LLVMContextRef context = LLVMContextCreate();
+    weft_translator t = {.context = context,
+                         .module = LLVMModuleCreateWithNameInContext("kernel", context),
+                         .builder = LLVMCreateBuilderInContext(context),
+                         .isa = process.isa,
+                         .call_library = weft_call_sleef};
+    *compilation = (weft_compilation){context, t.module, effort};
+    LLVMSetTarget(t.module, process.triple);
+    LLVMSetDataLayout(t.module, LLVMOrcLLJITGetDataLayoutStr(process.jit));
+    weft_status status = weft_llvm_translate(&t, module);
+    LLVMDisposeBuilder(t.builder);
+    if (status == WEFT_OK)
+        allow_full_vectors(t.module);
+    else
+        weft_compilation_end(compilation);
+    return status;
 }
 
 bool weft_compilation_resume(weft_compilation *compilation, weft_effort effort, LLVMMemoryBufferRef bitcode) {
@@ -103,7 +130,6 @@ bool weft_compilation_resume(weft_compilation *compilation, weft_effort effort, 
 }
 
 void weft_compilation_end(weft_compilation *compilation) {
-    LLVMDisposeBuilder(compilation->builder);
     LLVMDisposeModule(compilation->module);
     LLVMContextDispose(compilation->context);
 }
@@ -150,6 +176,19 @@ weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileTy
     LLVMTargetMachineRef machine = borrow_machine(compilation->effort);
     weft_status status = weft_llvm_generate_code(machine, compilation->module, type, output, error);
     return_machine(compilation->effort, machine);
+    return status;
+}
+
+weft_status weft_jit_list(const weft_lir_module *module, weft_effort effort, bool is_assembly, const char **text) {
+    weft_compilation compilation;
+    WEFT_TRY(weft_compilation_begin(&compilation, effort, module));
+    weft_status status = weft_jit_optimize(&compilation, module->job->error);
+    if (status == WEFT_OK) {
+        LLVMTargetMachineRef machine = borrow_machine(effort);
+        status = weft_llvm_list(module->job, machine, compilation.module, is_assembly, text);
+        return_machine(effort, machine);
+    }
+    weft_compilation_end(&compilation);
     return status;
 }
 

@@ -1,54 +1,57 @@
-/* The math functions that Weft has no code of its own for come from NVIDIA's libdevice, which is LLVM
- * bitcode. It is part of the toolkit and not of the driver, so it may well be missing. */
+/* Finds libdevice and links it in. It is LLVM bitcode, and is part of the CUDA toolkit and not of the driver, so it
+ * may well be missing. */
+#include "backend/llvm/libdevice.h"
+
 #include <limits.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "backend/cuda/generator.h"
 #include "base/memory.h"
 
 static const char PREFIX[] = "__nv_";
 
-LLVMValueRef weft_call_libdevice(weft_emitter *e, weft_op op, LLVMValueRef *operands) {
-    bool is_single = LLVMTypeOf(operands[0]) == weft_llvm_type(e, WEFT_F32);
-    if (is_single && (op == WEFT_OP_SIN || op == WEFT_OP_COS))
-        return weft_llvm_sine_of_huge(e, op, operands[0]);
+LLVMValueRef weft_call_libdevice(const weft_translator *t, weft_op function, LLVMValueRef *operands) {
+    bool is_single = LLVMGetTypeKind(LLVMTypeOf(operands[0])) == LLVMFloatTypeKind;
     char name[24];
-    (void)snprintf(name, sizeof name, "%s%s%s", PREFIX, weft_ops[op].text, is_single ? "f" : "");
-    return weft_llvm_call_pure(e, name, operands, (unsigned)weft_ops[op].operand_count);
+    (void)snprintf(name, sizeof name, "%s%s%s", PREFIX, weft_ops[function].text, is_single ? "f" : "");
+    return weft_llvm_call_pure(t, name, operands);
 }
 
-static LLVMMemoryBufferRef read_file(const char *folder, const char *rest) {
-    char path[PATH_MAX];
-    LLVMMemoryBufferRef contents = NULL;
-    char *message = NULL;
-    (void)snprintf(path, sizeof path, "%s%s", folder ? folder : "", rest);
-    if (folder && *folder && LLVMCreateMemoryBufferWithContentsOfFile(path, &contents, &message))
-        contents = NULL;
-    LLVMDisposeMessage(message);
-    return contents;
+static bool try_path(char *path, size_t capacity, const char *folder, const char *rest) {
+    return folder && *folder && (size_t)snprintf(path, capacity, "%s%s", folder, rest) < capacity &&
+           access(path, R_OK) == 0;
 }
 
-static LLVMMemoryBufferRef find_libdevice(void) {
+bool weft_find_libdevice(char *path, size_t capacity) {
     const char *chosen = secure_getenv("WEFT_LIBDEVICE");
     if (chosen && *chosen)
-        return read_file(chosen, "");
+        return try_path(path, capacity, chosen, "");
     const char *toolkits[] = {secure_getenv("CUDA_HOME"),
                               secure_getenv("CUDA_PATH"),
                               "/usr/local/cuda",
                               "/opt/cuda",
                               "/usr/lib/cuda",
                               secure_getenv("CONDA_PREFIX")};
+    for (size_t i = 0; i < WEFT_COUNT_OF(toolkits); i++)
+        if (try_path(path, capacity, toolkits[i], "/nvvm/libdevice/libdevice.10.bc"))
+            return true;
+    return false;
+}
+
+static LLVMMemoryBufferRef read_libdevice(void) {
+    char path[PATH_MAX], *message = NULL;
     LLVMMemoryBufferRef contents = NULL;
-    for (size_t i = 0; !contents && i < WEFT_COUNT_OF(toolkits); i++)
-        contents = read_file(toolkits[i], "/nvvm/libdevice/libdevice.10.bc");
+    if (weft_find_libdevice(path, sizeof path) && LLVMCreateMemoryBufferWithContentsOfFile(path, &contents, &message))
+        contents = NULL;
+    LLVMDisposeMessage(message);
     return contents;
 }
 
-/* The name of one that is called and not defined, or NULL. */
+/* Returns the name of a libdevice function that is called and not defined, or NULL. */
 static const char *first_missing(LLVMModuleRef module) {
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
@@ -79,7 +82,7 @@ weft_status weft_link_libdevice(LLVMModuleRef module, weft_error *error) {
     const char *needed = first_missing(module);
     if (!needed)
         return WEFT_OK;
-    LLVMMemoryBufferRef bitcode = find_libdevice();
+    LLVMMemoryBufferRef bitcode = read_libdevice();
     if (!bitcode)
         return weft_fail(
             error, WEFT_ERROR_DEVICE,

@@ -1,3 +1,4 @@
+/* The in-memory cache of loaded machine code, keyed by a digest of its module. */
 #include "backend/llvm/object.h"
 
 #include <inttypes.h>
@@ -8,18 +9,18 @@
 
 #include "base/memory.h"
 
-/* A small kernel takes a quarter of this, and is not worth a file. */
+/* A small kernel compiles in a quarter of this time, and is not worth a file. */
 enum { MILLISECONDS_WORTH_KEEPING = 20, BUCKET_COUNT = 256, SYMBOL_BYTES = 64 };
 
 struct weft_object {
-    weft_object *next; /* in its bucket */
+    weft_object *next; /* The next in its hash bucket. */
     weft_digest key;
     size_t references;
     LLVMOrcResourceTrackerRef tracker;
     uintptr_t addresses[WEFT_MAX_ENTRIES];
 };
 
-static weft_cache cache; /* set once */
+static weft_cache cache; /* weft_open_objects sets this. */
 
 /* The lock is held while loading and unloading too, since the JIT takes each symbol only once. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -27,14 +28,14 @@ static weft_object *buckets[BUCKET_COUNT];
 
 typedef struct request {
     weft_digest key;
-    char symbols[WEFT_MAX_ENTRIES][SYMBOL_BYTES]; /* empty for an entry that the module lacks */
+    char symbols[WEFT_MAX_ENTRIES][SYMBOL_BYTES]; /* An entry that the module lacks has "". */
 } request;
 
 weft_status weft_open_objects(weft_error *error) {
     return weft_find_cache(&cache, error);
 }
 
-/* What points to the object with that key, or else to the end of its bucket. */
+/* Returns the link that points to the object with that key, or else to the end of its bucket. */
 static weft_object **find_link(weft_digest key) {
     weft_object **link = &buckets[key.low % BUCKET_COUNT];
     while (*link && memcmp(&(*link)->key, &key, sizeof key) != 0)

@@ -9,15 +9,15 @@ enum { WEFT_MAX_ENTRIES = 4 };
 
 typedef struct weft_object weft_object;
 
-/* Once, before the rest, which any thread may call. */
+/* Finds the disk cache. It is called once, and then any thread may call the rest. */
 weft_status weft_open_objects(weft_error *error);
 
-/* `bitcode` is the module's, which is not optimised yet, and is of no further use afterwards. `names` are its
- * entries, up to a NULL; it need not have them all. */
+/* Finds or compiles the code of a module that is not optimised yet, and is of no further use afterwards. `bitcode`
+ * was written from it. `names` lists its entries up to a NULL, though it need not have them all. */
 weft_status weft_object_obtain(const weft_compilation *compilation, LLVMMemoryBufferRef bitcode,
                                const char *const *names, weft_object **out, weft_error *error);
 
-/* Of the entry with that place among the names, or 0. */
+/* Returns the address of the entry with that place among the names, or 0. */
 uintptr_t weft_object_address(const weft_object *object, uint32_t entry);
 void weft_object_release(weft_object *object);
 

@@ -1,139 +1,116 @@
-/* Control flow. Where all lanes go the same way it is plain branches.
+/* Vectorises control flow, and sends every other instruction to the file that generates it.
  *
- * A divergent construct (passes/analysis/uniformity.h) has a mask of the lanes that have arrived at its end.
- * An exit adds the running lanes to that mask and blends their values into its results; then no lane is
- * running, and control goes to the `idle` block: the else of the nearest divergent IF, or the end of the
- * nearest divergent construct. Merges and masks live in stack slots, which LLVM turns into phis. */
+ * Where all lanes go the same way, a construct becomes plain branches. A divergent one (see
+ * passes/analysis/uniformity.h) runs under masks:
+ *
+ *   if (a[x] > 0) A else B     becomes     block { mask = running & test;   skip if no lane is set;  A }
+ *                                          block { mask = running & !test;  skip if no lane is set;  B }
+ *
+ * An exit from a divergent construct blends the values of the running lanes into its results, and adds them to the
+ * mask of the lanes that have arrived at its end. No lane is running after that, so control leaves the `idle` block:
+ * it goes to the other side of the nearest divergent IF, or to the end of the nearest divergent construct. */
 #include "backend/simd/vectorizer.h"
 #include "ir/evaluate.h"
 #include "passes/analysis/cost.h"
 
-enum {
-    MAX_UNTESTED_COST = 12, /* of a branch that is run for no lane, as that is cheaper than testing for it */
-    MAX_BLOCK_LENGTH = 256  /* LLVM's instruction selection takes quadratic time in a basic block */
-};
+/* Running a branch that costs no more than this for no lane is cheaper than testing whether any lane takes it. */
+enum { MAX_UNTESTED_COST = 12 };
 
-typedef struct weft_landing {
-    LLVMBasicBlockRef head, end;
-    weft_mask arrived, running; /* stack slots, where needed: for the end, and for a loop's next trip */
-} landing;
+/* Variables that hold a mask. They are all NULL where the construct has no need of it. */
+typedef struct saved_mask {
+    const weft_lir_variable *parts[WEFT_MAX_PARTS];
+} saved_mask;
 
-static LLVMTypeRef vector_type(const weft_vectorizer *g, weft_type type) {
-    return LLVMVectorType(weft_llvm_type(&g->emit, type), g->tile.width);
+/* What the jumps to a construct need. */
+typedef struct weft_jump_target {
+    const weft_lir_value *block, *loop; /* An exit leaves the first, and a repeat restarts the second. */
+    saved_mask arrived;                 /* The lanes that have reached the end. */
+    saved_mask running;                 /* The lanes that make a loop's next trip. */
+} jump_target;
+
+/* ---- Masks ---- */
+
+static weft_lir_value *running_lanes(const weft_vectorizer *g, uint32_t part) {
+    return g->mask.parts[part] ? g->mask.parts[part] : weft_lir_constant(g->code, weft_part_type(g, WEFT_LIR_BOOL), true);
 }
 
-/* Without mask registers a vector of booleans is best kept as comparisons make it, with 32 bits a lane. */
-static LLVMTypeRef stored_type(const weft_vectorizer *g, weft_type type) {
-    return vector_type(g, type == WEFT_BOOL && !g->isa->has_mask_registers ? WEFT_I32 : type);
+static const weft_lir_variable *take_zeroed_variable(const weft_vectorizer *g, weft_lir_type type) {
+    const weft_lir_variable *variable = weft_lir_take_variable(g->code, type);
+    weft_lir_set(variable, weft_lir_constant(g->code, type, 0));
+    return variable;
 }
 
-static void store(const weft_vectorizer *g, LLVMValueRef value, LLVMValueRef slot) {
-    LLVMBuildStore(g->emit.builder,
-                   LLVMBuildSExtOrBitCast(g->emit.builder, value, LLVMGetAllocatedType(slot), ""), slot);
-}
-
-static LLVMValueRef load(const weft_vectorizer *g, LLVMValueRef slot, weft_type type) {
-    LLVMValueRef value = LLVMBuildLoad2(g->emit.builder, LLVMGetAllocatedType(slot), slot, "");
-    if (weft_llvm_lane_type(value) == weft_llvm_type(&g->emit, type))
-        return value;
-    return LLVMBuildICmp(g->emit.builder, LLVMIntSLT, value, weft_llvm_like(value, 0), "");
-}
-
-static LLVMValueRef running_lanes(const weft_vectorizer *g, uint32_t part) {
-    return g->mask.parts[part] ? g->mask.parts[part] : LLVMConstAllOnes(vector_type(g, WEFT_BOOL));
-}
-
-/* Slots are used again, because LLVM's time to promote them is their number times the function's length. */
-static LLVMValueRef take_zeroed_slot(weft_vectorizer *g, LLVMTypeRef type) {
-    LLVMValueRef slot = NULL;
-    for (uint32_t i = g->spare_slots.count; !slot && i-- > 0;) {
-        if (LLVMGetAllocatedType(g->spare_slots.items[i]) == type) {
-            slot = g->spare_slots.items[i];
-            g->spare_slots.items[i] = g->spare_slots.items[--g->spare_slots.count];
-        }
-    }
-    slot = slot ? slot : weft_stack_slot(g, type);
-    store(g, LLVMConstNull(type), slot);
-    return slot;
-}
-
-static void give_back_slots(weft_vectorizer *g, const weft_insts *merges, const weft_mask *mask) {
-    for (uint32_t i = 0; i < merges->count; i++)
-        for (uint32_t copy = 0; copy < weft_copy_count(g, merges->items[i]); copy++)
-            WEFT_PUSH(g->job, g->spare_slots, g->slots[merges->items[i]->id][copy]);
-    for (uint32_t i = 0; mask->parts[0] && i < weft_part_count(g); i++)
-        WEFT_PUSH(g->job, g->spare_slots, mask->parts[i]);
-}
-
-static void make_mask_slots(weft_vectorizer *g, weft_mask *slots) {
+static void take_mask_variables(const weft_vectorizer *g, saved_mask *saved) {
     for (uint32_t i = 0; i < weft_part_count(g); i++)
-        slots->parts[i] = take_zeroed_slot(g, stored_type(g, WEFT_BOOL));
+        saved->parts[i] = take_zeroed_variable(g, weft_part_type(g, WEFT_LIR_BOOL));
 }
 
-static void save_mask(const weft_vectorizer *g, const weft_mask *slots, bool adds) {
-    for (uint32_t i = 0; slots->parts[0] && i < weft_part_count(g); i++) {
-        LLVMValueRef lanes = running_lanes(g, i);
-        store(g, adds ? LLVMBuildOr(g->emit.builder, lanes, load(g, slots->parts[i], WEFT_BOOL), "") : lanes,
-              slots->parts[i]);
+static void save_mask(const weft_vectorizer *g, const saved_mask *saved, bool adds) {
+    for (uint32_t i = 0; saved->parts[0] && i < weft_part_count(g); i++) {
+        weft_lir_value *lanes = running_lanes(g, i);
+        weft_lir_set(saved->parts[i], adds ? weft_lir_or(lanes, weft_lir_get(g->code, saved->parts[i])) : lanes);
     }
 }
 
-static void restore_mask(weft_vectorizer *g, const weft_mask *slots) {
-    for (uint32_t i = 0; slots->parts[0] && i < weft_part_count(g); i++)
-        g->mask.parts[i] = load(g, slots->parts[i], WEFT_BOOL);
+static void restore_mask(weft_vectorizer *g, const saved_mask *saved) {
+    for (uint32_t i = 0; saved->parts[0] && i < weft_part_count(g); i++)
+        g->mask.parts[i] = weft_lir_get(g->code, saved->parts[i]);
 }
 
-static void go_on_in(weft_vectorizer *g, LLVMBasicBlockRef block) {
-    LLVMMoveBasicBlockAfter(block, LLVMGetLastBasicBlock(LLVMGetBasicBlockParent(block)));
-    LLVMPositionBuilderAtEnd(g->emit.builder, block);
-}
-
-static void skip_if_no_lanes(weft_vectorizer *g, LLVMBasicBlockRef skip_to) {
-    LLVMValueRef lanes = running_lanes(g, 0);
+static void leave_if_no_lanes(const weft_vectorizer *g, const weft_lir_value *block) {
+    weft_lir_value *lanes = running_lanes(g, 0);
     for (uint32_t i = 1; i < weft_part_count(g); i++)
-        lanes = LLVMBuildOr(g->emit.builder, lanes, running_lanes(g, i), "");
-    LLVMBasicBlockRef active = weft_llvm_new_block(&g->emit, "active");
-    LLVMBuildCondBr(g->emit.builder, weft_llvm_any(&g->emit, lanes), active, skip_to);
-    go_on_in(g, active);
+        lanes = weft_lir_or(lanes, running_lanes(g, i));
+    weft_lir_branch_if(block, weft_lir_not(weft_lir_any(lanes)));
 }
 
-static void make_merge_slots(weft_vectorizer *g, const weft_insts *merges) {
+/* ---- Merges: the results of a construct, and the values that a loop carries ---- */
+
+static void take_merge_variables(const weft_vectorizer *g, const weft_insts *merges) {
     for (uint32_t i = 0; i < merges->count; i++) {
         const weft_inst *merge = merges->items[i];
-        LLVMTypeRef type =
-            weft_is_varying(g, merge) ? stored_type(g, merge->type) : weft_llvm_type(&g->emit, merge->type);
-        g->slots[merge->id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, weft_copy_count(g, merge));
+        weft_lir_type type = weft_lir_vector(weft_lower_type(merge->type), weft_is_varying(g, merge) ? g->tile.width : 1);
+        g->merge_variables[merge->id] = WEFT_NEW_ARRAY(g->job, const weft_lir_variable *, weft_copy_count(g, merge));
         for (uint32_t copy = 0; copy < weft_copy_count(g, merge); copy++)
-            g->slots[merge->id][copy] = take_zeroed_slot(g, type);
+            g->merge_variables[merge->id][copy] = take_zeroed_variable(g, type);
     }
 }
 
-static void set_merges(weft_vectorizer *g, const weft_inst *setter, bool blends) {
+static void release_variables(const weft_vectorizer *g, const weft_insts *merges, const saved_mask *saved) {
+    for (uint32_t i = 0; i < merges->count; i++)
+        for (uint32_t copy = 0; copy < weft_copy_count(g, merges->items[i]); copy++)
+            weft_lir_release_variable(g->code, g->merge_variables[merges->items[i]->id][copy]);
+    for (uint32_t i = 0; saved->parts[0] && i < weft_part_count(g); i++)
+        weft_lir_release_variable(g->code, saved->parts[i]);
+}
+
+/* With `blends`, only the running lanes are changed. */
+static void set_merges(const weft_vectorizer *g, const weft_inst *setter, bool blends) {
     for (uint32_t i = 0; i < setter->operand_count; i++) {
         const weft_inst *merge = weft_merges_set_by(setter)->items[i];
         for (uint32_t copy = 0; copy < weft_copy_count(g, merge); copy++) {
-            weft_part part = weft_part_of_copy(g, merge, copy);
-            LLVMValueRef slot = g->slots[merge->id][copy];
-            LLVMValueRef value =
-                (weft_is_varying(g, merge) ? weft_vector_of : weft_scalar_of)(g, setter->operands[i], part);
+            const weft_lir_variable *variable = g->merge_variables[merge->id][copy];
+            weft_lir_value *value = (weft_is_varying(g, merge) ? weft_vector_of : weft_scalar_of)(
+                g, setter->operands[i], weft_part_of_copy(g, merge, copy));
             if (blends)
-                value = LLVMBuildSelect(g->emit.builder, running_lanes(g, copy), value,
-                                        load(g, slot, merge->type), "");
-            store(g, value, slot);
+                value = weft_lir_select(running_lanes(g, copy), value, weft_lir_get(g->code, variable));
+            weft_lir_set(variable, value);
         }
     }
 }
 
-static void read_merges(weft_vectorizer *g, const weft_insts *merges) {
+static void read_merges(const weft_vectorizer *g, const weft_insts *merges) {
     for (uint32_t i = 0; i < merges->count; i++) {
         const weft_inst *merge = merges->items[i];
-        g->values[merge->id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, weft_copy_count(g, merge));
+        weft_lir_value **copies = weft_new_copies(g, merge);
         for (uint32_t copy = 0; copy < weft_copy_count(g, merge); copy++)
-            g->values[merge->id][copy] = load(g, g->slots[merge->id][copy], merge->type);
+            copies[copy] = weft_lir_get(g->code, g->merge_variables[merge->id][copy]);
     }
 }
 
-/* Whether no lane can have arrived before this exit, so that there is nothing to blend with. */
+/* ---- Constructs ---- */
+
+/* Returns whether no lane can have arrived before this exit, so that there is nothing to blend with. */
 static bool is_first_arrival(const weft_inst *exit) {
     const weft_inst *target = exit->detail.target;
     for (const weft_inst *at = weft_parent(exit); at != weft_parent(target); at = weft_parent(at))
@@ -142,13 +119,13 @@ static bool is_first_arrival(const weft_inst *exit) {
     return target->detail.construct->exits.items[0] == exit;
 }
 
-static void generate_jump(weft_vectorizer *g, const weft_inst *jump) {
-    const landing *target = g->landings[jump->detail.target->id];
+static void generate_jump(const weft_vectorizer *g, const weft_inst *jump) {
+    const jump_target *target = g->jump_targets[jump->detail.target->id];
     bool is_exit = jump->op == WEFT_OP_EXIT;
     bool is_partial = is_exit && g->tile.lanes[jump->detail.target->id].is_divergent;
     set_merges(g, jump, is_partial && !is_first_arrival(jump));
     save_mask(g, is_exit ? &target->arrived : &target->running, is_partial);
-    LLVMBuildBr(g->emit.builder, is_partial ? g->idle : is_exit ? target->end : target->head);
+    weft_lir_branch(is_partial ? g->idle : is_exit ? target->block : target->loop, 0);
 }
 
 static bool is_harmless_without_lanes(const weft_region *region) {
@@ -161,65 +138,61 @@ static bool is_harmless_without_lanes(const weft_region *region) {
     return true;
 }
 
-static void generate_divergent_if(weft_vectorizer *g, const weft_inst *branch, const landing *here) {
+static void generate_divergent_if(weft_vectorizer *g, const weft_inst *branch, const jump_target *here) {
     weft_mask on_entry = g->mask;
     for (uint32_t side = 0; side < 2; side++) {
         const weft_region *region = &branch->detail.construct->regions[side];
         for (uint32_t i = 0; i < weft_part_count(g); i++) {
-            LLVMValueRef is_true = weft_vector_of(g, branch->operands[0], weft_part_at(g, i));
-            g->mask.parts[i] =
-                weft_both(g, on_entry.parts[i], side ? LLVMBuildNot(g->emit.builder, is_true, "") : is_true);
+            weft_lir_value *is_true = weft_vector_of(g, branch->operands[0], weft_part_at(g, i));
+            g->mask.parts[i] = weft_lir_and(on_entry.parts[i], side ? weft_lir_not(is_true) : is_true);
         }
-        LLVMBasicBlockRef next = g->idle = side ? here->end : weft_llvm_new_block(&g->emit, "else");
+        const weft_lir_value *block = g->idle = side ? here->block : weft_lir_begin_block(g->code);
         if (!is_harmless_without_lanes(region))
-            skip_if_no_lanes(g, next);
+            leave_if_no_lanes(g, block);
         weft_generate_region(g, region);
-        go_on_in(g, next);
+        if (side == 0)
+            weft_lir_end(block);
     }
 }
 
 static void generate_uniform_if(weft_vectorizer *g, const weft_inst *branch) {
     weft_mask on_entry = g->mask;
-    LLVMBasicBlockRef sides[] = {weft_llvm_new_block(&g->emit, "then"),
-                                 weft_llvm_new_block(&g->emit, "else")};
-    LLVMBuildCondBr(g->emit.builder, weft_scalar_of(g, branch->operands[0], (weft_part){0}), sides[0],
-                    sides[1]);
-    for (uint32_t side = 0; side < 2; side++) {
-        g->mask = on_entry;
-        go_on_in(g, sides[side]);
-        weft_generate_region(g, &branch->detail.construct->regions[side]);
-    }
+    const weft_lir_value *construct = weft_lir_begin_if(weft_scalar_of(g, branch->operands[0], (weft_part){0}), 0);
+    weft_generate_region(g, &branch->detail.construct->regions[0]);
+    weft_lir_begin_else(construct);
+    g->mask = on_entry;
+    weft_generate_region(g, &branch->detail.construct->regions[1]);
+    weft_lir_end(construct);
 }
 
-static void generate_loop(weft_vectorizer *g, const weft_inst *loop, landing *here) {
+static void generate_loop(weft_vectorizer *g, const weft_inst *loop, jump_target *here) {
     const weft_construct *parts = loop->detail.construct;
     weft_lanes lanes = g->tile.lanes[loop->id];
     if (lanes.is_divergent || lanes.is_leaky)
-        make_mask_slots(g, &here->running);
+        take_mask_variables(g, &here->running);
     save_mask(g, &here->running, false);
-    make_merge_slots(g, &parts->carried);
+    take_merge_variables(g, &parts->carried);
     set_merges(g, loop, false);
-    here->head = weft_llvm_new_block(&g->emit, "loop");
-    LLVMBuildBr(g->emit.builder, here->head);
 
-    go_on_in(g, here->head);
+    here->loop = weft_lir_begin_loop(g->code);
     restore_mask(g, &here->running);
     read_merges(g, &parts->carried);
     weft_generate_region(g, &parts->regions[0]);
+    weft_lir_end(here->loop);
 }
 
 static void generate_construct(weft_vectorizer *g, const weft_inst *construct) {
     const weft_construct *parts = construct->detail.construct;
     weft_lanes lanes = g->tile.lanes[construct->id];
     weft_mask on_entry = g->mask;
-    LLVMBasicBlockRef outer_idle = g->idle;
-    landing *here = g->landings[construct->id] = WEFT_NEW(g->job, landing);
-    here->end = weft_llvm_new_block(&g->emit, "end");
+    const weft_lir_value *outer_idle = g->idle;
+    jump_target *here = g->jump_targets[construct->id] = WEFT_NEW(g->job, jump_target);
     if (lanes.is_leaky)
-        make_mask_slots(g, &here->arrived);
-    make_merge_slots(g, &parts->results);
+        take_mask_variables(g, &here->arrived);
+    take_merge_variables(g, &parts->results);
+    here->block = weft_lir_begin_block(g->code);
     if (lanes.is_divergent)
-        g->idle = here->end;
+        g->idle = here->block;
 
     if (construct->op == WEFT_OP_LOOP)
         generate_loop(g, construct, here);
@@ -230,71 +203,60 @@ static void generate_construct(weft_vectorizer *g, const weft_inst *construct) {
     else
         generate_uniform_if(g, construct);
 
-    go_on_in(g, here->end);
+    weft_lir_end(here->block);
     g->idle = outer_idle;
     g->mask = on_entry;
     restore_mask(g, &here->arrived);
     read_merges(g, &parts->results);
-    give_back_slots(g, &parts->results, &here->arrived);
-    give_back_slots(g, &parts->carried, &here->running);
-    bool ends_region = parts->exits.count == 0 && weft_parent(construct);
-    if (ends_region && lanes.is_divergent && outer_idle)
-        LLVMBuildBr(g->emit.builder, outer_idle);
-    else if (ends_region)
-        LLVMBuildUnreachable(g->emit.builder);
-    else if (lanes.is_divergent && lanes.is_leaky)
-        skip_if_no_lanes(g, outer_idle);
+    release_variables(g, &parts->results, &here->arrived);
+    release_variables(g, &parts->carried, &here->running);
+    /* Every lane has left a construct that has no exits for an outer one, and some may have left a leaky one. */
+    if (lanes.is_divergent && outer_idle && parts->exits.count == 0)
+        weft_lir_branch(outer_idle, 0);
+    else if (lanes.is_divergent && outer_idle && lanes.is_leaky)
+        leave_if_no_lanes(g, outer_idle);
 }
 
-static LLVMValueRef generate_value(weft_vectorizer *g, const weft_inst *inst, weft_part part) {
+/* ---- Other instructions ---- */
+
+static weft_lir_value *generate_value(const weft_vectorizer *g, const weft_inst *inst, weft_part part) {
     if (inst->op == WEFT_OP_GET)
         return weft_generate_get(g, inst, part);
-    LLVMValueRef operands[3];
+    weft_lir_value *operands[3];
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         bool is_one_choice = inst->op == WEFT_OP_SELECT && i == 0 && weft_is_uniform(g, inst->operands[0]);
         operands[i] = (weft_is_varying(g, inst) && !is_one_choice ? weft_vector_of : weft_scalar_of)(
             g, inst->operands[i], part);
     }
-    return weft_llvm_op(&g->emit, inst, operands);
+    return weft_lower_operation(inst, operands);
 }
 
-/* The function returns at once, so the rest of the region goes in a block that is never reached. */
-static void generate_report(weft_vectorizer *g, const weft_inst *report) {
-    LLVMValueRef number = weft_constant(g, WEFT_I32, report->detail.index + 1);
-    LLVMSetOrdering(LLVMBuildStore(g->emit.builder, number, g->report), LLVMAtomicOrderingMonotonic);
-    LLVMBuildRetVoid(g->emit.builder);
-    go_on_in(g, weft_llvm_new_block(&g->emit, "reported"));
+static void generate_report(const weft_vectorizer *g, const weft_inst *report) {
+    weft_lir_store(g->report, weft_lir_integer(g->code, WEFT_LIR_I32, report->detail.index + 1),
+                   (weft_lir_access){.flags = WEFT_LIR_ATOMIC});
+    weft_lir_return(g->code, NULL);
 }
 
 void weft_generate_region(weft_vectorizer *g, const weft_region *region) {
     WEFT_EACH_INST (inst, region) {
-        if (++g->generated_count % MAX_BLOCK_LENGTH == 0) {
-            LLVMBasicBlockRef next = weft_llvm_new_block(&g->emit, "more");
-            LLVMBuildBr(g->emit.builder, next);
-            go_on_in(g, next);
-        }
-        if (weft_is(inst, WEFT_CONSTRUCT)) {
-            generate_construct(g, inst);
-        } else if (weft_is(inst, WEFT_JUMPS)) {
-            generate_jump(g, inst);
-        } else if (inst->op == WEFT_OP_LOAD) {
-            weft_generate_load(g, inst);
-        } else if (inst->op == WEFT_OP_SET) {
-            weft_generate_set(g, inst);
-        } else if (inst->op == WEFT_OP_SCATTER) {
-            weft_generate_scatter(g, inst);
-        } else if (inst->op == WEFT_OP_SAVE) {
-            weft_generate_record(g, inst);
-        } else if (inst->op == WEFT_OP_RELOAD) {
-            weft_generate_replay(g, inst);
-        } else if (inst->op == WEFT_OP_REPORT) {
-            generate_report(g, inst);
-        } else if (inst->op == WEFT_OP_OUTPUT) {
-            g->outputs[inst->detail.index][inst->detail.component] = inst->operands[0];
-        } else {
-            g->values[inst->id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, weft_copy_count(g, inst));
+        switch (inst->op) {
+        case WEFT_OP_BLOCK:
+        case WEFT_OP_IF:
+        case WEFT_OP_LOOP: generate_construct(g, inst); break;
+        case WEFT_OP_EXIT:
+        case WEFT_OP_REPEAT: generate_jump(g, inst); break;
+        case WEFT_OP_LOAD: weft_generate_load(g, inst); break;
+        case WEFT_OP_SET: weft_generate_set(g, inst); break;
+        case WEFT_OP_SCATTER: weft_generate_scatter(g, inst); break;
+        case WEFT_OP_SAVE: weft_generate_save(g, inst); break;
+        case WEFT_OP_RELOAD: weft_generate_reload(g, inst); break;
+        case WEFT_OP_REPORT: generate_report(g, inst); break;
+        case WEFT_OP_OUTPUT: g->outputs[inst->detail.index][inst->detail.component] = inst->operands[0]; break;
+        default: {
+            weft_lir_value **copies = weft_new_copies(g, inst);
             for (uint32_t copy = 0; copy < weft_copy_count(g, inst); copy++)
-                g->values[inst->id][copy] = generate_value(g, inst, weft_part_of_copy(g, inst, copy));
+                copies[copy] = generate_value(g, inst, weft_part_of_copy(g, inst, copy));
+        }
         }
     }
 }

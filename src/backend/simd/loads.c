@@ -1,205 +1,157 @@
-/* Reads from arrays: a broadcast, vector loads or a gather, by how the lanes' addresses are related.
+/* Chooses the code for each read from an array, by how the addresses of its lanes are related:
  *
- * An index is known to be valid only in lanes that are running and whose guard is true. Memory is touched for
- * another lane only after a test that it lies between the array's first element and its last. */
-#include <llvm-c/Target.h>
+ *   a[y]           one scalar load, broadcast        a[Math.min(x + 1, n)]   a test, and then a vector load
+ *   a[x + 1]       one vector load                   a[x][i]                 a transposed load
+ *   a[2 * x]       vector loads and shuffles         a[b[x]]                 a gather
+ *
+ * An index is known to be valid only in lanes that are running and whose guard is true. Memory is touched for another
+ * lane only after a test that it lies between the array's first element and its last. */
 #include <stdlib.h>
 
 #include "backend/simd/reading.h"
 #include "passes/analysis/induction_stride.h"
 #include "passes/analysis/stride_speculation.h"
 
-enum { MAX_SIBLING_DISTANCE = 16 }; /* in instructions */
-
-static unsigned bytes_of(const weft_vectorizer *g, LLVMTypeRef type) {
-    return (unsigned)LLVMABISizeOfType(LLVMGetModuleDataLayout(g->emit.module), type);
-}
-
-static LLVMValueRef gather_units(weft_vectorizer *g, LLVMTypeRef unit, LLVMTypeRef element, LLVMValueRef base,
-                                 LLVMValueRef offsets, LLVMValueRef mask) {
-    LLVMBuilderRef b = g->emit.builder;
-    LLVMValueRef zeros = LLVMConstNull(weft_llvm_shaped(unit, offsets));
-    LLVMValueRef every_lane =
-        LLVMConstAllOnes(weft_llvm_shaped(weft_llvm_type(&g->emit, WEFT_BOOL), offsets));
-    LLVMValueRef alignment = weft_constant(g, WEFT_I32, bytes_of(g, element));
-    /* LLVM spells out a gather that the processor lacks, with a branch for each lane if it has a mask. */
-    bool is_native = g->isa->has_gather && bytes_of(g, unit) >= sizeof(float);
-    if (mask && !is_native)
-        offsets = LLVMBuildSelect(b, mask, offsets, weft_llvm_like(offsets, 0), "");
-    LLVMValueRef pointers = weft_offset_pointer(g, element, base, offsets);
-    LLVMValueRef values = weft_llvm_intrinsic(
-        &g->emit, "llvm.masked.gather", (LLVMTypeRef[]){LLVMTypeOf(zeros), LLVMTypeOf(pointers)}, 2,
-        (LLVMValueRef[]){pointers, alignment, mask && is_native ? mask : every_lane, zeros}, 4);
-    return mask && !is_native ? LLVMBuildSelect(b, mask, values, zeros, "") : values;
-}
-
-LLVMValueRef weft_gather(weft_vectorizer *g, LLVMTypeRef element, LLVMValueRef base, LLVMValueRef offsets,
-                         LLVMValueRef mask) {
-    return gather_units(g, element, element, base, offsets, mask);
-}
+/* Two LOADs of one cell are read together if they are at most this many instructions apart. */
+enum { MAX_SIBLING_DISTANCE = 16 };
 
 static weft_units gather(const weft_reading *r) {
-    weft_vectorizer *g = r->g;
+    const weft_vectorizer *g = r->g;
     weft_note_load_kind(r, WEFT_LOAD_GATHERED);
-    LLVMValueRef lanes = weft_reading_lanes(r);
-    LLVMValueRef cells = weft_lane_offsets(r, WEFT_UNIFORM);
+    weft_lir_value *lanes = weft_reading_lanes(r), *cells = weft_lane_offsets(r, WEFT_UNIFORM);
     weft_units units = {0};
     for (uint32_t i = 0; i < r->count; i++)
-        units.items[i] = gather_units(
-            g, r->unit, r->element, g->arrays[r->load->detail.index],
-            LLVMBuildAdd(g->emit.builder, cells, weft_llvm_like(cells, r->places[i]), ""), lanes);
+        units.items[i] = weft_gather(g, r->unit, g->arrays[r->load->detail.index],
+                                     weft_lir_with(WEFT_LIR_ADD, cells, r->places[i]), weft_lir_bytes(r->element), lanes);
     return units;
 }
 
-/* Ends a fork whose usual way gave `usual`. */
-static weft_units or_else_gather(const weft_reading *r, weft_fork *fork, weft_units usual) {
-    const weft_emitter *e = &r->g->emit;
-    weft_llvm_turn(e, fork, usual.items[0]);
-    weft_units other = gather(r);
-    LLVMBasicBlockRef from[] = {fork->usual_end, LLVMGetInsertBlock(e->builder)};
-    weft_units joined = {{weft_llvm_join(e, fork, other.items[0])}};
-    for (uint32_t i = 1; i < r->count; i++) {
-        joined.items[i] = LLVMBuildPhi(e->builder, LLVMTypeOf(other.items[i]), "");
-        LLVMAddIncoming(joined.items[i], (LLVMValueRef[]){usual.items[i], other.items[i]}, from, 2);
-    }
-    return joined;
+/* Ends a fast path that gave `fast`, with a gather as the slow path. */
+static weft_units or_else_gather(const weft_reading *r, weft_lir_paths *paths, weft_units fast) {
+    weft_lir_begin_slow_path(paths, fast.items, r->count);
+    weft_units units = gather(r);
+    weft_lir_join_paths(paths, units.items);
+    return units;
 }
 
-static weft_units keep_lanes(const weft_reading *r, weft_units units, LLVMValueRef lanes) {
+/* Sets the lanes outside the mask to 0. The mask may be NULL. */
+static weft_units keep_lanes(const weft_reading *r, weft_units units, weft_lir_value *lanes) {
     for (uint32_t i = 0; lanes && i < r->count; i++)
-        units.items[i] =
-            LLVMBuildSelect(r->g->emit.builder, lanes, units.items[i], weft_llvm_like(units.items[i], 0), "");
+        units.items[i] = weft_lir_select(lanes, units.items[i], weft_lir_like(units.items[i], 0));
     return units;
 }
 
-static LLVMValueRef advance(const weft_reading *r, LLVMValueRef offset, int64_t elements) {
-    return LLVMBuildAdd(r->g->emit.builder, offset, weft_llvm_like(offset, (double)elements), "");
+static weft_lir_value *advance(weft_lir_value *offset, int64_t elements) {
+    return weft_lir_with(WEFT_LIR_ADD, offset, (double)elements);
 }
 
-static LLVMValueRef uniform_guard(const weft_reading *r) {
-    return weft_is_constant(r->load->operands[0], 1) ? NULL
-                                                     : weft_scalar_of(r->g, r->load->operands[0], r->part);
+static weft_lir_value *uniform_guard(const weft_reading *r) {
+    return weft_is_constant(r->load->operands[0], 1) ? NULL : weft_scalar_of(r->g, r->load->operands[0], r->part);
 }
 
-/* Some lane of the tile is always running, but in a tile of several rows it may be another row's. NULL for
- * true. */
-static LLVMValueRef is_row_running(const weft_reading *r) {
-    weft_vectorizer *g = r->g;
+/* Returns whether a lane of the part's row is running, or NULL if that is certain. Some lane of the tile always is,
+ * but it may be another row's. */
+static weft_lir_value *is_row_running(const weft_reading *r) {
+    const weft_vectorizer *g = r->g;
     if (!g->mask.parts[0] || !g->tile.lanes[r->load->id].differs_by_row)
         return NULL;
-    LLVMValueRef lanes = g->mask.parts[weft_part_index(g, r->part)];
+    weft_lir_value *lanes = g->mask.parts[weft_part_index(g, r->part)];
     for (uint32_t column = 1; column < g->tile.vectors; column++)
-        lanes = LLVMBuildOr(g->emit.builder, lanes,
-                            g->mask.parts[weft_part_index(g, (weft_part){r->part.row, column})], "");
-    return weft_llvm_any(&g->emit, lanes);
+        lanes = weft_lir_or(lanes, g->mask.parts[weft_part_index(g, (weft_part){r->part.row, column})]);
+    return weft_lir_any(lanes);
 }
 
-static weft_units load_cell(const weft_reading *r, LLVMValueRef offset, LLVMValueRef is_valid) {
-    weft_vectorizer *g = r->g;
-    LLVMValueRef cell = weft_address_if(r, weft_element_address(r, offset), is_valid);
+static weft_units load_cell(const weft_reading *r, weft_lir_value *offset, weft_lir_value *is_valid) {
+    weft_lir_value *cell = weft_address_if(r, weft_element_address(r, offset), is_valid);
     weft_units units = {0};
-    for (uint32_t i = 0; i < r->count; i++) {
-        LLVMValueRef address =
-            weft_offset_pointer(g, r->unit, cell, weft_constant(g, WEFT_I64, r->places[i]));
-        units.items[i] = LLVMBuildLoad2(g->emit.builder, r->unit, address, "");
-        LLVMSetAlignment(units.items[i], bytes_of(g, r->element));
-    }
+    for (uint32_t i = 0; i < r->count; i++)
+        units.items[i] = weft_lir_load(r->unit, weft_lir_advance(cell, (int64_t)r->places[i] * weft_lir_bytes(r->unit)),
+                                       (weft_lir_access){weft_lir_bytes(r->element), WEFT_LIR_READ_ONLY, NULL});
     return units;
 }
 
-static weft_units broadcast(const weft_reading *r, LLVMValueRef offset) {
-    const weft_emitter *e = &r->g->emit;
+static weft_units broadcast(const weft_reading *r, weft_lir_value *offset) {
     weft_note_load_kind(r, WEFT_LOAD_BROADCAST);
     if (!weft_is_varying(r->g, r->load))
-        return load_cell(r, offset, weft_both(r->g, is_row_running(r), uniform_guard(r)));
-    LLVMValueRef lanes = weft_reading_lanes(r);
-    weft_units units = load_cell(r, offset, lanes ? weft_llvm_any(e, lanes) : NULL);
+        return load_cell(r, offset, weft_lir_and(is_row_running(r), uniform_guard(r)));
+    weft_lir_value *lanes = weft_reading_lanes(r);
+    weft_units units = load_cell(r, offset, lanes ? weft_lir_any(lanes) : NULL);
     for (uint32_t i = 0; i < r->count; i++)
-        units.items[i] = weft_llvm_splat(e, units.items[i], r->g->tile.width);
+        units.items[i] = weft_lir_splat(units.items[i], r->g->tile.width);
     return keep_lanes(r, units, lanes);
 }
 
-static LLVMValueRef is_span_inside(const weft_reading *r, LLVMValueRef lowest, int32_t stride) {
-    LLVMBuilderRef b = r->g->emit.builder;
+static weft_lir_value *is_span_inside(const weft_reading *r, weft_lir_value *lowest, int32_t stride) {
     int64_t span = (int64_t)weft_strided_span(r, stride) * r->unit_elements;
-    return LLVMBuildAnd(b, LLVMBuildICmp(b, LLVMIntSGE, lowest, weft_llvm_like(lowest, 0), ""),
-                        LLVMBuildICmp(b, LLVMIntSLE, lowest, advance(r, weft_array_extent(r), -span), ""),
-                        "");
+    weft_lir_value *has_start = weft_lir_binary(WEFT_LIR_LE, weft_lir_like(lowest, 0), lowest);
+    return weft_lir_and(has_start, weft_lir_binary(WEFT_LIR_LE, lowest, advance(weft_array_extent(r), -span)));
 }
 
-/* In elements. A longer stride takes so many loads and shuffles that a gather is as quick. */
+/* The stride is in elements. A longer one takes so many loads and shuffles that a gather is as quick. */
 static bool is_short_stride(const weft_reading *r, int64_t stride) {
     if (r->g->disabled & WEFT_WITHOUT_SHUFFLES)
         return stride == 0 || stride == r->unit_elements;
-    int64_t longest =
-        r->g->tile.width < WEFT_MAX_SHUFFLED_STRIDE ? WEFT_MAX_VECTOR : WEFT_MAX_SHUFFLED_STRIDE;
+    int64_t longest = r->g->tile.width < WEFT_MAX_SHUFFLED_STRIDE ? WEFT_MAX_VECTOR : WEFT_MAX_SHUFFLED_STRIDE;
     return stride % r->unit_elements == 0 && llabs(stride / r->unit_elements) <= longest;
 }
 
-/* The cells are a short stride apart, and the first lane's is at `first`. */
-static weft_units load_evenly_spaced(const weft_reading *r, LLVMValueRef first, int64_t stride_elements) {
-    weft_vectorizer *g = r->g;
+/* Reads cells that are a short stride apart. The first lane's is at the offset `first`. */
+static weft_units load_evenly_spaced(const weft_reading *r, weft_lir_value *first, int64_t stride_elements) {
+    const weft_vectorizer *g = r->g;
     if (stride_elements == 0)
         return broadcast(r, first);
     int32_t stride = (int32_t)(stride_elements / r->unit_elements);
-    LLVMValueRef lowest = stride < 0 ? advance(r, first, stride_elements * (g->tile.width - 1)) : first;
-    LLVMValueRef address = weft_element_address(r, lowest);
+    weft_lir_value *lowest = stride < 0 ? advance(first, stride_elements * (g->tile.width - 1)) : first;
+    weft_lir_value *address = weft_element_address(r, lowest);
     if (!g->mask.parts[0] && weft_is_uniform(g, r->load->operands[0]))
         return weft_load_strided(r, weft_address_if(r, address, uniform_guard(r)), stride);
-    LLVMValueRef lanes = weft_reading_lanes(r);
+    weft_lir_value *lanes = weft_reading_lanes(r);
     bool is_contiguous = stride == 1 && r->unit_elements == r->array->components;
     if (is_contiguous && weft_can_mask_loads(r)) {
         weft_note_load_kind(r, WEFT_LOAD_CONTIGUOUS);
         return (weft_units){{weft_load_units(r, address, 0, lanes)}};
     }
     if (is_contiguous) {
-        weft_fork fork = weft_llvm_fork(&g->emit, weft_llvm_all(&g->emit, lanes));
-        return or_else_gather(r, &fork, weft_load_strided(r, address, 1));
+        weft_lir_paths paths = weft_lir_begin_fast_path(weft_lir_all(lanes));
+        return or_else_gather(r, &paths, weft_load_strided(r, address, 1));
     }
-    if (g->emit.saves_code)
+    if (weft_prefers_less_code(g))
         return gather(r);
-    weft_fork fork = weft_llvm_fork(&g->emit, is_span_inside(r, lowest, stride));
-    return or_else_gather(r, &fork, keep_lanes(r, weft_load_strided(r, address, stride), lanes));
+    weft_lir_paths paths = weft_lir_begin_fast_path(is_span_inside(r, lowest, stride));
+    return or_else_gather(r, &paths, keep_lanes(r, weft_load_strided(r, address, stride), lanes));
 }
 
-/* A clamped or wrapped index has its stride everywhere but at the edges, and testing for that beats a gather.
- */
-static weft_units load_if_steady(const weft_reading *r, int64_t stride) {
-    weft_vectorizer *g = r->g;
-    const weft_emitter *e = &g->emit;
-    LLVMValueRef offsets = weft_lane_offsets(r, WEFT_LINEAR);
-    LLVMValueRef run = LLVMBuildAdd(e->builder, weft_llvm_pick(e, offsets, NULL, 0, 0, g->tile.width),
-                                    weft_lane_numbers(g, WEFT_I32, 0, stride), "");
-    weft_fork fork =
-        weft_llvm_fork(e, weft_llvm_all(e, LLVMBuildICmp(e->builder, LLVMIntEQ, offsets, run, "")));
-    LLVMValueRef first = LLVMBuildExtractElement(e->builder, offsets, weft_constant(g, WEFT_I32, 0), "");
-    first = LLVMBuildAdd(e->builder, weft_first_offset(r, WEFT_UNIFORM),
-                         weft_llvm_convert(e, first, weft_llvm_type(e, WEFT_I64), true), "");
-    return or_else_gather(r, &fork, load_evenly_spaced(r, first, stride));
+/* A clamped or wrapped index has its stride everywhere but at the edges, and testing for that beats a gather. */
+static weft_units load_if_strided(const weft_reading *r, int64_t stride) {
+    const weft_vectorizer *g = r->g;
+    weft_lir_value *offsets = weft_lane_offsets(r, WEFT_LINEAR);
+    weft_lir_value *expected = weft_lir_add(weft_lir_slice(offsets, offsets, 0, 0, g->tile.width), weft_lane_numbers(g, 0, stride));
+    weft_lir_paths paths = weft_lir_begin_fast_path(weft_lir_all(weft_lir_binary(WEFT_LIR_EQ, offsets, expected)));
+    weft_lir_value *first = weft_lir_convert(weft_lir_extract(offsets, 0), g->index);
+    return or_else_gather(r, &paths, load_evenly_spaced(r, weft_lir_add(weft_first_offset(r, WEFT_UNIFORM), first), stride));
 }
 
 static weft_units load_if_near(const weft_reading *r) {
-    LLVMValueRef lanes = weft_reading_lanes(r);
+    weft_lir_value *lanes = weft_reading_lanes(r);
     weft_window window = weft_place_window(r, lanes);
     if (!window.has_all)
         return keep_lanes(r, weft_load_window(r, &window), lanes);
-    weft_fork fork = weft_llvm_fork(&r->g->emit, window.has_all);
-    return or_else_gather(r, &fork, keep_lanes(r, weft_load_window(r, &window), lanes));
+    weft_lir_paths paths = weft_lir_begin_fast_path(window.has_all);
+    return or_else_gather(r, &paths, keep_lanes(r, weft_load_window(r, &window), lanes));
 }
 
-/* Outside loops a lane moves along its row only if the tiles follow each other down the grid. */
-static bool is_walk(const weft_reading *r) {
+/* Outside loops, a lane moves along its row only if the tiles follow each other down the grid. */
+static bool can_transpose(const weft_reading *r) {
     const weft_vectorizer *g = r->g;
-    return !g->emit.saves_code && !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
-           (g->tile.transposes_down || weft_loop_around(r->load)) &&
-           weft_suits_transposition(g->fn, g->tile.lanes, r->load);
+    return !weft_prefers_less_code(g) && !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
+           (g->tile.transposes_down || weft_loop_around(r->load)) && weft_suits_transposition(g->fn, g->tile.lanes, r->load);
 }
 
-static weft_units walk_or_gather(const weft_reading *r) {
-    if (!is_walk(r))
+static weft_units transpose_or_gather(const weft_reading *r) {
+    if (!can_transpose(r))
         return gather(r);
-    return keep_lanes(r, weft_load_walking(r, weft_load_induction_stride(r->g->tile.lanes, r->load) < 0),
-                      weft_reading_lanes(r));
+    weft_units units = weft_load_transposed(r, weft_load_induction_stride(r->g->tile.lanes, r->load) < 0);
+    return keep_lanes(r, units, weft_reading_lanes(r));
 }
 
 static bool has_wide_cells(const weft_vectorizer *g, const weft_inst *load) {
@@ -207,29 +159,26 @@ static bool has_wide_cells(const weft_vectorizer *g, const weft_inst *load) {
 }
 
 static weft_units read_units(const weft_reading *r) {
-    weft_vectorizer *g = r->g;
+    const weft_vectorizer *g = r->g;
     int64_t stride = 0;
     bool is_strided = weft_load_stride(g->fn, g->tile.lanes, r->load, &stride);
     if (has_wide_cells(g, r->load) && (!is_strided || stride != 0))
         return gather(r);
     if (is_strided) {
-        if (!is_short_stride(r, stride) || (llabs(stride) > WEFT_MAX_VECTOR && is_walk(r)))
-            return walk_or_gather(r);
+        if (!is_short_stride(r, stride) || (llabs(stride) > WEFT_MAX_VECTOR && can_transpose(r)))
+            return transpose_or_gather(r);
         int64_t lanes_before = (int64_t)r->part.column * g->tile.width;
-        return load_evenly_spaced(r, advance(r, weft_first_offset(r, WEFT_LINEAR), lanes_before * stride),
-                                  stride);
+        return load_evenly_spaced(r, advance(weft_first_offset(r, WEFT_LINEAR), lanes_before * stride), stride);
     }
-    if (g->emit.saves_code || g->disabled & WEFT_WITHOUT_SHUFFLES)
-        return walk_or_gather(r);
-    weft_stride_guess stride_guess = weft_guess_load_stride(g->fn, g->tile.lanes, r->load);
-    if (weft_can_use_window(r) && (stride_guess.is_near || weft_is_array_within_window(r)))
+    if (weft_prefers_less_code(g) || g->disabled & WEFT_WITHOUT_SHUFFLES)
+        return transpose_or_gather(r);
+    weft_stride_guess guess = weft_guess_load_stride(g->fn, g->tile.lanes, r->load);
+    if (weft_can_use_window(r) && (guess.is_near || weft_is_array_within_window(r)))
         return load_if_near(r);
-    return stride_guess.is_steady && is_short_stride(r, stride_guess.stride)
-               ? load_if_steady(r, stride_guess.stride)
-               : walk_or_gather(r);
+    return guess.is_steady && is_short_stride(r, guess.stride) ? load_if_strided(r, guess.stride) : transpose_or_gather(r);
 }
 
-/* The next LOAD of another component of the same cell, that runs under the same mask; or NULL. */
+/* Returns the next LOAD of another component of the same cell that runs under the same mask, or NULL. */
 static const weft_inst *next_sibling(const weft_vectorizer *g, const weft_inst *load) {
     const weft_inst *at = load;
     for (int distance = 0; distance < MAX_SIBLING_DISTANCE && !has_wide_cells(g, load); distance++) {
@@ -254,6 +203,7 @@ static bool has_earlier_sibling(const weft_vectorizer *g, const weft_inst *load)
     return false;
 }
 
+/* Returns which of the wanted units holds a LOAD's component, or their count if none does. */
 static uint32_t place_index(const weft_reading *r, const weft_inst *load) {
     uint32_t index = 0;
     while (index < r->count && r->places[index] != load->detail.component / r->unit_elements)
@@ -261,14 +211,13 @@ static uint32_t place_index(const weft_reading *r, const weft_inst *load) {
     return index;
 }
 
-static weft_reading plan_reading(weft_vectorizer *g, const weft_inst *first) {
+static weft_reading plan_reading(const weft_vectorizer *g, const weft_inst *first) {
     const weft_array_info *array = &g->fn->interface->arrays[first->detail.index];
-    LLVMTypeRef element = weft_llvm_element_type(&g->emit, array->element);
-    weft_reading r = {
-        .g = g, .load = first, .array = array, .element = element, .unit = element, .unit_elements = 1};
-    unsigned cell_bytes = bytes_of(g, element) * array->components;
+    weft_lir_type element = weft_lower_element(array->element);
+    weft_reading r = {.g = g, .load = first, .array = array, .element = element, .unit = element, .unit_elements = 1};
+    uint32_t cell_bytes = weft_lir_bytes(element) * array->components;
     if (array->components > 1 && (cell_bytes == 2 || cell_bytes == 4) && weft_is_varying(g, first)) {
-        r.unit = LLVMIntTypeInContext(g->emit.context, 8 * cell_bytes);
+        r.unit = cell_bytes == 2 ? WEFT_LIR_I16 : WEFT_LIR_I32;
         r.unit_elements = array->components;
     }
     for (const weft_inst *load = first; load; load = next_sibling(g, load))
@@ -277,30 +226,26 @@ static weft_reading plan_reading(weft_vectorizer *g, const weft_inst *first) {
     return r;
 }
 
-static LLVMValueRef take_component(const weft_reading *r, const weft_units *units, const weft_inst *load) {
-    const weft_emitter *e = &r->g->emit;
-    LLVMValueRef value = units->items[place_index(r, load)];
+static weft_lir_value *take_component(const weft_reading *r, const weft_units *units, const weft_inst *load) {
+    weft_lir_value *value = units->items[place_index(r, load)];
     bool is_signed = weft_element_range(r->array->element).low < 0;
     if (r->unit_elements > 1) {
         /* Shifts keep the lanes as wide as they are. The processor is little-endian. */
-        uint32_t bits = 8 * bytes_of(r->g, r->element);
-        uint32_t later_bits = bits * (r->unit_elements - 1 - load->detail.component);
-        value = LLVMBuildShl(e->builder, value, weft_llvm_like(value, later_bits), "");
-        value = (is_signed ? LLVMBuildAShr : LLVMBuildLShr)(
-            e->builder, value, weft_llvm_like(value, bits * (r->unit_elements - 1)), "");
-        is_signed = true; /* right either way now, and the quicker conversion */
+        uint32_t bits = 8 * weft_lir_bytes(r->element);
+        value = weft_lir_with(WEFT_LIR_SHL, value, bits * (r->unit_elements - 1 - load->detail.component));
+        value = weft_lir_with(is_signed ? WEFT_LIR_SHR : WEFT_LIR_USHR, value, bits * (r->unit_elements - 1));
+        is_signed = true; /* Either conversion is right for the shifted value, and the signed one is quicker. */
     }
-    return weft_llvm_convert(e, value, weft_llvm_type(e, load->type), is_signed);
+    return weft_lir_cast(is_signed ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, value, weft_lower_type(load->type));
 }
 
 void weft_generate_load(weft_vectorizer *g, const weft_inst *first) {
     if (has_earlier_sibling(g, first))
         return;
     weft_reading r = plan_reading(g, first);
-    uint32_t copy_count = weft_copy_count(g, first);
     for (const weft_inst *load = first; load; load = next_sibling(g, load))
-        g->values[load->id] = WEFT_NEW_ARRAY(g->job, LLVMValueRef, copy_count);
-    for (uint32_t copy = 0; copy < copy_count; copy++) {
+        weft_new_copies(g, load);
+    for (uint32_t copy = 0; copy < weft_copy_count(g, first); copy++) {
         r.part = weft_part_of_copy(g, first, copy);
         weft_units units = read_units(&r);
         for (const weft_inst *load = first; load; load = next_sibling(g, load))

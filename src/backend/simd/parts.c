@@ -1,4 +1,4 @@
-/* How a value is laid out over the parts of a tile. */
+/* Says how a value of the IR is laid out over the vectors of a tile, and gives it as a scalar or as a vector. */
 #include "backend/simd/vectorizer.h"
 
 bool weft_is_varying(const weft_vectorizer *g, const weft_inst *value) {
@@ -33,62 +33,41 @@ uint32_t weft_part_index(const weft_vectorizer *g, weft_part part) {
     return part.row * g->tile.vectors + part.column;
 }
 
-LLVMValueRef weft_constant(const weft_vectorizer *g, weft_type type, double number) {
-    return weft_llvm_like(LLVMConstNull(weft_llvm_type(&g->emit, type)), number);
+weft_lir_type weft_part_type(const weft_vectorizer *g, weft_lir_type element) {
+    return weft_lir_vector(element, g->tile.width);
 }
 
-LLVMValueRef weft_lane_numbers(const weft_vectorizer *g, weft_type type, int64_t first, int64_t step) {
-    LLVMValueRef numbers[64];
-    for (uint32_t i = 0; i < g->tile.width; i++)
-        numbers[i] = weft_constant(g, type, (double)(first + i * step));
-    return LLVMConstVector(numbers, g->tile.width);
+weft_lir_value *weft_lane_numbers(const weft_vectorizer *g, int64_t first, int64_t step) {
+    return weft_lir_ramp(g->code, weft_part_type(g, WEFT_LIR_I32), first, step);
 }
 
-/* Of a value that is not varying: its value in the tile's first lane of that row. */
-LLVMValueRef weft_scalar_of(const weft_vectorizer *g, const weft_inst *value, weft_part part) {
+weft_lir_value **weft_new_copies(const weft_vectorizer *g, const weft_inst *value) {
+    return g->values[value->id] = WEFT_NEW_ARRAY(g->job, weft_lir_value *, weft_copy_count(g, value));
+}
+
+weft_lir_value *weft_scalar_of(const weft_vectorizer *g, const weft_inst *value, weft_part part) {
     return g->values[value->id][g->tile.lanes[value->id].differs_by_row ? part.row : 0];
 }
 
-/* LLVM compares each constant vector with all the earlier ones in its function, which takes seconds where
- * there are thousands. It does not see one that is loaded like this. */
-static LLVMValueRef load_constant(const weft_vectorizer *g, LLVMValueRef constant) {
-    LLVMValueRef place = LLVMAddGlobal(g->emit.module, LLVMTypeOf(constant), "");
-    LLVMSetInitializer(place, constant);
-    LLVMSetGlobalConstant(place, true);
-    LLVMSetLinkage(place, LLVMPrivateLinkage);
-    LLVMValueRef loaded = LLVMBuildLoad2(g->emit.builder, LLVMTypeOf(constant), place, "");
-    LLVMSetVolatile(loaded, true);
-    return loaded;
-}
-
-LLVMValueRef weft_vector_of(const weft_vectorizer *g, const weft_inst *value, weft_part part) {
+weft_lir_value *weft_vector_of(const weft_vectorizer *g, const weft_inst *value, weft_part part) {
     weft_lanes lanes = g->tile.lanes[value->id];
     if (lanes.spread == WEFT_VARYING)
         return g->values[value->id][(lanes.differs_by_row ? part.row * g->tile.vectors : 0) + part.column];
-    LLVMValueRef scalar = weft_scalar_of(g, value, part);
-    if (g->loads_constants && value->op == WEFT_OP_CONST && value->type != WEFT_BOOL)
-        scalar = load_constant(g, scalar);
-    LLVMValueRef first = weft_llvm_splat(&g->emit, scalar, g->tile.width);
+    weft_lir_value *first = weft_lir_splat(weft_scalar_of(g, value, part), g->tile.width);
     if (lanes.spread == WEFT_UNIFORM)
         return first;
     int64_t lanes_before = (int64_t)part.column * g->tile.width;
-    return LLVMBuildAdd(g->emit.builder, first,
-                        weft_lane_numbers(g, value->type, lanes_before * lanes.stride, lanes.stride), "");
+    return weft_lir_add(first, weft_lir_ramp(g->code, first->type, lanes_before * lanes.stride, lanes.stride));
 }
 
-LLVMValueRef weft_stack_slot(const weft_vectorizer *g, LLVMTypeRef type) {
-    return weft_llvm_stack_slot(&g->emit, g->setup_end, type);
-}
-
-LLVMValueRef weft_lasting_slot(const weft_vectorizer *g, LLVMValueRef first) {
-    LLVMValueRef slot = weft_stack_slot(g, LLVMTypeOf(first));
-    LLVMBasicBlockRef here = LLVMGetInsertBlock(g->emit.builder);
-    LLVMPositionBuilderBefore(g->emit.builder, g->setup_end);
-    LLVMBuildStore(g->emit.builder, first, slot);
-    LLVMPositionBuilderAtEnd(g->emit.builder, here);
-    return slot;
-}
-
-LLVMValueRef weft_both(const weft_vectorizer *g, LLVMValueRef a, LLVMValueRef b) {
-    return a && b ? LLVMBuildAnd(g->emit.builder, a, b, "") : a ? a : b;
+weft_lir_value *weft_generate_param(const weft_vectorizer *g, uint32_t index, weft_lir_type type) {
+    weft_range range = g->fn->interface->params[index].range;
+    if (weft_range_is_single(range))
+        return weft_lir_constant(g->code, type, range.low);
+    weft_lir_region *interrupted = weft_lir_enter_prologue(g->code);
+    weft_lir_value *given = weft_lir_load(WEFT_LIR_F64, weft_lir_advance(g->params, (int64_t)(index * sizeof(double))),
+                                          (weft_lir_access){.flags = WEFT_LIR_READ_ONLY});
+    given = type == WEFT_LIR_BOOL ? weft_lir_with(WEFT_LIR_NE, given, 0) : weft_lir_convert(given, type);
+    weft_lir_leave_prologue(g->code, interrupted);
+    return given;
 }

@@ -1,3 +1,4 @@
+/* Runs the passes on the grid in order, and chooses a tile for each function that comes out of them. */
 #include "backend/simd/plan.h"
 
 #include "passes/grid/interior.h"
@@ -5,15 +6,15 @@
 #include "passes/grid/reshape.h"
 #include "passes/passes.h"
 
-/* More functions for a larger one would cost more in compiling than they are likely to save. */
+/* Splitting a larger function would cost more in compiling than it is likely to save. */
 enum { MAX_SPLIT_SIZE = 1500 };
 
 static uint32_t lane_count(const weft_host *host) {
     return host->isa->vector_bytes / sizeof(float);
 }
 
-/* Each cell of a scatter must run just once, and whole. So it has neither an interior nor a tape. Partial
- * results are too few to repay either. */
+/* Each cell of a scatter must run just once, and whole. So it has neither an interior nor a precompute stage. The partial
+ * results of a reduction are too few to repay either. */
 static bool may_be_split(const weft_func *fn) {
     return fn->insts.count <= MAX_SPLIT_SIZE && fn->interface->collective.kind != WEFT_SCATTERING &&
            !fn->interface->collective.is_of_partials;
@@ -25,7 +26,7 @@ static bool may_have_interior(const weft_func *fn, const weft_host *host) {
            width.high >= 2 * lane_count(host);
 }
 
-/* A border is too thin for a row's or a column's tape to be played often. */
+/* A border is too thin to make much use of what is precomputed for a row or a column. */
 static unsigned precomputation_kinds(const weft_func *fn, const weft_host *host, bool is_border) {
     unsigned hoisting = host->disabled & WEFT_WITHOUT_HOISTING ? 0 : WEFT_ONCE_PER_PLANE | WEFT_ONCE_PER_ROW;
     unsigned packing =
@@ -35,17 +36,17 @@ static unsigned precomputation_kinds(const weft_func *fn, const weft_host *host,
 
 static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *host, bool is_border,
                            weft_tiled_func *functions) {
-    weft_precomputation tape =
+    weft_precomputation split =
         weft_precompute(job, fn, precomputation_kinds(fn, host, is_border), lane_count(host));
-    weft_tile tile = is_border ? weft_tile_of(job, tape.rest, host, 1, 1)
-                               : weft_choose_tile(job, tape.rest, host, tape.axes);
-    functions[WEFT_MAIN_STAGE] = (weft_tiled_func){tape.rest, tile, tape.axes};
-    if (tape.precompute)
+    weft_tile tile = is_border ? weft_tile_of(job, split.rest, host, 1, 1)
+                               : weft_choose_tile(job, split.rest, host, split.axes);
+    functions[WEFT_MAIN_STAGE] = (weft_tiled_func){split.rest, tile, split.axes};
+    if (split.precompute)
         functions[WEFT_PRECOMPUTE_STAGE] = (weft_tiled_func){
-            tape.precompute,
-            weft_tile_of(job, tape.precompute, host, tape.axes & WEFT_ALONG_Y ? tile.rows : 1,
-                         tape.axes & WEFT_ALONG_X ? tile.vectors : 1),
-            tape.axes};
+            split.precompute,
+            weft_tile_of(job, split.precompute, host, split.axes & WEFT_ALONG_Y ? tile.rows : 1,
+                         split.axes & WEFT_ALONG_X ? tile.vectors : 1),
+            split.axes};
 }
 
 weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const weft_host *host) {

@@ -1,27 +1,28 @@
-/* The design of a kernel's code: which functions it has, and the tile of each. */
+/* The codegen plan of a kernel: which functions its code has, and the tile of each. There are up to four, since
+ * each of two partitions of the grid may have two stages. */
 #ifndef WEFT_BACKEND_SIMD_PLAN_H
 #define WEFT_BACKEND_SIMD_PLAN_H
 
 #include "backend/simd/tile.h"
 #include "passes/grid/box.h"
 
-/* The general code is right for any cell. Where there is an interior it has just the border. */
+/* The general code is right for any cell. If there is also code for the interior, it runs only on the border. */
 enum { WEFT_GENERAL, WEFT_INTERIOR, WEFT_PARTITION_COUNT };
 
-/* See passes/grid/precompute.h. With no tape, the player does it all. */
+/* The stages are those of passes/grid/precompute.h. If nothing is precomputed, the main stage does it all. */
 enum { WEFT_MAIN_STAGE, WEFT_PRECOMPUTE_STAGE, WEFT_STAGE_COUNT };
 
 typedef struct weft_tiled_func {
-    const weft_func *fn; /* NULL if there is none */
+    const weft_func *fn; /* It is NULL if the plan has no such function. */
     weft_tile tile;
     weft_axes precomputed_axes;
 } weft_tiled_func;
 
 typedef struct weft_codegen_plan {
     weft_tiled_func functions[WEFT_PARTITION_COUNT][WEFT_STAGE_COUNT];
-    weft_assumptions assumptions; /* of the interior */
-    bool has_own_grid;            /* see passes/grid/reshape.h */
-    bool has_joined_exits;        /* see passes/optimize/join_exits.c */
+    weft_assumptions assumptions; /* What holds for every cell of the interior. */
+    bool has_own_grid;            /* See passes/grid/reshape.h. */
+    bool has_joined_exits;        /* See passes/optimize/join_exits.c. */
 } weft_codegen_plan;
 
 weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const weft_host *host);

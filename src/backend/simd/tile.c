@@ -1,26 +1,29 @@
-/* More vectors hide the latency of a loop's dependent steps and share its scalar work. More rows share what a
+/* Chooses the size of a tile, and the order in which the tiles cover the grid.
+ *
+ * More vectors hide the latency of a loop's dependent steps and share its scalar work. More rows share what a
  * loop loads for a whole column. Both cost registers and compile time, so only loops earn them. */
 #include "backend/simd/tile.h"
 
 #include <math.h>
 
-#include "backend/llvm/emitter.h"
+#include "backend/simd/target.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/induction_stride.h"
 #include "passes/analysis/loop_statistics.h"
 
+/* The first three bound a count in the function times the parts of the tile. */
 enum {
-    MAX_TILED_SIZE = 1600,   /* instructions, times parts */
-    MAX_TILED_FUNCTIONS = 8, /* likewise; each takes a millisecond to compile */
-    MAX_TILED_GATHERS = 12,  /* likewise */
-    MIN_TILES_A_THREAD = 2,  /* and twice as many if they may take unequal times */
+    MAX_TILED_SIZE = 1600,   /* Instructions. */
+    MAX_TILED_FUNCTIONS = 8, /* `Math` functions, which each take a millisecond to compile. */
+    MAX_TILED_GATHERS = 12,  /* Gathers and transposed loads. */
+    MIN_TILES_A_THREAD = 2,  /* It is twice that if tiles may take unequal times. */
     MIN_TRANSPOSED_ROWS = 8
 };
 
-static bool calls_in_loop(const weft_func *fn) {
+static bool calls_in_loop(const weft_func *fn, const weft_host *host) {
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         const weft_inst *inst = fn->insts.items[id];
-        if (weft_is(inst, WEFT_INEXACT) && !weft_llvm_is_elementary(inst) && weft_loop_around(inst))
+        if (weft_calls_math_library(host, inst) && weft_loop_around(inst))
             return true;
     }
     return false;
@@ -28,7 +31,7 @@ static bool calls_in_loop(const weft_func *fn) {
 
 static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, weft_loop_statistics statistics,
                                  uint32_t width) {
-    if (host->disabled & WEFT_WITHOUT_TILES || !statistics.carried_registers || calls_in_loop(fn) ||
+    if (host->disabled & WEFT_WITHOUT_TILES || !statistics.carried_registers || calls_in_loop(fn, host) ||
         statistics.has_local_memory || fn->interface->collective.is_of_partials)
         return 1;
     const weft_param *grid = weft_grid_of(fn->interface);
@@ -43,7 +46,7 @@ static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, wef
     return (uint32_t)fmax(fmin(parts, vectors / least_tiles), 1);
 }
 
-/* The longest side up to `most` that fits the grid, and does not compute much twice at its edge. */
+/* Returns the longest side up to `most` that fits the grid, and does not compute much twice at its edge. */
 static uint32_t fit_side(weft_range size, uint32_t unit, uint32_t most) {
     for (uint32_t side = WEFT_MAX_TILE_SIDE; side > 1; side /= 2) {
         double cells = side * unit;
@@ -54,7 +57,7 @@ static uint32_t fit_side(weft_range size, uint32_t unit, uint32_t most) {
     return 1;
 }
 
-/* Whether lanes read down a column of an array, each using a sliver of its cache line. */
+/* Returns whether lanes read down a column of an array, each using a sliver of its cache line. */
 static bool reads_columns(const weft_func *fn, const weft_lanes *lanes) {
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         const weft_inst *load = fn->insts.items[id];
@@ -65,7 +68,7 @@ static bool reads_columns(const weft_func *fn, const weft_lanes *lanes) {
     return false;
 }
 
-/* Those reads that go along an array's rows as the tiles go down the grid's. */
+/* Counts the reads that go along an array's rows as the tiles go down the grid's. */
 static uint32_t count_transposes_down(const weft_func *fn, const weft_lanes *lanes, const weft_host *host) {
     if (host->disabled & (WEFT_WITHOUT_TRANSPOSES | WEFT_WITHOUT_STRIPS) ||
         weft_grid_of(fn->interface)[1].value < MIN_TRANSPOSED_ROWS)
@@ -105,7 +108,7 @@ weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host
 }
 
 /* A divergent loop runs until the slowest lane of the whole tile is done, which costs less than waiting for
- * gathers. One vector of lanes that walk far apart is already as many streams as the processor follows. */
+ * gathers. One vector of lanes that read far apart is already as many streams as the processor follows. */
 static uint32_t most_vectors(weft_loop_statistics statistics, uint32_t parts) {
     if (statistics.has_distant_streams)
         return 1;
@@ -142,12 +145,12 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
         shares_column = tile.rows > 1 && across.has_shared_column;
     }
     uint32_t most = most_vectors(statistics, parts / tile.rows);
-    uint32_t walks =
+    uint32_t transposes =
         tile.rows > 1 || precomputed_axes & WEFT_ALONG_Y ? 0 : count_transposes_down(fn, tile.lanes, host);
-    tile.transposes_down = walks > 0;
-    if (walks && !statistics.carried_registers && fn->insts.count * WEFT_MAX_TILE_SIDE <= MAX_TILED_SIZE &&
+    tile.transposes_down = transposes > 0;
+    if (transposes && !statistics.carried_registers && fn->insts.count * WEFT_MAX_TILE_SIDE <= MAX_TILED_SIZE &&
         !(host->disabled & WEFT_WITHOUT_TILES))
-        most = MAX_TILED_GATHERS / walks; /* so that more of each row of the result is written at once */
+        most = MAX_TILED_GATHERS / transposes; /* More of each row of the result is then written at once. */
     tile.vectors = fit_side(grid[0].range, tile.width, most);
     tile.cost *= tile.rows * tile.vectors;
     if (!(host->disabled & WEFT_WITHOUT_STRIPS) && grid[1].range.high > 1)

@@ -11,23 +11,25 @@ enum {
     WEFT_MAX_PARTS = WEFT_MAX_TILE_SIDE * WEFT_MAX_TILE_SIDE
 };
 
-/* `rows` by `vectors` parts, each of `width` lanes along x.
+/* A tile has `rows` by `vectors` parts, each of `width` lanes along x.
  *
  * A grid that is no multiple of the tile has its last tile moved back to end at the edge, so a few cells are
  * computed twice and no second copy of the code is needed. Only a grid that may be narrower than a vector
  * needs a mask. */
 typedef struct weft_tile {
     uint32_t rows, vectors, width;
-    uint32_t strip_tiles; /* the grid is walked down strips this many tiles wide; 0 for its whole width */
-    bool transposes_down; /* each tile is the row below the last, and some read makes use of that */
+    uint32_t strip_tiles; /* The grid is covered in strips this many tiles wide, or row by row if it is 0. */
+    bool transposes_down; /* Each tile is just below the last, and a transposed load makes use of that. */
     bool is_masked;
     const weft_lanes *lanes;
-    double cost; /* of one tile, at the most; see passes/analysis/cost.h */
+    double cost; /* The most that one tile costs; see passes/analysis/cost.h. */
 } weft_tile;
 
-/* `precomputed_axes` are those of the tape that the function plays, if it has one. */
+/* Chooses the best tile. `precomputed_axes` are those that the function's precomputed values depend on. */
 weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host,
                            weft_axes precomputed_axes);
+
+/* Returns a tile of a given size. */
 weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host, uint32_t rows,
                        uint32_t vectors);
 
