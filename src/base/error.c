@@ -1,3 +1,4 @@
+/* Formats error messages, with the line, the column and an excerpt of the source. */
 #include "base/error.h"
 
 #include <stdio.h>
@@ -5,8 +6,8 @@
 #include "base/position.h"
 
 enum {
-    MAX_CAUSE_BYTES = 560, /* leaves room in a message for the position and the excerpt */
-    EXCERPT_REACH = 60     /* bytes shown on each side of the caret; minified source is one long line */
+    MAX_CAUSE_BYTES = 560, /* This leaves room in a message for the position and the excerpt. */
+    EXCERPT_REACH = 60 /* the bytes shown on each side of the caret, as minified source is one long line */
 };
 
 static bool ends_line(char byte) {

@@ -1,4 +1,4 @@
-/* Describing failures and warnings. */
+/* Reports errors and warnings: fills in a weft_error with a message and a position in the user's source. */
 #ifndef WEFT_BASE_ERROR_H
 #define WEFT_BASE_ERROR_H
 
@@ -8,7 +8,7 @@
 
 #define WEFT_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
-/* Returns any failure to our caller. */
+/* Evaluates `call`, and returns its status from the enclosing function unless it is WEFT_OK. */
 #define WEFT_TRY(call)               \
     do {                             \
         weft_status tried_ = (call); \
@@ -16,35 +16,35 @@
             return tried_;           \
     } while (0)
 
-/* The text of one function. */
+/* The source text of one function. */
 typedef struct weft_source {
-    const char *text; /* UTF-8, ending with NUL */
-    const char *name; /* of an added function; NULL for the kernel */
-    unsigned flags;   /* this and the next as in weft_definition */
+    const char *text; /* the text, in UTF-8 and ending with NUL */
+    const char *name; /* the name of an added function, or NULL for the kernel */
+    unsigned flags;   /* This field and the next mean the same as in weft_definition. */
     uint64_t integer_parameters;
-    int lines_before, columns_before; /* in the script that it was cut from */
+    int lines_before, columns_before; /* the offset of the text in the script that it was cut from */
 } weft_source;
 
-/* A stretch of source, in bytes. With no source it stands for no position. */
+/* A range of bytes in a source. A span whose `source` is NULL stands for no position. */
 typedef struct weft_span {
     const weft_source *source;
     uint32_t start, end;
 } weft_span;
 
-/* A warning or a run-time error, kept apart from its position until it is given: finding a line takes time in
- * a long source. */
+/* A warning or a run-time error that has not been formatted yet. Formatting waits until the notice is shown,
+ * because finding a line number takes time in a long source. */
 typedef struct weft_notice {
     const char *cause;
     weft_span span;
 } weft_notice;
 
-/* Writes the notice out in `text->message`. */
+/* Formats the notice into `text->message`. */
 void weft_write_notice(weft_error *text, const weft_notice *notice);
 
-/* Fills `error`, if there is one, with the notice and its position, and returns `status`. */
+/* Fills `error`, unless it is NULL, with the notice and its position. Returns `status`. */
 weft_status weft_fail_with_notice(weft_error *error, weft_status status, const weft_notice *notice);
 
-/* Fills `error`, if there is one, and returns `status`. */
+/* Fills `error`, unless it is NULL, with the formatted message. Returns `status`. */
 weft_status weft_fail(weft_error *error, weft_status status, const char *format, ...) WEFT_PRINTF(3, 4);
 weft_status weft_fail_memory(weft_error *error);
 

@@ -1,4 +1,5 @@
-/* A job's way out. */
+/* Unwinds a failed compilation with setjmp and longjmp. The WebAssembly build uses src/web/escape.c
+ * instead. */
 #include <setjmp.h>
 
 #include "base/job.h"

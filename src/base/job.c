@@ -1,3 +1,4 @@
+/* Implements a job's arena allocator, its failures and its limit on recursion. */
 #include "base/job.h"
 
 #include <stdalign.h>

@@ -1,4 +1,4 @@
-/* A job is one compilation: an arena that holds everything it makes, and one way out on failure.
+/* A job is one compilation. It has an arena that holds everything it makes, and it unwinds on failure.
  *
  * Code that runs under weft_job_run neither checks allocations nor passes statuses up. A failure jumps
  * straight back to weft_job_run, so such code must own nothing outside the arena, and must never be called
@@ -13,35 +13,38 @@ typedef struct weft_job {
     char *free_start; /* the unused end of the newest chunk */
     size_t free_bytes;
     size_t total_bytes;
-    struct weft_escape *escape; /* escape.c */
-    weft_error *error;          /* may be NULL */
+    struct weft_escape *escape; /* where a failure jumps to */
+    weft_error *error;          /* where a failure is described, or NULL */
     weft_status status;
     int depth;
 } weft_job;
 
-/* Calls `work` and returns how it ended. The arena outlives the call, and calls may nest. */
+/* Calls `work`, and returns WEFT_OK or the status that it failed with. The arena outlives the call, and calls
+ * may nest. */
 weft_status weft_job_run(weft_job *job, void (*work)(weft_job *job, void *context), void *context);
 void weft_job_release(weft_job *job);
 
 _Noreturn void weft_job_fail(weft_job *job, weft_status status, weft_span span, const char *format, ...)
     WEFT_PRINTF(4, 5);
 
-/* Passes on the failure of a nested weft_job_run, which has already been described. */
+/* Jumps back to the innermost weft_job_run with a failure that has already been described in `job->error`. */
 _Noreturn void weft_job_propagate(weft_job *job, weft_status status);
 
-/* Refuses the user's source. Say what is wrong, then what to write instead. */
+/* Fails the job with an error in the user's source. The message says what is wrong, then what to write
+ * instead. */
 #define WEFT_REFUSE(job, span, ...) weft_job_fail(job, WEFT_ERROR_SOURCE, span, __VA_ARGS__)
 
-/* Brackets one level of recursion over the user's source, and refuses past WEFT_MAX_NESTING. */
+/* These calls bracket one level of recursion over the user's source. The job fails past WEFT_MAX_NESTING
+ * levels. */
 void weft_job_descend(weft_job *job, weft_span span);
 void weft_job_ascend(weft_job *job);
 
-/* Zeroed memory that lasts until weft_job_release. */
+/* Returns zeroed memory that lasts until weft_job_release. */
 void *weft_job_allocate(weft_job *job, size_t count, size_t item_bytes) __attribute__((returns_nonnull));
 #define WEFT_NEW(job, type) ((type *)weft_job_allocate(job, 1, sizeof(type)))
 #define WEFT_NEW_ARRAY(job, type, count) ((type *)weft_job_allocate(job, count, sizeof(type)))
 
-/* NULL for no items. */
+/* Returns a copy of the items in the arena, or NULL if there are none. */
 void *weft_job_copy(weft_job *job, const void *items, size_t count, size_t item_bytes);
 #define WEFT_COPY(job, items, count) \
     ((__typeof__(items))weft_job_copy(job, (const void *)(items), count, sizeof(__typeof__(*(items)))))
@@ -49,7 +52,7 @@ void *weft_job_copy(weft_job *job, const void *items, size_t count, size_t item_
 char *weft_job_copy_text(weft_job *job, const char *text, size_t length);
 char *weft_job_format(weft_job *job, const char *format, ...) WEFT_PRINTF(2, 3);
 
-/* A growing array in the arena. All zeros is an empty one. Pushing may move the items. */
+/* Declares a growable array in the arena. A zeroed one is empty. Pushing may move the items. */
 #define WEFT_VECTOR(type)         \
     struct {                      \
         type *items;              \
@@ -65,7 +68,7 @@ char *weft_job_format(weft_job *job, const char *format, ...) WEFT_PRINTF(2, 3);
 void *weft_job_grow(weft_job *job, void *items, uint32_t count, uint32_t *capacity, size_t item_bytes)
     __attribute__((returns_nonnull));
 
-/* The items, moved if that is needed to make room for one more. */
+/* Makes room for one more item, and returns the items, which may have moved. */
 static inline void *weft_job_reserve(weft_job *job, void *items, uint32_t count, uint32_t *capacity,
                                      size_t item_bytes) {
     return items && count < *capacity ? items : weft_job_grow(job, items, count, capacity, item_bytes);

@@ -1,21 +1,24 @@
-/* The limits that docs/language.md states. */
+/* Defines the limits on a kernel and its data, which docs/language.md states. */
 #ifndef WEFT_BASE_LIMITS_H
 #define WEFT_BASE_LIMITS_H
 
 enum {
-    WEFT_MAX_SOURCE_BYTES = 4 << 20, /* of one function's text */
-    WEFT_MAX_NESTING = 1000,         /* of statements, expressions and calls; keeps recursion on the stack */
-    WEFT_MAX_LOWERED_SIZE = 1000000, /* IR instructions after inlining, variables still in memory */
-    WEFT_MAX_COMPILED_SIZE = 100000, /* IR instructions that reach a backend */
-    WEFT_MAX_LOCAL_ELEMENTS = 65536, /* in all the local arrays of a cell that stay in memory */
-    WEFT_MAX_ELEMENTS = 0x7fffffff,  /* in an array or a result, so that offsets fit in 32 bits */
-    WEFT_MAX_COMPONENTS = 128,       /* of a cell */
-    WEFT_MAX_VALUE_DEPTH = 16,       /* of records and lists within each other */
-    WEFT_MAX_RESULTS = 64,           /* of a kernel: its own, and those of its mapped functions */
+    WEFT_MAX_SOURCE_BYTES = 4 << 20, /* the length of one function's text */
+    /* the depth of statements, expressions and calls, which bounds our own recursion */
+    WEFT_MAX_NESTING = 1000,
+    WEFT_MAX_LOWERED_SIZE = 1000000, /* the IR instructions after inlining, before locals are promoted */
+    WEFT_MAX_COMPILED_SIZE = 100000, /* the IR instructions that reach a backend */
+    WEFT_MAX_LOCAL_ELEMENTS = 65536, /* the elements of all of one cell's local arrays that stay in memory */
+    WEFT_MAX_ELEMENTS = 0x7fffffff, /* the elements of an array or a result, so that offsets fit in 32 bits */
+    WEFT_MAX_COMPONENTS = 128,      /* the numbers in one cell */
+    WEFT_MAX_VALUE_DEPTH = 16,      /* the depth of records and lists within each other */
+    WEFT_MAX_RESULTS = 64,          /* a kernel's own result, and those of its mapped functions */
     WEFT_MAX_PLAN_STEPS = 1 << 20,
-    WEFT_TRIP_LIMIT = 1 << 27,       /* uncounted trips of a loop and the loops inside it, for one cell */
-    WEFT_GPU_TRIP_LIMIT = 1 << 22,   /* the same where a driver resets the device after about two seconds */
-    WEFT_MAX_TRIP_LIMIT = 1000000000 /* as far as the user may raise either; two such counts fit an int32 */
+    WEFT_TRIP_LIMIT = 1 << 27, /* one cell's uncounted trips of a loop and the loops inside it */
+    /* the same limit where a driver resets the device after about two seconds */
+    WEFT_GPU_TRIP_LIMIT = 1 << 22,
+    /* the most that the user may raise either to; two such counts fit an int32 */
+    WEFT_MAX_TRIP_LIMIT = 1000000000
 };
 
 #endif

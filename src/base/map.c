@@ -1,3 +1,4 @@
+/* Implements the hash map by open addressing with linear probing, over xxHash. */
 #include "base/map.h"
 
 #include <string.h>
@@ -6,7 +7,7 @@
 #include <xxhash.h>
 
 typedef struct weft_map_entry {
-    const char *key; /* NULL in an unused entry */
+    const char *key; /* the key, or NULL in an unused entry */
     uint32_t key_bytes, hash;
     void *value;
 } entry;
@@ -15,7 +16,7 @@ uint64_t weft_hash(const void *bytes, size_t count) {
     return XXH3_64bits(bytes, count);
 }
 
-/* The entry that holds `key`, or the unused one where it belongs. */
+/* Returns the entry that holds `key`, or the unused one where it belongs. */
 static entry *probe(const weft_map *map, const void *key, size_t key_bytes, uint32_t hash) {
     for (uint32_t at = hash;; at++) {
         entry *found = &map->entries[at & (map->capacity - 1)];

@@ -1,3 +1,4 @@
+/* Implements the library's heap allocation with the C library's allocator. */
 #include "base/memory.h"
 
 #include <stdlib.h>

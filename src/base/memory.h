@@ -1,4 +1,5 @@
-/* All of the library's heap memory comes from here, so a test can make each allocation fail in turn. */
+/* Allocates heap memory. All of the library's comes from here, so a test can make each allocation fail in
+ * turn. */
 #ifndef WEFT_BASE_MEMORY_H
 #define WEFT_BASE_MEMORY_H
 
@@ -6,9 +7,9 @@
 
 #define WEFT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Each returns NULL when memory is short. */
-void *weft_allocate(size_t bytes);      /* zeroed */
-void *weft_allocate_bulk(size_t bytes); /* not zeroed; aligned for any vector */
+/* Each of these returns NULL when memory is short. */
+void *weft_allocate(size_t bytes);      /* The memory is zeroed. */
+void *weft_allocate_bulk(size_t bytes); /* The memory is not zeroed, and is aligned for any vector. */
 char *weft_duplicate(const char *text);
 void weft_free(void *memory);
 

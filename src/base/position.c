@@ -1,3 +1,4 @@
+/* Counts the lines and columns of UTF-8 source text. */
 #include "base/position.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Lines and columns in a source, as an editor counts them. */
+/* Finds the line and the column of a place in a source, as an editor counts them. */
 #ifndef WEFT_BASE_POSITION_H
 #define WEFT_BASE_POSITION_H
 
@@ -14,10 +14,11 @@ static inline bool weft_continues_character(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
-/* To the start of `span`. The position is all zeros, in another source, or not after that. */
+/* Advances `position` to the start of `span`. It must be zeroed, in another source, or not past that
+ * start. */
 void weft_move_position(weft_position *position, weft_span span);
 
-/* The span's text on one line, cut short if it is long. */
+/* Appends the first line of the span's text, cut short if it is long. */
 void weft_append_excerpt(weft_text *text, weft_span span);
 
 #endif

@@ -1,5 +1,5 @@
-/* Sizes of pooled memory. Each doubling has four classes, so a block is at most a quarter larger than was
- * asked. */
+/* Rounds sizes up to the classes that memory pools keep. Each doubling has four classes, so a block is at
+ * most a quarter larger than the request. */
 #ifndef WEFT_BASE_SIZE_CLASS_H
 #define WEFT_BASE_SIZE_CLASS_H
 

@@ -1,3 +1,4 @@
+/* Appends formatted text and excerpts of source to a string builder. */
 #include "base/text.h"
 
 #include <stdio.h>

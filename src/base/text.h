@@ -1,4 +1,4 @@
-/* A string builder in a job's arena. */
+/* A string builder that lives in a job's arena. */
 #ifndef WEFT_BASE_TEXT_H
 #define WEFT_BASE_TEXT_H
 
@@ -6,7 +6,7 @@
 
 typedef struct weft_text {
     weft_job *job;
-    char *bytes; /* ends with NUL once anything was appended */
+    char *bytes; /* the text, which ends with NUL once anything has been appended */
     size_t length, capacity;
 } weft_text;
 

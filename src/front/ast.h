@@ -1,4 +1,4 @@
-/* The syntax tree of the JavaScript that kernels are written in, with every name resolved.
+/* Defines the syntax tree of the JavaScript that kernels are written in, with every name resolved.
  *
  * Parentheses leave no node. The tree is at most WEFT_MAX_NESTING deep, except along the left operands of
  * binary and logical operators (`a + b + c + ...`), which may be any length and must be walked by a loop. */
@@ -41,11 +41,12 @@ typedef enum weft_operator {
     WEFT_OPERATOR_BIT_NOT,
     WEFT_OPERATOR_VOID,
     WEFT_OPERATOR_IS_OBJECT, /* `typeof operand === "object"` */
-    WEFT_OPERATOR_TYPEOF     /* any other use. The finished tree has none */
+    WEFT_OPERATOR_TYPEOF     /* any other use of `typeof`, which the resolver refuses */
 } weft_operator;
 
-/* An OBJECT with this key may stand for something else (artefacts/exits.c). If the
- * key's value is 0 or more it stands for that number, if negative for a string, and if NaN for itself. */
+/* An OBJECT with this key may stand for the exit code of a transpiled loop body; see transpiled/loop_exits.c.
+ * It stands for the key's value if that is 0 or more, for a string if the value is negative, and for itself
+ * if the value is NaN. */
 #define WEFT_EXIT_KEY "<exit>"
 
 /* Each comment names the member of weft_node that the kind uses. */
@@ -64,8 +65,8 @@ typedef enum weft_node_kind {
     WEFT_NODE_FUNCTION,    /* function: a function expression, an arrow or a method */
     WEFT_NODE_MEMBER,      /* member: `operand.name` */
     WEFT_NODE_INDEX,       /* binary: `left[right]` */
-    WEFT_NODE_OPTIONAL,    /* binary: `left?.` and, in `right`, the rest of the chain, which starts with... */
-    WEFT_NODE_CHAIN_BASE,  /* nothing: ...this, standing for the value of `left` */
+    WEFT_NODE_OPTIONAL,    /* binary: `left?.`, with the rest of the chain in `right` */
+    WEFT_NODE_CHAIN_BASE,  /* nothing: it starts an OPTIONAL's `right`, and has the value of its `left` */
     WEFT_NODE_CALL,        /* call */
     WEFT_NODE_NEW,         /* call */
     WEFT_NODE_UNARY,       /* unary */
@@ -116,12 +117,13 @@ typedef struct weft_binding {
     const char *name;
     weft_span span;
     const weft_function *owner;
-    uint32_t index;                /* among the owner's bindings */
-    const weft_function *function; /* what a FUNCTION binding names */
-    /* How many places in the source give it a value. Being a parameter, a declarator with an initial value
-     * and the target of a for...of are one each, and so is `let x;`, which gives it `undefined`. */
+    uint32_t index;                /* its position among the owner's bindings */
+    const weft_function *function; /* the function that a FUNCTION binding names */
+    /* The number of places in the source that give it a value. Being a parameter, a declarator with an
+     * initial value and the target of a for...of count as one each, and so does `let x;`, which gives it
+     * `undefined`. */
     uint32_t write_count;
-    bool is_assigned;         /* one of those places is an assignment or an update */
+    bool is_assigned;         /* whether one of those places is an assignment or an update */
     const weft_node *initial; /* the right side of its first plain `name = value` declarator, or NULL */
 } weft_binding;
 
@@ -130,33 +132,35 @@ typedef struct weft_binding {
 typedef WEFT_VECTOR(weft_binding *) weft_scope;
 
 struct weft_function {
-    const char *name; /* NULL if it has none */
+    const char *name; /* its name, or NULL if it has none */
     weft_span span;
-    const weft_function *outer; /* NULL for the outermost */
+    const weft_function *outer; /* the enclosing function, or NULL for the outermost */
     bool is_arrow;
-    bool sees_own_name;    /* a named function expression, whose scope then has a FUNCTION binding for it */
+    /* whether it is a named function expression, whose scope then has a FUNCTION binding for it */
+    bool sees_own_name;
     weft_nodes parameters; /* targets and DEFAULTs */
-    weft_nodes body;       /* an arrow's expression becomes one RETURN */
+    weft_nodes body;       /* its statements; an arrow's expression becomes one RETURN */
     weft_scope scope;
-    uint32_t binding_count; /* in all its scopes */
-    bool uses_arguments;    /* it, or an arrow inside it, names `arguments` */
+    uint32_t binding_count; /* the number of bindings in all its scopes */
+    bool uses_arguments;    /* whether it, or an arrow inside it, names `arguments` */
 };
 
 struct weft_node {
     weft_node_kind kind;
     weft_binding_kind declares_as; /* VAR, LET or CONST, in a DECLARATION and in a FOR_OF that declares */
     weft_span span;
-    bool has_effects; /* an expression that contains an assignment, an update or a call other than Math's */
+    /* whether this expression contains an assignment, an update or a call other than Math's */
+    bool has_effects;
     bool is_parenthesised;
-    bool is_try; /* the BLOCK of a `try`. The finished tree has none */
+    bool is_try; /* whether this is the BLOCK of a `try`, which the resolver refuses */
     union {
         double number;
         const char *string;
         weft_nodes list;
         weft_function *function;
         struct {
-            const char *text;      /* UTF-8, with escapes decoded */
-            weft_binding *binding; /* NULL if the source does not declare it */
+            const char *text;      /* the name in UTF-8, with escapes decoded */
+            weft_binding *binding; /* its declaration, or NULL if the source has none */
         } name;
         struct {
             weft_node *operand;
@@ -190,12 +194,12 @@ struct weft_node {
         } loop;
         struct {
             weft_node *target, *subject, *body;
-            bool declares; /* `for (const target of ...)`, or let or var */
+            bool declares; /* whether the target follows `const`, `let` or `var` */
             weft_scope scope;
         } for_of;
         struct {
-            const char *label;       /* or NULL */
-            const weft_node *target; /* CONTINUE: a loop. BREAK: a loop, a SWITCH or a LABELLED */
+            const char *label;       /* the label, or NULL */
+            const weft_node *target; /* a loop; for a BREAK, also a SWITCH or a LABELLED */
         } jump;
     };
 };

@@ -1,3 +1,5 @@
+/* Runs the steps of the front end in order, and splits a file of several functions into one source for
+ * each. */
 #include "front/front.h"
 
 #include <string.h>
@@ -5,8 +7,8 @@
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/position.h"
-#include "front/artefacts/artefacts.h"
-#include "front/parser.h"
+#include "front/transpiled/transpiled.h"
+#include "front/parser/parser.h"
 #include "front/resolve.h"
 
 static weft_parser start_parser(weft_job *job, const weft_source *source) {
@@ -21,10 +23,10 @@ static weft_parser start_parser(weft_job *job, const weft_source *source) {
 const weft_function *weft_read_function(weft_job *job, const weft_source *source) {
     weft_parser parser = start_parser(job, source);
     weft_node *root = weft_parse_source(&parser);
-    weft_nodes steps = weft_undo_artefacts(job, root, &parser.declared);
+    weft_nodes steps = weft_undo_transpilation(job, root, &parser.declared);
     weft_resolve(job, root);
     weft_unwrap_steps(job, root, &steps);
-    weft_undo_resolved_artefacts(job, root);
+    weft_undo_resolved_transpilation(job, root);
     weft_clear_function_declarations(job, root);
     return root->function;
 }
@@ -34,14 +36,14 @@ const char *weft_read_function_name(weft_job *job, const weft_source *source) {
     return weft_parse_source_name(&parser);
 }
 
-/* Goes past a bracket of this kind and all that it holds. */
+/* Skips a bracket of this kind and all that it holds. */
 static void skip_brackets(weft_parser *parser, weft_token_kind kind, const char *expected) {
     if (parser->token->kind != kind || parser->token->distance_to_close == 0)
         weft_refuse_token(parser, expected);
     parser->token = weft_after_brackets(parser->token);
 }
 
-/* The text from `first` to the last token read. */
+/* Returns a source made of the text from `first` to the last token read. */
 static weft_source cut(weft_parser *parser, const weft_token *first, const char *name,
                        weft_position *position) {
     weft_move_position(position, (weft_span){.source = parser->source, .start = first->start});
@@ -73,7 +75,7 @@ typedef struct script_reader {
     weft_parser parser;
     weft_position position;
     weft_declarations functions;
-    weft_map called;      /* each name that a function calls, but for its own */
+    weft_map called;      /* the names that some function calls, apart from its own */
     const char *exported; /* the name after `module.exports =` or `export default` */
 } script_reader;
 
@@ -90,7 +92,8 @@ static bool starts_module_exports(const weft_token *token) {
            weft_word_is(token + 2, "exports") && token[3].kind == TOKEN_ASSIGN;
 }
 
-/* Gives the function's name: `name`, or else its own, or else NULL. */
+/* Reads one function and adds it to the list. Returns its name, which is `name`, or else its own, or else
+ * NULL. */
 static const char *take_function(script_reader *reader, const char *name) {
     weft_parser *parser = &reader->parser;
     const weft_token *first = parser->token;
@@ -121,7 +124,8 @@ static void take_variables(script_reader *reader) {
     } while (weft_accept(parser, TOKEN_COMMA));
 }
 
-/* A list of names in braces does not say which is the kernel. */
+/* Reads what follows `export` or `module.exports =`. A list of names in braces does not say which is the
+ * kernel. */
 static void take_export(script_reader *reader) {
     weft_parser *parser = &reader->parser;
     if (starts_function(parser->token))
@@ -151,9 +155,9 @@ static void take_statement(script_reader *reader) {
     }
 }
 
-/* How strongly a function is marked as the kernel. A helper may well be named `kernel`, as in a convolution.
- */
-static int claim_of(const script_reader *reader, const char *name) {
+/* Returns how strongly a function is marked as the kernel, from 0 to 3. Its name alone is not enough, since a
+ * helper may well be named `kernel`, as in a convolution. */
+static int kernel_score(const script_reader *reader, const char *name) {
     if (!name || (reader->exported && strcmp(name, reader->exported) == 0))
         return 3;
     if (reader->exported || weft_map_get(&reader->called, name, strlen(name)))
@@ -162,10 +166,10 @@ static int claim_of(const script_reader *reader, const char *name) {
 }
 
 static uint32_t find_kernel(const script_reader *reader) {
-    for (int claim = 3; claim > 0; claim--) {
+    for (int score = 3; score > 0; score--) {
         uint32_t found = 0, count = 0;
         for (uint32_t i = 0; i < reader->functions.count; i++)
-            if (claim_of(reader, reader->functions.items[i].name) == claim && count++ == 0)
+            if (kernel_score(reader, reader->functions.items[i].name) == score && count++ == 0)
                 found = i;
         if (count == 1)
             return found;

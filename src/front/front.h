@@ -1,4 +1,4 @@
-/* The front end: source text to a resolved syntax tree. */
+/* The entry points of the front end, which turns source text into a syntax tree with resolved names. */
 #ifndef WEFT_FRONT_FRONT_H
 #define WEFT_FRONT_FRONT_H
 
@@ -8,15 +8,16 @@
  * what is not JavaScript, and what no kernel may contain. The tree points into `source`. */
 const weft_function *weft_read_function(weft_job *job, const weft_source *source);
 
-/* The name that the function in `source` gives itself, or NULL. Faults past the name go unreported. */
+/* Returns the name that the function in `source` gives itself, or NULL. Errors past the name go
+ * unreported. */
 const char *weft_read_function_name(weft_job *job, const weft_source *source);
 
 typedef WEFT_VECTOR(weft_source) weft_declarations;
 
-/* Each function of a source that holds only function declarations. Their bodies are not read. */
+/* Returns each function of a source that holds only function declarations. Their bodies are not read. */
 weft_declarations weft_split_functions(weft_job *job, const weft_source *source);
 
-/* Each function of a kernel's file, in any form, with the kernel first. */
+/* Returns each function of a kernel's file, whatever form it is written in, with the kernel first. */
 weft_declarations weft_split_script(weft_job *job, const weft_source *script);
 
 #endif

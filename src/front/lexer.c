@@ -1,3 +1,4 @@
+/* Splits source text into tokens, skips white space and comments, and pairs the brackets. */
 #include "front/lexer.h"
 
 #include <stdlib.h>
@@ -36,7 +37,7 @@ static const spelling punctuators[] = {
     COMPOUND("^", BIT_XOR), OPERATOR("~", UNARY, BIT_NOT),
     COMPOUND("??", NULLISH), PLAIN("?.", QUESTION_DOT), PLAIN("?", QUESTION)};
 
-/* In alphabetical order. */
+/* These are in alphabetical order, for a binary search. */
 static const spelling keywords[] = {
     PLAIN("break", BREAK), PLAIN("case", CASE), PLAIN("catch", CATCH), PLAIN("class", RESERVED),
     PLAIN("const", CONST), PLAIN("continue", CONTINUE), PLAIN("debugger", DEBUGGER), PLAIN("default", DEFAULT),
@@ -105,7 +106,7 @@ static const spelling *find_punctuator(const char *at) {
         if (candidate->text[0] != *at || strncmp(at, candidate->text, strlen(candidate->text)) != 0)
             continue;
         bool is_before_fraction = candidate->kind == TOKEN_QUESTION_DOT && weft_is_digit((uint32_t)at[2]);
-        if (!is_before_fraction) /* as in `c?.5:1` */
+        if (!is_before_fraction) /* In `c?.5:1` the `?` is a conditional. */
             return candidate;
     }
     return NULL;
@@ -137,9 +138,9 @@ static const char *read_token(weft_job *job, const char *at, weft_token *token) 
 
     const spelling *punctuator = find_punctuator(at);
     if (first == '/' && *next == '*') {
-        weft_set_fault(token, "This comment never ends; close it with `*/`");
+        weft_set_token_error(token, "This comment never ends; close it with `*/`");
     } else if (!punctuator) {
-        weft_set_fault(token, describe_stray(job, first));
+        weft_set_token_error(token, describe_stray(job, first));
     } else {
         token->kind = punctuator->kind;
         token->op = punctuator->op;
@@ -148,7 +149,7 @@ static const char *read_token(weft_job *job, const char *at, weft_token *token) 
     return next;
 }
 
-/* Pairs by depth alone. The parser reports a pair of different shapes when it gets there. */
+/* Pairs brackets by depth alone. The parser reports a pair of different shapes when it gets there. */
 static void pair_brackets(weft_job *job, weft_token *tokens, uint32_t count) {
     WEFT_VECTOR(uint32_t) open = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -174,7 +175,7 @@ const weft_token *weft_tokenize(weft_job *job, const weft_source *source) {
         at = read_token(job, at, &token);
         token.end = (uint32_t)(at - source->text);
         WEFT_PUSH(job, tokens, token);
-    } while (token.kind != TOKEN_END && token.kind != TOKEN_FAULT);
+    } while (token.kind != TOKEN_END && token.kind != TOKEN_ERROR);
     pair_brackets(job, tokens.items, tokens.count);
     return tokens.items;
 }

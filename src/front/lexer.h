@@ -1,4 +1,4 @@
-/* Source text to tokens.
+/* The lexer turns source text into tokens.
  *
  * Kernels have no regular expressions or templates, so tokens do not depend on the grammar and are all read
  * before parsing. Brackets are paired on the way, which lets the parser tell `(a, b) =>` from `(a, b)`, and
@@ -10,8 +10,8 @@
 
 typedef enum weft_token_kind {
     TOKEN_END,
-    TOKEN_FAULT, /* takes the place of END where reading failed, so that faults are reported in source order
-                  */
+    /* This takes the place of END where lexing failed, so that errors are reported in source order. */
+    TOKEN_ERROR,
     TOKEN_NUMBER,
     TOKEN_STRING,
     /* Punctuation */
@@ -30,12 +30,12 @@ typedef enum weft_token_kind {
     TOKEN_ELLIPSIS,
     TOKEN_ARROW,
     /* Operators, told apart by `op` */
-    TOKEN_BINARY, /* also the signs `+` and `-` */
+    TOKEN_BINARY, /* a binary operator, or the sign `+` or `-` */
     TOKEN_UNARY,
     TOKEN_UPDATE,
     TOKEN_ASSIGN,
     /* Words. Any of them may name a property. */
-    TOKEN_NAME,     /* also the words that are special only in places: `let`, `of`, `get`, `async` */
+    TOKEN_NAME,     /* a name, or a contextual keyword such as `let`, `of`, `get` or `async` */
     TOKEN_RESERVED, /* a keyword that no kernel uses */
     TOKEN_BREAK,
     TOKEN_CASE,
@@ -70,13 +70,13 @@ typedef struct weft_token {
     uint32_t start, end;
     union {
         double number;
-        const char *text;           /* a word or a string, with escapes decoded; a FAULT's message */
-        weft_operator op;           /* of an operator */
-        uint32_t distance_to_close; /* in tokens, from an opening bracket; 0 if it is never closed */
+        const char *text;           /* a word or a string, with escapes decoded; or an ERROR's message */
+        weft_operator op;           /* which operator it is */
+        uint32_t distance_to_close; /* the tokens from an opening bracket to its match; 0 if it has none */
     };
 } weft_token;
 
-/* All the tokens of `source`. The last is an END or a FAULT. */
+/* Returns all the tokens of `source`. The last is an END or an ERROR. */
 const weft_token *weft_tokenize(weft_job *job, const weft_source *source);
 
 static inline bool weft_is_word(const weft_token *token) {

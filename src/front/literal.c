@@ -1,3 +1,4 @@
+/* Decodes JavaScript's numbers, strings and names, with their separators and escapes. */
 #include "front/literal.h"
 
 #include <stdio.h>
@@ -8,7 +9,7 @@
 
 enum {
     NOT_A_DIGIT = 16,
-    MAX_EXPONENT = 100000000, /* more than any source has digits, so the value is 0 or Infinity past it */
+    MAX_EXPONENT = 100000000, /* No source has so many digits, so past this the value is 0 or Infinity. */
     EXPONENT_BYTES = 16
 };
 
@@ -21,14 +22,15 @@ static unsigned digit_value(char digit) {
 
 /* ---- Numbers ---- */
 
-/* A separator counts only between two digits. */
+/* Skips digits and `_` separators. A separator counts only between two digits. */
 static const char *skip_digits(const char *at, unsigned radix) {
     while (digit_value(*at) < radix)
         at += at[1] == '_' && digit_value(at[2]) < radix ? 2 : 1;
     return at;
 }
 
-/* Keeps the leading 60 bits or more and folds the rest into the lowest, so the one rounding is correct. */
+/* Reads a binary, octal or hexadecimal number. It keeps the leading 60 bits or more, and the rest as a sticky
+ * bit, so the one rounding is correct. */
 static const char *read_power_of_two_digits(const char *at, unsigned radix, double *value) {
     uint64_t leading = 0;
     double scale = 1;
@@ -59,7 +61,7 @@ static const char *read_exponent(const char *at, int *exponent) {
     return end == digits ? at : end;
 }
 
-/* strtod rounds correctly but takes its decimal point from the locale, so it gets `125e-2` for `1.25`. */
+/* strtod rounds correctly but takes its decimal point from the locale, so it is given `125e-2` for `1.25`. */
 static const char *read_decimal(weft_job *job, const char *at, double *value) {
     const char *point = skip_digits(at, 10);
     const char *digits_end = *point == '.' ? skip_digits(point + 1, 10) : point;
@@ -90,7 +92,7 @@ static unsigned prefix_radix(const char *at) {
     }
 }
 
-/* `017` is 15, while `019` is 19. */
+/* Returns whether this is an octal number with only a leading 0: `017` is 15, while `019` is 19. */
 static bool is_legacy_octal(const char *at) {
     size_t length = strspn(at, "01234567");
     return at[0] == '0' && length > 1 && !weft_is_digit((uint32_t)at[length]);
@@ -110,9 +112,9 @@ const char *weft_read_number(weft_job *job, const char *at, weft_token *token) {
     const char *after = end;
     uint32_t next = weft_read_character(&after);
     if (next == 'n' && !weft_is_name_part(weft_read_character(&after)))
-        weft_set_fault(token, "A kernel cannot use BigInt; write the number without the `n`");
+        weft_set_token_error(token, "A kernel cannot use BigInt; write the number without the `n`");
     else if (weft_is_name_part(next))
-        weft_set_fault(token, "This is not a valid number; write it like `12`, `1.5e-3` or `0xff`");
+        weft_set_token_error(token, "This is not a valid number; write it like `12`, `1.5e-3` or `0xff`");
     return end;
 }
 
@@ -140,7 +142,7 @@ static uint32_t read_unicode_escape(const char **at) {
     return character;
 }
 
-/* A string may spell one character as two UTF-16 halves. */
+/* Joins a surrogate pair, since a string may spell one character as two UTF-16 escapes. */
 static uint32_t join_surrogates(uint32_t high, const char **at) {
     if (high >> 10 != 0xd800 >> 10 || strncmp(*at, "\\u", 2) != 0)
         return high;
@@ -179,7 +181,7 @@ static uint32_t read_escape(const char **at) {
 
 /* ---- Strings and names. Neither grows when it is decoded. ---- */
 
-/* The length of a backslash and a line end, which together stand for nothing; or 0. */
+/* Returns the length of a line continuation (a backslash and a line end), or 0 if there is none here. */
 static size_t continuation_length(const char *at) {
     if (at[0] != '\\')
         return 0;
@@ -189,7 +191,7 @@ static size_t continuation_length(const char *at) {
     return (size_t)(after - at) + (at[1] == '\r' && at[2] == '\n');
 }
 
-/* The closing quote, or what cuts the string short. */
+/* Returns the closing quote, or the line end or NUL that cuts the string short. */
 static const char *find_string_end(const char *at) {
     char quote = *at++;
     while (*at && *at != quote && *at != '\n' && *at != '\r') {
@@ -202,7 +204,7 @@ static const char *find_string_end(const char *at) {
 const char *weft_read_string(weft_job *job, const char *at, weft_token *token) {
     const char *end = find_string_end(at);
     if (*end != *at) {
-        weft_set_fault(token, "This string never ends; add the closing quote");
+        weft_set_token_error(token, "This string never ends; add the closing quote");
         return end;
     }
     char *out = WEFT_NEW_ARRAY(job, char, (size_t)(end - at));
@@ -217,7 +219,7 @@ const char *weft_read_string(weft_job *job, const char *at, weft_token *token) {
         if (character == '\\')
             character = read_escape(&at);
         if (character == WEFT_NO_CHARACTER) {
-            weft_set_fault(token, "This string has a malformed escape or character");
+            weft_set_token_error(token, "This string has a malformed escape or character");
             break;
         }
         out = weft_write_character(out, character);
@@ -242,6 +244,6 @@ const char *weft_read_name(weft_job *job, const char *at, weft_token *token) {
     while (at < end)
         out = weft_write_character(out, read_name_character(&at));
     if (*end == '\\')
-        weft_set_fault(token, "This name has a malformed escape; write the letter itself, or `\\uXXXX`");
+        weft_set_token_error(token, "This name has a malformed escape; write the letter itself, or `\\uXXXX`");
     return end;
 }

@@ -1,3 +1,5 @@
+/* Walks a parsed function with a stack of scopes, to tie each name to its declaration and each `break` or
+ * `continue` to its target. */
 #include "front/resolve.h"
 
 #include <string.h>
@@ -6,12 +8,12 @@
 #include "front/walk.h"
 
 typedef struct label {
-    const weft_function *function; /* a jump cannot leave it */
+    const weft_function *function; /* the function that holds the label, which a jump cannot leave */
     const weft_node *statement;
-    const weft_node *loop; /* the one it names, or NULL */
+    const weft_node *loop; /* the loop that it names, or NULL */
 } label;
 
-/* Where `break` and `continue` go with no label. */
+/* The targets of a `break` and a `continue` that have no label. */
 typedef struct exits {
     const weft_node *of_break, *of_continue;
 } exits;
@@ -24,7 +26,7 @@ typedef struct resolver {
     weft_map labels;
 } resolver;
 
-/* What a write does to one NAME in its target. */
+/* A callback that records a write to one NAME in a target. */
 typedef void name_action(resolver *r, weft_node *name);
 
 /* ---- Effects ---- */
@@ -36,7 +38,8 @@ static bool is_math_function(const weft_node *callee) {
     return object->kind == WEFT_NODE_NAME && !object->name.binding && strcmp(object->name.text, "Math") == 0;
 }
 
-/* A function's body has its effects where it is called, not where it is written. */
+/* Sets `has_effects` from the node and its children. A function's body has its effects where it is called,
+ * not where it is written. */
 static void mark_effects(weft_node *node) {
     if (node->kind == WEFT_NODE_FUNCTION || node->kind >= WEFT_NODE_EMPTY)
         return;
@@ -120,13 +123,14 @@ static void resolve_declarator(resolver *r, const weft_node *node) {
         binding->initial = value;
     weft_walk(&r->walker, value);
     if (binding && !value && binding->kind != WEFT_BINDING_LET)
-        check_hoisting(r, target); /* `var x;` leaves the value as it is */
+        check_hoisting(r, target); /* `var x;` leaves the value as it is. */
     else
         resolve_target(r, target, initialise_variable);
 }
 
-/* terser moves a declaration's value to its first use: `return f = x => 2 * x, f(f(1)); var f`. Outside a
- * loop that happens once, so it is no more than `var f = ...`. */
+/* Returns whether an assignment is really a function's declaration. terser moves a declaration's value to its
+ * first use: `return f = x => 2 * x, f(f(1)); var f`. Outside a loop that happens once, so it is no more than
+ * `var f = ...`. */
 static bool initialises_function(const resolver *r, const weft_node *assignment) {
     const weft_node *target = assignment->binary.left;
     if (target->kind != WEFT_NODE_NAME || assignment->binary.op != WEFT_OPERATOR_NONE ||

@@ -1,3 +1,4 @@
+/* Resolves the names and the jumps of a syntax tree. */
 #ifndef WEFT_FRONT_RESOLVE_H
 #define WEFT_FRONT_RESOLVE_H
 

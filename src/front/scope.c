@@ -1,3 +1,5 @@
+/* Implements the symbol table as one hash map, in which an inner declaration hides an outer one until its
+ * scope ends. */
 #include "front/scope.h"
 
 #include <string.h>
@@ -8,14 +10,14 @@ typedef struct weft_open_scope {
     struct weft_open_scope *outer;
     weft_function *function;
     weft_scope *bindings;
-    struct meaning *newest; /* of the names it declares */
+    struct meaning *newest; /* the last name that it has declared */
 } weft_open_scope;
 
 typedef struct meaning {
     weft_binding *binding;
     const weft_open_scope *scope;
     struct meaning *hidden;   /* what the name means outside the scope */
-    struct meaning *previous; /* in the same scope */
+    struct meaning *previous; /* the name declared before it in the same scope */
 } meaning;
 
 static void set_meaning(weft_scopes *scopes, const char *name, meaning *value) {
@@ -74,7 +76,7 @@ static weft_binding *declare(weft_scopes *scopes, const char *name, weft_span sp
     bool repeats_variable = kind == WEFT_BINDING_VAR &&
                             (earlier->kind == WEFT_BINDING_VAR || earlier->kind == WEFT_BINDING_PARAMETER);
     bool replaces_function = kind == WEFT_BINDING_FUNCTION && earlier->kind == WEFT_BINDING_FUNCTION;
-    /* Hoisting may have declared the one that the source has last. */
+    /* The error points at whichever comes later in the source, which hoisting may have declared first. */
     if (!repeats_variable && !replaces_function)
         weft_refuse_redeclaration(scopes->job, name, span.start > earlier->span.start ? span : earlier->span);
     return earlier;
@@ -115,7 +117,8 @@ typedef struct hoister {
     weft_scopes *scopes;
 } hoister;
 
-/* Looks inside statements only, which also keeps it out of inner functions. */
+/* Declares the `var`s of one node. It looks inside statements only, which also keeps it out of inner
+ * functions. */
 static bool hoist(weft_walker *walker, weft_node *node) {
     weft_scopes *scopes = ((hoister *)walker)->scopes;
     if (node->kind == WEFT_NODE_DECLARATION && node->declares_as == WEFT_BINDING_VAR)

@@ -1,3 +1,4 @@
+/* Implements UTF-8, and JavaScript's classes of white space and of the characters in names. */
 #include "front/unicode.h"
 
 #include "base/memory.h"
@@ -53,8 +54,8 @@ bool weft_is_space(uint32_t character) {
 }
 
 /* Source from a running function has already passed the engine's check against the Unicode tables. So past
- * ASCII everything is a letter, but for the symbols that get pasted into hand-written text: curly quotes,
- * dashes, mathematical signs, wide punctuation and emoji. */
+ * ASCII everything counts as a letter, except the symbols that get pasted into hand-written text: curly
+ * quotes, dashes, mathematical signs, wide punctuation and emoji. */
 bool weft_is_name_part(uint32_t character) {
     static const struct {
         uint32_t first, last;

@@ -1,4 +1,5 @@
-/* The characters of JavaScript source, in UTF-8 and whatever the process's locale. */
+/* Reads, writes and classifies the characters of JavaScript source, in UTF-8 whatever the process's
+ * locale. */
 #ifndef WEFT_FRONT_UNICODE_H
 #define WEFT_FRONT_UNICODE_H
 

@@ -1,6 +1,7 @@
+/* Lists the children of each kind of syntax node, and walks a tree without recursing along long chains. */
 #include "front/walk.h"
 
-/* The single children come first, then the lists. */
+/* A node's children in order: first the single ones, then the lists. */
 typedef struct children {
     uint32_t single_count;
     weft_node *singles[4];
@@ -106,7 +107,7 @@ static void walk_chain(weft_walker *walker, weft_node *node) {
     }
 }
 
-/* The same for a chain of `else if`. `enter` may make a node into another kind. */
+/* Walks a chain of `else if` by a loop too. `enter` may turn a node into another kind. */
 static void walk_branches(weft_walker *walker, weft_node *node) {
     uint32_t outer_count = walker->chain.count;
     while (node && node->kind == WEFT_NODE_IF) {

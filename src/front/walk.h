@@ -1,4 +1,4 @@
-/* Visiting every node of a syntax tree. A walk refuses a tree that is deeper than ast.h promises. */
+/* Visits every node of a syntax tree. A walk refuses a tree that is deeper than ast.h promises. */
 #ifndef WEFT_FRONT_WALK_H
 #define WEFT_FRONT_WALK_H
 
@@ -7,13 +7,13 @@
 /* A pass puts this first in its own state. Either callback may be NULL, and may rewrite its node in place. */
 typedef struct weft_walker {
     weft_job *job;
-    /* Called before the children, but not for a BINARY or a LOGICAL. Returns whether to visit them. */
+    /* This runs before the children, but not for a BINARY or a LOGICAL. It returns whether to visit them. */
     bool (*enter)(struct weft_walker *walker, weft_node *node);
     void (*leave)(struct weft_walker *walker, weft_node *node);
-    weft_nodes chain; /* operators whose left operand is being visited */
+    weft_nodes chain; /* the operators whose left operand is being visited */
 } weft_walker;
 
-/* `node` may be NULL. */
+/* Walks a node and its descendants. `node` may be NULL. */
 void weft_walk(weft_walker *walker, weft_node *node);
 void weft_walk_list(weft_walker *walker, const weft_nodes *list);
 void weft_walk_children(weft_walker *walker, const weft_node *node);

@@ -1,3 +1,4 @@
+/* Implements the public constructors of weft_value, and the checks and copies of ir/array.h. */
 #include "ir/array.h"
 
 #include <string.h>
@@ -64,7 +65,8 @@ static weft_status check_form(const weft_array *array, const char *subject, weft
     return WEFT_OK;
 }
 
-/* No size or stride is more than WEFT_MAX_ELEMENTS, so this cannot overflow. */
+/* Returns the array's extent in elements. No size or stride is more than WEFT_MAX_ELEMENTS, so this cannot
+ * overflow. */
 static uint64_t extent(const weft_array *array) {
     if (weft_is_empty(array))
         return 0;
@@ -87,7 +89,7 @@ weft_status weft_complete_array(weft_array *array, const char *subject, weft_err
                          "%s is too large at %zu x %zu x %zu; the limit is %d elements", subject, size[0],
                          size[1], size[2], WEFT_MAX_ELEMENTS);
     if (extent(array) * weft_element_bytes(array->element) >
-        PTRDIFF_MAX) /* only where addresses have 32 bits */
+        PTRDIFF_MAX) /* This happens only where addresses have 32 bits. */
         return weft_fail(error, WEFT_ERROR_LIMIT, "%s is too large at %zu x %zu x %zu; the limit is 2 GiB",
                          subject, size[0], size[1], size[2]);
     if (!weft_is_empty(array) && ((array->rank > 1 && array->row_stride < row) ||

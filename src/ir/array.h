@@ -1,15 +1,16 @@
-/* Checking and copying arrays. */
+/* Checks, measures and copies the arrays that a kernel reads and writes, as a weft_array describes them. */
 #ifndef WEFT_IR_ARRAY_H
 #define WEFT_IR_ARRAY_H
 
 #include "base/error.h"
 #include "ir/interface.h"
 
-/* Fills in the sizes, strides and components that `array` leaves to their defaults, or says what is wrong
- * with it. An axis that it does not have gets the size 1 and the stride 0. Its data is not looked at. */
+/* Completes `array` by filling in the sizes, strides and components that it leaves to their defaults, or
+ * reports what is wrong with it. An axis that it lacks gets the size 1 and the stride 0. Its data is not
+ * read. */
 weft_status weft_complete_array(weft_array *array, const char *subject, weft_error *error);
 
-/* The same with no checks, for an array that has passed them. */
+/* Completes an array with no checks, so it must be one that has passed them. */
 static inline void weft_fill_in_array(weft_array *array) {
     array->components = array->components ? array->components : 1;
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
@@ -20,32 +21,33 @@ static inline void weft_fill_in_array(weft_array *array) {
     array->plane_stride = array->rank < 3 ? 0 : array->plane_stride ? array->plane_stride : plane;
 }
 
-/* The rest take completed arrays. */
+/* The functions from here on take completed arrays. */
 static inline bool weft_is_empty(const weft_array *array) {
     return !array->size[0] || !array->size[1] || !array->size[2];
 }
 
 weft_status weft_check_array_data(const weft_array *array, const char *subject, weft_error *error);
 
-/* From the start of the first element to the end of the last. */
+/* Returns the distance from the start of the first element to the end of the last. */
 size_t weft_array_extent_bytes(const weft_array *array);
 
-/* The same shape with no gaps, and no data. */
+/* Returns an array of the same shape that has no gaps, and no data. */
 weft_array weft_dense_layout(const weft_array *array);
 bool weft_is_dense(const weft_array *array);
 void weft_copy_densely(void *to, const weft_array *from);
 
-/* Whether it makes a call of automatic precision compute in float64. */
+/* Returns whether the array makes a call with automatic precision compute in float64. */
 static inline bool weft_is_wide_array(const weft_array *array) {
     return array->element == WEFT_FLOAT64 && !(array->flags & WEFT_ARRAY_FITS_FLOAT32);
 }
 
-/* Those of its flags that say how it is stored, on which code depends. */
+/* Returns the array's form, which is those of its flags that say how it is stored. Compiled code depends on
+ * them. */
 static inline uint8_t weft_form_of(const weft_array *array) {
     return array->flags & (WEFT_ARRAY_IMAGE | WEFT_ARRAY_PACKINGS | WEFT_ARRAY_CLAMPED);
 }
 
-/* Whether they have the same element type, rank, sizes and form. */
+/* Returns whether the arrays have the same element type, rank, sizes and form. */
 bool weft_have_same_grid(const weft_array *a, const weft_array *b);
 bool weft_arrays_overlap(const weft_array *a, const weft_array *b);
 

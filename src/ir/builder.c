@@ -1,3 +1,6 @@
+/* Appends instructions and constructs to a function, and shares equal pure instructions through a hash table
+ * (value numbering). peephole.c sits on top of this file, and simplifies each instruction before it arrives
+ * here. */
 #include "ir/builder.h"
 
 #include <assert.h>
@@ -54,7 +57,7 @@ static int64_t identity_of(weft_op op, weft_detail detail) {
     return detail.constant.integer;
 }
 
-/* The table's entry for this instruction: one that computes the same, or an empty one. */
+/* Returns the table's entry for this instruction, which either computes the same value or is empty. */
 static weft_inst **find_known(const weft_builder *b, weft_op op, weft_type type, weft_detail detail,
                               weft_inst *const *operands) {
     uint32_t count = (uint32_t)weft_ops[op].operand_count;
@@ -101,7 +104,8 @@ static weft_inst *share(weft_builder *b, weft_op op, weft_type type, weft_detail
     return inst;
 }
 
-/* Constants go right, and otherwise the older operand left, so that `a + b` and `b + a` are shared. */
+/* Orders the operands of a commutative op so that `a + b` and `b + a` are shared. A constant goes on the
+ * right, and otherwise the older operand goes on the left. */
 static bool should_swap(const weft_inst *left, const weft_inst *right) {
     assert(left && right);
     bool is_left_constant = left->op == WEFT_OP_CONST;

@@ -1,3 +1,4 @@
+/* Computes one IR op on known operands, with JavaScript's meaning. */
 #include "ir/evaluate.h"
 
 #include <math.h>
@@ -91,7 +92,7 @@ static int64_t evaluate_integer(weft_op op, int64_t a, int64_t b) {
     case WEFT_OP_INSIDE: return (uint64_t)a < (uint64_t)b;
     case WEFT_OP_TRUTHY: return a != 0;
     case WEFT_OP_UNSIGNED: return (uint32_t)a;
-    default: return a; /* CONVERT */
+    default: return a; /* The op is CONVERT. */
     }
 }
 

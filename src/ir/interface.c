@@ -1,3 +1,4 @@
+/* Gives the size and the range of each element type, and reads one element of any type. */
 #include "ir/interface.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Holds the table of ops, and the small queries on constants and merges that ir.h declares. */
 #include "ir/ir.h"
 
 #include <math.h>

@@ -1,14 +1,17 @@
-/* The IR: one function for one cell, with everything inlined.
+/* Defines the IR, in which a kernel is one SSA function that computes one cell, with every call inlined.
  *
- * Control flow is structured. A region is a list of instructions that ends with a jump, or with a construct
- * that nothing exits; only the function's body just ends. A value is defined once and is visible in the rest
- * of its region, so it leaves a construct only as one of its results:
+ * Control flow is structured. A construct is a BLOCK, an IF or a LOOP, and holds regions. A region is a list
+ * of instructions that ends with a jump, or with a construct that nothing exits; only the function's body
+ * just ends. A value is defined once and is visible in the rest of its region, so it leaves a construct only
+ * as one of that construct's results:
  *
- *   %9 = loop (%4 = 0, %5 = 0) {        carried values, with those of the first trip
+ *   %9 = loop (%4 = 0, %5 = 0) {        loop-carried values, each with its initial value
  *     if %6 { exit loop (%5) } else { exit if }
  *     repeat (%7, %8)
  *   }
- */
+ *
+ * A RESULT such as %9 and a CARRIED such as %4 are this IR's phi nodes, and are together called merges. A
+ * trip is one iteration of a loop. */
 #ifndef WEFT_IR_IR_H
 #define WEFT_IR_IR_H
 
@@ -33,65 +36,68 @@ typedef WEFT_VECTOR(weft_inst *) weft_insts;
 
 typedef struct weft_region {
     weft_inst *first, *last;
-    weft_inst *owner; /* the construct; NULL for the function's body */
+    weft_inst *owner; /* the construct that holds it, or NULL for the function's body */
     uint32_t depth;
-    bool is_open;  /* the builder is inside it */
-    bool is_ended; /* control cannot reach its end */
+    bool is_open;  /* whether the builder is inside it */
+    bool is_ended; /* whether control cannot reach its end */
 } weft_region;
 
-/* An array of each cell's own. Lowering keeps every variable in one, and most are promoted to values. */
+/* An array that is private to each cell. Lowering keeps every variable in one, and most are promoted to SSA
+ * values. */
 typedef struct weft_local {
     weft_type type;
-    uint32_t index; /* among the function's locals */
+    uint32_t index; /* its position among the function's locals */
     uint32_t length;
-    const weft_region *scope; /* until promotion: no value lasts from one entry of this region to the next */
-    bool is_initialized;      /* every element is set before any is read; else the cell starts with zeros */
-    const double *table;      /* the elements, if they are constants that nothing sets */
+    const weft_region *scope; /* Until promotion, no value lasts from one entry of this region to the next. */
+    bool is_initialized; /* whether every element is set before any is read; if not, it starts as zeros */
+    const double *table; /* the elements, if they are constants that nothing sets */
 } weft_local;
 
 typedef struct weft_construct {
-    weft_region regions[2]; /* an IF has two */
+    weft_region regions[2]; /* one region, or two for an IF */
     weft_insts results, carried;
     weft_insts exits;
-    weft_inst *repeat; /* NULL if the end of the body cannot be reached */
+    weft_inst *repeat; /* a loop's back edge, or NULL if the end of its body cannot be reached */
 } weft_construct;
 
-/* What an EXPECT claims: that its operand, a tag, is a missing value or one of `tag`'s shape. */
-typedef struct weft_claim {
+/* What an EXPECT asserts about its operand, which is a type tag: that it is a missing value, or has the same
+ * shape as `tag`. */
+typedef struct weft_assertion {
     int32_t tag;
     weft_span span;
-    const char *name; /* of the variable, for the message */
-    /* If there is a fault, the claim is instead that the tag is none of these, each a bit. Where that cannot
-     * be proved, the kernel checks it as it runs. */
-    const char *fault;
+    const char *name; /* the variable's name, for the error message */
+    /* If `failure` is set, the assertion is instead that the tag's bit is not in `forbidden`. Where that cannot
+     * be proved, the kernel checks it at run time and fails with this message. */
+    const char *failure;
     unsigned forbidden;
-} weft_claim;
+} weft_assertion;
 
 /* A set of the grid's axes. */
 typedef uint8_t weft_axes;
 enum { WEFT_ALONG_X = 1, WEFT_ALONG_Y = 2, WEFT_ALONG_Z = 4, WEFT_ALONG_ALL = 7 };
 
-/* A value that goes on a tape. */
+/* Describes a value that the precompute stage saves for the main stage; see passes/grid/precompute.h. */
 typedef struct weft_precomputed {
     uint32_t origin; /* its id in the function that was split */
-    weft_axes axes;  /* that it depends on */
+    weft_axes axes;  /* the axes that it depends on */
     weft_range range;
-    double most_runs; /* for one cell */
+    double most_runs; /* the most times that one cell computes it */
 } weft_precomputed;
 
-/* What an instruction has besides its operands. */
+/* The immediate data of an instruction. Each comment names the ops that use the member. */
 typedef union weft_detail {
     weft_scalar constant; /* CONST */
     struct {
-        /* PARAM; THREAD: the axis; LOAD: the array; OUTPUT: the result; REPORT, COUNTED: the report;
-         * NATIVE: which of the function's; PASS, RECEIVE: which number */
+        /* This is the number of a PARAM's param, a THREAD's axis, a LOAD's array, an OUTPUT's result, a
+         * REPORT's or a COUNTED's report, a NATIVE's function, or the scalar that a PASS or a RECEIVE
+         * moves. */
         uint32_t index;
         uint32_t component : 7; /* LOAD, OUTPUT */
-        uint32_t read : 25;     /* LOAD: which of the function's. Two that differ only in this are equal */
+        uint32_t read : 25;     /* LOAD: its entry in `reads`, which is ignored when two LOADs are compared */
     };
     weft_local *local;                   /* GET, SET */
-    const weft_claim *claim;             /* EXPECT */
-    const weft_precomputed *precomputed; /* RECORD, REPLAY */
+    const weft_assertion *assertion;             /* EXPECT */
+    const weft_precomputed *precomputed; /* SAVE, RELOAD */
     weft_construct *construct;           /* BLOCK, IF, LOOP */
     weft_inst *target;                   /* EXIT, REPEAT, RESULT, CARRIED: the construct */
 } weft_detail;
@@ -101,39 +107,40 @@ struct weft_inst {
     weft_type type;
     uint32_t id;
     uint32_t operand_count;
-    uint32_t position; /* of a RESULT or CARRIED, among the operands of the jumps that set it */
+    uint32_t position; /* a merge's position among the operands of the jumps that set it */
     weft_detail detail;
-    weft_region *region; /* where it is visible */
+    weft_region *region; /* the region in which it is visible */
     weft_inst *next;
     weft_inst *operands[];
 };
 
 typedef WEFT_VECTOR(weft_notice) weft_notices;
 
-/* A place where the source reads an array, once for each time that it is inlined. */
+/* A place where the source reads an array. There is one for each time that the place is inlined. */
 typedef struct weft_read {
     weft_span span;
-    uint32_t twin; /* the read whose LOAD took the place of this one's; at first, itself */
+    uint32_t twin; /* the read whose LOAD replaced this one's as a common subexpression, or its own index */
 } weft_read;
 typedef WEFT_VECTOR(weft_read) weft_reads;
 
 typedef struct weft_func {
     weft_interface *interface;
     weft_region body;
-    weft_insts insts; /* all of them, by id; after any pass, in the order of the text */
+    weft_insts insts; /* every instruction, by id; after any pass, ids follow the order of the text */
     WEFT_VECTOR(weft_local *) locals;
-    weft_notices reports; /* what each REPORT says */
-    weft_reads *reads;    /* shared by its versions; NULL if it is not one kernel's */
+    weft_notices reports; /* the message of each REPORT */
+    weft_reads *reads; /* the reads, shared by every version of the function; NULL once kernels are fused */
     WEFT_VECTOR(weft_native) natives;
     weft_native_code native_code;
-    bool is_typed;  /* precision has been assigned; until then every number is an f64 */
-    bool is_single; /* the arithmetic type is f32 */
+    bool is_typed;  /* whether precision has been assigned; until then every number is an f64 */
+    bool is_single; /* whether the arithmetic type is f32 */
 } weft_func;
 
-/* The run-time kind of a JavaScript value. Objects of one shape share a tag, from WEFT_TAG_OBJECT up. */
+/* A tag is the run-time type of a JavaScript value. Objects of one shape share a tag, from WEFT_TAG_OBJECT
+ * up. */
 enum {
-    /* What a read outside an array gives: `undefined` to a test, but 0 as a number, and all that is read from
-     * it is outside too. It comes first so that storage which is all zeros holds it. */
+    /* A read outside an array gives this tag. The value is `undefined` to a test but 0 as a number, and
+     * whatever is read from it has this tag too. It comes first so that zeroed storage holds it. */
     WEFT_TAG_OUTSIDE,
     WEFT_TAG_UNDEFINED,
     WEFT_TAG_NULL,
@@ -157,7 +164,7 @@ static inline bool weft_is_integer(weft_type type) {
     return type == WEFT_I32 || type == WEFT_I64;
 }
 
-/* For a sum, a min or a max. */
+/* Returns the op that combines two values of a sum, a min or a max. */
 static inline weft_op weft_fold_op(weft_fold fold) {
     return fold == WEFT_FOLD_SUM ? WEFT_OP_ADD : fold == WEFT_FOLD_MIN ? WEFT_OP_MIN : WEFT_OP_MAX;
 }
@@ -166,12 +173,12 @@ static inline uint32_t weft_region_count(const weft_inst *construct) {
     return construct->op == WEFT_OP_IF ? 2 : 1;
 }
 
-/* The construct that most closely holds `inst`, or NULL. */
+/* Returns the innermost construct that holds `inst`, or NULL. */
 static inline weft_inst *weft_parent(const weft_inst *inst) {
     return inst->region->owner;
 }
 
-/* The LOOP that most closely holds `inst`, or NULL. */
+/* Returns the innermost LOOP that holds `inst`, or NULL. */
 static inline const weft_inst *weft_loop_around(const weft_inst *inst) {
     do
         inst = weft_parent(inst);
@@ -179,7 +186,7 @@ static inline const weft_inst *weft_loop_around(const weft_inst *inst) {
     return inst;
 }
 
-/* Whether `value`, which is visible somewhere inside `construct`, is defined outside it. */
+/* Returns whether `value`, which must be visible somewhere inside `construct`, is defined outside it. */
 static inline bool weft_is_outside(const weft_inst *value, const weft_inst *construct) {
     return value->region->depth <= construct->region->depth;
 }
@@ -187,22 +194,23 @@ static inline bool weft_is_outside(const weft_inst *value, const weft_inst *cons
 double weft_scalar_number(weft_scalar scalar, weft_type type);
 weft_scalar weft_scalar_from(double number, weft_type type);
 
-/* The number that a CONST holds. */
+/* Returns the number that a CONST holds. */
 double weft_constant_number(const weft_inst *constant);
 
-/* Whether `inst` is this constant; 0 and -0 are different ones. */
+/* Returns whether `inst` is this constant. It tells 0 from -0. */
 bool weft_is_constant(const weft_inst *inst, double number);
 
-/* The values that a RESULT or CARRIED may take: those of its exits, or the first and the next. */
+/* These list the incoming values of a merge. A RESULT has one for each exit. A CARRIED has its initial value
+ * and then, if the loop repeats, its next value. */
 uint32_t weft_incoming_count(const weft_inst *merge);
 weft_inst *weft_incoming(const weft_inst *merge, uint32_t which);
 
-/* The RESULTs or CARRIEDs that the operands of an EXIT, a LOOP or a REPEAT set. */
+/* Returns the merges that the operands of an EXIT, a LOOP or a REPEAT set. */
 const weft_insts *weft_merges_set_by(const weft_inst *inst);
 
 const char *weft_type_name(weft_type type);
 
-/* The function as text. It is the same for the same function, wherever that lies in memory. */
+/* Returns the function as text. The text has no addresses, so equal functions print alike. */
 const char *weft_print(weft_job *job, const weft_func *fn);
 
 /* Fails with WEFT_ERROR_INTERNAL, naming `stage`, unless the function keeps the rules above. */

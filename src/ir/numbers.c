@@ -1,3 +1,4 @@
+/* Implements the bulk conversions of ir/numbers.h, as plain loops that the C compiler vectorises. */
 #include "ir/numbers.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Runs of an array's elements as float64s, which hold every element type exactly. */
+/* Converts runs of an array's elements to and from float64, which holds every element type exactly. */
 #ifndef WEFT_IR_NUMBERS_H
 #define WEFT_IR_NUMBERS_H
 
@@ -6,7 +6,8 @@
 
 void weft_load_numbers(const weft_array *array, size_t first, size_t count, double *numbers);
 
-/* Converts `base` plus each number as a typed array would. A base of -0 changes none. */
+/* Stores `base` plus each number, converted as a typed array would convert it. A base of -0 changes no
+ * number. */
 void weft_store_numbers(const weft_array *array, size_t first, size_t count, const double *numbers,
                         double base);
 

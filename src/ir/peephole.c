@@ -1,3 +1,10 @@
+/* Simplifies each instruction as it is built, by constant folding and by rules that look only at the
+ * instruction and its operands. A rule builds its replacement through weft_build, so the rules apply to that
+ * too.
+ *
+ *   add (add %i, 1), 2   becomes   add %i, 3          select (not %c), %a, %b   becomes   select %c, %b, %a
+ *
+ * Once precision has been assigned, no rule changes a bit of any result. */
 #include "ir/peephole.h"
 
 #include <math.h>
@@ -27,7 +34,7 @@ static weft_inst *multiply_out(weft_builder *b, weft_inst *base, int count) {
     return count % 2 ? weft_build_binary(b, WEFT_OP_MUL, square, base) : square;
 }
 
-/* Unlike the root, it is positive for -0 and -Infinity. */
+/* Builds `base ** 0.5`. Unlike a square root, that is positive for -0 and for -Infinity. */
 static weft_inst *power_of_half(weft_builder *b, weft_inst *base) {
     weft_inst *is_finite =
         weft_build_binary(b, WEFT_OP_LT, weft_build_constant(b, base->type, -INFINITY), base);
@@ -37,7 +44,7 @@ static weft_inst *power_of_half(weft_builder *b, weft_inst *base) {
     return weft_build_select(b, has_no_root, weft_build_constant(b, base->type, NAN), root);
 }
 
-/* Laws of inverse squares and the like have these. `power` is 0.5 or 1.5, or minus that. */
+/* Builds a power of 0.5, 1.5, -0.5 or -1.5, which inverse-square laws and the like have. */
 static weft_inst *power_of_halves(weft_builder *b, weft_inst *base, double power) {
     weft_inst *result = power_of_half(b, base);
     if (power < 0)
@@ -48,8 +55,8 @@ static weft_inst *power_of_halves(weft_builder *b, weft_inst *base, double power
                              weft_build_unary(b, WEFT_OP_ABS, base));
 }
 
-/* This changes the rounding, so it is only for an exponent that is in the source, before any param is known.
- */
+/* Expands a small constant power into products. This changes the rounding, so it is done only for an exponent
+ * that is in the source, before any param is known. */
 static weft_inst *simplify_power(weft_builder *b, weft_inst *base, const weft_inst *exponent) {
     enum { LEAST_EXPONENT = -2, MOST_EXPONENT = 8 };
     if (b->fn->is_typed || exponent->op != WEFT_OP_CONST)
@@ -87,7 +94,7 @@ static weft_inst *simplify_same_operands(weft_builder *b, weft_op op, weft_type 
     }
 }
 
-/* Booleans come here too, as integers of one bit. */
+/* Simplifies an op on integers, or on booleans, which count as integers of one bit. */
 static weft_inst *simplify_integer(weft_builder *b, weft_op op, weft_type type, weft_inst *left,
                                    weft_inst *right) {
     if (left == right)
@@ -116,7 +123,8 @@ static weft_inst *simplify_integer(weft_builder *b, weft_op op, weft_type type, 
     }
 }
 
-/* The boolean that `number` is the 0 or 1 of, or NULL. */
+/* Returns the boolean that `number` was converted from, or that a constant 0 or 1 stands for; otherwise
+ * NULL. */
 static weft_inst *boolean_behind(weft_builder *b, weft_inst *number) {
     if (number->op == WEFT_OP_CONVERT && number->operands[0]->type == WEFT_BOOL)
         return number->operands[0];
@@ -151,7 +159,7 @@ static weft_inst *simplify_select(weft_builder *b, weft_inst *condition, weft_in
     if (yes->type == WEFT_BOOL)
         return select_booleans(b, condition, yes, no);
 
-    /* Variables hold booleans as numbers; this gets `const near = p && q` back to an AND. */
+    /* Variables hold booleans as numbers. This rule turns `const near = p && q` back into an AND. */
     weft_inst *yes_boolean = weft_is_float(yes->type) ? boolean_behind(b, yes) : NULL;
     weft_inst *no_boolean = yes_boolean ? boolean_behind(b, no) : NULL;
     if (no_boolean)
@@ -159,7 +167,7 @@ static weft_inst *simplify_select(weft_builder *b, weft_inst *condition, weft_in
     return NULL;
 }
 
-/* What `value` was converted from, if that conversion lost nothing; else NULL. */
+/* Returns what `value` was converted from if that conversion lost nothing, and otherwise NULL. */
 static weft_inst *widened_from(const weft_inst *value) {
     if (value->op != WEFT_OP_CONVERT)
         return NULL;

@@ -1,3 +1,4 @@
+/* Prints an IR function as text, for `emit('ir')` and for tests. */
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -6,7 +7,7 @@
 static const char *const type_names[] = {[WEFT_VOID] = "void", [WEFT_BOOL] = "bool", [WEFT_I32] = "i32",
                                          [WEFT_I64] = "i64",   [WEFT_F32] = "f32",   [WEFT_F64] = "f64"};
 
-/* Leaves are written where they are used. */
+/* Prints an operand. A leaf has no line of its own, so it is spelled out at each use. */
 static void print_value(weft_text *text, const weft_inst *value) {
     if (value->op == WEFT_OP_CONST && value->type == WEFT_BOOL)
         weft_text_append(text, "%s", value->detail.constant.integer ? "true" : "false");

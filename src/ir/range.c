@@ -1,3 +1,4 @@
+/* Implements the lattice of ranges: their constructors, join, meet and inclusion. */
 #include "ir/range.h"
 
 #include <math.h>

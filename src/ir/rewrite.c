@@ -1,3 +1,4 @@
+/* Copies a function through a pass's hooks, and simplifies its control flow on the way. */
 #include "ir/rewrite.h"
 
 static void rewrite_inst(weft_rewriter *r, const weft_inst *old) {
@@ -53,8 +54,8 @@ static bool is_left_only_at_ends(const weft_inst *construct) {
     return true;
 }
 
-/* Rewrites a region of `old` in the construct's place. */
-static void splice(weft_rewriter *r, const weft_inst *old, const weft_region *region) {
+/* Rewrites a region of `old` in the place of that construct, which disappears. */
+static void inline_region(weft_rewriter *r, const weft_inst *old, const weft_region *region) {
     const weft_inst *last = region->last;
     if (last->op != WEFT_OP_EXIT || last->detail.target != old) {
         rewrite_region(r, region);
@@ -91,7 +92,7 @@ static weft_inst *copy_construct(weft_rewriter *r, const weft_inst *old) {
         take_values(r, old, &parts->carried, r->passed.items);
     }
     if (op == WEFT_OP_BLOCK && is_left_only_at_ends(old)) {
-        splice(r, old, region);
+        inline_region(r, old, region);
         return NULL;
     }
 

@@ -1,6 +1,7 @@
+/* Builds the wrapping or the clamping by which a typed array of integers stores a number. */
 #include "ir/storing.h"
 
-/* NaN gives 0, and a half goes to the even neighbour. */
+/* Converts as a Uint8ClampedArray does: NaN gives 0, and a half goes to the even neighbour. */
 static weft_inst *clamp_to_byte(weft_builder *b, weft_inst *number) {
     weft_inst *zero = weft_build_constant(b, WEFT_F64, 0);
     number = weft_build_select(b, weft_build_binary(b, WEFT_OP_LT, zero, number), number, zero);
@@ -13,7 +14,7 @@ static weft_inst *clamp_to_byte(weft_builder *b, weft_inst *number) {
     return weft_build_select(b, is_half, weft_build_with(b, WEFT_OP_AND, byte, ~1), byte);
 }
 
-/* A store of fewer than 32 bits drops the high ones. */
+/* A store of fewer than 32 bits drops the high ones, so TO_INT32 serves every integer type that wraps. */
 weft_inst *weft_build_stored(weft_builder *b, weft_inst *number) {
     const weft_interface *interface = b->fn->interface;
     if (!weft_element_is_integer(interface->result_element))

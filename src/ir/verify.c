@@ -1,3 +1,5 @@
+/* Checks that an IR function is well formed: its types agree, its operands are visible, and its regions end
+ * properly. Debug builds run it after every pass. */
 #include <inttypes.h>
 
 #include "ir/ir.h"
@@ -6,7 +8,7 @@ typedef struct verifier {
     weft_job *job;
     const weft_func *fn;
     const char *stage;
-    bool *is_visible; /* by id; for a construct, whether the walk is inside it */
+    bool *is_visible; /* whether each value is visible, or the walk is inside each construct, by id */
 } verifier;
 
 static _Noreturn void fail(const verifier *v, const weft_inst *inst, const char *rule) {

@@ -1,4 +1,6 @@
-/* Carries a write to the other copies of the object; see object.h.
+/* Alias analysis for local objects, which repeats each write on the other copies of the object; see object.h.
+ *
+ *   const a = [1, 2]; let b = a; b[0] = 5;   also stores 5 in a[0], if the identities of a and b are equal
  *
  * Storage that is ever copied to other storage shares a class with it, as do the elements of a class
  * (Steensgaard's analysis). A copy in a loop's later lines affects a write in its earlier ones, so each write
@@ -48,7 +50,7 @@ static void merge(alias_class *a, alias_class *b) {
     }
 }
 
-void weft_note_adoption(weft_lowerer *l, weft_object *child) {
+void weft_alias_as_element(weft_lowerer *l, weft_object *child) {
     if (!child->parent->aliases)
         return;
     alias_class *parents = leader(child->parent->aliases);
@@ -61,7 +63,7 @@ void weft_track_aliases(weft_lowerer *l, weft_object *object) {
     object->aliases = WEFT_NEW(l->job, alias_class);
     *object->aliases = (alias_class){.first = object, .last = object, .size = 1};
     if (object->parent)
-        weft_note_adoption(l, object);
+        weft_alias_as_element(l, object);
 }
 
 void weft_may_alias(weft_object *a, weft_object *b) {
@@ -99,8 +101,8 @@ static void warn_of_sharing(weft_lowerer *l, const weft_object *object, weft_spa
 
 void weft_write_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_js value,
                         weft_span span) {
-    if (object->may_stand_for_input)
-        weft_build_failure(&l->build, weft_stands_for_input(l, object),
+    if (object->may_be_input_copy)
+        weft_build_failure(&l->build, weft_is_input_copy(l, object),
                            (weft_notice){"This writes to a part of an argument or a constant, and those are "
                                          "read-only; work on a copy, such as `[...v]`",
                                          span});
@@ -127,7 +129,7 @@ static bool encloses(const weft_region *outer, const weft_region *region) {
 static bool may_be_same(const pending_write *write, const weft_object *other) {
     const weft_object *object = write->object;
     return other != object && other->shape == object->shape && !(other->is_original && object->is_original) &&
-           other->born <= write->time && write->time < root_of(other)->lifetime->end &&
+           other->created_at <= write->time && write->time < root_of(other)->lifetime->end &&
            encloses(other->numbers->scope, write->block->region);
 }
 
@@ -163,7 +165,8 @@ static void finish_write(weft_lowerer *l, const pending_write *write) {
 
 void weft_finish_writes(weft_lowerer *l) {
     l->is_finishing_writes = true;
-    l->build.fn->body.is_open = false; /* or the builder would share values that come after the block */
+    /* Otherwise the builder would reuse values that are defined after the block. */
+    l->build.fn->body.is_open = false;
     for (uint32_t i = 0; i < l->writes.count; i++)
         finish_write(l, l->writes.items[i]);
 }

@@ -1,4 +1,4 @@
-/* `new Array(n)`, typed arrays, and the array methods that keep a length fixed. */
+/* Lowers `new Array(n)`, typed arrays, and the array methods that keep a length fixed. */
 #include <math.h>
 #include <string.h>
 
@@ -61,7 +61,7 @@ typedef struct filling {
     weft_object *list;
     weft_js value;
     weft_span span;
-    bool is_new; /* so it has no other copies */
+    bool is_new; /* whether the list has just been made, and so has no other copies */
 } filling;
 
 static void fill_element(weft_lowerer *l, weft_element_place place, void *context) {
@@ -74,9 +74,9 @@ static void fill_list(weft_lowerer *l, weft_object *list, weft_js value, weft_sp
     weft_for_each_place(l, list->shape->length, fill.value.object || list->slots, fill_element, &fill);
 }
 
-static uint32_t know_length(weft_lowerer *l, weft_js size, weft_span span) {
+static uint32_t specialize_length(weft_lowerer *l, weft_js size, weft_span span) {
     double length = 0;
-    if (!weft_know_number(l, weft_to_number(l, size, span), &length))
+    if (!weft_specialize_number(l, weft_to_number(l, size, span), &length))
         WEFT_REFUSE(l->job, span,
                     "The size of a local array must be known before the kernel runs; make it from numbers, "
                     "constants and `.length`, in variables that are never assigned again");
@@ -98,7 +98,8 @@ static weft_js copy_of(weft_lowerer *l, weft_js array, const weft_typed_array *t
     return weft_make_list(l, &elements, typed, span);
 }
 
-/* `new Array(...)` or `new Float32Array(...)`. `filler` is what a sized one starts with, if not the usual. */
+/* Lowers `new Array(...)` or `new Float32Array(...)`. An array made from a size starts with `filler`, or with
+ * JavaScript's default if that is NULL. */
 static weft_js construct(weft_lowerer *l, const weft_typed_array *typed, const weft_js_values *arguments,
                          const weft_js *filler, weft_span span) {
     if (typed && arguments->count > 1)
@@ -107,7 +108,7 @@ static weft_js construct(weft_lowerer *l, const weft_typed_array *typed, const w
         return weft_make_list(l, arguments, typed, span);
     if (arguments->items[0].object)
         return copy_of(l, arguments->items[0], typed, span);
-    uint32_t length = know_length(l, arguments->items[0], span);
+    uint32_t length = specialize_length(l, arguments->items[0], span);
     weft_note_typed_array(l, typed);
     weft_object *list =
         weft_new_object(l, (weft_shape){.kind = WEFT_SHAPE_LIST, .length = length, .typed = typed});
@@ -151,7 +152,8 @@ bool weft_call_array_builtin(weft_lowerer *l, const char *path, const weft_js_va
     return true;
 }
 
-/* `new Array(n).fill(v)` never holds `undefined`, which would count as NaN among its possible values. */
+/* Lowers `new Array(n).fill(v)` as one step, so that the array never holds `undefined`, which would count as
+ * NaN among its possible values. Returns false for any other call. */
 bool weft_lower_filled_array(weft_lowerer *l, const weft_node *call, weft_js *result) {
     const weft_node *made = call->call.callee->member.operand;
     if (strcmp(call->call.callee->member.name, "fill") != 0 || call->call.arguments.count != 1 ||
@@ -167,10 +169,10 @@ bool weft_lower_filled_array(weft_lowerer *l, const weft_node *call, weft_js *re
     return true;
 }
 
-/* An argument of `slice`, counted from the end if it is negative. */
+/* Returns the index that an argument of `slice` means. A negative one counts from the end. */
 static uint32_t slice_bound(weft_lowerer *l, weft_js bound, uint32_t length, weft_span span) {
     double at = 0;
-    if (!weft_know_number(l, weft_to_number(l, bound, span), &at))
+    if (!weft_specialize_number(l, weft_to_number(l, bound, span), &at))
         WEFT_REFUSE(l->job, span,
                     "The bounds of `slice` must be known before the kernel runs; copy with a loop");
     at = isnan(at) ? 0 : trunc(at);

@@ -1,7 +1,7 @@
-/* Assignments, updates and destructuring. */
+/* Lowers assignments, `++` and `--`, and destructuring. */
 #include "lower/lowerer.h"
 
-/* What an assignment writes to: a variable, or an element of an object. */
+/* The target of an assignment, which is a variable or an element of an object. */
 typedef struct reference {
     const weft_node *node;
     weft_js base;
@@ -54,16 +54,16 @@ static weft_js read_reference(weft_lowerer *l, const reference *target) {
     return weft_read_element(l, target->base.object, target->place, target->node->span);
 }
 
-/* Returns the value as the assignment's own result. */
+/* Writes the value, and returns it as the assignment's own result. */
 static weft_js write_reference(weft_lowerer *l, const reference *target, weft_js value) {
     weft_span span = target->node->span;
     value = weft_retain(l, value, span);
-    value.hold = WEFT_SHARED;
+    value.ownership = WEFT_SHARED;
     if (target->node->kind == WEFT_NODE_NAME) {
         weft_assign_variable(l, target->node, value);
     } else {
         weft_object *object = target->base.object;
-        if (!object->shape->typed) /* JavaScript drops such a write to a typed array, as the guard does. */
+        if (!object->shape->typed) /* JavaScript drops a write outside a typed array, as the guard does. */
             weft_build_failure(
                 &l->build, weft_build_unary(&l->build, WEFT_OP_NOT, target->place.guard),
                 (weft_notice){"This writes outside a local array, whose length is fixed; make the array "
@@ -95,7 +95,7 @@ weft_js weft_lower_assignment(weft_lowerer *l, const weft_node *node) {
     weft_operator op = node->binary.op;
     if (left->kind == WEFT_NODE_ARRAY_PATTERN || left->kind == WEFT_NODE_OBJECT_PATTERN) {
         weft_js value = weft_lower_retained(l, right);
-        value.hold = WEFT_SHARED;
+        value.ownership = WEFT_SHARED;
         weft_bind_target(l, left, value, false);
         return value;
     }

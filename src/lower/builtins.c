@@ -1,4 +1,4 @@
-/* What a kernel can name without declaring it: `this`, `Math`, `Number` and a few more. */
+/* Lowers the names that a kernel can use without declaring them: `this`, `Math`, `Number` and a few more. */
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -54,7 +54,7 @@ static bool is(const char *text, const char *other) {
     return strcmp(text, other) == 0;
 }
 
-/* What follows `prefix` in `text`, or NULL. */
+/* Returns what follows `prefix` in `text`, or NULL. */
 static const char *after(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
@@ -82,7 +82,7 @@ static bool read_path(weft_lowerer *l, const char *path, weft_js *value) {
 }
 
 bool weft_read_global(weft_lowerer *l, const char *name, weft_js *value) {
-    /* Compiling an arrow to ES5 leaves its `this` in an outer `_this`, `_this2` and so on. */
+    /* Transpiling an arrow to ES5 leaves its `this` in an outer `_this`, `_this2` and so on. */
     const char *suffix = after(name, "_this");
     if (suffix && strspn(suffix, "_0123456789") == strlen(suffix)) {
         *value = weft_builtin_value(l, "this");
@@ -99,7 +99,7 @@ bool weft_read_global(weft_lowerer *l, const char *name, weft_js *value) {
     return true;
 }
 
-/* An axis that the grid does not have gives 0, for both. */
+/* Reads a member of `this.thread` or `this.output`. Both give 0 for an axis that the grid does not have. */
 static weft_js read_axis(weft_lowerer *l, const char *path, const char *name, weft_span span) {
     if (!is(name, "x") && !is(name, "y") && !is(name, "z"))
         WEFT_REFUSE(l->job, span, "`%s` has no `%s`; it has `x`, `y` and `z`", path, name);
@@ -157,9 +157,9 @@ weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_value
     }
     if (is(path, "this.scatter")) {
         weft_scatter(l, arguments, span);
-        return weft_js_absence(
+        return weft_defer_error(
             l, weft_js_undefined(l),
-            (weft_absence){"`this.scatter` gives no value, since cells run in no order; to give "
+            (weft_deferred_error){"`this.scatter` gives no value, since cells run in no order; to give "
                            "each cell a place of its own, use a scan",
                            span, true});
     }

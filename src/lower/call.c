@@ -1,4 +1,5 @@
-/* Finding what a call names. */
+/* Lowers calls, by finding the function that each one means: a local one, an added one, a built-in or a
+ * method. */
 #include <string.h>
 
 #include "lower/lowerer.h"
@@ -37,19 +38,20 @@ static weft_js find_named_callee(weft_lowerer *l, const weft_node *name) {
     const weft_binding *binding = name->name.binding;
     if (binding && weft_find_variable(l, binding)->is_declared)
         callee = weft_read_variable(l, name);
-    bool is_kernel = binding && binding->function == l->memory->kernel;
+    bool is_kernel = binding && binding->function == l->inference->kernel;
     if ((is_callable(callee) && !is_kernel) || weft_read_added_callee(l, name, &callee))
         return callee;
     if (binding)
         return weft_read_variable(l, name);
     if (l->request->is_graphical && strcmp(name->name.text, "color") == 0)
-        return weft_builtin_value(l, "this.color"); /* gpu.js's shaders have it under that name */
+        return weft_builtin_value(l, "this.color"); /* gpu.js's shaders have it under that name. */
     return weft_read_global(l, name->name.text, &callee)
                ? callee
                : find_as_last_resort(l, name->name.text, name->span);
 }
 
-/* Whether `node` is an outer name, such as the `helpers` of `helpers.f(x)`, or a path from one. */
+/* Returns whether `node` is a name from outside the kernel, such as the `helpers` of `helpers.f(x)`, or a
+ * path from one. */
 static bool is_outer_path(weft_lowerer *l, const weft_node *node) {
     while (node->kind == WEFT_NODE_MEMBER)
         node = node->member.operand;
@@ -59,7 +61,7 @@ static bool is_outer_path(weft_lowerer *l, const weft_node *node) {
            !weft_read_global(l, node->name.text, &known);
 }
 
-/* `f.call(self, a, b)` or `f.apply(self, [a, b])`. Whatever `self` is, `this` is the kernel's. */
+/* Lowers `f.call(self, a, b)` or `f.apply(self, [a, b])`. Whatever `self` is, `this` is the kernel's. */
 static weft_js call_indirectly(weft_lowerer *l, weft_js callee, const weft_node *node, bool is_apply) {
     weft_nodes rest = node->call.arguments;
     if (rest.count) {
@@ -117,7 +119,7 @@ static weft_js lower_method_call(weft_lowerer *l, const weft_node *node) {
 }
 
 /* esbuild's `keepNames` wraps a function as `__name(f, "f")`, and a minifier leaves a letter or two of that
- * helper's name. Returns whether `node` is such a call, which gives the function. */
+ * helper's name. Returns whether `node` is such a call, and gives the wrapped function if so. */
 static bool lower_named_function(weft_lowerer *l, const weft_node *node, weft_js *function) {
     enum { LONGEST_MINIFIED_NAME = 3 };
     const weft_node *callee = node->call.callee;

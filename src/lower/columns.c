@@ -1,4 +1,4 @@
-/* Lists of records that are stored by field: see WEFT_COLUMNS.
+/* Lowers reads from a list of records that is stored as one array for each field; see WEFT_COLUMNS.
  *
  *   points[i]   becomes   {x: xs[i], y: ys[i]}
  *
@@ -24,7 +24,7 @@ static weft_input_array *describe_columns(weft_lowerer *l, const weft_input *inp
     }
     weft_input_array *first = NULL;
     for (uint32_t i = 0; i < input->count; i++) {
-        if (weft_set_aside_opaque(l, &input->items[i]))
+        if (weft_note_opaque(l, &input->items[i]))
             continue;
         weft_input_array *column =
             describe_columns(l, &input->items[i], rank + (input->kind == WEFT_COLUMNS));
@@ -70,7 +70,7 @@ weft_js weft_read_columns(weft_lowerer *l, const weft_input *record, weft_inst *
     }
     weft_js value = weft_make_record(l, fields.items, fields.count, span);
     weft_inst *first = weft_f64(l, (double)(describe_columns(l, record, count) - l->arrays + 1));
-    weft_stand_for_input(l, value.object, first, indices, count);
+    weft_mark_input_copy(l, value.object, first, indices, count);
     value.object->is_read_only = true;
     return value;
 }

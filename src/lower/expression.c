@@ -1,4 +1,4 @@
-/* Expressions, in JavaScript's order of evaluation. */
+/* Lowers expressions, in JavaScript's order of evaluation. */
 #include "lower/lowerer.h"
 
 weft_js weft_lower_retained(weft_lowerer *l, const weft_node *node) {
@@ -9,7 +9,8 @@ weft_inst *weft_lower_number(weft_lowerer *l, const weft_node *node) {
     return weft_to_number(l, weft_lower_expression(l, node), node->span);
 }
 
-/* The operators down the left side of `a + b + c`, outermost first. There may be too many for recursion. */
+/* Returns the operators down the left side of `a + b + c`, outermost first. There may be too many for
+ * recursion. */
 static weft_nodes left_spine(weft_lowerer *l, const weft_node *node, bool (*continues)(const weft_node *)) {
     weft_nodes spine = {0};
     do {
@@ -64,13 +65,13 @@ weft_inst *weft_needs_right(weft_lowerer *l, weft_operator op, weft_js left) {
 weft_js weft_lower_either(weft_lowerer *l, weft_inst *condition, const weft_node *then, weft_js otherwise) {
     if (condition->op == WEFT_OP_CONST)
         return weft_is_constant(condition, 1) ? weft_lower_expression(l, then) : otherwise;
-    weft_object *cell = weft_new_cell(l);
+    weft_object *holder = weft_new_holder(l);
     weft_inst *branch = weft_open_if(l, condition);
-    weft_store_in_cell(l, cell, then, weft_lower_expression(l, then), then->span);
+    weft_store_in_holder(l, holder, then, weft_lower_expression(l, then), then->span);
     weft_build_else(&l->build, branch);
-    weft_store_in_cell(l, cell, then, otherwise, then->span);
+    weft_store_in_holder(l, holder, then, otherwise, then->span);
     weft_build_close(&l->build, branch);
-    return weft_take_from_cell(l, cell, then->span);
+    return weft_take_from_holder(l, holder, then->span);
 }
 
 static weft_js continue_operators(weft_lowerer *l, weft_js left, const weft_node *node) {
@@ -101,13 +102,13 @@ static weft_js lower_conditional(weft_lowerer *l, const weft_node *node) {
     weft_inst *condition = weft_lower_condition(l, node->branch.test);
     if (condition->op == WEFT_OP_CONST)
         return weft_lower_expression(l, weft_is_constant(condition, 1) ? then : otherwise);
-    weft_object *cell = weft_new_cell(l);
+    weft_object *holder = weft_new_holder(l);
     weft_inst *branch = weft_open_if(l, condition);
-    weft_store_in_cell(l, cell, node, weft_lower_expression(l, then), then->span);
+    weft_store_in_holder(l, holder, node, weft_lower_expression(l, then), then->span);
     weft_build_else(&l->build, branch);
-    weft_store_in_cell(l, cell, node, weft_lower_expression(l, otherwise), otherwise->span);
+    weft_store_in_holder(l, holder, node, weft_lower_expression(l, otherwise), otherwise->span);
     weft_build_close(&l->build, branch);
-    return weft_take_from_cell(l, cell, node->span);
+    return weft_take_from_holder(l, holder, node->span);
 }
 
 static weft_js lower_optional(weft_lowerer *l, const weft_node *node) {
@@ -118,22 +119,23 @@ static weft_js lower_optional(weft_lowerer *l, const weft_node *node) {
     l->chain_base = base.object ? weft_object_value(l, base.object, WEFT_SHARED) : base;
     if (is_missing->op == WEFT_OP_CONST)
         return weft_is_constant(is_missing, 1) ? weft_js_undefined(l) : weft_lower_expression(l, rest);
-    if (!base.object && weft_may_be_absent(base.tag)) { /* No cell has an object here, so all may lack one. */
+    /* No cell has an object here, so each must have a missing value. */
+    if (!base.object && weft_may_be_absent(base.tag)) {
         weft_build_failure(
             &l->build, weft_build_unary(&l->build, WEFT_OP_NOT, is_missing),
             (weft_notice){"An array or an object is needed before `?.`, but this is a number in some cell",
                           node->binary.left->span});
         return weft_js_undefined(l);
     }
-    weft_object *cell = weft_new_cell(l);
+    weft_object *holder = weft_new_holder(l);
     weft_inst *branch = weft_open_if(l, is_missing);
-    weft_store_in_cell(l, cell, node, weft_js_undefined(l), node->span);
+    weft_store_in_holder(l, holder, node, weft_js_undefined(l), node->span);
     weft_build_else(&l->build, branch);
     weft_js value = weft_lower_expression(l, rest);
-    value.absence = NULL;
-    weft_store_in_cell(l, cell, node, value, node->span);
+    value.deferred_error = NULL;
+    weft_store_in_holder(l, holder, node, value, node->span);
     weft_build_close(&l->build, branch);
-    return weft_take_from_cell(l, cell, node->span);
+    return weft_take_from_holder(l, holder, node->span);
 }
 
 static weft_js lower_unary(weft_lowerer *l, const weft_node *node) {
@@ -203,7 +205,8 @@ static void lower_branches_for_effect(weft_lowerer *l, const weft_node *test, co
     weft_build_close(&l->build, branch);
 }
 
-/* Minifiers write `if` as `c && (v = [1, 2])` or `c ? a = 1 : v = w`, whose sides need not agree in kind. */
+/* Lowers an expression whose value is unused. Minifiers write `if` as `c && (v = [1, 2])` or `c ? a = 1 : v =
+ * w`, whose sides need not agree in kind. */
 void weft_lower_for_effect(weft_lowerer *l, const weft_node *node) {
     weft_job_descend(l->job, node->span);
     weft_begin_lifetime(l);

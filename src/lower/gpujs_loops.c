@@ -1,4 +1,4 @@
-/* Which loops gpu.js caps at `loopMaxIterations`. It decides by how the header is spelled, and programs
+/* Decides which loops gpu.js caps at `loopMaxIterations`. It goes by how the header is spelled, and programs
  * depend on the outcome both ways; docs/language.md has the rule. */
 #include <string.h>
 
@@ -6,11 +6,11 @@
 
 enum { MAX_STEPS = 200 };
 
-typedef struct judgement {
+typedef struct header_check {
     const weft_binding *counter;
     unsigned flags;
     int steps;
-} judgement;
+} header_check;
 
 static bool is_member_of_this(const weft_node *node, const char *group) {
     if (node->kind != WEFT_NODE_MEMBER || node->member.operand->kind != WEFT_NODE_MEMBER)
@@ -18,8 +18,8 @@ static bool is_member_of_this(const weft_node *node, const char *group) {
     return strcmp(node->member.operand->member.name, group) == 0;
 }
 
-/* Whether gpu.js takes this for a value that is fixed when it compiles. */
-static bool seems_fixed(judgement *j, const weft_node *node) {
+/* Returns whether gpu.js takes this for a value that is fixed when it compiles. */
+static bool seems_fixed(header_check *j, const weft_node *node) {
     if (++j->steps > MAX_STEPS)
         return false;
     switch (node->kind) {
@@ -49,7 +49,7 @@ static bool seems_fixed(judgement *j, const weft_node *node) {
     }
 }
 
-/* The header of a `for` must have all three parts, and declare at most one variable. */
+/* To escape the cap, the header of a `for` must have all three parts, and declare at most one variable. */
 bool weft_gpujs_caps_loop(const weft_node *loop, unsigned flags) {
     const weft_node *start = loop->loop.start;
     if (loop->kind != WEFT_NODE_FOR || !start || !loop->loop.test || !loop->loop.step)
@@ -64,7 +64,7 @@ bool weft_gpujs_caps_loop(const weft_node *loop, unsigned flags) {
         return true;
 
     const weft_node *first = setting->binary.right;
-    judgement j = {setting->binary.left->name.binding, flags, 0};
+    header_check j = {setting->binary.left->name.binding, flags, 0};
     if (!seems_fixed(&j, loop->loop.test))
         return true;
     if (flags & WEFT_LIKE_CPU_MODE)

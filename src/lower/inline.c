@@ -1,4 +1,4 @@
-/* Lowering a function's body in the place of a call, for that call's arguments. */
+/* Inlines a call, by lowering the function's body afresh for that call's arguments. */
 #include <string.h>
 
 #include "lower/lowerer.h"
@@ -46,8 +46,8 @@ void weft_lower_return(weft_lowerer *l, const weft_node *statement) {
     } else {
         weft_js value = operand ? weft_lower_retained(l, operand) : weft_js_undefined(l);
         if (frame->block || weft_has_shape(value, WEFT_SHAPE_FUNCTION))
-            weft_store_in_cell(l, frame->result_cell, frame->function, value, statement->span);
-        weft_extend_life(value, frame->result_cell->lifetime);
+            weft_store_in_holder(l, frame->result_holder, frame->function, value, statement->span);
+        weft_extend_life(value, frame->result_holder->lifetime);
         frame->result = value;
     }
     if (frame->block)
@@ -69,7 +69,8 @@ bool weft_spells_undefined(const weft_node *node) {
            (node->kind == WEFT_NODE_NAME && !node->name.binding && strcmp(node->name.text, "undefined") == 0);
 }
 
-/* Whether `node` begins by asking if `parameter` was left out: `k === void 0`, `k ??= 1` or `k = k || 1`. */
+/* Returns whether `node` begins by asking if `parameter` was left out: `k === void 0`, `k ??= 1` or `k = k ||
+ * 1`. */
 static bool tests_for_absence(const weft_node *node, const weft_binding *parameter) {
     switch (node ? node->kind : WEFT_NODE_EMPTY) {
     case WEFT_NODE_EXPRESSION:
@@ -107,8 +108,8 @@ static bool has_default(const weft_function *function, const weft_node *paramete
     return parameter->kind == WEFT_NODE_DEFAULT;
 }
 
-/* A helper's missing argument is `undefined`. The kernel's is the caller's mistake, unless it has a default.
- */
+/* Returns `undefined` for an argument that was left out. For the kernel itself that is the caller's mistake,
+ * unless the parameter has a default. */
 static weft_js missing_argument(weft_lowerer *l, const weft_node *parameter, uint32_t position) {
     bool is_name = parameter->kind == WEFT_NODE_NAME;
     if (!l->frame->caller && !has_default(l->frame->function, parameter))
@@ -124,7 +125,7 @@ static void bind_parameters(weft_lowerer *l) {
     const weft_frame *frame = l->frame;
     const weft_nodes *parameters = &frame->function->parameters;
     for (uint32_t i = 0; i < frame->arguments.count; i++)
-        frame->arguments.items[i].hold = WEFT_SHARED;
+        frame->arguments.items[i].ownership = WEFT_SHARED;
     for (uint32_t i = 0; i < parameters->count; i++) {
         const weft_node *parameter = parameters->items[i];
         weft_js value =
@@ -142,7 +143,7 @@ weft_js weft_inline(weft_lowerer *l, const weft_shape *callee, weft_js_values ar
                           .outer = callee->frame,
                           .variables = WEFT_NEW_ARRAY(l->job, weft_variable, function->binding_count),
                           .arguments = arguments,
-                          .result_cell = weft_new_cell(l),
+                          .result_holder = weft_new_holder(l),
                           .result = weft_js_undefined(l)};
     l->step_count += function->binding_count;
     if (returns_early(function))
@@ -156,9 +157,9 @@ weft_js weft_inline(weft_lowerer *l, const weft_shape *callee, weft_js_values ar
     l->frame = frame->caller;
 
     if (frame->block) {
-        weft_store_in_cell(l, frame->result_cell, function, weft_js_undefined(l), span);
+        weft_store_in_holder(l, frame->result_holder, function, weft_js_undefined(l), span);
         weft_build_close(&l->build, frame->block);
-        frame->result = weft_take_from_cell(l, frame->result_cell, span);
+        frame->result = weft_take_from_holder(l, frame->result_holder, span);
     }
     if (frame->result.object)
         frame->result.object->was_returned = true;

@@ -1,10 +1,10 @@
-/* The kernel's arguments and constants as values. */
+/* Turns the kernel's arguments and constants into the values that lowering works with. */
 #include <string.h>
 
 #include "base/text.h"
 #include "lower/lowerer.h"
 
-bool weft_set_aside_opaque(weft_lowerer *l, const weft_input *input) {
+bool weft_note_opaque(weft_lowerer *l, const weft_input *input) {
     if (input->kind != WEFT_OPAQUE || !input->name)
         return false;
     *weft_map_slot(l->job, &l->opaque_names, input->name, strlen(input->name)) = l;
@@ -24,7 +24,7 @@ static weft_js lower_items(weft_lowerer *l, const weft_input *input) {
     weft_js_values values = {0};
     weft_field *fields = WEFT_NEW_ARRAY(l->job, weft_field, input->count);
     for (uint32_t i = 0; i < input->count; i++) {
-        if (weft_set_aside_opaque(l, &input->items[i]))
+        if (weft_note_opaque(l, &input->items[i]))
             continue;
         weft_js value = weft_lower_input(l, &input->items[i]);
         fields[values.count] = (weft_field){input->items[i].name, value, i};
@@ -33,7 +33,7 @@ static weft_js lower_items(weft_lowerer *l, const weft_input *input) {
     weft_js made = input->kind == WEFT_LIST ? weft_make_list(l, &values, NULL, WEFT_NO_SPAN)
                                             : weft_make_record(l, fields, values.count, WEFT_NO_SPAN);
     made.object->inputs = fields;
-    weft_stand_for_input(l, made.object, weft_f64(l, 0),
+    weft_mark_input_copy(l, made.object, weft_f64(l, 0),
                          (weft_inst *[]){weft_f64(l, (double)-l->last_identity)}, 1);
     return made;
 }
@@ -43,9 +43,9 @@ static weft_js lower_array(weft_lowerer *l, const weft_input *input) {
     double length = l->request->interface->params[array->elements->first_param + WEFT_ARRAY_PARAM_SIZE].value;
     bool is_short =
         array->rank == 1 && array->elements->components == 1 && length >= 2 && length <= WEFT_MAX_VECTOR;
-    l->memory->has_short_arrays |= is_short;
+    l->inference->has_short_arrays |= is_short;
     weft_js view = weft_view_of_array(l, array);
-    return is_short && l->memory->reads_short_arrays_as_vectors ? weft_view_as_vector(l, view, WEFT_NO_SPAN)
+    return is_short && l->inference->reads_short_arrays_as_vectors ? weft_view_as_vector(l, view, WEFT_NO_SPAN)
                                                                 : view;
 }
 
@@ -76,16 +76,16 @@ void weft_lower_constants(weft_lowerer *l) {
     const weft_input *constants = &l->request->constants;
     for (uint32_t i = 0; i < constants->count; i++) {
         const weft_input *constant = &constants->items[i];
-        if (weft_set_aside_opaque(l, constant))
+        if (weft_note_opaque(l, constant))
             continue;
         weft_js *value = WEFT_NEW(l->job, weft_js);
         *value = weft_lower_input(l, constant);
-        value->hold = WEFT_SHARED;
+        value->ownership = WEFT_SHARED;
         *weft_map_slot(l->job, &l->constants, constant->name, strlen(constant->name)) = value;
     }
 }
 
-static const char *describe_lack(weft_lowerer *l, const char *name) {
+static const char *describe_missing_constant(weft_lowerer *l, const char *name) {
     enum { MAX_SHOWN = 12 };
     const weft_input *constants = &l->request->constants;
     weft_text known = {.job = l->job};
@@ -97,18 +97,18 @@ static const char *describe_lack(weft_lowerer *l, const char *name) {
         known.bytes, constants->count > MAX_SHOWN ? ", ..." : "");
 }
 
-/* One that is missing may be tested for, but to compute with it is a mistake. */
+/* A kernel may test for a constant that is missing, but to compute with it is an error. */
 weft_js weft_read_constant(weft_lowerer *l, const char *name, weft_span span) {
     const weft_js *value = weft_map_get(&l->constants, name, strlen(name));
     if (value && !weft_is_surely_nullish(value->tag))
         return *value;
     if (value)
-        return weft_js_absence(
+        return weft_defer_error(
             l, *value,
-            (weft_absence){weft_job_format(l->job,
+            (weft_deferred_error){weft_job_format(l->job,
                                            "The constant `%s` is %s; give it a value, or test it first", name,
                                            weft_describe_value(l, *value)),
                            span, true});
     weft_refuse_opaque(l, name, span);
-    return weft_js_absence(l, weft_js_undefined(l), (weft_absence){describe_lack(l, name), span, false});
+    return weft_defer_error(l, weft_js_undefined(l), (weft_deferred_error){describe_missing_constant(l, name), span, false});
 }

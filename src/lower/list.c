@@ -1,4 +1,4 @@
-/* Array and object literals. */
+/* Lowers array literals, object literals and spreads. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,8 +44,8 @@ weft_js weft_make_record(weft_lowerer *l, weft_field *fields, uint32_t count, we
 void weft_spread(weft_lowerer *l, weft_js value, weft_js_values *elements, weft_span span) {
     double length = 0;
     weft_inst *count = weft_length_of(l, value, span);
-    if (!(weft_has_shape(value, WEFT_SHAPE_VIEW) ? weft_know_view_length(l, value.object, &length, span)
-                                                 : weft_know_number(l, count, &length)))
+    if (!(weft_has_shape(value, WEFT_SHAPE_VIEW) ? weft_specialize_view_length(l, value.object, &length, span)
+                                                 : weft_specialize_number(l, count, &length)))
         WEFT_REFUSE(l->job, span,
                     "This array would have to be copied, but its length is not known before the kernel runs; "
                     "index it in place, or copy it with a loop");

@@ -1,3 +1,4 @@
+/* Builds LOADs and their bounds checks, for rectangular arrays, ragged arrays and images. */
 #include "lower/lowerer.h"
 
 enum { ELEMENTS_ITEM, KINDS_ITEM, FIRST_STARTS_ITEM };
@@ -58,12 +59,13 @@ static weft_inst *and_inside(weft_lowerer *l, weft_inst *guard, weft_inst *index
                              weft_build_binary(&l->build, WEFT_OP_INSIDE, index, size));
 }
 
-/* Adds the bounds checks to the access's guard. A read is flat if it has a `reach`, which x must stay below.
- */
+/* Builds a LOAD, and adds its bounds checks to the access's guard. A read is flat if it has a `reach`, which
+ * x must stay below. */
 static weft_inst *load(weft_lowerer *l, weft_array_info *array, weft_access *at, weft_inst *reach) {
     weft_inst *operands[] = {NULL, weft_i32(l, 0), weft_i32(l, 0), weft_i32(l, 0)};
     array->is_read_flat |= reach && array->rank > 1;
-    /* Outer axes first: their checks tend to be the same for neighbouring cells, and can be made once. */
+    /* The outer axes go first, as their checks tend to be the same for neighbouring cells, and can be made
+     * once. */
     for (uint32_t i = 0; i < at->count; i++) {
         uint32_t axis = at->count - 1 - i;
         at->guard = and_inside(l, at->guard, at->indices[i], reach ? reach : size_of(l, array, axis));
@@ -87,7 +89,7 @@ static weft_inst *tag_of_kind(weft_lowerer *l, weft_inst *kind) {
     return tag;
 }
 
-/* `at` addresses the array's elements as they are stored. */
+/* Loads an element and its tag. `at` addresses the array's elements as they are stored. */
 static weft_js load_value(weft_lowerer *l, const weft_input_array *array, weft_access at, weft_inst *reach) {
     weft_access kind_at = at;
     weft_js value = {.tag = weft_i32(l, array->tag), .number = load(l, array->elements, &at, reach)};
@@ -106,12 +108,12 @@ static weft_access with_index(weft_access at, weft_inst *index) {
 
 /* ---- Ragged arrays ---- */
 
-/* A list of a ragged array, as a stretch of the next level. */
-typedef struct stretch {
-    weft_inst *start;  /* an i32 */
-    weft_inst *length; /* an f64 */
+/* One list of a ragged array, as a segment of the next level. */
+typedef struct segment {
+    weft_inst *start;  /* its first position, as an i32 */
+    weft_inst *length; /* its length, as an f64 */
     weft_inst *exists;
-} stretch;
+} segment;
 
 static weft_inst *load_start(weft_lowerer *l, weft_array_info *starts, weft_access at, weft_inst *position) {
     at = with_index(at, weft_build_convert(&l->build, WEFT_F64, position));
@@ -120,10 +122,10 @@ static weft_inst *load_start(weft_lowerer *l, weft_array_info *starts, weft_acce
 }
 
 /* Follows some indices down from `level`. Past the last level, `start` is the position of an element. */
-static stretch descend(weft_lowerer *l, const weft_input_array *array, uint32_t level, weft_access at) {
+static segment descend(weft_lowerer *l, const weft_input_array *array, uint32_t level, weft_access at) {
     weft_builder *b = &l->build;
     weft_inst *lists = weft_build_with(b, WEFT_OP_SUB, size_of(l, array->starts[level], 0), 1);
-    stretch list = {weft_i32(l, 0), weft_build_with(b, WEFT_OP_MAX, lists, 0), at.guard};
+    segment list = {weft_i32(l, 0), weft_build_with(b, WEFT_OP_MAX, lists, 0), at.guard};
     uint32_t i = 0;
     for (; at.count - i > array->rank; i++)
         list.exists = and_inside(l, list.exists, at.indices[i], weft_f64(l, 1));
@@ -143,7 +145,7 @@ static stretch descend(weft_lowerer *l, const weft_input_array *array, uint32_t 
 }
 
 static weft_js load_ragged(weft_lowerer *l, const weft_input_array *array, uint32_t level, weft_access at) {
-    stretch element = descend(l, array, level, at);
+    segment element = descend(l, array, level, at);
     at.guard = element.exists;
     return load_value(l, array, with_index(at, weft_build_convert(&l->build, WEFT_F64, element.start)), NULL);
 }
@@ -177,7 +179,7 @@ weft_js weft_load_element(weft_lowerer *l, const weft_input_array *array, weft_a
     bool is_first_row = array->rank == 2 && !array->is_field && weft_is_constant(row_then_column[0], 0);
     elements->needs_columnness |= is_first_row;
     if (elements->is_column && is_first_row) {
-        row_then_column[0] = row_then_column[1]; /* `t[0][x]` of a column addresses it flat */
+        row_then_column[0] = row_then_column[1]; /* `t[0][x]` of a column addresses it flat. */
         row_then_column[1] = weft_f64(l, 0);
     }
     if (!elements->is_image)

@@ -1,13 +1,15 @@
-/* Loops, with the user's cap and the limit on those that may never end.
+/* Lowers loops, with the user's cap on trips and the limit that stops a loop which may never end.
  *
- * A loop counts its idle trips: those that are not known to bring it nearer its end (COUNTED). For a counted
- * loop that is always 0, and the passes remove the count and its test. passes/semantic/bound_loops.c adds up
- * the counts of nested loops. */
+ * A trip is counted if it is known to bring the loop nearer its end, which the COUNTED op asks, and is
+ * otherwise idle. Each loop counts its idle trips, and fails at the limit. In an ordinary `for` loop that
+ * count is always 0, and the passes remove it and its test. passes/semantic/bound_loops.c adds up the counts
+ * of nested loops. */
 #include "base/limits.h"
 #include "base/memory.h"
 #include "lower/lowerer.h"
 
-/* gpu.js's own cap. A user's that is higher is there to lift it, so it spares counted trips. */
+/* This is gpu.js's default cap. A user who sets a higher one means to lift it, so that one applies only to
+ * idle trips. */
 enum { GPUJS_CAP = 1000 };
 
 static weft_inst *open_loop(weft_lowerer *l) {
@@ -38,7 +40,7 @@ static uint32_t device_limit(const weft_interface *interface) {
     return interface->trip_limit ? interface->trip_limit : WEFT_TRIP_LIMIT;
 }
 
-/* The most that the user can raise the limit to. */
+/* Returns the most that the user can raise the limit to. */
 static uint32_t highest_limit(const weft_interface *interface) {
     return interface->most_repeats && interface->most_repeats <= WEFT_MAX_TRIP_LIMIT
                ? interface->most_repeats - 1
@@ -87,7 +89,8 @@ static const char *describe_limit(weft_lowerer *l, const weft_inst *limit) {
 
 typedef struct trip_counts {
     weft_local *idle;
-    weft_local *capped; /* what the user's cap is on: all trips, or `idle`; NULL if it is not on this loop */
+    /* the count that the user's cap applies to: all trips, or `idle`; NULL if this loop has no cap */
+    weft_local *capped;
     weft_inst *limit;
     uint32_t report;
 } trip_counts;
@@ -109,7 +112,8 @@ static trip_counts start_counts(weft_lowerer *l, const weft_node *node) {
     return counts;
 }
 
-/* A cap is never above the limit. passes/analysis/limit_check.h knows the form of the limit's test. */
+/* Builds the test of the cap, or else of the limit, since a cap is never above the limit.
+ * passes/analysis/limit_check.h relies on the form of the limit's test. */
 static void test_counts(weft_lowerer *l, const trip_counts *counts, weft_inst *loop) {
     weft_builder *b = &l->build;
     if (counts->capped) {
@@ -179,6 +183,7 @@ void weft_lower_for_of(weft_lowerer *l, const weft_node *node) {
     weft_bind_target(l, node->for_of.target, weft_read_index(l, array, index, span), node->for_of.declares);
     lower_body(l, node, node->for_of.body, loop);
     weft_close_scope(l, &node->for_of.scope);
-    ask_if_counted(l, &counts); /* It always is, but the loops inside it must be added up. */
+    /* Every trip is counted, but the COUNTED also adds up the loops inside this one. */
+    ask_if_counted(l, &counts);
     close_loop(l, loop);
 }

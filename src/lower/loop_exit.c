@@ -1,4 +1,5 @@
-/* The records that stand for the exits of a loop that was compiled to ES5: see WEFT_EXIT_KEY. */
+/* Lowers the tests on the records that stand for the exits of a loop that was transpiled to ES5; see
+ * WEFT_EXIT_KEY. */
 #include "lower/lowerer.h"
 
 bool weft_is_exit_shape(const weft_shape *shape) {

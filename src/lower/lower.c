@@ -1,4 +1,5 @@
-/* The kernel itself: its arguments, and the attempts at lowering it. */
+/* Drives lowering: it binds the kernel's inputs, inlines its body, and tries again for as long as type
+ * inference (inference.c) finds out more. */
 #include "base/limits.h"
 #include "front/front.h"
 #include "lower/native.h"
@@ -10,7 +11,8 @@ void weft_warn(weft_lowerer *l, weft_span span, const char *cause) {
     WEFT_PUSH(l->job, l->warnings, (weft_notice){cause, span});
 }
 
-/* Steps count too, because code that folds to nothing still takes time to inline. */
+/* Fails if the kernel has grown too large. Steps count too, because code that folds to nothing still takes
+ * time to inline. */
 void weft_check_size(weft_lowerer *l, weft_span span) {
     if (++l->step_count > WEFT_MAX_LOWERED_SIZE || l->build.fn->insts.count > WEFT_MAX_LOWERED_SIZE)
         weft_job_fail(l->job, WEFT_ERROR_LIMIT, span,
@@ -29,7 +31,7 @@ static weft_js_values lower_arguments(weft_lowerer *l) {
 
 static void lower_kernel(weft_job *job, void *context) {
     weft_lowerer *l = context;
-    const weft_function *kernel = l->memory->kernel;
+    const weft_function *kernel = l->inference->kernel;
     l->build = weft_builder_start(
         job, &(weft_func){.interface = l->request->interface, .reads = WEFT_NEW(job, weft_reads)});
     weft_begin_lifetime(l);
@@ -42,7 +44,7 @@ static void lower_kernel(weft_job *job, void *context) {
 
     weft_shape callee = {.kind = WEFT_SHAPE_FUNCTION, .function = kernel};
     weft_inline(l, &callee, lower_arguments(l), kernel->span);
-    weft_settle_doubts(l);
+    weft_check_ambiguous_rows(l);
     weft_finish_results(l);
     weft_finish_writes(l);
     weft_gather_native_code(l);
@@ -50,19 +52,19 @@ static void lower_kernel(weft_job *job, void *context) {
 }
 
 weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings) {
-    weft_memory_of_attempts memory = {.kernel = weft_read_function(job, request->kernel)};
-    weft_index_added_functions(job, request, &memory);
-    for (memory.attempt = 1;; memory.attempt++) {
-        weft_lowerer l = {.job = job, .request = request, .memory = &memory};
-        memory.has_learned = false;
+    weft_inference inference = {.kernel = weft_read_function(job, request->kernel)};
+    weft_index_added_functions(job, request, &inference);
+    for (inference.attempt = 1;; inference.attempt++) {
+        weft_lowerer l = {.job = job, .request = request, .inference = &inference};
+        inference.has_new_facts = false;
         weft_status status = weft_job_run(job, lower_kernel, &l);
-        if (status == WEFT_OK && !l.is_scouting) {
+        if (status == WEFT_OK && !l.is_trial) {
             *warnings = l.warnings;
             return l.build.fn;
         }
-        if (!memory.has_learned && memory.has_short_arrays && !memory.reads_short_arrays_as_vectors)
-            memory.has_learned = memory.reads_short_arrays_as_vectors = true;
-        bool may_do_better = memory.has_learned && memory.attempt < WEFT_MAX_ATTEMPTS;
+        if (!inference.has_new_facts && inference.has_short_arrays && !inference.reads_short_arrays_as_vectors)
+            inference.has_new_facts = inference.reads_short_arrays_as_vectors = true;
+        bool may_do_better = inference.has_new_facts && inference.attempt < WEFT_MAX_ATTEMPTS;
         if (status != WEFT_OK && (status != WEFT_ERROR_SOURCE || !may_do_better))
             weft_job_propagate(job, status);
     }

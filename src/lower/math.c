@@ -1,4 +1,4 @@
-/* The functions of `Math`. */
+/* Lowers calls of the functions of `Math`. */
 #include <math.h>
 #include <string.h>
 
@@ -8,8 +8,9 @@
 typedef struct math_function {
     const char *name;
     weft_op op;
-    int operand_count; /* WEFT_ANY_COUNT: folded over all the arguments */
-    weft_inst *(*build)(weft_lowerer *l, weft_inst *const *operands); /* if it is not just `op` */
+    int operand_count; /* the number of arguments, or WEFT_ANY_COUNT if `op` combines all of them */
+    /* its expansion, if it is not just `op` */
+    weft_inst *(*build)(weft_lowerer *l, weft_inst *const *operands);
 } math_function;
 
 static weft_inst *build_sign(weft_lowerer *l, weft_inst *const *operands) {
@@ -31,16 +32,16 @@ static weft_inst *build_imul(weft_lowerer *l, weft_inst *const *operands) {
     return weft_build_convert(&l->build, WEFT_F64, product);
 }
 
-static weft_inst *fold_high_bits(weft_builder *b, weft_inst *bits, int shift) {
+static weft_inst *xor_shift(weft_builder *b, weft_inst *bits, int shift) {
     return weft_build_binary(b, WEFT_OP_XOR, bits, weft_build_with(b, WEFT_OP_USHR, bits, shift));
 }
 
-/* A bijection in which each bit of the input flips each of the output half the time. The multipliers are
- * those of MurmurHash3's finaliser. */
+/* Builds a bijection in which each bit of the input flips each of the output half the time. The multipliers
+ * are those of MurmurHash3's finaliser. */
 static weft_inst *scramble(weft_builder *b, weft_inst *bits) {
-    bits = weft_build_with(b, WEFT_OP_MUL, fold_high_bits(b, bits, 16), 0x85ebca6b);
-    bits = weft_build_with(b, WEFT_OP_MUL, fold_high_bits(b, bits, 13), 0xc2b2ae35);
-    return fold_high_bits(b, bits, 16);
+    bits = weft_build_with(b, WEFT_OP_MUL, xor_shift(b, bits, 16), 0x85ebca6b);
+    bits = weft_build_with(b, WEFT_OP_MUL, xor_shift(b, bits, 13), 0xc2b2ae35);
+    return xor_shift(b, bits, 16);
 }
 
 static weft_inst *flat_cell_index(weft_lowerer *l) {
@@ -59,8 +60,8 @@ static weft_inst *keyed(weft_lowerer *l, weft_inst *counter, uint32_t half) {
     return scramble(&l->build, weft_build_binary(&l->build, WEFT_OP_ADD, counter, key));
 }
 
-/* A hash of the call's key, the cell and the number of draws so far. It has 24 bits, which are exact in
- * either precision, so the stream is the same on every device. */
+/* Builds `Math.random()` as a hash of the call's key, the cell and the number of draws so far. It has 24
+ * bits, which are exact in either precision, so the stream is the same on every device. */
 static weft_inst *build_random(weft_lowerer *l, weft_inst *const *operands) {
     (void)operands;
     weft_builder *b = &l->build;
@@ -74,7 +75,7 @@ static weft_inst *build_random(weft_lowerer *l, weft_inst *const *operands) {
 
 #define AS_FUNCTION(id, name, operands) {#name, WEFT_OP_##id, operands, NULL},
 
-/* The first of a name counts. */
+/* The first entry for a name is the one used, so `hypot` here overrides that of WEFT_LIBRARY_OPS. */
 static const math_function functions[] = {{"abs", WEFT_OP_ABS, 1, NULL},
                                           {"sqrt", WEFT_OP_SQRT, 1, NULL},
                                           {"floor", WEFT_OP_FLOOR, 1, NULL},
@@ -102,7 +103,7 @@ bool weft_is_math_function(const char *name) {
     return find_function(name);
 }
 
-static weft_inst *fold_arguments(weft_lowerer *l, weft_op op, const weft_js_values *arguments,
+static weft_inst *combine_arguments(weft_lowerer *l, weft_op op, const weft_js_values *arguments,
                                  weft_span span) {
     if (arguments->count == 0)
         return weft_f64(l, op == WEFT_OP_MIN ? INFINITY : op == WEFT_OP_MAX ? -INFINITY : 0);
@@ -118,7 +119,7 @@ weft_inst *weft_call_math(weft_lowerer *l, const char *name, const weft_js_value
                           weft_span span) {
     const math_function *function = find_function(name);
     if (function->operand_count == WEFT_ANY_COUNT)
-        return fold_arguments(l, function->op, arguments, span);
+        return combine_arguments(l, function->op, arguments, span);
     if (arguments->count < (uint32_t)function->operand_count)
         WEFT_REFUSE(l->job, span, "`Math.%s` takes %d argument%s, but was given %u", name,
                     function->operand_count, function->operand_count == 1 ? "" : "s", arguments->count);

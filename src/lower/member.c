@@ -1,4 +1,4 @@
-/* Reading `a.b` and `a[i]`. */
+/* Lowers the reads `a.b` and `a[i]`. */
 #include <string.h>
 
 #include "lower/lowerer.h"
@@ -45,7 +45,7 @@ static weft_js absent_field(weft_lowerer *l, weft_js record, const char *name, w
     weft_refuse_opaque(l, name, span);
     const char *message = weft_job_format(l->job, "There is no field `%s` in %s; check its spelling", name,
                                           weft_describe_value(l, record));
-    return weft_js_absence(l, weft_js_undefined(l), (weft_absence){message, span, false});
+    return weft_defer_error(l, weft_js_undefined(l), (weft_deferred_error){message, span, false});
 }
 
 weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span) {
@@ -107,8 +107,8 @@ weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_sp
     return weft_read_element(l, base.object, weft_place_of_index(l, base.object, index), span);
 }
 
-/* How many of the indices that follow a view address the view itself. A whole array takes more than it has
- * axes, as in gpu.js; but a last one is left for the component of a vector. */
+/* Returns how many of the indices that follow a view address the view itself. A whole array takes more than
+ * it has axes, as in gpu.js; but a last one is left for the component of a vector. */
 static uint32_t indices_for_view(const weft_object *view, uint32_t available) {
     uint32_t count = weft_view_axes_left(view);
     uint32_t spare = available - (view->shape->components > 1);
@@ -137,7 +137,7 @@ static weft_js index_view(weft_lowerer *l, weft_js base, weft_nodes *chain) {
 }
 
 weft_js weft_lower_index(weft_lowerer *l, const weft_node *node) {
-    weft_nodes chain = {0}; /* of `a[i][j][k]`, last index first */
+    weft_nodes chain = {0}; /* the steps of `a[i][j][k]`, last index first */
     for (; node->kind == WEFT_NODE_INDEX; node = node->binary.left)
         WEFT_PUSH(l->job, chain, (weft_node *)node);
     weft_js value = weft_lower_expression(l, node);

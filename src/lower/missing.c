@@ -1,4 +1,5 @@
-/* Missing values: `null`, `undefined`, and what a read outside an array gives. */
+/* Lowers the tests and checks on missing values: `null`, `undefined`, and what a read outside an array
+ * gives. */
 #include <math.h>
 
 #include "lower/lowerer.h"
@@ -63,19 +64,19 @@ weft_js weft_or_outside(weft_lowerer *l, weft_inst *exists, weft_js value) {
     return value;
 }
 
-weft_js weft_js_absence(weft_lowerer *l, weft_js missing, weft_absence absence) {
-    missing.absence = WEFT_COPY(l->job, &absence, 1);
+weft_js weft_defer_error(weft_lowerer *l, weft_js missing, weft_deferred_error deferred_error) {
+    missing.deferred_error = WEFT_COPY(l->job, &deferred_error, 1);
     return missing;
 }
 
 void weft_check_base(weft_lowerer *l, weft_js base, bool is_written, weft_span span) {
-    weft_claim claim = {.span = span, .forbidden = is_written ? NULLISH : ABSENT};
-    claim.fault =
+    weft_assertion assertion = {.span = span, .forbidden = is_written ? NULLISH : ABSENT};
+    assertion.failure =
         is_written
             ? "This writes to an array or an object that is missing in some cell; test it first"
             : "This reads from an array or an object that is `null` or `undefined` in some cell; test it "
               "first, or use `?.`";
-    if (base.object && possible_tags(base.tag, 0) & claim.forbidden)
-        weft_build(&l->build, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.claim = WEFT_COPY(l->job, &claim, 1)},
+    if (base.object && possible_tags(base.tag, 0) & assertion.forbidden)
+        weft_build(&l->build, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.assertion = WEFT_COPY(l->job, &assertion, 1)},
                    &base.tag);
 }

@@ -1,5 +1,5 @@
-/* A call of a GLSL function: choosing among overloads, and fitting values to its types. A matrix is a list of
- * its columns, so that `m[i][j]` means the same in both languages. */
+/* Lowers a call of a GLSL function: it chooses among the overloads, and converts the values to and from
+ * GLSL's types. A matrix is a list of its columns, so that `m[i][j]` means the same in both languages. */
 #include "lower/native.h"
 
 typedef struct call {
@@ -8,30 +8,30 @@ typedef struct call {
     const char *name;
     const weft_js_values *arguments;
     weft_span span;
-    weft_insts numbers; /* to pass */
+    weft_insts numbers; /* the scalars to pass */
 } call;
 
-static const weft_glsl_shape *shape_of(const call *c, const weft_glsl_port *port) {
-    return port->obstacle ? NULL : weft_resolve_native_type(c->l, c->text, port->type);
+static const weft_glsl_shape *shape_of(const call *c, const weft_glsl_signature_type *declared) {
+    return declared->unsupported ? NULL : weft_resolve_native_type(c->l, c->text, declared->type);
 }
 
-static const weft_glsl_shape *require_shape(const call *c, const weft_glsl_port *port, const char *verb) {
-    const weft_glsl_shape *shape = shape_of(c, port);
+static const weft_glsl_shape *require_shape(const call *c, const weft_glsl_signature_type *declared, const char *verb) {
+    const weft_glsl_shape *shape = shape_of(c, declared);
     if (!shape)
         WEFT_REFUSE(
-            c->l->job, port->span,
+            c->l->job, declared->span,
             "A kernel cannot call the native function `%s`, which %s %s; only numbers, booleans, vectors and "
             "square matrices can be passed and returned, so call it from another native function",
             c->name, verb,
-            port->obstacle ? port->obstacle : weft_job_format(c->l->job, "a `%s`", port->type));
+            declared->unsupported ? declared->unsupported : weft_job_format(c->l->job, "a `%s`", declared->type));
     return shape;
 }
 
-/* 0 if it is no array, or one whose length is not known. */
+/* Returns the length of an array, or 0 if the value is not an array or its length is not known. */
 static uint32_t length_of(const call *c, weft_js value) {
     double length = 0;
     if (weft_has_shape(value, WEFT_SHAPE_LIST) || weft_has_shape(value, WEFT_SHAPE_VIEW))
-        weft_know_number(c->l, weft_length_of(c->l, value, c->span), &length);
+        weft_specialize_number(c->l, weft_length_of(c->l, value, c->span), &length);
     return (uint32_t)length;
 }
 
@@ -51,7 +51,8 @@ static bool fits(const call *c, weft_js value, const weft_glsl_shape *shape) {
     return shape->columns > 1 && length == shape->columns && length_of(c, first) == shape->rows;
 }
 
-/* How far a function is from what the arguments suggest: a boolean suggests bool, and all else floats. */
+/* Returns how far an overload is from what the arguments suggest. A boolean suggests bool, and all else
+ * floats. */
 static uint32_t distance_to(const call *c, const weft_glsl_function *function) {
     enum { OTHER_SHAPE = 1, OTHER_SCALAR = 2, MISFIT = 1 << 10, OTHER_COUNT = 1 << 30 };
     if (function->parameters.count != c->arguments->count)
@@ -86,8 +87,8 @@ static weft_native_type native_type(const weft_glsl_shape *shape) {
     return (weft_native_type){shape->name, shape->rows, shape->columns, shape->scalar == WEFT_GLSL_FLOAT};
 }
 
-/* Its index among the function's natives. */
-static uint32_t enlist(const call *c, const weft_glsl_function *function) {
+/* Returns the function's index among the IR function's natives, and adds it if it is new. */
+static uint32_t register_native(const call *c, const weft_glsl_function *function) {
     weft_lowerer *l = c->l;
     for (uint32_t i = 0; i < l->native_uses.count; i++)
         if (l->native_uses.items[i].function == function)
@@ -159,7 +160,7 @@ static weft_js receive(const call *c, const weft_glsl_shape *shape) {
     return columns.count == 1 ? columns.items[0] : weft_make_list(l, &columns, NULL, c->span);
 }
 
-/* Whether any will be called is not yet known. */
+/* Builds the START op if there is any GLSL, since it is not yet known whether the kernel will call it. */
 void weft_start_natives(weft_lowerer *l) {
     bool has_glsl = false;
     for (uint32_t i = 0; i < l->request->function_count; i++)
@@ -177,7 +178,7 @@ weft_js weft_call_native(weft_lowerer *l, const weft_source *entry, const weft_j
                     "the brackets",
                     c.name);
     const weft_glsl_function *function = choose_overload(&c);
-    uint32_t index = enlist(&c, function);
+    uint32_t index = register_native(&c, function);
     uint32_t count = function->parameters.count;
     if (count != arguments->count)
         WEFT_REFUSE(l->job, span, "The native function `%s` takes %u argument%s, but is given %u", c.name,

@@ -1,17 +1,17 @@
-/* Which of the user's GLSL texts go into the shader, and in what order. */
+/* Decides which of the user's GLSL texts go into the shader, and in what order. */
 #include "base/limits.h"
 #include "base/text.h"
 #include "lower/native.h"
 
-/* Past any line of generated code. */
-enum { FIRST_LINE = 2000000, MAX_SYNONYM_STEPS = 8 };
+/* FIRST_LINE is past any line of generated code. */
+enum { FIRST_LINE = 2000000, MAX_ALIAS_STEPS = 8 };
 
-typedef struct weft_outlines {
-    weft_glsl_texts texts; /* one for each different text, in the order of their adding */
-    weft_map by_entry;     /* by the name that it was added under */
-} outlines;
+typedef struct weft_glsl_index {
+    weft_glsl_texts texts; /* each different text, in the order that they were added */
+    weft_map by_entry;     /* the same texts, by the name that each was added under */
+} glsl_index;
 
-static const weft_glsl_text *outline_once(weft_job *job, outlines *all, const weft_source *source) {
+static const weft_glsl_text *read_once(weft_job *job, glsl_index *all, const weft_source *source) {
     if (strlen(source->text) > WEFT_MAX_SOURCE_BYTES)
         weft_job_fail(job, WEFT_ERROR_LIMIT, WEFT_NO_SPAN, "A GLSL text is longer than the limit of %d bytes",
                       WEFT_MAX_SOURCE_BYTES);
@@ -19,7 +19,7 @@ static const weft_glsl_text *outline_once(weft_job *job, outlines *all, const we
         if (strcmp(all->texts.items[i]->source->text, source->text) == 0 &&
             (!weft_is_injected(source) || weft_is_injected(all->texts.items[i]->source)))
             return all->texts.items[i];
-    WEFT_PUSH(job, all->texts, weft_glsl_outline(job, source));
+    WEFT_PUSH(job, all->texts, weft_glsl_read_declarations(job, source));
     return all->texts.items[all->texts.count - 1];
 }
 
@@ -30,26 +30,26 @@ static bool is_replaced(const weft_request *request, uint32_t index) {
     return false;
 }
 
-static const outlines *all_outlines(weft_lowerer *l) {
-    if (l->memory->outlines)
-        return l->memory->outlines;
-    outlines *all = WEFT_NEW(l->job, outlines);
+static const glsl_index *index_of_texts(weft_lowerer *l) {
+    if (l->inference->glsl_index)
+        return l->inference->glsl_index;
+    glsl_index *all = WEFT_NEW(l->job, glsl_index);
     const weft_request *request = l->request;
     for (uint32_t i = 0; i < request->function_count; i++)
         if (weft_is_injected(&request->functions[i]))
-            outline_once(l->job, all, &request->functions[i]);
+            read_once(l->job, all, &request->functions[i]);
     for (uint32_t i = 0; i < request->function_count; i++) {
         const weft_source *source = &request->functions[i];
         if (source->flags & WEFT_FUNCTION_GLSL && !weft_is_injected(source) && !is_replaced(request, i)) {
-            const weft_glsl_text *text = outline_once(l->job, all, source);
+            const weft_glsl_text *text = read_once(l->job, all, source);
             *weft_map_slot(l->job, &all->by_entry, source->name, strlen(source->name)) = (void *)text;
         }
     }
-    return l->memory->outlines = all;
+    return l->inference->glsl_index = all;
 }
 
 static const weft_glsl_text *find_text(weft_lowerer *l, const char *name, weft_glsl_test *has) {
-    const outlines *all = all_outlines(l);
+    const glsl_index *all = index_of_texts(l);
     const weft_glsl_text *own = weft_glsl_look_up(&all->by_entry, name);
     if (own && has(own, name))
         return own;
@@ -65,20 +65,20 @@ const weft_glsl_text *weft_find_native_text(weft_lowerer *l, const char *name) {
 
 const weft_glsl_shape *weft_resolve_native_type(weft_lowerer *l, const weft_glsl_text *text,
                                                 const char *type) {
-    for (int i = 0; type && i < MAX_SYNONYM_STEPS; i++) {
+    for (int i = 0; type && i < MAX_ALIAS_STEPS; i++) {
         const weft_glsl_text *owner =
-            weft_glsl_offers(text, type) ? text : find_text(l, type, weft_glsl_offers);
+            weft_glsl_exports(text, type) ? text : find_text(l, type, weft_glsl_exports);
         if (!owner)
             return weft_glsl_find_shape(type);
-        type = weft_glsl_look_up(&owner->synonyms, type);
+        type = weft_glsl_look_up(&owner->type_aliases, type);
     }
     return NULL;
 }
 
 typedef struct gathering {
     weft_lowerer *l;
-    weft_glsl_texts met;    /* including those that still wait for what they mention */
-    weft_glsl_texts placed; /* in the shader's order */
+    weft_glsl_texts met;    /* the texts visited, including those that still wait for their dependencies */
+    weft_glsl_texts placed; /* the finished texts, in the shader's order */
 } gathering;
 
 static uint32_t position_of(const weft_glsl_texts *texts, const weft_glsl_text *text) {
@@ -88,7 +88,8 @@ static uint32_t position_of(const weft_glsl_texts *texts, const weft_glsl_text *
     return at;
 }
 
-/* A name before `(` may be declared here by no more than a prototype. */
+/* Returns whether another text may define this name. A function may be declared here by no more than a
+ * prototype. */
 static bool may_come_from_elsewhere(const weft_glsl_text *text, const weft_glsl_token *at) {
     bool is_member = at > text->tokens.items && weft_glsl_is(at - 1, ".");
     return at->is_name && !is_member && (weft_glsl_is(at + 1, "(") || !weft_glsl_declares(text, at->text));
@@ -103,8 +104,8 @@ static void place(gathering *g, const weft_glsl_text *text) {
     for (const weft_glsl_token *at = text->tokens.items; at->text[0]; at++) {
         /* Injected text stays first, so it can only call later functions through a prototype. */
         bool is_wanted = !weft_is_injected(text->source) && may_come_from_elsewhere(text, at) &&
-                         !weft_glsl_any(&g->met, at->text, weft_glsl_offers);
-        const weft_glsl_text *other = is_wanted ? find_text(g->l, at->text, weft_glsl_offers) : NULL;
+                         !weft_glsl_any(&g->met, at->text, weft_glsl_exports);
+        const weft_glsl_text *other = is_wanted ? find_text(g->l, at->text, weft_glsl_exports) : NULL;
         if (other)
             place(g, other);
     }
@@ -127,8 +128,8 @@ static void declare_constants(weft_lowerer *l, const weft_glsl_texts *texts, wef
         const char *name = weft_job_format(l->job, "constants_%s", constant->name);
         double number = 0;
         if ((constant->kind != WEFT_NUMBER && constant->kind != WEFT_BOOLEAN) ||
-            !weft_glsl_any(texts, name, mentions) || weft_glsl_any(texts, name, weft_glsl_offers) ||
-            !weft_know_number(l, weft_param_value(l, constant->index), &number))
+            !weft_glsl_any(texts, name, mentions) || weft_glsl_any(texts, name, weft_glsl_exports) ||
+            !weft_specialize_number(l, weft_param_value(l, constant->index), &number))
             continue;
         uint32_t bits = 0;
         memcpy(&bits, &(float){(float)number}, sizeof bits);
@@ -139,7 +140,7 @@ static void declare_constants(weft_lowerer *l, const weft_glsl_texts *texts, wef
 
 static weft_glsl_texts choose_texts(weft_lowerer *l) {
     gathering g = {.l = l};
-    const weft_glsl_texts *all = &all_outlines(l)->texts;
+    const weft_glsl_texts *all = &index_of_texts(l)->texts;
     for (uint32_t i = 0; i < all->count; i++)
         if (weft_is_injected(all->items[i]->source))
             place(&g, all->items[i]);

@@ -1,17 +1,17 @@
-/* The storage of objects: making it, and reading, setting and copying its elements. */
+/* Makes the storage of local objects out of IR locals, and reads, sets and copies their elements. */
 #include <limits.h>
 
 #include "lower/lowerer.h"
 
-/* Longer arrays are walked by a loop. Shorter ones are spelled out, so that they can live in registers. */
+/* Longer arrays are walked by a loop. Shorter ones are unrolled, so that they can live in registers. */
 enum { MAX_UNROLLED_LENGTH = 16 };
 
 static bool has_identity(const weft_shape *shape) {
     return shape->kind == WEFT_SHAPE_LIST || shape->kind == WEFT_SHAPE_RECORD;
 }
 
-weft_js weft_object_value(weft_lowerer *l, weft_object *object, weft_hold hold) {
-    return (weft_js){.tag = weft_i32(l, object->shape->tag), .object = object, .hold = hold};
+weft_js weft_object_value(weft_lowerer *l, weft_object *object, weft_ownership ownership) {
+    return (weft_js){.tag = weft_i32(l, object->shape->tag), .object = object, .ownership = ownership};
 }
 
 weft_js weft_static_value(weft_lowerer *l, weft_shape shape) {
@@ -30,7 +30,7 @@ static weft_local *new_local(weft_lowerer *l, weft_type type, uint32_t length, c
 static weft_object *new_storage(weft_lowerer *l, const weft_shape *shape, weft_object *parent) {
     weft_object *object = WEFT_NEW(l->job, weft_object);
     *object = (weft_object){
-        .shape = shape, .parent = parent, .born = parent ? parent->born : l->clock, .lifetime = l->lifetime};
+        .shape = shape, .parent = parent, .created_at = parent ? parent->created_at : l->clock, .lifetime = l->lifetime};
     if (shape->kind == WEFT_SHAPE_VIEW) {
         object->numbers = new_local(l, WEFT_F64, WEFT_VIEW_PART_COUNT, parent);
     } else if (shape->kind < WEFT_SHAPE_VIEW) {
@@ -60,9 +60,9 @@ weft_object *weft_new_object(weft_lowerer *l, weft_shape shape) {
     return object;
 }
 
-weft_object *weft_new_cell(weft_lowerer *l) {
-    static const weft_shape cell = {.kind = WEFT_SHAPE_CELL, .length = 1};
-    return new_storage(l, &cell, NULL);
+weft_object *weft_new_holder(weft_lowerer *l) {
+    static const weft_shape holder = {.kind = WEFT_SHAPE_HOLDER, .length = 1};
+    return new_storage(l, &holder, NULL);
 }
 
 weft_element_place weft_place_at(weft_lowerer *l, uint32_t index) {
@@ -85,7 +85,7 @@ void weft_for_each_place(weft_lowerer *l, uint32_t length, bool has_objects, wef
     weft_build_close(b, loop);
 }
 
-/* The elements that a place may be, as [first, end). */
+/* Returns the first of the elements that a place may address, and sets `end` to one past the last. */
 static uint32_t span_of(const weft_object *object, weft_element_place place, uint32_t *end) {
     if (place.index->op != WEFT_OP_CONST) {
         *end = object->shape->length;
@@ -113,8 +113,8 @@ static uint64_t bit_of(weft_element_place place) {
     return place.index->op == WEFT_OP_CONST && index < sizeof index * CHAR_BIT ? (uint64_t)1 << index : 0;
 }
 
-/* An element that is missing, like a loop's exit code that carries nothing, must not hide the object that the
- * copy holds there on another path. */
+/* Copies one element. An element that is missing, like a loop's exit code that carries nothing, must not hide
+ * the object that the copy holds there on another path. */
 static void copy_element(weft_lowerer *l, weft_element_place place, void *context) {
     const copying *copy = context;
     weft_js value = weft_read_element(l, copy->from, place, copy->span);
@@ -139,7 +139,7 @@ static void copy_object(weft_lowerer *l, weft_object *to, weft_object *from, wef
             weft_build_set(&l->build, to->numbers, guard, weft_i32(l, (int32_t)i), from->parts[i]);
     } else if (has_identity(from->shape)) {
         to->is_original = false;
-        to->may_stand_for_input |= from->may_stand_for_input;
+        to->may_be_input_copy |= from->may_be_input_copy;
         weft_may_alias(to, from);
         weft_build_set(&l->build, to->identity, guard, weft_i32(l, 0), weft_get_scalar(l, from->identity));
         weft_for_each_place(l, from->shape->length, from->slots || to->slots, copy_element,
@@ -149,12 +149,12 @@ static void copy_object(weft_lowerer *l, weft_object *to, weft_object *from, wef
 }
 
 weft_js weft_retain(weft_lowerer *l, weft_js value, weft_span span) {
-    if (value.hold != WEFT_BORROWED)
+    if (value.ownership != WEFT_BORROWED)
         return value;
     weft_object *copy = new_storage(l, value.object->shape, NULL);
     copy->is_read_only = value.object->is_read_only;
     copy_object(l, copy, value.object, weft_bool(l, true), span);
-    return (weft_js){.tag = value.tag, .object = copy, .hold = WEFT_FRESH};
+    return (weft_js){.tag = value.tag, .object = copy, .ownership = WEFT_FRESH};
 }
 
 void weft_extend_life(weft_js value, weft_lifetime *lifetime) {
@@ -163,7 +163,7 @@ void weft_extend_life(weft_js value, weft_lifetime *lifetime) {
         object->lifetime = lifetime;
 }
 
-/* The value that a slot's storage holds now. */
+/* Returns the value that a slot's storage holds at this point. */
 static weft_js open_storage(weft_lowerer *l, weft_object *storage) {
     if (storage->shape->kind != WEFT_SHAPE_VIEW)
         return weft_object_value(l, storage, has_identity(storage->shape) ? WEFT_BORROWED : WEFT_SHARED);
@@ -197,7 +197,8 @@ static void clear_long_arrays(weft_lowerer *l, weft_object *object, weft_inst *g
             clear_long_arrays(l, object->slots[i].current, guard);
 }
 
-/* The object at a place that is known only at run time, or no value if the elements there are scalars. */
+/* Returns a copy of the object at a place that is known only at run time, or no value if the elements there
+ * are scalars. */
 static weft_js gather_object(weft_lowerer *l, weft_object *list, weft_element_place place, weft_span span) {
     weft_object *gathered = NULL;
     for (uint32_t end = 0, i = span_of(list, place, &end); i < end; i++) {
@@ -219,7 +220,7 @@ static weft_js gather_object(weft_lowerer *l, weft_object *list, weft_element_pl
     if (l->loop_depth > 0)
         clear_long_arrays(l, gathered, weft_build_unary(&l->build, WEFT_OP_NOT, place.guard));
     weft_js value = open_storage(l, gathered);
-    value.hold = WEFT_FRESH;
+    value.ownership = WEFT_FRESH;
     return value;
 }
 
@@ -242,8 +243,8 @@ static const weft_js *find_input(const weft_object *object, weft_element_place p
     return object->inputs && object->is_original && is_fixed ? &object->inputs[first].value : NULL;
 }
 
-/* The element is taken to be what was last put there in the order of the source. The EXPECT has a later pass
- * check that against every way of getting here. */
+/* The element is assumed to have the shape that was last put there in the order of the source. The EXPECT has
+ * check_kinds.c prove that for every path that leads here. */
 weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_span span) {
     weft_builder *b = &l->build;
     const weft_js *input = find_input(object, place);
@@ -259,12 +260,12 @@ weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_pla
 
     value.tag = weft_build_get(b, object->tags, place.guard, place.index);
     value = weft_or_outside(l, place.guard, value);
-    value.cell = object->shape->kind == WEFT_SHAPE_CELL && !value.object ? object : NULL;
-    weft_claim *claim = WEFT_NEW(l->job, weft_claim);
-    *claim = (weft_claim){value.object ? value.object->shape->tag : WEFT_TAG_NUMBER, span,
-                          object->shape->kind == WEFT_SHAPE_CELL && object->name ? object->name->name : NULL,
+    value.holder = object->shape->kind == WEFT_SHAPE_HOLDER && !value.object ? object : NULL;
+    weft_assertion *assertion = WEFT_NEW(l->job, weft_assertion);
+    *assertion = (weft_assertion){value.object ? value.object->shape->tag : WEFT_TAG_NUMBER, span,
+                          object->shape->kind == WEFT_SHAPE_HOLDER && object->name ? object->name->name : NULL,
                           NULL, 0};
-    weft_build(b, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.claim = claim}, &value.tag);
+    weft_build(b, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.assertion = assertion}, &value.tag);
     return value;
 }
 
@@ -274,7 +275,7 @@ static weft_slot *slot_at(weft_lowerer *l, weft_object *object, uint32_t index) 
     return &object->slots[index];
 }
 
-/* Storage made after the last read has been lowered would have no reader, so then there may be none. */
+/* Once the writes to aliases are being added, new storage would have no reader, so this may return NULL. */
 weft_object *weft_storage_for(weft_lowerer *l, weft_object *object, uint32_t index, const weft_shape *shape) {
     weft_slot *slot = slot_at(l, object, index);
     weft_object *storage = slot->first;
@@ -293,9 +294,9 @@ weft_object *weft_storage_for(weft_lowerer *l, weft_object *object, uint32_t ind
 
 void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_js value,
                         weft_span span) {
-    if (value.absence && !value.absence->may_be_kept)
+    if (value.deferred_error && !value.deferred_error->may_be_kept)
         weft_require_present(l, value);
-    if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && object->shape->kind != WEFT_SHAPE_CELL)
+    if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && object->shape->kind != WEFT_SHAPE_HOLDER)
         WEFT_REFUSE(l->job, span, "A function cannot be kept in an array or an object; call it by its name");
     if (!object->shape->typed)
         weft_build_set(&l->build, object->tags, place.guard, place.index, value.tag);
@@ -322,7 +323,7 @@ void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place
 void weft_initialize_element(weft_lowerer *l, weft_object *object, uint32_t index, weft_js value,
                              weft_span span) {
     weft_element_place place = weft_place_at(l, index);
-    if (value.hold != WEFT_FRESH || !has_identity(value.object->shape)) {
+    if (value.ownership != WEFT_FRESH || !has_identity(value.object->shape)) {
         weft_store_element(l, object, place, value, span);
         return;
     }
@@ -330,5 +331,5 @@ void weft_initialize_element(weft_lowerer *l, weft_object *object, uint32_t inde
     value.object->parent = object;
     value.object->sibling = NULL;
     *slot_at(l, object, index) = (weft_slot){value.object, value.object};
-    weft_note_adoption(l, value.object);
+    weft_alias_as_element(l, value.object);
 }

@@ -1,11 +1,11 @@
-/* JavaScript's unary and binary operators, on values that are already lowered. */
+/* Applies JavaScript's unary and binary operators to values that are already lowered. */
 #include "lower/lowerer.h"
 
 weft_inst *weft_to_int32(weft_lowerer *l, weft_inst *number) {
     return weft_build_cast(&l->build, WEFT_OP_TO_INT32, WEFT_I32, number);
 }
 
-/* Whether two objects, both present, are one. */
+/* Builds the test of whether two objects, both present, are the same object. */
 static weft_inst *is_same_object(weft_lowerer *l, const weft_object *a, const weft_object *b) {
     weft_builder *build = &l->build;
     if (a->shape != b->shape)
@@ -24,7 +24,7 @@ static bool is_partly_indexed(weft_js value) {
     return weft_has_shape(value, WEFT_SHAPE_VIEW) && weft_can_read_flat(value.object);
 }
 
-/* Whether both values have the tag, or neither has. */
+/* Builds the test of whether both values have the tag, or neither has. */
 static weft_inst *agree_on_tag(weft_lowerer *l, weft_js left, weft_js right, int32_t tag) {
     weft_builder *b = &l->build;
     weft_inst *has_left = weft_build_with(b, WEFT_OP_EQ, left.tag, tag);
@@ -33,7 +33,8 @@ static weft_inst *agree_on_tag(weft_lowerer *l, weft_js left, weft_js right, int
         weft_build_binary(b, WEFT_OP_XOR, has_left, weft_build_with(b, WEFT_OP_EQ, right.tag, tag)));
 }
 
-/* An element outside an array has one, since it is 0 beside a number. */
+/* Builds the test for `null` or `undefined`. A scalar read outside an array is neither here, since it equals
+ * 0 beside a number. */
 static weft_inst *has_no_value(weft_lowerer *l, weft_js value) {
     return value.object ? weft_is_nullish(l, value) : weft_is_absent(l, value);
 }
@@ -74,7 +75,8 @@ weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_str
             weft_build_binary(b, WEFT_OP_OR, is_same_exit, is_same_object(l, left.object, right.object));
     if (is_same_exit)
         return weft_build_select(b, is_either_nullish, if_nullish, is_same_exit);
-    left.cell = right.cell = NULL; /* A row may be compared with a number too. */
+    /* A row may be compared with a number too, so this is no use as a number. */
+    left.holder = right.holder = NULL;
     weft_inst *is_equal = NULL;
     if (left.object && right.object)
         is_equal = is_same_object(l, left.object, right.object);

@@ -1,5 +1,5 @@
-/* What a cell gives: the value that the kernel returns or the colour that it sets, and the last value of each
- * mapped function. Each waits in a local, which starts as zeros, until the kernel's end. */
+/* Lowers a cell's results: the value that the kernel returns or the colour that it sets, and the last value
+ * of each mapped function. Each waits in a local, which starts as zeros, until the kernel's end. */
 #include <string.h>
 
 #include "ir/storing.h"
@@ -8,9 +8,9 @@
 enum { COLOR_COMPONENTS = 4 };
 
 typedef struct weft_result {
-    const char *function; /* NULL for the kernel's own */
+    const char *function; /* the mapped function's name, or NULL for the kernel's own result */
     weft_local *local;
-    uint32_t components; /* 0 until it is given a value */
+    uint32_t components; /* the number of its components, or 0 until it is given a value */
 } result;
 
 void weft_begin_results(weft_lowerer *l) {
@@ -34,45 +34,46 @@ static bool is_reduced(const weft_lowerer *l) {
     return collective.kind == WEFT_REDUCING && !collective.is_of_partials;
 }
 
-static void check_returned_view(weft_lowerer *l, const weft_object *view, const char *giver, weft_span span) {
+static void check_returned_view(weft_lowerer *l, const weft_object *view, const char *subject, weft_span span) {
     double length = 0;
     bool is_known = weft_sample_number(l, weft_likely_length(l, view, view->shape->depth), NULL, &length);
     if (view->shape->depth == 0 && (length > WEFT_MAX_VECTOR || weft_view_axes_left(view) > 1))
         WEFT_REFUSE(l->job, span,
                     "%s cannot return a whole array argument; return one element, such as a[this.thread.x]",
-                    giver);
+                    subject);
     if (!is_known)
         WEFT_REFUSE(
             l->job, span,
             "%s cannot return a row of a ragged array, since every cell has as many numbers; return one "
             "element, or a vector of some",
-            giver);
+            subject);
     if (length > WEFT_MAX_COMPONENTS)
         WEFT_REFUSE(
             l->job, span,
             "%s cannot return a row of %.0f numbers, since a cell holds at most %d; give the grid another "
             "axis, and return one element",
-            giver, length, WEFT_MAX_COMPONENTS);
+            subject, length, WEFT_MAX_COMPONENTS);
 }
 
-static weft_js_values components_of(weft_lowerer *l, weft_js value, const char *giver, weft_span span) {
+static weft_js_values components_of(weft_lowerer *l, weft_js value, const char *subject, weft_span span) {
     weft_js_values components = {0};
     bool is_view = weft_has_shape(value, WEFT_SHAPE_VIEW);
     if (is_view && weft_is_meant_flat(l, value.object))
         value = weft_read_flat(l, value.object, span);
     else if (is_view)
-        check_returned_view(l, value.object, giver, span);
+        check_returned_view(l, value.object, subject, span);
     if (!weft_has_shape(value, WEFT_SHAPE_VIEW) && !weft_has_shape(value, WEFT_SHAPE_LIST)) {
-        value.cell = NULL; /* Being returned is no sign of being a number. */
+        value.holder = NULL; /* Being returned is no sign of being a number. */
         WEFT_PUSH(l->job, components, value);
         return components;
     }
     if (is_reduced(l))
-        value.tag = weft_i32(l, value.object->shape->tag); /* A missing one takes no part. */
+        /* A missing vector takes no part in a reduction, so it needs no check. */
+        value.tag = weft_i32(l, value.object->shape->tag);
     weft_spread(l, value, &components, span);
     if (components.count < 2 || components.count > WEFT_MAX_COMPONENTS)
         WEFT_REFUSE(l->job, span,
-                    "%s cannot return an array of %u; return a number, or an array of 2 to %d numbers", giver,
+                    "%s cannot return an array of %u; return a number, or an array of 2 to %d numbers", subject,
                     components.count, WEFT_MAX_COMPONENTS);
     return components;
 }
@@ -105,7 +106,7 @@ static const weft_node *last_of(const weft_node *node) {
     return node->kind == WEFT_NODE_SEQUENCE ? node->list.items[node->list.count - 1] : node;
 }
 
-/* Whether it is `void 0`, or a choice with that among its arms. */
+/* Returns whether the expression is `void 0`, or a conditional with that among its arms. */
 static bool may_spell_nothing(const weft_node *node) {
     for (node = last_of(node); node->kind == WEFT_NODE_CONDITIONAL; node = last_of(node->branch.otherwise))
         if (may_spell_nothing(node->branch.then))
@@ -119,7 +120,7 @@ static void return_value(weft_lowerer *l, const weft_node *operand, weft_span sp
     bool skips_outside =
         is_reduced(l) && !value.object && l->request->interface->collective.fold != WEFT_FOLD_SUM;
     weft_inst *is_absent = weft_is_absent(l, value);
-    if (is_reduced(l) && weft_is_constant(is_absent, 1) && !value.absence)
+    if (is_reduced(l) && weft_is_constant(is_absent, 1) && !value.deferred_error)
         return;
     set_result(l, &l->results[0], value, operand->span, span);
     if (skips_outside)
@@ -166,7 +167,7 @@ void weft_record_return(weft_lowerer *l, const char *name, weft_js value, weft_s
             set_result(l, &l->results[i], value, span, span);
 }
 
-/* In a kernel that is not graphical it does nothing, as in gpu.js. */
+/* In a kernel that is not graphical `this.color` does nothing, as in gpu.js. */
 void weft_set_color(weft_lowerer *l, const weft_js_values *arguments, weft_span span) {
     weft_js_values channels = *arguments;
     if (arguments->count == 1 && arguments->items[0].object) {
@@ -205,7 +206,7 @@ void weft_scatter(weft_lowerer *l, const weft_js_values *arguments, weft_span sp
     l->has_scattered = true;
 }
 
-/* NaN gives 0. */
+/* Converts a channel from [0, 1] to a byte. NaN gives 0. */
 static weft_inst *as_byte(weft_lowerer *l, weft_inst *channel) {
     weft_builder *b = &l->build;
     weft_inst *zero = weft_f64(l, 0);
@@ -218,7 +219,7 @@ static weft_inst *as_byte(weft_lowerer *l, weft_inst *channel) {
 }
 
 static uint32_t final_components(weft_lowerer *l, const result *r) {
-    weft_span span = l->memory->kernel->span;
+    weft_span span = l->inference->kernel->span;
     weft_collective collective = l->request->interface->collective;
     if (r->components > 1 && weft_folds_to_index(collective.fold) && !collective.is_of_partials)
         WEFT_REFUSE(l->job, span, "An argmin or an argmax compares single numbers, but the kernel returns %u",
@@ -240,11 +241,12 @@ static uint32_t final_components(weft_lowerer *l, const result *r) {
 void weft_finish_results(weft_lowerer *l) {
     weft_interface *interface = l->request->interface;
     if (scatters(l) && !l->has_scattered)
-        WEFT_REFUSE(l->job, l->memory->kernel->span,
+        WEFT_REFUSE(l->job, l->inference->kernel->span,
                     "The kernel is set to scatter, but never calls `this.scatter(index, value)`");
     interface->result_components[0] = 1;
     weft_inst *takes_part = weft_build_with(&l->build, WEFT_OP_NE, weft_get_scalar(l, l->has_returned), 0);
-    /* To an argmin a cell also gives 0, or -1 if it takes no part, where a partial result has its index. */
+    /* For an argmin a cell has a second component, where a partial result has its index. It is 0, or -1 if
+     * the cell takes no part. */
     if (is_reduced(l) && weft_folds_to_index(interface->collective.fold))
         weft_build(
             &l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = 1},

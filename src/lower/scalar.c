@@ -1,4 +1,5 @@
-/* Numbers, booleans, null and undefined, and JavaScript's conversions between them. */
+/* Builds numbers, booleans, null and undefined, and JavaScript's conversions between them. It also evaluates
+ * a number at compile time, where the shape of the code depends on it. */
 #include <math.h>
 
 #include "ir/evaluate.h"
@@ -46,14 +47,14 @@ weft_js weft_js_null(weft_lowerer *l) {
 }
 
 void weft_require_present(weft_lowerer *l, weft_js value) {
-    if (value.absence)
-        WEFT_REFUSE(l->job, value.absence->span, "%s", value.absence->message);
+    if (value.deferred_error)
+        WEFT_REFUSE(l->job, value.deferred_error->span, "%s", value.deferred_error->message);
 }
 
 weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span) {
     weft_require_present(l, value);
-    if (value.cell)
-        value.cell->is_used_as_number = true;
+    if (value.holder)
+        value.holder->is_used_as_number = true;
     if (!value.object)
         return value.number;
     if (weft_has_shape(value, WEFT_SHAPE_VIEW) && weft_can_read_flat(value.object)) {
@@ -76,8 +77,8 @@ enum { MAX_KNOWN_STEPS = 200 };
 
 typedef struct evaluation {
     weft_interface *interface;
-    const double *cell; /* NULL if the value must be the same in all */
-    bool pins;
+    const double *cell; /* the cell to evaluate for, or NULL if the value must be the same in all */
+    bool specializes;
     int steps;
 } evaluation;
 
@@ -92,7 +93,7 @@ static bool evaluate_now(evaluation *e, const weft_inst *value, weft_scalar *kno
     }
     if (value->op == WEFT_OP_PARAM) {
         weft_param *param = &e->interface->params[value->detail.index];
-        if (e->pins) {
+        if (e->specializes) {
             param->range = weft_range_of(param->value);
             param->is_argument = false;
         }
@@ -117,7 +118,7 @@ bool weft_sample_number(weft_lowerer *l, const weft_inst *number, const double *
     return true;
 }
 
-bool weft_know_number(weft_lowerer *l, weft_inst *number, double *known) {
+bool weft_specialize_number(weft_lowerer *l, weft_inst *number, double *known) {
     return weft_sample_number(l, number, NULL, known) &&
-           evaluate_now(&(evaluation){l->request->interface, .pins = true}, number, &(weft_scalar){0});
+           evaluate_now(&(evaluation){l->request->interface, .specializes = true}, number, &(weft_scalar){0});
 }

@@ -1,3 +1,5 @@
+/* Interns the shapes of objects, which gives each its run-time tag, and describes values for error
+ * messages. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,7 +68,7 @@ const char *weft_describe_value(weft_lowerer *l, weft_js value) {
     const weft_shape *shape = value.object->shape;
     switch (shape->kind) {
     case WEFT_SHAPE_LIST:
-    case WEFT_SHAPE_CELL: return weft_job_format(l->job, "an array of %u", shape->length);
+    case WEFT_SHAPE_HOLDER: return weft_job_format(l->job, "an array of %u", shape->length);
     case WEFT_SHAPE_RECORD: return describe_record(l, shape);
     case WEFT_SHAPE_VIEW:
         return shape->columns ? "a list of objects"

@@ -1,4 +1,4 @@
-/* Statements other than loops. */
+/* Lowers statements other than loops. */
 #include "lower/lowerer.h"
 
 weft_inst *weft_open_if(weft_lowerer *l, weft_inst *condition) {
@@ -47,7 +47,7 @@ static bool starts_long_chain(const weft_node *node) {
     return count > MAX_NESTED_LINKS;
 }
 
-/* Each branch of a long chain of `else if` leaves one block, so the chain does not nest. */
+/* Lowers a long chain of `else if`. Each branch leaves one block, so the chain does not nest. */
 static void lower_chain(weft_lowerer *l, const weft_node *node) {
     weft_builder *b = &l->build;
     weft_inst *block = weft_build_open(b, WEFT_OP_BLOCK, NULL, 0);
@@ -77,7 +77,8 @@ static void lower_if(weft_lowerer *l, const weft_node *node) {
     weft_build_close(&l->build, branch);
 }
 
-/* The position of the case where a switch starts, or the number of cases if it starts nowhere. */
+/* Builds the position of the case where a switch starts, which is the number of cases if it starts
+ * nowhere. */
 static weft_inst *lower_case_tests(weft_lowerer *l, const weft_node *node, weft_js subject) {
     weft_builder *b = &l->build;
     const weft_nodes *cases = &node->block.statements;
@@ -101,7 +102,8 @@ static weft_inst *lower_case_tests(weft_lowerer *l, const weft_node *node, weft_
     return weft_build_select(b, weft_build_binary(b, WEFT_OP_EQ, matched, nowhere), fallback, matched);
 }
 
-/* Whether a case's test has one value wherever it is worked out: `3`, `-1` or `this.constants.OPEN`. */
+/* Returns whether a case's test has one value wherever it is evaluated: `3`, `-1` or
+ * `this.constants.OPEN`. */
 static bool is_fixed(const weft_node *test) {
     while (test->kind == WEFT_NODE_UNARY || test->kind == WEFT_NODE_MEMBER)
         test = test->kind == WEFT_NODE_UNARY ? test->unary.operand : test->member.operand;
@@ -115,7 +117,8 @@ static bool has_fixed_tests(const weft_nodes *cases) {
     return true;
 }
 
-/* Whether a switch with fixed tests starts at this case, provided that it has started at no earlier one. */
+/* Builds the test of whether a switch with fixed tests starts at this case, given that it has started at no
+ * earlier one. */
 static weft_inst *starts_at(weft_lowerer *l, const weft_nodes *cases, uint32_t position, weft_js subject) {
     const weft_node *test = cases->items[position]->block.subject;
     if (test)
@@ -134,7 +137,7 @@ static void lower_cases(weft_lowerer *l, const weft_node *node, weft_js subject)
     const weft_nodes *cases = &node->block.statements;
     weft_inst *start = has_fixed_tests(cases) ? NULL : lower_case_tests(l, node, subject);
     weft_inst *runs = weft_bool(l, false);
-    const weft_node *open_case = NULL; /* the last one with a body, if its end can be reached */
+    const weft_node *open_case = NULL; /* the last case with a body, if its end can be reached */
     for (uint32_t i = 0; i < cases->count; i++) {
         const weft_node *item = cases->items[i];
         const weft_nodes *body = &item->block.statements;
@@ -173,7 +176,7 @@ static void lower_switch(weft_lowerer *l, const weft_node *node) {
     weft_close_scope(l, &node->block.scope);
 }
 
-/* A switch or a labelled statement: something that `break` can leave. */
+/* Lowers a switch or a labelled statement, either of which `break` can leave. */
 static void lower_breakable(weft_lowerer *l, const weft_node *node) {
     weft_jump_target target = {l->frame->targets, node, weft_build_open(&l->build, WEFT_OP_BLOCK, NULL, 0),
                                NULL};

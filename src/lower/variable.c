@@ -1,5 +1,5 @@
-/* Scopes and variables. A variable that is given one value is just a name for it; any other lives in a cell.
- */
+/* Lowers scopes and variables. A variable that is given one value is just a name for it. Any other lives in a
+ * holder, which is an object with one element. */
 #include <string.h>
 
 #include "lower/lowerer.h"
@@ -15,29 +15,29 @@ void weft_end_lifetime(weft_lowerer *l) {
     l->lifetime = l->lifetime->outer;
 }
 
-void weft_store_in_cell(weft_lowerer *l, weft_object *cell, const void *site, weft_js value, weft_span span) {
+void weft_store_in_holder(weft_lowerer *l, weft_object *holder, const void *site, weft_js value, weft_span span) {
     if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && value.object->shape->frame &&
-        !(cell->name && cell->name->write_count == 1 && !cell->name->is_assigned))
+        !(holder->name && holder->name->write_count == 1 && !holder->name->is_assigned))
         WEFT_REFUSE(
             l->job, span,
             "A function cannot be assigned, chosen or returned; declare it with `const` or `function`, "
             "and call it by that name");
     if (weft_has_shape(value, WEFT_SHAPE_VIEW))
-        value = weft_read_row_as_learned(l, cell, site, value, span);
-    weft_store_element(l, cell, weft_place_at(l, 0), weft_retain(l, value, span), span);
-    cell->has_held_number |= !value.object && !weft_is_surely_nullish(value.tag);
-    if (value.cell && value.cell != cell)
-        value.cell->heir = cell;
-    cell->has_held_null |= weft_is_constant(value.tag, WEFT_TAG_NULL);
-    weft_learn_from_store(l, cell, site, value);
+        value = weft_read_row_as_inferred(l, holder, site, value, span);
+    weft_store_element(l, holder, weft_place_at(l, 0), weft_retain(l, value, span), span);
+    holder->has_held_number |= !value.object && !weft_is_surely_nullish(value.tag);
+    if (value.holder && value.holder != holder)
+        value.holder->copied_to = holder;
+    holder->has_held_null |= weft_is_constant(value.tag, WEFT_TAG_NULL);
+    weft_infer_from_store(l, holder, site, value);
 }
 
-weft_js weft_take_from_cell(weft_lowerer *l, weft_object *cell, weft_span span) {
-    weft_js value = weft_read_element(l, cell, weft_place_at(l, 0), span);
-    if (value.hold == WEFT_BORROWED) {
-        value.hold = WEFT_FRESH;
+weft_js weft_take_from_holder(weft_lowerer *l, weft_object *holder, weft_span span) {
+    weft_js value = weft_read_element(l, holder, weft_place_at(l, 0), span);
+    if (value.ownership == WEFT_BORROWED) {
+        value.ownership = WEFT_FRESH;
         value.object->parent = NULL;
-        value.object->lifetime = cell->lifetime;
+        value.object->lifetime = holder->lifetime;
     }
     return value;
 }
@@ -46,13 +46,13 @@ static bool has_one_value(const weft_binding *binding) {
     return binding->write_count <= 1 && !binding->is_assigned;
 }
 
-static void give_cell(weft_lowerer *l, weft_variable *variable, const weft_binding *binding) {
-    weft_object *cell = variable->cell = weft_new_cell(l);
-    cell->tags->scope = cell->numbers->scope = variable->region;
-    cell->lifetime = variable->lifetime;
-    cell->born = variable->born;
-    cell->name = binding;
-    weft_prepare_cell(l, cell, binding);
+static void give_holder(weft_lowerer *l, weft_variable *variable, const weft_binding *binding) {
+    weft_object *holder = variable->holder = weft_new_holder(l);
+    holder->tags->scope = holder->numbers->scope = variable->region;
+    holder->lifetime = variable->lifetime;
+    holder->created_at = variable->created_at;
+    holder->name = binding;
+    weft_prepare_holder(l, holder, binding);
 }
 
 void weft_open_scope(weft_lowerer *l, const weft_scope *scope) {
@@ -62,7 +62,7 @@ void weft_open_scope(weft_lowerer *l, const weft_scope *scope) {
         weft_variable *variable = &l->frame->variables[binding->index];
         *variable = (weft_variable){.region = l->build.region,
                                     .lifetime = l->lifetime,
-                                    .born = l->clock,
+                                    .created_at = l->clock,
                                     .loop_depth = l->loop_depth};
         if (binding->kind == WEFT_BINDING_FUNCTION) {
             variable->is_declared = true;
@@ -70,8 +70,8 @@ void weft_open_scope(weft_lowerer *l, const weft_scope *scope) {
             variable->value_region = l->build.region;
         } else if (binding->kind == WEFT_BINDING_VAR) {
             variable->is_declared = true;
-            give_cell(l, variable, binding);
-            weft_store_element(l, variable->cell, weft_place_at(l, 0), weft_js_undefined(l), binding->span);
+            give_holder(l, variable, binding);
+            weft_store_element(l, variable->holder, weft_place_at(l, 0), weft_js_undefined(l), binding->span);
         }
     }
 }
@@ -119,11 +119,11 @@ weft_js weft_read_variable(weft_lowerer *l, const weft_node *name) {
     const weft_variable *variable = find_declared(l, name);
     if (variable->value_region && variable->value_region->is_open)
         return variable->value;
-    weft_object *cell = variable->cell;
-    bool may_be_filled_later = !cell->slots && !cell->has_held_number && l->loop_depth > variable->loop_depth;
-    if (may_be_filled_later && weft_scouts_for(l, name->name.binding))
-        return cell->has_held_null ? weft_js_null(l) : weft_js_undefined(l);
-    return weft_read_element(l, cell, weft_place_at(l, 0), name->span);
+    weft_object *holder = variable->holder;
+    bool may_be_filled_later = !holder->slots && !holder->has_held_number && l->loop_depth > variable->loop_depth;
+    if (may_be_filled_later && weft_assume_empty(l, name->name.binding))
+        return holder->has_held_null ? weft_js_null(l) : weft_js_undefined(l);
+    return weft_read_element(l, holder, weft_place_at(l, 0), name->span);
 }
 
 void weft_declare_variable(weft_lowerer *l, const weft_node *name, weft_js value) {
@@ -132,7 +132,7 @@ void weft_declare_variable(weft_lowerer *l, const weft_node *name, weft_js value
     variable->is_declared = true;
     if (has_one_value(binding)) {
         value = weft_retain(l, value, name->span);
-        value.hold = WEFT_SHARED;
+        value.ownership = WEFT_SHARED;
         weft_extend_life(value, variable->lifetime);
         if (value.object)
             weft_note_name(value.object, binding, variable->lifetime);
@@ -140,12 +140,12 @@ void weft_declare_variable(weft_lowerer *l, const weft_node *name, weft_js value
         variable->value_region = l->build.region;
         if (l->build.region == variable->region)
             return;
-        /* A `var` in a branch may be read after it, from the cell. */
-        value.absence = NULL;
+        /* A `var` in a branch may be read after it, from the holder. */
+        value.deferred_error = NULL;
     }
-    if (!variable->cell)
-        give_cell(l, variable, binding);
-    weft_store_in_cell(l, variable->cell, binding, value, name->span);
+    if (!variable->holder)
+        give_holder(l, variable, binding);
+    weft_store_in_holder(l, variable->holder, binding, value, name->span);
 }
 
 void weft_assign_variable(weft_lowerer *l, const weft_node *name, weft_js value) {
@@ -154,5 +154,5 @@ void weft_assign_variable(weft_lowerer *l, const weft_node *name, weft_js value)
                     "Identifier is not defined: `%s`. A kernel cannot assign to the variables around it; "
                     "declare it with `let`",
                     name->name.text);
-    weft_store_in_cell(l, find_declared(l, name)->cell, name->name.binding, value, name->span);
+    weft_store_in_holder(l, find_declared(l, name)->holder, name->name.binding, value, name->span);
 }

@@ -1,4 +1,4 @@
-/* Array arguments and constants, and their rows and planes.
+/* Lowers the indexing of array arguments and constants, and of their rows and planes.
  *
  * A view is the number of an array and the indices given so far. After `const src = flag ? a : b` that number
  * is a run-time value, and a read becomes one guarded load for each array of the same shape. */
@@ -6,8 +6,8 @@
 
 #include "lower/lowerer.h"
 
-/* The identity of a copy of an input is negative, with 1 plus the array's number above this many bits of
- * indices. */
+/* The identity of a copy of an input is negative. Its magnitude has the indices in this many low bits, and 1
+ * plus the array's number above them. */
 enum { INDEX_BITS = 48 };
 
 uint32_t weft_view_axes_left(const weft_object *view) {
@@ -48,7 +48,7 @@ static weft_js read_chosen_array(weft_lowerer *l, const weft_object *view, weft_
     return value;
 }
 
-/* The view's own indices and `count` more. */
+/* Returns an access made of the view's own indices and `count` more. */
 static weft_access access_through(const weft_object *view, weft_inst *const *indices, uint32_t count) {
     weft_access at = {.count = view->shape->depth + count};
     for (uint32_t i = 0; i < at.count; i++)
@@ -76,7 +76,7 @@ static weft_js read_cell(weft_lowerer *l, const weft_object *view, weft_array_re
     return weft_or_outside(l, exists, weft_make_list(l, &components, NULL, WEFT_NO_SPAN));
 }
 
-/* A ragged array has to be read to be measured. Such a read has no place in the source. */
+/* Reads a length or an existence, for which a ragged array needs LOADs. Those have no place in the source. */
 static weft_js measure(weft_lowerer *l, const weft_object *view, weft_array_reader *read, weft_access at) {
     at.read = add_read(l, WEFT_NO_SPAN);
     return read_chosen_array(l, view, read, at);
@@ -116,8 +116,8 @@ weft_inst *weft_likely_length(weft_lowerer *l, const weft_object *view, uint32_t
     return weft_load_length(l, view->likely_array, at).number;
 }
 
-bool weft_know_view_length(weft_lowerer *l, const weft_object *view, double *length, weft_span span) {
-    if (!weft_know_number(l, weft_likely_length(l, view, view->shape->depth), length))
+bool weft_specialize_view_length(weft_lowerer *l, const weft_object *view, double *length, weft_span span) {
+    if (!weft_specialize_number(l, weft_likely_length(l, view, view->shape->depth), length))
         return false;
     if (view->parts[WEFT_VIEW_ARRAY]->op != WEFT_OP_CONST)
         weft_build_failure(
@@ -128,7 +128,7 @@ bool weft_know_view_length(weft_lowerer *l, const weft_object *view, double *len
     return true;
 }
 
-void weft_stand_for_input(weft_lowerer *l, weft_object *copy, weft_inst *array, weft_inst *const *indices,
+void weft_mark_input_copy(weft_lowerer *l, weft_object *copy, weft_inst *array, weft_inst *const *indices,
                           uint32_t count) {
     weft_builder *b = &l->build;
     weft_inst *number = weft_build_with(b, WEFT_OP_ADD, weft_to_int32(l, array), 1);
@@ -141,20 +141,20 @@ void weft_stand_for_input(weft_lowerer *l, weft_object *copy, weft_inst *array, 
             weft_build_with(b, WEFT_OP_MUL, index, ldexp(1, (int)(INDEX_BITS / count * i))));
     }
     weft_set_scalar(l, copy->identity, identity);
-    copy->may_stand_for_input = true;
+    copy->may_be_input_copy = true;
 }
 
-weft_inst *weft_stands_for_input(weft_lowerer *l, const weft_object *object) {
+weft_inst *weft_is_input_copy(weft_lowerer *l, const weft_object *object) {
     return weft_build_with(&l->build, WEFT_OP_LE, weft_get_scalar(l, object->identity),
                            -ldexp(1, INDEX_BITS - 1));
 }
 
 weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span) {
     weft_js_values elements = {0};
-    weft_spread(l, weft_object_value(l, view.object, view.hold), &elements, span);
+    weft_spread(l, weft_object_value(l, view.object, view.ownership), &elements, span);
     weft_js vector = weft_make_list(l, &elements, NULL, span);
     weft_inst *const *parts = view.object->parts;
-    weft_stand_for_input(l, vector.object, parts[WEFT_VIEW_ARRAY], parts + WEFT_VIEW_FIRST_INDEX,
+    weft_mark_input_copy(l, vector.object, parts[WEFT_VIEW_ARRAY], parts + WEFT_VIEW_FIRST_INDEX,
                          view.object->shape->depth);
     vector.tag =
         weft_build_select(&l->build, weft_is_nullish(l, view), weft_as_missing(l, view).tag, vector.tag);

@@ -1,10 +1,11 @@
+/* Reads the operating system's monotonic clock. */
 #ifndef WEFT_OS_CLOCK_H
 #define WEFT_OS_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>
 
-/* Since some fixed moment. */
+/* Returns the time since some fixed moment. */
 static inline int64_t weft_nanoseconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);

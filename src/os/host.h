@@ -1,4 +1,4 @@
-/* What the processor that we run on can do, as WEFT_CPU and WEFT_THREADS may have limited it. */
+/* Describes the processor that we run on, as WEFT_CPU, WEFT_THREADS and WEFT_DISABLE may have limited it. */
 #ifndef WEFT_OS_HOST_H
 #define WEFT_OS_HOST_H
 
@@ -6,7 +6,7 @@
 
 enum { WEFT_MAX_THREADS = 1024, WEFT_CACHE_LINE_BYTES = 64 };
 
-/* A level of an instruction set. */
+/* The features of one level of an instruction set, such as x86-64-v3. */
 typedef struct weft_isa {
     const char *llvm_name;
     const char *sleef_name;
@@ -15,7 +15,7 @@ typedef struct weft_isa {
     const char *permute; /* the LLVM intrinsic that picks 32-bit lanes by a vector of indices, or NULL */
 } weft_isa;
 
-/* Optimisations that WEFT_DISABLE turns off. */
+/* Lists the optimisations that WEFT_DISABLE can turn off, each with the name that the user types. */
 #define WEFT_OPTIMIZATIONS(X) \
     X(TILES, tiles)           \
     X(STRIPS, strips)         \
@@ -38,19 +38,19 @@ enum { WEFT_OPTIMIZATIONS(WEFT_AS_BIT) };
 
 typedef struct weft_host {
     const weft_isa *isa;
-    const char *cpu_name; /* from WEFT_CPU; NULL for the real one */
+    const char *cpu_name; /* the model that WEFT_CPU names, or NULL for the real one */
     uint32_t thread_count;
     unsigned disabled;
 } weft_host;
 
 weft_status weft_find_host(weft_host *host, weft_error *error);
 
-/* Makes this thread treat subnormal numbers as zero, for they can be a hundred times slower; and undoes that.
- */
+/* Makes this thread treat subnormal numbers as zero, because they can be a hundred times slower. Returns the
+ * earlier mode, which weft_restore_subnormals takes. */
 uint64_t weft_flush_subnormals(void);
 void weft_restore_subnormals(uint64_t saved);
 
-/* Tells the processor that this thread is waiting in a loop. */
+/* Tells the processor that this thread is spinning in a wait loop. */
 void weft_relax(void);
 
 #endif

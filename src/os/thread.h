@@ -1,3 +1,4 @@
+/* Starts the library's own threads. */
 #ifndef WEFT_OS_THREAD_H
 #define WEFT_OS_THREAD_H
 

@@ -1,5 +1,5 @@
-/* The passes. Each returns a new function, or the old one if it had nothing to do. Each file opens with its
- * contract. */
+/* Declares the passes. Each returns a new function, or the old one if it had nothing to do. Each pass's file
+ * opens with its contract, and pipeline.c puts them in order. */
 #ifndef WEFT_PASSES_PASSES_H
 #define WEFT_PASSES_PASSES_H
 
@@ -21,25 +21,27 @@ weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
 weft_func *weft_narrow_types(weft_job *job, weft_func *fn);
 
-/* Whether a literal beyond float32's range would lose its meaning in float32 arithmetic. */
+/* Returns whether a literal beyond float32's range would lose its meaning in float32 arithmetic. */
 bool weft_has_wide_literal(weft_job *job, const weft_func *fn, double *literal);
 
-/* For the loops whose trips cost at least so much, in the units of passes/analysis/cost.h. */
+/* Adds stall tests to the loops whose trips cost at least `least_cost`, in the units of
+ * passes/analysis/cost.h. */
 weft_func *weft_detect_stalls(weft_job *job, weft_func *fn, uint32_t least_cost);
 
-/* For a backend whose own compiler does not, and where a read outside an array does no harm. */
+/* Hoists everything that is loop-invariant. It suits a backend whose own compiler does not, and where a read
+ * outside an array does no harm. */
 weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn);
 
-/* For a backend whose cells run as SIMD lanes, as a shader's do. */
+/* Joins long runs of exits. It suits a backend whose cells run as SIMD lanes, as a shader's do. */
 const weft_func *weft_join_exits(weft_job *job, const weft_func *fn);
 
-/* The three stages, in order; see pipeline.c. */
+/* These run the three stages of pipeline.c, and are called in this order. */
 weft_func *weft_settle_variables(weft_job *job, weft_func *fn);
 weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma);
 weft_func *weft_optimize(weft_job *job, weft_func *fn);
 
-/* These are for a function that another pass has just rewritten. The first removes what is unused; the second
- * optimises it again. */
+/* These clean up a function that another pass has just rewritten. The first removes dead code, and the second
+ * also optimises it again. */
 weft_func *weft_prune(weft_job *job, weft_func *fn);
 weft_func *weft_tidy(weft_job *job, weft_func *fn);
 

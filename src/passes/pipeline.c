@@ -1,4 +1,5 @@
-/* The order of the passes. */
+/* Runs the passes in order, in three stages: SSA construction, the semantic passes that decide every bit of
+ * the result, and the optimisations that change none. */
 #include "base/limits.h"
 #include "passes/passes.h"
 
@@ -15,7 +16,7 @@ static weft_func *verified(weft_job *job, weft_func *fn, const char *stage) {
 
 #define RUN(pass) (fn = verified(job, pass(job, fn), #pass))
 
-/* Turns what lowering made into plain values, or refuses it. */
+/* Puts what lowering made into SSA form and checks the kinds of its values, or refuses the kernel. */
 weft_func *weft_settle_variables(weft_job *job, weft_func *fn) {
     RUN(weft_promote_locals);
     RUN(weft_check_kinds);
@@ -76,7 +77,7 @@ weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precisi
     return fn;
 }
 
-/* Changes no result. */
+/* Makes the function faster, and changes no result. */
 weft_func *weft_optimize(weft_job *job, weft_func *fn) {
     RUN(weft_unnest_chains);
     RUN(weft_hoist_reads);

@@ -1,9 +1,10 @@
-/* Text that was written for gpu.js may use names that ES 3.00 has since taken, may overload built-in
- * functions, which ES 3.00 forbids, and may lean on what gpu.js's own shader declares.
+/* Works out the renames and the preamble that make GLSL written for gpu.js valid in ES 3.00. Such text may
+ * use names that ES 3.00 has since taken, may overload built-in functions, which ES 3.00 forbids, and may
+ * rely on what gpu.js's own shader declares.
  *
  *   int max(int a, int b) {...}   becomes   int weft_user_max(int a, int b) {...}
  *
- * and the preamble gives weft_user_max the forms of the built-in as well. */
+ * The preamble then gives weft_user_max the overloads of the built-in as well. */
 #include "base/memory.h"
 #include "base/text.h"
 #include "front/glsl/glsl.h"
@@ -21,7 +22,8 @@ static const char taken_names[] =
     "inverse texture textureSize textureProj textureLod textureOffset textureGrad texelFetch dFdx dFdy "
     "fwidth ";
 
-/* Built-in functions by their forms: a result and parameters, where T is float or any vec, and f is float. */
+/* The built-in functions, with their signatures. Each is a result and parameters, where T is float or any
+ * vec, and f is float. */
 static const struct {
     const char *names, *forms;
 } overloadable[] = {{"radians degrees sin cos tan asin acos exp log exp2 log2 sqrt inversesqrt abs sign "
@@ -40,10 +42,11 @@ static const struct {
                     {"faceforward ", "TTTT "},
                     {"refract ", "TTTf "}};
 
-/* What a name means unless the user declares it. weft_thread and weft_grid are the backend's. */
+/* What each of these names means unless the user declares it. The backend defines weft_thread and
+ * weft_grid. */
 static const struct {
     const char *name, *meaning;
-} givens[] = {{"threadId", "weft_thread"},
+} implicit_names[] = {{"threadId", "weft_thread"},
               {"uOutputDim", "weft_grid"},
               {"gl_FragCoord", "vec4(vec2(weft_thread.xy) + 0.5, 0.5, 1.0)"},
               {"gl_FragColor", "weft_spare_color"},
@@ -51,7 +54,7 @@ static const struct {
               {"texture2DProj", "textureProj"},
               {"textureCube", "texture"}};
 
-/* Functions that are there unless the user declares the name. */
+/* The preamble defines each of these functions that the user calls but does not define. */
 static const struct {
     const char *name, *definition;
 } helpers[] = {{"atan2", "float atan2(float y, float x) { return atan(y, x); }"},
@@ -61,14 +64,14 @@ static const struct {
                {"log1p", "float log1p(float x) { return log(1.0 + x); }"},
                {"modi", "int modi(int a, int b) { return a - a / b * b; }"}};
 
-typedef struct statistics {
+typedef struct dialect_search {
     weft_job *job;
     const weft_glsl_texts *texts;
     const char *prefix;
-    weft_map seen; /* names */
+    weft_map seen; /* the names that have been handled */
     weft_map renamed;
     weft_text preamble;
-} statistics;
+} dialect_search;
 
 static const char *type_in_form(char letter, const char *type) {
     return letter == 'T' ? type : "float";
@@ -82,7 +85,7 @@ static bool has_form(const weft_glsl_function *function, const char *letters, ui
     return count == function->parameters.count;
 }
 
-static bool is_form_defined(const statistics *s, const char *name, const char *letters, uint32_t count,
+static bool is_form_defined(const dialect_search *s, const char *name, const char *letters, uint32_t count,
                             const char *type) {
     for (uint32_t i = 0; i < s->texts->count; i++) {
         const weft_glsl_text *text = s->texts->items[i];
@@ -94,7 +97,7 @@ static bool is_form_defined(const statistics *s, const char *name, const char *l
     return false;
 }
 
-static void forward_form(statistics *s, const char *name, const char *form, const char *type) {
+static void forward_form(dialect_search *s, const char *name, const char *form, const char *type) {
     uint32_t count = (uint32_t)strcspn(form, " ") - 1;
     bool repeats_another =
         memchr(form + 1, 'f', count) && strcmp(type, "float") == 0 && strcmp(name, "refract") != 0;
@@ -106,8 +109,9 @@ static void forward_form(statistics *s, const char *name, const char *form, cons
     weft_text_append(&s->preamble, ") { return %s(%.*s); }\n", name, (int)(3 * count - 2), "a, b, c");
 }
 
-/* Returns whether this is one of those built-ins. */
-static bool forward_built_in(statistics *s, const char *name) {
+/* Defines the renamed function for each overload of a built-in that the user has not replaced. Returns
+ * whether `name` is such a built-in. */
+static bool forward_built_in(dialect_search *s, const char *name) {
     static const char *const types[] = {"float", "vec2", "vec3", "vec4"};
     for (size_t i = 0; i < WEFT_COUNT_OF(overloadable); i++) {
         if (!weft_glsl_is_among(name, overloadable[i].names))
@@ -120,24 +124,25 @@ static bool forward_built_in(statistics *s, const char *name) {
     return false;
 }
 
-/* What to write for the name; NULL for itself. */
-static const char *meet_name(statistics *s, const char *name) {
+/* Returns what to write in the place of a name, or NULL to keep it. Adds what the name needs to the
+ * preamble. */
+static const char *translate_name(dialect_search *s, const char *name) {
     bool is_own = weft_glsl_any(s->texts, name, weft_glsl_declares);
-    bool is_offered = weft_glsl_any(s->texts, name, weft_glsl_offers);
+    bool is_exported = weft_glsl_any(s->texts, name, weft_glsl_exports);
     if (strncmp(name, "weft_", strlen("weft_")) == 0 || (is_own && weft_glsl_is_among(name, taken_names)) ||
         (is_own && weft_glsl_any(s->texts, name, weft_glsl_defines_function) && forward_built_in(s, name)))
         return weft_job_format(s->job, "%s%s", s->prefix, name);
     for (size_t i = 0; i < WEFT_COUNT_OF(helpers); i++)
-        if (!is_offered && strcmp(helpers[i].name, name) == 0)
+        if (!is_exported && strcmp(helpers[i].name, name) == 0)
             weft_text_append(&s->preamble, "%s\n", helpers[i].definition);
-    for (size_t i = 0; i < WEFT_COUNT_OF(givens); i++)
-        if (!is_own && !is_offered && strcmp(givens[i].name, name) == 0)
-            return givens[i].meaning;
+    for (size_t i = 0; i < WEFT_COUNT_OF(implicit_names); i++)
+        if (!is_own && !is_exported && strcmp(implicit_names[i].name, name) == 0)
+            return implicit_names[i].meaning;
     return NULL;
 }
 
 weft_glsl_dialect weft_glsl_find_dialect(weft_job *job, const weft_glsl_texts *texts, const char *prefix) {
-    statistics s = {.job = job, .texts = texts, .prefix = prefix, .preamble = {.job = job}};
+    dialect_search s = {.job = job, .texts = texts, .prefix = prefix, .preamble = {.job = job}};
     weft_text_append(&s.preamble, "vec4 weft_spare_color;\n");
     for (uint32_t i = 0; i < texts->count; i++) {
         for (const weft_glsl_token *at = texts->items[i]->tokens.items; at->text[0]; at++) {
@@ -145,7 +150,7 @@ weft_glsl_dialect weft_glsl_find_dialect(weft_job *job, const weft_glsl_texts *t
             if (!at->is_name || weft_map_get(&s.seen, at->text, length))
                 continue;
             *weft_map_slot(job, &s.seen, at->text, length) = (void *)at;
-            const char *meaning = meet_name(&s, at->text);
+            const char *meaning = translate_name(&s, at->text);
             if (meaning)
                 *weft_map_slot(job, &s.renamed, at->text, length) = (void *)meaning;
         }

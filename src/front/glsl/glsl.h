@@ -1,5 +1,5 @@
-/* The user's GLSL: enough of its outline to call its functions, and to bring it up to ES 3.00. Checking it is
- * left to the driver. */
+/* Reads the GLSL of the user's native functions. It finds enough of the declarations to call the functions,
+ * and to translate the text to ES 3.00. Checking the text is left to the driver. */
 #ifndef WEFT_FRONT_GLSL_GLSL_H
 #define WEFT_FRONT_GLSL_GLSL_H
 
@@ -8,13 +8,13 @@
 #include "base/map.h"
 
 typedef struct weft_glsl_token {
-    const char *text; /* "" for the one that ends the list */
-    uint32_t start;   /* in bytes */
-    uint32_t line;    /* from 0 */
+    const char *text; /* its text, which is empty for the token that ends the list */
+    uint32_t start;   /* its offset in bytes */
+    uint32_t line;    /* its line, counted from 0 */
     bool is_name;
     bool follows_space;
     bool is_in_directive, starts_directive;
-    const char *zeroed_type; /* of a local variable that is declared here with no value */
+    const char *zeroed_type; /* the type of a local variable that is declared here with no value */
 } weft_glsl_token;
 
 typedef WEFT_VECTOR(weft_glsl_token) weft_glsl_tokens;
@@ -33,17 +33,17 @@ typedef struct weft_glsl_shape {
     uint32_t rows, columns;
 } weft_glsl_shape;
 
-/* A parameter or a result. */
-typedef struct weft_glsl_port {
+/* The type of a function's parameter or result. */
+typedef struct weft_glsl_signature_type {
     const char *type;
-    const char *obstacle; /* what it is, if no kernel could use it whatever its type */
+    const char *unsupported; /* what it is, such as "an array", if no kernel could use it whatever its type */
     weft_span span;
-} weft_glsl_port;
+} weft_glsl_signature_type;
 
 typedef struct weft_glsl_function {
     const char *name;
-    weft_glsl_port result;
-    WEFT_VECTOR(weft_glsl_port) parameters;
+    weft_glsl_signature_type result;
+    WEFT_VECTOR(weft_glsl_signature_type) parameters;
 } weft_glsl_function;
 
 /* One of the variables of a declaration. Its value, if it has one, lies between `equals` and `end`. */
@@ -51,21 +51,21 @@ typedef struct weft_glsl_variable {
     const weft_glsl_token *name, *equals, *end;
 } weft_glsl_variable;
 
-/* A declaration of global variables that can be assigned. */
-typedef struct weft_glsl_state {
+/* A declaration of one or more variables. */
+typedef struct weft_glsl_declaration {
     const weft_glsl_token *type;
     WEFT_VECTOR(weft_glsl_variable) variables;
-} weft_glsl_state;
+} weft_glsl_declaration;
 
 typedef struct weft_glsl_text {
     const weft_source *source;
     weft_glsl_tokens tokens;
     WEFT_VECTOR(weft_glsl_function)
-    functions; /* with a body; a macro with parameters counts, as one of floats */
-    WEFT_VECTOR(weft_glsl_state) states;
-    weft_map offered;  /* by name: what it defines at the top level */
-    weft_map declared; /* by name: all that follows a type, in any scope */
-    weft_map synonyms; /* by name: the one word that a macro stands for */
+    functions; /* the functions with a body; a macro with parameters counts as a function of floats */
+    WEFT_VECTOR(weft_glsl_declaration) globals;
+    weft_map exported;  /* the names that it defines at the top level */
+    weft_map declared; /* the names that follow a type, in any scope */
+    weft_map type_aliases; /* the word that each one-word macro stands for, by the macro's name */
 } weft_glsl_text;
 
 typedef WEFT_VECTOR(const weft_glsl_text *) weft_glsl_texts;
@@ -80,8 +80,8 @@ static inline void *weft_glsl_look_up(const weft_map *names, const char *name) {
 
 typedef bool weft_glsl_test(const weft_glsl_text *text, const char *name);
 
-static inline bool weft_glsl_offers(const weft_glsl_text *text, const char *name) {
-    return weft_glsl_look_up(&text->offered, name);
+static inline bool weft_glsl_exports(const weft_glsl_text *text, const char *name) {
+    return weft_glsl_look_up(&text->exported, name);
 }
 
 static inline bool weft_glsl_declares(const weft_glsl_text *text, const char *name) {
@@ -95,31 +95,31 @@ static inline bool weft_glsl_any(const weft_glsl_texts *texts, const char *name,
     return false;
 }
 
-/* tokens.c. Leaves out comments, `#version`, `#extension`, `#line`, and all that asks for less than full
- * precision. */
+/* Returns the tokens of a text. It leaves out comments, `#version`, `#extension`, `#line`, and all that asks
+ * for less than full precision. */
 weft_glsl_tokens weft_glsl_tokenize(weft_job *job, const weft_source *source);
 
-/* Whether `word` is one of `words`, each of which is followed by a space. */
+/* Returns whether `word` is one of `words`, each of which is followed by a space. */
 bool weft_glsl_is_among(const char *word, const char *words);
 
-/* outline.c. It takes any text, since one that is never used is not checked. */
-const weft_glsl_text *weft_glsl_outline(weft_job *job, const weft_source *source);
+/* Finds the declarations of a text. It accepts any text, since one that is never used is not checked. */
+const weft_glsl_text *weft_glsl_read_declarations(weft_job *job, const weft_source *source);
 bool weft_glsl_defines_function(const weft_glsl_text *text, const char *name);
 const weft_glsl_shape *weft_glsl_find_shape(const char *type);
 
-/* dialect.c. What texts that share a shader need in order to be ES 3.00. */
+/* What the texts that share a shader need in order to be valid ES 3.00. */
 typedef struct weft_glsl_dialect {
-    weft_map renamed;     /* by name: what to write instead */
-    const char *preamble; /* what they take for granted */
+    weft_map renamed;     /* the replacement for each name that has to change */
+    const char *preamble; /* the definitions that the texts take for granted */
 } weft_glsl_dialect;
 
-/* `prefix` goes before each name that has to change. */
+/* Finds the dialect of some texts. `prefix` goes before each name that has to change. */
 weft_glsl_dialect weft_glsl_find_dialect(weft_job *job, const weft_glsl_texts *texts, const char *prefix);
 const char *weft_glsl_spell(const weft_glsl_dialect *dialect, const char *name);
 
-/* translate.c. The text as ES 3.00, with its lines numbered from `first_line`. Its global variables get their
- * values from functions named weft_start_0 and so on, counted in `start_count`. Each of those that the
- * preprocessor keeps has a macro of its own name. */
+/* Returns the text as ES 3.00, with its lines numbered from `first_line`. Its global variables get their
+ * values from functions named weft_start_0 and so on, which are counted in `start_count`. Each of those
+ * functions comes with a macro of the same name, which shows whether the preprocessor kept it. */
 const char *weft_glsl_translate(weft_job *job, const weft_glsl_text *text, const weft_glsl_dialect *dialect,
                                 uint32_t first_line, uint32_t *start_count);
 

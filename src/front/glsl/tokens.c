@@ -1,3 +1,5 @@
+/* The lexer for the user's GLSL, which also drops the directives and precision qualifiers that Weft sets
+ * itself. */
 #include "front/glsl/glsl.h"
 
 typedef struct reader {
@@ -35,7 +37,7 @@ static bool accept_line_end(reader *r) {
     return is_here;
 }
 
-/* One that never ends is left for the driver to refuse. */
+/* A comment that never ends is left for the driver to refuse. */
 static bool skip_block_comment(reader *r) {
     const char *end = strncmp(r->text + r->at, "/*", 2) == 0 ? strstr(r->text + r->at + 2, "*/") : NULL;
     while (end && r->text + r->at < end + 2)
@@ -91,7 +93,7 @@ static bool is_precision(const weft_glsl_token *token) {
     return weft_glsl_is_among(token->text, "lowp mediump highp ");
 }
 
-/* How many tokens to leave out from here. */
+/* Returns how many tokens to leave out from here. */
 static uint32_t needless_count(const weft_glsl_token *first) {
     uint32_t count = 1;
     if (first->starts_directive && weft_glsl_is_among(first[1].text, "version extension line ")) {

@@ -10,7 +10,8 @@ typedef struct writer {
     const weft_glsl_dialect *dialect;
     weft_text out;
     uint32_t first_line;
-    uint32_t line; /* in the user's text; not known after a directive, which may have ended a skipped part */
+    /* the current line of the user's text; unknown after a directive, which may have ended a skipped part */
+    uint32_t line;
 } writer;
 
 static void go_to(writer *w, const weft_glsl_token *token) {
@@ -37,22 +38,23 @@ static void write_tokens(writer *w, const weft_glsl_token *first, const weft_gls
     }
 }
 
-/* One fragment may work out several cells, and each must start afresh. ES 3.00 also wants a constant in the
- * declaration, where WebGL 1 took anything. */
-static void write_state(writer *w, const weft_glsl_state *state, uint32_t number) {
-    write_tokens(w, state->type, state->type + 1);
-    for (uint32_t i = 0; i < state->variables.count; i++) {
-        const weft_glsl_variable *variable = &state->variables.items[i];
+/* Writes global variables, and a function that gives them their initial values. One fragment may compute
+ * several cells, and each must start afresh. ES 3.00 also wants a constant in the declaration, where WebGL 1
+ * took anything. */
+static void write_globals(writer *w, const weft_glsl_declaration *declaration, uint32_t number) {
+    write_tokens(w, declaration->type, declaration->type + 1);
+    for (uint32_t i = 0; i < declaration->variables.count; i++) {
+        const weft_glsl_variable *variable = &declaration->variables.items[i];
         write_tokens(w, variable->name, variable->equals);
         write_tokens(w, variable->end, variable->end + 1);
     }
     weft_text_append(&w->out, " void weft_start_%" PRIu32 "() {", number);
-    for (uint32_t i = 0; i < state->variables.count; i++) {
-        const weft_glsl_variable *variable = &state->variables.items[i];
+    for (uint32_t i = 0; i < declaration->variables.count; i++) {
+        const weft_glsl_variable *variable = &declaration->variables.items[i];
         write_tokens(w, variable->name, variable->name + 1);
         write_tokens(w, variable->equals, variable->end);
-        if (variable->end == variable->name + 1 && weft_glsl_find_shape(state->type->text))
-            weft_text_append(&w->out, " = %s(0)", state->type->text);
+        if (variable->end == variable->name + 1 && weft_glsl_find_shape(declaration->type->text))
+            weft_text_append(&w->out, " = %s(0)", declaration->type->text);
         weft_text_append(&w->out, ";");
     }
     weft_text_append(&w->out, " }\n#define weft_start_%" PRIu32 " weft_start_%" PRIu32, number, number);
@@ -63,11 +65,11 @@ const char *weft_glsl_translate(weft_job *job, const weft_glsl_text *text, const
                                 uint32_t first_line, uint32_t *start_count) {
     writer w = {.dialect = dialect, .out = {.job = job}, .first_line = first_line, .line = unknown_line};
     const weft_glsl_token *next = text->tokens.items;
-    for (uint32_t i = 0; i < text->states.count; i++) {
-        const weft_glsl_state *state = &text->states.items[i];
-        write_tokens(&w, next, state->type);
-        write_state(&w, state, (*start_count)++);
-        next = state->variables.items[state->variables.count - 1].end + 1;
+    for (uint32_t i = 0; i < text->globals.count; i++) {
+        const weft_glsl_declaration *declaration = &text->globals.items[i];
+        write_tokens(&w, next, declaration->type);
+        write_globals(&w, declaration, (*start_count)++);
+        next = declaration->variables.items[declaration->variables.count - 1].end + 1;
     }
     write_tokens(&w, next, &text->tokens.items[text->tokens.count - 1]);
     weft_text_append(&w.out, "\n");

@@ -1,5 +1,5 @@
-/* How many cores this process may keep busy. More threads than a container's quota would be stopped in
- * bursts. */
+/* Counts the cores that this process may keep busy on Linux. The container's quota matters because the kernel
+ * would throttle any further threads in bursts. */
 #include <limits.h>
 #include <math.h>
 #include <sched.h>
@@ -20,8 +20,8 @@ static bool read_line(const char *folder, const char *file, char *line, int capa
     return has_line;
 }
 
-/* cgroup v2 writes "QUOTA PERIOD" or "max PERIOD" in one file; v1 has a file for each, and -1 for no quota.
- */
+/* Returns one group's quota in cores. cgroup v2 writes "QUOTA PERIOD" or "max PERIOD" in one file; v1 has a
+ * file for each, and writes -1 for no quota. */
 static double quota_in(const char *folder) {
     char line[64];
     char *rest = line;
@@ -36,7 +36,7 @@ static double quota_in(const char *folder) {
     return quota > 0 ? quota / fmax((double)strtol(rest, NULL, 10), 1) : INFINITY;
 }
 
-/* A group is held to the quotas of all the groups above it too. */
+/* Returns the least quota of a group and of all the groups above it, since each of them applies. */
 static double least_quota_along(const char *mount, const char *controller, const char *group) {
     char folder[PATH_MAX];
     if (snprintf(folder, sizeof folder, "%s%s%s", mount, controller, group) >= PATH_MAX)
@@ -56,7 +56,7 @@ double weft_read_cpu_quota(const char *membership_file, const char *mount) {
         return INFINITY;
     double least = INFINITY;
     char line[PATH_MAX];
-    while (fgets(line, sizeof line, stream)) { /* ID:CONTROLLERS:GROUP */
+    while (fgets(line, sizeof line, stream)) { /* Each line is ID:CONTROLLERS:GROUP. */
         line[strcspn(line, "\n")] = '\0';
         char *controllers = strchr(line, ':');
         char *group = controllers ? strchr(controllers + 1, ':') : NULL;

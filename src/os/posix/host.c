@@ -1,3 +1,5 @@
+/* Detects the instruction set of an x86-64 or AArch64 processor, controls its floating-point mode, and reads
+ * the environment variables that limit what Weft uses. */
 #include "os/host.h"
 
 #include <stdlib.h>
@@ -84,7 +86,8 @@ void weft_relax(void) {
 #error "Weft's CPU backend is for x86-64 and AArch64"
 #endif
 
-/* LLVM prints a warning for a name that it does not know and may abort, so only these reach it. */
+/* Applies WEFT_CPU. Only the names in `cpus` are accepted, because LLVM prints a warning for a name that it
+ * does not know, and may abort. */
 static weft_status choose_cpu(weft_host *host, const char *name, weft_error *error) {
     for (size_t i = 0; i < WEFT_COUNT_OF(cpus); i++) {
         if (strcmp(cpus[i].name, name) != 0)

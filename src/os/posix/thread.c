@@ -1,3 +1,4 @@
+/* Starts a POSIX thread with every signal blocked. */
 #include "os/thread.h"
 
 #include <signal.h>

@@ -1,4 +1,5 @@
-/* WebAssembly as a processor: one thread, no FMA, and subnormal numbers always kept. */
+/* Describes WebAssembly as a processor: it has one thread and no FMA, and it always keeps subnormal
+ * numbers. */
 #include "os/host.h"
 
 weft_status weft_find_host(weft_host *host, weft_error *error) {

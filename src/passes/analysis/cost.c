@@ -1,3 +1,5 @@
+/* Gives each op a rough cost, and adds up the costs of a function's instructions by how often each may
+ * run. */
 #include "passes/analysis/cost.h"
 
 #include <math.h>
@@ -8,7 +10,7 @@ uint32_t weft_cost_of(const weft_inst *inst) {
     if (weft_is(inst, WEFT_INEXACT))
         return 40;
     switch (inst->op) {
-    case WEFT_OP_NATIVE: return 200; /* a guess */
+    case WEFT_OP_NATIVE: return 200; /* This is a guess. */
     case WEFT_OP_DIV:
     case WEFT_OP_REM:
     case WEFT_OP_SQRT: return 8;

@@ -1,16 +1,17 @@
-/* Rough costs, in simple vector instructions. */
+/* The cost model, which estimates the time that code takes, in units of one simple vector instruction. */
 #ifndef WEFT_PASSES_ANALYSIS_COST_H
 #define WEFT_PASSES_ANALYSIS_COST_H
 
 #include "passes/analysis/ranges.h"
 
-/* Of the instruction itself, without what is in its regions. */
+/* Returns the cost of the instruction itself, without what is in its regions. */
 uint32_t weft_cost_of(const weft_inst *inst);
 
-/* Of one cell at the most, with every branch taken and every loop run to its bound. */
+/* Returns the most that one cell may cost, with every branch taken and every loop run to its bound. */
 double weft_cell_cost(const weft_func *fn, const weft_ranges *ranges);
 
-/* The same if each loop that has no counter and is not known to end is stopped after so many trips. */
+/* Returns that cost if each loop that has no counter, and is not known to end, is stopped after `trips`
+ * trips. */
 double weft_cell_cost_within(const weft_func *fn, const weft_ranges *ranges, double trips);
 
 #endif

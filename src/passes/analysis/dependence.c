@@ -1,9 +1,10 @@
+/* Propagates the grid's axes along data dependences and control dependences, until nothing changes. */
 #include "passes/analysis/dependence.h"
 
 typedef struct finder {
-    weft_axes *axes;     /* by id; of a construct, what decides how it is left for its own end */
-    weft_axes *leaks;    /* by id, of a construct: what decides whether it is left for an outer one */
-    weft_axes *of_local; /* by index */
+    weft_axes *axes;     /* the axes by id; for a construct, those that decide how it is exited */
+    weft_axes *of_outer_exits;    /* the axes that decide whether each construct is left for an outer one, by id */
+    weft_axes *of_local; /* the axes of each local, by index */
     bool has_grown;
 } finder;
 
@@ -12,49 +13,49 @@ static void add(finder *f, weft_axes *known, weft_axes more) {
     *known |= more;
 }
 
-static void walk_region(finder *f, const weft_region *region, weft_axes reach);
+static void walk_region(finder *f, const weft_region *region, weft_axes control);
 
-static void walk_construct(finder *f, const weft_inst *construct, weft_axes reach) {
+static void walk_construct(finder *f, const weft_inst *construct, weft_axes control) {
     const weft_construct *parts = construct->detail.construct;
     if (construct->op == WEFT_OP_IF)
-        reach |= f->axes[construct->operands[0]->id];
+        control |= f->axes[construct->operands[0]->id];
     if (construct->op == WEFT_OP_LOOP)
-        reach |= f->axes[construct->id] | f->leaks[construct->id];
+        control |= f->axes[construct->id] | f->of_outer_exits[construct->id];
     for (uint32_t i = 0; i < parts->carried.count; i++)
-        add(f, &f->axes[parts->carried.items[i]->id], reach | f->axes[construct->operands[i]->id]);
+        add(f, &f->axes[parts->carried.items[i]->id], control | f->axes[construct->operands[i]->id]);
     for (uint32_t i = 0; i < weft_region_count(construct); i++)
-        walk_region(f, &parts->regions[i], reach);
+        walk_region(f, &parts->regions[i], control);
 }
 
-static void walk_jump(finder *f, const weft_inst *jump, weft_axes reach) {
+static void walk_jump(finder *f, const weft_inst *jump, weft_axes control) {
     const weft_inst *target = jump->detail.target;
-    add(f, &f->axes[target->id], reach);
+    add(f, &f->axes[target->id], control);
     for (const weft_inst *at = weft_parent(jump); at != target; at = weft_parent(at))
-        add(f, &f->leaks[at->id], reach);
+        add(f, &f->of_outer_exits[at->id], control);
     for (uint32_t i = 0; i < jump->operand_count; i++)
-        add(f, &f->axes[weft_merges_set_by(jump)->items[i]->id], reach | f->axes[jump->operands[i]->id]);
+        add(f, &f->axes[weft_merges_set_by(jump)->items[i]->id], control | f->axes[jump->operands[i]->id]);
 }
 
-static void walk_plain(finder *f, const weft_inst *inst, weft_axes reach) {
+static void walk_plain(finder *f, const weft_inst *inst, weft_axes control) {
     for (uint32_t i = 0; i < inst->operand_count; i++)
-        reach |= f->axes[inst->operands[i]->id];
+        control |= f->axes[inst->operands[i]->id];
     if (inst->op == WEFT_OP_SET)
-        add(f, &f->of_local[inst->detail.local->index], reach);
+        add(f, &f->of_local[inst->detail.local->index], control);
     if (inst->op == WEFT_OP_GET)
-        reach |= f->of_local[inst->detail.local->index];
-    add(f, &f->axes[inst->id], reach);
+        control |= f->of_local[inst->detail.local->index];
+    add(f, &f->axes[inst->id], control);
 }
 
-/* `reach` decides whether, and how often, control comes here. */
-static void walk_region(finder *f, const weft_region *region, weft_axes reach) {
+/* `control` has the axes that decide whether, and how often, control comes here. */
+static void walk_region(finder *f, const weft_region *region, weft_axes control) {
     WEFT_EACH_INST (inst, region) {
         if (weft_is(inst, WEFT_CONSTRUCT)) {
-            walk_construct(f, inst, reach);
-            reach |= f->leaks[inst->id];
+            walk_construct(f, inst, control);
+            control |= f->of_outer_exits[inst->id];
         } else if (weft_is(inst, WEFT_JUMPS)) {
-            walk_jump(f, inst, reach);
+            walk_jump(f, inst, control);
         } else {
-            walk_plain(f, inst, reach);
+            walk_plain(f, inst, control);
         }
     }
 }

@@ -1,3 +1,5 @@
+/* Proves that a division is exact, by matching its form or by trying every residue of a polynomial's
+ * unknowns. */
 #include "passes/analysis/divisibility.h"
 
 #include <math.h>

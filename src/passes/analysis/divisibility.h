@@ -8,10 +8,10 @@
 
 #include "ir/ir.h"
 
-/* Whether `inst` is `(v - v % n) / n`. */
+/* Returns whether `inst` is `(v - v % n) / n`. */
 bool weft_divides_without_remainder(const weft_inst *inst);
 
-/* Whether `inst` is a quotient that is whole if its operands are. */
+/* Returns whether `inst` is a quotient that is whole if its operands are. */
 bool weft_divides_evenly(const weft_inst *inst);
 
 #endif

@@ -1,3 +1,4 @@
+/* Takes a condition apart through NOT, AND, OR and short-circuit branches, to find what else it decides. */
 #include "passes/analysis/facts.h"
 
 enum { MAX_FACTS = 32 };

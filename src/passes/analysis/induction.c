@@ -1,5 +1,8 @@
-/* Ranges for carried values that only gain or lose whole amounts. Such a value bounds its loop's trips if it
- * always moves one way, and is bounded by them otherwise, which intervals alone cannot show. */
+/* The induction-variable part of range analysis. It bounds the carried values that only gain or lose whole
+ * amounts, where a value's gain is how much it has changed. Such a value bounds its loop's trips if it always
+ * moves one way, and is bounded by them otherwise, which intervals alone cannot show.
+ *
+ *   for (let i = 0; i < 7; i++) n += 2;     i limits the loop to 7 repeats, so n gains at most 14 */
 #include <float.h>
 #include <math.h>
 
@@ -17,14 +20,14 @@ typedef struct span {
 
 typedef struct search {
     int steps;
-    /* If there is a `nest`, what is gained in the loops that share its limit on trips goes in `shared`, once
-     * for all the nest's own trips, and not in the gain of each. */
+    /* If `nest` is set, what is gained in the loops that share its limit on trips goes in `shared`. It is
+     * added once for all the nest's own trips, and not to the gain of each. */
     const weft_inst *nest;
     span shared;
 } search;
 
-/* Two numbers within this add exactly. Integers wrap, but a sum that ends up in range is right all the same.
- */
+/* Returns a magnitude within which two numbers add exactly. Integers wrap, but a sum that ends up in range is
+ * right all the same. */
 static double exact_limit(weft_type type) {
     return type == WEFT_F32 ? WEFT_EXACT_IN_F32 / 2 : WEFT_EXACT_IN_F64 / 2;
 }
@@ -70,7 +73,7 @@ static double shared_trips(const weft_ranges *r, const weft_inst *loop, const se
     return r->values[weft_checked_limit(check)->id].defined.high;
 }
 
-/* What a carried value may have gained since its loop's first trip. */
+/* Bounds what a carried value may have gained since its loop's first trip. */
 static bool gain_in_loop(const weft_ranges *r, const weft_inst *carried, search *s, span *gain) {
     if (weft_incoming_count(carried) < 2 || !find_gain(r, weft_incoming(carried, 1), carried, s, gain))
         return false;
@@ -122,7 +125,7 @@ static bool find_gain(const weft_ranges *r, const weft_inst *value, const weft_i
     return is_found && fmax(-gain->low, gain->high) <= exact_limit(base->type);
 }
 
-/* The range of `start + gain`, or of anything if that is not exact in the type. */
+/* Returns the range of `start + gain`, or the full range if that sum is not exact in the type. */
 static weft_range add_gain(weft_range start, span gain, weft_type type) {
     weft_range sum =
         weft_range_make(start.low + gain.low, start.high + gain.high, start.flags | WEFT_MAY_NEED_F64);
@@ -138,8 +141,8 @@ static bool find_step(const weft_ranges *r, const weft_inst *value, const weft_i
            is_exact(add_gain(r->values[carried->id].current, *step, carried->type), carried->type);
 }
 
-/* What `value` is made from by steps that change a whole number within int32 little or not at all. Those
- * that drop a fraction are taken only if `may_round`. */
+/* Returns what `value` is made from by conversions that change a whole number within int32 little or not at
+ * all. Those that drop a fraction are looked through only if `may_round`. */
 static const weft_inst *strip_conversions(const weft_inst *value, bool may_round) {
     while (value->op == WEFT_OP_CONVERT || value->op == WEFT_OP_UNSIGNED || value->op == WEFT_OP_TO_INT32 ||
            (may_round && (value->op == WEFT_OP_FLOOR || value->op == WEFT_OP_TRUNC)))
@@ -165,9 +168,9 @@ static double find_factor(const weft_inst *value, const weft_inst *base) {
     }
 }
 
-/* A positive value that is at least doubled or halved on every trip, as by `i *= 2` or `n >>= 1`, soon leaves
- * `now`, the range that it has on the trips that repeat. Two trips for each factor of 2 allow for rounding.
- */
+/* Bounds the repeats of a loop by a positive value that is at least doubled or halved on every trip, as by `i
+ * *= 2` or `n >>= 1`. It soon leaves `now`, the range that it has on the trips that repeat. Two trips for
+ * each factor of 2 allow for rounding. */
 static double bound_by_scaling(const weft_inst *next, const weft_inst *carried, weft_range now) {
     double factor = find_factor(next, carried);
     if (!(now.low > 0 && now.high <= INT32_MAX) || now.flags & WEFT_MAY_BE_NAN)
@@ -191,7 +194,7 @@ double weft_bound_repeats(const weft_ranges *r, const weft_inst *loop) {
         weft_range now = r->values[carried->id].current;
         weft_range after = r->values[next->id].current;
         span step;
-        if (are_apart(now, after)) /* as where a counter's only step has been folded */
+        if (are_apart(now, after)) /* This happens where a counter's only step has been folded. */
             repeats = fmin(repeats, 1);
         repeats = fmin(repeats, bound_by_scaling(next, carried, now));
         if (!find_step(r, next, carried, &step))
@@ -204,7 +207,8 @@ double weft_bound_repeats(const weft_ranges *r, const weft_inst *loop) {
     return floor(fmax(repeats, 0));
 }
 
-/* `nest` is NULL or the carried value's loop. */
+/* Bounds a carried value by its first value and its total gain. `nest` is NULL or the carried value's
+ * loop. */
 static weft_range bound_by_gain(const weft_ranges *r, const weft_inst *carried, const weft_inst *nest) {
     search s = {.nest = nest};
     span total;
@@ -224,7 +228,7 @@ weft_range weft_bound_next(const weft_ranges *r, const weft_inst *carried) {
     return bound;
 }
 
-/* Which way one addition is sure to move a float: 1, -1, or 0 if rounding might swallow it. */
+/* Returns which way one addition is sure to move a float: 1, -1, or 0 if rounding might swallow it. */
 static int float_direction(const weft_ranges *r, const weft_inst *sum, const weft_inst *base) {
     bool is_first = (sum->op == WEFT_OP_ADD || sum->op == WEFT_OP_SUB) && sum->operands[0] == base;
     if (!weft_is_float(base->type) || !(is_first || (sum->op == WEFT_OP_ADD && sum->operands[1] == base)))

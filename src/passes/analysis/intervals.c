@@ -1,5 +1,5 @@
-/* Rounding never reverses an order, so bounds worked out with the op's own rounding hold for all between
- * them. */
+/* Holds the transfer function of range analysis for each op. Rounding never reverses an order, so bounds that
+ * are computed with the op's own rounding hold for all the numbers between them. */
 #include "passes/analysis/intervals.h"
 
 #include <float.h>
@@ -212,7 +212,7 @@ static weft_range before_typing(const weft_inst *inst, weft_range a, weft_range 
     }
 }
 
-/* The product is not rounded, so the bounds get room for the rounding that they had here. */
+/* Bounds an FMA. Its product is not rounded, so the bounds are widened by the rounding that they had here. */
 static weft_range fused(const weft_range *operands) {
     weft_range product = multiply(operands[0], operands[1], false);
     weft_range sum = add(product, operands[2]);

@@ -1,5 +1,5 @@
-/* Arithmetic on ranges: what an op may give, from what its operands may be. Booleans are ranges within [0,
- * 1]. */
+/* Interval arithmetic: it gives the range of an op's result from the ranges of its operands. A boolean is a
+ * range from 0 to 1. */
 #ifndef WEFT_PASSES_ANALYSIS_INTERVALS_H
 #define WEFT_PASSES_ANALYSIS_INTERVALS_H
 
@@ -7,10 +7,11 @@
 
 weft_range weft_range_of_type(weft_type type);
 
-/* What numbers in `range` become in `type`: rounded if it is a float, and anything if an integer may wrap. */
+/* Returns what the numbers in `range` become in `type`. A float rounds them, and an integer that may wrap may
+ * be anything. */
 weft_range weft_range_in_type(weft_range range, weft_type type);
 
-/* For an op that weft_can_evaluate, other than SELECT. */
+/* Returns the range of an op that weft_can_evaluate accepts, other than SELECT. */
 weft_range weft_range_of_op(const weft_inst *inst, const weft_range *operands);
 
 #endif

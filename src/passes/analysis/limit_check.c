@@ -1,3 +1,4 @@
+/* Matches the IR of the checks that stop a loop, or a nest of loops, at the limit on idle trips. */
 #include "passes/analysis/limit_check.h"
 
 bool weft_is_limit_check(const weft_inst *inst) {

@@ -10,17 +10,18 @@
 
 bool weft_is_limit_check(const weft_inst *inst);
 
-/* Returns the loop's own test, or NULL. */
+/* Returns the loop's own limit check, or NULL. */
 const weft_inst *weft_limit_check_of(const weft_inst *loop);
 
-/* Whether the loop that has this test has no counter, so that every trip counts towards the limit. */
+/* Returns whether the loop that has this check has no counter, so that every trip counts towards the
+ * limit. */
 bool weft_checks_every_trip(const weft_inst *check);
 
-/* Whether it is the test that bound_loops.c adds at the end of a trip, on the idle trips of a loop together
- * with those of the loops inside it: `if (lt %limit, %total) { report }`. */
+/* Returns whether this is the check that bound_loops.c adds at the end of a trip, on the idle trips of a loop
+ * together with those of the loops inside it: `if (lt %limit, %total) { report }`. */
 bool weft_is_nest_check(const weft_inst *inst);
 
-/* Whether the loop has such a test, against `limit`. */
+/* Returns whether the loop has such a check, against `limit`. */
 bool weft_limits_inner_loops(const weft_inst *loop, const weft_inst *limit);
 
 static inline const weft_inst *weft_checked_limit(const weft_inst *check) {

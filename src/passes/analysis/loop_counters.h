@@ -13,7 +13,8 @@
 
 #include "ir/rewrite.h"
 
-/* `loop` is one of `fn`, which `r` has rewritten up to the end of that loop's body. */
+/* Builds the answer for one trip. `loop` belongs to `fn`, which `r` has rewritten up to the end of that
+ * loop's body. */
 weft_inst *weft_build_is_counted(weft_rewriter *r, const weft_func *fn, const weft_inst *loop);
 
 #endif

@@ -1,13 +1,14 @@
+/* Counts the registers, the gathers and the shared reads in a function's loops. */
 #include "passes/analysis/loop_statistics.h"
 
 #include <stdlib.h>
 
 #include "passes/analysis/induction_stride.h"
 
-/* In elements, between rows that a processor fetches ahead as one stream. */
+/* The greatest distance, in elements, between rows that a processor prefetches as one stream. */
 enum { MAX_NEAR_STRIDE = 64 };
 
-static void survey_load(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load,
+static void count_load(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load,
                         weft_loop_statistics *statistics) {
     int64_t stride = 0;
     bool is_strided = weft_load_stride(fn, lanes, load, &stride);
@@ -52,7 +53,7 @@ weft_loop_statistics weft_find_loop_statistics(const weft_func *fn, const weft_l
         statistics.carried_registers =
             registers > statistics.carried_registers ? registers : statistics.carried_registers;
         if (inst->op == WEFT_OP_LOAD)
-            survey_load(fn, lanes, inst, &statistics);
+            count_load(fn, lanes, inst, &statistics);
         if (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_RELOAD) {
             statistics.has_shared_column |= lanes[id].spread == WEFT_VARYING && !lanes[id].differs_by_row;
             statistics.has_shared_row |= lanes[id].spread == WEFT_UNIFORM;

@@ -1,4 +1,7 @@
-/* Narrows the ranges of what a test compares, for as long as the walk is where the test is known. */
+/* The branch-condition part of range analysis. It narrows the ranges of what a test compares, for as long as
+ * the walk is in code where the test's outcome is known.
+ *
+ *   if (i < 10) { ... }     a whole i is at most 9 in the branch, and has its old range after it */
 #include <math.h>
 
 #include "passes/analysis/facts.h"
@@ -11,7 +14,8 @@ static void refine(weft_ranges *r, const weft_inst *value, weft_range limit) {
     WEFT_PUSH(r->job, r->refinements, (weft_refinement){value->id, *range});
     *range = weft_range_meet(*range, limit);
 
-    /* So `i * i <= n` bounds `i`. The margins are for a square that was rounded down or flushed to zero. */
+    /* This lets `i * i <= n` bound `i`. The margins are for a square that was rounded down or flushed to
+     * zero. */
     if (value->op == WEFT_OP_MUL && weft_is_float(value->type) && value->operands[0] == value->operands[1] &&
         value->operands[0]->op != WEFT_OP_MUL && range->high >= 0) {
         double root = sqrt(range->high) * (1 + 0x1p-20) + 0x1p-60;
@@ -29,7 +33,8 @@ static void refine(weft_ranges *r, const weft_inst *value, weft_range limit) {
 
 static const unsigned any_number = WEFT_MAY_BE_ANYTHING & ~WEFT_MAY_BE_NAN;
 
-/* Either `low < high` (or `<=`) holds, or `may_be_nan` and one of them is NaN. */
+/* Refines both values, given that `low < high` (or `<=`) holds, or else that `may_be_nan` and one of them is
+ * NaN. */
 static void refine_order(weft_ranges *r, const weft_inst *low, const weft_inst *high, bool is_strict,
                          bool may_be_nan) {
     weft_range below = r->values[low->id].current;

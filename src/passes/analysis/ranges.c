@@ -1,5 +1,6 @@
-/* Walks the function again and again. The ranges of carried values and locals start empty and are widened
- * until a walk leaves them as they were; a few more walks then tighten what the widening overshot. */
+/* Computes ranges by abstract interpretation, with repeated walks over the function. The ranges of carried
+ * values and locals start empty, and are widened until a walk leaves them as they were. A few more walks then
+ * tighten what the widening overshot. */
 #include <math.h>
 
 #include "base/memory.h"
@@ -53,7 +54,7 @@ static weft_range select_range(weft_ranges *r, const weft_inst *select) {
         uint32_t mark = r->refinements.count;
         weft_assume(r, select->operands[0], truth);
         weft_range arm = current(r, chosen);
-        /* `x < 0 ? x + n : x`: the sum was made before the test was known. */
+        /* In `x < 0 ? x + n : x` the sum was bounded before the test was known, so it is bounded again. */
         if (chosen->op == WEFT_OP_ADD || chosen->op == WEFT_OP_SUB) {
             weft_range operands[] = {current(r, chosen->operands[0]), current(r, chosen->operands[1])};
             arm = weft_range_meet(arm, weft_range_of_op(chosen, operands));

@@ -1,12 +1,14 @@
+/* Propagates guesses at the stride between lanes through each op and each merge. */
 #include "passes/analysis/stride_speculation.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    LANES = 16,        /* in the widest vector */
-    FEW_VALUES = 8,    /* which are near each other whatever lanes have them */
-    LONG_PERIOD = 128, /* from which so few vectors straddle a step that they may as well gather */
+    LANES = 16,     /* the lanes of the widest vector */
+    FEW_VALUES = 8, /* So few different values are near each other, whichever lanes have them. */
+    /* From this period on, so few vectors straddle a step that those may as well gather. */
+    LONG_PERIOD = 128,
     MAX_STRIDE = 64,
     MAX_ROUNDS = 8
 };
@@ -20,7 +22,7 @@ static weft_stride_guess make(bool is_steady, double stride, bool is_near) {
         .is_guessed = true, .is_steady = is_steady, .is_near = is_near && abs(step) <= 1, .stride = step};
 }
 
-static bool is_level(weft_stride_guess stride_guess) {
+static bool is_likely_uniform(weft_stride_guess stride_guess) {
     return stride_guess.is_steady && stride_guess.stride == 0;
 }
 
@@ -33,7 +35,7 @@ static weft_stride_guess add(weft_stride_guess a, weft_stride_guess b, int sign)
                 (a.is_near || b.is_near) && is_close(a) && is_close(b));
 }
 
-/* Whether the multiples of a period in this range may often fall inside a vector. */
+/* Returns whether the multiples of a period in this range may often fall inside a vector. */
 static bool may_split_vectors(weft_range period, double shortest_harmless) {
     return period.low < shortest_harmless && !(weft_range_is_single(period) && fmod(period.low, LANES) == 0);
 }
@@ -53,7 +55,7 @@ static weft_stride_guess scale(weft_stride_guess a, weft_range factor) {
     double size = fmax(-factor.low, factor.high);
     if (size > 0 && size < 1 && weft_range_is_single(factor))
         return divide(a, weft_range_of(1 / size));
-    if (is_level(a))
+    if (is_likely_uniform(a))
         return make(true, 0, a.is_near && size <= 2);
     return make(a.is_steady && weft_range_is_single(factor), a.stride * factor.low, a.is_near && size <= 2);
 }
@@ -63,9 +65,10 @@ static weft_range powers_of_two(weft_range count) {
                                                     : weft_range_whole(1, exp2(31));
 }
 
-/* For AND, OR and XOR. Only the low bits of `bits` upset the order within a vector. */
+/* Guesses the result of an AND, an OR or an XOR. Only the low bits of `bits` upset the order within a
+ * vector. */
 static weft_stride_guess change_bits(weft_stride_guess a, weft_range bits, bool is_and) {
-    if (is_level(a))
+    if (is_likely_uniform(a))
         return a;
     if (!weft_range_is_single(bits) || !weft_range_is_whole_within(bits, INT32_MIN, INT32_MAX))
         return make(a.is_steady, a.stride, is_close(a));
@@ -75,7 +78,8 @@ static weft_stride_guess change_bits(weft_stride_guess a, weft_range bits, bool 
     return is_and && low_bits == 0 ? make(is_close(a), 0, false) : make(false, 0, is_close(a));
 }
 
-/* A choice between something that steps and something else is taken for an edge case of the first. */
+/* Joins two guesses. A choice between something that steps and something else is taken for an edge case of
+ * the first. */
 static weft_stride_guess either(weft_stride_guess a, weft_stride_guess b) {
     if (!a.is_guessed || !b.is_guessed)
         return a.is_guessed ? a : b;
@@ -87,13 +91,13 @@ static weft_stride_guess either(weft_stride_guess a, weft_stride_guess b) {
 static weft_stride_guess choose(weft_stride_guess condition, weft_stride_guess arms) {
     if (!arms.is_guessed)
         return arms;
-    if (is_level(arms) && !is_level(condition))
+    if (is_likely_uniform(arms) && !is_likely_uniform(condition))
         return none;
     return make(arms.is_steady, arms.stride, arms.is_near || (condition.is_near && arms.stride));
 }
 
-/* An op on `a` and something level that lies within `other`. */
-static weft_stride_guess guess_by_level(const weft_inst *inst, weft_stride_guess a, weft_range other) {
+/* Guesses the result of an op on `a` and a likely uniform value that lies within `other`. */
+static weft_stride_guess guess_with_uniform(const weft_inst *inst, weft_stride_guess a, weft_range other) {
     switch (inst->op) {
     case WEFT_OP_MUL: return scale(a, other);
     case WEFT_OP_SHL: return scale(a, powers_of_two(other));
@@ -106,7 +110,7 @@ static weft_stride_guess guess_by_level(const weft_inst *inst, weft_stride_guess
     case WEFT_OP_XOR: return change_bits(a, other, inst->op == WEFT_OP_AND);
     case WEFT_OP_MIN:
     case WEFT_OP_MAX: return a;
-    default: return make(is_level(a), 0, a.is_near && weft_is(inst, WEFT_COMPARES));
+    default: return make(is_likely_uniform(a), 0, a.is_near && weft_is(inst, WEFT_COMPARES));
     }
 }
 
@@ -115,7 +119,7 @@ static weft_stride_guess guess_unary(const weft_inst *inst, weft_stride_guess a)
     case WEFT_OP_NEG: return make(a.is_steady, -a.stride, a.is_near);
     case WEFT_OP_ABS: return make(a.is_steady, abs(a.stride), a.is_near);
     case WEFT_OP_NOT:
-    case WEFT_OP_TRUTHY: return make(is_level(a), 0, a.is_near);
+    case WEFT_OP_TRUTHY: return make(is_likely_uniform(a), 0, a.is_near);
     case WEFT_OP_FLOOR:
     case WEFT_OP_CEIL:
     case WEFT_OP_TRUNC:
@@ -124,7 +128,7 @@ static weft_stride_guess guess_unary(const weft_inst *inst, weft_stride_guess a)
     case WEFT_OP_UNSIGNED:
     case WEFT_OP_TO_INT32:
     case WEFT_OP_TO_INDEX: return a;
-    default: return make(is_level(a), 0, false);
+    default: return make(is_likely_uniform(a), 0, false);
     }
 }
 
@@ -132,27 +136,27 @@ static weft_stride_guess guess_binary(const weft_ranges *ranges, const weft_inst
                                       weft_stride_guess b) {
     if (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB)
         return add(a, b, inst->op == WEFT_OP_ADD ? 1 : -1);
-    if (is_level(b))
-        return guess_by_level(inst, a, weft_range_of_operand(ranges, inst, 1));
-    if (is_level(a) && weft_is(inst, WEFT_COMMUTES))
-        return guess_by_level(inst, b, weft_range_of_operand(ranges, inst, 0));
+    if (is_likely_uniform(b))
+        return guess_with_uniform(inst, a, weft_range_of_operand(ranges, inst, 1));
+    if (is_likely_uniform(a) && weft_is(inst, WEFT_COMMUTES))
+        return guess_with_uniform(inst, b, weft_range_of_operand(ranges, inst, 0));
     return none;
 }
 
 static weft_stride_guess guess_op(const weft_ranges *ranges, const weft_lanes *lanes, const weft_inst *inst) {
     weft_stride_guess of[1 + WEFT_AXIS_COUNT] = {0};
-    bool is_all_level = true;
+    bool are_all_uniform = true;
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         of[i] = lanes[inst->operands[i]->id].stride_guess;
         if (!of[i].is_guessed)
             return of[i];
-        is_all_level &= is_level(of[i]) || (inst->op == WEFT_OP_LOAD && i == 0);
+        are_all_uniform &= is_likely_uniform(of[i]) || (inst->op == WEFT_OP_LOAD && i == 0);
     }
     if (inst->op == WEFT_OP_SELECT)
         return choose(of[0], either(of[1], of[2]));
     if (inst->operand_count == 1)
         return guess_unary(inst, of[0]);
-    return inst->operand_count == 2 ? guess_binary(ranges, inst, of[0], of[1]) : make(is_all_level, 0, false);
+    return inst->operand_count == 2 ? guess_binary(ranges, inst, of[0], of[1]) : make(are_all_uniform, 0, false);
 }
 
 static weft_stride_guess guess_merge(const weft_lanes *lanes, const weft_inst *merge) {
@@ -178,7 +182,7 @@ static weft_stride_guess guess(const weft_ranges *ranges, const weft_lanes *lane
     return stride_guess;
 }
 
-/* Guesses need not settle, so the rounds are counted. */
+/* The guesses need not converge, so the number of rounds is limited. */
 void weft_guess_strides(const weft_func *fn, const weft_ranges *ranges, weft_lanes *lanes) {
     bool has_changed = true;
     for (int round = 0; has_changed && round < MAX_ROUNDS; round++) {
@@ -203,7 +207,7 @@ weft_stride_guess weft_guess_load_stride(const weft_func *fn, const weft_lanes *
     for (uint32_t axis = 1; axis < WEFT_AXIS_COUNT; axis++) {
         weft_stride_guess index = lanes[load->operands[1 + axis]->id].stride_guess;
         bool is_near_by_short_rows = index.is_near && strides[axis - 1].range.low <= LANES;
-        if (!is_level(index))
+        if (!is_likely_uniform(index))
             sum = make(false, 0, is_near_by_short_rows && is_close(sum));
     }
     return sum;

@@ -1,3 +1,5 @@
+/* Propagates uniformity and divergence through a function until nothing changes, and then adds the stride
+ * analyses. */
 #include "passes/analysis/uniformity.h"
 
 #include <math.h>
@@ -6,7 +8,8 @@
 #include "passes/analysis/induction_stride.h"
 #include "passes/analysis/stride_speculation.h"
 
-/* Lane 0 of a linear i32 may be masked off and out of range. Within these it is at least not wrapped. */
+/* Lane 0 of a linear i32 may be masked off and out of range. Within these limits it has at least not
+ * wrapped. */
 enum { MAX_STRIDE = 1 << 16, MAX_UNWRAPPED = 1 << 30 };
 
 typedef struct classifier {
@@ -32,12 +35,12 @@ static weft_lanes join(weft_lanes a, weft_lanes b) {
     return joined;
 }
 
-/* What a choice between values like `arms` is, when lanes choose differently. */
+/* Classifies a choice between values like `arms`, where lanes choose differently. */
 static weft_lanes mixed(weft_lanes arms) {
     return (weft_lanes){.spread = WEFT_VARYING, .differs_by_row = arms.differs_by_row};
 }
 
-/* An integer op with a linear operand and no varying one. */
+/* Classifies an integer op that has a linear operand and no varying one. */
 static weft_lanes step_through(const classifier *c, const weft_inst *inst, weft_lanes a, weft_lanes b) {
     const weft_inst *right = inst->operands[inst->operand_count - 1];
     int64_t constant = right->detail.constant.integer;
@@ -111,7 +114,7 @@ static void set_flag(classifier *c, bool *flag) {
     *flag = true;
 }
 
-/* An exit is taken by just some lanes if a construct between it and its target has set others aside. */
+/* An exit is divergent if a construct between it and its target has masked some lanes off. */
 static void classify_exit(classifier *c, const weft_inst *exit) {
     const weft_inst *target = exit->detail.target;
     bool is_partial = c->lanes[target->id].is_divergent;

@@ -1,5 +1,6 @@
-/* Each property is seeded at the values that have it by themselves, and spread along the graph: forwards for
- * what a number is, and backwards for what is asked of it. */
+/* Computes wholeness over a data-flow graph. Each property is seeded at the values that have it by
+ * themselves, and is propagated along the graph: forwards for what a number is, and backwards for what is
+ * asked of it. */
 #include "passes/analysis/wholeness.h"
 
 #include <math.h>
@@ -11,9 +12,9 @@ typedef WEFT_VECTOR(uint32_t) ids;
 struct weft_number_graph {
     const weft_func *fn;
     uint32_t count;
-    ids *sources; /* by id: what it is made from, by a step that makes no fraction of its own accord */
-    ids *users;   /* the reverse */
-    ids *rivals;  /* what it is compared with */
+    ids *sources; /* what each number is made from, by a step that makes no fraction of its own accord */
+    ids *users;   /* the reverse of `sources` */
+    ids *compared_with;  /* what each number is compared with */
 };
 
 typedef struct analysis {
@@ -21,10 +22,12 @@ typedef struct analysis {
     const weft_number_graph *graph;
     unsigned assumptions;
     weft_wholeness is;
-    const bool *is_costly; /* on a device without float64: its exactness is not worth emulating */
+    /* on a device without float64, whether a number's exactness is not worth emulating */
+    const bool *is_costly;
     const bool *is_from_elements;
-    const bool *is_large;          /* made from something that float32 may not hold */
-    const bool *holds_large_whole; /* a choice or a local array that may pass one on beside fractions */
+    const bool *is_large; /* whether it is made from something that float32 may not hold */
+    /* whether it is a choice or a local array that may hold a large whole beside fractions */
+    const bool *holds_large_whole;
     ids work;
 } analysis;
 
@@ -51,8 +54,8 @@ static bool is_channel(const weft_func *fn, const weft_inst *quotient) {
     return dividend->op == WEFT_OP_LOAD && fn->interface->arrays[dividend->detail.index].is_image;
 }
 
-/* Whether it is a step by which programs count things in a whole number, as in `Math.floor(Math.log10(n))`.
- */
+/* Returns whether this is a step by which programs count things in a whole number, as in
+ * `Math.floor(Math.log10(n))`. */
 static bool measures(const weft_func *fn, const weft_inst *inst) {
     weft_op op = inst->op;
     if (op == WEFT_OP_DIV)
@@ -74,7 +77,7 @@ static void link_sources(weft_job *job, weft_number_graph *graph, const weft_ins
     if (inst->op == WEFT_OP_SET && inst->operands[2]->type == WEFT_F64)
         connect(job, graph, inst->operands[2]->id, weft_local_id(fn, inst->detail.local));
     for (uint32_t i = 0; weft_is(inst, WEFT_COMPARES) && inst->operand_count == 2 && i < 2; i++)
-        WEFT_PUSH(job, graph->rivals[inst->operands[i]->id], inst->operands[1 - i]->id);
+        WEFT_PUSH(job, graph->compared_with[inst->operands[i]->id], inst->operands[1 - i]->id);
     if (inst->type != WEFT_F64)
         return;
     if (inst->op == WEFT_OP_GET)
@@ -120,7 +123,7 @@ static void mark_users(analysis *a, bool *marks, user_test *test) {
 
 /* Gives a mark to each number that passes the test, and to all that are made from one. A table passes if one
  * of its elements would as a literal. */
-static bool *spread_forwards(analysis *a, value_test *test) {
+static bool *propagate_forwards(analysis *a, value_test *test) {
     const weft_func *fn = a->graph->fn;
     bool *marks = WEFT_NEW_ARRAY(a->job, bool, a->graph->count);
     for (uint32_t id = 0; id < fn->insts.count; id++)
@@ -137,7 +140,7 @@ static bool *spread_forwards(analysis *a, value_test *test) {
 }
 
 static bool *free_of(analysis *a, value_test *test) {
-    bool *marks = spread_forwards(a, test);
+    bool *marks = propagate_forwards(a, test);
     for (uint32_t id = 0; id < a->graph->count; id++)
         marks[id] = !marks[id];
     return marks;
@@ -191,10 +194,11 @@ static bool is_quotient_of_wholes(const analysis *a, const weft_inst *value) {
     return value->op == WEFT_OP_DIV && are_operands_whole(a, value);
 }
 
-/* Ranges bound what follows from these loosely or not at all, so `Math.floor(u) + 57 * Math.floor(v)`, which
- * shaders are full of, would have to be emulated in 64 bits. A rounded fraction that is large enough to need
- * that has already lost its last digits to float32. The other steps are spared only on a device that was
- * named. */
+/* Returns whether exactness after this step costs too much on a device without float64. Ranges bound what
+ * follows from these steps loosely or not at all, so `Math.floor(u) + 57 * Math.floor(v)`, which shaders are
+ * full of, would have to be emulated in 64 bits. A rounded fraction that is large enough to need that has
+ * already lost its last digits to float32. The other steps are spared only on a device that was asked for by
+ * name. */
 static bool is_costly_step(const analysis *a, const weft_inst *inst) {
     if (is_rounding(inst->op))
         return !a->is.is_whole[inst->operands[0]->id] && !is_quotient_of_wholes(a, inst->operands[0]);
@@ -217,8 +221,8 @@ static bool is_large_total(const analysis *a, const weft_inst *carried) {
     return !a->graph->fn->interface->prefers_float32 && a->is.is_whole[id] && a->is_from_elements[id];
 }
 
-/* Whether a loop multiplies a number by one whole and divides it by another, as `r = r * (n - i) / (i + 1)`
- * does for a binomial coefficient. Each step is then likely to be whole. */
+/* Returns whether a loop multiplies a number by one whole and divides it by another, as `r = r * (n - i) / (i
+ * + 1)` does for a binomial coefficient. Each step is then likely to be whole. */
 static bool is_running_ratio(const analysis *a, const weft_inst *quotient) {
     const weft_inst *product = quotient->operands[0];
     if (product->op != WEFT_OP_MUL || !a->is.is_whole[quotient->operands[1]->id] ||
@@ -268,7 +272,8 @@ static void demand_whole(analysis *a, const weft_inst *value) {
         mark(a, a->is.is_exact, value->id);
 }
 
-/* `value` is about to lose its fraction, so an error in its last bit could change a whole number. */
+/* Asks for a value that is about to lose its fraction to be exact, since an error in its last bit could
+ * change a whole number. */
 static void demand_rounded(analysis *a, const weft_inst *value) {
     demand_whole(a, value);
     if (value->type == WEFT_F64 && a->is.is_from_wholes[value->id] &&
@@ -298,8 +303,9 @@ static void demand_for_discrete_use(analysis *a, const weft_inst *inst) {
             demand_whole(a, operands[i]);
 }
 
-/* The other whole operations never round, so they need to be exact only for the sake of a later one. A
- * quotient wants all of a total that has been worked out, as a mean does. */
+/* Asks for exact sums, differences and products. The other whole operations never round, so they need to be
+ * exact only for the sake of a later one. A quotient wants all the digits of a computed total, as a mean
+ * does. */
 static void demand_for_arithmetic(analysis *a, const weft_inst *inst) {
     bool may_round = inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB || inst->op == WEFT_OP_MUL;
     if (may_round && is_worth_its_cost(a, inst))
@@ -323,7 +329,7 @@ static void demand_for_arithmetic(analysis *a, const weft_inst *inst) {
         demand_whole(a, dividend);
 }
 
-static void spread_demands(analysis *a) {
+static void propagate_demands(analysis *a) {
     const weft_number_graph *graph = a->graph;
     while (a->work.count) {
         uint32_t id = a->work.items[--a->work.count];
@@ -332,9 +338,9 @@ static void spread_demands(analysis *a) {
         for (uint32_t i = 0; i < graph->sources[id].count; i++)
             mark(a, a->is.is_exact, graph->sources[id].items[i]);
         /* An exact quotient would differ from an equal one that has been rounded. */
-        for (uint32_t i = 0; !a->is.is_whole[id] && i < graph->rivals[id].count; i++)
-            if (a->is.is_from_wholes[graph->rivals[id].items[i]])
-                mark(a, a->is.is_exact, graph->rivals[id].items[i]);
+        for (uint32_t i = 0; !a->is.is_whole[id] && i < graph->compared_with[id].count; i++)
+            if (a->is.is_from_wholes[graph->compared_with[id].items[i]])
+                mark(a, a->is.is_exact, graph->compared_with[id].items[i]);
     }
 }
 
@@ -343,15 +349,15 @@ weft_wholeness weft_find_wholeness(weft_job *job, const weft_number_graph *graph
     analysis a = {job, graph, assumptions, .is.is_exact = WEFT_NEW_ARRAY(job, bool, graph->count)};
     a.is.is_whole = free_of(&a, makes_fraction);
     a.is.is_from_wholes = free_of(&a, brings_fraction);
-    a.is_costly = fn->interface->lacks_float64 ? spread_forwards(&a, is_costly_step) : NULL;
-    a.is_from_elements = spread_forwards(&a, is_load);
-    a.is_large = spread_forwards(&a, brings_large_number);
+    a.is_costly = fn->interface->lacks_float64 ? propagate_forwards(&a, is_costly_step) : NULL;
+    a.is_from_elements = propagate_forwards(&a, is_load);
+    a.is_large = propagate_forwards(&a, brings_large_number);
     a.holds_large_whole = find_holders(&a);
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         demand_for_discrete_use(&a, fn->insts.items[id]);
         if (!(assumptions & WEFT_ONLY_DISCRETE_USES))
             demand_for_arithmetic(&a, fn->insts.items[id]);
     }
-    spread_demands(&a);
+    propagate_demands(&a);
     return a.is;
 }

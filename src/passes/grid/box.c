@@ -1,3 +1,5 @@
+/* Evaluates the interior's assumptions over a box of cells, and grows the box from the middle of the grid for
+ * as long as they hold. */
 #include "passes/grid/box.h"
 
 static const weft_interval any_i32 = {INT32_MIN, INT32_MAX};
@@ -42,7 +44,7 @@ weft_interval weft_bound_term(const weft_term *term, const weft_interval *known,
                                                         : any_i32;
     }
     weft_interval found = compute(term->op, known[term->left], known[term->right]);
-    return found.low < INT32_MIN || found.high > INT32_MAX ? any_i32 : found; /* it may have wrapped */
+    return found.low < INT32_MIN || found.high > INT32_MAX ? any_i32 : found; /* The i32 may have wrapped. */
 }
 
 static bool hold_in(const weft_assumptions *assumptions, const double *params, const weft_box *box) {

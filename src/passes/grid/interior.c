@@ -1,3 +1,5 @@
+/* Rewrites a function for the interior of the grid, and records each assumption that this makes; interior.h
+ * has the contract. */
 #include "passes/grid/interior.h"
 
 #include <math.h>
@@ -16,13 +18,13 @@ typedef struct assumer {
     double *params;
     weft_box middle;
     weft_term *terms;
-    weft_interval *in_middle; /* by term */
-    bool *follows_thread;     /* by term */
+    weft_interval *in_middle; /* each term's interval in the middle box */
+    bool *follows_thread;     /* whether each term depends on the cell's place */
     uint32_t term_count;
     WEFT_VECTOR(weft_order_of_terms) orders;
-    WEFT_VECTOR(uint32_t) term_of; /* by new id: its term plus 1, or 0 */
-    uint32_t first_new_id;         /* of what the instruction in hand has made */
-    const weft_inst *loop;         /* whose test is being read */
+    WEFT_VECTOR(uint32_t) term_of; /* each new value's term plus 1, or 0, by new id */
+    uint32_t first_new_id;         /* the first id that the instruction in hand has made */
+    const weft_inst *loop;         /* the loop whose test is being read */
 } assumer;
 
 static bool has_room(const assumer *a) {
@@ -53,7 +55,7 @@ static uint32_t *slot_of(assumer *a, const weft_inst *value) {
     return &a->term_of.items[value->id];
 }
 
-/* The term of an old i32, which ranges put within `range` if nothing better is known. */
+/* Returns the term of an old i32, which is bounded by `range` if nothing better is known. */
 static uint32_t term_for(assumer *a, const weft_inst *old, weft_range range) {
     const weft_inst *value = a->r.map[old->id];
     if (*slot_of(a, value))
@@ -80,14 +82,14 @@ static bool is_ordered(const assumer *a, uint32_t low, int32_t gap, uint32_t hig
     return a->in_middle[low].high + gap <= a->in_middle[high].low;
 }
 
-/* Assumes that `low + gap <= high`, if that holds in the middle. */
+/* Assumes that `low + gap <= high` if that holds in the middle box, and returns whether it does. */
 static bool assume(assumer *a, uint32_t low, int32_t gap, uint32_t high) {
     if (is_ordered(a, low, gap, high))
         WEFT_PUSH(a->r.build.job, a->orders, (weft_order_of_terms){low, high, gap});
     return is_ordered(a, low, gap, high);
 }
 
-/* The same for `from <= value < to`. */
+/* Assumes `from <= value < to` in the same way. */
 static bool assume_within(assumer *a, uint32_t from, uint32_t value, uint32_t to) {
     return is_ordered(a, value, 1, to) && assume(a, from, 0, value) && assume(a, value, 1, to);
 }
@@ -96,14 +98,15 @@ static weft_inst *truth(assumer *a, bool value) {
     return weft_build_constant(&a->r.build, WEFT_BOOL, value);
 }
 
-/* A term may rest on the tests around the instruction in hand, so a value from before it does not get it. */
+/* Gives a term to a value that the instruction in hand has made. The term may rest on the tests around that
+ * instruction, so an earlier value does not get it. */
 static weft_inst *with_term(assumer *a, weft_inst *value, uint32_t term) {
     if (value->id >= a->first_new_id && !weft_is(value, WEFT_LEAF))
         *slot_of(a, value) = term + 1;
     return value;
 }
 
-/* `value` brought into [0, period), where it is there already or one period above. */
+/* Returns `value` modulo `period`, if it is in [0, period) already or one period above; otherwise NULL. */
 static weft_inst *unwrap(assumer *a, weft_inst *value, uint32_t term, weft_inst *period,
                          uint32_t period_term) {
     if (assume_within(a, constant_term(a, 0), term, period_term))
@@ -122,9 +125,9 @@ static weft_inst *unmask(assumer *a, weft_inst *value, uint32_t term, const weft
                   constant_term(a, period));
 }
 
-/* What an op on two i32s is in the interior, or NULL. Only a bounds check is assumed if it is the same for
- * all cells, since any other test of that kind is likely to go the other way in another call. */
-static weft_inst *settle(assumer *a, const weft_inst *old, uint32_t left, uint32_t right) {
+/* Returns what an op on two i32s is in the interior, or NULL. Of the tests that are the same for all cells
+ * only a bounds check is assumed, since any other is likely to go the other way in another call. */
+static weft_inst *decide(assumer *a, const weft_inst *old, uint32_t left, uint32_t right) {
     weft_inst *operands[] = {weft_new_operand(&a->r, old, 0), weft_new_operand(&a->r, old, 1)};
     if (old->op == WEFT_OP_INSIDE)
         return assume_within(a, constant_term(a, 0), left, right) ? truth(a, true) : NULL;
@@ -158,7 +161,8 @@ static bool has_term(weft_op op) {
            op == WEFT_OP_REM || op == WEFT_OP_MIN || op == WEFT_OP_MAX;
 }
 
-/* 1 or -1 for a carried i32 of the loop that never moves the other way, and never wraps; else 0. */
+/* Returns 1 or -1 for a carried i32 of the loop that never moves the other way and never wraps, and otherwise
+ * 0. */
 static int direction_of(const assumer *a, const weft_inst *value) {
     if (value->op != WEFT_OP_CARRIED || value->detail.target != a->loop || value->type != WEFT_I32)
         return 0;
@@ -175,7 +179,7 @@ static int direction_of(const assumer *a, const weft_inst *value) {
                                                                           : 0;
 }
 
-/* From here on in the loop's body, `condition` is known to be `is_true`. That may bound a counter. */
+/* Tries to bound a counter by `condition`, which is known to be `is_true` from here on in the loop's body. */
 static void bound_counter(void *context, const weft_inst *condition, bool is_true) {
     assumer *a = context;
     if ((condition->op != WEFT_OP_LT && condition->op != WEFT_OP_LE) || !has_room(a))
@@ -218,9 +222,9 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     a->first_new_id = r->build.fn->insts.count;
     uint32_t left = operand_term(a, old, 0);
     uint32_t right = operand_term(a, old, 1);
-    weft_inst *settled = settle(a, old, left, right);
-    if (settled)
-        return settled;
+    weft_inst *decided = decide(a, old, left, right);
+    if (decided)
+        return decided;
     weft_inst *copy = weft_rewrite_copy(r, old);
     return has_term(old->op) ? with_term(a, copy, combine(a, old->op, left, right)) : copy;
 }

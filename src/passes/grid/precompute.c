@@ -1,3 +1,5 @@
+/* Chooses the values that are worth precomputing, and builds the precompute stage and the main stage;
+ * precompute.h has the contract. */
 #include "passes/grid/precompute.h"
 
 #include <math.h>
@@ -10,14 +12,14 @@
 
 /* Costs are in the units of passes/analysis/cost.h. */
 enum {
-    WORTH_RECORDING = 16,  /* the cost of a value, with what leads up to it */
-    MIN_SAVING = 20000,    /* in a whole launch, to be worth compiling a recorder */
-    MIN_SHARE_SAVED = 8,   /* as the denominator of a fraction of the launch */
-    MIN_COLUMN_COST = 200, /* of a cell; a cheaper one would lose by going down columns, across cache lines */
-    MIN_COLUMN_REUSE = 16, /* rows, of which a tile already has up to 4 */
-    MIN_PANEL_ROWS = 64,   /* fewer stay in the cache as they are */
-    SHORT_PACE = 16,       /* from one row of a panel to the next, if it is as good as packed */
-    MAX_ENTRIES = 1 << 17  /* each of up to a tile's width, for each thread */
+    WORTH_SAVING = 16,  /* the least cost of a saved value, with what leads up to it */
+    MIN_SAVING = 20000,    /* the least saving in a whole launch that pays for compiling a second stage */
+    MIN_SHARE_SAVED = 8,   /* The saving must also be this fraction of the launch: one eighth. */
+    MIN_COLUMN_COST = 200, /* A cheaper cell would lose by going down columns, across cache lines. */
+    MIN_COLUMN_REUSE = 16, /* the fewest rows that share a column's buffer; a tile already has up to 4 */
+    MIN_PANEL_ROWS = 64,   /* A panel of fewer rows stays in the cache as it is. */
+    SHORT_STRIDE = 16,       /* A panel whose rows are at most this far apart is as good as packed. */
+    MAX_ENTRIES = 1 << 17  /* the most entries in a thread's buffer, each up to a tile wide */
 };
 
 typedef struct splitter {
@@ -26,47 +28,48 @@ typedef struct splitter {
     const weft_func *fn;
     const weft_ranges *ranges;
     const weft_lanes *lanes;
-    const weft_axes *axes; /* by id */
+    const weft_axes *axes; /* the axes of each instruction, by id */
     weft_axes allowed;
-    weft_precomputed **precomputed; /* by id: NULL for a value that is not on the tape */
+    weft_precomputed **precomputed; /* each value's description by id, or NULL if it is not precomputed */
 } splitter;
 
 static bool is_shared(const splitter *s, const weft_inst *inst) {
     return !(s->axes[inst->id] & ~s->allowed);
 }
 
-/* How much more a read costs than its plain cost, if each trip of a long loop takes it to another row. The
- * processor does not fetch ahead across such strides, and they can put every row in the same set of a cache.
- */
+/* Returns the extra cost of a read that each trip of a long loop takes to another row. The processor does not
+ * prefetch across such strides, and they can put every row in the same set of a cache. */
 static uint32_t stride_cost(const splitter *s, const weft_inst *inst) {
     bool is_panel = inst->op == WEFT_OP_LOAD && s->lanes[inst->id].spread == WEFT_VARYING &&
                     weft_most_runs(s->ranges, inst) >= MIN_PANEL_ROWS;
     int64_t stride = 0;
     bool is_in_order = is_panel && weft_load_stride(s->fn, s->lanes, inst, &stride) &&
                        fabs((double)stride) <= WEFT_MAX_VECTOR &&
-                       fabs(weft_load_induction_stride(s->lanes, inst)) <= SHORT_PACE;
-    return is_panel && !is_in_order ? WORTH_RECORDING : 0;
+                       fabs(weft_load_induction_stride(s->lanes, inst)) <= SHORT_STRIDE;
+    return is_panel && !is_in_order ? WORTH_SAVING : 0;
 }
 
-/* Counts only what runs as often as `inst` does, or more often. */
+/* Returns the cost of a value and of what leads up to it, counting only what runs as often as `inst` does, or
+ * more often. */
 static uint32_t weigh(const splitter *s, const uint32_t *weights, const weft_inst *inst) {
     if (inst->op == WEFT_OP_CARRIED || weft_is(inst, WEFT_LEAF))
         return 0;
     if (inst->op == WEFT_OP_GET && !inst->detail.local->table)
-        return WORTH_RECORDING;
+        return WORTH_SAVING;
     const weft_inst *loop = weft_loop_around(inst);
     bool is_result = inst->op == WEFT_OP_RESULT;
     uint32_t weight = weft_cost_of(inst) + stride_cost(s, inst);
     for (uint32_t i = 0; i < (is_result ? weft_incoming_count(inst) : inst->operand_count); i++) {
         const weft_inst *source = is_result ? weft_incoming(inst, i) : inst->operands[i];
         if (is_result && weft_loop_around(inst->detail.target->detail.construct->exits.items[i]) != loop)
-            return WORTH_RECORDING;
+            return WORTH_SAVING;
         weight += weft_loop_around(source) == loop ? weights[source->id] : 0;
     }
-    return weight < WORTH_RECORDING ? weight : WORTH_RECORDING;
+    return weight < WORTH_SAVING ? weight : WORTH_SAVING;
 }
 
-/* Lanes that come from a tape are no longer known to be in any order. */
+/* The lanes of a reloaded value are not known to be in any order, so a read that it indexes would become a
+ * gather. */
 static bool would_lose_order(const splitter *s, const weft_inst *value) {
     weft_stride_guess stride_guess = s->lanes[value->id].stride_guess;
     return s->axes[value->id] & WEFT_ALONG_X && (stride_guess.is_steady || stride_guess.is_near);
@@ -79,7 +82,7 @@ static bool find_candidates(splitter *s) {
     for (uint32_t id = 0; id < s->fn->insts.count; id++) {
         const weft_inst *inst = s->fn->insts.items[id];
         weights[id] = inst->type != WEFT_VOID && is_shared(s, inst) ? weigh(s, weights, inst) : 0;
-        if (weights[id] < WORTH_RECORDING || would_lose_order(s, inst) ||
+        if (weights[id] < WORTH_SAVING || would_lose_order(s, inst) ||
             weft_most_runs(s->ranges, inst) > MAX_ENTRIES)
             continue;
         s->precomputed[id] = WEFT_NEW(s->job, weft_precomputed);
@@ -90,55 +93,57 @@ static bool find_candidates(splitter *s) {
     return has_any;
 }
 
-static weft_inst *replay(splitter *s, const weft_inst *old) {
+static weft_inst *reload(splitter *s, const weft_inst *old) {
     return weft_build(&s->r.build, WEFT_OP_RELOAD, old->type,
                       (weft_detail){.precomputed = s->precomputed[old->id]}, NULL);
 }
 
-/* An error that is shared is the recorder's to raise, or it would keep its loop in the player. */
-static weft_inst *play(weft_rewriter *r, const weft_inst *old) {
+/* Rewrites an instruction for the main stage. A shared error is left to the precompute stage, or it would
+ * keep its loop alive here. */
+static weft_inst *rewrite_for_main(weft_rewriter *r, const weft_inst *old) {
     splitter *s = (splitter *)r;
     if (old->op == WEFT_OP_REPORT && is_shared(s, old))
         return NULL;
-    return s->precomputed[old->id] ? replay(s, old) : weft_rewrite_copy(r, old);
+    return s->precomputed[old->id] ? reload(s, old) : weft_rewrite_copy(r, old);
 }
 
-static void play_merges(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
+static void take_main_merges(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
                         weft_inst *const *values) {
     (void)old;
     splitter *s = (splitter *)r;
     for (uint32_t i = 0; i < merges->count; i++)
         r->map[merges->items[i]->id] =
-            s->precomputed[merges->items[i]->id] ? replay(s, merges->items[i]) : values[i];
+            s->precomputed[merges->items[i]->id] ? reload(s, merges->items[i]) : values[i];
 }
 
-static weft_inst *recorded(splitter *s, const weft_inst *old, weft_inst *value) {
+static weft_inst *saved(splitter *s, const weft_inst *old, weft_inst *value) {
     if (s->precomputed[old->id])
         weft_build(&s->r.build, WEFT_OP_SAVE, WEFT_VOID,
                    (weft_detail){.precomputed = s->precomputed[old->id]}, (weft_inst *[4]){value});
     return value;
 }
 
-static weft_inst *record(weft_rewriter *r, const weft_inst *old) {
+static weft_inst *rewrite_for_precompute(weft_rewriter *r, const weft_inst *old) {
     splitter *s = (splitter *)r;
     if (old->op == WEFT_OP_OUTPUT || (old->op == WEFT_OP_REPORT && !is_shared(s, old)))
         return NULL;
-    return recorded(s, old, weft_rewrite_copy(r, old));
+    return saved(s, old, weft_rewrite_copy(r, old));
 }
 
-static void record_merges(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
+static void take_precompute_merges(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
                           weft_inst *const *values) {
     (void)old;
     for (uint32_t i = 0; i < merges->count; i++)
-        r->map[merges->items[i]->id] = recorded((splitter *)r, merges->items[i], values[i]);
+        r->map[merges->items[i]->id] = saved((splitter *)r, merges->items[i], values[i]);
 }
 
-/* What a player reads of the candidates, once all that it no longer needs is gone. */
+/* The outcome of trying one kind of precomputation: the main stage, and the values that it still reloads once
+ * its dead code is gone. */
 typedef struct attempt {
     const weft_func *rest;
     weft_precomputed **precomputed;
     weft_axes allowed, axes;
-    double saving; /* in a launch like the one that is being compiled */
+    double saving; /* the cost saved in a launch like the one that is being compiled */
 } attempt;
 
 static double vectors_along(const weft_func *fn, weft_axes axes, uint32_t lane_count) {
@@ -149,8 +154,8 @@ static double vectors_along(const weft_func *fn, weft_axes axes, uint32_t lane_c
     return count;
 }
 
-static attempt try_tape(splitter *s, weft_axes allowed, double cell_cost, uint32_t lane_count) {
-    static const weft_rewrite_hooks hooks = {.rewrite = play, .take_values = play_merges};
+static attempt try_precomputing(splitter *s, weft_axes allowed, double cell_cost, uint32_t lane_count) {
+    static const weft_rewrite_hooks hooks = {.rewrite = rewrite_for_main, .take_values = take_main_merges};
     s->allowed = allowed;
     if (!find_candidates(s))
         return (attempt){0};
@@ -171,14 +176,14 @@ static attempt try_tape(splitter *s, weft_axes allowed, double cell_cost, uint32
     for (uint32_t id = 0; id < s->fn->insts.count; id++)
         if (s->fn->insts.items[id]->op == WEFT_OP_REPORT && is_shared(s, s->fn->insts.items[id]))
             made.axes |= s->axes[id];
-    double replays =
+    double reuses =
         vectors_along(s->fn, WEFT_ALONG_ALL, lane_count) - vectors_along(s->fn, made.axes, lane_count);
-    made.saving = entries <= MAX_ENTRIES ? saving * replays : 0;
+    made.saving = entries <= MAX_ENTRIES ? saving * reuses : 0;
     return made;
 }
 
 weft_precomputation weft_precompute(weft_job *job, const weft_func *fn, unsigned kinds, uint32_t lane_count) {
-    static const weft_rewrite_hooks hooks = {.rewrite = record, .take_values = record_merges};
+    static const weft_rewrite_hooks hooks = {.rewrite = rewrite_for_precompute, .take_values = take_precompute_merges};
     static const weft_axes allowed[] = {WEFT_ALONG_Z, WEFT_ALONG_Y | WEFT_ALONG_Z,
                                         WEFT_ALONG_X | WEFT_ALONG_Z};
     splitter s = {.job = job, .fn = fn, .ranges = weft_find_ranges(job, fn)};
@@ -193,7 +198,7 @@ weft_precomputation weft_precompute(weft_job *job, const weft_func *fn, unsigned
 
     attempt best = {.saving = fmax(MIN_SAVING, launch_cost / MIN_SHARE_SAVED)};
     for (uint32_t i = 0; i < sizeof allowed / sizeof *allowed; i++) {
-        attempt made = kinds & 1U << i ? try_tape(&s, allowed[i], cell_cost, lane_count) : (attempt){0};
+        attempt made = kinds & 1U << i ? try_precomputing(&s, allowed[i], cell_cost, lane_count) : (attempt){0};
         best = made.saving > best.saving ? made : best;
     }
     if (!best.rest)

@@ -1,3 +1,5 @@
+/* Joins the rows of a narrow grid into one, or splits a 1-D grid into the rows that its kernel decodes;
+ * reshape.h has the contract. */
 #include "passes/grid/reshape.h"
 
 #include <math.h>
@@ -12,27 +14,27 @@ enum { NARROW_FRACTION = 4 };
 /* An i32 as multiples of the old x, y and z, plus a new value. Like the IR's own sums, it wraps. */
 typedef struct linear {
     uint32_t factors[WEFT_AXIS_COUNT];
-    weft_inst *rest; /* NULL for a value that is no such sum */
+    weft_inst *rest; /* the new value, or NULL for an i32 that is no such sum */
 } linear;
 
-typedef struct regridder {
+typedef struct reshaper {
     weft_rewriter r;
-    int64_t row_length; /* of the new grid, if it is being folded */
-    weft_inst **rows;   /* by old id: `q`, for a value that is q * row_length + x with q >= 0 */
-    linear *sums;       /* by old id, if it is being unfolded */
-} regridder;
+    int64_t row_length; /* the width of the new grid, when a row is being split */
+    weft_inst **rows;   /* the `q` of each value that is q * row_length + x with q >= 0, by old id */
+    linear *sums;       /* each value as a sum, by old id, when rows are being joined */
+} reshaper;
 
-static weft_inst *thread(regridder *g, uint32_t axis) {
+static weft_inst *thread(reshaper *g, uint32_t axis) {
     return weft_build_leaf(&g->r.build, WEFT_OP_THREAD, WEFT_I32, axis);
 }
 
-static weft_inst *with(regridder *g, weft_op op, weft_inst *left, int64_t right) {
+static weft_inst *with(reshaper *g, weft_op op, weft_inst *left, int64_t right) {
     if (right == 1 && (op == WEFT_OP_DIV || op == WEFT_OP_REM))
         return op == WEFT_OP_DIV ? left : weft_build_constant(&g->r.build, WEFT_I32, 0);
     return weft_build_with(&g->r.build, op, left, (double)right);
 }
 
-static weft_inst *with_size(regridder *g, weft_op op, weft_inst *left, uint32_t axis) {
+static weft_inst *with_size(reshaper *g, weft_op op, weft_inst *left, uint32_t axis) {
     weft_builder *b = &g->r.build;
     weft_range size = weft_grid_of(b->fn->interface)[axis].range;
     if (weft_range_is_single(size))
@@ -41,13 +43,14 @@ static weft_inst *with_size(regridder *g, weft_op op, weft_inst *left, uint32_t 
                              weft_build_leaf(b, WEFT_OP_PARAM, WEFT_I32, WEFT_PARAM_GRID_SIZE + axis));
 }
 
-static linear sum_of_operand(const regridder *g, const weft_inst *old, uint32_t which) {
+static linear sum_of_operand(const reshaper *g, const weft_inst *old, uint32_t which) {
     linear known = g->sums[old->operands[which]->id];
     return known.rest ? known : (linear){.rest = weft_new_operand(&g->r, old, which)};
 }
 
-/* `(z * height + y) * width + x`, however it is spelled, is the new x again. Else NULL. */
-static weft_inst *recompose(regridder *g, const weft_inst *old) {
+/* Returns the new x, scaled and offset, for `(z * height + y) * width + x` however it is spelled; otherwise
+ * NULL. */
+static weft_inst *recompose(reshaper *g, const weft_inst *old) {
     bool scales = old->op == WEFT_OP_MUL && old->operands[1]->op == WEFT_OP_CONST;
     if (old->type != WEFT_I32 || (!scales && old->op != WEFT_OP_ADD && old->op != WEFT_OP_SUB))
         return NULL;
@@ -71,8 +74,8 @@ static weft_inst *recompose(regridder *g, const weft_inst *old) {
                              sum->rest);
 }
 
-static weft_inst *unfold(weft_rewriter *r, const weft_inst *old) {
-    regridder *g = (regridder *)r;
+static weft_inst *join_rows(weft_rewriter *r, const weft_inst *old) {
+    reshaper *g = (reshaper *)r;
     if (old->op != WEFT_OP_THREAD) {
         weft_inst *flat = recompose(g, old);
         return flat ? flat : weft_rewrite_copy(r, old);
@@ -94,7 +97,8 @@ static bool is_remainder(const weft_inst *inst) {
     return inst->op == WEFT_OP_REM || inst->op == WEFT_OP_AND;
 }
 
-/* What an i32 is divided by, in an instruction that takes its quotient or remainder by a constant; else 0. */
+/* Returns the divisor of an instruction that takes an i32's quotient or remainder by a constant, and
+ * otherwise 0. */
 static int64_t divisor_of(const weft_inst *inst) {
     if (inst->type != WEFT_I32 || inst->operand_count != 2 || !weft_is(inst, WEFT_PURE) ||
         inst->operands[1]->op != WEFT_OP_CONST)
@@ -110,13 +114,13 @@ static int64_t divisor_of(const weft_inst *inst) {
     }
 }
 
-static weft_inst *in_row(regridder *g, const weft_inst *old, weft_inst *row) {
+static weft_inst *in_row(reshaper *g, const weft_inst *old, weft_inst *row) {
     g->rows[old->id] = row;
     return weft_build_binary(&g->r.build, WEFT_OP_ADD, thread(g, 0),
                              with(g, WEFT_OP_MUL, row, g->row_length));
 }
 
-/* `v - floor(v / w) * w` is how some programs write `v % w`. */
+/* Returns the `w` of `v - floor(v / w) * w`, which is how some programs write `v % w`; otherwise 0. */
 static int64_t spelled_out_divisor(const weft_inst *inst) {
     const weft_inst *product = inst->op == WEFT_OP_SUB && inst->type == WEFT_I32 ? inst->operands[1] : NULL;
     if (!product || product->op != WEFT_OP_MUL)
@@ -128,8 +132,8 @@ static int64_t spelled_out_divisor(const weft_inst *inst) {
     return is_so ? divisor : 0;
 }
 
-static weft_inst *fold(weft_rewriter *r, const weft_inst *old) {
-    regridder *g = (regridder *)r;
+static weft_inst *split_row(weft_rewriter *r, const weft_inst *old) {
+    reshaper *g = (reshaper *)r;
     if (old->op == WEFT_OP_THREAD)
         return old->detail.index == 0 ? in_row(g, old, thread(g, 1))
                                       : weft_build_constant(&r->build, WEFT_I32, 0);
@@ -142,8 +146,8 @@ static weft_inst *fold(weft_rewriter *r, const weft_inst *old) {
     return with(g, WEFT_OP_DIV, row, divisor / g->row_length);
 }
 
-/* The least number that x, or a remainder of it, is divided by, of those that would make good rows; else 0.
- */
+/* Returns the least divisor of x, or of a remainder of x, that would make good rows; or 0 if there is
+ * none. */
 static int64_t find_row_length(weft_job *job, const weft_func *fn, int64_t cells, uint32_t lane_count) {
     bool *follows_x = WEFT_NEW_ARRAY(job, bool, fn->insts.count);
     int64_t least = 0;
@@ -185,26 +189,26 @@ static weft_param count_cells(const weft_param *grid) {
 }
 
 const weft_func *weft_reshape_grid(weft_job *job, const weft_func *fn, uint32_t lane_count) {
-    static const weft_rewrite_hooks unfolding = {.rewrite = unfold};
-    static const weft_rewrite_hooks collective = {.rewrite = fold};
+    static const weft_rewrite_hooks joining = {.rewrite = join_rows};
+    static const weft_rewrite_hooks splitting = {.rewrite = split_row};
     const weft_param *grid = weft_grid_of(fn->interface),
                      *gaps = &fn->interface->params[WEFT_PARAM_RESULT_GAP];
     if (!weft_range_is_single(grid[0].range) || !weft_range_is_whole_within(gaps[0].range, 0, 0) ||
         !weft_range_is_whole_within(gaps[1].range, 0, 0))
         return fn;
-    regridder g = {0};
+    reshaper g = {0};
     weft_param cells = count_cells(grid);
     if (cells.range.high > grid[0].value) {
         if (grid[0].value * NARROW_FRACTION > lane_count)
             return fn;
         g.sums = WEFT_NEW_ARRAY(job, linear, fn->insts.count);
-        return on_grid(job, weft_rewrite(job, fn, &g.r, &unfolding), cells, 1);
+        return on_grid(job, weft_rewrite(job, fn, &g.r, &joining), cells, 1);
     }
 
     g.row_length = find_row_length(job, fn, (int64_t)cells.value, lane_count);
     if (!g.row_length)
         return fn;
     g.rows = WEFT_NEW_ARRAY(job, weft_inst *, fn->insts.count);
-    return on_grid(job, weft_rewrite(job, fn, &g.r, &collective), size_of((double)g.row_length),
+    return on_grid(job, weft_rewrite(job, fn, &g.r, &splitting), size_of((double)g.row_length),
                    cells.value / (double)g.row_length);
 }

@@ -1,9 +1,10 @@
-/* Makes a loop fail at once when it has stalled: a trip has left all that decides its exits as it was, so it
- * would go on to the limit. With a slow body that could take minutes.
+/* Makes a loop fail at once when it has stalled, which is when a trip has left all that decides its exits as
+ * it was. It would otherwise go on to the limit, and with a slow body that could take minutes.
  *
- *   while (v !== 1) { v = v * v; sum += Math.sin(v); }     fails soon after `v` has reached 0
+ *   loop (%v) { ... repeat (%w) }   becomes   loop (%v) { ... if (%v is %w) report; repeat (%w) }
  *
- * The values are compared on one trip in 64. It changes no result. */
+ * So `while (v !== 1) { v = v * v; sum += Math.sin(v); }` fails soon after `v` has reached 0. The values are
+ * compared on one trip in 64. The pass changes no result. */
 #include "ir/rewrite.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/limit_check.h"
@@ -16,8 +17,8 @@ typedef struct detector {
     weft_job *job;
     const weft_func *fn;
     uint32_t least_cost;
-    const weft_inst *loop;     /* in hand */
-    const weft_inst **decides; /* by id: the last loop whose exits were found to depend on it */
+    const weft_inst *loop;     /* the loop in hand */
+    const weft_inst **decides; /* the last loop whose exits were found to depend on each value, by id */
     weft_insts work;
 } detector;
 
@@ -28,8 +29,8 @@ static void need(detector *d, const weft_inst *inst) {
     }
 }
 
-/* Returns whether a trip is slow enough to be worth the test. Any jump but that at the end of a branch is
- * taken to matter. */
+/* Marks the branches that decide the loop's exits, and returns whether a trip is slow enough to be worth the
+ * test. Any jump but that at the end of a branch is taken to matter. */
 static bool need_jumps(detector *d) {
     uint64_t cost = 0;
     for (uint32_t id = d->loop->id + 1; id < d->loop->detail.construct->repeat->id; id++) {
@@ -42,7 +43,8 @@ static bool need_jumps(detector *d) {
     return cost >= d->least_cost;
 }
 
-/* Returns false if the exits depend on state that is not carried, such as a local array. */
+/* Marks all that those branches depend on. Returns false if that includes state that is not carried, such as
+ * a local array. */
 static bool need_sources(detector *d) {
     while (d->work.count) {
         const weft_inst *inst = d->work.items[--d->work.count];
@@ -57,7 +59,7 @@ static bool need_sources(detector *d) {
     return true;
 }
 
-/* NaN is the same as NaN, and 0 is not the same as -0. */
+/* Builds a test of identity, in which NaN is the same as NaN, and 0 is not the same as -0. */
 static weft_inst *is_same(weft_builder *b, weft_inst *left, weft_inst *right) {
     if (left->type == WEFT_BOOL)
         return weft_build_unary(b, WEFT_OP_NOT, weft_build_binary(b, WEFT_OP_XOR, left, right));

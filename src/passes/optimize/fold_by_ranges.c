@@ -1,6 +1,7 @@
-/* Removes what ranges show to be needless: bounds checks, clamps, wrap-arounds, loop caps and dead branches.
+/* Removes what range analysis shows to be needless: bounds checks, clamps, wrap-arounds, loop caps and dead
+ * branches. It changes no result.
  *
- *   with x in [0, 99]:   inside x, 100  is  true      min x, 99  is  x      rem x, 100  is  x */
+ *   with x in [0, 99]:   inside x, 100  becomes  true      min x, 99  and  rem x, 100  become  x */
 #include "ir/rewrite.h"
 #include "passes/analysis/divisibility.h"
 #include "passes/analysis/ranges.h"
@@ -11,13 +12,13 @@ typedef struct folder {
     const weft_ranges *ranges;
 } folder;
 
-/* Whether `min(a, b)` is `a` and `max(a, b)` is `b`, signs of zero included. */
+/* Returns whether `min(a, b)` is `a` and `max(a, b)` is `b`, signs of zero included. */
 static bool is_at_most(weft_range a, weft_range b) {
     return !((a.flags | b.flags) & WEFT_MAY_BE_NAN) &&
            (a.high < b.low || (a.high == b.low && !(b.flags & WEFT_MAY_BE_NEGATIVE_ZERO)));
 }
 
-/* The operand that an instruction is sure to equal, or -1. */
+/* Returns the position of the operand that an instruction is sure to equal, or -1. */
 static int equal_operand(const weft_inst *inst, weft_range a, weft_range b) {
     bool is_positive = a.low >= 0 && !(a.flags & WEFT_MAY_BE_NEGATIVE_ZERO);
     switch (inst->op) {
@@ -46,7 +47,7 @@ static weft_inst *known_constant(folder *f, const weft_inst *old, weft_range ran
     return weft_range_is_single(range) ? weft_build_constant(&f->r.build, old->type, range.low) : NULL;
 }
 
-/* A condition may be settled for this IF alone, by a test around it. */
+/* A test around this IF may decide its condition here, and not at the condition's other uses. */
 static weft_inst *rewrite_branch(folder *f, const weft_inst *old) {
     weft_inst **condition = &f->r.map[old->operands[0]->id];
     weft_inst *elsewhere = *condition;
@@ -57,7 +58,7 @@ static weft_inst *rewrite_branch(folder *f, const weft_inst *old) {
     return copy;
 }
 
-/* `(v - v % n) / n` as `floor(v / n)`, which later passes know; or NULL. */
+/* Returns `floor(v / n)`, which later passes recognise, for `(v - v % n) / n`; otherwise NULL. */
 static weft_inst *as_rounded_quotient(folder *f, const weft_inst *old) {
     if (old->type != WEFT_F64 || !weft_divides_without_remainder(old))
         return NULL;

@@ -1,18 +1,18 @@
-/* Moves what a loop computes alike on every trip to before it.
+/* Loop-invariant code motion: it moves what a loop computes alike on every trip to before the loop.
  *
  *   loop { %5 = load array0 x; ... }   becomes   %5 = load array0 x; loop { ... }
  *
  * A read is taken from under the tests around it. That is safe while it has its whole guard, as it has before
- * ranges are folded. Later it suits only a target where a read outside an array does no harm. */
+ * fold_by_ranges.c runs. Later it suits only a target where a read outside an array does no harm. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
 typedef struct hoister {
     weft_rewriter r;
-    bool takes_all;                 /* or else only reads, and what they need */
-    const weft_inst **invariant_in; /* by old id: the last loop in which it was found to be */
-    bool *is_hoisted;               /* by old id */
-    weft_insts found;               /* in the loop in hand, in order */
+    bool takes_all;                 /* whether to hoist everything, or only reads and what they need */
+    const weft_inst **invariant_in; /* the last loop in which each value was found invariant, by old id */
+    bool *is_hoisted;               /* whether each value has been hoisted, by old id */
+    weft_insts found;               /* the invariants of the loop in hand, in order */
 } hoister;
 
 static void find_invariants(hoister *h, const weft_region *region, const weft_inst *loop) {
@@ -63,7 +63,8 @@ static weft_func *hoist(weft_job *job, const weft_func *fn, bool takes_all) {
     return weft_rewrite(job, fn, &h.r, &hooks);
 }
 
-/* No later compiler can move a read that runs under a mask, or that forks between a load and a gather. */
+/* Reads are hoisted here because no later compiler can move one that runs under a mask, or that chooses
+ * between a load and a gather at run time. */
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn) {
     for (uint32_t id = 0; id < fn->insts.count; id++)
         if (fn->insts.items[id]->op == WEFT_OP_LOAD && weft_loop_around(fn->insts.items[id]))

@@ -1,24 +1,24 @@
-/* Runs both sides of a cheap IF and selects between their results, which suits SIMD lanes and turns `&&` into
- * AND.
+/* If-conversion: it runs both sides of a cheap IF and selects between their results, which suits SIMD lanes
+ * and turns `&&` into AND. It changes no result.
  *
  *   %r = if %c { exit (load true, %i) } else { exit (0) }   becomes   %r = select %c, (load %c, %i), 0
  *
- * A read keeps the branch's condition in its guard, since ranges may have dropped a check on the strength of
- * it. */
+ * A read keeps the branch's condition in its guard, since range analysis may have dropped a check on the
+ * strength of that condition. */
 #include "ir/rewrite.h"
 #include "passes/analysis/cost.h"
 #include "passes/passes.h"
 
-/* About the price of a mispredicted branch. */
-enum { MAX_FLAT_COST = 32 };
+/* This is about the price of a mispredicted branch. */
+enum { MAX_CONVERTED_COST = 32 };
 
-typedef struct flattener {
+typedef struct converter {
     weft_rewriter r;
-    uint32_t *cost;  /* by id, of an IF once flat */
-    weft_inst *path; /* the condition under which the code at hand really runs; NULL outside a flattened IF */
-} flattener;
+    uint32_t *cost;  /* the cost of each IF once converted, by id */
+    weft_inst *path; /* the condition under which the code at hand really runs; NULL outside a converted IF */
+} converter;
 
-static uint32_t flat_cost(const flattener *f, const weft_inst *branch) {
+static uint32_t converted_cost(const converter *f, const weft_inst *branch) {
     const weft_construct *parts = branch->detail.construct;
     uint32_t cost = parts->results.count;
     for (uint32_t i = 0; i < 2; i++) {
@@ -28,13 +28,13 @@ static uint32_t flat_cost(const flattener *f, const weft_inst *branch) {
             else if (weft_is(inst, WEFT_PURE) || inst->op == WEFT_OP_GET)
                 cost += weft_cost_of(inst);
             else if (inst->op != WEFT_OP_EXIT || inst->detail.target != branch)
-                return MAX_FLAT_COST + 1;
+                return MAX_CONVERTED_COST + 1;
         }
     }
-    return cost > MAX_FLAT_COST ? MAX_FLAT_COST + 1 : cost;
+    return cost > MAX_CONVERTED_COST ? MAX_CONVERTED_COST + 1 : cost;
 }
 
-static void flatten(flattener *f, const weft_inst *old) {
+static void convert(converter *f, const weft_inst *old) {
     weft_builder *b = &f->r.build;
     const weft_construct *parts = old->detail.construct;
     weft_inst *outer_path = f->path;
@@ -53,9 +53,9 @@ static void flatten(flattener *f, const weft_inst *old) {
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
-    flattener *f = (flattener *)r;
-    if (old->op == WEFT_OP_IF && f->cost[old->id] <= MAX_FLAT_COST) {
-        flatten(f, old);
+    converter *f = (converter *)r;
+    if (old->op == WEFT_OP_IF && f->cost[old->id] <= MAX_CONVERTED_COST) {
+        convert(f, old);
         return NULL;
     }
     if (!f->path || (old->op != WEFT_OP_LOAD && old->op != WEFT_OP_GET))
@@ -69,12 +69,12 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
 
 weft_func *weft_convert_ifs(weft_job *job, weft_func *fn) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
-    flattener f = {.cost = WEFT_NEW_ARRAY(job, uint32_t, fn->insts.count)};
+    converter f = {.cost = WEFT_NEW_ARRAY(job, uint32_t, fn->insts.count)};
     bool has_work = false;
     for (uint32_t i = fn->insts.count; i-- > 0;) {
         if (fn->insts.items[i]->op == WEFT_OP_IF) {
-            f.cost[i] = flat_cost(&f, fn->insts.items[i]);
-            has_work |= f.cost[i] <= MAX_FLAT_COST;
+            f.cost[i] = converted_cost(&f, fn->insts.items[i]);
+            has_work |= f.cost[i] <= MAX_CONVERTED_COST;
         }
     }
     return has_work ? weft_rewrite(job, fn, &f.r, &hooks) : fn;

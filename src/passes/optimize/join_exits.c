@@ -1,11 +1,10 @@
-/* Joins the exits of a long run, such as the cases of a `switch`, into a few, where SIMD lanes may take
- * different ones. Each such exit needs masks and a test of them, which cost more than a cheap branch does, to
- * run and above all to compile.
+/* Joins a long run of divergent exits, such as the cases of a `switch`, into a few. Each such exit needs
+ * masks and a test of them, which cost more than a cheap branch does, to run and above all to compile.
  *
  *   if %a { exit @1 (%p) }; if %b { exit @1 (%q) }   becomes   if (or %a, %b) { exit @1 (select %a, %p, %q) }
  *
- * The groups start small and grow, so a cell that leaves early does at most twice the work. As in flatten.c,
- * a read keeps in its guard the conditions under which it really runs. */
+ * The groups start small and grow, so a cell that leaves early does at most twice the work. As in
+ * if_conversion.c, a read keeps in its guard the conditions under which it really runs. */
 #include "ir/rewrite.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/uniformity.h"
@@ -17,12 +16,12 @@ enum { EXITS_LEFT_ALONE = 8, MAX_EXIT_COST = 32, MAX_GROUP_COST = 256, NEVER = M
 typedef struct joiner {
     weft_rewriter r;
     const weft_lanes *lanes;
-    const weft_inst **group_end;  /* by id, of the first IF of a group: its last */
-    bool *is_done;                /* by id: it was rewritten with its group */
-    weft_insts conditions, exits; /* of the group in hand; the exits are old */
+    const weft_inst **group_end;  /* the last IF of each group, by the id of its first */
+    bool *is_done;                /* whether each instruction was rewritten with its group, by id */
+    weft_insts conditions, exits; /* the new conditions and the old exits of the group in hand */
 } joiner;
 
-static uint32_t cost_if_flat(const weft_inst *inst) {
+static uint32_t speculation_cost(const weft_inst *inst) {
     return weft_is(inst, WEFT_PURE) || inst->op == WEFT_OP_GET ? weft_cost_of(inst) : NEVER;
 }
 
@@ -39,11 +38,11 @@ static const weft_inst *exit_of(const joiner *j, const weft_inst *inst) {
 static uint32_t cost_of_taking(const weft_inst *exit) {
     uint32_t cost = 1 + exit->operand_count;
     for (const weft_inst *inst = exit->region->first; inst != exit && cost < NEVER; inst = inst->next)
-        cost += cost_if_flat(inst);
+        cost += speculation_cost(inst);
     return cost;
 }
 
-/* Returns whether the region has a group. */
+/* Finds the groups of exits in a region, and returns whether it has any. */
 static bool find_groups(joiner *j, const weft_region *region) {
     const weft_inst *first = NULL;
     uint32_t exit_count = 0, between = 0, group_cost = 0, earlier_cost = 0;
@@ -51,7 +50,7 @@ static bool find_groups(joiner *j, const weft_region *region) {
     WEFT_EACH_INST (inst, region) {
         const weft_inst *exit = exit_of(j, inst);
         if (!exit) {
-            between += cost_if_flat(inst);
+            between += speculation_cost(inst);
             continue;
         }
         uint32_t own = cost_of_taking(exit), cost = between + own;
@@ -71,8 +70,9 @@ static bool find_groups(joiner *j, const weft_region *region) {
     return has_any;
 }
 
-/* The instruction really runs if none of the group's exits so far `is_taken`, and under `condition`. */
-static void rewrite_flat(joiner *j, const weft_inst *old, weft_inst *is_taken, weft_inst *condition) {
+/* Rewrites an instruction to run speculatively. It really runs under `condition`, unless an earlier exit of
+ * the group `is_taken`. */
+static void speculate(joiner *j, const weft_inst *old, weft_inst *is_taken, weft_inst *condition) {
     weft_builder *b = &j->r.build;
     weft_inst *operands[4] = {0};
     for (uint32_t i = 0; i < old->operand_count; i++)
@@ -108,13 +108,13 @@ static void rewrite_group(joiner *j, const weft_inst *first) {
     for (const weft_inst *inst = first; inst != j->group_end[first->id]->next; inst = inst->next) {
         j->is_done[inst->id] = true;
         if (inst->op != WEFT_OP_IF) {
-            rewrite_flat(j, inst, is_taken, weft_build_constant(b, WEFT_BOOL, 1));
+            speculate(j, inst, is_taken, weft_build_constant(b, WEFT_BOOL, 1));
             continue;
         }
         const weft_region *arm = &inst->detail.construct->regions[0];
         weft_inst *condition = weft_new_operand(&j->r, inst, 0);
         for (const weft_inst *inner = arm->first; inner != arm->last; inner = inner->next)
-            rewrite_flat(j, inner, is_taken, condition);
+            speculate(j, inner, is_taken, condition);
         WEFT_PUSH(b->job, j->conditions, condition);
         WEFT_PUSH(b->job, j->exits, arm->last);
         is_taken = weft_build_binary(b, WEFT_OP_OR, is_taken, condition);

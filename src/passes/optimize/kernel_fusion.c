@@ -1,3 +1,5 @@
+/* Decides whether fusing two kernels saves time, and inlines the producer into the consumer; kernel_fusion.h
+ * has the contract. */
 #include "passes/optimize/kernel_fusion.h"
 
 #include <stdlib.h>
@@ -10,38 +12,38 @@
 
 /* Costs are in the units of passes/analysis/cost.h. */
 enum {
-    TRAFFIC_COST = 40,   /* of storing a component beyond the nearer caches, and fetching it again */
-    MAX_CELL_COST = 400, /* a costlier function gains little, and is better off with a tile of its own */
-    MAX_SIZE = 600,      /* in instructions */
+    TRAFFIC_COST = 40,   /* the cost of storing a component beyond the nearer caches, and fetching it again */
+    MAX_CELL_COST = 400, /* A costlier function gains little, and is better off with a tile of its own. */
+    MAX_SIZE = 600,      /* the most instructions in the fused function */
     MAX_SITES = 8
 };
 
-/* The LOADs of one cell's components. */
+/* A place where the producer is inlined, which serves the LOADs of all of one cell's components. */
 typedef struct site {
     const weft_inst *load;
     weft_inst *components[WEFT_MAX_VECTOR];
 } site;
 
-typedef struct splicer {
+typedef struct fuser {
     weft_rewriter r;
     const weft_func *producer;
     uint32_t array;
-    uint32_t first_param, first_array, first_local; /* the producer's, once spliced */
+    uint32_t first_param, first_array, first_local; /* where the producer's start in the fused function */
     site sites[MAX_SITES];
     uint32_t site_count;
-} splicer;
+} fuser;
 
 typedef struct inliner {
     weft_rewriter r;
-    const splicer *s;
+    const fuser *s;
     site *at;
 } inliner;
 
-static bool reads_array(const splicer *s, const weft_inst *inst) {
+static bool reads_array(const fuser *s, const weft_inst *inst) {
     return inst->op == WEFT_OP_LOAD && inst->detail.index == s->array;
 }
 
-static site *find_site(splicer *s, const weft_inst *load) {
+static site *find_site(fuser *s, const weft_inst *load) {
     for (site *at = s->sites; at < s->sites + s->site_count; at++)
         if (at->load->region == load->region &&
             memcmp((const void *)at->load->operands, (const void *)load->operands,
@@ -50,7 +52,8 @@ static site *find_site(splicer *s, const weft_inst *load) {
     return NULL;
 }
 
-/* A warning would be lost with a cell that nothing reads, and a task gives a launch just one random key. */
+/* The producer may have no report, which would be lost with a cell that nothing reads, and no random numbers,
+ * since a task gives a launch just one random key. */
 static bool can_be_inlined(const weft_func *producer) {
     uint32_t output_count = 0;
     for (uint32_t id = 0; id < producer->insts.count; id++) {
@@ -71,8 +74,9 @@ static double cell_count(const weft_func *fn) {
     return grid[0].value * grid[1].value * grid[2].value;
 }
 
-/* Finds the sites too. Where the lanes of one are out of order, all the producer's loads would be gathers. */
-static bool saves_time(weft_job *job, splicer *s, const weft_func *consumer) {
+/* Finds the sites, and returns whether fusion pays. Where a site's lanes are out of order, all the producer's
+ * loads would be gathers. */
+static bool saves_time(weft_job *job, fuser *s, const weft_func *consumer) {
     const weft_ranges *ranges = weft_find_ranges(job, consumer);
     const weft_lanes *lanes = weft_classify_lanes(job, consumer, ranges, false);
     int components = consumer->interface->arrays[s->array].components;
@@ -95,12 +99,12 @@ static bool saves_time(weft_job *job, splicer *s, const weft_func *consumer) {
            consumer->insts.count + s->site_count * s->producer->insts.count <= MAX_SIZE;
 }
 
-static weft_type stored_type(const splicer *s) {
+static weft_type stored_type(const fuser *s) {
     return s->producer->interface->result_element == WEFT_FLOAT32 ? WEFT_F32 : WEFT_F64;
 }
 
 static weft_inst *rewrite_producer(weft_rewriter *r, const weft_inst *old) {
-    const splicer *s = ((inliner *)r)->s;
+    const fuser *s = ((inliner *)r)->s;
     site *at = ((inliner *)r)->at;
     weft_detail detail = old->detail;
     switch (old->op) {
@@ -117,7 +121,7 @@ static weft_inst *rewrite_producer(weft_rewriter *r, const weft_inst *old) {
     return weft_rewrite_as(r, old, detail);
 }
 
-static void inline_at(splicer *s, site *at) {
+static void inline_at(fuser *s, site *at) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite_producer};
     weft_builder *b = &s->r.build;
     uint32_t count = s->producer->interface->result_components[0];
@@ -134,7 +138,7 @@ static void inline_at(splicer *s, site *at) {
 }
 
 static weft_inst *rewrite_consumer(weft_rewriter *r, const weft_inst *old) {
-    splicer *s = (splicer *)r;
+    fuser *s = (fuser *)r;
     if (old->op != WEFT_OP_LOAD)
         return weft_rewrite_copy(r, old);
     weft_detail detail = old->detail;
@@ -148,7 +152,7 @@ static weft_inst *rewrite_consumer(weft_rewriter *r, const weft_inst *old) {
     return weft_build_convert(&r->build, old->type, at->components[detail.component]);
 }
 
-static weft_interface *join_interfaces(weft_job *job, const splicer *s, const weft_interface *own) {
+static weft_interface *join_interfaces(weft_job *job, const fuser *s, const weft_interface *own) {
     const weft_interface *other = s->producer->interface;
     weft_interface *joined = weft_job_copy(job, own, 1, sizeof *own);
     joined->param_count += other->param_count;
@@ -166,12 +170,12 @@ static weft_interface *join_interfaces(weft_job *job, const splicer *s, const we
     return joined;
 }
 
-/* The consumer, with all that the producer's instructions will refer to. */
-static weft_func join(weft_job *job, const splicer *s, const weft_func *consumer) {
+/* Returns the consumer, extended with all that the producer's instructions will refer to. */
+static weft_func join(weft_job *job, const fuser *s, const weft_func *consumer) {
     weft_func joined = *consumer;
     joined.interface = join_interfaces(job, s, consumer->interface);
     joined.reads = NULL;
-    joined.locals.capacity = joined.locals.count; /* so that a push leaves the consumer's list alone */
+    joined.locals.capacity = joined.locals.count; /* This makes a push leave the consumer's list alone. */
     for (uint32_t i = 0; i < s->producer->locals.count; i++) {
         weft_local *table = WEFT_COPY(job, s->producer->locals.items[i], 1);
         table->index += s->first_local;
@@ -184,7 +188,7 @@ const weft_func *weft_fuse_kernels(weft_job *job, const weft_func *producer, con
                                    uint32_t array) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite_consumer};
     const weft_interface *own = consumer->interface;
-    splicer s = {.producer = producer,
+    fuser s = {.producer = producer,
                  .array = array,
                  .first_param = own->param_count,
                  .first_array = own->array_count - 1,

@@ -1,17 +1,17 @@
-/* Carries each f64 in the cheapest type that ranges show to give the same value.
+/* Gives each f64 the cheapest storage type that range analysis shows to give the same value.
  *
  *   to_index (add.f64 (mul.f64 y, 1000), x)   becomes   add.i32 (mul.i32 y, 1000), x
  *
  * A value may get two forms. The integer one cannot tell -0 from 0, so it serves indices, bit operators and
  * comparisons, and serves arithmetic only where -0 is ruled out. The float one is exact. Each user takes the
- * form that it wants, and the one that nobody wanted is left for simplify.c. */
+ * form that it wants, and simplify.c removes the one that nobody wanted. */
 #include <math.h>
 
 #include "ir/rewrite.h"
 #include "passes/analysis/ranges.h"
 #include "passes/passes.h"
 
-/* At least one of `integer` and `real` is there. */
+/* The new forms of one f64, of which at least one is set. */
 typedef struct forms {
     weft_inst *integer, *real;
 } forms;
@@ -19,7 +19,7 @@ typedef struct forms {
 typedef struct narrower {
     weft_rewriter r;
     const weft_ranges *ranges;
-    forms *forms; /* by old id, for f64s */
+    forms *forms; /* the forms of each f64, by old id */
 } narrower;
 
 static weft_type integer_type(weft_range range) {
@@ -33,7 +33,7 @@ static weft_type real_type(weft_range range) {
     return range.flags & WEFT_MAY_NEED_F64 ? WEFT_F64 : WEFT_F32;
 }
 
-/* An old f64 in `type`, which the caller knows to hold it. */
+/* Returns an old f64 in `type`, which the caller knows to hold it. */
 static weft_inst *as(narrower *n, const weft_inst *old, weft_type type) {
     if (old->op == WEFT_OP_CONST)
         return weft_build_constant(&n->r.build, type, weft_constant_number(old));
@@ -42,14 +42,15 @@ static weft_inst *as(narrower *n, const weft_inst *old, weft_type type) {
     return weft_build_convert(&n->r.build, type, takes_integer ? held.integer : held.real);
 }
 
-/* The integer type for an operand. Vectors are slow to convert between floats and i64, so that is avoided. */
+/* Returns the integer type for an operand, or VOID. Vectors are slow to convert between floats and i64, so
+ * that is avoided. */
 static weft_type operand_integer_type(const narrower *n, const weft_inst *user, uint32_t which) {
     const weft_inst *operand = user->operands[which];
     weft_type type = integer_type(weft_range_of_operand(n->ranges, user, which));
     return type == WEFT_I64 && !n->forms[operand->id].integer ? WEFT_VOID : type;
 }
 
-/* The integer type that holds `least` and all the operands, or VOID. */
+/* Returns the integer type that holds `least` and all the operands, or VOID. */
 static weft_type common_integer_type(const narrower *n, const weft_inst *old, weft_type least) {
     for (uint32_t i = 0; i < old->operand_count && least != WEFT_VOID; i++) {
         weft_type type = operand_integer_type(n, old, i);
@@ -64,7 +65,7 @@ static weft_type common_real_type(const narrower *n, const weft_inst *old, weft_
     return least;
 }
 
-/* The same op on operands of another type. */
+/* Builds the same op on operands of another type. */
 static weft_inst *compute_in(narrower *n, const weft_inst *old, weft_type type) {
     weft_inst *operands[4] = {0};
     for (uint32_t i = 0; i < old->operand_count; i++)
@@ -78,7 +79,8 @@ static bool divides_i32s(const narrower *n, const weft_inst *old) {
            weft_range_of_operand(n->ranges, old, 1).low >= 1;
 }
 
-/* An old quotient of integers, rounded by `rounding`; or NULL. */
+/* Returns an old quotient as an integer division that is rounded by `rounding`, or NULL if its operands are
+ * not i32s. */
 static weft_inst *round_quotient(narrower *n, const weft_inst *quotient, weft_op rounding) {
     if (quotient->op != WEFT_OP_DIV || rounding == WEFT_OP_ROUND || !divides_i32s(n, quotient))
         return NULL;
@@ -129,7 +131,7 @@ static weft_inst *integer_form(narrower *n, const weft_inst *old, weft_type type
     }
 }
 
-/* Whether the integer form can stand for the float one at no loss, of value or of speed. */
+/* Returns whether the integer form can stand for the float one at no loss, of value or of speed. */
 static bool is_enough(const weft_inst *integer, weft_range range) {
     return integer && integer->type == WEFT_I32 && !(range.flags & WEFT_MAY_BE_NEGATIVE_ZERO);
 }
@@ -153,7 +155,7 @@ static forms load_forms(narrower *n, const weft_inst *old) {
     return element == WEFT_UINT32 ? unsigned_forms(n, loaded) : one_form(loaded);
 }
 
-/* A value that was widened to f64 goes on as it was. */
+/* A value that was widened to f64 keeps the type that it had. */
 static forms widened_forms(narrower *n, const weft_inst *old, weft_type type) {
     weft_inst *source = weft_new_operand(&n->r, old, 0);
     if (old->op == WEFT_OP_UNSIGNED && type != WEFT_I32)
@@ -183,7 +185,8 @@ static forms forms_of(narrower *n, const weft_inst *old) {
     return made;
 }
 
-/* The first operand without its fraction, as an integer; or NULL if that needs a conversion with checks. */
+/* Returns the first operand without its fraction, as an integer; or NULL if that needs a conversion with
+ * checks. */
 static weft_inst *truncate_operand(narrower *n, const weft_inst *user) {
     const weft_inst *operand = user->operands[0];
     weft_range range = weft_range_of_operand(n->ranges, user, 0);
@@ -195,7 +198,8 @@ static weft_inst *truncate_operand(narrower *n, const weft_inst *user) {
     return quotient || type == WEFT_VOID ? quotient : as(n, operand, type);
 }
 
-/* TO_INT32, TO_INDEX or INSIDE. An i64 index wraps, which does no harm, since INSIDE sees all of it. */
+/* Rewrites a TO_INT32, a TO_INDEX or an INSIDE. An i64 index wraps, which does no harm, since INSIDE sees all
+ * of it. */
 static weft_inst *rewrite_truncation(narrower *n, const weft_inst *old) {
     weft_builder *b = &n->r.build;
     weft_inst *whole = truncate_operand(n, old);
@@ -247,7 +251,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     return compute_in(n, old, type == WEFT_VOID ? common_real_type(n, old, WEFT_F32) : type);
 }
 
-/* The types of a merge's two forms; VOID for one that it does without. */
+/* Gives the types of a merge's two forms, with VOID for a form that it does without. */
 static void merge_types(const narrower *n, const weft_inst *merge, weft_type *integer, weft_type *real) {
     weft_range range = weft_range_of_value(n->ranges, merge);
     *integer = integer_type(range);

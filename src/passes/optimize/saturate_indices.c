@@ -1,11 +1,11 @@
-/* Lets an index that is rounded data, plus or minus a little, be carried in float32.
+/* Clamps an index that is rounded data, plus or minus a little, so that it can be computed in float32.
  *
  *   a[Math.floor(u) + 1]   becomes   a[min(max(Math.floor(u), -2^23), 2^23) + 1]
  *
  * The sum needs float64 to be exact for a huge u, but it is then outside the array whatever its last bits. So
  * the one unbounded term is clamped, where the array's size and all the other terms together stay below the
- * clamp. NaN passes through. Needs every TO_INDEX of an unbounded value to have its INSIDE still, as it has
- * before ranges are folded. */
+ * clamp. NaN passes through. Every TO_INDEX of an unbounded value must still have its INSIDE, as it has
+ * before fold_by_ranges.c runs. */
 #include <math.h>
 
 #include "ir/rewrite.h"
@@ -18,7 +18,7 @@ static const double limit = WEFT_EXACT_IN_F32 / 2;
 typedef struct saturator {
     weft_rewriter r;
     const weft_ranges *ranges;
-    double *largest_size; /* by old id: of the arrays that it indexes; 0 if none */
+    double *largest_size; /* the largest size that each value indexes, or 0, by old id */
 } saturator;
 
 static double magnitude(const saturator *s, const weft_inst *value) {
@@ -26,7 +26,8 @@ static double magnitude(const saturator *s, const weft_inst *value) {
     return range.flags & WEFT_MAY_BE_FRACTION ? INFINITY : fmax(-range.low, range.high);
 }
 
-/* `value` with its unbounded term clamped, or NULL. `room` is what the bounded ones may still add up to. */
+/* Returns `value` with its unbounded term clamped, or NULL. `room` is what the bounded ones may still add up
+ * to. */
 static weft_inst *saturate(saturator *s, const weft_inst *value, double room, int terms) {
     weft_builder *b = &s->r.build;
     weft_op op = value->op;

@@ -1,8 +1,8 @@
-/* Removes what no result depends on, and merges that can take only one value.
+/* Removes dead code, and merges (phi nodes) that can take only one value.
  *
- *   %r = loop (%a = %k, %i = 0) { ... exit (%a) ... repeat (%a, %j) }    %a and %r are just %k
+ *   %r = loop (%a = %k, %i = 0) { ... exit (%a) ... repeat (%a, %j) }    %a and %r become %k
  *
- * A construct goes with the last thing in it that matters, even a loop that might not have ended. */
+ * A construct is removed once nothing in it is live, even a loop that might not have ended. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
@@ -12,11 +12,11 @@ enum { MAX_ROUNDS = 8 };
 typedef struct simplifier {
     weft_rewriter r;
     weft_job *job;
-    weft_inst **same;   /* by id: the value that a merge always is, or the instruction itself */
-    bool *does_vary;    /* by id: a carried value that is known to change */
-    bool *is_live;      /* by id */
-    weft_insts *stores; /* by local: its SETs, until a live GET makes them live */
-    bool *is_read;      /* by local */
+    weft_inst **same;   /* the value that each merge always is, or the instruction itself, by id */
+    bool *does_vary;    /* whether each carried value is known to change, by id */
+    bool *is_live;      /* whether each instruction is needed, by id */
+    weft_insts *stores; /* each local's SETs, which a live GET makes live */
+    bool *is_read;      /* whether each local has a live GET */
     weft_insts work;
 } simplifier;
 
@@ -85,8 +85,8 @@ static void keep_needs(simplifier *s, const weft_inst *inst) {
     }
 }
 
-/* Ranges may have removed an exit that lies past the device's limit on repeats, which is right only while the
- * loop is there to meet that limit. */
+/* Range analysis may have removed an exit that lies past the device's limit on repeats. That is right only
+ * while the loop is there to meet that limit, so the loop stays. */
 static bool may_meet_device_limit(const weft_func *fn, const weft_inst *inst) {
     return inst->op == WEFT_OP_LOOP && fn->is_typed && fn->interface->most_repeats;
 }

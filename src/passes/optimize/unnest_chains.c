@@ -13,13 +13,13 @@
 enum { MIN_LINKS = 24 };
 
 typedef struct link {
-    uint32_t length;       /* of the chain from this IF on; 0 if it can be in none */
+    uint32_t length;       /* the length of the chain from this IF on, or 0 if it can be in none */
     const weft_inst *next; /* the IF that ends one of its regions, or NULL */
 } link;
 
 typedef struct unnester {
     weft_rewriter r;
-    link *links; /* by id */
+    link *links; /* the link of each IF, by id */
 } unnester;
 
 typedef struct chain {

@@ -1,4 +1,6 @@
-/* Compiles in each param that has one value in this variant.
+/* Specialises the function, by replacing each param that has one value in this variant with a constant.
+ *
+ *   with param0 in [640, 640]:   mul %y, param0   becomes   mul %y, 640
  *
  * An argument keeps its range only if it is whole and must be exact, as a size or an offset must. Any other
  * is likely to change and gains little, so its range is opened up here for the runtime to see. */

@@ -1,9 +1,11 @@
-/* Answers each COUNTED, which stands at the end of a loop's body, and holds nested loops to one limit.
+/* Holds a nest of loops to one limit on trips. It also replaces each COUNTED, which stands at the end of a
+ * loop's body, with a test of whether that trip brought the loop nearer its end (see loop_counters.h).
  *
  * Lowering has given each loop a count of its own idle trips, those that are not counted. That count stays
  * apart, since it is usually the same in all SIMD lanes. This pass has each loop also add up the trips of the
  * loops inside it, and test the total once for each of its own:
  *
+ *   loop (%idle) { ... loop { ... } ... repeat (%idle + 1) }   becomes
  *   loop (%idle, %inner = 0) { ... %n = loop { ... } ...  if (%limit < %idle + %inner + %n) report;
  *                              repeat (%idle + 1, %inner + %n) }
  *
@@ -29,17 +31,18 @@ typedef struct nest {
     struct nest *outer;
     const weft_inst *loop;
     const weft_inst *own_idle; /* lowering's count, in the old function; NULL if the loop has no COUNTED */
-    tally before;              /* of the outer loop's trip, when this loop was entered */
-    tally earlier, next;       /* carried: of its earlier trips, without `own_idle`, and with this trip */
+    tally before;              /* the tally of the outer loop's trip when this loop was entered */
+    /* the tallies that it carries, without `own_idle`: of its earlier trips, and with this trip */
+    tally earlier, next;
 } nest;
 
 typedef struct limiter {
     weft_rewriter r;
     const weft_func *fn;
-    bool *has_loop;            /* by id: a construct that is a loop or holds one */
-    const weft_inst **counted; /* by id, of a loop: its COUNTED */
-    nest *nest;                /* the innermost */
-    tally trip;                /* of the loops that have ended in that one's present trip */
+    bool *has_loop;            /* whether each construct is a loop or holds one, by id */
+    const weft_inst **counted; /* each loop's COUNTED, by id */
+    nest *nest;                /* the innermost loop */
+    tally trip;                /* the tally of the loops that have ended in that loop's present trip */
     tally at_branch;           /* `trip` on entry to the innermost construct */
 } limiter;
 
@@ -103,7 +106,7 @@ static void enter_branch(weft_rewriter *r, const weft_inst *old, uint32_t which)
     ((limiter *)r)->trip = ((limiter *)r)->at_branch;
 }
 
-/* The trips so far, as the loop around `target` sees them. */
+/* Returns the trips so far, as the loop around `target` sees them. */
 static tally tally_on_exit(limiter *m, const weft_inst *target) {
     tally sum = m->trip;
     for (const nest *n = m->nest; n && n->loop->id >= target->id; n = n->outer) {

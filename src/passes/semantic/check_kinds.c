@@ -1,11 +1,12 @@
-/* Checks what lowering took for granted: that where a variable is read, every way of getting there leaves the
- * same kind of thing in it. Each EXPECT is proved and removed, or the kernel is refused.
+/* The type check. It proves what lowering took for granted: that wherever a variable is read, every path
+ * leaves the same kind of thing in it. Each EXPECT is proved and removed, or becomes a run-time check, or
+ * else the kernel is refused.
  *
  *   let v = 0; if (c) v = [1, 2]; return v[0];     refused: a number or an array may arrive
- *   let v;     if (c) v = [1, 2]; else v = [3, 4];  accepted
+ *   let v;     if (c) v = [1, 2]; else v = [3, 4];  accepted, and the tag of v becomes a constant
  *
  * A tag that can have just one value becomes that constant, and so does a test that all its values answer
- * alike, which removes nearly all of them. */
+ * alike, which removes nearly all the tags. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
@@ -41,7 +42,8 @@ static tags possible_tags(const checker *c, const weft_inst *inst) {
         int32_t tag = (int32_t)inst->detail.constant.integer;
         return tag < WEFT_TAG_OBJECT ? (tags){1U << tag, NO_SHAPE} : (tags){0, tag};
     }
-    if (inst->op == WEFT_OP_GET) /* only tags are i32s in memory, and lowering selects away a failed read */
+    /* The only i32s in memory are tags, and lowering selects away a failed read. */
+    if (inst->op == WEFT_OP_GET)
         return c->of_local[inst->detail.local->index];
     if (inst->op == WEFT_OP_SELECT) {
         include(&set, c->of_value[inst->operands[1]->id]);
@@ -69,17 +71,17 @@ static void find_tags(checker *c, const weft_func *fn) {
     }
 }
 
-static void check_claim(weft_job *job, const weft_claim *claim, tags found) {
-    bool holds = claim->tag < WEFT_TAG_OBJECT ? found.shape == NO_SHAPE
+static void check_assertion(weft_job *job, const weft_assertion *assertion, tags found) {
+    bool holds = assertion->tag < WEFT_TAG_OBJECT ? found.shape == NO_SHAPE
                                               : !(found.scalars & ~(unsigned)MISSING) &&
-                                                    (found.shape == NO_SHAPE || found.shape == claim->tag);
+                                                    (found.shape == NO_SHAPE || found.shape == assertion->tag);
     if (holds)
         return;
     WEFT_REFUSE(
-        job, claim->span,
+        job, assertion->span,
         "%s%s%s may be %s, depending on the way here; give it one shape from the start, such as `[0, 0, 0]` "
         "for a vector",
-        claim->name ? "`" : "", claim->name ? claim->name : "This value", claim->name ? "`" : "",
+        assertion->name ? "`" : "", assertion->name ? assertion->name : "This value", assertion->name ? "`" : "",
         found.shape == MANY_SHAPES
             ? "arrays of different lengths or dimensions, or objects with different fields"
         : found.scalars & ~(unsigned)MISSING ? "either a number or an array or object"
@@ -108,24 +110,24 @@ static weft_inst *known_answer(checker *c, const weft_inst *test) {
     return may_pass == may_fail ? NULL : weft_build_constant(&c->r.build, WEFT_BOOL, may_pass);
 }
 
-static void check_at_run_time(weft_builder *b, const weft_claim *claim, weft_inst *tag, tags found) {
+static void check_at_run_time(weft_builder *b, const weft_assertion *assertion, weft_inst *tag, tags found) {
     weft_inst *is_forbidden = weft_build_constant(b, WEFT_BOOL, 0);
     for (int each = 0; each < WEFT_TAG_OBJECT; each++)
-        if (found.scalars & claim->forbidden & 1U << each)
+        if (found.scalars & assertion->forbidden & 1U << each)
             is_forbidden =
                 weft_build_binary(b, WEFT_OP_OR, is_forbidden, weft_build_with(b, WEFT_OP_EQ, tag, each));
-    weft_build_failure(b, is_forbidden, (weft_notice){claim->fault, claim->span});
+    weft_build_failure(b, is_forbidden, (weft_notice){assertion->failure, assertion->span});
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     checker *c = (checker *)r;
     if (old->op == WEFT_OP_EXPECT) {
-        const weft_claim *claim = old->detail.claim;
+        const weft_assertion *assertion = old->detail.assertion;
         tags found = c->of_value[old->operands[0]->id];
-        if (claim->fault)
-            check_at_run_time(&r->build, claim, weft_new_operand(r, old, 0), found);
+        if (assertion->failure)
+            check_at_run_time(&r->build, assertion, weft_new_operand(r, old, 0), found);
         else
-            check_claim(r->build.job, claim, found);
+            check_assertion(r->build.job, assertion, found);
         return NULL;
     }
     weft_inst *known =

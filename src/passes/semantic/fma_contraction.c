@@ -4,7 +4,7 @@
  *
  * Anywhere else, rounding one product and not another would keep `a * a - b * b` from being 0 when `a` equals
  * `b`. For the same reason a sum that both gains and loses products is left alone. This changes the rounding,
- * so it is done once, before any value is compiled in; no backend fuses by itself. */
+ * so it is done once, before any value is compiled in; no backend contracts by itself. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
@@ -16,29 +16,30 @@ typedef struct visit {
     bool holds_it;
 } visit;
 
-typedef struct fuser {
+typedef struct contractor {
     weft_rewriter r;
     weft_job *job;
     uint32_t *use_counts;
-    const weft_inst **products; /* by id: the one to fuse into this sum or difference, or NULL */
+    const weft_inst **products; /* the product to contract into each sum or difference, or NULL, by id */
     visit *visits;
 
-    /* The CARRIED, or the SET of a local's element, that is being searched; and what has been found. */
+    /* These hold the search in hand: its accumulator, which is a CARRIED or the SET of a local's element, and
+     * what it has found. */
     const weft_inst *accumulator;
     weft_insts steps;
     unsigned directions;
-} fuser;
+} contractor;
 
-static bool is_accumulator(const fuser *f, const weft_inst *value) {
+static bool is_accumulator(const contractor *f, const weft_inst *value) {
     const weft_inst *set = f->accumulator;
     return value == set ||
            (set->op == WEFT_OP_SET && value->op == WEFT_OP_GET && value->detail.local == set->detail.local &&
             value->operands[1] == set->operands[1]);
 }
 
-static bool holds_accumulator(fuser *f, weft_inst *value, int depth);
+static bool holds_accumulator(contractor *f, weft_inst *value, int depth);
 
-static bool adds_to_accumulator(fuser *f, weft_inst *sum, int depth) {
+static bool adds_to_accumulator(contractor *f, weft_inst *sum, int depth) {
     for (uint32_t side = 0; side < (sum->op == WEFT_OP_ADD ? 2U : 1U); side++) {
         if (!holds_accumulator(f, sum->operands[side], depth))
             continue;
@@ -54,8 +55,8 @@ static bool adds_to_accumulator(fuser *f, weft_inst *sum, int depth) {
     return false;
 }
 
-/* Whether `value` is, on some path, the accumulator plus or minus some terms. */
-static bool holds_accumulator(fuser *f, weft_inst *value, int depth) {
+/* Returns whether `value` is, on some path, the accumulator plus or minus some terms. */
+static bool holds_accumulator(contractor *f, weft_inst *value, int depth) {
     visit *seen = &f->visits[value->id];
     if (is_accumulator(f, value))
         return true;
@@ -74,7 +75,7 @@ static bool holds_accumulator(fuser *f, weft_inst *value, int depth) {
     return seen->holds_it;
 }
 
-static void find_products(fuser *f, const weft_inst *accumulator, weft_inst *next) {
+static void find_products(contractor *f, const weft_inst *accumulator, weft_inst *next) {
     f->accumulator = accumulator;
     f->steps.count = f->directions = 0;
     if (next->type == WEFT_F32 && holds_accumulator(f, next, 0) && f->directions != (GAINS | LOSES))
@@ -83,7 +84,7 @@ static void find_products(fuser *f, const weft_inst *accumulator, weft_inst *nex
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
-    const weft_inst *product = ((fuser *)r)->products[old->id];
+    const weft_inst *product = ((contractor *)r)->products[old->id];
     if (!product)
         return weft_rewrite_copy(r, old);
     weft_inst *factor = weft_new_operand(r, product, 1);
@@ -96,7 +97,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
 
 weft_func *weft_contract_fma(weft_job *job, weft_func *fn) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
-    fuser f = {.job = job,
+    contractor f = {.job = job,
                .use_counts = WEFT_NEW_ARRAY(job, uint32_t, fn->insts.count),
                .products = WEFT_NEW_ARRAY(job, const weft_inst *, fn->insts.count),
                .visits = WEFT_NEW_ARRAY(job, visit, fn->insts.count)};

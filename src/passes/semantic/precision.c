@@ -2,7 +2,7 @@
  *
  *   mul.f64 (load.f64 ...), (add.f64 x, 1)   becomes   mul.f32 (load.f32 ...), (convert (add.f64 x, 1))
  *
- * An f64 here only says what the value is; narrow.c finds it a cheaper carrier. This pass also tells the
+ * An f64 here only says what the value is; narrow.c finds it a cheaper storage type. This pass also tells the
  * runtime which inputs reach an exact use. */
 #include "ir/rewrite.h"
 #include "passes/analysis/wholeness.h"
@@ -82,7 +82,7 @@ static weft_inst *operand_as(typer *t, const weft_inst *old, uint32_t which, wef
     return weft_is_float(type) ? weft_build_convert(&t->r.build, type, operand) : operand;
 }
 
-/* A total that is divided by a count, for one, is not rounded on its way into the quotient. */
+/* Returns whether a quotient takes an exact dividend unrounded, as when a total is divided by a count. */
 static bool divides_exact_number(const typer *t, const weft_inst *old) {
     return old->op == WEFT_OP_DIV && !t->r.build.fn->interface->lacks_float64 &&
            t->is.is_exact[old->operands[0]->id] && t->is.is_whole[old->operands[0]->id] &&

@@ -1,10 +1,10 @@
-/* Turns locals into values, with results and carried values where control flow joins.
+/* Builds SSA form. It turns locals into values, with results and carried values where control flow joins.
  *
  *   set s, 0;  loop { ... set s, add(get s, 1) }   becomes   loop (%s = 0) { ... repeat add(%s, 1) }
  *
  * A local is promoted if all its indices are constants, or if it is short enough to index by selects. One
- * that only ever holds the constants it started with becomes a table. The rest stay in memory. Needs the
- * scopes that lowering gave the locals, so it runs first. */
+ * that only ever holds the constants it started with becomes a table. The rest stay in memory. The pass needs
+ * the scopes that lowering gave the locals, so it runs first. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
@@ -13,7 +13,7 @@ enum { MAX_SELECTED_LENGTH = 4 };
 /* An element of a promoted local. Times count instructions in the order of the text, from 1. */
 typedef struct slot {
     const weft_local *local;
-    weft_inst *value; /* NULL for zero */
+    weft_inst *value; /* its current value, or NULL for zero */
     uint32_t last_read, last_written;
 } slot;
 
@@ -21,14 +21,14 @@ typedef WEFT_VECTOR(slot *) slots;
 
 typedef struct construct_facts {
     uint32_t start, end;
-    const weft_inst *loop; /* the nearest around it */
-    slots written;         /* inside it, of the locals from outside it */
+    const weft_inst *loop; /* the innermost loop around the construct */
+    slots written;         /* the slots of outer locals that are written inside it */
     slots live_after;      /* those of them that may be read later */
     weft_inst **on_entry;  /* the values of `written`, for an IF's second region */
 } construct_facts;
 
 typedef struct local_facts {
-    slot *slots; /* NULL unless it is promoted */
+    slot *slots; /* a slot for each element, or NULL unless the local is promoted */
     bool has_computed_index, is_changed;
     double *constants;
     bool *is_set;
@@ -38,7 +38,7 @@ typedef struct promoter {
     weft_rewriter r;
     weft_job *job;
     local_facts *locals;
-    construct_facts **constructs; /* by id */
+    construct_facts **constructs; /* the facts of each construct, by id */
     uint32_t time;
 } promoter;
 
@@ -62,7 +62,7 @@ static void note_constant_store(promoter *p, const weft_inst *set, local_facts *
     facts->is_set[index] = true;
 }
 
-static void choose_homes(promoter *p, const weft_func *fn) {
+static void choose_storage(promoter *p, const weft_func *fn) {
     for (uint32_t i = 0; i < fn->insts.count; i++) {
         const weft_inst *inst = fn->insts.items[i];
         if (!is_access(inst))
@@ -85,7 +85,8 @@ static void choose_homes(promoter *p, const weft_func *fn) {
     }
 }
 
-/* The slots that an access may touch, as [first, *end); none if the local stays in memory. */
+/* Returns the first of the slots that an access may touch, and sets `end` to one past the last. There are
+ * none if the local stays in memory. */
 static slot *slots_of(const promoter *p, const weft_inst *access, slot **end) {
     const weft_local *local = access->detail.local;
     const weft_inst *index = access->operands[1];
@@ -110,7 +111,7 @@ static void note_write(promoter *p, slot *written, const weft_inst *set) {
     written->last_written = p->time;
 }
 
-static void statistics(promoter *p, const weft_region *region, const weft_inst *loop) {
+static void record_accesses(promoter *p, const weft_region *region, const weft_inst *loop) {
     WEFT_EACH_INST (inst, region) {
         p->time++;
         if (is_access(inst)) {
@@ -124,7 +125,7 @@ static void statistics(promoter *p, const weft_region *region, const weft_inst *
             construct_facts *facts = p->constructs[inst->id] = WEFT_NEW(p->job, construct_facts);
             *facts = (construct_facts){.start = p->time, .loop = loop};
             for (uint32_t i = 0; i < weft_region_count(inst); i++)
-                statistics(p, &inst->detail.construct->regions[i], inst->op == WEFT_OP_LOOP ? inst : loop);
+                record_accesses(p, &inst->detail.construct->regions[i], inst->op == WEFT_OP_LOOP ? inst : loop);
             facts->end = p->time;
         }
     }
@@ -224,7 +225,7 @@ weft_func *weft_promote_locals(weft_job *job, weft_func *fn) {
     promoter p = {.job = job,
                   .locals = WEFT_NEW_ARRAY(job, local_facts, fn->locals.count),
                   .constructs = WEFT_NEW_ARRAY(job, construct_facts *, fn->insts.count)};
-    choose_homes(&p, fn);
-    statistics(&p, &fn->body, NULL);
+    choose_storage(&p, fn);
+    record_accesses(&p, &fn->body, NULL);
     return weft_rewrite(job, fn, &p.r, &hooks);
 }

@@ -1,15 +1,17 @@
-/* Compiles in the sizes by which a kernel decodes a long 1-D grid, even if they were to stay free.
+/* Specialises a kernel for the sizes by which it decodes a long 1-D grid, even if they were to stay free.
  *
- *   const row = Math.floor(this.thread.x / n), column = this.thread.x % n;
+ *   Math.floor(this.thread.x / n), with n in [1, 4096]   becomes the same with n in [512, 512]
  *
- * Only then can regrid.c fold the grid into its rows, which in a kernel with a loop gains far more than
+ * The pass changes only the ranges of params, which bind_params.c then compiles in. Only then can
+ * passes/grid/reshape.c split the grid into its rows, which in a kernel with a loop gains far more than
  * another compile costs. */
 #include "passes/analysis/loop_statistics.h"
 #include "passes/passes.h"
 
 enum { MIN_CELLS = 1 << 16, MAX_DEPTH = 6 };
 
-/* Whether the value is worked out by a few pure steps from constants, params and, if `may_follow_x`, x. */
+/* Returns whether the value is computed by a few pure steps from constants, params and, if `may_follow_x`,
+ * x. */
 static bool is_simple(const weft_inst *value, bool may_follow_x, bool *follows_x, int depth) {
     if (value->op == WEFT_OP_THREAD)
         return *follows_x = may_follow_x;
@@ -21,19 +23,19 @@ static bool is_simple(const weft_inst *value, bool may_follow_x, bool *follows_x
     return true;
 }
 
-static void pin(weft_param *param) {
+static void specialize(weft_param *param) {
     if (param->is_whole)
         param->range = weft_range_of(param->value);
 }
 
-static void pin_params_of(weft_interface *interface, const weft_inst *value) {
+static void specialize_params_of(weft_interface *interface, const weft_inst *value) {
     if (value->op == WEFT_OP_PARAM)
-        pin(&interface->params[value->detail.index]);
+        specialize(&interface->params[value->detail.index]);
     for (uint32_t i = 0; i < value->operand_count; i++)
-        pin_params_of(interface, value->operands[i]);
+        specialize_params_of(interface, value->operands[i]);
 }
 
-/* That a remainder is, or that is rounded; else NULL. */
+/* Returns the division in `a % b` or `floor(a / b)`, or NULL. */
 static const weft_inst *division_in(const weft_inst *inst) {
     if (inst->op == WEFT_OP_REM)
         return inst;
@@ -52,8 +54,8 @@ weft_func *weft_specialize_row_lengths(weft_job *job, weft_func *fn) {
         bool follows_x = false;
         if (division && division->type == WEFT_F64 && is_simple(division->operands[0], true, &follows_x, 0) &&
             follows_x && is_simple(division->operands[1], false, &follows_x, 0)) {
-            pin_params_of(fn->interface, division->operands[1]);
-            pin(&grid[0]);
+            specialize_params_of(fn->interface, division->operands[1]);
+            specialize(&grid[0]);
         }
     }
     return fn;

@@ -11,8 +11,10 @@
 
 typedef struct tracer {
     const weft_func *fn;
-    uint8_t *roots; /* by id or weft_local_id: 0, or if it may hold a huge literal, 1 plus its square roots */
-    double huge;    /* the magnitude of the huge literals, or 0 if there are none */
+    /* 0 for each value or local that holds no huge literal, and otherwise 1 plus the number of square roots
+     * taken of it */
+    uint8_t *roots;
+    double huge; /* the magnitude of the huge literals, or 0 if there are none */
     bool has_grown;
 } tracer;
 
@@ -22,7 +24,8 @@ static bool is_huge(double number) {
     return isfinite(number) && isinf((float)number);
 }
 
-/* Notes a literal, and says whether it needs float64 however it is used. Two huge ones would become equal. */
+/* Notes a literal, and returns whether it needs float64 however it is used. A tiny one does, and so does a
+ * second huge one, which would become equal to the first. */
 static bool note_literal(tracer *t, uint32_t id, double number, double *literal) {
     bool is_tiny = fabs(number) < FLT_MIN && weft_needs_float64(number);
     if (!is_tiny && !is_huge(number))
@@ -100,7 +103,7 @@ static bool note_literals(tracer *t, double *literal) {
 }
 
 bool weft_has_wide_literal(weft_job *job, const weft_func *fn, double *literal) {
-    enum { MAX_ROUNDS = 32 }; /* past these, float64 is the safe answer */
+    enum { MAX_ROUNDS = 32 }; /* Past this many rounds, float64 is the safe answer. */
     tracer t = {fn, WEFT_NEW_ARRAY(job, uint8_t, fn->insts.count + fn->locals.count), .has_grown = true};
     if (note_literals(&t, literal))
         return true;

@@ -1,5 +1,6 @@
-/* What operators work on: literals and names, and the members, elements and calls that follow them. */
-#include "front/parser.h"
+/* Parses the operands of operators: literals and names, and the members, elements and calls that follow
+ * them. */
+#include "front/parser/parser.h"
 
 static const double LARGEST_EXACT_WHOLE = 0x1p53;
 
@@ -20,7 +21,8 @@ static weft_node *parse_array(weft_parser *parser) {
     return weft_finish_node(parser, node);
 }
 
-/* `0x10` and `16` are one key. Other numbers keep their spelling, since no index can reach them. */
+/* Returns the text of a numeric key, so that `0x10` and `16` are one key. A number that is not whole keeps
+ * its spelling, since no index can reach it. */
 static const char *number_key(weft_parser *parser, const weft_token *token) {
     if (token->number <= LARGEST_EXACT_WHOLE && token->number == (double)(uint64_t)token->number)
         return weft_job_format(parser->job, "%.0f", token->number);
@@ -46,7 +48,7 @@ weft_node *weft_start_property(weft_parser *parser) {
     return node;
 }
 
-/* key `:` assignment | key `(` parameters `)` body | name */
+/* Parses: key `:` assignment | key `(` parameters `)` body | name. */
 static weft_node *parse_property(weft_parser *parser) {
     weft_refuse_method_modifier(parser);
     const weft_token *key = parser->token;
@@ -129,7 +131,7 @@ static weft_node *parse_primary(weft_parser *parser) {
     weft_refuse_token(parser, "an expression");
 }
 
-/* The name after a dot */
+/* Parses the name after a dot. */
 static weft_node *parse_member(weft_parser *parser, const weft_token *first, weft_node *object) {
     if (!weft_is_word(parser->token))
         weft_refuse_token(parser, "a property name");
@@ -140,7 +142,7 @@ static weft_node *parse_member(weft_parser *parser, const weft_token *first, wef
     return weft_finish_node(parser, node);
 }
 
-/* `[` expression `]` */
+/* Parses: `[` expression `]`. */
 static weft_node *parse_index(weft_parser *parser, const weft_token *first, weft_node *object) {
     weft_advance(parser);
     weft_node *index = weft_parse_expression(parser);
@@ -158,7 +160,7 @@ static weft_node *parse_index(weft_parser *parser, const weft_token *first, weft
     return weft_finish_node(parser, node);
 }
 
-/* [`(` arguments `)`]. Only `new` may leave them out. */
+/* Parses: [`(` arguments `)`]. Only `new` may leave them out. */
 static weft_node *parse_call(weft_parser *parser, weft_node_kind kind, const weft_token *first,
                              weft_node *callee) {
     weft_node *node = weft_start_node(parser, kind, first);
@@ -169,7 +171,8 @@ static weft_node *parse_call(weft_parser *parser, weft_node_kind kind, const wef
     return weft_finish_node(parser, node);
 }
 
-/* A kernel's functions are known when it compiles, so `f?.()` is read as a plain call. */
+/* Parses a primary expression and the accesses and calls after it. A kernel's functions are known when it
+ * compiles, so `f?.()` is read as a plain call. */
 static weft_node *parse_chain(weft_parser *parser, bool takes_calls) {
     const weft_token *first = parser->token;
     weft_node *node = parse_primary(parser);

@@ -1,4 +1,4 @@
-/* The ES5 forms of for...of, which drive an iterator by hand.
+/* Restores for...of from its ES5 forms, which drive an iterator by hand.
  *
  *   Babel        var it = _createForOfIteratorHelper(list), step;
  *                try { for (it.s(); !(step = it.n()).done;) body } ...
@@ -9,7 +9,7 @@
  *
  * Each becomes `var it = list; for (var step of it) body`. Declarations stay where they are, because a
  * minifier merges others into them. */
-#include "front/artefacts/rewriter.h"
+#include "front/transpiled/restorer.h"
 
 /* ---- Matching. Each matcher takes NULL, and gives NULL for no match, so that they compose. ---- */
 
@@ -21,36 +21,36 @@ static weft_node *unary_operand(weft_node *node, weft_node_kind kind, weft_opera
     return of_kind(node, kind) && node->unary.op == op ? node->unary.operand : NULL;
 }
 
-/* The `f` of `f()` */
+/* Returns the `f` of `f()`. */
 static weft_node *callee_of(weft_node *node) {
     return of_kind(node, WEFT_NODE_CALL) && node->call.arguments.count == 0 ? node->call.callee : NULL;
 }
 
-/* The `value` of `name = value` */
+/* Returns the `value` of `name = value`. */
 static weft_node *value_of(weft_node *node, weft_node_kind kind) {
     bool matches = of_kind(node, kind) && node->binary.op == WEFT_OPERATOR_NONE &&
                    of_kind(node->binary.left, WEFT_NODE_NAME);
     return matches ? node->binary.right : NULL;
 }
 
-static weft_node *as_iterator(const weft_rewriter *rewriter, weft_node *node) {
+static weft_node *as_iterator(const weft_restorer *restorer, weft_node *node) {
     if (!of_kind(node, WEFT_NODE_NAME))
         return NULL;
-    return weft_map_get(&rewriter->iterators, node->name.text, strlen(node->name.text)) ? node : NULL;
+    return weft_map_get(&restorer->iterators, node->name.text, strlen(node->name.text)) ? node : NULL;
 }
 
-/* The `it` of `it.method()` */
-static weft_node *iterator_in_call(const weft_rewriter *rewriter, weft_node *node, const char *method) {
-    return as_iterator(rewriter, weft_owner_of(callee_of(node), method));
+/* Returns the `it` of `it.method()`. */
+static weft_node *iterator_in_call(const weft_restorer *restorer, weft_node *node, const char *method) {
+    return as_iterator(restorer, weft_owner_of(callee_of(node), method));
 }
 
 /* ---- Rewriting ---- */
 
-static bool makes_iterator(const weft_rewriter *rewriter, const weft_node *node) {
-    return weft_calls_helper(rewriter, node, "_createForOfIteratorHelper") ||
-           weft_calls_helper(rewriter, node, "_createForOfIteratorHelperLoose") ||
-           weft_calls_helper(rewriter, node, "_create_for_of_iterator_helper_loose") ||
-           weft_calls_helper(rewriter, node, "__values");
+static bool makes_iterator(const weft_restorer *restorer, const weft_node *node) {
+    return weft_calls_helper(restorer, node, "_createForOfIteratorHelper") ||
+           weft_calls_helper(restorer, node, "_createForOfIteratorHelperLoose") ||
+           weft_calls_helper(restorer, node, "_create_for_of_iterator_helper_loose") ||
+           weft_calls_helper(restorer, node, "__values");
 }
 
 /* Inside another loop TypeScript first clears a saved error: `it = (error = void 0, __values(list))`. */
@@ -61,19 +61,19 @@ static weft_node *skip_error_reset(weft_node *value) {
     return resets ? value->list.items[1] : value;
 }
 
-static void unwrap_iterator(weft_rewriter *rewriter, weft_node *declarator) {
+static void unwrap_iterator(weft_restorer *restorer, weft_node *declarator) {
     weft_node *value = skip_error_reset(value_of(declarator, WEFT_NODE_DECLARATOR));
-    if (!value || !makes_iterator(rewriter, value))
+    if (!value || !makes_iterator(restorer, value))
         return;
     const char *name = declarator->binary.left->name.text;
-    *weft_map_slot(rewriter->walker.job, &rewriter->iterators, name, strlen(name)) = declarator;
+    *weft_map_slot(restorer->walker.job, &restorer->iterators, name, strlen(name)) = declarator;
     declarator->binary.right = value->call.arguments.items[0];
 }
 
 /* Turns the FOR into a block that holds `start`, if there is one, and the FOR_OF. */
-static void replace_loop(weft_rewriter *rewriter, weft_node *node, weft_node *start, weft_node *step,
+static void replace_loop(weft_restorer *restorer, weft_node *node, weft_node *start, weft_node *step,
                          weft_node *iterator) {
-    weft_job *job = rewriter->walker.job;
+    weft_job *job = restorer->walker.job;
     weft_node *loop = WEFT_NEW(job, weft_node);
     *loop = (weft_node){
         .kind = WEFT_NODE_FOR_OF,
@@ -84,52 +84,52 @@ static void replace_loop(weft_rewriter *rewriter, weft_node *node, weft_node *st
     if (start)
         WEFT_PUSH(job, node->block.statements, start);
     WEFT_PUSH(job, node->block.statements, loop);
-    WEFT_PUSH(job, rewriter->steps, step);
-    rewriter->restored = node;
+    WEFT_PUSH(job, restorer->steps, step);
+    restorer->restored = node;
 }
 
 /* `result` is what the loop's test reads `done` from. */
-static void restore_babel_loop(weft_rewriter *rewriter, weft_node *node, weft_node *result) {
+static void restore_babel_loop(weft_restorer *restorer, weft_node *node, weft_node *result) {
     weft_node *start = node->loop.start, *advance = value_of(result, WEFT_NODE_ASSIGN);
-    weft_node *strict = iterator_in_call(rewriter, advance, "n"),
-              *loose = as_iterator(rewriter, callee_of(advance));
+    weft_node *strict = iterator_in_call(restorer, advance, "n"),
+              *loose = as_iterator(restorer, callee_of(advance));
     bool is_strict =
         strict &&
-        iterator_in_call(rewriter, unary_operand(start, WEFT_NODE_EXPRESSION, WEFT_OPERATOR_NONE), "s");
+        iterator_in_call(restorer, unary_operand(start, WEFT_NODE_EXPRESSION, WEFT_OPERATOR_NONE), "s");
     if (!is_strict && !loose)
         return;
-    replace_loop(rewriter, node, is_strict ? NULL : start, result->binary.left, is_strict ? strict : loose);
-    rewriter->restored_has_try = is_strict;
+    replace_loop(restorer, node, is_strict ? NULL : start, result->binary.left, is_strict ? strict : loose);
+    restorer->restored_has_try = is_strict;
 }
 
-static void restore_typescript_loop(weft_rewriter *rewriter, weft_node *node, weft_node *result) {
+static void restore_typescript_loop(weft_restorer *restorer, weft_node *node, weft_node *result) {
     weft_node *start = of_kind(node->loop.start, WEFT_NODE_DECLARATION);
-    weft_node *iterator = iterator_in_call(rewriter, value_of(node->loop.step, WEFT_NODE_ASSIGN), "next");
+    weft_node *iterator = iterator_in_call(restorer, value_of(node->loop.step, WEFT_NODE_ASSIGN), "next");
     if (!start || !iterator || !of_kind(result, WEFT_NODE_NAME))
         return;
     weft_node *first_step = start->list.items[start->list.count - 1];
-    if (!iterator_in_call(rewriter, value_of(first_step, WEFT_NODE_DECLARATOR), "next"))
+    if (!iterator_in_call(restorer, value_of(first_step, WEFT_NODE_DECLARATOR), "next"))
         return;
     first_step->binary.right = NULL;
-    replace_loop(rewriter, node, start, result, iterator);
-    rewriter->restored_has_try = true;
+    replace_loop(restorer, node, start, result, iterator);
+    restorer->restored_has_try = true;
 }
 
-/* The `list` of `list[Symbol.iterator]()` */
-static weft_node *iterated_list(const weft_rewriter *rewriter, weft_node *node) {
+/* Returns the `list` of `list[Symbol.iterator]()`. */
+static weft_node *iterated_list(const weft_restorer *restorer, weft_node *node) {
     weft_node *method = of_kind(callee_of(node), WEFT_NODE_INDEX);
     const weft_node *owner = method ? weft_owner_of(method->binary.right, "iterator") : NULL;
-    const char *name = owner ? weft_outer_name(rewriter, owner) : NULL;
+    const char *name = owner ? weft_outer_name(restorer, owner) : NULL;
     return name && strcmp(name, "Symbol") == 0 ? method->binary.left : NULL;
 }
 
-/* Makes the head of a loop give `iterator` the list itself. Returns whether it gave it the list's iterator.
- */
-static bool unwrap_in_head(const weft_rewriter *rewriter, weft_node *head, const weft_node *iterator) {
+/* Turns `iterator = list[Symbol.iterator]()` in the head of a loop into `iterator = list`. Returns whether
+ * the head had that form. */
+static bool unwrap_in_head(const weft_restorer *restorer, weft_node *head, const weft_node *iterator) {
     const weft_node *declaration = of_kind(head, WEFT_NODE_DECLARATION);
     for (uint32_t i = 0; declaration && i < declaration->list.count; i++) {
         weft_node *declarator = declaration->list.items[i];
-        weft_node *list = iterated_list(rewriter, value_of(declarator, WEFT_NODE_DECLARATOR));
+        weft_node *list = iterated_list(restorer, value_of(declarator, WEFT_NODE_DECLARATOR));
         if (list && strcmp(declarator->binary.left->name.text, iterator->name.text) == 0) {
             declarator->binary.right = list;
             return true;
@@ -139,20 +139,20 @@ static bool unwrap_in_head(const weft_rewriter *rewriter, weft_node *head, const
 }
 
 /* `ended` is what the loop's test negates. Only the handlers of the `try` read that variable. */
-static void restore_swc_loop(weft_rewriter *rewriter, weft_node *node, weft_node *ended) {
+static void restore_swc_loop(weft_restorer *restorer, weft_node *node, weft_node *ended) {
     weft_node *result = weft_owner_of(value_of(ended, WEFT_NODE_ASSIGN), "done");
     weft_node *iterator =
         of_kind(weft_owner_of(callee_of(value_of(result, WEFT_NODE_ASSIGN)), "next"), WEFT_NODE_NAME);
     weft_node *reset = node->loop.step;
     if (!iterator || !value_of(reset, WEFT_NODE_ASSIGN) ||
         strcmp(reset->binary.left->name.text, ended->binary.left->name.text) != 0 ||
-        !unwrap_in_head(rewriter, node->loop.start, iterator))
+        !unwrap_in_head(restorer, node->loop.start, iterator))
         return;
-    replace_loop(rewriter, node, node->loop.start, result->binary.left, iterator);
-    rewriter->restored_has_try = true;
+    replace_loop(restorer, node, node->loop.start, result->binary.left, iterator);
+    restorer->restored_has_try = true;
 }
 
-/* A minifier folds a leading `if (c) break` into the loop's test. `rest` is that test, with `true` in place
+/* A minifier merges a leading `if (c) break` into the loop's test. `rest` is that test, with `true` in place
  * of the part that drove the iterator. The body becomes `if (rest) body; else break`. */
 static void restore_break(weft_job *job, weft_node *loop, weft_node *rest) {
     weft_node *leave = WEFT_NEW(job, weft_node);
@@ -163,27 +163,27 @@ static void restore_break(weft_job *job, weft_node *loop, weft_node *rest) {
     loop->for_of.body = branch;
 }
 
-static void restore_loop(weft_rewriter *rewriter, weft_node *node) {
+static void restore_loop(weft_restorer *restorer, weft_node *node) {
     weft_node *test = node->loop.test, *first = test;
     while (of_kind(first, WEFT_NODE_LOGICAL) && first->binary.op == WEFT_OPERATOR_AND)
         first = first->binary.left;
     weft_node *ended = unary_operand(first, WEFT_NODE_UNARY, WEFT_OPERATOR_NOT);
     weft_node *result = weft_owner_of(ended, "done");
     if (!result)
-        restore_swc_loop(rewriter, node, ended);
+        restore_swc_loop(restorer, node, ended);
     else if (node->loop.step)
-        restore_typescript_loop(rewriter, node, result);
+        restore_typescript_loop(restorer, node, result);
     else
-        restore_babel_loop(rewriter, node, result);
-    if (rewriter->restored == node && first != test) {
+        restore_babel_loop(restorer, node, result);
+    if (restorer->restored == node && first != test) {
         *first = (weft_node){.kind = WEFT_NODE_BOOLEAN, .span = first->span, .number = 1};
-        restore_break(rewriter->walker.job, node->block.statements.items[node->block.statements.count - 1],
+        restore_break(restorer->walker.job, node->block.statements.items[node->block.statements.count - 1],
                       test);
     }
 }
 
 /* `label: { start; loop }` becomes `{ start; label: loop }`, so that `continue label` has its loop. */
-static void move_label_to_loop(weft_rewriter *rewriter, weft_node *node) {
+static void move_label_to_loop(weft_restorer *restorer, weft_node *node) {
     weft_node *spare = node->member.operand;
     weft_node block = *spare;
     weft_node **loop = &block.block.statements.items[block.block.statements.count - 1];
@@ -191,33 +191,34 @@ static void move_label_to_loop(weft_rewriter *rewriter, weft_node *node) {
     spare->member.operand = *loop;
     *loop = spare;
     *node = block;
-    rewriter->restored = node;
+    restorer->restored = node;
 }
 
-/* The handlers only close the iterator. Babel may define the loop's body as a function before the loop. */
-static void remove_try(const weft_rewriter *rewriter, weft_node *node) {
+/* Makes a plain block of the `try` around a restored loop, since its handlers only close the iterator. Babel
+ * may define the loop's body as a function before the loop. */
+static void remove_try(const weft_restorer *restorer, weft_node *node) {
     const weft_nodes *statements = &node->block.statements;
-    if (rewriter->restored_has_try && statements->count > 0 &&
-        statements->items[statements->count - 1] == rewriter->restored)
+    if (restorer->restored_has_try && statements->count > 0 &&
+        statements->items[statements->count - 1] == restorer->restored)
         node->is_try = false;
 }
 
-void weft_restore_for_of(weft_rewriter *rewriter, weft_node *node) {
+void weft_restore_for_of(weft_restorer *restorer, weft_node *node) {
     if (node->kind == WEFT_NODE_DECLARATOR)
-        unwrap_iterator(rewriter, node);
+        unwrap_iterator(restorer, node);
     else if (node->kind == WEFT_NODE_FOR)
-        restore_loop(rewriter, node);
-    else if (node->kind == WEFT_NODE_LABELLED && node->member.operand == rewriter->restored)
-        move_label_to_loop(rewriter, node);
+        restore_loop(restorer, node);
+    else if (node->kind == WEFT_NODE_LABELLED && node->member.operand == restorer->restored)
+        move_label_to_loop(restorer, node);
     else if (node->is_try)
-        remove_try(rewriter, node);
+        remove_try(restorer, node);
 }
 
 /* ---- After resolving ---- */
 
 typedef struct unwrapper {
     weft_walker walker;
-    weft_map steps; /* by the address of their binding */
+    weft_map steps; /* the targets of the restored loops, by the address of their binding */
 } unwrapper;
 
 static bool unwrap_step(weft_walker *walker, weft_node *node) {

@@ -1,5 +1,5 @@
-/* Expressions built from operators, from the comma down to `++`. */
-#include "front/parser.h"
+/* Parses the expressions that are built from operators, from the comma down to `++`. */
+#include "front/parser/parser.h"
 
 /* How tightly each binary operator binds. */
 static const uint8_t precedences[] = {
@@ -28,7 +28,7 @@ static const uint8_t precedences[] = {
     [WEFT_OPERATOR_POWER] = 11,
 };
 
-/* The operator that `token` is in front of an operand, or NONE. */
+/* Returns the operator that `token` is when it stands in front of an operand, or NONE. */
 static weft_operator prefix_operator(const weft_token *token) {
     if (weft_operator_is(token, TOKEN_BINARY, WEFT_OPERATOR_ADD))
         return WEFT_OPERATOR_PLUS;
@@ -41,7 +41,7 @@ static weft_operator prefix_operator(const weft_token *token) {
     return token->kind == TOKEN_UNARY || token->kind == TOKEN_UPDATE ? token->op : WEFT_OPERATOR_NONE;
 }
 
-/* operand [`++` | `--`], with no line break between them */
+/* Parses: operand [`++` | `--`], with no line break between them. */
 static weft_node *parse_postfix(weft_parser *parser) {
     const weft_token *first = parser->token;
     weft_node *operand = weft_parse_operand(parser);
@@ -71,7 +71,8 @@ static weft_node *parse_unary(weft_parser *parser) {
     return weft_finish_node(parser, node);
 }
 
-/* In `a earlier b next`, whether `b` belongs to the earlier operator. Only `**` groups to the right. */
+/* Returns whether `b` belongs to the earlier operator in `a earlier b next`. Only `**` groups to the
+ * right. */
 static bool binds_before(weft_operator earlier, const weft_token *next) {
     return next->kind != TOKEN_BINARY ||
            (next->op != WEFT_OPERATOR_POWER && precedences[earlier] >= precedences[next->op]);
@@ -99,8 +100,8 @@ static weft_node *close_operation(weft_parser *parser, const weft_open_operation
     return weft_finish_node(parser, node);
 }
 
-/* unary {operator unary}. Operations wait on a stack in the arena, because a call for each precedence would
- * let one level of parentheses cost eleven frames. */
+/* Parses: unary {operator unary}. Operations wait on a stack in the arena, because a call for each precedence
+ * would let one level of parentheses cost eleven frames. */
 static weft_node *parse_binary(weft_parser *parser) {
     uint32_t outer_count = parser->open_operations.count;
     for (;;) {
@@ -122,7 +123,7 @@ static weft_node *parse_binary(weft_parser *parser) {
     }
 }
 
-/* `?` assignment `:` assignment, after the test */
+/* Parses what follows the test: `?` assignment `:` assignment. */
 static weft_node *parse_conditional(weft_parser *parser, const weft_token *first, weft_node *test) {
     weft_node *node = weft_start_node(parser, WEFT_NODE_CONDITIONAL, first);
     weft_advance(parser);
@@ -133,7 +134,7 @@ static weft_node *parse_conditional(weft_parser *parser, const weft_token *first
     return weft_finish_node(parser, node);
 }
 
-/* `=` assignment, or a compound form, after the target */
+/* Parses what follows the target: `=` or a compound operator, and then an assignment. */
 static weft_node *parse_assigned_value(weft_parser *parser, const weft_token *first, weft_node *target) {
     weft_node *node = weft_start_node(parser, WEFT_NODE_ASSIGN, first);
     node->binary.op = weft_expect(parser, TOKEN_ASSIGN, "`=`")->op;

@@ -1,4 +1,4 @@
-/* The functions that were added to the kernel from outside its text. */
+/* Finds and calls the functions that were added to the kernel from outside its text, as by `addFunction`. */
 #include <string.h>
 
 #include "front/front.h"
@@ -6,32 +6,33 @@
 
 typedef struct added_function {
     const weft_source *source;
-    const weft_function *function; /* read at its first use: one that is never called is not checked */
-    bool has_namesake;             /* it took the place of a different function */
-    weft_map callees;              /* by the source of a caller: the first node there that called it */
+    /* its syntax, read at its first use, so that one that is never called is not checked */
+    const weft_function *function;
+    bool has_name_clash; /* whether it replaced a different function of the same name */
+    weft_map callees;  /* the first node that called it in each caller, by the caller's source */
 } added_function;
 
-static void add(weft_job *job, weft_memory_of_attempts *memory, const weft_source *source) {
+static void add(weft_job *job, weft_inference *inference, const weft_source *source) {
     added_function *added = WEFT_NEW(job, added_function);
-    void **slot = weft_map_slot(job, &memory->functions, source->name, strlen(source->name));
+    void **slot = weft_map_slot(job, &inference->functions, source->name, strlen(source->name));
     const added_function *earlier = *slot;
     added->source = source;
-    added->has_namesake = earlier && !(source->flags & WEFT_FUNCTION_GLSL) &&
-                          (earlier->has_namesake || strcmp(earlier->source->text, source->text) != 0);
+    added->has_name_clash = earlier && !(source->flags & WEFT_FUNCTION_GLSL) &&
+                          (earlier->has_name_clash || strcmp(earlier->source->text, source->text) != 0);
     *slot = added;
 }
 
-void weft_index_added_functions(weft_job *job, const weft_request *request, weft_memory_of_attempts *memory) {
+void weft_index_added_functions(weft_job *job, const weft_request *request, weft_inference *inference) {
     for (uint32_t i = 0; i < request->function_count; i++)
         if (!weft_is_injected(&request->functions[i]))
-            add(job, memory, &request->functions[i]);
+            add(job, inference, &request->functions[i]);
 }
 
 static added_function *find(const weft_lowerer *l, const char *name) {
-    return name ? weft_map_get(&l->memory->functions, name, strlen(name)) : NULL;
+    return name ? weft_map_get(&l->inference->functions, name, strlen(name)) : NULL;
 }
 
-/* A function with no body, which lets a native one be a value like any other. */
+/* Returns a function with no body, which lets a native one be a value like any other. */
 static const weft_function *stand_in_for_native(weft_lowerer *l, const weft_source *source) {
     if (!l->request->runs_glsl)
         weft_job_fail(l->job, WEFT_ERROR_DEVICE, WEFT_NO_SPAN,
@@ -65,12 +66,13 @@ static bool is_same_path(const weft_node *a, const weft_node *b) {
     return b->kind == WEFT_NODE_NAME && strcmp(a->name.text, b->name.text) == 0;
 }
 
-/* Build tools write a call of an imported function as `module.f(x)`, whatever name the import gave it, and
- * nothing says which module an added function came from. */
+/* Refuses a call that may mean another function of the same name. Build tools write a call of an imported
+ * function as `module.f(x)`, whatever name the import gave it, and nothing says which module an added
+ * function came from. */
 static void check_callee(weft_lowerer *l, added_function *added, const weft_node *callee) {
     const char *name = added->source->name;
     if (callee->kind == WEFT_NODE_MEMBER &&
-        (added->has_namesake || added->source->flags & WEFT_FUNCTION_UNQUALIFIED))
+        (added->has_name_clash || added->source->flags & WEFT_FUNCTION_UNQUALIFIED))
         WEFT_REFUSE(l->job, callee->span,
                     "More than one function may be named `%s`, so this call through a module is ambiguous; "
                     "give each function a longer name of its own where it is declared",
@@ -94,7 +96,7 @@ bool weft_read_added_callee(weft_lowerer *l, const weft_node *callee, weft_js *f
     if (!added)
         return false;
     /* A minifier gives a local variable any letter that the function does not otherwise use. */
-    bool may_be_minified = added->source->flags & WEFT_FUNCTION_UNQUALIFIED && !added->has_namesake;
+    bool may_be_minified = added->source->flags & WEFT_FUNCTION_UNQUALIFIED && !added->has_name_clash;
     if (!is_member && callee->name.binding && may_be_minified)
         return false;
     check_callee(l, added, callee);

@@ -1,4 +1,5 @@
-#include "front/parser.h"
+/* Holds what all parts of the parser share: reading tokens, reporting syntax errors and making nodes. */
+#include "front/parser/parser.h"
 
 #include <string.h>
 
@@ -57,7 +58,7 @@ static const char *describe_token(const weft_parser *parser, const weft_token *t
 
 void weft_refuse_token(weft_parser *parser, const char *expected) {
     const weft_token *token = parser->token;
-    if (token->kind == TOKEN_FAULT)
+    if (token->kind == TOKEN_ERROR)
         weft_refuse_at(parser, token, token->text);
     weft_span span = weft_token_span(parser, token);
     for (size_t i = 0; i < WEFT_COUNT_OF(refused_words); i++)

@@ -1,26 +1,27 @@
-/* Tells a row from gpu.js's flat reading, where the kernel returns `m[i]` or keeps it in the place of a
- * number.
+/* Decides whether `m[i]` means a row, as in JavaScript, or the element at a flat index, as in gpu.js. The
+ * question arises where the kernel returns it, or keeps it in the place of a number.
  *
  *   return palette[a[x]]                      a row
  *   return m[x]    with 2 rows and 6 cells    element x of the whole array, since there are no such rows
  *
  * It is flat only where JavaScript's reading cannot be meant. That may rest on the sizes of the array and the
- * grid, which are then compiled in. */
+ * grid, for which the code is then specialised. */
 #include <math.h>
 
 #include "base/limits.h"
 #include "lower/lowerer.h"
 
-/* A row that has been read flat into a cell that also holds numbers, with no sign yet that this was meant. */
-typedef struct weft_doubt {
-    const weft_object *cell;
+/* A row that has been read flat into a holder that also takes numbers, with no sign yet that this was
+ * meant. */
+typedef struct weft_ambiguous_row {
+    const weft_object *holder;
     const weft_input_array *array;
     weft_span span;
-} doubt;
+} ambiguous_row;
 
-/* Returns how many values lie from the least that an index takes to the greatest, going by some cells spread
- * over the grid; or 0 if the index depends on data. */
-static double measure_spread(weft_lowerer *l, const weft_inst *index) {
+/* Returns how many values lie from the least that an index takes to the greatest, going by a sample of the
+ * grid's cells; or 0 if the index depends on data. */
+static double measure_extent(weft_lowerer *l, const weft_inst *index) {
     enum { SAMPLES = 64, SHIFT_PER_AXIS = 2 };
     static const double irrational_steps[] = {0.8191725134, 0.6710436067, 0.5497004779};
     double low = INFINITY, high = -INFINITY;
@@ -41,24 +42,25 @@ static double measure_spread(weft_lowerer *l, const weft_inst *index) {
     return high >= low ? high - low + 1 : 0;
 }
 
-static void pin_grid(weft_lowerer *l) {
+static void specialize_grid(weft_lowerer *l) {
     for (uint32_t axis = 0; axis < (uint32_t)l->request->grid_rank; axis++)
-        weft_know_number(l, weft_param_value(l, l->request->grid_param + axis), &(double){0});
+        weft_specialize_number(l, weft_param_value(l, l->request->grid_param + axis), &(double){0});
 }
 
-/* A grid may be longer than the rows if the kernel tests its index first. Then the reading is flat only if
- * the index comes nearer to covering all the elements. */
-static bool outruns_rows(weft_lowerer *l, const weft_object *row, uint32_t depth, double spread) {
+/* Returns whether an index takes more values than there are rows. A grid may be longer than the rows if the
+ * kernel tests its index first. Then the reading is flat only if the index comes nearer to covering all the
+ * elements. */
+static bool outruns_rows(weft_lowerer *l, const weft_object *row, uint32_t depth, double extent) {
     double length = 0, total = 0;
-    if (spread <= 1 || row->likely_array->is_measured ||
-        !weft_know_number(l, weft_likely_length(l, row, depth), &length))
+    if (extent <= 1 || row->likely_array->is_measured ||
+        !weft_specialize_number(l, weft_likely_length(l, row, depth), &length))
         return false;
-    pin_grid(l);
+    specialize_grid(l);
     bool may_be_tested = l->build.region->depth > 0 && row->shape->depth == 1;
-    if (spread <= length || !may_be_tested)
-        return spread > length;
-    return weft_know_number(l, weft_element_count(l, row->likely_array), &total) &&
-           2 * spread > length + total;
+    if (extent <= length || !may_be_tested)
+        return extent > length;
+    return weft_specialize_number(l, weft_element_count(l, row->likely_array), &total) &&
+           2 * extent > length + total;
 }
 
 static bool is_indexed_flat(weft_lowerer *l, const weft_object *row, bool *follows_data) {
@@ -67,12 +69,12 @@ static bool is_indexed_flat(weft_lowerer *l, const weft_object *row, bool *follo
     if (row->likely_array->is_used_as_number || elements->is_column || weft_view_axes_left(row) > 1)
         return true;
     for (uint32_t depth = 0; depth < row->shape->depth; depth++) {
-        double spread = measure_spread(l, row->parts[WEFT_VIEW_FIRST_INDEX + depth]);
-        if (spread == 1)
-            pin_grid(l);
-        if (outruns_rows(l, row, depth, spread))
+        double extent = measure_extent(l, row->parts[WEFT_VIEW_FIRST_INDEX + depth]);
+        if (extent == 1)
+            specialize_grid(l);
+        if (outruns_rows(l, row, depth, extent))
             return true;
-        *follows_data |= spread == 0;
+        *follows_data |= extent == 0;
     }
     return false;
 }
@@ -91,7 +93,7 @@ bool weft_is_meant_flat(weft_lowerer *l, const weft_object *row) {
     if (is_indexed_flat(l, row, &follows_data))
         return true;
     double width = 0;
-    return follows_data && weft_know_number(l, weft_likely_length(l, row, row->shape->depth), &width) &&
+    return follows_data && weft_specialize_number(l, weft_likely_length(l, row, row->shape->depth), &width) &&
            width > WEFT_MAX_COMPONENTS;
 }
 
@@ -102,22 +104,22 @@ static _Noreturn void refuse_mixture(weft_lowerer *l, weft_span span) {
         "same length for no row, or give every index to read one element");
 }
 
-weft_js weft_keep_row_as_number(weft_lowerer *l, weft_object *cell, const weft_object *row, weft_span span) {
+weft_js weft_keep_row_as_number(weft_lowerer *l, weft_object *holder, const weft_object *row, weft_span span) {
     if (!weft_can_read_flat(row))
         refuse_mixture(l, span);
-    if (!cell->is_used_as_number && !weft_is_meant_flat(l, row))
-        WEFT_PUSH(l->job, l->doubts, (doubt){cell, row->likely_array, span});
+    if (!holder->is_used_as_number && !weft_is_meant_flat(l, row))
+        WEFT_PUSH(l->job, l->ambiguous_rows, (ambiguous_row){holder, row->likely_array, span});
     return weft_read_flat(l, row, span);
 }
 
-void weft_settle_doubts(weft_lowerer *l) {
-    enum { MAX_HEIRS = 16 };
-    for (uint32_t i = 0; i < l->doubts.count; i++) {
-        const doubt *open = &l->doubts.items[i];
+void weft_check_ambiguous_rows(weft_lowerer *l) {
+    enum { MAX_COPIES = 16 };
+    for (uint32_t i = 0; i < l->ambiguous_rows.count; i++) {
+        const ambiguous_row *open = &l->ambiguous_rows.items[i];
         bool is_number = open->array->is_used_as_number;
         int count = 0;
-        for (const weft_object *cell = open->cell; cell && count < MAX_HEIRS; cell = cell->heir, count++)
-            is_number |= cell->is_used_as_number;
+        for (const weft_object *holder = open->holder; holder && count < MAX_COPIES; holder = holder->copied_to, count++)
+            is_number |= holder->is_used_as_number;
         if (!is_number)
             refuse_mixture(l, open->span);
     }

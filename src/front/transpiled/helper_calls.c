@@ -1,6 +1,9 @@
-/* Calls to the helpers of Babel, TypeScript, SWC and esbuild that stand for one piece of syntax. */
+/* Turns calls to the run-time helpers of Babel, TypeScript, SWC and esbuild back into the syntax that they
+ * stand for.
+ *
+ *   __pow(a, b)   becomes   a ** b          _toConsumableArray(v)   becomes   [...v] */
 #include "base/memory.h"
-#include "front/artefacts/rewriter.h"
+#include "front/transpiled/restorer.h"
 #include "front/resolve.h"
 
 /* A bundler tells two copies of a helper apart as `__read2` or `__read$1`. */
@@ -9,11 +12,11 @@ static bool is_spelling_of(const char *text, const char *name) {
     return strncmp(text, name, length) == 0 && text[length + strspn(text + length, "$0123456789")] == '\0';
 }
 
-/* The name in `helper`, `module.helper`, `helper.default` or SWC's `helper._`, or NULL. */
-static const char *helper_name(const weft_rewriter *rewriter, const weft_node *callee) {
+/* Returns the name in `helper`, `module.helper`, `helper.default` or SWC's `helper._`, or NULL. */
+static const char *helper_name(const weft_restorer *restorer, const weft_node *callee) {
     if (callee->kind != WEFT_NODE_MEMBER)
-        return weft_outer_name(rewriter, callee);
-    const char *module = weft_outer_name(rewriter, callee->member.operand);
+        return weft_outer_name(restorer, callee);
+    const char *module = weft_outer_name(restorer, callee->member.operand);
     if (!module || weft_owner_of(callee, "default") || weft_owner_of(callee, "_"))
         return module;
     bool is_object_assign = strcmp(module, "Object") == 0 && weft_owner_of(callee, "assign");
@@ -28,8 +31,8 @@ static bool has_plain_arguments(const weft_node *call) {
     return call->call.arguments.count > 0;
 }
 
-bool weft_calls_helper(const weft_rewriter *rewriter, const weft_node *node, const char *name) {
-    const char *called = node->kind == WEFT_NODE_CALL ? helper_name(rewriter, node->call.callee) : NULL;
+bool weft_calls_helper(const weft_restorer *restorer, const weft_node *node, const char *name) {
+    const char *called = node->kind == WEFT_NODE_CALL ? helper_name(restorer, node->call.callee) : NULL;
     return called && is_spelling_of(called, name) && has_plain_arguments(node);
 }
 
@@ -63,7 +66,7 @@ static void append_spread(weft_job *job, weft_node *literal, weft_node *part) {
         *spread = (weft_node){.kind = WEFT_NODE_SPREAD, .span = part->span, .unary = {.operand = part}};
         WEFT_PUSH(job, literal->list, spread);
     } else if (literal->list.count == 0) {
-        literal->list = part->list; /* calls nest to the left, so copying here would take quadratic time */
+        literal->list = part->list; /* Calls nest to the left, so copying here would take quadratic time. */
     } else {
         for (uint32_t i = 0; i < part->list.count; i++)
             WEFT_PUSH(job, literal->list, part->list.items[i]);
@@ -137,7 +140,7 @@ static const struct {
     {"__spreadProps", to_object},
 };
 
-void weft_undo_helper_call(weft_rewriter *rewriter, weft_node *node) {
+void weft_undo_helper_call(weft_restorer *restorer, weft_node *node) {
     if (node->kind != WEFT_NODE_CALL)
         return;
     /* An imported function is called as `(0, module.f)(x)`, so that it gets no `this`. */
@@ -147,6 +150,6 @@ void weft_undo_helper_call(weft_rewriter *rewriter, weft_node *node) {
         node->call.callee = callee->list.items[1];
 
     for (size_t i = 0; i < WEFT_COUNT_OF(helpers); i++)
-        if (weft_calls_helper(rewriter, node, helpers[i].name))
-            helpers[i].rewrite(rewriter->walker.job, node);
+        if (weft_calls_helper(restorer, node, helpers[i].name))
+            helpers[i].rewrite(restorer->walker.job, node);
 }

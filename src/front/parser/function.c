@@ -1,5 +1,5 @@
-/* Functions in each of their forms, and the source as a whole. */
-#include "front/parser.h"
+/* Parses function declarations, function expressions, arrows and methods, and the source as a whole. */
+#include "front/parser/parser.h"
 
 static void refuse_generator(weft_parser *parser) {
     if (weft_operator_is(parser->token, TOKEN_BINARY, WEFT_OPERATOR_MULTIPLY))
@@ -64,7 +64,7 @@ weft_node *weft_parse_method(weft_parser *parser, const weft_token *first, const
     return finish_function(parser, node);
 }
 
-/* `function` [name] */
+/* Parses: `function` [name]. */
 static const char *parse_function_name(weft_parser *parser) {
     weft_advance(parser);
     refuse_generator(parser);

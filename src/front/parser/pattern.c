@@ -1,7 +1,7 @@
-/* The targets of declarations, parameters and assignments. */
+/* Parses the targets of declarations, parameters and assignments, which may be destructuring patterns. */
 #include <string.h>
 
-#include "front/parser.h"
+#include "front/parser/parser.h"
 
 bool weft_may_open_pattern(const weft_token *token) {
     return token->kind == TOKEN_OPEN_BRACKET || token->kind == TOKEN_OPEN_BRACE;
@@ -33,7 +33,7 @@ static weft_node *parse_array_pattern(weft_parser *parser, weft_target_use use) 
     return weft_finish_node(parser, node);
 }
 
-/* [`=` assignment], after the target */
+/* Parses what may follow a target: [`=` assignment]. */
 static weft_node *parse_default(weft_parser *parser, const weft_token *first, weft_node *target) {
     if (!weft_operator_is(parser->token, TOKEN_ASSIGN, WEFT_OPERATOR_NONE))
         return target;
@@ -50,7 +50,7 @@ static weft_node *name_target(weft_parser *parser, const weft_token *name, weft_
     return weft_name_node(parser, name);
 }
 
-/* key `:` element | name [`=` assignment] */
+/* Parses: key `:` element | name [`=` assignment]. */
 static weft_node *parse_property_pattern(weft_parser *parser, weft_target_use use) {
     refuse_rest_element(parser);
     const weft_token *key = parser->token;
@@ -71,7 +71,8 @@ static weft_node *parse_object_pattern(weft_parser *parser, weft_target_use use)
     return weft_finish_node(parser, node);
 }
 
-/* An assignment's target may begin with a literal, as in `[[u, v][k][0]] = pair`. */
+/* Returns whether a bracket opens a literal and not a pattern, as the inner one does in `[[u, v][k][0]] =
+ * pair`. */
 static bool opens_accessed_literal(const weft_token *open) {
     weft_token_kind next = weft_after_brackets(open)->kind;
     return open->distance_to_close > 0 && (next == TOKEN_DOT || next == TOKEN_OPEN_BRACKET);

@@ -1,12 +1,14 @@
-#include "front/artefacts/rewriter.h"
+/* Runs the rewrites of transpiler output over a syntax tree, in one walk before names are resolved and one
+ * after. */
+#include "front/transpiled/restorer.h"
 
 static bool asks_for_object(const weft_node *type, const weft_node *text) {
     return type->kind == WEFT_NODE_UNARY && type->unary.op == WEFT_OPERATOR_TYPEOF &&
            text->kind == WEFT_NODE_STRING && strcmp(text->string, "object") == 0;
 }
 
-/* TypeScript's and SWC's `typeof state === "object"` (see exits.c) becomes `IS_OBJECT state === true`. A
- * minifier may swap the sides, or negate the comparison. */
+/* Turns TypeScript's and SWC's `typeof state === "object"` (see loop_exits.c) into `IS_OBJECT state ===
+ * true`. A minifier may swap the sides, or negate the comparison. */
 static void rewrite_type_test(const weft_node *node) {
     if (node->kind != WEFT_NODE_BINARY || node->binary.op < WEFT_OPERATOR_EQUAL)
         return;
@@ -19,18 +21,18 @@ static void rewrite_type_test(const weft_node *node) {
     }
 }
 
-/* Coverage tools may run last, so counters go first. */
+/* Coverage tools may run last, so their counters are removed first. */
 static void rewrite(weft_walker *walker, weft_node *node) {
-    weft_rewriter *rewriter = (weft_rewriter *)walker;
-    weft_remove_counters(rewriter, node);
-    weft_undo_helper_call(rewriter, node);
-    weft_restore_for_of(rewriter, node);
-    weft_restore_optional(rewriter, node);
+    weft_restorer *restorer = (weft_restorer *)walker;
+    weft_remove_coverage(restorer, node);
+    weft_undo_helper_call(restorer, node);
+    weft_restore_for_of(restorer, node);
+    weft_restore_optional(restorer, node);
     rewrite_type_test(node);
 }
 
-weft_nodes weft_undo_artefacts(weft_job *job, weft_node *function, const weft_map *declared) {
-    weft_rewriter rewriter = {.walker = {.job = job, .leave = rewrite}, .declared = declared};
-    weft_walk(&rewriter.walker, function);
-    return rewriter.steps;
+weft_nodes weft_undo_transpilation(weft_job *job, weft_node *function, const weft_map *declared) {
+    weft_restorer restorer = {.walker = {.job = job, .leave = rewrite}, .declared = declared};
+    weft_walk(&restorer.walker, function);
+    return restorer.steps;
 }

@@ -1,5 +1,5 @@
-/* The forms of `a?.b` for targets that lack it. Its field may be missing, where an ordinary read's may not be
- * one side of a choice.
+/* Restores `a?.b` from the forms that transpilers write for older targets. It matters because the field of an
+ * optional chain may be missing, which a read in one arm of a plain conditional may not be.
  *
  *   a == null ? void 0 : a.b
  *   (t = a) === null || t === void 0 ? void 0 : t.b
@@ -7,7 +7,7 @@
  *
  * Each test becomes an OPTIONAL, whose chain names the variable again. A minifier may swap the sides of a
  * test. */
-#include "front/artefacts/rewriter.h"
+#include "front/transpiled/restorer.h"
 
 static bool is_null(const weft_node *node) {
     return node->kind == WEFT_NODE_NULL;
@@ -18,7 +18,7 @@ static bool is_void(const weft_node *node) {
            node->unary.operand->kind == WEFT_NODE_NUMBER;
 }
 
-/* What `test` compares, by `op`, with something that `is_nothing`; or NULL. */
+/* Returns the value that `test` compares, by `op`, with a node that passes `is_nothing`; or NULL. */
 static weft_node *compared(const weft_node *test, weft_operator op, bool (*is_nothing)(const weft_node *)) {
     if (test->kind != WEFT_NODE_BINARY || test->binary.op != op)
         return NULL;
@@ -48,7 +48,7 @@ static weft_node *take_test(weft_node **chain) {
     return is_same ? first : NULL;
 }
 
-void weft_restore_optional(weft_rewriter *rewriter, weft_node *node) {
+void weft_restore_optional(weft_restorer *restorer, weft_node *node) {
     if (node->kind != WEFT_NODE_CONDITIONAL || !is_void(node->branch.then))
         return;
     weft_node *rest = node->branch.otherwise;
@@ -56,7 +56,7 @@ void weft_restore_optional(weft_rewriter *rewriter, weft_node *node) {
         weft_node *base = take_test(&chain);
         if (!base)
             return;
-        weft_node *optional = WEFT_NEW(rewriter->walker.job, weft_node);
+        weft_node *optional = WEFT_NEW(restorer->walker.job, weft_node);
         *optional = (weft_node){
             .kind = WEFT_NODE_OPTIONAL, .span = node->span, .binary = {.left = base, .right = rest}};
         rest = optional;

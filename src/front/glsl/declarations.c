@@ -1,4 +1,4 @@
-/* Finds the functions, macros and variables of a GLSL text. Both sides of an `#if` are read. */
+/* Finds the functions, macros and variables that a GLSL text declares. Both sides of an `#if` are read. */
 #include "base/memory.h"
 #include "front/glsl/glsl.h"
 
@@ -41,7 +41,8 @@ static weft_span span_of(const scanner *s, const token *at) {
     return (weft_span){s->text->source, at->start, at->start + (uint32_t)strlen(at->text)};
 }
 
-/* The first of `signs` from here that is outside any further brackets, or else the end of the text. */
+/* Returns the first of `signs` from here that is outside any further brackets, or else the end of the
+ * text. */
 static token *find_sign(token *at, const char *signs) {
     for (int depth = 0; at->text[0]; at++) {
         if (at->is_in_directive)
@@ -62,14 +63,14 @@ static bool continues_directive(const token *at) {
 }
 
 static void scan_macro(const scanner *s, const token *name) {
-    note(s, &s->text->offered, name, name);
+    note(s, &s->text->exported, name, name);
     if (!continues_directive(name + 1))
         return;
     if (name[1].is_name && !continues_directive(name + 2))
-        note(s, &s->text->synonyms, name, name + 1);
+        note(s, &s->text->type_aliases, name, name + 1);
     if (!weft_glsl_is(name + 1, "(") || name[1].follows_space)
         return;
-    weft_glsl_port number = {.type = "float", .span = span_of(s, name)};
+    weft_glsl_signature_type number = {.type = "float", .span = span_of(s, name)};
     weft_glsl_function macro = {.name = name->text, .result = number};
     for (const token *at = name + 2; continues_directive(at) && !weft_glsl_is(at, ")"); at++)
         if (at->is_name)
@@ -77,49 +78,49 @@ static void scan_macro(const scanner *s, const token *name) {
     WEFT_PUSH(s->job, s->text->functions, macro);
 }
 
-static weft_glsl_port read_parameter(const scanner *s, const token *first, const token *end) {
-    weft_glsl_port port = {.span = span_of(s, first)};
+static weft_glsl_signature_type read_parameter(const scanner *s, const token *first, const token *end) {
+    weft_glsl_signature_type parameter = {.span = span_of(s, first)};
     for (const token *at = first; at < end; at++) {
         if (weft_glsl_is_among(at->text, "out inout "))
-            port.obstacle = weft_job_format(s->job, "an `%s` parameter", at->text);
+            parameter.unsupported = weft_job_format(s->job, "an `%s` parameter", at->text);
         else if (weft_glsl_is(at, "["))
-            port.obstacle = "an array";
-        else if (!port.type && !at->is_in_directive && !weft_glsl_is_among(at->text, "const in "))
-            port.type = at->text;
+            parameter.unsupported = "an array";
+        else if (!parameter.type && !at->is_in_directive && !weft_glsl_is_among(at->text, "const in "))
+            parameter.type = at->text;
     }
-    return port;
+    return parameter;
 }
 
 static void scan_function(const scanner *s, token *name) {
     weft_glsl_function function = {.name = name->text,
                                    .result = {.type = name[-1].text, .span = span_of(s, name)}};
-    function.result.obstacle = weft_glsl_is(name - 1, "]") ? "an array" : NULL;
+    function.result.unsupported = weft_glsl_is(name - 1, "]") ? "an array" : NULL;
     for (token *before = name + 1; before->text[0] && !weft_glsl_is(before, ")");) {
         token *end = find_sign(before + 1, ",)");
-        weft_glsl_port port = read_parameter(s, before + 1, end);
-        if (port.type && strcmp(port.type, "void") != 0)
-            WEFT_PUSH(s->job, function.parameters, port);
+        weft_glsl_signature_type parameter = read_parameter(s, before + 1, end);
+        if (parameter.type && strcmp(parameter.type, "void") != 0)
+            WEFT_PUSH(s->job, function.parameters, parameter);
         before = end;
     }
-    note(s, &s->text->offered, name, name);
+    note(s, &s->text->exported, name, name);
     note(s, &s->text->declared, name, name);
     WEFT_PUSH(s->job, s->text->functions, function);
 }
 
-/* The variables of a declaration that starts with its type; none if this is something else. Notes them as
- * declared. */
-static weft_glsl_state read_declaration(const scanner *s, token *type) {
-    weft_glsl_state state = {.type = type};
+/* Returns the variables of a declaration that starts at `type`, and notes them as declared. Returns none if
+ * this is not a declaration. */
+static weft_glsl_declaration read_declaration(const scanner *s, token *type) {
+    weft_glsl_declaration declaration = {.type = type};
     for (token *before = type; type->is_name && (before == type || weft_glsl_is(before, ","));) {
         token *name = before + 1;
         if (!name->is_name || !weft_glsl_is_among(name[1].text, "= , ; [ "))
-            return (weft_glsl_state){0};
+            return (weft_glsl_declaration){0};
         token *equals = find_sign(name, "=,;");
         before = find_sign(equals, ",;");
         note(s, &s->text->declared, name, name);
-        WEFT_PUSH(s->job, state.variables, (weft_glsl_variable){name, equals, before});
+        WEFT_PUSH(s->job, declaration.variables, (weft_glsl_variable){name, equals, before});
     }
-    return state;
+    return declaration;
 }
 
 static void scan_names(const scanner *s) {
@@ -134,13 +135,14 @@ static void scan_names(const scanner *s) {
     }
 }
 
-/* WebGL starts every variable at zero, and code that was written for it relies on that. */
+/* Marks the local variables that have no initial value. WebGL starts every variable at zero, and code that
+ * was written for it relies on that. */
 static void scan_body(const scanner *s, token *open, const token *close) {
     for (token *at = open + 1; at < close; at++) {
         if (weft_glsl_is(at, "struct") && !at->is_in_directive)
             at = find_sign(after(find_sign(at, "{")), "}");
         else if (at->is_name && at[1].is_name && !at->is_in_directive && weft_glsl_find_shape(at->text)) {
-            weft_glsl_state locals = read_declaration(s, at);
+            weft_glsl_declaration locals = read_declaration(s, at);
             for (uint32_t i = 0; i < locals.variables.count; i++)
                 if (locals.variables.items[i].end == locals.variables.items[i].name + 1)
                     at[locals.variables.items[i].name - at].zeroed_type = at->text;
@@ -148,7 +150,8 @@ static void scan_body(const scanner *s, token *open, const token *close) {
     }
 }
 
-/* Not if an array takes its size from its value, or if the preprocessor has a say in it. */
+/* Returns whether a declaration can be parted from its initial values. It cannot if an array takes its size
+ * from its value, or if it contains a preprocessor directive. */
 static bool can_be_split(const token *first, const token *end) {
     for (const token *at = first; at < end; at++)
         if (at->is_in_directive || (at->is_name && weft_glsl_is(at + 1, "[") && weft_glsl_is(at + 2, "]") &&
@@ -159,16 +162,16 @@ static bool can_be_split(const token *first, const token *end) {
 
 static void scan_globals(const scanner *s, token *first, const token *end) {
     if (weft_glsl_is(first, "struct"))
-        note(s, &s->text->offered, first + 1, first + 1);
+        note(s, &s->text->exported, first + 1, first + 1);
     bool is_constant = weft_glsl_is(first, "const");
-    weft_glsl_state state = read_declaration(s, first + is_constant);
-    for (uint32_t i = 0; i < state.variables.count; i++)
-        note(s, &s->text->offered, state.variables.items[i].name, first);
-    if (state.variables.count && !is_constant && can_be_split(first, end))
-        WEFT_PUSH(s->job, s->text->states, state);
+    weft_glsl_declaration declaration = read_declaration(s, first + is_constant);
+    for (uint32_t i = 0; i < declaration.variables.count; i++)
+        note(s, &s->text->exported, declaration.variables.items[i].name, first);
+    if (declaration.variables.count && !is_constant && can_be_split(first, end))
+        WEFT_PUSH(s->job, s->text->globals, declaration);
 }
 
-/* The name of the function whose body starts at `open`, or NULL. */
+/* Returns the name of the function whose body starts at `open`, or NULL. */
 static token *function_before(const token *first, token *open) {
     token *at = open;
     while (at > first && (at == open || at->is_in_directive))
@@ -183,7 +186,7 @@ static token *function_before(const token *first, token *open) {
     return NULL;
 }
 
-/* Gives what follows the definition or declaration that starts here. */
+/* Scans the definition or the declaration that starts here, and returns the token after it. */
 static token *scan_item(const scanner *s, token *first) {
     token *end = find_sign(first, "{;");
     token *name = function_before(first, end);
@@ -198,7 +201,7 @@ static token *scan_item(const scanner *s, token *first) {
     return after(close);
 }
 
-const weft_glsl_text *weft_glsl_outline(weft_job *job, const weft_source *source) {
+const weft_glsl_text *weft_glsl_read_declarations(weft_job *job, const weft_source *source) {
     scanner s = {job, WEFT_NEW(job, weft_glsl_text)};
     *s.text = (weft_glsl_text){.source = source, .tokens = weft_glsl_tokenize(job, source)};
     scan_names(&s);
@@ -208,7 +211,7 @@ const weft_glsl_text *weft_glsl_outline(weft_job *job, const weft_source *source
 }
 
 bool weft_glsl_defines_function(const weft_glsl_text *text, const char *name) {
-    for (uint32_t i = 0; weft_glsl_look_up(&text->offered, name) && i < text->functions.count; i++)
+    for (uint32_t i = 0; weft_glsl_look_up(&text->exported, name) && i < text->functions.count; i++)
         if (strcmp(text->functions.items[i].name, name) == 0)
             return true;
     return false;

@@ -1,5 +1,5 @@
-/* Statements and declarations. */
-#include "front/parser.h"
+/* Parses statements and declarations. */
+#include "front/parser/parser.h"
 
 static weft_node *parse_statement(weft_parser *parser);
 
@@ -34,7 +34,7 @@ static weft_node *start_declaration(weft_parser *parser) {
     return node;
 }
 
-/* [`=` assignment], after the target */
+/* Parses what follows a declarator's target: [`=` assignment]. */
 static weft_node *parse_declarator(weft_parser *parser, weft_binding_kind kind, weft_node *target) {
     weft_node *node = weft_start_node(parser, WEFT_NODE_DECLARATOR, parser->token);
     node->span = target->span;
@@ -48,7 +48,7 @@ static weft_node *parse_declarator(weft_parser *parser, weft_binding_kind kind, 
     return weft_finish_node(parser, node);
 }
 
-/* The rest of a declaration, after its first target */
+/* Parses the rest of a declaration, after its first target. */
 static weft_node *parse_declarators(weft_parser *parser, weft_node *node, weft_node *target) {
     for (;;) {
         weft_append(parser->job, &node->list, parse_declarator(parser, node->declares_as, target));
@@ -81,7 +81,7 @@ static weft_node *parse_block(weft_parser *parser) {
     return weft_finish_node(parser, node);
 }
 
-/* The body of a branch, a loop or a label, which has no scope to declare anything in. */
+/* Parses the body of a branch, a loop or a label, which has no scope to declare anything in. */
 static weft_node *parse_inner_statement(weft_parser *parser) {
     const weft_token *first = parser->token;
     if (first->kind == TOKEN_FUNCTION || (starts_declaration(first) && first->kind != TOKEN_VAR))
@@ -89,7 +89,7 @@ static weft_node *parse_inner_statement(weft_parser *parser) {
     return parse_statement(parser);
 }
 
-/* `(` expression `)` */
+/* Parses: `(` expression `)`. */
 static weft_node *parse_condition(weft_parser *parser) {
     weft_expect(parser, TOKEN_OPEN_PARENTHESIS, "`(`");
     weft_node *condition = weft_parse_expression(parser);
@@ -151,8 +151,8 @@ static void skip_brackets(weft_parser *parser, weft_token_kind open) {
         parser->token = weft_after_brackets(parser->token);
 }
 
-/* Compilers wrap their ES5 form of for...of in a `try`, so it is refused only once that has been undone. The
- * handlers are dropped unread either way. */
+/* Transpilers wrap their ES5 form of for...of in a `try`, so a `try` is refused only once that has been
+ * undone. The handlers are dropped unread either way. */
 static weft_node *parse_try(weft_parser *parser) {
     weft_node *node = weft_start_node(parser, WEFT_NODE_BLOCK, weft_advance(parser));
     node->is_try = true;
@@ -178,11 +178,11 @@ static weft_node *parse_do_while(weft_parser *parser) {
     node->loop.body = parse_inner_statement(parser);
     weft_expect(parser, TOKEN_WHILE, "`while`");
     node->loop.test = parse_condition(parser);
-    weft_accept(parser, TOKEN_SEMICOLON); /* optional here, even with no line break */
+    weft_accept(parser, TOKEN_SEMICOLON); /* The semicolon is optional here, even with no line break. */
     return weft_finish_node(parser, node);
 }
 
-/* `of` assignment `)` statement, after the target */
+/* Parses what follows the target: `of` assignment `)` statement. */
 static weft_node *parse_for_of(weft_parser *parser, const weft_token *keyword, weft_node *target) {
     weft_node *node = weft_start_node(parser, WEFT_NODE_FOR_OF, keyword);
     weft_advance(parser);
@@ -193,7 +193,7 @@ static weft_node *parse_for_of(weft_parser *parser, const weft_token *keyword, w
     return weft_finish_node(parser, node);
 }
 
-/* `;` [expression] `;` [expression] `)` statement, after the start */
+/* Parses what follows the start: `;` [expression] `;` [expression] `)` statement. */
 static weft_node *parse_counting_for(weft_parser *parser, const weft_token *keyword, weft_node *start) {
     weft_node *node = weft_start_node(parser, WEFT_NODE_FOR, keyword);
     node->loop.start = start;
@@ -208,7 +208,7 @@ static weft_node *parse_counting_for(weft_parser *parser, const weft_token *keyw
     return weft_finish_node(parser, node);
 }
 
-/* Whether `of` follows what the head of a loop starts with. */
+/* Returns whether the next word in the head of a loop is `of`, and refuses `in`. */
 static bool is_before_of(weft_parser *parser, const weft_token *keyword) {
     if (weft_word_is(parser->token, "in"))
         weft_refuse_at(parser, keyword,
@@ -276,7 +276,8 @@ static weft_node *parse_labelled(weft_parser *parser) {
     return weft_finish_node(parser, node);
 }
 
-/* A statement that no keyword announces. A string by itself is a directive, or at least does nothing. */
+/* Parses a statement that starts with no keyword. A string by itself is a directive, or at least does
+ * nothing. */
 static weft_node *parse_plain_statement(weft_parser *parser) {
     if (starts_declaration(parser->token))
         return parse_declaration(parser);
