@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 
+#include "base/source.h"
 #include "weft.h"
 
 #define WEFT_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
@@ -15,21 +16,6 @@
         if (tried_ != WEFT_OK)       \
             return tried_;           \
     } while (0)
-
-/* The source text of one function. */
-typedef struct weft_source {
-    const char *text; /* the text, in UTF-8 and ending with NUL */
-    const char *name; /* the name of an added function, or NULL for the kernel */
-    unsigned flags;   /* This field and the next mean the same as in weft_definition. */
-    uint64_t integer_parameters;
-    int lines_before, columns_before; /* the offset of the text in the script that it was cut from */
-} weft_source;
-
-/* A range of bytes in a source. A span whose `source` is NULL stands for no position. */
-typedef struct weft_span {
-    const weft_source *source;
-    uint32_t start, end;
-} weft_span;
 
 /* A warning or a run-time error that has not been formatted yet. Formatting waits until the notice is shown,
  * because finding a line number takes time in a long source. */

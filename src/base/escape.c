@@ -1,8 +1,8 @@
 /* Unwinds a failed compilation with setjmp and longjmp. The WebAssembly build uses src/web/escape.c
  * instead. */
-#include <setjmp.h>
+#include "base/escape.h"
 
-#include "base/job.h"
+#include <setjmp.h>
 
 typedef struct weft_escape {
     jmp_buf place;

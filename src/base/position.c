@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { MAX_EXCERPT_BYTES = 72 };
-
 void weft_move_position(weft_position *position, weft_span span) {
     const char *text = span.source->text;
     if (position->source != span.source) {
@@ -21,13 +19,4 @@ void weft_move_position(weft_position *position, weft_span span) {
             position->column++;
         }
     }
-}
-
-void weft_append_excerpt(weft_text *text, weft_span span) {
-    const char *start = span.source->text + span.start;
-    uint32_t length = 0;
-    while (length < span.end - span.start && start[length] != '\n' && start[length] != '\r' &&
-           (length < MAX_EXCERPT_BYTES || weft_continues_character(start[length])))
-        length++;
-    weft_text_append(text, "%.*s%s", (int)length, start, length < span.end - span.start ? "..." : "");
 }

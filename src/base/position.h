@@ -2,7 +2,9 @@
 #ifndef WEFT_BASE_POSITION_H
 #define WEFT_BASE_POSITION_H
 
-#include "base/text.h"
+#include <stdbool.h>
+
+#include "base/source.h"
 
 typedef struct weft_position {
     const weft_source *source;
@@ -17,8 +19,5 @@ static inline bool weft_continues_character(char byte) {
 /* Advances `position` to the start of `span`. It must be zeroed, in another source, or not past that
  * start. */
 void weft_move_position(weft_position *position, weft_span span);
-
-/* Appends the first line of the span's text, cut short if it is long. */
-void weft_append_excerpt(weft_text *text, weft_span span);
 
 #endif

@@ -12,4 +12,7 @@ typedef struct weft_text {
 
 void weft_text_append(weft_text *text, const char *format, ...) WEFT_PRINTF(2, 3);
 
+/* Appends the first line of the span's text, cut short if it is long. */
+void weft_append_excerpt(weft_text *text, weft_span span);
+
 #endif

@@ -1,5 +1,5 @@
 /* A job's way out is a JavaScript exception, as WebAssembly has no longjmp. */
-#include "base/job.h"
+#include "base/escape.h"
 #include "web/web.h"
 
 typedef enum ending { RETURNED, ESCAPED, OVERFLOWED } ending;
