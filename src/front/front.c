@@ -7,9 +7,9 @@
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/position.h"
-#include "front/transpiled/transpiled.h"
 #include "front/parser/parser.h"
 #include "front/resolve.h"
+#include "front/transpiled/transpiled.h"
 
 static weft_parser start_parser(weft_job *job, const weft_source *source) {
     size_t length = strlen(source->text);
@@ -25,8 +25,7 @@ const weft_function *weft_read_function(weft_job *job, const weft_source *source
     weft_node *root = weft_parse_source(&parser);
     weft_nodes steps = weft_undo_transpilation(job, root, &parser.declared);
     weft_resolve(job, root);
-    weft_unwrap_steps(job, root, &steps);
-    weft_undo_resolved_transpilation(job, root);
+    weft_undo_resolved_transpilation(job, root, &steps);
     weft_clear_function_declarations(job, root);
     return root->function;
 }

@@ -244,6 +244,7 @@ const char *weft_read_name(weft_job *job, const char *at, weft_token *token) {
     while (at < end)
         out = weft_write_character(out, read_name_character(&at));
     if (*end == '\\')
-        weft_set_token_error(token, "This name has a malformed escape; write the letter itself, or `\\uXXXX`");
+        weft_set_token_error(token,
+                             "This name has a malformed escape; write the letter itself, or `\\uXXXX`");
     return end;
 }

@@ -3,7 +3,7 @@
 #ifndef WEFT_FRONT_LITERAL_H
 #define WEFT_FRONT_LITERAL_H
 
-#include "front/lexer.h"
+#include "front/token.h"
 
 const char *weft_read_number(weft_job *job, const char *at, weft_token *token);
 const char *weft_read_string(weft_job *job, const char *at, weft_token *token);

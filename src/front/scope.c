@@ -6,16 +6,16 @@
 
 #include "front/walk.h"
 
-typedef struct weft_open_scope {
-    struct weft_open_scope *outer;
+typedef struct weft_entered_scope {
+    struct weft_entered_scope *outer;
     weft_function *function;
     weft_scope *bindings;
     struct meaning *newest; /* the last name that it has declared */
-} weft_open_scope;
+} weft_entered_scope;
 
 typedef struct meaning {
     weft_binding *binding;
-    const weft_open_scope *scope;
+    const weft_entered_scope *scope;
     struct meaning *hidden;   /* what the name means outside the scope */
     struct meaning *previous; /* the name declared before it in the same scope */
 } meaning;
@@ -29,8 +29,8 @@ static meaning *meaning_of(const weft_scopes *scopes, const char *name) {
 }
 
 void weft_enter_scope(weft_scopes *scopes, weft_function *function, weft_scope *bindings) {
-    weft_open_scope *scope = WEFT_NEW(scopes->job, weft_open_scope);
-    *scope = (weft_open_scope){.outer = scopes->innermost, .function = function, .bindings = bindings};
+    weft_entered_scope *scope = WEFT_NEW(scopes->job, weft_entered_scope);
+    *scope = (weft_entered_scope){.outer = scopes->innermost, .function = function, .bindings = bindings};
     scopes->innermost = scope;
 }
 
@@ -51,7 +51,7 @@ void weft_refuse_redeclaration(weft_job *job, const char *name, weft_span span) 
 
 static weft_binding *add_binding(weft_scopes *scopes, const char *name, weft_span span,
                                  weft_binding_kind kind) {
-    weft_open_scope *scope = scopes->innermost;
+    weft_entered_scope *scope = scopes->innermost;
     weft_binding *binding = WEFT_NEW(scopes->job, weft_binding);
     *binding = (weft_binding){.kind = kind,
                               .name = name,

@@ -8,7 +8,7 @@
 
 typedef struct weft_scopes {
     weft_job *job;
-    struct weft_open_scope *innermost;
+    struct weft_entered_scope *innermost;
     weft_map meanings; /* each name's innermost meaning, so that a look-up is one probe at any depth */
 } weft_scopes;
 

@@ -7,9 +7,8 @@
 #include <string.h>
 
 #include "base/map.h"
-#include "ir/peephole.h"
 
-enum { MAX_PURE_OPERANDS = 4, MIN_KNOWN_CAPACITY = 128 };
+enum { MIN_KNOWN_CAPACITY = 128 };
 
 weft_builder weft_builder_start(weft_job *job, const weft_func *model) {
     weft_func *fn = WEFT_NEW(job, weft_func);
@@ -62,7 +61,7 @@ static weft_inst **find_known(const weft_builder *b, weft_op op, weft_type type,
                               weft_inst *const *operands) {
     uint32_t count = (uint32_t)weft_ops[op].operand_count;
     assert(operands || count == 0);
-    uint64_t key[2 + MAX_PURE_OPERANDS] = {(uint64_t)op << 8 | type, (uint64_t)identity_of(op, detail)};
+    uint64_t key[2 + WEFT_MAX_PURE_OPERANDS] = {(uint64_t)op << 8 | type, (uint64_t)identity_of(op, detail)};
     for (uint32_t i = 0; i < count; i++)
         key[2 + i] = operands[i]->id;
     for (uint64_t at = weft_hash(key, (2 + count) * sizeof key[0]);; at++) {
@@ -104,33 +103,13 @@ static weft_inst *share(weft_builder *b, weft_op op, weft_type type, weft_detail
     return inst;
 }
 
-/* Orders the operands of a commutative op so that `a + b` and `b + a` are shared. A constant goes on the
- * right, and otherwise the older operand goes on the left. */
-static bool should_swap(const weft_inst *left, const weft_inst *right) {
-    assert(left && right);
-    bool is_left_constant = left->op == WEFT_OP_CONST;
-    return is_left_constant != (right->op == WEFT_OP_CONST) ? is_left_constant : left->id > right->id;
-}
-
-weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
-                      weft_inst *const *operands) {
-    const weft_op_info *info = &weft_ops[op];
-    if (info->flags & WEFT_LEAF)
-        return share(b, op, type, detail, NULL);
+weft_inst *weft_build_verbatim(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
+                               weft_inst *const *operands) {
+    if (weft_ops[op].flags & WEFT_PURE)
+        return share(b, op, type, detail, operands);
     if (op == WEFT_OP_GET || op == WEFT_OP_SET)
         detail.local = b->fn->locals.items[detail.local->index];
-    weft_inst *swapped[2];
-    if (operands && info->flags & WEFT_COMMUTES && should_swap(operands[0], operands[1])) {
-        swapped[0] = operands[1];
-        swapped[1] = operands[0];
-        operands = swapped;
-    }
-    weft_inst *simpler = weft_peephole(b, op, type, operands);
-    if (simpler)
-        return simpler;
-    if (info->flags & WEFT_PURE)
-        return share(b, op, type, detail, operands);
-    return make(b, op, type, detail, operands, (uint32_t)info->operand_count);
+    return make(b, op, type, detail, operands, (uint32_t)weft_ops[op].operand_count);
 }
 
 weft_inst *weft_build_constant(weft_builder *b, weft_type type, double number) {
@@ -141,52 +120,11 @@ weft_inst *weft_build_leaf(weft_builder *b, weft_op op, weft_type type, uint32_t
     return share(b, op, type, (weft_detail){.index = index}, NULL);
 }
 
-static weft_type type_from(weft_op op, const weft_inst *operand) {
-    return weft_ops[op].flags & WEFT_COMPARES ? WEFT_BOOL : operand->type;
-}
-
-weft_inst *weft_build_unary(weft_builder *b, weft_op op, weft_inst *operand) {
-    return weft_build_cast(b, op, type_from(op, operand), operand);
-}
-
-weft_inst *weft_build_binary(weft_builder *b, weft_op op, weft_inst *left, weft_inst *right) {
-    return weft_build(b, op, type_from(op, left), (weft_detail){0},
-                      (weft_inst *[MAX_PURE_OPERANDS]){left, right});
-}
-
-weft_inst *weft_build_with(weft_builder *b, weft_op op, weft_inst *left, double right) {
-    return weft_build_binary(b, op, left, weft_build_constant(b, left->type, right));
-}
-
-weft_inst *weft_build_select(weft_builder *b, weft_inst *condition, weft_inst *if_true, weft_inst *if_false) {
-    return weft_build(b, WEFT_OP_SELECT, if_true->type, (weft_detail){0},
-                      (weft_inst *[MAX_PURE_OPERANDS]){condition, if_true, if_false});
-}
-
-weft_inst *weft_build_cast(weft_builder *b, weft_op op, weft_type type, weft_inst *operand) {
-    return weft_build(b, op, type, (weft_detail){0}, (weft_inst *[MAX_PURE_OPERANDS]){operand});
-}
-
-weft_inst *weft_build_convert(weft_builder *b, weft_type type, weft_inst *operand) {
-    return weft_build_cast(b, WEFT_OP_CONVERT, type, operand);
-}
-
 weft_local *weft_build_local(weft_builder *b, weft_type type, uint32_t length) {
     weft_local *local = WEFT_NEW(b->job, weft_local);
     *local = (weft_local){.type = type, .index = b->fn->locals.count, .length = length, .scope = b->region};
     WEFT_PUSH(b->job, b->fn->locals, local);
     return local;
-}
-
-weft_inst *weft_build_get(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index) {
-    return weft_build(b, WEFT_OP_GET, local->type, (weft_detail){.local = local},
-                      (weft_inst *[MAX_PURE_OPERANDS]){guard, index});
-}
-
-void weft_build_set(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index,
-                    weft_inst *value) {
-    weft_build(b, WEFT_OP_SET, WEFT_VOID, (weft_detail){.local = local},
-               (weft_inst *[MAX_PURE_OPERANDS]){guard, index, value});
 }
 
 static void enter(weft_builder *b, weft_inst *construct, uint32_t which) {
@@ -261,7 +199,7 @@ void weft_build_failure(weft_builder *b, weft_inst *condition, weft_notice notic
     if (weft_is_constant(condition, 0))
         return;
     weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &condition, 1);
-    weft_build(b, WEFT_OP_REPORT, WEFT_VOID, (weft_detail){.index = b->fn->reports.count}, NULL);
+    weft_build_verbatim(b, WEFT_OP_REPORT, WEFT_VOID, (weft_detail){.index = b->fn->reports.count}, NULL);
     WEFT_PUSH(b->job, b->fn->reports, notice);
     weft_build_close(b, branch);
 }

@@ -6,6 +6,8 @@
 
 #include "ir/ir.h"
 
+enum { WEFT_MAX_PURE_OPERANDS = 4 };
+
 typedef struct weft_builder {
     weft_job *job;
     weft_func *fn;
@@ -19,6 +21,11 @@ typedef struct weft_builder {
  * of `model`'s locals refers to the copy. */
 weft_builder weft_builder_start(weft_job *job, const weft_func *model);
 
+/* Adds an instruction without trying to simplify it. A pure one may still be shared. */
+weft_inst *weft_build_verbatim(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
+                               weft_inst *const *operands);
+
+/* Returns the value of an instruction, which it adds unless the rules of peephole.c find a simpler one. */
 weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
                       weft_inst *const *operands);
 

@@ -66,8 +66,8 @@ typedef struct weft_assertion {
     int32_t tag;
     weft_span span;
     const char *name; /* the variable's name, for the error message */
-    /* If `failure` is set, the assertion is instead that the tag's bit is not in `forbidden`. Where that cannot
-     * be proved, the kernel checks it at run time and fails with this message. */
+    /* If `failure` is set, the assertion is instead that the tag's bit is not in `forbidden`. Where that
+     * cannot be proved, the kernel checks it at run time and fails with this message. */
     const char *failure;
     unsigned forbidden;
 } weft_assertion;
@@ -96,7 +96,7 @@ typedef union weft_detail {
         uint32_t read : 25;     /* LOAD: its entry in `reads`, which is ignored when two LOADs are compared */
     };
     weft_local *local;                   /* GET, SET */
-    const weft_assertion *assertion;             /* EXPECT */
+    const weft_assertion *assertion;     /* EXPECT */
     const weft_precomputed *precomputed; /* SAVE, RELOAD */
     weft_construct *construct;           /* BLOCK, IF, LOOP */
     weft_inst *target;                   /* EXIT, REPEAT, RESULT, CARRIED: the construct */

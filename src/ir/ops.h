@@ -85,12 +85,12 @@ enum {
     X(EQ, "eq", 2, WEFT_PURE | WEFT_COMPARES | WEFT_COMMUTES)                                               \
     X(NE, "ne", 2, WEFT_PURE | WEFT_COMPARES | WEFT_COMMUTES)                                               \
     X(INSIDE, "inside", 2, WEFT_PURE | WEFT_COMPARES) /* 0 <= trunc(index) < size, where size >= 0 */       \
-    X(TRUTHY, "truthy", 1, WEFT_PURE | WEFT_COMPARES) /* It tests for neither zero nor NaN. */              \
+    X(TRUTHY, "truthy", 1, WEFT_PURE | WEFT_COMPARES) /* It is true unless given 0 or NaN.  */              \
     X(SELECT, "select", 3, WEFT_PURE)                                                                       \
     X(CONVERT, "convert", 1, WEFT_PURE)   /* C's cast; a float that does not fit gives any value */         \
     X(UNSIGNED, "unsigned", 1, WEFT_PURE) /* a CONVERT of an i32 that is read as a uint32 */                \
     X(TO_INT32, "to_int32", 1, WEFT_PURE) /* JavaScript's `| 0`, on a float */                              \
-    X(TO_INDEX, "to_index", 1, WEFT_PURE) /* It truncates a float; INT32_MIN if that does not fit. */       \
+    X(TO_INDEX, "to_index", 1, WEFT_PURE) /* It truncates a float, or gives INT32_MIN if none fits. */      \
     X(LOAD, "load", 4, WEFT_PURE) /* (guard, x, y, z) gives 0 unless guard, which implies a valid index. */ \
     X(GET, "get", 2, 0)           /* (guard, index) reads a local in the same way. */                       \
     X(SET, "set", 3, 0)           /* (guard, index, value) writes a local, if guard. */                     \

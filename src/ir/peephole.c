@@ -5,10 +5,10 @@
  *   add (add %i, 1), 2   becomes   add %i, 3          select (not %c), %a, %b   becomes   select %c, %b, %a
  *
  * Once precision has been assigned, no rule changes a bit of any result. */
-#include "ir/peephole.h"
-
+#include <assert.h>
 #include <math.h>
 
+#include "ir/builder.h"
 #include "ir/evaluate.h"
 
 static weft_inst *fold_constants(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
@@ -197,7 +197,9 @@ static weft_inst *simplify_unary(weft_builder *b, weft_op op, weft_type type, we
     }
 }
 
-weft_inst *weft_peephole(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
+/* Returns a simpler value for this instruction, or NULL. A constant operand of a commutative op is on the
+ * right. */
+static weft_inst *simplify(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
     if (op == WEFT_OP_LOAD || op == WEFT_OP_GET || op == WEFT_OP_SET) {
         bool is_never = weft_is_constant(operands[0], 0);
         return !is_never ? NULL : op == WEFT_OP_SET ? operands[0] : weft_build_constant(b, type, 0);
@@ -216,4 +218,69 @@ weft_inst *weft_peephole(weft_builder *b, weft_op op, weft_type type, weft_inst 
     if (weft_is_float(operands[0]->type))
         return simplify_float(op, operands[0], operands[1]);
     return simplify_integer(b, op, type, operands[0], operands[1]);
+}
+
+/* ---- The builder's entry points for instructions that have operands ---- */
+
+/* Orders the operands of a commutative op so that `a + b` and `b + a` are shared. A constant goes on the
+ * right, and otherwise the older operand goes on the left. */
+static bool should_swap(const weft_inst *left, const weft_inst *right) {
+    assert(left && right);
+    bool is_left_constant = left->op == WEFT_OP_CONST;
+    return is_left_constant != (right->op == WEFT_OP_CONST) ? is_left_constant : left->id > right->id;
+}
+
+weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
+                      weft_inst *const *operands) {
+    if (weft_ops[op].flags & WEFT_LEAF)
+        return weft_build_verbatim(b, op, type, detail, NULL);
+    weft_inst *swapped[2];
+    if (operands && weft_ops[op].flags & WEFT_COMMUTES && should_swap(operands[0], operands[1])) {
+        swapped[0] = operands[1];
+        swapped[1] = operands[0];
+        operands = swapped;
+    }
+    weft_inst *simpler = simplify(b, op, type, operands);
+    return simpler ? simpler : weft_build_verbatim(b, op, type, detail, operands);
+}
+
+static weft_type type_from(weft_op op, const weft_inst *operand) {
+    return weft_ops[op].flags & WEFT_COMPARES ? WEFT_BOOL : operand->type;
+}
+
+weft_inst *weft_build_unary(weft_builder *b, weft_op op, weft_inst *operand) {
+    return weft_build_cast(b, op, type_from(op, operand), operand);
+}
+
+weft_inst *weft_build_binary(weft_builder *b, weft_op op, weft_inst *left, weft_inst *right) {
+    return weft_build(b, op, type_from(op, left), (weft_detail){0},
+                      (weft_inst *[WEFT_MAX_PURE_OPERANDS]){left, right});
+}
+
+weft_inst *weft_build_with(weft_builder *b, weft_op op, weft_inst *left, double right) {
+    return weft_build_binary(b, op, left, weft_build_constant(b, left->type, right));
+}
+
+weft_inst *weft_build_select(weft_builder *b, weft_inst *condition, weft_inst *if_true, weft_inst *if_false) {
+    return weft_build(b, WEFT_OP_SELECT, if_true->type, (weft_detail){0},
+                      (weft_inst *[WEFT_MAX_PURE_OPERANDS]){condition, if_true, if_false});
+}
+
+weft_inst *weft_build_cast(weft_builder *b, weft_op op, weft_type type, weft_inst *operand) {
+    return weft_build(b, op, type, (weft_detail){0}, (weft_inst *[WEFT_MAX_PURE_OPERANDS]){operand});
+}
+
+weft_inst *weft_build_convert(weft_builder *b, weft_type type, weft_inst *operand) {
+    return weft_build_cast(b, WEFT_OP_CONVERT, type, operand);
+}
+
+weft_inst *weft_build_get(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index) {
+    return weft_build(b, WEFT_OP_GET, local->type, (weft_detail){.local = local},
+                      (weft_inst *[WEFT_MAX_PURE_OPERANDS]){guard, index});
+}
+
+void weft_build_set(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index,
+                    weft_inst *value) {
+    weft_build(b, WEFT_OP_SET, WEFT_VOID, (weft_detail){.local = local},
+               (weft_inst *[WEFT_MAX_PURE_OPERANDS]){guard, index, value});
 }

@@ -9,7 +9,7 @@ typedef struct added_function {
     /* its syntax, read at its first use, so that one that is never called is not checked */
     const weft_function *function;
     bool has_name_clash; /* whether it replaced a different function of the same name */
-    weft_map callees;  /* the first node that called it in each caller, by the caller's source */
+    weft_map callees;    /* the first node that called it in each caller, by the caller's source */
 } added_function;
 
 static void add(weft_job *job, weft_inference *inference, const weft_source *source) {
@@ -18,7 +18,7 @@ static void add(weft_job *job, weft_inference *inference, const weft_source *sou
     const added_function *earlier = *slot;
     added->source = source;
     added->has_name_clash = earlier && !(source->flags & WEFT_FUNCTION_GLSL) &&
-                          (earlier->has_name_clash || strcmp(earlier->source->text, source->text) != 0);
+                            (earlier->has_name_clash || strcmp(earlier->source->text, source->text) != 0);
     *slot = added;
 }
 

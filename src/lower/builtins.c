@@ -160,8 +160,8 @@ weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_value
         return weft_defer_error(
             l, weft_js_undefined(l),
             (weft_deferred_error){"`this.scatter` gives no value, since cells run in no order; to give "
-                           "each cell a place of its own, use a scan",
-                           span, true});
+                                  "each cell a place of its own, use a scan",
+                                  span, true});
     }
     if (is(path, "Boolean"))
         return weft_js_boolean(l, weft_to_boolean(l, first));

@@ -104,7 +104,8 @@ static _Noreturn void refuse_mixture(weft_lowerer *l, weft_span span) {
         "same length for no row, or give every index to read one element");
 }
 
-weft_js weft_keep_row_as_number(weft_lowerer *l, weft_object *holder, const weft_object *row, weft_span span) {
+weft_js weft_keep_row_as_number(weft_lowerer *l, weft_object *holder, const weft_object *row,
+                                weft_span span) {
     if (!weft_can_read_flat(row))
         refuse_mixture(l, span);
     if (!holder->is_used_as_number && !weft_is_meant_flat(l, row))
@@ -118,7 +119,8 @@ void weft_check_ambiguous_rows(weft_lowerer *l) {
         const ambiguous_row *open = &l->ambiguous_rows.items[i];
         bool is_number = open->array->is_used_as_number;
         int count = 0;
-        for (const weft_object *holder = open->holder; holder && count < MAX_COPIES; holder = holder->copied_to, count++)
+        for (const weft_object *holder = open->holder; holder && count < MAX_COPIES;
+             holder = holder->copied_to, count++)
             is_number |= holder->is_used_as_number;
         if (!is_number)
             refuse_mixture(l, open->span);

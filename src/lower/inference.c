@@ -17,7 +17,7 @@ typedef enum row_reading { AS_ROW, AS_NUMBER, AS_VECTOR } row_reading;
 typedef struct inferred_type {
     row_reading reading;
     int reading_from;         /* the first attempt that uses `reading` */
-    int trial_attempt;          /* the attempt that is this variable's trial, or 0 */
+    int trial_attempt;        /* the attempt that is this variable's trial, or 0 */
     const weft_object *model; /* the object that the trial saw it being given */
 } inferred_type;
 
@@ -33,7 +33,7 @@ static inferred_type *inferred_at(weft_lowerer *l, const void *site) {
 }
 
 weft_js weft_read_row_as_inferred(weft_lowerer *l, weft_object *holder, const void *site, weft_js row,
-                                 weft_span span) {
+                                  weft_span span) {
     const inferred_type *known = find_inferred(l, site);
     if (!known || known->reading == AS_ROW || l->inference->attempt < known->reading_from)
         return row;
@@ -46,7 +46,8 @@ static row_reading reading_for(const weft_object *holder) {
     bool has_view = false;
     bool has_list = false;
     uint32_t row_shapes = 0;
-    for (const weft_object *held = holder->slots ? holder->slots[0].first : NULL; held; held = held->sibling) {
+    for (const weft_object *held = holder->slots ? holder->slots[0].first : NULL; held;
+         held = held->sibling) {
         has_view |= held->shape->kind == WEFT_SHAPE_VIEW;
         has_list |= held->shape->kind == WEFT_SHAPE_LIST;
         row_shapes += held->shape->kind == WEFT_SHAPE_VIEW && weft_view_axes_left(held) == 1;

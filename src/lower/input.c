@@ -45,8 +45,9 @@ static weft_js lower_array(weft_lowerer *l, const weft_input *input) {
         array->rank == 1 && array->elements->components == 1 && length >= 2 && length <= WEFT_MAX_VECTOR;
     l->inference->has_short_arrays |= is_short;
     weft_js view = weft_view_of_array(l, array);
-    return is_short && l->inference->reads_short_arrays_as_vectors ? weft_view_as_vector(l, view, WEFT_NO_SPAN)
-                                                                : view;
+    return is_short && l->inference->reads_short_arrays_as_vectors
+               ? weft_view_as_vector(l, view, WEFT_NO_SPAN)
+               : view;
 }
 
 weft_js weft_lower_input(weft_lowerer *l, const weft_input *input) {
@@ -105,10 +106,11 @@ weft_js weft_read_constant(weft_lowerer *l, const char *name, weft_span span) {
     if (value)
         return weft_defer_error(
             l, *value,
-            (weft_deferred_error){weft_job_format(l->job,
-                                           "The constant `%s` is %s; give it a value, or test it first", name,
-                                           weft_describe_value(l, *value)),
-                           span, true});
+            (weft_deferred_error){
+                weft_job_format(l->job, "The constant `%s` is %s; give it a value, or test it first", name,
+                                weft_describe_value(l, *value)),
+                span, true});
     weft_refuse_opaque(l, name, span);
-    return weft_defer_error(l, weft_js_undefined(l), (weft_deferred_error){describe_missing_constant(l, name), span, false});
+    return weft_defer_error(l, weft_js_undefined(l),
+                            (weft_deferred_error){describe_missing_constant(l, name), span, false});
 }

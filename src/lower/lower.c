@@ -62,7 +62,8 @@ weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *
             *warnings = l.warnings;
             return l.build.fn;
         }
-        if (!inference.has_new_facts && inference.has_short_arrays && !inference.reads_short_arrays_as_vectors)
+        if (!inference.has_new_facts && inference.has_short_arrays &&
+            !inference.reads_short_arrays_as_vectors)
             inference.has_new_facts = inference.reads_short_arrays_as_vectors = true;
         bool may_do_better = inference.has_new_facts && inference.attempt < WEFT_MAX_ATTEMPTS;
         if (status != WEFT_OK && (status != WEFT_ERROR_SOURCE || !may_do_better))

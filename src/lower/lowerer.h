@@ -10,7 +10,7 @@
 
 typedef struct weft_variable {
     bool is_declared;                /* false before a `let` or `const` is reached, and after its scope */
-    weft_object *holder;               /* its storage, or NULL while `value` serves for every read */
+    weft_object *holder;             /* its storage, or NULL while `value` serves for every read */
     weft_js value;                   /* the value of a variable that is given just one */
     const weft_region *value_region; /* where that value was given; it serves while this region is open */
     const weft_region *region;       /* the region of its scope */
@@ -32,9 +32,9 @@ typedef struct weft_frame {
     weft_variable *variables;  /* the variables, by the index of their binding */
     weft_js_values arguments;
     const weft_jump_target *targets;
-    weft_inst *block;         /* the BLOCK that an early return leaves, or NULL if there is none */
+    weft_inst *block;           /* the BLOCK that an early return leaves, or NULL if there is none */
     weft_object *result_holder; /* where the values of early returns meet */
-    weft_js result;           /* the result of a function with no early return */
+    weft_js result;             /* the result of a function with no early return */
 } weft_frame;
 
 enum { WEFT_MAX_ATTEMPTS = 8 };
@@ -42,10 +42,10 @@ enum { WEFT_MAX_ATTEMPTS = 8 };
 /* The state that lasts from one attempt at lowering to the next; see inference.c. */
 typedef struct weft_inference {
     const weft_function *kernel;
-    weft_map functions;             /* the added functions, by name */
+    weft_map functions;                 /* the added functions, by name */
     struct weft_glsl_index *glsl_index; /* the declarations of the GLSL texts, once one is needed */
-    weft_map inferred;               /* what has been inferred, by binding or by node */
-    int attempt;                    /* the number of this attempt, from 1 */
+    weft_map inferred;                  /* what has been inferred, by binding or by node */
+    int attempt;                        /* the number of this attempt, from 1 */
     bool has_new_facts;
     bool has_short_arrays, reads_short_arrays_as_vectors;
 } weft_inference;
@@ -190,14 +190,15 @@ void weft_assign_variable(weft_lowerer *l, const weft_node *name, weft_js value)
 
 /* Stores one of the values that meet in a holder. `site` identifies the holder from one attempt at lowering
  * to the next. */
-void weft_store_in_holder(weft_lowerer *l, weft_object *holder, const void *site, weft_js value, weft_span span);
+void weft_store_in_holder(weft_lowerer *l, weft_object *holder, const void *site, weft_js value,
+                          weft_span span);
 
 /* Returns the final value of a temporary holder, which must not be used again. */
 weft_js weft_take_from_holder(weft_lowerer *l, weft_object *holder, weft_span span);
 
 /* ---- inference.c: what one attempt at lowering infers for the next ---- */
 weft_js weft_read_row_as_inferred(weft_lowerer *l, weft_object *holder, const void *site, weft_js row,
-                                 weft_span span);
+                                  weft_span span);
 void weft_infer_from_store(weft_lowerer *l, const weft_object *holder, const void *site, weft_js value);
 void weft_prepare_holder(weft_lowerer *l, weft_object *holder, const weft_binding *binding);
 

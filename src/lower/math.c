@@ -104,7 +104,7 @@ bool weft_is_math_function(const char *name) {
 }
 
 static weft_inst *combine_arguments(weft_lowerer *l, weft_op op, const weft_js_values *arguments,
-                                 weft_span span) {
+                                    weft_span span) {
     if (arguments->count == 0)
         return weft_f64(l, op == WEFT_OP_MIN ? INFINITY : op == WEFT_OP_MAX ? -INFINITY : 0);
     weft_inst *result = weft_to_number(l, arguments->items[0], span);

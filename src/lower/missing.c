@@ -77,6 +77,6 @@ void weft_check_base(weft_lowerer *l, weft_js base, bool is_written, weft_span s
             : "This reads from an array or an object that is `null` or `undefined` in some cell; test it "
               "first, or use `?.`";
     if (base.object && possible_tags(base.tag, 0) & assertion.forbidden)
-        weft_build(&l->build, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.assertion = WEFT_COPY(l->job, &assertion, 1)},
-                   &base.tag);
+        weft_build(&l->build, WEFT_OP_EXPECT, WEFT_VOID,
+                   (weft_detail){.assertion = WEFT_COPY(l->job, &assertion, 1)}, &base.tag);
 }

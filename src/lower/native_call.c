@@ -15,7 +15,8 @@ static const weft_glsl_shape *shape_of(const call *c, const weft_glsl_signature_
     return declared->unsupported ? NULL : weft_resolve_native_type(c->l, c->text, declared->type);
 }
 
-static const weft_glsl_shape *require_shape(const call *c, const weft_glsl_signature_type *declared, const char *verb) {
+static const weft_glsl_shape *require_shape(const call *c, const weft_glsl_signature_type *declared,
+                                            const char *verb) {
     const weft_glsl_shape *shape = shape_of(c, declared);
     if (!shape)
         WEFT_REFUSE(
@@ -23,7 +24,8 @@ static const weft_glsl_shape *require_shape(const call *c, const weft_glsl_signa
             "A kernel cannot call the native function `%s`, which %s %s; only numbers, booleans, vectors and "
             "square matrices can be passed and returned, so call it from another native function",
             c->name, verb,
-            declared->unsupported ? declared->unsupported : weft_job_format(c->l->job, "a `%s`", declared->type));
+            declared->unsupported ? declared->unsupported
+                                  : weft_job_format(c->l->job, "a `%s`", declared->type));
     return shape;
 }
 

@@ -29,8 +29,10 @@ static weft_local *new_local(weft_lowerer *l, weft_type type, uint32_t length, c
 
 static weft_object *new_storage(weft_lowerer *l, const weft_shape *shape, weft_object *parent) {
     weft_object *object = WEFT_NEW(l->job, weft_object);
-    *object = (weft_object){
-        .shape = shape, .parent = parent, .created_at = parent ? parent->created_at : l->clock, .lifetime = l->lifetime};
+    *object = (weft_object){.shape = shape,
+                            .parent = parent,
+                            .created_at = parent ? parent->created_at : l->clock,
+                            .lifetime = l->lifetime};
     if (shape->kind == WEFT_SHAPE_VIEW) {
         object->numbers = new_local(l, WEFT_F64, WEFT_VIEW_PART_COUNT, parent);
     } else if (shape->kind < WEFT_SHAPE_VIEW) {
@@ -262,9 +264,9 @@ weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_pla
     value = weft_or_outside(l, place.guard, value);
     value.holder = object->shape->kind == WEFT_SHAPE_HOLDER && !value.object ? object : NULL;
     weft_assertion *assertion = WEFT_NEW(l->job, weft_assertion);
-    *assertion = (weft_assertion){value.object ? value.object->shape->tag : WEFT_TAG_NUMBER, span,
-                          object->shape->kind == WEFT_SHAPE_HOLDER && object->name ? object->name->name : NULL,
-                          NULL, 0};
+    *assertion = (weft_assertion){
+        value.object ? value.object->shape->tag : WEFT_TAG_NUMBER, span,
+        object->shape->kind == WEFT_SHAPE_HOLDER && object->name ? object->name->name : NULL, NULL, 0};
     weft_build(b, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.assertion = assertion}, &value.tag);
     return value;
 }

@@ -17,7 +17,7 @@ typedef struct weft_object weft_object;
 typedef enum weft_shape_kind {
     WEFT_SHAPE_LIST,   /* a vector or any other local array */
     WEFT_SHAPE_RECORD, /* a list whose elements go by name */
-    WEFT_SHAPE_HOLDER,   /* the storage of a variable or a temporary: a list of one, never itself a value */
+    WEFT_SHAPE_HOLDER, /* the storage of a variable or a temporary: a list of one, never itself a value */
     WEFT_SHAPE_VIEW,   /* an array argument or constant, or a row or plane of one */
     /* The remaining kinds have no storage. */
     WEFT_SHAPE_FUNCTION,
@@ -39,7 +39,7 @@ typedef struct weft_shape {
     uint32_t length;
     const char *const *keys;          /* a RECORD's keys, sorted */
     const weft_typed_array *typed;    /* a LIST's kind of typed array, or NULL for a plain array */
-    uint8_t rank, components;         /* the form of a VIEW's whole array */
+    uint8_t rank, components;         /* the rank and components of a VIEW's whole array */
     uint8_t depth;                    /* the number of indices that a VIEW has been given */
     const struct weft_input *columns; /* for a VIEW of a list of records, the record of their columns */
     const char *builtin;              /* a BUILTIN's path, such as "Math.sin" */
@@ -62,13 +62,14 @@ typedef struct weft_deferred_error {
     bool may_be_kept; /* whether it may be stored, after which it is an ordinary missing value */
 } weft_deferred_error;
 
+/* A JavaScript value: its run-time type tag, and either a number or an object. */
 typedef struct weft_js {
     weft_inst *tag;      /* an i32: WEFT_TAG_NUMBER or the like, or the shape's tag */
     weft_inst *number;   /* an f64, as `+value` gives; NULL with an object */
     weft_object *object; /* the object, though the tag may still say at run time that it is missing */
     weft_ownership ownership;
     const weft_deferred_error *deferred_error;
-    weft_object *holder;   /* the holder that a scalar was read from, or NULL; see flat_indexing.c */
+    weft_object *holder; /* the holder that a scalar was read from, or NULL; see flat_indexing.c */
     bool is_absent_axis; /* whether it is `this.thread.y` or `z` of a grid that has no such axis */
 } weft_js;
 
@@ -92,6 +93,7 @@ typedef struct weft_slot {
 /* The parts of a view. Its array is counted from 1, so zeroed storage is a view of no array. */
 enum { WEFT_VIEW_ARRAY, WEFT_VIEW_FIRST_INDEX, WEFT_VIEW_PART_COUNT = 3 };
 
+/* One copy of an object, whose elements are kept in IR locals. */
 struct weft_object {
     const weft_shape *shape;
     weft_local *tags, *numbers, *identity;
@@ -107,7 +109,7 @@ struct weft_object {
     bool is_original; /* whether a literal or `new` made it, and no copy has overwritten it */
     bool is_read_only;
     bool may_be_input_copy; /* whether it may be a copy of a part of an input, which is read-only */
-    bool was_returned;        /* whether a call returned it, which in gpu.js would have made it a copy */
+    bool was_returned;      /* whether a call returned it, which in gpu.js would have made it a copy */
     bool has_held_number, has_held_null, is_used_as_number; /* how a holder has been used */
     weft_object *copied_to; /* a holder that this one's scalar was copied to */
 

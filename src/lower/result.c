@@ -34,7 +34,8 @@ static bool is_reduced(const weft_lowerer *l) {
     return collective.kind == WEFT_REDUCING && !collective.is_of_partials;
 }
 
-static void check_returned_view(weft_lowerer *l, const weft_object *view, const char *subject, weft_span span) {
+static void check_returned_view(weft_lowerer *l, const weft_object *view, const char *subject,
+                                weft_span span) {
     double length = 0;
     bool is_known = weft_sample_number(l, weft_likely_length(l, view, view->shape->depth), NULL, &length);
     if (view->shape->depth == 0 && (length > WEFT_MAX_VECTOR || weft_view_axes_left(view) > 1))
@@ -73,8 +74,8 @@ static weft_js_values components_of(weft_lowerer *l, weft_js value, const char *
     weft_spread(l, value, &components, span);
     if (components.count < 2 || components.count > WEFT_MAX_COMPONENTS)
         WEFT_REFUSE(l->job, span,
-                    "%s cannot return an array of %u; return a number, or an array of 2 to %d numbers", subject,
-                    components.count, WEFT_MAX_COMPONENTS);
+                    "%s cannot return an array of %u; return a number, or an array of 2 to %d numbers",
+                    subject, components.count, WEFT_MAX_COMPONENTS);
     return components;
 }
 

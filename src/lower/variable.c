@@ -15,7 +15,8 @@ void weft_end_lifetime(weft_lowerer *l) {
     l->lifetime = l->lifetime->outer;
 }
 
-void weft_store_in_holder(weft_lowerer *l, weft_object *holder, const void *site, weft_js value, weft_span span) {
+void weft_store_in_holder(weft_lowerer *l, weft_object *holder, const void *site, weft_js value,
+                          weft_span span) {
     if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && value.object->shape->frame &&
         !(holder->name && holder->name->write_count == 1 && !holder->name->is_assigned))
         WEFT_REFUSE(
@@ -120,7 +121,8 @@ weft_js weft_read_variable(weft_lowerer *l, const weft_node *name) {
     if (variable->value_region && variable->value_region->is_open)
         return variable->value;
     weft_object *holder = variable->holder;
-    bool may_be_filled_later = !holder->slots && !holder->has_held_number && l->loop_depth > variable->loop_depth;
+    bool may_be_filled_later =
+        !holder->slots && !holder->has_held_number && l->loop_depth > variable->loop_depth;
     if (may_be_filled_later && weft_assume_empty(l, name->name.binding))
         return holder->has_held_null ? weft_js_null(l) : weft_js_undefined(l);
     return weft_read_element(l, holder, weft_place_at(l, 0), name->span);

@@ -1,20 +1,10 @@
 /* Runs the passes in order, in three stages: SSA construction, the semantic passes that decide every bit of
  * the result, and the optimisations that change none. */
 #include "base/limits.h"
-#include "passes/passes.h"
+#include "passes/run.h"
 
 /* A loop whose trips cost less than this reaches the limit in a second or two. */
 enum { SLOW_TRIP_COST = 44 };
-
-static weft_func *verified(weft_job *job, weft_func *fn, const char *stage) {
-#ifndef NDEBUG
-    weft_verify(job, fn, stage);
-#endif
-    (void)job, (void)stage;
-    return fn;
-}
-
-#define RUN(pass) (fn = verified(job, pass(job, fn), #pass))
 
 /* Puts what lowering made into SSA form and checks the kinds of its values, or refuses the kernel. */
 weft_func *weft_settle_variables(weft_job *job, weft_func *fn) {
@@ -86,18 +76,4 @@ weft_func *weft_optimize(weft_job *job, weft_func *fn) {
     RUN(weft_simplify);
     RUN(weft_narrow_types);
     return weft_detect_stalls(job, weft_tidy(job, fn), SLOW_TRIP_COST);
-}
-
-weft_func *weft_prune(weft_job *job, weft_func *fn) {
-    fn = verified(job, fn, "a rewrite");
-    RUN(weft_simplify);
-    return fn;
-}
-
-weft_func *weft_tidy(weft_job *job, weft_func *fn) {
-    fn = weft_prune(job, fn);
-    RUN(weft_fold_by_ranges);
-    RUN(weft_convert_ifs);
-    RUN(weft_simplify);
-    return fn;
 }

@@ -15,9 +15,9 @@ static void translate_prefixes(weft_job *job, void *context) {
     (void)context;
     for (size_t length = 0; length < sizeof text; length++) {
         weft_source source = {.text = weft_job_copy_text(job, text, length), .name = "f"};
-        const weft_glsl_text *outline = weft_glsl_read_declarations(job, &source);
-        weft_glsl_dialect dialect = weft_glsl_find_dialect(job, &(weft_glsl_texts){&outline, 1, 1}, "own_");
-        const char *code = weft_glsl_translate(job, outline, &dialect, 1, &(uint32_t){0});
+        const weft_glsl_text *declared = weft_glsl_read_declarations(job, &source);
+        weft_glsl_dialect dialect = weft_glsl_find_dialect(job, &(weft_glsl_texts){&declared, 1, 1}, "own_");
+        const char *code = weft_glsl_translate(job, declared, &dialect, 1, &(uint32_t){0});
         assert_null(strstr(code, "/*"));
         if (length == sizeof text - 1)
             assert_non_null(strstr(

@@ -47,12 +47,12 @@ static const struct {
 static const struct {
     const char *name, *meaning;
 } implicit_names[] = {{"threadId", "weft_thread"},
-              {"uOutputDim", "weft_grid"},
-              {"gl_FragCoord", "vec4(vec2(weft_thread.xy) + 0.5, 0.5, 1.0)"},
-              {"gl_FragColor", "weft_spare_color"},
-              {"texture2D", "texture"},
-              {"texture2DProj", "textureProj"},
-              {"textureCube", "texture"}};
+                      {"uOutputDim", "weft_grid"},
+                      {"gl_FragCoord", "vec4(vec2(weft_thread.xy) + 0.5, 0.5, 1.0)"},
+                      {"gl_FragColor", "weft_spare_color"},
+                      {"texture2D", "texture"},
+                      {"texture2DProj", "textureProj"},
+                      {"textureCube", "texture"}};
 
 /* The preamble defines each of these functions that the user calls but does not define. */
 static const struct {

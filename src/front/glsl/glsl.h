@@ -60,11 +60,11 @@ typedef struct weft_glsl_declaration {
 typedef struct weft_glsl_text {
     const weft_source *source;
     weft_glsl_tokens tokens;
-    WEFT_VECTOR(weft_glsl_function)
-    functions; /* the functions with a body; a macro with parameters counts as a function of floats */
+    /* the functions with a body; a macro with parameters counts as a function of floats */
+    WEFT_VECTOR(weft_glsl_function) functions;
     WEFT_VECTOR(weft_glsl_declaration) globals;
-    weft_map exported;  /* the names that it defines at the top level */
-    weft_map declared; /* the names that follow a type, in any scope */
+    weft_map exported;     /* the names that it defines at the top level */
+    weft_map declared;     /* the names that follow a type, in any scope */
     weft_map type_aliases; /* the word that each one-word macro stands for, by the macro's name */
 } weft_glsl_text;
 

@@ -3,8 +3,8 @@
  *
  *   __pow(a, b)   becomes   a ** b          _toConsumableArray(v)   becomes   [...v] */
 #include "base/memory.h"
-#include "front/transpiled/restorer.h"
 #include "front/resolve.h"
+#include "front/transpiled/restorer.h"
 
 /* A bundler tells two copies of a helper apart as `__read2` or `__read$1`. */
 static bool is_spelling_of(const char *text, const char *name) {

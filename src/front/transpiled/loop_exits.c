@@ -60,7 +60,8 @@ static void unify_code(weft_tracker *tracker, weft_node *node, const char *key, 
 }
 
 static void unify_string_code(weft_tracker *tracker, weft_node *node) {
-    void **code = weft_map_slot(tracker->walker.job, &tracker->string_codes, node->string, strlen(node->string));
+    void **code =
+        weft_map_slot(tracker->walker.job, &tracker->string_codes, node->string, strlen(node->string));
     if (!*code)
         *code = number_at(tracker, node, -(double)++tracker->string_code_count);
     unify_code(tracker, node, TYPESCRIPT_KEY, *code);

@@ -25,11 +25,11 @@ static void guard_read(weft_tracker *tracker, weft_node *read) {
     weft_node exists = {.kind = WEFT_NODE_BINARY,
                         .binary = {WEFT_OPERATOR_LESS, index, weft_derive_node(tracker, read, length)}};
     weft_node missing = {.kind = WEFT_NODE_UNARY, .unary = {WEFT_OPERATOR_VOID, index, true}};
-    *read =
-        (weft_node){.kind = WEFT_NODE_CONDITIONAL,
-                    .span = read->span,
-                    .branch = {weft_derive_node(tracker, read, exists), weft_derive_node(tracker, read, *read),
-                               weft_derive_node(tracker, read, missing)}};
+    *read = (weft_node){.kind = WEFT_NODE_CONDITIONAL,
+                        .span = read->span,
+                        .branch = {weft_derive_node(tracker, read, exists),
+                                   weft_derive_node(tracker, read, *read),
+                                   weft_derive_node(tracker, read, missing)}};
 }
 
 void weft_restore_default(weft_tracker *tracker, weft_node *node) {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "front/transpiled/transpiled.h"
+#include "base/map.h"
 #include "front/walk.h"
 
 typedef struct weft_restorer {
@@ -22,6 +22,11 @@ void weft_remove_coverage(weft_restorer *restorer, weft_node *node);
 void weft_undo_helper_call(weft_restorer *restorer, weft_node *node);
 void weft_restore_for_of(weft_restorer *restorer, weft_node *node);
 void weft_restore_optional(weft_restorer *restorer, weft_node *node);
+
+/* Turns `step.value` into `step`, because a restored loop puts each element in the variable that held the
+ * iterator's result. This needs the resolved tree: `step` may be read in a closure, or be another variable's
+ * name. */
+void weft_unwrap_steps(weft_job *job, weft_node *function, const weft_nodes *steps);
 
 /* Returns whether `node` calls the helper `name`, under any of the names that a bundler or an import gives
  * it. */

@@ -23,23 +23,8 @@ weft_node *weft_derive_node(weft_tracker *tracker, const weft_node *origin, weft
     return node;
 }
 
-static bool enter(weft_walker *walker, weft_node *node) {
-    if (node->kind == WEFT_NODE_FUNCTION)
-        WEFT_PUSH(walker->job, ((weft_tracker *)walker)->functions, node);
-    return true;
-}
-
-static void leave(weft_walker *walker, weft_node *node) {
-    weft_tracker *tracker = (weft_tracker *)walker;
-    tracker->functions.count -= node->kind == WEFT_NODE_FUNCTION;
+void weft_track_value(weft_tracker *tracker, const weft_node *node) {
     if (gives_name_a_value(node))
-        *weft_map_slot(walker->job, &tracker->values, (const void *)&node->binary.left->name.binding,
+        *weft_map_slot(tracker->walker.job, &tracker->values, (const void *)&node->binary.left->name.binding,
                        sizeof(weft_binding *)) = node->binary.right;
-    weft_restore_default(tracker, node);
-    weft_unify_exits(tracker, node);
-}
-
-void weft_undo_resolved_transpilation(weft_job *job, weft_node *function) {
-    weft_tracker tracker = {.walker = {.job = job, .enter = enter, .leave = leave}};
-    weft_walk(&tracker.walker, function);
 }

@@ -1,6 +1,8 @@
-/* Runs the rewrites of transpiler output over a syntax tree, in one walk before names are resolved and one
+/* Runs the rewrites of transpiler output over a syntax tree, some before names are resolved and the rest
  * after. */
-#include "front/transpiled/restorer.h"
+#include "front/transpiled/transpiled.h"
+
+#include "front/transpiled/tracker.h"
 
 static bool asks_for_object(const weft_node *type, const weft_node *text) {
     return type->kind == WEFT_NODE_UNARY && type->unary.op == WEFT_OPERATOR_TYPEOF &&
@@ -35,4 +37,24 @@ weft_nodes weft_undo_transpilation(weft_job *job, weft_node *function, const wef
     weft_restorer restorer = {.walker = {.job = job, .leave = rewrite}, .declared = declared};
     weft_walk(&restorer.walker, function);
     return restorer.steps;
+}
+
+static bool enter_resolved(weft_walker *walker, weft_node *node) {
+    if (node->kind == WEFT_NODE_FUNCTION)
+        WEFT_PUSH(walker->job, ((weft_tracker *)walker)->functions, node);
+    return true;
+}
+
+static void rewrite_resolved(weft_walker *walker, weft_node *node) {
+    weft_tracker *tracker = (weft_tracker *)walker;
+    tracker->functions.count -= node->kind == WEFT_NODE_FUNCTION;
+    weft_track_value(tracker, node);
+    weft_restore_default(tracker, node);
+    weft_unify_exits(tracker, node);
+}
+
+void weft_undo_resolved_transpilation(weft_job *job, weft_node *function, const weft_nodes *steps) {
+    weft_unwrap_steps(job, function, steps);
+    weft_tracker tracker = {.walker = {.job = job, .enter = enter_resolved, .leave = rewrite_resolved}};
+    weft_walk(&tracker.walker, function);
 }

@@ -17,13 +17,8 @@
  * the for...of loops that it restored. */
 weft_nodes weft_undo_transpilation(weft_job *job, weft_node *function, const weft_map *declared);
 
-/* Turns `step.value` into `step`, because a restored loop puts each element in the variable that held the
- * iterator's result. This needs the resolved tree: `step` may be read in a closure, or be another variable's
- * name. */
-void weft_unwrap_steps(weft_job *job, weft_node *function, const weft_nodes *steps);
-
 /* Rewrites the ES5 forms that need the resolved tree: the targets of the restored loops, which are `steps`;
  * defaults in array patterns; and the exits of loops. */
-void weft_undo_resolved_transpilation(weft_job *job, weft_node *function);
+void weft_undo_resolved_transpilation(weft_job *job, weft_node *function, const weft_nodes *steps);
 
 #endif

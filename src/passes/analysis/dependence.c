@@ -2,8 +2,9 @@
 #include "passes/analysis/dependence.h"
 
 typedef struct finder {
-    weft_axes *axes;     /* the axes by id; for a construct, those that decide how it is exited */
-    weft_axes *of_outer_exits;    /* the axes that decide whether each construct is left for an outer one, by id */
+    weft_axes *axes; /* the axes by id; for a construct, those that decide how it is exited */
+    weft_axes
+        *of_outer_exits; /* the axes that decide whether each construct is left for an outer one, by id */
     weft_axes *of_local; /* the axes of each local, by index */
     bool has_grown;
 } finder;

@@ -8,7 +8,7 @@
 #ifndef WEFT_PASSES_ANALYSIS_INDUCTION_STRIDE_H
 #define WEFT_PASSES_ANALYSIS_INDUCTION_STRIDE_H
 
-#include "passes/analysis/uniformity.h"
+#include "passes/analysis/lanes.h"
 
 /* Sets every value's `induction_stride`. */
 void weft_find_induction_strides(const weft_func *fn, const weft_ranges *ranges, weft_lanes *lanes);

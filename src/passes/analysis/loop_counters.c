@@ -65,8 +65,8 @@ typedef struct offset {
 
 static bool find_offset(counter_search *b, const weft_inst *value, offset *found);
 
-static bool add_to_offset(counter_search *b, const weft_inst *base, const weft_inst *amount, bool is_subtracted,
-                          offset *found) {
+static bool add_to_offset(counter_search *b, const weft_inst *base, const weft_inst *amount,
+                          bool is_subtracted, offset *found) {
     if (!is_invariant(b, amount) || !find_offset(b, base, found))
         return false;
     if (amount->op == WEFT_OP_CONST) {
@@ -185,7 +185,8 @@ static void accept(counter_search *b, weft_inst *advances) {
 }
 
 /* Tries one side of a test as a counter, and the other as its bound. `old_bound` is NULL for zero. */
-static void try_counter(counter_search *b, const weft_inst *old_tested, const weft_inst *old_bound, loop_condition stays) {
+static void try_counter(counter_search *b, const weft_inst *old_tested, const weft_inst *old_bound,
+                        loop_condition stays) {
     side counter;
     b->steps = 0;
     if ((old_bound && !is_invariant(b, old_bound)) || !find_counter(b, old_tested, &counter))

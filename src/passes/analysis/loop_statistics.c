@@ -9,7 +9,7 @@
 enum { MAX_NEAR_STRIDE = 64 };
 
 static void count_load(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load,
-                        weft_loop_statistics *statistics) {
+                       weft_loop_statistics *statistics) {
     int64_t stride = 0;
     bool is_strided = weft_load_stride(fn, lanes, load, &stride);
     if (is_strided && llabs(stride) <= WEFT_MAX_VECTOR)

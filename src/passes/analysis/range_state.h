@@ -3,7 +3,6 @@
 #define WEFT_PASSES_ANALYSIS_RANGE_STATE_H
 
 #include "passes/analysis/intervals.h"
-#include "passes/analysis/ranges.h"
 
 typedef struct weft_value_ranges {
     weft_range defined;
@@ -23,7 +22,7 @@ typedef struct weft_refinement {
     weft_range before;
 } weft_refinement;
 
-struct weft_ranges {
+typedef struct weft_ranges {
     weft_job *job;
     const weft_func *fn;
     weft_value_ranges *values; /* the ranges of each instruction, by id */
@@ -32,7 +31,7 @@ struct weft_ranges {
     uint32_t at; /* the id that the walk has reached */
     int round;
     bool is_tightening, has_grown;
-};
+} weft_ranges;
 
 /* ---- range_refinement.c ---- */
 void weft_assume(weft_ranges *r, const weft_inst *condition, bool truth);

@@ -1,6 +1,8 @@
 /* Computes ranges by abstract interpretation, with repeated walks over the function. The ranges of carried
  * values and locals start empty, and are widened until a walk leaves them as they were. A few more walks then
  * tighten what the widening overshot. */
+#include "passes/analysis/ranges.h"
+
 #include <math.h>
 
 #include "base/memory.h"

@@ -156,7 +156,8 @@ static weft_stride_guess guess_op(const weft_ranges *ranges, const weft_lanes *l
         return choose(of[0], either(of[1], of[2]));
     if (inst->operand_count == 1)
         return guess_unary(inst, of[0]);
-    return inst->operand_count == 2 ? guess_binary(ranges, inst, of[0], of[1]) : make(are_all_uniform, 0, false);
+    return inst->operand_count == 2 ? guess_binary(ranges, inst, of[0], of[1])
+                                    : make(are_all_uniform, 0, false);
 }
 
 static weft_stride_guess guess_merge(const weft_lanes *lanes, const weft_inst *merge) {

@@ -9,7 +9,7 @@
 #ifndef WEFT_PASSES_ANALYSIS_STRIDE_SPECULATION_H
 #define WEFT_PASSES_ANALYSIS_STRIDE_SPECULATION_H
 
-#include "passes/analysis/uniformity.h"
+#include "passes/analysis/lanes.h"
 
 /* Sets every value's `stride_guess`. Uniformity analysis must have classified the values already. */
 void weft_guess_strides(const weft_func *fn, const weft_ranges *ranges, weft_lanes *lanes);

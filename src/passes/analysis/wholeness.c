@@ -14,7 +14,7 @@ struct weft_number_graph {
     uint32_t count;
     ids *sources; /* what each number is made from, by a step that makes no fraction of its own accord */
     ids *users;   /* the reverse of `sources` */
-    ids *compared_with;  /* what each number is compared with */
+    ids *compared_with; /* what each number is compared with */
 };
 
 typedef struct analysis {

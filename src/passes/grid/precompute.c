@@ -8,17 +8,18 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/dependence.h"
 #include "passes/analysis/induction_stride.h"
+#include "passes/analysis/uniformity.h"
 #include "passes/passes.h"
 
 /* Costs are in the units of passes/analysis/cost.h. */
 enum {
-    WORTH_SAVING = 16,  /* the least cost of a saved value, with what leads up to it */
+    WORTH_SAVING = 16,     /* the least cost of a saved value, with what leads up to it */
     MIN_SAVING = 20000,    /* the least saving in a whole launch that pays for compiling a second stage */
     MIN_SHARE_SAVED = 8,   /* The saving must also be this fraction of the launch: one eighth. */
     MIN_COLUMN_COST = 200, /* A cheaper cell would lose by going down columns, across cache lines. */
     MIN_COLUMN_REUSE = 16, /* the fewest rows that share a column's buffer; a tile already has up to 4 */
     MIN_PANEL_ROWS = 64,   /* A panel of fewer rows stays in the cache as it is. */
-    SHORT_STRIDE = 16,       /* A panel whose rows are at most this far apart is as good as packed. */
+    SHORT_STRIDE = 16,     /* A panel whose rows are at most this far apart is as good as packed. */
     MAX_ENTRIES = 1 << 17  /* the most entries in a thread's buffer, each up to a tile wide */
 };
 
@@ -108,7 +109,7 @@ static weft_inst *rewrite_for_main(weft_rewriter *r, const weft_inst *old) {
 }
 
 static void take_main_merges(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
-                        weft_inst *const *values) {
+                             weft_inst *const *values) {
     (void)old;
     splitter *s = (splitter *)r;
     for (uint32_t i = 0; i < merges->count; i++)
@@ -131,7 +132,7 @@ static weft_inst *rewrite_for_precompute(weft_rewriter *r, const weft_inst *old)
 }
 
 static void take_precompute_merges(weft_rewriter *r, const weft_inst *old, const weft_insts *merges,
-                          weft_inst *const *values) {
+                                   weft_inst *const *values) {
     (void)old;
     for (uint32_t i = 0; i < merges->count; i++)
         r->map[merges->items[i]->id] = saved((splitter *)r, merges->items[i], values[i]);
@@ -183,7 +184,8 @@ static attempt try_precomputing(splitter *s, weft_axes allowed, double cell_cost
 }
 
 weft_precomputation weft_precompute(weft_job *job, const weft_func *fn, unsigned kinds, uint32_t lane_count) {
-    static const weft_rewrite_hooks hooks = {.rewrite = rewrite_for_precompute, .take_values = take_precompute_merges};
+    static const weft_rewrite_hooks hooks = {.rewrite = rewrite_for_precompute,
+                                             .take_values = take_precompute_merges};
     static const weft_axes allowed[] = {WEFT_ALONG_Z, WEFT_ALONG_Y | WEFT_ALONG_Z,
                                         WEFT_ALONG_X | WEFT_ALONG_Z};
     splitter s = {.job = job, .fn = fn, .ranges = weft_find_ranges(job, fn)};
@@ -198,7 +200,8 @@ weft_precomputation weft_precompute(weft_job *job, const weft_func *fn, unsigned
 
     attempt best = {.saving = fmax(MIN_SAVING, launch_cost / MIN_SHARE_SAVED)};
     for (uint32_t i = 0; i < sizeof allowed / sizeof *allowed; i++) {
-        attempt made = kinds & 1U << i ? try_precomputing(&s, allowed[i], cell_cost, lane_count) : (attempt){0};
+        attempt made =
+            kinds & 1U << i ? try_precomputing(&s, allowed[i], cell_cost, lane_count) : (attempt){0};
         best = made.saving > best.saving ? made : best;
     }
     if (!best.rest)

@@ -8,6 +8,7 @@
 #include "ir/rewrite.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/stride_speculation.h"
+#include "passes/analysis/uniformity.h"
 #include "passes/passes.h"
 
 /* Costs are in the units of passes/analysis/cost.h. */
@@ -189,10 +190,10 @@ const weft_func *weft_fuse_kernels(weft_job *job, const weft_func *producer, con
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite_consumer};
     const weft_interface *own = consumer->interface;
     fuser s = {.producer = producer,
-                 .array = array,
-                 .first_param = own->param_count,
-                 .first_array = own->array_count - 1,
-                 .first_local = consumer->locals.count};
+               .array = array,
+               .first_param = own->param_count,
+               .first_array = own->array_count - 1,
+               .first_local = consumer->locals.count};
     if (producer->is_single != consumer->is_single || own->arrays[array].form ||
         own->arrays[array].is_read_flat || !can_be_inlined(producer) || !saves_time(job, &s, consumer))
         return NULL;

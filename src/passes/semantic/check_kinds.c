@@ -72,16 +72,18 @@ static void find_tags(checker *c, const weft_func *fn) {
 }
 
 static void check_assertion(weft_job *job, const weft_assertion *assertion, tags found) {
-    bool holds = assertion->tag < WEFT_TAG_OBJECT ? found.shape == NO_SHAPE
-                                              : !(found.scalars & ~(unsigned)MISSING) &&
-                                                    (found.shape == NO_SHAPE || found.shape == assertion->tag);
+    bool holds = assertion->tag < WEFT_TAG_OBJECT
+                     ? found.shape == NO_SHAPE
+                     : !(found.scalars & ~(unsigned)MISSING) &&
+                           (found.shape == NO_SHAPE || found.shape == assertion->tag);
     if (holds)
         return;
     WEFT_REFUSE(
         job, assertion->span,
         "%s%s%s may be %s, depending on the way here; give it one shape from the start, such as `[0, 0, 0]` "
         "for a vector",
-        assertion->name ? "`" : "", assertion->name ? assertion->name : "This value", assertion->name ? "`" : "",
+        assertion->name ? "`" : "", assertion->name ? assertion->name : "This value",
+        assertion->name ? "`" : "",
         found.shape == MANY_SHAPES
             ? "arrays of different lengths or dimensions, or objects with different fields"
         : found.scalars & ~(unsigned)MISSING ? "either a number or an array or object"

@@ -98,9 +98,9 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
 weft_func *weft_contract_fma(weft_job *job, weft_func *fn) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
     contractor f = {.job = job,
-               .use_counts = WEFT_NEW_ARRAY(job, uint32_t, fn->insts.count),
-               .products = WEFT_NEW_ARRAY(job, const weft_inst *, fn->insts.count),
-               .visits = WEFT_NEW_ARRAY(job, visit, fn->insts.count)};
+                    .use_counts = WEFT_NEW_ARRAY(job, uint32_t, fn->insts.count),
+                    .products = WEFT_NEW_ARRAY(job, const weft_inst *, fn->insts.count),
+                    .visits = WEFT_NEW_ARRAY(job, visit, fn->insts.count)};
     for (uint32_t id = 0; id < fn->insts.count; id++)
         for (uint32_t i = 0; i < fn->insts.items[id]->operand_count; i++)
             f.use_counts[fn->insts.items[id]->operands[i]->id]++;

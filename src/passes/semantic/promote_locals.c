@@ -125,7 +125,8 @@ static void record_accesses(promoter *p, const weft_region *region, const weft_i
             construct_facts *facts = p->constructs[inst->id] = WEFT_NEW(p->job, construct_facts);
             *facts = (construct_facts){.start = p->time, .loop = loop};
             for (uint32_t i = 0; i < weft_region_count(inst); i++)
-                record_accesses(p, &inst->detail.construct->regions[i], inst->op == WEFT_OP_LOOP ? inst : loop);
+                record_accesses(p, &inst->detail.construct->regions[i],
+                                inst->op == WEFT_OP_LOOP ? inst : loop);
             facts->end = p->time;
         }
     }
