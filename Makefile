@@ -139,6 +139,8 @@ lint: lint-tools node_modules/.package-lock.json
 	clang-format-19 --dry-run --Werror $(C_FILES)
 	npx eslint --max-warnings 0
 	npx tsc
+	node --test-reporter=dot tests/lint/layers.test.js
+	node scripts/check-layers.js
 	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_BENCH=ON
 	printf '%s\n' $(filter-out $(WEB_C_FILES),$(filter %.c,$(C_FILES))) | $(TIDY) -p build {}
 	printf '%s\n' $(WEB_C_FILES) | $(TIDY) {} -- --target=wasm32-unknown-emscripten --sysroot=$$(em-config CACHE)/sysroot \
