@@ -18,12 +18,13 @@ static weft_inst *fold_constants(weft_builder *b, weft_op op, weft_type type, we
         return NULL;
     weft_scalar values[3] = {0};
     for (int i = 0; i < weft_ops[op].operand_count; i++) {
+        assert(operands[i]);
         if (operands[i]->op != WEFT_OP_CONST)
             return NULL;
         values[i] = operands[i]->detail.constant;
     }
     weft_detail folded = {.constant = weft_evaluate(op, type, operands[0]->type, values)};
-    return weft_build(b, WEFT_OP_CONST, type, folded, NULL);
+    return weft_build_verbatim(b, WEFT_OP_CONST, type, folded, NULL);
 }
 
 static weft_inst *multiply_out(weft_builder *b, weft_inst *base, int count) {
@@ -97,6 +98,7 @@ static weft_inst *simplify_same_operands(weft_builder *b, weft_op op, weft_type 
 /* Simplifies an op on integers, or on booleans, which count as integers of one bit. */
 static weft_inst *simplify_integer(weft_builder *b, weft_op op, weft_type type, weft_inst *left,
                                    weft_inst *right) {
+    assert(left && right);
     if (left == right)
         return simplify_same_operands(b, op, type, left);
     if (right->op != WEFT_OP_CONST)
@@ -235,7 +237,7 @@ weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail d
     if (weft_ops[op].flags & WEFT_LEAF)
         return weft_build_verbatim(b, op, type, detail, NULL);
     weft_inst *swapped[2];
-    if (operands && weft_ops[op].flags & WEFT_COMMUTES && should_swap(operands[0], operands[1])) {
+    if (weft_ops[op].flags & WEFT_COMMUTES && should_swap(operands[0], operands[1])) {
         swapped[0] = operands[1];
         swapped[1] = operands[0];
         operands = swapped;
