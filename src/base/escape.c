@@ -1,7 +1,8 @@
-/* A job's way out. */
-#include <setjmp.h>
+/* Unwinds a failed compilation with setjmp and longjmp. The WebAssembly build uses src/web/escape.c
+ * instead. */
+#include "base/escape.h"
 
-#include "base/job.h"
+#include <setjmp.h>
 
 typedef struct weft_escape {
     jmp_buf place;

@@ -1,21 +1,23 @@
+/* Implements the symbol table as one hash map, in which an inner declaration hides an outer one until its
+ * scope ends. */
 #include "front/scope.h"
 
 #include <string.h>
 
 #include "front/walk.h"
 
-typedef struct weft_open_scope {
-    struct weft_open_scope *outer;
+typedef struct weft_entered_scope {
+    struct weft_entered_scope *outer;
     weft_function *function;
     weft_scope *bindings;
-    struct meaning *newest; /* of the names it declares */
-} weft_open_scope;
+    struct meaning *newest; /* the last name that it has declared */
+} weft_entered_scope;
 
 typedef struct meaning {
     weft_binding *binding;
-    const weft_open_scope *scope;
+    const weft_entered_scope *scope;
     struct meaning *hidden;   /* what the name means outside the scope */
-    struct meaning *previous; /* in the same scope */
+    struct meaning *previous; /* the name declared before it in the same scope */
 } meaning;
 
 static void set_meaning(weft_scopes *scopes, const char *name, meaning *value) {
@@ -27,8 +29,8 @@ static meaning *meaning_of(const weft_scopes *scopes, const char *name) {
 }
 
 void weft_enter_scope(weft_scopes *scopes, weft_function *function, weft_scope *bindings) {
-    weft_open_scope *scope = WEFT_NEW(scopes->job, weft_open_scope);
-    *scope = (weft_open_scope){.outer = scopes->innermost, .function = function, .bindings = bindings};
+    weft_entered_scope *scope = WEFT_NEW(scopes->job, weft_entered_scope);
+    *scope = (weft_entered_scope){.outer = scopes->innermost, .function = function, .bindings = bindings};
     scopes->innermost = scope;
 }
 
@@ -49,7 +51,7 @@ void weft_refuse_redeclaration(weft_job *job, const char *name, weft_span span) 
 
 static weft_binding *add_binding(weft_scopes *scopes, const char *name, weft_span span,
                                  weft_binding_kind kind) {
-    weft_open_scope *scope = scopes->innermost;
+    weft_entered_scope *scope = scopes->innermost;
     weft_binding *binding = WEFT_NEW(scopes->job, weft_binding);
     *binding = (weft_binding){.kind = kind,
                               .name = name,
@@ -74,7 +76,7 @@ static weft_binding *declare(weft_scopes *scopes, const char *name, weft_span sp
     bool repeats_variable = kind == WEFT_BINDING_VAR &&
                             (earlier->kind == WEFT_BINDING_VAR || earlier->kind == WEFT_BINDING_PARAMETER);
     bool replaces_function = kind == WEFT_BINDING_FUNCTION && earlier->kind == WEFT_BINDING_FUNCTION;
-    /* Hoisting may have declared the one that the source has last. */
+    /* The error points at whichever comes later in the source, which hoisting may have declared first. */
     if (!repeats_variable && !replaces_function)
         weft_refuse_redeclaration(scopes->job, name, span.start > earlier->span.start ? span : earlier->span);
     return earlier;
@@ -115,7 +117,8 @@ typedef struct hoister {
     weft_scopes *scopes;
 } hoister;
 
-/* Looks inside statements only, which also keeps it out of inner functions. */
+/* Declares the `var`s of one node. It looks inside statements only, which also keeps it out of inner
+ * functions. */
 static bool hoist(weft_walker *walker, weft_node *node) {
     weft_scopes *scopes = ((hoister *)walker)->scopes;
     if (node->kind == WEFT_NODE_DECLARATION && node->declares_as == WEFT_BINDING_VAR)
