@@ -1,3 +1,4 @@
+/* Converts between arrays and nested shapes, reads elements of any type, and narrows element types. */
 #include "arrays.h"
 
 #include <stdlib.h>
@@ -67,7 +68,7 @@ double element_at(const weft_array *array, size_t index) {
     return at->u32;
 }
 
-bool narrow_to_wholes(weft_array *array) {
+bool narrow_to_integers(weft_array *array) {
     double *numbers = array->data, least = 0, most = 0;
     size_t count = element_count(array);
     bool has_fractions = false;

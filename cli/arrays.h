@@ -1,4 +1,4 @@
-/* Arrays that have no gaps, with every size and the components filled in. */
+/* Helpers for the command's arrays, which are dense and have all their sizes and components filled in. */
 #ifndef WEFT_CLI_ARRAYS_H
 #define WEFT_CLI_ARRAYS_H
 
@@ -6,10 +6,10 @@
 
 #include "weft.h"
 
-/* Float32 has every whole number up to the second. */
+/* Float32 holds every whole number up to EXACT_IN_FLOAT32. */
 enum { MAX_DIMENSIONS = 4, EXACT_IN_FLOAT32 = 1 << 24 };
 
-/* As NumPy and JSON nest them: the outermost first, and a cell's components last. */
+/* A shape lists sizes as NumPy and JSON nest them: the outermost first, and a cell's components last. */
 typedef struct shape {
     int count;
     size_t sizes[MAX_DIMENSIONS];
@@ -17,21 +17,22 @@ typedef struct shape {
 
 shape shape_of(const weft_array *array);
 
-/* With no data. Fails, naming `path`, if a kernel cannot take so large an array. */
+/* Returns an array of this shape with no data. Fails, naming `path`, if a kernel cannot take such an
+ * array. */
 weft_array array_of_shape(shape nested, bool ends_with_components, weft_element element, const char *path);
 
 size_t element_count(const weft_array *array);
 size_t element_bytes(weft_element element);
 double element_at(const weft_array *array, size_t index);
 
-/* Gives an array of float64s the type that keeps them whole for a kernel, if they all fit one. Returns
+/* Converts an array of float64s to an integer type, if its elements are all whole and fit one. Returns
  * whether they are all whole. */
-bool narrow_to_wholes(weft_array *array);
+bool narrow_to_integers(weft_array *array);
 
-/* Makes an array of float64s one of float32s, if that changes none of them. */
+/* Converts an array of float64s to float32, if that changes no element. */
 void narrow_to_float32(weft_array *array);
 
-/* Whether float32 would change an element that is so large that it has no fraction there. */
+/* Returns whether float32 would change an element whose magnitude is 2^24 or more. */
 bool has_rounded_wholes(const weft_array *array);
 
 static inline bool fits_float32(double number) {

@@ -1,3 +1,5 @@
+/* Builds a kernel call from the command line: reads the kernel's file, its arguments and its constants,
+ * chooses the grid and the precision, and compiles. */
 #include "call.h"
 
 #include <stdlib.h>
@@ -21,7 +23,7 @@ static weft_value read_json_text(file contents) {
     return read_json(skip_byte_order_mark(contents));
 }
 
-/* Pictures are often misnamed, so their first bytes decide. */
+/* Pictures often have the wrong extension, so their first bytes decide the format. */
 static weft_value read_picture(file contents) {
     if (strncmp((const char *)contents.bytes, "\x89PNG", 4) == 0)
         return read_png(contents);
@@ -70,7 +72,7 @@ static void set_constant(call *c, char *assignment) {
     require(weft_kernel_set_constant(c->kernel, assignment, read_argument(c, sign + 1), &error), sign + 1);
 }
 
-/* The numbers of an argument that is an array, or NULL. */
+/* Returns the array that holds an argument's numbers, or NULL if the argument is no array. */
 static const weft_array *array_in(const weft_value *argument) {
     argument = argument->kind == WEFT_IRREGULAR ? argument->as.items.values : argument;
     return argument->kind == WEFT_ARRAY ? &argument->as.array : NULL;
@@ -90,13 +92,15 @@ static void take_grid_from_arguments(call *c, const options *o) {
         fail_usage("No argument is an array, so give the grid's size, as in --output 512x512");
 }
 
-/* Whole numbers may grow from step to step, and only float64 results would keep them. */
-static bool steps_wholes(const call *c, const options *o) {
+/* Returns whether --steps feeds back an array of integers. Those may grow from step to step, and only float64
+ * results would keep them exact. */
+static bool feeds_back_integers(const call *c, const options *o) {
     const weft_array *first = o->steps > 1 && c->argument_count > 0 ? array_in(&c->arguments[0]) : NULL;
     return first && first->element > WEFT_FLOAT64 && !(first->flags & WEFT_ARRAY_IMAGE) && !o->has_type;
 }
 
-/* To name a GL device is to ask for float32 fractions, but not for other whole numbers than a file has. */
+/* Chooses the arithmetic type. A user who names a GL device accepts float32 fractions, but not a change to
+ * the whole numbers in a file. */
 static void choose_precision(call *c, const options *o) {
     const char *device = o->device ? o->device : getenv("WEFT_DEVICE");
     bool is_automatic = o->precision == WEFT_PRECISION_AUTOMATIC;
@@ -106,7 +110,7 @@ static void choose_precision(call *c, const options *o) {
              "device, or --precision single to have them rounded");
     bool needs_float64 = is_automatic && !c->is_on_gl && c->loss != NO_LOSS;
     bool is_double = o->precision == WEFT_PRECISION_DOUBLE || needs_float64 ||
-                     (is_automatic && !c->is_on_gl && steps_wholes(c, o));
+                     (is_automatic && !c->is_on_gl && feeds_back_integers(c, o));
     if (is_double || !is_automatic)
         weft_kernel_set_precision(c->kernel, is_double ? WEFT_PRECISION_DOUBLE : WEFT_PRECISION_SINGLE);
     if (is_double && !o->has_type)
@@ -118,7 +122,8 @@ static void warn_of_kernel(void *path, const char *message) {
     warn("%s: %s", (const char *)path, message);
 }
 
-/* A kernel that sets colours in place of returning numbers is refused unless its result is an image. */
+/* Makes the result an image if the kernel draws with `this.color`. The sign of that is that the engine
+ * refuses the kernel for any other kind of result. */
 static void choose_kind_of_result(call *c, const options *o, const char *source) {
     weft_status status = weft_kernel_prepare(c->kernel, c->arguments, c->argument_count, &c->result, &error);
     if (status != WEFT_ERROR_SOURCE || !strstr(source, "color") || !strstr(error.message, "graphical"))

@@ -1,4 +1,4 @@
-/* The kernel and its values, as the command line gives them. */
+/* A compiled kernel with its arguments, as the command line describes them. */
 #ifndef WEFT_CLI_CALL_H
 #define WEFT_CLI_CALL_H
 
@@ -6,18 +6,18 @@
 #include "precision.h"
 
 typedef struct call {
-    const char *path; /* of the kernel */
+    const char *path; /* the kernel's file */
     weft_device *device;
     weft_kernel *kernel;
     weft_value *arguments;
     size_t argument_count;
-    weft_array result;  /* with no data */
+    weft_array result;  /* the result's type and sizes, with no data */
     loss loss;          /* the worst that float32 would do to an argument or a constant */
-    bool is_on_gl;      /* the device was named, and has no float64 */
-    bool has_open_type; /* the result is to be float32 only if that holds all of it */
+    bool is_on_gl;      /* whether the user named a GL device, which has no float64 */
+    bool has_open_type; /* whether the result is float32 only if that holds all its values exactly */
 } call;
 
-/* Reads the files, and compiles. */
+/* Reads the files that the options name, and compiles the kernel. */
 call make_call(const options *o);
 
 #endif

@@ -1,3 +1,4 @@
+/* Prints the command's errors and warnings, and exits after an error. */
 #include "fail.h"
 
 #include <stdarg.h>

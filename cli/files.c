@@ -1,3 +1,5 @@
+/* Reads whole files, and writes the output through a temporary file that replaces its target only on
+ * success. */
 #include "files.h"
 
 #include <errno.h>
@@ -12,7 +14,7 @@
 #include "fail.h"
 #include "progress.h"
 
-static char target[PATH_MAX], draft[PATH_MAX + 16];
+static char target[PATH_MAX], temporary[PATH_MAX + 16];
 
 static _Noreturn void fail_on(const char *path) {
     fail("%s: %s", path, strerror(errno));
@@ -23,7 +25,7 @@ file read_file(const char *path, size_t most_bytes) {
     FILE *stream = fopen(path, "rb");
     if (!stream || fstat(fileno(stream), &facts) != 0)
         fail_on(path);
-    size_t length = 0, room = (size_t)facts.st_size + 1; /* a pipe's size is 0 */
+    size_t length = 0, room = (size_t)facts.st_size + 1; /* a pipe reports a size of 0 */
     unsigned char *bytes = NULL;
     for (; !feof(stream); room = 2 * length + 1) {
         if (length > most_bytes || (size_t)facts.st_size > most_bytes)
@@ -48,19 +50,20 @@ const char *extension_of(const char *path) {
     return dot && !strchr(dot, '/') ? dot : "";
 }
 
-static void drop_draft(void) {
-    if (*draft)
-        unlink(draft);
+static void remove_temporary(void) {
+    if (*temporary)
+        unlink(temporary);
 }
 
 static void end_by_signal(int number) {
-    drop_draft();
+    remove_temporary();
     clear_progress(); /* NOLINT(bugprone-signal-handler): it calls only write */
     signal(number, SIG_DFL);
     raise(number);
 }
 
-/* Under nohup, or in a shell's background, a signal that is ignored stays so. */
+/* Installs the handlers that remove the temporary file. A signal that is ignored, as under nohup or in a
+ * shell's background, stays ignored. */
 static void catch_signals(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
@@ -73,10 +76,11 @@ FILE *open_output(const char *path) {
     catch_signals();
     if (!path)
         return stdout;
-    while (fcntl(STDERR_FILENO, F_GETFD) < 0) /* or the output would take its number, and the warnings */
+    /* If standard error is closed, the output could take its descriptor and receive the warnings. */
+    while (fcntl(STDERR_FILENO, F_GETFD) < 0)
         if (open("/dev/null", O_RDONLY) < 0)
             fail_on("/dev/null");
-    if (!realpath(path, target)) /* so that a link stays one */
+    if (!realpath(path, target)) /* writing to a symbolic link must not replace the link */
         snprintf(target, sizeof target, "%s", path);
     mode_t mask = umask(0);
     umask(mask);
@@ -88,9 +92,9 @@ FILE *open_output(const char *path) {
     if (exists && !S_ISREG(facts.st_mode)) {
         output = fopen(target, "wb");
     } else {
-        atexit(drop_draft);
-        snprintf(draft, sizeof draft, "%s.XXXXXX", target);
-        int descriptor = mkstemp(draft);
+        atexit(remove_temporary);
+        snprintf(temporary, sizeof temporary, "%s.XXXXXX", target);
+        int descriptor = mkstemp(temporary);
         output = descriptor >= 0 && fchmod(descriptor, facts.st_mode & 0777) == 0 ? fdopen(descriptor, "wb")
                                                                                   : NULL;
     }
@@ -100,7 +104,7 @@ FILE *open_output(const char *path) {
 }
 
 void close_output(FILE *output, const char *path) {
-    if (ferror(output) || fclose(output) != 0 || (*draft && rename(draft, target) != 0))
+    if (ferror(output) || fclose(output) != 0 || (*temporary && rename(temporary, target) != 0))
         fail_on(path ? path : "Standard output");
-    *draft = '\0';
+    *temporary = '\0';
 }

@@ -1,4 +1,4 @@
-/* JSON: nested lists of numbers are arrays, and objects are records. */
+/* Reads and writes JSON. Nested lists of numbers are arrays, and objects are records. */
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -20,26 +20,26 @@ static const char *kind_of(const json_t *json) {
                                   : "a number";
 }
 
-typedef struct filling {
+typedef struct array_reader {
     const char *path;
     shape nested;
-    size_t place[MAX_DIMENSIONS];
-    double *next;       /* NULL while the shape is only being checked */
-    uint8_t *next_kind; /* NULL unless there are booleans */
+    size_t indices[MAX_DIMENSIONS];
+    double *next;       /* where the next number goes, or NULL while the shape is only being checked */
+    uint8_t *next_kind; /* where the next element's kind goes, or NULL if there are no booleans */
     bool has_booleans;
-} filling;
+} array_reader;
 
-static const char *spell_place(const filling *f, int depth) {
+static const char *format_indices(const array_reader *f, int depth) {
     static char text[MAX_DIMENSIONS * 24];
     for (int i = 0, length = 0; i < depth; i++)
-        length += sprintf(text + length, "[%zu]", f->place[i]);
+        length += sprintf(text + length, "[%zu]", f->indices[i]);
     return text;
 }
 
-static void fill(filling *f, const json_t *json, int depth) {
+static void fill(array_reader *f, const json_t *json, int depth) {
     bool is_innermost = depth == f->nested.count;
     if (is_innermost ? !is_scalar(json) : !json_is_array(json))
-        fail("%s: The item at %s is %s, where %s should be", f->path, spell_place(f, depth), kind_of(json),
+        fail("%s: The item at %s is %s, where %s should be", f->path, format_indices(f, depth), kind_of(json),
              is_innermost ? "a number" : "a list");
     if (is_innermost) {
         f->has_booleans |= json_is_boolean(json);
@@ -51,13 +51,13 @@ static void fill(filling *f, const json_t *json, int depth) {
     }
     if (json_array_size(json) != f->nested.sizes[depth])
         fail("%s: The list at %s has a length of %zu, and the first like it %zu; they must all be as long",
-             f->path, spell_place(f, depth), json_array_size(json), f->nested.sizes[depth]);
-    for (f->place[depth] = 0; f->place[depth] < f->nested.sizes[depth]; f->place[depth]++)
-        fill(f, json_array_get(json, f->place[depth]), depth + 1);
+             f->path, format_indices(f, depth), json_array_size(json), f->nested.sizes[depth]);
+    for (f->indices[depth] = 0; f->indices[depth] < f->nested.sizes[depth]; f->indices[depth]++)
+        fill(f, json_array_get(json, f->indices[depth]), depth + 1);
 }
 
 static weft_value read_array(const json_t *json, const char *path) {
-    filling f = {.path = path};
+    array_reader f = {.path = path};
     for (const json_t *first = json; json_is_array(first); first = json_array_get(first, 0)) {
         if (f.nested.count == MAX_DIMENSIONS)
             fail("%s: Its lists are nested more than %d deep", path, MAX_DIMENSIONS);
@@ -69,7 +69,7 @@ static weft_value read_array(const json_t *json, const char *path) {
     array.data = f.next = allocate(element_count(&array), sizeof(double));
     kinds.data = f.next_kind = f.has_booleans ? allocate(element_count(&kinds), 1) : NULL;
     fill(&f, json, 0);
-    if (!narrow_to_wholes(&array))
+    if (!narrow_to_integers(&array))
         narrow_to_float32(&array);
     if (!f.has_booleans)
         return value_of(array);
@@ -78,7 +78,7 @@ static weft_value read_array(const json_t *json, const char *path) {
                         .as.items = {2, memcpy(allocate(1, sizeof parts), parts, sizeof parts), NULL}};
 }
 
-/* A string, or a list that has one among its items or theirs. */
+/* Returns whether the value is a string, or a list that holds one at any depth. */
 static bool is_text(const json_t *json) {
     for (size_t i = 0; i < json_array_size(json); i++)
         if (is_text(json_array_get(json, i)))
@@ -110,8 +110,9 @@ static weft_value read_value(json_t *json, const char *path) {
     return (weft_value){is_record ? WEFT_RECORD : WEFT_LIST, .as.items = {count, values, names}};
 }
 
-/* Jansson rounds an integer to float64 without a word, or else refuses one of over 63 bits and drops the sign
- * of -0. So they are checked in the text, which it has found to be valid. */
+/* Fails if the text has an integer that no float64 holds. Jansson cannot check this: it either rounds
+ * integers silently, or refuses those of over 63 bits and drops the sign of -0. The text must be valid
+ * JSON. */
 static void check_integers(file contents) {
     static const char NUMERAL[] = "+-.0123456789Ee";
     int line = 1;
@@ -143,7 +144,8 @@ weft_value read_json(file contents) {
     return value;
 }
 
-/* With no more digits than it takes to be read back the same, also by a reader of 64-bit integers. */
+/* Writes a number with no more digits than it takes to read it back unchanged, also for a reader that parses
+ * 64-bit integers. */
 static void write_number(FILE *output, double number) {
     if (fabs(number) < 0x1p64 && number == trunc(number)) {
         fprintf(output, "%.0f", number);
@@ -156,7 +158,7 @@ static void write_number(FILE *output, double number) {
     fputs(text, output);
 }
 
-/* The innermost lists each take a line, and so do rows of vectors. */
+/* Writes nested lists, with each row of the grid on a line of its own. */
 static void write_list(FILE *output, const weft_array *result, shape nested, int depth, size_t *next) {
     bool breaks = depth + 1 < result->rank;
     fputc('[', output);

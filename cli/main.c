@@ -1,4 +1,5 @@
-/* The `weft` command. docs/command.md is its manual. */
+/* The entry point of the `weft` command, and its subcommands run, explain, emit and devices. docs/command.md
+ * is its manual. */
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -8,24 +9,25 @@
 #include "formats.h"
 #include "progress.h"
 
-typedef struct stepping {
+typedef struct step_counter {
     uint64_t done, count;
-} stepping;
+} step_counter;
 
-static bool tell_progress(void *user, double fraction) {
-    const stepping *steps = user;
+static bool report_progress(void *user, double fraction) {
+    const step_counter *steps = user;
     show_progress(((double)steps->done + fraction) / (double)steps->count);
     return true;
 }
 
-/* A float64 result has the same fractions as a float32 one, and whole numbers exactly. */
+/* Compiles the kernel for a float64 result, which has the same fractions as a float32 one but holds whole
+ * numbers exactly. */
 static weft_status prepare_for_float64(call *c) {
     c->result.element = WEFT_FLOAT64;
     return weft_kernel_prepare(c->kernel, c->arguments, c->argument_count, &c->result, &error);
 }
 
-/* GL refuses a float64 result if the kernel's whole numbers may be too large for float32. That matters only
- * where one has turned out to be. */
+/* Fails if GL may have rounded a whole number in the result. GL refuses a float64 result when the kernel's
+ * whole numbers may be too large for float32, so this asks for one if a value has turned out that large. */
 static void check_gl_result(call *c, const weft_array *result) {
     double most = 0;
     for (size_t i = 0; i < element_count(result); i++)
@@ -36,12 +38,13 @@ static void check_gl_result(call *c, const weft_array *result) {
              c->path, most);
 }
 
-/* Each result stays on its device for the next step. */
+/* Runs the kernel `count` times and returns the last result. Each result stays on its device as the next
+ * step's first argument. */
 static weft_array run_steps(call *c, uint64_t count) {
-    stepping steps = {.count = count};
+    step_counter steps = {.count = count};
     weft_buffer *last = NULL;
     if (start_progress())
-        weft_kernel_on_progress(c->kernel, tell_progress, &steps);
+        weft_kernel_on_progress(c->kernel, report_progress, &steps);
     for (; steps.done < count; steps.done++) {
         weft_buffer *next = NULL;
         if (last) {
@@ -63,7 +66,7 @@ static weft_array run_steps(call *c, uint64_t count) {
     require(weft_buffer_read(last, result.data, weft_buffer_bytes(last), &error), NULL);
     clear_progress();
     if (count > 1)
-        c->arguments[0] = weft_buffer_value(last); /* in place of the one before it, which is gone */
+        c->arguments[0] = weft_buffer_value(last); /* the previous first argument has been released */
     if (c->has_open_type && c->is_on_gl)
         check_gl_result(c, &result);
     if (c->has_open_type)
@@ -83,7 +86,7 @@ static writer *choose_writer(const char *path) {
     return write_png;
 }
 
-/* Whatever can be found wrong with the output is found before the work. */
+/* Implements `weft run`. It checks everything that it can about the output before it starts the work. */
 static void run(const options *o) {
     writer *write = choose_writer(o->file);
     if (o->steps > 1 && o->operands.count < 3)
@@ -102,6 +105,7 @@ static void run(const options *o) {
     free(result.data);
 }
 
+/* Implements `weft explain` and `weft emit`. */
 static void describe(const options *o) {
     FILE *output = open_output(o->file);
     call c = make_call(o);

@@ -1,4 +1,5 @@
-/* NumPy's .npy format, versions 1 to 3: a magic string, a Python dictionary, and the elements. */
+/* Reads and writes NumPy's .npy format, versions 1 to 3. A file holds a magic string, a Python dictionary,
+ * and the elements. */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -13,14 +14,14 @@ static const char KINDS_OF_ELEMENTS[] = "ffiuiuiu";
 enum { MAGIC_BYTES = 6, HEADER_ALIGNMENT = 64 };
 
 typedef struct header {
-    char kind;    /* b, i, u or f */
-    size_t bytes; /* of a number */
+    char kind;    /* NumPy's letter for the type: b, i, u or f */
+    size_t bytes; /* the size of one number */
     bool is_complex, is_swapped, is_fortran;
     shape nested;
     const unsigned char *data;
 } header;
 
-/* Where the value of a key of the dictionary starts. */
+/* Returns where the value of a key starts in the header's dictionary. */
 static const char *find_value(const char *text, const char *key, const char *path) {
     const char *at = strstr(text, key);
     at = at ? strchr(at, ':') : NULL;
@@ -83,7 +84,8 @@ static double from_half(uint16_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-/* For a type that no kernel reads: half and long floats, and 64-bit integers. */
+/* Converts to float64 an element of a type that no kernel reads: a half or long float, or a 64-bit
+ * integer. */
 static double widen(const header *h, const unsigned char *bytes, const char *path) {
     union {
         uint16_t half;
@@ -102,7 +104,7 @@ static double widen(const header *h, const unsigned char *bytes, const char *pat
     return (double)number;
 }
 
-/* Where the file has the cell that C's order puts at `index`. */
+/* Returns the position in the file of the cell that row-major order puts at `index`. */
 static size_t place_in_file(const header *h, size_t index) {
     size_t place = 0;
     for (int i = h->nested.count; h->is_fortran && i-- > 0; index /= h->nested.sizes[i])
@@ -152,7 +154,7 @@ weft_value read_npy(file contents) {
         return h.kind == 'b' ? weft_boolean(number) : weft_number(number);
     }
     if (widens && h.kind != 'f')
-        narrow_to_wholes(&array);
+        narrow_to_integers(&array);
     if (widens && h.bytes == 2)
         narrow_to_float32(&array);
     return value_of(array);

@@ -1,3 +1,4 @@
+/* Parses the command line, and holds the text of --help. */
 #include "options.h"
 
 #include <errno.h>
@@ -53,7 +54,8 @@ static const struct option LONG_OPTIONS[] = {{"output", required_argument, NULL,
                                              {"version", no_argument, NULL, VERSION},
                                              {0}};
 
-/* To getopt a negative number is an option, so each of its first characters is made one. */
+/* getopt takes a negative number for an option, so each character that can follow its minus sign is declared
+ * as one. take_option turns those back into operands. */
 static const char SHORT_OPTIONS[] = "-:ho:0::1::2::3::4::5::6::7::8::9::.::I::";
 
 bool read_number(const char *text, double *number) {
@@ -62,7 +64,8 @@ bool read_number(const char *text, double *number) {
     return end != text && *end == '\0';
 }
 
-/* Gives what follows the digits, or NULL if there are none or too many. */
+/* Reads a decimal count and returns the text after it, or NULL if there are no digits or the count
+ * overflows. */
 static const char *read_digits(const char *text, uint64_t *count) {
     char *end = NULL;
     errno = 0;
@@ -92,7 +95,7 @@ static void read_grid(const char *text, weft_array *result) {
     }
 }
 
-/* `names` ends with NULL. */
+/* Returns the index of `text` in `names`, which ends with NULL, or fails with the list of names. */
 static int read_choice(const char *option, const char *text, const char *const *names) {
     char listed[128] = "";
     for (int i = 0; names[i]; i++) {

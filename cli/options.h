@@ -1,3 +1,4 @@
+/* The parsed command line. */
 #ifndef WEFT_CLI_OPTIONS_H
 #define WEFT_CLI_OPTIONS_H
 
@@ -11,17 +12,17 @@ typedef struct words {
 typedef struct options {
     words operands; /* the command, the kernel's file, and its arguments */
     words constants;
-    weft_array result; /* a rank of 0 if --output was not given; no data */
+    weft_array result; /* the grid and the element type, with a rank of 0 if --output was not given */
     bool has_type, has_seed;
     weft_precision precision; /* automatic if --precision was not given */
     uint64_t steps, seed;
     const char *device, *file, *format;
 } options;
 
-/* --help and --version end the program here. */
+/* Parses the command line. For --help and --version it prints the text and exits. */
 options read_options(int argc, char **argv);
 
-/* Whether all of the text is a number. */
+/* Parses a number, and returns whether it took up the whole text. */
 bool read_number(const char *text, double *number);
 
 #endif

@@ -1,4 +1,5 @@
-/* PNG and JPEG. Samples are taken as they are stored, with no gamma or colour profile applied. */
+/* Reads PNG and JPEG pictures, and writes PNG. Samples are taken as they are stored, with no gamma or colour
+ * profile applied. */
 #include <libexif/exif-data.h>
 #include <math.h>
 #include <spng.h>
@@ -28,7 +29,8 @@ static void require_png(int status, const char *path) {
         fail("%s: The PNG cannot be used: %s", path, spng_strerror(status));
 }
 
-/* Of 16 bits, as a kernel sees an image of 8: from 0 to 1, with the bottom row first. */
+/* Converts 16-bit samples to floats that look to a kernel like an 8-bit image: from 0 to 1, with the bottom
+ * row first. */
 static weft_array as_fractions(weft_array samples, const char *path) {
     weft_array picture = make_picture(samples.size[0], samples.size[1], WEFT_FLOAT32, path);
     size_t row = samples.size[0] * CHANNELS, last = samples.size[1] - 1;
@@ -54,7 +56,8 @@ weft_value read_png(file contents) {
     return value_of(is_deep ? as_fractions(picture, contents.path) : picture);
 }
 
-/* A camera stores what its sensor saw, and notes which way up it was held: 1 to 8. */
+/* Returns the EXIF orientation, from 1 to 8. A camera stores what its sensor saw, and notes which way up it
+ * was held. */
 static int orientation_of(file contents) {
     ExifData *exif = exif_data_new_from_data(contents.bytes, (unsigned)contents.length);
     const ExifEntry *entry =
@@ -110,7 +113,7 @@ void check_picture(const weft_array *result, const char *path) {
              path);
 }
 
-/* With the top row first. */
+/* Converts a result to integer samples, with the top row first. */
 static weft_array as_samples(const weft_array *result) {
     weft_array samples = *result;
     bool is_float = result->element <= WEFT_FLOAT64;
@@ -148,7 +151,7 @@ void write_png(FILE *output, const weft_array *result, const char *path) {
     require_png(spng_set_ihdr(png, &head), path);
     int status = spng_encode_image(png, samples.data, element_count(&samples) * bytes, SPNG_FMT_PNG,
                                    SPNG_ENCODE_FINALIZE);
-    if (!ferror(output)) /* which the caller reports, with its cause */
+    if (!ferror(output)) /* the caller reports a write error, with its cause */
         require_png(status, path);
     spng_ctx_free(png);
     if (samples.data != result->data)

@@ -1,3 +1,4 @@
+/* Measures what float32 would lose of the command's arguments and constants. */
 #include "precision.h"
 
 #include <float.h>

@@ -1,3 +1,4 @@
+/* Draws and erases the progress bar. */
 #include "progress.h"
 
 #include <signal.h>

@@ -1,14 +1,15 @@
-/* A bar on standard error, once work at a terminal has turned out long. */
+/* A progress bar on standard error. It appears only at a terminal, and only once the work has taken half a
+ * second. */
 #ifndef WEFT_CLI_PROGRESS_H
 #define WEFT_CLI_PROGRESS_H
 
 #include <stdbool.h>
 
-/* Says whether there is a terminal to show it on. */
+/* Starts the clock, and returns whether there is a terminal to show the bar on. */
 bool start_progress(void);
 void show_progress(double fraction);
 
-/* A signal handler may call this. */
+/* Erases the bar. A signal handler may call this. */
 void clear_progress(void);
 
 #endif

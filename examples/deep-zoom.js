@@ -9,7 +9,7 @@ const { writePng } = require('./png');
 
 const VIEW = [-0.743643887037151, 0.13182590420533, 2e-10]; // The centre, and the width.
 
-/** 0 inside the set. Outside it, 1 to 255 by how soon the point escapes. */
+/** Returns 0 inside the set. Outside it, returns 1 to 255 by how soon the point escapes. */
 function shade(centreX, centreY, span) {
   const step = span / this.output.x;
   const cx = centreX + (this.thread.x - this.output.x / 2) * step;

@@ -11,7 +11,7 @@ static const char source[] = "function (heat) {\n"
                              "  return (heat[x - 1] + 2 * heat[x] + heat[x + 1]) / 4;\n"
                              "}";
 
-/* Each step reads the one before, and the first reads the plan's input. */
+/* Adds the steps to the plan. Each reads the one before, and the first reads the plan's input. */
 static weft_status record(weft_plan *plan, weft_kernel *kernel, weft_error *error) {
     weft_array grid = {.element = WEFT_FLOAT32, .rank = 1, .size = {CELL_COUNT}};
     weft_value heat = weft_plan_input(0);

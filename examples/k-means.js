@@ -14,7 +14,7 @@ const [file = 'k-means.png', pointCount = 200000] = process.argv.slice(2);
 const count = Number(pointCount);
 const gpu = new GPU();
 
-/** Clouds of points along a spiral, in the unit square. */
+/** Draws clouds of points along a spiral, in the unit square. */
 const drawPoints = gpu.createKernel(function (clouds) {
   const cloud = this.thread.x % clouds;
   const [reach, turn] = [0.115 * Math.sqrt(cloud + 0.5), 2.4 * cloud];
@@ -45,7 +45,7 @@ const plot = gpu.createKernel(function (points, labels, side) {
   if (column >= 0 && column < side) this.scatter(row * side + column, 1 + labels[this.thread.x]);
 }, { output: [count], scatter: { size: SIDE * SIDE, op: 'max' }, outputType: 'uint8' });
 
-/** Each moves to the mean of its points, if it has any. */
+/** Returns the new centres. Each moves to the mean of its points, if it has any. */
 function moved(centres, totals) {
   return centres.map((old, at) => {
     const first = 3 * (at >> 1);

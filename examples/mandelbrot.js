@@ -10,7 +10,7 @@ const WIDTH = 1600;
 const HEIGHT = 1000;
 const VIEW = [-0.7453, 0.1127, 0.012]; // The centre, and the width.
 
-/** 0 inside the set. Outside it, 1 to 255 by how soon the point escapes. */
+/** Returns 0 inside the set. Outside it, returns 1 to 255 by how soon the point escapes. */
 function shade(centreX, centreY, span) {
   const step = span / this.output.x;
   const cx = centreX + (this.thread.x - this.output.x / 2) * step;

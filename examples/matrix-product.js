@@ -11,7 +11,7 @@ const multiply = new GPU().createKernel(function (a, b) {
   return sum;
 }).setConstants({ size }).setOutput([size, size]);
 
-/** A matrix that counts up to `period`, over and over. */
+/** Returns a matrix whose elements count up to `period`, over and over. */
 function matrix(period) {
   return Array.from({ length: size }, (_, y) => Array.from({ length: size }, (__, x) => (y * size + x) % period));
 }

@@ -1,4 +1,4 @@
-// Writes a picture whose pixels are indices into a palette.
+// Writes a PNG file whose pixels are indices into a palette, for the examples that draw.
 'use strict';
 
 const { writeFileSync } = require('node:fs');

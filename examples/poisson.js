@@ -25,7 +25,7 @@ const spread = gpu.createKernel(function (charges) {
   return density;
 }, toTexture);
 
-/** Minus the Laplacian. A read outside the grid gives 0, which earths the walls. */
+/** Computes minus the Laplacian. A read outside the grid gives 0, which earths the walls. */
 const applyOperator = gpu.createKernel(function (u) {
   const { x, y } = this.thread;
   return 4 * u[y][x] - u[y][x - 1] - u[y][x + 1] - u[y - 1][x] - u[y + 1][x];
@@ -65,7 +65,7 @@ function solve(density) {
   return { potential, steps };
 }
 
-/** From blue through white to red. */
+/** Returns a band's colour, on a scale from blue through white to red. */
 function colour(band) {
   const pale = 250 - 14 * Math.abs(band - 16);
   return band < 16 ? [pale, pale + 3 * (16 - band), 250] : [250, pale + 2 * (band - 16), pale];

@@ -1,4 +1,4 @@
-// Typed ways to find and to make elements.
+// Typed helpers that find and create the playground's DOM elements.
 
 /**
  * @template {HTMLElement} [Kind=HTMLElement]

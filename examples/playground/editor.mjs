@@ -1,4 +1,4 @@
-// The editor: a plain text area, so that undo, selection and phones' keyboards are the browser's own.
+// The playground's editor. It is a plain text area, so that the browser handles undo, selection and phones' keyboards.
 
 import { byId, make } from './dom.mjs';
 import { showListing } from './listing.mjs';

@@ -1,4 +1,5 @@
-// The picture that a kernel gets as `image`: a landscape at first, and then whatever the user brings.
+// Supplies the picture that a kernel gets as `image`: a drawn landscape at first, and then any file that the user
+// gives.
 
 import { byId } from './dom.mjs';
 
@@ -60,7 +61,7 @@ export function watchForFiles(onFile) {
     if (!files?.length) return;
     event.preventDefault();
     onFile(files[0]);
-    picker.value = ''; // So that the same file can be chosen again.
+    picker.value = ''; // This lets the same file be chosen again.
   };
 
   byId('choose').onclick = () => picker.click();

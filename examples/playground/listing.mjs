@@ -1,4 +1,4 @@
-// Numbered and coloured lines of JavaScript or GLSL.
+// Renders JavaScript or GLSL as numbered lines with syntax colouring.
 
 import { make } from './dom.mjs';
 
@@ -18,7 +18,7 @@ const TOKEN = new RegExp([
 
 /**
  * @param {string} text
- * @param {Problem} [problem] On this line.
+ * @param {Problem} [problem] A problem on this line.
  */
 function lineOf(text, problem) {
   const tokens = [...text.matchAll(TOKEN)];
@@ -34,7 +34,7 @@ function lineOf(text, problem) {
 /**
  * @param {HTMLElement} parent
  * @param {string} text
- * @param {Problem} [problem] To mark.
+ * @param {Problem} [problem] The problem to mark.
  */
 export function showListing(parent, text, problem) {
   const lines = text.split('\n').map((line, index) => lineOf(line, problem?.line === index + 1 ? problem : undefined));

@@ -1,4 +1,4 @@
-// Joins the presets, the editor and the controls to the player.
+// The playground's entry point, which connects the presets, the editor and the controls to the player.
 
 import { byId, make } from './dom.mjs';
 import { Editor } from './editor.mjs';
@@ -51,7 +51,7 @@ const player = new Player(pointer, {
 });
 
 /**
- * A screen reader repeats text that is set again.
+ * Sets an element's text only if it differs, because a screen reader repeats text that is set again.
  * @param {string} id
  * @param {string} text
  */

@@ -1,4 +1,4 @@
-// Decides when to draw, and has the worker draw one frame at a time.
+// The playground's animation loop. It decides when to draw, and has the worker draw one frame at a time.
 
 /** @import { Frame, Problem, Reply, Request } from './worker.mjs' */
 
@@ -14,14 +14,14 @@ const VERY_SLOW_MS = 3000;
 const SLOW_MS = 500;
 const SLOW_FRAMES = 3;
 
-// After this long the player says that it is waiting, and a newer kernel no longer waits its turn.
+// After this long the player says that it is waiting, and a newer kernel replaces the running one at once.
 const PATIENCE_MS = 1500;
 
 const MOVING = ['time', 'frame', 'previous'];
 
 export class Player {
   isPaused = matchMedia('(prefers-reduced-motion: reduce)').matches;
-  /** Whether it paused by itself. */
+  /** Whether the player paused by itself because frames were slow. */
   isTooSlow = false;
   isWaiting = false;
 
@@ -29,13 +29,13 @@ export class Player {
   #pointer;
   /** @type {Worker | null} */
   #worker = null;
-  /** @type {ImageBitmap | undefined} The one that the worker has. */
+  /** @type {ImageBitmap | undefined} The image that the worker already has. */
   #sentImage;
   /** @type {{ source: string, width: number, image: ImageBitmap } | null} */
   #scene = null;
-  /** @type {{ scene: object, timer: number } | null} The frame in hand. */
+  /** @type {{ scene: object, timer: number } | null} The frame that the worker is drawing. */
   #pending = null;
-  /** @type {string[] | null} Null while the kernel has an error. */
+  /** @type {string[] | null} The kernel's parameters, or null while it has an error. */
   #parameters = [];
   #isDue = false;
   #mayBeSlow = false;
@@ -66,7 +66,7 @@ export class Player {
   }
 
   /**
-   * Draws this from its first frame, even while paused. Time runs on, so that an edit does not jolt the picture.
+   * Draws the scene from its first frame, even while paused. Time runs on, so that an edit does not jolt the picture.
    * @param {{ source: string, width: number, image: ImageBitmap }} scene
    */
   load(scene) {
@@ -104,10 +104,10 @@ export class Player {
     const values = { time: this.#time, frame: this.#frame++, ...this.#pointer };
     this.#worker.postMessage({ ...scene, values, image: scene.image === this.#sentImage ? undefined : scene.image });
     this.#sentImage = scene.image;
-    this.#pending = { scene, timer: window.setTimeout(() => this.#losePatience(), PATIENCE_MS) };
+    this.#pending = { scene, timer: window.setTimeout(() => this.#onLongWait(), PATIENCE_MS) };
   }
 
-  #losePatience() {
+  #onLongWait() {
     if (this.#pending?.scene === this.#scene) this.isWaiting = true;
     else this.#endWorker();
     this.#listener.onState();
@@ -145,14 +145,14 @@ export class Player {
       this.#isDue = false;
       this.#listener.onError(reply.error);
     } else {
-      this.#pace(reply);
+      this.#recordFrame(reply);
       this.#listener.onFrame(reply);
     }
     this.#listener.onState();
   }
 
   /** @param {Frame} frame */
-  #pace({ build, milliseconds }) {
+  #recordFrame({ build, milliseconds }) {
     this.#parameters = build?.parameters ?? this.#parameters;
     this.#slowFrames = milliseconds > SLOW_MS ? this.#slowFrames + 1 : 0;
     if ((milliseconds > VERY_SLOW_MS || this.#slowFrames >= SLOW_FRAMES) && !this.#mayBeSlow) {

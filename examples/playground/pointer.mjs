@@ -1,4 +1,4 @@
-// Where the mouse, a finger or the arrow keys point on the picture.
+// Tracks where the mouse, a finger or the arrow keys point on the picture.
 
 const KEY_STEP = 0.025;
 
@@ -11,7 +11,7 @@ function clamp(value) {
 }
 
 /**
- * Gives an object that it keeps up to date.
+ * Returns the pointer's state as an object, which it keeps up to date.
  * @param {HTMLCanvasElement} canvas
  * @param {() => void} onChange
  */

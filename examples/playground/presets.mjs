@@ -1,4 +1,4 @@
-// The presets, and the user's edits to them, which the browser keeps between visits.
+// Loads the preset kernels, and stores the user's edits to them in the browser between visits.
 
 /** @typedef {{ name: string, width: number, original: string, source: string }} Preset */
 

@@ -5,7 +5,7 @@ import { showListing } from './listing.mjs';
 
 /** @import { Build, Frame } from './worker.mjs' */
 
-// A figure that changed with every frame could not be read, so it is the median over this long.
+// A time that changed with every frame could not be read, so the page shows the median over this period.
 const SAMPLE_MS = 400;
 
 // A picture with fewer pixels across is enlarged without smoothing.

@@ -4,11 +4,11 @@
 import { GPU } from '/dist/weft.mjs';
 
 /**
- * @typedef {object} Request For one frame. Frame 0 starts a new kernel.
+ * @typedef {object} Request A request to draw one frame. Frame 0 starts a new kernel.
  * @property {string} source
- * @property {number} width Of the picture, or its height if that is greater.
+ * @property {number} width The length of the picture's longer side.
  * @property {{ time: number, frame: number, pointerX: number, pointerY: number, pressed: boolean }} values
- * @property {ImageBitmap} [image] If it has changed.
+ * @property {ImageBitmap} [image] The user's image, which is sent only when it changes.
  */
 
 /** @typedef {{ kind: 'error' | 'warning', cause: string, line?: number, column?: number }} Problem */
@@ -25,7 +25,7 @@ import { GPU } from '/dist/weft.mjs';
  * @typedef {object} Frame
  * @property {ImageBitmap} picture
  * @property {number} milliseconds
- * @property {Build} [build] With a kernel's first frame, whose time includes compiling.
+ * @property {Build} [build] It comes with a kernel's first frame, whose time includes compiling.
  * @property {Problem} [warning]
  */
 
@@ -41,14 +41,14 @@ let image;
 /** @type {Problem | undefined} */
 let warning;
 
-// The console is where Weft's warnings go, so their place is only in their text.
+// Weft's warnings go to the console, so a warning's line and column have to be parsed from its text.
 console.warn = message => {
   const [, line, column] = message.match(/at line (\d+), column (\d+)/)?.map(Number) ?? [];
   warning ??= { kind: 'warning', cause: message.replace(/^Weft: /, '').split('\n')[0], line, column };
 };
 
 /**
- * The image, with its longer side this long.
+ * Returns the image, scaled so that its longer side has this length.
  * @param {number} length
  */
 function fitImage(length) {

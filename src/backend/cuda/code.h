@@ -1,4 +1,5 @@
-/* A kernel, loaded on a card. */
+/* A kernel that has been loaded on a CUDA device, and the backend functions that cuda.c takes from other
+ * files. */
 #ifndef WEFT_BACKEND_CUDA_CODE_H
 #define WEFT_BACKEND_CUDA_CODE_H
 
@@ -8,18 +9,18 @@ typedef struct weft_cuda_code {
     weft_cuda *cuda;
     CUmodule module;
     CUfunction function;
-    uint32_t rows, columns; /* of a thread's tile */
-    double cell_cost;       /* likewise */
-    uint32_t block_threads; /* that fill a multiprocessor best */
-    bool has_run;           /* under the device's lock */
+    uint32_t rows, columns; /* the size of the tile of cells that one thread computes */
+    double cell_cost;       /* an upper bound on the cost of one cell */
+    uint32_t block_threads; /* the size of thread block that gives the best occupancy */
+    bool has_run;           /* whether it has been launched; guarded by the device's lock */
 
-    weft_job storage; /* holds what the rest point to */
+    weft_job storage; /* the arena that holds what the next members point to */
     weft_interface interface;
     const weft_slot *slots;
     uint32_t slot_count;
 } weft_cuda_code;
 
-/* A backend's `launch`. */
+/* These implement `open` (open.c) and `launch` (launch.c) of weft_backend. */
 weft_status weft_cuda_launch(const weft_code *code, const weft_launch *launch, weft_error *error);
 
 #endif

@@ -5,13 +5,13 @@
 #include "backend/cuda/queue.h"
 #include "base/memory.h"
 
-/* From the host, with the wait for its result. */
+/* This is the time of the smallest launch as the host sees it, including the wait for its result. */
 enum { LAUNCH_NANOSECONDS = 15000 };
 
 static _Atomic(weft_cuda *) last_opened;
 
 weft_status weft_cuda_enter(weft_cuda *cuda, weft_error *error) {
-    /* Looked at before the lock too, which a forked child may never get. */
+    /* The flag is also tested before taking the lock, which a forked child may never get. */
     if (!atomic_load(&cuda->device->is_lost)) {
         pthread_mutex_lock(&cuda->lock);
         if (!atomic_load(&cuda->device->is_lost)) {
@@ -44,7 +44,7 @@ weft_status weft_cuda_require(weft_cuda *cuda, CUresult result, const char *doin
     return weft_cuda_check(result, doing, error);
 }
 
-/* A context does not survive a fork. */
+/* Marks every device as lost in the child of a fork, because a CUDA context does not survive one. */
 static void lose_devices(void) {
     for (weft_cuda *cuda = atomic_load(&last_opened); cuda; cuda = cuda->opened_before) {
         pthread_mutex_init(&cuda->spares_lock, NULL);
@@ -52,7 +52,7 @@ static void lose_devices(void) {
     }
 }
 
-static weft_status describe(weft_cuda *cuda, CUdevice card, weft_error *error) {
+static weft_status describe(weft_cuda *cuda, CUdevice handle, weft_error *error) {
     static const CUdevice_attribute asked[] = {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
                                                CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
                                                CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT};
@@ -60,9 +60,9 @@ static weft_status describe(weft_cuda *cuda, CUdevice card, weft_error *error) {
     int answers[WEFT_COUNT_OF(asked)] = {0};
     char name[96] = {0};
     for (size_t i = 0; i < WEFT_COUNT_OF(asked); i++)
-        WEFT_TRY(weft_cuda_check(weft_cu.DeviceGetAttribute(&answers[i], asked[i], card), doing, error));
-    WEFT_TRY(weft_cuda_check(weft_cu.DeviceGetName(name, sizeof name - 1, card), doing, error));
-    WEFT_TRY(weft_cuda_check(weft_cu.DeviceTotalMem(&cuda->memory_bytes, card), doing, error));
+        WEFT_TRY(weft_cuda_check(weft_cu.DeviceGetAttribute(&answers[i], asked[i], handle), doing, error));
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceGetName(name, sizeof name - 1, handle), doing, error));
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceTotalMem(&cuda->memory_bytes, handle), doing, error));
     (void)snprintf(cuda->device->description, sizeof cuda->device->description,
                    "%s, compute capability %d.%d, %d multiprocessors, %zu MiB, CUDA %d.%d", name, answers[0],
                    answers[1], answers[2], cuda->memory_bytes >> 20, weft_cu.version / 1000,
@@ -71,7 +71,7 @@ static weft_status describe(weft_cuda *cuda, CUdevice card, weft_error *error) {
                                   &cuda->target, error);
 }
 
-static weft_status equip(weft_cuda *cuda, weft_error *error) {
+static weft_status create_resources(weft_cuda *cuda, weft_error *error) {
     weft_cuda_staging *staging = &cuda->staging;
     WEFT_TRY(
         weft_cuda_check(weft_cu.StreamCreate(&cuda->stream, CU_STREAM_NON_BLOCKING), "make a stream", error));
@@ -83,8 +83,8 @@ static weft_status equip(weft_cuda *cuda, weft_error *error) {
         error);
 }
 
-/* The failure that brought us here is the one to report. */
-static void unequip(weft_cuda *cuda) {
+/* Undoes a partial set-up. Errors are ignored, since the failure that led here is the one to report. */
+static void destroy_resources(weft_cuda *cuda) {
     if (cuda->staging.memory)
         (void)weft_cu.MemFreeHost(cuda->staging.memory);
     for (int half = 0; half < 2; half++)
@@ -95,19 +95,20 @@ static void unequip(weft_cuda *cuda) {
 }
 
 static weft_status start(weft_cuda *cuda, weft_error *error) {
-    CUdevice card = 0;
-    WEFT_TRY(weft_cuda_check(weft_cu.DeviceGet(&card, (int)cuda->device->index), "find the card", error));
-    WEFT_TRY(describe(cuda, card, error));
-    WEFT_TRY(weft_cuda_check(weft_cu.DevicePrimaryCtxRetain(&cuda->context, card), "make a context", error));
+    CUdevice handle = 0;
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceGet(&handle, (int)cuda->device->index), "find the card", error));
+    WEFT_TRY(describe(cuda, handle, error));
+    WEFT_TRY(
+        weft_cuda_check(weft_cu.DevicePrimaryCtxRetain(&cuda->context, handle), "make a context", error));
     weft_status status = weft_cuda_enter(cuda, error);
     if (status == WEFT_OK) {
-        status = equip(cuda, error);
+        status = create_resources(cuda, error);
         if (status != WEFT_OK)
-            unequip(cuda);
+            destroy_resources(cuda);
         status = weft_cuda_leave(cuda, status, error);
     }
     if (status != WEFT_OK)
-        (void)weft_cu.DevicePrimaryCtxRelease(card);
+        (void)weft_cu.DevicePrimaryCtxRelease(handle);
     return status;
 }
 

@@ -1,3 +1,4 @@
+/* Loads NVIDIA's driver library at run time, checks its version, and counts its devices. */
 #include "backend/cuda/driver.h"
 
 #include <dlfcn.h>

@@ -2,7 +2,7 @@
 #ifndef WEFT_BACKEND_CUDA_FUNCTIONS_H
 #define WEFT_BACKEND_CUDA_FUNCTIONS_H
 
-/* name without `cu`, the suffix of its symbol, parameters */
+/* Each entry gives the name without `cu`, the version suffix of its symbol, and the parameters. */
 #define WEFT_CUDA_FUNCTIONS(X)                                                                              \
     X(Init, , (unsigned))                                                                                   \
     X(DriverGetVersion, , (int *))                                                                          \

@@ -1,20 +1,22 @@
-/* One run of a kernel: arrays go up, blocks of threads are laid over the grid, and results come down. */
+/* Launches a kernel on a CUDA device: uploads the arrays, chooses the thread blocks that cover the grid,
+ * submits them, and downloads the results. */
 #include "backend/cuda/code.h"
 
-enum { MAX_BLOCKS = 65535, MAX_BLOCK_DEPTH = 64 }; /* the first along y and z */
+/* CUDA allows this many blocks along y or z, and this many threads along a block's z. */
+enum { MAX_BLOCKS = 65535, MAX_BLOCK_DEPTH = 64 };
 
-/* With fewer, some multiprocessors would be idle while others still work. */
+/* With fewer blocks, some multiprocessors would be idle while others still work. */
 enum { MIN_BLOCKS_A_MULTIPROCESSOR = 4 };
 
 enum { BRIEF_SLICE_NANOSECONDS = 10000000 };
-static const double COST_WORTH_SLICING = 1e11; /* some milliseconds of a large card */
+static const double COST_WORTH_SLICING = 1e11; /* a few milliseconds on a large GPU */
 
 typedef struct run {
     weft_cuda_code *code;
     const weft_launch *launch;
     weft_scalar arguments[WEFT_PTX_MAX_SLOTS];
-    weft_cuda_block *blocks[WEFT_PTX_MAX_SLOTS]; /* by slot: those that this run has taken */
-    uint32_t filled_count;                       /* of the slots */
+    weft_cuda_block *blocks[WEFT_PTX_MAX_SLOTS]; /* for each slot, the memory that this launch took */
+    uint32_t filled_count;                       /* the number of slots filled so far */
 } run;
 
 static uint32_t least(uint32_t a, uint32_t b) {
@@ -25,17 +27,19 @@ static uint32_t divide_up(uint32_t count, uint32_t unit) {
     return (count - 1) / unit + 1;
 }
 
-/* The power of two that covers `count`, or `most` if that is less. */
-static uint32_t cover(uint32_t count, uint32_t most) {
+/* Returns the smallest power of two that is at least `count`, or the largest that is at most `most` if that
+ * is less. */
+static uint32_t covering_power_of_two(uint32_t count, uint32_t most) {
     uint32_t side = 1;
     while (side < count && 2 * side <= most)
         side *= 2;
     return side;
 }
 
-/* A block is a warp wide, so that its reads coalesce, and then as high as it can be, so that its rows share
- * the cache. Where the grid is narrow or low, the other axes make up for it. */
-static weft_cuda_call lay_blocks(const weft_cuda_code *code, const double *sizes) {
+/* Chooses the size and the number of thread blocks. A block is a warp wide, so that its reads coalesce, and
+ * then as high as it can be, so that its rows share the cache. Where the grid is narrow or low, the other
+ * axes make up for it. */
+static weft_cuda_call choose_blocks(const weft_cuda_code *code, const double *sizes) {
     uint32_t wanted[] = {(uint32_t)sizes[0], divide_up((uint32_t)sizes[1], code->rows), (uint32_t)sizes[2]};
     if (code->columns > 1)
         wanted[0] = divide_up(wanted[0], code->columns * WEFT_PTX_WARP) * WEFT_PTX_WARP;
@@ -45,9 +49,9 @@ static weft_cuda_call lay_blocks(const weft_cuda_code *code, const double *sizes
         size /= 2;
     weft_cuda_call call = {.function = code->function, .argument_count = code->slot_count};
     uint32_t *threads = call.threads;
-    threads[1] = cover(wanted[1], size / cover(wanted[0], WEFT_PTX_WARP));
-    threads[0] = cover(wanted[0], size / threads[1]);
-    threads[2] = cover(wanted[2], least(size / (threads[0] * threads[1]), MAX_BLOCK_DEPTH));
+    threads[1] = covering_power_of_two(wanted[1], size / covering_power_of_two(wanted[0], WEFT_PTX_WARP));
+    threads[0] = covering_power_of_two(wanted[0], size / threads[1]);
+    threads[2] = covering_power_of_two(wanted[2], least(size / (threads[0] * threads[1]), MAX_BLOCK_DEPTH));
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         call.blocks[axis] = divide_up(wanted[axis], threads[axis]);
     return call;
@@ -104,7 +108,7 @@ static weft_status submit(run *r, weft_cuda_call call, const uint32_t *first_blo
     return WEFT_OK;
 }
 
-/* Those of the blocks that start at `first`. */
+/* Submits the box of thread blocks that starts at `first`, in as many launches as CUDA's limits require. */
 static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first, weft_error *error) {
     weft_cuda_call part = box;
     for (uint32_t z = 0; z < box.blocks[2]; z += MAX_BLOCKS) {
@@ -117,8 +121,8 @@ static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first,
     return WEFT_OK;
 }
 
-/* The card cannot be stopped or asked how far it is. So work that is listened to, or that may be stopped and
- * may be long, goes in slices. */
+/* Returns whether to submit the grid in slices. A GPU cannot be stopped or asked how far it is, so slices are
+ * needed if progress is reported, or if the work can be cancelled and may be long. */
 static bool goes_in_slices(const run *r) {
     const double *sizes = &r->launch->params[WEFT_PARAM_GRID_SIZE];
     return weft_is_heard(r->launch->cancellation) ||
@@ -126,8 +130,8 @@ static bool goes_in_slices(const run *r) {
             sizes[0] * sizes[1] * sizes[2] * r->code->cell_cost > COST_WORTH_SLICING);
 }
 
-/* The first has a block for each multiprocessor, and they grow until waiting for each costs next to nothing.
- */
+/* Submits one slice at a time and waits for it. The first has a block for each multiprocessor, and slices
+ * grow until the waits cost next to nothing. */
 static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error) {
     uint32_t axis = 0, first[WEFT_AXIS_COUNT] = {0};
     for (uint32_t other = 1; other < WEFT_AXIS_COUNT; other++)
@@ -150,7 +154,7 @@ static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error
 static weft_status perform(run *r, weft_error *error) {
     weft_cuda *cuda = r->code->cuda;
     WEFT_TRY(fill_slots(r, error));
-    weft_cuda_call whole = lay_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]);
+    weft_cuda_call whole = choose_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]);
     WEFT_TRY(goes_in_slices(r) ? submit_slices(r, whole, error)
                                : submit_box(r, whole, (uint32_t[WEFT_AXIS_COUNT]){0}, error));
     for (uint32_t i = 0; i < r->code->slot_count; i++) {
@@ -166,7 +170,7 @@ static weft_status perform(run *r, weft_error *error) {
 }
 
 weft_status weft_cuda_launch(const weft_code *code, const weft_launch *launch, weft_error *error) {
-    run r; /* its tables are filled as far as they are used */
+    run r; /* not zeroed, since its large tables are filled only as far as they are used */
     r.code = (weft_cuda_code *)code;
     r.launch = launch;
     r.filled_count = 0;

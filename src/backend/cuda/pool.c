@@ -1,16 +1,17 @@
-/* The card's memory. Allocating and freeing it both wait for the card, so released blocks are kept for reuse.
- */
+/* The allocator of device memory. cuMemAlloc and cuMemFree both wait for the GPU, so released blocks are kept
+ * as spares, in one free list for each size class. */
 #include "backend/cuda/queue.h"
 #include "base/memory.h"
 
-/* Of the card's memory, as a denominator. Other programs may want the rest. */
+/* Before a new allocation, the spares are trimmed to the GPU's memory divided by this. Other programs may
+ * want the rest. */
 enum { SPARE_SHARE = 8 };
 
-/* The first few of a size are kept in order of address. Each run of a plan then gets the same blocks as the
- * last, whatever the order in which that released them, and its graph needs no change. */
+/* The first few spares of a size are kept in order of address. Each run of a plan then gets the same blocks
+ * as the last, whatever the order in which that released them, and its CUDA graph needs no update. */
 enum { SORTED_SPARES = 32 };
 
-/* With the lock of the spares. */
+/* Removes the first spare of a size class, if there is one. The caller holds `spares_lock`. */
 static weft_cuda_block *unlink_spare(weft_cuda *cuda, size_t index) {
     weft_cuda_block *block = (weft_cuda_block *)cuda->spares[index];
     if (block) {
@@ -30,7 +31,7 @@ static weft_cuda_block *take_excess(weft_cuda *cuda, size_t kept_bytes) {
     return largest;
 }
 
-/* Queued work may still use a spare. */
+/* Queued work may still use a spare, so this waits for the GPU before it frees one. */
 weft_status weft_cuda_free_spares(weft_cuda *cuda, size_t kept_bytes, weft_error *error) {
     for (weft_cuda_block *block; (block = take_excess(cuda, kept_bytes));) {
         weft_status status = weft_cuda_finish(cuda, error);

@@ -1,10 +1,11 @@
+/* Holds back kernel launches, and submits them to the stream one by one or as a CUDA graph. */
 #include "backend/cuda/queue.h"
 
 #include <string.h>
 
 #include "base/memory.h"
 
-/* A graph of fewer gains nothing. */
+/* A graph of fewer launches gains nothing. */
 enum { MIN_REPLAYED_CALLS = 3 };
 
 weft_cuda_queue *weft_cuda_create_queue(void) {
@@ -30,7 +31,8 @@ static CUresult launch(const weft_cuda *cuda, const weft_cuda_call *call, weft_s
                                 p.blockDimZ, 0, cuda->stream, pointers, NULL);
 }
 
-/* Their callers have been told that they succeeded, so a failure loses the device. */
+/* Submits the held launches. Their callers have already been told that they succeeded, so a failure loses the
+ * device. */
 static weft_status launch_held(weft_cuda *cuda, uint32_t next_ordinal, weft_error *error) {
     weft_cuda_sequence held = cuda->queue->held;
     cuda->queue->held = (weft_cuda_sequence){held.calls, held.arguments, .ordinal = next_ordinal};

@@ -1,5 +1,6 @@
-/* Launches on their way to the stream. Those of a plan are held back until its last, so that a sequence which
- * has been seen before can go as one CUDA graph. Whatever else uses the stream flushes them first. */
+/* The queue of launches that have not yet reached the stream. A plan's launches are held back until its last,
+ * so that a sequence which has been seen before can go as one CUDA graph. Any other use of the stream must
+ * flush the queue first. */
 #ifndef WEFT_BACKEND_CUDA_QUEUE_H
 #define WEFT_BACKEND_CUDA_QUEUE_H
 
@@ -28,18 +29,20 @@ typedef struct weft_cuda_queue {
     struct weft_cuda_replay *replays[WEFT_CUDA_MAX_REPLAYS]; /* the latest used first, up to a NULL */
 } weft_cuda_queue;
 
-/* queue.c. The queue is for weft_free, and NULL when memory is short. */
+/* Returns an empty queue, which weft_free frees, or NULL if memory is short. */
 weft_cuda_queue *weft_cuda_create_queue(void);
 
 /* Launches at once, after those that are held. A lack of memory leaves the device usable. */
 weft_status weft_cuda_issue(weft_cuda *cuda, weft_cuda_call call, weft_scalar *arguments, weft_error *error);
 
-/* For a function that has been issued before, and so needs no more memory. */
+/* Adds a launch to the queue. Its function must have been launched before, so that it needs no more
+ * memory. */
 weft_status weft_cuda_hold(weft_cuda *cuda, weft_cuda_call call, const weft_scalar *arguments,
                            weft_error *error);
+/* Submits the held launches to the stream. */
 weft_status weft_cuda_flush(weft_cuda *cuda, weft_error *error);
 
-/* Flushes, and waits for the card. */
+/* Submits the held launches, and waits until the GPU has finished all its work. */
 weft_status weft_cuda_finish(weft_cuda *cuda, weft_error *error);
 
 /* The call as the driver takes it. `pointers` needs room for each argument. */

@@ -1,19 +1,20 @@
-/* Sequences of launches that have been seen, as CUDA graphs. One is made when a sequence comes a second time,
- * since making it costs more than launching it once. After that, only the calls whose arguments differ are
- * touched. */
+/* A cache of CUDA graphs, keyed by sequences of launches. A graph is built when a sequence comes a second
+ * time, since building it costs more than launching the sequence once. After that, only the launches whose
+ * arguments differ are updated. */
 #include <string.h>
 
 #include "backend/cuda/queue.h"
 #include "base/memory.h"
 
 typedef struct weft_cuda_replay {
-    weft_cuda_sequence sequence; /* with the arguments that the graph has */
-    CUgraph graph;               /* NULL until it is needed */
+    weft_cuda_sequence sequence; /* the launches, with the arguments that the graph last had */
+    CUgraph graph;               /* NULL until the sequence comes a second time */
     CUgraphExec executable;
     CUgraphNode nodes[];
 } replay;
 
-/* A graph that is running is freed when it ends. Nothing is left to do about a failure. */
+/* The driver defers freeing a running graph until it ends. Errors are ignored, since nothing could be done
+ * about them. */
 static void destroy(replay *r) {
     if (r && r->executable)
         (void)weft_cu.GraphExecDestroy(r->executable);
@@ -35,7 +36,7 @@ static replay *remember(const weft_cuda_sequence *seen) {
     return r;
 }
 
-static bool is_like(const weft_cuda_sequence *a, const weft_cuda_sequence *b) {
+static bool has_same_calls(const weft_cuda_sequence *a, const weft_cuda_sequence *b) {
     return a->ordinal == b->ordinal && a->call_count == b->call_count &&
            memcmp(a->calls, b->calls, a->call_count * sizeof *a->calls) == 0;
 }
@@ -73,8 +74,8 @@ static bool update(replay *r, const weft_cuda_sequence *now) {
     for (uint32_t i = 0; i < now->call_count; i++) {
         uint32_t first = now->calls[i].first_argument;
         size_t bytes = now->calls[i].argument_count * sizeof(weft_scalar);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): as the card gets
-         * them */
+        /* The arguments are compared as bytes, which is how the GPU gets them.
+         * NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
         if (memcmp(r->sequence.arguments + first, now->arguments + first, bytes) == 0)
             continue;
         memcpy(r->sequence.arguments + first, now->arguments + first, bytes);
@@ -85,12 +86,13 @@ static bool update(replay *r, const weft_cuda_sequence *now) {
     return true;
 }
 
-/* Without a graph the calls are launched one by one, which also reports any lasting fault. */
+/* If a graph cannot be built, the caller launches the calls one by one, which also reports any lasting
+ * fault. */
 weft_status weft_cuda_replay(weft_cuda *cuda, const weft_cuda_sequence *sequence, bool *has_launched,
                              weft_error *error) {
     replay **replays = cuda->queue->replays;
     size_t at = 0;
-    while (at < WEFT_CUDA_MAX_REPLAYS && replays[at] && !is_like(&replays[at]->sequence, sequence))
+    while (at < WEFT_CUDA_MAX_REPLAYS && replays[at] && !has_same_calls(&replays[at]->sequence, sequence))
         at++;
     bool is_known = at < WEFT_CUDA_MAX_REPLAYS && replays[at];
     replay *r = is_known ? unlink_at(replays, at) : remember(sequence);

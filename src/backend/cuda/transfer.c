@@ -1,4 +1,4 @@
-/* Copies to and from the card, through pinned memory. */
+/* Copies arrays to and from a CUDA device, through the staging buffer of pinned memory. */
 #include <string.h>
 
 #include "backend/cuda/queue.h"
@@ -11,27 +11,28 @@ static char *half_of(const weft_cuda *cuda, size_t half) {
     return cuda->staging.memory + half * WEFT_CUDA_HALF_BYTES;
 }
 
-static weft_status mark(weft_cuda *cuda, size_t half, weft_error *error) {
+static weft_status record_event(weft_cuda *cuda, size_t half, weft_error *error) {
     return weft_cuda_require(cuda, weft_cu.EventRecord(cuda->staging.is_free[half], cuda->stream),
                              "mark a copy", error);
 }
 
-static weft_status await(weft_cuda *cuda, size_t half, weft_error *error) {
+static weft_status wait_for_half(weft_cuda *cuda, size_t half, weft_error *error) {
     return weft_cuda_require(cuda, weft_cu.EventSynchronize(cuda->staging.is_free[half]), "finish its work",
                              error);
 }
 
-/* Small uploads share a half, so that they do not wait for the kernels in between. */
+/* Copies bytes to the device. Small uploads share a half of the staging buffer, so that they do not wait for
+ * the kernels between them. */
 static weft_status send(weft_cuda *cuda, const char *from, CUdeviceptr to, size_t bytes, weft_error *error) {
     weft_cuda_staging *staging = &cuda->staging;
     WEFT_TRY(weft_cuda_flush(cuda, error));
     for (size_t done = 0, count = 0; done < bytes; done += count) {
         count = least(bytes - done, WEFT_CUDA_HALF_BYTES);
         if (staging->used_bytes + count > WEFT_CUDA_HALF_BYTES) {
-            WEFT_TRY(mark(cuda, staging->half, error));
+            WEFT_TRY(record_event(cuda, staging->half, error));
             staging->half = !staging->half;
             staging->used_bytes = 0;
-            WEFT_TRY(await(cuda, staging->half, error));
+            WEFT_TRY(wait_for_half(cuda, staging->half, error));
         }
         void *pinned = memcpy(half_of(cuda, staging->half) + staging->used_bytes, from + done, count);
         staging->used_bytes +=
@@ -59,8 +60,9 @@ static size_t row_bytes_of(const weft_array *array) {
     return array->size[0] * (size_t)array->components * weft_element_bytes(array->element);
 }
 
-/* Puts `count` bytes, which start `start` bytes into the array without its gaps, in their places. */
-static void spread(const weft_array *to, size_t start, const char *from, size_t count) {
+/* Copies `count` bytes of dense data, which start at byte `start` of the whole, to their places in an array
+ * that may have gaps. */
+static void unpack(const weft_array *to, size_t start, const char *from, size_t count) {
     size_t row_bytes = weft_is_dense(to) ? SIZE_MAX : row_bytes_of(to);
     for (size_t at = start, length = 0; at < start + count; at += length, from += length) {
         size_t row = at / row_bytes, within = at % row_bytes;
@@ -70,7 +72,8 @@ static void spread(const weft_array *to, size_t start, const char *from, size_t 
     }
 }
 
-/* The card fills one half while the host empties the other. Uploads from both are earlier in the stream. */
+/* The GPU fills one half of the staging buffer while the host empties the other. Any uploads from those
+ * halves are earlier in the stream, so they are not overwritten. */
 weft_status weft_cuda_download(weft_cuda *cuda, const weft_cuda_block *block, const weft_array *to,
                                weft_error *error) {
     size_t bytes = row_bytes_of(to) * to->size[1] * to->size[2];
@@ -83,12 +86,12 @@ weft_status weft_cuda_download(weft_cuda *cuda, const weft_cuda_block *block, co
                 weft_cu.MemcpyDtoHAsync(half_of(cuda, piece % 2), block->address + start,
                                         least(bytes - start, WEFT_CUDA_HALF_BYTES), cuda->stream);
             WEFT_TRY(weft_cuda_require(cuda, result, "copy from the card", error));
-            WEFT_TRY(mark(cuda, piece % 2, error));
+            WEFT_TRY(record_event(cuda, piece % 2, error));
         }
         if (piece > 0) {
             start -= WEFT_CUDA_HALF_BYTES;
-            WEFT_TRY(await(cuda, (piece - 1) % 2, error));
-            spread(to, start, half_of(cuda, (piece - 1) % 2), least(bytes - start, WEFT_CUDA_HALF_BYTES));
+            WEFT_TRY(wait_for_half(cuda, (piece - 1) % 2, error));
+            unpack(to, start, half_of(cuda, (piece - 1) % 2), least(bytes - start, WEFT_CUDA_HALF_BYTES));
             cuda->staging.used_bytes = 0;
         }
     }

@@ -1,6 +1,6 @@
-/* The types and constants of the CUDA driver API that Weft uses, so that building needs no toolkit. A test
- * holds them against the toolkit's cuda.h. NOLINTBEGIN(readability-identifier-naming): the names are the
- * API's */
+/* The types and constants of the CUDA driver API that Weft uses, declared here so that building needs no
+ * toolkit. A test compares them with the toolkit's cuda.h.
+ * NOLINTBEGIN(readability-identifier-naming): the names are the API's */
 #ifndef WEFT_BACKEND_CUDA_TYPES_H
 #define WEFT_BACKEND_CUDA_TYPES_H
 

@@ -1,4 +1,5 @@
-/* The part of OpenGL ES 3.0 that we call, all of which is in WebGL 2. It is loaded at run time. */
+/* The table of the OpenGL ES 3.0 functions that the GL backend calls. WebGL 2 has all of them. The platform
+ * fills the table in at run time. */
 #ifndef WEFT_BACKEND_GL_API_H
 #define WEFT_BACKEND_GL_API_H
 
@@ -21,7 +22,7 @@ typedef struct weft_gl_api {
 #undef AS_MEMBER
     GLenum (*GetGraphicsResetStatus)(void); /* NULL unless the context reports resets */
 
-    /* Only where launches pause. Each fence takes the place of the last. */
+    /* These are set only in a browser, where a launch can pause. Each new fence replaces the last. */
     void (*SetFence)(void);
     GLboolean (*IsPastFence)(void);
 } weft_gl_api;

@@ -1,4 +1,5 @@
-/* Handing shaders to the driver. */
+/* Compiles a kernel for a GL device: generates its shaders, has the driver compile and link them, and turns
+ * the driver's errors into Weft's. */
 #include <stdio.h>
 
 #include "backend/gl/code.h"
@@ -6,7 +7,7 @@
 #include "backend/shader/natives.h"
 #include "base/memory.h"
 
-/* One triangle that covers the viewport. */
+/* This vertex shader draws one triangle that covers the whole viewport. */
 static const char vertex_text[] = "#version 300 es\n"
                                   "void main() { gl_Position = vec4(float(gl_VertexID & 1) * 4.0 - 1.0, "
                                   "float(gl_VertexID & 2) * 2.0 - 1.0, 0.0, 1.0); }\n";
@@ -20,7 +21,7 @@ typedef struct compilation {
     char log[WEFT_GL_LOG_BYTES];
 } compilation;
 
-/* 0 if the driver refuses it. */
+/* Returns the compiled shader, or 0 if the driver refuses it. */
 static GLuint compile_shader(const weft_gl_api *api, GLenum kind, const char *text, char *log) {
     GLuint shader = api->CreateShader(kind);
     GLint is_compiled = 0;

@@ -1,3 +1,5 @@
+/* Opens a GL device: creates its context, and finds out its limits and which driver quirks apply. Also turns
+ * GL's error flags into a status. */
 #include "backend/gl/context.h"
 
 #include <stdio.h>
@@ -9,14 +11,14 @@
 
 enum { MAX_SIDE = 16384, LLVMPIPE_LOOP_TRIPS = 65535, CONTEXT_LOST = 0x0507, CONTEXT_LOST_WEBGL = 0x9242 };
 
-/* With this limit on a loop, one that counts by 1 to an unknown bound does so in 32 bits. */
+/* With this limit on a loop's trips, a counter that steps by 1 to an unknown bound fits in 32 bits. */
 enum { MOST_REPEATS = 1 << 30 };
 
-/* The least that OpenGL ES 3.0 and WebGL 2 promise. */
-static const weft_gl_abilities least = {
+/* These are the minimum limits that OpenGL ES 3.0 and WebGL 2 guarantee. */
+static const weft_gl_abilities minimum = {
     .side = 2048, .layers = 256, .targets = 4, .samplers = 16, .words = 896};
 
-static uint32_t ask(const weft_gl *gl, GLenum name, uint32_t most) {
+static uint32_t query_limit(const weft_gl *gl, GLenum name, uint32_t most) {
     GLint values[2] = {0};
     gl->api.GetIntegerv(name, values);
     return (uint32_t)values[0] < most ? (uint32_t)values[0] : most;
@@ -27,28 +29,29 @@ static const char *text_of(const weft_gl *gl, GLenum name) {
     return text ? (const char *)text : "";
 }
 
-/* A driver that runs on another names it too, as in "virgl (LLVMPIPE)" and "zink (llvmpipe)". */
+/* Searches the whole renderer string, because a layered driver also names the one beneath it, as in "virgl
+ * (LLVMPIPE)" and "zink (llvmpipe)". */
 static bool is_rendered_by(const weft_gl *gl, const char *name) {
     return strcasestr(text_of(gl, GL_RENDERER), name);
 }
 
-static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_least) {
+static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_minimal) {
     bool is_llvmpipe = is_rendered_by(gl, "llvmpipe");
     bool is_swiftshader = is_rendered_by(gl, "SwiftShader");
-    weft_gl_abilities can = least;
+    weft_gl_abilities can = minimum;
     can.is_in_browser = strstr(text_of(gl, GL_VERSION), "WebGL");
-    if (!is_least) {
-        uint32_t side = ask(gl, GL_MAX_TEXTURE_SIZE, ask(gl, GL_MAX_VIEWPORT_DIMS, MAX_SIDE));
+    if (!is_minimal) {
+        uint32_t side = query_limit(gl, GL_MAX_TEXTURE_SIZE, query_limit(gl, GL_MAX_VIEWPORT_DIMS, MAX_SIDE));
         while (2 * can.side <= side)
             can.side *= 2;
-        can.layers = ask(gl, GL_MAX_ARRAY_TEXTURE_LAYERS, UINT32_MAX);
-        can.targets = ask(gl, GL_MAX_DRAW_BUFFERS, WEFT_GL_MAX_TARGETS);
-        can.samplers = ask(gl, GL_MAX_TEXTURE_IMAGE_UNITS, WEFT_GL_MAX_SAMPLERS);
-        can.words = 4 * ask(gl, GL_MAX_FRAGMENT_UNIFORM_VECTORS, WEFT_GL_MAX_WORDS / 4);
+        can.layers = query_limit(gl, GL_MAX_ARRAY_TEXTURE_LAYERS, UINT32_MAX);
+        can.targets = query_limit(gl, GL_MAX_DRAW_BUFFERS, WEFT_GL_MAX_TARGETS);
+        can.samplers = query_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS, WEFT_GL_MAX_SAMPLERS);
+        can.words = 4 * query_limit(gl, GL_MAX_FRAGMENT_UNIFORM_VECTORS, WEFT_GL_MAX_WORDS / 4);
         can.renders_floats = strstr(text_of(gl, GL_EXTENSIONS), "EXT_color_buffer_float");
         can.rounds_correctly = is_llvmpipe || is_swiftshader;
         can.reading = is_llvmpipe ? WEFT_GL_SAMPLE_AT_LEVEL : is_swiftshader ? WEFT_GL_SAMPLE : WEFT_GL_FETCH;
-        /* Through Firefox, `invariant` does not stop Mesa. */
+        /* Under Firefox, `invariant` does not stop Mesa from reassociating float arithmetic. */
         can.keeps_grouping = is_llvmpipe && !can.is_in_browser;
         can.needs_no_pins = can.min_favours_one_side = is_swiftshader;
         can.reads_any_channels = true;
@@ -58,16 +61,16 @@ static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_least) {
     return can;
 }
 
-typedef struct opening {
+typedef struct open_request {
     weft_device *device;
-    bool is_least;
-} opening;
+    bool is_minimal;
+} open_request;
 
 static weft_status set_up(weft_gl *gl, void *context, weft_error *error) {
-    const opening *asked = context;
+    const open_request *asked = context;
     weft_device *device = asked->device;
     WEFT_TRY(weft_gl_create_context(device->index, &gl->api, error));
-    gl->can = find_abilities(gl, asked->is_least);
+    gl->can = find_abilities(gl, asked->is_minimal);
     device->most_repeats = gl->can.loop_trips ? gl->can.loop_trips : MOST_REPEATS;
     device->trip_limit = gl->can.loop_trips ? gl->can.loop_trips - 1 : WEFT_GPU_TRIP_LIMIT;
     device->is_emulated = is_rendered_by(gl, "llvmpipe") || is_rendered_by(gl, "softpipe") ||
@@ -93,8 +96,8 @@ weft_status weft_gl_open(weft_device *device, const weft_host *host, weft_error 
     if (!gl)
         return weft_fail_memory(error);
     *gl = (weft_gl){.device = device, .spares_lock = PTHREAD_MUTEX_INITIALIZER};
-    atomic_store(&device->is_lost, false); /* an earlier try may have ended so */
-    weft_status status = weft_gl_start(gl, set_up, &(opening){device, level && *level}, error);
+    atomic_store(&device->is_lost, false); /* an earlier attempt to open it may have set this */
+    weft_status status = weft_gl_start(gl, set_up, &(open_request){device, level && *level}, error);
     if (status == WEFT_OK)
         device->state = gl;
     else
@@ -109,7 +112,8 @@ weft_status weft_gl_fail_lost(weft_error *error) {
         weft_gl_other_causes_of_loss);
 }
 
-/* GL keeps a flag for each kind of error, and a lost context may never stop giving one. */
+/* GL keeps one flag for each kind of error, and a lost context may report errors for ever, so the loop that
+ * drains them is bounded. */
 weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error) {
     enum { KINDS_OF_ERROR = 8 };
     GLenum worst = GL_NO_ERROR;
@@ -136,7 +140,7 @@ weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error) {
 weft_status weft_gl_open_offline(weft_device *device, weft_error *error) {
     static weft_gl typical;
     (void)error;
-    typical.can = least;
+    typical.can = minimum;
     typical.can.renders_floats = true;
     device->state = &typical;
     device->most_repeats = MOST_REPEATS;

@@ -1,21 +1,24 @@
-/* A driver resets a GPU that spends about two seconds on one draw. So a draw that may be long is made in
- * bands, each timed to size the next. */
+/* Splits a long draw into bands. A driver resets a GPU that spends about two seconds on one draw, so a draw
+ * that may be long covers its target one rectangle (a band) at a time, and the time that each band takes sets
+ * the size of the next. */
 #include "backend/gl/draw.h"
 
 #include <math.h>
 
 #include "os/clock.h"
 
-/* The slowest GPU does this much well inside the time. */
+/* Even the slowest GPU finishes work of this cost well before the driver's timeout. */
 static const double safe_cost = 0x1p32;
 
-/* A browser takes tens of microseconds to send work to its GPU process, so less than this waits for more. */
+/* A browser takes tens of microseconds to send work to its GPU process, so draws are not flushed until their
+ * costs add up to this. */
 static const double least_cost_to_send = 0x1p24;
 
-/* Far inside the time, since the next band's cells may be much slower than the last's. */
+/* A band aims to take far less than the timeout, since its cells may be much slower than the last band's. */
 static const double usual_band_seconds = 0.05, most_band_seconds = 0.5;
 
-/* Fragments are shaded in blocks of up to 4 by 4, and a smaller band would leave a CPU's cores idle. */
+/* Fragments are shaded in blocks of up to 4 by 4. A band below the minimum size would leave some cores of a
+ * software renderer idle. */
 enum { BLOCK_SIDE = 4, MIN_BAND_TEXELS = 1024 };
 
 static double now(void) {
@@ -27,28 +30,28 @@ void weft_gl_shade(const weft_gl *gl, weft_gl_band band) {
     gl->api.DrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-/* `wanted` in whole blocks, or else all that is left. */
-static uint32_t fit(double wanted, uint32_t left) {
+/* Rounds `wanted` down to whole blocks, and returns that or `left`, whichever is smaller. */
+static uint32_t round_to_blocks(double wanted, uint32_t left) {
     return (uint32_t)fmin(floor(wanted / BLOCK_SIDE) * BLOCK_SIDE, left);
 }
 
-/* Whole rows if there are texels enough, and otherwise a part of one row of blocks. */
+/* Returns a band of about `texels` texels. It spans whole rows if it is large enough, and otherwise a part of
+ * one row of blocks. */
 static weft_gl_band band_from(uint32_t column, uint32_t row, double texels, uint32_t width, uint32_t height) {
     if (column == 0 && texels >= (double)width * BLOCK_SIDE)
-        return (weft_gl_band){0, row, width, fit(texels / width, height - row)};
-    return (weft_gl_band){column, row, fit(texels / BLOCK_SIDE, width - column),
-                          fit(BLOCK_SIDE, height - row)};
+        return (weft_gl_band){0, row, width, round_to_blocks(texels / width, height - row)};
+    return (weft_gl_band){column, row, round_to_blocks(texels / BLOCK_SIDE, width - column),
+                          round_to_blocks(BLOCK_SIDE, height - row)};
 }
 
-/* Until a band fills a GPU it takes as long as its slowest cell, however small it is. So one may always grow
- * to take a few times as long as the quickest. */
-static void adjust(weft_gl_progress *induction_stride, double texels, double seconds) {
-    induction_stride->least_seconds =
-        induction_stride->band_texels > 0 ? fmin(induction_stride->least_seconds, seconds) : seconds;
-    double aim = fmin(fmax(3 * induction_stride->least_seconds, usual_band_seconds), most_band_seconds);
+/* Sizes the next band from the time that the last one took. Until a band fills the GPU it takes as long as
+ * its slowest cell, however small it is. So a band may always grow to take a few times as long as the
+ * quickest one so far. */
+static void size_next_band(weft_gl_progress *progress, double texels, double seconds) {
+    progress->least_seconds = progress->band_texels > 0 ? fmin(progress->least_seconds, seconds) : seconds;
+    double aim = fmin(fmax(3 * progress->least_seconds, usual_band_seconds), most_band_seconds);
     double growth = seconds < aim / 16 ? 4 : seconds < aim / 2 ? 2 : 1;
-    induction_stride->band_texels =
-        seconds > 2 * aim ? texels / 2 : fmax(induction_stride->band_texels, growth * texels);
+    progress->band_texels = seconds > 2 * aim ? texels / 2 : fmax(progress->band_texels, growth * texels);
 }
 
 void weft_gl_start_band(weft_gl *gl, uint32_t width, uint32_t height, double texel_cost,
@@ -64,7 +67,7 @@ void weft_gl_start_band(weft_gl *gl, uint32_t width, uint32_t height, double tex
     gl->unsent_cost += texel_cost * progress->band.width * progress->band.height;
     if (gl->can.is_in_browser && gl->unsent_cost < least_cost_to_send)
         return;
-    gl->api.Flush(); /* the time is for all the draws that a driver sends together */
+    gl->api.Flush(); /* the driver's timeout covers all the draws that it submits together */
     gl->unsent_cost = 0;
 }
 
@@ -76,6 +79,6 @@ weft_status weft_gl_end_band(weft_gl *gl, uint32_t width, weft_gl_progress *prog
     if (!progress->is_timed)
         return WEFT_OK;
     gl->api.Finish();
-    adjust(progress, (double)band.width * band.height, now() - progress->start_seconds);
+    size_next_band(progress, (double)band.width * band.height, now() - progress->start_seconds);
     return weft_gl_check(gl, "run the kernel", error);
 }

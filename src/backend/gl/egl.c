@@ -1,4 +1,5 @@
-/* The platform through EGL's device extensions, which need no display. */
+/* Implements platform.h on Linux. It loads libEGL at run time and uses EGL's device extensions, which need no
+ * display. */
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -13,7 +14,7 @@ enum { MAX_DEVICES = 32 };
     X(BindAPI)           \
     X(ChooseConfig) X(CreateContext) X(DestroyContext) X(GetError) X(Initialize) X(MakeCurrent) X(QueryString)
 
-/* Set once, by weft_gl_count_devices. */
+/* weft_gl_count_devices fills this in once. */
 static struct {
     PFNEGLGETPROCADDRESSPROC GetProcAddress;
 #define AS_MEMBER(name) __typeof__(egl##name) *name; /* NOLINT(bugprone-macro-parentheses): a declarator */

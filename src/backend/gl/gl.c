@@ -1,4 +1,5 @@
-/* The GL backend: a kernel is a fragment shader, drawn over the texture that is its result. */
+/* The GL backend's table of functions. On this backend a kernel is a fragment shader, and its result is the
+ * texture that the shader is drawn over. */
 #include <string.h>
 
 #include "backend/gl/code.h"
@@ -43,33 +44,33 @@ static weft_status emit(const weft_device *device, weft_job *job, const weft_fun
                                        : WEFT_OK;
 }
 
-typedef struct moving {
+typedef struct transfer {
     const weft_array *array;
     weft_gl_texture *texture;
-} moving;
+} transfer;
 
-static weft_status move_up(weft_gl *gl, void *context, weft_error *error) {
-    moving *m = context;
-    return weft_gl_upload(gl, m->array, &m->texture, error);
+static weft_status run_upload(weft_gl *gl, void *context, weft_error *error) {
+    transfer *t = context;
+    return weft_gl_upload(gl, t->array, &t->texture, error);
 }
 
 static weft_status upload(const weft_device *device, const weft_array *from, weft_resident **resident,
                           weft_error *error) {
-    moving m = {.array = from};
-    WEFT_TRY(weft_gl_recover(device->state, weft_gl_visit(device->state, move_up, &m, error)));
-    *resident = &m.texture->resident;
+    transfer t = {.array = from};
+    WEFT_TRY(weft_gl_recover(device->state, weft_gl_visit(device->state, run_upload, &t, error)));
+    *resident = &t.texture->resident;
     return WEFT_OK;
 }
 
-static weft_status move_down(weft_gl *gl, void *context, weft_error *error) {
-    const moving *m = context;
-    return weft_gl_download(gl, m->texture, m->array, error);
+static weft_status run_download(weft_gl *gl, void *context, weft_error *error) {
+    const transfer *t = context;
+    return weft_gl_download(gl, t->texture, t->array, error);
 }
 
 static weft_status download(const weft_resident *resident, const weft_array *to, weft_error *error) {
     weft_gl *gl = resident->device->state;
-    return weft_gl_recover(gl,
-                           weft_gl_visit(gl, move_down, &(moving){to, (weft_gl_texture *)resident}, error));
+    return weft_gl_recover(
+        gl, weft_gl_visit(gl, run_download, &(transfer){to, (weft_gl_texture *)resident}, error));
 }
 
 static void release_resident(weft_resident *resident) {

@@ -1,6 +1,8 @@
-/* One run of a kernel: arrays go up, each pass is drawn, and results come down. A short run is one visit. A
- * long one is a visit for each band, so that it can be stopped, and other threads have their turn. Where it
- * may pause, it does so in place of each wait for the device. */
+/* Launches a kernel on a GL device: uploads the arrays, draws each pass, and downloads the results.
+ *
+ * Each band (see draw.c) is a separate piece of work for the context's thread, so a long launch can be
+ * cancelled between bands and other threads get their turn. A launch that is allowed to pause does so
+ * wherever it would otherwise wait for the device. */
 #include <string.h>
 
 #include "backend/gl/code.h"
@@ -14,12 +16,12 @@ typedef struct run {
     size_t size[WEFT_AXIS_COUNT];
     const weft_gl_texture *inputs[WEFT_GL_MAX_SAMPLERS];
     weft_gl_texture *uploaded[WEFT_GL_MAX_SAMPLERS], *results[WEFT_MAX_RESULTS], *status;
-    uint32_t pass, layer; /* that is being drawn */
+    uint32_t pass, layer; /* the pass and the layer that are being drawn */
     weft_gl_progress progress;
-    uint32_t allowance; /* see status.h */
+    uint32_t allowance; /* the current budget of idle trips for each loop; see status.h */
 } run;
 
-static weft_status gather_input(weft_gl *gl, run *r, uint32_t sampler, weft_error *error) {
+static weft_status prepare_input(weft_gl *gl, run *r, uint32_t sampler, weft_error *error) {
     uint32_t index = r->code->shaders.arrays.items[sampler];
     r->inputs[sampler] = (const weft_gl_texture *)r->launch->residents[index];
     if (r->inputs[sampler])
@@ -58,7 +60,7 @@ static void send_words(const weft_gl *gl, const run *r, GLint location, const we
         gl->api.Uniform4uiv(location, (GLsizei)vectors, words);
 }
 
-/* Its shape is that of the other targets, and its texels hold bytes. */
+/* Allocates the status target, which has the shape of the other targets and four bytes in each texel. */
 static weft_status take_status_target(weft_gl *gl, run *r, const weft_gl_texture *other, weft_error *error) {
     size_t texels[] = {other->shape.texels, 1, 1};
     return weft_gl_take_texture(gl, weft_gl_format_of(&gl->can, WEFT_FLOAT32, 1, WEFT_ARRAY_AS_BYTES),
@@ -85,7 +87,7 @@ static const weft_gl_texture *first_target(const run *r) {
     return r->results[r->code->shaders.passes.items[r->pass].results[0]];
 }
 
-/* That hold cells, in the layer that is being drawn. */
+/* Returns how many rows of the current layer hold cells. */
 static uint32_t count_rows(const run *r) {
     const weft_gl_shape *shape = &first_target(r)->shape;
     uint32_t rows_left = (shape->texels - 1) / shape->width + 1 - r->layer * shape->height;
@@ -103,7 +105,7 @@ static weft_status start_band(weft_gl *gl, run *r, weft_error *error) {
     return WEFT_OK;
 }
 
-/* Draws the fault's texel again by itself, with no allowance, and gives what becomes of it. */
+/* Redraws the faulting texel alone with an unlimited allowance, and replaces `fault` with the outcome. */
 static weft_status retry_alone(weft_gl *gl, const run *r, weft_gl_fault *fault, weft_error *error) {
     run unbounded = *r;
     unbounded.allowance = INT32_MAX;
@@ -113,11 +115,12 @@ static weft_status retry_alone(weft_gl *gl, const run *r, weft_gl_fault *fault, 
     return weft_gl_find_fault(gl, r->status, r->layer, fault->texel, fault, error);
 }
 
-/* After a fault in the band, either the launch fails or the band is to be drawn again. */
+/* Looks for a fault in the band. If there is one, either the launch fails or the band is set up to be redrawn
+ * with a larger allowance. */
 static weft_status check_band(weft_gl *gl, run *r, weft_gl_band band, weft_error *error) {
     weft_gl_fault fault;
     WEFT_TRY(weft_gl_find_fault(gl, r->status, r->layer, band, &fault, error));
-    uint32_t suspect = fault.report ? fault.report : r->code->shaders.first_doubt;
+    uint32_t suspect = fault.report ? fault.report : r->code->shaders.first_loop_report;
     if (fault.report && r->code->shaders.has_allowance && r->allowance < INT32_MAX) {
         WEFT_TRY(retry_alone(gl, r, &fault, error));
         r->allowance = weft_gl_next_allowance(r->allowance);
@@ -133,7 +136,7 @@ static weft_status check_band(weft_gl *gl, run *r, weft_gl_band band, weft_error
     return WEFT_OK;
 }
 
-/* Moves on to the next layer or pass if the band was the last. */
+/* Finishes the band, and moves on to the next layer or pass if it was the last of this one. */
 static weft_status end_band(weft_gl *gl, run *r, weft_error *error) {
     const weft_gl_shape *shape = &first_target(r)->shape;
     weft_gl_band band = r->progress.band;
@@ -152,15 +155,15 @@ static weft_status end_band(weft_gl *gl, run *r, weft_error *error) {
     return WEFT_OK;
 }
 
-static weft_status give_result(weft_gl *gl, const run *r, uint32_t index, weft_error *error) {
+static weft_status download_result(weft_gl *gl, const run *r, uint32_t index, weft_error *error) {
     weft_array to = weft_result_of_launch(&r->code->interface, r->launch, index);
     return weft_gl_download(gl, r->results[index], &to, error);
 }
 
-static weft_status begin(weft_gl *gl, run *r, weft_error *error) {
+static weft_status prepare_textures(weft_gl *gl, run *r, weft_error *error) {
     const weft_gl_code *code = r->code;
     for (uint32_t i = 0; i < code->shaders.arrays.count; i++)
-        WEFT_TRY(gather_input(gl, r, i, error));
+        WEFT_TRY(prepare_input(gl, r, i, error));
     for (uint32_t i = 0; i < code->interface.result_count; i++)
         WEFT_TRY(weft_gl_take_texture(gl, weft_gl_result_format(&gl->can, &code->interface, i), r->size,
                                       &r->results[i], error));
@@ -178,10 +181,11 @@ static bool pauses_after_band(const run *r) {
     return waits && weft_may_pause(r->launch->cancellation);
 }
 
-static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
+/* Draws one band. The first call also uploads the inputs, and the last downloads the results. */
+static weft_status draw_band(weft_gl *gl, void *context, weft_error *error) {
     run *r = context;
     if (!r->results[0])
-        WEFT_TRY(begin(gl, r, error));
+        WEFT_TRY(prepare_textures(gl, r, error));
     if (!r->progress.band.width) {
         WEFT_TRY(start_band(gl, r, error));
         if (pauses_after_band(r))
@@ -192,11 +196,11 @@ static weft_status perform(weft_gl *gl, void *context, weft_error *error) {
     WEFT_TRY(end_band(gl, r, error));
     for (uint32_t i = 0; is_drawn(r) && i < r->code->interface.result_count; i++)
         if (r->launch->results[i])
-            WEFT_TRY(give_result(gl, r, i, error));
+            WEFT_TRY(download_result(gl, r, i, error));
     return weft_gl_check(gl, "run the kernel", error);
 }
 
-static void open_run(run *r, const weft_code *code, const weft_launch *launch) {
+static void start_or_resume(run *r, const weft_code *code, const weft_launch *launch) {
     run *paused = launch->cancellation ? launch->cancellation->paused : NULL;
     *r = paused ? *paused : (run){.code = (const weft_gl_code *)code, .allowance = WEFT_GL_FIRST_ALLOWANCE};
     r->launch = launch;
@@ -209,11 +213,11 @@ static void open_run(run *r, const weft_code *code, const weft_launch *launch) {
 
 weft_status weft_gl_launch(const weft_code *code, const weft_launch *launch, weft_error *error) {
     run r;
-    open_run(&r, code, launch);
+    start_or_resume(&r, code, launch);
     weft_status status = WEFT_OK;
     while (status == WEFT_OK && !is_drawn(&r) && !weft_has_reported(launch))
         status = weft_is_stopped(launch) ? weft_fail(error, WEFT_ERROR_STOPPED, "The task was stopped")
-                                         : weft_gl_visit(r.code->gl, perform, &r, error);
+                                         : weft_gl_visit(r.code->gl, draw_band, &r, error);
     if (status == WEFT_PAUSED)
         status = weft_pause(launch->cancellation, &r, sizeof r, error);
     if (status == WEFT_PAUSED)

@@ -1,17 +1,18 @@
-/* Finding GL devices and making contexts, which is all that differs from one platform to another. */
+/* The platform layer of the GL backend, which finds devices and creates contexts. egl.c implements it on
+ * Linux, and src/web/webgl.c in a browser. */
 #ifndef WEFT_BACKEND_GL_PLATFORM_H
 #define WEFT_BACKEND_GL_PLATFORM_H
 
 #include "backend/gl/api.h"
 #include "base/error.h"
 
-/* As a backend's `count`. It must have succeeded before the next is called. */
+/* Implements `count` of weft_backend. It must have succeeded before a context is created. */
 weft_status weft_gl_count_devices(uint32_t *count, uint32_t *real_count, weft_error *error);
 
-/* Makes a context with no surface, and makes it this thread's for good. */
+/* Creates a context with no surface, makes it current on this thread for good, and fills in `api`. */
 weft_status weft_gl_create_context(uint32_t index, weft_gl_api *api, weft_error *error);
 
-/* Besides a reset, for an error's message. */
+/* This text ends the message about a lost context. It lists the causes other than a GPU reset. */
 extern const char weft_gl_other_causes_of_loss[];
 
 #endif

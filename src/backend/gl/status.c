@@ -1,3 +1,4 @@
+/* Reads back a shader's status target, and decodes the first texel that reports a fault. */
 #include "backend/gl/status.h"
 
 #include "backend/shader/shader.h"
@@ -14,7 +15,7 @@ static weft_gl_fault decode(uint32_t word, uint32_t column, uint32_t row) {
     return fault;
 }
 
-/* `words` has room for `rows` rows of the band. */
+/* Reads the band `rows` rows at a time into `words`, and stops at the first word that is not 0. */
 static weft_status search(weft_gl *gl, weft_gl_band band, uint32_t *words, uint32_t rows,
                           weft_gl_fault *fault, weft_error *error) {
     for (uint32_t row = band.row, end = band.row + band.height; row < end; row += rows) {

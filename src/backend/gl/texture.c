@@ -1,3 +1,5 @@
+/* Creates textures, keeps released ones in a pool of spares for reuse, and attaches textures to the
+ * framebuffer. */
 #include "backend/gl/texture.h"
 
 #include "base/memory.h"
@@ -9,7 +11,7 @@ static size_t bytes_of(const weft_gl_texture *texture) {
     return (size_t)shape->width * shape->height * shape->layers * weft_gl_texel_bytes(&texture->format);
 }
 
-/* With the lock held. */
+/* Removes a spare from the pool. The caller holds `spares_lock`. */
 static weft_gl_texture *unlink_spare(weft_gl *gl, weft_gl_texture **link) {
     weft_gl_texture *spare = *link;
     *link = spare->next_spare;
@@ -23,7 +25,7 @@ static void delete_texture(const weft_gl *gl, weft_gl_texture *texture) {
     weft_free(texture);
 }
 
-/* Keeps the latest spares that fit within these bounds. */
+/* Keeps the most recently released spares that fit within these bounds, and deletes the rest. */
 static void keep_spares(weft_gl *gl, size_t bytes, uint32_t count) {
     weft_gl_texture *unwanted = NULL;
     pthread_mutex_lock(&gl->spares_lock);
@@ -98,7 +100,8 @@ static weft_gl_texture *take_spare(weft_gl *gl, const weft_gl_texture *wanted) {
     return spare;
 }
 
-/* A float or integer texture that could be filtered is incomplete, and reads as black. */
+/* Creates the GL texture. Filtering is turned off, because GL treats a float or integer texture with a linear
+ * filter as incomplete, and reads it as black. */
 static weft_status make_storage(weft_gl *gl, weft_gl_texture *texture, weft_error *error) {
     const weft_gl_api *api = &gl->api;
     const weft_gl_shape *shape = &texture->shape;

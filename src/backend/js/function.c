@@ -1,4 +1,5 @@
-/* Constructs become labelled statements, and their merges variables:
+/* Writes an IR function as a JavaScript function that loops over the grid. Blocks, branches and loops become
+ * labelled statements, and the values that they merge become variables:
  *
  *   %9 = loop @3 (%4 = 0) {            let v9;
  *     if %6 { exit @3 (%4) }           loop3: for (let v4 = 0; ;) {
@@ -10,11 +11,11 @@
 
 #include <inttypes.h>
 
-#include "backend/js/forms.h"
+#include "backend/js/expressions.h"
 #include "backend/js/literals.h"
 #include "backend/js/values.h"
 
-/* Past this depth lines are indented no further, or the text would grow with its square. */
+/* Past this depth lines are indented no further, or the text would grow with the square of the depth. */
 enum { MAX_INDENTS = 32 };
 
 typedef struct writer {
@@ -45,11 +46,11 @@ static void write_statement(writer *w, const weft_inst *inst) {
     start_line(w);
     if (inst->type != WEFT_VOID)
         weft_text_append(&w->text, "const v%" PRIu32 " = ", inst->id);
-    weft_script_write_form(&w->text, w->values, inst);
+    weft_script_write_template(&w->text, w->values, inst);
     weft_text_append(&w->text, ";");
 }
 
-/* Whether control would go on by itself to where the exit leads. */
+/* Returns whether control reaches the exit's target without a `break`. */
 static bool falls_out(const weft_inst *exit) {
     return exit->detail.target == weft_parent(exit) && exit->detail.target->op != WEFT_OP_LOOP;
 }
@@ -64,7 +65,8 @@ static void write_exit(writer *w, const weft_inst *exit) {
         LINE(w, "break %s%" PRIu32 ";", weft_ops[target->op].text, target->id);
 }
 
-/* Whether the text of `value` reads a variable that `repeat` sets before its operand at `position`. */
+/* Returns whether the text of `value` reads a variable that `repeat` assigns before its operand at
+ * `position`. */
 static bool reads_earlier(const writer *w, const weft_inst *value, const weft_inst *repeat,
                           uint32_t position) {
     if (value->op == WEFT_OP_CARRIED)

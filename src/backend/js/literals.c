@@ -1,3 +1,4 @@
+/* Formats numbers, lists and strings as JavaScript literals. */
 #include "backend/js/literals.h"
 
 #include <float.h>
@@ -10,7 +11,7 @@
 
 enum { NUMBER_BYTES = 48, NUMBERS_IN_A_LINE = 16 };
 
-/* The caller's locale may have a comma, or several bytes, for the point. */
+/* Restores the decimal point, for which the caller's locale may have used a comma or several bytes. */
 static void restore_point(char *digits) {
     char *point = digits + strspn(digits, "-0123456789");
     if (*point == '\0' || *point == 'e')

@@ -1,3 +1,5 @@
+/* Writes the text of an exported kernel: its compiled functions, a description of its inputs, and the code
+ * that checks each call and picks a function for it. */
 #include "backend/js/module.h"
 
 #include <inttypes.h>

@@ -1,34 +1,38 @@
-/* From cells to texels and back, in integers. layout.h has the formula. */
+/* Writes the GLSL that maps cells to texels and back, in integer arithmetic: array loads, and the thread
+ * coordinates of a fragment. layout.h has the formula. */
 #include <inttypes.h>
 
 #include "backend/shader/zeros.h"
 
-/* A texture, as far as it is known while compiling. */
-typedef struct placing {
-    uint32_t index;      /* as in a weft_gl_word */
-    uint32_t first_size; /* the param */
+/* This holds what is known about a texture's layout at compile time. */
+typedef struct static_layout {
+    uint32_t index;      /* the sampler's number, or WEFT_GL_OF_TARGETS */
+    uint32_t first_size; /* the index of the param that holds the size along x */
     uint32_t texel_cells;
-    bool is_known; /* all its sizes are compiled in */
+    bool is_known; /* whether all three sizes are compile-time constants */
     bool may_keep_rows, may_have_layers, has_rows, has_planes;
-    weft_gl_shape shape; /* if it is known */
-} placing;
+    weft_gl_shape shape; /* valid only if `is_known` */
+} static_layout;
 
-static placing place(const weft_glsl *w, uint32_t index, uint32_t first_size, uint32_t texel_cells) {
-    placing p = {.index = index, .first_size = first_size, .texel_cells = texel_cells, .is_known = true};
+static static_layout find_layout(const weft_glsl *w, uint32_t index, uint32_t first_size,
+                                 uint32_t texel_cells) {
+    static_layout layout = {
+        .index = index, .first_size = first_size, .texel_cells = texel_cells, .is_known = true};
     const weft_param *sizes = &w->fn->interface->params[first_size];
     size_t known[WEFT_AXIS_COUNT] = {0};
     double most_cells = 1;
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
-        p.is_known &= weft_range_is_single(sizes[axis].range);
+        layout.is_known &= weft_range_is_single(sizes[axis].range);
         known[axis] = (size_t)sizes[axis].value;
         most_cells *= sizes[axis].range.high;
     }
-    p.shape = weft_gl_shape_of(w->can, known, texel_cells);
-    p.has_planes = sizes[2].range.high > 1;
-    p.has_rows = p.has_planes || sizes[1].range.high > 1;
-    p.may_keep_rows = p.is_known ? p.shape.keeps_rows : p.has_rows && texel_cells == 1;
-    p.may_have_layers = p.is_known ? p.shape.layers > 1 : most_cells > (double)weft_gl_layer_texels(w->can);
-    return p;
+    layout.shape = weft_gl_shape_of(w->can, known, texel_cells);
+    layout.has_planes = sizes[2].range.high > 1;
+    layout.has_rows = layout.has_planes || sizes[1].range.high > 1;
+    layout.may_keep_rows = layout.is_known ? layout.shape.keeps_rows : layout.has_rows && texel_cells == 1;
+    layout.may_have_layers =
+        layout.is_known ? layout.shape.layers > 1 : most_cells > (double)weft_gl_layer_texels(w->can);
+    return layout;
 }
 
 uint32_t weft_gl_measure(const weft_gl_shape *shape, weft_gl_word_kind kind) {
@@ -41,13 +45,14 @@ uint32_t weft_gl_measure(const weft_gl_shape *shape, weft_gl_word_kind kind) {
     }
 }
 
-static const char *measure(weft_glsl *w, const placing *p, weft_gl_word_kind kind) {
-    uint32_t known = weft_gl_measure(&p->shape, kind);
-    return p->is_known ? WEFT_GLSL(w, "%" PRIu32, known) : weft_glsl_word(w, kind, p->index);
+/* Returns one field of the texture's shape, as a literal if it is known and otherwise as a uniform. */
+static const char *shape_field(weft_glsl *w, const static_layout *layout, weft_gl_word_kind kind) {
+    uint32_t known = weft_gl_measure(&layout->shape, kind);
+    return layout->is_known ? WEFT_GLSL(w, "%" PRIu32, known) : weft_glsl_word(w, kind, layout->index);
 }
 
-static const char *size_of(weft_glsl *w, const placing *p, uint32_t axis) {
-    return weft_glsl_size(w, p->first_size + axis);
+static const char *size_of(weft_glsl *w, const static_layout *layout, uint32_t axis) {
+    return weft_glsl_size(w, layout->first_size + axis);
 }
 
 static uint32_t sampler_of(weft_glsl *w, uint32_t array) {
@@ -76,31 +81,33 @@ void weft_glsl_declare_samplers(weft_glsl *w) {
     }
 }
 
-/* Writes the variables that lead to the texel's coordinates, and gives those. `name` makes their names
- * unique. */
-static const char *locate(weft_glsl *w, const placing *p, const weft_inst *load, uint32_t name) {
+/* Declares the variables that compute the coordinates of the load's texel, and returns those coordinates.
+ * `name` is a number that makes the variables' names unique. */
+static const char *locate(weft_glsl *w, const static_layout *layout, const weft_inst *load, uint32_t name) {
     const char *x = weft_glsl_value(w, load->operands[1]);
     const char *row = weft_glsl_value(w, load->operands[2]);
     if (!weft_is_constant(load->operands[3], 0))
-        row = WEFT_GLSL(w, "(%s + %s * %s)", row, weft_glsl_value(w, load->operands[3]), size_of(w, p, 1));
+        row =
+            WEFT_GLSL(w, "(%s + %s * %s)", row, weft_glsl_value(w, load->operands[3]), size_of(w, layout, 1));
     bool may_pass_row =
         w->fn->interface->arrays[load->detail.index].is_read_flat && weft_is_constant(load->operands[2], 0);
-    if (may_pass_row && p->may_keep_rows) {
+    if (may_pass_row && layout->may_keep_rows) {
         WEFT_GLSL_LINE(w, "int over%" PRIu32 " = int(uint(%s) / uint(max(%s, 1)));", name, x,
-                       size_of(w, p, 0));
-        x = WEFT_GLSL(w, "(%s - over%" PRIu32 " * %s)", x, name, size_of(w, p, 0));
+                       size_of(w, layout, 0));
+        x = WEFT_GLSL(w, "(%s - over%" PRIu32 " * %s)", x, name, size_of(w, layout, 0));
         row = WEFT_GLSL(w, "(%s + over%" PRIu32 ")", row, name);
     }
-    if (p->is_known && p->shape.keeps_rows)
+    if (layout->is_known && layout->shape.keeps_rows)
         return WEFT_GLSL(w, "ivec3(%s, %s, 0)", x, row);
-    WEFT_GLSL_LINE(w, "int cell%" PRIu32 " = %s%s;", name, x,
-                   p->has_rows ? WEFT_GLSL(w, " + %s * %s", row, measure(w, p, WEFT_GL_WORD_STRIDE)) : "");
-    const char *at = WEFT_GLSL(w, "cell%" PRIu32 "%s", name, p->texel_cells > 1 ? " >> 2" : "");
-    const char *shift = measure(w, p, WEFT_GL_WORD_SHIFT);
+    WEFT_GLSL_LINE(
+        w, "int cell%" PRIu32 " = %s%s;", name, x,
+        layout->has_rows ? WEFT_GLSL(w, " + %s * %s", row, shape_field(w, layout, WEFT_GL_WORD_STRIDE)) : "");
+    const char *at = WEFT_GLSL(w, "cell%" PRIu32 "%s", name, layout->texel_cells > 1 ? " >> 2" : "");
+    const char *shift = shape_field(w, layout, WEFT_GL_WORD_SHIFT);
     const char *column = WEFT_GLSL(w, "%s & (1 << %s) - 1", at, shift);
-    if (!p->may_have_layers)
+    if (!layout->may_have_layers)
         return WEFT_GLSL(w, "ivec3(%s, %s >> %s, 0)", column, at, shift);
-    const char *layer_shift = measure(w, p, WEFT_GL_WORD_LAYER_SHIFT);
+    const char *layer_shift = shape_field(w, layout, WEFT_GL_WORD_LAYER_SHIFT);
     return WEFT_GLSL(w, "ivec3(%s, %s >> %s & (1 << %s) - 1, %s >> %s >> %s)", column, at, shift, layer_shift,
                      at, shift, layer_shift);
 }
@@ -125,15 +132,17 @@ static const char *decode(weft_glsl *w, const weft_inst *load, weft_gl_coding co
     return weft_glsl_convert(w, element, WEFT_F32, load->type);
 }
 
-/* A fetch from outside a texture is undefined, so a guarded one goes to the first texel. A sample wraps
- * around; its coordinates are off the texel's centre by a five-hundredth of a texel at the most. */
-static const char *read_texel(weft_glsl *w, const placing *p, const char *where, const char *guard) {
+/* Returns the expression that reads a texel. A fetch from outside a texture is undefined, so a fetch whose
+ * guard is false reads the first texel. A sample needs no guard because it wraps around; its coordinates miss
+ * the texel's centre by a five-hundredth of a texel at the most. */
+static const char *read_texel(weft_glsl *w, const static_layout *layout, const char *where,
+                              const char *guard) {
     if (w->can->reading == WEFT_GL_FETCH)
-        return WEFT_GLSL(w, "texelFetch(weft_array%" PRIu32 ", %s, 0)", p->index,
+        return WEFT_GLSL(w, "texelFetch(weft_array%" PRIu32 ", %s, 0)", layout->index,
                          guard ? WEFT_GLSL(w, "%s ? %s : ivec3(0)", guard, where) : where);
-    const char *sample =
-        WEFT_GLSL(w, "weft_array%" PRIu32 ", (vec3(%s) + vec3(0.5, 0.5, 0.0)) * (1.0 / vec3(%s, %s, 1))",
-                  p->index, where, measure(w, p, WEFT_GL_WORD_WIDTH), measure(w, p, WEFT_GL_WORD_HEIGHT));
+    const char *sample = WEFT_GLSL(
+        w, "weft_array%" PRIu32 ", (vec3(%s) + vec3(0.5, 0.5, 0.0)) * (1.0 / vec3(%s, %s, 1))", layout->index,
+        where, shape_field(w, layout, WEFT_GL_WORD_WIDTH), shape_field(w, layout, WEFT_GL_WORD_HEIGHT));
     return WEFT_GLSL(w, w->can->reading == WEFT_GL_SAMPLE ? "texture(%s)" : "textureLod(%s, 0.0)", sample);
 }
 
@@ -141,9 +150,10 @@ const char *weft_glsl_load(weft_glsl *w, const weft_inst *load) {
     const weft_array_info *array = &w->fn->interface->arrays[load->detail.index];
     weft_gl_format format = format_of(w, array);
     uint32_t sampler = sampler_of(w, load->detail.index);
-    placing p = place(w, sampler, array->first_param + WEFT_ARRAY_PARAM_SIZE, format.texel_cells);
+    static_layout layout =
+        find_layout(w, sampler, array->first_param + WEFT_ARRAY_PARAM_SIZE, format.texel_cells);
     const char *guard = weft_is_constant(load->operands[0], 1) ? NULL : weft_glsl_value(w, load->operands[0]);
-    const char *texel = read_texel(w, &p, locate(w, &p, load, load->id), guard);
+    const char *texel = read_texel(w, &layout, locate(w, &layout, load, load->id), guard);
     const char *channel = format.texel_cells > 1 ? WEFT_GLSL(w, "[cell%" PRIu32 " & 3]", load->id)
                                                  : WEFT_GLSL(w, ".%c", "xyzw"[load->detail.component]);
     const char *value = decode(w, load, format.coding, texel, channel);
@@ -154,23 +164,24 @@ const char *weft_glsl_load(weft_glsl *w, const weft_inst *load) {
                      weft_glsl_safe_constant(w, (weft_scalar){0}, load->type));
 }
 
-/* Fragments past the grid's end are shaded too, and the code is right only for cells, so they repeat one. */
+/* Fragments past the end of the grid are shaded too, and the kernel's code is valid only for real cells, so
+ * their coordinates are clamped to the grid. */
 void weft_glsl_write_thread(weft_glsl *w, uint32_t texel_cells, const char *offset) {
-    placing p = place(w, WEFT_GL_OF_TARGETS, WEFT_PARAM_GRID_SIZE, texel_cells);
+    static_layout layout = find_layout(w, WEFT_GL_OF_TARGETS, WEFT_PARAM_GRID_SIZE, texel_cells);
     WEFT_GLSL_LINE(w, "uvec2 at = uvec2(ivec2(gl_FragCoord.xy));");
-    if (p.may_have_layers)
+    if (layout.may_have_layers)
         WEFT_GLSL_LINE(w, "at.y += uint(%s);", weft_glsl_word(w, WEFT_GL_WORD_FIRST_ROW, 0));
-    if (!(p.is_known && p.shape.keeps_rows)) {
+    if (!(layout.is_known && layout.shape.keeps_rows)) {
         WEFT_GLSL_LINE(w, "at.x = (at.x + (at.y << %s)) * %" PRIu32 "u + uint(%s);",
-                       measure(w, &p, WEFT_GL_WORD_SHIFT), texel_cells, offset);
-        const char *stride = p.has_rows ? measure(w, &p, WEFT_GL_WORD_STRIDE) : NULL;
+                       shape_field(w, &layout, WEFT_GL_WORD_SHIFT), texel_cells, offset);
+        const char *stride = layout.has_rows ? shape_field(w, &layout, WEFT_GL_WORD_STRIDE) : NULL;
         WEFT_GLSL_LINE(w, "at.y = %s;", stride ? WEFT_GLSL(w, "at.x / uint(%s)", stride) : "0u");
         if (stride)
             WEFT_GLSL_LINE(w, "at.x -= at.y * uint(%s);", stride);
     }
-    const char *height = size_of(w, &p, 1);
-    WEFT_GLSL_LINE(w, "at = min(at, uvec2(%s - 1, %s * %s - 1));", size_of(w, &p, 0), height,
-                   size_of(w, &p, 2));
-    WEFT_GLSL_LINE(w, "int z = %s;", p.has_planes ? WEFT_GLSL(w, "int(at.y / uint(%s))", height) : "0");
+    const char *height = size_of(w, &layout, 1);
+    WEFT_GLSL_LINE(w, "at = min(at, uvec2(%s - 1, %s * %s - 1));", size_of(w, &layout, 0), height,
+                   size_of(w, &layout, 2));
+    WEFT_GLSL_LINE(w, "int z = %s;", layout.has_planes ? WEFT_GLSL(w, "int(at.y / uint(%s))", height) : "0");
     WEFT_GLSL_LINE(w, "int x = int(at.x), y = int(at.y) - z * %s;", height);
 }

@@ -1,13 +1,14 @@
-/* Control flow. GLSL has no labels, so an exit that is neither a `break` nor the end of its construct sets
- * `skip` to the construct's id, and all that lies between runs only while that is 0:
+/* Writes the IR's structured control flow as GLSL. GLSL has no labels, so an exit that is neither a `break`
+ * nor the end of its own construct sets the variable `skip` to a label of its target, and the code in between
+ * runs only while `skip` is 0:
  *
  *   %9 = block @3 {                     if (v4) { v9 = v5; skip = 3; }
  *     if %4 { exit @3 (%5) }            if (skip == 0) { v9 = v6; }
  *     exit @3 (%6)                      if (skip == 3) skip = 0;
  *   }
  *
- * Those guards follow each other and never nest. Deep branches are written in the same way, because llvmpipe
- * silently ignores conditions past a depth of 80. */
+ * Those guards follow each other and never nest. Deeply nested branches are flattened into such guards too,
+ * because llvmpipe silently ignores conditions past a depth of 80. */
 #include <inttypes.h>
 
 #include "backend/shader/writer.h"
@@ -15,16 +16,17 @@
 
 enum { MAX_BRANCH_DEPTH = 24, MAX_DEPTH = 64 };
 
-/* Which constructs may be being skipped to, as the least depth of the region that holds one. */
+/* This summarises the exits that may be in progress (`skip` is not 0) at a point in the code. It is the least
+ * depth of any region that holds one of their targets. */
 typedef uint32_t pending;
 static const pending nothing = UINT32_MAX;
 
 typedef struct flow {
     weft_glsl *w;
-    const weft_inst *loop; /* the innermost */
-    bool *is_skipped_to;   /* by id */
-    bool *is_flat;         /* by id, of an IF */
-    bool *has_report;      /* by id, of a construct: it holds one that does not lead straight out of it */
+    const weft_inst *loop; /* the innermost loop around the code being written */
+    bool *is_skipped_to;   /* for each construct's id, whether an exit sets `skip` to reach its end */
+    bool *is_flat;         /* for each IF's id, whether it is written as guards */
+    bool *has_report; /* for each construct's id, whether it holds a report that does not leave it at once */
     bool is_past_report;
 } flow;
 
@@ -43,7 +45,8 @@ static void close_braces(weft_glsl *w) {
     WEFT_GLSL_LINE(w, "}");
 }
 
-/* A result starts with a value for the sake of write_false_exit. */
+/* Declares a value's variable. A construct's result gets an initial value, which write_untaken_exit relies
+ * on. */
 static void declare(weft_glsl *w, const weft_inst *value) {
     if (value->op == WEFT_OP_RESULT)
         WEFT_GLSL_LINE(w, "%s v%" PRIu32 " = %s(%s);", weft_glsl_type(value->type), value->id,
@@ -53,7 +56,7 @@ static void declare(weft_glsl *w, const weft_inst *value) {
         WEFT_GLSL_LINE(w, "%s v%" PRIu32 ";", weft_glsl_type(value->type), value->id);
 }
 
-/* Ahead of the region's guards, so that they are seen in all of them. */
+/* Declares all of a region's values before its first guard, so that they are in scope in every guard. */
 static void declare_values(weft_glsl *w, const weft_region *region) {
     WEFT_EACH_INST (inst, region) {
         declare(w, inst);
@@ -72,9 +75,9 @@ static bool is_carried_by(const weft_inst *value, const weft_inst *repeat) {
            value->detail.target == repeat->detail.target;
 }
 
-/* Of an EXIT, a LOOP or a REPEAT. The last may pass on one carried value as another, so those are saved
- * first. */
-static void pass_values(weft_glsl *w, const weft_inst *inst) {
+/* Assigns the operands of an EXIT, a LOOP or a REPEAT to the variables that receive them. A REPEAT may assign
+ * one loop-carried value to another, so such operands are first copied to temporaries. */
+static void assign_merges(weft_glsl *w, const weft_inst *inst) {
     const weft_insts *merges = weft_merges_set_by(inst);
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (is_carried_by(inst->operands[i], inst))
@@ -88,14 +91,15 @@ static void pass_values(weft_glsl *w, const weft_inst *inst) {
     }
 }
 
-/* A flat IF's second region has a number of its own to skip to. */
+/* Returns the value of `skip` that leads to the construct's end. The next number leads to the else region of
+ * a flattened IF. */
 static uint32_t end_label(const weft_inst *construct) {
     return 2 * construct->id + 1;
 }
 
 static pending write_exit(flow *f, const weft_inst *exit) {
     const weft_inst *target = exit->detail.target;
-    pass_values(f->w, exit);
+    assign_merges(f->w, exit);
     if (target == f->loop) {
         WEFT_GLSL_LINE(f->w, "break;");
         return nothing;
@@ -113,8 +117,8 @@ static pending write_exit(flow *f, const weft_inst *exit) {
 
 static pending write_region(flow *f, const weft_region *region, pending skips);
 
-/* Where the construct ends. Gives what is still pending after it. */
-static pending arrive(flow *f, const weft_inst *construct, pending skips) {
+/* Writes the end of a construct, where exits to it clear `skip`. Returns the exits that are still pending. */
+static pending end_construct(flow *f, const weft_inst *construct, pending skips) {
     if (f->is_skipped_to[construct->id])
         WEFT_GLSL_LINE(f->w, "if (skip == %" PRIu32 ") skip = 0;", end_label(construct));
     return skips < construct->region->depth ? skips : nothing;
@@ -125,8 +129,8 @@ static bool does_nothing(const weft_region *region) {
     return first->op == WEFT_OP_EXIT && first->operand_count == 0 && first->detail.target == region->owner;
 }
 
-/* A loop is stopped at the draw's allowance if that is below the limit, and a nest of loops at 8 times that.
- */
+/* Returns the branch's condition. A check of a loop's trip limit also fires at the draw's allowance (a
+ * smaller budget that the host sets for each draw), and the check of a nest of loops at 8 times that. */
 static const char *condition_of(weft_glsl *w, const weft_inst *branch) {
     const char *condition = weft_glsl_value(w, branch->operands[0]);
     bool is_of_nest = weft_is_nest_check(branch);
@@ -165,8 +169,8 @@ static pending write_flat_branch(flow *f, const weft_inst *branch, pending skips
     return write_region(f, &regions[1], either(skips, branch->region->depth));
 }
 
-/* Whether the value is the same in all cells, provided that they all make the same trips of the loops around
- * it. */
+/* Returns whether the value is the same in all cells, provided that they all make the same trips of the loops
+ * around it. */
 static bool is_uniform(const weft_inst *value, const weft_inst *assumed, int *steps) {
     if (value->op == WEFT_OP_THREAD || --*steps < 0)
         return false;
@@ -180,31 +184,33 @@ static bool is_uniform(const weft_inst *value, const weft_inst *assumed, int *st
     return weft_is(value, WEFT_PURE);
 }
 
-/* Whether cells may leave `loop` on different trips, by an exit in `region`. */
-static bool may_part(const weft_region *region, const weft_inst *loop, bool is_divided) {
+/* Returns whether an exit in `region` may make cells leave `loop` on different trips. */
+static bool may_diverge(const weft_region *region, const weft_inst *loop, bool is_divergent) {
     WEFT_EACH_INST (inst, region) {
         int steps = 64;
-        if (inst->op == WEFT_OP_EXIT && is_divided && weft_is_outside(inst->detail.target, loop))
+        if (inst->op == WEFT_OP_EXIT && is_divergent && weft_is_outside(inst->detail.target, loop))
             return true;
-        bool divides = inst->op != WEFT_OP_IF || !is_uniform(inst->operands[0], NULL, &steps);
+        bool diverges = inst->op != WEFT_OP_IF || !is_uniform(inst->operands[0], NULL, &steps);
         for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
-            if (may_part(&inst->detail.construct->regions[i], loop, is_divided || divides))
+            if (may_diverge(&inst->detail.construct->regions[i], loop, is_divergent || diverges))
                 return true;
     }
     return false;
 }
 
-/* llvmpipe goes on computing in lanes that have left a loop, and what they took with them can change, unless
- * it is one of two values. An exit that is never taken, and leaves all results as they began, makes it so. */
-static void write_false_exit(weft_glsl *w, const weft_inst *loop) {
-    if (w->can->loses_exit_values && may_part(&loop->detail.construct->regions[0], loop, false))
+/* Works around a fault of llvmpipe, which keeps computing in lanes that have left a loop. A value that such a
+ * lane took out of the loop can then change, unless it is merged from two exits. So this adds a second exit,
+ * which is never taken and leaves all the results at their initial values. */
+static void write_untaken_exit(weft_glsl *w, const weft_inst *loop) {
+    if (w->can->loses_exit_values && may_diverge(&loop->detail.construct->regions[0], loop, false))
         WEFT_GLSL_LINE(w, "if (%s == -%" PRIu32 ") break;", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0),
                        loop->id);
 }
 
-/* Enforces the device's limit on repeats. A driver's own limit does not suffice: ranges that rest on the
- * limit remove an exit that lies past it, and the driver may then delete the loop. They may also put the loop
- * a little under the limit. */
+/* Returns whether the shader must count the loop's trips to enforce the device's limit. The driver's own
+ * limit does not suffice: range analysis assumes the limit and removes an exit that lies past it, and the
+ * driver may then delete the loop. The analysis may also bound such a loop a little under the limit, hence
+ * the margin. */
 static bool needs_counting(const weft_glsl *w, const weft_inst *loop) {
     return weft_most_repeats(w->ranges, loop) >= w->fn->interface->most_repeats / 2.0;
 }
@@ -227,16 +233,16 @@ static pending write_loop(flow *f, const weft_inst *loop) {
     f->loop = loop;
     w->trips *= weft_most_repeats(w->ranges, loop) + 1;
     w->total_trips += w->trips;
-    pass_values(w, loop);
+    assign_merges(w, loop);
     const weft_inst *check = weft_limit_check_of(loop);
-    if (check && !w->out.first_doubt)
-        w->out.first_doubt = weft_checked_report(check)->detail.index + 1;
+    if (check && !w->out.first_loop_report)
+        w->out.first_loop_report = weft_checked_report(check)->detail.index + 1;
     if (f->is_past_report)
         WEFT_GLSL_LINE(w, "if (status == 0u)");
     open_loop(w, loop);
     if (f->has_report[loop->id])
         WEFT_GLSL_LINE(w, "if (status != 0u) break;");
-    write_false_exit(w, loop);
+    write_untaken_exit(w, loop);
     pending skips = write_region(f, &loop->detail.construct->regions[0], nothing);
     if (skips != nothing)
         WEFT_GLSL_LINE(w, "if (skip != 0) break;");
@@ -246,13 +252,13 @@ static pending write_loop(flow *f, const weft_inst *loop) {
     return skips;
 }
 
-/* Those that have no braces of their own, and so need none of a guard's around them. */
+/* Returns whether the construct is written without braces of its own, and so needs no guard around it. */
 static bool is_written_flat(const flow *f, const weft_inst *inst) {
     return inst->op == WEFT_OP_BLOCK || (inst->op == WEFT_OP_IF && f->w->depth >= MAX_BRANCH_DEPTH);
 }
 
-/* A shader cannot end early, so the cell goes on with whatever values it has, but makes no more trips of any
- * loop and no more reports. */
+/* Writes a report. A shader cannot end early, so the cell goes on with whatever values it has, but makes no
+ * more trips of any loop and no more reports. */
 static void write_report(flow *f, const weft_inst *report) {
     weft_glsl *w = f->w;
     f->is_past_report = true;
@@ -262,19 +268,19 @@ static void write_report(flow *f, const weft_inst *report) {
     w->depth--;
 }
 
-/* Gives what the instruction leaves pending. */
+/* Writes an instruction that can stand inside a guard, and returns the exits that it leaves pending. */
 static pending write_guardable(flow *f, const weft_inst *inst) {
     switch (inst->op) {
-    case WEFT_OP_IF: return arrive(f, inst, write_branch(f, inst));
-    case WEFT_OP_LOOP: return arrive(f, inst, write_loop(f, inst));
+    case WEFT_OP_IF: return end_construct(f, inst, write_branch(f, inst));
+    case WEFT_OP_LOOP: return end_construct(f, inst, write_loop(f, inst));
     case WEFT_OP_EXIT: return write_exit(f, inst);
-    case WEFT_OP_REPEAT: pass_values(f->w, inst); return nothing;
+    case WEFT_OP_REPEAT: assign_merges(f->w, inst); return nothing;
     case WEFT_OP_REPORT: write_report(f, inst); return nothing;
     default: weft_glsl_write_inst(f->w, inst); return nothing;
     }
 }
 
-/* `skips` is what may be pending on entry. */
+/* Writes a region, given the exits that may be pending on entry. Returns those pending at its end. */
 static pending write_region(flow *f, const weft_region *region, pending skips) {
     bool is_guarded = false;
     declare_values(f->w, region);
@@ -287,10 +293,10 @@ static pending write_region(flow *f, const weft_region *region, pending skips) {
         is_guarded = !is_flat && skips != nothing;
         if (is_flat) {
             f->is_flat[inst->id] = inst->op == WEFT_OP_IF;
-            skips =
-                arrive(f, inst,
-                       inst->op == WEFT_OP_IF ? write_flat_branch(f, inst, skips)
-                                              : write_region(f, &inst->detail.construct->regions[0], skips));
+            skips = end_construct(f, inst,
+                                  inst->op == WEFT_OP_IF
+                                      ? write_flat_branch(f, inst, skips)
+                                      : write_region(f, &inst->detail.construct->regions[0], skips));
             continue;
         }
         pending added = write_guardable(f, inst);

@@ -1,11 +1,11 @@
-/* Keeps float arithmetic grouped as it is written. GLSL ES 3.00 lets a compiler regroup it, and only Mesa,
- * outside a browser, is stopped by `invariant`. SwiftShader, for one, rewrites all of these:
+/* Stops the driver's compiler from reassociating float arithmetic. GLSL ES 3.00 allows that, and `invariant`
+ * prevents it only on Mesa outside a browser. SwiftShader, for one, makes all of these rewrites:
  *
  *   a + 1 + 1 to a + 2      a - b + b to a      a * a / a to a      a * b + a * c to a * (b + c)
  *   a / 3 to a * 0.33333334      -(a - 1) to 1 - a, which differs in the sign of a zero
  *
- * So wherever such a rule could match, the operand's bits are ored with a zero that no compiler can know.
- * That is not done between a product and a sum, which may be fused. */
+ * So wherever such a rule could match, the operand is made opaque: its bits are ored with a zero that comes
+ * from a uniform. That is not done between a product and a sum, which may be contracted into an FMA. */
 #include <math.h>
 
 #include "backend/shader/zeros.h"
@@ -14,7 +14,8 @@ typedef enum origin { SUM = 1, PRODUCT = 2, EITHER = SUM | PRODUCT } origin;
 
 enum { MOST_STEPS = 32 };
 
-/* What a compiler that looks through merges and local arrays may find the value to be. */
+/* Returns the kinds of operation that may have produced the value, as seen by a compiler that looks through
+ * merges and local arrays. */
 static unsigned find_origins(const weft_inst *value, int *steps) {
     unsigned found = 0;
     if (--*steps < 0)
@@ -81,5 +82,5 @@ const char *weft_glsl_operand(weft_glsl *w, const weft_inst *inst, uint32_t whic
     const char *text = weft_glsl_value(w, inst->operands[which]);
     if (w->can->keeps_grouping || inst->operands[which]->type != WEFT_F32 || !may_be_regrouped(inst, which))
         return text;
-    return weft_glsl_apart(w, text);
+    return weft_glsl_opaque(w, text);
 }

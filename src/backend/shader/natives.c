@@ -1,4 +1,7 @@
-/* Generated code reaches a native function through a wrapper that follows the user's text, and the two share
+/* Embeds native functions, which users write in GLSL, in a shader, and maps the driver's errors back to the
+ * user's text.
+ *
+ * Generated code calls a native function through a wrapper that follows the user's text, and the two share
  * only a few global variables. So neither can disturb the other's names, and no prototype has to match. */
 #include "backend/shader/natives.h"
 
@@ -62,7 +65,7 @@ static void write_call(weft_text *out, const weft_native *native) {
     weft_text_append(out, ");");
 }
 
-/* On one line, which the caller has numbered as the user's last. */
+/* Writes a function's wrapper on one line, which the caller has numbered as the last of the user's text. */
 static void write_wrapper(weft_text *out, const weft_native *native, uint32_t number) {
     weft_native_type result = native->result;
     weft_text_append(out, "void weft_native%" PRIu32 "() { ", number);
@@ -81,7 +84,8 @@ static void write_wrapper(weft_text *out, const weft_native *native, uint32_t nu
     weft_text_append(out, " } ");
 }
 
-/* The number of the text's last line that has code. The driver notices an unclosed bracket only after it. */
+/* Returns the number of the text's last line that is not blank. The driver notices an unclosed bracket only
+ * after that line. */
 static uint32_t last_line(const weft_native_text *text) {
     uint32_t line = text->first_line;
     uint32_t last = line;
@@ -104,7 +108,7 @@ const char *weft_glsl_native_definitions(weft_job *job, const weft_func *fn) {
         for (uint32_t k = 0; k < fn->natives.count; k++)
             if (fn->natives.items[k].text == i)
                 write_wrapper(&out, &fn->natives.items[k], k);
-        /* So that a text that is left unfinished fails here, and not in the next one. */
+        /* This empty function makes an unfinished text fail here, and not in the next text. */
         weft_text_append(&out, "void weft_end%" PRIu32 "() {}", i);
     }
     weft_text_append(&out, "\nvoid weft_start_natives(ivec3 weft_place, ivec3 weft_size) {\n"
@@ -115,14 +119,14 @@ const char *weft_glsl_native_definitions(weft_job *job, const weft_func *fn) {
     return out.bytes;
 }
 
-/* One line of a driver's log:
- *   Mesa     0:12(5): error: words
- *   NVIDIA   0(12) : error C1008: words
- *   ANGLE    ERROR: 0:12: words */
-typedef struct complaint {
-    unsigned long line; /* 0 if the log gives none */
-    char *words;
-} complaint;
+/* This is one parsed line of a driver's log. Drivers write such lines in these ways:
+ *   Mesa     0:12(5): error: message
+ *   NVIDIA   0(12) : error C1008: message
+ *   ANGLE    ERROR: 0:12: message */
+typedef struct log_entry {
+    unsigned long line; /* 0 if the log gives no line */
+    char *message;
+} log_entry;
 
 static void remove_all(char *text, const char *part) {
     size_t length = strlen(part);
@@ -130,36 +134,36 @@ static void remove_all(char *text, const char *part) {
         memmove(at, at + length, strlen(at + length) + 1);
 }
 
-static complaint read_complaint(char *entry) {
+static log_entry parse_entry(char *entry) {
     char *rest = entry + (strncmp(entry, "ERROR: ", strlen("ERROR: ")) == 0 ? strlen("ERROR: ") : 0);
     size_t digits = strspn(rest, "0123456789");
-    complaint read = {0};
+    log_entry read = {0};
     if (digits && (rest[digits] == ':' || rest[digits] == '('))
         read.line = strtoul(rest + digits + 1, &rest, 10);
     rest += strspn(rest, "0123456789(): ");
     char *label = strstr(rest, "error");
     char *colon = strchr(rest, ':');
-    read.words = label && colon && label < colon && rest[0] != '\'' ? colon + 1 + (colon[1] == ' ') : rest;
-    remove_all(read.words, WEFT_NATIVE_PREFIX);
+    read.message = label && colon && label < colon && rest[0] != '\'' ? colon + 1 + (colon[1] == ' ') : rest;
+    remove_all(read.message, WEFT_NATIVE_PREFIX);
     return read;
 }
 
-static complaint first_error(weft_job *job, const char *log) {
+static log_entry first_error(weft_job *job, const char *log) {
     for (size_t length = 0; *log; log += length + (log[length] != '\0')) {
         length = strcspn(log, "\n");
         char *entry = weft_job_copy_text(job, log, length);
         if (strstr(entry, "error") || strstr(entry, "ERROR"))
-            return read_complaint(entry);
+            return parse_entry(entry);
     }
-    return (complaint){0, weft_job_copy_text(job, "", 0)};
+    return (log_entry){0, weft_job_copy_text(job, "", 0)};
 }
 
 static const char name_bytes[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
-/* Where the name that the words quote stands between `from` and `end`, or NULL. Drivers' own columns are no
- * use, since they count in the preprocessor's output. */
-static const char *find_quoted(const char *words, const char *from, const char *end) {
-    const char *quote = strpbrk(words, "`'\"");
+/* Returns where the name that the message quotes occurs between `from` and `end`, or NULL. The driver's own
+ * column numbers are of no use, since they count in the preprocessor's output. */
+static const char *find_quoted(const char *message, const char *from, const char *end) {
+    const char *quote = strpbrk(message, "`'\"");
     size_t length = quote ? strspn(quote + 1, name_bytes) : 0;
     for (const char *at = from; length && at < end;) {
         size_t word = strspn(at, name_bytes);
@@ -170,7 +174,7 @@ static const char *find_quoted(const char *words, const char *from, const char *
     return NULL;
 }
 
-static weft_span locate(const weft_native_text *text, complaint c) {
+static weft_span locate(const weft_native_text *text, log_entry c) {
     const char *start = text->source->text;
     const char *line = start + (strncmp(start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     for (uint32_t number = text->first_line, last = last_line(text); number < c.line && number < last;
@@ -178,21 +182,21 @@ static weft_span locate(const weft_native_text *text, complaint c) {
         line += strcspn(line, "\r\n");
         line += line[0] == '\r' && line[1] == '\n' ? 2 : 1;
     }
-    const char *at = find_quoted(c.words, line, line + strcspn(line, "\r\n"));
+    const char *at = find_quoted(c.message, line, line + strcspn(line, "\r\n"));
     at = at ? at : line + strspn(line, " \t");
     return (weft_span){text->source, (uint32_t)(at - start), (uint32_t)(at - start)};
 }
 
 void weft_glsl_blame_native(weft_job *job, const weft_func *fn, const char *log) {
-    complaint c = first_error(job, log);
+    log_entry c = first_error(job, log);
     for (uint32_t i = fn->native_code.texts.count; i-- > 0;) {
         const weft_native_text *text = &fn->native_code.texts.items[i];
         const char *start = text->source->text;
         /* A linker gives no line, but it names the function that has no body, or that calls itself. */
-        const char *named = c.line ? NULL : find_quoted(c.words, start, start + strlen(start));
+        const char *named = c.line ? NULL : find_quoted(c.message, start, start + strlen(start));
         if (named || c.line >= text->first_line)
             WEFT_REFUSE(job,
                         named ? (weft_span){text->source, (uint32_t)(named - start), 0} : locate(text, c),
-                        "Error compiling fragment shader: %s", c.words);
+                        "Error compiling fragment shader: %s", c.message);
     }
 }

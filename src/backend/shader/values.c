@@ -1,4 +1,4 @@
-/* Naming values in GLSL. */
+/* Writes references to IR values in GLSL, and assigns the words of the uniform array that hold params. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -9,7 +9,8 @@ const char *weft_glsl_type(weft_type type) {
     return type == WEFT_BOOL ? "bool" : type == WEFT_I32 ? "int" : type == WEFT_F32 ? "float" : "uvec2";
 }
 
-/* Compilers differ on decimal literals, so only small whole numbers are written as one. */
+/* Drivers' compilers round decimal literals differently, so only a small whole number is written as one. Any
+ * other float is written as its bits. */
 static const char *float_literal(weft_glsl *w, float number) {
     if (!signbit(number) && number < WEFT_EXACT_IN_F32 && number == truncf(number))
         return WEFT_GLSL(w, "%" PRId32 ".0", (int32_t)number);
@@ -31,6 +32,7 @@ const char *weft_glsl_constant(weft_glsl *w, weft_scalar value, weft_type type) 
     return WEFT_GLSL(w, value.integer < 0 ? "(%" PRId64 ")" : "%" PRId64, value.integer);
 }
 
+/* Returns the component of `weft_words` that holds the word, which is allocated on its first use. */
 static const char *word_bits(weft_glsl *w, weft_gl_word word) {
     uint32_t key[] = {word.kind, word.index, word.type};
     void **name = weft_map_slot(w->job, &w->word_names, key, sizeof key);

@@ -1,11 +1,11 @@
-/* Keeps the driver's compiler from seeing that a float is zero. Its rules for a zero constant disregard NaN,
- * the infinities and the sign of the zero, even under `invariant`:
+/* Keeps the driver's compiler from seeing that a float is zero. Its rewrite rules for a zero constant
+ * disregard NaN, the infinities and the sign of the zero, even under `invariant`:
  *
  *   a + 0 to a      0 - a to -a      a * 0 to 0      0 / a to 0      c ? -1 : 0 to -float(c)
  *
- * Mesa's last rule is written for -0, but it matches constants with ==, whatever their type in the source.
- * So a zero is made from a uniform, and that is also ored into any value that the compiler might
- * work out to be zero, as it does when it unrolls a loop. */
+ * Mesa's last rule is written for -0, but it matches constants with ==, whatever their type in the source. So
+ * a zero constant is computed from a uniform. That zero is also ored into any value that the compiler might
+ * fold to zero, as it can when it unrolls a loop. */
 #include "backend/shader/zeros.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ static const char *unknown_zero(weft_glsl *w) {
     return "zero";
 }
 
-const char *weft_glsl_apart(weft_glsl *w, const char *text) {
+const char *weft_glsl_opaque(weft_glsl *w, const char *text) {
     return weft_glsl_call(w, "weft_apart", WEFT_GLSL(w, "%s, %s", text, unknown_zero(w)));
 }
 
@@ -30,9 +30,10 @@ const char *weft_glsl_safe_constant(weft_glsl *w, weft_scalar value, weft_type t
         return WEFT_GLSL(w, "uintBitsToFloat(%s%s)", unknown_zero(w),
                          signbit(value.f32) ? " | 0x80000000u" : "");
     const char *text = weft_glsl_constant(w, value, type);
-    if (type == WEFT_F32 && !isfinite(value.f32)) /* Mesa takes a sum with such a constant to be no NaN */
-        return weft_glsl_apart(w, text);
-    /* A choice between 0 and a word with the bits of 1.0 or -1.0 is taken for one between floats. */
+    /* Mesa assumes that a sum with such a constant is not NaN */
+    if (type == WEFT_F32 && !isfinite(value.f32))
+        return weft_glsl_opaque(w, text);
+    /* Mesa mistakes a select between 0 and an integer with the bits of 1.0 or -1.0 for a select of floats. */
     if (type == WEFT_F32 || !has_word_of_one((uint64_t)value.integer))
         return text;
     return WEFT_GLSL(w, "(%s | %s(%s))", text, weft_glsl_type(type), unknown_zero(w));
@@ -45,8 +46,8 @@ static bool may_be_zero(const weft_glsl *w, const weft_inst *value) {
 
 static bool may_be_folded(const weft_glsl *w, const weft_inst *inst, int *steps);
 
-/* Whether the compiler may know a float where it is used. A choice is not hidden, but what it chooses from
- * is. */
+/* Returns whether the compiler may know the value of a float where it is used. A select is never made opaque
+ * itself, but its operands are. */
 static bool may_be_known(const weft_glsl *w, const weft_inst *value, int *steps) {
     if (--*steps < 0)
         return true;
@@ -60,7 +61,8 @@ static bool may_be_known(const weft_glsl *w, const weft_inst *value, int *steps)
     return false;
 }
 
-/* Whether the compiler may work out the result of an instruction. Any integer or boolean may be known. */
+/* Returns whether the compiler may constant-fold the instruction. This assumes that it may know any integer
+ * or boolean. */
 static bool may_be_folded(const weft_glsl *w, const weft_inst *inst, int *steps) {
     if (inst->op == WEFT_OP_PARAM || inst->op == WEFT_OP_THREAD || inst->op == WEFT_OP_LOAD)
         return false;
@@ -76,5 +78,5 @@ void weft_glsl_hide_zero(weft_glsl *w, const weft_inst *inst) {
         !may_be_folded(w, inst, &steps))
         return;
     const char *name = weft_glsl_value(w, inst);
-    WEFT_GLSL_LINE(w, "%s = %s;", name, weft_glsl_apart(w, name));
+    WEFT_GLSL_LINE(w, "%s = %s;", name, weft_glsl_opaque(w, name));
 }

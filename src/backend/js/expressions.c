@@ -1,4 +1,5 @@
-#include "backend/js/forms.h"
+/* Gives the JavaScript template of each IR op, such as `Math.fround($0 + $1)` for a float32 addition. */
+#include "backend/js/expressions.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -7,15 +8,15 @@
 #include "backend/js/literals.h"
 #include "base/text.h"
 
-static const char *rounded(weft_job *job, weft_type type, const char *form) {
-    return type == WEFT_F32 ? weft_job_format(job, "Math.fround(%s)", form) : form;
+static const char *rounded(weft_job *job, weft_type type, const char *text) {
+    return type == WEFT_F32 ? weft_job_format(job, "Math.fround(%s)", text) : text;
 }
 
-/* An exact or a float64 result, brought into the instruction's type. */
-static const char *fitted(weft_job *job, const weft_inst *inst, const char *form) {
+/* Wraps an expression whose value is exact or a float64, so that it has the instruction's type. */
+static const char *fitted(weft_job *job, const weft_inst *inst, const char *text) {
     if (inst->type != WEFT_I32)
-        return rounded(job, inst->type, form);
-    return weft_job_format(job, strchr(form, ' ') ? "(%s) | 0" : "%s | 0", form);
+        return rounded(job, inst->type, text);
+    return weft_job_format(job, strchr(text, ' ') ? "(%s) | 0" : "%s | 0", text);
 }
 
 static const char *math_call(weft_job *job, const weft_inst *inst) {
@@ -23,14 +24,15 @@ static const char *math_call(weft_job *job, const weft_inst *inst) {
                            inst->operand_count == 1 ? "$0" : "$0, $1");
 }
 
-static const char *constant_form(weft_job *job, const weft_inst *inst) {
+static const char *constant_template(weft_job *job, const weft_inst *inst) {
     if (inst->type == WEFT_BOOL)
         return inst->detail.constant.integer ? "true" : "false";
     return weft_script_number_literal(job, weft_constant_number(inst));
 }
 
-/* Folding `x + c + d` can make a constant that no number holds, though the sum fits. Its halves do. */
-static const char *sum_form(weft_job *job, const weft_inst *inst) {
+/* Constant folding of `x + c + d` can make a constant that no JavaScript number holds, though the sum fits.
+ * Such a constant is added in two halves. */
+static const char *sum_template(weft_job *job, const weft_inst *inst) {
     const weft_inst *right = inst->operands[1];
     if (right->op != WEFT_OP_CONST || inst->type != WEFT_I64 ||
         fabs(weft_constant_number(right)) < WEFT_EXACT_IN_F64)
@@ -39,15 +41,17 @@ static const char *sum_form(weft_job *job, const weft_inst *inst) {
     return weft_job_format(job, "$0 + %" PRId64 " + %" PRId64, whole / 2, whole - whole / 2);
 }
 
-static const char *division_form(weft_job *job, const weft_inst *inst, char sign) {
+static const char *division_template(weft_job *job, const weft_inst *inst, char sign) {
     const weft_inst *divisor = inst->operands[1];
     bool is_safe =
         weft_is_float(inst->type) || (divisor->op == WEFT_OP_CONST && weft_constant_number(divisor) >= 1);
     return fitted(job, inst, weft_job_format(job, "$0 %c %s", sign, is_safe ? "$1" : "Math.max($1, 1)"));
 }
 
-/* JavaScript's bit operators see only the low 32 bits, so a wider i64 is taken in two halves. */
-static const char *bitwise_form(weft_job *job, const weft_inst *inst, const char *on_booleans, char sign) {
+/* JavaScript's bit operators see only the low 32 bits, so an operation on a wider i64 is done in two
+ * halves. */
+static const char *bitwise_template(weft_job *job, const weft_inst *inst, const char *on_booleans,
+                                    char sign) {
     if (inst->type == WEFT_BOOL)
         return on_booleans;
     const weft_inst *right = inst->operands[1];
@@ -62,20 +66,20 @@ static const char *bitwise_form(weft_job *job, const weft_inst *inst, const char
         sign);
 }
 
-static const char *inside_form(weft_type type) {
+static const char *inside_template(weft_type type) {
     if (type == WEFT_I32)
         return "($0 >>> 0) < $1";
     return type == WEFT_I64 ? "$0 >= 0 && $0 < $1" : "$0 > -1 && Math.trunc($0) < $1";
 }
 
-static const char *conversion_form(weft_job *job, weft_type from, weft_type to) {
+static const char *conversion_template(weft_job *job, weft_type from, weft_type to) {
     if (from == WEFT_BOOL)
         return "$0 ? 1 : 0";
     if (to == WEFT_I32)
         return "$0 | 0";
     if (to == WEFT_I64)
         return weft_is_float(from) ? "Math.trunc($0)" : "$0";
-    return rounded(job, to, from == WEFT_I64 ? "$0 + 0" : "$0"); /* an i64's zero may be held as -0 */
+    return rounded(job, to, from == WEFT_I64 ? "$0 + 0" : "$0"); /* adding 0 turns an i64's -0 into 0 */
 }
 
 const char *weft_script_extent(weft_job *job, const weft_func *fn, uint32_t index) {
@@ -104,7 +108,7 @@ static const char *guarded_read(weft_job *job, const weft_inst *inst, const char
     return weft_job_format(job, "$0 ? %s : %s", read, inst->type == WEFT_BOOL ? "false" : "0");
 }
 
-static const char *load_form(weft_job *job, const weft_func *fn, const weft_inst *inst) {
+static const char *load_template(weft_job *job, const weft_func *fn, const weft_inst *inst) {
     const weft_array_info *array = &fn->interface->arrays[inst->detail.index];
     weft_text offset = {.job = job};
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;)
@@ -120,7 +124,7 @@ static const char *load_form(weft_job *job, const weft_func *fn, const weft_inst
     return guarded_read(job, inst, may_not_fit ? fitted(job, inst, read) : read);
 }
 
-static const char *local_form(weft_job *job, const weft_inst *inst) {
+static const char *local_template(weft_job *job, const weft_inst *inst) {
     const char *element = weft_job_format(job, "local%" PRIu32 "[$1]", inst->detail.local->index);
     if (inst->op == WEFT_OP_SET)
         return weft_job_format(job, "%s%s = $2", weft_is_constant(inst->operands[0], 1) ? "" : "if ($0) ",
@@ -129,7 +133,7 @@ static const char *local_form(weft_job *job, const weft_inst *inst) {
                         inst->type == WEFT_BOOL ? weft_job_format(job, "%s !== 0", element) : element);
 }
 
-static const char *output_form(weft_job *job, const weft_func *fn, const weft_inst *inst) {
+static const char *output_template(weft_job *job, const weft_func *fn, const weft_inst *inst) {
     weft_text offset = {.job = job};
     add_term(&offset, "cell",
              weft_script_number_literal(job, fn->interface->result_components[inst->detail.index]));
@@ -137,27 +141,27 @@ static const char *output_form(weft_job *job, const weft_func *fn, const weft_in
                            finish_offset(&offset, inst->detail.component));
 }
 
-static const char *scatter_form(weft_fold fold) {
+static const char *scatter_template(weft_fold fold) {
     return fold == WEFT_FOLD_SUM   ? "if ($0) result0[$1] += $2"
            : fold == WEFT_FOLD_MIN ? "if ($0) result0[$1] = Math.min(result0[$1], $2)"
                                    : "if ($0) result0[$1] = Math.max(result0[$1], $2)";
 }
 
-static const char *param_form(weft_job *job, const weft_inst *inst) {
+static const char *param_template(weft_job *job, const weft_inst *inst) {
     return fitted(job, inst, weft_job_format(job, "params[%" PRIu32 "]", inst->detail.index));
 }
 
-const char *weft_script_form(weft_job *job, const weft_func *fn, const weft_inst *inst) {
+const char *weft_script_template(weft_job *job, const weft_func *fn, const weft_inst *inst) {
     weft_type from = inst->operand_count ? inst->operands[0]->type : WEFT_VOID;
     switch (inst->op) {
-    case WEFT_OP_CONST: return constant_form(job, inst);
-    case WEFT_OP_PARAM: return param_form(job, inst);
+    case WEFT_OP_CONST: return constant_template(job, inst);
+    case WEFT_OP_PARAM: return param_template(job, inst);
     case WEFT_OP_THREAD: return weft_job_format(job, "%c", "xyz"[inst->detail.index]);
-    case WEFT_OP_ADD: return sum_form(job, inst);
+    case WEFT_OP_ADD: return sum_template(job, inst);
     case WEFT_OP_SUB: return fitted(job, inst, "$0 - $1");
     case WEFT_OP_MUL: return inst->type == WEFT_I32 ? "Math.imul($0, $1)" : fitted(job, inst, "$0 * $1");
-    case WEFT_OP_DIV: return division_form(job, inst, '/');
-    case WEFT_OP_REM: return division_form(job, inst, '%');
+    case WEFT_OP_DIV: return division_template(job, inst, '/');
+    case WEFT_OP_REM: return division_template(job, inst, '%');
     case WEFT_OP_NEG: return inst->type == WEFT_I32 ? "(0 - $0) | 0" : "-$0";
     case WEFT_OP_ABS: return inst->type == WEFT_I32 ? "Math.abs($0) | 0" : "Math.abs($0)";
     case WEFT_OP_MIN:
@@ -170,9 +174,9 @@ const char *weft_script_form(weft_job *job, const weft_func *fn, const weft_inst
     case WEFT_OP_SQRT:
     WEFT_LIBRARY_CASES:
         return rounded(job, inst->type, math_call(job, inst));
-    case WEFT_OP_AND: return bitwise_form(job, inst, "$0 && $1", '&');
-    case WEFT_OP_OR: return bitwise_form(job, inst, "$0 || $1", '|');
-    case WEFT_OP_XOR: return bitwise_form(job, inst, "$0 !== $1", '^');
+    case WEFT_OP_AND: return bitwise_template(job, inst, "$0 && $1", '&');
+    case WEFT_OP_OR: return bitwise_template(job, inst, "$0 || $1", '|');
+    case WEFT_OP_XOR: return bitwise_template(job, inst, "$0 !== $1", '^');
     case WEFT_OP_NOT: return "!$0";
     case WEFT_OP_SHL: return "$0 << $1";
     case WEFT_OP_SHR: return "$0 >> $1";
@@ -182,18 +186,18 @@ const char *weft_script_form(weft_job *job, const weft_func *fn, const weft_inst
     case WEFT_OP_LE: return "$0 <= $1";
     case WEFT_OP_EQ: return "$0 === $1";
     case WEFT_OP_NE: return "$0 !== $1";
-    case WEFT_OP_INSIDE: return inside_form(from);
+    case WEFT_OP_INSIDE: return inside_template(from);
     case WEFT_OP_TRUTHY: return "!!$0";
     case WEFT_OP_SELECT: return "$0 ? $1 : $2";
-    case WEFT_OP_CONVERT: return conversion_form(job, from, inst->type);
+    case WEFT_OP_CONVERT: return conversion_template(job, from, inst->type);
     case WEFT_OP_UNSIGNED: return rounded(job, inst->type, "$0 >>> 0");
     case WEFT_OP_TO_INT32: return "$0 | 0";
     case WEFT_OP_TO_INDEX: return "Math.abs($0) < 2147483648 ? $0 | 0 : -2147483648";
-    case WEFT_OP_LOAD: return load_form(job, fn, inst);
+    case WEFT_OP_LOAD: return load_template(job, fn, inst);
     case WEFT_OP_GET:
-    case WEFT_OP_SET: return local_form(job, inst);
-    case WEFT_OP_OUTPUT: return output_form(job, fn, inst);
-    case WEFT_OP_SCATTER: return scatter_form(fn->interface->collective.fold);
+    case WEFT_OP_SET: return local_template(job, inst);
+    case WEFT_OP_OUTPUT: return output_template(job, fn, inst);
+    case WEFT_OP_SCATTER: return scatter_template(fn->interface->collective.fold);
     case WEFT_OP_REPORT: return weft_job_format(job, "return %" PRIu32, inst->detail.index + 1);
     case WEFT_OP_BLOCK:
     case WEFT_OP_IF:
