@@ -105,13 +105,6 @@ weft_status weft_gl_open(weft_device *device, const weft_host *host, weft_error 
     return status;
 }
 
-weft_status weft_gl_fail_lost(weft_error *error) {
-    return weft_fail(
-        error, WEFT_ERROR_DEVICE,
-        "The GL context has been lost, with all that was on the device; the GPU may have been reset %s",
-        weft_gl_other_causes_of_loss);
-}
-
 /* GL keeps one flag for each kind of error, and a lost context may report errors for ever, so the loop that
  * drains them is bounded. */
 weft_status weft_gl_check(weft_gl *gl, const char *doing, weft_error *error) {

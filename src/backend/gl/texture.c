@@ -86,7 +86,7 @@ void weft_gl_release_texture(weft_gl_texture *texture) {
 }
 
 static bool has_same_storage(const weft_gl_texture *a, const weft_gl_texture *b) {
-    return a->format.internal == b->format.internal && a->shape.width == b->shape.width &&
+    return a->enums.internal == b->enums.internal && a->shape.width == b->shape.width &&
            a->shape.height == b->shape.height && a->shape.layers == b->shape.layers;
 }
 
@@ -109,7 +109,7 @@ static weft_status make_storage(weft_gl *gl, weft_gl_texture *texture, weft_erro
     api->BindTexture(GL_TEXTURE_2D_ARRAY, texture->name);
     api->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     api->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    api->TexStorage3D(GL_TEXTURE_2D_ARRAY, 1, texture->format.internal, (GLsizei)shape->width,
+    api->TexStorage3D(GL_TEXTURE_2D_ARRAY, 1, texture->enums.internal, (GLsizei)shape->width,
                       (GLsizei)shape->height, (GLsizei)shape->layers);
     weft_status status = weft_gl_check(gl, "make a texture of this size", error);
     if (status != WEFT_OK)
@@ -117,10 +117,40 @@ static weft_status make_storage(weft_gl *gl, weft_gl_texture *texture, weft_erro
     return status;
 }
 
+static weft_gl_format_enums enums_of(weft_gl_format format) {
+    /* Each row gives a channel's type, and the internal formats that have 1, 2 and 4 such channels. */
+    static const struct {
+        GLenum type, internal[3];
+    } floats = {GL_FLOAT, {GL_R32F, GL_RG32F, GL_RGBA32F}},
+      ints[] = {{GL_BYTE, {GL_R8I, GL_RG8I, GL_RGBA8I}},
+                {GL_SHORT, {GL_R16I, GL_RG16I, GL_RGBA16I}},
+                {GL_INT, {GL_R32I, GL_RG32I, GL_RGBA32I}}},
+      uints[] = {{GL_UNSIGNED_BYTE, {GL_R8UI, GL_RG8UI, GL_RGBA8UI}},
+                 {GL_UNSIGNED_SHORT, {GL_R16UI, GL_RG16UI, GL_RGBA16UI}},
+                 {GL_UNSIGNED_INT, {GL_R32UI, GL_RG32UI, GL_RGBA32UI}}};
+    static const GLenum float_channels[] = {GL_RED, GL_RG, GL_RGBA};
+    static const GLenum integer_channels[] = {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGBA_INTEGER};
+    int count = format.cell_elements * format.texel_cells / 2,
+        size = format.element_bytes / 2; /* as logarithms */
+    switch (format.coding) {
+    case WEFT_GL_FLOAT:
+        return (weft_gl_format_enums){floats.internal[count], float_channels[count], floats.type};
+    case WEFT_GL_INT:
+        return (weft_gl_format_enums){ints[size].internal[count], integer_channels[count], ints[size].type};
+    case WEFT_GL_UINT:
+    case WEFT_GL_FLOAT_BITS:
+        return (weft_gl_format_enums){uints[size].internal[count], integer_channels[count], uints[size].type};
+    case WEFT_GL_FLOAT_BYTES:
+    case WEFT_GL_COLOR: break;
+    }
+    return (weft_gl_format_enums){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+}
+
 weft_status weft_gl_take_texture(weft_gl *gl, weft_gl_format format, const size_t *size,
                                  weft_gl_texture **texture, weft_error *error) {
     weft_gl_texture wanted = {.resident.device = gl->device,
                               .format = format,
+                              .enums = enums_of(format),
                               .shape = weft_gl_shape_of(&gl->can, size, format.texel_cells)};
     if (wanted.shape.layers > gl->can.layers)
         return weft_fail(error, WEFT_ERROR_LIMIT,

@@ -6,10 +6,16 @@
 #include "backend/gl/context.h"
 #include "backend/shader/layout.h"
 
+/* These are the three enums by which GL's calls name a texel format. */
+typedef struct weft_gl_format_enums {
+    GLenum internal, channels, type;
+} weft_gl_format_enums;
+
 typedef struct weft_gl_texture {
     weft_resident resident;
     GLuint name;
     weft_gl_format format;
+    weft_gl_format_enums enums;
     weft_gl_shape shape;
     struct weft_gl_texture *next_spare;
 } weft_gl_texture;

@@ -1,12 +1,12 @@
 /* Implements thread.h on Linux: one thread for each GL device owns the context and serves a queue of
  * requests. This file also keeps those threads safe across exit() and fork(). */
-#include "os/thread.h"
+#include "backend/gl/thread.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "backend/gl/context.h"
 #include "base/memory.h"
+#include "os/thread.h"
 
 typedef struct request {
     weft_gl_work *work;

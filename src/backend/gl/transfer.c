@@ -105,8 +105,8 @@ static weft_status transfer(weft_gl *gl, weft_gl_texture *texture, host_layout l
     return status;
 }
 
-static host_layout own_layout(const weft_gl_format *format) {
-    return (host_layout){format->channels, format->type, weft_gl_texel_bytes(format)};
+static host_layout own_layout(const weft_gl_texture *texture) {
+    return (host_layout){texture->enums.channels, texture->enums.type, weft_gl_texel_bytes(&texture->format)};
 }
 
 weft_status weft_gl_upload(weft_gl *gl, const weft_array *from, weft_gl_texture **texture,
@@ -116,7 +116,7 @@ weft_status weft_gl_upload(weft_gl *gl, const weft_array *from, weft_gl_texture 
                                   weft_gl_format_of(&gl->can, from->element, from->components, from->flags),
                                   from->size, &made, error));
     gl->api.BindTexture(GL_TEXTURE_2D_ARRAY, made->name);
-    weft_status status = transfer(gl, made, own_layout(&made->format), from, true, error);
+    weft_status status = transfer(gl, made, own_layout(made), from, true, error);
     if (status == WEFT_OK)
         *texture = made;
     else
@@ -126,24 +126,25 @@ weft_status weft_gl_upload(weft_gl *gl, const weft_array *from, weft_gl_texture 
 
 /* Returns whether glReadPixels can return the attached texture in its own format. The answer is cached, since
  * in a browser each query goes to another process. */
-static bool reads_own_channels(weft_gl *gl, const weft_gl_format *format) {
-    int8_t *answer = &gl->reads_own_channels[format->type == GL_FLOAT][format->cell_elements > 1];
+static bool reads_own_channels(weft_gl *gl, const weft_gl_texture *texture) {
+    int8_t *answer =
+        &gl->reads_own_channels[texture->enums.type == GL_FLOAT][texture->format.cell_elements > 1];
     if (!*answer) {
         GLint channels = 0;
         GLint type = 0;
         gl->api.GetIntegerv(GL_IMPLEMENTATION_COLOR_READ_FORMAT, &channels);
         gl->api.GetIntegerv(GL_IMPLEMENTATION_COLOR_READ_TYPE, &type);
-        *answer = (GLenum)channels == format->channels && (GLenum)type == format->type ? 1 : -1;
+        *answer = (GLenum)channels == texture->enums.channels && (GLenum)type == texture->enums.type ? 1 : -1;
     }
     return *answer > 0;
 }
 
 /* Returns the layout in which to read the texture back. A driver must support four channels, and may offer
  * one other format. */
-static host_layout readable_layout(weft_gl *gl, const weft_gl_format *format) {
-    host_layout own = own_layout(format);
+static host_layout readable_layout(weft_gl *gl, const weft_gl_texture *texture) {
+    host_layout own = own_layout(texture);
     if (own.channels == GL_RGBA || own.channels == GL_RGBA_INTEGER ||
-        (gl->can.reads_any_channels && reads_own_channels(gl, format)))
+        (gl->can.reads_any_channels && reads_own_channels(gl, texture)))
         return own;
     return (host_layout){own.type == GL_FLOAT ? GL_RGBA : GL_RGBA_INTEGER, own.type,
                          WEFT_MAX_VECTOR * sizeof(float)};
@@ -151,5 +152,5 @@ static host_layout readable_layout(weft_gl *gl, const weft_gl_format *format) {
 
 weft_status weft_gl_download(weft_gl *gl, weft_gl_texture *texture, const weft_array *to, weft_error *error) {
     WEFT_TRY(weft_gl_attach(gl, &texture, 1, 0, error));
-    return transfer(gl, texture, readable_layout(gl, &texture->format), to, false, error);
+    return transfer(gl, texture, readable_layout(gl, texture), to, false, error);
 }

@@ -4,7 +4,6 @@
 #ifndef WEFT_BACKEND_SHADER_LAYOUT_H
 #define WEFT_BACKEND_SHADER_LAYOUT_H
 
-#include "backend/gl/api.h"
 #include "backend/shader/abilities.h"
 #include "ir/interface.h"
 
@@ -20,10 +19,9 @@ typedef enum weft_gl_coding {
 
 typedef struct weft_gl_format {
     weft_gl_coding coding;
-    GLenum internal, channels, type; /* for GL's calls */
-    uint8_t element_bytes;           /* the size of a stored element; a float64 is stored as a float32 */
-    uint8_t cell_elements;           /* the elements stored for a cell: 1, 2 or 4, since 3 are padded to 4 */
-    uint8_t texel_cells;             /* the cells in a texel: 1 or 4 */
+    uint8_t element_bytes; /* the size of a stored element; a float64 is stored as a float32 */
+    uint8_t cell_elements; /* the elements stored for a cell: 1, 2 or 4, since 3 are padded to 4 */
+    uint8_t texel_cells;   /* the cells in a texel: 1 or 4 */
 } weft_gl_format;
 
 /* Returns the format in which an array is stored. `flags` are those of its weft_array. */

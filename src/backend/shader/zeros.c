@@ -8,6 +8,7 @@
  * fold to zero, as it can when it unrolls a loop. */
 #include "backend/shader/zeros.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { MOST_STEPS = 32, BITS_OF_ONE = 0x3f800000 };
@@ -77,6 +78,6 @@ void weft_glsl_hide_zero(weft_glsl *w, const weft_inst *inst) {
     if (inst->type != WEFT_F32 || inst->op == WEFT_OP_SELECT || !may_be_zero(w, inst) ||
         !may_be_folded(w, inst, &steps))
         return;
-    const char *name = weft_glsl_value(w, inst);
+    const char *name = WEFT_GLSL(w, "v%" PRIu32, inst->id);
     WEFT_GLSL_LINE(w, "%s = %s;", name, weft_glsl_opaque(w, name));
 }
