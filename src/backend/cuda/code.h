@@ -4,6 +4,8 @@
 #define WEFT_BACKEND_CUDA_CODE_H
 
 #include "backend/cuda/queue.h"
+#include "backend/cuda/replay.h"
+#include "backend/cuda/transfer.h"
 
 typedef struct weft_cuda_code {
     weft_cuda *cuda;
@@ -21,6 +23,7 @@ typedef struct weft_cuda_code {
 } weft_cuda_code;
 
 /* These implement `open` (open.c) and `launch` (launch.c) of weft_backend. */
+weft_status weft_cuda_open(weft_device *device, const weft_host *host, weft_error *error);
 weft_status weft_cuda_launch(const weft_code *code, const weft_launch *launch, weft_error *error);
 
 #endif

@@ -96,6 +96,20 @@ static weft_status fill_slots(run *r, weft_error *error) {
     return WEFT_OK;
 }
 
+/* Launches at once, after the calls that are held. A kernel's first launch allocates the local arrays of all
+ * the threads that the GPU can hold, so it may run out of memory, and that leaves the device usable. */
+static weft_status launch_now(weft_cuda *cuda, weft_cuda_call call, weft_scalar *arguments,
+                              weft_error *error) {
+    WEFT_TRY(weft_cuda_flush(cuda, error));
+    CUresult result = weft_cuda_launch_call(cuda, &call, arguments);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+        WEFT_TRY(weft_cuda_free_spares(cuda, 0, error));
+        result = weft_cuda_launch_call(cuda, &call, arguments);
+    }
+    return result == CUDA_ERROR_OUT_OF_MEMORY ? weft_cuda_check(result, "launch a kernel", error)
+                                              : weft_cuda_require(cuda, result, "launch a kernel", error);
+}
+
 static weft_status submit(run *r, weft_cuda_call call, const uint32_t *first_blocks, weft_error *error) {
     weft_cuda_code *code = r->code;
     for (uint32_t i = 0; i < code->slot_count; i++)
@@ -103,7 +117,7 @@ static weft_status submit(run *r, weft_cuda_call call, const uint32_t *first_blo
             r->arguments[i].integer = first_blocks[code->slots[i].index];
     if (code->has_run && (r->launch->has_successor || code->cuda->queue->held.call_count > 0))
         return weft_cuda_hold(code->cuda, call, r->arguments, error);
-    WEFT_TRY(weft_cuda_issue(code->cuda, call, r->arguments, error));
+    WEFT_TRY(launch_now(code->cuda, call, r->arguments, error));
     code->has_run = true;
     return WEFT_OK;
 }

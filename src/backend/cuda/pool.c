@@ -1,5 +1,7 @@
 /* The allocator of device memory. cuMemAlloc and cuMemFree both wait for the GPU, so released blocks are kept
  * as spares, in one free list for each size class. */
+#include "backend/cuda/pool.h"
+
 #include "backend/cuda/queue.h"
 #include "base/memory.h"
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "backend/cuda/replay.h"
 #include "base/memory.h"
 
 /* A graph of fewer launches gains nothing. */
@@ -15,22 +16,6 @@ weft_cuda_queue *weft_cuda_create_queue(void) {
     return queue;
 }
 
-CUDA_KERNEL_NODE_PARAMS weft_cuda_spell_out(const weft_cuda_call *call, weft_scalar *arguments,
-                                            void **pointers) {
-    for (uint32_t i = 0; i < call->argument_count; i++)
-        pointers[i] = &arguments[call->first_argument + i];
-    return (CUDA_KERNEL_NODE_PARAMS){call->function,   call->blocks[0],         call->blocks[1],
-                                     call->blocks[2],  call->threads[0],        call->threads[1],
-                                     call->threads[2], .kernelParams = pointers};
-}
-
-static CUresult launch(const weft_cuda *cuda, const weft_cuda_call *call, weft_scalar *arguments) {
-    void *pointers[WEFT_PTX_MAX_SLOTS];
-    CUDA_KERNEL_NODE_PARAMS p = weft_cuda_spell_out(call, arguments, pointers);
-    return weft_cu.LaunchKernel(p.func, p.gridDimX, p.gridDimY, p.gridDimZ, p.blockDimX, p.blockDimY,
-                                p.blockDimZ, 0, cuda->stream, pointers, NULL);
-}
-
 /* Submits the held launches. Their callers have already been told that they succeeded, so a failure loses the
  * device. */
 static weft_status launch_held(weft_cuda *cuda, uint32_t next_ordinal, weft_error *error) {
@@ -40,8 +25,8 @@ static weft_status launch_held(weft_cuda *cuda, uint32_t next_ordinal, weft_erro
     if (held.call_count >= MIN_REPLAYED_CALLS)
         WEFT_TRY(weft_cuda_replay(cuda, &held, &has_launched, error));
     for (uint32_t i = 0; !has_launched && i < held.call_count; i++)
-        WEFT_TRY(
-            weft_cuda_require(cuda, launch(cuda, &held.calls[i], held.arguments), "launch a kernel", error));
+        WEFT_TRY(weft_cuda_require(cuda, weft_cuda_launch_call(cuda, &held.calls[i], held.arguments),
+                                   "launch a kernel", error));
     return WEFT_OK;
 }
 
@@ -52,18 +37,6 @@ weft_status weft_cuda_flush(weft_cuda *cuda, weft_error *error) {
 weft_status weft_cuda_finish(weft_cuda *cuda, weft_error *error) {
     WEFT_TRY(weft_cuda_flush(cuda, error));
     return weft_cuda_require(cuda, weft_cu.StreamSynchronize(cuda->stream), "finish its work", error);
-}
-
-/* A first launch allocates the local arrays of all the threads that the card can hold. */
-weft_status weft_cuda_issue(weft_cuda *cuda, weft_cuda_call call, weft_scalar *arguments, weft_error *error) {
-    WEFT_TRY(weft_cuda_flush(cuda, error));
-    CUresult result = launch(cuda, &call, arguments);
-    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-        WEFT_TRY(weft_cuda_free_spares(cuda, 0, error));
-        result = launch(cuda, &call, arguments);
-    }
-    return result == CUDA_ERROR_OUT_OF_MEMORY ? weft_cuda_check(result, "launch a kernel", error)
-                                              : weft_cuda_require(cuda, result, "launch a kernel", error);
 }
 
 weft_status weft_cuda_hold(weft_cuda *cuda, weft_cuda_call call, const weft_scalar *arguments,

@@ -1,9 +1,10 @@
 /* A cache of CUDA graphs, keyed by sequences of launches. A graph is built when a sequence comes a second
  * time, since building it costs more than launching the sequence once. After that, only the launches whose
  * arguments differ are updated. */
+#include "backend/cuda/replay.h"
+
 #include <string.h>
 
-#include "backend/cuda/queue.h"
 #include "base/memory.h"
 
 typedef struct weft_cuda_replay {
@@ -61,7 +62,7 @@ static bool build(replay *r, const weft_cuda_sequence *now) {
     if (weft_cu.GraphCreate(&r->graph, 0) != CUDA_SUCCESS)
         return false;
     for (uint32_t i = 0; i < now->call_count; i++) {
-        CUDA_KERNEL_NODE_PARAMS call = weft_cuda_spell_out(&now->calls[i], now->arguments, pointers);
+        CUDA_KERNEL_NODE_PARAMS call = weft_cuda_node_params(&now->calls[i], now->arguments, pointers);
         if (weft_cu.GraphAddKernelNode(&r->nodes[i], r->graph, i ? &r->nodes[i - 1] : NULL, i > 0, &call) !=
             CUDA_SUCCESS)
             return false;
@@ -79,7 +80,7 @@ static bool update(replay *r, const weft_cuda_sequence *now) {
         if (memcmp(r->sequence.arguments + first, now->arguments + first, bytes) == 0)
             continue;
         memcpy(r->sequence.arguments + first, now->arguments + first, bytes);
-        CUDA_KERNEL_NODE_PARAMS call = weft_cuda_spell_out(&now->calls[i], now->arguments, pointers);
+        CUDA_KERNEL_NODE_PARAMS call = weft_cuda_node_params(&now->calls[i], now->arguments, pointers);
         if (weft_cu.GraphExecKernelNodeSetParams(r->executable, r->nodes[i], &call) != CUDA_SUCCESS)
             return false;
     }
@@ -90,7 +91,7 @@ static bool update(replay *r, const weft_cuda_sequence *now) {
  * fault. */
 weft_status weft_cuda_replay(weft_cuda *cuda, const weft_cuda_sequence *sequence, bool *has_launched,
                              weft_error *error) {
-    replay **replays = cuda->queue->replays;
+    replay **replays = cuda->replays;
     size_t at = 0;
     while (at < WEFT_CUDA_MAX_REPLAYS && replays[at] && !has_same_calls(&replays[at]->sequence, sequence))
         at++;
@@ -116,7 +117,7 @@ static bool calls(const replay *r, CUfunction function) {
 }
 
 void weft_cuda_drop_replays(weft_cuda *cuda, CUfunction function) {
-    replay **replays = cuda->queue->replays;
+    replay **replays = cuda->replays;
     for (size_t at = WEFT_CUDA_MAX_REPLAYS; at-- > 0;)
         if (replays[at] && (!function || calls(replays[at], function)))
             destroy(unlink_at(replays, at));

@@ -1,4 +1,6 @@
 /* Copies arrays to and from a CUDA device, through the staging buffer of pinned memory. */
+#include "backend/cuda/transfer.h"
+
 #include <string.h>
 
 #include "backend/cuda/queue.h"

@@ -1,0 +1,105 @@
+/* Opens a CUDA device: queries the GPU, retains its primary context, and creates the stream, the staging
+ * buffer and the launch queue. */
+#include <stdio.h>
+
+#include "backend/cuda/code.h"
+#include "base/memory.h"
+
+/* This is the time of the smallest launch as the host sees it, including the wait for its result. */
+enum { LAUNCH_NANOSECONDS = 15000 };
+
+static _Atomic(weft_cuda *) last_opened;
+
+/* Marks every device as lost in the child of a fork, because a CUDA context does not survive one. */
+static void lose_devices(void) {
+    for (weft_cuda *cuda = atomic_load(&last_opened); cuda; cuda = cuda->opened_before) {
+        pthread_mutex_init(&cuda->spares_lock, NULL);
+        atomic_store(&cuda->device->is_lost, true);
+    }
+}
+
+static weft_status describe(weft_cuda *cuda, CUdevice handle, weft_error *error) {
+    static const CUdevice_attribute asked[] = {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+                                               CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+                                               CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT};
+    const char *doing = "describe the card";
+    int answers[WEFT_COUNT_OF(asked)] = {0};
+    char name[96] = {0};
+    for (size_t i = 0; i < WEFT_COUNT_OF(asked); i++)
+        WEFT_TRY(weft_cuda_check(weft_cu.DeviceGetAttribute(&answers[i], asked[i], handle), doing, error));
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceGetName(name, sizeof name - 1, handle), doing, error));
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceTotalMem(&cuda->memory_bytes, handle), doing, error));
+    (void)snprintf(cuda->device->description, sizeof cuda->device->description,
+                   "%s, compute capability %d.%d, %d multiprocessors, %zu MiB, CUDA %d.%d", name, answers[0],
+                   answers[1], answers[2], cuda->memory_bytes >> 20, weft_cu.version / 1000,
+                   weft_cu.version % 1000 / 10);
+    return weft_choose_ptx_target(10 * answers[0] + answers[1], weft_cu.version, (uint32_t)answers[2],
+                                  &cuda->target, error);
+}
+
+static weft_status create_resources(weft_cuda *cuda, weft_error *error) {
+    weft_cuda_staging *staging = &cuda->staging;
+    WEFT_TRY(
+        weft_cuda_check(weft_cu.StreamCreate(&cuda->stream, CU_STREAM_NON_BLOCKING), "make a stream", error));
+    for (int half = 0; half < 2; half++)
+        WEFT_TRY(weft_cuda_check(weft_cu.EventCreate(&staging->is_free[half], CU_EVENT_DISABLE_TIMING),
+                                 "make an event", error));
+    return weft_cuda_check(
+        weft_cu.MemHostAlloc((void **)&staging->memory, (size_t)2 * WEFT_CUDA_HALF_BYTES, 0), "pin memory",
+        error);
+}
+
+/* Undoes a partial set-up. Errors are ignored, since the failure that led here is the one to report. */
+static void destroy_resources(weft_cuda *cuda) {
+    if (cuda->staging.memory)
+        (void)weft_cu.MemFreeHost(cuda->staging.memory);
+    for (int half = 0; half < 2; half++)
+        if (cuda->staging.is_free[half])
+            (void)weft_cu.EventDestroy(cuda->staging.is_free[half]);
+    if (cuda->stream)
+        (void)weft_cu.StreamDestroy(cuda->stream);
+}
+
+static weft_status start(weft_cuda *cuda, weft_error *error) {
+    CUdevice handle = 0;
+    WEFT_TRY(weft_cuda_check(weft_cu.DeviceGet(&handle, (int)cuda->device->index), "find the card", error));
+    WEFT_TRY(describe(cuda, handle, error));
+    WEFT_TRY(
+        weft_cuda_check(weft_cu.DevicePrimaryCtxRetain(&cuda->context, handle), "make a context", error));
+    weft_status status = weft_cuda_enter(cuda, error);
+    if (status == WEFT_OK) {
+        status = create_resources(cuda, error);
+        if (status != WEFT_OK)
+            destroy_resources(cuda);
+        status = weft_cuda_leave(cuda, status, error);
+    }
+    if (status != WEFT_OK)
+        (void)weft_cu.DevicePrimaryCtxRelease(handle);
+    return status;
+}
+
+weft_status weft_cuda_open(weft_device *device, const weft_host *host, weft_error *error) {
+    weft_cuda *cuda = weft_allocate(sizeof *cuda);
+    if (!cuda)
+        return weft_fail_memory(error);
+    *cuda = (weft_cuda){
+        .device = device, .lock = PTHREAD_MUTEX_INITIALIZER, .spares_lock = PTHREAD_MUTEX_INITIALIZER};
+    cuda->queue = weft_cuda_create_queue();
+    weft_status status = cuda->queue ? start(cuda, error) : weft_fail_memory(error);
+    if (status != WEFT_OK) {
+        weft_free(cuda->queue);
+        weft_free(cuda);
+        return status;
+    }
+    cuda->target.has_tiles = !(host->disabled & WEFT_WITHOUT_TILES);
+    cuda->opened_before = atomic_load(&last_opened);
+    atomic_store(&last_opened, cuda);
+    if (!cuda->opened_before)
+        (void)pthread_atfork(NULL, NULL, lose_devices);
+    device->state = cuda;
+    device->has_fma = true;
+    device->trip_limit = WEFT_GPU_TRIP_LIMIT;
+    device->fuses = !(host->disabled & WEFT_WITHOUT_FUSION);
+    device->launch_nanoseconds = LAUNCH_NANOSECONDS;
+    return WEFT_OK;
+}
