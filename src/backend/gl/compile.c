@@ -110,7 +110,7 @@ weft_status weft_gl_compile(const weft_device *device, weft_job *job, const weft
     c.code->storage.error = job->error;
     weft_status status = weft_job_run(&c.code->storage, keep_description, &c);
     if (status == WEFT_OK)
-        status = weft_gl_recover(c.gl, weft_gl_visit(c.gl, link_programs, &c, job->error));
+        status = weft_gl_recover(c.gl, weft_gl_with_context(c.gl, link_programs, &c, job->error));
     if (status == WEFT_OK && c.is_refused)
         status = weft_job_run(job, explain_refusal, &c);
     if (status == WEFT_OK)
@@ -130,7 +130,7 @@ static weft_status delete_programs(weft_gl *gl, void *context, weft_error *error
 
 void weft_gl_release(weft_code *code) {
     weft_gl_code *own = (weft_gl_code *)code;
-    weft_gl_visit(own->gl, delete_programs, own, NULL);
+    weft_gl_with_context(own->gl, delete_programs, own, NULL);
     weft_job_release(&own->storage);
     weft_free(own);
 }

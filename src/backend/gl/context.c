@@ -45,12 +45,14 @@ static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_minimal) {
         while (2 * can.side <= side)
             can.side *= 2;
         can.layers = query_limit(gl, GL_MAX_ARRAY_TEXTURE_LAYERS, UINT32_MAX);
-        can.targets = query_limit(gl, GL_MAX_DRAW_BUFFERS, WEFT_GL_MAX_TARGETS);
-        can.samplers = query_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS, WEFT_GL_MAX_SAMPLERS);
-        can.words = 4 * query_limit(gl, GL_MAX_FRAGMENT_UNIFORM_VECTORS, WEFT_GL_MAX_WORDS / 4);
+        can.targets = query_limit(gl, GL_MAX_DRAW_BUFFERS, WEFT_SHADER_MAX_TARGETS);
+        can.samplers = query_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS, WEFT_SHADER_MAX_SAMPLERS);
+        can.words = 4 * query_limit(gl, GL_MAX_FRAGMENT_UNIFORM_VECTORS, WEFT_SHADER_MAX_WORDS / 4);
         can.renders_floats = strstr(text_of(gl, GL_EXTENSIONS), "EXT_color_buffer_float");
         can.rounds_correctly = is_llvmpipe || is_swiftshader;
-        can.reading = is_llvmpipe ? WEFT_GL_SAMPLE_AT_LEVEL : is_swiftshader ? WEFT_GL_SAMPLE : WEFT_GL_FETCH;
+        can.reading = is_llvmpipe      ? WEFT_TEXEL_SAMPLE_AT_LEVEL
+                      : is_swiftshader ? WEFT_TEXEL_SAMPLE
+                                       : WEFT_TEXEL_FETCH;
         /* Under Firefox, `invariant` does not stop Mesa from reassociating float arithmetic. */
         can.keeps_grouping = is_llvmpipe && !can.is_in_browser;
         can.needs_no_pins = can.min_favours_one_side = is_swiftshader;

@@ -57,7 +57,7 @@ static weft_status run_upload(weft_gl *gl, void *context, weft_error *error) {
 static weft_status upload(const weft_device *device, const weft_array *from, weft_resident **resident,
                           weft_error *error) {
     transfer t = {.array = from};
-    WEFT_TRY(weft_gl_recover(device->state, weft_gl_visit(device->state, run_upload, &t, error)));
+    WEFT_TRY(weft_gl_recover(device->state, weft_gl_with_context(device->state, run_upload, &t, error)));
     *resident = &t.texture->resident;
     return WEFT_OK;
 }
@@ -70,7 +70,7 @@ static weft_status run_download(weft_gl *gl, void *context, weft_error *error) {
 static weft_status download(const weft_resident *resident, const weft_array *to, weft_error *error) {
     weft_gl *gl = resident->device->state;
     return weft_gl_recover(
-        gl, weft_gl_visit(gl, run_download, &(transfer){to, (weft_gl_texture *)resident}, error));
+        gl, weft_gl_with_context(gl, run_download, &(transfer){to, (weft_gl_texture *)resident}, error));
 }
 
 static void release_resident(weft_resident *resident) {
@@ -84,7 +84,7 @@ static weft_status finish(weft_gl *gl, void *context, weft_error *error) {
 }
 
 static weft_status wait(const weft_device *device, weft_error *error) {
-    return weft_gl_recover(device->state, weft_gl_visit(device->state, finish, NULL, error));
+    return weft_gl_recover(device->state, weft_gl_with_context(device->state, finish, NULL, error));
 }
 
 static void release_caches(const weft_device *device) {

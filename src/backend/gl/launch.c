@@ -14,8 +14,8 @@ typedef struct run {
     const weft_gl_code *code;
     const weft_launch *launch;
     size_t size[WEFT_AXIS_COUNT];
-    const weft_gl_texture *inputs[WEFT_GL_MAX_SAMPLERS];
-    weft_gl_texture *uploaded[WEFT_GL_MAX_SAMPLERS], *results[WEFT_MAX_RESULTS], *status;
+    const weft_gl_texture *inputs[WEFT_SHADER_MAX_SAMPLERS];
+    weft_gl_texture *uploaded[WEFT_SHADER_MAX_SAMPLERS], *results[WEFT_MAX_RESULTS], *status;
     uint32_t pass, layer; /* the pass and the layer that are being drawn */
     weft_gl_progress progress;
     uint32_t allowance; /* the current budget of idle trips for each loop; see status.h */
@@ -32,7 +32,8 @@ static weft_status prepare_input(weft_gl *gl, run *r, uint32_t sampler, weft_err
     return WEFT_OK;
 }
 
-static uint32_t word_value(const run *r, weft_gl_word word, const weft_gl_shape *targets, uint32_t layer) {
+static uint32_t word_value(const run *r, weft_gl_word word, const weft_texture_shape *targets,
+                           uint32_t layer) {
     if (word.kind == WEFT_GL_WORD_PARAM || word.kind == WEFT_GL_WORD_PARAM_HIGH) {
         weft_scalar value = weft_scalar_from(r->launch->params[word.index], word.type);
         uint32_t float_bits = 0;
@@ -45,13 +46,14 @@ static uint32_t word_value(const run *r, weft_gl_word word, const weft_gl_shape 
         return r->allowance;
     if (word.kind == WEFT_GL_WORD_SECRET || word.kind == WEFT_GL_WORD_FIRST_ROW)
         return word.kind == WEFT_GL_WORD_SECRET ? WEFT_GL_SECRET : layer * targets->height;
-    const weft_gl_shape *shape = word.index == WEFT_GL_OF_TARGETS ? targets : &r->inputs[word.index]->shape;
-    return weft_gl_measure(shape, word.kind);
+    const weft_texture_shape *shape =
+        word.index == WEFT_SHADER_OF_TARGETS ? targets : &r->inputs[word.index]->shape;
+    return weft_texture_shape_field(shape, word.kind);
 }
 
-static void send_words(const weft_gl *gl, const run *r, GLint location, const weft_gl_shape *targets,
+static void send_words(const weft_gl *gl, const run *r, GLint location, const weft_texture_shape *targets,
                        uint32_t layer) {
-    GLuint words[WEFT_GL_MAX_WORDS];
+    GLuint words[WEFT_SHADER_MAX_WORDS];
     uint32_t count = r->code->shaders.words.count;
     uint32_t vectors = (count + 3) / 4;
     for (uint32_t i = 0; i < 4 * vectors; i++)
@@ -76,7 +78,7 @@ static weft_status set_state(weft_gl *gl, const run *r, weft_error *error) {
     }
     gl->api.UseProgram(r->code->programs[r->pass].name);
     send_words(gl, r, r->code->programs[r->pass].words, &r->results[pass->results[0]]->shape, r->layer);
-    weft_gl_texture *targets[WEFT_GL_MAX_TARGETS];
+    weft_gl_texture *targets[WEFT_SHADER_MAX_TARGETS];
     uint32_t count = pass->result_count + shaders->has_status;
     for (uint32_t i = 0; i < count; i++)
         targets[i] = i < pass->result_count ? r->results[pass->results[i]] : r->status;
@@ -89,7 +91,7 @@ static const weft_gl_texture *first_target(const run *r) {
 
 /* Returns how many rows of the current layer hold cells. */
 static uint32_t count_rows(const run *r) {
-    const weft_gl_shape *shape = &first_target(r)->shape;
+    const weft_texture_shape *shape = &first_target(r)->shape;
     uint32_t rows_left = (shape->texels - 1) / shape->width + 1 - r->layer * shape->height;
     return rows_left < shape->height ? rows_left : shape->height;
 }
@@ -138,7 +140,7 @@ static weft_status check_band(weft_gl *gl, run *r, weft_gl_band band, weft_error
 
 /* Finishes the band, and moves on to the next layer or pass if it was the last of this one. */
 static weft_status end_band(weft_gl *gl, run *r, weft_error *error) {
-    const weft_gl_shape *shape = &first_target(r)->shape;
+    const weft_texture_shape *shape = &first_target(r)->shape;
     weft_gl_band band = r->progress.band;
     WEFT_TRY(weft_gl_end_band(gl, shape->width, &r->progress, error));
     if (r->status)
@@ -217,7 +219,7 @@ weft_status weft_gl_launch(const weft_code *code, const weft_launch *launch, wef
     weft_status status = WEFT_OK;
     while (status == WEFT_OK && !is_drawn(&r) && !weft_has_reported(launch))
         status = weft_is_stopped(launch) ? weft_fail(error, WEFT_ERROR_STOPPED, "The task was stopped")
-                                         : weft_gl_visit(r.code->gl, draw_band, &r, error);
+                                         : weft_gl_with_context(r.code->gl, draw_band, &r, error);
     if (status == WEFT_PAUSED)
         status = weft_pause(launch->cancellation, &r, sizeof r, error);
     if (status == WEFT_PAUSED)

@@ -7,8 +7,8 @@
 enum { MAX_SPARE_BYTES = 256 << 20, MAX_SPARE_COUNT = 256 };
 
 static size_t bytes_of(const weft_gl_texture *texture) {
-    const weft_gl_shape *shape = &texture->shape;
-    return (size_t)shape->width * shape->height * shape->layers * weft_gl_texel_bytes(&texture->format);
+    const weft_texture_shape *shape = &texture->shape;
+    return (size_t)shape->width * shape->height * shape->layers * weft_texel_bytes(&texture->format);
 }
 
 /* Removes a spare from the pool. The caller holds `spares_lock`. */
@@ -58,7 +58,7 @@ static weft_status delete_spares(weft_gl *gl, void *context, weft_error *error) 
 }
 
 void weft_gl_delete_spares(weft_gl *gl) {
-    weft_gl_visit(gl, delete_spares, NULL, NULL);
+    weft_gl_with_context(gl, delete_spares, NULL, NULL);
 }
 
 weft_status weft_gl_recover(weft_gl *gl, weft_status status) {
@@ -104,7 +104,7 @@ static weft_gl_texture *take_spare(weft_gl *gl, const weft_gl_texture *wanted) {
  * filter as incomplete, and reads it as black. */
 static weft_status make_storage(weft_gl *gl, weft_gl_texture *texture, weft_error *error) {
     const weft_gl_api *api = &gl->api;
-    const weft_gl_shape *shape = &texture->shape;
+    const weft_texture_shape *shape = &texture->shape;
     api->GenTextures(1, &texture->name);
     api->BindTexture(GL_TEXTURE_2D_ARRAY, texture->name);
     api->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -151,7 +151,7 @@ weft_status weft_gl_take_texture(weft_gl *gl, weft_gl_format format, const size_
     weft_gl_texture wanted = {.resident.device = gl->device,
                               .format = format,
                               .enums = enums_of(format),
-                              .shape = weft_gl_shape_of(&gl->can, size, format.texel_cells)};
+                              .shape = weft_texture_shape_of(&gl->can, size, format.texel_cells)};
     if (wanted.shape.layers > gl->can.layers)
         return weft_fail(error, WEFT_ERROR_LIMIT,
                          "A grid of %zu x %zu x %zu is too large for this GL device's textures", size[0],
@@ -177,7 +177,7 @@ weft_status weft_gl_take_texture(weft_gl *gl, weft_gl_format format, const size_
 
 weft_status weft_gl_attach(weft_gl *gl, weft_gl_texture *const *targets, uint32_t count, uint32_t layer,
                            weft_error *error) {
-    GLenum buffers[WEFT_GL_MAX_TARGETS];
+    GLenum buffers[WEFT_SHADER_MAX_TARGETS];
     for (uint32_t i = 0; i < count || i < gl->target_count; i++) {
         buffers[i] = GL_COLOR_ATTACHMENT0 + i;
         gl->api.FramebufferTextureLayer(GL_FRAMEBUFFER, buffers[i], i < count ? targets[i]->name : 0, 0,

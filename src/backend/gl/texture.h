@@ -16,7 +16,7 @@ typedef struct weft_gl_texture {
     GLuint name;
     weft_gl_format format;
     weft_gl_format_enums enums;
-    weft_gl_shape shape;
+    weft_texture_shape shape;
     struct weft_gl_texture *next_spare;
 } weft_gl_texture;
 

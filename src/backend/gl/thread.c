@@ -126,7 +126,7 @@ static void *serve(void *context) {
     return NULL;
 }
 
-weft_status weft_gl_visit(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error) {
+weft_status weft_gl_with_context(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error) {
     if (weft_gl_is_lost(gl))
         return weft_gl_fail_lost(error);
     hook_main_thread_exit();
@@ -160,7 +160,7 @@ weft_status weft_gl_start(weft_gl *gl, weft_gl_work *first, void *context, weft_
         weft_free(h);
         return weft_fail(error, WEFT_ERROR_MEMORY, "The system would not start a thread for the GL device");
     }
-    weft_status status = weft_gl_visit(gl, first, context, error);
+    weft_status status = weft_gl_with_context(gl, first, context, error);
     if (status == WEFT_OK) {
         pthread_detach(thread);
         hook_forks(gl);

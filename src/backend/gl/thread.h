@@ -15,7 +15,7 @@ weft_status weft_gl_start(weft_gl *gl, weft_gl_work *first, void *context, weft_
 
 /* Runs `work` with the device's context current, after any earlier requests, and returns its status. Fails at
  * once if the context has been lost. */
-weft_status weft_gl_visit(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error);
+weft_status weft_gl_with_context(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error);
 
 /* Has `task` run soon with the context current, and does not wait. It replaces any task that has not begun.
  */

@@ -23,7 +23,7 @@ static uint32_t smaller(uint32_t a, uint32_t b) {
  * partly filled last row. */
 static weft_status move_texels(weft_gl *gl, weft_gl_texture *texture, host_layout layout, char *data,
                                bool is_upload, weft_error *error) {
-    const weft_gl_shape *shape = &texture->shape;
+    const weft_texture_shape *shape = &texture->shape;
     for (uint32_t done = 0; done < shape->texels;) {
         uint32_t left = shape->texels - done;
         uint32_t layer = done / shape->width / shape->height;
@@ -106,7 +106,7 @@ static weft_status transfer(weft_gl *gl, weft_gl_texture *texture, host_layout l
 }
 
 static host_layout own_layout(const weft_gl_texture *texture) {
-    return (host_layout){texture->enums.channels, texture->enums.type, weft_gl_texel_bytes(&texture->format)};
+    return (host_layout){texture->enums.channels, texture->enums.type, weft_texel_bytes(&texture->format)};
 }
 
 weft_status weft_gl_upload(weft_gl *gl, const weft_array *from, weft_gl_texture **texture,

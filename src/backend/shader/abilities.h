@@ -6,21 +6,21 @@
 #include <stdint.h>
 
 /* These are Weft's own upper bounds, which are beyond what drivers offer. */
-enum { WEFT_GL_MAX_TARGETS = 8, WEFT_GL_MAX_SAMPLERS = 32, WEFT_GL_MAX_WORDS = 4096 };
+enum { WEFT_SHADER_MAX_TARGETS = 8, WEFT_SHADER_MAX_SAMPLERS = 32, WEFT_SHADER_MAX_WORDS = 4096 };
 
 /* This names the GLSL function that reads one texel fastest on a device. */
-typedef enum weft_gl_reading {
-    WEFT_GL_FETCH,           /* texelFetch */
-    WEFT_GL_SAMPLE_AT_LEVEL, /* textureLod, because a fetch takes llvmpipe more than twice as long */
-    WEFT_GL_SAMPLE           /* texture, because SwiftShader reads lane by lane when it is given a level */
-} weft_gl_reading;
+typedef enum weft_texel_read {
+    WEFT_TEXEL_FETCH,           /* texelFetch */
+    WEFT_TEXEL_SAMPLE_AT_LEVEL, /* textureLod, because a fetch takes llvmpipe more than twice as long */
+    WEFT_TEXEL_SAMPLE           /* texture, because SwiftShader reads lane by lane when it is given a level */
+} weft_texel_read;
 
 typedef struct weft_gl_abilities {
     uint32_t side;                      /* the largest width or height of a texture, a power of two */
     uint32_t layers, targets, samplers; /* the most texture layers, render targets and samplers */
     uint32_t words;                     /* the most 32-bit words in a shader's uniforms */
     uint32_t loop_trips; /* the trips after which the driver silently ends a fragment's loops, or 0 */
-    weft_gl_reading reading;
+    weft_texel_read reading;
     bool is_in_browser;
     bool renders_floats;       /* float textures can be render targets */
     bool reads_any_channels;   /* a readback may use the driver's preferred format */

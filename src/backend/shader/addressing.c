@@ -6,12 +6,12 @@
 
 /* This holds what is known about a texture's layout at compile time. */
 typedef struct static_layout {
-    uint32_t index;      /* the sampler's number, or WEFT_GL_OF_TARGETS */
+    uint32_t index;      /* the sampler's number, or WEFT_SHADER_OF_TARGETS */
     uint32_t first_size; /* the index of the param that holds the size along x */
     uint32_t texel_cells;
     bool is_known; /* whether all three sizes are compile-time constants */
     bool may_keep_rows, may_have_layers, has_rows, has_planes;
-    weft_gl_shape shape; /* valid only if `is_known` */
+    weft_texture_shape shape; /* valid only if `is_known` */
 } static_layout;
 
 static static_layout find_layout(const weft_glsl *w, uint32_t index, uint32_t first_size,
@@ -26,16 +26,16 @@ static static_layout find_layout(const weft_glsl *w, uint32_t index, uint32_t fi
         known[axis] = (size_t)sizes[axis].value;
         most_cells *= sizes[axis].range.high;
     }
-    layout.shape = weft_gl_shape_of(w->can, known, texel_cells);
+    layout.shape = weft_texture_shape_of(w->can, known, texel_cells);
     layout.has_planes = sizes[2].range.high > 1;
     layout.has_rows = layout.has_planes || sizes[1].range.high > 1;
     layout.may_keep_rows = layout.is_known ? layout.shape.keeps_rows : layout.has_rows && texel_cells == 1;
     layout.may_have_layers =
-        layout.is_known ? layout.shape.layers > 1 : most_cells > (double)weft_gl_layer_texels(w->can);
+        layout.is_known ? layout.shape.layers > 1 : most_cells > (double)weft_layer_texels(w->can);
     return layout;
 }
 
-uint32_t weft_gl_measure(const weft_gl_shape *shape, weft_gl_word_kind kind) {
+uint32_t weft_texture_shape_field(const weft_texture_shape *shape, weft_gl_word_kind kind) {
     switch (kind) {
     case WEFT_GL_WORD_STRIDE: return shape->stride;
     case WEFT_GL_WORD_WIDTH: return shape->width;
@@ -47,7 +47,7 @@ uint32_t weft_gl_measure(const weft_gl_shape *shape, weft_gl_word_kind kind) {
 
 /* Returns one field of the texture's shape, as a literal if it is known and otherwise as a uniform. */
 static const char *shape_field(weft_glsl *w, const static_layout *layout, weft_gl_word_kind kind) {
-    uint32_t known = weft_gl_measure(&layout->shape, kind);
+    uint32_t known = weft_texture_shape_field(&layout->shape, kind);
     return layout->is_known ? WEFT_GLSL(w, "%" PRIu32, known) : weft_glsl_word(w, kind, layout->index);
 }
 
@@ -137,13 +137,13 @@ static const char *decode(weft_glsl *w, const weft_inst *load, weft_gl_coding co
  * the texel's centre by a five-hundredth of a texel at the most. */
 static const char *read_texel(weft_glsl *w, const static_layout *layout, const char *where,
                               const char *guard) {
-    if (w->can->reading == WEFT_GL_FETCH)
+    if (w->can->reading == WEFT_TEXEL_FETCH)
         return WEFT_GLSL(w, "texelFetch(weft_array%" PRIu32 ", %s, 0)", layout->index,
                          guard ? WEFT_GLSL(w, "%s ? %s : ivec3(0)", guard, where) : where);
     const char *sample = WEFT_GLSL(
         w, "weft_array%" PRIu32 ", (vec3(%s) + vec3(0.5, 0.5, 0.0)) * (1.0 / vec3(%s, %s, 1))", layout->index,
         where, shape_field(w, layout, WEFT_GL_WORD_WIDTH), shape_field(w, layout, WEFT_GL_WORD_HEIGHT));
-    return WEFT_GLSL(w, w->can->reading == WEFT_GL_SAMPLE ? "texture(%s)" : "textureLod(%s, 0.0)", sample);
+    return WEFT_GLSL(w, w->can->reading == WEFT_TEXEL_SAMPLE ? "texture(%s)" : "textureLod(%s, 0.0)", sample);
 }
 
 const char *weft_glsl_load(weft_glsl *w, const weft_inst *load) {
@@ -167,7 +167,7 @@ const char *weft_glsl_load(weft_glsl *w, const weft_inst *load) {
 /* Fragments past the end of the grid are shaded too, and the kernel's code is valid only for real cells, so
  * their coordinates are clamped to the grid. */
 void weft_glsl_write_thread(weft_glsl *w, uint32_t texel_cells, const char *offset) {
-    static_layout layout = find_layout(w, WEFT_GL_OF_TARGETS, WEFT_PARAM_GRID_SIZE, texel_cells);
+    static_layout layout = find_layout(w, WEFT_SHADER_OF_TARGETS, WEFT_PARAM_GRID_SIZE, texel_cells);
     WEFT_GLSL_LINE(w, "uvec2 at = uvec2(ivec2(gl_FragCoord.xy));");
     if (layout.may_have_layers)
         WEFT_GLSL_LINE(w, "at.y += uint(%s);", weft_glsl_word(w, WEFT_GL_WORD_FIRST_ROW, 0));

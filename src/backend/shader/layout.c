@@ -22,7 +22,7 @@ weft_gl_format weft_gl_format_of(const weft_gl_abilities *can, weft_element elem
     return format;
 }
 
-size_t weft_gl_layer_texels(const weft_gl_abilities *can) {
+size_t weft_layer_texels(const weft_gl_abilities *can) {
     return (size_t)can->side << LAYER_SHIFT;
 }
 
@@ -35,11 +35,11 @@ static uint32_t choose_shift(const weft_gl_abilities *can, size_t texels) {
     return shift < 2 ? 2 : shift;
 }
 
-weft_gl_shape weft_gl_shape_of(const weft_gl_abilities *can, const size_t size[WEFT_AXIS_COUNT],
-                               uint32_t texel_cells) {
+weft_texture_shape weft_texture_shape_of(const weft_gl_abilities *can, const size_t size[WEFT_AXIS_COUNT],
+                                         uint32_t texel_cells) {
     size_t rows = size[1] * size[2];
     size_t texels = (size[0] * rows + texel_cells - 1) / texel_cells;
-    weft_gl_shape shape = {.layers = 1, .texels = (uint32_t)texels, .layer_shift = SHIFT_PAST_ANY_SIDE};
+    weft_texture_shape shape = {.layers = 1, .texels = (uint32_t)texels, .layer_shift = SHIFT_PAST_ANY_SIDE};
     shape.keeps_rows = texel_cells == 1 && size[0] >= MIN_WIDTH && size[0] <= can->side &&
                        rows >= MIN_HEIGHT && rows <= can->side;
     if (shape.keeps_rows) {

@@ -28,7 +28,7 @@ typedef struct weft_gl_format {
 weft_gl_format weft_gl_format_of(const weft_gl_abilities *can, weft_element element, int components,
                                  unsigned flags);
 
-static inline size_t weft_gl_texel_bytes(const weft_gl_format *format) {
+static inline size_t weft_texel_bytes(const weft_gl_format *format) {
     return (size_t)format->element_bytes * format->cell_elements * format->texel_cells;
 }
 
@@ -39,17 +39,17 @@ static inline size_t weft_gl_texel_bytes(const weft_gl_format *format) {
  *   place = (x + (y + z * size[1]) * stride) / texel_cells       column = place & (2^shift - 1)
  *   row = place >> shift & (2^layer_shift - 1)                   layer = place >> shift >> layer_shift
  */
-typedef struct weft_gl_shape {
+typedef struct weft_texture_shape {
     uint32_t width, height, layers;
     uint32_t texels; /* the number of texels that hold cells */
     uint32_t stride, shift, layer_shift;
     bool keeps_rows;
-} weft_gl_shape;
+} weft_texture_shape;
 
-weft_gl_shape weft_gl_shape_of(const weft_gl_abilities *can, const size_t size[WEFT_AXIS_COUNT],
-                               uint32_t texel_cells);
+weft_texture_shape weft_texture_shape_of(const weft_gl_abilities *can, const size_t size[WEFT_AXIS_COUNT],
+                                         uint32_t texel_cells);
 
 /* Returns the number of texels up to which a grid is sure to need only one layer. */
-size_t weft_gl_layer_texels(const weft_gl_abilities *can);
+size_t weft_layer_texels(const weft_gl_abilities *can);
 
 #endif

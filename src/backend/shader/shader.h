@@ -11,7 +11,7 @@
 typedef enum weft_gl_word_kind {
     WEFT_GL_WORD_PARAM,
     WEFT_GL_WORD_PARAM_HIGH, /* the upper word of a 64-bit param */
-    WEFT_GL_WORD_STRIDE,     /* this and the next four are the fields of a weft_gl_shape */
+    WEFT_GL_WORD_STRIDE,     /* this and the next four are the fields of a weft_texture_shape */
     WEFT_GL_WORD_WIDTH,
     WEFT_GL_WORD_HEIGHT,
     WEFT_GL_WORD_SHIFT,
@@ -24,11 +24,11 @@ typedef enum weft_gl_word_kind {
 enum { WEFT_GL_SECRET = 4, WEFT_GL_FIRST_ALLOWANCE = 1024 };
 
 /* As a word's index, this selects the shape of the render targets in place of a sampler's. */
-enum { WEFT_GL_OF_TARGETS = UINT16_MAX + 1 };
+enum { WEFT_SHADER_OF_TARGETS = UINT16_MAX + 1 };
 
 typedef struct weft_gl_word {
     weft_gl_word_kind kind;
-    uint32_t index; /* the index of the param or the sampler, or WEFT_GL_OF_TARGETS */
+    uint32_t index; /* the index of the param or the sampler, or WEFT_SHADER_OF_TARGETS */
     weft_type type; /* the param's type */
 } weft_gl_word;
 
@@ -44,7 +44,7 @@ enum {
  * if there is one. */
 typedef struct weft_gl_pass {
     const char *text;
-    uint8_t results[WEFT_GL_MAX_TARGETS];
+    uint8_t results[WEFT_SHADER_MAX_TARGETS];
     uint32_t result_count;
 } weft_gl_pass;
 
@@ -62,7 +62,7 @@ typedef struct weft_gl_shaders {
 weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const weft_gl_abilities *can);
 
 /* Returns the value of a word that holds a field of a texture's shape. */
-uint32_t weft_gl_measure(const weft_gl_shape *shape, weft_gl_word_kind kind);
+uint32_t weft_texture_shape_field(const weft_texture_shape *shape, weft_gl_word_kind kind);
 
 /* Returns the format of the texture that holds the result at `index`. */
 weft_gl_format weft_gl_result_format(const weft_gl_abilities *can, const weft_interface *interface,
