@@ -35,7 +35,7 @@ static weft_status present(weft_gl *gl, void *context, weft_error *error) {
         return weft_fail(error, WEFT_ERROR_DEVICE, "The GL device cannot show a picture: %.800s", log);
     }
     weft_gl_band whole = {0, 0, (uint32_t)image->array.size[0], (uint32_t)image->array.size[1]};
-    const weft_gl_shape *shape = &texture->shape;
+    const weft_texture_shape *shape = &texture->shape;
     gl->api.BindFramebuffer(GL_FRAMEBUFFER, 0);
     gl->api.UseProgram(presenter->name);
     gl->api.Uniform4uiv(presenter->words, 1,
@@ -51,7 +51,7 @@ weft_status weft_web_show(weft_buffer *image, weft_device *gl, weft_error *error
     const weft_resident *resident = NULL;
     WEFT_TRY(weft_check_readable(image, error));
     WEFT_TRY(weft_bring_to_device(image, gl, &resident, error));
-    return weft_gl_visit(gl->state, present, image, error);
+    return weft_gl_with_context(gl->state, present, image, error);
 }
 
 static weft_status fill_planes(weft_gl *gl, const weft_array *image, weft_gl_texture *texture,
@@ -77,7 +77,7 @@ static weft_status take(weft_gl *gl, void *context, weft_error *error) {
     const size_t *size = image->array.size;
     if (size[0] > gl->can.side || size[1] > gl->can.side)
         return weft_fail(error, WEFT_ERROR_LIMIT, "A picture is larger than a texture");
-    bool keeps_rows = weft_gl_shape_of(&gl->can, size, 1).keeps_rows;
+    bool keeps_rows = weft_texture_shape_of(&gl->can, size, 1).keeps_rows;
     size_t plane[] = {size[0] > LEAST_SIDE ? size[0] : LEAST_SIDE,
                       size[1] > LEAST_SIDE ? size[1] : LEAST_SIDE, 1};
     weft_gl_format format = weft_gl_format_of(&gl->can, WEFT_UINT8, WEFT_MAX_VECTOR, WEFT_ARRAY_IMAGE);
@@ -92,5 +92,5 @@ static weft_status take(weft_gl *gl, void *context, weft_error *error) {
 }
 
 weft_status weft_web_take_pictures(weft_buffer *image, weft_device *gl, weft_error *error) {
-    return weft_gl_recover(gl->state, weft_gl_visit(gl->state, take, image, error));
+    return weft_gl_recover(gl->state, weft_gl_with_context(gl->state, take, image, error));
 }

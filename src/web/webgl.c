@@ -34,7 +34,7 @@ weft_status weft_gl_create_context(uint32_t index, weft_gl_api *api, weft_error 
     return WEFT_OK;
 }
 
-weft_status weft_gl_visit(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error) {
+weft_status weft_gl_with_context(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error) {
     if (weft_gl_is_lost(gl) || !weft_js_enter(gl->device->index)) {
         atomic_store(&gl->device->is_lost, true);
         return weft_gl_fail_lost(error);
@@ -61,12 +61,12 @@ void weft_gl_post(weft_gl *gl, void (*chore)(weft_gl *gl)) {
     if (visited)
         chore(gl);
     else
-        weft_gl_visit(gl, do_chore, &(posting){chore}, NULL);
+        weft_gl_with_context(gl, do_chore, &(posting){chore}, NULL);
 }
 
 weft_status weft_gl_start(weft_gl *gl, weft_gl_work *first, void *context, weft_error *error) {
     gl->host = weft_allocate(sizeof *gl->host);
-    weft_status status = gl->host ? weft_gl_visit(gl, first, context, error) : weft_fail_memory(error);
+    weft_status status = gl->host ? weft_gl_with_context(gl, first, context, error) : weft_fail_memory(error);
     if (status != WEFT_OK)
         weft_free(gl->host);
     return status;
