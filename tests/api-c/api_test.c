@@ -4,6 +4,7 @@
 
 #include "api/support.h"
 
+/* Runs every group of tests on one device, and returns the number of failures. */
 static int run_groups_on(const char *name) {
     use_device(name);
     return run_array_tests() + run_buffer_tests() + run_device_tests() + run_emit_tests() +
@@ -14,7 +15,7 @@ static int run_groups_on(const char *name) {
            run_primitive_tests() + run_progress_tests() + run_data_tests() + run_loop_tests();
 }
 
-/* api_test [DEVICE] */
+/* Usage: api_test [DEVICE]. With no device it tests the interpreter and the CPU. */
 int main(int argc, char **argv) {
     setlinebuf(stdout);
     if (argc > 1)

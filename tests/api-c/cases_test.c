@@ -11,7 +11,7 @@
 
 #include "../unit/testing.h"
 #include "backend/backend.h"
-#include "cases/judge.h"
+#include "cases/check.h"
 #include "cases/read.h"
 
 enum { EXIT_SKIPPED = 77 }; /* as tests/CMakeLists.txt tells CTest */
@@ -22,7 +22,8 @@ static weft_device *devices[COUNT_OF(device_names)];
 
 static const char *only_shapes; /* NULL for both kinds */
 
-/* Leaves in `first` what came of the run with shapes compiled in, unless there is none. */
+/* Checks the case with fixed and then dynamic shapes, or with the one kind that --shapes names. Leaves the
+ * outcome of the first run in `first`. */
 static bool passes_on_device(pool *memory, const cJSON *test, setup way, outcome *first) {
     const unsigned dynamic_flags = WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS;
     way.flags = only_shapes && strcmp(only_shapes, "dynamic") == 0 ? dynamic_flags : 0;

@@ -365,7 +365,7 @@ function kernel(a, b) {
 }
 
 // case: equal-products-cancel
-// about: Neither product is fused with the difference.
+// about: Neither product is contracted with the difference into an FMA.
 // output: [1]
 // args: [[0.7], [0.7]]
 // expect: [0]
@@ -374,7 +374,7 @@ function kernel(a, b) {
 }
 
 // case: equal-products-cancel-in-a-sum
-// about: A sum that gains and loses products is not fused either.
+// about: A sum that gains and loses products is not contracted into FMAs.
 // output: [1]
 // args: [[0.7, 0.3, 0.9], [0.7, 0.3, 0.9]]
 // expect: [0]

@@ -359,7 +359,7 @@ function kernel() {
 }
 
 // case: default-among-literal-cases
-// about: The same where every case is a literal or a constant, so that each is tested where it is reached.
+// about: A default in the middle is also taken last where every case is a literal or a constant.
 // output: [7]
 // constants: {"last": 3}
 // expect: [10, 30, 20, 30, 40, 20, 20]

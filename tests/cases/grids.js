@@ -206,7 +206,7 @@ function kernel() {
 }
 
 // case: narrow-grid-of-many-rows
-// about: Rows much shorter than a vector, in several planes, with a loop whose trips differ by row.
+// about: Rows are much shorter than a vector, in several planes, and a loop's trips differ by row.
 // output: [3, 11, 2]
 // args: [{"type": "Float32Array", "size": [3, 11], "random": [0, 99]}]
 function kernel(a) {

@@ -97,7 +97,7 @@ function kernel() {
 }
 
 // case: plain-array-keeps-wholes
-// about: Large wholes stay exact in an array that is indexed at run time.
+// about: Large whole numbers stay exact in an array that is indexed at run time.
 // output: [5]
 // expect: [259, 647, 311, 3, 467]
 function kernel() {

@@ -366,7 +366,7 @@ function kernel(a) {
 }
 
 // case: counters-that-double-and-halve
-// about: Sums over loops whose trips are bounded by a counter that is scaled.
+// about: Sums are right over loops whose trips are bounded by a scaled counter.
 // output: [5]
 function kernel() {
   const n = (this.thread.x * 536870911) | 0;

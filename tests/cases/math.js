@@ -216,7 +216,7 @@ function kernel(a) {
 }
 
 // case: power-of-a-half
-// about: Unlike the square root, it is positive for minus Infinity.
+// about: A power of one half is positive for minus Infinity, unlike the square root.
 // output: [5]
 // args: [[6.25, -1, 0, "Infinity", "-Infinity"]]
 // expect: [2.5, "NaN", 0, "Infinity", "Infinity"]
@@ -225,7 +225,7 @@ function kernel(a) {
 }
 
 // case: powers-of-halves
-// about: Those made from a square root keep JavaScript's answers at the ends of the range.
+// about: Powers that are computed from a square root keep JavaScript's answers at the ends of the range.
 // output: [6]
 // args: [[4, -1, 0, "Infinity", "-Infinity", "NaN"]]
 // expect: [[8, 0.5, 0.125], ["NaN", "NaN", "NaN"], [0, "Infinity", "Infinity"], ["Infinity", 0, 0], ["Infinity", 0, 0],

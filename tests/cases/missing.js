@@ -1,3 +1,5 @@
+// Missing values: elements outside an array, undefined and null, and the operators that test for them.
+
 // case: element-outside-is-nullish
 // about: `??` sees that an element is missing, and not that it is 0.
 // output: [4]
@@ -8,7 +10,7 @@ function kernel(a) {
 }
 
 // case: element-outside-to-each-test
-// about: It is `undefined`, and not `null`.
+// about: An element outside an array is `undefined`, and not `null`.
 // output: [2]
 // args: [[0]]
 // expect: [[0, 0, 0, 1], [1, 0, 1, 0]]
@@ -30,7 +32,7 @@ function kernel(a) {
 }
 
 // case: element-outside-takes-a-default
-// about: Parameters and patterns see it too.
+// about: The defaults of parameters and patterns apply to an element outside an array.
 // output: [2]
 // args: [[1]]
 // expect: [10, 14]
@@ -110,7 +112,7 @@ function kernel() {
 }
 
 // case: row-after-and
-// about: And a missing row.
+// about: `&&` keeps a missing row.
 // output: [3]
 // args: [[[1, 2], [3, 0]]]
 // expect: [2, 0, -1]
@@ -120,7 +122,7 @@ function kernel(m) {
 }
 
 // case: null-elements
-// about: They are neither 0 nor NaN to a test.
+// about: Nulls in an array are neither 0 nor NaN to a test.
 // output: [1]
 // args: [[10, null, 20]]
 // expect: [15]
@@ -136,7 +138,7 @@ function kernel(a) {
 }
 
 // case: boolean-elements
-// about: They equal only booleans, and count as 0 and 1.
+// about: Booleans in an array equal only booleans, and count as 0 and 1.
 // output: [2]
 // args: [[true, false]]
 // expect: [[1, 0, 1, 3], [0, 0, 0, 2]]
@@ -165,7 +167,7 @@ function kernel() {
 }
 
 // case: null-constant-as-a-number
-// about: To compute with it is taken for a mistake.
+// about: Computing with a constant that is null is taken for a mistake.
 // output: [1]
 // constants: {"gain": null}
 // error: ["gain", "null"]
@@ -174,7 +176,7 @@ function kernel() {
 }
 
 // case: missing-row-of-a-list
-// about: It is not some other array.
+// about: A missing row does not read as some other array.
 // departs: a read outside an array gives 0
 // output: [3]
 // args: [[1], [2]]
@@ -185,7 +187,7 @@ function kernel(a, b) {
 }
 
 // case: missing-long-row-in-a-loop
-// about: It is not the row of the trip before.
+// about: A missing row does not read as the row of the trip before.
 // departs: a read outside an array gives 0
 // output: [1]
 // expect: [8]

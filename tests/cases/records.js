@@ -111,7 +111,7 @@ function kernel() {
 }
 
 // case: record-constant-passed-on
-// about: A record constant is passed to a function, and its wholes are exact.
+// about: A record constant is passed to a function, and its whole numbers are exact.
 // output: [3]
 // constants: {"generator": {"multiplier": 48271, "modulus": 2147483647}}
 // expect: [579, 850, 121]
@@ -177,7 +177,7 @@ function kernel(a) {
 }
 
 // case: previous-trip-starts-undefined
-// about: The same for a `var` that holds the last trip's vector.
+// about: A `var` may hold the last trip's vector before the line that first gives it one.
 // output: [3]
 // expect: [3, 6, 9]
 function kernel() {

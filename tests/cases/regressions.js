@@ -1,4 +1,4 @@
-// Faults that the fuzzers in tests/fuzz found.
+// Regression cases for the faults that the fuzzers in tests/fuzz found.
 
 // case: unread-copy-in-two-loops
 // about: The copy is written in both loops and read after neither, so the first passes no value on.
@@ -26,7 +26,7 @@ function kernel(chosen, a, b) {
 }
 
 // case: narrow-grid-with-rows-in-a-tile
-// about: The same where every lane is under the mask of a grid that is narrower than a vector.
+// about: A skipped branch's index also goes unused on a grid narrower than a vector, where all lanes are masked.
 // output: [3, 131]
 // args: [{"type": "Float32Array", "size": [40, 130], "random": [0, 9]}, {"type": "Float32Array", "size": [3, 40], "random": [0, 9]}]
 function kernel(a, b) {

@@ -1,3 +1,5 @@
+// When too few indices give a row and when they address an array flat, and arrays with ragged rows.
+
 // case: palette
 // about: A row that data picks is that row, even on a grid as long as all the elements.
 // output: [6]
@@ -82,7 +84,7 @@ function kernel(m) {
 }
 
 // case: flat-beside-a-number
-// about: So it does in one arm of a choice.
+// about: A flat index also runs through all the elements in one arm of a choice.
 // departs: too few indices address an array flat
 // output: [3, 2]
 // args: [[[1, 2, 3], [4, 5, 6]]]
@@ -93,7 +95,7 @@ function kernel(m) {
 }
 
 // case: flat-maximum
-// about: What is kept has been compared as a number.
+// about: The value that is kept has been compared as a number, so it is an element and not a row.
 // departs: too few indices address an array flat
 // output: [1]
 // args: [[[1, 2, 3], [4, 5, 6]]]
@@ -115,7 +117,7 @@ function kernel(m) {
 }
 
 // case: first-row-along-a-shorter-grid
-// about: It is not, so the read leaves the first row.
+// about: The grid is shorter than the whole array, so the read is not flat and leaves the first row.
 // departs: a read outside an array gives 0
 // output: [5]
 // args: [{"type": "Float32Array", "data": [[1, 2, 3], [4, 5, 6]], "flat": true}]
@@ -125,7 +127,7 @@ function kernel(m) {
 }
 
 // case: row-or-number
-// about: Nothing shows which reading is meant.
+// about: An index is refused if nothing shows whether it means a row or a flat element.
 // output: [2]
 // args: [[0, 1]]
 // constants: {"palette": [[255, 0, 0], [0, 128, 255]]}
@@ -158,7 +160,7 @@ function kernel(a) {
 }
 
 // case: ragged-or-even
-// about: A variable may choose between the two.
+// about: A variable may choose between a row of a ragged array and another array.
 // output: [2]
 // args: [[[1], [2, 3, 4]], [[5, 6], [7, 8]]]
 // expect: [27, 32]

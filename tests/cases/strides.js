@@ -1,5 +1,7 @@
+// Index patterns that the CPU backend reads with vector loads and shuffles in place of a gather.
+
 // case: short-strides
-// about: Strides in both directions, ending on the array's last element.
+// about: Strides run in both directions, and end on the array's last element.
 // output: [37]
 // args: [{"type": "Float32Array", "size": [289], "random": [-99, 99]},
 //   {"type": "Uint8Array", "size": [148], "random": [0, 255]}]
@@ -23,7 +25,7 @@ function kernel(a) {
 }
 
 // case: short-rows-a-lane
-// about: Each lane walks a row of its own, and the rows are short.
+// about: Each lane reads along a row of its own, and the rows are short.
 // output: [41, 5]
 // args: [{"type": "Float32Array", "size": [3, 41], "random": [-9, 9]}]
 function kernel(points) {
@@ -44,7 +46,7 @@ function kernel(cells) {
 }
 
 // case: partners
-// about: The exchanges of a sorting network, near and far.
+// about: The exchanges of a sorting network read partners that are near and far.
 // output: [128, 7]
 // args: [{"type": "Float32Array", "size": [128], "random": [-999, 999]}]
 function kernel(a) {
@@ -71,7 +73,7 @@ function kernel(tensor, triples, width) {
 }
 
 // case: small-tables
-// about: Any index into an array of at most two vectors.
+// about: Any index into an array of at most two vectors is right.
 // output: [39]
 // args: [{"type": "Int32Array", "size": [39], "random": [0, 31]},
 //   {"type": "Float32Array", "size": [32], "random": [-99, 99]},

@@ -117,7 +117,7 @@ function kernel(steps) {
 }
 
 // case: comparison-past-24-bits
-// about: Two wholes that float32 cannot tell apart compare as different.
+// about: Two whole numbers that float32 cannot tell apart compare as different.
 // output: [5]
 // args: [16777218]
 // expect: [[0, 1, 0], [0, 1, 1], [1, 0, 1], [0, 0, 1], [0, 0, 1]]
@@ -190,7 +190,7 @@ function kernel(a) {
 }
 
 // case: min-max-abs-stay-whole
-// about: Math.min, Math.max and Math.abs of wholes are exact.
+// about: Math.min, Math.max and Math.abs of whole numbers are exact.
 // output: [5]
 // expect: [[1, 3, 1], [2, 3, 2], [3, 3, 3], [3, 4, 4], [3, 5, 5]]
 function kernel() {
@@ -210,7 +210,7 @@ function kernel(a, b) {
 }
 
 // case: merges-stay-whole
-// about: Wholes that meet after a branch are still exact.
+// about: Whole numbers that meet after a branch are still exact.
 // output: [6]
 // expect: [217, 1, 217, 1, 513, 297]
 function kernel() {
@@ -258,7 +258,7 @@ function widen(v) {
 }
 
 // case: floor-of-large-quotient
-// about: Math.floor of a quotient of wholes is exact where float32 would round up.
+// about: Math.floor of a quotient of whole numbers is exact where float32 would round up.
 // output: [7]
 // args: [1000]
 // expect: [[0, 997], [0, 998], [0, 999], [1, 0], [1, 1], [1, 2], [1, 3]]
@@ -278,7 +278,7 @@ function kernel() {
 }
 
 // case: whole-division-by-zero
-// about: Wholes divided by zero give NaN and infinities, and do not trap.
+// about: Whole numbers divided by zero give NaN and infinities, and do not trap.
 // output: [4]
 // args: [{"type": "Int32Array", "data": [5, -5, 0, 7]}, {"type": "Int32Array", "data": [0, 0, 0, 2]}]
 // expect: [["NaN", "Infinity", 0, 0], ["NaN", "-Infinity", 0, 0], ["NaN", "NaN", 0, 0], [1, 3, 1, 1]]
@@ -330,7 +330,7 @@ function kernel() {
 }
 
 // case: switch-on-large-whole
-// about: A switch tells apart wholes that float32 cannot.
+// about: A switch tells apart whole numbers that float32 cannot.
 // output: [4]
 // expect: [1, 2, 4, 3]
 function kernel() {
@@ -355,7 +355,7 @@ function kernel(a, b) {
 }
 
 // case: large-plain-wholes-that-float32-holds
-// about: They need no float64, but their sum must still be exact.
+// about: Plain whole elements need no float64, but their sum must still be exact.
 // output: [1]
 // args: [[100000000, 3]]
 // expect: [5]
@@ -373,7 +373,7 @@ function kernel(t) {
 }
 
 // case: difference-of-large-arguments
-// about: So it is for arguments, also on a device with no float64.
+// about: The difference of two arguments is taken before rounding, also on a device with no float64.
 // output: [1]
 // args: [1767225601500, 1767225600000]
 // expect: [750]
@@ -391,7 +391,7 @@ function kernel(m) {
 }
 
 // case: midpoint-of-large-elements
-// about: A quotient of large wholes keeps its digits for the arithmetic that follows.
+// about: A quotient of large whole numbers keeps its digits for the arithmetic that follows.
 // output: [1]
 // args: [{"type": "Int32Array", "data": [1767225600, 1767225603]}]
 // expect: [[1.5, 0]]
@@ -400,7 +400,7 @@ function kernel(t) {
 }
 
 // case: counter-past-float32
-// about: A sum of wholes goes on growing.
+// about: A sum of whole numbers goes on growing.
 // output: [1]
 // expect: [10]
 function kernel() {
@@ -430,7 +430,7 @@ function kernel(t) {
 }
 
 // case: halving
-// about: A quotient that is chosen and carried reaches %.
+// about: A quotient that passes through a choice and a loop stays exact on its way to %.
 // output: [2]
 // args: [{"type": "Int32Array", "data": [77671, 837799]}]
 // expect: [231, 524]
@@ -442,7 +442,7 @@ function kernel(a) {
 }
 
 // case: plain-array-in-double
-// about: In double precision a plain Array keeps its wholes.
+// about: In double precision a plain Array keeps its whole numbers.
 // precision: double
 // output: [2]
 // args: [[16777217, 9007199254740991]]

@@ -1,4 +1,4 @@
-// Files as people have them, read and written by the command.
+// Tests how the command reads and writes .npy, JSON, PNG and JPEG files, against NumPy and Pillow.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -81,7 +81,7 @@ open('deep.png', 'wb').write(b'\\x89PNG\\r\\n\\x1a\\n' + chunk(b'IHDR', struct.p
   assert.deepEqual(python('show(np.array(Image.open("again.png")).tolist())'), [[1, 258], [40000, 65535]]);
 });
 
-test('JSON with a BOM and CRLF, with wholes that stay exact, and with objects', () => {
+test('JSON with a BOM and CRLF, with whole numbers that stay exact, and with objects', () => {
   write('windows.json', '\ufeff[[1.5, true],\r\n [-2e3, 0.25]]\r\n');
   assert.deepEqual(copy('windows.json'), [[1.5, 1], [-2000, 0.25]]);
   write('wholes.json', '[[4294967295, 16777217]]');
@@ -92,7 +92,7 @@ test('JSON with a BOM and CRLF, with wholes that stay exact, and with objects', 
   assert.equal(weft('run scene.js --const scene=scene.json --output 2'), '[4,8]\n');
 });
 
-test('what a format cannot hold is said', () => {
+test('a value that the format cannot hold gives a warning or an error', () => {
   write('wild.js', 'function () { return 200 / this.thread.x; }');
   const { stdout, stderr } = attempt('run wild.js --output 2');
   assert.equal(stdout, '[null,200]\n');

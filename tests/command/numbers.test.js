@@ -1,4 +1,4 @@
-// What files and the command line hold reaches the kernel and the output unchanged, or is refused.
+// Tests that numbers in files and on the command line reach the kernel and the output unchanged, or are refused.
 'use strict';
 
 const assert = require('node:assert/strict');

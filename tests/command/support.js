@@ -1,4 +1,4 @@
-// Runs the command in a folder of its own. NumPy and Pillow write its inputs and read its results.
+// Helpers that run the command in a temporary folder. NumPy and Pillow write its inputs and read its results.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -12,7 +12,7 @@ const command = process.env.WEFT_COMMAND ?? path.join(root, 'build', 'bin', 'wef
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'weft-command-'));
 process.on('exit', () => fs.rmSync(folder, { recursive: true }));
 
-// The command leaves its memory to its exit.
+// The command does not free its memory before it exits, so the leak check is off.
 const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, LD_PRELOAD: '',
   ASAN_OPTIONS: 'detect_leaks=0' } };
 
@@ -30,7 +30,7 @@ function assertFails(line, status, message) {
   assert.deepEqual([outcome.status, outcome.stdout], [status, ''], line);
 }
 
-// Debian's NumPy and Pillow are for its own Python. `show(value)` is the result.
+// Runs a script in Debian's own Python, which has NumPy and Pillow, and returns the value that it passes to `show`.
 function python(script) {
   const opening = 'import json, numpy as np; from PIL import Image, ImageOps; show = lambda v: print(json.dumps(v))\n';
   return JSON.parse(execFileSync('/usr/bin/python3', ['-c', opening + script], options) || 'null');

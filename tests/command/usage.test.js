@@ -1,4 +1,4 @@
-// The command's options, its kernel files, and how it ends.
+// Tests the command's options, how it finds the kernel in a file, and how it exits.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -114,17 +114,17 @@ test('faults of the command line have the status 2', () => {
 });
 
 const ENDLESS = ['run', 'scale.js', 'a.json', '1', '--steps', '1000000000000', '-o', 'kept.json'];
-const drafts = () => fs.readdirSync(folder).filter(name => name.startsWith('kept.json.'));
+const temporaries = () => fs.readdirSync(folder).filter(name => name.startsWith('kept.json.'));
 
 test('a failure or Ctrl-C leaves the output as it was, and success replaces it through a link', async () => {
   write('kept.json', 'precious');
   fs.chmodSync(at('kept.json'), 0o640);
   assertFails('run scale.js absent.json 2 -o kept.json', 1, /absent/);
   const child = spawn(command, ENDLESS, options);
-  while (drafts().length === 0) await setTimeout(5);
+  while (temporaries().length === 0) await setTimeout(5);
   child.kill('SIGINT');
   assert.deepEqual(await once(child, 'exit'), [null, 'SIGINT']);
-  assert.deepEqual([fs.readFileSync(at('kept.json'), 'utf8'), drafts()], ['precious', []]);
+  assert.deepEqual([fs.readFileSync(at('kept.json'), 'utf8'), temporaries()], ['precious', []]);
 
   fs.symlinkSync('kept.json', at('link.json'));
   weft('run scale.js a.json 2 -o link.json');

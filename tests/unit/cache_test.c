@@ -1,4 +1,5 @@
-/* When the CPU device compiles and when it need not: drafts, shared objects and the disk cache. */
+/* Tests when the CPU device compiles and when it need not: the baseline tier, shared objects and the disk
+ * cache. */
 #include "cache/groups.h"
 #include "scratch_folder.h"
 

@@ -1,4 +1,4 @@
-/* How many threads the CPU device starts: by affinity, and by a container's quota. */
+/* Tests how the CPU device counts its usable cores, from the affinity mask and from a container's quota. */
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>

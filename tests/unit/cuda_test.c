@@ -1,4 +1,5 @@
-/* The CUDA backend's host side. No test here runs on a GPU; see tests/doubles/cuda/README.md. */
+/* Tests the CUDA backend's host side on a double of the driver, with no GPU; see
+ * tests/doubles/cuda/README.md. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>

@@ -1,4 +1,5 @@
-/* The format "js", as far as C can see it. tests/api-js/export*.test.js run the text. */
+/* Tests the text that weft_kernel_emit gives for the format "js". tests/api-js/export*.test.js run that
+ * text. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* The front end, judged by printing its trees back as JavaScript with every operation in parentheses. */
+/* Tests the front end, by printing its syntax trees back as JavaScript with every operation in
+ * parentheses. */
 #include <math.h>
 #include <pthread.h>
 #include <setjmp.h>

@@ -1,5 +1,5 @@
-/* What a working software renderer never shows: failures, and the choice among GPUs. No test here runs on a
- * GPU; see gl/double.h. */
+/* Tests what a working software renderer never shows: GL failures, and the choice among GPUs. No test here
+ * runs on a GPU; see gl/double.h. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -7,7 +7,7 @@
 
 #include "gl/double.h"
 
-/* A process finds its devices once. */
+/* Runs a group of tests in a child process, because a process finds its devices only once. */
 static bool passes_in_own_process(const char *devices, int (*run_group)(void)) {
     pid_t child = fork();
     if (child == 0) {

@@ -1,4 +1,5 @@
-/* The user's GLSL, as far as no driver is needed: other drivers' logs, and texts that stop anywhere. */
+/* Tests the handling of the user's GLSL that needs no driver: parsing several drivers' logs, and translating
+ * text that is cut off at any point. */
 #include <string.h>
 
 #include "backend/shader/natives.h"

@@ -1,4 +1,4 @@
-/* The verifier, which every other test leans on in checked builds, and the printer. */
+/* Tests the IR's printer, and its verifier, which every other test relies on in checked builds. */
 #include <string.h>
 
 #include "ir/builder.h"

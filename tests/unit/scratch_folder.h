@@ -1,4 +1,4 @@
-/* For tests that work with files. */
+/* Gives the tests that work with files a temporary folder. */
 #ifndef WEFT_TESTS_SCRATCH_FOLDER_H
 #define WEFT_TESTS_SCRATCH_FOLDER_H
 
@@ -14,7 +14,7 @@ static inline int remove_entry(const char *path, const struct stat *status, int 
     return remove(path);
 }
 
-/* Runs tests, which give their number of failures, in a new folder that is then removed. Gives an exit
+/* Runs tests, which return their number of failures, in a new folder that is then removed. Returns an exit
  * status. */
 static inline int run_in_scratch_folder(int (*run_groups)(void)) {
     char folder[] = "/tmp/weft-test-XXXXXX";

@@ -1,4 +1,4 @@
-/* cmocka, after the headers that it expects its user to include. */
+/* Includes cmocka after the headers that it depends on, and defines the macros that all C tests use. */
 #ifndef WEFT_TESTS_TESTING_H
 #define WEFT_TESTS_TESTING_H
 
@@ -11,7 +11,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* Begins what the linker puts in place of a function that tests/CMakeLists.txt has it wrap. */
+/* Begins the definition of the function that the linker calls in place of one that tests/CMakeLists.txt has
+ * it wrap. */
 #define WRAP(result, name, ...)                    \
     __typeof__(name) __real_##name, __wrap_##name; \
     result __wrap_##name(__VA_ARGS__)

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "../doubles/cuda/control.h"
-#include "threads/crowd.h"
+#include "threads/concurrent.h"
 
-/* Mesa is not built for TSan, which so misses the atomics that order its threads.
+/* Mesa is not built for TSan, which therefore misses the atomics that order Mesa's threads.
  * NOLINTBEGIN(*-reserved-identifier,cert-dcl*,*-naming) */
 WEFT_API const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void) {

@@ -1,4 +1,4 @@
-/* Arguments and results in the caller's memory: strides, element types, edges and overlap. */
+/* Tests arguments and results in the caller's memory: strides, element types, edges and overlap. */
 #include <string.h>
 #include <unistd.h>
 

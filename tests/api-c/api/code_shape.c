@@ -1,4 +1,5 @@
-/* That each optimisation happens. The kernel cases show that none changes a result. */
+/* Tests that each optimisation happens, by searching the emitted code. The kernel cases show that none
+ * changes a result. */
 #include <stdio.h>
 #include <string.h>
 
@@ -6,8 +7,8 @@
 
 enum { SIZE = 256 };
 
-/* The code for a SIZE by SIZE grid. `a` is a matrix, `flat` the same with one axis,
- * and `n` is SIZE. */
+/* Returns the code for a SIZE by SIZE grid. `a` is a matrix, `flat` the same with one axis, and `n` is
+ * SIZE. */
 static char *code_of(const char *body, const char *format) {
     static float data[SIZE * SIZE];
     char source[512];
@@ -33,7 +34,7 @@ static bool ir_has(const char *body, const char *text) {
     return code_has(body, "ir", text);
 }
 
-TEST(proved_bounds_checks_go) {
+TEST(proved_bounds_checks_are_removed) {
     assert_false(ir_has("return flat[y * n + x];", "inside"));
     assert_false(ir_has("return a[y][Math.min(x + 1, n - 1)];", "inside"));
     assert_false(ir_has("if (x === 0) return 0; return a[y][x - 1];", "inside"));
@@ -52,7 +53,8 @@ TEST(a_read_that_every_trip_repeats_is_made_before_the_loop) {
                "inside"));
 }
 
-/* Whether the kernel has code for an interior, and that code has no gather, mask or division in it. */
+/* Returns whether the kernel has code for an interior, and that code has no gather, mask or division in
+ * it. */
 static bool has_plain_interior(const char *body) {
     char *code = code_of(body, "llvm");
     char *start = strstr(code, "@interior(");
@@ -73,7 +75,7 @@ TEST(edges_vanish_from_the_interior) {
     assert_false(code_has("return a[y][x];", "llvm", "@interior("));
 }
 
-/* Whether the code for this grid has `text` in it. `a` is a SIZE by SIZE matrix. */
+/* Returns whether the code for this grid has `text` in it. `a` is a SIZE by SIZE matrix. */
 static bool code_on_grid_has(weft_value grid, const char *result, const char *text) {
     static float data[SIZE * SIZE];
     char source[256];
@@ -97,7 +99,7 @@ TEST(grids_are_reshaped_to_suit_the_lanes) {
     assert_true(code_on_grid_has(weft_array_1d(WEFT_FLOAT32, NULL, 3), "a[0][x]", "masked"));
 }
 
-TEST(whole_numbers_are_carried_as_integers) {
+TEST(whole_numbers_are_stored_as_integers) {
     assert_false(ir_has("return flat[(y * n + x) % 1000] + a[Math.floor(x / 3)][y];", "f64"));
     assert_true(ir_has("return (x * 1e9 + y) & 255;", "i64"));
     assert_true(ir_has("return flat[Math.floor(a[y][x]) * n];", "f64"));
@@ -145,12 +147,12 @@ TEST(rows_of_lanes_are_transposed_out_of_line) {
     assert_false(code_has("return a[x][x];", "llvm", "@transpose"));
 }
 
-TEST(shared_loop_is_only_in_the_recorder) {
+TEST(shared_loop_is_only_in_the_precompute_stage) {
     char *code =
         code_of("let s = 0; for (let i = 0; i < n; i++) s += Math.sqrt(a[y][i]); return s * x;", "llvm");
-    char *player = strstr(code, "@kernel(");
-    *strstr(player, "\n}") = '\0';
-    assert_null(strstr(player, "sqrt"));
+    char *main_stage = strstr(code, "@kernel(");
+    *strstr(main_stage, "\n}") = '\0';
+    assert_null(strstr(main_stage, "sqrt"));
     assert_non_null(strstr(strstr(code, "@kernel.recorder("), "sqrt"));
     weft_text_free(code);
 }
@@ -186,11 +188,11 @@ TEST(shared_divisor_is_inverted_once) {
 
 int run_code_shape_tests(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(proved_bounds_checks_go),
+        cmocka_unit_test(proved_bounds_checks_are_removed),
         cmocka_unit_test(a_read_that_every_trip_repeats_is_made_before_the_loop),
         cmocka_unit_test(edges_vanish_from_the_interior),
         cmocka_unit_test(grids_are_reshaped_to_suit_the_lanes),
-        cmocka_unit_test(whole_numbers_are_carried_as_integers),
+        cmocka_unit_test(whole_numbers_are_stored_as_integers),
         cmocka_unit_test(accumulator_is_bounded_by_the_trips),
         cmocka_unit_test(counted_loops_have_no_cap),
         cmocka_unit_test(vectors_and_records_live_in_registers),
@@ -198,7 +200,7 @@ int run_code_shape_tests(void) {
         cmocka_unit_test(cheap_branches_become_selects),
         cmocka_unit_test(contiguous_reads_are_no_gathers),
         cmocka_unit_test(rows_of_lanes_are_transposed_out_of_line),
-        cmocka_unit_test(shared_loop_is_only_in_the_recorder),
+        cmocka_unit_test(shared_loop_is_only_in_the_precompute_stage),
         cmocka_unit_test(only_divergent_loops_test_masks),
         cmocka_unit_test(common_functions_are_no_calls),
         cmocka_unit_test(small_powers_in_the_source_are_multiplies),

@@ -1,4 +1,5 @@
-/* Data that is more than a grid of float32s: float64s, ragged rows, missing values and lists of records. */
+/* Tests data that is more than a grid of float32s: float64s, ragged rows, missing values and lists of
+ * records. */
 #include <string.h>
 
 #include "support.h"

@@ -1,4 +1,5 @@
-/* Defined functions, and kernels with mapped ones. */
+/* Tests the functions that a caller adds to a kernel, and kernel maps, whose functions give further
+ * results. */
 #include <stdio.h>
 
 #include "support.h"
@@ -15,7 +16,7 @@ static weft_status run_map(weft_kernel *kernel, const weft_value *results, size_
     return weft_kernel_run_map(kernel, NO_ARGUMENTS, results, count, &last_error);
 }
 
-/* Its results are 2x + 1, [x, -x] and 2x. */
+/* Returns a kernel map whose results are 2x + 1, [x, -x] and 2x. */
 static weft_kernel *make_map(void) {
     weft_kernel *kernel =
         make_kernel("function () { const v = twice(this.thread.x); pair(v / 2); return next(v); }");

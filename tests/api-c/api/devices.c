@@ -1,4 +1,4 @@
-/* Opening devices, and closing things in any order. */
+/* Tests opening devices, and closing devices, kernels and buffers in any order. */
 #include <stdlib.h>
 
 #include "support.h"

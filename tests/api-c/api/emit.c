@@ -1,4 +1,4 @@
-/* The text of a kernel's code, and the shape of the code that the CPU gets. */
+/* Tests weft_kernel_emit, and that the CPU's code for a matrix product has vector FMAs and no gather. */
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +37,7 @@ static bool emitted_code_has(const char *source, const char *format, const char 
     return is_found;
 }
 
-/* Why the tests of FMA code do not apply, or NULL. */
+/* Returns why the tests of FMA code do not apply, or NULL. */
 static const char *reason_for_no_fma(void) {
     if (strcmp(weft_device_name(device), "cpu") != 0)
         return "only the CPU has machine code";
@@ -86,7 +86,7 @@ TEST(matrix_product_has_no_gather) {
     assert_false(emitted_code_has(MATRIX_PRODUCT, "asm", "vp?gather"));
 }
 
-/* Shows that the test above would see a gather. */
+/* This shows that the test above would see a gather. */
 TEST(index_from_data_is_a_gather) {
     skip_without_fma();
     assert_true(emitted_code_has("function (a, b) { return a[0][b[this.thread.y][this.thread.x]]; }", "llvm",

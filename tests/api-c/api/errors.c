@@ -1,4 +1,4 @@
-/* Faults in source and in values: each is refused with its cause, and harms nothing. */
+/* Tests that each fault in a source or a value is refused with its cause, and harms nothing. */
 #include <string.h>
 
 #include "support.h"
@@ -34,7 +34,7 @@ TEST(deep_nesting_is_a_limit_not_a_crash) {
     assert_fails(run_source(source, NO_ARGUMENTS, FLOATS(out)), WEFT_ERROR_LIMIT, "nested");
 }
 
-TEST(kernel_works_once_its_fault_is_mended) {
+TEST(kernel_works_once_its_fault_is_fixed) {
     weft_kernel *kernel = make_kernel("function () { return twice(this.constants.n); }");
     float out[1] = {0};
     assert_ok(set_constant(kernel, "n", weft_number(4)));
@@ -146,7 +146,7 @@ int run_error_tests(void) {
         cmocka_unit_test(source_error_shows_its_line_and_a_caret),
         cmocka_unit_test(text_that_is_no_function_is_refused),
         cmocka_unit_test(deep_nesting_is_a_limit_not_a_crash),
-        cmocka_unit_test(kernel_works_once_its_fault_is_mended),
+        cmocka_unit_test(kernel_works_once_its_fault_is_fixed),
         cmocka_unit_test(error_may_be_null),
         cmocka_unit_test(missing_pointers_are_refused),
         cmocka_unit_test(function_with_no_name_is_refused),

@@ -1,4 +1,4 @@
-/* weft_kernel_explain, and through it which optimisations a kernel gets. */
+/* Tests weft_kernel_explain, and through it which optimisations a kernel gets. */
 #include <stdio.h>
 #include <string.h>
 
@@ -6,9 +6,8 @@
 
 enum { SIZE = 256 };
 
-/* For a SIZE by SIZE grid, or just one row of it. `a` is a matrix, `flat` the same with one axis, and `n` is
- * SIZE.
- */
+/* Explains the kernel for `rows` rows of a grid that is SIZE wide, and destroys it. `a` is a matrix, `flat`
+ * the same with one axis, and `n` is SIZE. */
 static char *explain(weft_kernel *kernel, size_t rows) {
     static float data[SIZE * SIZE];
     weft_array result = weft_array_2d(WEFT_FLOAT32, NULL, SIZE, rows).as.array;
@@ -66,7 +65,7 @@ TEST(each_read_is_listed_once_in_order) {
     weft_text_free(text);
 }
 
-TEST(the_border_is_told_apart) {
+TEST(reads_at_the_border_are_reported_apart) {
     assert_true(says("return a[y][Math.max(x - 1, 0)];", "  load (at the border: "));
 }
 
@@ -90,7 +89,7 @@ TEST(narrow_grids_fill_the_lanes_and_spoil_no_others) {
     weft_kernel_destroy(kernel);
 }
 
-TEST(lanes_that_walk_their_own_rows_are_transposed) {
+TEST(lanes_that_read_their_own_rows_use_transposed_loads) {
     assert_true(
         says_of_rows(1, "for (let i = 0; i < n; i++) s += a[x][i]; return s;", "  transposed load\n"));
     assert_true(
@@ -134,9 +133,9 @@ int run_explain_tests(void) {
     };
     const struct CMUnitTest on_cpu[] = {
         cmocka_unit_test(each_read_is_listed_once_in_order),
-        cmocka_unit_test(the_border_is_told_apart),
+        cmocka_unit_test(reads_at_the_border_are_reported_apart),
         cmocka_unit_test(narrow_grids_fill_the_lanes_and_spoil_no_others),
-        cmocka_unit_test(lanes_that_walk_their_own_rows_are_transposed),
+        cmocka_unit_test(lanes_that_read_their_own_rows_use_transposed_loads),
         cmocka_unit_test(shared_work_is_done_once),
         cmocka_unit_test(work_that_only_some_cells_reach_is_not_shared),
         cmocka_unit_test(panels_are_packed_for_tiles_of_several_rows),

@@ -1,4 +1,5 @@
-/* Which steps of a plan are fused, and that they give the bits that they give apart. */
+/* Tests kernel fusion: which steps of a plan are fused, and that they give the same bits as when run
+ * apart. */
 #include <stdio.h>
 #include <string.h>
 
@@ -8,7 +9,7 @@ enum { SIDE = 512, CELLS = SIDE * SIDE, MOST_STEPS = 4 };
 
 static float start[CELLS], apart[MOST_STEPS][4 * CELLS], together[4 * CELLS];
 
-/* `a` is the result of the step before and `b` is the plan's input. */
+/* Returns a kernel in which `a` is the result of the step before and `b` is the plan's input. */
 static weft_kernel *make_step(const char *body) {
     char source[320];
     snprintf(source, sizeof source, "function (a, b, k) { const {x, y} = this.thread; %s }", body);
@@ -17,7 +18,7 @@ static weft_kernel *make_step(const char *body) {
     return kernel;
 }
 
-/* Gives how many more functions the plan compiled than its steps did by themselves. */
+/* Returns how many more functions the plan compiled than its steps did by themselves. */
 static uint64_t count_fusions_in(const char *const *bodies, size_t count) {
     for (int i = 0; i < CELLS; i++)
         start[i] = (float)(i % 1013) / 100 - 3;

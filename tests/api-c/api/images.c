@@ -1,4 +1,4 @@
-/* Images as arguments and as results. */
+/* Tests images as arguments and as results. */
 #include <string.h>
 
 #include "support.h"

@@ -1,4 +1,4 @@
-/* Every way that an array can lie in memory, on its way to a device, through a buffer and back. */
+/* Tests every memory layout of an array on a round trip: to a GL device, through a buffer, and back. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,7 +48,7 @@ static weft_array make_ramp(weft_array layout, size_t gap) {
     return made;
 }
 
-/* Frees the array. Its gaps must be as they were. */
+/* Checks that the array holds the ramp and that its gaps are untouched, and frees it. */
 static void assert_is_ramp(const weft_array *array, size_t gap) {
     void *expected = make_ramp(*array, gap).data;
     if (memcmp(array->data, expected, extent_bytes(array)) != 0)
@@ -75,7 +75,7 @@ static void check_round_trip(weft_kernel *copy, weft_array layout, size_t gap) {
     free(from.data);
 }
 
-/* A GL device keeps the rows of the first two, and folds the others. */
+/* A GL device keeps the rows of the first two sizes, and reshapes the others. */
 static void check_shapes(weft_element element, int components, unsigned flags) {
     static const size_t sizes[][3] = {{17, 3, 3}, {16, 4, 2}, {3, 5, 7}, {2, 2, 2}, {67, 2, 2}};
     weft_kernel *copy = make_kernel(COPY_SOURCE);
@@ -103,7 +103,7 @@ TEST(packing_changes_no_value) {
     check_shapes(WEFT_FLOAT32, 1, WEFT_ARRAY_AS_BYTES | WEFT_ARRAY_FOUR_TO_A_TEXEL);
 }
 
-/* It takes more than one copy to move, and has a second layer on the least of GL devices. */
+/* This grid takes more than one copy to move, and needs a second layer on a minimal GL device. */
 TEST(grid_longer_than_any_texture) {
     weft_kernel *copy = make_kernel(COPY_SOURCE);
     check_round_trip(copy, (weft_array){.size = {2048 * 2050 + 5, 1, 1}, .components = 4}, 0);
@@ -122,6 +122,6 @@ int run_layout_tests(void) {
         cmocka_unit_test(grid_longer_than_any_texture),
         cmocka_unit_test(buffer_is_read_on_any_device_as_it_was_last_written),
     };
-    /* The others work on arrays where they lie. */
+    /* The other devices store an array as the host does. */
     return is_on_gl() ? cmocka_run_group_tests(tests, NULL, NULL) : 0;
 }

@@ -1,4 +1,4 @@
-/* Kernels that are very large: right below the limits, and refused past them. */
+/* Tests very large kernels, which must be right below the limits and refused past them. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
-/* The CPU's ways around a gather: that they are taken, read the right cells, and stay inside the array. */
+/* Tests the vector loads that the CPU backend uses in place of a gather: that they are chosen, read the right
+ * cells, and stay inside the array. */
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,7 +9,7 @@
 
 enum { WIDTH = 67, ROWS = 2 };
 
-/* Each is both JavaScript and C. */
+/* Each of these index expressions is valid in both JavaScript and C. */
 #define INDICES(X)               \
     X(x)                         \
     X(2 * x + 1)                 \
@@ -50,7 +51,7 @@ static void assert_reads(weft_kernel *kernel, size_t which, weft_value argument)
     }
 }
 
-/* With the array at each end of the memory. Its rows have a gap of one element. */
+/* Checks the reads with the array at each end of the memory. Its rows have a gap of one element. */
 static void assert_reads_at_fences(weft_kernel *kernel, size_t which, weft_array kind, char *memory,
                                    size_t bytes) {
     weft_value argument = weft_array_2d(kind.element, memory, kind.size[0], ROWS);
@@ -71,7 +72,7 @@ TEST(cells_are_right_up_to_the_ends_of_memory) {
     static const size_t sizes[] = {3, WIDTH, 2 * WIDTH};
     size_t bytes = (size_t)sysconf(_SC_PAGESIZE);
     char *memory = map_fenced(bytes);
-    for (size_t i = 0; i < bytes; i++) /* as floats, all are finite and normal */
+    for (size_t i = 0; i < bytes; i++) /* read as floats, these bytes are all finite and normal */
         memory[i] = (char)(i % 4 == 3 ? 0xc0 + i % 7 : i % 251);
     for (size_t which = 0; which < COUNT_OF(index_texts); which++) {
         for (size_t k = 0; k < COUNT_OF(kinds); k++) {
@@ -88,8 +89,8 @@ TEST(cells_are_right_up_to_the_ends_of_memory) {
     unmap_fenced(memory, bytes);
 }
 
-/* How often `text` is in the code, leaving out the interior's, for a row of 64 cells that read from rows of
- * 256. */
+/* Returns how often `text` occurs in the code outside the interior's function, for a row of 64 cells that
+ * read from rows of 256. */
 static int count_in_code(const char *index, weft_element element, int components, const char *text) {
     static float data[ROWS * 256 * WEFT_MAX_VECTOR];
     weft_value argument = weft_array_2d(element, data, 256, ROWS);
@@ -116,10 +117,11 @@ TEST(components_share_their_loads) {
     assert_int_equal(count_in_code("x", WEFT_FLOAT32, 3, "= load <"), 3);
     assert_int_equal(count_in_code("x", WEFT_UINT8, 4, "= load <"), 1);
     assert_int_equal(count_in_code("Math.max(x - 1, 0)", WEFT_FLOAT32, 4, "= load <"), 4);
-    assert_int_equal(count_in_code("x * x % 71", WEFT_UINT8, 4, "@llvm.masked.gather"), 2); /* and declared */
+    /* one is the declaration */
+    assert_int_equal(count_in_code("x * x % 71", WEFT_UINT8, 4, "@llvm.masked.gather"), 2);
 }
 
-TEST(only_likely_patterns_are_tested_for) {
+TEST(strides_are_speculated_only_for_likely_patterns) {
     bool has_permute = !strstr(weft_device_description(device), "128-bit");
     assert_int_equal(count_in_code("x ^ 5", WEFT_FLOAT32, 1, ".perm") > 0, has_permute);
     assert_int_equal(count_in_code("Math.floor(x / 3)", WEFT_FLOAT32, 1, ".perm") > 0, has_permute);
@@ -132,7 +134,7 @@ int run_load_tests(void) {
         cmocka_unit_test(cells_are_right_up_to_the_ends_of_memory),
         cmocka_unit_test(short_strides_are_no_gathers),
         cmocka_unit_test(components_share_their_loads),
-        cmocka_unit_test(only_likely_patterns_are_tested_for),
+        cmocka_unit_test(strides_are_speculated_only_for_likely_patterns),
     };
     return strcmp(weft_device_name(device), "cpu") == 0 ? cmocka_run_group_tests(tests, NULL, NULL) : 0;
 }

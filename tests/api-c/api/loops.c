@@ -1,11 +1,12 @@
-/* A loop that does not end fails its launch, in every way of running, and leaves all else usable. */
+/* Tests that an endless loop fails its launch, however the kernel is run, and leaves everything else
+ * usable. */
 #include <string.h>
 
 #include "support.h"
 
 enum { WIDTH = 300, HEIGHT = 200 };
 
-/* It is endless in the cells from `first` on, and gives 2 in the others. */
+/* This kernel is endless in the cells from `first` on, and gives 2 in the others. */
 static const char SOURCE[] = "function (first) {\n"
                              "  let v = this.thread.x < first ? 2 : 0;\n"
                              "  while (v < 1) v *= Math.exp(v);\n"
@@ -72,7 +73,7 @@ TEST(plan_ends_at_the_step_that_fails) {
 }
 
 TEST(reduction_and_scatter_fail) {
-    skip_on_gl("it has no folds");
+    skip_on_gl("it has no collectives");
     const weft_grid grid = {2, {WIDTH, HEIGHT, 1}};
     float total[1];
     weft_kernel *sum = make_kernel(SOURCE);
@@ -89,7 +90,7 @@ TEST(reduction_and_scatter_fail) {
     weft_kernel_destroy(count);
 }
 
-/* On the CPU the loop runs once for each row, and its result, which is then an index, goes on a tape. */
+/* On the CPU the loop is precomputed once for each row, and the main stage uses its result as an index. */
 TEST(loop_that_cells_share_fails) {
     const float in[] = {2, 0, 2};
     assert_blames_the_loop(run_source("function (a) { let v = a[this.thread.y % 3];\n"

@@ -1,4 +1,4 @@
-/* Results of every element type, and of many components. */
+/* Tests results of every element type, and cells of many components. */
 #include <math.h>
 
 #include "support.h"

@@ -1,9 +1,9 @@
-/* Plans: what they keep, how their steps share memory, and what they refuse. */
+/* Tests plans: what they keep, how their steps share memory, and what they refuse. */
 #include "support.h"
 
 static const char ADD_SOURCE[] = "function (a, b) { return a[this.thread.x] + b[this.thread.x]; }";
 
-/* Doubles its one input, of three floats, `times` times. */
+/* Returns a plan that doubles its one input, of three floats, `times` times. */
 static weft_plan *make_doubling_plan(int times) {
     weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
     weft_plan *plan = make_plan();

@@ -1,4 +1,5 @@
-/* Constants, added functions, loop limits, seeds and warnings, each of which may change between runs. */
+/* Tests constants, added functions, loop limits, seeds and warnings, each of which may change between
+ * runs. */
 #include "support.h"
 
 TEST(constant_may_change_value_and_kind) {
@@ -82,8 +83,8 @@ TEST(cpu_mode_caps_fewer_loops) {
     weft_kernel_destroy(kernel);
 }
 
-TEST(each_kernel_hears_a_warning_once) {
-    /* The warning is found in compiling, which the second kernel of a source is spared. */
+TEST(each_kernel_gets_a_warning_once) {
+    /* The compiler finds the warning, but the second kernel of a source is not compiled again. */
     for (int i = 0; i < 2; i++) {
         int count = 0;
         float out[131] = {0};
@@ -176,7 +177,7 @@ int run_setting_tests(void) {
         cmocka_unit_test(later_function_of_a_name_wins),
         cmocka_unit_test(loop_limit_changes_between_runs),
         cmocka_unit_test(cpu_mode_caps_fewer_loops),
-        cmocka_unit_test(each_kernel_hears_a_warning_once),
+        cmocka_unit_test(each_kernel_gets_a_warning_once),
         cmocka_unit_test(seed_restarts_the_stream),
         cmocka_unit_test(unseeded_kernels_have_their_own_streams),
         cmocka_unit_test(random_numbers_spread_evenly),

@@ -1,3 +1,4 @@
+/* Implements the assertions and shortcuts that the C tests share; see support.h. */
 #include "support.h"
 
 #include <math.h>

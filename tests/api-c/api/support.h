@@ -1,11 +1,11 @@
-/* What the tests of weft.h share. */
+/* The assertions and shortcuts that the tests of weft.h share. */
 #ifndef WEFT_TESTS_API_SUPPORT_H
 #define WEFT_TESTS_API_SUPPORT_H
 
 #include "../../unit/testing.h"
 #include "weft.h"
 
-/* Closes `device` and opens another, or ends the program. */
+/* The tests run on `device`. use_device closes it and opens another, or ends the program. */
 extern weft_device *device;
 void use_device(const char *name);
 
@@ -47,35 +47,35 @@ int run_variant_tests(void);
 #define NO_ARGUMENTS NULL, 0
 #define RESULTS ARGUMENTS
 
-/* A whole C array of floats as a 1-D value. */
+/* Makes a 1-D value of a whole C array of floats. */
 #define FLOATS(array) weft_array_1d(WEFT_FLOAT32, array, COUNT_OF(array))
 
-/* Where the calls that the next two macros check describe their failures. */
+/* The calls that the next two macros check must describe their failures here. */
 extern weft_error last_error;
 
 #define assert_ok(call) check_ok(call, __FILE__, __LINE__)
 void check_ok(weft_status status, const char *file, int line);
 
-/* The call fails with this status, and a message that has this word in it. */
+/* Asserts that the call fails with this status, and with a message that has this word in it. */
 #define assert_fails(call, status, word) \
     check_failure((last_error = (weft_error){0}, call), status, word, __FILE__, __LINE__)
 void check_failure(weft_status status, weft_status expected, const char *word, const char *file, int line);
 
-/* `actual` starts with these numbers. */
+/* Asserts that `actual` starts with these numbers. */
 #define assert_floats(actual, ...)                                                                         \
     check_floats(actual, (const float[]){__VA_ARGS__}, COUNT_OF(((const float[]){__VA_ARGS__})), __FILE__, \
                  __LINE__)
 void check_floats(const float *actual, const float *expected, size_t count, const char *file, int line);
 
-/* The same numbers, where NaN is the same as itself. */
+/* Asserts that two arrays hold the same numbers, counting NaN as equal to itself. */
 #define assert_doubles(actual, expected, count) check_doubles(actual, expected, count, __FILE__, __LINE__)
 void check_doubles(const double *actual, const double *expected, size_t count, const char *file, int line);
 #define DOUBLES(array) weft_array_1d(WEFT_FLOAT64, array, COUNT_OF(array))
 
-/* One step of a fold that is no argmin or argmax, as the header defines it. */
+/* Combines two values as weft.h defines it for a sum, a minimum or a maximum. */
 double fold_in_c(weft_fold fold, double folded, double value);
 
-/* Calls of weft.h on `device`, with `last_error`. */
+/* These call weft.h on `device`, with `last_error`. */
 weft_kernel *make_kernel(const char *source);
 weft_buffer *make_buffer(weft_value array);
 weft_status run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count, weft_value result);
@@ -85,10 +85,10 @@ weft_status set_constant(weft_kernel *kernel, const char *name, weft_value value
 weft_status run_source(const char *source, const weft_value *arguments, size_t argument_count,
                        weft_value result);
 
-/* The result of a kernel on a grid of one cell. */
+/* Returns the result of a kernel on a grid of one cell. */
 float run_cell(weft_kernel *kernel, const weft_value *arguments, size_t argument_count);
 
-/* The same for plans and queues. A step's grid is `width` floats. */
+/* These call weft.h for plans and queues in the same way. A step's grid is `width` floats. */
 weft_plan *make_plan(void);
 weft_value add_step(weft_plan *plan, weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                     size_t width);
@@ -103,21 +103,21 @@ weft_status finish(weft_task *task);
  * written again while other devices have copies of it. */
 void assert_sums_along(const char *const *route, size_t count);
 
-/* Memory between two pages that fault when touched. Sanitizers cannot see into generated code; this can.
- * `bytes` is a whole number of pages. */
+/* Maps memory between two guard pages that fault when touched, because sanitizers cannot see into generated
+ * code. `bytes` is a whole number of pages. */
 char *map_fenced(size_t bytes);
 void unmap_fenced(char *memory, size_t bytes);
 
-/* A warning handler whose `user` is an int. */
+/* Counts a warning in the int that `user` points to. */
 void count_warning(void *user, const char *message);
 
-/* `function (a) { return a[this.thread.x] * 2; }` */
+/* This kernel is `function (a) { return a[this.thread.x] * 2; }`. */
 extern const char DOUBLE_SOURCE[];
 
-/* Fails unless a loop limit is set, and then returns that. */
+/* This kernel fails unless a loop limit is set, and then returns the limit. */
 extern const char ENDLESS_SOURCE[];
 
-/* Gives one warning, and returns 3. */
+/* This kernel gives one warning, and returns 3. */
 extern const char WARNING_SOURCE[];
 
 #endif

@@ -1,4 +1,4 @@
-/* Queues and tasks: their order, what they keep, and stopping them. */
+/* Tests queues and tasks: their order, what they keep alive, and stopping them. */
 #include <sched.h>
 #include <semaphore.h>
 #include <stdlib.h>
@@ -6,7 +6,8 @@
 
 #include "support.h"
 
-/* Each test has a queue that starts nothing until the test opens it: the handler of an earlier task waits. */
+/* Each test has a queue that starts nothing until the test opens it, because the completion handler of an
+ * earlier task waits at this gate. */
 static weft_queue *queue;
 static sem_t gate;
 static int tasks_done;
@@ -170,7 +171,7 @@ TEST(stopped_task_spoils_all_that_depends_on_it_and_no_more) {
     weft_buffer_release(second.as.buffer);
 }
 
-/* Left alone it would take minutes at the least. */
+/* If it were not stopped, this task would take minutes at the least. */
 TEST(running_task_stops_before_its_last_cell) {
     enum { CELL_COUNT = 1 << 24 };
     skip_on_gl("a result shows only when it is whole; gl_test stops a task between bands");

@@ -1,4 +1,5 @@
-/* What a run does on its caller's thread, and the state that it leaves there. */
+/* Tests that a worker thread's failure reaches the caller, and that a run leaves the caller's floating-point
+ * mode alone. */
 #include <float.h>
 
 #include "support.h"

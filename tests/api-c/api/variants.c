@@ -1,5 +1,5 @@
-/* When a kernel is compiled again. Code is shared across the process, so each test has a source of its own.
- */
+/* Tests when a kernel is compiled again. Code is shared across the process, so each test has a source of its
+ * own. */
 #include "support.h"
 
 enum { CALL_COUNT = 200, FEW_COMPILES = 10 };
@@ -32,7 +32,8 @@ TEST(new_values_need_no_compiling) {
     assert_int_equal(count_compiles("value => value + 1", 0, pass_fraction), 1);
 }
 
-/* Whole and not, of either sign, and past every width of integer, so in both precisions. */
+/* Passes whole numbers and fractions, of either sign and past every width of integer, so both precisions are
+ * used. */
 static void pass_any_magnitude(weft_kernel *kernel, size_t n) {
     int64_t whole = (int64_t)((UINT64_C(1) << n % 53) + n) * (n % 3 ? 1 : -1);
     assert_true(run_cell(kernel, ARGUMENTS(weft_number((double)whole))) == whole % 7);
@@ -70,7 +71,7 @@ static void resize_output(weft_kernel *kernel, size_t n) {
 TEST(changing_output_sizes_compile_a_few_times) {
     assert_in_range(count_compiles("() => this.output.x", 0, resize_output), 1, FEW_COMPILES);
     assert_int_equal(count_compiles("() => +this.output.x", WEFT_DYNAMIC_OUTPUT, resize_output),
-                     2); /* narrow, wide */
+                     2); /* one for narrow grids and one for wide */
 }
 
 static void change_constant(weft_kernel *kernel, size_t n) {

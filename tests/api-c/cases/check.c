@@ -1,4 +1,5 @@
-#include "judge.h"
+/* Compares the outcome of a kernel case with its stated numbers, error and warning. */
+#include "check.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,10 +7,11 @@
 #include "../../unit/testing.h"
 #include "read.h"
 
-/* What libraries of float64 functions may differ by, with room for a few operations on their results. */
+/* Libraries of float64 functions may differ by this much, with room for a few operations on their results. */
 static const double FLOAT64_TOLERANCE = 1e-12;
 
-/* Four ulps. A GPU's driver may fuse a product and a sum, and has its own division. */
+/* This is four ulps. A GPU's driver may contract a product and a sum into an FMA, and has its own
+ * division. */
 static const double GPU_TOLERANCE = 0x1p-21;
 
 /* Prints a fault, and returns false. */
@@ -58,7 +60,7 @@ static bool has_stated_warning(const cJSON *test, setup way, const outcome *seen
         return !due || report(way, "no warning came");
     if (!allowed || seen->warning_count > 1)
         return report(way, "unexpected warning (%d in all): %s", seen->warning_count, seen->warning);
-    /* A warning names its line wherever it likes. */
+    /* Unlike an error, a warning is searched beyond its first line. */
     for (const cJSON *word = allowed->child; word; word = word->next)
         if (!strcasestr(seen->warning, word->valuestring))
             return report(way, "'%s' is missing from: %s", word->valuestring, seen->warning);

@@ -1,15 +1,14 @@
-/* Holds an outcome to what its case states. Each call prints what is wrong, and returns whether all is well.
- */
-#ifndef WEFT_TESTS_CASES_JUDGE_H
-#define WEFT_TESTS_CASES_JUDGE_H
+/* The checks on the outcome of a kernel case. Each prints what is wrong, and returns whether all is well. */
+#ifndef WEFT_TESTS_CASES_CHECK_H
+#define WEFT_TESTS_CASES_CHECK_H
 
 #include "run.h"
 
-/* The case's error, or else its answer and warning. */
+/* Checks the error that the case states, or else its answer and warning. */
 bool is_as_stated(pool *memory, const cJSON *test, setup way, const outcome *seen);
 
-/* The same result as another way of running the case. Within the case's tolerance on a GPU, or unless
- * `is_exact`. */
+/* Checks that two ways of running the case gave the same result. The bits must match if `is_exact` and the
+ * device is no GPU. Otherwise the case's tolerance applies. */
 bool agrees_with(const cJSON *test, setup way, const outcome *seen, const outcome *other,
                  const char *other_name, bool is_exact);
 

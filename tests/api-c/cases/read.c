@@ -1,3 +1,4 @@
+/* Parses the files of tests/cases into JSON objects, one for each case. */
 #include "read.h"
 
 #include <glob.h>
@@ -76,7 +77,7 @@ static void add_full_name(cJSON *test, const char *path) {
 }
 
 static bool read_paragraphs(cJSON *cases, char *text, const char *path) {
-    cJSON *functions = NULL; /* of the latest case */
+    cJSON *functions = NULL; /* the added functions of the latest case */
     for (char *rest; text; text = rest) {
         text += strspn(text, "\n");
         rest = cut_paragraph(text);

@@ -9,7 +9,7 @@
  * Prints the reason and returns NULL if a file is unreadable or malformed. */
 cJSON *read_cases(const char *folder);
 
-/* A member of an object, or NULL. */
+/* Returns a member of an object, or NULL. */
 static inline const cJSON *field(const cJSON *object, const char *name) {
     return cJSON_GetObjectItemCaseSensitive(object, name);
 }

@@ -1,3 +1,4 @@
+/* Runs one kernel case through weft.h, with its settings, functions, constants and arguments. */
 #include "run.h"
 
 #include <stdio.h>
@@ -7,13 +8,14 @@
 #include "backend/backend.h"
 #include "read.h"
 
-/* Fills a result before the run, so that a cell left unwritten shows as a number that no case expects. */
+/* A result is filled with this before the run, so that an unwritten cell shows as a number that no case
+ * expects. */
 enum { UNWRITTEN_BYTE = 0x6b };
 
 typedef struct trial {
     pool *memory;
     const cJSON *test;
-    weft_element element; /* of plain arrays and the result */
+    weft_element element; /* the element type of plain arrays and the result */
     weft_kernel *kernel;
     outcome *seen;
 } trial;
@@ -21,7 +23,7 @@ typedef struct trial {
 static void record_warning(void *user, const char *message) {
     outcome *seen = user;
     if (strstr(message, "A GL device has no 64-bit types"))
-        return; /* it is about speed, and the result must still be right */
+        return; /* this warning is only about speed */
     seen->warning_count++;
     snprintf(seen->warning, sizeof seen->warning, "%s", message);
 }

@@ -1,4 +1,4 @@
-/* Runs a case in one way, and records what came of it. */
+/* Running a kernel case on one device, in one precision and with one set of flags. */
 #ifndef WEFT_TESTS_CASES_RUN_H
 #define WEFT_TESTS_CASES_RUN_H
 
@@ -15,7 +15,7 @@ typedef struct outcome {
     weft_error error;
     numbers result; /* widened to float64, which loses nothing */
     int warning_count;
-    char warning[1024]; /* the latest */
+    char warning[1024]; /* the latest warning */
 } outcome;
 
 bool is_gl(const weft_device *device);

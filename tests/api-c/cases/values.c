@@ -1,3 +1,4 @@
+/* Converts the JSON values of a kernel case into weft_values, as the Node package would convert them. */
 #include "values.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ void pool_release(pool *memory) {
 
 /* ---- Nested arrays ---- */
 
-/* The lengths of a nested array's levels, outermost first. */
+/* This holds the lengths of a nested array's levels, outermost first. */
 typedef struct nesting {
     int depth;
     size_t length[MAX_DEPTH];
@@ -158,12 +159,12 @@ static weft_array store_plain(pool *memory, numbers source, weft_element element
     return (weft_array){convert(memory, source, element), element, .flags = is_whole ? promise : 0};
 }
 
-/* The lists and elements of a plain array, with no padding. Level 0 is the outermost. */
+/* This collects the lists and elements of a plain array, with no padding. Level 0 is the outermost. */
 typedef struct packing {
     int depth;
     numbers elements;
     uint8_t *kinds;
-    int32_t *starts[MAX_DEPTH]; /* of the lists at each level but the first */
+    int32_t *starts[MAX_DEPTH]; /* where each list of a level starts */
     size_t list_counts[MAX_DEPTH];
     bool has_other_kinds;
 } packing;
@@ -182,7 +183,8 @@ static void pack(const cJSON *json, int level, packing *p) {
         pack(item, level + 1, p);
 }
 
-/* `padded` has `count` elements, and is the answer if it stands for `json` exactly. */
+/* Returns the irregular value for a ragged array, or for one with booleans or nulls. For any other it returns
+ * `padded`, the dense form, which has `count` elements. */
 static weft_value make_irregular(pool *memory, const cJSON *json, weft_value padded, size_t count) {
     weft_array even = padded.as.array;
     packing p = {even.rank,

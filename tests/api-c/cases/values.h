@@ -6,13 +6,14 @@
 
 #include "weft.h"
 
-/* Memory that is released together. Each piece is an allocation of its own, so sanitizers see its ends. */
+/* A pool's memory is released together. Each piece is an allocation of its own, so sanitizers see its
+ * ends. */
 typedef struct pool {
     void **pieces;
     size_t count;
 } pool;
 
-/* Zeroed memory. */
+/* Returns zeroed memory. */
 void *pool_allocate(pool *memory, size_t count, size_t item_bytes);
 void pool_release(pool *memory);
 
@@ -21,10 +22,10 @@ typedef struct numbers {
     size_t count;
 } numbers;
 
-/* The numbers of a nested array, in order, with short rows padded. */
+/* Returns the numbers of a nested array in order, with short rows padded. */
 numbers flatten(pool *memory, const cJSON *nested);
 
-/* `plain_element` is the type that the elements of a plain Array are converted to. */
+/* Returns the value that `json` describes. The elements of a plain Array are converted to `plain_element`. */
 weft_value make_value(pool *memory, const cJSON *json, weft_element plain_element);
 
 #endif

@@ -1,5 +1,5 @@
-// Usage: node tests/doubles/cuda/assemble.js PTXAS FILE
 // Has ptxas assemble the modules that the double of the driver kept in FILE, for the target that they name.
+// Usage: node tests/doubles/cuda/assemble.js PTXAS FILE
 'use strict';
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');

@@ -1,5 +1,5 @@
-/* What every call goes through: the lock, the counts, planned failures and handles. Then cards and contexts.
- */
+/* The common path of every call into the test double of the CUDA driver: its lock, call counts, injected
+ * failures and handle checks. Also implements the calls on devices and contexts. */
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -212,7 +212,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice card) {
     return CUDA_SUCCESS;
 }
 
-/* What the context still has stays counted: another user of the card would keep it alive. */
+/* The context's objects stay counted as live, since another user of the card would keep them alive. */
 CUresult cuDevicePrimaryCtxRelease_v2(CUdevice card) {
     ENTER_TO_FREE(DevicePrimaryCtxRelease, INITIALISATION);
     REQUIRE_CARD(card);

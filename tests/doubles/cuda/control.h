@@ -1,4 +1,5 @@
-/* What a test may set and see in the double of the CUDA driver. It must do so while no thread is in Weft. */
+/* The settings and counters through which a test controls the double of the CUDA driver. A test may touch
+ * them only while no thread is in Weft. */
 #ifndef WEFT_TESTS_CUDA_DOUBLE_CONTROL_H
 #define WEFT_TESTS_CUDA_DOUBLE_CONTROL_H
 
@@ -8,7 +9,7 @@
 #include "backend/cuda/functions.h"
 #include "backend/cuda/types.h"
 
-/* Those that the double needs besides Weft's. */
+/* The double needs these constants besides those that Weft declares. */
 #define DOUBLE_CONSTANTS(X)                    \
     X(CUDA_ERROR_INVALID_VALUE, 1)             \
     X(CUDA_ERROR_NOT_INITIALIZED, 3)           \
@@ -45,7 +46,7 @@ typedef enum object_kind {
 enum { MOST_CARDS = 4 };
 
 typedef struct card_settings {
-    int capability;      /* 75 for sm_75. The environment's CUDA_DOUBLE_CAPABILITY sets it at first */
+    int capability;      /* 75 for sm_75; the variable CUDA_DOUBLE_CAPABILITY gives the first value */
     int multiprocessors; /* 1 at first, so that even small grids get tiles */
     size_t memory_bytes;
     bool miscomputes; /* one bit of each value that it stores is wrong */
@@ -54,13 +55,14 @@ typedef struct card_settings {
 typedef struct double_settings {
     int driver_version, card_count;
     card_settings cards[MOST_CARDS];
-    unsigned most_block_threads; /* that a kernel's registers allow */
+    unsigned most_block_threads; /* the largest thread block that a kernel's registers allow */
     bool is_eager;               /* work runs when it is queued, and not as late as it may */
     bool runs_only_last_block;   /* for grids that are too large to interpret */
-    bool survives_misuse;        /* it returns a status, and does not abort */
+    bool survives_misuse;        /* a misuse returns a status, and does not abort */
 
-    /* The call with this number from now, counting from 1, returns `status`. One that frees something still
-     * does so. CUDA_ERROR_LAUNCH_FAILED loses the context, as a fault in a kernel does. */
+    /* This injects a failure: the call with this number from now, counting from 1, returns `status`. A call
+     * that frees something still does so. CUDA_ERROR_LAUNCH_FAILED loses the context, as a fault in a kernel
+     * does. */
     struct {
         driver_call of;
         int countdown;
@@ -72,10 +74,10 @@ typedef struct double_counts {
     uint64_t calls[ANY_CALL];
     uint64_t bytes_uploaded, bytes_downloaded, bytes_stored;
     uint64_t kernels_run[MOST_CARDS];
-    uint64_t furthest_store;    /* the end of a store, from the start of its allocation */
-    unsigned grid[3], block[3]; /* of the last kernel that ran */
-    const char *failed_call;    /* its name, once the failure has struck */
-    char misuse[256];           /* the last */
+    uint64_t furthest_store;    /* the highest offset within an allocation at which a store ended */
+    unsigned grid[3], block[3]; /* the geometry of the last kernel that ran */
+    const char *failed_call;    /* the name of the call that the injected failure hit */
+    char misuse[256];           /* the message of the last misuse */
 } double_counts;
 
 #pragma GCC visibility push(default)
@@ -87,7 +89,7 @@ extern double_settings pretended;
 extern double_counts counted;
 extern int live_objects[OBJECT_KIND_COUNT];
 
-/* No real context comes back, but this spares a process for each loss. */
+/* Restores every lost context. No real driver can, but it saves starting a process for each loss. */
 void revive_contexts(void);
 
 #pragma GCC visibility pop

@@ -1,4 +1,4 @@
-/* What the parts of the double share. One lock covers all of it. */
+/* The internal declarations of the double of the CUDA driver. One lock guards all of its state. */
 #ifndef WEFT_TESTS_CUDA_DOUBLE_DRIVER_H
 #define WEFT_TESTS_CUDA_DOUBLE_DRIVER_H
 
@@ -20,8 +20,8 @@ CUresult begin_call(driver_call call, call_needs needs);
 void end_call(const CUresult *status);
 CUcontext current_context(void);
 
-/* Holds the lock to the end of the function, and declares `status`. A call that frees something goes on
- * whatever that is; the others use ENTER. */
+/* Takes the lock until the function returns, and declares `status`. A call that frees something uses this,
+ * since it goes on whatever the status. The others use ENTER. */
 #define ENTER_TO_FREE(name, needs) \
     __attribute__((cleanup(end_call))) const CUresult status = begin_call(CALL_##name, needs)
 
@@ -30,17 +30,18 @@ CUcontext current_context(void);
     if (status != CUDA_SUCCESS) \
     return status
 
-/* Something that a correct program never does. It ends the process, so that no fallback can hide it. */
+/* Reports something that a correct program never does. It ends the process, so that no fallback can hide
+ * it. */
 __attribute__((format(printf, 2, 3))) CUresult misuse(CUresult status, const char *format, ...);
 
 #define REQUIRE(condition, status, ...) \
     if (!(condition))                   \
     return misuse(status, __VA_ARGS__)
 
-/* Zeroed memory, or the end of the process. */
+/* Returns zeroed memory, or aborts. */
 void *allocate(size_t bytes);
 
-/* Makes room for an item at the end of an array, and is that item. */
+/* Makes room for an item at the end of an array, and evaluates to that item. */
 #define APPEND(items, count) (*((items) = grow(items, count, sizeof *(items)), &(items)[(count)++]))
 void *grow(void *items, size_t count, size_t item_bytes);
 
@@ -58,7 +59,7 @@ extern object *newest_object;
 void *create_object(object_kind kind, size_t bytes);
 void destroy_object(void *handle);
 
-/* It exists, and belongs to the current context. */
+/* Returns whether the object exists and belongs to the current context. */
 bool is_usable(const void *handle, object_kind kind);
 
 #define REQUIRE_USABLE(handle, kind)                                                                     \
@@ -75,15 +76,15 @@ typedef struct allocation {
     CUcontext context;
     unsigned char *data; /* NULL once it is freed */
     size_t bytes;
-    uint64_t launch;      /* the last to use it, */
-    span written, cached; /* and what that wrote, and read through the cache that sees no writes */
+    uint64_t launch;      /* the number of the last launch that used it */
+    span written, cached; /* what that launch wrote, and what it read through the non-coherent cache */
 } allocation;
 
-/* Addresses are never used again, and lie far apart. */
+/* Returns the address of a new allocation. Addresses are never reused, and lie far apart. */
 CUdeviceptr create_allocation(CUcontext context, size_t bytes);
 void destroy_allocation(CUdeviceptr address);
 
-/* NULL unless all of the bytes are in one allocation of this context. */
+/* Returns the allocation of this context that holds all of the bytes, or NULL. */
 allocation *find_allocation(CUcontext context, CUdeviceptr address, size_t bytes, size_t *offset);
 bool is_pinned(const void *data, size_t bytes);
 

@@ -1,4 +1,5 @@
-/* Runs a kernel, one thread after another, and checks each use of memory. */
+/* The PTX interpreter of the CUDA double. It runs a kernel one thread after another, and checks each memory
+ * access. */
 #include <setjmp.h>
 
 #include "ptx.h"
@@ -85,7 +86,8 @@ static place locate(machine *m, const ptx_instruction *i) {
                                           : locate_global(m, i, address, bytes);
 }
 
-/* The library's memcpy takes longer over a size that varies than all the rest of a load. */
+/* Copies one element with a constant size, because a memcpy of variable size takes longer than all the rest
+ * of a load. */
 static void copy_element(void *to, const void *from, size_t bytes) {
     switch (bytes) {
     case 1: memcpy(to, from, 1); break;
@@ -139,7 +141,7 @@ static void update(machine *m, const ptx_instruction *i) {
 
 /* ---- Registers ---- */
 
-/* An `and` with 0, or an `or` with all ones. */
+/* Returns whether the operand alone decides the result, as in an `and` with 0 or an `or` with all ones. */
 static bool decides_mask(const ptx_instruction *i, const ptx_register *operand) {
     uint64_t with_none = i->operation(i, &(ptx_operands){.a = operand->value});
     return operand->is_defined &&
@@ -256,7 +258,8 @@ static bool count_down(ptx_register *index, const ptx_register *size) {
     return false;
 }
 
-/* Backwards, so that a thread past the end of a row spoils a cell that its owner then does not mend. */
+/* Runs the threads in reverse order. If one wrongly writes past the end of its row, the cell's own thread has
+ * then already run, and cannot hide the damage. */
 static void run_grid(machine *m, const launch *described) {
     ptx_register *registers = m->registers;
     for (int axis = 0; axis < 3; axis++) {

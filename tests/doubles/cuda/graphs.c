@@ -1,4 +1,5 @@
-/* Graphs of kernels. A node's parameters are copied when they are set, and only edges order the nodes. */
+/* CUDA graphs in the double of the driver. A node's parameters are copied when they are set, and only edges
+ * order the nodes. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,7 +7,7 @@
 
 struct CUgraphNode_st {
     launch kernel;
-    size_t depth; /* the longest path that leads to it */
+    size_t depth; /* the length of the longest path that leads to it */
 };
 
 struct CUgraph_st {

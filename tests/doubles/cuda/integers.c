@@ -1,11 +1,11 @@
-/* The instructions on integers, bits and predicates, and those that move data, as the PTX ISA defines them.
- */
+/* Implements PTX's instructions on integers, bits and predicates, and those that move data, as the ISA
+ * defines them. */
 #include "ptx.h"
 
 #define OPERATION(name) \
     static uint64_t name(__attribute__((unused)) const ptx_instruction *i, const ptx_operands *in)
 
-/* Wide enough for any operand, signed or not. */
+/* Extends an operand, signed or not, to a type that holds either. */
 static __int128 wide(const ptx_instruction *i, uint64_t value) {
     return i->type.class == SIGNED ? (__int128)(int64_t)extend(value, i->type) : (__int128)value;
 }

@@ -1,4 +1,5 @@
-/* Device memory, whose addresses are not the host's, and pinned memory. Both begin as garbage. */
+/* Device memory and pinned memory in the double of the CUDA driver. Device addresses are not the host's, and
+ * both kinds of memory start filled with garbage. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,7 +11,8 @@ enum { GARBAGE = 0x6b, INDEX_SHIFT = 36 };
 /* Each allocation begins just under a multiple of 2^32, so arithmetic that drops a carry shows. */
 static const uint64_t FIRST_OFFSET = ((uint64_t)1 << 32) - 256;
 
-/* Larger ones are for `runs_only_last_block`, and must not be touched all over. */
+/* Larger allocations are not filled. They are for `runs_only_last_block`, and most of their pages must stay
+ * untouched. */
 static const size_t MOST_GARBAGE_BYTES = (size_t)1 << 30;
 
 static allocation *allocations;

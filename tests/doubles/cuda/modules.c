@@ -1,5 +1,5 @@
-/* Modules, and the rules for launching their kernels. A module has one kernel, and is that kernel's handle.
- */
+/* Loads modules and checks launches, in the double of the CUDA driver. A module has one kernel, and doubles
+ * as that kernel's handle. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@ static ptx_program *program_of(CUfunction function) {
     return &((CUmodule)function)->program;
 }
 
-/* The text of each module goes in this file, with a zero after it, for ptxas to check. */
+/* Appends a module's text and a NUL to the file that CUDA_DOUBLE_KEEP_PTX names, for ptxas to check. */
 static void keep_text(const char *text) {
     static const char *mode = "w";
     const char *path = getenv("CUDA_DOUBLE_KEEP_PTX");

@@ -1,4 +1,5 @@
-/* Reads an opcode as a name, modifiers and types, and finds its form. */
+/* Decodes a PTX opcode into a name, modifiers and types, and looks it up in the tables of instruction
+ * forms. */
 #include <stdio.h>
 
 #include "ptx.h"
@@ -90,7 +91,7 @@ static bool is_sound_conversion(const ptx_instruction *i) {
     return !rounding || rounding & TO_WHOLE;
 }
 
-static const char *soft_refusal_of(const ptx_instruction *i) {
+static const char *check_form(const ptx_instruction *i) {
     const ptx_form *form = i->form;
     if (form->needs && !(i->modifiers & form->needs))
         return form->needs & NEAREST ? "has no rounding modifier, so ptxas may contract it"
@@ -126,5 +127,5 @@ const char *decode_opcode(const char *opcode, size_t length, ptx_instruction *in
         return "is not an instruction that the double knows";
     instruction->action = instruction->form->action;
     instruction->operation = instruction->form->operation;
-    return soft_refusal_of(instruction);
+    return check_form(instruction);
 }

@@ -1,4 +1,5 @@
-/* Parses the PTX that LLVM writes. Whatever it does not know, it refuses. */
+/* The PTX parser of the CUDA double. It accepts the PTX that LLVM writes, and refuses whatever it does not
+ * know. */
 #include <ctype.h>
 #include <setjmp.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@ typedef struct symbol {
     token name;
     symbol_kind kind;
     uint64_t value;
-    uint64_t range; /* of registers declared as `%r<9>` */
+    uint64_t range; /* the count, for registers declared as in `%r<9>` */
 } symbol;
 
 typedef struct label {
@@ -247,7 +248,7 @@ static void parse_address(parser *p, ptx_instruction *i) {
     expect(p, "]");
 }
 
-/* One element, or `i->count` in braces. */
+/* Parses one element, or `i->count` of them in braces. */
 static void parse_elements(parser *p, ptx_instruction *i, unsigned bits, bool are_written) {
     if (i->count > 1)
         expect(p, "{");
@@ -356,9 +357,9 @@ static void parse_instruction(parser *p) {
         APPEND(p->labels, p->label_count) = (label){opcode, p->program->instruction_count};
         return;
     }
-    const char *soft_refusal = decode_opcode(opcode.text, opcode.length, &i);
-    if (soft_refusal)
-        refuse(p, opcode, soft_refusal);
+    const char *refusal = decode_opcode(opcode.text, opcode.length, &i);
+    if (refusal)
+        refuse(p, opcode, refusal);
     if (i.action == LOAD || i.action == STORE)
         parse_access(p, &i);
     else if (i.action == ATOMIC)

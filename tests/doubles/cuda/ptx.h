@@ -1,8 +1,9 @@
 /* A PTX module, decoded for the interpreter.
  *
- * Kernels do not recurse and threads run one after another, so every register and variable of a module has
- * one place. Each has a flag too, which says whether its value is defined. An undefined value may be copied
- * and computed with, as LLVM does; it is a fault only in a branch, an address or global memory. */
+ * Kernels do not recurse and threads run one after another, so every register and variable of a module is
+ * stored just once. Each also has a flag that says whether its value is defined. An undefined value may be
+ * copied and computed with, as LLVM's code does; it is a fault only in a branch, an address or global
+ * memory. */
 #ifndef WEFT_TESTS_CUDA_DOUBLE_PTX_H
 #define WEFT_TESTS_CUDA_DOUBLE_PTX_H
 
@@ -21,7 +22,7 @@ typedef enum ptx_modifier {
     TO_ZERO = 1 << 1,
     DOWN = 1 << 2,
     UP = 1 << 3,
-    TO_WHOLE = 1 << 4, /* with one of those */
+    TO_WHOLE = 1 << 4, /* rounds to an integer, in one of the four modes above */
     APPROXIMATE = 1 << 5,
     FLUSH = 1 << 6,
     SATURATE = 1 << 7,
@@ -49,8 +50,8 @@ typedef enum ptx_modifier {
 typedef enum ptx_action {
     COMPUTE,
     COMPUTE_WITH_CARRY, /* the carry is its last operand */
-    DIVIDE,             /* by 0 it is undefined */
-    MASK,               /* one operand may decide it */
+    DIVIDE,             /* the result is undefined if the divisor is 0 */
+    MASK,               /* one defined operand may be enough to define the result */
     SELECT,
     PACK,
     UNPACK,
@@ -65,7 +66,7 @@ typedef enum ptx_action {
 
 typedef struct ptx_instruction ptx_instruction;
 
-/* Operands have no bits beyond their types', but for the source of a cvt. */
+/* An operand has no bits set beyond its type's, except for the source of a cvt. */
 typedef struct ptx_operands {
     uint64_t a, b, c, d;
 } ptx_operands;
@@ -74,12 +75,12 @@ typedef uint64_t ptx_operation(const ptx_instruction *i, const ptx_operands *in)
 typedef double ptx_real_operation(const ptx_instruction *i, double a, double b, double c);
 
 typedef struct ptx_form {
-    const char *name; /* without types and modifiers */
-    /* A letter for each, the destination first. t has the instruction's type, s its second type, w twice its
-     * width, u is a u32 and p a predicate. */
+    const char *name; /* the opcode without its types and modifiers */
+    /* This has a letter for each operand, the destination first: t has the instruction's type, s its second
+     * type, w twice its width, u is a u32 and p a predicate. */
     const char *operands;
     unsigned classes;
-    unsigned needs, allows; /* modifiers: it needs one of the first, if there are any */
+    unsigned needs, allows; /* sets of modifiers; unless `needs` is empty, one of its members is required */
     ptx_action action;
     ptx_operation *operation;
     ptx_real_operation *real_operation;
@@ -96,15 +97,15 @@ struct ptx_instruction {
     unsigned modifiers;
     uint32_t guard;
     bool runs_if;
-    uint8_t count;           /* of a vector's elements, or a call's variables */
+    uint8_t count;           /* the number of a vector's elements, or of a call's variables */
     uint32_t out[4], in[4];  /* registers. A load or store has its elements in `out` and its base in `in` */
-    uint64_t out_mask;       /* of the destination's register */
-    int64_t offset;          /* of an address; or an instruction to go to; or a function to call */
-    uint32_t first_argument; /* in the program's `arguments` */
+    uint64_t out_mask;       /* the bits of the destination register */
+    int64_t offset;          /* an address's offset, a branch's target, or the index of a callee */
+    uint32_t first_argument; /* an index into the program's `arguments` */
     int line;
 };
 
-/* The first registers. Those that an instruction does not use are ZERO. */
+/* These registers come first in every program. An operand that an instruction does not use is ZERO. */
 enum {
     ZERO,
     CARRY,
@@ -115,7 +116,7 @@ enum {
     FIXED_REGISTERS = GRID_SIZE + 3
 };
 
-/* In any space but the global one, where variables are allocations. */
+/* This is a variable in any space but the global one, whose variables are allocations. */
 typedef struct ptx_variable {
     unsigned space;
     bool is_read_only;
@@ -129,10 +130,10 @@ static inline uint64_t address_of_variable(size_t index) {
     return (uint64_t)(index + 1) << VARIABLE_SHIFT;
 }
 
-/* Added to a variable's address, it makes a generic one. A global address is generic as it is. */
+/* Adding this to a variable's address makes it generic. A global address is already generic. */
 static const uint64_t GENERIC_WINDOW = (uint64_t)1 << 63;
 
-/* Its variables begin with its result, if it has one, and its parameters. */
+/* A function's variables begin with its result, if it has one, and its parameters. */
 typedef struct ptx_function {
     bool has_body, has_result, is_running;
     uint32_t first_instruction;
@@ -166,9 +167,9 @@ typedef struct ptx_program {
 bool parse_ptx(const char *text, CUcontext context, ptx_program *program, char *fault, size_t fault_bytes);
 void release_ptx(ptx_program *program);
 
-/* Fills in what an opcode such as `add.rn.ftz.f32` says, or gives the reason to refuse it. */
+/* Fills in what an opcode such as `add.rn.ftz.f32` says. Returns the reason to refuse it, or NULL. */
 const char *decode_opcode(const char *opcode, size_t length, ptx_instruction *instruction);
-ptx_type type_named(const char *name, size_t length); /* of no bits if there is none */
+ptx_type type_named(const char *name, size_t length); /* an unknown name gives a type of 0 bits */
 
 CUresult execute_ptx(ptx_program *program, const launch *described);
 
@@ -176,7 +177,7 @@ static inline uint64_t mask_of(unsigned bits) {
     return bits >= 64 ? UINT64_MAX : ((uint64_t)1 << bits) - 1;
 }
 
-/* The value that the low bits have in this type, in 64 bits. */
+/* Returns the low bits as a value of this type, extended to 64 bits. */
 static inline uint64_t extend(uint64_t value, ptx_type type) {
     unsigned spare = 64 - type.bits;
     return type.class == SIGNED ? (uint64_t)((int64_t)(value << spare) >> spare) : value << spare >> spare;

@@ -1,4 +1,4 @@
-/* The instructions on floats, and conversions, as the PTX ISA defines them.
+/* Implements PTX's instructions on floats and its conversions, as the ISA defines them.
  *
  * A float32 operation is done in float64 and rounded again, which changes no result but that of fma. */
 #include <fenv.h>
@@ -24,8 +24,8 @@ static double read_real(const ptx_instruction *i, ptx_type type, uint64_t bits) 
     return type.bits == 64 ? wide.real : flushed(i, narrow.real);
 }
 
-/* An approximation is cut short, so that it is wrong half the time and cannot pass for the exact operation.
- */
+/* Returns the bits of a result. An approximate one is rounded towards zero, so that it is wrong half the time
+ * and cannot pass for the exact operation. */
 static uint64_t write_real(const ptx_instruction *i, double value) {
     if (i->modifiers & SATURATE)
         value = value > 0 ? fmin(value, 1) : 0;
@@ -91,7 +91,7 @@ static double divisor(const ptx_instruction *i, double b) {
 OPERATION(add, a + b)
 OPERATION(subtract, a - b)
 OPERATION(multiply, (a * b))
-OPERATION(fuse, i->type.bits == 64 ? fma(a, b, c) : fmaf((float)a, (float)b, (float)c))
+OPERATION(multiply_add, i->type.bits == 64 ? fma(a, b, c) : fmaf((float)a, (float)b, (float)c))
 OPERATION(divide, a / divisor(i, b))
 OPERATION(reciprocal, 1 / a)
 OPERATION(root, sqrt(a))
@@ -114,7 +114,7 @@ static uint64_t copy_sign(const ptx_instruction *i, const ptx_operands *in) {
     return (in->a & ~rest) | (in->b & rest);
 }
 
-/* It saturates. NaN gives 0, or just the top bit where either type has 64 bits. */
+/* Converts with saturation. NaN gives 0, or just the top bit where either type has 64 bits. */
 static uint64_t to_integer(const ptx_instruction *i, double whole) {
     ptx_type type = i->type;
     if (isnan(whole))
@@ -157,7 +157,7 @@ const ptx_form real_forms[] = {
     {"add", "ttt", REAL, ROUNDING, FLUSH | SATURATE, COMPUTE, on_reals, add},
     {"sub", "ttt", REAL, ROUNDING, FLUSH | SATURATE, COMPUTE, on_reals, subtract},
     {"mul", "ttt", REAL, ROUNDING, FLUSH | SATURATE, COMPUTE, on_reals, multiply},
-    {"fma", "tttt", REAL, ROUNDING, FLUSH | SATURATE, COMPUTE, on_reals, fuse},
+    {"fma", "tttt", REAL, ROUNDING, FLUSH | SATURATE, COMPUTE, on_reals, multiply_add},
     {"div", "ttt", REAL, EITHER, FLUSH, COMPUTE, on_reals, divide},
     {"rcp", "tt", REAL, EITHER, FLUSH, COMPUTE, roughly, reciprocal},
     {"sqrt", "tt", REAL, EITHER, FLUSH, COMPUTE, on_reals, root},

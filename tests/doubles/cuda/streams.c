@@ -1,4 +1,5 @@
-/* Streams and events. Work runs as late as it may: when something waits for it. */
+/* Streams and events in the double of the CUDA driver. Work runs as late as it may, which is when something
+ * waits for it. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Counts the runs of LLVM's code generator. */
+/* Tests the baseline tier and the reuse of machine code, by counting the runs of LLVM's code generator. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@ enum { FEW_CELLS = 100, MANY_CELLS = 1 << 20 };
 static const char WAVE_SOURCE[] =
     "function (a) { const x = a[this.thread.x]; return Math.atan(x) * x + Math.exp(x) / 3; }";
 
-static int drafts, finals;
+static int baselines, finals;
 static bool is_slow, forks;
 static int child_status;
 static float cells[MANY_CELLS], results[MANY_CELLS];
@@ -30,7 +30,7 @@ static void fork_and_exit(void) {
 
 WRAP(weft_status, weft_jit_emit, const weft_compilation *compilation, LLVMCodeGenFileType type,
      LLVMMemoryBufferRef *output, weft_error *error) {
-    ++*(compilation->effort == WEFT_EFFORT_LEAST ? &drafts : &finals);
+    ++*(compilation->effort == WEFT_EFFORT_LEAST ? &baselines : &finals);
     if (forks)
         fork_and_exit();
     for (clock_t start = clock(); is_slow && clock() - start < CLOCKS_PER_SEC / 30;)
@@ -43,7 +43,8 @@ static bool run_on(weft_kernel *kernel, size_t count) {
                weft_array_1d(WEFT_FLOAT32, results, count)) == WEFT_OK;
 }
 
-/* It calls SLEEF, so cached code must be linked again. */
+/* Runs a kernel whose compile is made slow enough to be cached on disk. It calls SLEEF, so the cached code
+ * must be linked again. */
 static bool run_slow_kernel(void) {
     is_slow = true;
     use_device("cpu");
@@ -57,7 +58,7 @@ static bool compiles(int number) {
 
 static bool finds_compiled(int number) {
     (void)number;
-    return run_slow_kernel() && finals + drafts == 0;
+    return run_slow_kernel() && finals + baselines == 0;
 }
 
 static bool runs(int number) {
@@ -93,31 +94,31 @@ static int open_device(void **state) {
     use_device("cpu");
     for (size_t i = 0; i < FEW_CELLS; i++)
         cells[i] = (float)i / 7 - 5;
-    drafts = finals = 0;
+    baselines = finals = 0;
     return 0;
 }
 
 TEST(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits) {
     weft_kernel *kernel = make_kernel(WAVE_SOURCE);
     assert_true(run_on(kernel, FEW_CELLS));
-    assert_true(drafts == 1 && finals == 0);
+    assert_true(baselines == 1 && finals == 0);
     float first[FEW_CELLS];
     memcpy(first, results, sizeof first);
     for (int call = 0; call < 1000000 && finals == 0; call++)
         assert_true(run_on(kernel, FEW_CELLS));
-    assert_true(drafts == 1 && finals == 1);
+    assert_true(baselines == 1 && finals == 1);
     assert_memory_equal(first, results, sizeof first);
     weft_kernel_destroy(kernel);
 }
 
-TEST(a_large_launch_never_runs_a_draft) {
+TEST(a_large_launch_never_runs_the_baseline_tier) {
     weft_kernel *kernel = make_kernel("function (a) { let s = 0; for (let i = 0; i < 24; i++) s += a[i] * "
                                       "this.thread.x; return s; }");
     weft_kernel_set_flags(kernel, WEFT_DYNAMIC_ARGUMENTS | WEFT_DYNAMIC_OUTPUT);
     assert_true(run_on(kernel, FEW_CELLS));
-    assert_true(drafts == 1 && finals == 0);
+    assert_true(baselines == 1 && finals == 0);
     assert_true(run_on(kernel, 30000));
-    assert_true(drafts == 1 && finals == 1);
+    assert_true(baselines == 1 && finals == 1);
     weft_kernel_destroy(kernel);
 }
 
@@ -140,7 +141,7 @@ TEST(kernels_with_the_same_code_share_it) {
     weft_kernel_destroy(first);
     assert_true(run_on(second, FEW_CELLS));
     assert_floats(results, 0);
-    assert_int_equal(drafts + finals, 1);
+    assert_int_equal(baselines + finals, 1);
     weft_kernel_destroy(second);
 }
 
@@ -153,7 +154,7 @@ int run_compile_tests(void) {
 #endif
         cmocka_unit_test(without_a_cache_each_process_compiles),
         cmocka_unit_test_setup(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits, open_device),
-        cmocka_unit_test_setup(a_large_launch_never_runs_a_draft, open_device),
+        cmocka_unit_test_setup(a_large_launch_never_runs_the_baseline_tier, open_device),
         cmocka_unit_test_setup(a_child_forked_while_final_code_compiles_can_exit, open_device),
         cmocka_unit_test_setup(kernels_with_the_same_code_share_it, open_device)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-/* The cache's folder and files. */
+/* Tests the disk cache's folder and files: where they are, damage, permissions and eviction. */
 #include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
@@ -56,7 +56,7 @@ void assert_in_processes(int count, bool (*work)(int number)) {
     }
 }
 
-/* Every byte of an entry is its key. */
+/* Writes an entry whose every byte is its key. */
 static void put(unsigned key) {
     char bytes[ENTRY_BYTES];
     memset(bytes, (int)key, sizeof bytes);
@@ -124,7 +124,7 @@ TEST(what_is_written_is_found_and_private) {
     assert_int_equal(mode_of(path_of(1)), 0600);
 }
 
-static void assert_missed_then_mended(void) {
+static void assert_missed_then_rewritten(void) {
     assert_false(has(1));
     put(1);
     assert_true(has(1));
@@ -135,7 +135,7 @@ TEST(a_file_of_the_wrong_length_is_missed) {
     const off_t lengths[] = {0, 5, 16, ENTRY_BYTES, ENTRY_BYTES + 15, ENTRY_BYTES + 17, (off_t)1 << 32};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         assert_int_equal(truncate(path_of(1), lengths[i]), 0);
-        assert_missed_then_mended();
+        assert_missed_then_rewritten();
     }
 }
 
@@ -148,19 +148,19 @@ TEST(a_changed_byte_is_missed) {
         byte ^= 1;
         assert_int_equal(pwrite(file, &byte, 1, at), 1);
         close(file);
-        assert_missed_then_mended();
+        assert_missed_then_rewritten();
     }
 }
 
 TEST(something_else_in_the_place_of_an_entry_is_missed) {
     put(2);
     assert_int_equal(rename(path_of(2), "moved") | rename("moved", path_of(1)), 0);
-    assert_missed_then_mended();
+    assert_missed_then_rewritten();
     assert_int_equal(rename(path_of(1), "moved") | symlink("/proc/self/cwd/moved", path_of(1)), 0);
-    assert_missed_then_mended();
+    assert_missed_then_rewritten();
     assert_int_equal(unlink(path_of(1)), 0);
     assert_int_equal(mkfifo(path_of(1), 0600), 0);
-    assert_missed_then_mended();
+    assert_missed_then_rewritten();
     assert_int_equal(mkdir(path_of(3), 0700), 0);
     put(3);
     assert_false(has(3));
@@ -172,7 +172,7 @@ TEST(what_others_can_write_is_not_used) {
     const mode_t modes[] = {S_IWGRP, S_IWOTH};
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         assert_int_equal(chmod(path_of(1), 0600 | modes[i]), 0);
-        assert_missed_then_mended();
+        assert_missed_then_rewritten();
         assert_int_equal(chmod(cache.folder, 0700 | modes[i]), 0);
         assert_false(has(1));
         put(2);
@@ -221,7 +221,7 @@ static void assert_holds_three(void) {
     assert_int_equal(count_files(), 4);
 }
 
-TEST(the_least_recently_used_gives_way) {
+TEST(the_least_recently_used_is_evicted) {
     cache.most_files = 3;
     assert_holds_three();
     choose_new_folder();
@@ -258,7 +258,7 @@ int run_folder_tests(void) {
         cmocka_unit_test_setup(what_others_can_write_is_not_used, begin),
         cmocka_unit_test_setup(what_another_user_owns_is_not_used, begin),
         cmocka_unit_test_setup(a_folder_that_cannot_be_written_is_empty, begin),
-        cmocka_unit_test_setup(the_least_recently_used_gives_way, begin),
+        cmocka_unit_test_setup(the_least_recently_used_is_evicted, begin),
         cmocka_unit_test_setup(processes_share_a_full_folder, begin)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

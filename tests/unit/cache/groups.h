@@ -1,3 +1,4 @@
+/* The groups of tests in cache_test, and the helpers that they share. */
 #ifndef WEFT_TESTS_CACHE_GROUPS_H
 #define WEFT_TESTS_CACHE_GROUPS_H
 
@@ -10,7 +11,7 @@ int run_compile_tests(void);
 /* Points WEFT_CACHE at a folder that is not there yet. */
 void choose_new_folder(void);
 
-/* How many files that folder holds. */
+/* Returns how many files that folder holds. */
 size_t count_files(void);
 
 /* Runs `work` in that many processes at once. Each must return true. */

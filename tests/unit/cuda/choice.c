@@ -1,5 +1,6 @@
-/* Which card a name opens, what it is given, and where the automatic device sends a kernel. Each test has a
- * process of its own. Where a kernel leaves CUDA, a machine with a GPU may give it to GL. */
+/* Tests the choice of a CUDA device: which card a name opens, which PTX it is given, and where the automatic
+ * device sends a kernel. Each test has a process of its own. On a machine with a GPU, a kernel that leaves
+ * CUDA may go to GL. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,7 +15,8 @@ static const char LONG_SOURCE[] =
 
 static const float THREES[WIDTH] = {3, 3};
 
-/* `reason` is words of the fallback reason, for a kernel that must not be on CUDA. */
+/* Asserts that the kernel ran on CUDA or, if `reason` is given, elsewhere with those words in its fallback
+ * reason. */
 static void assert_placed(const weft_kernel *kernel, const char *reason) {
     const char *name = weft_device_name(weft_kernel_device(kernel)),
                *given = weft_kernel_fallback_reason(kernel);
@@ -217,7 +219,7 @@ TEST(kernel_that_needs_a_missing_libdevice_moves_on) {
                  "cannot be read");
 }
 
-/* Its first cell makes more trips than a card allows, most of them in the counted loop. */
+/* This kernel's first cell makes more trips than a card allows, most of them in the counted loop. */
 static const char OVERLONG_SOURCE[] =
     "function (a) { let n = 0, rounds = 0; while (this.thread.x === 0 && rounds * rounds < a[0] * 3e8) {"
     "  for (let i = 0; i < 16000; i++) n = n + 1 & 0x3fffffff;"

@@ -1,67 +1,68 @@
-/* Our declarations of the driver API cannot be in one file with the toolkit's. So this writes what ours say
- * as static assertions, and has the compiler hold them against cuda.h. */
+/* Tests Weft's declarations of the CUDA driver API against the toolkit's. The two cannot be in one file, so
+ * this writes Weft's as static assertions, and has the compiler check those against cuda.h. */
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "groups.h"
 
-#define HOLD(condition, ...) fprintf(out, "HOLDS(" condition ");\n", __VA_ARGS__)
+#define CHECK(condition, ...) fprintf(out, "HOLDS(" condition ");\n", __VA_ARGS__)
 
-static void hold_functions(FILE *out) {
-#define HOLD_FUNCTION(name, suffix, parameters)                    \
-    HOLD("IS(__typeof__(cu%s), CUresult %s)", #name, #parameters); \
-    HOLD("__builtin_strcmp(SYMBOL(cu%s), \"cu%s\") == 0", #name, #name #suffix);
-    WEFT_CUDA_FUNCTIONS(HOLD_FUNCTION)
+static void check_functions(FILE *out) {
+#define CHECK_FUNCTION(name, suffix, parameters)                    \
+    CHECK("IS(__typeof__(cu%s), CUresult %s)", #name, #parameters); \
+    CHECK("__builtin_strcmp(SYMBOL(cu%s), \"cu%s\") == 0", #name, #name #suffix);
+    WEFT_CUDA_FUNCTIONS(CHECK_FUNCTION)
 }
 
-static void hold_constants(FILE *out) {
-#define HOLD_CONSTANT(name, value) HOLD("%s == %d", #name, name);
-    WEFT_CUDA_CONSTANTS(HOLD_CONSTANT)
-    DOUBLE_CONSTANTS(HOLD_CONSTANT)
+static void check_constants(FILE *out) {
+#define CHECK_CONSTANT(name, value) CHECK("%s == %d", #name, name);
+    WEFT_CUDA_CONSTANTS(CHECK_CONSTANT)
+    DOUBLE_CONSTANTS(CHECK_CONSTANT)
 }
 
-/* Each of these holds for our header as this file is compiled, and for theirs in the test. */
-#define HOLD_TYPE(type, meaning)                                        \
+/* Each of these is checked against Weft's header as this file is compiled, and against the toolkit's in the
+ * test. */
+#define CHECK_TYPE(type, meaning)                                       \
     _Static_assert(__builtin_types_compatible_p(type, meaning), #type); \
-    HOLD("IS(%s, %s)", #type, #meaning)
+    CHECK("IS(%s, %s)", #type, #meaning)
 
-static void hold_types(FILE *out) {
-    HOLD_TYPE(CUresult, unsigned);
-    HOLD_TYPE(CUdevice_attribute, unsigned);
-    HOLD_TYPE(CUjit_option, unsigned);
-    HOLD_TYPE(CUdevice, int);
-    HOLD_TYPE(CUdeviceptr, unsigned long long);
-    HOLD_TYPE(CUcontext, struct CUctx_st *);
-    HOLD_TYPE(CUstream, struct CUstream_st *);
-    HOLD_TYPE(CUevent, struct CUevent_st *);
-    HOLD_TYPE(CUmodule, struct CUmod_st *);
-    HOLD_TYPE(CUfunction, struct CUfunc_st *);
-    HOLD_TYPE(CUkernel, struct CUkern_st *);
-    HOLD_TYPE(CUgraph, struct CUgraph_st *);
-    HOLD_TYPE(CUgraphNode, struct CUgraphNode_st *);
-    HOLD_TYPE(CUgraphExec, struct CUgraphExec_st *);
-    HOLD_TYPE(CUoccupancyB2DSize, size_t (*)(int));
+static void check_types(FILE *out) {
+    CHECK_TYPE(CUresult, unsigned);
+    CHECK_TYPE(CUdevice_attribute, unsigned);
+    CHECK_TYPE(CUjit_option, unsigned);
+    CHECK_TYPE(CUdevice, int);
+    CHECK_TYPE(CUdeviceptr, unsigned long long);
+    CHECK_TYPE(CUcontext, struct CUctx_st *);
+    CHECK_TYPE(CUstream, struct CUstream_st *);
+    CHECK_TYPE(CUevent, struct CUevent_st *);
+    CHECK_TYPE(CUmodule, struct CUmod_st *);
+    CHECK_TYPE(CUfunction, struct CUfunc_st *);
+    CHECK_TYPE(CUkernel, struct CUkern_st *);
+    CHECK_TYPE(CUgraph, struct CUgraph_st *);
+    CHECK_TYPE(CUgraphNode, struct CUgraphNode_st *);
+    CHECK_TYPE(CUgraphExec, struct CUgraphExec_st *);
+    CHECK_TYPE(CUoccupancyB2DSize, size_t (*)(int));
 }
 
-#define HOLD_MEMBER(name, meaning)                                     \
-    HOLD_TYPE(__typeof__((CUDA_KERNEL_NODE_PARAMS){0}.name), meaning); \
-    HOLD("offsetof(CUDA_KERNEL_NODE_PARAMS, %s) == %zu", #name, offsetof(CUDA_KERNEL_NODE_PARAMS, name))
+#define CHECK_MEMBER(name, meaning)                                     \
+    CHECK_TYPE(__typeof__((CUDA_KERNEL_NODE_PARAMS){0}.name), meaning); \
+    CHECK("offsetof(CUDA_KERNEL_NODE_PARAMS, %s) == %zu", #name, offsetof(CUDA_KERNEL_NODE_PARAMS, name))
 
-static void hold_struct(FILE *out) {
-    HOLD("sizeof(CUDA_KERNEL_NODE_PARAMS) == %zu", sizeof(CUDA_KERNEL_NODE_PARAMS));
-    HOLD_MEMBER(func, CUfunction);
-    HOLD_MEMBER(gridDimX, unsigned);
-    HOLD_MEMBER(gridDimY, unsigned);
-    HOLD_MEMBER(gridDimZ, unsigned);
-    HOLD_MEMBER(blockDimX, unsigned);
-    HOLD_MEMBER(blockDimY, unsigned);
-    HOLD_MEMBER(blockDimZ, unsigned);
-    HOLD_MEMBER(sharedMemBytes, unsigned);
-    HOLD_MEMBER(kernelParams, void **);
-    HOLD_MEMBER(extra, void **);
-    HOLD_MEMBER(kern, CUkernel);
-    HOLD_MEMBER(ctx, CUcontext);
+static void check_struct(FILE *out) {
+    CHECK("sizeof(CUDA_KERNEL_NODE_PARAMS) == %zu", sizeof(CUDA_KERNEL_NODE_PARAMS));
+    CHECK_MEMBER(func, CUfunction);
+    CHECK_MEMBER(gridDimX, unsigned);
+    CHECK_MEMBER(gridDimY, unsigned);
+    CHECK_MEMBER(gridDimZ, unsigned);
+    CHECK_MEMBER(blockDimX, unsigned);
+    CHECK_MEMBER(blockDimY, unsigned);
+    CHECK_MEMBER(blockDimZ, unsigned);
+    CHECK_MEMBER(sharedMemBytes, unsigned);
+    CHECK_MEMBER(kernelParams, void **);
+    CHECK_MEMBER(extra, void **);
+    CHECK_MEMBER(kern, CUkernel);
+    CHECK_MEMBER(ctx, CUcontext);
 }
 
 TEST(declarations_are_the_toolkits) {
@@ -82,10 +83,10 @@ TEST(declarations_are_the_toolkits) {
           "#define SYMBOL(name) TEXT(name)\n"
           "#define HOLDS(...) _Static_assert(__VA_ARGS__, #__VA_ARGS__)\n",
           out);
-    hold_functions(out);
-    hold_constants(out);
-    hold_types(out);
-    hold_struct(out);
+    check_functions(out);
+    check_constants(out);
+    check_types(out);
+    check_struct(out);
     assert_int_equal(pclose(out), 0);
 }
 

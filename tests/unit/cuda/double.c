@@ -1,4 +1,5 @@
-/* The double itself: that it follows PTX where that differs from C, and that it does catch faults. */
+/* Tests the double of the CUDA driver itself: that it follows PTX where that differs from C, and that it
+ * catches faults. */
 #include <stdio.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ static int set_up(__attribute__((unused)) void **state) {
            cuStreamCreate(&stream, 0) || cuMemAlloc_v2(&cell, 8) || cuMemHostAlloc((void **)&pinned, 8, 0);
 }
 
-/* The kernel stores %r0 at %rd0, after `body`. */
+/* Loads a kernel that runs `body` and then stores %r0 at %rd0. */
 static CUresult load(const char *body, CUmodule *module, CUfunction *function) {
     char text[640];
     snprintf(text, sizeof text,

@@ -1,11 +1,11 @@
-/* Each call of the driver failing in turn. */
+/* Tests the CUDA backend's error handling, by making each call of the driver fail in turn. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend/cuda/context.h"
 #include "groups.h"
 
-static void plan_failure(driver_call of, int countdown, CUresult status) {
+static void inject_failure(driver_call of, int countdown, CUresult status) {
     forget_counts();
     pretended.failure.of = of;
     pretended.failure.countdown = countdown;
@@ -71,7 +71,8 @@ static int take_steps(int step) {
     return step;
 }
 
-/* A lost device leaves to the driver what it had there. Only the double can bring it back. */
+/* Checks that a lost device fails every call without touching the driver, and then has the double restore
+ * it. */
 static void assert_lost_and_revive(void) {
     float out[1];
     forget_counts();
@@ -96,11 +97,12 @@ static bool allocates(const char *call) {
            (strstr(call, "Graph") && !strstr(call, "Launch"));
 }
 
-/* Returns whether the failure struck. Unless it lost the device, the step that met it can be taken again. */
+/* Returns whether the failure happened. Unless it lost the device, the step that met it can be taken again.
+ */
 static bool survive(int countdown, CUresult status) {
     make_objects();
     int blocks_before = live_objects[DEVICE_MEMORY], modules_before = live_objects[MODULE];
-    plan_failure(ANY_CALL, countdown, status);
+    inject_failure(ANY_CALL, countdown, status);
     int step = take_steps(0);
     const char *call = end_failure();
     assert_true(call || step == STEP_COUNT);
@@ -121,7 +123,7 @@ static bool survive(int countdown, CUresult status) {
     return call != NULL;
 }
 
-static void sweep(CUresult status) {
+static void fail_each_call(CUresult status) {
     int countdown = 1;
     weft_release_caches();
     while (survive(countdown, status))
@@ -131,20 +133,20 @@ static void sweep(CUresult status) {
 }
 
 TEST(lack_of_memory_at_each_call) {
-    sweep(CUDA_ERROR_OUT_OF_MEMORY);
+    fail_each_call(CUDA_ERROR_OUT_OF_MEMORY);
 }
 
-TEST(passing_error_at_each_call) {
-    sweep(CUDA_ERROR_UNKNOWN);
+TEST(transient_error_at_each_call) {
+    fail_each_call(CUDA_ERROR_UNKNOWN);
 }
 
 TEST(loss_of_the_context_at_each_call) {
-    sweep(CUDA_ERROR_LAUNCH_FAILED);
+    fail_each_call(CUDA_ERROR_LAUNCH_FAILED);
 }
 
 TEST(launch_that_lacks_memory_for_its_threads_leaves_the_device_usable) {
     make_objects();
-    plan_failure(CALL_LaunchKernel, 1, CUDA_ERROR_OUT_OF_MEMORY);
+    inject_failure(CALL_LaunchKernel, 1, CUDA_ERROR_OUT_OF_MEMORY);
     assert_int_equal(take_steps(0), STEP_COUNT);
     assert_non_null(end_failure());
     destroy_objects();
@@ -152,7 +154,7 @@ TEST(launch_that_lacks_memory_for_its_threads_leaves_the_device_usable) {
 
 TEST(refusal_of_the_ptx_quotes_the_drivers_log) {
     float out[1];
-    plan_failure(CALL_ModuleLoadDataEx, 1, CUDA_ERROR_INVALID_PTX);
+    inject_failure(CALL_ModuleLoadDataEx, 1, CUDA_ERROR_INVALID_PTX);
     assert_fails(run_source("() => 41", NO_ARGUMENTS, FLOATS(out)), WEFT_ERROR_DEVICE,
                  "the test asked for this");
     assert_ok(run_source("() => 41", NO_ARGUMENTS, FLOATS(out)));
@@ -160,7 +162,7 @@ TEST(refusal_of_the_ptx_quotes_the_drivers_log) {
 }
 
 TEST(status_that_has_no_words_is_given_as_a_number) {
-    plan_failure(CALL_CtxPushCurrent, 1, 12345);
+    inject_failure(CALL_CtxPushCurrent, 1, 12345);
     assert_fails(weft_device_wait(device, &last_error), WEFT_ERROR_DEVICE, "12345");
 }
 
@@ -170,7 +172,7 @@ int run_failure_tests(void) {
         cmocka_unit_test(refusal_of_the_ptx_quotes_the_drivers_log),
         cmocka_unit_test(status_that_has_no_words_is_given_as_a_number),
         cmocka_unit_test(lack_of_memory_at_each_call),
-        cmocka_unit_test(passing_error_at_each_call),
+        cmocka_unit_test(transient_error_at_each_call),
         cmocka_unit_test(loss_of_the_context_at_each_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
@@ -183,7 +185,7 @@ enum { OPENED = 2, REFUSED = 3 };
 static int opening_countdown;
 
 static int try_to_open(void) {
-    plan_failure(ANY_CALL, opening_countdown, CUDA_ERROR_UNKNOWN);
+    inject_failure(ANY_CALL, opening_countdown, CUDA_ERROR_UNKNOWN);
     weft_status status = weft_device_open("cuda:0", &device, &last_error);
     if (!end_failure())
         return status == WEFT_OK ? OPENED : EXIT_FAILURE;
@@ -191,7 +193,8 @@ static int try_to_open(void) {
     for (int kind = 0; kind < OBJECT_KIND_COUNT; kind++)
         left_count += live_objects[kind];
     if (strcmp(counted.failed_call, "cuCtxPopCurrent") == 0)
-        left_count = live_objects[RETAINED_CONTEXT]; /* the rest can only go with the context */
+        /* the other objects can only be freed with the context */
+        left_count = live_objects[RETAINED_CONTEXT];
     if (status == WEFT_ERROR_DEVICE && strstr(last_error.message, "UNKNOWN") && left_count == 0)
         return REFUSED;
     print_error("When %s fails, %d objects are left, with: %s\n", counted.failed_call, left_count,

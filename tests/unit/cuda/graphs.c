@@ -1,4 +1,4 @@
-/* Plans that are replayed as graphs, against the same plans on the CPU. */
+/* Tests plans that are replayed as CUDA graphs, against the same plans on the CPU. */
 #include "groups.h"
 
 enum { WIDTH = 40, RUN_COUNT = 8 };
@@ -8,7 +8,8 @@ typedef struct chain {
     weft_plan *plan;
 } chain;
 
-/* Its inputs are an array and a number. The order of its steps matters, and no product is inexact. */
+/* Returns a chain whose inputs are an array and a number. The order of its steps matters, and no product is
+ * inexact. */
 static chain make_chain(const char *device_name, const char *second_source, int length) {
     use_device(device_name);
     chain made = {{make_kernel("function (a, n) { return n - a[(this.thread.x + 1) % 40]; }"),
@@ -28,7 +29,8 @@ static void destroy_chain(chain made) {
     weft_kernel_destroy(made.kernels[1]);
 }
 
-/* All the runs are queued before any result is read. It leaves the counts of the last. */
+/* Checks repeated runs of a chain, all of which are queued before any result is read. It leaves the counts of
+ * the last run in `counted`. */
 static void assert_replays(const char *second_source, int length) {
     chain reference = make_chain("cpu", second_source, length),
           tried = make_chain("cuda", second_source, length);
@@ -96,7 +98,7 @@ static void assert_graph_is_not_touched(int length) {
     destroy_chain(made);
 }
 
-/* Where a chain ends among the blocks that it takes in turn depends on its length. */
+/* A chain's steps alternate between blocks of memory, so its length decides which block it ends in. */
 TEST(graph_that_is_unchanged_is_not_touched) {
     for (int length = 48; length < 54; length++)
         assert_graph_is_not_touched(length);

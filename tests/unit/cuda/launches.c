@@ -1,11 +1,12 @@
-/* How threads are laid over grids, and how values reach them. */
+/* Tests how CUDA's thread blocks cover a grid, and how parameters reach a kernel. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "groups.h"
 
-/* Returns how many kernels that took. Each cell must be stored, and hardly any twice. */
+/* Runs a kernel that numbers its cells, and returns how many launches that took. Each cell must be stored,
+ * and hardly any twice. */
 static uint64_t assert_numbered(weft_kernel *kernel, size_t width, size_t height, size_t depth) {
     size_t count = width * height * depth;
     float *out = test_calloc(count, sizeof *out);
@@ -63,7 +64,8 @@ TEST(grid_of_more_than_65535_blocks_takes_several_launches) {
     weft_release_caches();
 }
 
-/* The host's copy of the buffer is never touched. */
+/* Asserts that the kernel stores the last cell of a huge result. The host's copy of the buffer is never
+ * touched. */
 static void assert_reaches_end(const char *source, weft_array layout) {
     weft_kernel *kernel = make_kernel(source);
     weft_buffer *result = NULL;
@@ -141,7 +143,7 @@ TEST(tiles_may_overhang_the_grid_or_be_larger_than_it) {
     assert_product(1, 1, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS, NULL);
 }
 
-/* By the last call none of them is compiled in. */
+/* By the last call, none of the arguments is compiled in. */
 TEST(parameters_of_every_type_arrive) {
     weft_kernel *kernel =
         make_kernel("function (flag, bytes, fraction, index, huge) { return [flag ? fraction : 7, "

@@ -1,4 +1,4 @@
-/* Which copies are made, and which memory is used again. */
+/* Tests which copies to and from a CUDA device are made, and which of its memory is reused. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,7 +104,7 @@ static void send_arrays_that_change(void) {
     weft_kernel_destroy(kernel);
 }
 
-/* It comes in three pieces, which end inside rows. */
+/* The result is downloaded in three pieces, which end inside rows. */
 static void fetch_result_with_gaps(void) {
     enum { WIDTH = 301, HEIGHT = 881, ROW = 4 * WIDTH + 3 };
     double *out = test_calloc((size_t)ROW * HEIGHT, sizeof *out);

@@ -1,4 +1,4 @@
-/* A draw that may be long is made in bands, and can be ended between them. */
+/* Tests that a GL draw that may be long is split into bands, and can be stopped between them. */
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 enum { WIDTH = 1001, HEIGHT = 250 };
 
-/* Only the data says how long it takes, so on a GPU its trips are counted too. */
+/* Only the data says how long this loop takes, so on a GPU its trips are counted too. */
 static const char LOOP_SOURCE[] =
     "function (a) { let v = this.thread.y; for (let i = 0; i < a[0]; i++) v = v * a[1] + 1; return v; }";
 
@@ -73,7 +73,7 @@ TEST(bands_cover_the_grid_once) {
     }
 }
 
-/* The cells from row 100 on need `trips`, and the others one. */
+/* Returns a kernel whose cells from row 100 on need `trips`, and whose others need one. */
 static const char *source_with_trips(const char *trips) {
     static char source[200];
     snprintf(source, sizeof source,

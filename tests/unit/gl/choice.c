@@ -1,4 +1,4 @@
-/* Which device a name opens, and which one the automatic device gives a kernel to. */
+/* Tests which GL device a name opens, and which device the automatic one gives a kernel to. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -44,7 +44,7 @@ TEST(devices_are_listed_best_first) {
     assert_int_equal(tries_to_open(), 0);
 }
 
-TEST(each_has_its_number) {
+TEST(each_device_opens_by_its_number) {
     weft_device *best = NULL, *first = NULL;
     assert_ok(weft_device_open("gl", &best, &last_error));
     assert_ok(weft_device_open("gl:0", &first, &last_error));
@@ -148,9 +148,9 @@ TEST(automatic_device_moves_on_after_a_loss) {
     weft_value given = weft_buffer_value(make_buffer(FLOATS(pair)));
     weft_value computed = weft_buffer_value(make_buffer(FLOATS(pair)));
     assert_ok(run(kernel, &given, 1, computed));
-    plan_mishap(LOSS_BY_STATUS, 1);
+    inject_failure(LOSS_BY_STATUS, 1);
     assert_fails(run(kernel, &given, 1, FLOATS(out)), WEFT_ERROR_DEVICE, "lost");
-    end_mishap();
+    end_failure();
 
     assert_ok(run(kernel, &given, 1, FLOATS(out)));
     assert_floats(out, 2, 4);
@@ -172,7 +172,7 @@ TEST(automatic_device_moves_on_after_a_loss) {
 int run_gpu_choice_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(devices_are_listed_best_first),
-        cmocka_unit_test(each_has_its_number),
+        cmocka_unit_test(each_device_opens_by_its_number),
         cmocka_unit_test(gpu_comes_first_but_not_for_double_precision),
         cmocka_unit_test(wide_numbers_go_to_the_cpu_unless_gl_is_named),
         cmocka_unit_test(whole_arithmetic_that_float32_would_round_leaves_the_gpu),
@@ -215,7 +215,7 @@ int run_software_choice_tests(void) {
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-TEST(what_is_missing_is_told) {
+TEST(missing_driver_is_reported) {
     float in[] = {1}, out[1];
     weft_device *missing = NULL;
     assert_string_equal(weft_device_listed(1), "gl");
@@ -228,6 +228,6 @@ TEST(what_is_missing_is_told) {
 }
 
 int run_no_choice_tests(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(what_is_missing_is_told)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(missing_driver_is_reported)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

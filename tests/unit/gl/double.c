@@ -1,3 +1,5 @@
+/* Implements the test double of the GL platform by patching a real context's table of functions; see
+ * double.h. */
 #include "double.h"
 
 #include <stdatomic.h>
@@ -9,9 +11,9 @@ enum { CONTEXT_LOST = 0x0507, CONTEXT_LOST_WEBGL = 0x9242, UNKNOWN_CONTEXT_RESET
 
 static const char *devices;
 static uint32_t software_index;
-static _Atomic mishap planned;
+static _Atomic failure_kind planned;
 static atomic_int open_count, calls_left, object_count;
-static atomic_bool has_struck;
+static atomic_bool has_fired;
 static void (*_Atomic draw_watcher)(region drawn);
 
 /* Each device has its own thread. */
@@ -30,14 +32,14 @@ int tries_to_open(void) {
     return open_count;
 }
 
-void plan_mishap(mishap kind, int call) {
+void inject_failure(failure_kind kind, int call) {
     planned = kind;
     calls_left = call;
 }
 
-bool end_mishap(void) {
+bool end_failure(void) {
     calls_left = 0;
-    return atomic_exchange(&has_struck, false);
+    return atomic_exchange(&has_fired, false);
 }
 
 int live_objects(void) {
@@ -49,20 +51,21 @@ void watch_draws(void (*watcher)(region drawn)) {
 }
 
 static bool is_lost(void) {
-    return has_struck && planned != OUT_OF_MEMORY;
+    return has_fired && planned != OUT_OF_MEMORY;
 }
 
 static bool fails(void) {
     if (calls_left == 0 || atomic_fetch_sub(&calls_left, 1) > 1)
         return is_lost();
-    has_struck = true;
+    has_fired = true;
     real.error = planned == OUT_OF_MEMORY         ? GL_OUT_OF_MEMORY
                  : planned == LOSS_BY_WEBGL_ERROR ? CONTEXT_LOST_WEBGL
                                                   : GL_NO_ERROR;
     return true;
 }
 
-/* The real errors are the consequences of the calls that were left out. */
+/* After an injected loss this discards the driver's own errors, which only result from the calls that were
+ * left out. */
 static GLenum GetError(void) {
     GLenum error = real.error;
     real.error = GL_NO_ERROR;

@@ -1,37 +1,37 @@
-/* Stands between the GL backend and its platform, through the linker's --wrap. Each of its devices is a
- * context of the machine's last, the software renderer, that gives another name and fails on request. */
+/* A test double that stands between the GL backend and its platform, through the linker's --wrap. Each of its
+ * devices is a context of the machine's software renderer that reports another name and fails on request. */
 #ifndef WEFT_TESTS_GL_DOUBLE_H
 #define WEFT_TESTS_GL_DOUBLE_H
 
 #include "../../api-c/api/support.h"
 
-/* Before any device is opened. A letter for each: G says that it is a GPU, x cannot be opened, e is listed as
- * a GPU but turns out to be software, and s is listed as software. */
+/* Sets the devices that the double lists, before any is opened. There is a letter for each: G claims to be a
+ * GPU, x cannot be opened, e is listed as a GPU but turns out to be software, and s is listed as software. */
 void present_devices(const char *letters);
 int tries_to_open(void);
 
-typedef enum mishap {
+typedef enum failure_kind {
     OUT_OF_MEMORY,
-    LOSS_BY_ERROR,       /* glGetError goes on telling of it */
-    LOSS_BY_WEBGL_ERROR, /* glGetError tells of it once */
-    LOSS_BY_STATUS       /* only the reset status does */
-} mishap;
+    LOSS_BY_ERROR,       /* glGetError keeps reporting the loss */
+    LOSS_BY_WEBGL_ERROR, /* glGetError reports the loss once */
+    LOSS_BY_STATUS       /* only the reset status reports the loss */
+} failure_kind;
 
-/* It strikes at this call, from 1, of those that can fail. That call does nothing, and after a loss nor do
- * the rest. */
-void plan_mishap(mishap kind, int call);
+/* Injects a failure at the call with this number, counting from 1 among the calls that can fail. That call
+ * does nothing, and after a loss nor do the rest. */
+void inject_failure(failure_kind kind, int call);
 
-/* Returns whether it struck. */
-bool end_mishap(void);
+/* Cancels the injected failure, and returns whether it happened. */
+bool end_failure(void);
 
-/* Textures, shaders and programs that have been made and not deleted. */
+/* Returns how many textures, shaders and programs have been created and not deleted. */
 int live_objects(void);
 
 typedef struct region {
     int x, y, width, height;
 } region;
 
-/* Is told of each draw, on the device's thread. NULL for none. */
+/* Has `watcher` called for each draw, on the device's thread. NULL turns that off. */
 void watch_draws(void (*watcher)(region drawn));
 
 /* Each needs a process of its own, and returns its number of failures. */

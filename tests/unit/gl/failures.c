@@ -1,10 +1,11 @@
-/* Memory running out, and the context being lost, at each GL call in turn. */
+/* Tests the GL backend's error handling, by running out of memory or losing the context at each GL call in
+ * turn. */
 #include <string.h>
 
 #include "backend/backend.h"
 #include "double.h"
 
-/* Its loop may not end, so it has a status to read. */
+/* This kernel's loop may not end, so it has a status target to read. */
 static const char SOURCE[] = "function (a, b) { let v = a[this.thread.x]; "
                              "for (let i = 0; i < b[0]; i++) v = next(v); while (v < 0) v *= v; return v; }";
 
@@ -48,7 +49,7 @@ static weft_status take_step(int step) {
     }
 }
 
-/* Stops at a step that fails, and gives its number. */
+/* Takes the steps from `step` on, and returns the number of the first that fails, or STEP_COUNT. */
 static int take_steps(int step) {
     while (step < STEP_COUNT && take_step(step) == WEFT_OK)
         step++;
@@ -66,13 +67,13 @@ static void assert_rest_succeeds(int step) {
 /* The backend may get over a shortage by itself. */
 TEST(step_that_ran_out_of_memory_can_be_taken_again) {
     int failures = 0;
-    bool has_struck = true;
-    for (int call = 1; has_struck; call++) {
+    bool has_fired = true;
+    for (int call = 1; has_fired; call++) {
         make_objects();
-        plan_mishap(OUT_OF_MEMORY, call);
+        inject_failure(OUT_OF_MEMORY, call);
         int step = take_steps(0);
-        has_struck = end_mishap();
-        if (step < STEP_COUNT && !(has_struck && last_error.status == WEFT_ERROR_MEMORY))
+        has_fired = end_failure();
+        if (step < STEP_COUNT && !(has_fired && last_error.status == WEFT_ERROR_MEMORY))
             fail_msg("At call %d, step %d gives status %d: %s", call, step, last_error.status,
                      last_error.message);
         failures += step < STEP_COUNT;
@@ -87,9 +88,9 @@ TEST(shortage_frees_the_textures_that_were_kept_for_reuse) {
     make_objects();
     assert_rest_succeeds(0);
     int before = live_objects();
-    plan_mishap(OUT_OF_MEMORY, 1);
+    inject_failure(OUT_OF_MEMORY, 1);
     assert_fails(weft_device_wait(device, &last_error), WEFT_ERROR_MEMORY, "too little memory");
-    end_mishap();
+    end_failure();
     assert_true(live_objects() < before);
     destroy_objects();
 }
@@ -101,16 +102,17 @@ static void assert_all_is_lost(void) {
     assert_fails(run_source("() => 1", NO_ARGUMENTS, FLOATS(out)), WEFT_ERROR_DEVICE, "lost");
 }
 
-/* Only the double can bring a device back, which spares a process for each call. */
+/* The test restores the device after each loss, which no real driver can, to save starting a process for each
+ * call. */
 TEST(lost_context_fails_that_call_and_every_later_one) {
     int call = 1;
-    for (bool has_struck = true; has_struck; call++) {
+    for (bool has_fired = true; has_fired; call++) {
         make_objects();
-        plan_mishap((mishap)(LOSS_BY_ERROR + call % 3), call);
+        inject_failure((failure_kind)(LOSS_BY_ERROR + call % 3), call);
         int step = take_steps(0);
-        has_struck = end_mishap();
-        assert_int_equal(step < STEP_COUNT, has_struck);
-        if (has_struck) {
+        has_fired = end_failure();
+        assert_int_equal(step < STEP_COUNT, has_fired);
+        if (has_fired) {
             check_failure(last_error.status, WEFT_ERROR_DEVICE, "lost", __FILE__, __LINE__);
             assert_all_is_lost();
         }
@@ -126,7 +128,7 @@ TEST(tasks_fail_once_the_context_is_lost) {
     make_objects();
     assert_ok(run(kernel, &made.given, 1, made.kept));
     assert_ok(weft_queue_create(NULL, NULL, &queue, &last_error));
-    plan_mishap(LOSS_BY_ERROR, 1);
+    inject_failure(LOSS_BY_ERROR, 1);
     weft_task *first = submit(kernel, &made.given, 1, made.kept, queue);
     weft_task *second = submit(kernel, &made.given, 1, FLOATS(made.own), queue);
     assert_fails(finish(first), WEFT_ERROR_DEVICE, "lost");

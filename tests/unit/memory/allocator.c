@@ -1,3 +1,4 @@
+/* Wraps the library's allocation functions, to count blocks and to refuse requests; see allocator.h. */
 #include "allocator.h"
 
 #include <malloc.h>

@@ -1,4 +1,5 @@
-#include "sweep.h"
+/* Injects an allocation failure at each point of a scenario in turn, and checks for leaks after each run. */
+#include "inject.h"
 
 #include "allocator.h"
 #include "runtime/device.h"
@@ -47,7 +48,7 @@ static bool play_under(scenario *play, shortage lack, bool is_to_give_up) {
     return end_shortage() || attempt.has_failed;
 }
 
-static void sweep(scenario *play, shortage lack, bool is_to_give_up, void (*forget)(void)) {
+static void inject(scenario *play, shortage lack, bool is_to_give_up, void (*forget)(void)) {
     forget();
     size_t blocks_before = live_blocks();
     for (lack.first = 1; play_under(play, lack, is_to_give_up); lack.first++) {
@@ -59,9 +60,9 @@ static void sweep(scenario *play, shortage lack, bool is_to_give_up, void (*forg
     assert_true(lack.first > 1);
 }
 
-void sweep_cold(scenario *play) {
-    sweep(play, (shortage){.lasts = true}, false, weft_release_caches);
-    sweep(play, (shortage){.lasts = false}, true, weft_release_caches);
+void inject_cold(scenario *play) {
+    inject(play, (shortage){.lasts = true}, false, weft_release_caches);
+    inject(play, (shortage){.lasts = false}, true, weft_release_caches);
 }
 
 static void forget_all_but_code(void) {
@@ -69,12 +70,12 @@ static void forget_all_but_code(void) {
     weft_release_device_caches();
 }
 
-void sweep_warm(scenario *play) {
+void inject_warm(scenario *play) {
     weft_release_caches();
     size_t blocks_before = live_blocks();
     play_under(play, (shortage){0}, false);
     for (int way = 0; way < 4; way++)
-        sweep(play, (shortage){.lasts = way & 1, .covers_arenas = true}, way & 2, forget_all_but_code);
+        inject(play, (shortage){.lasts = way & 1, .covers_arenas = true}, way & 2, forget_all_but_code);
     weft_release_caches(); /* a lost reference to code shows only now */
     assert_int_equal(live_blocks(), blocks_before);
 }

@@ -1,6 +1,7 @@
-/* Runs a scenario once for each request that it makes, with that request refused. */
-#ifndef WEFT_TESTS_MEMORY_SWEEP_H
-#define WEFT_TESTS_MEMORY_SWEEP_H
+/* Fault injection for allocations: a scenario is run once for each request that it makes, with that request
+ * refused. */
+#ifndef WEFT_TESTS_MEMORY_INJECT_H
+#define WEFT_TESTS_MEMORY_INJECT_H
 
 #include "../../api-c/api/support.h"
 
@@ -24,13 +25,14 @@ typedef void scenario(objects *made);
 bool has_succeeded(weft_status status, const char *file, int line);
 bool gives_up(void);
 
-/* Starts each time with nothing compiled. */
-void sweep_cold(scenario *play);
+/* Refuses each request in turn, starting each run with nothing compiled. */
+void inject_cold(scenario *play);
 
-/* Starts each time with the code compiled, which leaves the time to refuse every use of an arena. */
-void sweep_warm(scenario *play);
+/* Refuses each request in turn, starting each run with the code compiled. That leaves the time to refuse
+ * every use of an arena too. */
+void inject_warm(scenario *play);
 
-int run_shortage_tests(void);
+int run_out_of_memory_tests(void);
 int run_storage_tests(void);
 
 #endif

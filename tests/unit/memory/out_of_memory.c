@@ -1,11 +1,11 @@
-/* Each call of weft.h, with memory running out at each point in turn. */
+/* Tests each call of weft.h with memory running out at each of its allocations in turn. */
 #include <string.h>
 
-#include "sweep.h"
+#include "inject.h"
 
 static weft_error *const error = &last_error;
 
-/* Its local array stays in memory, so a run needs scratch space. */
+/* This kernel's local array stays in memory, so a run needs scratch space. */
 static void run_one_kernel(objects *made) {
     static const char source[] =
         "function (a) { const t = new Array(40); t[a[0]] = 5; return t[this.thread.x]; }";
@@ -17,11 +17,11 @@ static void run_one_kernel(objects *made) {
 }
 
 TEST(compiling_and_running) {
-    sweep_cold(run_one_kernel);
-    sweep_warm(run_one_kernel);
+    inject_cold(run_one_kernel);
+    inject_warm(run_one_kernel);
 }
 
-/* As "js" it has a version for whole elements and one for any. */
+/* Exported as "js", this kernel has one version for whole elements and one for any. */
 static const char LOOKUP_SOURCE[] = "function (a) { return a[a[this.thread.x] + 1]; }";
 
 static const char *format, *expected_text;
@@ -34,7 +34,7 @@ static void emit_text(objects *made) {
     assert_string_equal(made->text, expected_text);
 }
 
-static void sweep_format(const char *name) {
+static void inject_in_emit(const char *name) {
     const float in[] = {1, 2, 3};
     weft_value array = FLOATS(in);
     char *text = NULL;
@@ -42,7 +42,7 @@ static void sweep_format(const char *name) {
     assert_ok(weft_kernel_emit(kernel, &array, 1, &array.as.array, name, &text, error));
     format = name;
     expected_text = text;
-    sweep_cold(emit_text);
+    inject_cold(emit_text);
     weft_text_free(text);
     weft_kernel_destroy(kernel);
 }
@@ -52,15 +52,16 @@ static bool is_cpu(void) {
 }
 
 TEST(emitting) {
-    sweep_format(is_cpu() ? "asm" : is_on_gl() ? "glsl" : is_on_cuda() ? "ptx" : "ir");
-    sweep_format(is_cpu() ? "llvm" : "js");
+    inject_in_emit(is_cpu() ? "asm" : is_on_gl() ? "glsl" : is_on_cuda() ? "ptx" : "ir");
+    inject_in_emit(is_cpu() ? "llvm" : "js");
 }
 
-/* Compiling for the others would take most of the time, and the first test covers that. */
-static void sweep_runtime(scenario *play) {
+/* Starts cold only on the interpreter. Compiling for the other devices would take most of the time, and the
+ * first test covers that. */
+static void inject_in_runtime(scenario *play) {
     if (!is_cpu() && !is_on_gl() && !is_on_cuda())
-        sweep_cold(play);
-    sweep_warm(play);
+        inject_cold(play);
+    inject_warm(play);
 }
 
 static void use_constants(objects *made) {
@@ -85,7 +86,7 @@ static void use_constants(objects *made) {
 }
 
 TEST(constants_and_buffers) {
-    sweep_runtime(use_constants);
+    inject_in_runtime(use_constants);
 }
 
 static void use_functions(objects *made) {
@@ -109,10 +110,10 @@ static void use_functions(objects *made) {
 }
 
 TEST(functions_and_maps) {
-    sweep_runtime(use_functions);
+    inject_in_runtime(use_functions);
 }
 
-static void hear_warning(objects *made) {
+static void give_warning(objects *made) {
     int warnings = 0;
     float out[1] = {0};
     STEP(weft_kernel_create(device, WARNING_SOURCE, &made->kernels[0], error));
@@ -123,7 +124,7 @@ static void hear_warning(objects *made) {
 }
 
 TEST(warnings) {
-    sweep_runtime(hear_warning);
+    inject_in_runtime(give_warning);
 }
 
 static weft_status submit_and_finish(weft_kernel *kernel, weft_value argument, weft_value result,
@@ -147,7 +148,7 @@ static void use_queue(objects *made) {
 }
 
 TEST(queues) {
-    sweep_runtime(use_queue);
+    inject_in_runtime(use_queue);
 }
 
 static weft_status submit_plan_and_finish(const objects *made, weft_value input, weft_value result) {
@@ -157,7 +158,7 @@ static weft_status submit_plan_and_finish(const objects *made, weft_value input,
     return task ? finish(task) : status;
 }
 
-/* It has more steps than its tables first have room for. */
+/* This plan has more steps than its tables first have room for. */
 static void use_plan(objects *made) {
     static const char source[] =
         "function (a, b) { return a[this.thread.x] + f(b[0]) * this.constants.c[0]; }";
@@ -183,10 +184,10 @@ static void use_plan(objects *made) {
 }
 
 TEST(plans) {
-    sweep_runtime(use_plan);
+    inject_in_runtime(use_plan);
 }
 
-/* Its steps are large enough to be fused. */
+/* This plan's steps are large enough to be fused. */
 static void fuse_and_explain(objects *made) {
     static float in[1 << 18];
     weft_array grid = FLOATS(in).as.array, layout = {0};
@@ -211,8 +212,8 @@ static void explain_kernel(objects *made) {
 }
 
 TEST(fusing_and_explaining) {
-    sweep_warm(explain_kernel);
-    sweep_cold(fuse_and_explain);
+    inject_warm(explain_kernel);
+    inject_cold(fuse_and_explain);
 }
 
 static void reduce_and_scatter(objects *made) {
@@ -234,13 +235,13 @@ static void compact(objects *made) {
     assert_floats(out, 5, 7, 0);
 }
 
-TEST(folds) {
-    skip_on_gl("it has no folds");
-    sweep_warm(reduce_and_scatter);
-    sweep_warm(compact);
+TEST(collectives) {
+    skip_on_gl("it has no collectives");
+    inject_warm(reduce_and_scatter);
+    inject_warm(compact);
 }
 
-int run_shortage_tests(void) {
+int run_out_of_memory_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compiling_and_running),
         cmocka_unit_test(emitting),
@@ -250,7 +251,7 @@ int run_shortage_tests(void) {
         cmocka_unit_test(queues),
         cmocka_unit_test(plans),
         cmocka_unit_test(fusing_and_explaining),
-        cmocka_unit_test(folds),
+        cmocka_unit_test(collectives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

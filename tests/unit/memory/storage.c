@@ -1,8 +1,8 @@
-/* How much memory the library takes and keeps. */
+/* Tests how much memory the library takes, and how much it keeps for reuse. */
 #include <stdio.h>
 
 #include "allocator.h"
-#include "sweep.h"
+#include "inject.h"
 
 enum { MEGABYTE = 1 << 20, MAX_KEPT_BYTES = 128 * MEGABYTE };
 

@@ -1,8 +1,8 @@
-/* The storage pool and the registry of programs, while they are filled, overflowed and emptied at once. */
+/* Tests the storage pool and the registry of programs while several threads fill, overflow and empty them. */
 #include <stdio.h>
 #include <string.h>
 
-#include "crowd.h"
+#include "concurrent.h"
 
 static bool keeps_its_buffers_to_itself(__attribute__((unused)) void *shared, int member) {
     enum { BUFFER_COUNT = 8, STEP_BYTES = 50 };
@@ -25,7 +25,7 @@ static bool keeps_its_buffers_to_itself(__attribute__((unused)) void *shared, in
 }
 
 TEST(storage_passes_between_threads) {
-    assert_crowd_succeeds(keeps_its_buffers_to_itself, NULL, 200);
+    assert_succeeds_concurrently(keeps_its_buffers_to_itself, NULL, 200);
 }
 
 static bool runs_program(int number, int argument) {
@@ -39,7 +39,7 @@ static bool runs_program(int number, int argument) {
     return has_run && out[0] == number + argument % 7;
 }
 
-/* There are more programs than the registry keeps, and half the members go through them backwards. */
+/* There are more programs than the registry keeps, and half the threads go through them backwards. */
 static bool runs_many_programs(__attribute__((unused)) void *shared, int member) {
     enum { PROGRAM_COUNT = 160 };
     for (int i = 0; i < PROGRAM_COUNT; i++)
@@ -51,7 +51,7 @@ static bool runs_many_programs(__attribute__((unused)) void *shared, int member)
 }
 
 TEST(programs_are_found_and_dropped_at_once) {
-    assert_crowd_succeeds(runs_many_programs, NULL, 2);
+    assert_succeeds_concurrently(runs_many_programs, NULL, 2);
 }
 
 static bool runs_one_program(__attribute__((unused)) void *shared, __attribute__((unused)) int member) {
@@ -60,7 +60,7 @@ static bool runs_one_program(__attribute__((unused)) void *shared, __attribute__
 
 TEST(threads_that_race_for_one_program_compile_it_once) {
     uint64_t before = weft_compile_count();
-    assert_crowd_succeeds(runs_one_program, NULL, 5);
+    assert_succeeds_concurrently(runs_one_program, NULL, 5);
     assert_int_equal(weft_compile_count(), before + 1);
 }
 

@@ -1,11 +1,12 @@
-#include "crowd.h"
+/* Starts several threads at a barrier, and has each repeat a piece of work. */
+#include "concurrent.h"
 
 #include <pthread.h>
 
 typedef struct member {
     pthread_t thread;
     pthread_barrier_t *start;
-    crowd_work *work;
+    concurrent_work *work;
     void *shared;
     int number, rounds_left;
 } member;
@@ -18,18 +19,18 @@ static void *take_part(void *context) {
     return NULL;
 }
 
-void assert_crowd_succeeds(crowd_work *work, void *shared, int rounds) {
+void assert_succeeds_concurrently(concurrent_work *work, void *shared, int rounds) {
     pthread_barrier_t start;
-    pthread_barrier_init(&start, NULL, CROWD_SIZE);
-    member members[CROWD_SIZE];
-    for (int i = 0; i < CROWD_SIZE; i++) {
+    pthread_barrier_init(&start, NULL, CONCURRENT_THREADS);
+    member members[CONCURRENT_THREADS];
+    for (int i = 0; i < CONCURRENT_THREADS; i++) {
         members[i] =
             (member){.start = &start, .work = work, .shared = shared, .number = i, .rounds_left = rounds};
         assert_int_equal(pthread_create(&members[i].thread, NULL, take_part, &members[i]), 0);
     }
-    for (int i = 0; i < CROWD_SIZE; i++)
+    for (int i = 0; i < CONCURRENT_THREADS; i++)
         pthread_join(members[i].thread, NULL);
     pthread_barrier_destroy(&start);
-    for (int i = 0; i < CROWD_SIZE; i++)
+    for (int i = 0; i < CONCURRENT_THREADS; i++)
         assert_int_equal(members[i].rounds_left, 0);
 }

@@ -1,19 +1,19 @@
-/* The CPU backend's thread pool. Tasks write plain memory, so TSan sees any ordering that the pool fails to
- * give. */
+/* Tests the CPU backend's thread pool. Tasks write plain memory, so TSan sees any ordering that the pool
+ * fails to give. */
 #include "backend/cpu/pool.h"
 
 #include <pthread.h>
 #include <sched.h>
 
-#include "crowd.h"
+#include "concurrent.h"
 
 enum { MAX_COUNT = 1000, MAX_THREADS = 5 };
 
 typedef struct tally {
     size_t min_batch;
     uint32_t thread_count;
-    int *visits;                          /* by item */
-    size_t *done_by_seat, *short_by_seat; /* items, and batches below the least size */
+    int *visits;                              /* for each item, how often it was run */
+    size_t *done_by_worker, *short_by_worker; /* for each worker slot, its items and its undersized batches */
 } tally;
 
 static void visit(void *context, size_t first, size_t end, uint32_t worker) {
@@ -21,8 +21,8 @@ static void visit(void *context, size_t first, size_t end, uint32_t worker) {
     for (size_t i = first; i < end; i++)
         t->visits[i]++;
     if (worker < t->thread_count) {
-        t->done_by_seat[worker] += end - first;
-        t->short_by_seat[worker] += end - first < t->min_batch;
+        t->done_by_worker[worker] += end - first;
+        t->short_by_worker[worker] += end - first < t->min_batch;
     }
     if (first == 0)
         sched_yield();
@@ -30,15 +30,15 @@ static void visit(void *context, size_t first, size_t end, uint32_t worker) {
 
 static bool visits_each_once(size_t count, size_t min_batch, uint32_t thread_count) {
     int visits[MAX_COUNT + 1] = {0};
-    size_t done_by_seat[MAX_THREADS] = {0}, short_by_seat[MAX_THREADS] = {0}, done = 0, short_count = 0;
-    weft_pool_run(visit, &(tally){min_batch, thread_count, visits, done_by_seat, short_by_seat}, count,
+    size_t done_by_worker[MAX_THREADS] = {0}, short_by_worker[MAX_THREADS] = {0}, done = 0, short_count = 0;
+    weft_pool_run(visit, &(tally){min_batch, thread_count, visits, done_by_worker, short_by_worker}, count,
                   min_batch, thread_count);
     for (size_t i = 0; i <= count; i++)
         if (visits[i] != (i < count))
             return false;
     for (int worker = 0; worker < MAX_THREADS; worker++) {
-        done += done_by_seat[worker];
-        short_count += short_by_seat[worker];
+        done += done_by_worker[worker];
+        short_count += short_by_worker[worker];
     }
     return done == count && short_count <= thread_count;
 }
@@ -58,12 +58,12 @@ TEST(each_item_is_done_once) {
 }
 
 TEST(many_threads_may_call_at_once) {
-    assert_crowd_succeeds(visits_in_every_way, NULL, 10);
+    assert_succeeds_concurrently(visits_in_every_way, NULL, 10);
 }
 
 typedef struct meeting {
     pthread_barrier_t *all_present;
-    int *visits; /* by seat */
+    int *visits; /* for each worker slot, how many items it ran */
 } meeting;
 
 static void meet(void *context, size_t first, size_t end, uint32_t worker) {
@@ -72,8 +72,8 @@ static void meet(void *context, size_t first, size_t end, uint32_t worker) {
     m->visits[worker] += (int)(end - first);
 }
 
-/* No item can end until every seat is inside one. */
-TEST(every_seat_is_taken_by_a_thread_of_its_own) {
+/* No item can end until every worker slot is running one. */
+TEST(every_worker_slot_is_taken_by_a_thread_of_its_own) {
     pthread_barrier_t all_present;
     pthread_barrier_init(&all_present, NULL, MAX_THREADS);
     int visits[MAX_THREADS] = {0};
@@ -88,7 +88,7 @@ int run_pool_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_item_is_done_once),
         cmocka_unit_test(many_threads_may_call_at_once),
-        cmocka_unit_test(every_seat_is_taken_by_a_thread_of_its_own),
+        cmocka_unit_test(every_worker_slot_is_taken_by_a_thread_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
-/* Several threads with one device, one buffer or one queue. */
+/* Tests several threads that share one device, one buffer or one queue. */
 #include <sched.h>
 #include <stdlib.h>
 
-#include "crowd.h"
+#include "concurrent.h"
 
 enum { WIDTH = 515, HEIGHT = 131 /* large enough to be shared out */ };
 
@@ -40,12 +40,13 @@ TEST(threads_share_a_device_a_buffer_and_code) {
     for (int x = 0; x < WIDTH; x++)
         ramp[x] = (float)x;
     weft_buffer *shared = make_buffer(FLOATS(ramp));
-    assert_crowd_succeeds(runs_own_kernel, shared, 3);
+    assert_succeeds_concurrently(runs_own_kernel, shared, 3);
     weft_buffer_release(shared);
 }
 
-/* A tiny launch runs a draft, and the next calls for the final code while other threads are in the draft. */
-static bool outgrows_draft(void *unused, int member) {
+/* A tiny launch runs the baseline tier, and a large one compiles the final code while other threads still run
+ * the baseline. */
+static bool outgrows_baseline(void *unused, int member) {
     (void)unused;
     const size_t widths[] = {4, 4, member % 2 ? (size_t)WIDTH * HEIGHT : 4, 4};
     float *out = calloc((size_t)WIDTH * HEIGHT, sizeof *out);
@@ -64,10 +65,10 @@ static bool outgrows_draft(void *unused, int member) {
 }
 
 TEST(threads_share_code_while_it_is_replaced) {
-    assert_crowd_succeeds(outgrows_draft, NULL, 3);
+    assert_succeeds_concurrently(outgrows_baseline, NULL, 3);
 }
 
-/* Some read it where it is, and the others race to bring it to the host. */
+/* Some threads read the result on the device that holds it, and the others race to bring it to the host. */
 static bool reads_result(void *result, int member) {
     weft_device *own = NULL;
     weft_kernel *kernel = NULL;
@@ -87,7 +88,7 @@ TEST(threads_read_one_result_on_several_devices) {
     weft_buffer *result = make_buffer(FLOATS(pair));
     for (int i = 0; i < 10; i++) {
         assert_ok(run_source(DOUBLE_SOURCE, ARGUMENTS(FLOATS(pair)), weft_buffer_value(result)));
-        assert_crowd_succeeds(reads_result, result, 2);
+        assert_succeeds_concurrently(reads_result, result, 2);
     }
     weft_buffer_release(result);
 }
@@ -133,9 +134,9 @@ TEST(threads_submit_to_one_queue) {
     int tasks_done = 0;
     weft_queue *queue = NULL;
     assert_ok(weft_queue_create(count_task, &tasks_done, &queue, &last_error));
-    assert_crowd_succeeds(runs_chain, queue, ROUND_COUNT);
+    assert_succeeds_concurrently(runs_chain, queue, ROUND_COUNT);
     weft_queue_destroy(queue);
-    assert_int_equal(tasks_done, CROWD_SIZE * ROUND_COUNT * CHAIN_LENGTH);
+    assert_int_equal(tasks_done, CONCURRENT_THREADS * ROUND_COUNT * CHAIN_LENGTH);
 }
 
 /* The stop may come too late. If it does not, every later task fails. */
@@ -159,7 +160,7 @@ static bool stops_chain_on_own_queue(__attribute__((unused)) void *shared, int m
 }
 
 TEST(queues_are_made_stopped_and_destroyed_at_once) {
-    assert_crowd_succeeds(stops_chain_on_own_queue, NULL, ROUND_COUNT);
+    assert_succeeds_concurrently(stops_chain_on_own_queue, NULL, ROUND_COUNT);
 }
 
 typedef struct watched {
@@ -190,7 +191,7 @@ TEST(any_thread_may_wait_for_a_plan_while_its_kernel_runs) {
     assert_ok(weft_queue_create(NULL, NULL, &queue, &last_error));
     assert_ok(weft_plan_submit(plan, NO_ARGUMENTS, RESULTS(FLOATS(w.result)), queue, &w.task, &last_error));
     assert_true(run_cell(kernel, ARGUMENTS(FLOATS(zero))) == 1);
-    assert_crowd_succeeds(sees_result, &w, 1);
+    assert_succeeds_concurrently(sees_result, &w, 1);
     assert_ok(finish(w.task));
     weft_queue_destroy(queue);
     weft_plan_destroy(plan);
