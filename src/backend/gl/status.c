@@ -1,7 +1,7 @@
 /* Reads back a shader's status target, and decodes the first texel that reports a fault. */
 #include "backend/gl/status.h"
 
-#include "backend/shader/shader.h"
+#include "backend/shader/bindings.h"
 #include "base/memory.h"
 
 enum { MAX_READ_TEXELS = 1 << 22 };

@@ -35,16 +35,6 @@ static static_layout find_layout(const weft_glsl *w, uint32_t index, uint32_t fi
     return layout;
 }
 
-uint32_t weft_texture_shape_field(const weft_texture_shape *shape, weft_gl_word_kind kind) {
-    switch (kind) {
-    case WEFT_GL_WORD_STRIDE: return shape->stride;
-    case WEFT_GL_WORD_WIDTH: return shape->width;
-    case WEFT_GL_WORD_HEIGHT: return shape->height;
-    case WEFT_GL_WORD_SHIFT: return shape->shift;
-    default: return shape->layer_shift;
-    }
-}
-
 /* Returns one field of the texture's shape, as a literal if it is known and otherwise as a uniform. */
 static const char *shape_field(weft_glsl *w, const static_layout *layout, weft_gl_word_kind kind) {
     uint32_t known = weft_texture_shape_field(&layout->shape, kind);
