@@ -1,4 +1,6 @@
 /* The frame around a cell's code: declarations, targets, and the passes that share out the results. */
+#include "backend/shader/shader.h"
+
 #include <inttypes.h>
 
 #include "backend/shader/natives.h"

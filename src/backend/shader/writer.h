@@ -2,8 +2,8 @@
 #ifndef WEFT_BACKEND_SHADER_WRITER_H
 #define WEFT_BACKEND_SHADER_WRITER_H
 
+#include "backend/shader/bindings.h"
 #include "backend/shader/library.h"
-#include "backend/shader/shader.h"
 #include "passes/analysis/ranges.h"
 
 typedef struct weft_glsl {
