@@ -1,5 +1,4 @@
-/* One launch of a PTX kernel, and a sequence of such launches, as the queue and the graph cache record them.
- */
+/* One launch of a PTX kernel, and a sequence of such launches, for the queue and the graph cache. */
 #ifndef WEFT_BACKEND_CUDA_CALL_H
 #define WEFT_BACKEND_CUDA_CALL_H
 

@@ -35,7 +35,7 @@ typedef struct weft_cuda {
     struct weft_cuda_queue *queue;
     struct weft_cuda_replay *replays[WEFT_CUDA_MAX_REPLAYS]; /* the most recently used first, up to a NULL */
 
-    /* guards the pool's free lists, and is never held while waiting for the GPU */
+    /* This lock guards the pool's free lists, and is never held while waiting for the GPU */
     pthread_mutex_t spares_lock;
     weft_resident *spares[WEFT_SIZE_CLASS_COUNT];
     size_t spare_bytes;

@@ -150,8 +150,8 @@ static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error
     uint32_t axis = 0, first[WEFT_AXIS_COUNT] = {0};
     for (uint32_t other = 1; other < WEFT_AXIS_COUNT; other++)
         axis = whole.blocks[other] >= whole.blocks[axis] ? other : axis;
-    uint32_t length = whole.blocks[axis],
-             across = whole.blocks[0] * whole.blocks[1] * whole.blocks[2] / length;
+    uint32_t length = whole.blocks[axis];
+    uint32_t across = whole.blocks[(axis + 1) % WEFT_AXIS_COUNT] * whole.blocks[(axis + 2) % WEFT_AXIS_COUNT];
     uint32_t step = divide_up(r->code->cuda->target.multiprocessor_count, across);
     while (first[axis] < length && !weft_is_stopped(r->launch)) {
         int64_t start = weft_nanoseconds();
@@ -171,7 +171,7 @@ static weft_status perform(run *r, weft_error *error) {
     weft_cuda_call whole = choose_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]);
     WEFT_TRY(goes_in_slices(r) ? submit_slices(r, whole, error)
                                : submit_box(r, whole, (uint32_t[WEFT_AXIS_COUNT]){0}, error));
-    for (uint32_t i = 0; i < r->code->slot_count; i++) {
+    for (uint32_t i = 0; i < r->filled_count; i++) {
         weft_slot slot = r->code->slots[i];
         weft_array to = slot.kind == WEFT_SLOT_REPORT ? report_of(r)
                         : slot.kind == WEFT_SLOT_RESULT

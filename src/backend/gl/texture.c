@@ -130,8 +130,8 @@ static weft_gl_format_enums enums_of(weft_gl_format format) {
                  {GL_UNSIGNED_INT, {GL_R32UI, GL_RG32UI, GL_RGBA32UI}}};
     static const GLenum float_channels[] = {GL_RED, GL_RG, GL_RGBA};
     static const GLenum integer_channels[] = {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGBA_INTEGER};
-    int count = format.cell_elements * format.texel_cells / 2,
-        size = format.element_bytes / 2; /* as logarithms */
+    /* Halving turns 1, 2 and 4 into the indices 0, 1 and 2. */
+    int count = format.cell_elements * format.texel_cells / 2, size = format.element_bytes / 2;
     switch (format.coding) {
     case WEFT_GL_FLOAT:
         return (weft_gl_format_enums){floats.internal[count], float_channels[count], floats.type};

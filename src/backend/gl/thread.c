@@ -21,7 +21,7 @@ typedef struct weft_gl_host {
     pthread_mutex_t lock;
     pthread_cond_t has_work, has_done;
     request *first, **end;
-    void (*task)(weft_gl *gl);
+    void (*deferred)(weft_gl *gl);
     weft_gl *started_before;
 } host;
 
@@ -82,11 +82,11 @@ static void hook_forks(weft_gl *gl) {
         (void)pthread_atfork(NULL, NULL, lose_devices);
 }
 
-static weft_status run_request(weft_gl *gl, const request *next, void (*task)(weft_gl *gl)) {
+static weft_status run_request(weft_gl *gl, const request *next, void (*deferred)(weft_gl *gl)) {
     weft_status status = WEFT_OK;
     pthread_rwlock_rdlock(&working);
-    if (task && !atomic_load(&is_closing))
-        task(gl);
+    if (deferred && !atomic_load(&is_closing))
+        deferred(gl);
     if (next)
         status = atomic_load(&is_closing)
                      ? weft_fail(next->error, WEFT_ERROR_STOPPED, "The process is exiting")
@@ -101,15 +101,15 @@ static void *serve(void *context) {
     host *h = gl->host;
     pthread_mutex_lock(&h->lock);
     for (uint64_t count = 1;; count++) {
-        while (!h->first && !h->task)
+        while (!h->first && !h->deferred)
             pthread_cond_wait(&h->has_work, &h->lock);
         request *next = h->first;
-        void (*task)(weft_gl *gl) = h->task;
-        h->task = NULL;
+        void (*deferred)(weft_gl *gl) = h->deferred;
+        h->deferred = NULL;
         h->first = next ? next->next : NULL;
         h->end = h->first ? h->end : &h->first;
         pthread_mutex_unlock(&h->lock);
-        weft_status status = run_request(gl, next, task);
+        weft_status status = run_request(gl, next, deferred);
         bool has_failed_to_start = count == 1 && status != WEFT_OK;
         if (!has_failed_to_start && !atomic_load(&is_closing))
             hook_process_exit(count);
@@ -142,9 +142,9 @@ weft_status weft_gl_with_context(weft_gl *gl, weft_gl_work *work, void *context,
     return mine.status; /* NOLINT(clang-analyzer-core.StackAddressEscape): the thread has unlinked it */
 }
 
-void weft_gl_post(weft_gl *gl, void (*task)(weft_gl *gl)) {
+void weft_gl_post(weft_gl *gl, void (*deferred)(weft_gl *gl)) {
     pthread_mutex_lock(&gl->host->lock);
-    gl->host->task = task;
+    gl->host->deferred = deferred;
     pthread_cond_signal(&gl->host->has_work);
     pthread_mutex_unlock(&gl->host->lock);
 }

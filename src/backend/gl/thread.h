@@ -17,8 +17,8 @@ weft_status weft_gl_start(weft_gl *gl, weft_gl_work *first, void *context, weft_
  * once if the context has been lost. */
 weft_status weft_gl_with_context(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error);
 
-/* Has `task` run soon with the context current, and does not wait. It replaces any task that has not begun.
- */
-void weft_gl_post(weft_gl *gl, void (*task)(weft_gl *gl));
+/* Has `deferred` run soon with the context current, and does not wait. It replaces any posted function
+ * that has not begun. */
+void weft_gl_post(weft_gl *gl, void (*deferred)(weft_gl *gl));
 
 #endif

@@ -12,7 +12,7 @@ typedef struct weft_script_input {
     weft_kind kind;       /* a number, a boolean or an array */
     const char *constant; /* the constant's name, or NULL for an argument */
     uint32_t index;       /* the index of its param or its array */
-    /* whether the version that runs depends on this being whole, or an array of integers */
+    /* If this is set, the choice of version depends on whether the input is whole or holds integers. */
     bool picks_version;
 } weft_script_input;
 
@@ -39,7 +39,7 @@ typedef struct weft_script_module {
     WEFT_VECTOR(weft_script_frozen_array) frozen_arrays;
     WEFT_VECTOR(const char *) functions;
     WEFT_VECTOR(weft_script_version) versions;
-    /* the function for calls whose data needs float64, or NULL if there is none */
+    /* This function serves the calls whose data needs float64. It is NULL if there is none. */
     const uint32_t *wide_function;
 } weft_script_module;
 

@@ -1,5 +1,4 @@
-/* Writes the pieces of GLSL that refer to no IR value: type names, literals, conversions and library calls.
- */
+/* Writes the GLSL that refers to no IR value: type names, literals, conversions and library calls. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>

@@ -82,7 +82,7 @@ TEST(buffer_lasts_while_it_is_retained_or_a_constant) {
     weft_kernel *kernel = make_kernel("function () { return this.constants.table[1]; }");
     assert_ok(set_constant(kernel, "table", weft_buffer_value(buffer)));
     weft_buffer_release(buffer);
-    /* this would reuse the storage if it had been freed */
+    /* A new buffer would reuse the storage if it had been freed. */
     weft_buffer *successor = make_buffer(FLOATS(other));
     assert_true(run_cell(kernel, NO_ARGUMENTS) == 5);
     weft_buffer_release(successor);

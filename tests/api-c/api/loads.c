@@ -117,7 +117,7 @@ TEST(components_share_their_loads) {
     assert_int_equal(count_in_code("x", WEFT_FLOAT32, 3, "= load <"), 3);
     assert_int_equal(count_in_code("x", WEFT_UINT8, 4, "= load <"), 1);
     assert_int_equal(count_in_code("Math.max(x - 1, 0)", WEFT_FLOAT32, 4, "= load <"), 4);
-    /* one is the declaration */
+    /* One of the two is the declaration. */
     assert_int_equal(count_in_code("x * x % 71", WEFT_UINT8, 4, "@llvm.masked.gather"), 2);
 }
 

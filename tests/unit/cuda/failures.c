@@ -97,8 +97,7 @@ static bool allocates(const char *call) {
            (strstr(call, "Graph") && !strstr(call, "Launch"));
 }
 
-/* Returns whether the failure happened. Unless it lost the device, the step that met it can be taken again.
- */
+/* Returns whether the failure happened. Unless it lost the device, the failed step can be taken again. */
 static bool survive(int countdown, CUresult status) {
     make_objects();
     int blocks_before = live_objects[DEVICE_MEMORY], modules_before = live_objects[MODULE];
@@ -192,8 +191,8 @@ static int try_to_open(void) {
     int left_count = 0;
     for (int kind = 0; kind < OBJECT_KIND_COUNT; kind++)
         left_count += live_objects[kind];
+    /* If the context cannot be left, its other objects can only be freed with it. */
     if (strcmp(counted.failed_call, "cuCtxPopCurrent") == 0)
-        /* the other objects can only be freed with the context */
         left_count = live_objects[RETAINED_CONTEXT];
     if (status == WEFT_ERROR_DEVICE && strstr(last_error.message, "UNKNOWN") && left_count == 0)
         return REFUSED;

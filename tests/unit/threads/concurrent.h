@@ -6,8 +6,8 @@
 
 enum { CONCURRENT_THREADS = 6 };
 
-/* Returns whether all went well, since cmocka's checks work only on the main thread. `member` counts from 0.
- */
+/* Returns whether all went well, since cmocka's checks work only on the main thread. `member` is the
+ * thread's number, from 0. */
 typedef bool concurrent_work(void *shared, int member);
 
 /* Runs `work` on CONCURRENT_THREADS threads that start together. Each must succeed `rounds` times. */
