@@ -23,7 +23,7 @@ static weft_status launch_held(weft_cuda *cuda, uint32_t next_ordinal, weft_erro
     cuda->queue->held = (weft_cuda_sequence){held.calls, held.arguments, .ordinal = next_ordinal};
     bool has_launched = false;
     if (held.call_count >= MIN_REPLAYED_CALLS)
-        WEFT_TRY(weft_cuda_replay(cuda, &held, &has_launched, error));
+        WEFT_TRY(weft_cuda_try_replay(cuda, &held, &has_launched, error));
     for (uint32_t i = 0; !has_launched && i < held.call_count; i++)
         WEFT_TRY(weft_cuda_require(cuda, weft_cuda_launch_call(cuda, &held.calls[i], held.arguments),
                                    "launch a kernel", error));

@@ -89,8 +89,8 @@ static bool update(replay *r, const weft_cuda_sequence *now) {
 
 /* If a graph cannot be built, the caller launches the calls one by one, which also reports any lasting
  * fault. */
-weft_status weft_cuda_replay(weft_cuda *cuda, const weft_cuda_sequence *sequence, bool *has_launched,
-                             weft_error *error) {
+weft_status weft_cuda_try_replay(weft_cuda *cuda, const weft_cuda_sequence *sequence, bool *has_launched,
+                                 weft_error *error) {
     replay **replays = cuda->replays;
     size_t at = 0;
     while (at < WEFT_CUDA_MAX_REPLAYS && replays[at] && !has_same_calls(&replays[at]->sequence, sequence))

@@ -5,11 +5,6 @@
 #include "backend/gl/context.h"
 #include "backend/shader/shader.h"
 
-typedef struct weft_gl_program {
-    GLuint name;
-    GLint words; /* the location of the uniform array `weft_words` */
-} weft_gl_program;
-
 typedef struct weft_gl_code {
     weft_job storage; /* the arena that holds what the other members point to */
     weft_gl *gl;

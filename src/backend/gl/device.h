@@ -5,8 +5,13 @@
 #include <pthread.h>
 
 #include "backend/backend.h"
-#include "backend/gl/platform.h"
+#include "backend/gl/api.h"
 #include "backend/shader/abilities.h"
+
+typedef struct weft_gl_program {
+    GLuint name;
+    GLint words; /* the location of the uniform array `weft_words` */
+} weft_gl_program;
 
 typedef struct weft_gl {
     weft_device *device;
@@ -30,13 +35,6 @@ typedef struct weft_gl {
 
 static inline bool weft_gl_is_lost(const weft_gl *gl) {
     return atomic_load(&gl->device->is_lost);
-}
-
-static inline weft_status weft_gl_fail_lost(weft_error *error) {
-    return weft_fail(
-        error, WEFT_ERROR_DEVICE,
-        "The GL context has been lost, with all that was on the device; the GPU may have been reset %s",
-        weft_gl_other_causes_of_loss);
 }
 
 #endif

@@ -47,8 +47,6 @@ static weft_status load_library(weft_error *error) {
     return WEFT_OK;
 }
 
-const char weft_gl_other_causes_of_loss[] = "or removed, or the process forked";
-
 weft_status weft_gl_count_devices(uint32_t *count, uint32_t *real_count, weft_error *error) {
     WEFT_TRY(load_library(error));
     EGLDeviceEXT found[MAX_DEVICES];

@@ -12,7 +12,4 @@ weft_status weft_gl_count_devices(uint32_t *count, uint32_t *real_count, weft_er
 /* Creates a context with no surface, makes it current on this thread for good, and fills in `api`. */
 weft_status weft_gl_create_context(uint32_t index, weft_gl_api *api, weft_error *error);
 
-/* This text ends the message about a lost context. It lists the causes other than a GPU reset. */
-extern const char weft_gl_other_causes_of_loss[];
-
 #endif

@@ -82,6 +82,10 @@ static void hook_forks(weft_gl *gl) {
         (void)pthread_atfork(NULL, NULL, lose_devices);
 }
 
+weft_status weft_gl_fail_lost(weft_error *error) {
+    return weft_fail(error, WEFT_ERROR_DEVICE, WEFT_GL_LOST_MESSAGE "or removed, or the process forked");
+}
+
 static weft_status run_request(weft_gl *gl, const request *next, void (*deferred)(weft_gl *gl)) {
     weft_status status = WEFT_OK;
     pthread_rwlock_rdlock(&working);

@@ -21,4 +21,9 @@ weft_status weft_gl_with_context(weft_gl *gl, weft_gl_work *work, void *context,
  * that has not begun. */
 void weft_gl_post(weft_gl *gl, void (*deferred)(weft_gl *gl));
 
+/* Fails with the message for a lost context: WEFT_GL_LOST_MESSAGE, and then this platform's other causes. */
+weft_status weft_gl_fail_lost(weft_error *error);
+#define WEFT_GL_LOST_MESSAGE \
+    "The GL context has been lost, with all that was on the device; the GPU may have been reset "
+
 #endif
