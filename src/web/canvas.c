@@ -1,4 +1,5 @@
 /* Pictures between the page and textures, in both directions without passing through our memory. */
+#include "backend/gl/code.h"
 #include "backend/gl/draw.h"
 #include "backend/gl/texture.h"
 #include "runtime/buffer.h"

@@ -15,8 +15,11 @@ WEFT_IMPORT(gl, IsPastFence) GLboolean weft_js_is_past_fence(void);
 WEFT_IMPORT(gl, enter) bool weft_js_enter(uint32_t number);
 WEFT_IMPORT(gl, leave) void weft_js_leave_context(void);
 
-const char weft_gl_other_causes_of_loss[] =
-    "or the page may have too many contexts, or have called gpu.destroy()";
+weft_status weft_gl_fail_lost(weft_error *error) {
+    return weft_fail(error, WEFT_ERROR_DEVICE,
+                     WEFT_GL_LOST_MESSAGE
+                     "or the page may have too many contexts, or have called gpu.destroy()");
+}
 
 static const weft_gl *visited;
 
