@@ -1,3 +1,4 @@
+/* Parses the command line, and holds the text of --help. */
 #include "options.h"
 
 #include <errno.h>
@@ -29,7 +30,7 @@ static const char HELP[] = "Runs a JavaScript function for each cell of a grid, 
                            "  --type TYPE          of the result: float32, float64, int32, uint32, int16,\n"
                            "                       uint16, int8, uint8 or uint8clamped\n"
                            "  --seed N             for Math.random()\n"
-                           "  --to FORMAT          ir, llvm, asm, ptx, glsl or js\n"
+                           "  --to FORMAT          ir, lir, llvm, asm, ptx, glsl or js\n"
                            "  -h, --help           print this\n"
                            "  --version            print the version\n"
                            "\n"
@@ -53,7 +54,8 @@ static const struct option LONG_OPTIONS[] = {{"output", required_argument, NULL,
                                              {"version", no_argument, NULL, VERSION},
                                              {0}};
 
-/* To getopt a negative number is an option, so each of its first characters is made one. */
+/* getopt takes a negative number for an option, so each character that can follow its minus sign is declared
+ * as one. take_option turns those back into operands. */
 static const char SHORT_OPTIONS[] = "-:ho:0::1::2::3::4::5::6::7::8::9::.::I::";
 
 bool read_number(const char *text, double *number) {
@@ -62,7 +64,8 @@ bool read_number(const char *text, double *number) {
     return end != text && *end == '\0';
 }
 
-/* Gives what follows the digits, or NULL if there are none or too many. */
+/* Reads a decimal count and returns the text after it, or NULL if there are no digits or the count
+ * overflows. */
 static const char *read_digits(const char *text, uint64_t *count) {
     char *end = NULL;
     errno = 0;
@@ -92,7 +95,7 @@ static void read_grid(const char *text, weft_array *result) {
     }
 }
 
-/* `names` ends with NULL. */
+/* Returns the index of `text` in `names`, which ends with NULL, or fails with the list of names. */
 static int read_choice(const char *option, const char *text, const char *const *names) {
     char listed[128] = "";
     for (int i = 0; names[i]; i++) {
@@ -124,7 +127,7 @@ static _Noreturn void print_and_exit(const char *text) {
 
 static void take_option(options *o, int option, char *word) {
     static const char *const precisions[] = {"single", "double", NULL};
-    static const char *const formats[] = {"ir", "llvm", "asm", "ptx", "glsl", "js", NULL};
+    static const char *const formats[] = {"ir", "lir", "llvm", "asm", "ptx", "glsl", "js", NULL};
     double number = 0;
     switch (option) {
     case OPERAND: o->operands.items[o->operands.count++] = optarg; return;

@@ -1,19 +1,21 @@
-/* Sequences of launches that have been seen, as CUDA graphs. One is made when a sequence comes a second time,
- * since making it costs more than launching it once. After that, only the calls whose arguments differ are
- * touched. */
+/* A cache of CUDA graphs, keyed by sequences of launches. A graph is built when a sequence comes a second
+ * time, since building it costs more than launching the sequence once. After that, only the launches whose
+ * arguments differ are updated. */
+#include "backend/cuda/replay.h"
+
 #include <string.h>
 
-#include "backend/cuda/queue.h"
 #include "base/memory.h"
 
 typedef struct weft_cuda_replay {
-    weft_cuda_sequence sequence; /* with the arguments that the graph has */
-    CUgraph graph;               /* NULL until it is needed */
+    weft_cuda_sequence sequence; /* the launches, with the arguments that the graph last had */
+    CUgraph graph;               /* NULL until the sequence comes a second time */
     CUgraphExec executable;
     CUgraphNode nodes[];
 } replay;
 
-/* A graph that is running is freed when it ends. Nothing is left to do about a failure. */
+/* The driver defers freeing a running graph until it ends. Errors are ignored, since nothing could be done
+ * about them. */
 static void destroy(replay *r) {
     if (r && r->executable)
         (void)weft_cu.GraphExecDestroy(r->executable);
@@ -35,7 +37,7 @@ static replay *remember(const weft_cuda_sequence *seen) {
     return r;
 }
 
-static bool is_like(const weft_cuda_sequence *a, const weft_cuda_sequence *b) {
+static bool has_same_calls(const weft_cuda_sequence *a, const weft_cuda_sequence *b) {
     return a->ordinal == b->ordinal && a->call_count == b->call_count &&
            memcmp(a->calls, b->calls, a->call_count * sizeof *a->calls) == 0;
 }
@@ -60,7 +62,7 @@ static bool build(replay *r, const weft_cuda_sequence *now) {
     if (weft_cu.GraphCreate(&r->graph, 0) != CUDA_SUCCESS)
         return false;
     for (uint32_t i = 0; i < now->call_count; i++) {
-        CUDA_KERNEL_NODE_PARAMS call = weft_cuda_spell_out(&now->calls[i], now->arguments, pointers);
+        CUDA_KERNEL_NODE_PARAMS call = weft_cuda_node_params(&now->calls[i], now->arguments, pointers);
         if (weft_cu.GraphAddKernelNode(&r->nodes[i], r->graph, i ? &r->nodes[i - 1] : NULL, i > 0, &call) !=
             CUDA_SUCCESS)
             return false;
@@ -73,24 +75,25 @@ static bool update(replay *r, const weft_cuda_sequence *now) {
     for (uint32_t i = 0; i < now->call_count; i++) {
         uint32_t first = now->calls[i].first_argument;
         size_t bytes = now->calls[i].argument_count * sizeof(weft_scalar);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): as the card gets
-         * them */
+        /* The arguments are compared as bytes, which is how the GPU gets them.
+         * NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
         if (memcmp(r->sequence.arguments + first, now->arguments + first, bytes) == 0)
             continue;
         memcpy(r->sequence.arguments + first, now->arguments + first, bytes);
-        CUDA_KERNEL_NODE_PARAMS call = weft_cuda_spell_out(&now->calls[i], now->arguments, pointers);
+        CUDA_KERNEL_NODE_PARAMS call = weft_cuda_node_params(&now->calls[i], now->arguments, pointers);
         if (weft_cu.GraphExecKernelNodeSetParams(r->executable, r->nodes[i], &call) != CUDA_SUCCESS)
             return false;
     }
     return true;
 }
 
-/* Without a graph the calls are launched one by one, which also reports any lasting fault. */
-weft_status weft_cuda_replay(weft_cuda *cuda, const weft_cuda_sequence *sequence, bool *has_launched,
-                             weft_error *error) {
-    replay **replays = cuda->queue->replays;
+/* If a graph cannot be built, the caller launches the calls one by one, which also reports any lasting
+ * fault. */
+weft_status weft_cuda_try_replay(weft_cuda *cuda, const weft_cuda_sequence *sequence, bool *has_launched,
+                                 weft_error *error) {
+    replay **replays = cuda->replays;
     size_t at = 0;
-    while (at < WEFT_CUDA_MAX_REPLAYS && replays[at] && !is_like(&replays[at]->sequence, sequence))
+    while (at < WEFT_CUDA_MAX_REPLAYS && replays[at] && !has_same_calls(&replays[at]->sequence, sequence))
         at++;
     bool is_known = at < WEFT_CUDA_MAX_REPLAYS && replays[at];
     replay *r = is_known ? unlink_at(replays, at) : remember(sequence);
@@ -114,7 +117,7 @@ static bool calls(const replay *r, CUfunction function) {
 }
 
 void weft_cuda_drop_replays(weft_cuda *cuda, CUfunction function) {
-    replay **replays = cuda->queue->replays;
+    replay **replays = cuda->replays;
     for (size_t at = WEFT_CUDA_MAX_REPLAYS; at-- > 0;)
         if (replays[at] && (!function || calls(replays[at], function)))
             destroy(unlink_at(replays, at));

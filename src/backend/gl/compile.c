@@ -1,4 +1,5 @@
-/* Handing shaders to the driver. */
+/* Compiles a kernel for a GL device: generates its shaders, has the driver compile and link them, and turns
+ * the driver's errors into Weft's. */
 #include <stdio.h>
 
 #include "backend/gl/code.h"
@@ -6,7 +7,7 @@
 #include "backend/shader/natives.h"
 #include "base/memory.h"
 
-/* One triangle that covers the viewport. */
+/* This vertex shader draws one triangle that covers the whole viewport. */
 static const char vertex_text[] = "#version 300 es\n"
                                   "void main() { gl_Position = vec4(float(gl_VertexID & 1) * 4.0 - 1.0, "
                                   "float(gl_VertexID & 2) * 2.0 - 1.0, 0.0, 1.0); }\n";
@@ -20,7 +21,7 @@ typedef struct compilation {
     char log[WEFT_GL_LOG_BYTES];
 } compilation;
 
-/* 0 if the driver refuses it. */
+/* Returns the compiled shader, or 0 if the driver refuses it. */
 static GLuint compile_shader(const weft_gl_api *api, GLenum kind, const char *text, char *log) {
     GLuint shader = api->CreateShader(kind);
     GLint is_compiled = 0;
@@ -109,7 +110,7 @@ weft_status weft_gl_compile(const weft_device *device, weft_job *job, const weft
     c.code->storage.error = job->error;
     weft_status status = weft_job_run(&c.code->storage, keep_description, &c);
     if (status == WEFT_OK)
-        status = weft_gl_recover(c.gl, weft_gl_visit(c.gl, link_programs, &c, job->error));
+        status = weft_gl_recover(c.gl, weft_gl_with_context(c.gl, link_programs, &c, job->error));
     if (status == WEFT_OK && c.is_refused)
         status = weft_job_run(job, explain_refusal, &c);
     if (status == WEFT_OK)
@@ -129,7 +130,7 @@ static weft_status delete_programs(weft_gl *gl, void *context, weft_error *error
 
 void weft_gl_release(weft_code *code) {
     weft_gl_code *own = (weft_gl_code *)code;
-    weft_gl_visit(own->gl, delete_programs, own, NULL);
+    weft_gl_with_context(own->gl, delete_programs, own, NULL);
     weft_job_release(&own->storage);
     weft_free(own);
 }

@@ -1,4 +1,5 @@
-/* The platform through EGL's device extensions, which need no display. */
+/* Implements platform.h on Linux. It loads libEGL at run time and uses EGL's device extensions, which need no
+ * display. */
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -13,7 +14,7 @@ enum { MAX_DEVICES = 32 };
     X(BindAPI)           \
     X(ChooseConfig) X(CreateContext) X(DestroyContext) X(GetError) X(Initialize) X(MakeCurrent) X(QueryString)
 
-/* Set once, by weft_gl_count_devices. */
+/* weft_gl_count_devices fills this in once. */
 static struct {
     PFNEGLGETPROCADDRESSPROC GetProcAddress;
 #define AS_MEMBER(name) __typeof__(egl##name) *name; /* NOLINT(bugprone-macro-parentheses): a declarator */
@@ -45,8 +46,6 @@ static weft_status load_library(weft_error *error) {
     egl.GetPlatformDisplay = (PFNEGLGETPLATFORMDISPLAYEXTPROC)egl.GetProcAddress("eglGetPlatformDisplayEXT");
     return WEFT_OK;
 }
-
-const char weft_gl_other_causes_of_loss[] = "or removed, or the process forked";
 
 weft_status weft_gl_count_devices(uint32_t *count, uint32_t *real_count, weft_error *error) {
     WEFT_TRY(load_library(error));
