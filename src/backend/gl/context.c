@@ -55,7 +55,7 @@ static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_minimal) {
                                        : WEFT_TEXEL_FETCH;
         /* Under Firefox, `invariant` does not stop Mesa from reassociating float arithmetic. */
         can.keeps_grouping = is_llvmpipe && !can.is_in_browser;
-        can.needs_no_pins = can.min_favours_one_side = is_swiftshader;
+        can.needs_no_anchors = can.min_favours_one_side = is_swiftshader;
         can.reads_any_channels = true;
     }
     can.loses_exit_values = is_llvmpipe;

@@ -1,4 +1,4 @@
-/* What each instruction is in GLSL. Where the library has a function for an op and a type, such as
+/* Translates each instruction to a GLSL expression. Where the library has a function for an op and a type, such as
  * weft_min_f32, that is the instruction; GLSL's own operators serve for the rest. */
 #include <inttypes.h>
 
@@ -29,24 +29,22 @@ static weft_range range_of(const weft_glsl *w, const weft_inst *inst, uint32_t w
     return weft_range_of_operand(w->ranges, inst, which);
 }
 
-/* The driver's own functions, for a user who has asked for speed over accuracy. */
-static const char *fast_form(weft_glsl *w, const weft_inst *inst) {
-    switch (inst->op) {
-    case WEFT_OP_COS:
-    case WEFT_OP_EXP:
-    case WEFT_OP_LOG:
-    case WEFT_OP_LOG2:
-    case WEFT_OP_SIN:
-    case WEFT_OP_TAN: return built_in(w, inst, weft_ops[inst->op].text);
-    default: return from_library(w, inst, "fast_");
-    }
+/* The driver's own version of these serves a user who has asked for speed over accuracy. */
+static bool has_fast_built_in(weft_op op) {
+    return op == WEFT_OP_COS || op == WEFT_OP_EXP || op == WEFT_OP_LOG || op == WEFT_OP_LOG2 || op == WEFT_OP_SIN ||
+           op == WEFT_OP_TAN;
+}
+
+static const char *math_call(weft_glsl *w, const weft_inst *inst) {
+    bool is_built_in = w->fn->interface->has_fast_math && has_fast_built_in(inst->op);
+    return built_in(w, inst, is_built_in ? weft_ops[inst->op].text : weft_glsl_math_function(w, inst->op));
 }
 
 static bool is_plain_number(weft_range range) {
     return !(range.flags & (WEFT_MAY_BE_NAN | WEFT_MAY_BE_NEGATIVE_ZERO));
 }
 
-/* What is cheaper than the library's function, where that would do no better; or NULL. */
+/* Returns something cheaper than the library's function, where that would do no better; or NULL. */
 static const char *shortcut(weft_glsl *w, const weft_inst *inst) {
     bool is_f32 = inst->operands[0]->type == WEFT_F32;
     if ((inst->op == WEFT_OP_MIN || inst->op == WEFT_OP_MAX) && is_f32) {
@@ -60,8 +58,7 @@ static const char *shortcut(weft_glsl *w, const weft_inst *inst) {
                          inst->op == WEFT_OP_DIV ? '/' : '%', weft_glsl_operand(w, inst, 1));
     if ((inst->op == WEFT_OP_DIV || inst->op == WEFT_OP_SQRT) && is_f32 && !w->can->rounds_correctly)
         return from_library(w, inst, "exact_");
-    return weft_is(inst, WEFT_INEXACT) && is_f32 && w->fn->interface->has_fast_math ? fast_form(w, inst)
-                                                                                    : NULL;
+    return NULL;
 }
 
 /* A shift by 32 or more is undefined in GLSL. */
@@ -107,6 +104,8 @@ static const char *own_form(weft_glsl *w, const weft_inst *inst) {
 }
 
 static const char *arithmetic_form(weft_glsl *w, const weft_inst *inst) {
+    if (weft_is(inst, WEFT_INEXACT) && inst->type == WEFT_F32)
+        return math_call(w, inst);
     const char *form = shortcut(w, inst);
     form = form ? form : from_library(w, inst, "");
     return form ? form : own_form(w, inst);
@@ -179,8 +178,8 @@ static const char *form_of(weft_glsl *w, const weft_inst *inst) {
     }
 }
 
-/* See write_pins in shader.c. */
-static void write_pin(weft_glsl *w, const weft_inst *inst) {
+/* Gathers float arithmetic and comparisons for anchor_to_target, in shader.c. */
+static void anchor(weft_glsl *w, const weft_inst *inst) {
     if (inst->type == WEFT_F32 && (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB ||
                                    inst->op == WEFT_OP_MUL || inst->op == WEFT_OP_DIV))
         WEFT_GLSL_LINE(w, "rounded |= floatBitsToUint(v%" PRIu32 ");", inst->id);
@@ -201,7 +200,7 @@ void weft_glsl_write_inst(weft_glsl *w, const weft_inst *inst) {
         WEFT_GLSL_LINE(w, "%s;", form);
     else
         WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", inst->id, form);
-    if (!w->can->needs_no_pins)
-        write_pin(w, inst);
-    weft_glsl_hide_zero(w, inst); /* last, since a pin does not reach back through a call */
+    if (!w->can->needs_no_anchors)
+        anchor(w, inst);
+    weft_glsl_hide_zero(w, inst); /* This comes last, since an anchor does not reach back through a call. */
 }

@@ -1,8 +1,9 @@
+/* Splits the GLSL library into paragraphs, and copies out each that a shader needs, with those that it calls. */
 #include "backend/shader/library.h"
 
 #include <string.h>
 
-/* All the files as one text; see cmake/glsl.cmake. */
+/* This is all the files as one text; see cmake/glsl.cmake. */
 static const char source[] = {
 #include "glsl_library.inc"
     0};
@@ -12,7 +13,7 @@ static const char name_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQR
 
 typedef struct paragraph {
     const char *start, *end;
-    weft_glsl_use use; /* WEFT_GLSL_MISSING until it is used */
+    weft_glsl_use use; /* It is WEFT_GLSL_MISSING until the paragraph is used. */
 } paragraph;
 
 weft_glsl_library weft_glsl_open_library(weft_job *job) {

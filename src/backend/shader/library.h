@@ -1,4 +1,5 @@
-/* The GLSL functions in library/, of which a shader gets those that it calls.
+/* The GLSL functions in library/, of which a shader gets those that it calls. They supply what GLSL lacks: 64-bit
+ * numbers, and JavaScript's meaning for the exact operations. The inexact `Math` functions come from src/math/.
  *
  * A file there is a series of paragraphs with one blank line between. Each holds a comment, a function or a
  * constant whose name starts with `weft_`, or both. */
@@ -9,7 +10,7 @@
 #include "base/text.h"
 
 typedef struct weft_glsl_library {
-    weft_text text; /* the paragraphs used so far, each after those that it uses */
+    weft_text text; /* The paragraphs used so far, each after those that it uses. */
     weft_map paragraphs;
 } weft_glsl_library;
 

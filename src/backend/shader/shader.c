@@ -1,4 +1,5 @@
-/* The frame around a cell's code: declarations, targets, and the passes that share out the results. */
+/* Assembles a fragment shader around the code for one cell: its declarations, its render targets, and the passes that
+ * share out the results. */
 #include "backend/shader/shader.h"
 
 #include <inttypes.h>
@@ -14,7 +15,7 @@ weft_gl_format weft_gl_result_format(const weft_gl_abilities *can, const weft_in
                              interface->result_form);
 }
 
-/* Ends the text in hand, and starts another. */
+/* Returns the text in hand, and starts another. */
 static const char *take_text(weft_glsl *w, uint32_t depth) {
     const char *text = w->text.bytes ? w->text.bytes : "";
     w->text = (weft_text){.job = w->job};
@@ -42,7 +43,7 @@ static void declare_local(weft_glsl *w, const weft_local *local) {
     w->total_trips += local->length + 1;
 }
 
-/* Drivers take minutes to compile more, and a GPU has no room for them. */
+/* Drivers take minutes to compile larger local arrays, and a GPU has no room for them. */
 static void check_locals(weft_glsl *w) {
     enum { MAX_LOCAL_ELEMENTS = 4096 };
     uint64_t elements = 0;
@@ -76,7 +77,8 @@ static const char *encode(weft_glsl *w, weft_gl_coding coding, const char *value
     }
 }
 
-/* Once the driver's allowance is used up, every loop ends after one trip. This one should make several: its
+/* Detects that the driver has cut a loop short. Once its allowance of trips is used up, every loop ends after one.
+ * This one should make several, because the driver's
  * compiler may move the counting by a trip. */
 static void write_canary(weft_glsl *w) {
     WEFT_GLSL_LINE(w, "int trips = 0;");
@@ -88,7 +90,7 @@ static void write_canary(weft_glsl *w) {
  * call or a branch. So all float arithmetic is gathered in `rounded`, and all comparisons in `decisions`, and
  * both flow straight into the first target without changing it. The first is dropped once Mesa has marked it,
  * and costs nothing. */
-static void write_pins(weft_glsl *w, weft_gl_coding coding) {
+static void anchor_to_target(weft_glsl *w, weft_gl_coding coding) {
     const char *zero = w->has_decisions ? "rounded & 0u | decisions & zero" : "rounded & 0u";
     if (coding == WEFT_GL_FLOAT_BITS)
         WEFT_GLSL_LINE(w, "weft_target0.x |= %s;", zero);
@@ -120,8 +122,8 @@ static const char *write_main(weft_glsl *w, const weft_gl_pass *pass, const char
         WEFT_GLSL_LINE(w, "weft_target%" PRIu32 " = %s;", i,
                        encode(w, weft_gl_result_format(w->can, interface, pass->results[i]).coding,
                               WEFT_GLSL(w, "texel%" PRIu32, i)));
-    if (!w->can->needs_no_pins)
-        write_pins(w, weft_gl_result_format(w->can, interface, pass->results[0]).coding);
+    if (!w->can->needs_no_anchors)
+        anchor_to_target(w, weft_gl_result_format(w->can, interface, pass->results[0]).coding);
     if (has_canary)
         write_canary(w);
     if (w->out.has_status)

@@ -1,0 +1,129 @@
+/* Writes the float32 `Math` functions of src/math/ as GLSL functions. Each is built as scalar LIR, and each of its
+ * instructions becomes one statement:
+ *
+ *   %7:f32 = mul %5, %6     becomes     float t7 = t5 * t6;
+ */
+#include <string.h>
+
+#include "backend/shader/writer.h"
+#include "lir/builder.h"
+#include "math/float32.h"
+#include "math/functions.h"
+
+static weft_type ir_type(weft_lir_type type) {
+    return type == WEFT_LIR_BOOL ? WEFT_BOOL : type == WEFT_LIR_I32 ? WEFT_I32 : WEFT_F32;
+}
+
+static const char *type_name(weft_lir_type type) {
+    return weft_glsl_type(ir_type(type));
+}
+
+static const char *name_of(weft_glsl *w, const weft_lir_value *value) {
+    if (value->op != WEFT_LIR_CONST)
+        return WEFT_GLSL(w, "t%u", value->id);
+    weft_scalar number = value->type == WEFT_LIR_F32 ? (weft_scalar){.f32 = (float)value->detail.real}
+                                                     : (weft_scalar){.integer = value->detail.integer};
+    return weft_glsl_constant(w, number, ir_type(value->type));
+}
+
+/* Returns the GLSL for an op, in which 0, 1 and 2 stand for its operands; or NULL if `Math` has no use for the op. */
+static const char *pattern_of(weft_glsl *w, const weft_lir_value *value) {
+    bool is_boolean = value->type == WEFT_LIR_BOOL, is_float = value->type == WEFT_LIR_F32;
+    switch (value->op) {
+    case WEFT_LIR_ADD: return "0 + 1";
+    case WEFT_LIR_SUB: return "0 - 1";
+    case WEFT_LIR_MUL: return "0 * 1";
+    case WEFT_LIR_DIV: return "0 / 1";
+    case WEFT_LIR_NEG: return "-0";
+    case WEFT_LIR_ABS: return "abs(0)";
+    case WEFT_LIR_MIN: return is_float ? NULL : "min(0, 1)";
+    case WEFT_LIR_MAX: return is_float ? NULL : "max(0, 1)";
+    case WEFT_LIR_FLOOR: return "floor(0)";
+    case WEFT_LIR_TRUNC: return "trunc(0)";
+    case WEFT_LIR_LIBRARY: return value->detail.function == WEFT_OP_POW ? "pow(0, 1)" : NULL;
+    case WEFT_LIR_AND: return is_boolean ? "0 && 1" : "0 & 1";
+    case WEFT_LIR_OR: return is_boolean ? "0 || 1" : "0 | 1";
+    case WEFT_LIR_XOR: return is_boolean ? "0 != 1" : "0 ^ 1";
+    case WEFT_LIR_NOT: return is_boolean ? "!0" : "~0";
+    case WEFT_LIR_SHL: return "int(uint(0) << 1)";
+    case WEFT_LIR_SHR: return "0 >> 1";
+    case WEFT_LIR_USHR: return "int(uint(0) >> 1)";
+    case WEFT_LIR_LT: return "0 < 1";
+    case WEFT_LIR_LE: return "0 <= 1";
+    case WEFT_LIR_EQ: return "0 == 1";
+    case WEFT_LIR_NE: return "0 != 1";
+    case WEFT_LIR_SELECT: return "0 ? 1 : 2";
+    case WEFT_LIR_CONVERT: return is_float ? "float(0)" : "int(0)";
+    case WEFT_LIR_BITCAST: return is_float ? "intBitsToFloat(0)" : "floatBitsToInt(0)";
+    case WEFT_LIR_SQRT: return w->can->rounds_correctly ? "sqrt(0)" : NULL;
+    default: return NULL;
+    }
+}
+
+static const char *expression_of(weft_glsl *w, const weft_lir_value *value) {
+    const char *pattern = pattern_of(w, value);
+    if (pattern) {
+        weft_text text = {.job = w->job};
+        for (; *pattern; pattern++)
+            if (strchr("012", *pattern))
+                weft_text_append(&text, "%s", name_of(w, value->operands[*pattern - '0']));
+            else
+                weft_text_append(&text, "%c", *pattern);
+        return text.bytes;
+    }
+    if (value->op == WEFT_LIR_GET)
+        return WEFT_GLSL(w, "variable%u", value->detail.variable->index);
+    if (value->op == WEFT_LIR_SQRT)
+        return weft_glsl_call(w, "weft_exact_sqrt_f32", name_of(w, value->operands[0]));
+    if (value->op == WEFT_LIR_COPYSIGN)
+        return weft_glsl_call(w, "weft_copy_sign", WEFT_GLSL(w, "%s, %s", name_of(w, value->operands[0]), name_of(w, value->operands[1])));
+    weft_job_fail(w->job, WEFT_ERROR_INTERNAL, (weft_span){0},
+                  "A fault in Weft, please report it: LIR's `%s` has no GLSL", weft_lir_ops[value->op].text);
+}
+
+static void write_region(weft_glsl *w, weft_text *text, const weft_lir_region *region, int indent) {
+    WEFT_LIR_EACH (value, region) {
+        weft_text_append(text, "%*s", indent, "");
+        if (value->op == WEFT_LIR_RETURN) {
+            weft_text_append(text, "return %s;\n", name_of(w, value->operands[0]));
+        } else if (value->op == WEFT_LIR_SET) {
+            weft_text_append(text, "variable%u = %s;\n", value->detail.variable->index, name_of(w, value->operands[0]));
+        } else if (value->op == WEFT_LIR_IF) {
+            weft_text_append(text, "if (%s) {\n", name_of(w, value->operands[0]));
+            write_region(w, text, &value->detail.regions[0], indent + 4);
+            weft_text_append(text, "%*s} else {\n", indent, "");
+            write_region(w, text, &value->detail.regions[1], indent + 4);
+            weft_text_append(text, "%*s}\n", indent, "");
+        } else {
+            weft_text_append(text, "%s t%u = %s;\n", type_name(value->type), value->id, expression_of(w, value));
+        }
+    }
+}
+
+static const weft_lir_function *build_function(weft_job *job, const char *name, weft_op op, bool is_fast) {
+    weft_lir_target target = {.library = WEFT_NO_MATH_LIBRARY, .may_regroup = true};
+    weft_lir_function *fn = weft_lir_new_function(weft_lir_new_module(job, target), name, WEFT_LIR_PURE);
+    for (int i = 0; i < weft_ops[op].operand_count; i++)
+        weft_lir_new_argument(fn, WEFT_LIR_F32);
+    weft_lir_value *const *arguments = fn->arguments.items;
+    weft_lir_return(fn, is_fast ? weft_math_fast_pow(arguments[0], arguments[1]) : weft_math_function(op, arguments));
+    weft_lir_finish(fn);
+    return fn;
+}
+
+const char *weft_glsl_math_function(weft_glsl *w, weft_op op) {
+    bool is_fast = op == WEFT_OP_POW && w->fn->interface->has_fast_math;
+    const char *name = WEFT_GLSL(w, "weft_%s_f32", weft_ops[op].text);
+    if (w->has_math_function[op])
+        return name;
+    w->has_math_function[op] = true;
+    const weft_lir_function *fn = build_function(w->job, name, op, is_fast);
+    weft_text text = {.job = w->job};
+    weft_text_append(&text, "float %s(float t0%s) {\n", name, fn->arguments.count == 2 ? ", float t1" : "");
+    for (uint32_t i = 0; i < fn->variables.count; i++)
+        weft_text_append(&text, "    %s variable%u;\n", type_name(fn->variables.items[i]->type), i);
+    write_region(w, &text, &fn->body, 4);
+    /* What the function calls has been added to the library's text by now, so it comes first. */
+    weft_text_append(&w->library.text, "%s}\n\n", text.bytes);
+    return name;
+}
