@@ -32,7 +32,7 @@ struct weft_device {
     uint32_t thread_count;       /* of the CPU */
     char description[192];
 
-    const weft_device *host_route; /* of the automatic device, for such jobs; else NULL */
+    const weft_device *small_job_device; /* of the automatic device, for such jobs; else NULL */
 };
 
 /* An array in the memory of a device. The backend's own type begins with this. */

@@ -18,12 +18,12 @@ typedef struct weft_cancellation {
     atomic_bool is_stopped; /* once it is set, a launch may skip its remaining cells */
     weft_listener listener;
     double done, share; /* fractions of the whole: before the launch in hand, and in it */
-    int64_t told_at;
+    int64_t reported_at;
 
     /* Where there are no threads, a task runs a piece at a time. */
     int64_t pause_at; /* when the piece should end; 0 if it must go on to the task's end */
     void *paused;     /* what the backend needs to go on with the launch in hand, or NULL before its start */
-    bool is_rerun;    /* the launch that has paused is the CPU's second try; see runtime/rerun.h */
+    bool is_cpu_retry;    /* the launch that has paused is the CPU's second try; see runtime/compile/cpu_retry.h */
 } weft_cancellation;
 
 /* Not a failure: the launch or task is to be made again, with the same values, and goes on from where it was.
@@ -38,7 +38,7 @@ static inline bool weft_is_due_to_pause(const weft_cancellation *cancellation) {
     return weft_may_pause(cancellation) && weft_nanoseconds() >= cancellation->pause_at;
 }
 
-static inline bool weft_is_heard(const weft_cancellation *cancellation) {
+static inline bool weft_has_listener(const weft_cancellation *cancellation) {
     return cancellation && cancellation->listener.handler;
 }
 
@@ -55,12 +55,12 @@ static inline weft_status weft_pause(weft_cancellation *cancellation, const void
 /* `fraction` is of the launch in hand. Only the thread that launches may call this. */
 static inline void weft_tell_progress(weft_cancellation *cancellation, double fraction) {
     enum { NANOSECONDS_BETWEEN = 20000000 };
-    if (!weft_is_heard(cancellation) || weft_nanoseconds() - cancellation->told_at < NANOSECONDS_BETWEEN)
+    if (!weft_has_listener(cancellation) || weft_nanoseconds() - cancellation->reported_at < NANOSECONDS_BETWEEN)
         return;
     if (!cancellation->listener.handler(cancellation->listener.user,
                                         cancellation->done + cancellation->share * fraction))
         atomic_store(&cancellation->is_stopped, true);
-    cancellation->told_at = weft_nanoseconds();
+    cancellation->reported_at = weft_nanoseconds();
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* Pictures between the page and textures, in both directions without passing through our memory. */
 #include "backend/gl/draw.h"
 #include "backend/gl/texture.h"
-#include "runtime/buffer.h"
+#include "runtime/memory/buffer.h"
 #include "web/web.h"
 #include "web/webgl.h"
 

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runtime/device.h"
-#include "runtime/kernel.h"
-#include "runtime/probe.h"
+#include "runtime/api/device_probe.h"
+#include "runtime/device/devices.h"
+#include "runtime/kernel/kernel.h"
 #include "web/web.h"
 
 typedef struct automatic {
@@ -113,7 +113,7 @@ weft_choices weft_choices_of(const weft_device *device) {
     return device->backend ? (weft_choices){{device}, .count = 1} : ((const automatic *)device)->choices;
 }
 
-weft_status weft_open_last_resort(const weft_device **last, weft_error *error) {
+weft_status weft_open_glsl_device(const weft_device **last, weft_error *error) {
     (void)last;
     return weft_fail(error, WEFT_ERROR_DEVICE, "WebGL 2 is missing, or cannot take the kernel");
 }
@@ -124,11 +124,11 @@ weft_status weft_device_wait(const weft_device *device, weft_error *error) {
 }
 
 weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error) {
-    static weft_device imagined = {.backend = &weft_gl_backend};
+    static weft_device offline = {.backend = &weft_gl_backend};
     if (strcmp(format, weft_gl_backend.format) != 0 || (*device)->backend == &weft_gl_backend)
         return WEFT_OK;
-    *device = &imagined;
-    return weft_gl_backend.open_offline(&imagined, error);
+    *device = &offline;
+    return weft_gl_backend.open_offline(&offline, error);
 }
 
 /* A context's spare textures go with it. */

@@ -1,6 +1,6 @@
 /* Queues with no threads. Script has a queue advance, a piece at a time, between its other work. */
 #include "base/memory.h"
-#include "runtime/task.h"
+#include "runtime/exec/task.h"
 #include "web/web.h"
 
 struct weft_queue {
@@ -43,5 +43,5 @@ void weft_web_advance(weft_queue *queue, uint32_t milliseconds) {
 
 /* Script calls it only for a task that is done. */
 weft_status weft_task_finish(weft_task *task, weft_error *error) {
-    return weft_task_conclude(task, error);
+    return weft_task_complete(task, error);
 }

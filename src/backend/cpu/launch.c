@@ -8,14 +8,14 @@
 #include "os/clock.h"
 
 /* In the units of passes/analysis/cost.h, of which a core does several a nanosecond. */
-enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 16000, COST_BETWEEN_STOPS = 1000000 };
+enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 16000, COST_BETWEEN_CANCELLATION_CHECKS = 1000000 };
 
 /* Sharing work costs a good part of this. */
 enum { BRIEF_NANOSECONDS = 5000, PIECES_OF_BRIEF_LAUNCH = 4, MOST_TILES_BY_CLOCK = 64 };
 
 /* What a seat takes of the scratch memory, before the thread's own. */
-enum { SEAT_BYTES = 128 };
-_Static_assert(sizeof(weft_worker_slot) <= SEAT_BYTES, "a seat fits");
+enum { WORKER_SLOT_BYTES = 128 };
+_Static_assert(sizeof(weft_worker_slot) <= WORKER_SLOT_BYTES, "a seat fits");
 
 typedef struct tiling {
     const weft_cpu_code *code;
@@ -40,8 +40,8 @@ static int64_t most(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-static weft_worker_slot *seat_at(const tiling *t, uint32_t index) {
-    return (weft_worker_slot *)(t->scratch + index * (SEAT_BYTES + t->code->scratch_bytes));
+static weft_worker_slot *worker_slot_at(const tiling *t, uint32_t index) {
+    return (weft_worker_slot *)(t->scratch + index * (WORKER_SLOT_BYTES + t->code->scratch_bytes));
 }
 
 /* A tile that is moved back to end with the rectangle must still start in the interior. */
@@ -84,9 +84,9 @@ static int64_t run_from(const tiling *t, weft_worker_slot *worker, int64_t first
 }
 
 /* The listener is the user's code, so it runs with the subnormals that the thread had. */
-static void count_finished(const tiling *t, int64_t count, uint32_t seat_index, uint64_t saved) {
+static void count_finished(const tiling *t, int64_t count, uint32_t worker_index, uint64_t saved) {
     int64_t finished = atomic_fetch_add_explicit(t->finished_count, count, memory_order_relaxed) + count;
-    if (seat_index > 0)
+    if (worker_index > 0)
         return;
     if (t->code->flushes)
         weft_restore_subnormals(saved);
@@ -97,23 +97,23 @@ static void count_finished(const tiling *t, int64_t count, uint32_t seat_index, 
 
 /* A cost is only a bound, and a far one if a loop's trips are not known. So the clock has its say in how many
  * tiles are run between looks at whether the launch was stopped. */
-static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t seat_index) {
+static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t worker_index) {
     weft_worker_slot bare = {0};
-    weft_worker_slot *worker = t->scratch ? seat_at(t, seat_index) : &bare;
-    worker->result_offset = seat_index * t->launch->worker_bytes;
+    weft_worker_slot *worker = t->scratch ? worker_slot_at(t, worker_index) : &bare;
+    worker->result_offset = worker_index * t->launch->worker_bytes;
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
-    int64_t between_stops =
-        t->launch->cancellation ? (int64_t)(COST_BETWEEN_STOPS / t->tile_cost) + 1 : INT64_MAX;
+    int64_t batch_tiles =
+        t->launch->cancellation ? (int64_t)(COST_BETWEEN_CANCELLATION_CHECKS / t->tile_cost) + 1 : INT64_MAX;
     int64_t at = t->done_count + first, stop = t->done_count + end;
     while (at < stop && !weft_is_stopped(t->launch) && !weft_has_reported(t->launch)) {
-        bool may_grow = between_stops < least(stop - at, MOST_TILES_BY_CLOCK);
+        bool may_grow = batch_tiles < least(stop - at, MOST_TILES_BY_CLOCK);
         int64_t start = may_grow ? weft_nanoseconds() : 0;
-        int64_t count = run_from(t, worker, at, least(stop - at, between_stops));
+        int64_t count = run_from(t, worker, at, least(stop - at, batch_tiles));
         at += count;
         if (t->finished_count)
-            count_finished(t, count, seat_index, saved);
+            count_finished(t, count, worker_index, saved);
         if (may_grow && weft_nanoseconds() - start < BRIEF_NANOSECONDS)
-            between_stops *= 4;
+            batch_tiles *= 4;
     }
     if (t->code->flushes)
         weft_restore_subnormals(saved);
@@ -211,17 +211,17 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
     tiling t = lay_tiles(code, &launch->params[WEFT_PARAM_GRID_SIZE]);
     t.launch = launch;
     _Atomic int64_t finished_count = 0;
-    t.finished_count = weft_is_heard(launch->cancellation) ? &finished_count : NULL;
+    t.finished_count = weft_has_listener(launch->cancellation) ? &finished_count : NULL;
     find_interior(&t);
     double worthwhile = (double)t.tile_count * fmin(t.tile_cost / COST_WORTH_A_THREAD, 1);
     uint32_t threads =
         (uint32_t)fmax(fmin(worthwhile, launch->bin_workers ? launch->bin_workers : code->thread_count), 1);
     if (code->scratch_bytes) {
-        t.scratch = weft_allocate_bulk(threads * (SEAT_BYTES + code->scratch_bytes));
+        t.scratch = weft_allocate_bulk(threads * (WORKER_SLOT_BYTES + code->scratch_bytes));
         if (!t.scratch)
             return weft_fail_memory(error);
         for (uint32_t i = 0; i < threads; i++)
-            *seat_at(&t, i) = (weft_worker_slot){.scratch = (char *)seat_at(&t, i) + SEAT_BYTES};
+            *worker_slot_at(&t, i) = (weft_worker_slot){.scratch = (char *)worker_slot_at(&t, i) + WORKER_SLOT_BYTES};
     }
     if (threads == 1)
         run_tiles(&t, 0, t.tile_count, 0);

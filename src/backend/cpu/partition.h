@@ -14,7 +14,7 @@ typedef struct weft_worker_slot {
     char *scratch;
     size_t result_offset; /* in bytes, of its own rows of a scatter's bins */
     weft_rectangle
-        recorded[WEFT_PARTITION_COUNT]; /* what each tape is for, along the axes that it depends on */
+        precomputed[WEFT_PARTITION_COUNT]; /* what each tape is for, along the axes that it depends on */
 } weft_worker_slot;
 
 /* The rectangle may be empty. */

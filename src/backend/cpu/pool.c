@@ -24,11 +24,11 @@ typedef struct run {
     weft_pool_task *task;
     void *context;
     uint64_t min_batch;
-    uint32_t thread_count, seats_taken, share_count;
+    uint32_t thread_count, joined_count, share_count;
     share *shares;
     bool is_backward; /* every other run is, so that it starts with what the last one left in the cache */
     atomic_bool is_drained;
-    atomic_uint helpers; /* workers that are inside it */
+    atomic_uint active_workers; /* workers that are inside it */
 } run;
 
 static struct {
@@ -48,7 +48,7 @@ static void spin_until(const atomic_uint *value, unsigned wanted, bool is_equal)
         weft_relax();
 }
 
-static uint64_t stretch(uint64_t first, uint64_t end) {
+static uint64_t pack_range(uint64_t first, uint64_t end) {
     return first | end << 32;
 }
 
@@ -62,7 +62,7 @@ static void drain_share(const run *r, share *s, bool from_front, uint32_t worker
         batch = batch > r->min_batch ? batch : r->min_batch < end - first ? r->min_batch : end - first;
         uint64_t cut = from_front ? first + batch : end - batch;
         if (atomic_compare_exchange_weak(&s->left, &left,
-                                         from_front ? stretch(cut, end) : stretch(first, cut))) {
+                                         from_front ? pack_range(cut, end) : pack_range(first, cut))) {
             r->task(r->context, from_front ? first : cut, from_front ? cut : end, worker);
             left = atomic_load(&s->left);
         }
@@ -79,7 +79,7 @@ static void drain(run *r, uint32_t home, uint32_t worker) {
 /* With the lock held. */
 static run *find_run(void) {
     run *r = pool.runs;
-    while (r && (r->seats_taken == r->thread_count || atomic_load(&r->is_drained)))
+    while (r && (r->joined_count == r->thread_count || atomic_load(&r->is_drained)))
         r = r->next;
     return r;
 }
@@ -105,11 +105,11 @@ static void *work(void *unused) {
         run *r = wait_for_run();
         if (!r)
             continue;
-        uint32_t worker = r->seats_taken++;
-        atomic_fetch_add(&r->helpers, 1);
+        uint32_t worker = r->joined_count++;
+        atomic_fetch_add(&r->active_workers, 1);
         pthread_mutex_unlock(&pool.lock);
         drain(r, home, worker);
-        atomic_fetch_sub(&r->helpers, 1); /* the run may be gone after this */
+        atomic_fetch_sub(&r->active_workers, 1); /* the run may be gone after this */
         pthread_mutex_lock(&pool.lock);
         pthread_cond_broadcast(&pool.has_left);
     }
@@ -154,13 +154,13 @@ static void post(run *r) {
 }
 
 static void withdraw(run *r) {
-    spin_until(&r->helpers, 0, true);
+    spin_until(&r->active_workers, 0, true);
     pthread_mutex_lock(&pool.lock);
     run **link = &pool.runs;
     while (*link != r)
         link = &(*link)->next;
     *link = r->next;
-    while (atomic_load(&r->helpers) > 0)
+    while (atomic_load(&r->active_workers) > 0)
         pthread_cond_wait(&pool.has_left, &pool.lock);
     pthread_mutex_unlock(&pool.lock);
 }
@@ -172,11 +172,11 @@ void weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min
              .context = context,
              .min_batch = min_batch,
              .thread_count = thread_count,
-             .seats_taken = 1,
+             .joined_count = 1,
              .share_count = thread_count < MAX_SHARES ? thread_count : MAX_SHARES,
              .shares = shares};
     for (uint64_t i = 0; i < r.share_count; i++)
-        atomic_init(&shares[i].left, stretch(count * i / r.share_count, count * (i + 1) / r.share_count));
+        atomic_init(&shares[i].left, pack_range(count * i / r.share_count, count * (i + 1) / r.share_count));
     post(&r);
     drain(&r, 0, 0);
     withdraw(&r);

@@ -63,7 +63,7 @@ static size_t compact_piece(const scan *s, size_t first, size_t count, double *k
 }
 
 /* What the chunk held is written out just ahead of what takes its place. */
-static void turn_chunk(const scan *s, chunk *c, size_t first) {
+static void process_chunk(const scan *s, chunk *c, size_t first) {
     size_t length = first < s->values->size[0] ? least(s->values->size[0] - first, CHUNK) : 0, kept = 0;
     double sum = 0;
     for (size_t at = 0; at < length || at < c->count; at += PIECE) {
@@ -82,11 +82,11 @@ static void turn_chunk(const scan *s, chunk *c, size_t first) {
     c->count = s->keep ? kept : length;
 }
 
-static void turn_chunks(void *context, size_t index, size_t end, uint32_t worker) {
+static void process_chunks(void *context, size_t index, size_t end, uint32_t worker) {
     const scan *s = context;
     (void)worker;
     for (; index < end; index++)
-        turn_chunk(s, &s->chunks[index], s->first + index * CHUNK);
+        process_chunk(s, &s->chunks[index], s->first + index * CHUNK);
 }
 
 /* A round writes less than a huge page. So in fresh memory, all threads would wait while one had it cleared.
@@ -113,7 +113,7 @@ weft_status weft_cpu_scan(const weft_device *device, const weft_array *values, c
     double sum = 0;
     for (; s.first < length + count * CHUNK && !(cancellation && atomic_load(&cancellation->is_stopped));
          s.first += count * CHUNK) {
-        weft_pool_run(turn_chunks, &s, count, 1, (uint32_t)((count - 1) / CHUNKS_A_THREAD + 1));
+        weft_pool_run(process_chunks, &s, count, 1, (uint32_t)((count - 1) / CHUNKS_A_THREAD + 1));
         for (chunk *c = s.chunks; c < s.chunks + count; c++) {
             c->base = keep ? -0.0 : sum;
             c->place = filled;

@@ -121,7 +121,7 @@ static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first,
  * may be long, goes in slices. */
 static bool goes_in_slices(const run *r) {
     const double *sizes = &r->launch->params[WEFT_PARAM_GRID_SIZE];
-    return weft_is_heard(r->launch->cancellation) ||
+    return weft_has_listener(r->launch->cancellation) ||
            (r->launch->cancellation && !r->launch->has_successor &&
             sizes[0] * sizes[1] * sizes[2] * r->code->cell_cost > COST_WORTH_SLICING);
 }

@@ -21,7 +21,7 @@ typedef struct machine {
     weft_scalar *values; /* by id */
     weft_scalar *passed; /* what a jump is about to give its merges */
     weft_scalar *locals;
-    bool has_strayed;
+    bool is_out_of_bounds;
 } machine;
 
 static int64_t offset_of(const int64_t *index, const double *strides, uint32_t components,
@@ -36,10 +36,10 @@ static weft_scalar load(machine *m, const weft_inst *inst, const weft_scalar *op
     int64_t index[] = {operands[1].integer, operands[2].integer, operands[3].integer};
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
         double size = axis == 0 && array->is_read_flat ? sizes[0] * sizes[1] * sizes[2] : sizes[axis];
-        m->has_strayed |= index[axis] < 0 || (double)index[axis] >= size;
+        m->is_out_of_bounds |= index[axis] < 0 || (double)index[axis] >= size;
     }
     weft_scalar value = {0};
-    if (m->has_strayed)
+    if (m->is_out_of_bounds)
         return value;
     const void *data = m->launch->arrays[inst->detail.index];
     int64_t at = offset_of(index, &m->launch->params[array->first_param + WEFT_ARRAY_PARAM_STRIDE],
@@ -54,7 +54,7 @@ static weft_scalar access_local(machine *m, const weft_inst *inst, const weft_sc
     const weft_local *local = inst->detail.local;
     uint64_t index = (uint64_t)operands[1].integer;
     if (index >= local->length) {
-        m->has_strayed = true;
+        m->is_out_of_bounds = true;
         return (weft_scalar){0};
     }
     if (local->table)
@@ -92,10 +92,10 @@ static void output(const machine *m, const weft_inst *inst, weft_scalar value) {
 static void scatter(machine *m, const weft_inst *inst, const weft_scalar *operands) {
     const weft_interface *interface = m->code->fn->interface;
     int64_t index = operands[1].integer;
-    m->has_strayed |=
+    m->is_out_of_bounds |=
         index < 0 ||
         (double)index >= m->launch->params[interface->collective_param + WEFT_COLLECTIVE_PARAM_BINS];
-    if (m->has_strayed)
+    if (m->is_out_of_bounds)
         return;
     double *bin = (double *)m->launch->results[0] + index;
     weft_scalar pair[] = {{.f64 = *bin}, {.f64 = weft_scalar_number(operands[2], inst->operands[2]->type)}};
@@ -157,7 +157,7 @@ static void run_grid(machine *m) {
     const weft_func *fn = m->code->fn;
     const double *size = &m->launch->params[WEFT_PARAM_GRID_SIZE];
     int64_t cell_count = (int64_t)(size[0] * size[1] * size[2]);
-    for (int64_t cell = 0; cell < cell_count && !m->has_strayed && !weft_is_stopped(m->launch); cell++) {
+    for (int64_t cell = 0; cell < cell_count && !m->is_out_of_bounds && !weft_is_stopped(m->launch); cell++) {
         m->thread[0] = cell % (int64_t)size[0];
         m->thread[1] = cell / (int64_t)size[0] % (int64_t)size[1];
         m->thread[2] = cell / (int64_t)(size[0] * size[1]);
@@ -188,7 +188,7 @@ static weft_status launch_code(const weft_code *opaque, const weft_launch *launc
     if (code->fn->is_single)
         weft_restore_subnormals(saved);
     weft_free(memory);
-    if (m.has_strayed)
+    if (m.is_out_of_bounds)
         return weft_fail(error, WEFT_ERROR_INTERNAL,
                          "A fault in Weft, please report it: an access was not guarded");
     return WEFT_OK;

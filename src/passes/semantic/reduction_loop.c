@@ -15,7 +15,7 @@
 typedef struct reducer {
     weft_rewriter r;
     weft_collective collective;
-    weft_inst *place[WEFT_AXIS_COUNT]; /* of the user's cell */
+    weft_inst *cell[WEFT_AXIS_COUNT]; /* of the user's cell */
     weft_inst *values[WEFT_MAX_COMPONENTS];
 } reducer;
 
@@ -31,30 +31,30 @@ static weft_inst *times_plus(weft_builder *b, weft_inst *left, weft_inst *right,
     return weft_build_binary(b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_MUL, left, right), more);
 }
 
-/* The launch's grid is laid out in runtime/folding.c. Either way, its neighbouring cells take neighbours. */
-static void find_place(weft_builder *b, reducer *re, weft_inst *step) {
+/* The launch's grid is laid out in runtime/call/collective_grid.c. Either way, its neighbouring cells take neighbours. */
+static void find_cell(weft_builder *b, reducer *re, weft_inst *step) {
     weft_collective collective = re->collective;
     weft_inst *chunks = param(b, WEFT_COLLECTIVE_PARAM_CHUNKS);
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        re->place[axis] = thread(b, axis - (!collective.has_combine_stage && axis > collective.axis));
+        re->cell[axis] = thread(b, axis - (!collective.has_combine_stage && axis > collective.axis));
     if (!collective.is_interleaved) {
-        re->place[collective.axis] =
+        re->cell[collective.axis] =
             collective.has_combine_stage ? times_plus(b, step, chunks, thread(b, collective.axis)) : step;
         return;
     }
     weft_inst *chunk = thread(b, 1);
     if (collective.rank > 1) {
-        re->place[1] = weft_build_binary(b, WEFT_OP_DIV, chunk, chunks);
+        re->cell[1] = weft_build_binary(b, WEFT_OP_DIV, chunk, chunks);
         chunk = weft_build_binary(b, WEFT_OP_REM, chunk, chunks);
     }
-    re->place[0] = times_plus(b, times_plus(b, chunk, param(b, WEFT_COLLECTIVE_PARAM_STEPS), step),
+    re->cell[0] = times_plus(b, times_plus(b, chunk, param(b, WEFT_COLLECTIVE_PARAM_STEPS), step),
                               weft_build_constant(b, WEFT_I32, WEFT_REDUCTION_LANES), thread(b, 0));
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     reducer *re = (reducer *)r;
     if (old->op == WEFT_OP_THREAD)
-        return re->place[old->detail.index];
+        return re->cell[old->detail.index];
     if (old->op != WEFT_OP_OUTPUT)
         return weft_rewrite_copy(r, old);
     re->values[old->detail.component] = weft_new_operand(r, old, 0);
@@ -100,9 +100,9 @@ static weft_inst *index_of_cell(weft_builder *b, const reducer *re) {
     if (re->collective.is_of_partials)
         return given;
     weft_inst *index =
-        re->collective.is_of_all ? weft_build_constant(b, WEFT_I32, 0) : re->place[re->collective.axis];
+        re->collective.is_of_all ? weft_build_constant(b, WEFT_I32, 0) : re->cell[re->collective.axis];
     for (uint32_t axis = re->collective.rank; re->collective.is_of_all && axis-- > 0;)
-        index = times_plus(b, index, param(b, WEFT_COLLECTIVE_PARAM_GRID + axis), re->place[axis]);
+        index = times_plus(b, index, param(b, WEFT_COLLECTIVE_PARAM_GRID + axis), re->cell[axis]);
     return weft_build_binary(b, WEFT_OP_OR, index, given);
 }
 
@@ -116,34 +116,34 @@ static weft_inst *beats(weft_builder *b, weft_fold fold, weft_inst *value, weft_
 
 /* The user's cells come in the order of their indices, so a tie keeps the earlier. Partial results do not.
  * The index is -1 until a cell has taken part, and until then the value is the identity. */
-static void keep_better(weft_builder *b, const reducer *re, weft_inst **folded) {
+static void accumulate_extremum(weft_builder *b, const reducer *re, weft_inst **accumulated) {
     weft_fold fold = re->collective.fold;
-    weft_inst *value = weft_build_convert(b, folded[0]->type, re->values[0]), *index = index_of_cell(b, re);
-    weft_inst *wins = beats(b, fold, value, folded[0]);
+    weft_inst *value = weft_build_convert(b, accumulated[0]->type, re->values[0]), *index = index_of_cell(b, re);
+    weft_inst *wins = beats(b, fold, value, accumulated[0]);
     if (re->collective.is_of_partials) {
-        weft_inst *holds = weft_build_unary(b, WEFT_OP_NOT, beats(b, fold, folded[0], value));
-        weft_inst *is_earlier = weft_build_binary(b, WEFT_OP_LT, index, folded[1]);
+        weft_inst *holds = weft_build_unary(b, WEFT_OP_NOT, beats(b, fold, accumulated[0], value));
+        weft_inst *is_earlier = weft_build_binary(b, WEFT_OP_LT, index, accumulated[1]);
         is_earlier = weft_build_binary(b, WEFT_OP_AND, is_earlier, weft_build_with(b, WEFT_OP_NE, index, -1));
         wins = weft_build_binary(b, WEFT_OP_OR, wins, weft_build_binary(b, WEFT_OP_AND, holds, is_earlier));
     }
-    wins = weft_build_binary(b, WEFT_OP_OR, wins, weft_build_with(b, WEFT_OP_LT, folded[1], 0));
-    folded[0] = weft_build_select(b, wins, value, folded[0]);
-    folded[1] = weft_build_select(b, wins, index, folded[1]);
+    wins = weft_build_binary(b, WEFT_OP_OR, wins, weft_build_with(b, WEFT_OP_LT, accumulated[1], 0));
+    accumulated[0] = weft_build_select(b, wins, value, accumulated[0]);
+    accumulated[1] = weft_build_select(b, wins, index, accumulated[1]);
 }
 
-static void fold_cell(weft_builder *b, const reducer *re, weft_inst **folded, uint32_t count) {
+static void accumulate_cell(weft_builder *b, const reducer *re, weft_inst **accumulated, uint32_t count) {
     weft_fold fold = re->collective.fold;
     if (weft_folds_to_index(fold)) {
-        keep_better(b, re, folded);
+        accumulate_extremum(b, re, accumulated);
         return;
     }
     for (uint32_t i = 0; i < count; i++)
-        folded[i] = weft_build_binary(b, weft_fold_op(fold), folded[i],
-                                      weft_build_convert(b, folded[i]->type, re->values[i]));
+        accumulated[i] = weft_build_binary(b, weft_fold_op(fold), accumulated[i],
+                                      weft_build_convert(b, accumulated[i]->type, re->values[i]));
 }
 
 /* A least or a greatest value needs no more bits than the cells have. */
-static uint32_t start_folds(weft_builder *b, const weft_func *fn, weft_inst **first) {
+static uint32_t initial_values(weft_builder *b, const weft_func *fn, weft_inst **first) {
     weft_fold fold = fn->interface->collective.fold;
     uint32_t count = fn->interface->result_components[0];
     for (uint32_t i = 0; i < count; i++)
@@ -158,13 +158,13 @@ static uint32_t start_folds(weft_builder *b, const weft_func *fn, weft_inst **fi
     return 2;
 }
 
-static void give_results(weft_builder *b, weft_inst *const *folded, uint32_t count) {
+static void build_outputs(weft_builder *b, weft_inst *const *accumulated, uint32_t count) {
     weft_interface *interface = b->fn->interface;
     bool drops_value =
         weft_folds_to_index(interface->collective.fold) && !interface->collective.has_combine_stage;
     interface->result_components[0] = (uint8_t)(count - drops_value);
     for (uint32_t i = 0; i < interface->result_components[0]; i++) {
-        weft_inst *stored = weft_build_stored(b, weft_build_convert(b, WEFT_F64, folded[i + drops_value]));
+        weft_inst *stored = weft_build_stored(b, weft_build_convert(b, WEFT_F64, accumulated[i + drops_value]));
         weft_build(b, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = i}, &stored);
     }
 }
@@ -174,29 +174,29 @@ weft_func *weft_reduce_cells(weft_job *job, weft_func *fn) {
     reducer re = {.collective = fn->interface->collective};
     weft_builder b = weft_builder_start(job, fn);
     weft_inst *carried[1 + WEFT_MAX_COMPONENTS] = {weft_build_constant(&b, WEFT_I32, 0)},
-                           **folded = carried + 1;
-    uint32_t count = start_folds(&b, fn, folded);
+                           **accumulated = carried + 1;
+    uint32_t count = initial_values(&b, fn, accumulated);
     weft_inst *loop = open_counted(&b, carried, 1 + count, param(&b, WEFT_COLLECTIVE_PARAM_STEPS));
     weft_inst *const *before = loop->detail.construct->carried.items + 1;
-    find_place(&b, &re, before[-1]);
+    find_cell(&b, &re, before[-1]);
     weft_inst *exists = re.collective.has_combine_stage
-                            ? weft_build_binary(&b, WEFT_OP_INSIDE, re.place[re.collective.axis],
+                            ? weft_build_binary(&b, WEFT_OP_INSIDE, re.cell[re.collective.axis],
                                                 param(&b, WEFT_COLLECTIVE_PARAM_GRID + re.collective.axis))
                             : weft_build_constant(&b, WEFT_BOOL, 1);
     weft_inst *branch = weft_build_open(&b, WEFT_OP_IF, &exists, 1);
     clear_locals(&b);
     weft_rewrite_into(&b, fn, &re.r, &hooks);
     for (uint32_t i = 0; i < count; i++)
-        folded[i] = before[i];
+        accumulated[i] = before[i];
     if (weft_is_reachable(&b))
-        fold_cell(&b, &re, folded, count);
-    weft_build_exit(&b, branch, folded, count);
+        accumulate_cell(&b, &re, accumulated, count);
+    weft_build_exit(&b, branch, accumulated, count);
     weft_build_else(&b, branch);
     weft_build_exit(&b, branch, before, count);
     weft_build_close(&b, branch);
     for (uint32_t i = 0; i < count; i++)
-        folded[i] = branch->detail.construct->results.items[i];
+        accumulated[i] = branch->detail.construct->results.items[i];
     close_counted(&b, loop, carried, 1 + count);
-    give_results(&b, loop->detail.construct->results.items, count);
+    build_outputs(&b, loop->detail.construct->results.items, count);
     return b.fn;
 }

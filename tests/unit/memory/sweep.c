@@ -1,8 +1,8 @@
 #include "sweep.h"
 
 #include "allocator.h"
-#include "runtime/device.h"
-#include "runtime/storage.h"
+#include "runtime/device/devices.h"
+#include "runtime/memory/storage_pool.h"
 
 static struct {
     size_t refused_request;

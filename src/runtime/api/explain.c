@@ -1,0 +1,70 @@
+/* Accounts of how a kernel or a plan runs, for its author. */
+#include "base/memory.h"
+#include "runtime/graph/plan.h"
+
+enum { MAX_LISTED_STEPS = 40 };
+
+typedef struct explanation {
+    const weft_variant *variant; /* or else */
+    const weft_schedule *schedule;
+    weft_text text;
+} explanation;
+
+static void explain_variant(weft_text *text, const weft_variant *variant) {
+    const weft_device *device = variant->device;
+    weft_text_append(text, "Device: %s (%s)\n", device->name, device->description);
+    if (variant->fallback_reason)
+        weft_text_append(text, "No better device: %s\n", variant->fallback_reason);
+    if (device->backend->explain && variant->code)
+        device->backend->explain(variant->code, text);
+}
+
+static void explain_schedule(weft_text *text, const weft_schedule *schedule) {
+    uint32_t fused_count = 0;
+    weft_text_append(text, "Steps: %u\nFused into a later step:", schedule->launches.count);
+    for (uint32_t i = 0; i < schedule->launches.count; i++)
+        if (schedule->launches.items[i].is_fused_away && fused_count++ < MAX_LISTED_STEPS)
+            weft_text_append(text, "%s %u", fused_count > 1 ? "," : "", i + 1);
+    weft_text_append(text, "%s\nLaunches: %u\n",
+                     !fused_count                     ? " none"
+                     : fused_count > MAX_LISTED_STEPS ? ", ..."
+                                                      : "",
+                     schedule->launches.count - fused_count);
+}
+
+static void write_explanation(weft_job *job, void *context) {
+    explanation *a = context;
+    a->text.job = job;
+    if (a->variant)
+        explain_variant(&a->text, a->variant);
+    else
+        explain_schedule(&a->text, a->schedule);
+}
+
+static weft_status explain(explanation a, const char *subject, char **text, weft_error *error) {
+    if (!a.variant && !a.schedule)
+        return weft_fail(
+            error, WEFT_ERROR_ARGUMENT,
+            "The %s has no code to explain yet, since that depends on its arguments; run it first", subject);
+    weft_job job = {.error = error};
+    weft_status status = weft_job_run(&job, write_explanation, &a);
+    char *copy = status == WEFT_OK ? weft_duplicate(a.text.bytes) : NULL;
+    weft_job_release(&job);
+    WEFT_TRY(status);
+    if (!copy)
+        return weft_fail_memory(error);
+    *text = copy;
+    return WEFT_OK;
+}
+
+weft_status weft_kernel_explain(const weft_kernel *kernel, char **text, weft_error *error) {
+    if (!kernel || !text)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel or the place for the text is NULL");
+    return explain((explanation){.variant = kernel->variant}, "kernel", text, error);
+}
+
+weft_status weft_plan_explain(const weft_plan *plan, char **text, weft_error *error) {
+    if (!plan || !text)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan or the place for the text is NULL");
+    return explain((explanation){.schedule = plan->compiled.schedule}, "plan", text, error);
+}

@@ -1,0 +1,140 @@
+/* The public calls that compile or run one kernel. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "runtime/compile/export.h"
+#include "runtime/exec/launch.h"
+#include "runtime/exec/task.h"
+#include "runtime/memory/buffer.h"
+#include "runtime/memory/values.h"
+
+static weft_status launch(weft_bound_launch *bound, weft_error *error) {
+    WEFT_TRY(weft_execute(bound, error));
+    weft_give_warnings(bound);
+    return WEFT_OK;
+}
+
+static weft_status launch_with_listener(weft_bound_launch *bound, weft_listener listener, weft_error *error) {
+    weft_cancellation cancellation = {.listener = listener, .share = 1, .reported_at = weft_nanoseconds()};
+    bound->launch.cancellation = &cancellation;
+    weft_status status = launch(bound, error);
+    bound->launch.cancellation = NULL;
+    return status == WEFT_OK ? weft_finish_progress(&cancellation, error) : status;
+}
+
+static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
+                       size_t count, weft_error *error) {
+    WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
+    for (uint32_t i = 0; i < kernel->call.origins.count; i++)
+        WEFT_TRY(weft_check_readable(kernel->call.origins.items[i].buffer, error));
+    weft_bound_launch bound;
+    WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
+    weft_status status = kernel->listener.handler ? launch_with_listener(&bound, kernel->listener, error)
+                                                  : launch(&bound, error);
+    bool has_written = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
+    for (size_t i = 0; i < count && has_written; i++)
+        if (outputs[i].buffer)
+            atomic_store_explicit(&outputs[i].buffer->is_invalid, status != WEFT_OK, memory_order_relaxed);
+    return status;
+}
+
+weft_status weft_run_into(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
+                          size_t count, weft_error *error) {
+    weft_status status = run(kernel, arguments, outputs, count, error);
+    weft_end_call(kernel);
+    return status;
+}
+
+weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                                const weft_value *results, size_t result_count, weft_error *error) {
+    if (!kernel)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel is NULL");
+    weft_output outputs[WEFT_MAX_RESULTS];
+    WEFT_TRY(weft_read_outputs(results, result_count, outputs, error));
+    return weft_run_into(kernel, (weft_arguments){arguments, argument_count}, outputs, result_count, error);
+}
+
+weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                            weft_value result, weft_error *error) {
+    return weft_kernel_run_map(kernel, arguments, argument_count, &result, 1, error);
+}
+
+weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                               const weft_value *results, size_t result_count, weft_queue *queue,
+                               weft_task **task, weft_error *error) {
+    if (!kernel || !queue || !task)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The kernel, the queue or the place for the task is NULL");
+    weft_output outputs[WEFT_MAX_RESULTS];
+    weft_task *made = NULL;
+    WEFT_TRY(weft_read_outputs(results, result_count, outputs, error));
+    weft_status status = weft_select_variant(kernel, (weft_arguments){arguments, argument_count},
+                                             &outputs[0].array, WEFT_TO_RUN_LATER, error);
+    if (status == WEFT_OK)
+        status = weft_task_of_call(kernel, outputs, result_count, &made, error);
+    weft_end_call(kernel);
+    return weft_task_submit(made, status, queue, task);
+}
+
+/* Selects the variant for a result with the shape of `layout` and as many components as the kernel turns out
+ * to have. Those decide what gaps the layout's strides leave, so it takes two tries. */
+static weft_status prepare(weft_kernel *kernel, weft_arguments arguments, const weft_array *layout,
+                           weft_error *error) {
+    if (!kernel || !layout)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel or the output is NULL");
+    for (int components = layout->components, tries = 0; tries < 2; tries++) {
+        weft_array grid = *layout;
+        grid.components = components;
+        WEFT_TRY(weft_complete_grid(&grid, error));
+        WEFT_TRY(weft_select_variant(kernel, arguments, &grid, WEFT_TO_COMPILE, error));
+        components = weft_final_components(&kernel->variant->interface, 0);
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                                    weft_array *results, size_t result_count, weft_error *error) {
+    WEFT_TRY(
+        prepare(kernel, (weft_arguments){arguments, argument_count}, result_count ? results : NULL, error));
+    WEFT_TRY(weft_check_result_count(kernel, result_count, error));
+    weft_array layouts[WEFT_MAX_RESULTS];
+    for (uint32_t i = 1; i < result_count; i++)
+        WEFT_TRY(weft_result_layout(kernel, i, &layouts[i], error));
+    results[0].components = kernel->call.result.components;
+    memcpy(results + 1, layouts + 1, (result_count - 1) * sizeof *results);
+    return WEFT_OK;
+}
+
+weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                                weft_array *result, weft_error *error) {
+    return weft_kernel_prepare_map(kernel, arguments, argument_count, result, 1, error);
+}
+
+static weft_status export_script(weft_kernel *kernel, weft_arguments arguments, weft_array grid, char **text,
+                                 weft_error *error) {
+    grid.row_stride = grid.plane_stride = 0;
+    WEFT_TRY(weft_complete_grid(&grid, error));
+    WEFT_TRY(weft_begin_call(kernel, arguments, &grid, error));
+    return weft_export_call(weft_sources_of(kernel), &kernel->call, text, error);
+}
+
+weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
+                             const weft_array *result, const char *format, char **text, weft_error *error) {
+    if (!kernel || !result || !format || !text)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The kernel, the output, the format or the place for the text is NULL");
+    weft_collective_kind kind = kernel->settings.collective.kind;
+    if (kind >= WEFT_PRIMITIVE)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "A primitive has no code of its own to emit");
+    if (kind && strcmp(format, "js") == 0)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "A kernel that reduces or scatters cannot be exported as JavaScript");
+    if (strcmp(format, "js") == 0)
+        return export_script(kernel, (weft_arguments){arguments, argument_count}, *result, text, error);
+    WEFT_TRY(prepare(kernel, (weft_arguments){arguments, argument_count}, result, error));
+    return weft_variant_emit(kernel->variant, weft_sources_of(kernel), &kernel->call, format, text, error);
+}
+
+void weft_text_free(char *text) {
+    weft_free(text);
+}

@@ -1,0 +1,132 @@
+/* Recording a plan. */
+#include "runtime/graph/plan.h"
+
+#include "base/memory.h"
+#include "ir/array.h"
+#include "runtime/kernel/bind.h"
+#include "runtime/memory/values.h"
+
+weft_status weft_plan_create(weft_plan **plan, weft_error *error) {
+    if (!plan)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The place for the plan is NULL");
+    weft_plan *made = weft_allocate(sizeof *made);
+    if (!made)
+        return weft_fail_memory(error);
+    *plan = made;
+    return WEFT_OK;
+}
+
+void weft_plan_destroy(weft_plan *plan) {
+    if (!plan)
+        return;
+    for (uint32_t i = 0; i < plan->steps.count; i++)
+        weft_release_value(&plan->steps.items[i].arguments);
+    for (uint32_t i = 0; i < plan->snapshots.count; i++)
+        weft_kernel_destroy(plan->snapshots.items[i]);
+    weft_clear_compiled_plan(&plan->compiled);
+    weft_fusion_cache_clear(&plan->fusions);
+    weft_job_release(&plan->call.job);
+    weft_job_release(&plan->storage);
+    weft_free(plan);
+}
+
+void weft_plan_on_progress(weft_plan *plan, weft_progress_handler *handler, void *user) {
+    plan->listener = (weft_listener){handler, user};
+}
+
+weft_value weft_plan_input(size_t index) {
+    return (weft_value){WEFT_PLAN_INPUT, .as.index = index};
+}
+
+static void require(weft_job *job, weft_status status) {
+    if (status != WEFT_OK)
+        weft_job_propagate(job, status);
+}
+
+/* The steps of a loop share one snapshot, unless the caller could have changed an array in between. */
+static weft_kernel *snapshot_of(weft_job *job, weft_plan *plan, const weft_kernel *kernel) {
+    uint64_t key[] = {(uintptr_t)kernel->shared, kernel->version};
+    void **known = weft_map_slot(job, &plan->snapshot_by_version, key, sizeof key);
+    if (!*known || weft_borrows_arrays(&kernel->constants)) {
+        WEFT_PUSH(job, plan->snapshots, NULL);
+        weft_kernel **made = &plan->snapshots.items[plan->snapshots.count - 1];
+        require(job, weft_kernel_snapshot(kernel, made, job->error));
+        *known = *made;
+    }
+    return *known;
+}
+
+typedef struct recording {
+    weft_plan *plan;
+    const weft_kernel *kernel;
+    weft_value arguments;
+    weft_array grid;
+} recording;
+
+static void record(weft_job *job, void *context) {
+    const recording *r = context;
+    weft_plan *plan = r->plan;
+    weft_step step = {.kernel = snapshot_of(job, plan, r->kernel), .grid = weft_dense_layout(&r->grid)};
+    plan->steps.items =
+        weft_job_reserve(job, plan->steps.items, plan->steps.count, &plan->steps.capacity, sizeof step);
+    require(job, weft_copy_value(&step.arguments, &r->arguments, WEFT_COPY_ARRAYS, job->error));
+    plan->steps.items[plan->steps.count++] = step;
+}
+
+static weft_status check_placeholders(const weft_plan *plan, const weft_value *arguments, size_t count,
+                                      weft_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (arguments[i].kind == WEFT_PLAN_RESULT && arguments[i].as.index >= plan->steps.count)
+            return weft_fail(error, WEFT_ERROR_ARGUMENT, "Argument %zu is the result of no step of this plan",
+                             i + 1);
+        if (arguments[i].kind == WEFT_PLAN_INPUT && arguments[i].as.index >= WEFT_MAX_LOCAL_ELEMENTS)
+            return weft_fail(error, WEFT_ERROR_LIMIT, "A plan may have at most %d inputs",
+                             WEFT_MAX_LOCAL_ELEMENTS);
+    }
+    return WEFT_OK;
+}
+
+static void note_uses(weft_plan *plan, const weft_value *arguments, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (arguments[i].kind == WEFT_PLAN_RESULT)
+            plan->steps.items[arguments[i].as.index].use_count++;
+        if (arguments[i].kind == WEFT_PLAN_INPUT && arguments[i].as.index >= plan->input_count)
+            plan->input_count = arguments[i].as.index + 1;
+    }
+    plan->most_arguments = count > plan->most_arguments ? count : plan->most_arguments;
+}
+
+weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, const weft_value *arguments,
+                               size_t argument_count, const weft_array *grid, weft_value *result,
+                               weft_error *error) {
+    if (!plan || !kernel || !grid || !result)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The plan, the kernel, the grid or the place for the result is NULL");
+    if (plan->steps.count == WEFT_MAX_PLAN_STEPS)
+        return weft_fail(error, WEFT_ERROR_LIMIT,
+                         "A plan may have at most %d steps; run a shorter one several times",
+                         WEFT_MAX_PLAN_STEPS);
+    recording r = {plan, kernel, weft_list_of(arguments, argument_count), *grid};
+    WEFT_TRY(weft_complete_grid(&r.grid, error));
+    WEFT_TRY(weft_check_arguments(&r.arguments, true, error));
+    WEFT_TRY(check_placeholders(plan, arguments, argument_count, error));
+    plan->storage.error = error;
+    WEFT_TRY(weft_job_run(&plan->storage, record, &r));
+    note_uses(plan, arguments, argument_count);
+    weft_clear_compiled_plan(&plan->compiled);
+    *result = (weft_value){WEFT_PLAN_RESULT, .as.index = plan->steps.count - 1};
+    return WEFT_OK;
+}
+
+weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *error) {
+    if (!plan || step.kind != WEFT_PLAN_RESULT || step.as.index >= plan->steps.count)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The plan is NULL, or the value is the result of none of its steps");
+    weft_step *producer = &plan->steps.items[step.as.index];
+    if (producer->result)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The step already gives result %u of the plan",
+                         producer->result);
+    producer->result = ++plan->result_count;
+    weft_clear_compiled_plan(&plan->compiled);
+    return WEFT_OK;
+}

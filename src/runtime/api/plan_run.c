@@ -1,0 +1,144 @@
+/* Running a plan: a task gives memory to each place of its outline. */
+#include <string.h>
+
+#include "ir/array.h"
+#include "runtime/graph/plan.h"
+#include "runtime/memory/buffer.h"
+#include "runtime/memory/values.h"
+
+static weft_status check_counts(const weft_plan *plan, weft_value inputs, const void *results,
+                                size_t result_count, weft_error *error) {
+    if (!plan || (result_count && !results))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan or its results are NULL");
+    if (inputs.as.items.count < plan->input_count || result_count != plan->result_count)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The plan has %zu inputs and %u results, but the call has %zu and %zu",
+                         plan->input_count, plan->result_count, inputs.as.items.count, result_count);
+    return weft_check_arguments(&inputs, false, error);
+}
+
+static bool has_gaps(const weft_value *value) {
+    for (size_t i = 0; weft_has_items(value) && i < value->as.items.count; i++)
+        if (has_gaps(&value->as.items.values[i]))
+            return true;
+    if (value->kind != WEFT_ARRAY)
+        return false;
+    weft_array array = value->as.array;
+    weft_fill_in_array(&array);
+    return !weft_is_dense(&array);
+}
+
+/* Arrays are copied if they have gaps, so one outline serves every way of running; and for a GPU, so that
+ * they go to it once and not with each step. The caller releases `copy`, also after a failure. */
+static weft_status compile_for(weft_plan *plan, weft_value inputs, bool runs_later, weft_value *copy,
+                               weft_error *error) {
+    *copy = weft_number(0);
+    if (!runs_later && !has_gaps(&inputs)) {
+        WEFT_TRY(weft_compile_plan(plan, inputs, error));
+        if (!plan->compiled.uses_device_memory || !weft_borrows_arrays(&inputs))
+            return WEFT_OK;
+    }
+    WEFT_TRY(weft_copy_value(copy, &inputs, WEFT_COPY_ARRAYS, error));
+    return weft_compile_plan(plan, *copy, error);
+}
+
+weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t input_count,
+                              weft_array *results, size_t result_count, weft_error *error) {
+    weft_value given = weft_list_of(inputs, input_count);
+    weft_value copy;
+    WEFT_TRY(check_counts(plan, given, results, result_count, error));
+    weft_status status = compile_for(plan, given, false, &copy, error);
+    weft_release_value(&copy);
+    if (status == WEFT_OK && result_count)
+        memcpy(results, plan->compiled.layouts, result_count * sizeof *results);
+    return status;
+}
+
+static weft_status check_run(const weft_plan *plan, weft_value inputs, const weft_value *results,
+                             size_t count, weft_error *error) {
+    WEFT_TRY(check_counts(plan, inputs, results, count, error));
+    return weft_check_plan_aliasing(plan, &inputs, results, error);
+}
+
+static weft_status check_result(const weft_plan *plan, const weft_value *results, uint32_t index,
+                                weft_error *error) {
+    const weft_array *layout = &plan->compiled.layouts[index];
+    weft_output output = {0};
+    WEFT_TRY(weft_read_output(&results[index], &output, error));
+    if (!weft_have_same_grid(&output.array, layout) || !weft_is_dense(&output.array))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "Result %u must have the element type and sizes of its step, and no gaps",
+                         index + 1);
+    WEFT_TRY(weft_check_components(&output.array, layout->components, "The kernel", error));
+    return weft_check_array_data(&output.array, "The output", error);
+}
+
+static void add_written_slot(weft_task *task, weft_value value) {
+    weft_buffer *buffer = value.kind == WEFT_BUFFER ? value.as.buffer : NULL;
+    weft_task_add_slot(task,
+                       (weft_buffer_slot){buffer ? buffer->array.data : value.as.array.data, buffer, true});
+}
+
+static weft_status add_internal_slot(weft_task *task, const weft_internal_slot *inner, weft_error *error) {
+    if (inner->slot.buffer) {
+        weft_task_add_slot(task, inner->slot);
+        return WEFT_OK;
+    }
+    weft_buffer *buffer = NULL;
+    WEFT_TRY(weft_buffer_like(&inner->layout, &buffer, error));
+    add_written_slot(task, weft_buffer_value(buffer));
+    weft_buffer_release(buffer);
+    return WEFT_OK;
+}
+
+static weft_status task_of_plan(const weft_plan *plan, const weft_value *results, weft_task **task,
+                                weft_error *error) {
+    const weft_compiled_plan *compiled = &plan->compiled;
+    for (uint32_t i = 0; i < plan->result_count; i++)
+        WEFT_TRY(check_result(plan, results, i, error));
+    uint32_t slot_count = plan->call.arrays.count + plan->result_count + compiled->internal_slots.count;
+    WEFT_TRY(weft_task_create(compiled->schedule, slot_count, task, error));
+    (*task)->cancellation.listener = plan->listener;
+    weft_task_add_arrays(*task, &plan->call);
+    for (uint32_t i = 0; i < plan->result_count; i++)
+        add_written_slot(*task, results[i]);
+    for (uint32_t i = 0; i < compiled->internal_slots.count; i++)
+        WEFT_TRY(add_internal_slot(*task, &compiled->internal_slots.items[i], error));
+    return WEFT_OK;
+}
+
+/* A failure may leave a task, for the caller to destroy. */
+static weft_status make_task(weft_plan *plan, weft_value inputs, const weft_value *results, size_t count,
+                             bool runs_later, weft_task **task, weft_error *error) {
+    weft_value copy;
+    WEFT_TRY(check_run(plan, inputs, results, count, error));
+    weft_status status = compile_for(plan, inputs, runs_later, &copy, error);
+    if (status == WEFT_OK)
+        status = task_of_plan(plan, results, task, error);
+    weft_release_value(&copy);
+    return status;
+}
+
+weft_status weft_plan_run(weft_plan *plan, const weft_value *inputs, size_t input_count,
+                          const weft_value *results, size_t result_count, weft_error *error) {
+    weft_task *task = NULL;
+    weft_status status =
+        make_task(plan, weft_list_of(inputs, input_count), results, result_count, false, &task, error);
+    if (status != WEFT_OK) {
+        weft_task_destroy(task);
+        return status;
+    }
+    weft_task_execute(task);
+    return weft_task_complete(task, error);
+}
+
+weft_status weft_plan_submit(weft_plan *plan, const weft_value *inputs, size_t input_count,
+                             const weft_value *results, size_t result_count, weft_queue *queue,
+                             weft_task **task, weft_error *error) {
+    if (!queue || !task)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The queue or the place for the task is NULL");
+    weft_task *made = NULL;
+    weft_status status =
+        make_task(plan, weft_list_of(inputs, input_count), results, result_count, true, &made, error);
+    return weft_task_submit(made, status, queue, task);
+}

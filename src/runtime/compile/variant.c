@@ -1,0 +1,259 @@
+#include "runtime/compile/variant.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "passes/analysis/cost.h"
+#include "passes/analysis/loop_statistics.h"
+#include "passes/passes.h"
+#include "runtime/compile/cpu_retry.h"
+
+static atomic_uint_fast64_t compile_count;
+
+typedef struct compilation {
+    const weft_variant_spec *spec;
+    const weft_func *fn;
+    weft_notices warnings;
+    weft_variant *variant;
+} compilation;
+
+/* A device without float64 that is the only choice computes in float32, as gpu.js's programs expect of GL. */
+static weft_precision choose_precision(weft_job *job, const weft_variant_spec *spec,
+                                       const weft_interface *interface) {
+    const weft_settings *settings = &spec->call->settings;
+    if (settings->precision != WEFT_PRECISION_AUTOMATIC || !interface->has_wide_data)
+        return (weft_precision)settings->precision;
+    if (spec->device->backend->has_float64)
+        return WEFT_PRECISION_DOUBLE;
+    if (spec->has_fallback)
+        weft_job_fail(
+            job, WEFT_ERROR_DEVICE, (weft_span){0},
+            "The call has data that needs float64, which the device `%s` lacks; set the precision to "
+            "single if float32 will do",
+            spec->device->name);
+    return WEFT_PRECISION_AUTOMATIC;
+}
+
+static void make_ir(weft_job *job, void *context) {
+    compilation *c = context;
+    const weft_variant_spec *spec = c->spec;
+    const weft_backend *backend = spec->device->backend;
+    weft_request request = {.kernel = spec->sources.items,
+                            .functions = spec->sources.items + 1,
+                            .function_count = spec->sources.count - 1,
+                            .runs_glsl = backend->runs_glsl,
+                            .settle = weft_settle_variables};
+    if (spec->call->settings.collective.kind && !backend->has_float64)
+        weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0},
+                      "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
+                      "use the CPU or CUDA",
+                      backend->name);
+    weft_describe_call(job, spec->call, &request);
+    request.interface->lacks_float64 = !backend->has_float64;
+    request.interface->prefers_float32 = !backend->has_float64 && !spec->has_fallback;
+    request.interface->most_repeats = spec->device->most_repeats;
+    request.interface->trip_limit = spec->device->trip_limit;
+    request.interface->may_specialize = spec->may_specialize;
+    for (uint32_t i = 0; i < request.interface->param_count; i++)
+        request.interface->params[i].range = spec->ranges[i];
+    weft_func *fn = weft_lower(job, &request, &c->warnings);
+    fn = weft_fix_meaning(job, fn, choose_precision(job, spec, request.interface), spec->device->has_fma);
+    c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : weft_detect_stalls(job, fn, 0);
+    const char *soft_refusal = backend->soft_refusal ? backend->soft_refusal(c->fn) : NULL;
+    if (soft_refusal && spec->has_fallback)
+        weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", soft_refusal);
+    if (soft_refusal)
+        WEFT_PUSH(job, c->warnings, (weft_notice){.cause = soft_refusal});
+    if (spec->warning)
+        WEFT_PUSH(job, c->warnings, (weft_notice){.cause = spec->warning});
+    bool may_run_on_cpu =
+        spec->call->settings.device->launch_nanoseconds && !spec->call->settings.device->backend;
+    if (c->variant && (may_run_on_cpu || spec->call->settings.collective.kind == WEFT_SCATTERING))
+        c->variant->cell_cost = weft_cell_cost(c->fn, weft_find_ranges(job, c->fn));
+}
+
+const weft_func *weft_variant_function(weft_job *job, const weft_variant *variant, weft_sources sources,
+                                       const weft_call *call) {
+    weft_range *ranges = WEFT_NEW_ARRAY(job, weft_range, variant->interface.param_count);
+    for (uint32_t i = 0; i < variant->interface.param_count; i++)
+        ranges[i] = variant->interface.params[i].range;
+    compilation c = {.spec = &(weft_variant_spec){sources, call, ranges, .device = variant->device}};
+    make_ir(job, &c);
+    return c.fn;
+}
+
+static weft_notices copy_notices(weft_job *job, weft_notices notices) {
+    notices.items = WEFT_COPY(job, notices.items, notices.count);
+    return notices;
+}
+
+weft_notices weft_copy_reports(weft_job *job, const weft_func *fn) {
+    weft_notices reports = copy_notices(job, fn->reports);
+    for (uint32_t i = 0; i < reports.count; i++)
+        reports.items[i].cause =
+            weft_job_copy_text(job, reports.items[i].cause, strlen(reports.items[i].cause));
+    return reports;
+}
+
+/* A driver that ends loops early does so to counted ones too. */
+static bool may_reach_limit(const weft_func *fn) {
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        if (fn->insts.items[id]->op == WEFT_OP_REPORT)
+            return true;
+    return fn->interface->most_repeats && fn->interface->most_repeats < WEFT_TRIP_LIMIT && weft_has_loop(fn);
+}
+
+static void keep_interface(weft_job *storage, void *context) {
+    const compilation *c = context;
+    weft_interface *interface = &c->variant->interface;
+    *interface = *c->fn->interface;
+    interface->params = WEFT_COPY(storage, interface->params, interface->param_count);
+    interface->arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
+    c->variant->reports = weft_copy_reports(storage, c->fn);
+    c->variant->may_reach_limit = may_reach_limit(c->fn);
+}
+
+static void keep_description(weft_job *storage, void *context) {
+    const compilation *c = context;
+    weft_variant *variant = c->variant;
+    variant->kinds_bytes = c->spec->call->kinds.count;
+    variant->kinds = WEFT_COPY(storage, c->spec->call->kinds.items, variant->kinds_bytes);
+    const char *reason = c->spec->fallback_reason;
+    variant->fallback_reason = reason ? weft_job_copy_text(storage, reason, strlen(reason)) : NULL;
+    variant->warnings = copy_notices(storage, c->warnings);
+}
+
+/* Without an order, `c` has a function already, and the variant gets no description. */
+static weft_status create(const weft_device *device, compilation *c, weft_variant **out, weft_error *error) {
+    weft_variant *variant = c->variant = weft_allocate(sizeof *variant);
+    if (!variant)
+        return weft_fail_memory(error);
+    atomic_init(&variant->references, 1);
+    variant->storage.error = error;
+    variant->device = device;
+
+    weft_job job = {.error = error};
+    weft_status status = c->spec ? weft_job_run(&job, make_ir, c) : WEFT_OK;
+    if (status == WEFT_OK && c->spec)
+        status = weft_job_run(&variant->storage, keep_description, c);
+    if (status == WEFT_OK)
+        status = weft_job_run(&variant->storage, keep_interface, c);
+    if (status == WEFT_OK && variant->interface.collective.kind < WEFT_PRIMITIVE)
+        status = device->backend->compile(device, &job, c->fn, &variant->code);
+    weft_job_release(&job);
+    if (status != WEFT_OK) {
+        weft_variant_release(variant);
+        return status;
+    }
+    atomic_fetch_add(&compile_count, 1);
+    *out = variant;
+    return WEFT_OK;
+}
+
+weft_status weft_variant_create(const weft_variant_spec *spec, weft_variant **out, weft_error *error) {
+    return create(spec->device, &(compilation){.spec = spec}, out, error);
+}
+
+weft_status weft_variant_of_function(const weft_device *device, const weft_func *fn, weft_variant **out,
+                                     weft_error *error) {
+    return create(device, &(compilation){.fn = fn}, out, error);
+}
+
+typedef struct listing {
+    const weft_variant *variant;
+    weft_sources sources;
+    const weft_call *call;
+    bool is_ir;
+    const weft_func *fn;
+    const char *text;
+} listing;
+
+static void begin_listing(weft_job *job, void *context) {
+    listing *l = context;
+    l->fn = weft_variant_function(job, l->variant, l->sources, l->call);
+    l->text = l->is_ir ? weft_print(job, l->fn) : NULL;
+}
+
+static weft_status emit_in(weft_job *job, listing *l, const char *format, char **text) {
+    const weft_device *device = l->variant->device;
+    WEFT_TRY(weft_job_run(job, begin_listing, l));
+    if (!l->is_ir && device->backend->emit)
+        WEFT_TRY(device->backend->emit(device, job, l->fn, format, &l->text));
+    if (!l->text)
+        return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
+                         "There is no format `%s` here; there are ir, js and glsl, and outside WebAssembly "
+                         "llvm, asm and ptx",
+                         format);
+    char *copy = weft_duplicate(l->text);
+    if (!copy)
+        return weft_fail_memory(job->error);
+    *text = copy;
+    return WEFT_OK;
+}
+
+weft_status weft_variant_emit(const weft_variant *variant, weft_sources sources, const weft_call *call,
+                              const char *format, char **text, weft_error *error) {
+    weft_variant placed = {.device = variant->device, .interface = variant->interface};
+    WEFT_TRY(weft_find_emitter(format, &placed.device, error));
+    weft_job job = {.error = error};
+    weft_status status =
+        emit_in(&job, &(listing){&placed, sources, call, .is_ir = strcmp(format, "ir") == 0}, format, text);
+    weft_job_release(&job);
+    return status;
+}
+
+static bool has_same_bits(double a, double b) {
+    uint64_t bits[2];
+    memcpy(bits, (double[]){a, b}, sizeof bits);
+    return bits[0] == bits[1];
+}
+
+/* Nearly every param is as it was when the variant was compiled. */
+bool weft_variant_admits(const weft_variant *variant, uint32_t index, double value) {
+    const weft_param *param = &variant->interface.params[index];
+    if (has_same_bits(value, param->value))
+        return true;
+    if (param->needs_wholeness && param->is_whole != weft_is_whole(value))
+        return false;
+    return weft_range_covers(param->range, weft_range_of(value));
+}
+
+bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call) {
+    return variant->kinds_bytes == call->kinds.count &&
+           memcmp(variant->kinds, call->kinds.items, variant->kinds_bytes) == 0;
+}
+
+/* The automatic device then places the kernel anew. */
+static bool is_on_lost_device(const weft_variant *variant, const weft_call *call) {
+    return atomic_load_explicit(&variant->device->is_lost, memory_order_relaxed) &&
+           variant->device != call->settings.device;
+}
+
+bool weft_variant_serves(const weft_variant *variant, const weft_call *call) {
+    if (!weft_variant_has_kinds(variant, call) || is_on_lost_device(variant, call))
+        return false;
+    for (uint32_t i = 0; i < call->params.count; i++)
+        if (call->roles.items[i] != WEFT_ROLE_RANDOM_KEY &&
+            !weft_variant_admits(variant, i, call->params.items[i]))
+            return false;
+    return true;
+}
+
+weft_variant *weft_variant_retain(weft_variant *variant) {
+    atomic_fetch_add(&variant->references, 1);
+    return variant;
+}
+
+void weft_variant_release(weft_variant *variant) {
+    if (!variant || atomic_fetch_sub(&variant->references, 1) > 1)
+        return;
+    if (variant->code)
+        variant->device->backend->release(variant->code);
+    weft_cpu_retry_destroy(variant->retry);
+    weft_job_release(&variant->storage);
+    weft_free(variant);
+}
+
+uint64_t weft_compile_count(void) {
+    return atomic_load(&compile_count);
+}

@@ -1,0 +1,278 @@
+/* The process's devices: finding them by name, and choosing among them. */
+#include "runtime/device/devices.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "runtime/api/device_probe.h"
+
+enum { MAX_DEVICES = 32 };
+
+/* The devices of one backend. */
+typedef struct family {
+    const weft_backend *backend;
+    bool is_counted;
+    uint32_t count, real_count;
+    weft_error why_none;
+    weft_device *best; /* NULL until it is asked for */
+    weft_device devices[MAX_DEVICES];
+    weft_device offline;
+} family;
+
+/* All of this is under the lock, and what has been set never changes. */
+static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+static family cuda = {.backend = &weft_cuda_backend};
+static family gl = {.backend = &weft_gl_backend};
+static family cpu = {.backend = &weft_cpu_backend};
+static family interpreter = {.backend = &weft_interpreter_backend};
+static family *const families[] = {&cuda, &gl, &cpu, &interpreter};
+
+static struct {
+    weft_device device, small_job_device; /* these have no backend */
+    weft_choices choices, small_job_choices;
+    char why_no_better[sizeof(weft_error)], warning[sizeof(weft_error)];
+} automatic;
+
+static weft_status count_once(family *f, weft_error *error) {
+    if (!f->is_counted) {
+        f->count = f->real_count = 1;
+        if (f->backend->count && f->backend->count(&f->count, &f->real_count, &f->why_none) != WEFT_OK)
+            f->count = f->real_count = 0;
+        f->count = f->count < MAX_DEVICES ? f->count : MAX_DEVICES;
+        for (uint32_t i = 0; i < f->count; i++) {
+            weft_device *device = &f->devices[i];
+            *device = (weft_device){.backend = f->backend, .index = i};
+            (void)snprintf(device->name, sizeof device->name, i ? "%s:%u" : "%s", f->backend->name, i);
+        }
+        f->is_counted = true;
+    }
+    return f->count ? WEFT_OK : weft_fail(error, WEFT_ERROR_DEVICE, "%s", f->why_none.message);
+}
+
+static weft_status open_once(family *f, weft_device *device, weft_error *error) {
+    if (device->is_open)
+        return WEFT_OK;
+    weft_host host;
+    WEFT_TRY(weft_find_host(&host, error));
+    WEFT_TRY(device->backend->open(device, &host, error));
+    /* The family's own name opens its best, which this one may turn out not to be. */
+    if (device->index == 0 && (f->best || (device->is_emulated && f->real_count > 1)))
+        (void)snprintf(device->name, sizeof device->name, "%s:0", f->backend->name);
+    device->is_open = true;
+    return WEFT_OK;
+}
+
+/* A driver may list a device that it cannot drive. If none opens, the first one's error stands. */
+static weft_status open_first(family *f, bool must_be_real, weft_device **device, weft_error *error) {
+    WEFT_TRY(count_once(f, error));
+    weft_status status = WEFT_OK;
+    for (uint32_t i = 0; i < f->count && !(must_be_real && i >= f->real_count); i++) {
+        weft_status tried = open_once(f, &f->devices[i], status == WEFT_OK ? error : NULL);
+        if (tried == WEFT_OK && !(must_be_real && f->devices[i].is_emulated)) {
+            *device = &f->devices[i];
+            return WEFT_OK;
+        }
+        status = status == WEFT_OK ? tried : status;
+    }
+    return status != WEFT_OK
+               ? status
+               : weft_fail(error, WEFT_ERROR_DEVICE, "There is no GPU: GL has only a software renderer");
+}
+
+/* The choice is kept, so that a name goes on meaning one device, and one that fails is not tried each time.
+ */
+static weft_status open_best(family *f, bool must_be_real, weft_device **device, weft_error *error) {
+    if (!f->best || (must_be_real && f->best->is_emulated)) {
+        weft_status status = open_first(f, true, &f->best, must_be_real ? error : NULL);
+        WEFT_TRY(status == WEFT_OK || must_be_real ? status : open_first(f, false, &f->best, error));
+    }
+    *device = f->best;
+    return WEFT_OK;
+}
+
+static void append_sentence(char *text, size_t capacity, const char *sentence) {
+    size_t length = strlen(text);
+    (void)snprintf(text + length, capacity - length, "%s%.480s", length ? ". " : "", sentence);
+}
+
+/* A GPU is trusted only once it has given a known answer. */
+static void offer_gpu(family *f) {
+    weft_choices *choices = &automatic.choices;
+    weft_device *gpu = NULL;
+    weft_error why_not, fault;
+    if (open_best(f, true, &gpu, &why_not) == WEFT_OK) {
+        if (weft_probe_device(gpu, &fault) == WEFT_OK) {
+            choices->devices[choices->count++] = gpu;
+            return;
+        }
+        weft_fail(&why_not, WEFT_ERROR_DEVICE,
+                  "The device `%s` failed a test kernel, and is not used. %.400s", gpu->name, fault.message);
+        append_sentence(automatic.warning, sizeof automatic.warning, why_not.message);
+        choices->warning = automatic.warning;
+    }
+    if (choices->count == 0) {
+        append_sentence(automatic.why_no_better, sizeof automatic.why_no_better, why_not.message);
+        choices->why_no_better = automatic.why_no_better;
+    }
+}
+
+static weft_status open_automatic(weft_device **device, weft_error *error) {
+    weft_device *processor = NULL;
+    if (!automatic.device.is_open) {
+        WEFT_TRY(open_best(&cpu, false, &processor, error));
+        weft_choices *choices = &automatic.choices;
+        offer_gpu(&cuda);
+        offer_gpu(&gl);
+        if (choices->count > 0 && cuda.count == 0)
+            choices->why_no_better = NULL; /* the machine has no better device */
+        choices->devices[choices->count++] = processor;
+        const weft_device *first = choices->devices[0];
+        memcpy(automatic.device.name, first->name, sizeof automatic.device.name);
+        memcpy(automatic.device.description, first->description, sizeof automatic.device.description);
+        automatic.device.launch_nanoseconds = automatic.small_job_device.launch_nanoseconds =
+            first->launch_nanoseconds;
+        automatic.device.small_job_device = first->launch_nanoseconds ? &automatic.small_job_device : NULL;
+        automatic.small_job_device.thread_count = processor->thread_count;
+        automatic.small_job_choices =
+            (weft_choices){{processor},
+                           1,
+                           "The job is small and its data is on the host, so the CPU is done sooner",
+                           choices->warning};
+        automatic.device.is_open = true;
+    }
+    *device = &automatic.device;
+    return WEFT_OK;
+}
+
+/* `source` says where the name came from. */
+static weft_status open_named(const char *name, const char *source, weft_device **device, weft_error *error) {
+    size_t length = strcspn(name, ":");
+    for (size_t i = 0; i < WEFT_COUNT_OF(families); i++) {
+        family *f = families[i];
+        if (strlen(f->backend->name) != length || strncmp(name, f->backend->name, length) != 0)
+            continue;
+        if (!name[length])
+            return open_best(f, false, device, error);
+        WEFT_TRY(count_once(f, error));
+        const char *digits = name + length + 1;
+        unsigned long index =
+            *digits && !digits[strspn(digits, "0123456789")] ? strtoul(digits, NULL, 10) : MAX_DEVICES;
+        if (index >= f->count)
+            return weft_fail(error, WEFT_ERROR_DEVICE,
+                             "There is no device `%s`%s; the last of its kind is `%s:%u`", name, source,
+                             f->backend->name, f->count - 1);
+        WEFT_TRY(open_once(f, &f->devices[index], error));
+        *device = &f->devices[index];
+        return WEFT_OK;
+    }
+    return weft_fail(error, WEFT_ERROR_DEVICE,
+                     "There is no device `%s`%s; there are `cuda`, `gl`, `cpu` and `interpreter`", name,
+                     source);
+}
+
+weft_status weft_device_open(const char *name, weft_device **device, weft_error *error) {
+    if (!device)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The place for the device is NULL");
+    const char *wanted = name ? name : getenv("WEFT_DEVICE");
+    pthread_mutex_lock(&opening);
+    weft_status status = wanted && (name || *wanted)
+                             ? open_named(wanted, name ? "" : ", which WEFT_DEVICE asks for", device, error)
+                             : open_automatic(device, error);
+    pthread_mutex_unlock(&opening);
+    return status;
+}
+
+void weft_device_close(weft_device *device) {
+    (void)device;
+}
+
+const char *weft_device_listed(size_t index) {
+    const char *name = NULL;
+    pthread_mutex_lock(&opening);
+    for (size_t i = 0; !name && i < WEFT_COUNT_OF(families); i++) {
+        size_t count = count_once(families[i], NULL) == WEFT_OK ? families[i]->count : 1;
+        if (index < count)
+            name = index ? families[i]->devices[index].name : families[i]->backend->name;
+        index -= count;
+    }
+    pthread_mutex_unlock(&opening);
+    return name;
+}
+
+const char *weft_device_name(const weft_device *device) {
+    return device->name;
+}
+
+const char *weft_device_description(const weft_device *device) {
+    return device->description;
+}
+
+weft_choices weft_choices_of(const weft_device *device) {
+    if (device->backend)
+        return (weft_choices){{device}, .count = 1};
+    return device == &automatic.small_job_device ? automatic.small_job_choices : automatic.choices;
+}
+
+weft_status weft_open_glsl_device(const weft_device **last, weft_error *error) {
+    weft_device *opened = NULL;
+    WEFT_TRY(weft_device_open(gl.backend->name, &opened, error));
+    *last = opened;
+    return WEFT_OK;
+}
+
+/* The first open device with memory of its own from `*at` on, or NULL. */
+static const weft_device *next_with_memory(size_t *at) {
+    const weft_device *found = NULL;
+    pthread_mutex_lock(&opening);
+    for (; !found && *at < WEFT_COUNT_OF(families) * MAX_DEVICES; ++*at) {
+        const weft_device *device = &families[*at / MAX_DEVICES]->devices[*at % MAX_DEVICES];
+        found = device->is_open && device->backend->memory ? device : NULL;
+    }
+    pthread_mutex_unlock(&opening);
+    return found;
+}
+
+weft_status weft_device_wait(const weft_device *device, weft_error *error) {
+    if (!device)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The device is NULL");
+    size_t at = 0;
+    for (const weft_device *each = next_with_memory(&at); each; each = next_with_memory(&at))
+        if (each == device || (!device->backend && !atomic_load(&each->is_lost)))
+            WEFT_TRY(each->backend->memory->wait(each, error));
+    return WEFT_OK;
+}
+
+static weft_status open_emitter(family *f, const weft_device **device, weft_error *error) {
+    weft_device *found = &f->offline;
+    if (!f->backend->open_offline) {
+        WEFT_TRY(open_best(f, false, &found, error));
+    } else if (!found->backend) {
+        WEFT_TRY(f->backend->open_offline(found, error));
+        found->backend = f->backend;
+    }
+    *device = found;
+    return WEFT_OK;
+}
+
+weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error) {
+    const weft_backend *own = (*device)->backend;
+    family *emitter = strcmp(format, "llvm") == 0 && own != cuda.backend ? &cpu : NULL;
+    for (size_t i = 0; i < WEFT_COUNT_OF(families); i++)
+        if (families[i]->backend->format && strcmp(families[i]->backend->format, format) == 0)
+            emitter = families[i];
+    if (!emitter || emitter->backend == own)
+        return WEFT_OK;
+    pthread_mutex_lock(&opening);
+    weft_status status = open_emitter(emitter, device, error);
+    pthread_mutex_unlock(&opening);
+    return status;
+}
+
+void weft_release_device_caches(void) {
+    size_t at = 0;
+    for (const weft_device *each = next_with_memory(&at); each; each = next_with_memory(&at))
+        each->backend->memory->release_caches(each);
+}

@@ -1,0 +1,94 @@
+#include "runtime/exec/schedule.h"
+
+#include "base/memory.h"
+
+weft_status weft_schedule_create(weft_schedule **schedule, weft_error *error) {
+    *schedule = weft_allocate(sizeof **schedule);
+    if (!*schedule)
+        return weft_fail_memory(error);
+    atomic_init(&(*schedule)->references, 1);
+    return WEFT_OK;
+}
+
+weft_schedule *weft_schedule_retain(weft_schedule *schedule) {
+    atomic_fetch_add(&schedule->references, 1);
+    return schedule;
+}
+
+void weft_schedule_release(weft_schedule *schedule) {
+    if (!schedule || atomic_fetch_sub(&schedule->references, 1) > 1)
+        return;
+    for (uint32_t i = 0; i < schedule->launches.count; i++) {
+        const weft_scheduled_launch *launch = &schedule->launches.items[i];
+        weft_variant_release(launch->variant);
+        weft_variant_release(launch->fused);
+        weft_program_release(launch->program);
+        weft_shared_state_release(launch->shared);
+    }
+    weft_job_release(&schedule->storage);
+    weft_free(schedule);
+}
+
+static void make_room_for(weft_schedule *schedule, const weft_interface *interface) {
+    if (interface->param_count > schedule->most_params)
+        schedule->most_params = interface->param_count;
+    if (interface->array_count > schedule->most_arrays)
+        schedule->most_arrays = interface->array_count;
+}
+
+typedef struct addition {
+    weft_schedule *schedule;
+    const weft_kernel *kernel;
+    uint32_t *slots;
+} addition;
+
+static void keep_launch(weft_job *job, void *context) {
+    addition *added = context;
+    weft_schedule *schedule = added->schedule;
+    const weft_kernel *kernel = added->kernel;
+    const weft_interface *interface = &kernel->variant->interface;
+    added->slots = WEFT_NEW_ARRAY(job, uint32_t, interface->array_count + interface->result_count);
+    WEFT_PUSH(
+        job, schedule->launches,
+        (weft_scheduled_launch){.shared = kernel->shared,
+                                .program = kernel->program,
+                                .variant = kernel->variant,
+                                .params = WEFT_COPY(job, kernel->call.params.items, interface->param_count),
+                                .slots = added->slots});
+    weft_variant_retain(kernel->variant);
+    weft_program_retain(kernel->program);
+    weft_shared_state_retain(kernel->shared);
+    make_room_for(schedule, interface);
+}
+
+weft_status weft_schedule_add(weft_schedule *schedule, const weft_kernel *kernel, uint32_t **slots,
+                              weft_error *error) {
+    addition added = {schedule, kernel, NULL};
+    schedule->storage.error = error;
+    weft_status status = weft_job_run(&schedule->storage, keep_launch, &added);
+    *slots = added.slots;
+    return status;
+}
+
+typedef struct replacement {
+    weft_scheduled_launch *launch;
+    weft_variant *fused;
+    const double *params;
+    const uint32_t *slots;
+} replacement;
+
+static void keep_replacement(weft_job *job, void *context) {
+    const replacement *r = context;
+    const weft_interface *interface = &r->fused->interface;
+    r->launch->params = weft_job_copy(job, r->params, interface->param_count, sizeof(double));
+    r->launch->slots = weft_job_copy(job, r->slots, interface->array_count + 1, sizeof(uint32_t));
+    r->launch->fused = weft_variant_retain(r->fused);
+}
+
+weft_status weft_schedule_fuse(weft_schedule *schedule, uint32_t launch, weft_variant *fused,
+                               const double *params, const uint32_t *slots, weft_error *error) {
+    make_room_for(schedule, &fused->interface);
+    schedule->storage.error = error;
+    return weft_job_run(&schedule->storage, keep_replacement,
+                        &(replacement){&schedule->launches.items[launch], fused, params, slots});
+}

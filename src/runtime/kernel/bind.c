@@ -1,0 +1,209 @@
+#include "runtime/kernel/bind.h"
+
+#include "ir/array.h"
+#include "runtime/call/collective_grid.h"
+#include "runtime/kernel/offload.h"
+#include "runtime/kernel/patch_call.h"
+#include "runtime/memory/buffer.h"
+#include "runtime/memory/values.h"
+
+static weft_status check_grid(const weft_array *grid, weft_error *error) {
+    if (grid->flags & WEFT_ARRAY_IMAGE && grid->rank != 2)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "An image that is an output must have 2 dimensions");
+    if (grid->flags & WEFT_ARRAY_PROMISES)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "An output cannot be promised to hold whole numbers");
+    if (grid->rank < 1 || weft_is_empty(grid))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The output needs a rank of 1 to 3, and a size of at least 1 on each axis");
+    return WEFT_OK;
+}
+
+weft_status weft_complete_grid(weft_array *grid, weft_error *error) {
+    WEFT_TRY(weft_complete_array(grid, "The output", error));
+    return check_grid(grid, error);
+}
+
+weft_status weft_read_output(const weft_value *result, weft_output *output, weft_error *error) {
+    if (result->kind == WEFT_ARRAY)
+        *output = (weft_output){result->as.array, NULL};
+    else if (result->kind == WEFT_BUFFER && result->as.buffer)
+        *output = (weft_output){result->as.buffer->array, result->as.buffer};
+    else
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The output must be an array or a buffer");
+    return output->buffer ? check_grid(&output->array, error) : weft_complete_grid(&output->array, error);
+}
+
+weft_status weft_read_outputs(const weft_value *results, size_t count, weft_output *outputs,
+                              weft_error *error) {
+    if (!results || count < 1 || count > WEFT_MAX_RESULTS)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The results are NULL, or there are not 1 to %d of them",
+                         WEFT_MAX_RESULTS);
+    for (size_t i = 0; i < count; i++)
+        WEFT_TRY(weft_read_output(&results[i], &outputs[i], error));
+    return WEFT_OK;
+}
+
+static weft_status find_variant(weft_kernel *kernel, weft_error *error) {
+    if (kernel->variant && weft_variant_serves(kernel->variant, &kernel->call))
+        return WEFT_OK;
+    if (!kernel->program)
+        WEFT_TRY(weft_program_acquire(weft_sources_of(kernel), &kernel->program, error));
+    weft_variant *variant = NULL;
+    WEFT_TRY(weft_program_variant(kernel->program, &kernel->call, &variant, error));
+    weft_variant_release(kernel->variant);
+    kernel->variant = variant;
+    return WEFT_OK;
+}
+
+/* An array that is addressed flat must have no gaps, so each that has some is copied. */
+static weft_status close_gaps(weft_kernel *kernel, weft_error *error) {
+    weft_call *call = &kernel->call;
+    bool has_copied = false;
+    for (uint32_t i = 0; i < call->arrays.count; i++) {
+        if (kernel->variant->interface.arrays[i].is_read_flat && !weft_is_dense(&call->arrays.items[i])) {
+            WEFT_TRY(weft_copy_call_array(call, i, error));
+            has_copied = true;
+        }
+    }
+    call->is_patchable = !has_copied;
+    return has_copied ? find_variant(kernel, error) : WEFT_OK;
+}
+
+weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
+                            weft_error *error) {
+    weft_call *call = &kernel->call;
+    call->is_patchable = false;
+    call->settings = kernel->settings;
+    if (kernel->settings.device->small_job_device && !kernel->is_offloaded)
+        call->settings.device = kernel->settings.device->small_job_device;
+    call->inputs.arguments.kind = WEFT_LIST;
+    call->inputs.arguments.as.items.values = arguments.values;
+    call->inputs.arguments.as.items.count = arguments.count;
+    call->inputs.constants = &kernel->constants;
+    call->inputs.constants_version = kernel->version;
+    call->inputs.grid = call->result = *grid;
+    call->inputs.loop_limit = kernel->loop_limit;
+    call->inputs.random_key = weft_random_key(kernel->shared);
+    if (call->settings.collective.kind)
+        WEFT_TRY(weft_lay_out_collective(kernel, error));
+    WEFT_TRY(weft_flatten_call(call, error));
+    return call->settings.collective.kind >= WEFT_PRIMITIVE ? weft_check_primitive(call, error) : WEFT_OK;
+}
+
+static weft_status select_on_current_device(weft_kernel *kernel, weft_arguments arguments,
+                                            const weft_array *grid, weft_purpose purpose, weft_error *error) {
+    weft_call *call = &kernel->call;
+    if (purpose == WEFT_TO_RUN && weft_patch_last_call(kernel, arguments, grid))
+        return WEFT_OK;
+    WEFT_TRY(weft_begin_call(kernel, arguments, grid, error));
+    for (uint32_t i = 0; purpose == WEFT_TO_RUN_LATER && i < call->arrays.count; i++)
+        if (!call->origins.items[i].buffer)
+            WEFT_TRY(weft_copy_call_array(call, i, error));
+    WEFT_TRY(find_variant(kernel, error));
+    return purpose == WEFT_TO_RUN ? close_gaps(kernel, error) : WEFT_OK;
+}
+
+/* How much work a call is shows only in its code, so the route of the last call is tried first. */
+weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
+                                weft_purpose purpose, weft_error *error) {
+    const weft_device *asked = kernel->settings.device;
+    WEFT_TRY(select_on_current_device(kernel, arguments, grid, purpose, error));
+    if (!asked->small_job_device || purpose == WEFT_TO_PLAN ||
+        kernel->is_offloaded != weft_is_faster_on_cpu(asked, weft_work_of_call(kernel), 1, &kernel->call))
+        return WEFT_OK;
+    kernel->is_offloaded = !kernel->is_offloaded;
+    kernel->call.is_patchable = false;
+    weft_end_call(kernel);
+    return select_on_current_device(kernel, arguments, grid, purpose, error);
+}
+
+weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,
+                               weft_error *error) {
+    weft_array array = kernel->call.result;
+    array.data = NULL;
+    array.row_stride = array.plane_stride = 0;
+    array.components = weft_final_components(&kernel->variant->interface, index);
+    WEFT_TRY(weft_complete_array(&array, "The output", error));
+    *layout = array;
+    return WEFT_OK;
+}
+
+weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, weft_error *error) {
+    uint32_t expected = kernel->variant->interface.result_count;
+    if (count != expected)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The kernel and its mapped functions have %u result%s, but the call is for %zu",
+                         expected, expected == 1 ? "" : "s", count);
+    return WEFT_OK;
+}
+
+weft_status weft_check_components(const weft_array *output, int components, const char *subject,
+                                  weft_error *error) {
+    if (output->components != components)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "%s returns %d component%s for each cell, but the output has %d", subject,
+                         components, components == 1 ? "" : "s", output->components);
+    return WEFT_OK;
+}
+
+static weft_status check_output(const weft_kernel *kernel, const weft_output *outputs, uint32_t index,
+                                weft_error *error) {
+    const weft_array *array = &outputs[index].array;
+    WEFT_TRY(weft_check_components(array, weft_final_components(&kernel->variant->interface, index),
+                                   index ? "A mapped function" : "The kernel", error));
+    if (index > 0 && !(weft_have_same_grid(array, &outputs[0].array) && weft_is_dense(array)))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "Result %u must have the element type, sizes and flags of the first, and no gaps",
+                         index + 1);
+    WEFT_TRY(weft_check_array_data(array, "The output", error));
+    for (uint32_t i = 0; i < index; i++)
+        if (weft_arrays_overlap(array, &outputs[i].array))
+            return weft_fail(error, WEFT_ERROR_ARGUMENT, "Results %u and %u overlap", i + 1, index + 1);
+    for (uint32_t i = 0; i < kernel->call.arrays.count; i++)
+        if (weft_arrays_overlap(array, &kernel->call.arrays.items[i]))
+            return weft_fail(
+                error, WEFT_ERROR_ARGUMENT,
+                "The output overlaps an argument or a constant; write to other memory, and swap the two");
+    return WEFT_OK;
+}
+
+weft_status weft_check_outputs(const weft_kernel *kernel, const weft_output *outputs, size_t count,
+                               weft_error *error) {
+    WEFT_TRY(weft_check_result_count(kernel, count, error));
+    for (uint32_t i = 0; i < count; i++)
+        WEFT_TRY(check_output(kernel, outputs, i, error));
+    return WEFT_OK;
+}
+
+weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound_launch *bound,
+                      weft_error *error) {
+    weft_call *call = &kernel->call;
+    WEFT_TRY(weft_check_outputs(kernel, outputs, count, error));
+    for (uint32_t i = 0; i < count; i++) {
+        call->results[i] = outputs[i].array.data;
+        call->result_buffers[i] = outputs[i].buffer;
+    }
+    *bound = (weft_bound_launch){
+        .shared = kernel->shared,
+        .program = kernel->program,
+        .variant = kernel->variant,
+        .launch = {.params = call->params.items, .arrays = call->data.items, .results = call->results},
+        .origins = call->origins.items,
+        .result_buffers = call->result_buffers};
+    kernel->shared->run_count++;
+    return WEFT_OK;
+}
+
+void weft_end_call(weft_kernel *kernel) {
+    weft_call *call = &kernel->call;
+    for (uint32_t i = 0; i < call->origins.count; i++)
+        if (call->origins.items[i].is_copy)
+            weft_buffer_release(call->origins.items[i].buffer);
+    call->origins.count = 0;
+}
+
+void weft_give_warnings(const weft_bound_launch *bound) {
+    const weft_variant *variant = bound->variant;
+    for (uint32_t i = 0; i < variant->warnings.count; i++)
+        weft_warn_once(bound->shared, bound->program, &variant->warnings.items[i]);
+}

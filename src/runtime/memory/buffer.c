@@ -1,0 +1,107 @@
+#include "runtime/memory/buffer.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "ir/array.h"
+#include "runtime/memory/storage_pool.h"
+
+weft_status weft_buffer_like(const weft_array *array, weft_buffer **buffer, weft_error *error) {
+    weft_array dense = weft_dense_layout(array);
+    weft_buffer *made = weft_allocate(sizeof *made);
+    dense.data = made ? weft_storage_take(weft_array_extent_bytes(&dense)) : NULL;
+    if (!dense.data) {
+        weft_free(made);
+        return weft_fail_memory(error);
+    }
+    atomic_init(&made->references, 1);
+    pthread_mutex_init(&made->lock, NULL);
+    made->array = dense;
+    *buffer = made;
+    return WEFT_OK;
+}
+
+weft_status weft_buffer_copy_of(const weft_array *array, weft_buffer **buffer, weft_error *error) {
+    WEFT_TRY(weft_buffer_like(array, buffer, error));
+    weft_copy_densely((*buffer)->array.data, array);
+    return WEFT_OK;
+}
+
+static weft_status read_request(const weft_device *device, const weft_array *array, weft_buffer **buffer,
+                                weft_array *completed, weft_error *error) {
+    if (!device || !array || !buffer)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The device, the array or the place for the buffer is NULL");
+    *completed = *array;
+    return weft_complete_array(completed, "The buffer", error);
+}
+
+weft_status weft_buffer_allocate(weft_device *device, const weft_array *layout, weft_buffer **buffer,
+                                 weft_error *error) {
+    weft_array completed = {0};
+    WEFT_TRY(read_request(device, layout, buffer, &completed, error));
+    return weft_buffer_like(&completed, buffer, error);
+}
+
+weft_status weft_buffer_create(weft_device *device, const weft_array *array, weft_buffer **buffer,
+                               weft_error *error) {
+    weft_array source = {0};
+    WEFT_TRY(read_request(device, array, buffer, &source, error));
+    if (source.data) {
+        WEFT_TRY(weft_check_array_data(&source, "The buffer", error));
+        return weft_buffer_copy_of(&source, buffer, error);
+    }
+    WEFT_TRY(weft_buffer_like(&source, buffer, error));
+    memset((*buffer)->array.data, 0, weft_buffer_bytes(*buffer));
+    return WEFT_OK;
+}
+
+weft_buffer *weft_buffer_retain(weft_buffer *buffer) {
+    if (buffer)
+        atomic_fetch_add(&buffer->references, 1);
+    return buffer;
+}
+
+void weft_buffer_release(weft_buffer *buffer) {
+    if (buffer && atomic_fetch_sub(&buffer->references, 1) == 1) {
+        weft_note_written(buffer, NULL);
+        pthread_mutex_destroy(&buffer->lock);
+        weft_storage_give(buffer->array.data, weft_buffer_bytes(buffer));
+        weft_free(buffer);
+    }
+}
+
+bool weft_buffer_is_shared(const weft_buffer *buffer) {
+    return atomic_load(&buffer->references) > 1;
+}
+
+weft_array weft_buffer_layout(const weft_buffer *buffer) {
+    weft_array layout = buffer->array;
+    layout.data = NULL;
+    layout.row_stride = layout.plane_stride = 0;
+    return layout;
+}
+
+size_t weft_buffer_bytes(const weft_buffer *buffer) {
+    return weft_array_extent_bytes(&buffer->array);
+}
+
+weft_status weft_check_readable(const weft_buffer *buffer, weft_error *error) {
+    if (buffer && atomic_load(&buffer->is_invalid))
+        return weft_fail(
+            error, WEFT_ERROR_ARGUMENT,
+            "A buffer has no contents, because the call that was to fill it failed or was stopped");
+    return WEFT_OK;
+}
+
+weft_status weft_buffer_read(const weft_buffer *buffer, void *data, size_t capacity_bytes,
+                             weft_error *error) {
+    size_t bytes = buffer ? weft_buffer_bytes(buffer) : 0;
+    if (!buffer || (bytes && !data))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The buffer or the place for its data is NULL");
+    if (bytes > capacity_bytes)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The buffer holds %zu bytes, but the capacity is only %zu", bytes, capacity_bytes);
+    WEFT_TRY(weft_check_readable(buffer, error));
+    return bytes ? weft_copy_out(buffer, data, error) : WEFT_OK;
+}

@@ -1,0 +1,96 @@
+#include "runtime/memory/storage_pool.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <sys/mman.h>
+
+#include "base/memory.h"
+#include "base/size_class.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(data, bytes) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(data, bytes) ((void)0)
+#endif
+
+enum { MAX_KEPT_BYTES = 128 << 20, HUGE_PAGE_BYTES = 2 << 20 };
+
+typedef struct block {
+    struct block *next;
+} block;
+
+static struct {
+    pthread_mutex_t lock;
+    block *blocks[WEFT_SIZE_CLASS_COUNT];
+    size_t bytes;
+} kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Faulting a large block in 4 KB at a time takes three times as long. This is advice, so it may be refused.
+ */
+static void ask_for_huge_pages(char *data, size_t bytes) {
+    size_t lead_bytes = -(uintptr_t)data % HUGE_PAGE_BYTES;
+    if (bytes >= lead_bytes + HUGE_PAGE_BYTES)
+        madvise(data + lead_bytes, (bytes - lead_bytes) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+}
+
+static void *allocate(size_t bytes) {
+    void *data = weft_allocate_bulk(bytes);
+    if (!data) {
+        weft_storage_flush();
+        data = weft_allocate_bulk(bytes);
+    }
+    if (data)
+        ask_for_huge_pages(data, bytes);
+    return data;
+}
+
+void *weft_storage_take(size_t bytes) {
+    weft_size_class size = weft_class_of_size(bytes);
+    pthread_mutex_lock(&kept.lock);
+    block *found = kept.blocks[size.index];
+    if (found) {
+        kept.blocks[size.index] = found->next;
+        kept.bytes -= size.bytes;
+        ASAN_UNPOISON_MEMORY_REGION(found, size.bytes);
+    }
+    pthread_mutex_unlock(&kept.lock);
+    return found ? found : allocate(size.bytes);
+}
+
+/* With the lock held. Frees the largest blocks first. */
+static void shrink_to(size_t bytes) {
+    for (size_t index = WEFT_SIZE_CLASS_COUNT - 1; kept.bytes > bytes;) {
+        block *first = kept.blocks[index];
+        if (!first) {
+            index--;
+            continue;
+        }
+        size_t steps = 1U << WEFT_SIZE_STEP_BITS;
+        kept.blocks[index] = first->next;
+        kept.bytes -= (steps + index % steps + 1) << (index / steps - 1);
+        weft_free(first);
+    }
+}
+
+void weft_storage_give(void *data, size_t bytes) {
+    weft_size_class size = weft_class_of_size(bytes);
+    if (size.bytes > MAX_KEPT_BYTES) {
+        weft_free(data);
+        return;
+    }
+    block *given = data;
+    ASAN_POISON_MEMORY_REGION(given + 1, size.bytes - sizeof *given);
+    pthread_mutex_lock(&kept.lock);
+    shrink_to(MAX_KEPT_BYTES - size.bytes);
+    given->next = kept.blocks[size.index];
+    kept.blocks[size.index] = given;
+    kept.bytes += size.bytes;
+    pthread_mutex_unlock(&kept.lock);
+}
+
+void weft_storage_flush(void) {
+    pthread_mutex_lock(&kept.lock);
+    shrink_to(0);
+    pthread_mutex_unlock(&kept.lock);
+}
