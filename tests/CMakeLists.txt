@@ -42,9 +42,15 @@ find_program(WEFT_PTXAS ptxas HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda 
 find_file(WEFT_CUDA_HEADER cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES include)
 
 # These have the double loaded from the start, and so can control it.
-foreach(name cuda memory threads)
+foreach(name collectives cuda memory threads)
     target_link_libraries(${name}_test PRIVATE cuda_double)
 endforeach()
+
+target_sources(collectives_test PRIVATE api-c/api/support.c)
+target_link_options(collectives_test PRIVATE
+                    LINKER:--wrap=weft_shared_state_create,--wrap=weft_program_acquire,--wrap=weft_task_submit)
+# The program calls nothing in the double, so the linker must be told to keep it.
+target_link_options(collectives_test PRIVATE LINKER:--no-as-needed)
 
 target_sources(cuda_test PRIVATE api-c/api/support.c)
 set_property(SOURCE unit/cuda/declarations.c PROPERTY COMPILE_DEFINITIONS

@@ -16,7 +16,7 @@ set(folders base os/wasm front ir lower passes backend/interp backend/js backend
 list(TRANSFORM folders REPLACE "(.+)" "${root}/src/\\1/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
 # src/web/ has what takes the place of these.
-list(FILTER sources EXCLUDE REGEX "/src/(base/escape|backend/gl/(egl|thread)|runtime/(device/devices|exec/queue))\\.c$")
+list(FILTER sources EXCLUDE REGEX "/src/(base/escape|backend/gl/(egl|thread)|runtime/(api/device_open|device/devices|exec/queue))\\.c$")
 
 add_executable(weft glue.c ${sources})
 set_target_properties(weft PROPERTIES SUFFIX .wasm)

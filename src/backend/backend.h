@@ -64,21 +64,29 @@ typedef struct weft_launch {
     bool has_successor;        /* another launch on this device is about to follow */
 } weft_launch;
 
-/* These are completed. */
-static inline weft_array weft_array_of_launch(const weft_interface *interface, const weft_launch *launch,
+/* Returns the layout of an input array, with its sizes and strides filled in from a launch's params. */
+static inline weft_array weft_layout_of_array(const weft_interface *interface, const double *params,
                                               uint32_t index) {
     const weft_array_info *info = &interface->arrays[index];
-    const double *params = &launch->params[info->first_param];
-    return (weft_array){.data = (void *)launch->arrays[index],
-                        .element = info->element,
+    const double *own = &params[info->first_param];
+    return (weft_array){.element = info->element,
                         .rank = info->rank,
-                        .size = {(size_t)params[0], (size_t)params[1], (size_t)params[2]},
-                        .row_stride = (size_t)params[WEFT_ARRAY_PARAM_STRIDE],
-                        .plane_stride = (size_t)params[WEFT_ARRAY_PARAM_STRIDE + 1],
+                        .size = {(size_t)own[0], (size_t)own[1], (size_t)own[2]},
+                        .row_stride = (size_t)own[WEFT_ARRAY_PARAM_STRIDE],
+                        .plane_stride = (size_t)own[WEFT_ARRAY_PARAM_STRIDE + 1],
                         .components = info->components,
                         .flags = info->form};
 }
 
+/* Returns an input array of the launch, with its data, sizes and strides. */
+static inline weft_array weft_array_of_launch(const weft_interface *interface, const weft_launch *launch,
+                                              uint32_t index) {
+    weft_array array = weft_layout_of_array(interface, launch->params, index);
+    array.data = (void *)launch->arrays[index];
+    return array;
+}
+
+/* Returns a result of the launch, as an array of rank 3 with its data, sizes and strides. */
 static inline weft_array weft_result_of_launch(const weft_interface *interface, const weft_launch *launch,
                                                uint32_t index) {
     const double *size = &launch->params[WEFT_PARAM_GRID_SIZE],
@@ -121,8 +129,9 @@ struct weft_backend {
     const char *name;
     const char *format; /* the one that only it emits; may be NULL */
     bool wants_optimized_ir, runs_glsl;
-    bool has_float64;          /* for arithmetic and results; a fold needs it too */
-    const weft_memory *memory; /* NULL if it works in the host's */
+    bool has_float64;             /* whether it has float64 arithmetic and results */
+    weft_accumulator accumulator; /* the type in which its devices accumulate a collective */
+    const weft_memory *memory;    /* NULL if it works in the host's */
 
     /* How many devices there are, the best first, without opening any; of these, `real_count` may be
      * hardware. Fails if there are none. It is called once, and is NULL if there is always just one. */

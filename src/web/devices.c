@@ -7,14 +7,9 @@
 #include "runtime/kernel/kernel.h"
 #include "web/web.h"
 
-typedef struct automatic {
-    weft_device device; /* has no backend */
-    weft_choices choices;
-} automatic;
-
 typedef struct context {
     weft_device gl;
-    automatic automatic;
+    weft_automatic_device automatic;
 } context;
 
 static weft_device cpu = {.backend = &weft_cpu_backend, .name = "cpu"};
@@ -30,7 +25,7 @@ static weft_status open_once(weft_device *device, weft_error *error) {
     return WEFT_OK;
 }
 
-static weft_device *choose_among(automatic *a, weft_choices choices) {
+static weft_device *choose_among(weft_automatic_device *a, weft_choices choices) {
     (void)open_once(&cpu, NULL);
     choices.devices[choices.count++] = &cpu;
     a->choices = choices;
@@ -67,7 +62,7 @@ static const char *find_fault(weft_device *gl) {
 
 /* A software renderer comes first too, since it has all the cores and our JavaScript has one. */
 weft_device *weft_web_automatic_on(weft_device *gl) {
-    automatic *a = &((context *)gl)->automatic;
+    weft_automatic_device *a = &((context *)gl)->automatic;
     if (a->device.is_open)
         return &a->device;
     const char *fault = find_fault(gl);
@@ -81,7 +76,7 @@ void weft_web_move_kernel(weft_kernel *kernel, weft_device *device) {
 
 /* The automatic device that this opens is for where there is no context. */
 weft_status weft_device_open(const char *name, weft_device **device, weft_error *error) {
-    static automatic without_gl;
+    static weft_automatic_device without_gl;
     if (!name) {
         *device = choose_among(&without_gl, (weft_choices){.why_no_better = "There is no WebGL 2 here"});
         return WEFT_OK;
@@ -107,10 +102,6 @@ const char *weft_device_name(const weft_device *device) {
 
 const char *weft_device_description(const weft_device *device) {
     return device->description;
-}
-
-weft_choices weft_choices_of(const weft_device *device) {
-    return device->backend ? (weft_choices){{device}, .count = 1} : ((const automatic *)device)->choices;
 }
 
 weft_status weft_open_glsl_device(const weft_device **last, weft_error *error) {

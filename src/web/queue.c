@@ -1,6 +1,6 @@
 /* Queues with no threads. Script has a queue advance, a piece at a time, between its other work. */
+#include "runtime/exec/queue.h"
 #include "base/memory.h"
-#include "runtime/exec/task.h"
 #include "web/web.h"
 
 struct weft_queue {

@@ -151,6 +151,7 @@ static weft_status open_device(weft_device *device, const weft_host *host, weft_
 const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .wants_optimized_ir = true,
                                        .has_float64 = true,
+                                       .accumulator = WEFT_FLOAT64_ACCUMULATOR,
                                        .open = open_device,
                                        .compile = compile,
                                        .launch = launch_code,

@@ -214,8 +214,9 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
     t.finished_count = weft_has_listener(launch->cancellation) ? &finished_count : NULL;
     find_interior(&t);
     double worthwhile = (double)t.tile_count * fmin(t.tile_cost / COST_WORTH_A_THREAD, 1);
-    uint32_t threads =
-        (uint32_t)fmax(fmin(worthwhile, launch->bin_workers ? launch->bin_workers : code->thread_count), 1);
+    if (launch->bin_workers)
+        worthwhile = fmin(worthwhile, launch->bin_workers);
+    uint32_t threads = (uint32_t)fmax(fmin(worthwhile, code->thread_count), 1);
     if (code->scratch_bytes) {
         t.scratch = weft_allocate_bulk(threads * (WORKER_SLOT_BYTES + code->scratch_bytes));
         if (!t.scratch)

@@ -31,7 +31,8 @@ static weft_inst *times_plus(weft_builder *b, weft_inst *left, weft_inst *right,
     return weft_build_binary(b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_MUL, left, right), more);
 }
 
-/* The launch's grid is laid out in runtime/call/collective_grid.c. Either way, its neighbouring cells take neighbours. */
+/* The launch's grid is laid out in runtime/call/collective_grid.c. Either way, its neighbouring cells take
+ * neighbours. */
 static void find_cell(weft_builder *b, reducer *re, weft_inst *step) {
     weft_collective collective = re->collective;
     weft_inst *chunks = param(b, WEFT_COLLECTIVE_PARAM_CHUNKS);
@@ -48,7 +49,7 @@ static void find_cell(weft_builder *b, reducer *re, weft_inst *step) {
         chunk = weft_build_binary(b, WEFT_OP_REM, chunk, chunks);
     }
     re->cell[0] = times_plus(b, times_plus(b, chunk, param(b, WEFT_COLLECTIVE_PARAM_STEPS), step),
-                              weft_build_constant(b, WEFT_I32, WEFT_REDUCTION_LANES), thread(b, 0));
+                             weft_build_constant(b, WEFT_I32, WEFT_REDUCTION_LANES), thread(b, 0));
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
@@ -118,7 +119,8 @@ static weft_inst *beats(weft_builder *b, weft_fold fold, weft_inst *value, weft_
  * The index is -1 until a cell has taken part, and until then the value is the identity. */
 static void accumulate_extremum(weft_builder *b, const reducer *re, weft_inst **accumulated) {
     weft_fold fold = re->collective.fold;
-    weft_inst *value = weft_build_convert(b, accumulated[0]->type, re->values[0]), *index = index_of_cell(b, re);
+    weft_inst *value = weft_build_convert(b, accumulated[0]->type, re->values[0]),
+              *index = index_of_cell(b, re);
     weft_inst *wins = beats(b, fold, value, accumulated[0]);
     if (re->collective.is_of_partials) {
         weft_inst *holds = weft_build_unary(b, WEFT_OP_NOT, beats(b, fold, accumulated[0], value));
@@ -139,15 +141,17 @@ static void accumulate_cell(weft_builder *b, const reducer *re, weft_inst **accu
     }
     for (uint32_t i = 0; i < count; i++)
         accumulated[i] = weft_build_binary(b, weft_fold_op(fold), accumulated[i],
-                                      weft_build_convert(b, accumulated[i]->type, re->values[i]));
+                                           weft_build_convert(b, accumulated[i]->type, re->values[i]));
 }
 
 /* A least or a greatest value needs no more bits than the cells have. */
 static uint32_t initial_values(weft_builder *b, const weft_func *fn, weft_inst **first) {
+    static const weft_type sum_types[] = {[WEFT_FLOAT64_ACCUMULATOR] = WEFT_F64};
     weft_fold fold = fn->interface->collective.fold;
     uint32_t count = fn->interface->result_components[0];
     for (uint32_t i = 0; i < count; i++)
-        first[i] = weft_build_constant(b, WEFT_F64, weft_fold_identity(fold));
+        first[i] = weft_build_constant(b, sum_types[fn->interface->collective.accumulator],
+                                       weft_fold_identity(fold));
     WEFT_EACH_INST (inst, &fn->body)
         if (inst->op == WEFT_OP_OUTPUT && fold != WEFT_FOLD_SUM)
             first[inst->detail.component] =
@@ -164,7 +168,8 @@ static void build_outputs(weft_builder *b, weft_inst *const *accumulated, uint32
         weft_folds_to_index(interface->collective.fold) && !interface->collective.has_combine_stage;
     interface->result_components[0] = (uint8_t)(count - drops_value);
     for (uint32_t i = 0; i < interface->result_components[0]; i++) {
-        weft_inst *stored = weft_build_stored(b, weft_build_convert(b, WEFT_F64, accumulated[i + drops_value]));
+        weft_inst *stored =
+            weft_build_stored(b, weft_build_convert(b, WEFT_F64, accumulated[i + drops_value]));
         weft_build(b, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = i}, &stored);
     }
 }

@@ -19,17 +19,18 @@ static void explain_variant(weft_text *text, const weft_variant *variant) {
         device->backend->explain(variant->code, text);
 }
 
+/* A collective counts as one launch, so its helper launches are left out. */
 static void explain_schedule(weft_text *text, const weft_schedule *schedule) {
-    uint32_t fused_count = 0;
-    weft_text_append(text, "Steps: %u\nFused into a later step:", schedule->launches.count);
-    for (uint32_t i = 0; i < schedule->launches.count; i++)
-        if (schedule->launches.items[i].is_fused_away && fused_count++ < MAX_LISTED_STEPS)
-            weft_text_append(text, "%s %u", fused_count > 1 ? "," : "", i + 1);
-    weft_text_append(text, "%s\nLaunches: %u\n",
-                     !fused_count                     ? " none"
-                     : fused_count > MAX_LISTED_STEPS ? ", ..."
-                                                      : "",
-                     schedule->launches.count - fused_count);
+    uint32_t step = 0, fused_count = 0;
+    weft_text_append(text, "Steps: %u\nFused into a later step:", schedule->call_count);
+    for (uint32_t i = 0; i < schedule->launches.count; i++) {
+        const weft_scheduled_launch *launch = &schedule->launches.items[i];
+        step += launch->shared != NULL;
+        if (launch->is_fused_away && fused_count++ < MAX_LISTED_STEPS)
+            weft_text_append(text, "%s %u", fused_count > 1 ? "," : "", step);
+    }
+    const char *ending = !fused_count ? " none" : fused_count > MAX_LISTED_STEPS ? ", ..." : "";
+    weft_text_append(text, "%s\nLaunches: %u\n", ending, schedule->call_count - fused_count);
 }
 
 static void write_explanation(weft_job *job, void *context) {

@@ -1,5 +1,5 @@
 /* Making a kernel and changing its settings. */
-#include "runtime/kernel/kernel.h"
+#include "runtime/api/kernel.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,6 +7,9 @@
 #include "base/memory.h"
 #include "front/front.h"
 #include "runtime/compile/cpu_retry.h"
+#include "runtime/compile/program_registry.h"
+#include "runtime/device/choices.h"
+#include "runtime/exec/schedule.h"
 #include "runtime/memory/values.h"
 
 /* Takes over the reference to `lineage`, which may be NULL for lack of memory. */
@@ -42,6 +45,8 @@ weft_status weft_kernel_create(weft_device *device, const char *source, weft_ker
 static void forget_code(weft_kernel *kernel) {
     weft_variant_release(kernel->variant);
     weft_program_release(kernel->program);
+    weft_schedule_release(kernel->schedule);
+    kernel->schedule = NULL;
     kernel->variant = NULL;
     kernel->program = NULL;
     kernel->version++;
@@ -56,11 +61,6 @@ void weft_kernel_destroy(weft_kernel *kernel) {
     weft_job_release(&kernel->call.job);
     weft_free((void *)kernel->own.text);
     weft_free(kernel);
-}
-
-weft_sources weft_sources_of(const weft_kernel *kernel) {
-    return kernel->sources.count ? (weft_sources){kernel->sources.items, kernel->sources.count}
-                                 : (weft_sources){&kernel->own, 1};
 }
 
 typedef struct addition {

@@ -2,46 +2,93 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "runtime/collective/expand.h"
 #include "runtime/compile/export.h"
 #include "runtime/exec/launch.h"
-#include "runtime/exec/task.h"
+#include "runtime/exec/queue.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
-static weft_status launch(weft_bound_launch *bound, weft_error *error) {
-    WEFT_TRY(weft_execute(bound, error));
-    weft_give_warnings(bound);
+/* Makes a schedule of the selected call alone. Its slots are the call's arrays and then its results. The
+ * caller releases the schedule, also after a failure. */
+static weft_status schedule_call(const weft_kernel *kernel, weft_schedule **schedule, weft_error *error) {
+    const weft_interface *interface = &kernel->variant->interface;
+    uint32_t *slots = NULL;
+    WEFT_TRY(weft_schedule_create(schedule, error));
+    WEFT_TRY(weft_schedule_add(*schedule, kernel, &slots, error));
+    for (uint32_t i = 0; i < interface->array_count + interface->result_count; i++)
+        slots[i] = i;
+    return weft_expand_collectives(*schedule, error);
+}
+
+/* Gives the caller a reference to a schedule for the selected call, also after a failure. A kernel keeps the
+ * schedule of a collective, and uses it again if the sizes are the same and no task still refers to it. */
+static weft_status find_schedule(weft_kernel *kernel, weft_schedule **schedule, weft_error *error) {
+    if (kernel->schedule && atomic_load(&kernel->schedule->references) == 1 &&
+        weft_reuse_expansion(kernel->schedule, kernel->variant, kernel->call.params.items)) {
+        *schedule = weft_schedule_retain(kernel->schedule);
+        return WEFT_OK;
+    }
+    WEFT_TRY(schedule_call(kernel, schedule, error));
+    weft_schedule_release(kernel->schedule);
+    kernel->schedule = weft_needs_expansion(kernel->variant) ? weft_schedule_retain(*schedule) : NULL;
     return WEFT_OK;
 }
 
-static weft_status launch_with_listener(weft_bound_launch *bound, weft_listener listener, weft_error *error) {
-    weft_cancellation cancellation = {.listener = listener, .share = 1, .reported_at = weft_nanoseconds()};
+/* Makes a task for the call whose variant the kernel has selected. */
+static weft_status make_task(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_task **task,
+                             weft_error *error) {
+    weft_schedule *schedule = NULL;
+    WEFT_TRY(weft_check_outputs(kernel, outputs, count, error));
+    weft_status status = find_schedule(kernel, &schedule, error);
+    if (status == WEFT_OK)
+        status = weft_task_create(schedule, kernel->call.arrays.count + (uint32_t)count, task, error);
+    weft_schedule_release(schedule);
+    WEFT_TRY(status);
+    (*task)->cancellation.listener = kernel->listener;
+    weft_task_add_arrays(*task, &kernel->call);
+    for (size_t i = 0; i < count; i++)
+        weft_task_add_slot(*task, (weft_buffer_slot){outputs[i].array.data, outputs[i].buffer, true});
+    return WEFT_OK;
+}
+
+static weft_status launch(const weft_kernel *kernel, weft_bound_launch *bound, weft_error *error) {
+    WEFT_TRY(weft_execute(bound, error));
+    if (kernel->variant->warnings.count)
+        weft_give_warnings(kernel->shared, kernel->program, kernel->variant);
+    return WEFT_OK;
+}
+
+static weft_status launch_with_listener(const weft_kernel *kernel, weft_bound_launch *bound,
+                                        weft_error *error) {
+    weft_cancellation cancellation = {
+        .listener = kernel->listener, .share = 1, .reported_at = weft_nanoseconds()};
     bound->launch.cancellation = &cancellation;
-    weft_status status = launch(bound, error);
+    weft_status status = launch(kernel, bound, error);
     bound->launch.cancellation = NULL;
     return status == WEFT_OK ? weft_finish_progress(&cancellation, error) : status;
 }
 
+/* A call that is a single launch needs neither a schedule nor a task. */
 static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
                        size_t count, weft_error *error) {
     WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
     for (uint32_t i = 0; i < kernel->call.origins.count; i++)
         WEFT_TRY(weft_check_readable(kernel->call.origins.items[i].buffer, error));
-    weft_bound_launch bound;
-    WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
-    weft_status status = kernel->listener.handler ? launch_with_listener(&bound, kernel->listener, error)
-                                                  : launch(&bound, error);
+    weft_status status;
+    if (weft_needs_expansion(kernel->variant)) {
+        weft_task *task = NULL;
+        WEFT_TRY(make_task(kernel, outputs, count, &task, error));
+        status = weft_task_run_as_call(task, error);
+    } else {
+        weft_bound_launch bound;
+        WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
+        status = (kernel->listener.handler ? launch_with_listener : launch)(kernel, &bound, error);
+    }
     bool has_written = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
     for (size_t i = 0; i < count && has_written; i++)
         if (outputs[i].buffer)
             atomic_store_explicit(&outputs[i].buffer->is_invalid, status != WEFT_OK, memory_order_relaxed);
-    return status;
-}
-
-weft_status weft_run_into(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
-                          size_t count, weft_error *error) {
-    weft_status status = run(kernel, arguments, outputs, count, error);
-    weft_end_call(kernel);
     return status;
 }
 
@@ -51,7 +98,10 @@ weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel is NULL");
     weft_output outputs[WEFT_MAX_RESULTS];
     WEFT_TRY(weft_read_outputs(results, result_count, outputs, error));
-    return weft_run_into(kernel, (weft_arguments){arguments, argument_count}, outputs, result_count, error);
+    weft_status status =
+        run(kernel, (weft_arguments){arguments, argument_count}, outputs, result_count, error);
+    weft_end_call(kernel);
+    return status;
 }
 
 weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
@@ -71,7 +121,7 @@ weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments,
     weft_status status = weft_select_variant(kernel, (weft_arguments){arguments, argument_count},
                                              &outputs[0].array, WEFT_TO_RUN_LATER, error);
     if (status == WEFT_OK)
-        status = weft_task_of_call(kernel, outputs, result_count, &made, error);
+        status = make_task(kernel, outputs, result_count, &made, error);
     weft_end_call(kernel);
     return weft_task_submit(made, status, queue, task);
 }

@@ -1,9 +1,8 @@
 /* Recording a plan. */
-#include "runtime/graph/plan.h"
-
 #include "base/memory.h"
 #include "ir/array.h"
-#include "runtime/kernel/bind.h"
+#include "runtime/api/kernel.h"
+#include "runtime/graph/compile_plan.h"
 #include "runtime/memory/values.h"
 
 weft_status weft_plan_create(weft_plan **plan, weft_error *error) {

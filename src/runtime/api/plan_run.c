@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "ir/array.h"
-#include "runtime/graph/plan.h"
+#include "runtime/exec/queue.h"
+#include "runtime/graph/aliasing.h"
+#include "runtime/graph/compile_plan.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 

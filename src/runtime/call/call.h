@@ -3,8 +3,8 @@
 #ifndef WEFT_RUNTIME_CALL_CALL_H
 #define WEFT_RUNTIME_CALL_CALL_H
 
+#include "backend/backend.h"
 #include "lower/lower.h"
-#include "runtime/device/devices.h"
 
 /* How a param is expected to change from call to call. */
 typedef enum weft_role {

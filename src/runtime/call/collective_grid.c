@@ -17,44 +17,6 @@ enum {
     BINS_IN_NEAREST_CACHE = 4096
 };
 
-static weft_status set_collective(weft_kernel *kernel, weft_collective collective, weft_grid grid,
-                                  weft_error *error) {
-    if (!kernel || kernel->settings.collective.kind >= WEFT_PRIMITIVE)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel is NULL, or is a primitive");
-    /* They are never stored, so only their count has a limit. */
-    weft_array cells = {
-        .element = WEFT_UINT8, .rank = grid.rank, .size = {grid.size[0], grid.size[1], grid.size[2]}};
-    if (collective.fold == WEFT_FOLD_NONE)
-        collective = (weft_collective){0};
-    else
-        WEFT_TRY(weft_complete_grid(&cells, error));
-    if (collective.kind == WEFT_REDUCING && !collective.is_of_all && collective.axis >= grid.rank)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "The grid has %d dimension%s, so it has no axis %c to reduce", grid.rank,
-                         grid.rank == 1 ? "" : "s", "xyz"[collective.axis]);
-    kernel->settings.collective = collective;
-    memcpy(kernel->collective_grid, cells.size, sizeof cells.size);
-    kernel->version++;
-    return WEFT_OK;
-}
-
-weft_status weft_kernel_set_reduce(weft_kernel *kernel, weft_fold fold, weft_axis axis, weft_grid grid,
-                                   weft_error *error) {
-    if ((unsigned)fold > WEFT_FOLD_ARGMAX || (unsigned)axis > WEFT_AXIS_ALL)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "The fold %d is no weft_fold, or the axis %d no weft_axis", fold, axis);
-    weft_collective collective = {WEFT_REDUCING, (uint8_t)fold, (uint8_t)grid.rank, (uint8_t)axis,
-                                  .is_of_all = axis == WEFT_AXIS_ALL};
-    return set_collective(kernel, collective, grid, error);
-}
-
-weft_status weft_kernel_set_scatter(weft_kernel *kernel, weft_fold fold, weft_grid grid, weft_error *error) {
-    if ((unsigned)fold > WEFT_FOLD_MAX)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "A scatter's fold must be a sum, a min or a max");
-    return set_collective(
-        kernel, (weft_collective){WEFT_SCATTERING, (uint8_t)fold, .rank = (uint8_t)grid.rank}, grid, error);
-}
-
 static size_t divide_up(size_t count, size_t unit) {
     return (count + unit - 1) / unit;
 }
@@ -99,8 +61,7 @@ static void lay_out_reduction(weft_call *call, const size_t *grid) {
     if (!collective->has_combine_stage)
         return;
     weft_array *partials = &call->inputs.grid;
-    *partials =
-        (weft_array){.element = WEFT_FLOAT64, .rank = collective->rank, .size = {grid[0], grid[1], grid[2]}};
+    *partials = (weft_array){.rank = collective->rank, .size = {grid[0], grid[1], grid[2]}};
     partials->size[collective->axis] = collective->is_interleaved ? WEFT_REDUCTION_LANES : chunks;
     partials->size[1] *= collective->is_interleaved ? chunks : 1;
     partials->rank += collective->is_interleaved && collective->rank == 1;
@@ -134,27 +95,47 @@ static weft_status lay_out_scatter(weft_call *call, const size_t *grid, weft_err
     call->inputs.collective_params[WEFT_COLLECTIVE_PARAM_LANE_COPIES] =
         bins * LANE_COPIES <= BINS_IN_NEAREST_CACHE ? LANE_COPIES : 1;
     call->settings.collective.has_combine_stage = true;
-    call->inputs.grid = (weft_array){
-        .element = WEFT_FLOAT64, .rank = call->settings.collective.rank, .size = {grid[0], grid[1], grid[2]}};
+    call->inputs.grid =
+        (weft_array){.rank = call->settings.collective.rank, .size = {grid[0], grid[1], grid[2]}};
     weft_fill_in_array(&call->inputs.grid);
     return WEFT_OK;
 }
 
-weft_status weft_lay_out_collective(weft_kernel *kernel, weft_error *error) {
-    weft_call *call = &kernel->call;
+weft_status weft_lay_out_collective(weft_call *call, const size_t *grid, weft_error *error) {
     weft_collective *collective = &call->settings.collective;
     if (call->result.flags & WEFT_ARRAY_IMAGE || !weft_is_dense(&call->result))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The output of a fold must have no gaps, and cannot be an image");
     collective->final_element = (uint8_t)call->result.element;
     collective->final_form = weft_form_of(&call->result);
-    memcpy(call->inputs.collective_params + WEFT_COLLECTIVE_PARAM_GRID, kernel->collective_grid,
-           sizeof kernel->collective_grid);
+    memcpy(call->inputs.collective_params + WEFT_COLLECTIVE_PARAM_GRID, grid, WEFT_AXIS_COUNT * sizeof *grid);
     if (collective->kind == WEFT_SCATTERING)
-        return lay_out_scatter(call, kernel->collective_grid, error);
+        return lay_out_scatter(call, grid, error);
     if (collective->kind == WEFT_REDUCING) {
-        WEFT_TRY(check_reduced_shape(&call->result, *collective, kernel->collective_grid, error));
-        lay_out_reduction(call, kernel->collective_grid);
+        WEFT_TRY(check_reduced_shape(&call->result, *collective, grid, error));
+        lay_out_reduction(call, grid);
     }
+    return WEFT_OK;
+}
+
+weft_status weft_check_primitive(const weft_call *call, weft_error *error) {
+    static const char *const usage[] = {
+        [WEFT_SCAN] = "A scan takes one array of numbers along one axis, and fills another of its length",
+        [WEFT_COMPACT] =
+            "A compaction takes two arrays of numbers along one axis, of one length, and fills a third",
+        [WEFT_COUNT] = "A count takes one array of numbers along one axis, and fills one cell"};
+    weft_primitive primitive = weft_primitive_of(call->settings.collective);
+    if (primitive == WEFT_EXCLUSIVE_SCAN)
+        primitive = WEFT_SCAN;
+    const weft_value *arguments = call->inputs.arguments.as.items.values;
+    const weft_array *arrays = call->arrays.items;
+    size_t count = primitive == WEFT_COMPACT ? 2 : 1;
+    bool fits = call->inputs.arguments.as.items.count == count && call->result.rank == 1;
+    for (size_t i = 0; fits && i < count; i++)
+        fits = (arguments[i].kind == WEFT_ARRAY || arguments[i].kind == WEFT_BUFFER) && arrays[i].rank == 1 &&
+               arrays[i].components == 1 && arrays[i].size[0] == arrays[0].size[0];
+    if (!fits || (primitive != WEFT_COMPACT &&
+                  call->result.size[0] != (primitive == WEFT_SCAN ? arrays[0].size[0] : 1)))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s", usage[primitive]);
     return WEFT_OK;
 }

@@ -1,15 +1,18 @@
-/* Scans and compactions. A backend may have its own; else they are kernels that only gather, over blocks of
- * 16 values. */
-#include <string.h>
+/* Expands a count into a reduction, and a scan or a compaction into helpers that only gather, for a backend
+ * that has no `scan` of its own. They work on blocks of 16 values:
+ *
+ *   scan v -> r    becomes   sum each block of v -> sums;  scan sums -> ends;  gather from v and ends -> r
+ *
+ * The inner scan is expanded in the same way, until one block is left. */
+#include "runtime/collective/scan.h"
 
-#include "ir/array.h"
-#include "runtime/call/collective_grid.h"
-#include "runtime/memory/buffer.h"
+#include "runtime/collective/reduce.h"
 
 enum { BLOCK = 16 };
 
 static const char COUNT_SOURCE[] = "function (keep) { return keep[this.thread.x] ? 1 : 0; }";
 
+/* Gives the sum of each block, or the number of its values that are neither 0 nor NaN. */
 static const char BLOCK_SOURCE[] = "function (values, counts) {"
                                    "  let sum = 0;"
                                    "  for (let i = 0; i < 16; i++) {"
@@ -32,6 +35,7 @@ static const char BLOCK_SOURCE[] = "function (values, counts) {"
 static const char SCAN_SOURCE[] = SUM_UP_TO("this.thread.x");
 static const char EXCLUSIVE_SCAN_SOURCE[] = SUM_UP_TO("this.thread.x - 1");
 
+/* Finds by binary search the block that holds the kept value number x, and then the value in that block. */
 static const char COMPACT_SOURCE[] =
     "function (values, keep, ends) {"
     "  const { x } = this.thread;"
@@ -46,126 +50,43 @@ static const char COMPACT_SOURCE[] =
     "  return value;"
     "}";
 
-weft_status weft_kernel_create_primitive(weft_device *device, weft_primitive primitive, weft_kernel **kernel,
-                                         weft_error *error) {
-    if ((unsigned)primitive > WEFT_EXCLUSIVE_SCAN)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%d is no weft_primitive", primitive);
-    WEFT_TRY(weft_kernel_create(device, "() => 0", kernel, error));
-    (*kernel)->settings.collective = (weft_collective){.kind = (uint8_t)(WEFT_PRIMITIVE + primitive)};
-    weft_kernel_set_flags(*kernel, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS);
-    return WEFT_OK;
+/* Appends the launches that find the running total at the end of each block, and returns where it is. */
+static weft_operand append_block_ends(weft_expander *e, const weft_operand *values, bool counts) {
+    size_t length = values->layout.size[0];
+    weft_grid blocks = {1, {length > BLOCK ? (length - 1) / BLOCK + 1 : 1}};
+    weft_operand sums = weft_new_scratch(e, blocks, 1);
+    weft_value scalar = weft_boolean(counts);
+    weft_append_helper(e, (weft_helper){BLOCK_SOURCE, {values}, .scalar = &scalar}, &sums);
+    if (blocks.size[0] == 1)
+        return sums;
+    weft_operand inner_ends = append_block_ends(e, &sums, false);
+    weft_operand ends = weft_new_scratch(e, blocks, 1);
+    weft_append_helper(e, (weft_helper){SCAN_SOURCE, .arrays = {&sums, &inner_ends}}, &ends);
+    return ends;
 }
 
-weft_status weft_check_primitive(const weft_call *call, weft_error *error) {
-    static const char *const usage[] = {
-        [WEFT_SCAN] = "A scan takes one array of numbers along one axis, and fills another of its length",
-        [WEFT_COMPACT] =
-            "A compaction takes two arrays of numbers along one axis, of one length, and fills a third",
-        [WEFT_COUNT] = "A count takes one array of numbers along one axis, and fills one cell"};
-    weft_primitive primitive = call->settings.collective.kind - WEFT_PRIMITIVE;
-    if (primitive == WEFT_EXCLUSIVE_SCAN)
-        primitive = WEFT_SCAN;
-    const weft_value *arguments = call->inputs.arguments.as.items.values;
-    const weft_array *arrays = call->arrays.items;
-    size_t count = primitive == WEFT_COMPACT ? 2 : 1;
-    bool fits = call->inputs.arguments.as.items.count == count && call->result.rank == 1;
-    for (size_t i = 0; fits && i < count; i++)
-        fits = (arguments[i].kind == WEFT_ARRAY || arguments[i].kind == WEFT_BUFFER) && arrays[i].rank == 1 &&
-               arrays[i].components == 1 && arrays[i].size[0] == arrays[0].size[0];
-    if (!fits || (primitive != WEFT_COMPACT &&
-                  call->result.size[0] != (primitive == WEFT_SCAN ? arrays[0].size[0] : 1)))
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s", usage[primitive]);
-    return WEFT_OK;
+static weft_operand argument_at(const weft_scheduled_launch *launch, uint32_t index) {
+    return (weft_operand){launch->slots[index],
+                          .layout = weft_layout_of_array(&launch->variant->interface, launch->params, index)};
 }
 
-static size_t length_of(weft_value value) {
-    return value.kind == WEFT_BUFFER ? value.as.buffer->array.size[0] : value.as.array.size[0];
-}
-
-static weft_status scan(const weft_bound_launch *bound, weft_value values, weft_output output,
-                        weft_error *error);
-
-/* The caller releases `ends`, also after a failure. */
-static weft_status find_ends(const weft_bound_launch *bound, weft_value values, bool counts,
-                             weft_output *ends, weft_error *error) {
-    size_t blocks = length_of(values) > BLOCK ? (length_of(values) - 1) / BLOCK + 1 : 1;
-    weft_output sums = {0};
-    WEFT_TRY(weft_make_scratch((weft_grid){1, {blocks}}, 1, ends, error));
-    if (blocks > 1)
-        WEFT_TRY(weft_make_scratch((weft_grid){1, {blocks}}, 1, &sums, error));
-    weft_status status = weft_run_helper(bound, (weft_helper){.source = BLOCK_SOURCE},
-                                         (weft_arguments){(weft_value[]){values, weft_boolean(counts)}, 2},
-                                         blocks > 1 ? sums : *ends, error);
-    if (status == WEFT_OK && blocks > 1)
-        status = scan(bound, weft_buffer_value(sums.buffer), *ends, error);
-    weft_buffer_release(sums.buffer);
-    return status;
-}
-
-/* The ends of the blocks of the last argument are added to the arguments. */
-static weft_status gather_by_ends(const weft_bound_launch *bound, const char *source, weft_value *arguments,
-                                  size_t count, weft_output output, weft_error *error) {
-    weft_output ends = {0};
-    weft_status status = find_ends(bound, arguments[count - 1], source == COMPACT_SOURCE, &ends, error);
-    arguments[count] = weft_buffer_value(ends.buffer);
-    if (status == WEFT_OK)
-        status = weft_run_helper(bound, (weft_helper){.source = source},
-                                 (weft_arguments){arguments, count + 1}, output, error);
-    weft_buffer_release(ends.buffer);
-    return status;
-}
-
-static weft_status scan(const weft_bound_launch *bound, weft_value values, weft_output output,
-                        weft_error *error) {
-    return gather_by_ends(bound, SCAN_SOURCE, (weft_value[2]){values}, 1, output, error);
-}
-
-static weft_status run_on_host(const weft_bound_launch *bound, weft_primitive primitive, weft_output output,
-                               weft_error *error) {
-    const weft_variant *variant = bound->variant;
-    weft_array arrays[2];
-    for (uint32_t i = 0; i < (primitive == WEFT_COMPACT ? 2 : 1); i++) {
-        if (bound->origins[i].buffer)
-            WEFT_TRY(weft_bring_to_host(bound->origins[i].buffer, error));
-        arrays[i] = weft_array_of_launch(&variant->interface, &bound->launch, i);
-    }
-    /* An exclusive scan is a 0, and then the inclusive scan of all the values but the last. */
-    if (primitive == WEFT_EXCLUSIVE_SCAN) {
-        size_t bytes = weft_element_bytes(output.array.element);
-        memset(output.array.data, 0, bytes);
-        output.array.data = (char *)output.array.data + bytes;
-        output.array.size[0] = --arrays[0].size[0];
-    }
-    WEFT_TRY(variant->device->backend->scan(variant->device, &arrays[0],
-                                            primitive == WEFT_COMPACT ? &arrays[1] : NULL, &output.array,
-                                            bound->launch.cancellation, error));
-    if (output.buffer)
-        weft_note_written(output.buffer, NULL);
-    return WEFT_OK;
-}
-
-static weft_value argument_at(const weft_bound_launch *bound, uint32_t index) {
-    if (bound->origins[index].buffer)
-        return weft_buffer_value(bound->origins[index].buffer);
-    return (weft_value){WEFT_ARRAY,
-                        .as.array = weft_array_of_launch(&bound->variant->interface, &bound->launch, index)};
-}
-
-weft_status weft_execute_primitive(const weft_bound_launch *bound, weft_error *error) {
-    weft_primitive primitive = bound->variant->interface.collective.kind - WEFT_PRIMITIVE;
-    weft_output output = weft_final_output(bound, (size_t)bound->launch.params[WEFT_PARAM_GRID_SIZE], 1);
-    weft_value first = argument_at(bound, 0);
+void weft_expand_primitive(weft_expander *e, weft_scheduled_launch launch) {
+    weft_primitive primitive = weft_primitive_of(launch.variant->interface.collective);
+    weft_operand result = weft_final_result(&launch, (size_t)launch.params[WEFT_PARAM_GRID_SIZE]);
+    weft_operand values = argument_at(&launch, 0);
+    weft_schedule_append(e->schedule, launch)->is_placeholder = true;
     if (primitive == WEFT_COUNT) {
-        size_t grid[] = {length_of(first) ? length_of(first) : 1, 1, 1};
-        return weft_run_helper(bound, (weft_helper){COUNT_SOURCE, WEFT_FOLD_SUM, WEFT_AXIS_X, .grid = grid},
-                               (weft_arguments){&first, 1}, output, error);
+        size_t grid[] = {values.layout.size[0] ? values.layout.size[0] : 1, 1, 1};
+        weft_append_reduction(
+            e,
+            (weft_helper){COUNT_SOURCE, {&values}, .fold = WEFT_FOLD_SUM, .axis = WEFT_AXIS_X, .grid = grid},
+            &result);
+    } else if (primitive == WEFT_COMPACT) {
+        weft_operand keep = argument_at(&launch, 1), ends = append_block_ends(e, &keep, true);
+        weft_append_helper(e, (weft_helper){COMPACT_SOURCE, .arrays = {&values, &keep, &ends}}, &result);
+    } else {
+        weft_operand ends = append_block_ends(e, &values, false);
+        const char *source = primitive == WEFT_SCAN ? SCAN_SOURCE : EXCLUSIVE_SCAN_SOURCE;
+        weft_append_helper(e, (weft_helper){source, .arrays = {&values, &ends}}, &result);
     }
-    if (bound->variant->device->backend->scan)
-        return run_on_host(bound, primitive, output, error);
-    if (primitive == WEFT_SCAN)
-        return scan(bound, first, output, error);
-    if (primitive == WEFT_EXCLUSIVE_SCAN)
-        return gather_by_ends(bound, EXCLUSIVE_SCAN_SOURCE, (weft_value[2]){first}, 1, output, error);
-    return gather_by_ends(bound, COMPACT_SOURCE, (weft_value[3]){first, argument_at(bound, 1)}, 2, output,
-                          error);
 }

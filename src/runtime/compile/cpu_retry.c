@@ -5,15 +5,6 @@
 #include "base/memory.h"
 #include "passes/analysis/cost.h"
 
-struct weft_cpu_retry {
-    const weft_device *device;
-    weft_job job; /* holds the function until it has been compiled */
-    const weft_func *fn;
-    double cell_cost;
-    pthread_mutex_t lock; /* of the job and the variant */
-    weft_variant *variant;
-};
-
 typedef struct preparation {
     weft_cpu_retry *retry;
     const weft_variant *variant;
@@ -72,13 +63,4 @@ const weft_variant *weft_variant_that_ran(const weft_variant *variant, const wef
     bool is_its_own = variant->retry->variant == on_cpu;
     pthread_mutex_unlock(&variant->retry->lock);
     return is_its_own ? on_cpu : variant;
-}
-
-void weft_cpu_retry_destroy(weft_cpu_retry *retry) {
-    if (!retry)
-        return;
-    weft_variant_release(retry->variant);
-    weft_job_release(&retry->job);
-    pthread_mutex_destroy(&retry->lock);
-    weft_free(retry);
 }

@@ -16,6 +16,4 @@ weft_status weft_compile_cpu_retry(weft_cpu_retry *retry, weft_variant **variant
 /* Returns the variant's rerun if that is `on_host`, which may have been released, and else the variant. */
 const weft_variant *weft_variant_that_ran(const weft_variant *variant, const weft_variant *retried_variant);
 
-void weft_cpu_retry_destroy(weft_cpu_retry *retry);
-
 #endif

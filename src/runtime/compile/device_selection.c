@@ -1,6 +1,7 @@
 #include "runtime/compile/device_selection.h"
 
 #include "runtime/compile/cpu_retry.h"
+#include "runtime/device/devices.h"
 
 static bool has_glsl(weft_sources sources) {
     for (uint32_t i = 0; i < sources.count; i++)

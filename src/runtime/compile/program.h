@@ -19,11 +19,6 @@ typedef struct weft_program {
     struct weft_family *families; /* the latest used first */
 } weft_program;
 
-/* registry.c */
-weft_status weft_program_acquire(weft_sources sources, weft_program **out, weft_error *error);
-void weft_program_retain(weft_program *program);
-void weft_program_release(weft_program *program);
-
 /* program.c. Finds or compiles a variant that serves `call`, and gives the caller a reference to it. */
 weft_status weft_program_variant(weft_program *program, const weft_call *call, weft_variant **variant,
                                  weft_error *error);

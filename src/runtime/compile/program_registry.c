@@ -3,8 +3,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "runtime/compile/program.h"
-#include "runtime/memory/storage_pool.h"
+#include "runtime/compile/program_registry.h"
 
 enum { BUCKET_COUNT = 1024, RECENT_COUNT = 128 };
 
@@ -111,6 +110,8 @@ weft_status weft_program_acquire(weft_sources sources, weft_program **out, weft_
 }
 
 void weft_program_retain(weft_program *program) {
+    if (!program)
+        return;
     pthread_mutex_lock(&registry.lock);
     program->references++;
     pthread_mutex_unlock(&registry.lock);
@@ -123,7 +124,7 @@ void weft_program_release(weft_program *program) {
     destroy(unused);
 }
 
-void weft_release_caches(void) {
+void weft_release_recent_programs(void) {
     weft_program *recent[RECENT_COUNT];
     pthread_mutex_lock(&registry.lock);
     memcpy((void *)recent, (const void *)registry.recent, sizeof recent);
@@ -131,6 +132,4 @@ void weft_release_caches(void) {
     pthread_mutex_unlock(&registry.lock);
     for (size_t i = 0; i < RECENT_COUNT; i++)
         weft_program_release(recent[i]);
-    weft_storage_flush();
-    weft_release_device_caches();
 }

@@ -6,7 +6,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/loop_statistics.h"
 #include "passes/passes.h"
-#include "runtime/compile/cpu_retry.h"
+#include "runtime/device/devices.h"
 
 static atomic_uint_fast64_t compile_count;
 
@@ -34,6 +34,13 @@ static weft_precision choose_precision(weft_job *job, const weft_variant_spec *s
     return WEFT_PRECISION_AUTOMATIC;
 }
 
+/* A call is flattened before its device is known, so the type of the partial results is filled in here. */
+static void set_accumulator(weft_interface *interface, weft_accumulator accumulator) {
+    interface->collective.accumulator = (uint8_t)accumulator;
+    if (interface->collective.has_combine_stage)
+        interface->result_element = weft_format_of_accumulator(accumulator).element;
+}
+
 static void make_ir(weft_job *job, void *context) {
     compilation *c = context;
     const weft_variant_spec *spec = c->spec;
@@ -43,12 +50,13 @@ static void make_ir(weft_job *job, void *context) {
                             .function_count = spec->sources.count - 1,
                             .runs_glsl = backend->runs_glsl,
                             .settle = weft_settle_variables};
-    if (spec->call->settings.collective.kind && !backend->has_float64)
+    if (spec->call->settings.collective.kind && !backend->accumulator)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0},
                       "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
                       "use the CPU or CUDA",
                       backend->name);
     weft_describe_call(job, spec->call, &request);
+    set_accumulator(request.interface, backend->accumulator);
     request.interface->lacks_float64 = !backend->has_float64;
     request.interface->prefers_float32 = !backend->has_float64 && !spec->has_fallback;
     request.interface->most_repeats = spec->device->most_repeats;
@@ -182,7 +190,7 @@ static weft_status emit_in(weft_job *job, listing *l, const char *format, char *
     if (!l->text)
         return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
                          "There is no format `%s` here; there are ir, js and glsl, and outside WebAssembly "
-                         "llvm, asm and ptx",
+                         "lir, llvm, asm and ptx",
                          format);
     char *copy = weft_duplicate(l->text);
     if (!copy)
@@ -240,8 +248,18 @@ bool weft_variant_serves(const weft_variant *variant, const weft_call *call) {
 }
 
 weft_variant *weft_variant_retain(weft_variant *variant) {
-    atomic_fetch_add(&variant->references, 1);
+    if (variant)
+        atomic_fetch_add(&variant->references, 1);
     return variant;
+}
+
+void weft_cpu_retry_destroy(weft_cpu_retry *retry) {
+    if (!retry)
+        return;
+    weft_variant_release(retry->variant);
+    weft_job_release(&retry->job);
+    pthread_mutex_destroy(&retry->lock);
+    weft_free(retry);
 }
 
 void weft_variant_release(weft_variant *variant) {

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "runtime/api/device_probe.h"
 
 enum { MAX_DEVICES = 32 };
 
@@ -29,12 +28,6 @@ static family gl = {.backend = &weft_gl_backend};
 static family cpu = {.backend = &weft_cpu_backend};
 static family interpreter = {.backend = &weft_interpreter_backend};
 static family *const families[] = {&cuda, &gl, &cpu, &interpreter};
-
-static struct {
-    weft_device device, small_job_device; /* these have no backend */
-    weft_choices choices, small_job_choices;
-    char why_no_better[sizeof(weft_error)], warning[sizeof(weft_error)];
-} automatic;
 
 static weft_status count_once(family *f, weft_error *error) {
     if (!f->is_counted) {
@@ -93,61 +86,6 @@ static weft_status open_best(family *f, bool must_be_real, weft_device **device,
     return WEFT_OK;
 }
 
-static void append_sentence(char *text, size_t capacity, const char *sentence) {
-    size_t length = strlen(text);
-    (void)snprintf(text + length, capacity - length, "%s%.480s", length ? ". " : "", sentence);
-}
-
-/* A GPU is trusted only once it has given a known answer. */
-static void offer_gpu(family *f) {
-    weft_choices *choices = &automatic.choices;
-    weft_device *gpu = NULL;
-    weft_error why_not, fault;
-    if (open_best(f, true, &gpu, &why_not) == WEFT_OK) {
-        if (weft_probe_device(gpu, &fault) == WEFT_OK) {
-            choices->devices[choices->count++] = gpu;
-            return;
-        }
-        weft_fail(&why_not, WEFT_ERROR_DEVICE,
-                  "The device `%s` failed a test kernel, and is not used. %.400s", gpu->name, fault.message);
-        append_sentence(automatic.warning, sizeof automatic.warning, why_not.message);
-        choices->warning = automatic.warning;
-    }
-    if (choices->count == 0) {
-        append_sentence(automatic.why_no_better, sizeof automatic.why_no_better, why_not.message);
-        choices->why_no_better = automatic.why_no_better;
-    }
-}
-
-static weft_status open_automatic(weft_device **device, weft_error *error) {
-    weft_device *processor = NULL;
-    if (!automatic.device.is_open) {
-        WEFT_TRY(open_best(&cpu, false, &processor, error));
-        weft_choices *choices = &automatic.choices;
-        offer_gpu(&cuda);
-        offer_gpu(&gl);
-        if (choices->count > 0 && cuda.count == 0)
-            choices->why_no_better = NULL; /* the machine has no better device */
-        choices->devices[choices->count++] = processor;
-        const weft_device *first = choices->devices[0];
-        memcpy(automatic.device.name, first->name, sizeof automatic.device.name);
-        memcpy(automatic.device.description, first->description, sizeof automatic.device.description);
-        automatic.device.launch_nanoseconds = automatic.small_job_device.launch_nanoseconds =
-            first->launch_nanoseconds;
-        automatic.device.small_job_device = first->launch_nanoseconds ? &automatic.small_job_device : NULL;
-        automatic.small_job_device.thread_count = processor->thread_count;
-        automatic.small_job_choices =
-            (weft_choices){{processor},
-                           1,
-                           "The job is small and its data is on the host, so the CPU is done sooner",
-                           choices->warning};
-        automatic.device.is_open = true;
-    }
-    *device = &automatic.device;
-    return WEFT_OK;
-}
-
-/* `source` says where the name came from. */
 static weft_status open_named(const char *name, const char *source, weft_device **device, weft_error *error) {
     size_t length = strcspn(name, ":");
     for (size_t i = 0; i < WEFT_COUNT_OF(families); i++) {
@@ -173,16 +111,33 @@ static weft_status open_named(const char *name, const char *source, weft_device 
                      source);
 }
 
-weft_status weft_device_open(const char *name, weft_device **device, weft_error *error) {
-    if (!device)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The place for the device is NULL");
-    const char *wanted = name ? name : getenv("WEFT_DEVICE");
+weft_status weft_open_named_device(const char *name, const char *source, weft_device **device,
+                                   weft_error *error) {
     pthread_mutex_lock(&opening);
-    weft_status status = wanted && (name || *wanted)
-                             ? open_named(wanted, name ? "" : ", which WEFT_DEVICE asks for", device, error)
-                             : open_automatic(device, error);
+    weft_status status = open_named(name, source, device, error);
     pthread_mutex_unlock(&opening);
     return status;
+}
+
+static family *family_of(const weft_backend *backend) {
+    family *const *f = families;
+    while ((*f)->backend != backend)
+        f++;
+    return *f;
+}
+
+weft_status weft_open_hardware_gpu(const weft_backend *backend, weft_device **device, weft_error *error) {
+    pthread_mutex_lock(&opening);
+    weft_status status = open_best(family_of(backend), true, device, error);
+    pthread_mutex_unlock(&opening);
+    return status;
+}
+
+bool weft_has_devices(const weft_backend *backend) {
+    pthread_mutex_lock(&opening);
+    weft_status status = count_once(family_of(backend), NULL);
+    pthread_mutex_unlock(&opening);
+    return status == WEFT_OK;
 }
 
 void weft_device_close(weft_device *device) {
@@ -210,15 +165,9 @@ const char *weft_device_description(const weft_device *device) {
     return device->description;
 }
 
-weft_choices weft_choices_of(const weft_device *device) {
-    if (device->backend)
-        return (weft_choices){{device}, .count = 1};
-    return device == &automatic.small_job_device ? automatic.small_job_choices : automatic.choices;
-}
-
 weft_status weft_open_glsl_device(const weft_device **last, weft_error *error) {
     weft_device *opened = NULL;
-    WEFT_TRY(weft_device_open(gl.backend->name, &opened, error));
+    WEFT_TRY(weft_open_named_device(gl.backend->name, "", &opened, error));
     *last = opened;
     return WEFT_OK;
 }
@@ -259,7 +208,8 @@ static weft_status open_emitter(family *f, const weft_device **device, weft_erro
 
 weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error) {
     const weft_backend *own = (*device)->backend;
-    family *emitter = strcmp(format, "llvm") == 0 && own != cuda.backend ? &cpu : NULL;
+    bool is_shared_format = strcmp(format, "lir") == 0 || strcmp(format, "llvm") == 0;
+    family *emitter = is_shared_format && own != cuda.backend ? &cpu : NULL;
     for (size_t i = 0; i < WEFT_COUNT_OF(families); i++)
         if (families[i]->backend->format && strcmp(families[i]->backend->format, format) == 0)
             emitter = families[i];

@@ -1,27 +1,28 @@
+/* Opens the real devices of the process. Any thread may call these functions. In WebAssembly,
+ * src/web/devices.c defines the last three, and nothing uses the others. */
 #ifndef WEFT_RUNTIME_DEVICE_DEVICES_H
 #define WEFT_RUNTIME_DEVICE_DEVICES_H
 
-#include "backend/backend.h"
+#include "runtime/device/choices.h"
 
-enum { WEFT_MAX_CHOICES = 3 };
+/* Opens a device by a name such as "gl" or "cuda:1". An error message has `source` after the name, to say
+ * where the name came from. */
+weft_status weft_open_named_device(const char *name, const char *source, weft_device **device,
+                                   weft_error *error);
 
-/* The devices that a kernel is offered to, in order. */
-typedef struct weft_choices {
-    const weft_device *devices[WEFT_MAX_CHOICES];
-    uint32_t count;
-    const char *why_no_better; /* than the first; NULL if that was asked for by name, or is the best kind */
-    const char *warning;       /* that a GPU has been passed over for its faults, or NULL */
-} weft_choices;
+/* Opens the backend's best device that is not a software renderer. */
+weft_status weft_open_hardware_gpu(const weft_backend *backend, weft_device **device, weft_error *error);
 
-/* A device that was opened by name is its own only choice. */
-weft_choices weft_choices_of(const weft_device *device);
+/* Returns whether the backend's driver lists any device. */
+bool weft_has_devices(const weft_backend *backend);
 
-/* Where the automatic device sends a kernel that calls GLSL, once every choice has refused it. */
+/* Opens the GL device that gets a kernel which calls GLSL, after every automatic choice has refused it. */
 weft_status weft_open_glsl_device(const weft_device **last, weft_error *error);
 
-/* Leaves `device` alone if it has the format, and else puts one there that does. */
+/* Replaces `*device` with a device that can emit `format`, unless it can do so itself. */
 weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error);
 
+/* Frees the memory that the open devices keep for reuse. */
 void weft_release_device_caches(void);
 
 #endif

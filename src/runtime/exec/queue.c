@@ -1,7 +1,7 @@
 /* Running tasks in the background, and waiting for them. */
+#include "runtime/exec/queue.h"
 #include "base/memory.h"
 #include "os/thread.h"
-#include "runtime/exec/task.h"
 
 struct weft_queue {
     pthread_t thread;

@@ -1,6 +1,7 @@
 #include "runtime/exec/schedule.h"
 
 #include "base/memory.h"
+#include "runtime/compile/program_registry.h"
 
 weft_status weft_schedule_create(weft_schedule **schedule, weft_error *error) {
     *schedule = weft_allocate(sizeof **schedule);
@@ -15,16 +16,19 @@ weft_schedule *weft_schedule_retain(weft_schedule *schedule) {
     return schedule;
 }
 
+void weft_release_launches(const weft_scheduled_launch *launches, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        weft_variant_release(launches[i].variant);
+        weft_variant_release(launches[i].fused);
+        weft_program_release(launches[i].program);
+        weft_shared_state_release(launches[i].shared);
+    }
+}
+
 void weft_schedule_release(weft_schedule *schedule) {
     if (!schedule || atomic_fetch_sub(&schedule->references, 1) > 1)
         return;
-    for (uint32_t i = 0; i < schedule->launches.count; i++) {
-        const weft_scheduled_launch *launch = &schedule->launches.items[i];
-        weft_variant_release(launch->variant);
-        weft_variant_release(launch->fused);
-        weft_program_release(launch->program);
-        weft_shared_state_release(launch->shared);
-    }
+    weft_release_launches(schedule->launches.items, schedule->launches.count);
     weft_job_release(&schedule->storage);
     weft_free(schedule);
 }
@@ -34,6 +38,16 @@ static void make_room_for(weft_schedule *schedule, const weft_interface *interfa
         schedule->most_params = interface->param_count;
     if (interface->array_count > schedule->most_arrays)
         schedule->most_arrays = interface->array_count;
+}
+
+weft_scheduled_launch *weft_schedule_append(weft_schedule *schedule, weft_scheduled_launch launch) {
+    WEFT_PUSH(&schedule->storage, schedule->launches, launch);
+    weft_variant_retain(launch.variant);
+    weft_variant_retain(launch.fused);
+    weft_program_retain(launch.program);
+    weft_shared_state_retain(launch.shared);
+    make_room_for(schedule, &launch.variant->interface);
+    return &schedule->launches.items[schedule->launches.count - 1];
 }
 
 typedef struct addition {
@@ -48,17 +62,15 @@ static void keep_launch(weft_job *job, void *context) {
     const weft_kernel *kernel = added->kernel;
     const weft_interface *interface = &kernel->variant->interface;
     added->slots = WEFT_NEW_ARRAY(job, uint32_t, interface->array_count + interface->result_count);
-    WEFT_PUSH(
-        job, schedule->launches,
-        (weft_scheduled_launch){.shared = kernel->shared,
-                                .program = kernel->program,
-                                .variant = kernel->variant,
-                                .params = WEFT_COPY(job, kernel->call.params.items, interface->param_count),
-                                .slots = added->slots});
-    weft_variant_retain(kernel->variant);
-    weft_program_retain(kernel->program);
-    weft_shared_state_retain(kernel->shared);
-    make_room_for(schedule, interface);
+    double *params = WEFT_COPY(job, kernel->call.params.items, interface->param_count);
+    weft_schedule_append(schedule, (weft_scheduled_launch){.shared = kernel->shared,
+                                                           .program = kernel->program,
+                                                           .variant = kernel->variant,
+                                                           .params = params,
+                                                           .slots = added->slots,
+                                                           .progress_start = schedule->call_count,
+                                                           .progress_share = 1});
+    schedule->call_count++;
 }
 
 weft_status weft_schedule_add(weft_schedule *schedule, const weft_kernel *kernel, uint32_t **slots,

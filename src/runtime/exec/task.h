@@ -1,12 +1,14 @@
-/* A task: one run of a schedule, with a reference to all that it needs. */
+/* A task is one run of a schedule. It holds a reference to everything that the run needs, including its
+ * position, so it can pause between two launches or inside one and go on later. */
 #ifndef WEFT_RUNTIME_EXEC_TASK_H
 #define WEFT_RUNTIME_EXEC_TASK_H
 
 #include "runtime/exec/schedule.h"
 
+/* The memory that a task supplies for one slot of its schedule. */
 typedef struct weft_buffer_slot {
     const void *data;
-    weft_buffer *buffer; /* NULL for the caller's memory */
+    weft_buffer *buffer; /* the buffer that owns the data, or NULL for the caller's memory */
     bool is_written;
 } weft_buffer_slot;
 
@@ -14,43 +16,48 @@ struct weft_task {
     weft_job storage;
     weft_schedule *schedule;
     weft_buffer_slot *slots;
-    uint32_t slot_count;   /* that have been added */
-    uint64_t *random_keys; /* by launch */
+    uint32_t slot_count;   /* the number of slots added so far */
+    uint64_t *random_keys; /* the key of each launch */
 
-    double *params; /* this and the next two are of the launch in hand */
+    /* A scratch buffer exists only while its collective runs, so a task that waits in a queue has none. */
+    weft_buffer *scratch[WEFT_MAX_SCRATCH_SLOTS];
+
+    /* These three tables are filled in again for each launch. */
+    double *params;
     const void **arrays;
     weft_origin *origins;
 
-    uint32_t launched_count;
+    uint32_t launched_count; /* the number of launches that have ended */
     weft_status status;
     weft_error error;
     weft_cancellation cancellation;
-    bool is_queued; /* so any thread may stop it */
+    bool is_queued; /* whether it was submitted to a queue, and so may be stopped from any thread */
     atomic_bool is_done;
-    struct weft_task *next; /* in its queue */
+    struct weft_task *next; /* the next task in its queue */
 };
 
-/* The caller then adds `place_count` places. Each launch uses up one run of its kernel's random numbers. */
+/* Creates a task, to which the caller then adds `slot_count` slots. Each call in the schedule advances its
+ * kernel's stream of random numbers. */
 weft_status weft_task_create(weft_schedule *schedule, uint32_t slot_count, weft_task **task,
                              weft_error *error);
 void weft_task_destroy(weft_task *task);
 
-/* These retain the buffers. The second adds a place for each array of the call. */
+/* Adds a slot, and retains its buffer. */
 void weft_task_add_slot(weft_task *task, weft_buffer_slot slot);
+
+/* Adds a slot for each array of the call. */
 void weft_task_add_arrays(weft_task *task, const weft_call *call);
 
-/* A task for just the call whose variant the kernel has selected. */
-weft_status weft_task_of_call(const weft_kernel *kernel, const weft_output *outputs, size_t count,
-                              weft_task **task, weft_error *error);
-
-/* Runs the launches on this thread, and notes how they ended, or that they have paused. */
+/* Runs the remaining launches on this thread, and sets the task's status, which may be WEFT_PAUSED. Unless
+ * the task may pause, it waits for the GPU. After a failure, it marks the buffers that it writes as invalid.
+ */
 void weft_task_execute(weft_task *task);
 
-/* Gives the warnings and the error of a task that has been executed, and destroys it. */
+/* Gives the warnings and the error of a task that has been executed, destroys it, and returns its status. */
 weft_status weft_task_complete(weft_task *task, weft_error *error);
 
-/* In queue.c. If `status`, of making the task, is WEFT_OK, queues it and hands it out; otherwise destroys it,
- * unless it is NULL. Returns `status`. */
-weft_status weft_task_submit(weft_task *task, weft_status status, weft_queue *queue, weft_task **out);
+/* Runs and completes a task that stands for a synchronous call of one kernel. Like a plain launch, it does
+ * not wait for the GPU, and leaves it to the caller to check and to mark the validity of buffers. */
+weft_status weft_task_run_as_call(weft_task *task, weft_error *error);
 
 #endif

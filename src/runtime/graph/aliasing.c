@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "ir/array.h"
-#include "runtime/graph/plan.h"
+#include "runtime/graph/aliasing.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 

@@ -1,7 +1,7 @@
 /* A step's result that is not a result of the plan goes to a place that a step with the same layout has
  * finished with, so a loop of any length needs two. */
+#include "runtime/graph/buffer_assignment.h"
 #include "ir/array.h"
-#include "runtime/graph/plan.h"
 
 /* How many of the latest spare places are tried, so that a step takes a bounded time. */
 enum { FREE_SLOTS_TRIED = 32 };

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#include "runtime/graph/plan.h"
+#include "runtime/collective/expand.h"
+#include "runtime/graph/buffer_assignment.h"
 #include "runtime/kernel/offload.h"
 #include "runtime/memory/values.h"
 
@@ -196,6 +197,7 @@ static void compile_steps(weft_job *job, void *context) {
     for (uint32_t i = 0; i < plan->steps.count; i++)
         compile_fusion(&w, i);
     weft_assign_buffers(job, plan, w.layouts);
+    require(&w, weft_expand_collectives(compiled->schedule, job->error));
 }
 
 /* Equal kinds mean equal numbers of params and of arrays. */

@@ -1,36 +1,57 @@
+/* The state of a plan: the steps that were recorded, and their compiled form. The steps are the nodes of a
+ * dataflow graph, in an order in which they can run. */
 #ifndef WEFT_RUNTIME_GRAPH_PLAN_H
 #define WEFT_RUNTIME_GRAPH_PLAN_H
 
-#include "runtime/graph/compile_plan.h"
+#include "runtime/exec/task.h"
 #include "runtime/graph/fusion_cache.h"
 
+/* One recorded call of a kernel. */
 typedef struct weft_step {
     weft_kernel *kernel;  /* one of the plan's snapshots */
-    weft_value arguments; /* the plan's own list, in which no array is borrowed */
-    weft_array grid;      /* completed, with no gaps */
-    uint32_t use_count;   /* of its result, as an argument */
-    uint32_t result;      /* which of the plan's results it is, from 1; 0 for none */
+    weft_value arguments; /* a list that the plan owns, in which every array is a buffer */
+    weft_array grid;      /* the grid, completed and with no gaps */
+    uint32_t use_count;   /* how many arguments of later steps are its result */
+    uint32_t result;      /* which of the plan's results it gives, counted from 1, or 0 for none */
 } weft_step;
+
+/* A slot that is neither an input nor a result. It is a buffer that the plan holds, or else an intermediate
+ * result, which each run allocates. */
+typedef struct weft_internal_slot {
+    weft_buffer_slot slot; /* all zeros for an intermediate result */
+    weft_array layout;     /* the layout of an intermediate result */
+} weft_internal_slot;
+
+/* A plan compiled for inputs of certain kinds, shapes and scalar values, whatever their arrays hold. The
+ * slots of its schedule are the arrays of the inputs, then the results, then the internal slots. */
+typedef struct weft_compiled_plan {
+    weft_job storage;
+    weft_schedule *schedule; /* NULL if the plan is not compiled */
+    weft_array *layouts;     /* the layout of each result */
+    WEFT_VECTOR(weft_internal_slot) internal_slots;
+    bool uses_device_memory;
+
+    /* These describe the inputs for which it was compiled, as the same fields of weft_call do. */
+    const char *kinds;
+    uint32_t kinds_bytes;
+    const double *params;
+    const weft_array *arrays; /* Their data may have been freed. */
+} weft_compiled_plan;
 
 struct weft_plan {
     weft_job storage;
     WEFT_VECTOR(weft_step) steps;
-    WEFT_VECTOR(weft_kernel *) snapshots;
+    WEFT_VECTOR(weft_kernel *) snapshots; /* copies of the kernels, as they were when recorded */
     weft_map snapshot_by_version;
-    size_t input_count; /* that the steps use */
-    size_t most_arguments;
+    size_t input_count;    /* how many inputs the steps use */
+    size_t most_arguments; /* the most that any step has */
     uint32_t result_count;
 
-    weft_call call; /* the latest inputs, as its arguments */
+    weft_call call; /* the latest inputs, flattened as the arguments of a call */
     weft_compiled_plan compiled;
     weft_fusion_cache fusions;
     weft_listener listener;
-    bool is_offloaded; /* as for a kernel */
+    bool is_offloaded; /* whether the last run was too large for the small-job device */
 };
-
-/* plan_aliasing.c. Fails if one of a run's results is not valid, or overlaps another or anything that a step
- * reads. */
-weft_status weft_check_plan_aliasing(const weft_plan *plan, const weft_value *inputs,
-                                     const weft_value *results, weft_error *error);
 
 #endif

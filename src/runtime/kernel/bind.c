@@ -2,46 +2,11 @@
 
 #include "ir/array.h"
 #include "runtime/call/collective_grid.h"
+#include "runtime/compile/program_registry.h"
 #include "runtime/kernel/offload.h"
 #include "runtime/kernel/patch_call.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
-
-static weft_status check_grid(const weft_array *grid, weft_error *error) {
-    if (grid->flags & WEFT_ARRAY_IMAGE && grid->rank != 2)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "An image that is an output must have 2 dimensions");
-    if (grid->flags & WEFT_ARRAY_PROMISES)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "An output cannot be promised to hold whole numbers");
-    if (grid->rank < 1 || weft_is_empty(grid))
-        return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "The output needs a rank of 1 to 3, and a size of at least 1 on each axis");
-    return WEFT_OK;
-}
-
-weft_status weft_complete_grid(weft_array *grid, weft_error *error) {
-    WEFT_TRY(weft_complete_array(grid, "The output", error));
-    return check_grid(grid, error);
-}
-
-weft_status weft_read_output(const weft_value *result, weft_output *output, weft_error *error) {
-    if (result->kind == WEFT_ARRAY)
-        *output = (weft_output){result->as.array, NULL};
-    else if (result->kind == WEFT_BUFFER && result->as.buffer)
-        *output = (weft_output){result->as.buffer->array, result->as.buffer};
-    else
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The output must be an array or a buffer");
-    return output->buffer ? check_grid(&output->array, error) : weft_complete_grid(&output->array, error);
-}
-
-weft_status weft_read_outputs(const weft_value *results, size_t count, weft_output *outputs,
-                              weft_error *error) {
-    if (!results || count < 1 || count > WEFT_MAX_RESULTS)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The results are NULL, or there are not 1 to %d of them",
-                         WEFT_MAX_RESULTS);
-    for (size_t i = 0; i < count; i++)
-        WEFT_TRY(weft_read_output(&results[i], &outputs[i], error));
-    return WEFT_OK;
-}
 
 static weft_status find_variant(weft_kernel *kernel, weft_error *error) {
     if (kernel->variant && weft_variant_serves(kernel->variant, &kernel->call))
@@ -85,7 +50,7 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
     call->inputs.loop_limit = kernel->loop_limit;
     call->inputs.random_key = weft_random_key(kernel->shared);
     if (call->settings.collective.kind)
-        WEFT_TRY(weft_lay_out_collective(kernel, error));
+        WEFT_TRY(weft_lay_out_collective(call, kernel->collective_grid, error));
     WEFT_TRY(weft_flatten_call(call, error));
     return call->settings.collective.kind >= WEFT_PRIMITIVE ? weft_check_primitive(call, error) : WEFT_OK;
 }
@@ -137,15 +102,6 @@ weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, wef
     return WEFT_OK;
 }
 
-weft_status weft_check_components(const weft_array *output, int components, const char *subject,
-                                  weft_error *error) {
-    if (output->components != components)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "%s returns %d component%s for each cell, but the output has %d", subject,
-                         components, components == 1 ? "" : "s", output->components);
-    return WEFT_OK;
-}
-
 static weft_status check_output(const weft_kernel *kernel, const weft_output *outputs, uint32_t index,
                                 weft_error *error) {
     const weft_array *array = &outputs[index].array;
@@ -185,7 +141,6 @@ weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t co
     }
     *bound = (weft_bound_launch){
         .shared = kernel->shared,
-        .program = kernel->program,
         .variant = kernel->variant,
         .launch = {.params = call->params.items, .arrays = call->data.items, .results = call->results},
         .origins = call->origins.items,
@@ -200,10 +155,4 @@ void weft_end_call(weft_kernel *kernel) {
         if (call->origins.items[i].is_copy)
             weft_buffer_release(call->origins.items[i].buffer);
     call->origins.count = 0;
-}
-
-void weft_give_warnings(const weft_bound_launch *bound) {
-    const weft_variant *variant = bound->variant;
-    for (uint32_t i = 0; i < variant->warnings.count; i++)
-        weft_warn_once(bound->shared, bound->program, &variant->warnings.items[i]);
 }

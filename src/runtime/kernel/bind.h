@@ -1,74 +1,59 @@
-/* Binding: from a kernel and the caller's values to a launch that needs neither again.
+/* Binding turns a kernel and the caller's values into a launch. A call goes through three functions:
  *
- *   weft_select_variant    which code, and so how many components each result has
- *   weft_bind              where its results go
- *   weft_end_call          whether those succeeded or not */
+ *   weft_select_variant    chooses the code, which decides how many components each result has
+ *   weft_bind              checks the results, and fills in the launch
+ *   weft_end_call          releases the call's temporary copies, whether or not the first two succeeded */
 #ifndef WEFT_RUNTIME_KERNEL_BIND_H
 #define WEFT_RUNTIME_KERNEL_BIND_H
 
+#include "runtime/call/outputs.h"
 #include "runtime/kernel/kernel.h"
 
+/* Why a variant is being selected. */
 typedef enum weft_purpose {
-    WEFT_TO_COMPILE,  /* no data is read */
-    WEFT_TO_PLAN,     /* likewise, and the plan chooses the route */
-    WEFT_TO_RUN,      /* the arrays will still be there at the launch */
-    WEFT_TO_RUN_LATER /* they may not be, so they are copied */
+    WEFT_TO_COMPILE,  /* No data will be read. */
+    WEFT_TO_PLAN,     /* No data will be read, and the plan decides between the CPU and the GPU. */
+    WEFT_TO_RUN,      /* The caller's arrays will still exist at the launch. */
+    WEFT_TO_RUN_LATER /* The caller's arrays may be gone by the launch, so they are copied. */
 } weft_purpose;
 
-/* Unlike a weft_value that is a list, this is passed in registers. */
-typedef struct weft_arguments {
-    const weft_value *values;
-    size_t count;
-} weft_arguments;
-
-/* A result of a call or a plan, checked. */
-typedef struct weft_output {
-    weft_array array;    /* completed */
-    weft_buffer *buffer; /* NULL if it is the caller's memory */
-} weft_output;
-
-/* It points into the kernel, until that begins another call. */
+/* A launch, with its code and the buffers that it uses. */
 typedef struct weft_bound_launch {
-    weft_shared_state *shared;
-    weft_program *program;
+    weft_shared_state *shared; /* its kernel's state, or NULL for a helper launch of a collective */
     weft_variant *variant;
     weft_launch launch;
-    const weft_origin *origins;         /* by array */
-    weft_buffer *const *result_buffers; /* NULL for one that is the caller's memory */
+    const weft_origin *origins;         /* the origin of each array */
+    weft_buffer *const *result_buffers; /* the buffer of each result, or NULL for the caller's memory */
 } weft_bound_launch;
 
-weft_status weft_complete_grid(weft_array *grid, weft_error *error);
-weft_status weft_read_output(const weft_value *result, weft_output *output, weft_error *error);
-
-/* Reads the results of a kernel, of which there are at most WEFT_MAX_RESULTS. */
-weft_status weft_read_outputs(const weft_value *results, size_t count, weft_output *outputs,
-                              weft_error *error);
-
-/* The arguments last until the call ends, and `grid` has been completed. The first only takes
- * the call apart; the second does that too. */
+/* Flattens a call into the kernel's `call`. The arguments must last until the call ends, and `grid` must have
+ * been completed. */
 weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                             weft_error *error);
+
+/* Does the same, and then finds or compiles a variant that serves the call. */
 weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                                 weft_purpose purpose, weft_error *error);
 
-/* The selected variant's result at `index`, completed, with no gaps and no data. */
+/* The next four functions need a kernel that has selected a variant. */
+
+/* Writes the layout of the result at `index`: completed, with no gaps and no data. */
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,
                                weft_error *error);
 
+/* Checks that the variant has `count` results. */
 weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, weft_error *error);
-weft_status weft_check_components(const weft_array *output, int components, const char *subject,
-                                  weft_error *error);
 
-/* This is about the call whose variant the kernel has selected. */
+/* Checks that the outputs fit the variant's results, and overlap neither each other nor any input. */
 weft_status weft_check_outputs(const weft_kernel *kernel, const weft_output *outputs, size_t count,
                                weft_error *error);
 
-/* This uses up one run of the kernel's random numbers. */
+/* Checks the outputs, fills in `bound`, and advances the kernel's stream of random numbers. `bound` points
+ * into the kernel, and is valid until the kernel begins another call. */
 weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_bound_launch *bound,
                       weft_error *error);
-void weft_end_call(weft_kernel *kernel);
 
-/* After a launch that succeeded. */
-void weft_give_warnings(const weft_bound_launch *bound);
+/* Releases the copies of arrays that were made for the call. */
+void weft_end_call(weft_kernel *kernel);
 
 #endif

@@ -1,29 +1,37 @@
+/* The state of a kernel: its sources, its settings, and what it remembers of its last call. */
 #ifndef WEFT_RUNTIME_KERNEL_KERNEL_H
 #define WEFT_RUNTIME_KERNEL_KERNEL_H
 
 #include "runtime/kernel/shared_state.h"
 
 struct weft_kernel {
-    weft_source own;
-    weft_job storage;                 /* holds the next */
-    WEFT_VECTOR(weft_source) sources; /* its own and the added functions; empty if there are none */
+    weft_source own;                  /* the kernel's own function */
+    weft_job storage;                 /* the arena of `sources` */
+    WEFT_VECTOR(weft_source) sources; /* `own` and then the added functions; empty if none was added */
     weft_value constants;
     weft_settings settings;
     uint32_t loop_limit;
-    size_t collective_grid[WEFT_AXIS_COUNT];
-    uint64_t version; /* counts the changes to all of the above */
+    size_t collective_grid[WEFT_AXIS_COUNT]; /* the sizes of the grid that is reduced or scattered */
+    uint64_t version;                        /* the number of changes to the fields above */
     weft_shared_state *shared;
     weft_listener listener;
 
-    weft_program *program; /* NULL until it is needed, and after the sources change */
-    weft_variant *variant; /* of the last call */
-    weft_call call;
-    bool is_offloaded; /* its last call was too much for its device's host route, if that has one */
+    weft_program *program;          /* NULL until it is needed, and again after the sources change */
+    weft_variant *variant;          /* the variant of the last call */
+    weft_call call;                 /* the last call */
+    struct weft_schedule *schedule; /* the launches of the last collective that needed several, or NULL */
+    bool is_offloaded;              /* whether the last call was too large for the small-job device */
 };
 
-weft_sources weft_sources_of(const weft_kernel *kernel);
+/* The arguments of a call. Unlike a weft_value that is a list, this is passed in registers. */
+typedef struct weft_arguments {
+    const weft_value *values;
+    size_t count;
+} weft_arguments;
 
-/* A kernel of the same lineage that stays as this one is now, down to the arrays in its constants. */
-weft_status weft_kernel_snapshot(const weft_kernel *kernel, weft_kernel **snapshot, weft_error *error);
+static inline weft_sources weft_sources_of(const weft_kernel *kernel) {
+    return kernel->sources.count ? (weft_sources){kernel->sources.items, kernel->sources.count}
+                                 : (weft_sources){&kernel->own, 1};
+}
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef WEFT_RUNTIME_KERNEL_PATCH_CALL_H
 #define WEFT_RUNTIME_KERNEL_PATCH_CALL_H
 
-#include "runtime/kernel/bind.h"
+#include "runtime/kernel/kernel.h"
 
 /* Does what weft_select_variant would do for WEFT_TO_RUN, or says that it cannot. Then the call must begin
  * anew, which also finds whatever is wrong with it. */

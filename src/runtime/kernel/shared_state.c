@@ -23,7 +23,8 @@ weft_shared_state *weft_shared_state_create(void) {
 }
 
 weft_shared_state *weft_shared_state_retain(weft_shared_state *shared) {
-    atomic_fetch_add(&shared->references, 1);
+    if (shared)
+        atomic_fetch_add(&shared->references, 1);
     return shared;
 }
 
@@ -50,7 +51,7 @@ static void remember(weft_job *job, void *context) {
 }
 
 /* If there is no memory to remember it by, it is only given again. */
-void weft_warn_once(weft_shared_state *shared, const weft_program *program, const weft_notice *notice) {
+static void warn_once(weft_shared_state *shared, const weft_program *program, const weft_notice *notice) {
     const weft_source *source = notice->span.source;
     uintptr_t function = source ? (uintptr_t)(source - program->sources.items) : 0;
     warning w = {shared, {(uintptr_t)notice->cause, function, notice->span.start}};
@@ -60,4 +61,9 @@ void weft_warn_once(weft_shared_state *shared, const weft_program *program, cons
     weft_error text;
     weft_write_notice(&text, notice);
     shared->on_warning(shared->warning_user, text.message);
+}
+
+void weft_give_warnings(weft_shared_state *shared, const weft_program *program, const weft_variant *variant) {
+    for (uint32_t i = 0; i < variant->warnings.count; i++)
+        warn_once(shared, program, &variant->warnings.items[i]);
 }

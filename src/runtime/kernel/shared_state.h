@@ -1,5 +1,5 @@
-/* What a kernel shares with the plans and tasks that were made from it, and so may outlive it: its stream of
- * random numbers, and the warnings that it has given. */
+/* The state that a kernel shares with the plans and tasks made from it, which may outlive it: its stream of
+ * random numbers, and the set of warnings that it has given. */
 #ifndef WEFT_RUNTIME_KERNEL_SHARED_STATE_H
 #define WEFT_RUNTIME_KERNEL_SHARED_STATE_H
 
@@ -9,23 +9,24 @@
 typedef struct weft_shared_state {
     atomic_size_t references;
     uint64_t seed, run_count;
-    const struct weft_variant
-        *_Atomic retried_variant; /* what ran its last launch, if that was a rerun; else NULL */
+    const weft_variant *_Atomic retried_variant; /* the CPU variant if the last launch was a retry, or NULL */
     weft_warning_handler *on_warning;
     void *warning_user;
-    weft_job storage; /* holds `warned` */
+    weft_job storage; /* the arena of `warned` */
     weft_map warned;
 } weft_shared_state;
 
-/* NULL when memory is short. */
+/* Returns a state with a fresh seed, or NULL when memory is short. */
 weft_shared_state *weft_shared_state_create(void);
+
+/* These two accept NULL. */
 weft_shared_state *weft_shared_state_retain(weft_shared_state *shared);
 void weft_shared_state_release(weft_shared_state *shared);
 
-/* The key of Math.random() in the next run. */
+/* Returns the key from which Math.random() draws in the next run. */
 uint64_t weft_random_key(const weft_shared_state *shared);
 
-/* The notice's position, if it has one, is in `program`. */
-void weft_warn_once(weft_shared_state *shared, const weft_program *program, const weft_notice *notice);
+/* Passes to the handler each warning of the variant that it has not had yet. The variant is the program's. */
+void weft_give_warnings(weft_shared_state *shared, const weft_program *program, const weft_variant *variant);
 
 #endif

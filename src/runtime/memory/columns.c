@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "ir/interface.h"
-#include "runtime/memory/values.h"
+#include "runtime/memory/value_kinds.h"
 
 /* A shorter list is compiled item by item, with its numbers compiled in. js/records.js has the same length.
  */

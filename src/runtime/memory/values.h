@@ -3,20 +3,7 @@
 #define WEFT_RUNTIME_MEMORY_VALUES_H
 
 #include "base/error.h"
-
-static inline bool weft_has_items(const weft_value *value) {
-    return value->kind == WEFT_RECORD || value->kind == WEFT_LIST || value->kind == WEFT_IRREGULAR ||
-           value->kind == WEFT_COLUMNS;
-}
-
-/* Whether it is a number or a boolean, each of which is a param. */
-static inline bool weft_is_scalar(const weft_value *value) {
-    return value->kind == WEFT_NUMBER || value->kind == WEFT_BOOLEAN;
-}
-
-static inline weft_value weft_list_of(const weft_value *values, size_t count) {
-    return (weft_value){WEFT_LIST, .as.items = {count, values, NULL}};
-}
+#include "runtime/memory/value_kinds.h"
 
 weft_status weft_check_value(const weft_value *value, const char *subject, weft_error *error);
 
