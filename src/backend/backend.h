@@ -1,4 +1,5 @@
-/* A backend: the table of functions through which the runtime reaches one kind of device. */
+/* A backend is the table of functions through which the runtime reaches one kind of device. This file also
+ * defines a device and a launch. */
 #ifndef WEFT_BACKEND_BACKEND_H
 #define WEFT_BACKEND_BACKEND_H
 
@@ -12,56 +13,57 @@
 
 typedef struct weft_backend weft_backend;
 
-/* There is one of each in the process, since programs open a device for every call. */
+/* The process has one of these for each device, because applications open a device for every call. */
 struct weft_device {
     const weft_backend *backend;
-    uint32_t index; /* among the backend's */
+    uint32_t index; /* its position among the backend's devices */
     char name[16];
     bool is_open;
-    atomic_bool is_lost; /* set by the backend, for good: it can run nothing more */
+    atomic_bool is_lost; /* The backend sets this, for good, once the device can run nothing more. */
 
-    /* Set by the backend's `open`. */
+    /* The backend's `open` sets the fields from here to `description`. */
     void *state;
     bool has_fma;
-    bool fuses;            /* a plan may fuse its steps */
-    uint32_t most_repeats; /* a launch fails if a loop repeats more often, so ranges may assume it; 0 for no
-                              limit */
-    uint32_t trip_limit;   /* of a GPU, which has it in the place of WEFT_TRIP_LIMIT; else 0 */
-    bool is_emulated;      /* a GPU that is really software, which is slower than our own code for the CPU */
-    uint32_t launch_nanoseconds; /* of the least job, if smaller ones are better off on the CPU; else 0 */
-    uint32_t thread_count;       /* of the CPU */
+    bool fuses;                  /* whether a plan may fuse its steps on this device */
+    uint32_t most_repeats;       /* the most repeats of a loop before a launch fails, or 0 for no limit */
+    uint32_t trip_limit;         /* a GPU's replacement for WEFT_TRIP_LIMIT, or 0 */
+    bool is_emulated;            /* whether it is a software renderer, and so slower than the CPU backend */
+    uint32_t launch_nanoseconds; /* the time of its smallest job, if the CPU may beat that; else 0 */
+    uint32_t thread_count;       /* the number of threads, for the CPU */
     char description[192];
 
-    const weft_device *small_job_device; /* of the automatic device, for such jobs; else NULL */
+    /* Where the automatic device sends a job that is too small for its GPU, or NULL. */
+    const weft_device *small_job_device;
 };
 
-/* An array in the memory of a device. The backend's own type begins with this. */
+/* A copy of an array in the memory of a device. The backend's own type begins with this struct. */
 typedef struct weft_resident {
     const weft_device *device;
-    struct weft_resident *next; /* for its owner */
+    struct weft_resident *next; /* the next copy of the same buffer */
 } weft_resident;
 
-/* The data of one run. It fits the interface of the function that was compiled. */
+/* The data of one launch. It must fit the interface of the function that was compiled. */
 typedef struct weft_launch {
     const double *params;
-    const void *const *arrays; /* an empty one still has one element that may be read */
+    const void *const *arrays; /* Even an empty array has one element that may be read. */
     void *const *results;
-    /* It starts as 0. A cell that reaches a REPORT sets it to the report's index plus 1, and the launch then
-     * ends as soon as it can, with WEFT_OK and with any results. */
+    /* This starts as 0. A cell that reaches a REPORT sets it to the report's index plus 1. The launch then
+     * ends as soon as it can, with WEFT_OK and with unspecified results. */
     atomic_uint *report;
-    weft_cancellation *cancellation; /* may be NULL */
+    weft_cancellation *cancellation; /* the cancellation token, or NULL */
 
-    /* Only for a scatter, whose first result is its bins: for how many threads they have room, and how much
-     * each has. */
+    /* These two are only for a scatter, whose first result is its bins. They tell how many threads have rows
+     * of bins to themselves, and how many bytes each of those has. */
     uint32_t bin_workers;
     size_t worker_bytes;
 
-    /* Only for a device with memory of its own. An array that has a resident is read from that. A result
-     * whose pointer is NULL stays on the device, and is handed out in `kept` if the launch succeeds. */
+    /* The rest are only for a device with memory of its own. An array that has a resident copy is read from
+     * that. A result whose pointer is NULL stays on the device, and is returned in `kept` if the launch
+     * succeeds. */
     const weft_resident *const *residents;
     weft_resident **kept;
-    const weft_resident *bins; /* of a scatter, which it changes in place */
-    bool has_successor;        /* another launch on this device is about to follow */
+    const weft_resident *bins; /* the bins of a scatter, which the launch updates in place */
+    bool has_successor;        /* whether another launch on this device follows at once */
 } weft_launch;
 
 /* Returns the layout of an input array, with its sizes and strides filled in from a launch's params. */
@@ -110,15 +112,15 @@ static inline bool weft_has_reported(const weft_launch *launch) {
     return atomic_load_explicit(launch->report, memory_order_relaxed);
 }
 
-/* For a device with memory of its own. Any thread may call these, with completed arrays. */
+/* The functions of a device that has memory of its own. Any thread may call them, with completed arrays. */
 typedef struct weft_memory {
     weft_status (*upload)(const weft_device *device, const weft_array *from, weft_resident **resident,
                           weft_error *error);
-    /* Of a result that was kept. */
+    /* Copies to the host a result that a launch kept on the device. */
     weft_status (*download)(const weft_resident *resident, const weft_array *to, weft_error *error);
-    /* Does not wait for the device. */
+    /* Frees a copy, without waiting for the device. */
     void (*release)(weft_resident *resident);
-    /* Waits until all launches have ended, as one whose results are all kept may return before. */
+    /* Waits until all launches have ended. A launch that keeps all its results may return before it ends. */
     weft_status (*wait)(const weft_device *device, weft_error *error);
     void (*release_caches)(const weft_device *device);
 } weft_memory;
@@ -127,42 +129,46 @@ typedef struct weft_code weft_code;
 
 struct weft_backend {
     const char *name;
-    const char *format; /* the one that only it emits; may be NULL */
+    const char *format; /* the `emit` format that only this backend has, or NULL */
     bool wants_optimized_ir, runs_glsl;
     bool has_float64;             /* whether it has float64 arithmetic and results */
     weft_accumulator accumulator; /* the type in which its devices accumulate a collective */
-    const weft_memory *memory;    /* NULL if it works in the host's */
+    const weft_memory *memory;    /* NULL if its devices work in the host's memory */
 
-    /* How many devices there are, the best first, without opening any; of these, `real_count` may be
-     * hardware. Fails if there are none. It is called once, and is NULL if there is always just one. */
+    /* Counts the devices without opening any. They are ordered best first, and the first `real_count` may be
+     * hardware. It fails if there are none. It is called once, and is NULL if there is always exactly one
+     * device. */
     weft_status (*count)(uint32_t *count, uint32_t *real_count, weft_error *error);
 
-    /* Called until it first succeeds, one thread at a time. What it sets up lasts as long as the process. */
+    /* Opens a device. It is called by one thread at a time, until it first succeeds. What it sets up lasts as
+     * long as the process. */
     weft_status (*open)(weft_device *device, const weft_host *host, weft_error *error);
 
-    /* Sets up a typical device that is not there, on which only `emit` is called. It is NULL for a backend
-     * that can always open. */
+    /* Sets up an offline target: a typical device that need not be present, on which only `emit` is called.
+     * It is NULL for a backend that can always open a device. */
     weft_status (*open_offline)(weft_device *device, weft_error *error);
 
-    /* Why the function would be better off on another device, or NULL. May be NULL. */
+    /* Returns why the function would run better on another device, or NULL. This member may be NULL. */
     const char *(*soft_refusal)(const weft_func *fn);
 
-    /* Failures are described in the job's error; WEFT_ERROR_DEVICE means that another device may do. The code
-     * may take over the job's arena, leaving the job empty. */
+    /* Compiles a function, and describes any failure in the job's error. WEFT_ERROR_DEVICE means that another
+     * device may take the function. The code may take over the job's arena, leaving the job empty. */
     weft_status (*compile)(const weft_device *device, weft_job *job, const weft_func *fn, weft_code **code);
 
-    /* The code as text in the job's arena; NULL for a format that this backend does not have. May be NULL. */
+    /* Writes the code as text in the job's arena, or leaves `*text` NULL for a format that this backend does
+     * not have. This member may be NULL. */
     weft_status (*emit)(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
                         const char **text);
 
-    /* Adds lines that tell the kernel's author how the code runs. May be NULL. */
+    /* Adds lines that tell the kernel's author how the code runs. This member may be NULL. */
     void (*explain)(const weft_code *code, weft_text *text);
 
-    /* Any number of threads may launch one code at once. */
+    /* Runs the code over a grid. Any number of threads may launch the same code at once. */
     weft_status (*launch)(const weft_code *code, const weft_launch *launch, weft_error *error);
     void (*release)(weft_code *code);
 
-    /* A scan, or with `keep` a compaction, in the host's memory. If it is NULL, they are run as kernels. */
+    /* Runs a scan, or with `keep` a compaction, in the host's memory. If this member is NULL, the runtime
+     * expands those into helper kernels. */
     weft_status (*scan)(const weft_device *device, const weft_array *values, const weft_array *keep,
                         const weft_array *result, weft_cancellation *cancellation, weft_error *error);
 };

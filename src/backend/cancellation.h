@@ -1,4 +1,5 @@
-/* What follows a run or a task from outside: it may be told how far that has come, and may stop it. */
+/* The cancellation token of a run or a task. Through it the caller hears of progress and stops the work, and
+ * the browser's queue asks the work to pause. */
 #ifndef WEFT_BACKEND_CANCELLATION_H
 #define WEFT_BACKEND_CANCELLATION_H
 
@@ -10,23 +11,23 @@
 #include "os/clock.h"
 
 typedef struct weft_listener {
-    weft_progress_handler *handler; /* may be NULL */
+    weft_progress_handler *handler; /* NULL if nobody listens */
     void *user;
 } weft_listener;
 
 typedef struct weft_cancellation {
-    atomic_bool is_stopped; /* once it is set, a launch may skip its remaining cells */
+    atomic_bool is_stopped; /* Once this is set, a launch may skip its remaining cells. */
     weft_listener listener;
-    double done, share; /* fractions of the whole: before the launch in hand, and in it */
+    double done, share; /* the fractions of the whole work before the current launch, and in it */
     int64_t reported_at;
 
-    /* Where there are no threads, a task runs a piece at a time. */
-    int64_t pause_at; /* when the piece should end; 0 if it must go on to the task's end */
-    void *paused;     /* what the backend needs to go on with the launch in hand, or NULL before its start */
-    bool is_cpu_retry;    /* the launch that has paused is the CPU's second try; see runtime/compile/cpu_retry.h */
+    /* The rest are for a platform without threads, where a task runs one time slice at a time. */
+    int64_t pause_at;  /* when the slice ends, or 0 if the task must run to its end */
+    void *paused;      /* the backend's state for resuming the current launch, or NULL */
+    bool is_cpu_retry; /* whether the paused launch is a retry; see runtime/compile/cpu_retry.h */
 } weft_cancellation;
 
-/* Not a failure: the launch or task is to be made again, with the same values, and goes on from where it was.
+/* This status is not a failure. The launch or task is to be run again with the same values, and then resumes.
  * NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): no caller of the library meets it */
 static const weft_status WEFT_PAUSED = (weft_status)(WEFT_ERROR_STOPPED + 1);
 
@@ -42,7 +43,8 @@ static inline bool weft_has_listener(const weft_cancellation *cancellation) {
     return cancellation && cancellation->listener.handler;
 }
 
-/* Keeps a copy of `state`, which the backend is to free. */
+/* Saves a copy of `state` in the token, and returns WEFT_PAUSED. The backend frees the copy when it resumes.
+ */
 static inline weft_status weft_pause(weft_cancellation *cancellation, const void *state, size_t bytes,
                                      weft_error *error) {
     cancellation->paused = weft_allocate(bytes);
@@ -52,10 +54,12 @@ static inline weft_status weft_pause(weft_cancellation *cancellation, const void
     return WEFT_PAUSED;
 }
 
-/* `fraction` is of the launch in hand. Only the thread that launches may call this. */
+/* Tells the listener, at most every 20 ms, that `fraction` of the current launch is done. Only the thread
+ * that launches may call this. */
 static inline void weft_tell_progress(weft_cancellation *cancellation, double fraction) {
     enum { NANOSECONDS_BETWEEN = 20000000 };
-    if (!weft_has_listener(cancellation) || weft_nanoseconds() - cancellation->reported_at < NANOSECONDS_BETWEEN)
+    if (!weft_has_listener(cancellation) ||
+        weft_nanoseconds() - cancellation->reported_at < NANOSECONDS_BETWEEN)
         return;
     if (!cancellation->listener.handler(cancellation->listener.user,
                                         cancellation->done + cancellation->share * fraction))

@@ -1,14 +1,16 @@
-/* Pictures between the page and textures, in both directions without passing through our memory. */
+/* Copies pictures from the page into textures, and shows textures on a canvas, without passing the pixels
+ * through WebAssembly's memory. */
 #include "backend/gl/draw.h"
 #include "backend/gl/texture.h"
 #include "runtime/memory/buffer.h"
 #include "web/web.h"
 #include "web/webgl.h"
 
-/* Copies a picture to the bound texture, from that row on. False if the browser refuses. */
+/* Copies a picture into the bound texture, starting at `row`. It returns false if the browser refuses. */
 WEFT_IMPORT(picture, upload) bool weft_js_upload_picture(uint32_t index, uint32_t row);
 
-/* The formula is layout.h's. An image has its top row first, and a canvas its bottom row. */
+/* This shader draws a texture on the canvas, with the addressing of the GL backend's layout.h. It flips y,
+ * because an image has its top row first and a canvas its bottom row. */
 static const char presenter_text[] =
     "#version 300 es\n"
     "precision highp float; precision highp int;\n"
@@ -69,8 +71,9 @@ static weft_status fill_planes(weft_gl *gl, const weft_array *image, weft_gl_tex
     return weft_gl_check(gl, "take a picture", error);
 }
 
-/* An image whose texture would have another shape than its own is read back from one that has room for a
- * plane. A 2D canvas could give those bytes too, but it alters translucent pixels. */
+/* Uploads the pictures into the image's texture. If that texture would not keep the image's rows, each
+ * picture goes to a temporary texture instead and is read back to the host. A 2D canvas could give those
+ * bytes too, but it alters translucent pixels. */
 static weft_status take(weft_gl *gl, void *context, weft_error *error) {
     enum { LEAST_SIDE = 16 };
     weft_buffer *image = context;

@@ -1,4 +1,5 @@
-/* The devices of a page: the CPU, the interpreter, and one for each WebGL context that script brings. */
+/* The devices of the WebAssembly build: the CPU, the interpreter, and one for each WebGL context that
+ * JavaScript creates. It takes the place of runtime/device/devices.c and runtime/api/device_open.c. */
 #include <stdio.h>
 #include <string.h>
 
@@ -48,7 +49,8 @@ weft_status weft_web_open_context(uint32_t number, weft_device **gl, weft_error 
     return status;
 }
 
-/* Why a GPU is not trusted, or NULL. The contexts of a page have one GPU, so only the first is tried. */
+/* Returns why the GPU failed the probe, or NULL. All contexts of a page share one GPU, so only the first is
+ * probed. */
 static const char *find_fault(weft_device *gl) {
     static bool is_tried;
     static weft_error verdict;
@@ -60,7 +62,8 @@ static const char *find_fault(weft_device *gl) {
     return verdict.status == WEFT_OK ? NULL : verdict.message;
 }
 
-/* A software renderer comes first too, since it has all the cores and our JavaScript has one. */
+/* Even a software renderer comes before the CPU, because it uses every core and the generated JavaScript uses
+ * one. */
 weft_device *weft_web_automatic_on(weft_device *gl) {
     weft_automatic_device *a = &((context *)gl)->automatic;
     if (a->device.is_open)
@@ -74,7 +77,7 @@ void weft_web_move_kernel(weft_kernel *kernel, weft_device *device) {
     kernel->version++;
 }
 
-/* The automatic device that this opens is for where there is no context. */
+/* Without a name, this opens the automatic device for a platform that has no WebGL context. */
 weft_status weft_device_open(const char *name, weft_device **device, weft_error *error) {
     static weft_automatic_device without_gl;
     if (!name) {
@@ -122,5 +125,5 @@ weft_status weft_find_emitter(const char *format, const weft_device **device, we
     return weft_gl_backend.open_offline(&offline, error);
 }
 
-/* A context's spare textures go with it. */
+/* This has nothing to do, because a context's spare textures are freed with the context. */
 void weft_release_device_caches(void) {}

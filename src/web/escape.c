@@ -1,4 +1,5 @@
-/* A job's way out is a JavaScript exception, as WebAssembly has no longjmp. */
+/* Implements the way in which a failing job unwinds. WebAssembly has no longjmp, so it throws a JavaScript
+ * exception. */
 #include "base/job.h"
 #include "web/web.h"
 
@@ -10,7 +11,7 @@ typedef struct weft_escape {
     void *context;
 } weft_escape;
 
-/* Calls weft_web_work, and puts the stack pointer back if that does not return. */
+/* Calls weft_web_work, and restores the stack pointer if that throws. */
 WEFT_IMPORT(escape, attempt) ending weft_js_attempt(weft_escape *escape);
 WEFT_IMPORT(escape, leave) _Noreturn void weft_js_leave(weft_escape *escape);
 

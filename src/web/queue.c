@@ -1,4 +1,5 @@
-/* Queues with no threads. Script has a queue advance, a piece at a time, between its other work. */
+/* Implements queues without threads. JavaScript advances a queue by one time slice at a time, between its
+ * other work. */
 #include "runtime/exec/queue.h"
 #include "base/memory.h"
 #include "web/web.h"
@@ -41,7 +42,7 @@ void weft_web_advance(weft_queue *queue, uint32_t milliseconds) {
         queue->end = &queue->first;
 }
 
-/* Script calls it only for a task that is done. */
+/* JavaScript calls this only for a task that is done, so it need not wait. */
 weft_status weft_task_finish(weft_task *task, weft_error *error) {
     return weft_task_complete(task, error);
 }

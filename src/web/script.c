@@ -1,4 +1,5 @@
-/* The CPU, where there is no LLVM: the host's JavaScript engine compiles what src/backend/js/ writes. */
+/* The CPU backend of the WebAssembly build, which has no LLVM. src/backend/js/ writes the kernel as
+ * JavaScript, and the host's JavaScript engine compiles and runs it. */
 #include <stdio.h>
 
 #include "backend/backend.h"
@@ -6,7 +7,7 @@
 #include "passes/analysis/cost.h"
 #include "web/web.h"
 
-/* For script to make a typed array of. */
+/* A range of memory over which JavaScript makes a typed array. */
 typedef struct view {
     weft_element element;
     const void *data;
@@ -15,13 +16,13 @@ typedef struct view {
 
 typedef struct script_code {
     uint32_t first_span_cells;
-    weft_interface interface; /* with no params */
+    weft_interface interface; /* a copy whose `params` is NULL */
     weft_array_info arrays[];
 } script_code;
 
-/* Script keeps the function under the code's address. The first two give false if the JavaScript engine
- * throws, and put its message in `reason`. The views are of the params, the report, the arrays and the
- * results. */
+/* JavaScript keeps each compiled function under the address of its code. The first two imports return false
+ * if the JavaScript engine throws, and write its message to `reason`. The views are the params, the report,
+ * the arrays and the results, in that order. */
 WEFT_IMPORT(script, compile)
 bool weft_js_compile(const script_code *code, const char *text, char *reason, size_t capacity);
 WEFT_IMPORT(script, run)
@@ -89,12 +90,13 @@ static void describe_views(const script_code *code, const weft_launch *launch, v
                       : view_of(weft_result_of_launch(interface, launch, i));
 }
 
-/* The cells that are run next. */
+/* A span is a range of cells that one call into JavaScript runs. */
 typedef struct span {
     uint32_t first, count;
 } span;
 
-/* A watched launch goes in spans, which grow until one takes a few milliseconds. */
+/* Runs the grid from `next` on. A launch with a cancellation token runs in several spans, which grow until
+ * one takes a few milliseconds, and it can stop or pause between them. */
 static weft_status run_spans(const script_code *code, const weft_launch *launch, const view *views, span next,
                              weft_error *error) {
     enum { SPAN_NANOSECONDS = 2000000 };

@@ -1,5 +1,5 @@
-/* The GL backend's platform in a browser. A device's index is the number by which script knows its context,
- * and a visit makes that the one that the imported functions use. */
+/* Implements the GL backend's platform layer on WebGL. A device's index is the number by which JavaScript
+ * knows its context, and weft_gl_visit makes that context current for the imported GL functions. */
 #include "web/webgl.h"
 
 #include "backend/gl/platform.h"
@@ -11,7 +11,8 @@ WEFT_GL_FUNCTIONS(AS_IMPORT)
 WEFT_IMPORT(gl, SetFence) void weft_js_set_fence(void);
 WEFT_IMPORT(gl, IsPastFence) GLboolean weft_js_is_past_fence(void);
 
-/* The first gives false if the context is lost. */
+/* These make a context current, and restore the state afterwards. The first returns false if the context is
+ * lost. */
 WEFT_IMPORT(gl, enter) bool weft_js_enter(uint32_t number);
 WEFT_IMPORT(gl, leave) void weft_js_leave_context(void);
 
@@ -56,7 +57,8 @@ static weft_status do_chore(weft_gl *gl, void *context, weft_error *error) {
     return WEFT_OK;
 }
 
-/* A visit touches only its own device's textures, so there is none in hand but this device's. */
+/* Runs the chore at once. If a context is already current it is this device's, because work on one device
+ * touches only that device's textures. */
 void weft_gl_post(weft_gl *gl, void (*chore)(weft_gl *gl)) {
     if (visited)
         chore(gl);

@@ -1,5 +1,5 @@
-/* Shares the grid's tiles among threads, and each rectangle of them between the interior's code and the
- * general. */
+/* Runs compiled code over a grid. It divides the grid's tiles among threads, and divides each rectangle of
+ * tiles between the code for the interior and the general code. */
 #include <math.h>
 
 #include "backend/cpu/partition.h"
@@ -7,27 +7,28 @@
 #include "base/memory.h"
 #include "os/clock.h"
 
-/* In the units of passes/analysis/cost.h, of which a core does several a nanosecond. */
+/* These are in the units of passes/analysis/cost.h, of which a core does several in a nanosecond. */
 enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 16000, COST_BETWEEN_CANCELLATION_CHECKS = 1000000 };
 
-/* Sharing work costs a good part of this. */
+/* A launch that takes less than BRIEF_NANOSECONDS is brief: sharing it among threads would cost a good part
+ * of that time. */
 enum { BRIEF_NANOSECONDS = 5000, PIECES_OF_BRIEF_LAUNCH = 4, MOST_TILES_BY_CLOCK = 64 };
 
-/* What a seat takes of the scratch memory, before the thread's own. */
+/* Each thread's part of the scratch memory begins with this many bytes for its worker slot. */
 enum { WORKER_SLOT_BYTES = 128 };
-_Static_assert(sizeof(weft_worker_slot) <= WORKER_SLOT_BYTES, "a seat fits");
+_Static_assert(sizeof(weft_worker_slot) <= WORKER_SLOT_BYTES, "a worker slot fits");
 
 typedef struct tiling {
     const weft_cpu_code *code;
-    const weft_partition *partition; /* the main one */
+    const weft_partition *partition; /* the partition whose tile size is used */
     const weft_launch *launch;
     char *scratch;
     int64_t width, height, depth;
-    int64_t across, down;           /* tiles in a plane */
-    int64_t strip;                  /* tiles across a strip */
-    int64_t tile_count, done_count; /* the second before any other thread was asked */
+    int64_t across, down;           /* the numbers of tiles across and down a plane */
+    int64_t strip;                  /* the number of tiles across a strip */
+    int64_t tile_count, done_count; /* `done_count` were run before any other thread joined. */
     double tile_cost;
-    _Atomic int64_t *finished_count; /* by all threads; NULL if nobody listens */
+    _Atomic int64_t *finished_count; /* the tiles that all threads have run, or NULL if nobody listens */
     weft_rectangle interior;
     weft_interval interior_planes;
 } tiling;
@@ -44,7 +45,9 @@ static weft_worker_slot *worker_slot_at(const tiling *t, uint32_t index) {
     return (weft_worker_slot *)(t->scratch + index * (WORKER_SLOT_BYTES + t->code->scratch_bytes));
 }
 
-/* A tile that is moved back to end with the rectangle must still start in the interior. */
+/* Runs the part of `r` that is in the interior with the interior's code, and the rest with the general code.
+ * The last tile moves back to end with its rectangle, so the inner rectangle is extended until that tile
+ * still starts in the interior. */
 static void run_rectangle(const tiling *t, weft_worker_slot *worker, weft_rectangle r) {
     weft_rectangle inner = {most(r.x, t->interior.x), least(r.x_end, t->interior.x_end),
                             most(r.y, t->interior.y), least(r.y_end, t->interior.y_end), r.z};
@@ -65,8 +68,8 @@ static void run_rectangle(const tiling *t, weft_worker_slot *worker, weft_rectan
         weft_run_partition(t->code, WEFT_GENERAL, t->launch, worker, borders[i]);
 }
 
-/* Tiles are numbered along the rows of a strip, then strip by strip, then by plane. This runs the largest
- * rectangle of up to `count` of them that starts at `first`, and gives its size. */
+/* Runs the largest rectangle of at most `count` tiles that starts at tile `first`, and returns how many tiles
+ * it has. Tiles are numbered along the rows of a strip, then strip by strip, then plane by plane. */
 static int64_t run_from(const tiling *t, weft_worker_slot *worker, int64_t first, int64_t count) {
     int64_t in_plane = first % (t->across * t->down);
     int64_t strip_start = in_plane / (t->strip * t->down) * t->strip;
@@ -83,7 +86,8 @@ static int64_t run_from(const tiling *t, weft_worker_slot *worker, int64_t first
     return rows * columns;
 }
 
-/* The listener is the user's code, so it runs with the subnormals that the thread had. */
+/* Counts finished tiles, and reports progress on the calling thread. The listener is the user's code, so it
+ * runs in the thread's original subnormal mode. */
 static void count_finished(const tiling *t, int64_t count, uint32_t worker_index, uint64_t saved) {
     int64_t finished = atomic_fetch_add_explicit(t->finished_count, count, memory_order_relaxed) + count;
     if (worker_index > 0)
@@ -95,8 +99,9 @@ static void count_finished(const tiling *t, int64_t count, uint32_t worker_index
         weft_flush_subnormals();
 }
 
-/* A cost is only a bound, and a far one if a loop's trips are not known. So the clock has its say in how many
- * tiles are run between looks at whether the launch was stopped. */
+/* Runs tiles in batches, and checks for cancellation between them. The first batch is sized by the cost
+ * model, which may far overestimate a loop with unknown trips, so the batch grows while it takes under
+ * 5 µs. */
 static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t worker_index) {
     weft_worker_slot bare = {0};
     weft_worker_slot *worker = t->scratch ? worker_slot_at(t, worker_index) : &bare;
@@ -119,7 +124,8 @@ static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t work
         weft_restore_subnormals(saved);
 }
 
-/* The general code works in whole vectors, so a border that is there at all is made a vector wide. */
+/* Finds the interior of this launch's grid. The general code works in whole vectors, so the left and right
+ * borders are rounded up to whole vectors. */
 static void find_interior(tiling *t) {
     double sizes[] = {(double)t->width, (double)t->height, (double)t->depth};
     weft_box box;
@@ -136,7 +142,7 @@ static void find_interior(tiling *t) {
     }
 }
 
-/* A tile's cost includes its share of the recording that it plays. */
+/* Divides the grid into tiles. A tile's cost includes its share of the precompute stage. */
 static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
     const weft_partition *partition = weft_main_partition(code);
     tiling t = {.code = code,
@@ -167,7 +173,7 @@ double weft_cpu_work(const weft_cpu_code *code, const double *sizes) {
     return (double)t.tile_count * t.tile_cost;
 }
 
-/* The calling thread's part in a launch. Waking the others is not counted. */
+/* Times the calling thread's first few batches. The time to wake the other threads is not counted. */
 typedef struct stopwatch {
     const tiling *tiling;
     double nanoseconds, tile_count;
@@ -175,36 +181,35 @@ typedef struct stopwatch {
 } stopwatch;
 
 static void run_timed(void *context, size_t first, size_t end, uint32_t worker) {
-    stopwatch *cancellation = context;
-    bool is_timed = worker == 0 && cancellation->nanoseconds < BRIEF_NANOSECONDS &&
-                    cancellation->batch_count++ < PIECES_OF_BRIEF_LAUNCH;
+    stopwatch *timer = context;
+    bool is_timed = worker == 0 && timer->nanoseconds < BRIEF_NANOSECONDS &&
+                    timer->batch_count++ < PIECES_OF_BRIEF_LAUNCH;
     int64_t start = is_timed ? weft_nanoseconds() : 0;
-    run_tiles(cancellation->tiling, (int64_t)first, (int64_t)end, worker);
+    run_tiles(timer->tiling, (int64_t)first, (int64_t)end, worker);
     if (is_timed) {
-        cancellation->nanoseconds += (double)(weft_nanoseconds() - start);
-        cancellation->tile_count += (double)(end - first);
+        timer->nanoseconds += (double)(weft_nanoseconds() - start);
+        timer->tile_count += (double)(end - first);
     }
 }
 
-static bool looks_brief(const stopwatch *cancellation) {
-    return cancellation->nanoseconds * (double)cancellation->tiling->tile_count <
-           BRIEF_NANOSECONDS * cancellation->tile_count;
+static bool looks_brief(const stopwatch *timer) {
+    return timer->nanoseconds * (double)timer->tiling->tile_count < BRIEF_NANOSECONDS * timer->tile_count;
 }
 
-/* If the code's last launch turned out brief, this thread goes on alone for as long as this one looks so too.
- */
+/* Runs a launch that may be worth several threads. If the code's last launch was brief, this thread goes on
+ * alone for as long as this launch looks brief too. */
 static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
-    stopwatch cancellation = {.tiling = t};
+    stopwatch timer = {.tiling = t};
     int64_t piece = (t->tile_count - 1) / PIECES_OF_BRIEF_LAUNCH + 1;
     bool is_brief = atomic_load_explicit(&code->was_brief, memory_order_relaxed);
     for (; is_brief && t->done_count < t->tile_count; t->done_count += piece) {
-        run_timed(&cancellation, 0, (size_t)least(piece, t->tile_count - t->done_count), 0);
-        is_brief = looks_brief(&cancellation);
+        run_timed(&timer, 0, (size_t)least(piece, t->tile_count - t->done_count), 0);
+        is_brief = looks_brief(&timer);
     }
     if (t->done_count < t->tile_count)
-        weft_pool_run(run_timed, &cancellation, (size_t)(t->tile_count - t->done_count),
+        weft_pool_run(run_timed, &timer, (size_t)(t->tile_count - t->done_count),
                       (size_t)(COST_WORTH_A_BATCH / t->tile_cost) + 1, threads);
-    atomic_store_explicit(&code->was_brief, looks_brief(&cancellation), memory_order_relaxed);
+    atomic_store_explicit(&code->was_brief, looks_brief(&timer), memory_order_relaxed);
 }
 
 static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
@@ -222,7 +227,8 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
         if (!t.scratch)
             return weft_fail_memory(error);
         for (uint32_t i = 0; i < threads; i++)
-            *worker_slot_at(&t, i) = (weft_worker_slot){.scratch = (char *)worker_slot_at(&t, i) + WORKER_SLOT_BYTES};
+            *worker_slot_at(&t, i) =
+                (weft_worker_slot){.scratch = (char *)worker_slot_at(&t, i) + WORKER_SLOT_BYTES};
     }
     if (threads == 1)
         run_tiles(&t, 0, t.tile_count, 0);
@@ -232,7 +238,7 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
     return WEFT_OK;
 }
 
-/* For a few cells, laying out tiles takes longer than computing them. */
+/* A launch of a few cells skips tiling, which would take longer than computing them. */
 weft_status weft_cpu_launch(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
     const double *sizes = &launch->params[WEFT_PARAM_GRID_SIZE];
     const weft_partition *partition = &code->partitions[WEFT_GENERAL];

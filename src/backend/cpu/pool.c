@@ -1,3 +1,5 @@
+/* A work-stealing thread pool. Each thread takes batches from its own share of the items, and then from the
+ * shares of the others. */
 #include "backend/cpu/pool.h"
 
 #include <stdatomic.h>
@@ -6,17 +8,20 @@
 #include "os/host.h"
 #include "os/thread.h"
 
-/* Waking a thread takes about this long, so one that has just finished waits awake for as long. */
+/* Waking a thread takes about this long, so a thread that runs out of work spins for as long before it
+ * sleeps. */
 enum { SPIN_NANOSECONDS = 60000 };
 
-/* A batch is this fraction of what is left of a share: large at first, and small at the end, where uneven
- * cells would otherwise leave threads idle. */
+/* A batch is one third of what is left of a share. So batches are large at first and small at the end, where
+ * uneven cells would otherwise leave threads idle. */
 enum { BATCHES_A_SHARE = 3, MAX_SHARES = 64 };
 
-/* A stretch of the items. Its own thread takes them from one end, and others from the other once they have
- * finished theirs. So in a chain of runs each thread finds most of what it reads in its own cache. */
+/* A share is a range of the items. Its owner takes them from one end, and other threads steal from the other
+ * end once they have finished their own. So in a chain of runs each thread finds most of what it reads in its
+ * own cache. */
 typedef struct share {
-    _Alignas(WEFT_CACHE_LINE_BYTES) atomic_uint_fast64_t left; /* the first item, and above it the end */
+    _Alignas(WEFT_CACHE_LINE_BYTES)
+        atomic_uint_fast64_t left; /* the first item in the low half, and the end in the high half */
 } share;
 
 typedef struct run {
@@ -26,9 +31,9 @@ typedef struct run {
     uint64_t min_batch;
     uint32_t thread_count, joined_count, share_count;
     share *shares;
-    bool is_backward; /* every other run is, so that it starts with what the last one left in the cache */
+    bool is_backward; /* Directions alternate, so a run starts on what the last left in the cache. */
     atomic_bool is_drained;
-    atomic_uint active_workers; /* workers that are inside it */
+    atomic_uint active_workers; /* how many pool threads are working on it */
 } run;
 
 static struct {
@@ -41,7 +46,7 @@ static struct {
           .has_run = PTHREAD_COND_INITIALIZER,
           .has_left = PTHREAD_COND_INITIALIZER};
 
-/* Waits awake, for a while, until `value == wanted` is `is_equal`. */
+/* Spins until `*value == wanted` has the truth value `is_equal`, or until the time to spin is up. */
 static void spin_until(const atomic_uint *value, unsigned wanted, bool is_equal) {
     for (int64_t end = weft_nanoseconds() + SPIN_NANOSECONDS;
          (atomic_load(value) == wanted) != is_equal && weft_nanoseconds() < end;)
@@ -69,14 +74,15 @@ static void drain_share(const run *r, share *s, bool from_front, uint32_t worker
     }
 }
 
-/* `home` is the thread's own number, which is 0 for the caller. */
+/* Processes batches until no share has any left. `home` is the thread's number in the pool, or 0 for the
+ * caller, and selects its own share. */
 static void drain(run *r, uint32_t home, uint32_t worker) {
     for (uint32_t i = 0; i < r->share_count && !atomic_load(&r->is_drained); i++)
         drain_share(r, &r->shares[(home + i) % r->share_count], (i == 0) != r->is_backward, worker);
     atomic_store(&r->is_drained, true);
 }
 
-/* With the lock held. */
+/* Returns a run that has work left and room for another thread, or NULL. The caller holds the lock. */
 static run *find_run(void) {
     run *r = pool.runs;
     while (r && (r->joined_count == r->thread_count || atomic_load(&r->is_drained)))
@@ -84,7 +90,8 @@ static run *find_run(void) {
     return r;
 }
 
-/* With the lock held, which it lets go of while it waits. */
+/* Returns a run to join, or else waits until one is posted and returns NULL. The caller holds the lock, which
+ * is released during the wait. */
 static run *wait_for_run(void) {
     run *r = find_run();
     if (r)
@@ -109,14 +116,15 @@ static void *work(void *unused) {
         atomic_fetch_add(&r->active_workers, 1);
         pthread_mutex_unlock(&pool.lock);
         drain(r, home, worker);
-        atomic_fetch_sub(&r->active_workers, 1); /* the run may be gone after this */
+        atomic_fetch_sub(&r->active_workers, 1); /* The run may be gone after this. */
         pthread_mutex_lock(&pool.lock);
         pthread_cond_broadcast(&pool.has_left);
     }
     return unused;
 }
 
-/* A forked child has none of the workers, and may have been left the lock by one. */
+/* Resets the pool in a forked child, which has none of the workers and may have inherited a lock that one of
+ * them held. */
 static void forget_workers(void) {
     pthread_mutex_init(&pool.lock, NULL);
     pthread_cond_init(&pool.has_run, NULL);
@@ -125,7 +133,7 @@ static void forget_workers(void) {
     pool.worker_count = pool.numbered_count = 0;
 }
 
-/* With the lock held. */
+/* Starts threads until there are `wanted`, or the system refuses one. The caller holds the lock. */
 static void start_workers(uint32_t wanted) {
     static bool watches_forks;
     watches_forks = watches_forks || pthread_atfork(NULL, NULL, forget_workers) == 0;
@@ -134,8 +142,8 @@ static void start_workers(uint32_t wanted) {
         pthread_detach(thread);
 }
 
-/* A run of so many items, each worth a batch, gains nothing by what is in the cache at its start. It goes
- * forward, so that what it has done when it is stopped does not depend on the runs before it. */
+/* Returns whether the run has so many costly items that the cache's contents at its start do not matter. Such
+ * a run always goes forward, so that what it has done when it is stopped does not depend on earlier runs. */
 static bool is_long(const run *r) {
     enum { LONG_SHARE = 1 << 12 };
     return r->min_batch == 1 && atomic_load(&r->shares[0].left) >> 32 >= LONG_SHARE;

@@ -1,6 +1,7 @@
-/* Scans and compactions, which read and write memory just once. In each round a thread works a few chunks out
- * into its own cache, as if they stood alone. Their totals then give each its base, and the next round writes
- * them out as it reads others. Chunks have one size, so sums do not depend on the number of threads. */
+/* The CPU's own scan and compaction, which read and write memory only once. In each round, each thread scans
+ * a few chunks into its own cache as if they stood alone. The totals of the chunks then give each one its
+ * base, and the next round writes them out while it reads the next chunks. Chunks have a fixed size, so sums
+ * do not depend on the number of threads. */
 #include <string.h>
 
 #include "backend/cpu/code.h"
@@ -12,13 +13,13 @@ enum { CHUNK = 8192, PIECE = 128, AHEAD = 4 * PIECE, CHUNKS_A_THREAD = 4, HUGE_P
 
 typedef struct chunk {
     _Alignas(WEFT_CACHE_LINE_BYTES) double numbers[CHUNK];
-    double total, base;  /* a sum, or a count of the kept; and what to add to each number */
-    size_t place, count; /* in the result */
+    double total, base;  /* the chunk's own sum, and the sum of all chunks before it */
+    size_t place, count; /* where its numbers go in the result, and how many there are */
 } chunk;
 
 typedef struct scan {
     const weft_array *values, *keep, *result;
-    size_t first; /* value of the chunks that this round reads */
+    size_t first; /* the index of the first value that this round reads */
     chunk *chunks;
 } scan;
 
@@ -26,7 +27,8 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* The processor's own fetching ahead stalls while a piece is worked on. */
+/* Loads a piece as float64s. It prefetches explicitly, because the processor's own prefetcher stalls while a
+ * piece is being worked on. */
 static void load_piece(const weft_array *array, size_t first, size_t count, double *numbers) {
     size_t bytes = weft_element_bytes(array->element), end = least(first + AHEAD + PIECE, array->size[0]);
     for (size_t at = (first + AHEAD) * bytes; at < end * bytes; at += WEFT_CACHE_LINE_BYTES)
@@ -34,7 +36,7 @@ static void load_piece(const weft_array *array, size_t first, size_t count, doub
     weft_load_numbers(array, first, count, numbers);
 }
 
-/* Four at a time, so that only one addition in four waits for the last. */
+/* Scans four numbers at a time, so that only one addition in four depends on the running sum. */
 static double scan_piece(double *numbers, size_t count, double sum) {
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
@@ -62,7 +64,7 @@ static size_t compact_piece(const scan *s, size_t first, size_t count, double *k
     return total;
 }
 
-/* What the chunk held is written out just ahead of what takes its place. */
+/* Writes out the chunk's numbers from the last round and reads in this round's, a piece at a time. */
 static void process_chunk(const scan *s, chunk *c, size_t first) {
     size_t length = first < s->values->size[0] ? least(s->values->size[0] - first, CHUNK) : 0, kept = 0;
     double sum = 0;
@@ -89,8 +91,8 @@ static void process_chunks(void *context, size_t index, size_t end, uint32_t wor
         process_chunk(s, &s->chunks[index], s->first + index * CHUNK);
 }
 
-/* A round writes less than a huge page. So in fresh memory, all threads would wait while one had it cleared.
- */
+/* Faults in the result's huge pages in parallel. A round writes less than one of them, so otherwise every
+ * thread would wait while one had a fresh page cleared. */
 static void touch_pages(void *context, size_t index, size_t end, uint32_t worker) {
     (void)worker;
     for (; index < end; index++)

@@ -1,5 +1,5 @@
-/* The reference interpreter: one cell at a time, one instruction at a time, with every access checked. It is
- * given the IR before any optimisation, so that it can be the oracle for all of them. */
+/* The reference interpreter. It runs one cell at a time, one instruction at a time, and checks every access.
+ * It gets the IR before any optimisation, so that it can be the oracle for all of them. */
 #include <stdio.h>
 #include <string.h>
 
@@ -8,18 +8,18 @@
 #include "ir/evaluate.h"
 
 typedef struct interpreted_code {
-    weft_job job; /* holds the function */
+    weft_job job; /* the arena of `fn` */
     const weft_func *fn;
     weft_insts leaves;
-    size_t *local_starts; /* by local, and one more for the total */
+    size_t *local_starts; /* the offset of each local array, and then the total length */
 } interpreted_code;
 
 typedef struct machine {
     const interpreted_code *code;
     const weft_launch *launch;
     int64_t thread[WEFT_AXIS_COUNT];
-    weft_scalar *values; /* by id */
-    weft_scalar *passed; /* what a jump is about to give its merges */
+    weft_scalar *values; /* the value of each instruction, by its id */
+    weft_scalar *passed; /* the values that a jump is about to give to its merges */
     weft_scalar *locals;
     bool is_out_of_bounds;
 } machine;
@@ -46,7 +46,7 @@ static weft_scalar load(machine *m, const weft_inst *inst, const weft_scalar *op
                            array->components, inst->detail.component);
     if (array->element != WEFT_FLOAT32 || inst->type != WEFT_F32)
         return weft_scalar_from(weft_element_at(data, array->element, at), inst->type);
-    value.f32 = ((const float *)data)[at]; /* a copy keeps even a subnormal */
+    value.f32 = ((const float *)data)[at]; /* A plain copy keeps even a subnormal. */
     return value;
 }
 
@@ -122,7 +122,8 @@ static weft_scalar compute(machine *m, const weft_inst *inst) {
     }
 }
 
-/* In two steps, since one carried value may be the next trip's other. */
+/* Reads all the values before it writes any, because one carried value may become another in the
+ * next trip. */
 static void set_merges(const machine *m, const weft_inst *setter) {
     const weft_insts *merges = weft_merges_set_by(setter);
     for (uint32_t i = 0; i < merges->count; i++)
@@ -225,7 +226,7 @@ static void release(weft_code *code) {
     weft_free(code);
 }
 
-/* It fuses where the CPU does, so that the two can be compared bit for bit. */
+/* The interpreter contracts to FMA wherever the CPU does, so that the two can be compared bit for bit. */
 static weft_status open_device(weft_device *device, const weft_host *host, weft_error *error) {
     device->has_fma = host->isa->has_fma;
     (void)error;

@@ -1,13 +1,12 @@
-/* Turns the kernel of a reduction into an ordinary one, each of whose cells folds some of the user's in a
- * loop.
+/* Turns the kernel of a reduction into an ordinary kernel, each of whose cells accumulates several of the
+ * user's cells in a loop. It needs typed IR. Every later pass and every backend then handles the reduction
+ * with no special code, and the order of a sum is fixed here.
  *
  *   output (load a thread.x)   becomes   %s = loop (%i = 0, %sum = 0) {
  *                                          %x = thread.y * 32 * steps + %i * 32 + thread.x
  *                                          repeat %i + 1, inside %x size ? %sum + (load a %x) : %sum
  *                                        }
- *                                        output %s
- *
- * So every later pass and every backend serves it as it is, and the order of a sum is part of its meaning. */
+ *                                        output %s */
 #include "ir/rewrite.h"
 #include "ir/storing.h"
 #include "passes/passes.h"
@@ -15,7 +14,7 @@
 typedef struct reducer {
     weft_rewriter r;
     weft_collective collective;
-    weft_inst *cell[WEFT_AXIS_COUNT]; /* of the user's cell */
+    weft_inst *cell[WEFT_AXIS_COUNT]; /* the coordinates of the user's cell */
     weft_inst *values[WEFT_MAX_COMPONENTS];
 } reducer;
 
@@ -31,8 +30,8 @@ static weft_inst *times_plus(weft_builder *b, weft_inst *left, weft_inst *right,
     return weft_build_binary(b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_MUL, left, right), more);
 }
 
-/* The launch's grid is laid out in runtime/call/collective_grid.c. Either way, its neighbouring cells take
- * neighbours. */
+/* Finds the user's cell for this step of the loop, on the grid that runtime/call/collective_grid.c lays out.
+ * Neighbouring cells of the launch get neighbouring cells of the user's, so that reads are contiguous. */
 static void find_cell(weft_builder *b, reducer *re, weft_inst *step) {
     weft_collective collective = re->collective;
     weft_inst *chunks = param(b, WEFT_COLLECTIVE_PARAM_CHUNKS);
@@ -62,7 +61,8 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     return NULL;
 }
 
-/* Goes into a loop whose first carried value counts up to `end`, and which gives the others. */
+/* Opens a loop whose first carried value counts up to `end`, and whose results are the other
+ * carried values. */
 static weft_inst *open_counted(weft_builder *b, weft_inst *const *first, uint32_t count, weft_inst *end) {
     weft_inst *loop = weft_build_open(b, WEFT_OP_LOOP, first, count);
     weft_inst **carried = loop->detail.construct->carried.items;
@@ -80,7 +80,7 @@ static void close_counted(weft_builder *b, weft_inst *loop, weft_inst **next, ui
     weft_build_close(b, loop);
 }
 
-/* Each of the user's cells starts with zeros, as it would in a grid. */
+/* Zeroes the local arrays, so that each of the user's cells starts as it would in an ordinary grid. */
 static void clear_locals(weft_builder *b) {
     for (uint32_t i = 0; i < b->fn->locals.count; i++) {
         weft_local *local = b->fn->locals.items[i];
@@ -95,7 +95,7 @@ static void clear_locals(weft_builder *b) {
     }
 }
 
-/* It is -1 for a cell that takes no part. */
+/* Returns the index that an argmin or an argmax gives for this cell, or -1 if the cell returned no value. */
 static weft_inst *index_of_cell(weft_builder *b, const reducer *re) {
     weft_inst *given = weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, re->values[1]);
     if (re->collective.is_of_partials)
@@ -107,7 +107,8 @@ static weft_inst *index_of_cell(weft_builder *b, const reducer *re) {
     return weft_build_binary(b, WEFT_OP_OR, index, given);
 }
 
-/* Whether `value` is strictly the better for an argmin or an argmax, where NaN is the best. */
+/* Builds the test that `value` is strictly better than `other` for an argmin or an argmax. NaN is
+ * the best. */
 static weft_inst *beats(weft_builder *b, weft_fold fold, weft_inst *value, weft_inst *other) {
     weft_inst *is_no_better = fold == WEFT_FOLD_ARGMIN ? weft_build_binary(b, WEFT_OP_LE, other, value)
                                                        : weft_build_binary(b, WEFT_OP_LE, value, other);
@@ -115,8 +116,9 @@ static weft_inst *beats(weft_builder *b, weft_fold fold, weft_inst *value, weft_
                              weft_build_binary(b, WEFT_OP_EQ, other, other));
 }
 
-/* The user's cells come in the order of their indices, so a tie keeps the earlier. Partial results do not.
- * The index is -1 until a cell has taken part, and until then the value is the identity. */
+/* Updates the best value and its index. The user's cells come in index order, so a tie keeps the one seen
+ * first. Partial results come in another order, so their ties compare indices. Until a cell has taken part,
+ * the index is -1 and the value is the identity. */
 static void accumulate_extremum(weft_builder *b, const reducer *re, weft_inst **accumulated) {
     weft_fold fold = re->collective.fold;
     weft_inst *value = weft_build_convert(b, accumulated[0]->type, re->values[0]),
@@ -144,7 +146,8 @@ static void accumulate_cell(weft_builder *b, const reducer *re, weft_inst **accu
                                            weft_build_convert(b, accumulated[i]->type, re->values[i]));
 }
 
-/* A least or a greatest value needs no more bits than the cells have. */
+/* Writes the loop's initial values, and returns how many there are. A sum has the device's accumulator type.
+ * A minimum or a maximum keeps the type of the cells, since it needs no more bits. */
 static uint32_t initial_values(weft_builder *b, const weft_func *fn, weft_inst **first) {
     static const weft_type sum_types[] = {[WEFT_FLOAT64_ACCUMULATOR] = WEFT_F64};
     weft_fold fold = fn->interface->collective.fold;

@@ -1,5 +1,6 @@
-/* The kernel has a loop, a branch, whole and fractional arithmetic and a read outside its array, on a grid
- * that fills no block. Every number in it is exact, so no device is excused a difference. */
+/* Runs a known-answer kernel on a device. The kernel has a loop, a branch, whole and fractional arithmetic
+ * and a read outside its array, and its grid does not fill a block. Every number in it is exact, so every
+ * correct device gives the same answer. */
 #include "runtime/api/device_probe.h"
 
 enum { WIDTH = 37, HEIGHT = 3, TERMS = 5 };

@@ -1,3 +1,4 @@
+/* Tests a GPU before the automatic device trusts it. */
 #ifndef WEFT_RUNTIME_API_DEVICE_PROBE_H
 #define WEFT_RUNTIME_API_DEVICE_PROBE_H
 

@@ -1,11 +1,11 @@
-/* Accounts of how a kernel or a plan runs, for its author. */
+/* Implements weft_kernel_explain and weft_plan_explain, which tell an author how their code runs. */
 #include "base/memory.h"
 #include "runtime/graph/plan.h"
 
 enum { MAX_LISTED_STEPS = 40 };
 
 typedef struct explanation {
-    const weft_variant *variant; /* or else */
+    const weft_variant *variant; /* Only one of these two is set. */
     const weft_schedule *schedule;
     weft_text text;
 } explanation;

@@ -1,4 +1,4 @@
-/* Making a kernel and changing its settings. */
+/* Implements the public calls that create a kernel, change its settings and destroy it. */
 #include "runtime/api/kernel.h"
 
 #include <stdio.h>
@@ -12,7 +12,7 @@
 #include "runtime/exec/schedule.h"
 #include "runtime/memory/values.h"
 
-/* Takes over the reference to `lineage`, which may be NULL for lack of memory. */
+/* Takes ownership of `shared`. It returns NULL if memory is short, or if `shared` is NULL for that reason. */
 static weft_kernel *make_kernel(weft_source source, weft_shared_state *shared) {
     weft_kernel *made = shared ? weft_allocate(sizeof *made) : NULL;
     char *text = made ? weft_duplicate(source.text) : NULL;

@@ -1,4 +1,4 @@
-/* The public calls that compile or run one kernel. */
+/* Implements the public calls that run, submit, prepare or emit one kernel. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -126,8 +126,8 @@ weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments,
     return weft_task_submit(made, status, queue, task);
 }
 
-/* Selects the variant for a result with the shape of `layout` and as many components as the kernel turns out
- * to have. Those decide what gaps the layout's strides leave, so it takes two tries. */
+/* Selects the variant for a result with the shape of `layout` and as many components as the kernel returns.
+ * The components decide what gaps the layout's strides leave, so it selects twice. */
 static weft_status prepare(weft_kernel *kernel, weft_arguments arguments, const weft_array *layout,
                            weft_error *error) {
     if (!kernel || !layout)

@@ -1,4 +1,4 @@
-/* Recording a plan. */
+/* Implements the public calls that create a plan, record its steps and destroy it. */
 #include "base/memory.h"
 #include "ir/array.h"
 #include "runtime/api/kernel.h"
@@ -42,7 +42,8 @@ static void require(weft_job *job, weft_status status) {
         weft_job_propagate(job, status);
 }
 
-/* The steps of a loop share one snapshot, unless the caller could have changed an array in between. */
+/* Returns a snapshot of the kernel. Steps share one while the kernel is unchanged, unless its constants
+ * include the caller's arrays, whose contents may have changed. */
 static weft_kernel *snapshot_of(weft_job *job, weft_plan *plan, const weft_kernel *kernel) {
     uint64_t key[] = {(uintptr_t)kernel->shared, kernel->version};
     void **known = weft_map_slot(job, &plan->snapshot_by_version, key, sizeof key);

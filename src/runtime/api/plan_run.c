@@ -1,4 +1,5 @@
-/* Running a plan: a task gives memory to each place of its outline. */
+/* Implements the public calls that prepare, run or submit a plan. A run is a task that supplies memory for
+ * each slot of the compiled plan. */
 #include <string.h>
 
 #include "ir/array.h"
@@ -30,8 +31,9 @@ static bool has_gaps(const weft_value *value) {
     return !weft_is_dense(&array);
 }
 
-/* Arrays are copied if they have gaps, so one outline serves every way of running; and for a GPU, so that
- * they go to it once and not with each step. The caller releases `copy`, also after a failure. */
+/* Compiles the plan for these inputs. Their arrays are first copied into `copy` if the run is deferred; if
+ * they have gaps, so that one compiled form serves every run; or if a GPU reads them, so that they are
+ * uploaded once and not for each step. The caller releases `copy`, also after a failure. */
 static weft_status compile_for(weft_plan *plan, weft_value inputs, bool runs_later, weft_value *copy,
                                weft_error *error) {
     *copy = weft_number(0);
@@ -109,7 +111,7 @@ static weft_status task_of_plan(const weft_plan *plan, const weft_value *results
     return WEFT_OK;
 }
 
-/* A failure may leave a task, for the caller to destroy. */
+/* Makes a task for one run. After a failure `*task` may be set, and the caller destroys it. */
 static weft_status make_task(weft_plan *plan, weft_value inputs, const weft_value *results, size_t count,
                              bool runs_later, weft_task **task, weft_error *error) {
     weft_value copy;

@@ -1,3 +1,4 @@
+/* Flattens a call into kinds, params and arrays, and describes a flattened call to the compiler. */
 #include "runtime/call/call.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ static inline void add_kinds(weft_call *call, const void *bytes, size_t count) {
     call->kinds.count += (uint32_t)count;
 }
 
-/* Gives the index of the first, for the caller to fill in their values and roles. */
+/* Adds `count` params and returns the index of the first. The caller fills in their values and roles. */
 static inline uint32_t add_params(weft_call *call, uint32_t count) {
     uint32_t first = call->params.count;
     while (first + count > call->params.capacity)
@@ -32,11 +33,12 @@ static inline void set_param(weft_call *call, uint32_t index, double value, weft
     call->roles.items[index] = (uint8_t)role;
 }
 
-/* Converting a signed number is one instruction. */
+/* The size goes through int64_t, because converting a signed number to a double is one instruction. */
 static inline void set_size(weft_call *call, uint32_t index, size_t size, bool is_dynamic) {
     set_param(call, index, (double)(int64_t)size, is_dynamic ? WEFT_ROLE_DYNAMIC_SIZE : WEFT_ROLE_SIZE);
 }
 
+/* Returns the value of an array's WEFT_ARRAY_PARAM_BOUND. */
 static double bound_of(const weft_array *array) {
     static const double fraction = 0.5;
     int bits = (int)((array->flags & WEFT_ARRAY_PROMISES) / WEFT_ARRAY_WHOLES(1));
@@ -55,8 +57,8 @@ static void add_shape(weft_call *call, const weft_array *array, bool is_dynamic)
     set_param(call, first + WEFT_ARRAY_PARAM_BOUND, bound_of(array), WEFT_ROLE_ARGUMENT);
 }
 
-/* Strides are given as gaps, so that the params do not depend on the components, which compiling finds out.
- */
+/* Adds the params that every kernel has. The result's strides are given as gaps, so that no param depends on
+ * the number of components, which is known only after compiling. */
 static void add_fixed_params(weft_call *call, const weft_call_inputs *inputs) {
     const weft_array *result = &inputs->grid;
     add_params(call, WEFT_FIXED_PARAM_COUNT);
@@ -106,7 +108,7 @@ static void add_array(weft_call *call, const weft_value *value, weft_role role) 
     add_shape(call, array, role == WEFT_ROLE_ARGUMENT && call->settings.flags & WEFT_DYNAMIC_ARGUMENTS);
 }
 
-/* describe_value goes through a value in the same order. */
+/* Flattens one value. describe_value must visit the parts of a value in the same order. */
 static void add_value(weft_call *call, const weft_value *value, weft_role role) {
     if (value->kind == WEFT_ARRAY || value->kind == WEFT_BUFFER) {
         add_array(call, value, role);

@@ -1,12 +1,12 @@
-/* A call, taken apart: the kinds of its inputs, which select a family of variants; its scalars, which select
- * one of the family; and its arrays. */
+/* Flattens the nested values of a call into three lists. The kinds of its inputs select a family of variants,
+ * its scalar params select one variant of that family, and its arrays are passed to the launch. */
 #ifndef WEFT_RUNTIME_CALL_CALL_H
 #define WEFT_RUNTIME_CALL_CALL_H
 
 #include "backend/backend.h"
 #include "lower/lower.h"
 
-/* How a param is expected to change from call to call. */
+/* The role of a param tells how it is expected to change from call to call. */
 typedef enum weft_role {
     WEFT_ROLE_ARGUMENT,
     WEFT_ROLE_CONSTANT,
@@ -15,11 +15,12 @@ typedef enum weft_role {
     WEFT_ROLE_RANDOM_KEY
 } weft_role;
 
-/* All but the inputs that a kernel's code depends on. It has no padding, since it is compared as bytes. */
+/* Everything other than the inputs on which a kernel's code depends. It has no padding, because it is
+ * compared as bytes. */
 typedef struct weft_settings {
     const weft_device *device;
     uint16_t flags;
-    uint8_t result_form;   /* see weft_form_of */
+    uint8_t result_form;   /* the result's form, as weft_form_of gives it */
     uint8_t has_wide_data; /* as in weft_interface, but never set in double precision */
     uint8_t precision, has_loop_limit, grid_rank, result_element;
     weft_collective collective;
@@ -28,52 +29,53 @@ typedef struct weft_settings {
 typedef struct weft_call_inputs {
     weft_value arguments; /* a list */
     const weft_value *constants;
-    uint64_t constants_version; /* the same as last time only if they are */
-    weft_array grid;            /* the first result of the first launch, completed */
+    uint64_t constants_version; /* It differs from the last call's whenever the constants do. */
+    weft_array grid;            /* the first result of the call's own launch, completed */
     size_t collective_params[WEFT_COLLECTIVE_PARAM_COUNT];
     uint32_t loop_limit;
     uint64_t random_key;
 } weft_call_inputs;
 
+/* Where one of a call's arrays comes from. */
 typedef struct weft_origin {
-    weft_buffer *buffer; /* NULL for the caller's memory */
-    bool is_copy;        /* made for this call, which has the reference to it */
+    weft_buffer *buffer; /* its buffer, or NULL for the caller's memory */
+    bool is_copy;        /* whether the buffer is a temporary copy, which the call owns */
 } weft_origin;
 
-/* How far a call has been taken apart. */
+/* A position in the lists of a flattened call. */
 typedef struct weft_call_mark {
     uint32_t kinds_bytes, param_count, array_count;
 } weft_call_mark;
 
-/* Its memory is reused from one call to the next. */
+/* A flattened call. The memory of its lists is reused from one call to the next. */
 typedef struct weft_call {
     weft_job job;
     weft_call_inputs inputs;
-    weft_array result; /* the user's first, which is the inputs' grid unless the call has a sequel */
+    weft_array result; /* the user's first result; it differs from the grid if there is a combine stage */
     weft_settings settings;
     WEFT_VECTOR(char) kinds;
     WEFT_VECTOR(double) params;
-    WEFT_VECTOR(uint8_t) roles;         /* by param */
-    WEFT_VECTOR(weft_array) arrays;     /* completed */
-    WEFT_VECTOR(const void *) data;     /* by array */
-    WEFT_VECTOR(weft_origin) origins;   /* by array */
-    WEFT_VECTOR(uint32_t) first_params; /* by array */
+    WEFT_VECTOR(uint8_t) roles;         /* the weft_role of each param */
+    WEFT_VECTOR(weft_array) arrays;     /* each array, completed */
+    WEFT_VECTOR(const void *) data;     /* the address of each array */
+    WEFT_VECTOR(weft_origin) origins;   /* the origin of each array */
+    WEFT_VECTOR(uint32_t) first_params; /* the index of each array's first param */
     void *results[WEFT_MAX_RESULTS];
     weft_buffer *result_buffers[WEFT_MAX_RESULTS];
 
-    /* Where the last call's constants lie in the vectors. The next, if it gets as far with its arguments and
-     * has the same version of them, leaves them there. The start is all zeros if they are not to be kept. */
+    /* These tell where the last call's constants lie in the lists. The next call leaves them there if its
+     * arguments end at the same position and its constants have the same version. The start is all zeros if
+     * they must not be reused. */
     weft_call_mark constants_start, constants_end;
     uint64_t constants_version;
     bool has_wide_constants;
 
-    /* The kernel's variant serves the call as it lies here, with no array copied. See
-     * runtime/kernel/patch_call.h. */
+    /* Whether the kernel's variant serves this call with no array copied. See kernel/patch_call.h. */
     bool is_patchable;
 } weft_call;
 
-/* In `kinds`, the arguments follow the settings and their list's kind and count. Each begins with its kind,
- * which for a buffer is WEFT_ARRAY. A number or a boolean has nothing more. */
+/* In `kinds`, the arguments come after the settings and after the kind and count of their list. Each begins
+ * with its kind, which for a buffer is WEFT_ARRAY. A number or a boolean has only that one byte. */
 enum { WEFT_FIRST_ARGUMENT_KIND = sizeof(weft_settings) + 1 + sizeof(size_t), WEFT_ARRAY_KIND_BYTES = 6 };
 
 static inline void weft_write_random_key(double *params, uint64_t key) {
@@ -81,13 +83,14 @@ static inline void weft_write_random_key(double *params, uint64_t key) {
     params[WEFT_PARAM_RANDOM_KEY + 1] = (int32_t)(key >> 32);
 }
 
-/* Fills in the rest of a call from its inputs and those settings that the grid does not give. */
+/* Builds the call's lists from its inputs. The caller fills in the settings, other than those that follow
+ * from the grid and the data. */
 weft_status weft_flatten_call(weft_call *call, weft_error *error);
 
-/* Puts a copy with no gaps in the place of an array that is the caller's memory. */
+/* Replaces an array in the caller's memory with a copy that has no gaps. */
 weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *error);
 
-/* Describes the call's inputs to the compiler, with every param's range cut down to its value. */
+/* Describes the call's inputs to the compiler. The range of each param holds only its present value. */
 void weft_describe_call(weft_job *job, const weft_call *call, weft_request *request);
 
 #endif

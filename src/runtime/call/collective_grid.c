@@ -1,5 +1,5 @@
-/* The settings of a fold, and the shape of its first launch. That follows from the grid's sizes alone, so a
- * sum is taken in one order at any thread count and on any device. */
+/* Chooses the grid of a collective's first launch. It follows from the sizes of the user's grid alone, so a
+ * sum is taken in the same order at any thread count and on any device. */
 #include "runtime/call/collective_grid.h"
 
 #include <string.h>
@@ -7,13 +7,13 @@
 #include "ir/array.h"
 
 enum {
-    MIN_PARTIALS = 4096,    /* that the user's cells go to, since each of those may take long */
-    MAX_PARTIALS = 1 << 19, /* so that they are nowhere near the size of a large grid */
+    MIN_PARTIALS = 4096,    /* The user's cells may be slow, so there are enough for all threads. */
+    MAX_PARTIALS = 1 << 19, /* The partial results must be far smaller than a large grid. */
     USUAL_STEPS = 256,
-    USUAL_ROWS = 16, /* read at once, in a fold along y or z: few enough streams to be fetched ahead */
+    USUAL_ROWS = 16, /* Along y or z, this many rows are few enough streams to be prefetched. */
     MOST_BIN_COPIES = 64,
     BINS_IN_CACHE = 1 << 18,
-    LANE_COPIES = 4, /* so that a run of equal indices does not wait for each addition */
+    LANE_COPIES = 4, /* With these, a run of equal indices need not wait for each addition. */
     BINS_IN_NEAREST_CACHE = 4096
 };
 
@@ -25,13 +25,15 @@ static size_t cells_of(const size_t *size) {
     return size[0] * size[1] * size[2];
 }
 
-/* Whether each row is best folded by one cell of the launch: there are enough of them to fill the lanes. */
+/* Returns whether it is best for one cell of the launch to reduce each whole row, as it is when the rows are
+ * short or are enough to fill the lanes. */
 static bool reduces_whole_rows(const size_t *grid, bool is_of_partials) {
     size_t length = grid[0], rows = grid[1] * grid[2];
     return length <= (is_of_partials ? USUAL_STEPS : 1) || (rows >= 256 && length <= 64) ||
            (rows >= 1024 && length <= 512) || rows * WEFT_REDUCTION_LANES > 4 * (size_t)MAX_PARTIALS;
 }
 
+/* Returns how many of the user's cells one cell of the launch should accumulate. */
 static size_t choose_steps(const size_t *grid, weft_collective collective) {
     size_t usual = collective.axis == WEFT_AXIS_X || collective.is_of_partials ? USUAL_STEPS : USUAL_ROWS;
     size_t steps = collective.is_of_partials ? usual : cells_of(grid) / MIN_PARTIALS;
@@ -40,8 +42,10 @@ static size_t choose_steps(const size_t *grid, weft_collective collective) {
     return steps > least ? steps : least;
 }
 
-/* A launch that has a sequel leaves some chunks of the axis. Interleaved, its grid is the lanes by the chunks
- * of each row by the planes; in memory, that is the user's grid with shorter rows. */
+/* Lays out a reduction. A launch that has a combine stage leaves one partial result for each chunk of the
+ * axis. If it is interleaved, its grid is the lanes, by the chunks of all rows, by the planes, which in
+ * memory is the user's grid with shorter rows. The partial results get their element type once the device is
+ * chosen. */
 static void lay_out_reduction(weft_call *call, const size_t *grid) {
     weft_collective *collective = &call->settings.collective;
     bool has_whole_rows = reduces_whole_rows(grid, collective->is_of_partials);

@@ -1,7 +1,7 @@
 /* Expands collectives (reductions, scatters, scans, compactions and counts) into ordinary launches, before a
  * schedule runs. The launches pass data through scratch slots, and the executor runs them like any others, so
- * a collective can pause or be stopped wherever a plain kernel can. reduce.c and scan.c show each expansion.
- */
+ * a collective can pause or be stopped wherever a plain kernel can. reduce.c and scan.c show
+ * each expansion. */
 #ifndef WEFT_RUNTIME_COLLECTIVE_EXPAND_H
 #define WEFT_RUNTIME_COLLECTIVE_EXPAND_H
 

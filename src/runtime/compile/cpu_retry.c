@@ -1,3 +1,4 @@
+/* Prepares and compiles the CPU code for a launch that reaches a GPU's limit on loop trips. */
 #include "runtime/compile/cpu_retry.h"
 
 #include <pthread.h>
@@ -32,7 +33,7 @@ weft_status weft_prepare_cpu_retry(weft_variant *variant, const weft_variant_spe
     weft_status status = weft_job_run(&retry->job, make_function, &(preparation){retry, variant, spec});
     if (status != WEFT_ERROR_DEVICE)
         return status;
-    /* The CPU refuses a kernel that calls GLSL, which then stays within the GPU's limit. */
+    /* The CPU refuses a kernel that calls GLSL, so such a kernel keeps the GPU's limit. */
     weft_cpu_retry_destroy(retry);
     variant->retry = NULL;
     return WEFT_OK;

@@ -1,3 +1,4 @@
+/* Offers a kernel to each of its device's choices in turn, and records why the better ones refused it. */
 #include "runtime/compile/device_selection.h"
 
 #include "runtime/compile/cpu_retry.h"

@@ -1,12 +1,13 @@
-/* An exported kernel cannot compile again, so it is compiled for all that a later call may bring: any value
- * of a scalar argument, and any sizes and element type of an array. The grid and all constants but arrays are
- * frozen.
+/* Exports a kernel as standalone JavaScript. The exported kernel cannot compile again, so it is compiled for
+ * any value of a scalar argument, and for any sizes and element type of an array. The grid, and every
+ * constant that is not an array, are compiled in.
  *
- * In float32 one thing more changes the code: whether an input that reaches an exact use is whole, as `n` and
- * the elements of `a` may be in `a[i] % n`. So there is a version for each way that such inputs can be. Where
- * that is too many, there is one for the sample's way, and one that takes them all to be whole. That one is
- * right for fractions too, but keeps in float64 some that the original rounds to float32. Unless the
- * precision is set, one more version serves the calls whose data needs float64. */
+ * In float32 the code also depends on whether an input that reaches an exact use is whole, as `n` and the
+ * elements of `a` may be in `a[i] % n`. Such an input is a selector, and there is a version for each
+ * combination of whole and fractional selectors. If those are too many, there is one version for the sample's
+ * combination, and one that takes every selector to be whole. The latter is right for fractions too, but
+ * keeps in float64 some that the original rounds to float32. Unless the precision is set, one more version
+ * serves the calls whose data needs float64. */
 #include "runtime/compile/export.h"
 
 #include <string.h>
@@ -21,20 +22,20 @@
 enum { MAX_SELECTORS = 4, MAX_BYTES_OF_VERSIONS = 1 << 20 };
 
 typedef struct exporter {
-    weft_job job; /* holds the module. Each version is compiled in a job of its own */
+    weft_job job; /* the arena of the module; each version is compiled in a job of its own */
     weft_sources sources;
     const weft_call *call;
     weft_script_module module;
-    weft_map functions; /* from a function's text to its index in the module */
+    weft_map functions; /* a map from a function's text to its index in the module */
     uint32_t selector_count;
 
-    const char *wholes;       /* of the version in hand; NULL takes every input that it can to be whole */
-    weft_precision precision; /* likewise */
+    const char *wholes;       /* a '1' for each selector that this version takes as whole; NULL for all */
+    weft_precision precision; /* the precision of this version */
     const weft_func *fn;
     const char *text;
 } exporter;
 
-/* A sample that is ragged, or holds booleans, stands for any array with as many axes. */
+/* Rewrites each sample that is ragged or holds booleans as a plain array of the same rank. */
 static void regularize(weft_interface *interface, const weft_input *inputs) {
     for (uint32_t i = 0; i < inputs->count; i++) {
         weft_input *input = (weft_input *)&inputs->items[i];
@@ -55,7 +56,7 @@ static void describe_sample(weft_job *job, const exporter *e, weft_request *requ
     regularize(request->interface, &request->constants);
 }
 
-/* ---- Which values are supplied, and which frozen ---- */
+/* ---- Deciding which values the caller supplies, and which are compiled in ---- */
 
 static void freeze_arrays(exporter *e, const weft_input *value) {
     for (uint32_t i = 0; i < value->count; i++)
@@ -109,7 +110,7 @@ static void fix_param(weft_param *param, size_t value) {
     param->range = weft_range_of(param->value);
 }
 
-/* The sample's gaps are no part of the exported kernel. */
+/* Sets the strides to those of dense arrays, since the exported kernel must not inherit the sample's gaps. */
 static void close_gaps(const weft_call *call, weft_interface *interface) {
     for (uint32_t i = 0; i < interface->array_count; i++) {
         weft_array dense = weft_dense_layout(&call->arrays.items[i]);
@@ -149,7 +150,8 @@ static void generalize_inputs(const exporter *e, weft_interface *interface) {
     }
 }
 
-/* Once the meaning is fixed, an element type only tells the passes a range, and float64's holds them all. */
+/* Makes the supplied arrays float64. After the semantic passes an element type only gives the optimiser a
+ * range, and the range of float64 covers every other. */
 static void widen_elements(const exporter *e, weft_interface *interface) {
     for (uint32_t i = 0; i < e->module.inputs.count; i++) {
         const weft_script_input *input = &e->module.inputs.items[i];
@@ -185,7 +187,8 @@ static bool picks_version(const weft_func *fn, const weft_script_input *input) {
     return array->has_exact_use && !array->is_image;
 }
 
-/* From the version in which all is whole, since that has every exact use that any other has. */
+/* Keeps the interface, and finds the selectors. It must be given the version in which every input is whole,
+ * because that one has every exact use that any version has. */
 static void keep_description(exporter *e) {
     weft_interface *interface = WEFT_NEW(&e->job, weft_interface);
     *interface = *e->fn->interface;

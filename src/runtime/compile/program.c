@@ -1,4 +1,4 @@
-/* The bounded cache of a program's variants. */
+/* The bounded cache of a program's variants. It finds one that serves a call, or has one compiled. */
 #include "runtime/compile/program.h"
 
 #include "base/memory.h"
@@ -7,17 +7,18 @@
 
 enum { MAX_FAMILIES = 64, MAX_VARIANTS = 32, MAX_SPECIALIZED_VARIANTS = 12 };
 
-/* The cells across and down the largest tile, and across a grid that is better laid out as one row. */
+/* WIDE and HIGH are the sizes of the largest tile. A grid of at most NARROW columns is better run as
+ * one row. */
 enum { WIDE = 64, HIGH = 4, NARROW = 4 };
 
-/* The variants for one set of kinds. It always has at least one. */
+/* A family is the variants for one set of input kinds. It always has at least one. */
 typedef struct weft_family {
     struct weft_family *next;
-    /* The oldest first, since ranges only widen and narrow ones run faster. */
+    /* The oldest comes first, because later variants have wider ranges and so run slower. */
     weft_variant *variants[MAX_VARIANTS];
     uint64_t last_uses[MAX_VARIANTS], use_count;
     uint32_t variant_count;
-    weft_param_history histories[]; /* by param */
+    weft_param_history histories[]; /* one for each param */
 } family;
 
 static void destroy_families(family *first) {
@@ -35,7 +36,7 @@ void weft_program_drop_variants(weft_program *program) {
     program->families = NULL;
 }
 
-/* Unlinks the call's family, if there is one. Otherwise makes room for it. */
+/* Unlinks and returns the call's family. If there is none, it makes room for one and returns NULL. */
 static family *take_family(weft_program *program, const weft_call *call) {
     uint32_t count = 0;
     for (family **link = &program->families; *link; link = &(*link)->next) {
@@ -58,8 +59,8 @@ static weft_range keep_to_one_side(weft_range sizes, double size, double least_l
                                                      : weft_range_whole(least_large, WEFT_EXACT_IN_F64));
 }
 
-/* Code for a grid that may be narrow or low does without the best tiles, so it is not given other grids too.
- */
+/* Narrows the ranges of the grid's sizes so that small and large grids get different variants. Code that must
+ * handle a narrow or low grid cannot use the best tiles. */
 static void separate_grids(weft_range *ranges, const double *sizes) {
     bool is_column = sizes[0] <= NARROW && sizes[1] * sizes[2] >= WIDE;
     ranges[0] = is_column ? weft_range_of(sizes[0]) : keep_to_one_side(ranges[0], sizes[0], WIDE);

@@ -1,4 +1,4 @@
-/* The process's programs, by their text. */
+/* A hash table of the process's programs, keyed by their source text. */
 #include <string.h>
 
 #include "base/map.h"
@@ -10,7 +10,7 @@ enum { BUCKET_COUNT = 1024, RECENT_COUNT = 128 };
 static struct {
     pthread_mutex_t lock;
     weft_program *buckets[BUCKET_COUNT];
-    weft_program *recent[RECENT_COUNT]; /* each holds a reference; the latest used first */
+    weft_program *recent[RECENT_COUNT]; /* the most recently used first; each entry holds a reference */
 } registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static uint64_t hash_sources(weft_sources sources) {
@@ -66,7 +66,8 @@ static weft_program *create(weft_sources sources, uint64_t hash) {
     return NULL;
 }
 
-/* With the lock held. Returns the program if that was its last reference, for the caller to destroy. */
+/* Drops a reference, and returns the program if that was the last, for the caller to destroy. The caller
+ * holds the lock. */
 static weft_program *drop_reference(weft_program *program) {
     if (!program || --program->references > 0)
         return NULL;
@@ -77,7 +78,8 @@ static weft_program *drop_reference(weft_program *program) {
     return program;
 }
 
-/* With the lock held. Returns a program to destroy, or NULL. */
+/* Moves the program to the front of the recent ones. It returns an evicted program for the caller to destroy,
+ * or NULL. The caller holds the lock. */
 static weft_program *note_use(weft_program *program) {
     size_t at = 0;
     while (at < RECENT_COUNT - 1 && registry.recent[at] != program)

@@ -1,3 +1,5 @@
+/* The compiler's driver. It takes a kernel through lowering, the passes and a backend to make a variant, and
+ * tests whether a variant serves a call. */
 #include "runtime/compile/variant.h"
 
 #include <string.h>
@@ -17,7 +19,8 @@ typedef struct compilation {
     weft_variant *variant;
 } compilation;
 
-/* A device without float64 that is the only choice computes in float32, as gpu.js's programs expect of GL. */
+/* Resolves the automatic precision for a call with float64 data. A device without float64 refuses the call,
+ * unless it is the last choice; it then computes in float32, as gpu.js programs expect of GL. */
 static weft_precision choose_precision(weft_job *job, const weft_variant_spec *spec,
                                        const weft_interface *interface) {
     const weft_settings *settings = &spec->call->settings;
@@ -103,7 +106,8 @@ weft_notices weft_copy_reports(weft_job *job, const weft_func *fn) {
     return reports;
 }
 
-/* A driver that ends loops early does so to counted ones too. */
+/* Returns whether a launch may fail at the limit on trips. A driver that cuts loops short does so even to
+ * counted ones, so there any loop may. */
 static bool may_reach_limit(const weft_func *fn) {
     for (uint32_t id = 0; id < fn->insts.count; id++)
         if (fn->insts.items[id]->op == WEFT_OP_REPORT)
@@ -131,7 +135,8 @@ static void keep_description(weft_job *storage, void *context) {
     variant->warnings = copy_notices(storage, c->warnings);
 }
 
-/* Without an order, `c` has a function already, and the variant gets no description. */
+/* Makes a variant from the spec in `c`. If `c` has a function instead of a spec, the variant gets no kinds
+ * and no warnings. */
 static weft_status create(const weft_device *device, compilation *c, weft_variant **out, weft_error *error) {
     weft_variant *variant = c->variant = weft_allocate(sizeof *variant);
     if (!variant)
@@ -216,7 +221,7 @@ static bool has_same_bits(double a, double b) {
     return bits[0] == bits[1];
 }
 
-/* Nearly every param is as it was when the variant was compiled. */
+/* The first test is the fast path, since nearly every param has the value that it had at compile time. */
 bool weft_variant_admits(const weft_variant *variant, uint32_t index, double value) {
     const weft_param *param = &variant->interface.params[index];
     if (has_same_bits(value, param->value))
@@ -231,7 +236,7 @@ bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call) 
            memcmp(variant->kinds, call->kinds.items, variant->kinds_bytes) == 0;
 }
 
-/* The automatic device then places the kernel anew. */
+/* Returns whether the automatic device chose a device that has since been lost, and so must choose again. */
 static bool is_on_lost_device(const weft_variant *variant, const weft_call *call) {
     return atomic_load_explicit(&variant->device->is_lost, memory_order_relaxed) &&
            variant->device != call->settings.device;

@@ -22,7 +22,7 @@ typedef struct weft_automatic_device {
 /* Returns the choices of an automatic device. Any other device is its own only choice. */
 static inline weft_choices weft_choices_of(const weft_device *asked) {
     return asked->backend ? (weft_choices){{asked}, .count = 1}
-                           : ((const weft_automatic_device *)asked)->choices;
+                          : ((const weft_automatic_device *)asked)->choices;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The process's devices: finding them by name, and choosing among them. */
+/* The table of the process's real devices. It finds them by name, and opens each one once. */
 #include "runtime/device/devices.h"
 
 #include <pthread.h>
@@ -10,18 +10,18 @@
 
 enum { MAX_DEVICES = 32 };
 
-/* The devices of one backend. */
+/* A family is the devices of one backend. */
 typedef struct family {
     const weft_backend *backend;
     bool is_counted;
     uint32_t count, real_count;
     weft_error why_none;
-    weft_device *best; /* NULL until it is asked for */
+    weft_device *best; /* the device that the backend's bare name opens; NULL until it is first asked for */
     weft_device devices[MAX_DEVICES];
     weft_device offline;
 } family;
 
-/* All of this is under the lock, and what has been set never changes. */
+/* The lock guards every family. A field does not change once it has been set. */
 static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
 static family cuda = {.backend = &weft_cuda_backend};
 static family gl = {.backend = &weft_gl_backend};
@@ -51,14 +51,15 @@ static weft_status open_once(family *f, weft_device *device, weft_error *error) 
     weft_host host;
     WEFT_TRY(weft_find_host(&host, error));
     WEFT_TRY(device->backend->open(device, &host, error));
-    /* The family's own name opens its best, which this one may turn out not to be. */
+    /* The bare name opens the family's best device, so device 0 gets a number if it may not be that one. */
     if (device->index == 0 && (f->best || (device->is_emulated && f->real_count > 1)))
         (void)snprintf(device->name, sizeof device->name, "%s:0", f->backend->name);
     device->is_open = true;
     return WEFT_OK;
 }
 
-/* A driver may list a device that it cannot drive. If none opens, the first one's error stands. */
+/* Opens the first device that works, since a driver may list one that it cannot drive. If none opens, the
+ * error is the first one's. */
 static weft_status open_first(family *f, bool must_be_real, weft_device **device, weft_error *error) {
     WEFT_TRY(count_once(f, error));
     weft_status status = WEFT_OK;
@@ -75,8 +76,8 @@ static weft_status open_first(family *f, bool must_be_real, weft_device **device
                : weft_fail(error, WEFT_ERROR_DEVICE, "There is no GPU: GL has only a software renderer");
 }
 
-/* The choice is kept, so that a name goes on meaning one device, and one that fails is not tried each time.
- */
+/* Opens the best device and remembers the choice, so that a name always means the same device, and one that
+ * fails is not tried again on each call. */
 static weft_status open_best(family *f, bool must_be_real, weft_device **device, weft_error *error) {
     if (!f->best || (must_be_real && f->best->is_emulated)) {
         weft_status status = open_first(f, true, &f->best, must_be_real ? error : NULL);
@@ -172,7 +173,8 @@ weft_status weft_open_glsl_device(const weft_device **last, weft_error *error) {
     return WEFT_OK;
 }
 
-/* The first open device with memory of its own from `*at` on, or NULL. */
+/* Returns the first open device with memory of its own from position `*at` on, or NULL, and moves `*at` past
+ * it. */
 static const weft_device *next_with_memory(size_t *at) {
     const weft_device *found = NULL;
     pthread_mutex_lock(&opening);
@@ -194,6 +196,8 @@ weft_status weft_device_wait(const weft_device *device, weft_error *error) {
     return WEFT_OK;
 }
 
+/* Finds a device that can emit the family's code. An offline target is preferred, because it needs
+ * no driver. */
 static weft_status open_emitter(family *f, const weft_device **device, weft_error *error) {
     weft_device *found = &f->offline;
     if (!f->backend->open_offline) {

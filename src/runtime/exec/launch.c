@@ -1,3 +1,4 @@
+/* Runs one launch: moves its buffers to its device, calls the backend, and retries on the CPU if need be. */
 #include "runtime/exec/launch.h"
 
 #include "base/memory.h"
@@ -102,8 +103,8 @@ static weft_status launch_once(const weft_bound_launch *bound, weft_error *error
                   : WEFT_OK;
 }
 
-/* A scatter that failed on the GPU has already changed some bins, so its retry gets clear ones on the host.
- */
+/* A scatter that failed on the GPU has already changed some bins, so its retry gets clear ones on
+ * the host. */
 static void clear_bins_on_host(weft_buffer *bins, weft_fold fold) {
     double *elements = bins->array.data;
     for (size_t i = 0; i < bins->array.size[0] * bins->array.size[1]; i++)

@@ -1,4 +1,4 @@
-/* Running tasks in the background, and waiting for them. */
+/* A queue runs tasks in order on a background thread. This file also waits for tasks to finish. */
 #include "runtime/exec/queue.h"
 #include "base/memory.h"
 #include "os/thread.h"
@@ -8,17 +8,18 @@ struct weft_queue {
     weft_queue_handler *on_done;
     void *user;
 
-    pthread_mutex_t lock; /* of the rest */
+    pthread_mutex_t lock; /* It guards the fields below. */
     pthread_cond_t has_changed;
     weft_task *first, **end;
     bool is_closing;
 };
 
-/* One pair serves all tasks, since a task may outlive its queue, and is freed as soon as it is done. */
+/* All tasks share one lock and one condition, because a task may outlive its queue, and may be freed as soon
+ * as it is done. */
 static pthread_mutex_t done_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t has_done = PTHREAD_COND_INITIALIZER;
 
-/* NULL once the queue is closing and empty. */
+/* Waits for the next task. It returns NULL once the queue is closing and empty. */
 static weft_task *next_task(weft_queue *queue) {
     pthread_mutex_lock(&queue->lock);
     while (!queue->first && !queue->is_closing)

@@ -1,3 +1,4 @@
+/* Builds schedules, and holds the references that their launches need. */
 #include "runtime/exec/schedule.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+/* The executor. It runs the launches of a schedule in order, on the memory of one task. */
 #include "runtime/exec/task.h"
 
 #include <string.h>
@@ -169,8 +170,8 @@ static weft_status check_and_launch(weft_task *task) {
     return launch_remaining(task, !weft_may_pause(&task->cancellation));
 }
 
-/* A task writes a buffer before it reads it, so every buffer that it writes counts as valid from the start.
- */
+/* A task writes a buffer before it reads it, so every buffer that it writes counts as valid from
+ * the start. */
 void weft_task_execute(weft_task *task) {
     set_invalid(task, false);
     task->status = check_and_launch(task);

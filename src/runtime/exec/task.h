@@ -49,8 +49,8 @@ void weft_task_add_slot(weft_task *task, weft_buffer_slot slot);
 void weft_task_add_arrays(weft_task *task, const weft_call *call);
 
 /* Runs the remaining launches on this thread, and sets the task's status, which may be WEFT_PAUSED. Unless
- * the task may pause, it waits for the GPU. After a failure, it marks the buffers that it writes as invalid.
- */
+ * the task may pause, it waits for the GPU. After a failure, it marks the buffers that it writes
+ * as invalid. */
 void weft_task_execute(weft_task *task);
 
 /* Gives the warnings and the error of a task that has been executed, destroys it, and returns its status. */

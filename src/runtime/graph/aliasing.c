@@ -8,10 +8,10 @@
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
-/* The bytes of one result. */
+/* The range of addresses that one result covers. */
 typedef struct extent {
     uintptr_t start, end;
-    size_t number; /* of the result, from 1 */
+    size_t number; /* the result's number, counted from 1 */
 } extent;
 
 typedef struct extents {
@@ -29,8 +29,8 @@ static int compare_starts(const void *a, const void *b) {
     return (first->start > second->start) - (first->start < second->start);
 }
 
-/* Takes sorted results that do not overlap each other, so only the first to end after the array's start can
- * overlap it. */
+/* Returns the number of a result that overlaps the array, or 0. The results are sorted and disjoint, so only
+ * the first one that ends after the array's start need be tested. */
 static size_t result_overlapping_array(extents results, const weft_array *array) {
     extent read = extent_of(array, 0);
     size_t low = 0, high = results.count;
@@ -79,8 +79,8 @@ static size_t result_read_by_a_step(extents results, const weft_plan *plan) {
 
 static weft_status check_extents(const weft_plan *plan, const weft_value *inputs, const weft_value *results,
                                  extents written, weft_error *error) {
-    /* Every array that a plan recorded is its own copy, so only a buffer that it holds can also be a result.
-     */
+    /* A plan copies every array that it records, so only a shared buffer can be both a step's input and a
+     * result. */
     bool may_be_held = false;
     for (size_t i = 0; i < written.count; i++) {
         weft_output output = {0};

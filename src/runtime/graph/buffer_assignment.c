@@ -1,16 +1,18 @@
-/* A step's result that is not a result of the plan goes to a place that a step with the same layout has
- * finished with, so a loop of any length needs two. */
+/* Assigns buffers to a plan's intermediate results. Each takes a slot of the same layout whose last reader
+ * has already run, so a loop of any length needs only two.
+ *
+ *   a = f(input); b = f(a); c = f(b); result = f(c)     puts a and c in one slot, and b in another */
 #include "runtime/graph/buffer_assignment.h"
 #include "ir/array.h"
 
-/* How many of the latest spare places are tried, so that a step takes a bounded time. */
+/* Only this many of the most recently freed slots are tried, so that each step takes a bounded time. */
 enum { FREE_SLOTS_TRIED = 32 };
 
 typedef struct assigner {
     weft_job *job;
     weft_plan *plan;
-    uint32_t *slots;     /* by step: where its result is */
-    uint32_t *uses_left; /* by step */
+    uint32_t *slots;     /* the slot of each step's result */
+    uint32_t *uses_left; /* how many reads of each step's result are still to come */
     WEFT_VECTOR(uint32_t) free_slots;
 } assigner;
 

@@ -1,4 +1,9 @@
-/* A walk over the steps selects the code for each, and fuses into it those that only it reads. */
+/* Compiles a plan into a schedule, in four phases:
+ *
+ *   1. select each step's variant, and fuse into it the steps whose results only it reads
+ *   2. compile the fused kernels
+ *   3. assign a buffer slot to each step's result
+ *   4. expand the collectives into their launches */
 #include "runtime/graph/compile_plan.h"
 
 #include <string.h>
@@ -8,12 +13,12 @@
 #include "runtime/kernel/offload.h"
 #include "runtime/memory/values.h"
 
-/* What a step will launch, with those that it has absorbed. */
+/* What a step will launch, including the steps that have been fused into it. */
 typedef struct node {
-    weft_fusion *fusion; /* NULL if it takes no part in fusing */
+    weft_fusion *fusion; /* NULL if the step cannot be fused */
     bool has_fused;
     double *params;
-    uint32_t *slots; /* by array, with room for the result's */
+    uint32_t *slots; /* the slot of each array, with room for the result's */
     uint32_t param_count, array_count;
 } node;
 
@@ -22,18 +27,18 @@ typedef struct plan_compiler {
     weft_plan *plan;
     weft_compiled_plan *compiled;
     const weft_value *inputs;
-    uint32_t *input_slots; /* by input: of its first array, and then one past the last */
-    weft_array *layouts;   /* by step: of its result */
-    node *nodes;           /* by step */
-    weft_value *arguments; /* of the step in hand */
+    uint32_t *input_slots; /* the slot of each input's first array, and then one past the last */
+    weft_array *layouts;   /* the layout of each step's result */
+    node *nodes;           /* one for each step */
+    weft_value *arguments; /* the arguments of the current step */
     weft_map slot_by_buffer;
-    const weft_device *automatic_device; /* the device of the steps that have a host route, or NULL */
+    const weft_device *automatic_device; /* the steps' device, if that has a small-job device; else NULL */
     double work;
 } plan_compiler;
 
-static void require(const plan_compiler *w, weft_status status) {
+static void require(const plan_compiler *pc, weft_status status) {
     if (status != WEFT_OK)
-        weft_job_propagate(w->job, status);
+        weft_job_propagate(pc->job, status);
 }
 
 static uint32_t count_arrays(const weft_value *value) {
@@ -43,37 +48,37 @@ static uint32_t count_arrays(const weft_value *value) {
     return count;
 }
 
-static weft_value stand_in_for_result(const plan_compiler *w, size_t step) {
+static weft_value stand_in_for_result(const plan_compiler *pc, size_t step) {
     static double never_read;
-    weft_value value = {WEFT_ARRAY, .as.array = w->layouts[step]};
+    weft_value value = {WEFT_ARRAY, .as.array = pc->layouts[step]};
     value.as.array.data = &never_read;
     return value;
 }
 
-static weft_arguments resolve_arguments(const plan_compiler *w, const weft_step *step) {
+static weft_arguments resolve_arguments(const plan_compiler *pc, const weft_step *step) {
     for (size_t i = 0; i < step->arguments.as.items.count; i++) {
         const weft_value *given = &step->arguments.as.items.values[i];
-        w->arguments[i] = given->kind == WEFT_PLAN_INPUT    ? w->inputs[given->as.index]
-                          : given->kind == WEFT_PLAN_RESULT ? stand_in_for_result(w, given->as.index)
-                                                            : *given;
+        pc->arguments[i] = given->kind == WEFT_PLAN_INPUT    ? pc->inputs[given->as.index]
+                           : given->kind == WEFT_PLAN_RESULT ? stand_in_for_result(pc, given->as.index)
+                                                             : *given;
     }
-    return (weft_arguments){w->arguments, step->arguments.as.items.count};
+    return (weft_arguments){pc->arguments, step->arguments.as.items.count};
 }
 
-/* Of an array of the call that is a buffer which the plan holds. */
-static uint32_t slot_of_held_buffer(plan_compiler *w, const weft_call *call, uint32_t array) {
+/* Returns the slot of a call's array that is a buffer which the plan holds, adding it on first use. */
+static uint32_t slot_of_held_buffer(plan_compiler *pc, const weft_call *call, uint32_t array) {
     weft_buffer_slot held = {call->data.items[array], call->origins.items[array].buffer, false};
     uintptr_t key = (uintptr_t)held.buffer;
-    void **known = weft_map_slot(w->job, &w->slot_by_buffer, &key, sizeof key);
+    void **known = weft_map_slot(pc->job, &pc->slot_by_buffer, &key, sizeof key);
     if (!*known) {
-        uint32_t slot = weft_add_internal_slot(w->job, w->plan, (weft_internal_slot){.slot = held});
-        *known = WEFT_COPY(w->job, &slot, 1);
+        uint32_t slot = weft_add_internal_slot(pc->job, pc->plan, (weft_internal_slot){.slot = held});
+        *known = WEFT_COPY(pc->job, &slot, 1);
     }
     return *(const uint32_t *)*known;
 }
 
 /* A call's arrays are those of its arguments in order, and then those of its constants. */
-static void find_array_slots(plan_compiler *w, const weft_step *step, uint32_t *slots) {
+static void find_array_slots(plan_compiler *pc, const weft_step *step, uint32_t *slots) {
     const weft_call *call = &step->kernel->call;
     uint32_t next = 0;
     for (size_t i = 0; i < step->arguments.as.items.count; i++) {
@@ -81,23 +86,24 @@ static void find_array_slots(plan_compiler *w, const weft_step *step, uint32_t *
         if (given->kind == WEFT_PLAN_RESULT)
             slots[next++] = WEFT_SLOT_OF_STEP + (uint32_t)given->as.index;
         else if (given->kind == WEFT_PLAN_INPUT)
-            for (uint32_t at = w->input_slots[given->as.index]; at < w->input_slots[given->as.index + 1];)
+            for (uint32_t at = pc->input_slots[given->as.index]; at < pc->input_slots[given->as.index + 1];)
                 slots[next++] = at++;
         else
             for (uint32_t end = next + count_arrays(given); next < end; next++)
-                slots[next] = slot_of_held_buffer(w, call, next);
+                slots[next] = slot_of_held_buffer(pc, call, next);
     }
     for (; next < call->arrays.count; next++)
-        slots[next] = slot_of_held_buffer(w, call, next);
+        slots[next] = slot_of_held_buffer(pc, call, next);
 }
 
-/* The params and places are in the order of passes/optimize/kernel_fusion.h. */
-static node join_nodes(const plan_compiler *w, const node *producer, const node *consumer, uint32_t array) {
+/* Returns the node for a producer fused into a consumer. Its params and slots are in the order that
+ * passes/optimize/kernel_fusion.h gives. */
+static node join_nodes(const plan_compiler *pc, const node *producer, const node *consumer, uint32_t array) {
     node joined = {.has_fused = true, .param_count = consumer->param_count + producer->param_count};
-    joined.params = WEFT_NEW_ARRAY(w->job, double, joined.param_count);
+    joined.params = WEFT_NEW_ARRAY(pc->job, double, joined.param_count);
     memcpy(joined.params, consumer->params, consumer->param_count * sizeof(double));
     memcpy(joined.params + consumer->param_count, producer->params, producer->param_count * sizeof(double));
-    joined.slots = WEFT_NEW_ARRAY(w->job, uint32_t, consumer->array_count + producer->array_count);
+    joined.slots = WEFT_NEW_ARRAY(pc->job, uint32_t, consumer->array_count + producer->array_count);
     for (uint32_t i = 0; i < consumer->array_count; i++)
         if (i != array)
             joined.slots[joined.array_count++] = consumer->slots[i];
@@ -106,63 +112,65 @@ static node join_nodes(const plan_compiler *w, const node *producer, const node 
     return joined;
 }
 
-static void try_to_fuse(const plan_compiler *w, node *consumer, uint32_t array) {
+static void try_to_fuse(const plan_compiler *pc, node *consumer, uint32_t array) {
     if (consumer->slots[array] < WEFT_SLOT_OF_STEP)
         return;
     uint32_t source = consumer->slots[array] - WEFT_SLOT_OF_STEP;
-    const weft_step *step = &w->plan->steps.items[source];
-    const node *producer = &w->nodes[source];
+    const weft_step *step = &pc->plan->steps.items[source];
+    const node *producer = &pc->nodes[source];
     weft_fusion *fused = NULL;
     if (producer->fusion && step->use_count == 1 && !step->result)
-        require(w, weft_fuse(&w->plan->fusions, producer->fusion, consumer->fusion, array, &fused,
-                             w->job->error));
+        require(pc, weft_fuse(&pc->plan->fusions, producer->fusion, consumer->fusion, array, &fused,
+                              pc->job->error));
     if (!fused)
         return;
-    *consumer = join_nodes(w, producer, consumer, array);
+    *consumer = join_nodes(pc, producer, consumer, array);
     consumer->fusion = fused;
-    w->compiled->schedule->launches.items[source].is_fused_away = true;
+    pc->compiled->schedule->launches.items[source].is_fused_away = true;
 }
 
-static void compile_step(plan_compiler *w, uint32_t index) {
-    weft_error *error = w->job->error;
-    const weft_step *step = &w->plan->steps.items[index];
+static void compile_step(plan_compiler *pc, uint32_t index) {
+    weft_error *error = pc->job->error;
+    const weft_step *step = &pc->plan->steps.items[index];
     weft_kernel *kernel = step->kernel;
-    node *own = &w->nodes[index];
-    kernel->is_offloaded = w->plan->is_offloaded;
-    require(w, weft_select_variant(kernel, resolve_arguments(w, step), &step->grid, WEFT_TO_PLAN, error));
+    node *own = &pc->nodes[index];
+    kernel->is_offloaded = pc->plan->is_offloaded;
+    require(pc, weft_select_variant(kernel, resolve_arguments(pc, step), &step->grid, WEFT_TO_PLAN, error));
     if (kernel->settings.device->small_job_device)
-        w->automatic_device = kernel->settings.device;
-    w->work += weft_work_of_call(kernel);
-    w->compiled->uses_device_memory |= kernel->variant->device->backend->memory != NULL;
-    require(w, weft_check_result_count(kernel, 1, error));
-    require(w, weft_result_layout(kernel, 0, &w->layouts[index], error));
-    require(w, weft_schedule_add(w->compiled->schedule, kernel, &own->slots, error));
-    find_array_slots(w, step, own->slots);
+        pc->automatic_device = kernel->settings.device;
+    pc->work += weft_work_of_call(kernel);
+    pc->compiled->uses_device_memory |= kernel->variant->device->backend->memory != NULL;
+    require(pc, weft_check_result_count(kernel, 1, error));
+    require(pc, weft_result_layout(kernel, 0, &pc->layouts[index], error));
+    require(pc, weft_schedule_add(pc->compiled->schedule, kernel, &own->slots, error));
+    find_array_slots(pc, step, own->slots);
 
-    own->params = w->compiled->schedule->launches.items[index].params;
+    own->params = pc->compiled->schedule->launches.items[index].params;
     own->param_count = kernel->call.params.count;
     own->array_count = kernel->call.arrays.count;
-    require(w, weft_fusion_of_call(&w->plan->fusions, kernel, &own->fusion, error));
-    /* From the last, as absorbing one renumbers those after it. */
+    require(pc, weft_fusion_of_call(&pc->plan->fusions, kernel, &own->fusion, error));
+    /* This goes backwards, because fusing one array's producer renumbers the arrays after it. */
     for (uint32_t array = own->array_count; own->fusion && array-- > 0;)
-        try_to_fuse(w, own, array);
+        try_to_fuse(pc, own, array);
 }
 
-/* Only now is it known which fusions are final, and so worth compiling. */
-static void compile_fusion(const plan_compiler *w, uint32_t index) {
-    const node *own = &w->nodes[index];
-    weft_schedule *schedule = w->compiled->schedule;
+/* Compiles a step's fused kernel. This waits until all steps are fused, so that no partial fusion is
+ * compiled. */
+static void compile_fusion(const plan_compiler *pc, uint32_t index) {
+    const node *own = &pc->nodes[index];
+    weft_schedule *schedule = pc->compiled->schedule;
     if (!own->has_fused || schedule->launches.items[index].is_fused_away)
         return;
     weft_variant *fused = NULL;
-    require(w, weft_fusion_variant(own->fusion, &fused, w->job->error));
-    require(w, weft_schedule_fuse(schedule, index, fused, own->params, own->slots, w->job->error));
+    require(pc, weft_fusion_variant(own->fusion, &fused, pc->job->error));
+    require(pc, weft_schedule_fuse(schedule, index, fused, own->params, own->slots, pc->job->error));
 }
 
+/* All the steps run on the GPU, or all on the CPU. If an attempt finds that the other one is faster, and may
+ * switch, it stops with the plan unfinished. */
 typedef struct attempt {
     weft_plan *plan;
-    bool may_switch_device, must_switch_device; /* to the other route, which is one for all the steps; the
-                                                   outline is then unfinished */
+    bool may_switch_device, must_switch_device;
 } attempt;
 
 static void compile_steps(weft_job *job, void *context) {
@@ -175,32 +183,33 @@ static void compile_steps(weft_job *job, void *context) {
     compiled->params = WEFT_COPY(job, call->params.items, call->params.count);
     compiled->arrays = WEFT_COPY(job, call->arrays.items, call->arrays.count);
     compiled->layouts = WEFT_NEW_ARRAY(job, weft_array, plan->result_count);
-    plan_compiler w = {.job = job,
-                       .plan = plan,
-                       .compiled = compiled,
-                       .inputs = call->inputs.arguments.as.items.values,
-                       .input_slots = WEFT_NEW_ARRAY(job, uint32_t, plan->input_count + 1),
-                       .layouts = WEFT_NEW_ARRAY(job, weft_array, plan->steps.count),
-                       .nodes = WEFT_NEW_ARRAY(job, node, plan->steps.count),
-                       .arguments = WEFT_NEW_ARRAY(job, weft_value, plan->most_arguments)};
+    plan_compiler pc = {.job = job,
+                        .plan = plan,
+                        .compiled = compiled,
+                        .inputs = call->inputs.arguments.as.items.values,
+                        .input_slots = WEFT_NEW_ARRAY(job, uint32_t, plan->input_count + 1),
+                        .layouts = WEFT_NEW_ARRAY(job, weft_array, plan->steps.count),
+                        .nodes = WEFT_NEW_ARRAY(job, node, plan->steps.count),
+                        .arguments = WEFT_NEW_ARRAY(job, weft_value, plan->most_arguments)};
     for (size_t i = 0; i < plan->input_count; i++)
-        w.input_slots[i + 1] = w.input_slots[i] + count_arrays(&w.inputs[i]);
-    require(&w, weft_schedule_create(&compiled->schedule, job->error));
+        pc.input_slots[i + 1] = pc.input_slots[i] + count_arrays(&pc.inputs[i]);
+    require(&pc, weft_schedule_create(&compiled->schedule, job->error));
     weft_fusion_cache_begin_round(&plan->fusions);
     for (uint32_t i = 0; i < plan->steps.count; i++)
-        compile_step(&w, i);
+        compile_step(&pc, i);
     a->must_switch_device =
-        a->may_switch_device && w.automatic_device &&
-        plan->is_offloaded == weft_is_faster_on_cpu(w.automatic_device, w.work, plan->steps.count, call);
+        a->may_switch_device && pc.automatic_device &&
+        plan->is_offloaded == weft_is_faster_on_cpu(pc.automatic_device, pc.work, plan->steps.count, call);
     if (a->must_switch_device)
         return;
     for (uint32_t i = 0; i < plan->steps.count; i++)
-        compile_fusion(&w, i);
-    weft_assign_buffers(job, plan, w.layouts);
-    require(&w, weft_expand_collectives(compiled->schedule, job->error));
+        compile_fusion(&pc, i);
+    weft_assign_buffers(job, plan, pc.layouts);
+    require(&pc, weft_expand_collectives(compiled->schedule, job->error));
 }
 
-/* Equal kinds mean equal numbers of params and of arrays. */
+/* Returns whether the compiled plan is right for these inputs. Equal kinds imply equal numbers of params and
+ * of arrays. */
 static bool serves(const weft_compiled_plan *compiled, const weft_call *call) {
     if (!compiled->schedule || compiled->kinds_bytes != call->kinds.count ||
         memcmp(compiled->kinds, call->kinds.items, call->kinds.count) != 0 ||

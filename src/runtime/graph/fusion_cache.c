@@ -1,21 +1,22 @@
+/* Looks up fused kernels by their parts, and fuses and compiles those that are missing. */
 #include "runtime/graph/fusion_cache.h"
 
 #include "passes/optimize/kernel_fusion.h"
 
 enum {
-    MIN_CELLS = 1 << 18, /* a smaller result stays in a core's own cache */
+    MIN_CELLS = 1 << 18, /* A smaller result stays in a core's own cache, so fusing gains little. */
     MAX_FUSIONS = 256
 };
 
 struct weft_fusion {
     const weft_func *fn; /* NULL if its parts are better left apart */
     const weft_device *device;
-    weft_variant *variant; /* the reference also keeps its address, which is a key, from being used again */
+    weft_variant *variant; /* This reference also keeps its address, which is a key, from being reused. */
     uint64_t last_round;
 };
 
 typedef struct parts {
-    const void *producer, *consumer; /* fusions; or else a variant and NULL */
+    const void *producer, *consumer; /* two entries, or else a variant and NULL */
     uintptr_t array;
 } parts;
 

@@ -1,3 +1,4 @@
+/* Selects the variant for a call, checks the call's results against it, and builds the launch. */
 #include "runtime/kernel/bind.h"
 
 #include "ir/array.h"
@@ -20,7 +21,8 @@ static weft_status find_variant(weft_kernel *kernel, weft_error *error) {
     return WEFT_OK;
 }
 
-/* An array that is addressed flat must have no gaps, so each that has some is copied. */
+/* Copies each array that has gaps and that the code reads with a flat index. That changes its strides, so the
+ * variant is then looked up again. */
 static weft_status close_gaps(weft_kernel *kernel, weft_error *error) {
     weft_call *call = &kernel->call;
     bool has_copied = false;
@@ -68,7 +70,8 @@ static weft_status select_on_current_device(weft_kernel *kernel, weft_arguments 
     return purpose == WEFT_TO_RUN ? close_gaps(kernel, error) : WEFT_OK;
 }
 
-/* How much work a call is shows only in its code, so the route of the last call is tried first. */
+/* The work of a call is known only from its code. So a variant is first selected on the device that the last
+ * call used, and again on the other if the work belongs there. */
 weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                                 weft_purpose purpose, weft_error *error) {
     const weft_device *asked = kernel->settings.device;

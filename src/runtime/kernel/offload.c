@@ -1,5 +1,5 @@
-/* The figures are rough, and lean towards the GPU: a job that is wrongly sent there loses only microseconds.
- */
+/* A cost model that compares the CPU with a GPU for one job. Its figures are rough and favour the GPU,
+ * because a job that is wrongly sent there loses only microseconds. */
 #include "runtime/kernel/offload.h"
 
 #include <math.h>
@@ -8,8 +8,8 @@
 #include "runtime/memory/buffer.h"
 
 enum {
-    WORK_A_NANOSECOND = 24, /* of one core: three instructions of eight lanes */
-    BYTES_A_NANOSECOND = 8, /* to the card, with the copy into pinned memory */
+    WORK_A_NANOSECOND = 24, /* One core does three instructions of eight lanes. */
+    BYTES_A_NANOSECOND = 8, /* This is the upload rate, including the copy into pinned memory. */
     NANOSECONDS_A_FURTHER_LAUNCH = 1500
 };
 
@@ -18,7 +18,7 @@ double weft_work_of_call(const weft_kernel *kernel) {
     return (double)(size[0] * size[1] * size[2]) * kernel->variant->cell_cost;
 }
 
-/* A buffer goes to the card once and stays, so only the caller's own arrays count against it. */
+/* A buffer is uploaded once and stays on the GPU, so only the caller's own arrays count as transfers. */
 bool weft_is_faster_on_cpu(const weft_device *asked, double work, uint32_t launch_count,
                            const weft_call *call) {
     double on_gpu = asked->launch_nanoseconds + (launch_count - 1.0) * NANOSECONDS_A_FURTHER_LAUNCH;

@@ -1,3 +1,4 @@
+/* Patches new scalars and array addresses into a kernel's last flattened call. */
 #include "runtime/kernel/patch_call.h"
 
 #include "ir/array.h"
@@ -10,7 +11,7 @@ static inline bool have_same_layout(const weft_array *a, const weft_array *b) {
            a->plane_stride == b->plane_stride && a->components == b->components && a->flags == b->flags;
 }
 
-/* The last array passed all checks, so one with the same layout needs only its data checked. */
+/* The last call's array passed every check, so one with the same layout needs only its address checked. */
 static bool patch_array(weft_call *call, uint32_t index, const weft_value *value) {
     weft_array *last = &call->arrays.items[index];
     weft_buffer *buffer = value->kind == WEFT_BUFFER ? value->as.buffer : NULL;

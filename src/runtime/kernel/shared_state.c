@@ -1,3 +1,4 @@
+/* Seeds a kernel's random numbers, and gives each of its warnings once. */
 #include "runtime/kernel/shared_state.h"
 
 #include <time.h>
@@ -50,7 +51,7 @@ static void remember(weft_job *job, void *context) {
     *weft_map_slot(job, &w->shared->warned, w->key, sizeof w->key) = w->shared;
 }
 
-/* If there is no memory to remember it by, it is only given again. */
+/* If there is no memory to record the warning, it is simply given again next time. */
 static void warn_once(weft_shared_state *shared, const weft_program *program, const weft_notice *notice) {
     const weft_source *source = notice->span.source;
     uintptr_t function = source ? (uintptr_t)(source - program->sources.items) : 0;

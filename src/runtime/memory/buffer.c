@@ -1,3 +1,4 @@
+/* Creates, reads and frees buffers, and moves their contents between the host and devices. */
 #include "runtime/memory/buffer.h"
 
 #include <string.h>
@@ -112,7 +113,8 @@ static const weft_memory *memory_of(const weft_resident *resident) {
     return resident->device->backend->memory;
 }
 
-/* With the lock held. Only a result is ever away from the host, and it is the first resident. */
+/* Brings the host's copy up to date. It is stale only after a device has written the buffer, and that
+ * device's copy is the first in the list. The caller holds the lock. */
 static weft_status download(weft_buffer *buffer, weft_error *error) {
     if (!atomic_load(&buffer->is_host_stale))
         return WEFT_OK;

@@ -1,3 +1,5 @@
+/* A buffer is a reference-counted array that Weft owns. Its contents stay where they were last written, on
+ * the host or on a device, and are copied to any other of those when they are first read there. */
 #ifndef WEFT_RUNTIME_MEMORY_BUFFER_H
 #define WEFT_RUNTIME_MEMORY_BUFFER_H
 
@@ -7,28 +9,31 @@
 
 struct weft_buffer {
     atomic_size_t references;
-    atomic_bool is_invalid; /* the last task that was to fill it has failed */
-    weft_array array;       /* completed, with no gaps. Its pages cost nothing until the host uses them */
+    atomic_bool is_invalid; /* whether the last call that was to fill it failed or was stopped */
+    weft_array array;       /* the host's copy, completed and with no gaps; untouched pages cost nothing */
 
-    pthread_mutex_t lock;      /* of the next two, among readers */
-    weft_resident *residents;  /* its values on devices, one for each */
-    atomic_bool is_host_stale; /* the array's data is out of date */
+    pthread_mutex_t lock;      /* It guards the next two fields against concurrent readers. */
+    weft_resident *residents;  /* its copies on devices, at most one on each */
+    atomic_bool is_host_stale; /* whether the host's copy is out of date */
 };
 
-/* These take a completed array. The first leaves the contents unspecified, and the second copies them. */
+/* These create a buffer with the shape of a completed array. The first leaves the contents unspecified, and
+ * the second copies the array's. */
 weft_status weft_buffer_like(const weft_array *array, weft_buffer **buffer, weft_error *error);
 weft_status weft_buffer_copy_of(const weft_array *array, weft_buffer **buffer, weft_error *error);
 
-/* Fails if the buffer is spoiled. NULL passes. */
+/* Fails if the buffer is marked as invalid. It accepts NULL. */
 weft_status weft_check_readable(const weft_buffer *buffer, weft_error *error);
 
-/* In residence.c. Any number of readers may call the first three at once. */
+/* These copy the contents to the host's copy, to a device, or to `data`, unless they are there already. Any
+ * number of readers may call them at once. */
 weft_status weft_bring_to_host(weft_buffer *buffer, weft_error *error);
 weft_status weft_bring_to_device(weft_buffer *buffer, const weft_device *device,
                                  const weft_resident **resident, weft_error *error);
 weft_status weft_copy_out(const weft_buffer *buffer, void *data, weft_error *error);
 
-/* Takes over the resident that now has the only copy of the values; NULL means the array's own data. */
+/* Records that the buffer has been written, and frees its other copies. It takes ownership of `resident`,
+ * which holds the new contents. NULL means that the host's copy holds them. */
 void weft_note_written(weft_buffer *buffer, weft_resident *resident);
 
 #endif

@@ -1,3 +1,6 @@
+/* Transposes a list of records into a record of arrays.
+ *
+ *   [{x: 1, y: 2}, {x: 3, y: 4}, ...]   becomes   {x: [1, 3, ...], y: [2, 4, ...]} */
 #include "runtime/memory/columns.h"
 
 #include <string.h>
@@ -5,15 +8,15 @@
 #include "ir/interface.h"
 #include "runtime/memory/value_kinds.h"
 
-/* A shorter list is compiled item by item, with its numbers compiled in. js/records.js has the same length.
- */
+/* A list of at most this length is compiled item by item, with its numbers compiled in. The JavaScript
+ * package uses the same limit for its arguments. */
 enum { MAX_UNROLLED_LENGTH = 16 };
 
 static bool is_element(const weft_value *value) {
     return weft_is_scalar(value) || value->kind == WEFT_NULL || value->kind == WEFT_UNDEFINED;
 }
 
-/* Whether two values can share columns, and would have at least one. */
+/* Returns whether two values can be stored in the same columns, and would need at least one. */
 static bool are_alike(const weft_value *a, const weft_value *b) {
     if (a->kind != WEFT_RECORD || b->kind != WEFT_RECORD || a->as.items.count != b->as.items.count)
         return is_element(a) && is_element(b);
@@ -46,7 +49,7 @@ static double number_of(const weft_value *element) {
                                            : NAN;
 }
 
-/* Whole numbers are stored as integers, and others with all their digits, as they would be as params. */
+/* Stores whole numbers as int32s and others as float64s, so that they keep the precision that params have. */
 static weft_value make_column(weft_job *job, const weft_value *const *elements, size_t count) {
     double *numbers = WEFT_NEW_ARRAY(job, double, count);
     int32_t *integers = WEFT_NEW_ARRAY(job, int32_t, count);

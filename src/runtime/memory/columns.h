@@ -1,14 +1,15 @@
-/* Stores a long list of like records by field, so that the time to compile does not grow with it. */
+/* Stores a long list of similar records as one array for each field, so that the time to compile a kernel
+ * that reads it does not grow with its length. */
 #ifndef WEFT_RUNTIME_MEMORY_COLUMNS_H
 #define WEFT_RUNTIME_MEMORY_COLUMNS_H
 
 #include "base/job.h"
 
-/* Whether it is such a list: its records have the same fields, which are scalars or such records in their
- * turn. */
+/* Returns whether the value is a long list of records that all have the same fields, each of which is a
+ * scalar or such a record. */
 bool weft_suits_columns(const weft_value *value);
 
-/* Makes a WEFT_COLUMNS of such a list, in the job's arena but for its names. */
+/* Replaces such a list with a WEFT_COLUMNS value in the job's arena. The names still belong to the list. */
 weft_status weft_make_columns(weft_job *job, weft_value *list);
 
 #endif

@@ -1,3 +1,4 @@
+/* A pool of freed buffer memory, with one free list for each size class. */
 #include "runtime/memory/storage_pool.h"
 
 #include <pthread.h>
@@ -26,8 +27,8 @@ static struct {
     size_t bytes;
 } kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* Faulting a large block in 4 KB at a time takes three times as long. This is advice, so it may be refused.
- */
+/* Asks for huge pages, because faulting in a large block 4 KB at a time takes three times as long. The system
+ * may ignore the request. */
 static void ask_for_huge_pages(char *data, size_t bytes) {
     size_t lead_bytes = -(uintptr_t)data % HUGE_PAGE_BYTES;
     if (bytes >= lead_bytes + HUGE_PAGE_BYTES)
@@ -58,7 +59,7 @@ void *weft_storage_take(size_t bytes) {
     return found ? found : allocate(size.bytes);
 }
 
-/* With the lock held. Frees the largest blocks first. */
+/* Frees blocks, the largest first, until at most `bytes` are kept. The caller holds the lock. */
 static void shrink_to(size_t bytes) {
     for (size_t index = WEFT_SIZE_CLASS_COUNT - 1; kept.bytes > bytes;) {
         block *first = kept.blocks[index];

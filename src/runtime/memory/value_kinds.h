@@ -9,7 +9,7 @@ static inline bool weft_has_items(const weft_value *value) {
            value->kind == WEFT_COLUMNS;
 }
 
-/* Whether it is a number or a boolean, each of which is a param. */
+/* Returns whether the value is a number or a boolean. Each of those reaches a kernel as one param. */
 static inline bool weft_is_scalar(const weft_value *value) {
     return value->kind == WEFT_NUMBER || value->kind == WEFT_BOOLEAN;
 }

@@ -1,3 +1,4 @@
+/* Validates, copies and frees trees of weft_value. */
 #include "runtime/memory/values.h"
 
 #include <stdio.h>
@@ -46,7 +47,7 @@ weft_status weft_check_value(const weft_value *value, const char *subject, weft_
     return check_nested(value, subject, 0, error);
 }
 
-/* The subject is written out only when there is something to say about it. */
+/* Formats an argument's name only once its check has failed, because formatting is slow. */
 weft_status weft_check_arguments(const weft_value *arguments, bool is_step, weft_error *error) {
     if (arguments->as.items.count > WEFT_MAX_LOCAL_ELEMENTS ||
         (arguments->as.items.count && !arguments->as.items.values))
@@ -78,7 +79,7 @@ void weft_release_value(const weft_value *copy) {
     weft_free((void *)copy->as.items.names);
 }
 
-/* Gives `record` fresh arrays with room for `capacity` items, holding those that it has. */
+/* Moves the items of `record` to new arrays with room for `capacity` of them. */
 static weft_status make_room(weft_value *record, size_t capacity, weft_error *error) {
     weft_value *values = weft_allocate(capacity * sizeof *values);
     const char **names = (const char **)weft_allocate(capacity * sizeof *names);
@@ -98,7 +99,7 @@ static weft_status make_room(weft_value *record, size_t capacity, weft_error *er
     return WEFT_OK;
 }
 
-/* Adds a copy of `value` where there is room for it. `name` may be NULL. */
+/* Appends a copy of `value` to a record that has room for it. `name` may be NULL. */
 static weft_status append(weft_value *record, const char *name, const weft_value *value, weft_copying copying,
                           weft_error *error) {
     size_t at = record->as.items.count;
@@ -168,7 +169,7 @@ weft_status weft_set_field(weft_value *record, const char *name, const weft_valu
         ((weft_value *)record->as.items.values)[i] = copy;
         return WEFT_OK;
     }
-    if ((count & (count - 1)) == 0) /* the capacity is the next power of two */
+    if ((count & (count - 1)) == 0) /* The capacity is the next power of two, so the record is full. */
         WEFT_TRY(make_room(record, count ? 2 * count : 1, error));
     return append(record, name, value, WEFT_BORROW_ARRAYS, error);
 }

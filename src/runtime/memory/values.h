@@ -1,32 +1,34 @@
-/* Checking the caller's values, and keeping copies of them. */
+/* Validates the values that a caller passes, and makes copies of them that Weft owns. */
 #ifndef WEFT_RUNTIME_MEMORY_VALUES_H
 #define WEFT_RUNTIME_MEMORY_VALUES_H
 
 #include "base/error.h"
 #include "runtime/memory/value_kinds.h"
 
+/* Checks a value and everything in it. `subject` names the value in an error message. */
 weft_status weft_check_value(const weft_value *value, const char *subject, weft_error *error);
 
-/* Checks a list. In a plan's step, its items may also stand for inputs and results. */
+/* Checks a list of arguments. With `is_step`, an argument may also stand for a plan's input or result. */
 weft_status weft_check_arguments(const weft_value *arguments, bool is_step, weft_error *error);
 
-/* The rest take values that have been checked. */
+/* The functions below need values that have been checked. */
 
 typedef enum weft_copying {
-    WEFT_BORROW_ARRAYS, /* the copy points to the same data; it is a constant, so see runtime/memory/columns.h
-                         */
-    WEFT_COPY_ARRAYS    /* each array becomes a buffer that holds what it holds now */
+    WEFT_BORROW_ARRAYS, /* Arrays are not copied. This is for constants, so columns.h applies. */
+    WEFT_COPY_ARRAYS    /* Each array is copied into a new buffer. */
 } weft_copying;
 
-/* A copy owns its items and names, and retains its buffers. On failure it owns nothing. */
+/* Makes a deep copy, which owns its items and names and retains its buffers. After a failure the copy owns
+ * nothing. */
 weft_status weft_copy_value(weft_value *copy, const weft_value *value, weft_copying copying,
                             weft_error *error);
 void weft_release_value(const weft_value *copy);
 
-/* Sets a field of a record that began as all zeros but for its kind, and has only been changed by this. */
+/* Sets a field of a record to a copy of `value`. The record must have begun empty, and must have been changed
+ * only by this function. */
 weft_status weft_set_field(weft_value *record, const char *name, const weft_value *value, weft_error *error);
 
-/* Whether any array in it is the caller's memory. */
+/* Returns whether any array in the value is the caller's memory. */
 bool weft_borrows_arrays(const weft_value *value);
 
 #endif
