@@ -43,8 +43,7 @@ static inline bool weft_has_listener(const weft_cancellation *cancellation) {
     return cancellation && cancellation->listener.handler;
 }
 
-/* Saves a copy of `state` in the token, and returns WEFT_PAUSED. The backend frees the copy when it resumes.
- */
+/* Saves a copy of `state` in the token, and returns WEFT_PAUSED. The backend frees it on resuming. */
 static inline weft_status weft_pause(weft_cancellation *cancellation, const void *state, size_t bytes,
                                      weft_error *error) {
     cancellation->paused = weft_allocate(bytes);

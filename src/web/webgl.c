@@ -11,7 +11,7 @@ WEFT_GL_FUNCTIONS(AS_IMPORT)
 WEFT_IMPORT(gl, SetFence) void weft_js_set_fence(void);
 WEFT_IMPORT(gl, IsPastFence) GLboolean weft_js_is_past_fence(void);
 
-/* These make a context current, and restore the state afterwards. The first returns false if the context is
+/* These begin and end the use of a context. The first returns false if the context is
  * lost. */
 WEFT_IMPORT(gl, enter) bool weft_js_enter(uint32_t number);
 WEFT_IMPORT(gl, leave) void weft_js_leave_context(void);

@@ -51,8 +51,7 @@ static const collective COLLECTIVES[] = {{make_sum, 1, LENGTH},
                                          {make_count, 1, LENGTH},
                                          {make_scan, LENGTH, LENGTH}};
 
-#define EACH_COLLECTIVE(c) \
-    for (const collective *c = COLLECTIVES; c < COLLECTIVES + COUNT_OF(COLLECTIVES); c++)
+static const collective *const END = COLLECTIVES + COUNT_OF(COLLECTIVES);
 
 /* Returns the place for the result, with a wrong value in its last cell. */
 static weft_value fresh_result(const collective *c) {
@@ -80,7 +79,7 @@ WRAP(weft_status, weft_program_acquire, weft_sources sources, weft_program **pro
 }
 
 TEST(second_run_makes_no_kernel_and_compiles_nothing) {
-    EACH_COLLECTIVE(c) {
+    for (const collective *c = COLLECTIVES; c < END; c++) {
         kernels_made = programs_looked_up = 0;
         weft_kernel *kernel = c->make();
         assert_ok(run(kernel, ARGUMENTS(DOUBLES(ones)), fresh_result(c)));
@@ -97,7 +96,7 @@ TEST(second_run_makes_no_kernel_and_compiles_nothing) {
 }
 
 TEST(plan_expands_its_collectives_when_it_is_prepared) {
-    EACH_COLLECTIVE(c) {
+    for (const collective *c = COLLECTIVES; c < END; c++) {
         weft_release_caches();
         weft_kernel *kernel = c->make();
         weft_plan *plan = make_plan();
@@ -170,7 +169,7 @@ static bool is_one_launch(const collective *c) {
 }
 
 TEST(collective_pauses_between_its_launches) {
-    EACH_COLLECTIVE(c) {
+    for (const collective *c = COLLECTIVES; c < END; c++) {
         weft_task *task = start(c);
         uint32_t pauses = 0;
         while (advance(task))
@@ -184,7 +183,7 @@ TEST(collective_pauses_between_its_launches) {
 }
 
 TEST(paused_collective_can_be_stopped) {
-    EACH_COLLECTIVE(c) {
+    for (const collective *c = COLLECTIVES; c < END; c++) {
         if (is_one_launch(c))
             continue;
         weft_task *task = start(c);
@@ -220,7 +219,7 @@ TEST(collective_resumes_inside_each_launch) {
     backend = weft_interpreter_backend;
     backend.launch = launch_and_pause;
     device = &pausing;
-    EACH_COLLECTIVE(c) {
+    for (const collective *c = COLLECTIVES; c < END; c++) {
         weft_task *task = start(c);
         uint32_t pauses = 0;
         launches_begun = 0;

@@ -83,7 +83,8 @@ static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft
     } else {
         weft_bound_launch bound;
         WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
-        status = (kernel->listener.handler ? launch_with_listener : launch)(kernel, &bound, error);
+        status = kernel->listener.handler ? launch_with_listener(kernel, &bound, error)
+                                          : launch(kernel, &bound, error);
     }
     bool has_written = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
     for (size_t i = 0; i < count && has_written; i++)

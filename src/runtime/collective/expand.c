@@ -26,7 +26,7 @@ static void share_progress(weft_scheduled_launch *launches, uint32_t count, doub
 
 static void expand_one(weft_expander *e, weft_scheduled_launch launch) {
     uint32_t first = e->schedule->launches.count;
-    weft_collective_kind kind = launch.variant->interface.collective.kind;
+    uint8_t kind = launch.variant->interface.collective.kind;
     e->device = launch.variant->device;
     e->scratch_count = 0;
     if (kind == WEFT_REDUCING)

@@ -5,7 +5,7 @@
 #include "runtime/compile/cpu_retry.h"
 #include "runtime/memory/buffer.h"
 
-static weft_status execute_on_host(const weft_bound_launch *bound, weft_error *error) {
+static inline weft_status execute_on_host(const weft_bound_launch *bound, weft_error *error) {
     const weft_variant *variant = bound->variant;
     for (uint32_t i = 0; i < variant->interface.array_count; i++)
         if (bound->origins[i].buffer)
@@ -38,7 +38,7 @@ static weft_status execute_on_device(const weft_bound_launch *bound, const weft_
     return WEFT_OK;
 }
 
-static weft_status launch_grid(const weft_bound_launch *bound, weft_error *error) {
+static inline weft_status launch_grid(const weft_bound_launch *bound, weft_error *error) {
     const weft_variant *variant = bound->variant;
     if (!variant->device->backend->memory)
         return execute_on_host(bound, error);
@@ -94,7 +94,7 @@ static weft_status launch_scan(const weft_bound_launch *bound, weft_error *error
 }
 
 static weft_status launch_once(const weft_bound_launch *bound, weft_error *error) {
-    weft_collective_kind kind = bound->variant->interface.collective.kind;
+    uint8_t kind = bound->variant->interface.collective.kind;
     WEFT_TRY(kind < WEFT_SCATTERING    ? launch_grid(bound, error)
              : kind == WEFT_SCATTERING ? launch_scatter(bound, error)
                                        : launch_scan(bound, error));
