@@ -1,20 +1,16 @@
-/* The devices of a page: the CPU, the interpreter, and one for each WebGL context that script brings. */
+/* The devices of the WebAssembly build: the CPU, the interpreter, and one for each WebGL context that
+ * JavaScript creates. It takes the place of runtime/device/devices.c and runtime/api/device_open.c. */
 #include <stdio.h>
 #include <string.h>
 
-#include "runtime/device.h"
-#include "runtime/kernel.h"
-#include "runtime/probe.h"
+#include "runtime/api/device_probe.h"
+#include "runtime/device/devices.h"
+#include "runtime/kernel/kernel.h"
 #include "web/web.h"
-
-typedef struct automatic {
-    weft_device device; /* has no backend */
-    weft_choices choices;
-} automatic;
 
 typedef struct context {
     weft_device gl;
-    automatic automatic;
+    weft_automatic_device automatic;
 } context;
 
 static weft_device cpu = {.backend = &weft_cpu_backend, .name = "cpu"};
@@ -30,7 +26,7 @@ static weft_status open_once(weft_device *device, weft_error *error) {
     return WEFT_OK;
 }
 
-static weft_device *choose_among(automatic *a, weft_choices choices) {
+static weft_device *choose_among(weft_automatic_device *a, weft_choices choices) {
     (void)open_once(&cpu, NULL);
     choices.devices[choices.count++] = &cpu;
     a->choices = choices;
@@ -53,7 +49,8 @@ weft_status weft_web_open_context(uint32_t number, weft_device **gl, weft_error 
     return status;
 }
 
-/* Why a GPU is not trusted, or NULL. The contexts of a page have one GPU, so only the first is tried. */
+/* Returns why the GPU failed the probe, or NULL. All contexts of a page share one GPU, so only the first is
+ * probed. */
 static const char *find_fault(weft_device *gl) {
     static bool is_tried;
     static weft_error verdict;
@@ -65,9 +62,10 @@ static const char *find_fault(weft_device *gl) {
     return verdict.status == WEFT_OK ? NULL : verdict.message;
 }
 
-/* A software renderer comes first too, since it has all the cores and our JavaScript has one. */
+/* Even a software renderer comes before the CPU, because it uses every core and the generated JavaScript uses
+ * one. */
 weft_device *weft_web_automatic_on(weft_device *gl) {
-    automatic *a = &((context *)gl)->automatic;
+    weft_automatic_device *a = &((context *)gl)->automatic;
     if (a->device.is_open)
         return &a->device;
     const char *fault = find_fault(gl);
@@ -79,9 +77,9 @@ void weft_web_move_kernel(weft_kernel *kernel, weft_device *device) {
     kernel->version++;
 }
 
-/* The automatic device that this opens is for where there is no context. */
+/* Without a name, this opens the automatic device for a platform that has no WebGL context. */
 weft_status weft_device_open(const char *name, weft_device **device, weft_error *error) {
-    static automatic without_gl;
+    static weft_automatic_device without_gl;
     if (!name) {
         *device = choose_among(&without_gl, (weft_choices){.why_no_better = "There is no WebGL 2 here"});
         return WEFT_OK;
@@ -109,11 +107,7 @@ const char *weft_device_description(const weft_device *device) {
     return device->description;
 }
 
-weft_choices weft_choices_of(const weft_device *device) {
-    return device->backend ? (weft_choices){{device}, .count = 1} : ((const automatic *)device)->choices;
-}
-
-weft_status weft_open_last_resort(const weft_device **last, weft_error *error) {
+weft_status weft_open_glsl_device(const weft_device **last, weft_error *error) {
     (void)last;
     return weft_fail(error, WEFT_ERROR_DEVICE, "WebGL 2 is missing, or cannot take the kernel");
 }
@@ -124,12 +118,12 @@ weft_status weft_device_wait(const weft_device *device, weft_error *error) {
 }
 
 weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error) {
-    static weft_device imagined = {.backend = &weft_gl_backend};
+    static weft_device offline = {.backend = &weft_gl_backend};
     if (strcmp(format, weft_gl_backend.format) != 0 || (*device)->backend == &weft_gl_backend)
         return WEFT_OK;
-    *device = &imagined;
-    return weft_gl_backend.open_offline(&imagined, error);
+    *device = &offline;
+    return weft_gl_backend.open_offline(&offline, error);
 }
 
-/* A context's spare textures go with it. */
+/* This has nothing to do, because a context's spare textures are freed with the context. */
 void weft_release_device_caches(void) {}

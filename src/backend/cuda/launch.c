@@ -139,7 +139,7 @@ static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first,
  * needed if progress is reported, or if the work can be cancelled and may be long. */
 static bool goes_in_slices(const run *r) {
     const double *sizes = &r->launch->params[WEFT_PARAM_GRID_SIZE];
-    return weft_is_heard(r->launch->cancellation) ||
+    return weft_has_listener(r->launch->cancellation) ||
            (r->launch->cancellation && !r->launch->has_successor &&
             sizes[0] * sizes[1] * sizes[2] * r->code->cell_cost > COST_WORTH_SLICING);
 }
