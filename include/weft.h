@@ -42,7 +42,7 @@ typedef enum weft_status {
     WEFT_ERROR_DEVICE,   /* the device is missing or has failed */
     WEFT_ERROR_MEMORY,   /* out of memory */
     WEFT_ERROR_INTERNAL, /* a fault in Weft */
-    WEFT_ERROR_STOPPED   /* by weft_task_stop or a progress handler */
+    WEFT_ERROR_STOPPED   /* weft_task_stop or a progress handler has stopped the work */
 } weft_status;
 
 typedef struct weft_error {
@@ -68,19 +68,21 @@ enum {
     /* RGBA bytes with the top row first, as in an image file. To a kernel a pixel is four numbers from 0 to
      * 1, and y = 0 is the bottom row. A kernel whose result is an image sets each pixel with `this.color`. */
     WEFT_ARRAY_IMAGE = 4,
-    /* These two choose how a GL device keeps float32s, and change no value. The first uses no float texture:
-     * each is the four bytes of a texel. The second puts four numbers in each texel. */
+    /* These two choose how a GL device keeps float32s, and change no value. The first stores each number
+     * as the four bytes of a texel, and so needs no float texture. The second puts four numbers in each
+     * texel. */
     WEFT_ARRAY_AS_BYTES = 8,
     WEFT_ARRAY_FOUR_TO_A_TEXEL = 16,
     /* A result of bytes is rounded and clamped as in a Uint8ClampedArray. Otherwise integers wrap. */
     WEFT_ARRAY_CLAMPED = 32
 };
 
-/* A flag that promises that every element of a float32 input is a whole number, of magnitude at most 2^bits,
- * so that arithmetic on them is exact, as on integers. `bits` is from 1 to 128, which is no bound at all. */
+/* A flag that promises that every element of a float32 input is a whole number, of magnitude at most
+ * 2^bits, so that arithmetic on them is exact, as on integers. `bits` is from 1 to 128, where 128 is no
+ * bound at all. */
 #define WEFT_ARRAY_WHOLES(bits) ((unsigned)(bits) << 8)
 
-/* Describes memory that the caller owns. A stride or component count of 0 means the usual one. */
+/* Describes memory that the caller owns. A stride or component count of 0 means no gaps, or one component. */
 typedef struct weft_array {
     void *data;
     weft_element element;
@@ -100,9 +102,9 @@ typedef enum weft_kind {
     WEFT_ARRAY,
     WEFT_BUFFER,
     WEFT_RECORD,      /* `{x: 1, y: 2}`: items with names */
-    WEFT_LIST,        /* `[{...}, {...}]`: items without */
-    WEFT_PLAN_INPUT,  /* only as an argument of a plan's step */
-    WEFT_PLAN_RESULT, /* likewise */
+    WEFT_LIST,        /* `[{...}, {...}]`: items without names */
+    WEFT_PLAN_INPUT,  /* a plan's input, valid only as an argument of a step */
+    WEFT_PLAN_RESULT, /* a step's result, valid only as an argument of a step */
     WEFT_NULL,
     WEFT_UNDEFINED,
     WEFT_OPAQUE, /* a constant or a field, such as a string, that a kernel may have but not read */
@@ -128,7 +130,7 @@ typedef struct weft_value {
         bool boolean;
         weft_array array;
         weft_buffer *buffer;
-        size_t index; /* of a plan's input or step */
+        size_t index; /* the position of a plan's input or step */
         struct {
             size_t count;
             const struct weft_value *values;
@@ -151,21 +153,22 @@ WEFT_API weft_value weft_buffer_value(weft_buffer *buffer);
 
 typedef struct weft_device weft_device;
 
-/* Opens "cpu", "interpreter", or the best "cuda" or "gl" device; "cuda:0", "gl:1" and so on are each one.
- * NULL opens the one that WEFT_DEVICE names, or else the automatic device: that gives each kernel to the best
- * that can take it, and has the name of its first choice. */
+/* Opens "cpu", "interpreter", or the best "cuda" or "gl" device; "cuda:0", "gl:1" and so on each name one
+ * device. NULL opens the one that WEFT_DEVICE names, or else the automatic device: that runs each kernel
+ * on the best device that can take it, and has the name of its first choice. */
 WEFT_API weft_status weft_device_open(const char *name, weft_device **device, weft_error *error);
 WEFT_API void weft_device_close(weft_device *device);
 
-/* A run whose results are all buffers may return while a GPU is still at work. Whatever uses them waits, so
- * this is only for timing. */
+/* Waits until the device has finished its work. A run whose results are all buffers may return while a GPU
+ * is still at work. Whatever uses them waits, so this is only for timing. */
 WEFT_API weft_status weft_device_wait(const weft_device *device, weft_error *error);
 
-/* The names to open, the best first, and NULL past the last. A kind of which there is none is listed once, so
- * that opening it can say why. */
+/* Returns the name of a device, the best first, or NULL past the last. A kind of device that is absent is
+ * listed once, so that opening it can say why. */
 WEFT_API const char *weft_device_listed(size_t index);
 
-/* The name that opens this device, and a line about it for people. Both last as long as the device. */
+/* These return the name that opens a device, and a line that describes it. Both last as long as the
+ * device. */
 WEFT_API const char *weft_device_name(const weft_device *device);
 WEFT_API const char *weft_device_description(const weft_device *device);
 
@@ -178,17 +181,24 @@ WEFT_API const char *weft_device_description(const weft_device *device);
 WEFT_API weft_status weft_buffer_create(weft_device *device, const weft_array *array, weft_buffer **buffer,
                                         weft_error *error);
 
-/* The same for a buffer that is to be a result: it takes no time to fill, and must not be read before. */
+/* Makes a buffer that is to be a result. It is not filled, so it must not be read before a run has written
+ * it. */
 WEFT_API weft_status weft_buffer_allocate(weft_device *device, const weft_array *layout, weft_buffer **buffer,
                                           weft_error *error);
+
+/* Like weft_buffer_allocate, but hands out a new reference to `earlier` if that has this layout and is not
+ * shared. So a constant, a plan or a task that holds the earlier result keeps its values. `earlier` may be
+ * NULL, and the caller's own reference to it is not released. */
+WEFT_API weft_status weft_buffer_reuse(weft_device *device, const weft_array *layout, weft_buffer *earlier,
+                                       weft_buffer **buffer, weft_error *error);
 
 WEFT_API weft_buffer *weft_buffer_retain(weft_buffer *buffer);
 WEFT_API void weft_buffer_release(weft_buffer *buffer);
 
-/* Whether there is another reference besides the caller's: a constant's, a plan's or a task's. */
+/* Returns whether there is another reference besides the caller's: a constant's, a plan's or a task's. */
 WEFT_API bool weft_buffer_is_shared(const weft_buffer *buffer);
 
-/* The buffer's element type, sizes, components and flags, with NULL for data. */
+/* Returns the buffer's element type, sizes, components and flags, with NULL for data. */
 WEFT_API weft_array weft_buffer_layout(const weft_buffer *buffer);
 WEFT_API size_t weft_buffer_bytes(const weft_buffer *buffer);
 
@@ -206,13 +216,13 @@ typedef enum weft_precision {
     WEFT_PRECISION_AUTOMATIC /* float32, but float64 for a call whose data needs it; see docs/language.md */
 } weft_precision;
 
-/* `source` is the UTF-8 text of one function. It is compiled when it first meets arguments, and that is
- * when faults in it are reported. */
+/* Creates a kernel. `source` is the UTF-8 text of one function. It is compiled when it is first given
+ * arguments, and that is when faults in it are reported. */
 WEFT_API weft_status weft_kernel_create(weft_device *device, const char *source, weft_kernel **kernel,
                                         weft_error *error);
 
-/* The same from the text of a file, which may hold several functions. docs/command.md says which is the
- * kernel; the rest are added to it. */
+/* Creates a kernel from the text of a file, which may hold several functions. docs/command.md says which
+ * is the kernel; the rest are added to it. */
 WEFT_API weft_status weft_kernel_create_from_script(weft_device *device, const char *script,
                                                     weft_kernel **kernel, weft_error *error);
 WEFT_API void weft_kernel_destroy(weft_kernel *kernel);
@@ -247,11 +257,11 @@ typedef struct weft_definition {
     uint64_t integer_parameters; /* bit n truncates argument n */
 } weft_definition;
 
-/* weft_kernel_add_function, with more to say about the function. */
+/* Works like weft_kernel_add_function, and also takes flags and integer parameters. */
 WEFT_API weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *function,
                                         weft_error *error);
 
-/* Removes all that were added. */
+/* Removes every function that was added. */
 WEFT_API void weft_kernel_clear_functions(weft_kernel *kernel);
 
 /* Sets `this.constants.<name>`. An array's data is not copied: it is read at each run, and must last until
@@ -260,12 +270,12 @@ WEFT_API weft_status weft_kernel_set_constant(weft_kernel *kernel, const char *n
                                               weft_error *error);
 WEFT_API void weft_kernel_clear_constants(weft_kernel *kernel);
 
-/* The arithmetic type: automatic unless set. */
+/* Sets the arithmetic type, which is automatic by default. */
 WEFT_API void weft_kernel_set_precision(weft_kernel *kernel, weft_precision precision);
 
-/* gpu.js's `loopMaxIterations`: silently ends, after `trips`, the loops that gpu.js would cap. Above 1,000 it
- * spares counted loops, and above the device's limit on trips it raises that. 0 unsets it. A run in which a
- * loop passes the limit fails with WEFT_ERROR_LIMIT. */
+/* Sets gpu.js's `loopMaxIterations`, which silently ends, after `trips`, the loops that gpu.js would cap.
+ * Above 1,000 it spares counted loops, and above the device's limit on trips it raises that. 0 unsets it.
+ * A run in which a loop passes the limit fails with WEFT_ERROR_LIMIT. */
 WEFT_API void weft_kernel_set_loop_limit(weft_kernel *kernel, uint32_t trips);
 
 /* Restarts the stream of Math.random(). Without a seed each kernel has a stream of its own. */
@@ -282,15 +292,15 @@ enum {
 };
 WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
 
-/* `handler` hears each warning about this kernel once, on the thread that uses it, before the run returns or
- * the task is finished. It must not call this kernel. The kernel's plans and tasks use it even after the
- * kernel is destroyed. */
+/* Sets a handler that receives each warning about this kernel once, on the thread that uses it, before the
+ * run returns or the task is finished. It must not call this kernel. The kernel's plans and tasks use it
+ * even after the kernel is destroyed. */
 typedef void weft_warning_handler(void *user, const char *message);
 WEFT_API void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user);
 
-/* `handler` is told what fraction of a run or task is done, up to 50 times a second and at its end, on the
- * thread that runs it. If it returns false, the work is stopped. It must call nothing in Weft. A task keeps
- * the handler that it was submitted with. */
+/* Sets a handler that is told what fraction of a run or task is done, up to 50 times a second and at its
+ * end, on the thread that runs it. If it returns false, the work is stopped. It must call nothing in Weft.
+ * A task keeps the handler that it was submitted with. */
 typedef bool weft_progress_handler(void *user, double fraction);
 WEFT_API void weft_kernel_on_progress(weft_kernel *kernel, weft_progress_handler *handler, void *user);
 
@@ -305,9 +315,10 @@ WEFT_API weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *argu
 WEFT_API weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *arguments,
                                          size_t argument_count, weft_array *result, weft_error *error);
 
-/* The same two for a kernel with mapped functions. The kernel's own result comes first, and then one for each
- * such function, in the order of their adding. These have the element type and sizes of the first, and no
- * gaps; weft_kernel_prepare_map describes them whole. */
+/* These work like weft_kernel_run and weft_kernel_prepare, for a kernel with mapped functions. The
+ * kernel's own result comes first, and then one for each such function, in the order in which they were
+ * added. These have the element type and sizes of the first, and no gaps; weft_kernel_prepare_map fills in
+ * their whole layouts. */
 WEFT_API weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments,
                                          size_t argument_count, const weft_value *results,
                                          size_t result_count, weft_error *error);
@@ -315,14 +326,15 @@ WEFT_API weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_val
                                              size_t argument_count, weft_array *results, size_t result_count,
                                              weft_error *error);
 
-/* The device of the kernel's last call, or before any its first choice; and why a better one was not used, or
- * NULL. The text lasts until the kernel is next used. */
+/* The first returns the device of the kernel's last call, or its first choice before any call. The second
+ * returns why a better device was not used, or NULL. Its text lasts until the kernel is next used. */
 WEFT_API const weft_device *weft_kernel_device(const weft_kernel *kernel);
 WEFT_API const char *weft_kernel_fallback_reason(const weft_kernel *kernel);
 
-/* Gives the code that a run would use, as text for weft_text_free. The formats are "ir"; "js", which needs no
- * library and is described in docs/c-api.md; "llvm"; the CPU's "asm"; CUDA's "ptx"; and GL's "glsl". One that
- * is not the kernel's device's is written for a typical device of its kind, which need not be there. */
+/* Writes the code that a run would use, as text for weft_text_free. The formats are "ir"; "js", which
+ * needs no library and is described in docs/c-api.md; "lir" and "llvm"; the CPU's "asm"; CUDA's "ptx"; and
+ * GL's "glsl". A format that is not that of the kernel's device is written for a typical device of its
+ * kind, which need not be there. */
 WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                       const weft_array *result, const char *format, char **text,
                                       weft_error *error);
@@ -333,15 +345,16 @@ WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arg
 WEFT_API weft_status weft_kernel_explain(const weft_kernel *kernel, char **text, weft_error *error);
 WEFT_API void weft_text_free(char *text);
 
-/* ---- Folds: kernels whose result is not their grid ---- */
+/* ---- Reductions, scatters, scans and compactions ---- */
 
-/* Sums are taken in float64. NaN is both the least and the greatest value. */
+/* The operator of a reduction or a scatter. Sums are taken in float64. NaN is both the least and the
+ * greatest value. */
 typedef enum weft_fold {
     WEFT_FOLD_NONE,
     WEFT_FOLD_SUM,
     WEFT_FOLD_MIN,
     WEFT_FOLD_MAX,
-    WEFT_FOLD_ARGMIN, /* the first place of the least value: along the axis, or else the flat index */
+    WEFT_FOLD_ARGMIN, /* the first index of the least value: along the axis, or else the flat index */
     WEFT_FOLD_ARGMAX
 } weft_fold;
 
@@ -352,19 +365,25 @@ typedef struct weft_grid {
     size_t size[3];
 } weft_grid;
 
-/* Has the kernel run over `grid`, and fold the values of the cells along an axis, component by component. Its
- * result has the other axes of the grid, or one cell if there are none. WEFT_FOLD_NONE undoes this call and
- * the next. */
+/* Makes the kernel a reduction, which runs over `grid` and combines the values of the cells along an axis,
+ * component by component. Its result has the other axes of the grid, or one cell if there are none.
+ * WEFT_FOLD_NONE makes a reduction or a scatter an ordinary kernel again. */
 WEFT_API weft_status weft_kernel_set_reduce(weft_kernel *kernel, weft_fold fold, weft_axis axis,
                                             weft_grid grid, weft_error *error);
 
-/* Has the kernel run over `grid`, and fold the value of each `this.scatter(index, value)` into that cell of
- * its result, which has one axis. The fold is a sum, a min or a max; a cell that is given nothing holds 0,
- * Infinity or -Infinity. */
+/* Returns the rank and the sizes that the result of such a reduction must have, and the element type that
+ * suits it: float64 if no axis is left, else int32 for an argmin or an argmax, else float32 unless the
+ * precision is double. A result may have any other element type. weft_kernel_prepare sets its components. */
+WEFT_API weft_array weft_reduction_layout(weft_fold fold, weft_axis axis, weft_grid grid,
+                                          weft_precision precision);
+
+/* Makes the kernel a scatter, which runs over `grid` and combines the value of each `this.scatter(index,
+ * value)` into that cell of its result, which has one axis. The operator is a sum, a min or a max; a cell
+ * that is given nothing holds 0, Infinity or -Infinity. */
 WEFT_API weft_status weft_kernel_set_scatter(weft_kernel *kernel, weft_fold fold, weft_grid grid,
                                              weft_error *error);
 
-/* Ready-made kernels, whose arguments and results are numbers along one axis.
+/* The primitives are built-in kernels, whose arguments and results are numbers along one axis.
  *
  * A scan takes `values`, and fills a result of that length with their inclusive prefix sums. An exclusive
  * scan leaves each cell's own value out of its sum, so its result starts with 0.
@@ -383,7 +402,7 @@ typedef struct weft_plan weft_plan;
 WEFT_API weft_status weft_plan_create(weft_plan **plan, weft_error *error);
 WEFT_API void weft_plan_destroy(weft_plan *plan);
 
-/* Stands for the input that each run will have at this position. */
+/* Returns a placeholder for the input that each run will have at this position. */
 WEFT_API weft_value weft_plan_input(size_t index);
 
 /* Records a call on a grid with the rank, sizes and element type of `grid`, and sets `result` to a value that
@@ -397,7 +416,7 @@ WEFT_API weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, co
  */
 WEFT_API weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *error);
 
-/* As weft_kernel_on_progress, for the whole plan. */
+/* Works like weft_kernel_on_progress, for the whole plan. */
 WEFT_API void weft_plan_on_progress(weft_plan *plan, weft_progress_handler *handler, void *user);
 
 /* Compiles for these inputs without running, and describes each result, so that the caller can allocate it.
@@ -408,7 +427,8 @@ WEFT_API weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs
 /* Like weft_kernel_explain: tells which steps of the plan's last run or weft_plan_prepare were fused. */
 WEFT_API weft_status weft_plan_explain(const weft_plan *plan, char **text, weft_error *error);
 
-/* The results must have no gaps, and overlap neither each other nor anything that a step reads. */
+/* Runs the steps. The results must have no gaps, and overlap neither each other nor anything that a step
+ * reads. */
 WEFT_API weft_status weft_plan_run(weft_plan *plan, const weft_value *inputs, size_t input_count,
                                    const weft_value *results, size_t result_count, weft_error *error);
 
@@ -427,11 +447,11 @@ WEFT_API weft_status weft_queue_create(weft_queue_handler *on_done, void *user, 
 /* Waits for the tasks that were submitted. They must still be finished. */
 WEFT_API void weft_queue_destroy(weft_queue *queue);
 
-/* weft_kernel_run_map and weft_plan_run as tasks. They compile, copy the arrays that are read and retain the
- * buffers before they return, so the kernel, the plan and those arrays are free at once. Until the task is
- * done, its results may be used, and the buffers that it reads written, only by later tasks of the same
- * queue; to pass a result on in that way, make it a buffer. A buffer that a failed task was to fill gives an
- * error when it is read. */
+/* These do the work of weft_kernel_run_map and weft_plan_run in a task. They compile, copy the arrays that
+ * are read and retain the buffers before they return, so the kernel, the plan and those arrays are free at
+ * once. Until the task is done, its results may be used, and the buffers that it reads written, only by
+ * later tasks of the same queue; to pass a result on in that way, make it a buffer. A buffer that a failed
+ * task was to fill gives an error when it is read. */
 WEFT_API weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments,
                                         size_t argument_count, const weft_value *results, size_t result_count,
                                         weft_queue *queue, weft_task **task, weft_error *error);
@@ -439,7 +459,8 @@ WEFT_API weft_status weft_plan_submit(weft_plan *plan, const weft_value *inputs,
                                       const weft_value *results, size_t result_count, weft_queue *queue,
                                       weft_task **task, weft_error *error);
 
-/* Any thread may call these three. A task that is stopped ends after the cells in hand. */
+/* Any thread may call these three. A task that is stopped ends once the cells that it has started are
+ * done. */
 WEFT_API bool weft_task_is_done(const weft_task *task);
 WEFT_API void weft_task_wait(const weft_task *task);
 WEFT_API void weft_task_stop(weft_task *task);
@@ -449,7 +470,7 @@ WEFT_API weft_status weft_task_finish(weft_task *task, weft_error *error);
 
 /* ---- The process ---- */
 
-/* How many times this process has compiled a kernel. */
+/* Returns how many times this process has compiled a kernel. */
 WEFT_API uint64_t weft_compile_count(void);
 
 /* Frees what Weft keeps for reuse: the memory of released buffers, and the code of destroyed kernels. Both
