@@ -10,8 +10,9 @@ static int run_groups_on(const char *name) {
            run_code_shape_tests() + run_error_tests() + run_explain_tests() + run_limit_tests() +
            run_setting_tests() + run_thread_tests() + run_variant_tests() + run_definition_tests() +
            run_image_tests() + run_layout_tests() + run_load_tests() + run_plan_tests() + run_fusion_tests() +
-           run_task_tests() + run_output_type_tests() + run_reduce_tests() + run_scatter_tests() +
-           run_primitive_tests() + run_progress_tests() + run_data_tests() + run_loop_tests();
+           run_task_tests() + run_output_type_tests() + run_reduce_tests() + run_result_memory_tests() +
+           run_scatter_tests() + run_primitive_tests() + run_progress_tests() + run_data_tests() +
+           run_loop_tests();
 }
 
 /* api_test [DEVICE] */
