@@ -41,7 +41,7 @@ declare namespace weft {
   /** What calling a kernel gives. That depends on its settings and mode, so narrow it with `as`. */
   export type KernelOutput = TextureArrayOutput | Texture | void;
 
-  /** The same under `outputType`, `precision: 'double'` or `reduce`. */
+  /** A result under `outputType`, `precision: 'double'` or `reduce`. */
   export type TypedOutput = TypedArray | TypedArray[] | TypedArray[][] | TypedArray[][][];
 
   /** What a kernel can be called with. */
@@ -76,7 +76,7 @@ declare namespace weft {
 
   /** The result of a `pipeline` kernel, which stays on its device. */
   export class Texture {
-    /** It throws: only a kernel can make one. The signature is gpu.js's, for code that names it. */
+    /** Throws, because only a kernel can make a texture. The signature is gpu.js's, for code that names it. */
     constructor(settings: IGPUTextureSettings);
     readonly output: number[];
     /** `[x, y, z]`, padded with 1s. */
@@ -88,7 +88,7 @@ declare namespace weft {
     readonly texture: any;
     toArray(settings?: { flat?: boolean }): TextureArrayOutput;
     toArray<Output extends TypedOutput>(settings?: { flat?: boolean }): Output;
-    /** A snapshot, which shares storage until either is changed. */
+    /** Returns a snapshot, which shares storage until either texture is changed. */
     clone(): Texture;
     clear(): void;
     /** Frees it now, without waiting for the garbage collector. */
@@ -122,7 +122,7 @@ declare namespace weft {
     /** Each channel is from 0 to 1. */
     color(r: number, g: number, b: number, a?: number): void;
     color(pixel: readonly number[] | IColor): void;
-    /** Folds a value into a cell of the result, under the `scatter` setting. An index outside it is dropped. */
+    /** Combines a value into a cell of the result, under the `scatter` setting. An index outside it is dropped. */
     scatter(index: number, value: number): void;
   }
 
@@ -164,7 +164,7 @@ declare namespace weft {
   export interface IArgumentTypes extends IGPUArgumentTypes {}
   export interface IKernelValueTypes extends IGPUArgumentTypes {}
 
-  /** In order, or by name. */
+  /** The types in order, or keyed by parameter name. */
   export type ArgumentTypes = readonly TypeName[] | { readonly [name: string]: TypeName };
 
   export interface IGPUFunctionSettings {
@@ -255,7 +255,7 @@ declare namespace weft {
     constantTypes?: { readonly [name: string]: TypeName } | null;
     argumentTypes?: ArgumentTypes | null;
     returnType?: TypeName | null;
-    /** Replaces those of the GPU. */
+    /** Replaces the GPU's functions. */
     functions?: readonly GPUFunction[];
     nativeFunctions?: readonly IGPUNativeFunction[];
     injectedNative?: string | null;
@@ -279,10 +279,10 @@ declare namespace weft {
     outputType?: OutputType | null;
     /** Gives one typed array, in place of rows. */
     flat?: boolean;
-    /** Folds the cells' values into one, or along `reduceAxis`. */
+    /** Combines the cells' values into one, or along `reduceAxis`. */
     reduce?: Reduction | null;
     reduceAxis?: Axis | null;
-    /** Gives the cells that `this.scatter` folds into. */
+    /** Gives the cells that `this.scatter` accumulates into. */
     scatter?: IScatterSettings | null;
     tactic?: Tactic | null;
     strictIntegers?: boolean;
@@ -336,7 +336,7 @@ declare namespace weft {
     readonly built: boolean;
     /** The device that runs it. */
     readonly device: string;
-    /** Why a better device does not. */
+    /** Why the kernel does not run on a better device, or null. */
     readonly fallbackReason: string | null;
     /** The latest result. */
     readonly texture: Texture | null;
@@ -418,10 +418,13 @@ declare namespace weft {
 
     /** Compiles for these arguments, and runs nothing. */
     build(...args: KernelVariable[]): void;
-    /** Tells how the code for such arguments runs; or given none, the last call's. The wording may change. */
+    /**
+     * Describes how the code runs for these arguments, or for the last call's if there are none. The wording may
+     * change.
+     */
     explain(...args: KernelVariable[]): string;
-    /** The code for such arguments, as text. */
-    emit(format: 'ir' | 'glsl' | 'js' | 'llvm' | 'asm' | 'ptx', ...args: KernelVariable[]): string;
+    /** Returns the code for such arguments, as text. 'lir', 'llvm', 'asm' and 'ptx' need the addon. */
+    emit(format: 'ir' | 'glsl' | 'js' | 'lir' | 'llvm' | 'asm' | 'ptx', ...args: KernelVariable[]): string;
     /** Computes the result, and keeps it for `renderOutput`. */
     run(...args: KernelVariable[]): KernelOutput;
     renderOutput(): KernelOutput;
@@ -429,10 +432,10 @@ declare namespace weft {
     /** Fills a typed array of the result's length, or a texture of its size. */
     into<Target extends TypedArray | Texture>(target: Target, ...args: KernelVariable[]): Target;
     exec(...args: KernelVariable[]): Promise<KernelOutput>;
-    /** RGBA bytes, top row first unless flipped. */
+    /** Returns rGBA bytes, top row first unless flipped. */
     getPixels(flip?: boolean): ReturnType<Uint8ClampedArray['slice']>;
     toJSON(): IKernelJSON;
-    /** The text of a factory that needs nothing from this package. */
+    /** Returns the text of a factory that needs nothing from this package. */
     toString(...args: KernelVariable[]): string;
     destroy(removeCanvasReferences?: boolean): void;
 
@@ -481,7 +484,7 @@ declare namespace weft {
     & IGPUKernelSettings
     & ({ outputType: OutputType } | { precision: 'double' } | { reduce: Reduction });
 
-  /** Narrow it with `as`. */
+  /** The result of a kernel with such settings. Narrow it with `as`. */
   export type TypedKernelOutput = number | TypedOutput | KernelOutput;
 
   export interface IPrimitiveSettings extends IWatchSettings {
@@ -498,7 +501,7 @@ declare namespace weft {
   }
 
   export interface ICompactSettings extends IPrimitiveSettings {
-    /** For a function given as `keep`. */
+    /** The constants of a function that is given as `keep`. */
     constants?: object | null;
   }
 
@@ -550,7 +553,7 @@ declare namespace weft {
     readonly fallbackReason: string | null;
     /** Tells which steps of the last call were fused. The wording may change. */
     explain(): string;
-    /** One that is left out keeps its value. */
+    /** A constant that is left out keeps its value. */
     setConstants(constants: object): this;
     setOnProgress(handler: ProgressHandler | null): this;
     setSignal(signal: AbortSignalLike | null): this;
@@ -617,12 +620,12 @@ declare namespace weft {
     createPipeline<Constants = any>(
       orchestrate: PipelineFunction<Constants>, settings?: IPipelineSettings): IPipelineRunShortcut;
 
-    /** A texture with a copy of the values. A typed array keeps its element type. */
+    /** Returns a texture with a copy of the values. A typed array keeps its element type. */
     upload(values: NestedArray | Input | Texture): Texture;
-    /** The prefix sums, which are inclusive unless `exclusive` is set. */
+    /** Returns the prefix sums, which are inclusive unless `exclusive` is set. */
     scan<Values extends PrimitiveValues, Settings extends IScanSettings = {}>(
       values: Values, settings?: Settings): PrimitiveOutput<Values, Settings>;
-    /** The values whose flag is neither 0 nor NaN, or that a function is true of, in order. */
+    /** Returns the values whose flag is neither 0 nor NaN, or that a function is true of, in order. */
     compact<Values extends PrimitiveValues, Settings extends ICompactSettings = {}>(
       values: Values, keep: Keep, settings?: Settings): PrimitiveOutput<Values, Settings>;
 
@@ -637,11 +640,11 @@ declare namespace weft {
     destroy(): Promise<void>;
   }
 
-  /** A function with this name and the text of `source`, but not its closure. */
+  /** Returns a function with this name and the text of `source`, but not its closure. */
   export function alias<Source extends Function>(name: string, source: Source): Source;
 
   export const utils: {
-    /** `'foo'` for `() => foo`, whatever a minifier has renamed `foo` to. */
+    /** Returns `'foo'` for `() => foo`, or the name that a minifier has given to `foo`. */
     getMinifySafeName<Named = unknown>(reference: () => Named): string;
     isFunction(value: unknown): value is Function;
     isFunctionString(value: unknown): boolean;

@@ -1,16 +1,15 @@
+// The package's entry point for `require`. The browser bundles are built from it too.
 'use strict';
 
-const { alias } = require('./alias');
-const { GPU } = require('./gpu');
-const { Input, input } = require('./input');
-const { Kernel } = require('./kernel');
+const { GPU } = require('./api/gpu');
+const { Kernel } = require('./api/kernel');
+const { alias } = require('./compat/alias');
 const { CPUKernel, GLKernel, HeadlessGLKernel, WebAssemblyKernel, WebGL2Kernel, WebGLKernel, WebGPUKernel } =
-  require('./kernel-classes');
-const { Texture } = require('./texture');
-const { utils } = require('./utils');
-
-// Programs destructure `plugins: { mathRandom }` on import. In Weft, Math.random() is part of the language.
-const plugins = { mathRandom: { name: 'mathRandom', functionMatch: 'Math.random()', functionReturnType: 'Number' } };
+  require('./compat/kernel-classes');
+const { plugins } = require('./compat/plugins');
+const { utils } = require('./compat/utils');
+const { Input, input } = require('./values/input');
+const { Texture } = require('./values/texture');
 
 // The module is the class itself, carrying every named export. index.mjs names them again for `import`.
 module.exports = Object.assign(GPU, {

@@ -1,4 +1,5 @@
-// The same objects as `require` gives, so that `instanceof` holds in a program that uses both.
+// The package's entry point for `import`. It exports the same objects as `require` gives, so that `instanceof` holds in
+// a program that uses both.
 import weft from './index.js';
 
 export default weft;

@@ -1,4 +1,4 @@
-/* Buffers, apart from those that a run fills. */
+/* Exports the functions that create and read buffers. The buffers that a run fills are made in run.c. */
 #include "exports.h"
 #include "frame.h"
 
@@ -12,7 +12,7 @@ static napi_value create_buffer(weft_addon_frame *frame) {
     if (slot && weft_addon_frame_size(frame, WEFT_ARRAY, &has_data) &&
         (has_data ? weft_addon_frame_array(frame, &layout) : weft_addon_frame_grid(frame, &layout)) &&
         weft_addon_engine_ok(frame->env, weft_buffer_create(on->device, &layout, &buffer, &error), &error))
-        weft_addon_fill(frame->state, slot, weft_addon_holding(buffer));
+        weft_addon_fill(frame->state, slot, weft_addon_buffer_slot(buffer));
     return NULL;
 }
 

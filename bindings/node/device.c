@@ -1,4 +1,4 @@
-/* Devices, and figures of the whole process. */
+/* Exports the functions that open and describe devices, and the count of compiles. */
 #include "exports.h"
 #include "state.h"
 

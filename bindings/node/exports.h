@@ -1,5 +1,5 @@
-/* The functions that the addon exports. js/engine.js says what each does, and js/engine-node.js what it
- * takes. */
+/* Lists the functions that the addon exports. js/engine/types.js says what each does, and
+ * js/engine/node.js what it takes. */
 #ifndef WEFT_ADDON_EXPORTS_H
 #define WEFT_ADDON_EXPORTS_H
 
@@ -24,7 +24,8 @@
     X(clear_functions, "clearFunctions")                \
     X(set_constants, "setConstants")                    \
     X(set_options, "setOptions")                        \
-    X(set_fold, "setFold")                              \
+    X(set_collective, "setCollective")                  \
+    X(reduction_layout, "reductionLayout")              \
     X(set_seed, "setSeed")                              \
     X(create_buffer, "createBuffer")                    \
     X(read_buffer, "readBuffer")                        \

@@ -1,19 +1,21 @@
+/* Decodes a frame's fields and objects into weft.h's values, and checks each size against its typed array. */
 #include "frame.h"
 
 #include <limits.h>
 #include <stdalign.h>
 
-/* Keeps recursion on the stack. The engine's own limit is lower, and has the better message. */
+/* This limit bounds the recursion. The engine's own limit is lower, and has the better message. */
 enum { MAX_DEPTH = 64 };
 
-/* As weft.h has it. */
+/* This is weft.h's limit on the components of a cell. */
 enum { MAX_COMPONENTS = 128 };
 
 static bool well_formed(const weft_addon_frame *frame, bool condition) {
     return weft_addon_require(frame->env, condition, "the frame is malformed");
 }
 
-/* An ArrayBuffer is much cheaper to look into than a typed array, whose class Node finds by trial. */
+/* Finds the frame's fields. They come in an ArrayBuffer, which is much cheaper to inspect than a typed
+ * array, whose class Node finds by trial. */
 static bool open_fields(weft_addon_frame *frame, napi_value fields) {
     void *data = NULL;
     size_t bytes = 0;
@@ -25,7 +27,7 @@ static bool open_fields(weft_addon_frame *frame, napi_value fields) {
     return true;
 }
 
-/* This is the last step that may run script. */
+/* Reads the frame's objects from an array. This is the last step that may run JavaScript. */
 static bool open_objects(weft_addon_frame *frame, napi_value objects) {
     napi_env env = frame->env;
     uint32_t count;
@@ -44,7 +46,8 @@ static bool open_objects(weft_addon_frame *frame, napi_value objects) {
 
 napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
                                  napi_value (*work)(weft_addon_frame *frame)) {
-    /* As in js/engine-node.js. An argument costs a fraction of what an element of an array does. */
+    /* js/engine/node.js passes up to four objects as separate arguments, each of which costs a fraction of
+     * what an element of an array does. */
     enum { MOST_SPREAD = 4, FIELDS = 0, OBJECTS = 1, COUNT = OBJECTS + MOST_SPREAD };
     napi_value arguments[COUNT];
     size_t count = COUNT;
@@ -56,7 +59,7 @@ napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
     frame.state = state;
     frame.objects = &arguments[OBJECTS];
     frame.object_count = count - OBJECTS;
-    frame.freeze_on = NULL;
+    frame.copy_to = NULL;
     frame.writer = (weft_addon_writer){0};
     frame.buffer_bytes = 0;
     weft_addon_pool_open(&frame.pool, env);
@@ -79,7 +82,8 @@ static inline bool next_number(weft_addon_frame *frame, double *number) {
     return true;
 }
 
-/* NaN is not. No caller allows more than 2^53, so a count converts as a signed number, which is cheaper. */
+/* Returns whether a number is from 0 to `most`, which NaN is not. No caller allows more than 2^53, so the
+ * limit is converted as a signed number, which is cheaper. */
 static inline bool is_count(double number, size_t most) {
     return number >= 0 && number <= (double)(int64_t)most;
 }
@@ -132,8 +136,8 @@ bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout) {
     return true;
 }
 
-/* How many elements lie from an array's first to its last. In double, which cannot overflow here and is
- * exact for any length that a typed array can have. */
+/* Returns how many elements lie from an array's first to its last. It computes in double, which cannot
+ * overflow here and is exact for any length that a typed array can have. */
 static double extent(const weft_array *array) {
     double width = array->rank >= 1 ? (double)array->size[0] : 1;
     double height = array->rank >= 2 ? (double)array->size[1] : 1;
@@ -190,27 +194,27 @@ bool weft_addon_frame_result_view(weft_addon_frame *frame, weft_array *array) {
 static void set_buffer(weft_addon_frame *frame, weft_buffer *buffer, weft_value *value) {
     value->kind = WEFT_BUFFER;
     value->as.buffer = buffer;
-    frame->buffer_bytes += frame->freeze_on ? weft_buffer_bytes(buffer) : 0;
+    frame->buffer_bytes += frame->copy_to ? weft_buffer_bytes(buffer) : 0;
 }
 
-static bool freeze(weft_addon_frame *frame, weft_value *value) {
-    weft_buffer *frozen;
+static bool copy_to_buffer(weft_addon_frame *frame, weft_value *value) {
+    weft_buffer *copy;
     weft_error error;
-    weft_status status = weft_buffer_create(frame->freeze_on, &value->as.array, &frozen, &error);
+    weft_status status = weft_buffer_create(frame->copy_to, &value->as.array, &copy, &error);
     if (!weft_addon_engine_ok(frame->env, status, &error))
         return false;
-    set_buffer(frame, frozen, value);
-    return weft_addon_pool_hold(&frame->pool, frozen);
+    set_buffer(frame, copy, value);
+    return weft_addon_pool_hold(&frame->pool, copy);
 }
 
 static bool read_array(weft_addon_frame *frame, size_t kind, weft_value *value) {
     weft_array *array = &value->as.array;
     return (kind == WEFT_ADDON_TYPED_ARRAY ? read_typed_array(frame, array)
                                            : weft_addon_frame_array(frame, array)) &&
-           (!frame->freeze_on || freeze(frame, value));
+           (!frame->copy_to || copy_to_buffer(frame, value));
 }
 
-/* The buffer is only borrowed: script keeps the slot's handle until the call returns. */
+/* The buffer is only borrowed: JavaScript keeps the slot's handle until the call returns. */
 static bool read_buffer(weft_addon_frame *frame, weft_value *value) {
     const weft_addon_slot *slot = weft_addon_frame_slot(frame, WEFT_ADDON_BUFFER);
     if (!slot)

@@ -1,30 +1,31 @@
-/* Reads the frames that js/frame.js writes, which that file describes.
+/* Reads the frames that js/engine/frame.js writes and describes.
  *
- * Nothing in a frame is trusted: each size is checked against the typed array that it describes. Script could
- * detach or shrink an array afterwards, so the caller must run none while it uses what was read. */
+ * Nothing in a frame is trusted: each size is checked against the typed array that it describes.
+ * JavaScript could detach or shrink an array afterwards, so the caller must run none while it uses what
+ * was read. */
 #ifndef WEFT_ADDON_FRAME_H
 #define WEFT_ADDON_FRAME_H
 
 #include "tasks.h"
 
-/* The one kind in a frame that is not a weft_kind. */
+/* This is the only kind in a frame that is not a weft_kind. */
 enum { WEFT_ADDON_TYPED_ARRAY = WEFT_COLUMNS + 1 };
 
 typedef struct weft_addon_frame {
     napi_env env;
     weft_addon_state *state;
-    const double *fields; /* those not yet read */
+    const double *fields; /* the fields that are not yet read */
     size_t field_count;
     const napi_value *objects;
     size_t object_count;
-    weft_device *freeze_on;   /* if set, arrays are read as buffers on this device, which outlast the call */
+    weft_device *copy_to;     /* if set, the device on which arrays are copied into buffers */
     weft_addon_writer writer; /* the last task that writes any of the buffers read */
-    size_t buffer_bytes;      /* of all the buffers read, if `freeze_on` is set */
-    weft_addon_pool pool;     /* holds what is read */
+    size_t buffer_bytes;      /* the size of the buffers read, if `copy_to` is set */
+    weft_addon_pool pool;     /* the memory for the values read */
 } weft_addon_frame;
 
-/* Opens the frame that a call's arguments make up, and gives what `work` gives. The first is the buffer of
- * the fields. The objects follow, either one by one or in an array. */
+/* Opens the frame that a call's arguments make up, and returns what `work` returns. The first argument is
+ * the buffer of the fields. The objects follow, either one by one or in an array. */
 napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
                                  napi_value (*work)(weft_addon_frame *frame));
 

@@ -1,11 +1,11 @@
-/* Making kernels and setting them up. */
+/* Exports the functions that create kernels and change their settings. */
 #include "exports.h"
 #include "frame.h"
 
-/* About what a kernel holds once it has run, besides its constants and the code that it shares. */
+/* A kernel that has run holds about this much, besides its constants and the code that it shares. */
 enum { KERNEL_BYTES = 8 << 10 };
 
-/* Reads the arguments of a call whose first is a kernel. */
+/* Reads a call's arguments, and returns the kernel that the first one holds. */
 static weft_kernel *enter_kernel(napi_env env, napi_callback_info call, size_t count, napi_value *arguments) {
     weft_addon_state *state = weft_addon_enter(env, call, count, arguments);
     const weft_addon_slot *slot = state ? weft_addon_slot_of(state, arguments[0], WEFT_ADDON_KERNEL) : NULL;
@@ -108,13 +108,14 @@ napi_value weft_addon_clear_functions(napi_env env, napi_callback_info call) {
     return NULL;
 }
 
-/* The arrays become buffers, since script may detach them between runs. */
+/* Replaces a kernel's constants. Arrays are copied into buffers, since JavaScript may detach them between
+ * runs. */
 static napi_value set_constants(weft_addon_frame *frame) {
     weft_addon_slot *slot = weft_addon_frame_slot(frame, WEFT_ADDON_KERNEL);
     if (!slot)
         return NULL;
     weft_value record;
-    frame->freeze_on = slot->device;
+    frame->copy_to = slot->device;
     if (!weft_addon_frame_value(frame, WEFT_RECORD, &record))
         return NULL;
     weft_kernel_clear_constants(slot->kernel);
@@ -149,25 +150,58 @@ napi_value weft_addon_set_options(napi_env env, napi_callback_info call) {
     return NULL;
 }
 
-napi_value weft_addon_set_fold(napi_env env, napi_callback_info call) {
-    enum { KERNEL, IS_SCATTER, FOLD, AXIS, RANK, X, Y, Z, COUNT };
+/* The numbers that describe a reduction or a scatter, in the order in which JavaScript passes them. */
+enum { OPERATOR, AXIS, RANK, WIDTH, HEIGHT, DEPTH, COLLECTIVE_NUMBERS };
+
+typedef struct collective {
+    weft_fold op;
+    weft_axis axis;
+    weft_grid grid;
+} collective;
+
+static bool read_collective(napi_env env, const napi_value *arguments, collective *read) {
+    uint32_t numbers[COLLECTIVE_NUMBERS];
+    for (int i = 0; i < COLLECTIVE_NUMBERS; i++)
+        if (!weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[i], &numbers[i])))
+            return false;
+    *read = (collective){(weft_fold)numbers[OPERATOR],
+                         (weft_axis)numbers[AXIS],
+                         {(int)numbers[RANK], {numbers[WIDTH], numbers[HEIGHT], numbers[DEPTH]}}};
+    return true;
+}
+
+napi_value weft_addon_set_collective(napi_env env, napi_callback_info call) {
+    enum { KERNEL, IS_SCATTER, COLLECTIVE, COUNT = COLLECTIVE + COLLECTIVE_NUMBERS };
     napi_value arguments[COUNT];
     weft_kernel *kernel = enter_kernel(env, call, COUNT, arguments);
     bool is_scatter;
-    uint32_t numbers[COUNT];
-    if (!kernel || !weft_addon_napi_ok(env, napi_get_value_bool(env, arguments[IS_SCATTER], &is_scatter)))
+    collective c;
+    if (!kernel || !weft_addon_napi_ok(env, napi_get_value_bool(env, arguments[IS_SCATTER], &is_scatter)) ||
+        !read_collective(env, &arguments[COLLECTIVE], &c))
         return NULL;
-    for (int i = FOLD; i < COUNT; i++)
-        if (!weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[i], &numbers[i])))
-            return NULL;
-    weft_fold fold = (weft_fold)numbers[FOLD];
-    weft_grid grid = {(int)numbers[RANK], {numbers[X], numbers[Y], numbers[Z]}};
     weft_error error;
-    weft_status status = is_scatter
-                             ? weft_kernel_set_scatter(kernel, fold, grid, &error)
-                             : weft_kernel_set_reduce(kernel, fold, (weft_axis)numbers[AXIS], grid, &error);
+    weft_status status = is_scatter ? weft_kernel_set_scatter(kernel, c.op, c.grid, &error)
+                                    : weft_kernel_set_reduce(kernel, c.op, c.axis, c.grid, &error);
     weft_addon_engine_ok(env, status, &error);
     return NULL;
+}
+
+napi_value weft_addon_reduction_layout(napi_env env, napi_callback_info call) {
+    enum { PRECISION, COLLECTIVE, COUNT = COLLECTIVE + COLLECTIVE_NUMBERS };
+    napi_value arguments[COUNT];
+    uint32_t precision;
+    collective c;
+    if (!weft_addon_enter(env, call, COUNT, arguments) ||
+        !weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[PRECISION], &precision)) ||
+        !read_collective(env, &arguments[COLLECTIVE], &c))
+        return NULL;
+    weft_array layout = weft_reduction_layout(c.op, c.axis, c.grid, (weft_precision)precision);
+    napi_value list = NULL;
+    bool ok = weft_addon_napi_ok(env, napi_create_array(env, &list)) &&
+              weft_addon_set_item(env, list, 0, layout.element);
+    for (int axis = 0; ok && axis < layout.rank; axis++)
+        ok = weft_addon_set_item(env, list, (uint32_t)axis + 1, (double)layout.size[axis]);
+    return ok ? list : NULL;
 }
 
 napi_value weft_addon_set_seed(napi_env env, napi_callback_info call) {

@@ -1,4 +1,4 @@
-/* Advice to the system about the pages behind a large array. */
+/* Exports the function that asks the system to back a large array with huge pages. */
 #include <sys/mman.h>
 
 #include "exports.h"

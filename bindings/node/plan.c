@@ -1,8 +1,8 @@
-/* Recording plans. */
+/* Exports the functions that create a plan and add its steps and results. */
 #include "exports.h"
 #include "frame.h"
 
-/* About what a step holds besides its arrays. */
+/* A step holds about this much, besides its arrays. */
 enum { STEP_BYTES = 768 };
 
 napi_value weft_addon_create_plan(napi_env env, napi_callback_info call) {
@@ -27,7 +27,7 @@ static napi_value add_step(weft_addon_frame *frame) {
         return NULL;
     weft_value arguments, result;
     weft_array grid;
-    frame->freeze_on = slot->device;
+    frame->copy_to = slot->device;
     if (!weft_addon_frame_value(frame, WEFT_LIST, &arguments) || !weft_addon_frame_grid(frame, &grid))
         return NULL;
     weft_error error;

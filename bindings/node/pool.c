@@ -1,3 +1,4 @@
+/* Implements the arena that holds temporary memory and buffer references for one call into the addon. */
 #include "pool.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* Memory and references that last for one call into the addon. */
+/* An arena for the memory and the buffer references that last for one call into the addon. */
 #ifndef WEFT_ADDON_POOL_H
 #define WEFT_ADDON_POOL_H
 
@@ -18,16 +18,16 @@ typedef struct weft_addon_pool {
 void weft_addon_pool_open(weft_addon_pool *pool, napi_env env);
 void weft_addon_pool_release(weft_addon_pool *pool);
 
-/* The memory is not zeroed. */
+/* Returns memory that lasts until the pool is released. It is not zeroed. */
 void *weft_addon_pool_allocate(weft_addon_pool *pool, size_t bytes);
 
 /* Takes over a reference to the buffer, even if it fails. */
 bool weft_addon_pool_hold(weft_addon_pool *pool, weft_buffer *buffer);
 
-/* A string's text as UTF-8. */
+/* Returns a string's text as UTF-8. */
 const char *weft_addon_text(weft_addon_pool *pool, napi_value string);
 
-/* The same, but null gives NULL. */
+/* Works like weft_addon_text, but sets `text` to NULL for a JavaScript null. */
 bool weft_addon_optional_text(weft_addon_pool *pool, napi_value string, const char **text);
 
 #endif

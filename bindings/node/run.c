@@ -1,7 +1,6 @@
-/* Compiling and running. A frame holds a kernel or a plan, the list of its arguments, and then its results.
- */
+/* Exports the functions that compile, run and explain a call. Its frame holds a kernel or a plan, the list
+ * of its arguments, and then its results. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "exports.h"
 #include "frame.h"
@@ -12,7 +11,7 @@ typedef struct launch {
     size_t result_count;
     weft_value *results;
     weft_addon_slot *
-        *slots; /* by result: where a buffer goes once the call has succeeded; NULL for an array */
+        *slots; /* for each result, the slot that gets its buffer on success, or NULL for an array */
 } launch;
 
 static bool read_call(weft_addon_frame *frame, unsigned kinds, launch *l) {
@@ -21,16 +20,8 @@ static bool read_call(weft_addon_frame *frame, unsigned kinds, launch *l) {
            weft_addon_frame_size(frame, UINT32_MAX, &l->result_count);
 }
 
-static bool can_refill(const weft_addon_slot *slot, const weft_array *layout) {
-    if (slot->kind != WEFT_ADDON_BUFFER || weft_buffer_is_shared(slot->buffer))
-        return false;
-    weft_array held = weft_buffer_layout(slot->buffer);
-    return held.rank == layout->rank && memcmp(held.size, layout->size, sizeof held.size) == 0 &&
-           held.components == layout->components && held.element == layout->element &&
-           held.flags == layout->flags;
-}
-
-/* A buffer that a constant, a plan or a task still holds keeps its values, and the slot gets another. */
+/* Reads the destination of a result. For a buffer, the engine decides whether the one in the slot can be
+ * overwritten. */
 static bool read_result(weft_addon_frame *frame, const launch *l, size_t index) {
     size_t kind;
     weft_value *result = &l->results[index];
@@ -49,11 +40,9 @@ static bool read_result(weft_addon_frame *frame, const launch *l, size_t index) 
     weft_error error;
     if (!slot || !weft_addon_frame_grid(frame, &layout))
         return false;
-    if (can_refill(slot, &layout))
-        result->as.buffer = weft_buffer_retain(slot->buffer);
-    else if (!weft_addon_engine_ok(
-                 frame->env, weft_buffer_allocate(l->target->device, &layout, &result->as.buffer, &error),
-                 &error))
+    weft_buffer *earlier = slot->kind == WEFT_ADDON_BUFFER ? slot->buffer : NULL;
+    weft_status status = weft_buffer_reuse(l->target->device, &layout, earlier, &result->as.buffer, &error);
+    if (!weft_addon_engine_ok(frame->env, status, &error))
         return false;
     return weft_addon_pool_hold(&frame->pool, result->as.buffer);
 }
@@ -70,14 +59,15 @@ static bool read_launch(weft_addon_frame *frame, unsigned kinds, launch *l) {
     return ok;
 }
 
-/* `writer` is the task that was submitted last, or NULL if the results are ready. */
+/* Gives each buffer among the results to its slot. `writer` is the task that was just submitted, or NULL
+ * if the results are ready. */
 static void keep_results(weft_addon_state *state, const launch *l, weft_task *writer) {
     for (size_t i = 0; i < l->result_count; i++) {
         weft_addon_slot *slot = l->slots[i];
         if (!slot)
             continue;
         if (slot->buffer != l->results[i].as.buffer)
-            weft_addon_fill(state, slot, weft_addon_holding(weft_buffer_retain(l->results[i].as.buffer)));
+            weft_addon_fill(state, slot, weft_addon_buffer_slot(weft_buffer_retain(l->results[i].as.buffer)));
         slot->writer = (weft_addon_writer){writer, writer ? state->submitted_count : 0};
     }
 }
@@ -97,7 +87,8 @@ static napi_value run(weft_addon_frame *frame) {
     return weft_addon_take_warnings(frame->state);
 }
 
-/* A task keeps the handler that it was submitted with, so each has a record of its own. NULL unsets it. */
+/* Directs the progress of the next task to `record`, or for NULL turns it off. A task keeps the handler
+ * that it was submitted with. */
 static void report_to(const weft_addon_slot *target, weft_addon_task *record) {
     weft_progress_handler *handler = record ? weft_addon_note_progress : NULL;
     if (target->kind == WEFT_ADDON_PLAN)
@@ -106,8 +97,8 @@ static void report_to(const weft_addon_slot *target, weft_addon_task *record) {
         weft_kernel_on_progress(target->kernel, handler, record);
 }
 
-/* The task writes to the typed arrays among the results, so script must keep them, and keep them to itself.
- * The frame ends with whether its progress is wanted. */
+/* Submits a call as a task. The task writes to the typed arrays among the results, so JavaScript must keep
+ * them alive and away from the user. The last field says whether progress is wanted. */
 static napi_value submit(weft_addon_frame *frame) {
     launch l;
     size_t is_watched;
@@ -144,12 +135,12 @@ static napi_value list_components(napi_env env, const weft_array *layouts, size_
     napi_value list = NULL;
     bool ok = weft_addon_napi_ok(env, napi_create_array(env, &list));
     for (uint32_t i = 0; ok && i < count; i++)
-        ok = weft_addon_napi_ok(
-            env, napi_set_element(env, list, i, weft_addon_number(env, layouts[i].components)));
+        ok = weft_addon_set_item(env, list, i, layouts[i].components);
     return ok ? list : NULL;
 }
 
-/* In place of the results, the frame has the grid of a kernel. */
+/* Compiles a call, and returns the components in a cell of each result. For a kernel, the frame ends with
+ * the grid of its result. */
 static napi_value prepare(weft_addon_frame *frame) {
     launch l;
     if (!read_call(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l))
@@ -175,7 +166,7 @@ static napi_value take_text(napi_env env, char *text) {
     return string;
 }
 
-/* The frame is as for `prepare`, and ends with the name of the format. */
+/* Returns a kernel's code as text. The frame is as for `prepare`, and ends with the name of the format. */
 static napi_value emit(weft_addon_frame *frame) {
     launch l;
     weft_array grid;

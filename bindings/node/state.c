@@ -1,14 +1,16 @@
+/* Manages the table of slots that ties engine objects to JavaScript handles, and frees an object when its
+ * handle is collected. */
 #include "state.h"
 
 #include <stdlib.h>
 
 #include "exports.h"
 
-/* About what a handle costs in V8, Node and here, so that a million small ones still bring on a collection.
- */
+/* A handle costs about this much in V8, Node and the addon. The collector is told, so that a million small
+ * ones still bring on a collection. */
 enum { HANDLE_BYTES = 1024 };
 
-static void let_go(weft_addon_state *state) {
+static void release_state(weft_addon_state *state) {
     if (--state->references > 0)
         return;
     weft_addon_drop_warnings(state);
@@ -18,7 +20,7 @@ static void let_go(weft_addon_state *state) {
 
 static void finalize_state(napi_env env, void *state, void *hint) {
     (void)env, (void)hint;
-    let_go(state);
+    release_state(state);
 }
 
 weft_addon_state *weft_addon_state_create(napi_env env) {
@@ -54,7 +56,7 @@ weft_addon_slot *weft_addon_slot_of(weft_addon_state *state, napi_value handle, 
         state, napi_unwrap(state->env, handle, &number) == napi_ok ? (uintptr_t)number : 0, kinds);
 }
 
-static void tell_collector(const weft_addon_state *state, int64_t change_bytes) {
+static void report_external_memory(const weft_addon_state *state, int64_t change_bytes) {
     int64_t total;
     if (change_bytes)
         napi_adjust_external_memory(state->env, change_bytes, &total);
@@ -63,7 +65,7 @@ static void tell_collector(const weft_addon_state *state, int64_t change_bytes) 
 void weft_addon_set_bytes(weft_addon_state *state, weft_addon_slot *slot, size_t bytes) {
     int64_t change = (int64_t)bytes - (int64_t)slot->bytes;
     slot->bytes = bytes;
-    tell_collector(state, change);
+    report_external_memory(state, change);
 }
 
 void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_slot contents) {
@@ -79,7 +81,7 @@ void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_
         weft_buffer_release(old.buffer);
     else if (old.kind == WEFT_ADDON_WEAK)
         napi_delete_reference(state->env, old.reference);
-    tell_collector(state, (int64_t)contents.bytes - (int64_t)old.bytes);
+    report_external_memory(state, (int64_t)contents.bytes - (int64_t)old.bytes);
 }
 
 static void unclaim(weft_addon_state *state, uint32_t number) {
@@ -88,12 +90,13 @@ static void unclaim(weft_addon_state *state, uint32_t number) {
     state->first_unclaimed = number;
 }
 
-/* Called from within a collection, so a loop that never returns to the event loop frees what it drops. */
+/* Frees a handle's slot. It runs inside a garbage collection, so a loop that never returns to the event
+ * loop still frees what it drops. */
 static void finalize_handle(napi_env env, void *number, void *state) {
     (void)env;
     unclaim(state, (uint32_t)(uintptr_t)number);
-    tell_collector(state, -HANDLE_BYTES);
-    let_go(state);
+    report_external_memory(state, -HANDLE_BYTES);
+    release_state(state);
 }
 
 static bool add_slot(weft_addon_state *state) {
@@ -132,7 +135,7 @@ static napi_value claim(napi_env env, napi_callback_info call, weft_addon_kind k
     }
     state->slots[number] = (weft_addon_slot){.kind = kind, .reference = reference};
     state->references++;
-    tell_collector(state, HANDLE_BYTES);
+    report_external_memory(state, HANDLE_BYTES);
     return weft_addon_number(env, number);
 }
 

@@ -1,8 +1,8 @@
-/* What the addon keeps for one Node environment, which is the main thread or a worker.
+/* The addon's state for one Node environment, which is the main thread or a worker.
  *
- * Each engine object that script holds is in a slot, which belongs to a JavaScript object, its handle, and is
- * emptied when that is collected. A frame names a slot by its number, which costs nothing to pass, and a
- * handle can be filled again and again, which saves making a finalizer for each result. */
+ * Each engine object that JavaScript holds is in a slot, which belongs to a JavaScript object, its handle,
+ * and is emptied when that is collected. A frame names a slot by its number, which costs nothing to pass,
+ * and a handle can be filled again and again, which saves making a finalizer for each result. */
 #ifndef WEFT_ADDON_STATE_H
 #define WEFT_ADDON_STATE_H
 
@@ -16,12 +16,12 @@ typedef enum weft_addon_kind {
     WEFT_ADDON_KERNEL = 4,
     WEFT_ADDON_PLAN = 8,
     WEFT_ADDON_BUFFER = 16,
-    WEFT_ADDON_ANY = 31, /* of the kinds that a handle's slot can have */
+    WEFT_ADDON_ANY = 31, /* every kind that a handle's slot can have */
     WEFT_ADDON_WEAK = 32 /* the slot refers to an object, and is unclaimed when that is collected */
 } weft_addon_kind;
 
 typedef struct weft_addon_writer {
-    weft_task *task; /* gone once `number` tasks have been finished */
+    weft_task *task; /* the task, which is freed once `number` tasks have been finished */
     uint64_t number;
 } weft_addon_writer;
 
@@ -34,22 +34,22 @@ typedef struct weft_addon_slot {
         weft_buffer *buffer;
         napi_ref reference;
     };
-    weft_device *device;         /* owned by a device's slot, and only named by the others */
-    size_t bytes;                /* that the garbage collector has been told of */
-    weft_addon_writer writer;    /* of a buffer, or of the last among a kernel's constants */
-    const weft_plan *counted_by; /* of a kernel: the last plan whose `bytes` include its present constants */
+    weft_device *device;         /* the device, which only a device's slot owns */
+    size_t bytes;                /* the size that the garbage collector has been told of */
+    weft_addon_writer writer;    /* the last task to write the buffer, or any constant of the kernel */
+    const weft_plan *counted_by; /* for a kernel, the last plan whose `bytes` include its constants */
 } weft_addon_slot;
 
 typedef struct weft_addon_state {
     napi_env env;
-    size_t references; /* the environment's and the handles', which Node finalizes in any order */
+    size_t references; /* one for the environment and each handle, which Node finalizes in any order */
     weft_addon_slot *slots;
     uint32_t slot_count, slot_capacity;
-    uint32_t first_unclaimed; /* 0, which is no slot's number, for none */
+    uint32_t first_unclaimed; /* the head of the free list, or 0 if it is empty */
 
-    struct weft_addon_warning *warnings; /* warnings.c */
+    struct weft_addon_warning *warnings; /* the warnings that warnings.c has queued */
 
-    weft_queue *queue; /* this and the rest: tasks.c */
+    weft_queue *queue; /* the task queue; tasks.c manages it and the fields below */
     napi_threadsafe_function waker;
     struct weft_addon_task *oldest, *newest;
     uint64_t submitted_count, finished_count;
@@ -57,15 +57,16 @@ typedef struct weft_addon_state {
 
 weft_addon_state *weft_addon_state_create(napi_env env);
 
-/* Reads `count` arguments, of which those that were not passed are undefined. */
+/* Reads `count` arguments, and returns the state. Arguments that were not passed are undefined. */
 weft_addon_state *weft_addon_enter(napi_env env, napi_callback_info call, size_t count,
                                    napi_value *arguments);
 
-/* The slot, if it holds one of `kinds`. Script can move or empty it, so run none while using it. */
+/* Return the slot of a number or a handle, and throw unless it holds one of `kinds`. JavaScript can move
+ * or empty a slot, so run none while using it. */
 weft_addon_slot *weft_addon_slot_at(weft_addon_state *state, size_t number, unsigned kinds);
 weft_addon_slot *weft_addon_slot_of(weft_addon_state *state, napi_value handle, unsigned kinds);
 
-static inline weft_addon_slot weft_addon_holding(weft_buffer *buffer) {
+static inline weft_addon_slot weft_addon_buffer_slot(weft_buffer *buffer) {
     return (weft_addon_slot){.kind = WEFT_ADDON_BUFFER, .buffer = buffer, .bytes = weft_buffer_bytes(buffer)};
 }
 
@@ -73,8 +74,8 @@ static inline weft_addon_slot weft_addon_holding(weft_buffer *buffer) {
 void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_slot contents);
 void weft_addon_set_bytes(weft_addon_state *state, weft_addon_slot *slot, size_t bytes);
 
-/* In warnings.c. No script may run while the engine holds pointers into arrays, so warnings are kept until it
- * returns. Taking them gives an array of strings, or NULL if there are none. */
+/* Queue, take and discard warnings. No JavaScript may run while the engine holds pointers into arrays, so
+ * warnings wait until it returns. Taking them returns an array of strings, or NULL if there are none. */
 void weft_addon_keep_warning(void *state, const char *message);
 napi_value weft_addon_take_warnings(weft_addon_state *state);
 void weft_addon_drop_warnings(weft_addon_state *state);

@@ -1,3 +1,4 @@
+/* Converts values and errors between Node-API and weft.h. */
 #include "support.h"
 
 static const char *status_code(weft_status status) {
@@ -56,6 +57,10 @@ napi_value weft_addon_string(napi_env env, const char *text) {
     napi_value value;
     return weft_addon_napi_ok(env, napi_create_string_utf8(env, text, NAPI_AUTO_LENGTH, &value)) ? value
                                                                                                  : NULL;
+}
+
+bool weft_addon_set_item(napi_env env, napi_value list, uint32_t index, double number) {
+    return weft_addon_napi_ok(env, napi_set_element(env, list, index, weft_addon_number(env, number)));
 }
 
 bool weft_addon_bits(napi_env env, napi_value bigint, uint64_t *bits) {

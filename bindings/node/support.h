@@ -1,4 +1,4 @@
-/* What every part of the addon needs from Node-API.
+/* Helpers over Node-API that every part of the addon uses.
  *
  * A function here that returns false or NULL has left a JavaScript exception pending. */
 #ifndef WEFT_ADDON_SUPPORT_H
@@ -12,7 +12,7 @@
 void weft_addon_throw(napi_env env, const weft_error *error);
 void weft_addon_throw_memory(napi_env env);
 
-/* Throws unless the condition holds. Only a fault in js/, or a caller that goes around it, breaks one. */
+/* Throws unless the condition holds. It fails only for a bug in js/, or for a caller that bypasses js/. */
 static inline bool weft_addon_require(napi_env env, bool condition, const char *complaint) {
     if (!condition)
         napi_throw_type_error(env, NULL, complaint);
@@ -26,10 +26,13 @@ bool weft_addon_engine_ok(napi_env env, weft_status status, const weft_error *er
 napi_value weft_addon_number(napi_env env, double number);
 napi_value weft_addon_string(napi_env env, const char *text);
 
-/* The low 64 bits of a BigInt. */
+/* Stores a number in an element of a JavaScript array. */
+bool weft_addon_set_item(napi_env env, napi_value list, uint32_t index, double number);
+
+/* Reads the low 64 bits of a BigInt. */
 bool weft_addon_bits(napi_env env, napi_value bigint, uint64_t *bits);
 
-/* An element has 1 << shift bytes. */
+/* Returns the base 2 logarithm of an element's size in bytes. */
 static inline int weft_addon_element_shift(weft_element element) {
     static const unsigned char shifts[] = {
         [WEFT_FLOAT32] = 2, [WEFT_FLOAT64] = 3, [WEFT_INT8] = 0,  [WEFT_UINT8] = 0,
@@ -40,7 +43,7 @@ static inline int weft_addon_element_shift(weft_element element) {
 
 typedef struct weft_addon_view {
     weft_element element;
-    size_t length, bytes; /* 0 once the buffer is detached, or has shrunk past the view */
+    size_t length, bytes; /* both are 0 once the buffer is detached, or has shrunk past the view */
     void *data;
 } weft_addon_view;
 

@@ -1,3 +1,4 @@
+/* Runs async calls on the engine's queue, and wakes Node's event loop when one makes progress or ends. */
 #include "tasks.h"
 
 #include <stdlib.h>
@@ -24,7 +25,8 @@ static weft_status finish_oldest(weft_addon_state *state, weft_error *error) {
     return status;
 }
 
-/* Node runs cleanup hooks last first, so the waker is still there; so are the arrays that tasks write to. */
+/* Stops the tasks when the environment ends. Node runs cleanup hooks in reverse order, so the waker and
+ * the arrays that tasks write to are still there. */
 static void close_queue(void *context) {
     weft_addon_state *state = context;
     for (const weft_addon_task *each = state->oldest; each; each = each->next)

@@ -1,4 +1,4 @@
-/* The warnings that the engine has given and script has not yet taken. */
+/* Queues the engine's warnings until JavaScript can safely take them. */
 #include <stdlib.h>
 #include <string.h>
 

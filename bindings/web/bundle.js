@@ -17,15 +17,15 @@ const dist = path.join(root, 'dist');
 
 const BANNER = `/*! ${name} ${version}, MIT. With parts of Emscripten, musl, xxHash and fflate: see licenses/. */\n`;
 
-// Ours, and gpu.js's.
+// The script is written under Weft's name and under gpu.js's.
 const SCRIPT_NAMES = ['weft.js', 'gpu-browser.js', 'gpu-browser.min.js'];
 
-// WebGPU's own global has this name too, and gpu.js takes its place.
+// The global `GPU` replaces WebGPU's interface of that name, as it does in gpu.js.
 const AS_SCRIPT = `if (typeof module === 'object' && module?.exports) module.exports = weft;
 else if (typeof define === 'function' && define.amd) define(() => weft);
 globalThis.GPU = weft;`;
 
-// For a bundler's `require`, so that a program that also imports the package has one copy.
+// A bundler's `require` gets this, so that a program that also imports the package has one copy.
 const AS_REQUIRED = `module.exports = require('./weft.mjs').default;\n`;
 
 const AS_MODULE = `export default weft;
@@ -45,31 +45,37 @@ const packed = execFileSync('zopfli', ['--deflate', '--i50', '-c', process.argv[
 const inBrowser = {
   name: 'browser',
   setup(build) {
-    build.onResolve({ filter: /\/engine-node$/ }, () => ({ path: path.join(root, 'js', 'engine-browser.js') }));
+    build.onResolve({ filter: /^\.\/node$/ }, () => ({ path: path.join(root, 'js', 'engine', 'browser.js') }));
     build.onLoad({ filter: /export-parts\.js$/ }, file =>
       ({ contents: JSON.stringify(require(file.path)), loader: 'json' }));
-    // Unlike the CommonJS build, this one sheds what is not used.
+    // fflate's ES module is used because, unlike its CommonJS build, it lets the bundler drop what is not used.
     build.onResolve({ filter: /^fflate$/ }, () => ({ path: 'fflate', namespace: 'part' }));
     build.onLoad({ filter: /./, namespace: 'part' }, () =>
       ({ contents: `export { inflateSync } from 'fflate/browser';`, resolveDir: root }));
   },
 };
 
-// Programs read the names of classes. esbuild drops them, or puts an underscore before one that refers to itself.
+// Restores the names of classes. Programs read the names of classes. esbuild drops them, or puts an underscore before
+// one that refers to itself.
 function withClassNames(text) {
   const renamed = new Set(text.match(/(?<== class )_\w+/g));
   return text.replaceAll(/\b_\w+/g, word => (renamed.has(word) ? word.slice(1) : word))
     .replaceAll(/var (\w+) = class (?=extends |\{)/g, '$&$1 ');
 }
 
-/** Gives statements that define `weft`. */
+/** Removes the path with which esbuild labels each module's wrapper. Only a stack trace would show it. */
+function withoutPaths(text) {
+  return text.replaceAll(/^( +)"[^"]+\.js"(?=\()/gm, '$1module');
+}
+
+/** Returns statements that define `weft`. */
 async function bundle() {
   const { outputFiles: [{ text }] } = await esbuild.build({
     entryPoints: [entry], bundle: true, write: false, target: 'es2022', format: 'iife', globalName: 'weft',
     plugins: [inBrowser], define: { WEFT_BINARY: JSON.stringify(packed) },
   });
-  // A page may be in any encoding.
-  const { code } = await terser.minify(withClassNames(text), {
+  // The output is ASCII, because a page may be in any encoding.
+  const { code } = await terser.minify(withClassNames(withoutPaths(text)), {
     ecma: 2022, keep_classnames: true, format: { ascii_only: true, comments: false },
   });
   return code;

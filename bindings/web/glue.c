@@ -1,7 +1,9 @@
-/* What js/web/ needs in order to call weft.h. */
+/* Provides what js/engine/web/ needs in order to call weft.h: checks of the structures' layouts, and the
+ * addresses of its callbacks. */
 #include "web/web.h"
 
-/* Script reads and writes these structures itself: see js/web/reader.js, arena.js and engine.js. */
+/* JavaScript reads and writes these structures itself: see js/engine/web/frame-reader.js, arena.js and
+ * engine.js. */
 #define AT(type, member, offset) _Static_assert(offsetof(type, member) == (offset), #member " has moved")
 _Static_assert(sizeof(weft_value) == 48 && sizeof(weft_array) == 40 && sizeof(weft_error) == 1036,
                "a size has changed");

@@ -1,27 +1,28 @@
-// Arrays as a kernel reads them: read-only, 0 outside, with indices truncated and gpu.js's loose indexing.
-// Each is a Proxy of a true Array of its items, so array methods work and a debugger shows the contents.
+// Makes the views through which dev mode reads arrays as a compiled kernel does: read-only, 0 outside, with truncated
+// indices and gpu.js's loose indexing. Each view is a Proxy of a true Array of its items, so array methods work and a
+// debugger shows the contents.
 'use strict';
 
-const { MAX_COMPONENTS } = require('../elements');
-const { KINDS } = require('../engine-codes');
+const { MAX_COMPONENTS } = require('../base/element-types');
+const { KINDS } = require('../engine/codes');
 
-/** @import { Layout } from '../frame' */
+/** @import { Layout } from '../engine/types' */
 /** @import { Uses } from './uses' */
 
 /**
- * Is told of a read outside an array.
+ * A callback that reports a read outside an array.
  * @typedef {(read: string, extent: string) => void} Report
  */
 
 /**
- * The rows and planes, which stand for a number where the kernel wants one.
+ * Maps each view of a row or a plane to its origin. Such a view acts as a flat element where a number is needed.
  * @type {WeakMap<object, { grid: Grid, indices: number[] }>}
  */
 const rows = new WeakMap();
 
 /**
  * @param {string | symbol} key
- * @returns {number | undefined} Undefined for a name, such as `length`.
+ * @returns {number | undefined} The index, or undefined for a name such as `length`.
  */
 function indexOf(key) {
   if (typeof key === 'symbol') return undefined;
@@ -33,7 +34,7 @@ function indexOf(key) {
 const subscripts = (/** @type {number[]} */ indices) => indices.map(index => `[${index}]`).join('');
 
 /**
- * Traps that refuse every change.
+ * Returns Proxy traps that reject every change.
  * @param {string} title
  * @returns {ProxyHandler<any>}
  */
@@ -53,14 +54,16 @@ const VALUE_OF_KIND = {
 };
 
 class Grid {
-  /** Whether a row of it has stood for a number. */
+  /** Whether the kernel has used one of its rows as a number. */
   isUsedAsNumber = false;
 
   #name;
   #report;
   #traps;
   #layout;
-  /** These three are outermost first, as indices are written. The sizes of a ragged array are the largest. */
+  /**
+   * The sizes, strides and starts are outermost first, as indices are written. A ragged array has its largest sizes.
+   */
   #sizes;
   #strides;
   #starts;
@@ -96,7 +99,7 @@ class Grid {
   }
 
   /**
-   * What the kernel gets for the indices so far. A row that does not exist is not reported until it is read,
+   * Returns what the kernel gets for the indices so far. A row that does not exist is not reported until it is read,
    * because its index may be a flat one. It is undefined only if the kernel tests such rows.
    * @param {number[]} indices
    * @returns {unknown}
@@ -124,8 +127,9 @@ class Grid {
   }
 
   /**
-   * Whether the rows that the cells of a grid have returned are to be read flat, as in src/lower/row.c.
-   * @param {number[][]} returned Their indices.
+   * Returns whether the rows that the cells have returned are meant as flat elements. The rule is that of
+   * src/lower/row.c.
+   * @param {number[][]} returned The indices of each returned row.
    * @param {number} cells
    */
   isMeantFlat(returned, cells) {
@@ -141,21 +145,24 @@ class Grid {
   }
 
   /**
-   * The element that too few indices name.
+   * Returns the element that a partial list of indices names, when they are taken as flat.
    * @param {number[]} indices
    */
   flatElement(indices) {
     return this.#read(indices, this.#flatOffset(indices));
   }
 
-  /** @param {number} depth Of what is missing. A number that is missing is false as 0 too. */
+  /**
+   * @param {number} depth The number of indices that lead to a missing value. A truth test of a number does not count,
+   *   because 0 is false too.
+   */
   #isTested(depth) {
     const isNumber = depth === this.#sizes.length + Number(this.#layout.components > 1);
     return this.#uses.nullTested.has(depth) || (isNumber ? this.#uses.returned : this.#uses.truthTested).has(depth);
   }
 
   /**
-   * An item for the Array behind a view. Nothing has read it yet, so it is not reported.
+   * Returns an item for the Array behind a view. The kernel has not read it, so a missing one is not reported.
    * @param {number[]} indices
    */
   #shown(indices) {
@@ -176,7 +183,7 @@ class Grid {
     return this.flatElement(indices);
   }
 
-  /** @param {number[]} indices One for each axis. */
+  /** @param {number[]} indices One index for each axis. */
   #cell(indices) {
     const isColumnAsRow = this.#sizes.length === 2 && this.#sizes[1] === 1 && Math.trunc(indices[0]) === 0;
     const isFlat = this.#isAlongGrid && indices.slice(0, -1).every(index => index === 0);
@@ -205,7 +212,7 @@ class Grid {
   }
 
   /**
-   * @param {number[]} indices As the kernel wrote them.
+   * @param {number[]} indices The indices as the kernel wrote them.
    * @param {number | undefined} offset
    * @param {number} [components]
    */
@@ -224,9 +231,9 @@ class Grid {
   }
 
   /**
-   * Where some indices lead, and the length of the list there.
+   * Returns where some indices lead, and the length of the list there.
    * @param {number[]} indices
-   * @returns {{ offset: number | undefined, length: number }} The offset is undefined if any is outside its list.
+   * @returns {{ offset: number | undefined, length: number }} The offset is undefined if any index is outside its list.
    */
   #locate(indices) {
     const isRagged = this.#starts.length > 0;
@@ -244,7 +251,8 @@ class Grid {
   }
 
   /**
-   * Too few indices: the missing leading ones are 0, and the first given runs on through the axes before it.
+   * Returns the offset for a partial list of indices. The missing leading ones are 0, and the first given one carries
+   * over into the axes before it.
    * @param {number[]} given
    */
   #flatOffset([first, ...rest]) {
@@ -270,7 +278,7 @@ function viewArray(...description) {
 }
 
 /**
- * A row or plane as the element that its indices name, and anything else as it is.
+ * Converts a row or a plane to the flat element that its indices name, and returns anything else as it is.
  * @param {any} value
  * @returns {unknown}
  */
@@ -279,7 +287,7 @@ function rowAsElement(value) {
 }
 
 /**
- * Where a value came from, if it is a row or a plane.
+ * Returns where a value came from, if it is a row or a plane.
  * @param {any} value
  */
 function originOf(value) {

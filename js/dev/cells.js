@@ -1,19 +1,19 @@
-// Collects what the cells of a grid give.
+// Collects the values and the colours that the cells of a grid produce in dev mode.
 'use strict';
 
-const { MAX_COMPONENTS } = require('../elements');
-const { describe, isList } = require('../objects');
+const { MAX_COMPONENTS } = require('../base/element-types');
+const { describe, isList } = require('../base/objects');
 const { originOf, rowAsElement } = require('./array-view');
 
 const CHANNELS = 4;
 
-/** The values that one function returns. A cell for which it returns nothing holds zeros. */
+/** Collects the values that one function returns. A cell for which it returns nothing holds zeros. */
 class Returns {
-  /** Of a cell, or 0 until there is one. */
+  /** The components in a cell, or 0 until a cell has returned a value. */
   #components = 0;
   /** @type {Float64Array | undefined} */
   #data;
-  /** By cell, whether it has given a value. */
+  /** Whether each cell has returned a value. */
   #takesPart;
   /** @type {Map<number, unknown>} The rows of arrays that cells have returned, by cell. */
   #rows = new Map();
@@ -21,7 +21,7 @@ class Returns {
   #cells;
 
   /**
-   * @param {string} title The function's, for messages.
+   * @param {string} title The function's name in error messages.
    * @param {number} cells
    */
   constructor(title, cells) {
@@ -41,7 +41,9 @@ class Returns {
     else this.#store(cell, returned);
   }
 
-  /** Whether a row is meant as a row shows only in which rows the whole grid has asked for. */
+  /**
+   * Stores the returned rows. Whether they are meant as vectors or as flat elements shows only once every cell has run.
+   */
   #storeRows() {
     const origins = [...this.#rows].flatMap(([cell, row]) => {
       const origin = originOf(row);

@@ -1,26 +1,27 @@
-// Joins a kernel to its added, native and mapped functions.
+// Links a kernel to its added, native and mapped functions in dev mode.
 //
-// Compiled code gives each of them the kernel's `this`, and records what a mapped one returns. Here a stand-in
-// does both, so a call has to reach the stand-in. One by a name that the caller cannot see does, because the
-// stand-ins are lent to globalThis. One by a name in the caller's lexical scope goes straight to the function,
-// and JavaScript has no way to come between; only a copy of the caller, made from its text, reaches the stand-in.
-// A copy has no closure and no breakpoints, so it is the last resort.
+// Compiled code gives each of them the kernel's `this`, and records what a mapped one returns. Here a wrapper does
+// both, so every call has to reach the wrapper. The wrappers are installed on globalThis, which catches a call by a
+// name that is not in the caller's scope. A call by a name in its lexical scope goes straight to the function, and
+// JavaScript cannot intercept it. Only a copy of the caller, evaluated from its text, then reaches the wrapper. A copy
+// has no closure and no breakpoints, so it is the last resort.
 'use strict';
 
-const { checkMappedCalls, findDoubts } = require('../renaming');
+const { checkMappedCalls, findAmbiguities } = require('../source/build-tools');
 const { FunctionText, declaredFunctions } = require('./text');
 const { UseFinder } = require('./uses');
 
-/** @import { Doubt } from '../renaming' */
-/** @import { Settings } from '../settings' */
-/** @import { AddedFunction } from '../source' */
-/** @import { Loans } from './loans' */
+/** @import { Settings } from '../settings/types' */
+/** @import { Ambiguity } from '../source/build-tools' */
+/** @import { AddedFunction } from '../source/types' */
+/** @import { Patches } from './patches' */
 
 /**
  * @typedef {object} Part The kernel, or a function that it may call.
- * @property {string} title For messages.
+ * @property {string} title Its name in error messages.
  * @property {FunctionText} text
- * @property {Function | undefined} original Undefined where only the text can be run.
+ * @property {Function | undefined} original The user's function object, or undefined if only a copy of the text can be
+ *   run.
  * @property {string} preamble
  */
 
@@ -28,7 +29,7 @@ const KERNEL_MEMBERS = ['thread', 'output', 'constants', 'color', 'scatter'];
 const CHANNELS = ['r', 'g', 'b', 'a'];
 const CHANNEL_ACCESS = /\.[rgba]\b/;
 
-// V8 names the member that was wanted, and other engines name `this`.
+// Matches the error from reading a member of an undefined `this`. V8 names the member, and other engines name `this`.
 const LOST_THIS = new RegExp(`\\b(?:this|${KERNEL_MEMBERS.join('|')})\\b`);
 
 /**
@@ -68,12 +69,12 @@ function helpersByName({ functions, subKernels, nativeFunctions, injectedNative 
  * @param {Part} part
  * @param {Record<string, Function>} scope
  * @param {object} self
- * @param {Map<string, Doubt>} doubts
+ * @param {Map<string, Ambiguity>} ambiguities
  */
-function copyOf({ title, text, preamble }, scope, self, doubts) {
+function copyOf({ title, text, preamble }, scope, self, ambiguities) {
   let copy;
   try {
-    copy = text.evaluate(scope, self, preamble, doubts);
+    copy = text.evaluate(scope, self, preamble, ambiguities);
   } catch (cause) {
     const { message } = /** @type {Error} */ (cause);
     throw new Error(`dev mode runs only JavaScript functions, and cannot evaluate ${title}: ${message}`, { cause });
@@ -83,7 +84,7 @@ function copyOf({ title, text, preamble }, scope, self, doubts) {
 }
 
 /**
- * The global object that a function sees, which is not ours if it comes from a `vm` context.
+ * Returns the global object that a function sees, which is not ours if it comes from a `vm` context.
  * @param {Part} part
  * @returns {object}
  */
@@ -94,11 +95,11 @@ function globalOf({ original }) {
 
 /**
  * Lets `pixel.r` mean `pixel[0]`.
- * @param {Loans} loans
+ * @param {Patches} patches
  */
-function lendChannels(loans) {
+function addChannelAccessors(patches) {
   for (const [index, channel] of CHANNELS.entries()) {
-    loans.lend(Array.prototype, channel, {
+    patches.apply(Array.prototype, channel, {
       /** @this {number[]} */
       get() {
         return this[index];
@@ -116,7 +117,7 @@ class Functions {
   #helpers;
   #parts;
   #mapped;
-  #doubts;
+  #ambiguities;
 
   /**
    * The names that the user's own function objects have been seen to find on globalThis.
@@ -135,16 +136,16 @@ class Functions {
     this.#mapped = (owner.settings.subKernels ?? []).map(({ name }) => name);
     const texts = new Map(Array.from(this.#helpers, ([name, { text }]) => [name, text.source]));
     this.useFinder = new UseFinder(owner.source, texts, (owner.settings.reduce ?? 'sum') !== 'sum');
-    this.#doubts = findDoubts(owner.settings);
+    this.#ambiguities = findAmbiguities(owner.settings);
   }
 
-  /** The mapped functions that the user's own function objects may have called without our knowing. */
+  /** Returns the mapped functions that the user's own function objects may have called without our knowing. */
   get unobserved() {
     return this.#mapped.filter(name => !this.#reached.has(name) && this.#ownCallers(name).length > 0);
   }
 
   /**
-   * The functions that an error may have come from, because in strict code a direct call gives no `this`.
+   * Returns the functions that an error may have come from, because in strict code a direct call gives no `this`.
    * @param {any} error
    */
   thatLostThis(error) {
@@ -154,24 +155,24 @@ class Functions {
   }
 
   /**
-   * Gives the function to call for each cell, which works until the loans end.
-   * @param {Record<string, unknown>} self The kernel's `this`. It gains the stand-ins, for `this.f(x)`.
-   * @param {Loans} loans
-   * @param {boolean} copyCallers Whether to make sure, by copying, that calls reach the stand-ins.
-   * @param {(name: string, value: unknown) => void} record Is told what a mapped function returns.
+   * Returns the function to call for each cell. It works until the patches are undone.
+   * @param {Record<string, unknown>} self The kernel's `this`. It gains the wrappers, for `this.f(x)`.
+   * @param {Patches} patches
+   * @param {boolean} copyCallers Whether to make sure, by copying, that calls reach the wrappers.
+   * @param {(name: string, value: unknown) => void} record Receives each value that a mapped function returns.
    */
-  link(self, loans, copyCallers, record) {
+  link(self, patches, copyCallers, record) {
     const copied = copyCallers ? this.#callersToCopy() : new Set();
     const members = KERNEL_MEMBERS.filter(name => name in self);
     /** @type {Record<string, Function>} */
     const scope = Object.create(null);
     /** @type {(part: Part) => Function} */
     const functionOf = part =>
-      (part.original && !copied.has(part) ? part.original : copyOf(part, scope, self, this.#doubts));
+      (part.original && !copied.has(part) ? part.original : copyOf(part, scope, self, this.#ambiguities));
 
     for (const [name, part] of this.#helpers) {
       const isMapped = this.#mapped.includes(name);
-      /** @type {Function | undefined} Made on first need, since a function that is never called is not checked. */
+      /** @type {Function | undefined} It is made at the first call, since an unused function is not checked. */
       let callee;
       scope[name] = (/** @type {unknown[]} */ ...values) => {
         const result = (callee ??= functionOf(part)).apply(self, values);
@@ -180,42 +181,42 @@ class Functions {
       };
       if (!members.includes(name)) self[name] = scope[name];
     }
-    this.#lendStandIns(scope, loans);
-    this.#lendBuiltins(self, members, loans);
+    this.#installWrappers(scope, patches);
+    this.#installBuiltins(self, members, patches);
     return functionOf(this.#kernel);
   }
 
   /**
    * @param {Record<string, Function>} scope
-   * @param {Loans} loans
+   * @param {Patches} patches
    */
-  #lendStandIns(scope, loans) {
+  #installWrappers(scope, patches) {
     for (const name of Object.keys(scope)) {
       const value = (/** @type {unknown[]} */ ...values) => {
         this.#reached.add(name);
         return scope[name](...values);
       };
-      for (const caller of this.#ownCallers(name)) loans.lend(globalOf(caller), name, { value, writable: true });
+      for (const caller of this.#ownCallers(name)) patches.apply(globalOf(caller), name, { value, writable: true });
     }
   }
 
   /**
    * @param {Record<string, unknown>} self
    * @param {string[]} members
-   * @param {Loans} loans
+   * @param {Patches} patches
    */
-  #lendBuiltins(self, members, loans) {
+  #installBuiltins(self, members, patches) {
     // Outside strict mode, a function that is called directly has globalThis for its `this`.
     const users = [...this.#helpers.values()].filter(({ text, original }) => original && text.usesKernelThis);
     for (const user of users) {
       const mentioned = members.filter(name => user.text.mentions(name));
-      for (const name of mentioned) loans.lend(globalOf(user), name, { get: () => self[name] });
+      for (const name of mentioned) patches.apply(globalOf(user), name, { get: () => self[name] });
     }
-    if (this.#parts.some(({ text }) => CHANNEL_ACCESS.test(text.source))) lendChannels(loans);
+    if (this.#parts.some(({ text }) => CHANNEL_ACCESS.test(text.source))) addChannelAccessors(patches);
   }
 
   /**
-   * The parts that may call a helper and that run as the user's own function object.
+   * Returns the parts that may call a helper and that run as the user's own function object.
    * @param {string} name
    */
   #ownCallers(name) {
@@ -223,15 +224,18 @@ class Functions {
     return this.#parts.filter(part => part !== callee && part.original && part.text.mayCall(name));
   }
 
-  /** Those that may call a helper that needs its stand-in, as one that is itself copied does. */
+  /**
+   * Returns the callers that must be copied: those that may call a helper which is mapped, uses `this`, or is itself
+   * copied.
+   */
   #callersToCopy() {
     /** @type {Set<Part>} */
     const copied = new Set();
     for (let count = -1; count < copied.size;) {
       count = copied.size;
       for (const [name, part] of this.#helpers) {
-        const needsStandIn = this.#mapped.includes(name) || part.text.usesKernelThis || copied.has(part);
-        if (needsStandIn) this.#ownCallers(name).forEach(caller => copied.add(caller));
+        const needsWrapper = this.#mapped.includes(name) || part.text.usesKernelThis || copied.has(part);
+        if (needsWrapper) this.#ownCallers(name).forEach(caller => copied.add(caller));
       }
     }
     return copied;

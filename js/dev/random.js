@@ -1,9 +1,9 @@
-// The engine's Math.random(), so that a seeded kernel can be stepped through with the numbers that it gets when
-// compiled. It follows the draws in src/lower/math.c.
+// Reproduces the engine's Math.random(), so that a seeded kernel can be stepped through with the numbers that it gets
+// when compiled. It follows src/lower/math.c.
 'use strict';
 
-const { randomKey } = require('../random-key');
-const { seedBits } = require('../seed');
+const { seedBits } = require('../engine/codes');
+const { randomKey } = require('../serialize/exported/random-key');
 
 /** @param {number} bits */
 function scramble(bits) {
@@ -12,7 +12,7 @@ function scramble(bits) {
   return twice ^ (twice >>> 16);
 }
 
-/** The numbers of one call. */
+/** Generates the random numbers of one call. */
 class RandomStream {
   #cellKey = 0;
   #drawKey = 0;
@@ -21,13 +21,13 @@ class RandomStream {
 
   /**
    * @param {number} seed
-   * @param {number} calls How many there have been since the seed was set.
+   * @param {number} calls The number of calls since the seed was set.
    */
   constructor(seed, calls) {
     [this.#cellKey, this.#drawKey] = randomKey(seedBits(seed), calls);
   }
 
-  /** @param {number} cell Its flat index. */
+  /** @param {number} cell The cell's flat index. */
   startCell(cell) {
     this.#cell = cell;
     this.#draws = 0;

@@ -1,13 +1,17 @@
-// Finds the functions and the variables in a function's text, which a minifier has given the same few letters.
+// Resolves the scopes in a function's text, so that dev mode can tell apart the variables that a minifier has given one
+// name.
 'use strict';
 
-/** @typedef {{ text: string, index: number, parent: number, partner: number }} Token Both are of brackets. */
-/** @typedef {{ start: number, end: number }} Range Of tokens, with both ends. */
+/**
+ * @typedef {{ text: string, index: number, parent: number, partner: number }} Token `parent` is the index of the
+ *   enclosing bracket, and `partner` that of the matching one.
+ */
+/** @typedef {{ start: number, end: number }} Range A range of tokens that includes both ends. */
 
 const TOKEN = /[\p{ID_Continue}$]+|=>|\.\.\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\S/gu;
 const NAME = /^[\p{ID_Start}$_]/u;
 
-/** @param {string} code Without comments. */
+/** @param {string} code The text, without comments. */
 function tokenize(code) {
   /** @type {Token[]} */
   const tokens = [];
@@ -22,7 +26,7 @@ function tokenize(code) {
 }
 
 /**
- * The last token of a block, or else the last before one of `stops` or the end of the brackets around.
+ * Returns the last token of a block, or else the last before one of `stops` or the end of the brackets around.
  * @param {Token[]} tokens
  * @param {number} start
  * @param {string[]} stops
@@ -38,7 +42,7 @@ function endOf(tokens, start, stops) {
 
 /**
  * @param {Token[]} tokens
- * @returns {(Range & { parameters: Range })[]} In the order of their parameters.
+ * @returns {(Range & { parameters: Range })[]} The functions, in the order in which their parameters appear.
  */
 function functionsOf(tokens) {
   return tokens.flatMap(({ text, partner }, at) => {
@@ -52,7 +56,7 @@ function functionsOf(tokens) {
 }
 
 /**
- * The names that a list of parameters or of declarators declares.
+ * Returns the names that a list of parameters or of declarators declares.
  * @param {Token[]} tokens
  * @param {Range} range
  */
@@ -67,7 +71,7 @@ function targetsIn(tokens, { start, end }) {
 }
 
 /**
- * What a `let`, a `const` or a `var` declares, and where.
+ * Returns what a `let`, a `const` or a `var` declares, and where.
  * @param {Token[]} tokens
  * @param {number} at
  * @param {Range[]} functions
@@ -91,8 +95,8 @@ function declarationAt(tokens, at, functions) {
 const isPrefix = ({ text }) => ['new', 'void', 'typeof', 'function'].includes(text);
 
 /**
- * The same code, in which no two variables have one name. The outermost keeps its own.
- * @param {string} code Without comments.
+ * Renames variables so that no two have the same name. The outermost of each name keeps it.
+ * @param {string} code The text, without comments.
  */
 function withDistinctNames(code) {
   const tokens = tokenize(code);
@@ -120,8 +124,8 @@ function withDistinctNames(code) {
 }
 
 /**
- * The text of the function that is written just before the `(` at `position`, and so is called at once.
- * @param {string} code Without comments.
+ * Returns the text of the function that is written just before the `(` at `position`, and so is called at once.
+ * @param {string} code The text, without comments.
  * @param {number} position
  */
 function functionCalledAt(code, position) {

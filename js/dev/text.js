@@ -1,9 +1,9 @@
-// What dev mode learns from the text of a function, and how it makes a function from text.
+// Analyses the text of a function for dev mode, and evaluates that text to make a copy of the function.
 'use strict';
 
-const { withoutComments } = require('../signature');
+const { withoutComments } = require('../source/signature');
 
-/** @import { Doubt } from '../renaming' */
+/** @import { Ambiguity } from '../source/build-tools' */
 
 const IDENTIFIER = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const MEMBER = /(?<!\.\.)\.\s*[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
@@ -12,18 +12,20 @@ const ARROW = /^\s*(?:\(|[^\s(]+\s*=>)/;
 const METHOD = /^\s*(?!function\b)([^\s(=]+)\s*\(/;
 const KERNEL_MEMBER = /\b(?:thread|output|constants|color|scatter)\b/;
 
-// How build tools call an imported function: `module.f(x)`, `(0, module.f)(x)` or `(0, module["f"])(x)`.
+// Matches the ways in which build tools call an imported function: `module.f(x)`, `(0, module.f)(x)` and `(0,
+// module["f"])(x)`.
 const QUALIFIED_CALLEE = /(?<![\w$]|[^.]\.)[\w$]+(?:\.[\w$]+|\["[\w$]+"\])+?(?=\)?\s*\(|\.(?:call|apply)\()/g;
 
-// The helper of esbuild's `keepNames` takes a function and its name. A minifier leaves a letter or two of its own.
+// The helper of esbuild's `keepNames` takes a function and its name. A minifier shortens the helper's name to a few
+// letters.
 const NAME_ARGUMENT = /,\s*["'`][\w$]+["'`]\s*\)/g;
 const NAME_HELPER = /(?<![\w$.])(?:__name[\d$]*|[\w$]{1,3})$/;
 const LONGEST_HELPER = 16;
 
-// What Babel and TypeScript make of `this` in an arrow.
+// Matches the variable in which Babel and TypeScript save `this` for an arrow.
 const SAVED_THIS = /^_this\d*$/;
 
-// Istanbul's counters, which are kept outside the function.
+// Matches Istanbul's coverage counters, which are declared outside the function.
 const COUNTER = /\bcov_\w+(?:\(\))?\.[sfb](?:\[\d+\])+\+\+/g;
 
 class FunctionText {
@@ -47,7 +49,7 @@ class FunctionText {
   }
 
   /**
-   * Whether it may call a function of this name, other than as a method of `this`.
+   * Returns whether it may call a function of this name, other than as a method of `this`.
    * @param {string} name
    */
   mayCall(name) {
@@ -59,7 +61,7 @@ class FunctionText {
     return this.#names.has(name);
   }
 
-  /** Whether it wants the kernel's `this`, but takes the one around it, which no call can change. */
+  /** Whether the function needs the kernel's `this` but captures the enclosing one, as an arrow does. */
   get borrowsThis() {
     if (!KERNEL_MEMBER.test(this.#code)) return false;
     return this.mentions('this') ? ARROW.test(this.#code) : this.#savedThis.length > 0;
@@ -69,7 +71,7 @@ class FunctionText {
     return [...this.#names].filter(name => SAVED_THIS.test(name));
   }
 
-  /** Whether it takes `this` to be the kernel's. */
+  /** Returns whether it takes `this` to be the kernel's. */
   get usesKernelThis() {
     return this.mentions('this') && KERNEL_MEMBER.test(this.#code);
   }
@@ -83,32 +85,33 @@ class FunctionText {
    * @param {Record<string, Function>} scope
    * @param {object} self The `this` of an arrow.
    * @param {string} preamble Declarations that it may use.
-   * @param {Map<string, Doubt>} doubts
+   * @param {Map<string, Ambiguity>} ambiguities
    * @returns {Function}
    */
-  evaluate(scope, self, preamble, doubts) {
+  evaluate(scope, self, preamble, ambiguities) {
     const source = this.source.replace(COUNTER, '0');
     const expression = METHOD.test(this.#code) ? `Object.values({${source}\n})[0]` : source.replace(/;\s*$/, '');
     const saved = this.#savedThis.map(name => `var ${name} = this;`).join('');
     const make = new Function(`${saved} with (arguments[0]) { ${preamble}\n; return (${expression}\n); }`);
-    return make.call(self, this.#outerNames(scope, doubts));
+    return make.call(self, this.#outerNames(scope, ambiguities));
   }
 
   /**
-   * `scope`, with stand-ins for the modules and the helpers that a build tool has made the text refer to.
+   * Returns `scope`, extended with substitutes for the modules and the helpers that a build tool has made the text
+   * refer to.
    * @param {Record<string, Function>} scope
-   * @param {Map<string, Doubt>} doubts
+   * @param {Map<string, Ambiguity>} ambiguities
    */
-  #outerNames(scope, doubts) {
+  #outerNames(scope, ambiguities) {
     /** @type {Record<string, any>} */
     const outer = Object.create(scope);
-    for (const [name, { isAmbiguous }] of doubts) if (isAmbiguous) outer[name] = () => refuseAmbiguous(name);
+    for (const [name, { isAmbiguous }] of ambiguities) if (isAmbiguous) outer[name] = () => refuseAmbiguous(name);
     for (const helper of nameHelpers(this.#code)) outer[helper] ??= (/** @type {unknown} */ f) => keepName(helper, f);
     const paths = this.#qualified.filter(path => !(path[0] in scope));
     for (const path of paths) {
       const name = path[path.length - 1];
       if (!(name in scope)) continue;
-      const isAmbiguous = doubts.get(name)?.isUnqualified || this.#plainNames.has(name) ||
+      const isAmbiguous = ambiguities.get(name)?.isUnqualified || this.#plainNames.has(name) ||
         paths.some(other => other !== path && other.at(-1) === name);
       const module = path.slice(0, -1).reduce((owner, key) => (owner[key] ??= Object.create(null)), outer);
       module[name] = isAmbiguous ? () => refuseAmbiguous(name) : scope[name];
@@ -135,7 +138,7 @@ function keepName(helper, wrapped) {
 }
 
 /**
- * The names that may be those of the helper of `keepNames`.
+ * Returns the names in the text that may be the helper of esbuild's `keepNames`.
  * @param {string} code
  */
 function nameHelpers(code) {
@@ -150,7 +153,7 @@ function nameHelpers(code) {
 }
 
 /**
- * The functions that a piece of JavaScript declares.
+ * Returns the functions that a piece of JavaScript declares.
  * @param {string} script
  */
 function declaredFunctions(script) {

@@ -5,15 +5,15 @@
 // parameters and results.
 'use strict';
 
-const { signatureOf, withoutComments } = require('../signature');
+const { signatureOf, withoutComments } = require('../source/signature');
 const { functionCalledAt, withDistinctNames } = require('./scopes');
 
 /**
  * @typedef {object} Uses
- * @property {number} mostIndices That are written right after the array's name.
- * @property {Set<number>} truthTested The numbers of indices after which a value may be tested for truth.
- * @property {Set<number>} nullTested The same for a test against `undefined` or `null`.
- * @property {Set<number>} returned The same for being given to a reduction that leaves out what is missing.
+ * @property {number} mostIndices The most indices that are written directly after the array's name.
+ * @property {Set<number>} truthTested The depths, in indices, at which a value may be tested for truth.
+ * @property {Set<number>} nullTested The depths at which a value may be compared with `undefined` or `null`.
+ * @property {Set<number>} returned The depths at which a value is returned to a reduction that skips missing values.
  * @property {boolean} followsY Whether the kernel uses `this.thread.y`.
  */
 
@@ -100,8 +100,8 @@ class UseFinder {
   #skipsOutside;
 
   /**
-   * @param {string} kernel Its text.
-   * @param {Map<string, string>} functions Their texts, by name.
+   * @param {string} kernel The kernel's text.
+   * @param {Map<string, string>} functions The texts of its functions, by name.
    * @param {boolean} skipsOutside Whether an element outside an array takes no part if the kernel returns it.
    */
   constructor(kernel, functions, skipsOutside) {
@@ -111,7 +111,7 @@ class UseFinder {
   }
 
   /**
-   * @param {string} name Of a parameter of the kernel, a constant or a field.
+   * @param {string} name The name of a kernel parameter, a constant or a field.
    * @param {boolean} isArgument
    * @returns {Uses}
    */
@@ -192,7 +192,7 @@ class UseFinder {
 
   /**
    * @param {string} owner
-   * @param {number} position Of an argument.
+   * @param {number} position The position of an argument.
    * @param {number} depth
    * @param {Uses} uses
    * @returns {Alias[]}
@@ -211,7 +211,7 @@ class UseFinder {
 
   /**
    * @param {string} owner
-   * @param {number} position Of a value that is returned, by `owner` or by the last function defined in it.
+   * @param {number} position The position of a value that `owner`, or the last function defined in it, returns.
    * @param {number} depth
    * @returns {Alias[]}
    */

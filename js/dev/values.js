@@ -1,23 +1,23 @@
-// Turns a call's arguments and constants into what the user's function gets.
+// Converts a call's arguments and constants to the read-only views that the user's function gets in dev mode.
 'use strict';
 
-const { declaredType } = require('../declared-types');
-const { flipRows, imageOf, isPlainRecord } = require('../images');
-const { Input } = require('../input');
-const { layOutInput, layOutList } = require('../layout');
-const { copyMembers } = require('../members');
-const { describe, isList, isRecord } = require('../objects');
-const { holdsRecords } = require('../records');
-const { FRESH } = require('../scratch');
-const { parameterNames } = require('../signature');
-const { Texture } = require('../texture');
-const { ValueError } = require('../value-error');
-const { isTextureLike } = require('../values');
+const { describe, isList, isRecord } = require('../base/objects');
+const { ValueError } = require('../base/value-error');
+const { FRESH } = require('../engine/scratch');
+const { declaredType } = require('../settings/declared-types');
+const { parameterNames } = require('../source/signature');
+const { isTextureLike } = require('../values/arguments');
+const { flipRows, imageOf, isPlainRecord } = require('../values/images');
+const { Input } = require('../values/input');
+const { layOutInput, layOutList } = require('../values/layout');
+const { copyMembers } = require('../values/members');
+const { holdsRecords } = require('../values/records');
+const { Texture } = require('../values/texture');
 const { readOnly, viewArray } = require('./array-view');
 
-/** @import { Layout } from '../frame' */
-/** @import { Image } from '../images' */
-/** @import { Settings } from '../settings' */
+/** @import { Layout } from '../engine/types' */
+/** @import { Settings } from '../settings/types' */
+/** @import { Image } from '../values/images' */
 /** @import { Report } from './array-view' */
 /** @import { UseFinder } from './uses' */
 
@@ -36,7 +36,7 @@ function layOutTexture(texture) {
 }
 
 /**
- * Channels from 0 to 1, with the bottom row first.
+ * Converts an image to channels from 0 to 1, with the bottom row first.
  * @param {Image} image
  * @returns {Layout}
  */
@@ -51,7 +51,7 @@ function layOutImage({ data: bytes, sizes }) {
  * @param {any} value
  * @param {string | undefined} typeName
  * @param {'argument' | 'constant'} role
- * @returns {Layout | null} Null if it is not a grid.
+ * @returns {Layout | null} The layout, or null if the value is not a grid.
  */
 function layOut(value, typeName, role) {
   const { vector = null, image: isDeclared = false } = typeName ? declaredType(typeName) : {};
@@ -124,7 +124,7 @@ class Viewer {
 /**
  * @param {unknown[]} values
  * @param {Settings} settings
- * @param {string} source The kernel's.
+ * @param {string} source The kernel's text.
  * @param {Viewing} viewing
  */
 function viewArguments(values, { argumentTypes }, source, viewing) {

@@ -1,11 +1,11 @@
-// The addon must stay inside its arrays whatever js/ tells it, so these give it frames that js/ never would.
+// The addon must stay inside its arrays whatever js/ tells it, so these tests give it frames that js/ never would.
 'use strict';
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const engine = require('../../js/engine');
-const { Frame } = require('../../js/frame');
+const { Frame } = require('../../js/engine/frame');
 const { COPIES, detach, makeKernel } = require('./support');
 
 const device = engine.openDevice('cpu');
@@ -15,7 +15,7 @@ const MALFORMED = /the frame is malformed/;
 
 const PLAIN = { rowStride: 0, planeStride: 0, components: 1, flags: 0 };
 
-/** A frame for copying a 2 by 2 grid, with changes to the grid's layout. */
+/** Returns a frame for copying a 2 by 2 grid, with changes to the grid's layout. */
 function frameWith(changes, result = new Float32Array(4), kernel = engine.createKernel(device, String(COPIES[2]))) {
   const frame = new Frame();
   frame.addHandle(kernel);

@@ -1,3 +1,4 @@
+// Tests the kinds of value that a kernel takes as arguments, and the errors for those that it does not.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,3 +1,4 @@
+// Tests async calls: their order, when they read their arguments, and what happens when a worker or the process ends.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -12,7 +13,7 @@ const {
 } = require('./support');
 
 const CELLS = 4096;
-/** Gives its argument back after `trips` trips a cell that no compiler can skip. */
+/** Returns its argument, after each cell has made `trips` trips of a loop that no compiler can skip. */
 const SLOW = function (a, trips) {
   let noise = this.thread.x;
   for (let i = 0; i < trips; i++) noise = Math.sin(noise + i);

@@ -1,4 +1,4 @@
-// Bad input gets a clear error or the right values, in bounded memory, on every device.
+// Tests that bad input gets a clear error or the right values, in bounded memory, on every device.
 'use strict';
 
 const assert = require('node:assert/strict');

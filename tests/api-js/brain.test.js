@@ -1,4 +1,5 @@
-// brain.js, with Weft as its gpu.js, against brain.js on gpu.js itself. The latter runs in cpu mode, which needs no GL.
+// Compares brain.js, with Weft as its gpu.js, against brain.js on gpu.js itself. The latter runs in cpu mode, which
+// needs no GL.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -14,7 +15,7 @@ const onGpuJs = loadBrain(PEERS, path.join(PEERS, 'gpu.js'), 'cpu');
 
 const XOR = [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]].map(([a, b, c]) => ({ input: [a, b], output: [c] }));
 
-/** From a number's five bits to its lowest and its highest. */
+/** This training set maps a number's five bits to its lowest and its highest. */
 const BITS = [3, 8, 13, 17, 22].map(n => ({ input: [0, 1, 2, 3, 4].map(i => n >> i & 1), output: [n % 2, n >> 4] }));
 
 // Weft's default mode computes in float32 and gpu.js's cpu mode in float64, and training amplifies the difference.

@@ -1,3 +1,4 @@
+// Tests combineKernels.
 'use strict';
 
 const assert = require('node:assert/strict');

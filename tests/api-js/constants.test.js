@@ -1,3 +1,4 @@
+// Tests the kinds of value that a constant can be, and when a change to one is seen.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,4 +1,4 @@
-// CUDA from Node. CTest runs this on the double of the driver; without a driver it is skipped.
+// Tests CUDA from Node. CTest runs this on the double of the driver; without a driver it is skipped.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -63,7 +63,7 @@ describe('CUDA', { skip: !card.available && card.description }, () => {
   });
 
   const skip = (isUnderAsan && 'the sanitizers do not see into generated code') ||
-    (!CAN_CHECK_CUDA && 'the interpreter does not fuse on this CPU, and CUDA always does');
+    (!CAN_CHECK_CUDA && 'the interpreter does not contract to FMA on this CPU, and CUDA always does');
 
   for (const [family, count] of Object.entries({ kernels: 40, workloads: 16 })) {
     test(`agrees with the oracles on generated ${family}`, { skip }, async () => {

@@ -1,4 +1,4 @@
-// Dev mode gives each kernel case's answer, wherever the user's own function can.
+// Tests that dev mode gives each kernel case's answer, wherever the user's own function can.
 'use strict';
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
@@ -8,7 +8,7 @@ const { runPlain } = require('./cases/plain.js');
 const { readCases } = require('./cases/read.js');
 const { argumentTypes, makeValue } = require('./cases/values.js');
 
-// Where compiled code departs from JavaScript in a way that only a compiler can. docs/dev-mode.md lists these.
+// In these cases compiled code departs from JavaScript in a way that only a compiler can. docs/dev-mode.md lists these.
 const COMPILED_ONLY = [
   'functions/variable-named-after-function',
   'indexing/local-fractional-index',

@@ -1,3 +1,4 @@
+// Tests dev mode, in which the user's own function runs.
 'use strict';
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
@@ -10,7 +11,7 @@ const devKernel = (source, output, settings) => makeKernel(source, output, { mod
 const devMap = (map, source, output) => new GPU({ mode }).createKernelMap(map, source, { output });
 const plainEntries = result => Object.fromEntries(Object.entries(result).map(([key, value]) => [key, plain(value)]));
 
-// A function object that sees nothing of this file, and is not strict.
+// Makes a function object that sees nothing of this file, and is not strict.
 const sloppy = text => new Function(`return ${text}`)();
 
 describe('the function itself', () => {

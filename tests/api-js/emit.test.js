@@ -1,3 +1,4 @@
+// Tests the formats of kernel.emit.
 'use strict';
 
 const assert = require('node:assert/strict');

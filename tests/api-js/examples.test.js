@@ -1,3 +1,4 @@
+// Runs the programs in examples/, and checks what they print and draw.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -31,7 +32,7 @@ for (const size of [1, 37, 128, 131]) {
   });
 }
 
-// Gives what an example printed, and the rows of its picture.
+// Returns what an example printed, and the rows of its picture.
 function draw(name, ...parameters) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'weft-'));
   try {

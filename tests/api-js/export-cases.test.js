@@ -1,4 +1,4 @@
-// Exports each kernel case with toString, and holds the exported function to the kernel that it came from.
+// Exports each kernel case with toString, and compares the exported function with the kernel that it came from.
 'use strict';
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
@@ -29,7 +29,7 @@ function assertAgrees(test, mode, context) {
   const warn = context.mock.method(console, 'warn', () => {});
   const result = new Function(`return ${kernel.toString(...args)}`)()({ constants })(...args);
 
-  // A case without a tolerance is one whose answer neither fusing nor the math library can change.
+  // A case without a tolerance is one whose answer neither FMA contraction nor the math library can change.
   const answer = test.expect ?? plain(kernel(...args));
   assert.equal(findDifference(test, mode === 'cpu' ? 'cpu' : 'native', result, answer), null);
   if (!test.warning && !test.mayWarn) assert.equal(warn.mock.callCount(), 0);

@@ -1,4 +1,5 @@
-// kernel.toString: the exported function stands alone, agrees with the original, and refuses what it cannot serve.
+// Tests kernel.toString: the exported function stands alone, agrees with the original, and refuses what it cannot
+// serve.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,4 +1,4 @@
-// A short, seeded run of each family of generated programs. `make fuzz` runs a long one.
+// Makes a short, seeded run of each family of generated programs. `make fuzz` runs a long one.
 'use strict';
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
@@ -6,7 +6,7 @@ const { GPU } = require('weft-gpu');
 const { runCampaign } = require('../fuzz/campaign.js');
 const { CAN_CHECK_GL } = require('../fuzz/checker.js');
 const { KINDS_OF_DRAW } = require('../fuzz/generate/random.js');
-const { OPTIMISATIONS } = require('../fuzz/reach.js');
+const { OPTIMISATIONS } = require('../fuzz/coverage.js');
 
 const CPUS = { 128: 'x86-64-v2', 256: 'x86-64-v3', 512: 'x86-64-v4' };
 const COUNTS = { kernels: 60, workloads: 27, plans: 2, forms: 16, wholes: 24, doubles: 8, missing: 12 };
@@ -40,7 +40,7 @@ describe('generated programs agree with their oracles', { concurrency: 2 }, () =
 
 it('between them they get every optimisation, and have every kind of draw', () => assert.deepEqual([...missed], []));
 
-const skip = !CAN_CHECK_GL && 'the interpreter fuses on this CPU, and GL never does';
+const skip = !CAN_CHECK_GL && 'the interpreter contracts to FMA on this CPU, and GL never does';
 
 it('on GL they agree with the interpreter, and few need an excuse', { skip }, async () => {
   const count = 150;

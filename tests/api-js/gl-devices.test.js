@@ -1,4 +1,4 @@
-// Finding and choosing a GL device, doing without one, and sharing it among threads.
+// Tests finding and choosing a GL device, doing without one, and sharing it among threads.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -18,7 +18,7 @@ const PRELUDE = `const { GPU } = require(${JSON.stringify(require.resolve('weft-
 const runScript = (script, variables) => spawnSync(process.execPath, ['--eval', PRELUDE + script],
   { encoding: 'utf8', env: { ...process.env, ...variables } });
 
-/** What `action` returns in a new process, with these variables in its environment. */
+/** Returns what `action` returns in a new process, with these variables in its environment. */
 function inProcess(variables, action) {
   const { status, stdout, stderr } = runScript(`console.log(JSON.stringify((${action})()))`, variables);
   assert.equal(status, 0, stderr);
@@ -57,8 +57,8 @@ test('a device must exist, and suit the mode', () => {
   }
 });
 
-/** Runs in another process. */
-function survey() {
+/** Reports which devices were found and chosen. It runs in another process. */
+function reportDevices() {
   const kernel = new GPU().createKernel(function () { return this.thread.x + 1; }, { output: [2] });
   const nativeFunctions = [{ name: 'twice', source: 'float twice(float n) { return 2.0 * n; }' }];
   const native = new GPU().createKernel('() => twice(2)', { output: [1], nativeFunctions });
@@ -84,10 +84,10 @@ const hasOnlySoftware = GPU.listDevices().every(({ name, description }) =>
   !name.startsWith('gl') || description.includes('llvmpipe'));
 
 test('software GL is chosen only for GLSL, or by WEFT_DEVICE', { skip: !hasOnlySoftware }, () => {
-  const chosen = inProcess({ WEFT_DEVICE: '' }, survey);
+  const chosen = inProcess({ WEFT_DEVICE: '' }, reportDevices);
   assert.deepEqual([chosen.values, chosen.device, chosen.native], [[1, 2], 'cpu', [4, 'gl']]);
   assert.match(chosen.fallbackReason, /software renderer/);
-  const forced = inProcess({ WEFT_DEVICE: 'gl' }, survey);
+  const forced = inProcess({ WEFT_DEVICE: 'gl' }, reportDevices);
   assert.deepEqual([forced.values, forced.device, forced.fallbackReason], [[1, 2], 'gl', null]);
 });
 
@@ -102,7 +102,7 @@ for (const [what, [variablesFor, reason, skip]] of Object.entries(LACKS)) {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'weft-'));
     context.after(() => fs.rmSync(folder, { recursive: true }));
     fs.writeFileSync(path.join(folder, 'libEGL.so.1'), '');
-    const found = inProcess({ ...variablesFor(folder), WEFT_DEVICE: '' }, survey);
+    const found = inProcess({ ...variablesFor(folder), WEFT_DEVICE: '' }, reportDevices);
     assert.deepEqual([found.values, found.device], [[1, 2], 'cpu']);
     assert.deepEqual([found.isSupported, found.listed.available], [false, false]);
     assert.match(found.byName, /^A requested mode of "headlessgl" and is not supported: /);

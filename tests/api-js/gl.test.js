@@ -1,4 +1,4 @@
-// What is particular to GL: how grids lie in textures, and what drivers get wrong. CTest runs this again with
+// Tests what is particular to GL: how grids lie in textures, and what drivers get wrong. CTest runs this again with
 // WEFT_GL=minimal, where the sizes here pass the largest side, the last target and the first layer.
 'use strict';
 
@@ -295,7 +295,7 @@ test('arithmetic is not regrouped, factored or done with reciprocals', () => {
     const source = `function (A, B) { const a = A[this.thread.x], b = B[this.thread.x]; return ${form}; }`;
     assert.deepEqual(onGl(source, [64])(...values), makeKernel(source, [64], { mode: 'native' })(...values), form);
   }
-  // Either product may be fused with the sum, but a * (b + c) would be 0.
+  // Either product may be contracted with the sum, but a * (b + c) would be 0.
   assert.ok(onGl(a => a[0] * a[1] + a[0] * a[2], [1])([3e38, 2, -2])[0] !== 0);
 });
 

@@ -1,3 +1,4 @@
+// Tests the GPU class: its modes, its canvas and context, and the lifetimes of its kernels.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,4 +1,4 @@
-// Graphical kernels, and images as arguments.
+// Tests graphical kernels, and images as arguments.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -19,7 +19,7 @@ function makeImage(width, height) {
   return { width, height, data: Uint8ClampedArray.from({ length: 4 * width * height }, (_, index) => index * 7 % 256) };
 }
 
-/** As much of a canvas as has pixels. */
+/** Makes a stand-in for a canvas, with only what is needed to hold pixels. */
 function makeCanvas(shown = null) {
   const context = {
     createImageData: (width, height) => ({ width, height, data: new Uint8ClampedArray(4 * width * height) }),

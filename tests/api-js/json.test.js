@@ -1,10 +1,11 @@
+// Tests toJSON, and that kernels stored in every version of the format still open.
 'use strict';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, it } = require('node:test');
 const { GPU, input } = require('weft-gpu');
-const { SETTING_NAMES } = require('../../js/settings.js');
+const { SETTING_NAMES } = require('../../js/settings/settings.js');
 const { NOT_IN_CPU_MODE, detach, makeKernel, plain } = require('./support');
 
 const throughText = kernel => JSON.parse(JSON.stringify(kernel.toJSON()));

@@ -1,4 +1,4 @@
-// Which arrays are read in place cannot be seen in results, so this asks the module that decides.
+// Tests which arrays are read in place. That cannot be seen in results, so it asks the module that decides.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -6,9 +6,9 @@ const { test } = require('node:test');
 
 const { input } = require('weft-gpu');
 
-const { layOutInput, layOutList } = require('../../js/layout');
-const { nest } = require('../../js/results');
-const { Scratch } = require('../../js/scratch');
+const { layOutInput, layOutList } = require('../../js/values/layout');
+const { nest } = require('../../js/values/results');
+const { Scratch } = require('../../js/engine/scratch');
 
 const layOut = (list, scratch = new Scratch()) => layOutList(list, null, Float32Array, scratch);
 

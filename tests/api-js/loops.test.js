@@ -1,4 +1,5 @@
-// The limit on a loop's trips. The grids are so large that a test would not finish if one cell did not end the launch.
+// Tests the limit on a loop's trips. The grids are so large that a test would not finish if one cell did not end the
+// launch.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -12,7 +13,8 @@ const LIMIT = 2 ** 27;
 const failureAt = line =>
   ({ code: 'WEFT_ERROR_LIMIT', message: new RegExp(`^This loop .*loopMaxIterations.*\n  at line ${line},`) });
 
-// The lines of the body, and which of the kernel's is at fault. None comes to a standstill unless it says so.
+// Each entry has the lines of the body, and the kernel's line that is at fault. No loop stalls with its variables
+// unchanged unless its name says so.
 const ENDLESS = {
   'a while': [['while (s !== a[0]) s = (s + 1) & 1023;'], 2],
   'a counter that goes the wrong way': [['for (let i = 0; i < 10; i--) s += a[0];'], 2],

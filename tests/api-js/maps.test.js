@@ -1,4 +1,4 @@
-// Kernel maps, and functions with declared types or in native code.
+// Tests kernel maps, and functions with declared types or in native code.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,4 +1,5 @@
-// Each loop is synchronous, so nothing is freed by the event loop.
+// Tests that memory stays flat as textures and kernels are dropped. Each loop is synchronous, so the event loop frees
+// nothing.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,4 +1,5 @@
-// Programs of several modules, as real build tools leave them, give JavaScript's answer or an error that says why not.
+// Tests that programs of several modules, as real build tools leave them, give JavaScript's answer or an error that
+// says why not.
 'use strict';
 const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');

@@ -1,4 +1,5 @@
-// Each optimisation shows in `explain()`, and WEFT_DISABLE turns off that one alone, with no change to a result.
+// Tests that each optimisation shows in `explain()`, and WEFT_DISABLE turns off that one alone, with no change to a
+// result.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -10,7 +11,7 @@ const { GPU } = require('weft-gpu');
 
 const PRODUCT = 'for (let i = 0; i < 128; i++) s += a[y][i] * a[i][x];';
 
-// A kernel that it applies to, and what is then said of that.
+// For each optimisation, this has a kernel that it applies to, and what `explain()` then says.
 const SIGNS = {
   tiles: [PRODUCT, /Tile: [24] rows/],
   packing: [PRODUCT, /once for each column/],

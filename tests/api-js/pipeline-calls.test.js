@@ -1,4 +1,5 @@
-// A pipeline gives what its function would if it were called directly, and records no more often than it must.
+// Tests that a pipeline gives what its function would if it were called directly, and records no more often than it
+// must.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -19,7 +20,7 @@ function setUp(mode) {
   return { gpu, make, shift, twice, add };
 }
 
-/** Gives a function that calls a pipeline and then its function, and checks that they agree. */
+/** Returns a function that calls a pipeline and then its function, and checks that they agree. */
 function comparing(gpu, orchestrate) {
   const pipeline = gpu.createPipeline(orchestrate);
   return async (...values) => {
@@ -29,7 +30,7 @@ function comparing(gpu, orchestrate) {
   };
 }
 
-/** How many steps the engine is given while `action` runs. */
+/** Returns how many steps the engine is given while `action` runs. */
 async function stepsAddedBy(t, action) {
   const { mock } = t.mock.method(engine, 'addStep');
   await action();

@@ -1,4 +1,4 @@
-// Pipelines in which a step needs a length or a number that an earlier step computes.
+// Tests pipelines in which a step needs a length or a number that an earlier step computes.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,3 +1,4 @@
+// Tests createPipeline: its results, its errors and its lifetime.
 'use strict';
 
 const assert = require('node:assert/strict');

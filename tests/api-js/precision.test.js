@@ -1,4 +1,4 @@
-// When a call computes in float64, and that no data is narrowed on its way there.
+// Tests when a call computes in float64, and that no data is narrowed on its way there.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -14,7 +14,7 @@ function gaps(times) {
   return times[this.thread.x + 1] - times[this.thread.x];
 }
 
-// Gives `fractions[0]` times 3 in the call's arithmetic, and only looks at `other`.
+// Returns `fractions[0]` times 3 in the call's arithmetic, and only looks at `other`.
 function tripled(fractions, other) {
   return other === undefined ? 0 : fractions[0] * 3;
 }

@@ -1,4 +1,4 @@
-// gpu.scan and gpu.compact.
+// Tests gpu.scan and gpu.compact.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -8,7 +8,7 @@ const { GPU, Texture } = require('weft-gpu');
 const { GL_MODE, MODES, NEEDS_GL, assertSameNumbers, plain } = require('./support');
 
 const sample = length => Array.from({ length }, (_, at) => (at * 7919 + 13) % 101 - 50);
-// Long enough for several rounds on the CPU, or for four levels of blocks on a card.
+// The longest is long enough for several rounds on the CPU, or for four levels of blocks on a GPU.
 const LISTS = [[], [7], sample(MODES[0] === 'cuda' ? 4099 : 70001), [1, NaN, 2]];
 
 function prefixSums(values) {

@@ -1,4 +1,4 @@
-// Records among the constants: what of them a kernel can read, and long lists of them.
+// Tests records among the constants: what of them a kernel can read, and long lists of them.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -9,7 +9,7 @@ const { makeKernel, plain } = require('./support.js');
 const LONG = 40;
 const listOf = (length, make) => Array.from({ length }, (_, index) => make(index));
 
-/** Holds the kernel to what its function gives when it is called as it is. */
+/** Checks that the kernel gives what its function does when it is called directly. */
 function assertAsJavaScript(source, length, constants) {
   const expected = listOf(length, x => source.call({ thread: { x }, constants }));
   const asNumbers = value => (typeof value === 'object' ? Array.from(value, Number) : Number(value));

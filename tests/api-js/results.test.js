@@ -1,3 +1,4 @@
+// Tests the shapes and the memory of the arrays that a call returns.
 'use strict';
 
 const assert = require('node:assert/strict');

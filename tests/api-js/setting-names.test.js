@@ -1,12 +1,12 @@
-// No setting is dropped in silence.
+// Tests that no setting is dropped in silence.
 'use strict';
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
-const { TAKERS } = require('../../js/setting-names');
-const { SETTING_NAMES } = require('../../js/settings');
+const { RECEIVERS } = require('../../js/settings/names');
+const { SETTING_NAMES } = require('../../js/settings/settings');
 const { MODES, plain, warningsFrom } = require('./support');
 
 const gpu = new GPU({ mode: 'cpu' });
@@ -42,7 +42,7 @@ test('every place refuses a near miss and a setting of another place, and passes
 });
 
 test('a kernel takes every one of its settings', () => {
-  assert.deepEqual([...TAKERS.kernel.names].sort(), [...SETTING_NAMES, 'mode', 'device'].sort());
+  assert.deepEqual([...RECEIVERS.kernel.names].sort(), [...SETTING_NAMES, 'mode', 'device'].sort());
 });
 
 test('near misses of many kinds give the real name', () => {

@@ -1,3 +1,4 @@
+// Tests how a kernel's settings are given, checked, changed and read back.
 'use strict';
 
 const assert = require('node:assert/strict');

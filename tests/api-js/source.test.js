@@ -1,3 +1,4 @@
+// Tests the ways to give a kernel its function, and its added, native and mapped functions.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,30 +1,33 @@
-// Shared by the tests of the API.
+// Provides the helpers and the skip conditions that the API's tests share.
 'use strict';
 
 const assert = require('node:assert/strict');
 
 const { GPU } = require('weft-gpu');
 
-process.env.WEFT_CACHE ??= 'off'; // as under CTest
+process.env.WEFT_CACHE ??= 'off'; // CTest sets this too.
 
 // tests/browser runs these files in a page, and tests/packaging runs them in Node with the addon removed.
 const isInBrowser = typeof document === 'object';
 const isWithoutAddon = Boolean(process.env.TEST_WITHOUT_ADDON);
 
-if (isWithoutAddon) new GPU(); // so that no test meets the warning
+if (isWithoutAddon) new GPU(); // This takes the warning about the addon, so that no test meets it.
 
 /** The mode that asks for GL by name. */
 const GL_MODE = isInBrowser ? 'webgl2' : 'headlessgl';
 
-// Options for a test.
+// These are options for a test, which skip it where it cannot run.
 const NEEDS_NODE = { skip: isInBrowser && 'it needs Node' };
 const NOT_IN_CPU_MODE = { skip: process.env.TEST_MODE === 'cpu' && 'cpu mode has no textures, and rules of its own' };
 const NEEDS_GL = { skip: isWithoutAddon && 'Node has GL only through the addon' };
 
-/** Those that have every feature, a compiled one with textures first. A run for CUDA does not repeat the others. */
+/**
+ * These modes have every feature, and the first is a compiled one with textures. A run for CUDA does not repeat the
+ * others.
+ */
 const MODES = process.env.WEFT_DEVICE === 'cuda' ? ['cuda'] : ['native', 'cpu', 'dev'];
 
-/** Nested arrays of any kind as plain ones, for comparing values and shape but not classes. */
+/** Converts nested arrays of any kind to plain ones, for comparing values and shape but not classes. */
 function plain(value) {
   return typeof value === 'object' ? Array.from(value, plain) : value;
 }
@@ -45,7 +48,7 @@ const COPIES = {
   3: function (grid) { return grid[this.thread.z][this.thread.y][this.thread.x]; },
 };
 
-/** What a kernel sees of an argument. */
+/** Returns what a kernel sees of an argument. */
 function copy(grid, output, settings) {
   return plain(makeKernel(COPIES[output.length], output, settings)(grid));
 }
@@ -57,7 +60,7 @@ function detach(typedArray) {
 
 const isUnderAsan = /asan/.test(process.env.LD_PRELOAD ?? '');
 
-/** By how many megabytes the process's peak grows in the last three quarters of the calls. */
+/** Returns by how many megabytes the process's peak grows in the last three quarters of the calls. */
 function growth(count, action) {
   const peak = calls => {
     let most = 0;
@@ -74,7 +77,7 @@ function growth(count, action) {
 /** GL adds this warning to those that a kernel gives on any device. */
 const isAbout64Bits = message => message.includes('no 64-bit types');
 
-/** The messages of the warnings that `action` causes. */
+/** Returns the messages of the warnings that `action` causes. */
 async function warningsFrom(action) {
   const messages = [];
   const listener = warning => messages.push(warning.message);

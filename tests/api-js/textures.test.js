@@ -1,3 +1,4 @@
+// Tests the textures of pipeline kernels: when they are overwritten, shared and freed.
 'use strict';
 
 const assert = require('node:assert/strict');

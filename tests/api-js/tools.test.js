@@ -19,7 +19,7 @@ const REWRITES = {
 const ownCases = parseCases(fs.readFileSync(require.resolve('./tools/cases.txt'), 'utf8'));
 const cases = [...readCases(), ...ownCases].filter(test => !test.error && (test.expect || !test.departs));
 
-// `test` is `original` with other text.
+// Checks a case whose text has been rewritten. `original` is the case before that.
 function assertAnswers(test, original, context) {
   const emitWarning = context.mock.method(process, 'emitWarning', () => {});
   const mode = test.precision === 'single' ? 'native' : 'cpu';

@@ -1,4 +1,4 @@
-// precision: 'double', outputType, flat, wide cells, into() and upload().
+// Tests `precision: 'double'`, `outputType`, `flat`, cells of more than four values, into() and upload().
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,3 +1,4 @@
+// Checks js/index.d.ts against sample programs, and against the members that the objects really have.
 'use strict';
 const assert = require('node:assert/strict');
 const path = require('node:path');
@@ -20,7 +21,7 @@ it('programs compile against the typings', () => {
   assert.equal(ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), ts.createCompilerHost({})), '');
 });
 
-/** The names on an object and its prototypes, short of the built-in ones. */
+/** Returns the names on an object and its prototypes, short of the built-in ones. */
 function namesOn(object) {
   if (object === Object.prototype || object === Function.prototype) return [];
   const builtIn = typeof object === 'function' ? ['length', 'name', 'prototype'] : ['constructor'];

@@ -1,16 +1,17 @@
-// The API's tests in Chromium.
+// Runs the API's tests in Chromium.
 'use strict';
 
 const { testInPage } = require('./in-page');
 
 const IN_EACH_MODE = [
   'arguments', 'async', 'combine', 'constants', 'export', 'graphical', 'json', 'maps', 'pipeline', 'pipeline-calls',
-  'results', 'settings', 'source', 'watching',
+  'results', 'settings', 'source', 'progress',
 ];
 
 // These name the modes that they test.
 const AS_THEY_ARE = [
-  'dev', 'emit', 'exports', 'folds', 'gpu', 'pipeline-stages', 'primitives', 'setting-names', 'typed-results',
+  'dev', 'emit', 'package-exports', 'collectives', 'gpu', 'pipeline-stages', 'primitives',
+  'setting-names', 'typed-results',
 ];
 
 const IN_ONE_PAGE = { isIsolated: true, isDisguised: true, sharesPage: true };

@@ -1,10 +1,10 @@
-// The files of tests/ that choose their own modes, `webgl2` and `cpu` among them.
+// Runs in Chromium the files of tests/ that choose their own modes, `webgl2` and `cpu` among them.
 'use strict';
 
 const { testInPage } = require('./in-page');
 
 const FILES = [
-  'api-js/cases', 'api-js/chains', 'api-js/loops', 'api-js/gl', 'api-js/natives',
+  'api-js/cases', 'api-js/branch-chains', 'api-js/loops', 'api-js/gl', 'api-js/native-functions',
   'api-js/bad-input', 'codegen/math/math',
 ];
 

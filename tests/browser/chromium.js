@@ -1,4 +1,4 @@
-// Headless Chromium, with WebGL 2 through SwiftShader.
+// Launches headless Chromium, with WebGL 2 through SwiftShader.
 'use strict';
 
 const { execFileSync } = require('node:child_process');
@@ -6,7 +6,7 @@ const { execFileSync } = require('node:child_process');
 // Only a page with these headers has SharedArrayBuffer, and a clock finer than 100 µs.
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 
-/** For the options of each test that launches it. */
+/** Each test that launches Chromium has this in its options. */
 const skip = process.versions.node.localeCompare('20.19', 'en', { numeric: true }) < 0 &&
   'playwright-core and Vite need Node 20.19';
 

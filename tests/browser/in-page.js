@@ -32,7 +32,7 @@ function respond(request, response) {
 const server = http.createServer(respond).listen(0, '127.0.0.1').unref();
 const listening = once(server, 'listening');
 
-/** By their flags. */
+/** The browser contexts, by the flags that they were launched with. */
 const contexts = new Map();
 
 async function start(flags) {
@@ -62,7 +62,7 @@ async function openPage({ isIsolated, isDisguised, flags }) {
 
 let sharedPage = null;
 
-/** Gives the file's results, and whatever else the page threw or WebGL complained of. */
+/** Returns the file's results, and whatever else the page threw or WebGL complained of. */
 async function runFile(file, options) {
   const { mode, hasGlErrors, sharesPage } = options;
   const page = sharesPage && sharedPage?.isClosed() === false ? sharedPage : await openPage(options);
@@ -78,7 +78,7 @@ async function runFile(file, options) {
   const timer = setTimeout(() => page.close({ reason: 'it took too long' }), FILE_TIMEOUT_MS);
   try {
     const results = await page.evaluate(values => globalThis.runTestFile(...values), [`/${file}`, mode]);
-    // What the last test left to throw later.
+    // This waits for any error that the last test left to be thrown later.
     await page.evaluate(() => new Promise(resolve => setTimeout(resolve)));
     if (sharesPage) await page.requestGC();
     return { results, complaints };

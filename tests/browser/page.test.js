@@ -1,4 +1,4 @@
-// What only a browser has. The tests are in page/.
+// Runs the tests in page/, which cover what only a browser has.
 'use strict';
 
 const { testInPage } = require('./in-page');

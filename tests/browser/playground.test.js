@@ -1,4 +1,4 @@
-// The playground, as its user sees it.
+// Tests the playground, as its user sees it.
 /* global document, createImageBitmap, DataTransfer, DragEvent, OffscreenCanvas */
 'use strict';
 

@@ -3,11 +3,12 @@
 const { Checker } = require('./checker.js');
 const { generate } = require('./generate/index.js');
 const { KINDS_OF_DRAW } = require('./generate/random.js');
-const { OPTIMISATIONS } = require('./reach.js');
+const { OPTIMISATIONS } = require('./coverage.js');
 const { report } = require('./report.js');
 const { shrink } = require('./shrink.js');
 
-// Seeds take these in turn. Most generated launches are so small that they would otherwise only ever run as drafts.
+// Seeds take these in turn. Most generated launches are so small that they would otherwise only ever run in the
+// baseline tier.
 const SETUPS = {
   cpu: [
     { WEFT_THREADS: '1' },
@@ -17,7 +18,7 @@ const SETUPS = {
   gl: [{}],
 };
 
-// Shrinking could find no fault behind these.
+// These differences are allowed, and shrinking could reveal no fault behind them.
 const PLAIN_EXCUSES = ['sign of a zero', 'rounded quotient', 'too many arrays'];
 
 // Checks `count` programs of a `family` from `seed` on, `jobs` at a time, and starts none after `seconds`. Hands each

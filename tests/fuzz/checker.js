@@ -3,17 +3,17 @@
 const { fork } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const { watched, withRoundedQuotients } = require('./driver.js');
+const { watched, withRoundedQuotients } = require('./gl-differences.js');
 const { render } = require('./generate/tree.js');
 
 const PATIENCE_SECONDS = 30;
 
-// The interpreter fuses `a * b + c` where the CPU does. CUDA always does, and GL never.
+// The interpreter contracts `a * b + c` where the CPU does. CUDA always does, and GL never.
 const ENVIRONMENTS = { cpu: {}, cuda: { WEFT_CPU: '' }, gl: { WEFT_CPU: 'x86-64-v2' } };
 const CAN_CHECK_GL = process.arch === 'x64';
 const CAN_CHECK_CUDA = process.arch !== 'x64' || /\bfma\b/.test(fs.readFileSync('/proc/cpuinfo', 'utf8'));
 
-// A generated kernel with its tree written out as `source` and `functions`.
+// Returns a generated kernel with its tree written out as `source` and `functions`.
 function toProgram({ tree, ...rest }) {
   const [source, ...added] = render(tree).split(/\n(?=function )/);
   return { ...rest, source, functions: added.map(text => ({ source: text })) };

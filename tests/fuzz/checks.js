@@ -1,9 +1,10 @@
-// What a generated program is checked against, in Node or in a page.
+// Checks a generated program against the oracle of its family, in Node or in a page.
 'use strict';
 const { isDeepStrictEqual } = require('node:util');
 const { findDifference } = require('../api-js/cases/compare.js');
-const { excuse, findSpecialCells } = require('./driver.js');
-const { expectedNumbers, findMismatch, numbersOf, reduceInJavaScript, scatterInJavaScript } = require('./forms.js');
+const { excuse, findSpecialCells } = require('./gl-differences.js');
+const { expectedNumbers, findMismatch, numbersOf, reduceInJavaScript, scatterInJavaScript } =
+  require('./result-oracle.js');
 const { isWideNumber } = require('./generate/numbers.js');
 const { runOracle, runUnaided } = require('./oracle.js');
 const { plainArrays, runKernel, runPlan, runStepByStep } = require('./run.js');
@@ -49,7 +50,7 @@ async function checkPlan({ device, program }, reached) {
   return isDeepStrictEqual(results, answers) ? null : compare(mode, results, plainArrays(answers));
 }
 
-// For each call, what the settings are to make a result of. Plain JavaScript gives that if it can.
+// Returns each call's cells before `outputType` and `reduce` are applied. Plain JavaScript computes them if it can.
 function findRawResults(program) {
   const { settings, calls, isWorkload } = program;
   if (settings.precision === 'double' && !isWorkload) {
@@ -76,7 +77,7 @@ function checkWholes({ device, program }, reached) {
   return compare('native', runKernel({ mode: 'native', device }, program, reached).results, answers);
 }
 
-// Whether a call, or a part of one, has data that needs float64.
+// Returns whether a call, or a part of one, has data that needs float64.
 function isWide(value) {
   if (typeof value !== 'object') return typeof value === 'number' && isWideNumber(value);
   return value.type ? value.type === 'Float64Array' : Object.values(value).some(isWide);
@@ -174,7 +175,7 @@ const CHECKS = {
 
 const GL_CHECKS = { kernels: checkKernelOnGl, wholes: checkWholesOnGl, missing: checkMissingOnGl };
 
-// Gives null, or a finding: {kind, detail, isExcused}, where the kind stays the same while the program is shrunk.
+// Returns null, or a finding: {kind, detail, isExcused}, where the kind stays the same while the program is shrunk.
 async function check(request, reached) {
   try {
     return await (request.device === 'gl' ? GL_CHECKS : CHECKS)[request.program.family](request, reached);

@@ -1,5 +1,5 @@
-// Usage: node tests/fuzz/main.js [--device cpu|cuda|gl] [--family NAME] [--browser] [--strict] [--seed N] [--count N]
-//   [--seconds N] [--jobs N]
+// Runs the generated programs from the command line, and prints what it finds. Usage: node tests/fuzz/main.js [--device
+// cpu|cuda|gl] [--family NAME] [--browser] [--strict] [--seed N] [--count N] [--seconds N] [--jobs N]
 'use strict';
 const { availableParallelism } = require('node:os');
 const { parseArgs } = require('node:util');
@@ -17,8 +17,8 @@ function readSettings() {
   const { values } = parseArgs({ options: { ...options, browser: { type: 'boolean' }, strict: { type: 'boolean' } } });
   const { device = 'cpu', family, browser, strict, ...numbers } = values;
   if (!['cpu', 'cuda', 'gl'].includes(device)) throw new Error(`--device takes cpu, cuda or gl, not '${device}'`);
-  if (device === 'cuda' && !CAN_CHECK_CUDA) throw new Error('the interpreter fuses, as CUDA does, only with FMA');
-  if (device === 'gl' && !CAN_CHECK_GL) throw new Error('only on x86-64 can the interpreter be kept from fusing');
+  if (device === 'cuda' && !CAN_CHECK_CUDA) throw new Error('the interpreter contracts like CUDA only with FMA');
+  if (device === 'gl' && !CAN_CHECK_GL) throw new Error('only on x86-64 can the interpreter be kept from using FMA');
   const known = device === 'gl' ? GL_FAMILIES : Object.keys(FAMILIES);
   if (family && !known.includes(family)) throw new Error(`--family takes ${known.join(' or ')}, not '${family}'`);
   const settings = { ...DEFAULTS, device, families: family ? [family] : known, browser, strict };

@@ -23,7 +23,7 @@ function runOracle(program, call, onRead = element => element) {
   return runPlain({ ...program, output: call.output, args, constants: Object.fromEntries(constants) });
 }
 
-// The same on the data as it is. The source's comments, which say what Weft forgives, become code.
+// Works like `runOracle`, on the data as it is. The source's comments, which say what Weft forgives, become code.
 function runUnaided(program, call) {
   return runPlain({ ...program, ...call, source: program.source.replaceAll(/\/\*(.*?)\*\//g, '$1') });
 }

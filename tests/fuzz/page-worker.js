@@ -1,4 +1,4 @@
-// As worker.js, with the browser's build in Chromium.
+// Does the work of worker.js with the browser's build, in Chromium.
 'use strict';
 const esbuild = require('esbuild');
 const { launch } = require('../browser/chromium.js');

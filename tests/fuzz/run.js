@@ -3,7 +3,7 @@
 const { isDeepStrictEqual } = require('node:util');
 const { GPU, input } = require('weft-gpu');
 const { argumentTypes, makeValue } = require('../api-js/cases/values.js');
-const { optimisationsIn } = require('./reach.js');
+const { optimisationsIn } = require('./coverage.js');
 
 const plainArrays = value => (typeof value === 'object' ? Array.from(value, plainArrays) : value);
 
@@ -29,7 +29,7 @@ function note(reached, explanation) {
   for (const name of optimisationsIn(explanation)) reached?.add(name);
 }
 
-// Gives the `results` of the calls, and the `warnings` of them all. Adds the optimisations that ran to `reached`.
+// Returns the `results` of the calls, and the `warnings` of them all. Adds the optimisations that ran to `reached`.
 function runKernel(gpuSettings, program, reached) {
   const { source, functions, calls } = program;
   const gpu = new GPU({ ...gpuSettings, functions: functions.map(added => added.source) });
@@ -50,7 +50,7 @@ function runKernel(gpuSettings, program, reached) {
   }
 }
 
-// A plan's function, where it sees a kernel for each of its steps.
+// Returns a plan's function, where it sees a kernel for each of its steps.
 function linkPlan(gpu, program, settings) {
   const kernels = program.functions.map(({ source }, index) =>
     gpu.createKernel(source, { ...sharedSettings(program), ...settings, output: program.calls[0].outputs[index] }));

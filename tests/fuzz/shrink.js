@@ -15,7 +15,7 @@ const SIMPLEST = {
 };
 const ALSO_FITS = { number: ['whole'], loose: ['boolean'] };
 
-// The outermost nodes inside `node` that pass `test`.
+// Returns the outermost nodes inside `node` that pass `test`.
 function findInside(node, test) {
   return node.parts.filter(isNode).flatMap(part => (test(part) ? [part] : findInside(part, test)));
 }
@@ -27,7 +27,7 @@ function simplestText(type) {
   return typed ? `new ${typed}(${length})` : `[${Array(length).fill(simplestText(item)).join(', ')}]`;
 }
 
-// Lists of parts that could take the place of the node's, all of them shorter.
+// Returns lists of parts that could take the place of the node's, all of them shorter.
 function replacements(node) {
   if (node.type === null) return [];
   const fits = ({ type }) => type === node.type || ALSO_FITS[node.type]?.includes(type);

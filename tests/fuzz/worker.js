@@ -1,6 +1,6 @@
 // Checks the programs that its parent sends, in a process of its own since the engine may crash or hang.
 'use strict';
-const { modeNamed } = require('../../js/modes.js');
+const { modeNamed } = require('../../js/settings/modes.js');
 const { verdictOn } = require('./checks.js');
 
 // No mode has float64 on CUDA, so here the CPU's two are let onto any device.

@@ -1,3 +1,4 @@
+// Installs the C package, and links a program against it in each supported way.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -10,7 +11,7 @@ const {
   run,
 } = require('./support');
 
-// Moved once it is installed, so that nothing works by a path that was written down.
+// The package is moved once it is installed, so that nothing works through a path that was recorded.
 const [firstPrefix, prefix] = [emptyFolder('first'), emptyFolder('moved')];
 run(root, ['cmake', '--install', buildFolder, '--prefix', firstPrefix]);
 fs.renameSync(firstPrefix, prefix);

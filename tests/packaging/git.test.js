@@ -1,3 +1,4 @@
+// Installs the package from a git URL, which builds it from source.
 'use strict';
 
 const { test } = require('node:test');

@@ -1,3 +1,4 @@
+// Packs and installs the npm tarball with its prebuilt addon, and checks what it holds.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -52,7 +53,7 @@ test('preparing names the packages that are missing, and installs none', () => {
   assert.deepEqual(fs.readdirSync(programs).filter(name => /^ran-(apt-get|sudo)/.test(name)), []);
 });
 
-// Last, since it spoils the installation.
+// This test comes last, since it spoils the installation.
 test('an addon that does not load is passed over, with a warning that says why', () => {
   fs.writeFileSync(path.join(prebuilt, 'weft.node'), 'for another system');
   assertMultipliesInNode(project, 'weft-gpu');

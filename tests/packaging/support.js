@@ -1,3 +1,4 @@
+// Provides the scratch folders, commands and assertions that the packaging tests share.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -12,10 +13,10 @@ const buildFolder = path.resolve(process.env.BUILD_FOLDER ?? path.join(root, 'bu
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'weft-')));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true }));
 
-// What both matrix-product examples print for size 3.
+// Both matrix-product examples print this for size 3.
 const PRODUCT = '5 8 6 17 29 21 1 8 15';
 
-// Without what an outer npm or the developer's shell has set for Weft.
+// Programs run without the variables that an outer npm or the developer's shell has set for Weft.
 const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(WEFT|npm)_/.test(name)));
 
 /** Runs a program in `folder`, and gives what it printed. */
@@ -30,7 +31,7 @@ function emptyFolder(name) {
   return folder;
 }
 
-/** A new npm project that has installed `source`. */
+/** Returns a new npm project that has installed `source`. */
 function projectWith(name, source, options, variables) {
   const folder = emptyFolder(name);
   fs.writeFileSync(path.join(folder, 'package.json'), '{}');

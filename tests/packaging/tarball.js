@@ -1,3 +1,4 @@
+// Packs the npm tarball and installs it in a scratch project.
 'use strict';
 
 const fs = require('node:fs');

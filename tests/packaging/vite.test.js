@@ -1,4 +1,4 @@
-// A Vite project that has installed the tarball, under our name and under gpu.js's.
+// Tests a Vite project that has installed the tarball, under our name and under gpu.js's.
 'use strict';
 
 const assert = require('node:assert/strict');

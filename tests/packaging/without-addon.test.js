@@ -1,4 +1,4 @@
-// The package on a platform that has no addon.
+// Tests the package on a platform that has no addon.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -10,7 +10,7 @@ const { assertMultipliesInNode, root, run } = require('./support');
 const { install, pack } = require('./tarball');
 
 // The rest of the API runs on the same engine in tests/browser/.
-const TOPICS = ['cases', 'emit', 'folds', 'graphical', 'pipeline', 'textures', 'watching'];
+const TOPICS = ['cases', 'emit', 'collectives', 'graphical', 'pipeline', 'textures', 'progress'];
 
 const project = install('project', pack({ withAddon: false }));
 const installed = path.join(project, 'node_modules', 'weft-gpu');

@@ -1,4 +1,4 @@
-// The bad input that users give by accident, and what a good answer to each is.
+// Lists the bad input that users give by accident, and what a good answer to each is.
 'use strict';
 
 const { input } = require('weft-gpu');

@@ -1,13 +1,13 @@
 // Compares a result with a case's answer.
 'use strict';
 
-// What libraries of float64 functions may differ by, with room for a few operations on their results.
+// Libraries of float64 functions may differ by this much, with room for a few operations on their results.
 const FLOAT64_TOLERANCE = 1e-12;
 const FLOAT32_STEP = 2 ** -23;
 
 const FLOAT32 = { store: Math.fround, tolerance: test => test.tolerance ?? 0 };
 
-// How each kind of run is held to an answer: how it stores the answer, and how far from that it may be.
+// For each kind of run, this says how the expected answer is rounded and how far from it the result may be.
 const STANDARDS = {
   plain: { store: Number, tolerance: test => (test.transcendental ? FLOAT64_TOLERANCE : 0) },
   cpu: { store: Math.fround, tolerance: test => (test.transcendental ? FLOAT32_STEP : 0) },

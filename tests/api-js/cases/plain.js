@@ -17,7 +17,7 @@ function link({ source, functions }, context) {
   return new Function(`${declarations.join('\n')}\nreturn ${asExpression(source)}.bind(this);`).call(context);
 }
 
-// The grid of results, in float64 and nested as gpu.js nests them.
+// Returns the grid of results, in float64 and nested as gpu.js nests them.
 function runPlain(test) {
   const [x, y, z] = test.output;
   const thread = { x: 0, y: 0, z: 0 };

@@ -25,14 +25,14 @@ function parseCase(text) {
   return { name, args: [], constants: {}, ...fields, functions };
 }
 
-// The cases in one file's text. Each has its header's fields, `name`, `source` and `functions`, which is a list
+// Returns the cases in one file's text. Each has its header's fields, `name`, `source` and `functions`, which is a list
 // of `{name, source}` with a name only where the case gives one.
 function parseCases(text) {
   const [, ...cases] = text.split(/^(?=\/\/ case: )/m);
   return cases.map(parseCase);
 }
 
-// Every case in the folder, named `topic/case` after its file.
+// Returns every case in the folder, named `topic/case` after its file.
 function readCases(folder = CASES_FOLDER) {
   const files = fs.readdirSync(folder).filter(file => file.endsWith('.js'));
   return files.sort().flatMap(file => {

@@ -3,7 +3,7 @@
 
 const isDescribedArray = value => typeof value.type === 'string';
 
-// The sizes of a nested array, x first.
+// Returns the sizes of a nested array, x first.
 const sizeOf = data => (typeof data === 'object' ? [...sizeOf(data[0]), data.length] : []);
 
 // tests/api-c/cases/values.c draws the same numbers.
@@ -21,7 +21,7 @@ function typedRows(type, data) {
   return Array.isArray(data[0]) ? data.map(row => typedRows(type, row)) : globalThis[type].from(data);
 }
 
-// A fresh value. Given gpu.js's `input`, it wraps the arrays that are marked `flat`; otherwise they are nested.
+// Returns a fresh value. Given gpu.js's `input`, it wraps the arrays that are marked `flat`; otherwise they are nested.
 function makeValue(value, input) {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(item => makeValue(item, input));
@@ -41,7 +41,7 @@ function argumentType(value) {
   return axes.length === 0 ? `Array(${components})` : `Array${axes.length}D(${components})`;
 }
 
-// The `argumentTypes` setting. Only vectors need one, as they are never inferred.
+// Returns the `argumentTypes` setting. Only vectors need one, as they are never inferred.
 function argumentTypes(args) {
   return args.some(value => value.vectors) ? args.map(argumentType) : undefined;
 }

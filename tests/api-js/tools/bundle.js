@@ -10,7 +10,7 @@ function load(script, require) {
   return module.exports;
 }
 
-// For a tool that turns each module into CommonJS.
+// Makes a build from a tool that turns each module into CommonJS.
 const eachModule = compile => modules => {
   const loaded = {};
   const require = path => (loaded[path] ??= load(compile(modules[path.slice('./'.length)]), require));

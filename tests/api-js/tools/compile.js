@@ -49,7 +49,7 @@ const TOOLS = {
   'Istanbul, then Babel, ES5': chain(istanbul({}), babelEs5),
 };
 
-// What a tool makes of one function, as its `toString()` gives it. The script is run to find that out.
+// Returns what a tool makes of one function, as its `toString()` gives it. The script is run to find that out.
 function compileFunction(tool, source) {
   const isMethod = /^(?!function\b)[\w$]+\s*\(/.test(source);
   const script = tool(`keep({${isMethod ? '' : 'kept: '}${source}\n});`);
@@ -58,7 +58,7 @@ function compileFunction(tool, source) {
   return text;
 }
 
-// The same case, with `rewrite` applied to each function's text. Minifiers drop the name of a function
+// Returns the same case, with `rewrite` applied to each function's text. Minifiers drop the name of a function
 // expression, so each added function is given its name.
 function rewriteCase(test, rewrite) {
   const functions = test.functions.map(({ name, source }) => ({

@@ -1,4 +1,4 @@
-// The cases whose answer a tool's output does not give. Weft must refuse each with `refusal`; one that has no
+// Lists the cases whose answer a tool's output does not give. Weft must refuse each with `refusal`; one that has no
 // `refusal` is skipped.
 'use strict';
 

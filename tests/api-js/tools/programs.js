@@ -1,5 +1,5 @@
-// Programs of several modules. `main` exports a function that takes a GPU and gives `gives` in plain JavaScript. A
-// build may make a program fail instead, unless its name matches `survives`.
+// Lists programs of several modules. `main` exports a function that takes a GPU and gives `gives` in plain JavaScript.
+// A build may make a program fail instead, unless its name matches `survives`.
 'use strict';
 
 const NOT_MINIFIED = /^(?!.*minified)/;

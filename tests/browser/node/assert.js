@@ -1,4 +1,4 @@
-// What the tests use of node:assert/strict. tests/browser/assert.test.js holds it to Node's.
+// Implements the part of node:assert/strict that the tests use. tests/browser/assert.test.js compares it with Node's.
 'use strict';
 
 const { isDeepEqual } = require('./equality');

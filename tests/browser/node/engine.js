@@ -1,4 +1,4 @@
-// What the tests use of js/engine.js, which the bundle keeps to itself.
+// Implements the part of js/engine/ that the tests use, because the bundle does not export it.
 'use strict';
 
 WebAssembly.Instance = new Proxy(WebAssembly.Instance, {

@@ -1,4 +1,4 @@
-// Node's strict deep equality.
+// Implements Node's strict deep equality.
 'use strict';
 
 const isObject = value => typeof value === 'object' && value !== null;

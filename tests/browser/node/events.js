@@ -1,4 +1,4 @@
-// What the tests use of node:events: the listeners of an AbortSignal.
+// Implements the part of node:events that the tests use: listing the listeners of an AbortSignal.
 'use strict';
 
 const listeners = new WeakMap();

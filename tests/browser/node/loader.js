@@ -5,7 +5,7 @@
 globalThis.runTestFile = (testFile, mode) => {
   const resolve = (...parts) => new URL(parts.join('/'), location).pathname.replace(/(?<=.)\/$/, '');
 
-  /** Null if there is no such file. */
+  /** Returns a file's text, or null if there is no such file. */
   function download(file) {
     const request = new XMLHttpRequest();
     request.open('GET', file, false);
@@ -19,7 +19,7 @@ globalThis.runTestFile = (testFile, mode) => {
     return text;
   }
 
-  /** The library, in which a GPU that names no mode has the mode of this run. */
+  /** Returns the library, in which a GPU that names no mode has the mode of this run. */
   function library() {
     const { GPU } = globalThis;
     if (!mode) return GPU;

@@ -1,4 +1,4 @@
-// What the tests use of `process`. The library's lines on the console become its warnings.
+// Implements the part of `process` that the tests use. The library's lines on the console become its warnings.
 'use strict';
 
 const PREFIX = 'Weft: ';

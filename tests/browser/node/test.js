@@ -1,4 +1,4 @@
-// What the tests use of node:test. Tests are only listed as the file loads, and `run` runs them.
+// Implements the part of node:test that the tests use. Tests are only listed as the file loads, and `run` runs them.
 'use strict';
 
 const file = { children: [] };
@@ -28,7 +28,7 @@ function mockMethod(object, name, replacement, cleanups) {
   return Object.assign(object[name], { mock: { calls, callCount: () => calls.length } });
 }
 
-/** Gives what went wrong, or null. */
+/** Returns what went wrong, or null. */
 async function attempt(body) {
   const cleanups = [];
   try {
@@ -41,7 +41,7 @@ async function attempt(body) {
   }
 }
 
-/** Gives a tree of `{ name, skip, failure, children }`. */
+/** Returns a tree of `{ name, skip, failure, children }`. */
 async function run(onStart, { children } = file) {
   const results = [];
   for (const entry of children) {

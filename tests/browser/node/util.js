@@ -1,4 +1,4 @@
-// What the tests use of node:util.
+// Implements the part of node:util that the tests use.
 'use strict';
 
 const { isDeepEqual } = require('./equality');

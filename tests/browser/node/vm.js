@@ -1,4 +1,4 @@
-// What the tests use of node:vm. A frame is another realm.
+// Implements the part of node:vm that the tests use, with an iframe as the other realm.
 'use strict';
 
 function createContext(variables) {

@@ -1,4 +1,4 @@
-// Graphical output on real canvases.
+// Tests graphical output on real canvases.
 'use strict';
 
 const assert = require('node:assert/strict');

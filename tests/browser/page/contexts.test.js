@@ -1,4 +1,4 @@
-// The program's own contexts, lost ones, and fences.
+// Tests the program's own WebGL contexts, lost contexts, and fences.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,4 +1,4 @@
-// Errors in a context that are no fault of a kernel's.
+// Tests that WebGL errors which no kernel caused do not affect its results.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,4 +1,4 @@
-// When contexts are given back to the browser.
+// Tests when contexts are given back to the browser.
 'use strict';
 
 const assert = require('node:assert/strict');

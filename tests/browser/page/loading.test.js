@@ -1,4 +1,4 @@
-// The files in dist/, in pages and in workers.
+// Tests the files in dist/, in pages and in workers.
 'use strict';
 
 const assert = require('node:assert/strict');

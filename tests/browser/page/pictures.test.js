@@ -1,4 +1,4 @@
-// The browser's pictures as arguments and constants.
+// Tests the browser's pictures as arguments and constants.
 'use strict';
 
 const assert = require('node:assert/strict');

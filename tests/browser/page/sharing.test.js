@@ -1,4 +1,4 @@
-// Several kernels on one canvas.
+// Tests several kernels that draw on one canvas.
 'use strict';
 
 const assert = require('node:assert/strict');

@@ -1,10 +1,11 @@
+// Provides the test picture and the canvas helpers that the page's tests share.
 'use strict';
 
 const { GPU } = require('weft-gpu');
 
 const [RED, GREEN, BLUE, WHITE] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]];
 
-/** Red and green on top, blue and white below. */
+/** The test picture has red and green on top, and blue and white below. */
 const FLAG = [RED, GREEN, BLUE, WHITE].flat();
 
 function drawFlag() {
@@ -17,7 +18,7 @@ const flagOn = (settings, more) =>
 
 const newCanvas = (width = 2, height = 2) => Object.assign(document.createElement('canvas'), { width, height });
 
-/** What a canvas shows, top row first. */
+/** Returns what a canvas shows, top row first. */
 function shown(canvas) {
   const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
   pen.drawImage(canvas, 0, 0);

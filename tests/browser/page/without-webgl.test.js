@@ -1,4 +1,4 @@
-// For a browser that has WebGL turned off.
+// Tests the package in a browser that has WebGL turned off.
 'use strict';
 
 const assert = require('node:assert/strict');

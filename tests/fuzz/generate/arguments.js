@@ -1,4 +1,4 @@
-// Reads of array arguments, with the indices that loads are specialised for.
+// Generates reads of array arguments, with the indices that loads are specialised for.
 'use strict';
 const { code, fixed } = require('./tree.js');
 const { VIEWS } = require('./types.js');
@@ -41,10 +41,10 @@ const INDICES = [
   [1, s => s.make('number')],
 ];
 
-// A whole number of the kind that kernels index with.
+// Returns a whole number of the kind that kernels index with.
 const position = (s, axis = 0) => whole`${s.random.choose(INDICES, s, axis)}`;
 
-// An element (`rank` 0), a row (1) or a plane (2) of a larger array, or nothing if there is none.
+// Returns an element (`rank` 0), a row (1) or a plane (2) of a larger array, or nothing if there is none.
 function indexInto(s, rank, test = () => true) {
   const view = s.find(variable => VIEWS.indexOf(variable.type) >= rank && test(variable));
   if (!view) return undefined;
@@ -56,7 +56,7 @@ function indexInto(s, rank, test = () => true) {
 const element = s => indexInto(s, 0);
 const wholeElement = s => indexInto(s, 0, ({ isWhole }) => isWhole);
 
-// One component of a vector in an argument, or several, which then share their loads.
+// Returns one component of a vector in an argument, or several, which then share their loads.
 function cellElement(s) {
   const array = s.find(({ type }) => type === 'cells');
   if (!array) return undefined;
@@ -66,22 +66,22 @@ function cellElement(s) {
   return s.random.chance(0.5) ? component() : fixed`(${component()} - ${component()} * 2)`;
 }
 
-// The element at the cell's own position.
+// Returns the element at the cell's own position.
 function ownElement(s) {
   const array = s.find(({ type }) => VIEWS.includes(type));
   const axes = array && ['z', 'y', 'x'].slice(-1 - VIEWS.indexOf(array.type));
   return array && array.name + axes.map(axis => `[this.thread.${axis}]`).join('');
 }
 
-// An element that moves with a loop's counter along one axis, and with the cell along the others.
-function sweptElement(s, name) {
+// Returns an element that moves with a loop's counter along one axis, and with the cell along the others.
+function elementAlongLoop(s, name) {
   const array = s.find(({ type }) => VIEWS.includes(type));
   if (!array) return undefined;
   const rank = VIEWS.indexOf(array.type) + 1;
-  const swept = s.random.between(0, rank);
+  const loopAxis = s.random.between(0, rank);
   const indices = Array.from({ length: rank }, (_, axis) => {
     const own = `this.thread.${'xyz'[axis]}`;
-    return axis === swept ? name : s.random.pick([own, own, `${own} + ${name}`, position(s, axis)]);
+    return axis === loopAxis ? name : s.random.pick([own, own, `${own} + ${name}`, position(s, axis)]);
   });
   return indices.reduceRight((read, index) => fixed`${read}[${index}]`, array.name);
 }
@@ -96,4 +96,4 @@ const VIEW_LEAVES = [
 
 const view = (s, type) => s.random.choose(VIEW_LEAVES, s, type);
 
-module.exports = { cellElement, element, ownElement, position, sweptElement, view, wholeElement };
+module.exports = { cellElement, element, ownElement, position, elementAlongLoop, view, wholeElement };

@@ -1,4 +1,5 @@
-// Small kernels in the default precision, whose calls have data that needs float64 and data that does not by turns.
+// Generates small kernels in the default precision, whose calls have data that needs float64 and data that does not by
+// turns.
 'use strict';
 const { makeValue } = require('../../api-js/cases/values.js');
 const { generateKernel } = require('./kernel.js');
@@ -13,7 +14,7 @@ const mapElements = (data, change) =>
 
 const narrowNumber = number => (isWideNumber(number) ? Math.fround(number) : number);
 
-// The elements as plain lists, and most of them with digits that float32 lacks.
+// Returns the elements as plain lists, and most of them with digits that float32 lacks.
 function withFractions(random, array) {
   const change = number => (random.chance(0.7) ? number + random.between(-99, 99) / 1000 : number);
   return mapElements(makeValue(array), number => narrowNumber(change(number)));
@@ -43,7 +44,7 @@ const WIDENINGS = {
   'wide element': (random, value) => Array.isArray(value) && withWideElement(random, value),
 };
 
-// A form that gives the call with one of its `args` or `constants` widened, if one can be.
+// A production that gives the call with one of its `args` or `constants` widened, if one can be.
 const widening = (part, widen) => (random, call) => {
   const changes = Object.entries(call[part]).map(([key, value]) => [key, widen(random, value)]);
   const [key, value] = random.pick(changes.filter(([, widened]) => widened)) ?? [];

@@ -1,4 +1,5 @@
-// Expressions of each type. Every form takes the scope and the type, and gives an operand that needs no brackets.
+// Generates expressions of each type. Every production takes the scope and the type, and gives an operand that needs no
+// brackets.
 'use strict';
 const { cellElement, element, ownElement, position, view, wholeElement } = require('./arguments.js');
 const { drawNumber, drawWhole, spell } = require('./numbers.js');
@@ -19,7 +20,7 @@ const numeric = s => s.random.pick(['whole', 'number']);
 const present = node => (['whole', 'number'].includes(node.type) ? fixed`(+${node})` : node);
 const anyScalar = s => present(s.make(s.random.pick(['whole', 'number', 'boolean', 'loose', 'loose'])));
 
-// Forms whose operands have the type `of`, or else that of the result.
+// Productions whose operands have the type `of`, or else that of the result.
 const infix = (operators, of) => (s, type) =>
   fixed`(${s.make(of ?? type)} ${s.random.pick(operators)} ${s.make(of ?? type)})`;
 const prefix = (operators, of) => (s, type) => fixed`(${s.random.pick(operators)}${s.make(of ?? type)})`;

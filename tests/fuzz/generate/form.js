@@ -1,4 +1,5 @@
-// Kernels and workloads under the settings that change a result's form: its type, its width, a reduction or a scatter.
+// Generates kernels and workloads under the settings that change a result's form: its type, its width, a reduction or a
+// scatter.
 'use strict';
 const { RESULTS, generateKernel } = require('./kernel.js');
 const { generateWorkload } = require('./workload.js');
@@ -7,7 +8,7 @@ const OUTPUT_TYPES = ['float32', 'float64', 'int32', 'uint32', 'int16', 'uint16'
 const REDUCTIONS = ['sum', 'min', 'max', 'argmin', 'argmax'];
 const WIDE_RESULTS = [['floats', 6], ['shortList', 7], ['doubles', 18], ['longList', 19]];
 
-// By rank. These are long enough, along one axis or another, for a reduction to take several stages.
+// For each rank, these grids are long enough along some axis for a reduction to take several stages.
 const LONG_GRIDS = [[[20011], [16384]], [[3, 5003], [5003, 3], [131, 129]], [[2, 3, 2503], [5, 1201, 2], [29, 23, 19]]];
 
 // Seeds take these in turn, and each gets its own count of turns, so that a short run has every type and reduction.

@@ -19,7 +19,7 @@ const FAMILIES = {
   missing: generateMissing,
 };
 
-// Gives {family, tree, calls}, flags such as `dynamicOutput`, and the names of the counted forms in `draws`.
+// Returns {family, tree, calls}, flags such as `dynamicOutput`, and the names of the counted productions in `draws`.
 function generate(family, seed) {
   const random = new Random(seed);
   return { family, ...FAMILIES[family](random, seed), draws: [...random.drawn] };

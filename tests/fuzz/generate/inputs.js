@@ -1,4 +1,4 @@
-// Grids, arguments and constants, described as in tests/cases/README.md.
+// Generates grids, arguments and constants, described as in tests/cases/README.md.
 'use strict';
 const { LONGEST_ROW } = require('./loops.js');
 const { drawNumber, drawWhole } = require('./numbers.js');
@@ -11,7 +11,7 @@ const MOST_LISTED_ELEMENTS = 40;
 
 const countOf = size => size.reduce((product, length) => product * length);
 
-// The large ones get tiles of several rows and vectors.
+// Returns the sizes of a grid. The large ones get tiles of several rows and vectors.
 function drawGrid(random, rank, isLarge) {
   const width = random.pick(isLarge ? [64, 125, 128, 130, 190, 257] : [1, 3, 7, 8, 15, 16, 17, 21, 33, 50]);
   if (rank === 1) return [isLarge ? width * 8 + random.between(0, 3) : width];
@@ -28,7 +28,7 @@ function drawSize(random, rank, output) {
   return [isAlongGrid ? width + (width < LONGEST_ROW ? 1 : -1) : width, ...rest];
 }
 
-// The lowest and highest of an array's random elements, and the step between them. Some use the type's top bit.
+// Returns the lowest and highest of an array's random elements, and the step between them. Some use the type's top bit.
 function drawSpread(random, element) {
   if (FLOAT_ARRAYS.includes(element)) return [-4, 12, 0.25];
   if (element.includes('32') && random.chance(0.3)) return [0, 2 ** 31 - 1, 2 ** 31 - 1];
@@ -36,7 +36,7 @@ function drawSpread(random, element) {
   return element.startsWith('Int') ? [-20, 20] : [0, element.includes('16') ? 65000 : 250, 5];
 }
 
-// Lists within lists, of `size` with x first, whose elements come from `draw`.
+// Returns lists within lists, of `size` with x first, whose elements come from `draw`.
 function nested(size, draw) {
   return size.length === 0 ? draw() : Array.from({ length: size.at(-1) }, () => nested(size.slice(0, -1), draw));
 }
@@ -63,18 +63,18 @@ function drawElement(random) {
   return { isWhole, element: random.pick(isWhole ? WHOLE_ARRAYS : FLOAT_ARRAYS) };
 }
 
-// An argument or a constant, without its value.
+// Returns an argument or a constant, without its value.
 function drawInput(random, key) {
   const type = random.pick(['row', 'row', 'plane', 'plane', 'volume', 'whole', 'whole', 'whole', 'number', 'boolean']);
   return VIEWS.includes(type) ? { key, type, ...drawElement(random), flat: random.chance(0.3) } : { key, type };
 }
 
-// An argument whose elements are vectors.
+// Returns an argument whose elements are vectors.
 function drawCells(random, key) {
   return { key, type: 'cells', rank: random.between(1, 3), components: random.between(2, 4), ...drawElement(random) };
 }
 
-// Successive calls of one kernel, each {output, args, constants}. What keeps changing becomes a run-time value.
+// Returns successive calls of one kernel, each {output, args, constants}. What keeps changing becomes a run-time value.
 function drawCalls(random, args, constants, { isLarge, dynamicOutput, callCount, drawOne = drawValue }) {
   const rank = random.pick([1, 2, 2, 2, 2, 3]);
   const calls = [];

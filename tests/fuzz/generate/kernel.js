@@ -1,4 +1,4 @@
-// Small kernels that range over the whole language.
+// Generates small kernels that range over the whole language.
 'use strict';
 const { expression } = require('./expressions.js');
 const { drawCalls, drawCells, drawInput } = require('./inputs.js');
@@ -9,7 +9,7 @@ const { SCALARS, SHAPES, VIEWS, reaches } = require('./types.js');
 
 const RESULTS = [['number', 1], ['number', 1], ['vector2', 2], ['vector3', 3], ['vector4', 4], ['vector4', 4]];
 
-// Few types to a kernel, so that its objects meet each other.
+// Picks a few types for a kernel, so that its objects meet each other.
 function drawTypes(random, keptArrays, isLarge) {
   const outer = random.chance(isLarge ? 0.8 : 0.5) ? [] : random.several(1, 2, () => random.pick(Object.keys(SHAPES)));
   const shapes = Object.keys(SHAPES).filter(type => outer.some(each => reaches(each, type)));

@@ -1,7 +1,8 @@
-// The heads of loops. Each ends within the scope's allowance of trips, or is long and has none inside it.
+// Generates the heads of loops. Each ends within the scope's allowance of trips, or is long and has none inside it.
 //
-// A form takes the scope around the loop and that of its body, and gives {before, head, tail, first, last, trips}:
-// the statement ahead of the loop, the text on either side of its braces, and the statements at the ends of its body.
+// A production takes the scope around the loop and that of its body, and gives {before, head, tail, first, last,
+// trips}: the statement ahead of the loop, the text on either side of its braces, and the statements at the ends of its
+// body.
 'use strict';
 const { EDGES, spell } = require('./numbers.js');
 const { counted } = require('./random.js');
@@ -14,7 +15,7 @@ const LONGEST_ROW = 300;
 // Only an outermost loop on a small grid has this many trips to spend.
 const LONG_LOOP_ALLOWANCE = 512;
 
-// At most SHORT_TRIPS - 1, but maybe negative, fractional or NaN.
+// These trip counts are at most SHORT_TRIPS - 1, but may be negative, fractional or NaN.
 const COUNTS = [
   [4, s => fixed`${s.random.between(0, 7)}`],
   [2, s => fixed`(this.thread.${s.random.pick('xxy')} % ${s.random.between(2, 8)})`],
@@ -29,7 +30,7 @@ const count = s => s.random.choose(COUNTS, s);
 // Past 2^53 a counter stops advancing.
 const COUNTER_EDGES = EDGES.filter(edge => edge < 2 ** 53);
 
-// Where a counter starts.
+// These are the values at which a counter starts.
 const STARTS = [
   [8, () => '0'],
   [2, s => spell(s.random.between(-3, 3))],
@@ -43,7 +44,7 @@ function stepOf(s, name, sign) {
     `${name} ${sign}= ${stride}`, `${name} = ${name} ${sign} ${stride}`, `${name} ${sign}= 1 + (this.thread.x & 1)`]);
 }
 
-// The parts of a loop that counts up or down from one of STARTS.
+// Returns the parts of a loop that counts up or down from one of STARTS.
 function counting(s, body) {
   const start = s.random.choose(STARTS, s);
   const isUp = s.random.chance(0.7);
@@ -168,7 +169,7 @@ const UNCOUNTED = [
   (i, trips) => [`let ${i} = this.thread.y & 1;`, `${i} !== ${trips}`, `${i} = (${i} + 1) & 4095`],
 ];
 
-// It is long only near the origin, since the grid may yet be made large.
+// Returns the parts of a long loop. It is long only near the origin, since the grid may yet be made large.
 function long(s, body) {
   if (s.trips < LONG_LOOP_ALLOWANCE) return undefined;
   const name = body.declare('i', 'whole');

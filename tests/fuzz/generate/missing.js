@@ -1,10 +1,10 @@
-// Kernels that meet missing elements, rows and records, and test for them as a program in JavaScript has to.
+// Generates kernels that meet missing elements, rows and records, and test for them as a program in JavaScript has to.
 //
 // A `maybe` is any scalar, or what a read outside an array gives, so it is tested before it is used as a number. A
-// place is {node, schema, mayLack}: an expression for some part of the data of gaps.js. Where Weft forgives what
-// JavaScript does not, a comment holds what the oracle is to add.
+// place is {node, schema, mayLack}: an expression for some part of the data of irregular-data.js. Where Weft forgives
+// what JavaScript does not, a comment holds what the oracle is to add.
 'use strict';
-const { drawArraySchema, drawData, drawRecordsSchema, drawSmall } = require('./gaps.js');
+const { drawArraySchema, drawData, drawRecordsSchema, drawSmall } = require('./irregular-data.js');
 const { drawGrid } = require('./inputs.js');
 const { spell } = require('./numbers.js');
 const { counted } = require('./random.js');
@@ -47,7 +47,7 @@ function stepFrom(s, { node, mayLack }, step, dot) {
   return mayLack ? s.random.choose(GUARDED_STEPS, node, step, dot) : fixed`${node}${dot}${step}`;
 }
 
-// A place whose schema passes `test`, if there is one.
+// Returns a place whose schema passes `test`, if there is one.
 function findPlace(s, test) {
   const root = s.find(({ schema }) => schema && holds(schema, test));
   let place = root && { ...root, node: root.name };
@@ -60,10 +60,10 @@ function findPlace(s, test) {
   return place;
 }
 
-// A form that uses a place whose schema passes `test`.
-const atPlace = (test, form) => s => {
+// A production that uses a place whose schema passes `test`.
+const atPlace = (test, production) => s => {
   const place = findPlace(s, test);
-  return place && form(s, place);
+  return place && production(s, place);
 };
 
 function declarePlace(s, schema, mayLack) {
@@ -74,13 +74,13 @@ function declarePlace(s, schema, mayLack) {
 
 const leadsToNumbers = schema => schema.isNumber || (isList(schema) && leadsToNumbers(schema.item));
 
-// A form that uses a read from an array of numbers with no guard.
-const forgiven = form => s => {
+// A production that uses a read from an array of numbers with no guard.
+const forgiven = production => s => {
   const array = s.find(({ schema, mayLack }) => schema && isList(schema) && !mayLack && leadsToNumbers(schema));
   if (!array) return undefined;
   let read = fixed`${array.name}[${index(s)}]`;
   for (let { item } = array.schema; isList(item); { item } = item) read = fixed`${read}/*?.*/[${index(s)}]`;
-  return form(s, fixed`(${read}/* ?? 0*/)`);
+  return production(s, fixed`(${read}/* ?? 0*/)`);
 };
 
 // ---- Expressions ----
@@ -163,13 +163,13 @@ function declaration(s, type = s.random.pick(['maybe', 'maybe', 'number'])) {
   return statement`let ${s.declare('v', type, true)} = ${value};`;
 }
 
-// A form that gives the place a name, and has the statements of `form` run only if it is there.
-const whenPresent = (test, form) => atPlace(test, (s, { node, schema, mayLack }) => {
+// A production that gives the place a name, and has the statements of `production` run only if it is there.
+const whenPresent = (test, production) => atPlace(test, (s, { node, schema, mayLack }) => {
   if (s.nesting <= 0) return undefined;
   const body = inside(s);
   const held = declarePlace(body, schema, false);
   const guard = mayLack ? `if (${held}${s.random.pick(['', ' != null'])}) ` : '';
-  return statement`const ${held} = ${node};\n${guard}{\n${form(body, held, schema)}\n}`;
+  return statement`const ${held} = ${node};\n${guard}{\n${production(body, held, schema)}\n}`;
 });
 
 function overItems(s, list, { item }) {
@@ -244,14 +244,14 @@ const anyStatement = s => s.random.choose(STATEMENTS, s);
 
 // ---- Results ----
 
-// A number that differs for each value that a variable may have.
+// Returns a number that differs for each value that a variable may have.
 function observation({ name, type }) {
   if (type === 'number') return code('number')`${name}`;
   const kinds = `${name} === undefined ? -101 : ${name} === null ? -102 : ${name} === true ? -103`;
   return code('number')`(${kinds} : ${name} === false ? -104 : +${name})`;
 }
 
-// At most `count` numbers that between them depend on every variable that can change.
+// Returns at most `count` numbers that between them depend on every variable that can change.
 function observations(s, count) {
   const seen = s.variables.filter(({ isWritable }) => isWritable).map(observation);
   const add = (sum, term) => code('number')`(${sum} + ${term})`;
@@ -260,7 +260,7 @@ function observations(s, count) {
 
 const isVector = schema => isList(schema) && schema.length && isScalar(schema.item);
 
-// Its indices are inside, so it is a row by any reading.
+// Returns a row of an argument as the result. Its indices are in range, so it cannot be read as a flat element.
 function returnedRow(s) {
   const leadsToVector = schema => isVector(schema) || (isList(schema) && schema.length && leadsToVector(schema.item));
   const array = s.find(({ schema }) => schema?.lengths && leadsToVector(schema.item));

@@ -1,7 +1,7 @@
-// The numbers that literals, arguments and elements are drawn from.
+// Defines the numbers that literals, arguments and elements are drawn from.
 'use strict';
 
-// Where a carrier, an element type or a product of two stops being exact.
+// At these numbers a storage type, an element type or a product of two stops being exact.
 const EDGES = [2 ** 7, 2 ** 8, 2 ** 15, 46341, 2 ** 16, 2 ** 22, 2 ** 24, 2 ** 24, 2 ** 31, 2 ** 31, 2 ** 31, 2 ** 32,
   2 ** 32, 94906266, 2 ** 52, 2 ** 53, 2 ** 63, 2 ** 64];
 
@@ -26,11 +26,11 @@ const NUMBERS = [
 
 const drawNumber = random => random.choose(NUMBERS, random);
 
-// Whether it makes a call compute in float64.
+// Returns whether a number makes a call compute in float64.
 const isWideNumber = number =>
   (Math.abs(number) >= 2 ** 24 || Math.abs(number) < 2 ** -126) && Math.fround(number) !== number;
 
-// As an operand.
+// Returns a number's text as an operand.
 const spell = number => (number < 0 || Object.is(number, -0) ? `(-${-number})` : String(number));
 
 module.exports = { EDGES, drawNumber, drawWhole, isWideNumber, spell };

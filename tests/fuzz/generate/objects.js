@@ -1,4 +1,4 @@
-// Local arrays and records: making them, and reaching into them.
+// Generates the code that makes local arrays and records, and that reads and writes their parts.
 'use strict';
 const { drawNumber, drawWhole, spell } = require('./numbers.js');
 const { code, commas, fixed } = require('./tree.js');
@@ -16,7 +16,7 @@ const INSIDE = [
 
 const indexInside = (s, length) => s.random.choose(INSIDE, s, length);
 
-// A path from `base`, which has the type `outer`, down to something of `type`.
+// Returns a path from `base`, which has the type `outer`, down to something of `type`.
 function descend(s, base, outer, type) {
   if (outer === type) return base;
   const { fields, length, item } = SHAPES[outer];
@@ -25,7 +25,7 @@ function descend(s, base, outer, type) {
   return descend(s, fixed`${base}.${key}`, fields[key], type);
 }
 
-// An element or field of `type`, which can be read or assigned, or nothing if no object has one.
+// Returns an element or field of `type`, which can be read or assigned, or nothing if no object has one.
 function member(s, type) {
   const owner = s.find(variable => variable.type !== type && reaches(variable.type, type));
   if (!owner) return undefined;
@@ -37,16 +37,16 @@ const TARGETS = [
   [1, (s, type) => s.find(variable => variable.type === type && variable.isWritable)?.name],
 ];
 
-// Something of `type` that can be assigned, if there is any.
+// Returns something of `type` that can be assigned, if there is any.
 const target = (s, type) => s.random.choose(TARGETS, s, type);
 
-// A read that may fall outside, where `|| 0` makes JavaScript agree with Weft.
+// Returns a read that may fall outside, where `|| 0` makes JavaScript agree with Weft.
 function looseRead(s) {
   const list = s.find(({ type }) => ['whole', 'number'].includes(SHAPES[type]?.item));
   return list && fixed`(${list.name}[${s.make('whole')} | 0] || 0)`;
 }
 
-// A read from a list of constants, which Weft keeps as one table for all cells.
+// Returns a read from a list of constants, which Weft keeps as one table for all cells.
 function lookUp(s, type) {
   const items = s.random.several(5, 9, () => spell((type === 'whole' ? drawWhole : drawNumber)(s.random)));
   return fixed`[${commas(items)}][${indexInside(s, items.length)}]`;
@@ -67,7 +67,7 @@ function shallowCopy(s, type) {
   return typed ? fixed`new ${typed}(${s.make(type)})` : fixed`[...${s.make(type)}]`;
 }
 
-// A number that depends on the value at `path`: on all of a small object, and on a sample of a long array.
+// Returns a number that depends on the value at `path`: on all of a small object, and on a sample of a long array.
 function digest(s, path, type) {
   if (!SHAPES[type]) return code('number')`(+${path} || 0)`;
   const { fields = {}, length = 0, item } = SHAPES[type];

@@ -1,7 +1,7 @@
-// The parts of a workload. Every form takes the scope, and adds to it what it declares.
+// Generates the parts of a workload. Every production takes the scope, and adds to it what it declares.
 'use strict';
 const { X, Y, confined } = require('./axes.js');
-const { columnFactor, edgeTest, neighbour, rowFactor, sample, scattered, walk } = require('./reads.js');
+const { columnFactor, edgeTest, neighbour, rowFactor, sample, scattered, strideAlongRow } = require('./reads.js');
 const { anyStatement, declaration, exit } = require('./statements.js');
 const { code, fixed, lines, statement } = require('./tree.js');
 
@@ -23,7 +23,7 @@ function shared(s, make) {
   return confined(s, favoured ?? s.random.pick(SHARED_AXES), make);
 }
 
-// Worth recording, if cells share them.
+// These terms are worth precomputing, if cells share them.
 const COSTLY = [
   [2, (s, i) => number`(Math.sqrt(${i} + 1 + Math.abs(${neighbour(s)})) / 3)`],
   [1, (s, i) => number`((${small(s, 'number')} + ${i}) / 7 % 3)`],
@@ -35,10 +35,10 @@ const COSTLY = [
 const product = (s, i) => number`(${rowFactor(s, i)} * ${columnFactor(s, i)})`;
 const weighted = (s, i) => number`(${shared(s, inner => s.random.choose(COSTLY, inner, i))} * ${neighbour(s)})`;
 
-// Forms of what a loop adds up, given its counter.
+// Productions of what a loop adds up, given its counter.
 const TERMS = [
   [4, product],
-  [4, walk],
+  [4, strideAlongRow],
   [4, weighted],
   [1, neighbour],
   [0.2, () => number`Math.random()`],
@@ -68,7 +68,7 @@ const EXTRAS = [
   [1, s => shared(s, inner => anyStatement(fuelled(inner, 4)))],
 ];
 
-// A loop that `head` makes for a counter, whose body is what `make` gives.
+// Returns a loop that `head` makes for a counter, whose body is what `make` gives.
 function loop(s, head, make) {
   const to = { label: s.newName('label'), isLoop: true, canContinue: true };
   const body = s.with({ exits: [...s.exits, to], nesting: 1, trips: 1 });
@@ -102,7 +102,7 @@ function totalling(s, make) {
   return statement`let ${total} = 0;\n${s.random.chance(0.25) ? statement`if (${test(s)}) {\n${work}\n}` : work}`;
 }
 
-const sweep = s => totalling(s, total => loop(s, longHead, (body, i) =>
+const longLoop = s => totalling(s, total => loop(s, longHead, (body, i) =>
   lines(s.random.several(1, 2, () => addition(body, total, s.random.choose(TERMS, body, i))))));
 
 // The loop of a matrix product, with little to keep it from a tile of several rows.
@@ -112,7 +112,7 @@ const matrixProduct = s => totalling(s, total => loop(s, (_, i) => `for (let ${i
 const stencil = s => totalling(s, total => loop(s, windowHead, outer => loop(outer, windowHead, (body, i) =>
   lines([addition(body, total, neighbour(body)), addition(body, total, s.random.choose(TERMS, body, i))]))));
 
-const LONE_READS = [[3, s => walk(s, Y)], [2, sample], [2, scattered], [2, neighbour]];
+const LONE_READS = [[3, s => strideAlongRow(s, Y)], [2, sample], [2, scattered], [2, neighbour]];
 
 const loneReads = s => totalling(s, total =>
   lines(s.random.several(1, 3, () => addition(s, total, s.random.choose(LONE_READS, s)))));
@@ -130,7 +130,7 @@ function table(s) {
   return statement`const ${name} = new ${kind}(${length});\n${fill}\n${change}\n${use}`;
 }
 
-// This is not counted, and in a few cells it makes more than a thousand trips.
+// Returns a loop that is not counted, and that makes more than a thousand trips in a few cells.
 const runaway = s => totalling(s, total => {
   const name = s.newName('left');
   const start = `(${s.random.pick([X, Y, `${X} + ${Y}`])} === ${s.random.pick([0, 2, 17, 70])} ? 2500 : 24)`;
@@ -143,14 +143,14 @@ function anything(s, fuel = 12) {
   return lines([declaration(s, 'number', true), ...s.random.several(1, 3, () => anyStatement(s))]);
 }
 
-const PHASES = [[6, sweep], [3, stencil], [3, loneReads], [1, table], [0.7, runaway], [2, anything]];
+const PHASES = [[6, longLoop], [3, stencil], [3, loneReads], [1, table], [0.7, runaway], [2, anything]];
 
 const ownPhase = s => s.random.choose(PHASES, s);
 const phase = s => (s.random.chance(0.4) ? shared(s, ownPhase) : ownPhase(s));
 
 // Work that cells share, as a whole or as a part of each trip of a loop.
 const SHARED_WORK = [
-  [2, s => shared(s, sweep)],
+  [2, s => shared(s, longLoop)],
   [2, s => totalling(s, total => loop(s, longHead, (body, i) => addition(body, total, weighted(body, i))))],
   [1, table],
   [0.5, s => shared(s, runaway)],

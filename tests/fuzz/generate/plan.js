@@ -1,4 +1,4 @@
-// Chains and graphs of cheap kernels, on grids large enough for a plan to fuse them.
+// Generates chains and graphs of cheap kernels, on grids large enough for a plan to fuse them.
 'use strict';
 const { drawArray, drawElement } = require('./inputs.js');
 const { drawNumber } = require('./numbers.js');
@@ -22,7 +22,7 @@ const INDICES = [
   [0.5, s => s.random.pick(['0', 'r', 'this.thread.x', 'this.thread.y'])],
 ];
 
-// A read of `source`, which is an earlier result or the plan's input.
+// Returns a read of `source`, which is an earlier result or the plan's input.
 function read(s, { name, rank, components }) {
   let cell = name;
   for (let axis = rank - 1; axis >= 0; axis--) {
@@ -32,7 +32,8 @@ function read(s, { name, rank, components }) {
   return components > 1 ? number`(${part()} + 2 * ${part()})` : number`${cell}`;
 }
 
-// With the products and sums that fusing must not round together, and what only the CPU itself can be held to.
+// These uses include the products and sums that kernel fusion must not contract, and functions whose results only the
+// CPU itself can predict.
 const USES = [
   [4, read],
   [2, (s, source) => number`(${read(s, source)} * ${s.leaf('number')})`],

@@ -1,4 +1,4 @@
-// Reads of a workload's arrays, in the patterns that the CPU has special code for.
+// Generates reads of a workload's arrays, in the patterns that the CPU has special code for.
 //
 // The arrays are the planes `a` and `b`, the rows `flat` and `places`, and `cells`, a plane of vectors. `a`, `flat` and
 // `cells` are about `w` by `h`. `n` is the length of a long loop and `r` is small.
@@ -28,7 +28,7 @@ const EDGE_RULES = [
   [0.5, at => whole`Math.floor(${at} / 2)`],
 ];
 
-// An index near the cell's `own`, or near its mirror image, along an axis of `size`.
+// Returns an index near the cell's `own`, or near its mirror image, along an axis of `size`.
 function nearby(s, own, size) {
   const from = s.random.pick([own, own, own, `${size} - 1 - ${own}`]);
   return s.random.choose(EDGE_RULES, whole`(${from} + ${offset(s)})`, size);
@@ -50,8 +50,9 @@ function edgeTest(s) {
   return code('boolean')`(${s.random.pick(tests)})`;
 }
 
-// Each lane takes short steps along a row of its own as `counter` goes on, and may leave the array at either end.
-function walk(s, counter) {
+// Returns a read that suits a transposed load: each lane takes short steps along a row of its own as `counter` goes on,
+// and may leave the array at either end.
+function strideAlongRow(s, counter) {
   const start = s.random.pick([0, 0, offset(s), 'n', 'w - 1', `places[${X}]`, X, `${X} % 3`, Y]);
   const step = s.random.pick(['', '', '2 * ', '3 * ', '4 * ']);
   const along = whole`(${start} ${s.random.pick('++-')} ${step}${counter})`;
@@ -61,7 +62,7 @@ function walk(s, counter) {
   return number`flat[${row} * ${s.random.pick(['n', 'h', 9])} + ${inRow}]`;
 }
 
-// The two sides of a matrix product.
+// Returns the two sides of a matrix product.
 function rowFactor(s, i) {
   return number`${s.random.pick([`a[${Y}][${i}]`, `flat[${Y} * n + ${i}]`, `b[${Y} + ${Z}][${i}]`])}`;
 }
@@ -72,7 +73,7 @@ function columnFactor(s, i) {
   return number`${s.random.pick(reads)}`;
 }
 
-// At a place that is rounded data, which may be far outside.
+// Returns a read whose index is rounded data, and so may be far outside the array.
 function sample(s) {
   const place = () => {
     const data = fixed`${neighbour(s)} * ${s.random.pick([1, 2.5, 7.25, -3, 2 ** 21, 1e9])}`;
@@ -85,4 +86,4 @@ function scattered(s) {
   return number`${s.random.pick([fixed`flat[${position(s)}]`, fixed`a[${Y}][${position(s)}]`, cellElement(s)])}`;
 }
 
-module.exports = { columnFactor, edgeTest, nearby, neighbour, rowFactor, sample, scattered, walk };
+module.exports = { columnFactor, edgeTest, nearby, neighbour, rowFactor, sample, scattered, strideAlongRow };

@@ -1,4 +1,4 @@
-// What may be used at a place in a generated kernel.
+// Tracks the variables, functions and budgets that are available at a point in a generated kernel.
 'use strict';
 
 class Scope {
@@ -15,7 +15,7 @@ class Scope {
   depth = 3;
   // How many trips the loops from here in may make, when multiplied together.
   trips = 1;
-  // Those of the grid that what is declared here may depend on, where that is tracked.
+  // The axes of the grid that a variable declared here may depend on, where that is tracked.
   axes = '';
 
   // `kernel` is shared by all scopes: {random, expression, types, keptArrays, nameCount, fuel}. Fuel bounds its size.
@@ -25,7 +25,7 @@ class Scope {
     this.random = kernel.random;
   }
 
-  // A scope inside this one.
+  // Returns a scope inside this one.
   with(changes) {
     const inherited = { variables: [...this.variables], functions: [...this.functions] };
     return Object.assign(new Scope(this.kernel), this, inherited, changes);
@@ -41,7 +41,8 @@ class Scope {
     return name;
   }
 
-  // A variable that passes `test`, if there is one. Recent ones are likelier, so that values flow through the kernel.
+  // Returns a variable that passes `test`, if there is one. Recent ones are likelier, so that values flow through the
+  // kernel.
   find(test) {
     const found = this.variables.filter(test);
     return this.random.pick(this.random.chance(0.5) ? found.slice(-3) : found);
@@ -51,7 +52,7 @@ class Scope {
     return this.find(variable => variable.type === type)?.name;
   }
 
-  // An expression of `type`, one level down.
+  // Returns an expression of `type`, one level down.
   make(type) {
     this.kernel.fuel--;
     this.depth--;
@@ -60,7 +61,7 @@ class Scope {
     return node;
   }
 
-  // The same, but as small as can be.
+  // Returns an expression of `type` that is as small as can be.
   leaf(type) {
     return this.with({ depth: 0 }).make(type);
   }

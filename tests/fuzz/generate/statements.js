@@ -1,6 +1,6 @@
-// Statements and functions. Every form takes the scope, and adds to it what it declares.
+// Generates statements and functions. Every production takes the scope, and adds to it what it declares.
 'use strict';
-const { position, sweptElement } = require('./arguments.js');
+const { position, elementAlongLoop } = require('./arguments.js');
 const { COMPARISONS, assignment, call, increment } = require('./expressions.js');
 const { SHORT_TRIPS, loopHead } = require('./loops.js');
 const { digest, target } = require('./objects.js');
@@ -29,8 +29,8 @@ function destructuring(s) {
   return statement`let {${commas(names)}} = ${value};`;
 }
 
-const asStatement = (form, typeOf) => s => {
-  const node = form(s, typeOf(s));
+const asStatement = (production, typeOf) => s => {
+  const node = production(s, typeOf(s));
   return node && statement`${node};`;
 };
 
@@ -72,7 +72,7 @@ function exit(s) {
 
 const guardedExit = s => statement`if (${s.make('boolean')}) {\n${exit(s)}\n}`;
 
-// Statements that may end by leaving.
+// Returns statements that may end by leaving.
 function block(s, exitChance = 0.15) {
   const statements = s.random.several(1, 3, () => anyStatement(s));
   return lines(s.random.chance(exitChance) ? [...statements, exit(s)] : statements);
@@ -90,7 +90,7 @@ function refiningIf(s) {
   return ifStatement(s, test, s.with({ variables: [...s.variables, tested, tested, tested] }));
 }
 
-// A scope that `break` can leave, and a function that gives the label to write once the inside is made.
+// Returns a scope that `break` can leave, and a function that gives the label to write once the inside is made.
 function breakable(s, kind) {
   const to = { label: s.newName('label'), ...kind };
   return [inside(s, { exits: [...s.exits, to] }), () => (to.isNamed ? `${to.label}: ` : '')];
@@ -106,13 +106,13 @@ function loop(s) {
   return statement`${before}\n${label()}${head} {\n${first}\n${statements}\n${sum}\n${last}\n}${tail}`;
 }
 
-// A sum over a row or a window, the kind of loop that gets a tile of several rows.
+// Returns a sum over a row or a window, the kind of loop that gets a tile of several rows.
 function reduction(s) {
   const total = s.find(({ type, isWritable }) => isWritable && ['whole', 'number'].includes(type));
   if (!total || s.trips < SHORT_TRIPS) return undefined;
   const body = inside(s, { exits: [], depth: 1, trips: s.trips / SHORT_TRIPS });
   const counter = body.declare('i', 'whole');
-  const factors = s.random.several(1, 2, () => sweptElement(body, counter));
+  const factors = s.random.several(1, 2, () => elementAlongLoop(body, counter));
   if (!factors[0]) return undefined;
   const extra = s.random.chance(0.3) ? anyStatement(body) : '';
   const [start, end] = [s.random.between(-1, 1), s.random.between(2, 7)];
@@ -169,7 +169,7 @@ function closure(s) {
   return statement`const ${name} = (${parameters}) => {\n${statements}\n};`;
 }
 
-const nested = form => s => canNest(s) && form(s);
+const nested = production => s => canNest(s) && production(s);
 
 const STATEMENTS = [
   [5, declaration],
@@ -215,7 +215,7 @@ function observation(s, { name, type }) {
   return SHAPES[type] ? digest(s, name, type) : s.random.choose(LENSES, code('number')`(+${name})`);
 }
 
-// Numbers that between them depend on every local variable.
+// Returns numbers that between them depend on every local variable.
 function observations(s, count) {
   const locals = s.variables.filter(({ name, type }) => /^[vi]\d/.test(name) && !VIEWS.includes(type));
   const length = Math.max(count, locals.length);
@@ -230,7 +230,7 @@ function returnStatement(s, components) {
   return components > 1 ? fixed`return [${seen}];` : fixed`return ${seen};`;
 }
 
-// The statements of a kernel that returns `components` numbers.
+// Returns the statements of a kernel that returns `components` numbers.
 function kernelBody(s, components, isLarge) {
   const shapes = s.kernel.types.filter(type => SHAPES[type]);
   const { fuel } = s.kernel;

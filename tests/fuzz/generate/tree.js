@@ -1,4 +1,4 @@
-// Source text as a tree, so that it can be shrunk. A node is {type, parts}, and a part is a node or text.
+// Represents source text as a tree, so that it can be shrunk. A node is {type, parts}, and a part is a node or text.
 //
 // Any node can stand for another of its type. A node with no type holds something that keeps the kernel valid,
 // such as the clamp on an index, so only what is inside it may change.
@@ -22,7 +22,7 @@ const commas = nodes => joined(nodes, ', ');
 const isNode = part => typeof part === 'object';
 const textOf = part => (isNode(part) ? part.parts.map(textOf).join('') : String(part));
 
-// The text, indented, with no empty lines.
+// Returns the text, indented, with no empty lines.
 function render(node) {
   let depth = 0;
   const indent = line => {

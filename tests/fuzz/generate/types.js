@@ -1,4 +1,4 @@
-// The types of generated expressions.
+// Defines the types of generated expressions.
 //
 // The scalars are `whole`, `number`, `boolean` and `loose`, which is any of those, undefined or null. `whole` only
 // steers towards Weft's exact arithmetic: such a value may still be NaN or infinite. `row`, `plane` and `volume` are
@@ -31,14 +31,14 @@ const SHAPES = {
   particles: { length: 2, item: 'particle' },
 };
 
-// The types of what a value of `type` holds directly.
+// Returns the types of what a value of `type` holds directly.
 function memberTypes(type) {
   const shape = SHAPES[type];
   if (!shape) return [];
   return shape.fields ? Object.values(shape.fields) : [shape.item];
 }
 
-// Whether `outer` is `inner`, or holds one at any depth.
+// Returns whether `outer` is `inner`, or holds one at any depth.
 const reaches = (outer, inner) => outer === inner || memberTypes(outer).some(member => reaches(member, inner));
 
 module.exports = { SCALARS, SHAPES, VIEWS, reaches };

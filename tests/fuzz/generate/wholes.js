@@ -1,4 +1,4 @@
-// Kernels of whole arithmetic on large numbers. They compute in float32, and yet round only their results.
+// Generates kernels of whole arithmetic on large numbers. They compute in float32, and yet round only their results.
 'use strict';
 const { position, wholeElement } = require('./arguments.js');
 const { ARITHMETIC, BIT_OPERATORS, COMPARISONS, ROUNDINGS, byLiteral, expression, infix, math } =
@@ -80,7 +80,7 @@ function difference(s) {
   return name && fixed`(${name}[this.thread.x + ${s.random.between(1, 3)}] - ${name}[this.thread.x])`;
 }
 
-const dividing = form => (s, value) => s.kernel.divides && form(s, value);
+const dividing = production => (s, value) => s.kernel.divides && production(s, value);
 
 const BRANCHES = [
   ...ARITHMETIC,

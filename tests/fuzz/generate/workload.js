@@ -1,4 +1,5 @@
-// Kernels shaped like real programs, on grids large enough for the optimisations that small launches do not get.
+// Generates kernels shaped like real programs, on grids large enough for the optimisations that small launches do not
+// get.
 'use strict';
 const { withCoordinates } = require('./axes.js');
 const { expression } = require('./expressions.js');
@@ -58,15 +59,15 @@ function drawArguments(random, inputs, grid) {
   return inputs.map(input => scalars[input.name] ?? drawArray(random, input, sizes[input.name]));
 }
 
-// How a kernel finds `x`, `y` and `z` in a grid of one axis.
+// Returns the statement by which a kernel finds `x`, `y` and `z` in a grid of one axis.
 function decoding(random, [width, height]) {
   const [w, h] = random.chance(0.5) ? [width, height] : ['w', 'h'];
   const x = random.pick([`this.thread.x % ${w}`, `this.thread.x - Math.floor(this.thread.x / ${w}) * ${w}`]);
   return `const x = ${x}, y = Math.floor(this.thread.x / ${w}) % ${h}, z = Math.floor(this.thread.x / (${w} * ${h}));`;
 }
 
-// A function of `inputs` that gives `components` numbers. `start` declares `x`, `y` and `z`. The `facts` are the
-// theme's `axes`, the `scatter` setting, and `hasArrays` if the inputs are those of reads.js.
+// Returns a function of `inputs` that gives `components` numbers. `start` declares `x`, `y` and `z`. The `facts` are
+// the theme's `axes`, the `scatter` setting, and `hasArrays` if the inputs are those of reads.js.
 function workloadKernel(random, name, inputs, { start = PLAIN_START, components, phases, ...facts }) {
   const types = [...SCALARS, ...random.several(0, 1, () => random.pick(['longList', 'integers', 'doubles', 'point']))];
   const top = new Scope({ random, expression, types, nameCount: 0, fuel: 0, ...facts });

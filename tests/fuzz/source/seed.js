@@ -1,5 +1,5 @@
+// Writes the kernel cases to a folder, as the first inputs for target.c.
 // Usage: node tests/fuzz/source/seed.js FOLDER
-// Writes the kernel cases there, as inputs for target.c.
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');

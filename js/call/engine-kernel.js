@@ -1,0 +1,126 @@
+// Wraps one weft_kernel, and sends it the settings, functions, seed and constants that have changed since its last
+// call.
+'use strict';
+
+const engine = require('../engine');
+const { seedBits } = require('../engine/codes');
+const { declaredType } = require('../settings/declared-types');
+const { underPrecision } = require('../settings/modes');
+const { collectiveOf, outputSizes } = require('../settings/output');
+const { FUNCTION_SETTINGS } = require('../settings/settings');
+const { writeArguments } = require('../values/arguments');
+const { Constants } = require('./constant-cache');
+const { sendFunctions } = require('./definitions');
+
+/** @import { Frame } from '../engine/frame' */
+/** @import { DeviceHandle } from '../engine/types' */
+/** @import { DeclaredType } from '../settings/declared-types' */
+/** @import { Owner, Settings } from '../settings/types' */
+
+const MAX_LOOP_LIMIT = 2 ** 32 - 1;
+
+// Math.random is saved here, because it is replaced while a pipeline records.
+const { random } = Math;
+
+/** A kernel in the engine, kept in step with its settings. */
+class EngineKernel {
+  /**
+   * The sizes of the grid. The array is replaced after any change of settings, so its identity serves as a version.
+   * @type {number[]}
+   */
+  sizes = [];
+  constants = new Constants();
+
+  #owner;
+  /** The owner's settings, and its mode as modified by their `precision`. */
+  #source;
+  #hasCollective = false;
+  #settingsStale = true;
+  #functionsStale = true;
+  #seedStale;
+  /** @type {(DeclaredType | undefined)[]} */
+  #argumentTypes = [];
+
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.#owner = owner;
+    this.#source = { mode: owner.mode, settings: owner.settings };
+    this.#seedStale = owner.settings.randomSeed !== null;
+    this.handle = engine.createKernel(/** @type {DeviceHandle} */ (owner.device), owner.source);
+  }
+
+  /** @param {keyof Settings} name */
+  settingChanged(name) {
+    if (name === 'signal' || name === 'onProgress') return;
+    if (name === 'constants' || name === 'constantTypes') this.constants.wereSet = true;
+    else if (name === 'randomSeed') this.#seedStale = true;
+    else this.#settingsStale = true;
+    if (FUNCTION_SETTINGS.includes(name)) this.#functionsStale = true;
+  }
+
+  update() {
+    if (this.#settingsStale) this.#sendSettings();
+    if (this.#functionsStale) {
+      engine.clearFunctions(this.handle);
+      sendFunctions(this.handle, this.#owner);
+      this.#functionsStale = false;
+    }
+    if (this.#seedStale) engine.setSeed(this.handle, seedBits(this.#owner.settings.randomSeed ?? random()));
+    this.#seedStale = false;
+    this.constants.update(this.handle, this.#source);
+  }
+
+  /**
+   * Writes the kernel and its arguments to a frame.
+   * @param {Frame} frame
+   * @param {unknown[]} values
+   */
+  write(frame, values) {
+    frame.addHandle(this.handle);
+    frame.isWide = this.constants.isWide;
+    writeArguments(frame, values, this.#argumentTypes, this.#source.mode, this.#owner.source);
+    this.constants.suitArguments(this.handle, this.#source, frame.isWide);
+  }
+
+  /** Returns a function that tests whether the constants are unchanged. */
+  watchConstants() {
+    return this.constants.watch(this.#owner.settings);
+  }
+
+  destroy() {
+    this.constants.release();
+    engine.empty(this.handle);
+  }
+
+  #sendSettings() {
+    const { settings } = this.#owner;
+    const { cpu, float64, widens } = this.#settleMode();
+    const { argumentTypes, dynamicOutput, dynamicArguments, loopMaxIterations, tactic } = settings;
+    this.sizes = outputSizes(settings);
+    this.#argumentTypes = Array.from(argumentTypes ?? [], name => (name ? declaredType(name) : undefined));
+    const loopLimit = Math.min(Math.ceil(loopMaxIterations), MAX_LOOP_LIMIT);
+    const precision = float64 ? 'double' : widens ? 'automatic' : 'single';
+    engine.setOptions(this.handle, {
+      precision, likeCpuMode: cpu, fastMath: tactic === 'speed', dynamicOutput, dynamicArguments, loopLimit,
+    });
+    this.#sendCollective();
+    this.#settingsStale = false;
+  }
+
+  #settleMode() {
+    const { mode, settings } = this.#owner;
+    const settled = underPrecision(mode, settings.precision);
+    const { float64, widens } = this.#source.mode;
+    if (settled.float64 !== float64 || settled.widens !== widens) this.constants.wereSet = true;
+    return this.#source.mode = settled;
+  }
+
+  #sendCollective() {
+    const collective = collectiveOf(this.#owner.settings);
+    if (!collective.operator && !this.#hasCollective) return;
+    engine.setCollective(this.handle, collective, this.sizes);
+    this.#hasCollective = collective.operator !== null;
+  }
+}
+
+module.exports = { EngineKernel };

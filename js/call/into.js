@@ -1,0 +1,74 @@
+// Implements `kernel.into`, a call that writes its result into the caller's typed array or texture.
+'use strict';
+
+const { MAX_COMPONENTS } = require('../base/element-types');
+const engine = require('../engine');
+const { Storage } = require('../values/storage');
+const { Texture } = require('../values/texture');
+
+/** @import { TypedArray } from '../base/objects' */
+/** @import { Frame } from '../engine/frame' */
+/** @import { ResultGrid, Watcher } from '../engine/types' */
+/** @import { Target } from './into-checks' */
+
+/**
+ * Returns how many numbers a cell must have for a result to fill the target, or 1 if no count will do.
+ * @param {Target} target
+ * @param {number} cells
+ */
+function impliedComponents(target, cells) {
+  const count = target instanceof Texture ? Texture.gridOf(target).components : target.length / cells;
+  return Number.isInteger(count) && count >= 1 && count <= MAX_COMPONENTS ? count : 1;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Texture} texture
+ * @param {Watcher | null} watcher
+ */
+function fillTexture(frame, texture, watcher) {
+  const grid = Texture.gridOf(texture);
+  // If a clone or a constant shares the storage, it must keep its values, so the texture gets new storage.
+  const storage = texture.texture.references === 1 ? texture.texture : new Storage(grid);
+  storage.addAsResult(frame);
+  const promise = watcher ? engine.submit(frame, storage, () => texture, watcher) : engine.run(frame);
+  if (storage !== texture.texture) Texture.moveTo(texture, storage);
+  return promise ?? texture;
+}
+
+/**
+ * Fills a typed array in the background. The user could detach the array meanwhile, so the task writes to a buffer,
+ * which is copied at the end.
+ * @param {Frame} frame
+ * @param {TypedArray} data
+ * @param {ResultGrid} grid
+ * @param {Watcher} watcher
+ */
+function fillArrayLater(frame, data, grid, watcher) {
+  const storage = new Storage(grid);
+  storage.addAsResult(frame);
+  return engine.submit(frame, storage, () => {
+    if (data.length !== grid.elements) throw new TypeError('the target of into() was detached or resized');
+    engine.readBuffer(storage.handle, data);
+    storage.release();
+    return data;
+  }, watcher, true);
+}
+
+/**
+ * Runs the call, and returns the target or a promise of it.
+ * @param {Frame} frame A frame that holds a kernel and its arguments.
+ * @param {Target} target
+ * @param {ResultGrid} grid The grid of the result, which fits the target.
+ * @param {Watcher | null} watcher It is null unless the call is async.
+ */
+function fillTarget(frame, target, grid, watcher) {
+  frame.addCount(1);
+  if (target instanceof Texture) return fillTexture(frame, target, watcher);
+  if (watcher) return fillArrayLater(frame, target, grid, watcher);
+  frame.addResultView(target, grid);
+  engine.run(frame);
+  return target;
+}
+
+module.exports = { fillTarget, impliedComponents };

@@ -1,0 +1,195 @@
+// An output binding provides the memory for one result of a kernel, call after call, as arrays or as a texture.
+//
+// Each has two methods. `begin` chooses the destination of the result, adds it to the call's frame, and returns it.
+// `end` turns that destination into the user's result, once the engine has accepted the call.
+'use strict';
+
+const engine = require('../engine');
+const { present } = require('../values/results');
+const { Storage } = require('../values/storage');
+const { Texture } = require('../values/texture');
+const { standInFor } = require('./combine');
+
+/** @import { ElementType } from '../base/element-types' */
+/** @import { TypedArray } from '../base/objects' */
+/** @import { Frame } from '../engine/frame' */
+/** @import { ResultGrid } from '../engine/types' */
+/** @import { TextureTemplate } from '../values/texture' */
+
+const SAME_ARRAYS = 'Source and destination arrays are the same.  Use immutable = true';
+const SAME_TEXTURES = 'Source and destination textures are the same.  Use immutable = true and manually cleanup ' +
+  'kernel output texture memory with texture.delete()';
+
+// V8 keeps a typed array of up to 64 bytes in its heap, where it costs a tenth as much to make as one with a buffer.
+const MAX_TINY_BYTES = 64;
+
+/**
+ * Copies a typed array. For a few elements this is faster than `slice`.
+ * @param {TypedArray} data
+ * @param {ElementType['Type']} Type
+ */
+function copyOf(data, Type) {
+  const copy = new Type(data.length);
+  for (let at = 0; at < copy.length; at++) copy[at] = data[at];
+  return copy;
+}
+
+/** Binds a result to typed arrays in JavaScript's memory. */
+class ArrayBinding {
+  /**
+   * The last result if it was mutable, with the flat array under it.
+   * @type {{ data: TypedArray, nested: unknown } | null}
+   */
+  #mutable = null;
+  /** The array that the engine writes a tiny result to, and that it is copied from. It is null for larger results. */
+  #staging;
+  #Type;
+  #bytes;
+  #present;
+
+  /**
+   * @param {ResultGrid} grid
+   * @param {boolean} [isPipeline] Whether its results stand in for textures.
+   */
+  constructor(grid, isPipeline) {
+    this.grid = grid;
+    this.#Type = grid.type.Type;
+    this.#bytes = grid.elements * this.#Type.BYTES_PER_ELEMENT;
+    this.#present = isPipeline ? standInFor : present;
+    const isTiny = grid.sizes.length === 1 && grid.components === 1 && this.#bytes <= MAX_TINY_BYTES;
+    this.#staging = isTiny ? new this.#Type(new ArrayBuffer(this.#bytes)) : null;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {unknown[]} values The call's arguments.
+   * @param {boolean} isMutable Whether to overwrite the last result.
+   * @param {boolean} isAsync
+   */
+  begin(frame, values, isMutable, isAsync) {
+    const last = isMutable && this.#mutable?.data.length ? this.#mutable : null;
+    if (last && values.includes(last.nested)) throw new Error(SAME_ARRAYS);
+    const used = isMutable || isAsync ? last?.data : this.#staging;
+    const memory = used ? used.buffer : engine.allocate(this.#bytes);
+    frame.addResultArray(memory, this.grid);
+    return used ?? new this.#Type(memory);
+  }
+
+  /**
+   * @param {TypedArray} data The destination that `begin` returned.
+   * @param {boolean} isMutable
+   */
+  end(data, isMutable) {
+    if (data === this.#staging) return this.#present(copyOf(data, this.#Type), this.grid);
+    if (!isMutable) return this.#present(data, this.grid);
+    if (this.#mutable?.data !== data) this.#mutable = { data, nested: this.#present(data, this.grid) };
+    return this.#mutable.nested;
+  }
+
+  close() {
+    this.#mutable = null;
+  }
+}
+
+/** Binds a result to a buffer in the engine, and returns it as a Texture. */
+class TextureBinding {
+  /**
+   * The storage of the last result. As in gpu.js the kernel keeps it alive, so a program may pass a texture on after
+   * deleting it.
+   * @type {Storage | null}
+   */
+  storage = null;
+  /** @type {Texture | null} */
+  texture = null;
+  #wasMutable = false;
+  #template;
+
+  /** @param {TextureTemplate} template */
+  constructor(template) {
+    this.#template = template;
+    this.grid = template.grid;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {unknown[]} _values
+   * @param {boolean} isMutable Whether to overwrite the last result.
+   */
+  begin(frame, _values, isMutable) {
+    const last = isMutable ? this.#overwritten() : null;
+    if (last && frame.hasArgument(last.texture.handle)) throw new Error(SAME_TEXTURES);
+    // This binding and the texture hold two references. Any other is a clone's or a constant's, which must keep its
+    // values.
+    const isUnshared = last && last.texture === this.storage && this.storage.references === 2;
+    const storage = isUnshared ? last.texture : new Storage(this.grid);
+    storage.addAsResult(frame);
+    return storage;
+  }
+
+  /**
+   * @param {Storage} storage The destination that `begin` returned.
+   * @param {boolean} isMutable
+   */
+  end(storage, isMutable) {
+    if (storage === this.storage) return /** @type {Texture} */ (this.texture);
+    const texture = isMutable ? this.#overwritten() : null;
+    if (texture) Texture.moveTo(texture, storage);
+    this.storage?.release();
+    this.storage = storage.retain();
+    this.#wasMutable = isMutable;
+    return this.texture = texture ?? new this.#template.Class(this.#template, storage);
+  }
+
+  close() {
+    this.storage?.release();
+    this.storage = this.texture = null;
+  }
+
+  #overwritten() {
+    return this.#wasMutable && this.texture && !Texture.isDeleted(this.texture) ? this.texture : null;
+  }
+}
+
+/** Binds all the results of a kernel map, and returns them in one object. */
+class MapBinding {
+  #bindings;
+  #keys;
+
+  /**
+   * @param {(ArrayBinding | TextureBinding)[]} bindings
+   * @param {(string | number)[]} keys
+   */
+  constructor(bindings, keys) {
+    this.#bindings = bindings;
+    this.#keys = keys;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {unknown[]} values The call's arguments.
+   * @param {boolean} isMutable Whether to overwrite the last results.
+   * @param {boolean} isAsync
+   */
+  begin(frame, values, isMutable, isAsync) {
+    const bindings = this.#bindings;
+    const destinations = new Array(bindings.length);
+    for (let at = 0; at < bindings.length; at++) {
+      destinations[at] = bindings[at].begin(frame, values, isMutable, isAsync);
+    }
+    return destinations;
+  }
+
+  /**
+   * @param {any[]} destinations The destinations that `begin` returned.
+   * @param {boolean} isMutable
+   */
+  end(destinations, isMutable) {
+    const bindings = this.#bindings;
+    /** @type {Record<string, unknown>} */
+    const map = {};
+    for (let at = 0; at < bindings.length; at++) map[this.#keys[at]] = bindings[at].end(destinations[at], isMutable);
+    return map;
+  }
+}
+
+module.exports = { ArrayBinding, MapBinding, TextureBinding };

@@ -1,0 +1,410 @@
+// Carries out the calls of a compiled kernel: it encodes the arguments and the outputs in a frame, and has the engine
+// run that. Inside a pipeline's function it records a step instead. js/dev/runner.js is its counterpart in dev mode.
+'use strict';
+
+const engine = require('../engine');
+const { Frame } = require('../engine/frame');
+const { KernelCallee } = require('../pipeline/kernel-callee');
+const { currentRecording } = require('../pipeline/recording');
+const { checkReturnType, resultGrid } = require('../settings/output');
+const { flipRows } = require('../values/images');
+const { isResultInUse } = require('./combine');
+const { EngineKernel } = require('./engine-kernel');
+const { fillTarget, impliedComponents } = require('./into');
+const { checkFit, fits, targetType } = require('./into-checks');
+const { Outputs } = require('./outputs');
+const { Surface } = require('./surface');
+
+/** @import { ElementType } from '../base/element-types' */
+/** @import { ResultGrid } from '../engine/types' */
+/** @import { Recording } from '../pipeline/recording' */
+/** @import { Owner, Settings } from '../settings/types' */
+/** @import { Target } from './into-checks' */
+
+/** @param {unknown} error */
+function rejectInOrder(error) {
+  return engine.inOrder(() => {
+    throw error;
+  });
+}
+
+/** Runs a kernel as compiled code. */
+class Runner {
+  /** The components in a cell of the last result, or 0 before the first call. */
+  components = 0;
+
+  #owner;
+  #kernel;
+  #surface;
+  /** @type {Outputs | null} */
+  #outputs = null;
+  #outputsKey = '';
+  /**
+   * The kernel's `sizes` when the outputs were last checked against its settings.
+   * @type {number[] | null}
+   */
+  #preparedSizes = null;
+  /**
+   * The grid of the last result of `into`, with the kernel's `sizes` at the time.
+   * @type {{ sizes: number[], grid: ResultGrid } | null}
+   */
+  #lastFilled = null;
+
+  /**
+   * The kernel as the callee of pipeline steps, in the state that it had when a pipeline last called it.
+   * @type {KernelCallee | null}
+   */
+  #callee = null;
+
+  #readPicture = () => {
+    const picture = this.#outputs?.picture;
+    if (!picture) throw new Error('the kernel that drew this picture has since been changed or destroyed');
+    return picture.read();
+  };
+
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.#owner = owner;
+    this.#kernel = new EngineKernel(owner);
+    this.#surface = new Surface(owner);
+  }
+
+  get placement() {
+    return engine.placementOf(this.#kernel.handle);
+  }
+
+  get texture() {
+    return this.#textures?.[0] ?? null;
+  }
+
+  get mappedTextures() {
+    return this.#owner.settings.subKernels && (this.#textures?.slice(1) ?? null);
+  }
+
+  get #textures() {
+    return this.#owner.mode.textures ? this.#outputs?.textures : undefined;
+  }
+
+  /** @param {keyof Settings} name */
+  settingChanged(name) {
+    this.#kernel.settingChanged(name);
+    if (name !== 'signal' && name !== 'onProgress') this.#callee?.retire();
+    if (name === 'subKernels') this.#outputsKey = '';
+  }
+
+  /** @param {Recording} recording */
+  isCalledIn(recording) {
+    return this.#callee?.lastRun === recording.number;
+  }
+
+  /** @param {unknown[]} values The arguments. */
+  run(values) {
+    const recording = currentRecording();
+    if (recording) return this.#record(recording, values);
+    const frame = this.#beginCall(values);
+    try {
+      return this.#compute(frame, values, false);
+    } finally {
+      frame.release();
+    }
+  }
+
+  /** @param {unknown[]} values */
+  runAsync(values) {
+    const recording = currentRecording();
+    if (recording) return this.#record(recording, values);
+    try {
+      return this.#withCall(values, frame => this.#compute(frame, values, true));
+    } catch (error) {
+      return rejectInOrder(error);
+    }
+  }
+
+  /**
+   * @param {unknown} target
+   * @param {unknown[]} values
+   * @param {boolean} isAsync
+   */
+  into(target, values, isAsync) {
+    let frame;
+    try {
+      const type = targetType(target, values, this.#owner.settings);
+      frame = this.#beginCall(values);
+      return this.#fillTarget(frame, /** @type {Target} */ (target), type, isAsync);
+    } catch (error) {
+      if (!isAsync) throw error;
+      return rejectInOrder(error);
+    } finally {
+      frame?.release();
+    }
+  }
+
+  /** @param {unknown[]} values */
+  build(values) {
+    this.#withCall(values, frame => this.#prepare(frame));
+    this.#surface.fitCanvas();
+  }
+
+  /** @param {unknown[]} values */
+  draw(values) {
+    const result = this.run(values);
+    return this.#owner.mode.textures ? undefined : result;
+  }
+
+  /**
+   * @param {unknown[]} values
+   * @param {string} format
+   */
+  emit(values, format) {
+    return this.#withCall(values, frame => {
+      this.#addGrid(frame);
+      frame.addText(format);
+      return engine.emit(frame);
+    });
+  }
+
+  explain() {
+    return engine.explain(this.#kernel.handle);
+  }
+
+  renderOutput() {
+    return this.#lastOutputs().latest();
+  }
+
+  renderRawOutput() {
+    if (this.#owner.settings.graphical) return new Uint8Array(this.getPixels(true).buffer);
+    return this.#lastOutputs().rawTexels();
+  }
+
+  /** @param {boolean} flip */
+  getPixels(flip) {
+    return this.#surface.getPixels(flip);
+  }
+
+  /** @param {boolean} flip */
+  async getPixelsAsync(flip) {
+    const picture = this.#outputs?.picture?.retain();
+    if (!picture) return this.getPixels(flip);
+    const height = this.#kernel.sizes[1];
+    return engine.whenReadable(picture.handle, () => {
+      const pixels = picture.read();
+      picture.release();
+      return flip ? flipRows(pixels, height) : pixels;
+    });
+  }
+
+  destroy() {
+    this.#callee?.retire();
+    this.#outputs?.close();
+    this.#kernel.destroy();
+  }
+
+  #lastOutputs() {
+    if (!this.#outputs) throw new Error('the kernel has no result to read; call run() first');
+    return this.#outputs;
+  }
+
+  /**
+   * Returns a frame with the kernel and its arguments, which the caller must release.
+   * @param {unknown[]} values
+   */
+  #beginCall(values) {
+    const kernel = this.#kernel;
+    kernel.update();
+    if (this.#owner.settings.graphical) this.#surface.begin(kernel.sizes[0], kernel.sizes[1]);
+    const frame = Frame.acquire();
+    try {
+      kernel.write(frame, values);
+    } catch (error) {
+      frame.release();
+      throw error;
+    }
+    frame.mark();
+    return frame;
+  }
+
+  /**
+   * @template T
+   * @param {unknown[]} values
+   * @param {(frame: Frame) => T} action
+   */
+  #withCall(values, action) {
+    const frame = this.#beginCall(values);
+    try {
+      return action(frame);
+    } finally {
+      frame.release();
+    }
+  }
+
+  /**
+   * Runs a call. The number of components in a cell is known only by compiling, and other arguments may change it. That
+   * is rare, so the call assumes the last number, and is repeated if the engine rejects that.
+   * @param {Frame} frame
+   * @param {unknown[]} values
+   * @param {boolean} isAsync
+   */
+  #compute(frame, values, isAsync) {
+    const { mode, settings: { pipeline, graphical, immutable } } = this.#owner;
+    const assumed = (this.#preparedSizes === this.#kernel.sizes && this.#outputs) || this.#prepare(frame);
+    // The user could detach an array while a task writes to it, so an async call always gets fresh arrays.
+    const isMutable = pipeline && (mode.textures || (mode.cpu && !isAsync && !graphical))
+      ? !immutable && !isResultInUse(this)
+      : graphical;
+    try {
+      return this.#fill(frame, assumed, values, isMutable, isAsync);
+    } catch (error) {
+      const found = this.#prepare(frame);
+      if (found === assumed) throw error;
+      return this.#fill(frame, found, values, isMutable, isAsync);
+    }
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Outputs} outputs
+   * @param {unknown[]} values
+   * @param {boolean} isMutable
+   * @param {boolean} isAsync
+   */
+  #fill(frame, outputs, values, isMutable, isAsync) {
+    const destinations = outputs.begin(frame, values, isMutable, isAsync);
+    if (isAsync) return this.#submit(frame, outputs, destinations, isMutable);
+    engine.run(frame);
+    const result = outputs.end(destinations, isMutable);
+    if (this.#owner.settings.graphical) this.#surface.show(this.#readPicture, outputs.picture?.handle);
+    return result;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Outputs} outputs
+   * @param {unknown} destinations
+   * @param {boolean} isMutable
+   */
+  #submit(frame, outputs, destinations, isMutable) {
+    const { settings } = this.#owner;
+    if (outputs.isOfArrays) return engine.submit(frame, destinations, () => outputs.end(destinations, false), settings);
+    const promise = engine.submit(frame, destinations, () => {
+      if (picture) paint?.(() => picture.read(), picture.handle);
+      picture?.release();
+      return result;
+    }, settings);
+    const result = outputs.end(destinations, isMutable);
+    const picture = outputs.picture?.retain();
+    const paint = picture && this.#surface.keep(this.#readPicture);
+    return promise;
+  }
+
+  /**
+   * Runs a call of `into`. It infers the components of a cell from the target, and compiles to find the true number
+   * only if the engine rejects the call.
+   * @param {Frame} frame
+   * @param {Target} target
+   * @param {ElementType} type
+   * @param {boolean} isAsync
+   */
+  #fillTarget(frame, target, type, isAsync) {
+    const { settings } = this.#owner;
+    const { sizes } = this.#kernel;
+    const last = this.#lastFilled;
+    const isAsBefore = last?.sizes === sizes && last.grid.type === type && fits(target, last.grid);
+    try {
+      const grid = isAsBefore ? last.grid : this.#gridFilling(target, type);
+      const result = fillTarget(frame, target, grid, isAsync ? settings : null);
+      this.components = grid.components;
+      if (!isAsBefore) this.#lastFilled = { sizes, grid };
+      return result;
+    } catch (error) {
+      checkFit(target, resultGrid(settings, sizes, this.#compile(frame, type)[0]));
+      throw error;
+    }
+  }
+
+  /**
+   * @param {Target} target
+   * @param {ElementType} type
+   */
+  #gridFilling(target, type) {
+    const { settings } = this.#owner;
+    const components = impliedComponents(target, this.#grid().elements);
+    const grid = resultGrid(settings, this.#kernel.sizes, components, type);
+    checkFit(target, grid);
+    checkReturnType(settings, components);
+    return grid;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {ElementType} [type]
+   */
+  #addGrid(frame, type) {
+    const { settings } = this.#owner;
+    frame.addCount(1 + (settings.subKernels?.length ?? 0));
+    frame.addGrid(this.#grid(type));
+  }
+
+  /**
+   * Returns the grid of the result, with the number of components that can be assumed before compiling.
+   * @param {ElementType} [type]
+   */
+  #grid(type) {
+    const { settings } = this.#owner;
+    return resultGrid(settings, this.#kernel.sizes, settings.graphical ? 4 : 1, type);
+  }
+
+  /**
+   * Compiles the call, and returns the components in a cell of each result.
+   * @param {Frame} frame
+   * @param {ElementType} [type]
+   */
+  #compile(frame, type) {
+    frame.rewind();
+    this.#addGrid(frame, type);
+    const components = engine.prepare(frame);
+    frame.rewind();
+    checkReturnType(this.#owner.settings, components[0]);
+    return components;
+  }
+
+  /**
+   * Compiles the call, and returns the outputs for its results. The last outputs are reused if they still fit.
+   * @param {Frame} frame
+   */
+  #prepare(frame) {
+    const components = this.#compile(frame);
+    const { sizes, flags, type, shape } = this.#grid();
+    const key = [sizes, components, flags, type.name, shape, this.#owner.settings.pipeline].join(' ');
+    if (!this.#outputs || key !== this.#outputsKey) {
+      this.#outputs?.close();
+      this.#outputs = new Outputs(this.#owner, this.#kernel.sizes, components);
+      this.#outputsKey = key;
+    }
+    this.components = components[0];
+    this.#preparedSizes = this.#kernel.sizes;
+    return this.#outputs;
+  }
+
+  /**
+   * @param {Recording} recording
+   * @param {unknown[]} values
+   */
+  #record(recording, values) {
+    recording.admitFrom(this.#owner.gpu);
+    const callee = this.#callee?.isCurrentIn(recording) ? this.#callee : this.#makeCallee(recording);
+    callee.lastRun = recording.number;
+    return recording.call(callee, values);
+  }
+
+  /** @param {Recording} recording */
+  #makeCallee(recording) {
+    const { graphical, subKernels } = this.#owner.settings;
+    if (graphical) throw new Error('graphical kernels are not supported inside pipelines');
+    if (subKernels) throw new Error('kernel maps are not supported inside pipelines');
+    recording.diverge();
+    this.#kernel.update();
+    return this.#callee = new KernelCallee(this.#kernel, this.#owner, this.#grid());
+  }
+}
+
+module.exports = { Runner };

@@ -1,0 +1,320 @@
+// Carries out the calls of a kernel in dev mode. The user's own function runs once for each cell, so breakpoints and
+// closures work.
+'use strict';
+
+const { standInFor } = require('../call/combine');
+const { checkFit, targetType } = require('../call/into-checks');
+const { Surface } = require('../call/surface');
+const engine = require('../engine');
+const { returnedComponents } = require('../settings/declared-types');
+const { checkReturnType, outputSizes, reducedAxis, resultGrid } = require('../settings/output');
+const { FUNCTION_SETTINGS } = require('../settings/settings');
+const { present } = require('../values/results');
+const { Texture } = require('../values/texture');
+const { Picture, Returns } = require('./cells');
+const { Bins, reduceCells } = require('./collectives');
+const { Functions } = require('./functions');
+const { Patches } = require('./patches');
+const { RandomStream } = require('./random');
+const { viewArguments, viewConstants } = require('./values');
+
+/** @import { Target } from '../call/into-checks' */
+/** @import { Owner, Settings } from '../settings/types' */
+
+/**
+ * The inputs that all the passes over the grid in one call share.
+ * @typedef {object} Call
+ * @property {number[]} output
+ * @property {number} cells
+ * @property {unknown[]} values
+ * @property {object} constants
+ * @property {RandomStream | null} random
+ */
+
+/** @typedef {{ returns: Returns, mapped: Map<string, Returns>, picture: Picture | null, bins: Bins | null }} Pass */
+/** @typedef {{ data: Float64Array, components: number }} Cells */
+
+function refuseScatter() {
+  throw new Error('this.scatter needs a kernel that scatters; set `scatter: { size, op }`');
+}
+
+/** @param {string[]} names */
+function whyCopied(names) {
+  return `the kernel calls ${names.map(name => `'${name}'`).join(' and ')} directly, so dev mode has to run a copy ` +
+    `of it, which has no breakpoints and cannot see the variables around it; write this.${names[0]}(...) to avoid that`;
+}
+
+class DevRunner {
+  /** The components in a cell of the last result, or 0 before the first call. */
+  components = 0;
+  texture = null;
+  mappedTextures = null;
+  placement = { device: 'dev', fallbackReason: null };
+
+  #owner;
+  #functions;
+  #surface;
+  /**
+   * The functions that have failed because they got no `this`. From then on their callers are copied.
+   * @type {string[]}
+   */
+  #lostThis = [];
+  #callsSinceSeed = 0;
+  #hasReportedRead = false;
+  #thread = { x: 0, y: 0, z: 0 };
+  /** @type {{ settings: Settings, output: number[], result: Cells, mapped?: [string | number, Cells][] } | null} */
+  #last = null;
+
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.#owner = owner;
+    this.#functions = new Functions(owner);
+    this.#surface = new Surface(owner);
+  }
+
+  /** @param {keyof Settings} name */
+  settingChanged(name) {
+    if (name === 'randomSeed') this.#callsSinceSeed = 0;
+    if (!FUNCTION_SETTINGS.includes(name)) return;
+    this.#functions = new Functions(this.#owner);
+    this.#lostThis = [];
+  }
+
+  /** @param {unknown[]} values */
+  run(values) {
+    this.#compute(values);
+    return this.renderOutput();
+  }
+
+  /** @param {unknown[]} values */
+  runAsync(values) {
+    return this.#watched(() => this.run(values));
+  }
+
+  /**
+   * @param {unknown} target
+   * @param {unknown[]} values
+   * @param {boolean} isAsync
+   */
+  into(target, values, isAsync) {
+    const fill = () => this.#fill(/** @type {Target} */ (target), values);
+    return isAsync ? this.#watched(fill) : fill();
+  }
+
+  /**
+   * @param {Target} target
+   * @param {unknown[]} values
+   */
+  #fill(target, values) {
+    const { settings } = this.#owner;
+    const { Type } = targetType(target, values, settings);
+    this.#compute(values);
+    const { output, result: { data, components } } = this.#lastResults();
+    checkFit(target, resultGrid(settings, output, components));
+    if (target instanceof Texture) Texture.refill(target, new Type(data));
+    else target.set(data);
+    return target;
+  }
+
+  /**
+   * Runs an async call. The work is done at once, so the only progress to report is its end.
+   * @param {() => unknown} work
+   */
+  async #watched(work) {
+    const { onProgress, signal } = this.#owner.settings;
+    const result = await work();
+    signal?.throwIfAborted();
+    onProgress?.(1);
+    signal?.throwIfAborted();
+    return result;
+  }
+
+  /** @param {unknown[]} values */
+  #compute(values) {
+    const call = this.#prepare(values);
+    this.#callsSinceSeed++;
+    const pass = this.#ownPass(call);
+    const { unobserved } = this.#functions;
+    // The user's function has run, with its breakpoints. A second pass with a copy captures the mapped values that it
+    // bypassed.
+    if (unobserved.length > 0 && this.#lostThis.length === 0) pass.mapped = this.#copiedPass(call, unobserved).mapped;
+    if (pass.picture) this.#surface.show(pass.picture.pixels);
+    else this.#keep(pass, call.output);
+  }
+
+  /** @param {unknown[]} values */
+  build(values) {
+    this.#prepare(values);
+    this.#surface.fitCanvas();
+  }
+
+  explain() {
+    return 'Device: dev (the function itself, a cell at a time)\n';
+  }
+
+  /** @param {unknown[]} values */
+  draw(values) {
+    return this.run(values);
+  }
+
+  renderOutput() {
+    if (this.#owner.settings.graphical) return undefined;
+    const { settings, output, result, mapped } = this.#lastResults();
+    const copyOf = (/** @type {Cells} */ { data, components }) => {
+      const grid = resultGrid(settings, output, components);
+      return (settings.pipeline ? standInFor : present)(new grid.type.Type(data), grid);
+    };
+    if (!mapped) return copyOf(result);
+    const entries = mapped.map(([property, cells]) => [property, copyOf(cells)]);
+    return Object.fromEntries([['result', copyOf(result)], ...entries]);
+  }
+
+  /** @returns {never} */
+  renderRawOutput() {
+    throw new Error('dev mode has no texels; use renderOutput()');
+  }
+
+  /** @param {boolean} [flip] */
+  getPixels(flip) {
+    return this.#surface.getPixels(flip);
+  }
+
+  /** @param {boolean} [flip] */
+  async getPixelsAsync(flip) {
+    return this.getPixels(flip);
+  }
+
+  /** @returns {never} */
+  emit() {
+    throw new Error(`dev mode compiles nothing, so it has no code to show; use another mode, such as 'cpu'`);
+  }
+
+  destroy() {
+    this.#last = null;
+  }
+
+  #lastResults() {
+    if (!this.#last) throw new Error('the kernel has no result yet; call run() first');
+    return this.#last;
+  }
+
+  /**
+   * @param {unknown[]} values
+   * @returns {Call}
+   */
+  #prepare(values) {
+    const { settings } = this.#owner;
+    const { graphical, randomSeed, subKernels } = settings;
+    const output = outputSizes(settings);
+    const cells = output.reduce((product, size) => product * size);
+    if (graphical) this.#surface.begin(output[0], output[1]);
+    const viewing = { finder: this.#functions.useFinder, output, report: this.#reportRead.bind(this) };
+    // A map may take two passes, which must draw the same numbers.
+    const seed = randomSeed ?? (subKernels && Math.random());
+    return {
+      output,
+      cells,
+      values: viewArguments(values, settings, this.#owner.source, viewing),
+      constants: viewConstants(settings, viewing),
+      random: seed === null ? null : new RandomStream(seed, this.#callsSinceSeed),
+    };
+  }
+
+  /**
+   * @param {string} read
+   * @param {string} extent
+   */
+  #reportRead(read, extent) {
+    if (this.#hasReportedRead) return;
+    this.#hasReportedRead = true;
+    const axes = Object.entries(this.#thread).slice(0, this.#owner.settings.output?.length);
+    const cell = axes.map(([axis, index]) => `${axis} = ${index}`).join(', ');
+    engine.warn(`out-of-range read in cell ${cell}: ${read} is outside ${extent}, and gives 0`);
+  }
+
+  /** @param {Call} call */
+  #ownPass(call) {
+    if (this.#lostThis.length > 0) return this.#copiedPass(call, this.#lostThis);
+    try {
+      return this.#pass(call, false);
+    } catch (error) {
+      const names = this.#functions.thatLostThis(error);
+      if (names.length === 0) throw error;
+      const pass = this.#copiedPass(call, names);
+      this.#lostThis = names;
+      engine.warn(whyCopied(names));
+      return pass;
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @param {string[]} names The functions that make the copies necessary.
+   */
+  #copiedPass(call, names) {
+    try {
+      return this.#pass(call, true);
+    } catch (cause) {
+      if (!(cause instanceof ReferenceError)) throw cause;
+      throw new ReferenceError(`${cause.message}: ${whyCopied(names)}`, { cause });
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @param {boolean} copyCallers
+   * @returns {Pass}
+   */
+  #pass({ output, cells, values, constants, random }, copyCallers) {
+    const { graphical, subKernels, scatter } = this.#owner.settings;
+    const bins = scatter && new Bins(scatter);
+    const returns = new Returns('the kernel', cells);
+    const mapped = new Map(subKernels?.map(({ name }) => [name, new Returns(`the mapped function '${name}'`, cells)]));
+    const picture = graphical ? new Picture(output) : null;
+    const color = (/** @type {unknown[]} */ ...channels) => {
+      if (!picture) throw new Error('this.color needs a graphical kernel; set `graphical: true`');
+      picture.set(self.thread, channels);
+    };
+    const [width, height = 0, depth = 0] = output;
+    /** @type {Record<string, any>} */
+    const self = { thread: this.#thread, output: { x: width, y: height, z: depth }, constants, color };
+    if (bins) self.scatter = (/** @type {unknown[]} */ ...given) => bins.add(given);
+    let cell = 0;
+    /** @type {(name: string, value: unknown) => void} */
+    const record = (name, value) => mapped.get(name)?.set(cell, value);
+    Patches.during(patches => {
+      const kernel = this.#functions.link(self, patches, copyCallers, record);
+      // This is set after linking, since a kernel that does not scatter may have an added function of this name.
+      self.scatter ??= refuseScatter;
+      if (random) patches.apply(Math, 'random', { value: () => random.draw(), writable: true });
+      for (; cell < cells; cell++) {
+        const row = Math.floor(cell / width);
+        self.thread = this.#thread = { x: cell % width, y: row % (height || 1), z: Math.floor(row / (height || 1)) };
+        random?.startCell(cell);
+        const returned = kernel.apply(self, values);
+        if (!picture && !bins) returns.set(cell, returned);
+      }
+    });
+    return { returns, mapped, picture, bins };
+  }
+
+  /**
+   * @param {Pass} pass
+   * @param {number[]} output
+   */
+  #keep({ returns, mapped, bins }, output) {
+    const settings = { ...this.#owner.settings };
+    const { returnType, subKernels, reduce } = settings;
+    const given = bins ?? returns.finish(returnType === null ? 1 : returnedComponents(returnType));
+    const result = reduce ? reduceCells(given, output, reduce, reducedAxis(settings)) : given;
+    const { components } = result;
+    checkReturnType(settings, components);
+    const cellsOf = (/** @type {string} */ name) => /** @type {Returns} */ (mapped.get(name)).finish(components);
+    this.components = components;
+    this.#last = {
+      settings, output, result, mapped: subKernels?.map(({ name, property }) => [property, cellsOf(name)]),
+    };
+  }
+}
+
+module.exports = { DevRunner };

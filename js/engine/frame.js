@@ -1,0 +1,283 @@
+// A frame encodes one call to the engine, so that the call crosses into C only once. Its numbers, called fields, go in
+// `buffer`, and everything else goes in `objects`.
+//
+//   item         fields                                       objects
+//   handle       its number
+//   grid         rank, x, y, z, components, flags, element
+//   text                                                      the string
+//
+//   number       NUMBER, the number
+//   boolean      BOOLEAN, 0 or 1
+//   array        ARRAY, a grid, row stride, plane stride      its typed array
+//   typed array  TYPED_ARRAY, its length, flags               itself
+//   pictures     PICTURES, a grid                             a list of the browser's pictures, one for each plane
+//   buffer       BUFFER, a handle
+//   record       RECORD, count, then the values               its names
+//   list         LIST, count, then the values
+//   irregular    IRREGULAR, count, then the items that weft.h lists
+//   columns      COLUMNS, 1, then the item that weft.h describes
+//   no data      NULL, UNDEFINED or OPAQUE
+//   placeholder  PLAN_INPUT or PLAN_RESULT, the index
+//
+//   result       ARRAY, a grid                                the ArrayBuffer for its numbers
+//                or TYPED_ARRAY, a grid                       the typed array
+//                or BUFFER, a handle, a grid
+'use strict';
+
+const { isWideElement, needsFloat64 } = require('../base/float64');
+const { KINDS } = require('./codes');
+const { Scratch } = require('./scratch');
+
+/** @import { TypedArray } from '../base/objects' */
+/** @import { Grid, Handle, Layout } from './types' */
+
+const {
+  NUMBER, BOOLEAN, ARRAY, BUFFER, RECORD, LIST, PLAN_INPUT, PLAN_RESULT, IRREGULAR, COLUMNS, TYPED_ARRAY, PICTURES,
+} = KINDS;
+
+/** @type {Frame | null} */
+let spare = null;
+
+class Frame {
+  #fields = new Float64Array(128);
+  buffer = this.#fields.buffer;
+  /** @type {(TypedArray | ArrayBufferLike | string | object[])[]} */
+  objects = [];
+  /** Holds the arrays that had to be flattened. */
+  scratch = new Scratch();
+  /** Whether it holds data for which the engine would compute in float64. */
+  isWide = false;
+  /** Whether it holds fractions that were rounded to float32 on their way in. */
+  isRounded = false;
+  /**
+   * Keeps the frame's handles from being collected while the engine has only their numbers.
+   * @type {(Handle | null)[]}
+   */
+  #handles = [];
+  #handleCount = 0;
+  #length = 0;
+  #markedFields = 0;
+  #markedObjects = 0;
+  #markedHandles = 0;
+
+  /** Returns an empty frame: the last one released, unless a getter on an argument is itself calling a kernel. */
+  static acquire() {
+    const frame = spare ?? new Frame();
+    spare = null;
+    return frame;
+  }
+
+  /**
+   * @template T
+   * @param {(frame: Frame) => T} action
+   */
+  static use(action) {
+    const frame = Frame.acquire();
+    try {
+      return action(frame);
+    } finally {
+      frame.release();
+    }
+  }
+
+  release() {
+    this.#length = 0;
+    this.isWide = this.isRounded = false;
+    // Unlike setting the length, this keeps the array's capacity for the next call.
+    while (this.objects.length > 0) this.objects.pop();
+    while (this.#handleCount > 0) this.#handles[--this.#handleCount] = null;
+    this.scratch.reset();
+    spare = this;
+  }
+
+  /** Marks the current end of the frame. `rewind` returns to it, so that what follows can be written again. */
+  mark() {
+    this.#markedFields = this.#length;
+    this.#markedObjects = this.objects.length;
+    this.#markedHandles = this.#handleCount;
+  }
+
+  rewind() {
+    this.#length = this.#markedFields;
+    this.objects.length = this.#markedObjects;
+  }
+
+  /** @param {Handle} handle */
+  addHandle(handle) {
+    this.#handles[this.#handleCount++] = handle;
+    this.addCount(handle.number);
+  }
+
+  /** @param {Grid} grid */
+  addGrid({ sizes, components, flags, type }) {
+    const rank = sizes.length;
+    const at = this.#extend(7);
+    const fields = this.#fields;
+    fields[at] = rank;
+    fields[at + 1] = rank > 0 ? sizes[0] : 1;
+    fields[at + 2] = rank > 1 ? sizes[1] : 1;
+    fields[at + 3] = rank > 2 ? sizes[2] : 1;
+    fields[at + 4] = components;
+    fields[at + 5] = flags;
+    fields[at + 6] = type === undefined ? 0 : type.element;
+  }
+
+  /** @param {string} text */
+  addText(text) {
+    this.objects.push(text);
+  }
+
+  /** @param {number} value */
+  addNumber(value) {
+    this.#addPair(NUMBER, value);
+    this.isWide ||= needsFloat64(value);
+  }
+
+  /** @param {boolean} value */
+  addBoolean(value) {
+    this.#addPair(BOOLEAN, value ? 1 : 0);
+  }
+
+  /** @param {Layout} layout */
+  addArray(layout) {
+    this.addCount(ARRAY);
+    this.addGrid(layout);
+    this.#addPair(layout.rowStride, layout.planeStride);
+    this.#addData(layout.data);
+    this.isRounded ||= layout.isRounded === true;
+  }
+
+  /** @param {Layout} layout The layout of an array that is ragged, or has elements that are not numbers. */
+  addIrregular(layout) {
+    const { data, components, kinds = NUMBER, starts = [] } = layout;
+    const elements = starts.length > 0 ? { ...layout, sizes: [data.length / components] } : layout;
+    this.#addPair(IRREGULAR, 2 + starts.length);
+    this.addArray(elements);
+    if (typeof kinds === 'number') this.#addPair(kinds, 0);
+    else this.addArray({ ...elements, data: kinds, flags: 0 });
+    for (let level = starts.length - 1; level >= 0; level--) this.addTypedArray(starts[level]);
+  }
+
+  /**
+   * Adds a one-dimensional array of numbers. It is the commonest kind, and needs no layout.
+   * @param {TypedArray} data
+   */
+  addTypedArray(data, flags = 0) {
+    this.#addPair(TYPED_ARRAY, data.length);
+    this.addCount(flags);
+    this.#addData(data);
+  }
+
+  /**
+   * @param {object[]} pictures
+   * @param {Grid} grid
+   */
+  addPictures(pictures, grid) {
+    this.addCount(PICTURES);
+    this.addGrid(grid);
+    this.objects.push(pictures);
+  }
+
+  /**
+   * @param {ArrayBufferLike} memory The addon inspects an ArrayBuffer faster than a typed array.
+   * @param {Grid} grid
+   */
+  addResultArray(memory, grid) {
+    this.addCount(ARRAY);
+    this.addGrid(grid);
+    this.objects.push(memory);
+  }
+
+  /**
+   * @param {TypedArray} data
+   * @param {Grid} grid
+   */
+  addResultView(data, grid) {
+    this.addCount(TYPED_ARRAY);
+    this.addGrid(grid);
+    this.objects.push(data);
+  }
+
+  /** @param {Handle} handle */
+  addBuffer(handle) {
+    this.#handles[this.#handleCount++] = handle;
+    this.#addPair(BUFFER, handle.number);
+  }
+
+  /**
+   * Returns whether a handle was added before the mark.
+   * @param {Handle} handle
+   */
+  hasArgument(handle) {
+    const handles = this.#handles;
+    for (let at = this.#markedHandles - 1; at >= 0; at--) if (handles[at] === handle) return true;
+    return false;
+  }
+
+  /** @param {string[]} names The names of the values that are added next. */
+  beginRecord(names) {
+    this.#addPair(RECORD, names.length);
+    for (const name of names) this.objects.push(name);
+  }
+
+  /** @param {number} count The number of values that are added next. */
+  beginList(count) {
+    this.#addPair(LIST, count);
+  }
+
+  /** Says that the record or the list that is added next has a column for each field. */
+  beginColumns() {
+    this.#addPair(COLUMNS, 1);
+  }
+
+  /**
+   * @param {boolean} isInput Whether it stands for an input of the plan, and not for a step's result.
+   * @param {number} index
+   */
+  addPlaceholder(isInput, index) {
+    this.#addPair(isInput ? PLAN_INPUT : PLAN_RESULT, index);
+  }
+
+  /** @param {number} count */
+  addCount(count) {
+    const at = this.#extend(1);
+    this.#fields[at] = count;
+  }
+
+  /** @param {TypedArray} data */
+  #addData(data) {
+    this.objects.push(data);
+    this.isWide ||= isWideElement(data.BYTES_PER_ELEMENT);
+  }
+
+  /**
+   * @param {number} first
+   * @param {number} second
+   */
+  #addPair(first, second) {
+    const at = this.#extend(2);
+    const fields = this.#fields;
+    fields[at] = first;
+    fields[at + 1] = second;
+  }
+
+  /**
+   * Returns the index of the first of some new fields.
+   * @param {number} count A small number, so that doubling the buffer once is enough.
+   */
+  #extend(count) {
+    const at = this.#length;
+    if (at + count > this.#fields.length) this.#grow();
+    this.#length = at + count;
+    return at;
+  }
+
+  #grow() {
+    const larger = new Float64Array(2 * this.#fields.length);
+    larger.set(this.#fields);
+    this.#fields = larger;
+    this.buffer = larger.buffer;
+  }
+}
+
+module.exports = { Frame };

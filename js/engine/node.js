@@ -1,0 +1,223 @@
+// Implements the engine interface in Node, over the addon built from bindings/node. Without an addon it falls back to
+// the WebAssembly build.
+'use strict';
+
+const { kMaxLength } = require('node:buffer');
+const { existsSync, readFileSync } = require('node:fs');
+const path = require('node:path');
+
+const { collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('./codes');
+const { CompletionQueue } = require('./completion-queue');
+
+/** @import { DeviceHandle, Engine, Message } from './types' */
+
+const ROOT = path.join(__dirname, '..', '..');
+
+// Below this size, zeroing an ArrayBuffer costs less than allocating uninitialised memory.
+const LARGE_BYTES = 16 << 10;
+
+/**
+ * The addon is loaded when it is first needed, so that a program that never makes a GPU does not pay for it.
+ * @type {Record<string, (...values: unknown[]) => any>}
+ */
+let addon;
+
+/**
+ * Devices stay open, because programs often make a new GPU for each call.
+ * @type {Map<string | null, DeviceHandle>}
+ */
+const devices = new Map();
+
+const completions = new CompletionQueue({
+  isDone: () => addon.hasDoneTask(),
+  finish: () => passOn(addon.finishTask()),
+  progress: () => addon.taskProgress(),
+  stop: position => addon.stopTask(position),
+});
+let hasQueue = false;
+
+/** Returns the addon's path. In a checkout it prefers build/, which is never older than the prebuilt copy. */
+function findAddon() {
+  if (process.env.WEFT_ADDON) return path.resolve(process.env.WEFT_ADDON);
+  const built = path.join(ROOT, 'build', 'weft.node');
+  return existsSync(built) ? built : path.join(ROOT, 'prebuilds', `${process.platform}-${process.arch}`, 'weft.node');
+}
+
+/** Loads the addon, and returns whether it did. If not, the WebAssembly build replaces this engine's methods. */
+function hasAddon() {
+  if (addon) return true;
+  const file = findAddon();
+  try {
+    addon = require(file);
+    return true;
+  } catch (cause) {
+    const fault = existsSync(file) ? `does not load: ${/** @type {Error} */ (cause).message}` : `is not at ${file}`;
+    fallBack(`Weft's addon ${fault}`, cause);
+    return false;
+  }
+}
+
+/**
+ * @param {string} fault
+ * @param {unknown} cause
+ */
+function fallBack(fault, cause) {
+  const advice = process.platform === 'linux'
+    ? `To build one for this machine, run "npm run prepare" in ${ROOT}; it names any packages that it lacks`
+    : 'The addon is for Linux, so use WSL or a container; or use Weft in a browser, on WebGL 2';
+  const binary = path.join(ROOT, 'dist', 'weft.wasm');
+  if (process.env.WEFT_ADDON || !existsSync(binary)) throw new Error(`${fault}. ${advice}`, { cause });
+  const { warn } = engine;
+  Object.assign(engine, require('./web/engine').createEngine({
+    isInBrowser: false,
+    defaultDevice: process.env.WEFT_DEVICE || 'cpu',
+    readBinary: () => readFileSync(binary),
+    // Under jsdom none of these is a global.
+    codecs: require('node:util'),
+    defer: require('node:timers').setImmediate,
+    warn,
+  }));
+  warn(`${fault}. Kernels run as JavaScript on one core, which is many times slower than full speed. ${advice}`);
+}
+
+/** @param {string[] | undefined} warnings */
+function passOn(warnings) {
+  warnings?.forEach(message => engine.warn(message));
+}
+
+/**
+ * Runs a frame. The addon takes up to four objects as separate arguments, which it reads faster than the elements of an
+ * array.
+ * @param {Message} frame
+ */
+function run({ buffer, objects }) {
+  switch (objects.length) {
+    case 0: return addon.run(buffer);
+    case 1: return addon.run(buffer, objects[0]);
+    case 2: return addon.run(buffer, objects[0], objects[1]);
+    case 3: return addon.run(buffer, objects[0], objects[1], objects[2]);
+    case 4: return addon.run(buffer, objects[0], objects[1], objects[2], objects[3]);
+    default: return addon.run(buffer, objects);
+  }
+}
+
+class Handle {
+  /** @type {number} */
+  number = addon.claim(this);
+}
+
+/**
+ * A weak reference that the addon holds. Unlike a WeakRef, it does not keep its target alive until the program next
+ * yields, which a long loop never does.
+ * @template {object} T
+ */
+class WeakReference {
+  /**
+   * Tells a reference's target from a later object that has taken over its slot.
+   * @type {WeakMap<object, object>}
+   */
+  static #byTarget = new WeakMap();
+  #number;
+
+  /** @param {T} target */
+  constructor(target) {
+    this.#number = addon.referWeakly(target);
+    WeakReference.#byTarget.set(target, this);
+  }
+
+  /** @returns {T | undefined} */
+  deref() {
+    const target = addon.dereference(this.#number);
+    return WeakReference.#byTarget.get(target) === this ? target : undefined;
+  }
+}
+
+/**
+ * @param {string} creator The addon's function that fills a handle.
+ * @param {unknown[]} values
+ */
+function filledBy(creator, ...values) {
+  const handle = new Handle();
+  addon[creator](handle, ...values);
+  return handle;
+}
+
+/** @type {Engine} */
+const engine = {
+  isInBrowser: false,
+
+  openDevice(name) {
+    if (!hasAddon()) return engine.openDevice(name);
+    const device = devices.get(name) ?? filledBy('openDevice', name);
+    devices.set(name, device);
+    return device;
+  },
+
+  listDevices() {
+    if (!hasAddon()) return engine.listDevices();
+    const names = [];
+    for (let name; (name = addon.listedDevice(names.length));) names.push(name);
+    return names;
+  },
+
+  createHandle: () => new Handle(),
+  empty: handle => addon.empty(handle),
+  referWeakly: target => (addon ? new WeakReference(target) : new WeakRef(target)),
+  describeDevice: device => addon.describeDevice(device),
+  waitForDevice: device => addon.waitForDevice(device),
+  createKernel: (device, source) => filledBy('createKernel', device, source),
+  createPrimitive: (device, primitive) => filledBy('createPrimitive', device, primitiveCode(primitive)),
+  placementOf: kernel => ({ device: addon.kernelDevice(kernel), fallbackReason: addon.fallbackReason(kernel) ?? null }),
+  addFunctions: (kernel, source) => addon.addFunctions(kernel, source),
+  clearFunctions: kernel => addon.clearFunctions(kernel),
+  setConstants: frame => addon.setConstants(frame.buffer, frame.objects),
+  setSeed: (kernel, seed) => addon.setSeed(kernel, seed),
+  createBuffer: frame => addon.createBuffer(frame.buffer, frame.objects),
+  readBuffer: (buffer, target) => addon.readBuffer(buffer, target),
+  createPlan: device => filledBy('createPlan', device),
+  addStep: frame => addon.addStep(frame.buffer, frame.objects),
+  addResult: (plan, step) => addon.addResult(plan, step),
+  prepare: frame => addon.prepare(frame.buffer, frame.objects),
+  emit: frame => addon.emit(frame.buffer, frame.objects),
+  explain: handle => addon.explain(handle),
+  run: frame => passOn(run(frame)),
+  inOrder: (finish, watcher) => completions.add(null, finish, watcher),
+  whenReadable: (_buffer, finish) => completions.add(null, finish),
+  warn: message => process.emitWarning(message, 'WeftWarning'),
+  compileCount: () => addon?.compileCount() ?? 0,
+
+  define(kernel, definition) {
+    addon.define(kernel, definition.name, definition.source, functionFlags(definition), definition.integerParameters);
+  },
+
+  setOptions(kernel, options) {
+    addon.setOptions(kernel, precisionCode(options.precision), kernelFlags(options), options.loopLimit);
+  },
+
+  setCollective(kernel, collective, sizes) {
+    addon.setCollective(kernel, collective.isScatter, ...collectiveCodes(collective, sizes));
+  },
+
+  reductionLayout(collective, sizes, precision) {
+    if (!hasAddon()) return engine.reductionLayout(collective, sizes, precision);
+    return addon.reductionLayout(precisionCode(precision), ...collectiveCodes(collective, sizes));
+  },
+
+  submit(frame, results, finish, watcher) {
+    if (!hasQueue) addon.openQueue(() => completions.settle());
+    hasQueue = true;
+    frame.addCount(watcher.onProgress ? 1 : 0);
+    addon.submit(frame.buffer, frame.objects);
+    return completions.add(results, finish, watcher);
+  },
+
+  allocate(bytes) {
+    if (bytes < LARGE_BYTES) return new ArrayBuffer(bytes);
+    if (bytes > kMaxLength) throw new RangeError(`an array of ${bytes} bytes is too large for this version of Node`);
+    const buffer = /** @type {ArrayBuffer} */ (Buffer.allocUnsafeSlow(bytes).buffer);
+    addon.preferHugePages(buffer);
+    return buffer;
+  },
+};
+
+module.exports = engine;

@@ -1,0 +1,163 @@
+// Copies nested arrays into one typed array.
+'use strict';
+
+const { describe, isDetached, isList, typedArrayClass } = require('../base/objects');
+const { ValueError } = require('../base/value-error');
+const { KINDS } = require('../engine/codes');
+const { RowCopy } = require('./row-copy');
+
+/** @import { List, TypedArray, TypedArrayClass } from '../base/objects' */
+/** @import { Scratch } from '../engine/scratch' */
+/** @import { Irregularities } from '../engine/types' */
+
+/**
+ * Numbers in a typed array, seen as nested lists. Level 0 is the innermost.
+ * @typedef {object} StridedData
+ * @property {TypedArray} data
+ * @property {number[]} sizes The length of the longest list at each level.
+ * @property {number[]} strides The number of elements from one item to the next at each level, unless the block is
+ *   ragged.
+ * @property {number} flags The flags of weft.h's weft_array.
+ */
+
+/** @typedef {StridedData & Irregularities} Block */
+
+const MAX_ELEMENTS = 2 ** 31 - 1;
+
+/**
+ * @typedef {object} Measurement
+ * @property {number[]} sizes The length of the longest list at each level.
+ * @property {number[]} counts The total number of items in the lists at each level.
+ * @property {List | undefined} firstRow
+ * @property {boolean} uniform Whether every row has the class of the first.
+ * @property {boolean} hasFloat64 Whether any row is a Float64Array.
+ */
+
+/**
+ * @param {unknown} list
+ * @param {number} level
+ * @param {Measurement} found
+ */
+function measure(list, level, found) {
+  if (!isList(list)) throw new ValueError(`is ${describe(list)}, but its neighbours are arrays`);
+  if (isDetached(list)) throw new ValueError('is a typed array whose buffer has been detached or has shrunk');
+  if (list.length > found.sizes[level]) found.sizes[level] = list.length;
+  found.counts[level] += list.length;
+  if (level === 0) {
+    found.firstRow ??= list;
+    found.uniform &&= list.constructor === found.firstRow.constructor;
+    if (!found.uniform) found.hasFloat64 ||= [list, found.firstRow].some(row => typedArrayClass(row) === Float64Array);
+    return;
+  }
+  let index = 0;
+  try {
+    for (; index < list.length; index++) measure(list[index], level - 1, found);
+  } catch (error) {
+    throw ValueError.within(error, `[${index}]`);
+  }
+}
+
+/**
+ * Copies the rows of a list, and returns the offset after its last element.
+ * @param {List} list
+ * @param {number} level
+ * @param {Pick<RowCopy, 'add'>} rows
+ * @param {number} offset
+ * @returns {number}
+ */
+function copy(list, level, rows, offset) {
+  if (level === 0) {
+    rows.add(list, offset);
+    return offset + list.length;
+  }
+  let index = 0;
+  try {
+    for (; index < list.length; index++) offset = copy(/** @type {List} */ (list[index]), level - 1, rows, offset);
+  } catch (error) {
+    throw ValueError.within(error, `[${index}]`);
+  }
+  return offset;
+}
+
+/**
+ * Returns the strides of a block with no gaps, and after them its length.
+ * @param {ArrayLike<number>} sizes
+ */
+function denseStrides(sizes) {
+  const strides = [1];
+  for (let level = 0; level < sizes.length; level++) strides.push(strides[level] * sizes[level]);
+  return strides;
+}
+
+/** @param {number} count */
+function zeros(count) {
+  const list = [0];
+  while (list.length < count) list.push(0);
+  return list;
+}
+
+/**
+ * @param {List} list
+ * @param {number} depth
+ */
+function startsOf(list, depth) {
+  const levels = [];
+  for (let lists = /** @type {List[]} */ (list), level = depth - 2; level >= 0; level--) {
+    const starts = levels[level] = new Int32Array(lists.length + 1);
+    lists.forEach((each, index) => void (starts[index + 1] = starts[index] + each.length));
+    if (level > 0) lists = /** @type {List[]} */ (lists.flat());
+  }
+  return levels;
+}
+
+/**
+ * Fills a block from rows that are not all typed arrays of one class.
+ * @param {List} list
+ * @param {Block} block
+ * @param {Scratch} scratch
+ */
+function copyElements(list, block, scratch) {
+  const { data, sizes } = block;
+  const rows = new RowCopy(data);
+  copy(list, sizes.length - 1, rows, 0);
+  const isSingle = data.BYTES_PER_ELEMENT === Float32Array.BYTES_PER_ELEMENT;
+  if (isSingle && rows.isWide) {
+    block.data = scratch.take(Float64Array, data.length);
+    copyElements(list, block, scratch);
+    return;
+  }
+  block.flags = isSingle ? rows.flags : 0;
+  block.isRounded = isSingle && rows.hasFraction;
+  if (rows.kinds) block.kinds = rows.booleanCount === data.length ? KINDS.BOOLEAN : rows.kinds;
+}
+
+/**
+ * Copies nested lists into a block. If the rows are all typed arrays of one class, the block has that class.
+ * @param {List} list
+ * @param {number} depth The number of levels in the list.
+ * @param {TypedArrayClass} Otherwise The class for all other rows, unless an element needs float64.
+ * @param {Scratch} scratch
+ * @returns {Block}
+ */
+function flatten(list, depth, Otherwise, scratch) {
+  /** @type {Measurement} */
+  const found = { sizes: zeros(depth), counts: zeros(depth), firstRow: undefined, uniform: true, hasFloat64: false };
+  measure(list, depth - 1, found);
+  const { sizes, counts } = found;
+  if (counts[0] > MAX_ELEMENTS) {
+    throw new ValueError(`is too large: it has ${counts[0]} elements, and the limit is ${MAX_ELEMENTS}`);
+  }
+  const Type = found.uniform ? typedArrayClass(found.firstRow) : undefined;
+  const data = scratch.take(Type ?? (found.hasFloat64 ? Float64Array : Otherwise), counts[0]);
+  const isRagged = counts.some((count, level) => level < depth - 1 && count < sizes[level] * counts[level + 1]);
+  /** @type {Block} */
+  const block = {
+    data, sizes, strides: denseStrides(sizes), flags: 0, isRounded: false, kinds: undefined,
+    starts: isRagged ? startsOf(list, depth) : undefined,
+  };
+  if (Type) copy(list, depth - 1, { add: (row, offset) => data.set(/** @type {TypedArray} */ (row), offset) }, 0);
+  else copyElements(list, block, scratch);
+  return block;
+}
+
+module.exports = { denseStrides, flatten };

@@ -1,0 +1,153 @@
+// Manages the engine buffers behind textures: it counts their references, and pools their handles.
+'use strict';
+
+const { elementTypeOf } = require('../base/element-types');
+const { isWideElement } = require('../base/float64');
+const engine = require('../engine');
+const { Frame } = require('../engine/frame');
+
+/** @import { TypedArray } from '../base/objects' */
+/** @import { DeviceHandle, Handle, Layout, ResultGrid } from '../engine/types' */
+
+// A new handle costs as much as a small kernel call, so released handles are pooled. A small buffer stays in its
+// handle, and the engine reuses it if it has the right shape.
+const MAX_SPARE_HANDLES = 256;
+const MAX_SPARE_ELEMENTS = 4096;
+
+// Until the pool is this large, a new handle is made in preference to evicting a buffer that another kernel may reuse.
+const AMPLE_SPARE_HANDLES = 64;
+
+/**
+ * @type {{ handle: Handle, grid: ResultGrid | null }[]} The pooled handles. `grid` describes the buffer in each, or is
+ *   null if it has none.
+ */
+const spares = [];
+
+/** @param {ResultGrid} grid */
+function takeHandle(grid) {
+  const wanted = grid.elements > MAX_SPARE_ELEMENTS ? null : grid;
+  const last = spares.length - 1;
+  let at = last;
+  while (at >= 0 && spares[at].grid !== wanted && last - at < AMPLE_SPARE_HANDLES - 1) at--;
+  if (at < 0) return engine.createHandle();
+  const { handle } = spares[at];
+  spares[at] = spares[last];
+  spares.pop();
+  return handle;
+}
+
+/**
+ * Returns a typed array whose contents are unspecified.
+ * @param {Pick<ResultGrid, 'type' | 'elements'>} grid
+ */
+function freshArray({ type: { Type }, elements }) {
+  return new Type(engine.allocate(elements * Type.BYTES_PER_ELEMENT));
+}
+
+/**
+ * Returns a copy of the start of an array, which does not keep the rest alive as a view would.
+ * @param {TypedArray} data
+ * @param {number} elements
+ */
+function trimmed(data, elements) {
+  const copy = freshArray({ type: elementTypeOf(data), elements });
+  copy.set(data.subarray(0, elements));
+  return copy;
+}
+
+/**
+ * A buffer in the engine, shared by textures and the kernel that wrote it. It is freed by the last `release`, or
+ * failing that by the garbage collector.
+ */
+class Storage {
+  /**
+   * The uploaded fractions before they were rounded to float32, which a call in float64 reads instead.
+   * @type {Layout | null}
+   */
+  unrounded = null;
+  /** @type {Handle | null} */
+  #handle;
+  #references = 1;
+  /** Whether the buffer has the flag WEFT_ARRAY_WHOLES, so that it must not be reused for a result. */
+  #isMarkedWhole = false;
+  #grid;
+
+  /** @param {ResultGrid} grid The storage has no contents until a kernel has written it. */
+  constructor(grid) {
+    this.#handle = takeHandle(grid);
+    this.#grid = grid;
+  }
+
+  /**
+   * @param {DeviceHandle} device
+   * @param {ResultGrid} grid
+   * @param {Partial<Layout>} [contents] The data, and any details of its layout that differ from the grid's. Without
+   *   data, the storage holds zeros.
+   */
+  static filled(device, grid, contents) {
+    const data = contents?.data;
+    const storage = new Storage(grid);
+    storage.#isMarkedWhole = (contents?.flags ?? grid.flags) !== grid.flags;
+    Frame.use(frame => {
+      frame.addHandle(device);
+      frame.addHandle(storage.handle);
+      if (data) {
+        frame.addArray({ ...grid, rowStride: 0, planeStride: 0, ...contents, data });
+      } else {
+        frame.addCount(0);
+        frame.addGrid(grid);
+      }
+      engine.createBuffer(frame);
+    });
+    return storage;
+  }
+
+  get references() {
+    return this.#references;
+  }
+
+  get handle() {
+    if (!this.#handle) throw new TypeError('the texture has been deleted');
+    return this.#handle;
+  }
+
+  retain() {
+    this.#references++;
+    return this;
+  }
+
+  release() {
+    if (--this.#references > 0) return;
+    const { handle } = this;
+    const isKept = spares.length < MAX_SPARE_HANDLES;
+    const isEmptied = !isKept || this.#isMarkedWhole || this.#grid.elements > MAX_SPARE_ELEMENTS;
+    if (isEmptied) engine.empty(handle);
+    if (isKept) spares.push({ handle, grid: isEmptied ? null : this.#grid });
+    this.#handle = null;
+  }
+
+  /** @param {Frame} frame */
+  addAsInput(frame) {
+    frame.addBuffer(this.handle);
+    frame.isWide ||= isWideElement(this.#grid.type.Type.BYTES_PER_ELEMENT);
+    frame.isRounded ||= this.unrounded !== null;
+  }
+
+  /** @param {Frame} frame */
+  addAsResult(frame) {
+    this.unrounded = null;
+    if (this.#isMarkedWhole) engine.empty(this.handle);
+    this.#isMarkedWhole = false;
+    frame.addBuffer(this.handle);
+    frame.addGrid(this.#grid);
+  }
+
+  /** Returns a fresh copy of the contents. */
+  read() {
+    const data = freshArray(this.#grid);
+    engine.readBuffer(this.handle, data);
+    return data;
+  }
+}
+
+module.exports = { Storage, freshArray, trimmed };
