@@ -50,7 +50,7 @@ endforeach()
 
 # Those that move the most kinds of data again with CUDA, on the double of the driver.
 set_property(TEST api-js/cuda codegen/math/math APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
-foreach(topic arguments combine folds graphical maps pipeline pipeline-stages primitives textures typed-results)
+foreach(topic arguments collectives combine graphical maps pipeline pipeline-stages primitives textures typed-results)
     weft_add_node_test(api-js/${topic}-on-cuda-double api-js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
 endforeach()
 
