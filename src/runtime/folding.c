@@ -109,14 +109,13 @@ static void lay_out_reduction(weft_call *call, const size_t *grid) {
 
 static weft_status check_reduced_shape(const weft_array *result, weft_collective collective,
                                        const size_t *grid, weft_error *error) {
-    size_t left[] = {1, 1, 1};
-    for (uint32_t axis = 0, count = 0; axis < WEFT_AXIS_COUNT && !collective.is_of_all; axis++)
-        if (axis != collective.axis)
-            left[count++] = grid[axis];
-    if (memcmp(result->size, left, sizeof left) != 0)
+    weft_axis axis = collective.is_of_all ? WEFT_AXIS_ALL : (weft_axis)collective.axis;
+    weft_grid cells = {WEFT_AXIS_COUNT, {grid[0], grid[1], grid[2]}};
+    weft_array left = weft_reduction_layout((weft_fold)collective.fold, axis, cells, WEFT_PRECISION_DOUBLE);
+    if (memcmp(result->size, left.size, sizeof left.size) != 0)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The reduction leaves %zu by %zu cells, but the output has %zu by %zu by %zu",
-                         left[0], left[1], result->size[0], result->size[1], result->size[2]);
+                         left.size[0], left.size[1], result->size[0], result->size[1], result->size[2]);
     return WEFT_OK;
 }
 
