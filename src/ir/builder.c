@@ -92,7 +92,7 @@ static weft_inst *share(weft_builder *b, weft_op op, weft_type type, weft_detail
     weft_inst **entry = find_known(b, op, type, detail, operands);
     if (*entry && ((*entry)->region->is_open || weft_is(*entry, WEFT_LEAF))) {
         if (op == WEFT_OP_LOAD && b->fn->reads && detail.read != (*entry)->detail.read)
-            b->fn->reads->items[detail.read].twin = (*entry)->detail.read;
+            b->fn->reads->items[detail.read].replaced_by = (*entry)->detail.read;
         return *entry;
     }
     weft_inst *inst = make(b, op, type, detail, operands, (uint32_t)weft_ops[op].operand_count);

@@ -59,7 +59,7 @@ typedef struct weft_array_info {
     uint32_t first_param;
     /* The compiler sets this and the following flags. This one says that the code is right only for this
      * `is_column`. */
-    bool needs_columnness;
+    bool depends_on_is_column;
     bool is_read_flat;    /* whether x may run past its row, so that rows must have no gaps */
     bool is_row_measured; /* whether the kernel asks for the length of a row or a plane */
     bool has_exact_use;   /* whether whole elements would be kept exact */

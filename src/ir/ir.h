@@ -119,7 +119,8 @@ typedef WEFT_VECTOR(weft_notice) weft_notices;
 /* A place where the source reads an array. There is one for each time that the place is inlined. */
 typedef struct weft_read {
     weft_span span;
-    uint32_t twin; /* the read whose LOAD replaced this one's as a common subexpression, or its own index */
+    uint32_t
+        replaced_by; /* the read whose LOAD replaced this one's as a common subexpression, or its own index */
 } weft_read;
 typedef WEFT_VECTOR(weft_read) weft_reads;
 
@@ -165,7 +166,7 @@ static inline bool weft_is_integer(weft_type type) {
 }
 
 /* Returns the op that combines two values of a sum, a min or a max. */
-static inline weft_op weft_fold_op(weft_fold fold) {
+static inline weft_op weft_combining_op(weft_fold fold) {
     return fold == WEFT_FOLD_SUM ? WEFT_OP_ADD : fold == WEFT_FOLD_MIN ? WEFT_OP_MIN : WEFT_OP_MAX;
 }
 

@@ -32,7 +32,8 @@ static weft_lir_value *append(weft_lir_function *fn, weft_lir_op op, weft_lir_ty
                               weft_lir_detail detail, weft_lir_value *const *operands, uint32_t count) {
     weft_job *job = fn->module->job;
     weft_lir_value *value = weft_job_allocate(job, 1, sizeof *value + count * sizeof(weft_lir_value *));
-    *value = (weft_lir_value){op, type, (uint8_t)flags, false, fn->values.count, count, detail, .function = fn};
+    *value =
+        (weft_lir_value){op, type, (uint8_t)flags, false, fn->values.count, count, detail, .function = fn};
     for (uint32_t i = 0; i < count; i++)
         value->operands[i] = operands[i];
     value->region = weft_lir_has(value, WEFT_LIR_IS_LEAF) ? NULL : fn->current;
@@ -75,21 +76,24 @@ weft_lir_module *weft_lir_new_module(weft_job *job, weft_lir_target target) {
     return module;
 }
 
-weft_lir_function *weft_lir_new_function(weft_lir_module *module, const char *name, weft_lir_linkage linkage) {
+weft_lir_function *weft_lir_new_function(weft_lir_module *module, const char *name,
+                                         weft_lir_linkage linkage) {
     weft_lir_function *fn = WEFT_NEW(module->job, weft_lir_function);
-    *fn = (weft_lir_function){module, name, module->functions.count, linkage, .body.is_open = true,
-                              .current = &fn->body};
+    *fn = (weft_lir_function){
+        module, name, module->functions.count, linkage, .body.is_open = true, .current = &fn->body};
     WEFT_PUSH(module->job, module->functions, fn);
     return fn;
 }
 
 weft_lir_value *weft_lir_new_argument(weft_lir_function *fn, weft_lir_type type) {
-    weft_lir_value *argument = append(fn, WEFT_LIR_ARGUMENT, type, 0, small_detail(fn->arguments.count), NULL, 0);
+    weft_lir_value *argument =
+        append(fn, WEFT_LIR_ARGUMENT, type, 0, small_detail(fn->arguments.count), NULL, 0);
     WEFT_PUSH(fn->module->job, fn->arguments, argument);
     return argument;
 }
 
-/* An operand comes before its user, so one pass backwards finds all that is live, and links it into its region. */
+/* An operand comes before its user, so one pass backwards finds all that is live, and links it into its
+ * region. */
 void weft_lir_finish(weft_lir_function *fn) {
     assert(fn->current == &fn->body);
     for (uint32_t id = fn->values.count; id-- > 0;) {
@@ -140,7 +144,8 @@ weft_lir_value *weft_lir_integer(weft_lir_function *fn, weft_lir_type type, int6
 weft_lir_value *weft_lir_constant(weft_lir_function *fn, weft_lir_type type, double number) {
     if (!weft_lir_is_float(type))
         return weft_lir_integer(fn, type, (int64_t)number);
-    weft_lir_detail detail = {.real = weft_lir_element(type) == WEFT_LIR_F32 ? (double)(float)number : number};
+    weft_lir_detail detail = {.real =
+                                  weft_lir_element(type) == WEFT_LIR_F32 ? (double)(float)number : number};
     return weft_lir_build(fn, WEFT_LIR_CONST, type, 0, detail, NULL, 0);
 }
 
@@ -205,7 +210,8 @@ weft_lir_value *weft_lir_fma(weft_lir_value *a, weft_lir_value *b, weft_lir_valu
 }
 
 weft_lir_value *weft_lir_select(weft_lir_value *condition, weft_lir_value *yes, weft_lir_value *no) {
-    return weft_lir_build(yes->function, WEFT_LIR_SELECT, yes->type, 0, NO_DETAIL, OPERANDS(condition, yes, no));
+    return weft_lir_build(yes->function, WEFT_LIR_SELECT, yes->type, 0, NO_DETAIL,
+                          OPERANDS(condition, yes, no));
 }
 
 weft_lir_value *weft_lir_library(weft_op function, weft_lir_value *a, weft_lir_value *b) {
@@ -216,7 +222,8 @@ weft_lir_value *weft_lir_library(weft_op function, weft_lir_value *a, weft_lir_v
 }
 
 weft_lir_value *weft_lir_cast(weft_lir_op op, weft_lir_value *a, weft_lir_type element) {
-    return weft_lir_build(a->function, op, weft_lir_vector(element, weft_lir_lanes(a->type)), 0, NO_DETAIL, &a, 1);
+    return weft_lir_build(a->function, op, weft_lir_vector(element, weft_lir_lanes(a->type)), 0, NO_DETAIL,
+                          &a, 1);
 }
 
 /* ---- Lanes ---- */
@@ -225,7 +232,8 @@ weft_lir_value *weft_lir_splat(weft_lir_value *scalar, uint32_t lanes) {
     weft_lir_type type = weft_lir_vector(scalar->type, lanes);
     if (scalar->op == WEFT_LIR_CONST)
         return weft_lir_build(scalar->function, WEFT_LIR_CONST, type, 0, scalar->detail, NULL, 0);
-    return lanes == 1 ? scalar : weft_lir_build(scalar->function, WEFT_LIR_SPLAT, type, 0, NO_DETAIL, &scalar, 1);
+    return lanes == 1 ? scalar
+                      : weft_lir_build(scalar->function, WEFT_LIR_SPLAT, type, 0, NO_DETAIL, &scalar, 1);
 }
 
 weft_lir_value *weft_lir_extract(weft_lir_value *vector, uint32_t lane) {
@@ -280,7 +288,8 @@ weft_lir_value *weft_lir_advance(weft_lir_value *base, int64_t bytes) {
     return weft_lir_offset(base, weft_lir_integer(base->function, WEFT_LIR_I64, bytes), 1, 0);
 }
 
-/* Adds a memory access whose last operand is its mask. That is left out if it is NULL or true in every lane. */
+/* Adds a memory access whose last operand is its mask. That is left out if it is NULL or true in every lane.
+ */
 static weft_lir_value *build_masked(weft_lir_op op, weft_lir_type type, unsigned flags, uint32_t detail,
                                     weft_lir_value *const *operands, uint32_t count) {
     const weft_lir_value *mask = operands[count - 1];
@@ -289,8 +298,9 @@ static weft_lir_value *build_masked(weft_lir_op op, weft_lir_type type, unsigned
 }
 
 static uint32_t alignment_for(const weft_lir_value *address, weft_lir_type type, weft_lir_access access) {
-    return access.alignment ? access.alignment
-                            : weft_lir_bytes(type == WEFT_LIR_PTR ? weft_lir_target_of(address)->index : type);
+    return access.alignment
+               ? access.alignment
+               : weft_lir_bytes(type == WEFT_LIR_PTR ? weft_lir_target_of(address)->index : type);
 }
 
 weft_lir_value *weft_lir_load(weft_lir_type type, weft_lir_value *address, weft_lir_access access) {
@@ -348,7 +358,8 @@ weft_lir_value *weft_lir_get(weft_lir_function *fn, const weft_lir_variable *var
 }
 
 void weft_lir_set(const weft_lir_variable *variable, weft_lir_value *value) {
-    append(value->function, WEFT_LIR_SET, WEFT_LIR_VOID, 0, (weft_lir_detail){.variable = variable}, &value, 1);
+    append(value->function, WEFT_LIR_SET, WEFT_LIR_VOID, 0, (weft_lir_detail){.variable = variable}, &value,
+           1);
 }
 
 /* ---- Control flow ---- */
@@ -358,7 +369,8 @@ static void enter(weft_lir_value *construct, uint32_t which) {
     region->is_open = true;
 }
 
-static weft_lir_value *begin(weft_lir_function *fn, weft_lir_op op, unsigned flags, weft_lir_value *condition) {
+static weft_lir_value *begin(weft_lir_function *fn, weft_lir_op op, unsigned flags,
+                             weft_lir_value *condition) {
     weft_lir_detail detail = {.regions = WEFT_NEW_ARRAY(fn->module->job, weft_lir_region, 2)};
     weft_lir_value *construct = append(fn, op, WEFT_LIR_VOID, flags, detail, &condition, condition != NULL);
     detail.regions[0].owner = detail.regions[1].owner = construct;
@@ -391,7 +403,8 @@ void weft_lir_begin_else(const weft_lir_value *construct) {
 }
 
 void weft_lir_branch(const weft_lir_value *target, unsigned flags) {
-    append(target->function, WEFT_LIR_BRANCH, WEFT_LIR_VOID, flags, (weft_lir_detail){.target = target}, NULL, 0);
+    append(target->function, WEFT_LIR_BRANCH, WEFT_LIR_VOID, flags, (weft_lir_detail){.target = target}, NULL,
+           0);
 }
 
 void weft_lir_branch_if(const weft_lir_value *target, weft_lir_value *condition) {

@@ -1,8 +1,8 @@
 /* Builds LIR functions, in the order of their text.
  *
- * An instruction goes at the end of the current region of the function that its operands belong to. The builder
- * folds what is constant and shares equal pure values, so a target needs no optimiser for either, and a code
- * generator can ask whether a value came out constant. */
+ * An instruction goes at the end of the current region of the function that its operands belong to. The
+ * builder folds what is constant and shares equal pure values, so a target needs no optimiser for either, and
+ * a code generator can ask whether a value came out constant. */
 #ifndef WEFT_LIR_BUILDER_H
 #define WEFT_LIR_BUILDER_H
 
@@ -110,7 +110,8 @@ weft_lir_value *weft_lir_all(weft_lir_value *mask);
 
 /* ---- Memory ---- */
 
-/* How a LOAD or a STORE touches memory. All zeros means every lane, at an address that is aligned for the type. */
+/* How a LOAD or a STORE touches memory. All zeros means every lane, at an address that is aligned for the
+ * type. */
 typedef struct weft_lir_access {
     uint32_t alignment;
     unsigned flags;
@@ -135,8 +136,9 @@ void weft_lir_clear(weft_lir_value *address, uint32_t bytes);
 
 const weft_lir_variable *weft_lir_new_variable(weft_lir_function *fn, weft_lir_type type);
 
-/* Returns a variable that may have been used before, so it must be set before it is read. Reuse matters because
- * building SSA form takes time in proportion to the number of variables times the length of the function. */
+/* Returns a variable that may have been used before, so it must be set before it is read. Reuse matters
+ * because building SSA form takes time in proportion to the number of variables times the length of the
+ * function. */
 const weft_lir_variable *weft_lir_take_variable(weft_lir_function *fn, weft_lir_type type);
 void weft_lir_release_variable(weft_lir_function *fn, const weft_lir_variable *variable);
 
@@ -162,8 +164,9 @@ void weft_lir_return(weft_lir_function *fn, weft_lir_value *result);
 weft_lir_region *weft_lir_enter_prologue(weft_lir_function *fn);
 void weft_lir_leave_prologue(weft_lir_function *fn, weft_lir_region *interrupted);
 
-/* A few values that are computed on a fast path if a condition holds, as it nearly always does, and otherwise on
- * a slow path. Begin the fast path and build it, begin the slow path and build it, and then join the two. */
+/* A few values that are computed on a fast path if a condition holds, as it nearly always does, and otherwise
+ * on a slow path. Begin the fast path and build it, begin the slow path and build it, and then join the two.
+ */
 enum { WEFT_LIR_MAX_JOINED = 4 };
 typedef struct weft_lir_paths {
     weft_lir_value *construct;

@@ -1,5 +1,5 @@
-/* Constant folding and algebraic identities for LIR. Float arithmetic is left alone, because the IR's passes have
- * folded it already and a target may flush subnormals.
+/* Constant folding and algebraic identities for LIR. Float arithmetic is left alone, because the IR's passes
+ * have folded it already and a target may flush subnormals.
  *
  *   add 3, 4   is 7        mul %x, 1   is %x        extract (splat %x)   is %x */
 #ifndef WEFT_LIR_FOLD_H

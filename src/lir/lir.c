@@ -6,8 +6,9 @@ const weft_lir_op_info weft_lir_ops[] = {WEFT_LIR_OPS(AS_INFO)};
 #undef AS_INFO
 
 uint32_t weft_lir_bytes(weft_lir_type type) {
-    static const uint8_t bytes[] = {[WEFT_LIR_I8] = 1,  [WEFT_LIR_I16] = 2, [WEFT_LIR_I32] = 4, [WEFT_LIR_I64] = 8,
-                                    [WEFT_LIR_F32] = 4, [WEFT_LIR_F64] = 8, [WEFT_LIR_PTR] = 0};
+    static const uint8_t bytes[] = {
+        [WEFT_LIR_I8] = 1,  [WEFT_LIR_I16] = 2, [WEFT_LIR_I32] = 4, [WEFT_LIR_I64] = 8,
+        [WEFT_LIR_F32] = 4, [WEFT_LIR_F64] = 8, [WEFT_LIR_PTR] = 0};
     return bytes[weft_lir_element(type)] * weft_lir_lanes(type);
 }
 

@@ -1,8 +1,8 @@
 /* LIR, the low-level IR that lies between the code generators and a machine's own code.
  *
  * Where the IR describes one cell, LIR describes what a thread does: explicit vectors, masks, addresses and
- * loops over tiles. Its control flow is WebAssembly's. A value is defined once and is visible in the rest of its
- * region; what has to leave a region, or go round a loop, is kept in a variable:
+ * loops over tiles. Its control flow is WebAssembly's. A value is defined once and is visible in the rest of
+ * its region; what has to leave a region, or go round a loop, is kept in a variable:
  *
  *   loop @4 {
  *     %5:f32x8 = get $0
@@ -121,11 +121,11 @@ typedef union weft_lir_detail {
         weft_lir_type type;
         uint32_t count;
     } stack;
-    uint32_t index;     /* Which parameter an ARGUMENT is, or which lane an EXTRACT takes. */
-    uint32_t scale;     /* The bytes from one index to the next in an OFFSET, a GATHER or a SCATTER. */
-    uint32_t alignment; /* The bytes that the address of a LOAD or a STORE is a multiple of. */
-    uint32_t bytes;     /* How much a CLEAR fills. */
-    weft_op function;   /* What a LIBRARY op computes, with the meaning of C's function. REM is `fmod`. */
+    uint32_t index;       /* Which parameter an ARGUMENT is, or which lane an EXTRACT takes. */
+    uint32_t scale;       /* The bytes from one index to the next in an OFFSET, a GATHER or a SCATTER. */
+    uint32_t alignment;   /* The bytes that the address of a LOAD or a STORE is a multiple of. */
+    uint32_t bytes;       /* How much a CLEAR fills. */
+    weft_op function;     /* What a LIBRARY op computes, with the meaning of C's function. REM is `fmod`. */
     const uint8_t *lanes; /* The list of a SHUFFLE, in which the second operand's lanes follow the first's. */
     const weft_lir_data *data;
     const weft_lir_variable *variable;
@@ -136,7 +136,7 @@ typedef union weft_lir_detail {
 
 /* Promises and hints on an instruction. A target that ignores them all still computes the same results. */
 enum {
-    WEFT_LIR_NO_WRAP = 1 << 0,          /* Signed arithmetic does not overflow, or an OFFSET stays in bounds. */
+    WEFT_LIR_NO_WRAP = 1 << 0, /* Signed arithmetic does not overflow, or an OFFSET stays in bounds. */
     WEFT_LIR_NO_UNSIGNED_WRAP = 1 << 1, /* An ADD does not overflow as unsigned. */
     WEFT_LIR_READ_ONLY = 1 << 2,        /* Nothing writes the memory, so equal LOADs may be shared. */
     WEFT_LIR_VOLATILE = 1 << 3,         /* The LOAD must really read memory. */
@@ -168,7 +168,7 @@ typedef struct weft_lir_module {
 } weft_lir_module;
 
 typedef enum weft_lir_linkage {
-    WEFT_LIR_ENTRY,    /* The host calls it. No pointer argument overlaps one through which memory is written. */
+    WEFT_LIR_ENTRY, /* The host calls it. No pointer argument overlaps one through which memory is written. */
     WEFT_LIR_INTERNAL, /* Only the module calls it. */
     WEFT_LIR_PURE      /* Only the module calls it, and its result depends on its arguments alone. */
 } weft_lir_linkage;

@@ -15,8 +15,8 @@ enum {
     WEFT_LIR_COMPARES = 1 << 5,   /* Its operands share a type, and it gives a boolean for each lane. */
     WEFT_LIR_NEEDS_FLOATS = 1 << 6,
     WEFT_LIR_NEEDS_INTEGERS = 1 << 7, /* Booleans count as integers of one bit. */
-    WEFT_LIR_MAY_MASK = 1 << 8,       /* One more operand may say which lanes touch memory. The rest read 0. */
-    WEFT_LIR_IS_CONSTRUCT = 1 << 9,   /* It holds regions. */
+    WEFT_LIR_MAY_MASK = 1 << 8,     /* One more operand may say which lanes touch memory. The rest read 0. */
+    WEFT_LIR_IS_CONSTRUCT = 1 << 9, /* It holds regions. */
 
     WEFT_LIR_LEAF = WEFT_LIR_IS_PURE | WEFT_LIR_IS_LEAF,
     WEFT_LIR_ON_ANY = WEFT_LIR_IS_PURE | WEFT_LIR_KEEPS_TYPE,

@@ -1,4 +1,5 @@
-/* Writes an LIR module as text. Constants stand where they are used, and other values are named by their ids. */
+/* Writes an LIR module as text. Constants stand where they are used, and other values are named by their ids.
+ */
 #include "lir/print.h"
 
 #include <inttypes.h>
@@ -8,7 +9,8 @@
 
 static void print_name(weft_text *text, const weft_lir_value *value) {
     if (value->op == WEFT_LIR_RAMP)
-        weft_text_append(text, "ramp(%" PRId32 ", %" PRId32 ")", value->detail.ramp.first, value->detail.ramp.step);
+        weft_text_append(text, "ramp(%" PRId32 ", %" PRId32 ")", value->detail.ramp.first,
+                         value->detail.ramp.step);
     else if (value->op == WEFT_LIR_DATA)
         weft_text_append(text, "data%u", value->detail.data->index);
     else if (value->op != WEFT_LIR_CONST)
@@ -16,7 +18,8 @@ static void print_name(weft_text *text, const weft_lir_value *value) {
     else if (weft_lir_element(value->type) == WEFT_LIR_BOOL)
         weft_text_append(text, "%s", value->detail.integer ? "true" : "false");
     else if (weft_lir_is_float(value->type))
-        weft_text_append(text, "%.*g", weft_lir_element(value->type) == WEFT_LIR_F32 ? 9 : 17, value->detail.real);
+        weft_text_append(text, "%.*g", weft_lir_element(value->type) == WEFT_LIR_F32 ? 9 : 17,
+                         value->detail.real);
     else
         weft_text_append(text, "%" PRId64, value->detail.integer);
 }
@@ -30,7 +33,8 @@ static void print_detail(weft_text *text, const weft_lir_value *value) {
     weft_lir_detail detail = value->detail;
     switch (value->op) {
     case WEFT_LIR_STACK:
-        weft_text_append(text, " %s[%u]", weft_lir_type_name(text->job, detail.stack.type), detail.stack.count);
+        weft_text_append(text, " %s[%u]", weft_lir_type_name(text->job, detail.stack.type),
+                         detail.stack.count);
         break;
     case WEFT_LIR_GPU_INDEX:
         weft_text_append(text, " %s.%c", gpu_indices[detail.gpu.kind], "xyz"[detail.gpu.axis]);
@@ -79,7 +83,8 @@ static void print_instruction(weft_text *text, const weft_lir_value *value, int 
         weft_text_append(text, i ? ", " : " ");
         print_name(text, value->operands[i]);
     }
-    for (uint32_t i = 0; i < weft_lir_region_count(value) && (i == 0 || value->detail.regions[i].first); i++) {
+    for (uint32_t i = 0; i < weft_lir_region_count(value) && (i == 0 || value->detail.regions[i].first);
+         i++) {
         weft_text_append(text, "%s {\n", i ? " else" : "");
         print_region(text, &value->detail.regions[i], depth + 1);
         weft_text_append(text, "%*s}", 2 * depth, "");
@@ -101,7 +106,8 @@ static void print_function(weft_text *text, const weft_lir_function *fn) {
     }
     weft_text_append(text, ") {\n");
     for (uint32_t i = 0; i < fn->variables.count; i++)
-        weft_text_append(text, "  variable $%u:%s\n", i, weft_lir_type_name(text->job, fn->variables.items[i]->type));
+        weft_text_append(text, "  variable $%u:%s\n", i,
+                         weft_lir_type_name(text->job, fn->variables.items[i]->type));
     for (uint32_t id = 0; id < fn->values.count; id++)
         if (fn->values.items[id]->op == WEFT_LIR_STACK && fn->values.items[id]->is_live)
             print_instruction(text, fn->values.items[id], 1);
@@ -120,8 +126,8 @@ static void print_module(weft_job *job, void *context) {
     weft_text text = {.job = job};
     for (uint32_t i = 0; i < module->data.count; i++) {
         const weft_lir_data *data = module->data.items[i];
-        weft_text_append(&text, "data%u: %s[%u] =%s", i, weft_lir_type_name(text.job, data->element), data->length,
-                         data->numbers ? "" : " zeros");
+        weft_text_append(&text, "data%u: %s[%u] =%s", i, weft_lir_type_name(text.job, data->element),
+                         data->length, data->numbers ? "" : " zeros");
         for (uint32_t k = 0; data->numbers && k < data->length; k++)
             weft_text_append(&text, " %.17g", data->numbers[k]);
         weft_text_append(&text, "\n");

@@ -1,4 +1,5 @@
-/* Checks the types of each LIR instruction, that its operands are visible, and that its branch stays in scope. */
+/* Checks the types of each LIR instruction, that its operands are visible, and that its branch stays in
+ * scope. */
 #include "lir/verify.h"
 
 typedef struct verifier {
@@ -9,8 +10,8 @@ typedef struct verifier {
 static void require(const weft_lir_value *value, bool holds, const char *fault) {
     if (!holds)
         weft_job_fail(value->function->module->job, WEFT_ERROR_INTERNAL, (weft_span){0},
-                      "A fault in Weft, please report it: in the LIR of %s, %%%u (%s) %s", value->function->name,
-                      value->id, weft_lir_ops[value->op].text, fault);
+                      "A fault in Weft, please report it: in the LIR of %s, %%%u (%s) %s",
+                      value->function->name, value->id, weft_lir_ops[value->op].text, fault);
 }
 
 static weft_lir_type mask_for(weft_lir_type type) {
@@ -19,7 +20,8 @@ static weft_lir_type mask_for(weft_lir_type type) {
 
 static bool has_right_count(const weft_lir_value *value) {
     int count = (int)value->operand_count, due = weft_lir_ops[value->op].operand_count;
-    return due == WEFT_LIR_VARIADIC || count == due || (weft_lir_has(value, WEFT_LIR_MAY_MASK) && count == due + 1);
+    return due == WEFT_LIR_VARIADIC || count == due ||
+           (weft_lir_has(value, WEFT_LIR_MAY_MASK) && count == due + 1);
 }
 
 /* Checks the rules that follow from an op's properties. */
@@ -41,7 +43,8 @@ static bool is_valid_access(const weft_lir_value *access, weft_lir_type moved) {
     bool has_indices = access->op == WEFT_LIR_GATHER || access->op == WEFT_LIR_SCATTER;
     return access->operands[0]->type == WEFT_LIR_PTR && weft_lir_element(moved) != WEFT_LIR_BOOL &&
            (!mask || mask->type == mask_for(moved)) &&
-           (!has_indices || access->operands[1]->type == weft_lir_vector(WEFT_LIR_I32, weft_lir_lanes(moved)));
+           (!has_indices ||
+            access->operands[1]->type == weft_lir_vector(WEFT_LIR_I32, weft_lir_lanes(moved)));
 }
 
 static bool is_valid_shuffle(const weft_lir_value *shuffle) {
@@ -72,7 +75,8 @@ static bool has_particular_types(const weft_lir_value *value) {
     case WEFT_LIR_SELECT: return (a == WEFT_LIR_BOOL || a == mask_for(type)) && b == type && c == type;
     case WEFT_LIR_CONVERT:
     case WEFT_LIR_UCONVERT: return weft_lir_lanes(a) == weft_lir_lanes(type);
-    case WEFT_LIR_BITCAST: return a == WEFT_LIR_PTR ? type == index : weft_lir_bytes(a) == weft_lir_bytes(type);
+    case WEFT_LIR_BITCAST:
+        return a == WEFT_LIR_PTR ? type == index : weft_lir_bytes(a) == weft_lir_bytes(type);
     case WEFT_LIR_SPLAT: return a == weft_lir_element(type);
     case WEFT_LIR_EXTRACT: return type == weft_lir_element(a) && value->detail.index < weft_lir_lanes(a);
     case WEFT_LIR_SHUFFLE: return is_valid_shuffle(value);

@@ -65,7 +65,7 @@ static bool outruns_rows(weft_lowerer *l, const weft_object *row, uint32_t depth
 
 static bool is_indexed_flat(weft_lowerer *l, const weft_object *row, bool *follows_data) {
     weft_array_info *elements = row->likely_array->elements;
-    elements->needs_columnness = true;
+    elements->depends_on_is_column = true;
     if (row->likely_array->is_used_as_number || elements->is_column || weft_view_axes_left(row) > 1)
         return true;
     for (uint32_t depth = 0; depth < row->shape->depth; depth++) {

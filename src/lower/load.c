@@ -177,7 +177,7 @@ weft_js weft_load_element(weft_lowerer *l, const weft_input_array *array, weft_a
         return load_ragged(l, array, 0, at);
     weft_inst **row_then_column = &at.indices[at.count < 2 ? 0 : at.count - 2];
     bool is_first_row = array->rank == 2 && !array->is_field && weft_is_constant(row_then_column[0], 0);
-    elements->needs_columnness |= is_first_row;
+    elements->depends_on_is_column |= is_first_row;
     if (elements->is_column && is_first_row) {
         row_then_column[0] = row_then_column[1]; /* `t[0][x]` of a column addresses it flat. */
         row_then_column[1] = weft_f64(l, 0);
@@ -206,7 +206,7 @@ weft_js weft_load_flat(weft_lowerer *l, const weft_input_array *array, weft_acce
 
 weft_js weft_load_along_grid(weft_lowerer *l, const weft_input_array *array, weft_access at) {
     weft_builder *b = &l->build;
-    array->elements->needs_columnness = true;
+    array->elements->depends_on_is_column = true;
     if (array->starts[0] || array->elements->is_image || array->elements->is_column) {
         weft_inst *index = at.indices[0];
         for (at.count = 0; at.count < array->rank; at.count++)

@@ -48,7 +48,7 @@ static void lower_kernel(weft_job *job, void *context) {
     weft_finish_results(l);
     weft_finish_writes(l);
     weft_gather_native_code(l);
-    l->build.fn = l->request->settle(job, l->build.fn);
+    l->build.fn = l->request->build_ssa(job, l->build.fn);
 }
 
 weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings) {

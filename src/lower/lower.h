@@ -32,7 +32,7 @@ typedef struct weft_request {
     unsigned flags;      /* the flags of weft_kernel_set_flags */
     /* This runs the passes that promote the variables and check their kinds. Those can refuse a kernel, so
      * they are part of each attempt at lowering. */
-    weft_func *(*settle)(weft_job *job, weft_func *fn);
+    weft_func *(*build_ssa)(weft_job *job, weft_func *fn);
 } weft_request;
 
 weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings);

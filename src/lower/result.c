@@ -2,7 +2,7 @@
  * of each mapped function. Each waits in a local, which starts as zeros, until the kernel's end. */
 #include <string.h>
 
-#include "ir/storing.h"
+#include "ir/result_conversion.h"
 #include "lower/lowerer.h"
 
 enum { COLOR_COMPONENTS = 4 };

@@ -1,5 +1,5 @@
-/* Reduces a moderate angle by Cody and Waite's method, and a huge one by Payne and Hanek's. How each is carried out
- * depends on the widest arithmetic that the target has. */
+/* Reduces a moderate angle by Cody and Waite's method, and a huge one by Payne and Hanek's. How each is
+ * carried out depends on the widest arithmetic that the target has. */
 #include "math/angle_reduction.h"
 
 #include "math/notation.h"
@@ -30,8 +30,8 @@ weft_reduced_angle weft_math_reduce_moderate_angle(expr angle) {
 
 /* ---- Huge angles ----
  *
- * Such an angle is its significand times a power of two. The bits of 2 / pi that make whole turns with that power
- * are skipped, and the next 96 give the quarter turns in fixed point. */
+ * Such an angle is its significand times a power of two. The bits of 2 / pi that make whole turns with that
+ * power are skipped, and the next 96 give the quarter turns in fixed point. */
 
 /* The bits of 2 / pi, from 17 places before the point, with the highest word first. */
 static const uint32_t TWO_OVER_PI[] = {0x0000517c, 0xc1b72722, 0x0a94fe13, 0xabe8fa9a,
@@ -72,8 +72,8 @@ static expr fixed_product(expr factor, expr whole, expr fraction) {
     return add(mul(factor, whole), convert(mul_by(carry, 0x1p-24), WEFT_LIR_I32));
 }
 
-/* `coarse` counts quarter turns in units of 2^-30, and `fine` in 2^-58. The four bits that they share mend the error
- * of `coarse`. */
+/* `coarse` counts quarter turns in units of 2^-30, and `fine` in 2^-58. The four bits that they share mend
+ * the error of `coarse`. */
 static weft_reduced_angle multiply_in_32_bits(expr significand, const expr *window) {
     expr later[2];
     for (int i = 0; i < 2; i++)
@@ -81,16 +81,19 @@ static weft_reduced_angle multiply_in_32_bits(expr significand, const expr *wind
     expr fine = fixed_product(significand, later[0], later[1]);
     expr coarse = sub(fixed_product(significand, window[0], window[1]), shift_right(fine, 28));
     coarse = and_by(add_by(coarse, 8), ~15);
-    expr rest = add_multiple(convert(shift_left(coarse, 2), WEFT_LIR_F32), convert(fine, WEFT_LIR_F32), 0x1p-26);
+    expr rest =
+        add_multiple(convert(shift_left(coarse, 2), WEFT_LIR_F32), convert(fine, WEFT_LIR_F32), 0x1p-26);
     return (weft_reduced_angle){mul_by(rest, 0x1p-32 * M_PI_2), shift_right(add_by(coarse, 0x1p29), 30)};
 }
 
 static weft_reduced_angle reduce_huge_angle(expr angle) {
     expr window[3];
     find_window(angle, window);
-    expr significand = weft_lir_with(WEFT_LIR_OR, and_by(bits_of(angle), F32_FRACTION_MASK), 1 << F32_FRACTION_BITS);
+    expr significand =
+        weft_lir_with(WEFT_LIR_OR, and_by(bits_of(angle), F32_FRACTION_MASK), 1 << F32_FRACTION_BITS);
     weft_reduced_angle reduced =
-        (weft_lir_target_of(angle)->has_64_bits ? multiply_in_64_bits : multiply_in_32_bits)(significand, window);
+        (weft_lir_target_of(angle)->has_64_bits ? multiply_in_64_bits : multiply_in_32_bits)(significand,
+                                                                                             window);
     reduced.rest = number_if(is_exactly(weft_math_stored_exponent(angle), UINT8_MAX), NAN, reduced.rest);
     return reduced;
 }

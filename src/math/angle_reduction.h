@@ -4,7 +4,8 @@
 
 #include "lir/lir.h"
 
-/* angle = quarters * pi / 2 + rest, where |rest| <= pi / 4. Only the low two bits of the i32 `quarters` count. */
+/* angle = quarters * pi / 2 + rest, where |rest| <= pi / 4. Only the low two bits of the i32 `quarters`
+ * count. */
 typedef struct weft_reduced_angle {
     weft_lir_value *rest, *quarters;
 } weft_reduced_angle;

@@ -39,7 +39,8 @@ expr weft_math_exp(expr x) {
 expr weft_math_expm1(expr x) {
     exp_parts parts = split_bounded_exp(x);
     expr exponent = sub_by(convert(parts.exponent.real, WEFT_LIR_I32), 1);
-    expr scale = weft_math_power_of_two(weft_lir_with(WEFT_LIR_MIN, weft_lir_with(WEFT_LIR_MAX, exponent, -64), 127));
+    expr scale =
+        weft_math_power_of_two(weft_lir_with(WEFT_LIR_MIN, weft_lir_with(WEFT_LIR_MAX, exponent, -64), 127));
     expr result = mul_by(mul_add(scale, parts.excess, sub_by(scale, 0.5)), 2);
     return choose(is_below(magnitude(x), 1e-9), x, number_if(is_above(x, 89), INFINITY, result));
 }

@@ -1,11 +1,12 @@
 /* JavaScript's inexact `Math` functions in float32, written once as LIR for every target.
  *
  * Each row of WEFT_LIBRARY_OPS in ir/ops.h has a function here, such as `weft_math_exp(x)` or
- * `weft_math_pow(base, exponent)`, which is defined in the file for its family. A lane's result depends on its own
- * operands alone, and a vector gives what scalars would.
+ * `weft_math_pow(base, exponent)`, which is defined in the file for its family. A lane's result depends on
+ * its own operands alone, and a vector gives what scalars would.
  *
- * Each polynomial is a minimax fit for relative error, and the error that its comment gives is that of the fit,
- * with the coefficients rounded to float32. tests/codegen/math/accuracy.js has each function's total error. */
+ * Each polynomial is a minimax fit for relative error, and the error that its comment gives is that of the
+ * fit, with the coefficients rounded to float32. tests/codegen/math/accuracy.js has each function's total
+ * error. */
 #ifndef WEFT_MATH_FLOAT32_H
 #define WEFT_MATH_FLOAT32_H
 

@@ -1,4 +1,5 @@
-/* Chooses how a target computes an inexact `Math` function: by Weft's own float32 code, or by its math library. */
+/* Chooses how a target computes an inexact `Math` function: by Weft's own float32 code, or by its math
+ * library. */
 #ifndef WEFT_MATH_FUNCTIONS_H
 #define WEFT_MATH_FUNCTIONS_H
 

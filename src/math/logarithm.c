@@ -1,4 +1,5 @@
-/* The logarithms and the inverse hyperbolic functions in float32: log, log2, log10, log1p, asinh, acosh and atanh. */
+/* The logarithms and the inverse hyperbolic functions in float32: log, log2, log10, log1p, asinh, acosh and
+ * atanh. */
 #include "math/logarithm.h"
 
 #include "math/float32.h"
@@ -52,13 +53,13 @@ expr weft_math_log2(expr x) {
 expr weft_math_log10(expr x) {
     weft_binary_form form = weft_math_split_binary(x);
     log_excess excess = find_excess(form.fraction);
-    expr natural = mul_add(excess.s, excess.factor, form.fraction);
-    expr tail = add_multiple(mul_by(form.exponent, 4.60503907e-6), natural, 0.434294482);
+    expr natural = add(form.fraction, mul(excess.s, excess.factor));
+    expr tail = add_multiple(mul_by(natural, 0.434294482), form.exponent, 4.60503907e-6);
     return nan_if_negative(x, add_multiple(tail, form.exponent, 0.301025390625));
 }
 
-/* This adds back what rounding took from 1 + x. Taking the sum's magnitude stops a compiler from cancelling the
- * ones. */
+/* This adds back what rounding took from 1 + x. Taking the sum's magnitude stops a compiler from cancelling
+ * the ones. */
 expr weft_math_log1p(expr x) {
     expr sum = add_by(x, 1);
     expr lost = divide(sub(x, sub_by(magnitude(sum), 1)), sum);

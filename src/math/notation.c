@@ -27,12 +27,13 @@ expr weft_math_scale(expr x, expr exponent) {
 
 expr weft_math_is_either_nan(expr a, expr b) {
     enum { BITS_OF_INFINITY = 0x7f800000 };
-    return is_above(weft_lir_binary(WEFT_LIR_MAX, and_by(bits_of(a), INT32_MAX), and_by(bits_of(b), INT32_MAX)),
-                    BITS_OF_INFINITY);
+    return is_above(
+        weft_lir_binary(WEFT_LIR_MAX, and_by(bits_of(a), INT32_MAX), and_by(bits_of(b), INT32_MAX)),
+        BITS_OF_INFINITY);
 }
 
-/* Adding 1.5 * 2^23 leaves no room for a fraction, and puts the whole number in the low bits of the sum. A compiler
- * that regroups would cancel that against the subtraction. */
+/* Adding 1.5 * 2^23 leaves no room for a fraction, and puts the whole number in the low bits of the sum. A
+ * compiler that regroups would cancel that against the subtraction. */
 weft_math_rounded weft_math_round_product(expr x, double factor) {
     static const double rounder = 0x1.8p23;
     if (weft_lir_target_of(x)->may_regroup) {

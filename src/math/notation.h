@@ -75,8 +75,8 @@ static inline expr add_multiple(expr sum, expr x, double factor) {
 }
 
 /* Evaluates a polynomial by Horner's rule. The coefficients begin with the constant term. */
-#define POLYNOMIAL(x, ...)                                      \
-    weft_math_polynomial(x, (const double[]){__VA_ARGS__},      \
+#define POLYNOMIAL(x, ...)                                 \
+    weft_math_polynomial(x, (const double[]){__VA_ARGS__}, \
                          sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
 expr weft_math_polynomial(expr x, const double *coefficients, size_t count);
 
@@ -125,11 +125,13 @@ static inline expr convert(expr a, weft_lir_type element) {
 }
 
 static inline expr bits_of(expr a) {
-    return weft_lir_cast(WEFT_LIR_BITCAST, a, weft_lir_element(a->type) == WEFT_LIR_F32 ? WEFT_LIR_I32 : WEFT_LIR_I64);
+    return weft_lir_cast(WEFT_LIR_BITCAST, a,
+                         weft_lir_element(a->type) == WEFT_LIR_F32 ? WEFT_LIR_I32 : WEFT_LIR_I64);
 }
 
 static inline expr from_bits(expr a) {
-    return weft_lir_cast(WEFT_LIR_BITCAST, a, weft_lir_element(a->type) == WEFT_LIR_I32 ? WEFT_LIR_F32 : WEFT_LIR_F64);
+    return weft_lir_cast(WEFT_LIR_BITCAST, a,
+                         weft_lir_element(a->type) == WEFT_LIR_I32 ? WEFT_LIR_F32 : WEFT_LIR_F64);
 }
 
 static inline expr and_by(expr a, double mask) {

@@ -11,9 +11,9 @@
 enum { MAX_INLINED_FUNCTIONS = 16 };
 
 weft_lir_type weft_lower_type(weft_type type) {
-    static const weft_lir_type types[] = {[WEFT_VOID] = WEFT_LIR_VOID, [WEFT_BOOL] = WEFT_LIR_BOOL,
-                                          [WEFT_I32] = WEFT_LIR_I32,   [WEFT_I64] = WEFT_LIR_I64,
-                                          [WEFT_F32] = WEFT_LIR_F32,   [WEFT_F64] = WEFT_LIR_F64};
+    static const weft_lir_type types[] = {
+        [WEFT_VOID] = WEFT_LIR_VOID, [WEFT_BOOL] = WEFT_LIR_BOOL, [WEFT_I32] = WEFT_LIR_I32,
+        [WEFT_I64] = WEFT_LIR_I64,   [WEFT_F32] = WEFT_LIR_F32,   [WEFT_F64] = WEFT_LIR_F64};
     return types[type];
 }
 
@@ -31,7 +31,9 @@ expr weft_lower_constant(weft_lir_function *fn, const weft_inst *constant) {
 }
 
 expr weft_lower_fold(weft_fold fold, expr so_far, expr value) {
-    return weft_lir_binary(fold == WEFT_FOLD_SUM ? WEFT_LIR_ADD : fold == WEFT_FOLD_MIN ? WEFT_LIR_MIN : WEFT_LIR_MAX,
+    return weft_lir_binary(fold == WEFT_FOLD_SUM   ? WEFT_LIR_ADD
+                           : fold == WEFT_FOLD_MIN ? WEFT_LIR_MIN
+                                                   : WEFT_LIR_MAX,
                            so_far, value);
 }
 
@@ -67,9 +69,9 @@ static expr to_int32(expr x) {
 
 /* ---- Integers ---- */
 
-/* No vector unit divides integers, but a float64 quotient of two i32s truncates to the right one. So does a product
- * with the reciprocal of a divisor that all lanes share, if that is made a little too large: by more than rounding
- * can take from an exact quotient, and by too little to lift any other to the next integer. */
+/* No vector unit divides integers, but a float64 quotient of two i32s truncates to the right one. So does a
+ * product with the reciprocal of a divisor that all lanes share, if that is made a little too large: by more
+ * than rounding can take from an exact quotient, and by too little to lift any other to the next integer. */
 static expr quotient(expr a, expr b) {
     if (!weft_lir_is_vector(a->type) || b->op == WEFT_LIR_CONST)
         return divide(a, b);
@@ -129,13 +131,15 @@ static expr build_in_line(const expr *operands, const void *context) {
     case WEFT_OP_LE: return weft_lir_binary(WEFT_LIR_LE, a, b);
     case WEFT_OP_EQ: return equal(a, b);
     case WEFT_OP_NE: return weft_lir_binary(WEFT_LIR_NE, a, b);
-    case WEFT_OP_INSIDE: return weft_lir_binary(WEFT_LIR_ULT, is_float ? to_index(a) : a, is_float ? to_index(b) : b);
+    case WEFT_OP_INSIDE:
+        return weft_lir_binary(WEFT_LIR_ULT, is_float ? to_index(a) : a, is_float ? to_index(b) : b);
     case WEFT_OP_TRUTHY: return is_float ? is_above(magnitude(a), 0) : weft_lir_with(WEFT_LIR_NE, a, 0);
     case WEFT_OP_SELECT: return choose(a, b, operands[2]);
     case WEFT_OP_CONVERT:
     case WEFT_OP_UNSIGNED: {
         bool is_signed = inst->op == WEFT_OP_CONVERT && inst->operands[0]->type != WEFT_BOOL;
-        return weft_lir_cast(is_signed || is_float ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, a, weft_lower_type(inst->type));
+        return weft_lir_cast(is_signed || is_float ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, a,
+                             weft_lower_type(inst->type));
     }
     case WEFT_OP_TO_INT32: return to_int32(a);
     case WEFT_OP_TO_INDEX: return to_index(a);
@@ -158,9 +162,10 @@ expr weft_lower_operation(const weft_inst *inst, const expr *operands) {
     weft_lir_function *fn = operands[0]->function;
     const weft_lir_target *target = &fn->module->target;
     bool is_own_math = weft_math_has_own_code(target, inst->op, weft_lower_type(inst->type));
-    bool is_outlined = target->prefers_less_code ? is_own_math || takes_many_instructions(inst)
-                                                 : is_own_math && ++fn->inlined_math_count > MAX_INLINED_FUNCTIONS;
-    return is_outlined ? weft_lir_outline(weft_ops[inst->op].text, WEFT_LIR_PURE, operands, inst->operand_count,
-                                          build_in_line, inst)
+    bool is_outlined = target->prefers_less_code
+                           ? is_own_math || takes_many_instructions(inst)
+                           : is_own_math && ++fn->inlined_math_count > MAX_INLINED_FUNCTIONS;
+    return is_outlined ? weft_lir_outline(weft_ops[inst->op].text, WEFT_LIR_PURE, operands,
+                                          inst->operand_count, build_in_line, inst)
                        : build_in_line(operands, inst);
 }

@@ -12,8 +12,8 @@ weft_lir_type weft_lower_element(weft_element element);
 /* Returns the scalar for a CONST. */
 weft_lir_value *weft_lower_constant(weft_lir_function *fn, const weft_inst *constant);
 
-/* Builds an instruction that weft_can_evaluate accepts. The operands are all scalars or all vectors, but for the
- * condition of a SELECT. */
+/* Builds an instruction that weft_can_evaluate accepts. The operands are all scalars or all vectors, but for
+ * the condition of a SELECT. */
 weft_lir_value *weft_lower_operation(const weft_inst *inst, weft_lir_value *const *operands);
 
 /* Builds one step of a sum, a minimum or a maximum. */

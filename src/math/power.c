@@ -1,18 +1,20 @@
 /* `Math.pow` in float32, as 2^(b * log2 |a|).
  *
- * The logarithm needs about 32 bits for the result to be right to the last place, and for a power that a float32 can
- * hold to come out exact. It is carried in float64 where the target has that, and otherwise in two float32s. */
+ * The logarithm needs about 32 bits for the result to be right to the last place, and for a power that a
+ * float32 can hold to come out exact. It is carried in float64 where the target has that, and otherwise in
+ * two float32s. */
 #include "base/memory.h"
 #include "math/float32.h"
 #include "math/logarithm.h"
 #include "math/notation.h"
 
-/* With s = f / (2 + f), log2(1 + f) is 2 atanh(s) / ln 2. These coefficients of s^3, s^5 and so on are fitted for
- * |s| <= 0.1716, within 1.1e-11. */
+/* With s = f / (2 + f), log2(1 + f) is 2 atanh(s) / ln 2. These coefficients of s^3, s^5 and so on are fitted
+ * for |s| <= 0.1716, within 1.1e-11. */
 static const double LOG2_TERMS[] = {2 / LN2, 0.961796701F, 0.577078819F, 0.411927283F, 0.336489797F};
 
 /* These coefficients of r^0, r^1 and so on are fitted to 2^r for |r| <= 0.5, within 3.1e-9. */
-static const double EXP2_TERMS[] = {1, LN2, 0.240226477F, 0.0555036254F, 0.00961850025F, 0.00133900123F, 0.000153293877F};
+static const double EXP2_TERMS[] = {
+    1, LN2, 0.240226477F, 0.0555036254F, 0.00961850025F, 0.00133900123F, 0.000153293877F};
 
 /* ---- In float64 ---- */
 
@@ -23,15 +25,18 @@ static expr wide_log2(expr x) {
     return mul_add(s, ratio, convert(form.exponent, WEFT_LIR_F64));
 }
 
-/* Returns 2^x as a float32. Adding the rounder leaves the biased whole part of x in the low bits of the sum. */
+/* Returns 2^x as a float32. Adding the rounder leaves the biased whole part of x in the low bits of the sum.
+ */
 static expr narrow_exp2(expr x) {
     enum { BEYOND_FLOAT32 = 200, F64_BIAS = 1023, F64_FRACTION_BITS = 52 };
     static const double rounder = 0x1.8p52 + F64_BIAS;
     x = number_if(is_above(x, BEYOND_FLOAT32), BEYOND_FLOAT32, x);
     x = number_if(is_below(x, -BEYOND_FLOAT32), -BEYOND_FLOAT32, x);
     expr rounded = add_by(x, rounder);
-    expr unscaled = weft_math_polynomial(sub(x, sub_by(rounded, rounder)), EXP2_TERMS, WEFT_COUNT_OF(EXP2_TERMS));
-    expr result = convert(mul(unscaled, from_bits(shift_left(bits_of(rounded), F64_FRACTION_BITS))), WEFT_LIR_F32);
+    expr unscaled =
+        weft_math_polynomial(sub(x, sub_by(rounded, rounder)), EXP2_TERMS, WEFT_COUNT_OF(EXP2_TERMS));
+    expr result =
+        convert(mul(unscaled, from_bits(shift_left(bits_of(rounded), F64_FRACTION_BITS))), WEFT_LIR_F32);
     return number_if(is_below(result, FLT_MIN), 0, result);
 }
 
@@ -54,14 +59,17 @@ static pair paired_log2(expr x) {
     expr s_head = head_of(mul(f, inverse)), f_head = head_of(f);
     expr residual = sub(sub(sub(f, mul_by(s_head, 2)), mul(s_head, f_head)), mul(s_head, sub(f, f_head)));
     expr s_tail = mul(residual, inverse), s = add(s_head, s_tail), z = mul(s, s);
-    expr high = mul_add(mul(z, z), weft_math_polynomial(z, &LOG2_TERMS[3], 2), weft_math_polynomial(z, &LOG2_TERMS[1], 2));
+    expr high = mul_add(mul(z, z), weft_math_polynomial(z, &LOG2_TERMS[3], 2),
+                        weft_math_polynomial(z, &LOG2_TERMS[1], 2));
     expr first = mul_by(s_head, head_of_first_term);
-    expr rest = mul_add(mul(s, z), high, add_multiple(mul_by(s_tail, LOG2_TERMS[0]), s_head, tail_of_first_term));
+    expr rest =
+        mul_add(mul(s, z), high, add_multiple(mul_by(s_tail, LOG2_TERMS[0]), s_head, tail_of_first_term));
     expr head = head_of(add(add(form.exponent, first), rest));
     return (pair){head, add(add(sub(form.exponent, head), first), rest)};
 }
 
-/* Returns 2^(head + tail). The leading terms are summed exactly, so that only the last addition rounds by much. */
+/* Returns 2^(head + tail). The leading terms are summed exactly, so that only the last addition rounds by
+ * much. */
 static expr paired_exp2(expr head, expr tail) {
     expr coarse = mul_by(weft_math_round_product(add(head, tail), 2048).real, 1.0 / 2048);
     expr k = weft_math_round_product(coarse, 1).real;
@@ -77,14 +85,16 @@ static expr paired_power(expr size, expr exponent) {
     enum { BEYOND_FLOAT32 = 160 };
     pair log2 = paired_log2(size);
     expr exponent_head = head_of(exponent), head = mul(exponent_head, log2.head);
-    expr result = paired_exp2(head, mul_add(exponent, log2.tail, mul(sub(exponent, exponent_head), log2.head)));
-    return number_if(is_above(head, BEYOND_FLOAT32), INFINITY, number_if(is_below(head, -BEYOND_FLOAT32), 0, result));
+    expr result =
+        paired_exp2(head, mul_add(exponent, log2.tail, mul(sub(exponent, exponent_head), log2.head)));
+    return number_if(is_above(head, BEYOND_FLOAT32), INFINITY,
+                     number_if(is_below(head, -BEYOND_FLOAT32), 0, result));
 }
 
 /* ---- Signs and special cases ---- */
 
-/* Returns a^b, given `size`, which is |a|^b. An odd power keeps the sign of a, and a finite negative number has no
- * fractional power. */
+/* Returns a^b, given `size`, which is |a|^b. An odd power keeps the sign of a, and a finite negative number
+ * has no fractional power. */
 static expr finish_power(expr a, expr b, expr size) {
     expr of_whole = choose(is_whole(mul_by(b, 0.5)), size, copy_sign(size, a));
     expr has_no_root = weft_lir_and(is_at_most(a, -FLT_MIN), is_above(a, -INFINITY));
@@ -105,5 +115,6 @@ expr weft_math_fast_pow(expr a, expr b) {
     expr size = weft_lir_library(WEFT_OP_POW, magnitude(a), b);
     size = choose(is_exactly(a, 0), number_if(is_below(b, 0), INFINITY, like(a, 0)), size);
     expr is_unit_to_infinity = weft_lir_and(is_exactly(magnitude(a), 1), is_exactly(magnitude(b), INFINITY));
-    return finish_power(a, b, number_if(weft_lir_or(weft_math_is_either_nan(a, b), is_unit_to_infinity), NAN, size));
+    return finish_power(
+        a, b, number_if(weft_lir_or(weft_math_is_either_nan(a, b), is_unit_to_infinity), NAN, size));
 }

@@ -8,11 +8,12 @@ static expr at_least(expr a, expr b) {
     return weft_lir_binary(WEFT_LIR_LE, b, a);
 }
 
-/* This is long division in binary: the divisor is doubled up to the dividend, and halved back down. Every step is
- * exact. */
+/* This is long division in binary: the divisor is doubled up to the dividend, and halved back down. Every
+ * step is exact. */
 static expr long_remainder(expr a, expr b) {
     weft_lir_function *fn = a->function;
-    const weft_lir_variable *multiple = weft_lir_new_variable(fn, a->type), *rest = weft_lir_new_variable(fn, a->type);
+    const weft_lir_variable *multiple = weft_lir_new_variable(fn, a->type),
+                            *rest = weft_lir_new_variable(fn, a->type);
     expr divisor = magnitude(b);
     expr has_answer = weft_lir_and(is_above(divisor, 0), is_below(magnitude(a), INFINITY));
     expr dividend = choose(has_answer, magnitude(a), like(a, NAN));
@@ -20,14 +21,16 @@ static expr long_remainder(expr a, expr b) {
     weft_lir_set(rest, dividend);
 
     expr up = weft_lir_begin_loop(fn);
-    expr highest = weft_lir_get(fn, multiple), doubled = add(highest, highest), fits = at_least(dividend, doubled);
+    expr highest = weft_lir_get(fn, multiple), doubled = add(highest, highest),
+         fits = at_least(dividend, doubled);
     weft_lir_set(multiple, choose(fits, doubled, highest));
     weft_lir_branch_if(up, weft_lir_any(fits));
     weft_lir_end(up);
 
     expr down = weft_lir_begin_loop(fn);
     expr step = weft_lir_get(fn, multiple), before = weft_lir_get(fn, rest);
-    expr after = choose(weft_lir_and(at_least(before, step), at_least(before, divisor)), sub(before, step), before);
+    expr after =
+        choose(weft_lir_and(at_least(before, step), at_least(before, divisor)), sub(before, step), before);
     weft_lir_set(rest, after);
     weft_lir_set(multiple, mul_by(step, 0.5));
     weft_lir_branch_if(down, weft_lir_any(at_least(after, divisor)));
@@ -43,7 +46,8 @@ static expr any_remainder(const expr *operands, const void *context) {
                : long_remainder(operands[0], operands[1]);
 }
 
-/* Returns `a - whole * b`. Without FMA it is worked out in float64, which holds a product of float32s exactly. */
+/* Returns `a - whole * b`. Without FMA it is worked out in float64, which holds a product of float32s
+ * exactly. */
 static expr take_away(expr a, expr whole, expr b) {
     if (weft_lir_target_of(a)->has_fma)
         return weft_lir_fma(negate(whole), b, a);
@@ -55,8 +59,8 @@ static expr is_below_or_nan(expr x, double limit) {
     return weft_lir_not(at_least(x, like(x, limit)));
 }
 
-/* While the quotient is a whole number that the type can hold, rounding makes it at most 1 too large, and what is
- * left after taking that many divisors away is exact. A NaN quotient gives NaN, as it should. */
+/* While the quotient is a whole number that the type can hold, rounding makes it at most 1 too large, and
+ * what is left after taking that many divisors away is exact. A NaN quotient gives NaN, as it should. */
 expr weft_math_remainder(expr a, expr b) {
     bool is_double = weft_lir_element(a->type) == WEFT_LIR_F64;
     double limit = is_double ? WEFT_EXACT_IN_F64 : WEFT_EXACT_IN_F32;
@@ -64,7 +68,8 @@ expr weft_math_remainder(expr a, expr b) {
     expr is_easy = weft_lir_and(is_below_or_nan(whole, limit), weft_lir_with(WEFT_LIR_NE, divisor, INFINITY));
     /* Without FMA, a float64 product is exact only if its factors are whole and it is small enough. */
     if (is_double && !weft_lir_target_of(a)->has_fma)
-        is_easy = weft_lir_and(is_easy, weft_lir_and(is_whole(divisor), is_below_or_nan(dividend, limit / 2)));
+        is_easy =
+            weft_lir_and(is_easy, weft_lir_and(is_whole(divisor), is_below_or_nan(dividend, limit / 2)));
 
     weft_lir_paths paths = weft_lir_begin_fast_path(weft_lir_all(is_easy));
     expr rest = take_away(dividend, whole, divisor);

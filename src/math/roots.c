@@ -2,8 +2,9 @@
 #include "math/float32.h"
 #include "math/notation.h"
 
-/* A third of the bits and a Newton step give the root to 8 bits, which is all that a perfect cube's root has. The
- * cube of that is exact, and the series of (1 + d)^(1/3) supplies the rest. Scaling keeps the cube within range. */
+/* A third of the bits and a Newton step give the root to 8 bits, which is all that a perfect cube's root has.
+ * The cube of that is exact, and the series of (1 + d)^(1/3) supplies the rest. Scaling keeps the cube within
+ * range. */
 expr weft_math_cbrt(expr x) {
     enum { TWO_THIRDS_OF_BIAS = 0x2a510000 };
     expr is_large = is_above(magnitude(x), 1), three = like(x, 3);
@@ -16,14 +17,17 @@ expr weft_math_cbrt(expr x) {
     root = mul_add(mul(root, d), POLYNOMIAL(d, 1.0 / 3, -1.0 / 9, 5.0 / 81), root);
     root = mul(root, number_if(is_large, 0x1p10, like(x, 0x1p-10)));
     expr exponent = weft_math_stored_exponent(x);
-    return choose(weft_lir_or(is_exactly(exponent, 0), is_exactly(exponent, UINT8_MAX)), x, copy_sign(root, x));
+    return choose(weft_lir_or(is_exactly(exponent, 0), is_exactly(exponent, UINT8_MAX)), x,
+                  copy_sign(root, x));
 }
 
 /* Scaling by a power of two keeps the squares in range. An infinity wins over NaN. */
 expr weft_math_hypot(expr a, expr b) {
     expr exponent = weft_lir_binary(WEFT_LIR_MAX, weft_math_stored_exponent(a), weft_math_stored_exponent(b));
-    exponent = weft_lir_with(WEFT_LIR_MIN, weft_lir_with(WEFT_LIR_MAX, sub_by(exponent, F32_BIAS), -126), 126);
+    exponent =
+        weft_lir_with(WEFT_LIR_MIN, weft_lir_with(WEFT_LIR_MAX, sub_by(exponent, F32_BIAS), -126), 126);
     expr shrink = weft_math_power_of_two(negate(exponent)), x = mul(a, shrink), y = mul(b, shrink);
     expr size = mul(square_root(mul_add(x, x, mul(y, y))), weft_math_power_of_two(exponent));
-    return number_if(weft_lir_or(is_exactly(magnitude(a), INFINITY), is_exactly(magnitude(b), INFINITY)), INFINITY, size);
+    return number_if(weft_lir_or(is_exactly(magnitude(a), INFINITY), is_exactly(magnitude(b), INFINITY)),
+                     INFINITY, size);
 }

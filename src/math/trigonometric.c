@@ -55,9 +55,11 @@ expr weft_math_cos(expr x) {
 expr weft_math_tan(expr x) {
     weft_reduced_angle reduced = weft_math_reduce_angle(magnitude(x));
     expr z = mul(reduced.rest, reduced.rest);
-    expr high = POLYNOMIAL(z, 0.333331555, 0.133388385, 0.0534078106, 0.0244431403, 0.0030982499, 0.00939864293);
+    expr high =
+        POLYNOMIAL(z, 0.333331555, 0.133388385, 0.0534078106, 0.0244431403, 0.0030982499, 0.00939864293);
     expr tangent = odd_series(reduced.rest, z, high);
-    return weft_math_flip_sign(choose(is_even(reduced.quarters), tangent, divide(like(x, -1), tangent)), bits_of(x));
+    return weft_math_flip_sign(choose(is_even(reduced.quarters), tangent, divide(like(x, -1), tangent)),
+                               bits_of(x));
 }
 
 /* Returns pi / 2 - angle. */
@@ -65,8 +67,8 @@ static expr complement(expr angle) {
     return sub(like(angle, HALF_PI), sub_by(angle, HALF_PI_TAIL));
 }
 
-/* Returns asin(size) up to a half, and acos(size) / 2 above that. The polynomial is fitted to asin for s <= 0.5,
- * within 4.9e-9. */
+/* Returns asin(size) up to a half, and acos(size) / 2 above that. The polynomial is fitted to asin for s <=
+ * 0.5, within 4.9e-9. */
 static expr folded_arcsine(expr size) {
     expr is_large = is_above(size, 0.5);
     expr z = choose(is_large, add_multiple(like(size, 0.5), size, -0.5), mul(size, size));
@@ -99,13 +101,16 @@ expr weft_math_atan(expr x) {
     return copy_sign(choose(is_steep, complement(angle), angle), x);
 }
 
-/* Returns the angle of the point (b, a). Two zeros count as a slope of 0, and two infinities as a slope of 1. */
+/* Returns the angle of the point (b, a). Two zeros count as a slope of 0, and two infinities as a slope of 1.
+ */
 expr weft_math_atan2(expr a, expr b) {
     expr rise = magnitude(a), run = magnitude(b);
     expr is_steep = less(run, rise), is_left = is_below(bits_of(b), 0);
     expr low = choose(is_steep, run, rise), high = choose(is_steep, rise, run);
-    expr angle = small_arctangent(number_if(is_exactly(high, 0), 0, number_if(equal(low, high), 1, divide(low, high))));
+    expr angle = small_arctangent(
+        number_if(is_exactly(high, 0), 0, number_if(equal(low, high), 1, divide(low, high))));
     expr quarters = number_if(is_steep, 1, number_if(is_left, 2, like(a, 0)));
     angle = add_multiple(choose(equal(is_steep, is_left), angle, negate(angle)), quarters, HALF_PI_TAIL);
-    return number_if(weft_math_is_either_nan(a, b), NAN, copy_sign(add_multiple(angle, quarters, HALF_PI), a));
+    return number_if(weft_math_is_either_nan(a, b), NAN,
+                     copy_sign(add_multiple(angle, quarters, HALF_PI), a));
 }

@@ -36,13 +36,13 @@ weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn);
 const weft_func *weft_join_exits(weft_job *job, const weft_func *fn);
 
 /* These run the three stages of pipeline.c, and are called in this order. */
-weft_func *weft_settle_variables(weft_job *job, weft_func *fn);
-weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma);
+weft_func *weft_build_ssa(weft_job *job, weft_func *fn);
+weft_func *weft_run_semantic_passes(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma);
 weft_func *weft_optimize(weft_job *job, weft_func *fn);
 
 /* These clean up a function that another pass has just rewritten. The first removes dead code, and the second
  * also optimises it again. */
 weft_func *weft_prune(weft_job *job, weft_func *fn);
-weft_func *weft_tidy(weft_job *job, weft_func *fn);
+weft_func *weft_reoptimize(weft_job *job, weft_func *fn);
 
 #endif

@@ -7,7 +7,7 @@
 enum { SLOW_TRIP_COST = 44 };
 
 /* Puts what lowering made into SSA form and checks the kinds of its values, or refuses the kernel. */
-weft_func *weft_settle_variables(weft_job *job, weft_func *fn) {
+weft_func *weft_build_ssa(weft_job *job, weft_func *fn) {
     RUN(weft_promote_locals);
     RUN(weft_check_kinds);
     RUN(weft_simplify);
@@ -49,7 +49,7 @@ static bool computes_in_float32(weft_job *job, const weft_func *fn, weft_precisi
 
 /* Every choice that can change a bit of a result is made here, before any param's value is known, so that all
  * variants of a kernel agree. The interpreter runs what comes out. */
-weft_func *weft_fix_meaning(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma) {
+weft_func *weft_run_semantic_passes(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma) {
     RUN(weft_convert_ifs);
     RUN(weft_simplify);
     RUN(weft_bound_loops);
@@ -75,5 +75,5 @@ weft_func *weft_optimize(weft_job *job, weft_func *fn) {
     RUN(weft_fold_by_ranges);
     RUN(weft_simplify);
     RUN(weft_narrow_types);
-    return weft_detect_stalls(job, weft_tidy(job, fn), SLOW_TRIP_COST);
+    return weft_detect_stalls(job, weft_reoptimize(job, fn), SLOW_TRIP_COST);
 }

@@ -1,4 +1,5 @@
-/* Declares what the WebAssembly build exports besides weft.h, for the JavaScript in js/web/ to call. */
+/* Declares what the WebAssembly build exports besides weft.h, for the JavaScript in js/engine/web/ to call.
+ */
 #ifndef WEFT_WEB_WEB_H
 #define WEFT_WEB_WEB_H
 

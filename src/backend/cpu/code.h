@@ -8,7 +8,8 @@
 
 /* The code for the interior of the grid, or the general code; see backend/simd/plan.h. */
 typedef struct weft_partition {
-    weft_entry *_Atomic entries[WEFT_STAGE_COUNT]; /* They change when the final code takes over from the baseline. */
+    weft_entry *_Atomic entries[WEFT_STAGE_COUNT]; /* They change when the final code takes over from the
+                                                      baseline. */
     int64_t tile_width, tile_height;
     int64_t strip_tiles;            /* As in weft_tile. */
     double costs[WEFT_STAGE_COUNT]; /* The most that one tile costs in each stage. */
@@ -33,7 +34,8 @@ typedef struct weft_cpu_code {
     int64_t vector_width;
     bool has_own_grid, has_joined_exits;
     int64_t row_length;   /* The row of the reshaped grid, or 0 if that is all one row. */
-    size_t scratch_bytes; /* Each thread needs this much, for its local arrays and then its precomputed values. */
+    size_t scratch_bytes; /* Each thread needs this much, for its local arrays and then its precomputed
+                             values. */
     uint32_t thread_count;
     atomic_bool was_brief; /* The last launch whose cost called for several threads had no need of them. */
     bool flushes, has_inline_math, has_math_calls;

@@ -1,4 +1,5 @@
-/* The CPU backend. It has a kernel vectorised to LIR, has LLVM compile that, and keeps what a launch needs to know. */
+/* The CPU backend. It has a kernel vectorised to LIR, has LLVM compile that, and keeps what a launch needs to
+ * know. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -82,8 +83,8 @@ static void describe(weft_job *storage, void *context) {
     for (int partition = 0; partition < WEFT_PARTITION_COUNT; partition++) {
         code->partitions[partition] = describe_partition(b->plan.functions[partition], code->scratch_bytes);
         if (code->partitions[partition].has_precomputation)
-            code->scratch_bytes +=
-                (b->vectorized.precomputed_bytes[partition] / WEFT_CACHE_LINE_BYTES + 1) * WEFT_CACHE_LINE_BYTES;
+            code->scratch_bytes += (b->vectorized.precomputed_bytes[partition] / WEFT_CACHE_LINE_BYTES + 1) *
+                                   WEFT_CACHE_LINE_BYTES;
     }
     code->has_interior = b->plan.functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].fn;
     weft_assumptions *kept = &code->assumptions;

@@ -1,4 +1,5 @@
-/* Writes the CPU's part of `explain()`, which tells a kernel's author how it runs: its tile, and what each read in its source became. */
+/* Writes the CPU's part of `explain()`, which tells a kernel's author how it runs: its tile, and what each
+ * read in its source became. */
 #include <stdlib.h>
 
 #include "backend/cpu/code.h"
@@ -6,11 +7,11 @@
 #include "base/position.h"
 
 /* Each pass may merge a read into an equal one, so the chain of those is no longer than this. */
-enum { MAX_TWINS = 32 };
+enum { MAX_REPLACEMENTS = 32 };
 
 static weft_load_kinds kinds_of(const weft_reads *reads, const weft_load_kinds *load_kinds, uint32_t read) {
-    for (int i = 0; i < MAX_TWINS && !load_kinds[read]; i++)
-        read = reads->items[read].twin;
+    for (int i = 0; i < MAX_REPLACEMENTS && !load_kinds[read]; i++)
+        read = reads->items[read].replaced_by;
     return load_kinds[read];
 }
 

@@ -16,7 +16,7 @@ typedef struct weft_ptx_jump_target {
 static uint32_t owner_of(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
     weft_lanes lanes = g->ptx->tile.lanes[value->id];
     uint32_t column = cell % g->ptx->tile.columns;
-    return (lanes.differs_by_row ? cell - column : 0) + (lanes.spread == WEFT_UNIFORM ? 0 : column);
+    return (lanes.differs_by_row ? cell - column : 0) + (lanes.variation == WEFT_UNIFORM ? 0 : column);
 }
 
 weft_lir_value **weft_ptx_value(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
@@ -33,14 +33,16 @@ static uint32_t next_cell(const weft_ptx_generator *g, const weft_inst *value, u
 #define EACH_CELL(cell, g, value) \
     for (uint32_t cell = (g)->first_cell; (cell) < (g)->end_cell; (cell) = next_cell(g, value, (cell) + 1))
 
-static const weft_lir_variable **variable_of(const weft_ptx_generator *g, const weft_inst *merge, uint32_t cell) {
+static const weft_lir_variable **variable_of(const weft_ptx_generator *g, const weft_inst *merge,
+                                             uint32_t cell) {
     return &g->merge_variables[merge->id][cell - g->first_cell];
 }
 
 static void make_merge_variables(const weft_ptx_generator *g, const weft_insts *merges) {
     for (uint32_t i = 0; i < merges->count; i++) {
         const weft_inst *merge = merges->items[i];
-        g->merge_variables[merge->id] = WEFT_NEW_ARRAY(g->job, const weft_lir_variable *, g->end_cell - g->first_cell);
+        g->merge_variables[merge->id] =
+            WEFT_NEW_ARRAY(g->job, const weft_lir_variable *, g->end_cell - g->first_cell);
         EACH_CELL (cell, g, merge)
             *variable_of(g, merge, cell) = weft_lir_new_variable(g->code, weft_lower_type(merge->type));
     }
@@ -75,7 +77,10 @@ static void generate_jump(const weft_ptx_generator *g, const weft_inst *jump) {
     if (jump->op == WEFT_OP_EXIT)
         weft_lir_branch(target.block, 0);
     else
-        weft_lir_branch(target.loop, g->end_cell - g->first_cell >= MIN_CELLS_TO_UNROLL && is_innermost(g, jump) ? WEFT_LIR_UNROLL : 0);
+        weft_lir_branch(target.loop,
+                        g->end_cell - g->first_cell >= MIN_CELLS_TO_UNROLL && is_innermost(g, jump)
+                            ? WEFT_LIR_UNROLL
+                            : 0);
 }
 
 static void generate_region(weft_ptx_generator *g, const weft_region *region);
@@ -85,8 +90,9 @@ static void generate_construct(weft_ptx_generator *g, const weft_inst *construct
     jump_target *here = &g->jump_targets[construct->id];
     make_merge_variables(g, &parts->results);
     make_merge_variables(g, &parts->carried);
-    here->block = construct->op == WEFT_OP_IF ? weft_lir_begin_if(*weft_ptx_value(g, construct->operands[0], g->first_cell), 0)
-                                              : weft_lir_begin_block(g->code);
+    here->block = construct->op == WEFT_OP_IF
+                      ? weft_lir_begin_if(*weft_ptx_value(g, construct->operands[0], g->first_cell), 0)
+                      : weft_lir_begin_block(g->code);
     if (construct->op == WEFT_OP_LOOP) {
         set_merges(g, construct);
         here->loop = weft_lir_begin_loop(g->code);
@@ -114,13 +120,16 @@ static void generate_for_each_cell(weft_ptx_generator *g, const weft_inst *const
     g->end_cell = end;
 }
 
-static weft_lir_value *generate_value(const weft_ptx_generator *g, const weft_inst *inst, weft_lir_value *const *operands) {
+static weft_lir_value *generate_value(const weft_ptx_generator *g, const weft_inst *inst,
+                                      weft_lir_value *const *operands) {
     if (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET)
         return weft_generate_ptx_access(g, inst, operands);
     if (!g->ptx->tile.lanes[inst->id].never_wraps)
         return weft_lower_operation(inst, operands);
     /* The promise lets LLVM fold an index's constants into its address. */
-    weft_lir_op op = inst->op == WEFT_OP_ADD ? WEFT_LIR_ADD : inst->op == WEFT_OP_SUB ? WEFT_LIR_SUB : WEFT_LIR_MUL;
+    weft_lir_op op = inst->op == WEFT_OP_ADD   ? WEFT_LIR_ADD
+                     : inst->op == WEFT_OP_SUB ? WEFT_LIR_SUB
+                                               : WEFT_LIR_MUL;
     return weft_lir_flagged(op, WEFT_LIR_NO_WRAP, operands[0], operands[1]);
 }
 
@@ -145,7 +154,8 @@ static void generate_report(const weft_ptx_generator *g, const weft_inst *report
 static void generate_region(weft_ptx_generator *g, const weft_region *region) {
     WEFT_EACH_INST (inst, region) {
         if (weft_is(inst, WEFT_CONSTRUCT))
-            (g->ptx->tile.lanes[inst->id].is_divergent ? generate_for_each_cell : generate_construct)(g, inst);
+            (g->ptx->tile.lanes[inst->id].is_divergent ? generate_for_each_cell : generate_construct)(g,
+                                                                                                      inst);
         else if (weft_is(inst, WEFT_JUMPS))
             generate_jump(g, inst);
         else if (inst->op == WEFT_OP_REPORT)

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 enum {
-    MAX_QUICK_SIZE = 20000,          /* The driver's compile time grows faster than the count of instructions. */
+    MAX_QUICK_SIZE = 20000, /* The driver's compile time grows faster than the count of instructions. */
     MAX_QUICK_LOCAL_BYTES = 8 << 10, /* The card sets this aside for each of up to 270,000 threads. */
     MAX_LOCAL_BYTES = 500 << 10
 };
@@ -35,8 +35,9 @@ static weft_status write_ptx(const weft_cuda *cuda, weft_job *job, const weft_fu
 static weft_status load(weft_cuda_code *code, const char *text, weft_error *error) {
     char log[400] = {0};
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log,
-                      (void *)(sizeof log - 1)}; /* NOLINT(performance-no-int-to-ptr): The API passes a number as a pointer. */
+    void *values[] = {
+        log, (void *)(sizeof log -
+                      1)}; /* NOLINT(performance-no-int-to-ptr): The API passes a number as a pointer. */
     CUmodule module = NULL;
     weft_error refusal;
     weft_status status = weft_cuda_check(weft_cu.ModuleLoadDataEx(&module, text, 2, options, values),
@@ -104,7 +105,8 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
 
 static weft_status emit(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
                         const char **text) {
-    static const char *const formats[] = {[WEFT_STOP_AT_LIR] = "lir", [WEFT_STOP_AT_LLVM] = "llvm", [WEFT_STOP_AT_PTX] = "ptx"};
+    static const char *const formats[] = {
+        [WEFT_STOP_AT_LIR] = "lir", [WEFT_STOP_AT_LLVM] = "llvm", [WEFT_STOP_AT_PTX] = "ptx"};
     weft_ptx ptx = {0};
     for (weft_ptx_stage stage = WEFT_STOP_AT_LIR; stage <= WEFT_STOP_AT_PTX; stage++)
         if (strcmp(format, formats[stage]) == 0)

@@ -1,4 +1,5 @@
-/* Generates what surrounds the kernel's body in a GPU thread: finding its cells, and storing their results. */
+/* Generates what surrounds the kernel's body in a GPU thread: finding its cells, and storing their results.
+ */
 #include <math.h>
 
 #include "backend/cuda/generator.h"
@@ -8,18 +9,21 @@ static weft_lir_value *first_cell_along(const weft_ptx_generator *g, uint32_t ax
     weft_ptx_tile tile = g->ptx->tile;
     if (axis > 0 && weft_has_one_cell_along(g, axis))
         return weft_lir_integer(g->code, WEFT_LIR_I32, 0);
-    weft_lir_value *block = weft_lir_add(weft_ptx_index(g, WEFT_BLOCK_IN_GRID, axis),
-                                         weft_ptx_argument(g, (weft_slot){WEFT_SLOT_FIRST_BLOCK, axis, WEFT_I32}));
+    weft_lir_value *block =
+        weft_lir_add(weft_ptx_index(g, WEFT_BLOCK_IN_GRID, axis),
+                     weft_ptx_argument(g, (weft_slot){WEFT_SLOT_FIRST_BLOCK, axis, WEFT_I32}));
     weft_lir_value *before = weft_lir_mul(block, weft_ptx_index(g, WEFT_BLOCK_SIZE, axis));
     weft_lir_value *thread = weft_lir_add(before, weft_ptx_index(g, WEFT_THREAD_IN_BLOCK, axis));
     if (axis > 0 || tile.columns == 1)
         return weft_lir_with(WEFT_LIR_MUL, thread, axis == 1 ? tile.rows : 1);
-    weft_lir_value *warp = weft_lir_with(WEFT_LIR_MUL, weft_lir_with(WEFT_LIR_AND, thread, -WEFT_PTX_WARP), tile.columns);
+    weft_lir_value *warp =
+        weft_lir_with(WEFT_LIR_MUL, weft_lir_with(WEFT_LIR_AND, thread, -WEFT_PTX_WARP), tile.columns);
     return weft_lir_or(warp, weft_lir_with(WEFT_LIR_AND, thread, WEFT_PTX_WARP - 1));
 }
 
 /* Where a tile may overhang the grid, the cells beyond stand for the last one, and store its value again. */
-static weft_lir_value *place_along(const weft_ptx_generator *g, weft_lir_value *const *first, uint32_t axis, uint32_t cell) {
+static weft_lir_value *place_along(const weft_ptx_generator *g, weft_lir_value *const *first, uint32_t axis,
+                                   uint32_t cell) {
     weft_ptx_tile tile = g->ptx->tile;
     uint32_t offsets[] = {cell % tile.columns * WEFT_PTX_WARP, cell / tile.columns, 0};
     if (offsets[axis] == 0)
@@ -28,40 +32,54 @@ static weft_lir_value *place_along(const weft_ptx_generator *g, weft_lir_value *
     weft_range size = weft_grid_of(g->fn->interface)[axis].range;
     if (weft_range_is_single(size) && fmod(size.low, axis ? tile.rows : tile.columns * WEFT_PTX_WARP) == 0)
         return weft_lir_flagged(WEFT_LIR_ADD, WEFT_LIR_NO_WRAP, first[axis], offset);
-    weft_lir_value *last = weft_lir_with(WEFT_LIR_SUB, weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32), 1);
-    return weft_lir_binary(WEFT_LIR_UMIN, weft_lir_flagged(WEFT_LIR_ADD, WEFT_LIR_NO_UNSIGNED_WRAP, first[axis], offset), last);
+    weft_lir_value *last =
+        weft_lir_with(WEFT_LIR_SUB, weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32), 1);
+    return weft_lir_binary(
+        WEFT_LIR_UMIN, weft_lir_flagged(WEFT_LIR_ADD, WEFT_LIR_NO_UNSIGNED_WRAP, first[axis], offset), last);
 }
 
-static weft_lir_value *generate_leaf(const weft_ptx_generator *g, const weft_inst *leaf, weft_lir_value *const *first,
-                                     uint32_t cell) {
+static weft_lir_value *generate_leaf(const weft_ptx_generator *g, const weft_inst *leaf,
+                                     weft_lir_value *const *first, uint32_t cell) {
     if (leaf->op == WEFT_OP_THREAD)
         return place_along(g, first, leaf->detail.index, cell);
-    return leaf->op == WEFT_OP_PARAM ? weft_ptx_param(g, leaf->detail.index, leaf->type) : weft_lower_constant(g->code, leaf);
+    return leaf->op == WEFT_OP_PARAM ? weft_ptx_param(g, leaf->detail.index, leaf->type)
+                                     : weft_lower_constant(g->code, leaf);
 }
 
-static void store_cell(const weft_ptx_generator *g, uint32_t result, weft_lir_value *const *first, uint32_t cell) {
+static void store_cell(const weft_ptx_generator *g, uint32_t result, weft_lir_value *const *first,
+                       uint32_t cell) {
     const weft_interface *interface = g->fn->interface;
     weft_lir_type element = weft_lower_element(interface->result_element);
     weft_lir_value *base = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_RESULT, result, WEFT_VOID});
     weft_lir_value *indices[WEFT_AXIS_COUNT], *strides[WEFT_AXIS_COUNT];
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
         indices[axis] = place_along(g, first, axis, cell);
-        strides[axis] = axis == 0 ? weft_lir_integer(g->code, WEFT_LIR_I32, interface->result_components[result])
-                                  : weft_lir_mul(strides[axis - 1], weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis - 1, WEFT_I32));
+        strides[axis] = axis == 0
+                            ? weft_lir_integer(g->code, WEFT_LIR_I32, interface->result_components[result])
+                            : weft_lir_mul(strides[axis - 1],
+                                           weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis - 1, WEFT_I32));
     }
     for (uint32_t i = 0; i < interface->result_components[result]; i++) {
-        weft_lir_value *address = weft_lir_offset(base, weft_ptx_offset(indices, strides, i), weft_lir_bytes(element), WEFT_LIR_NO_WRAP);
-        weft_lir_store(address, weft_lir_convert(*weft_ptx_value(g, g->outputs[result][i], cell), element), (weft_lir_access){0});
+        weft_lir_value *address = weft_lir_offset(base, weft_ptx_offset(indices, strides, i),
+                                                  weft_lir_bytes(element), WEFT_LIR_NO_WRAP);
+        weft_lir_store(address, weft_lir_convert(*weft_ptx_value(g, g->outputs[result][i], cell), element),
+                       (weft_lir_access){0});
     }
 }
 
-/* Returns whether the thread has cells to compute. One that starts after another has made a report has none. */
+/* Returns whether the thread has cells to compute. One that starts after another has made a report has none.
+ */
 static weft_lir_value *has_work(const weft_ptx_generator *g, weft_lir_value *const *first) {
-    weft_lir_value *report = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID}), *result = NULL;
+    weft_lir_value *report = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID}),
+                   *result = NULL;
     if (report)
-        result = weft_lir_with(WEFT_LIR_EQ, weft_lir_load(WEFT_LIR_I32, report, (weft_lir_access){.flags = WEFT_LIR_VOLATILE}), 0);
+        result = weft_lir_with(
+            WEFT_LIR_EQ, weft_lir_load(WEFT_LIR_I32, report, (weft_lir_access){.flags = WEFT_LIR_VOLATILE}),
+            0);
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        result = weft_lir_and(result, weft_lir_binary(WEFT_LIR_ULT, first[axis], weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32)));
+        result =
+            weft_lir_and(result, weft_lir_binary(WEFT_LIR_ULT, first[axis],
+                                                 weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32)));
     return result;
 }
 

@@ -1,4 +1,5 @@
-/* The state of the CUDA generator, which turns the function for one cell into the LIR that one GPU thread runs. */
+/* The state of the CUDA generator, which turns the function for one cell into the LIR that one GPU thread
+ * runs. */
 #ifndef WEFT_BACKEND_CUDA_GENERATOR_H
 #define WEFT_BACKEND_CUDA_GENERATOR_H
 
@@ -18,13 +19,14 @@ typedef struct weft_ptx_generator {
     weft_lir_value ***values;                   /* By id, and then by cell. */
     const weft_lir_variable ***merge_variables; /* By id, and then by cell from `first_cell`. */
     struct weft_ptx_jump_target *jump_targets;  /* By id. */
-    uint32_t first_cell, end_cell;              /* The cells that code is being generated for: all, or just one. */
+    uint32_t first_cell, end_cell; /* The cells that code is being generated for: all, or just one. */
     const weft_inst *outputs[WEFT_MAX_RESULTS][WEFT_MAX_COMPONENTS];
 } weft_ptx_generator;
 
 /* ---- inputs.c ---- */
 
-/* Gives the function an argument for each array, result and param that it needs, and lists them as the slots. */
+/* Gives the function an argument for each array, result and param that it needs, and lists them as the slots.
+ */
 void weft_declare_ptx_arguments(weft_ptx_generator *g);
 
 /* Returns NULL if the function has no such argument. */
@@ -48,7 +50,8 @@ weft_lir_value *weft_generate_ptx_access(const weft_ptx_generator *g, const weft
                                          weft_lir_value *const *operands);
 
 /* Returns the offset of an element as an i64. The first of the strides is the number of components. */
-weft_lir_value *weft_ptx_offset(weft_lir_value *const *indices, weft_lir_value *const *strides, uint32_t component);
+weft_lir_value *weft_ptx_offset(weft_lir_value *const *indices, weft_lir_value *const *strides,
+                                uint32_t component);
 
 /* ---- scatter.c ---- */
 

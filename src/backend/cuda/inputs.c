@@ -5,7 +5,8 @@ static void need(weft_ptx_generator *g, weft_slot slot) {
     void **known = weft_map_slot(g->job, &g->arguments, &slot, sizeof slot);
     if (*known)
         return;
-    weft_lir_value *argument = weft_lir_new_argument(g->code, slot.type == WEFT_VOID ? WEFT_LIR_PTR : weft_lower_type(slot.type));
+    weft_lir_value *argument =
+        weft_lir_new_argument(g->code, slot.type == WEFT_VOID ? WEFT_LIR_PTR : weft_lower_type(slot.type));
     /* Two arrays may be the same memory, which an entry's arguments may be so long as neither is written. */
     argument->flags = slot.kind == WEFT_SLOT_ARRAY ? WEFT_LIR_READ_ONLY : 0;
     *known = argument;
@@ -68,5 +69,6 @@ weft_lir_value *weft_ptx_param(const weft_ptx_generator *g, uint32_t index, weft
 }
 
 weft_lir_value *weft_ptx_index(const weft_ptx_generator *g, weft_gpu_index kind, uint32_t axis) {
-    return weft_lir_build(g->code, WEFT_LIR_GPU_INDEX, WEFT_LIR_I32, 0, (weft_lir_detail){.gpu = {kind, axis}}, NULL, 0);
+    return weft_lir_build(g->code, WEFT_LIR_GPU_INDEX, WEFT_LIR_I32, 0,
+                          (weft_lir_detail){.gpu = {kind, axis}}, NULL, 0);
 }

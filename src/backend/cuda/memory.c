@@ -1,7 +1,7 @@
 /* Generates a GPU thread's reads from arrays, and its local arrays.
  *
- * A read whose guard is false is made at the first element and then dropped, so that there is no branch to keep loads
- * from overlapping. A function with local arrays has a tile of one cell. */
+ * A read whose guard is false is made at the first element and then dropped, so that there is no branch to
+ * keep loads from overlapping. A function with local arrays has a tile of one cell. */
 #include "backend/cuda/generator.h"
 
 static uint32_t bytes_of(const weft_local *local) {
@@ -27,7 +27,8 @@ void weft_allocate_ptx_locals(weft_ptx_generator *g) {
     }
 }
 
-weft_lir_value *weft_ptx_offset(weft_lir_value *const *indices, weft_lir_value *const *strides, uint32_t component) {
+weft_lir_value *weft_ptx_offset(weft_lir_value *const *indices, weft_lir_value *const *strides,
+                                uint32_t component) {
     weft_lir_value *offset = weft_lir_integer(indices[0]->function, WEFT_LIR_I64, 0);
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
         weft_lir_value *index = weft_lir_convert(indices[axis], WEFT_LIR_I64);
@@ -36,22 +37,28 @@ weft_lir_value *weft_ptx_offset(weft_lir_value *const *indices, weft_lir_value *
     return weft_lir_with(WEFT_LIR_ADD, offset, component);
 }
 
-static weft_lir_value *read_if(weft_lir_value *guard, weft_lir_type type, weft_lir_value *base, weft_lir_value *offset) {
+static weft_lir_value *read_if(weft_lir_value *guard, weft_lir_type type, weft_lir_value *base,
+                               weft_lir_value *offset) {
     offset = weft_lir_select(guard, offset, weft_lir_like(offset, 0));
-    weft_lir_value *value = weft_lir_load(type, weft_lir_offset(base, offset, weft_lir_bytes(type), WEFT_LIR_NO_WRAP), (weft_lir_access){0});
+    weft_lir_value *value = weft_lir_load(
+        type, weft_lir_offset(base, offset, weft_lir_bytes(type), WEFT_LIR_NO_WRAP), (weft_lir_access){0});
     return weft_lir_select(guard, value, weft_lir_like(value, 0));
 }
 
-static weft_lir_value *generate_load(const weft_ptx_generator *g, const weft_inst *load, weft_lir_value *const *operands) {
+static weft_lir_value *generate_load(const weft_ptx_generator *g, const weft_inst *load,
+                                     weft_lir_value *const *operands) {
     const weft_array_info *array = &g->fn->interface->arrays[load->detail.index];
     uint32_t first_stride = array->first_param + WEFT_ARRAY_PARAM_STRIDE;
     weft_lir_value *strides[] = {weft_lir_integer(g->code, WEFT_LIR_I64, array->components),
-                                 weft_ptx_param(g, first_stride, WEFT_I64), weft_ptx_param(g, first_stride + 1, WEFT_I64)};
-    weft_lir_value *value = read_if(operands[0], weft_lower_element(array->element),
-                                    weft_ptx_argument(g, (weft_slot){WEFT_SLOT_ARRAY, load->detail.index, WEFT_VOID}),
-                                    weft_ptx_offset(operands + 1, strides, load->detail.component));
+                                 weft_ptx_param(g, first_stride, WEFT_I64),
+                                 weft_ptx_param(g, first_stride + 1, WEFT_I64)};
+    weft_lir_value *value =
+        read_if(operands[0], weft_lower_element(array->element),
+                weft_ptx_argument(g, (weft_slot){WEFT_SLOT_ARRAY, load->detail.index, WEFT_VOID}),
+                weft_ptx_offset(operands + 1, strides, load->detail.component));
     bool is_signed = weft_element_range(array->element).low < 0;
-    return weft_lir_cast(is_signed ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, value, weft_lower_type(load->type));
+    return weft_lir_cast(is_signed ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, value,
+                         weft_lower_type(load->type));
 }
 
 weft_lir_value *weft_generate_ptx_access(const weft_ptx_generator *g, const weft_inst *access,
@@ -63,7 +70,8 @@ weft_lir_value *weft_generate_ptx_access(const weft_ptx_generator *g, const weft
     if (access->op == WEFT_OP_GET)
         return read_if(operands[0], type, local, operands[1]);
     const weft_lir_value *construct = weft_lir_begin_if(operands[0], 0);
-    weft_lir_store(weft_lir_offset(local, operands[1], weft_lir_bytes(type), WEFT_LIR_NO_WRAP), operands[2], (weft_lir_access){0});
+    weft_lir_store(weft_lir_offset(local, operands[1], weft_lir_bytes(type), WEFT_LIR_NO_WRAP), operands[2],
+                   (weft_lir_access){0});
     weft_lir_end(construct);
     return NULL;
 }

@@ -41,23 +41,25 @@ typedef struct building {
 
 static void build_lir(weft_job *job, void *context) {
     building *b = context;
-    b->module = weft_lir_new_module(job, (weft_lir_target){.index = WEFT_LIR_I64,
-                                                           .library = weft_nvptx_math_library(),
-                                                           .has_fma = true,
-                                                           .has_64_bits = true,
-                                                           .prefers_less_code = b->fn->insts.count > MAX_FULLY_OPTIMIZED_SIZE});
+    b->module = weft_lir_new_module(
+        job, (weft_lir_target){.index = WEFT_LIR_I64,
+                               .library = weft_nvptx_math_library(),
+                               .has_fma = true,
+                               .has_64_bits = true,
+                               .prefers_less_code = b->fn->insts.count > MAX_FULLY_OPTIMIZED_SIZE});
     *b->ptx = (weft_ptx){.tile = weft_choose_ptx_tile(job, b->fn, b->target)};
     weft_generate_ptx_entry(b->module, b->fn, b->ptx);
 }
 
-weft_status weft_write_ptx(weft_job *job, const weft_func *fn, const weft_ptx_target *target, weft_ptx_stage stage,
-                           weft_ptx *ptx) {
+weft_status weft_write_ptx(weft_job *job, const weft_func *fn, const weft_ptx_target *target,
+                           weft_ptx_stage stage, weft_ptx *ptx) {
     building b = {.fn = fn, .target = target, .ptx = ptx};
     WEFT_TRY(weft_job_run(job, build_lir, &b));
     if (stage == WEFT_STOP_AT_LIR)
         return weft_lir_print(b.module, &ptx->text);
     /* As on the CPU, float32 arithmetic flushes subnormals. */
     weft_nvptx_options options = {target->architecture, target->version, WEFT_PTX_MAX_THREADS,
-                                  .flushes_subnormals = fn->is_single, .stops_at_llvm = stage == WEFT_STOP_AT_LLVM};
+                                  .flushes_subnormals = fn->is_single,
+                                  .stops_at_llvm = stage == WEFT_STOP_AT_LLVM};
     return weft_nvptx_compile(b.module, &options, &ptx->text);
 }

@@ -10,8 +10,9 @@
 
 enum {
     WEFT_PTX_WARP = 32,
-    WEFT_PTX_MAX_THREADS = 256, /* A block of this many leaves each thread all the registers that one can have. */
-    WEFT_PTX_MAX_SLOTS = 512    /* A launch may pass 4 KB, and a slot takes up to 8 bytes. */
+    WEFT_PTX_MAX_THREADS =
+        256, /* A block of this many leaves each thread all the registers that one can have. */
+    WEFT_PTX_MAX_SLOTS = 512 /* A launch may pass 4 KB, and a slot takes up to 8 bytes. */
 };
 
 typedef struct weft_ptx_target {
@@ -20,7 +21,8 @@ typedef struct weft_ptx_target {
     bool has_tiles;
 } weft_ptx_target;
 
-/* Describes a card, where `capability` is 90 for 9.0. It is called before the rest, by one thread at a time. */
+/* Describes a card, where `capability` is 90 for 9.0. It is called before the rest, by one thread at a time.
+ */
 weft_status weft_choose_ptx_target(int capability, int driver_version, uint32_t multiprocessor_count,
                                    weft_ptx_target *target, weft_error *error);
 
@@ -55,8 +57,8 @@ typedef struct weft_ptx {
 typedef enum weft_ptx_stage { WEFT_STOP_AT_LIR, WEFT_STOP_AT_LLVM, WEFT_STOP_AT_PTX } weft_ptx_stage;
 
 /* All that `ptx` is given lies in the job's arena. */
-weft_status weft_write_ptx(weft_job *job, const weft_func *fn, const weft_ptx_target *target, weft_ptx_stage stage,
-                           weft_ptx *ptx);
+weft_status weft_write_ptx(weft_job *job, const weft_func *fn, const weft_ptx_target *target,
+                           weft_ptx_stage stage, weft_ptx *ptx);
 
 /* Returns the size of each thread's local arrays. */
 size_t weft_ptx_local_bytes(const weft_func *fn);

@@ -1,5 +1,6 @@
-/* Chooses how many cells a GPU thread computes. Cells that share a loop's reads make each load serve several of them. A
- * kernel that only streams gets several so that enough loads are in flight to keep the memory busy. */
+/* Chooses how many cells a GPU thread computes. Cells that share a loop's reads make each load serve several
+ * of them. A kernel that only streams gets several so that enough loads are in flight to keep the memory
+ * busy. */
 #include <math.h>
 
 #include "backend/cuda/ptx.h"
@@ -18,7 +19,8 @@ enum {
     FULL_MULTIPROCESSOR = 2048
 };
 
-/* Returns whether `side` cells fit along an axis of `size`, and leave little to be computed twice at its end. */
+/* Returns whether `side` cells fit along an axis of `size`, and leave little to be computed twice at its end.
+ */
 static bool fits(double size, uint32_t unit, uint32_t side) {
     return ceil(size / (unit * side)) * side <= 1.13 * ceil(size / unit);
 }

@@ -99,7 +99,7 @@ static void scatter(machine *m, const weft_inst *inst, const weft_scalar *operan
         return;
     double *bin = (double *)m->launch->results[0] + index;
     weft_scalar pair[] = {{.f64 = *bin}, {.f64 = weft_scalar_number(operands[2], inst->operands[2]->type)}};
-    *bin = weft_evaluate(weft_fold_op(interface->collective.fold), WEFT_F64, WEFT_F64, pair).f64;
+    *bin = weft_evaluate(weft_combining_op(interface->collective.fold), WEFT_F64, WEFT_F64, pair).f64;
 }
 
 static weft_scalar compute(machine *m, const weft_inst *inst) {

@@ -135,7 +135,7 @@ static void write_array_input(weft_text *text, const weft_interface *interface, 
                      ",\n      rank: %d, components: %d, isImage: %s, isColumn: %s, needsNumbers: %s, "
                      "needsEvenRows: %s",
                      array->rank, array->components, truth(array->is_image),
-                     array->needs_columnness ? truth(array->is_column) : "null",
+                     array->depends_on_is_column ? truth(array->is_column) : "null",
                      truth(interface->tests_kinds),
                      truth(interface->tests_kinds || array->is_row_measured || array->is_read_flat));
 }

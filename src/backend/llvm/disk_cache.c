@@ -145,7 +145,8 @@ typedef struct listed_file {
     struct timespec used;
 } listed_file;
 
-/* Returns whether the file is an entry, or what a writer that died left of one. The user may keep other files in the same folder. */
+/* Returns whether the file is an entry, or what a writer that died left of one. The user may keep other files
+ * in the same folder. */
 static bool is_our_name(const char *name) {
     return strspn(name, "0123456789abcdef") == KEY_DIGITS &&
            strncmp(name + KEY_DIGITS, suffix, strlen(suffix)) == 0 && strlen(name) < NAME_BYTES;

@@ -1,7 +1,7 @@
 /* LIR's arithmetic and memory accesses as LLVM instructions and intrinsics.
  *
- * No fast-math flag is ever set, so LLVM neither regroups nor fuses. LIR has no poison, so what LLVM would leave
- * undefined is frozen. */
+ * No fast-math flag is ever set, so LLVM neither regroups nor fuses. LIR has no poison, so what LLVM would
+ * leave undefined is frozen. */
 #include "backend/llvm/instructions.h"
 
 #include <stdio.h>
@@ -21,8 +21,8 @@ static LLVMValueRef call_without_poison(const weft_translator *t, const char *na
 
 static LLVMValueRef arithmetic(const weft_translator *t, const weft_lir_value *value, LLVMValueRef *operands,
                                LLVMOpcode on_floats, LLVMOpcode on_integers) {
-    LLVMValueRef result =
-        LLVMBuildBinOp(t->builder, weft_lir_is_float(value->type) ? on_floats : on_integers, operands[0], operands[1], "");
+    LLVMValueRef result = LLVMBuildBinOp(t->builder, weft_lir_is_float(value->type) ? on_floats : on_integers,
+                                         operands[0], operands[1], "");
     if (value->flags & WEFT_LIR_NO_WRAP && LLVMIsAInstruction(result))
         LLVMSetNSW(result, true);
     if (value->flags & WEFT_LIR_NO_UNSIGNED_WRAP && LLVMIsAInstruction(result))
@@ -37,19 +37,24 @@ static LLVMValueRef compare(const weft_translator *t, const weft_lir_value *valu
                : LLVMBuildICmp(t->builder, on_integers, operands[0], operands[1], "");
 }
 
-/* `a < b ? a : b` is one instruction, but it gives b for NaN and for equal zeros. When it is taken both ways round
- * and the bits are ORed, a NaN stays a NaN and -0 wins. */
-static LLVMValueRef float_minimum(const weft_translator *t, weft_lir_type type, LLVMValueRef a, LLVMValueRef b) {
+/* `a < b ? a : b` is one instruction, but it gives b for NaN and for equal zeros. When it is taken both ways
+ * round and the bits are ORed, a NaN stays a NaN and -0 wins. */
+static LLVMValueRef float_minimum(const weft_translator *t, weft_lir_type type, LLVMValueRef a,
+                                  LLVMValueRef b) {
     LLVMBuilderRef builder = t->builder;
-    LLVMTypeRef bits = weft_llvm_shaped(LLVMIntTypeInContext(t->context, 8 * weft_lir_bytes(weft_lir_element(type))), a);
+    LLVMTypeRef bits =
+        weft_llvm_shaped(LLVMIntTypeInContext(t->context, 8 * weft_lir_bytes(weft_lir_element(type))), a);
     LLVMValueRef one_way = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, a, b, ""), a, b, "");
-    LLVMValueRef other_way = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, b, a, ""), b, a, "");
+    LLVMValueRef other_way =
+        LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, b, a, ""), b, a, "");
     one_way = LLVMBuildBitCast(builder, one_way, bits, "");
-    return LLVMBuildBitCast(builder, LLVMBuildOr(builder, one_way, LLVMBuildBitCast(builder, other_way, bits, ""), ""),
+    return LLVMBuildBitCast(builder,
+                            LLVMBuildOr(builder, one_way, LLVMBuildBitCast(builder, other_way, bits, ""), ""),
                             LLVMTypeOf(a), "");
 }
 
-static LLVMValueRef float_maximum(const weft_translator *t, weft_lir_type type, LLVMValueRef a, LLVMValueRef b) {
+static LLVMValueRef float_maximum(const weft_translator *t, weft_lir_type type, LLVMValueRef a,
+                                  LLVMValueRef b) {
     a = LLVMBuildFNeg(t->builder, a, "");
     return LLVMBuildFNeg(t->builder, float_minimum(t, type, a, LLVMBuildFNeg(t->builder, b, "")), "");
 }
@@ -79,7 +84,8 @@ static LLVMValueRef shuffle(const weft_translator *t, const weft_lir_value *valu
 /* LLVM turns a comparison of a mask's bits into one test, where it would expand a reduction into shuffles. */
 static LLVMValueRef test_mask(const weft_translator *t, LLVMValueRef mask, bool needs_all) {
     LLVMTypeRef type = LLVMIntTypeInContext(t->context, weft_llvm_lanes(mask));
-    return LLVMBuildICmp(t->builder, needs_all ? LLVMIntEQ : LLVMIntNE, LLVMBuildBitCast(t->builder, mask, type, ""),
+    return LLVMBuildICmp(t->builder, needs_all ? LLVMIntEQ : LLVMIntNE,
+                         LLVMBuildBitCast(t->builder, mask, type, ""),
                          needs_all ? LLVMConstAllOnes(type) : LLVMConstNull(type), "");
 }
 
@@ -97,9 +103,10 @@ static LLVMValueRef read_gpu_index(const weft_translator *t, const weft_lir_valu
 /* With a vector of indices, this gives a vector of addresses. */
 static LLVMValueRef offset(const weft_translator *t, const weft_lir_value *value, LLVMValueRef *operands) {
     LLVMTypeRef step = LLVMArrayType2(LLVMInt8TypeInContext(t->context), value->detail.scale);
-    LLVMValueRef index =
-        LLVMBuildSExtOrBitCast(t->builder, operands[1], weft_llvm_shaped(LLVMInt64TypeInContext(t->context), operands[1]), "");
-    return (value->flags & WEFT_LIR_NO_WRAP ? LLVMBuildInBoundsGEP2 : LLVMBuildGEP2)(t->builder, step, operands[0], &index, 1, "");
+    LLVMValueRef index = LLVMBuildSExtOrBitCast(
+        t->builder, operands[1], weft_llvm_shaped(LLVMInt64TypeInContext(t->context), operands[1]), "");
+    return (value->flags & WEFT_LIR_NO_WRAP ? LLVMBuildInBoundsGEP2
+                                            : LLVMBuildGEP2)(t->builder, step, operands[0], &index, 1, "");
 }
 
 static bool points_to_stack(const weft_lir_value *address) {
@@ -114,7 +121,8 @@ static LLVMValueRef load(const weft_translator *t, const weft_lir_value *value, 
     if (mask)
         return weft_llvm_intrinsic(
             t, "llvm.masked.load", (LLVMTypeRef[]){type, LLVMTypeOf(address)}, 2,
-            (LLVMValueRef[]){address, weft_llvm_i32(t, value->detail.alignment), mask, LLVMConstNull(type)}, 4);
+            (LLVMValueRef[]){address, weft_llvm_i32(t, value->detail.alignment), mask, LLVMConstNull(type)},
+            4);
     LLVMValueRef loaded = LLVMBuildLoad2(t->builder, type, address, "");
     LLVMSetAlignment(loaded, value->detail.alignment);
     LLVMSetVolatile(loaded, (value->flags & WEFT_LIR_VOLATILE) != 0);
@@ -125,7 +133,9 @@ static LLVMValueRef load(const weft_translator *t, const weft_lir_value *value, 
 
 /* LLVM's masked store takes only vectors, though they may have one lane. */
 static LLVMValueRef as_vector(const weft_translator *t, LLVMValueRef value) {
-    return weft_llvm_lanes(value) ? value : LLVMBuildBitCast(t->builder, value, LLVMVectorType(LLVMTypeOf(value), 1), "");
+    return weft_llvm_lanes(value)
+               ? value
+               : LLVMBuildBitCast(t->builder, value, LLVMVectorType(LLVMTypeOf(value), 1), "");
 }
 
 static LLVMValueRef store(const weft_translator *t, const weft_lir_value *value, LLVMValueRef *operands) {
@@ -133,7 +143,9 @@ static LLVMValueRef store(const weft_translator *t, const weft_lir_value *value,
         LLVMValueRef elements = as_vector(t, operands[1]);
         return weft_llvm_intrinsic(
             t, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(elements), LLVMTypeOf(operands[0])}, 2,
-            (LLVMValueRef[]){elements, operands[0], weft_llvm_i32(t, value->detail.alignment), as_vector(t, operands[2])}, 4);
+            (LLVMValueRef[]){elements, operands[0], weft_llvm_i32(t, value->detail.alignment),
+                             as_vector(t, operands[2])},
+            4);
     }
     LLVMValueRef stored = LLVMBuildStore(t->builder, operands[1], operands[0]);
     LLVMSetAlignment(stored, value->detail.alignment);
@@ -141,7 +153,8 @@ static LLVMValueRef store(const weft_translator *t, const weft_lir_value *value,
         LLVMSetOrdering(stored, LLVMAtomicOrderingMonotonic);
     if (value->flags & WEFT_LIR_STREAMING)
         weft_llvm_attach(t, stored, "nontemporal",
-                         LLVMMDNodeInContext2(t->context, (LLVMMetadataRef[]){LLVMValueAsMetadata(weft_llvm_i32(t, 1))}, 1));
+                         LLVMMDNodeInContext2(
+                             t->context, (LLVMMetadataRef[]){LLVMValueAsMetadata(weft_llvm_i32(t, 1))}, 1));
     return stored;
 }
 
@@ -150,17 +163,22 @@ static LLVMValueRef mask_or_all(const weft_translator *t, LLVMValueRef mask, LLV
 }
 
 static LLVMValueRef gather(const weft_translator *t, const weft_lir_value *value, LLVMValueRef *operands) {
-    LLVMValueRef addresses = offset(t, value, operands), zeros = LLVMConstNull(weft_llvm_type(t, value->type));
-    return weft_llvm_intrinsic(
-        t, "llvm.masked.gather", (LLVMTypeRef[]){LLVMTypeOf(zeros), LLVMTypeOf(addresses)}, 2,
-        (LLVMValueRef[]){addresses, weft_llvm_i32(t, value->detail.scale), mask_or_all(t, operands[2], zeros), zeros}, 4);
+    LLVMValueRef addresses = offset(t, value, operands),
+                 zeros = LLVMConstNull(weft_llvm_type(t, value->type));
+    return weft_llvm_intrinsic(t, "llvm.masked.gather",
+                               (LLVMTypeRef[]){LLVMTypeOf(zeros), LLVMTypeOf(addresses)}, 2,
+                               (LLVMValueRef[]){addresses, weft_llvm_i32(t, value->detail.scale),
+                                                mask_or_all(t, operands[2], zeros), zeros},
+                               4);
 }
 
 static LLVMValueRef scatter(const weft_translator *t, const weft_lir_value *value, LLVMValueRef *operands) {
     LLVMValueRef addresses = offset(t, value, operands), elements = operands[2];
-    return weft_llvm_intrinsic(
-        t, "llvm.masked.scatter", (LLVMTypeRef[]){LLVMTypeOf(elements), LLVMTypeOf(addresses)}, 2,
-        (LLVMValueRef[]){elements, addresses, weft_llvm_i32(t, value->detail.scale), mask_or_all(t, operands[3], elements)}, 4);
+    return weft_llvm_intrinsic(t, "llvm.masked.scatter",
+                               (LLVMTypeRef[]){LLVMTypeOf(elements), LLVMTypeOf(addresses)}, 2,
+                               (LLVMValueRef[]){elements, addresses, weft_llvm_i32(t, value->detail.scale),
+                                                mask_or_all(t, operands[3], elements)},
+                               4);
 }
 
 static LLVMValueRef clear(const weft_translator *t, const weft_lir_value *value, LLVMValueRef address) {
@@ -170,8 +188,9 @@ static LLVMValueRef clear(const weft_translator *t, const weft_lir_value *value,
 }
 
 static LLVMValueRef compare_exchange(const weft_translator *t, LLVMValueRef *operands) {
-    LLVMValueRef outcome = LLVMBuildAtomicCmpXchg(t->builder, operands[0], operands[1], operands[2],
-                                                  LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingMonotonic, false);
+    LLVMValueRef outcome =
+        LLVMBuildAtomicCmpXchg(t->builder, operands[0], operands[1], operands[2], LLVMAtomicOrderingMonotonic,
+                               LLVMAtomicOrderingMonotonic, false);
     return LLVMBuildExtractValue(t->builder, outcome, 0, "");
 }
 
@@ -187,7 +206,8 @@ LLVMValueRef weft_llvm_translate_instruction(const weft_translator *t, const wef
     case WEFT_LIR_MUL: return arithmetic(t, value, operands, LLVMFMul, LLVMMul);
     case WEFT_LIR_DIV: return arithmetic(t, value, operands, LLVMFDiv, LLVMSDiv);
     case WEFT_LIR_NEG: return (is_float ? LLVMBuildFNeg : LLVMBuildNeg)(builder, a, "");
-    case WEFT_LIR_ABS: return is_float ? call(t, "llvm.fabs", operands) : call_without_poison(t, "llvm.abs", a);
+    case WEFT_LIR_ABS:
+        return is_float ? call(t, "llvm.fabs", operands) : call_without_poison(t, "llvm.abs", a);
     case WEFT_LIR_MIN: return is_float ? float_minimum(t, value->type, a, b) : call(t, "llvm.smin", operands);
     case WEFT_LIR_MAX: return is_float ? float_maximum(t, value->type, a, b) : call(t, "llvm.smax", operands);
     case WEFT_LIR_UMIN: return call(t, "llvm.umin", operands);
@@ -219,7 +239,8 @@ LLVMValueRef weft_llvm_translate_instruction(const weft_translator *t, const wef
         return (value->operands[0]->type == WEFT_LIR_PTR ? LLVMBuildPtrToInt : LLVMBuildBitCast)(
             builder, a, weft_llvm_type(t, value->type), "");
     case WEFT_LIR_SPLAT: return weft_llvm_splat(t, a, weft_lir_lanes(value->type));
-    case WEFT_LIR_EXTRACT: return LLVMBuildExtractElement(builder, a, weft_llvm_i32(t, value->detail.index), "");
+    case WEFT_LIR_EXTRACT:
+        return LLVMBuildExtractElement(builder, a, weft_llvm_i32(t, value->detail.index), "");
     case WEFT_LIR_SHUFFLE: return shuffle(t, value, operands);
     case WEFT_LIR_PERMUTE: return weft_llvm_intrinsic(t, t->isa->permute, NULL, 0, operands, 2);
     case WEFT_LIR_ANY:

@@ -4,8 +4,8 @@
 
 #include "backend/llvm/translator.h"
 
-/* `operands` are already translated, and are followed by NULLs up to a length of 4. Returns NULL for the ops that
- * translate.c handles itself: leaves, variables, calls and control flow. */
+/* `operands` are already translated, and are followed by NULLs up to a length of 4. Returns NULL for the ops
+ * that translate.c handles itself: leaves, variables, calls and control flow. */
 LLVMValueRef weft_llvm_translate_instruction(const weft_translator *t, const weft_lir_value *value,
                                              LLVMValueRef *operands);
 

@@ -94,7 +94,8 @@ const char *weft_jit_cpu_name(void) {
 static void allow_full_vectors(LLVMModuleRef module) {
     char bits[16];
     (void)snprintf(bits, sizeof bits, "%u", process.isa->vector_bytes * 8);
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
         if (LLVMIsDeclaration(function))
             continue;
         weft_llvm_set_option(function, "min-legal-vector-width", bits);
@@ -102,7 +103,8 @@ static void allow_full_vectors(LLVMModuleRef module) {
     }
 }
 
-weft_status weft_compilation_begin(weft_compilation *compilation, weft_effort effort, const weft_lir_module *module) {
+weft_status weft_compilation_begin(weft_compilation *compilation, weft_effort effort,
+                                   const weft_lir_module *module) {
     LLVMContextRef context = LLVMContextCreate();
     weft_translator t = {.context = context,
                          .module = LLVMModuleCreateWithNameInContext("kernel", context),
@@ -179,7 +181,8 @@ weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileTy
     return status;
 }
 
-weft_status weft_jit_list(const weft_lir_module *module, weft_effort effort, bool is_assembly, const char **text) {
+weft_status weft_jit_list(const weft_lir_module *module, weft_effort effort, bool is_assembly,
+                          const char **text) {
     weft_compilation compilation;
     WEFT_TRY(weft_compilation_begin(&compilation, effort, module));
     weft_status status = weft_jit_optimize(&compilation, module->job->error);

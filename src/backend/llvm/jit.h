@@ -1,4 +1,5 @@
-/* Turns a module into machine code for this processor, and loads that into the process with LLVM's ORC JIT. */
+/* Turns a module into machine code for this processor, and loads that into the process with LLVM's ORC JIT.
+ */
 #ifndef WEFT_BACKEND_LLVM_JIT_H
 #define WEFT_BACKEND_LLVM_JIT_H
 
@@ -18,13 +19,15 @@ typedef struct weft_compilation {
     weft_effort effort;
 } weft_compilation;
 
-/* These begin with the translation of an LIR module, or with the module that `bitcode` was written from. After a
- * failure there is nothing to end. */
-weft_status weft_compilation_begin(weft_compilation *compilation, weft_effort effort, const weft_lir_module *module);
+/* These begin with the translation of an LIR module, or with the module that `bitcode` was written from.
+ * After a failure there is nothing to end. */
+weft_status weft_compilation_begin(weft_compilation *compilation, weft_effort effort,
+                                   const weft_lir_module *module);
 bool weft_compilation_resume(weft_compilation *compilation, weft_effort effort, LLVMMemoryBufferRef bitcode);
 void weft_compilation_end(weft_compilation *compilation);
 
-/* Returns a digest of all that decides the machine code: the module, the processor, and our and LLVM's versions. */
+/* Returns a digest of all that decides the machine code: the module, the processor, and our and LLVM's
+ * versions. */
 weft_digest weft_jit_digest(weft_effort effort, LLVMMemoryBufferRef bitcode);
 
 weft_status weft_jit_optimize(const weft_compilation *compilation, weft_error *error);

@@ -1,5 +1,5 @@
-/* Finds libdevice and links it in. It is LLVM bitcode, and is part of the CUDA toolkit and not of the driver, so it
- * may well be missing. */
+/* Finds libdevice and links it in. It is LLVM bitcode, and is part of the CUDA toolkit and not of the driver,
+ * so it may well be missing. */
 #include "backend/llvm/libdevice.h"
 
 #include <limits.h>
@@ -45,7 +45,8 @@ bool weft_find_libdevice(char *path, size_t capacity) {
 static LLVMMemoryBufferRef read_libdevice(void) {
     char path[PATH_MAX], *message = NULL;
     LLVMMemoryBufferRef contents = NULL;
-    if (weft_find_libdevice(path, sizeof path) && LLVMCreateMemoryBufferWithContentsOfFile(path, &contents, &message))
+    if (weft_find_libdevice(path, sizeof path) &&
+        LLVMCreateMemoryBufferWithContentsOfFile(path, &contents, &message))
         contents = NULL;
     LLVMDisposeMessage(message);
     return contents;

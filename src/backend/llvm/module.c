@@ -55,8 +55,8 @@ static void keep_listing(weft_job *job, void *context) {
     l->text = weft_job_copy_text(job, l->text, l->length);
 }
 
-weft_status weft_llvm_list(weft_job *job, LLVMTargetMachineRef machine, LLVMModuleRef module, bool is_assembly,
-                           const char **text) {
+weft_status weft_llvm_list(weft_job *job, LLVMTargetMachineRef machine, LLVMModuleRef module,
+                           bool is_assembly, const char **text) {
     LLVMMemoryBufferRef assembly = NULL;
     if (is_assembly)
         WEFT_TRY(weft_llvm_generate_code(machine, module, LLVMAssemblyFile, &assembly, job->error));

@@ -41,7 +41,8 @@ static void mark_entry(const weft_translator *t, const weft_lir_function *fn, ui
 
 /* This comes after linking, so that it covers the functions of libdevice too. */
 static void mark_functions(LLVMModuleRef module, bool flushes_subnormals) {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
         if (LLVMIsDeclaration(function))
             continue;
         if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage)
@@ -51,15 +52,17 @@ static void mark_functions(LLVMModuleRef module, bool flushes_subnormals) {
     }
 }
 
-static weft_status compile(const weft_translator *t, LLVMTargetMachineRef machine, const weft_lir_module *module,
-                           const weft_nvptx_options *options, const char **text) {
+static weft_status compile(const weft_translator *t, LLVMTargetMachineRef machine,
+                           const weft_lir_module *module, const weft_nvptx_options *options,
+                           const char **text) {
     weft_error *error = module->job->error;
     WEFT_TRY(weft_llvm_translate(t, module));
     mark_entry(t, module->functions.items[0], options->most_block_threads);
     WEFT_TRY(weft_link_libdevice(t->module, error));
     mark_functions(t->module, options->flushes_subnormals);
     /* LLVM's full list of passes takes quadratic time on a huge kernel, and the driver has its own. */
-    const char *passes = module->target.prefers_less_code ? "function(mem2reg,early-cse,simplifycfg)" : "default<O2>";
+    const char *passes =
+        module->target.prefers_less_code ? "function(mem2reg,early-cse,simplifycfg)" : "default<O2>";
     WEFT_TRY(weft_llvm_run_passes(machine, t->module, passes, error));
     return weft_llvm_list(module->job, machine, t->module, !options->stops_at_llvm, text);
 }
@@ -69,7 +72,8 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
     (void)diagnostic, (void)context;
 }
 
-weft_status weft_nvptx_compile(const weft_lir_module *module, const weft_nvptx_options *options, const char **text) {
+weft_status weft_nvptx_compile(const weft_lir_module *module, const weft_nvptx_options *options,
+                               const char **text) {
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
     weft_translator t = {.context = context,
@@ -77,9 +81,9 @@ weft_status weft_nvptx_compile(const weft_lir_module *module, const weft_nvptx_o
                          .builder = LLVMCreateBuilderInContext(context),
                          .address_space = GLOBAL_SPACE,
                          .call_library = weft_call_libdevice};
-    LLVMTargetMachineRef machine =
-        LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), TRIPLE, options->architecture, options->version,
-                                LLVMCodeGenLevelDefault, LLVMRelocDefault, LLVMCodeModelDefault);
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+        LLVMGetTargetFromName("nvptx64"), TRIPLE, options->architecture, options->version,
+        LLVMCodeGenLevelDefault, LLVMRelocDefault, LLVMCodeModelDefault);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMSetTarget(t.module, TRIPLE);
     LLVMSetModuleDataLayout(t.module, layout);

@@ -18,6 +18,7 @@ typedef struct weft_nvptx_options {
 } weft_nvptx_options;
 
 /* The module's first function is its entry. The text is in the module's arena. */
-weft_status weft_nvptx_compile(const weft_lir_module *module, const weft_nvptx_options *options, const char **text);
+weft_status weft_nvptx_compile(const weft_lir_module *module, const weft_nvptx_options *options,
+                               const char **text);
 
 #endif

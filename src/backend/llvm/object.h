@@ -12,8 +12,8 @@ typedef struct weft_object weft_object;
 /* Finds the disk cache. It is called once, and then any thread may call the rest. */
 weft_status weft_open_objects(weft_error *error);
 
-/* Finds or compiles the code of a module that is not optimised yet, and is of no further use afterwards. `bitcode`
- * was written from it. `names` lists its entries up to a NULL, though it need not have them all. */
+/* Finds or compiles the code of a module that is not optimised yet, and is of no further use afterwards.
+ * `bitcode` was written from it. `names` lists its entries up to a NULL, though it need not have them all. */
 weft_status weft_object_obtain(const weft_compilation *compilation, LLVMMemoryBufferRef bitcode,
                                const char *const *names, weft_object **out, weft_error *error);
 

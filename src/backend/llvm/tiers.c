@@ -1,4 +1,5 @@
-/* Compiles a module in the baseline tier or the final one, and decides when to move from the first to the second. */
+/* Compiles a module in the baseline tier or the final one, and decides when to move from the first to the
+ * second. */
 #include "backend/llvm/tiers.h"
 
 #include <llvm-c/BitWriter.h>
@@ -7,8 +8,8 @@
 
 #include "backend/llvm/object.h"
 
-/* Baseline code loses up to half a nanosecond on a unit of work, and about half that as a rule. Final code takes
- * about 2.5 microseconds to compile for each byte of bitcode. */
+/* Baseline code loses up to half a nanosecond on a unit of work, and about half that as a rule. Final code
+ * takes about 2.5 microseconds to compile for each byte of bitcode. */
 enum { MOST_WORK_OF_TINY_LAUNCH = 20000, WORK_FOR_EACH_BYTE = 10000, WORK_OF_ENTERING = 50 };
 
 /* A queue's thread may be compiling final code when the process exits and LLVM destroys its globals. */
@@ -37,7 +38,7 @@ weft_status weft_tiers_open(const weft_host *host, weft_error *error) {
 }
 
 static weft_status compile_first(weft_tiers *tiers, const weft_compilation *compilation,
-                               const char *const *names, double work, weft_error *error) {
+                                 const char *const *names, double work, weft_error *error) {
     tiers->bitcode = LLVMWriteBitcodeToMemoryBuffer(compilation->module);
     if (work > MOST_WORK_OF_TINY_LAUNCH || compilation->effort == WEFT_EFFORT_LEAST) {
         weft_status status = weft_object_obtain(compilation, tiers->bitcode, names, &tiers->final, error);

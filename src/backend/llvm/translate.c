@@ -1,5 +1,5 @@
-/* Turns LIR's functions into LLVM's. Structured control flow becomes basic blocks, and each variable becomes a stack
- * slot, which LLVM's own passes then promote to SSA form. */
+/* Turns LIR's functions into LLVM's. Structured control flow becomes basic blocks, and each variable becomes
+ * a stack slot, which LLVM's own passes then promote to SSA form. */
 #include "backend/llvm/translate.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -29,9 +29,11 @@ typedef struct translation {
 
 /* ---- Leaves ---- */
 
-static LLVMValueRef scalar_constant(const translation *x, weft_lir_type element, double real, int64_t integer) {
+static LLVMValueRef scalar_constant(const translation *x, weft_lir_type element, double real,
+                                    int64_t integer) {
     LLVMTypeRef type = weft_llvm_type(x->t, element);
-    return weft_lir_is_float(element) ? LLVMConstReal(type, real) : LLVMConstInt(type, (uint64_t)integer, true);
+    return weft_lir_is_float(element) ? LLVMConstReal(type, real)
+                                      : LLVMConstInt(type, (uint64_t)integer, true);
 }
 
 static LLVMValueRef constant(const translation *x, const weft_lir_value *value) {
@@ -47,7 +49,8 @@ static LLVMValueRef constant(const translation *x, const weft_lir_value *value) 
 }
 
 static LLVMValueRef add_constant_global(const translation *x, const char *name, LLVMValueRef contents) {
-    LLVMValueRef global = LLVMAddGlobalInAddressSpace(x->t->module, LLVMTypeOf(contents), name, x->t->address_space);
+    LLVMValueRef global =
+        LLVMAddGlobalInAddressSpace(x->t->module, LLVMTypeOf(contents), name, x->t->address_space);
     LLVMSetInitializer(global, contents);
     LLVMSetGlobalConstant(global, true);
     LLVMSetLinkage(global, LLVMPrivateLinkage);
@@ -58,7 +61,8 @@ static LLVMValueRef translate_data(const translation *x, const weft_lir_data *da
     LLVMTypeRef type = weft_llvm_type(x->t, data->element);
     if (!data->numbers) {
         /* If LLVM knew these for zeros, it would turn a choice between addresses back into a branch. */
-        LLVMValueRef zeros = add_constant_global(x, "zeros", LLVMConstNull(LLVMArrayType2(type, data->length)));
+        LLVMValueRef zeros =
+            add_constant_global(x, "zeros", LLVMConstNull(LLVMArrayType2(type, data->length)));
         LLVMSetGlobalConstant(zeros, false);
         return zeros;
     }
@@ -74,8 +78,9 @@ static LLVMValueRef translate_leaf(const translation *x, const weft_lir_value *l
     case WEFT_LIR_ARGUMENT: return LLVMGetParam(x->function, leaf->detail.index);
     case WEFT_LIR_DATA: return x->data[leaf->detail.data->index];
     case WEFT_LIR_STACK:
-        return LLVMBuildAlloca(x->t->builder,
-                               LLVMArrayType2(weft_llvm_type(x->t, leaf->detail.stack.type), leaf->detail.stack.count), "");
+        return LLVMBuildAlloca(
+            x->t->builder,
+            LLVMArrayType2(weft_llvm_type(x->t, leaf->detail.stack.type), leaf->detail.stack.count), "");
     default: return constant(x, leaf);
     }
 }
@@ -85,13 +90,14 @@ static bool is_pooled(const weft_lir_value *value) {
            weft_lir_element(value->type) != WEFT_LIR_BOOL;
 }
 
-/* LLVM compares each constant vector with all the earlier ones in its function, which takes seconds where there are
- * thousands. It does not see one that is loaded like this. */
+/* LLVM compares each constant vector with all the earlier ones in its function, which takes seconds where
+ * there are thousands. It does not see one that is loaded like this. */
 static LLVMValueRef load_constant(const translation *x, const weft_lir_value *value) {
     LLVMValueRef *home = &x->constant_homes[value->id];
     if (!*home)
-        *home = add_constant_global(x, "", scalar_constant(x, weft_lir_element(value->type), value->detail.real,
-                                                           value->detail.integer));
+        *home = add_constant_global(
+            x, "",
+            scalar_constant(x, weft_lir_element(value->type), value->detail.real, value->detail.integer));
     LLVMValueRef loaded = LLVMBuildLoad2(x->t->builder, LLVMGlobalGetValueType(*home), *home, "");
     LLVMSetVolatile(loaded, true);
     return weft_llvm_splat(x->t, loaded, weft_lir_lanes(value->type));
@@ -102,19 +108,22 @@ static LLVMValueRef operand_of(const translation *x, const weft_lir_value *user,
     const weft_lir_value *operand = user->operands[which];
     bool must_be_known = user->op == WEFT_LIR_SHL || user->op == WEFT_LIR_SHR || user->op == WEFT_LIR_USHR ||
                          (user->op == WEFT_LIR_DIV && weft_lir_is_integer(user->type));
-    return x->constant_homes && is_pooled(operand) && !must_be_known ? load_constant(x, operand) : x->values[operand->id];
+    return x->constant_homes && is_pooled(operand) && !must_be_known ? load_constant(x, operand)
+                                                                     : x->values[operand->id];
 }
 
 /* ---- Variables ---- */
 
 /* Without mask registers, a mask is best kept as comparisons make it, with 32 bits to a lane. */
 static bool is_widened(const translation *x, weft_lir_type type) {
-    return weft_lir_element(type) == WEFT_LIR_BOOL && weft_lir_is_vector(type) && !x->t->isa->has_mask_registers;
+    return weft_lir_element(type) == WEFT_LIR_BOOL && weft_lir_is_vector(type) &&
+           !x->t->isa->has_mask_registers;
 }
 
 static LLVMValueRef declare_variable(const translation *x, const weft_lir_variable *variable) {
     weft_lir_type type = variable->type;
-    LLVMTypeRef stored = weft_llvm_type(x->t, is_widened(x, type) ? weft_lir_vector(WEFT_LIR_I32, weft_lir_lanes(type)) : type);
+    LLVMTypeRef stored = weft_llvm_type(
+        x->t, is_widened(x, type) ? weft_lir_vector(WEFT_LIR_I32, weft_lir_lanes(type)) : type);
     LLVMValueRef slot = LLVMBuildAlloca(x->t->builder, stored, "");
     LLVMBuildStore(x->t->builder, LLVMConstNull(stored), slot);
     return slot;
@@ -128,7 +137,8 @@ static LLVMValueRef get_variable(const translation *x, const weft_lir_variable *
                : value;
 }
 
-static LLVMValueRef set_variable(const translation *x, const weft_lir_variable *variable, LLVMValueRef value) {
+static LLVMValueRef set_variable(const translation *x, const weft_lir_variable *variable,
+                                 LLVMValueRef value) {
     LLVMValueRef slot = x->variables[variable->index];
     if (is_widened(x, variable->type))
         value = LLVMBuildSExt(x->t->builder, value, LLVMGetAllocatedType(slot), "");
@@ -167,7 +177,8 @@ static LLVMValueRef branch_on(const translation *x, const weft_lir_value *condit
 static void mark_likely(const translation *x, LLVMValueRef branch, LLVMBasicBlockRef likely) {
     LLVMMetadataRef weights[] = {weft_llvm_metadata_text(x->t, "branch_weights"), NULL, NULL};
     for (unsigned i = 0; i < 2; i++)
-        weights[1 + i] = LLVMValueAsMetadata(weft_llvm_i32(x->t, LLVMGetSuccessor(branch, i) == likely ? 100 : 1));
+        weights[1 + i] =
+            LLVMValueAsMetadata(weft_llvm_i32(x->t, LLVMGetSuccessor(branch, i) == likely ? 100 : 1));
     weft_llvm_attach(x->t, branch, "prof", LLVMMDNodeInContext2(x->t->context, weights, 3));
 }
 
@@ -176,8 +187,8 @@ static void ask_for_unrolling(const translation *x, LLVMValueRef branch) {
     LLVMMetadataRef count[] = {weft_llvm_metadata_text(x->t, "llvm.loop.unroll.count"),
                                LLVMValueAsMetadata(weft_llvm_i32(x->t, UNROLLED_TRIPS))};
     LLVMMetadataRef itself = LLVMTemporaryMDNode(context, NULL, 0);
-    LLVMMetadataRef loop =
-        LLVMMDNodeInContext2(context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(context, count, 2)}, 2);
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(
+        context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(context, count, 2)}, 2);
     LLVMMetadataReplaceAllUsesWith(itself, loop);
     weft_llvm_attach(x->t, branch, "llvm.loop", loop);
 }
@@ -212,10 +223,12 @@ static LLVMValueRef translate_value(const translation *x, const weft_lir_value *
     switch (value->op) {
     case WEFT_LIR_GET: return get_variable(x, value->detail.variable);
     case WEFT_LIR_SET: return set_variable(x, value->detail.variable, operands[0]);
-    case WEFT_LIR_RETURN: return operands[0] ? LLVMBuildRet(x->t->builder, operands[0]) : LLVMBuildRetVoid(x->t->builder);
+    case WEFT_LIR_RETURN:
+        return operands[0] ? LLVMBuildRet(x->t->builder, operands[0]) : LLVMBuildRetVoid(x->t->builder);
     case WEFT_LIR_CALL: {
         LLVMValueRef callee = x->functions[value->detail.callee->index];
-        return LLVMBuildCall2(x->t->builder, LLVMGlobalGetValueType(callee), callee, operands, value->operand_count, "");
+        return LLVMBuildCall2(x->t->builder, LLVMGlobalGetValueType(callee), callee, operands,
+                              value->operand_count, "");
     }
     default: return weft_llvm_translate_instruction(x->t, value, operands);
     }
@@ -261,13 +274,15 @@ static LLVMValueRef declare_function(const translation *x, const weft_lir_functi
     for (uint32_t i = 0; i < fn->arguments.count; i++)
         types[i] = weft_llvm_type(x->t, fn->arguments.items[i]->type);
     LLVMValueRef function = LLVMAddFunction(
-        x->t->module, fn->name, LLVMFunctionType(weft_llvm_type(x->t, fn->result), types, fn->arguments.count, false));
+        x->t->module, fn->name,
+        LLVMFunctionType(weft_llvm_type(x->t, fn->result), types, fn->arguments.count, false));
     weft_llvm_set_flag(function, LLVMAttributeFunctionIndex, "nounwind");
     if (fn->linkage != WEFT_LIR_ENTRY) {
         LLVMSetLinkage(function, LLVMInternalLinkage);
         weft_llvm_set_flag(function, LLVMAttributeFunctionIndex, "willreturn");
     }
-    /* With the value 0, this says that it touches no memory, so calls can be shared and hoisted from loops. */
+    /* With the value 0, this says that it touches no memory, so calls can be shared and hoisted from loops.
+     */
     if (fn->linkage == WEFT_LIR_PURE)
         weft_llvm_set_flag(function, LLVMAttributeFunctionIndex, "memory");
     for (uint32_t i = 0; fn->linkage == WEFT_LIR_ENTRY && i < fn->arguments.count; i++) {
@@ -295,7 +310,8 @@ static void translate_function(translation *x, const weft_lir_function *fn) {
             x->values[id] = translate_leaf(x, value);
         pooled_count += value->is_live && is_pooled(value);
     }
-    x->constant_homes = pooled_count > MAX_POOLED_CONSTANTS ? WEFT_NEW_ARRAY(job, LLVMValueRef, fn->values.count) : NULL;
+    x->constant_homes =
+        pooled_count > MAX_POOLED_CONSTANTS ? WEFT_NEW_ARRAY(job, LLVMValueRef, fn->values.count) : NULL;
     if (translate_region(x, &fn->prologue) && translate_region(x, &fn->body))
         LLVMBuildRetVoid(x->t->builder);
 }

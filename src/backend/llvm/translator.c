@@ -45,7 +45,8 @@ LLVMValueRef weft_llvm_intrinsic(const weft_translator *t, const char *name, LLV
                                  size_t overload_count, LLVMValueRef *arguments, unsigned argument_count) {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
     LLVMValueRef function = LLVMGetIntrinsicDeclaration(t->module, id, overloads, overload_count);
-    return LLVMBuildCall2(t->builder, LLVMGlobalGetValueType(function), function, arguments, argument_count, "");
+    return LLVMBuildCall2(t->builder, LLVMGlobalGetValueType(function), function, arguments, argument_count,
+                          "");
 }
 
 LLVMValueRef weft_llvm_call_pure(const weft_translator *t, const char *name, LLVMValueRef *arguments) {
@@ -65,20 +66,23 @@ LLVMValueRef weft_llvm_call_pure(const weft_translator *t, const char *name, LLV
 
 void weft_llvm_set_flag(LLVMValueRef function, LLVMAttributeIndex where, const char *name) {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(function, where, LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)), kind, 0));
+    LLVMAddAttributeAtIndex(function, where,
+                            LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)), kind, 0));
 }
 
 void weft_llvm_set_option(LLVMValueRef function, const char *name, const char *value) {
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateStringAttribute(LLVMGetTypeContext(LLVMTypeOf(function)), name,
-                                                      (unsigned)strlen(name), value, (unsigned)strlen(value)));
+                                                      (unsigned)strlen(name), value,
+                                                      (unsigned)strlen(value)));
 }
 
 LLVMMetadataRef weft_llvm_metadata_text(const weft_translator *t, const char *text) {
     return LLVMMDStringInContext2(t->context, text, strlen(text));
 }
 
-void weft_llvm_attach(const weft_translator *t, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node) {
+void weft_llvm_attach(const weft_translator *t, LLVMValueRef instruction, const char *kind,
+                      LLVMMetadataRef node) {
     LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(t->context, kind, (unsigned)strlen(kind)),
                     LLVMMetadataAsValue(t->context, node));
 }

@@ -42,6 +42,7 @@ void weft_llvm_set_flag(LLVMValueRef function, LLVMAttributeIndex where, const c
 void weft_llvm_set_option(LLVMValueRef function, const char *name, const char *value);
 
 LLVMMetadataRef weft_llvm_metadata_text(const weft_translator *t, const char *text);
-void weft_llvm_attach(const weft_translator *t, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+void weft_llvm_attach(const weft_translator *t, LLVMValueRef instruction, const char *kind,
+                      LLVMMetadataRef node);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct weft_gl_abilities {
     bool reads_any_channels;   /* a readback may use the driver's preferred format */
     bool loses_exit_values;    /* a value can change after its lane has left a loop; see control.c */
     bool keeps_grouping;       /* `invariant` stops the reassociation of floats; see grouping.c */
-    bool needs_no_anchors;        /* floats need not be tied to an invariant output; see shader.c */
+    bool needs_no_anchors;     /* floats need not be tied to an invariant output; see shader.c */
     bool min_favours_one_side; /* min and max return a fixed operand if the two are equal or unordered */
     bool rounds_correctly;     /* division and sqrt are correctly rounded */
 } weft_gl_abilities;

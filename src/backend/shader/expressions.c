@@ -1,5 +1,5 @@
-/* Translates each instruction to a GLSL expression. Where the library has a function for an op and a type, such as
- * weft_min_f32, that is the instruction; GLSL's own operators serve for the rest. */
+/* Translates each instruction to a GLSL expression. Where the library has a function for an op and a type,
+ * such as weft_min_f32, that is the instruction; GLSL's own operators serve for the rest. */
 #include <inttypes.h>
 
 #include "backend/shader/natives.h"
@@ -31,8 +31,8 @@ static weft_range range_of(const weft_glsl *w, const weft_inst *inst, uint32_t w
 
 /* The driver's own version of these serves a user who has asked for speed over accuracy. */
 static bool has_fast_built_in(weft_op op) {
-    return op == WEFT_OP_COS || op == WEFT_OP_EXP || op == WEFT_OP_LOG || op == WEFT_OP_LOG2 || op == WEFT_OP_SIN ||
-           op == WEFT_OP_TAN;
+    return op == WEFT_OP_COS || op == WEFT_OP_EXP || op == WEFT_OP_LOG || op == WEFT_OP_LOG2 ||
+           op == WEFT_OP_SIN || op == WEFT_OP_TAN;
 }
 
 static const char *math_call(weft_glsl *w, const weft_inst *inst) {

@@ -1,5 +1,6 @@
-/* The GLSL functions in library/, of which a shader gets those that it calls. They supply what GLSL lacks: 64-bit
- * numbers, and JavaScript's meaning for the exact operations. The inexact `Math` functions come from src/math/.
+/* The GLSL functions in library/, of which a shader gets those that it calls. They supply what GLSL lacks:
+ * 64-bit numbers, and JavaScript's meaning for the exact operations. The inexact `Math` functions come from
+ * src/math/.
  *
  * A file there is a series of paragraphs with one blank line between. Each holds a comment, a function or a
  * constant whose name starts with `weft_`, or both. */

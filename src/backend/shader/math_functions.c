@@ -1,5 +1,5 @@
-/* Writes the float32 `Math` functions of src/math/ as GLSL functions. Each is built as scalar LIR, and each of its
- * instructions becomes one statement:
+/* Writes the float32 `Math` functions of src/math/ as GLSL functions. Each is built as scalar LIR, and each
+ * of its instructions becomes one statement:
  *
  *   %7:f32 = mul %5, %6     becomes     float t7 = t5 * t6;
  */
@@ -26,7 +26,8 @@ static const char *name_of(weft_glsl *w, const weft_lir_value *value) {
     return weft_glsl_constant(w, number, ir_type(value->type));
 }
 
-/* Returns the GLSL for an op, in which 0, 1 and 2 stand for its operands; or NULL if `Math` has no use for the op. */
+/* Returns the GLSL for an op, in which 0, 1 and 2 stand for its operands; or NULL if `Math` has no use for
+ * the op. */
 static const char *pattern_of(weft_glsl *w, const weft_lir_value *value) {
     bool is_boolean = value->type == WEFT_LIR_BOOL, is_float = value->type == WEFT_LIR_F32;
     switch (value->op) {
@@ -76,7 +77,9 @@ static const char *expression_of(weft_glsl *w, const weft_lir_value *value) {
     if (value->op == WEFT_LIR_SQRT)
         return weft_glsl_call(w, "weft_exact_sqrt_f32", name_of(w, value->operands[0]));
     if (value->op == WEFT_LIR_COPYSIGN)
-        return weft_glsl_call(w, "weft_copy_sign", WEFT_GLSL(w, "%s, %s", name_of(w, value->operands[0]), name_of(w, value->operands[1])));
+        return weft_glsl_call(
+            w, "weft_copy_sign",
+            WEFT_GLSL(w, "%s, %s", name_of(w, value->operands[0]), name_of(w, value->operands[1])));
     weft_job_fail(w->job, WEFT_ERROR_INTERNAL, (weft_span){0},
                   "A fault in Weft, please report it: LIR's `%s` has no GLSL", weft_lir_ops[value->op].text);
 }
@@ -87,7 +90,8 @@ static void write_region(weft_glsl *w, weft_text *text, const weft_lir_region *r
         if (value->op == WEFT_LIR_RETURN) {
             weft_text_append(text, "return %s;\n", name_of(w, value->operands[0]));
         } else if (value->op == WEFT_LIR_SET) {
-            weft_text_append(text, "variable%u = %s;\n", value->detail.variable->index, name_of(w, value->operands[0]));
+            weft_text_append(text, "variable%u = %s;\n", value->detail.variable->index,
+                             name_of(w, value->operands[0]));
         } else if (value->op == WEFT_LIR_IF) {
             weft_text_append(text, "if (%s) {\n", name_of(w, value->operands[0]));
             write_region(w, text, &value->detail.regions[0], indent + 4);
@@ -95,7 +99,8 @@ static void write_region(weft_glsl *w, weft_text *text, const weft_lir_region *r
             write_region(w, text, &value->detail.regions[1], indent + 4);
             weft_text_append(text, "%*s}\n", indent, "");
         } else {
-            weft_text_append(text, "%s t%u = %s;\n", type_name(value->type), value->id, expression_of(w, value));
+            weft_text_append(text, "%s t%u = %s;\n", type_name(value->type), value->id,
+                             expression_of(w, value));
         }
     }
 }
@@ -106,7 +111,8 @@ static const weft_lir_function *build_function(weft_job *job, const char *name, 
     for (int i = 0; i < weft_ops[op].operand_count; i++)
         weft_lir_new_argument(fn, WEFT_LIR_F32);
     weft_lir_value *const *arguments = fn->arguments.items;
-    weft_lir_return(fn, is_fast ? weft_math_fast_pow(arguments[0], arguments[1]) : weft_math_function(op, arguments));
+    weft_lir_return(fn, is_fast ? weft_math_fast_pow(arguments[0], arguments[1])
+                                : weft_math_function(op, arguments));
     weft_lir_finish(fn);
     return fn;
 }

@@ -1,5 +1,5 @@
-/* Assembles a fragment shader around the code for one cell: its declarations, its render targets, and the passes that
- * share out the results. */
+/* Assembles a fragment shader around the code for one cell: its declarations, its render targets, and the
+ * passes that share out the results. */
 #include "backend/shader/shader.h"
 
 #include <inttypes.h>
@@ -77,9 +77,8 @@ static const char *encode(weft_glsl *w, weft_gl_coding coding, const char *value
     }
 }
 
-/* Detects that the driver has cut a loop short. Once its allowance of trips is used up, every loop ends after one.
- * This one should make several, because the driver's
- * compiler may move the counting by a trip. */
+/* Detects that the driver has cut a loop short. Once its allowance of trips is used up, every loop ends after
+ * one. This one should make several, because the driver's compiler may move the counting by a trip. */
 static void write_canary(weft_glsl *w) {
     WEFT_GLSL_LINE(w, "int trips = 0;");
     WEFT_GLSL_LINE(w, "do trips++; while (trips < %s);", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0));

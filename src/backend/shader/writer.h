@@ -31,8 +31,8 @@ typedef struct weft_glsl {
      weft_text_append(&(w)->text, __VA_ARGS__))
 #define WEFT_GLSL_REFUSE(w, ...) weft_job_fail((w)->job, WEFT_ERROR_DEVICE, (weft_span){0}, __VA_ARGS__)
 
-/* An expression that these functions return can be an operand without parentheses. An i64 or an f64 is a uvec2 of
- * its bits. */
+/* An expression that these functions return can be an operand without parentheses. An i64 or an f64 is a
+ * uvec2 of its bits. */
 
 /* ---- syntax.c ---- */
 
@@ -58,7 +58,8 @@ const char *weft_glsl_operand(weft_glsl *w, const weft_inst *inst, uint32_t whic
 
 /* ---- math_functions.c ---- */
 
-/* Returns the name of the float32 function for an inexact op, which is written the first time that it is asked for. */
+/* Returns the name of the float32 function for an inexact op, which is written the first time that it is
+ * asked for. */
 const char *weft_glsl_math_function(weft_glsl *w, weft_op op);
 
 /* ---- expressions.c ---- */

@@ -6,14 +6,16 @@
  *   if (a[x] > 0) A else B     becomes     block { mask = running & test;   skip if no lane is set;  A }
  *                                          block { mask = running & !test;  skip if no lane is set;  B }
  *
- * An exit from a divergent construct blends the values of the running lanes into its results, and adds them to the
- * mask of the lanes that have arrived at its end. No lane is running after that, so control leaves the `idle` block:
- * it goes to the other side of the nearest divergent IF, or to the end of the nearest divergent construct. */
+ * An exit from a divergent construct blends the values of the running lanes into its results, and adds them
+ * to the mask of the lanes that have arrived at its end. No lane is running after that, so control leaves the
+ * `idle` block: it goes to the other side of the nearest divergent IF, or to the end of the nearest divergent
+ * construct. */
 #include "backend/simd/vectorizer.h"
 #include "ir/evaluate.h"
 #include "passes/analysis/cost.h"
 
-/* Running a branch that costs no more than this for no lane is cheaper than testing whether any lane takes it. */
+/* Running a branch that costs no more than this for no lane is cheaper than testing whether any lane takes
+ * it. */
 enum { MAX_UNTESTED_COST = 12 };
 
 /* Variables that hold a mask. They are all NULL where the construct has no need of it. */
@@ -31,7 +33,8 @@ typedef struct weft_jump_target {
 /* ---- Masks ---- */
 
 static weft_lir_value *running_lanes(const weft_vectorizer *g, uint32_t part) {
-    return g->mask.parts[part] ? g->mask.parts[part] : weft_lir_constant(g->code, weft_part_type(g, WEFT_LIR_BOOL), true);
+    return g->mask.parts[part] ? g->mask.parts[part]
+                               : weft_lir_constant(g->code, weft_part_type(g, WEFT_LIR_BOOL), true);
 }
 
 static const weft_lir_variable *take_zeroed_variable(const weft_vectorizer *g, weft_lir_type type) {
@@ -48,7 +51,8 @@ static void take_mask_variables(const weft_vectorizer *g, saved_mask *saved) {
 static void save_mask(const weft_vectorizer *g, const saved_mask *saved, bool adds) {
     for (uint32_t i = 0; saved->parts[0] && i < weft_part_count(g); i++) {
         weft_lir_value *lanes = running_lanes(g, i);
-        weft_lir_set(saved->parts[i], adds ? weft_lir_or(lanes, weft_lir_get(g->code, saved->parts[i])) : lanes);
+        weft_lir_set(saved->parts[i],
+                     adds ? weft_lir_or(lanes, weft_lir_get(g->code, saved->parts[i])) : lanes);
     }
 }
 
@@ -69,8 +73,10 @@ static void leave_if_no_lanes(const weft_vectorizer *g, const weft_lir_value *bl
 static void take_merge_variables(const weft_vectorizer *g, const weft_insts *merges) {
     for (uint32_t i = 0; i < merges->count; i++) {
         const weft_inst *merge = merges->items[i];
-        weft_lir_type type = weft_lir_vector(weft_lower_type(merge->type), weft_is_varying(g, merge) ? g->tile.width : 1);
-        g->merge_variables[merge->id] = WEFT_NEW_ARRAY(g->job, const weft_lir_variable *, weft_copy_count(g, merge));
+        weft_lir_type type =
+            weft_lir_vector(weft_lower_type(merge->type), weft_is_varying(g, merge) ? g->tile.width : 1);
+        g->merge_variables[merge->id] =
+            WEFT_NEW_ARRAY(g->job, const weft_lir_variable *, weft_copy_count(g, merge));
         for (uint32_t copy = 0; copy < weft_copy_count(g, merge); copy++)
             g->merge_variables[merge->id][copy] = take_zeroed_variable(g, type);
     }
@@ -157,7 +163,8 @@ static void generate_divergent_if(weft_vectorizer *g, const weft_inst *branch, c
 
 static void generate_uniform_if(weft_vectorizer *g, const weft_inst *branch) {
     weft_mask on_entry = g->mask;
-    const weft_lir_value *construct = weft_lir_begin_if(weft_scalar_of(g, branch->operands[0], (weft_part){0}), 0);
+    const weft_lir_value *construct =
+        weft_lir_begin_if(weft_scalar_of(g, branch->operands[0], (weft_part){0}), 0);
     weft_generate_region(g, &branch->detail.construct->regions[0]);
     weft_lir_begin_else(construct);
     g->mask = on_entry;
@@ -168,7 +175,7 @@ static void generate_uniform_if(weft_vectorizer *g, const weft_inst *branch) {
 static void generate_loop(weft_vectorizer *g, const weft_inst *loop, jump_target *here) {
     const weft_construct *parts = loop->detail.construct;
     weft_lanes lanes = g->tile.lanes[loop->id];
-    if (lanes.is_divergent || lanes.is_leaky)
+    if (lanes.is_divergent || lanes.has_partial_exit)
         take_mask_variables(g, &here->running);
     save_mask(g, &here->running, false);
     take_merge_variables(g, &parts->carried);
@@ -187,7 +194,7 @@ static void generate_construct(weft_vectorizer *g, const weft_inst *construct) {
     weft_mask on_entry = g->mask;
     const weft_lir_value *outer_idle = g->idle;
     jump_target *here = g->jump_targets[construct->id] = WEFT_NEW(g->job, jump_target);
-    if (lanes.is_leaky)
+    if (lanes.has_partial_exit)
         take_mask_variables(g, &here->arrived);
     take_merge_variables(g, &parts->results);
     here->block = weft_lir_begin_block(g->code);
@@ -210,10 +217,11 @@ static void generate_construct(weft_vectorizer *g, const weft_inst *construct) {
     read_merges(g, &parts->results);
     release_variables(g, &parts->results, &here->arrived);
     release_variables(g, &parts->carried, &here->running);
-    /* Every lane has left a construct that has no exits for an outer one, and some may have left a leaky one. */
+    /* Every lane has left a construct that has no exits for an outer one, and some may have left one with a
+     * partial exit. */
     if (lanes.is_divergent && outer_idle && parts->exits.count == 0)
         weft_lir_branch(outer_idle, 0);
-    else if (lanes.is_divergent && outer_idle && lanes.is_leaky)
+    else if (lanes.is_divergent && outer_idle && lanes.has_partial_exit)
         leave_if_no_lanes(g, outer_idle);
 }
 
@@ -251,7 +259,9 @@ void weft_generate_region(weft_vectorizer *g, const weft_region *region) {
         case WEFT_OP_SAVE: weft_generate_save(g, inst); break;
         case WEFT_OP_RELOAD: weft_generate_reload(g, inst); break;
         case WEFT_OP_REPORT: generate_report(g, inst); break;
-        case WEFT_OP_OUTPUT: g->outputs[inst->detail.index][inst->detail.component] = inst->operands[0]; break;
+        case WEFT_OP_OUTPUT:
+            g->outputs[inst->detail.index][inst->detail.component] = inst->operands[0];
+            break;
         default: {
             weft_lir_value **copies = weft_new_copies(g, inst);
             for (uint32_t copy = 0; copy < weft_copy_count(g, inst); copy++)

@@ -4,8 +4,8 @@
  *   a[x + 1]       one vector load                   a[x][i]                 a transposed load
  *   a[2 * x]       vector loads and shuffles         a[b[x]]                 a gather
  *
- * An index is known to be valid only in lanes that are running and whose guard is true. Memory is touched for another
- * lane only after a test that it lies between the array's first element and its last. */
+ * An index is known to be valid only in lanes that are running and whose guard is true. Memory is touched for
+ * another lane only after a test that it lies between the array's first element and its last. */
 #include <stdlib.h>
 
 #include "backend/simd/reading.h"
@@ -21,8 +21,9 @@ static weft_units gather(const weft_reading *r) {
     weft_lir_value *lanes = weft_reading_lanes(r), *cells = weft_lane_offsets(r, WEFT_UNIFORM);
     weft_units units = {0};
     for (uint32_t i = 0; i < r->count; i++)
-        units.items[i] = weft_gather(g, r->unit, g->arrays[r->load->detail.index],
-                                     weft_lir_with(WEFT_LIR_ADD, cells, r->places[i]), weft_lir_bytes(r->element), lanes);
+        units.items[i] =
+            weft_gather(g, r->unit, g->arrays[r->load->detail.index],
+                        weft_lir_with(WEFT_LIR_ADD, cells, r->places[i]), weft_lir_bytes(r->element), lanes);
     return units;
 }
 
@@ -46,11 +47,12 @@ static weft_lir_value *advance(weft_lir_value *offset, int64_t elements) {
 }
 
 static weft_lir_value *uniform_guard(const weft_reading *r) {
-    return weft_is_constant(r->load->operands[0], 1) ? NULL : weft_scalar_of(r->g, r->load->operands[0], r->part);
+    return weft_is_constant(r->load->operands[0], 1) ? NULL
+                                                     : weft_scalar_of(r->g, r->load->operands[0], r->part);
 }
 
-/* Returns whether a lane of the part's row is running, or NULL if that is certain. Some lane of the tile always is,
- * but it may be another row's. */
+/* Returns whether a lane of the part's row is running, or NULL if that is certain. Some lane of the tile
+ * always is, but it may be another row's. */
 static weft_lir_value *is_row_running(const weft_reading *r) {
     const weft_vectorizer *g = r->g;
     if (!g->mask.parts[0] || !g->tile.lanes[r->load->id].differs_by_row)
@@ -65,8 +67,9 @@ static weft_units load_cell(const weft_reading *r, weft_lir_value *offset, weft_
     weft_lir_value *cell = weft_address_if(r, weft_element_address(r, offset), is_valid);
     weft_units units = {0};
     for (uint32_t i = 0; i < r->count; i++)
-        units.items[i] = weft_lir_load(r->unit, weft_lir_advance(cell, (int64_t)r->places[i] * weft_lir_bytes(r->unit)),
-                                       (weft_lir_access){weft_lir_bytes(r->element), WEFT_LIR_READ_ONLY, NULL});
+        units.items[i] =
+            weft_lir_load(r->unit, weft_lir_advance(cell, (int64_t)r->places[i] * weft_lir_bytes(r->unit)),
+                          (weft_lir_access){weft_lir_bytes(r->element), WEFT_LIR_READ_ONLY, NULL});
     return units;
 }
 
@@ -84,14 +87,16 @@ static weft_units broadcast(const weft_reading *r, weft_lir_value *offset) {
 static weft_lir_value *is_span_inside(const weft_reading *r, weft_lir_value *lowest, int32_t stride) {
     int64_t span = (int64_t)weft_strided_span(r, stride) * r->unit_elements;
     weft_lir_value *has_start = weft_lir_binary(WEFT_LIR_LE, weft_lir_like(lowest, 0), lowest);
-    return weft_lir_and(has_start, weft_lir_binary(WEFT_LIR_LE, lowest, advance(weft_array_extent(r), -span)));
+    return weft_lir_and(has_start,
+                        weft_lir_binary(WEFT_LIR_LE, lowest, advance(weft_array_extent(r), -span)));
 }
 
 /* The stride is in elements. A longer one takes so many loads and shuffles that a gather is as quick. */
 static bool is_short_stride(const weft_reading *r, int64_t stride) {
     if (r->g->disabled & WEFT_WITHOUT_SHUFFLES)
         return stride == 0 || stride == r->unit_elements;
-    int64_t longest = r->g->tile.width < WEFT_MAX_SHUFFLED_STRIDE ? WEFT_MAX_VECTOR : WEFT_MAX_SHUFFLED_STRIDE;
+    int64_t longest =
+        r->g->tile.width < WEFT_MAX_SHUFFLED_STRIDE ? WEFT_MAX_VECTOR : WEFT_MAX_SHUFFLED_STRIDE;
     return stride % r->unit_elements == 0 && llabs(stride / r->unit_elements) <= longest;
 }
 
@@ -121,14 +126,18 @@ static weft_units load_evenly_spaced(const weft_reading *r, weft_lir_value *firs
     return or_else_gather(r, &paths, keep_lanes(r, weft_load_strided(r, address, stride), lanes));
 }
 
-/* A clamped or wrapped index has its stride everywhere but at the edges, and testing for that beats a gather. */
+/* A clamped or wrapped index has its stride everywhere but at the edges, and testing for that beats a gather.
+ */
 static weft_units load_if_strided(const weft_reading *r, int64_t stride) {
     const weft_vectorizer *g = r->g;
     weft_lir_value *offsets = weft_lane_offsets(r, WEFT_LINEAR);
-    weft_lir_value *expected = weft_lir_add(weft_lir_slice(offsets, offsets, 0, 0, g->tile.width), weft_lane_numbers(g, 0, stride));
-    weft_lir_paths paths = weft_lir_begin_fast_path(weft_lir_all(weft_lir_binary(WEFT_LIR_EQ, offsets, expected)));
+    weft_lir_value *expected =
+        weft_lir_add(weft_lir_slice(offsets, offsets, 0, 0, g->tile.width), weft_lane_numbers(g, 0, stride));
+    weft_lir_paths paths =
+        weft_lir_begin_fast_path(weft_lir_all(weft_lir_binary(WEFT_LIR_EQ, offsets, expected)));
     weft_lir_value *first = weft_lir_convert(weft_lir_extract(offsets, 0), g->index);
-    return or_else_gather(r, &paths, load_evenly_spaced(r, weft_lir_add(weft_first_offset(r, WEFT_UNIFORM), first), stride));
+    return or_else_gather(
+        r, &paths, load_evenly_spaced(r, weft_lir_add(weft_first_offset(r, WEFT_UNIFORM), first), stride));
 }
 
 static weft_units load_if_near(const weft_reading *r) {
@@ -144,7 +153,8 @@ static weft_units load_if_near(const weft_reading *r) {
 static bool can_transpose(const weft_reading *r) {
     const weft_vectorizer *g = r->g;
     return !weft_prefers_less_code(g) && !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
-           (g->tile.transposes_down || weft_loop_around(r->load)) && weft_suits_transposition(g->fn, g->tile.lanes, r->load);
+           (g->tile.transposes_down || weft_loop_around(r->load)) &&
+           weft_suits_transposition(g->fn, g->tile.lanes, r->load);
 }
 
 static weft_units transpose_or_gather(const weft_reading *r) {
@@ -168,14 +178,16 @@ static weft_units read_units(const weft_reading *r) {
         if (!is_short_stride(r, stride) || (llabs(stride) > WEFT_MAX_VECTOR && can_transpose(r)))
             return transpose_or_gather(r);
         int64_t lanes_before = (int64_t)r->part.column * g->tile.width;
-        return load_evenly_spaced(r, advance(weft_first_offset(r, WEFT_LINEAR), lanes_before * stride), stride);
+        return load_evenly_spaced(r, advance(weft_first_offset(r, WEFT_LINEAR), lanes_before * stride),
+                                  stride);
     }
     if (weft_prefers_less_code(g) || g->disabled & WEFT_WITHOUT_SHUFFLES)
         return transpose_or_gather(r);
     weft_stride_guess guess = weft_guess_load_stride(g->fn, g->tile.lanes, r->load);
     if (weft_can_use_window(r) && (guess.is_near || weft_is_array_within_window(r)))
         return load_if_near(r);
-    return guess.is_steady && is_short_stride(r, guess.stride) ? load_if_strided(r, guess.stride) : transpose_or_gather(r);
+    return guess.is_steady && is_short_stride(r, guess.stride) ? load_if_strided(r, guess.stride)
+                                                               : transpose_or_gather(r);
 }
 
 /* Returns the next LOAD of another component of the same cell that runs under the same mask, or NULL. */
@@ -214,7 +226,8 @@ static uint32_t place_index(const weft_reading *r, const weft_inst *load) {
 static weft_reading plan_reading(const weft_vectorizer *g, const weft_inst *first) {
     const weft_array_info *array = &g->fn->interface->arrays[first->detail.index];
     weft_lir_type element = weft_lower_element(array->element);
-    weft_reading r = {.g = g, .load = first, .array = array, .element = element, .unit = element, .unit_elements = 1};
+    weft_reading r = {
+        .g = g, .load = first, .array = array, .element = element, .unit = element, .unit_elements = 1};
     uint32_t cell_bytes = weft_lir_bytes(element) * array->components;
     if (array->components > 1 && (cell_bytes == 2 || cell_bytes == 4) && weft_is_varying(g, first)) {
         r.unit = cell_bytes == 2 ? WEFT_LIR_I16 : WEFT_LIR_I32;
@@ -234,9 +247,11 @@ static weft_lir_value *take_component(const weft_reading *r, const weft_units *u
         uint32_t bits = 8 * weft_lir_bytes(r->element);
         value = weft_lir_with(WEFT_LIR_SHL, value, bits * (r->unit_elements - 1 - load->detail.component));
         value = weft_lir_with(is_signed ? WEFT_LIR_SHR : WEFT_LIR_USHR, value, bits * (r->unit_elements - 1));
-        is_signed = true; /* Either conversion is right for the shifted value, and the signed one is quicker. */
+        is_signed =
+            true; /* Either conversion is right for the shifted value, and the signed one is quicker. */
     }
-    return weft_lir_cast(is_signed ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, value, weft_lower_type(load->type));
+    return weft_lir_cast(is_signed ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, value,
+                         weft_lower_type(load->type));
 }
 
 void weft_generate_load(weft_vectorizer *g, const weft_inst *first) {

@@ -1,10 +1,11 @@
 /* Vectorises the local arrays that stay in memory.
  *
- * Each element is a vector with a lane for each cell, so an index that all lanes share is a plain load or store.
- * Indices are clamped, because a lane that is masked off may hold any value. */
+ * Each element is a vector with a lane for each cell, so an index that all lanes share is a plain load or
+ * store. Indices are clamped, because a lane that is masked off may hold any value. */
 #include "backend/simd/vectorizer.h"
 
-/* Arrays beyond this much go in the thread's scratch memory. On the stack, LLVM can still keep elements in registers. */
+/* Arrays beyond this much go in the thread's scratch memory. On the stack, LLVM can still keep elements in
+ * registers. */
 enum { MAX_STACK_BYTES = 16 << 10, VECTOR_ALIGNMENT = 128 };
 
 static const weft_lir_access UNALIGNED = {.alignment = sizeof(float)};
@@ -49,7 +50,8 @@ static weft_lir_value *clamped_index(const weft_vectorizer *g, const weft_inst *
 }
 
 static weft_lir_value *start_of_part(const weft_vectorizer *g, const weft_local *local, weft_part part) {
-    return weft_lir_advance(g->locals[local->index], (int64_t)weft_part_index(g, part) * bytes_of_part(g, local));
+    return weft_lir_advance(g->locals[local->index],
+                            (int64_t)weft_part_index(g, part) * bytes_of_part(g, local));
 }
 
 static weft_lir_value *lane_offsets(const weft_vectorizer *g, weft_lir_value *indices) {
@@ -58,11 +60,13 @@ static weft_lir_value *lane_offsets(const weft_vectorizer *g, weft_lir_value *in
 
 static weft_lir_value *read_local(const weft_vectorizer *g, const weft_local *local, weft_lir_value *index,
                                   weft_part part) {
-    weft_lir_type element = weft_lower_type(local->type), type = local->table ? element : vector_type(g, local);
+    weft_lir_type element = weft_lower_type(local->type),
+                  type = local->table ? element : vector_type(g, local);
     weft_lir_value *base = local->table ? g->locals[local->index] : start_of_part(g, local, part);
     if (!weft_lir_is_vector(index->type))
         return weft_lir_load(type, weft_lir_offset(base, index, weft_lir_bytes(type), 0), UNALIGNED);
-    return weft_gather(g, element, base, local->table ? index : lane_offsets(g, index), weft_lir_bytes(element), NULL);
+    return weft_gather(g, element, base, local->table ? index : lane_offsets(g, index),
+                       weft_lir_bytes(element), NULL);
 }
 
 weft_lir_value *weft_generate_get(const weft_vectorizer *g, const weft_inst *get, weft_part part) {
@@ -76,14 +80,16 @@ weft_lir_value *weft_generate_get(const weft_vectorizer *g, const weft_inst *get
 
 static void set_part(const weft_vectorizer *g, const weft_inst *set, weft_part part) {
     weft_lir_value *index = clamped_index(g, set, part), *value = weft_vector_of(g, set->operands[2], part);
-    weft_lir_value *lanes = weft_lir_and(g->mask.parts[weft_part_index(g, part)], weft_vector_of(g, set->operands[0], part));
+    weft_lir_value *lanes =
+        weft_lir_and(g->mask.parts[weft_part_index(g, part)], weft_vector_of(g, set->operands[0], part));
     weft_lir_value *base = start_of_part(g, set->detail.local, part);
     if (weft_lir_is_vector(index->type)) {
         weft_lir_scatter(base, lane_offsets(g, index), value, lanes);
         return;
     }
     weft_lir_value *address = weft_lir_offset(base, index, weft_lir_bytes(value->type), 0);
-    weft_lir_store(address, weft_lir_select(lanes, value, weft_lir_load(value->type, address, UNALIGNED)), UNALIGNED);
+    weft_lir_store(address, weft_lir_select(lanes, value, weft_lir_load(value->type, address, UNALIGNED)),
+                   UNALIGNED);
 }
 
 void weft_generate_set(const weft_vectorizer *g, const weft_inst *set) {

@@ -1,12 +1,13 @@
-/* Says how a value of the IR is laid out over the vectors of a tile, and gives it as a scalar or as a vector. */
+/* Says how a value of the IR is laid out over the vectors of a tile, and gives it as a scalar or as a vector.
+ */
 #include "backend/simd/vectorizer.h"
 
 bool weft_is_varying(const weft_vectorizer *g, const weft_inst *value) {
-    return g->tile.lanes[value->id].spread == WEFT_VARYING;
+    return g->tile.lanes[value->id].variation == WEFT_VARYING;
 }
 
 bool weft_is_uniform(const weft_vectorizer *g, const weft_inst *value) {
-    return g->tile.lanes[value->id].spread == WEFT_UNIFORM;
+    return g->tile.lanes[value->id].variation == WEFT_UNIFORM;
 }
 
 static uint32_t column_count(const weft_vectorizer *g, const weft_inst *value) {
@@ -51,13 +52,14 @@ weft_lir_value *weft_scalar_of(const weft_vectorizer *g, const weft_inst *value,
 
 weft_lir_value *weft_vector_of(const weft_vectorizer *g, const weft_inst *value, weft_part part) {
     weft_lanes lanes = g->tile.lanes[value->id];
-    if (lanes.spread == WEFT_VARYING)
+    if (lanes.variation == WEFT_VARYING)
         return g->values[value->id][(lanes.differs_by_row ? part.row * g->tile.vectors : 0) + part.column];
     weft_lir_value *first = weft_lir_splat(weft_scalar_of(g, value, part), g->tile.width);
-    if (lanes.spread == WEFT_UNIFORM)
+    if (lanes.variation == WEFT_UNIFORM)
         return first;
     int64_t lanes_before = (int64_t)part.column * g->tile.width;
-    return weft_lir_add(first, weft_lir_ramp(g->code, first->type, lanes_before * lanes.stride, lanes.stride));
+    return weft_lir_add(first,
+                        weft_lir_ramp(g->code, first->type, lanes_before * lanes.stride, lanes.stride));
 }
 
 weft_lir_value *weft_generate_param(const weft_vectorizer *g, uint32_t index, weft_lir_type type) {
@@ -65,8 +67,9 @@ weft_lir_value *weft_generate_param(const weft_vectorizer *g, uint32_t index, we
     if (weft_range_is_single(range))
         return weft_lir_constant(g->code, type, range.low);
     weft_lir_region *interrupted = weft_lir_enter_prologue(g->code);
-    weft_lir_value *given = weft_lir_load(WEFT_LIR_F64, weft_lir_advance(g->params, (int64_t)(index * sizeof(double))),
-                                          (weft_lir_access){.flags = WEFT_LIR_READ_ONLY});
+    weft_lir_value *given =
+        weft_lir_load(WEFT_LIR_F64, weft_lir_advance(g->params, (int64_t)(index * sizeof(double))),
+                      (weft_lir_access){.flags = WEFT_LIR_READ_ONLY});
     given = type == WEFT_LIR_BOOL ? weft_lir_with(WEFT_LIR_NE, given, 0) : weft_lir_convert(given, type);
     weft_lir_leave_prologue(g->code, interrupted);
     return given;

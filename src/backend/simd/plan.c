@@ -13,8 +13,8 @@ static uint32_t lane_count(const weft_host *host) {
     return host->isa->vector_bytes / sizeof(float);
 }
 
-/* Each cell of a scatter must run just once, and whole. So it has neither an interior nor a precompute stage. The partial
- * results of a reduction are too few to repay either. */
+/* Each cell of a scatter must run just once, and whole. So it has neither an interior nor a precompute stage.
+ * The partial results of a reduction are too few to repay either. */
 static bool may_be_split(const weft_func *fn) {
     return fn->insts.count <= MAX_SPLIT_SIZE && fn->interface->collective.kind != WEFT_SCATTERING &&
            !fn->interface->collective.is_of_partials;
@@ -38,9 +38,9 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
                            weft_tiled_func *functions) {
     weft_precomputation split =
         weft_precompute(job, fn, precomputation_kinds(fn, host, is_border), lane_count(host));
-    weft_tile tile = is_border ? weft_tile_of(job, split.rest, host, 1, 1)
-                               : weft_choose_tile(job, split.rest, host, split.axes);
-    functions[WEFT_MAIN_STAGE] = (weft_tiled_func){split.rest, tile, split.axes};
+    weft_tile tile = is_border ? weft_tile_of(job, split.main, host, 1, 1)
+                               : weft_choose_tile(job, split.main, host, split.axes);
+    functions[WEFT_MAIN_STAGE] = (weft_tiled_func){split.main, tile, split.axes};
     if (split.precompute)
         functions[WEFT_PRECOMPUTE_STAGE] = (weft_tiled_func){
             split.precompute,

@@ -1,12 +1,13 @@
-/* The codegen plan of a kernel: which functions its code has, and the tile of each. There are up to four, since
- * each of two partitions of the grid may have two stages. */
+/* The codegen plan of a kernel: which functions its code has, and the tile of each. There are up to four,
+ * since each of two partitions of the grid may have two stages. */
 #ifndef WEFT_BACKEND_SIMD_PLAN_H
 #define WEFT_BACKEND_SIMD_PLAN_H
 
 #include "backend/simd/tile.h"
 #include "passes/grid/box.h"
 
-/* The general code is right for any cell. If there is also code for the interior, it runs only on the border. */
+/* The general code is right for any cell. If there is also code for the interior, it runs only on the border.
+ */
 enum { WEFT_GENERAL, WEFT_INTERIOR, WEFT_PARTITION_COUNT };
 
 /* The stages are those of passes/grid/precompute.h. If nothing is precomputed, the main stage does it all. */

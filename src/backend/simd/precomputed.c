@@ -1,8 +1,8 @@
 /* Writes and reads the buffer of precomputed values (see passes/grid/precompute.h).
  *
- * The precompute stage appends an entry for each SAVE, and the main stage's RELOADs read the entries back in the same
- * order. An entry has the tile's vectors if the value differs along x, and otherwise a scalar for each row or one for
- * the tile. */
+ * The precompute stage appends an entry for each SAVE, and the main stage's RELOADs read the entries back in
+ * the same order. An entry has the tile's vectors if the value differs along x, and otherwise a scalar for
+ * each row or one for the tile. */
 #include "backend/simd/vectorizer.h"
 
 static const weft_lir_access UNALIGNED = {.alignment = sizeof(float)};
@@ -20,7 +20,8 @@ static uint32_t item_count(const weft_vectorizer *g, const weft_precomputed *sav
 
 /* A boolean is kept as an i32 of all ones or all zeros. */
 static weft_lir_type item_type(const weft_vectorizer *g, const weft_precomputed *saved, weft_type type) {
-    return weft_lir_vector(type == WEFT_BOOL ? WEFT_LIR_I32 : weft_lower_type(type), saved->axes & WEFT_ALONG_X ? g->tile.width : 1);
+    return weft_lir_vector(type == WEFT_BOOL ? WEFT_LIR_I32 : weft_lower_type(type),
+                           saved->axes & WEFT_ALONG_X ? g->tile.width : 1);
 }
 
 /* Returns the address of the next entry, and moves the cursor past it. Vectors stay aligned. */
@@ -49,7 +50,8 @@ void weft_generate_save(weft_vectorizer *g, const weft_inst *save) {
     weft_lir_type type = item_type(g, saved, save->operands[0]->type);
     weft_lir_value *entry = take_entry(g, saved, type);
     for (uint32_t i = 0; i < item_count(g, saved); i++)
-        weft_lir_store(weft_lir_advance(entry, (int64_t)i * weft_lir_bytes(type)), weft_lir_convert(item_of(g, save, i), type), UNALIGNED);
+        weft_lir_store(weft_lir_advance(entry, (int64_t)i * weft_lir_bytes(type)),
+                       weft_lir_convert(item_of(g, save, i), type), UNALIGNED);
 }
 
 void weft_generate_reload(weft_vectorizer *g, const weft_inst *reload) {
@@ -58,7 +60,8 @@ void weft_generate_reload(weft_vectorizer *g, const weft_inst *reload) {
     weft_lir_value *entry = take_entry(g, saved, type);
     g->values[reload->id] = WEFT_NEW_ARRAY(g->job, weft_lir_value *, item_count(g, saved));
     for (uint32_t i = 0; i < item_count(g, saved); i++) {
-        weft_lir_value *item = weft_lir_load(type, weft_lir_advance(entry, (int64_t)i * weft_lir_bytes(type)), UNALIGNED);
+        weft_lir_value *item =
+            weft_lir_load(type, weft_lir_advance(entry, (int64_t)i * weft_lir_bytes(type)), UNALIGNED);
         g->values[reload->id][i] = reload->type == WEFT_BOOL ? weft_lir_with(WEFT_LIR_LT, item, 0) : item;
     }
 }

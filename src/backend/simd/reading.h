@@ -6,8 +6,8 @@
 
 enum { WEFT_MAX_SHUFFLED_STRIDE = 8 };
 
-/* A read of some components of one cell in each lane of a part. Memory is read in units. A unit is an element, or a
- * whole cell that fits in 32 bits, as a pixel does. Offsets are always in elements. */
+/* A read of some components of one cell in each lane of a part. Memory is read in units. A unit is an
+ * element, or a whole cell that fits in 32 bits, as a pixel does. Offsets are always in elements. */
 typedef struct weft_reading {
     const weft_vectorizer *g;
     const weft_inst *load; /* Any of the LOADs, which differ only in their components. */
@@ -31,15 +31,16 @@ static inline void weft_note_load_kind(const weft_reading *r, weft_load_kinds ki
 
 /* ---- addresses.c ---- */
 
-/* Returns the offset of the cell in the tile's first lane, counting only the axes whose indices vary no more than
- * `widest`. */
+/* Returns the offset of the cell in the tile's first lane, counting only the axes whose indices vary no more
+ * than `widest`. */
 weft_lir_value *weft_first_offset(const weft_reading *r, weft_variation widest);
 
-/* Returns an i32 offset for each lane, counting only the axes whose indices vary at least as much as `narrowest`. */
+/* Returns an i32 offset for each lane, counting only the axes whose indices vary at least as much as
+ * `narrowest`. */
 weft_lir_value *weft_lane_offsets(const weft_reading *r, weft_variation narrowest);
 
-/* Returns the number of elements from the array's first to its last, gaps included. It is a constant if the shape
- * was compiled in. */
+/* Returns the number of elements from the array's first to its last, gaps included. It is a constant if the
+ * shape was compiled in. */
 weft_lir_value *weft_array_extent(const weft_reading *r);
 
 weft_lir_value *weft_element_address(const weft_reading *r, weft_lir_value *offset);
@@ -47,10 +48,12 @@ weft_lir_value *weft_element_address(const weft_reading *r, weft_lir_value *offs
 /* Returns the lanes that may read, or NULL for all. */
 weft_lir_value *weft_reading_lanes(const weft_reading *r);
 
-/* Returns `address`, or where `is_valid` is false, that of enough zeros for any read. `is_valid` may be NULL. */
+/* Returns `address`, or where `is_valid` is false, that of enough zeros for any read. `is_valid` may be NULL.
+ */
 weft_lir_value *weft_address_if(const weft_reading *r, weft_lir_value *address, weft_lir_value *is_valid);
 
-/* Loads a vector of units, `skipped` units after `address`. Unless `lanes` is NULL, the other lanes give 0. */
+/* Loads a vector of units, `skipped` units after `address`. Unless `lanes` is NULL, the other lanes give 0.
+ */
 weft_lir_value *weft_load_units(const weft_reading *r, weft_lir_value *address, uint32_t skipped,
                                 weft_lir_value *lanes);
 bool weft_can_mask_loads(const weft_reading *r);

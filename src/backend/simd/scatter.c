@@ -1,25 +1,29 @@
-/* Vectorises `this.scatter`. A thread has rows of float64 bins to itself, and updates them one lane at a time, since
- * two lanes may name one bin. A lane that has nothing to give updates a spare bin, so there is no branch. */
+/* Vectorises `this.scatter`. A thread has rows of float64 bins to itself, and updates them one lane at a
+ * time, since two lanes may name one bin. A lane that has nothing to give updates a spare bin, so there is no
+ * branch. */
 #include "backend/simd/vectorizer.h"
 
 _Static_assert(WEFT_SPARE_BINS - WEFT_MAX_LANES >= 0, "each lane has a spare bin");
 
-/* Returns the lanes whose cells no other tile has done, or NULL for all. A tile that was moved back to end with its
- * rectangle begins with cells that the one before it has. */
+/* Returns the lanes whose cells no other tile has done, or NULL for all. A tile that was moved back to end
+ * with its rectangle begins with cells that the one before it has. */
 static weft_lir_value *fresh_lanes(const weft_vectorizer *g, weft_part part) {
     weft_lir_value *lanes = NULL;
     for (uint32_t axis = 0; axis < 2; axis++) {
         if (g->first_fresh[axis] == g->origin[axis])
             continue;
-        weft_lir_value *done = weft_lir_convert(weft_lir_sub(g->first_fresh[axis], g->origin[axis]), WEFT_LIR_I32);
-        weft_lir_value *places = weft_lane_numbers(g, axis ? part.row : part.column * g->tile.width, axis == 0);
-        lanes = weft_lir_and(lanes, weft_lir_binary(WEFT_LIR_LE, weft_lir_splat(done, g->tile.width), places));
+        weft_lir_value *done =
+            weft_lir_convert(weft_lir_sub(g->first_fresh[axis], g->origin[axis]), WEFT_LIR_I32);
+        weft_lir_value *places =
+            weft_lane_numbers(g, axis ? part.row : part.column * g->tile.width, axis == 0);
+        lanes =
+            weft_lir_and(lanes, weft_lir_binary(WEFT_LIR_LE, weft_lir_splat(done, g->tile.width), places));
     }
     return lanes;
 }
 
-/* A vector whose lanes are wanted one by one. Reading a lane back from memory is quicker than extracting it, and the
- * load is volatile so that no optimiser undoes that. */
+/* A vector whose lanes are wanted one by one. Reading a lane back from memory is quicker than extracting it,
+ * and the load is volatile so that no optimiser undoes that. */
 typedef struct lane_source {
     weft_lir_value *vector;
     weft_lir_value *spilled; /* Its address on the stack, or NULL if all its lanes are the same. */
@@ -34,34 +38,42 @@ static lane_source spill(const weft_vectorizer *g, weft_lir_value *vector, bool 
 
 static weft_lir_value *take_lane(lane_source source, uint32_t lane) {
     weft_lir_type type = weft_lir_element(source.vector->type);
-    return source.spilled ? weft_lir_load(type, weft_lir_advance(source.spilled, (int64_t)lane * weft_lir_bytes(type)),
-                                          (weft_lir_access){.flags = WEFT_LIR_VOLATILE})
-                          : weft_lir_extract(source.vector, 0);
+    return source.spilled
+               ? weft_lir_load(type, weft_lir_advance(source.spilled, (int64_t)lane * weft_lir_bytes(type)),
+                               (weft_lir_access){.flags = WEFT_LIR_VOLATILE})
+               : weft_lir_extract(source.vector, 0);
 }
 
 static weft_lir_value *collective_param(const weft_vectorizer *g, uint32_t index) {
-    return weft_lir_splat(weft_generate_param(g, g->fn->interface->collective_param + index, WEFT_LIR_I32), g->tile.width);
+    return weft_lir_splat(weft_generate_param(g, g->fn->interface->collective_param + index, WEFT_LIR_I32),
+                          g->tile.width);
 }
 
-/* Returns the offset of each lane's bin. Neighbouring lanes use different rows, so that their updates can overlap. */
+/* Returns the offset of each lane's bin. Neighbouring lanes use different rows, so that their updates can
+ * overlap. */
 static weft_lir_value *find_bins(const weft_vectorizer *g, const weft_inst *scatter, weft_part part) {
     weft_lir_value *gives = weft_lir_and(g->mask.parts[weft_part_index(g, part)], fresh_lanes(g, part));
     gives = weft_lir_and(gives, weft_vector_of(g, scatter->operands[0], part));
-    weft_lir_value *lanes = weft_lane_numbers(g, 0, 1), *count = collective_param(g, WEFT_COLLECTIVE_PARAM_BINS);
+    weft_lir_value *lanes = weft_lane_numbers(g, 0, 1),
+                   *count = collective_param(g, WEFT_COLLECTIVE_PARAM_BINS);
     weft_lir_value *spare = weft_lir_add(count, lanes);
     weft_lir_value *indices = weft_lir_select(gives, weft_vector_of(g, scatter->operands[1], part), spare);
-    weft_lir_value *rows = weft_lir_and(lanes, weft_lir_with(WEFT_LIR_SUB, collective_param(g, WEFT_COLLECTIVE_PARAM_LANE_COPIES), 1));
+    weft_lir_value *rows = weft_lir_and(
+        lanes, weft_lir_with(WEFT_LIR_SUB, collective_param(g, WEFT_COLLECTIVE_PARAM_LANE_COPIES), 1));
     return weft_lir_add(indices, weft_lir_mul(rows, weft_lir_with(WEFT_LIR_ADD, count, WEFT_SPARE_BINS)));
 }
 
 static void scatter_part(const weft_vectorizer *g, const weft_inst *scatter, weft_part part) {
     lane_source indices = spill(g, find_bins(g, scatter, part), false);
-    lane_source values = spill(g, weft_lir_convert(weft_vector_of(g, scatter->operands[2], part), WEFT_LIR_F64),
-                               weft_is_uniform(g, scatter->operands[2]));
+    lane_source values =
+        spill(g, weft_lir_convert(weft_vector_of(g, scatter->operands[2], part), WEFT_LIR_F64),
+              weft_is_uniform(g, scatter->operands[2]));
     for (uint32_t lane = 0; lane < g->tile.width; lane++) {
         weft_lir_value *bin = weft_lir_offset(g->results[0], take_lane(indices, lane), sizeof(double), 0);
-        weft_lir_value *value = take_lane(values, lane), *so_far = weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0});
-        weft_lir_store(bin, weft_lower_fold(g->fn->interface->collective.fold, so_far, value), (weft_lir_access){0});
+        weft_lir_value *value = take_lane(values, lane),
+                       *so_far = weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0});
+        weft_lir_store(bin, weft_lower_fold(g->fn->interface->collective.fold, so_far, value),
+                       (weft_lir_access){0});
     }
 }
 

@@ -1,5 +1,5 @@
-/* Reads that load whole vectors and then move each cell to its lane: by constant shuffles where the cells are a short
- * stride apart, and by a permute where they are only near each other. */
+/* Reads that load whole vectors and then move each cell to its lane: by constant shuffles where the cells are
+ * a short stride apart, and by a permute where they are only near each other. */
 #include <stdlib.h>
 
 #include "backend/simd/reading.h"
@@ -8,10 +8,10 @@ uint32_t weft_strided_span(const weft_reading *r, int32_t stride) {
     return (uint32_t)abs(stride) * (r->g->tile.width - 1) + r->array->components / r->unit_elements;
 }
 
-/* Returns `so_far`, with each lane replaced whose unit at `place` is in `loaded`. That vector starts `start` units
- * into the span. */
-static weft_lir_value *take_lanes(const weft_reading *r, weft_lir_value *so_far, weft_lir_value *loaded, uint32_t start,
-                                  uint32_t place, int32_t stride) {
+/* Returns `so_far`, with each lane replaced whose unit at `place` is in `loaded`. That vector starts `start`
+ * units into the span. */
+static weft_lir_value *take_lanes(const weft_reading *r, weft_lir_value *so_far, weft_lir_value *loaded,
+                                  uint32_t start, uint32_t place, int32_t stride) {
     uint32_t width = r->g->tile.width;
     uint8_t order[WEFT_MAX_LANES] = {0};
     for (uint32_t lane = 0; lane < width; lane++) {
@@ -31,7 +31,8 @@ weft_units weft_load_strided(const weft_reading *r, weft_lir_value *lowest, int3
         uint32_t start = done + width < span ? done : span - width;
         weft_lir_value *loaded = weft_load_units(r, lowest, start, NULL);
         for (uint32_t i = 0; i < r->count; i++)
-            units.items[i] = take_lanes(r, done ? units.items[i] : loaded, loaded, start, r->places[i], stride);
+            units.items[i] =
+                take_lanes(r, done ? units.items[i] : loaded, loaded, start, r->places[i], stride);
     }
     return units;
 }
@@ -68,29 +69,35 @@ weft_window weft_place_window(const weft_reading *r, weft_lir_value *lanes) {
 
     weft_lir_value *first = weft_lir_convert(weft_lir_extract(offsets, 0), g->index);
     weft_lir_value *start = weft_lir_with(WEFT_LIR_SUB, first, g->tile.width * r->unit_elements);
-    start = weft_lir_binary(WEFT_LIR_MIN, start, weft_lir_with(WEFT_LIR_SUB, weft_array_extent(r), window_elements(r)));
+    start = weft_lir_binary(WEFT_LIR_MIN, start,
+                            weft_lir_with(WEFT_LIR_SUB, weft_array_extent(r), window_elements(r)));
     start = weft_lir_with(WEFT_LIR_MAX, start, 0);
-    weft_lir_value *deltas = weft_lir_sub(offsets, weft_lir_splat(weft_lir_convert(start, WEFT_LIR_I32), g->tile.width));
+    weft_lir_value *deltas =
+        weft_lir_sub(offsets, weft_lir_splat(weft_lir_convert(start, WEFT_LIR_I32), g->tile.width));
 
-    /* A cell is missed if it lies outside the window, or is in another row and out of step with the window's units. */
+    /* A cell is missed if it lies outside the window, or is in another row and out of step with the window's
+     * units. */
     int64_t stray_bits = ~(int64_t)(window_elements(r) - r->unit_elements);
-    weft_lir_value *is_missed = weft_lir_with(WEFT_LIR_NE, weft_lir_with(WEFT_LIR_AND, deltas, (double)stray_bits), 0);
+    weft_lir_value *is_missed =
+        weft_lir_with(WEFT_LIR_NE, weft_lir_with(WEFT_LIR_AND, deltas, (double)stray_bits), 0);
     return (weft_window){start, deltas, weft_lir_not(weft_lir_any(weft_lir_and(lanes, is_missed)))};
 }
 
-/* Loads one of the window's two vectors, with each unit in an i32. Only an array that is shorter than the window needs
- * a mask, and the window then starts at 0. */
+/* Loads one of the window's two vectors, with each unit in an i32. Only an array that is shorter than the
+ * window needs a mask, and the window then starts at 0. */
 static weft_lir_value *load_half(const weft_reading *r, const weft_window *window, uint32_t half) {
     const weft_vectorizer *g = r->g;
     uint32_t skipped = half * g->tile.width;
     weft_lir_value *present = NULL;
     if (may_overhang(r)) {
-        weft_lir_value *ends = weft_lane_numbers(g, (int64_t)(skipped + 1) * r->unit_elements, r->unit_elements);
+        weft_lir_value *ends =
+            weft_lane_numbers(g, (int64_t)(skipped + 1) * r->unit_elements, r->unit_elements);
         weft_lir_value *extent = weft_lir_convert(weft_array_extent(r), WEFT_LIR_I32);
         present = weft_lir_binary(WEFT_LIR_LE, ends, weft_lir_splat(extent, g->tile.width));
     }
     weft_lir_value *units = weft_load_units(r, weft_element_address(r, window->start), skipped, present);
-    return weft_lir_cast(weft_lir_is_float(r->unit) ? WEFT_LIR_BITCAST : WEFT_LIR_UCONVERT, units, WEFT_LIR_I32);
+    return weft_lir_cast(weft_lir_is_float(r->unit) ? WEFT_LIR_BITCAST : WEFT_LIR_UCONVERT, units,
+                         WEFT_LIR_I32);
 }
 
 weft_units weft_load_window(const weft_reading *r, const weft_window *window) {
@@ -99,6 +106,8 @@ weft_units weft_load_window(const weft_reading *r, const weft_window *window) {
     weft_lir_value *halves[2];
     for (uint32_t half = 0; half < 2; half++)
         halves[half] = weft_lir_binary(WEFT_LIR_PERMUTE, load_half(r, window, half), places);
-    weft_lir_value *words = weft_lir_select(weft_lir_with(WEFT_LIR_LT, places, r->g->tile.width), halves[0], halves[1]);
-    return (weft_units){{weft_lir_cast(weft_lir_is_float(r->unit) ? WEFT_LIR_BITCAST : WEFT_LIR_CONVERT, words, r->unit)}};
+    weft_lir_value *words =
+        weft_lir_select(weft_lir_with(WEFT_LIR_LT, places, r->g->tile.width), halves[0], halves[1]);
+    return (weft_units){
+        {weft_lir_cast(weft_lir_is_float(r->unit) ? WEFT_LIR_BITCAST : WEFT_LIR_CONVERT, words, r->unit)}};
 }

@@ -14,34 +14,40 @@ static weft_lir_value *interleave(const weft_vectorizer *g, weft_lir_value *cons
     return weft_lir_shuffle(low, high, order, count * width);
 }
 
-/* Returns the elements from one cell of a result to the next along an axis. Only the first result may have gaps. */
+/* Returns the elements from one cell of a result to the next along an axis. Only the first result may have
+ * gaps. */
 static weft_lir_value *result_stride(const weft_vectorizer *g, uint32_t result, uint32_t axis) {
     if (axis == 0)
         return weft_lir_integer(g->code, g->index, g->fn->interface->result_components[result]);
     weft_lir_value *size = weft_generate_param(g, g->fn->interface->grid_param + axis - 1, g->index);
     weft_lir_value *filled = weft_lir_mul(size, result_stride(g, result, axis - 1));
-    return result > 0 ? filled : weft_lir_add(filled, weft_generate_param(g, WEFT_PARAM_RESULT_GAP + axis - 1, g->index));
+    return result > 0
+               ? filled
+               : weft_lir_add(filled, weft_generate_param(g, WEFT_PARAM_RESULT_GAP + axis - 1, g->index));
 }
 
-static weft_lir_value *first_cell_of(const weft_vectorizer *g, uint32_t result, weft_part part, uint32_t element_bytes) {
+static weft_lir_value *first_cell_of(const weft_vectorizer *g, uint32_t result, weft_part part,
+                                     uint32_t element_bytes) {
     weft_lir_value *address = g->results[result];
     double within_tile[] = {part.column * g->tile.width, part.row, 0};
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
         if (weft_grid_of(g->fn->interface)[axis].range.high == 1)
             continue;
         weft_lir_value *index = weft_lir_with(WEFT_LIR_ADD, g->origin[axis], within_tile[axis]);
-        address = weft_lir_offset(address, weft_lir_mul(index, result_stride(g, result, axis)), element_bytes, 0);
+        address =
+            weft_lir_offset(address, weft_lir_mul(index, result_stride(g, result, axis)), element_bytes, 0);
     }
     return address;
 }
 
 /* `lanes` may be NULL. */
 static void store(weft_lir_value *address, weft_lir_value *elements, weft_lir_value *lanes) {
-    weft_lir_store(address, elements, (weft_lir_access){weft_lir_bytes(weft_lir_element(elements->type)), 0, lanes});
+    weft_lir_store(address, elements,
+                   (weft_lir_access){weft_lir_bytes(weft_lir_element(elements->type)), 0, lanes});
 }
 
-/* A result that no cache can hold is written past the caches, which saves reading the lines that it replaces. That
- * needs whole lines to be written, one after another. */
+/* A result that no cache can hold is written past the caches, which saves reading the lines that it replaces.
+ * That needs whole lines to be written, one after another. */
 bool weft_streams_results(const weft_vectorizer *g) {
     enum { LEAST_BYTES = 48 << 20 };
     const weft_interface *interface = g->fn->interface;
@@ -52,8 +58,10 @@ bool weft_streams_results(const weft_vectorizer *g) {
 }
 
 static void stream_if_aligned(const weft_vectorizer *g, weft_lir_value *address, weft_lir_value *elements) {
-    weft_lir_value *excess = weft_lir_with(WEFT_LIR_AND, weft_lir_cast(WEFT_LIR_BITCAST, address, g->index), g->isa->vector_bytes - 1);
-    const weft_lir_value *construct = weft_lir_begin_if(weft_lir_with(WEFT_LIR_EQ, excess, 0), WEFT_LIR_LIKELY);
+    weft_lir_value *excess = weft_lir_with(WEFT_LIR_AND, weft_lir_cast(WEFT_LIR_BITCAST, address, g->index),
+                                           g->isa->vector_bytes - 1);
+    const weft_lir_value *construct =
+        weft_lir_begin_if(weft_lir_with(WEFT_LIR_EQ, excess, 0), WEFT_LIR_LIKELY);
     weft_lir_store(address, elements, (weft_lir_access){.flags = WEFT_LIR_STREAMING});
     weft_lir_begin_else(construct);
     store(address, elements, NULL);
@@ -75,9 +83,11 @@ static void store_part(const weft_vectorizer *g, uint32_t result, weft_part part
         if (!mask && weft_streams_results(g))
             stream_if_aligned(g, address, cells);
         else if (count == total)
-            store(address, cells, mask ? interleave(g, (weft_lir_value *[]){mask, mask, mask, mask}, count) : NULL);
+            store(address, cells,
+                  mask ? interleave(g, (weft_lir_value *[]){mask, mask, mask, mask}, count) : NULL);
         for (uint32_t lane = 0; count < total && lane < g->tile.width; lane++) {
-            weft_lir_value *cell = weft_lir_advance(address, (int64_t)(lane * total + first) * weft_lir_bytes(element));
+            weft_lir_value *cell =
+                weft_lir_advance(address, (int64_t)(lane * total + first) * weft_lir_bytes(element));
             weft_lir_value *own = weft_lir_slice(cells, cells, lane * count, 1, count);
             store(cell, own, mask ? weft_lir_slice(mask, mask, lane, 0, count) : NULL);
         }

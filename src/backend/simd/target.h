@@ -17,7 +17,8 @@ static inline weft_lir_target weft_simd_target(const weft_host *host) {
 /* Returns whether an instruction is a `Math` function that becomes a call to the math library. */
 static inline bool weft_calls_math_library(const weft_host *host, const weft_inst *inst) {
     weft_lir_target target = weft_simd_target(host);
-    return weft_is(inst, WEFT_INEXACT) && !weft_math_has_own_code(&target, inst->op, weft_lower_type(inst->type));
+    return weft_is(inst, WEFT_INEXACT) &&
+           !weft_math_has_own_code(&target, inst->op, weft_lower_type(inst->type));
 }
 
 #endif

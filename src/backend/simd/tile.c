@@ -61,8 +61,8 @@ static uint32_t fit_side(weft_range size, uint32_t unit, uint32_t most) {
 static bool reads_columns(const weft_func *fn, const weft_lanes *lanes) {
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         const weft_inst *load = fn->insts.items[id];
-        if (load->op == WEFT_OP_LOAD && lanes[load->operands[2]->id].spread == WEFT_LINEAR &&
-            lanes[load->operands[1]->id].spread == WEFT_UNIFORM)
+        if (load->op == WEFT_OP_LOAD && lanes[load->operands[2]->id].variation == WEFT_LINEAR &&
+            lanes[load->operands[1]->id].variation == WEFT_UNIFORM)
             return true;
     }
     return false;
@@ -148,8 +148,8 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
     uint32_t transposes =
         tile.rows > 1 || precomputed_axes & WEFT_ALONG_Y ? 0 : count_transposes_down(fn, tile.lanes, host);
     tile.transposes_down = transposes > 0;
-    if (transposes && !statistics.carried_registers && fn->insts.count * WEFT_MAX_TILE_SIDE <= MAX_TILED_SIZE &&
-        !(host->disabled & WEFT_WITHOUT_TILES))
+    if (transposes && !statistics.carried_registers &&
+        fn->insts.count * WEFT_MAX_TILE_SIDE <= MAX_TILED_SIZE && !(host->disabled & WEFT_WITHOUT_TILES))
         most = MAX_TILED_GATHERS / transposes; /* More of each row of the result is then written at once. */
     tile.vectors = fit_side(grid[0].range, tile.width, most);
     tile.cost *= tile.rows * tile.vectors;

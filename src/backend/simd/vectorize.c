@@ -1,16 +1,33 @@
-/* Generates each entry around the kernel's body: its arguments, and the loops over rows of tiles and over tiles. */
+/* Generates each entry around the kernel's body: its arguments, and the loops over rows of tiles and over
+ * tiles. */
 #include "backend/simd/vectorizer.h"
 
-const char *const weft_entry_names[] = {"kernel", "kernel.precompute", "interior", "interior.precompute", NULL};
+const char *const weft_entry_names[] = {"kernel", "kernel.precompute", "interior", "interior.precompute",
+                                        NULL};
 
 /* The arguments of a weft_entry. */
-enum { PARAMS, ARRAYS, RESULT, RESULTS, REPORT, SCRATCH, PRECOMPUTED, X_START, X_END, Y_START, Y_END, Z, ARGUMENT_COUNT };
+enum {
+    PARAMS,
+    ARRAYS,
+    RESULT,
+    RESULTS,
+    REPORT,
+    SCRATCH,
+    PRECOMPUTED,
+    X_START,
+    X_END,
+    Y_START,
+    Y_END,
+    Z,
+    ARGUMENT_COUNT
+};
 
 static weft_lir_value **load_addresses(const weft_vectorizer *g, weft_lir_value *table, uint32_t count) {
     weft_lir_value **addresses = WEFT_NEW_ARRAY(g->job, weft_lir_value *, count);
     for (uint32_t i = 0; i < count; i++)
-        addresses[i] = weft_lir_load(WEFT_LIR_PTR, weft_lir_advance(table, (int64_t)i * weft_lir_bytes(g->index)),
-                                     (weft_lir_access){.flags = WEFT_LIR_READ_ONLY});
+        addresses[i] =
+            weft_lir_load(WEFT_LIR_PTR, weft_lir_advance(table, (int64_t)i * weft_lir_bytes(g->index)),
+                          (weft_lir_access){.flags = WEFT_LIR_READ_ONLY});
     return addresses;
 }
 
@@ -21,20 +38,23 @@ typedef struct tile_loop {
     uint32_t step;
 } tile_loop;
 
-/* Sets the tile's origin along the axis. That is the loop's position, or less where the tile would overhang. */
-static tile_loop begin_tile_loop(weft_vectorizer *g, uint32_t axis, weft_lir_value *first, weft_lir_value *end,
-                                 uint32_t step) {
+/* Sets the tile's origin along the axis. That is the loop's position, or less where the tile would overhang.
+ */
+static tile_loop begin_tile_loop(weft_vectorizer *g, uint32_t axis, weft_lir_value *first,
+                                 weft_lir_value *end, uint32_t step) {
     tile_loop loop = {weft_lir_new_variable(g->code, g->index), .end = end, .step = step};
     weft_lir_set(loop.counter, first);
     loop.construct = weft_lir_begin_loop(g->code);
     g->origin[axis] = g->first_fresh[axis] = loop.position = weft_lir_get(g->code, loop.counter);
     if (step > 1 && !(axis == 0 && g->tile.is_masked))
-        g->origin[axis] = weft_lir_binary(WEFT_LIR_MIN, loop.position, weft_lir_with(WEFT_LIR_SUB, end, step));
+        g->origin[axis] =
+            weft_lir_binary(WEFT_LIR_MIN, loop.position, weft_lir_with(WEFT_LIR_SUB, end, step));
     return loop;
 }
 
 static void end_tile_loop(tile_loop loop) {
-    weft_lir_value *next = weft_lir_flagged(WEFT_LIR_ADD, WEFT_LIR_NO_WRAP, loop.position, weft_lir_like(loop.end, loop.step));
+    weft_lir_value *next =
+        weft_lir_flagged(WEFT_LIR_ADD, WEFT_LIR_NO_WRAP, loop.position, weft_lir_like(loop.end, loop.step));
     weft_lir_set(loop.counter, next);
     weft_lir_branch_if(loop.construct, weft_lir_binary(WEFT_LIR_LT, next, loop.end));
     weft_lir_end(loop.construct);
@@ -60,7 +80,8 @@ static void begin_tile(weft_vectorizer *g, weft_lir_value *x_end) {
     if (g->tile.is_masked) {
         weft_lir_value *left = weft_lir_convert(weft_lir_sub(x_end, g->origin[0]), WEFT_LIR_I32);
         for (uint32_t i = 0; i < weft_part_count(g); i++)
-            g->mask.parts[i] = weft_lir_binary(WEFT_LIR_LT, weft_lane_numbers(g, 0, 1), weft_lir_splat(left, g->tile.width));
+            g->mask.parts[i] =
+                weft_lir_binary(WEFT_LIR_LT, weft_lane_numbers(g, 0, 1), weft_lir_splat(left, g->tile.width));
     }
     weft_clear_locals(g);
 }
@@ -101,7 +122,8 @@ weft_vectorized weft_vectorize(weft_lir_module *module, const weft_codegen_plan 
                                const weft_reads *reads) {
     weft_vectorized made = {0};
     for (int partition = WEFT_PARTITION_COUNT; partition-- > 0;) {
-        made.load_kinds[partition] = reads ? WEFT_NEW_ARRAY(module->job, weft_load_kinds, reads->count) : NULL;
+        made.load_kinds[partition] =
+            reads ? WEFT_NEW_ARRAY(module->job, weft_load_kinds, reads->count) : NULL;
         for (int stage = WEFT_STAGE_COUNT; stage-- > 0;) {
             const weft_tiled_func *tiled = &plan->functions[partition][stage];
             if (!tiled->fn)
@@ -114,7 +136,8 @@ weft_vectorized weft_vectorize(weft_lir_module *module, const weft_codegen_plan 
                                  .disabled = host->disabled,
                                  .tile = tiled->tile,
                                  .precomputed_axes = tiled->precomputed_axes,
-                                 .has_precomputation = plan->functions[partition][WEFT_PRECOMPUTE_STAGE].fn != NULL,
+                                 .has_precomputation =
+                                     plan->functions[partition][WEFT_PRECOMPUTE_STAGE].fn != NULL,
                                  .is_precomputing = stage == WEFT_PRECOMPUTE_STAGE,
                                  .load_kinds = made.load_kinds[partition],
                                  .index = module->target.index};

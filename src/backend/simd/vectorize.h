@@ -1,4 +1,5 @@
-/* The vectoriser: turns the function for one cell into LIR that fills a rectangle of the grid, a tile at a time.
+/* The vectoriser: turns the function for one cell into LIR that fills a rectangle of the grid, a tile at a
+ * time.
  *
  *   %3 = load array0 thread.x        becomes      loop over the tiles {
  *   %4 = add %3, 1                                  %20:f32x8 = load (array0 + 4 * x)
@@ -11,9 +12,9 @@
 #include "backend/simd/plan.h"
 #include "lir/lir.h"
 
-/* An entry computes the cells [x, x_end) by [y, y_end) of plane z. Its last tiles are moved back to end there, if need
- * be to before x or y. `scratch` and `precomputed` belong to the calling thread. `result` repeats the first of
- * `results`, since only an argument can promise that it overlaps nothing. */
+/* An entry computes the cells [x, x_end) by [y, y_end) of plane z. Its last tiles are moved back to end
+ * there, if need be to before x or y. `scratch` and `precomputed` belong to the calling thread. `result`
+ * repeats the first of `results`, since only an argument can promise that it overlaps nothing. */
 typedef void weft_entry(const double *params, const void *const *arrays, void *result, void *const *results,
                         void *report, void *scratch, void *precomputed, int64_t x, int64_t x_end, int64_t y,
                         int64_t y_end, int64_t z);
@@ -21,7 +22,8 @@ typedef void weft_entry(const double *params, const void *const *arrays, void *r
 /* The names of the entries, by partition and then by stage, up to a NULL. */
 extern const char *const weft_entry_names[];
 
-/* The kinds of code that a read in the source became. It has several where a test picks one as the kernel runs. */
+/* The kinds of code that a read in the source became. It has several where a test picks one as the kernel
+ * runs. */
 typedef uint8_t weft_load_kinds;
 enum {
     WEFT_LOAD_BROADCAST = 1,
@@ -36,7 +38,8 @@ enum {
 typedef struct weft_vectorized {
     size_t scratch_bytes; /* The room that a thread's large local arrays need. */
     size_t precomputed_bytes[WEFT_PARTITION_COUNT];
-    weft_load_kinds *load_kinds[WEFT_PARTITION_COUNT]; /* By read. They are NULL if the function lists no reads. */
+    weft_load_kinds
+        *load_kinds[WEFT_PARTITION_COUNT]; /* By read. They are NULL if the function lists no reads. */
 } weft_vectorized;
 
 /* Adds an entry to the module for each function of the plan. `reads` may be NULL. */

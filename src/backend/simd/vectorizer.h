@@ -11,8 +11,8 @@ typedef struct weft_part {
     uint32_t row, column;
 } weft_part;
 
-/* The lanes that are running in each part. They are all NULL when every lane is known to be. At least one lane of the
- * tile always is. */
+/* The lanes that are running in each part. They are all NULL when every lane is known to be. At least one
+ * lane of the tile always is. */
 typedef struct weft_mask {
     weft_lir_value *parts[WEFT_MAX_PARTS];
 } weft_mask;
@@ -30,14 +30,15 @@ typedef struct weft_vectorizer {
     weft_lir_type index;         /* The type of offsets and of places in the grid. */
 
     weft_lir_value *params, *report, *scratch;
-    weft_lir_value *origin[WEFT_AXIS_COUNT];     /* The first cell of the tile. */
-    weft_lir_value *first_fresh[2];              /* The same along x and y, before the tile was moved back. */
+    weft_lir_value *origin[WEFT_AXIS_COUNT]; /* The first cell of the tile. */
+    weft_lir_value *first_fresh[2];          /* The same along x and y, before the tile was moved back. */
     weft_lir_value **arrays, **results, **locals; /* Their addresses, by index. */
     size_t scratch_bytes, precomputed_bytes;
     const weft_lir_variable *precomputed_cursor;
 
-    /* These are by id. A value has a copy for each row if it differs by row. If it is varying, it has that for each
-     * column too, and each copy is a vector; otherwise a copy is the scalar of the row's first lane. */
+    /* These are by id. A value has a copy for each row if it differs by row. If it is varying, it has that
+     * for each column too, and each copy is a vector; otherwise a copy is the scalar of the row's first lane.
+     */
     weft_lir_value ***values;
     const weft_lir_variable ***merge_variables; /* Jumps set these, one for each copy of a merge. */
     struct weft_jump_target **jump_targets;     /* Each construct has one. */
@@ -76,13 +77,14 @@ weft_lir_value *weft_scalar_of(const weft_vectorizer *g, const weft_inst *value,
 /* Returns what any value holds in each lane of a part. */
 weft_lir_value *weft_vector_of(const weft_vectorizer *g, const weft_inst *value, weft_part part);
 
-/* Returns a param as a scalar. It is a constant if it was compiled in, and is otherwise loaded in the prologue. */
+/* Returns a param as a scalar. It is a constant if it was compiled in, and is otherwise loaded in the
+ * prologue. */
 weft_lir_value *weft_generate_param(const weft_vectorizer *g, uint32_t index, weft_lir_type type);
 
 /* ---- gather.c ---- */
 
-/* Reads an element at `base + offset * scale` in the lanes of `mask`, which may be NULL, and gives 0 in the rest.
- * There must be an element at `base`. */
+/* Reads an element at `base + offset * scale` in the lanes of `mask`, which may be NULL, and gives 0 in the
+ * rest. There must be an element at `base`. */
 weft_lir_value *weft_gather(const weft_vectorizer *g, weft_lir_type element, weft_lir_value *base,
                             weft_lir_value *offsets, uint32_t scale, weft_lir_value *mask);
 

@@ -14,16 +14,16 @@ typedef struct weft_stride_guess {
 } weft_stride_guess;
 
 typedef struct weft_lanes {
-    weft_variation spread; /* how the value differs along x */
-    int32_t stride;        /* the step of a LINEAR value from one lane to the next */
+    weft_variation variation; /* how the value differs along x */
+    int32_t stride;           /* the step of a LINEAR value from one lane to the next */
     bool differs_by_row;
     bool never_wraps; /* whether it is an i32 sum, difference or product that is the same in more bits */
     weft_stride_guess stride_guess;
     double induction_stride; /* its step from trip to trip; see passes/analysis/induction_stride.h */
 
     /* The remaining fields describe a construct. */
-    bool is_divergent; /* whether lanes may reach its end apart, so that it needs masks */
-    bool is_leaky;     /* whether some lanes may leave it for an outer construct while the rest go on */
+    bool is_divergent;     /* whether lanes may reach its end apart, so that it needs masks */
+    bool has_partial_exit; /* whether some lanes may leave it for an outer construct while the rest go on */
 } weft_lanes;
 
 #endif

@@ -22,7 +22,7 @@ static void count_load(const weft_func *fn, const weft_lanes *lanes, const weft_
 static uint32_t count_registers(const weft_lanes *lanes, const weft_insts *merges) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < merges->count; i++)
-        if (lanes[merges->items[i]->id].spread == WEFT_VARYING)
+        if (lanes[merges->items[i]->id].variation == WEFT_VARYING)
             count += merges->items[i]->type == WEFT_F64 || merges->items[i]->type == WEFT_I64 ? 2 : 1;
     return count;
 }
@@ -55,8 +55,8 @@ weft_loop_statistics weft_find_loop_statistics(const weft_func *fn, const weft_l
         if (inst->op == WEFT_OP_LOAD)
             count_load(fn, lanes, inst, &statistics);
         if (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_RELOAD) {
-            statistics.has_shared_column |= lanes[id].spread == WEFT_VARYING && !lanes[id].differs_by_row;
-            statistics.has_shared_row |= lanes[id].spread == WEFT_UNIFORM;
+            statistics.has_shared_column |= lanes[id].variation == WEFT_VARYING && !lanes[id].differs_by_row;
+            statistics.has_shared_row |= lanes[id].variation == WEFT_UNIFORM;
         }
     }
     return statistics;

@@ -171,7 +171,7 @@ static weft_stride_guess guess_merge(const weft_lanes *lanes, const weft_inst *m
 }
 
 static weft_stride_guess guess(const weft_ranges *ranges, const weft_lanes *lanes, const weft_inst *inst) {
-    if (lanes[inst->id].spread != WEFT_VARYING)
+    if (lanes[inst->id].variation != WEFT_VARYING)
         return make(true, lanes[inst->id].stride, false);
     weft_stride_guess stride_guess = weft_is(inst, WEFT_MERGES) ? guess_merge(lanes, inst)
                                      : weft_is(inst, WEFT_PURE) ? guess_op(ranges, lanes, inst)

@@ -19,25 +19,25 @@ typedef struct classifier {
     bool has_rows, has_changed;
 } classifier;
 
-static const weft_lanes varying = {.spread = WEFT_VARYING};
+static const weft_lanes varying = {.variation = WEFT_VARYING};
 
 static weft_lanes with_stride(int64_t stride) {
     if (llabs(stride) > MAX_STRIDE)
         return varying;
-    return (weft_lanes){.spread = stride ? WEFT_LINEAR : WEFT_UNIFORM, .stride = (int32_t)stride};
+    return (weft_lanes){.variation = stride ? WEFT_LINEAR : WEFT_UNIFORM, .stride = (int32_t)stride};
 }
 
 static weft_lanes join(weft_lanes a, weft_lanes b) {
-    if (a.spread == WEFT_UNSEEN || b.spread == WEFT_UNSEEN)
-        return a.spread == WEFT_UNSEEN ? b : a;
-    weft_lanes joined = a.spread == b.spread && a.stride == b.stride ? a : varying;
+    if (a.variation == WEFT_UNSEEN || b.variation == WEFT_UNSEEN)
+        return a.variation == WEFT_UNSEEN ? b : a;
+    weft_lanes joined = a.variation == b.variation && a.stride == b.stride ? a : varying;
     joined.differs_by_row = a.differs_by_row || b.differs_by_row;
     return joined;
 }
 
 /* Classifies a choice between values like `arms`, where lanes choose differently. */
 static weft_lanes mixed(weft_lanes arms) {
-    return (weft_lanes){.spread = WEFT_VARYING, .differs_by_row = arms.differs_by_row};
+    return (weft_lanes){.variation = WEFT_VARYING, .differs_by_row = arms.differs_by_row};
 }
 
 /* Classifies an integer op that has a linear operand and no varying one. */
@@ -66,7 +66,7 @@ static weft_lanes classify_op(const classifier *c, const weft_inst *inst) {
     bool differs_by_row = false;
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         weft_lanes operand = c->lanes[inst->operands[i]->id];
-        widest = operand.spread > widest ? operand.spread : widest;
+        widest = operand.variation > widest ? operand.variation : widest;
         differs_by_row |= operand.differs_by_row;
     }
     weft_lanes result = with_stride(0);
@@ -75,7 +75,7 @@ static weft_lanes classify_op(const classifier *c, const weft_inst *inst) {
         weft_lanes b = c->lanes[inst->operands[inst->operand_count - 1]->id];
         if (inst->op == WEFT_OP_SELECT) {
             weft_lanes arms = join(c->lanes[inst->operands[1]->id], b);
-            result = a.spread == WEFT_UNIFORM ? arms : mixed(arms);
+            result = a.variation == WEFT_UNIFORM ? arms : mixed(arms);
         } else {
             result =
                 widest == WEFT_LINEAR && weft_is_integer(inst->type) ? step_through(c, inst, a, b) : varying;
@@ -92,9 +92,9 @@ static weft_lanes classify_value(const classifier *c, const weft_inst *inst) {
         return thread;
     }
     if (inst->op == WEFT_OP_GET && !inst->detail.local->table)
-        return (weft_lanes){.spread = WEFT_VARYING, .differs_by_row = c->has_rows};
+        return (weft_lanes){.variation = WEFT_VARYING, .differs_by_row = c->has_rows};
     if (inst->op == WEFT_OP_RELOAD)
-        return (weft_lanes){.spread =
+        return (weft_lanes){.variation =
                                 inst->detail.precomputed->axes & WEFT_ALONG_X ? WEFT_VARYING : WEFT_UNIFORM,
                             .differs_by_row = c->has_rows && inst->detail.precomputed->axes & WEFT_ALONG_Y};
     if (!weft_is(inst, WEFT_MERGES))
@@ -124,20 +124,21 @@ static void classify_exit(classifier *c, const weft_inst *exit) {
         return;
     set_flag(c, &c->lanes[target->id].is_divergent);
     for (const weft_inst *at = weft_parent(exit); at != target; at = weft_parent(at))
-        set_flag(c, &c->lanes[at->id].is_leaky);
+        set_flag(c, &c->lanes[at->id].has_partial_exit);
 }
 
 static void classify(classifier *c, const weft_inst *inst) {
     weft_lanes *known = &c->lanes[inst->id];
     if (inst->op == WEFT_OP_IF) {
         weft_lanes condition = c->lanes[inst->operands[0]->id];
-        if (condition.spread != WEFT_UNIFORM || condition.differs_by_row)
+        if (condition.variation != WEFT_UNIFORM || condition.differs_by_row)
             set_flag(c, &known->is_divergent);
     } else if (inst->op == WEFT_OP_EXIT) {
         classify_exit(c, inst);
     } else if (inst->type != WEFT_VOID) {
         weft_lanes joined = join(*known, classify_value(c, inst));
-        c->has_changed |= joined.spread != known->spread || joined.differs_by_row != known->differs_by_row;
+        c->has_changed |=
+            joined.variation != known->variation || joined.differs_by_row != known->differs_by_row;
         *known = joined;
     }
 }
@@ -173,9 +174,9 @@ bool weft_load_stride(const weft_func *fn, const weft_lanes *lanes, const weft_i
     *stride = 0;
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
         weft_lanes index = lanes[load->operands[1 + axis]->id];
-        if (index.spread == WEFT_UNIFORM)
+        if (index.variation == WEFT_UNIFORM)
             continue;
-        if (index.spread == WEFT_VARYING || (axis > 0 && !weft_range_is_single(strides[axis - 1].range)))
+        if (index.variation == WEFT_VARYING || (axis > 0 && !weft_range_is_single(strides[axis - 1].range)))
             return false;
         *stride += index.stride * (axis == 0 ? array->components : (int64_t)strides[axis - 1].range.low);
     }

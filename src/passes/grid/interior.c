@@ -241,5 +241,5 @@ weft_func *weft_make_interior(weft_job *job, const weft_func *fn, weft_assumptio
     a.middle = weft_middle_box(&a.params[fn->interface->grid_param]);
     weft_func *interior = weft_rewrite(job, fn, &a.r, &hooks);
     *assumptions = (weft_assumptions){a.terms, a.orders.items, a.term_count, a.orders.count};
-    return a.orders.count ? weft_tidy(job, interior) : NULL;
+    return a.orders.count ? weft_reoptimize(job, interior) : NULL;
 }

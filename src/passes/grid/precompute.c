@@ -41,7 +41,7 @@ static bool is_shared(const splitter *s, const weft_inst *inst) {
 /* Returns the extra cost of a read that each trip of a long loop takes to another row. The processor does not
  * prefetch across such strides, and they can put every row in the same set of a cache. */
 static uint32_t stride_cost(const splitter *s, const weft_inst *inst) {
-    bool is_panel = inst->op == WEFT_OP_LOAD && s->lanes[inst->id].spread == WEFT_VARYING &&
+    bool is_panel = inst->op == WEFT_OP_LOAD && s->lanes[inst->id].variation == WEFT_VARYING &&
                     weft_most_runs(s->ranges, inst) >= MIN_PANEL_ROWS;
     int64_t stride = 0;
     bool is_in_order = is_panel && weft_load_stride(s->fn, s->lanes, inst, &stride) &&
@@ -141,7 +141,7 @@ static void take_precompute_merges(weft_rewriter *r, const weft_inst *old, const
 /* The outcome of trying one kind of precomputation: the main stage, and the values that it still reloads once
  * its dead code is gone. */
 typedef struct attempt {
-    const weft_func *rest;
+    const weft_func *main;
     weft_precomputed **precomputed;
     weft_axes allowed, axes;
     double saving; /* the cost saved in a launch like the one that is being compiled */
@@ -160,15 +160,15 @@ static attempt try_precomputing(splitter *s, weft_axes allowed, double cell_cost
     s->allowed = allowed;
     if (!find_candidates(s))
         return (attempt){0};
-    attempt made = {.rest = weft_prune(s->job, weft_rewrite(s->job, s->fn, &s->r, &hooks)),
+    attempt made = {.main = weft_prune(s->job, weft_rewrite(s->job, s->fn, &s->r, &hooks)),
                     .precomputed = WEFT_NEW_ARRAY(s->job, weft_precomputed *, s->fn->insts.count),
                     .allowed = allowed};
-    double saving = cell_cost - weft_cell_cost(made.rest, weft_find_ranges(s->job, made.rest));
+    double saving = cell_cost - weft_cell_cost(made.main, weft_find_ranges(s->job, made.main));
     double entries = 0;
-    for (uint32_t id = 0; id < made.rest->insts.count; id++) {
-        if (made.rest->insts.items[id]->op != WEFT_OP_RELOAD)
+    for (uint32_t id = 0; id < made.main->insts.count; id++) {
+        if (made.main->insts.items[id]->op != WEFT_OP_RELOAD)
             continue;
-        const weft_precomputed *precomputed = made.rest->insts.items[id]->detail.precomputed;
+        const weft_precomputed *precomputed = made.main->insts.items[id]->detail.precomputed;
         made.precomputed[precomputed->origin] = s->precomputed[precomputed->origin];
         made.axes |= precomputed->axes;
         entries += precomputed->most_runs;
@@ -192,7 +192,7 @@ weft_precomputation weft_precompute(weft_job *job, const weft_func *fn, unsigned
     double cell_cost = weft_cell_cost(fn, s.ranges);
     double launch_cost = cell_cost * vectors_along(fn, WEFT_ALONG_ALL, lane_count);
     if (launch_cost <= MIN_SAVING)
-        return (weft_precomputation){.rest = fn};
+        return (weft_precomputation){.main = fn};
     if (cell_cost < MIN_COLUMN_COST || vectors_along(fn, WEFT_ALONG_Y, lane_count) < MIN_COLUMN_REUSE)
         kinds &= ~(unsigned)WEFT_ONCE_PER_COLUMN;
     s.lanes = weft_classify_lanes(job, fn, s.ranges, false);
@@ -204,9 +204,9 @@ weft_precomputation weft_precompute(weft_job *job, const weft_func *fn, unsigned
             kinds & 1U << i ? try_precomputing(&s, allowed[i], cell_cost, lane_count) : (attempt){0};
         best = made.saving > best.saving ? made : best;
     }
-    if (!best.rest)
-        return (weft_precomputation){.rest = fn};
+    if (!best.main)
+        return (weft_precomputation){.main = fn};
     s.allowed = best.allowed;
     s.precomputed = best.precomputed;
-    return (weft_precomputation){weft_prune(job, weft_rewrite(job, fn, &s.r, &hooks)), best.rest, best.axes};
+    return (weft_precomputation){weft_prune(job, weft_rewrite(job, fn, &s.r, &hooks)), best.main, best.axes};
 }

@@ -18,10 +18,10 @@
 enum { WEFT_ONCE_PER_PLANE = 1, WEFT_ONCE_PER_ROW = 2, WEFT_ONCE_PER_COLUMN = 4 };
 
 typedef struct weft_precomputation {
-    /* the precompute stage, or NULL if none is worth having; `rest`, the main stage, is then the function
+    /* the precompute stage, or NULL if none is worth having; `main` is then the function
      * itself */
     const weft_func *precompute;
-    const weft_func *rest;
+    const weft_func *main;
     weft_axes axes; /* the axes that the buffer depends on */
 } weft_precomputation;
 

@@ -177,7 +177,7 @@ static const weft_func *on_grid(weft_job *job, weft_func *fn, weft_param width, 
     memcpy(interface->params, old->params, old->param_count * sizeof(weft_param));
     memcpy(interface->params + old->param_count, (weft_param[]){width, size_of(height), size_of(1)},
            WEFT_AXIS_COUNT * sizeof(weft_param));
-    return weft_tidy(job, fn);
+    return weft_reoptimize(job, fn);
 }
 
 static weft_param count_cells(const weft_param *grid) {

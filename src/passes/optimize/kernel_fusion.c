@@ -198,5 +198,5 @@ const weft_func *weft_fuse_kernels(weft_job *job, const weft_func *producer, con
         own->arrays[array].is_read_flat || !can_be_inlined(producer) || !saves_time(job, &s, consumer))
         return NULL;
     weft_func joined = join(job, &s, consumer);
-    return weft_tidy(job, weft_rewrite(job, &joined, &s.r, &hooks));
+    return weft_reoptimize(job, weft_rewrite(job, &joined, &s.r, &hooks));
 }

@@ -7,8 +7,8 @@
  *                                          repeat %i + 1, inside %x size ? %sum + (load a %x) : %sum
  *                                        }
  *                                        output %s */
+#include "ir/result_conversion.h"
 #include "ir/rewrite.h"
-#include "ir/storing.h"
 #include "passes/passes.h"
 
 typedef struct reducer {
@@ -142,7 +142,7 @@ static void accumulate_cell(weft_builder *b, const reducer *re, weft_inst **accu
         return;
     }
     for (uint32_t i = 0; i < count; i++)
-        accumulated[i] = weft_build_binary(b, weft_fold_op(fold), accumulated[i],
+        accumulated[i] = weft_build_binary(b, weft_combining_op(fold), accumulated[i],
                                            weft_build_convert(b, accumulated[i]->type, re->values[i]));
 }
 

@@ -165,14 +165,14 @@ static void compile(weft_job *job, void *context) {
     weft_request request = {.kernel = e->sources.items,
                             .functions = e->sources.items + 1,
                             .function_count = e->sources.count - 1,
-                            .settle = weft_settle_variables};
+                            .build_ssa = weft_build_ssa};
     describe_sample(job, e, &request);
     close_gaps(e->call, request.interface);
     generalize_inputs(e, request.interface);
     request.interface->has_wide_data = false;
     weft_func *fn = weft_lower(job, &request, &(weft_notices){0});
     bool makes_wide_data = e->precision == WEFT_PRECISION_AUTOMATIC && request.interface->has_wide_data;
-    fn = weft_fix_meaning(job, fn, makes_wide_data ? WEFT_PRECISION_DOUBLE : e->precision, false);
+    fn = weft_run_semantic_passes(job, fn, makes_wide_data ? WEFT_PRECISION_DOUBLE : e->precision, false);
     widen_elements(e, request.interface);
     e->fn = weft_optimize(job, fn);
     e->text = weft_script_function(job, e->fn, WEFT_SCRIPT_MODULE_DEPTH);

@@ -52,7 +52,7 @@ static void make_ir(weft_job *job, void *context) {
                             .functions = spec->sources.items + 1,
                             .function_count = spec->sources.count - 1,
                             .runs_glsl = backend->runs_glsl,
-                            .settle = weft_settle_variables};
+                            .build_ssa = weft_build_ssa};
     if (spec->call->settings.collective.kind && !backend->accumulator)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0},
                       "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
@@ -68,7 +68,8 @@ static void make_ir(weft_job *job, void *context) {
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = spec->ranges[i];
     weft_func *fn = weft_lower(job, &request, &c->warnings);
-    fn = weft_fix_meaning(job, fn, choose_precision(job, spec, request.interface), spec->device->has_fma);
+    fn = weft_run_semantic_passes(job, fn, choose_precision(job, spec, request.interface),
+                                  spec->device->has_fma);
     c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : weft_detect_stalls(job, fn, 0);
     const char *soft_refusal = backend->soft_refusal ? backend->soft_refusal(c->fn) : NULL;
     if (soft_refusal && spec->has_fallback)

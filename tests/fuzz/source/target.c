@@ -164,17 +164,17 @@ static void compile(weft_job *job, void *context) {
                             .grid_rank = grid_rank(t),
                             .has_loop_limit = t->settings & HAS_LOOP_LIMIT,
                             .flags = t->settings & HAS_CPU_MODE_LOOPS ? WEFT_LIKE_CPU_MODE : 0,
-                            .settle = weft_settle_variables};
+                            .build_ssa = weft_build_ssa};
     request.arguments = arguments(t, t->bytes[1]);
     request.constants = constants(t);
     read_sources(t, &request);
 
     weft_notices warnings = {0};
     weft_func *fn = weft_lower(job, &request, &warnings);
-    weft_optimize(job,
-                  weft_fix_meaning(job, fn,
-                                   t->settings & IS_SINGLE ? WEFT_PRECISION_AUTOMATIC : WEFT_PRECISION_DOUBLE,
-                                   t->settings & HAS_FMA));
+    weft_optimize(job, weft_run_semantic_passes(job, fn,
+                                                t->settings & IS_SINGLE ? WEFT_PRECISION_AUTOMATIC
+                                                                        : WEFT_PRECISION_DOUBLE,
+                                                t->settings & HAS_FMA));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {

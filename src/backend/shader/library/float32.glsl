@@ -2,11 +2,7 @@
 // Any operand may be a constant, so nothing here may rest on what arithmetic or a choice does with a zero
 // that the compiler can see; zeros.c has the rules.
 
-// A function, because not every compiler takes a bit cast for a constant.
-float weft_infinity() {
-    return uintBitsToFloat(0x7f800000u);
-}
-
+// This is a function, because not every compiler takes a bit cast for a constant.
 float weft_nan() {
     return uintBitsToFloat(0x7fc00000u);
 }
@@ -25,19 +21,9 @@ bool weft_are_unordered_f32(float a, float b) {
     return max(floatBitsToInt(a) & 0x7fffffff, floatBitsToInt(b) & 0x7fffffff) > 0x7f800000;
 }
 
-// Negates `a` if `sign_source` is negative or -0.
-float weft_times_sign(float a, float sign_source) {
-    return uintBitsToFloat(floatBitsToUint(a) ^ floatBitsToUint(sign_source) & 0x80000000u);
-}
-
 // The size of `a` with the sign of `sign_source`, whichever sign arithmetic has given to a zero.
 float weft_copy_sign(float a, float sign_source) {
     return uintBitsToFloat(floatBitsToUint(a) & 0x7fffffffu | floatBitsToUint(sign_source) & 0x80000000u);
-}
-
-// Works on the bits, since a choice between a number and its negation may lose the sign of a zero.
-float weft_with_sign_f32(float magnitude, bool is_negative) {
-    return uintBitsToFloat(floatBitsToUint(magnitude) | uint(is_negative) << 31);
 }
 
 // For exponents from -126 to 127.

@@ -1,6 +1,6 @@
 /* Builds the conversion of a cell's value to the element type of the result. */
-#ifndef WEFT_IR_STORING_H
-#define WEFT_IR_STORING_H
+#ifndef WEFT_IR_RESULT_CONVERSION_H
+#define WEFT_IR_RESULT_CONVERSION_H
 
 #include "ir/builder.h"
 

@@ -1,5 +1,5 @@
 /* Builds the wrapping or the clamping by which a typed array of integers stores a number. */
-#include "ir/storing.h"
+#include "ir/result_conversion.h"
 
 /* Converts as a Uint8ClampedArray does: NaN gives 0, and a half goes to the even neighbour. */
 static weft_inst *clamp_to_byte(weft_builder *b, weft_inst *number) {
