@@ -53,8 +53,8 @@ expr weft_math_log2(expr x) {
 expr weft_math_log10(expr x) {
     weft_binary_form form = weft_math_split_binary(x);
     log_excess excess = find_excess(form.fraction);
-    expr natural = add(form.fraction, mul(excess.s, excess.factor));
-    expr tail = add_multiple(mul_by(natural, 0.434294482), form.exponent, 4.60503907e-6);
+    expr natural = mul_add(excess.s, excess.factor, form.fraction);
+    expr tail = add_multiple(mul_by(form.exponent, 4.60503907e-6), natural, 0.434294482);
     return nan_if_negative(x, add_multiple(tail, form.exponent, 0.301025390625));
 }
 
