@@ -1,4 +1,4 @@
-// Times one contender on one workload in a fresh Chromium.
+// Runs a timer in a fresh Chromium, through in-page.js, and forwards the worker's requests to it.
 'use strict';
 
 const { once } = require('node:events');
@@ -8,19 +8,17 @@ const path = require('node:path');
 const { buffer } = require('node:stream/consumers');
 const esbuild = require('esbuild');
 const { ISOLATION, launch } = require('../tests/browser/chromium');
-const { PEERS } = require('./contenders');
 
-/** @import { Contender } from './contenders' */
-/** @import { Report } from './timing' */
+/** @import { Setup } from './columns' */
+/** @import { Timer } from './timer' */
 
 /**
  * @param {string} workloadName
- * @param {NonNullable<Contender['page']>} way
- * @param {boolean} isRepeated
- * @returns {Promise<Report>}
+ * @param {Setup} setup
+ * @returns {Promise<Timer & { close: () => Promise<void> }>}
  */
-async function measureInPage(workloadName, way, isRepeated) {
-  // A result is too large to come back as JSON.
+async function startTimerInPage(workloadName, setup) {
+  // A result is too large to come back as JSON, so the page posts it to this server.
   let numbers = new Float32Array();
   const server = http.createServer(async (request, response) => {
     if (request.method === 'POST') numbers = new Float32Array(new Uint8Array(await buffer(request)).buffer);
@@ -35,13 +33,18 @@ async function measureInPage(workloadName, way, isRepeated) {
     }).outputFiles;
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     await page.addScriptTag({ content: text });
-    const scripts = [way.script, path.join(PEERS, 'brain.js', 'dist', 'index.js')];
+    const scripts = [path.join(setup.library, setup.script), path.join(setup.packages, 'brain.js', 'dist', 'index.js')];
     const [library, brain] = scripts.map(file => fs.readFileSync(file, 'utf8'));
-    const job = { workloadName, way, isRepeated, library, brain };
-    return { ...await page.evaluate(given => globalThis.bench.measureHere(given), job), numbers };
-  } finally {
+    return {
+      firstMs: await page.evaluate(job => globalThis.bench.start(job), { workloadName, setup, library, brain }),
+      takeTurn: () => page.evaluate(() => globalThis.bench.takeTurn()),
+      result: async () => ({ remark: await page.evaluate(() => globalThis.bench.postResult()), numbers }),
+      close: () => browser.close(),
+    };
+  } catch (error) {
     await browser.close();
+    throw error;
   }
 }
 
-module.exports = { measureInPage };
+module.exports = { startTimerInPage };

@@ -1,14 +1,14 @@
-// The page's side of browser.js. `library` and `brain` are the texts of scripts.
+// Runs in the page that browser.js opens. It evaluates a library's script there, and times a workload on it.
 'use strict';
 
-const { runnerOf } = require('./runner');
-const { measure } = require('./timing');
+const { runnerOf, trainerOf } = require('./runner');
+const { startTimer } = require('./timer');
 
 const evaluate = eval;
 
 /**
- * This is brain.js's build for Node, since that for browsers has a gpu.js of its own inside. Its layer networks take no
- * `mode`, so it is imposed from the library's side.
+ * Evaluates brain.js's build for Node, since its browser build bundles a gpu.js of its own. Its layer networks take no
+ * `mode`, so a subclass of GPU sets the mode.
  */
 function loadBrain(library, text, mode) {
   class GPU extends library {
@@ -21,15 +21,25 @@ function loadBrain(library, text, mode) {
   return exports;
 }
 
-async function measureHere({ workloadName, way, isRepeated, library, brain: brainText }) {
-  const { numbers, ...report } = await measure(workloadName, workload => {
+let timer;
+
+/** `library` and `brain` are the texts of scripts. Returns the time to the first result. */
+async function start({ workloadName, setup, library, brain }) {
+  timer = await startTimer(workloadName, workload => {
     evaluate(library);
-    if (!workload.train) return runnerOf(globalThis.GPU, workload, way);
-    const brain = loadBrain(globalThis.GPU, brainText, way.mode);
-    return { call: (...args) => workload.train(brain, ...args) };
-  }, isRepeated);
-  await fetch('/', { method: 'POST', body: new Blob([numbers]) });
-  return report;
+    if (workload.train) return trainerOf(workload.train, loadBrain(globalThis.GPU, brain, setup.mode));
+    return runnerOf(globalThis.GPU, workload, setup);
+  });
+  return timer.firstMs;
 }
 
-module.exports = { measureHere };
+const takeTurn = () => timer.takeTurn();
+
+/** Posts the latest result to the server, and returns the timer's remark. */
+async function postResult() {
+  const { numbers, remark } = await timer.result();
+  await fetch('/', { method: 'POST', body: new Blob([numbers]) });
+  return remark;
+}
+
+module.exports = { postResult, start, takeTurn };

@@ -6,7 +6,7 @@ const os = require('node:os');
 const path = require('node:path');
 
 /**
- * brain.js's layer networks take no `mode`, so it is imposed from the library's side.
+ * Returns a module that wraps the library. brain.js's layer networks take no `mode`, so a subclass of GPU sets it.
  * @param {string} library
  * @param {string} mode
  */
@@ -18,8 +18,8 @@ const libraryInMode = (library, mode) => `
   module.exports = { ...library, GPU };`;
 
 /**
- * Gives a new instance of brain.js, from a project whose `gpu.js` is a link to `library`, as npm makes for a `file:`
- * dependency. brain.js's one file is copied there, as Node would follow a link and find the gpu.js beside it.
+ * Returns a new instance of brain.js, from a project whose `gpu.js` is a link to `library`, as npm makes for a `file:`
+ * dependency. brain.js's one file is copied there, since Node would follow a link and find the gpu.js beside it.
  * @param {string} packages The node_modules folder that has brain.js.
  * @param {string} library The folder of a package with gpu.js's API.
  * @param {string} [mode]

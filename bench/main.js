@@ -1,30 +1,39 @@
-// The command line of the benchmark.
+// Reads the command line of bench/run, and prints the table that it asks for.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
+const { existsSync } = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { BROWSER_CONTENDERS, CONTENDERS } = require('./contenders');
-const { measureRow } = require('./row');
-const table = require('./table');
+const { printAgainst } = require('./against');
+const { printBesidePeers } = require('./beside-peers');
+const { BROWSER_COLUMNS, COLUMNS, PLAIN_RATIO, RATIOS } = require('./columns');
 const { WORKLOADS } = require('./workloads');
-const { FOLDS } = require('./workloads/folds');
+const { COLLECTIVES } = require('./workloads/collectives');
 
-// Weft's GL has no folds.
-const FOLD_COLUMNS = 'weft,cpu,webasm,headlessgl,js';
+// Weft's GL backend has no scatter, scan or compaction.
+const COLLECTIVE_COLUMNS = 'weft,cpu,webasm,headlessgl,js';
 
-const USAGE = `usage: bench/run [--folds | --browser] [--only WORKLOAD,...] [--columns COLUMN,...]
+/** @param {{ name: string }[]} items */
+const namesOf = items => items.map(({ name }) => name).join(', ');
+
+const USAGE = `usage: bench/run [--folds | --browser] [--against FOLDER] [--only WORKLOAD,...] [--columns COLUMN,...]
+                 [--seconds N]
 
 Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
-Workloads: ${WORKLOADS.map(({ name }) => name).join(', ')}
-With --folds: ${FOLDS.map(({ name }) => name).join(', ')}, by default in the columns ${FOLD_COLUMNS}
-Columns: ${CONTENDERS.map(({ name }) => name).join(', ')}
-With --browser, in headless Chromium: ${BROWSER_CONTENDERS.map(({ name }) => name).join(', ')}`;
+  --folds    time scatter, scan and compaction, by default in the columns ${COLLECTIVE_COLUMNS}
+  --browser  run in headless Chromium
+  --against  compare one of Weft's columns, by default the first, with that of another built checkout
+  --seconds  how long a row may repeat while its ratios settle
+Workloads: ${namesOf(WORKLOADS)}
+Workloads with --folds: ${namesOf(COLLECTIVES)}
+Columns: ${namesOf(COLUMNS)}
+Columns with --browser: ${namesOf(BROWSER_COLUMNS)}`;
 
 /**
  * @template {{ name: string }} Item
  * @param {Item[]} items
- * @param {string | undefined} list Names with commas between them, or undefined for all.
+ * @param {string | undefined} list The names to select, with commas between them, or undefined for all.
  */
 function select(items, list) {
   const names = list?.split(',');
@@ -33,49 +42,70 @@ function select(items, list) {
   return items.filter(({ name }) => names?.includes(name) ?? true);
 }
 
-/** @param {string[]} args */
-function readChoices(args) {
-  const { values } = parseArgs({
-    args,
-    options: {
-      folds: { type: 'boolean' }, browser: { type: 'boolean' }, only: { type: 'string' }, columns: { type: 'string' },
-    },
-  });
-  if (values.folds) {
-    return { workloads: select(FOLDS, values.only), contenders: select(CONTENDERS, values.columns ?? FOLD_COLUMNS) };
+/**
+ * Returns the other checkout's absolute path. Without its addon, Weft would fall back to JavaScript and still be timed.
+ * @param {string} folder
+ * @param {import('./columns').Column[]} columns
+ */
+function findCheckout(folder, [column, ...others]) {
+  if (others.length > 0 || !column.isWeft) throw new Error('--against takes one of Weft\'s columns');
+  const products = column.script ? [column.script] : ['build/weft.node', 'prebuilds'];
+  if (!products.some(product => existsSync(path.join(folder, product)))) {
+    throw new Error(`${folder} is not a built checkout of Weft; run \`make build\` there`);
   }
-  const contenders = select(values.browser ? BROWSER_CONTENDERS : CONTENDERS, values.columns);
-  return { workloads: select(WORKLOADS, values.only), contenders };
+  return path.resolve(folder);
 }
 
-/** Its output goes to stderr, so that stdout holds only the table. */
+/** @param {string[]} args */
+function readChoices(args) {
+  const flag = { type: 'boolean' }, text = { type: 'string' };
+  const options = { help: flag, folds: flag, browser: flag, against: text, only: text, columns: text, seconds: text };
+  const { values } = parseArgs({ args, options });
+  if (values.folds && values.browser) throw new Error('--folds and --browser cannot be combined');
+  const seconds = values.seconds === undefined ? undefined : Number(values.seconds);
+  if (!((seconds ?? 0) >= 0)) throw new Error(`'${values.seconds}' is not a number of seconds`);
+
+  const isAgainst = values.against !== undefined;
+  const allColumns = values.browser ? BROWSER_COLUMNS : COLUMNS;
+  const defaultColumns = isAgainst ? allColumns[0].name : values.folds && COLLECTIVE_COLUMNS;
+  const columns = select(allColumns, values.columns ?? defaultColumns);
+  const hasBothLists = isAgainst && columns[0].name === 'weft';
+  const workloads = values.folds ? COLLECTIVES : [...WORKLOADS, ...(hasBothLists ? COLLECTIVES : [])];
+  return {
+    args,
+    seconds,
+    columns,
+    wantsHelp: values.help,
+    workloads: select(workloads, values.only),
+    ratios: values.folds ? [...RATIOS, PLAIN_RATIO] : RATIOS,
+    against: isAgainst ? findCheckout(values.against, columns) : undefined,
+  };
+}
+
+/** Installs gpu.js and brain.js if they are missing. The output goes to stderr, so that stdout holds only the table. */
 function installPeers() {
   return spawnSync(path.join(__dirname, 'install-peers'), { stdio: ['inherit', 2, 2] }).status === 0;
 }
 
 /**
  * @param {string[]} args
- * @returns {number} The exit status.
+ * @returns {Promise<number>} The exit status.
  */
-function main(args) {
-  let workloads, contenders;
+async function main(args) {
+  let choices;
   try {
-    ({ workloads, contenders } = readChoices(args));
+    choices = readChoices(args);
   } catch (error) {
     console.error(`${/** @type {Error} */ (error).message}\n\n${USAGE}`);
     return 2;
   }
-  const needsPeers = contenders.some(({ isPeer }) => isPeer) || workloads.some(({ train }) => train);
+  if (choices.wantsHelp) {
+    console.log(USAGE);
+    return 0;
+  }
+  const needsPeers = choices.columns.some(({ isPeer }) => isPeer) || choices.workloads.some(({ train }) => train);
   if (needsPeers && !installPeers()) return 1;
-
-  console.log(table.heading(args, contenders));
-  const rows = workloads.map(workload => {
-    const row = measureRow(workload, contenders);
-    console.log(table.line(row));
-    return row;
-  });
-  console.log(table.summary(rows));
-  return rows.some(({ cells }) => cells.some(cell => cell.contender.isWeft && cell.fault)) ? 1 : 0;
+  return await (choices.against ? printAgainst : printBesidePeers)(choices) ? 0 : 1;
 }
 
 module.exports = { main };

@@ -1,8 +1,14 @@
 // Makes a workload's kernels with a library that has gpu.js's API, in Node or in a page.
 'use strict';
 
-/** @import { Runner } from './contenders' */
+/** @import { Setup } from './columns' */
 /** @import { Workload } from './workloads' */
+
+/**
+ * @typedef {object} Runner
+ * @property {(...args: any[]) => any} call Returns the result in the form that a caller wants, or a promise of it.
+ * @property {() => string | undefined} [remark] Returns what a reader should know about how the calls ran.
+ */
 
 /**
  * @param {any} gpu
@@ -20,7 +26,7 @@ function kernelCall(gpu, { kernel: source, settings: ownSettings, finish }, sett
 /**
  * @param {any} GPU
  * @param {Workload} workload
- * @param {{ mode?: string, isPeer?: boolean, settings?: { asyncMode?: boolean } }} way
+ * @param {Setup} setup
  * @returns {Runner}
  */
 function runnerOf(GPU, workload, { mode, isPeer, settings = {} }) {
@@ -34,4 +40,11 @@ function runnerOf(GPU, workload, { mode, isPeer, settings = {} }) {
   return isPeer ? { call, remark } : { call };
 }
 
-module.exports = { runnerOf };
+/**
+ * @param {NonNullable<Workload['train']>} train
+ * @param {unknown} brain
+ * @returns {Runner}
+ */
+const trainerOf = (train, brain) => ({ call: (...args) => train(brain, ...args) });
+
+module.exports = { runnerOf, trainerOf };

@@ -1,4 +1,4 @@
-# weft-bench. Node writes its jobs, and is not needed to run it.
+# Builds weft-bench and weft-bench-dot. Node writes their jobs at build time, and is not needed to run them.
 
 find_program(WEFT_NODE node REQUIRED)
 file(GLOB workloads CONFIGURE_DEPENDS ../workloads/*.js)
@@ -6,7 +6,7 @@ add_custom_command(OUTPUT jobs.c
     COMMAND ${WEFT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/write-jobs.js jobs.c
     DEPENDS write-jobs.js record.js ${workloads})
 
-# The jobs as Weft runs them, which the tests use too.
+# This library has the jobs and Weft's column, which the tests use too.
 set(job_sources process.c columns/weft.c)
 add_library(weft_bench_jobs STATIC ${job_sources} ${CMAKE_CURRENT_BINARY_DIR}/jobs.c)
 target_include_directories(weft_bench_jobs PUBLIC .)
@@ -24,19 +24,23 @@ target_include_directories(weft-bench PRIVATE ${PROJECT_SOURCE_DIR}/src) # for t
 target_compile_options(weft-bench PRIVATE -fopenmp)
 target_link_libraries(weft-bench PRIVATE weft_bench_jobs -fopenmp)
 
-add_executable(weft-bench-dot dot/main.c dot/read.c cores.c)
+add_executable(weft-bench-dot dot/main.c dot/read.c cores.c rounds.c statistics.c)
 set_target_properties(weft-bench-dot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_options(weft-bench-dot PRIVATE -fopenmp)
 target_link_libraries(weft-bench-dot PRIVATE weft_bench_jobs -fopenmp m)
 
-# Fusing multiplies and adds is GCC's default, which the rest of Weft turns off.
+# These flags let the C vectorise as freely as Weft does: it fuses multiplies and adds, sets no errno, raises no
+# floating-point traps, and uses the widest vectors. They stop short of -ffast-math, which approximates divisions.
 set(WEFT_BENCH_ARCH native CACHE STRING "The -march of the benchmark's C loops")
-set_source_files_properties(${loops} dot/read.c
-    PROPERTIES COMPILE_OPTIONS "-O3;-march=${WEFT_BENCH_ARCH};-ffp-contract=fast")
+set(loop_options -O3 -march=${WEFT_BENCH_ARCH} -ffp-contract=fast -fno-math-errno -fno-trapping-math)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    list(APPEND loop_options -mprefer-vector-width=512)
+endif()
+set_source_files_properties(${loops} dot/read.c PROPERTIES COMPILE_OPTIONS "${loop_options}")
 
 find_program(WEFT_ISPC ispc)
 if(WEFT_ISPC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    # One object for each instruction set, and one that chooses among them at run time.
+    # ISPC writes one object for each instruction set, and one that chooses among them at run time.
     set(objects ispc.o ispc_avx512skx.o ispc_avx2.o)
     add_custom_command(OUTPUT ${objects}
         COMMAND ${WEFT_ISPC} -O3 --pic --wno-perf --target=avx512skx-i32x16,avx2-i32x16

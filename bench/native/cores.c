@@ -1,3 +1,4 @@
+/* Reads and sets the CPU affinity of this process's threads. */
 #include "cores.h"
 #include "process.h"
 

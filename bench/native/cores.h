@@ -1,11 +1,11 @@
-/* The cores that this process may use. */
+/* Counts the cores that this process may use, and pins OpenMP's threads to them. */
 #ifndef BENCH_CORES_H
 #define BENCH_CORES_H
 
 int bench_core_count(void);
 
-/* Gives each a core of its own: two that share one spin away a time slice at every barrier. OMP_PROC_BIND
- * would do so as the program starts, and so confine Weft's threads too. */
+/* Pins each of OpenMP's threads to a core of its own, because two that share a core spin away a time slice at
+ * every barrier. OMP_PROC_BIND would pin the main thread at start-up, and so confine Weft's threads. */
 void bench_pin_openmp_threads(void);
 
 #endif

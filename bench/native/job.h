@@ -1,4 +1,5 @@
-/* A workload of bench/workloads/, as write-jobs.js records it: its kernels, and the calls to them. */
+/* Declares a job, which is a workload of bench/workloads/ as C data: its kernels, and the calls to them.
+ * write-jobs.js generates the jobs when the benchmark is built. */
 #ifndef BENCH_JOB_H
 #define BENCH_JOB_H
 
@@ -7,10 +8,11 @@
 
 typedef struct bench_shape {
     int rank;
-    size_t size[3]; /* x first, and 1 past the rank */
+    size_t size[3]; /* the sizes from x to z, which are 1 for axes beyond the rank */
 } bench_shape;
 
-/* An array is drawn afresh at random, with the traits of the workload's own. With no axes it is a number. */
+/* An array is filled with random numbers that have the range and the properties of the workload's own. An
+ * argument of rank 0 is the number `low`. */
 typedef struct bench_argument {
     bench_shape shape;
     double low, high;
@@ -32,27 +34,31 @@ typedef struct bench_kernel {
 
 typedef struct bench_operand {
     enum { BENCH_NUMBER, BENCH_ARGUMENT, BENCH_RESULT } kind;
-    size_t index; /* of the job's argument, or of an earlier step */
+    size_t index; /* the position of the job's argument, or of the earlier step */
     double number;
 } bench_operand;
 
+/* A step is one call of a kernel. */
 typedef struct bench_step {
     size_t kernel;
     size_t operand_count;
     const bench_operand *operands;
 } bench_step;
 
-/* Its result is its last step's. */
+/* A job's result is that of its last step. */
 typedef struct bench_job {
     const char *name, *title;
-    const char *functions; /* those that its kernels call, or NULL */
+    const char *functions; /* the source of the functions that its kernels call, or NULL */
     int result_components;
-    double tolerance, stray_share;
+    double tolerance;     /* the absolute error allowed in a number of the result */
+    double outlier_share; /* the share of the numbers that may exceed it */
+    double warm_up_ms;    /* how long a process calls before its turn */
     bool is_compute_bound;
-    bool is_aside; /* left out of the means */
-    bool is_large; /* only a GPU runs it, and its C loop gives only a sample of its cells */
-    bool is_plan;
-    bool ends_in_buffer;
+    bool has_cheaper_loops; /* whether its C does less work than its kernels, since it may write anywhere */
+    bool is_outside_means;  /* whether the geometric means leave it out */
+    bool is_large;          /* whether only a GPU runs it, so that its C loop computes only a sample */
+    bool is_plan;           /* whether its steps run as one weft_plan */
+    bool ends_in_buffer;    /* whether its result stays in a weft_buffer */
     size_t argument_count, kernel_count, step_count;
     const bench_argument *arguments;
     const bench_kernel *kernels;
@@ -66,7 +72,7 @@ static inline size_t bench_cell_count(bench_shape shape) {
     return shape.size[0] * shape.size[1] * shape.size[2];
 }
 
-/* 0 for a number. */
+/* Returns 0 for an argument that is a number. */
 static inline size_t bench_argument_bytes(const bench_job *job, size_t index) {
     return bench_cell_count(job->arguments[index].shape) * sizeof(float);
 }

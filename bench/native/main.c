@@ -1,4 +1,5 @@
-/* The command line of the native benchmark. */
+/* This is weft-bench, which times Weft beside native code. It reads the command line, chooses the rows and
+ * columns, and prints one table for the CPU and two for a GPU. */
 #include "cores.h"
 #include "process.h"
 #include "table.h"
@@ -17,21 +18,23 @@
 static const bench_column *const known_columns[] = {&bench_weft,   &bench_one_thread, &bench_c,
                                                     &bench_ispc,   &bench_openblas,   &bench_copy,
                                                     &bench_cuda_c, &bench_cublas,     &bench_card_copy};
-enum { KNOWN_COUNT = sizeof known_columns / sizeof *known_columns };
+enum { KNOWN_COUNT = sizeof known_columns / sizeof *known_columns, DEFAULT_SECONDS = 4 };
 
 typedef struct request {
-    const bool *is_chosen; /* for each job */
+    const bool *is_chosen; /* one flag for each job */
+    double seconds;
     const char *column_names;
     bool is_resident, is_untimed, is_gpu_only;
 } request;
 
-/* `word` is what was not understood, or NULL. */
+/* Prints the usage and exits. `word` is the argument that was not understood, or NULL. */
 static _Noreturn void refuse(const char *word) {
     if (word)
         fprintf(stderr, "'%s' is not one of the choices\n", word);
-    fputs("\nusage: weft-bench [--only WORKLOAD,...] [--untimed] [--gpu | --columns COLUMN,... "
-          "[--resident]]\n\n"
+    fputs("\nusage: weft-bench [--only WORKLOAD,...] [--seconds N | --untimed]\n"
+          "                  [--gpu | --columns COLUMN,... [--resident]]\n\n"
           "Prints Markdown tables of times. Fails if any column fails or gives a wrong result.\n"
+          "  --seconds   how long a row may repeat while its ratios settle\n"
           "  --untimed   only check the results\n"
           "  --gpu       only the GPU's tables, which otherwise follow the CPU's where there is a GPU\n"
           "  --resident  keep the arguments and the result on the device\nWorkloads: ",
@@ -89,9 +92,10 @@ static void add_column(bench_columns *columns, bench_column column) {
     columns->items[columns->count++] = column;
 }
 
-/* These two take names with commas between them. */
-static bench_columns choose_columns(const char *names, bool is_resident, bool is_untimed) {
-    bench_columns columns = {.is_resident = is_resident, .is_untimed = is_untimed};
+/* `names` is a list with commas, here and in choose_jobs. */
+static bench_columns choose_columns(const request *asked, const char *names, bool is_resident) {
+    bench_columns columns = {
+        .is_resident = is_resident, .is_untimed = asked->is_untimed, .seconds = asked->seconds};
     size_t bytes = strlen(names) + 1;
     for (char *rest = memcpy(bench_allocate(bytes), names, bytes); rest;)
         add_column(&columns, find_column(strsep(&rest, ",")));
@@ -107,7 +111,7 @@ static const bool *choose_jobs(char *names) {
 
 static bool has_fault(const bench_row *row) {
     for (size_t i = 0; i < BENCH_MOST_COLUMNS; i++)
-        if (row->cells[i].outcome == BENCH_FAILED || row->cells[i].outcome == BENCH_WRONG)
+        if (row->outcomes[i] == BENCH_FAILED || row->outcomes[i] == BENCH_WRONG)
             return true;
     return false;
 }
@@ -119,7 +123,7 @@ static bool has_gpu_column(const bench_columns *columns) {
     return false;
 }
 
-/* In the GPU's tables every result stays on the device, or none does. */
+/* A GPU's table keeps all results on the device or none, so it omits the job that ends in a buffer. */
 static bool has_row(const request *asked, const bench_columns *columns, size_t index) {
     const bench_job *job = &bench_jobs[index];
     return asked->is_chosen[index] && !(job->is_large && !has_gpu_column(columns)) &&
@@ -133,15 +137,12 @@ static void print_method(const request *asked, const bench_columns *columns) {
         printf("With transfers: the arguments and the result are in the host's memory.");
     else
         printf("Native code on %d cores, on arrays that are already allocated.", bench_core_count());
-    printf("%s Every result is checked against plain C.\n\n",
-           columns->is_untimed ? ""
-                               : " Each time is the best of its runs,\n"
-                                 "and each ratio is that time over the first column's.");
+    printf("%s\n\n", columns->is_untimed ? "" : " Each ratio is a column's time over the first column's.");
 }
 
-/* Each of these two returns whether all was right. */
+/* Returns whether every column ran and gave right results, as print_gpu_tables does too. */
 static bool print_table(const request *asked, const char *column_names, bool is_resident) {
-    bench_columns columns = choose_columns(column_names, is_resident, asked->is_untimed);
+    bench_columns columns = choose_columns(asked, column_names, is_resident);
     bench_row *rows = bench_allocate(bench_job_count * sizeof *rows);
     size_t row_count = 0;
     bool is_right = true;
@@ -170,24 +171,37 @@ static bool print_gpu_tables(request asked) {
     return print_table(&asked, TRANSFER_COLUMNS, false) && is_right;
 }
 
-static const char *name_first_choice(const void *unused) {
+/* Returns the name of the device that Weft picks when none is named. */
+static const char *default_device_name(const void *unused) {
     (void)unused;
     weft_device *device = NULL;
     unsetenv("WEFT_DEVICE");
     return weft_device_open(NULL, &device, NULL) == WEFT_OK ? weft_device_name(device) : "cpu";
 }
 
+static double read_seconds(const char *word) {
+    char *end = NULL;
+    double seconds = strtod(word, &end);
+    if (end == word || *end || !(seconds >= 0))
+        refuse(word);
+    return seconds;
+}
+
 static request read_request(int argc, char **argv) {
-    static const struct option options[] = {
-        {"only", required_argument, NULL, 'o'}, {"columns", required_argument, NULL, 'c'},
-        {"resident", no_argument, NULL, 'r'},   {"untimed", no_argument, NULL, 'u'},
-        {"gpu", no_argument, NULL, 'g'},        {0}};
-    request asked = {0};
+    static const struct option options[] = {{"only", required_argument, NULL, 'o'},
+                                            {"columns", required_argument, NULL, 'c'},
+                                            {"resident", no_argument, NULL, 'r'},
+                                            {"untimed", no_argument, NULL, 'u'},
+                                            {"gpu", no_argument, NULL, 'g'},
+                                            {"seconds", required_argument, NULL, 's'},
+                                            {0}};
+    request asked = {.seconds = DEFAULT_SECONDS};
     char *job_names = NULL;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         switch (option) {
         case 'o': job_names = optarg; break;
         case 'c': asked.column_names = optarg; break;
+        case 's': asked.seconds = read_seconds(optarg); break;
         case 'r': asked.is_resident = true; break;
         case 'u': asked.is_untimed = true; break;
         case 'g': asked.is_gpu_only = true; break;
@@ -208,7 +222,7 @@ static bool print_tables(const request *asked) {
     if (asked->column_names)
         return print_table(asked, asked->column_names, asked->is_resident);
     bool is_right = print_table(asked, CPU_COLUMNS, false);
-    if (strcmp(bench_ask_child(name_first_choice, NULL).text, "cpu") == 0)
+    if (strcmp(bench_ask_child(default_device_name, NULL).text, "cpu") == 0)
         return is_right;
     printf("\n");
     return print_gpu_tables(*asked) && is_right;

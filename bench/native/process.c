@@ -1,3 +1,4 @@
+/* Implements process.h with mmap, dlopen and fork. */
 #include "process.h"
 
 #include <dlfcn.h>
@@ -10,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Set in the child of bench_ask_child. */
+/* In a child of bench_ask_child, this points to the answer that the parent waits for. */
 static bench_answer *awaited;
 
 void bench_fail(const char *format, ...) {

@@ -1,10 +1,10 @@
-// Runs a workload on a stand-in for gpu.js, which notes its kernels and their calls.
+// Runs a workload on a stand-in for gpu.js, which records its kernels and their calls for write-jobs.js.
 'use strict';
 
 /** @import { Workload } from '../workloads' */
 
 /** @typedef {{ source: string, settings: Record<string, any> }} Kernel */
-/** @typedef {{ kernel: number, operands: unknown[] }} Step Stands for its own result in later steps. */
+/** @typedef {{ kernel: number, operands: unknown[] }} Step A call. Later steps have it as an operand. */
 /** @typedef {{ args: unknown[], kernels: Kernel[], steps: Step[], isPlan: boolean }} Recording */
 
 /**

@@ -1,5 +1,8 @@
+/* Makes a job's inputs, runs each turn of each column in a child process, and checks every result against
+ * that of the C loops. */
 #include "row.h"
 #include "process.h"
+#include "rounds.h"
 
 #include <errno.h>
 #include <math.h>
@@ -7,13 +10,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { TIME_LIMIT_SECONDS = 60, UNTIMED_LIMIT_SECONDS = 600, ENOUGH_RUNS = 3, ENOUGH_MS = 800 };
+enum { TIME_LIMIT_SECONDS = 60, UNTIMED_LIMIT_SECONDS = 600 };
 
-/* What a child hands to its parent. */
+/* A child leaves its time and its result here, in memory that it shares with its parent. */
 typedef struct report {
     double ms;
     float numbers[];
@@ -24,7 +27,7 @@ static int compare_floats(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static float *draw_array(const bench_argument *argument, uint32_t *random) {
+static float *random_array(const bench_argument *argument, uint32_t *random) {
     size_t count = bench_cell_count(argument->shape);
     float *array = bench_allocate(count * sizeof *array);
     double span = argument->high - argument->low + argument->is_whole;
@@ -46,7 +49,7 @@ static bench_trial open_trial(const bench_job *job) {
     uint32_t random = 1;
     for (size_t i = 0; i < job->argument_count; i++) {
         if (job->arguments[i].shape.rank > 0)
-            trial.call.arrays[i] = draw_array(&job->arguments[i], &random);
+            trial.call.arrays[i] = random_array(&job->arguments[i], &random);
         else
             trial.call.numbers[i] = job->arguments[i].low;
     }
@@ -59,31 +62,21 @@ static void close_trial(const bench_trial *trial) {
             bench_free(trial->call.arrays[i], bench_argument_bytes(trial->job, i));
 }
 
-static double now_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
-}
-
-static double best_ms(const bench_column *column, void *state) {
-    double start = now_ms(), best = INFINITY;
-    for (int runs = 0; runs < ENOUGH_RUNS || now_ms() - start < ENOUGH_MS; runs++) {
-        double before = now_ms();
-        column->run(state);
-        best = fmin(best, now_ms() - before);
-    }
-    return best;
-}
-
-static _Noreturn void be_child(const bench_column *column, bench_trial trial, bool is_timed, report *out) {
+static _Noreturn void run_and_exit(const bench_column *column, bench_trial trial, bool is_timed,
+                                   report *out) {
     alarm(is_timed ? TIME_LIMIT_SECONDS : UNTIMED_LIMIT_SECONDS);
     trial.device = column->device;
-    /* NaNs, so that a cell that is never written is wrong. */
-    trial.call.result = memset(bench_allocate(trial.result_bytes), 0xff, trial.result_bytes);
+    trial.call.result = bench_allocate(trial.result_bytes);
+    /* Weft's buffers have huge pages, so a peer that is compared with one gets them too. */
+    if (trial.job->ends_in_buffer)
+        madvise(trial.call.result, trial.result_bytes, MADV_HUGEPAGE);
+    /* The result starts as NaNs, so that a cell that is never written is wrong. */
+    memset(trial.call.result, 0xff, trial.result_bytes);
     void *state = column->prepare(&trial);
-    column->run(state);
+    /* This makes at least the first call, which compiles. */
+    bench_call_for(is_timed ? trial.job->warm_up_ms : 0, column->run, state);
     if (is_timed)
-        out->ms = best_ms(column, state);
+        out->ms = bench_call_for(BENCH_TURN_MS, column->run, state);
     if (column->finish)
         column->finish(state);
     memcpy(out->numbers, trial.call.result, trial.result_bytes);
@@ -93,7 +86,7 @@ static _Noreturn void be_child(const bench_column *column, bench_trial trial, bo
 static bool run_child(const bench_column *column, const bench_trial *trial, bool is_timed, report *out) {
     pid_t child = fork();
     if (child == 0)
-        be_child(column, *trial, is_timed, out);
+        run_and_exit(column, *trial, is_timed, out);
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) < 0)
         bench_fail("cannot run a process: %s", strerror(errno));
@@ -105,30 +98,43 @@ static bool run_child(const bench_column *column, const bench_trial *trial, bool
 
 static bool is_right(const bench_column *column, const bench_trial *trial, const float *actual,
                      const float *expected) {
-    size_t count = trial->result_bytes / sizeof(float), stray_count = 0, first = 0;
+    size_t count = trial->result_bytes / sizeof(float), outlier_count = 0, first = 0;
     for (size_t i = 0; i < count; i++) {
         bool is_outside_sample = trial->job->is_large && isnan(expected[i]);
         if (is_outside_sample ? isfinite(actual[i]) : fabsf(actual[i] - expected[i]) <= trial->job->tolerance)
             continue;
-        if (stray_count++ == 0)
+        if (outlier_count++ == 0)
             first = i;
     }
-    if (stray_count <= trial->job->stray_share * count)
+    if (outlier_count <= trial->job->outlier_share * count)
         return true;
     fprintf(stderr, "%s, %s: %zu of %zu numbers differ, first %.9g in place of %.9g\n", trial->job->name,
-            column->name, stray_count, count, actual[first], expected[first]);
+            column->name, outlier_count, count, actual[first], expected[first]);
     return false;
 }
 
-static bench_cell measure_cell(const bench_column *column, const bench_trial *trial, bool is_timed,
-                               const float *expected, report *out) {
-    if ((column->takes && !column->takes(trial->job)) || (trial->job->is_large && !column->is_gpu))
-        return (bench_cell){.outcome = BENCH_NONE};
-    if (!run_child(column, trial, is_timed, out))
-        return (bench_cell){.outcome = BENCH_FAILED};
-    if (!column->is_unchecked && !is_right(column, trial, out->numbers, expected))
-        return (bench_cell){.outcome = BENCH_WRONG};
-    return (bench_cell){is_timed ? BENCH_TIMED : BENCH_RIGHT, out->ms};
+typedef struct measurement {
+    const bench_columns *columns;
+    const bench_trial *trial;
+    const float *expected;
+    report *out;
+    bench_outcome *outcomes;
+} measurement;
+
+static bench_outcome try_column(const measurement *m, const bench_column *column) {
+    const bench_job *job = m->trial->job;
+    if ((column->takes && !column->takes(job)) || (job->is_large && !column->is_gpu))
+        return BENCH_NONE;
+    if (!run_child(column, m->trial, !m->columns->is_untimed, m->out))
+        return BENCH_FAILED;
+    return column->is_unchecked || is_right(column, m->trial, m->out->numbers, m->expected) ? BENCH_RIGHT
+                                                                                            : BENCH_WRONG;
+}
+
+static double take_turn(void *context, size_t column) {
+    const measurement *m = context;
+    m->outcomes[column] = try_column(m, &m->columns->items[column]);
+    return m->outcomes[column] == BENCH_RIGHT ? m->out->ms : NAN;
 }
 
 bench_row bench_measure_row(const bench_job *job, const bench_columns *columns) {
@@ -140,9 +146,13 @@ bench_row bench_measure_row(const bench_job *job, const bench_columns *columns) 
         bench_fail("the reference for %s failed", job->name);
 
     bench_row row = {.job = job};
-    for (size_t i = 0; i < columns->count; i++)
-        row.cells[i] =
-            measure_cell(&columns->items[i], &trial, !columns->is_untimed, reference->numbers, out);
+    measurement m = {columns, &trial, reference->numbers, out, row.outcomes};
+    if (columns->is_untimed) {
+        for (size_t i = 0; i < columns->count; i++)
+            row.outcomes[i] = try_column(&m, &columns->items[i]);
+    } else {
+        bench_run_rounds(row.times, columns->count, columns->seconds, take_turn, &m);
+    }
     bench_free(reference, report_bytes);
     bench_free(out, report_bytes);
     close_trial(&trial);

@@ -1,113 +1,129 @@
+/* Formats the rows of a table, and the geometric means and goals that follow it. */
 #include "table.h"
+#include "process.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { TITLE_WIDTH = 40, CELL_WIDTH = 16 };
+enum { TITLE_WIDTH = 40, FIRST_WIDTH = 14, CELL_WIDTH = 24 };
 
 static const char rule[] = "----------------------------------------";
 
-/* The width that pads UTF-8 text to so many characters, since printf counts bytes. */
+/* Returns the field width that pads UTF-8 text to `width` characters, since printf counts bytes. */
 static int padded(const char *text, int width) {
     for (; *text; text++)
         width += (*text & 0xc0) == 0x80;
     return width;
 }
 
-/* How many decimals give three digits. */
-static int decimals(double value) {
-    return value < 1 ? 3 : value < 10 ? 2 : value < 100 ? 1 : 0;
+static int column_width(size_t column) {
+    return column == 0 ? FIRST_WIDTH : CELL_WIDTH;
 }
 
-/* NaN if either side has no time. */
-static double ratio_of(const bench_row *row, size_t column) {
-    bool has_times = row->cells[0].outcome == BENCH_TIMED && row->cells[column].outcome == BENCH_TIMED;
-    return has_times && column > 0 ? row->cells[column].ms / row->cells[0].ms : NAN;
+/* Returns an estimate with no rounds for the first column, or if either column has no times. */
+static bench_estimate ratio_of(const bench_row *row, size_t column) {
+    return bench_estimate_ratio(&row->times[column], column > 0 ? &row->times[0] : &(bench_times){0});
 }
 
 void bench_print_heading(const bench_columns *columns) {
     printf("| %-*s |", TITLE_WIDTH, "Workload");
     for (size_t i = 0; i < columns->count; i++)
-        printf(" %*s |", CELL_WIDTH, columns->items[i].title);
+        printf(" %*s |", column_width(i), columns->items[i].title);
     printf("\n| %.*s |", TITLE_WIDTH, rule);
     for (size_t i = 0; i < columns->count; i++)
-        printf(" %.*s: |", CELL_WIDTH - 1, rule);
+        printf(" %.*s: |", column_width(i) - 1, rule);
     printf("\n");
 }
 
-static void print_cell(bench_cell cell, double ratio) {
+static void print_cell(const bench_row *row, size_t column) {
     static const char *const words[] = {
         [BENCH_NONE] = "", [BENCH_FAILED] = "failed", [BENCH_WRONG] = "wrong", [BENCH_RIGHT] = "right"};
-    char timing[64];
-    if (cell.outcome == BENCH_TIMED) {
-        double time = cell.ms < 1 ? cell.ms * 1000 : cell.ms;
-        int length =
-            snprintf(timing, sizeof timing, "%.*f %s", decimals(time), time, cell.ms < 1 ? "µs" : "ms");
-        if (!isnan(ratio))
-            snprintf(timing + length, sizeof timing - length, ", %.*f×", decimals(ratio), ratio);
-    }
-    const char *text = cell.outcome == BENCH_TIMED ? timing : words[cell.outcome];
-    printf(" %*s |", padded(text, CELL_WIDTH), text);
+    bench_estimate ms = bench_estimate_time(&row->times[column]), ratio = ratio_of(row, column);
+    char text[3 * sizeof(bench_text)];
+    snprintf(text, sizeof text, "%s%s%s",
+             ms.count ? bench_time_text(ms).characters : words[row->outcomes[column]],
+             ratio.count ? ", " : "", ratio.count ? bench_ratio_text(ratio).characters : "");
+    printf(" %*s |", padded(text, column_width(column)), text);
 }
 
 void bench_print_row(const bench_columns *columns, const bench_row *row) {
     printf("| %-*s |", padded(row->job->title, TITLE_WIDTH), row->job->title);
     for (size_t i = 0; i < columns->count; i++)
-        print_cell(row->cells[i], ratio_of(row, i));
+        print_cell(row, i);
     printf("\n");
 }
 
-static void print_shares(const bench_columns *columns, size_t column, const bench_row *rows,
-                         size_t row_count) {
-    for (size_t i = 0; i < row_count; i++) {
-        double ratio = ratio_of(&rows[i], column);
-        if (!isnan(ratio))
-            printf("- %s: %s has %.0f%% of the speed of %s.\n", rows[i].job->title, columns->items[0].title,
-                   100 * ratio, columns->items[column].title);
-    }
-}
+/* The geometric mean of a column's ratios, and the rows with the lowest and the highest. */
+typedef struct summary {
+    int count, unsettled_count;
+    bench_estimate mean; /* with the interval that it has if the errors of the rows are independent */
+    const bench_row *lowest, *highest;
+} summary;
 
-typedef struct spread {
-    double mean, lowest;
-    const char *worst;
-    int count;
-} spread;
-
-/* Of the rows of one job, or with NULL of all that count towards a mean. */
-static spread spread_of(size_t column, const char *job, const bench_row *rows, size_t row_count) {
-    spread s = {.lowest = INFINITY};
-    double log_sum = 0;
-    for (size_t i = 0; i < row_count; i++) {
-        double ratio = ratio_of(&rows[i], column);
-        if (isnan(ratio) || (job ? strcmp(rows[i].job->name, job) != 0 : rows[i].job->is_aside))
+/* Summarises the row of the named job or, if `job` is NULL, all rows that count towards the means. A ratio
+ * that has not settled counts by its median, since leaving it out would bias the mean. */
+static summary summarise(size_t column, const char *job, const bench_row *rows, size_t row_count) {
+    summary s = {0};
+    double log_sum = 0, square_sum = 0;
+    for (const bench_row *row = rows; row < rows + row_count; row++) {
+        bench_estimate ratio = ratio_of(row, column);
+        if (!ratio.count || (job ? strcmp(row->job->name, job) != 0 : row->job->is_outside_means))
             continue;
-        log_sum += log(ratio);
         s.count++;
-        if (ratio < s.lowest) {
-            s.lowest = ratio;
-            s.worst = rows[i].job->name;
-        }
+        s.mean.count = ratio.count > s.mean.count ? ratio.count : s.mean.count;
+        s.unsettled_count += !bench_is_settled(ratio);
+        log_sum += log(ratio.median);
+        square_sum += pow(log1p(bench_spread(ratio)), 2);
+        if (!s.lowest || ratio.median < ratio_of(s.lowest, column).median)
+            s.lowest = row;
+        if (!s.highest || ratio.median > ratio_of(s.highest, column).median)
+            s.highest = row;
     }
-    s.mean = exp(log_sum / s.count);
+    s.mean.median = exp(log_sum / s.count);
+    s.mean.low = exp((log_sum - sqrt(square_sum)) / s.count);
+    s.mean.high = exp((log_sum + sqrt(square_sum)) / s.count);
     return s;
 }
 
 static void print_mean(const bench_columns *columns, size_t column, const bench_row *rows, size_t row_count) {
-    spread s = spread_of(column, NULL, rows, row_count);
-    if (s.worst)
-        printf("- %s over %s, across %d of the workloads: geometric mean %.*f×, lowest %.*f× (%s).\n",
-               columns->items[column].title, columns->items[0].title, s.count, decimals(s.mean), s.mean,
-               decimals(s.lowest), s.lowest, s.worst);
+    summary s = summarise(column, NULL, rows, row_count);
+    if (s.count < 2)
+        return;
+    printf("- **%s** takes **%s** the time of %s, by geometric mean over %d rows",
+           columns->items[column].title, bench_ratio_text(s.mean).characters, columns->items[0].title,
+           s.count);
+    if (s.unsettled_count)
+        printf(", %d of them unsettled", s.unsettled_count);
+    printf(".\n  The lowest is %s, for %s, and the highest %s, for %s.\n",
+           bench_ratio_text(ratio_of(s.lowest, column)).characters, s.lowest->job->name,
+           bench_ratio_text(ratio_of(s.highest, column)).characters, s.highest->job->name);
+}
+
+/* Prints the mean of the C column again, without the rows in which the C does less work than the kernels. */
+static void print_equal_work_mean(size_t column, const bench_row *rows, size_t row_count) {
+    bench_row *equal = bench_allocate(bench_job_count * sizeof *equal);
+    size_t equal_count = 0;
+    for (size_t i = 0; i < row_count; i++)
+        if (!rows[i].job->has_cheaper_loops)
+            equal[equal_count++] = rows[i];
+    summary s = summarise(column, NULL, equal, equal_count);
+    if (s.count >= 2 && equal_count < row_count)
+        printf("  Over the %d rows in which it does as much work as the kernels, the mean is **%s**.\n",
+               s.count, bench_ratio_text(s.mean).characters);
+    bench_free(equal, bench_job_count * sizeof *equal);
 }
 
 void bench_print_summary(const bench_columns *columns, const bench_row *rows, size_t row_count) {
     printf("\n");
-    for (size_t i = 1; i < columns->count; i++)
-        (columns->items[i].is_ceiling ? print_shares : print_mean)(columns, i, rows, row_count);
+    for (size_t i = 1; i < columns->count; i++) {
+        print_mean(columns, i, rows, row_count);
+        if (strcmp(columns->items[i].name, bench_c.name) == 0)
+            print_equal_work_mean(i, rows, row_count);
+    }
 }
 
-/* 0, whose ratios are all NaN, if it is missing. */
+/* Returns 0 for a missing column, since the first column has no ratios. */
 static size_t position_of(const bench_columns *columns, const bench_column *wanted) {
     for (size_t i = 0; i < columns->count; i++)
         if (strcmp(columns->items[i].name, wanted->name) == 0)
@@ -127,11 +143,12 @@ void bench_print_goals(const bench_columns *columns, const bench_row *rows, size
     };
     bool is_on_card = columns->items[0].is_gpu && strcmp(columns->items[0].name, "weft:cuda") == 0;
     for (size_t i = 0; i < sizeof goals / sizeof *goals; i++) {
-        spread s = spread_of(position_of(columns, goals[i].column), goals[i].job, rows, row_count);
+        summary s = summarise(position_of(columns, goals[i].column), goals[i].job, rows, row_count);
         printf("Goal: %d%% %s. ", goals[i].percent, goals[i].title);
-        if (is_on_card && s.worst)
-            printf("%s: %.1f%%, over %d workload%s.\n", 100 * s.mean >= goals[i].percent ? "Met" : "Missed",
-                   100 * s.mean, s.count, s.count == 1 ? "" : "s");
+        if (is_on_card && s.count)
+            printf("%s: %.1f%%, over %d workload%s%s.\n",
+                   100 * s.mean.median >= goals[i].percent ? "Met" : "Missed", 100 * s.mean.median, s.count,
+                   s.count == 1 ? "" : "s", s.unsettled_count ? ", with unsettled ratios" : "");
         else
             printf("Not measured.\n");
     }

@@ -38,15 +38,15 @@ const LARGE_PRODUCT = {
 
 const quote = JSON.stringify;
 
-/** @param {Record<string, unknown>} fields Those that are undefined are left out. */
+/** @param {Record<string, unknown>} fields Fields that are undefined are left out. */
 function struct(fields) {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   return `{${given.map(([name, value]) => `.${name} = ${value}`).join(', ')}}`;
 }
 
 /**
- * The two fields that hold a list.
- * @param {string} name The list's, in the singular, and its type's after `bench_`.
+ * Returns the two fields that hold a list: its count and its items.
+ * @param {string} name The list's name in the singular, which is also its items' type after `bench_`.
  * @param {string[]} items
  */
 function list(name, items) {
@@ -54,7 +54,7 @@ function list(name, items) {
   return { [`${name}_count`]: items.length, [`${name}s`]: `(const bench_${name}[]){\n${items.join(',\n')}}` };
 }
 
-/** @param {number[]} sizes x first. */
+/** @param {number[]} sizes The sizes, from x to z. */
 const shape = sizes => struct({ rank: sizes.length, size: `{${[...sizes, 1, 1].slice(0, 3)}}` });
 
 /** @type {(array: any) => number[]} */
@@ -108,9 +108,11 @@ async function job(workload) {
     functions: quote(workload.functions?.join('\n')),
     result_components: workload.resultComponents ?? 1,
     tolerance: workload.tolerance,
-    stray_share: workload.strayShare,
+    outlier_share: workload.outlierShare,
+    warm_up_ms: workload.warmUpMs,
     is_compute_bound: workload.isComputeBound,
-    is_aside: !WORKLOADS.includes(workload),
+    has_cheaper_loops: workload.hasCheaperLoops,
+    is_outside_means: !WORKLOADS.includes(workload),
     is_large: workload === LARGE_PRODUCT,
     is_plan: recording.isPlan,
     ends_in_buffer: workload.settings?.pipeline,

@@ -1,4 +1,5 @@
-// A sorting network: in each pass a cell keeps the lesser or the greater of itself and one partner.
+// This workload sorts with a bitonic network. In each pass, a cell keeps the lesser or the greater of itself and one
+// partner.
 'use strict';
 
 const { randomArray } = require('./data');
@@ -27,7 +28,7 @@ module.exports = {
   name: 'bitonic-sort',
   title: 'Bitonic sort, 64 K numbers, 136 passes',
   makeArguments: () => [randomArray(COUNT)],
-  isChain: true,
+  hasCheaperLoops: true,
   program(gpu, settings) {
     const kernels = [0, 1].map(() => gpu.createKernel(compare, { ...settings, output: [COUNT], pipeline: true }));
     return async values => {

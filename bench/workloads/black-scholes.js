@@ -1,4 +1,4 @@
-// The prices of European call options: mostly logarithms and exponentials.
+// This workload prices European call options. Most of its time goes to logarithms and exponentials.
 'use strict';
 
 const { randomArray } = require('./data');
@@ -8,7 +8,7 @@ const { randomArray } = require('./data');
 const COUNT = 2 ** 21;
 
 /**
- * The normal distribution, by formula 26.2.17 of Abramowitz and Stegun.
+ * Returns the cumulative normal distribution, by formula 26.2.17 of Abramowitz and Stegun.
  * @param {number} d
  */
 function cumulativeNormal(d) {

@@ -1,7 +1,7 @@
-// A Gaussian blur in two passes, across and down, with indices clamped at the edges.
+// This workload is a Gaussian blur in two passes, across and down, with indices clamped at the edges.
 'use strict';
 
-const { randomArray, rows } = require('./data');
+const { padRow, randomArray, rows } = require('./data');
 
 /** @import { KernelThis, Workload } from '.' */
 
@@ -50,12 +50,10 @@ function gaussianWeights() {
  */
 function plain(image, weights) {
   const across = image.map(source => {
-    const row = new Float32Array(WIDTH);
+    const row = new Float32Array(WIDTH), padded = padRow(source, RADIUS);
     for (let x = 0; x < WIDTH; x++) {
       let sum = 0;
-      for (let i = -RADIUS; i <= RADIUS; i++) {
-        sum += source[Math.min(Math.max(x + i, 0), WIDTH - 1)] * weights[i + RADIUS];
-      }
+      for (let i = 0; i <= 2 * RADIUS; i++) sum += padded[x + i] * weights[i];
       row[x] = sum;
     }
     return row;
@@ -63,8 +61,8 @@ function plain(image, weights) {
   return rows(HEIGHT, y => {
     const row = new Float32Array(WIDTH);
     for (let i = -RADIUS; i <= RADIUS; i++) {
-      const source = across[Math.min(Math.max(y + i, 0), HEIGHT - 1)];
-      for (let x = 0; x < WIDTH; x++) row[x] += source[x] * weights[i + RADIUS];
+      const source = across[Math.min(Math.max(y + i, 0), HEIGHT - 1)], weight = weights[i + RADIUS];
+      for (let x = 0; x < WIDTH; x++) row[x] += source[x] * weight;
     }
     return row;
   });
@@ -76,7 +74,6 @@ module.exports = {
   title: 'Separable blur, 17 taps, 1920×1080',
   makeArguments: () => [rows(HEIGHT, () => randomArray(WIDTH)), gaussianWeights()],
   tolerance: 1e-5,
-  isChain: true,
   program(gpu, settings) {
     const across = gpu.createKernel(blurAcross, { ...SETTINGS, ...settings, pipeline: true });
     const down = gpu.createKernel(blurDown, { ...SETTINGS, ...settings });

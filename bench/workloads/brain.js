@@ -1,4 +1,4 @@
-// Training brain.js's networks: many calls to small kernels, each making and dropping textures.
+// These workloads train brain.js's networks. They make many calls to small kernels, and create and drop many textures.
 'use strict';
 
 const { randomArray, rows, seededRandom } = require('./data');
@@ -9,12 +9,12 @@ const { randomArray, rows, seededRandom } = require('./data');
 
 const XOR = [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]].map(([a, b, c]) => ({ input: [a, b], output: [c] }));
 
-// Every network does the same work on every library: the threshold is out of reach, and the interval is the one that
-// NeuralNetworkGPU has as a field.
+// Every network does the same work on every library. The error threshold is never reached, and all check the error
+// as often as NeuralNetworkGPU does by default.
 const OPTIONS = { errorThresh: 1e-30, errorCheckInterval: 100 };
 const XOR_OPTIONS = { iterations: 1200, learningRate: 0.9, momentum: 0.5 };
 
-/** Random 8×8 pictures, each with whether its left edge is brighter than its right. */
+/** Returns random 8×8 pictures, each labelled with whether its left edge is brighter than its right. */
 function makePictures() {
   return rows(8, () => {
     const input = randomArray(64);
@@ -31,7 +31,7 @@ function makePictures() {
  */
 function networkTrainer(className, hiddenSize, options) {
   return (brain, examples) => {
-    Math.random = seededRandom(); // for the first weights
+    Math.random = seededRandom(); // This fixes the initial weights.
     const network = new brain[className]({ hiddenLayers: [hiddenSize] });
     network.errorCheckInterval = OPTIONS.errorCheckInterval;
     return [Math.log(network.train(examples, { ...OPTIONS, ...options }).error)];
@@ -52,12 +52,12 @@ function feedForwardTrainer(hiddenSize, { iterations, learningRate }) {
       outputLayer: below => layer.target({ height: 1 }, below),
       praxisOpts: { learningRate },
     });
-    // It counts from 0, so the last error check takes one iteration more.
+    // FeedForward counts from 0, so the last error check takes one iteration more.
     return [Math.log(network.train(examples, { ...OPTIONS, iterations: iterations + 1 }).error)];
   };
 }
 
-// The result is the logarithm of the final error, so this is relative.
+// The result is the logarithm of the final error, so the tolerance is relative.
 const shared = { tolerance: 1e-3, isFirstCall: true };
 const onXor = { ...shared, makeArguments: () => [XOR], isOverhead: true };
 const onPictures = { ...shared, makeArguments: () => [makePictures()] };

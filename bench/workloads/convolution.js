@@ -1,7 +1,7 @@
-// A filter over an image, with indices clamped at the edges.
+// This workload convolves an image with a square filter, with indices clamped at the edges.
 'use strict';
 
-const { randomRows, rows } = require('./data');
+const { padRow, randomRows, rows } = require('./data');
 
 /** @import { Workload } from '.' */
 
@@ -27,18 +27,19 @@ module.exports = {
     }
     return sum;
   },
-  plain: (image, weights) => rows(SIZE, y => {
-    const row = new Float32Array(SIZE);
-    for (let x = 0; x < SIZE; x++) {
-      let sum = 0;
-      for (let j = -RADIUS; j <= RADIUS; j++) {
-        const source = image[Math.min(Math.max(y + j, 0), SIZE - 1)];
-        for (let i = -RADIUS; i <= RADIUS; i++) {
-          sum += source[Math.min(Math.max(x + i, 0), SIZE - 1)] * weights[j + RADIUS][i + RADIUS];
+  plain(image, weights) {
+    const padded = image.map(row => padRow(row, RADIUS));
+    return rows(SIZE, y => {
+      const row = new Float32Array(SIZE);
+      for (let j = 0; j <= 2 * RADIUS; j++) {
+        const from = padded[Math.min(Math.max(y + j - RADIUS, 0), SIZE - 1)];
+        const [w0, w1, w2, w3, w4, w5, w6] = weights[j];
+        for (let x = 0; x < SIZE; x++) {
+          row[x] += from[x] * w0 + from[x + 1] * w1 + from[x + 2] * w2 + from[x + 3] * w3 +
+            from[x + 4] * w4 + from[x + 5] * w5 + from[x + 6] * w6;
         }
       }
-      row[x] = sum;
-    }
-    return row;
-  }),
+      return row;
+    });
+  },
 };

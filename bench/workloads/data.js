@@ -1,7 +1,7 @@
-// Inputs that look random, and are the same in every process.
+// Makes the workloads' arrays. Their inputs look random, and are the same in every process.
 'use strict';
 
-/** A stand-in for Math.random, at the start of its stream. */
+/** Returns a replacement for Math.random that always yields the same sequence. */
 function seededRandom() {
   let state = 1;
   return () => {
@@ -33,11 +33,22 @@ function rows(height, makeRow) {
 }
 
 /**
- * A square of numbers from 0 to 1, each row an array of its own.
+ * Returns a square of numbers from 0 to 1, in which each row is an array of its own.
  * @param {number} size
  */
 function randomRows(size) {
   return rows(size, () => randomArray(size));
 }
 
-module.exports = { randomArray, randomRows, rows, seededRandom };
+/**
+ * Returns a copy of a row with its first and last cells repeated `margin` times, so that a filter needs no clamp.
+ * @param {Float32Array} row
+ * @param {number} margin
+ */
+function padRow(row, margin) {
+  const padded = new Float32Array(row.length + 2 * margin);
+  padded.set(row, margin);
+  return padded.fill(row[0], 0, margin).fill(row[row.length - 1], -margin);
+}
+
+module.exports = { padRow, randomArray, randomRows, rows, seededRandom };

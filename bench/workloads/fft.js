@@ -1,4 +1,4 @@
-// The spectrum of a signal, by Stockham's radix-2 passes over a texture of complex numbers.
+// This workload finds the spectrum of a signal, by Stockham's radix-2 passes over a texture of complex numbers.
 'use strict';
 
 const { randomArray } = require('./data');
@@ -46,10 +46,14 @@ function magnitude(points) {
 function plain(signal) {
   let real = signal.slice(), imaginary = new Float32Array(COUNT);
   let nextReal = new Float32Array(COUNT), nextImaginary = new Float32Array(COUNT);
+  const cosines = new Float64Array(HALF), sines = new Float64Array(HALF);
   for (let span = 1; span < COUNT; span *= 2) {
+    for (let offset = 0; offset < span; offset++) {
+      cosines[offset] = Math.cos(-Math.PI * offset / span);
+      sines[offset] = Math.sin(-Math.PI * offset / span);
+    }
     for (let from = 0; from < HALF; from++) {
-      const offset = from % span, to = 2 * from - offset;
-      const cosine = Math.cos(-Math.PI * offset / span), sine = Math.sin(-Math.PI * offset / span);
+      const offset = from & (span - 1), to = 2 * from - offset, cosine = cosines[offset], sine = sines[offset];
       const turnedReal = cosine * real[from + HALF] - sine * imaginary[from + HALF];
       const turnedImaginary = sine * real[from + HALF] + cosine * imaginary[from + HALF];
       nextReal[to] = real[from] + turnedReal;
@@ -68,7 +72,7 @@ module.exports = {
   title: 'FFT, 256 K points, 18 passes',
   makeArguments: () => [randomArray(COUNT, -1, 1)],
   tolerance: 1e-4,
-  isChain: true,
+  hasCheaperLoops: true,
   program(gpu, settings) {
     const [first, ...passes] = [toComplex, butterfly, butterfly].map(source =>
       gpu.createKernel(source, { ...SETTINGS, ...settings, pipeline: true }));

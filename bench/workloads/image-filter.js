@@ -1,4 +1,5 @@
-// Finding the edges in a colour image, in five stages: grey, blur across, blur down, Sobel, and a tone curve.
+// These workloads find the edges in a colour image in five stages: grey, blur across, blur down, Sobel, and a tone
+// curve. One passes textures between the stages, and the other makes them a pipeline.
 'use strict';
 
 const { randomRows, rows } = require('./data');
@@ -46,7 +47,8 @@ const STAGES = [
 ];
 
 /**
- * Each stage has a loop of its own: a callback for each pixel would be slower than what a programmer would write.
+ * Returns an image that `fill` writes a row at a time. A callback for each pixel would be slower than the loop that
+ * a programmer would write.
  * @param {(row: Float32Array, y: number) => void} fill
  */
 function makeImage(fill) {
@@ -60,7 +62,8 @@ function makeImage(fill) {
 /** @param {Float32Array[][]} planes */
 function plain([red, green, blue]) {
   const grey = makeImage((row, y) => {
-    for (let x = 0; x < SIZE; x++) row[x] = 0.299 * red[y][x] + 0.587 * green[y][x] + 0.114 * blue[y][x];
+    const reds = red[y], greens = green[y], blues = blue[y];
+    for (let x = 0; x < SIZE; x++) row[x] = 0.299 * reds[x] + 0.587 * greens[x] + 0.114 * blues[x];
   });
   const across = makeImage((row, y) => {
     const from = grey[y];
@@ -72,19 +75,14 @@ function plain([red, green, blue]) {
     const up = across[Math.max(y - 1, 0)], middle = across[y], down = across[Math.min(y + 1, LAST)];
     for (let x = 0; x < SIZE; x++) row[x] = 0.25 * (up[x] + 2 * middle[x] + down[x]);
   });
-  const edges = makeImage((row, y) => {
+  return makeImage((row, y) => {
     const up = blurred[Math.max(y - 1, 0)], middle = blurred[y], down = blurred[Math.min(y + 1, LAST)];
     for (let x = 0; x < SIZE; x++) {
       const left = Math.max(x - 1, 0), right = Math.min(x + 1, LAST);
       const falling = down[right] - up[left], rising = up[right] - down[left];
       const dx = falling + rising + 2 * (middle[right] - middle[left]);
       const dy = falling - rising + 2 * (down[x] - up[x]);
-      row[x] = Math.sqrt(dx * dx + dy * dy);
-    }
-  });
-  return makeImage((row, y) => {
-    for (let x = 0; x < SIZE; x++) {
-      const level = Math.min(2 * edges[y][x], 1);
+      const level = Math.min(2 * Math.sqrt(dx * dx + dy * dy), 1);
       row[x] = level * level * (3 - 2 * level);
     }
   });
@@ -97,7 +95,6 @@ const filterTextures = {
   ...shared,
   name: 'filter-textures',
   title: 'Five-stage filter, 1024², textures',
-  isChain: true,
   program(gpu, settings) {
     const kernels = STAGES.map((stage, index) =>
       gpu.createKernel(stage, { ...SETTINGS, ...settings, pipeline: index < STAGES.length - 1 }));

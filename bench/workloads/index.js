@@ -1,35 +1,36 @@
-// The rows of the table.
+// Lists the workloads, which are the rows of the main table, and defines what a workload consists of.
 'use strict';
 
 /** @typedef {{ x: number, y: number, z: number }} Point */
 /** @typedef {{ thread: Point, output: Point, constants: Record<string, any> }} KernelThis */
 
 /**
- * The same for every library. It has one of `kernel`, `program` and `train`.
+ * A task that every library runs in the same way. It has exactly one of `kernel`, `program` and `train`.
  * @typedef {object} Workload
  * @property {string} name
  * @property {string} title
- * @property {() => unknown[]} makeArguments The same values in every process.
+ * @property {() => unknown[]} makeArguments Returns the same values in every process.
  * @property {(this: KernelThis, ...args: any[]) => number | number[]} [kernel]
- * @property {Function[]} [functions] Those that the kernel calls.
+ * @property {Function[]} [functions] The functions that the kernel calls.
  * @property {Record<string, unknown>} [settings]
- * @property {(result: any) => unknown} [finish] What the caller must still do to a kernel's result.
+ * @property {(result: any) => unknown} [finish] Converts a kernel's result, as a part of the timed call.
  * @property {(gpu: any, settings: object) => (...args: any[]) => Promise<unknown>} [program] Makes several kernels, and
- *   gives what runs them. `settings` are for the kernels that it calls itself.
- * @property {Workload['program']} [peerProgram] For gpu.js, where it lacks what Weft's form uses.
- * @property {(...args: any[]) => unknown} [plain] The same job as a JavaScript loop, into a fresh result.
- * @property {(brain: any, ...args: any[]) => unknown} [train] A job for brain.js.
- * @property {(brain: any, ...args: any[]) => unknown} [trainPlainly] The same job on a network that has no kernels.
+ *   returns a function that runs them. `settings` are for the kernels that it calls outside a pipeline.
+ * @property {Workload['program']} [peerProgram] The program for gpu.js, where it lacks a feature that Weft's uses.
+ * @property {(...args: any[]) => unknown} [plain] Does the same task in JavaScript loops, and returns a new result.
+ * @property {(brain: any, ...args: any[]) => unknown} [train] Trains a network of brain.js.
+ * @property {(brain: any, ...args: any[]) => unknown} [trainPlainly] Trains the equivalent network that has no kernels.
  * @property {number} [tolerance] The absolute error allowed for float32 arithmetic.
- * @property {number} [strayShare] The share of cells that may miss the tolerance, where rounding is amplified.
- * @property {number} [callsPerSample] For calls that are too short to time singly.
- * @property {number} [longCallMs] A first call that takes longer is the only sample.
- * @property {number} [resultComponents] The numbers in a cell of the result, if more than one.
- * @property {boolean} [isComputeBound] Its time goes to arithmetic, so more threads should cut it.
- * @property {boolean} [isChain] Its program calls kernels one after another, each on the last one's texture.
- * @property {boolean} [isColdStart] Timed from before `require` to the first result.
- * @property {boolean} [isFirstCall] Timed on a process's first call, so with compiling but without `require`.
- * @property {boolean} [isOverhead] Measures a fixed cost, and so is left out of the mean.
+ * @property {number} [outlierShare] The share of cells that may miss the tolerance, where rounding is amplified.
+ * @property {number} [callsPerSample] The number of calls that are timed together, if one is too short for the clock.
+ * @property {number} [warmUpMs] How long every column calls before its first turn. Weft compiles a kernel whose
+ *   launches are tiny with a baseline tier, and optimises it only after it has run for a while.
+ * @property {number} [resultComponents] The number of components in a cell of the result, if more than one.
+ * @property {boolean} [isComputeBound] Whether its time goes to arithmetic, so that more threads should cut it.
+ * @property {boolean} [hasCheaperLoops] Whether a loop, which may write anywhere, does less work than its kernels.
+ * @property {boolean} [isColdStart] Whether it is timed from before `require` to the first result.
+ * @property {boolean} [isFirstCall] Whether it is timed on a process's first call, with compiling but not `require`.
+ * @property {boolean} [isOverhead] Whether it measures a fixed cost, and so is left out of the means beside gpu.js.
  */
 
 /** @type {Workload[]} */

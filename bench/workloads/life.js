@@ -1,4 +1,4 @@
-// One generation of Conway's Life, on a grid that wraps around.
+// This workload computes one generation of Conway's Life, on a grid that wraps around.
 'use strict';
 
 const { randomRows, rows } = require('./data');
@@ -27,14 +27,17 @@ module.exports = {
     return 0;
   },
   plain: cells => rows(SIZE, y => {
-    const row = new Float32Array(SIZE);
+    const up = cells[(y + SIZE - 1) % SIZE], row = cells[y], down = cells[(y + 1) % SIZE];
+    const next = new Float32Array(SIZE);
+    // These are the sums of three columns of the neighbourhood, which slide along the row.
+    let left = up[SIZE - 1] + row[SIZE - 1] + down[SIZE - 1], middle = up[0] + row[0] + down[0];
     for (let x = 0; x < SIZE; x++) {
-      let neighbours = -cells[y][x];
-      for (let j = -1; j <= 1; j++) {
-        for (let i = -1; i <= 1; i++) neighbours += cells[(y + j + SIZE) % SIZE][(x + i + SIZE) % SIZE];
-      }
-      row[x] = neighbours === 3 || (neighbours === 2 && cells[y][x] === 1) ? 1 : 0;
+      const ahead = x + 1 < SIZE ? x + 1 : 0, right = up[ahead] + row[ahead] + down[ahead];
+      // A cell lives if it has 3 neighbours, or has 2 and is alive. This test has no branch to mispredict.
+      next[x] = Number(((left + middle + right - row[x]) | row[x]) === 3);
+      left = middle;
+      middle = right;
     }
-    return row;
+    return next;
   }),
 };

@@ -1,4 +1,4 @@
-// Escape times of the Mandelbrot set: neighbouring cells leave the loop at different times.
+// This workload finds the escape times of the Mandelbrot set. Neighbouring cells leave its loop at different times.
 'use strict';
 
 const { rows } = require('./data');
@@ -33,7 +33,7 @@ module.exports = {
   makeArguments: () => [-2.25, -1.5, 3 / SIZE, 256],
   settings: { output: [SIZE, SIZE] },
   functions: [escapeTime],
-  strayShare: 0.005, // orbits near the set's edge are chaotic
+  outlierShare: 0.005, // Orbits near the set's edge are chaotic.
   kernel: function (left, bottom, step, limit) {
     return escapeTime(left + step * this.thread.x, bottom + step * this.thread.y, limit);
   },

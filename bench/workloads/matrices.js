@@ -1,9 +1,27 @@
-// Products of matrices and vectors.
+// These workloads multiply a matrix by a matrix, in two layouts, and by a vector.
 'use strict';
 
 const { randomArray, randomRows, rows } = require('./data');
 
 /** @import { Workload } from '.' */
+
+/**
+ * Multiplies square matrices whose size is a multiple of 4. The inner loop runs along four rows of `b` at once.
+ * @param {Float32Array[]} a
+ * @param {Float32Array[]} b
+ */
+function multiply(a, b) {
+  const size = a.length, sums = new Float64Array(size);
+  return a.map(row => {
+    sums.fill(0);
+    for (let i = 0; i < size; i += 4) {
+      const a0 = row[i], a1 = row[i + 1], a2 = row[i + 2], a3 = row[i + 3];
+      const b0 = b[i], b1 = b[i + 1], b2 = b[i + 2], b3 = b[i + 3];
+      for (let x = 0; x < size; x++) sums[x] += a0 * b0[x] + a1 * b1[x] + a2 * b2[x] + a3 * b3[x];
+    }
+    return new Float32Array(sums);
+  });
+}
 
 /** @type {Workload} */
 const product = {
@@ -18,15 +36,7 @@ const product = {
     for (let i = 0; i < 1024; i++) sum += a[this.thread.y][i] * b[i][this.thread.x];
     return sum;
   },
-  plain: (a, b) => rows(1024, y => {
-    const row = new Float32Array(1024);
-    for (let x = 0; x < 1024; x++) {
-      let sum = 0;
-      for (let i = 0; i < 1024; i++) sum += a[y][i] * b[i][x];
-      row[x] = sum;
-    }
-    return row;
-  }),
+  plain: multiply,
 };
 
 /** @type {Workload} */
@@ -42,17 +52,7 @@ const flatProduct = {
     for (let i = 0; i < size; i++) sum += a[this.thread.y * size + i] * b[i * size + this.thread.x];
     return sum;
   },
-  plain(a, b, size) {
-    const result = new Float32Array(size * size);
-    for (let y = 0; y < size; y++) {
-      for (let x = 0; x < size; x++) {
-        let sum = 0;
-        for (let i = 0; i < size; i++) sum += a[y * size + i] * b[i * size + x];
-        result[y * size + x] = sum;
-      }
-    }
-    return result;
-  },
+  plain: (a, b, size) => multiply(...[a, b].map(flat => rows(size, y => flat.subarray(y * size, (y + 1) * size)))),
 };
 
 /** @type {Workload} */

@@ -1,4 +1,4 @@
-// The acceleration of each body under the gravity of all the others.
+// This workload finds the acceleration of each body under the gravity of all the others.
 'use strict';
 
 const { randomArray, rows } = require('./data');
@@ -34,9 +34,10 @@ module.exports = {
     return [ax, ay, az];
   },
   plain: (x, y, z, mass) => rows(COUNT, body => {
+    const ownX = x[body], ownY = y[body], ownZ = z[body];
     let ax = 0, ay = 0, az = 0;
     for (let i = 0; i < COUNT; i++) {
-      const dx = x[i] - x[body], dy = y[i] - y[body], dz = z[i] - z[body];
+      const dx = x[i] - ownX, dy = y[i] - ownY, dz = z[i] - ownZ;
       const squared = dx * dx + dy * dy + dz * dz + SOFTENING;
       const pull = mass[i] / (squared * Math.sqrt(squared));
       ax += dx * pull;

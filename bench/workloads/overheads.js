@@ -1,4 +1,4 @@
-// The costs that do not grow with the work: starting, calling, and converting plain arrays.
+// These workloads measure the costs that do not grow with the work: starting, calling, and converting plain arrays.
 'use strict';
 
 const { randomArray, rows } = require('./data');
@@ -15,6 +15,7 @@ const smallCall = {
   title: 'One call, 64 cells',
   isOverhead: true,
   callsPerSample: 200,
+  warmUpMs: 400,
   makeArguments: () => [2.5, randomArray(64), randomArray(64)],
   settings: { output: [64] },
 };
@@ -28,6 +29,7 @@ const nestedArrays = {
   title: 'Diffusion, 16³, plain arrays in and out',
   isOverhead: true,
   callsPerSample: 20,
+  warmUpMs: 400,
   makeArguments: () => [rows(SIDE, () => rows(SIDE, () => Array.from(randomArray(SIDE))))],
   settings: { output: [SIDE, SIDE, SIDE], constants: { last: SIDE - 1 } },
   tolerance: 1e-6,

@@ -1,5 +1,6 @@
-// A ball and a ring over a floor, drawn by marching rays through a distance field, with vectors and helpers.
-// The helpers that have several callers call no other, or gpu.js would define them in an order that GL rejects.
+// This workload draws a ball and a ring over a floor by marching rays through a distance field. It uses vectors and
+// helper functions. A helper with several callers calls no other, or gpu.js would define them in an order that GL
+// rejects.
 'use strict';
 
 const { rows } = require('./data');
@@ -66,7 +67,7 @@ module.exports = {
   settings: { output: [SIZE, SIZE], constants: { size: SIZE } },
   functions: [dotProduct, unit, along, sceneDistance, surfaceNormal, brightness],
   tolerance: 0.002,
-  strayShare: 0.001, // a ray that grazes a surface may hit or miss
+  outlierShare: 0.001, // A ray that grazes a surface may hit or miss.
   kernel: function (eyeHeight) {
     return brightness(this.thread.x / this.constants.size - 0.5, this.thread.y / this.constants.size - 0.5, eyeHeight);
   },

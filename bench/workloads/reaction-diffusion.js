@@ -1,4 +1,4 @@
-// Gray and Scott's two chemicals, on a grid that wraps around. Each cell holds both.
+// This workload runs the Gray-Scott model of two chemicals, on a grid that wraps around. Each cell holds both.
 'use strict';
 
 const { randomRows, rows } = require('./data');
@@ -59,14 +59,16 @@ function plain(seeds) {
   for (let i = 0; i < STEPS; i++) {
     const u = us[i % 2], v = vs[i % 2], nextU = us[(i + 1) % 2], nextV = vs[(i + 1) % 2];
     for (let y = 0; y < SIZE; y++) {
-      const up = (y + SIZE - 1) % SIZE, down = (y + 1) % SIZE, rowU = u[y], rowV = v[y];
+      const up = (y + SIZE - 1) % SIZE, down = (y + 1) % SIZE;
+      const upU = u[up], rowU = u[y], downU = u[down], toU = nextU[y];
+      const upV = v[up], rowV = v[y], downV = v[down], toV = nextV[y];
       for (let x = 0; x < SIZE; x++) {
-        const left = (x + SIZE - 1) % SIZE, right = (x + 1) % SIZE;
-        const spreadU = rowU[left] + rowU[right] + u[up][x] + u[down][x] - 4 * rowU[x];
-        const spreadV = rowV[left] + rowV[right] + v[up][x] + v[down][x] - 4 * rowV[x];
-        const reaction = rowU[x] * rowV[x] * rowV[x];
-        nextU[y][x] = rowU[x] + 0.16 * spreadU - reaction + FEED * (1 - rowU[x]);
-        nextV[y][x] = rowV[x] + 0.08 * spreadV + reaction - (FEED + KILL) * rowV[x];
+        const left = (x - 1) & (SIZE - 1), right = (x + 1) & (SIZE - 1), ownU = rowU[x], ownV = rowV[x];
+        const spreadU = rowU[left] + rowU[right] + upU[x] + downU[x] - 4 * ownU;
+        const spreadV = rowV[left] + rowV[right] + upV[x] + downV[x] - 4 * ownV;
+        const reaction = ownU * ownV * ownV;
+        toU[x] = ownU + 0.16 * spreadU - reaction + FEED * (1 - ownU);
+        toV[x] = ownV + 0.08 * spreadV + reaction - (FEED + KILL) * ownV;
       }
     }
   }

@@ -1,4 +1,4 @@
-// The sum of an array, by a tree of kernels that each halve it.
+// This workload sums an array with a tree of kernels, each of which halves its length.
 'use strict';
 
 const { randomArray, rows } = require('./data');
@@ -22,7 +22,7 @@ module.exports = {
   title: 'Tree reduction, 4 M numbers, 22 levels',
   makeArguments: () => [randomArray(COUNT, -1, 1)],
   tolerance: 0.05,
-  isChain: true,
+  hasCheaperLoops: true,
   program(gpu, settings) {
     const kernels = rows(LEVELS, level =>
       gpu.createKernel(addPairs, { ...settings, output: [COUNT >> (level + 1)], pipeline: level < LEVELS - 1 }));

@@ -1,4 +1,4 @@
-// Cells that each look through a whole array: by scanning it, and by halving it.
+// In these workloads each cell searches a whole array: linearly for a histogram, and by halving for a sorted lookup.
 'use strict';
 
 const { randomArray } = require('./data');
@@ -6,7 +6,7 @@ const { randomArray } = require('./data');
 /** @import { Workload } from '.' */
 
 const BINS = 256;
-const SAMPLES = 60000; // Mesa's software renderer ends a loop after 65,535 trips
+const SAMPLES = 60000; // Mesa's software renderer ends a loop after 65,535 trips.
 const COUNT = 2 ** 20;
 
 /** @type {Workload} */
@@ -14,6 +14,7 @@ const histogram = {
   name: 'histogram',
   title: 'Histogram, 256 bins, 60,000 samples',
   isComputeBound: true,
+  hasCheaperLoops: true,
   makeArguments: () => [randomArray(SAMPLES)],
   settings: { output: [BINS], constants: { bins: BINS, count: SAMPLES } },
   kernel: function (samples) {
@@ -50,10 +51,11 @@ const binarySearch = {
   plain(sorted, keys) {
     const places = new Float32Array(COUNT);
     for (let i = 0; i < COUNT; i++) {
+      const key = keys[i];
       let low = 0, high = COUNT;
       while (low < high) {
         const middle = (low + high) >> 1;
-        if (sorted[middle] < keys[i]) low = middle + 1;
+        if (sorted[middle] < key) low = middle + 1;
         else high = middle;
       }
       places[i] = low;

@@ -1,4 +1,4 @@
-// Heat spreading over a plate whose edges are held: many sweeps, each reading the one before.
+// These workloads spread heat over a plate whose edges are held fixed, in many sweeps that each read the one before.
 'use strict';
 
 const { randomRows, rows } = require('./data');
@@ -41,7 +41,6 @@ const stencilTextures = {
   ...shared,
   name: 'stencil-textures',
   title: 'Stencil, 512², 256 sweeps, textures',
-  isChain: true,
   program(gpu, settings) {
     // Two kernels take turns, so that each reuses its texture.
     const kernels = [0, 1].map(() => gpu.createKernel(sweep, { ...SETTINGS, ...settings, pipeline: true }));

@@ -1,4 +1,4 @@
-// Workloads that do little but move memory.
+// These workloads, a transpose and saxpy, do little but move memory.
 'use strict';
 
 const { randomArray, randomRows, rows } = require('./data');
@@ -6,6 +6,7 @@ const { randomArray, randomRows, rows } = require('./data');
 /** @import { Workload } from '.' */
 
 const SIZE = 2048;
+const BAND = 16;
 const COUNT = 2 ** 24;
 
 /** @type {Workload} */
@@ -17,11 +18,17 @@ const transpose = {
   kernel: function (matrix) {
     return matrix[this.thread.x][this.thread.y];
   },
-  plain: matrix => rows(SIZE, y => {
-    const row = new Float32Array(SIZE);
-    for (let x = 0; x < SIZE; x++) row[x] = matrix[x][y];
-    return row;
-  }),
+  // It fills a band of rows at a time, so that it uses every cache line that it reads in full.
+  plain(matrix) {
+    const result = rows(SIZE, () => new Float32Array(SIZE));
+    for (let top = 0; top < SIZE; top += BAND) {
+      for (let x = 0; x < SIZE; x++) {
+        const source = matrix[x];
+        for (let y = top; y < top + BAND; y++) result[y][x] = source[y];
+      }
+    }
+    return result;
+  },
 };
 
 /** @type {Workload} */

@@ -1,4 +1,4 @@
-// How far a patch is from each place in an image, as a sum of squared differences.
+// This workload compares a patch with each place in an image, by the sum of their squared differences.
 'use strict';
 
 const { randomArray, randomRows, rows } = require('./data');

@@ -1,5 +1,5 @@
-// The edit distance between two strands of DNA. The cells of a diagonal of its table need only the two diagonals
-// before, so each diagonal is one small launch.
+// This workload finds the edit distance between two strands of DNA. Each diagonal of the table of distances depends
+// only on the two before it, so each is one small launch.
 'use strict';
 
 const { randomArray } = require('./data');
@@ -9,7 +9,8 @@ const { randomArray } = require('./data');
 const LENGTH = 1024;
 
 /**
- * Cell x is in row x of the table. Past the last column it keeps its value, so the result is that column.
+ * Computes one diagonal, whose cell x is in row x of the table. Past the last column a cell keeps its value, so the
+ * final result is that column.
  * @this {KernelThis}
  * @param {number[]} a
  * @param {number[]} b
@@ -32,6 +33,8 @@ const makeStrand = () => randomArray(LENGTH, 0, 4).map(Math.floor);
 module.exports = {
   name: 'wavefront',
   title: 'Edit distance, 1024², 2048 launches',
+  hasCheaperLoops: true,
+  warmUpMs: 400,
   makeArguments: () => [makeStrand(), makeStrand(), new Float32Array(LENGTH + 1)],
   program(gpu) {
     const kernel = gpu.createKernel(advance, { output: [LENGTH + 1], constants: { size: LENGTH } });

@@ -1,4 +1,4 @@
-/* The plain C loops, whose results all others are checked against. */
+/* This column runs the C of bench/native/loops/. All other columns' results are checked against its own. */
 #include "column.h"
 #include "cores.h"
 #include "process.h"

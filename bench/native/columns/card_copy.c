@@ -1,4 +1,5 @@
-/* The card's bandwidth: a copy within its memory that reads and writes as many bytes in all as saxpy does. */
+/* This column measures a CUDA card's memory bandwidth. It copies within the card's memory, and reads and
+ * writes as many bytes in all as saxpy does. */
 #include "cuda/card.h"
 #include "process.h"
 
@@ -47,7 +48,6 @@ static void finish(void *state) {
 const bench_column bench_card_copy = {
     .name = "card-copy",
     .title = "Copy on the card",
-    .is_ceiling = true,
     .is_unchecked = true,
     .probe = probe,
     .takes = takes,

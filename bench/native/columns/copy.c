@@ -1,5 +1,5 @@
-/* Memory bandwidth: a copy on all cores that reads and writes as many bytes in all as the job does, so that
- * their times compare as bytes a second. */
+/* This column measures memory bandwidth. It copies on all cores, and reads and writes as many bytes in all as
+ * the job does, so the two times can be compared. */
 #include "column.h"
 #include "cores.h"
 #include "process.h"
@@ -21,13 +21,13 @@ static void *prepare(bench_trial *trial) {
     size_t bytes = bench_traffic_bytes(trial) / 2;
     copy *c = bench_allocate(sizeof *c);
     *c = (copy){bench_allocate(bytes), bench_allocate(bytes), bytes, bench_core_count()};
-    madvise(c->to, bytes, MADV_HUGEPAGE); /* as a buffer of Weft's has */
-    memset(c->from, 1, bytes);            /* pages that were never written are all one page */
+    madvise(c->to, bytes, MADV_HUGEPAGE); /* Weft's buffers have huge pages too. */
+    memset(c->from, 1, bytes);            /* Unwritten pages would all map to one zero page. */
     bench_pin_openmp_threads();
     return c;
 }
 
-/* Each core has one long piece, as memcpy writes past the cache only in long ones. */
+/* Each core copies one long piece, because memcpy uses non-temporal stores only for long copies. */
 static void run(void *state) {
     const copy *c = state;
 #pragma omp parallel for
@@ -46,7 +46,6 @@ static void finish(void *state) {
 const bench_column bench_copy = {
     .name = "copy",
     .title = "Copy",
-    .is_ceiling = true,
     .is_unchecked = true,
     .takes = takes,
     .prepare = prepare,

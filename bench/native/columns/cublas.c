@@ -1,4 +1,4 @@
-/* cuBLAS's matrix product, in float32 throughout. */
+/* This column runs cuBLAS's matrix product, in float32 throughout. */
 #include "cuda/card.h"
 #include "process.h"
 
@@ -33,7 +33,7 @@ static const char *find_library(void) {
     bench_fail("it needs %s or %s", names[0], names[1]);
 }
 
-/* The default math mode has no tensor cores for float32, unless the environment asks for them. */
+/* The environment could make cuBLAS use tensor cores at a lower precision, so those settings are cleared. */
 static blas open_library(const bench_card *card) {
     setenv("NVIDIA_TF32_OVERRIDE", "0", true);
     unsetenv("CUBLAS_EMULATE_SINGLE_PRECISION");
@@ -57,7 +57,7 @@ static bool takes(const bench_job *job) {
     return strncmp(job->name, "matmul", strlen("matmul")) == 0;
 }
 
-/* cuBLAS reads columns where the arrays have rows, so the factors change places. */
+/* cuBLAS is column-major and the arrays are row-major, so the two factors are swapped. */
 static void launch(void *state) {
     const product *p = state;
     int n = bench_result_grid(p->base.trial->job).size[0];
@@ -76,7 +76,6 @@ static void *prepare(bench_trial *trial) {
 const bench_column bench_cublas = {
     .name = "cublas",
     .title = "cuBLAS",
-    .is_ceiling = true,
     .probe = probe,
     .takes = takes,
     .prepare = prepare,

@@ -1,4 +1,5 @@
-/* The kernels of cuda/, launched one after another as the workload calls them. */
+/* This column launches the CUDA C kernels of bench/native/cuda/, in the order in which the workload calls its
+ * own kernels. */
 #include "cuda/card.h"
 #include "cuda/kernels.h"
 #include "process.h"
@@ -8,7 +9,7 @@
 enum { MOST_SOURCES = 5, GRID_PARAMETERS = 3, MOST_PARAMETERS = GRID_PARAMETERS + BENCH_MOST_ARGUMENTS };
 enum { WARP_THREADS = 32, BLOCK_THREADS = 256 };
 
-/* A kernel for each different source of a job, in their order. */
+/* This names a CUDA C kernel for each distinct kernel source of a job, in the job's order. */
 static const struct {
     const char *job;
     const char *kernels[MOST_SOURCES];
@@ -57,7 +58,7 @@ typedef struct launch {
     parameter parameters[MOST_PARAMETERS];
     void *pointers[MOST_PARAMETERS];
     CUdeviceptr result;
-    size_t last_reader; /* a step */
+    size_t last_reader; /* the last step that reads the result */
     bool is_overwritten;
 } launch;
 
@@ -110,7 +111,8 @@ static void shape_blocks(launch *l, bench_shape grid, size_t multiprocessor_coun
         l->blocks[axis] = (grid.size[axis] + l->threads[axis] - 1) / l->threads[axis];
 }
 
-/* Steps take turns with their arrays, as a programmer would have them, which keeps those in the cache. */
+/* Returns the array for a step's result. It reuses one that no later step reads, as a programmer would, which
+ * keeps the arrays in the cache. */
 static CUdeviceptr place_result(program *p, size_t index) {
     const bench_job *job = p->base.trial->job;
     if (index == job->step_count - 1)
@@ -124,7 +126,8 @@ static CUdeviceptr place_result(program *p, size_t index) {
             return earlier->result;
         }
     }
-    return bench_card_allocate(p->base.card, cell_count * sizeof(float[4])); /* the widest cell */
+    return bench_card_allocate(p->base.card,
+                               cell_count * sizeof(float[4])); /* Any cell fits in four floats. */
 }
 
 static parameter pass(const program *p, bench_operand operand, char type) {

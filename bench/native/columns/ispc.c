@@ -1,4 +1,4 @@
-/* The kernels of loops/compute.ispc, shared among OpenMP's threads. */
+/* This column runs the ISPC kernels of loops/compute.ispc, and shares their grids among OpenMP's threads. */
 #include "column.h"
 #include "cores.h"
 #include "process.h"
@@ -9,7 +9,7 @@ enum { LANE_COUNT = 16, MOST_PIECES = 256 };
 
 typedef void kernel(const bench_call *call, int first, int end);
 
-/* Weak, and so NULL in a build without ISPC. */
+/* These symbols are weak, so they are NULL in a build without ISPC. */
 __attribute__((weak)) kernel bench_ispc_matmul, bench_ispc_matmul_flat, bench_ispc_convolution,
     bench_ispc_mandelbrot, bench_ispc_n_body, bench_ispc_black_scholes, bench_ispc_ray_marcher,
     bench_ispc_histogram, bench_ispc_template_matching;
@@ -57,7 +57,7 @@ static void run(void *state) {
     kernel *fill = find_kernel(trial->job);
     bench_shape grid = bench_result_grid(trial->job);
     int length = grid.size[grid.rank - 1];
-    int unit = grid.rank == 1 ? LANE_COUNT : 1;
+    int unit = grid.rank == 1 ? LANE_COUNT : ISPC_ROW_GROUP;
     int piece = (length + unit * MOST_PIECES - 1) / (unit * MOST_PIECES) * unit;
 #pragma omp parallel for schedule(dynamic)
     for (int first = 0; first < length; first += piece)

@@ -1,5 +1,5 @@
-/* Weft, through its C API. It makes the calls that the workload makes in JavaScript, each kernel into a
- * buffer of its own or all as one plan, and the last into the caller's array. */
+/* These columns run Weft through its C API, with the calls that the workload makes in JavaScript. Either each
+ * kernel writes to a buffer of its own, or all run as one plan. The last writes to the caller's array. */
 #include "columns/compile.h"
 #include "process.h"
 
@@ -40,7 +40,7 @@ static weft_value new_buffer(program *p, const weft_array *layout) {
     return weft_buffer_value(buffer);
 }
 
-/* It moves to the device in the first run, which is not timed, and stays there. */
+/* The buffer moves to the device in the first run, which is not timed, and stays there. */
 static weft_value copy_to_buffer(program *p, const weft_array *array) {
     weft_buffer *buffer = NULL;
     check(p, weft_buffer_create(p->device, array, &buffer, &p->error));
@@ -68,7 +68,7 @@ static weft_value operand_value(const program *p, bench_operand operand) {
     return p->plan ? weft_plan_input(operand.index) : p->arguments[operand.index];
 }
 
-/* `textures` has each kernel's buffer, once it has been called. */
+/* Sets up one step. `textures` holds each kernel's result buffer, which its first call allocates. */
 static void add_call(program *p, size_t index, weft_value *textures) {
     const bench_job *job = p->trial->job;
     const bench_step *step = &job->steps[index];

@@ -1,3 +1,4 @@
+/* Opens the first CUDA card through its driver, and moves a trial's arrays to it and back. */
 #include "cuda/card.h"
 #include "process.h"
 
@@ -23,7 +24,7 @@ const bench_card *bench_open_card(void) {
                CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
     BENCH_CALL(card, DevicePrimaryCtxRetain, &context, device);
     BENCH_CALL(card, CtxPushCurrent, context);
-    /* Without CU_STREAM_NON_BLOCKING it waits for the plain copies, and they for it. */
+    /* Without CU_STREAM_NON_BLOCKING, the stream and the synchronous copies wait for each other. */
     BENCH_CALL(card, StreamCreate, &card->stream, 0);
     return card;
 }
@@ -54,7 +55,8 @@ bench_card_trial bench_open_card_trial(const bench_trial *trial, void (*launch)(
     if (trial->is_resident)
         upload_arguments(&t);
     t.result = bench_card_allocate(t.card, trial->result_bytes);
-    BENCH_CALL(t.card, MemcpyHtoD, t.result, trial->call.result, trial->result_bytes); /* its NaNs */
+    /* The result on the card starts as NaNs, as the host's does. */
+    BENCH_CALL(t.card, MemcpyHtoD, t.result, trial->call.result, trial->result_bytes);
     return t;
 }
 

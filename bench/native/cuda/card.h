@@ -1,4 +1,5 @@
-/* The first CUDA card, for the columns that use it without Weft. Any failure ends the process. */
+/* Declares access to the first CUDA card, for the columns that use it without Weft. Any failure ends the
+ * process. */
 #ifndef BENCH_CUDA_CARD_H
 #define BENCH_CUDA_CARD_H
 
@@ -6,7 +7,7 @@
 #include "backend/cuda/types.h"
 #include "column.h"
 
-/* Weft's, and the copies that a CUDA program makes with cudaMemcpy. */
+/* This lists the driver functions that Weft uses, and the copies that stand behind cudaMemcpy. */
 #define BENCH_CUDA_FUNCTIONS(X)                             \
     WEFT_CUDA_FUNCTIONS(X)                                  \
     X(MemcpyHtoD, _v2, (CUdeviceptr, const void *, size_t)) \
@@ -26,11 +27,12 @@ typedef struct bench_card {
 #define BENCH_CALL(card, name, ...) bench_check_card(card, (card)->name(__VA_ARGS__), "cu" #name)
 void bench_check_card(const bench_card *card, CUresult result, const char *call);
 
-/* Its context is current from then on. */
+/* Opens the card, and makes its context current. */
 const bench_card *bench_open_card(void);
 CUdeviceptr bench_card_allocate(const bench_card *card, size_t bytes);
 
-/* A trial's arrays on the card, and what queues its work on the card's stream. It begins a column's state. */
+/* A trial's arrays on the card, and the function that queues its work on the card's stream. This is the first
+ * member of a column's state. */
 typedef struct bench_card_trial {
     const bench_card *card;
     const bench_trial *trial;
@@ -40,7 +42,7 @@ typedef struct bench_card_trial {
 
 bench_card_trial bench_open_card_trial(const bench_trial *trial, void (*launch)(void *state));
 
-/* A column's `takes`, `run` and `finish`. */
+/* These serve as a column's `takes`, `run` and `finish`. */
 bool bench_card_takes(const bench_job *job);
 void bench_card_run(void *state);
 void bench_card_finish(void *state);

@@ -1,11 +1,11 @@
-/* What the kernels in CUDA C share. Each is its workload's kernel, with the same parameters after the size of
- * the grid, and one thread for each cell. Sizes that the workload compiles in are compiled in here too. */
+/* Defines the macro with which the CUDA C kernels are written. Each is a translation of its workload's kernel,
+ * with one thread for each cell. It takes the result and the grid's size, and then the same parameters. */
 #include "../loops/call.h"
 
 typedef const float *__restrict__ floats;
 typedef const float2 *__restrict__ pairs;
 
-/* Is followed by the body of a function that gives the value of cell (x, y). */
+/* Defines a kernel. The body of a function that returns the value of cell (x, y) must follow it. */
 #define KERNEL(type, name, parameters, arguments)                                                        \
     static __device__ __forceinline__ type name##_cell(int x, int y, LIST parameters);                   \
     extern "C" __global__ void name(type *__restrict__ result, int width, int height, LIST parameters) { \

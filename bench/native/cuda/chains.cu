@@ -1,4 +1,4 @@
-/* The kernels that run one after another. */
+/* Implements in CUDA C the workloads that are chains of kernels. */
 #include "cell.cuh"
 
 enum { PLATE = 512 };

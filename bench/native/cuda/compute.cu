@@ -1,4 +1,4 @@
-/* The kernels that are bound by arithmetic. */
+/* Implements in CUDA C the single-kernel workloads whose time goes to arithmetic. */
 #include "cell.cuh"
 
 static __device__ __forceinline__ float product_cell(floats a, floats b, int size, int x, int y) {

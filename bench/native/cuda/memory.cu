@@ -1,4 +1,4 @@
-/* The single kernels that do little but read and write memory. */
+/* Implements in CUDA C the single-kernel workloads whose time goes to reading and writing memory. */
 #include "cell.cuh"
 
 enum { SIZE = 2048, KEY_COUNT = 1 << 20 };

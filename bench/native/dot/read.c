@@ -1,3 +1,4 @@
+/* Reads two arrays on all cores with vector loads, and combines their words so that no load is dropped. */
 #include "read.h"
 
 enum { LINE_WORDS = 16 };

@@ -1,4 +1,4 @@
-/* Read bandwidth: loops that do as little as can be with each byte of two arrays. */
+/* Declares the loop that measures read bandwidth, by doing as little as it can with each byte. */
 #ifndef BENCH_READ_H
 #define BENCH_READ_H
 
@@ -7,9 +7,9 @@
 
 enum { BENCH_MOST_STREAMS = 8 };
 
-/* The exclusive or of all their 32-bit words, on all cores. Each core follows `streams` parts of each array
- * at once, which some prefetchers need to reach full speed. The arrays start on a cache line, and `bytes` is
- * a multiple of `streams` lines. */
+/* Returns the exclusive or of all 32-bit words of both arrays. Each core follows `streams` parts of each
+ * array at once, which some prefetchers need to reach full speed. The arrays start on a cache line, and
+ * `bytes` is a multiple of `streams` lines. */
 uint32_t bench_read(const void *a, const void *b, size_t bytes, int streams);
 
 #endif

@@ -1,4 +1,5 @@
-// The kernels that are bound by arithmetic. Each fills the part of its grid from `first` to `end` along the last axis.
+// Implements in ISPC the workloads whose time goes to arithmetic. Each function fills the part of its grid from
+// `first` to `end` along the last axis.
 #include "call.h"
 
 #define KERNEL(name) \
@@ -6,42 +7,72 @@
 
 typedef const uniform float *uniform input;
 
-static inline void multiply(const uniform bench_call *uniform call, uniform int size, uniform int y) {
-    input a = call->arrays[0];
-    input b = call->arrays[1];
-    foreach (x = 0 ... size) {
-        float sum = 0;
-        for (uniform int i = 0; i < size; i++)
-            sum += a[y * size + i] * b[i * size + x];
-        call->result[y * size + x] = sum;
+#define DEPTH 4
+
+// The loops are in the same order as in compute.c, which gives the reasons.
+static inline void multiply(const uniform bench_call *uniform call, uniform int size, uniform int first,
+                            uniform int end) {
+    for (uniform int top = first; top < end; top += ISPC_ROW_GROUP) {
+        uniform float *uniform result = call->result + top * size;
+        foreach (cell = 0 ... ISPC_ROW_GROUP * size)
+            result[cell] = 0;
+        for (uniform int i = 0; i < size; i += DEPTH) {
+            input b = call->arrays[1] + i * size;
+            for (uniform int y = 0; y < ISPC_ROW_GROUP; y += 2) {
+                uniform float a[2][DEPTH];
+                for (uniform int k = 0; k < 2 * DEPTH; k++)
+                    a[k / DEPTH][k % DEPTH] = call->arrays[0][(top + y + k / DEPTH) * size + i + k % DEPTH];
+                uniform float *uniform upper = result + y * size;
+                uniform float *uniform lower = upper + size;
+                foreach (x = 0 ... size) {
+                    float upper_sum = upper[x], lower_sum = lower[x];
+                    for (uniform int k = 0; k < DEPTH; k++) {
+                        float factor = (b + k * size)[x];
+                        upper_sum += a[0][k] * factor;
+                        lower_sum += a[1][k] * factor;
+                    }
+                    upper[x] = upper_sum;
+                    lower[x] = lower_sum;
+                }
+            }
+        }
     }
 }
 
 KERNEL(matmul) {
-    for (uniform int y = first; y < end; y++)
-        multiply(call, MATMUL_SIZE, y);
+    multiply(call, MATMUL_SIZE, first, end);
 }
 
 KERNEL(matmul_flat) {
-    for (uniform int y = first; y < end; y++)
-        multiply(call, (uniform int)call->numbers[2], y);
+    multiply(call, (uniform int)call->numbers[2], first, end);
+}
+
+// Only the columns near the edges clamp, so the others use vector loads in place of gathers.
+static inline void convolve(const uniform bench_call *uniform call, uniform int y, uniform int left,
+                            uniform int right, uniform bool is_near_edge) {
+    const uniform int size = CONVOLUTION_SIZE, radius = CONVOLUTION_RADIUS;
+    const uniform int taps = 2 * radius + 1;
+    input weights = call->arrays[1];
+    foreach (x = left ... right) {
+        float sum = 0;
+        for (uniform int j = 0; j < taps; j++) {
+            input row = call->arrays[0] + clamp(y + j - radius, 0, size - 1) * size;
+            float row_sum = 0;
+            for (uniform int i = 0; i < taps; i++) {
+                int column = x + i - radius;
+                row_sum += row[is_near_edge ? clamp(column, 0, size - 1) : column] * weights[j * taps + i];
+            }
+            sum += row_sum;
+        }
+        call->result[y * size + x] = sum;
+    }
 }
 
 KERNEL(convolution) {
-    const uniform int size = CONVOLUTION_SIZE, radius = CONVOLUTION_RADIUS;
-    const uniform int taps = 2 * radius + 1;
-    input image = call->arrays[0];
-    input weights = call->arrays[1];
     for (uniform int y = first; y < end; y++) {
-        foreach (x = 0 ... size) {
-            float sum = 0;
-            for (uniform int j = 0; j < taps; j++) {
-                input row = image + clamp(y + j - radius, 0, size - 1) * size;
-                for (uniform int i = 0; i < taps; i++)
-                    sum += row[clamp(x + i - radius, 0, size - 1)] * weights[j * taps + i];
-            }
-            call->result[y * size + x] = sum;
-        }
+        convolve(call, y, 0, programCount, true);
+        convolve(call, y, programCount, CONVOLUTION_SIZE - programCount, false);
+        convolve(call, y, CONVOLUTION_SIZE - programCount, CONVOLUTION_SIZE, true);
     }
 }
 
@@ -51,7 +82,7 @@ static inline int escape_time(float real, float imaginary, uniform int limit) {
     for (; trips < limit; trips++) {
         if (x * x + y * y > 4)
             break;
-        // Nothing reads the point of a lane that has left.
+        // The update needs no mask, since nothing reads the point of a lane that has left the loop.
         unmasked {
             float next_x = x * x - y * y + real;
             y = 2 * x * y + imaginary;
@@ -167,10 +198,12 @@ KERNEL(template_matching) {
         foreach (x = 0 ... across) {
             float sum = 0;
             for (uniform int j = 0; j < side; j++) {
+                float row_sum = 0; // The rows' sums are independent, so their additions overlap.
                 for (uniform int i = 0; i < side; i++) {
                     float difference = image[(y + j) * PICTURE_WIDTH + x + i] - pattern[j * side + i];
-                    sum += difference * difference;
+                    row_sum += difference * difference;
                 }
+                sum += row_sum;
             }
             call->result[y * across + x] = sum;
         }

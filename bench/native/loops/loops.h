@@ -1,4 +1,5 @@
-/* The workloads in plain C: each kernel's own loops, inside a parallel loop over its grid. */
+/* Declares the C peer: each workload as a C programmer would write it with OpenMP, in portable C with no
+ * intrinsics. bench/README.md gives the rules, and the command that shows which loops GCC vectorises. */
 #ifndef BENCH_LOOPS_H
 #define BENCH_LOOPS_H
 
@@ -13,18 +14,5 @@ typedef struct bench_loop {
 
 /* Each list ends with a NULL job. */
 extern const bench_loop bench_compute_loops[], bench_memory_loops[], bench_chain_loops[];
-
-/* Unlike fminf and fmaxf, these are single instructions. */
-static inline float lesser(float a, float b) {
-    return a < b ? a : b;
-}
-
-static inline float greater(float a, float b) {
-    return a > b ? a : b;
-}
-
-static inline int clamp(int index, int last) {
-    return index < 0 ? 0 : index > last ? last : index;
-}
 
 #endif

@@ -1,4 +1,5 @@
-// Jobs that Weft has a feature for, and that gpu.js must do with gathers alone.
+// These are the workloads of `bench/run --folds`: a scatter, a scan and a compaction. Weft has a feature for each, and
+// gpu.js must build each from kernels that only gather.
 'use strict';
 
 const { randomArray, rows } = require('./data');
@@ -7,8 +8,8 @@ const { randomArray, rows } = require('./data');
 
 const COUNT = 2 ** 24;
 const BINS = 256;
-const CHUNK = 2 ** 15; // Mesa's software renderer ends a loop after 65,535 trips
-const LEVELS = 11; // of a tree of fours over COUNT, less its root
+const CHUNK = 2 ** 15; // Mesa's software renderer ends a loop after 65,535 trips.
+const LEVELS = 11; // A four-way tree over COUNT values has this many levels between its leaves and its root.
 
 /**
  * @this {KernelThis}
@@ -36,7 +37,8 @@ function scanFours(values, groupScan) {
 }
 
 /**
- * Up a tree and down again, which takes under three passes' worth of cells where a log-step scan takes 24.
+ * Returns a scan that sums up a tree and then distributes down it. It computes under three times COUNT cells, where
+ * a log-step scan would compute 24 times as many as COUNT.
  * @param {any} gpu
  * @param {object} settings
  * @param {boolean} pipeline Whether the result stays a texture.
@@ -57,12 +59,11 @@ const histogram = {
   name: 'scatter',
   title: 'Histogram, 256 bins, 16 M values',
   makeArguments: () => [randomArray(COUNT)],
-  longCallMs: 2500,
   settings: { output: [COUNT], constants: { bins: BINS }, scatter: { size: BINS } },
   kernel: function (values) {
     this.scatter(Math.floor(values[this.thread.x] * this.constants.bins), 1);
   },
-  // A histogram for each chunk, so that the chunk stays in the cache while every bin looks through it.
+  // Each chunk has a histogram of its own, so that the chunk stays in the cache while every bin reads it.
   peerProgram(gpu, settings) {
     const toBins = gpu.createKernel(function (values) {
       return Math.floor(values[this.thread.x] * this.constants.bins);
@@ -93,7 +94,6 @@ const scan = {
   title: 'Prefix sums, 16 M values',
   makeArguments: () => [randomArray(COUNT, -1, 1)],
   tolerance: 0.05,
-  isChain: true,
   program: gpu => values => gpu.scan(values),
   peerProgram: (gpu, settings) => treeScan(gpu, settings, false),
   plain(values) {
@@ -109,7 +109,6 @@ const compaction = {
   name: 'compact',
   title: 'Compaction, a random half of 16 M values',
   makeArguments: () => [randomArray(COUNT), new Uint8Array(randomArray(COUNT, 0, 2))],
-  isChain: true,
   program: gpu => (values, keep) => gpu.compact(values, keep),
   // Each cell of the result searches the prefix sums of the flags for its value's place.
   peerProgram(gpu, settings) {
@@ -132,7 +131,7 @@ const compaction = {
       return gather.setOutput([kept])(values, counts);
     };
   },
-  // With no branch to mispredict, and no pass to count.
+  // This loop has no branch to mispredict, and needs no first pass to count.
   plain(values, keep) {
     const kept = new Float32Array(COUNT);
     let length = 0;
@@ -144,6 +143,6 @@ const compaction = {
   },
 };
 
-const FOLDS = [histogram, scan, compaction];
+const COLLECTIVES = [histogram, scan, compaction];
 
-module.exports = { FOLDS };
+module.exports = { COLLECTIVES };
