@@ -39,7 +39,7 @@ demo: native
 playground: web
 	node examples/playground/serve.js
 
-# Weft beside gpu.js, then beside native code, and then its folds. A fault in one table does not hide the next.
+# Weft beside gpu.js, then beside native code, and then its scatters, scans and reductions. A fault in one table does not hide the next.
 bench: build-bench
 	status=0; for table in bench/run build/weft-bench $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
 

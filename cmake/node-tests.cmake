@@ -49,7 +49,7 @@ foreach(topic gl graphical maps pipeline textures)
 endforeach()
 
 # Those that move the most kinds of data again with CUDA, on the double of the driver.
-set_property(TEST api-js/cuda codegen/math/math APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
+set_property(TEST api-js/cuda codegen/math/math codegen/math/without-libdevice APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
 foreach(topic arguments collectives combine graphical maps pipeline pipeline-stages primitives textures typed-results)
     weft_add_node_test(api-js/${topic}-on-cuda-double api-js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
 endforeach()

@@ -4,7 +4,7 @@ find_library(WEFT_CMOCKA cmocka REQUIRED)
 find_library(WEFT_CJSON cjson REQUIRED)
 
 # These need no device, which spares them the slow link with LLVM.
-set(core_tests cores front ir)
+set(core_tests cores front ir lir)
 
 file(GLOB test_mains CONFIGURE_DEPENDS unit/*_test.c api-c/*_test.c)
 foreach(main IN LISTS test_mains)

@@ -10,6 +10,14 @@
  * ones still bring on a collection. */
 enum { HANDLE_BYTES = 1024 };
 
+void weft_addon_drop_warnings(weft_addon_state *state) {
+    while (state->warnings) {
+        weft_addon_warning *next = state->warnings->next;
+        free(state->warnings);
+        state->warnings = next;
+    }
+}
+
 static void release_state(weft_addon_state *state) {
     if (--state->references > 0)
         return;

@@ -40,6 +40,11 @@ typedef struct weft_addon_slot {
     const weft_plan *counted_by; /* for a kernel, the last plan whose `bytes` include its constants */
 } weft_addon_slot;
 
+typedef struct weft_addon_warning {
+    struct weft_addon_warning *next;
+    char message[];
+} weft_addon_warning;
+
 typedef struct weft_addon_state {
     napi_env env;
     size_t references; /* one for the environment and each handle, which Node finalizes in any order */
@@ -47,7 +52,7 @@ typedef struct weft_addon_state {
     uint32_t slot_count, slot_capacity;
     uint32_t first_unclaimed; /* the head of the free list, or 0 if it is empty */
 
-    struct weft_addon_warning *warnings; /* the warnings that warnings.c has queued */
+    weft_addon_warning *warnings; /* the warnings that warnings.c has queued */
 
     weft_queue *queue; /* the task queue; tasks.c manages it and the fields below */
     napi_threadsafe_function waker;

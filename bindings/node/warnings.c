@@ -4,30 +4,17 @@
 
 #include "state.h"
 
-typedef struct weft_addon_warning {
-    struct weft_addon_warning *next;
-    char message[];
-} warning;
-
 void weft_addon_keep_warning(void *state, const char *message) {
     size_t bytes = strlen(message) + 1;
-    warning *kept = malloc(sizeof *kept + bytes);
+    weft_addon_warning *kept = malloc(sizeof *kept + bytes);
     if (!kept)
         return;
     kept->next = NULL;
     memcpy(kept->message, message, bytes);
-    warning **end = &((weft_addon_state *)state)->warnings;
+    weft_addon_warning **end = &((weft_addon_state *)state)->warnings;
     while (*end)
         end = &(*end)->next;
     *end = kept;
-}
-
-void weft_addon_drop_warnings(weft_addon_state *state) {
-    while (state->warnings) {
-        warning *next = state->warnings->next;
-        free(state->warnings);
-        state->warnings = next;
-    }
 }
 
 napi_value weft_addon_take_warnings(weft_addon_state *state) {
@@ -39,7 +26,7 @@ napi_value weft_addon_take_warnings(weft_addon_state *state) {
     napi_value list = NULL;
     uint32_t count = 0;
     bool ok = weft_addon_napi_ok(env, napi_create_array(env, &list));
-    for (const warning *each = taken.warnings; ok && each; each = each->next) {
+    for (const weft_addon_warning *each = taken.warnings; ok && each; each = each->next) {
         napi_value text = weft_addon_string(env, each->message);
         ok = text && weft_addon_napi_ok(env, napi_set_element(env, list, count++, text));
     }

@@ -55,7 +55,7 @@ const inBrowser = {
   },
 };
 
-// Restores the names of classes. Programs read the names of classes. esbuild drops them, or puts an underscore before
+// Restores the names of classes, which programs read. esbuild drops them, or puts an underscore before
 // one that refers to itself.
 function withClassNames(text) {
   const renamed = new Set(text.match(/(?<== class )_\w+/g));

@@ -13,7 +13,7 @@ typedef struct weft_map_entry {
 } entry;
 
 uint64_t weft_hash(const void *bytes, size_t count) {
-    return XXH3_64bits(bytes, count);
+    return XXH64(bytes, count, 0); /* XXH3 is a little quicker, but is far more code for a browser to load. */
 }
 
 /* Returns the entry that holds `key`, or the unused one where it belongs. */

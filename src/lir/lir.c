@@ -1,9 +1,14 @@
 /* The tables that describe LIR's ops and types. */
 #include "lir/lir.h"
 
-#define AS_INFO(id, text, operands, properties) {text, operands, properties},
+#define AS_INFO(id, text, operands, properties) {operands, properties},
 const weft_lir_op_info weft_lir_ops[] = {WEFT_LIR_OPS(AS_INFO)};
 #undef AS_INFO
+
+/* The names have a table of their own, so that a build that never prints LIR can leave them out. */
+#define AS_NAME(id, text, operands, properties) text,
+const char *const weft_lir_op_names[] = {WEFT_LIR_OPS(AS_NAME)};
+#undef AS_NAME
 
 uint32_t weft_lir_bytes(weft_lir_type type) {
     static const uint8_t bytes[] = {

@@ -106,11 +106,11 @@ typedef enum weft_lir_op { WEFT_LIR_OPS(WEFT_AS_ID) } weft_lir_op;
 #undef WEFT_AS_ID
 
 typedef struct weft_lir_op_info {
-    const char *text;
     short operand_count;
     unsigned short properties;
 } weft_lir_op_info;
 
 extern const weft_lir_op_info weft_lir_ops[];
+extern const char *const weft_lir_op_names[];
 
 #endif

@@ -74,7 +74,7 @@ static void print_instruction(weft_text *text, const weft_lir_value *value, int 
         print_definition(text, value);
         weft_text_append(text, " = ");
     }
-    weft_text_append(text, "%s", weft_lir_ops[value->op].text);
+    weft_text_append(text, "%s", weft_lir_op_names[value->op]);
     for (size_t i = 0; i < WEFT_COUNT_OF(flags); i++)
         if (value->flags >> i & 1)
             weft_text_append(text, ".%s", flags[i]);

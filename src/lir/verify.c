@@ -11,7 +11,7 @@ static void require(const weft_lir_value *value, bool holds, const char *fault) 
     if (!holds)
         weft_job_fail(value->function->module->job, WEFT_ERROR_INTERNAL, (weft_span){0},
                       "A fault in Weft, please report it: in the LIR of %s, %%%u (%s) %s",
-                      value->function->name, value->id, weft_lir_ops[value->op].text, fault);
+                      value->function->name, value->id, weft_lir_op_names[value->op], fault);
 }
 
 static weft_lir_type mask_for(weft_lir_type type) {

@@ -22,7 +22,7 @@ typedef struct log_excess {
 /* ln(1 + f) is 2 atanh(s), which is fitted for |s| <= 0.1716, within 8.1e-10. */
 static log_excess find_excess(expr f) {
     expr s = divide(f, add_by(f, 2)), z = mul(s, s);
-    return (log_excess){s, mul_add(z, POLYNOMIAL(z, 0.666667759, 0.399775833, 0.298708439), negate(f))};
+    return (log_excess){s, mul_sub(z, POLYNOMIAL(z, 0.666667759, 0.399775833, 0.298708439), f)};
 }
 
 static expr nan_if_negative(expr x, expr result) {

@@ -69,6 +69,11 @@ static inline expr mul_add(expr a, expr b, expr c) {
     return weft_lir_target_of(a)->has_fma ? weft_lir_fma(a, b, c) : add(mul(a, b), c);
 }
 
+/* Returns `a * b - c`, fused if the target can. */
+static inline expr mul_sub(expr a, expr b, expr c) {
+    return weft_lir_target_of(a)->has_fma ? weft_lir_fma(a, b, negate(c)) : sub(mul(a, b), c);
+}
+
 /* Returns `sum + x * factor`, fused if the target can. */
 static inline expr add_multiple(expr sum, expr x, double factor) {
     return mul_add(x, like(x, factor), sum);

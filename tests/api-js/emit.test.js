@@ -9,7 +9,7 @@ const { isInBrowser, isWithoutAddon, makeKernel, plain } = require('./support');
 const scale = () => makeKernel(function (a) { return a[this.thread.x] * 1.25; }, [2]);
 
 const PORTABLE = { ir: /mul %\d+, 1\.25/, glsl: /^#version 300 es\n[^]*1\.25/, js: /function[^]*1\.25/ };
-const FROM_LLVM = { llvm: /fmul/, asm: /mul/, ptx: /\.entry[^]*mul/ };
+const FROM_LLVM = { lir: /f32x\d+ = mul/, llvm: /fmul/, asm: /mul/, ptx: /\.entry[^]*mul/ };
 
 for (const [format, pattern] of Object.entries({ ...PORTABLE, ...FROM_LLVM })) {
   const isMissing = format in FROM_LLVM && (isInBrowser || isWithoutAddon);

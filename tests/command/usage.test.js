@@ -87,7 +87,7 @@ test('a full disk is a failure, and a closed standard error does not spoil the r
 test('explain and every format of emit work with no GPU', () => {
   assert.match(weft('explain scale.js a.json 2 --device cpu'), /^Device: cpu[^]*a\[this.thread.x\]/);
   const signs = { ir: /output result0/, llvm: /define .*@kernel/, asm: /^kernel:/m, ptx: /\.entry kernel/,
-    glsl: /#version 300 es/, js: /Float32Array/ };
+    lir: /^entry kernel\(/m, glsl: /#version 300 es/, js: /Float32Array/ };
   for (const [format, sign] of Object.entries(signs)) {
     assert.match(weft(`emit --to ${format} scale.js a.json 2 --device interpreter`), sign);
   }

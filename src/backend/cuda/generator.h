@@ -3,7 +3,7 @@
 #ifndef WEFT_BACKEND_CUDA_GENERATOR_H
 #define WEFT_BACKEND_CUDA_GENERATOR_H
 
-#include "backend/cuda/ptx.h"
+#include "backend/cuda/shape.h"
 #include "lir/builder.h"
 #include "math/operators.h"
 

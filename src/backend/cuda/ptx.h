@@ -1,57 +1,13 @@
-/* Compiles the IR to PTX, the assembly that NVIDIA's driver takes. None of this needs the driver.
- *
- * A thread computes a tile of cells: `rows` neighbours down the grid, by `columns` across it that are a warp
- * apart, so that a warp's threads always touch neighbouring cells together. It writes results that have no
- * gaps. */
+/* Compiles the IR to PTX, the assembly that NVIDIA's driver takes. None of this needs the driver. */
 #ifndef WEFT_BACKEND_CUDA_PTX_H
 #define WEFT_BACKEND_CUDA_PTX_H
 
-#include "passes/analysis/uniformity.h"
-
-enum {
-    WEFT_PTX_WARP = 32,
-    WEFT_PTX_MAX_THREADS =
-        256, /* A block of this many leaves each thread all the registers that one can have. */
-    WEFT_PTX_MAX_SLOTS = 512 /* A launch may pass 4 KB, and a slot takes up to 8 bytes. */
-};
-
-typedef struct weft_ptx_target {
-    char architecture[8], version[8]; /* As LLVM names them. */
-    uint32_t multiprocessor_count;
-    bool has_tiles;
-} weft_ptx_target;
+#include "backend/cuda/shape.h"
 
 /* Describes a card, where `capability` is 90 for 9.0. It is called before the rest, by one thread at a time.
  */
 weft_status weft_choose_ptx_target(int capability, int driver_version, uint32_t multiprocessor_count,
                                    weft_ptx_target *target, weft_error *error);
-
-typedef struct weft_ptx_tile {
-    uint32_t rows, columns;
-    const weft_lanes *lanes;
-    double cell_cost; /* The most that one cell costs. */
-} weft_ptx_tile;
-
-weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ptx_target *target);
-
-/* One parameter of the PTX kernel. */
-typedef struct weft_slot {
-    enum {
-        WEFT_SLOT_ARRAY,
-        WEFT_SLOT_RESULT,
-        WEFT_SLOT_REPORT,      /* As in weft_launch. */
-        WEFT_SLOT_PARAM,       /* A boolean is passed as an i32. */
-        WEFT_SLOT_FIRST_BLOCK, /* Where this launch starts along an axis, since a grid may take several. */
-    } kind;
-    uint32_t index; /* Which array, result, param or axis it is. */
-    weft_type type; /* It is VOID for an address. */
-} weft_slot;
-
-typedef struct weft_ptx {
-    const char *text; /* Its entry is named `kernel`. */
-    weft_ptx_tile tile;
-    WEFT_VECTOR(weft_slot) slots;
-} weft_ptx;
 
 /* Which text to give. The LLVM IR has been optimised. */
 typedef enum weft_ptx_stage { WEFT_STOP_AT_LIR, WEFT_STOP_AT_LLVM, WEFT_STOP_AT_PTX } weft_ptx_stage;
@@ -59,8 +15,5 @@ typedef enum weft_ptx_stage { WEFT_STOP_AT_LIR, WEFT_STOP_AT_LLVM, WEFT_STOP_AT_
 /* All that `ptx` is given lies in the job's arena. */
 weft_status weft_write_ptx(weft_job *job, const weft_func *fn, const weft_ptx_target *target,
                            weft_ptx_stage stage, weft_ptx *ptx);
-
-/* Returns the size of each thread's local arrays. */
-size_t weft_ptx_local_bytes(const weft_func *fn);
 
 #endif

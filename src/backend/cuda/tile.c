@@ -3,7 +3,7 @@
  * busy. */
 #include <math.h>
 
-#include "backend/cuda/ptx.h"
+#include "backend/cuda/shape.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/loop_statistics.h"
 

@@ -205,9 +205,11 @@ static bool end_construct(translation *x, const weft_lir_value *construct, bool 
 }
 
 static bool translate_if(translation *x, const weft_lir_value *construct) {
-    LLVMBasicBlockRef yes = new_block(x, "then"), no = new_block(x, "else");
+    bool is_likely = construct->flags & WEFT_LIR_LIKELY;
+    LLVMBasicBlockRef yes = new_block(x, is_likely ? "usual" : "then"),
+                      no = new_block(x, is_likely ? "unusual" : "else");
     LLVMValueRef branch = branch_on(x, construct->operands[0], yes, no);
-    if (construct->flags & WEFT_LIR_LIKELY)
+    if (is_likely)
         mark_likely(x, branch, yes);
     continue_in(x, yes);
     if (translate_region(x, &construct->detail.regions[0]))

@@ -81,7 +81,7 @@ static const char *expression_of(weft_glsl *w, const weft_lir_value *value) {
             w, "weft_copy_sign",
             WEFT_GLSL(w, "%s, %s", name_of(w, value->operands[0]), name_of(w, value->operands[1])));
     weft_job_fail(w->job, WEFT_ERROR_INTERNAL, (weft_span){0},
-                  "A fault in Weft, please report it: LIR's `%s` has no GLSL", weft_lir_ops[value->op].text);
+                  "A fault in Weft, please report it: LIR op %d has no GLSL", value->op);
 }
 
 static void write_region(weft_glsl *w, weft_text *text, const weft_lir_region *region, int indent) {

@@ -1,5 +1,7 @@
 /* Generates each entry around the kernel's body: its arguments, and the loops over rows of tiles and over
  * tiles. */
+#include "backend/simd/vectorize.h"
+
 #include "backend/simd/vectorizer.h"
 
 const char *const weft_entry_names[] = {"kernel", "kernel.precompute", "interior", "interior.precompute",

@@ -9,6 +9,7 @@
 #ifndef WEFT_BACKEND_SIMD_VECTORIZE_H
 #define WEFT_BACKEND_SIMD_VECTORIZE_H
 
+#include "backend/simd/load_kinds.h"
 #include "backend/simd/plan.h"
 #include "lir/lir.h"
 
@@ -21,18 +22,6 @@ typedef void weft_entry(const double *params, const void *const *arrays, void *r
 
 /* The names of the entries, by partition and then by stage, up to a NULL. */
 extern const char *const weft_entry_names[];
-
-/* The kinds of code that a read in the source became. It has several where a test picks one as the kernel
- * runs. */
-typedef uint8_t weft_load_kinds;
-enum {
-    WEFT_LOAD_BROADCAST = 1,
-    WEFT_LOAD_CONTIGUOUS = 2,
-    WEFT_LOAD_SHUFFLED = 4,
-    WEFT_LOAD_TRANSPOSED = 8,
-    WEFT_LOAD_GATHERED = 16,
-    WEFT_LOAD_PRECOMPUTED = 32
-};
 
 /* What the caller has to know of the entries. */
 typedef struct weft_vectorized {

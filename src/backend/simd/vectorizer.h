@@ -2,7 +2,8 @@
 #ifndef WEFT_BACKEND_SIMD_VECTORIZER_H
 #define WEFT_BACKEND_SIMD_VECTORIZER_H
 
-#include "backend/simd/vectorize.h"
+#include "backend/simd/load_kinds.h"
+#include "backend/simd/tile.h"
 #include "lir/builder.h"
 #include "math/operators.h"
 

@@ -153,7 +153,7 @@ TEST(shared_loop_is_only_in_the_precompute_stage) {
     char *main_stage = strstr(code, "@kernel(");
     *strstr(main_stage, "\n}") = '\0';
     assert_null(strstr(main_stage, "sqrt"));
-    assert_non_null(strstr(strstr(code, "@kernel.recorder("), "sqrt"));
+    assert_non_null(strstr(strstr(code, "@kernel.precompute("), "sqrt"));
     weft_text_free(code);
 }
 

@@ -28,12 +28,7 @@ const assertWithin = (worst, bound) => assert.ok(worst.error <= bound, inspect(w
 function checkOnCuda(context, name, specials) {
   const [card] = GPU.listDevices();
   if (!card.available) return context.skip(card.description);
-  try {
-    return assertWithin(findWorst(name, specials, 'cuda'), BOUNDS[name] > 0.5 ? CUDA_BOUND : BOUNDS[name]);
-  } catch (error) {
-    if (!/libdevice, which was not found/.test(error.message)) throw error;
-    return context.skip('the CUDA toolkit\'s libdevice was not found');
-  }
+  return assertWithin(findWorst(name, specials, 'cuda'), BOUNDS[name] > 0.5 ? CUDA_BOUND : BOUNDS[name]);
 }
 
 for (const [name, bound] of Object.entries(BOUNDS)) {

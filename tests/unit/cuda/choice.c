@@ -203,17 +203,19 @@ TEST(child_of_a_fork_leaves_the_card_alone) {
     assert_long_job_placed(NULL);
 }
 
+/* Only float64 functions need libdevice. This logarithm is one, since it is of a whole number and is rounded.
+ */
 TEST(kernel_that_needs_a_missing_libdevice_moves_on) {
     static const char source[] = "function (a) { let v = 0; for (let i = 0; i < a[0]; i++) "
-                                 "v += Math.atan(a[this.thread.x] - 3); return v; }";
+                                 "v += Math.floor(Math.log10(this.thread.x % 9 + 1)); return v; }";
     float out[WIDTH];
     setenv("WEFT_LIBDEVICE", "/nonexistent/libdevice.10.bc", true);
     use_device(NULL);
     assert_job_placed(source, 0, "libdevice, which was not found");
     assert_long_job_placed(NULL);
     use_device("cuda");
-    assert_fails(run_source(source, ARGUMENTS(FLOATS(THREES)), FLOATS(out)), WEFT_ERROR_DEVICE, "`atanf`");
-    assert_job_placed("a => Math.exp(a[0] - 3) + Math.cos(a[1] - 3)", 2, NULL);
+    assert_fails(run_source(source, ARGUMENTS(FLOATS(THREES)), FLOATS(out)), WEFT_ERROR_DEVICE, "`log10`");
+    assert_job_placed("a => Math.exp(a[0] - 3) + Math.cos(a[1] - 3) + Math.atan(a[1] - 3)", 2, NULL);
     setenv("WEFT_LIBDEVICE", __FILE__, true);
     assert_fails(run_source(source, ARGUMENTS(FLOATS(THREES)), FLOATS(out)), WEFT_ERROR_DEVICE,
                  "cannot be read");
