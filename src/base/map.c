@@ -1,6 +1,7 @@
 /* Implements the hash map by open addressing with linear probing, over xxHash. */
 #include "base/map.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -13,6 +14,7 @@ typedef struct weft_map_entry {
 } entry;
 
 uint64_t weft_hash(const void *bytes, size_t count) {
+    assert(bytes || count == 0);
     return XXH64(bytes, count, 0); /* XXH3 is a little quicker, but is far more code for a browser to load. */
 }
 

@@ -35,9 +35,8 @@ static weft_status write_ptx(const weft_cuda *cuda, weft_job *job, const weft_fu
 static weft_status load(weft_cuda_code *code, const char *text, weft_error *error) {
     char log[400] = {0};
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {
-        log, (void *)(sizeof log -
-                      1)}; /* NOLINT(performance-no-int-to-ptr): The API passes a number as a pointer. */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): The API passes a number as a pointer. */
+    void *values[] = {log, (void *)(sizeof log - 1)};
     CUmodule module = NULL;
     weft_error refusal;
     weft_status status = weft_cuda_check(weft_cu.ModuleLoadDataEx(&module, text, 2, options, values),

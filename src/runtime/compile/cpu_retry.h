@@ -14,8 +14,8 @@ weft_status weft_prepare_cpu_retry(weft_variant *variant, const weft_variant_spe
  * long as `retry`. Any thread may call this. */
 weft_status weft_compile_cpu_retry(weft_cpu_retry *retry, weft_variant **variant, weft_error *error);
 
-/* Returns `retried_variant` if it is the variant's own retry, and otherwise the variant. `retried_variant` is
+/* Returns `on_cpu` if it is the variant's own retry, and otherwise the variant. `retried_variant` is
  * only compared, so it may have been released. */
-const weft_variant *weft_variant_that_ran(const weft_variant *variant, const weft_variant *retried_variant);
+const weft_variant *weft_variant_that_ran(const weft_variant *variant, const weft_variant *on_cpu);
 
 #endif
