@@ -108,13 +108,17 @@ typedef enum weft_kind {
     WEFT_NULL,
     WEFT_UNDEFINED,
     WEFT_OPAQUE, /* a constant or a field, such as a string, that a kernel may have but not read */
-    /* An array whose rows differ in length, or whose elements are not all numbers. Its items are:
-     *   0     the elements as numbers, in an array or a buffer;
-     *   1     their weft_kinds, as WEFT_UINT8s in the same shape, or else one number or boolean, whose kind
-     * all have. A kind is WEFT_NUMBER, WEFT_BOOLEAN, WEFT_NULL or WEFT_UNDEFINED; 2, 3  only if it is ragged,
-     * and then the elements lie along one axis: for each further axis, outermost first, the WEFT_INT32
-     * positions at which its lists start in the next, and then where the last one ends. So [[7], [8, 9]] has
-     * the elements {7, 8, 9} and the starts {0, 1, 3}. */
+    /* An array whose rows differ in length, or whose elements are not all numbers.
+     *
+     * Item 0 is the elements as numbers, in an array or a buffer.
+     *
+     * Item 1 is their weft_kinds, as WEFT_UINT8s in the same shape, or else one number or boolean, whose kind
+     * all have. A kind is WEFT_NUMBER, WEFT_BOOLEAN, WEFT_NULL or WEFT_UNDEFINED.
+     *
+     * Items 2 and 3 are there only if it is ragged, and the elements then lie along one axis. There is one
+     * for each further axis, outermost first: the WEFT_INT32 positions at which its lists start in the next,
+     * and then where the last one ends. So [[7], [8, 9]] has the elements {7, 8, 9} and the starts {0, 1, 3}.
+     */
     WEFT_IRREGULAR,
     /* A list of records, stored by field, so that its length does not affect the time to compile. Its one
      * item is a record with a column for each field: an array with the list's axis in front of the field's

@@ -1,4 +1,5 @@
-// Checks, by the depth of the stack, that a pipeline's function calls its kernels directly.
+// Finds, by the depth of the stack, whether a pipeline's function calls its kernels directly. Only then may its
+// recording be reused without running it again.
 'use strict';
 
 // A direct call has this many stack frames between making the probe and noting the call: the pipeline's function, the

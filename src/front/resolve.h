@@ -1,4 +1,4 @@
-/* Resolves the names and the jumps of a syntax tree. */
+/* Ties each name in a syntax tree to its declaration, and each `break` or `continue` to its target. */
 #ifndef WEFT_FRONT_RESOLVE_H
 #define WEFT_FRONT_RESOLVE_H
 

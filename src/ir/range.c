@@ -1,4 +1,5 @@
-/* Implements the lattice of ranges: their constructors, join, meet and inclusion. */
+/* Implements the lattice of the ranges of numbers that a value may take: their constructors, join, meet and
+ * inclusion. */
 #include "ir/range.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
-/* Builds LOADs and their bounds checks, for rectangular arrays, ragged arrays and images. */
+/* Builds LOADs and their bounds checks, for rectangular arrays, irregular (ragged or mixed) arrays and
+ * images. */
 #include "lower/lowerer.h"
 
 enum { ELEMENTS_ITEM, KINDS_ITEM, FIRST_STARTS_ITEM };

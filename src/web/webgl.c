@@ -51,22 +51,22 @@ weft_status weft_gl_with_context(weft_gl *gl, weft_gl_work *work, void *context,
 }
 
 typedef struct posting {
-    void (*chore)(weft_gl *gl);
+    void (*deferred)(weft_gl *gl);
 } posting;
 
 static weft_status do_chore(weft_gl *gl, void *context, weft_error *error) {
     (void)error;
-    ((const posting *)context)->chore(gl);
+    ((const posting *)context)->deferred(gl);
     return WEFT_OK;
 }
 
-/* Runs the chore at once. If a context is already current it is this device's, because work on one device
+/* Runs the deferred at once. If a context is already current it is this device's, because work on one device
  * touches only that device's textures. */
-void weft_gl_post(weft_gl *gl, void (*chore)(weft_gl *gl)) {
+void weft_gl_post(weft_gl *gl, void (*deferred)(weft_gl *gl)) {
     if (visited)
-        chore(gl);
+        deferred(gl);
     else
-        weft_gl_with_context(gl, do_chore, &(posting){chore}, NULL);
+        weft_gl_with_context(gl, do_chore, &(posting){deferred}, NULL);
 }
 
 weft_status weft_gl_start(weft_gl *gl, weft_gl_work *first, void *context, weft_error *error) {
