@@ -1,7 +1,6 @@
 /* Implements the hash map by open addressing with linear probing, over xxHash. */
 #include "base/map.h"
 
-#include <assert.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -14,8 +13,7 @@ typedef struct weft_map_entry {
 } entry;
 
 uint64_t weft_hash(const void *bytes, size_t count) {
-    assert(bytes || count == 0);
-    return XXH64(bytes, count, 0); /* XXH3 is a little quicker, but is far more code for a browser to load. */
+    return XXH3_64bits(bytes, count);
 }
 
 /* Returns the entry that holds `key`, or the unused one where it belongs. */

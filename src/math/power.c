@@ -102,19 +102,24 @@ static expr finish_power(expr a, expr b, expr size) {
     return number_if(is_below(magnitude(b), FLT_MIN), 1, result);
 }
 
-/* 1 to an infinite power comes to 0 times infinity, which is NaN, as JavaScript wants. */
+/* Gives NaN for a NaN operand, and for 1 to an infinite power. A shader's arithmetic cannot be left to do
+ * that, since its compiler may take 0 times anything to be 0. */
+static expr nan_if_undecided(expr a, expr b, expr size) {
+    expr is_unit_to_infinity = weft_lir_and(is_exactly(magnitude(a), 1), is_exactly(magnitude(b), INFINITY));
+    return number_if(weft_lir_or(weft_math_is_either_nan(a, b), is_unit_to_infinity), NAN, size);
+}
+
+/* In float64, 1 to an infinite power comes to 0 times infinity, which is NaN, as JavaScript wants. */
 expr weft_math_pow(expr a, expr b) {
     expr size = weft_lir_target_of(a)->has_64_bits
                     ? narrow_exp2(mul(wide_log2(magnitude(a)), convert(b, WEFT_LIR_F64)))
-                    : paired_power(magnitude(a), b);
+                    : nan_if_undecided(a, b, paired_power(magnitude(a), b));
     return finish_power(a, b, size);
 }
 
-/* A shader's `pow` is undefined for a base that is not positive, and need not pass NaN on. */
+/* A shader's `pow` is undefined for a base that is not positive. */
 expr weft_math_fast_pow(expr a, expr b) {
     expr size = weft_lir_library(WEFT_OP_POW, magnitude(a), b);
     size = choose(is_exactly(a, 0), number_if(is_below(b, 0), INFINITY, like(a, 0)), size);
-    expr is_unit_to_infinity = weft_lir_and(is_exactly(magnitude(a), 1), is_exactly(magnitude(b), INFINITY));
-    return finish_power(
-        a, b, number_if(weft_lir_or(weft_math_is_either_nan(a, b), is_unit_to_infinity), NAN, size));
+    return finish_power(a, b, nan_if_undecided(a, b, size));
 }
