@@ -4,7 +4,7 @@ find_library(WEFT_CMOCKA cmocka REQUIRED)
 find_library(WEFT_CJSON cjson REQUIRED)
 
 # These need no device, which spares them the slow link with LLVM.
-set(core_tests cores front ir)
+set(core_tests cores front ir lir)
 
 file(GLOB test_mains CONFIGURE_DEPENDS unit/*_test.c api-c/*_test.c)
 foreach(main IN LISTS test_mains)
@@ -42,9 +42,15 @@ find_program(WEFT_PTXAS ptxas HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda 
 find_file(WEFT_CUDA_HEADER cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES include)
 
 # These have the double loaded from the start, and so can control it.
-foreach(name cuda memory threads)
+foreach(name collectives cuda memory threads)
     target_link_libraries(${name}_test PRIVATE cuda_double)
 endforeach()
+
+target_sources(collectives_test PRIVATE api-c/api/support.c)
+target_link_options(collectives_test PRIVATE
+                    LINKER:--wrap=weft_shared_state_create,--wrap=weft_program_acquire,--wrap=weft_task_submit)
+# The program calls nothing in the double, so the linker must be told to keep it.
+target_link_options(collectives_test PRIVATE LINKER:--no-as-needed)
 
 target_sources(cuda_test PRIVATE api-c/api/support.c)
 set_property(SOURCE unit/cuda/declarations.c PROPERTY COMPILE_DEFINITIONS
@@ -67,7 +73,7 @@ if(NOT WEFT_SANITIZE)
     list(TRANSFORM gl_host PREPEND ../src/backend/gl/)
     set(cpu_host cpu.c launch.c partition.c pool.c ../llvm/object.c ../llvm/tiers.c)
     list(TRANSFORM cpu_host PREPEND ../src/backend/cpu/)
-    set(cuda_host context.c cuda.c launch.c pool.c queue.c replay.c transfer.c)
+    set(cuda_host context.c cuda.c launch.c open.c pool.c queue.c replay.c transfer.c)
     list(TRANSFORM cuda_host PREPEND ../src/backend/cuda/)
     add_library(weft_tsan OBJECT ${shared_by_threads} ${gl_host} ${cpu_host} ${cuda_host})
     target_link_libraries(weft_tsan PRIVATE weft_core weft_llvm)

@@ -1,3 +1,4 @@
+/* Ties each name in a syntax tree to its declaration, and each `break` or `continue` to its target. */
 #ifndef WEFT_FRONT_RESOLVE_H
 #define WEFT_FRONT_RESOLVE_H
 

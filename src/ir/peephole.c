@@ -1,7 +1,14 @@
-#include "ir/peephole.h"
-
+/* Simplifies each instruction as it is built, by constant folding and by rules that look only at the
+ * instruction and its operands. A rule builds its replacement through weft_build, so the rules apply to that
+ * too.
+ *
+ *   add (add %i, 1), 2   becomes   add %i, 3          select (not %c), %a, %b   becomes   select %c, %b, %a
+ *
+ * Once precision has been assigned, no rule changes a bit of any result. */
+#include <assert.h>
 #include <math.h>
 
+#include "ir/builder.h"
 #include "ir/evaluate.h"
 
 static weft_inst *fold_constants(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
@@ -11,12 +18,13 @@ static weft_inst *fold_constants(weft_builder *b, weft_op op, weft_type type, we
         return NULL;
     weft_scalar values[3] = {0};
     for (int i = 0; i < weft_ops[op].operand_count; i++) {
+        assert(operands[i]);
         if (operands[i]->op != WEFT_OP_CONST)
             return NULL;
         values[i] = operands[i]->detail.constant;
     }
     weft_detail folded = {.constant = weft_evaluate(op, type, operands[0]->type, values)};
-    return weft_build(b, WEFT_OP_CONST, type, folded, NULL);
+    return weft_build_verbatim(b, WEFT_OP_CONST, type, folded, NULL);
 }
 
 static weft_inst *multiply_out(weft_builder *b, weft_inst *base, int count) {
@@ -27,7 +35,7 @@ static weft_inst *multiply_out(weft_builder *b, weft_inst *base, int count) {
     return count % 2 ? weft_build_binary(b, WEFT_OP_MUL, square, base) : square;
 }
 
-/* Unlike the root, it is positive for -0 and -Infinity. */
+/* Builds `base ** 0.5`. Unlike a square root, that is positive for -0 and for -Infinity. */
 static weft_inst *power_of_half(weft_builder *b, weft_inst *base) {
     weft_inst *is_finite =
         weft_build_binary(b, WEFT_OP_LT, weft_build_constant(b, base->type, -INFINITY), base);
@@ -37,7 +45,7 @@ static weft_inst *power_of_half(weft_builder *b, weft_inst *base) {
     return weft_build_select(b, has_no_root, weft_build_constant(b, base->type, NAN), root);
 }
 
-/* Laws of inverse squares and the like have these. `power` is 0.5 or 1.5, or minus that. */
+/* Builds a power of 0.5, 1.5, -0.5 or -1.5, which inverse-square laws and the like have. */
 static weft_inst *power_of_halves(weft_builder *b, weft_inst *base, double power) {
     weft_inst *result = power_of_half(b, base);
     if (power < 0)
@@ -48,8 +56,8 @@ static weft_inst *power_of_halves(weft_builder *b, weft_inst *base, double power
                              weft_build_unary(b, WEFT_OP_ABS, base));
 }
 
-/* This changes the rounding, so it is only for an exponent that is in the source, before any param is known.
- */
+/* Expands a small constant power into products. This changes the rounding, so it is done only for an exponent
+ * that is in the source, before any param is known. */
 static weft_inst *simplify_power(weft_builder *b, weft_inst *base, const weft_inst *exponent) {
     enum { LEAST_EXPONENT = -2, MOST_EXPONENT = 8 };
     if (b->fn->is_typed || exponent->op != WEFT_OP_CONST)
@@ -87,9 +95,10 @@ static weft_inst *simplify_same_operands(weft_builder *b, weft_op op, weft_type 
     }
 }
 
-/* Booleans come here too, as integers of one bit. */
+/* Simplifies an op on integers, or on booleans, which count as integers of one bit. */
 static weft_inst *simplify_integer(weft_builder *b, weft_op op, weft_type type, weft_inst *left,
                                    weft_inst *right) {
+    assert(left && right);
     if (left == right)
         return simplify_same_operands(b, op, type, left);
     if (right->op != WEFT_OP_CONST)
@@ -116,7 +125,8 @@ static weft_inst *simplify_integer(weft_builder *b, weft_op op, weft_type type, 
     }
 }
 
-/* The boolean that `number` is the 0 or 1 of, or NULL. */
+/* Returns the boolean that `number` was converted from, or that a constant 0 or 1 stands for; otherwise
+ * NULL. */
 static weft_inst *boolean_behind(weft_builder *b, weft_inst *number) {
     if (number->op == WEFT_OP_CONVERT && number->operands[0]->type == WEFT_BOOL)
         return number->operands[0];
@@ -151,7 +161,7 @@ static weft_inst *simplify_select(weft_builder *b, weft_inst *condition, weft_in
     if (yes->type == WEFT_BOOL)
         return select_booleans(b, condition, yes, no);
 
-    /* Variables hold booleans as numbers; this gets `const near = p && q` back to an AND. */
+    /* Variables hold booleans as numbers. This rule turns `const near = p && q` back into an AND. */
     weft_inst *yes_boolean = weft_is_float(yes->type) ? boolean_behind(b, yes) : NULL;
     weft_inst *no_boolean = yes_boolean ? boolean_behind(b, no) : NULL;
     if (no_boolean)
@@ -159,7 +169,7 @@ static weft_inst *simplify_select(weft_builder *b, weft_inst *condition, weft_in
     return NULL;
 }
 
-/* What `value` was converted from, if that conversion lost nothing; else NULL. */
+/* Returns what `value` was converted from if that conversion lost nothing, and otherwise NULL. */
 static weft_inst *widened_from(const weft_inst *value) {
     if (value->op != WEFT_OP_CONVERT)
         return NULL;
@@ -189,7 +199,9 @@ static weft_inst *simplify_unary(weft_builder *b, weft_op op, weft_type type, we
     }
 }
 
-weft_inst *weft_peephole(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
+/* Returns a simpler value for this instruction, or NULL. A constant operand of a commutative op is on the
+ * right. */
+static weft_inst *simplify(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
     if (op == WEFT_OP_LOAD || op == WEFT_OP_GET || op == WEFT_OP_SET) {
         bool is_never = weft_is_constant(operands[0], 0);
         return !is_never ? NULL : op == WEFT_OP_SET ? operands[0] : weft_build_constant(b, type, 0);
@@ -208,4 +220,69 @@ weft_inst *weft_peephole(weft_builder *b, weft_op op, weft_type type, weft_inst 
     if (weft_is_float(operands[0]->type))
         return simplify_float(op, operands[0], operands[1]);
     return simplify_integer(b, op, type, operands[0], operands[1]);
+}
+
+/* ---- The builder's entry points for instructions that have operands ---- */
+
+/* Orders the operands of a commutative op so that `a + b` and `b + a` are shared. A constant goes on the
+ * right, and otherwise the older operand goes on the left. */
+static bool should_swap(const weft_inst *left, const weft_inst *right) {
+    assert(left && right);
+    bool is_left_constant = left->op == WEFT_OP_CONST;
+    return is_left_constant != (right->op == WEFT_OP_CONST) ? is_left_constant : left->id > right->id;
+}
+
+weft_inst *weft_build(weft_builder *b, weft_op op, weft_type type, weft_detail detail,
+                      weft_inst *const *operands) {
+    if (weft_ops[op].flags & WEFT_LEAF)
+        return weft_build_verbatim(b, op, type, detail, NULL);
+    weft_inst *swapped[2];
+    if (weft_ops[op].flags & WEFT_COMMUTES && should_swap(operands[0], operands[1])) {
+        swapped[0] = operands[1];
+        swapped[1] = operands[0];
+        operands = swapped;
+    }
+    weft_inst *simpler = simplify(b, op, type, operands);
+    return simpler ? simpler : weft_build_verbatim(b, op, type, detail, operands);
+}
+
+static weft_type type_from(weft_op op, const weft_inst *operand) {
+    return weft_ops[op].flags & WEFT_COMPARES ? WEFT_BOOL : operand->type;
+}
+
+weft_inst *weft_build_unary(weft_builder *b, weft_op op, weft_inst *operand) {
+    return weft_build_cast(b, op, type_from(op, operand), operand);
+}
+
+weft_inst *weft_build_binary(weft_builder *b, weft_op op, weft_inst *left, weft_inst *right) {
+    return weft_build(b, op, type_from(op, left), (weft_detail){0},
+                      (weft_inst *[WEFT_MAX_PURE_OPERANDS]){left, right});
+}
+
+weft_inst *weft_build_with(weft_builder *b, weft_op op, weft_inst *left, double right) {
+    return weft_build_binary(b, op, left, weft_build_constant(b, left->type, right));
+}
+
+weft_inst *weft_build_select(weft_builder *b, weft_inst *condition, weft_inst *if_true, weft_inst *if_false) {
+    return weft_build(b, WEFT_OP_SELECT, if_true->type, (weft_detail){0},
+                      (weft_inst *[WEFT_MAX_PURE_OPERANDS]){condition, if_true, if_false});
+}
+
+weft_inst *weft_build_cast(weft_builder *b, weft_op op, weft_type type, weft_inst *operand) {
+    return weft_build(b, op, type, (weft_detail){0}, (weft_inst *[WEFT_MAX_PURE_OPERANDS]){operand});
+}
+
+weft_inst *weft_build_convert(weft_builder *b, weft_type type, weft_inst *operand) {
+    return weft_build_cast(b, WEFT_OP_CONVERT, type, operand);
+}
+
+weft_inst *weft_build_get(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index) {
+    return weft_build(b, WEFT_OP_GET, local->type, (weft_detail){.local = local},
+                      (weft_inst *[WEFT_MAX_PURE_OPERANDS]){guard, index});
+}
+
+void weft_build_set(weft_builder *b, weft_local *local, weft_inst *guard, weft_inst *index,
+                    weft_inst *value) {
+    weft_build(b, WEFT_OP_SET, WEFT_VOID, (weft_detail){.local = local},
+               (weft_inst *[WEFT_MAX_PURE_OPERANDS]){guard, index, value});
 }

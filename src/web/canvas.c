@@ -1,14 +1,17 @@
-/* Pictures between the page and textures, in both directions without passing through our memory. */
+/* Copies pictures from the page into textures, and shows textures on a canvas, without passing the pixels
+ * through WebAssembly's memory. */
+#include "backend/gl/code.h"
 #include "backend/gl/draw.h"
 #include "backend/gl/texture.h"
-#include "runtime/buffer.h"
+#include "runtime/memory/buffer.h"
 #include "web/web.h"
 #include "web/webgl.h"
 
-/* Copies a picture to the bound texture, from that row on. False if the browser refuses. */
+/* Copies a picture into the bound texture, starting at `row`. It returns false if the browser refuses. */
 WEFT_IMPORT(picture, upload) bool weft_js_upload_picture(uint32_t index, uint32_t row);
 
-/* The formula is layout.h's. An image has its top row first, and a canvas its bottom row. */
+/* This shader draws a texture on the canvas, with the addressing of the GL backend's layout.h. It flips y,
+ * because an image has its top row first and a canvas its bottom row. */
 static const char presenter_text[] =
     "#version 300 es\n"
     "precision highp float; precision highp int;\n"
@@ -35,7 +38,7 @@ static weft_status present(weft_gl *gl, void *context, weft_error *error) {
         return weft_fail(error, WEFT_ERROR_DEVICE, "The GL device cannot show a picture: %.800s", log);
     }
     weft_gl_band whole = {0, 0, (uint32_t)image->array.size[0], (uint32_t)image->array.size[1]};
-    const weft_gl_shape *shape = &texture->shape;
+    const weft_texture_shape *shape = &texture->shape;
     gl->api.BindFramebuffer(GL_FRAMEBUFFER, 0);
     gl->api.UseProgram(presenter->name);
     gl->api.Uniform4uiv(presenter->words, 1,
@@ -51,7 +54,7 @@ weft_status weft_web_show(weft_buffer *image, weft_device *gl, weft_error *error
     const weft_resident *resident = NULL;
     WEFT_TRY(weft_check_readable(image, error));
     WEFT_TRY(weft_bring_to_device(image, gl, &resident, error));
-    return weft_gl_visit(gl->state, present, image, error);
+    return weft_gl_with_context(gl->state, present, image, error);
 }
 
 static weft_status fill_planes(weft_gl *gl, const weft_array *image, weft_gl_texture *texture,
@@ -69,15 +72,16 @@ static weft_status fill_planes(weft_gl *gl, const weft_array *image, weft_gl_tex
     return weft_gl_check(gl, "take a picture", error);
 }
 
-/* An image whose texture would have another shape than its own is read back from one that has room for a
- * plane. A 2D canvas could give those bytes too, but it alters translucent pixels. */
+/* Uploads the pictures into the image's texture. If that texture would not keep the image's rows, each
+ * picture goes to a temporary texture instead and is read back to the host. A 2D canvas could give those
+ * bytes too, but it alters translucent pixels. */
 static weft_status take(weft_gl *gl, void *context, weft_error *error) {
     enum { LEAST_SIDE = 16 };
     weft_buffer *image = context;
     const size_t *size = image->array.size;
     if (size[0] > gl->can.side || size[1] > gl->can.side)
         return weft_fail(error, WEFT_ERROR_LIMIT, "A picture is larger than a texture");
-    bool keeps_rows = weft_gl_shape_of(&gl->can, size, 1).keeps_rows;
+    bool keeps_rows = weft_texture_shape_of(&gl->can, size, 1).keeps_rows;
     size_t plane[] = {size[0] > LEAST_SIDE ? size[0] : LEAST_SIDE,
                       size[1] > LEAST_SIDE ? size[1] : LEAST_SIDE, 1};
     weft_gl_format format = weft_gl_format_of(&gl->can, WEFT_UINT8, WEFT_MAX_VECTOR, WEFT_ARRAY_IMAGE);
@@ -92,5 +96,5 @@ static weft_status take(weft_gl *gl, void *context, weft_error *error) {
 }
 
 weft_status weft_web_take_pictures(weft_buffer *image, weft_device *gl, weft_error *error) {
-    return weft_gl_recover(gl->state, weft_gl_visit(gl->state, take, image, error));
+    return weft_gl_recover(gl->state, weft_gl_with_context(gl->state, take, image, error));
 }

@@ -1,5 +1,5 @@
-/* The GL backend's platform in a browser. A device's index is the number by which script knows its context,
- * and a visit makes that the one that the imported functions use. */
+/* Implements the GL backend's platform layer on WebGL. A device's index is the number by which JavaScript
+ * knows its context, and weft_gl_with_context makes that context current for the imported GL functions. */
 #include "web/webgl.h"
 
 #include "backend/gl/platform.h"
@@ -11,12 +11,16 @@ WEFT_GL_FUNCTIONS(AS_IMPORT)
 WEFT_IMPORT(gl, SetFence) void weft_js_set_fence(void);
 WEFT_IMPORT(gl, IsPastFence) GLboolean weft_js_is_past_fence(void);
 
-/* The first gives false if the context is lost. */
+/* These begin and end the use of a context. The first returns false if the context is
+ * lost. */
 WEFT_IMPORT(gl, enter) bool weft_js_enter(uint32_t number);
 WEFT_IMPORT(gl, leave) void weft_js_leave_context(void);
 
-const char weft_gl_other_causes_of_loss[] =
-    "or the page may have too many contexts, or have called gpu.destroy()";
+weft_status weft_gl_fail_lost(weft_error *error) {
+    return weft_fail(error, WEFT_ERROR_DEVICE,
+                     WEFT_GL_LOST_MESSAGE
+                     "or the page may have too many contexts, or have called gpu.destroy()");
+}
 
 static const weft_gl *visited;
 
@@ -34,7 +38,7 @@ weft_status weft_gl_create_context(uint32_t index, weft_gl_api *api, weft_error 
     return WEFT_OK;
 }
 
-weft_status weft_gl_visit(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error) {
+weft_status weft_gl_with_context(weft_gl *gl, weft_gl_work *work, void *context, weft_error *error) {
     if (weft_gl_is_lost(gl) || !weft_js_enter(gl->device->index)) {
         atomic_store(&gl->device->is_lost, true);
         return weft_gl_fail_lost(error);
@@ -47,26 +51,27 @@ weft_status weft_gl_visit(weft_gl *gl, weft_gl_work *work, void *context, weft_e
 }
 
 typedef struct posting {
-    void (*chore)(weft_gl *gl);
+    void (*deferred)(weft_gl *gl);
 } posting;
 
 static weft_status do_chore(weft_gl *gl, void *context, weft_error *error) {
     (void)error;
-    ((const posting *)context)->chore(gl);
+    ((const posting *)context)->deferred(gl);
     return WEFT_OK;
 }
 
-/* A visit touches only its own device's textures, so there is none in hand but this device's. */
-void weft_gl_post(weft_gl *gl, void (*chore)(weft_gl *gl)) {
+/* Runs the deferred at once. If a context is already current it is this device's, because work on one device
+ * touches only that device's textures. */
+void weft_gl_post(weft_gl *gl, void (*deferred)(weft_gl *gl)) {
     if (visited)
-        chore(gl);
+        deferred(gl);
     else
-        weft_gl_visit(gl, do_chore, &(posting){chore}, NULL);
+        weft_gl_with_context(gl, do_chore, &(posting){deferred}, NULL);
 }
 
 weft_status weft_gl_start(weft_gl *gl, weft_gl_work *first, void *context, weft_error *error) {
     gl->host = weft_allocate(sizeof *gl->host);
-    weft_status status = gl->host ? weft_gl_visit(gl, first, context, error) : weft_fail_memory(error);
+    weft_status status = gl->host ? weft_gl_with_context(gl, first, context, error) : weft_fail_memory(error);
     if (status != WEFT_OK)
         weft_free(gl->host);
     return status;

@@ -4,17 +4,19 @@
 
 #include "api/support.h"
 
+/* Runs every group of tests on one device, and returns the number of failures. */
 static int run_groups_on(const char *name) {
     use_device(name);
     return run_array_tests() + run_buffer_tests() + run_device_tests() + run_emit_tests() +
            run_code_shape_tests() + run_error_tests() + run_explain_tests() + run_limit_tests() +
            run_setting_tests() + run_thread_tests() + run_variant_tests() + run_definition_tests() +
            run_image_tests() + run_layout_tests() + run_load_tests() + run_plan_tests() + run_fusion_tests() +
-           run_task_tests() + run_output_type_tests() + run_reduce_tests() + run_scatter_tests() +
-           run_primitive_tests() + run_progress_tests() + run_data_tests() + run_loop_tests();
+           run_task_tests() + run_output_type_tests() + run_reduce_tests() + run_result_memory_tests() +
+           run_scatter_tests() + run_primitive_tests() + run_progress_tests() + run_data_tests() +
+           run_loop_tests();
 }
 
-/* api_test [DEVICE] */
+/* Usage: api_test [DEVICE]. With no device it tests the interpreter and the CPU. */
 int main(int argc, char **argv) {
     setlinebuf(stdout);
     if (argc > 1)

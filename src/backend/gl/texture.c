@@ -1,3 +1,5 @@
+/* Creates textures, keeps released ones in a pool of spares for reuse, and attaches textures to the
+ * framebuffer. */
 #include "backend/gl/texture.h"
 
 #include "base/memory.h"
@@ -5,11 +7,11 @@
 enum { MAX_SPARE_BYTES = 256 << 20, MAX_SPARE_COUNT = 256 };
 
 static size_t bytes_of(const weft_gl_texture *texture) {
-    const weft_gl_shape *shape = &texture->shape;
-    return (size_t)shape->width * shape->height * shape->layers * weft_gl_texel_bytes(&texture->format);
+    const weft_texture_shape *shape = &texture->shape;
+    return (size_t)shape->width * shape->height * shape->layers * weft_texel_bytes(&texture->format);
 }
 
-/* With the lock held. */
+/* Removes a spare from the pool. The caller holds `spares_lock`. */
 static weft_gl_texture *unlink_spare(weft_gl *gl, weft_gl_texture **link) {
     weft_gl_texture *spare = *link;
     *link = spare->next_spare;
@@ -23,7 +25,7 @@ static void delete_texture(const weft_gl *gl, weft_gl_texture *texture) {
     weft_free(texture);
 }
 
-/* Keeps the latest spares that fit within these bounds. */
+/* Keeps the most recently released spares that fit within these bounds, and deletes the rest. */
 static void keep_spares(weft_gl *gl, size_t bytes, uint32_t count) {
     weft_gl_texture *unwanted = NULL;
     pthread_mutex_lock(&gl->spares_lock);
@@ -56,7 +58,7 @@ static weft_status delete_spares(weft_gl *gl, void *context, weft_error *error) 
 }
 
 void weft_gl_delete_spares(weft_gl *gl) {
-    weft_gl_visit(gl, delete_spares, NULL, NULL);
+    weft_gl_with_context(gl, delete_spares, NULL, NULL);
 }
 
 weft_status weft_gl_recover(weft_gl *gl, weft_status status) {
@@ -84,7 +86,7 @@ void weft_gl_release_texture(weft_gl_texture *texture) {
 }
 
 static bool has_same_storage(const weft_gl_texture *a, const weft_gl_texture *b) {
-    return a->format.internal == b->format.internal && a->shape.width == b->shape.width &&
+    return a->enums.internal == b->enums.internal && a->shape.width == b->shape.width &&
            a->shape.height == b->shape.height && a->shape.layers == b->shape.layers;
 }
 
@@ -98,15 +100,16 @@ static weft_gl_texture *take_spare(weft_gl *gl, const weft_gl_texture *wanted) {
     return spare;
 }
 
-/* A float or integer texture that could be filtered is incomplete, and reads as black. */
+/* Creates the GL texture. Filtering is turned off, because GL treats a float or integer texture with a linear
+ * filter as incomplete, and reads it as black. */
 static weft_status make_storage(weft_gl *gl, weft_gl_texture *texture, weft_error *error) {
     const weft_gl_api *api = &gl->api;
-    const weft_gl_shape *shape = &texture->shape;
+    const weft_texture_shape *shape = &texture->shape;
     api->GenTextures(1, &texture->name);
     api->BindTexture(GL_TEXTURE_2D_ARRAY, texture->name);
     api->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     api->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    api->TexStorage3D(GL_TEXTURE_2D_ARRAY, 1, texture->format.internal, (GLsizei)shape->width,
+    api->TexStorage3D(GL_TEXTURE_2D_ARRAY, 1, texture->enums.internal, (GLsizei)shape->width,
                       (GLsizei)shape->height, (GLsizei)shape->layers);
     weft_status status = weft_gl_check(gl, "make a texture of this size", error);
     if (status != WEFT_OK)
@@ -114,11 +117,41 @@ static weft_status make_storage(weft_gl *gl, weft_gl_texture *texture, weft_erro
     return status;
 }
 
+static weft_gl_format_enums enums_of(weft_gl_format format) {
+    /* Each row gives a channel's type, and the internal formats that have 1, 2 and 4 such channels. */
+    static const struct {
+        GLenum type, internal[3];
+    } floats = {GL_FLOAT, {GL_R32F, GL_RG32F, GL_RGBA32F}},
+      ints[] = {{GL_BYTE, {GL_R8I, GL_RG8I, GL_RGBA8I}},
+                {GL_SHORT, {GL_R16I, GL_RG16I, GL_RGBA16I}},
+                {GL_INT, {GL_R32I, GL_RG32I, GL_RGBA32I}}},
+      uints[] = {{GL_UNSIGNED_BYTE, {GL_R8UI, GL_RG8UI, GL_RGBA8UI}},
+                 {GL_UNSIGNED_SHORT, {GL_R16UI, GL_RG16UI, GL_RGBA16UI}},
+                 {GL_UNSIGNED_INT, {GL_R32UI, GL_RG32UI, GL_RGBA32UI}}};
+    static const GLenum float_channels[] = {GL_RED, GL_RG, GL_RGBA};
+    static const GLenum integer_channels[] = {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGBA_INTEGER};
+    /* Halving turns 1, 2 and 4 into the indices 0, 1 and 2. */
+    int count = format.cell_elements * format.texel_cells / 2, size = format.element_bytes / 2;
+    switch (format.coding) {
+    case WEFT_GL_FLOAT:
+        return (weft_gl_format_enums){floats.internal[count], float_channels[count], floats.type};
+    case WEFT_GL_INT:
+        return (weft_gl_format_enums){ints[size].internal[count], integer_channels[count], ints[size].type};
+    case WEFT_GL_UINT:
+    case WEFT_GL_FLOAT_BITS:
+        return (weft_gl_format_enums){uints[size].internal[count], integer_channels[count], uints[size].type};
+    case WEFT_GL_FLOAT_BYTES:
+    case WEFT_GL_COLOR: break;
+    }
+    return (weft_gl_format_enums){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+}
+
 weft_status weft_gl_take_texture(weft_gl *gl, weft_gl_format format, const size_t *size,
                                  weft_gl_texture **texture, weft_error *error) {
     weft_gl_texture wanted = {.resident.device = gl->device,
                               .format = format,
-                              .shape = weft_gl_shape_of(&gl->can, size, format.texel_cells)};
+                              .enums = enums_of(format),
+                              .shape = weft_texture_shape_of(&gl->can, size, format.texel_cells)};
     if (wanted.shape.layers > gl->can.layers)
         return weft_fail(error, WEFT_ERROR_LIMIT,
                          "A grid of %zu x %zu x %zu is too large for this GL device's textures", size[0],
@@ -144,7 +177,7 @@ weft_status weft_gl_take_texture(weft_gl *gl, weft_gl_format format, const size_
 
 weft_status weft_gl_attach(weft_gl *gl, weft_gl_texture *const *targets, uint32_t count, uint32_t layer,
                            weft_error *error) {
-    GLenum buffers[WEFT_GL_MAX_TARGETS];
+    GLenum buffers[WEFT_SHADER_MAX_TARGETS];
     for (uint32_t i = 0; i < count || i < gl->target_count; i++) {
         buffers[i] = GL_COLOR_ATTACHMENT0 + i;
         gl->api.FramebufferTextureLayer(GL_FRAMEBUFFER, buffers[i], i < count ? targets[i]->name : 0, 0,

@@ -1,5 +1,5 @@
-/* The reference interpreter: one cell at a time, one instruction at a time, with every access checked. It is
- * given the IR before any optimisation, so that it can be the oracle for all of them. */
+/* The reference interpreter. It runs one cell at a time, one instruction at a time, and checks every access.
+ * It gets the IR before any optimisation, so that it can be the oracle for all of them. */
 #include <stdio.h>
 #include <string.h>
 
@@ -8,20 +8,20 @@
 #include "ir/evaluate.h"
 
 typedef struct interpreted_code {
-    weft_job job; /* holds the function */
+    weft_job job; /* the arena of `fn` */
     const weft_func *fn;
     weft_insts leaves;
-    size_t *local_starts; /* by local, and one more for the total */
+    size_t *local_starts; /* the offset of each local array, and then the total length */
 } interpreted_code;
 
 typedef struct machine {
     const interpreted_code *code;
     const weft_launch *launch;
     int64_t thread[WEFT_AXIS_COUNT];
-    weft_scalar *values; /* by id */
-    weft_scalar *passed; /* what a jump is about to give its merges */
+    weft_scalar *values; /* the value of each instruction, by its id */
+    weft_scalar *passed; /* the values that a jump is about to give to its merges */
     weft_scalar *locals;
-    bool has_strayed;
+    bool is_out_of_bounds;
 } machine;
 
 static int64_t offset_of(const int64_t *index, const double *strides, uint32_t components,
@@ -36,17 +36,17 @@ static weft_scalar load(machine *m, const weft_inst *inst, const weft_scalar *op
     int64_t index[] = {operands[1].integer, operands[2].integer, operands[3].integer};
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
         double size = axis == 0 && array->is_read_flat ? sizes[0] * sizes[1] * sizes[2] : sizes[axis];
-        m->has_strayed |= index[axis] < 0 || (double)index[axis] >= size;
+        m->is_out_of_bounds |= index[axis] < 0 || (double)index[axis] >= size;
     }
     weft_scalar value = {0};
-    if (m->has_strayed)
+    if (m->is_out_of_bounds)
         return value;
     const void *data = m->launch->arrays[inst->detail.index];
     int64_t at = offset_of(index, &m->launch->params[array->first_param + WEFT_ARRAY_PARAM_STRIDE],
                            array->components, inst->detail.component);
     if (array->element != WEFT_FLOAT32 || inst->type != WEFT_F32)
         return weft_scalar_from(weft_element_at(data, array->element, at), inst->type);
-    value.f32 = ((const float *)data)[at]; /* a copy keeps even a subnormal */
+    value.f32 = ((const float *)data)[at]; /* A plain copy keeps even a subnormal. */
     return value;
 }
 
@@ -54,7 +54,7 @@ static weft_scalar access_local(machine *m, const weft_inst *inst, const weft_sc
     const weft_local *local = inst->detail.local;
     uint64_t index = (uint64_t)operands[1].integer;
     if (index >= local->length) {
-        m->has_strayed = true;
+        m->is_out_of_bounds = true;
         return (weft_scalar){0};
     }
     if (local->table)
@@ -92,14 +92,14 @@ static void output(const machine *m, const weft_inst *inst, weft_scalar value) {
 static void scatter(machine *m, const weft_inst *inst, const weft_scalar *operands) {
     const weft_interface *interface = m->code->fn->interface;
     int64_t index = operands[1].integer;
-    m->has_strayed |=
+    m->is_out_of_bounds |=
         index < 0 ||
         (double)index >= m->launch->params[interface->collective_param + WEFT_COLLECTIVE_PARAM_BINS];
-    if (m->has_strayed)
+    if (m->is_out_of_bounds)
         return;
     double *bin = (double *)m->launch->results[0] + index;
     weft_scalar pair[] = {{.f64 = *bin}, {.f64 = weft_scalar_number(operands[2], inst->operands[2]->type)}};
-    *bin = weft_evaluate(weft_fold_op(interface->collective.fold), WEFT_F64, WEFT_F64, pair).f64;
+    *bin = weft_evaluate(weft_combining_op(interface->collective.fold), WEFT_F64, WEFT_F64, pair).f64;
 }
 
 static weft_scalar compute(machine *m, const weft_inst *inst) {
@@ -122,7 +122,8 @@ static weft_scalar compute(machine *m, const weft_inst *inst) {
     }
 }
 
-/* In two steps, since one carried value may be the next trip's other. */
+/* Reads all the values before it writes any, because one carried value may become another in the
+ * next trip. */
 static void set_merges(const machine *m, const weft_inst *setter) {
     const weft_insts *merges = weft_merges_set_by(setter);
     for (uint32_t i = 0; i < merges->count; i++)
@@ -157,7 +158,7 @@ static void run_grid(machine *m) {
     const weft_func *fn = m->code->fn;
     const double *size = &m->launch->params[WEFT_PARAM_GRID_SIZE];
     int64_t cell_count = (int64_t)(size[0] * size[1] * size[2]);
-    for (int64_t cell = 0; cell < cell_count && !m->has_strayed && !weft_is_stopped(m->launch); cell++) {
+    for (int64_t cell = 0; cell < cell_count && !m->is_out_of_bounds && !weft_is_stopped(m->launch); cell++) {
         m->thread[0] = cell % (int64_t)size[0];
         m->thread[1] = cell / (int64_t)size[0] % (int64_t)size[1];
         m->thread[2] = cell / (int64_t)(size[0] * size[1]);
@@ -188,7 +189,7 @@ static weft_status launch_code(const weft_code *opaque, const weft_launch *launc
     if (code->fn->is_single)
         weft_restore_subnormals(saved);
     weft_free(memory);
-    if (m.has_strayed)
+    if (m.is_out_of_bounds)
         return weft_fail(error, WEFT_ERROR_INTERNAL,
                          "A fault in Weft, please report it: an access was not guarded");
     return WEFT_OK;
@@ -225,7 +226,7 @@ static void release(weft_code *code) {
     weft_free(code);
 }
 
-/* It fuses where the CPU does, so that the two can be compared bit for bit. */
+/* The interpreter contracts to FMA wherever the CPU does, so that the two can be compared bit for bit. */
 static weft_status open_device(weft_device *device, const weft_host *host, weft_error *error) {
     device->has_fma = host->isa->has_fma;
     (void)error;
@@ -236,6 +237,7 @@ static weft_status open_device(weft_device *device, const weft_host *host, weft_
 
 const weft_backend weft_interpreter_backend = {.name = "interpreter",
                                                .has_float64 = true,
+                                               .accumulator = WEFT_FLOAT64_ACCUMULATOR,
                                                .open = open_device,
                                                .compile = compile,
                                                .launch = launch_code,

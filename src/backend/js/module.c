@@ -1,3 +1,5 @@
+/* Writes the text of an exported kernel: its compiled functions, a description of its inputs, and the code
+ * that checks each call and picks a function for it. */
 #include "backend/js/module.h"
 
 #include <inttypes.h>
@@ -133,7 +135,7 @@ static void write_array_input(weft_text *text, const weft_interface *interface, 
                      ",\n      rank: %d, components: %d, isImage: %s, isColumn: %s, needsNumbers: %s, "
                      "needsEvenRows: %s",
                      array->rank, array->components, truth(array->is_image),
-                     array->needs_columnness ? truth(array->is_column) : "null",
+                     array->depends_on_is_column ? truth(array->is_column) : "null",
                      truth(interface->tests_kinds),
                      truth(interface->tests_kinds || array->is_row_measured || array->is_read_flat));
 }

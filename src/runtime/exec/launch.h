@@ -1,0 +1,15 @@
+/* Runs one launch on its device. */
+#ifndef WEFT_RUNTIME_EXEC_LAUNCH_H
+#define WEFT_RUNTIME_EXEC_LAUNCH_H
+
+#include "runtime/kernel/bind.h"
+
+/* Brings the launch's buffers to its device, runs it, and records where its results are. It fails if a cell
+ * reaches a limit, unless the variant has a CPU retry and that succeeds. It returns WEFT_PAUSED if the
+ * backend pauses. The launch's `report` is set here. */
+weft_status weft_execute(weft_bound_launch *bound, weft_error *error);
+
+/* Ends work that had a cancellation token: fails if the work was stopped, and else reports it as complete. */
+weft_status weft_finish_progress(weft_cancellation *cancellation, weft_error *error);
+
+#endif
