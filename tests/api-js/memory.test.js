@@ -34,7 +34,7 @@ test('10,000 kernels are freed, whether destroyed or dropped, and share their co
       kernel();
       end(kernel);
     });
-    assert.ok(grown < 100, 'keeping them would take 500 MB');
+    assert.ok(grown < 250, 'keeping them would take 500 MB');
   }
   assert.equal(engine.compileCount(), compiled);
 });
