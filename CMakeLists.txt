@@ -26,7 +26,8 @@ function(weft_sources variable)
 endfunction()
 
 # The compiler and the interpreter, which need only libc.
-weft_sources(core_sources base os/posix front ir lower passes lir math backend/interp backend/js)
+weft_sources(core_sources base os/posix front ir lower passes lir math backend/interp backend/js backend/wasm)
+list(APPEND core_sources src/os/environment.c)
 add_library(weft_core STATIC ${core_sources})
 target_include_directories(weft_core PUBLIC include src)
 target_link_libraries(weft_core PUBLIC m)

@@ -9,12 +9,12 @@ OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
 GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 FOLD_TABLES = 'bench/run --folds' build/weft-bench-dot
 C_FILES = $(shell find include src bindings cli examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
-WEB_C_FILES = $(wildcard src/web/*.c bindings/web/*.c)
+WEB_C_FILES = $(wildcard src/web/*.c src/os/wasm/*.c bindings/web/*.c bench/intrinsics/*.c)
 NODE_PACKAGES = node_modules/.package-lock.json tests/api-js/peers/node_modules/.package-lock.json
 
-.PHONY: build demo bench bench-browser bench-folds gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
+.PHONY: build demo bench bench-browser bench-folds bench-modelled gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
 .PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
-.PHONY: install test-git-install native web playground
+.PHONY: install test-firefox test-git-install native web playground
 .NOTPARALLEL:
 
 build: native web
@@ -39,15 +39,20 @@ demo: native
 playground: web
 	node examples/playground/serve.js
 
-# Weft beside gpu.js, then beside native code, and then its scatters, scans and reductions. A fault in one table does not hide the next.
-bench: build-bench
-	status=0; for table in bench/run build/weft-bench $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
+# Weft beside gpu.js, its WebAssembly on one thread, Weft beside native code, and its scatters, scans and reductions.
+# A fault in one table does not hide the next.
+bench: build-bench web
+	status=0; for table in bench/run 'bench/run --wasm' build/weft-bench $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
 
 bench-browser: web
 	@scripts/install-packages test
 	bench/run --browser
 
-bench-folds: build-bench
+bench-modelled: build-tests
+	bench/install-peers
+	bench/modelled.js
+
+bench-folds: build-bench web
 	status=0; for table in $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
 
 # One archive with the tests and the benchmark, for a machine that has a GPU and may have nothing else.
@@ -77,11 +82,16 @@ test-js: build-tests web $(NODE_PACKAGES)
 # runs that only vary the kernel are left out.
 test-sanitize: build-sanitize $(NODE_PACKAGES)
 	$(CTEST) --test-dir build-sanitize \
-		--exclude-regex '^cases-.*thread|^api-js/.*-on-minimal-gl$$|^api-js/(brain-on-gl|cases|dev-cases|examples|export-cases|generated|tools|typings)$$|^codegen/math/'
+		--exclude-regex '^cases-.*thread|^api-js/.*-on-minimal-gl$$|^api-js/(brain-on-gl|cases|dev-cases|examples|export-cases|generated|tools|typings|webassembly)$$|^codegen/math/'
 
 # Every Node test under ASan and UBSan.
 test-js-sanitize: build-sanitize $(NODE_PACKAGES)
 	$(CTEST) --test-dir build-sanitize --label-regex node
+
+# The CPU device in Firefox, outside CI.
+test-firefox: web
+	@scripts/install-packages firefox
+	node --test-reporter=spec tests/browser/firefox.test.js
 
 # An install of the last commit from a git URL. It is a full build, and fetches the development packages.
 test-git-install:
@@ -103,7 +113,7 @@ build-sanitize:
 	$(CONFIGURE) -B build-sanitize -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_ADDON=ON -DWEFT_BUILD_EXAMPLES=ON
 	cmake --build build-sanitize
 
-# Generated kernels, on this CPU, on older ones, on GL and in a browser. Each run ends at COUNT kernels or after SECONDS.
+# Generated kernels, on this CPU, on older ones, as WebAssembly, on GL and in a browser. Each run ends at COUNT kernels or after SECONDS.
 fuzz: SEED ?= $(shell date +%s)
 fuzz: COUNT ?= 20000
 fuzz: SECONDS ?= 600
@@ -111,7 +121,8 @@ fuzz: build
 	@scripts/install-packages test
 	status=0; for cpu in '' $(OLDER_CPUS); do \
 		WEFT_CPU=$$cpu node tests/fuzz/main.js --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) || status=1; \
-	done; for level in $(GL_LEVELS); do \
+	done; WEFT_ADDON=off node tests/fuzz/main.js --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) || status=1; \
+	for level in $(GL_LEVELS); do \
 		WEFT_GL=$$level node tests/fuzz/main.js --device gl --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) \
 			|| status=1; \
 	done; for device in cpu gl; do \
@@ -144,7 +155,7 @@ lint: lint-tools node_modules/.package-lock.json
 	$(CONFIGURE) -B build -DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_BENCH=ON
 	printf '%s\n' $(filter-out $(WEB_C_FILES),$(filter %.c,$(C_FILES))) | $(TIDY) -p build {}
 	printf '%s\n' $(WEB_C_FILES) | $(TIDY) {} -- --target=wasm32-unknown-emscripten --sysroot=$$(em-config CACHE)/sysroot \
-		-std=gnu11 -D_GNU_SOURCE -Iinclude -Isrc
+		-std=gnu11 -matomics -msimd128 -D_GNU_SOURCE -Iinclude -Isrc
 
 format: lint-tools node_modules/.package-lock.json
 	clang-format-19 -i $(C_FILES)

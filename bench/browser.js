@@ -22,7 +22,7 @@ async function startTimerInPage(workloadName, setup) {
   let numbers = new Float32Array();
   const server = http.createServer(async (request, response) => {
     if (request.method === 'POST') numbers = new Float32Array(new Uint8Array(await buffer(request)).buffer);
-    response.writeHead(200, { ...ISOLATION, 'Content-Type': 'text/html' }).end();
+    response.writeHead(200, { ...!setup.isUnisolated && ISOLATION, 'Content-Type': 'text/html' }).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const browser = await launch();

@@ -15,13 +15,14 @@ class Child {
   #exit;
   #workerPid;
 
-  /** @param {boolean} needsDisplay */
-  constructor(needsDisplay) {
+  /** @param {import('./columns').Setup} setup */
+  constructor({ needsDisplay, environment }) {
     const wrapper = needsDisplay && !process.env.DISPLAY ? ['xvfb-run', '--auto-servernum'] : [];
     const [command, ...args] = [...wrapper, process.execPath, path.join(__dirname, 'worker.js')];
     // xvfb-run uses descriptor 3 itself, so the channel is descriptor 4.
     const stdio = /** @type {const} */ (['ignore', 'ignore', 'ignore', 'ignore', 'ipc']);
-    this.#process = spawn(command, args, { stdio: [...stdio], env: ENVIRONMENT, serialization: 'advanced' });
+    const env = { ...ENVIRONMENT, ...environment };
+    this.#process = spawn(command, args, { stdio: [...stdio], env, serialization: 'advanced' });
     this.#exit = once(this.#process, 'exit').then(
       ([status, signal]) => `the process ended with ${signal ?? `status ${status}`}`, error => error.message);
     this.#workerPid = this.#receive();
@@ -36,7 +37,7 @@ class Child {
 
   /**
    * Returns the worker's answer, or throws if it fails or takes too long.
-   * @param {'start' | 'takeTurn' | 'result'} name
+   * @param {'start' | 'takeTurn' | 'takeMean' | 'result'} name
    * @param {unknown} [argument]
    */
   async request(name, argument) {

@@ -2,6 +2,7 @@
 'use strict';
 
 const path = require('node:path');
+const { INTRINSICS } = require('./intrinsics');
 
 /** @import { Workload } from './workloads' */
 
@@ -15,7 +16,11 @@ const path = require('node:path');
  * @property {{ asyncMode?: boolean }} [settings] Settings for every kernel.
  * @property {boolean} [isPeer] Whether the library is gpu.js.
  * @property {boolean} [isPlain] Whether it runs the workload's plain JavaScript in place of its kernels.
+ * @property {boolean} [isIntrinsics] Whether it runs hand-written WebAssembly in place of the kernels.
  * @property {boolean} [needsDisplay]
+ * @property {boolean} [opensGpu] Whether the process has already had a use for its GPU.
+ * @property {boolean} [isUnisolated] Whether its page lacks the headers that let workers share memory.
+ * @property {Record<string, string>} [environment]
  */
 
 /** @typedef {Setup & { name: string, title: string, isWeft?: boolean }} Column */
@@ -30,9 +35,21 @@ const PLAIN = { ...GPU_JS, name: 'js', title: 'JavaScript', isPeer: false, isPla
 /** @type {Column} */
 const CPU_MODE = { ...GPU_JS, name: 'cpu', title: 'gpu.js cpu', mode: 'cpu' };
 
+/** @type {Column} */
+const WITHOUT_ADDON = { ...WEFT, name: 'wasm', title: 'Weft, no addon', environment: { WEFT_ADDON: 'off' } };
+
+/** @type {Column[]} */
+const ONE_THREAD_COLUMNS = [
+  { ...WEFT, name: 'wasm-1', title: 'No addon, 1 thread', environment: { WEFT_ADDON: 'off', WEFT_THREADS: '1' } },
+  WITHOUT_ADDON,
+  { ...PLAIN, name: 'intrinsics', title: 'Intrinsics', isIntrinsics: true },
+  PLAIN,
+];
+
 /** @type {Column[]} */
 const COLUMNS = [
   { ...WEFT, name: 'weft', title: 'Weft' },
+  WITHOUT_ADDON,
   { ...WEFT, name: 'weft-gl', title: 'Weft headlessgl', mode: 'headlessgl' },
   CPU_MODE,
   { ...GPU_JS, name: 'webasm', title: 'gpu.js webasm', mode: 'webasm' },
@@ -41,13 +58,19 @@ const COLUMNS = [
 ];
 
 const NODE_PEERS = COLUMNS.filter(({ isPeer }) => isPeer).map(({ name }) => name);
-const BROWSER_MODES = ['webgl2', 'cpu'];
+const WEFT_IN_PAGE = { ...WEFT, script: 'dist/weft.js' };
+const GPU_JS_IN_PAGE = { ...GPU_JS, script: 'dist/gpu-browser.min.js' };
 
 /** @type {Column[]} */
-const BROWSER_COLUMNS = BROWSER_MODES.flatMap(mode => [
-  { ...WEFT, name: `weft-${mode}`, title: `Weft ${mode}`, mode, script: 'dist/weft.js' },
-  { ...GPU_JS, name: `peer-${mode}`, title: `gpu.js ${mode}`, mode, script: 'dist/gpu-browser.min.js' },
-]);
+const BROWSER_COLUMNS = [
+  { ...WEFT_IN_PAGE, name: 'weft-default', title: 'Weft' },
+  { ...WEFT_IN_PAGE, name: 'weft-cpu', title: 'Weft CPU', mode: 'native' },
+  { ...GPU_JS_IN_PAGE, name: 'peer-webasm', title: 'gpu.js webasm', mode: 'webasm' },
+  { ...WEFT_IN_PAGE, name: 'weft-alone', title: 'Weft, not isolated', mode: 'native', isUnisolated: true },
+  { ...GPU_JS_IN_PAGE, name: 'peer-alone', title: 'webasm, not isolated', mode: 'webasm', isUnisolated: true },
+  { ...WEFT_IN_PAGE, name: 'weft-webgl2', title: 'Weft webgl2', mode: 'webgl2' },
+  { ...GPU_JS_IN_PAGE, name: 'peer-webgl2', title: 'gpu.js webgl2', mode: 'webgl2' },
+];
 
 /**
  * The time of the fastest of some peers over that of one of Weft's columns.
@@ -58,9 +81,17 @@ const BROWSER_COLUMNS = BROWSER_MODES.flatMap(mode => [
 const RATIOS = [
   { title: 'Speed-up', meaning: `gpu.js's fastest mode over Weft`, own: 'weft', peers: NODE_PEERS },
   { title: 'On GL', meaning: `gpu.js's headlessgl over Weft's`, own: 'weft-gl', peers: ['headlessgl'] },
-  ...BROWSER_MODES.map(mode => ({
-    title: `In ${mode}`, meaning: `gpu.js's ${mode} mode over Weft's`, own: `weft-${mode}`, peers: [`peer-${mode}`],
-  })),
+  { title: 'With no addon', meaning: `gpu.js's webasm over Weft with no addon`, own: 'wasm', peers: ['webasm'] },
+  { title: 'Over JavaScript', meaning: 'plain JavaScript over Weft on one thread', own: 'wasm-1', peers: ['js'] },
+  { title: 'Over intrinsics', meaning: 'the intrinsics over Weft on one thread', own: 'wasm-1', peers: ['intrinsics'] },
+  { title: 'From threads', meaning: 'Weft on one thread over Weft on all', own: 'wasm', peers: ['wasm-1'] },
+  { title: 'Isolated', meaning: `gpu.js's webasm over Weft's CPU`, own: 'weft-cpu', peers: ['peer-webasm'] },
+  { title: 'Not isolated', meaning: 'the same without isolation', own: 'weft-alone', peers: ['peer-alone'] },
+  {
+    title: 'By default', meaning: `the faster of Weft's CPU and its webgl2 over its default mode`,
+    own: 'weft-default', peers: ['weft-cpu', 'weft-webgl2'],
+  },
+  { title: 'In webgl2', meaning: `gpu.js's webgl2 mode over Weft's`, own: 'weft-webgl2', peers: ['peer-webgl2'] },
 ];
 
 /** @type {Ratio} */
@@ -75,8 +106,9 @@ const PLAIN_RATIO = { title: 'Over JavaScript', meaning: 'plain JavaScript over 
  * @returns {Setup[]}
  */
 function setupsOf(column, workload) {
+  if (column.isIntrinsics && !INTRINSICS[workload.name]) return [];
   if (column === PLAIN && !workload.plain && !workload.trainPlainly) return [];
-  if (column.mode !== 'webasm' || workload.train) return [column];
+  if (column.mode !== 'webasm' || workload.train || column.isUnisolated) return [column];
   const threaded = { ...column, settings: { asyncMode: true } };
   return workload.isComputeBound ? [threaded] : [threaded, column];
 }
@@ -87,4 +119,4 @@ function setupsOf(column, workload) {
  */
 const referenceFor = workload => (setupsOf(PLAIN, workload).length > 0 ? PLAIN : CPU_MODE);
 
-module.exports = { BROWSER_COLUMNS, COLUMNS, PLAIN_RATIO, RATIOS, referenceFor, setupsOf };
+module.exports = { BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, referenceFor, setupsOf };

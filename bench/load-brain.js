@@ -18,6 +18,12 @@ const libraryInMode = (library, mode) => `
   module.exports = { ...library, GPU };`;
 
 /**
+ * Returns a module that stands for a link to the library. Windows asks a privilege for links, and Wine makes none.
+ * @param {string} library
+ */
+const libraryAsItIs = library => `module.exports = require(${JSON.stringify(library)});`;
+
+/**
  * Returns a new instance of brain.js, from a project whose `gpu.js` is a link to `library`, as npm makes for a `file:`
  * dependency. brain.js's one file is copied there, since Node would follow a link and find the gpu.js beside it.
  * @param {string} packages The node_modules folder that has brain.js.
@@ -30,6 +36,7 @@ function loadBrain(packages, library, mode) {
   try {
     fs.mkdirSync(path.dirname(link));
     if (mode) fs.writeFileSync(`${link}.js`, libraryInMode(library, mode));
+    else if (process.platform === 'win32') fs.writeFileSync(`${link}.js`, libraryAsItIs(library));
     else fs.symlinkSync(library, link);
     fs.copyFileSync(require.resolve(path.join(packages, 'brain.js')), path.join(project, 'brain.js'));
     return require(path.join(project, 'brain.js'));

@@ -53,7 +53,7 @@ class Series {
   /** Starts a process, and makes the first call in it. The first process has its result checked. */
   start() {
     return this.#attempt(async () => {
-      this.#child = new Child(Boolean(this.#setup.needsDisplay));
+      this.#child = new Child(this.#setup);
       const job = { workloadName: this.#workload.name, setup: this.#setup };
       this.firstTimes.push(await this.#child.request('start', job));
       if (this.firstTimes.length === 1) await this.#check();

@@ -12,11 +12,16 @@ const { COLLECTIVES } = require('./workloads/collectives');
  * @property {number} firstMs The time to the first result.
  * @property {() => Promise<{ ms: number, spentMs: number }>} takeTurn Calls repeatedly for one turn, and at least once.
  *   It returns the time of the fastest call, and that of the whole turn.
+ * @property {(count: number) => Promise<number>} takeMean Returns the mean time of at least `count` calls,
+ *   without the slowest tenth.
  * @property {() => Promise<{ numbers: Float32Array, remark?: string }>} result Returns the latest call's result.
  */
 
 // A turn is short, so that the turns of one round meet the same load on the machine.
 const TURN_MS = 100;
+
+// A mean is of at least this much time.
+const MEAN_MS = 500;
 
 // Until V8 has collected a few large results, each new one takes memory that was never touched. In a virtual machine
 // that makes the first calls several times as slow, so a workload whose result has more numbers than this warms up.
@@ -85,6 +90,15 @@ async function startTimer(workloadName, load) {
   return {
     firstMs,
     takeTurn: () => callFor(TURN_MS),
+    async takeMean(count) {
+      const times = [];
+      // The date is real even where the clock is a modelled one.
+      for (const end = Date.now() + MEAN_MS; times.length < count || Date.now() < end;) {
+        times.push((await sample(call, args, workload.callsPerSample ?? 1)).ms);
+      }
+      const kept = times.sort((a, b) => a - b).slice(0, Math.ceil(0.9 * times.length));
+      return kept.reduce((sum, ms) => sum + ms) / kept.length;
+    },
     result: async () => ({ numbers: flatten(latest.result), remark: remark?.() }),
   };
 }

@@ -2,6 +2,7 @@
 // requests of child.js by calling the timer's method of the same name.
 'use strict';
 
+const { intrinsicsOf } = require('./intrinsics');
 const { loadBrain } = require('./load-brain');
 const { runnerOf, trainerOf } = require('./runner');
 const { startTimer } = require('./timer');
@@ -14,6 +15,8 @@ const { startTimer } = require('./timer');
  * @param {Workload} workload
  */
 function load(setup, workload) {
+  if (setup.opensGpu) new (require(setup.library).GPU)({ device: 'gpu' }).createKernel(() => 0, { output: [1] })();
+  if (setup.isIntrinsics) return intrinsicsOf(workload);
   const train = setup.isPlain ? workload.trainPlainly : workload.train;
   if (train) return trainerOf(train, loadBrain(setup.packages, setup.library, setup.mode));
   return setup.isPlain ? { call: workload.plain } : runnerOf(require(setup.library).GPU, workload, setup);
@@ -31,7 +34,7 @@ async function start({ workloadName, setup }) {
 }
 
 process.on('message', (/** @type {any} */ { name, argument }) => {
-  (name === 'start' ? start(argument) : timer[name]())
+  (name === 'start' ? start(argument) : timer[name](argument))
     .then(value => ({ value }), error => ({ error: String(error?.message ?? error) }))
     .then(answer => process.send(answer));
 });

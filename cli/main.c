@@ -131,7 +131,7 @@ static void list_devices(const options *o) {
             fprintf(output, "%-12s Unavailable. %s\n", weft_device_listed(i), error.message);
     }
     require(weft_device_open(NULL, &device, &error), NULL);
-    fprintf(output, "\nWithout --device, the first choice is %s.\n", weft_device_name(device));
+    fprintf(output, "\nWithout --device, the choice for large jobs is %s.\n", weft_device_name(device));
     close_output(output, o->file);
 }
 

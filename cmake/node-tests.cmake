@@ -29,7 +29,15 @@ if(NOT WEFT_SANITIZE)
     foreach(topic api assert cases page playground)
         weft_add_node_test(browser/${topic} browser/${topic})
     endforeach()
-    set_tests_properties(browser/api browser/cases PROPERTIES COST 70)
+    set_tests_properties(browser/api browser/cases browser/playground PROPERTIES COST 70)
+
+    # The rest need the addon or GL, or do not depend on the engine.
+    list(FILTER node_tests EXCLUDE REGEX
+         "/(addon|cuda|dev-cases|examples|generated|gl.*|memory|native-functions|tools|typings|webassembly|without-.*)\\.test")
+    foreach(file IN LISTS node_tests)
+        string(REPLACE .test.js "" name ${file})
+        weft_add_node_test(${name}-without-addon ${name} WEFT_ADDON=off)
+    endforeach()
 endif()
 
 if(WEFT_BUILD_CLI)

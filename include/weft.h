@@ -158,8 +158,9 @@ WEFT_API weft_value weft_buffer_value(weft_buffer *buffer);
 typedef struct weft_device weft_device;
 
 /* Opens "cpu", "interpreter", or the best "cuda" or "gl" device; "cuda:0", "gl:1" and so on each name one
- * device. NULL opens the one that WEFT_DEVICE names, or else the automatic device: that runs each kernel
- * on the best device that can take it, and has the name of its first choice. */
+ * device. NULL opens the one that WEFT_DEVICE names, or else the automatic device: that runs each call
+ * on the CPU, or on the best GPU if that is expected to be faster. "gpu" is the same, but always prefers the
+ * GPU. Both have the name of that GPU, so asking for it loads the driver, or else that of the CPU. */
 WEFT_API weft_status weft_device_open(const char *name, weft_device **device, weft_error *error);
 WEFT_API void weft_device_close(weft_device *device);
 
@@ -330,8 +331,8 @@ WEFT_API weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_val
                                              size_t argument_count, weft_array *results, size_t result_count,
                                              weft_error *error);
 
-/* The first returns the device of the kernel's last call, or its first choice before any call. The second
- * returns why a better device was not used, or NULL. Its text lasts until the kernel is next used. */
+/* The first returns the device of the kernel's last call, or before any call the one that compiles it. The
+ * second returns why a better device was not used, or NULL. Its text lasts until the kernel is next used. */
 WEFT_API const weft_device *weft_kernel_device(const weft_kernel *kernel);
 WEFT_API const char *weft_kernel_fallback_reason(const weft_kernel *kernel);
 

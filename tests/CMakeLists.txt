@@ -31,11 +31,20 @@ target_link_options(cache_test PRIVATE LINKER:--wrap=weft_jit_emit,--wrap=geteui
 
 # The double of NVIDIA's driver. A test that has `with_cuda_double` in its environment finds it in place of any other.
 file(GLOB double_sources CONFIGURE_DEPENDS doubles/cuda/*.c)
-add_library(cuda_double SHARED ${double_sources})
+add_library(cuda_double SHARED ${double_sources} doubles/clock.c)
 target_include_directories(cuda_double PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(cuda_double PRIVATE Threads::Threads m)
+target_link_libraries(cuda_double PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cuda-double)
 set(with_cuda_double LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_double>)
+
+# The double of the GL driver, which passes its work on to the machine's own libEGL.
+find_library(WEFT_REAL_EGL libEGL.so.1 REQUIRED)
+file(GLOB double_sources CONFIGURE_DEPENDS doubles/gl/*.c)
+add_library(gl_double SHARED ${double_sources} doubles/clock.c)
+target_include_directories(gl_double PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(gl_double PRIVATE REAL_EGL="${WEFT_REAL_EGL}")
+target_link_libraries(gl_double PRIVATE ${CMAKE_DL_LIBS} m)
+set_target_properties(gl_double PROPERTIES OUTPUT_NAME EGL SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY gl-double)
 
 # The toolkit is only for checking against. A test that lacks its part is skipped.
 find_program(WEFT_PTXAS ptxas HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
@@ -57,7 +66,7 @@ set_property(SOURCE unit/cuda/declarations.c PROPERTY COMPILE_DEFINITIONS
              CUDA_HEADER="${WEFT_CUDA_HEADER}" C_COMPILER="${CMAKE_C_COMPILER}")
 
 target_sources(gl_test PRIVATE api-c/api/support.c)
-target_link_options(gl_test PRIVATE LINKER:--wrap=weft_gl_count_devices,--wrap=weft_gl_create_context)
+target_link_libraries(gl_test PRIVATE gl_double)
 
 target_sources(memory_test PRIVATE api-c/api/support.c)
 foreach(wrapped allocate allocate_bulk duplicate free start_thread job_allocate job_grow job_copy job_copy_text)
@@ -71,7 +80,7 @@ if(NOT WEFT_SANITIZE)
     weft_sources(shared_by_threads base os/posix runtime backend/interp)
     set(gl_host compile.c context.c draw.c egl.c gl.c launch.c texture.c thread.c transfer.c)
     list(TRANSFORM gl_host PREPEND ../src/backend/gl/)
-    set(cpu_host cpu.c launch.c partition.c pool.c ../llvm/object.c ../llvm/tiers.c)
+    set(cpu_host cpu.c launch.c partition.c pool.c shares.c ../llvm/object.c ../llvm/tiers.c)
     list(TRANSFORM cpu_host PREPEND ../src/backend/cpu/)
     set(cuda_host context.c cuda.c launch.c open.c pool.c queue.c replay.c transfer.c)
     list(TRANSFORM cuda_host PREPEND ../src/backend/cuda/)

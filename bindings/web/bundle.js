@@ -72,7 +72,8 @@ function withoutPaths(text) {
 async function bundle() {
   const { outputFiles: [{ text }] } = await esbuild.build({
     entryPoints: [entry], bundle: true, write: false, target: 'es2022', format: 'iife', globalName: 'weft',
-    plugins: [inBrowser], define: { WEFT_BINARY: JSON.stringify(packed) },
+    plugins: [inBrowser],
+    define: { WEFT_BINARY: JSON.stringify(packed), WEFT_BINARY_BYTES: `${binary.length}` },
   });
   // The output is ASCII, because a page may be in any encoding.
   const { code } = await terser.minify(withClassNames(withoutPaths(text)), {

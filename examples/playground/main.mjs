@@ -5,13 +5,17 @@ import { Editor } from './editor.mjs';
 import { landscape, watchForFiles } from './images.mjs';
 import { Player } from './player.mjs';
 import { trackPointer } from './pointer.mjs';
-import { loadPresets, saveEdit } from './presets.mjs';
-import { canvas, showFrame } from './view.mjs';
+import { loadPresets } from './presets.mjs';
+import { canvas, clearView, showFrame, showPlainTiming } from './view.mjs';
 
 const TYPING_PAUSE_MS = 300;
 
 /** @type {HTMLSelectElement} */
 const widthMenu = byId('width');
+/** @type {HTMLSelectElement} */
+const modeMenu = byId('mode');
+/** @type {HTMLSelectElement} */
+const earlierMenu = byId('earlier');
 /** @type {HTMLButtonElement} */
 const resetButton = byId('reset');
 
@@ -21,15 +25,13 @@ let image = landscape();
 let hasDrawn = false;
 let notice = '';
 let typingTimer = 0;
-/** @type {string | null} The edits that Reset took away, until there are others. */
-let discarded = null;
 /** @type {string | undefined} The warning that is on show. */
 let warned;
 
 const editor = new Editor(() => {
-  keepEdit(null);
-  clearTimeout(typingTimer);
-  typingTimer = window.setTimeout(run, TYPING_PAUSE_MS);
+  preset.draft.edit(editor.text);
+  showDraft();
+  runAfterTyping();
 });
 
 const pointer = trackPointer(canvas, () => player.pointerChanged());
@@ -43,8 +45,9 @@ const player = new Player(pointer, {
     warned = frame.warning?.cause;
     editor.showProblem(frame.warning);
   },
+  onPlainTiming: showPlainTiming,
   onError(error) {
-    notice = hasDrawn ? 'The last picture that worked' : '';
+    notice = hasDrawn ? 'The last picture that worked' : 'No picture until the error is mended';
     if (!typingTimer) editor.showProblem(error);
   },
   onState: showState,
@@ -69,7 +72,13 @@ function showState() {
 function run() {
   clearTimeout(typingTimer);
   typingTimer = 0;
-  player.load({ source: editor.text, width: preset.width, image });
+  const mode = /** @type {import('./worker.mjs').Mode} */ (modeMenu.value);
+  player.load({ source: editor.text, mode, width: preset.width, image });
+}
+
+function runAfterTyping() {
+  clearTimeout(typingTimer);
+  typingTimer = window.setTimeout(run, TYPING_PAUSE_MS);
 }
 
 function restart() {
@@ -77,12 +86,40 @@ function restart() {
   run();
 }
 
-/** @param {string | null} replaced What Reset can bring back. */
-function keepEdit(replaced) {
-  saveEdit(preset, editor.text);
-  discarded = replaced;
-  resetButton.textContent = discarded === null ? 'Reset' : 'Undo reset';
-  resetButton.disabled = discarded === null && preset.source === preset.original;
+function unsavedNames() {
+  return presets.filter(({ draft }) => !draft.isSaved).map(({ name }) => name);
+}
+
+/** Shows what can be reset or restored, and which edits are not stored. */
+function showDraft() {
+  const { source, original, earlier } = preset.draft;
+  resetButton.disabled = source === original;
+  const others = earlier.filter(version => version.source !== source).map(version => {
+    const when = new Date(version.time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+    return new Option(`Set aside ${when}`, version.source);
+  });
+  earlierMenu.replaceChildren(make('option', { hidden: true, selected: true }, 'Restore…'), ...others);
+  earlierMenu.hidden = others.length === 0;
+  const names = unsavedNames().join(' and ');
+  setText('unsaved', names && `Your edits to ${names} are not saved, because the browser's storage is full or off. ` +
+    'Copy them before you leave.');
+}
+
+/** @param {string} source */
+function replaceSource(source) {
+  preset.draft.replace(source);
+  editor.text = source;
+  showDraft();
+  run();
+}
+
+/** Takes up the edits that other tabs have made. */
+function followStorage() {
+  preset.draft.refresh();
+  showDraft();
+  if (editor.text === preset.draft.source) return;
+  editor.text = preset.draft.source;
+  runAfterTyping();
 }
 
 /** @param {string} name */
@@ -91,8 +128,12 @@ function choose(name) {
   history.replaceState(null, '', `#${preset.name}`);
   /** @type {HTMLInputElement} */ (byId(`preset-${preset.name}`)).checked = true;
   widthMenu.value = String(preset.width);
-  editor.text = preset.source;
-  keepEdit(null);
+  preset.draft.refresh();
+  editor.text = preset.draft.source;
+  showDraft();
+  clearView();
+  hasDrawn = false;
+  notice = '';
   restart();
 }
 
@@ -112,12 +153,15 @@ byId('presets').append(...presets.map(({ name }) => {
   return make('label', {}, radio, name);
 }));
 
-resetButton.onclick = () => {
-  const replaced = discarded === null ? editor.text : null;
-  editor.text = discarded ?? preset.original;
-  keepEdit(replaced);
-  run();
+resetButton.onclick = () => replaceSource(preset.draft.original);
+earlierMenu.onchange = () => replaceSource(earlierMenu.value);
+window.onstorage = window.onpageshow = followStorage;
+window.onbeforeunload = event => {
+  if (unsavedNames().length) event.preventDefault();
 };
+
+/** @type {HTMLOptionElement} */ (byId('webgl')).disabled = !new OffscreenCanvas(1, 1).getContext('webgl2');
+modeMenu.onchange = run;
 
 widthMenu.onchange = () => {
   preset.width = Number(widthMenu.value);

@@ -1,10 +1,16 @@
 // The playground's animation loop. It decides when to draw, and has the worker draw one frame at a time.
 
-/** @import { Frame, Problem, Reply, Request } from './worker.mjs' */
+import { PlainTimer } from './plain-timer.mjs';
+
+/** @import { Timing } from './plain-worker.mjs' */
+/** @import { Frame, Mode, Problem, Reply, Request } from './worker.mjs' */
+
+/** @typedef {{ source: string, mode: Mode, width: number, image: ImageBitmap }} Scene */
 
 /**
  * @typedef {object} Listener
  * @property {(frame: Frame) => void} onFrame
+ * @property {(timing: Timing) => void} onPlainTiming
  * @property {(error: Problem) => void} onError
  * @property {() => void} onState The player has paused, resumed, or been kept waiting.
  */
@@ -17,7 +23,17 @@ const SLOW_FRAMES = 3;
 // After this long the player says that it is waiting, and a newer kernel replaces the running one at once.
 const PATIENCE_MS = 1500;
 
-const MOVING = ['time', 'frame', 'previous'];
+// A new kernel is drawn a few more times before its time is reported, since its first frames are slower than the rest.
+const WARM_UP_FRAMES = 6;
+const WARM_UP_MS = 300;
+
+// Drawing waits while plain JavaScript is timed, so that neither slows the other. Timings are this far apart, and
+// farther if that would hold up the picture for more than a small share of the time.
+const REPORT_MS = 2000;
+const REPORT_SHARE = 0.05;
+
+const STEPPING = ['frame', 'previous'];
+const MOVING = ['time', ...STEPPING];
 
 export class Player {
   isPaused = matchMedia('(prefers-reduced-motion: reduce)').matches;
@@ -27,11 +43,12 @@ export class Player {
 
   #listener;
   #pointer;
+  #plain;
   /** @type {Worker | null} */
   #worker = null;
   /** @type {ImageBitmap | undefined} The image that the worker already has. */
   #sentImage;
-  /** @type {{ source: string, width: number, image: ImageBitmap } | null} */
+  /** @type {Scene | null} */
   #scene = null;
   /** @type {{ scene: object, timer: number } | null} The frame that the worker is drawing. */
   #pending = null;
@@ -42,6 +59,9 @@ export class Player {
   #slowFrames = 0;
   #time = 0;
   #frame = 0;
+  #warmUpFrames = 0;
+  #reportedAt = 0;
+  #nextReportAt = 0;
 
   /**
    * @param {Omit<Request['values'], 'time' | 'frame'>} pointer
@@ -50,6 +70,11 @@ export class Player {
   constructor(pointer, listener) {
     this.#pointer = pointer;
     this.#listener = listener;
+    this.#plain = new PlainTimer(timing => {
+      const now = performance.now();
+      this.#nextReportAt = now + Math.max(REPORT_MS, (now - this.#reportedAt) / REPORT_SHARE);
+      listener.onPlainTiming(timing);
+    });
     let last = performance.now();
     const tick = (/** @type {number} */ now) => {
       // A hidden tab gets no ticks, and should not jump ahead on its return.
@@ -67,12 +92,13 @@ export class Player {
 
   /**
    * Draws the scene from its first frame, even while paused. Time runs on, so that an edit does not jolt the picture.
-   * @param {{ source: string, width: number, image: ImageBitmap }} scene
+   * @param {Scene} scene
    */
   load(scene) {
     this.#scene = scene;
     this.#parameters = [];
-    this.#frame = this.#slowFrames = 0;
+    this.#frame = this.#slowFrames = this.#nextReportAt = 0;
+    this.#plain.reset();
     this.#isDue = true;
     this.#mayBeSlow = false;
     if (this.isWaiting) this.#endWorker();
@@ -98,11 +124,13 @@ export class Player {
   #drawIfDue() {
     const scene = this.#scene;
     const isMoving = !this.isPaused && this.#parameters?.some(name => MOVING.includes(name));
-    if (!scene || this.#pending || !(this.#isDue || isMoving)) return;
+    if (!scene || this.#pending || this.#plain.isBusy || !(this.#isDue || isMoving)) return;
     this.#isDue = false;
     this.#worker ??= this.#newWorker();
+    const isReported = this.#frame > 0 && this.#warmUpFrames === 0 && performance.now() >= this.#nextReportAt;
     const values = { time: this.#time, frame: this.#frame++, ...this.#pointer };
-    this.#worker.postMessage({ ...scene, values, image: scene.image === this.#sentImage ? undefined : scene.image });
+    const image = scene.image === this.#sentImage ? undefined : scene.image;
+    this.#worker.postMessage({ ...scene, values, isReported, image });
     this.#sentImage = scene.image;
     this.#pending = { scene, timer: window.setTimeout(() => this.#onLongWait(), PATIENCE_MS) };
   }
@@ -152,15 +180,31 @@ export class Player {
   }
 
   /** @param {Frame} frame */
-  #recordFrame({ build, milliseconds }) {
+  #recordFrame({ build, report, milliseconds }) {
     this.#parameters = build?.parameters ?? this.#parameters;
     this.#slowFrames = milliseconds > SLOW_MS ? this.#slowFrames + 1 : 0;
     if ((milliseconds > VERY_SLOW_MS || this.#slowFrames >= SLOW_FRAMES) && !this.#mayBeSlow) {
       this.isTooSlow ||= !this.isPaused;
       this.isPaused = true;
       this.#isDue = false;
-    } else if (build) {
+    } else if (build || this.#warmUpFrames > 0) {
       this.#isDue = true; // Even a still picture is drawn again, to time it without compiling.
     }
+    this.#countWarmUp(Boolean(build), milliseconds);
+    if (!report) return;
+    this.#reportedAt = performance.now();
+    this.#nextReportAt = this.#reportedAt + REPORT_MS;
+    this.#plain.start(report.job);
+  }
+
+  /**
+   * @param {boolean} isFirst
+   * @param {number} milliseconds
+   */
+  #countWarmUp(isFirst, milliseconds) {
+    // Further frames would move a paused simulation on.
+    const isHeld = this.isPaused && this.#parameters?.some(name => STEPPING.includes(name));
+    if (isFirst) this.#warmUpFrames = isHeld ? 0 : WARM_UP_FRAMES;
+    else this.#warmUpFrames = milliseconds > WARM_UP_MS / WARM_UP_FRAMES ? 0 : Math.max(this.#warmUpFrames - 1, 0);
   }
 }

@@ -14,6 +14,9 @@ const ROOT = path.join(__dirname, '..', '..');
 const PAGE = '/examples/playground/';
 const FOLDERS = [PAGE, '/dist/'];
 
+// A page has threads only if it and its workers' scripts come with these headers.
+const ISOLATION = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+
 /** @type {Record<string, string | undefined>} */
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.mjs': 'text/javascript' };
 
@@ -29,7 +32,8 @@ async function respond({ url = '/' }, response) {
   const isOffered = type && FOLDERS.some(folder => file.startsWith(path.join(ROOT, folder)));
   const body = isOffered && await fs.readFile(file).catch(() => null);
   if (!body) return response.writeHead(404, { 'content-type': 'text/plain' }).end('Not found\n');
-  return response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'cache-control': 'no-cache' }).end(body);
+  const headers = { ...ISOLATION, 'content-type': `${type}; charset=utf-8`, 'cache-control': 'no-cache' };
+  return response.writeHead(200, headers).end(body);
 }
 
 /** @param {number} port 0 for any that is free. */

@@ -2,12 +2,23 @@
 // It is a worker so that a slow kernel never holds up typing, and an endless one can be ended.
 
 import { GPU } from '/dist/weft.mjs';
+import { reword } from './advice.mjs';
+import { fitImage, opaqueImage, pixelsOf } from './pixels.mjs';
+import { errorAt, readProgram } from './program.mjs';
+
+/** @import { IKernelRunShortcut } from 'weft-gpu' */
+/** @import { Job } from './plain-worker.mjs' */
+/** @import { Program } from './program.mjs' */
+
+/** @typedef {'gpu' | 'native' | 'webgl2'} Mode */
 
 /**
  * @typedef {object} Request A request to draw one frame. Frame 0 starts a new kernel.
  * @property {string} source
+ * @property {Mode} mode
  * @property {number} width The length of the picture's longer side.
  * @property {{ time: number, frame: number, pointerX: number, pointerY: number, pressed: boolean }} values
+ * @property {boolean} isReported Whether the page will show this frame's time, beside plain JavaScript's.
  * @property {ImageBitmap} [image] The user's image, which is sent only when it changes.
  */
 
@@ -17,8 +28,14 @@ import { GPU } from '/dist/weft.mjs';
  * @typedef {object} Build What a kernel became.
  * @property {string[]} parameters
  * @property {boolean} isOnWebGL
- * @property {string | null} fallbackReason
  * @property {string} code
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {string} device The device, as `explain` describes it.
+ * @property {string | null} fallbackReason
+ * @property {Job} job The same frame, for plain JavaScript to draw.
  */
 
 /**
@@ -26,15 +43,30 @@ import { GPU } from '/dist/weft.mjs';
  * @property {ImageBitmap} picture
  * @property {number} milliseconds
  * @property {Build} [build] It comes with a kernel's first frame, whose time includes compiling.
+ * @property {Report} [report]
  * @property {Problem} [warning]
  */
 
 /** @typedef {Frame | { error: Problem, isFatal: boolean }} Reply */
 
-const canvas = new OffscreenCanvas(1, 1);
-const gpu = new GPU({ canvas });
+/**
+ * @typedef {object} OpenKernel
+ * @property {IKernelRunShortcut} kernel
+ * @property {Program} program
+ * @property {ImageData | null} fitted The user's image, if the kernel takes it.
+ * @property {ImageData | OffscreenCanvas} previous The last frame, in the form that is nearest to the device.
+ * @property {boolean} hasColour Whether any frame has set a pixel.
+ */
 
-/** @type {{ kernel: import('weft-gpu').IKernelRunShortcut, fitted: OffscreenCanvas | null } | null} */
+const OFFERED = ['time', 'frame', 'pointerX', 'pointerY', 'pressed', 'image', 'previous'];
+
+const NO_COLOUR = 'The kernel, which is the last function, sets no colour. ' +
+  'Call `this.color(red, green, blue)` in it, with each from 0 to 1';
+
+/** @type {Partial<Record<Mode, GPU>>} A canvas keeps its kind of context, so each mode has a GPU and a canvas. */
+const gpus = {};
+
+/** @type {OpenKernel | null} */
 let current = null;
 /** @type {ImageBitmap} */
 let image;
@@ -44,46 +76,54 @@ let warning;
 // Weft's warnings go to the console, so a warning's line and column have to be parsed from its text.
 console.warn = message => {
   const [, line, column] = message.match(/at line (\d+), column (\d+)/)?.map(Number) ?? [];
-  warning ??= { kind: 'warning', cause: message.replace(/^Weft: /, '').split('\n')[0], line, column };
+  warning ??= { kind: 'warning', cause: reword(message, OFFERED), ...current?.program.locate({ line, column }) };
 };
 
-/**
- * Returns the image, scaled so that its longer side has this length.
- * @param {number} length
- */
-function fitImage(length) {
-  const scale = length / Math.max(image.width, image.height);
-  const fitted = new OffscreenCanvas(Math.round(image.width * scale) || 1, Math.round(image.height * scale) || 1);
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (fitted.getContext('2d'));
-  pen.imageSmoothingQuality = 'high';
-  pen.drawImage(image, 0, 0, fitted.width, fitted.height);
-  return fitted;
-}
-
 /** @param {Request} request */
-function openKernel({ source, width }) {
+function openKernel({ source, mode, width }) {
   current?.kernel.destroy();
   current = null;
   warning = undefined;
-  const kernel = gpu.createKernel(source, { graphical: true });
-  const fitted = kernel.argumentNames.includes('image') ? fitImage(width) : null;
-  kernel.setOutput(fitted ? [fitted.width, fitted.height] : [width, width * 3 / 4]);
-  return current = { kernel, fitted };
+  const program = readProgram(source);
+  const unknown = program.parameters.find(({ text }) => !OFFERED.includes(text));
+  if (unknown) {
+    const names = OFFERED.map(name => `\`${name}\``).join(', ');
+    throw errorAt(`The last function is the kernel, and its parameters are chosen from ${names}`, unknown);
+  }
+  const fitted = program.parameters.some(({ text }) => text === 'image') ? fitImage(image, width) : null;
+  const previous = new ImageData(fitted?.width ?? width, fitted?.height ?? width * 3 / 4);
+  const gpu = gpus[mode] ??= new GPU({ mode, canvas: new OffscreenCanvas(1, 1) });
+  const kernel = gpu.createKernel(program.wrapper, { graphical: true, output: [previous.width, previous.height] });
+  return current = { kernel, program, fitted, previous, hasColour: false };
 }
 
 /**
- * @param {string[]} parameters
- * @param {Record<string, import('weft-gpu').KernelVariable | null>} offered
- * @param {string} source
+ * Calls the kernel, and returns how many milliseconds its picture took.
+ * @param {IKernelRunShortcut} kernel
+ * @param {any[]} given
  */
-function argumentsFor(parameters, offered, source) {
-  return parameters.map(name => {
-    const value = Object.hasOwn(offered, name) ? offered[name] : null;
-    if (value !== null) return value;
-    const names = Object.keys(offered).map(known => `\`${known}\``).join(', ');
-    const line = source.split('\n').findIndex(text => text.split('//')[0].split(/[^\w$]/).includes(name)) + 1;
-    throw Object.assign(new Error(`There is no value for the parameter \`${name}\`. Choose from ${names}`), { line });
-  });
+function timeCall(kernel, given) {
+  const start = performance.now();
+  kernel(...given);
+  // A call returns before the GPU is done, and so does gl.finish(). Reading a pixel has to wait.
+  const gl = kernel.device === 'gl' ? /** @type {WebGL2RenderingContext} */ (kernel.context) : null;
+  gl?.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+  gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+  if (gl?.isContextLost()) throw new Error('The browser reset the GPU, perhaps because this kernel ran for too long');
+  return performance.now() - start;
+}
+
+/**
+ * Returns the kernel's code, or why it cannot be shown. The picture is good in either case.
+ * @param {IKernelRunShortcut} kernel
+ * @param {any[]} given
+ */
+function codeOf(kernel, given) {
+  try {
+    return kernel.emit(kernel.device === 'gl' ? 'glsl' : 'lir', ...given);
+  } catch (/** @type {any} */ { message }) {
+    return `// ${message}`;
+  }
 }
 
 /**
@@ -91,27 +131,34 @@ function argumentsFor(parameters, offered, source) {
  * @returns {Promise<Frame>}
  */
 async function draw(request) {
-  const { source, values } = request;
-  const reused = values.frame > 0 && current;
-  const { kernel, fitted } = reused || openKernel(request);
-  const [width, height] = /** @type {number[]} */ (kernel.output);
-  const previous = reused ? canvas : new ImageData(width, height);
-  const given = argumentsFor(kernel.argumentNames, { ...values, image: fitted, previous }, source);
+  const reused = request.values.frame > 0 && current;
+  const opened = reused || openKernel(request);
+  const { kernel, program, fitted, previous } = opened;
+  const { width, height } = previous;
+  const parameters = program.parameters.map(({ text }) => text);
+  /** @type {Record<string, any>} */
+  const offered = { ...request.values, image: fitted, previous };
+  const given = parameters.map(name => offered[name]);
+  // The call draws over the previous frame, so that is copied first.
+  const values = request.isReported && given.map(value => (value === kernel.canvas ? pixelsOf(value) : value));
 
-  const start = performance.now();
-  kernel(...given);
-  // A call returns before the GPU is done, and so does gl.finish(). Reading a pixel has to wait.
-  const gl = kernel.device === 'gl' ? /** @type {WebGL2RenderingContext} */ (kernel.context) : null;
-  gl?.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
-  gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-  const milliseconds = performance.now() - start;
-  if (gl?.isContextLost()) throw new Error('The browser reset the GPU, perhaps because this kernel ran for too long');
+  const milliseconds = timeCall(kernel, given);
+  const isOnWebGL = kernel.device === 'gl';
+  const readBytes = () => /** @type {Uint8ClampedArray} */ (kernel.getPixels());
+  opened.hasColour ||= readBytes().some(Boolean);
+  opened.previous = isOnWebGL ? kernel.canvas : opaqueImage(readBytes(), width, height);
+  const picture = await createImageBitmap(opened.previous);
 
-  const frame = { picture: await createImageBitmap(canvas), milliseconds, warning };
-  if (reused) return frame;
-  const { argumentNames: parameters, fallbackReason } = kernel;
-  const code = kernel.emit(gl ? 'glsl' : 'js', ...given);
-  return { ...frame, build: { parameters, isOnWebGL: Boolean(gl), fallbackReason, code } };
+  /** @type {Frame} */
+  const frame = { picture, milliseconds, warning };
+  if (!opened.hasColour) frame.warning = { ...program.place, kind: 'warning', cause: NO_COLOUR };
+  if (!reused) frame.build = { parameters, isOnWebGL, code: codeOf(kernel, given) };
+  if (values) {
+    const { declarations, inputs, call } = program;
+    const job = { declarations, inputs, call, width, height, values };
+    frame.report = { device: kernel.explain().split('\n')[0], fallbackReason: kernel.fallbackReason, job };
+  }
+  return frame;
 }
 
 /** @param {MessageEvent<Request>} event */
@@ -121,7 +168,8 @@ onmessage = async ({ data: request }) => {
     const frame = await draw(request);
     postMessage(frame, { transfer: [frame.picture] });
   } catch (/** @type {any} */ { message, line, column }) {
-    const isFatal = Boolean(gpu.context?.isContextLost?.());
-    postMessage({ error: { kind: 'error', cause: message.split('\n')[0], line, column }, isFatal });
+    const isFatal = Boolean(gpus[request.mode]?.context?.isContextLost?.());
+    const place = current?.program.locate({ line, column }) ?? { line, column };
+    postMessage({ error: { kind: 'error', cause: reword(message, OFFERED), ...place }, isFatal });
   }
 };

@@ -3,7 +3,7 @@
 
 const { deviceShowingOn } = require('../call/canvas');
 const { combineKernels } = require('../call/combine');
-const { Context } = require('../compat/context');
+const { Context, contextOfScreen } = require('../compat/context');
 const { HeadlessGLKernel, WebAssemblyKernel, WebGL2Kernel, WebGLKernel, WebGPUKernel, kernelClassFor } =
   require('../compat/kernel-classes');
 const engine = require('../engine');
@@ -92,7 +92,7 @@ class GPU {
   }
 
   get context() {
-    return this.#environment.context ?? this.#screen?.context ?? null;
+    return this.#environment.context ?? (this.#screen ? contextOfScreen(this.#environment.device) : null);
   }
 
   set context(context) {

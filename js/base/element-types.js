@@ -37,9 +37,14 @@ const BY_CLASS = new Map(Object.values(ELEMENT_TYPES).map(type => [type.Type, ty
 const TYPES_BY_ELEMENT = [];
 for (const type of Object.values(ELEMENT_TYPES)) TYPES_BY_ELEMENT[type.element] ??= type;
 
-/** @param {TypedArray} data */
-function elementTypeOf(data) {
-  return /** @type {ElementType} */ (BY_CLASS.get(typedArrayClass(data)));
+/** @param {TypedArrayClass | undefined} Type */
+function elementTypeOfClass(Type) {
+  return /** @type {ElementType} */ (BY_CLASS.get(Type));
 }
 
-module.exports = { ELEMENT_TYPES, MAX_COMPONENTS, TYPES_BY_ELEMENT, elementTypeOf };
+/** @param {TypedArray} data */
+function elementTypeOf(data) {
+  return elementTypeOfClass(typedArrayClass(data));
+}
+
+module.exports = { ELEMENT_TYPES, MAX_COMPONENTS, TYPES_BY_ELEMENT, elementTypeOf, elementTypeOfClass };

@@ -71,8 +71,10 @@ class ArrayBinding {
     if (last && values.includes(last.nested)) throw new Error(SAME_ARRAYS);
     const used = isMutable || isAsync ? last?.data : this.#staging;
     const memory = used ? used.buffer : engine.allocate(this.#bytes);
-    frame.addResultArray(memory, this.grid);
-    return used ?? new this.#Type(memory);
+    const data = used ?? new this.#Type(memory);
+    if (engine.copiesArrays) frame.addResultView(data, this.grid);
+    else frame.addResultArray(memory, this.grid);
+    return data;
   }
 
   /**

@@ -80,4 +80,17 @@ function supplyCanvasAndContext(settings, { mode, modeName, device }) {
   }
 }
 
-module.exports = { Context, supplyCanvasAndContext };
+/** @type {WeakMap<DeviceHandle, object>} */
+const standIns = new WeakMap();
+
+/**
+ * Returns the context of a device's screen, or a stand-in if the browser gives it none.
+ * @param {DeviceHandle | null} device
+ */
+function contextOfScreen(device) {
+  if (!device?.screen) return null;
+  const context = standIns.get(device) ?? device.screen.context;
+  return context ?? standIns.set(device, new Context('gpu', device)).get(device);
+}
+
+module.exports = { Context, contextOfScreen, supplyCanvasAndContext };

@@ -5,6 +5,7 @@
 
 const { canvasOf } = require('../call/canvas');
 const { copyConstants } = require('../values/members');
+const { contextOfScreen } = require('./context');
 const { inferredType } = require('./inferred-types');
 
 /** @import { Owner, Settings } from '../settings/types' */
@@ -50,7 +51,7 @@ function readBack(name, owner, argumentTypes, components) {
     case 'canvas':
       return canvasOf(owner) ?? (mode.backend === 'cpu' ? undefined : null);
     case 'context':
-      return settings.context ?? device?.screen?.context ?? null;
+      return settings.context ?? contextOfScreen(device);
     default:
       return settings[name];
   }

@@ -3,7 +3,7 @@
 'use strict';
 
 const { kMaxLength } = require('node:buffer');
-const { existsSync, readFileSync } = require('node:fs');
+const { existsSync } = require('node:fs');
 const path = require('node:path');
 
 const { collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('./codes');
@@ -12,6 +12,7 @@ const { CompletionQueue } = require('./completion-queue');
 /** @import { DeviceHandle, Engine, Message } from './types' */
 
 const ROOT = path.join(__dirname, '..', '..');
+const ADVICE = `To build it for this machine, run "npm run prepare" in ${ROOT}; it names any packages that it lacks`;
 
 // Below this size, zeroing an ArrayBuffer costs less than allocating uninitialised memory.
 const LARGE_BYTES = 16 << 10;
@@ -46,38 +47,28 @@ function findAddon() {
 /** Loads the addon, and returns whether it did. If not, the WebAssembly build replaces this engine's methods. */
 function hasAddon() {
   if (addon) return true;
+  if (process.env.WEFT_ADDON === 'off') return fallBack('WEFT_ADDON is `off`');
   const file = findAddon();
+  if (!process.env.WEFT_ADDON && !existsSync(file)) return fallBack(`Weft's addon is not at ${file}`);
   try {
     addon = require(file);
     return true;
   } catch (cause) {
     const fault = existsSync(file) ? `does not load: ${/** @type {Error} */ (cause).message}` : `is not at ${file}`;
-    fallBack(`Weft's addon ${fault}`, cause);
-    return false;
+    if (process.env.WEFT_ADDON) throw new Error(`Weft's addon ${fault}. ${ADVICE}`, { cause });
+    return fallBack(`Weft's addon ${fault}`);
   }
 }
 
 /**
- * @param {string} fault
- * @param {unknown} cause
+ * Switches to the WebAssembly build, and returns false.
+ * @param {string} reason
  */
-function fallBack(fault, cause) {
-  const advice = process.platform === 'linux'
-    ? `To build one for this machine, run "npm run prepare" in ${ROOT}; it names any packages that it lacks`
-    : 'The addon is for Linux, so use WSL or a container; or use Weft in a browser, on WebGL 2';
+function fallBack(reason) {
   const binary = path.join(ROOT, 'dist', 'weft.wasm');
-  if (process.env.WEFT_ADDON || !existsSync(binary)) throw new Error(`${fault}. ${advice}`, { cause });
-  const { warn } = engine;
-  Object.assign(engine, require('./web/engine').createEngine({
-    isInBrowser: false,
-    defaultDevice: process.env.WEFT_DEVICE || 'cpu',
-    readBinary: () => readFileSync(binary),
-    // Under jsdom none of these is a global.
-    codecs: require('node:util'),
-    defer: require('node:timers').setImmediate,
-    warn,
-  }));
-  warn(`${fault}. Kernels run as JavaScript on one core, which is many times slower than full speed. ${advice}`);
+  if (!existsSync(binary)) throw new Error(`${reason}, and there is no ${binary}. ${ADVICE}`);
+  Object.assign(engine, require('./node-webassembly').createNodeEngine(binary, reason, engine));
+  return false;
 }
 
 /** @param {string[] | undefined} warnings */
@@ -145,6 +136,7 @@ function filledBy(creator, ...values) {
 /** @type {Engine} */
 const engine = {
   isInBrowser: false,
+  copiesArrays: false,
 
   openDevice(name) {
     if (!hasAddon()) return engine.openDevice(name);
@@ -215,7 +207,7 @@ const engine = {
     if (bytes < LARGE_BYTES) return new ArrayBuffer(bytes);
     if (bytes > kMaxLength) throw new RangeError(`an array of ${bytes} bytes is too large for this version of Node`);
     const buffer = /** @type {ArrayBuffer} */ (Buffer.allocUnsafeSlow(bytes).buffer);
-    addon.preferHugePages(buffer);
+    addon?.preferHugePages(buffer);
     return buffer;
   },
 };

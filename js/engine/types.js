@@ -13,14 +13,14 @@
  * The canvas and the WebGL context of one GPU object in a browser. web/screen.js implements it.
  * @typedef {object} Display
  * @property {any} canvas
- * @property {any} context
+ * @property {any} context It is undefined if the browser gives none.
  * @property {(canvas: unknown) => boolean} showsOn
  * @property {(image: Handle) => void} show
  * @property {() => void} close
  */
 
 /**
- * A handle to a device. Only a device that runs on a browser's WebGL has a screen.
+ * A handle to a device. Only a device that may run on a browser's WebGL has a screen.
  * @typedef {Handle & { screen?: Display, showingOn?(given: CanvasSettings): DeviceHandle }} DeviceHandle
  */
 
@@ -72,6 +72,7 @@
  *
  * @typedef {object} Engine
  * @property {boolean} isInBrowser
+ * @property {boolean} copiesArrays Whether it copies the arrays of a frame, and so takes a DeferredArray for one.
  * @property {() => Handle} createHandle
  * @property {(handle: Handle) => void} empty Frees what a handle owns.
  * @property {<T extends object>(target: T) => { deref(): T | undefined }} referWeakly Makes a weak reference. An object

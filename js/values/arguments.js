@@ -4,6 +4,7 @@
 const { ELEMENT_TYPES } = require('../base/element-types');
 const { describe, isList, typedArrayClass } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
+const engine = require('../engine');
 const { IMAGE } = require('../engine/codes');
 const { referentOf } = require('../pipeline/handles');
 const { currentRecording } = require('../pipeline/recording');
@@ -71,14 +72,15 @@ function writeImage(frame, value, type) {
  * @returns {boolean}
  */
 function writeData(frame, value, type, mode) {
+  const { scratch } = frame;
   const vector = type?.vector ?? null;
   const Arithmetic = mode.float64 ? Float64Array : Float32Array;
   if (typeof value === 'number' && !vector) frame.addNumber(type?.integer && !mode.cpu ? Math.trunc(value) : value);
   else if (typeof value === 'boolean' && !vector) frame.addBoolean(value);
   else if (value instanceof Texture) writeTexture(frame, value, mode);
-  else if (isList(value)) writeLayout(frame, layOutList(value, vector, Arithmetic, frame.scratch));
-  else if (value instanceof Input) writeLayout(frame, layOutInput(value, vector, Arithmetic, frame.scratch));
-  else if (isTextureLike(value)) writeLayout(frame, layOutList(listFrom(value), vector, Arithmetic, frame.scratch));
+  else if (isList(value)) writeLayout(frame, layOutList(value, vector, Arithmetic, scratch, engine.copiesArrays));
+  else if (value instanceof Input) writeLayout(frame, layOutInput(value, vector, Arithmetic, scratch));
+  else if (isTextureLike(value)) writeLayout(frame, layOutList(listFrom(value), vector, Arithmetic, scratch));
   else if (vector) throw new ValueError(`is ${describe(value)}, but is declared as ${vector.name}`);
   else return false;
   return true;

@@ -4,6 +4,7 @@
 const { describe, isDetached, isList, typedArrayClass } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
 const { KINDS } = require('../engine/codes');
+const { DeferredArray } = require('../engine/deferred-array');
 const { RowCopy } = require('./row-copy');
 
 /** @import { List, TypedArray, TypedArrayClass } from '../base/objects' */
@@ -132,14 +133,36 @@ function copyElements(list, block, scratch) {
 }
 
 /**
+ * Returns typed rows as one array. Without a scratch, the copying is left to the engine.
+ * @param {List} list
+ * @param {number} depth
+ * @param {TypedArrayClass} Type
+ * @param {number} length
+ * @param {Scratch | null} scratch
+ * @returns {TypedArray}
+ */
+function joinRows(list, depth, Type, length, scratch) {
+  /** @param {(row: any, offset: number) => void} add */
+  const copyTo = add => {
+    const end = copy(list, depth - 1, { add }, 0);
+    if (end < length) throw new TypeError('an array has shrunk while the call was reading its arguments');
+  };
+  if (!scratch) return /** @type {any} */ (new DeferredArray(Type, length, copyTo));
+  const data = scratch.take(Type, length);
+  copyTo((row, offset) => data.set(row, offset));
+  return data;
+}
+
+/**
  * Copies nested lists into a block. If the rows are all typed arrays of one class, the block has that class.
  * @param {List} list
  * @param {number} depth The number of levels in the list.
  * @param {TypedArrayClass} Otherwise The class for all other rows, unless an element needs float64.
  * @param {Scratch} scratch
+ * @param {boolean} [mayDefer] Whether the block's data may be a DeferredArray.
  * @returns {Block}
  */
-function flatten(list, depth, Otherwise, scratch) {
+function flatten(list, depth, Otherwise, scratch, mayDefer) {
   /** @type {Measurement} */
   const found = { sizes: zeros(depth), counts: zeros(depth), firstRow: undefined, uniform: true, hasFloat64: false };
   measure(list, depth - 1, found);
@@ -148,15 +171,16 @@ function flatten(list, depth, Otherwise, scratch) {
     throw new ValueError(`is too large: it has ${counts[0]} elements, and the limit is ${MAX_ELEMENTS}`);
   }
   const Type = found.uniform ? typedArrayClass(found.firstRow) : undefined;
-  const data = scratch.take(Type ?? (found.hasFloat64 ? Float64Array : Otherwise), counts[0]);
+  const data = Type
+    ? joinRows(list, depth, Type, counts[0], mayDefer ? null : scratch)
+    : scratch.take(found.hasFloat64 ? Float64Array : Otherwise, counts[0]);
   const isRagged = counts.some((count, level) => level < depth - 1 && count < sizes[level] * counts[level + 1]);
   /** @type {Block} */
   const block = {
     data, sizes, strides: denseStrides(sizes), flags: 0, isRounded: false, kinds: undefined,
     starts: isRagged ? startsOf(list, depth) : undefined,
   };
-  if (Type) copy(list, depth - 1, { add: (row, offset) => data.set(/** @type {TypedArray} */ (row), offset) }, 0);
-  else copyElements(list, block, scratch);
+  if (!Type) copyElements(list, block, scratch);
   return block;
 }
 

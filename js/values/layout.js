@@ -74,14 +74,15 @@ function asVectors(block, { name, rank, components }) {
  * @param {VectorType | null} vector The declared type of its cells, if they are not numbers.
  * @param {TypedArrayClass} Arithmetic The class that holds the elements of a plain array.
  * @param {Scratch} scratch
+ * @param {boolean} [mayDefer] Whether the layout's data may be a DeferredArray.
  */
-function layOutList(list, vector, Arithmetic, scratch) {
+function layOutList(list, vector, Arithmetic, scratch, mayDefer) {
   const most = vector ? MAX_RANK + 1 : MAX_RANK;
   const depth = depthOf(list, most);
   if (depth > most) {
     throw new ValueError(`has more than ${MAX_RANK} dimensions; declare a grid of vectors as, say, 'Array3D(4)'`);
   }
-  const block = viewInPlace(list, depth) ?? flatten(list, depth, Arithmetic, scratch);
+  const block = viewInPlace(list, depth) ?? flatten(list, depth, Arithmetic, scratch, mayDefer);
   return vector ? asVectors(block, vector) : asNumbers(block);
 }
 

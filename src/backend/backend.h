@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "backend/cancellation.h"
+#include "backend/speeds.h"
 #include "base/text.h"
 #include "ir/array.h"
 #include "ir/ir.h"
@@ -24,16 +25,14 @@ struct weft_device {
     /* The backend's `open` sets the fields from here to `description`. */
     void *state;
     bool has_fma;
-    bool fuses;                  /* whether a plan may fuse its steps on this device */
-    uint32_t most_repeats;       /* the most repeats of a loop before a launch fails, or 0 for no limit */
-    uint32_t trip_limit;         /* a GPU's replacement for WEFT_TRIP_LIMIT, or 0 */
-    bool is_emulated;            /* whether it is a software renderer, and so slower than the CPU backend */
-    uint32_t launch_nanoseconds; /* the time of its smallest job, if the CPU may beat that; else 0 */
-    uint32_t thread_count;       /* the number of threads, for the CPU */
-    char description[192];
-
-    /* Where the automatic device sends a job that is too small for its GPU, or NULL. */
-    const weft_device *small_job_device;
+    bool fuses;            /* whether a plan may fuse its steps on this device */
+    uint32_t most_repeats; /* the most repeats of a loop before a launch fails, or 0 for no limit */
+    uint32_t trip_limit;   /* a GPU's replacement for WEFT_TRIP_LIMIT, or 0 */
+    bool is_emulated;      /* whether it is a software renderer, and so slower than the CPU backend */
+    bool has_watchdog;     /* whether its driver may reset it when a submission takes long */
+    weft_speeds speeds;
+    uint32_t thread_count; /* the number of threads, for the CPU */
+    char description[448];
 };
 
 /* A copy of an array in the memory of a device. The backend's own type begins with this struct. */
@@ -41,6 +40,10 @@ typedef struct weft_resident {
     const weft_device *device;
     struct weft_resident *next; /* the next copy of the same buffer */
 } weft_resident;
+
+/* This report stands for a cell that has done WEFT_MOST_GPU_CELL_WORK. Only code that has a fallback makes
+ * it. */
+enum { WEFT_REPORT_LONG_CELL = INT32_MAX };
 
 /* The data of one launch. It must fit the interface of the function that was compiled. */
 typedef struct weft_launch {
@@ -120,8 +123,9 @@ typedef struct weft_memory {
     weft_status (*download)(const weft_resident *resident, const weft_array *to, weft_error *error);
     /* Frees a copy, without waiting for the device. */
     void (*release)(weft_resident *resident);
-    /* Waits until all launches have ended. A launch that keeps all its results may return before it ends. */
-    weft_status (*wait)(const weft_device *device, weft_error *error);
+    /* Waits until all launches have ended, since one that keeps all its results may return before that. With
+     * a token that allows it, it may return WEFT_PAUSED instead. The token may be NULL. */
+    weft_status (*wait)(const weft_device *device, weft_cancellation *cancellation, weft_error *error);
     void (*release_caches)(const weft_device *device);
 } weft_memory;
 

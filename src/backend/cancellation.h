@@ -21,10 +21,10 @@ typedef struct weft_cancellation {
     double done, share; /* the fractions of the whole work before the current launch, and in it */
     int64_t reported_at;
 
-    /* The rest are for a platform without threads, where a task runs one time slice at a time. */
-    int64_t pause_at;  /* when the slice ends, or 0 if the task must run to its end */
-    void *paused;      /* the backend's state for resuming the current launch, or NULL */
-    bool is_cpu_retry; /* whether the paused launch is a retry; see runtime/compile/cpu_retry.h */
+    /* The rest are for WebAssembly, where a task runs one time slice at a time. */
+    int64_t pause_at;   /* when the slice ends, or 0 if the task must run to its end */
+    void *paused;       /* the backend's state for resuming the current launch, or NULL */
+    bool has_set_fence; /* whether the pause is in a wait for a GPU, which has been given a fence to pass */
 } weft_cancellation;
 
 /* This status is not a failure. The launch or task is to be run again with the same values, and then resumes.
@@ -51,6 +51,19 @@ static inline weft_status weft_pause(weft_cancellation *cancellation, const void
         return weft_fail_memory(error);
     memcpy(cancellation->paused, state, bytes);
     return WEFT_PAUSED;
+}
+
+static inline bool weft_has_paused(const weft_cancellation *cancellation) {
+    return cancellation && cancellation->paused;
+}
+
+/* If the launch has paused, takes back the state that weft_pause saved. */
+static inline void weft_resume(weft_cancellation *cancellation, void *state, size_t bytes) {
+    if (!weft_has_paused(cancellation))
+        return;
+    memcpy(state, cancellation->paused, bytes);
+    weft_free(cancellation->paused);
+    cancellation->paused = NULL;
 }
 
 /* Tells the listener, at most every 20 ms, that `fraction` of the current launch is done. Only the thread

@@ -74,7 +74,8 @@ typedef struct weft_interface {
     weft_element result_element;
     uint8_t result_form; /* the form of every result, like an array's `form` */
     bool lacks_float64;  /* whether the device has no float64, and emulates exact numbers at great cost */
-    /* whether that device was also asked for by name, so that only the cheaper emulations are made */
+    bool has_fallback;   /* whether the CPU takes a call that this device refuses or fails */
+    /* whether the device has neither float64 nor a fallback, so that only the cheaper emulations are made */
     bool prefers_float32;
     bool has_wide_data; /* whether some input or local array is float64, or some number needs to be */
     /* The compiler sets this if the kernel may tell 0 or 1 from a boolean or a missing value. */

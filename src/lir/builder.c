@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lir/fold.h"
+#include "lir/schedule.h"
 
 #define OPERANDS(...) \
     (weft_lir_value *[]){__VA_ARGS__}, sizeof((weft_lir_value *[]){__VA_ARGS__}) / sizeof(weft_lir_value *)
@@ -52,6 +53,43 @@ static bool is_shareable(weft_lir_op op, unsigned flags, weft_lir_detail detail)
            (op == WEFT_LIR_CALL && detail.callee->linkage == WEFT_LIR_PURE);
 }
 
+/* While a loop is being built, its second region collects what is hoisted to just before it. */
+static weft_lir_region *preheader_of(const weft_lir_value *loop) {
+    return &loop->detail.regions[1];
+}
+
+/* Moves a new pure value out of every loop in which none of its operands changes. Nothing traps, so it may be
+ * computed where it was not asked for. */
+static void hoist(weft_lir_value *value) {
+    uint32_t depth = value->region->hoist_limit;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        depth =
+            weft_lir_loop_depth(value->operands[i]) > depth ? weft_lir_loop_depth(value->operands[i]) : depth;
+    if (depth < value->region->loop_depth)
+        value->region = preheader_of(value->function->open_loops.items[depth]);
+}
+
+/* If every lane of an instruction computes the same, returns the splat of one scalar that does; or else NULL.
+ */
+static weft_lir_value *compute_once(weft_lir_function *fn, weft_lir_op op, weft_lir_type type,
+                                    weft_lir_detail detail, weft_lir_value *const *operands, uint32_t count) {
+    weft_lir_value *scalars[MAX_SHARED_OPERANDS];
+    if (op < WEFT_LIR_ADD || op > WEFT_LIR_BITCAST || !weft_lir_is_vector(type))
+        return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        weft_lir_value *operand = operands[i];
+        if (operand->op == WEFT_LIR_CONST)
+            scalars[i] = weft_lir_build(fn, WEFT_LIR_CONST, weft_lir_element(operand->type), 0,
+                                        operand->detail, NULL, 0);
+        else if (operand->op == WEFT_LIR_SPLAT)
+            scalars[i] = operand->operands[0];
+        else
+            return NULL;
+    }
+    return weft_lir_splat(weft_lir_build(fn, op, weft_lir_element(type), 0, detail, scalars, count),
+                          weft_lir_lanes(type));
+}
+
 weft_lir_value *weft_lir_build(weft_lir_function *fn, weft_lir_op op, weft_lir_type type, unsigned flags,
                                weft_lir_detail detail, weft_lir_value *const *operands, uint32_t count) {
     if (!is_shareable(op, flags, detail) || count > MAX_SHARED_OPERANDS)
@@ -59,13 +97,20 @@ weft_lir_value *weft_lir_build(weft_lir_function *fn, weft_lir_op op, weft_lir_t
     weft_lir_folded folded = count ? weft_lir_fold(op, type, operands) : (weft_lir_folded){0};
     if (folded.value || folded.is_integer)
         return folded.value ? folded.value : weft_lir_integer(fn, type, folded.integer);
+    bool optimizes = fn->module->target.lacks_optimizer;
+    weft_lir_value *uniform = optimizes ? compute_once(fn, op, type, detail, operands, count) : NULL;
+    if (uniform)
+        return uniform;
     sharing_key key = {(uint8_t)op, (uint8_t)flags, type, {0}, detail};
     for (uint32_t i = 0; i < count; i++)
         key.operands[i] = operands[i]->id + 1;
     void **known = weft_map_slot(fn->module->job, &fn->shared, &key, sizeof key);
-    if (!*known || !is_visible(fn, *known))
-        *known = append(fn, op, type, flags, detail, operands, count);
-    return *known;
+    if (*known && is_visible(fn, *known))
+        return *known;
+    weft_lir_value *made = *known = append(fn, op, type, flags, detail, operands, count);
+    if (optimizes && made->region && op != WEFT_LIR_LOAD)
+        hoist(made);
+    return made;
 }
 
 /* ---- Modules and functions ---- */
@@ -92,6 +137,15 @@ weft_lir_value *weft_lir_new_argument(weft_lir_function *fn, weft_lir_type type)
     return argument;
 }
 
+/* Puts what was hoisted from a loop in front of it. The loop is first in its region so far. */
+static void place_preheader(weft_lir_value *loop) {
+    weft_lir_value **end = &preheader_of(loop)->first;
+    while (*end)
+        end = &(*end)->next;
+    *end = loop;
+    loop->region->first = preheader_of(loop)->first;
+}
+
 /* An operand comes before its user, so one pass backwards finds all that is live, and links it into its
  * region. */
 void weft_lir_finish(weft_lir_function *fn) {
@@ -106,7 +160,11 @@ void weft_lir_finish(weft_lir_function *fn) {
             value->next = value->region->first;
             value->region->first = value;
         }
+        if (value->op == WEFT_LIR_LOOP && value->region)
+            place_preheader(value);
     }
+    if (fn->module->target.lacks_optimizer)
+        weft_lir_schedule(fn);
 }
 
 static weft_lir_function *find_function(const weft_lir_module *module, const char *name) {
@@ -241,6 +299,11 @@ weft_lir_value *weft_lir_extract(weft_lir_value *vector, uint32_t lane) {
                           small_detail(lane), &vector, 1);
 }
 
+weft_lir_value *weft_lir_insert(weft_lir_value *vector, uint32_t lane, weft_lir_value *scalar) {
+    return weft_lir_build(vector->function, WEFT_LIR_INSERT, vector->type, 0, small_detail(lane),
+                          OPERANDS(vector, scalar));
+}
+
 weft_lir_value *weft_lir_shuffle(weft_lir_value *a, weft_lir_value *b, const uint8_t *lanes, uint32_t count) {
     weft_lir_function *fn = a->function;
     uint32_t width = weft_lir_lanes(a->type);
@@ -277,16 +340,6 @@ weft_lir_value *weft_lir_all(weft_lir_value *mask) {
 }
 
 /* ---- Memory ---- */
-
-weft_lir_value *weft_lir_offset(weft_lir_value *base, weft_lir_value *index, uint32_t scale, unsigned flags) {
-    index = weft_lir_convert(index, weft_lir_target_of(base)->index);
-    return weft_lir_build(base->function, WEFT_LIR_OFFSET, WEFT_LIR_PTR, flags, small_detail(scale),
-                          OPERANDS(base, index));
-}
-
-weft_lir_value *weft_lir_advance(weft_lir_value *base, int64_t bytes) {
-    return weft_lir_offset(base, weft_lir_integer(base->function, WEFT_LIR_I64, bytes), 1, 0);
-}
 
 /* Adds a memory access whose last operand is its mask. That is left out if it is NULL or true in every lane.
  */
@@ -335,6 +388,7 @@ const weft_lir_variable *weft_lir_new_variable(weft_lir_function *fn, weft_lir_t
     weft_lir_variable *variable = WEFT_NEW(fn->module->job, weft_lir_variable);
     *variable = (weft_lir_variable){type, fn->variables.count};
     WEFT_PUSH(fn->module->job, fn->variables, variable);
+    WEFT_PUSH(fn->module->job, fn->last_sets, NULL);
     return variable;
 }
 
@@ -353,13 +407,18 @@ void weft_lir_release_variable(weft_lir_function *fn, const weft_lir_variable *v
     WEFT_PUSH(fn->module->job, fn->spare_variables, variable);
 }
 
+/* If the latest SET is sure to have run, and no loop can bring a later one round, its value is the
+ * variable's. */
 weft_lir_value *weft_lir_get(weft_lir_function *fn, const weft_lir_variable *variable) {
+    const weft_lir_value *set = fn->last_sets.items[variable->index];
+    if (set && set->region->is_open && set->region->loop_depth == fn->current->loop_depth)
+        return set->operands[0];
     return append(fn, WEFT_LIR_GET, variable->type, 0, (weft_lir_detail){.variable = variable}, NULL, 0);
 }
 
 void weft_lir_set(const weft_lir_variable *variable, weft_lir_value *value) {
-    append(value->function, WEFT_LIR_SET, WEFT_LIR_VOID, 0, (weft_lir_detail){.variable = variable}, &value,
-           1);
+    value->function->last_sets.items[variable->index] = append(
+        value->function, WEFT_LIR_SET, WEFT_LIR_VOID, 0, (weft_lir_detail){.variable = variable}, &value, 1);
 }
 
 /* ---- Control flow ---- */
@@ -373,7 +432,16 @@ static weft_lir_value *begin(weft_lir_function *fn, weft_lir_op op, unsigned fla
                              weft_lir_value *condition) {
     weft_lir_detail detail = {.regions = WEFT_NEW_ARRAY(fn->module->job, weft_lir_region, 2)};
     weft_lir_value *construct = append(fn, op, WEFT_LIR_VOID, flags, detail, &condition, condition != NULL);
-    detail.regions[0].owner = detail.regions[1].owner = construct;
+    detail.regions[0] = detail.regions[1] =
+        (weft_lir_region){NULL, construct, fn->current->loop_depth, fn->current->hoist_limit, false};
+    /* Hoisting from a slow path would slow the fast one. */
+    if (flags & WEFT_LIR_LIKELY)
+        detail.regions[1].hoist_limit = fn->current->loop_depth;
+    if (op == WEFT_LIR_LOOP) {
+        detail.regions[0].loop_depth++;
+        preheader_of(construct)->is_open = true;
+        WEFT_PUSH(fn->module->job, fn->open_loops, construct);
+    }
     enter(construct, 0);
     return construct;
 }
@@ -394,6 +462,10 @@ void weft_lir_end(const weft_lir_value *construct) {
     weft_lir_function *fn = construct->function;
     assert(fn->current->owner == construct);
     fn->current->is_open = false;
+    if (construct->op == WEFT_LIR_LOOP) {
+        preheader_of(construct)->is_open = false;
+        fn->open_loops.count--;
+    }
     fn->current = construct->region;
 }
 

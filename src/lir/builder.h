@@ -98,6 +98,7 @@ static inline weft_lir_value *weft_lir_convert(weft_lir_value *a, weft_lir_type 
 
 weft_lir_value *weft_lir_splat(weft_lir_value *scalar, uint32_t lanes);
 weft_lir_value *weft_lir_extract(weft_lir_value *vector, uint32_t lane);
+weft_lir_value *weft_lir_insert(weft_lir_value *vector, uint32_t lane, weft_lir_value *scalar);
 weft_lir_value *weft_lir_shuffle(weft_lir_value *a, weft_lir_value *b, const uint8_t *lanes, uint32_t count);
 
 /* Shuffles together the lanes `first`, `first + step` and so on, of `a` followed by `b`. */

@@ -77,7 +77,10 @@ typedef struct weft_lir_target {
     weft_math_library library;
     bool has_fma;
     bool has_64_bits;       /* It computes with i64 and f64. */
+    bool keeps_subnormals;  /* It cannot be made to take a subnormal float32 for zero. */
     bool may_regroup;       /* Its compiler may simplify `x + c - c` to `x`, as those of shaders do. */
+    bool lacks_optimizer;   /* The builder has to hoist from loops and regroup addresses itself. */
+    bool lacks_stack;       /* It has no STACK op. */
     bool prefers_library;   /* The library serves even where Weft has code of its own. */
     bool prefers_less_code; /* The kernel is huge, so an op that takes many instructions becomes a call. */
 } weft_lir_target;
@@ -88,6 +91,8 @@ typedef struct weft_lir_function weft_lir_function;
 typedef struct weft_lir_region {
     weft_lir_value *first; /* weft_lir_finish links the live instructions. */
     weft_lir_value *owner; /* The construct that holds the region, or NULL at the top of a function. */
+    uint32_t loop_depth;   /* How many loops are around it. */
+    uint32_t hoist_limit;  /* The least loop depth to which what is computed here may be hoisted. */
     bool is_open;          /* The builder is inside it, so its values are visible. */
 } weft_lir_region;
 
@@ -121,7 +126,7 @@ typedef union weft_lir_detail {
         weft_lir_type type;
         uint32_t count;
     } stack;
-    uint32_t index;       /* Which parameter an ARGUMENT is, or which lane an EXTRACT takes. */
+    uint32_t index;       /* Which parameter an ARGUMENT is, or the lane of an EXTRACT or an INSERT. */
     uint32_t scale;       /* The bytes from one index to the next in an OFFSET, a GATHER or a SCATTER. */
     uint32_t alignment;   /* The bytes that the address of a LOAD or a STORE is a multiple of. */
     uint32_t bytes;       /* How much a CLEAR fills. */
@@ -185,8 +190,11 @@ struct weft_lir_function {
 
     /* The rest is the builder's state. */
     weft_lir_region *current;
+    WEFT_VECTOR(weft_lir_value *) open_loops; /* From the outermost. */
     weft_map shared, lane_lists; /* The pure values by what they compute, and the lists of shuffles. */
     WEFT_VECTOR(const weft_lir_variable *) spare_variables;
+    WEFT_VECTOR(const weft_lir_value *)
+    last_sets; /* By variable, the latest SET of it in the text, or NULL. */
     uint32_t inlined_math_count;
 };
 
@@ -195,6 +203,11 @@ struct weft_lir_function {
 
 static inline bool weft_lir_has(const weft_lir_value *value, unsigned properties) {
     return weft_lir_ops[value->op].properties & properties;
+}
+
+/* Returns how many loops are around the place where a value is computed. */
+static inline uint32_t weft_lir_loop_depth(const weft_lir_value *value) {
+    return value->region ? value->region->loop_depth : 0;
 }
 
 static inline uint32_t weft_lir_region_count(const weft_lir_value *value) {

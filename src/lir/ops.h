@@ -75,6 +75,7 @@ enum {
                                                                                                              \
     X(SPLAT, "splat", 1, WEFT_LIR_IS_PURE)                                                                   \
     X(EXTRACT, "extract", 1, WEFT_LIR_IS_PURE)                                                               \
+    X(INSERT, "insert", 2, WEFT_LIR_IS_PURE)  /* Replaces one lane of a vector by a scalar. */               \
     X(SHUFFLE, "shuffle", 2, WEFT_LIR_IS_PURE) /* Picks lanes of both operands by a constant list. */        \
     X(PERMUTE, "permute", 2, WEFT_LIR_ON_BITS) /* Picks lanes of the first by the second's low bits. */      \
     X(ANY, "any", 1, WEFT_LIR_IS_PURE)                                                                       \

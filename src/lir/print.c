@@ -40,6 +40,7 @@ static void print_detail(weft_text *text, const weft_lir_value *value) {
         weft_text_append(text, " %s.%c", gpu_indices[detail.gpu.kind], "xyz"[detail.gpu.axis]);
         break;
     case WEFT_LIR_LIBRARY: weft_text_append(text, " %s", weft_ops[detail.function].text); break;
+    case WEFT_LIR_INSERT:
     case WEFT_LIR_EXTRACT: weft_text_append(text, " [%u]", detail.index); break;
     case WEFT_LIR_SHUFFLE:
         for (uint32_t i = 0; i < weft_lir_lanes(value->type); i++)

@@ -79,6 +79,9 @@ static bool has_particular_types(const weft_lir_value *value) {
         return a == WEFT_LIR_PTR ? type == index : weft_lir_bytes(a) == weft_lir_bytes(type);
     case WEFT_LIR_SPLAT: return a == weft_lir_element(type);
     case WEFT_LIR_EXTRACT: return type == weft_lir_element(a) && value->detail.index < weft_lir_lanes(a);
+    case WEFT_LIR_INSERT:
+        return type == a && value->operands[1]->type == weft_lir_element(a) &&
+               value->detail.index < weft_lir_lanes(a);
     case WEFT_LIR_SHUFFLE: return is_valid_shuffle(value);
     case WEFT_LIR_ANY:
     case WEFT_LIR_ALL: return weft_lir_element(a) == WEFT_LIR_BOOL;

@@ -7,11 +7,17 @@
 
 weft_binary_form weft_math_split_binary(expr x) {
     enum { ROOT_OF_HALF = 0x3f3504f3 };
-    expr offset = sub_by(bits_of(x), ROOT_OF_HALF);
+    bool may_be_subnormal = weft_lir_target_of(x)->keeps_subnormals;
+    expr is_tiny = is_below(x, FLT_MIN),
+         normal = may_be_subnormal ? choose(is_tiny, mul_by(x, 0x1p24), x) : x;
+    expr offset = sub_by(bits_of(normal), ROOT_OF_HALF);
     expr significand = from_bits(add_by(and_by(offset, F32_FRACTION_MASK), ROOT_OF_HALF));
     expr exponent = convert(shift_right(offset, F32_FRACTION_BITS), WEFT_LIR_F32);
+    if (may_be_subnormal)
+        exponent = sub(exponent, number_if(is_tiny, 24, like(x, 0)));
     exponent = choose(is_below(x, INFINITY), exponent, x);
-    return (weft_binary_form){sub_by(significand, 1), number_if(is_below(x, FLT_MIN), -INFINITY, exponent)};
+    return (weft_binary_form){sub_by(significand, 1),
+                              number_if(is_below(x, least_positive(x)), -INFINITY, exponent)};
 }
 
 /* ln(1 + f) - f = s * factor */
@@ -26,7 +32,7 @@ static log_excess find_excess(expr f) {
 }
 
 static expr nan_if_negative(expr x, expr result) {
-    return number_if(is_at_most(x, -FLT_MIN), NAN, result);
+    return number_if(is_at_most(x, -least_positive(x)), NAN, result);
 }
 
 /* Returns ln(x) + addend, for an addend that is too small to survive being added later. It may be NULL. */

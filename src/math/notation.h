@@ -167,6 +167,11 @@ expr weft_math_flip_sign(expr x, expr bits);
 /* Returns the exponent as it is stored: 0 for zero, 127 for one, and 255 for an infinity or NaN. */
 expr weft_math_stored_exponent(expr x);
 
+/* Returns the least float32 that the target of `x` takes to be more than zero. */
+static inline double least_positive(expr x) {
+    return weft_lir_target_of(x)->keeps_subnormals ? FLT_TRUE_MIN : FLT_MIN;
+}
+
 /* Returns 2^exponent, for an i32 from -126 to 127. */
 expr weft_math_power_of_two(expr exponent);
 

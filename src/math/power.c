@@ -97,9 +97,9 @@ static expr paired_power(expr size, expr exponent) {
  * has no fractional power. */
 static expr finish_power(expr a, expr b, expr size) {
     expr of_whole = choose(is_whole(mul_by(b, 0.5)), size, copy_sign(size, a));
-    expr has_no_root = weft_lir_and(is_at_most(a, -FLT_MIN), is_above(a, -INFINITY));
+    expr has_no_root = weft_lir_and(is_at_most(a, -least_positive(a)), is_above(a, -INFINITY));
     expr result = choose(is_whole(b), of_whole, number_if(has_no_root, NAN, size));
-    return number_if(is_below(magnitude(b), FLT_MIN), 1, result);
+    return number_if(is_below(magnitude(b), least_positive(b)), 1, result);
 }
 
 /* Gives NaN for a NaN operand, and for 1 to an infinite power. A shader's arithmetic cannot be left to do

@@ -17,8 +17,8 @@ expr weft_math_cbrt(expr x) {
     root = mul_add(mul(root, d), POLYNOMIAL(d, 1.0 / 3, -1.0 / 9, 5.0 / 81), root);
     root = mul(root, number_if(is_large, 0x1p10, like(x, 0x1p-10)));
     expr exponent = weft_math_stored_exponent(x);
-    return choose(weft_lir_or(is_exactly(exponent, 0), is_exactly(exponent, UINT8_MAX)), x,
-                  copy_sign(root, x));
+    expr is_zero = is_exactly(weft_lir_target_of(x)->keeps_subnormals ? x : exponent, 0);
+    return choose(weft_lir_or(is_zero, is_exactly(exponent, UINT8_MAX)), x, copy_sign(root, x));
 }
 
 /* Scaling by a power of two keeps the squares in range. An infinity wins over NaN. */

@@ -101,6 +101,14 @@ expr weft_math_atan(expr x) {
     return copy_sign(choose(is_steep, complement(angle), angle), x);
 }
 
+/* A shader may divide by multiplying with a reciprocal, which underflows for a divisor above 2^126. */
+static expr slope_of(expr low, expr high) {
+    if (!weft_lir_target_of(high)->may_regroup)
+        return divide(low, high);
+    expr scale = number_if(is_above(high, 0x1p126), 0.25, like(high, 1));
+    return divide(mul(low, scale), mul(high, scale));
+}
+
 /* Returns the angle of the point (b, a). Two zeros count as a slope of 0, and two infinities as a slope of 1.
  */
 expr weft_math_atan2(expr a, expr b) {
@@ -108,7 +116,7 @@ expr weft_math_atan2(expr a, expr b) {
     expr is_steep = less(run, rise), is_left = is_below(bits_of(b), 0);
     expr low = choose(is_steep, run, rise), high = choose(is_steep, rise, run);
     expr angle = small_arctangent(
-        number_if(is_exactly(high, 0), 0, number_if(equal(low, high), 1, divide(low, high))));
+        number_if(is_exactly(high, 0), 0, number_if(equal(low, high), 1, slope_of(low, high))));
     expr quarters = number_if(is_steep, 1, number_if(is_left, 2, like(a, 0)));
     angle = add_multiple(choose(equal(is_steep, is_left), angle, negate(angle)), quarters, HALF_PI_TAIL);
     return number_if(weft_math_is_either_nan(a, b), NAN,

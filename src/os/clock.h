@@ -3,13 +3,8 @@
 #define WEFT_OS_CLOCK_H
 
 #include <stdint.h>
-#include <time.h>
 
-/* Returns the time since some fixed moment. */
-static inline int64_t weft_nanoseconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
+/* Returns the time since some fixed moment. In a browser its steps may be as long as a millisecond. */
+int64_t weft_nanoseconds(void);
 
 #endif

@@ -12,6 +12,8 @@ typedef struct weft_isa {
     const char *sleef_name;
     uint32_t vector_bytes, register_count;
     bool has_fma, has_gather, has_masked_loads, has_mask_registers;
+    bool is_webassembly; /* The code is for an engine that has no optimiser to speak of, and no math library.
+                          */
     const char *permute; /* the LLVM intrinsic that picks 32-bit lanes by a vector of indices, or NULL */
 } weft_isa;
 
@@ -39,6 +41,7 @@ enum { WEFT_OPTIMIZATIONS(WEFT_AS_BIT) };
 typedef struct weft_host {
     const weft_isa *isa;
     const char *cpu_name; /* the model that WEFT_CPU names, or NULL for the real one */
+    const char *remark;   /* what users should know of why the code runs as it does, or NULL */
     uint32_t thread_count;
     unsigned disabled;
 } weft_host;

@@ -53,8 +53,13 @@ static weft_status present(weft_gl *gl, void *context, weft_error *error) {
 weft_status weft_web_show(weft_buffer *image, weft_device *gl, weft_error *error) {
     const weft_resident *resident = NULL;
     WEFT_TRY(weft_check_readable(image, error));
+    weft_note_wanted(image, WEFT_ON_GPU);
     WEFT_TRY(weft_bring_to_device(image, gl, &resident, error));
     return weft_gl_with_context(gl->state, present, image, error);
+}
+
+bool weft_web_is_on_gpu(const weft_buffer *buffer) {
+    return atomic_load(&buffer->sides) == 1U << WEFT_ON_GPU;
 }
 
 static weft_status fill_planes(weft_gl *gl, const weft_array *image, weft_gl_texture *texture,

@@ -1,5 +1,5 @@
-/* Implements queues without threads. JavaScript advances a queue by one time slice at a time, between its
- * other work. */
+/* Implements queues that have no thread of their own. JavaScript advances a queue by one time slice at a
+ * time, between its other work. */
 #include "runtime/exec/queue.h"
 #include "base/memory.h"
 #include "web/web.h"
@@ -40,6 +40,14 @@ void weft_web_advance(weft_queue *queue, uint32_t milliseconds) {
     queue->first = task->next;
     if (!queue->first)
         queue->end = &queue->first;
+}
+
+bool weft_web_task_uses_gpu(const weft_task *task) {
+    const weft_schedule *schedule = task->execution.schedule;
+    for (uint32_t i = 0; i < schedule->launches.count; i++)
+        if (schedule->launches.items[i].variant->device->backend->memory)
+            return true;
+    return false;
 }
 
 /* JavaScript calls this only for a task that is done, so it need not wait. */

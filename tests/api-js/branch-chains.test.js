@@ -4,7 +4,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
-const { GL_MODE, NEEDS_GL, NEEDS_NODE, isWithoutAddon, makeKernel, plain } = require('./support');
+const { GL_MODE, NEEDS_ADDON, NEEDS_GL, makeKernel, plain } = require('./support');
 
 const each = (count, write) => Array.from({ length: count }, (_, i) => write(i)).join('\n');
 
@@ -50,7 +50,7 @@ for (const [name, write] of Object.entries(CHAINS)) {
   });
 }
 
-test('on the CPU, many cheap branches share a basic block', { skip: NEEDS_NODE.skip || isWithoutAddon }, () => {
+test('on the CPU, many cheap branches share a basic block', NEEDS_ADDON, () => {
   for (const name of ['else if that returns', 'else if that assigns', '?:', 'switch']) {
     const code = makeKernel(sourceOf(CHAINS[name](400)), [CELLS], { mode: 'native' }).emit('llvm', elements);
     assert.ok(code.match(/^[\w.]+:/gm).length < 200, name);

@@ -46,12 +46,12 @@ describe('CUDA', { skip: !card.available && card.description }, () => {
     assert.deepEqual([own(), own()], [reference(), reference()]);
   });
 
-  test('gets a small job by default only if its data is on the card', () => {
+  test('gets a small job only as the device `gpu`', () => {
     const kernel = makeKernel(COPIES[1], [2]);
     assert.deepEqual([plain(kernel([1, 2])), kernel.device], [[1, 2], 'cpu']);
     assert.match(kernel.fallbackReason, /small/);
-    const texture = makeKernel(COPIES[1], [2], { mode: 'cuda', pipeline: true })([3, 4]);
-    assert.deepEqual([plain(kernel(texture)), kernel.device, kernel.fallbackReason], [[3, 4], 'cuda', null]);
+    const eager = new GPU({ device: 'gpu' }).createKernel(COPIES[1], { output: [2] });
+    assert.deepEqual([plain(eager([3, 4])), eager.device, eager.fallbackReason], [[3, 4], 'cuda', null]);
   });
 
   test('is shared by workers', async () => {

@@ -4,15 +4,17 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
-const { isInBrowser, isWithoutAddon, makeKernel, plain } = require('./support');
+const { isWebAssembly, makeKernel, plain } = require('./support');
 
 const scale = () => makeKernel(function (a) { return a[this.thread.x] * 1.25; }, [2]);
 
-const PORTABLE = { ir: /mul %\d+, 1\.25/, glsl: /^#version 300 es\n[^]*1\.25/, js: /function[^]*1\.25/ };
-const FROM_LLVM = { lir: /f32x\d+ = mul/, llvm: /fmul/, asm: /mul/, ptx: /\.entry[^]*mul/ };
+const PORTABLE = {
+  ir: /mul %\d+, 1\.25/, lir: /f32x\d+ = mul/, glsl: /^#version 300 es\n[^]*1\.25/, js: /function[^]*1\.25/,
+};
+const FROM_LLVM = { llvm: /fmul/, asm: /mul/, ptx: /\.entry[^]*mul/ };
 
 for (const [format, pattern] of Object.entries({ ...PORTABLE, ...FROM_LLVM })) {
-  const isMissing = format in FROM_LLVM && (isInBrowser || isWithoutAddon);
+  const isMissing = format in FROM_LLVM && isWebAssembly;
   test(`'${format}' ${isMissing ? 'is refused' : 'is the code'}, and the kernel still runs`, () => {
     const kernel = scale();
     if (isMissing) assert.throws(() => kernel.emit(format, [0, 0]), new RegExp(format));

@@ -6,14 +6,14 @@ const assert = require('node:assert/strict');
 const { describe, it } = require('node:test');
 const vm = require('node:vm');
 const { GPU, input } = require('weft-gpu');
-const { COPIES, NOT_IN_CPU_MODE, detach, makeKernel, plain } = require('./support');
+const { COPIES, NOT_IN_CPU_MODE, assertSameNumbers, detach, makeKernel, plain } = require('./support');
 
 const factoryOf = (kernel, ...sample) => new Function(`return ${kernel.toString(...sample)}`)();
 
 /** Exports with the first list of arguments, and compares with the original on each. */
 function assertAgrees(kernel, calls, settings) {
   const exported = factoryOf(kernel, ...calls[0])(settings);
-  for (const args of calls) assert.deepEqual(exported(...args), kernel(...args));
+  for (const args of calls) assertSameNumbers(exported(...args), kernel(...args));
 }
 
 const identity = function (a) { return a[this.thread.x]; };

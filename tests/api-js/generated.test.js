@@ -38,6 +38,12 @@ describe('generated programs agree with their oracles', { concurrency: 2 }, () =
   });
 });
 
+describe('as WebAssembly, they agree with their oracles', { concurrency: 2 }, () => {
+  for (const [family, count] of Object.entries(COUNTS)) {
+    it(family, () => assertNoFindings({ device: 'cpu', environment: { WEFT_ADDON: 'off' }, family, seed: 200, count }));
+  }
+});
+
 it('between them they get every optimisation, and have every kind of draw', () => assert.deepEqual([...missed], []));
 
 const skip = !CAN_CHECK_GL && 'the interpreter contracts to FMA on this CPU, and GL never does';

@@ -84,7 +84,7 @@ const hasOnlySoftware = GPU.listDevices().every(({ name, description }) =>
   !name.startsWith('gl') || description.includes('llvmpipe'));
 
 test('software GL is chosen only for GLSL, or by WEFT_DEVICE', { skip: !hasOnlySoftware }, () => {
-  const chosen = inProcess({ WEFT_DEVICE: '' }, reportDevices);
+  const chosen = inProcess({ WEFT_DEVICE: 'gpu' }, reportDevices);
   assert.deepEqual([chosen.values, chosen.device, chosen.native], [[1, 2], 'cpu', [4, 'gl']]);
   assert.match(chosen.fallbackReason, /software renderer/);
   const forced = inProcess({ WEFT_DEVICE: 'gl' }, reportDevices);

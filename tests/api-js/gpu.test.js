@@ -10,7 +10,9 @@ const { Worker } = require('node:worker_threads');
 const { CPUKernel, GPU, HeadlessGLKernel, Texture, WebAssemblyKernel, WebGL2Kernel } = require('weft-gpu');
 
 const engine = require('../../js/engine');
-const { COPIES, NEEDS_NODE, isInBrowser, makeKernel, plain, warningsFrom } = require('./support');
+const {
+  COPIES, NEEDS_ADDON, NEEDS_NODE, NOT_WITH_WEBGL_OFF, hasWebGl, isInBrowser, makeKernel, plain, warningsFrom,
+} = require('./support');
 
 const DefaultKernel = isInBrowser ? WebGL2Kernel : HeadlessGLKernel;
 
@@ -53,8 +55,8 @@ test('the static flags', async () => {
   const flags = {
     isGPUSupported: true, isKernelMapSupported: true, isSinglePrecisionSupported: true, isWebAssemblySupported: true,
     isHeadlessGLSupported: !isInBrowser && opens('gl'), isWebGPUSupported: false,
-    isWebGLSupported: isInBrowser, isWebGL2Supported: isInBrowser, isCanvasSupported: isInBrowser,
-    isOffscreenCanvasSupported: isInBrowser, isGPUHTMLImageArraySupported: isInBrowser,
+    isWebGLSupported: hasWebGl, isWebGL2Supported: hasWebGl, isCanvasSupported: isInBrowser,
+    isOffscreenCanvasSupported: isInBrowser, isGPUHTMLImageArraySupported: hasWebGl,
   };
   assert.deepEqual(Object.fromEntries(Object.keys(flags).map(name => [name, GPU[name]])), flags);
   assert.equal(await GPU.isWebGPUAvailable(), false);
@@ -84,7 +86,7 @@ test('a GPU takes its canvas and context from its first kernel, and hands them t
     const second = gpu.createKernel(COPIES[1], { canvas: null, context: undefined });
     for (const name of ['canvas', 'context']) assert.ok(gpu[name] === first[name] && gpu[name] === second[name]);
     first([1]);
-    if (isInBrowser && mode === 'gpu') assert.equal(gpu.canvas.getContext('webgl2'), gpu.context);
+    if (hasWebGl && mode === 'gpu') assert.equal(gpu.canvas.getContext('webgl2'), gpu.context);
     if (!isInBrowser) assert.deepEqual(gpu.canvas, { width: 2, height: 3 });
     assert.deepEqual([gpu.context.flush(), gpu.context.finish(), gpu.context.getError()], [undefined, undefined, 0]);
   }
@@ -120,7 +122,7 @@ test('a context does not carry async mode, and webasm\'s outranks nothing', asyn
   assert.equal(new GPU({ context: contextOf('webasm'), mode: 'cpu' }).Kernel, CPUKernel);
 });
 
-test('a WebGL context is kept, and any other object is refused', () => {
+test('a WebGL context is kept, and any other object is refused', NOT_WITH_WEBGL_OFF, () => {
   const context = isInBrowser ? new globalThis.OffscreenCanvas(1, 1).getContext('webgl2') : { createShader() {} };
   const kernel = new GPU({ context }).createKernel(() => 2, { output: [1] });
   assert.deepEqual([kernel.context, kernel()[0]], [context, 2]);
@@ -207,7 +209,7 @@ test('making the same kernel again, on a new GPU, compiles nothing', () => {
   assert.deepEqual([runFresh(), runFresh()], [before + 1, before + 1]);
 });
 
-test('10,000 kernels, made and destroyed in one loop, hold memory flat', NEEDS_NODE, () => {
+test('10,000 kernels, made and destroyed in one loop, hold memory flat', NEEDS_ADDON, () => {
   const script = `
     const gpu = new (require(process.argv[1]))();
     const cycle = count => {

@@ -99,7 +99,7 @@ test('a loop that is too long for GL fails there, and runs in the default mode',
   const gpu = new GPU();
   const kernel = gpu.createKernel(spin, { output: [1] });
   assert.equal(kernel(7)[0], 7);
-  if (isInBrowser) assert.equal(kernel.device, 'gl');
+  if (isInBrowser) assert.equal(kernel.device, 'gl'); // The page hides that its renderer is software.
   assert.equal(kernel(trips)[0], 2);
   assert.equal((await gpu.createKernel(spin, { output: [1], asyncMode: true })(trips))[0], 2);
   const twice = gpu.createKernel(function (a) { return 2 * a[0]; }, { output: [1] });

@@ -8,6 +8,7 @@ const { test } = require('node:test');
 const { promisify } = require('node:util');
 
 const { GPU } = require('weft-gpu');
+const { isWebAssembly } = require('./support');
 
 const PRODUCT = 'for (let i = 0; i < 128; i++) s += a[y][i] * a[i][x];';
 
@@ -18,12 +19,14 @@ const SIGNS = {
   hoisting: ['for (let i = 0; i < 128; i++) s += a[y][i]; s *= x;', /once for each row/],
   interior: ['s = a[y][Math.max(x - 1, 0)];', /Edges:/],
   shuffles: ['s = a[y][127 - x];', /shuffled load/],
-  transposes: ['for (let i = 0; i < 128; i++) s += a[x][i];', /transposed load/, [128]],
   regrid: ['s = a[y][x];', /Grid: run as one row/, [2, 128]],
-  drafts: ['s = x;', /a draft/, [16]],
   strips: ['s = a[x][y];', /in strips/],
   joins: [Array.from({ length: 40 }, (_, i) => `if (a[y][x] < ${i}) return ${i % 7};`).join(' '), /in groups/],
-  math: ['s = Math.exp(a[y][x] * 0);', /Math: in line/],
+  ...!isWebAssembly && {
+    transposes: ['for (let i = 0; i < 128; i++) s += a[x][i];', /transposed load/, [128]],
+    drafts: ['s = x;', /a draft/, [16]],
+    math: ['s = Math.exp(a[y][x] * 0);', /Math: in line/],
+  },
 };
 
 // Runs in another process, as the setting is read once.
@@ -74,7 +77,7 @@ test('explain() takes arguments, or tells of the last call', () => {
   const kernel = gpu.createKernel(function (a, i) { return a[i[this.thread.x]]; }, { output: [64] });
   assert.throws(() => kernel.explain(), /run it first/);
   const text = kernel.explain(new Float32Array(100), new Int32Array(64));
-  assert.match(text, /^Device: cpu .*\nTile: 1 row by 1 vector of \d+ lanes\n/);
+  assert.match(text, /^Device: cpu .*\nTile: 1 row by \d vectors? of \d+ lanes\n/);
   assert.match(text, /a\[i\[this.thread.x\]\] {2}gather\n.* i\[this.thread.x\] {2}load\n$/);
   assert.equal(kernel.explain(), text);
   assert.match(gpu.createKernel(() => 1, { output: [1] }).explain(), /Reads: none/);

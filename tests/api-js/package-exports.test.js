@@ -6,7 +6,7 @@ const { test } = require('node:test');
 
 const weft = require('weft-gpu');
 
-const { COPIES, NEEDS_NODE, isInBrowser, makeKernel, plain } = require('./support');
+const { COPIES, NEEDS_NODE, hasWebGl, makeKernel, plain } = require('./support');
 
 const { CPUKernel, GLKernel, GPU, HeadlessGLKernel, Kernel, WebAssemblyKernel, alias, input, utils } = weft;
 
@@ -41,7 +41,7 @@ test('the kernel classes have gpu.js\'s hierarchy and modes', () => {
 test('the kernel classes say what they support', () => {
   const names = ['CPUKernel', 'WebAssemblyKernel', 'WebGPUKernel', 'WebGLKernel', 'WebGL2Kernel', 'HeadlessGLKernel'];
   const supported = names.map(name => weft[name].isSupported);
-  assert.deepEqual(supported, [true, true, false, isInBrowser, isInBrowser, GPU.isHeadlessGLSupported]);
+  assert.deepEqual(supported, [true, true, false, hasWebGl, hasWebGl, GPU.isHeadlessGLSupported]);
   assert.deepEqual(CPUKernel.features, { kernelMap: true, isIntegerDivisionAccurate: true });
   const { features } = new GPU().Kernel;
   assert.ok(features.kernelMap && features.channelCount >= 1 && features.maxTextureSize >= 4096);

@@ -7,11 +7,13 @@ const { GPU } = require('weft-gpu');
 
 process.env.WEFT_CACHE ??= 'off'; // CTest sets this too.
 
-// tests/browser runs these files in a page, and tests/packaging runs them in Node with the addon removed.
+// tests/browser runs these files in a page, and CTest runs them again in Node with no addon. Only Linux has one.
 const isInBrowser = typeof document === 'object';
-const isWithoutAddon = Boolean(process.env.TEST_WITHOUT_ADDON);
+const isWithoutAddon = !isInBrowser && (process.env.WEFT_ADDON === 'off' || process.platform !== 'linux');
+const isWebAssembly = isInBrowser || isWithoutAddon;
 
-if (isWithoutAddon) new GPU(); // This takes the warning about the addon, so that no test meets it.
+// The run in Firefox says that it has turned WebGL off. Any other page must have it.
+const hasWebGl = isInBrowser && !globalThis.isWebGlOff;
 
 /** The mode that asks for GL by name. */
 const GL_MODE = isInBrowser ? 'webgl2' : 'headlessgl';
@@ -19,7 +21,9 @@ const GL_MODE = isInBrowser ? 'webgl2' : 'headlessgl';
 // These are options for a test, which skip it where it cannot run.
 const NEEDS_NODE = { skip: isInBrowser && 'it needs Node' };
 const NOT_IN_CPU_MODE = { skip: process.env.TEST_MODE === 'cpu' && 'cpu mode has no textures, and rules of its own' };
-const NEEDS_GL = { skip: isWithoutAddon && 'Node has GL only through the addon' };
+const NOT_WITH_WEBGL_OFF = { skip: isInBrowser && !hasWebGl && 'WebGL is turned off' };
+const NEEDS_GL = isWithoutAddon ? { skip: 'Node has GL only through the addon' } : NOT_WITH_WEBGL_OFF;
+const NEEDS_ADDON = { skip: isWebAssembly && 'it needs the addon' };
 
 /**
  * These modes have every feature, and the first is a compiled one with textures. A run for CUDA does not repeat the
@@ -94,6 +98,7 @@ async function warningsFrom(action) {
 }
 
 module.exports = {
-  COPIES, GL_MODE, MODES, NEEDS_GL, NEEDS_NODE, NOT_IN_CPU_MODE, assertSameNumbers, copy, detach, growth, isAbout64Bits,
-  isInBrowser, isUnderAsan, isWithoutAddon, makeKernel, plain, warningsFrom,
+  COPIES, GL_MODE, MODES, NEEDS_ADDON, NEEDS_GL, NEEDS_NODE, NOT_IN_CPU_MODE, NOT_WITH_WEBGL_OFF, assertSameNumbers,
+  copy, detach, growth, hasWebGl, isAbout64Bits, isInBrowser, isUnderAsan, isWebAssembly, makeKernel, plain,
+  warningsFrom,
 };

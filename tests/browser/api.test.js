@@ -2,17 +2,7 @@
 'use strict';
 
 const { testInPage } = require('./in-page');
-
-const IN_EACH_MODE = [
-  'arguments', 'async', 'combine', 'constants', 'export', 'graphical', 'json', 'maps', 'pipeline', 'pipeline-calls',
-  'results', 'settings', 'source', 'progress',
-];
-
-// These name the modes that they test.
-const AS_THEY_ARE = [
-  'dev', 'emit', 'package-exports', 'collectives', 'gpu', 'pipeline-stages', 'primitives',
-  'setting-names', 'typed-results',
-];
+const { AS_THEY_ARE, IN_EACH_MODE } = require('./topics');
 
 const IN_ONE_PAGE = { isIsolated: true, isDisguised: true, sharesPage: true };
 

@@ -4,8 +4,9 @@
 const { testInPage } = require('./in-page');
 
 const FILES = [
-  'api-js/cases', 'api-js/branch-chains', 'api-js/loops', 'api-js/gl', 'api-js/native-functions',
+  'api-js/cases', 'api-js/branch-chains', 'api-js/gl', 'api-js/native-functions',
   'api-js/bad-input', 'codegen/math/math',
 ];
 
 for (const file of FILES) testInPage(file);
+testInPage('api-js/loops', { mode: 'gpu', isDisguised: true });

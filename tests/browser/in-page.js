@@ -1,33 +1,12 @@
 // Runs files of tests/ in Chromium, against dist/weft.js, and reports their tests as this process's own.
 'use strict';
 
-const assert = require('node:assert/strict');
 const { once } = require('node:events');
-const fs = require('node:fs');
 const http = require('node:http');
-const path = require('node:path');
 const { after, test } = require('node:test');
 
-const { ISOLATION, launch, skip } = require('./chromium');
-
-const root = path.join(__dirname, '..', '..');
-
-const FILE_TIMEOUT_MS = 300e3;
-const PAGE = `<!doctype html><link rel="icon" href="data:,"><body>
-  <script src="/dist/weft.js"></script><script src="/tests/browser/node/loader.js"></script>`;
-
-/** Serves the checkout. A folder is the list of its files, as JSON. */
-function respond(request, response) {
-  const { pathname, searchParams } = new URL(request.url, 'http://localhost');
-  if (pathname === '/') {
-    const headers = { 'Content-Type': 'text/html', ...searchParams.has('isolated') && ISOLATION };
-    return response.writeHead(200, headers).end(PAGE);
-  }
-  const file = path.join(root, pathname);
-  if (!fs.existsSync(file)) return response.writeHead(404).end();
-  response.setHeader('Content-Type', 'text/javascript; charset=utf-8');
-  response.end(fs.statSync(file).isDirectory() ? JSON.stringify(fs.readdirSync(file)) : fs.readFileSync(file));
-}
+const { launch, skip } = require('./chromium');
+const { FILE_TIMEOUT_MS, reportFile, respond } = require('./site');
 
 const server = http.createServer(respond).listen(0, '127.0.0.1').unref();
 const listening = once(server, 'listening');
@@ -91,18 +70,6 @@ async function runFile(file, options) {
   }
 }
 
-const countRun = results =>
-  results.reduce((sum, each) => sum + (each.children ? countRun(each.children) : !each.skip), 0);
-
-async function report(context, results) {
-  for (const { name, skip: reason, failure, children } of results) {
-    await context.test(name, { skip: reason }, inner => {
-      if (failure) throw Object.assign(new Error(failure), { stack: failure });
-      return report(inner, children ?? []);
-    });
-  }
-}
-
 /**
  * Runs tests/TOPIC.test.js in a page of its own, or with `sharesPage` in the first that had that option, which saves a
  * second. `mode` is for each GPU that names none, `isIsolated` gives the page SharedArrayBuffer, `hasGlErrors` lets
@@ -110,10 +77,7 @@ async function report(context, results) {
  */
 function testInPage(topic, options = {}) {
   test(options.mode ? `${topic} in ${options.mode} mode` : topic, { skip }, async context => {
-    const { results, complaints } = await runFile(`tests/${topic}.test.js`, options);
-    await report(context, results);
-    assert.deepEqual(complaints, []);
-    assert.ok(countRun(results) > 0, 'it ran no test');
+    await reportFile(context, await runFile(`tests/${topic}.test.js`, options));
   });
 }
 

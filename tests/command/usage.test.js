@@ -94,7 +94,7 @@ test('explain and every format of emit work with no GPU', () => {
 });
 
 test('devices, help and version', () => {
-  assert.match(weft('devices'), /^cuda\S* +\S[^]*^cpu +.*thread[^]*first choice is/m);
+  assert.match(weft('devices'), /^cuda\S* +\S[^]*^cpu +.*thread[^]*choice for large jobs is/m);
   assert.match(weft('--help'), /Examples:\n {2}weft run/);
   assert.equal(weft('--version'), `weft ${version}\n`);
 });

@@ -54,9 +54,9 @@ test('preparing names the packages that are missing, and installs none', () => {
 });
 
 // This test comes last, since it spoils the installation.
-test('an addon that does not load is passed over, with a warning that says why', () => {
+test('an addon that does not load is passed over, and listDevices() says why', () => {
   fs.writeFileSync(path.join(prebuilt, 'weft.node'), 'for another system');
   assertMultipliesInNode(project, 'weft-gpu');
-  const script = `process.on('warning', ({ message }) => console.log(message)); new (require('weft-gpu'))()`;
-  assert.match(run(project, [process.execPath, '-e', script]), /^Weft's addon does not load: .*weft\.node/);
+  const script = `require('weft-gpu').GPU.listDevices()[0].description`;
+  assert.match(run(project, [process.execPath, '-p', script]), /WebAssembly.*Weft's addon does not load: .*weft\.node/);
 });

@@ -31,7 +31,7 @@ const withFunction = new GPU().addFunction(twice).createKernel(a => twice(a), { 
 const results = [GPU, ByPath, Required].map(run);
 document.body.textContent = JSON.stringify([Default === GPU && Required === GPU, withFunction(4)[0], ...results]);`;
 
-const RESULT = [[0, 3, 6], [0, 7, 14], 'gl'];
+const RESULT = [[0, 3, 6], [0, 7, 14], 'cpu'];
 
 describe('a Vite project', { skip }, () => {
   let vite, browser, settings;

@@ -160,7 +160,8 @@ static bool advance(weft_task *task) {
 }
 
 static uint32_t count_launches(const weft_task *task) {
-    return task->schedule->launches.count - task->schedule->launches.items[0].is_placeholder;
+    return task->execution.schedule->launches.count -
+           task->execution.schedule->launches.items[0].is_placeholder;
 }
 
 /* A backend with a scan of its own does that in one launch. */
@@ -174,9 +175,9 @@ TEST(collective_pauses_between_its_launches) {
         uint32_t pauses = 0;
         while (advance(task))
             pauses++;
-        assert_int_equal(pauses, count_launches(task) - 1);
-        assert_int_equal(pauses == 0, is_one_launch(c));
-        assert_null(task->scratch[0]);
+        assert_true(pauses >= count_launches(task) - 1); /* The CPU also pauses within a launch. */
+        assert_int_equal(count_launches(task) == 1, is_one_launch(c));
+        assert_null(task->execution.scratch[0]);
         assert_ok(weft_task_complete(task, &last_error));
         assert_result(c);
     }
@@ -188,10 +189,10 @@ TEST(paused_collective_can_be_stopped) {
             continue;
         weft_task *task = start(c);
         assert_true(advance(task));
-        assert_non_null(task->scratch[0]);
+        assert_non_null(task->execution.scratch[0]);
         weft_task_stop(task);
         assert_false(advance(task));
-        assert_null(task->scratch[0]);
+        assert_null(task->execution.scratch[0]);
         assert_fails(weft_task_complete(task, &last_error), WEFT_ERROR_STOPPED, "stopped");
     }
 }
@@ -236,7 +237,7 @@ TEST(collective_resumes_inside_each_launch) {
 
 /* Every cell scatters, and then the first makes more trips than a card allows. */
 TEST(scatter_that_is_retried_on_the_cpu_counts_each_cell_once) {
-    use_device(NULL);
+    use_device("gpu");
     weft_kernel *kernel = make_kernel("function (a) { this.scatter(0, 1); let n = 0, rounds = 0;"
                                       "  while (this.thread.x === 0 && rounds * rounds < a[0] * 9e8) {"
                                       "    for (let i = 0; i < 16000; i++) n = n + 1 & 0x3fffffff;"

@@ -7,9 +7,10 @@
 #include "backend/cuda/types.h"
 #include "column.h"
 
-/* This lists the driver functions that Weft uses, and the copies that stand behind cudaMemcpy. */
+/* This lists the driver functions that Weft uses, and those that stand behind cudaMemcpy and a wait. */
 #define BENCH_CUDA_FUNCTIONS(X)                             \
     WEFT_CUDA_FUNCTIONS(X)                                  \
+    X(StreamSynchronize, , (CUstream))                      \
     X(MemcpyHtoD, _v2, (CUdeviceptr, const void *, size_t)) \
     X(MemcpyDtoH, _v2, (void *, CUdeviceptr, size_t))       \
     X(MemcpyDtoDAsync, _v2, (CUdeviceptr, CUdeviceptr, size_t, CUstream))

@@ -10,7 +10,8 @@ const OUT_OF_MEMORY = `Out of memory: Weft's WebAssembly build has 2 GiB for all
   'texture that is dropped without delete() is freed only some time after the program next yields';
 
 // The first block is large enough for most calls.
-const FIRST_BLOCK_BYTES = 4096;
+const FIRST_BLOCK_BYTES = 8192;
+const CACHE_LINE_BYTES = 64;
 
 /**
  * Returns an error as the addon would throw it.
@@ -28,24 +29,34 @@ function allocate(bytes) {
   return address;
 }
 
+/** @type {Arena | null} The last arena that was released, with its first block. */
+let spare = null;
+
 class Arena {
-  #blocks = [allocate(FIRST_BLOCK_BYTES)];
+  #firstBlock = allocate(FIRST_BLOCK_BYTES);
+  /** @type {number[]} */
+  #blocks = [];
   /** @type {number[]} */
   #buffers = [];
-  #next = this.#blocks[0];
-  #end = this.#next + FIRST_BLOCK_BYTES;
 
   /** The address of a weft_error. */
-  error = this.take(ERROR_BYTES);
+  error = this.#firstBlock;
   /** The address for a C function's output pointer. */
-  out = this.take(4);
+  out = this.error + ERROR_BYTES;
+  #next = this.out + 4;
+
+  static acquire() {
+    const arena = spare ?? new Arena();
+    spare = null;
+    return arena;
+  }
 
   /**
    * @template T
    * @param {(arena: Arena) => T} action
    */
   static use(action) {
-    const arena = new Arena();
+    const arena = Arena.acquire();
     const top = c.stackSave();
     try {
       return action(arena);
@@ -56,13 +67,18 @@ class Arena {
   }
 
   /**
-   * Returns the address of memory whose contents are unspecified.
+   * Returns the address of memory whose contents are unspecified. A large block begins a cache line.
    * @param {number} bytes
    */
   take(bytes) {
-    const rounded = Math.ceil(bytes / 8) * 8;
-    if (rounded <= this.#end - this.#next) return (this.#next += rounded) - rounded;
-    return this.#blocks[this.#blocks.push(allocate(rounded)) - 1];
+    const start = this.#next;
+    if (bytes <= this.#firstBlock + FIRST_BLOCK_BYTES - start) {
+      this.#next = start + (bytes + 7 & -8);
+      return start;
+    }
+    const block = allocate(bytes + CACHE_LINE_BYTES);
+    this.#blocks.push(block);
+    return block + CACHE_LINE_BYTES & -CACHE_LINE_BYTES;
   }
 
   /** @param {number[]} values */
@@ -114,8 +130,11 @@ class Arena {
   }
 
   release() {
-    for (const buffer of this.#buffers) c.weft_buffer_release(buffer);
-    for (const block of this.#blocks) c.free(block);
+    while (this.#buffers.length > 0) c.weft_buffer_release(this.#buffers.pop());
+    while (this.#blocks.length > 0) c.free(this.#blocks.pop());
+    this.#next = this.out + 4;
+    if (spare) c.free(this.#firstBlock);
+    spare ??= this;
   }
 }
 

@@ -4,6 +4,7 @@
 
 const { KINDS, collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('../codes');
 const { Arena } = require('./arena');
+const { enter } = require('./devices');
 const { ARRAY_BYTES, COMPONENTS, Reader, VALUE_BYTES } = require('./frame-reader');
 const { c, heap, textAt } = require('./instance');
 const { Handle, fillWithBuffer, slotAt, accountFor } = require('./slots');
@@ -23,7 +24,7 @@ const deviceOf = slot => /** @type {Device} */ (slot.device);
  * @param {Slot} slot
  */
 function withCurrentDevice(slot) {
-  const { address } = deviceOf(slot);
+  const address = enter(deviceOf(slot));
   if (slot.kind === 'kernel' && slot.placedOn !== address) c.weft_web_move_kernel(slot.address, address);
   slot.placedOn = address;
   return slot;
@@ -35,7 +36,14 @@ function withCurrentDevice(slot) {
  * @param {(reader: Reader, arena: Arena) => T} action
  */
 function withFrame(frame, action) {
-  return Arena.use(arena => action(new Reader(frame, arena), arena));
+  const reader = Reader.acquire(frame);
+  const top = c.stackSave();
+  try {
+    return action(reader, reader.arena);
+  } finally {
+    c.stackRestore(top); // An exception may have passed through C.
+    reader.release();
+  }
 }
 
 /** @param {Reader} reader */
@@ -146,7 +154,7 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
     const kernel = withCurrentDevice(reader.slot('kernel'));
     reader.copiesToBuffers = true;
     const { values, count } = reader.items();
-    const [grid, step] = [arena.words(reader.grid()), arena.take(VALUE_BYTES)];
+    const [grid, step] = [reader.grid(), arena.take(VALUE_BYTES)];
     arena.check(c.weft_plan_add_step(plan.address, kernel.address, values, count, grid, step, arena.error));
     return heap.words[step / 4 + 2];
   }),
@@ -161,7 +169,7 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
     const { target, call, resultCount } = readCall(reader);
     const layouts = arena.take(resultCount * ARRAY_BYTES);
     const isKernel = target.kind === 'kernel';
-    if (isKernel) heap.words.set(reader.grid(), layouts / 4);
+    if (isKernel) reader.grid(layouts);
     const prepare = isKernel ? c.weft_kernel_prepare_map : c.weft_plan_prepare;
     arena.check(prepare(...call, layouts, resultCount, arena.error));
     return Array.from({ length: resultCount }, (_, at) => heap.words[(layouts + at * ARRAY_BYTES) / 4 + COMPONENTS]);
@@ -169,7 +177,7 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
 
   emit: frame => withFrame(frame, (reader, arena) => {
     const { call } = readCall(reader);
-    const grid = arena.words(reader.grid());
+    const grid = reader.grid();
     return takeText(arena.made(c.weft_kernel_emit(...call, grid, reader.text(), arena.out, arena.error)));
   }),
 
@@ -180,4 +188,4 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
   }),
 });
 
-module.exports = { calls, deviceOf, readCall, reductionLayout, withFrame };
+module.exports = { calls, deviceOf, readCall, reductionLayout, withCurrentDevice, withFrame };

@@ -24,16 +24,16 @@ function makeRoom() {
   for (const glDevice of unseen.slice(0, -MAX_ABANDONED)) glDevice?.release();
 }
 
-function newContext() {
+function newCanvas() {
   const { document, OffscreenCanvas } = globalThis;
-  const canvas = document?.createElement('canvas') ?? (OffscreenCanvas && new OffscreenCanvas(1, 1));
-  makeRoom();
-  return /** @type {WebGL2RenderingContext | null | undefined} */ (canvas?.getContext('webgl2', ATTRIBUTES));
+  return document?.createElement('canvas') ?? (OffscreenCanvas && new OffscreenCanvas(1, 1));
 }
 
-function newGlDevice(gl = newContext()) {
-  if (!gl) throw failure('DEVICE', 'The browser will not make another WebGL 2 context');
-  return new GlDevice(gl);
+/** Returns a device on a new context, or null if the browser has no WebGL 2 or will not give it now. */
+function newGlDevice() {
+  makeRoom();
+  const gl = contextAmong({ canvas: newCanvas() });
+  return gl && !gl.isContextLost() ? new GlDevice(gl) : null;
 }
 
 /**
@@ -45,6 +45,11 @@ function hasOurAttributes(gl) {
   return Object.entries(ATTRIBUTES).every(([name, value]) => attributes?.[name] === value);
 }
 
+/** @param {CanvasSettings} given */
+function contextAmong({ canvas, context }) {
+  return typeof context?.createShader === 'function' ? context : canvas?.getContext?.('webgl2', ATTRIBUTES);
+}
+
 /**
  * Returns the device for the program's canvas or context. It is null if WebGL cannot draw there, as on a canvas that
  * has a 2D context.
@@ -52,7 +57,7 @@ function hasOurAttributes(gl) {
  * @param {object} user
  */
 function glDeviceFor({ canvas, context }, user) {
-  const gl = typeof context?.createShader === 'function' ? context : canvas?.getContext?.('webgl2', ATTRIBUTES);
+  const gl = contextAmong({ canvas, context });
   if (!gl && canvas?.getContext && !canvas.getContext('2d')) {
     throw failure('DEVICE', 'The canvas has a context of another kind, such as WebGL 1. Weft needs WebGL 2: ' +
     `pass a fresh canvas, or ask it for 'webgl2'`);
@@ -90,4 +95,4 @@ function reclaim(glDevice) {
   return at >= 0;
 }
 
-module.exports = { glDeviceFor, abandon, newGlDevice, newContext, reclaim };
+module.exports = { abandon, contextAmong, glDeviceFor, newCanvas, newGlDevice, reclaim };

@@ -3,18 +3,19 @@
 
 const { elementTypeOf } = require('../../base/element-types');
 const { Arena, failure } = require('./arena');
-const { calls, deviceOf, readCall, reductionLayout, withFrame } = require('./calls');
-const { openDevice } = require('./devices');
+const { calls, deviceOf, readCall, reductionLayout, withCurrentDevice, withFrame } = require('./calls');
+const { enter, openDevice, screenImports } = require('./devices');
 const { Reader } = require('./frame-reader');
 const { glImports } = require('./gl-imports');
 const { c, instantiate, textAt, viewAt } = require('./instance');
-const { scriptImports } = require('./scripts');
+const { kernelImports } = require('./kernels');
 const { Handle, fill, slotAt } = require('./slots');
 const { Tasks } = require('./tasks');
 const { pictureImports } = require('./uploads');
+const { workerImports } = require('./workers');
 
 /** @import { Engine } from '../types' */
-/** @import { Host } from './types' */
+/** @import { Host } from './host' */
 
 /** @param {Uint8Array} binary */
 function compile(binary) {
@@ -37,10 +38,12 @@ function createEngine(host) {
   const warnings = [];
   const passOnWarnings = () => warnings.splice(0).forEach(message => host.warn(message));
 
-  const load = () => c.malloc ?? instantiate(compile(host.readBinary()), host.codecs, {
+  const load = () => c.malloc ?? instantiate(host, compile, {
     gl: glImports,
+    screen: screenImports,
     picture: pictureImports,
-    script: scriptImports,
+    kernels: kernelImports,
+    workers: workerImports(host),
     engine: {
       /** @type {(user: number, message: number) => unknown} */
       warn: (_user, message) => warnings.push(textAt(message)),
@@ -65,17 +68,33 @@ function createEngine(host) {
     listen(target.address, 0, 0);
     const address = arena.made(status);
     reader.keepBuffers(tasks.count + 1);
-    return { address, glDevice: deviceOf(target).screen?.glDevice ?? null };
+    return { address, glDevice: (c.weft_web_task_uses_gpu(address) && deviceOf(target).screen?.find(false)) || null };
+  }
+
+  /**
+   * @param {Reader} reader
+   * @param {Arena} arena
+   */
+  function runKernel(reader, arena) {
+    const kernel = withCurrentDevice(reader.slot('kernel'));
+    const { values, count } = reader.items();
+    const resultCount = reader.count();
+    const results = reader.results(resultCount);
+    tasks.waitFor(Math.max(reader.writer, kernel.writer));
+    arena.check(c.weft_kernel_run_map(kernel.address, values, count, results, resultCount, arena.error));
+    reader.keepBuffers(0);
+    reader.copyResults();
   }
 
   return {
     ...calls,
     isInBrowser: host.isInBrowser,
+    copiesArrays: true,
     warn: host.warn,
     createHandle: () => new Handle(),
     empty: handle => fill(slotAt(handle.number)),
     referWeakly: target => new WeakRef(target),
-    allocate: bytes => new ArrayBuffer(bytes),
+    allocate: host.allocate,
     compileCount: () => Number(c.weft_compile_count?.() ?? 0),
     listDevices: () => [...host.isInBrowser ? ['gl'] : [], 'cpu', 'interpreter'],
     describeDevice: device => textAt(c.weft_device_description(deviceOf(slotAt(device.number)).address)),
@@ -92,7 +111,7 @@ function createEngine(host) {
     },
 
     waitForDevice: device => Arena.use(arena => {
-      arena.check(c.weft_device_wait(deviceOf(slotAt(device.number)).address, arena.error));
+      arena.check(c.weft_device_wait(enter(deviceOf(slotAt(device.number))), arena.error));
     }),
 
     readBuffer: (buffer, target) => Arena.use(arena => {
@@ -104,32 +123,30 @@ function createEngine(host) {
     }),
 
     whenReadable(buffer, finish) {
-      const fenced = slotAt(buffer.number).device?.screen?.glDevice ?? null;
-      return tasks.add({ address: 0, fenced }, finish);
+      return tasks.add({
+        address: 0,
+        get fenced() {
+          const { address, device } = slotAt(buffer.number);
+          return (address && c.weft_web_is_on_gpu(address) && device?.screen?.find(false)) || null;
+        },
+      }, finish);
     },
 
     run(frame) {
-      withFrame(frame, (reader, arena) => {
-        const { target, call, resultCount } = readCall(reader);
-        const results = reader.results(resultCount);
-        tasks.waitFor(Math.max(reader.writer, target.writer));
-        arena.check(c.weft_kernel_run_map(...call, results, resultCount, arena.error));
-        reader.keepBuffers(0);
-        reader.copyResults();
-      });
-      passOnWarnings();
+      withFrame(frame, runKernel);
+      if (warnings.length > 0) passOnWarnings();
     },
 
     submit(frame, _results, finish, watcher, isReadAtOnce) {
-      const arena = new Arena(); // The arena holds the results until the task is finished.
-      const reader = new Reader(frame, arena);
+      const reader = Reader.acquire(frame); // It holds the results until the task is finished.
+      const { arena } = reader;
       /** @param {(error: number) => number} finishTask */
       const end = finishTask => {
         try {
           arena.check(finishTask(arena.error));
           reader.copyResults();
         } finally {
-          arena.release();
+          reader.release();
         }
         passOnWarnings();
       };
@@ -137,7 +154,7 @@ function createEngine(host) {
         const { address, glDevice } = submitTask(reader, arena, Boolean(watcher.onProgress));
         return tasks.add({ address, fenced: isReadAtOnce ? glDevice : null, end }, finish, watcher);
       } catch (error) {
-        arena.release();
+        reader.release();
         throw error;
       }
     },

@@ -48,7 +48,6 @@ class GlDevice {
   #hasBeenLost = false;
   #hasFailedToRead = false;
   #heldError = 0;
-  #automaticDevice = 0;
   /** @type {WebGLSync | null} */
   #fence = null;
   /** @type {WebGLFramebuffer | null} */
@@ -60,7 +59,10 @@ class GlDevice {
     this.gl = gl;
     this.#noVertices = gl.createVertexArray();
     this.checkAlive();
-    gl.canvas.addEventListener('webglcontextlost', () => this.#hasBeenLost = true);
+    gl.canvas.addEventListener('webglcontextlost', event => {
+      this.#hasBeenLost = true;
+      if (this.owner && !this.isReleased) event.preventDefault(); // The browser may then restore the canvas.
+    });
     gl.getError();
     const number = byNumber.push(new WeakRef(this)) - 1;
     this.device = Arena.use(arena => arena.made(c.weft_web_open_context(number, arena.out, arena.error)));
@@ -81,11 +83,6 @@ class GlDevice {
     return byNumber[number].deref();
   }
 
-  /** The address of the automatic device that prefers this one and falls back to the CPU. */
-  get automaticDevice() {
-    return this.#automaticDevice ||= c.weft_web_automatic_on(this.device);
-  }
-
   get isLost() {
     return this.#hasBeenLost ||= this.gl.isContextLost();
   }
@@ -93,7 +90,7 @@ class GlDevice {
   checkAlive() {
     if (!this.isLost) return;
     throw failure('DEVICE', 'The WebGL context has been lost, with all the textures in it. The GPU may have been ' +
-    'reset, or the page may have too many contexts; make a new GPU, and its kernels');
+    'reset, or the page may have too many contexts; make a new GPU, and its kernels, or use the default mode');
   }
 
   /** Sets all the state that the engine relies on, which the program may have changed. */

@@ -86,11 +86,12 @@ class Handle {
 
 /**
  * @param {number} number A handle's number.
- * @param {Slot['kind'][]} kinds The kinds that the slot may have. If there are none, any will do.
+ * @param {Slot['kind']} [kind] The kind that the slot must have, if it matters.
+ * @param {Slot['kind']} [otherKind] Another that will do.
  */
-function slotAt(number, ...kinds) {
+function slotAt(number, kind, otherKind) {
   const slot = slots[number];
-  if (kinds.length === 0 || kinds.includes(slot.kind)) return slot;
+  if (!kind || slot.kind === kind || slot.kind === otherKind) return slot;
   throw new TypeError('the value is not a live handle of the right kind');
 }
 

@@ -1,5 +1,5 @@
-// Runs async calls without threads, by advancing the engine's queue a time slice at a time between the program's own
-// work.
+// Runs async calls on the program's own thread, by advancing the engine's queue a time slice at a time between its
+// other work.
 'use strict';
 
 const { CompletionQueue } = require('../completion-queue');
@@ -8,7 +8,7 @@ const { c } = require('./instance');
 
 /** @import { Watcher } from '../types' */
 /** @import { GlDevice } from './gl-device' */
-/** @import { Host } from './types' */
+/** @import { Host } from './host' */
 
 /**
  * @typedef {object} Task

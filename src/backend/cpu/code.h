@@ -3,7 +3,7 @@
 #define WEFT_BACKEND_CPU_CODE_H
 
 #include "backend/backend.h"
-#include "backend/llvm/tiers.h"
+#include "backend/machine_code.h"
 #include "backend/simd/vectorize.h"
 
 /* The code for the interior of the grid, or the general code; see backend/simd/plan.h. */
@@ -25,7 +25,7 @@ typedef struct weft_remark {
 } weft_remark;
 
 typedef struct weft_cpu_code {
-    weft_tiers tiers;
+    weft_machine_code *machine;
     weft_partition partitions[WEFT_PARTITION_COUNT];
     bool has_interior;
     weft_assumptions assumptions;
@@ -38,6 +38,7 @@ typedef struct weft_cpu_code {
                              values. */
     uint32_t thread_count;
     atomic_bool was_brief; /* The last launch whose cost called for several threads had no need of them. */
+    bool is_webassembly;   /* See launch.c. */
     bool flushes, has_inline_math, has_math_calls;
 } weft_cpu_code;
 
@@ -54,8 +55,8 @@ weft_status weft_cpu_launch(weft_cpu_code *code, const weft_launch *launch, weft
 
 /* ---- scan.c ---- */
 
-/* This is the backend's `scan`. */
-weft_status weft_cpu_scan(const weft_device *device, const weft_array *values, const weft_array *keep,
+/* Does what the backend's `scan` does, on this many threads. */
+weft_status weft_cpu_scan(uint32_t thread_count, const weft_array *values, const weft_array *keep,
                           const weft_array *result, weft_cancellation *cancellation, weft_error *error);
 
 /* ---- explain.c ---- */

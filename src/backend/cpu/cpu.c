@@ -1,4 +1,4 @@
-/* The CPU backend. It has a kernel vectorised to LIR, has LLVM compile that, and keeps what a launch needs to
+/* The CPU backend. It has a kernel vectorised to LIR, has that compiled, and keeps what a launch needs to
  * know. */
 #include <math.h>
 #include <stdio.h>
@@ -97,6 +97,7 @@ static void describe(weft_job *storage, void *context) {
     const weft_param *grid = weft_grid_of(general->fn->interface);
     code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
     code->thread_count = host.thread_count;
+    code->is_webassembly = host.isa->is_webassembly;
     code->flushes = general->fn->is_single;
     for (uint32_t id = 0; id < b->fn->insts.count; id++) {
         const weft_inst *inst = b->fn->insts.items[id];
@@ -110,7 +111,7 @@ static void describe(weft_job *storage, void *context) {
 
 static void release(weft_code *code) {
     weft_cpu_code *own = (weft_cpu_code *)code;
-    weft_tiers_release(&own->tiers);
+    weft_release_machine_code(own->machine);
     weft_job_release(&own->storage);
     weft_free(own);
 }
@@ -118,7 +119,7 @@ static void release(weft_code *code) {
 static void take_entries(weft_cpu_code *code) {
     for (uint32_t i = 0; weft_entry_names[i]; i++) {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): The JIT gives an address as an integer. */
-        weft_entry *entry = (weft_entry *)weft_tiers_address(&code->tiers, i);
+        weft_entry *entry = (weft_entry *)weft_entry_address(code->machine, i);
         code->partitions[i / WEFT_STAGE_COUNT].entries[i % WEFT_STAGE_COUNT] = entry;
     }
 }
@@ -130,7 +131,7 @@ static weft_status fill_code(weft_cpu_code *code, const building *b, weft_error 
     double work = host.disabled & WEFT_WITHOUT_DRAFTS
                       ? INFINITY
                       : weft_cpu_work(code, (double[]){grid[0].value, grid[1].value, grid[2].value});
-    WEFT_TRY(weft_tiers_compile(&code->tiers, b->module, b->effort, weft_entry_names, work));
+    WEFT_TRY(weft_compile_machine_code(b->module, b->effort, weft_entry_names, work, &code->machine));
     take_entries(code);
     return WEFT_OK;
 }
@@ -152,10 +153,17 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
 
 static weft_status launch(const weft_code *code, const weft_launch *data, weft_error *error) {
     weft_cpu_code *own = (weft_cpu_code *)code;
-    if (weft_tiers_are_counting(&own->tiers) &&
-        weft_tiers_count(&own->tiers, weft_cpu_work(own, &data->params[WEFT_PARAM_GRID_SIZE])))
+    if (weft_is_baseline_code(own->machine) &&
+        weft_count_baseline_work(own->machine, weft_cpu_work(own, &data->params[WEFT_PARAM_GRID_SIZE])))
         take_entries(own);
     return weft_cpu_launch(own, data, error);
+}
+
+/* WebAssembly's pool may run a chunk twice, which a scan cannot bear. */
+static weft_status scan(const weft_device *device, const weft_array *values, const weft_array *keep,
+                        const weft_array *result, weft_cancellation *cancellation, weft_error *error) {
+    return weft_cpu_scan(host.isa->is_webassembly ? 1 : device->thread_count, values, keep, result,
+                         cancellation, error);
 }
 
 static weft_status emit(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
@@ -166,18 +174,32 @@ static weft_status emit(const weft_device *device, weft_job *job, const weft_fun
         return WEFT_OK;
     building b = {.fn = fn};
     WEFT_TRY(weft_job_run(job, build_lir, &b));
-    return is_lir ? weft_lir_print(b.module, text) : weft_jit_list(b.module, b.effort, is_assembly, text);
+    return is_lir ? weft_lir_print(b.module, text)
+                  : weft_list_machine_code(b.module, b.effort, is_assembly, text);
+}
+
+/* A core does several vector instructions a nanosecond, and tiles share much of what the cost of a cell
+ * counts. Threads beyond the first are less than whole cores. */
+static weft_speeds estimate_speeds(void) {
+    double cores = 1 + 0.7 * (host.thread_count - 1.0);
+    return (weft_speeds){.launch = 100,
+                         .work_rate = cores * host.isa->vector_bytes / sizeof(float) * 8,
+                         .cell_rate = 8,
+                         .float64_penalty = 2,
+                         .memory_rate = fmin(12 * cores, 40)};
 }
 
 static weft_status open_device(weft_device *device, const weft_host *found, weft_error *error) {
     host = *found;
-    WEFT_TRY(weft_tiers_open(&host, error));
+    const char *name = NULL;
+    WEFT_TRY(weft_open_machine(&host, &name, error));
     device->has_fma = host.isa->has_fma;
     device->thread_count = host.thread_count;
+    device->speeds = estimate_speeds();
     device->fuses = !(host.disabled & WEFT_WITHOUT_FUSION);
-    (void)snprintf(device->description, sizeof device->description, "%s, %u-bit vectors, %u thread%s",
-                   weft_jit_cpu_name(), host.isa->vector_bytes * 8, host.thread_count,
-                   host.thread_count == 1 ? "" : "s");
+    (void)snprintf(device->description, sizeof device->description, "%s, %u-bit vectors, %u thread%s%s%s",
+                   name, host.isa->vector_bytes * 8, host.thread_count, host.thread_count == 1 ? "" : "s",
+                   host.remark ? "; " : "", host.remark ? host.remark : "");
     return WEFT_OK;
 }
 
@@ -192,4 +214,4 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .explain = weft_cpu_explain,
                                        .launch = launch,
                                        .release = release,
-                                       .scan = weft_cpu_scan};
+                                       .scan = scan};

@@ -84,7 +84,7 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
                          !own->has_math_calls   ? "in line"
                          : own->has_inline_math ? "in line, and library calls"
                                                 : "library calls");
-    if (weft_tiers_are_counting(&own->tiers))
+    if (weft_is_baseline_code(own->machine))
         weft_text_append(text, "Code: a draft, until it has run for long enough to repay a better compile\n");
     if (own->has_joined_exits)
         weft_text_append(text, "Branches: a long run of them is taken in groups\n");

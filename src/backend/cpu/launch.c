@@ -24,9 +24,11 @@ typedef struct tiling {
     const weft_launch *launch;
     char *scratch;
     int64_t width, height, depth;
-    int64_t across, down;           /* the numbers of tiles across and down a plane */
-    int64_t strip;                  /* the number of tiles across a strip */
-    int64_t tile_count, done_count; /* `done_count` were run before any other thread joined. */
+    int64_t across, down; /* the numbers of tiles across and down a plane */
+    int64_t strip;        /* the number of tiles across a strip */
+    int64_t tile_count;
+    int64_t done_count,
+        end_count; /* The tiles between these two are the ones to be shared among the threads. */
     double tile_cost;
     _Atomic int64_t *finished_count; /* the tiles that all threads have run, or NULL if nobody listens */
     weft_rectangle interior;
@@ -94,21 +96,25 @@ static void count_finished(const tiling *t, int64_t count, uint32_t worker_index
         return;
     if (t->code->flushes)
         weft_restore_subnormals(saved);
-    weft_tell_progress(t->launch->cancellation, (double)finished / (double)t->tile_count);
+    weft_tell_progress(t->launch->cancellation, fmin((double)finished / (double)t->tile_count, 1));
     if (t->code->flushes)
         weft_flush_subnormals();
 }
 
 /* Runs tiles in batches, and checks for cancellation between them. The first batch is sized by the cost
  * model, which may far overestimate a loop with unknown trips, so the batch grows while it takes under
- * 5 µs. */
+ * 5 µs. WebAssembly always runs in batches, because an engine's optimised code takes over only between calls.
+ */
 static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t worker_index) {
     weft_worker_slot bare = {0};
     weft_worker_slot *worker = t->scratch ? worker_slot_at(t, worker_index) : &bare;
     worker->result_offset = worker_index * t->launch->worker_bytes;
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
-    int64_t batch_tiles =
-        t->launch->cancellation ? (int64_t)(COST_BETWEEN_CANCELLATION_CHECKS / t->tile_cost) + 1 : INT64_MAX;
+    if (worker_index > 0)
+        weft_share_machine_code(t->code->machine);
+    int64_t batch_tiles = t->launch->cancellation || t->code->is_webassembly
+                              ? (int64_t)(COST_BETWEEN_CANCELLATION_CHECKS / t->tile_cost) + 1
+                              : INT64_MAX;
     int64_t at = t->done_count + first, stop = t->done_count + end;
     while (at < stop && !weft_is_stopped(t->launch) && !weft_has_reported(t->launch)) {
         bool may_grow = batch_tiles < least(stop - at, MOST_TILES_BY_CLOCK);
@@ -196,32 +202,72 @@ static bool looks_brief(const stopwatch *timer) {
     return timer->nanoseconds * (double)timer->tiling->tile_count < BRIEF_NANOSECONDS * timer->tile_count;
 }
 
-/* Runs a launch that may be worth several threads. If the code's last launch was brief, this thread goes on
+/* Runs the tiles from `done_count` to `end_count`. If the code's last launch was brief, this thread goes on
  * alone for as long as this launch looks brief too. */
 static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
+    if (threads == 1) {
+        run_tiles(t, 0, t->end_count - t->done_count, 0);
+        return;
+    }
     stopwatch timer = {.tiling = t};
-    int64_t piece = (t->tile_count - 1) / PIECES_OF_BRIEF_LAUNCH + 1;
+    int64_t piece = (t->end_count - t->done_count - 1) / PIECES_OF_BRIEF_LAUNCH + 1;
     bool is_brief = atomic_load_explicit(&code->was_brief, memory_order_relaxed);
-    for (; is_brief && t->done_count < t->tile_count; t->done_count += piece) {
-        run_timed(&timer, 0, (size_t)least(piece, t->tile_count - t->done_count), 0);
+    for (; is_brief && t->done_count < t->end_count; t->done_count += piece) {
+        run_timed(&timer, 0, (size_t)least(piece, t->end_count - t->done_count), 0);
         is_brief = looks_brief(&timer);
     }
-    if (t->done_count < t->tile_count)
-        weft_pool_run(run_timed, &timer, (size_t)(t->tile_count - t->done_count),
+    if (t->done_count < t->end_count)
+        weft_pool_run(run_timed, &timer, (size_t)(t->end_count - t->done_count),
                       (size_t)(COST_WORTH_A_BATCH / t->tile_cost) + 1, threads);
     atomic_store_explicit(&code->was_brief, looks_brief(&timer), memory_order_relaxed);
+}
+
+/* The next tiles of a launch that may pause. */
+typedef struct span {
+    int64_t first, count;
+} span;
+
+/* Runs a launch in spans, which grow until one takes a few milliseconds, and pauses between them when it is
+ * due to. */
+static weft_status run_in_spans(weft_cpu_code *code, tiling *t, uint32_t threads, weft_error *error) {
+    enum { SPAN_NANOSECONDS = 2000000 };
+    weft_cancellation *cancellation = t->launch->cancellation;
+    span next = {0, threads * ((int64_t)(COST_BETWEEN_CANCELLATION_CHECKS / t->tile_cost) + 1)};
+    weft_resume(cancellation, &next, sizeof next);
+    if (t->finished_count)
+        atomic_store(t->finished_count, next.first);
+    while (!weft_is_stopped(t->launch)) {
+        int64_t start = weft_nanoseconds();
+        t->done_count = next.first;
+        t->end_count = least(next.first + next.count, t->tile_count);
+        run_shared(code, t, threads);
+        if (t->end_count == t->tile_count || weft_has_reported(t->launch))
+            break;
+        next = (span){t->end_count, weft_nanoseconds() - start < SPAN_NANOSECONDS
+                                        ? 2 * next.count
+                                        : most(next.count / 2, threads)};
+        if (weft_is_due_to_pause(cancellation))
+            return weft_pause(cancellation, &next, sizeof next, error);
+    }
+    return WEFT_OK;
+}
+
+/* WebAssembly's pool may run a tile twice, which a scatter cannot bear. */
+static uint32_t choose_thread_count(const weft_cpu_code *code, const tiling *t) {
+    double worthwhile = (double)t->tile_count * fmin(t->tile_cost / COST_WORTH_A_THREAD, 1);
+    if (t->launch->bin_workers)
+        worthwhile = fmin(worthwhile, code->is_webassembly ? 1 : t->launch->bin_workers);
+    return (uint32_t)fmax(fmin(worthwhile, code->thread_count), 1);
 }
 
 static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
     tiling t = lay_tiles(code, &launch->params[WEFT_PARAM_GRID_SIZE]);
     t.launch = launch;
+    t.end_count = t.tile_count;
     _Atomic int64_t finished_count = 0;
     t.finished_count = weft_has_listener(launch->cancellation) ? &finished_count : NULL;
     find_interior(&t);
-    double worthwhile = (double)t.tile_count * fmin(t.tile_cost / COST_WORTH_A_THREAD, 1);
-    if (launch->bin_workers)
-        worthwhile = fmin(worthwhile, launch->bin_workers);
-    uint32_t threads = (uint32_t)fmax(fmin(worthwhile, code->thread_count), 1);
+    uint32_t threads = choose_thread_count(code, &t);
     if (code->scratch_bytes) {
         t.scratch = weft_allocate_bulk(threads * (WORKER_SLOT_BYTES + code->scratch_bytes));
         if (!t.scratch)
@@ -230,12 +276,13 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
             *worker_slot_at(&t, i) =
                 (weft_worker_slot){.scratch = (char *)worker_slot_at(&t, i) + WORKER_SLOT_BYTES};
     }
-    if (threads == 1)
-        run_tiles(&t, 0, t.tile_count, 0);
+    weft_status status = WEFT_OK;
+    if (weft_may_pause(launch->cancellation) || weft_has_paused(launch->cancellation))
+        status = run_in_spans(code, &t, threads, error);
     else
         run_shared(code, &t, threads);
     weft_free(t.scratch);
-    return WEFT_OK;
+    return status;
 }
 
 /* A launch of a few cells skips tiling, which would take longer than computing them. */

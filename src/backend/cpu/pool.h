@@ -2,12 +2,7 @@
 #ifndef WEFT_BACKEND_CPU_POOL_H
 #define WEFT_BACKEND_CPU_POOL_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-/* Processes the items in [first, end). `worker` is below the run's thread count, and no two threads in one
- * run have the same. */
-typedef void weft_pool_task(void *context, size_t first, size_t end, uint32_t worker);
+#include "backend/cpu/shares.h"
 
 /* Processes `count` items, fewer than 2^32, on this thread and up to `thread_count - 1` others. A batch has
  * at least `min_batch` items, except for the last of each thread's share. Any number of threads may call this

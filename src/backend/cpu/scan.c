@@ -17,10 +17,18 @@ typedef struct chunk {
     size_t place, count; /* where its numbers go in the result, and how many there are */
 } chunk;
 
+typedef struct scan_progress {
+    size_t first;  /* the index of the first value that the next round reads */
+    size_t filled; /* how many results the earlier rounds have */
+    double sum;
+} scan_progress;
+
 typedef struct scan {
     const weft_array *values, *keep, *result;
-    size_t first; /* the index of the first value that this round reads */
     chunk *chunks;
+    size_t chunk_count;
+    size_t end; /* No value is read from this index on. */
+    scan_progress at;
 } scan;
 
 static size_t least(size_t a, size_t b) {
@@ -66,7 +74,7 @@ static size_t compact_piece(const scan *s, size_t first, size_t count, double *k
 
 /* Writes out the chunk's numbers from the last round and reads in this round's, a piece at a time. */
 static void process_chunk(const scan *s, chunk *c, size_t first) {
-    size_t length = first < s->values->size[0] ? least(s->values->size[0] - first, CHUNK) : 0, kept = 0;
+    size_t length = first < s->end ? least(s->end - first, CHUNK) : 0, kept = 0;
     double sum = 0;
     for (size_t at = 0; at < length || at < c->count; at += PIECE) {
         if (at < c->count)
@@ -88,7 +96,7 @@ static void process_chunks(void *context, size_t index, size_t end, uint32_t wor
     const scan *s = context;
     (void)worker;
     for (; index < end; index++)
-        process_chunk(s, &s->chunks[index], s->first + index * CHUNK);
+        process_chunk(s, &s->chunks[index], s->at.first + index * CHUNK);
 }
 
 /* Faults in the result's huge pages in parallel. A round writes less than one of them, so otherwise every
@@ -99,33 +107,41 @@ static void touch_pages(void *context, size_t index, size_t end, uint32_t worker
         ((char *)context)[index * HUGE_PAGE_BYTES] = 0;
 }
 
-weft_status weft_cpu_scan(const weft_device *device, const weft_array *values, const weft_array *keep,
+static void run_round(scan *s) {
+    weft_pool_run(process_chunks, s, s->chunk_count, 1,
+                  (uint32_t)((s->chunk_count - 1) / CHUNKS_A_THREAD + 1));
+    for (chunk *c = s->chunks; c < s->chunks + s->chunk_count; c++) {
+        c->base = s->keep ? -0.0 : s->at.sum;
+        c->place = s->at.filled;
+        c->count = least(c->count, s->result->size[0] - s->at.filled);
+        s->at.sum += c->total;
+        s->at.filled += c->count;
+    }
+}
+
+weft_status weft_cpu_scan(uint32_t thread_count, const weft_array *values, const weft_array *keep,
                           const weft_array *result, weft_cancellation *cancellation, weft_error *error) {
-    size_t length = values->size[0], room = result->size[0], filled = 0;
-    size_t count = least((size_t)device->thread_count * CHUNKS_A_THREAD, length / CHUNK + 1);
-    scan s = {values, keep, result, .chunks = weft_allocate_bulk(count * sizeof(chunk))};
+    size_t length = values->size[0], room = result->size[0], bytes = weft_element_bytes(result->element);
+    size_t count = least((size_t)thread_count * CHUNKS_A_THREAD, length / CHUNK + 1);
+    scan s = {values, keep, result, weft_allocate_bulk(count * sizeof(chunk)), count, length, {0}};
     if (!s.chunks)
         return weft_fail_memory(error);
     for (size_t i = 0; i < count; i++)
         s.chunks[i].count = 0;
-    size_t bytes = weft_element_bytes(result->element);
-    if (room * bytes > HUGE_PAGE_BYTES)
-        weft_pool_run(touch_pages, result->data, (room * bytes - 1) / HUGE_PAGE_BYTES + 1, 1,
-                      device->thread_count);
-    double sum = 0;
-    for (; s.first < length + count * CHUNK && !(cancellation && atomic_load(&cancellation->is_stopped));
-         s.first += count * CHUNK) {
-        weft_pool_run(process_chunks, &s, count, 1, (uint32_t)((count - 1) / CHUNKS_A_THREAD + 1));
-        for (chunk *c = s.chunks; c < s.chunks + count; c++) {
-            c->base = keep ? -0.0 : sum;
-            c->place = filled;
-            c->count = least(c->count, room - filled);
-            sum += c->total;
-            filled += c->count;
-        }
-        weft_tell_progress(cancellation, (double)s.first / (double)(length + count * CHUNK));
+    if (room * bytes > HUGE_PAGE_BYTES && thread_count > 1)
+        weft_pool_run(touch_pages, result->data, (room * bytes - 1) / HUGE_PAGE_BYTES + 1, 1, thread_count);
+    weft_resume(cancellation, &s.at, sizeof s.at);
+    while (s.at.first < s.end) {
+        run_round(&s);
+        s.at.first += count * CHUNK;
+        weft_tell_progress(cancellation, (double)s.at.first / (double)(length + count * CHUNK));
+        if (cancellation && (atomic_load(&cancellation->is_stopped) || weft_is_due_to_pause(cancellation)))
+            s.end = least(s.at.first, length);
     }
+    run_round(&s); /* This only writes out what the last round read. */
     weft_free(s.chunks);
-    memset((char *)result->data + filled * bytes, 0, (room - filled) * bytes);
+    if (cancellation && s.end < length && !atomic_load(&cancellation->is_stopped))
+        return weft_pause(cancellation, &s.at, sizeof s.at, error);
+    memset((char *)result->data + s.at.filled * bytes, 0, (room - s.at.filled) * bytes);
     return WEFT_OK;
 }

@@ -2,6 +2,7 @@
  *
  * The cells go together through control flow that they share, and a value that they share is computed once. A
  * construct in which they may part is generated for each cell in turn. */
+#include "backend/backend.h"
 #include "backend/cuda/generator.h"
 
 /* A loop that this many cells share is unrolled, so that several steps along a row become one load. */
@@ -71,6 +72,25 @@ static bool is_innermost(const weft_ptx_generator *g, const weft_inst *repeat) {
     return true;
 }
 
+/* `report` is as in weft_launch. */
+static void generate_report(const weft_ptx_generator *g, uint32_t report) {
+    weft_lir_store(weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID}),
+                   weft_lir_integer(g->code, WEFT_LIR_I32, report), (weft_lir_access){0});
+    weft_lir_return(g->code, NULL);
+}
+
+static void charge_trip(const weft_ptx_generator *g, const weft_inst *loop) {
+    uint32_t charge = g->spent ? weft_trip_charge(loop, g->ptx->ranges) * (g->end_cell - g->first_cell) : 0;
+    if (!charge)
+        return;
+    weft_lir_value *spent = weft_lir_with(WEFT_LIR_ADD, weft_lir_get(g->code, g->spent), charge);
+    weft_lir_set(g->spent, spent);
+    const weft_lir_value *construct = weft_lir_begin_if(
+        weft_lir_binary(WEFT_LIR_LT, weft_lir_like(spent, WEFT_MOST_GPU_CELL_WORK), spent), 0);
+    generate_report(g, WEFT_REPORT_LONG_CELL);
+    weft_lir_end(construct);
+}
+
 static void generate_jump(const weft_ptx_generator *g, const weft_inst *jump) {
     jump_target target = g->jump_targets[jump->detail.target->id];
     set_merges(g, jump);
@@ -97,6 +117,7 @@ static void generate_construct(weft_ptx_generator *g, const weft_inst *construct
         set_merges(g, construct);
         here->loop = weft_lir_begin_loop(g->code);
         read_merges(g, &parts->carried);
+        charge_trip(g, construct);
     }
     generate_region(g, &parts->regions[0]);
     if (construct->op == WEFT_OP_LOOP)
@@ -145,12 +166,6 @@ static void generate_copies(const weft_ptx_generator *g, const weft_inst *inst) 
     }
 }
 
-static void generate_report(const weft_ptx_generator *g, const weft_inst *report) {
-    weft_lir_store(weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID}),
-                   weft_lir_integer(g->code, WEFT_LIR_I32, report->detail.index + 1), (weft_lir_access){0});
-    weft_lir_return(g->code, NULL);
-}
-
 static void generate_region(weft_ptx_generator *g, const weft_region *region) {
     WEFT_EACH_INST (inst, region) {
         if (weft_is(inst, WEFT_CONSTRUCT))
@@ -159,7 +174,7 @@ static void generate_region(weft_ptx_generator *g, const weft_region *region) {
         else if (weft_is(inst, WEFT_JUMPS))
             generate_jump(g, inst);
         else if (inst->op == WEFT_OP_REPORT)
-            generate_report(g, inst);
+            generate_report(g, inst->detail.index + 1);
         else if (inst->op == WEFT_OP_OUTPUT)
             g->outputs[inst->detail.index][inst->detail.component] = inst->operands[0];
         else
@@ -170,5 +185,9 @@ static void generate_region(weft_ptx_generator *g, const weft_region *region) {
 void weft_generate_ptx_body(weft_ptx_generator *g) {
     g->merge_variables = WEFT_NEW_ARRAY(g->job, const weft_lir_variable **, g->fn->insts.count);
     g->jump_targets = WEFT_NEW_ARRAY(g->job, jump_target, g->fn->insts.count);
+    if (g->ptx->is_metered) {
+        g->spent = weft_lir_new_variable(g->code, WEFT_LIR_I32);
+        weft_lir_set(g->spent, weft_lir_integer(g->code, WEFT_LIR_I32, 0));
+    }
     generate_region(g, &g->fn->body);
 }

@@ -12,12 +12,14 @@ typedef struct weft_cuda_code {
     CUmodule module;
     CUfunction function;
     uint32_t rows, columns; /* the size of the tile of cells that one thread computes */
-    double cell_cost;       /* an upper bound on the cost of one cell */
+    bool is_float64;
+    bool is_metered;        /* as in weft_ptx */
     uint32_t block_threads; /* the size of thread block that gives the best occupancy */
     bool has_run;           /* whether it has been launched; guarded by the device's lock */
 
     weft_job storage; /* the arena that holds what the next members point to */
     weft_interface interface;
+    weft_work_formula work;
     const weft_slot *slots;
     uint32_t slot_count;
 } weft_cuda_code;

@@ -1,4 +1,5 @@
-/* Locks a CUDA device and makes its context current for a run of driver calls, and marks a device as lost. */
+/* Locks a CUDA device and makes its context current for a run of driver calls, waits for it, and marks it as
+ * lost. */
 #include "backend/cuda/context.h"
 
 weft_status weft_cuda_enter(weft_cuda *cuda, weft_error *error) {
@@ -33,4 +34,14 @@ weft_status weft_cuda_require(weft_cuda *cuda, CUresult result, const char *doin
     if (result != CUDA_SUCCESS)
         atomic_store(&cuda->device->is_lost, true);
     return weft_cuda_check(result, doing, error);
+}
+
+/* Being woken takes longer than many a kernel, so the thread polls for a while before it sleeps. */
+weft_status weft_cuda_await(weft_cuda *cuda, CUevent event, weft_error *error) {
+    enum { POLLING_NANOSECONDS = 500000 };
+    int64_t end = weft_nanoseconds() + POLLING_NANOSECONDS;
+    CUresult result = weft_cu.EventQuery(event);
+    while (result == CUDA_ERROR_NOT_READY)
+        result = weft_nanoseconds() < end ? weft_cu.EventQuery(event) : weft_cu.EventSynchronize(event);
+    return weft_cuda_require(cuda, result, "finish its work", error);
 }

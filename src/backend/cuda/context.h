@@ -27,6 +27,7 @@ typedef struct weft_cuda {
     weft_ptx_target target;
     CUcontext context;
     CUstream stream;
+    CUevent is_idle; /* It is recorded at the end of the stream, in order to wait for that. */
     size_t memory_bytes;
     struct weft_cuda *opened_before;
 
@@ -50,5 +51,8 @@ weft_status weft_cuda_leave(weft_cuda *cuda, weft_status status, weft_error *err
 /* Checks the result of a driver call whose failure leaves device memory untrustworthy. A failure marks the
  * device as lost. */
 weft_status weft_cuda_require(weft_cuda *cuda, CUresult result, const char *doing, weft_error *error);
+
+/* Waits for an event. A long wait leaves the core to other threads. */
+weft_status weft_cuda_await(weft_cuda *cuda, CUevent event, weft_error *error);
 
 #endif

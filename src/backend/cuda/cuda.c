@@ -72,6 +72,7 @@ static void keep_tables(weft_job *storage, void *context) {
     weft_cuda_code *code = context;
     code->interface.params = NULL;
     code->interface.arrays = WEFT_COPY(storage, code->interface.arrays, code->interface.array_count);
+    code->work = weft_copy_work_formula(storage, code->work);
     code->slots = WEFT_COPY(storage, code->slots, code->slot_count);
 }
 
@@ -85,9 +86,11 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
     *code = (weft_cuda_code){.cuda = cuda,
                              .rows = ptx.tile.rows,
                              .columns = ptx.tile.columns,
-                             .cell_cost = ptx.tile.cell_cost,
+                             .is_float64 = !fn->is_single,
+                             .is_metered = ptx.is_metered,
                              .storage.error = job->error,
                              .interface = *fn->interface,
+                             .work = ptx.work,
                              .slots = ptx.slots.items,
                              .slot_count = ptx.slots.count};
     weft_status status = weft_job_run(&code->storage, keep_tables, code);
@@ -155,7 +158,8 @@ static void release_resident(weft_resident *resident) {
     weft_cuda_release_block((weft_cuda_block *)resident);
 }
 
-static weft_status wait(const weft_device *device, weft_error *error) {
+static weft_status wait(const weft_device *device, weft_cancellation *cancellation, weft_error *error) {
+    (void)cancellation;
     weft_cuda *cuda = device->state;
     WEFT_TRY(weft_cuda_enter(cuda, error));
     return weft_cuda_leave(cuda, weft_cuda_finish(cuda, error), error);

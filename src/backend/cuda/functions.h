@@ -18,10 +18,10 @@
     X(CtxPopCurrent, _v2, (CUcontext *))                                                                    \
     X(StreamCreate, , (CUstream *, unsigned))                                                               \
     X(StreamDestroy, _v2, (CUstream))                                                                       \
-    X(StreamSynchronize, , (CUstream))                                                                      \
     X(EventCreate, , (CUevent *, unsigned))                                                                 \
     X(EventDestroy, _v2, (CUevent))                                                                         \
     X(EventRecord, , (CUevent, CUstream))                                                                   \
+    X(EventQuery, , (CUevent))                                                                              \
     X(EventSynchronize, , (CUevent))                                                                        \
     X(MemAlloc, _v2, (CUdeviceptr *, size_t))                                                               \
     X(MemFree, _v2, (CUdeviceptr))                                                                          \

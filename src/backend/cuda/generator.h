@@ -16,6 +16,7 @@ typedef struct weft_ptx_generator {
 
     weft_map arguments; /* By weft_slot. */
     weft_lir_value **locals;
+    const weft_lir_variable *spent;             /* The work that the thread has done, if it is metered. */
     weft_lir_value ***values;                   /* By id, and then by cell. */
     const weft_lir_variable ***merge_variables; /* By id, and then by cell from `first_cell`. */
     struct weft_ptx_jump_target *jump_targets;  /* By id. */

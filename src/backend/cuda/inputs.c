@@ -35,7 +35,7 @@ void weft_declare_ptx_arguments(weft_ptx_generator *g) {
         const weft_inst *inst = g->fn->insts.items[id];
         if (inst->op == WEFT_OP_PARAM)
             need_param(g, inst->detail.index, inst->type);
-        if (inst->op == WEFT_OP_REPORT)
+        if (inst->op == WEFT_OP_REPORT || g->ptx->is_metered)
             need(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID});
         for (uint32_t i = WEFT_COLLECTIVE_PARAM_BINS;
              inst->op == WEFT_OP_SCATTER && i <= WEFT_COLLECTIVE_PARAM_COPIES; i++)

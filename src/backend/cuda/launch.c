@@ -1,5 +1,7 @@
 /* Launches a kernel on a CUDA device: uploads the arrays, chooses the thread blocks that cover the grid,
  * submits them, and downloads the results. */
+#include <math.h>
+
 #include "backend/cuda/code.h"
 
 /* CUDA allows this many blocks along y or z, and this many threads along a block's z. */
@@ -9,7 +11,7 @@ enum { MAX_BLOCKS = 65535, MAX_BLOCK_DEPTH = 64 };
 enum { MIN_BLOCKS_A_MULTIPROCESSOR = 4 };
 
 enum { BRIEF_SLICE_NANOSECONDS = 10000000 };
-static const double COST_WORTH_SLICING = 1e11; /* a few milliseconds on a large GPU */
+static const double WORK_WORTH_WATCHING = 1e11; /* a few milliseconds on a large GPU */
 
 typedef struct run {
     weft_cuda_code *code;
@@ -135,30 +137,52 @@ static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first,
     return WEFT_OK;
 }
 
-/* Returns whether to submit the grid in slices. A GPU cannot be stopped or asked how far it is, so slices are
- * needed if progress is reported, or if the work can be cancelled and may be long. */
-static bool goes_in_slices(const run *r) {
-    const double *sizes = &r->launch->params[WEFT_PARAM_GRID_SIZE];
-    return weft_has_listener(r->launch->cancellation) ||
-           (r->launch->cancellation && !r->launch->has_successor &&
-            sizes[0] * sizes[1] * sizes[2] * r->code->cell_cost > COST_WORTH_SLICING);
+/* Returns the most work that the threads of one block may do. */
+static double most_block_work(const run *r, const weft_cuda_call *call) {
+    const weft_cuda_code *code = r->code;
+    double work = weft_evaluate_work(&code->work, r->launch->params).most * code->rows * code->columns;
+    return (code->is_metered ? fmin(work, WEFT_MOST_GPU_CELL_WORK) : work) * call->threads[0] *
+           call->threads[1] * call->threads[2] *
+           (code->is_float64 ? code->cuda->device->speeds.float64_penalty : 1);
 }
 
-/* Submits one slice at a time and waits for it. The first has a block for each multiprocessor, and slices
- * grow until the waits cost next to nothing. */
+/* Returns the most blocks that one launch may have. Fewer than fill the card would take no less time. */
+static double most_blocks_at_once(const run *r, double block_work) {
+    const weft_cuda *cuda = r->code->cuda;
+    return cuda->device->has_watchdog
+               ? fmax(cuda->device->speeds.work_rate * WEFT_SUBMISSION_NANOSECONDS / block_work,
+                      cuda->target.multiprocessor_count * MIN_BLOCKS_A_MULTIPROCESSOR)
+               : INFINITY;
+}
+
+/* Returns whether to wait for each slice. A GPU cannot be stopped or asked how far it is, so that is needed
+ * if progress is reported, or if the work can be cancelled and may be long. */
+static bool is_watched(const run *r, double work) {
+    return weft_has_listener(r->launch->cancellation) ||
+           (r->launch->cancellation && !r->launch->has_successor && work > WORK_WORTH_WATCHING);
+}
+
+/* Submits the grid in slices across its longest axis, which are short enough for the card's watchdog. If they
+ * are waited for, the first has a block for each multiprocessor, and they grow until the waits cost next to
+ * nothing. */
 static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error) {
     uint32_t axis = 0, first[WEFT_AXIS_COUNT] = {0};
     for (uint32_t other = 1; other < WEFT_AXIS_COUNT; other++)
         axis = whole.blocks[other] >= whole.blocks[axis] ? other : axis;
     uint32_t length = whole.blocks[axis];
     uint32_t across = whole.blocks[(axis + 1) % WEFT_AXIS_COUNT] * whole.blocks[(axis + 2) % WEFT_AXIS_COUNT];
-    uint32_t step = divide_up(r->code->cuda->target.multiprocessor_count, across);
-    while (first[axis] < length && !weft_is_stopped(r->launch)) {
-        int64_t start = weft_nanoseconds();
-        whole.blocks[axis] = least(step, length - first[axis]);
+    double block_work = most_block_work(r, &whole);
+    bool waits = is_watched(r, block_work * across * length);
+    double most_step = fmax(most_blocks_at_once(r, block_work) / across, 1);
+    double step = waits ? divide_up(r->code->cuda->target.multiprocessor_count, across) : length;
+    while (first[axis] < length && !(waits && weft_is_stopped(r->launch))) {
+        int64_t start = waits ? weft_nanoseconds() : 0;
+        whole.blocks[axis] = (uint32_t)fmin(fmin(step, most_step), length - first[axis]);
         WEFT_TRY(submit_box(r, whole, first, error));
-        WEFT_TRY(weft_cuda_finish(r->code->cuda, error));
         first[axis] += whole.blocks[axis];
+        if (!waits)
+            continue;
+        WEFT_TRY(weft_cuda_finish(r->code->cuda, error));
         step *= weft_nanoseconds() - start < BRIEF_SLICE_NANOSECONDS ? 4 : 1;
         weft_tell_progress(r->launch->cancellation, (double)first[axis] / length);
     }
@@ -168,9 +192,7 @@ static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error
 static weft_status perform(run *r, weft_error *error) {
     weft_cuda *cuda = r->code->cuda;
     WEFT_TRY(fill_slots(r, error));
-    weft_cuda_call whole = choose_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]);
-    WEFT_TRY(goes_in_slices(r) ? submit_slices(r, whole, error)
-                               : submit_box(r, whole, (uint32_t[WEFT_AXIS_COUNT]){0}, error));
+    WEFT_TRY(submit_slices(r, choose_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]), error));
     for (uint32_t i = 0; i < r->filled_count; i++) {
         weft_slot slot = r->code->slots[i];
         weft_array to = slot.kind == WEFT_SLOT_REPORT ? report_of(r)

@@ -5,9 +5,6 @@
 #include "backend/cuda/code.h"
 #include "base/memory.h"
 
-/* This is the time of the smallest launch as the host sees it, including the wait for its result. */
-enum { LAUNCH_NANOSECONDS = 15000 };
-
 static _Atomic(weft_cuda *) last_opened;
 
 /* Marks every device as lost in the child of a fork, because a CUDA context does not survive one. */
@@ -18,10 +15,23 @@ static void lose_devices(void) {
     }
 }
 
+/* A multiprocessor has 64 or 128 lanes at over a gigahertz, and cards have memory to match their number. */
+static weft_speeds estimate_speeds(int multiprocessor_count, int float64_penalty) {
+    return (weft_speeds){.launch = 4e3,
+                         .round_trip = 12e3,
+                         .compiling = 100e6,
+                         .work_rate = 150.0 * multiprocessor_count,
+                         .cell_rate = 0.4,
+                         .float64_penalty = float64_penalty / 2.0 + 1,
+                         .memory_rate = 8.0 * multiprocessor_count,
+                         .transfer_rate = 8};
+}
+
 static weft_status describe(weft_cuda *cuda, CUdevice handle, weft_error *error) {
-    static const CUdevice_attribute asked[] = {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
-                                               CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
-                                               CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT};
+    static const CUdevice_attribute asked[] = {
+        CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+        CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT,
+        CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO};
     const char *doing = "describe the card";
     int answers[WEFT_COUNT_OF(asked)] = {0};
     char name[96] = {0};
@@ -33,6 +43,8 @@ static weft_status describe(weft_cuda *cuda, CUdevice handle, weft_error *error)
                    "%s, compute capability %d.%d, %d multiprocessors, %zu MiB, CUDA %d.%d", name, answers[0],
                    answers[1], answers[2], cuda->memory_bytes >> 20, weft_cu.version / 1000,
                    weft_cu.version % 1000 / 10);
+    cuda->device->has_watchdog = answers[3];
+    cuda->device->speeds = estimate_speeds(answers[2], answers[4]);
     return weft_choose_ptx_target(10 * answers[0] + answers[1], weft_cu.version, (uint32_t)answers[2],
                                   &cuda->target, error);
 }
@@ -41,9 +53,11 @@ static weft_status create_resources(weft_cuda *cuda, weft_error *error) {
     weft_cuda_staging *staging = &cuda->staging;
     WEFT_TRY(
         weft_cuda_check(weft_cu.StreamCreate(&cuda->stream, CU_STREAM_NON_BLOCKING), "make a stream", error));
-    for (int half = 0; half < 2; half++)
-        WEFT_TRY(weft_cuda_check(weft_cu.EventCreate(&staging->is_free[half], CU_EVENT_DISABLE_TIMING),
-                                 "make an event", error));
+    CUevent *events[] = {&staging->is_free[0], &staging->is_free[1], &cuda->is_idle};
+    for (size_t i = 0; i < WEFT_COUNT_OF(events); i++)
+        WEFT_TRY(
+            weft_cuda_check(weft_cu.EventCreate(events[i], CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC),
+                            "make an event", error));
     return weft_cuda_check(
         weft_cu.MemHostAlloc((void **)&staging->memory, (size_t)2 * WEFT_CUDA_HALF_BYTES, 0), "pin memory",
         error);
@@ -53,9 +67,10 @@ static weft_status create_resources(weft_cuda *cuda, weft_error *error) {
 static void destroy_resources(weft_cuda *cuda) {
     if (cuda->staging.memory)
         (void)weft_cu.MemFreeHost(cuda->staging.memory);
-    for (int half = 0; half < 2; half++)
-        if (cuda->staging.is_free[half])
-            (void)weft_cu.EventDestroy(cuda->staging.is_free[half]);
+    CUevent events[] = {cuda->staging.is_free[0], cuda->staging.is_free[1], cuda->is_idle};
+    for (size_t i = 0; i < WEFT_COUNT_OF(events); i++)
+        if (events[i])
+            (void)weft_cu.EventDestroy(events[i]);
     if (cuda->stream)
         (void)weft_cu.StreamDestroy(cuda->stream);
 }
@@ -92,6 +107,7 @@ weft_status weft_cuda_open(weft_device *device, const weft_host *host, weft_erro
         return status;
     }
     cuda->target.has_tiles = !(host->disabled & WEFT_WITHOUT_TILES);
+    cuda->target.has_watchdog = device->has_watchdog;
     cuda->opened_before = atomic_load(&last_opened);
     atomic_store(&last_opened, cuda);
     if (!cuda->opened_before)
@@ -100,6 +116,5 @@ weft_status weft_cuda_open(weft_device *device, const weft_host *host, weft_erro
     device->has_fma = true;
     device->trip_limit = WEFT_GPU_TRIP_LIMIT;
     device->fuses = !(host->disabled & WEFT_WITHOUT_FUSION);
-    device->launch_nanoseconds = LAUNCH_NANOSECONDS;
     return WEFT_OK;
 }

@@ -47,7 +47,12 @@ static void build_lir(weft_job *job, void *context) {
                                .has_fma = true,
                                .has_64_bits = true,
                                .prefers_less_code = b->fn->insts.count > MAX_FULLY_OPTIMIZED_SIZE});
-    *b->ptx = (weft_ptx){.tile = weft_choose_ptx_tile(job, b->fn, b->target)};
+    const weft_ranges *ranges = weft_find_ranges(job, b->fn);
+    *b->ptx = (weft_ptx){.tile = weft_choose_ptx_tile(job, b->fn, ranges, b->target),
+                         .work = weft_find_work_formula(job, b->fn, ranges),
+                         .ranges = ranges};
+    b->ptx->is_metered =
+        b->ptx->work.needs_metering && b->target->has_watchdog && b->fn->interface->has_fallback;
     weft_generate_ptx_entry(b->module, b->fn, b->ptx);
 }
 

@@ -8,6 +8,7 @@
 #define WEFT_BACKEND_CUDA_SHAPE_H
 
 #include "passes/analysis/uniformity.h"
+#include "passes/analysis/work.h"
 
 enum {
     WEFT_PTX_WARP = 32,
@@ -19,16 +20,16 @@ enum {
 typedef struct weft_ptx_target {
     char architecture[8], version[8]; /* As LLVM names them. */
     uint32_t multiprocessor_count;
-    bool has_tiles;
+    bool has_tiles, has_watchdog;
 } weft_ptx_target;
 
 typedef struct weft_ptx_tile {
     uint32_t rows, columns;
     const weft_lanes *lanes;
-    double cell_cost; /* The most that one cell costs. */
 } weft_ptx_tile;
 
-weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ptx_target *target);
+weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
+                                   const weft_ptx_target *target);
 
 /* One parameter of the PTX kernel. */
 typedef struct weft_slot {
@@ -46,6 +47,10 @@ typedef struct weft_slot {
 typedef struct weft_ptx {
     const char *text; /* Its entry is named `kernel`. */
     weft_ptx_tile tile;
+    weft_work_formula work;
+    const weft_ranges *ranges;
+    bool is_metered; /* A thread then stops with WEFT_REPORT_LONG_CELL, before the card's watchdog would fire.
+                      */
     WEFT_VECTOR(weft_slot) slots;
 } weft_ptx;
 

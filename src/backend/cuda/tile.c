@@ -35,17 +35,17 @@ static double affordable_cells(const weft_func *fn, weft_loop_statistics statist
     return fmin(cells, cells_a_multiprocessor / MIN_THREADS_A_MULTIPROCESSOR);
 }
 
-weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ptx_target *target) {
+weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
+                                   const weft_ptx_target *target) {
     const weft_param *grid = weft_grid_of(fn->interface);
-    const weft_ranges *ranges = weft_find_ranges(job, fn);
-    weft_ptx_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true), weft_cell_cost(fn, ranges)};
+    weft_ptx_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true)};
     weft_loop_statistics statistics = weft_find_loop_statistics(fn, tile.lanes);
     /* Tiles may overhang the grid, and each cell of a scatter must run just once. */
     if (!target->has_tiles || statistics.has_local_memory ||
         fn->interface->collective.kind == WEFT_SCATTERING)
         return tile;
     double share = grid[0].value * grid[1].value * grid[2].value / target->multiprocessor_count;
-    bool only_streams = !weft_has_loop(fn) && tile.cell_cost <= MAX_STREAMING_COST;
+    bool only_streams = !weft_has_loop(fn) && weft_cell_cost(fn, ranges) <= MAX_STREAMING_COST;
     if (share >= STREAMING_COLUMNS * FULL_MULTIPROCESSOR && only_streams &&
         fits(grid[0].value, WEFT_PTX_WARP, STREAMING_COLUMNS))
         tile.columns = STREAMING_COLUMNS;

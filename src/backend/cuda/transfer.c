@@ -19,8 +19,7 @@ static weft_status record_event(weft_cuda *cuda, size_t half, weft_error *error)
 }
 
 static weft_status wait_for_half(weft_cuda *cuda, size_t half, weft_error *error) {
-    return weft_cuda_require(cuda, weft_cu.EventSynchronize(cuda->staging.is_free[half]), "finish its work",
-                             error);
+    return weft_cuda_await(cuda, cuda->staging.is_free[half], error);
 }
 
 /* Copies bytes to the device. Small uploads share a half of the staging buffer, so that they do not wait for

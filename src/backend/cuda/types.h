@@ -28,15 +28,19 @@ typedef struct CUDA_KERNEL_NODE_PARAMS {
     CUcontext ctx;
 } CUDA_KERNEL_NODE_PARAMS;
 
-#define WEFT_CUDA_CONSTANTS(X)                          \
-    X(CUDA_SUCCESS, 0)                                  \
-    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                      \
-    X(CU_STREAM_NON_BLOCKING, 1)                        \
-    X(CU_EVENT_DISABLE_TIMING, 2)                       \
-    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)     \
-    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75) \
-    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76) \
-    X(CU_JIT_ERROR_LOG_BUFFER, 5)                       \
+#define WEFT_CUDA_CONSTANTS(X)                                       \
+    X(CUDA_SUCCESS, 0)                                               \
+    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                   \
+    X(CUDA_ERROR_NOT_READY, 600)                                     \
+    X(CU_STREAM_NON_BLOCKING, 1)                                     \
+    X(CU_EVENT_BLOCKING_SYNC, 1)                                     \
+    X(CU_EVENT_DISABLE_TIMING, 2)                                    \
+    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                  \
+    X(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 17)                   \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)              \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)              \
+    X(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, 87) \
+    X(CU_JIT_ERROR_LOG_BUFFER, 5)                                    \
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 
 #define WEFT_AS_CONSTANT(name, value) name = (value),

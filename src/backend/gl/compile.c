@@ -85,6 +85,7 @@ static void keep_description(weft_job *storage, void *context) {
     kept.passes.items = WEFT_COPY(storage, kept.passes.items, kept.passes.count);
     kept.words.items = WEFT_COPY(storage, kept.words.items, kept.words.count);
     kept.arrays.items = WEFT_COPY(storage, kept.arrays.items, kept.arrays.count);
+    kept.work = weft_copy_work_formula(storage, kept.work);
     for (uint32_t i = 0; i < kept.passes.count; i++)
         kept.passes.items[i].text = NULL;
     code->interface = *interface;

@@ -63,6 +63,32 @@ static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_minimal) {
     return can;
 }
 
+static bool is_discrete(const weft_gl *gl) {
+    static const char *const names[] = {"NVIDIA",     "GeForce",   "Quadro",   "Radeon RX",
+                                        "Radeon Pro", "Arc(TM) A", "Arc(TM) B"};
+    for (size_t i = 0; i < WEFT_COUNT_OF(names); i++)
+        if (is_rendered_by(gl, names[i]))
+            return !is_rendered_by(gl, "Tegra") && !is_rendered_by(gl, "RX Vega");
+    return false;
+}
+
+/* GL tells nothing of a device's speed, so these are the figures of a modest one of each kind. A browser runs
+ * GL in another process, and checks and translates each shader. */
+static weft_speeds estimate_speeds(const weft_gl *gl) {
+    weft_speeds speeds =
+        gl->device->is_emulated
+            ? (weft_speeds){.work_rate = 8, .cell_rate = 0.03, .memory_rate = 1, .transfer_rate = 2}
+        : is_discrete(gl)
+            ? (weft_speeds){.work_rate = 2000, .cell_rate = 0.3, .memory_rate = 150, .transfer_rate = 3}
+            : (weft_speeds){.work_rate = 200, .cell_rate = 0.2, .memory_rate = 20, .transfer_rate = 3};
+    speeds.launch = 20e3;
+    speeds.round_trip = gl->can.is_in_browser ? 400e3 : 100e3;
+    speeds.compiling = gl->can.is_in_browser ? 50e6 : 20e6;
+    speeds.transfer_rate /= gl->can.is_in_browser ? 2 : 1;
+    speeds.float64_penalty = 1;
+    return speeds;
+}
+
 typedef struct open_request {
     weft_device *device;
     bool is_minimal;
@@ -77,6 +103,8 @@ static weft_status set_up(weft_gl *gl, void *context, weft_error *error) {
     device->trip_limit = gl->can.loop_trips ? gl->can.loop_trips - 1 : WEFT_GPU_TRIP_LIMIT;
     device->is_emulated = is_rendered_by(gl, "llvmpipe") || is_rendered_by(gl, "softpipe") ||
                           is_rendered_by(gl, "SwiftShader") || is_rendered_by(gl, "Microsoft Basic Render");
+    device->has_watchdog = true;
+    device->speeds = estimate_speeds(gl);
     (void)snprintf(device->description, sizeof device->description, "%s, %s", text_of(gl, GL_RENDERER),
                    text_of(gl, GL_VERSION));
 

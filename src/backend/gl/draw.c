@@ -1,29 +1,15 @@
-/* Splits a long draw into bands. A driver resets a GPU that spends about two seconds on one draw, so a draw
- * that may be long covers its target one rectangle (a band) at a time, and the time that each band takes sets
- * the size of the next. */
+/* Splits a long draw into bands, each of which is a submission of its own. A band is sized by the most work
+ * that its cells could do, because the time that one took tells nothing of the cells of the next. */
 #include "backend/gl/draw.h"
 
 #include <math.h>
 
-#include "os/clock.h"
-
-/* Even the slowest GPU finishes work of this cost well before the driver's timeout. */
-static const double safe_cost = 0x1p32;
-
 /* A browser takes tens of microseconds to send work to its GPU process, so draws are not flushed until their
- * costs add up to this. */
-static const double least_cost_to_send = 0x1p24;
+ * work adds up to this. */
+static const double least_work_to_send = 0x1p24;
 
-/* A band aims to take far less than the timeout, since its cells may be much slower than the last band's. */
-static const double usual_band_seconds = 0.05, most_band_seconds = 0.5;
-
-/* Fragments are shaded in blocks of up to 4 by 4. A band below the minimum size would leave some cores of a
- * software renderer idle. */
-enum { BLOCK_SIDE = 4, MIN_BAND_TEXELS = 1024 };
-
-static double now(void) {
-    return (double)weft_nanoseconds() * 1e-9;
-}
+/* Fragments are shaded in blocks of up to 4 by 4. */
+enum { BLOCK_SIDE = 4 };
 
 void weft_gl_shade(const weft_gl *gl, weft_gl_band band) {
     gl->api.Scissor((GLint)band.column, (GLint)band.row, (GLsizei)band.width, (GLsizei)band.height);
@@ -44,31 +30,22 @@ static weft_gl_band band_from(uint32_t column, uint32_t row, double texels, uint
                           round_to_blocks(BLOCK_SIDE, height - row)};
 }
 
-/* Sizes the next band from the time that the last one took. Until a band fills the GPU it takes as long as
- * its slowest cell, however small it is. So a band may always grow to take a few times as long as the
- * quickest one so far. */
-static void size_next_band(weft_gl_progress *progress, double texels, double seconds) {
-    progress->least_seconds = progress->band_texels > 0 ? fmin(progress->least_seconds, seconds) : seconds;
-    double aim = fmin(fmax(3 * progress->least_seconds, usual_band_seconds), most_band_seconds);
-    double growth = seconds < aim / 16 ? 4 : seconds < aim / 2 ? 2 : 1;
-    progress->band_texels = seconds > 2 * aim ? texels / 2 : fmax(progress->band_texels, growth * texels);
-}
-
-void weft_gl_start_band(weft_gl *gl, uint32_t width, uint32_t height, double texel_cost,
+/* A band that leaves lanes idle takes as long as its slowest cell, so none is made smaller than that. */
+void weft_gl_start_band(weft_gl *gl, uint32_t width, uint32_t height, double texel_work,
                         weft_gl_progress *progress) {
-    gl->api.Viewport(0, 0, (GLsizei)width, (GLsizei)height);
-    double least = fmax(safe_cost / texel_cost, MIN_BAND_TEXELS);
-    progress->is_timed = least < (double)width * height;
-    progress->band = progress->is_timed ? band_from(progress->column, progress->row,
-                                                    fmax(progress->band_texels, least), width, height)
+    const weft_speeds *speeds = &gl->device->speeds;
+    double lanes = fmax(speeds->work_rate / speeds->cell_rate, BLOCK_SIDE * BLOCK_SIDE);
+    double texels = fmax(speeds->work_rate * WEFT_SUBMISSION_NANOSECONDS / texel_work, lanes);
+    progress->is_split = texels < (double)width * height || progress->column || progress->row;
+    progress->band = progress->is_split ? band_from(progress->column, progress->row, texels, width, height)
                                         : (weft_gl_band){0, 0, width, height};
-    progress->start_seconds = progress->is_timed ? now() : 0;
+    gl->api.Viewport(0, 0, (GLsizei)width, (GLsizei)height);
     weft_gl_shade(gl, progress->band);
-    gl->unsent_cost += texel_cost * progress->band.width * progress->band.height;
-    if (gl->can.is_in_browser && gl->unsent_cost < least_cost_to_send)
+    gl->unsent_work += texel_work * progress->band.width * progress->band.height;
+    if (gl->can.is_in_browser && gl->unsent_work < least_work_to_send)
         return;
     gl->api.Flush(); /* the driver's timeout covers all the draws that it submits together */
-    gl->unsent_cost = 0;
+    gl->unsent_work = 0;
 }
 
 weft_status weft_gl_end_band(weft_gl *gl, uint32_t width, weft_gl_progress *progress, weft_error *error) {
@@ -76,9 +53,8 @@ weft_status weft_gl_end_band(weft_gl *gl, uint32_t width, weft_gl_progress *prog
     progress->band.width = 0;
     progress->column = (progress->column + band.width) % width;
     progress->row += progress->column == 0 ? band.height : 0;
-    if (!progress->is_timed)
+    if (!progress->is_split)
         return WEFT_OK;
     gl->api.Finish();
-    size_next_band(progress, (double)band.width * band.height, now() - progress->start_seconds);
     return weft_gl_check(gl, "run the kernel", error);
 }

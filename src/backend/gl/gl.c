@@ -10,16 +10,27 @@
 /* A driver's compile time grows much faster than a shader's length. */
 enum { MAX_QUICK_SIZE = 5000 };
 
+/* A 64-bit integer takes a few instructions to emulate, and a float64 hundreds. Where there is a fallback,
+ * the cost model measures whether some of the first are worth it. */
+static bool is_quick_with_wide_numbers(const weft_func *fn) {
+    enum { MAX_WIDE_INTEGERS = 64 };
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < fn->insts.count; i++) {
+        if (fn->insts.items[i]->type == WEFT_F64)
+            return false;
+        count += fn->insts.items[i]->type == WEFT_I64;
+    }
+    return count <= (fn->interface->has_fallback ? MAX_WIDE_INTEGERS : 0);
+}
+
 static const char *soft_refusal(const weft_func *fn) {
     if (fn->insts.count > MAX_QUICK_SIZE)
         return "The kernel has over 5,000 operations once its functions are inlined, and a GL driver may "
                "take minutes to compile it";
-    for (uint32_t i = 0; fn->is_single && i < fn->insts.count; i++)
-        if (fn->insts.items[i]->type == WEFT_I64 || fn->insts.items[i]->type == WEFT_F64)
-            return "The kernel has whole numbers that may need more than 32 bits. A GL device has no 64-bit "
-                   "types, so "
-                   "there they are emulated, exactly but slowly; `| 0` or a clamp keeps a number within 32 "
-                   "bits";
+    if (fn->is_single && !is_quick_with_wide_numbers(fn))
+        return "The kernel has whole numbers that may need more than 32 bits. A GL device has no 64-bit "
+               "types, so "
+               "there they are emulated, exactly but slowly; `| 0` or a clamp keeps a number within 32 bits";
     return NULL;
 }
 
@@ -78,13 +89,21 @@ static void release_resident(weft_resident *resident) {
 }
 
 static weft_status finish(weft_gl *gl, void *context, weft_error *error) {
-    (void)context;
-    gl->api.Finish();
+    weft_cancellation *cancellation = context;
+    if (weft_may_pause(cancellation)) {
+        if (!cancellation->has_set_fence)
+            gl->api.SetFence();
+        cancellation->has_set_fence = !gl->api.IsPastFence();
+        if (cancellation->has_set_fence)
+            return WEFT_PAUSED;
+    } else {
+        gl->api.Finish();
+    }
     return weft_gl_check(gl, "run the kernel", error);
 }
 
-static weft_status wait(const weft_device *device, weft_error *error) {
-    return weft_gl_recover(device->state, weft_gl_with_context(device->state, finish, NULL, error));
+static weft_status wait(const weft_device *device, weft_cancellation *cancellation, weft_error *error) {
+    return weft_gl_recover(device->state, weft_gl_with_context(device->state, finish, cancellation, error));
 }
 
 static void release_caches(const weft_device *device) {

@@ -3,12 +3,16 @@
  * Each band (see draw.c) is a separate piece of work for the context's thread, so a long launch can be
  * cancelled between bands and other threads get their turn. A launch that is allowed to pause does so
  * wherever it would otherwise wait for the device. */
+#include <math.h>
 #include <string.h>
 
 #include "backend/gl/code.h"
 #include "backend/gl/draw.h"
 #include "backend/gl/status.h"
 #include "base/memory.h"
+
+/* An allowance grows in large steps, so that the discarded draws cost little beside the final one. */
+enum { LEAST_ALLOWANCE = 1 << 15, ALLOWANCE_GROWTH = 8 };
 
 typedef struct run {
     const weft_gl_code *code;
@@ -18,7 +22,8 @@ typedef struct run {
     weft_gl_texture *uploaded[WEFT_SHADER_MAX_SAMPLERS], *results[WEFT_MAX_RESULTS], *status;
     uint32_t pass, layer; /* the pass and the layer that are being drawn */
     weft_gl_progress progress;
-    uint32_t allowance; /* the current budget of idle trips for each loop; see status.h */
+    double most_cell_work;
+    double allowance; /* the work that a fragment may now do, which may be INFINITY; see status.h */
 } run;
 
 static weft_status prepare_input(weft_gl *gl, run *r, uint32_t sampler, weft_error *error) {
@@ -43,7 +48,7 @@ static uint32_t word_value(const run *r, weft_gl_word word, const weft_texture_s
                    : (uint32_t)((uint64_t)value.integer >> (word.kind == WEFT_GL_WORD_PARAM ? 0 : 32));
     }
     if (word.kind == WEFT_GL_WORD_ALLOWANCE)
-        return r->allowance;
+        return (uint32_t)fmin(r->allowance, UINT32_MAX);
     if (word.kind == WEFT_GL_WORD_SECRET || word.kind == WEFT_GL_WORD_FIRST_ROW)
         return word.kind == WEFT_GL_WORD_SECRET ? WEFT_GL_SECRET : layer * targets->height;
     const weft_texture_shape *shape =
@@ -102,15 +107,25 @@ static weft_status start_band(weft_gl *gl, run *r, weft_error *error) {
     if (shaders->has_status && !r->status)
         WEFT_TRY(take_status_target(gl, r, first, error));
     WEFT_TRY(set_state(gl, r, error));
-    double cost = shaders->cell_cost * first->format.texel_cells * r->allowance / WEFT_GL_FIRST_ALLOWANCE;
-    weft_gl_start_band(gl, first->shape.width, count_rows(r), cost, &r->progress);
+    double work = fmin(r->most_cell_work * first->format.texel_cells, r->allowance + shaders->work.cost);
+    weft_gl_start_band(gl, first->shape.width, count_rows(r), work, &r->progress);
     return WEFT_OK;
 }
 
-/* Redraws the faulting texel alone with an unlimited allowance, and replaces `fault` with the outcome. */
+static double largest_allowance(const run *r) {
+    return r->code->interface.has_fallback && r->code->shaders.work.needs_metering ? WEFT_MOST_GPU_CELL_WORK
+                                                                                   : INFINITY;
+}
+
+/* A shader counts in 32 bits, so past 2^31 it is not metered at all. */
+static void raise_allowance(run *r, double wanted) {
+    r->allowance = fmin(wanted < 0x1p31 ? wanted : INFINITY, largest_allowance(r));
+}
+
+/* Redraws the faulting texel alone with the largest allowance, and replaces `fault` with the outcome. */
 static weft_status retry_alone(weft_gl *gl, const run *r, weft_gl_fault *fault, weft_error *error) {
     run unbounded = *r;
-    unbounded.allowance = INT32_MAX;
+    unbounded.allowance = largest_allowance(r);
     WEFT_TRY(set_state(gl, &unbounded, error));
     gl->api.Viewport(0, 0, (GLsizei)first_target(r)->shape.width, (GLsizei)count_rows(r));
     weft_gl_shade(gl, fault->texel);
@@ -122,12 +137,16 @@ static weft_status retry_alone(weft_gl *gl, const run *r, weft_gl_fault *fault, 
 static weft_status check_band(weft_gl *gl, run *r, weft_gl_band band, weft_error *error) {
     weft_gl_fault fault;
     WEFT_TRY(weft_gl_find_fault(gl, r->status, r->layer, band, &fault, error));
-    uint32_t suspect = fault.report ? fault.report : r->code->shaders.first_loop_report;
-    if (fault.report && r->code->shaders.has_allowance && r->allowance < INT32_MAX) {
+    if (fault.has_overspent && r->allowance < largest_allowance(r)) {
         WEFT_TRY(retry_alone(gl, r, &fault, error));
-        r->allowance = weft_gl_next_allowance(r->allowance);
+        raise_allowance(r, r->allowance * ALLOWANCE_GROWTH);
         r->progress = (weft_gl_progress){.column = band.column, .row = band.row};
     }
+    if (fault.has_overspent) {
+        atomic_store(r->launch->report, WEFT_REPORT_LONG_CELL);
+        return WEFT_OK;
+    }
+    uint32_t suspect = fault.report ? fault.report : r->code->shaders.first_loop_report;
     if (fault.is_cut_short && !suspect)
         return weft_fail(error, WEFT_ERROR_LIMIT,
                          "This GL device ends a cell's loops after %u iterations, and the kernel needs more; "
@@ -177,7 +196,7 @@ static bool is_drawn(const run *r) {
 }
 
 static bool pauses_after_band(const run *r) {
-    bool waits = r->progress.is_timed || r->status;
+    bool waits = r->progress.is_split || r->status;
     for (uint32_t i = 0; i < r->code->interface.result_count; i++)
         waits |= r->launch->results[i] != NULL;
     return waits && weft_may_pause(r->launch->cancellation);
@@ -202,14 +221,24 @@ static weft_status draw_band(weft_gl *gl, void *context, weft_error *error) {
     return weft_gl_check(gl, "run the kernel", error);
 }
 
+static void plan_work(run *r) {
+    const weft_work_formula *formula = &r->code->shaders.work;
+    weft_cell_work work = weft_evaluate_work(formula, r->launch->params);
+    r->most_cell_work = work.most;
+    raise_allowance(r, formula->needs_metering ? fmax(ALLOWANCE_GROWTH * work.likely, LEAST_ALLOWANCE)
+                                               : INFINITY);
+}
+
 static void start_or_resume(run *r, const weft_code *code, const weft_launch *launch) {
     run *paused = launch->cancellation ? launch->cancellation->paused : NULL;
-    *r = paused ? *paused : (run){.code = (const weft_gl_code *)code, .allowance = WEFT_GL_FIRST_ALLOWANCE};
+    *r = paused ? *paused : (run){.code = (const weft_gl_code *)code};
     r->launch = launch;
     for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         r->size[axis] = (size_t)launch->params[WEFT_PARAM_GRID_SIZE + axis];
     if (paused)
         launch->cancellation->paused = NULL;
+    else
+        plan_work(r);
     weft_free(paused);
 }
 

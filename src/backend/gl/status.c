@@ -7,7 +7,9 @@
 enum { MAX_READ_TEXELS = 1 << 22 };
 
 static weft_gl_fault decode(uint32_t word, uint32_t column, uint32_t row) {
-    weft_gl_fault fault = {{column, row, 1, 1}, .is_cut_short = word >> WEFT_GL_CUT_SHORT_BIT};
+    weft_gl_fault fault = {{column, row, 1, 1},
+                           .has_overspent = word >> WEFT_GL_OVERSPENT_BIT & 1,
+                           .is_cut_short = word >> WEFT_GL_CUT_SHORT_BIT};
     uint32_t later = word >> WEFT_GL_REPORT_BITS & WEFT_GL_LAST_REPORT;
     fault.report = later ? later + 1 : 0;
     for (uint32_t i = 0; i < WEFT_GL_REPORT_BITS; i++)

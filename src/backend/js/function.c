@@ -224,33 +224,14 @@ static void write_grid(writer *w) {
         close_braces(w);
 }
 
-static void write_span(writer *w) {
-    const char *width = grid_size(w, 0), *height = grid_size(w, 1);
-    LINE(w, "for (let cell = first, row = (first / %s) | 0; cell < end; row++) {", width);
-    w->depth++;
-    LINE(w, "const y = row %% %s, z = (row / %s) | 0, start = row * %s;", height, height, width);
-    LINE(w, "for (let x = cell - start, stop = Math.min(%s, end - start); x < stop; x++, cell++) {", width);
-    w->depth++;
-    write_cell(w);
-    close_braces(w);
-    close_braces(w);
-}
-
-static const char *write_function(writer w, const char *more_parameters, void (*write_loops)(writer *w)) {
-    w.values = weft_script_plan_values(w.job, w.fn);
-    w.text.job = w.job;
-    weft_text_append(&w.text, "function (params, arrays, results%s) {", more_parameters);
+const char *weft_script_function(weft_job *job, const weft_func *fn, uint32_t depth) {
+    writer w = {job, fn, .depth = depth + 1};
+    w.values = weft_script_plan_values(job, fn);
+    w.text.job = job;
+    weft_text_append(&w.text, "function (params, arrays, results) {");
     declare_inputs(&w);
     declare_locals(&w);
-    write_loops(&w);
+    write_grid(&w);
     close_braces(&w);
     return w.text.bytes;
-}
-
-const char *weft_script_function(weft_job *job, const weft_func *fn, uint32_t depth) {
-    return write_function((writer){job, fn, .depth = depth + 1}, "", write_grid);
-}
-
-const char *weft_script_span_function(weft_job *job, const weft_func *fn) {
-    return write_function((writer){job, fn, .depth = 1}, ", first, end", write_span);
 }

@@ -1,5 +1,5 @@
 /* The JavaScript backend's code generator, which translates the IR into a function that fills the grid.
- * Exported kernels and the browser's CPU device both use it. */
+ * Exported kernels use it. */
 #ifndef WEFT_BACKEND_JS_FUNCTION_H
 #define WEFT_BACKEND_JS_FUNCTION_H
 
@@ -10,9 +10,5 @@
  * launch's `report` if a cell makes one. `fn` may be optimised or not, but must have no FMA. Lines after the
  * first are indented by `depth` levels. */
 const char *weft_script_function(weft_job *job, const weft_func *fn, uint32_t depth);
-
-/* Returns the same function with two more parameters, `first` and `end`. It fills only the cells whose flat
- * index is at least `first` and below `end`. */
-const char *weft_script_span_function(weft_job *job, const weft_func *fn);
 
 #endif

@@ -241,6 +241,8 @@ LLVMValueRef weft_llvm_translate_instruction(const weft_translator *t, const wef
     case WEFT_LIR_SPLAT: return weft_llvm_splat(t, a, weft_lir_lanes(value->type));
     case WEFT_LIR_EXTRACT:
         return LLVMBuildExtractElement(builder, a, weft_llvm_i32(t, value->detail.index), "");
+    case WEFT_LIR_INSERT:
+        return LLVMBuildInsertElement(builder, a, operands[1], weft_llvm_i32(t, value->detail.index), "");
     case WEFT_LIR_SHUFFLE: return shuffle(t, value, operands);
     case WEFT_LIR_PERMUTE: return weft_llvm_intrinsic(t, t->isa->permute, NULL, 0, operands, 2);
     case WEFT_LIR_ANY:

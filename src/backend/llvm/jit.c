@@ -27,7 +27,7 @@ static struct {
     LLVMOrcLLJITRef jit;
     LLVMTargetRef target;
     const weft_isa *isa;
-    const char *triple, *cpu, *features, *tuning;
+    const char *triple, *cpu, *features;
     weft_digest digest;
 } process;
 
@@ -71,23 +71,19 @@ static weft_digest digest_process(void) {
     return digest;
 }
 
-weft_status weft_jit_open(const weft_host *host, weft_error *error) {
+weft_status weft_jit_open(const weft_host *host, const char **cpu_name, weft_error *error) {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     WEFT_TRY(start_jit(error));
     process.isa = host->isa;
     process.triple = LLVMOrcLLJITGetTripleString(process.jit);
-    process.tuning = host->cpu_name ? host->cpu_name : LLVMGetHostCPUName();
-    process.cpu = host->cpu_name ? host->isa->llvm_name : process.tuning;
+    *cpu_name = host->cpu_name ? host->cpu_name : LLVMGetHostCPUName();
+    process.cpu = host->cpu_name ? host->isa->llvm_name : *cpu_name;
     process.features = host->cpu_name ? "" : LLVMGetHostCPUFeatures();
     process.digest = digest_process();
     char *message = NULL;
     bool has_failed = LLVMGetTargetFromTriple(process.triple, &process.target, &message);
     return weft_llvm_check_message(has_failed, message, "find the target", error);
-}
-
-const char *weft_jit_cpu_name(void) {
-    return process.tuning;
 }
 
 /* Without these options, LLVM splits 512-bit vectors on processors where it prefers 256. */
@@ -181,8 +177,8 @@ weft_status weft_jit_emit(const weft_compilation *compilation, LLVMCodeGenFileTy
     return status;
 }
 
-weft_status weft_jit_list(const weft_lir_module *module, weft_effort effort, bool is_assembly,
-                          const char **text) {
+weft_status weft_list_machine_code(const weft_lir_module *module, weft_effort effort, bool is_assembly,
+                                   const char **text) {
     weft_compilation compilation;
     WEFT_TRY(weft_compilation_begin(&compilation, effort, module));
     weft_status status = weft_jit_optimize(&compilation, module->job->error);

@@ -7,10 +7,10 @@
 #include <llvm-c/Orc.h>
 
 #include "backend/llvm/disk_cache.h"
-#include "backend/llvm/native.h"
+#include "backend/machine_code.h"
 
 /* This is called once, before the rest. */
-weft_status weft_jit_open(const weft_host *host, weft_error *error);
+weft_status weft_jit_open(const weft_host *host, const char **cpu_name, weft_error *error);
 
 /* An LLVM module that one thread is compiling. */
 typedef struct weft_compilation {

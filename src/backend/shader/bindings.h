@@ -4,7 +4,7 @@
 #define WEFT_BACKEND_SHADER_BINDINGS_H
 
 #include "backend/shader/layout.h"
-#include "ir/ir.h"
+#include "passes/analysis/work.h"
 
 /* All of a shader's uniforms are 32-bit words in the one array `weft_words`. */
 typedef enum weft_gl_word_kind {
@@ -16,11 +16,11 @@ typedef enum weft_gl_word_kind {
     WEFT_GL_WORD_SHIFT,
     WEFT_GL_WORD_LAYER_SHIFT,
     WEFT_GL_WORD_FIRST_ROW, /* the number of rows before the layer that is being drawn */
-    WEFT_GL_WORD_ALLOWANCE, /* the idle trips that a loop may make in this draw; see gl/status.h */
+    WEFT_GL_WORD_ALLOWANCE, /* the work that a fragment may do in this draw; see gl/status.h */
     WEFT_GL_WORD_SECRET     /* always WEFT_GL_SECRET, which the driver's compiler cannot know */
 } weft_gl_word_kind;
 
-enum { WEFT_GL_SECRET = 4, WEFT_GL_FIRST_ALLOWANCE = 1024 };
+enum { WEFT_GL_SECRET = 4 };
 
 /* As a word's index, this selects the shape of the render targets in place of a sampler's. */
 enum { WEFT_SHADER_OF_TARGETS = UINT16_MAX + 1 };
@@ -35,7 +35,8 @@ typedef struct weft_gl_word {
 enum {
     /* the low bits stand for one report each; a later report's index is stored above them */
     WEFT_GL_REPORT_BITS = 16,
-    WEFT_GL_LAST_REPORT = 0x7fff, /* the largest index that can be stored, which also stands for any larger */
+    WEFT_GL_LAST_REPORT = 0x3fff, /* the largest index that can be stored, which also stands for any larger */
+    WEFT_GL_OVERSPENT_BIT = 30,   /* set if the fragment needed more than the draw's allowance */
     WEFT_GL_CUT_SHORT_BIT = 31    /* set if the device's limit ended the fragment's loops */
 };
 
@@ -51,9 +52,9 @@ typedef struct weft_gl_shaders {
     WEFT_VECTOR(weft_gl_pass) passes;
     WEFT_VECTOR(weft_gl_word) words;
     WEFT_VECTOR(uint32_t) arrays; /* for each sampler `weft_array<n>`, the index of the array that it reads */
-    bool has_status, has_allowance;
+    bool has_status;
     uint32_t first_loop_report; /* 1 plus the report of the first loop that is not known to end, or 0 */
-    double cell_cost;           /* an upper bound on the cost of a cell, under the first allowance */
+    weft_work_formula work;     /* If it needs metering, the shaders take an allowance. */
 } weft_gl_shaders;
 
 /* Returns the value of a word that holds a field of a texture's shape. */

@@ -129,25 +129,10 @@ static bool does_nothing(const weft_region *region) {
     return first->op == WEFT_OP_EXIT && first->operand_count == 0 && first->detail.target == region->owner;
 }
 
-/* Returns the branch's condition. A check of a loop's trip limit also fires at the draw's allowance (a
- * smaller budget that the host sets for each draw), and the check of a nest of loops at 8 times that. */
-static const char *condition_of(weft_glsl *w, const weft_inst *branch) {
-    const char *condition = weft_glsl_value(w, branch->operands[0]);
-    bool is_of_nest = weft_is_nest_check(branch);
-    if (!is_of_nest && !weft_is_limit_check(branch))
-        return condition;
-    w->out.has_allowance = true;
-    const char *allowance = weft_glsl_word(w, WEFT_GL_WORD_ALLOWANCE, 0);
-    const char *count = weft_glsl_value(w, weft_checked_count(branch));
-    return is_of_nest ? WEFT_GLSL(w, "(%s || %s < %s / 8)", condition, allowance, count)
-                      : WEFT_GLSL(w, "(min(%s, %s) <= %s)", allowance,
-                                  weft_glsl_value(w, weft_checked_limit(branch)), count);
-}
-
 static pending write_branch(flow *f, const weft_inst *branch) {
     weft_glsl *w = f->w;
     const weft_region *regions = branch->detail.construct->regions;
-    open_braces(w, WEFT_GLSL(w, "if (%s)", condition_of(w, branch)));
+    open_braces(w, WEFT_GLSL(w, "if (%s)", weft_glsl_value(w, branch->operands[0])));
     pending skips = write_region(f, &regions[0], nothing);
     close_braces(w);
     if (does_nothing(&regions[1]))
@@ -163,7 +148,8 @@ static pending write_flat_branch(flow *f, const weft_inst *branch, pending skips
     const weft_region *regions = branch->detail.construct->regions;
     uint32_t second = end_label(branch) + 1;
     skips = either(skips, branch->region->depth);
-    WEFT_GLSL_LINE(w, "if (skip == 0 && !%s) skip = %" PRIu32 ";", condition_of(w, branch), second);
+    WEFT_GLSL_LINE(w, "if (skip == 0 && !%s) skip = %" PRIu32 ";", weft_glsl_value(w, branch->operands[0]),
+                   second);
     skips = write_region(f, &regions[0], skips);
     WEFT_GLSL_LINE(w, "if (skip == %" PRIu32 ") skip = 0;", second);
     return write_region(f, &regions[1], either(skips, branch->region->depth));
@@ -226,6 +212,14 @@ static void open_loop(weft_glsl *w, const weft_inst *loop) {
                    w->fn->interface->most_repeats, WEFT_GL_CUT_SHORT_BIT);
 }
 
+/* Charges a trip of the loop to the fragment. Once that has overspent, each such loop ends at once. */
+static void write_meter(weft_glsl *w, const weft_inst *loop) {
+    uint32_t charge = w->out.work.needs_metering ? weft_trip_charge(loop, w->ranges) : 0;
+    if (charge)
+        WEFT_GLSL_LINE(w, "if ((spent += %" PRIu32 "u) > uint(%s)) { status |= 1u << %d; break; }", charge,
+                       weft_glsl_word(w, WEFT_GL_WORD_ALLOWANCE, 0), WEFT_GL_OVERSPENT_BIT);
+}
+
 static pending write_loop(flow *f, const weft_inst *loop) {
     weft_glsl *w = f->w;
     const weft_inst *outer = f->loop;
@@ -242,6 +236,7 @@ static pending write_loop(flow *f, const weft_inst *loop) {
     open_loop(w, loop);
     if (f->has_report[loop->id])
         WEFT_GLSL_LINE(w, "if (status != 0u) break;");
+    write_meter(w, loop);
     write_untaken_exit(w, loop);
     pending skips = write_region(f, &loop->detail.construct->regions[0], nothing);
     if (skips != nothing)

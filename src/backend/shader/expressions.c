@@ -1,6 +1,7 @@
 /* Translates each instruction to a GLSL expression. Where the library has a function for an op and a type,
  * such as weft_min_f32, that is the instruction; GLSL's own operators serve for the rest. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "backend/shader/natives.h"
 #include "backend/shader/zeros.h"
@@ -67,6 +68,24 @@ static const char *shift(weft_glsl *w, const weft_inst *inst, const char *type, 
                      weft_glsl_operand(w, inst, 1));
 }
 
+static const char *operand_if_maybe_nan(weft_glsl *w, const weft_inst *inst, uint32_t which) {
+    return range_of(w, inst, which).flags & WEFT_MAY_BE_NAN ? weft_glsl_value(w, inst->operands[which])
+                                                            : NULL;
+}
+
+/* `isNaN(a)` arrives as `a != a`, and `isFinite(a)` as `abs(a) < Infinity`. Both become tests of bits. */
+static const char *comparison(weft_glsl *w, const weft_inst *inst, const char *sign) {
+    const weft_inst *a = inst->operands[0], *b = inst->operands[1];
+    if (a->type != WEFT_F32)
+        return infix(w, inst, sign);
+    if (inst->op == WEFT_OP_NE && a == b)
+        return weft_glsl_call(w, "weft_is_nan_f32", weft_glsl_value(w, a));
+    if (inst->op == WEFT_OP_LT && a->op == WEFT_OP_ABS && weft_is_constant(b, INFINITY))
+        return weft_glsl_call(w, "weft_is_finite_f32", weft_glsl_value(w, a));
+    return weft_glsl_safe_comparison(w, infix(w, inst, sign), inst->op == WEFT_OP_NE,
+                                     operand_if_maybe_nan(w, inst, 0), operand_if_maybe_nan(w, inst, 1));
+}
+
 static const char *own_form(weft_glsl *w, const weft_inst *inst) {
     weft_type from = inst->operands[0]->type;
     const char *first = weft_glsl_operand(w, inst, 0);
@@ -93,10 +112,10 @@ static const char *own_form(weft_glsl *w, const weft_inst *inst) {
     case WEFT_OP_SHL: return shift(w, inst, "uint", "<<");
     case WEFT_OP_SHR: return shift(w, inst, "int", ">>");
     case WEFT_OP_USHR: return shift(w, inst, "uint", ">>");
-    case WEFT_OP_LT: return infix(w, inst, "<");
-    case WEFT_OP_LE: return infix(w, inst, "<=");
-    case WEFT_OP_EQ: return infix(w, inst, "==");
-    case WEFT_OP_NE: return infix(w, inst, "!=");
+    case WEFT_OP_LT: return comparison(w, inst, "<");
+    case WEFT_OP_LE: return comparison(w, inst, "<=");
+    case WEFT_OP_EQ: return comparison(w, inst, "==");
+    case WEFT_OP_NE: return comparison(w, inst, "!=");
     case WEFT_OP_INSIDE: return WEFT_GLSL(w, "uint(%s) < uint(%s)", first, weft_glsl_operand(w, inst, 1));
     case WEFT_OP_TRUTHY: return WEFT_GLSL(w, "bool(%s)", first);
     default: return NULL;
@@ -186,6 +205,7 @@ static void anchor(weft_glsl *w, const weft_inst *inst) {
     if (weft_is(inst, WEFT_COMPARES) && inst->operands[0]->type == WEFT_F32) {
         WEFT_GLSL_LINE(w, "decisions |= uint(v%" PRIu32 ");", inst->id);
         w->has_decisions = true;
+        weft_glsl_unknown_zero(w);
     }
 }
 

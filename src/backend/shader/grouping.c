@@ -4,6 +4,8 @@
  *   a + 1 + 1 to a + 2      a - b + b to a      a * a / a to a      a * b + a * c to a * (b + c)
  *   a / 3 to a * 0.33333334      -(a - 1) to 1 - a, which differs in the sign of a zero
  *
+ * A compiler with fast math also rewrites a * b + a to a * (b + 1), a - a to 0, and a / a to 1.
+ *
  * So wherever such a rule could match, the operand is made opaque: its bits are ored with a zero that comes
  * from a uniform. That is not done between a product and a sum, which may be contracted into an FMA. */
 #include <math.h>
@@ -51,11 +53,14 @@ static bool is_product(const weft_inst *value) {
     return value->op == WEFT_OP_MUL || value->op == WEFT_OP_DIV;
 }
 
+static bool has_factor(const weft_inst *value, const weft_inst *factor) {
+    return is_product(value) && (value->operands[0] == factor || value->operands[1] == factor);
+}
+
 static bool may_share_a_factor(const weft_inst *a, const weft_inst *b) {
     if (!is_product(a) || !is_product(b))
         return may_be(a, PRODUCT) && may_be(b, PRODUCT);
-    return a->operands[0] == b->operands[0] || a->operands[0] == b->operands[1] ||
-           a->operands[1] == b->operands[0] || a->operands[1] == b->operands[1];
+    return has_factor(a, b->operands[0]) || has_factor(a, b->operands[1]);
 }
 
 static bool has_exact_reciprocal(const weft_inst *value) {
@@ -72,15 +77,29 @@ static bool may_be_regrouped(const weft_inst *inst, uint32_t which) {
     if (is_product(inst))
         return may_be(value, other->op == WEFT_OP_CONST ? EITHER : PRODUCT);
     if (inst->op == WEFT_OP_ADD || inst->op == WEFT_OP_SUB)
-        return may_be(value, SUM) || (which == 1 && may_share_a_factor(value, other));
+        return may_be(value, SUM) || has_factor(other, value) ||
+               (which == 1 && may_share_a_factor(value, other));
     if (weft_is(inst, WEFT_COMPARES) || inst->op == WEFT_OP_NEG)
         return may_be(value, SUM);
     return weft_is(inst, WEFT_INEXACT) && may_be(value, EITHER);
 }
 
+/* Returns whether the compiler must not identify the operand with any other value. It would fold a - a, and
+ * where a == 0 holds it would put either zero in place of the other. */
+static bool needs_twin(const weft_glsl *w, const weft_inst *inst, uint32_t which) {
+    if (inst->op == WEFT_OP_SUB || inst->op == WEFT_OP_DIV)
+        return which == 1 && inst->operands[0] == inst->operands[1];
+    if (inst->op != WEFT_OP_EQ && inst->op != WEFT_OP_NE)
+        return false;
+    weft_range a = weft_range_of_operand(w->ranges, inst, 0), b = weft_range_of_operand(w->ranges, inst, 1);
+    return (a.flags | b.flags) & WEFT_MAY_BE_NEGATIVE_ZERO && weft_range_has(a, 0) && weft_range_has(b, 0);
+}
+
 const char *weft_glsl_operand(weft_glsl *w, const weft_inst *inst, uint32_t which) {
     const char *text = weft_glsl_value(w, inst->operands[which]);
-    if (w->can->keeps_grouping || inst->operands[which]->type != WEFT_F32 || !may_be_regrouped(inst, which))
+    if (w->can->keeps_grouping || inst->operands[which]->type != WEFT_F32)
         return text;
-    return weft_glsl_opaque(w, text);
+    if (needs_twin(w, inst, which))
+        return weft_glsl_opaque_twin(w, text);
+    return may_be_regrouped(inst, which) ? weft_glsl_opaque(w, text) : text;
 }

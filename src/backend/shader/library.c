@@ -50,3 +50,8 @@ static weft_glsl_use use(weft_glsl_library *library, const char *name, size_t le
 weft_glsl_use weft_glsl_use_paragraph(weft_glsl_library *library, const char *name) {
     return use(library, name, strlen(name));
 }
+
+bool weft_glsl_is_paragraph_used(const weft_glsl_library *library, const char *name) {
+    const paragraph *found = weft_map_get(&library->paragraphs, name, strlen(name));
+    return found && found->use != WEFT_GLSL_MISSING;
+}

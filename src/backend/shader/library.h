@@ -3,7 +3,7 @@
  * src/math/.
  *
  * A file there is a series of paragraphs with one blank line between. Each holds a comment, a function or a
- * constant whose name starts with `weft_`, or both. */
+ * global whose name starts with `weft_`, or both. */
 #ifndef WEFT_BACKEND_SHADER_LIBRARY_H
 #define WEFT_BACKEND_SHADER_LIBRARY_H
 
@@ -24,5 +24,7 @@ enum { WEFT_GLSL_LIBRARY_TRIPS = 300 };
 
 /* Adds the paragraph with this name to the text, if there is one. */
 weft_glsl_use weft_glsl_use_paragraph(weft_glsl_library *library, const char *name);
+
+bool weft_glsl_is_paragraph_used(const weft_glsl_library *library, const char *name);
 
 #endif

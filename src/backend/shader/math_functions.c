@@ -2,10 +2,14 @@
  * of its instructions becomes one statement:
  *
  *   %7:f32 = mul %5, %6     becomes     float t7 = t5 * t6;
- */
+ *
+ * These functions split numbers into parts whose order of addition matters, and rely on NaN and the
+ * infinities. So their operands, constants and comparisons are protected as a kernel's are, in grouping.c and
+ * zeros.c. A step of Horner's rule needs no protection. */
+#include <math.h>
 #include <string.h>
 
-#include "backend/shader/writer.h"
+#include "backend/shader/zeros.h"
 #include "lir/builder.h"
 #include "math/float32.h"
 #include "math/functions.h"
@@ -23,7 +27,70 @@ static const char *name_of(weft_glsl *w, const weft_lir_value *value) {
         return WEFT_GLSL(w, "t%u", value->id);
     weft_scalar number = value->type == WEFT_LIR_F32 ? (weft_scalar){.f32 = (float)value->detail.real}
                                                      : (weft_scalar){.integer = value->detail.integer};
-    return weft_glsl_constant(w, number, ir_type(value->type));
+    return weft_glsl_safe_constant(w, number, ir_type(value->type));
+}
+
+static bool is_sum(const weft_lir_value *value) {
+    return value->op == WEFT_LIR_ADD || value->op == WEFT_LIR_SUB;
+}
+
+static bool is_product(const weft_lir_value *value) {
+    return value->op == WEFT_LIR_MUL || value->op == WEFT_LIR_DIV;
+}
+
+static bool is_comparison(const weft_lir_value *value) {
+    return value->op == WEFT_LIR_LT || value->op == WEFT_LIR_LE || value->op == WEFT_LIR_EQ ||
+           value->op == WEFT_LIR_NE;
+}
+
+/* Returns whether the value may be of that kind, to a compiler that looks through signs and merges. */
+static bool may_be(const weft_lir_value *value, bool (*is_kind)(const weft_lir_value *)) {
+    if (value->op == WEFT_LIR_NEG || value->op == WEFT_LIR_ABS)
+        return may_be(value->operands[0], is_kind);
+    if (value->op == WEFT_LIR_SELECT)
+        return may_be(value->operands[1], is_kind) || may_be(value->operands[2], is_kind);
+    return value->op == WEFT_LIR_GET || is_kind(value);
+}
+
+static bool is_same_but_for_sign(const weft_lir_value *a, const weft_lir_value *b) {
+    return a == b || (a->op == WEFT_LIR_CONST && b->op == WEFT_LIR_CONST &&
+                      fabs(a->detail.real) == fabs(b->detail.real));
+}
+
+static bool has_factor(const weft_lir_value *value, const weft_lir_value *factor) {
+    return is_product(value) && (is_same_but_for_sign(value->operands[0], factor) ||
+                                 is_same_but_for_sign(value->operands[1], factor));
+}
+
+static bool may_be_regrouped(const weft_lir_value *user, int which) {
+    const weft_lir_value *value = user->operands[which];
+    const weft_lir_value *other = user->operands[user->operand_count - 1 - (uint32_t)which];
+    if (user->op == WEFT_LIR_DIV && which == 1)
+        return true;
+    if (is_product(user))
+        return may_be(value, is_product) || (other->op == WEFT_LIR_CONST && may_be(value, is_sum));
+    if (is_sum(user))
+        return may_be(value, is_sum) || has_factor(other, value) ||
+               (which == 1 && is_product(value) &&
+                (has_factor(other, value->operands[0]) || has_factor(other, value->operands[1])));
+    if (is_comparison(user) || user->op == WEFT_LIR_NEG)
+        return may_be(value, is_sum) || may_be(value, is_product);
+    /* A compiler may recognise a test of the bits for NaN or infinity, and take it to be false. */
+    return user->op == WEFT_LIR_BITCAST;
+}
+
+static const char *operand_of(weft_glsl *w, const weft_lir_value *user, int which) {
+    const char *name = name_of(w, user->operands[which]);
+    bool is_exposed = !w->can->keeps_grouping && user->operands[which]->type == WEFT_LIR_F32;
+    return is_exposed && may_be_regrouped(user, which) ? weft_glsl_opaque(w, name) : name;
+}
+
+/* Returns a float that is NaN just when the value is, or NULL if it never is. Looking through `abs` lets
+ * comparisons share a test. */
+static const char *nan_witness(weft_glsl *w, const weft_lir_value *value) {
+    if (value->op == WEFT_LIR_ABS)
+        return nan_witness(w, value->operands[0]);
+    return value->type == WEFT_LIR_F32 && value->op != WEFT_LIR_CONST ? name_of(w, value) : NULL;
 }
 
 /* Returns the GLSL for an op, in which 0, 1 and 2 stand for its operands; or NULL if `Math` has no use for
@@ -67,10 +134,14 @@ static const char *expression_of(weft_glsl *w, const weft_lir_value *value) {
         weft_text text = {.job = w->job};
         for (; *pattern; pattern++)
             if (strchr("012", *pattern))
-                weft_text_append(&text, "%s", name_of(w, value->operands[*pattern - '0']));
+                weft_text_append(&text, "%s", operand_of(w, value, *pattern - '0'));
             else
                 weft_text_append(&text, "%c", *pattern);
-        return text.bytes;
+        if (!is_comparison(value))
+            return text.bytes;
+        return weft_glsl_safe_comparison(w, text.bytes, value->op == WEFT_LIR_NE,
+                                         nan_witness(w, value->operands[0]),
+                                         nan_witness(w, value->operands[1]));
     }
     if (value->op == WEFT_LIR_GET)
         return WEFT_GLSL(w, "variable%u", value->detail.variable->index);

@@ -6,7 +6,6 @@
 
 #include "backend/shader/natives.h"
 #include "backend/shader/writer.h"
-#include "passes/analysis/cost.h"
 #include "passes/passes.h"
 
 weft_gl_format weft_gl_result_format(const weft_gl_abilities *can, const weft_interface *interface,
@@ -90,7 +89,7 @@ static void write_canary(weft_glsl *w) {
  * both flow straight into the first target without changing it. The first is dropped once Mesa has marked it,
  * and costs nothing. */
 static void anchor_to_target(weft_glsl *w, weft_gl_coding coding) {
-    const char *zero = w->has_decisions ? "rounded & 0u | decisions & zero" : "rounded & 0u";
+    const char *zero = w->has_decisions ? "rounded & 0u | decisions & weft_zero" : "rounded & 0u";
     if (coding == WEFT_GL_FLOAT_BITS)
         WEFT_GLSL_LINE(w, "weft_target0.x |= %s;", zero);
     else
@@ -102,8 +101,10 @@ static const char *write_main(weft_glsl *w, const weft_gl_pass *pass, const char
     uint32_t texel_cells = weft_gl_result_format(w->can, interface, pass->results[0]).texel_cells;
     take_text(w, 1);
     WEFT_GLSL_LINE(w, "uint status = 0u, rounded = 0u, decisions = 0u;");
-    if (w->has_unknown_zero || w->has_decisions)
-        WEFT_GLSL_LINE(w, "uint zero = uint(%s - %d);", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0),
+    if (w->out.work.needs_metering)
+        WEFT_GLSL_LINE(w, "uint spent = 0u;");
+    if (weft_glsl_is_paragraph_used(&w->library, "weft_zero"))
+        WEFT_GLSL_LINE(w, "weft_zero = uint(%s - %d);", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0),
                        WEFT_GL_SECRET);
     for (uint32_t i = 0; i < pass->result_count; i++)
         WEFT_GLSL_LINE(w, "vec4 texel%" PRIu32 " = vec4(0.0);", i);
@@ -205,10 +206,11 @@ weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const 
     if (!fn->is_single)
         WEFT_GLSL_REFUSE(&w, "A GL device has no float64 arithmetic; use the CPU for double precision");
     check_cells(&w);
+    w.out.work = weft_find_work_formula(job, fn, w.ranges);
+    w.out.has_status = w.out.work.needs_metering;
     const char *cell = write_cell(&w);
     bool has_canary = may_be_cut_short(&w);
     w.out.has_status |= has_canary;
-    w.out.cell_cost = weft_cell_cost_within(fn, w.ranges, WEFT_GL_FIRST_ALLOWANCE);
     plan_passes(&w);
     /* Every pass declares all the words, so they must all be known first. */
     for (uint32_t i = 0; i < w.out.passes.count; i++)

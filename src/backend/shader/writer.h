@@ -17,12 +17,11 @@ typedef struct weft_glsl {
     weft_map word_names;
     uint32_t *samplers; /* By array: its sampler's number plus 1, or 0. */
 
-    weft_text text;        /* The text that lines are added to. */
-    uint32_t depth;        /* How many braces are open. */
-    bool has_decisions;    /* See anchor_to_target in shader.c. */
-    bool has_unknown_zero; /* See grouping.c. */
-    double trips;          /* The most times that the code in hand may run. */
-    double total_trips;    /* The most trips that all the loops so far may make. */
+    weft_text text;     /* The text that lines are added to. */
+    uint32_t depth;     /* How many braces are open. */
+    bool has_decisions; /* See anchor_to_target in shader.c. */
+    double trips;       /* The most times that the code in hand may run. */
+    double total_trips; /* The most trips that all the loops so far may make. */
 } weft_glsl;
 
 #define WEFT_GLSL(w, ...) weft_job_format((w)->job, __VA_ARGS__)

@@ -5,21 +5,33 @@
  *
  * Mesa's last rule is written for -0, but it matches constants with ==, whatever their type in the source. So
  * a zero constant is computed from a uniform. That zero is also ored into any value that the compiler might
- * fold to zero, as it can when it unrolls a loop. */
+ * fold to zero, as it can when it unrolls a loop.
+ *
+ * A compiler with fast math, such as Metal's, also assumes that no float is NaN or infinite:
+ *
+ *   a != a to false      !(a < b) to a >= b      a < Infinity to true      c ? NaN : a to a
+ *
+ * So those constants come from the uniform too, and a comparison first tests its operands' bits for NaN. */
 #include "backend/shader/zeros.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_STEPS = 32, BITS_OF_ONE = 0x3f800000 };
 
-static const char *unknown_zero(weft_glsl *w) {
-    w->has_unknown_zero = true;
-    return "zero";
+const char *weft_glsl_unknown_zero(weft_glsl *w) {
+    weft_glsl_use_paragraph(&w->library, "weft_zero");
+    return "weft_zero";
 }
 
 const char *weft_glsl_opaque(weft_glsl *w, const char *text) {
-    return weft_glsl_call(w, "weft_apart", WEFT_GLSL(w, "%s, %s", text, unknown_zero(w)));
+    return weft_glsl_call(w, "weft_apart", text);
+}
+
+const char *weft_glsl_opaque_twin(weft_glsl *w, const char *text) {
+    return weft_glsl_call(w, "weft_hidden", WEFT_GLSL(w, "floatBitsToUint(%s)", text));
 }
 
 static bool has_word_of_one(uint64_t bits) {
@@ -27,17 +39,27 @@ static bool has_word_of_one(uint64_t bits) {
 }
 
 const char *weft_glsl_safe_constant(weft_glsl *w, weft_scalar value, weft_type type) {
-    if (type == WEFT_F32 && value.f32 == 0)
-        return WEFT_GLSL(w, "uintBitsToFloat(%s%s)", unknown_zero(w),
-                         signbit(value.f32) ? " | 0x80000000u" : "");
+    /* A comparison with the largest float is a test for infinity. */
+    if (type == WEFT_F32 && (value.f32 == 0 || !(fabsf(value.f32) < FLT_MAX))) {
+        uint32_t bits = 0;
+        memcpy(&bits, &value.f32, sizeof bits);
+        return weft_glsl_call(w, "weft_hidden",
+                              WEFT_GLSL(w, "0x%" PRIx32 "u /* %g */", bits, (double)value.f32));
+    }
     const char *text = weft_glsl_constant(w, value, type);
-    /* Mesa assumes that a sum with such a constant is not NaN */
-    if (type == WEFT_F32 && !isfinite(value.f32))
-        return weft_glsl_opaque(w, text);
     /* Mesa mistakes a select between 0 and an integer with the bits of 1.0 or -1.0 for a select of floats. */
     if (type == WEFT_F32 || !has_word_of_one((uint64_t)value.integer))
         return text;
-    return WEFT_GLSL(w, "(%s | %s(%s))", text, weft_glsl_type(type), unknown_zero(w));
+    return WEFT_GLSL(w, "(%s | %s(%s))", text, weft_glsl_type(type), weft_glsl_unknown_zero(w));
+}
+
+const char *weft_glsl_safe_comparison(weft_glsl *w, const char *comparison, bool is_true_of_nan,
+                                      const char *a, const char *b) {
+    if (w->can->keeps_grouping || (!a && !b))
+        return comparison;
+    const char *has_nan = a && b ? weft_glsl_call(w, "weft_are_unordered_f32", WEFT_GLSL(w, "%s, %s", a, b))
+                                 : weft_glsl_call(w, "weft_is_nan_f32", a ? a : b);
+    return WEFT_GLSL(w, is_true_of_nan ? "%s || %s" : "!%s && %s", has_nan, comparison);
 }
 
 static bool may_be_zero(const weft_glsl *w, const weft_inst *value) {

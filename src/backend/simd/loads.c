@@ -21,9 +21,9 @@ static weft_units gather(const weft_reading *r) {
     weft_lir_value *lanes = weft_reading_lanes(r), *cells = weft_lane_offsets(r, WEFT_UNIFORM);
     weft_units units = {0};
     for (uint32_t i = 0; i < r->count; i++)
-        units.items[i] =
-            weft_gather(g, r->unit, g->arrays[r->load->detail.index],
-                        weft_lir_with(WEFT_LIR_ADD, cells, r->places[i]), weft_lir_bytes(r->element), lanes);
+        units.items[i] = weft_gather_from_array(g, r->unit, g->arrays[r->load->detail.index],
+                                                weft_lir_with(WEFT_LIR_ADD, cells, r->places[i]),
+                                                weft_lir_bytes(r->element), lanes);
     return units;
 }
 
@@ -149,11 +149,12 @@ static weft_units load_if_near(const weft_reading *r) {
     return or_else_gather(r, &paths, keep_lanes(r, weft_load_window(r, &window), lanes));
 }
 
-/* Outside loops, a lane moves along its row only if the tiles follow each other down the grid. */
+/* Outside loops, a lane moves along its row only if the tiles follow each other down the grid. Inside one,
+ * WebAssembly loads its four lanes sooner than it can test and refill a buffer. */
 static bool can_transpose(const weft_reading *r) {
     const weft_vectorizer *g = r->g;
     return !weft_prefers_less_code(g) && !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
-           (g->tile.transposes_down || weft_loop_around(r->load)) &&
+           (weft_loop_around(r->load) ? !g->isa->is_webassembly : g->tile.transposes_down) &&
            weft_suits_transposition(g->fn, g->tile.lanes, r->load);
 }
 

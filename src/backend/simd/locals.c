@@ -6,7 +6,7 @@
 
 /* Arrays beyond this much go in the thread's scratch memory. On the stack, LLVM can still keep elements in
  * registers. */
-enum { MAX_STACK_BYTES = 16 << 10, VECTOR_ALIGNMENT = 128 };
+enum { MAX_STACK_BYTES = 16 << 10 };
 
 static const weft_lir_access UNALIGNED = {.alignment = sizeof(float)};
 
@@ -27,11 +27,10 @@ void weft_allocate_locals(weft_vectorizer *g) {
         if (local->table) {
             g->locals[i] = weft_lir_table(g->code, weft_lower_type(local->type), local->table, local->length);
         } else if (stack_bytes + bytes <= MAX_STACK_BYTES) {
-            g->locals[i] = weft_lir_stack(g->code, vector_type(g, local), local->length * weft_part_count(g));
+            g->locals[i] = weft_take_stack(g, vector_type(g, local), local->length * weft_part_count(g));
             stack_bytes += bytes;
         } else {
-            g->locals[i] = weft_lir_advance(g->scratch, (int64_t)g->scratch_bytes);
-            g->scratch_bytes += (bytes + VECTOR_ALIGNMENT - 1) / VECTOR_ALIGNMENT * VECTOR_ALIGNMENT;
+            g->locals[i] = weft_take_scratch(g, vector_type(g, local), local->length * weft_part_count(g));
         }
     }
 }

@@ -74,3 +74,15 @@ weft_lir_value *weft_generate_param(const weft_vectorizer *g, uint32_t index, we
     weft_lir_leave_prologue(g->code, interrupted);
     return given;
 }
+
+weft_lir_value *weft_take_scratch(const weft_vectorizer *g, weft_lir_type type, uint32_t count) {
+    enum { ALIGNMENT = 128 };
+    weft_lir_value *address = weft_lir_advance(g->scratch, (int64_t)*g->scratch_bytes);
+    *g->scratch_bytes += ((size_t)weft_lir_bytes(type) * count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return address;
+}
+
+weft_lir_value *weft_take_stack(const weft_vectorizer *g, weft_lir_type type, uint32_t count) {
+    return g->code->module->target.lacks_stack ? weft_take_scratch(g, type, count)
+                                               : weft_lir_stack(g->code, type, count);
+}

@@ -6,6 +6,7 @@
 #include "backend/simd/vectorizer.h"
 
 static const weft_lir_access UNALIGNED = {.alignment = sizeof(float)};
+static const weft_lir_access RELOADED = {.alignment = sizeof(float), .flags = WEFT_LIR_READ_ONLY};
 
 void weft_rewind_precomputed(weft_vectorizer *g, weft_lir_value *start) {
     if (g->has_precomputation) {
@@ -61,7 +62,7 @@ void weft_generate_reload(weft_vectorizer *g, const weft_inst *reload) {
     g->values[reload->id] = WEFT_NEW_ARRAY(g->job, weft_lir_value *, item_count(g, saved));
     for (uint32_t i = 0; i < item_count(g, saved); i++) {
         weft_lir_value *item =
-            weft_lir_load(type, weft_lir_advance(entry, (int64_t)i * weft_lir_bytes(type)), UNALIGNED);
+            weft_lir_load(type, weft_lir_advance(entry, (int64_t)i * weft_lir_bytes(type)), RELOADED);
         g->values[reload->id][i] = reload->type == WEFT_BOOL ? weft_lir_with(WEFT_LIR_LT, item, 0) : item;
     }
 }

@@ -30,7 +30,7 @@ typedef struct lane_source {
 } lane_source;
 
 static lane_source spill(const weft_vectorizer *g, weft_lir_value *vector, bool is_uniform) {
-    lane_source source = {vector, is_uniform ? NULL : weft_lir_stack(g->code, vector->type, 1)};
+    lane_source source = {vector, is_uniform ? NULL : weft_take_stack(g, vector->type, 1)};
     if (source.spilled)
         weft_lir_store(source.spilled, vector, (weft_lir_access){0});
     return source;

@@ -8,9 +8,12 @@
 
 static inline weft_lir_target weft_simd_target(const weft_host *host) {
     return (weft_lir_target){.index = sizeof(void *) == sizeof(int64_t) ? WEFT_LIR_I64 : WEFT_LIR_I32,
-                             .library = WEFT_SLEEF,
+                             .library = host->isa->is_webassembly ? WEFT_NO_MATH_LIBRARY : WEFT_SLEEF,
                              .has_fma = host->isa->has_fma,
                              .has_64_bits = true,
+                             .keeps_subnormals = host->isa->is_webassembly,
+                             .lacks_optimizer = host->isa->is_webassembly,
+                             .lacks_stack = host->isa->is_webassembly,
                              .prefers_library = host->disabled & WEFT_WITHOUT_MATH};
 }
 

@@ -1,7 +1,8 @@
 /* Chooses the size of a tile, and the order in which the tiles cover the grid.
  *
  * More vectors hide the latency of a loop's dependent steps and share its scalar work. More rows share what a
- * loop loads for a whole column. Both cost registers and compile time, so only loops earn them. */
+ * loop loads for a whole column. Both cost registers and compile time, so only loops earn them, except in
+ * WebAssembly, whose engines do not interleave the trips of the loop over tiles as LLVM does. */
 #include "backend/simd/tile.h"
 
 #include <math.h>
@@ -36,7 +37,9 @@ static uint32_t affordable_parts(const weft_func *fn, const weft_host *host, wef
         return 1;
     const weft_param *grid = weft_grid_of(fn->interface);
     double vectors = grid[0].range.high * grid[1].range.high * grid[2].range.high / width;
-    double parts = fmin(host->isa->register_count / 2.0 / statistics.carried_registers,
+    /* A divergent loop waits for its own tests, which hides the cost of some spills. */
+    double parts = fmin(host->isa->register_count / (statistics.has_divergence ? 1.0 : 2.0) /
+                            statistics.carried_registers,
                         (double)MAX_TILED_SIZE / fn->insts.count);
     if (statistics.function_count)
         parts = fmin(parts, (double)MAX_TILED_FUNCTIONS / statistics.function_count);
@@ -109,10 +112,24 @@ weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host
 
 /* A divergent loop runs until the slowest lane of the whole tile is done, which costs less than waiting for
  * gathers. One vector of lanes that read far apart is already as many streams as the processor follows. */
-static uint32_t most_vectors(weft_loop_statistics statistics, uint32_t parts) {
+static uint32_t most_vectors(weft_loop_statistics statistics, uint32_t parts, uint32_t width) {
+    enum { MOST_DIVERGENT_CELLS = 32 };
     if (statistics.has_distant_streams)
         return 1;
-    return statistics.has_divergence && !statistics.gather_count && parts > 2 ? 2 : parts;
+    return statistics.has_divergence && !statistics.gather_count && parts * width > MOST_DIVERGENT_CELLS
+               ? MOST_DIVERGENT_CELLS / width
+               : parts;
+}
+
+/* Returns how many vectors a function gets that carries none round a loop, if no optimiser will unroll it. */
+static uint32_t unrolled_vectors(const weft_func *fn, const weft_host *host,
+                                 weft_loop_statistics statistics) {
+    enum { MAX_UNROLLED_SIZE = 200, MAX_UNROLLED_FUNCTIONS = 16 };
+    if (host->disabled & WEFT_WITHOUT_TILES || statistics.has_local_memory ||
+        fn->interface->collective.is_of_partials)
+        return 1;
+    return (uint32_t)fmin((double)MAX_UNROLLED_SIZE / fn->insts.count,
+                          MAX_UNROLLED_FUNCTIONS / fmax(statistics.function_count, 1));
 }
 
 /* Rows either share a column's loads, or make up for the vectors that a narrow grid has no room for. The
@@ -144,13 +161,15 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
         tile.lanes = tile.rows > 1 ? by_row : tile.lanes;
         shares_column = tile.rows > 1 && across.has_shared_column;
     }
-    uint32_t most = most_vectors(statistics, parts / tile.rows);
+    uint32_t most = most_vectors(statistics, parts / tile.rows, tile.width);
     uint32_t transposes =
         tile.rows > 1 || precomputed_axes & WEFT_ALONG_Y ? 0 : count_transposes_down(fn, tile.lanes, host);
     tile.transposes_down = transposes > 0;
     if (transposes && !statistics.carried_registers &&
         fn->insts.count * WEFT_MAX_TILE_SIDE <= MAX_TILED_SIZE && !(host->disabled & WEFT_WITHOUT_TILES))
         most = MAX_TILED_GATHERS / transposes; /* More of each row of the result is then written at once. */
+    if (host->isa->is_webassembly && !statistics.carried_registers)
+        most = unrolled_vectors(fn, host, statistics);
     tile.vectors = fit_side(grid[0].range, tile.width, most);
     tile.cost *= tile.rows * tile.vectors;
     if (!(host->disabled & WEFT_WITHOUT_STRIPS) && grid[1].range.high > 1)

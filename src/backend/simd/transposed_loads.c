@@ -91,7 +91,7 @@ weft_units weft_load_transposed(const weft_reading *r, bool is_backward) {
     weft_note_load_kind(r, WEFT_LOAD_TRANSPOSED);
     weft_lir_type type = weft_part_type(g, r->unit);
     weft_lir_value *offsets = weft_lane_offsets(r, WEFT_UNIFORM),
-                   *buffer = weft_lir_stack(g->code, type, g->tile.width);
+                   *buffer = weft_take_stack(g, type, g->tile.width);
     /* These two keep their values from tile to tile. */
     const weft_lir_variable *square_offsets = weft_lir_new_variable(g->code, offsets->type);
     const weft_lir_variable *buffered_count = weft_lir_new_variable(g->code, WEFT_LIR_I32);

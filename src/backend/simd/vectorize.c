@@ -54,11 +54,15 @@ static tile_loop begin_tile_loop(weft_vectorizer *g, uint32_t axis, weft_lir_val
     return loop;
 }
 
+/* The position after the last tile may pass INT32_MAX, so a 32-bit one is compared as unsigned. */
 static void end_tile_loop(tile_loop loop) {
+    bool is_narrow = loop.end->type == WEFT_LIR_I32;
     weft_lir_value *next =
-        weft_lir_flagged(WEFT_LIR_ADD, WEFT_LIR_NO_WRAP, loop.position, weft_lir_like(loop.end, loop.step));
+        weft_lir_flagged(WEFT_LIR_ADD, is_narrow ? WEFT_LIR_NO_UNSIGNED_WRAP : WEFT_LIR_NO_WRAP,
+                         loop.position, weft_lir_like(loop.end, loop.step));
     weft_lir_set(loop.counter, next);
-    weft_lir_branch_if(loop.construct, weft_lir_binary(WEFT_LIR_LT, next, loop.end));
+    weft_lir_branch_if(loop.construct,
+                       weft_lir_binary(is_narrow ? WEFT_LIR_ULT : WEFT_LIR_LT, next, loop.end));
     weft_lir_end(loop.construct);
 }
 
@@ -131,6 +135,7 @@ weft_vectorized weft_vectorize(weft_lir_module *module, const weft_codegen_plan 
             if (!tiled->fn)
                 continue;
             const char *name = weft_entry_names[partition * WEFT_STAGE_COUNT + stage];
+            size_t scratch_bytes = 0;
             weft_vectorizer g = {.job = module->job,
                                  .fn = tiled->fn,
                                  .code = weft_lir_new_function(module, name, WEFT_LIR_ENTRY),
@@ -142,9 +147,10 @@ weft_vectorized weft_vectorize(weft_lir_module *module, const weft_codegen_plan 
                                      plan->functions[partition][WEFT_PRECOMPUTE_STAGE].fn != NULL,
                                  .is_precomputing = stage == WEFT_PRECOMPUTE_STAGE,
                                  .load_kinds = made.load_kinds[partition],
-                                 .index = module->target.index};
+                                 .index = module->target.index,
+                                 .scratch_bytes = &scratch_bytes};
             generate_entry(&g);
-            made.scratch_bytes = g.scratch_bytes > made.scratch_bytes ? g.scratch_bytes : made.scratch_bytes;
+            made.scratch_bytes = scratch_bytes > made.scratch_bytes ? scratch_bytes : made.scratch_bytes;
             made.precomputed_bytes[partition] = g.precomputed_bytes;
         }
     }

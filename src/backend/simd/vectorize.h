@@ -17,8 +17,8 @@
  * there, if need be to before x or y. `scratch` and `precomputed` belong to the calling thread. `result`
  * repeats the first of `results`, since only an argument can promise that it overlaps nothing. */
 typedef void weft_entry(const double *params, const void *const *arrays, void *result, void *const *results,
-                        void *report, void *scratch, void *precomputed, int64_t x, int64_t x_end, int64_t y,
-                        int64_t y_end, int64_t z);
+                        void *report, void *scratch, void *precomputed, ptrdiff_t x, ptrdiff_t x_end,
+                        ptrdiff_t y, ptrdiff_t y_end, ptrdiff_t z);
 
 /* The names of the entries, by partition and then by stage, up to a NULL. */
 extern const char *const weft_entry_names[];

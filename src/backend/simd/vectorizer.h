@@ -34,7 +34,8 @@ typedef struct weft_vectorizer {
     weft_lir_value *origin[WEFT_AXIS_COUNT]; /* The first cell of the tile. */
     weft_lir_value *first_fresh[2];          /* The same along x and y, before the tile was moved back. */
     weft_lir_value **arrays, **results, **locals; /* Their addresses, by index. */
-    size_t scratch_bytes, precomputed_bytes;
+    size_t *scratch_bytes;                        /* How much of the scratch memory has been given out. */
+    size_t precomputed_bytes;
     const weft_lir_variable *precomputed_cursor;
 
     /* These are by id. A value has a copy for each row if it differs by row. If it is varying, it has that
@@ -82,12 +83,23 @@ weft_lir_value *weft_vector_of(const weft_vectorizer *g, const weft_inst *value,
  * prologue. */
 weft_lir_value *weft_generate_param(const weft_vectorizer *g, uint32_t index, weft_lir_type type);
 
+/* Returns the address of memory for `count` values, which the thread has to itself during the call. */
+weft_lir_value *weft_take_scratch(const weft_vectorizer *g, weft_lir_type type, uint32_t count);
+
+/* Returns the same on the stack, where an optimiser can keep the values in registers, if the target has one.
+ */
+weft_lir_value *weft_take_stack(const weft_vectorizer *g, weft_lir_type type, uint32_t count);
+
 /* ---- gather.c ---- */
 
 /* Reads an element at `base + offset * scale` in the lanes of `mask`, which may be NULL, and gives 0 in the
  * rest. There must be an element at `base`. */
 weft_lir_value *weft_gather(const weft_vectorizer *g, weft_lir_type element, weft_lir_value *base,
                             weft_lir_value *offsets, uint32_t scale, weft_lir_value *mask);
+
+/* Does the same for memory that nothing writes. */
+weft_lir_value *weft_gather_from_array(const weft_vectorizer *g, weft_lir_type element, weft_lir_value *base,
+                                       weft_lir_value *offsets, uint32_t scale, weft_lir_value *mask);
 
 /* ---- loads.c ---- */
 

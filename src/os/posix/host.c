@@ -4,9 +4,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/memory.h"
+#include "os/clock.h"
 #include "os/cores.h"
+#include "os/environment.h"
 
 typedef struct named_cpu {
     const char *name;
@@ -17,10 +20,10 @@ typedef struct named_cpu {
 #include <xmmintrin.h>
 
 static const weft_isa levels[] = {
-    {"x86-64", "sse2", 16, 16, false, false, false, false, NULL},
-    {"x86-64-v2", "sse4", 16, 16, false, false, false, false, NULL},
-    {"x86-64-v3", "avx2", 32, 16, true, true, true, false, "llvm.x86.avx2.permd"},
-    {"x86-64-v4", "avx512f", 64, 32, true, true, true, true, "llvm.x86.avx512.permvar.si.512"},
+    {"x86-64", "sse2", 16, 16, false, false, false, false, false, NULL},
+    {"x86-64-v2", "sse4", 16, 16, false, false, false, false, false, NULL},
+    {"x86-64-v3", "avx2", 32, 16, true, true, true, false, false, "llvm.x86.avx2.permd"},
+    {"x86-64-v4", "avx512f", 64, 32, true, true, true, true, false, "llvm.x86.avx512.permvar.si.512"},
 };
 
 static const named_cpu cpus[] = {
@@ -59,7 +62,7 @@ void weft_relax(void) {
 
 #elif defined(__aarch64__)
 
-static const weft_isa levels[] = {{"generic", "advsimd", 16, 32, true, false, false, false, NULL}};
+static const weft_isa levels[] = {{"generic", "advsimd", 16, 32, true, false, false, false, false, NULL}};
 static const named_cpu cpus[] = {{"generic", 0}, {"cortex-a72", 0}, {"neoverse-n1", 0}, {"neoverse-v2", 0}};
 
 static size_t host_level(void) {
@@ -105,44 +108,16 @@ static weft_status choose_cpu(weft_host *host, const char *name, weft_error *err
                      host->isa->llvm_name);
 }
 
-#define AS_NAME(id, name) #name,
-#define AS_LISTED(id, name) " `" #name "`"
-
-static weft_status read_disabled(weft_host *host, const char *list, weft_error *error) {
-    static const char *const names[] = {WEFT_OPTIMIZATIONS(AS_NAME)};
-    for (size_t length = 0; list && *list; list += length + (list[length] == ',')) {
-        length = strcspn(list, ",");
-        size_t i = 0;
-        while (i < WEFT_COUNT_OF(names) &&
-               (strlen(names[i]) != length || strncmp(list, names[i], length) != 0))
-            i++;
-        if (i == WEFT_COUNT_OF(names))
-            return weft_fail(error, WEFT_ERROR_DEVICE,
-                             "WEFT_DISABLE has `%.*s`; it can list any of" WEFT_OPTIMIZATIONS(AS_LISTED),
-                             (int)length, list);
-        host->disabled |= 1U << i;
-    }
-    return WEFT_OK;
-}
-
 weft_status weft_find_host(weft_host *host, weft_error *error) {
     *host = (weft_host){.isa = &levels[host_level()]};
-    WEFT_TRY(read_disabled(host, getenv("WEFT_DISABLE"), error));
+    WEFT_TRY(weft_read_environment(&host->disabled, &host->thread_count, error));
+    host->thread_count = host->thread_count ? host->thread_count : weft_count_usable_cores();
     const char *cpu = getenv("WEFT_CPU");
-    if (cpu && *cpu)
-        WEFT_TRY(choose_cpu(host, cpu, error));
+    return cpu && *cpu ? choose_cpu(host, cpu, error) : WEFT_OK;
+}
 
-    const char *threads = getenv("WEFT_THREADS");
-    if (!threads || !*threads) {
-        host->thread_count = weft_count_usable_cores();
-        return WEFT_OK;
-    }
-    char *end = NULL;
-    long count = strtol(threads, &end, 10);
-    if (*end || count < 1 || count > WEFT_MAX_THREADS)
-        return weft_fail(error, WEFT_ERROR_DEVICE,
-                         "WEFT_THREADS is `%s`; it must be a whole number from 1 to %d", threads,
-                         WEFT_MAX_THREADS);
-    host->thread_count = (uint32_t)count;
-    return WEFT_OK;
+int64_t weft_nanoseconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
 }

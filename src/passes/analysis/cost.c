@@ -2,10 +2,6 @@
  * run. */
 #include "passes/analysis/cost.h"
 
-#include <math.h>
-
-#include "passes/analysis/limit_check.h"
-
 uint32_t weft_cost_of(const weft_inst *inst) {
     if (weft_is(inst, WEFT_INEXACT))
         return 40;
@@ -22,28 +18,17 @@ uint32_t weft_cost_of(const weft_inst *inst) {
     }
 }
 
-static double most_trips(const weft_inst *loop, const weft_ranges *ranges, double allowed) {
-    const weft_inst *check = weft_limit_check_of(loop);
-    return fmin(weft_most_repeats(ranges, loop),
-                check && weft_checks_every_trip(check) ? allowed : INFINITY) +
-           1;
-}
-
-static double region_cost(const weft_region *region, const weft_ranges *ranges, double allowed) {
+static double region_cost(const weft_region *region, const weft_ranges *ranges) {
     double cost = 0;
     WEFT_EACH_INST (inst, region) {
         cost += weft_cost_of(inst);
         for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
-            cost += region_cost(&inst->detail.construct->regions[i], ranges, allowed) *
-                    (inst->op == WEFT_OP_LOOP ? most_trips(inst, ranges, allowed) : 1);
+            cost += region_cost(&inst->detail.construct->regions[i], ranges) *
+                    (inst->op == WEFT_OP_LOOP ? weft_most_repeats(ranges, inst) + 1 : 1);
     }
     return cost;
 }
 
 double weft_cell_cost(const weft_func *fn, const weft_ranges *ranges) {
-    return region_cost(&fn->body, ranges, INFINITY);
-}
-
-double weft_cell_cost_within(const weft_func *fn, const weft_ranges *ranges, double trips) {
-    return region_cost(&fn->body, ranges, trips);
+    return region_cost(&fn->body, ranges);
 }

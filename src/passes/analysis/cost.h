@@ -10,8 +10,4 @@ uint32_t weft_cost_of(const weft_inst *inst);
 /* Returns the most that one cell may cost, with every branch taken and every loop run to its bound. */
 double weft_cell_cost(const weft_func *fn, const weft_ranges *ranges);
 
-/* Returns that cost if each loop that has no counter, and is not known to end, is stopped after `trips`
- * trips. */
-double weft_cell_cost_within(const weft_func *fn, const weft_ranges *ranges, double trips);
-
 #endif

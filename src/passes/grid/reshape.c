@@ -8,8 +8,9 @@
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
-/* A row that fills more than this fraction of the lanes gains less than it loses to gathers. */
-enum { NARROW_FRACTION = 4 };
+/* A row that fills more than this fraction of the lanes gains less than it loses to gathers. Targets with the
+ * fewest lanes have no masked loads, so there a row that does not fill them is gathered anyway. */
+enum { NARROW_FRACTION = 4, FEWEST_LANES = 4 };
 
 /* An i32 as multiples of the old x, y and z, plus a new value. Like the IR's own sums, it wraps. */
 typedef struct linear {
@@ -199,7 +200,7 @@ const weft_func *weft_reshape_grid(weft_job *job, const weft_func *fn, uint32_t 
     reshaper g = {0};
     weft_param cells = count_cells(grid);
     if (cells.range.high > grid[0].value) {
-        if (grid[0].value * NARROW_FRACTION > lane_count)
+        if (grid[0].value > (lane_count == FEWEST_LANES ? FEWEST_LANES - 1 : lane_count / NARROW_FRACTION))
             return fn;
         g.sums = WEFT_NEW_ARRAY(job, linear, fn->insts.count);
         return on_grid(job, weft_rewrite(job, fn, &g.r, &joining), cells, 1);

@@ -1,42 +1,159 @@
-/* Runs a known-answer kernel on a device. The kernel has a loop, a branch, whole and fractional arithmetic
- * and a read outside its array, and its grid does not fill a block. Every number in it is exact, so every
- * correct device gives the same answer. */
+/* Runs a small kernel for each class of operation on a GPU and on the interpreter, and compares the answers.
+ * The kernel has a column for each pair of numbers `x` and `y`, and a row for each of the class's
+ * expressions. */
 #include "runtime/api/device_probe.h"
 
-enum { WIDTH = 37, HEIGHT = 3, TERMS = 5 };
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
 
-static const char SOURCE[] = "function (a, scale) {"
-                             "  const { x, y } = this.thread;"
-                             "  let sum = 0;"
-                             "  for (let i = 0; i < 5; i++) sum += a[y][(x + i) % 40];"
-                             "  return x % 3 === y ? -sum : sum * scale + (x ^ y);"
-                             "}";
+#include "runtime/compile/operation_classes.h"
+#include "runtime/device/devices.h"
 
-static float element_at(int x, int y) {
-    return x < WIDTH ? (float)(x * 7 + y) / 4 : 0;
+enum { MAX_EXPRESSIONS = 8, MAX_PAIRS = 24 };
+
+typedef struct pairs {
+    size_t count;
+    float x[MAX_PAIRS], y[MAX_PAIRS];
+} pairs;
+
+/* These need all of float32's digits and much of its range. Some sums lose an operand, unless regrouped. */
+static const pairs FRACTIONS = {9,
+                                {1.0000001F, 0.1F, -3.25F, 16777216, 1e18F, 1e-15F, 4097.5F, 0.3F, -70000.5F},
+                                {3, 1e8F, 0.7F, 1, -2.5F, 3e-15F, 4099, 1000.1F, 65537}};
+static const pairs WHOLES = {
+    9,
+    {7, -123456, 16777215, 2147483520.0F, -2147483648.0F, 4294967040.0F, 65537, 1e10F, -1.5F},
+    {3, 1001, 16777213, 31, 7, 65521, 65535, 33, 5}};
+static const pairs SPECIALS = {10,
+                               {NAN, 1, NAN, INFINITY, -INFINITY, INFINITY, 0, 2, 3e38F, -1},
+                               {1, NAN, NAN, 1, INFINITY, INFINITY, 0, -3, 3e38F, 0}};
+static const pairs QUOTIENTS = {12,
+                                {6, 49, 16769025, 1, -7, 5.5F, 1, 0, 1e30F, 123456, 3, 16777214},
+                                {3, 7, 4095, 3, 2, 1.25F, 0, 0, 1e-5F, 0.1F, INFINITY, 41}};
+static const pairs HALVES = {9, {0.5F, -0.5F, 1.5F, 2.5F, -2.5F, 0.49999997F, 8388609, -1e20F, NAN}, {0}};
+static const pairs ARGUMENTS = {
+    20,
+    {3,    -1,   -1,    2,    10,         -2,     0,  1,   0.001F,     0.1F,
+     0.5F, 0.9F, -0.3F, 1.5F, 3.1415927F, 37.25F, 80, -77, 12345.678F, NAN},
+    {4, 3, 2, 10, -2, 0.5F, 0, 7, 1.5F, -3, 20.5F, 100, 5, -0.25F, 2, 3.5F, 0.1F, -1, 0.75F, 1}};
+
+typedef struct probe {
+    const pairs *pairs;
+    float tolerance;   /* in units in the last place */
+    bool keeps_wholes; /* whether an answer that is whole must be exact all the same */
+    const char *expressions[MAX_EXPRESSIONS];
+} probe;
+
+#define AS_PROBE(id, name, operands)                        \
+    [WEFT_CLASS_##id] = {&ARGUMENTS,                        \
+                         16,                                \
+                         WEFT_CLASS_##id == WEFT_CLASS_POW, \
+                         {(operands) == 1 ? "Math." #name "(x)" : "Math." #name "(x, y)"}},
+
+/* A product is not added to anything, since a driver may fuse the two. */
+static const probe probes[] = {
+    [WEFT_CLASS_BASIC] = {&FRACTIONS, .expressions = {"x * y", "x + y - y", "x - (x - y)",
+                                                      "x + 1048576.5 - 1048576.5", "sum", "a[column + 5]"}},
+    [WEFT_CLASS_INTEGER] = {&WHOLES,
+                            .expressions = {"Math.imul(x, y) >> 8", "Math.imul(x, y) & 65535",
+                                            "(x ^ y) >>> 9", "(x << y) >> 12", "(x & 2147483647) % (y | 1)",
+                                            "Math.floor((x & 2147483647) / 1001)", "Math.clz32(x)"}},
+    [WEFT_CLASS_WIDE] = {&WHOLES, .expressions = {"((x >> 8) * (y | 0) + 1) % 1009",
+                                                  "Math.floor(((x >> 8) * (y | 0)) / 1000003) % 65536"}},
+    [WEFT_CLASS_SPECIAL] = {&SPECIALS,
+                            .expressions = {"isNaN(x - y) ? 1 : 2", "isFinite(x + y) ? 1 : 2",
+                                            "x < y ? 1 : x >= y ? 2 : 3", "x === y ? 1 : 2", "x ? 1 : 2",
+                                            "Math.min(x, y)", "Math.max(x, y)", "b[x]"}},
+    [WEFT_CLASS_DIVISION] = {&QUOTIENTS, 3, true, {"x / y", "x % y", "Math.sqrt(x)"}},
+    [WEFT_CLASS_ROUNDING] = {&HALVES, .expressions = {"Math.floor(x)", "Math.ceil(x)", "Math.trunc(x)",
+                                                      "Math.round(x)"}},
+    WEFT_LIBRARY_OPS(AS_PROBE)};
+
+/* The lock guards the faults. A class is in `passed` once it is known to have none. */
+static pthread_mutex_t probing = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic uint32_t passed;
+static char *faults[WEFT_CLASS_COUNT];
+
+/* Writes the probe's kernel, and returns its number of rows. */
+static size_t write_source(const probe *p, char *source, size_t capacity) {
+    size_t count = 0;
+    size_t length =
+        (size_t)snprintf(source, capacity,
+                         "function (a, b) { const column = this.thread.x, x = a[column], y = b[column];"
+                         "let sum = x; for (let i = 0; i <= column; i++) sum += b[i];");
+    for (; count < MAX_EXPRESSIONS && p->expressions[count]; count++)
+        length += (size_t)snprintf(source + length, capacity - length, "if (this.thread.y === %u) return %s;",
+                                   (unsigned)count, p->expressions[count]);
+    (void)snprintf(source + length, capacity - length, "return 0; }");
+    return count;
 }
 
-static float answer_at(int x, int y) {
-    float sum = 0;
-    for (int i = 0; i < TERMS; i++)
-        sum += element_at((x + i) % 40, y);
-    return x % 3 == y ? -sum : sum / 2 + (float)(x ^ y);
-}
-
-weft_status weft_probe_device(weft_device *device, weft_error *error) {
-    float in[HEIGHT * WIDTH], out[HEIGHT * WIDTH] = {0};
-    for (int i = 0; i < HEIGHT * WIDTH; i++)
-        in[i] = element_at(i % WIDTH, i / WIDTH);
+static weft_status run(const weft_device *device, const char *source, const pairs *given, weft_value result,
+                       weft_error *error) {
     weft_kernel *kernel = NULL;
-    WEFT_TRY(weft_kernel_create(device, SOURCE, &kernel, error));
-    weft_value arguments[] = {weft_array_2d(WEFT_FLOAT32, in, WIDTH, HEIGHT), weft_number(0.5)};
-    weft_status status =
-        weft_kernel_run(kernel, arguments, 2, weft_array_2d(WEFT_FLOAT32, out, WIDTH, HEIGHT), error);
+    WEFT_TRY(weft_kernel_create((weft_device *)device, source, &kernel, error));
+    weft_kernel_set_precision(kernel, WEFT_PRECISION_SINGLE);
+    weft_value arguments[] = {weft_array_1d(WEFT_FLOAT32, given->x, given->count),
+                              weft_array_1d(WEFT_FLOAT32, given->y, given->count)};
+    weft_status status = weft_kernel_run(kernel, arguments, 2, result, error);
     weft_kernel_destroy(kernel);
-    WEFT_TRY(status);
-    for (int i = 0; i < HEIGHT * WIDTH; i++)
-        if (out[i] != answer_at(i % WIDTH, i / WIDTH))
-            return weft_fail(error, WEFT_ERROR_DEVICE, "It gave %g where %g is right", out[i],
-                             answer_at(i % WIDTH, i / WIDTH));
+    return status;
+}
+
+static bool agrees(const probe *p, float given, float right) {
+    if (given == right || (isnan(given) && isnan(right)))
+        return true;
+    bool must_be_exact =
+        !isfinite(right) || (p->keeps_wholes && fabsf(right) < WEFT_EXACT_IN_F32 && weft_is_whole(right));
+    return !must_be_exact && fabsf(given - right) <= p->tolerance * FLT_EPSILON * fabsf(right);
+}
+
+static weft_status try_class(const weft_device *gpu, const probe *p, weft_error *error) {
+    char source[1024];
+    float given[MAX_EXPRESSIONS * MAX_PAIRS], right[MAX_EXPRESSIONS * MAX_PAIRS];
+    size_t width = p->pairs->count, height = write_source(p, source, sizeof source);
+    weft_device *interpreter = NULL;
+    WEFT_TRY(weft_open_named_device(weft_interpreter_backend.name, "", &interpreter, error));
+    WEFT_TRY(run(interpreter, source, p->pairs, weft_array_2d(WEFT_FLOAT32, right, width, height), error));
+    WEFT_TRY(run(gpu, source, p->pairs, weft_array_2d(WEFT_FLOAT32, given, width, height), error));
+    for (size_t i = 0; i < width * height; i++)
+        if (!agrees(p, given[i], right[i]))
+            return weft_fail(error, WEFT_ERROR_DEVICE,
+                             "`%s` gave %.9g for x = %.9g and y = %.9g, where %.9g is right",
+                             p->expressions[i / width], given[i], p->pairs->x[i % width],
+                             p->pairs->y[i % width], right[i]);
     return WEFT_OK;
+}
+
+/* A lack of memory or the loss of the GPU says nothing of the class, so it is not remembered. */
+static weft_status check_class(const weft_device *gpu, uint32_t index, weft_error *error) {
+    if (!faults[index]) {
+        weft_error fault;
+        weft_status status = try_class(gpu, &probes[index], &fault);
+        if (status == WEFT_OK) {
+            atomic_fetch_or(&passed, 1U << index);
+            return WEFT_OK;
+        }
+        if (status == WEFT_ERROR_MEMORY || atomic_load(&gpu->is_lost))
+            return weft_fail(error, status, "%s", fault.message);
+        faults[index] = weft_duplicate(fault.message);
+    }
+    return faults[index]
+               ? weft_fail(error, WEFT_ERROR_DEVICE,
+                           "The device `%s` failed a test of operations that this kernel needs: %.600s",
+                           gpu->name, faults[index])
+               : weft_fail_memory(error);
+}
+
+weft_status weft_probe_device(const weft_device *gpu, uint32_t classes, weft_error *error) {
+    if (!(classes & ~atomic_load(&passed)))
+        return WEFT_OK;
+    weft_status status = WEFT_OK;
+    pthread_mutex_lock(&probing);
+    for (uint32_t index = 0; status == WEFT_OK && index < WEFT_CLASS_COUNT; index++)
+        if ((classes & ~atomic_load(&passed)) >> index & 1)
+            status = check_class(gpu, index, error);
+    pthread_mutex_unlock(&probing);
+    return status;
 }

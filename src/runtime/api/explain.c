@@ -7,14 +7,15 @@ enum { MAX_LISTED_STEPS = 40 };
 typedef struct explanation {
     const weft_variant *variant; /* Only one of these two is set. */
     const weft_schedule *schedule;
+    const char *fallback_reason;
     weft_text text;
 } explanation;
 
-static void explain_variant(weft_text *text, const weft_variant *variant) {
+static void explain_variant(weft_text *text, const weft_variant *variant, const char *fallback_reason) {
     const weft_device *device = variant->device;
     weft_text_append(text, "Device: %s (%s)\n", device->name, device->description);
-    if (variant->fallback_reason)
-        weft_text_append(text, "No better device: %s\n", variant->fallback_reason);
+    if (fallback_reason)
+        weft_text_append(text, "No better device: %s\n", fallback_reason);
     if (device->backend->explain && variant->code)
         device->backend->explain(variant->code, text);
 }
@@ -37,7 +38,7 @@ static void write_explanation(weft_job *job, void *context) {
     explanation *a = context;
     a->text.job = job;
     if (a->variant)
-        explain_variant(&a->text, a->variant);
+        explain_variant(&a->text, a->variant, a->fallback_reason);
     else
         explain_schedule(&a->text, a->schedule);
 }
@@ -61,11 +62,14 @@ static weft_status explain(explanation a, const char *subject, char **text, weft
 weft_status weft_kernel_explain(const weft_kernel *kernel, char **text, weft_error *error) {
     if (!kernel || !text)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel or the place for the text is NULL");
-    return explain((explanation){.variant = kernel->variant}, "kernel", text, error);
+    bool was_rerun = kernel->variant && kernel->variant->device != weft_kernel_device(kernel);
+    return explain((explanation){was_rerun ? kernel->other_variant : kernel->variant,
+                                 .fallback_reason = weft_kernel_fallback_reason(kernel)},
+                   "kernel", text, error);
 }
 
 weft_status weft_plan_explain(const weft_plan *plan, char **text, weft_error *error) {
     if (!plan || !text)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan or the place for the text is NULL");
-    return explain((explanation){.schedule = plan->compiled.schedule}, "plan", text, error);
+    return explain((explanation){.schedule = plan->compiled[plan->last_side].schedule}, "plan", text, error);
 }

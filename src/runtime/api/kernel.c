@@ -6,9 +6,8 @@
 
 #include "base/memory.h"
 #include "front/front.h"
-#include "runtime/compile/cpu_retry.h"
 #include "runtime/compile/program_registry.h"
-#include "runtime/device/choices.h"
+#include "runtime/device/automatic.h"
 #include "runtime/exec/schedule.h"
 #include "runtime/memory/values.h"
 
@@ -44,10 +43,13 @@ weft_status weft_kernel_create(weft_device *device, const char *source, weft_ker
 
 static void forget_code(weft_kernel *kernel) {
     weft_variant_release(kernel->variant);
+    weft_variant_release(kernel->other_variant);
     weft_program_release(kernel->program);
     weft_schedule_release(kernel->schedule);
     kernel->schedule = NULL;
-    kernel->variant = NULL;
+    kernel->variant = kernel->other_variant = NULL;
+    kernel->fallback_reason = NULL;
+    kernel->calls_glsl = false;
     kernel->program = NULL;
     kernel->version++;
 }
@@ -228,7 +230,7 @@ void weft_kernel_set_loop_limit(weft_kernel *kernel, uint32_t trips) {
 }
 
 void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags) {
-    kernel->settings.flags = (uint16_t)flags;
+    kernel->settings.flags = (uint8_t)flags;
     kernel->version++;
 }
 
@@ -246,16 +248,14 @@ void weft_kernel_on_progress(weft_kernel *kernel, weft_progress_handler *handler
     kernel->listener = (weft_listener){handler, user};
 }
 
-static const weft_variant *last_to_run(const weft_kernel *kernel) {
-    return weft_variant_that_ran(kernel->variant, atomic_load(&kernel->shared->retried_variant));
-}
-
 const weft_device *weft_kernel_device(const weft_kernel *kernel) {
-    return kernel->variant ? last_to_run(kernel)->device
-                           : weft_choices_of(kernel->settings.device).devices[0];
+    const weft_automatic_device *automatic = weft_as_automatic(kernel->settings.device);
+    if (automatic && (!kernel->variant || atomic_load(&kernel->shared->rerun_reason)))
+        return automatic->cpu;
+    return kernel->variant ? kernel->variant->device : kernel->settings.device;
 }
 
 const char *weft_kernel_fallback_reason(const weft_kernel *kernel) {
-    return kernel->variant ? last_to_run(kernel)->fallback_reason
-                           : weft_choices_of(kernel->settings.device).why_no_better;
+    const char *rerun_reason = atomic_load(&kernel->shared->rerun_reason);
+    return rerun_reason ? rerun_reason : kernel->fallback_reason;
 }

@@ -6,6 +6,7 @@
 #include "runtime/compile/export.h"
 #include "runtime/exec/launch.h"
 #include "runtime/exec/queue.h"
+#include "runtime/kernel/offload.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
@@ -69,23 +70,56 @@ static weft_status launch_with_listener(const weft_kernel *kernel, weft_bound_la
     return status == WEFT_OK ? weft_finish_progress(&cancellation, error) : status;
 }
 
-/* A call that is a single launch needs neither a schedule nor a task. */
+/* Runs the selected call. One that is a single launch needs neither a schedule nor a task. */
+static weft_status execute(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_error *error) {
+    if (weft_needs_expansion(kernel->variant)) {
+        weft_task *task = NULL;
+        WEFT_TRY(make_task(kernel, outputs, count, &task, error));
+        return weft_task_run_as_call(task, error);
+    }
+    weft_bound_launch bound;
+    WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
+    return kernel->listener.handler ? launch_with_listener(kernel, &bound, error)
+                                    : launch(kernel, &bound, error);
+}
+
+static weft_status execute_timed(weft_kernel *kernel, weft_placement *placement, const weft_output *outputs,
+                                 size_t count, weft_error *error) {
+    WEFT_TRY(weft_begin_timing(placement, NULL, error));
+    WEFT_TRY(execute(kernel, outputs, count, error));
+    for (size_t i = 0; i < count; i++)
+        weft_place_result(placement, outputs[i].buffer);
+    return weft_end_timing(placement, NULL, error);
+}
+
+/* Runs a call of the automatic device, and again on the CPU if the GPU fails. */
+static weft_status place_and_execute(weft_kernel *kernel, const weft_output *outputs, size_t count,
+                                     weft_error *error) {
+    weft_placement placement = weft_place_call(kernel, outputs, count);
+    kernel->fallback_reason = placement.reason;
+    atomic_store_explicit(&kernel->shared->rerun_reason, NULL, memory_order_relaxed);
+    if (!placement.history)
+        return execute(kernel, outputs, count, error);
+    uint64_t run_count = kernel->shared->run_count;
+    weft_follow_placement(kernel, &placement, WEFT_TO_RUN);
+    if (placement.gpu) {
+        weft_status status = execute_timed(kernel, &placement, outputs, count, error);
+        if (!weft_fall_back(&placement, status))
+            return status;
+        kernel->fallback_reason = placement.reason;
+        kernel->shared->run_count = run_count;
+    }
+    WEFT_TRY(weft_move_call(kernel, weft_placer_of(kernel)->cpu, WEFT_TO_RUN, error));
+    return execute_timed(kernel, &placement, outputs, count, error);
+}
+
 static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
                        size_t count, weft_error *error) {
     WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
     for (uint32_t i = 0; i < kernel->call.origins.count; i++)
         WEFT_TRY(weft_check_readable(kernel->call.origins.items[i].buffer, error));
-    weft_status status;
-    if (weft_needs_expansion(kernel->variant)) {
-        weft_task *task = NULL;
-        WEFT_TRY(make_task(kernel, outputs, count, &task, error));
-        status = weft_task_run_as_call(task, error);
-    } else {
-        weft_bound_launch bound;
-        WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
-        status = kernel->listener.handler ? launch_with_listener(kernel, &bound, error)
-                                          : launch(kernel, &bound, error);
-    }
+    weft_status status = (weft_placer_of(kernel) && !weft_stays_small(kernel) ? place_and_execute : execute)(
+        kernel, outputs, count, error);
     bool has_written = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
     for (size_t i = 0; i < count && has_written; i++)
         if (outputs[i].buffer)
@@ -110,6 +144,34 @@ weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, si
     return weft_kernel_run_map(kernel, arguments, argument_count, &result, 1, error);
 }
 
+/* Makes a task for a call of the automatic device. One that goes to the GPU carries another for the CPU.
+ * After a failure `*task` may be set, and the caller destroys it. */
+static weft_status make_placed_task(weft_kernel *kernel, const weft_output *outputs, size_t count,
+                                    weft_task **task, weft_error *error) {
+    weft_placement placement = weft_place_call(kernel, outputs, count);
+    atomic_store(&kernel->shared->rerun_reason, NULL);
+    WEFT_TRY(make_task(kernel, outputs, count, task, error));
+    weft_follow_placement(kernel, &placement, WEFT_TO_RUN_LATER);
+    if (placement.gpu) {
+        weft_task *on_gpu = NULL;
+        weft_error failure;
+        uint64_t run_count = kernel->shared->run_count;
+        weft_task_share_random_keys(*task);
+        weft_status status = make_task(kernel, outputs, count, &on_gpu, &failure);
+        kernel->shared->run_count = run_count;
+        if (status == WEFT_OK) {
+            on_gpu->fallback = *task;
+            *task = on_gpu;
+        } else {
+            weft_return_to_cpu(kernel);
+            placement = (weft_placement){.reason = kernel->fallback_reason =
+                                             "The GPU failed, so the CPU ran the call"};
+        }
+    }
+    weft_task_place(*task, &placement);
+    return WEFT_OK;
+}
+
 weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                const weft_value *results, size_t result_count, weft_queue *queue,
                                weft_task **task, weft_error *error) {
@@ -122,7 +184,8 @@ weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments,
     weft_status status = weft_select_variant(kernel, (weft_arguments){arguments, argument_count},
                                              &outputs[0].array, WEFT_TO_RUN_LATER, error);
     if (status == WEFT_OK)
-        status = make_task(kernel, outputs, result_count, &made, error);
+        status = (weft_placer_of(kernel) ? make_placed_task : make_task)(kernel, outputs, result_count, &made,
+                                                                         error);
     weft_end_call(kernel);
     return weft_task_submit(made, status, queue, task);
 }
@@ -139,6 +202,10 @@ static weft_status prepare(weft_kernel *kernel, weft_arguments arguments, const 
         WEFT_TRY(weft_complete_grid(&grid, error));
         WEFT_TRY(weft_select_variant(kernel, arguments, &grid, WEFT_TO_COMPILE, error));
         components = weft_final_components(&kernel->variant->interface, 0);
+    }
+    if (weft_placer_of(kernel) && weft_placer_of(kernel)->prefers_gpu) {
+        weft_placement placement = weft_place_call(kernel, NULL, 0);
+        weft_follow_placement(kernel, &placement, WEFT_TO_COMPILE);
     }
     return WEFT_OK;
 }

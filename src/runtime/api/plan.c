@@ -9,8 +9,10 @@ weft_status weft_plan_create(weft_plan **plan, weft_error *error) {
     if (!plan)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The place for the plan is NULL");
     weft_plan *made = weft_allocate(sizeof *made);
-    if (!made)
+    if (!made || !(made->history = weft_history_create())) {
+        weft_free(made);
         return weft_fail_memory(error);
+    }
     *plan = made;
     return WEFT_OK;
 }
@@ -22,8 +24,10 @@ void weft_plan_destroy(weft_plan *plan) {
         weft_release_value(&plan->steps.items[i].arguments);
     for (uint32_t i = 0; i < plan->snapshots.count; i++)
         weft_kernel_destroy(plan->snapshots.items[i]);
-    weft_clear_compiled_plan(&plan->compiled);
-    weft_fusion_cache_clear(&plan->fusions);
+    weft_clear_compiled_plan(plan);
+    for (int side = 0; side < WEFT_SIDE_COUNT; side++)
+        weft_fusion_cache_clear(&plan->fusions[side]);
+    weft_history_release(plan->history);
     weft_job_release(&plan->call.job);
     weft_job_release(&plan->storage);
     weft_free(plan);
@@ -113,7 +117,7 @@ weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, const weft_
     plan->storage.error = error;
     WEFT_TRY(weft_job_run(&plan->storage, record, &r));
     note_uses(plan, arguments, argument_count);
-    weft_clear_compiled_plan(&plan->compiled);
+    weft_clear_compiled_plan(plan);
     *result = (weft_value){WEFT_PLAN_RESULT, .as.index = plan->steps.count - 1};
     return WEFT_OK;
 }
@@ -127,6 +131,6 @@ weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *e
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The step already gives result %u of the plan",
                          producer->result);
     producer->result = ++plan->result_count;
-    weft_clear_compiled_plan(&plan->compiled);
+    weft_clear_compiled_plan(plan);
     return WEFT_OK;
 }

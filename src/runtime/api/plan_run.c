@@ -31,19 +31,20 @@ static bool has_gaps(const weft_value *value) {
     return !weft_is_dense(&array);
 }
 
-/* Compiles the plan for these inputs. Their arrays are first copied into `copy` if the run is deferred; if
- * they have gaps, so that one compiled form serves every run; or if a GPU reads them, so that they are
- * uploaded once and not for each step. The caller releases `copy`, also after a failure. */
+/* Copies the arrays of the inputs into `copy`, and compiles the plan for that. The caller releases `copy`,
+ * also after a failure. */
+static weft_status compile_for_copy(weft_plan *plan, weft_value inputs, weft_value *copy, weft_error *error) {
+    WEFT_TRY(weft_copy_value(copy, &inputs, WEFT_COPY_ARRAYS, error));
+    return weft_compile_plan(plan, *copy, error);
+}
+
+/* Compiles the plan for these inputs. They are first copied if the run is deferred, or if they have gaps, so
+ * that one compiled form serves every run. */
 static weft_status compile_for(weft_plan *plan, weft_value inputs, bool runs_later, weft_value *copy,
                                weft_error *error) {
     *copy = weft_number(0);
-    if (!runs_later && !has_gaps(&inputs)) {
-        WEFT_TRY(weft_compile_plan(plan, inputs, error));
-        if (!plan->compiled.uses_device_memory || !weft_borrows_arrays(&inputs))
-            return WEFT_OK;
-    }
-    WEFT_TRY(weft_copy_value(copy, &inputs, WEFT_COPY_ARRAYS, error));
-    return weft_compile_plan(plan, *copy, error);
+    return runs_later || has_gaps(&inputs) ? compile_for_copy(plan, inputs, copy, error)
+                                           : weft_compile_plan(plan, inputs, error);
 }
 
 weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t input_count,
@@ -54,7 +55,7 @@ weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t 
     weft_status status = compile_for(plan, given, false, &copy, error);
     weft_release_value(&copy);
     if (status == WEFT_OK && result_count)
-        memcpy(results, plan->compiled.layouts, result_count * sizeof *results);
+        memcpy(results, plan->compiled[WEFT_ON_CPU].layouts, result_count * sizeof *results);
     return status;
 }
 
@@ -66,7 +67,7 @@ static weft_status check_run(const weft_plan *plan, weft_value inputs, const wef
 
 static weft_status check_result(const weft_plan *plan, const weft_value *results, uint32_t index,
                                 weft_error *error) {
-    const weft_array *layout = &plan->compiled.layouts[index];
+    const weft_array *layout = &plan->compiled[WEFT_ON_CPU].layouts[index];
     weft_output output = {0};
     WEFT_TRY(weft_read_output(&results[index], &output, error));
     if (!weft_have_same_grid(&output.array, layout) || !weft_is_dense(&output.array))
@@ -95,11 +96,9 @@ static weft_status add_internal_slot(weft_task *task, const weft_internal_slot *
     return WEFT_OK;
 }
 
-static weft_status task_of_plan(const weft_plan *plan, const weft_value *results, weft_task **task,
-                                weft_error *error) {
-    const weft_compiled_plan *compiled = &plan->compiled;
-    for (uint32_t i = 0; i < plan->result_count; i++)
-        WEFT_TRY(check_result(plan, results, i, error));
+static weft_status task_of_plan(const weft_plan *plan, weft_side side, const weft_value *results,
+                                weft_task **task, weft_error *error) {
+    const weft_compiled_plan *compiled = &plan->compiled[side];
     uint32_t slot_count = plan->call.arrays.count + plan->result_count + compiled->internal_slots.count;
     WEFT_TRY(weft_task_create(compiled->schedule, slot_count, task, error));
     (*task)->cancellation.listener = plan->listener;
@@ -111,14 +110,71 @@ static weft_status task_of_plan(const weft_plan *plan, const weft_value *results
     return WEFT_OK;
 }
 
+/* An array that only the run's own copy of the inputs holds stands for the caller's memory. */
+static weft_placement place_run(const weft_plan *plan, const weft_value *results, bool has_copied) {
+    const weft_compiled_plan *compiled = &plan->compiled[WEFT_ON_CPU];
+    weft_demand demand = compiled->demand;
+    for (uint32_t i = 0; i < plan->call.arrays.count; i++) {
+        const weft_buffer *buffer = plan->call.origins.items[i].buffer;
+        bool is_copy = has_copied && buffer && !weft_buffer_is_shared(buffer);
+        weft_demand_array(&demand, &plan->call.arrays.items[i], is_copy ? NULL : buffer);
+    }
+    for (uint32_t i = 0; i < compiled->internal_slots.count; i++) {
+        const weft_buffer *held = compiled->internal_slots.items[i].slot.buffer;
+        if (held)
+            weft_demand_array(&demand, &held->array, held);
+    }
+    for (uint32_t i = 0; i < plan->result_count; i++)
+        weft_demand_result(&demand, &compiled->layouts[i],
+                           results[i].kind == WEFT_BUFFER ? results[i].as.buffer : NULL);
+    return weft_place(compiled->automatic, plan->history, &demand);
+}
+
+/* Makes the task for the run as it has been placed. One that goes to the GPU carries another for the CPU. */
+static weft_status make_placed_task(weft_plan *plan, weft_placement placement, const weft_value *results,
+                                    weft_task **task, weft_error *error) {
+    WEFT_TRY(task_of_plan(plan, WEFT_ON_CPU, results, task, error));
+    if (placement.gpu && weft_offload_plan(plan, placement.gpu, &(weft_error){0}) == WEFT_OK &&
+        plan->compiled[WEFT_ON_GPU].offloaded_count) {
+        weft_task *on_cpu = *task;
+        *task = NULL;
+        weft_task_share_random_keys(on_cpu);
+        weft_status status = task_of_plan(plan, WEFT_ON_GPU, results, task, error);
+        if (!*task)
+            *task = on_cpu;
+        else
+            (*task)->fallback = on_cpu;
+        WEFT_TRY(status);
+        plan->last_side = WEFT_ON_GPU;
+    } else if (placement.gpu) {
+        weft_note_failure(plan->history, "The GPU takes none of the steps");
+        placement = (weft_placement){0};
+    }
+    weft_task_place(*task, &placement);
+    return WEFT_OK;
+}
+
+/* If a GPU reads the inputs they are copied, so that they are uploaded once and not for each step. */
+static weft_status compile_and_place(weft_plan *plan, weft_value inputs, const weft_value *results,
+                                     bool runs_later, weft_value *copy, weft_task **task, weft_error *error) {
+    const weft_compiled_plan *compiled = &plan->compiled[WEFT_ON_CPU];
+    WEFT_TRY(compile_for(plan, inputs, runs_later, copy, error));
+    for (uint32_t i = 0; i < plan->result_count; i++)
+        WEFT_TRY(check_result(plan, results, i, error));
+    bool has_copied = copy->kind == WEFT_LIST;
+    weft_placement placement =
+        compiled->automatic ? place_run(plan, results, has_copied) : (weft_placement){0};
+    if ((placement.gpu || compiled->uses_device_memory) && !has_copied && weft_borrows_arrays(&inputs))
+        WEFT_TRY(compile_for_copy(plan, inputs, copy, error));
+    return make_placed_task(plan, placement, results, task, error);
+}
+
 /* Makes a task for one run. After a failure `*task` may be set, and the caller destroys it. */
 static weft_status make_task(weft_plan *plan, weft_value inputs, const weft_value *results, size_t count,
                              bool runs_later, weft_task **task, weft_error *error) {
     weft_value copy;
     WEFT_TRY(check_run(plan, inputs, results, count, error));
-    weft_status status = compile_for(plan, inputs, runs_later, &copy, error);
-    if (status == WEFT_OK)
-        status = task_of_plan(plan, results, task, error);
+    weft_status status = compile_and_place(plan, inputs, results, runs_later, &copy, task, error);
     weft_release_value(&copy);
     return status;
 }

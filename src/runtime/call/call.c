@@ -182,6 +182,12 @@ weft_status weft_flatten_call(weft_call *call, weft_error *error) {
     return weft_job_run(&call->job, flatten, call);
 }
 
+void weft_set_call_device(weft_call *call, const weft_device *device, bool has_fallback) {
+    call->settings.device = device;
+    call->settings.has_fallback = has_fallback;
+    memcpy(call->kinds.items, &call->settings, sizeof call->settings);
+}
+
 weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *error) {
     weft_buffer *copy = NULL;
     WEFT_TRY(weft_buffer_copy_of(&call->arrays.items[index], &copy, error));

@@ -18,8 +18,9 @@ typedef enum weft_role {
 /* Everything other than the inputs on which a kernel's code depends. It has no padding, because it is
  * compared as bytes. */
 typedef struct weft_settings {
-    const weft_device *device;
-    uint16_t flags;
+    const weft_device *device; /* A kernel's may be the automatic one, but a call's never is. */
+    uint8_t flags;
+    uint8_t has_fallback;  /* as in weft_interface */
     uint8_t result_form;   /* the result's form, as weft_form_of gives it */
     uint8_t has_wide_data; /* as in weft_interface, but never set in double precision */
     uint8_t precision, has_loop_limit, grid_rank, result_element;
@@ -86,6 +87,9 @@ static inline void weft_write_random_key(double *params, uint64_t key) {
 /* Builds the call's lists from its inputs. The caller fills in the settings, other than those that follow
  * from the grid and the data. */
 weft_status weft_flatten_call(weft_call *call, weft_error *error);
+
+/* Makes a flattened call one for another device. */
+void weft_set_call_device(weft_call *call, const weft_device *device, bool has_fallback);
 
 /* Replaces an array in the caller's memory with a copy that has no gaps. */
 weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *error);

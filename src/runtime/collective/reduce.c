@@ -74,7 +74,8 @@ static size_t count_bin_rows(const weft_scheduled_launch *launch) {
     if (variant->device->backend->memory)
         return param_of(launch, WEFT_COLLECTIVE_PARAM_COPIES);
     const double *grid = &launch->params[WEFT_PARAM_GRID_SIZE];
-    double work = grid[0] * grid[1] * grid[2] * variant->cell_cost / COST_OF_A_BIN;
+    double work = grid[0] * grid[1] * grid[2] * weft_evaluate_work(&variant->work, launch->params).likely /
+                  COST_OF_A_BIN;
     size_t copies = param_of(launch, WEFT_COLLECTIVE_PARAM_LANE_COPIES);
     double threads = fmin(work, MOST_HOST_BINS) /
                      (double)(copies * (param_of(launch, WEFT_COLLECTIVE_PARAM_BINS) + WEFT_SPARE_BINS));

@@ -2,7 +2,6 @@
 #include "runtime/compile/program.h"
 
 #include "base/memory.h"
-#include "runtime/compile/device_selection.h"
 #include "runtime/compile/specialization.h"
 
 enum { MAX_FAMILIES = 64, MAX_VARIANTS = 32, MAX_SPECIALIZED_VARIANTS = 12 };
@@ -88,8 +87,9 @@ static weft_status add_variant(const weft_program *program, family *f, const wef
             weft_choose_range(&f->histories[i], (weft_role)call->roles.items[i], call->params.items[i]);
     separate_grids(&ranges[WEFT_PARAM_GRID_SIZE], &call->params.items[WEFT_PARAM_GRID_SIZE]);
     weft_variant *variant = NULL;
-    weft_status status = weft_compile_on_best_device(
-        program->sources, call, ranges, f->variant_count < MAX_SPECIALIZED_VARIANTS, &variant, error);
+    weft_variant_spec spec = {program->sources, call, ranges, call->settings.device,
+                              .may_specialize = f->variant_count < MAX_SPECIALIZED_VARIANTS};
+    weft_status status = weft_variant_create(&spec, &variant, error);
     weft_free(ranges);
     WEFT_TRY(status);
     if (f->variant_count == MAX_VARIANTS)

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "passes/analysis/cost.h"
 #include "passes/analysis/loop_statistics.h"
 #include "passes/passes.h"
+#include "runtime/compile/operation_classes.h"
 #include "runtime/device/devices.h"
 
 static atomic_uint_fast64_t compile_count;
@@ -16,11 +16,12 @@ typedef struct compilation {
     const weft_variant_spec *spec;
     const weft_func *fn;
     weft_notices warnings;
+    weft_work_formula work;
     weft_variant *variant;
 } compilation;
 
 /* Resolves the automatic precision for a call with float64 data. A device without float64 refuses the call,
- * unless it is the last choice; it then computes in float32, as gpu.js programs expect of GL. */
+ * if the CPU can take it; otherwise it computes in float32, as gpu.js programs expect of GL. */
 static weft_precision choose_precision(weft_job *job, const weft_variant_spec *spec,
                                        const weft_interface *interface) {
     const weft_settings *settings = &spec->call->settings;
@@ -28,7 +29,7 @@ static weft_precision choose_precision(weft_job *job, const weft_variant_spec *s
         return (weft_precision)settings->precision;
     if (spec->device->backend->has_float64)
         return WEFT_PRECISION_DOUBLE;
-    if (spec->has_fallback)
+    if (spec->call->settings.has_fallback)
         weft_job_fail(
             job, WEFT_ERROR_DEVICE, (weft_span){0},
             "The call has data that needs float64, which the device `%s` lacks; set the precision to "
@@ -61,7 +62,8 @@ static void make_ir(weft_job *job, void *context) {
     weft_describe_call(job, spec->call, &request);
     set_accumulator(request.interface, backend->accumulator);
     request.interface->lacks_float64 = !backend->has_float64;
-    request.interface->prefers_float32 = !backend->has_float64 && !spec->has_fallback;
+    request.interface->has_fallback = spec->call->settings.has_fallback;
+    request.interface->prefers_float32 = !backend->has_float64 && !spec->call->settings.has_fallback;
     request.interface->most_repeats = spec->device->most_repeats;
     request.interface->trip_limit = spec->device->trip_limit;
     request.interface->may_specialize = spec->may_specialize;
@@ -72,16 +74,13 @@ static void make_ir(weft_job *job, void *context) {
                                   spec->device->has_fma);
     c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : weft_detect_stalls(job, fn, 0);
     const char *soft_refusal = backend->soft_refusal ? backend->soft_refusal(c->fn) : NULL;
-    if (soft_refusal && spec->has_fallback)
+    if (soft_refusal && spec->call->settings.has_fallback)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", soft_refusal);
     if (soft_refusal)
         WEFT_PUSH(job, c->warnings, (weft_notice){.cause = soft_refusal});
-    if (spec->warning)
-        WEFT_PUSH(job, c->warnings, (weft_notice){.cause = spec->warning});
-    bool may_run_on_cpu =
-        spec->call->settings.device->launch_nanoseconds && !spec->call->settings.device->backend;
-    if (c->variant && (may_run_on_cpu || spec->call->settings.collective.kind == WEFT_SCATTERING))
-        c->variant->cell_cost = weft_cell_cost(c->fn, weft_find_ranges(job, c->fn));
+    if (c->variant)
+        c->work =
+            weft_find_work_formula(job, c->fn, weft_has_loop(c->fn) ? weft_find_ranges(job, c->fn) : NULL);
 }
 
 const weft_func *weft_variant_function(weft_job *job, const weft_variant *variant, weft_sources sources,
@@ -107,15 +106,6 @@ weft_notices weft_copy_reports(weft_job *job, const weft_func *fn) {
     return reports;
 }
 
-/* Returns whether a launch may fail at the limit on trips. A driver that cuts loops short does so even to
- * counted ones, so there any loop may. */
-static bool may_reach_limit(const weft_func *fn) {
-    for (uint32_t id = 0; id < fn->insts.count; id++)
-        if (fn->insts.items[id]->op == WEFT_OP_REPORT)
-            return true;
-    return fn->interface->most_repeats && fn->interface->most_repeats < WEFT_TRIP_LIMIT && weft_has_loop(fn);
-}
-
 static void keep_interface(weft_job *storage, void *context) {
     const compilation *c = context;
     weft_interface *interface = &c->variant->interface;
@@ -123,7 +113,6 @@ static void keep_interface(weft_job *storage, void *context) {
     interface->params = WEFT_COPY(storage, interface->params, interface->param_count);
     interface->arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
     c->variant->reports = weft_copy_reports(storage, c->fn);
-    c->variant->may_reach_limit = may_reach_limit(c->fn);
 }
 
 static void keep_description(weft_job *storage, void *context) {
@@ -131,8 +120,12 @@ static void keep_description(weft_job *storage, void *context) {
     weft_variant *variant = c->variant;
     variant->kinds_bytes = c->spec->call->kinds.count;
     variant->kinds = WEFT_COPY(storage, c->spec->call->kinds.items, variant->kinds_bytes);
-    const char *reason = c->spec->fallback_reason;
-    variant->fallback_reason = reason ? weft_job_copy_text(storage, reason, strlen(reason)) : NULL;
+    variant->work = weft_copy_work_formula(storage, c->work);
+    variant->is_float64 = !c->fn->is_single;
+    if (variant->device->backend->memory)
+        variant->operation_classes = weft_classify_operations(c->fn);
+    else if (!(variant->history = weft_history_create()))
+        weft_job_propagate(storage, weft_fail_memory(storage->error));
     variant->warnings = copy_notices(storage, c->warnings);
 }
 
@@ -195,8 +188,8 @@ static weft_status emit_in(weft_job *job, listing *l, const char *format, char *
         WEFT_TRY(device->backend->emit(device, job, l->fn, format, &l->text));
     if (!l->text)
         return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
-                         "There is no format `%s` here; there are ir, js and glsl, and outside WebAssembly "
-                         "lir, llvm, asm and ptx",
+                         "There is no format `%s` here; there are ir, lir, js and glsl, and outside "
+                         "WebAssembly llvm, asm and ptx",
                          format);
     char *copy = weft_duplicate(l->text);
     if (!copy)
@@ -237,14 +230,8 @@ bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call) 
            memcmp(variant->kinds, call->kinds.items, variant->kinds_bytes) == 0;
 }
 
-/* Returns whether the automatic device chose a device that has since been lost, and so must choose again. */
-static bool is_on_lost_device(const weft_variant *variant, const weft_call *call) {
-    return atomic_load_explicit(&variant->device->is_lost, memory_order_relaxed) &&
-           variant->device != call->settings.device;
-}
-
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call) {
-    if (!weft_variant_has_kinds(variant, call) || is_on_lost_device(variant, call))
+    if (!weft_variant_has_kinds(variant, call))
         return false;
     for (uint32_t i = 0; i < call->params.count; i++)
         if (call->roles.items[i] != WEFT_ROLE_RANDOM_KEY &&
@@ -259,21 +246,12 @@ weft_variant *weft_variant_retain(weft_variant *variant) {
     return variant;
 }
 
-void weft_cpu_retry_destroy(weft_cpu_retry *retry) {
-    if (!retry)
-        return;
-    weft_variant_release(retry->variant);
-    weft_job_release(&retry->job);
-    pthread_mutex_destroy(&retry->lock);
-    weft_free(retry);
-}
-
 void weft_variant_release(weft_variant *variant) {
     if (!variant || atomic_fetch_sub(&variant->references, 1) > 1)
         return;
     if (variant->code)
         variant->device->backend->release(variant->code);
-    weft_cpu_retry_destroy(variant->retry);
+    weft_history_release(variant->history);
     weft_job_release(&variant->storage);
     weft_free(variant);
 }

@@ -1,43 +1,34 @@
 /* A variant is a kernel compiled for one device, for certain kinds of input, and for a range of values of
- * each param. It never changes once it is made, so any thread may use it. */
+ * each param. Apart from its history it never changes, so any thread may use it. */
 #ifndef WEFT_RUNTIME_COMPILE_VARIANT_H
 #define WEFT_RUNTIME_COMPILE_VARIANT_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "passes/analysis/work.h"
 #include "runtime/call/call.h"
+#include "runtime/cost/history.h"
 
 typedef struct weft_sources {
     const weft_source *items; /* the kernel, and then the added functions */
     uint32_t count;
 } weft_sources;
 
-/* What a GPU's variant keeps in order to run a launch again on the CPU. See cpu_retry.h. */
-typedef struct weft_cpu_retry {
-    const weft_device *device;
-    weft_job job; /* the arena of `fn`, which is freed once `fn` is compiled */
-    const weft_func *fn;
-    double cell_cost;
-    pthread_mutex_t lock;         /* It guards `job` and `variant`. */
-    struct weft_variant *variant; /* NULL until the first retry */
-} weft_cpu_retry;
-
 typedef struct weft_variant {
     atomic_size_t references;
     weft_job storage; /* the arena of what the fields point to */
     const weft_device *device;
-    const char *fallback_reason; /* why it is not on a better device, or NULL */
-    weft_code *code;             /* NULL for a primitive, which has no code of its own */
-    /* An upper bound on the cost of a cell. It is set only for a scatter, or if there is a small-job device.
-     */
-    double cell_cost;
+    weft_code *code;   /* NULL for a primitive, which has no code of its own */
     const char *kinds; /* the kinds of input that it serves, as in weft_call */
     size_t kinds_bytes;
     weft_interface interface;
     weft_notices warnings, reports; /* Their positions point into the program's sources. */
-    bool may_reach_limit;           /* whether a loop may reach the device's limit on trips */
-    weft_cpu_retry *retry;          /* NULL if a launch that reaches that limit just fails */
+
+    /* These are for the automatic device. */
+    weft_work_formula work;
+    bool is_float64;
+    uint32_t operation_classes; /* as in operation_classes.h */
+    weft_history *history;      /* what has been learnt of its calls; NULL on a GPU */
 } weft_variant;
 
 /* What to compile, and for which device. */
@@ -47,9 +38,6 @@ typedef struct weft_variant_spec {
     const weft_range *ranges; /* the values of each param that the code must serve */
     const weft_device *device;
     bool may_specialize; /* as in weft_interface */
-    bool has_fallback;   /* whether another device can be tried, so that a soft refusal is a failure */
-    const char *fallback_reason;
-    const char *warning; /* a further warning that lasts as long as the process, or NULL */
 } weft_variant_spec;
 
 /* Lowers, optimises and compiles a kernel. WEFT_ERROR_DEVICE means that another device may take it. */
@@ -77,13 +65,12 @@ bool weft_variant_has_kinds(const weft_variant *variant, const weft_call *call);
 /* Returns whether the code is right for this value of the param at `index`. */
 bool weft_variant_admits(const weft_variant *variant, uint32_t index, double value);
 
-/* Returns whether the variant has the call's kinds, admits all its params, and is on a usable device. */
+/* Returns whether the variant has the call's kinds and admits all its params. */
 bool weft_variant_serves(const weft_variant *variant, const weft_call *call);
 
-/* These three accept NULL. */
+/* These two accept NULL. */
 weft_variant *weft_variant_retain(weft_variant *variant);
 void weft_variant_release(weft_variant *variant);
-void weft_cpu_retry_destroy(weft_cpu_retry *retry);
 
 /* Returns one of the WEFT_COLLECTIVE_PARAM values, from the params of a launch of the variant. */
 static inline size_t weft_collective_param(const weft_variant *variant, const double *params,

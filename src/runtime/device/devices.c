@@ -29,6 +29,11 @@ static family cpu = {.backend = &weft_cpu_backend};
 static family interpreter = {.backend = &weft_interpreter_backend};
 static family *const families[] = {&cuda, &gl, &cpu, &interpreter};
 
+/* The search for the automatic device's GPU is made once. It costs nothing once a card has been opened by
+ * name. */
+static weft_gpu_search search;
+static atomic_bool has_searched, has_opened_card;
+
 static weft_status count_once(family *f, weft_error *error) {
     if (!f->is_counted) {
         f->count = f->real_count = 1;
@@ -55,6 +60,8 @@ static weft_status open_once(family *f, weft_device *device, weft_error *error) 
     if (device->index == 0 && (f->best || (device->is_emulated && f->real_count > 1)))
         (void)snprintf(device->name, sizeof device->name, "%s:0", f->backend->name);
     device->is_open = true;
+    if (f == &cuda && device->index == 0)
+        atomic_store(&has_opened_card, true);
     return WEFT_OK;
 }
 
@@ -108,8 +115,8 @@ static weft_status open_named(const char *name, const char *source, weft_device 
         return WEFT_OK;
     }
     return weft_fail(error, WEFT_ERROR_DEVICE,
-                     "There is no device `%s`%s; there are `cuda`, `gl`, `cpu` and `interpreter`", name,
-                     source);
+                     "There is no device `%s`%s; there are `gpu`, `cuda`, `gl`, `cpu` and `interpreter`",
+                     name, source);
 }
 
 weft_status weft_open_named_device(const char *name, const char *source, weft_device **device,
@@ -120,25 +127,39 @@ weft_status weft_open_named_device(const char *name, const char *source, weft_de
     return status;
 }
 
-static family *family_of(const weft_backend *backend) {
-    family *const *f = families;
-    while ((*f)->backend != backend)
-        f++;
-    return *f;
+/* Looks for a card through CUDA, and else for a GPU through GL. The caller holds the lock. */
+static void search_for_gpu(void) {
+    static char why_none[sizeof(weft_error)];
+    weft_device *gpu = NULL;
+    weft_error no_cuda, no_gl;
+    if (open_best(&cuda, true, &gpu, &no_cuda) == WEFT_OK || open_best(&gl, true, &gpu, &no_gl) == WEFT_OK) {
+        search.gpu = gpu;
+    } else {
+        (void)snprintf(why_none, sizeof why_none, "%.500s. %.500s", no_cuda.message, no_gl.message);
+        search.why_none = why_none;
+    }
+    atomic_store(&has_searched, true);
 }
 
-weft_status weft_open_hardware_gpu(const weft_backend *backend, weft_device **device, weft_error *error) {
-    pthread_mutex_lock(&opening);
-    weft_status status = open_best(family_of(backend), true, device, error);
-    pthread_mutex_unlock(&opening);
-    return status;
+weft_gpu_search weft_find_gpu(bool may_open) {
+    if (!atomic_load(&has_searched)) {
+        if (!may_open && !atomic_load(&has_opened_card))
+            return (weft_gpu_search){0};
+        pthread_mutex_lock(&opening);
+        if (!atomic_load(&has_searched))
+            search_for_gpu();
+        pthread_mutex_unlock(&opening);
+    }
+    bool is_lost = search.gpu && atomic_load(&search.gpu->is_lost);
+    return is_lost ? (weft_gpu_search){.why_none = "The GPU has been lost, through a failure or because the "
+                                                   "process was forked"}
+                   : search;
 }
 
-bool weft_has_devices(const weft_backend *backend) {
-    pthread_mutex_lock(&opening);
-    weft_status status = count_once(family_of(backend), NULL);
-    pthread_mutex_unlock(&opening);
-    return status == WEFT_OK;
+/* The automatic device goes by the name of its GPU, or else of the CPU. */
+static const weft_device *named_by(const weft_device *device) {
+    const weft_device *gpu = device->backend ? device : weft_find_gpu(true).gpu;
+    return gpu ? gpu : &cpu.devices[0];
 }
 
 void weft_device_close(weft_device *device) {
@@ -159,17 +180,17 @@ const char *weft_device_listed(size_t index) {
 }
 
 const char *weft_device_name(const weft_device *device) {
-    return device->name;
+    return named_by(device)->name;
 }
 
 const char *weft_device_description(const weft_device *device) {
-    return device->description;
+    return named_by(device)->description;
 }
 
-weft_status weft_open_glsl_device(const weft_device **last, weft_error *error) {
+weft_status weft_open_glsl_device(const weft_device **device, weft_error *error) {
     weft_device *opened = NULL;
     WEFT_TRY(weft_open_named_device(gl.backend->name, "", &opened, error));
-    *last = opened;
+    *device = opened;
     return WEFT_OK;
 }
 
@@ -192,7 +213,7 @@ weft_status weft_device_wait(const weft_device *device, weft_error *error) {
     size_t at = 0;
     for (const weft_device *each = next_with_memory(&at); each; each = next_with_memory(&at))
         if (each == device || (!device->backend && !atomic_load(&each->is_lost)))
-            WEFT_TRY(each->backend->memory->wait(each, error));
+            WEFT_TRY(each->backend->memory->wait(each, NULL, error));
     return WEFT_OK;
 }
 

@@ -1,8 +1,7 @@
-/* Runs one launch: moves its buffers to its device, calls the backend, and retries on the CPU if need be. */
+/* Runs one launch: moves its buffers to its device, calls the backend, and turns a report into an error. */
 #include "runtime/exec/launch.h"
 
 #include "base/memory.h"
-#include "runtime/compile/cpu_retry.h"
 #include "runtime/memory/buffer.h"
 
 static inline weft_status execute_on_host(const weft_bound_launch *bound, weft_error *error) {
@@ -93,56 +92,23 @@ static weft_status launch_scan(const weft_bound_launch *bound, weft_error *error
     return WEFT_OK;
 }
 
-static weft_status launch_once(const weft_bound_launch *bound, weft_error *error) {
-    uint8_t kind = bound->variant->interface.collective.kind;
-    WEFT_TRY(kind < WEFT_SCATTERING    ? launch_grid(bound, error)
-             : kind == WEFT_SCATTERING ? launch_scatter(bound, error)
-                                       : launch_scan(bound, error));
-    uint32_t report = atomic_load_explicit(bound->launch.report, memory_order_relaxed);
-    return report ? weft_fail_with_notice(error, WEFT_ERROR_LIMIT, &bound->variant->reports.items[report - 1])
-                  : WEFT_OK;
-}
-
-/* A scatter that failed on the GPU has already changed some bins, so its retry gets clear ones on
- * the host. */
-static void clear_bins_on_host(weft_buffer *bins, weft_fold fold) {
-    double *elements = bins->array.data;
-    for (size_t i = 0; i < bins->array.size[0] * bins->array.size[1]; i++)
-        elements[i] = weft_fold_identity(fold);
-    weft_note_written(bins, NULL);
-}
-
-/* Launches on the GPU, and again on the CPU if a loop reaches the GPU's limit. A retry that has paused
- * resumes on the CPU. */
-static weft_status launch_with_retry(const weft_bound_launch *bound, weft_error *error) {
-    weft_cancellation *cancellation = bound->launch.cancellation;
-    if (!cancellation || !cancellation->is_cpu_retry) {
-        weft_error on_gpu;
-        atomic_store(&bound->shared->retried_variant, NULL);
-        weft_status status = launch_once(bound, &on_gpu);
-        if (status != WEFT_OK && status != WEFT_PAUSED && status != WEFT_ERROR_LIMIT && error)
-            *error = on_gpu;
-        if (status != WEFT_ERROR_LIMIT)
-            return status;
-        if (bound->variant->interface.collective.kind == WEFT_SCATTERING)
-            clear_bins_on_host(bound->result_buffers[0], bound->variant->interface.collective.fold);
-    }
-    weft_bound_launch again = *bound;
-    WEFT_TRY(weft_compile_cpu_retry(bound->variant->retry, &again.variant, error));
-    atomic_store(&bound->shared->retried_variant, again.variant);
-    atomic_store(again.launch.report, 0);
-    weft_status status = launch_once(&again, error);
-    if (cancellation)
-        cancellation->is_cpu_retry = status == WEFT_PAUSED;
-    return status;
+static weft_status fail_with_report(const weft_variant *variant, uint32_t report, weft_error *error) {
+    return report == WEFT_REPORT_LONG_CELL
+               ? weft_fail(error, WEFT_ERROR_LIMIT,
+                           "A cell takes so long that the GPU's driver might reset it")
+               : weft_fail_with_notice(error, WEFT_ERROR_LIMIT, &variant->reports.items[report - 1]);
 }
 
 weft_status weft_execute(weft_bound_launch *bound, weft_error *error) {
     atomic_uint report = 0;
+    uint8_t kind = bound->variant->interface.collective.kind;
     bound->launch.report = &report;
-    weft_status status = (bound->variant->retry ? launch_with_retry : launch_once)(bound, error);
+    weft_status status = kind < WEFT_SCATTERING    ? launch_grid(bound, error)
+                         : kind == WEFT_SCATTERING ? launch_scatter(bound, error)
+                                                   : launch_scan(bound, error);
     bound->launch.report = NULL;
-    return status;
+    uint32_t reported = atomic_load_explicit(&report, memory_order_relaxed);
+    return status == WEFT_OK && reported ? fail_with_report(bound->variant, reported, error) : status;
 }
 
 weft_status weft_finish_progress(weft_cancellation *cancellation, weft_error *error) {

@@ -5,7 +5,7 @@
 #include "runtime/kernel/bind.h"
 
 /* Brings the launch's buffers to its device, runs it, and records where its results are. It fails if a cell
- * reaches a limit, unless the variant has a CPU retry and that succeeds. It returns WEFT_PAUSED if the
+ * reaches a limit. It returns WEFT_PAUSED if the
  * backend pauses. The launch's `report` is set here. */
 weft_status weft_execute(weft_bound_launch *bound, weft_error *error);
 

@@ -15,17 +15,17 @@ typedef struct creation {
 static void make_tables(weft_job *job, void *context) {
     const creation *c = context;
     weft_task *task = c->task;
-    const weft_schedule *schedule = task->schedule;
-    task->slots = WEFT_NEW_ARRAY(job, weft_buffer_slot, c->slot_count);
-    task->params = WEFT_NEW_ARRAY(job, double, schedule->most_params);
-    task->arrays = WEFT_NEW_ARRAY(job, const void *, schedule->most_arrays);
-    task->origins = WEFT_NEW_ARRAY(job, weft_origin, schedule->most_arrays);
-    task->random_keys = WEFT_NEW_ARRAY(job, uint64_t, schedule->launches.count);
+    const weft_schedule *schedule = task->execution.schedule;
+    task->execution.slots = WEFT_NEW_ARRAY(job, weft_buffer_slot, c->slot_count);
+    task->execution.params = WEFT_NEW_ARRAY(job, double, schedule->most_params);
+    task->execution.arrays = WEFT_NEW_ARRAY(job, const void *, schedule->most_arrays);
+    task->execution.origins = WEFT_NEW_ARRAY(job, weft_origin, schedule->most_arrays);
+    task->execution.random_keys = WEFT_NEW_ARRAY(job, uint64_t, schedule->launches.count);
     for (uint32_t i = 0; i < schedule->launches.count; i++) {
         weft_shared_state *shared = schedule->launches.items[i].shared;
         if (!shared)
             continue;
-        task->random_keys[i] = weft_random_key(shared);
+        task->execution.random_keys[i] = weft_random_key(shared);
         shared->run_count++;
     }
 }
@@ -35,9 +35,9 @@ weft_status weft_task_create(weft_schedule *schedule, uint32_t slot_count, weft_
     weft_task *made = weft_allocate(sizeof *made);
     if (!made)
         return weft_fail_memory(error);
-    made->schedule = weft_schedule_retain(schedule);
-    made->storage.error = error;
-    weft_status status = weft_job_run(&made->storage, make_tables, &(creation){made, slot_count});
+    made->execution.schedule = weft_schedule_retain(schedule);
+    made->execution.storage.error = error;
+    weft_status status = weft_job_run(&made->execution.storage, make_tables, &(creation){made, slot_count});
     if (status == WEFT_OK)
         *task = made;
     else
@@ -46,25 +46,27 @@ weft_status weft_task_create(weft_schedule *schedule, uint32_t slot_count, weft_
 }
 
 static void release_scratch(weft_task *task) {
-    for (uint32_t i = 0; i < WEFT_MAX_SCRATCH_SLOTS && task->scratch[i]; i++) {
-        weft_buffer_release(task->scratch[i]);
-        task->scratch[i] = NULL;
+    for (uint32_t i = 0; i < WEFT_MAX_SCRATCH_SLOTS && task->execution.scratch[i]; i++) {
+        weft_buffer_release(task->execution.scratch[i]);
+        task->execution.scratch[i] = NULL;
     }
 }
 
 void weft_task_destroy(weft_task *task) {
     if (!task)
         return;
+    weft_task_destroy(task->fallback);
+    weft_history_release(task->placement.history);
     release_scratch(task);
-    for (uint32_t i = 0; i < task->slot_count; i++)
-        weft_buffer_release(task->slots[i].buffer);
-    weft_schedule_release(task->schedule);
-    weft_job_release(&task->storage);
+    for (uint32_t i = 0; i < task->execution.slot_count; i++)
+        weft_buffer_release(task->execution.slots[i].buffer);
+    weft_schedule_release(task->execution.schedule);
+    weft_job_release(&task->execution.storage);
     weft_free(task);
 }
 
 void weft_task_add_slot(weft_task *task, weft_buffer_slot slot) {
-    task->slots[task->slot_count++] = slot;
+    task->execution.slots[task->execution.slot_count++] = slot;
     weft_buffer_retain(slot.buffer);
 }
 
@@ -74,23 +76,39 @@ void weft_task_add_arrays(weft_task *task, const weft_call *call) {
                            (weft_buffer_slot){call->data.items[i], call->origins.items[i].buffer, false});
 }
 
+void weft_task_place(weft_task *task, const weft_placement *placement) {
+    task->placement = *placement;
+    weft_history_retain(placement->history);
+    for (uint32_t i = 0; i < task->execution.slot_count; i++)
+        if (task->execution.slots[i].is_written)
+            weft_place_result(placement, task->execution.slots[i].buffer);
+}
+
+void weft_task_share_random_keys(const weft_task *task) {
+    const weft_schedule *schedule = task->execution.schedule;
+    for (uint32_t i = 0; i < schedule->launches.count; i++)
+        if (schedule->launches.items[i].shared)
+            schedule->launches.items[i].shared->run_count--;
+}
+
 static void set_invalid(const weft_task *task, bool is_invalid) {
-    for (uint32_t i = 0; i < task->slot_count; i++)
-        if (task->slots[i].is_written && task->slots[i].buffer)
-            atomic_store_explicit(&task->slots[i].buffer->is_invalid, is_invalid, memory_order_relaxed);
+    for (uint32_t i = 0; i < task->execution.slot_count; i++)
+        if (task->execution.slots[i].is_written && task->execution.slots[i].buffer)
+            atomic_store_explicit(&task->execution.slots[i].buffer->is_invalid, is_invalid,
+                                  memory_order_relaxed);
 }
 
 static weft_buffer_slot slot_at(const weft_task *task, uint32_t number) {
     if (number < WEFT_FIRST_SCRATCH_SLOT)
-        return task->slots[number];
-    weft_buffer *buffer = task->scratch[number - WEFT_FIRST_SCRATCH_SLOT];
+        return task->execution.slots[number];
+    weft_buffer *buffer = task->execution.scratch[number - WEFT_FIRST_SCRATCH_SLOT];
     return (weft_buffer_slot){buffer->array.data, buffer, true};
 }
 
 /* A launch that resumes after a pause keeps the buffer that it has begun to fill. */
 static weft_status allocate_scratch(weft_task *task, const weft_scheduled_launch *launch) {
     uint32_t result_slot = launch->slots[launch->variant->interface.array_count];
-    weft_buffer **scratch = &task->scratch[result_slot - WEFT_FIRST_SCRATCH_SLOT];
+    weft_buffer **scratch = &task->execution.scratch[result_slot - WEFT_FIRST_SCRATCH_SLOT];
     return *scratch ? WEFT_OK : weft_buffer_like(launch->scratch_layout, scratch, &task->error);
 }
 
@@ -105,27 +123,26 @@ static bool has_successor(const weft_schedule *schedule, uint32_t index) {
 /* Fills in the tables to which `bound` points for the launch at `index`, and runs it. */
 static weft_status launch_one(weft_task *task, uint32_t index, weft_bound_launch *bound, void **results,
                               weft_buffer **result_buffers) {
-    const weft_scheduled_launch *launch = &task->schedule->launches.items[index];
+    const weft_scheduled_launch *launch = &task->execution.schedule->launches.items[index];
     if (launch->is_fused_away || launch->is_placeholder)
         return WEFT_OK;
     if (launch->scratch_layout)
         WEFT_TRY(allocate_scratch(task, launch));
-    bound->shared = launch->shared;
     bound->variant = weft_variant_to_run(launch);
     const weft_interface *interface = &bound->variant->interface;
-    memcpy(task->params, launch->params, interface->param_count * sizeof(double));
-    weft_write_random_key(task->params, task->random_keys[index]);
+    memcpy(task->execution.params, launch->params, interface->param_count * sizeof(double));
+    weft_write_random_key(task->execution.params, task->execution.random_keys[index]);
     for (uint32_t i = 0; i < interface->array_count; i++) {
         weft_buffer_slot slot = slot_at(task, launch->slots[i]);
-        task->arrays[i] = slot.data;
-        task->origins[i].buffer = slot.buffer;
+        task->execution.arrays[i] = slot.data;
+        task->execution.origins[i].buffer = slot.buffer;
     }
     for (uint32_t i = 0; i < interface->result_count; i++) {
         weft_buffer_slot slot = slot_at(task, launch->slots[interface->array_count + i]);
         results[i] = (void *)slot.data;
         result_buffers[i] = slot.buffer;
     }
-    bound->launch.has_successor = has_successor(task->schedule, index);
+    bound->launch.has_successor = has_successor(task->execution.schedule, index);
     WEFT_TRY(weft_execute(bound, &task->error));
     if (launch->releases_scratch)
         release_scratch(task);
@@ -134,40 +151,55 @@ static weft_status launch_one(weft_task *task, uint32_t index, weft_bound_launch
 
 /* Runs launches until the task ends, fails, pauses or is stopped. It runs at least one before it pauses. */
 static weft_status launch_remaining(weft_task *task, bool waits_for_device) {
-    const weft_schedule *schedule = task->schedule;
+    const weft_schedule *schedule = task->execution.schedule;
     weft_cancellation *cancellation = &task->cancellation;
     void *results[WEFT_MAX_RESULTS];
     weft_buffer *result_buffers[WEFT_MAX_RESULTS];
     weft_bound_launch bound = {
-        .launch = {.params = task->params,
-                   .arrays = task->arrays,
+        .launch = {.params = task->execution.params,
+                   .arrays = task->execution.arrays,
                    .results = results,
                    .cancellation = task->is_queued || weft_has_listener(cancellation) ? cancellation : NULL},
-        .origins = task->origins,
+        .origins = task->execution.origins,
         .result_buffers = result_buffers};
     if (weft_has_listener(cancellation) && !cancellation->reported_at)
         cancellation->reported_at = weft_nanoseconds();
-    for (; task->launched_count < schedule->launches.count; task->launched_count++) {
-        const weft_scheduled_launch *launch = &schedule->launches.items[task->launched_count];
+    for (; task->execution.launched_count < schedule->launches.count; task->execution.launched_count++) {
+        const weft_scheduled_launch *launch = &schedule->launches.items[task->execution.launched_count];
         cancellation->done = launch->progress_start / schedule->call_count;
         cancellation->share = launch->progress_share / schedule->call_count;
         weft_tell_progress(cancellation, 0);
         if (bound.variant && weft_is_due_to_pause(cancellation))
             return WEFT_PAUSED;
-        WEFT_TRY(launch_one(task, task->launched_count, &bound, results, result_buffers));
+        WEFT_TRY(launch_one(task, task->execution.launched_count, &bound, results, result_buffers));
         if (weft_is_stopped(&bound.launch))
             return weft_finish_progress(cancellation, &task->error);
     }
     const weft_device *last = bound.variant ? bound.variant->device : NULL;
     if (waits_for_device && last && last->backend->memory)
-        WEFT_TRY(weft_device_wait(last, &task->error));
+        WEFT_TRY(last->backend->memory->wait(last, NULL, &task->error));
+    WEFT_TRY(weft_end_timing(&task->placement, cancellation, &task->error));
     return weft_finish_progress(cancellation, &task->error);
 }
 
 static weft_status check_and_launch(weft_task *task) {
-    for (uint32_t i = 0; i < task->slot_count; i++)
-        WEFT_TRY(weft_check_readable(task->slots[i].buffer, &task->error));
+    for (uint32_t i = 0; i < task->execution.slot_count; i++)
+        WEFT_TRY(weft_check_readable(task->execution.slots[i].buffer, &task->error));
+    WEFT_TRY(weft_begin_timing(&task->placement, &task->cancellation, &task->error));
     return launch_remaining(task, !weft_may_pause(&task->cancellation));
+}
+
+/* No job writes what it reads, so the CPU can start again from the beginning. */
+static void take_fallback(weft_task *task) {
+    weft_execution failed = task->execution;
+    task->execution = task->fallback->execution;
+    task->fallback->execution = failed;
+    weft_task_destroy(task->fallback);
+    task->fallback = NULL;
+    const weft_schedule *schedule = task->execution.schedule;
+    for (uint32_t i = 0; i < schedule->launches.count; i++)
+        if (schedule->launches.items[i].shared)
+            atomic_store(&schedule->launches.items[i].shared->rerun_reason, task->placement.reason);
 }
 
 /* A task writes a buffer before it reads it, so every buffer that it writes counts as valid from
@@ -175,6 +207,12 @@ static weft_status check_and_launch(weft_task *task) {
 void weft_task_execute(weft_task *task) {
     set_invalid(task, false);
     task->status = check_and_launch(task);
+    if (task->fallback && weft_fall_back(&task->placement, task->status)) {
+        take_fallback(task);
+        task->status = check_and_launch(task);
+    }
+    if (task->status == WEFT_PAUSED)
+        weft_pause_timing(&task->placement);
     if (task->status == WEFT_OK || task->status == WEFT_PAUSED)
         return;
     release_scratch(task);
@@ -191,8 +229,8 @@ void weft_task_stop(weft_task *task) {
 
 weft_status weft_task_complete(weft_task *task, weft_error *error) {
     weft_status status = task->status;
-    for (uint32_t i = 0; i < task->launched_count; i++) {
-        const weft_scheduled_launch *launch = &task->schedule->launches.items[i];
+    for (uint32_t i = 0; i < task->execution.launched_count; i++) {
+        const weft_scheduled_launch *launch = &task->execution.schedule->launches.items[i];
         if (launch->shared)
             weft_give_warnings(launch->shared, launch->program, launch->variant);
     }

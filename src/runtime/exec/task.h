@@ -3,6 +3,7 @@
 #ifndef WEFT_RUNTIME_EXEC_TASK_H
 #define WEFT_RUNTIME_EXEC_TASK_H
 
+#include "runtime/device/placement.h"
 #include "runtime/exec/schedule.h"
 
 /* The memory that a task supplies for one slot of its schedule. */
@@ -12,7 +13,8 @@ typedef struct weft_buffer_slot {
     bool is_written;
 } weft_buffer_slot;
 
-struct weft_task {
+/* A schedule with the memory to run it, and how far it has come. */
+typedef struct weft_execution {
     weft_job storage;
     weft_schedule *schedule;
     weft_buffer_slot *slots;
@@ -28,6 +30,13 @@ struct weft_task {
     weft_origin *origins;
 
     uint32_t launched_count; /* the number of launches that have ended */
+} weft_execution;
+
+struct weft_task {
+    weft_execution execution;
+    weft_placement placement; /* The task holds a reference to its history. */
+    struct weft_task
+        *fallback; /* the same job for the CPU, whose execution it takes if a GPU fails; or NULL */
     weft_status status;
     weft_error error;
     weft_cancellation cancellation;
@@ -47,6 +56,13 @@ void weft_task_add_slot(weft_task *task, weft_buffer_slot slot);
 
 /* Adds a slot for each array of the call. */
 void weft_task_add_arrays(weft_task *task, const weft_call *call);
+
+/* Records where the automatic device has placed the task, which must have all its slots. */
+void weft_task_place(weft_task *task, const weft_placement *placement);
+
+/* Takes back the task's draws from its kernels' streams of random numbers, so that the next task that is
+ * created gets the same. */
+void weft_task_share_random_keys(const weft_task *task);
 
 /* Runs the remaining launches on this thread, and sets the task's status, which may be WEFT_PAUSED. Unless
  * the task may pause, it waits for the GPU. After a failure, it marks the buffers that it writes

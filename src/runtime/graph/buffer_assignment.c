@@ -10,7 +10,8 @@ enum { FREE_SLOTS_TRIED = 32 };
 
 typedef struct assigner {
     weft_job *job;
-    weft_plan *plan;
+    const weft_plan *plan;
+    weft_compiled_plan *compiled;
     uint32_t *slots;     /* the slot of each step's result */
     uint32_t *uses_left; /* how many reads of each step's result are still to come */
     WEFT_VECTOR(uint32_t) free_slots;
@@ -20,13 +21,14 @@ static uint32_t first_internal_slot(const weft_plan *plan) {
     return plan->call.arrays.count + plan->result_count;
 }
 
-uint32_t weft_add_internal_slot(weft_job *job, weft_plan *plan, weft_internal_slot slot) {
-    WEFT_PUSH(job, plan->compiled.internal_slots, slot);
-    return first_internal_slot(plan) + plan->compiled.internal_slots.count - 1;
+uint32_t weft_add_internal_slot(weft_job *job, const weft_plan *plan, weft_compiled_plan *compiled,
+                                weft_internal_slot slot) {
+    WEFT_PUSH(job, compiled->internal_slots, slot);
+    return first_internal_slot(plan) + compiled->internal_slots.count - 1;
 }
 
 static uint32_t choose_result_slot(assigner *a, const weft_step *step, const weft_array *layout) {
-    weft_compiled_plan *compiled = &a->plan->compiled;
+    weft_compiled_plan *compiled = a->compiled;
     if (step->result) {
         compiled->layouts[step->result - 1] = *layout;
         return a->plan->call.arrays.count + step->result - 1;
@@ -40,7 +42,7 @@ static uint32_t choose_result_slot(assigner *a, const weft_step *step, const wef
             return slot;
         }
     }
-    return weft_add_internal_slot(a->job, a->plan, (weft_internal_slot){.layout = *layout});
+    return weft_add_internal_slot(a->job, a->plan, a->compiled, (weft_internal_slot){.layout = *layout});
 }
 
 static void retire_if_unused(assigner *a, uint32_t step) {
@@ -49,7 +51,7 @@ static void retire_if_unused(assigner *a, uint32_t step) {
 }
 
 static void assign_step(assigner *a, uint32_t step, const weft_array *layout) {
-    const weft_scheduled_launch *launch = &a->plan->compiled.schedule->launches.items[step];
+    const weft_scheduled_launch *launch = &a->compiled->schedule->launches.items[step];
     uint32_t array_count = weft_variant_to_run(launch)->interface.array_count;
     launch->slots[array_count] = a->slots[step] = choose_result_slot(a, &a->plan->steps.items[step], layout);
     for (uint32_t i = 0; i < array_count; i++) {
@@ -63,12 +65,13 @@ static void assign_step(assigner *a, uint32_t step, const weft_array *layout) {
     retire_if_unused(a, step);
 }
 
-void weft_assign_buffers(weft_job *job, weft_plan *plan, const weft_array *layouts) {
-    assigner a = {job, plan, WEFT_NEW_ARRAY(job, uint32_t, plan->steps.count),
+void weft_assign_buffers(weft_job *job, const weft_plan *plan, weft_compiled_plan *compiled,
+                         const weft_array *layouts) {
+    assigner a = {job, plan, compiled, WEFT_NEW_ARRAY(job, uint32_t, plan->steps.count),
                   .uses_left = WEFT_NEW_ARRAY(job, uint32_t, plan->steps.count)};
     for (uint32_t step = 0; step < plan->steps.count; step++) {
         a.uses_left[step] = plan->steps.items[step].use_count;
-        if (!plan->compiled.schedule->launches.items[step].is_fused_away)
+        if (!compiled->schedule->launches.items[step].is_fused_away)
             assign_step(&a, step, &layouts[step]);
     }
 }

@@ -8,10 +8,12 @@
 enum { WEFT_SLOT_OF_STEP = 1 << 30 };
 
 /* Adds an internal slot to the compiled plan, and returns its number. */
-uint32_t weft_add_internal_slot(weft_job *job, weft_plan *plan, weft_internal_slot slot);
+uint32_t weft_add_internal_slot(weft_job *job, const weft_plan *plan, weft_compiled_plan *compiled,
+                                weft_internal_slot slot);
 
 /* Gives each step's result a slot, and writes those into the schedule, which must still have one launch for
  * each step. `layouts` has the layout of each step's result. */
-void weft_assign_buffers(weft_job *job, weft_plan *plan, const weft_array *layouts);
+void weft_assign_buffers(weft_job *job, const weft_plan *plan, weft_compiled_plan *compiled,
+                         const weft_array *layouts);
 
 #endif

@@ -26,14 +26,13 @@ typedef struct plan_compiler {
     weft_job *job;
     weft_plan *plan;
     weft_compiled_plan *compiled;
+    weft_fusion_cache *fusions;
     const weft_value *inputs;
     uint32_t *input_slots; /* the slot of each input's first array, and then one past the last */
     weft_array *layouts;   /* the layout of each step's result */
     node *nodes;           /* one for each step */
     weft_value *arguments; /* the arguments of the current step */
     weft_map slot_by_buffer;
-    const weft_device *automatic_device; /* the steps' device, if that has a small-job device; else NULL */
-    double work;
 } plan_compiler;
 
 static void require(const plan_compiler *pc, weft_status status) {
@@ -71,7 +70,8 @@ static uint32_t slot_of_held_buffer(plan_compiler *pc, const weft_call *call, ui
     uintptr_t key = (uintptr_t)held.buffer;
     void **known = weft_map_slot(pc->job, &pc->slot_by_buffer, &key, sizeof key);
     if (!*known) {
-        uint32_t slot = weft_add_internal_slot(pc->job, pc->plan, (weft_internal_slot){.slot = held});
+        uint32_t slot =
+            weft_add_internal_slot(pc->job, pc->plan, pc->compiled, (weft_internal_slot){.slot = held});
         *known = WEFT_COPY(pc->job, &slot, 1);
     }
     return *(const uint32_t *)*known;
@@ -120,8 +120,8 @@ static void try_to_fuse(const plan_compiler *pc, node *consumer, uint32_t array)
     const node *producer = &pc->nodes[source];
     weft_fusion *fused = NULL;
     if (producer->fusion && step->use_count == 1 && !step->result)
-        require(pc, weft_fuse(&pc->plan->fusions, producer->fusion, consumer->fusion, array, &fused,
-                              pc->job->error));
+        require(pc,
+                weft_fuse(pc->fusions, producer->fusion, consumer->fusion, array, &fused, pc->job->error));
     if (!fused)
         return;
     *consumer = join_nodes(pc, producer, consumer, array);
@@ -129,16 +129,25 @@ static void try_to_fuse(const plan_compiler *pc, node *consumer, uint32_t array)
     pc->compiled->schedule->launches.items[source].is_fused_away = true;
 }
 
+/* A refusal is remembered with the step's variant for the CPU, so that it is not compiled for the GPU again.
+ */
+static void place_step(const plan_compiler *pc, weft_kernel *kernel) {
+    weft_compiled_plan *compiled = pc->compiled;
+    compiled->automatic = weft_placer_of(kernel);
+    weft_demand_work(&compiled->demand, kernel);
+    compiled->offloaded_count += compiled->gpu && !weft_take_objection(kernel->variant->history) &&
+                                 !weft_offload_call(kernel, compiled->gpu, WEFT_TO_COMPILE);
+}
+
 static void compile_step(plan_compiler *pc, uint32_t index) {
     weft_error *error = pc->job->error;
     const weft_step *step = &pc->plan->steps.items[index];
     weft_kernel *kernel = step->kernel;
     node *own = &pc->nodes[index];
-    kernel->is_offloaded = pc->plan->is_offloaded;
-    require(pc, weft_select_variant(kernel, resolve_arguments(pc, step), &step->grid, WEFT_TO_PLAN, error));
-    if (kernel->settings.device->small_job_device)
-        pc->automatic_device = kernel->settings.device;
-    pc->work += weft_work_of_call(kernel);
+    require(pc,
+            weft_select_variant(kernel, resolve_arguments(pc, step), &step->grid, WEFT_TO_COMPILE, error));
+    if (weft_placer_of(kernel))
+        place_step(pc, kernel);
     pc->compiled->uses_device_memory |= kernel->variant->device->backend->memory != NULL;
     require(pc, weft_check_result_count(kernel, 1, error));
     require(pc, weft_result_layout(kernel, 0, &pc->layouts[index], error));
@@ -148,7 +157,7 @@ static void compile_step(plan_compiler *pc, uint32_t index) {
     own->params = pc->compiled->schedule->launches.items[index].params;
     own->param_count = kernel->call.params.count;
     own->array_count = kernel->call.arrays.count;
-    require(pc, weft_fusion_of_call(&pc->plan->fusions, kernel, &own->fusion, error));
+    require(pc, weft_fusion_of_call(pc->fusions, kernel, &own->fusion, error));
     /* This goes backwards, because fusing one array's producer renumbers the arrays after it. */
     for (uint32_t array = own->array_count; own->fusion && array-- > 0;)
         try_to_fuse(pc, own, array);
@@ -166,17 +175,15 @@ static void compile_fusion(const plan_compiler *pc, uint32_t index) {
     require(pc, weft_schedule_fuse(schedule, index, fused, own->params, own->slots, pc->job->error));
 }
 
-/* All the steps run on the GPU, or all on the CPU. If an attempt finds that the other one is faster, and may
- * switch, it stops with the plan unfinished. */
-typedef struct attempt {
+typedef struct request {
     weft_plan *plan;
-    bool may_switch_device, must_switch_device;
-} attempt;
+    weft_side side;
+} request;
 
 static void compile_steps(weft_job *job, void *context) {
-    attempt *a = context;
-    weft_plan *plan = a->plan;
-    weft_compiled_plan *compiled = &plan->compiled;
+    const request *r = context;
+    weft_plan *plan = r->plan;
+    weft_compiled_plan *compiled = &plan->compiled[r->side];
     const weft_call *call = &plan->call;
     compiled->kinds_bytes = call->kinds.count;
     compiled->kinds = WEFT_COPY(job, call->kinds.items, call->kinds.count);
@@ -186,6 +193,7 @@ static void compile_steps(weft_job *job, void *context) {
     plan_compiler pc = {.job = job,
                         .plan = plan,
                         .compiled = compiled,
+                        .fusions = &plan->fusions[r->side],
                         .inputs = call->inputs.arguments.as.items.values,
                         .input_slots = WEFT_NEW_ARRAY(job, uint32_t, plan->input_count + 1),
                         .layouts = WEFT_NEW_ARRAY(job, weft_array, plan->steps.count),
@@ -194,17 +202,12 @@ static void compile_steps(weft_job *job, void *context) {
     for (size_t i = 0; i < plan->input_count; i++)
         pc.input_slots[i + 1] = pc.input_slots[i] + count_arrays(&pc.inputs[i]);
     require(&pc, weft_schedule_create(&compiled->schedule, job->error));
-    weft_fusion_cache_begin_round(&plan->fusions);
+    weft_fusion_cache_begin_round(pc.fusions);
     for (uint32_t i = 0; i < plan->steps.count; i++)
         compile_step(&pc, i);
-    a->must_switch_device =
-        a->may_switch_device && pc.automatic_device &&
-        plan->is_offloaded == weft_is_faster_on_cpu(pc.automatic_device, pc.work, plan->steps.count, call);
-    if (a->must_switch_device)
-        return;
     for (uint32_t i = 0; i < plan->steps.count; i++)
         compile_fusion(&pc, i);
-    weft_assign_buffers(job, plan, pc.layouts);
+    weft_assign_buffers(job, plan, compiled, pc.layouts);
     require(&pc, weft_expand_collectives(compiled->schedule, job->error));
 }
 
@@ -224,33 +227,39 @@ static bool serves(const weft_compiled_plan *compiled, const weft_call *call) {
     return true;
 }
 
-static weft_status try_compile(attempt *a, weft_error *error) {
-    weft_compiled_plan *compiled = &a->plan->compiled;
-    weft_clear_compiled_plan(compiled);
+static void clear(weft_compiled_plan *compiled) {
+    weft_schedule_release(compiled->schedule);
+    weft_job_release(&compiled->storage);
+    *compiled = (weft_compiled_plan){0};
+}
+
+static weft_status compile_unless_served(weft_plan *plan, const weft_device *gpu, weft_error *error) {
+    request r = {plan, gpu ? WEFT_ON_GPU : WEFT_ON_CPU};
+    weft_compiled_plan *compiled = &plan->compiled[r.side];
+    if (compiled->gpu == gpu && serves(compiled, &plan->call))
+        return WEFT_OK;
+    clear(compiled);
+    compiled->gpu = gpu;
     compiled->storage.error = error;
-    weft_status status = weft_job_run(&compiled->storage, compile_steps, a);
+    weft_status status = weft_job_run(&compiled->storage, compile_steps, &r);
     if (status != WEFT_OK)
-        weft_clear_compiled_plan(compiled);
+        clear(compiled);
     return status;
 }
 
 weft_status weft_compile_plan(weft_plan *plan, weft_value inputs, weft_error *error) {
     static const weft_value no_constants = {.kind = WEFT_RECORD, .as.items = {0}};
-    weft_compiled_plan *compiled = &plan->compiled;
     plan->call.inputs = (weft_call_inputs){.arguments = inputs, .constants = &no_constants};
+    plan->last_side = WEFT_ON_CPU;
     WEFT_TRY(weft_flatten_call(&plan->call, error));
-    if (serves(compiled, &plan->call))
-        return WEFT_OK;
-    attempt a = {plan, .may_switch_device = true};
-    WEFT_TRY(try_compile(&a, error));
-    if (!a.must_switch_device)
-        return WEFT_OK;
-    plan->is_offloaded = !plan->is_offloaded;
-    return try_compile(&(attempt){.plan = plan}, error);
+    return compile_unless_served(plan, NULL, error);
 }
 
-void weft_clear_compiled_plan(weft_compiled_plan *compiled) {
-    weft_schedule_release(compiled->schedule);
-    weft_job_release(&compiled->storage);
-    *compiled = (weft_compiled_plan){0};
+weft_status weft_offload_plan(weft_plan *plan, const weft_device *gpu, weft_error *error) {
+    return compile_unless_served(plan, gpu, error);
+}
+
+void weft_clear_compiled_plan(weft_plan *plan) {
+    for (int side = 0; side < WEFT_SIDE_COUNT; side++)
+        clear(&plan->compiled[side]);
 }

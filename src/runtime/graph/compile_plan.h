@@ -6,10 +6,13 @@
 #include "runtime/graph/plan.h"
 
 /* Flattens `inputs` into the plan's `call`, and compiles the plan for them unless it already is. `inputs` is
- * a list in which no array has gaps. */
+ * a list in which no array has gaps. The automatic device's steps are compiled for the CPU. */
 weft_status weft_compile_plan(weft_plan *plan, weft_value inputs, weft_error *error);
 
-/* Frees the compiled form, and leaves the plan not compiled. */
-void weft_clear_compiled_plan(weft_compiled_plan *compiled);
+/* Compiles the second form for the same inputs, with each of those steps on the GPU if that takes it. */
+weft_status weft_offload_plan(weft_plan *plan, const weft_device *gpu, weft_error *error);
+
+/* Frees the compiled forms, and leaves the plan not compiled. */
+void weft_clear_compiled_plan(weft_plan *plan);
 
 #endif

@@ -31,6 +31,12 @@ typedef struct weft_compiled_plan {
     WEFT_VECTOR(weft_internal_slot) internal_slots;
     bool uses_device_memory;
 
+    /* These are for the steps of the automatic device. */
+    const weft_automatic_device *automatic; /* NULL if there are none */
+    const weft_device *gpu;                 /* the GPU that they were offered to, or NULL */
+    uint32_t offloaded_count;               /* how many of them it took */
+    weft_demand demand;                     /* their work, without the arrays */
+
     /* These describe the inputs for which it was compiled, as the same fields of weft_call do. */
     const char *kinds;
     uint32_t kinds_bytes;
@@ -48,10 +54,13 @@ struct weft_plan {
     uint32_t result_count;
 
     weft_call call; /* the latest inputs, flattened as the arguments of a call */
-    weft_compiled_plan compiled;
-    weft_fusion_cache fusions;
+    /* These are by weft_side. The first compiled form is always needed, and the second has the automatic
+     * device's steps on a GPU. */
+    weft_compiled_plan compiled[WEFT_SIDE_COUNT];
+    weft_fusion_cache fusions[WEFT_SIDE_COUNT];
+    weft_side last_side;
+    weft_history *history;
     weft_listener listener;
-    bool is_offloaded; /* whether the last run was too large for the small-job device */
 };
 
 #endif

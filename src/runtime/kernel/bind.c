@@ -4,7 +4,8 @@
 #include "ir/array.h"
 #include "runtime/call/collective_grid.h"
 #include "runtime/compile/program_registry.h"
-#include "runtime/kernel/offload.h"
+#include "runtime/device/automatic.h"
+#include "runtime/device/devices.h"
 #include "runtime/kernel/patch_call.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
@@ -32,17 +33,19 @@ static weft_status close_gaps(weft_kernel *kernel, weft_error *error) {
             has_copied = true;
         }
     }
-    call->is_patchable = !has_copied;
+    call->is_patchable &= !has_copied;
     return has_copied ? find_variant(kernel, error) : WEFT_OK;
 }
 
 weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                             weft_error *error) {
     weft_call *call = &kernel->call;
+    weft_return_to_cpu(kernel);
+    kernel->small_cell_work = 0;
     call->is_patchable = false;
     call->settings = kernel->settings;
-    if (kernel->settings.device->small_job_device && !kernel->is_offloaded)
-        call->settings.device = kernel->settings.device->small_job_device;
+    if (weft_as_automatic(call->settings.device))
+        call->settings.device = weft_as_automatic(call->settings.device)->cpu;
     call->inputs.arguments.kind = WEFT_LIST;
     call->inputs.arguments.as.items.values = arguments.values;
     call->inputs.arguments.as.items.count = arguments.count;
@@ -57,32 +60,69 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
     return call->settings.collective.kind >= WEFT_PRIMITIVE ? weft_check_primitive(call, error) : WEFT_OK;
 }
 
-static weft_status select_on_current_device(weft_kernel *kernel, weft_arguments arguments,
-                                            const weft_array *grid, weft_purpose purpose, weft_error *error) {
+static void change_sides(weft_kernel *kernel, const weft_device *device) {
+    weft_variant *variant = kernel->variant;
+    kernel->variant = kernel->other_variant;
+    kernel->other_variant = variant;
+    weft_set_call_device(&kernel->call, device, device->backend->memory);
+}
+
+void weft_return_to_cpu(weft_kernel *kernel) {
+    if (kernel->call.settings.has_fallback)
+        change_sides(kernel, weft_as_automatic(kernel->settings.device)->cpu);
+}
+
+weft_status weft_move_call(weft_kernel *kernel, const weft_device *device, weft_purpose purpose,
+                           weft_error *error) {
+    if (device != kernel->call.settings.device)
+        change_sides(kernel, device);
+    WEFT_TRY(find_variant(kernel, error));
+    return purpose == WEFT_TO_RUN ? close_gaps(kernel, error) : WEFT_OK;
+}
+
+static bool has_glsl(weft_sources sources) {
+    for (uint32_t i = 0; i < sources.count; i++)
+        if (sources.items[i].flags & WEFT_FUNCTION_GLSL)
+            return true;
+    return false;
+}
+
+/* Sends a call that the CPU has refused to GL, as if that had been asked for by name. In a page it may be
+ * another context for the next call, so this one is not patched. */
+static weft_status find_variant_on_gl(weft_kernel *kernel, weft_error *error) {
+    const weft_device *gl = NULL;
+    weft_error why_not;
+    if (weft_open_glsl_device(&gl, &why_not) != WEFT_OK)
+        return weft_fail(error, WEFT_ERROR_DEVICE,
+                         "The kernel calls a GLSL function, which needs a GL device. %.800s",
+                         why_not.message);
+    kernel->calls_glsl = true;
+    kernel->fallback_reason = gl->is_emulated ? "There is no GPU: GL has only a software renderer" : NULL;
+    weft_set_call_device(&kernel->call, gl, false);
+    return find_variant(kernel, error);
+}
+
+weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
+                                weft_purpose purpose, weft_error *error) {
     weft_call *call = &kernel->call;
+    weft_return_to_cpu(kernel);
     if (purpose == WEFT_TO_RUN && weft_patch_last_call(kernel, arguments, grid))
         return WEFT_OK;
     WEFT_TRY(weft_begin_call(kernel, arguments, grid, error));
     for (uint32_t i = 0; purpose == WEFT_TO_RUN_LATER && i < call->arrays.count; i++)
         if (!call->origins.items[i].buffer)
             WEFT_TRY(weft_copy_call_array(call, i, error));
-    WEFT_TRY(find_variant(kernel, error));
-    return purpose == WEFT_TO_RUN ? close_gaps(kernel, error) : WEFT_OK;
-}
-
-/* The work of a call is known only from its code. So a variant is first selected on the device that the last
- * call used, and again on the other if the work belongs there. */
-weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
-                                weft_purpose purpose, weft_error *error) {
-    const weft_device *asked = kernel->settings.device;
-    WEFT_TRY(select_on_current_device(kernel, arguments, grid, purpose, error));
-    if (!asked->small_job_device || purpose == WEFT_TO_PLAN ||
-        kernel->is_offloaded != weft_is_faster_on_cpu(asked, weft_work_of_call(kernel), 1, &kernel->call))
-        return WEFT_OK;
-    kernel->is_offloaded = !kernel->is_offloaded;
-    kernel->call.is_patchable = false;
-    weft_end_call(kernel);
-    return select_on_current_device(kernel, arguments, grid, purpose, error);
+    kernel->fallback_reason = NULL;
+    weft_status status = kernel->calls_glsl ? WEFT_ERROR_DEVICE : find_variant(kernel, error);
+    if (status == WEFT_ERROR_DEVICE && weft_as_automatic(kernel->settings.device) &&
+        has_glsl(weft_sources_of(kernel)))
+        status = find_variant_on_gl(kernel, error);
+    if (status != WEFT_OK || purpose != WEFT_TO_RUN)
+        return status;
+    call->is_patchable = !kernel->calls_glsl;
+    status = close_gaps(kernel, error);
+    call->is_patchable &= status == WEFT_OK;
+    return status;
 }
 
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,
@@ -143,7 +183,6 @@ weft_status weft_bind(weft_kernel *kernel, const weft_output *outputs, size_t co
         call->result_buffers[i] = outputs[i].buffer;
     }
     *bound = (weft_bound_launch){
-        .shared = kernel->shared,
         .variant = kernel->variant,
         .launch = {.params = call->params.items, .arrays = call->data.items, .results = call->results},
         .origins = call->origins.items,

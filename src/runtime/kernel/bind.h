@@ -12,14 +12,12 @@
 /* Why a variant is being selected. */
 typedef enum weft_purpose {
     WEFT_TO_COMPILE,  /* No data will be read. */
-    WEFT_TO_PLAN,     /* No data will be read, and the plan decides between the CPU and the GPU. */
     WEFT_TO_RUN,      /* The caller's arrays will still exist at the launch. */
     WEFT_TO_RUN_LATER /* The caller's arrays may be gone by the launch, so they are copied. */
 } weft_purpose;
 
 /* A launch, with its code and the buffers that it uses. */
 typedef struct weft_bound_launch {
-    weft_shared_state *shared; /* its kernel's state, or NULL for a helper launch of a collective */
     weft_variant *variant;
     weft_launch launch;
     const weft_origin *origins;         /* the origin of each array */
@@ -31,11 +29,20 @@ typedef struct weft_bound_launch {
 weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                             weft_error *error);
 
-/* Does the same, and then finds or compiles a variant that serves the call. */
+/* Does the same, and then finds or compiles a variant that serves the call. For the automatic device
+ * that is on the CPU, or on GL if the kernel calls GLSL. */
 weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                                 weft_purpose purpose, weft_error *error);
 
-/* The next four functions need a kernel that has selected a variant. */
+/* The next six functions need a kernel that has selected a variant. */
+
+/* Selects the variant for the same call on the automatic device's GPU, or on its CPU again. */
+weft_status weft_move_call(weft_kernel *kernel, const weft_device *device, weft_purpose purpose,
+                           weft_error *error);
+
+/* Undoes a move to the GPU, whether or not that succeeded. The call's arrays may have been copied since, so
+ * the variant is only a candidate until weft_move_call has checked it. */
+void weft_return_to_cpu(weft_kernel *kernel);
 
 /* Writes the layout of the result at `index`: completed, with no gaps and no data. */
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,

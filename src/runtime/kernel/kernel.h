@@ -20,7 +20,13 @@ struct weft_kernel {
     weft_variant *variant;          /* the variant of the last call */
     weft_call call;                 /* the last call */
     struct weft_schedule *schedule; /* the launches of the last collective that needed several, or NULL */
-    bool is_offloaded;              /* whether the last call was too large for the small-job device */
+
+    /* These are for the automatic device. */
+    weft_variant *other_variant; /* the last variant on the side that `variant` is not on, or NULL */
+    const char *fallback_reason; /* why the last call was not on a GPU, or NULL */
+    double small_cell_work; /* a cell's work in the last call if that was small, and has only been patched; or
+                               0 */
+    bool calls_glsl;        /* whether the CPU has refused it for that, so that it always goes to GL */
 };
 
 /* The arguments of a call. Unlike a weft_value that is a list, this is passed in registers. */

@@ -1,33 +1,93 @@
-/* A cost model that compares the CPU with a GPU for one job. Its figures are rough and favour the GPU,
- * because a job that is wrongly sent there loses only microseconds. */
+/* Describes a call to the cost model, and checks that a GPU can take it. */
 #include "runtime/kernel/offload.h"
-
-#include <math.h>
 
 #include "ir/array.h"
 #include "runtime/memory/buffer.h"
 
-enum {
-    WORK_A_NANOSECOND = 24, /* One core does three instructions of eight lanes. */
-    BYTES_A_NANOSECOND = 8, /* This is the upload rate, including the copy into pinned memory. */
-    NANOSECONDS_A_FURTHER_LAUNCH = 1500
-};
+/* A primitive has no code from which to tell its work. */
+enum { WORK_OF_A_PRIMITIVE = 16 };
 
-double weft_work_of_call(const weft_kernel *kernel) {
-    const size_t *size = kernel->call.inputs.grid.size;
-    return (double)(size[0] * size[1] * size[2]) * kernel->variant->cell_cost;
+void weft_demand_work(weft_demand *demand, const weft_kernel *kernel) {
+    const weft_variant *variant = kernel->variant;
+    const weft_call *call = &kernel->call;
+    const size_t *size = call->inputs.grid.size;
+    double cell_work =
+        variant->code ? weft_evaluate_work(&variant->work, call->params.items).likely : WORK_OF_A_PRIMITIVE;
+    double work = (double)(size[0] * size[1] * size[2]) * cell_work, read_bytes = 0;
+    for (uint32_t i = 0; i < call->arrays.count; i++)
+        read_bytes += (double)weft_array_extent_bytes(&call->arrays.items[i]);
+    demand->launch_count += variant->interface.collective.kind ? 2 : 1;
+    demand->work += work;
+    demand->cell_work += cell_work;
+    /* A read is at least four units of work, so a job that does less cannot read all of its arrays. */
+    demand->touched_bytes +=
+        (read_bytes < work ? read_bytes : work) + (double)weft_array_extent_bytes(&call->result);
+    demand->is_float64 |= variant->is_float64;
+    demand->is_guess |= variant->work.is_guess;
+    demand->is_metered |= variant->work.needs_metering;
 }
 
-/* A buffer is uploaded once and stays on the GPU, so only the caller's own arrays count as transfers. */
-bool weft_is_faster_on_cpu(const weft_device *asked, double work, uint32_t launch_count,
-                           const weft_call *call) {
-    double on_gpu = asked->launch_nanoseconds + (launch_count - 1.0) * NANOSECONDS_A_FURTHER_LAUNCH;
+bool weft_stays_small(const weft_kernel *kernel) {
+    const weft_call *call = &kernel->call;
+    const weft_work_formula *work = &kernel->variant->work;
+    if (kernel->small_cell_work == 0 ||
+        (work->terms.count && weft_evaluate_work(work, call->params.items).likely > kernel->small_cell_work))
+        return false;
+    for (uint32_t i = 0; i < call->origins.count; i++) {
+        const weft_buffer *buffer = call->origins.items[i].buffer;
+        if (buffer && atomic_load_explicit(&buffer->is_host_stale, memory_order_relaxed))
+            return false;
+    }
+    return true;
+}
+
+weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, size_t count) {
+    const weft_call *call = &kernel->call;
+    weft_demand demand = {0};
+    weft_demand_work(&demand, kernel);
     for (uint32_t i = 0; i < call->arrays.count; i++) {
         weft_origin origin = call->origins.items[i];
-        if (origin.buffer && atomic_load_explicit(&origin.buffer->is_host_stale, memory_order_relaxed))
-            return false;
-        if (!origin.buffer || origin.is_copy)
-            on_gpu += (double)weft_array_extent_bytes(&call->arrays.items[i]) / BYTES_A_NANOSECOND;
+        weft_demand_array(&demand, &call->arrays.items[i], origin.is_copy ? NULL : origin.buffer);
     }
-    return work / WORK_A_NANOSECOND / fmax(asked->small_job_device->thread_count / 2.0, 1) < on_gpu;
+    for (size_t i = 0; i < count; i++)
+        weft_demand_result(&demand, &outputs[i].array, outputs[i].buffer);
+    weft_placement placement = weft_place(weft_placer_of(kernel), kernel->variant->history, &demand);
+    kernel->small_cell_work = placement.is_small ? demand.cell_work : 0;
+    return placement;
+}
+
+/* A metered cell is stopped in time by its own code. */
+static bool may_trip_watchdog(const weft_kernel *kernel) {
+    const weft_variant *variant = kernel->variant;
+    return variant->device->has_watchdog && !variant->work.needs_metering &&
+           weft_evaluate_work(&variant->work, kernel->call.params.items).most > WEFT_MOST_GPU_CELL_WORK;
+}
+
+const char *weft_offload_call(weft_kernel *kernel, const weft_device *gpu, weft_purpose purpose) {
+    static const char lacks_memory[] = "The GPU ran out of memory, so the CPU ran the call";
+    weft_history *history = kernel->variant->history;
+    weft_error refusal;
+    weft_status status = weft_move_call(kernel, gpu, purpose, &refusal);
+    if (status == WEFT_OK)
+        status = weft_placer_of(kernel)->probe(gpu, kernel->variant->operation_classes, &refusal);
+    if (status == WEFT_OK && !may_trip_watchdog(kernel))
+        return NULL;
+    weft_return_to_cpu(kernel);
+    if (status == WEFT_OK)
+        return "A single cell may take so long that the GPU's driver would reset it";
+    if (atomic_load(&gpu->is_lost))
+        return "The GPU was lost, so the CPU ran the call";
+    if (status == WEFT_ERROR_MEMORY)
+        weft_note_failure(history, lacks_memory);
+    else
+        weft_note_refusal(history, refusal.message);
+    const char *objection = weft_take_objection(history);
+    return objection ? objection : lacks_memory;
+}
+
+void weft_follow_placement(weft_kernel *kernel, weft_placement *placement, weft_purpose purpose) {
+    const char *objection = placement->gpu ? weft_offload_call(kernel, placement->gpu, purpose) : NULL;
+    if (objection)
+        *placement = (weft_placement){.reason = objection};
+    kernel->fallback_reason = placement->reason;
 }

@@ -59,9 +59,7 @@ bool weft_patch_last_call(weft_kernel *kernel, weft_arguments arguments, const w
     weft_call_inputs *inputs = &call->inputs;
     if (!call->is_patchable || inputs->constants_version != kernel->version ||
         inputs->arguments.as.items.count != arguments.count || (arguments.count && !arguments.values) ||
-        !have_same_layout(grid, &call->result) ||
-        atomic_load_explicit(&kernel->variant->device->is_lost, memory_order_relaxed) ||
-        !patch_arguments(call, kernel->variant, arguments))
+        !have_same_layout(grid, &call->result) || !patch_arguments(call, kernel->variant, arguments))
         return false;
     call->origins.count = call->arrays.count;
     inputs->arguments.as.items.values = arguments.values;

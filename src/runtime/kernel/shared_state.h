@@ -9,7 +9,7 @@
 typedef struct weft_shared_state {
     atomic_size_t references;
     uint64_t seed, run_count;
-    const weft_variant *_Atomic retried_variant; /* the CPU variant if the last launch was a retry, or NULL */
+    const char *_Atomic rerun_reason; /* why the CPU took over the last task from a GPU, or NULL */
     weft_warning_handler *on_warning;
     void *warning_user;
     weft_job storage; /* the arena of `warned` */

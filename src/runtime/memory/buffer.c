@@ -16,6 +16,7 @@ weft_status weft_buffer_like(const weft_array *array, weft_buffer **buffer, weft
         return weft_fail_memory(error);
     }
     atomic_init(&made->references, 1);
+    atomic_init(&made->sides, 1U << WEFT_ON_CPU);
     pthread_mutex_init(&made->lock, NULL);
     made->array = dense;
     *buffer = made;
@@ -66,6 +67,7 @@ weft_buffer *weft_buffer_retain(weft_buffer *buffer) {
 void weft_buffer_release(weft_buffer *buffer) {
     if (buffer && atomic_fetch_sub(&buffer->references, 1) == 1) {
         weft_note_written(buffer, NULL);
+        weft_history_release(buffer->producer);
         pthread_mutex_destroy(&buffer->lock);
         weft_storage_give(buffer->array.data, weft_buffer_bytes(buffer));
         weft_free(buffer);
@@ -104,6 +106,7 @@ weft_status weft_buffer_read(const weft_buffer *buffer, void *data, size_t capac
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The buffer holds %zu bytes, but the capacity is only %zu", bytes, capacity_bytes);
     WEFT_TRY(weft_check_readable(buffer, error));
+    weft_note_wanted(buffer, WEFT_ON_CPU);
     return bytes ? weft_copy_out(buffer, data, error) : WEFT_OK;
 }
 
@@ -120,6 +123,7 @@ static weft_status download(weft_buffer *buffer, weft_error *error) {
         return WEFT_OK;
     WEFT_TRY(memory_of(buffer->residents)->download(buffer->residents, &buffer->array, error));
     atomic_store(&buffer->is_host_stale, false);
+    atomic_fetch_or(&buffer->sides, 1U << WEFT_ON_CPU);
     return WEFT_OK;
 }
 
@@ -142,6 +146,7 @@ weft_status weft_bring_to_device(weft_buffer *buffer, const weft_device *device,
     if (!*link && status == WEFT_OK)
         status = device->backend->memory->upload(device, &buffer->array, link, error);
     *resident = *link;
+    atomic_fetch_or(&buffer->sides, *link ? 1U << WEFT_ON_GPU : 0);
     pthread_mutex_unlock(&buffer->lock);
     return status;
 }
@@ -162,4 +167,17 @@ void weft_note_written(weft_buffer *buffer, weft_resident *resident) {
     }
     buffer->residents = resident;
     atomic_store_explicit(&buffer->is_host_stale, resident != NULL, memory_order_relaxed);
+    atomic_store_explicit(&buffer->sides, 1U << (resident ? WEFT_ON_GPU : WEFT_ON_CPU), memory_order_relaxed);
+}
+
+void weft_note_producer(weft_buffer *buffer, weft_history *history, weft_side side) {
+    weft_history_retain(history);
+    weft_history_release(buffer->producer);
+    buffer->producer = history;
+    atomic_store_explicit(&buffer->sides, 1U << side, memory_order_relaxed);
+}
+
+void weft_note_wanted(const weft_buffer *buffer, weft_side side) {
+    if (buffer->producer)
+        weft_note_use(buffer->producer, side);
 }

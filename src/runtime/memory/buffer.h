@@ -6,6 +6,7 @@
 #include <pthread.h>
 
 #include "backend/backend.h"
+#include "runtime/cost/history.h"
 
 struct weft_buffer {
     atomic_size_t references;
@@ -15,6 +16,11 @@ struct weft_buffer {
     pthread_mutex_t lock;      /* It guards the next two fields against concurrent readers. */
     weft_resident *residents;  /* its copies on devices, at most one on each */
     atomic_bool is_host_stale; /* whether the host's copy is out of date */
+
+    /* These are only for the cost model. `sides` has a bit for each weft_side that has the contents, or will
+     * have when the jobs that are under way have run. */
+    atomic_uint sides;
+    weft_history *producer; /* the history of the last placed job that wrote it, or NULL */
 };
 
 /* These create a buffer with the shape of a completed array. The first leaves the contents unspecified, and
@@ -35,5 +41,11 @@ weft_status weft_copy_out(const weft_buffer *buffer, void *data, weft_error *err
 /* Records that the buffer has been written, and frees its other copies. It takes ownership of `resident`,
  * which holds the new contents. NULL means that the host's copy holds them. */
 void weft_note_written(weft_buffer *buffer, weft_resident *resident);
+
+/* Records that a job with this history is about to write the buffer, on this side. */
+void weft_note_producer(weft_buffer *buffer, weft_history *history, weft_side side);
+
+/* Tells the buffer's producer that the program wants its result on this side. */
+void weft_note_wanted(const weft_buffer *buffer, weft_side side);
 
 #endif

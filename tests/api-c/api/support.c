@@ -21,7 +21,8 @@ void use_device(const char *name) {
         fprintf(stderr, "%s\n", last_error.message);
         exit(EXIT_FAILURE);
     }
-    printf("%s: %s\n", weft_device_name(device), weft_device_description(device));
+    if (name) /* Naming the automatic device would open its GPU. */
+        printf("%s: %s\n", weft_device_name(device), weft_device_description(device));
 }
 
 bool is_on_gl(void) {

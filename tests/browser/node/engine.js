@@ -2,7 +2,11 @@
 'use strict';
 
 WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-  construct: (Class, values) => globalThis.engineInstance = new Class(...values),
+  construct(Class, values) {
+    const instance = new Class(...values);
+    if (instance.exports.weft_compile_count) globalThis.engineInstance = instance;
+    return instance;
+  },
 });
 
 module.exports = {

@@ -19,11 +19,13 @@ globalThis.runTestFile = (testFile, mode) => {
     return text;
   }
 
-  /** Returns the library, in which a GPU that names no mode has the mode of this run. */
+  /** Returns the library, in which a GPU that names no mode has this run's. `gpu` stands for that device. */
   function library() {
     const { GPU } = globalThis;
     if (!mode) return GPU;
-    const construct = (Class, [settings]) => new Class({ ...settings, mode: settings?.mode ?? mode });
+    const chosen = mode === 'gpu' ? { device: mode } : { mode };
+    const construct = (Class, [settings]) =>
+      new Class({ ...settings, ...!settings?.mode && !settings?.device && chosen });
     return { ...GPU, GPU: new Proxy(GPU, { construct }) };
   }
 

@@ -35,7 +35,8 @@ async function attempt(body) {
     await body({ mock: { method: (object, name, replacement) => mockMethod(object, name, replacement, cleanups) } });
     return null;
   } catch (error) {
-    return error?.stack ?? String(error);
+    // Firefox leaves the message out of the stack.
+    return error?.stack?.includes(error.message) ? error.stack : `${error}\n${error?.stack ?? ''}`;
   } finally {
     cleanups.reverse().forEach(cleanup => cleanup());
   }

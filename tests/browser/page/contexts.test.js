@@ -67,8 +67,8 @@ test('a texture serves a kernel in another context', () => {
   assert.deepEqual(plain(copyOn(new GPU({ canvas: newCanvas() }))(texture)), [1, 2, 3]);
 });
 
-test('a lost context is an error in every use, and a new GPU works', async () => {
-  const gpu = new GPU();
+test('where WebGL is named, a lost context is an error in every use, and a new GPU works', async () => {
+  const gpu = new GPU({ mode: 'webgl2' });
   const [copy, later] = [copyOn(gpu), copyOn(gpu, { asyncMode: true })];
   const { canvas, context } = gpu;
   const texture = copyOn(gpu, { pipeline: true })([1, 2, 3]);
@@ -89,7 +89,7 @@ test('a lost context is an error in every use, and a new GPU works', async () =>
 });
 
 test('an async call reads only once its fence has passed', async context => {
-  const kernel = makeKernel(COPIES[1], [3], { mode: 'async' });
+  const kernel = makeKernel(COPIES[1], [3], { asyncMode: true });
   await kernel([0]);
   const { prototype } = WebGL2RenderingContext;
   const { clientWaitSync } = prototype;

@@ -4,12 +4,12 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
-const { FLAG, drawFlag, newCanvas, nextEvent, shown } = require('./support');
+const { FLAG, drawFlag, frameWith, newCanvas, nextEvent, shown } = require('./support');
 
 const MOST_GZIPPED_BYTES = 300e3;
 
-const double = Class =>
-  [...new Class().createKernel(function (a) { return 2 * a[this.thread.x]; }).setOutput([2])([1, 2])];
+const double = (Class, mode) =>
+  [...new Class({ mode }).createKernel(function (a) { return 2 * a[this.thread.x]; }).setOutput([2])([1, 2])];
 
 test('the script is at most 300 kB gzipped', async () => {
   const { body } = await fetch('/dist/weft.js');
@@ -28,21 +28,15 @@ for (const file of ['weft.js', 'gpu-browser.js', 'gpu-browser.min.js']) {
   });
 }
 
-function frameWith(html) {
-  const frame = Object.assign(document.createElement('iframe'), {
-    srcdoc: `${html}<script src="${origin}/dist/weft.js"></script>`,
-  });
-  return nextEvent(document.body.appendChild(frame), 'load').then(() => frame.contentWindow);
-}
-
 test('the script defines GPU on a page that has a `module` too', async () => {
   const realm = await frameWith('<script>var module = { exports: {} };</script>');
   assert.deepEqual([double(realm.GPU), realm.module.exports], [[2, 4], realm.GPU]);
 });
 
-test('a Content Security Policy needs only wasm-unsafe-eval for WebGL, and is named if it lacks that', async () => {
+test('a Content Security Policy needs only wasm-unsafe-eval, and is named if it lacks that', async () => {
   const under = more => frameWith(`<meta http-equiv="Content-Security-Policy" content="script-src ${origin} ${more}">`);
-  assert.deepEqual(double((await under(`'wasm-unsafe-eval'`)).GPU), [2, 4]);
+  const { GPU: Class } = await under(`'wasm-unsafe-eval'`);
+  for (const mode of ['webgl2', 'native', 'cpu']) assert.deepEqual(double(Class, mode), [2, 4]);
   const strict = await under('');
   assert.equal(strict.GPU.isGPUSupported, false);
   assert.throws(() => new strict.GPU(), /must allow 'wasm-unsafe-eval'/);
@@ -63,9 +57,9 @@ for (const [type, preamble] of Object.entries(WORKERS)) {
   test(`a ${type} worker computes on WebGL 2, and draws on the page's canvas`, async () => {
     const text = `${preamble}
       onmessage = async ({ data: canvas }) => {
-        const draw = new GPU({ canvas }).createKernel(${drawFlag}, { output: [2, 2], graphical: true });
+        const draw = new GPU({ canvas, mode: 'webgl2' }).createKernel(${drawFlag}, { output: [2, 2], graphical: true });
         draw();
-        const later = new GPU({ mode: 'async' }).createKernel(() => 7, { output: [1] });
+        const later = new GPU({ mode: 'webgl2' }).createKernel(() => 7, { output: [1], asyncMode: true });
         postMessage([(${double})(GPU), [...await later()], later.device, draw.device]);
       };`;
     const worker = new Worker(URL.createObjectURL(new Blob([text], { type: 'text/javascript' })), { type });

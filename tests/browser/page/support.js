@@ -27,4 +27,12 @@ function shown(canvas) {
 
 const nextEvent = (target, type) => new Promise(resolve => target.addEventListener(type, resolve, { once: true }));
 
-module.exports = { BLUE, FLAG, GREEN, RED, WHITE, drawFlag, flagOn, newCanvas, nextEvent, shown };
+/** Returns the window of a new frame, which has this HTML and then loads Weft. */
+function frameWith(html) {
+  const frame = Object.assign(document.createElement('iframe'), {
+    srcdoc: `${html}<script src="${origin}/dist/weft.js"></script>`,
+  });
+  return nextEvent(document.body.appendChild(frame), 'load').then(() => frame.contentWindow);
+}
+
+module.exports = { BLUE, FLAG, GREEN, RED, WHITE, drawFlag, flagOn, frameWith, newCanvas, nextEvent, shown };

@@ -23,6 +23,22 @@ const GL_BOUNDS = {
   asin: 2.5, tanh: 2.5, cos: 3, sin: 3, pow: 3.5, tan: 4,
 };
 
+// WebAssembly has no library, so it runs the code that GL does for all but the six that are the CPU's own.
+const WEBASSEMBLY_BOUNDS = { ...GL_BOUNDS, pow: 0.6, log: 1, exp: 1.1, tanh: 1.4, cos: 1.6, sin: 1.6 };
+
+const LARGEST_FLOAT32 = (2 - 2 ** -23) * 2 ** 127;
+
+// The floats on either side of where exp, and then sinh and cosh, overflow float32; and past float64's.
+const OVERFLOWS = [88.72283, 88.72284, 89.415985, 89.41599, 709, 710, 711];
+const HUGE_ANGLES = [125, 39000, 2 ** 17, 2 ** 17 + 1, 1e7, 2 ** 31, 1e15, 1e22, 1e30, 1e38];
+const MAGNITUDES = [0, 2 ** -126, 0.5, 1, 1.5, 2, 3, Math.PI / 2, Math.PI, ...OVERFLOWS, ...HUGE_ANGLES];
+const SPECIALS = [NaN, ...[...MAGNITUDES, LARGEST_FLOAT32, Infinity].flatMap(value => [value, -value])];
+const SINGLES = [Float32Array.from(SPECIALS)];
+const PAIRS = [
+  Float32Array.from(SPECIALS.flatMap(value => SPECIALS.map(() => value))),
+  Float32Array.from(SPECIALS.flatMap(() => SPECIALS)),
+];
+
 // Applies a Math function to a Float32Array for each operand. `mode: 'cpu'` computes in float64.
 function evaluate(name, operands, mode) {
   const parameters = ['a', 'b'].slice(0, operands.length);
@@ -58,20 +74,24 @@ function errorInUlps(actual, exact) {
   return Number.isNaN(error) ? Infinity : error;
 }
 
-// The largest error over `operands`, and the arguments that give it.
-function findWorst(name, operands, mode) {
+// The largest error among the results for `operands`, and the arguments that give it.
+function findWorstResult(results, operands, reference) {
   const [a, b] = operands;
   let worst = { error: 0, args: [] };
-  evaluate(name, operands, mode).forEach((actual, i) => {
+  results.forEach((actual, i) => {
     const args = b ? [a[i], b[i]] : [a[i]];
-    const error = errorInUlps(actual, Math[name](...args));
+    const error = errorInUlps(actual, reference(...args));
     if (error > worst.error) worst = { error, args, actual };
   });
   return worst;
+}
+
+function findWorst(name, operands, mode) {
+  return findWorstResult(evaluate(name, operands, mode), operands, Math[name]);
 }
 
 function measure(name, count, mode) {
   return findWorst(name, Array.from({ length: Math[name].length }, (_, i) => sample(count, i + 1)), mode);
 }
 
-module.exports = { BOUNDS, GL_BOUNDS, findWorst, measure };
+module.exports = { BOUNDS, GL_BOUNDS, PAIRS, SINGLES, WEBASSEMBLY_BOUNDS, findWorst, findWorstResult, measure, sample };

@@ -21,6 +21,7 @@
     X(CUDA_ERROR_NOT_FOUND, 500)               \
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)         \
     X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701) \
+    X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)          \
     X(CUDA_ERROR_LAUNCH_FAILED, 719)           \
     X(CUDA_ERROR_UNKNOWN, 999)
 
@@ -50,6 +51,11 @@ typedef struct card_settings {
     int multiprocessors; /* 1 at first, so that even small grids get tiles */
     size_t memory_bytes;
     bool miscomputes; /* one bit of each value that it stores is wrong */
+
+    /* If `instruction_rate` is set, the process's clock shows the time that the card would take. The rates
+     * are for a nanosecond. */
+    double instruction_rate, thread_rate, transfer_rate;
+    double timeout; /* the nanoseconds of one launch after which the context is lost, or 0 */
 } card_settings;
 
 typedef struct double_settings {
@@ -58,6 +64,7 @@ typedef struct double_settings {
     unsigned most_block_threads; /* the largest thread block that a kernel's registers allow */
     bool is_eager;               /* work runs when it is queued, and not as late as it may */
     bool runs_only_last_block;   /* for grids that are too large to interpret */
+    bool is_slow;                /* an event is not ready until something waits for it */
     bool survives_misuse;        /* a misuse returns a status, and does not abort */
 
     /* This injects a failure: the call with this number from now, counting from 1, returns `status`. A call
@@ -74,6 +81,7 @@ typedef struct double_counts {
     uint64_t calls[ANY_CALL];
     uint64_t bytes_uploaded, bytes_downloaded, bytes_stored;
     uint64_t kernels_run[MOST_CARDS];
+    uint64_t spinning_waits;    /* the waits for which a real driver would keep a core busy */
     uint64_t furthest_store;    /* the highest offset within an allocation at which a store ended */
     unsigned grid[3], block[3]; /* the geometry of the last kernel that ran */
     const char *failed_call;    /* the name of the call that the injected failure hit */

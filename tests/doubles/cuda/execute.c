@@ -1,13 +1,16 @@
 /* The PTX interpreter of the CUDA double. It runs a kernel one thread after another, and checks each memory
  * access. */
+#include <math.h>
 #include <setjmp.h>
 
+#include "../clock.h"
 #include "ptx.h"
 
 typedef struct machine {
     ptx_program *program;
     ptx_register *registers;
     uint64_t launch_number;
+    uint64_t instruction_count, longest_thread;
     bool miscomputes;
     jmp_buf way_out;
 } machine;
@@ -220,6 +223,7 @@ static void run_function(machine *m, const ptx_function *function) {
     forget_values(m, function);
     for (const ptx_instruction *next = &code[function->first_instruction];;) {
         const ptx_instruction *i = next++;
+        m->instruction_count++;
         if (i->guard != ZERO && !registers[i->guard].is_defined)
             fault(m, i, "a branch depends on an undefined value");
         if (i->guard != ZERO && registers[i->guard].value != i->runs_if)
@@ -258,6 +262,22 @@ static bool count_down(ptx_register *index, const ptx_register *size) {
     return false;
 }
 
+static void run_thread(machine *m) {
+    uint64_t before = m->instruction_count;
+    run_function(m, &m->program->functions[m->program->entry]);
+    if (m->instruction_count - before > m->longest_thread)
+        m->longest_thread = m->instruction_count - before;
+}
+
+/* Returns how long the card would have taken. Blocks that were not run count as the one that was. */
+static double modelled_duration(const machine *m, const card_settings *card, const launch *described) {
+    double blocks = pretended.runs_only_last_block
+                        ? (double)described->grid[0] * described->grid[1] * described->grid[2]
+                        : 1;
+    return fmax(blocks * (double)m->instruction_count / card->instruction_rate,
+                (double)m->longest_thread / card->thread_rate);
+}
+
 /* Runs the threads in reverse order. If one wrongly writes past the end of its row, the cell's own thread has
  * then already run, and cannot hide the damage. */
 static void run_grid(machine *m, const launch *described) {
@@ -270,7 +290,7 @@ static void run_grid(machine *m, const launch *described) {
     }
     do {
         do
-            run_function(m, &m->program->functions[m->program->entry]);
+            run_thread(m);
         while (count_down(&registers[THREAD], &registers[BLOCK_SIZE]));
     } while (!pretended.runs_only_last_block && count_down(&registers[BLOCK], &registers[GRID_SIZE]));
 }
@@ -291,6 +311,12 @@ CUresult execute_ptx(ptx_program *program, const launch *described) {
                  .miscomputes = pretended.cards[program->context->card].miscomputes};
     if (setjmp(m.way_out))
         return CUDA_ERROR_ILLEGAL_ADDRESS;
+    const card_settings *card = &pretended.cards[program->context->card];
+    double start = real_time();
     run_grid(&m, described);
-    return CUDA_SUCCESS;
+    if (card->instruction_rate == 0)
+        return CUDA_SUCCESS;
+    double duration = modelled_duration(&m, card, described);
+    advance_clock(duration - (real_time() - start));
+    return card->timeout > 0 && duration > card->timeout ? CUDA_ERROR_LAUNCH_TIMEOUT : CUDA_SUCCESS;
 }

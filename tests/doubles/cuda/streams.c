@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../clock.h"
 #include "driver.h"
 
 typedef enum work_kind { UPLOAD, DOWNLOAD, LAUNCH } work_kind;
@@ -26,6 +27,7 @@ struct CUevent_st {
     object base;
     CUstream stream;
     uint64_t queued_count;
+    bool blocks;
 };
 
 static CUresult check_copy(CUcontext context, const work *copy, unsigned char **data) {
@@ -46,6 +48,9 @@ static CUresult perform(CUcontext context, const work *item) {
     CUresult status = check_copy(context, item, &data);
     if (!data)
         return status;
+    const card_settings *card = &pretended.cards[context->card];
+    if (card->instruction_rate > 0)
+        advance_clock((double)item->bytes / card->transfer_rate);
     if (item->kind == UPLOAD) {
         memcpy(data, item->host, item->bytes);
         counted.bytes_uploaded += item->bytes;
@@ -132,16 +137,12 @@ CUresult cuStreamDestroy_v2(CUstream stream) {
     return status;
 }
 
-CUresult cuStreamSynchronize(CUstream stream) {
-    ENTER(StreamSynchronize, CONTEXT);
-    REQUIRE_USABLE(stream, STREAM);
-    return run_until(stream, UINT64_MAX);
-}
-
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
     ENTER(EventCreate, CONTEXT);
-    REQUIRE(flags <= (CU_EVENT_DISABLE_TIMING | 1), CUDA_ERROR_INVALID_VALUE, "unknown flags for an event");
+    REQUIRE(flags <= (CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC), CUDA_ERROR_INVALID_VALUE,
+            "unknown flags for an event");
     *event = create_object(EVENT, sizeof **event);
+    (*event)->blocks = flags & CU_EVENT_BLOCKING_SYNC;
     return CUDA_SUCCESS;
 }
 
@@ -161,8 +162,19 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
     return CUDA_SUCCESS;
 }
 
+static CUresult run_until_event(CUevent event) {
+    return is_usable(event->stream, STREAM) ? run_until(event->stream, event->queued_count) : CUDA_SUCCESS;
+}
+
+CUresult cuEventQuery(CUevent event) {
+    ENTER(EventQuery, CONTEXT);
+    REQUIRE_USABLE(event, EVENT);
+    return pretended.is_slow ? CUDA_ERROR_NOT_READY : run_until_event(event);
+}
+
 CUresult cuEventSynchronize(CUevent event) {
     ENTER(EventSynchronize, CONTEXT);
     REQUIRE_USABLE(event, EVENT);
-    return is_usable(event->stream, STREAM) ? run_until(event->stream, event->queued_count) : CUDA_SUCCESS;
+    counted.spinning_waits += !event->blocks;
+    return run_until_event(event);
 }

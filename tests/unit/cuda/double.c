@@ -32,12 +32,22 @@ static CUresult launch(CUfunction function, unsigned height, unsigned threads) {
     return cuLaunchKernel(function, 1, height, 1, threads, 1, 1, 0, stream, (void *[]){&cell}, NULL);
 }
 
+static CUresult wait_for(CUstream waited) {
+    CUevent event = NULL;
+    CUresult status = cuEventCreate(&event, 0);
+    status = status ? status : cuEventRecord(event, waited);
+    status = status ? status : cuEventSynchronize(event);
+    if (event)
+        cuEventDestroy_v2(event);
+    return status;
+}
+
 static bool runs(const char *body) {
     CUmodule module = NULL;
     CUfunction function = NULL;
     forget_counts();
     bool has_run = !load(body, &module, &function) && !launch(function, 1, 1) &&
-                   !cuMemcpyDtoHAsync_v2(pinned, cell, 4, stream) && !cuStreamSynchronize(stream);
+                   !cuMemcpyDtoHAsync_v2(pinned, cell, 4, stream) && !wait_for(stream);
     revive_contexts();
     if (module)
         cuModuleUnload(module);
@@ -113,7 +123,7 @@ TEST(work_waits_for_a_synchronise) {
     assert_false(cuMemcpyDtoHAsync_v2(pinned + 1, cell, 4, stream));
     pinned[0] = 2;
     assert_int_equal(pinned[1], 0);
-    assert_false(cuStreamSynchronize(stream));
+    assert_false(wait_for(stream));
     assert_int_equal(pinned[1], 2);
 }
 
@@ -126,11 +136,11 @@ TEST(faulty_calls_are_caught) {
     assert_misuse(launch(function, 1, 65), "too many");
     assert_misuse(cuMemcpyHtoDAsync_v2(cell, &pageable, 4, stream), "pageable");
     assert_misuse(cuMemcpyHtoDAsync_v2(cell + 4, pinned, 8, stream), "not in an allocation");
-    assert_misuse(cuStreamSynchronize(NULL), "no such STREAM");
+    assert_misuse(wait_for(NULL), "no such STREAM");
     assert_false(launch(function, 1, 1));
     assert_misuse(cuModuleUnload(module), "queued");
     assert_false(cuCtxPopCurrent_v2(NULL));
-    assert_misuse(cuStreamSynchronize(stream), "no current context");
+    assert_misuse(wait_for(stream), "no current context");
 }
 
 int run_double_tests(void) {

@@ -26,7 +26,7 @@ TEST(buffers_move_only_when_they_are_read_elsewhere) {
     assert_moved(BYTES, 0);
     assert_ok(run(kernel, &given, 1, second));
     assert_ok(run(kernel, &second, 1, first));
-    assert_int_equal(counted.calls[CALL_StreamSynchronize] + counted.calls[CALL_EventSynchronize], 0);
+    assert_int_equal(counted.calls[CALL_EventQuery], 0);
     assert_moved(0, 0);
     assert_ok(weft_buffer_read(given.as.buffer, out, sizeof out, &last_error));
     assert_moved(0, 0);

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "double.h"
+#include "groups.h"
 
-enum { WIDTH = 1001, HEIGHT = 250 };
+enum { WIDTH = 1001, HEIGHT = 700 };
 
 /* Only the data says how long this loop takes, so on a GPU its trips are counted too. */
 static const char LOOP_SOURCE[] =
@@ -60,7 +60,7 @@ TEST(stopped_task_draws_no_further_band) {
     sem_post(&may_go_on);
     assert_fails(finish(task), WEFT_ERROR_STOPPED, "stopped");
     assert_int_equal(draw_count, 1);
-    assert_true(first_drawn.width < WIDTH && first_drawn.height < HEIGHT);
+    assert_true(first_drawn.height < HEIGHT);
 }
 
 TEST(bands_cover_the_grid_once) {

@@ -1,20 +1,12 @@
-/* Tests which GL device a name opens, and which device the automatic one gives a kernel to. */
+/* Tests which GL device a name opens, and which kernels the device `gpu` gives to it. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "double.h"
+#include "groups.h"
 
 static const char WIDE_SOURCE[] = "function (a) { return (a[0] * 1000003 + this.thread.x) % 1000; }";
-
-/* `reason` is a word of the fallback reason, or NULL if there must be none. */
-static void assert_placed(const weft_kernel *kernel, const char *name, const char *reason) {
-    const char *given = weft_kernel_fallback_reason(kernel);
-    assert_string_equal(weft_device_name(weft_kernel_device(kernel)), name);
-    if (reason ? !given || !strstr(given, reason) : given != NULL)
-        fail_msg("The fallback reason is: %s", given ? given : "(none)");
-}
 
 static void assert_doubles_on(weft_kernel *kernel, const char *name, const char *reason) {
     const float half[] = {21};
@@ -57,7 +49,7 @@ TEST(each_device_opens_by_its_number) {
 }
 
 TEST(gpu_comes_first_but_not_for_double_precision) {
-    use_device(NULL);
+    use_device("gpu");
     assert_string_equal(weft_device_name(device), "gl");
     weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
     assert_doubles_on(kernel, "gl", NULL);
@@ -81,7 +73,7 @@ static void check_wide_numbers(const char *asked, const char *name, const char *
 }
 
 TEST(wide_numbers_go_to_the_cpu_unless_gl_is_named) {
-    check_wide_numbers(NULL, "cpu", "32 bits", 0);
+    check_wide_numbers("gpu", "cpu", "32 bits", 0);
     check_wide_numbers("gl", "gl", NULL, 1);
 }
 
@@ -96,7 +88,7 @@ static void check_exact_on_cpu(const char *source, float whole, float expected) 
 }
 
 TEST(whole_arithmetic_that_float32_would_round_leaves_the_gpu) {
-    use_device(NULL);
+    use_device("gpu");
     check_exact_on_cpu("a => a[0] * a[0] * a[0] - a[1] * a[2] * a[0]", 10000, 10000);
     check_exact_on_cpu("a => Math.floor(Math.sqrt(a[0] * a[0] - 1))", 10000, 9999);
     check_exact_on_cpu("a => Math.floor(a[0] / 100 * 100)", 29, 28);
@@ -106,16 +98,25 @@ TEST(whole_arithmetic_within_32_bits_is_exact_on_the_gpu) {
     float data[] = {10000, 9999, 10001};
     weft_value plain = FLOATS(data);
     plain.as.array.flags |= WEFT_ARRAY_WHOLES(14);
-    use_device(NULL);
+    use_device("gpu");
     weft_kernel *kernel = make_kernel("a => a[0] * a[0] - a[1] * a[2]");
     assert_true(run_cell(kernel, &plain, 1) == 1);
     assert_placed(kernel, "gl", NULL);
     weft_kernel_destroy(kernel);
 }
 
+TEST(a_few_wide_integers_are_exact_on_the_gpu) {
+    int32_t data[] = {2000000011, 2000000010, 2000000012};
+    use_device("gpu");
+    weft_kernel *kernel = make_kernel("a => (a[0] >> 12) * a[0] - (a[1] >> 12) * a[1]");
+    assert_true(run_cell(kernel, ARGUMENTS(weft_array_1d(WEFT_INT32, data, 3))) == 488281);
+    assert_placed(kernel, "gl", NULL);
+    weft_kernel_destroy(kernel);
+}
+
 TEST(fault_in_the_source_is_no_reason_to_move_on) {
     float out[1];
-    use_device(NULL);
+    use_device("gpu");
     assert_fails(run_source("() => missing", NO_ARGUMENTS, FLOATS(out)), WEFT_ERROR_SOURCE, "missing");
 }
 
@@ -125,7 +126,7 @@ TEST(buffers_cross_between_gl_devices) {
 }
 
 TEST(child_of_a_fork_has_only_the_cpu) {
-    use_device(NULL);
+    use_device("gpu");
     weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
     assert_doubles_on(kernel, "gl", NULL);
     pid_t child = fork();
@@ -143,14 +144,15 @@ TEST(child_of_a_fork_has_only_the_cpu) {
 
 TEST(automatic_device_moves_on_after_a_loss) {
     float pair[] = {1, 2}, out[2] = {0};
-    use_device(NULL);
+    use_device("gpu");
     weft_kernel *kernel = make_kernel(DOUBLE_SOURCE), *glsl = make_glsl_kernel();
     weft_value given = weft_buffer_value(make_buffer(FLOATS(pair)));
     weft_value computed = weft_buffer_value(make_buffer(FLOATS(pair)));
     assert_ok(run(kernel, &given, 1, computed));
     inject_failure(LOSS_BY_STATUS, 1);
-    assert_fails(run(kernel, &given, 1, FLOATS(out)), WEFT_ERROR_DEVICE, "lost");
-    end_failure();
+    assert_ok(run(kernel, &given, 1, FLOATS(out)));
+    assert_floats(out, 2, 4);
+    assert_true(end_failure());
 
     assert_ok(run(kernel, &given, 1, FLOATS(out)));
     assert_floats(out, 2, 4);
@@ -177,6 +179,7 @@ int run_gpu_choice_tests(void) {
         cmocka_unit_test(wide_numbers_go_to_the_cpu_unless_gl_is_named),
         cmocka_unit_test(whole_arithmetic_that_float32_would_round_leaves_the_gpu),
         cmocka_unit_test(whole_arithmetic_within_32_bits_is_exact_on_the_gpu),
+        cmocka_unit_test(a_few_wide_integers_are_exact_on_the_gpu),
         cmocka_unit_test(fault_in_the_source_is_no_reason_to_move_on),
         cmocka_unit_test(buffers_cross_between_gl_devices),
         cmocka_unit_test(child_of_a_fork_has_only_the_cpu),
@@ -189,11 +192,11 @@ TEST(broken_and_emulated_devices_are_passed_over_once) {
     use_device("gl");
     assert_new_kernel_doubles_on("gl:2", NULL);
     use_device("gl");
-    use_device(NULL);
+    use_device("gpu");
     assert_new_kernel_doubles_on("gl:2", NULL);
     assert_int_equal(tries_to_open(), 3);
     weft_device *broken = NULL;
-    assert_fails(weft_device_open("gl:0", &broken, &last_error), WEFT_ERROR_DEVICE, "will not start");
+    assert_fails(weft_device_open("gl:0", &broken, &last_error), WEFT_ERROR_DEVICE, "failed to start");
 }
 
 int run_poor_choice_tests(void) {
@@ -202,7 +205,7 @@ int run_poor_choice_tests(void) {
 }
 
 TEST(software_is_opened_only_for_glsl) {
-    use_device(NULL);
+    use_device("gpu");
     assert_new_kernel_doubles_on("cpu", "software");
     assert_int_equal(tries_to_open(), 0);
     weft_kernel *kernel = make_glsl_kernel();
@@ -220,7 +223,7 @@ TEST(missing_driver_is_reported) {
     weft_device *missing = NULL;
     assert_string_equal(weft_device_listed(1), "gl");
     assert_fails(weft_device_open("gl", &missing, &last_error), WEFT_ERROR_DEVICE, "no driver");
-    use_device(NULL);
+    use_device("gpu");
     assert_new_kernel_doubles_on("cpu", "no driver");
     weft_kernel *kernel = make_glsl_kernel();
     assert_fails(run(kernel, ARGUMENTS(FLOATS(in)), FLOATS(out)), WEFT_ERROR_DEVICE, "no driver");

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "backend/backend.h"
-#include "double.h"
+#include "groups.h"
 
 /* This kernel's loop may not end, so it has a status target to read. */
 static const char SOURCE[] = "function (a, b) { let v = a[this.thread.x]; "

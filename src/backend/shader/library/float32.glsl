@@ -1,24 +1,41 @@
 // The exact ops on f32 where GLSL's meaning is not JavaScript's, and what the other files on f32 share.
 // Any operand may be a constant, so nothing here may rest on what arithmetic or a choice does with a zero
-// that the compiler can see; zeros.c has the rules.
+// that the compiler can see; zeros.c has the rules. Nor may it rest on the grouping of a sum or a product
+// that is not set apart, or on how a comparison of floats treats NaN.
 
-// This is a function, because not every compiler takes a bit cast for a constant.
+// The shader begins by computing this from a uniform, so the compiler cannot know that it is zero.
+uint weft_zero;
+
+// Gives the float with these bits, none of which the compiler can know.
+float weft_hidden(uint bits) {
+    return uintBitsToFloat(bits + weft_zero);
+}
+
 float weft_nan() {
-    return uintBitsToFloat(0x7fc00000u);
+    return weft_hidden(0x7fc00000u);
 }
 
 // Gives `a`, with no sign of how it was computed; see grouping.c. Two uses of `^` would cancel.
-float weft_apart(float a, uint zero) {
-    return uintBitsToFloat(floatBitsToUint(a) | zero);
+float weft_apart(float a) {
+    return uintBitsToFloat(floatBitsToUint(a) | weft_zero);
 }
 
-// Reads the bits, because a driver may take it that no float is NaN.
+// The bits without the sign, which sort as magnitudes do, with NaN above infinity. The mask is unknown to the
+// compiler, which could otherwise recognise a test for NaN or infinity and take it to be false.
+int weft_size_bits(float a) {
+    return floatBitsToInt(a) & int(0x7fffffffu ^ weft_zero);
+}
+
 bool weft_is_nan_f32(float a) {
-    return (floatBitsToInt(a) & 0x7fffffff) > 0x7f800000;
+    return weft_size_bits(a) > 0x7f800000;
+}
+
+bool weft_is_finite_f32(float a) {
+    return weft_size_bits(a) < 0x7f800000;
 }
 
 bool weft_are_unordered_f32(float a, float b) {
-    return max(floatBitsToInt(a) & 0x7fffffff, floatBitsToInt(b) & 0x7fffffff) > 0x7f800000;
+    return max(weft_size_bits(a), weft_size_bits(b)) > 0x7f800000;
 }
 
 // The size of `a` with the sign of `sign_source`, whichever sign arithmetic has given to a zero.
@@ -43,7 +60,7 @@ int weft_significand_f32(float a) {
 
 // As stored: 0 for zero, 127 for one, and 255 for infinity and NaN.
 int weft_exponent_f32(float a) {
-    return floatBitsToInt(a) >> 23 & 0xff;
+    return weft_size_bits(a) >> 23;
 }
 
 // The bits of floats sort as integers do, but backwards where both are negative.
@@ -75,7 +92,7 @@ float weft_two_way_max_f32(float a, float b) {
 
 float weft_round_f32(float a) {
     float above = ceil(a);
-    return above - 0.5 > a ? above - 1.0 : above;
+    return weft_copy_sign(weft_apart(above - 0.5) > a ? above - 1.0 : above, a);
 }
 
 // SwiftShader's own conversion rounds twice. The bit that is shifted out still breaks a tie.
@@ -95,7 +112,7 @@ int weft_to_index_f32(float a) {
 }
 
 bool weft_inside_f32(float a, float b) {
-    return a > -1.0 && trunc(a) < b;
+    return !weft_are_unordered_f32(a, b) && a > -1.0 && trunc(a) < b;
 }
 
 // Takes from a number as many times `modulus` as its `estimate` holds. The difference is small, so the low 32
@@ -131,41 +148,59 @@ float weft_rem_f32(float a, float b) {
     int digits = weft_significand_f32(a);
     int rest = weft_reduce_modulo(digits * scale, float(digits) * float(scale), modulus);
     rest -= int(floor(float(rest) * (1.0 / float(modulus)) + 0.5)) * modulus;
-    float size = float(rest < 0 ? rest + modulus : rest) / 8388608.0 * weft_power_of_two(below - 127);
-    float remainder = weft_copy_sign(size, a);
+    float fraction = weft_apart(float(rest < 0 ? rest + modulus : rest) / 8388608.0);
+    float remainder = weft_copy_sign(fraction * weft_power_of_two(below - 127), a);
     remainder = gap < 0 ? a : remainder;
     return any(bvec3(weft_is_nan_f32(b), above == 255, below == 0)) ? weft_nan() : remainder;
 }
 
-// a - b * c without the product's rounding, where b * c is close to a.
+// a - b * c without the product's rounding, where b * c is close to a. The operands must be set apart.
 float weft_residual(float a, float b, float c) {
     float b_head = weft_head(b);
     float c_head = weft_head(c);
-    return a - b_head * c_head - b_head * (c - c_head) - (b - b_head) * c_head - (b - b_head) * (c - c_head);
+    float b_tail = weft_apart(b - b_head);
+    float c_tail = weft_apart(c - c_head);
+    float rest = weft_apart(a - b_head * c_head);
+    rest = weft_apart(rest - b_head * c_tail);
+    rest = weft_apart(rest - b_tail * c_head);
+    return weft_apart(rest - b_tail * c_tail);
+}
+
+// Adds a change that is below 2^-16 of the guess, which one that is NaN or infinite never is. `least` is the
+// smallest number that went into the change.
+float weft_correct(float guess, float change, float least) {
+    bool is_slight = weft_size_bits(change) < weft_size_bits(guess) - (16 << 23);
+    return weft_apart(is_slight && least > 1e-23 ? guess + change : guess);
 }
 
 // The guess stands where it is zero or not finite, or where parts of the residual would underflow.
 float weft_refine_quotient(float guess, float a, float b) {
     float change = weft_residual(a, guess, b) / b;
-    float least = min(min(abs(a), abs(b)), abs(guess));
-    return abs(change) < abs(guess) * 1e-5 && least > 1e-23 ? guess + change : guess;
+    return weft_correct(guess, change, min(min(abs(a), abs(b)), abs(guess)));
 }
 
 float weft_refine_root(float guess, float a) {
-    float change = 0.5 * weft_residual(a, guess, guess) / guess;
-    return abs(change) < guess * 1e-5 && a > 1e-23 ? guess + change : guess;
+    return weft_correct(guess, 0.5 * weft_residual(a, guess, guess) / guess, a);
 }
 
-// For hardware whose division is a few ulp off: a quotient that a float can hold comes out exact.
+// For hardware whose division is a few ulp off: a quotient that a float can hold comes out exact. Both
+// operands are first scaled, since a huge divisor's reciprocal underflows, as does a tiny one's residual.
 float weft_exact_div_f32(float a, float b) {
-    return weft_refine_quotient(a / b, a, b);
+    float scale = weft_power_of_two(127 - weft_exponent_f32(b) >> 1);
+    a = weft_apart(weft_apart(a) * scale);
+    b = weft_apart(b * scale);
+    float quotient = weft_refine_quotient(weft_apart(a / b), a, b);
+    return weft_copy_sign(quotient, intBitsToFloat(floatBitsToInt(a) ^ floatBitsToInt(b)));
 }
 
+// A root that is computed as a * inversesqrt(a) is wrong for the zeros and infinity.
 float weft_exact_sqrt_f32(float a) {
-    return weft_refine_root(sqrt(a), a);
+    a = weft_apart(a);
+    float root = weft_refine_root(weft_apart(sqrt(a)), a);
+    return weft_size_bits(a) == 0 || floatBitsToInt(a) == 0x7f800000 ? a : root;
 }
 
 // Mesa turns any comparison with zero into one that NaN passes.
 bool weft_truthy_f32(float a) {
-    return (floatBitsToUint(a) & 0x7fffffffu) - 0x00800000u <= 0x7f000000u;
+    return uint(weft_size_bits(a)) - 0x00800000u <= 0x7f000000u;
 }

@@ -277,12 +277,12 @@ float weft_convert_f64_f32(uvec2 a) {
     uint carry = ((a.x & 0x1fffffffu) + 0xfffffffu + (kept & 1u)) >> 29;
     uint bits = min((uint(exponent) << 23) + kept + carry, 0x7f800000u);
     bits = exponent < 0 || bits < 0x800000u ? 0u : bits;
-    return uintBitsToFloat(weft_is_nan_f64(a) ? 0x7fc00000u : bits | weft_sign_bit_f64(a));
+    return weft_hidden(weft_is_nan_f64(a) ? 0x7fc00000u : bits | weft_sign_bit_f64(a));
 }
 
 uvec2 weft_convert_f32_f64(float a) {
     uint bits = floatBitsToUint(a);
-    uint magnitude = bits & 0x7fffffffu;
+    uint magnitude = uint(weft_size_bits(a));
     uvec2 wide = uvec2(bits << 29, (magnitude >> 3) + (magnitude < 0x7f800000u ? 0x38000000u : 0x70000000u));
     return (magnitude < 0x800000u ? uvec2(0u) : wide) | uvec2(0u, bits & 0x80000000u);
 }

@@ -108,8 +108,9 @@ int weft_convert_i64_i32(uvec2 a) {
 }
 
 uvec2 weft_convert_f32_i64(float a) {
-    float high = floor(abs(a) / 4294967296.0);
-    return weft_with_sign_i64(uvec2(uint(abs(a) - high * 4294967296.0), uint(high)), a < 0.0);
+    float size = abs(weft_apart(a));
+    float high = floor(size / 4294967296.0);
+    return weft_with_sign_i64(uvec2(uint(size - high * 4294967296.0), uint(high)), a < 0.0);
 }
 
 // Rounds by hand, since GLSL does not say which way float() rounds.
