@@ -167,6 +167,10 @@ struct weft_backend {
     /* Adds lines that tell the kernel's author how the code runs. This member may be NULL. */
     void (*explain)(const weft_code *code, weft_text *text);
 
+    /* Returns the most that one thread of a GPU does, as a multiple of one cell's work in float32. A thread
+     * may have several cells, and cannot be split. This member is NULL if no device has a watchdog. */
+    double (*thread_weight)(const weft_code *code);
+
     /* Runs the code over a grid. Any number of threads may launch the same code at once. */
     weft_status (*launch)(const weft_code *code, const weft_launch *launch, weft_error *error);
     void (*release)(weft_code *code);

@@ -1,5 +1,6 @@
 // Generates and checks the kernels of a run of seeds.
 'use strict';
+const path = require('node:path');
 const { Checker } = require('./checker.js');
 const { generate } = require('./generate/index.js');
 const { KINDS_OF_DRAW } = require('./generate/random.js');
@@ -16,6 +17,7 @@ const SETUPS = {
   ],
   cuda: [{ CUDA_DOUBLE_CAPABILITY: '75' }, { CUDA_DOUBLE_CAPABILITY: '90' }],
   gl: [{}],
+  gpu: [{ LD_PRELOAD: path.join(__dirname, '../../build/tests/gl-double/libEGL.so.1') }],
 };
 
 // These differences are allowed, and shrinking could reveal no fault behind them.

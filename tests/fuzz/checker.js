@@ -25,7 +25,7 @@ class Checker {
   #workerFile;
   #worker = null;
 
-  // `device` is 'cpu', 'cuda' or 'gl'. `environment` has variables for the engine.
+  // `device` is 'cpu', 'cuda', 'gl' or 'gpu'. `environment` has variables for the engine.
   constructor(device, environment, isInBrowser) {
     this.#workerFile = path.join(__dirname, isInBrowser ? 'page-worker.js' : 'worker.js');
     this.#device = device;

@@ -163,6 +163,13 @@ function checkWholesOnGl({ program, watchedProgram }) {
   return compareOnGl(program, watchedProgram, answersOf(program));
 }
 
+// Past 2^53 JavaScript rounds too, and a GPU may have rounded to float32 sooner.
+function checkWholesOnGpu({ device, program }, reached) {
+  const coarse = result => numbersOf(result).map(x => (Math.abs(x) > 2 ** 53 ? x * Infinity : Math.fround(x)));
+  const { results } = runKernel({ mode: 'native', device }, program, reached);
+  return findMismatch('JavaScript', results.map(coarse), answersOf(program).map(coarse));
+}
+
 const CHECKS = {
   kernels: checkKernel,
   workloads: checkWorkload,
@@ -173,12 +180,15 @@ const CHECKS = {
   missing: checkMissing,
 };
 
-const GL_CHECKS = { kernels: checkKernelOnGl, wholes: checkWholesOnGl, missing: checkMissingOnGl };
+const CHECKS_ON = {
+  gl: { kernels: checkKernelOnGl, wholes: checkWholesOnGl, missing: checkMissingOnGl },
+  gpu: { wholes: checkWholesOnGpu },
+};
 
 // Returns null, or a finding: {kind, detail, isExcused}, where the kind stays the same while the program is shrunk.
 async function check(request, reached) {
   try {
-    return await (request.device === 'gl' ? GL_CHECKS : CHECKS)[request.program.family](request, reached);
+    return await (CHECKS_ON[request.device] ?? CHECKS)[request.program.family](request, reached);
   } catch (error) {
     const [firstLine] = error.message.split('\n');
     return { kind: `error: ${firstLine.replaceAll(/`.*?`|\d+/g, '_')}`, detail: firstLine };

@@ -1,5 +1,5 @@
 // Runs the generated programs from the command line, and prints what it finds. Usage: node tests/fuzz/main.js [--device
-// cpu|cuda|gl] [--family NAME] [--browser] [--strict] [--seed N] [--count N] [--seconds N] [--jobs N]
+// cpu|cuda|gl|gpu] [--family NAME] [--browser] [--strict] [--seed N] [--count N] [--seconds N] [--jobs N]
 'use strict';
 const { availableParallelism } = require('node:os');
 const { parseArgs } = require('node:util');
@@ -8,7 +8,12 @@ const { runCampaign } = require('./campaign.js');
 const { CAN_CHECK_CUDA, CAN_CHECK_GL } = require('./checker.js');
 const { FAMILIES } = require('./generate/index.js');
 
-const GL_FAMILIES = ['kernels', 'wholes', 'missing'];
+const FAMILIES_ON = {
+  cpu: Object.keys(FAMILIES),
+  cuda: Object.keys(FAMILIES),
+  gl: ['kernels', 'wholes', 'missing'],
+  gpu: ['wholes'],
+};
 const DEFAULTS = { seed: 1, count: 1000, seconds: Infinity, jobs: availableParallelism() };
 
 function readSettings() {
@@ -16,10 +21,10 @@ function readSettings() {
   const options = Object.fromEntries(names.map(name => [name, { type: 'string' }]));
   const { values } = parseArgs({ options: { ...options, browser: { type: 'boolean' }, strict: { type: 'boolean' } } });
   const { device = 'cpu', family, browser, strict, ...numbers } = values;
-  if (!['cpu', 'cuda', 'gl'].includes(device)) throw new Error(`--device takes cpu, cuda or gl, not '${device}'`);
+  if (!FAMILIES_ON[device]) throw new Error(`--device takes cpu, cuda, gl or gpu, not '${device}'`);
   if (device === 'cuda' && !CAN_CHECK_CUDA) throw new Error('the interpreter contracts like CUDA only with FMA');
   if (device === 'gl' && !CAN_CHECK_GL) throw new Error('only on x86-64 can the interpreter be kept from using FMA');
-  const known = device === 'gl' ? GL_FAMILIES : Object.keys(FAMILIES);
+  const known = FAMILIES_ON[device];
   if (family && !known.includes(family)) throw new Error(`--family takes ${known.join(' or ')}, not '${family}'`);
   const settings = { ...DEFAULTS, device, families: family ? [family] : known, browser, strict };
   for (const [name, text] of Object.entries(numbers)) {
@@ -39,7 +44,7 @@ async function runFamily(settings) {
     console.log(`Left to the driver, ${kind}: ${seeds.length}, from seeds ${seeds.join(' ')}`);
   }
   const { WEFT_CPU, WEFT_GL } = process.env;
-  const places = { cpu: WEFT_CPU || 'this CPU', gl: `${WEFT_GL || 'full'} GL` };
+  const places = { cpu: WEFT_CPU || 'this CPU', gl: `${WEFT_GL || 'full'} GL`, gpu: 'the double of a GPU' };
   const native = places[settings.device] ?? GPU.listDevices()[0].description;
   const place = settings.browser ? `Chromium's ${settings.device}` : native;
   console.log(`${checked} ${settings.family} from seed ${settings.seed} on ${place}: ${findings} findings`);

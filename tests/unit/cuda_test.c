@@ -30,13 +30,6 @@ void assert_nothing_is_left(void) {
             fail_msg("%d objects of kind %d are left", live_objects[kinds[i]], kinds[i]);
 }
 
-weft_value allocate_floats(size_t count) {
-    weft_array layout = weft_array_1d(WEFT_FLOAT32, NULL, count).as.array;
-    weft_buffer *buffer = NULL;
-    assert_ok(weft_buffer_allocate(device, &layout, &buffer, &last_error));
-    return weft_buffer_value(buffer);
-}
-
 static int run_tests_on_one_card(void) {
     use_device("cuda");
     return run_launch_tests() + run_residence_tests() + run_graph_tests() + run_failure_tests();

@@ -340,10 +340,12 @@ class Reader {
     const bytes = extentOf(array);
     /** @type {any[]} */
     const pictures = this.#objects[this.#object++];
-    const glDevice = this.#device?.screen?.find(true);
-    if (glDevice && !glDevice.isLost && !this.skipsData && bytes > 0) {
+    const screen = this.#device?.screen;
+    const glDevice = screen?.find(true);
+    if (screen && glDevice && !glDevice.isLost && !this.skipsData && bytes > 0) {
       const image = this.makeBuffer(c.weft_buffer_allocate, array);
-      if (uploadPictures(pictures, image, glDevice, this.arena)) return this.#put(address, KINDS.BUFFER, image);
+      const isUploaded = uploadPictures(pictures, image, glDevice, screen.isOptional, this.arena);
+      if (isUploaded) return this.#put(address, KINDS.BUFFER, image);
     }
     const data = this.#allocate(array, bytes);
     for (let z = 0; z < pictures.length && !this.skipsData; z++) {

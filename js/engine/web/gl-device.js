@@ -48,6 +48,8 @@ class GlDevice {
   #hasBeenLost = false;
   #hasFailedToRead = false;
   #heldError = 0;
+  /** Whether some work has been taken to have succeeded, without asking. */
+  #hasUncheckedWork = false;
   /** @type {WebGLSync | null} */
   #fence = null;
   /** @type {WebGLFramebuffer | null} */
@@ -126,17 +128,25 @@ class GlDevice {
 
   /**
    * Returns and clears the pending error. GL keeps an error until it is asked for, so one in a draw is found at the
-   * next read.
+   * next read. If it may belong to work that was taken to have succeeded, no texture can be trusted, and the context
+   * counts as lost.
    */
   takeError() {
     const { gl } = this;
     if (this.isLost) return gl.CONTEXT_LOST_WEBGL;
     const error = this.#heldError || (this.mayHaveFailed ? gl.getError() : gl.NO_ERROR);
+    this.#hasBeenLost = error === gl.NO_ERROR ? this.#hasFailedToRead : this.#hasUncheckedWork;
+    this.#hasUncheckedWork = !this.mayHaveFailed;
     this.#heldError = 0;
     this.mayHaveFailed = error !== gl.NO_ERROR || this.isUsedByProgram;
-    this.#hasBeenLost = this.#hasFailedToRead && error === gl.NO_ERROR;
     this.#hasFailedToRead = false;
     return this.#hasBeenLost ? gl.CONTEXT_LOST_WEBGL : error;
+  }
+
+  /** Asks for the errors of earlier work, so that they are not confused with those of a call that may well fail. */
+  settle() {
+    if (this.#hasUncheckedWork && this.gl.getError()) this.#hasBeenLost = true;
+    this.#hasUncheckedWork = false;
   }
 
   /**

@@ -133,6 +133,7 @@ const glImports = {
   },
 
   TexStorage3D(target, levels, format, width, height, depth) {
+    glDevice.settle();
     gl.texStorage3D(target, levels, format, width, height, depth);
     glDevice.mayHaveFailed = glDevice.hasUntriedWork = true;
   },

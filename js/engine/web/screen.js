@@ -28,14 +28,13 @@ function openShared() {
 class Screen {
   /** @type {GlDevice | null} */
   #glDevice = null;
-  #isOptional;
   #wasRefused = false;
   /** @type {object | null} The canvas of a screen that could not have a context. */
   #plainCanvas = null;
 
   /** @param {boolean} isOptional Whether the CPU does the work when there is no WebGL. */
   constructor(isOptional) {
-    this.#isOptional = isOptional;
+    this.isOptional = isOptional;
   }
 
   static get isAvailable() {
@@ -52,7 +51,7 @@ class Screen {
    * @param {boolean} mayOpen Whether to make one if need be.
    */
   find(mayOpen) {
-    if (this.#glDevice && !this.#glDevice.isReleased) return this.#isOptional ? this.#restored() : this.#glDevice;
+    if (this.#glDevice && !this.#glDevice.isReleased) return this.isOptional ? this.#restored() : this.#glDevice;
     const found = shared?.glDevice.isLost === false ? shared : mayOpen && !this.#wasRefused ? openShared() : null;
     if (found) found.userCount++;
     else if (mayOpen) this.#refuse();
@@ -76,7 +75,7 @@ class Screen {
    */
   adopt(given) {
     if (this.#glDevice?.isReleased) this.#glDevice = null;
-    if (this.#isOptional && contextAmong(given)?.isContextLost?.()) return true;
+    if (this.isOptional && contextAmong(given)?.isContextLost?.()) return true;
     const wanted = glDeviceFor(given, this);
     if (this.#glDevice && !wanted) reclaim(this.#glDevice);
     if (wanted && !this.#glDevice?.isExposed) this.#glDevice = wanted;
@@ -97,7 +96,7 @@ class Screen {
    */
   show(image) {
     const glDevice = /** @type {GlDevice} */ (this.find(true));
-    if (this.#isOptional && (!glDevice || glDevice.isLost)) return;
+    if (this.isOptional && (!glDevice || glDevice.isLost)) return;
     const { gl, device } = glDevice;
     glDevice.checkAlive();
     if (gl.drawingBufferWidth !== gl.canvas.width || gl.drawingBufferHeight !== gl.canvas.height) {
@@ -111,7 +110,7 @@ class Screen {
   }
 
   #refuse() {
-    if (!this.#isOptional) throw failure('DEVICE', 'The browser will not make another WebGL 2 context');
+    if (!this.isOptional) throw failure('DEVICE', 'The browser will not make another WebGL 2 context');
     this.#wasRefused = true;
     return null;
   }

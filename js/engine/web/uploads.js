@@ -29,18 +29,21 @@ const pictureImports = {
 };
 
 /**
- * Fills an image buffer, and returns true. It returns false if a picture is larger than a texture can be.
+ * Fills an image buffer, and returns true. It returns false if a picture is larger than a texture can be, or if the
+ * device fails and the CPU can do without it.
  * @param {any[]} pictures
  * @param {number} image A buffer with a plane for each.
  * @param {GlDevice} glDevice
+ * @param {boolean} isOptional
  * @param {Arena} arena
  */
-function uploadPictures(pictures, image, glDevice, arena) {
+function uploadPictures(pictures, image, glDevice, isOptional, arena) {
   upload = { pictures, glDevice };
   const status = c.weft_web_take_pictures(image, glDevice.device, arena.error);
   const { refusal } = upload;
   upload = null;
   if (refusal) throw refusal;
+  if (isOptional && status) return false;
   glDevice.checkAlive();
   if (status !== LIMIT_STATUS) arena.check(status);
   return status !== LIMIT_STATUS;

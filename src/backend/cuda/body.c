@@ -80,13 +80,15 @@ static void generate_report(const weft_ptx_generator *g, uint32_t report) {
 }
 
 static void charge_trip(const weft_ptx_generator *g, const weft_inst *loop) {
+    enum { FLOAT64_PENALTY = 16 }; /* A card that drives a display has few float64 units. */
     uint32_t charge = g->spent ? weft_trip_charge(loop, g->ptx->ranges) * (g->end_cell - g->first_cell) : 0;
     if (!charge)
         return;
     weft_lir_value *spent = weft_lir_with(WEFT_LIR_ADD, weft_lir_get(g->code, g->spent), charge);
     weft_lir_set(g->spent, spent);
-    const weft_lir_value *construct = weft_lir_begin_if(
-        weft_lir_binary(WEFT_LIR_LT, weft_lir_like(spent, WEFT_MOST_GPU_CELL_WORK), spent), 0);
+    int32_t allowance = WEFT_MOST_GPU_CELL_WORK / (g->fn->is_single ? 1 : FLOAT64_PENALTY);
+    const weft_lir_value *construct =
+        weft_lir_begin_if(weft_lir_binary(WEFT_LIR_LT, weft_lir_like(spent, allowance), spent), 0);
     generate_report(g, WEFT_REPORT_LONG_CELL);
     weft_lir_end(construct);
 }

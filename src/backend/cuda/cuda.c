@@ -134,6 +134,11 @@ static void explain(const weft_code *code, weft_text *text) {
                      own->block_threads);
 }
 
+static double thread_weight(const weft_code *code) {
+    const weft_cuda_code *own = (const weft_cuda_code *)code;
+    return own->rows * own->columns * (own->is_float64 ? own->cuda->device->speeds.float64_penalty : 1);
+}
+
 static weft_status upload(const weft_device *device, const weft_array *from, weft_resident **resident,
                           weft_error *error) {
     weft_cuda *cuda = device->state;
@@ -189,5 +194,6 @@ const weft_backend weft_cuda_backend = {.name = "cuda",
                                         .compile = compile,
                                         .emit = emit,
                                         .explain = explain,
+                                        .thread_weight = thread_weight,
                                         .launch = weft_cuda_launch,
                                         .release = release};

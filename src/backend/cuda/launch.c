@@ -124,14 +124,25 @@ static weft_status submit(run *r, weft_cuda_call call, const uint32_t *first_blo
     return WEFT_OK;
 }
 
-/* Submits the box of thread blocks that starts at `first`, in as many launches as CUDA's limits require. */
-static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first, weft_error *error) {
+/* Submits the box of thread blocks that starts at `first`, in launches of at most `most` blocks that keep
+ * within CUDA's limits. */
+static weft_status submit_box(run *r, weft_cuda_call box, const uint32_t *first, double most,
+                              weft_error *error) {
+    uint32_t sides[WEFT_AXIS_COUNT];
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
+        sides[axis] =
+            (uint32_t)fmax(fmin(most, axis ? least(box.blocks[axis], MAX_BLOCKS) : box.blocks[0]), 1);
+        most /= sides[axis];
+    }
     weft_cuda_call part = box;
-    for (uint32_t z = 0; z < box.blocks[2]; z += MAX_BLOCKS) {
-        for (uint32_t y = 0; y < box.blocks[1]; y += MAX_BLOCKS) {
-            part.blocks[1] = least(box.blocks[1] - y, MAX_BLOCKS);
-            part.blocks[2] = least(box.blocks[2] - z, MAX_BLOCKS);
-            WEFT_TRY(submit(r, part, (uint32_t[]){first[0], first[1] + y, first[2] + z}, error));
+    for (uint32_t z = 0; z < box.blocks[2]; z += sides[2]) {
+        for (uint32_t y = 0; y < box.blocks[1]; y += sides[1]) {
+            for (uint32_t x = 0; x < box.blocks[0]; x += sides[0]) {
+                part.blocks[0] = least(box.blocks[0] - x, sides[0]);
+                part.blocks[1] = least(box.blocks[1] - y, sides[1]);
+                part.blocks[2] = least(box.blocks[2] - z, sides[2]);
+                WEFT_TRY(submit(r, part, (uint32_t[]){first[0] + x, first[1] + y, first[2] + z}, error));
+            }
         }
     }
     return WEFT_OK;
@@ -173,12 +184,12 @@ static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error
     uint32_t across = whole.blocks[(axis + 1) % WEFT_AXIS_COUNT] * whole.blocks[(axis + 2) % WEFT_AXIS_COUNT];
     double block_work = most_block_work(r, &whole);
     bool waits = is_watched(r, block_work * across * length);
-    double most_step = fmax(most_blocks_at_once(r, block_work) / across, 1);
+    double most_blocks = most_blocks_at_once(r, block_work), most_step = fmax(most_blocks / across, 1);
     double step = waits ? divide_up(r->code->cuda->target.multiprocessor_count, across) : length;
     while (first[axis] < length && !(waits && weft_is_stopped(r->launch))) {
         int64_t start = waits ? weft_nanoseconds() : 0;
         whole.blocks[axis] = (uint32_t)fmin(fmin(step, most_step), length - first[axis]);
-        WEFT_TRY(submit_box(r, whole, first, error));
+        WEFT_TRY(submit_box(r, whole, first, most_blocks, error));
         first[axis] += whole.blocks[axis];
         if (!waits)
             continue;

@@ -58,7 +58,9 @@ static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_minimal) {
         can.needs_no_anchors = can.min_favours_one_side = is_swiftshader;
         can.reads_any_channels = true;
     }
-    can.loses_exit_values = is_llvmpipe;
+    /* The remedy costs one test a trip, so it is also used where a layer of Mesa's may hide llvmpipe's name.
+     */
+    can.loses_exit_values = is_llvmpipe || strstr(text_of(gl, GL_VERSION), "Mesa");
     can.loop_trips = is_llvmpipe ? LLVMPIPE_LOOP_TRIPS : 0;
     return can;
 }

@@ -19,6 +19,7 @@ typedef struct weft_gl {
     weft_gl_abilities can;
     GLuint vertex_shader;  /* shared by every program; 0 until the first is linked */
     uint32_t target_count; /* the number of textures attached to the one framebuffer */
+    uint32_t drawn_count;  /* the number of those that a draw writes, or 0 if that is not known */
     double unsent_work;    /* the work of the draws since the last flush */
 
     /* Whether glReadPixels can return a result in its own format: 1, -1, or 0 until the driver is asked. The

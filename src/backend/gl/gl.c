@@ -80,8 +80,10 @@ static weft_status run_download(weft_gl *gl, void *context, weft_error *error) {
 
 static weft_status download(const weft_resident *resident, const weft_array *to, weft_error *error) {
     weft_gl *gl = resident->device->state;
-    return weft_gl_recover(
-        gl, weft_gl_with_context(gl, run_download, &(transfer){to, (weft_gl_texture *)resident}, error));
+    transfer t = {to, (weft_gl_texture *)resident};
+    weft_status status = weft_gl_recover(gl, weft_gl_with_context(gl, run_download, &t, error));
+    /* The CPU cannot stand in for a read, so it is tried again now that the spare textures are gone. */
+    return status == WEFT_ERROR_MEMORY ? weft_gl_with_context(gl, run_download, &t, error) : status;
 }
 
 static void release_resident(weft_resident *resident) {
@@ -110,6 +112,11 @@ static void release_caches(const weft_device *device) {
     weft_gl_delete_spares(device->state);
 }
 
+static double thread_weight(const weft_code *code) {
+    const weft_gl_code *own = (const weft_gl_code *)code;
+    return weft_gl_result_format(&own->gl->can, &own->interface, 0).texel_cells;
+}
+
 static const weft_memory memory = {upload, download, release_resident, wait, release_caches};
 
 const weft_backend weft_gl_backend = {.name = "gl",
@@ -123,5 +130,6 @@ const weft_backend weft_gl_backend = {.name = "gl",
                                       .soft_refusal = soft_refusal,
                                       .compile = weft_gl_compile,
                                       .emit = emit,
+                                      .thread_weight = thread_weight,
                                       .launch = weft_gl_launch,
                                       .release = weft_gl_release};

@@ -183,9 +183,15 @@ weft_status weft_gl_attach(weft_gl *gl, weft_gl_texture *const *targets, uint32_
         gl->api.FramebufferTextureLayer(GL_FRAMEBUFFER, buffers[i], i < count ? targets[i]->name : 0, 0,
                                         i < count ? (GLint)layer : 0);
     }
-    if (count != gl->target_count)
+    if (count != gl->drawn_count)
         gl->api.DrawBuffers((GLsizei)count, buffers);
-    gl->target_count = count;
+    gl->target_count = count > gl->target_count ? count : gl->target_count;
+    gl->drawn_count = 0;
+    /* A failure leaves the last targets attached, and a draw would overwrite them. In a browser, where asking
+     * is slow, attaching allocates nothing and fails only with the whole context. */
+    if (!gl->can.is_in_browser)
+        WEFT_TRY(weft_gl_check(gl, "draw on a texture", error));
+    gl->target_count = gl->drawn_count = count;
     GLenum status = gl->api.CheckFramebufferStatus(GL_FRAMEBUFFER);
     if (status == GL_FRAMEBUFFER_COMPLETE)
         return WEFT_OK;

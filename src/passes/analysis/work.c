@@ -38,6 +38,10 @@ static uint32_t combine(finder *f, weft_op op, uint32_t left, uint32_t right) {
     return left && right ? add_term(f, (weft_work_term){op, {left - 1, right - 1}, 0}) : 0;
 }
 
+static uint32_t rounded(finder *f, weft_op op, uint32_t term) {
+    return term ? combine(f, op, term, constant(f, 0)) : 0;
+}
+
 /* Looks through what changes a count of trips by at most one. */
 static const weft_inst *strip_roundings(const weft_inst *value) {
     for (;; value = value->operands[0]) {
@@ -55,10 +59,15 @@ static const weft_inst *strip_roundings(const weft_inst *value) {
 
 /* Returns the term for a value that depends on the params alone. */
 static uint32_t uniform_term(finder *f, const weft_inst *value) {
-    value = strip_roundings(value);
     if (++f->steps > MAX_STEPS)
         return 0;
     switch (value->op) {
+    case WEFT_OP_CONVERT: return uniform_term(f, value->operands[0]);
+    case WEFT_OP_TO_INT32:
+    case WEFT_OP_FLOOR:
+    case WEFT_OP_CEIL:
+    case WEFT_OP_TRUNC:
+    case WEFT_OP_ROUND: return rounded(f, value->op, uniform_term(f, value->operands[0]));
     case WEFT_OP_CONST: return constant(f, weft_constant_number(value));
     case WEFT_OP_PARAM: return add_term(f, (weft_work_term){WEFT_OP_PARAM, {value->detail.index}, 0});
     case WEFT_OP_NEG: return combine(f, WEFT_OP_SUB, constant(f, 0), uniform_term(f, value->operands[0]));
@@ -71,7 +80,9 @@ static uint32_t uniform_term(finder *f, const weft_inst *value) {
     case WEFT_OP_SHL:
     case WEFT_OP_SHR: {
         uint32_t left = uniform_term(f, value->operands[0]);
-        return combine(f, value->op, left, left ? uniform_term(f, value->operands[1]) : 0);
+        uint32_t term = combine(f, value->op, left, left ? uniform_term(f, value->operands[1]) : 0);
+        return value->op == WEFT_OP_DIV && !weft_is_float(value->type) ? rounded(f, WEFT_OP_TRUNC, term)
+                                                                       : term;
     }
     default: return 0;
     }
@@ -87,10 +98,10 @@ typedef struct sum {
  * and else CONST. So the ends of a window around a cell have the same base, even if they are kept inside a
  * grid. */
 static sum split(finder *f, const weft_inst *value, weft_op clamp) {
-    value = strip_roundings(value);
     uint32_t whole = uniform_term(f, value);
     if (whole)
         return (sum){NULL, whole};
+    value = strip_roundings(value);
     bool has_base = value->op == WEFT_OP_ADD || value->op == WEFT_OP_SUB || value->op == clamp;
     for (uint32_t side = 0; has_base && f->steps < MAX_STEPS && side < (value->op == WEFT_OP_SUB ? 1 : 2);
          side++) {
@@ -190,7 +201,13 @@ static double evaluate(const weft_work_term *terms, uint32_t index, const double
     case WEFT_OP_DIV: return left / right;
     case WEFT_OP_MIN: return left < right || isnan(left) ? left : right;
     case WEFT_OP_MAX: return left > right || isnan(left) ? left : right;
-    default: return left * exp2(term->op == WEFT_OP_SHL ? right : -right);
+    case WEFT_OP_FLOOR: return floor(left);
+    case WEFT_OP_CEIL: return ceil(left);
+    case WEFT_OP_TRUNC: return trunc(left);
+    case WEFT_OP_ROUND: return floor(left + 0.5);
+    case WEFT_OP_TO_INT32: return remainder(trunc(left), 0x1p32);
+    case WEFT_OP_SHL: return left * exp2(right);
+    default: return floor(left * exp2(-right));
     }
 }
 

@@ -6,7 +6,9 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "runtime/compile/operation_classes.h"
 #include "runtime/device/devices.h"
 
@@ -70,10 +72,18 @@ static const probe probes[] = {
                                                       "Math.round(x)"}},
     WEFT_LIBRARY_OPS(AS_PROBE)};
 
-/* The lock guards the faults. A class is in `passed` once it is known to have none. */
-static pthread_mutex_t probing = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic uint32_t passed;
-static char *faults[WEFT_CLASS_COUNT];
+/* What is known of one kind of GPU in one precision. A page has a device for each WebGL context, and most of
+ * them are the same hardware. */
+typedef struct verdict {
+    const weft_device *gpu; /* the first of its kind */
+    bool is_float64;
+    uint32_t passed; /* a bit for each class that is known to have no fault */
+    char *faults[WEFT_CLASS_COUNT];
+    struct verdict *next;
+} verdict;
+
+static pthread_mutex_t verdicts_lock = PTHREAD_MUTEX_INITIALIZER;
+static verdict *verdicts;
 
 /* Writes the probe's kernel, and returns its number of rows. */
 static size_t write_source(const probe *p, char *source, size_t capacity) {
@@ -89,11 +99,11 @@ static size_t write_source(const probe *p, char *source, size_t capacity) {
     return count;
 }
 
-static weft_status run(const weft_device *device, const char *source, const pairs *given, weft_value result,
-                       weft_error *error) {
+static weft_status run(const weft_device *device, bool is_float64, const char *source, const pairs *given,
+                       weft_value result, weft_error *error) {
     weft_kernel *kernel = NULL;
     WEFT_TRY(weft_kernel_create((weft_device *)device, source, &kernel, error));
-    weft_kernel_set_precision(kernel, WEFT_PRECISION_SINGLE);
+    weft_kernel_set_precision(kernel, is_float64 ? WEFT_PRECISION_DOUBLE : WEFT_PRECISION_SINGLE);
     weft_value arguments[] = {weft_array_1d(WEFT_FLOAT32, given->x, given->count),
                               weft_array_1d(WEFT_FLOAT32, given->y, given->count)};
     weft_status status = weft_kernel_run(kernel, arguments, 2, result, error);
@@ -109,14 +119,16 @@ static bool agrees(const probe *p, float given, float right) {
     return !must_be_exact && fabsf(given - right) <= p->tolerance * FLT_EPSILON * fabsf(right);
 }
 
-static weft_status try_class(const weft_device *gpu, const probe *p, weft_error *error) {
+static weft_status try_class(const weft_device *gpu, bool is_float64, const probe *p, weft_error *error) {
     char source[1024];
     float given[MAX_EXPRESSIONS * MAX_PAIRS], right[MAX_EXPRESSIONS * MAX_PAIRS];
     size_t width = p->pairs->count, height = write_source(p, source, sizeof source);
     weft_device *interpreter = NULL;
     WEFT_TRY(weft_open_named_device(weft_interpreter_backend.name, "", &interpreter, error));
-    WEFT_TRY(run(interpreter, source, p->pairs, weft_array_2d(WEFT_FLOAT32, right, width, height), error));
-    WEFT_TRY(run(gpu, source, p->pairs, weft_array_2d(WEFT_FLOAT32, given, width, height), error));
+    WEFT_TRY(run(interpreter, is_float64, source, p->pairs, weft_array_2d(WEFT_FLOAT32, right, width, height),
+                 error));
+    WEFT_TRY(
+        run(gpu, is_float64, source, p->pairs, weft_array_2d(WEFT_FLOAT32, given, width, height), error));
     for (size_t i = 0; i < width * height; i++)
         if (!agrees(p, given[i], right[i]))
             return weft_fail(error, WEFT_ERROR_DEVICE,
@@ -127,33 +139,45 @@ static weft_status try_class(const weft_device *gpu, const probe *p, weft_error 
 }
 
 /* A lack of memory or the loss of the GPU says nothing of the class, so it is not remembered. */
-static weft_status check_class(const weft_device *gpu, uint32_t index, weft_error *error) {
-    if (!faults[index]) {
+static weft_status check_class(const weft_device *gpu, verdict *v, uint32_t index, weft_error *error) {
+    if (!v->faults[index]) {
         weft_error fault;
-        weft_status status = try_class(gpu, &probes[index], &fault);
+        weft_status status = try_class(gpu, v->is_float64, &probes[index], &fault);
         if (status == WEFT_OK) {
-            atomic_fetch_or(&passed, 1U << index);
+            v->passed |= 1U << index;
             return WEFT_OK;
         }
         if (status == WEFT_ERROR_MEMORY || atomic_load(&gpu->is_lost))
             return weft_fail(error, status, "%s", fault.message);
-        faults[index] = weft_duplicate(fault.message);
+        v->faults[index] = weft_duplicate(fault.message);
     }
-    return faults[index]
+    return v->faults[index]
                ? weft_fail(error, WEFT_ERROR_DEVICE,
                            "The device `%s` failed a test of operations that this kernel needs: %.600s",
-                           gpu->name, faults[index])
+                           gpu->name, v->faults[index])
                : weft_fail_memory(error);
 }
 
-weft_status weft_probe_device(const weft_device *gpu, uint32_t classes, weft_error *error) {
-    if (!(classes & ~atomic_load(&passed)))
-        return WEFT_OK;
-    weft_status status = WEFT_OK;
-    pthread_mutex_lock(&probing);
-    for (uint32_t index = 0; status == WEFT_OK && index < WEFT_CLASS_COUNT; index++)
-        if ((classes & ~atomic_load(&passed)) >> index & 1)
-            status = check_class(gpu, index, error);
-    pthread_mutex_unlock(&probing);
+/* Returns NULL if memory is short. */
+static verdict *verdict_on(const weft_device *gpu, bool is_float64) {
+    for (verdict *v = verdicts; v; v = v->next)
+        if (v->is_float64 == is_float64 && strcmp(v->gpu->description, gpu->description) == 0)
+            return v;
+    verdict *made = weft_allocate(sizeof *made);
+    if (made) {
+        *made = (verdict){gpu, is_float64, .next = verdicts};
+        verdicts = made;
+    }
+    return made;
+}
+
+weft_status weft_probe_device(const weft_device *gpu, uint32_t classes, bool is_float64, weft_error *error) {
+    pthread_mutex_lock(&verdicts_lock);
+    verdict *v = verdict_on(gpu, is_float64);
+    weft_status status = v ? WEFT_OK : weft_fail_memory(error);
+    for (uint32_t index = 0; v && status == WEFT_OK && index < WEFT_CLASS_COUNT; index++)
+        if ((classes & ~v->passed) >> index & 1)
+            status = check_class(gpu, v, index, error);
+    pthread_mutex_unlock(&verdicts_lock);
     return status;
 }

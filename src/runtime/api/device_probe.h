@@ -4,8 +4,8 @@
 
 #include "backend/backend.h"
 
-/* Fails unless the GPU gives right answers for each of these classes; see compile/operation_classes.h. A
- * process has one GPU to trust, so each class is tested once. */
-weft_status weft_probe_device(const weft_device *gpu, uint32_t classes, weft_error *error);
+/* Fails unless the GPU gives right answers for each of these classes; see compile/operation_classes.h. Each
+ * class is tested once for each kind of GPU and each precision. */
+weft_status weft_probe_device(const weft_device *gpu, uint32_t classes, bool is_float64, weft_error *error);
 
 #endif

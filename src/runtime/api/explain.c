@@ -21,17 +21,21 @@ static void explain_variant(weft_text *text, const weft_variant *variant, const 
 }
 
 /* A collective counts as one launch, so its helper launches are left out. */
-static void explain_schedule(weft_text *text, const weft_schedule *schedule) {
+static void explain_schedule(weft_text *text, const weft_schedule *schedule, const char *fallback_reason) {
     uint32_t step = 0, fused_count = 0;
     weft_text_append(text, "Steps: %u\nFused into a later step:", schedule->call_count);
     for (uint32_t i = 0; i < schedule->launches.count; i++) {
         const weft_scheduled_launch *launch = &schedule->launches.items[i];
+        const char *rerun_reason = launch->shared ? atomic_load(&launch->shared->rerun_reason) : NULL;
+        fallback_reason = rerun_reason ? rerun_reason : fallback_reason;
         step += launch->shared != NULL;
         if (launch->is_fused_away && fused_count++ < MAX_LISTED_STEPS)
             weft_text_append(text, "%s %u", fused_count > 1 ? "," : "", step);
     }
     const char *ending = !fused_count ? " none" : fused_count > MAX_LISTED_STEPS ? ", ..." : "";
     weft_text_append(text, "%s\nLaunches: %u\n", ending, schedule->call_count - fused_count);
+    if (fallback_reason)
+        weft_text_append(text, "No better device: %s\n", fallback_reason);
 }
 
 static void write_explanation(weft_job *job, void *context) {
@@ -40,7 +44,7 @@ static void write_explanation(weft_job *job, void *context) {
     if (a->variant)
         explain_variant(&a->text, a->variant, a->fallback_reason);
     else
-        explain_schedule(&a->text, a->schedule);
+        explain_schedule(&a->text, a->schedule, a->fallback_reason);
 }
 
 static weft_status explain(explanation a, const char *subject, char **text, weft_error *error) {
@@ -71,5 +75,7 @@ weft_status weft_kernel_explain(const weft_kernel *kernel, char **text, weft_err
 weft_status weft_plan_explain(const weft_plan *plan, char **text, weft_error *error) {
     if (!plan || !text)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan or the place for the text is NULL");
-    return explain((explanation){.schedule = plan->compiled[plan->last_side].schedule}, "plan", text, error);
+    return explain((explanation){.schedule = plan->compiled[plan->last_side].schedule,
+                                 .fallback_reason = plan->fallback_reason},
+                   "plan", text, error);
 }

@@ -149,7 +149,6 @@ weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, si
 static weft_status make_placed_task(weft_kernel *kernel, const weft_output *outputs, size_t count,
                                     weft_task **task, weft_error *error) {
     weft_placement placement = weft_place_call(kernel, outputs, count);
-    atomic_store(&kernel->shared->rerun_reason, NULL);
     WEFT_TRY(make_task(kernel, outputs, count, task, error));
     weft_follow_placement(kernel, &placement, WEFT_TO_RUN_LATER);
     if (placement.gpu) {

@@ -9,6 +9,8 @@
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
+static const char NO_STEP_TAKEN[] = "The GPU takes none of the steps";
+
 static weft_status check_counts(const weft_plan *plan, weft_value inputs, const void *results,
                                 size_t result_count, weft_error *error) {
     if (!plan || (result_count && !results))
@@ -133,9 +135,12 @@ static weft_placement place_run(const weft_plan *plan, const weft_value *results
 /* Makes the task for the run as it has been placed. One that goes to the GPU carries another for the CPU. */
 static weft_status make_placed_task(weft_plan *plan, weft_placement placement, const weft_value *results,
                                     weft_task **task, weft_error *error) {
+    const weft_compiled_plan *on_gpu = &plan->compiled[WEFT_ON_GPU];
     WEFT_TRY(task_of_plan(plan, WEFT_ON_CPU, results, task, error));
-    if (placement.gpu && weft_offload_plan(plan, placement.gpu, &(weft_error){0}) == WEFT_OK &&
-        plan->compiled[WEFT_ON_GPU].offloaded_count) {
+    bool is_offloaded = placement.gpu && weft_offload_plan(plan, placement.gpu, &(weft_error){0}) == WEFT_OK;
+    plan->fallback_reason =
+        is_offloaded || placement.reason == NO_STEP_TAKEN ? on_gpu->objection : placement.reason;
+    if (is_offloaded && on_gpu->offloaded_count) {
         weft_task *on_cpu = *task;
         *task = NULL;
         weft_task_share_random_keys(on_cpu);
@@ -147,7 +152,7 @@ static weft_status make_placed_task(weft_plan *plan, weft_placement placement, c
         WEFT_TRY(status);
         plan->last_side = WEFT_ON_GPU;
     } else if (placement.gpu) {
-        weft_note_failure(plan->history, "The GPU takes none of the steps");
+        weft_note_failure(plan->history, NO_STEP_TAKEN);
         placement = (weft_placement){0};
     }
     weft_task_place(*task, &placement);

@@ -178,6 +178,13 @@ void weft_note_failure(weft_history *h, const char *reason) {
     pthread_mutex_unlock(&h->lock);
 }
 
+const char *weft_refusal_of(weft_history *h) {
+    pthread_mutex_lock(&h->lock);
+    const char *refusal = h->refusal;
+    pthread_mutex_unlock(&h->lock);
+    return refusal;
+}
+
 const char *weft_take_objection(weft_history *h) {
     pthread_mutex_lock(&h->lock);
     const char *objection = h->refusal ? h->refusal : h->jobs_to_wait > 0 ? h->failure : NULL;

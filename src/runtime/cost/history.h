@@ -43,7 +43,10 @@ void weft_note_refusal(weft_history *history, const char *reason);
  * `reason` must last as long as the process. */
 void weft_note_failure(weft_history *history, const char *reason);
 
-/* Returns why this job is kept from the GPU by one of those two, or NULL. The text lasts as long as the
+/* Returns the reason that was given for a refusal, or NULL. */
+const char *weft_refusal_of(weft_history *history);
+
+/* Returns why this job is kept from the GPU by a refusal or a failure, or NULL. The text lasts as long as the
  * history.
  */
 const char *weft_take_objection(weft_history *history);

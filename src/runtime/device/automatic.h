@@ -13,7 +13,7 @@ typedef struct weft_automatic_device {
 
     /* Fails unless the GPU gives right answers for these classes of operation. That takes kernels to find
      * out, so it is done in a layer above this one. */
-    weft_status (*probe)(const weft_device *gpu, uint32_t classes, weft_error *error);
+    weft_status (*probe)(const weft_device *gpu, uint32_t classes, bool is_float64, weft_error *error);
 } weft_automatic_device;
 
 /* Returns NULL for any other device. */

@@ -27,6 +27,7 @@ static void make_tables(weft_job *job, void *context) {
             continue;
         task->execution.random_keys[i] = weft_random_key(shared);
         shared->run_count++;
+        atomic_store(&shared->rerun_reason, NULL);
     }
 }
 

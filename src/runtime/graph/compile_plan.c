@@ -130,13 +130,20 @@ static void try_to_fuse(const plan_compiler *pc, node *consumer, uint32_t array)
 }
 
 /* A refusal is remembered with the step's variant for the CPU, so that it is not compiled for the GPU again.
- */
+ * Failures are not heeded here, since the plan has a history of its own. */
 static void place_step(const plan_compiler *pc, weft_kernel *kernel) {
     weft_compiled_plan *compiled = pc->compiled;
     compiled->automatic = weft_placer_of(kernel);
     weft_demand_work(&compiled->demand, kernel);
-    compiled->offloaded_count += compiled->gpu && !weft_take_objection(kernel->variant->history) &&
-                                 !weft_offload_call(kernel, compiled->gpu, WEFT_TO_COMPILE);
+    if (!compiled->gpu)
+        return;
+    weft_history *history = kernel->variant->history;
+    const char *objection = weft_refusal_of(history);
+    objection = objection ? objection : weft_offload_call(kernel, compiled->gpu, WEFT_TO_COMPILE);
+    compiled->offloaded_count += !objection;
+    compiled->is_provisional |= objection && !weft_refusal_of(history);
+    if (objection && !compiled->objection)
+        compiled->objection = WEFT_COPY(pc->job, objection, strlen(objection) + 1);
 }
 
 static void compile_step(plan_compiler *pc, uint32_t index) {
@@ -214,7 +221,7 @@ static void compile_steps(weft_job *job, void *context) {
 /* Returns whether the compiled plan is right for these inputs. Equal kinds imply equal numbers of params and
  * of arrays. */
 static bool serves(const weft_compiled_plan *compiled, const weft_call *call) {
-    if (!compiled->schedule || compiled->kinds_bytes != call->kinds.count ||
+    if (!compiled->schedule || compiled->is_provisional || compiled->kinds_bytes != call->kinds.count ||
         memcmp(compiled->kinds, call->kinds.items, call->kinds.count) != 0 ||
         memcmp(compiled->params, call->params.items, call->params.count * sizeof(double)) != 0)
         return false;
@@ -251,6 +258,7 @@ weft_status weft_compile_plan(weft_plan *plan, weft_value inputs, weft_error *er
     static const weft_value no_constants = {.kind = WEFT_RECORD, .as.items = {0}};
     plan->call.inputs = (weft_call_inputs){.arguments = inputs, .constants = &no_constants};
     plan->last_side = WEFT_ON_CPU;
+    plan->fallback_reason = NULL;
     WEFT_TRY(weft_flatten_call(&plan->call, error));
     return compile_unless_served(plan, NULL, error);
 }
@@ -260,6 +268,7 @@ weft_status weft_offload_plan(weft_plan *plan, const weft_device *gpu, weft_erro
 }
 
 void weft_clear_compiled_plan(weft_plan *plan) {
+    plan->fallback_reason = NULL;
     for (int side = 0; side < WEFT_SIDE_COUNT; side++)
         clear(&plan->compiled[side]);
 }

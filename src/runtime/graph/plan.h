@@ -35,6 +35,8 @@ typedef struct weft_compiled_plan {
     const weft_automatic_device *automatic; /* NULL if there are none */
     const weft_device *gpu;                 /* the GPU that they were offered to, or NULL */
     uint32_t offloaded_count;               /* how many of them it took */
+    const char *objection;                  /* why it did not take the first of the others, or NULL */
+    bool is_provisional;                    /* whether it may take one of those at the next run */
     weft_demand demand;                     /* their work, without the arrays */
 
     /* These describe the inputs for which it was compiled, as the same fields of weft_call do. */
@@ -59,6 +61,7 @@ struct weft_plan {
     weft_compiled_plan compiled[WEFT_SIDE_COUNT];
     weft_fusion_cache fusions[WEFT_SIDE_COUNT];
     weft_side last_side;
+    const char *fallback_reason; /* why the last run was not all on a GPU, or NULL */
     weft_history *history;
     weft_listener listener;
 };

@@ -59,8 +59,10 @@ weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, 
 /* A metered cell is stopped in time by its own code. */
 static bool may_trip_watchdog(const weft_kernel *kernel) {
     const weft_variant *variant = kernel->variant;
-    return variant->device->has_watchdog && !variant->work.needs_metering &&
-           weft_evaluate_work(&variant->work, kernel->call.params.items).most > WEFT_MOST_GPU_CELL_WORK;
+    return variant->device->has_watchdog && !variant->work.needs_metering && variant->code &&
+           weft_evaluate_work(&variant->work, kernel->call.params.items).most *
+                   variant->device->backend->thread_weight(variant->code) >
+               WEFT_MOST_GPU_CELL_WORK;
 }
 
 const char *weft_offload_call(weft_kernel *kernel, const weft_device *gpu, weft_purpose purpose) {
@@ -69,7 +71,8 @@ const char *weft_offload_call(weft_kernel *kernel, const weft_device *gpu, weft_
     weft_error refusal;
     weft_status status = weft_move_call(kernel, gpu, purpose, &refusal);
     if (status == WEFT_OK)
-        status = weft_placer_of(kernel)->probe(gpu, kernel->variant->operation_classes, &refusal);
+        status = weft_placer_of(kernel)->probe(gpu, kernel->variant->operation_classes,
+                                               kernel->variant->is_float64, &refusal);
     if (status == WEFT_OK && !may_trip_watchdog(kernel))
         return NULL;
     weft_return_to_cpu(kernel);

@@ -159,6 +159,13 @@ void count_warning(void *user, const char *message) {
     *(int *)user += message[0] != '\0';
 }
 
+weft_value allocate_floats(size_t count) {
+    weft_array layout = weft_array_1d(WEFT_FLOAT32, NULL, count).as.array;
+    weft_buffer *buffer = NULL;
+    assert_ok(weft_buffer_allocate(device, &layout, &buffer, &last_error));
+    return weft_buffer_value(buffer);
+}
+
 char *map_fenced(size_t bytes) {
     size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     char *pages = mmap(NULL, bytes + 2 * page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

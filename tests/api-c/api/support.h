@@ -104,6 +104,8 @@ weft_status finish(weft_task *task);
  * written again while other devices have copies of it. */
 void assert_sums_along(const char *const *route, size_t count);
 
+weft_value allocate_floats(size_t count);
+
 /* Maps memory between two guard pages that fault when touched, because sanitizers cannot see into generated
  * code. `bytes` is a whole number of pages. */
 char *map_fenced(size_t bytes);

@@ -30,6 +30,30 @@ test('a program of small jobs makes no context', async () => {
   await gpu.destroy();
 });
 
+// Has WebGL's `method` do nothing, and report a lack of memory, while `action` runs.
+function withoutMemoryFor(method, action) {
+  const { prototype } = WebGL2RenderingContext;
+  const [original, { getError }] = [prototype[method], prototype];
+  prototype[method] = function () {
+    prototype.getError = () => {
+      prototype.getError = getError;
+      return this.OUT_OF_MEMORY;
+    };
+  };
+  try {
+    return action();
+  } finally {
+    prototype[method] = original;
+  }
+}
+
+test('a picture for which the GPU has no memory is read by the CPU', () => {
+  const canvas = Object.assign(document.createElement('canvas'), { width: 40, height: 40 });
+  Object.assign(canvas.getContext('2d'), { fillStyle: 'red' }).fillRect(0, 0, 40, 40);
+  const read = new GPU().createKernel(image => image[0][0][0], { output: [1] });
+  assert.deepEqual(plain(withoutMemoryFor('texStorage3D', () => read(canvas))), [1]);
+});
+
 test('after a loss the CPU takes over, and only what the context alone held is gone', async () => {
   const [copy, keep] = [onGpu(COPIES[1]), onGpu(COPIES[1], { pipeline: true })];
   const texture = keep([5, 6]);
@@ -39,6 +63,14 @@ test('after a loss the CPU takes over, and only what the context alone held is g
   assert.deepEqual([plain(copy([3, 4])), copy.device, plain(await inFlight)], [[3, 4], 'cpu', [7, 8]]);
   assert.match(copy.fallbackReason, /lost/);
   assert.throws(() => copy(texture), { code: 'WEFT_ERROR_DEVICE', message: /lost/ });
+});
+
+test('a texture whose draw is later found to have failed is never read', () => {
+  const settings = { output: [65536] };
+  const [copy, keep] = [onGpu(COPIES[1], settings), onGpu(COPIES[1], { ...settings, pipeline: true })];
+  for (let i = 0; i < 4; i++) copy(keep(new Float32Array(65536).fill(10)));
+  const undrawn = withoutMemoryFor('drawArrays', () => keep(new Float32Array(65536)));
+  assert.throws(() => copy(undrawn), { code: 'WEFT_ERROR_DEVICE', message: /lost/ });
 });
 
 test('a new GPU computes and draws while the browser blocks WebGL', () => {

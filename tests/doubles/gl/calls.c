@@ -201,13 +201,14 @@ static double bytes_of(GLsizei texels, GLenum format, GLenum type) {
 /* NOLINTEND(bugprone-macro-parentheses) */
 FALLIBLE(AS_FUNCTION) /* NOLINT(readability-function-size): the parameters are GL's */
 
-#define OTHERS(X)                                                                                \
-    X(GetError, )                                                                                \
-    X(GetString, )                                                                               \
-    X(CheckFramebufferStatus, )                                                                  \
-    X(CreateShader, )                                                                            \
-    X(CreateProgram, ) X(GenTextures, ) X(DeleteShader, ) X(DeleteProgram, ) X(DeleteTextures, ) \
-        X(Scissor, ) X(DrawArrays, ) X(ShaderSource, )
+#define OTHERS(X)               \
+    X(GetError, )               \
+    X(GetString, )              \
+    X(CheckFramebufferStatus, ) \
+    X(CreateShader, )           \
+    X(CreateProgram, )          \
+    X(GenTextures, )            \
+    X(DeleteShader, ) X(DeleteProgram, ) X(DeleteTextures, ) X(Scissor, ) X(DrawArrays, ) X(ShaderSource, )
 
 void *find_patched(const char *name) {
 #define AS_ROW(function, ...) {"gl" #function, (void *)(function)},

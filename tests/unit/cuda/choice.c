@@ -138,7 +138,7 @@ TEST(small_job_stays_with_its_data) {
         assert_ok(run(small, &on_card, 1, FLOATS(out)));
         assert_floats(out, 18);
     }
-    assert_in_range(counted.bytes_downloaded, 1, COUNT * sizeof(float) + 100000);
+    assert_in_range(counted.bytes_downloaded, 1, COUNT * sizeof(float) / 10);
     weft_buffer_release(on_card.as.buffer);
     weft_kernel_destroy(small);
 }
@@ -193,6 +193,22 @@ TEST(long_call_is_sliced_for_a_card_with_a_watchdog) {
     assert_ok(weft_device_wait(device, &last_error));
     assert_in_range(counted.kernels_run[0], 10, 1000);
     weft_buffer_release(result.as.buffer);
+}
+
+/* One layer of this grid's blocks, across any axis, may be more work than one launch should have. */
+TEST(cube_is_sliced_along_several_axes) {
+    play_watchdog();
+    pretended.runs_only_last_block = true;
+    use_device("cuda");
+    weft_array cube = weft_array_3d(WEFT_FLOAT32, NULL, 128, 64, 16).as.array;
+    weft_buffer *result = NULL;
+    assert_ok(weft_buffer_allocate(device, &cube, &result, &last_error));
+    assert_ok(run_source(
+        "function (n) { let v = this.thread.x; for (let i = 0; i < n && v < 9; i++) v += i; return v; }",
+        ARGUMENTS(weft_number(200000)), weft_buffer_value(result)));
+    assert_ok(weft_device_wait(device, &last_error));
+    assert_in_range(counted.kernels_run[0], 17, 1000);
+    weft_buffer_release(result);
 }
 
 TEST(cell_that_would_trip_the_watchdog_is_left_to_the_cpu) {
@@ -368,6 +384,7 @@ int run_choice_tests(void) {
         cmocka_unit_test(small_job_stays_with_its_data),
         cmocka_unit_test(card_that_turns_out_slow_is_left),
         cmocka_unit_test(long_call_is_sliced_for_a_card_with_a_watchdog),
+        cmocka_unit_test(cube_is_sliced_along_several_axes),
         cmocka_unit_test(cell_that_would_trip_the_watchdog_is_left_to_the_cpu),
         cmocka_unit_test(long_wait_does_not_spin),
         cmocka_unit_test(plan_is_judged_as_a_whole),

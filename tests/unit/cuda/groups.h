@@ -13,8 +13,6 @@ void forget_counts(void);
 /* Releases the caches, and asserts that the card then holds nothing but what an open device needs. */
 void assert_nothing_is_left(void);
 
-weft_value allocate_floats(size_t count);
-
 /* Each group returns its number of failures. These four use `device`. */
 int run_launch_tests(void);
 int run_residence_tests(void);

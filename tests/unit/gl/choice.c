@@ -108,7 +108,7 @@ TEST(whole_arithmetic_within_32_bits_is_exact_on_the_gpu) {
 TEST(a_few_wide_integers_are_exact_on_the_gpu) {
     int32_t data[] = {2000000011, 2000000010, 2000000012};
     use_device("gpu");
-    weft_kernel *kernel = make_kernel("a => (a[0] >> 12) * a[0] - (a[1] >> 12) * a[1]");
+    weft_kernel *kernel = make_kernel("a => ((a[0] >> 12) * a[0] - (a[1] >> 12) * a[1]) | 0");
     assert_true(run_cell(kernel, ARGUMENTS(weft_array_1d(WEFT_INT32, data, 3))) == 488281);
     assert_placed(kernel, "gl", NULL);
     weft_kernel_destroy(kernel);

@@ -2,6 +2,7 @@
  * result. It is opened as `gpu`, so that jobs of any size are offered to the GPU. Each test has a process of
  * its own. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "groups.h"
@@ -152,6 +153,81 @@ static int run_survival_tests(void) {
     return failures;
 }
 
+static void assert_reads(weft_value buffer, float expected) {
+    use_device("cpu");
+    weft_kernel *read = make_kernel("a => a[0]");
+    assert_true(run_cell(read, &buffer, 1) == expected);
+    weft_kernel_destroy(read);
+}
+
+/* The texture that was drawn last is still attached when the next job starts. */
+TEST(no_lack_of_memory_spoils_a_texture) {
+    bool has_failed = true;
+    for (int call = 1; has_failed; call++) {
+        char source[32];
+        (void)snprintf(source, sizeof source, "a => a[0] + %d", call);
+        use_device("gpu");
+        weft_kernel *twice = make_kernel(DOUBLE_SOURCE), *add = make_kernel(source);
+        weft_value texture = allocate_floats(1);
+        assert_ok(run(twice, ARGUMENTS(FLOATS((float[]){1})), texture));
+        run_cell(add, &texture, 1);
+        assert_ok(run(twice, ARGUMENTS(FLOATS((float[]){50})), texture));
+        inject_failure(OUT_OF_MEMORY, call);
+        assert_true(run_cell(add, &texture, 1) == 100 + (float)call);
+        has_failed = end_failure();
+        assert_true(has_failed || call > 3);
+        assert_reads(texture, 100);
+        weft_buffer_release(texture.as.buffer);
+        weft_kernel_destroy(twice);
+        weft_kernel_destroy(add);
+    }
+}
+
+static bool plan_gives_reason(const weft_plan *plan, const char *reason) {
+    char *text = NULL;
+    assert_ok(weft_plan_explain(plan, &text, &last_error));
+    bool is_given = strstr(text, reason);
+    weft_text_free(text);
+    return is_given;
+}
+
+static weft_plan *plan_of(weft_kernel *kernel) {
+    weft_plan *plan = make_plan();
+    add_result(plan, add_step(plan, kernel, ARGUMENTS(weft_plan_input(0)), 1));
+    return plan;
+}
+
+TEST(plan_goes_back_to_the_gpu_after_it_lacked_memory) {
+    float in[] = {21}, out[] = {0};
+    use_device("gpu");
+    weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
+    weft_plan *plan = plan_of(kernel);
+    inject_failure(OUT_OF_MEMORY, 1);
+    int runs = 0;
+    do
+        assert_ok(run_plan(plan, ARGUMENTS(FLOATS(in)), RESULTS(FLOATS(out))));
+    while (++runs < 100 && plan_gives_reason(plan, "No better device"));
+    assert_in_range(runs, 5, 99);
+    assert_floats(out, 42);
+    weft_plan_destroy(plan);
+    weft_kernel_destroy(kernel);
+}
+
+TEST(plan_tells_why_a_step_is_on_the_cpu) {
+    float in[] = {-1, 3}, out[] = {0};
+    rewrite_shaders("floatBitsToUint(sign_source) & 0x80000000u", "0u");
+    use_device("gpu");
+    weft_kernel *kernel = make_kernel("a => Math.pow(a[0], a[1])");
+    weft_plan *plan = plan_of(kernel);
+    for (int turn = 0; turn < 2; turn++) {
+        assert_ok(run_plan(plan, ARGUMENTS(FLOATS(in)), RESULTS(FLOATS(out))));
+        assert_floats(out, -1);
+        assert_true(plan_gives_reason(plan, "Math.pow"));
+    }
+    weft_plan_destroy(plan);
+    weft_kernel_destroy(kernel);
+}
+
 TEST(gpu_is_tried_again_some_time_after_it_lacked_memory) {
     const float in[] = {21};
     use_device("gpu");
@@ -229,6 +305,17 @@ TEST(cell_that_an_argument_makes_long_is_never_drawn) {
     weft_kernel_destroy(kernel);
 }
 
+TEST(bound_that_is_rounded_up_counts_in_full) {
+    use_device("gpu");
+    weft_kernel *kernel = make_kernel(
+        "(n, m) => { let v = 0; for (let i = 0; i < Math.ceil(n / m) * m; i++) v = v * 0.5 + 1; return v; }");
+    for (int m = 30; m < 33; m++)
+        run_cell(kernel, ARGUMENTS(weft_number(100), weft_number(m)));
+    assert_true(run_cell(kernel, ARGUMENTS(weft_number(100), weft_number(2e7))) == 2);
+    assert_placed(kernel, "cpu", "reset");
+    weft_kernel_destroy(kernel);
+}
+
 int run_fault_tests(void) {
     static const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_driver_passes_every_class),
@@ -239,6 +326,10 @@ int run_fault_tests(void) {
         cmocka_unit_test(driver_with_narrow_integers_gets_no_bit_operations),
         cmocka_unit_test(driver_with_one_wrong_function_gets_the_others),
         cmocka_unit_test(each_class_is_tested_once),
+        cmocka_unit_test(no_lack_of_memory_spoils_a_texture),
+        cmocka_unit_test(plan_goes_back_to_the_gpu_after_it_lacked_memory),
+        cmocka_unit_test(plan_tells_why_a_step_is_on_the_cpu),
+        cmocka_unit_test(bound_that_is_rounded_up_counts_in_full),
         cmocka_unit_test(gpu_is_tried_again_some_time_after_it_lacked_memory),
         cmocka_unit_test(heavy_rows_in_the_middle_do_not_trip_the_watchdog),
         cmocka_unit_test(cell_that_the_data_makes_long_is_left_to_the_cpu),
