@@ -15,8 +15,11 @@ const MALFORMED = /the frame is malformed/;
 
 const PLAIN = { rowStride: 0, planeStride: 0, components: 1, flags: 0 };
 
+// A frame does not keep its kernel from being collected.
+const copy = engine.createKernel(device, String(COPIES[2]));
+
 /** Returns a frame for copying a 2 by 2 grid, with changes to the grid's layout. */
-function frameWith(changes, result = new Float32Array(4), kernel = engine.createKernel(device, String(COPIES[2]))) {
+function frameWith(changes, result = new Float32Array(4), kernel = copy) {
   const frame = new Frame();
   frame.addHandle(kernel);
   frame.beginList(1);

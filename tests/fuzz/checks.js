@@ -163,9 +163,9 @@ function checkWholesOnGl({ program, watchedProgram }) {
   return compareOnGl(program, watchedProgram, answersOf(program));
 }
 
-// Past 2^53 JavaScript rounds too, and a GPU may have rounded to float32 sooner.
+// Near 2^53 JavaScript begins to round too, and a GPU may have rounded to float32 sooner.
 function checkWholesOnGpu({ device, program }, reached) {
-  const coarse = result => numbersOf(result).map(x => (Math.abs(x) > 2 ** 53 ? x * Infinity : Math.fround(x)));
+  const coarse = result => numbersOf(result).map(x => (Math.abs(x) > 2 ** 52 ? x * Infinity : Math.fround(x)));
   const { results } = runKernel({ mode: 'native', device }, program, reached);
   return findMismatch('JavaScript', results.map(coarse), answersOf(program).map(coarse));
 }

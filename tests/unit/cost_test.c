@@ -31,7 +31,7 @@ static double slowdown_of(job j) {
 
 TEST(measurements_correct_a_model_that_is_wrong) {
     static const double errors[] = {0.4, 1, 2.5, 20};
-    for (double on_gpu = 1e5; on_gpu < 1e9; on_gpu *= 2)
+    for (int on_gpu = 100000; on_gpu < 1000000000; on_gpu *= 2)
         for (size_t i = 0; i < 16; i++)
             assert_true(slowdown_of((job){{{.computing = 1e7}, {.computing = on_gpu}},
                                           {errors[i / 4], errors[i % 4]}}) < 1.2);

@@ -121,7 +121,7 @@ static bool agrees(const probe *p, float given, float right) {
 
 static weft_status try_class(const weft_device *gpu, bool is_float64, const probe *p, weft_error *error) {
     char source[1024];
-    float given[MAX_EXPRESSIONS * MAX_PAIRS], right[MAX_EXPRESSIONS * MAX_PAIRS];
+    float given[MAX_EXPRESSIONS * MAX_PAIRS] = {0}, right[MAX_EXPRESSIONS * MAX_PAIRS] = {0};
     size_t width = p->pairs->count, height = write_source(p, source, sizeof source);
     weft_device *interpreter = NULL;
     WEFT_TRY(weft_open_named_device(weft_interpreter_backend.name, "", &interpreter, error));

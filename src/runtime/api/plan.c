@@ -9,7 +9,9 @@ weft_status weft_plan_create(weft_plan **plan, weft_error *error) {
     if (!plan)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The place for the plan is NULL");
     weft_plan *made = weft_allocate(sizeof *made);
-    if (!made || !(made->history = weft_history_create())) {
+    if (made)
+        made->history = weft_history_create();
+    if (!made || !made->history) {
         weft_free(made);
         return weft_fail_memory(error);
     }

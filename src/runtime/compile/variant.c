@@ -122,9 +122,10 @@ static void keep_description(weft_job *storage, void *context) {
     variant->kinds = WEFT_COPY(storage, c->spec->call->kinds.items, variant->kinds_bytes);
     variant->work = weft_copy_work_formula(storage, c->work);
     variant->is_float64 = !c->fn->is_single;
-    if (variant->device->backend->memory)
-        variant->operation_classes = weft_classify_operations(c->fn);
-    else if (!(variant->history = weft_history_create()))
+    bool is_on_gpu = variant->device->backend->memory;
+    variant->operation_classes = is_on_gpu ? weft_classify_operations(c->fn) : 0;
+    variant->history = is_on_gpu ? NULL : weft_history_create();
+    if (!is_on_gpu && !variant->history)
         weft_job_propagate(storage, weft_fail_memory(storage->error));
     variant->warnings = copy_notices(storage, c->warnings);
 }

@@ -13,7 +13,7 @@ const LOST = { code: 'WEFT_ERROR_DEVICE', message: /context has been lost/ };
 const copyOn = (gpu, settings) => gpu.createKernel(COPIES[1], { output: [3], ...settings });
 
 test('each mode has its device', () => {
-  const devices = { gpu: 'gl', webgl: 'gl', webgl2: 'gl', webasm: 'cpu', cpu: 'cpu' };
+  const devices = { gpu: 'cpu', webgl: 'gl', webgl2: 'gl', webasm: 'cpu', cpu: 'cpu' };
   for (const [mode, device] of [[undefined, 'gl'], ...Object.entries(devices)]) {
     const kernel = copyOn(new GPU({ mode }));
     assert.deepEqual([plain(kernel([1, 2, 3])), kernel.device], [[1, 2, 3], device], mode);

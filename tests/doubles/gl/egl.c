@@ -95,10 +95,12 @@ EGLBoolean eglMakeCurrent(EGLDisplay dpy, EGLSurface draw, EGLSurface read, EGLC
     return REAL(MakeCurrent)(dpy, draw, read, ctx);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): The lists come with their own. */
 #define FORWARD(type, name, parameters, arguments) \
     type egl##name parameters {                    \
         return REAL(name) arguments;               \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 FORWARD(EGLBoolean, BindAPI, (EGLenum api), (api))
 FORWARD(EGLBoolean, ChooseConfig,

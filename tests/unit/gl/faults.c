@@ -310,8 +310,8 @@ TEST(bound_that_is_rounded_up_counts_in_full) {
     weft_kernel *kernel = make_kernel(
         "(n, m) => { let v = 0; for (let i = 0; i < Math.ceil(n / m) * m; i++) v = v * 0.5 + 1; return v; }");
     for (int m = 30; m < 33; m++)
-        run_cell(kernel, ARGUMENTS(weft_number(100), weft_number(m)));
-    assert_true(run_cell(kernel, ARGUMENTS(weft_number(100), weft_number(2e7))) == 2);
+        run_cell(kernel, ARGUMENTS(weft_number(100), weft_number(m + 0.5)));
+    assert_true(run_cell(kernel, ARGUMENTS(weft_number(100), weft_number(8e6 + 0.5))) == 2);
     assert_placed(kernel, "cpu", "reset");
     weft_kernel_destroy(kernel);
 }
