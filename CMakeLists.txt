@@ -51,7 +51,7 @@ target_include_directories(weft PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}
 target_link_libraries(weft PRIVATE weft_llvm Threads::Threads ${CMAKE_DL_LIBS} PUBLIC m)
 set_property(SOURCE src/backend/llvm/jit.c PROPERTY COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
 
-if(NOT WEFT_SANITIZE AND NOT WEFT_BUILD_GPU_CHECK)
+if(NOT WEFT_SANITIZE AND NOT WEFT_BUILD_GPU_CHECK AND NOT WEFT_PORTABLE)
     include(cmake/install.cmake)
 endif()
 

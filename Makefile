@@ -10,11 +10,11 @@ GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 FOLD_TABLES = 'bench/run --folds' build/weft-bench-dot
 C_FILES = $(shell find include src bindings cli examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 WEB_C_FILES = $(wildcard src/web/*.c src/os/wasm/*.c bindings/web/*.c bench/intrinsics/*.c)
-NODE_PACKAGES = node_modules/.package-lock.json tests/api-js/peers/node_modules/.package-lock.json
+NODE_PACKAGES = node_modules/.package-lock.json $(addsuffix /node_modules/.package-lock.json,tests/api-js/peers tests/packaging/tools)
 
 .PHONY: build demo bench bench-browser bench-folds bench-modelled gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
 .PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
-.PHONY: install test-firefox test-git-install native web playground
+.PHONY: install package test-package test-firefox test-git-install native web playground
 .NOTPARALLEL:
 
 build: native web
@@ -29,6 +29,11 @@ native:
 web: node_modules/.package-lock.json
 	@scripts/install-packages web
 	scripts/build-web -DWEFT_WERROR=$(WERROR)
+
+# The release's tarball, with an addon for each of x64 and arm64 that needs only an old glibc.
+package: web
+	@scripts/install-packages package
+	scripts/package/build -DWEFT_WERROR=$(WERROR)
 
 install: native
 	cmake --install build --prefix '$(PREFIX)'
@@ -92,6 +97,10 @@ test-js-sanitize: build-sanitize $(NODE_PACKAGES)
 test-firefox: web
 	@scripts/install-packages firefox
 	node --test-reporter=spec tests/browser/firefox.test.js
+
+# The kernel cases on each addon of the release: under glibc 2.28's own loader, and under qemu.
+test-package: package
+	node --test-reporter=spec tests/packaging/release.test.js
 
 # An install of the last commit from a git URL. It is a full build, and fetches the development packages.
 test-git-install:
@@ -168,9 +177,9 @@ node_modules/.package-lock.json: package-lock.json
 	@scripts/install-packages web
 	npm ci --ignore-scripts
 
-tests/api-js/peers/node_modules/.package-lock.json: tests/api-js/peers/package-lock.json
+tests/%/node_modules/.package-lock.json: tests/%/package-lock.json
 	@scripts/install-packages test
-	npm ci --prefix tests/api-js/peers
+	npm ci --prefix tests/$*
 
 clean:
-	rm -rf build build-sanitize build-fuzz build-gpu build-addon build-web prebuilds dist
+	rm -rf build build-sanitize build-fuzz build-gpu build-addon build-package build-web prebuilds dist

@@ -13,6 +13,8 @@ add_library(weft_addon MODULE ${sources})
 target_compile_definitions(weft_addon PRIVATE NAPI_EXPERIMENTAL NODE_API_EXPERIMENTAL_NO_WARNING
     NODE_API_EXPERIMENTAL_NOGC_ENV_OPT_OUT NODE_API_EXPERIMENTAL_BASIC_ENV_OPT_OUT)
 target_include_directories(weft_addon SYSTEM PRIVATE ${WEFT_NODE_HEADERS})
+# Node's macro defines an entry point that it has not declared.
+set_property(SOURCE module.c PROPERTY COMPILE_OPTIONS -Wno-missing-prototypes)
 target_link_libraries(weft_addon PRIVATE weft)
 # Node unloads an addon when the last worker that uses it ends, but the engine's threads live on: nodelete.
 target_link_options(weft_addon PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
@@ -21,17 +23,15 @@ set_target_properties(weft_addon PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     LINK_DEPENDS ${exports})
 
-# The engine's dlopen looks beside the addon first, where the npm package has SLEEF. As the older kind of tag, this
-# comes before LD_LIBRARY_PATH too.
-set_target_properties(weft_addon PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
-target_link_options(weft_addon PRIVATE LINKER:--disable-new-dtags)
+if(WEFT_PORTABLE)
+    target_sources(weft_addon PRIVATE portable/glibc.c)
+    set(platform linux-${WEFT_ARCH})
+else()
+    execute_process(COMMAND ${WEFT_NODE} --print "process.platform + '-' + process.arch"
+                    OUTPUT_VARIABLE platform OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endif()
 
 # The npm package's prebuilt folder, which only `cmake --install --component addon` gives.
-execute_process(COMMAND ${WEFT_NODE} --print "process.platform + '-' + process.arch"
-                OUTPUT_VARIABLE platform OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-find_library(WEFT_SLEEF libsleef.so.3 REQUIRED)
-file(REAL_PATH ${WEFT_SLEEF} sleef_file)
 set(in_component COMPONENT addon EXCLUDE_FROM_ALL)
 install(TARGETS weft_addon DESTINATION prebuilds/${platform} ${in_component})
-install(FILES ${sleef_file} RENAME libsleef.so.3 DESTINATION prebuilds/${platform} ${in_component})
 weft_install_notices(DESTINATION prebuilds/${platform}/licenses ${in_component})

@@ -1,4 +1,5 @@
-// Writes dist/: the package's JavaScript and the WebAssembly engine, as one script and as one module.
+// Writes dist/: the package's JavaScript and the WebAssembly engine, as a script and a module for the browser, and as a
+// module for those who bundle for Node.
 // Usage: node bundle.js WASM_FILE
 'use strict';
 
@@ -26,7 +27,7 @@ else if (typeof define === 'function' && define.amd) define(() => weft);
 globalThis.GPU = weft;`;
 
 // A bundler's `require` gets this, so that a program that also imports the package has one copy.
-const AS_REQUIRED = `module.exports = require('./weft.mjs').default;\n`;
+const asRequired = file => `module.exports = require('./${file}').default;\n`;
 
 const AS_MODULE = `export default weft;
 export const { ${Object.keys(require(entry)).filter(key => key !== 'default').join(', ')} } = weft;`;
@@ -46,14 +47,32 @@ const inBrowser = {
   name: 'browser',
   setup(build) {
     build.onResolve({ filter: /^\.\/node$/ }, () => ({ path: path.join(root, 'js', 'engine', 'browser.js') }));
-    build.onLoad({ filter: /export-parts\.js$/ }, file =>
-      ({ contents: JSON.stringify(require(file.path)), loader: 'json' }));
     // fflate's ES module is used because, unlike its CommonJS build, it lets the bundler drop what is not used.
     build.onResolve({ filter: /^fflate$/ }, () => ({ path: 'fflate', namespace: 'part' }));
     build.onLoad({ filter: /./, namespace: 'part' }, () =>
       ({ contents: `export { inflateSync } from 'fflate/browser';`, resolveDir: root }));
   },
 };
+
+const withPartsAsText = {
+  name: 'parts',
+  setup: build => build.onLoad({ filter: /export-parts\.js$/ }, file =>
+    ({ contents: JSON.stringify(require(file.path)), loader: 'json' })),
+};
+
+// Node's own modules are imported at the top, because esbuild cannot `require` them in a bundle that is a module.
+const inNode = imports => ({
+  name: 'node',
+  setup(build) {
+    build.onLoad({ filter: /package\.json$/ }, () => ({ contents: JSON.stringify({ name, version }), loader: 'json' }));
+    build.onResolve({ filter: /^node:/ }, ({ path: builtin }) => ({ path: builtin, namespace: 'builtin' }));
+    build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path: builtin }) => {
+      const variable = builtin.replace(':', '_');
+      imports.push(`import ${variable} from '${builtin}';\n`);
+      return { contents: `module.exports = ${variable};` };
+    });
+  },
+});
 
 // Restores the names of classes, which programs read. esbuild drops them, or puts an underscore before
 // one that refers to itself.
@@ -69,10 +88,10 @@ function withoutPaths(text) {
 }
 
 /** Returns statements that define `weft`. */
-async function bundle() {
+async function bundle(platform) {
   const { outputFiles: [{ text }] } = await esbuild.build({
     entryPoints: [entry], bundle: true, write: false, target: 'es2022', format: 'iife', globalName: 'weft',
-    plugins: [inBrowser],
+    plugins: [platform, withPartsAsText],
     define: { WEFT_BINARY: JSON.stringify(packed), WEFT_BINARY_BYTES: `${binary.length}` },
   });
   // The output is ASCII, because a page may be in any encoding.
@@ -82,18 +101,26 @@ async function bundle() {
   return code;
 }
 
+async function writeForNode() {
+  fs.writeFileSync(path.join(dist, 'binary.js'), `${BANNER}module.exports = '${binary.toString('base64')}';\n`);
+  const imports = [];
+  const code = await bundle(inNode(imports));
+  fs.writeFileSync(path.join(dist, 'weft-node.mjs'), `${BANNER}${imports.sort().join('')}${code}\n${AS_MODULE}\n`);
+  fs.writeFileSync(path.join(dist, 'required-node.cjs'), asRequired('weft-node.mjs'));
+}
+
 async function main() {
-  const code = await bundle();
+  const code = await bundle(inBrowser);
   const script = `${BANNER}(() => {\n${code}\n${AS_SCRIPT}\n})();\n`;
   const module = `${BANNER}${code}\n${AS_MODULE}\n`;
   fs.mkdirSync(path.join(dist, 'licenses'), { recursive: true });
   for (const file of SCRIPT_NAMES) fs.writeFileSync(path.join(dist, file), script);
   fs.writeFileSync(path.join(dist, 'weft.mjs'), module);
-  fs.writeFileSync(path.join(dist, 'required.cjs'), AS_REQUIRED);
-  fs.writeFileSync(path.join(dist, 'weft.wasm'), binary);
+  fs.writeFileSync(path.join(dist, 'required.cjs'), asRequired('weft.mjs'));
   for (const [owner, file] of Object.entries(NOTICES)) {
-    if (fs.existsSync(file)) fs.copyFileSync(file, path.join(dist, 'licenses', `${owner}.txt`));
+    fs.copyFileSync(file, path.join(dist, 'licenses', `${owner}.txt`));
   }
+  await writeForNode();
 }
 
 main();

@@ -50,6 +50,10 @@ class Surface {
    */
   begin(width, height) {
     const { mode, device, settings } = this.#owner;
+    if (!engine.isInBrowser && settings.context?.createShader && !settings.pipeline) {
+      throw new Error('in Node, Weft cannot draw into a WebGL context; leave out the context setting, and read the ' +
+        'picture with getPixels()');
+    }
     const canvas = device?.screen && settings.pipeline ? null : canvasOf(this.#owner);
     if (!canvas && mode.cpu && !mode.dev) throw new Error('no canvas available for using graphical output');
     const isResized = width !== this.#width || height !== this.#height;

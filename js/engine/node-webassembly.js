@@ -1,7 +1,6 @@
 // Creates the engine for Node where there is no addon, from the WebAssembly build.
 'use strict';
 
-const { readFileSync } = require('node:fs');
 const os = require('node:os');
 
 const { createEngine } = require('./web/engine');
@@ -23,16 +22,30 @@ function startWorker(text, data, onEnd) {
 }
 
 /**
- * @param {string} binary The path of the engine's WebAssembly.
+ * The engine's WebAssembly is text in a module, so that bundlers take it along.
+ * @param {string} reason Why there is no addon.
+ */
+function loadBinary(reason) {
+  try {
+    // @ts-ignore: The file is there only once dist/ has been built.
+    return Buffer.from(require('../../dist/binary.js'), 'base64');
+  } catch (cause) {
+    throw new Error(`${reason}, and dist/ has not been built. Run "npm run prepare" in the package's folder; it ` +
+      'names any packages that it lacks', { cause });
+  }
+}
+
+/**
  * @param {string} reason Why there is no addon.
  * @param {Pick<Host, 'allocate' | 'warn'>} shared What the addon's engine does in the same way.
  */
-function createNodeEngine(binary, reason, { allocate, warn }) {
+function createNodeEngine(reason, { allocate, warn }) {
   const { env } = process;
+  const binary = loadBinary(reason);
   return createEngine({
     isInBrowser: false,
     defaultDevice: env.WEFT_DEVICE || 'cpu',
-    readBinary: () => readFileSync(binary),
+    readBinary: () => binary,
     environment: VARIABLES.filter(name => env[name]).map(name => `${name}=${env[name]}`),
     remark: reason,
     coreCount: Number(env.WEFT_THREADS) || (os.availableParallelism?.() ?? os.cpus().length),

@@ -3,23 +3,20 @@
 'use strict';
 
 const { kMaxLength } = require('node:buffer');
-const { existsSync } = require('node:fs');
-const path = require('node:path');
 
+const { loadAddon } = require('./addon');
 const { collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('./codes');
 const { CompletionQueue } = require('./completion-queue');
 
+/** @import { Addon } from './addon' */
 /** @import { DeviceHandle, Engine, Message } from './types' */
-
-const ROOT = path.join(__dirname, '..', '..');
-const ADVICE = `To build it for this machine, run "npm run prepare" in ${ROOT}; it names any packages that it lacks`;
 
 // Below this size, zeroing an ArrayBuffer costs less than allocating uninitialised memory.
 const LARGE_BYTES = 16 << 10;
 
 /**
  * The addon is loaded when it is first needed, so that a program that never makes a GPU does not pay for it.
- * @type {Record<string, (...values: unknown[]) => any>}
+ * @type {Addon}
  */
 let addon;
 
@@ -37,37 +34,11 @@ const completions = new CompletionQueue({
 });
 let hasQueue = false;
 
-/** Returns the addon's path. In a checkout it prefers build/, which is never older than the prebuilt copy. */
-function findAddon() {
-  if (process.env.WEFT_ADDON) return path.resolve(process.env.WEFT_ADDON);
-  const built = path.join(ROOT, 'build', 'weft.node');
-  return existsSync(built) ? built : path.join(ROOT, 'prebuilds', `${process.platform}-${process.arch}`, 'weft.node');
-}
-
 /** Loads the addon, and returns whether it did. If not, the WebAssembly build replaces this engine's methods. */
 function hasAddon() {
-  if (addon) return true;
-  if (process.env.WEFT_ADDON === 'off') return fallBack('WEFT_ADDON is `off`');
-  const file = findAddon();
-  if (!process.env.WEFT_ADDON && !existsSync(file)) return fallBack(`Weft's addon is not at ${file}`);
-  try {
-    addon = require(file);
-    return true;
-  } catch (cause) {
-    const fault = existsSync(file) ? `does not load: ${/** @type {Error} */ (cause).message}` : `is not at ${file}`;
-    if (process.env.WEFT_ADDON) throw new Error(`Weft's addon ${fault}. ${ADVICE}`, { cause });
-    return fallBack(`Weft's addon ${fault}`);
-  }
-}
-
-/**
- * Switches to the WebAssembly build, and returns false.
- * @param {string} reason
- */
-function fallBack(reason) {
-  const binary = path.join(ROOT, 'dist', 'weft.wasm');
-  if (!existsSync(binary)) throw new Error(`${reason}, and there is no ${binary}. ${ADVICE}`);
-  Object.assign(engine, require('./node-webassembly').createNodeEngine(binary, reason, engine));
+  const found = addon ?? loadAddon();
+  if (typeof found !== 'string') return Boolean(addon = found);
+  Object.assign(engine, require('./node-webassembly').createNodeEngine(found, engine));
   return false;
 }
 

@@ -66,8 +66,9 @@ uint32_t weft_lir_bytes(weft_lir_type type);
 
 /* The math library that a LIBRARY op calls. */
 typedef enum weft_math_library {
-    WEFT_NO_MATH_LIBRARY, /* Weft's own code serves for all of float32 `Math`. */
-    WEFT_SLEEF,
+    WEFT_NO_MATH_LIBRARY,
+    WEFT_LIBM,         /* the C library, a lane at a time */
+    WEFT_FLOAT64_LIBM, /* the same, for float64 alone */
     WEFT_LIBDEVICE
 } weft_math_library;
 

@@ -18,6 +18,9 @@
 WEFT_LIBRARY_OPS(WEFT_DECLARE)
 #undef WEFT_DECLARE
 
+/* Returns a^b in either precision, given `size`, which is |a|^b. */
+weft_lir_value *weft_math_finish_power(weft_lir_value *a, weft_lir_value *b, weft_lir_value *size);
+
 /* Returns `Math.pow` with JavaScript's special cases, but only as accurate as the target's own `pow`. */
 weft_lir_value *weft_math_fast_pow(weft_lir_value *a, weft_lir_value *b);
 

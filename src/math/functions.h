@@ -1,4 +1,4 @@
-/* Chooses how a target computes an inexact `Math` function: by Weft's own float32 code, or by its math
+/* Chooses how a target computes an inexact `Math` function: by Weft's own code, or by its math
  * library. */
 #ifndef WEFT_MATH_FUNCTIONS_H
 #define WEFT_MATH_FUNCTIONS_H

@@ -8,6 +8,23 @@ expr weft_math_polynomial(expr x, const double *coefficients, size_t count) {
     return sum;
 }
 
+expr weft_math_split_polynomial(expr x, const double *coefficients, size_t count) {
+    expr square = mul(x, x), sums[2] = {0};
+    while (count-- > 0) {
+        expr coefficient = like(x, coefficients[count]), *sum = &sums[count % 2];
+        *sum = *sum ? mul_add(*sum, square, coefficient) : coefficient;
+    }
+    return mul_add(sums[1], x, sums[0]);
+}
+
+expr weft_math_or_library(expr is_right, expr own, weft_op op, expr x) {
+    weft_lir_paths paths = weft_lir_begin_fast_path(weft_lir_all(is_right));
+    weft_lir_begin_slow_path(&paths, &own, 1);
+    own = choose(is_right, own, weft_lir_library(op, x, NULL));
+    weft_lir_join_paths(&paths, &own);
+    return own;
+}
+
 expr weft_math_flip_sign(expr x, expr bits) {
     return from_bits(weft_lir_binary(WEFT_LIR_XOR, bits_of(x), and_by(bits, INT32_MIN)));
 }

@@ -85,6 +85,16 @@ static inline expr add_multiple(expr sum, expr x, double factor) {
                          sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
 expr weft_math_polynomial(expr x, const double *coefficients, size_t count);
 
+/* Evaluates the even and the odd terms apart, which halves the latency of a long polynomial. */
+#define SPLIT_POLYNOMIAL(x, ...)                                 \
+    weft_math_split_polynomial(x, (const double[]){__VA_ARGS__}, \
+                               sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
+expr weft_math_split_polynomial(expr x, const double *coefficients, size_t count);
+
+/* Returns `own` in the lanes where that is right, and in the rare others what the target's library gives for
+ * `x`. */
+expr weft_math_or_library(expr is_right, expr own, weft_op op, expr x);
+
 /* ---- Comparisons and choices ---- */
 
 static inline expr less(expr a, expr b) {

@@ -93,13 +93,14 @@ static expr paired_power(expr size, expr exponent) {
 
 /* ---- Signs and special cases ---- */
 
-/* Returns a^b, given `size`, which is |a|^b. An odd power keeps the sign of a, and a finite negative number
- * has no fractional power. */
-static expr finish_power(expr a, expr b, expr size) {
+/* An odd power keeps the sign of a, and a finite negative number has no fractional power. */
+expr weft_math_finish_power(expr a, expr b, expr size) {
     expr of_whole = choose(is_whole(mul_by(b, 0.5)), size, copy_sign(size, a));
-    expr has_no_root = weft_lir_and(is_at_most(a, -least_positive(a)), is_above(a, -INFINITY));
+    bool is_double = weft_lir_element(a->type) == WEFT_LIR_F64;
+    expr is_negative = is_double ? is_below(a, 0) : is_at_most(a, -least_positive(a));
+    expr has_no_root = weft_lir_and(is_negative, is_above(a, -INFINITY));
     expr result = choose(is_whole(b), of_whole, number_if(has_no_root, NAN, size));
-    return number_if(is_below(magnitude(b), least_positive(b)), 1, result);
+    return number_if(is_double ? is_exactly(b, 0) : is_below(magnitude(b), least_positive(b)), 1, result);
 }
 
 /* Gives NaN for a NaN operand, and for 1 to an infinite power. A shader's arithmetic cannot be left to do
@@ -114,12 +115,12 @@ expr weft_math_pow(expr a, expr b) {
     expr size = weft_lir_target_of(a)->has_64_bits
                     ? narrow_exp2(mul(wide_log2(magnitude(a)), convert(b, WEFT_LIR_F64)))
                     : nan_if_undecided(a, b, paired_power(magnitude(a), b));
-    return finish_power(a, b, size);
+    return weft_math_finish_power(a, b, size);
 }
 
 /* A shader's `pow` is undefined for a base that is not positive. */
 expr weft_math_fast_pow(expr a, expr b) {
     expr size = weft_lir_library(WEFT_OP_POW, magnitude(a), b);
     size = choose(is_exactly(a, 0), number_if(is_below(b, 0), INFINITY, like(a, 0)), size);
-    return finish_power(a, b, nan_if_undecided(a, b, size));
+    return weft_math_finish_power(a, b, nan_if_undecided(a, b, size));
 }

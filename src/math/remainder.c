@@ -38,10 +38,10 @@ static expr long_remainder(expr a, expr b) {
     return copy_sign(weft_lir_get(fn, rest), a);
 }
 
-/* A CPU with SLEEF has C's `fmod` too. NVIDIA's remainder instruction is not exact. */
+/* Native code has C's `fmod`. NVIDIA's remainder instruction is not exact. */
 static expr any_remainder(const expr *operands, const void *context) {
     (void)context;
-    return weft_lir_target_of(operands[0])->library == WEFT_SLEEF
+    return weft_lir_target_of(operands[0])->library == WEFT_LIBM
                ? weft_lir_library(WEFT_OP_REM, operands[0], operands[1])
                : long_remainder(operands[0], operands[1]);
 }

@@ -29,18 +29,14 @@ static expr finish_sine_or_cosine(weft_op op, expr x, weft_reduced_angle reduced
     return weft_math_flip_sign(sine_of_reduced(reduced.rest, reduced.quarters), bits_of(x));
 }
 
-/* Where there is SLEEF, a lane with a huge angle takes its answer, since a call is less code to compile. */
+/* In native code, a lane with a huge angle takes the C library's answer, since a call is less code to
+ * compile. */
 static expr sine_or_cosine(weft_op op, expr x) {
     expr angle = magnitude(x);
-    if (weft_lir_target_of(x)->library != WEFT_SLEEF)
+    if (weft_lir_target_of(x)->library != WEFT_LIBM)
         return finish_sine_or_cosine(op, x, weft_math_reduce_angle(angle));
     expr result = finish_sine_or_cosine(op, x, weft_math_reduce_moderate_angle(angle));
-    expr is_moderate = weft_math_is_moderate_angle(angle);
-    weft_lir_paths paths = weft_lir_begin_fast_path(weft_lir_all(is_moderate));
-    weft_lir_begin_slow_path(&paths, &result, 1);
-    result = choose(is_moderate, result, weft_lir_library(op, x, NULL));
-    weft_lir_join_paths(&paths, &result);
-    return result;
+    return weft_math_or_library(weft_math_is_moderate_angle(angle), result, op, x);
 }
 
 expr weft_math_sin(expr x) {

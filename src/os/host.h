@@ -9,7 +9,6 @@ enum { WEFT_MAX_THREADS = 1024, WEFT_CACHE_LINE_BYTES = 64 };
 /* The features of one level of an instruction set, such as x86-64-v3. */
 typedef struct weft_isa {
     const char *llvm_name;
-    const char *sleef_name;
     uint32_t vector_bytes, register_count;
     bool has_fma, has_gather, has_masked_loads, has_mask_registers;
     bool is_webassembly; /* The code is for an engine that has no optimiser to speak of, and no math library.

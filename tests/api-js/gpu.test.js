@@ -129,6 +129,12 @@ test('a WebGL context is kept, and any other object is refused', NOT_WITH_WEBGL_
   assert.throws(() => new GPU({ context: {} }), /^Error: unknown Context/);
 });
 
+test('in Node, a picture is not drawn into a WebGL context', { skip: isInBrowser && 'a browser draws there' }, () => {
+  const draw = new GPU({ context: { createShader() {} } })
+    .createKernel(function () { this.color(1, 0, 0); }, { output: [1, 1], graphical: true });
+  assert.throws(() => draw(), /cannot draw into a WebGL context.*getPixels/);
+});
+
 test('native and cpu modes run on the CPU', () => {
   for (const mode of ['native', 'cpu']) assert.equal(makeKernel(COPIES[1], [1], { mode }).device, 'cpu');
 });

@@ -4,8 +4,9 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { test } = require('node:test');
+const { describe, test } = require('node:test');
 
+const { seal } = require('../../js/engine/addon-file');
 const { assertHasNotices, assertMultipliesInNode, assertNeedsOnlyRuntimes, emptyFolder, run } = require('./support');
 const { install, pack } = require('./tarball');
 
@@ -28,19 +29,7 @@ test('it installs under the name gpu.js', () => {
 
 test('the addon needs only the runtimes and zlib, and has its licence notices', () => {
   assertNeedsOnlyRuntimes(path.join(prebuilt, 'weft.node'));
-  assertNeedsOnlyRuntimes(path.join(prebuilt, 'libsleef.so.3'));
   assertHasNotices(path.join(prebuilt, 'licenses'));
-});
-
-test('the carried SLEEF is the one that is loaded, even with another on the search path', () => {
-  const elsewhere = emptyFolder('elsewhere');
-  fs.copyFileSync(path.join(prebuilt, 'libsleef.so.3'), path.join(elsewhere, 'libsleef.so.3'));
-  const script = `const { GPU } = require('weft-gpu');
-    const [angle] = new GPU({ mode: 'native' }).createKernel(function (x) { return Math.atan(x); }).setOutput([1])(1);
-    JSON.stringify({ angle, maps: fs.readFileSync('/proc/self/maps', 'utf8') })`;
-  const { angle, maps } = JSON.parse(run(project, [process.execPath, '-p', script], { LD_LIBRARY_PATH: elsewhere }));
-  assert.ok(Math.abs(angle - Math.PI / 4) < 1e-6);
-  assert.deepEqual([...new Set(maps.match(/\/.*libsleef.*/g))], [path.join(prebuilt, 'libsleef.so.3')]);
 });
 
 test('preparing names the packages that are missing, and installs none', () => {
@@ -53,10 +42,41 @@ test('preparing names the packages that are missing, and installs none', () => {
   assert.deepEqual(fs.readdirSync(programs).filter(name => /^ran-(apt-get|sudo)/.test(name)), []);
 });
 
-// This test comes last, since it spoils the installation.
-test('an addon that does not load is passed over, and listDevices() says why', () => {
-  fs.writeFileSync(path.join(prebuilt, 'weft.node'), 'for another system');
-  assertMultipliesInNode(project, 'weft-gpu');
-  const script = `require('weft-gpu').GPU.listDevices()[0].description`;
-  assert.match(run(project, [process.execPath, '-p', script]), /WebAssembly.*Weft's addon does not load: .*weft\.node/);
+// These tests come last, since they spoil the installation.
+describe('an addon that does not fit is passed over, and listDevices() says why', () => {
+  const addon = path.join(prebuilt, 'weft.node');
+  const local = fs.readFileSync(addon);
+  const edited = (bytes, edit) => (edit(bytes = Buffer.from(bytes)), bytes);
+
+  function describeWith(bytes, variables) {
+    fs.writeFileSync(addon, bytes);
+    assertMultipliesInNode(project, 'weft-gpu');
+    const script = `require('weft-gpu').GPU.listDevices().find(({ name }) => name === 'cpu').description`;
+    return run(project, [process.execPath, '-p', script], variables);
+  }
+
+  function sealed() {
+    fs.writeFileSync(addon, local);
+    seal(addon);
+    return fs.readFileSync(addon);
+  }
+
+  const FAULTS = {
+    text: [() => 'for another system', /not a Linux library/],
+    'an empty file': [() => '', /not a Linux library/],
+    'half a file': [() => local.subarray(0, local.length >> 1), /cut short/],
+    'a hole of zeros': [() => edited(sealed(), bytes => bytes.fill(0, 5e6, 6e6)), /checksum is wrong/],
+    'another processor': [() => edited(local, bytes => bytes.writeUInt16LE(243, 18)), /for another processor/],
+    'a newer glibc': [() => edited(local, bytes => bytes.write('GLIBC_9', bytes.indexOf('GLIBC_2'))), /GLIBC_9/],
+  };
+  for (const [name, [make, reason]] of Object.entries(FAULTS)) {
+    test(name, () => assert.match(describeWith(make()), new RegExp(`^WebAssembly.*Weft's addon.*${reason.source}`)));
+  }
+
+  test('musl', () => {
+    const loader = path.join(emptyFolder('musl'), 'ld-musl-any.so.1');
+    run(project, ['cc', '-shared', '-x', 'c', '/dev/null', '-o', loader]);
+    assert.doesNotMatch(describeWith(sealed()), /WebAssembly/);
+    assert.match(describeWith(sealed(), { LD_PRELOAD: loader }), /^WebAssembly.*needs glibc, and this system has musl/);
+  });
 });

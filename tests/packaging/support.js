@@ -2,7 +2,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { execFileSync } = require('node:child_process');
+const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
@@ -19,11 +19,24 @@ const PRODUCT = '5 8 6 17 29 21 1 8 15';
 // Programs run without the variables that an outer npm or the developer's shell has set for Weft.
 const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(WEFT|npm)_/.test(name)));
 
-/** Runs a program in `folder`, and gives what it printed. */
-function run(folder, [program, ...parameters], variables = {}) {
+function optionsFor(folder, variables) {
   const env = { ...environment, WEFT_CACHE: 'off', ...variables };
-  return execFileSync(program, parameters, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 64 << 20 });
+  return { cwd: folder, env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 64 << 20 };
 }
+
+/** Runs a program in `folder`, and gives what it printed. */
+function run(folder, [program, ...parameters], variables) {
+  return execFileSync(program, parameters, optionsFor(folder, variables));
+}
+
+/** Does the same, and asserts that the program has nothing to say on stderr. */
+function runQuietly(folder, [program, ...parameters], variables) {
+  const { status, stdout, stderr } = spawnSync(program, parameters, optionsFor(folder, variables));
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
+  return stdout;
+}
+
+const toolAt = file => path.join(__dirname, 'tools', 'node_modules', file);
 
 function emptyFolder(name) {
   const folder = path.join(scratch, name);
@@ -59,13 +72,13 @@ function assertNeedsOnlyRuntimes(file) {
   assert.deepEqual(needed.filter(name => !/^(ld-linux|lib(c|m|dl|pthread|stdc\+\+|gcc_s|z)\.so)/.test(name)), []);
 }
 
-function assertHasNotices(folder) {
-  const names = ['Apache-2.0.txt', 'LLVM.txt', 'SLEEF.txt', 'Zstandard.txt', 'xxHash.txt'];
+function assertHasNotices(folder, more = []) {
+  const names = ['Apache-2.0.txt', 'LLVM.txt', 'Zstandard.txt', 'xxHash.txt', ...more].sort();
   assert.deepEqual(fs.readdirSync(folder).sort(), names);
   for (const name of names) assert.match(fs.readFileSync(path.join(folder, name), 'utf8'), /Copyright/);
 }
 
 module.exports = {
   assertHasNotices, assertMultiplies, assertMultipliesInNode, assertNeedsOnlyRuntimes, buildFolder, dynamicSection,
-  emptyFolder, neededBy, projectWith, root, run,
+  emptyFolder, neededBy, projectWith, root, run, runQuietly, toolAt,
 };

@@ -3,6 +3,7 @@
 #include "backend/gl/thread.h"
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -53,7 +54,7 @@ static void end_main_thread(void *unused) {
  * Only the main thread's destructors are sure to run before all of them. */
 static void hook_main_thread_exit(void) {
     static _Thread_local bool has_requested;
-    if (!has_requested && gettid() == getpid())
+    if (!has_requested && syscall(SYS_gettid) == getpid())
         (void)__cxa_thread_atexit_impl(end_main_thread, NULL, &is_closing);
     has_requested = true;
 }

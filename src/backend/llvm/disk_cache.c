@@ -13,6 +13,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define XXH_INLINE_ALL
@@ -126,7 +127,7 @@ static bool write_entry(int folder, weft_digest key, const void *bytes, size_t c
     char name[NAME_BYTES];
     char temporary[2 * NAME_BYTES];
     name_entry(name, key);
-    (void)snprintf(temporary, sizeof temporary, "%s.%d", name, (int)gettid());
+    (void)snprintf(temporary, sizeof temporary, "%s.%d", name, (int)syscall(SYS_gettid));
     int file = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)
         return false;

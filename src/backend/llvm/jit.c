@@ -1,15 +1,14 @@
 /* Drives LLVM for the CPU: its passes, its code generator and its JIT linker. */
 #include "backend/llvm/jit.h"
 
-#include <dlfcn.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/LLJIT.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/llvm/libm.h"
 #include "backend/llvm/module.h"
-#include "backend/llvm/sleef.h"
 #include "backend/llvm/translate.h"
 #include "base/memory.h"
 
@@ -42,23 +41,28 @@ static void ignore_failure(void *context, LLVMErrorRef failure) {
     LLVMConsumeError(failure);
 }
 
-static weft_status start_jit(weft_error *error) {
-    LLVMOrcDefinitionGeneratorRef sleef = NULL;
+/* LLVM itself makes calls to libm, as for `fmod`, and a program that loads Weft may have no libm of its own.
+ */
+static weft_status define_libraries(weft_error *error) {
+    LLVMOrcJITDylibRef library = LLVMOrcLLJITGetMainJITDylib(process.jit);
+    LLVMOrcDefinitionGeneratorRef libm = NULL;
     WEFT_TRY(weft_llvm_check(
-        LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&sleef, WEFT_SLEEF_LIBRARY, '\0', NULL, NULL),
-        WEFT_ERROR_DEVICE, "load the SLEEF math library (on Debian, the package libsleef3)", error));
-    /* LLVM closes its libraries when the process exits, and a queue may still be running a kernel then. */
-    dlopen(WEFT_SLEEF_LIBRARY, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
-    weft_status status =
-        weft_llvm_check(LLVMOrcCreateLLJIT(&process.jit, NULL), WEFT_ERROR_DEVICE, "start", error);
-    if (status != WEFT_OK) {
-        LLVMOrcDisposeDefinitionGenerator(sleef);
-        return status;
-    }
-    LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(process.jit), sleef);
+        LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&libm, "libm.so.6", '\0', NULL, NULL),
+        WEFT_ERROR_DEVICE, "load the C library's math functions", error));
+    LLVMOrcJITDylibAddGenerator(library, libm);
+    LLVMOrcCSymbolMapPair symbol = {
+        LLVMOrcLLJITMangleAndIntern(process.jit, WEFT_LIBM_SYMBOL),
+        {(uintptr_t)weft_apply_libm,
+         {LLVMJITSymbolGenericFlagsExported | LLVMJITSymbolGenericFlagsCallable, 0}}};
+    return weft_llvm_check(LLVMOrcJITDylibDefine(library, LLVMOrcAbsoluteSymbols(&symbol, 1)),
+                           WEFT_ERROR_DEVICE, "start", error);
+}
+
+static weft_status start_jit(weft_error *error) {
+    WEFT_TRY(weft_llvm_check(LLVMOrcCreateLLJIT(&process.jit, NULL), WEFT_ERROR_DEVICE, "start", error));
     LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(process.jit), ignore_failure,
                                             NULL);
-    return WEFT_OK;
+    return define_libraries(error);
 }
 
 static weft_digest digest_process(void) {
@@ -106,7 +110,7 @@ weft_status weft_compilation_begin(weft_compilation *compilation, weft_effort ef
                          .module = LLVMModuleCreateWithNameInContext("kernel", context),
                          .builder = LLVMCreateBuilderInContext(context),
                          .isa = process.isa,
-                         .call_library = weft_call_sleef};
+                         .call_library = weft_call_libm};
     *compilation = (weft_compilation){context, t.module, effort};
     LLVMSetTarget(t.module, process.triple);
     LLVMSetDataLayout(t.module, LLVMOrcLLJITGetDataLayoutStr(process.jit));

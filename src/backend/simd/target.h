@@ -8,7 +8,7 @@
 
 static inline weft_lir_target weft_simd_target(const weft_host *host) {
     return (weft_lir_target){.index = sizeof(void *) == sizeof(int64_t) ? WEFT_LIR_I64 : WEFT_LIR_I32,
-                             .library = host->isa->is_webassembly ? WEFT_NO_MATH_LIBRARY : WEFT_SLEEF,
+                             .library = host->isa->is_webassembly ? WEFT_FLOAT64_LIBM : WEFT_LIBM,
                              .has_fma = host->isa->has_fma,
                              .has_64_bits = true,
                              .keeps_subnormals = host->isa->is_webassembly,

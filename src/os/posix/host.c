@@ -20,10 +20,10 @@ typedef struct named_cpu {
 #include <xmmintrin.h>
 
 static const weft_isa levels[] = {
-    {"x86-64", "sse2", 16, 16, false, false, false, false, false, NULL},
-    {"x86-64-v2", "sse4", 16, 16, false, false, false, false, false, NULL},
-    {"x86-64-v3", "avx2", 32, 16, true, true, true, false, false, "llvm.x86.avx2.permd"},
-    {"x86-64-v4", "avx512f", 64, 32, true, true, true, true, false, "llvm.x86.avx512.permvar.si.512"},
+    {"x86-64", 16, 16, false, false, false, false, false, NULL},
+    {"x86-64-v2", 16, 16, false, false, false, false, false, NULL},
+    {"x86-64-v3", 32, 16, true, true, true, false, false, "llvm.x86.avx2.permd"},
+    {"x86-64-v4", 64, 32, true, true, true, true, false, "llvm.x86.avx512.permvar.si.512"},
 };
 
 static const named_cpu cpus[] = {
@@ -62,7 +62,7 @@ void weft_relax(void) {
 
 #elif defined(__aarch64__)
 
-static const weft_isa levels[] = {{"generic", "advsimd", 16, 32, true, false, false, false, false, NULL}};
+static const weft_isa levels[] = {{"generic", 16, 32, true, false, false, false, false, NULL}};
 static const named_cpu cpus[] = {{"generic", 0}, {"cortex-a72", 0}, {"neoverse-n1", 0}, {"neoverse-v2", 0}};
 
 static size_t host_level(void) {

@@ -167,10 +167,11 @@ TEST(only_divergent_loops_test_masks) {
 
 TEST(common_functions_are_no_calls) {
     const char *common = "const v = a[y][x]; return Math.exp(v) + Math.log(v) + Math.tanh(v) + v ** y;";
-    assert_false(code_has(common, "llvm", "Sleef"));
+    assert_false(code_has(common, "llvm", "libm"));
     assert_true(code_has("return Math.sin(a[y][x]);", "llvm", "unusual"));
     assert_true(code_has("return Math.sin(a[y][0]);", "llvm", "unusual"));
-    assert_true(code_has("return Math.atan(a[y][x]);", "llvm", "Sleef"));
+    assert_false(code_has("return Math.atan(a[y][x]);", "llvm", "libm"));
+    assert_true(code_has("return Math.tan(a[y][x]);", "llvm", "libm"));
 }
 
 TEST(small_powers_in_the_source_are_multiplies) {

@@ -11,7 +11,8 @@ const EXACT = { abs: 0, ceil: 0, floor: 0, fround: 0, max: 0, min: 0, round: 0, 
 const BOUNDS = {
   ...EXACT,
   sqrt: 0.5, hypot: 0.51, acosh: 0.51, asinh: 0.51, cosh: 0.51, log1p: 0.51, sinh: 0.51,
-  acos: 1, asin: 1, atan: 1, atan2: 1, cbrt: 1, expm1: 1, log10: 1, log2: 1, tan: 1, atanh: 1.001,
+  acos: 0.51, asin: 0.51, atan: 0.51, atan2: 0.51, atanh: 0.51, cbrt: 0.51,
+  expm1: 0.51, log10: 0.51, log2: 0.51, tan: 0.51,
   pow: 0.6, log: 1, exp: 1.1, tanh: 1.4, cos: 1.6, sin: 1.6,
 };
 

@@ -12,7 +12,7 @@
 enum { FEW_CELLS = 100, MANY_CELLS = 1 << 20 };
 
 static const char WAVE_SOURCE[] =
-    "function (a) { const x = a[this.thread.x]; return Math.atan(x) * x + Math.exp(x) / 3; }";
+    "function (a) { const x = a[this.thread.x]; return Math.tan(x) * x + Math.exp(x) / 3; }";
 
 static int baselines, finals;
 static bool is_slow, forks;
@@ -43,7 +43,7 @@ static bool run_on(weft_kernel *kernel, size_t count) {
                weft_array_1d(WEFT_FLOAT32, results, count)) == WEFT_OK;
 }
 
-/* Runs a kernel whose compile is made slow enough to be cached on disk. It calls SLEEF, so the cached code
+/* Runs a kernel whose compile is made slow enough to be cached on disk. It calls libm, so the cached code
  * must be linked again. */
 static bool run_slow_kernel(void) {
     is_slow = true;
