@@ -18,9 +18,19 @@ void weft_addon_drop_warnings(weft_addon_state *state) {
     }
 }
 
+/* Some releases of Node 18 and 20 abort if a reference is deleted inside a garbage collection. So it stays in
+ * its unclaimed slot until that is used again. */
+static void delete_spent_reference(const weft_addon_state *state, weft_addon_slot *slot) {
+    if (slot->reference)
+        napi_delete_reference(state->env, slot->reference);
+    slot->reference = NULL;
+}
+
 static void release_state(weft_addon_state *state) {
     if (--state->references > 0)
         return;
+    for (uint32_t number = 1; number < state->slot_count; number++)
+        delete_spent_reference(state, &state->slots[number]);
     weft_addon_drop_warnings(state);
     free(state->slots);
     free(state);
@@ -87,14 +97,13 @@ void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_
         weft_plan_destroy(old.plan);
     else if (old.kind == WEFT_ADDON_BUFFER)
         weft_buffer_release(old.buffer);
-    else if (old.kind == WEFT_ADDON_WEAK)
-        napi_delete_reference(state->env, old.reference);
     report_external_memory(state, (int64_t)contents.bytes - (int64_t)old.bytes);
 }
 
 static void unclaim(weft_addon_state *state, uint32_t number) {
-    weft_addon_fill(state, &state->slots[number],
-                    (weft_addon_slot){.next_unclaimed = state->first_unclaimed});
+    weft_addon_slot *slot = &state->slots[number];
+    napi_ref spent = slot->kind == WEFT_ADDON_WEAK ? slot->reference : NULL;
+    weft_addon_fill(state, slot, (weft_addon_slot){.next_unclaimed = state->first_unclaimed, .reference = spent});
     state->first_unclaimed = number;
 }
 
@@ -131,6 +140,7 @@ static napi_value claim(napi_env env, napi_callback_info call, weft_addon_kind k
         return NULL;
     uint32_t number = state->first_unclaimed;
     state->first_unclaimed = state->slots[number].next_unclaimed;
+    delete_spent_reference(state, &state->slots[number]);
     state->slots[number].kind = WEFT_ADDON_EMPTY;
     void *data = (void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr): Node only gives it back */
     napi_ref reference = NULL;

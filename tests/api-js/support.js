@@ -22,7 +22,9 @@ const GL_MODE = isInBrowser ? 'webgl2' : 'headlessgl';
 const NEEDS_NODE = { skip: isInBrowser && 'it needs Node' };
 const NOT_IN_CPU_MODE = { skip: process.env.TEST_MODE === 'cpu' && 'cpu mode has no textures, and rules of its own' };
 const NOT_WITH_WEBGL_OFF = { skip: isInBrowser && !hasWebGl && 'WebGL is turned off' };
-const NEEDS_GL = isWithoutAddon ? { skip: 'Node has GL only through the addon' } : NOT_WITH_WEBGL_OFF;
+const WITH_NO_GL_DRIVER = process.env.TEST_GL === 'off' && { skip: 'the system under test has no GL driver' };
+const WITH_NO_ADDON = isWithoutAddon && { skip: 'Node has GL only through the addon' };
+const NEEDS_GL = WITH_NO_ADDON || WITH_NO_GL_DRIVER || NOT_WITH_WEBGL_OFF;
 const NEEDS_ADDON = { skip: isWebAssembly && 'it needs the addon' };
 
 /**

@@ -64,7 +64,7 @@ for (const [arch, node] of Object.entries(NODES)) {
     it('needs only Node and glibc 2.28', () => {
       assert.deepEqual(neededBy(addon).filter(file => !/^(ld-linux|lib(c|m|dl|pthread)\.so)/.test(file)), []);
       const isOld = symbol => Number(/@GLIBC_2\.(\d+)/.exec(symbol)?.[1]) <= 28;
-      const others = symbolsOf(addon, '--undefined-only').filter(line => !isOld(line) && !/ w | napi_/.test(line));
+      const others = symbolsOf(addon, '--undefined-only').filter(line => !isOld(line) && !/(^| )w | napi_/.test(line));
       assert.deepEqual(others, []);
     });
 
@@ -74,8 +74,8 @@ for (const [arch, node] of Object.entries(NODES)) {
     });
 
     it('passes the kernel cases', () => {
-      const output = run(installed, [...node, 'tests/api-js/cases.test.js'], { WEFT_ADDON: addon });
-      assert.ok(Number(/^# pass (\d+)/m.exec(output)[1]) > 2000);
+      const output = run(installed, [...node, 'tests/api-js/cases.test.js'], { WEFT_ADDON: addon, TEST_GL: 'off' });
+      assert.ok(Number(/^# pass (\d+)/m.exec(output)[1]) > 1400);
     });
 
     it('is found by the package', () => {
