@@ -35,7 +35,8 @@ target_link_libraries(weft_core PUBLIC m)
 set_property(SOURCE src/ir/numbers.c PROPERTY COMPILE_OPTIONS -O3)
 
 # The whole engine in one archive. Its users see weft.h and nothing else.
-weft_sources(engine_sources backend/simd backend/llvm backend/cpu backend/cuda backend/shader backend/gl runtime)
+weft_sources(engine_sources backend/simd backend/llvm backend/cpu backend/cuda backend/shader backend/gl
+    backend/webgpu runtime)
 if(WEFT_BUILD_GPU_CHECK)
     add_library(weft SHARED)
     # The tests use more than weft.h, so all of Weft is exported. LLVM is not, as it would clash with Mesa's.

@@ -10,11 +10,11 @@ GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 FOLD_TABLES = 'bench/run --folds' build/weft-bench-dot
 C_FILES = $(shell find include src bindings cli examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 WEB_C_FILES = $(wildcard src/web/*.c src/os/wasm/*.c bindings/web/*.c bench/intrinsics/*.c)
-NODE_PACKAGES = node_modules/.package-lock.json $(addsuffix /node_modules/.package-lock.json,tests/api-js/peers tests/packaging/tools)
+NODE_PACKAGES = node_modules/.package-lock.json $(addsuffix /node_modules/.package-lock.json,tests/api-js/peers tests/packaging/tools tests/webgpu/peer)
 
 .PHONY: build demo bench bench-browser bench-folds bench-modelled gpu-check fuzz fuzz-source lint format clean build-bench build-tests build-sanitize lint-tools
 .PHONY: test test-release test-c test-threads test-js test-sanitize test-js-sanitize
-.PHONY: install package test-package test-firefox test-git-install native web playground
+.PHONY: install package test-package test-firefox test-git-install native web playground report
 .NOTPARALLEL:
 
 build: native web
@@ -51,7 +51,11 @@ bench: build-bench web
 
 bench-browser: web
 	@scripts/install-packages test
-	bench/run --browser
+	status=0; for table in --browser --webgpu; do bench/run $$table || status=1; echo; done; exit $$status
+
+# One page that checks and times whatever GPU opens it.
+report: web
+	node bench/report/build.js build-web/report.html
 
 bench-modelled: build-tests
 	bench/install-peers
@@ -122,11 +126,11 @@ build-sanitize:
 	$(CONFIGURE) -B build-sanitize -DWEFT_SANITIZE=address,undefined -DWEFT_BUILD_ADDON=ON -DWEFT_BUILD_EXAMPLES=ON
 	cmake --build build-sanitize
 
-# Generated kernels, on this CPU, on older ones, as WebAssembly, on GL and in a browser. Each run ends at COUNT kernels or after SECONDS.
+# Generated kernels, on this CPU, on older ones, as WebAssembly, on GL, on WebGPU and in a browser. Each run ends at COUNT kernels or after SECONDS.
 fuzz: SEED ?= $(shell date +%s)
 fuzz: COUNT ?= 20000
 fuzz: SECONDS ?= 600
-fuzz: build
+fuzz: build tests/webgpu/peer/node_modules/.package-lock.json
 	@scripts/install-packages test
 	status=0; for cpu in '' $(OLDER_CPUS); do \
 		WEFT_CPU=$$cpu node tests/fuzz/main.js --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) || status=1; \
@@ -134,7 +138,8 @@ fuzz: build
 	for level in $(GL_LEVELS); do \
 		WEFT_GL=$$level node tests/fuzz/main.js --device gl --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) \
 			|| status=1; \
-	done; for device in cpu gl; do \
+	done; node tests/fuzz/main.js --device webgpu --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) || status=1; \
+	for device in cpu gl webgpu; do \
 		node tests/fuzz/main.js --browser --device $$device --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) \
 			|| status=1; \
 	done; exit $$status

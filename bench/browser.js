@@ -7,7 +7,7 @@ const http = require('node:http');
 const path = require('node:path');
 const { buffer } = require('node:stream/consumers');
 const esbuild = require('esbuild');
-const { ISOLATION, launch } = require('../tests/browser/chromium');
+const { ISOLATION, WEBGPU_FLAGS, launch } = require('../tests/browser/chromium');
 
 /** @import { Setup } from './columns' */
 /** @import { Timer } from './timer' */
@@ -25,7 +25,7 @@ async function startTimerInPage(workloadName, setup) {
     response.writeHead(200, { ...!setup.isUnisolated && ISOLATION, 'Content-Type': 'text/html' }).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const browser = await launch();
+  const browser = await launch(setup.mode === 'webgpu' ? WEBGPU_FLAGS : []);
   try {
     const page = await browser.newPage();
     const [{ text }] = esbuild.buildSync({

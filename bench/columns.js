@@ -72,6 +72,12 @@ const BROWSER_COLUMNS = [
   { ...GPU_JS_IN_PAGE, name: 'peer-webgl2', title: 'gpu.js webgl2', mode: 'webgl2' },
 ];
 
+/** @type {Column[]} */
+const WEBGPU_COLUMNS = [
+  { ...WEFT_IN_PAGE, name: 'weft-webgpu', title: 'Weft webgpu', mode: 'webgpu', settings: { asyncMode: true } },
+  { ...GPU_JS_IN_PAGE, name: 'peer-webgpu', title: 'gpu.js webgpu', mode: 'webgpu', settings: { asyncMode: true } },
+];
+
 /**
  * The time of the fastest of some peers over that of one of Weft's columns.
  * @typedef {{ title: string, meaning: string, own: string, peers: string[] }} Ratio
@@ -92,6 +98,7 @@ const RATIOS = [
     own: 'weft-default', peers: ['weft-cpu', 'weft-webgl2'],
   },
   { title: 'In webgl2', meaning: `gpu.js's webgl2 mode over Weft's`, own: 'weft-webgl2', peers: ['peer-webgl2'] },
+  { title: 'In webgpu', meaning: `gpu.js's webgpu mode over Weft's`, own: 'weft-webgpu', peers: ['peer-webgpu'] },
 ];
 
 /** @type {Ratio} */
@@ -119,4 +126,6 @@ function setupsOf(column, workload) {
  */
 const referenceFor = workload => (setupsOf(PLAIN, workload).length > 0 ? PLAIN : CPU_MODE);
 
-module.exports = { BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, referenceFor, setupsOf };
+module.exports = {
+  BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, WEBGPU_COLUMNS, referenceFor, setupsOf,
+};

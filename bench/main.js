@@ -7,8 +7,8 @@ const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { printAgainst } = require('./against');
 const { printBesidePeers } = require('./beside-peers');
-const { BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS } = require('./columns');
-const { WORKLOADS } = require('./workloads');
+const { BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, WEBGPU_COLUMNS } = require('./columns');
+const { ASYNC_WORKLOADS, WORKLOADS } = require('./workloads');
 const { COLLECTIVES } = require('./workloads/collectives');
 
 // Weft's GL backend has no scatter, scan or compaction.
@@ -17,12 +17,13 @@ const COLLECTIVE_COLUMNS = 'weft,wasm,cpu,webasm,headlessgl,js';
 /** @param {{ name: string }[]} items */
 const namesOf = items => items.map(({ name }) => name).join(', ');
 
-const USAGE = `usage: bench/run [--folds | --browser | --wasm] [--against FOLDER] [--only WORKLOAD,...]
+const USAGE = `usage: bench/run [--folds | --browser | --webgpu | --wasm] [--against FOLDER] [--only WORKLOAD,...]
                  [--columns COLUMN,...] [--seconds N]
 
 Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
   --folds    time scatter, scan and compaction, by default in the columns ${COLLECTIVE_COLUMNS}
   --browser  run in headless Chromium
+  --webgpu   time the webgpu mode in headless Chromium
   --wasm     time the package with no addon on one thread, beside plain JavaScript and hand-written WebAssembly
   --against  compare one of Weft's columns, by default the first, with that of another built checkout
   --seconds  how long a row may repeat while its ratios settle
@@ -30,6 +31,7 @@ Workloads: ${namesOf(WORKLOADS)}
 Workloads with --folds: ${namesOf(COLLECTIVES)}
 Columns: ${namesOf(COLUMNS)}
 Columns with --browser: ${namesOf(BROWSER_COLUMNS)}
+Columns with --webgpu: ${namesOf(WEBGPU_COLUMNS)}
 Columns with --wasm: ${namesOf(ONE_THREAD_COLUMNS)}`;
 
 /**
@@ -62,21 +64,24 @@ function findCheckout(folder, [column, ...others]) {
 function readChoices(args) {
   const flag = { type: 'boolean' }, text = { type: 'string' };
   const options = {
-    help: flag, folds: flag, browser: flag, wasm: flag, against: text, only: text, columns: text, seconds: text,
+    help: flag, folds: flag, browser: flag, webgpu: flag, wasm: flag,
+    against: text, only: text, columns: text, seconds: text,
   };
   const { values } = parseArgs({ args, options });
-  if ([values.folds, values.browser, values.wasm].filter(Boolean).length > 1) {
-    throw new Error('--folds, --browser and --wasm cannot be combined');
+  if ([values.folds, values.browser, values.webgpu, values.wasm].filter(Boolean).length > 1) {
+    throw new Error('--folds, --browser, --webgpu and --wasm cannot be combined');
   }
   const seconds = values.seconds === undefined ? undefined : Number(values.seconds);
   if (!((seconds ?? 0) >= 0)) throw new Error(`'${values.seconds}' is not a number of seconds`);
 
   const isAgainst = values.against !== undefined;
-  const allColumns = values.browser ? BROWSER_COLUMNS : values.wasm ? ONE_THREAD_COLUMNS : COLUMNS;
+  const inPage = values.webgpu ? WEBGPU_COLUMNS : BROWSER_COLUMNS;
+  const allColumns = values.browser || values.webgpu ? inPage : values.wasm ? ONE_THREAD_COLUMNS : COLUMNS;
   const defaultColumns = isAgainst ? allColumns[0].name : values.folds && COLLECTIVE_COLUMNS;
   const columns = select(allColumns, values.columns ?? defaultColumns);
   const hasBothLists = isAgainst && columns[0].name === 'weft';
-  const workloads = values.folds ? COLLECTIVES : [...WORKLOADS, ...(hasBothLists ? COLLECTIVES : [])];
+  const ordinary = values.webgpu ? ASYNC_WORKLOADS : WORKLOADS;
+  const workloads = values.folds ? COLLECTIVES : [...ordinary, ...(hasBothLists ? COLLECTIVES : [])];
   return {
     args,
     seconds,

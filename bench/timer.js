@@ -1,7 +1,7 @@
 // Makes and times the calls of one workload, in Node or in a page.
 'use strict';
 
-const { WORKLOADS } = require('./workloads');
+const { ASYNC_WORKLOADS, WORKLOADS } = require('./workloads');
 const { COLLECTIVES } = require('./workloads/collectives');
 
 /** @import { Runner } from './runner' */
@@ -64,7 +64,7 @@ async function sample(call, args, count) {
  * @returns {Promise<Timer>}
  */
 async function startTimer(workloadName, load) {
-  const [workload] = [...WORKLOADS, ...COLLECTIVES].filter(({ name }) => name === workloadName);
+  const [workload] = [...WORKLOADS, ...ASYNC_WORKLOADS, ...COLLECTIVES].filter(({ name }) => name === workloadName);
   const args = workload.makeArguments();
 
   const beforeLoading = performance.now();

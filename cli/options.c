@@ -30,7 +30,7 @@ static const char HELP[] = "Runs a JavaScript function for each cell of a grid, 
                            "  --type TYPE          of the result: float32, float64, int32, uint32, int16,\n"
                            "                       uint16, int8, uint8 or uint8clamped\n"
                            "  --seed N             for Math.random()\n"
-                           "  --to FORMAT          ir, lir, llvm, asm, ptx, glsl or js\n"
+                           "  --to FORMAT          ir, lir, llvm, asm, ptx, glsl, wgsl or js\n"
                            "  -h, --help           print this\n"
                            "  --version            print the version\n"
                            "\n"
@@ -127,7 +127,7 @@ static _Noreturn void print_and_exit(const char *text) {
 
 static void take_option(options *o, int option, char *word) {
     static const char *const precisions[] = {"single", "double", NULL};
-    static const char *const formats[] = {"ir", "lir", "llvm", "asm", "ptx", "glsl", "js", NULL};
+    static const char *const formats[] = {"ir", "lir", "llvm", "asm", "ptx", "glsl", "wgsl", "js", NULL};
     double number = 0;
     switch (option) {
     case OPERAND: o->operands.items[o->operands.count++] = optarg; return;

@@ -62,6 +62,24 @@ foreach(topic arguments collectives combine graphical maps pipeline pipeline-sta
     weft_add_node_test(api-js/${topic}-on-cuda-double api-js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
 endforeach()
 
+# WebGPU runs on SwiftShader, which leaks and is slow under the sanitizers, so they see only the backend's hard paths.
+weft_add_node_test(webgpu/api webgpu/api)
+weft_add_node_test(webgpu/limits webgpu/limits)
+if(NOT WEFT_SANITIZE)
+    foreach(topic cases process)
+        weft_add_node_test(webgpu/${topic} webgpu/${topic})
+    endforeach()
+    foreach(topic api choice process)
+        weft_add_node_test(webgpu/${topic}-without-addon webgpu/${topic} WEFT_ADDON=off)
+    endforeach()
+    foreach(topic arguments collectives combine constants graphical maps pipeline pipeline-calls pipeline-stages
+                  primitives records results textures typed-results)
+        weft_add_node_test(api-js/${topic}-on-webgpu api-js/${topic} "NODE_OPTIONS=--require ./tests/webgpu/blocking.js")
+    endforeach()
+    weft_add_node_test(browser/webgpu browser/webgpu)
+    set_tests_properties(webgpu/cases browser/webgpu PROPERTIES COST 60)
+endif()
+
 set_tests_properties(api-js/tools PROPERTIES COST 60)
 set_tests_properties(api-js/generated api-js/cases PROPERTIES COST 30)
 set_tests_properties(api-js/gl api-js/gl-on-minimal-gl PROPERTIES COST 10)

@@ -31,6 +31,18 @@ declare namespace weft {
     readonly data?: ArrayLike<number>;
   }
 
+  /** WebGPU's `GPUBuffer`. A kernel in 'webgpu' mode reads it in place, as float32s. */
+  export interface GPUBufferLike {
+    readonly size: number;
+    readonly usage: number;
+    mapAsync(mode: number): Promise<unknown>;
+  }
+
+  /** WebGPU's `GPUDevice`. */
+  export interface GPUDeviceLike {
+    createComputePipeline(descriptor: any): unknown;
+  }
+
   export type NestedArray = TypedArray | readonly (number | boolean | NestedArray)[];
 
   /** A result that has been read back. Its innermost arrays are `Float32Array`s, unless settings say otherwise. */
@@ -45,7 +57,8 @@ declare namespace weft {
   export type TypedOutput = TypedArray | TypedArray[] | TypedArray[][] | TypedArray[][][];
 
   /** What a kernel can be called with. */
-  export type KernelVariable = number | boolean | NestedArray | Input | ImageLike | readonly ImageLike[] | KernelOutput;
+  export type KernelVariable = number | boolean | NestedArray | Input | ImageLike | readonly ImageLike[] | KernelOutput
+    | GPUBufferLike | WebGPUBufferResult;
 
   export interface IConstants {
     [name: string]: any;
@@ -54,13 +67,13 @@ declare namespace weft {
   /** A flat array with a shape, which a kernel indexes as it would nested arrays. */
   export class Input {
     /** `value` is not copied, and its x varies fastest. */
-    constructor(value: readonly number[] | TypedArray, size: OutputDimensions);
+    constructor(value: readonly number[] | TypedArray | GPUBufferLike, size: OutputDimensions);
     value: number[] | Float32Array;
     size: number[];
     toArray(): TextureArrayOutput;
   }
 
-  export function input(value: readonly number[] | TypedArray, size: OutputDimensions): Input;
+  export function input(value: readonly number[] | TypedArray | GPUBufferLike, size: OutputDimensions): Input;
 
   export type TextureDimensions = number[];
 
@@ -93,6 +106,29 @@ declare namespace weft {
     clear(): void;
     /** Frees it now, without waiting for the garbage collector. */
     delete(): void;
+  }
+
+  /** The result of a `pipeline` kernel in 'webgpu' mode. */
+  export class WebGPUBufferResult {
+    private constructor();
+    readonly type: 'WebGPUBuffer';
+    readonly output: number[];
+    /** The `GPUBuffer` that holds its values. */
+    readonly buffer: any;
+    toArray<Output extends TypedOutput | TextureArrayOutput = TextureArrayOutput>(settings?: { flat?: boolean }):
+      Promise<Output>;
+    clone(): WebGPUBufferResult;
+    clear(): void;
+    delete(): void;
+  }
+
+  /** The `GPUDevice` that all GPUs in 'webgpu' mode share, unless they are given another. */
+  export class WebGPUContext {
+    private constructor();
+    static readonly isSupported: boolean;
+    static acquire(): Promise<{ readonly adapter: any; readonly device: any; readonly isLost: boolean }>;
+    /** Destroys it, with all that is on it. The next call gets another. */
+    static destroy(): Promise<void>;
   }
 
   // Inside a kernel
@@ -218,8 +254,8 @@ declare namespace weft {
 
   export interface IGPUSettings extends InheritedSettings {
     mode?: GPUMode | GPUInternalMode | null;
-    /** A name from `GPU.listDevices()`. */
-    device?: string | null;
+    /** A name from `GPU.listDevices()`, or your own `GPUDevice`. */
+    device?: string | GPUDeviceLike | null;
     canvas?: object | null;
     context?: object | null;
     functions?: readonly GPUFunction[];
@@ -424,7 +460,7 @@ declare namespace weft {
      */
     explain(...args: KernelVariable[]): string;
     /** Returns the code for such arguments, as text. 'lir', 'llvm', 'asm' and 'ptx' need the addon. */
-    emit(format: 'ir' | 'glsl' | 'js' | 'lir' | 'llvm' | 'asm' | 'ptx', ...args: KernelVariable[]): string;
+    emit(format: 'ir' | 'glsl' | 'wgsl' | 'js' | 'lir' | 'llvm' | 'asm' | 'ptx', ...args: KernelVariable[]): string;
     /** Computes the result, and keeps it for `renderOutput`. */
     run(...args: KernelVariable[]): KernelOutput;
     renderOutput(): KernelOutput;

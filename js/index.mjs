@@ -4,6 +4,6 @@ import weft from './index.js';
 
 export default weft;
 export const {
-  GPU, Input, input, Texture, alias, utils, plugins,
+  GPU, Input, input, Texture, alias, utils, plugins, WebGPUBufferResult, WebGPUContext,
   Kernel, CPUKernel, GLKernel, HeadlessGLKernel, WebAssemblyKernel, WebGL2Kernel, WebGLKernel, WebGPUKernel,
 } = weft;

@@ -58,4 +58,7 @@ const WORKLOADS = [
   ...Object.values(require('./overheads')),
 ];
 
-module.exports = { WORKLOADS };
+/** The rows for a mode in which every call gives a promise. brain.js makes synchronous calls. */
+const ASYNC_WORKLOADS = [...WORKLOADS.filter(({ train }) => !train), ...require('./small-steps')];
+
+module.exports = { ASYNC_WORKLOADS, WORKLOADS };

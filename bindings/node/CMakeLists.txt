@@ -13,6 +13,7 @@ add_library(weft_addon MODULE ${sources})
 target_compile_definitions(weft_addon PRIVATE NAPI_EXPERIMENTAL NODE_API_EXPERIMENTAL_NO_WARNING
     NODE_API_EXPERIMENTAL_NOGC_ENV_OPT_OUT NODE_API_EXPERIMENTAL_BASIC_ENV_OPT_OUT)
 target_include_directories(weft_addon SYSTEM PRIVATE ${WEFT_NODE_HEADERS})
+target_include_directories(weft_addon PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # Node's macro defines an entry point that it has not declared.
 set_property(SOURCE module.c PROPERTY COMPILE_OPTIONS -Wno-missing-prototypes)
 target_link_libraries(weft_addon PRIVATE weft)

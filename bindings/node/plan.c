@@ -35,6 +35,8 @@ static napi_value add_step(weft_addon_frame *frame) {
                                             arguments.as.items.count, &grid, &result, &error);
     if (!weft_addon_engine_ok(frame->env, status, &error))
         return NULL;
+    slot->writer = frame->writer.number > slot->writer.number ? frame->writer : slot->writer;
+    slot->writer = called->writer.number > slot->writer.number ? called->writer : slot->writer;
     size_t kernel_bytes = called->counted_by == slot->plan ? 0 : called->bytes;
     called->counted_by = slot->plan;
     weft_addon_set_bytes(frame->state, slot, slot->bytes + STEP_BYTES + kernel_bytes + frame->buffer_bytes);

@@ -4,6 +4,7 @@
 
 #include "exports.h"
 #include "frame.h"
+#include "runtime/api/webgpu.h"
 
 typedef struct launch {
     const weft_addon_slot *target;
@@ -97,6 +98,32 @@ static void report_to(const weft_addon_slot *target, weft_addon_task *record) {
         weft_kernel_on_progress(target->kernel, handler, record);
 }
 
+static weft_status make_task(const weft_addon_frame *frame, const launch *l, weft_task **task, weft_error *error) {
+    const weft_value *values = l->arguments.as.items.values;
+    size_t count = l->arguments.as.items.count;
+    weft_queue *queue = frame->state->queue;
+    return l->target->kind == WEFT_ADDON_PLAN
+               ? weft_plan_submit(l->target->plan, values, count, l->results, l->result_count, queue, task, error)
+               : weft_kernel_submit(l->target->kernel, values, count, l->results, l->result_count, queue, task, error);
+}
+
+/* Submits and records a call on a WebGPU device. The last field is the handle that gets the task. */
+static napi_value record_call(weft_addon_frame *frame) {
+    launch l;
+    weft_addon_slot *slot =
+        read_launch(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l) ? weft_addon_frame_slot(frame, WEFT_ADDON_EMPTY) : NULL;
+    weft_task *task;
+    weft_error error;
+    if (!slot || !weft_addon_engine_ok(frame->env, make_task(frame, &l, &task, &error), &error))
+        return NULL;
+    weft_addon_await(frame->state, frame->writer);
+    weft_addon_await(frame->state, l.target->writer);
+    weft_webgpu_record(task);
+    weft_addon_fill(frame->state, slot, (weft_addon_slot){.kind = WEFT_ADDON_TASK, .task = task});
+    keep_results(frame->state, &l, NULL);
+    return NULL;
+}
+
 /* Submits a call as a task. The task writes to the typed arrays among the results, so JavaScript must keep
  * them alive and away from the user. The last field says whether progress is wanted. */
 static napi_value submit(weft_addon_frame *frame) {
@@ -112,15 +139,8 @@ static napi_value submit(weft_addon_frame *frame) {
     }
     *record = (weft_addon_task){.state = frame->state};
     report_to(l.target, is_watched ? record : NULL);
-    const weft_value *values = l.arguments.as.items.values;
-    size_t count = l.arguments.as.items.count;
-    weft_queue *queue = frame->state->queue;
     weft_error error;
-    weft_status status = l.target->kind == WEFT_ADDON_PLAN
-                             ? weft_plan_submit(l.target->plan, values, count, l.results, l.result_count,
-                                                queue, &record->task, &error)
-                             : weft_kernel_submit(l.target->kernel, values, count, l.results, l.result_count,
-                                                  queue, &record->task, &error);
+    weft_status status = make_task(frame, &l, &record->task, &error);
     report_to(l.target, NULL);
     if (!weft_addon_engine_ok(frame->env, status, &error)) {
         free(record);
@@ -190,6 +210,10 @@ napi_value weft_addon_run(napi_env env, napi_callback_info call) {
 
 napi_value weft_addon_submit(napi_env env, napi_callback_info call) {
     return weft_addon_with_frame(env, call, submit);
+}
+
+napi_value weft_addon_record(napi_env env, napi_callback_info call) {
+    return weft_addon_with_frame(env, call, record_call);
 }
 
 napi_value weft_addon_prepare(napi_env env, napi_callback_info call) {

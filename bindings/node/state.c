@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "exports.h"
+#include "runtime/api/webgpu.h"
 
 /* A handle costs about this much in V8, Node and the addon. The collector is told, so that a million small
  * ones still bring on a collection. */
@@ -86,6 +87,13 @@ void weft_addon_set_bytes(weft_addon_state *state, weft_addon_slot *slot, size_t
     report_external_memory(state, change);
 }
 
+/* A task is left unfinished only when its environment ends. */
+static void abandon(weft_task *task) {
+    if (!weft_task_is_done(task))
+        weft_webgpu_end(task, &(weft_webgpu_ending){WEFT_ERROR_STOPPED, .message = ""});
+    weft_task_finish(task, NULL);
+}
+
 void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_slot contents) {
     weft_addon_slot old = *slot;
     *slot = contents;
@@ -97,6 +105,8 @@ void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_
         weft_plan_destroy(old.plan);
     else if (old.kind == WEFT_ADDON_BUFFER)
         weft_buffer_release(old.buffer);
+    else if (old.kind == WEFT_ADDON_TASK)
+        abandon(old.task);
     report_external_memory(state, (int64_t)contents.bytes - (int64_t)old.bytes);
 }
 

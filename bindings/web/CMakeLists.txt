@@ -13,7 +13,7 @@ find_file(WEFT_XXHASH xxhash.h REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /usr/inclu
 configure_file(${WEFT_XXHASH} generated/xxhash.h COPYONLY)
 
 set(folders base os/wasm front ir lower passes lir math backend/interp backend/js backend/simd backend/wasm backend/cpu
-    backend/shader backend/gl runtime web)
+    backend/shader backend/gl backend/webgpu runtime web)
 list(TRANSFORM folders REPLACE "(.+)" "${root}/src/\\1/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
 # src/web/ has what takes the place of these.

@@ -1,5 +1,6 @@
 /* Provides what js/engine/web/ needs in order to call weft.h: checks of the structures' layouts, and the
  * addresses of its callbacks. */
+#include "runtime/api/webgpu.h"
 #include "web/web.h"
 
 /* JavaScript reads and writes these structures itself: see js/engine/web/frame-reader.js, arena.js and
@@ -24,6 +25,7 @@ AT(weft_definition, source, 4);
 AT(weft_definition, flags, 8);
 AT(weft_definition, integer_parameters, 16);
 AT(weft_grid, size, 4);
+AT(weft_webgpu_ending, message, 20);
 
 WEFT_IMPORT(engine, warn) weft_warning_handler weft_js_warn;
 WEFT_IMPORT(engine, progress) weft_progress_handler weft_js_progress;

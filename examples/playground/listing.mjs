@@ -1,11 +1,11 @@
-// Renders JavaScript or GLSL as numbered lines with syntax colouring.
+// Renders JavaScript, GLSL or WGSL as numbered lines with syntax colouring.
 
 import { make } from './dom.mjs';
 
 /** @import { Problem } from './worker.mjs' */
 
 const KEYWORDS = 'break case const continue default do else false for function if let new of return switch this true ' +
-  'var while bool float highp in int invariant layout out precision uint uniform void [biu]?vec[234]';
+  'var while alias fn bool float highp in int invariant layout out precision uint uniform void [biu]?vec[234]';
 
 // A group's name is the class of its tokens. No token spans lines.
 const TOKEN = new RegExp([

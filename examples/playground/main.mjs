@@ -161,6 +161,9 @@ window.onbeforeunload = event => {
 };
 
 /** @type {HTMLOptionElement} */ (byId('webgl')).disabled = !new OffscreenCanvas(1, 1).getContext('webgl2');
+/** @type {any} */ (navigator).gpu?.requestAdapter().then((/** @type {unknown} */ adapter) => {
+  /** @type {HTMLOptionElement} */ (byId('webgpu')).disabled = !adapter;
+});
 modeMenu.onchange = run;
 
 widthMenu.onchange = () => {

@@ -1,4 +1,4 @@
-// Serves the playground and dist/ to this machine alone.
+// Serves the playground, the example of particles and dist/ to this machine alone.
 // Usage: [PORT=8080] node serve.js
 'use strict';
 
@@ -12,7 +12,7 @@ const ROOT = path.join(__dirname, '..', '..');
 
 // The paths are the checkout's, so any static server can stand in for this one.
 const PAGE = '/examples/playground/';
-const FOLDERS = [PAGE, '/dist/'];
+const FOLDERS = [PAGE, '/examples/particles/', '/dist/'];
 
 // A page has threads only if it and its workers' scripts come with these headers.
 const ISOLATION = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
@@ -27,7 +27,7 @@ const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascrip
 async function respond({ url = '/' }, response) {
   const [asked] = url.split('?');
   if (asked === '/') return response.writeHead(302, { location: PAGE }).end();
-  const file = path.join(ROOT, asked === PAGE ? `${PAGE}index.html` : asked);
+  const file = path.join(ROOT, asked.endsWith('/') ? `${asked}index.html` : asked);
   const type = TYPES[path.extname(file)];
   const isOffered = type && FOLDERS.some(folder => file.startsWith(path.join(ROOT, folder)));
   const body = isOffered && await fs.readFile(file).catch(() => null);

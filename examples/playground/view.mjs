@@ -53,11 +53,11 @@ function showCode(code) {
  * @param {Build} build
  * @param {number} milliseconds
  */
-function showBuild({ parameters, isOnWebGL, code }, milliseconds) {
+function showBuild({ parameters, device, code }, milliseconds) {
   clearFigures();
   byId('first-time').textContent = duration(milliseconds);
-  byId('device').textContent = isOnWebGL ? 'WebGL 2' : 'CPU';
-  byId('language').textContent = isOnWebGL ? 'shader' : 'SIMD code';
+  byId('device').textContent = { gl: 'WebGL 2', webgpu: 'WebGPU' }[device] ?? 'CPU';
+  byId('language').textContent = { gl: 'shader', webgpu: 'WGSL' }[device] ?? 'SIMD code';
   byId('choose').hidden = !parameters.includes('image');
   showCode(code);
 }

@@ -1,7 +1,7 @@
 // Compiles and runs the kernel: all of the playground's use of Weft is here.
 // It is a worker so that a slow kernel never holds up typing, and an endless one can be ended.
 
-import { GPU } from '/dist/weft.mjs';
+import { GPU, WebGPUContext } from '/dist/weft.mjs';
 import { reword } from './advice.mjs';
 import { fitImage, opaqueImage, pixelsOf } from './pixels.mjs';
 import { errorAt, readProgram } from './program.mjs';
@@ -10,7 +10,7 @@ import { errorAt, readProgram } from './program.mjs';
 /** @import { Job } from './plain-worker.mjs' */
 /** @import { Program } from './program.mjs' */
 
-/** @typedef {'gpu' | 'native' | 'webgl2'} Mode */
+/** @typedef {'gpu' | 'native' | 'webgl2' | 'webgpu'} Mode */
 
 /**
  * @typedef {object} Request A request to draw one frame. Frame 0 starts a new kernel.
@@ -27,7 +27,7 @@ import { errorAt, readProgram } from './program.mjs';
 /**
  * @typedef {object} Build What a kernel became.
  * @property {string[]} parameters
- * @property {boolean} isOnWebGL
+ * @property {string} device
  * @property {string} code
  */
 
@@ -102,9 +102,10 @@ function openKernel({ source, mode, width }) {
  * @param {IKernelRunShortcut} kernel
  * @param {any[]} given
  */
-function timeCall(kernel, given) {
+async function timeCall(kernel, given) {
   const start = performance.now();
-  kernel(...given);
+  await kernel(...given);
+  if (kernel.device === 'webgpu') await (await WebGPUContext.acquire()).device.queue.onSubmittedWorkDone();
   // A call returns before the GPU is done, and so does gl.finish(). Reading a pixel has to wait.
   const gl = kernel.device === 'gl' ? /** @type {WebGL2RenderingContext} */ (kernel.context) : null;
   gl?.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
@@ -120,7 +121,7 @@ function timeCall(kernel, given) {
  */
 function codeOf(kernel, given) {
   try {
-    return kernel.emit(kernel.device === 'gl' ? 'glsl' : 'lir', ...given);
+    return kernel.emit(kernel.device === 'gl' ? 'glsl' : kernel.device === 'webgpu' ? 'wgsl' : 'lir', ...given);
   } catch (/** @type {any} */ { message }) {
     return `// ${message}`;
   }
@@ -142,17 +143,17 @@ async function draw(request) {
   // The call draws over the previous frame, so that is copied first.
   const values = request.isReported && given.map(value => (value === kernel.canvas ? pixelsOf(value) : value));
 
-  const milliseconds = timeCall(kernel, given);
-  const isOnWebGL = kernel.device === 'gl';
-  const readBytes = () => /** @type {Uint8ClampedArray} */ (kernel.getPixels());
-  opened.hasColour ||= readBytes().some(Boolean);
-  opened.previous = isOnWebGL ? kernel.canvas : opaqueImage(readBytes(), width, height);
+  const milliseconds = await timeCall(kernel, given);
+  const device = String(kernel.device);
+  const readBytes = async () => /** @type {Uint8ClampedArray} */ (await kernel.getPixels());
+  opened.hasColour ||= (await readBytes()).some(Boolean);
+  opened.previous = device === 'gl' ? kernel.canvas : opaqueImage(await readBytes(), width, height);
   const picture = await createImageBitmap(opened.previous);
 
   /** @type {Frame} */
   const frame = { picture, milliseconds, warning };
   if (!opened.hasColour) frame.warning = { ...program.place, kind: 'warning', cause: NO_COLOUR };
-  if (!reused) frame.build = { parameters, isOnWebGL, code: codeOf(kernel, given) };
+  if (!reused) frame.build = { parameters, device, code: codeOf(kernel, given) };
   if (values) {
     const { declarations, inputs, call } = program;
     const job = { declarations, inputs, call, width, height, values };

@@ -1,11 +1,13 @@
 // Defines the GPU class, the package's entry point, which makes kernels and pipelines for one device.
 'use strict';
 
+const { isGpuDevice } = require('../base/objects');
 const { deviceShowingOn } = require('../call/canvas');
 const { combineKernels } = require('../call/combine');
 const { Context, contextOfScreen } = require('../compat/context');
 const { HeadlessGLKernel, WebAssemblyKernel, WebGL2Kernel, WebGLKernel, WebGPUKernel, kernelClassFor } =
   require('../compat/kernel-classes');
+const { WebGPUContext } = require('../compat/webgpu-context');
 const engine = require('../engine');
 const { WeakList } = require('../engine/weak-list');
 const { createPipeline } = require('../pipeline/pipeline');
@@ -18,7 +20,7 @@ const { Kernel, environmentFor } = require('./kernel');
 const { Primitives } = require('./primitives');
 const { upload } = require('./upload');
 
-/** @import { Settings } from '../settings/types' */
+/** @import { Mode, Settings } from '../settings/types' */
 /** @import { AddedFunction, FunctionEntry, FunctionRecord, FunctionSettings, NativeFunction } from '../source/types' */
 /** @import { Callable } from './callable' */
 
@@ -38,6 +40,19 @@ function kernelDefaults(given) {
   return Object.fromEntries(names.map(name => [name, readSetting(name, given[name], '')]));
 }
 
+/**
+ * Returns the mode that a GPU runs in, and its `device` setting. A context outranks the mode, and so does WebGPU as the
+ * device of a mode that leaves the choice open.
+ * @param {Record<string, any>} given
+ * @param {Mode} asked
+ */
+function chooseMode({ mode, context, device }, asked) {
+  if (isGpuDevice(context) && !asked.dev) return { modeName: 'webgpu', device: context };
+  const isOpen = !asked.device && !asked.dev;
+  if (isOpen && (isGpuDevice(device) || device === 'webgpu')) return { modeName: 'webgpu', device };
+  return { modeName: context && !asked.dev ? Context.modeNameFor(context, mode) : mode || 'gpu', device };
+}
+
 /** Makes kernels on one device, and holds what they share. */
 class GPU {
   /** @type {WeakList<Kernel | Callable>} */
@@ -53,9 +68,10 @@ class GPU {
   constructor(settings) {
     const given = acceptSettings(settings, RECEIVERS.gpu);
     const asked = modeNamed(given.mode || 'gpu');
-    const modeName = given.context && !asked.dev ? Context.modeNameFor(given.context, given.mode) : given.mode || 'gpu';
-    const environment = environmentFor(modeName, this, given.device);
-    if (environment.mode.async !== asked.async) environment.mode = { ...environment.mode, async: asked.async };
+    const { modeName, device } = chooseMode(given, asked);
+    const environment = environmentFor(modeName, this, device);
+    const isAsync = asked.async || modeName === 'webgpu';
+    if (environment.mode.async !== isAsync) environment.mode = { ...environment.mode, async: isAsync };
     environment.defaults = kernelDefaults(given);
     environment.kernels = this.#kernels;
     this.#environment = environment;
@@ -64,7 +80,7 @@ class GPU {
     this.mode = given.mode || environment.mode.backend;
     this.Kernel = kernelClassFor(modeName);
     environment.canvas = given.canvas || null;
-    environment.context = given.context || null;
+    environment.context = given.context || (isGpuDevice(device) ? device : null);
     environment.device = deviceShowingOn(environment.device, { context: environment.context });
     /** @type {AddedFunction[]} */
     this.functions = [...readSetting('functions', given.functions || null, '')];
@@ -247,8 +263,9 @@ class GPU {
     await Promise.all(gpus.flatMap(gpu => gpu.#pipelines.takeAll().map(pipeline => pipeline.destroy())));
     for (const kernel of gpus.flatMap(gpu => gpu.#kernels.takeAll())) kernel.destroy();
     for (const gpu of gpus) {
-      const { screen } = gpu.#environment.device ?? {};
+      const { screen, link } = gpu.#environment.device ?? {};
       gpu.#primitives?.destroy();
+      link?.trim();
       if (screen) engine.inOrder(() => screen.close());
     }
   }
@@ -300,7 +317,7 @@ class GPU {
   }
 
   static async isWebGPUAvailable() {
-    return WebGPUKernel.isSupported;
+    return WebGPUKernel.isSupported && WebGPUContext.acquire().then(() => true, () => false);
   }
 
   static get isCanvasSupported() {

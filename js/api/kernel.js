@@ -279,6 +279,7 @@ class Kernel {
    */
   run(...values) {
     if (isRecording()) throw new Error('run() is not supported inside pipelines; call the kernel, and use its result');
+    if (this.#owner.device?.link) return this.#invokeAsync(values);
     const result = this.#runnerFor(values).draw(values);
     this.#noteCall(values);
     return result;

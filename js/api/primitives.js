@@ -257,7 +257,8 @@ class Primitives {
    */
   #makePredicate(keep, output, constants, isAsync) {
     const { mode } = this.#environment;
-    const environment = { ...this.#environment, mode: { ...mode, async: isAsync && !mode.dev } };
+    const own = { async: isAsync && !mode.dev, emulatesFloat64: mode.backend === 'webgpu' };
+    const environment = { ...this.#environment, mode: { ...mode, ...own } };
     return new Kernel(PREDICATE_KERNEL, {
       output, constants, outputType: 'uint8', precision: 'double', dynamicOutput: true, dynamicArguments: true,
     }, environment).addFunction(keep, { name: 'weftKeeps' });

@@ -80,4 +80,20 @@ function describe(value) {
   return `${/^[aeio]/i.test(kind) ? 'an' : 'a'} ${kind}`;
 }
 
-module.exports = { describe, isDetached, isList, isRecord, typedArrayClass };
+/**
+ * @param {any} value
+ * @returns {value is object}
+ */
+function isGpuDevice(value) {
+  return typeof value?.createComputePipeline === 'function';
+}
+
+/**
+ * @param {any} value
+ * @returns {value is { size: number, usage: number }}
+ */
+function isGpuBuffer(value) {
+  return typeof value?.mapAsync === 'function';
+}
+
+module.exports = { describe, isDetached, isGpuBuffer, isGpuDevice, isList, isRecord, typedArrayClass };

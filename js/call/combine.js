@@ -84,7 +84,8 @@ function combineKernels(mode, kernels, combination) {
     throw new TypeError('combineKernels takes kernels, and then the function that calls them');
   }
   if (mode.async || kernels.some(kernel => kernel.asyncMode)) {
-    throw new Error(`mode 'async' does not yet support combineKernels; use createPipeline, which gives a promise`);
+    const name = mode.backend === 'webgpu' ? mode.backend : 'async';
+    throw new Error(`mode '${name}' does not yet support combineKernels; use createPipeline, which gives a promise`);
   }
   const passedOn = mode.textures ? kernels : kernels.filter(kernel => kernel.reduce || kernel.flat);
   if (!mode.textures && passedOn.length === 0) return combination;

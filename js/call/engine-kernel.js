@@ -102,6 +102,7 @@ class EngineKernel {
     const precision = float64 ? 'double' : widens ? 'automatic' : 'single';
     engine.setOptions(this.handle, {
       precision, likeCpuMode: cpu, fastMath: tactic === 'speed', dynamicOutput, dynamicArguments, loopLimit,
+      emulatesFloat64: Boolean(this.#owner.mode.emulatesFloat64),
     });
     this.#sendCollective();
     this.#settingsStale = false;

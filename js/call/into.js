@@ -3,8 +3,9 @@
 
 const { MAX_COMPONENTS } = require('../base/element-types');
 const engine = require('../engine');
-const { Storage } = require('../values/storage');
+const { Storage, freshArray } = require('../values/storage');
 const { Texture } = require('../values/texture');
+const { WebGPUBufferResult } = require('../values/webgpu-result');
 
 /** @import { TypedArray } from '../base/objects' */
 /** @import { Frame } from '../engine/frame' */
@@ -27,6 +28,10 @@ function impliedComponents(target, cells) {
  * @param {Watcher | null} watcher
  */
 function fillTexture(frame, texture, watcher) {
+  const { link } = frame.target;
+  if (link && !(texture instanceof WebGPUBufferResult && WebGPUBufferResult.linkOf(texture) === link)) {
+    throw new TypeError(`the target of into() is a texture of another device, which a kernel on WebGPU cannot fill`);
+  }
   const grid = Texture.gridOf(texture);
   // If a clone or a constant shares the storage, it must keep its values, so the texture gets new storage.
   const storage = texture.texture.references === 1 ? texture.texture : new Storage(grid);
@@ -37,18 +42,26 @@ function fillTexture(frame, texture, watcher) {
 }
 
 /**
- * Fills a typed array in the background. The user could detach the array meanwhile, so the task writes to a buffer,
- * which is copied at the end.
+ * Fills a typed array in the background. The user could detach the array meanwhile, so the task writes to memory of its
+ * own, which is copied at the end.
  * @param {Frame} frame
  * @param {TypedArray} data
  * @param {ResultGrid} grid
  * @param {Watcher} watcher
  */
 function fillArrayLater(frame, data, grid, watcher) {
+  const checkTarget = () => {
+    if (data.length !== grid.elements) throw new TypeError('the target of into() was detached or resized');
+  };
+  if (frame.target.link) {
+    const result = freshArray(grid);
+    frame.addResultArray(result.buffer, grid);
+    return engine.submit(frame, result, () => (checkTarget(), data.set(result), data), watcher);
+  }
   const storage = new Storage(grid);
   storage.addAsResult(frame);
   return engine.submit(frame, storage, () => {
-    if (data.length !== grid.elements) throw new TypeError('the target of into() was detached or resized');
+    checkTarget();
     engine.readBuffer(storage.handle, data);
     storage.release();
     return data;

@@ -7,7 +7,10 @@ const { Frame } = require('../engine/frame');
 const { KernelCallee } = require('../pipeline/kernel-callee');
 const { currentRecording } = require('../pipeline/recording');
 const { checkReturnType, resultGrid } = require('../settings/output');
+const { copyOf } = require('../values/copy');
 const { flipRows } = require('../values/images');
+const { Texture } = require('../values/texture');
+const { WebGPUBufferResult } = require('../values/webgpu-result');
 const { isResultInUse } = require('./combine');
 const { EngineKernel } = require('./engine-kernel');
 const { fillTarget, impliedComponents } = require('./into');
@@ -114,10 +117,28 @@ class Runner {
     const recording = currentRecording();
     if (recording) return this.#record(recording, values);
     try {
+      if (values.some(this.#isOutOfReach)) return this.#runOnceFetched(values);
       return this.#withCall(values, frame => this.#compute(frame, values, true));
     } catch (error) {
       return rejectInOrder(error);
     }
+  }
+
+  /** @type {(value: unknown) => value is WebGPUBufferResult} */
+  #isOutOfReach = value =>
+    value instanceof WebGPUBufferResult && WebGPUBufferResult.linkOf(value) !== this.#owner.device?.link;
+
+  /**
+   * Runs a call once the results of another GPU's WebGPU device have been read back.
+   * @param {unknown[]} values
+   * @returns {Promise<unknown>}
+   */
+  async #runOnceFetched(values) {
+    const copies = await Promise.all(values.map(value =>
+      (this.#isOutOfReach(value) ? WebGPUBufferResult.onHost(value) : copyOf(value))));
+    const result = this.runAsync(copies);
+    for (const copy of copies) if (copy instanceof Texture) copy.delete();
+    return result;
   }
 
   /**
@@ -183,14 +204,11 @@ class Runner {
 
   /** @param {boolean} flip */
   async getPixelsAsync(flip) {
-    const picture = this.#outputs?.picture?.retain();
+    const picture = this.#outputs?.picture;
     if (!picture) return this.getPixels(flip);
     const height = this.#kernel.sizes[1];
-    return engine.whenReadable(picture.handle, () => {
-      const pixels = picture.read();
-      picture.release();
-      return flip ? flipRows(pixels, height) : pixels;
-    });
+    const pixels = await picture.fetch(this.#owner.device?.link);
+    return flip ? flipRows(pixels, height) : pixels;
   }
 
   destroy() {
@@ -285,6 +303,7 @@ class Runner {
   #submit(frame, outputs, destinations, isMutable) {
     const { settings } = this.#owner;
     if (outputs.isOfArrays) return engine.submit(frame, destinations, () => outputs.end(destinations, false), settings);
+    if (this.#owner.device?.link) return this.#submitToWebGpu(frame, outputs, destinations, isMutable);
     const promise = engine.submit(frame, destinations, () => {
       if (picture) paint?.(() => picture.read(), picture.handle);
       picture?.release();
@@ -294,6 +313,20 @@ class Runner {
     const picture = outputs.picture?.retain();
     const paint = picture && this.#surface.keep(this.#readPicture);
     return promise;
+  }
+
+  /**
+   * WebGPU does its work in order, so a picture is sent to the canvas at once. The task may also be done at once.
+   * @param {Frame} frame
+   * @param {Outputs} outputs
+   * @param {unknown} destinations
+   * @param {boolean} isMutable
+   */
+  #submitToWebGpu(frame, outputs, destinations, isMutable) {
+    const done = engine.submit(frame, destinations, () => {}, this.#owner.settings);
+    const result = outputs.end(destinations, isMutable);
+    const shown = outputs.picture && this.#surface.showFromWebGpu(this.#readPicture, outputs.picture);
+    return (shown ? Promise.all([done, shown]) : done).then(() => result);
   }
 
   /**

@@ -6,12 +6,13 @@ const { drawings, flipRows } = require('../values/images');
 const { canvasOf } = require('./canvas');
 
 /** @import { TypedArray } from '../base/objects' */
-/** @import { Handle } from '../engine/types' */
+/** @import { Handle, WebGpuLink } from '../engine/types' */
 /** @import { Owner } from '../settings/types' */
+/** @import { Storage } from '../values/storage' */
 
 /**
- * Where pictures of one size are shown: through a 2D context if `image` is set, or else through a screen if there is
- * one.
+ * Where pictures of one size are shown: through a 2D context if `image` is set, or else through a screen or a WebGPU
+ * context if there is one.
  * @typedef {{ canvas: any, width: number, height: number, isOnScreen: boolean, context: any, image: any }} Target
  */
 
@@ -54,7 +55,7 @@ class Surface {
       throw new Error('in Node, Weft cannot draw into a WebGL context; leave out the context setting, and read the ' +
         'picture with getPixels()');
     }
-    const canvas = device?.screen && settings.pipeline ? null : canvasOf(this.#owner);
+    const canvas = (device?.screen || device?.link) && settings.pipeline ? null : canvasOf(this.#owner);
     if (!canvas && mode.cpu && !mode.dev) throw new Error('no canvas available for using graphical output');
     const isResized = width !== this.#width || height !== this.#height;
     if (isResized || canvas !== this.#target?.canvas) this.#target = canvas && this.#targetOn(canvas, width, height);
@@ -74,6 +75,8 @@ class Surface {
    * @returns {Target}
    */
   #targetOn(canvas, width, height) {
+    const gpuContext = this.#owner.device?.link && canvas.getContext?.('webgpu');
+    if (gpuContext?.configure) return { canvas, width, height, isOnScreen: false, context: gpuContext, image: null };
     const isOnScreen = Boolean(this.#owner.device?.screen?.showsOn(canvas));
     const context = isOnScreen ? null : canvas.getContext?.('2d');
     if (engine.isInBrowser && !isOnScreen && !context) {
@@ -117,6 +120,23 @@ class Surface {
       else readOwn().forEach((byte, index) => image.data[index] = byte);
       context.putImageData(image, 0, 0);
     };
+  }
+
+  /**
+   * Makes a picture that is on a WebGPU device the one that is read from now on, and puts it on the canvas.
+   * @param {() => TypedArray} read
+   * @param {Storage} picture
+   */
+  async showFromWebGpu(read, picture) {
+    const link = /** @type {WebGpuLink} */ (this.#owner.device?.link);
+    const target = this.#target;
+    const paint = this.keep(read);
+    if (target?.image) {
+      const pixels = await picture.fetch(link);
+      return paint(() => pixels);
+    }
+    paint(read);
+    if (target?.context?.configure) await link.show(picture.handle, target.context, target.width);
   }
 
   /** @param {boolean} [flip] Whether the first row is `thread.y = 0`, the bottom of the picture. */

@@ -51,7 +51,7 @@ class Context {
       return engine.isInBrowser && asked && modeNamed(asked).device === 'gl' ? asked : 'gpu';
     }
     if (typeof context.putImageData === 'function' && asked === 'cpu') return asked;
-    throw new Error('unknown Context: expected the context of another GPU, or a WebGL context');
+    throw new Error('unknown Context: expected the context of another GPU, a WebGL context or a GPUDevice');
   }
 }
 

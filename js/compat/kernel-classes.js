@@ -57,7 +57,7 @@ class WebGPUKernel extends Kernel {
   static [DIRECT_MODE] = 'webgpu';
 
   static get isSupported() {
-    return false;
+    return !engine.whyNoWebGpu();
   }
 }
 
@@ -94,7 +94,7 @@ class HeadlessGLKernel extends WebGLKernel {
  */
 function kernelClassFor(modeName) {
   if (modeNamed(modeName).dev) return null;
-  const named = [CPUKernel, WebAssemblyKernel, WebGLKernel, WebGL2Kernel];
+  const named = [CPUKernel, WebAssemblyKernel, WebGLKernel, WebGL2Kernel, WebGPUKernel];
   return named.find(Class => Class[DIRECT_MODE] === modeName) ?? (engine.isInBrowser ? WebGL2Kernel : HeadlessGLKernel);
 }
 

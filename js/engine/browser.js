@@ -21,6 +21,13 @@ module.exports = createEngine({
   coreCount: isIsolated ? navigator.hardwareConcurrency : 1,
   mayBlock: 'DedicatedWorkerGlobalScope' in globalThis,
 
+  webGpu: {
+    whyAbsent: () => (/** @type {any} */ (navigator).gpu
+      ? null
+      : 'This browser has no WebGPU, or the page is not from https or localhost'),
+    load: () => /** @type {any} */ (navigator).gpu,
+  },
+
   readBinary() {
     // @ts-expect-error: The bundler puts the WebAssembly here, deflated and in base 64.
     const letters = atob(WEFT_BINARY); // eslint-disable-line no-undef

@@ -10,6 +10,7 @@ const DYNAMIC_OUTPUT = 1;
 const DYNAMIC_ARGUMENTS = 2;
 const LIKE_CPU_MODE = 4;
 const FAST_MATH = 8;
+const EMULATE_FLOAT64 = 16;
 const MAPPED = 1;
 const RETURNS_INTEGER = 2;
 const GLSL = 4;
@@ -33,9 +34,9 @@ const PRIMITIVES = ['scan', 'compact', 'count', 'exclusiveScan'];
 const ALL_AXES = 3;
 
 /** @param {KernelOptions} options */
-function kernelFlags({ dynamicOutput, dynamicArguments, likeCpuMode, fastMath }) {
+function kernelFlags({ dynamicOutput, dynamicArguments, likeCpuMode, fastMath, emulatesFloat64 }) {
   return (dynamicOutput ? DYNAMIC_OUTPUT : 0) | (dynamicArguments ? DYNAMIC_ARGUMENTS : 0) |
-    (likeCpuMode ? LIKE_CPU_MODE : 0) | (fastMath ? FAST_MATH : 0);
+    (likeCpuMode ? LIKE_CPU_MODE : 0) | (fastMath ? FAST_MATH : 0) | (emulatesFloat64 ? EMULATE_FLOAT64 : 0);
 }
 
 /** @param {Precision} precision */

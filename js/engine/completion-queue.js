@@ -8,6 +8,7 @@
  * @typedef {object} Entry
  * @property {unknown} results The results that its task writes, which must stay alive. It is null if the entry has no
  *   task.
+ * @property {Work | null} work How to follow that task, or null if it has none.
  * @property {(() => any) | null} finish Returns the promise's value. It is null once the entry has been abandoned.
  * @property {Watcher['onProgress']} onProgress
  * @property {Watcher['signal']} signal
@@ -18,11 +19,11 @@
  */
 
 /**
- * @typedef {object} Tasks The engine's task queue. The first three methods apply to its oldest task.
+ * @typedef {object} Work One task, or the engine's queue, for which the first three methods apply to its oldest task.
  * @property {() => boolean} isDone
  * @property {() => void} finish
  * @property {() => number} progress
- * @property {(position: number) => void} stop Stops the task at a position, where the oldest is at 0.
+ * @property {(position: number) => void} stop Stops the task, which is at this position in the queue.
  */
 
 /** @type {Watcher} */
@@ -48,11 +49,11 @@ class CompletionQueue {
     let position = 0;
     for (let entry = this.#oldest; entry; entry = entry.next) {
       if (entry.signal?.aborted) this.#abandon(entry, position, entry.signal.reason);
-      if (entry.results !== null) position++;
+      if (entry.work === this.#tasks) position++;
     }
   };
 
-  /** @param {Tasks} tasks */
+  /** @param {Work} tasks */
   constructor(tasks) {
     this.#tasks = tasks;
   }
@@ -62,22 +63,23 @@ class CompletionQueue {
    * @param {unknown} results
    * @param {() => T} finish Returns the promise's value.
    * @param {Watcher} [watcher]
+   * @param {Work | null} [work] It is given for a task that is not in the engine's queue.
    * @returns {Promise<T>}
    */
-  add(results, finish, { onProgress, signal } = UNWATCHED) {
+  add(results, finish, { onProgress, signal } = UNWATCHED, work = results === null ? null : this.#tasks) {
     return new Promise((resolve, reject) => {
-      const entry = { results, finish, onProgress, signal, fraction: 0, resolve, reject, next: null };
+      const entry = { results, work, finish, onProgress, signal, fraction: 0, resolve, reject, next: null };
       if (this.#newest) this.#newest.next = entry;
       else this.#oldest = entry;
       this.#newest = entry;
       if (signal) this.#listen(signal);
-      if (results === null && entry === this.#oldest) this.settle();
+      if (work !== this.#tasks && entry === this.#oldest) this.settle();
     });
   }
 
   /** Settles the oldest entries for as long as they are done, and then reports the progress of the next. */
   settle() {
-    for (let entry; (entry = this.#oldest) && (entry.results === null || this.#tasks.isDone());) {
+    for (let entry; (entry = this.#oldest) && (!entry.work || entry.work.isDone());) {
       this.#oldest = entry.next;
       if (!entry.next) this.#newest = null;
       this.#stopListening(entry);
@@ -91,8 +93,8 @@ class CompletionQueue {
   }
 
   /** @param {Entry} entry */
-  #conclude({ results, finish, onProgress, signal, resolve }) {
-    if (results !== null) this.#tasks.finish();
+  #conclude({ work, finish, onProgress, signal, resolve }) {
+    work?.finish();
     if (!finish) return;
     onProgress?.(1);
     signal?.throwIfAborted();
@@ -101,9 +103,9 @@ class CompletionQueue {
 
   /** @param {Entry} entry The oldest entry, whose task is running. */
   #report(entry) {
-    const { onProgress, finish } = entry;
-    if (!onProgress || !finish) return;
-    const fraction = this.#tasks.progress();
+    const { onProgress, finish, work } = entry;
+    if (!onProgress || !finish || !work) return;
+    const fraction = work.progress();
     if (fraction <= entry.fraction || fraction >= 1) return;
     entry.fraction = fraction;
     try {
@@ -119,7 +121,7 @@ class CompletionQueue {
    * @param {unknown} reason
    */
   #abandon(entry, position, reason) {
-    if (entry.results !== null) this.#tasks.stop(position);
+    entry.work?.stop(position);
     this.#stopListening(entry);
     entry.finish = entry.signal = null;
     entry.reject(reason);

@@ -45,6 +45,8 @@ class Frame {
   objects = [];
   /** Holds the arrays that had to be flattened. */
   scratch = new Scratch();
+  /** @type {{ release(): void }[]} What is to be released with the frame. */
+  temporaries = [];
   /** Whether it holds data for which the engine would compute in float64. */
   isWide = false;
   /** Whether it holds fractions that were rounded to float32 on their way in. */
@@ -59,6 +61,11 @@ class Frame {
   #markedFields = 0;
   #markedObjects = 0;
   #markedHandles = 0;
+
+  /** The first handle, which is the kernel, the plan or the device that the frame is for. */
+  get target() {
+    return /** @type {Handle} */ (this.#handles[0]);
+  }
 
   /** Returns an empty frame: the last one released, unless a getter on an argument is itself calling a kernel. */
   static acquire() {
@@ -86,6 +93,7 @@ class Frame {
     // Unlike setting the length, this keeps the array's capacity for the next call.
     while (this.objects.length > 0) this.objects.pop();
     while (this.#handleCount > 0) this.#handles[--this.#handleCount] = null;
+    while (this.temporaries.length > 0) this.temporaries.pop()?.release();
     this.scratch.reset();
     spare = this;
   }

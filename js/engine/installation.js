@@ -46,4 +46,4 @@ function findRoot() {
   return NAMES.map(rootOfSameVersion).find(Boolean) ?? null;
 }
 
-module.exports = { findRoot };
+module.exports = { findRoot, ownFile };

@@ -4,6 +4,7 @@
 const os = require('node:os');
 
 const { createEngine } = require('./web/engine');
+const dawn = require('./webgpu/dawn');
 
 /** @import { Host } from './web/host' */
 
@@ -51,6 +52,7 @@ function createNodeEngine(reason, { allocate, warn }) {
     coreCount: Number(env.WEFT_THREADS) || (os.availableParallelism?.() ?? os.cpus().length),
     mayBlock: true,
     startWorker,
+    webGpu: dawn,
     // Under jsdom none of these is a global.
     codecs: require('node:util'),
     defer: require('node:timers').setImmediate,

@@ -5,8 +5,11 @@
 const { kMaxLength } = require('node:buffer');
 
 const { loadAddon } = require('./addon');
+const { createPort } = require('./addon-webgpu');
 const { collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('./codes');
 const { CompletionQueue } = require('./completion-queue');
+const dawn = require('./webgpu/dawn');
+const { Links } = require('./webgpu/links');
 
 /** @import { Addon } from './addon' */
 /** @import { DeviceHandle, Engine, Message } from './types' */
@@ -104,6 +107,19 @@ function filledBy(creator, ...values) {
   return handle;
 }
 
+/**
+ * Makes a kernel or a plan, which has its device's link.
+ * @param {string} creator
+ * @param {DeviceHandle} device
+ * @param {unknown[]} values
+ */
+function madeOn(creator, device, ...values) {
+  return Object.assign(filledBy(creator, device, ...values), { link: device.link });
+}
+
+const port = createPort(() => addon, filledBy, passOn);
+const links = new Links(port, dawn);
+
 /** @type {Engine} */
 const engine = {
   isInBrowser: false,
@@ -115,6 +131,9 @@ const engine = {
     devices.set(name, device);
     return device;
   },
+
+  openWebGpu: gpuDevice => (hasAddon() ? links.to(gpuDevice).device : engine.openWebGpu(gpuDevice)),
+  whyNoWebGpu: dawn.whyAbsent,
 
   listDevices() {
     if (!hasAddon()) return engine.listDevices();
@@ -128,8 +147,8 @@ const engine = {
   referWeakly: target => (addon ? new WeakReference(target) : new WeakRef(target)),
   describeDevice: device => addon.describeDevice(device),
   waitForDevice: device => addon.waitForDevice(device),
-  createKernel: (device, source) => filledBy('createKernel', device, source),
-  createPrimitive: (device, primitive) => filledBy('createPrimitive', device, primitiveCode(primitive)),
+  createKernel: (device, source) => madeOn('createKernel', device, source),
+  createPrimitive: (device, primitive) => madeOn('createPrimitive', device, primitiveCode(primitive)),
   placementOf: kernel => ({ device: addon.kernelDevice(kernel), fallbackReason: addon.fallbackReason(kernel) ?? null }),
   addFunctions: (kernel, source) => addon.addFunctions(kernel, source),
   clearFunctions: kernel => addon.clearFunctions(kernel),
@@ -137,7 +156,7 @@ const engine = {
   setSeed: (kernel, seed) => addon.setSeed(kernel, seed),
   createBuffer: frame => addon.createBuffer(frame.buffer, frame.objects),
   readBuffer: (buffer, target) => addon.readBuffer(buffer, target),
-  createPlan: device => filledBy('createPlan', device),
+  createPlan: device => madeOn('createPlan', device),
   addStep: frame => addon.addStep(frame.buffer, frame.objects),
   addResult: (plan, step) => addon.addResult(plan, step),
   prepare: frame => addon.prepare(frame.buffer, frame.objects),
@@ -169,6 +188,14 @@ const engine = {
   submit(frame, results, finish, watcher) {
     if (!hasQueue) addon.openQueue(() => completions.settle());
     hasQueue = true;
+    const { link } = frame.target;
+    if (link) {
+      const task = new Handle();
+      frame.addCount(task.number);
+      addon.record(frame.buffer, frame.objects);
+      const work = link.submit(task, watcher, () => completions.settle());
+      return completions.add(results, finish, watcher, { ...work, finish: () => port.finish(task) });
+    }
     frame.addCount(watcher.onProgress ? 1 : 0);
     addon.submit(frame.buffer, frame.objects);
     return completions.add(results, finish, watcher);

@@ -6,7 +6,25 @@
 
 /**
  * A handle owns a device, a kernel, a plan or a buffer, or is empty. What it owns is freed when it is collected.
- * @typedef {{ readonly number: number }} Handle
+ * A WebGPU device, and its kernels and plans, have a link.
+ * @typedef {{ readonly number: number, link?: WebGpuLink }} Handle
+ */
+
+/**
+ * What the rest of js/ uses of a link to a GPUDevice. webgpu/link.js implements it.
+ * @typedef {object} WebGpuLink
+ * @property {{ adapter: any, objects: { device: any }, loss: string | null } | null} session
+ * @property {string | null} refusal
+ * @property {() => Promise<any>} open
+ * @property {(session: any, cause: string) => void} lose
+ * @property {(task: unknown, watcher: Watcher, onChange: () => void) => any} submit
+ * @property {(buffer: Handle) => boolean} holds
+ * @property {<T extends TypedArray>(buffer: Handle, target: T) => Promise<T>} fetch
+ * @property {(buffer: Handle) => any} share
+ * @property {(buffer: Handle, gpuBuffer: unknown) => void} import
+ * @property {(image: Handle, context: any, width: number) => Promise<void>} show
+ * @property {() => void} trim
+ * @property {Handle} device
  */
 
 /**
@@ -26,7 +44,7 @@
 
 /**
  * The part of a Frame that an engine uses. frame.js describes the encoding.
- * @typedef {{ buffer: ArrayBufferLike, objects: unknown[], addCount(count: number): void }} Message
+ * @typedef {{ buffer: ArrayBufferLike, objects: unknown[], target: Handle, addCount(count: number): void }} Message
  */
 
 /** @typedef {{ device: string, fallbackReason: string | null }} Placement */
@@ -50,6 +68,7 @@
  * @property {boolean} dynamicArguments
  * @property {boolean} likeCpuMode
  * @property {boolean} fastMath
+ * @property {boolean} emulatesFloat64
  * @property {number} loopLimit The cap on a loop's trips, or 0 for none.
  */
 
@@ -79,7 +98,10 @@
  *   may have only one.
  *
  * @property {(name: string | null) => DeviceHandle} openDevice Opens a device, or for null the best one.
- * @property {() => string[]} listDevices
+ * @property {(gpuDevice: object | null) => DeviceHandle} openWebGpu Opens WebGPU, on the program's device if one is
+ *   given. Its kernels must be submitted, and never run.
+ * @property {() => string | null} whyNoWebGpu
+ * @property {() => string[]} listDevices It leaves out WebGPU.
  * @property {(device: DeviceHandle) => string} describeDevice
  * @property {(device: DeviceHandle) => void} waitForDevice
  *

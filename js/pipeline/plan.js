@@ -7,10 +7,9 @@
 
 const engine = require('../engine');
 const { inFloat64 } = require('../settings/modes');
-const { isTextureLike } = require('../values/arguments');
-const { imageOf } = require('../values/images');
-const { Snapshot } = require('../values/snapshot');
+const { copyOf } = require('../values/copy');
 const { Texture } = require('../values/texture');
+const { WebGPUBufferResult } = require('../values/webgpu-result');
 const { CallStage, EngineStage } = require('./stages');
 const { Step } = require('./step');
 
@@ -20,22 +19,6 @@ const { Step } = require('./step');
 /** @import { Mode } from '../settings/types' */
 /** @import { Results } from './stages' */
 /** @import { Callee, Source } from './step' */
-
-/**
- * Returns a copy of an input, for a stage that starts after the call has returned.
- * @param {any} value
- * @returns {unknown}
- */
-function copyOf(value) {
-  if (value instanceof Texture) return Texture.isDeleted(value) ? value : value.clone();
-  const snapshot = new Snapshot(value);
-  if (snapshot.isComparable) return snapshot.value;
-  if (isTextureLike(value)) return copyOf(value.toArray({ flat: false }));
-  const image = imageOf(value, false);
-  if (!image) return value;
-  if (Array.isArray(value)) return value.map(copyOf);
-  return { data: image.data.slice(), width: image.sizes[0], height: image.sizes[1] };
-}
 
 class Plan {
   /**
@@ -50,6 +33,11 @@ class Plan {
   #stages = [];
   /** @type {Map<Step, EngineStage | CallStage>} */
   #stageByStep = new Map();
+  /**
+   * The steps whose results JavaScript reads.
+   * @type {Set<Step>}
+   */
+  #readByHost = new Set();
   /**
    * The slots that any stage but the first reads.
    * @type {Set<number>}
@@ -96,6 +84,7 @@ class Plan {
       this.#noteUse(operand);
       const producer = this.#stageByStep.get(operand);
       if (producer !== stage) producer?.addOutput(operand, true);
+      if (step.takesPlain(operand)) this.#readByHost.add(operand);
     }
   }
 
@@ -118,6 +107,7 @@ class Plan {
   /** @param {Step} step A step whose result each call is to return. */
   addResult(step) {
     this.#noteUse(step);
+    this.#readByHost.add(step);
     this.#stageByStep.get(step)?.addOutput(step, false);
   }
 
@@ -162,6 +152,15 @@ class Plan {
     for (const stage of this.#stages) stage.destroy();
   }
 
+  /** @param {Results} results */
+  async #bringToHost(results) {
+    for (const [step, result] of results) {
+      if (!(result instanceof WebGPUBufferResult && this.#readByHost.has(step))) continue;
+      results.set(step, await WebGPUBufferResult.onHost(result));
+      result.delete();
+    }
+  }
+
   /** @param {Step} step */
   #noteUse({ callee }) {
     if (callee.plainShape === 'number') this.#reductions.set(callee, true);
@@ -195,6 +194,7 @@ class Plan {
         signal?.throwIfAborted();
         const report = onProgress && ((/** @type {number} */ fraction) => onProgress((index + fraction) / length));
         await stage.submit(values, results, () => {}, { onProgress: report, signal });
+        if (this.#device.link) await this.#bringToHost(results);
       }
       return finish(results);
     } finally {

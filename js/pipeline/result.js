@@ -49,7 +49,12 @@ class PipelineResult {
    */
   begin(values) {
     const copies = this.#slots.map(slot => asPlain(values[slot]));
-    return (/** @type {Results} */ results) => this.#pick(results, copies);
+    const isWaiting = copies.some(copy => copy instanceof Promise);
+    if (!isWaiting) return (/** @type {Results} */ results) => this.#pick(results, copies);
+    return (/** @type {Results} */ results) => {
+      const plain = new Map([...results.keys()].map(step => [step, plainResult(results, step)]));
+      return Promise.all(copies).then(arrays => this.#pick(plain, arrays));
+    };
   }
 
   /**

@@ -1,6 +1,7 @@
 // Defines what each value of the `mode` setting means, and opens the device for it.
 'use strict';
 
+const { isGpuDevice } = require('../base/objects');
 const engine = require('../engine');
 
 /** @import { Mode } from './types' */
@@ -13,7 +14,8 @@ const engine = require('../engine');
 function mode(backend, device) {
   const dev = backend === 'dev';
   const cpu = dev || backend === 'cpu';
-  return { backend, device, cpu, float64: cpu, widens: !cpu, textures: backend === 'gpu', dev, async: false };
+  const textures = backend === 'gpu' || backend === 'webgpu';
+  return { backend, device, cpu, float64: cpu, widens: !cpu, textures, dev, async: false };
 }
 
 /**
@@ -42,6 +44,7 @@ const MODES = {
   headlessgl: mode('gpu', 'gl'),
   webgl: mode('gpu', 'gl'),
   webgl2: mode('gpu', 'gl'),
+  webgpu: { ...mode('webgpu', 'webgpu'), async: true },
   webasm: mode('webasm', 'cpu'),
   cpu: mode('cpu', 'cpu'),
   dev: mode('dev', null),
@@ -72,7 +75,7 @@ function isMissingDevice(error) {
 function modeNamed(name) {
   if (Object.hasOwn(MODES, name)) return MODES[name];
   const names = Object.keys(MODES).map(key => `'${key}'`).join(', ');
-  throw unsupportedMode(name, `use one of ${names}${name === 'webgpu' ? '. Weft has no WebGPU backend' : ''}`);
+  throw unsupportedMode(name, `use one of ${names}`);
 }
 
 /**
@@ -82,21 +85,27 @@ function modeNamed(name) {
  */
 function openDeviceFor(name, asked) {
   const { dev, device } = modeNamed(name);
-  const kind = asked === 'interpreter' ? 'cpu' : String(asked).split(':')[0];
-  if (asked !== null && (typeof asked !== 'string' || dev || (device && kind !== device))) {
+  const gpuDevice = isGpuDevice(asked) ? asked : null;
+  const kind = gpuDevice ? 'webgpu' : asked === 'interpreter' ? 'cpu' : String(asked).split(':')[0];
+  if (asked !== null && ((typeof asked !== 'string' && !gpuDevice) || dev || (device && kind !== device))) {
     throw new Error(`mode '${name}' cannot run on the device '${String(asked)}'; see GPU.listDevices()`);
   }
   try {
-    return dev ? null : engine.openDevice(asked ?? device);
+    if (device === 'webgpu') return engine.openWebGpu(gpuDevice);
+    return dev ? null : engine.openDevice(/** @type {string | null} */ (asked) ?? device);
   } catch (cause) {
     throw isMissingDevice(cause) && asked === null ? unsupportedMode(name, cause.message, { cause }) : cause;
   }
 }
 
 function listDevices() {
-  return engine.listDevices().map(name => {
+  const names = engine.listDevices();
+  names.splice(names.indexOf('cpu'), 0, 'webgpu');
+  return names.map(name => {
     try {
-      return { name, available: true, description: engine.describeDevice(engine.openDevice(name)) };
+      const device = name === 'webgpu' ? engine.openWebGpu(null) : engine.openDevice(name);
+      if (device.link?.refusal) return { name, available: false, description: device.link.refusal };
+      return { name, available: true, description: engine.describeDevice(device) };
     } catch (error) {
       if (!isMissingDevice(error)) throw error;
       return { name, available: false, description: error.message };

@@ -46,7 +46,7 @@
 
 /**
  * @typedef {object} Mode
- * @property {'gpu' | 'webasm' | 'cpu' | 'dev'} backend The backend of gpu.js that it behaves as.
+ * @property {'gpu' | 'webgpu' | 'webasm' | 'cpu' | 'dev'} backend The backend of gpu.js that it behaves as.
  * @property {string | null} device The engine's name for the device, or null for the best one. Dev mode opens none.
  * @property {boolean} cpu Whether to follow gpu.js's cpu mode where that differs from its GL.
  * @property {boolean} float64 Whether every call computes in float64, so that plain arrays are converted to that.
@@ -54,6 +54,7 @@
  * @property {boolean} textures Whether the results of a pipeline kernel are Textures.
  * @property {boolean} dev Whether the user's own function runs, in place of compiled code.
  * @property {boolean} async Whether every kernel is in `asyncMode`.
+ * @property {boolean} [emulatesFloat64] Whether WebGPU takes double precision, as it does for Weft's own kernels.
  */
 
 /**

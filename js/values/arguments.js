@@ -2,7 +2,7 @@
 'use strict';
 
 const { ELEMENT_TYPES } = require('../base/element-types');
-const { describe, isList, typedArrayClass } = require('../base/objects');
+const { describe, isGpuBuffer, isList, typedArrayClass } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
 const engine = require('../engine');
 const { IMAGE } = require('../engine/codes');
@@ -10,6 +10,7 @@ const { referentOf } = require('../pipeline/handles');
 const { currentRecording } = require('../pipeline/recording');
 const { inFloat64 } = require('../settings/modes');
 const { parameterNames } = require('../source/signature');
+const { writeGpuBuffer } = require('./gpu-buffer');
 const { imageOf, picturesOf } = require('./images');
 const { Input } = require('./input');
 const { layOutInput, layOutList } = require('./layout');
@@ -79,6 +80,8 @@ function writeData(frame, value, type, mode) {
   else if (typeof value === 'boolean' && !vector) frame.addBoolean(value);
   else if (value instanceof Texture) writeTexture(frame, value, mode);
   else if (isList(value)) writeLayout(frame, layOutList(value, vector, Arithmetic, scratch, engine.copiesArrays));
+  else if (isGpuBuffer(value)) writeGpuBuffer(frame, value, null, vector);
+  else if (value instanceof Input && isGpuBuffer(value.value)) writeGpuBuffer(frame, value.value, value.size, vector);
   else if (value instanceof Input) writeLayout(frame, layOutInput(value, vector, Arithmetic, scratch));
   else if (isTextureLike(value)) writeLayout(frame, layOutList(listFrom(value), vector, Arithmetic, scratch));
   else if (vector) throw new ValueError(`is ${describe(value)}, but is declared as ${vector.name}`);

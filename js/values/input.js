@@ -1,7 +1,7 @@
 // Defines the public Input class and its `input` factory.
 'use strict';
 
-const { describe, isList, typedArrayClass } = require('../base/objects');
+const { describe, isGpuBuffer, isList, typedArrayClass } = require('../base/objects');
 const { countCells, sizeList } = require('../base/sizes');
 const { nest } = require('./results');
 
@@ -11,14 +11,17 @@ const { nest } = require('./results');
 /** A flat array with a shape, which a kernel indexes as it would nested arrays. */
 class Input {
   /**
-   * @param {List} value The elements, with x varying fastest. They are not copied.
+   * @param {List} value The elements, with x varying fastest. They are not copied. It may be a GPUBuffer.
    * @param {Sizes} size
    */
   constructor(value, size) {
-    if (!isList(value)) throw new TypeError(`an Input's value must be an array, but is ${describe(value)}`);
+    const isOnDevice = isGpuBuffer(/** @type {unknown} */ (value));
+    if (!isList(value) && !isOnDevice) {
+      throw new TypeError(`an Input's value must be an array, but is ${describe(value)}`);
+    }
     const sizes = sizeList(size, 'Input size');
     const cells = countCells(sizes, 'Input size', 0);
-    if (value.length !== cells) {
+    if (!isOnDevice && value.length !== cells) {
       const product = sizes.length > 1 ? `${sizes.join(' * ')} = ` : '';
       throw new Error(`Input size ${value.length} does not match ${product}${cells}`);
     }

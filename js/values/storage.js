@@ -7,7 +7,7 @@ const engine = require('../engine');
 const { Frame } = require('../engine/frame');
 
 /** @import { TypedArray } from '../base/objects' */
-/** @import { DeviceHandle, Handle, Layout, ResultGrid } from '../engine/types' */
+/** @import { DeviceHandle, Handle, Layout, ResultGrid, WebGpuLink } from '../engine/types' */
 
 // A new handle costs as much as a small kernel call, so released handles are pooled. A small buffer stays in its
 // handle, and the engine reuses it if it has the right shape.
@@ -65,6 +65,8 @@ class Storage {
    * @type {Layout | null}
    */
   unrounded = null;
+  /** @type {(() => void) | null} It is set once the program shares the buffer's memory, which is then not reused. */
+  onFree = null;
   /** @type {Handle | null} */
   #handle;
   #references = 1;
@@ -120,10 +122,11 @@ class Storage {
     if (--this.#references > 0) return;
     const { handle } = this;
     const isKept = spares.length < MAX_SPARE_HANDLES;
-    const isEmptied = !isKept || this.#isMarkedWhole || this.#grid.elements > MAX_SPARE_ELEMENTS;
+    const isEmptied = !isKept || this.onFree !== null || this.#isMarkedWhole || this.#grid.elements > MAX_SPARE_ELEMENTS;
     if (isEmptied) engine.empty(handle);
     if (isKept) spares.push({ handle, grid: isEmptied ? null : this.#grid });
     this.#handle = null;
+    this.onFree?.();
   }
 
   /** @param {Frame} frame */
@@ -147,6 +150,16 @@ class Storage {
     const data = freshArray(this.#grid);
     engine.readBuffer(this.handle, data);
     return data;
+  }
+
+  /**
+   * Returns a promise of a fresh copy of the contents that it has now.
+   * @param {WebGpuLink | undefined} link That of the device which wrote them.
+   */
+  async fetch(link) {
+    if (link?.holds(this.handle)) return link.fetch(this.handle, freshArray(this.#grid));
+    this.retain();
+    return engine.whenReadable(this.handle, () => this.read()).finally(() => this.release());
   }
 }
 

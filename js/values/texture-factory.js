@@ -6,6 +6,7 @@ const { packingOf, texelSizes } = require('../compat/texels');
 const { IMAGE } = require('../engine/codes');
 const { Storage } = require('./storage');
 const { Texture } = require('./texture');
+const { WebGPUBufferResult } = require('./webgpu-result');
 
 /** @import { DeviceHandle, ResultGrid } from '../engine/types' */
 /** @import { Owner } from '../settings/types' */
@@ -32,7 +33,7 @@ function textureTemplate(device, grid) {
   const { type, name } = packingOf(grid);
   const suffix = sizes.length === 1 || flags & IMAGE ? '' : `${sizes.length}D`;
   return {
-    Class: classNamed(`GLTexture${name}${suffix}`),
+    Class: device.link ? WebGPUBufferResult : classNamed(`GLTexture${name}${suffix}`),
     device,
     grid,
     type,

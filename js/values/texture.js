@@ -24,6 +24,14 @@ const { Storage } = require('./storage');
  * @property {any} kernel
  */
 
+/**
+ * @param {TypedArray} contents
+ * @param {ResultGrid} grid
+ */
+function numbersOf(contents, { flags, sizes }) {
+  return flags & IMAGE ? new Float32Array(flipRows(contents, sizes[1])).map(byte => byte / 255) : contents;
+}
+
 /** The result of a pipeline kernel, which stays in the engine until it is read. */
 class Texture {
   #template;
@@ -56,9 +64,7 @@ class Texture {
    */
   toArray(settings) {
     if (isRecord(settings)) checkNames(settings, RECEIVERS.toArray);
-    const { grid } = this.#template;
-    const data = Texture.numbersIn(this);
-    return settings?.flat ?? grid.shape === 'flat' ? data : nestCells(data, grid);
+    return Texture.arrayOf(this.#liveStorage().read(), this.#template.grid, settings);
   }
 
   /**
@@ -106,9 +112,23 @@ class Texture {
    * @returns {TypedArray}
    */
   static numbersIn(texture) {
-    const { flags, sizes } = texture.#template.grid;
-    const data = texture.#liveStorage().read();
-    return flags & IMAGE ? new Float32Array(flipRows(data, sizes[1])).map(byte => byte / 255) : data;
+    return numbersOf(texture.#liveStorage().read(), texture.#template.grid);
+  }
+
+  /**
+   * Returns what `toArray` gives for these contents.
+   * @param {TypedArray} contents
+   * @param {ResultGrid} grid
+   * @param {{ flat?: boolean }} [settings]
+   */
+  static arrayOf(contents, grid, settings) {
+    const data = numbersOf(contents, grid);
+    return settings?.flat ?? grid.shape === 'flat' ? data : nestCells(data, grid);
+  }
+
+  /** @param {Texture} texture */
+  static storageOf(texture) {
+    return texture.#liveStorage();
   }
 
   /**

@@ -17,7 +17,9 @@ typedef enum weft_collective_kind {
 /* The number type in which a device keeps running sums, partial results and bins. Each backend states one. */
 typedef enum weft_accumulator {
     WEFT_NO_ACCUMULATOR, /* The device refuses collectives. */
-    WEFT_FLOAT64_ACCUMULATOR
+    WEFT_FLOAT64_ACCUMULATOR,
+    /* The device emulates float64. A running sum of float32s is a pair of them, and all else is a float64. */
+    WEFT_PAIR_ACCUMULATOR
 } weft_accumulator;
 
 typedef struct weft_accumulator_format {
@@ -27,7 +29,8 @@ typedef struct weft_accumulator_format {
 
 static inline weft_accumulator_format weft_format_of_accumulator(weft_accumulator accumulator) {
     static const weft_accumulator_format formats[] = {
-        [WEFT_FLOAT64_ACCUMULATOR] = {WEFT_FLOAT64, WEFT_PRECISION_DOUBLE}};
+        [WEFT_FLOAT64_ACCUMULATOR] = {WEFT_FLOAT64, WEFT_PRECISION_DOUBLE},
+[WEFT_PAIR_ACCUMULATOR] = {WEFT_FLOAT64, WEFT_PRECISION_DOUBLE}};
     return formats[accumulator];
 }
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "backend/webgpu/device.h"
 #include "web/web.h"
 
 static weft_device cpu = {.backend = &weft_cpu_backend, .name = "cpu"};
@@ -32,7 +33,7 @@ weft_status weft_open_named_device(const char *name, const char *source, weft_de
     }
     return weft_fail(
         error, WEFT_ERROR_DEVICE,
-        "There is no device `%s` in Weft's WebAssembly build; there are `cpu`, `interpreter`, and in a "
+        "There is no device `%s` in Weft's WebAssembly build; there are `cpu`, `interpreter`, `webgpu`, and in a "
         "browser `gl` and `gpu`",
         name);
 }
@@ -61,6 +62,15 @@ weft_gpu_search weft_find_gpu(bool may_open) {
     return (weft_gpu_search){.gpu = (const weft_device *)found};
 }
 
+/* Returns the device, NOT_OPENED, or 1 if the present call cannot have it. */
+WEFT_IMPORT(webgpu, find) uintptr_t weft_js_find_webgpu(bool may_open);
+
+weft_gpu_search weft_find_deferred_gpu(bool may_open) {
+    uintptr_t found = weft_js_find_webgpu(may_open);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): JavaScript has addresses as numbers. */
+    return found == 1 ? (weft_gpu_search){.why_none = "WebGPU is not ready"} : (weft_gpu_search){.gpu = (const weft_device *)found};
+}
+
 weft_status weft_open_glsl_device(const weft_device **device, weft_error *error) {
     weft_gpu_search found = weft_find_gpu(true);
     *device = found.gpu;
@@ -74,6 +84,8 @@ weft_status weft_device_wait(const weft_device *device, weft_error *error) {
 
 weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error) {
     static weft_device offline = {.backend = &weft_gl_backend};
+    if (strcmp(format, weft_webgpu_backend.format) == 0 && (*device)->backend != &weft_webgpu_backend)
+        *device = weft_webgpu_offline();
     if (strcmp(format, "lir") == 0) {
         *device = &cpu;
         return weft_web_open_once(&cpu, error);

@@ -25,18 +25,25 @@ weft_status weft_task_submit(weft_task *task, weft_status status, weft_queue *qu
         return status;
     }
     task->is_queued = true;
-    *queue->end = *out = task;
+    *out = task;
+    if (weft_task_deferred_to(task))
+        return WEFT_OK;
+    *queue->end = task;
     queue->end = &task->next;
     return WEFT_OK;
 }
 
-void weft_web_advance(weft_queue *queue, uint32_t milliseconds) {
-    weft_task *task = queue->first;
+bool weft_web_advance_task(weft_task *task, uint32_t milliseconds) {
     task->cancellation.pause_at = milliseconds ? weft_nanoseconds() + milliseconds * 1000000LL : 0;
     weft_task_execute(task);
-    if (task->status == WEFT_PAUSED)
+    atomic_store(&task->is_done, task->status != WEFT_PAUSED);
+    return task->status != WEFT_PAUSED;
+}
+
+void weft_web_advance(weft_queue *queue, uint32_t milliseconds) {
+    weft_task *task = queue->first;
+    if (!weft_web_advance_task(task, milliseconds))
         return;
-    atomic_store(&task->is_done, true);
     queue->first = task->next;
     if (!queue->first)
         queue->end = &queue->first;

@@ -27,6 +27,9 @@ WEFT_API void weft_web_move_kernel(weft_kernel *kernel, weft_device *device);
  * With 0 it always runs the task to its end. */
 WEFT_API void weft_web_advance(weft_queue *queue, uint32_t milliseconds);
 
+/* Does the same for a task that is in no queue, and returns whether it is done. */
+WEFT_API bool weft_web_advance_task(weft_task *task, uint32_t milliseconds);
+
 /* Returns whether any of a task's launches is on a GPU. */
 WEFT_API bool weft_web_task_uses_gpu(const weft_task *task);
 

@@ -58,3 +58,7 @@ it('on GL they agree with the interpreter, and few need an excuse', { skip }, as
 for (const [family, count] of Object.entries({ wholes: 16, missing: 10 })) {
   it(`on GL, ${family} agree with plain JavaScript`, () => assertNoFindings({ device: 'gl', family, count }));
 }
+
+for (const [family, count] of Object.entries({ kernels: 30, wholes: 8, missing: 8, workloads: 10, forms: 10 })) {
+  it(`on WebGPU, ${family} agree with their oracle`, { skip }, () => assertNoFindings({ device: 'webgpu', family, count }));
+}

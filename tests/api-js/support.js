@@ -28,10 +28,11 @@ const NEEDS_GL = WITH_NO_ADDON || WITH_NO_GL_DRIVER || NOT_WITH_WEBGL_OFF;
 const NEEDS_ADDON = { skip: isWebAssembly && 'it needs the addon' };
 
 /**
- * These modes have every feature, and the first is a compiled one with textures. A run for CUDA does not repeat the
- * others.
+ * These modes have every feature, and the first is a compiled one with textures. A run for CUDA or WebGPU does
+ * not repeat the others.
  */
-const MODES = process.env.WEFT_DEVICE === 'cuda' ? ['cuda'] : ['native', 'cpu', 'dev'];
+const MODES = { cuda: ['cuda'], webgpu: ['gpu'] }[process.env.TEST_DEVICE ?? process.env.WEFT_DEVICE] ??
+  ['native', 'cpu', 'dev'];
 
 /** Converts nested arrays of any kind to plain ones, for comparing values and shape but not classes. */
 function plain(value) {

@@ -6,6 +6,9 @@ const { execFileSync } = require('node:child_process');
 // Only a page with these headers has SharedArrayBuffer, and a clock finer than 100 µs.
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 
+/** With these, a page from localhost has WebGPU, through SwiftShader. */
+const WEBGPU_FLAGS = ['--enable-unsafe-webgpu'];
+
 /** Each test that launches Chromium has this in its options. */
 const skip = process.versions.node.localeCompare('20.19', 'en', { numeric: true }) < 0 &&
   'playwright-core and Vite need Node 20.19';
@@ -17,4 +20,4 @@ function launch(moreFlags = []) {
   return chromium.launch({ executablePath, args: ['--enable-unsafe-swiftshader', ...moreFlags] });
 }
 
-module.exports = { ISOLATION, launch, skip };
+module.exports = { ISOLATION, WEBGPU_FLAGS, launch, skip };

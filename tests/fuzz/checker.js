@@ -8,8 +8,9 @@ const { render } = require('./generate/tree.js');
 
 const PATIENCE_SECONDS = 30;
 
-// The interpreter contracts `a * b + c` where the CPU does. CUDA always does, and GL never.
-const ENVIRONMENTS = { cpu: {}, cuda: { WEFT_CPU: '' }, gl: { WEFT_CPU: 'x86-64-v2' } };
+// The interpreter contracts `a * b + c` where the CPU does. CUDA always does, and shaders never.
+const WITHOUT_FMA = { WEFT_CPU: 'x86-64-v2' };
+const ENVIRONMENTS = { cpu: {}, cuda: { WEFT_CPU: '' }, gl: WITHOUT_FMA, webgpu: WITHOUT_FMA };
 const CAN_CHECK_GL = process.arch === 'x64';
 const CAN_CHECK_CUDA = process.arch !== 'x64' || /\bfma\b/.test(fs.readFileSync('/proc/cpuinfo', 'utf8'));
 
@@ -25,7 +26,7 @@ class Checker {
   #workerFile;
   #worker = null;
 
-  // `device` is 'cpu', 'cuda', 'gl' or 'gpu'. `environment` has variables for the engine.
+  // `device` is 'cpu', 'cuda', 'gl', 'webgpu' or 'gpu'. `environment` has variables for the engine.
   constructor(device, environment, isInBrowser) {
     this.#workerFile = path.join(__dirname, isInBrowser ? 'page-worker.js' : 'worker.js');
     this.#device = device;

@@ -7,7 +7,7 @@ const { expectedNumbers, findMismatch, numbersOf, reduceInJavaScript, scatterInJ
   require('./result-oracle.js');
 const { isWideNumber } = require('./generate/numbers.js');
 const { runOracle, runUnaided } = require('./oracle.js');
-const { plainArrays, runKernel, runPlan, runStepByStep } = require('./run.js');
+const { plainArrays, runKernel, runOnWebGpu, runPlan, runStepByStep } = require('./run.js');
 
 // In a page the default is WebGL, but for wide numbers, which SwiftShader can take minutes to compile.
 const GL = globalThis.document ? null : 'gl';
@@ -131,8 +131,11 @@ function checkMissingOnGl({ program }) {
   }
 }
 
-function compareOnGl(program, watchedProgram, answers) {
-  const results = plainArrays(runKernel({ device: GL }, program).results);
+const runOnShaders = (device, program) =>
+  (device === 'webgpu' ? runOnWebGpu(program) : runKernel({ device: GL }, program).results);
+
+async function compareOnShaders(device, program, watchedProgram, answers) {
+  const results = plainArrays(await runOnShaders(device, program));
   const differenceIn = (values, signedZeros) => findDifference({ signedZeros }, 'headlessgl', values, answers);
   const first = differenceIn(results, true);
   if (!first) return null;
@@ -141,17 +144,18 @@ function compareOnGl(program, watchedProgram, answers) {
   const specialCells = program.calls.map(call => findSpecialCells(watchedProgram, call));
   const fault = differenceIn(excuse(results, answers, specialCells), false);
   if (!fault) return { kind: 'special value', detail: beyondSigns, isExcused: true };
-  return { kind: 'mismatch in headlessgl mode', detail: fault };
+  return { kind: `mismatch on ${device}`, detail: fault };
 }
 
-function checkKernelOnGl({ program, watchedProgram, roundedSources }) {
+async function checkKernelOnShaders({ device, program, watchedProgram, roundedSources }) {
   const compareWith = sources => {
     const single = inSingle({ ...program, ...sources });
-    return compareOnGl(single, watchedProgram, plainArrays(runKernel({ device: 'interpreter' }, single).results));
+    const answers = plainArrays(runKernel({ device: 'interpreter' }, single).results);
+    return compareOnShaders(device, single, watchedProgram, answers);
   };
-  const finding = compareWith({});
+  const finding = await compareWith({});
   if (!finding || finding.isExcused) return finding;
-  const remaining = compareWith(roundedSources);
+  const remaining = await compareWith(roundedSources);
   return remaining && !remaining.isExcused ? finding : { ...finding, kind: 'rounded quotient', isExcused: true };
 }
 
@@ -160,7 +164,7 @@ function checkWholesOnGl({ program, watchedProgram }) {
   const [{ args, constants }] = program.calls;
   const divides = [program, ...program.functions].some(({ source }) => /\/|\*\*|sqrt/.test(source));
   if (divides || [...args, ...Object.values(constants)].some(Array.isArray)) return null;
-  return compareOnGl(program, watchedProgram, answersOf(program));
+  return compareOnShaders('gl', program, watchedProgram, answersOf(program));
 }
 
 // Near 2^53 JavaScript begins to round too, and a GPU may have rounded to float32 sooner.
@@ -168,6 +172,40 @@ function checkWholesOnGpu({ device, program }, reached) {
   const coarse = result => numbersOf(result).map(x => (Math.abs(x) > 2 ** 52 ? x * Infinity : Math.fround(x)));
   const { results } = runKernel({ mode: 'native', device }, program, reached);
   return findMismatch('JavaScript', results.map(coarse), answersOf(program).map(coarse));
+}
+
+// WebGPU refuses what needs float64, and its zeros may have either sign.
+async function compareOnWebGpu(oracleName, program, expected, adapt = number => number + 0) {
+  try {
+    const results = await runOnWebGpu(program);
+    return findMismatch(oracleName, results.map(result => numbersOf(result).map(adapt)),
+      expected.map(answer => numbersOf(answer).map(adapt)));
+  } catch (error) {
+    if (!/needs float64|has no float64/.test(error.message)) throw error;
+    return { kind: 'needs float64', detail: error.message, isExcused: true };
+  }
+}
+
+const checkWholesOnWebGpu = ({ program }) =>
+  compareOnWebGpu('JavaScript', program, answersOf(program), x => (Math.abs(x) > 2 ** 52 ? x * Infinity : Math.fround(x) + 0));
+
+function checkMissingOnWebGpu({ program }) {
+  const oracle = program.settings?.reduce ? reduceInJavaScript : runUnaided;
+  return compareOnWebGpu('JavaScript', program, program.calls.map(call => oracle(program, call)));
+}
+
+// A sum of fractions is kept to fewer bits than on the CPU, so only float32's are compared.
+function checkWithInterpreterOnWebGpu({ program: given }) {
+  const program = { ...given, settings: { ...given.settings, precision: 'single' } };
+  const { results } = runKernel({ device: 'interpreter' }, program);
+  const isSum = program.settings.reduce === 'sum' || program.settings.scatter;
+  return compareOnWebGpu('the interpreter', program, results, x => (isSum ? Math.fround(x) : x) + 0);
+}
+
+async function checkPlanOnWebGpu({ program }) {
+  const [results, answers] = [await runPlan({ mode: 'webgpu', precision: 'single' }, program),
+    await runStepByStep({ device: 'interpreter', precision: 'single' }, program)];
+  return findMismatch('the interpreter', ...[results, answers].map(list => list.map(each => numbersOf(each).map(x => x + 0))));
 }
 
 const CHECKS = {
@@ -181,8 +219,12 @@ const CHECKS = {
 };
 
 const CHECKS_ON = {
-  gl: { kernels: checkKernelOnGl, wholes: checkWholesOnGl, missing: checkMissingOnGl },
+  gl: { kernels: checkKernelOnShaders, wholes: checkWholesOnGl, missing: checkMissingOnGl },
   gpu: { wholes: checkWholesOnGpu },
+  webgpu: {
+    kernels: checkKernelOnShaders, wholes: checkWholesOnWebGpu, missing: checkMissingOnWebGpu,
+    workloads: checkWithInterpreterOnWebGpu, forms: checkWithInterpreterOnWebGpu, plans: checkPlanOnWebGpu,
+  },
 };
 
 // Returns null, or a finding: {kind, detail, isExcused}, where the kind stays the same while the program is shrunk.

@@ -1,5 +1,5 @@
 // Runs the generated programs from the command line, and prints what it finds. Usage: node tests/fuzz/main.js [--device
-// cpu|cuda|gl|gpu] [--family NAME] [--browser] [--strict] [--seed N] [--count N] [--seconds N] [--jobs N]
+// cpu|cuda|gl|webgpu|gpu] [--family NAME] [--browser] [--strict] [--seed N] [--count N] [--seconds N] [--jobs N]
 'use strict';
 const { availableParallelism } = require('node:os');
 const { parseArgs } = require('node:util');
@@ -12,6 +12,7 @@ const FAMILIES_ON = {
   cpu: Object.keys(FAMILIES),
   cuda: Object.keys(FAMILIES),
   gl: ['kernels', 'wholes', 'missing'],
+  webgpu: ['kernels', 'wholes', 'missing', 'workloads', 'forms', 'plans'],
   gpu: ['wholes'],
 };
 const DEFAULTS = { seed: 1, count: 1000, seconds: Infinity, jobs: availableParallelism() };
@@ -21,9 +22,11 @@ function readSettings() {
   const options = Object.fromEntries(names.map(name => [name, { type: 'string' }]));
   const { values } = parseArgs({ options: { ...options, browser: { type: 'boolean' }, strict: { type: 'boolean' } } });
   const { device = 'cpu', family, browser, strict, ...numbers } = values;
-  if (!FAMILIES_ON[device]) throw new Error(`--device takes cpu, cuda, gl or gpu, not '${device}'`);
+  if (!FAMILIES_ON[device]) throw new Error(`--device takes cpu, cuda, gl, webgpu or gpu, not '${device}'`);
   if (device === 'cuda' && !CAN_CHECK_CUDA) throw new Error('the interpreter contracts like CUDA only with FMA');
-  if (device === 'gl' && !CAN_CHECK_GL) throw new Error('only on x86-64 can the interpreter be kept from using FMA');
+  if ((device === 'gl' || device === 'webgpu') && !CAN_CHECK_GL) {
+    throw new Error('only on x86-64 can the interpreter be kept from using FMA');
+  }
   const known = FAMILIES_ON[device];
   if (family && !known.includes(family)) throw new Error(`--family takes ${known.join(' or ')}, not '${family}'`);
   const settings = { ...DEFAULTS, device, families: family ? [family] : known, browser, strict };
@@ -45,6 +48,7 @@ async function runFamily(settings) {
   }
   const { WEFT_CPU, WEFT_GL } = process.env;
   const places = { cpu: WEFT_CPU || 'this CPU', gl: `${WEFT_GL || 'full'} GL`, gpu: 'the double of a GPU' };
+  places.webgpu = 'WebGPU';
   const native = places[settings.device] ?? GPU.listDevices()[0].description;
   const place = settings.browser ? `Chromium's ${settings.device}` : native;
   console.log(`${checked} ${settings.family} from seed ${settings.seed} on ${place}: ${findings} findings`);

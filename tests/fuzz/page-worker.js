@@ -1,13 +1,16 @@
 // Does the work of worker.js with the browser's build, in Chromium.
 'use strict';
 const esbuild = require('esbuild');
-const { launch } = require('../browser/chromium.js');
+const { WEBGPU_FLAGS, launch } = require('../browser/chromium.js');
 
 const ENTRY = `globalThis.process = require('../browser/node/process.js');
   globalThis.verdictOn = require('./checks.js').verdictOn;`;
 
 async function openPage() {
-  const page = await (await launch()).newPage();
+  const page = await (await launch(WEBGPU_FLAGS)).newPage();
+  // Only a secure page has WebGPU. Playwright answers the request itself.
+  await page.route('**/*', route => route.fulfill({ contentType: 'text/html', body: '' }));
+  await page.goto('http://localhost/');
   const [{ text }] = esbuild.buildSync({
     stdin: { contents: ENTRY, resolveDir: __dirname },
     bundle: true, write: false, external: ['weft-gpu'],

@@ -29,22 +29,40 @@ function note(reached, explanation) {
   for (const name of optimisationsIn(explanation)) reached?.add(name);
 }
 
-// Returns the `results` of the calls, and the `warnings` of them all. Adds the optimisations that ran to `reached`.
-function runKernel(gpuSettings, program, reached) {
+// Returns the kernel, and a function that makes one of the program's calls.
+function openKernel(gpuSettings, program) {
   const { source, functions, calls } = program;
   const gpu = new GPU({ ...gpuSettings, functions: functions.map(added => added.source) });
   const settings = { ...sharedSettings(program), output: calls[0].output, argumentTypes: argumentTypes(calls[0].args) };
   const kernel = gpu.createKernel(source, { ...settings, ...program.settings });
   warnings = [];
+  return [kernel, ({ output, args, constants }, index) => {
+    if (program.dynamicOutput) kernel.setOutput(output);
+    if (!isDeepStrictEqual(constants, calls[index - 1]?.constants)) kernel.setConstants(makeValue(constants, input));
+    return kernel(...makeArguments(args));
+  }];
+}
+
+// Returns the `results` of the calls, and the `warnings` of them all. Adds the optimisations that ran to `reached`.
+function runKernel(gpuSettings, program, reached) {
+  const [kernel, call] = openKernel(gpuSettings, program);
   try {
-    const results = calls.map(({ output, args, constants }, index) => {
-      if (program.dynamicOutput) kernel.setOutput(output);
-      if (!isDeepStrictEqual(constants, calls[index - 1]?.constants)) kernel.setConstants(makeValue(constants, input));
-      const result = kernel(...makeArguments(args));
+    const results = program.calls.map((each, index) => {
+      const result = call(each, index);
       note(reached, kernel.explain());
       return result;
     });
     return { results, warnings: warnings.sort() };
+  } finally {
+    kernel.destroy();
+  }
+}
+
+// Returns the results of the calls, which are all made before any is awaited.
+async function runOnWebGpu(program) {
+  const [kernel, call] = openKernel({ mode: 'webgpu' }, program);
+  try {
+    return await Promise.all(program.calls.map(call));
   } finally {
     kernel.destroy();
   }
@@ -79,4 +97,4 @@ async function runStepByStep(gpuSettings, program) {
   return results;
 }
 
-module.exports = { plainArrays, runKernel, runPlan, runStepByStep };
+module.exports = { plainArrays, runKernel, runOnWebGpu, runPlan, runStepByStep };

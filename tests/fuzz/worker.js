@@ -1,5 +1,6 @@
 // Checks the programs that its parent sends, in a process of its own since the engine may crash or hang.
 'use strict';
+require('../webgpu/dawn.js');
 const { modeNamed } = require('../../js/settings/modes.js');
 const { verdictOn } = require('./checks.js');
 

@@ -2,7 +2,7 @@
  * text that is cut off at any point. */
 #include <string.h>
 
-#include "backend/shader/natives.h"
+#include "backend/shader/glsl/natives.h"
 #include "base/memory.h"
 #include "front/glsl/glsl.h"
 #include "testing.h"

@@ -156,6 +156,7 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
     const { values, count } = reader.items();
     const [grid, step] = [reader.grid(), arena.take(VALUE_BYTES)];
     arena.check(c.weft_plan_add_step(plan.address, kernel.address, values, count, grid, step, arena.error));
+    plan.writer = Math.max(plan.writer, kernel.writer, reader.writer);
     return heap.words[step / 4 + 2];
   }),
 

@@ -12,6 +12,7 @@ const { kernelImports } = require('./kernels');
 const { Handle, fill, slotAt } = require('./slots');
 const { Tasks } = require('./tasks');
 const { pictureImports } = require('./uploads');
+const { createWebGpu } = require('./webgpu');
 const { workerImports } = require('./workers');
 
 /** @import { Engine } from '../types' */
@@ -38,9 +39,12 @@ function createEngine(host) {
   const warnings = [];
   const passOnWarnings = () => warnings.splice(0).forEach(message => host.warn(message));
 
+  const webGpu = createWebGpu(host.webGpu, tasks, passOnWarnings);
+
   const load = () => c.malloc ?? instantiate(host, compile, {
     gl: glImports,
     screen: screenImports,
+    webgpu: webGpu.imports,
     picture: pictureImports,
     kernels: kernelImports,
     workers: workerImports(host),
@@ -67,8 +71,14 @@ function createEngine(host) {
     const status = submit(...call, results, resultCount, tasks.queue, arena.out, arena.error);
     listen(target.address, 0, 0);
     const address = arena.made(status);
-    reader.keepBuffers(tasks.count + 1);
-    return { address, glDevice: (c.weft_web_task_uses_gpu(address) && deviceOf(target).screen?.find(false)) || null };
+    const isRecorded = Boolean(c.weft_webgpu_has_task(address));
+    if (isRecorded) {
+      tasks.waitFor(Math.max(reader.writer, target.writer));
+      c.weft_webgpu_record(address);
+    }
+    reader.keepBuffers(isRecorded ? 0 : tasks.count + 1);
+    const glDevice = (c.weft_web_task_uses_gpu(address) && deviceOf(target).screen?.find(false)) || null;
+    return { address, glDevice, isRecorded };
   }
 
   /**
@@ -104,6 +114,13 @@ function createEngine(host) {
       load();
       return openDevice(name ?? host.defaultDevice, host.isInBrowser);
     },
+
+    openWebGpu(gpuDevice) {
+      load();
+      return webGpu.links.to(gpuDevice).device;
+    },
+
+    whyNoWebGpu: host.webGpu.whyAbsent,
 
     reductionLayout(collective, sizes, precision) {
       load();
@@ -151,8 +168,12 @@ function createEngine(host) {
         passOnWarnings();
       };
       try {
-        const { address, glDevice } = submitTask(reader, arena, Boolean(watcher.onProgress));
-        return tasks.add({ address, fenced: isReadAtOnce ? glDevice : null, end }, finish, watcher);
+        const { address, glDevice, isRecorded } = submitTask(reader, arena, Boolean(watcher.onProgress));
+        if (!isRecorded) return tasks.add({ address, fenced: isReadAtOnce ? glDevice : null, end }, finish, watcher);
+        const { completions } = tasks;
+        const work = (frame.target.link ?? webGpu.links.to(null)).submit(address, watcher, () => completions.settle());
+        const finishTask = () => end(error => c.weft_task_finish(address, error));
+        return completions.add(reader, finish, watcher, { ...work, finish: finishTask });
       } catch (error) {
         reader.release();
         throw error;

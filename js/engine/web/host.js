@@ -1,6 +1,8 @@
 // The type of what a browser or Node provides to the WebAssembly engine.
 'use strict';
 
+/** @import { Provider } from '../webgpu/types' */
+
 /** @typedef {{ terminate(): unknown }} HostWorker */
 
 /**
@@ -15,6 +17,7 @@
  * @property {boolean} mayBlock Whether this thread may sleep.
  * @property {(text: string, data: object, onEnd: () => void) => HostWorker} startWorker Starts a worker that calls the
  *   function with this text on `data`, and does not keep the program running. It throws if it may not.
+ * @property {Provider} webGpu
  * @property {(bytes: number) => ArrayBuffer} allocate
  * @property {(message: string) => void} warn
  * @property {(action: () => void) => void} defer Calls an action on a later turn of the event loop. Only one may be

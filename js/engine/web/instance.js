@@ -68,12 +68,17 @@ function resultViewAt(element, address, length) {
   return /** @type {TypedArray} */ (last.view);
 }
 
+/** @param {Uint8Array} bytes They are copied first, because a browser does not decode shared memory. */
+function textOf(bytes) {
+  return new host.codecs.TextDecoder().decode(bytes.slice());
+}
+
 /**
- * Returns the text up to a NUL. It is copied first, because a browser does not decode shared memory.
+ * Returns the text up to a NUL.
  * @param {number} address
  */
 function textAt(address) {
-  return new host.codecs.TextDecoder().decode(heap.bytes.slice(address, heap.bytes.indexOf(0, address)));
+  return textOf(heap.bytes.subarray(address, heap.bytes.indexOf(0, address)));
 }
 
 /** @param {string} text */
@@ -193,4 +198,4 @@ function instantiate(givenHost, compile, imports) {
   c._initialize();
 }
 
-module.exports = { bytesOfText, c, heap, instance, instantiate, putText, resultViewAt, textAt, viewAt };
+module.exports = { bytesOfText, c, heap, instance, instantiate, putText, resultViewAt, textAt, textOf, viewAt };

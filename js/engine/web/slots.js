@@ -4,6 +4,7 @@
 
 const { c } = require('./instance');
 
+/** @import { Handle as AnyHandle } from '../types' */
 /** @import { Device } from './types' */
 
 /**
@@ -12,7 +13,7 @@ const { c } = require('./instance');
  * @property {number} address The address of the kernel, the plan or the buffer.
  * @property {Device | null} device The device that the slot holds, or that its object was made on.
  * @property {number} placedOn For a kernel, the address that its device had at its last call.
- * @property {number} writer The number of the last task that writes the buffer, or any of the kernel's constants.
+ * @property {number} writer The number of the last task that writes the buffer, or any that a kernel or a plan holds.
  * @property {number} bytes The size of a buffer, or of the arrays among a kernel's constants.
  * @property {ArrayBuffer | null} ballast
  */
@@ -75,10 +76,11 @@ class Handle {
 
   /**
    * @param {Partial<Slot>} [contents]
-   * @param {unknown} [needed] An object that must live as long as the handle.
+   * @param {AnyHandle} [device] The device of a kernel or a plan, which must live as long.
    */
-  constructor(contents, needed) {
-    this.needed = needed;
+  constructor(contents, device) {
+    this.device = device;
+    this.link = device?.link;
     dropped.register(this, this.number);
     if (contents) fill(slots[this.number], contents);
   }

@@ -76,6 +76,11 @@ class Tasks {
     return this.completions.add(task, finish, watcher);
   }
 
+  /** @param {number} number */
+  isDone(number) {
+    return this.#doneCount >= number;
+  }
+
   /**
    * Runs the tasks up to this one at once. Their promises still settle on a later tick.
    * @param {number} number

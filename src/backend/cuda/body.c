@@ -13,20 +13,13 @@ typedef struct weft_ptx_jump_target {
     const weft_lir_value *block, *loop;
 } jump_target;
 
-/* Returns the first cell that is sure to have the same value as `cell`. */
-static uint32_t owner_of(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
-    weft_lanes lanes = g->ptx->tile.lanes[value->id];
-    uint32_t column = cell % g->ptx->tile.columns;
-    return (lanes.differs_by_row ? cell - column : 0) + (lanes.variation == WEFT_UNIFORM ? 0 : column);
-}
-
 weft_lir_value **weft_ptx_value(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
-    return &g->values[value->id][owner_of(g, value, cell)];
+    return &g->values[value->id][weft_owner_in_tile(&g->ptx->tile, value, cell)];
 }
 
 /* Returns the first cell from `cell` on that the value must be generated for. */
 static uint32_t next_cell(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
-    while (cell < g->end_cell && cell != g->first_cell && owner_of(g, value, cell) != cell)
+    while (cell < g->end_cell && cell != g->first_cell && weft_owner_in_tile(&g->ptx->tile, value, cell) != cell)
         cell++;
     return cell;
 }

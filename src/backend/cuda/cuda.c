@@ -179,7 +179,7 @@ static void release_caches(const weft_device *device) {
     (void)weft_cuda_leave(cuda, status, NULL);
 }
 
-static const weft_memory memory = {upload, download, release_resident, wait, release_caches};
+static const weft_memory memory = {upload, download, release_resident, wait, release_caches, NULL};
 
 const weft_backend weft_cuda_backend = {.name = "cuda",
                                         .format = "ptx",

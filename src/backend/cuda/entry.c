@@ -6,7 +6,7 @@
 
 /* Returns the thread's first cell along an axis. That may be past the grid's end, and past INT32_MAX. */
 static weft_lir_value *first_cell_along(const weft_ptx_generator *g, uint32_t axis) {
-    weft_ptx_tile tile = g->ptx->tile;
+    weft_thread_tile tile = g->ptx->tile;
     if (axis > 0 && weft_has_one_cell_along(g, axis))
         return weft_lir_integer(g->code, WEFT_LIR_I32, 0);
     weft_lir_value *block =
@@ -24,7 +24,7 @@ static weft_lir_value *first_cell_along(const weft_ptx_generator *g, uint32_t ax
 /* Where a tile may overhang the grid, the cells beyond stand for the last one, and store its value again. */
 static weft_lir_value *place_along(const weft_ptx_generator *g, weft_lir_value *const *first, uint32_t axis,
                                    uint32_t cell) {
-    weft_ptx_tile tile = g->ptx->tile;
+    weft_thread_tile tile = g->ptx->tile;
     uint32_t offsets[] = {cell % tile.columns * WEFT_PTX_WARP, cell / tile.columns, 0};
     if (offsets[axis] == 0)
         return first[axis];

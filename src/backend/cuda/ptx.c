@@ -39,6 +39,12 @@ typedef struct building {
     weft_lir_module *module;
 } building;
 
+/* A multiprocessor is busy with 384 threads that each have many independent sums. Streaming needs all that fit. */
+static weft_tile_limits tile_limits(const weft_ptx_target *target) {
+    return (weft_tile_limits){WEFT_PTX_WARP, target->has_tiles ? 8 : 1, 384.0 * target->multiprocessor_count,
+                              2048.0 * target->multiprocessor_count};
+}
+
 static void build_lir(weft_job *job, void *context) {
     building *b = context;
     b->module = weft_lir_new_module(
@@ -48,7 +54,7 @@ static void build_lir(weft_job *job, void *context) {
                                .has_64_bits = true,
                                .prefers_less_code = b->fn->insts.count > MAX_FULLY_OPTIMIZED_SIZE});
     const weft_ranges *ranges = weft_find_ranges(job, b->fn);
-    *b->ptx = (weft_ptx){.tile = weft_choose_ptx_tile(job, b->fn, ranges, b->target),
+    *b->ptx = (weft_ptx){.tile = weft_choose_thread_tile(job, b->fn, ranges, tile_limits(b->target)),
                          .work = weft_find_work_formula(job, b->fn, ranges),
                          .ranges = ranges};
     b->ptx->is_metered =

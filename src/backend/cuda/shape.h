@@ -1,13 +1,11 @@
 /* The shape of a CUDA kernel: the card that it is for, the cells of each thread, and the parameters that it
  * takes.
  *
- * A thread computes a tile of cells: `rows` neighbours down the grid, by `columns` across it that are a warp
- * apart, so that a warp's threads always touch neighbouring cells together. It writes results that have no
- * gaps. */
+ * The columns of a thread's tile are a warp apart. It writes results that have no gaps. */
 #ifndef WEFT_BACKEND_CUDA_SHAPE_H
 #define WEFT_BACKEND_CUDA_SHAPE_H
 
-#include "passes/analysis/uniformity.h"
+#include "passes/analysis/thread_tile.h"
 #include "passes/analysis/work.h"
 
 enum {
@@ -22,14 +20,6 @@ typedef struct weft_ptx_target {
     uint32_t multiprocessor_count;
     bool has_tiles, has_watchdog;
 } weft_ptx_target;
-
-typedef struct weft_ptx_tile {
-    uint32_t rows, columns;
-    const weft_lanes *lanes;
-} weft_ptx_tile;
-
-weft_ptx_tile weft_choose_ptx_tile(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
-                                   const weft_ptx_target *target);
 
 /* One parameter of the PTX kernel. */
 typedef struct weft_slot {
@@ -46,7 +36,7 @@ typedef struct weft_slot {
 
 typedef struct weft_ptx {
     const char *text; /* Its entry is named `kernel`. */
-    weft_ptx_tile tile;
+    weft_thread_tile tile;
     weft_work_formula work;
     const weft_ranges *ranges;
     bool is_metered; /* A thread then stops with WEFT_REPORT_LONG_CELL, before the card's watchdog would fire.

@@ -3,7 +3,7 @@
 #define WEFT_BACKEND_GL_CODE_H
 
 #include "backend/gl/context.h"
-#include "backend/shader/shader.h"
+#include "backend/shader/glsl/fragment.h"
 
 typedef struct weft_gl_code {
     weft_job storage; /* the arena that holds what the other members point to */

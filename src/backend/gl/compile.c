@@ -4,7 +4,7 @@
 
 #include "backend/gl/code.h"
 #include "backend/gl/texture.h"
-#include "backend/shader/natives.h"
+#include "backend/shader/glsl/natives.h"
 #include "base/memory.h"
 
 /* This vertex shader draws one triangle that covers the whole viewport. */
@@ -83,9 +83,8 @@ static void keep_description(weft_job *storage, void *context) {
     const weft_interface *interface = c->fn->interface;
     weft_gl_shaders kept = c->shaders;
     kept.passes.items = WEFT_COPY(storage, kept.passes.items, kept.passes.count);
-    kept.words.items = WEFT_COPY(storage, kept.words.items, kept.words.count);
     kept.arrays.items = WEFT_COPY(storage, kept.arrays.items, kept.arrays.count);
-    kept.work = weft_copy_work_formula(storage, kept.work);
+    kept.cell = weft_copy_cell_code(storage, kept.cell);
     for (uint32_t i = 0; i < kept.passes.count; i++)
         kept.passes.items[i].text = NULL;
     code->interface = *interface;

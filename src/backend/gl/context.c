@@ -16,7 +16,7 @@ enum { MOST_REPEATS = 1 << 30 };
 
 /* These are the minimum limits that OpenGL ES 3.0 and WebGL 2 guarantee. */
 static const weft_gl_abilities minimum = {
-    .side = 2048, .layers = 256, .targets = 4, .samplers = 16, .words = 896};
+    .side = 2048, .layers = 256, .targets = 4, .samplers = 16, .quirks.words = 896};
 
 static uint32_t query_limit(const weft_gl *gl, GLenum name, uint32_t most) {
     GLint values[2] = {0};
@@ -47,21 +47,21 @@ static weft_gl_abilities find_abilities(const weft_gl *gl, bool is_minimal) {
         can.layers = query_limit(gl, GL_MAX_ARRAY_TEXTURE_LAYERS, UINT32_MAX);
         can.targets = query_limit(gl, GL_MAX_DRAW_BUFFERS, WEFT_SHADER_MAX_TARGETS);
         can.samplers = query_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS, WEFT_SHADER_MAX_SAMPLERS);
-        can.words = 4 * query_limit(gl, GL_MAX_FRAGMENT_UNIFORM_VECTORS, WEFT_SHADER_MAX_WORDS / 4);
+        can.quirks.words = 4 * query_limit(gl, GL_MAX_FRAGMENT_UNIFORM_VECTORS, WEFT_SHADER_MAX_WORDS / 4);
         can.renders_floats = strstr(text_of(gl, GL_EXTENSIONS), "EXT_color_buffer_float");
-        can.rounds_correctly = is_llvmpipe || is_swiftshader;
+        can.quirks.rounds_correctly = is_llvmpipe || is_swiftshader;
         can.reading = is_llvmpipe      ? WEFT_TEXEL_SAMPLE_AT_LEVEL
                       : is_swiftshader ? WEFT_TEXEL_SAMPLE
                                        : WEFT_TEXEL_FETCH;
         /* Under Firefox, `invariant` does not stop Mesa from reassociating float arithmetic. */
-        can.keeps_grouping = is_llvmpipe && !can.is_in_browser;
-        can.needs_no_anchors = can.min_favours_one_side = is_swiftshader;
+        can.quirks.keeps_grouping = is_llvmpipe && !can.is_in_browser;
+        can.quirks.needs_no_anchors = can.quirks.min_favours_one_side = is_swiftshader;
         can.reads_any_channels = true;
     }
     /* The remedy costs one test a trip, so it is also used where a layer of Mesa's may hide llvmpipe's name.
      */
-    can.loses_exit_values = is_llvmpipe || strstr(text_of(gl, GL_VERSION), "Mesa");
-    can.loop_trips = is_llvmpipe ? LLVMPIPE_LOOP_TRIPS : 0;
+    can.quirks.loses_exit_values = is_llvmpipe || strstr(text_of(gl, GL_VERSION), "Mesa");
+    can.quirks.loop_trips = is_llvmpipe ? LLVMPIPE_LOOP_TRIPS : 0;
     return can;
 }
 
@@ -101,8 +101,8 @@ static weft_status set_up(weft_gl *gl, void *context, weft_error *error) {
     weft_device *device = asked->device;
     WEFT_TRY(weft_gl_create_context(device->index, &gl->api, error));
     gl->can = find_abilities(gl, asked->is_minimal);
-    device->most_repeats = gl->can.loop_trips ? gl->can.loop_trips : MOST_REPEATS;
-    device->trip_limit = gl->can.loop_trips ? gl->can.loop_trips - 1 : WEFT_GPU_TRIP_LIMIT;
+    device->most_repeats = gl->can.quirks.loop_trips ? gl->can.quirks.loop_trips : MOST_REPEATS;
+    device->trip_limit = gl->can.quirks.loop_trips ? gl->can.quirks.loop_trips - 1 : WEFT_GPU_TRIP_LIMIT;
     device->is_emulated = is_rendered_by(gl, "llvmpipe") || is_rendered_by(gl, "softpipe") ||
                           is_rendered_by(gl, "SwiftShader") || is_rendered_by(gl, "Microsoft Basic Render");
     device->has_watchdog = true;

@@ -6,7 +6,7 @@
 
 #include "backend/backend.h"
 #include "backend/gl/api.h"
-#include "backend/shader/abilities.h"
+#include "backend/shader/glsl/abilities.h"
 
 typedef struct weft_gl_program {
     GLuint name;

@@ -117,12 +117,13 @@ static double thread_weight(const weft_code *code) {
     return weft_gl_result_format(&own->gl->can, &own->interface, 0).texel_cells;
 }
 
-static const weft_memory memory = {upload, download, release_resident, wait, release_caches};
+static const weft_memory memory = {upload, download, release_resident, wait, release_caches, NULL};
 
 const weft_backend weft_gl_backend = {.name = "gl",
                                       .format = "glsl",
                                       .wants_optimized_ir = true,
                                       .runs_glsl = true,
+.prefers_float32 = true,
                                       .memory = &memory,
                                       .count = weft_gl_count_devices,
                                       .open = weft_gl_open,

@@ -4,7 +4,6 @@
  * cancelled between bands and other threads get their turn. A launch that is allowed to pause does so
  * wherever it would otherwise wait for the device. */
 #include <math.h>
-#include <string.h>
 
 #include "backend/gl/code.h"
 #include "backend/gl/draw.h"
@@ -37,20 +36,14 @@ static weft_status prepare_input(weft_gl *gl, run *r, uint32_t sampler, weft_err
     return WEFT_OK;
 }
 
-static uint32_t word_value(const run *r, weft_gl_word word, const weft_texture_shape *targets,
+static uint32_t word_value(const run *r, weft_word word, const weft_texture_shape *targets,
                            uint32_t layer) {
-    if (word.kind == WEFT_GL_WORD_PARAM || word.kind == WEFT_GL_WORD_PARAM_HIGH) {
-        weft_scalar value = weft_scalar_from(r->launch->params[word.index], word.type);
-        uint32_t float_bits = 0;
-        memcpy(&float_bits, &value.f32, sizeof float_bits);
-        return word.type == WEFT_F32
-                   ? float_bits
-                   : (uint32_t)((uint64_t)value.integer >> (word.kind == WEFT_GL_WORD_PARAM ? 0 : 32));
-    }
-    if (word.kind == WEFT_GL_WORD_ALLOWANCE)
+    if (word.kind == WEFT_WORD_PARAM || word.kind == WEFT_WORD_PARAM_HIGH)
+        return weft_word_of_param(word, r->launch->params);
+    if (word.kind == WEFT_WORD_ALLOWANCE)
         return (uint32_t)fmin(r->allowance, UINT32_MAX);
-    if (word.kind == WEFT_GL_WORD_SECRET || word.kind == WEFT_GL_WORD_FIRST_ROW)
-        return word.kind == WEFT_GL_WORD_SECRET ? WEFT_GL_SECRET : layer * targets->height;
+    if (word.kind == WEFT_WORD_SECRET || word.kind == WEFT_WORD_FIRST_ROW)
+        return word.kind == WEFT_WORD_SECRET ? WEFT_SHADER_SECRET : layer * targets->height;
     const weft_texture_shape *shape =
         word.index == WEFT_SHADER_OF_TARGETS ? targets : &r->inputs[word.index]->shape;
     return weft_texture_shape_field(shape, word.kind);
@@ -59,10 +52,10 @@ static uint32_t word_value(const run *r, weft_gl_word word, const weft_texture_s
 static void send_words(const weft_gl *gl, const run *r, GLint location, const weft_texture_shape *targets,
                        uint32_t layer) {
     GLuint words[WEFT_SHADER_MAX_WORDS];
-    uint32_t count = r->code->shaders.words.count;
+    uint32_t count = r->code->shaders.cell.words.count;
     uint32_t vectors = (count + 3) / 4;
     for (uint32_t i = 0; i < 4 * vectors; i++)
-        words[i] = i < count ? word_value(r, r->code->shaders.words.items[i], targets, layer) : 0;
+        words[i] = i < count ? word_value(r, r->code->shaders.cell.words.items[i], targets, layer) : 0;
     if (vectors)
         gl->api.Uniform4uiv(location, (GLsizei)vectors, words);
 }
@@ -84,7 +77,7 @@ static weft_status set_state(weft_gl *gl, const run *r, weft_error *error) {
     gl->api.UseProgram(r->code->programs[r->pass].name);
     send_words(gl, r, r->code->programs[r->pass].words, &r->results[pass->results[0]]->shape, r->layer);
     weft_gl_texture *targets[WEFT_SHADER_MAX_TARGETS];
-    uint32_t count = pass->result_count + shaders->has_status;
+    uint32_t count = pass->result_count + shaders->cell.has_status;
     for (uint32_t i = 0; i < count; i++)
         targets[i] = i < pass->result_count ? r->results[pass->results[i]] : r->status;
     return weft_gl_attach(gl, targets, count, r->layer, error);
@@ -104,16 +97,16 @@ static uint32_t count_rows(const run *r) {
 static weft_status start_band(weft_gl *gl, run *r, weft_error *error) {
     const weft_gl_shaders *shaders = &r->code->shaders;
     const weft_gl_texture *first = first_target(r);
-    if (shaders->has_status && !r->status)
+    if (shaders->cell.has_status && !r->status)
         WEFT_TRY(take_status_target(gl, r, first, error));
     WEFT_TRY(set_state(gl, r, error));
-    double work = fmin(r->most_cell_work * first->format.texel_cells, r->allowance + shaders->work.cost);
+    double work = fmin(r->most_cell_work * first->format.texel_cells, r->allowance + shaders->cell.work.cost);
     weft_gl_start_band(gl, first->shape.width, count_rows(r), work, &r->progress);
     return WEFT_OK;
 }
 
 static double largest_allowance(const run *r) {
-    return r->code->interface.has_fallback && r->code->shaders.work.needs_metering ? WEFT_MOST_GPU_CELL_WORK
+    return r->code->interface.has_fallback && r->code->shaders.cell.work.needs_metering ? WEFT_MOST_GPU_CELL_WORK
                                                                                    : INFINITY;
 }
 
@@ -146,7 +139,7 @@ static weft_status check_band(weft_gl *gl, run *r, weft_gl_band band, weft_error
         atomic_store(r->launch->report, WEFT_REPORT_LONG_CELL);
         return WEFT_OK;
     }
-    uint32_t suspect = fault.report ? fault.report : r->code->shaders.first_loop_report;
+    uint32_t suspect = fault.report ? fault.report : r->code->shaders.cell.first_loop_report;
     if (fault.is_cut_short && !suspect)
         return weft_fail(error, WEFT_ERROR_LIMIT,
                          "This GL device ends a cell's loops after %u iterations, and the kernel needs more; "
@@ -222,7 +215,7 @@ static weft_status draw_band(weft_gl *gl, void *context, weft_error *error) {
 }
 
 static void plan_work(run *r) {
-    const weft_work_formula *formula = &r->code->shaders.work;
+    const weft_work_formula *formula = &r->code->shaders.cell.work;
     weft_cell_work work = weft_evaluate_work(formula, r->launch->params);
     r->most_cell_work = work.most;
     raise_allowance(r, formula->needs_metering ? fmax(ALLOWANCE_GROWTH * work.likely, LEAST_ALLOWANCE)

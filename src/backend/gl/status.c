@@ -1,20 +1,15 @@
 /* Reads back a shader's status target, and decodes the first texel that reports a fault. */
 #include "backend/gl/status.h"
 
-#include "backend/shader/bindings.h"
+#include "backend/shader/glsl/bindings.h"
 #include "base/memory.h"
 
 enum { MAX_READ_TEXELS = 1 << 22 };
 
 static weft_gl_fault decode(uint32_t word, uint32_t column, uint32_t row) {
-    weft_gl_fault fault = {{column, row, 1, 1},
-                           .has_overspent = word >> WEFT_GL_OVERSPENT_BIT & 1,
-                           .is_cut_short = word >> WEFT_GL_CUT_SHORT_BIT};
-    uint32_t later = word >> WEFT_GL_REPORT_BITS & WEFT_GL_LAST_REPORT;
-    fault.report = later ? later + 1 : 0;
-    for (uint32_t i = 0; i < WEFT_GL_REPORT_BITS; i++)
-        fault.report = word >> i & 1 ? i + 1 : fault.report;
-    return fault;
+    return (weft_gl_fault){{column, row, 1, 1}, weft_report_of_status(word),
+                           .has_overspent = word >> WEFT_STATUS_OVERSPENT_BIT & 1,
+                           .is_cut_short = word >> WEFT_STATUS_CUT_SHORT_BIT};
 }
 
 /* Reads the band `rows` rows at a time into `words`, and stops at the first word that is not 0. */

@@ -4,7 +4,7 @@
 #define WEFT_BACKEND_GL_TEXTURE_H
 
 #include "backend/gl/context.h"
-#include "backend/shader/layout.h"
+#include "backend/shader/glsl/layout.h"
 
 /* These are the three enums by which GL's calls name a texel format. */
 typedef struct weft_gl_format_enums {

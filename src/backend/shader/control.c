@@ -1,20 +1,23 @@
-/* Writes the IR's structured control flow as GLSL. GLSL has no labels, so an exit that is neither a `break`
+/* Writes the IR's structured control flow in a shader. Neither language has labels, so an exit that is neither a `break`
  * nor the end of its own construct sets the variable `skip` to a label of its target, and the code in between
  * runs only while `skip` is 0:
  *
  *   %9 = block @3 {                     if (v4) { v9 = v5; skip = 3; }
  *     if %4 { exit @3 (%5) }            if (skip == 0) { v9 = v6; }
- *     exit @3 (%6)                      if (skip == 3) skip = 0;
+ *     exit @3 (%6)                      if (skip == 3) { skip = 0; }
  *   }
  *
  * Those guards follow each other and never nest. Deeply nested branches are flattened into such guards too,
- * because llvmpipe silently ignores conditions past a depth of 80. */
+ * because llvmpipe silently ignores conditions past a depth of 80.
+ *
+ * The cells of a thread's tile go together through control flow that they share, and a value that they share is
+ * computed once. A construct in which they may part is written for each cell in turn. */
 #include <inttypes.h>
 
 #include "backend/shader/writer.h"
 #include "passes/analysis/limit_check.h"
 
-enum { MAX_BRANCH_DEPTH = 24, MAX_DEPTH = 64 };
+enum { MAX_BRANCH_DEPTH = 24, MAX_DEPTH = 60 };
 
 /* This summarises the exits that may be in progress (`skip` is not 0) at a point in the code. It is the least
  * depth of any region that holds one of their targets. */
@@ -22,7 +25,7 @@ typedef uint32_t pending;
 static const pending nothing = UINT32_MAX;
 
 typedef struct flow {
-    weft_glsl *w;
+    weft_writer *w;
     const weft_inst *loop; /* the innermost loop around the code being written */
     bool *is_skipped_to;   /* for each construct's id, whether an exit sets `skip` to reach its end */
     bool *is_flat;         /* for each IF's id, whether it is written as guards */
@@ -34,30 +37,33 @@ static pending either(pending a, pending b) {
     return a < b ? a : b;
 }
 
-static void open_braces(weft_glsl *w, const char *head) {
-    WEFT_GLSL_LINE(w, "%s {", head);
+static void open_braces(weft_writer *w, const char *head) {
+    WEFT_SHADER_LINE(w, "%s {", head);
     if (++w->depth > MAX_DEPTH)
-        WEFT_GLSL_REFUSE(w, "The kernel's loops are nested too deeply for a GL device");
+        WEFT_SHADER_REFUSE(w, "The kernel's loops are nested too deeply for a %s device", w->dialect->device);
 }
 
-static void close_braces(weft_glsl *w) {
+static void close_braces(weft_writer *w) {
     w->depth--;
-    WEFT_GLSL_LINE(w, "}");
+    WEFT_SHADER_LINE(w, "}");
 }
 
 /* Declares a value's variable. A construct's result gets an initial value, which write_untaken_exit relies
  * on. */
-static void declare(weft_glsl *w, const weft_inst *value) {
+static void declare(weft_writer *w, const weft_inst *value) {
+    if (value->type == WEFT_VOID)
+        return;
+    const char *type = weft_shader_type(value->type);
+    const char *initial = "";
     if (value->op == WEFT_OP_RESULT)
-        WEFT_GLSL_LINE(w, "%s v%" PRIu32 " = %s(%s);", weft_glsl_type(value->type), value->id,
-                       weft_glsl_type(value->type),
-                       w->can->loses_exit_values ? weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0) : "0");
-    else if (value->type != WEFT_VOID)
-        WEFT_GLSL_LINE(w, "%s v%" PRIu32 ";", weft_glsl_type(value->type), value->id);
+        initial = WEFT_SHADER(w, " = %s(%s(%s))", type, *type == 'u' ? "uint" : "int",
+                              w->can->loses_exit_values ? weft_shader_word(w, WEFT_WORD_SECRET, 0) : "0");
+    WEFT_EACH_CELL (w, value)
+        WEFT_SHADER_LINE(w, "%s %s%s;", type, weft_shader_value(w, value), initial);
 }
 
 /* Declares all of a region's values before its first guard, so that they are in scope in every guard. */
-static void declare_values(weft_glsl *w, const weft_region *region) {
+static void declare_values(weft_writer *w, const weft_region *region) {
     WEFT_EACH_INST (inst, region) {
         declare(w, inst);
         if (!weft_is(inst, WEFT_CONSTRUCT))
@@ -77,17 +83,20 @@ static bool is_carried_by(const weft_inst *value, const weft_inst *repeat) {
 
 /* Assigns the operands of an EXIT, a LOOP or a REPEAT to the variables that receive them. A REPEAT may assign
  * one loop-carried value to another, so such operands are first copied to temporaries. */
-static void assign_merges(weft_glsl *w, const weft_inst *inst) {
+static void assign_merges(weft_writer *w, const weft_inst *inst) {
     const weft_insts *merges = weft_merges_set_by(inst);
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (is_carried_by(inst->operands[i], inst))
-            WEFT_GLSL_LINE(w, "%s next%" PRIu32 " = v%" PRIu32 ";", weft_glsl_type(merges->items[i]->type),
-                           merges->items[i]->id, inst->operands[i]->id);
+            WEFT_EACH_CELL (w, merges->items[i])
+                WEFT_SHADER_LINE(w, "%s next_%s = %s;", weft_shader_type(merges->items[i]->type),
+                                 weft_shader_value(w, merges->items[i]), weft_shader_value(w, inst->operands[i]));
     for (uint32_t i = 0; i < inst->operand_count; i++) {
-        uint32_t id = merges->items[i]->id;
-        WEFT_GLSL_LINE(w, "v%" PRIu32 " = %s;", id,
-                       is_carried_by(inst->operands[i], inst) ? WEFT_GLSL(w, "next%" PRIu32, id)
-                                                              : weft_glsl_value(w, inst->operands[i]));
+        WEFT_EACH_CELL (w, merges->items[i]) {
+            const char *name = weft_shader_value(w, merges->items[i]);
+            WEFT_SHADER_LINE(w, "%s = %s;", name,
+                             is_carried_by(inst->operands[i], inst) ? WEFT_SHADER(w, "next_%s", name)
+                                                                    : weft_shader_value(w, inst->operands[i]));
+        }
     }
 }
 
@@ -101,7 +110,7 @@ static pending write_exit(flow *f, const weft_inst *exit) {
     const weft_inst *target = exit->detail.target;
     assign_merges(f->w, exit);
     if (target == f->loop) {
-        WEFT_GLSL_LINE(f->w, "break;");
+        WEFT_SHADER_LINE(f->w, "break;");
         return nothing;
     }
     bool ends_first_flat_region =
@@ -109,9 +118,9 @@ static pending write_exit(flow *f, const weft_inst *exit) {
     if (target == weft_parent(exit) && !ends_first_flat_region)
         return nothing;
     f->is_skipped_to[target->id] = true;
-    WEFT_GLSL_LINE(f->w, "skip = %" PRIu32 ";", end_label(target));
+    WEFT_SHADER_LINE(f->w, "skip = %" PRIu32 ";", end_label(target));
     if (f->loop && target->region->depth < f->loop->region->depth)
-        WEFT_GLSL_LINE(f->w, "break;");
+        WEFT_SHADER_LINE(f->w, "break;");
     return target->region->depth;
 }
 
@@ -120,7 +129,7 @@ static pending write_region(flow *f, const weft_region *region, pending skips);
 /* Writes the end of a construct, where exits to it clear `skip`. Returns the exits that are still pending. */
 static pending end_construct(flow *f, const weft_inst *construct, pending skips) {
     if (f->is_skipped_to[construct->id])
-        WEFT_GLSL_LINE(f->w, "if (skip == %" PRIu32 ") skip = 0;", end_label(construct));
+        WEFT_SHADER_LINE(f->w, "if (skip == %" PRIu32 ") { skip = 0; }", end_label(construct));
     return skips < construct->region->depth ? skips : nothing;
 }
 
@@ -130,9 +139,9 @@ static bool does_nothing(const weft_region *region) {
 }
 
 static pending write_branch(flow *f, const weft_inst *branch) {
-    weft_glsl *w = f->w;
+    weft_writer *w = f->w;
     const weft_region *regions = branch->detail.construct->regions;
-    open_braces(w, WEFT_GLSL(w, "if (%s)", weft_glsl_value(w, branch->operands[0])));
+    open_braces(w, WEFT_SHADER(w, "if (%s)", weft_shader_value(w, branch->operands[0])));
     pending skips = write_region(f, &regions[0], nothing);
     close_braces(w);
     if (does_nothing(&regions[1]))
@@ -144,14 +153,14 @@ static pending write_branch(flow *f, const weft_inst *branch) {
 }
 
 static pending write_flat_branch(flow *f, const weft_inst *branch, pending skips) {
-    weft_glsl *w = f->w;
+    weft_writer *w = f->w;
     const weft_region *regions = branch->detail.construct->regions;
     uint32_t second = end_label(branch) + 1;
     skips = either(skips, branch->region->depth);
-    WEFT_GLSL_LINE(w, "if (skip == 0 && !%s) skip = %" PRIu32 ";", weft_glsl_value(w, branch->operands[0]),
+    WEFT_SHADER_LINE(w, "if (skip == 0 && !%s) { skip = %" PRIu32 "; }", weft_shader_value(w, branch->operands[0]),
                    second);
     skips = write_region(f, &regions[0], skips);
-    WEFT_GLSL_LINE(w, "if (skip == %" PRIu32 ") skip = 0;", second);
+    WEFT_SHADER_LINE(w, "if (skip == %" PRIu32 ") { skip = 0; }", second);
     return write_region(f, &regions[1], either(skips, branch->region->depth));
 }
 
@@ -187,9 +196,9 @@ static bool may_diverge(const weft_region *region, const weft_inst *loop, bool i
 /* Works around a fault of llvmpipe, which keeps computing in lanes that have left a loop. A value that such a
  * lane took out of the loop can then change, unless it is merged from two exits. So this adds a second exit,
  * which is never taken and leaves all the results at their initial values. */
-static void write_untaken_exit(weft_glsl *w, const weft_inst *loop) {
+static void write_untaken_exit(weft_writer *w, const weft_inst *loop) {
     if (w->can->loses_exit_values && may_diverge(&loop->detail.construct->regions[0], loop, false))
-        WEFT_GLSL_LINE(w, "if (%s == -%" PRIu32 ") break;", weft_glsl_word(w, WEFT_GL_WORD_SECRET, 0),
+        WEFT_SHADER_LINE(w, "if (%s == -%" PRIu32 ") { break; }", weft_shader_word(w, WEFT_WORD_SECRET, 0),
                        loop->id);
 }
 
@@ -197,31 +206,32 @@ static void write_untaken_exit(weft_glsl *w, const weft_inst *loop) {
  * limit does not suffice: range analysis assumes the limit and removes an exit that lies past it, and the
  * driver may then delete the loop. The analysis may also bound such a loop a little under the limit, hence
  * the margin. */
-static bool needs_counting(const weft_glsl *w, const weft_inst *loop) {
+static bool needs_counting(const weft_writer *w, const weft_inst *loop) {
     return weft_most_repeats(w->ranges, loop) >= w->fn->interface->most_repeats / 2.0;
 }
 
-static void open_loop(weft_glsl *w, const weft_inst *loop) {
+static void open_loop(weft_writer *w, const weft_inst *loop) {
     if (!needs_counting(w, loop)) {
         open_braces(w, "for (;;)");
         return;
     }
     w->out.has_status = true;
-    open_braces(w, "for (int repeats = 0; ; repeats++)");
-    WEFT_GLSL_LINE(w, "if (repeats > %" PRIu32 ") { status |= 1u << %d; break; }",
-                   w->fn->interface->most_repeats, WEFT_GL_CUT_SHORT_BIT);
+    WEFT_SHADER_LINE(w, "int repeats%" PRIu32 " = 0;", loop->id);
+    open_braces(w, WEFT_SHADER(w, "for (;; repeats%" PRIu32 "++)", loop->id));
+    WEFT_SHADER_LINE(w, "if (repeats%" PRIu32 " > %" PRIu32 ") { status |= 1u << %d; break; }", loop->id,
+                   w->fn->interface->most_repeats, WEFT_STATUS_CUT_SHORT_BIT);
 }
 
-/* Charges a trip of the loop to the fragment. Once that has overspent, each such loop ends at once. */
-static void write_meter(weft_glsl *w, const weft_inst *loop) {
+/* Charges a trip of the loop to the thread. Once that has overspent, each such loop ends at once. */
+static void write_meter(weft_writer *w, const weft_inst *loop) {
     uint32_t charge = w->out.work.needs_metering ? weft_trip_charge(loop, w->ranges) : 0;
     if (charge)
-        WEFT_GLSL_LINE(w, "if ((spent += %" PRIu32 "u) > uint(%s)) { status |= 1u << %d; break; }", charge,
-                       weft_glsl_word(w, WEFT_GL_WORD_ALLOWANCE, 0), WEFT_GL_OVERSPENT_BIT);
+        WEFT_SHADER_LINE(w, "spent += %" PRIu32 "u; if (spent > uint(%s)) { status |= 1u << %d; break; }", charge * (w->end_cell - w->first_cell),
+                       weft_shader_word(w, WEFT_WORD_ALLOWANCE, 0), WEFT_STATUS_OVERSPENT_BIT);
 }
 
 static pending write_loop(flow *f, const weft_inst *loop) {
-    weft_glsl *w = f->w;
+    weft_writer *w = f->w;
     const weft_inst *outer = f->loop;
     double outer_trips = w->trips;
     f->loop = loop;
@@ -231,17 +241,20 @@ static pending write_loop(flow *f, const weft_inst *loop) {
     const weft_inst *check = weft_limit_check_of(loop);
     if (check && !w->out.first_loop_report)
         w->out.first_loop_report = weft_checked_report(check)->detail.index + 1;
-    if (f->is_past_report)
-        WEFT_GLSL_LINE(w, "if (status == 0u)");
+    bool is_past_report = f->is_past_report;
+    if (is_past_report)
+        open_braces(w, "if (status == 0u)");
     open_loop(w, loop);
     if (f->has_report[loop->id])
-        WEFT_GLSL_LINE(w, "if (status != 0u) break;");
+        WEFT_SHADER_LINE(w, "if (status != 0u) { break; }");
     write_meter(w, loop);
     write_untaken_exit(w, loop);
     pending skips = write_region(f, &loop->detail.construct->regions[0], nothing);
     if (skips != nothing)
-        WEFT_GLSL_LINE(w, "if (skip != 0) break;");
+        WEFT_SHADER_LINE(w, "if (skip != 0) { break; }");
     close_braces(w);
+    if (is_past_report)
+        close_braces(w);
     f->loop = outer;
     w->trips = outer_trips;
     return skips;
@@ -255,12 +268,11 @@ static bool is_written_flat(const flow *f, const weft_inst *inst) {
 /* Writes a report. A shader cannot end early, so the cell goes on with whatever values it has, but makes no
  * more trips of any loop and no more reports. */
 static void write_report(flow *f, const weft_inst *report) {
-    weft_glsl *w = f->w;
+    weft_writer *w = f->w;
     f->is_past_report = true;
-    WEFT_GLSL_LINE(w, "if (status == 0u)");
-    w->depth++;
-    weft_glsl_write_inst(w, report);
-    w->depth--;
+    open_braces(w, "if (status == 0u)");
+    weft_shader_write_inst(w, report);
+    close_braces(w);
 }
 
 /* Writes an instruction that can stand inside a guard, and returns the exits that it leaves pending. */
@@ -271,8 +283,41 @@ static pending write_guardable(flow *f, const weft_inst *inst) {
     case WEFT_OP_EXIT: return write_exit(f, inst);
     case WEFT_OP_REPEAT: assign_merges(f->w, inst); return nothing;
     case WEFT_OP_REPORT: write_report(f, inst); return nothing;
-    default: weft_glsl_write_inst(f->w, inst); return nothing;
+    default: break;
     }
+    WEFT_EACH_CELL (f->w, inst)
+        weft_shader_write_inst(f->w, inst);
+    return nothing;
+}
+
+/* Writes a construct that needs no braces of its own, given the exits that may be pending on entry. */
+static pending write_flat(flow *f, const weft_inst *inst, pending skips) {
+    f->is_flat[inst->id] = inst->op == WEFT_OP_IF;
+    return end_construct(f, inst,
+                         inst->op == WEFT_OP_IF ? write_flat_branch(f, inst, skips)
+                                                : write_region(f, &inst->detail.construct->regions[0], skips));
+}
+
+static bool parts_cells(const weft_writer *w, const weft_inst *inst) {
+    return w->end_cell - w->first_cell > 1 && weft_is(inst, WEFT_CONSTRUCT) && w->tile.lanes[inst->id].is_divergent;
+}
+
+/* No cell leaves the outermost divergent construct for another, or that one would be divergent too. */
+static pending write_for_each_cell(flow *f, const weft_inst *construct) {
+    weft_writer *w = f->w;
+    uint32_t cell_count = w->end_cell;
+    for (uint32_t cell = 0; cell < cell_count; cell++) {
+        w->cell = w->first_cell = cell;
+        w->end_cell = cell + 1;
+        open_braces(w, "");
+        if (is_written_flat(f, construct))
+            write_flat(f, construct, nothing);
+        else
+            write_guardable(f, construct);
+        close_braces(w);
+    }
+    w->cell = w->first_cell = 0;
+    return nothing;
 }
 
 /* Writes a region, given the exits that may be pending on entry. Returns those pending at its end. */
@@ -280,21 +325,17 @@ static pending write_region(flow *f, const weft_region *region, pending skips) {
     bool is_guarded = false;
     declare_values(f->w, region);
     WEFT_EACH_INST (inst, region) {
-        bool is_flat = is_written_flat(f, inst);
+        bool is_flat = is_written_flat(f, inst) && !parts_cells(f->w, inst);
         if (is_flat && is_guarded)
             close_braces(f->w);
         else if (!is_flat && !is_guarded && skips != nothing)
             open_braces(f->w, "if (skip == 0)");
         is_guarded = !is_flat && skips != nothing;
         if (is_flat) {
-            f->is_flat[inst->id] = inst->op == WEFT_OP_IF;
-            skips = end_construct(f, inst,
-                                  inst->op == WEFT_OP_IF
-                                      ? write_flat_branch(f, inst, skips)
-                                      : write_region(f, &inst->detail.construct->regions[0], skips));
+            skips = write_flat(f, inst, skips);
             continue;
         }
-        pending added = write_guardable(f, inst);
+        pending added = parts_cells(f->w, inst) ? write_for_each_cell(f, inst) : write_guardable(f, inst);
         if (added != nothing && is_guarded)
             close_braces(f->w);
         is_guarded &= added == nothing;
@@ -305,7 +346,7 @@ static pending write_region(flow *f, const weft_region *region, pending skips) {
     return skips;
 }
 
-static bool *find_reports(weft_glsl *w) {
+static bool *find_reports(weft_writer *w) {
     bool *has_report = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count);
     for (uint32_t id = 0; id < w->fn->insts.count; id++) {
         const weft_inst *inst = w->fn->insts.items[id];
@@ -318,11 +359,11 @@ static bool *find_reports(weft_glsl *w) {
     return has_report;
 }
 
-void weft_glsl_write_body(weft_glsl *w) {
+void weft_shader_write_body(weft_writer *w) {
     flow f = {.w = w,
               .is_skipped_to = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count),
               .is_flat = WEFT_NEW_ARRAY(w->job, bool, w->fn->insts.count),
               .has_report = find_reports(w)};
-    WEFT_GLSL_LINE(w, "int skip = 0;");
+    WEFT_SHADER_LINE(w, "int skip = 0;");
     write_region(&f, &w->fn->body, nothing);
 }

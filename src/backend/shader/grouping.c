@@ -86,7 +86,7 @@ static bool may_be_regrouped(const weft_inst *inst, uint32_t which) {
 
 /* Returns whether the compiler must not identify the operand with any other value. It would fold a - a, and
  * where a == 0 holds it would put either zero in place of the other. */
-static bool needs_twin(const weft_glsl *w, const weft_inst *inst, uint32_t which) {
+static bool needs_twin(const weft_writer *w, const weft_inst *inst, uint32_t which) {
     if (inst->op == WEFT_OP_SUB || inst->op == WEFT_OP_DIV)
         return which == 1 && inst->operands[0] == inst->operands[1];
     if (inst->op != WEFT_OP_EQ && inst->op != WEFT_OP_NE)
@@ -95,11 +95,11 @@ static bool needs_twin(const weft_glsl *w, const weft_inst *inst, uint32_t which
     return (a.flags | b.flags) & WEFT_MAY_BE_NEGATIVE_ZERO && weft_range_has(a, 0) && weft_range_has(b, 0);
 }
 
-const char *weft_glsl_operand(weft_glsl *w, const weft_inst *inst, uint32_t which) {
-    const char *text = weft_glsl_value(w, inst->operands[which]);
+const char *weft_shader_operand(weft_writer *w, const weft_inst *inst, uint32_t which) {
+    const char *text = weft_shader_value(w, inst->operands[which]);
     if (w->can->keeps_grouping || inst->operands[which]->type != WEFT_F32)
         return text;
     if (needs_twin(w, inst, which))
-        return weft_glsl_opaque_twin(w, text);
-    return may_be_regrouped(inst, which) ? weft_glsl_opaque(w, text) : text;
+        return weft_shader_opaque_twin(w, text);
+    return may_be_regrouped(inst, which) ? weft_shader_opaque(w, text) : text;
 }

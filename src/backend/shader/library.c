@@ -1,4 +1,4 @@
-/* Splits the GLSL library into paragraphs, and copies out each that a shader needs, with those that it calls.
+/* Splits the shaders' library into paragraphs, and copies out each that a shader needs, with those that it calls.
  */
 #include "backend/shader/library.h"
 
@@ -14,11 +14,11 @@ static const char name_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQR
 
 typedef struct paragraph {
     const char *start, *end;
-    weft_glsl_use use; /* It is WEFT_GLSL_MISSING until the paragraph is used. */
+    weft_shader_use use; /* It is WEFT_SHADER_MISSING until the paragraph is used. */
 } paragraph;
 
-weft_glsl_library weft_glsl_open_library(weft_job *job) {
-    weft_glsl_library library = {.text.job = job};
+weft_shader_library weft_shader_open_library(weft_job *job) {
+    weft_shader_library library = {.text.job = job};
     weft_text_append(&library.text, "%s", "");
     for (const char *start = source, *end = NULL; *start; start = end + strspn(end, "\n")) {
         end = strstr(start, "\n\n");
@@ -33,25 +33,25 @@ weft_glsl_library weft_glsl_open_library(weft_job *job) {
     return library;
 }
 
-static weft_glsl_use use(weft_glsl_library *library, const char *name, size_t length) {
+static weft_shader_use use(weft_shader_library *library, const char *name, size_t length) {
     paragraph *found = weft_map_get(&library->paragraphs, name, length);
-    if (!found || found->use != WEFT_GLSL_MISSING)
-        return found ? found->use : WEFT_GLSL_MISSING;
+    if (!found || found->use != WEFT_SHADER_MISSING)
+        return found ? found->use : WEFT_SHADER_MISSING;
     const char *text =
         weft_job_copy_text(library->text.job, found->start, (size_t)(found->end - found->start));
-    found->use = strstr(text, "for (") || strstr(text, "while (") ? WEFT_GLSL_LOOPS : WEFT_GLSL_STRAIGHT;
+    found->use = strstr(text, "for (") || strstr(text, "while (") ? WEFT_SHADER_LOOPS : WEFT_SHADER_STRAIGHT;
     for (const char *next = strstr(text, prefix); next; next = strstr(next + 1, prefix))
-        if (use(library, next, strspn(next, name_letters)) == WEFT_GLSL_LOOPS)
-            found->use = WEFT_GLSL_LOOPS;
+        if (use(library, next, strspn(next, name_letters)) == WEFT_SHADER_LOOPS)
+            found->use = WEFT_SHADER_LOOPS;
     weft_text_append(&library->text, "%s\n", text);
     return found->use;
 }
 
-weft_glsl_use weft_glsl_use_paragraph(weft_glsl_library *library, const char *name) {
+weft_shader_use weft_shader_use_paragraph(weft_shader_library *library, const char *name) {
     return use(library, name, strlen(name));
 }
 
-bool weft_glsl_is_paragraph_used(const weft_glsl_library *library, const char *name) {
+bool weft_shader_is_paragraph_used(const weft_shader_library *library, const char *name) {
     const paragraph *found = weft_map_get(&library->paragraphs, name, strlen(name));
-    return found && found->use != WEFT_GLSL_MISSING;
+    return found && found->use != WEFT_SHADER_MISSING;
 }

@@ -1,4 +1,4 @@
-/* The GLSL functions in library/, of which a shader gets those that it calls. They supply what GLSL lacks:
+/* The functions in library/, of which a shader gets those that it calls. They keep to what writer.h allows, and supply what shaders lack:
  * 64-bit numbers, and JavaScript's meaning for the exact operations. The inexact `Math` functions come from
  * src/math/.
  *
@@ -10,21 +10,21 @@
 #include "base/map.h"
 #include "base/text.h"
 
-typedef struct weft_glsl_library {
+typedef struct weft_shader_library {
     weft_text text; /* The paragraphs used so far, each after those that it uses. */
     weft_map paragraphs;
-} weft_glsl_library;
+} weft_shader_library;
 
-weft_glsl_library weft_glsl_open_library(weft_job *job);
+weft_shader_library weft_shader_open_library(weft_job *job);
 
-typedef enum weft_glsl_use { WEFT_GLSL_MISSING, WEFT_GLSL_STRAIGHT, WEFT_GLSL_LOOPS } weft_glsl_use;
+typedef enum weft_shader_use { WEFT_SHADER_MISSING, WEFT_SHADER_STRAIGHT, WEFT_SHADER_LOOPS } weft_shader_use;
 
 /* The most trips that the loops in one call make. */
-enum { WEFT_GLSL_LIBRARY_TRIPS = 300 };
+enum { WEFT_SHADER_LIBRARY_TRIPS = 300 };
 
 /* Adds the paragraph with this name to the text, if there is one. */
-weft_glsl_use weft_glsl_use_paragraph(weft_glsl_library *library, const char *name);
+weft_shader_use weft_shader_use_paragraph(weft_shader_library *library, const char *name);
 
-bool weft_glsl_is_paragraph_used(const weft_glsl_library *library, const char *name);
+bool weft_shader_is_paragraph_used(const weft_shader_library *library, const char *name);
 
 #endif

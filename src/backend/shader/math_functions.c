@@ -1,4 +1,4 @@
-/* Writes the float32 `Math` functions of src/math/ as GLSL functions. Each is built as scalar LIR, and each
+/* Writes the float32 `Math` functions of src/math/ as functions of a shader. Each is built as scalar LIR, and each
  * of its instructions becomes one statement:
  *
  *   %7:f32 = mul %5, %6     becomes     float t7 = t5 * t6;
@@ -19,15 +19,15 @@ static weft_type ir_type(weft_lir_type type) {
 }
 
 static const char *type_name(weft_lir_type type) {
-    return weft_glsl_type(ir_type(type));
+    return weft_shader_type(ir_type(type));
 }
 
-static const char *name_of(weft_glsl *w, const weft_lir_value *value) {
+static const char *name_of(weft_writer *w, const weft_lir_value *value) {
     if (value->op != WEFT_LIR_CONST)
-        return WEFT_GLSL(w, "t%u", value->id);
+        return WEFT_SHADER(w, "t%u", value->id);
     weft_scalar number = value->type == WEFT_LIR_F32 ? (weft_scalar){.f32 = (float)value->detail.real}
                                                      : (weft_scalar){.integer = value->detail.integer};
-    return weft_glsl_safe_constant(w, number, ir_type(value->type));
+    return weft_shader_safe_constant(w, number, ir_type(value->type));
 }
 
 static bool is_sum(const weft_lir_value *value) {
@@ -79,23 +79,23 @@ static bool may_be_regrouped(const weft_lir_value *user, int which) {
     return user->op == WEFT_LIR_BITCAST;
 }
 
-static const char *operand_of(weft_glsl *w, const weft_lir_value *user, int which) {
+static const char *operand_of(weft_writer *w, const weft_lir_value *user, int which) {
     const char *name = name_of(w, user->operands[which]);
     bool is_exposed = !w->can->keeps_grouping && user->operands[which]->type == WEFT_LIR_F32;
-    return is_exposed && may_be_regrouped(user, which) ? weft_glsl_opaque(w, name) : name;
+    return is_exposed && may_be_regrouped(user, which) ? weft_shader_opaque(w, name) : name;
 }
 
 /* Returns a float that is NaN just when the value is, or NULL if it never is. Looking through `abs` lets
  * comparisons share a test. */
-static const char *nan_witness(weft_glsl *w, const weft_lir_value *value) {
+static const char *nan_witness(weft_writer *w, const weft_lir_value *value) {
     if (value->op == WEFT_LIR_ABS)
         return nan_witness(w, value->operands[0]);
     return value->type == WEFT_LIR_F32 && value->op != WEFT_LIR_CONST ? name_of(w, value) : NULL;
 }
 
-/* Returns the GLSL for an op, in which 0, 1 and 2 stand for its operands; or NULL if `Math` has no use for
+/* Returns the text for an op, in which 0, 1 and 2 stand for its operands; or NULL if `Math` has no use for
  * the op. */
-static const char *pattern_of(weft_glsl *w, const weft_lir_value *value) {
+static const char *pattern_of(weft_writer *w, const weft_lir_value *value) {
     bool is_boolean = value->type == WEFT_LIR_BOOL, is_float = value->type == WEFT_LIR_F32;
     switch (value->op) {
     case WEFT_LIR_ADD: return "0 + 1";
@@ -113,14 +113,14 @@ static const char *pattern_of(weft_glsl *w, const weft_lir_value *value) {
     case WEFT_LIR_OR: return is_boolean ? "0 || 1" : "0 | 1";
     case WEFT_LIR_XOR: return is_boolean ? "0 != 1" : "0 ^ 1";
     case WEFT_LIR_NOT: return is_boolean ? "!0" : "~0";
-    case WEFT_LIR_SHL: return "int(uint(0) << 1)";
-    case WEFT_LIR_SHR: return "0 >> 1";
-    case WEFT_LIR_USHR: return "int(uint(0) >> 1)";
+    case WEFT_LIR_SHL: return "int(uint(0) << uint(1))";
+    case WEFT_LIR_SHR: return "0 >> uint(1)";
+    case WEFT_LIR_USHR: return "int(uint(0) >> uint(1))";
     case WEFT_LIR_LT: return "0 < 1";
     case WEFT_LIR_LE: return "0 <= 1";
     case WEFT_LIR_EQ: return "0 == 1";
     case WEFT_LIR_NE: return "0 != 1";
-    case WEFT_LIR_SELECT: return "0 ? 1 : 2";
+    case WEFT_LIR_SELECT: return "select(2, 1, 0)";
     case WEFT_LIR_CONVERT: return is_float ? "float(0)" : "int(0)";
     case WEFT_LIR_BITCAST: return is_float ? "intBitsToFloat(0)" : "floatBitsToInt(0)";
     case WEFT_LIR_SQRT: return w->can->rounds_correctly ? "sqrt(0)" : NULL;
@@ -128,7 +128,7 @@ static const char *pattern_of(weft_glsl *w, const weft_lir_value *value) {
     }
 }
 
-static const char *expression_of(weft_glsl *w, const weft_lir_value *value) {
+static const char *expression_of(weft_writer *w, const weft_lir_value *value) {
     const char *pattern = pattern_of(w, value);
     if (pattern) {
         weft_text text = {.job = w->job};
@@ -139,23 +139,23 @@ static const char *expression_of(weft_glsl *w, const weft_lir_value *value) {
                 weft_text_append(&text, "%c", *pattern);
         if (!is_comparison(value))
             return text.bytes;
-        return weft_glsl_safe_comparison(w, text.bytes, value->op == WEFT_LIR_NE,
+        return weft_shader_safe_comparison(w, text.bytes, value->op == WEFT_LIR_NE,
                                          nan_witness(w, value->operands[0]),
                                          nan_witness(w, value->operands[1]));
     }
     if (value->op == WEFT_LIR_GET)
-        return WEFT_GLSL(w, "variable%u", value->detail.variable->index);
+        return WEFT_SHADER(w, "variable%u", value->detail.variable->index);
     if (value->op == WEFT_LIR_SQRT)
-        return weft_glsl_call(w, "weft_exact_sqrt_f32", name_of(w, value->operands[0]));
+        return weft_shader_call(w, "weft_exact_sqrt_f32", name_of(w, value->operands[0]));
     if (value->op == WEFT_LIR_COPYSIGN)
-        return weft_glsl_call(
+        return weft_shader_call(
             w, "weft_copy_sign",
-            WEFT_GLSL(w, "%s, %s", name_of(w, value->operands[0]), name_of(w, value->operands[1])));
+            WEFT_SHADER(w, "%s, %s", name_of(w, value->operands[0]), name_of(w, value->operands[1])));
     weft_job_fail(w->job, WEFT_ERROR_INTERNAL, (weft_span){0},
-                  "A fault in Weft, please report it: LIR op %d has no GLSL", value->op);
+                  "A fault in Weft, please report it: LIR op %d has no form in a shader", value->op);
 }
 
-static void write_region(weft_glsl *w, weft_text *text, const weft_lir_region *region, int indent) {
+static void write_region(weft_writer *w, weft_text *text, const weft_lir_region *region, int indent) {
     WEFT_LIR_EACH (value, region) {
         weft_text_append(text, "%*s", indent, "");
         if (value->op == WEFT_LIR_RETURN) {
@@ -188,9 +188,9 @@ static const weft_lir_function *build_function(weft_job *job, const char *name, 
     return fn;
 }
 
-const char *weft_glsl_math_function(weft_glsl *w, weft_op op) {
+const char *weft_shader_math_function(weft_writer *w, weft_op op) {
     bool is_fast = op == WEFT_OP_POW && w->fn->interface->has_fast_math;
-    const char *name = WEFT_GLSL(w, "weft_%s_f32", weft_ops[op].text);
+    const char *name = WEFT_SHADER(w, "weft_%s_f32", weft_ops[op].text);
     if (w->has_math_function[op])
         return name;
     w->has_math_function[op] = true;

@@ -21,57 +21,57 @@
 
 enum { MOST_STEPS = 32, BITS_OF_ONE = 0x3f800000 };
 
-const char *weft_glsl_unknown_zero(weft_glsl *w) {
-    weft_glsl_use_paragraph(&w->library, "weft_zero");
+const char *weft_shader_unknown_zero(weft_writer *w) {
+    weft_shader_use_paragraph(&w->library, "weft_zero");
     return "weft_zero";
 }
 
-const char *weft_glsl_opaque(weft_glsl *w, const char *text) {
-    return weft_glsl_call(w, "weft_apart", text);
+const char *weft_shader_opaque(weft_writer *w, const char *text) {
+    return weft_shader_call(w, "weft_apart", text);
 }
 
-const char *weft_glsl_opaque_twin(weft_glsl *w, const char *text) {
-    return weft_glsl_call(w, "weft_hidden", WEFT_GLSL(w, "floatBitsToUint(%s)", text));
+const char *weft_shader_opaque_twin(weft_writer *w, const char *text) {
+    return weft_shader_call(w, "weft_hidden", WEFT_SHADER(w, "floatBitsToUint(%s)", text));
 }
 
 static bool has_word_of_one(uint64_t bits) {
     return (bits & INT32_MAX) == BITS_OF_ONE || (bits >> 32 & INT32_MAX) == BITS_OF_ONE;
 }
 
-const char *weft_glsl_safe_constant(weft_glsl *w, weft_scalar value, weft_type type) {
+const char *weft_shader_safe_constant(weft_writer *w, weft_scalar value, weft_type type) {
     /* A comparison with the largest float is a test for infinity. */
     if (type == WEFT_F32 && (value.f32 == 0 || !(fabsf(value.f32) < FLT_MAX))) {
         uint32_t bits = 0;
         memcpy(&bits, &value.f32, sizeof bits);
-        return weft_glsl_call(w, "weft_hidden",
-                              WEFT_GLSL(w, "0x%" PRIx32 "u /* %g */", bits, (double)value.f32));
+        return weft_shader_call(w, "weft_hidden",
+                              WEFT_SHADER(w, "0x%" PRIx32 "u /* %g */", bits, (double)value.f32));
     }
-    const char *text = weft_glsl_constant(w, value, type);
+    const char *text = weft_shader_constant(w, value, type);
     /* Mesa mistakes a select between 0 and an integer with the bits of 1.0 or -1.0 for a select of floats. */
     if (type == WEFT_F32 || !has_word_of_one((uint64_t)value.integer))
         return text;
-    return WEFT_GLSL(w, "(%s | %s(%s))", text, weft_glsl_type(type), weft_glsl_unknown_zero(w));
+    return WEFT_SHADER(w, "(%s | %s(%s))", text, weft_shader_type(type), weft_shader_unknown_zero(w));
 }
 
-const char *weft_glsl_safe_comparison(weft_glsl *w, const char *comparison, bool is_true_of_nan,
+const char *weft_shader_safe_comparison(weft_writer *w, const char *comparison, bool is_true_of_nan,
                                       const char *a, const char *b) {
     if (w->can->keeps_grouping || (!a && !b))
         return comparison;
-    const char *has_nan = a && b ? weft_glsl_call(w, "weft_are_unordered_f32", WEFT_GLSL(w, "%s, %s", a, b))
-                                 : weft_glsl_call(w, "weft_is_nan_f32", a ? a : b);
-    return WEFT_GLSL(w, is_true_of_nan ? "%s || %s" : "!%s && %s", has_nan, comparison);
+    const char *has_nan = a && b ? weft_shader_call(w, "weft_are_unordered_f32", WEFT_SHADER(w, "%s, %s", a, b))
+                                 : weft_shader_call(w, "weft_is_nan_f32", a ? a : b);
+    return WEFT_SHADER(w, is_true_of_nan ? "%s || %s" : "!%s && %s", has_nan, comparison);
 }
 
-static bool may_be_zero(const weft_glsl *w, const weft_inst *value) {
+static bool may_be_zero(const weft_writer *w, const weft_inst *value) {
     return value->op == WEFT_OP_CONST ? weft_constant_number(value) == 0
                                       : weft_range_has(weft_range_of_value(w->ranges, value), 0);
 }
 
-static bool may_be_folded(const weft_glsl *w, const weft_inst *inst, int *steps);
+static bool may_be_folded(const weft_writer *w, const weft_inst *inst, int *steps);
 
 /* Returns whether the compiler may know the value of a float where it is used. A select is never made opaque
  * itself, but its operands are. */
-static bool may_be_known(const weft_glsl *w, const weft_inst *value, int *steps) {
+static bool may_be_known(const weft_writer *w, const weft_inst *value, int *steps) {
     if (--*steps < 0)
         return true;
     if (value->op == WEFT_OP_SELECT)
@@ -86,7 +86,7 @@ static bool may_be_known(const weft_glsl *w, const weft_inst *value, int *steps)
 
 /* Returns whether the compiler may constant-fold the instruction. This assumes that it may know any integer
  * or boolean. */
-static bool may_be_folded(const weft_glsl *w, const weft_inst *inst, int *steps) {
+static bool may_be_folded(const weft_writer *w, const weft_inst *inst, int *steps) {
     if (inst->op == WEFT_OP_PARAM || inst->op == WEFT_OP_THREAD || inst->op == WEFT_OP_LOAD)
         return false;
     for (uint32_t i = 0; i < inst->operand_count; i++)
@@ -95,11 +95,11 @@ static bool may_be_folded(const weft_glsl *w, const weft_inst *inst, int *steps)
     return true;
 }
 
-void weft_glsl_hide_zero(weft_glsl *w, const weft_inst *inst) {
+void weft_shader_hide_zero(weft_writer *w, const weft_inst *inst) {
     int steps = MOST_STEPS;
     if (inst->type != WEFT_F32 || inst->op == WEFT_OP_SELECT || !may_be_zero(w, inst) ||
         !may_be_folded(w, inst, &steps))
         return;
-    const char *name = WEFT_GLSL(w, "v%" PRIu32, inst->id);
-    WEFT_GLSL_LINE(w, "%s = %s;", name, weft_glsl_opaque(w, name));
+    const char *name = weft_shader_value(w, inst);
+    WEFT_SHADER_LINE(w, "%s = %s;", name, weft_shader_opaque(w, name));
 }

@@ -16,6 +16,7 @@ typedef struct reducer {
     weft_collective collective;
     weft_inst *cell[WEFT_AXIS_COUNT]; /* the coordinates of the user's cell */
     weft_inst *values[WEFT_MAX_COMPONENTS];
+    uint32_t pair_count; /* the components that are summed in pairs of float32s: all, or none */
 } reducer;
 
 static weft_inst *param(weft_builder *b, uint32_t index) {
@@ -135,55 +136,100 @@ static void accumulate_extremum(weft_builder *b, const reducer *re, weft_inst **
     accumulated[1] = weft_build_select(b, wins, index, accumulated[1]);
 }
 
+/* Adds a value to a sum that is a float64 plus a pair of float32s. The pair has
+ * 48 bits, so it adds whole numbers below 2^30 exactly. A larger value, an infinity or NaN goes to the float64. */
+static void accumulate_in_pair(weft_builder *b, weft_inst *value, weft_inst **sum, weft_inst **pair) {
+    weft_inst *is_small = weft_build_with(b, WEFT_OP_LT, weft_build_unary(b, WEFT_OP_ABS, value), 0x1p30);
+    weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &is_small, 1);
+    weft_build_exit(b, branch, (weft_inst *[]){*sum, value}, 2);
+    weft_build_else(b, branch);
+    weft_inst *larger = weft_build_binary(b, WEFT_OP_ADD, *sum, weft_build_convert(b, WEFT_F64, value));
+    weft_build_exit(b, branch, (weft_inst *[]){larger, weft_build_constant(b, WEFT_F32, 0)}, 2);
+    weft_build_close(b, branch);
+    *sum = branch->detail.construct->results.items[0];
+    weft_inst *term = branch->detail.construct->results.items[1];
+
+    /* This is Knuth's two-sum, and then Dekker's, which moves what it can back to the high part. */
+    weft_inst *rough = weft_build_binary(b, WEFT_OP_ADD, pair[0], term);
+    weft_inst *added = weft_build_binary(b, WEFT_OP_SUB, rough, pair[0]);
+    weft_inst *lost = weft_build_binary(
+        b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_SUB, pair[0], weft_build_binary(b, WEFT_OP_SUB, rough, added)),
+        weft_build_binary(b, WEFT_OP_SUB, term, added));
+    weft_inst *low = weft_build_binary(b, WEFT_OP_ADD, pair[1], lost);
+    pair[0] = weft_build_binary(b, WEFT_OP_ADD, rough, low);
+    pair[1] = weft_build_binary(b, WEFT_OP_SUB, low, weft_build_binary(b, WEFT_OP_SUB, pair[0], rough));
+}
+
+/* The pairs follow the float64s among the accumulated values. */
+static weft_inst *total_of(weft_builder *b, const reducer *re, weft_inst *const *accumulated, uint32_t index) {
+    weft_inst *total = weft_build_convert(b, WEFT_F64, accumulated[index]);
+    for (uint32_t i = 0; re->pair_count && i < 2; i++)
+        total = weft_build_binary(b, WEFT_OP_ADD, total,
+                                  weft_build_convert(b, WEFT_F64, accumulated[re->pair_count + 2 * index + i]));
+    return total;
+}
+
 static void accumulate_cell(weft_builder *b, const reducer *re, weft_inst **accumulated, uint32_t count) {
     weft_fold fold = re->collective.fold;
     if (weft_folds_to_index(fold)) {
         accumulate_extremum(b, re, accumulated);
         return;
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < re->pair_count; i++)
+        accumulate_in_pair(b, weft_build_convert(b, WEFT_F32, re->values[i]), &accumulated[i],
+                           &accumulated[re->pair_count + 2 * i]);
+    for (uint32_t i = 0; !re->pair_count && i < count; i++)
         accumulated[i] = weft_build_binary(b, weft_combining_op(fold), accumulated[i],
                                            weft_build_convert(b, accumulated[i]->type, re->values[i]));
 }
 
-/* Writes the loop's initial values, and returns how many there are. A sum has the device's accumulator type.
+static uint32_t count_pairs(const weft_func *fn) {
+    weft_collective collective = fn->interface->collective;
+    bool has_pairs = collective.accumulator == WEFT_PAIR_ACCUMULATOR && collective.fold == WEFT_FOLD_SUM;
+    WEFT_EACH_INST (inst, &fn->body)
+        has_pairs &= inst->op != WEFT_OP_OUTPUT || inst->operands[0]->type == WEFT_F32;
+    return has_pairs ? fn->interface->result_components[0] : 0;
+}
+
+/* Writes the loop's initial values, and returns how many there are. A sum is a float64, perhaps with a pair.
  * A minimum or a maximum keeps the type of the cells, since it needs no more bits. */
-static uint32_t initial_values(weft_builder *b, const weft_func *fn, weft_inst **first) {
-    static const weft_type sum_types[] = {[WEFT_FLOAT64_ACCUMULATOR] = WEFT_F64};
+static uint32_t initial_values(weft_builder *b, const reducer *re, const weft_func *fn, weft_inst **first) {
     weft_fold fold = fn->interface->collective.fold;
     uint32_t count = fn->interface->result_components[0];
     for (uint32_t i = 0; i < count; i++)
-        first[i] = weft_build_constant(b, sum_types[fn->interface->collective.accumulator],
+        first[i] = weft_build_constant(b, WEFT_F64,
                                        weft_fold_identity(fold));
     WEFT_EACH_INST (inst, &fn->body)
         if (inst->op == WEFT_OP_OUTPUT && fold != WEFT_FOLD_SUM)
             first[inst->detail.component] =
                 weft_build_constant(b, inst->operands[0]->type, weft_fold_identity(fold));
+    for (uint32_t i = 0; i < 2 * re->pair_count; i++)
+        first[count++] = weft_build_constant(b, WEFT_F32, 0);
     if (!weft_folds_to_index(fold))
         return count;
     first[1] = weft_build_constant(b, WEFT_I32, -1);
     return 2;
 }
 
-static void build_outputs(weft_builder *b, weft_inst *const *accumulated, uint32_t count) {
+static void build_outputs(weft_builder *b, const reducer *re, weft_inst *const *accumulated, uint32_t count) {
     weft_interface *interface = b->fn->interface;
     bool drops_value =
         weft_folds_to_index(interface->collective.fold) && !interface->collective.has_combine_stage;
-    interface->result_components[0] = (uint8_t)(count - drops_value);
+    interface->result_components[0] = (uint8_t)(count - 2 * re->pair_count - drops_value);
     for (uint32_t i = 0; i < interface->result_components[0]; i++) {
         weft_inst *stored =
-            weft_build_stored(b, weft_build_convert(b, WEFT_F64, accumulated[i + drops_value]));
+            weft_build_stored(b, total_of(b, re, accumulated, i + drops_value));
         weft_build(b, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = i}, &stored);
     }
 }
 
 weft_func *weft_reduce_cells(weft_job *job, weft_func *fn) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
-    reducer re = {.collective = fn->interface->collective};
+    reducer re = {.collective = fn->interface->collective, .pair_count = count_pairs(fn)};
     weft_builder b = weft_builder_start(job, fn);
-    weft_inst *carried[1 + WEFT_MAX_COMPONENTS] = {weft_build_constant(&b, WEFT_I32, 0)},
+    weft_inst *carried[1 + 3 * WEFT_MAX_COMPONENTS] = {weft_build_constant(&b, WEFT_I32, 0)},
                            **accumulated = carried + 1;
-    uint32_t count = initial_values(&b, fn, accumulated);
+    uint32_t count = initial_values(&b, &re, fn, accumulated);
     weft_inst *loop = open_counted(&b, carried, 1 + count, param(&b, WEFT_COLLECTIVE_PARAM_STEPS));
     weft_inst *const *before = loop->detail.construct->carried.items + 1;
     find_cell(&b, &re, before[-1]);
@@ -205,6 +251,6 @@ weft_func *weft_reduce_cells(weft_job *job, weft_func *fn) {
     for (uint32_t i = 0; i < count; i++)
         accumulated[i] = branch->detail.construct->results.items[i];
     close_counted(&b, loop, carried, 1 + count);
-    build_outputs(&b, loop->detail.construct->results.items, count);
+    build_outputs(&b, &re, loop->detail.construct->results.items, count);
     return b.fn;
 }

@@ -99,16 +99,40 @@ static size_t write_source(const probe *p, char *source, size_t capacity) {
     return count;
 }
 
-static weft_status run(const weft_device *device, bool is_float64, const char *source, const pairs *given,
-                       weft_value result, weft_error *error) {
-    weft_kernel *kernel = NULL;
-    WEFT_TRY(weft_kernel_create((weft_device *)device, source, &kernel, error));
-    weft_kernel_set_precision(kernel, is_float64 ? WEFT_PRECISION_DOUBLE : WEFT_PRECISION_SINGLE);
+/* One class's test. A deferred device reads its kernel and fills `given` only when its recording is played. */
+typedef struct test {
+    uint32_t index; /* its class */
+    size_t height;
+    weft_kernel *kernels[2];
+    float given[MAX_EXPRESSIONS * MAX_PAIRS], right[MAX_EXPRESSIONS * MAX_PAIRS];
+} test;
+
+struct weft_trial {
+    const weft_device *gpu;
+    uint32_t count;
+    test tests[];
+};
+
+static weft_status start_test(const weft_device *gpu, bool is_float64, test *t, weft_error *error) {
+    const pairs *given = probes[t->index].pairs;
     weft_value arguments[] = {weft_array_1d(WEFT_FLOAT32, given->x, given->count),
                               weft_array_1d(WEFT_FLOAT32, given->y, given->count)};
-    weft_status status = weft_kernel_run(kernel, arguments, 2, result, error);
-    weft_kernel_destroy(kernel);
-    return status;
+    char source[1024];
+    t->height = write_source(&probes[t->index], source, sizeof source);
+    weft_device *devices[] = {NULL, (weft_device *)gpu};
+    WEFT_TRY(weft_open_named_device(weft_interpreter_backend.name, "", &devices[0], error));
+    for (int i = 0; i < 2; i++) {
+        WEFT_TRY(weft_kernel_create(devices[i], source, &t->kernels[i], error));
+        weft_kernel_set_precision(t->kernels[i], is_float64 ? WEFT_PRECISION_DOUBLE : WEFT_PRECISION_SINGLE);
+        weft_value result = weft_array_2d(WEFT_FLOAT32, i ? t->given : t->right, given->count, t->height);
+        WEFT_TRY(weft_kernel_run(t->kernels[i], arguments, 2, result, error));
+    }
+    return WEFT_OK;
+}
+
+static void release_test(const test *t) {
+    weft_kernel_destroy(t->kernels[0]);
+    weft_kernel_destroy(t->kernels[1]);
 }
 
 static bool agrees(const probe *p, float given, float right) {
@@ -119,43 +143,49 @@ static bool agrees(const probe *p, float given, float right) {
     return !must_be_exact && fabsf(given - right) <= p->tolerance * FLT_EPSILON * fabsf(right);
 }
 
-static weft_status try_class(const weft_device *gpu, bool is_float64, const probe *p, weft_error *error) {
-    char source[1024];
-    float given[MAX_EXPRESSIONS * MAX_PAIRS] = {0}, right[MAX_EXPRESSIONS * MAX_PAIRS] = {0};
-    size_t width = p->pairs->count, height = write_source(p, source, sizeof source);
-    weft_device *interpreter = NULL;
-    WEFT_TRY(weft_open_named_device(weft_interpreter_backend.name, "", &interpreter, error));
-    WEFT_TRY(run(interpreter, is_float64, source, p->pairs, weft_array_2d(WEFT_FLOAT32, right, width, height),
-                 error));
-    WEFT_TRY(
-        run(gpu, is_float64, source, p->pairs, weft_array_2d(WEFT_FLOAT32, given, width, height), error));
-    for (size_t i = 0; i < width * height; i++)
-        if (!agrees(p, given[i], right[i]))
+static weft_status judge(const test *t, weft_error *error) {
+    const probe *p = &probes[t->index];
+    size_t width = p->pairs->count;
+    for (size_t i = 0; i < width * t->height; i++)
+        if (!agrees(p, t->given[i], t->right[i]))
             return weft_fail(error, WEFT_ERROR_DEVICE,
                              "`%s` gave %.9g for x = %.9g and y = %.9g, where %.9g is right",
-                             p->expressions[i / width], given[i], p->pairs->x[i % width],
-                             p->pairs->y[i % width], right[i]);
+                             p->expressions[i / width], t->given[i], p->pairs->x[i % width],
+                             p->pairs->y[i % width], t->right[i]);
     return WEFT_OK;
 }
 
-/* A lack of memory or the loss of the GPU says nothing of the class, so it is not remembered. */
-static weft_status check_class(const weft_device *gpu, verdict *v, uint32_t index, weft_error *error) {
-    if (!v->faults[index]) {
-        weft_error fault;
-        weft_status status = try_class(gpu, v->is_float64, &probes[index], &fault);
-        if (status == WEFT_OK) {
-            v->passed |= 1U << index;
-            return WEFT_OK;
-        }
-        if (status == WEFT_ERROR_MEMORY || atomic_load(&gpu->is_lost))
-            return weft_fail(error, status, "%s", fault.message);
-        v->faults[index] = weft_duplicate(fault.message);
-    }
+static weft_status fail_class(const verdict *v, const weft_device *gpu, uint32_t index, weft_error *error) {
     return v->faults[index]
                ? weft_fail(error, WEFT_ERROR_DEVICE,
                            "The device `%s` failed a test of operations that this kernel needs: %.600s",
                            gpu->name, v->faults[index])
                : weft_fail_memory(error);
+}
+
+static weft_status remember(verdict *v, const weft_device *gpu, uint32_t index, const weft_error *fault, weft_error *error) {
+    if (!fault) {
+        v->passed |= 1U << index;
+        return WEFT_OK;
+    }
+    v->faults[index] = v->faults[index] ? v->faults[index] : weft_duplicate(fault->message);
+    return fail_class(v, gpu, index, error);
+}
+
+/* A lack of memory or the loss of the GPU says nothing of the class, so it is not remembered. */
+static weft_status check_class(const weft_device *gpu, verdict *v, uint32_t index, weft_error *error) {
+    if (v->faults[index])
+        return fail_class(v, gpu, index, error);
+    if (gpu->backend->is_deferred)
+        return WEFT_OK;
+    weft_error fault;
+    test t = {.index = index};
+    weft_status status = start_test(gpu, v->is_float64, &t, &fault);
+    status = status == WEFT_OK ? judge(&t, &fault) : status;
+    release_test(&t);
+    if (status != WEFT_OK && (status == WEFT_ERROR_MEMORY || atomic_load(&gpu->is_lost)))
+        return weft_fail(error, status, "%s", fault.message);
+    return remember(v, gpu, index, status == WEFT_OK ? NULL : &fault, error);
 }
 
 /* Returns NULL if memory is short. */
@@ -179,5 +209,42 @@ weft_status weft_probe_device(const weft_device *gpu, uint32_t classes, bool is_
         if ((classes & ~v->passed) >> index & 1)
             status = check_class(gpu, v, index, error);
     pthread_mutex_unlock(&verdicts_lock);
+    return status;
+}
+
+weft_status weft_begin_trial(const weft_device *gpu, uint32_t classes, weft_trial **trial, weft_error *error) {
+    pthread_mutex_lock(&verdicts_lock);
+    const verdict *v = verdict_on(gpu, false);
+    classes &= v ? ~v->passed : ~0U;
+    pthread_mutex_unlock(&verdicts_lock);
+    if (!classes)
+        return WEFT_OK;
+    weft_trial *made = *trial = weft_allocate(sizeof *made + (size_t)__builtin_popcount(classes) * sizeof(test));
+    if (!made)
+        return weft_fail_memory(error);
+    made->gpu = gpu;
+    for (uint32_t index = 0; index < WEFT_CLASS_COUNT; index++) {
+        if (classes >> index & 1) {
+            made->tests[made->count].index = index;
+            WEFT_TRY(start_test(gpu, false, &made->tests[made->count++], error));
+        }
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_end_trial(weft_trial *trial, bool was_played, weft_error *error) {
+    if (!trial)
+        return WEFT_OK;
+    pthread_mutex_lock(&verdicts_lock);
+    verdict *v = was_played ? verdict_on(trial->gpu, false) : NULL;
+    weft_status status = v || !was_played ? WEFT_OK : weft_fail_memory(error);
+    for (const test *t = trial->tests; t < trial->tests + trial->count; t++) {
+        weft_error fault;
+        if (v && status == WEFT_OK)
+            status = remember(v, trial->gpu, t->index, judge(t, &fault) == WEFT_OK ? NULL : &fault, error);
+        release_test(t);
+    }
+    pthread_mutex_unlock(&verdicts_lock);
+    weft_free(trial);
     return status;
 }

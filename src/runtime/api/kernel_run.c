@@ -95,7 +95,7 @@ static weft_status execute_timed(weft_kernel *kernel, weft_placement *placement,
 /* Runs a call of the automatic device, and again on the CPU if the GPU fails. */
 static weft_status place_and_execute(weft_kernel *kernel, const weft_output *outputs, size_t count,
                                      weft_error *error) {
-    weft_placement placement = weft_place_call(kernel, outputs, count);
+    weft_placement placement = weft_place_call(kernel, outputs, count, WEFT_TO_RUN);
     kernel->fallback_reason = placement.reason;
     atomic_store_explicit(&kernel->shared->rerun_reason, NULL, memory_order_relaxed);
     if (!placement.history)
@@ -148,7 +148,7 @@ weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, si
  * After a failure `*task` may be set, and the caller destroys it. */
 static weft_status make_placed_task(weft_kernel *kernel, const weft_output *outputs, size_t count,
                                     weft_task **task, weft_error *error) {
-    weft_placement placement = weft_place_call(kernel, outputs, count);
+    weft_placement placement = weft_place_call(kernel, outputs, count, WEFT_TO_RUN_LATER);
     WEFT_TRY(make_task(kernel, outputs, count, task, error));
     weft_follow_placement(kernel, &placement, WEFT_TO_RUN_LATER);
     if (placement.gpu) {
@@ -203,7 +203,7 @@ static weft_status prepare(weft_kernel *kernel, weft_arguments arguments, const 
         components = weft_final_components(&kernel->variant->interface, 0);
     }
     if (weft_placer_of(kernel) && weft_placer_of(kernel)->prefers_gpu) {
-        weft_placement placement = weft_place_call(kernel, NULL, 0);
+        weft_placement placement = weft_place_call(kernel, NULL, 0, WEFT_TO_COMPILE);
         weft_follow_placement(kernel, &placement, WEFT_TO_COMPILE);
     }
     return WEFT_OK;

@@ -113,9 +113,10 @@ static weft_status task_of_plan(const weft_plan *plan, weft_side side, const wef
 }
 
 /* An array that only the run's own copy of the inputs holds stands for the caller's memory. */
-static weft_placement place_run(const weft_plan *plan, const weft_value *results, bool has_copied) {
+static weft_placement place_run(const weft_plan *plan, const weft_value *results, bool has_copied, bool runs_later) {
     const weft_compiled_plan *compiled = &plan->compiled[WEFT_ON_CPU];
     weft_demand demand = compiled->demand;
+    demand.runs_later = runs_later && !compiled->uses_device_memory;
     for (uint32_t i = 0; i < plan->call.arrays.count; i++) {
         const weft_buffer *buffer = plan->call.origins.items[i].buffer;
         bool is_copy = has_copied && buffer && !weft_buffer_is_shared(buffer);
@@ -140,7 +141,11 @@ static weft_status make_placed_task(weft_plan *plan, weft_placement placement, c
     bool is_offloaded = placement.gpu && weft_offload_plan(plan, placement.gpu, &(weft_error){0}) == WEFT_OK;
     plan->fallback_reason =
         is_offloaded || placement.reason == NO_STEP_TAKEN ? on_gpu->objection : placement.reason;
-    if (is_offloaded && on_gpu->offloaded_count) {
+    /* The CPU could not wait for the steps that a deferred GPU takes, so that takes all or none. */
+    if (is_offloaded && placement.gpu->backend->is_deferred && on_gpu->objection) {
+        weft_note_refusal(placement.history, on_gpu->objection);
+        placement = (weft_placement){0};
+    } else if (is_offloaded && on_gpu->offloaded_count) {
         weft_task *on_cpu = *task;
         *task = NULL;
         weft_task_share_random_keys(on_cpu);
@@ -152,7 +157,7 @@ static weft_status make_placed_task(weft_plan *plan, weft_placement placement, c
         WEFT_TRY(status);
         plan->last_side = WEFT_ON_GPU;
     } else if (placement.gpu) {
-        weft_note_failure(plan->history, NO_STEP_TAKEN);
+        weft_note_failure(placement.history, NO_STEP_TAKEN);
         placement = (weft_placement){0};
     }
     weft_task_place(*task, &placement);
@@ -168,7 +173,7 @@ static weft_status compile_and_place(weft_plan *plan, weft_value inputs, const w
         WEFT_TRY(check_result(plan, results, i, error));
     bool has_copied = copy->kind == WEFT_LIST;
     weft_placement placement =
-        compiled->automatic ? place_run(plan, results, has_copied) : (weft_placement){0};
+        compiled->automatic ? place_run(plan, results, has_copied, runs_later) : (weft_placement){0};
     if ((placement.gpu || compiled->uses_device_memory) && !has_copied && weft_borrows_arrays(&inputs))
         WEFT_TRY(compile_for_copy(plan, inputs, copy, error));
     return make_placed_task(plan, placement, results, task, error);

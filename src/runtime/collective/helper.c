@@ -63,7 +63,7 @@ static weft_status select_variant(weft_expander *e, const weft_helper *helper, c
     weft_value arguments[WEFT_MAX_HELPER_ARRAYS + 1];
     weft_call *call = &e->call;
     call->settings =
-        (weft_settings){e->device, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS,
+        (weft_settings){e->device, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS | WEFT_EMULATE_FLOAT64,
                         .precision = weft_format_of_accumulator(e->device->backend->accumulator).precision};
     call->inputs = (weft_call_inputs){.arguments = weft_list_of(arguments, list_arguments(helper, arguments)),
                                       .constants = &no_constants,

@@ -21,15 +21,15 @@ typedef struct compilation {
 } compilation;
 
 /* Resolves the automatic precision for a call with float64 data. A device without float64 refuses the call,
- * if the CPU can take it; otherwise it computes in float32, as gpu.js programs expect of GL. */
+ * unless it prefers float32. */
 static weft_precision choose_precision(weft_job *job, const weft_variant_spec *spec,
                                        const weft_interface *interface) {
     const weft_settings *settings = &spec->call->settings;
     if (settings->precision != WEFT_PRECISION_AUTOMATIC || !interface->has_wide_data)
         return (weft_precision)settings->precision;
-    if (spec->device->backend->has_float64)
+    if (spec->device->backend->has_float64 || interface->collective.kind >= WEFT_PRIMITIVE)
         return WEFT_PRECISION_DOUBLE;
-    if (spec->call->settings.has_fallback)
+    if (!interface->prefers_float32)
         weft_job_fail(
             job, WEFT_ERROR_DEVICE, (weft_span){0},
             "The call has data that needs float64, which the device `%s` lacks; set the precision to "
@@ -57,13 +57,13 @@ static void make_ir(weft_job *job, void *context) {
     if (spec->call->settings.collective.kind && !backend->accumulator)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0},
                       "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
-                      "use the CPU or CUDA",
+                      "use the CPU, CUDA or WebGPU",
                       backend->name);
     weft_describe_call(job, spec->call, &request);
     set_accumulator(request.interface, backend->accumulator);
     request.interface->lacks_float64 = !backend->has_float64;
     request.interface->has_fallback = spec->call->settings.has_fallback;
-    request.interface->prefers_float32 = !backend->has_float64 && !spec->call->settings.has_fallback;
+    request.interface->prefers_float32 = backend->prefers_float32 && !spec->call->settings.has_fallback;
     request.interface->most_repeats = spec->device->most_repeats;
     request.interface->trip_limit = spec->device->trip_limit;
     request.interface->may_specialize = spec->may_specialize;
@@ -189,7 +189,7 @@ static weft_status emit_in(weft_job *job, listing *l, const char *format, char *
         WEFT_TRY(device->backend->emit(device, job, l->fn, format, &l->text));
     if (!l->text)
         return weft_fail(job->error, WEFT_ERROR_ARGUMENT,
-                         "There is no format `%s` here; there are ir, lir, js and glsl, and outside "
+                         "There is no format `%s` here; there are ir, lir, js, glsl and wgsl, and outside "
                          "WebAssembly llvm, asm and ptx",
                          format);
     char *copy = weft_duplicate(l->text);

@@ -41,31 +41,41 @@ struct weft_history {
     char *refusal;
     const char *failure;
     double jobs_to_wait, next_wait;
+
+    struct weft_history *first; /* Histories are allocated in pairs, and the first has the references of both. */
 };
 
 weft_history *weft_history_create(void) {
-    weft_history *history = weft_allocate(sizeof *history);
-    if (history) {
-        atomic_init(&history->references, 1);
-        pthread_mutex_init(&history->lock, NULL);
-        history->patience = history->memory_factor = 1;
-        history->next_wait = JOBS_AFTER_FIRST_FAILURE;
+    weft_history *pair = weft_allocate(2 * sizeof *pair);
+    for (int i = 0; pair && i < 2; i++) {
+        atomic_init(&pair[i].references, 1);
+        pthread_mutex_init(&pair[i].lock, NULL);
+        pair[i].patience = pair[i].memory_factor = 1;
+        pair[i].next_wait = JOBS_AFTER_FIRST_FAILURE;
+        pair[i].first = pair;
     }
-    return history;
+    return pair;
+}
+
+weft_history *weft_second_history(weft_history *history) {
+    return history->first + 1;
 }
 
 weft_history *weft_history_retain(weft_history *history) {
     if (history)
-        atomic_fetch_add(&history->references, 1);
+        atomic_fetch_add(&history->first->references, 1);
     return history;
 }
 
 void weft_history_release(weft_history *history) {
-    if (history && atomic_fetch_sub(&history->references, 1) == 1) {
-        pthread_mutex_destroy(&history->lock);
-        weft_free(history->refusal);
-        weft_free(history);
+    if (!history || atomic_fetch_sub(&history->first->references, 1) > 1)
+        return;
+    weft_history *pair = history->first;
+    for (int i = 0; i < 2; i++) {
+        pthread_mutex_destroy(&pair[i].lock);
+        weft_free(pair[i].refusal);
     }
+    weft_free(pair);
 }
 
 /* Returns the median of three ratios, or the least of fewer, since a disturbance only ever makes a job

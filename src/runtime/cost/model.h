@@ -17,6 +17,7 @@ typedef struct weft_demand {
     bool is_float64;
     bool is_guess;   /* whether the data may make the work far from the likely one */
     bool is_metered; /* whether a GPU must report back that no cell was too long */
+    bool runs_later; /* whether the caller waits for the job in the background */
 
     double sent_bytes, fetched_bytes;     /* of the arrays and the results that are in the caller's memory */
     double kept_bytes;                    /* of the results that are buffers */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/webgpu/device.h"
 #include "base/memory.h"
 
 enum { MAX_DEVICES = 32 };
@@ -156,6 +157,11 @@ weft_gpu_search weft_find_gpu(bool may_open) {
                    : search;
 }
 
+weft_gpu_search weft_find_deferred_gpu(bool may_open) {
+    (void)may_open;
+    return (weft_gpu_search){.why_none = "CUDA and GL reach the same GPUs"};
+}
+
 /* The automatic device goes by the name of its GPU, or else of the CPU. */
 static const weft_device *named_by(const weft_device *device) {
     const weft_device *gpu = device->backend ? device : weft_find_gpu(true).gpu;
@@ -233,6 +239,8 @@ static weft_status open_emitter(family *f, const weft_device **device, weft_erro
 
 weft_status weft_find_emitter(const char *format, const weft_device **device, weft_error *error) {
     const weft_backend *own = (*device)->backend;
+    if (strcmp(format, weft_webgpu_backend.format) == 0 && own != &weft_webgpu_backend)
+        *device = weft_webgpu_offline();
     bool is_shared_format = strcmp(format, "lir") == 0 || strcmp(format, "llvm") == 0;
     family *emitter = is_shared_format && own != cuda.backend ? &cpu : NULL;
     for (size_t i = 0; i < WEFT_COUNT_OF(families); i++)

@@ -19,6 +19,10 @@ typedef struct weft_gpu_search {
 /* Returns the automatic device's GPU. It loads no driver unless `may_open` is set. */
 weft_gpu_search weft_find_gpu(bool may_open);
 
+/* Returns the automatic device's WebGPU, if that is ready and may have the present call. With `may_open`, the host starts
+ * to open it, for later calls. Only the WebAssembly build has one. */
+weft_gpu_search weft_find_deferred_gpu(bool may_open);
+
 /* Opens the GL device that gets the automatic device's kernels which call GLSL. */
 weft_status weft_open_glsl_device(const weft_device **device, weft_error *error);
 

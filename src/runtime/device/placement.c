@@ -20,8 +20,8 @@ static const weft_speeds unopened_gpu = {.launch = 5e3,
                                          .memory_rate = 300,
                                          .transfer_rate = 6};
 
-/* The time that all the process's jobs would have saved on such a GPU. */
-static _Atomic int64_t lost_nanoseconds;
+/* The time that all the process's jobs would have saved on such a GPU, and those of them that a deferred one may have. */
+static _Atomic int64_t lost_nanoseconds, lost_deferred_nanoseconds;
 
 static weft_placement on_cpu(const char *reason) {
     return (weft_placement){.reason = reason};
@@ -67,22 +67,49 @@ static weft_placement place_with(weft_gpu_search found, const weft_automatic_dev
     return placement;
 }
 
+static bool is_due_to_open(const weft_automatic_device *automatic, double saving, _Atomic int64_t *lost) {
+    return saving >= LEAST_SAVING_NANOSECONDS &&
+           (saving >= automatic->opening_nanoseconds ||
+            (double)atomic_fetch_add(lost, (int64_t)saving) + saving >= automatic->opening_nanoseconds);
+}
+
+weft_history *weft_history_on(weft_history *history, const weft_device *gpu) {
+    return gpu->backend->is_deferred ? weft_second_history(history) : history;
+}
+
+/* Returns the deferred GPU if it is the one to consider for the job, which it is wherever it can be, since it does more
+ * than GL. Nothing can wait for it, so it gets only a job that leaves no buffer there and reads none from another GPU. */
+static const weft_device *find_deferred_gpu(const weft_automatic_device *automatic, weft_history *history,
+                                            const weft_demand *demand) {
+    if (!demand->runs_later || demand->kept_bytes > 0 || demand->absent_bytes[WEFT_ON_CPU] > 0)
+        return NULL;
+    weft_gpu_search found = weft_find_deferred_gpu(automatic->prefers_gpu);
+    if (found.why_none || weft_refusal_of(weft_second_history(history)))
+        return NULL;
+    if (found.gpu)
+        return automatic->prefers_gpu || !found.gpu->is_emulated ? found.gpu : NULL;
+    double saving = 0;
+    place_by_cost(automatic, weft_second_history(history), demand, NULL, &saving);
+    if (is_due_to_open(automatic, saving, &lost_deferred_nanoseconds))
+        weft_find_deferred_gpu(true);
+    return NULL;
+}
+
 weft_placement weft_place(const weft_automatic_device *automatic, weft_history *history,
                           const weft_demand *demand) {
     if (!automatic->prefers_gpu && is_small(automatic, demand))
         return (weft_placement){.reason =
                                     "The job is small and its data is on the host, so the CPU is done sooner",
                                 .is_small = true};
+    const weft_device *deferred = find_deferred_gpu(automatic, history, demand);
+    if (deferred)
+        return place_with((weft_gpu_search){.gpu = deferred}, automatic, weft_history_on(history, deferred), demand);
     weft_gpu_search found = weft_find_gpu(automatic->prefers_gpu);
     if (found.gpu || found.why_none)
         return place_with(found, automatic, history, demand);
     double saving = 0;
     weft_placement placement = place_by_cost(automatic, history, demand, NULL, &saving);
-    if (saving < LEAST_SAVING_NANOSECONDS)
-        return placement;
-    bool is_due = saving >= automatic->opening_nanoseconds ||
-                  (double)atomic_fetch_add(&lost_nanoseconds, (int64_t)saving) + saving >=
-                      automatic->opening_nanoseconds;
+    bool is_due = is_due_to_open(automatic, saving, &lost_nanoseconds);
     return is_due ? place_with(weft_find_gpu(true), automatic, history, demand) : placement;
 }
 
@@ -114,8 +141,13 @@ static weft_status wait_for_gpu(const weft_placement *placement, weft_cancellati
     return gpu ? gpu->backend->memory->wait(gpu, cancellation, error) : WEFT_OK;
 }
 
+/* The host of a deferred GPU times its jobs. */
+static bool is_timed_here(const weft_placement *placement) {
+    return placement->estimate != 0 && !(placement->gpu && placement->gpu->backend->is_deferred);
+}
+
 weft_status weft_begin_timing(weft_placement *placement, weft_cancellation *cancellation, weft_error *error) {
-    if (placement->estimate == 0 || placement->started_at)
+    if (!is_timed_here(placement) || placement->started_at)
         return WEFT_OK;
     WEFT_TRY(wait_for_gpu(placement, cancellation, error));
     placement->started_at = weft_nanoseconds();
@@ -149,7 +181,7 @@ static weft_status time_unawaited_job(const weft_placement *placement, weft_canc
 
 /* A browser's clock may not have moved at all, which tells nothing. */
 weft_status weft_end_timing(weft_placement *placement, weft_cancellation *cancellation, weft_error *error) {
-    if (placement->estimate == 0)
+    if (!is_timed_here(placement))
         return WEFT_OK;
     double taken = (double)(placement->nanoseconds + weft_nanoseconds() - placement->started_at);
     if (placement->gpu && !placement->is_waited_for)

@@ -22,6 +22,9 @@ typedef struct weft_placement {
 weft_placement weft_place(const weft_automatic_device *automatic, weft_history *history,
                           const weft_demand *demand);
 
+/* Returns where the jobs with this history keep what is learnt of them on a GPU. */
+weft_history *weft_history_on(weft_history *history, const weft_device *gpu);
+
 /* Adds an array that the job reads, or a result, to its demand. `buffer` is NULL for the caller's memory. */
 void weft_demand_array(weft_demand *demand, const weft_array *array, const weft_buffer *buffer);
 void weft_demand_result(weft_demand *demand, const weft_array *array, const weft_buffer *buffer);

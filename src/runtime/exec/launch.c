@@ -24,8 +24,11 @@ static weft_status execute_on_device(const weft_bound_launch *bound, const weft_
             WEFT_TRY(weft_bring_to_device(bound->origins[i].buffer, variant->device, &residents[i], error));
     void *results[WEFT_MAX_RESULTS];
     weft_resident *kept[WEFT_MAX_RESULTS];
-    for (uint32_t i = 0; i < variant->interface.result_count; i++)
-        results[i] = bound->result_buffers[i] ? NULL : bound->launch.results[i];
+    for (uint32_t i = 0; i < variant->interface.result_count; i++) {
+        weft_buffer *buffer = bound->result_buffers[i];
+        results[i] = buffer ? NULL : bound->launch.results[i];
+        kept[i] = buffer ? weft_copy_on(buffer, variant->device) : NULL;
+    }
     weft_launch launch = bound->launch;
     launch.results = results;
     launch.residents = residents;
@@ -92,7 +95,7 @@ static weft_status launch_scan(const weft_bound_launch *bound, weft_error *error
     return WEFT_OK;
 }
 
-static weft_status fail_with_report(const weft_variant *variant, uint32_t report, weft_error *error) {
+weft_status weft_fail_with_report(const weft_variant *variant, uint32_t report, weft_error *error) {
     return report == WEFT_REPORT_LONG_CELL
                ? weft_fail(error, WEFT_ERROR_LIMIT,
                            "A cell takes so long that the GPU's driver might reset it")
@@ -108,7 +111,7 @@ weft_status weft_execute(weft_bound_launch *bound, weft_error *error) {
                                                    : launch_scan(bound, error);
     bound->launch.report = NULL;
     uint32_t reported = atomic_load_explicit(&report, memory_order_relaxed);
-    return status == WEFT_OK && reported ? fail_with_report(bound->variant, reported, error) : status;
+    return status == WEFT_OK && reported ? weft_fail_with_report(bound->variant, reported, error) : status;
 }
 
 weft_status weft_finish_progress(weft_cancellation *cancellation, weft_error *error) {

@@ -9,6 +9,9 @@
  * backend pauses. The launch's `report` is set here. */
 weft_status weft_execute(weft_bound_launch *bound, weft_error *error);
 
+/* Fails with the message of a report, which is as in weft_launch. */
+weft_status weft_fail_with_report(const weft_variant *variant, uint32_t report, weft_error *error);
+
 /* Ends work that had a cancellation token: fails if the work was stopped, and else reports it as complete. */
 weft_status weft_finish_progress(weft_cancellation *cancellation, weft_error *error);
 

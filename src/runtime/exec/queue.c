@@ -91,6 +91,8 @@ weft_status weft_task_submit(weft_task *task, weft_status status, weft_queue *qu
     }
     task->is_queued = true;
     *out = task;
+    if (weft_task_deferred_to(task))
+        return WEFT_OK;
     pthread_mutex_lock(&queue->lock);
     *queue->end = task;
     queue->end = &task->next;

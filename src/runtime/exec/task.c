@@ -191,7 +191,9 @@ static weft_status check_and_launch(weft_task *task) {
 }
 
 /* No job writes what it reads, so the CPU can start again from the beginning. */
-static void take_fallback(weft_task *task) {
+bool weft_task_fall_back(weft_task *task) {
+    if (!task->fallback || !weft_fall_back(&task->placement, task->status))
+        return false;
     weft_execution failed = task->execution;
     task->execution = task->fallback->execution;
     task->fallback->execution = failed;
@@ -201,6 +203,13 @@ static void take_fallback(weft_task *task) {
     for (uint32_t i = 0; i < schedule->launches.count; i++)
         if (schedule->launches.items[i].shared)
             atomic_store(&schedule->launches.items[i].shared->rerun_reason, task->placement.reason);
+    return true;
+}
+
+const weft_device *weft_task_deferred_to(const weft_task *task) {
+    const weft_schedule *schedule = task->execution.schedule;
+    const weft_device *device = schedule->launches.count ? schedule->launches.items[0].variant->device : NULL;
+    return device && device->backend->is_deferred ? device : NULL;
 }
 
 /* A task writes a buffer before it reads it, so every buffer that it writes counts as valid from
@@ -208,10 +217,8 @@ static void take_fallback(weft_task *task) {
 void weft_task_execute(weft_task *task) {
     set_invalid(task, false);
     task->status = check_and_launch(task);
-    if (task->fallback && weft_fall_back(&task->placement, task->status)) {
-        take_fallback(task);
+    if (!weft_task_deferred_to(task) && weft_task_fall_back(task))
         task->status = check_and_launch(task);
-    }
     if (task->status == WEFT_PAUSED)
         weft_pause_timing(&task->placement);
     if (task->status == WEFT_OK || task->status == WEFT_PAUSED)

@@ -42,6 +42,9 @@ struct weft_task {
     weft_cancellation cancellation;
     bool is_queued; /* whether it was submitted to a queue, and so may be stopped from any thread */
     atomic_bool is_done;
+    /* These are for a task of a deferred device; see runtime/api/webgpu.h. */
+    struct weft_recording *recording;
+    struct weft_trial *trial;
     struct weft_task *next; /* the next task in its queue */
 };
 
@@ -68,6 +71,12 @@ void weft_task_share_random_keys(const weft_task *task);
  * the task may pause, it waits for the GPU. After a failure, it marks the buffers that it writes
  * as invalid. */
 void weft_task_execute(weft_task *task);
+
+/* If the CPU should run again a task that has ended with its status, makes it that task and returns true. */
+bool weft_task_fall_back(weft_task *task);
+
+/* Returns the deferred device that has all the task's launches, or NULL. Such a task enters no queue. */
+const weft_device *weft_task_deferred_to(const weft_task *task);
 
 /* Gives the warnings and the error of a task that has been executed, destroys it, and returns its status. */
 weft_status weft_task_complete(weft_task *task, weft_error *error);

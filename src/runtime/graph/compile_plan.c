@@ -137,7 +137,7 @@ static void place_step(const plan_compiler *pc, weft_kernel *kernel) {
     weft_demand_work(&compiled->demand, kernel);
     if (!compiled->gpu)
         return;
-    weft_history *history = kernel->variant->history;
+    weft_history *history = weft_history_on(kernel->variant->history, compiled->gpu);
     const char *objection = weft_refusal_of(history);
     objection = objection ? objection : weft_offload_call(kernel, compiled->gpu, WEFT_TO_COMPILE);
     compiled->offloaded_count += !objection;

@@ -41,9 +41,9 @@ bool weft_stays_small(const weft_kernel *kernel) {
     return true;
 }
 
-weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, size_t count) {
+weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_purpose purpose) {
     const weft_call *call = &kernel->call;
-    weft_demand demand = {0};
+    weft_demand demand = {.runs_later = purpose == WEFT_TO_RUN_LATER};
     weft_demand_work(&demand, kernel);
     for (uint32_t i = 0; i < call->arrays.count; i++) {
         weft_origin origin = call->origins.items[i];
@@ -67,7 +67,7 @@ static bool may_trip_watchdog(const weft_kernel *kernel) {
 
 const char *weft_offload_call(weft_kernel *kernel, const weft_device *gpu, weft_purpose purpose) {
     static const char lacks_memory[] = "The GPU ran out of memory, so the CPU ran the call";
-    weft_history *history = kernel->variant->history;
+    weft_history *history = weft_history_on(kernel->variant->history, gpu);
     weft_error refusal;
     weft_status status = weft_move_call(kernel, gpu, purpose, &refusal);
     if (status == WEFT_OK)

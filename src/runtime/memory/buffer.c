@@ -136,12 +136,28 @@ weft_status weft_bring_to_host(weft_buffer *buffer, weft_error *error) {
     return status;
 }
 
-weft_status weft_bring_to_device(weft_buffer *buffer, const weft_device *device,
-                                 const weft_resident **resident, weft_error *error) {
-    pthread_mutex_lock(&buffer->lock);
+static weft_resident **link_to_copy(weft_buffer *buffer, const weft_device *device) {
     weft_resident **link = &buffer->residents;
     while (*link && (*link)->device != device)
         link = &(*link)->next;
+    return link;
+}
+
+weft_resident *weft_copy_on(weft_buffer *buffer, const weft_device *device) {
+    return *link_to_copy(buffer, device);
+}
+
+weft_status weft_bring_to_device(weft_buffer *buffer, const weft_device *device,
+                                 const weft_resident **resident, weft_error *error) {
+    pthread_mutex_lock(&buffer->lock);
+    weft_resident **link = link_to_copy(buffer, device);
+    bool (*is_void)(const weft_resident *) = device->backend->memory->is_void;
+    if (*link && is_void && !atomic_load(&buffer->is_host_stale) && is_void(*link)) {
+        weft_resident *old = *link;
+        *link = old->next;
+        memory_of(old)->release(old);
+        link = link_to_copy(buffer, device);
+    }
     weft_status status = *link ? WEFT_OK : download(buffer, error);
     if (!*link && status == WEFT_OK)
         status = device->backend->memory->upload(device, &buffer->array, link, error);
@@ -163,7 +179,9 @@ weft_status weft_copy_out(const weft_buffer *buffer, void *data, weft_error *err
 void weft_note_written(weft_buffer *buffer, weft_resident *resident) {
     for (weft_resident *old = buffer->residents, *next = NULL; old; old = next) {
         next = old->next;
-        memory_of(old)->release(old);
+        old->next = NULL;
+        if (old != resident)
+            memory_of(old)->release(old);
     }
     buffer->residents = resident;
     atomic_store_explicit(&buffer->is_host_stale, resident != NULL, memory_order_relaxed);

@@ -38,6 +38,9 @@ weft_status weft_bring_to_device(weft_buffer *buffer, const weft_device *device,
                                  const weft_resident **resident, weft_error *error);
 weft_status weft_copy_out(const weft_buffer *buffer, void *data, weft_error *error);
 
+/* Returns the buffer's copy on a device, or NULL. Only whatever is about to write the buffer may ask. */
+weft_resident *weft_copy_on(weft_buffer *buffer, const weft_device *device);
+
 /* Records that the buffer has been written, and frees its other copies. It takes ownership of `resident`,
  * which holds the new contents. NULL means that the host's copy holds them. */
 void weft_note_written(weft_buffer *buffer, weft_resident *resident);

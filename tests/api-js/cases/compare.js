@@ -14,6 +14,7 @@ const STANDARDS = {
   native: FLOAT32,
   headlessgl: FLOAT32,
   webgl2: FLOAT32,
+  webgpu: FLOAT32,
 };
 
 function matches(actual, expected, tolerance, signedZeros) {

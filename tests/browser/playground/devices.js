@@ -5,7 +5,7 @@
 const assert = require('node:assert/strict');
 const { it } = require('node:test');
 
-const { launch } = require('../chromium');
+const { WEBGPU_FLAGS, launch } = require('../chromium');
 const { BLACK, GREEN, RED, visit } = require('./visit');
 
 const CORNERS = `function corners() {
@@ -75,4 +75,20 @@ it('gives up on plain JavaScript that throws or never ends, and goes on drawing'
 
   await tab.edit(CORNERS);
   assert.match(await comparison(tab), /^Weft /);
+});
+
+it('offers WebGPU where there is an adapter, and shows its WGSL', async t => {
+  assert.equal(await (await visit(t)).page.locator('#webgpu:disabled').count(), 1);
+  const browser = await launch(WEBGPU_FLAGS);
+  try {
+    const tab = await visit(t, {}, browser);
+    await tab.edit(CORNERS);
+    await tab.page.waitForSelector('#webgpu:enabled', { state: 'attached' });
+    await tab.runOn('WebGPU');
+    assert.deepEqual((await tab.picture()).corners, CORNER_COLOURS);
+    assert.equal(await tab.page.textContent('#device'), 'WebGPU');
+    assert.match(await tab.page.textContent('#shader'), /@compute.*\b75\b/);
+  } finally {
+    await browser.close();
+  }
 });

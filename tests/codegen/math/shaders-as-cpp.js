@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
 const { GPU } = require('weft-gpu');
 
-// This is WEFT_GL_SECRET, from which a shader computes the zero that its compiler cannot see.
+// This is WEFT_SHADER_SECRET, from which a shader computes the zero that its compiler cannot see.
 const SECRET = 4;
 
 // A sanitizer's runtime, which CTest may preload into Node, must stay out of the compiler.

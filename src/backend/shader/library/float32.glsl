@@ -1,4 +1,4 @@
-// The exact ops on f32 where GLSL's meaning is not JavaScript's, and what the other files on f32 share.
+// The exact ops on f32 where a shader's meaning is not JavaScript's, and what the other files on f32 share.
 // Any operand may be a constant, so nothing here may rest on what arithmetic or a choice does with a zero
 // that the compiler can see; zeros.c has the rules. Nor may it rest on the grouping of a sum or a product
 // that is not set apart, or on how a comparison of floats treats NaN.
@@ -40,7 +40,7 @@ bool weft_are_unordered_f32(float a, float b) {
 
 // The size of `a` with the sign of `sign_source`, whichever sign arithmetic has given to a zero.
 float weft_copy_sign(float a, float sign_source) {
-    return uintBitsToFloat(floatBitsToUint(a) & 0x7fffffffu | floatBitsToUint(sign_source) & 0x80000000u);
+    return uintBitsToFloat((floatBitsToUint(a) & 0x7fffffffu) | (floatBitsToUint(sign_source) & 0x80000000u));
 }
 
 // For exponents from -126 to 127.
@@ -55,7 +55,7 @@ float weft_head(float a) {
 
 // With the leading one.
 int weft_significand_f32(float a) {
-    return floatBitsToInt(a) & 0x7fffff | 0x800000;
+    return (floatBitsToInt(a) & 0x7fffff) | 0x800000;
 }
 
 // As stored: 0 for zero, 127 for one, and 255 for infinity and NaN.
@@ -67,15 +67,15 @@ int weft_exponent_f32(float a) {
 float weft_min_f32(float a, float b) {
     int first = floatBitsToInt(a);
     int second = floatBitsToInt(b);
-    float least = intBitsToFloat((first & second) < 0 ? max(first, second) : min(first, second));
-    return weft_are_unordered_f32(a, b) ? weft_nan() : least;
+    float least = intBitsToFloat(select(min(first, second), max(first, second), (first & second) < 0));
+    return select(least, weft_nan(), weft_are_unordered_f32(a, b));
 }
 
 float weft_max_f32(float a, float b) {
     int first = floatBitsToInt(a);
     int second = floatBitsToInt(b);
-    float most = intBitsToFloat((first & second) < 0 ? min(first, second) : max(first, second));
-    return weft_are_unordered_f32(a, b) ? weft_nan() : most;
+    float most = intBitsToFloat(select(max(first, second), min(first, second), (first & second) < 0));
+    return select(most, weft_nan(), weft_are_unordered_f32(a, b));
 }
 
 // Where the two ways differ, one gives a NaN or -0, whose bits survive.
@@ -87,28 +87,28 @@ float weft_two_way_min_f32(float a, float b) {
 float weft_two_way_max_f32(float a, float b) {
     uint one = floatBitsToUint(max(a, b));
     uint other = floatBitsToUint(max(b, a));
-    return uintBitsToFloat((one | other) ^ (one ^ other) & 0x80000000u);
+    return uintBitsToFloat((one | other) ^ ((one ^ other) & 0x80000000u));
 }
 
 float weft_round_f32(float a) {
     float above = ceil(a);
-    return weft_copy_sign(weft_apart(above - 0.5) > a ? above - 1.0 : above, a);
+    return weft_copy_sign(select(above, above - 1.0, weft_apart(above - 0.5) > a), a);
 }
 
 // SwiftShader's own conversion rounds twice. The bit that is shifted out still breaks a tie.
 float weft_unsigned_i32_f32(int a) {
-    return a < 0 ? 2.0 * float(int(uint(a) >> 1) | a & 1) : float(a);
+    return select(float(a), 2.0 * float(int(uint(a) >> 1) | (a & 1)), a < 0);
 }
 
 int weft_to_int32_f32(float a) {
     int shift = weft_exponent_f32(a) - 150;
-    uint low_bits = shift < 32 ? uint(weft_significand_f32(a)) << (shift & 31) : 0u;
+    uint low_bits = select(0u, uint(weft_significand_f32(a)) << uint(shift & 31), shift < 32);
     int wrapped = weft_with_sign_i32(low_bits, a < 0.0);
-    return shift < 8 ? int(a) : wrapped;
+    return select(wrapped, int(a), shift < 8);
 }
 
 int weft_to_index_f32(float a) {
-    return weft_exponent_f32(a) < 158 ? int(a) : int(0x80000000u);
+    return select(int(0x80000000u), int(a), weft_exponent_f32(a) < 158);
 }
 
 bool weft_inside_f32(float a, float b) {
@@ -130,10 +130,10 @@ int weft_multiply_modulo(int a, int b, int modulus) {
 // 2^exponent modulo a significand, for exponents below 256. It is written without a loop, since llvmpipe
 // counts a trip even for a loop that no cell enters.
 int weft_power_of_two_modulo(int exponent, int modulus) {
-    int power = weft_reduce_modulo(1 << (exponent >> 3), weft_power_of_two(exponent >> 3), modulus);
-    power = weft_multiply_modulo(power, power << (exponent >> 2 & 1), modulus);
-    power = weft_multiply_modulo(power, power << (exponent >> 1 & 1), modulus);
-    return weft_multiply_modulo(power, power << (exponent & 1), modulus);
+    int power = weft_reduce_modulo(1 << uint(exponent >> 3), weft_power_of_two(exponent >> 3), modulus);
+    power = weft_multiply_modulo(power, power << uint((exponent >> 2) & 1), modulus);
+    power = weft_multiply_modulo(power, power << uint((exponent >> 1) & 1), modulus);
+    return weft_multiply_modulo(power, power << uint(exponent & 1), modulus);
 }
 
 // In units of b's last bit, a is its significand times 2^gap.
@@ -142,16 +142,17 @@ float weft_rem_f32(float a, float b) {
     int below = weft_exponent_f32(b);
     int gap = above - below;
     int modulus = weft_significand_f32(b);
-    int scale = 1 << (gap & 31);
-    if (gap > 23)
+    int scale = 1 << uint(gap & 31);
+    if (gap > 23) {
         scale = weft_power_of_two_modulo(gap, modulus);
+    }
     int digits = weft_significand_f32(a);
     int rest = weft_reduce_modulo(digits * scale, float(digits) * float(scale), modulus);
     rest -= int(floor(float(rest) * (1.0 / float(modulus)) + 0.5)) * modulus;
-    float fraction = weft_apart(float(rest < 0 ? rest + modulus : rest) / 8388608.0);
+    float fraction = weft_apart(float(select(rest, rest + modulus, rest < 0)) / 8388608.0);
     float remainder = weft_copy_sign(fraction * weft_power_of_two(below - 127), a);
-    remainder = gap < 0 ? a : remainder;
-    return any(bvec3(weft_is_nan_f32(b), above == 255, below == 0)) ? weft_nan() : remainder;
+    remainder = select(remainder, a, gap < 0);
+    return select(remainder, weft_nan(), any(bvec3(weft_is_nan_f32(b), above == 255, below == 0)));
 }
 
 // a - b * c without the product's rounding, where b * c is close to a. The operands must be set apart.
@@ -170,7 +171,7 @@ float weft_residual(float a, float b, float c) {
 // smallest number that went into the change.
 float weft_correct(float guess, float change, float least) {
     bool is_slight = weft_size_bits(change) < weft_size_bits(guess) - (16 << 23);
-    return weft_apart(is_slight && least > 1e-23 ? guess + change : guess);
+    return weft_apart(select(guess, guess + change, is_slight && least > 1e-23));
 }
 
 // The guess stands where it is zero or not finite, or where parts of the residual would underflow.
@@ -186,18 +187,18 @@ float weft_refine_root(float guess, float a) {
 // For hardware whose division is a few ulp off: a quotient that a float can hold comes out exact. Both
 // operands are first scaled, since a huge divisor's reciprocal underflows, as does a tiny one's residual.
 float weft_exact_div_f32(float a, float b) {
-    float scale = weft_power_of_two(127 - weft_exponent_f32(b) >> 1);
-    a = weft_apart(weft_apart(a) * scale);
-    b = weft_apart(b * scale);
-    float quotient = weft_refine_quotient(weft_apart(a / b), a, b);
-    return weft_copy_sign(quotient, intBitsToFloat(floatBitsToInt(a) ^ floatBitsToInt(b)));
+    float scale = weft_power_of_two((127 - weft_exponent_f32(b)) >> 1);
+    float above = weft_apart(weft_apart(a) * scale);
+    float below = weft_apart(b * scale);
+    float quotient = weft_refine_quotient(weft_apart(above / below), above, below);
+    return weft_copy_sign(quotient, intBitsToFloat(floatBitsToInt(above) ^ floatBitsToInt(below)));
 }
 
 // A root that is computed as a * inversesqrt(a) is wrong for the zeros and infinity.
-float weft_exact_sqrt_f32(float a) {
-    a = weft_apart(a);
+float weft_exact_sqrt_f32(float given) {
+    float a = weft_apart(given);
     float root = weft_refine_root(weft_apart(sqrt(a)), a);
-    return weft_size_bits(a) == 0 || floatBitsToInt(a) == 0x7f800000 ? a : root;
+    return select(root, a, weft_size_bits(a) == 0 || floatBitsToInt(a) == 0x7f800000);
 }
 
 // Mesa turns any comparison with zero into one that NaN passes.

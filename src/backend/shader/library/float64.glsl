@@ -11,16 +11,16 @@ uint weft_sign_bit_f64(uvec2 a) {
 
 // As stored: 0 for zero, 1023 for one, and 2047 for infinity and NaN.
 int weft_exponent_f64(uvec2 a) {
-    return int(a.y >> 20 & 0x7ffu);
+    return int((a.y >> 20) & 0x7ffu);
 }
 
 // 53 bits, with the leading one.
 uvec2 weft_significand_f64(uvec2 a) {
-    return weft_exponent_f64(a) == 0 ? uvec2(0u) : uvec2(a.x, a.y & 0xfffffu | 0x100000u);
+    return select(uvec2(a.x, (a.y & 0xfffffu) | 0x100000u), uvec2(0u), weft_exponent_f64(a) == 0);
 }
 
 bool weft_is_nan_f64(uvec2 a) {
-    return (a.y & 0x7fffffffu | uint(a.x != 0u)) > 0x7ff00000u;
+    return ((a.y & 0x7fffffffu) | uint(a.x != 0u)) > 0x7ff00000u;
 }
 
 bool weft_are_unordered_f64(uvec2 a, uvec2 b) {
@@ -31,12 +31,12 @@ bool weft_are_unordered_f64(uvec2 a, uvec2 b) {
 uvec2 weft_pack_f64(uint sign_bit, int exponent, uvec2 digits) {
     int zeros = weft_clz_i64(digits);
     uvec2 top = weft_shl_i64(digits, zeros);
-    uvec2 kept = uvec2(top.x >> 11 | top.y << 21, top.y >> 11);
+    uvec2 kept = uvec2((top.x >> 11) | (top.y << 21), top.y >> 11);
     kept = weft_add_i64(kept, uvec2(((top.x & 0x7ffu) + 0x3ffu + (kept.x & 1u)) >> 11, 0u));
     int stored = exponent + 10 - zeros + int(kept.y >> 20);
-    uvec2 bits = uvec2(kept.x, uint(stored) << 20 | kept.y & 0xfffffu);
-    bits = stored > 2046 ? uvec2(0u, 0x7ff00000u) : bits;
-    return (stored < 1 || zeros == 64 ? uvec2(0u) : bits) | uvec2(0u, sign_bit);
+    uvec2 bits = uvec2(kept.x, (uint(stored) << 20) | (kept.y & 0xfffffu));
+    bits = select(bits, uvec2(0u, 0x7ff00000u), stored > 2046);
+    return select(bits, uvec2(0u), stored < 1 || zeros == 64) | uvec2(0u, sign_bit);
 }
 
 uvec2 weft_neg_f64(uvec2 a) {
@@ -67,7 +67,7 @@ bool weft_le_f64(uvec2 a, uvec2 b) {
 }
 
 bool weft_eq_f64(uvec2 a, uvec2 b) {
-    return all(bvec2(weft_are_zeros_f64(a, b) || a == b, !weft_is_nan_f64(a)));
+    return all(bvec2(weft_are_zeros_f64(a, b) || weft_eq_i64(a, b), !weft_is_nan_f64(a)));
 }
 
 bool weft_ne_f64(uvec2 a, uvec2 b) {
@@ -84,30 +84,30 @@ bool weft_inside_f64(uvec2 a, uvec2 b) {
 }
 
 uvec2 weft_min_f64(uvec2 a, uvec2 b) {
-    uvec2 least = weft_lt_i64(weft_rank_f64(a), weft_rank_f64(b)) ? a : b;
-    return weft_are_unordered_f64(a, b) ? weft_nan_f64 : least;
+    uvec2 least = select(b, a, weft_lt_i64(weft_rank_f64(a), weft_rank_f64(b)));
+    return select(least, weft_nan_f64, weft_are_unordered_f64(a, b));
 }
 
 uvec2 weft_max_f64(uvec2 a, uvec2 b) {
-    uvec2 most = weft_lt_i64(weft_rank_f64(a), weft_rank_f64(b)) ? b : a;
-    return weft_are_unordered_f64(a, b) ? weft_nan_f64 : most;
+    uvec2 most = select(a, b, weft_lt_i64(weft_rank_f64(a), weft_rank_f64(b)));
+    return select(most, weft_nan_f64, weft_are_unordered_f64(a, b));
 }
 
 uvec2 weft_add_f64(uvec2 a, uvec2 b) {
     bool is_swapped = weft_lt_i64(weft_abs_f64(a), weft_abs_f64(b));
     bool subtracts = int(a.y ^ b.y) < 0;
-    uvec2 large = is_swapped ? b : a;
-    uvec2 small = is_swapped ? a : b;
+    uvec2 large = select(a, b, is_swapped);
+    uvec2 small = select(b, a, is_swapped);
     int exponent = weft_exponent_f64(large);
     int gap = min(exponent - weft_exponent_f64(small), 63);
     uvec2 whole = weft_shl_i64(weft_significand_f64(small), 10);
     uvec2 aligned = weft_ushr_i64(whole, gap);
-    aligned.x |= uint(weft_shl_i64(aligned, gap) != whole);
+    aligned.x |= uint(weft_ne_i64(weft_shl_i64(aligned, gap), whole));
     aligned = weft_with_sign_i64(aligned, subtracts);
     uvec2 sum = weft_add_i64(weft_shl_i64(weft_significand_f64(large), 10), aligned);
-    bool cancels = subtracts && sum == uvec2(0u);
-    uvec2 rounded = weft_pack_f64(weft_sign_bit_f64(large) & (cancels ? 0u : ~0u), exponent - 10, sum);
-    return exponent < 2047 ? rounded : cancels ? weft_nan_f64 : large;
+    bool cancels = subtracts && !weft_truthy_i64(sum);
+    uvec2 rounded = weft_pack_f64(weft_sign_bit_f64(large) & select(~0u, 0u, cancels), exponent - 10, sum);
+    return select(select(large, weft_nan_f64, cancels), rounded, exponent < 2047);
 }
 
 uvec2 weft_sub_f64(uvec2 a, uvec2 b) {
@@ -130,22 +130,30 @@ uvec2 weft_mul_f64(uvec2 a, uvec2 b) {
     bool is_finite = max(first, second) < 2047;
     uvec2 digits = weft_high_product(weft_shl_i64(weft_significand_f64(a), 11),
                                      weft_shl_i64(weft_significand_f64(b), 11));
-    uvec2 product = weft_pack_f64(weft_sign_bit_f64(a ^ b), is_finite ? first + second - 1033 : 4096, digits);
-    return weft_are_unordered_f64(a, b) || (!is_finite && min(first, second) == 0) ? weft_nan_f64 : product;
+    uvec2 product = weft_pack_f64(weft_sign_bit_f64(a ^ b), select(4096, first + second - 1033, is_finite), digits);
+    return select(product, weft_nan_f64, weft_are_unordered_f64(a, b) || (!is_finite && min(first, second) == 0));
 }
 
 // An i64 of up to 54 bits, over 2^24.
 float weft_estimate_i64(uvec2 a) {
-    return float(int(a.y << 8 | a.x >> 24));
+    return float(int((a.y << 8) | (a.x >> 24)));
 }
 
 // One digit, of up to 18 bits, of a long division by a significand. It is guessed in float32 and has a sign,
 // so the rest has one too, and ends smaller than the divisor. Only the rest's low 64 bits need be computed.
-uvec2 weft_next_digit(inout uvec2 rest, uvec2 divisor, int width) {
-    float guess = weft_estimate_i64(rest) * (float(1 << width) / weft_estimate_i64(divisor));
-    uvec2 digit = weft_convert_i32_i64(int(floor(guess + 0.5)));
-    rest = weft_sub_i64(weft_shl_i64(rest, width & 31), weft_mul_i64(digit, divisor));
-    return digit;
+uvec2 weft_next_digit(uvec2 rest, uvec2 divisor, int width) {
+    float guess = weft_estimate_i64(rest) * (float(1 << uint(width)) / weft_estimate_i64(divisor));
+    return weft_convert_i32_i64(int(floor(guess + 0.5)));
+}
+
+uvec2 weft_next_rest(uvec2 rest, uvec2 divisor, int width) {
+    uvec2 taken = weft_mul_i64(weft_next_digit(rest, divisor, width), divisor);
+    return weft_sub_i64(weft_shl_i64(rest, width & 31), taken);
+}
+
+// -1, 0 or 1.
+uvec2 weft_sign_i64(uvec2 a) {
+    return weft_convert_i32_i64((int(a.y) >> 31) | int(weft_truthy_i64(a)));
 }
 
 uvec2 weft_div_f64(uvec2 a, uvec2 b) {
@@ -154,13 +162,15 @@ uvec2 weft_div_f64(uvec2 a, uvec2 b) {
     uvec2 rest = weft_significand_f64(a);
     uvec2 divisor = weft_significand_f64(b) | uvec2(0u, 0x100000u);
     uvec2 digits = weft_shl_i64(weft_next_digit(rest, divisor, 18), 37);
+    rest = weft_next_rest(rest, divisor, 18);
     digits = weft_add_i64(digits, weft_shl_i64(weft_next_digit(rest, divisor, 18), 19));
+    rest = weft_next_rest(rest, divisor, 18);
     digits = weft_add_i64(digits, weft_shl_i64(weft_next_digit(rest, divisor, 18), 1));
-    digits = weft_add_i64(digits, weft_convert_i32_i64(int(rest.y) >> 31 | int(rest != uvec2(0u))));
-    int exponent = above == 2047 || below == 0 ? 4096 : below == 2047 ? -4096 : above - below + 1020;
+    digits = weft_add_i64(digits, weft_sign_i64(weft_next_rest(rest, divisor, 18)));
+    int exponent = select(select(above - below + 1020, -4096, below == 2047), 4096, above == 2047 || below == 0);
     uvec2 quotient = weft_pack_f64(weft_sign_bit_f64(a ^ b), exponent, digits);
     bool is_undecided = min(above, below) == 2047 || above + below == 0;
-    return weft_are_unordered_f64(a, b) || is_undecided ? weft_nan_f64 : quotient;
+    return select(quotient, weft_nan_f64, weft_are_unordered_f64(a, b) || is_undecided);
 }
 
 // The loop takes one trip for a quotient below 2^54, and at most 38.
@@ -169,49 +179,47 @@ uvec2 weft_rem_f64(uvec2 a, uvec2 b) {
     int below = weft_exponent_f64(b);
     uvec2 rest = weft_significand_f64(a);
     uvec2 divisor = weft_significand_f64(b) | uvec2(0u, 0x100000u);
-    int gap = above == 2047 || below == 0 ? 0 : above - below;
-    do {
-        weft_next_digit(rest, divisor, clamp(gap, 0, 18));
-        weft_next_digit(rest, divisor, clamp(gap - 18, 0, 18));
-        weft_next_digit(rest, divisor, clamp(gap - 36, 0, 18));
+    int gap = select(above - below, 0, above == 2047 || below == 0);
+    for (;;) {
+        rest = weft_next_rest(rest, divisor, clamp(gap, 0, 18));
+        rest = weft_next_rest(rest, divisor, clamp(gap - 18, 0, 18));
+        rest = weft_next_rest(rest, divisor, clamp(gap - 36, 0, 18));
         gap -= 54;
-    } while (gap > 0);
-    rest = weft_add_i64(rest, int(rest.y) < 0 ? divisor : uvec2(0u));
-    uvec2 remainder = weft_pack_f64(weft_sign_bit_f64(a), below, rest);
-    return weft_is_nan_f64(b) || above == 2047 || below == 0 ? weft_nan_f64 : above < below ? a : remainder;
-}
-
-// Multiplies two numbers that are each digits * 2^(exponent - 63), with the top bit of the digits set.
-void weft_multiply_unpacked(inout uvec2 digits, inout int exponent, uvec2 by_digits, int by_exponent) {
-    uvec2 product = weft_high_product(digits, by_digits);
-    int carry = int(product.y >> 31);
-    digits = weft_shl_i64(product, 1 - carry);
-    exponent += by_exponent + carry;
+        if (gap <= 0) { break; }
+    }
+    rest = weft_add_i64(rest, select(uvec2(0u), divisor, int(rest.y) < 0));
+    uvec2 remainder = select(weft_pack_f64(weft_sign_bit_f64(a), below, rest), a, above < below);
+    return select(remainder, weft_nan_f64, weft_is_nan_f64(b) || above == 2047 || below == 0);
 }
 
 // For whole operands. Squaring keeps 64 bits and rounds once, at the end. Any base but 0 and 1 overflows
-// before the power 2047, so the loop takes at most 11 trips.
+// before the power 2047, so the loop takes at most 11 trips. The power and the square are each their digits
+// times 2^(exponent - 63), with the top bit of the digits set.
 uvec2 weft_pow_f64(uvec2 a, uvec2 b) {
     int count = weft_to_int32_f64(weft_abs_f64(b));
-    uint sign_bit = a.y & uint(count) << 31;
-    count = weft_exponent_f64(b) > 1033 ? 2047 : count;
+    uint sign_bit = a.y & (uint(count) << 31);
+    count = select(count, 2047, weft_exponent_f64(b) > 1033);
     uvec2 square = weft_shl_i64(weft_significand_f64(a), 11);
     int square_exponent = weft_exponent_f64(a) - 1023;
     uvec2 digits = uvec2(0u, 0x80000000u);
     int exponent = 0;
-    do {
+    for (;;) {
         bool is_used = (count & 1) != 0;
-        uvec2 factor = is_used ? square : uvec2(0u, 0x80000000u);
-        weft_multiply_unpacked(digits, exponent, factor, is_used ? square_exponent : 0);
-        weft_multiply_unpacked(square, square_exponent, square, square_exponent);
-        count >>= 1;
-    } while (count > 0);
+        digits = weft_high_product(digits, select(uvec2(0u, 0x80000000u), square, is_used));
+        exponent += select(0, square_exponent, is_used) + int(digits.y >> 31);
+        digits = weft_shl_i64(digits, 1 - int(digits.y >> 31));
+        square = weft_high_product(square, square);
+        square_exponent += square_exponent + int(square.y >> 31);
+        square = weft_shl_i64(square, 1 - int(square.y >> 31));
+        count = count >> 1;
+        if (count <= 0) { break; }
+    }
     uvec2 power = weft_pack_f64(sign_bit, exponent + 1012, digits);
     uvec2 inverse_power = weft_div_f64(weft_one_f64, power);
-    bool is_undecided = weft_abs_f64(a) == weft_one_f64 && weft_exponent_f64(b) == 2047;
-    power = int(b.y) < 0 ? inverse_power : power;
-    power = weft_are_unordered_f64(a, b) || is_undecided ? weft_nan_f64 : power;
-    return weft_exponent_f64(b) == 0 ? weft_one_f64 : power;
+    bool is_undecided = weft_eq_i64(weft_abs_f64(a), weft_one_f64) && weft_exponent_f64(b) == 2047;
+    power = select(power, inverse_power, int(b.y) < 0);
+    power = select(power, weft_nan_f64, weft_are_unordered_f64(a, b) || is_undecided);
+    return select(power, weft_one_f64, weft_exponent_f64(b) == 0);
 }
 
 // The bits that stand for less than 1, in a number of at least 1.
@@ -223,8 +231,8 @@ uvec2 weft_fraction_mask_f64(uvec2 a) {
 // 0.
 uvec2 weft_drop_fraction_f64(uvec2 a, uvec2 bias, bool reaches_one) {
     uvec2 large = weft_add_i64(a, bias) & ~weft_fraction_mask_f64(a);
-    uvec2 small = uvec2(0u, weft_sign_bit_f64(a) | (reaches_one ? weft_one_f64.y : 0u));
-    return weft_exponent_f64(a) < 1023 ? small : large;
+    uvec2 small = uvec2(0u, weft_sign_bit_f64(a) | select(0u, weft_one_f64.y, reaches_one));
+    return select(large, small, weft_exponent_f64(a) < 1023);
 }
 
 uvec2 weft_trunc_f64(uvec2 a) {
@@ -233,7 +241,7 @@ uvec2 weft_trunc_f64(uvec2 a) {
 
 uvec2 weft_floor_f64(uvec2 a) {
     bool grows = weft_exponent_f64(a) != 0 && int(a.y) < 0;
-    return weft_drop_fraction_f64(a, weft_fraction_mask_f64(a) & (grows ? ~0u : 0u), grows);
+    return weft_drop_fraction_f64(a, select(uvec2(0u), weft_fraction_mask_f64(a), grows), grows);
 }
 
 uvec2 weft_ceil_f64(uvec2 a) {
@@ -242,8 +250,8 @@ uvec2 weft_ceil_f64(uvec2 a) {
 
 // Ties go up, so the bias is a half for a positive number and just under a half for a negative one.
 uvec2 weft_round_f64(uvec2 a) {
-    uvec2 bias = weft_ushr_i64(weft_add_i64(weft_fraction_mask_f64(a), uvec2(~a.y >> 31, 0u)), 1);
-    return weft_drop_fraction_f64(a, bias, weft_exponent_f64(a) == 1022 && a != uvec2(0u, 0xbfe00000u));
+    uvec2 bias = weft_ushr_i64(weft_add_i64(weft_fraction_mask_f64(a), uvec2((~a.y) >> 31, 0u)), 1);
+    return weft_drop_fraction_f64(a, bias, weft_exponent_f64(a) == 1022 && weft_ne_i64(a, uvec2(0u, 0xbfe00000u)));
 }
 
 uvec2 weft_fround_f64(uvec2 a) {
@@ -255,7 +263,7 @@ uvec2 weft_convert_f64_i64(uvec2 a) {
     int shift = weft_exponent_f64(a) - 1075;
     uvec2 raised = weft_shl_i64(weft_significand_f64(a), shift);
     uvec2 lowered = weft_ushr_i64(weft_significand_f64(a), min(-shift, 63));
-    return weft_with_sign_i64(shift < 0 ? lowered : shift < 64 ? raised : uvec2(0u), int(a.y) < 0);
+    return weft_with_sign_i64(select(select(uvec2(0u), raised, shift < 64), lowered, shift < 0), int(a.y) < 0);
 }
 
 int weft_to_int32_f64(uvec2 a) {
@@ -268,23 +276,23 @@ int weft_convert_f64_i32(uvec2 a) {
 
 int weft_to_index_f64(uvec2 a) {
     int whole = weft_to_int32_f64(a);
-    return weft_exponent_f64(a) < 1054 ? whole : int(0x80000000u);
+    return select(int(0x80000000u), whole, weft_exponent_f64(a) < 1054);
 }
 
 float weft_convert_f64_f32(uvec2 a) {
     int exponent = clamp(weft_exponent_f64(a) - 896, -1, 255);
-    uint kept = (a.y & 0xfffffu) << 3 | a.x >> 29;
+    uint kept = ((a.y & 0xfffffu) << 3) | (a.x >> 29);
     uint carry = ((a.x & 0x1fffffffu) + 0xfffffffu + (kept & 1u)) >> 29;
     uint bits = min((uint(exponent) << 23) + kept + carry, 0x7f800000u);
-    bits = exponent < 0 || bits < 0x800000u ? 0u : bits;
-    return weft_hidden(weft_is_nan_f64(a) ? 0x7fc00000u : bits | weft_sign_bit_f64(a));
+    bits = select(bits, 0u, exponent < 0 || bits < 0x800000u);
+    return weft_hidden(select(bits | weft_sign_bit_f64(a), 0x7fc00000u, weft_is_nan_f64(a)));
 }
 
 uvec2 weft_convert_f32_f64(float a) {
     uint bits = floatBitsToUint(a);
     uint magnitude = uint(weft_size_bits(a));
-    uvec2 wide = uvec2(bits << 29, (magnitude >> 3) + (magnitude < 0x7f800000u ? 0x38000000u : 0x70000000u));
-    return (magnitude < 0x800000u ? uvec2(0u) : wide) | uvec2(0u, bits & 0x80000000u);
+    uvec2 wide = uvec2(bits << 29, (magnitude >> 3) + select(0x70000000u, 0x38000000u, magnitude < 0x7f800000u));
+    return select(wide, uvec2(0u), magnitude < 0x800000u) | uvec2(0u, bits & 0x80000000u);
 }
 
 uvec2 weft_convert_i64_f64(uvec2 a) {
@@ -293,8 +301,8 @@ uvec2 weft_convert_i64_f64(uvec2 a) {
 
 uvec2 weft_unsigned_i32_f64(int a) {
     int zeros = weft_clz_i32(a);
-    uint top = uint(a) << (zeros & 31);
-    return a == 0 ? uvec2(0u) : uvec2(top << 21, (uint(1053 - zeros) << 20) + (top >> 11));
+    uint top = uint(a) << uint(zeros & 31);
+    return select(uvec2(top << 21, (uint(1053 - zeros) << 20) + (top >> 11)), uvec2(0u), a == 0);
 }
 
 uvec2 weft_convert_i32_f64(int a) {

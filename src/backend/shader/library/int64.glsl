@@ -11,7 +11,7 @@ uvec2 weft_sub_i64(uvec2 a, uvec2 b) {
 
 // All 64 bits of the product of two words.
 uvec2 weft_wide_product(uint a, uint b) {
-    uint first = (a >> 16) * (b & 0xffffu) + ((a & 0xffffu) * (b & 0xffffu) >> 16);
+    uint first = (a >> 16) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16);
     uint second = (a & 0xffffu) * (b >> 16) + (first & 0xffffu);
     return uvec2(a * b, (a >> 16) * (b >> 16) + (first >> 16) + (second >> 16));
 }
@@ -26,7 +26,7 @@ uvec2 weft_neg_i64(uvec2 a) {
 
 uvec2 weft_with_sign_i64(uvec2 magnitude, bool is_negative) {
     uvec2 negated = weft_neg_i64(magnitude);
-    return is_negative ? negated : magnitude;
+    return select(magnitude, negated, is_negative);
 }
 
 uvec2 weft_abs_i64(uvec2 a) {
@@ -46,7 +46,7 @@ uvec2 weft_xor_i64(uvec2 a, uvec2 b) {
 }
 
 bool weft_lt_i64(uvec2 a, uvec2 b) {
-    return a.y == b.y ? a.x < b.x : int(a.y) < int(b.y);
+    return select(int(a.y) < int(b.y), a.x < b.x, a.y == b.y);
 }
 
 bool weft_le_i64(uvec2 a, uvec2 b) {
@@ -54,15 +54,15 @@ bool weft_le_i64(uvec2 a, uvec2 b) {
 }
 
 bool weft_eq_i64(uvec2 a, uvec2 b) {
-    return a == b;
+    return ((a.x ^ b.x) | (a.y ^ b.y)) == 0u;
 }
 
 bool weft_ne_i64(uvec2 a, uvec2 b) {
-    return a != b;
+    return !weft_eq_i64(a, b);
 }
 
 bool weft_inside_i64(uvec2 a, uvec2 b) {
-    return a.y == b.y ? a.x < b.x : a.y < b.y;
+    return select(a.y < b.y, a.x < b.x, a.y == b.y);
 }
 
 bool weft_truthy_i64(uvec2 a) {
@@ -70,29 +70,29 @@ bool weft_truthy_i64(uvec2 a) {
 }
 
 uvec2 weft_min_i64(uvec2 a, uvec2 b) {
-    return weft_lt_i64(a, b) ? a : b;
+    return select(b, a, weft_lt_i64(a, b));
 }
 
 uvec2 weft_max_i64(uvec2 a, uvec2 b) {
-    return weft_lt_i64(a, b) ? b : a;
+    return select(a, b, weft_lt_i64(a, b));
 }
 
 // By 0 to 63 bits. A word shifted by 32 is undefined, so the bits that change words move in two steps.
 uvec2 weft_shl_i64(uvec2 a, int count) {
-    int part = count & 31;
-    uvec2 moved = uvec2(a.x << part, a.y << part | a.x >> 1 >> (31 - part));
-    return count < 32 ? moved : uvec2(0u, moved.x);
+    uint part = uint(count & 31);
+    uvec2 moved = uvec2(a.x << part, (a.y << part) | ((a.x >> 1) >> (31u - part)));
+    return select(uvec2(0u, moved.x), moved, count < 32);
 }
 
 // By 0 to 63 bits.
 uvec2 weft_ushr_i64(uvec2 a, int count) {
-    int part = count & 31;
-    uvec2 moved = uvec2(a.x >> part | a.y << 1 << (31 - part), a.y >> part);
-    return count < 32 ? moved : uvec2(moved.y, 0u);
+    uint part = uint(count & 31);
+    uvec2 moved = uvec2((a.x >> part) | ((a.y << 1) << (31u - part)), a.y >> part);
+    return select(uvec2(moved.y, 0u), moved, count < 32);
 }
 
 int weft_clz_i64(uvec2 a) {
-    return weft_clz_i32(int(a.y != 0u ? a.y : a.x)) + (a.y != 0u ? 0 : 32);
+    return weft_clz_i32(int(select(a.x, a.y, a.y != 0u))) + select(32, 0, a.y != 0u);
 }
 
 uvec2 weft_convert_i32_i64(int a) {
@@ -119,7 +119,7 @@ float weft_convert_i64_f32(uvec2 a) {
     int zeros = weft_clz_i64(magnitude);
     uvec2 top = weft_shl_i64(magnitude, zeros);
     uint kept = top.y >> 8;
-    uint carry = ((top.y & 0xffu) + 0x7fu + (kept & 1u | uint(top.x != 0u))) >> 8;
+    uint carry = ((top.y & 0xffu) + 0x7fu + ((kept & 1u) | uint(top.x != 0u))) >> 8;
     uint bits = (uint(189 - zeros) << 23) + kept + carry;
-    return uintBitsToFloat(zeros == 64 ? 0u : bits | a.y & 0x80000000u);
+    return uintBitsToFloat(select(bits | (a.y & 0x80000000u), 0u, zeros == 64));
 }

@@ -1,9 +1,8 @@
-/* The shader generator's entry point, which translates the IR into fragment shaders in GLSL ES 3.00. It calls
- * no GL function, and none of the user's names reach the text, apart from those in their own GLSL. */
-#ifndef WEFT_BACKEND_SHADER_SHADER_H
-#define WEFT_BACKEND_SHADER_SHADER_H
+/* Translates the IR into fragment shaders in GLSL ES 3.00. It calls no GL function. */
+#ifndef WEFT_BACKEND_SHADER_GLSL_FRAGMENT_H
+#define WEFT_BACKEND_SHADER_GLSL_FRAGMENT_H
 
-#include "backend/shader/bindings.h"
+#include "backend/shader/glsl/bindings.h"
 
 /* Generates the shaders for `fn`, which must be optimised and have no FMA. Fails the job with
  * WEFT_ERROR_DEVICE if the kernel needs more than the device has. */

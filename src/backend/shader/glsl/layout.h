@@ -1,10 +1,10 @@
 /* How an array is laid out in a texture. The layout depends only on the array's type and sizes and on the
  * device's abilities, so a shader and a texture that were made separately agree on it. Nothing here is
  * specific to one graphics API. */
-#ifndef WEFT_BACKEND_SHADER_LAYOUT_H
-#define WEFT_BACKEND_SHADER_LAYOUT_H
+#ifndef WEFT_BACKEND_SHADER_GLSL_LAYOUT_H
+#define WEFT_BACKEND_SHADER_GLSL_LAYOUT_H
 
-#include "backend/shader/abilities.h"
+#include "backend/shader/glsl/abilities.h"
 #include "ir/interface.h"
 
 /* This says what a shader finds in one channel of a texel. */

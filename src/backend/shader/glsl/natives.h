@@ -1,7 +1,7 @@
 /* Native functions, which users write in GLSL, as parts of a shader. Every text that is returned is in the
  * job's arena. */
-#ifndef WEFT_BACKEND_SHADER_NATIVES_H
-#define WEFT_BACKEND_SHADER_NATIVES_H
+#ifndef WEFT_BACKEND_SHADER_GLSL_NATIVES_H
+#define WEFT_BACKEND_SHADER_GLSL_NATIVES_H
 
 #include "ir/ir.h"
 

@@ -1,5 +1,5 @@
 /* Chooses the texel format and the texture shape for an array; see layout.h. */
-#include "backend/shader/layout.h"
+#include "backend/shader/glsl/layout.h"
 
 /* Fragments are shaded in blocks of up to 4 by 4, and llvmpipe gives its threads tiles of 64 by 64. So a
  * small texture should be a few blocks high, and as wide as that leaves it. */

@@ -3,7 +3,7 @@
  *
  * Generated code calls a native function through a wrapper that follows the user's text, and the two share
  * only a few global variables. So neither can disturb the other's names, and no prototype has to match. */
-#include "backend/shader/natives.h"
+#include "backend/shader/glsl/natives.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,0 +1,144 @@
+// Holds the objects that the engine has on one GPUDevice, and makes each when it is first needed.
+'use strict';
+
+// These are the flags of GPUBufferUsage and GPUShaderStage, which Node does not have as globals.
+const [MAP_READ, COPY_SRC, COPY_DST, INDEX, VERTEX, UNIFORM, STORAGE, INDIRECT] = [1, 4, 8, 16, 32, 64, 128, 256];
+const COMPUTE = 4;
+
+// A program may draw from any result.
+const RESULT_USAGE = STORAGE | COPY_SRC | COPY_DST | VERTEX | INDEX | INDIRECT;
+
+const MAX_BIND_GROUPS = 4096;
+const MAX_SPARE_STAGINGS = 4;
+const MAX_SPARE_STAGING_BYTES = 256 << 20;
+
+/** @typedef {{ module: any, layout: any, uniformBytes: number, pipelines: any[] }} Shader */
+
+class Objects {
+  /** @type {Map<number, any>} */
+  buffers = new Map();
+  /** @type {Map<number, Shader>} */
+  shaders = new Map();
+  /** @type {WeakSet<object>} The buffers that the program has too, and so may have destroyed. */
+  exposed = new WeakSet();
+  /** @type {any} */
+  uniforms = null;
+
+  /** @type {Map<string, any>} */
+  #bindGroups = new Map();
+  /** @type {any[]} */
+  #stagings = [];
+
+  /** @param {any} device */
+  constructor(device) {
+    this.device = device;
+    this.mostBytes = Math.min(device.limits.maxBufferSize, device.limits.maxStorageBufferBindingSize);
+  }
+
+  /**
+   * Makes a buffer, and returns a promise of the GPUError if there was no memory for it. It is then forgotten.
+   * @param {number} number
+   * @param {number} size
+   * @returns {Promise<any>}
+   */
+  addBuffer(number, size) {
+    const { device } = this;
+    device.pushErrorScope('out-of-memory');
+    const buffer = device.createBuffer({ size, usage: RESULT_USAGE });
+    this.buffers.set(number, buffer);
+    return device.popErrorScope().then((/** @type {unknown} */ error) => {
+      if (error && this.buffers.get(number) === buffer) this.free(number, true);
+      return error;
+    });
+  }
+
+  /**
+   * @param {number} number
+   * @param {string} code
+   * @param {number} readCount
+   * @param {number} writtenCount
+   * @param {number} uniformBytes
+   */
+  addShader(number, code, readCount, writtenCount, uniformBytes) {
+    const buffers = [
+      { type: 'uniform', hasDynamicOffset: true },
+      ...Array(readCount).fill({ type: 'read-only-storage' }),
+      ...Array(writtenCount).fill({ type: 'storage' }),
+    ];
+    const entries = buffers.map((buffer, binding) => ({ binding, visibility: COMPUTE, buffer }));
+    const [module, layout] = [this.device.createShaderModule({ code }), this.device.createBindGroupLayout({ entries })];
+    this.shaders.set(number, { module, layout, uniformBytes, pipelines: [] });
+  }
+
+  /**
+   * @param {Shader} shader
+   * @param {number} entry 0 for `main`, or 1 for `finish`.
+   */
+  addPipeline({ module, layout, pipelines }, entry) {
+    return pipelines[entry] = this.device.createComputePipeline({
+      layout: this.device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module, entryPoint: entry ? 'finish' : 'main' },
+    });
+  }
+
+  /** @param {number} size */
+  growUniforms(size) {
+    this.uniforms = this.device.createBuffer({ size: 2 * size, usage: UNIFORM | COPY_DST });
+    this.#bindGroups.clear();
+  }
+
+  /**
+   * @param {string} key
+   * @returns {unknown} The bind group that was added with this key, if it is still kept.
+   */
+  bindGroup(key) {
+    return this.#bindGroups.get(key);
+  }
+
+  /**
+   * @param {string} key
+   * @param {Shader} shader
+   * @param {Uint32Array} numbers The storage buffers.
+   */
+  addBindGroup(key, { layout, uniformBytes }, numbers) {
+    const entries = Array.from(numbers, (number, at) =>
+      ({ binding: at + 1, resource: { buffer: this.buffers.get(number) } }));
+    const uniforms = { binding: 0, resource: { buffer: this.uniforms, size: uniformBytes } };
+    const group = this.device.createBindGroup({ layout, entries: [uniforms, ...entries] });
+    if (this.#bindGroups.size === MAX_BIND_GROUPS) this.#bindGroups.clear();
+    this.#bindGroups.set(key, group);
+    return group;
+  }
+
+  /** @param {number} size */
+  takeStaging(size) {
+    const at = this.#stagings.findIndex(spare => spare.size >= size && spare.size <= 2 * size);
+    return at < 0 ? this.device.createBuffer({ size, usage: MAP_READ | COPY_DST }) : this.#stagings.splice(at, 1)[0];
+  }
+
+  /** @param {any} staging It must not be mapped. */
+  keepStaging(staging) {
+    if (staging.size > MAX_SPARE_STAGING_BYTES) return staging.destroy();
+    if (this.#stagings.push(staging) > MAX_SPARE_STAGINGS) this.#stagings.shift().destroy();
+  }
+
+  /**
+   * @param {number} number A buffer's or a shader's.
+   * @param {boolean} isExposed
+   */
+  free(number, isExposed) {
+    if (!isExposed) this.buffers.get(number)?.destroy();
+    this.buffers.delete(number);
+    this.shaders.delete(number);
+    this.#bindGroups.clear();
+  }
+
+  /** Drops all that holds no data. After an error, any of that may be invalid. */
+  dropCaches() {
+    for (const staging of this.#stagings.splice(0)) staging.destroy();
+    this.#bindGroups.clear();
+    this.uniforms = null;
+  }
+}
+
+module.exports = { Objects, STORAGE };
