@@ -294,8 +294,8 @@ enum {
     WEFT_LIKE_CPU_MODE = 4,
     /* Lets GL and WebGPU use the driver's exp, log, pow, sin, cos and tan, however inaccurate. */
     WEFT_FAST_MATH = 8,
-    /* Lets WebGPU, which only JavaScript can open, take a kernel in double precision. It is for Weft's own small
-     * kernels: it is slow, and most Math functions have only float32's accuracy. */
+    /* Lets WebGPU, which only JavaScript can open, take a kernel in double precision. It is for Weft's own
+     * small kernels: it is slow, and most Math functions have only float32's accuracy. */
     WEFT_EMULATE_FLOAT64 = 16
 };
 WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
@@ -341,8 +341,8 @@ WEFT_API const char *weft_kernel_fallback_reason(const weft_kernel *kernel);
 
 /* Writes the code that a run would use, as text for weft_text_free. The formats are "ir"; "js", which
  * needs no library and is described in docs/c-api.md; "lir" and "llvm"; the CPU's "asm"; CUDA's "ptx";
- * GL's "glsl"; and WebGPU's "wgsl". A format that is not that of the kernel's device is written for a typical device of its
- * kind, which need not be there. */
+ * GL's "glsl"; and WebGPU's "wgsl". A format that is not that of the kernel's device is written for a typical
+ * device of its kind, which need not be there. */
 WEFT_API weft_status weft_kernel_emit(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                       const weft_array *result, const char *format, char **text,
                                       weft_error *error);

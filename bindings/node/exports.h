@@ -42,17 +42,17 @@
     X(task_progress, "taskProgress")                    \
     X(stop_task, "stopTask")                            \
     X(finish_task, "finishTask")                        \
-    X(record, "record") \
-    X(open_webgpu, "openWebGpu") \
-    X(note_adapter, "noteAdapter") \
-    X(note_loss, "noteLoss") \
-    X(import_buffer, "importBuffer") \
-    X(is_on_webgpu, "isOnWebGpu") \
-    X(request, "request") \
-    X(read_part, "readPart") \
-    X(fill_part, "fillPart") \
-    X(end_recorded, "endRecorded") \
-    X(finish_recorded, "finishRecorded") \
+    X(record, "record")                                 \
+    X(open_webgpu, "openWebGpu")                        \
+    X(note_adapter, "noteAdapter")                      \
+    X(note_loss, "noteLoss")                            \
+    X(import_buffer, "importBuffer")                    \
+    X(is_on_webgpu, "isOnWebGpu")                       \
+    X(request, "request")                               \
+    X(read_part, "readPart")                            \
+    X(fill_part, "fillPart")                            \
+    X(end_recorded, "endRecorded")                      \
+    X(finish_recorded, "finishRecorded")                \
     X(compile_count, "compileCount")
 
 #define AS_DECLARATION(function, name) \

@@ -98,20 +98,24 @@ static void report_to(const weft_addon_slot *target, weft_addon_task *record) {
         weft_kernel_on_progress(target->kernel, handler, record);
 }
 
-static weft_status make_task(const weft_addon_frame *frame, const launch *l, weft_task **task, weft_error *error) {
+static weft_status make_task(const weft_addon_frame *frame, const launch *l, weft_task **task,
+                             weft_error *error) {
     const weft_value *values = l->arguments.as.items.values;
     size_t count = l->arguments.as.items.count;
     weft_queue *queue = frame->state->queue;
     return l->target->kind == WEFT_ADDON_PLAN
-               ? weft_plan_submit(l->target->plan, values, count, l->results, l->result_count, queue, task, error)
-               : weft_kernel_submit(l->target->kernel, values, count, l->results, l->result_count, queue, task, error);
+               ? weft_plan_submit(l->target->plan, values, count, l->results, l->result_count, queue, task,
+                                  error)
+               : weft_kernel_submit(l->target->kernel, values, count, l->results, l->result_count, queue,
+                                    task, error);
 }
 
 /* Submits and records a call on a WebGPU device. The last field is the handle that gets the task. */
 static napi_value record_call(weft_addon_frame *frame) {
     launch l;
-    weft_addon_slot *slot =
-        read_launch(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l) ? weft_addon_frame_slot(frame, WEFT_ADDON_EMPTY) : NULL;
+    weft_addon_slot *slot = read_launch(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l)
+                                ? weft_addon_frame_slot(frame, WEFT_ADDON_EMPTY)
+                                : NULL;
     weft_task *task;
     weft_error error;
     if (!slot || !weft_addon_engine_ok(frame->env, make_task(frame, &l, &task, &error), &error))

@@ -113,7 +113,8 @@ void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_
 static void unclaim(weft_addon_state *state, uint32_t number) {
     weft_addon_slot *slot = &state->slots[number];
     napi_ref spent = slot->kind == WEFT_ADDON_WEAK ? slot->reference : NULL;
-    weft_addon_fill(state, slot, (weft_addon_slot){.next_unclaimed = state->first_unclaimed, .reference = spent});
+    weft_addon_fill(state, slot,
+                    (weft_addon_slot){.next_unclaimed = state->first_unclaimed, .reference = spent});
     state->first_unclaimed = number;
 }
 

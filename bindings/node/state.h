@@ -17,8 +17,8 @@ typedef enum weft_addon_kind {
     WEFT_ADDON_PLAN = 8,
     WEFT_ADDON_BUFFER = 16,
     WEFT_ADDON_TASK = 32, /* a task of a WebGPU device */
-    WEFT_ADDON_ANY = 63, /* every kind that a handle's slot can have */
-    WEFT_ADDON_WEAK = 64 /* the slot refers to an object, and is unclaimed when that is collected */
+    WEFT_ADDON_ANY = 63,  /* every kind that a handle's slot can have */
+    WEFT_ADDON_WEAK = 64  /* the slot refers to an object, and is unclaimed when that is collected */
 } weft_addon_kind;
 
 typedef struct weft_addon_writer {
@@ -36,9 +36,10 @@ typedef struct weft_addon_slot {
         weft_task *task;
         napi_ref reference;
     };
-    weft_device *device;         /* the device, which only a device's slot owns */
-    size_t bytes;                /* the size that the garbage collector has been told of */
-    weft_addon_writer writer;    /* the last task to write the buffer, or any that the kernel or the plan holds */
+    weft_device *device; /* the device, which only a device's slot owns */
+    size_t bytes;        /* the size that the garbage collector has been told of */
+    weft_addon_writer
+        writer; /* the last task to write the buffer, or any that the kernel or the plan holds */
     const weft_plan *counted_by; /* for a kernel, the last plan whose `bytes` include its constants */
 } weft_addon_slot;
 

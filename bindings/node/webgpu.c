@@ -1,4 +1,5 @@
-/* Exports the functions of runtime/api/webgpu.h. Each takes handles first, then numbers, and then any other value. */
+/* Exports the functions of runtime/api/webgpu.h. Each takes handles first, then numbers, and then any other
+ * value. */
 #include "runtime/api/webgpu.h"
 
 #include <string.h>
@@ -33,12 +34,14 @@ static bool read_arguments(napi_env env, napi_callback_info call, const unsigned
     return ok;
 }
 
-#define READ(a, number_count, ...) read_arguments(env, call, (const unsigned[]){__VA_ARGS__, 0}, number_count, &(a))
+#define READ(a, number_count, ...) \
+    read_arguments(env, call, (const unsigned[]){__VA_ARGS__, 0}, number_count, &(a))
 
 napi_value weft_addon_open_webgpu(napi_env env, napi_callback_info call) {
     arguments a;
     weft_device *device;
-    if (READ(a, 0, WEFT_ADDON_EMPTY) && weft_addon_engine_ok(env, weft_webgpu_open(&device, &a.error), &a.error))
+    if (READ(a, 0, WEFT_ADDON_EMPTY) &&
+        weft_addon_engine_ok(env, weft_webgpu_open(&device, &a.error), &a.error))
         weft_addon_fill(a.state, a.slots[0], (weft_addon_slot){.kind = WEFT_ADDON_DEVICE, .device = device});
     return NULL;
 }
@@ -89,7 +92,8 @@ napi_value weft_addon_request(napi_env env, napi_callback_info call) {
         return NULL;
     weft_addon_await(a.state, a.slots[2]->writer);
     weft_task *task;
-    weft_status status = weft_webgpu_request(a.slots[1]->device, buffer, (weft_webgpu_wish)a.numbers[0], &task, &a.error);
+    weft_status status =
+        weft_webgpu_request(a.slots[1]->device, buffer, (weft_webgpu_wish)a.numbers[0], &task, &a.error);
     if (weft_addon_engine_ok(env, status, &a.error))
         weft_addon_fill(a.state, a.slots[0], (weft_addon_slot){.kind = WEFT_ADDON_TASK, .task = task});
     return NULL;
@@ -134,7 +138,8 @@ napi_value weft_addon_end_recorded(napi_env env, napi_callback_info call) {
 
 napi_value weft_addon_finish_recorded(napi_env env, napi_callback_info call) {
     arguments a;
-    if (!READ(a, 0, WEFT_ADDON_TASK) || !weft_addon_require(env, weft_task_is_done(a.slots[0]->task), "it has not ended"))
+    if (!READ(a, 0, WEFT_ADDON_TASK) ||
+        !weft_addon_require(env, weft_task_is_done(a.slots[0]->task), "it has not ended"))
         return NULL;
     a.slots[0]->kind = WEFT_ADDON_EMPTY;
     weft_status status = weft_task_finish(a.slots[0]->task, &a.error);

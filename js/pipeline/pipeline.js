@@ -43,7 +43,8 @@ function createPipeline(environment, orchestrate, given) {
   /** @type {string | null} */
   pipeline.backend = null;
   const threading = settings.threads === false ? 'fused-sync' : 'fused-threaded';
-  pipeline.executorKind = mode.backend === 'webasm' ? threading
+  pipeline.executorKind = mode.backend === 'webasm'
+    ? threading
     : mode.backend === 'webgpu' ? 'fused-encoder' : 'generic';
   pipeline.fallbackReason = /** @type {string | null} */ (null);
 

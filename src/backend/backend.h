@@ -62,7 +62,8 @@ typedef struct weft_launch {
 
     /* The rest are only for a device with memory of its own. An array that has a resident copy is read from
      * that. A result whose pointer is NULL stays on the device, and is returned in `kept` if the launch
-     * succeeds. On entry that has the copy which the result replaces, if any, and the backend may return the same. */
+     * succeeds. On entry that has the copy which the result replaces, if any, and the backend may return the
+     * same. */
     const weft_resident *const *residents;
     weft_resident **kept;
     const weft_resident *bins; /* the bins of a scatter, which the launch updates in place */
@@ -127,7 +128,8 @@ typedef struct weft_memory {
      * a token that allows it, it may return WEFT_PAUSED instead. The token may be NULL. */
     weft_status (*wait)(const weft_device *device, weft_cancellation *cancellation, weft_error *error);
     void (*release_caches)(const weft_device *device);
-    /* Returns whether a copy has turned out to hold nothing. This member is NULL unless the device is deferred. */
+    /* Returns whether a copy has turned out to hold nothing. This member is NULL unless the device is
+     * deferred. */
     bool (*is_void)(const weft_resident *resident);
 } weft_memory;
 
@@ -137,10 +139,10 @@ struct weft_backend {
     const char *name;
     const char *format; /* the `emit` format that only this backend has, or NULL */
     bool wants_optimized_ir, runs_glsl;
-    bool has_float64;             /* whether it has float64 arithmetic and results */
+    bool has_float64;     /* whether it has float64 arithmetic and results */
     bool prefers_float32; /* as in weft_interface, for its devices when they are asked for by name */
-    /* Whether its launches are only recorded, for the host to play afterwards; see runtime/api/webgpu.h. Its host
-     * makes its devices, so it has no `count` or `open`. */
+    /* Whether its launches are only recorded, for the host to play afterwards; see runtime/api/webgpu.h. Its
+     * host makes its devices, so it has no `count` or `open`. */
     bool is_deferred;
     weft_accumulator accumulator; /* the type in which its devices accumulate a collective */
     const weft_memory *memory;    /* NULL if its devices work in the host's memory */
@@ -187,6 +189,7 @@ struct weft_backend {
                         const weft_array *result, weft_cancellation *cancellation, weft_error *error);
 };
 
-extern const weft_backend weft_cpu_backend, weft_cuda_backend, weft_gl_backend, weft_interpreter_backend, weft_webgpu_backend;
+extern const weft_backend weft_cpu_backend, weft_cuda_backend, weft_gl_backend, weft_interpreter_backend,
+    weft_webgpu_backend;
 
 #endif

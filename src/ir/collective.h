@@ -30,7 +30,7 @@ typedef struct weft_accumulator_format {
 static inline weft_accumulator_format weft_format_of_accumulator(weft_accumulator accumulator) {
     static const weft_accumulator_format formats[] = {
         [WEFT_FLOAT64_ACCUMULATOR] = {WEFT_FLOAT64, WEFT_PRECISION_DOUBLE},
-[WEFT_PAIR_ACCUMULATOR] = {WEFT_FLOAT64, WEFT_PRECISION_DOUBLE}};
+        [WEFT_PAIR_ACCUMULATOR] = {WEFT_FLOAT64, WEFT_PRECISION_DOUBLE}};
     return formats[accumulator];
 }
 

@@ -75,13 +75,14 @@ typedef struct weft_interface {
     uint8_t result_form; /* the form of every result, like an array's `form` */
     bool lacks_float64;  /* whether the device has no float64, and emulates exact numbers at great cost */
     bool has_fallback;   /* whether the CPU takes a call that this device refuses or fails */
-    /* whether float64 data is rounded and only the cheaper emulations are made, as gpu.js programs expect of GL */
+    /* whether float64 data is rounded and only the cheaper emulations are made, as gpu.js programs expect of
+     * GL */
     bool prefers_float32;
     bool has_wide_data; /* whether some input or local array is float64, or some number needs to be */
     /* The compiler sets this if the kernel may tell 0 or 1 from a boolean or a missing value. */
     bool tests_kinds;
     bool emulates_float64; /* whether WEFT_EMULATE_FLOAT64 is set */
-    bool has_fast_math; /* whether WEFT_FAST_MATH is set */
+    bool has_fast_math;    /* whether WEFT_FAST_MATH is set */
     /* This is set while the kernel has few variants, so that this one may serve fewer values than it was
      * asked to. */
     bool may_specialize;

@@ -31,11 +31,11 @@ weft_status weft_open_named_device(const char *name, const char *source, weft_de
             return weft_web_open_once(own[i], error);
         }
     }
-    return weft_fail(
-        error, WEFT_ERROR_DEVICE,
-        "There is no device `%s` in Weft's WebAssembly build; there are `cpu`, `interpreter`, `webgpu`, and in a "
-        "browser `gl` and `gpu`",
-        name);
+    return weft_fail(error, WEFT_ERROR_DEVICE,
+                     "There is no device `%s` in Weft's WebAssembly build; there are `cpu`, `interpreter`, "
+                     "`webgpu`, and in a "
+                     "browser `gl` and `gpu`",
+                     name);
 }
 
 const char *weft_device_name(const weft_device *device) {
@@ -68,7 +68,8 @@ WEFT_IMPORT(webgpu, find) uintptr_t weft_js_find_webgpu(bool may_open);
 weft_gpu_search weft_find_deferred_gpu(bool may_open) {
     uintptr_t found = weft_js_find_webgpu(may_open);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): JavaScript has addresses as numbers. */
-    return found == 1 ? (weft_gpu_search){.why_none = "WebGPU is not ready"} : (weft_gpu_search){.gpu = (const weft_device *)found};
+    return found == 1 ? (weft_gpu_search){.why_none = "WebGPU is not ready"}
+                      : (weft_gpu_search){.gpu = (const weft_device *)found};
 }
 
 weft_status weft_open_glsl_device(const weft_device **device, weft_error *error) {

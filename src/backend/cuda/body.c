@@ -19,7 +19,8 @@ weft_lir_value **weft_ptx_value(const weft_ptx_generator *g, const weft_inst *va
 
 /* Returns the first cell from `cell` on that the value must be generated for. */
 static uint32_t next_cell(const weft_ptx_generator *g, const weft_inst *value, uint32_t cell) {
-    while (cell < g->end_cell && cell != g->first_cell && weft_owner_in_tile(&g->ptx->tile, value, cell) != cell)
+    while (cell < g->end_cell && cell != g->first_cell &&
+           weft_owner_in_tile(&g->ptx->tile, value, cell) != cell)
         cell++;
     return cell;
 }

@@ -39,7 +39,8 @@ typedef struct building {
     weft_lir_module *module;
 } building;
 
-/* A multiprocessor is busy with 384 threads that each have many independent sums. Streaming needs all that fit. */
+/* A multiprocessor is busy with 384 threads that each have many independent sums. Streaming needs all that
+ * fit. */
 static weft_tile_limits tile_limits(const weft_ptx_target *target) {
     return (weft_tile_limits){WEFT_PTX_WARP, target->has_tiles ? 8 : 1, 384.0 * target->multiprocessor_count,
                               2048.0 * target->multiprocessor_count};

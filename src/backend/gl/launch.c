@@ -36,8 +36,7 @@ static weft_status prepare_input(weft_gl *gl, run *r, uint32_t sampler, weft_err
     return WEFT_OK;
 }
 
-static uint32_t word_value(const run *r, weft_word word, const weft_texture_shape *targets,
-                           uint32_t layer) {
+static uint32_t word_value(const run *r, weft_word word, const weft_texture_shape *targets, uint32_t layer) {
     if (word.kind == WEFT_WORD_PARAM || word.kind == WEFT_WORD_PARAM_HIGH)
         return weft_word_of_param(word, r->launch->params);
     if (word.kind == WEFT_WORD_ALLOWANCE)
@@ -106,8 +105,9 @@ static weft_status start_band(weft_gl *gl, run *r, weft_error *error) {
 }
 
 static double largest_allowance(const run *r) {
-    return r->code->interface.has_fallback && r->code->shaders.cell.work.needs_metering ? WEFT_MOST_GPU_CELL_WORK
-                                                                                   : INFINITY;
+    return r->code->interface.has_fallback && r->code->shaders.cell.work.needs_metering
+               ? WEFT_MOST_GPU_CELL_WORK
+               : INFINITY;
 }
 
 /* A shader counts in 32 bits, so past 2^31 it is not metered at all. */

@@ -7,7 +7,8 @@
 enum { MAX_READ_TEXELS = 1 << 22 };
 
 static weft_gl_fault decode(uint32_t word, uint32_t column, uint32_t row) {
-    return (weft_gl_fault){{column, row, 1, 1}, weft_report_of_status(word),
+    return (weft_gl_fault){{column, row, 1, 1},
+                           weft_report_of_status(word),
                            .has_overspent = word >> WEFT_STATUS_OVERSPENT_BIT & 1,
                            .is_cut_short = word >> WEFT_STATUS_CUT_SHORT_BIT};
 }

@@ -1,6 +1,6 @@
-/* Writes the IR's structured control flow in a shader. Neither language has labels, so an exit that is neither a `break`
- * nor the end of its own construct sets the variable `skip` to a label of its target, and the code in between
- * runs only while `skip` is 0:
+/* Writes the IR's structured control flow in a shader. Neither language has labels, so an exit that is
+ * neither a `break` nor the end of its own construct sets the variable `skip` to a label of its target, and
+ * the code in between runs only while `skip` is 0:
  *
  *   %9 = block @3 {                     if (v4) { v9 = v5; skip = 3; }
  *     if %4 { exit @3 (%5) }            if (skip == 0) { v9 = v6; }
@@ -10,8 +10,8 @@
  * Those guards follow each other and never nest. Deeply nested branches are flattened into such guards too,
  * because llvmpipe silently ignores conditions past a depth of 80.
  *
- * The cells of a thread's tile go together through control flow that they share, and a value that they share is
- * computed once. A construct in which they may part is written for each cell in turn. */
+ * The cells of a thread's tile go together through control flow that they share, and a value that they share
+ * is computed once. A construct in which they may part is written for each cell in turn. */
 #include <inttypes.h>
 
 #include "backend/shader/writer.h"
@@ -89,13 +89,15 @@ static void assign_merges(weft_writer *w, const weft_inst *inst) {
         if (is_carried_by(inst->operands[i], inst))
             WEFT_EACH_CELL (w, merges->items[i])
                 WEFT_SHADER_LINE(w, "%s next_%s = %s;", weft_shader_type(merges->items[i]->type),
-                                 weft_shader_value(w, merges->items[i]), weft_shader_value(w, inst->operands[i]));
+                                 weft_shader_value(w, merges->items[i]),
+                                 weft_shader_value(w, inst->operands[i]));
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         WEFT_EACH_CELL (w, merges->items[i]) {
             const char *name = weft_shader_value(w, merges->items[i]);
             WEFT_SHADER_LINE(w, "%s = %s;", name,
-                             is_carried_by(inst->operands[i], inst) ? WEFT_SHADER(w, "next_%s", name)
-                                                                    : weft_shader_value(w, inst->operands[i]));
+                             is_carried_by(inst->operands[i], inst)
+                                 ? WEFT_SHADER(w, "next_%s", name)
+                                 : weft_shader_value(w, inst->operands[i]));
         }
     }
 }
@@ -157,8 +159,8 @@ static pending write_flat_branch(flow *f, const weft_inst *branch, pending skips
     const weft_region *regions = branch->detail.construct->regions;
     uint32_t second = end_label(branch) + 1;
     skips = either(skips, branch->region->depth);
-    WEFT_SHADER_LINE(w, "if (skip == 0 && !%s) { skip = %" PRIu32 "; }", weft_shader_value(w, branch->operands[0]),
-                   second);
+    WEFT_SHADER_LINE(w, "if (skip == 0 && !%s) { skip = %" PRIu32 "; }",
+                     weft_shader_value(w, branch->operands[0]), second);
     skips = write_region(f, &regions[0], skips);
     WEFT_SHADER_LINE(w, "if (skip == %" PRIu32 ") { skip = 0; }", second);
     return write_region(f, &regions[1], either(skips, branch->region->depth));
@@ -199,7 +201,7 @@ static bool may_diverge(const weft_region *region, const weft_inst *loop, bool i
 static void write_untaken_exit(weft_writer *w, const weft_inst *loop) {
     if (w->can->loses_exit_values && may_diverge(&loop->detail.construct->regions[0], loop, false))
         WEFT_SHADER_LINE(w, "if (%s == -%" PRIu32 ") { break; }", weft_shader_word(w, WEFT_WORD_SECRET, 0),
-                       loop->id);
+                         loop->id);
 }
 
 /* Returns whether the shader must count the loop's trips to enforce the device's limit. The driver's own
@@ -219,15 +221,16 @@ static void open_loop(weft_writer *w, const weft_inst *loop) {
     WEFT_SHADER_LINE(w, "int repeats%" PRIu32 " = 0;", loop->id);
     open_braces(w, WEFT_SHADER(w, "for (;; repeats%" PRIu32 "++)", loop->id));
     WEFT_SHADER_LINE(w, "if (repeats%" PRIu32 " > %" PRIu32 ") { status |= 1u << %d; break; }", loop->id,
-                   w->fn->interface->most_repeats, WEFT_STATUS_CUT_SHORT_BIT);
+                     w->fn->interface->most_repeats, WEFT_STATUS_CUT_SHORT_BIT);
 }
 
 /* Charges a trip of the loop to the thread. Once that has overspent, each such loop ends at once. */
 static void write_meter(weft_writer *w, const weft_inst *loop) {
     uint32_t charge = w->out.work.needs_metering ? weft_trip_charge(loop, w->ranges) : 0;
     if (charge)
-        WEFT_SHADER_LINE(w, "spent += %" PRIu32 "u; if (spent > uint(%s)) { status |= 1u << %d; break; }", charge * (w->end_cell - w->first_cell),
-                       weft_shader_word(w, WEFT_WORD_ALLOWANCE, 0), WEFT_STATUS_OVERSPENT_BIT);
+        WEFT_SHADER_LINE(w, "spent += %" PRIu32 "u; if (spent > uint(%s)) { status |= 1u << %d; break; }",
+                         charge * (w->end_cell - w->first_cell), weft_shader_word(w, WEFT_WORD_ALLOWANCE, 0),
+                         WEFT_STATUS_OVERSPENT_BIT);
 }
 
 static pending write_loop(flow *f, const weft_inst *loop) {
@@ -294,12 +297,14 @@ static pending write_guardable(flow *f, const weft_inst *inst) {
 static pending write_flat(flow *f, const weft_inst *inst, pending skips) {
     f->is_flat[inst->id] = inst->op == WEFT_OP_IF;
     return end_construct(f, inst,
-                         inst->op == WEFT_OP_IF ? write_flat_branch(f, inst, skips)
-                                                : write_region(f, &inst->detail.construct->regions[0], skips));
+                         inst->op == WEFT_OP_IF
+                             ? write_flat_branch(f, inst, skips)
+                             : write_region(f, &inst->detail.construct->regions[0], skips));
 }
 
 static bool parts_cells(const weft_writer *w, const weft_inst *inst) {
-    return w->end_cell - w->first_cell > 1 && weft_is(inst, WEFT_CONSTRUCT) && w->tile.lanes[inst->id].is_divergent;
+    return w->end_cell - w->first_cell > 1 && weft_is(inst, WEFT_CONSTRUCT) &&
+           w->tile.lanes[inst->id].is_divergent;
 }
 
 /* No cell leaves the outermost divergent construct for another, or that one would be divergent too. */

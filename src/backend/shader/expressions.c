@@ -20,8 +20,8 @@ static const char *infix(weft_writer *w, const weft_inst *inst, const char *sign
 }
 
 static const char *from_library(weft_writer *w, const weft_inst *inst, const char *kind) {
-    const char *name =
-        WEFT_SHADER(w, "weft_%s%s_%s", kind, weft_ops[inst->op].text, weft_type_name(inst->operands[0]->type));
+    const char *name = WEFT_SHADER(w, "weft_%s%s_%s", kind, weft_ops[inst->op].text,
+                                   weft_type_name(inst->operands[0]->type));
     return weft_shader_call(w, name, operand_list(w, inst));
 }
 
@@ -55,7 +55,7 @@ static const char *shortcut(weft_writer *w, const weft_inst *inst) {
     if ((inst->op == WEFT_OP_DIV || inst->op == WEFT_OP_REM) && inst->type == WEFT_I32 &&
         range_of(w, inst, 0).low >= 0 && range_of(w, inst, 1).low >= 1)
         return WEFT_SHADER(w, "int(uint(%s) %c uint(%s))", weft_shader_operand(w, inst, 0),
-                         inst->op == WEFT_OP_DIV ? '/' : '%', weft_shader_operand(w, inst, 1));
+                           inst->op == WEFT_OP_DIV ? '/' : '%', weft_shader_operand(w, inst, 1));
     if ((inst->op == WEFT_OP_DIV || inst->op == WEFT_OP_SQRT) && is_f32 && !w->can->rounds_correctly)
         return from_library(w, inst, "exact_");
     return NULL;
@@ -64,7 +64,7 @@ static const char *shortcut(weft_writer *w, const weft_inst *inst) {
 /* A shift by 32 or more is undefined in GLSL. */
 static const char *shift(weft_writer *w, const weft_inst *inst, const char *type, const char *sign) {
     return WEFT_SHADER(w, "int(%s(%s) %s uint(%s & 31))", type, weft_shader_operand(w, inst, 0), sign,
-                     weft_shader_operand(w, inst, 1));
+                       weft_shader_operand(w, inst, 1));
 }
 
 static const char *operand_if_maybe_nan(weft_writer *w, const weft_inst *inst, uint32_t which) {
@@ -82,7 +82,7 @@ static const char *comparison(weft_writer *w, const weft_inst *inst, const char 
     if (inst->op == WEFT_OP_LT && a->op == WEFT_OP_ABS && weft_is_constant(b, INFINITY))
         return weft_shader_call(w, "weft_is_finite_f32", weft_shader_value(w, a));
     return weft_shader_safe_comparison(w, infix(w, inst, sign), inst->op == WEFT_OP_NE,
-                                     operand_if_maybe_nan(w, inst, 0), operand_if_maybe_nan(w, inst, 1));
+                                       operand_if_maybe_nan(w, inst, 0), operand_if_maybe_nan(w, inst, 1));
 }
 
 static const char *own_form(weft_writer *w, const weft_inst *inst) {
@@ -159,7 +159,8 @@ const char *weft_shader_guarded_index(weft_writer *w, const weft_inst *inst, con
 
 const char *weft_shader_guarded_value(weft_writer *w, const weft_inst *inst, const char *value) {
     const char *guard = guard_of(w, inst);
-    return guard ? WEFT_SHADER(w, "select(%s, %s, %s)", weft_shader_safe_constant(w, (weft_scalar){0}, inst->type), value, guard)
+    return guard ? WEFT_SHADER(w, "select(%s, %s, %s)",
+                               weft_shader_safe_constant(w, (weft_scalar){0}, inst->type), value, guard)
                  : value;
 }
 
@@ -173,7 +174,8 @@ static const char *local_form(weft_writer *w, const weft_inst *inst) {
                                       weft_shader_guarded_index(w, inst, weft_shader_operand(w, inst, 1)));
     if (inst->op == WEFT_OP_GET)
         return weft_shader_guarded_value(w, inst, element);
-    return weft_shader_guarded_statement(w, inst, WEFT_SHADER(w, "%s = %s", element, weft_shader_operand(w, inst, 2)));
+    return weft_shader_guarded_statement(w, inst,
+                                         WEFT_SHADER(w, "%s = %s", element, weft_shader_operand(w, inst, 2)));
 }
 
 static const char *report_form(weft_writer *w, uint32_t index) {
@@ -182,7 +184,8 @@ static const char *report_form(weft_writer *w, uint32_t index) {
         return WEFT_SHADER(w, "status |= %" PRIu32 "u", 1U << index);
     index = index < WEFT_STATUS_LAST_REPORT ? index : WEFT_STATUS_LAST_REPORT;
     return WEFT_SHADER(w, "status = (status & %" PRIu32 "u) | %" PRIu32 "u",
-                     ~((uint32_t)WEFT_STATUS_LAST_REPORT << WEFT_STATUS_REPORT_BITS), index << WEFT_STATUS_REPORT_BITS);
+                       ~((uint32_t)WEFT_STATUS_LAST_REPORT << WEFT_STATUS_REPORT_BITS),
+                       index << WEFT_STATUS_REPORT_BITS);
 }
 
 static const char *form_of(weft_writer *w, const weft_inst *inst) {
@@ -191,8 +194,8 @@ static const char *form_of(weft_writer *w, const weft_inst *inst) {
         return own;
     switch (inst->op) {
     case WEFT_OP_SELECT:
-        return WEFT_SHADER(w, "select(%s, %s, %s)", weft_shader_operand(w, inst, 2), weft_shader_operand(w, inst, 1),
-                         weft_shader_operand(w, inst, 0));
+        return WEFT_SHADER(w, "select(%s, %s, %s)", weft_shader_operand(w, inst, 2),
+                           weft_shader_operand(w, inst, 1), weft_shader_operand(w, inst, 0));
     case WEFT_OP_CONVERT:
         return weft_shader_convert(w, weft_shader_operand(w, inst, 0), inst->operands[0]->type, inst->type);
     case WEFT_OP_UNSIGNED: return weft_shader_unsigned(w, weft_shader_operand(w, inst, 0), inst->type);

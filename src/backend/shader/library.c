@@ -1,4 +1,5 @@
-/* Splits the shaders' library into paragraphs, and copies out each that a shader needs, with those that it calls.
+/* Splits the shaders' library into paragraphs, and copies out each that a shader needs, with those that it
+ * calls.
  */
 #include "backend/shader/library.h"
 

@@ -1,6 +1,6 @@
-/* The functions in library/, of which a shader gets those that it calls. They keep to what writer.h allows, and supply what shaders lack:
- * 64-bit numbers, and JavaScript's meaning for the exact operations. The inexact `Math` functions come from
- * src/math/.
+/* The functions in library/, of which a shader gets those that it calls. They keep to what writer.h allows,
+ * and supply what shaders lack: 64-bit numbers, and JavaScript's meaning for the exact operations. The
+ * inexact `Math` functions come from src/math/.
  *
  * A file there is a series of paragraphs with one blank line between. Each holds a comment, a function or a
  * global whose name starts with `weft_`, or both. */

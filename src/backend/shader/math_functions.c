@@ -1,5 +1,5 @@
-/* Writes the float32 `Math` functions of src/math/ as functions of a shader. Each is built as scalar LIR, and each
- * of its instructions becomes one statement:
+/* Writes the float32 `Math` functions of src/math/ as functions of a shader. Each is built as scalar LIR, and
+ * each of its instructions becomes one statement:
  *
  *   %7:f32 = mul %5, %6     becomes     float t7 = t5 * t6;
  *
@@ -140,8 +140,8 @@ static const char *expression_of(weft_writer *w, const weft_lir_value *value) {
         if (!is_comparison(value))
             return text.bytes;
         return weft_shader_safe_comparison(w, text.bytes, value->op == WEFT_LIR_NE,
-                                         nan_witness(w, value->operands[0]),
-                                         nan_witness(w, value->operands[1]));
+                                           nan_witness(w, value->operands[0]),
+                                           nan_witness(w, value->operands[1]));
     }
     if (value->op == WEFT_LIR_GET)
         return WEFT_SHADER(w, "variable%u", value->detail.variable->index);

@@ -26,7 +26,8 @@ const char *weft_shader_constant(weft_writer *w, weft_scalar value, weft_type ty
     if (type == WEFT_F32)
         return float_literal(w, value.f32);
     if (type != WEFT_I32)
-        return WEFT_SHADER(w, "uvec2(0x%" PRIx32 "u, 0x%" PRIx32 "u)", (uint32_t)bits, (uint32_t)(bits >> 32));
+        return WEFT_SHADER(w, "uvec2(0x%" PRIx32 "u, 0x%" PRIx32 "u)", (uint32_t)bits,
+                           (uint32_t)(bits >> 32));
     if (value.integer == INT32_MIN)
         return "int(0x80000000u)";
     return WEFT_SHADER(w, value.integer < 0 ? "int(%" PRId64 ")" : "%" PRId64, value.integer);
@@ -50,6 +51,7 @@ const char *weft_shader_convert(weft_writer *w, const char *operand, weft_type f
 }
 
 const char *weft_shader_unsigned(weft_writer *w, const char *operand, weft_type to) {
-    const char *call = weft_shader_call(w, WEFT_SHADER(w, "weft_unsigned_i32_%s", weft_type_name(to)), operand);
+    const char *call =
+        weft_shader_call(w, WEFT_SHADER(w, "weft_unsigned_i32_%s", weft_type_name(to)), operand);
     return call ? call : WEFT_SHADER(w, "%s(uint(%s))", weft_shader_type(to), operand);
 }

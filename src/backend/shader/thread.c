@@ -6,8 +6,16 @@
 weft_writer weft_shader_begin(weft_job *job, const weft_func *fn, const weft_dialect *dialect,
                               const weft_shader_quirks *can) {
     fn = weft_hoist_invariants(job, weft_join_exits(job, fn));
-    weft_writer w = {job, fn, dialect, can, weft_find_ranges(job, fn), .library = weft_shader_open_library(job),
-                     .tile = {1, 1}, .end_cell = 1, .text.job = job, .trips = 1};
+    weft_writer w = {job,
+                     fn,
+                     dialect,
+                     can,
+                     weft_find_ranges(job, fn),
+                     .library = weft_shader_open_library(job),
+                     .tile = {1, 1},
+                     .end_cell = 1,
+                     .text.job = job,
+                     .trips = 1};
     w.out.work = weft_find_work_formula(job, fn, w.ranges);
     w.out.has_status = w.out.work.needs_metering;
     return w;
@@ -32,8 +40,9 @@ void weft_shader_write_prologue(weft_writer *w) {
 const char *weft_shader_table(weft_writer *w, const weft_local *table) {
     weft_text text = {.job = w->job};
     for (uint32_t i = 0; i < table->length; i++)
-        weft_text_append(&text, "%s%s", i ? ", " : "",
-                         weft_shader_constant(w, weft_scalar_from(table->table[i], table->type), table->type));
+        weft_text_append(
+            &text, "%s%s", i ? ", " : "",
+            weft_shader_constant(w, weft_scalar_from(table->table[i], table->type), table->type));
     return text.bytes;
 }
 
@@ -48,5 +57,6 @@ void weft_shader_write_canary(weft_writer *w) {
     WEFT_SHADER_LINE(w, "int trips = 0;");
     WEFT_SHADER_LINE(w, "for (;;) { trips++; if (trips >= %s) { break; } }",
                      weft_shader_word(w, WEFT_WORD_SECRET, 0));
-    WEFT_SHADER_LINE(w, "if (trips != %d) { status |= 1u << %d; }", WEFT_SHADER_SECRET, WEFT_STATUS_CUT_SHORT_BIT);
+    WEFT_SHADER_LINE(w, "if (trips != %d) { status |= 1u << %d; }", WEFT_SHADER_SECRET,
+                     WEFT_STATUS_CUT_SHORT_BIT);
 }

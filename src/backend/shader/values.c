@@ -11,10 +11,11 @@ static const char *word_bits(weft_writer *w, weft_word word) {
     if (*name)
         return *name;
     if (at == w->can->words)
-        WEFT_SHADER_REFUSE(w,
-                         "The kernel has too many numbers among its arguments and constants: this %s device "
-                         "takes %" PRIu32,
-w->dialect->device, at);
+        WEFT_SHADER_REFUSE(
+            w,
+            "The kernel has too many numbers among its arguments and constants: this %s device "
+            "takes %" PRIu32,
+            w->dialect->device, at);
     WEFT_PUSH(w->job, w->out.words, word);
     return *name = WEFT_SHADER(w, "weft_words[%" PRIu32 "].%c", at / 4, "xyzw"[at % 4]);
 }
@@ -34,7 +35,7 @@ static const char *param_value(weft_writer *w, const weft_inst *param) {
     const char *low = word_bits(w, word);
     if (param->type != WEFT_I64 && param->type != WEFT_F64)
         return WEFT_SHADER(w, "%s(%s)",
-                         param->type == WEFT_F32 ? "uintBitsToFloat" : weft_shader_type(param->type), low);
+                           param->type == WEFT_F32 ? "uintBitsToFloat" : weft_shader_type(param->type), low);
     word.kind = WEFT_WORD_PARAM_HIGH;
     return WEFT_SHADER(w, "uvec2(%s, %s)", low, word_bits(w, word));
 }
@@ -61,7 +62,8 @@ const char *weft_shader_value(weft_writer *w, const weft_inst *value) {
     if (value->op == WEFT_OP_PARAM)
         return param_value(w, value);
     if (value->op == WEFT_OP_THREAD)
-        return weft_shader_convert(w, weft_shader_coordinate(w, value->detail.index, w->cell), WEFT_I32, value->type);
+        return weft_shader_convert(w, weft_shader_coordinate(w, value->detail.index, w->cell), WEFT_I32,
+                                   value->type);
     uint32_t owner = owner_of(w, value);
     return WEFT_SHADER(w, owner ? "v%" PRIu32 "_%" PRIu32 : "v%" PRIu32, value->id, owner);
 }

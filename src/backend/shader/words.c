@@ -13,8 +13,9 @@ uint32_t weft_word_of_param(weft_word word, const double *params) {
     weft_scalar value = weft_scalar_from(params[word.index], word.type);
     uint32_t float_bits = 0;
     memcpy(&float_bits, &value.f32, sizeof float_bits);
-    return word.type == WEFT_F32 ? float_bits
-                                 : (uint32_t)((uint64_t)value.integer >> (word.kind == WEFT_WORD_PARAM ? 0 : 32));
+    return word.type == WEFT_F32
+               ? float_bits
+               : (uint32_t)((uint64_t)value.integer >> (word.kind == WEFT_WORD_PARAM ? 0 : 32));
 }
 
 uint32_t weft_report_of_status(uint32_t status) {

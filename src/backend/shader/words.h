@@ -1,5 +1,5 @@
-/* The 32-bit words that pass between a shader and its host, in either language: the uniforms, which are all in
- * the one array `weft_words`, and the status that a thread reports. */
+/* The 32-bit words that pass between a shader and its host, in either language: the uniforms, which are all
+ * in the one array `weft_words`, and the status that a thread reports. */
 #ifndef WEFT_BACKEND_SHADER_WORDS_H
 #define WEFT_BACKEND_SHADER_WORDS_H
 
@@ -39,10 +39,12 @@ typedef struct weft_word {
 
 /* These lay out a thread's status word, which is 0 if the thread had no fault. */
 enum {
-    WEFT_STATUS_REPORT_BITS = 16, /* The low bits stand for one report each. A later one's index is above them. */
-    WEFT_STATUS_LAST_REPORT = 0x3fff, /* the largest index that can be stored, which also stands for any larger */
-    WEFT_STATUS_OVERSPENT_BIT = 30,   /* set if the thread needed more than its allowance */
-    WEFT_STATUS_CUT_SHORT_BIT = 31    /* set if the device's limit ended the thread's loops */
+    WEFT_STATUS_REPORT_BITS =
+        16, /* The low bits stand for one report each. A later one's index is above them. */
+    WEFT_STATUS_LAST_REPORT =
+        0x3fff, /* the largest index that can be stored, which also stands for any larger */
+    WEFT_STATUS_OVERSPENT_BIT = 30, /* set if the thread needed more than its allowance */
+    WEFT_STATUS_CUT_SHORT_BIT = 31  /* set if the device's limit ended the thread's loops */
 };
 
 /* What the host must know of the code for a cell. */

@@ -1,7 +1,7 @@
 /* The state of the shader generator, and what its files offer each other.
  *
- * The code for a cell is written in what GLSL ES 3.00 and WGSL have in common, with GLSL's names for types and
- * its form of declarations, which wgsl/declarations.c turns around. So it has `select` in place of `?:`,
+ * The code for a cell is written in what GLSL ES 3.00 and WGSL have in common, with GLSL's names for types
+ * and its form of declarations, which wgsl/declarations.c turns around. So it has `select` in place of `?:`,
  * braces after each `if`, unsigned counts for shifts, and parentheses wherever bit operators meet others. A
  * dialect supplies the rest. None of the user's names reach the text, apart from those in their own GLSL. */
 #ifndef WEFT_BACKEND_SHADER_WRITER_H
@@ -34,7 +34,7 @@ struct weft_writer {
     bool has_math_function[WEFT_OP_COUNT]; /* By op: it has been added to the library's text. */
     weft_map word_names;
 
-    weft_thread_tile tile;         /* Its cells are numbered along its rows. It has no `lanes` if it is one cell. */
+    weft_thread_tile tile; /* Its cells are numbered along its rows. It has no `lanes` if it is one cell. */
     uint32_t first_cell, end_cell; /* The cells that code is being written for: all, or just one. */
     uint32_t cell;                 /* The one whose values are named. */
 
@@ -52,7 +52,7 @@ struct weft_writer {
 #define WEFT_SHADER_REFUSE(w, ...) weft_job_fail((w)->job, WEFT_ERROR_DEVICE, (weft_span){0}, __VA_ARGS__)
 
 /* Runs a statement with `w->cell` at each of the cells in hand that has its own copy of the value. */
-#define WEFT_EACH_CELL(w, value) \
+#define WEFT_EACH_CELL(w, value)                                                                         \
     for ((w)->cell = (w)->first_cell; (w)->cell < (w)->end_cell || ((w)->cell = (w)->first_cell, false); \
          weft_shader_next_cell(w, value))
 
@@ -75,8 +75,8 @@ void weft_shader_write_prologue(weft_writer *w);
 /* Returns the elements of a table, with commas between. */
 const char *weft_shader_table(weft_writer *w, const weft_local *table);
 
-/* Returns whether the driver may cut short the loops that have been written, when a thread runs them this many
- * times. The other function writes the test of whether it has, which sets a bit of `status`. */
+/* Returns whether the driver may cut short the loops that have been written, when a thread runs them this
+ * many times. The other function writes the test of whether it has, which sets a bit of `status`. */
 bool weft_shader_may_be_cut_short(const weft_writer *w, double runs);
 void weft_shader_write_canary(weft_writer *w);
 

@@ -44,7 +44,7 @@ const char *weft_shader_safe_constant(weft_writer *w, weft_scalar value, weft_ty
         uint32_t bits = 0;
         memcpy(&bits, &value.f32, sizeof bits);
         return weft_shader_call(w, "weft_hidden",
-                              WEFT_SHADER(w, "0x%" PRIx32 "u /* %g */", bits, (double)value.f32));
+                                WEFT_SHADER(w, "0x%" PRIx32 "u /* %g */", bits, (double)value.f32));
     }
     const char *text = weft_shader_constant(w, value, type);
     /* Mesa mistakes a select between 0 and an integer with the bits of 1.0 or -1.0 for a select of floats. */
@@ -54,11 +54,12 @@ const char *weft_shader_safe_constant(weft_writer *w, weft_scalar value, weft_ty
 }
 
 const char *weft_shader_safe_comparison(weft_writer *w, const char *comparison, bool is_true_of_nan,
-                                      const char *a, const char *b) {
+                                        const char *a, const char *b) {
     if (w->can->keeps_grouping || (!a && !b))
         return comparison;
-    const char *has_nan = a && b ? weft_shader_call(w, "weft_are_unordered_f32", WEFT_SHADER(w, "%s, %s", a, b))
-                                 : weft_shader_call(w, "weft_is_nan_f32", a ? a : b);
+    const char *has_nan = a && b
+                              ? weft_shader_call(w, "weft_are_unordered_f32", WEFT_SHADER(w, "%s, %s", a, b))
+                              : weft_shader_call(w, "weft_is_nan_f32", a ? a : b);
     return WEFT_SHADER(w, is_true_of_nan ? "%s || %s" : "!%s && %s", has_nan, comparison);
 }
 

@@ -24,6 +24,6 @@ void weft_shader_hide_zero(weft_writer *w, const weft_inst *inst);
 /* Returns a comparison of two floats that is right for NaN whatever the compiler assumes. `a` and `b` are its
  * operands, or NULL for one that is never NaN. */
 const char *weft_shader_safe_comparison(weft_writer *w, const char *comparison, bool is_true_of_nan,
-                                      const char *a, const char *b);
+                                        const char *a, const char *b);
 
 #endif

@@ -17,8 +17,8 @@ typedef struct weft_webgpu_code {
 /* Implements `launch` of weft_backend. */
 weft_status weft_webgpu_launch(const weft_code *code, const weft_launch *launch, weft_error *error);
 
-/* Returns whether the status buffer's words tell of a fault in this code. If so it sets `*report` as in weft_launch,
- * or to 0 if the driver has cut a loop short that should have ended. */
+/* Returns whether the status buffer's words tell of a fault in this code. If so it sets `*report` as in
+ * weft_launch, or to 0 if the driver has cut a loop short that should have ended. */
 bool weft_webgpu_is_at_fault(const weft_code *code, const uint32_t *status, uint32_t *report);
 
 #endif

@@ -1,8 +1,8 @@
 /* The state of a WebGPU device.
  *
- * Only JavaScript can reach WebGPU, and it cannot wait for it. So this backend never waits either: it writes what
- * is to be done in a recording, which the host plays afterwards. Recordings are played in the order of their making.
- * One thread makes and ends them all, but any may release a buffer or a shader. */
+ * Only JavaScript can reach WebGPU, and it cannot wait for it. So this backend never waits either: it writes
+ * what is to be done in a recording, which the host plays afterwards. Recordings are played in the order of
+ * their making. One thread makes and ends them all, but any may release a buffer or a shader. */
 #ifndef WEFT_BACKEND_WEBGPU_DEVICE_H
 #define WEFT_BACKEND_WEBGPU_DEVICE_H
 
@@ -23,11 +23,11 @@ typedef struct weft_webgpu {
     weft_device device;
     uint32_t most_bindings, most_groups;
     uint32_t last_number;
-    uint32_t loss_count; /* how many times the player has lost its GPUDevice */
-    uint64_t serial;     /* that of the recording in hand, from 1 */
+    uint32_t loss_count;              /* how many times the player has lost its GPUDevice */
+    uint64_t serial;                  /* that of the recording in hand, from 1 */
     struct weft_recording *recording; /* the one in hand, or NULL if nothing has been recorded */
 
-    pthread_mutex_t lock; /* guards the rest */
+    pthread_mutex_t lock;       /* guards the rest */
     weft_webgpu_object *spares; /* the buffers that may be used again, latest first */
     uint32_t spare_count;
     uint64_t spare_words;

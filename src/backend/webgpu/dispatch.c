@@ -1,5 +1,5 @@
-/* Cuts a launch into dispatches that keep within the device's limits, and a recording into submissions that are
- * short enough for its driver's watchdog. */
+/* Cuts a launch into dispatches that keep within the device's limits, and a recording into submissions that
+ * are short enough for its driver's watchdog. */
 #include "backend/webgpu/dispatch.h"
 
 #include <math.h>
@@ -31,18 +31,21 @@ void weft_plan_dispatches(weft_dispatcher *d) {
                                 ceil(grid[2] / shader->group_size[2]));
     weft_cell_work work = weft_evaluate_work(&shader->cell.work, d->launch->params);
     double usual = fmax(USUAL_OVER_LIKELY * work.likely, LEAST_USUAL_WORK);
-    d->thread_work = (shader->cell.work.needs_metering ? fmin(usual, work.most) : work.most) * shader->rows * shader->columns;
+    d->thread_work = (shader->cell.work.needs_metering ? fmin(usual, work.most) : work.most) * shader->rows *
+                     shader->columns;
     d->thread_work += 1 + shader->spilled_words;
     double threads = fmax(budget_of(d) / d->thread_work, speeds_of(d)->work_rate / speeds_of(d)->cell_rate);
     if (shader->spilled_words)
         threads = fmin(threads, (double)MOST_SPILLED_WORDS / shader->spilled_words);
-    d->slice_groups = (uint32_t)fmin(fmax(threads / WEFT_GROUP_THREADS, 1), fmin(d->group_count, d->code->gpu->most_groups));
+    d->slice_groups = (uint32_t)fmin(fmax(threads / WEFT_GROUP_THREADS, 1),
+                                     fmin(d->group_count, d->code->gpu->most_groups));
 }
 
 static uint32_t word_value(const weft_dispatcher *d, weft_word word, slice part) {
     switch (word.kind) {
     case WEFT_WORD_ALLOWANCE:
-        return d->code->interface.has_fallback ? (uint32_t)(WEFT_MOST_GPU_CELL_WORK / d->code->wide_weight) : UINT32_MAX;
+        return d->code->interface.has_fallback ? (uint32_t)(WEFT_MOST_GPU_CELL_WORK / d->code->wide_weight)
+                                               : UINT32_MAX;
     case WEFT_WORD_SECRET: return WEFT_SHADER_SECRET;
     case WEFT_WORD_FIRST_GROUP: return part.first;
     case WEFT_WORD_GROUP_COUNT: return d->group_count;
@@ -60,7 +63,8 @@ static void declare_shader(const weft_dispatcher *d) {
     uint32_t read_count = 0;
     while (shader->bindings[read_count].kind < WEFT_BIND_RESULT)
         read_count++;
-    uint32_t part = weft_add_part(d->recording, (weft_part){(void *)shader->text, strlen(shader->text), false});
+    uint32_t part = weft_add_part(
+        d->recording, (weft_recording_part){.data = (void *)shader->text, .bytes = strlen(shader->text)});
     WEFT_RECORD(d->recording, WEFT_COMMAND_SHADER, d->code->module->number, part, read_count,
                 shader->binding_count - read_count, (shader->cell.words.count + 3) / 4 * 4);
     d->code->module->declared_in = d->code->gpu->serial;
@@ -72,8 +76,8 @@ static void dispatch(const weft_dispatcher *d, slice part) {
     for (uint32_t i = 0; i < shader->cell.words.count; i++)
         words[i] = word_value(d, shader->cell.words.items[i], part);
     uint32_t offset = weft_record_uniforms(d->recording, words, shader->cell.words.count);
-    WEFT_RECORD(d->recording, WEFT_COMMAND_DISPATCH, d->code->module->number, part.is_finish, offset, part.count,
-                shader->binding_count);
+    WEFT_RECORD(d->recording, WEFT_COMMAND_DISPATCH, d->code->module->number, part.is_finish, offset,
+                part.count, shader->binding_count);
     weft_record_words(d->recording, d->buffers, shader->binding_count);
 }
 
@@ -81,13 +85,16 @@ static void dispatch(const weft_dispatcher *d, slice part) {
 static uint32_t progress_at(const weft_dispatcher *d, uint32_t pass, uint32_t groups) {
     const weft_cancellation *cancellation = d->launch->cancellation;
     double fraction = (pass + (double)groups / d->group_count) / (1 + d->code->shader.has_two_passes);
-    return cancellation ? (uint32_t)(WEFT_FULL_PROGRESS * (cancellation->done + cancellation->share * fraction)) : 0;
+    return cancellation
+               ? (uint32_t)(WEFT_FULL_PROGRESS * (cancellation->done + cancellation->share * fraction))
+               : 0;
 }
 
 /* Submits what has been recorded, if it would take too long together with this slice. */
 static void make_time_for(const weft_dispatcher *d, slice part) {
     double work = d->thread_work * d->code->wide_weight;
-    double nanoseconds = fmax(work * part.count * WEFT_GROUP_THREADS / speeds_of(d)->work_rate, work / speeds_of(d)->cell_rate);
+    double nanoseconds = fmax(work * part.count * WEFT_GROUP_THREADS / speeds_of(d)->work_rate,
+                              work / speeds_of(d)->cell_rate);
     double *unsent = &d->recording->unsent_nanoseconds;
     if (*unsent > 0 && *unsent + nanoseconds > WEFT_SUBMISSION_NANOSECONDS) {
         WEFT_RECORD(d->recording, WEFT_COMMAND_SUBMIT, progress_at(d, part.pass, part.first));
@@ -134,6 +141,7 @@ void weft_dispatch_grid(const weft_dispatcher *d) {
 }
 
 void weft_dispatch_finish(const weft_dispatcher *d, uint64_t bin_count) {
-    dispatch_slices(d, (slice){.is_finish = true}, (uint32_t)((bin_count + WEFT_GROUP_THREADS - 1) / WEFT_GROUP_THREADS),
+    dispatch_slices(d, (slice){.is_finish = true},
+                    (uint32_t)((bin_count + WEFT_GROUP_THREADS - 1) / WEFT_GROUP_THREADS),
                     d->code->gpu->most_groups);
 }

@@ -10,7 +10,7 @@ typedef struct weft_dispatcher {
     const weft_webgpu_code *code;
     const weft_launch *launch;
     uint32_t buffers[WEFT_MAX_STORAGE_BINDINGS]; /* the number of each binding's buffer */
-    const uint32_t *offsets;                     /* where each array, and then each result, starts in its pack */
+    const uint32_t *offsets; /* where each array, and then each result, starts in its pack */
 
     /* weft_plan_dispatches sets these. */
     uint32_t group_count, slice_groups; /* in the whole launch, and at the most in one dispatch */

@@ -1,5 +1,5 @@
-/* Records a launch on a WebGPU device: the uploads and the packing of its arrays, its dispatches, and the reading of
- * its results. */
+/* Records a launch on a WebGPU device: the uploads and the packing of its arrays, its dispatches, and the
+ * reading of its results. */
 #include "backend/webgpu/dispatch.h"
 #include "backend/webgpu/memory.h"
 #include "base/memory.h"
@@ -37,7 +37,8 @@ static size_t result_bytes(const run *r, uint32_t index) {
     return weft_array_extent_bytes(&result);
 }
 
-/* A result overwrites the copy that its buffer has, so that a program which draws from it can keep its bindings. */
+/* A result overwrites the copy that its buffer has, so that a program which draws from it can keep its
+ * bindings. */
 static bool find_result(run *r, uint32_t index) {
     const weft_launch *launch = r->d.launch;
     operand *own = &r->operands[r->d.code->interface.array_count + index];
@@ -76,8 +77,9 @@ static bool find_helper(run *r, uint32_t binding) {
         *helper = weft_webgpu_new_copy(r->d.recording, 4 * count_bins(r) * shader->bin_words);
     else if (kind == WEFT_BIND_SPILL) {
         uint64_t bytes = table_bytes + 4ULL * shader->spilled_words * WEFT_GROUP_THREADS * r->d.slice_groups;
-        *helper = table_bytes ? weft_webgpu_upload(r->d.recording, shader->spilled_tables.items, table_bytes, bytes)
-                              : weft_webgpu_new_copy(r->d.recording, bytes);
+        *helper = table_bytes
+                      ? weft_webgpu_upload(r->d.recording, shader->spilled_tables.items, table_bytes, bytes)
+                      : weft_webgpu_new_copy(r->d.recording, bytes);
     } else
         return true;
     return *helper;
@@ -103,9 +105,11 @@ static void copy_packs(const run *r, weft_binding_kind kind) {
             continue;
         const weft_webgpu_object *own = r->operands[i].copy->buffer;
         if (kind == WEFT_BIND_ARRAY_PACK)
-            WEFT_RECORD(r->d.recording, WEFT_COMMAND_COPY, own->number, 0, r->d.buffers[binding], r->offsets[i], own->words);
+            WEFT_RECORD(r->d.recording, WEFT_COMMAND_COPY, own->number, 0, r->d.buffers[binding],
+                        r->offsets[i], own->words);
         else
-            WEFT_RECORD(r->d.recording, WEFT_COMMAND_COPY, r->d.buffers[binding], r->offsets[i], own->number, 0, own->words);
+            WEFT_RECORD(r->d.recording, WEFT_COMMAND_COPY, r->d.buffers[binding], r->offsets[i], own->number,
+                        0, own->words);
     }
 }
 
@@ -134,7 +138,9 @@ static void deliver_results(run *r) {
         operand *result = &r->operands[r->d.code->interface.array_count + i];
         if (launch->results[i]) {
             weft_webgpu_object buffer = *result->copy->buffer;
-            uint32_t part = weft_add_part(r->d.recording, (weft_part){launch->results[i], result_bytes(r, i), false, result->copy});
+            uint32_t part =
+                weft_add_part(r->d.recording, (weft_recording_part){launch->results[i], result_bytes(r, i),
+                                                                    false, result->copy});
             WEFT_RECORD(r->d.recording, WEFT_COMMAND_READ, buffer.number, buffer.words, part);
         } else {
             launch->kept[i] = &result->copy->resident;

@@ -1,5 +1,5 @@
-/* Pools a WebGPU device's buffers. Commands take effect in order, so a buffer may be used again as soon as its last
- * use has been recorded. */
+/* Pools a WebGPU device's buffers. Commands take effect in order, so a buffer may be used again as soon as
+ * its last use has been recorded. */
 #include "backend/webgpu/memory.h"
 
 #include <string.h>
@@ -38,7 +38,8 @@ static weft_webgpu_object *unlink_spare(weft_webgpu *gpu, weft_webgpu_object **l
 
 static void keep_latest_spares(weft_webgpu *gpu, uint32_t most_count, uint64_t most_words) {
     weft_webgpu_object **link = &gpu->spares;
-    for (uint64_t count = 0, words = 0; *link && count < most_count && words + (*link)->words <= most_words; count++) {
+    for (uint64_t count = 0, words = 0; *link && count < most_count && words + (*link)->words <= most_words;
+         count++) {
         words += (*link)->words;
         link = &(*link)->next;
     }
@@ -73,7 +74,8 @@ void weft_webgpu_release(weft_webgpu_copy *copy) {
     weft_free(copy);
 }
 
-/* An upload overtakes the commands that have not been submitted, so it cannot have a buffer that those use. */
+/* An upload overtakes the commands that have not been submitted, so it cannot have a buffer that those use.
+ */
 static weft_webgpu_object *take_spare(weft_webgpu *gpu, uint32_t words, bool is_for_upload) {
     pthread_mutex_lock(&gpu->lock);
     weft_webgpu_object **link = &gpu->spares;
@@ -131,22 +133,25 @@ uint32_t weft_webgpu_overwrite(weft_recording *recording, weft_webgpu_copy *copy
 }
 
 /* WebGPU writes whole words, so the bytes after the last one go in a word of their own. */
-weft_webgpu_copy *weft_webgpu_upload(weft_recording *recording, const void *data, size_t bytes, uint64_t room) {
-    weft_webgpu_copy *copy = copy_in(recording->gpu, take_spare(recording->gpu, words_for(room), true), words_for(room));
+weft_webgpu_copy *weft_webgpu_upload(weft_recording *recording, const void *data, size_t bytes,
+                                     uint64_t room) {
+    weft_webgpu_copy *copy =
+        copy_in(recording->gpu, take_spare(recording->gpu, words_for(room), true), words_for(room));
     if (!copy)
         return NULL;
     copy->outcome = weft_outcome_retain(recording->uploads);
     uint32_t number = declare(recording, copy->buffer);
     size_t left = bytes % 4, whole = bytes - left;
     if (whole) {
-        uint32_t part = weft_add_part(recording, (weft_part){.data = (void *)data, .bytes = whole});
+        uint32_t part = weft_add_part(recording, (weft_recording_part){.data = (void *)data, .bytes = whole});
         WEFT_RECORD(recording, WEFT_COMMAND_WRITE, number, 0, part);
     }
     if (left) {
         void *word = weft_allocate(4);
         if (word)
             memcpy(word, (const char *)data + whole, left);
-        uint32_t part = weft_add_part(recording, (weft_part){.data = word, .bytes = 4, .is_owned = true});
+        uint32_t part =
+            weft_add_part(recording, (weft_recording_part){.data = word, .bytes = 4, .is_owned = true});
         WEFT_RECORD(recording, WEFT_COMMAND_WRITE, number, (uint32_t)(whole / 4), part);
     }
     return copy;
@@ -162,9 +167,10 @@ static weft_status upload(const weft_device *device, const weft_array *from, wef
 
 static weft_status download(const weft_resident *resident, const weft_array *to, weft_error *error) {
     (void)resident, (void)to;
-    return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                     "The data is on a WebGPU device, which cannot be read without waiting; pass the array that "
-                     "`await result.toArray()` gives");
+    return weft_fail(
+        error, WEFT_ERROR_ARGUMENT,
+        "The data is on a WebGPU device, which cannot be read without waiting; pass the array that "
+        "`await result.toArray()` gives");
 }
 
 static void release(weft_resident *resident) {
@@ -179,7 +185,8 @@ static weft_status wait(const weft_device *device, weft_cancellation *cancellati
 static bool is_void(const weft_resident *resident) {
     const weft_outcome *outcome = ((const weft_webgpu_copy *)resident)->outcome;
     return outcome && outcome->has_ended &&
-           (outcome->status != WEFT_OK || outcome->loss_count != weft_webgpu_of(resident->device)->loss_count);
+           (outcome->status != WEFT_OK ||
+            outcome->loss_count != weft_webgpu_of(resident->device)->loss_count);
 }
 
 const weft_memory weft_webgpu_memory = {upload, download, release, wait, release_caches, is_void};

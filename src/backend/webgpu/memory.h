@@ -15,9 +15,11 @@ extern const weft_memory weft_webgpu_memory;
 /* These return NULL if memory is short. */
 weft_webgpu_object *weft_webgpu_new_object(weft_webgpu *gpu);
 weft_webgpu_copy *weft_webgpu_new_copy(weft_recording *recording, uint64_t bytes);
-weft_webgpu_copy *weft_webgpu_upload(weft_recording *recording, const void *data, size_t bytes, uint64_t room);
+weft_webgpu_copy *weft_webgpu_upload(weft_recording *recording, const void *data, size_t bytes,
+                                     uint64_t room);
 
-/* Returns a copy that stands for a buffer of the program's. The host gives that to the player, under its number. */
+/* Returns a copy that stands for a buffer of the program's. The host gives that to the player, under its
+ * number. */
 weft_webgpu_copy *weft_webgpu_adopt(weft_webgpu *gpu, size_t bytes);
 
 /* These accept NULL. */

@@ -25,7 +25,8 @@ static void *extend(weft_recording *recording, weft_growing *list, size_t bytes)
     return list->bytes + list->length - bytes;
 }
 
-static bool append(weft_recording *recording, weft_growing *list, const void *data, size_t bytes, size_t room) {
+static bool append(weft_recording *recording, weft_growing *list, const void *data, size_t bytes,
+                   size_t room) {
     void *end = extend(recording, list, room);
     if (end)
         memcpy(end, data, bytes);
@@ -45,15 +46,15 @@ void weft_outcome_release(weft_outcome *outcome) {
     weft_free(outcome);
 }
 
-static void free_part(const weft_part *part) {
+static void free_part(const weft_recording_part *part) {
     if (part->is_owned)
         weft_free(part->data);
     weft_webgpu_release(part->source);
 }
 
 static void free_recording(weft_recording *recording) {
-    for (size_t at = 0; at < recording->parts.length; at += sizeof(weft_part))
-        free_part((const weft_part *)(recording->parts.bytes + at));
+    for (size_t at = 0; at < recording->parts.length; at += sizeof(weft_recording_part))
+        free_part((const weft_recording_part *)(recording->parts.bytes + at));
     for (size_t at = 0; at < recording->needs.length; at += sizeof(weft_outcome *))
         weft_outcome_release(*(weft_outcome **)(recording->needs.bytes + at));
     weft_outcome_release(recording->uploads);
@@ -91,7 +92,7 @@ uint32_t weft_record_uniforms(weft_recording *recording, const uint32_t *words, 
     return (uint32_t)(start / 4);
 }
 
-uint32_t weft_add_part(weft_recording *recording, weft_part part) {
+uint32_t weft_add_part(weft_recording *recording, weft_recording_part part) {
     size_t number = WEFT_FIXED_PARTS + recording->parts.length / sizeof part;
     recording->lacks_memory |= !part.data;
     if (!append(recording, &recording->parts, &part, sizeof part, sizeof part))
@@ -100,20 +101,20 @@ uint32_t weft_add_part(weft_recording *recording, weft_part part) {
 }
 
 weft_webgpu_copy *weft_source_of(const weft_recording *recording, const void *data) {
-    const weft_part *parts = (const weft_part *)recording->parts.bytes;
+    const weft_recording_part *parts = (const weft_recording_part *)recording->parts.bytes;
     for (size_t i = recording->parts.length / sizeof *parts; i-- > 0;)
         if (parts[i].source && parts[i].data == data)
             return parts[i].source;
     return NULL;
 }
 
-weft_part weft_part_of(const weft_recording *recording, uint32_t number) {
+weft_recording_part weft_part_of(const weft_recording *recording, uint32_t number) {
     const weft_growing *list = number == WEFT_PART_COMMANDS ? &recording->commands : &recording->uniforms;
     if (number < WEFT_FIXED_PARTS)
-        return (weft_part){.data = list->bytes, .bytes = list->length};
-    return number - WEFT_FIXED_PARTS < recording->parts.length / sizeof(weft_part)
-               ? ((const weft_part *)recording->parts.bytes)[number - WEFT_FIXED_PARTS]
-               : (weft_part){0};
+        return (weft_recording_part){.data = list->bytes, .bytes = list->length};
+    return number - WEFT_FIXED_PARTS < recording->parts.length / sizeof(weft_recording_part)
+               ? ((const weft_recording_part *)recording->parts.bytes)[number - WEFT_FIXED_PARTS]
+               : (weft_recording_part){0};
 }
 
 void weft_rely_on(weft_recording *recording, weft_outcome *outcome) {
@@ -121,7 +122,8 @@ void weft_rely_on(weft_recording *recording, weft_outcome *outcome) {
         outcome->needed_by == recording->gpu->serial)
         return;
     outcome->needed_by = recording->gpu->serial;
-    if (append(recording, &recording->needs, (const void *)&outcome, sizeof(weft_outcome *), sizeof(weft_outcome *)))
+    if (append(recording, &recording->needs, (const void *)&outcome, sizeof(weft_outcome *),
+               sizeof(weft_outcome *)))
         weft_outcome_retain(outcome);
 }
 
@@ -169,17 +171,19 @@ static weft_status check_need(const weft_outcome *need, uint32_t loss_count, wef
     static const char lead[] = "A texture has no contents, because the call that was to fill it failed: ";
     if (need->status != WEFT_OK) {
         const char *cause = need->message ? need->message : "Out of memory";
-        return weft_fail(error, need->status == WEFT_ERROR_DEVICE ? WEFT_ERROR_DEVICE : WEFT_ERROR_ARGUMENT, "%s%.900s",
-                         strncmp(cause, lead, strlen(lead)) == 0 ? "" : lead, cause);
+        return weft_fail(error, need->status == WEFT_ERROR_DEVICE ? WEFT_ERROR_DEVICE : WEFT_ERROR_ARGUMENT,
+                         "%s%.900s", strncmp(cause, lead, strlen(lead)) == 0 ? "" : lead, cause);
     }
     return need->loss_count == loss_count
                ? WEFT_OK
-               : weft_fail(error, WEFT_ERROR_DEVICE,
-                           "A texture has no contents, because they were on a WebGPU device that has been lost");
+               : weft_fail(
+                     error, WEFT_ERROR_DEVICE,
+                     "A texture has no contents, because they were on a WebGPU device that has been lost");
 }
 
 /* The player makes every upload of a recording that is stopped, and a kernel's fault does not spoil them. */
-weft_status weft_end_recording(weft_recording *recording, uint32_t loss_count, weft_status status, weft_error *error) {
+weft_status weft_end_recording(weft_recording *recording, uint32_t loss_count, weft_status status,
+                               weft_error *error) {
     bool has_uploaded = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
     settle(recording->uploads, loss_count, has_uploaded ? WEFT_OK : status, error);
     for (size_t at = 0; has_uploaded && at < recording->needs.length; at += sizeof(weft_outcome *)) {

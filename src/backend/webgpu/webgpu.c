@@ -1,5 +1,5 @@
-/* The WebGPU backend's table of functions, and its compiling. The player has the driver compile a shader when it
- * first meets it. */
+/* The WebGPU backend's table of functions, and its compiling. The player has the driver compile a shader when
+ * it first meets it. */
 #include <string.h>
 
 #include "backend/webgpu/code.h"
@@ -20,14 +20,18 @@ static double weigh_wide_numbers(const weft_func *fn) {
     return weight / (fn->insts.count + 1);
 }
 
-/* Where WebGPU was asked for by name, a slow kernel is no cause for a warning unless it is slow to compile. */
+/* Where WebGPU was asked for by name, a slow kernel is no cause for a warning unless it is slow to compile.
+ */
 static const char *soft_refusal(const weft_func *fn) {
     double weight = weigh_wide_numbers(fn);
     if (fn->insts.count * weight > MAX_QUICK_SIZE)
-        return "The kernel has over 5,000 operations once its functions and its 64-bit arithmetic are written out, "
+        return "The kernel has over 5,000 operations once its functions and its 64-bit arithmetic are "
+               "written out, "
                "and a WebGPU driver may take minutes to compile it";
-    if (fn->interface->has_fallback && !fn->interface->collective.kind && !fn->interface->emulates_float64 && weight > 2)
-        return "The kernel has whole numbers that may need more than 32 bits, which WebGPU emulates slowly; `| 0` or a "
+    if (fn->interface->has_fallback && !fn->interface->collective.kind && !fn->interface->emulates_float64 &&
+        weight > 2)
+        return "The kernel has whole numbers that may need more than 32 bits, which WebGPU emulates slowly; "
+               "`| 0` or a "
                "clamp keeps a number within 32 bits";
     return NULL;
 }
@@ -81,7 +85,9 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
     c.code = weft_allocate(sizeof *c.code);
     if (!c.code)
         return weft_fail_memory(job->error);
-    *c.code = (weft_webgpu_code){.storage.error = job->error, .gpu = gpu, .module = weft_webgpu_new_object(gpu),
+    *c.code = (weft_webgpu_code){.storage.error = job->error,
+                                 .gpu = gpu,
+                                 .module = weft_webgpu_new_object(gpu),
                                  .wide_weight = weigh_wide_numbers(fn)};
     weft_status status =
         c.code->module ? weft_job_run(&c.code->storage, keep_description, &c) : weft_fail_memory(job->error);
@@ -94,8 +100,9 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
 
 static void explain(const weft_code *code, weft_text *text) {
     const weft_compute_shader *shader = &((const weft_webgpu_code *)code)->shader;
-    weft_text_append(text, "Tile: %u by %u cells for each thread, in workgroups of %u by %u by %u\n", shader->columns,
-                     shader->rows, shader->group_size[0], shader->group_size[1], shader->group_size[2]);
+    weft_text_append(text, "Tile: %u by %u cells for each thread, in workgroups of %u by %u by %u\n",
+                     shader->columns, shader->rows, shader->group_size[0], shader->group_size[1],
+                     shader->group_size[2]);
 }
 
 static double thread_weight(const weft_code *code) {

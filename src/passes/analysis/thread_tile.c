@@ -31,7 +31,7 @@ static double affordable_cells(const weft_func *fn, weft_loop_statistics statist
 }
 
 weft_thread_tile weft_choose_thread_tile(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
-                                   weft_tile_limits limits) {
+                                         weft_tile_limits limits) {
     const weft_param *grid = weft_grid_of(fn->interface);
     weft_thread_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true)};
     weft_loop_statistics statistics = weft_find_loop_statistics(fn, tile.lanes);
@@ -49,7 +49,8 @@ weft_thread_tile weft_choose_thread_tile(weft_job *job, const weft_func *fn, con
     for (uint32_t side = 2; side <= limits.most_side; side *= 2) {
         if (statistics.has_shared_column && side * tile.columns <= most && fits(grid[1].value, 1, side))
             tile.rows = side;
-        if (statistics.has_shared_row && side * tile.rows <= most && fits(grid[0].value, limits.spacing, side))
+        if (statistics.has_shared_row && side * tile.rows <= most &&
+            fits(grid[0].value, limits.spacing, side))
             tile.columns = side;
     }
     return tile;

@@ -1,5 +1,5 @@
-/* A GPU thread computes a tile of cells: `rows` neighbours down the grid, by `columns` across it that lie some
- * way apart, so that neighbouring threads always touch neighbouring cells together. */
+/* A GPU thread computes a tile of cells: `rows` neighbours down the grid, by `columns` across it that lie
+ * some way apart, so that neighbouring threads always touch neighbouring cells together. */
 #ifndef WEFT_PASSES_ANALYSIS_THREAD_TILE_H
 #define WEFT_PASSES_ANALYSIS_THREAD_TILE_H
 
@@ -13,7 +13,8 @@ typedef struct weft_thread_tile {
 typedef struct weft_tile_limits {
     uint32_t spacing;   /* the distance between a tile's columns */
     uint32_t most_side; /* the most rows or columns in a tile, which is 1 for no tiles */
-    /* The fewest threads that keep the GPU busy if each has many independent sums, and if each only streams. */
+    /* The fewest threads that keep the GPU busy if each has many independent sums, and if each only streams.
+     */
     double summing_threads, streaming_threads;
 } weft_tile_limits;
 
@@ -21,7 +22,8 @@ weft_thread_tile weft_choose_thread_tile(weft_job *job, const weft_func *fn, con
                                          weft_tile_limits limits);
 
 /* Returns the first cell that is sure to have the same value as `cell`. Cells are numbered along the rows. */
-static inline uint32_t weft_owner_in_tile(const weft_thread_tile *tile, const weft_inst *value, uint32_t cell) {
+static inline uint32_t weft_owner_in_tile(const weft_thread_tile *tile, const weft_inst *value,
+                                          uint32_t cell) {
     weft_lanes lanes = tile->lanes[value->id];
     uint32_t column = cell % tile->columns;
     return (lanes.differs_by_row ? cell - column : 0) + (lanes.variation == WEFT_UNIFORM ? 0 : column);

@@ -29,7 +29,9 @@ static uint32_t converted_cost(const converter *f, const weft_inst *branch) {
             if (inst->op == WEFT_OP_IF && inst->next)
                 cost += f->cost[inst->id];
             else if (weft_is(inst, WEFT_PURE) || inst->op == WEFT_OP_GET)
-                cost += f->is_float64_slow && inst->type == WEFT_F64 && inst->op == WEFT_OP_ADD ? EMULATED_SUM_COST : weft_cost_of(inst);
+                cost += f->is_float64_slow && inst->type == WEFT_F64 && inst->op == WEFT_OP_ADD
+                            ? EMULATED_SUM_COST
+                            : weft_cost_of(inst);
             else if (inst->op != WEFT_OP_EXIT || inst->detail.target != branch)
                 return MAX_CONVERTED_COST + 1;
         }
@@ -72,7 +74,8 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
 
 weft_func *weft_convert_ifs(weft_job *job, weft_func *fn) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
-    converter f = {.is_float64_slow = fn->is_typed && fn->interface->lacks_float64, .cost = WEFT_NEW_ARRAY(job, uint32_t, fn->insts.count)};
+    converter f = {.is_float64_slow = fn->is_typed && fn->interface->lacks_float64,
+                   .cost = WEFT_NEW_ARRAY(job, uint32_t, fn->insts.count)};
     bool has_work = false;
     for (uint32_t i = fn->insts.count; i-- > 0;) {
         if (fn->insts.items[i]->op == WEFT_OP_IF) {

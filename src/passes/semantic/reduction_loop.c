@@ -137,7 +137,8 @@ static void accumulate_extremum(weft_builder *b, const reducer *re, weft_inst **
 }
 
 /* Adds a value to a sum that is a float64 plus a pair of float32s. The pair has
- * 48 bits, so it adds whole numbers below 2^30 exactly. A larger value, an infinity or NaN goes to the float64. */
+ * 48 bits, so it adds whole numbers below 2^30 exactly. A larger value, an infinity or NaN goes to the
+ * float64. */
 static void accumulate_in_pair(weft_builder *b, weft_inst *value, weft_inst **sum, weft_inst **pair) {
     weft_inst *is_small = weft_build_with(b, WEFT_OP_LT, weft_build_unary(b, WEFT_OP_ABS, value), 0x1p30);
     weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &is_small, 1);
@@ -153,7 +154,8 @@ static void accumulate_in_pair(weft_builder *b, weft_inst *value, weft_inst **su
     weft_inst *rough = weft_build_binary(b, WEFT_OP_ADD, pair[0], term);
     weft_inst *added = weft_build_binary(b, WEFT_OP_SUB, rough, pair[0]);
     weft_inst *lost = weft_build_binary(
-        b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_SUB, pair[0], weft_build_binary(b, WEFT_OP_SUB, rough, added)),
+        b, WEFT_OP_ADD,
+        weft_build_binary(b, WEFT_OP_SUB, pair[0], weft_build_binary(b, WEFT_OP_SUB, rough, added)),
         weft_build_binary(b, WEFT_OP_SUB, term, added));
     weft_inst *low = weft_build_binary(b, WEFT_OP_ADD, pair[1], lost);
     pair[0] = weft_build_binary(b, WEFT_OP_ADD, rough, low);
@@ -161,11 +163,13 @@ static void accumulate_in_pair(weft_builder *b, weft_inst *value, weft_inst **su
 }
 
 /* The pairs follow the float64s among the accumulated values. */
-static weft_inst *total_of(weft_builder *b, const reducer *re, weft_inst *const *accumulated, uint32_t index) {
+static weft_inst *total_of(weft_builder *b, const reducer *re, weft_inst *const *accumulated,
+                           uint32_t index) {
     weft_inst *total = weft_build_convert(b, WEFT_F64, accumulated[index]);
     for (uint32_t i = 0; re->pair_count && i < 2; i++)
-        total = weft_build_binary(b, WEFT_OP_ADD, total,
-                                  weft_build_convert(b, WEFT_F64, accumulated[re->pair_count + 2 * index + i]));
+        total =
+            weft_build_binary(b, WEFT_OP_ADD, total,
+                              weft_build_convert(b, WEFT_F64, accumulated[re->pair_count + 2 * index + i]));
     return total;
 }
 
@@ -197,8 +201,7 @@ static uint32_t initial_values(weft_builder *b, const reducer *re, const weft_fu
     weft_fold fold = fn->interface->collective.fold;
     uint32_t count = fn->interface->result_components[0];
     for (uint32_t i = 0; i < count; i++)
-        first[i] = weft_build_constant(b, WEFT_F64,
-                                       weft_fold_identity(fold));
+        first[i] = weft_build_constant(b, WEFT_F64, weft_fold_identity(fold));
     WEFT_EACH_INST (inst, &fn->body)
         if (inst->op == WEFT_OP_OUTPUT && fold != WEFT_FOLD_SUM)
             first[inst->detail.component] =
@@ -217,8 +220,7 @@ static void build_outputs(weft_builder *b, const reducer *re, weft_inst *const *
         weft_folds_to_index(interface->collective.fold) && !interface->collective.has_combine_stage;
     interface->result_components[0] = (uint8_t)(count - 2 * re->pair_count - drops_value);
     for (uint32_t i = 0; i < interface->result_components[0]; i++) {
-        weft_inst *stored =
-            weft_build_stored(b, total_of(b, re, accumulated, i + drops_value));
+        weft_inst *stored = weft_build_stored(b, total_of(b, re, accumulated, i + drops_value));
         weft_build(b, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = i}, &stored);
     }
 }
@@ -228,7 +230,7 @@ weft_func *weft_reduce_cells(weft_job *job, weft_func *fn) {
     reducer re = {.collective = fn->interface->collective, .pair_count = count_pairs(fn)};
     weft_builder b = weft_builder_start(job, fn);
     weft_inst *carried[1 + 3 * WEFT_MAX_COMPONENTS] = {weft_build_constant(&b, WEFT_I32, 0)},
-                           **accumulated = carried + 1;
+                               **accumulated = carried + 1;
     uint32_t count = initial_values(&b, &re, fn, accumulated);
     weft_inst *loop = open_counted(&b, carried, 1 + count, param(&b, WEFT_COLLECTIVE_PARAM_STEPS));
     weft_inst *const *before = loop->detail.construct->carried.items + 1;

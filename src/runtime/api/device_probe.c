@@ -99,7 +99,8 @@ static size_t write_source(const probe *p, char *source, size_t capacity) {
     return count;
 }
 
-/* One class's test. A deferred device reads its kernel and fills `given` only when its recording is played. */
+/* One class's test. A deferred device reads its kernel and fills `given` only when its recording is played.
+ */
 typedef struct test {
     uint32_t index; /* its class */
     size_t height;
@@ -163,7 +164,8 @@ static weft_status fail_class(const verdict *v, const weft_device *gpu, uint32_t
                : weft_fail_memory(error);
 }
 
-static weft_status remember(verdict *v, const weft_device *gpu, uint32_t index, const weft_error *fault, weft_error *error) {
+static weft_status remember(verdict *v, const weft_device *gpu, uint32_t index, const weft_error *fault,
+                            weft_error *error) {
     if (!fault) {
         v->passed |= 1U << index;
         return WEFT_OK;
@@ -212,14 +214,16 @@ weft_status weft_probe_device(const weft_device *gpu, uint32_t classes, bool is_
     return status;
 }
 
-weft_status weft_begin_trial(const weft_device *gpu, uint32_t classes, weft_trial **trial, weft_error *error) {
+weft_status weft_begin_trial(const weft_device *gpu, uint32_t classes, weft_trial **trial,
+                             weft_error *error) {
     pthread_mutex_lock(&verdicts_lock);
     const verdict *v = verdict_on(gpu, false);
     classes &= v ? ~v->passed : ~0U;
     pthread_mutex_unlock(&verdicts_lock);
     if (!classes)
         return WEFT_OK;
-    weft_trial *made = *trial = weft_allocate(sizeof *made + (size_t)__builtin_popcount(classes) * sizeof(test));
+    weft_trial *made = *trial =
+        weft_allocate(sizeof *made + (size_t)__builtin_popcount(classes) * sizeof(test));
     if (!made)
         return weft_fail_memory(error);
     made->gpu = gpu;

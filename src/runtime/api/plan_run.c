@@ -113,7 +113,8 @@ static weft_status task_of_plan(const weft_plan *plan, weft_side side, const wef
 }
 
 /* An array that only the run's own copy of the inputs holds stands for the caller's memory. */
-static weft_placement place_run(const weft_plan *plan, const weft_value *results, bool has_copied, bool runs_later) {
+static weft_placement place_run(const weft_plan *plan, const weft_value *results, bool has_copied,
+                                bool runs_later) {
     const weft_compiled_plan *compiled = &plan->compiled[WEFT_ON_CPU];
     weft_demand demand = compiled->demand;
     demand.runs_later = runs_later && !compiled->uses_device_memory;

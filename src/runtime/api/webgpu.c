@@ -18,8 +18,8 @@ weft_status weft_webgpu_open(weft_device **device, weft_error *error) {
     return WEFT_OK;
 }
 
-void weft_webgpu_note_adapter(weft_device *device, uint32_t most_bindings, uint32_t most_groups, bool is_fallback,
-                              const char *description) {
+void weft_webgpu_note_adapter(weft_device *device, uint32_t most_bindings, uint32_t most_groups,
+                              bool is_fallback, const char *description) {
     weft_webgpu_set_adapter(weft_webgpu_of(device), most_bindings, most_groups, is_fallback, description);
 }
 
@@ -27,7 +27,8 @@ void weft_webgpu_note_loss(weft_device *device) {
     weft_webgpu_of(device)->loss_count++;
 }
 
-weft_status weft_webgpu_import(weft_device *device, weft_buffer *buffer, uint32_t *number, weft_error *error) {
+weft_status weft_webgpu_import(weft_device *device, weft_buffer *buffer, uint32_t *number,
+                               weft_error *error) {
     weft_webgpu_copy *copy = weft_webgpu_adopt(weft_webgpu_of(device), weft_buffer_bytes(buffer));
     if (!copy)
         return weft_fail_memory(error);
@@ -71,13 +72,15 @@ void weft_webgpu_record(weft_task *task) {
     const weft_device *device = weft_task_deferred_to(task);
     task->cancellation.listener = (weft_listener){0};
     if (task->fallback)
-        task->status = weft_begin_trial(device, classes_of(task->execution.schedule), &task->trial, &task->error);
+        task->status =
+            weft_begin_trial(device, classes_of(task->execution.schedule), &task->trial, &task->error);
     if (task->status == WEFT_OK)
         weft_task_execute(task);
     take_recording(task, device);
 }
 
-static weft_status record_wish(const weft_device *device, weft_buffer *buffer, weft_webgpu_wish wish, weft_error *error) {
+static weft_status record_wish(const weft_device *device, weft_buffer *buffer, weft_webgpu_wish wish,
+                               weft_error *error) {
     if (wish == WEFT_WISH_TRIM) {
         device->backend->memory->release_caches(device);
         return WEFT_OK;
@@ -95,8 +98,8 @@ static weft_status record_wish(const weft_device *device, weft_buffer *buffer, w
     return WEFT_OK;
 }
 
-weft_status weft_webgpu_request(weft_device *device, weft_buffer *buffer, weft_webgpu_wish wish, weft_task **task,
-                                weft_error *error) {
+weft_status weft_webgpu_request(weft_device *device, weft_buffer *buffer, weft_webgpu_wish wish,
+                                weft_task **task, weft_error *error) {
     weft_schedule *empty = NULL;
     WEFT_TRY(weft_schedule_create(&empty, error));
     weft_status status = weft_task_create(empty, 1, task, error);
@@ -123,9 +126,10 @@ static weft_status fail_with_fault(weft_task *task, const uint32_t *words) {
         if (weft_webgpu_is_at_fault(variant->code, words, &report) && report)
             return weft_fail_with_report(variant, report, &task->error);
     }
-    return weft_fail(&task->error, WEFT_ERROR_LIMIT,
-                     "This WebGPU device has ended a cell's loops before their time; run the kernel on the CPU, or "
-                     "share the work among several calls");
+    return weft_fail(
+        &task->error, WEFT_ERROR_LIMIT,
+        "This WebGPU device has ended a cell's loops before their time; run the kernel on the CPU, or "
+        "share the work among several calls");
 }
 
 bool weft_webgpu_end(weft_task *task, const weft_webgpu_ending *ending) {

@@ -244,7 +244,7 @@ void weft_describe_call(weft_job *job, const weft_call *call, weft_request *requ
                                   .collective = call->settings.collective,
                                   .collective_param = call->params.count - WEFT_COLLECTIVE_PARAM_COUNT,
                                   .emulates_float64 = call->settings.flags & WEFT_EMULATE_FLOAT64,
-.has_fast_math = call->settings.flags & WEFT_FAST_MATH};
+                                  .has_fast_math = call->settings.flags & WEFT_FAST_MATH};
     for (uint32_t i = 0; i < call->params.count; i++) {
         double value = call->params.items[i];
         interface->params[i] = (weft_param){.range = weft_range_of(value),

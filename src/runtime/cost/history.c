@@ -42,7 +42,8 @@ struct weft_history {
     const char *failure;
     double jobs_to_wait, next_wait;
 
-    struct weft_history *first; /* Histories are allocated in pairs, and the first has the references of both. */
+    struct weft_history
+        *first; /* Histories are allocated in pairs, and the first has the references of both. */
 };
 
 weft_history *weft_history_create(void) {

@@ -19,7 +19,8 @@ weft_history *weft_history_create(void);
 weft_history *weft_history_retain(weft_history *history);
 void weft_history_release(weft_history *history);
 
-/* Returns the history of the same jobs beside a second GPU. It is a part of the first, and shares its references. */
+/* Returns the history of the same jobs beside a second GPU. It is a part of the first, and shares its
+ * references. */
 weft_history *weft_second_history(weft_history *history);
 
 typedef struct weft_choice {

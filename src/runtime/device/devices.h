@@ -19,8 +19,8 @@ typedef struct weft_gpu_search {
 /* Returns the automatic device's GPU. It loads no driver unless `may_open` is set. */
 weft_gpu_search weft_find_gpu(bool may_open);
 
-/* Returns the automatic device's WebGPU, if that is ready and may have the present call. With `may_open`, the host starts
- * to open it, for later calls. Only the WebAssembly build has one. */
+/* Returns the automatic device's WebGPU, if that is ready and may have the present call. With `may_open`, the
+ * host starts to open it, for later calls. Only the WebAssembly build has one. */
 weft_gpu_search weft_find_deferred_gpu(bool may_open);
 
 /* Opens the GL device that gets the automatic device's kernels which call GLSL. */

@@ -20,7 +20,8 @@ static const weft_speeds unopened_gpu = {.launch = 5e3,
                                          .memory_rate = 300,
                                          .transfer_rate = 6};
 
-/* The time that all the process's jobs would have saved on such a GPU, and those of them that a deferred one may have. */
+/* The time that all the process's jobs would have saved on such a GPU, and those of them that a deferred one
+ * may have. */
 static _Atomic int64_t lost_nanoseconds, lost_deferred_nanoseconds;
 
 static weft_placement on_cpu(const char *reason) {
@@ -77,8 +78,9 @@ weft_history *weft_history_on(weft_history *history, const weft_device *gpu) {
     return gpu->backend->is_deferred ? weft_second_history(history) : history;
 }
 
-/* Returns the deferred GPU if it is the one to consider for the job, which it is wherever it can be, since it does more
- * than GL. Nothing can wait for it, so it gets only a job that leaves no buffer there and reads none from another GPU. */
+/* Returns the deferred GPU if it is the one to consider for the job, which it is wherever it can be, since it
+ * does more than GL. Nothing can wait for it, so it gets only a job that leaves no buffer there and reads
+ * none from another GPU. */
 static const weft_device *find_deferred_gpu(const weft_automatic_device *automatic, weft_history *history,
                                             const weft_demand *demand) {
     if (!demand->runs_later || demand->kept_bytes > 0 || demand->absent_bytes[WEFT_ON_CPU] > 0)
@@ -103,7 +105,8 @@ weft_placement weft_place(const weft_automatic_device *automatic, weft_history *
                                 .is_small = true};
     const weft_device *deferred = find_deferred_gpu(automatic, history, demand);
     if (deferred)
-        return place_with((weft_gpu_search){.gpu = deferred}, automatic, weft_history_on(history, deferred), demand);
+        return place_with((weft_gpu_search){.gpu = deferred}, automatic, weft_history_on(history, deferred),
+                          demand);
     weft_gpu_search found = weft_find_gpu(automatic->prefers_gpu);
     if (found.gpu || found.why_none)
         return place_with(found, automatic, history, demand);

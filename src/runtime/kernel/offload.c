@@ -41,7 +41,8 @@ bool weft_stays_small(const weft_kernel *kernel) {
     return true;
 }
 
-weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_purpose purpose) {
+weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, size_t count,
+                               weft_purpose purpose) {
     const weft_call *call = &kernel->call;
     weft_demand demand = {.runs_later = purpose == WEFT_TO_RUN_LATER};
     weft_demand_work(&demand, kernel);

@@ -18,7 +18,8 @@ void weft_demand_work(weft_demand *demand, const weft_kernel *kernel);
 bool weft_stays_small(const weft_kernel *kernel);
 
 /* Places the selected call, without moving it. */
-weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_purpose purpose);
+weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, size_t count,
+                               weft_purpose purpose);
 
 /* Selects the call's variant for the GPU and returns NULL. If that GPU cannot be trusted with the call, it
  * leaves the CPU's selected, and returns why. The text lasts as long as that variant. */

@@ -20,8 +20,8 @@ typedef struct weft_gl_abilities {
     weft_shader_quirks quirks;
     weft_texel_read reading;
     bool is_in_browser;
-    bool renders_floats;       /* float textures can be render targets */
-    bool reads_any_channels;   /* a readback may use the driver's preferred format */
+    bool renders_floats;     /* float textures can be render targets */
+    bool reads_any_channels; /* a readback may use the driver's preferred format */
 } weft_gl_abilities;
 
 #endif

@@ -64,7 +64,8 @@ static weft_gl_format format_of(const weft_writer *w, const weft_array_info *arr
 
 void weft_glsl_declare_samplers(weft_writer *w) {
     for (uint32_t i = 0; i < weft_glsl(w)->out.arrays.count; i++) {
-        weft_gl_coding coding = format_of(w, &w->fn->interface->arrays[weft_glsl(w)->out.arrays.items[i]]).coding;
+        weft_gl_coding coding =
+            format_of(w, &w->fn->interface->arrays[weft_glsl(w)->out.arrays.items[i]]).coding;
         const char *kind = coding == WEFT_GL_INT                                    ? "i"
                            : coding == WEFT_GL_UINT || coding == WEFT_GL_FLOAT_BITS ? "u"
                                                                                     : "";
@@ -78,13 +79,13 @@ static const char *locate(weft_writer *w, const static_layout *layout, const wef
     const char *x = weft_shader_value(w, load->operands[1]);
     const char *row = weft_shader_value(w, load->operands[2]);
     if (!weft_is_constant(load->operands[3], 0))
-        row =
-            WEFT_SHADER(w, "(%s + %s * %s)", row, weft_shader_value(w, load->operands[3]), size_of(w, layout, 1));
+        row = WEFT_SHADER(w, "(%s + %s * %s)", row, weft_shader_value(w, load->operands[3]),
+                          size_of(w, layout, 1));
     bool may_pass_row =
         w->fn->interface->arrays[load->detail.index].is_read_flat && weft_is_constant(load->operands[2], 0);
     if (may_pass_row && layout->may_keep_rows) {
         WEFT_SHADER_LINE(w, "int over%" PRIu32 " = int(uint(%s) / uint(max(%s, 1)));", name, x,
-                       size_of(w, layout, 0));
+                         size_of(w, layout, 0));
         x = WEFT_SHADER(w, "(%s - over%" PRIu32 " * %s)", x, name, size_of(w, layout, 0));
         row = WEFT_SHADER(w, "(%s + over%" PRIu32 ")", row, name);
     }
@@ -99,8 +100,8 @@ static const char *locate(weft_writer *w, const static_layout *layout, const wef
     if (!layout->may_have_layers)
         return WEFT_SHADER(w, "ivec3(%s, %s >> %s, 0)", column, at, shift);
     const char *layer_shift = shape_field(w, layout, WEFT_WORD_LAYER_SHIFT);
-    return WEFT_SHADER(w, "ivec3(%s, %s >> %s & (1 << %s) - 1, %s >> %s >> %s)", column, at, shift, layer_shift,
-                     at, shift, layer_shift);
+    return WEFT_SHADER(w, "ivec3(%s, %s >> %s & (1 << %s) - 1, %s >> %s >> %s)", column, at, shift,
+                       layer_shift, at, shift, layer_shift);
 }
 
 static const char *decode(weft_writer *w, const weft_inst *load, weft_gl_coding coding, const char *texel,
@@ -130,11 +131,12 @@ static const char *read_texel(weft_writer *w, const static_layout *layout, const
                               const char *guard) {
     if (weft_glsl(w)->can->reading == WEFT_TEXEL_FETCH)
         return WEFT_SHADER(w, "texelFetch(weft_array%" PRIu32 ", %s, 0)", layout->index,
-                         guard ? WEFT_SHADER(w, "%s ? %s : ivec3(0)", guard, where) : where);
+                           guard ? WEFT_SHADER(w, "%s ? %s : ivec3(0)", guard, where) : where);
     const char *sample = WEFT_SHADER(
         w, "weft_array%" PRIu32 ", (vec3(%s) + vec3(0.5, 0.5, 0.0)) * (1.0 / vec3(%s, %s, 1))", layout->index,
         where, shape_field(w, layout, WEFT_WORD_WIDTH), shape_field(w, layout, WEFT_WORD_HEIGHT));
-    return WEFT_SHADER(w, weft_glsl(w)->can->reading == WEFT_TEXEL_SAMPLE ? "texture(%s)" : "textureLod(%s, 0.0)", sample);
+    return WEFT_SHADER(
+        w, weft_glsl(w)->can->reading == WEFT_TEXEL_SAMPLE ? "texture(%s)" : "textureLod(%s, 0.0)", sample);
 }
 
 const char *weft_glsl_load(weft_writer *w, const weft_inst *load) {
@@ -143,7 +145,8 @@ const char *weft_glsl_load(weft_writer *w, const weft_inst *load) {
     uint32_t sampler = sampler_of(w, load->detail.index);
     static_layout layout =
         find_layout(w, sampler, array->first_param + WEFT_ARRAY_PARAM_SIZE, format.texel_cells);
-    const char *guard = weft_is_constant(load->operands[0], 1) ? NULL : weft_shader_value(w, load->operands[0]);
+    const char *guard =
+        weft_is_constant(load->operands[0], 1) ? NULL : weft_shader_value(w, load->operands[0]);
     const char *texel = read_texel(w, &layout, locate(w, &layout, load, load->id), guard);
     const char *channel = format.texel_cells > 1 ? WEFT_SHADER(w, "[cell%" PRIu32 " & 3]", load->id)
                                                  : WEFT_SHADER(w, ".%c", "xyzw"[load->detail.component]);
@@ -152,7 +155,7 @@ const char *weft_glsl_load(weft_writer *w, const weft_inst *load) {
         return value;
     WEFT_SHADER_LINE(w, "v%" PRIu32 " = %s;", load->id, value);
     return WEFT_SHADER(w, "%s ? v%" PRIu32 " : %s", guard, load->id,
-                     weft_shader_safe_constant(w, (weft_scalar){0}, load->type));
+                       weft_shader_safe_constant(w, (weft_scalar){0}, load->type));
 }
 
 /* Fragments past the end of the grid are shaded too, and the kernel's code is valid only for real cells, so
@@ -164,7 +167,7 @@ void weft_glsl_write_thread(weft_writer *w, uint32_t texel_cells, const char *of
         WEFT_SHADER_LINE(w, "at.y += uint(%s);", weft_shader_word(w, WEFT_WORD_FIRST_ROW, 0));
     if (!(layout.is_known && layout.shape.keeps_rows)) {
         WEFT_SHADER_LINE(w, "at.x = (at.x + (at.y << %s)) * %" PRIu32 "u + uint(%s);",
-                       shape_field(w, &layout, WEFT_WORD_SHIFT), texel_cells, offset);
+                         shape_field(w, &layout, WEFT_WORD_SHIFT), texel_cells, offset);
         const char *stride = layout.has_rows ? shape_field(w, &layout, WEFT_WORD_STRIDE) : NULL;
         WEFT_SHADER_LINE(w, "at.y = %s;", stride ? WEFT_SHADER(w, "at.x / uint(%s)", stride) : "0u");
         if (stride)
@@ -172,7 +175,8 @@ void weft_glsl_write_thread(weft_writer *w, uint32_t texel_cells, const char *of
     }
     const char *height = size_of(w, &layout, 1);
     WEFT_SHADER_LINE(w, "at = min(at, uvec2(%s - 1, %s * %s - 1));", size_of(w, &layout, 0), height,
-                   size_of(w, &layout, 2));
-    WEFT_SHADER_LINE(w, "int z = %s;", layout.has_planes ? WEFT_SHADER(w, "int(at.y / uint(%s))", height) : "0");
+                     size_of(w, &layout, 2));
+    WEFT_SHADER_LINE(w, "int z = %s;",
+                     layout.has_planes ? WEFT_SHADER(w, "int(at.y / uint(%s))", height) : "0");
     WEFT_SHADER_LINE(w, "int x = int(at.x), y = int(at.y) - z * %s;", height);
 }

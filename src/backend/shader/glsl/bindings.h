@@ -1,4 +1,5 @@
-/* The contract between fragment shaders and the host that draws them: the passes, and the samplers to bind. */
+/* The contract between fragment shaders and the host that draws them: the passes, and the samplers to bind.
+ */
 #ifndef WEFT_BACKEND_SHADER_GLSL_BINDINGS_H
 #define WEFT_BACKEND_SHADER_GLSL_BINDINGS_H
 

@@ -19,15 +19,17 @@ static const char *start_form(weft_writer *w) {
     const char *sizes[WEFT_AXIS_COUNT];
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         sizes[axis] = weft_shader_size(w, WEFT_PARAM_GRID_SIZE + axis);
-    return WEFT_SHADER(w, "weft_start_natives(ivec3(x, y, z), ivec3(%s, %s, %s))", sizes[0], sizes[1], sizes[2]);
+    return WEFT_SHADER(w, "weft_start_natives(ivec3(x, y, z), ivec3(%s, %s, %s))", sizes[0], sizes[1],
+                       sizes[2]);
 }
 
 static const char *form_of(weft_writer *w, const weft_inst *inst) {
     switch (inst->op) {
     case WEFT_OP_LOAD: return weft_glsl_load(w, inst);
     case WEFT_OP_OUTPUT:
-        return WEFT_SHADER(w, "result%" PRIu32 "[%" PRIu32 "] = %s", inst->detail.index, inst->detail.component,
-                     weft_shader_convert(w, weft_shader_operand(w, inst, 0), inst->operands[0]->type, WEFT_F32));
+        return WEFT_SHADER(
+            w, "result%" PRIu32 "[%" PRIu32 "] = %s", inst->detail.index, inst->detail.component,
+            weft_shader_convert(w, weft_shader_operand(w, inst, 0), inst->operands[0]->type, WEFT_F32));
     case WEFT_OP_START: return start_form(w);
     case WEFT_OP_PASS: return weft_glsl_native_form(w->job, inst, weft_shader_operand(w, inst, 0));
     case WEFT_OP_NATIVE:
@@ -38,17 +40,17 @@ static const char *form_of(weft_writer *w, const weft_inst *inst) {
 
 static void declare_table(weft_writer *w, const weft_local *local) {
     const char *type = weft_shader_type(local->type);
-    WEFT_SHADER_LINE(w, "const %s local%" PRIu32 "[%" PRIu32 "] = %s[](%s);", type, local->index, local->length,
-                   type, weft_shader_table(w, local));
+    WEFT_SHADER_LINE(w, "const %s local%" PRIu32 "[%" PRIu32 "] = %s[](%s);", type, local->index,
+                     local->length, type, weft_shader_table(w, local));
 }
 
 static void declare_local(weft_writer *w, const weft_local *local) {
     WEFT_SHADER_LINE(w, "%s local%" PRIu32 "[%" PRIu32 "];", weft_shader_type(local->type), local->index,
-                   local->length);
+                     local->length);
     if (local->is_initialized)
         return;
     WEFT_SHADER_LINE(w, "for (int i = 0; i < %" PRIu32 "; i++) local%" PRIu32 "[i] = %s;", local->length,
-                   local->index, weft_shader_constant(w, (weft_scalar){0}, local->type));
+                     local->index, weft_shader_constant(w, (weft_scalar){0}, local->type));
     w->total_trips += local->length + 1;
 }
 
@@ -60,9 +62,9 @@ static void check_locals(weft_writer *w) {
         elements += w->fn->locals.items[i]->length;
     if (elements > MAX_LOCAL_ELEMENTS)
         WEFT_SHADER_REFUSE(w,
-                         "The kernel's local arrays hold %" PRIu64
-                         " elements, and a GL device takes %d; pass large data as an argument",
-                         elements, MAX_LOCAL_ELEMENTS);
+                           "The kernel's local arrays hold %" PRIu64
+                           " elements, and a GL device takes %d; pass large data as an argument",
+                           elements, MAX_LOCAL_ELEMENTS);
 }
 
 static const char *write_cell(weft_writer *w) {
@@ -118,15 +120,16 @@ static const char *write_main(weft_writer *w, const weft_gl_pass *pass, const ch
     WEFT_SHADER_LINE(w, "}");
     for (uint32_t i = 0; i < pass->result_count; i++)
         WEFT_SHADER_LINE(w, "weft_target%" PRIu32 " = %s;", i,
-                       encode(w, weft_gl_result_format(weft_glsl(w)->can, interface, pass->results[i]).coding,
-                              WEFT_SHADER(w, "texel%" PRIu32, i)));
+                         encode(w,
+                                weft_gl_result_format(weft_glsl(w)->can, interface, pass->results[i]).coding,
+                                WEFT_SHADER(w, "texel%" PRIu32, i)));
     if (!weft_glsl(w)->can->quirks.needs_no_anchors)
         anchor_to_target(w, weft_gl_result_format(weft_glsl(w)->can, interface, pass->results[0]).coding);
     if (has_canary)
         weft_shader_write_canary(w);
     if (w->out.has_status)
         WEFT_SHADER_LINE(w, "weft_target%" PRIu32 " = %s;", pass->result_count,
-                       weft_shader_call(w, "weft_spread_bytes", "status"));
+                         weft_shader_call(w, "weft_spread_bytes", "status"));
     return weft_shader_take_text(w, 0);
 }
 
@@ -139,13 +142,16 @@ static const char *write_shader(weft_writer *w, const weft_gl_pass *pass, const 
     for (uint32_t i = 0; i < pass->result_count + w->out.has_status; i++) {
         bool holds_bits =
             i < pass->result_count &&
-            weft_gl_result_format(weft_glsl(w)->can, w->fn->interface, pass->results[i]).coding == WEFT_GL_FLOAT_BITS;
+            weft_gl_result_format(weft_glsl(w)->can, w->fn->interface, pass->results[i]).coding ==
+                WEFT_GL_FLOAT_BITS;
         WEFT_SHADER_LINE(w, "layout(location = %" PRIu32 ") out %svec4 weft_target%" PRIu32 ";", i,
-                       holds_bits ? "u" : "", i);
+                         holds_bits ? "u" : "", i);
         WEFT_SHADER_LINE(w, "invariant weft_target%" PRIu32 ";", i);
     }
-    weft_text_append(&w->text, "\n#define select(no, yes, test) ((test) ? (yes) : (no))\n\n%s%s\nvoid main() {%s\n}\n#undef select\n%s", w->library.text.bytes,
-                     weft_glsl_native_prototypes(w->job, w->fn), main,
+    weft_text_append(&w->text,
+                     "\n#define select(no, yes, test) ((test) ? (yes) : (no))\n\n%s%s\nvoid main() "
+                     "{%s\n}\n#undef select\n%s",
+                     w->library.text.bytes, weft_glsl_native_prototypes(w->job, w->fn), main,
                      weft_glsl_native_definitions(w->job, w->fn));
     return weft_shader_take_text(w, 0);
 }
@@ -182,8 +188,9 @@ static void check_cells(weft_writer *w) {
          inst = inst->next)
         if (inst->op == WEFT_OP_OUTPUT && inst->operands[0]->type == WEFT_F64 &&
             weft_range_of_operand(w->ranges, inst, 0).flags & WEFT_MAY_NEED_F64)
-            WEFT_SHADER_REFUSE(w, "A GL device keeps results as float32, which cannot hold this kernel's whole "
-                                "numbers; use the CPU or CUDA for a float64 output");
+            WEFT_SHADER_REFUSE(w,
+                               "A GL device keeps results as float32, which cannot hold this kernel's whole "
+                               "numbers; use the CPU or CUDA for a float64 output");
 }
 
 weft_gl_shaders weft_gl_write_shaders(weft_job *job, const weft_func *fn, const weft_gl_abilities *can) {

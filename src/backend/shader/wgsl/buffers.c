@@ -55,7 +55,8 @@ static bool shares_words(const weft_interface *interface) {
 }
 
 static const char *name_of(weft_writer *w, weft_binding binding) {
-    static const char *const names[] = {"array%u", "arrays", "result%u", "results", "shared_status", "bins", "spill"};
+    static const char *const names[] = {"array%u",       "arrays", "result%u", "results",
+                                        "shared_status", "bins",   "spill"};
     return WEFT_SHADER(w, names[binding.kind], binding.index);
 }
 
@@ -68,7 +69,8 @@ void weft_wgsl_declare_buffers(weft_writer *w) {
     for (uint32_t i = 0; i < out->binding_count; i++) {
         weft_binding_kind kind = out->bindings[i].kind;
         bool is_result = kind == WEFT_BIND_RESULT || kind == WEFT_BIND_RESULT_PACK;
-        bool is_atomic = is_result ? shares_words(w->fn->interface) : kind == WEFT_BIND_STATUS || kind == WEFT_BIND_BINS;
+        bool is_atomic =
+            is_result ? shares_words(w->fn->interface) : kind == WEFT_BIND_STATUS || kind == WEFT_BIND_BINS;
         WEFT_SHADER_LINE(w, "@group(0) @binding(%" PRIu32 ") var<storage, %s> %s: array<%s>;", i + 1,
                          kind < WEFT_BIND_RESULT ? "read" : "read_write", name_of(w, out->bindings[i]),
                          is_atomic ? "atomic<u32>" : "u32");
@@ -101,20 +103,22 @@ static const char *read_element(weft_writer *w, const weft_inst *load, const cha
     uint32_t array = load->detail.index;
     weft_element element = w->fn->interface->arrays[array].element;
     if (element == WEFT_FLOAT32)
-        return weft_shader_convert(w, WEFT_SHADER(w, "uintBitsToFloat(%s)", word_of(w, array, at)), WEFT_F32, load->type);
+        return weft_shader_convert(w, WEFT_SHADER(w, "uintBitsToFloat(%s)", word_of(w, array, at)), WEFT_F32,
+                                   load->type);
     if (element == WEFT_FLOAT64)
         return weft_shader_convert(w,
-                                   WEFT_SHADER(w, "uvec2(%s, %s)", word_of(w, array, WEFT_SHADER(w, "%s * 2u", at)),
+                                   WEFT_SHADER(w, "uvec2(%s, %s)",
+                                               word_of(w, array, WEFT_SHADER(w, "%s * 2u", at)),
                                                word_of(w, array, WEFT_SHADER(w, "%s * 2u + 1u", at))),
                                    WEFT_F64, load->type);
     if (element == WEFT_UINT32)
         return weft_shader_unsigned(w, WEFT_SHADER(w, "int(%s)", word_of(w, array, at)), load->type);
     unsigned bits = 8 * (unsigned)weft_element_bytes(element), count = 32 / bits;
-    const char *number =
-        count == 1 ? word_of(w, array, at)
-                   : WEFT_SHADER(w, "extractBits(%s(%s), %s %% %uu * %uu, %uu)",
-                                 weft_element_range(element).low < 0 ? "int" : "uint",
-                                 word_of(w, array, WEFT_SHADER(w, "%s / %uu", at, count)), at, count, bits, bits);
+    const char *number = count == 1 ? word_of(w, array, at)
+                                    : WEFT_SHADER(w, "extractBits(%s(%s), %s %% %uu * %uu, %uu)",
+                                                  weft_element_range(element).low < 0 ? "int" : "uint",
+                                                  word_of(w, array, WEFT_SHADER(w, "%s / %uu", at, count)),
+                                                  at, count, bits, bits);
     return weft_shader_convert(w, WEFT_SHADER(w, "int(%s)", number), WEFT_I32, load->type);
 }
 
@@ -130,10 +134,12 @@ static const char *bits_of(weft_writer *w, uint32_t result, uint32_t component) 
     const char *number = weft_shader_convert(w, weft_shader_value(w, value), value->type, type);
     if (weft_element_bytes(element) < 4)
         return WEFT_SHADER(w, "(uint(%s) & %uu)", number, (1U << 8 * weft_element_bytes(element)) - 1);
-    return type == WEFT_F64 ? number : WEFT_SHADER(w, type == WEFT_F32 ? "floatBitsToUint(%s)" : "uint(%s)", number);
+    return type == WEFT_F64 ? number
+                            : WEFT_SHADER(w, type == WEFT_F32 ? "floatBitsToUint(%s)" : "uint(%s)", number);
 }
 
-/* Cells beyond the grid's edge store the last one's value again, so this must bear being done twice at once. */
+/* Cells beyond the grid's edge store the last one's value again, so this must bear being done twice at once.
+ */
 static void store_part(weft_writer *w, uint32_t result, uint32_t component) {
     const weft_interface *interface = w->fn->interface;
     unsigned bits = 8 * (unsigned)weft_element_bytes(interface->result_element), count = 32 / bits;
@@ -152,10 +158,13 @@ static void store_words(weft_writer *w, uint32_t result) {
         uint32_t first = word * 4 / bytes;
         const char *bits = bits_of(w, result, first);
         for (uint32_t part = 1; part < 4 / bytes; part++)
-            bits = WEFT_SHADER(w, "%s | (%s << %u)", bits, bits_of(w, result, first + part), 8 * bytes * part);
+            bits =
+                WEFT_SHADER(w, "%s | (%s << %u)", bits, bits_of(w, result, first + part), 8 * bytes * part);
         const char *at = WEFT_SHADER(w, word_count > 1 ? "cell * %uu + %uu" : "cell", word_count, word);
         WEFT_SHADER_LINE(w, "%s = %s%s;", word_of(w, interface->array_count + result, at), bits,
-                         bytes <= 4 ? "" : word % 2 ? ".y" : ".x");
+                         bytes <= 4 ? ""
+                         : word % 2 ? ".y"
+                                    : ".x");
     }
 }
 

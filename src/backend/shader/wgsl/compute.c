@@ -1,18 +1,21 @@
-/* Assembles a compute shader around the code for a thread's cells: finding those cells, and reporting faults. */
+/* Assembles a compute shader around the code for a thread's cells: finding those cells, and reporting faults.
+ */
 #include <inttypes.h>
 #include <math.h>
 
 #include "backend/shader/wgsl/writer.h"
 
-/* Published matrix products for WebGPU give a thread 4 by 4 cells or more, on every maker's hardware, and start to
- * spill registers on the smaller GPUs beyond that. 16 floats are a line of those GPUs' caches. */
+/* Published matrix products for WebGPU give a thread 4 by 4 cells or more, on every maker's hardware, and
+ * start to spill registers on the smaller GPUs beyond that. 16 floats are a line of those GPUs' caches. */
 static const weft_tile_limits tile_limits = {
     .spacing = 16, .most_side = 4, .summing_threads = 4096, .streaming_threads = 32768};
 
 /* A shader is written before the adapter has answered, so it allows for every driver. WGSL promises 16 KB of
  * uniforms, and Mesa's software driver has the faults of its GL. */
-static const weft_shader_quirks any_driver = {
-    .words = WEFT_SHADER_MAX_WORDS, .loop_trips = UINT16_MAX, .loses_exit_values = true, .needs_no_anchors = true};
+static const weft_shader_quirks any_driver = {.words = WEFT_SHADER_MAX_WORDS,
+                                              .loop_trips = UINT16_MAX,
+                                              .loses_exit_values = true,
+                                              .needs_no_anchors = true};
 
 static const char *form_of(weft_writer *w, const weft_inst *inst) {
     switch (inst->op) {
@@ -20,7 +23,9 @@ static const char *form_of(weft_writer *w, const weft_inst *inst) {
     case WEFT_OP_GET:
     case WEFT_OP_SET: return weft_wgsl_spilled_access(w, inst);
     case WEFT_OP_SCATTER: return weft_wgsl_scatter(w, inst);
-    case WEFT_OP_OUTPUT: weft_wgsl(w)->outputs[inst->detail.index][inst->detail.component] = inst->operands[0]; return "";
+    case WEFT_OP_OUTPUT:
+        weft_wgsl(w)->outputs[inst->detail.index][inst->detail.component] = inst->operands[0];
+        return "";
     case WEFT_OP_START: return "";
     default: return NULL;
     }
@@ -34,12 +39,13 @@ static uint32_t covering(double count, uint32_t most) {
     return side;
 }
 
-/* A workgroup is a line of the cache wide, and then as high as it can be, so that its rows share reads. Where the
- * grid is narrow or low, the other axes make up for it. */
+/* A workgroup is a line of the cache wide, and then as high as it can be, so that its rows share reads. Where
+ * the grid is narrow or low, the other axes make up for it. */
 static void shape_group(const weft_writer *w, uint32_t *size) {
     const weft_param *grid = weft_grid_of(w->fn->interface);
     double across = grid[0].value / w->tile.columns;
-    size[1] = covering(grid[1].value / w->tile.rows, WEFT_GROUP_THREADS / covering(across, tile_limits.spacing));
+    size[1] =
+        covering(grid[1].value / w->tile.rows, WEFT_GROUP_THREADS / covering(across, tile_limits.spacing));
     size[0] = covering(across, WEFT_GROUP_THREADS / size[1]);
     size[2] = covering(grid[2].value, WEFT_GROUP_THREADS / size[0] / size[1]);
     size[0] = WEFT_GROUP_THREADS / size[1] / size[2];
@@ -65,8 +71,9 @@ static void write_claimed_group(weft_writer *w) {
     WEFT_SHADER_LINE(w, "if (group >= %s) { return; }", count);
 }
 
-/* Declares the coordinates of the thread's cells along an axis, from `rest`, which is what the earlier axes have left
- * of the workgroup's number. Where a tile overhangs the grid, the cells beyond stand for the last one. */
+/* Declares the coordinates of the thread's cells along an axis, from `rest`, which is what the earlier axes
+ * have left of the workgroup's number. Where a tile overhangs the grid, the cells beyond stand for the last
+ * one. */
 static void write_coordinates(weft_writer *w, uint32_t axis) {
     const weft_param *grid = weft_grid_of(w->fn->interface);
     uint32_t count = axis == 0 ? w->tile.columns : axis == 1 ? w->tile.rows : 1;
@@ -87,8 +94,8 @@ static void write_coordinates(weft_writer *w, uint32_t axis) {
     if (may_overhang)
         WEFT_SHADER_LINE(w, "if (uint(%c) >= uint(%s)) { return; }", name, size);
     for (uint32_t i = 1; i < count; i++)
-        WEFT_SHADER_LINE(w, may_overhang ? "int %c%u = %c + min(%u, %s - 1 - %c);" : "int %c%u = %c + %u;", name, i,
-                         name, axis ? i : i * threads, size, name);
+        WEFT_SHADER_LINE(w, may_overhang ? "int %c%u = %c + min(%u, %s - 1 - %c);" : "int %c%u = %c + %u;",
+                         name, i, name, axis ? i : i * threads, size, name);
 }
 
 static void write_epilogue(weft_writer *w) {
@@ -124,10 +131,11 @@ static const char *write_cells(weft_writer *w) {
 static const char *write_entry(weft_writer *w, const char *name, const char *start, const char *rest) {
     const uint32_t *size = weft_wgsl(w)->out.group_size;
     weft_shader_take_text(w, 1);
-    weft_text_append(&w->text,
-                     "@compute @workgroup_size(%u, %u, %u)\nfn %s(@builtin(workgroup_id) dispatched: vec3u, "
-                     "@builtin(local_invocation_id) place: vec3u,\n    @builtin(local_invocation_index) thread: u32) {",
-                     size[0], size[1], size[2], name);
+    weft_text_append(
+        &w->text,
+        "@compute @workgroup_size(%u, %u, %u)\nfn %s(@builtin(workgroup_id) dispatched: vec3u, "
+        "@builtin(local_invocation_id) place: vec3u,\n    @builtin(local_invocation_index) thread: u32) {",
+        size[0], size[1], size[2], name);
     weft_shader_write_prologue(w);
     weft_text_append(&w->text, "%s%s\n}\n", start, rest);
     return weft_shader_take_text(w, 1);
@@ -172,7 +180,8 @@ weft_compute_shader weft_write_compute_shader(weft_job *job, const weft_func *fn
     if (w->out.work.needs_metering)
         WEFT_SHADER_LINE(w, "var<workgroup> claimed: i32;");
     const char *text = WEFT_SHADER(w, "%s\n\n%s%s%s", w->text.bytes, w->library.text.bytes, main, finish);
-    own->out.text = WEFT_SHADER(w, "%s%s", weft_wgsl_define_names(job, text), weft_wgsl_turn_declarations(job, text));
+    own->out.text =
+        WEFT_SHADER(w, "%s%s", weft_wgsl_define_names(job, text), weft_wgsl_turn_declarations(job, text));
     own->out.cell = w->out;
     return own->out;
 }

@@ -1,9 +1,9 @@
 /* Translates the IR into a compute shader in WGSL, and describes what its host must bind.
  *
- * Arrays and results are storage buffers of words, laid out as they are in the host's memory. Binding 0 is the
- * uniforms, and the storage buffers follow. Those for which the device has no binding left lie together in a
- * pack. Workgroups are numbered along the grid's rows, and a dispatch runs a range of those numbers, so a
- * launch can be cut anywhere.
+ * Arrays and results are storage buffers of words, laid out as they are in the host's memory. Binding 0 is
+ * the uniforms, and the storage buffers follow. Those for which the device has no binding left lie together
+ * in a pack. Workgroups are numbered along the grid's rows, and a dispatch runs a range of those numbers, so
+ * a launch can be cut anywhere.
  *
  * Where only the data knows how long a cell is, the shader is metered. Its workgroups then take their numbers
  * from a counter, and take no more once the threads of the dispatch have used up its budget of work. The host
@@ -22,8 +22,8 @@ enum {
 
 /* The words of the status buffer, which starts as zeros. */
 enum {
-    WEFT_STATUS_FAULT,      /* the greatest status word of a launch's threads; later launches then do nothing */
-    WEFT_STATUS_LAUNCH,     /* that launch's WEFT_WORD_LAUNCH */
+    WEFT_STATUS_FAULT,  /* the greatest status word of a launch's threads; later launches then do nothing */
+    WEFT_STATUS_LAUNCH, /* that launch's WEFT_WORD_LAUNCH */
     WEFT_STATUS_NEXT_GROUP, /* a metered launch's counter */
     WEFT_STATUS_SPENT,      /* what a metered dispatch has used of its budget */
     WEFT_STATUS_WORDS
@@ -37,7 +37,8 @@ typedef enum weft_binding_kind {
     WEFT_BIND_RESULT_PACK,
     WEFT_BIND_STATUS,
     WEFT_BIND_BINS, /* a scatter's bins, in the shader's own form */
-    WEFT_BIND_SPILL /* the tables, and then the local arrays of a dispatch's threads, that are too large for one */
+    WEFT_BIND_SPILL /* the tables, and then the local arrays of a dispatch's threads, that are too large for
+                       one */
 } weft_binding_kind;
 
 typedef struct weft_binding {
@@ -49,10 +50,11 @@ typedef struct weft_binding {
 enum { WEFT_UNBOUND = 0 };
 
 typedef struct weft_compute_shader {
-    const char *text; /* Its entry is `main`. A scatter also has `finish`, which writes each bin as a float64. */
+    const char
+        *text; /* Its entry is `main`. A scatter also has `finish`, which writes each bin as a float64. */
     weft_cell_code cell;
-    uint32_t rows, columns;                 /* the tile of a thread */
-    uint32_t group_size[WEFT_AXIS_COUNT];   /* in threads */
+    uint32_t rows, columns;                           /* the tile of a thread */
+    uint32_t group_size[WEFT_AXIS_COUNT];             /* in threads */
     weft_binding bindings[WEFT_MAX_STORAGE_BINDINGS]; /* those that are only read come first */
     uint32_t binding_count;
     uint8_t *binding_of; /* the binding number of each array, and then of each result */

@@ -1,5 +1,5 @@
-/* Bridges what is left between the generator's text and WGSL: the form of declarations, and the names of types
- * and casts.
+/* Bridges what is left between the generator's text and WGSL: the form of declarations, and the names of
+ * types and casts.
  *
  *   float weft_head(float a) {     becomes     fn weft_head(a: float) -> float {
  *     int shift = 3;                             var shift: int = 3; */
@@ -23,7 +23,8 @@ static declaration read_declaration(const char *text) {
         if (strncmp(text, types[i], length) != 0)
             continue;
         size_t name_length = strspn(text + length, name_letters);
-        return (declaration){(int)length - 1, (int)name_length, text, text + length, text + length + name_length};
+        return (declaration){(int)length - 1, (int)name_length, text, text + length,
+                             text + length + name_length};
     }
     return (declaration){0};
 }

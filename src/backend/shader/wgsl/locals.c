@@ -1,6 +1,6 @@
-/* Places a compute shader's local arrays. WGSL promises a thread only 8 KB, and drivers copy a table into each
- * thread, so large ones are spilled to a buffer. There the threads' words are interleaved by workgroup, so that
- * neighbours touch memory together. */
+/* Places a compute shader's local arrays. WGSL promises a thread only 8 KB, and drivers copy a table into
+ * each thread, so large ones are spilled to a buffer. There the threads' words are interleaved by workgroup,
+ * so that neighbours touch memory together. */
 #include <inttypes.h>
 
 #include "backend/shader/wgsl/writer.h"
@@ -16,9 +16,10 @@ static void spill_table(weft_writer *w, const weft_local *local) {
     weft_wgsl(w)->spilled_at[local->index] = 1 + out->spilled_tables.count;
     for (uint32_t i = 0; i < local->length; i++)
         for (uint32_t half = 0; half < words_in(local->type); half++)
-            WEFT_PUSH(w->job, out->spilled_tables,
-                      weft_word_of_param((weft_word){half ? WEFT_WORD_PARAM_HIGH : WEFT_WORD_PARAM, i, local->type},
-                                         local->table));
+            WEFT_PUSH(
+                w->job, out->spilled_tables,
+                weft_word_of_param((weft_word){half ? WEFT_WORD_PARAM_HIGH : WEFT_WORD_PARAM, i, local->type},
+                                   local->table));
 }
 
 void weft_wgsl_place_locals(weft_writer *w) {
@@ -40,16 +41,20 @@ void weft_wgsl_place_locals(weft_writer *w) {
 }
 
 static const char *spilled_word(weft_writer *w, const weft_local *local, const char *index, uint32_t half) {
-    const char *word = WEFT_SHADER(w, "%" PRIu32 " + %s * %" PRIu32, weft_wgsl(w)->spilled_at[local->index] - 1 + half,
-                                   index, words_in(local->type));
-    return WEFT_SHADER(w, local->table ? "spill[%s]" : "spill[own_spill + (%s) * %d]", word, WEFT_GROUP_THREADS);
+    const char *word =
+        WEFT_SHADER(w, "%" PRIu32 " + %s * %" PRIu32, weft_wgsl(w)->spilled_at[local->index] - 1 + half,
+                    index, words_in(local->type));
+    return WEFT_SHADER(w, local->table ? "spill[%s]" : "spill[own_spill + (%s) * %d]", word,
+                       WEFT_GROUP_THREADS);
 }
 
-static const char *spilled_store(weft_writer *w, const weft_local *local, const char *index, const char *value) {
+static const char *spilled_store(weft_writer *w, const weft_local *local, const char *index,
+                                 const char *value) {
     const char *first = spilled_word(w, local, index, 0);
     if (words_in(local->type) == 2)
         return WEFT_SHADER(w, "%s = %s.x; %s = %s.y", first, value, spilled_word(w, local, index, 1), value);
-    return WEFT_SHADER(w, local->type == WEFT_F32 ? "%s = floatBitsToUint(%s)" : "%s = uint(%s)", first, value);
+    return WEFT_SHADER(w, local->type == WEFT_F32 ? "%s = floatBitsToUint(%s)" : "%s = uint(%s)", first,
+                       value);
 }
 
 const char *weft_wgsl_spilled_access(weft_writer *w, const weft_inst *access) {
@@ -65,7 +70,8 @@ const char *weft_wgsl_spilled_access(weft_writer *w, const weft_inst *access) {
         words = WEFT_SHADER(w, "%s, %s", words, spilled_word(w, local, index, 1));
     return weft_shader_guarded_value(
         w, access,
-        WEFT_SHADER(w, "%s(%s)", local->type == WEFT_F32 ? "uintBitsToFloat" : weft_shader_type(local->type), words));
+        WEFT_SHADER(w, "%s(%s)", local->type == WEFT_F32 ? "uintBitsToFloat" : weft_shader_type(local->type),
+                    words));
 }
 
 /* WGSL zeroes a variable itself. */
@@ -77,11 +83,13 @@ void weft_wgsl_write_locals(weft_writer *w) {
     for (uint32_t i = 0; i < w->fn->locals.count; i++) {
         const weft_local *local = w->fn->locals.items[i];
         if (!own->spilled_at[i]) {
-            WEFT_SHADER_LINE(w, "var local%" PRIu32 " = array<%s, %" PRIu32 ">(%s);", i, weft_shader_type(local->type),
-                             local->length, local->table ? weft_shader_table(w, local) : "");
+            WEFT_SHADER_LINE(w, "var local%" PRIu32 " = array<%s, %" PRIu32 ">(%s);", i,
+                             weft_shader_type(local->type), local->length,
+                             local->table ? weft_shader_table(w, local) : "");
         } else if (!local->table && !local->is_initialized) {
-            WEFT_SHADER_LINE(w, "for (var i = 0; i < %" PRIu32 "; i++) { %s; }", local->length,
-                             spilled_store(w, local, "i", weft_shader_constant(w, (weft_scalar){0}, local->type)));
+            WEFT_SHADER_LINE(
+                w, "for (var i = 0; i < %" PRIu32 "; i++) { %s; }", local->length,
+                spilled_store(w, local, "i", weft_shader_constant(w, (weft_scalar){0}, local->type)));
             w->total_trips += local->length + 1;
         }
     }

@@ -1,5 +1,5 @@
-/* Writes `this.scatter` as atomic updates of bins, in one of the forms of library/bins.glsl. Workgroups take turns
- * over several rows of bins, so that fewer updates wait for each other. */
+/* Writes `this.scatter` as atomic updates of bins, in one of the forms of library/bins.glsl. Workgroups take
+ * turns over several rows of bins, so that fewer updates wait for each other. */
 #include <inttypes.h>
 
 #include "backend/shader/wgsl/writer.h"
@@ -41,9 +41,10 @@ static const char *update(weft_writer *w, const char *name, const weft_inst *sca
     return weft_shader_call(
         w, name,
         WEFT_SHADER(w, "uint((group & (%s - 1)) * (%s + %d) + %s) * %" PRIu32 "u, %s%s%s",
-                    param(w, WEFT_COLLECTIVE_PARAM_COPIES), param(w, WEFT_COLLECTIVE_PARAM_BINS), WEFT_SPARE_BINS,
-                    weft_shader_value(w, scatter->operands[1]), weft_wgsl(w)->out.bin_words,
-                    weft_shader_convert(w, weft_shader_value(w, value), value->type, type), *more ? ", " : "", more));
+                    param(w, WEFT_COLLECTIVE_PARAM_COPIES), param(w, WEFT_COLLECTIVE_PARAM_BINS),
+                    WEFT_SPARE_BINS, weft_shader_value(w, scatter->operands[1]), weft_wgsl(w)->out.bin_words,
+                    weft_shader_convert(w, weft_shader_value(w, value), value->type, type), *more ? ", " : "",
+                    more));
 }
 
 static const char *unguarded_update(weft_writer *w, const weft_inst *scatter) {
@@ -72,8 +73,9 @@ void weft_wgsl_write_finish(weft_writer *w) {
     const char *arguments = WEFT_SHADER(w, own->bin_form < WEFT_BINS_OF_KEYS ? "bin * %uu" : "bin * %uu, %s",
                                         own->out.bin_words, flip_of(w));
     WEFT_SHADER_LINE(w, "uint bin = uint(group) * %du + thread;", WEFT_GROUP_THREADS);
-    WEFT_SHADER_LINE(w, "if (bin >= uint(%s * (%s + %d))) { return; }", param(w, WEFT_COLLECTIVE_PARAM_COPIES),
-                     param(w, WEFT_COLLECTIVE_PARAM_BINS), WEFT_SPARE_BINS);
+    WEFT_SHADER_LINE(w, "if (bin >= uint(%s * (%s + %d))) { return; }",
+                     param(w, WEFT_COLLECTIVE_PARAM_COPIES), param(w, WEFT_COLLECTIVE_PARAM_BINS),
+                     WEFT_SPARE_BINS);
     WEFT_SHADER_LINE(w, "uvec2 value = %s;", weft_shader_call(w, readers[own->bin_form], arguments));
     WEFT_SHADER_LINE(w, "result0[bin * 2u] = value.x;");
     WEFT_SHADER_LINE(w, "result0[bin * 2u + 1u] = value.y;");
