@@ -3,6 +3,7 @@
 
 const { ASYNC_WORKLOADS, WORKLOADS } = require('./workloads');
 const { COLLECTIVES } = require('./workloads/collectives');
+const { restartRandom } = require('./workloads/data');
 
 /** @import { Runner } from './runner' */
 /** @import { Workload } from './workloads' */
@@ -65,6 +66,7 @@ async function sample(call, args, count) {
  */
 async function startTimer(workloadName, load) {
   const [workload] = [...WORKLOADS, ...ASYNC_WORKLOADS, ...COLLECTIVES].filter(({ name }) => name === workloadName);
+  restartRandom();
   const args = workload.makeArguments();
 
   const beforeLoading = performance.now();

@@ -10,7 +10,12 @@ function seededRandom() {
   };
 }
 
-const random = seededRandom();
+let random = seededRandom();
+
+/** Starts the sequence again, so that a workload's arguments are the same each time that they are made. */
+function restartRandom() {
+  random = seededRandom();
+}
 
 /**
  * @param {number} length
@@ -51,4 +56,4 @@ function padRow(row, margin) {
   return padded.fill(row[0], 0, margin).fill(row[row.length - 1], -margin);
 }
 
-module.exports = { padRow, randomArray, randomRows, rows, seededRandom };
+module.exports = { padRow, randomArray, randomRows, restartRandom, rows, seededRandom };

@@ -24,6 +24,9 @@ const { Surface } = require('./surface');
 /** @import { Owner, Settings } from '../settings/types' */
 /** @import { Target } from './into-checks' */
 
+const CHANGED_WHILE_FETCHING = 'the kernel was changed while this call waited for a WebGPU result to be read back; ' +
+  'await the call first, or pass the array that `await result.toArray()` gives';
+
 /** @param {unknown} error */
 function rejectInOrder(error) {
   return engine.inOrder(() => {
@@ -59,6 +62,10 @@ class Runner {
    */
   #callee = null;
 
+  /** @type {Promise<void> | null} Settles once the calls that wait for WebGPU's results have been made. */
+  #fetching = null;
+  #changeCount = 0;
+
   #readPicture = () => {
     const picture = this.#outputs?.picture;
     if (!picture) throw new Error('the kernel that drew this picture has since been changed or destroyed');
@@ -91,6 +98,7 @@ class Runner {
   /** @param {keyof Settings} name */
   settingChanged(name) {
     this.#kernel.settingChanged(name);
+    this.#changeCount++;
     if (name !== 'signal' && name !== 'onProgress') this.#callee?.retire();
     if (name === 'subKernels') this.#outputsKey = '';
   }
@@ -117,28 +125,41 @@ class Runner {
     const recording = currentRecording();
     if (recording) return this.#record(recording, values);
     try {
-      if (values.some(this.#isOutOfReach)) return this.#runOnceFetched(values);
+      if (this.#fetching || values.some(this.#isOutOfReach)) return this.#runOnceFetched(values);
       return this.#withCall(values, frame => this.#compute(frame, values, true));
     } catch (error) {
       return rejectInOrder(error);
     }
   }
 
-  /** @type {(value: unknown) => value is WebGPUBufferResult} */
-  #isOutOfReach = value =>
-    value instanceof WebGPUBufferResult && WebGPUBufferResult.linkOf(value) !== this.#owner.device?.link;
+  /** @param {unknown} value */
+  #isOutOfReach = value => WebGPUBufferResult.isOutOfReach(value, this.#owner.device?.link);
 
   /**
-   * Runs a call once the results of another GPU's WebGPU device have been read back.
+   * Makes a call once the results of another GPU's WebGPU device have been read back, and after the calls that are
+   * already waiting for that.
    * @param {unknown[]} values
    * @returns {Promise<unknown>}
    */
-  async #runOnceFetched(values) {
-    const copies = await Promise.all(values.map(value =>
-      (this.#isOutOfReach(value) ? WebGPUBufferResult.onHost(value) : copyOf(value))));
-    const result = this.runAsync(copies);
-    for (const copy of copies) if (copy instanceof Texture) copy.delete();
-    return result;
+  #runOnceFetched(values) {
+    const link = this.#owner.device?.link;
+    this.#kernel.update();
+    const [changes, areConstantsSame] = [this.#changeCount, this.#kernel.watchConstants()];
+    const fetches = values.map(value => (WebGPUBufferResult.isOutOfReach(value, link) ? WebGPUBufferResult.onHost(value) : copyOf(value, link)));
+    /** @param {unknown[]} copies */
+    const start = copies => {
+      try {
+        if (changes !== this.#changeCount || !areConstantsSame()) throw new Error(CHANGED_WHILE_FETCHING);
+        return { result: this.#withCall(copies, frame => this.#compute(frame, copies, true)) };
+      } finally {
+        for (const copy of copies) if (copy instanceof Texture) copy.delete();
+      }
+    };
+    const started = Promise.all([Promise.all(fetches), this.#fetching]).then(([copies]) => start(copies));
+    const waiting = this.#fetching = Promise.allSettled([started, this.#fetching]).then(() => {
+      if (this.#fetching === waiting) this.#fetching = null;
+    });
+    return started.then(({ result }) => result);
   }
 
   /**

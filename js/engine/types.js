@@ -22,6 +22,7 @@
  * @property {<T extends TypedArray>(buffer: Handle, target: T) => Promise<T>} fetch
  * @property {(buffer: Handle) => any} share
  * @property {(buffer: Handle, gpuBuffer: unknown) => void} import
+ * @property {(gpuBuffer: unknown) => any} copy
  * @property {(image: Handle, context: any, width: number) => Promise<void>} show
  * @property {() => void} trim
  * @property {Handle} device

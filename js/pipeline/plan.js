@@ -187,7 +187,7 @@ class Plan {
    */
   async #runStages(given, results, finish, { onProgress, signal }) {
     const { length } = this.#stages;
-    const values = given.map((value, slot) => (this.#lateSlots.has(slot) ? copyOf(value) : value));
+    const values = given.map((value, slot) => (this.#lateSlots.has(slot) ? copyOf(value, this.#device.link) : value));
     const copies = values.filter((value, slot) => value !== given[slot]);
     try {
       for (const [index, stage] of this.#stages.entries()) {

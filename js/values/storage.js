@@ -108,6 +108,11 @@ class Storage {
     return this.#references;
   }
 
+  /** Whether more is known of the contents than their type. */
+  get hasKnowledge() {
+    return this.#isMarkedWhole || this.unrounded !== null;
+  }
+
   get handle() {
     if (!this.#handle) throw new TypeError('the texture has been deleted');
     return this.#handle;

@@ -25,6 +25,8 @@ class WebGPUBufferResult extends Texture {
 
   /** The GPUBuffer that holds the values, without gaps. A kernel that is not immutable keeps writing to the same one. */
   get buffer() {
+    // What is known of uploaded numbers would not hold once the program had written to them.
+    if (Texture.storageOf(this).hasKnowledge) Texture.refill(this, Texture.storageOf(this).read());
     const storage = Texture.storageOf(this);
     const shared = WebGPUBufferResult.linkOf(this).share(storage.handle);
     storage.onFree = () => engine.inOrder(() => shared?.destroy());
@@ -44,6 +46,17 @@ class WebGPUBufferResult extends Texture {
   /** @param {WebGPUBufferResult} texture */
   static linkOf(texture) {
     return /** @type {WebGpuLink} */ (texture.#template.device.link);
+  }
+
+  /**
+   * Returns whether a value is a result whose contents only another device than this one has.
+   * @param {unknown} value
+   * @param {WebGpuLink | undefined} link
+   * @returns {value is WebGPUBufferResult}
+   */
+  static isOutOfReach(value, link) {
+    const own = value instanceof WebGPUBufferResult && WebGPUBufferResult.linkOf(value);
+    return Boolean(own && own !== link && own.holds(Texture.storageOf(value).handle));
   }
 
   /**

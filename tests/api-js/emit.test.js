@@ -24,7 +24,7 @@ for (const [format, pattern] of Object.entries({ ...PORTABLE, ...FROM_LLVM })) {
 }
 
 test('a format that is unknown or left out is named', () => {
-  assert.throws(() => scale().emit('wgsl', [0, 0]), /wgsl/);
+  assert.throws(() => scale().emit('spirv', [0, 0]), /spirv/);
   assert.throws(() => scale().emit([0, 0]), /emit takes a format/);
 });
 

@@ -37,7 +37,7 @@ test('settings that are not an object are ignored, with a warning', async () => 
 });
 
 test('an unknown mode is refused, with those that exist', () => {
-  for (const mode of ['webgpu', 'quantum', 'constructor']) {
+  for (const mode of ['quantum', 'constructor']) {
     const message = new RegExp(`^A requested mode of "${mode}" and is not supported: use one of 'gpu', `);
     assert.throws(() => new GPU({ mode }), { message });
   }
@@ -54,7 +54,7 @@ test('a mode that names a device gets it, or says why not', () => {
 test('the static flags', async () => {
   const flags = {
     isGPUSupported: true, isKernelMapSupported: true, isSinglePrecisionSupported: true, isWebAssemblySupported: true,
-    isHeadlessGLSupported: !isInBrowser && opens('gl'), isWebGPUSupported: false,
+    isHeadlessGLSupported: !isInBrowser && opens('gl'), isWebGPUSupported: isInBrowser && 'gpu' in navigator,
     isWebGLSupported: hasWebGl, isWebGL2Supported: hasWebGl, isCanvasSupported: isInBrowser,
     isOffscreenCanvasSupported: isInBrowser, isGPUHTMLImageArraySupported: hasWebGl,
   };

@@ -12,7 +12,8 @@ const { CPUKernel, GLKernel, GPU, HeadlessGLKernel, Kernel, WebAssemblyKernel, a
 
 const EXPORTS = [
   'CPUKernel', 'GLKernel', 'GPU', 'HeadlessGLKernel', 'Input', 'Kernel', 'Texture', 'WebAssemblyKernel',
-  'WebGL2Kernel', 'WebGLKernel', 'WebGPUKernel', 'alias', 'default', 'input', 'plugins', 'utils',
+  'WebGL2Kernel', 'WebGLKernel', 'WebGPUBufferResult', 'WebGPUContext', 'WebGPUKernel', 'alias', 'default',
+  'input', 'plugins', 'utils',
 ];
 
 function add(a, b) {
@@ -41,7 +42,7 @@ test('the kernel classes have gpu.js\'s hierarchy and modes', () => {
 test('the kernel classes say what they support', () => {
   const names = ['CPUKernel', 'WebAssemblyKernel', 'WebGPUKernel', 'WebGLKernel', 'WebGL2Kernel', 'HeadlessGLKernel'];
   const supported = names.map(name => weft[name].isSupported);
-  assert.deepEqual(supported, [true, true, false, hasWebGl, hasWebGl, GPU.isHeadlessGLSupported]);
+  assert.deepEqual(supported, [true, true, GPU.isWebGPUSupported, hasWebGl, hasWebGl, GPU.isHeadlessGLSupported]);
   assert.deepEqual(CPUKernel.features, { kernelMap: true, isIntegerDivisionAccurate: true });
   const { features } = new GPU().Kernel;
   assert.ok(features.kernelMap && features.channelCount >= 1 && features.maxTextureSize >= 4096);
@@ -57,6 +58,7 @@ test('a kernel may be made from its class', () => {
     assert.deepEqual([kernel instanceof Kernel, kernel instanceof GLKernel], [true, Class === HeadlessGLKernel]);
     kernel.destroy();
   }
+  if (GPU.isWebGPUSupported) return;
   assert.throws(() => new weft.WebGPUKernel(String(add)), /A requested mode of "webgpu" and is not supported/);
 });
 

@@ -97,8 +97,8 @@ for (const mode of MODES.filter(name => name !== 'dev')) {
     scale.setConstants({ k: 10 });
     texture.clear();
     const second = pipeline([1, -1, 2], factor);
-    await pipeline.destroy();
-    assert.deepEqual(plain([await first, await second]), [[102, 4, 0], [30, 60, 0]]);
+    const [results] = await Promise.all([Promise.all([first, second]), pipeline.destroy()]);
+    assert.deepEqual(plain(results), [[102, 4, 0], [30, 60, 0]]);
   });
 
   test(`${mode}: stages are recorded once, and report their progress as one`, async t => {

@@ -23,6 +23,7 @@ test('a texture reads as the plain result does, at every rank and width of cell'
       const expected = makeKernel(source, output)();
       assert.deepEqual(texture.toArray(), expected);
       assert.deepEqual(copy(texture, output), plain(expected));
+      if (process.env.TEST_DEVICE === 'webgpu') continue; // A synchronous call cannot read from there.
       assert.deepEqual(copy(texture, output, { mode: 'cpu' }), plain(expected));
     }
   }

@@ -39,7 +39,7 @@ function run(body, threadCount = 3) {
 
 test('explain() and listDevices() say which engine runs, and why', () => {
   const texts = run(`const kernel = new GPU().createKernel(() => 1, { output: [1] });
-    return [kernel.explain(), GPU.listDevices()[0].description]`);
+    return [kernel.explain(), GPU.listDevices().at(-2).description]`);
   for (const text of texts) assert.match(text, /WebAssembly, 128-bit vectors, 3 threads; WEFT_ADDON is `off`/);
 });
 

@@ -6,8 +6,11 @@ const { execFileSync } = require('node:child_process');
 // Only a page with these headers has SharedArrayBuffer, and a clock finer than 100 µs.
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 
-/** With these, a page from localhost has WebGPU, through SwiftShader. */
-const WEBGPU_FLAGS = ['--enable-unsafe-webgpu'];
+/** With the first, a page from localhost has WebGPU. Without the others, drawing on a canvas loses the device. */
+const WEBGPU_FLAGS = [
+  '--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vulkan=swiftshader', '--use-angle=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+];
 
 /** Each test that launches Chromium has this in its options. */
 const skip = process.versions.node.localeCompare('20.19', 'en', { numeric: true }) < 0 &&

@@ -17,6 +17,7 @@ const SETUPS = {
   ],
   cuda: [{ CUDA_DOUBLE_CAPABILITY: '75' }, { CUDA_DOUBLE_CAPABILITY: '90' }],
   gl: [{}],
+  webgpu: [{}],
   gpu: [{ LD_PRELOAD: path.join(__dirname, '../../build/tests/gl-double/libEGL.so.1') }],
 };
 

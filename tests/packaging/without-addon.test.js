@@ -17,7 +17,7 @@ test('it gives no warning, and its list of devices says why there is no addon', 
   const script = `process.on('warning', ({ message }) => console.log(message));
     const { GPU } = require('weft-gpu');
     for (const mode of [undefined, 'cpu', 'gpu']) new GPU({ mode }).createKernel(() => 1, { output: [1] })();
-    console.log(GPU.listDevices()[0].description)`;
+    console.log(GPU.listDevices().at(-2).description)`;
   assert.match(run(project, [process.execPath, '-e', script]), /^WebAssembly, .*; Weft's addon is not at .*\n$/);
 });
 

@@ -67,6 +67,7 @@ test('a result of a failed call is an error in whatever reads it', async () => {
   await assert.rejects(failed, /outside/);
   await assert.rejects(reader, /has no contents.*outside/s);
   await assert.rejects(result.toArray(), /has no contents/);
+  assert.throws(() => result.buffer, /has no buffer/);
   assert.deepEqual(plain(await (await failing(0)).toArray()), [0, 0]);
 });
 
@@ -162,4 +163,56 @@ test('a buffer that the program has taken is never given to other results', asyn
   const { buffer } = await kernel([1, 1, 1]);
   for (let i = 0; i < 4; i++) (await kernel([7, 7, 7])).delete();
   assert.deepEqual(await readBuffer(device, buffer), [2, 2, 2]);
+});
+
+test('a scatter keeps fractions, infinities and wide whole numbers', async () => {
+  const spread = function (a) { this.scatter(0, a[this.thread.x]); };
+  const inLoop = function (a, n) { for (let i = 0; i < n; i++) this.scatter(i % 2, a[i]); };
+  const scatter = (source, output, settings, ...args) => makeKernel(source, output, { scatter: { size: 2, ...settings } })(...args);
+  assert.equal((await scatter(spread, [3], {}, Float32Array.of(0.5, 0.25, 1.5)))[0], 2.25);
+  assert.equal((await scatter(spread, [2], {}, Float32Array.of(1, Infinity)))[0], Infinity);
+  assert.deepEqual(plain(await scatter(inLoop, [3], {}, Float32Array.of(0.5, 0.25, 1.5), 3)), [6, 0.75]);
+  const most = makeKernel(spread, [2], { scatter: { size: 1, op: 'max' }, outputType: 'int32' });
+  assert.equal((await most(Int32Array.of(2000000001, 2000000000)))[0], 2000000001);
+});
+
+test('calls that wait for a result to be read back keep their order, and their settings', async () => {
+  const result = await makeKernel(increment, [1], { pipeline: true })([1]);
+  const kernel = new GPU({ mode: 'native' }).createKernel(increment, { output: [1], asyncMode: true, dynamicOutput: true });
+  const order = [];
+  await Promise.all([result, [7]].map(value => kernel(value).then(([number]) => order.push(number))));
+  assert.deepEqual(order, [3, 8]);
+  const waiting = kernel(result);
+  kernel.setOutput([2]);
+  await assert.rejects(waiting, /changed while this call waited/);
+  assert.deepEqual(plain(await kernel([1, 2])), [2, 3]);
+});
+
+test('a GPUBuffer is read as it was at the call, even by work that starts later', async () => {
+  const { device } = await WebGPUContext.acquire();
+  const gpu = new GPU({ mode: 'webgpu' }), given = bufferOf(device, Float32Array.of(1, 3));
+  const total = gpu.createKernel(increment, { output: [2], reduce: 'sum' });
+  const share = gpu.createKernel(function (a, sum) { return a[this.thread.x] * sum; }, { output: [2] });
+  const staged = gpu.createPipeline(a => share(a, total(a)))(given);
+  const collatz = gpu.createKernel(function (a) {
+    let steps = 0;
+    for (let n = a[0]; n > 1; steps++) n = n % 2 ? 3 * n + 1 : n / 2;
+    return steps;
+  }, { output: [200000] });
+  const piped = gpu.createKernel(increment, { output: [2], pipeline: true });
+  const result = await piped([0, 0]), { buffer } = result;
+  const [long, behind] = [collatz([6]), share(given, 2)];
+  const [written, ofOwn] = [piped([4, 5]), gpu.createPipeline(a => share(a, total(a)))(buffer)];
+  assert.equal(result.buffer, buffer);
+  device.queue.writeBuffer(given, 0, Float32Array.of(9, 9));
+  await Promise.all([long, written, piped([0, 0])]);
+  assert.deepEqual(plain(await Promise.all([staged, behind, ofOwn])), [[6, 18], [2, 6], [65, 78]]);
+});
+
+test('what the program writes to the buffer of an upload is what is read', async () => {
+  const { device } = await WebGPUContext.acquire();
+  const uploaded = new GPU({ mode: 'webgpu' }).upload([1, 2]);
+  device.queue.writeBuffer(uploaded.buffer, 0, Float32Array.of(0.5, 8));
+  assert.deepEqual(plain(await makeKernel(increment, [2])(uploaded)), [1.5, 9]);
+  assert.deepEqual(plain(await uploaded.toArray()), [0.5, 8]);
 });

@@ -129,8 +129,12 @@ class Arena {
     return heap.words[this.out / 4];
   }
 
-  release() {
+  releaseBuffers() {
     while (this.#buffers.length > 0) c.weft_buffer_release(this.#buffers.pop());
+  }
+
+  release() {
+    this.releaseBuffers();
     while (this.#blocks.length > 0) c.free(this.#blocks.pop());
     this.#next = this.out + 4;
     if (spare) c.free(this.#firstBlock);

@@ -39,7 +39,7 @@ function createEngine(host) {
   const warnings = [];
   const passOnWarnings = () => warnings.splice(0).forEach(message => host.warn(message));
 
-  const webGpu = createWebGpu(host.webGpu, tasks, passOnWarnings);
+  const webGpu = createWebGpu(host, tasks, passOnWarnings);
 
   const load = () => c.malloc ?? instantiate(host, compile, {
     gl: glImports,
@@ -77,6 +77,8 @@ function createEngine(host) {
       c.weft_webgpu_record(address);
     }
     reader.keepBuffers(isRecorded ? 0 : tasks.count + 1);
+    // The next call can then overwrite a result in place.
+    if (isRecorded) arena.releaseBuffers();
     const glDevice = (c.weft_web_task_uses_gpu(address) && deviceOf(target).screen?.find(false)) || null;
     return { address, glDevice, isRecorded };
   }

@@ -4,11 +4,12 @@
 
 const { Links } = require('../webgpu/links');
 const { Arena } = require('./arena');
-const { c, heap, textOf } = require('./instance');
+const { c, heap, instance, textOf } = require('./instance');
 const { Handle, slotAt } = require('./slots');
 
 /** @import { Handle as AnyHandle } from '../types' */
-/** @import { Job, Port, Provider } from '../webgpu/types' */
+/** @import { Job, Port } from '../webgpu/types' */
+/** @import { Host } from './host' */
 /** @import { Tasks } from './tasks' */
 
 // These are the answers of `find` that src/web/devices.c knows, besides the address of a device.
@@ -38,11 +39,12 @@ async function runAgain(task, job) {
 }
 
 /**
+ * @param {Host} host
  * @param {Tasks} tasks
  * @param {() => void} passOnWarnings
  * @returns {Port}
  */
-function createPort(tasks, passOnWarnings) {
+function createPort(host, tasks, passOnWarnings) {
   return {
     open: () => Arena.use(arena =>
       new Handle({ kind: 'device', device: { address: arena.made(c.weft_webgpu_open(arena.out, arena.error)) } })),
@@ -66,7 +68,8 @@ function createPort(tasks, passOnWarnings) {
       return arena.made(c.weft_webgpu_request(addressOf(device), address, wish, arena.out, arena.error));
     }),
 
-    readPart,
+    // Dawn refuses to upload from shared memory.
+    readPart: (task, part) => (instance.isShared && !host.isInBrowser ? readPart(task, part).slice() : readPart(task, part)),
     readText: (task, part) => textOf(readPart(task, part)),
 
     fillPart(task, part, bytes) {
@@ -87,12 +90,13 @@ function createPort(tasks, passOnWarnings) {
 }
 
 /**
- * @param {Provider} provider
+ * @param {Host} host
  * @param {Tasks} tasks
  * @param {() => void} passOnWarnings
  */
-function createWebGpu(provider, tasks, passOnWarnings) {
-  const links = new Links(createPort(tasks, passOnWarnings), provider);
+function createWebGpu(host, tasks, passOnWarnings) {
+  const provider = host.webGpu;
+  const links = new Links(createPort(host, tasks, passOnWarnings), provider);
   /** @type {boolean | undefined} */
   let isPresent;
 

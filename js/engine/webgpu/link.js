@@ -4,7 +4,7 @@
 
 const { describeDevice, requestDevice } = require('./adapter');
 const { Objects } = require('./objects');
-const { DEVICE, OK, Player } = require('./player');
+const { DEVICE, OK, Player, bufferGivenBy } = require('./player');
 const { present } = require('./presenter');
 
 /** @import { TypedArray } from '../../base/objects' */
@@ -45,6 +45,8 @@ class Link {
   #imported = new Map();
   /** @type {Job[]} */
   #waiting = [];
+  /** @type {Job | null} The last job that has yet to be played to its end. */
+  #newest = null;
   #isPlaying = false;
   /** @type {Promise<void> | null} Settles when every job that has been played has ended. */
   #ending = null;
@@ -110,22 +112,41 @@ class Link {
    * @param {Handle} buffer
    */
   share(buffer) {
-    if (!this.session || this.#isPlaying) {
-      throw new Error('the WebGPU device is not ready for the buffer to be taken; await the calls that are under way');
-    }
-    let shared = null;
-    // A failure shows in whatever reads the contents.
-    this.#request(buffer, SHARE, (given, objects) => objects.exposed.add(shared = given)).catch(() => {});
-    return shared;
+    if (!this.session) throw new Error('there is no WebGPU device yet; await a call, or WebGPUContext.acquire()');
+    const { objects } = this.session;
+    const task = this.#port.request(this.device, buffer, SHARE);
+    let shared = objects.buffers.get(bufferGivenBy(this.#port, task));
+    // A failure that is not known yet shows in whatever reads the contents.
+    this.#complete(task, given => shared = given).catch(() => {});
+    if (shared) return objects.exposed.add(shared), shared;
+    throw new Error(this.#isPlaying
+      ? 'the WebGPU device is not ready for the buffer to be taken; await the calls that are under way'
+      : 'the result has no buffer, because the call that was to fill it failed or its device has been lost');
   }
 
   /**
-   * Makes a buffer's contents those of one of the program's GPUBuffers.
+   * Makes a buffer's contents those that one of the program's GPUBuffers has now.
    * @param {Handle} buffer
-   * @param {unknown} gpuBuffer
+   * @param {any} gpuBuffer
    */
   import(buffer, gpuBuffer) {
-    this.#imported.set(this.#port.importBuffer(this.device, buffer), gpuBuffer);
+    const isRead = !this.#isPlaying || this.session?.objects.made.has(gpuBuffer);
+    this.#imported.set(this.#port.importBuffer(this.device, buffer), isRead ? gpuBuffer : this.copy(gpuBuffer));
+  }
+
+  /**
+   * Returns a copy of a GPUBuffer, for work that starts later. One of Weft's own is copied after the calls that are
+   * under way have written it.
+   * @param {any} gpuBuffer
+   */
+  copy(gpuBuffer) {
+    const objects = this.session?.objects;
+    if (!objects) return gpuBuffer;
+    const { copy, fill } = objects.prepareCopy(gpuBuffer);
+    const last = objects.made.has(gpuBuffer) ? this.#newest : null;
+    if (last) last.sequels.push(fill);
+    else fill();
+    return copy;
   }
 
   /**
@@ -172,14 +193,21 @@ class Link {
    * @returns {Promise<void>}
    */
   async #request(buffer, wish, receive) {
-    const task = this.#port.request(this.device, buffer, wish);
+    return this.#complete(this.#port.request(this.device, buffer, wish), receive);
+  }
+
+  /**
+   * @param {unknown} task A request's.
+   * @param {Job['receive']} [receive]
+   */
+  async #complete(task, receive) {
     await new Promise(resolve => this.play({ task, receive, isWatched: false, onChange: () => resolve(null) }));
     this.#port.finish(task);
   }
 
   /** @param {Pick<Job, 'task' | 'onChange' | 'isWatched' | 'receive'>} given */
   play(given) {
-    const job = { ...given, isStopped: false, isDone: false, fraction: 0 };
+    const job = this.#newest = { ...given, sequels: [], isStopped: false, isDone: false, fraction: 0 };
     this.#waiting.push(job);
     if (!this.#isPlaying) this.#playAll();
     return job;
@@ -194,6 +222,8 @@ class Link {
         const startedAt = performance.now();
         const player = typeof session === 'string' || session.loss ? null : this.#playerFor(session, job);
         for (let wait; (wait = player?.advance());) await wait;
+        if (job === this.#newest) this.#newest = null;
+        for (const sequel of job.sequels) sequel();
         if (player && ++this.#unawaitedCount >= MAX_UNAWAITED) {
           this.#unawaitedCount = 0;
           player.awaitWork();

@@ -8,6 +8,14 @@ const COMPUTE = 4;
 // A program may draw from any result.
 const RESULT_USAGE = STORAGE | COPY_SRC | COPY_DST | VERTEX | INDEX | INDIRECT;
 
+// A shader can copy a buffer whose usage lacks COPY_SRC.
+const COPIER = `@group(0) @binding(0) var<storage> source: array<u32>;
+@group(0) @binding(1) var<storage, read_write> copy: array<u32>;
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var at = id.x; at < arrayLength(&copy); at += 64 * groups.x) { copy[at] = source[at]; }
+}`;
+
 const MAX_BIND_GROUPS = 4096;
 const MAX_SPARE_STAGINGS = 4;
 const MAX_SPARE_STAGING_BYTES = 256 << 20;
@@ -21,6 +29,8 @@ class Objects {
   shaders = new Map();
   /** @type {WeakSet<object>} The buffers that the program has too, and so may have destroyed. */
   exposed = new WeakSet();
+  /** @type {WeakSet<object>} The buffers that Weft has made, which its commands write in their order. */
+  made = new WeakSet();
   /** @type {any} */
   uniforms = null;
 
@@ -28,6 +38,8 @@ class Objects {
   #bindGroups = new Map();
   /** @type {any[]} */
   #stagings = [];
+  /** @type {any} */
+  #copier = null;
 
   /** @param {any} device */
   constructor(device) {
@@ -46,10 +58,37 @@ class Objects {
     device.pushErrorScope('out-of-memory');
     const buffer = device.createBuffer({ size, usage: RESULT_USAGE });
     this.buffers.set(number, buffer);
+    this.made.add(buffer);
     return device.popErrorScope().then((/** @type {unknown} */ error) => {
       if (error && this.buffers.get(number) === buffer) this.free(number, true);
       return error;
     });
+  }
+
+  /**
+   * Returns a new buffer, and a function that fills it from `source`. A fault shows in whatever reads the copy.
+   * @param {any} source
+   */
+  prepareCopy(source) {
+    const { device } = this;
+    const size = source.size - source.size % 4;
+    const copy = device.createBuffer({ size, usage: RESULT_USAGE });
+    this.made.add(copy);
+    const fill = () => {
+      device.pushErrorScope('validation');
+      const copier = this.#copier ??= device.createComputePipeline({
+        layout: 'auto', compute: { module: device.createShaderModule({ code: COPIER }), entryPoint: 'main' },
+      });
+      const entries = [source, copy].map((buffer, binding) => ({ binding, resource: { buffer, size } }));
+      const encoder = device.createCommandEncoder(), pass = encoder.beginComputePass();
+      pass.setPipeline(copier);
+      pass.setBindGroup(0, device.createBindGroup({ layout: copier.getBindGroupLayout(0), entries }));
+      pass.dispatchWorkgroups(Math.min(Math.ceil(size / 1024), 65535));
+      pass.end();
+      device.queue.submit([encoder.finish()]);
+      device.popErrorScope().then((/** @type {unknown} */ error) => error && copy.destroy(), () => {});
+    };
+    return { copy, fill };
   }
 
   /**

@@ -37,6 +37,8 @@ class Player {
   #port;
   #job;
   #words;
+  /** @type {Map<number, Shader>} Those that it has declared. Another recording's error may empty the device's list. */
+  #shaders = new Map();
   #at = 0;
   /** @type {any} */
   #encoder = null;
@@ -201,11 +203,14 @@ class Player {
 
   /** @type {(number: number, part: number, readCount: number, writtenCount: number, uniformBytes: number) => void} */
   #declareShader(number, part, readCount, writtenCount, uniformBytes) {
-    if (this.#objects.shaders.has(number)) return;
-    this.check();
-    this.hasCompiled = true;
-    const code = this.#port.readText(this.#job.task, part);
-    this.#objects.addShader(number, code, readCount, writtenCount, uniformBytes);
+    const { shaders } = this.#objects;
+    if (!shaders.has(number)) {
+      this.check();
+      this.hasCompiled = true;
+      const code = this.#port.readText(this.#job.task, part);
+      this.#objects.addShader(number, code, readCount, writtenCount, uniformBytes);
+    }
+    this.#shaders.set(number, /** @type {Shader} */ (shaders.get(number)));
   }
 
   #sendUniforms() {
@@ -221,7 +226,7 @@ class Player {
   /** @type {(number: number, entry: number, offset: number, groupCount: number, buffers: Uint32Array) => void} */
   #dispatch(number, entry, offset, groupCount, buffers) {
     const objects = this.#objects;
-    const shader = /** @type {Shader} */ (objects.shaders.get(number));
+    const shader = /** @type {Shader} */ (this.#shaders.get(number));
     if (!this.#uniforms || this.#uniforms !== objects.uniforms) this.#sendUniforms();
     let key = `${number}`;
     for (let at = 0; at < buffers.length; at++) key += ` ${buffers[at]}`;
@@ -294,4 +299,14 @@ class Player {
   }
 }
 
-module.exports = { DEVICE, OK, Player };
+/**
+ * Returns the number of the buffer that a recording gives, if it does nothing else first.
+ * @param {Port} port
+ * @param {unknown} task
+ */
+function bufferGivenBy(port, task) {
+  const words = wordsOf(port.readPart(task, COMMANDS));
+  return words[0] === BUFFER && words[1 + OPERAND_COUNTS[BUFFER]] === GIVE ? words[1] : -1;
+}
+
+module.exports = { DEVICE, OK, Player, bufferGivenBy };

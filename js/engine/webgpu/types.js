@@ -43,6 +43,7 @@
  * @property {(given: any, objects: Objects) => void} [receive] Takes what a request asked for: bytes that are good only
  *   until it returns, or a GPUBuffer.
  * @property {boolean} isWatched Whether it may be stopped or tells its progress, and so must not run far ahead.
+ * @property {(() => void)[]} sequels What to do once its commands have been submitted.
  * @property {boolean} isStopped
  * @property {boolean} isDone
  * @property {number} fraction

@@ -108,9 +108,16 @@ weft_webgpu_copy *weft_webgpu_new_copy(weft_recording *recording, uint64_t bytes
 }
 
 weft_webgpu_copy *weft_webgpu_adopt(weft_webgpu *gpu, size_t bytes) {
-    weft_webgpu_copy *copy = copy_in(gpu, NULL, words_for(bytes));
-    if (copy)
-        copy->buffer->is_exposed = true;
+    weft_outcome *outcome = weft_outcome_retain(weft_allocate(sizeof *outcome));
+    weft_webgpu_copy *copy = outcome ? copy_in(gpu, NULL, words_for(bytes)) : NULL;
+    if (!copy) {
+        weft_outcome_release(outcome);
+        return NULL;
+    }
+    outcome->has_ended = true;
+    outcome->loss_count = gpu->loss_count;
+    copy->outcome = outcome;
+    copy->buffer->is_exposed = true;
     return copy;
 }
 

@@ -7,7 +7,7 @@
 typedef struct weft_webgpu_copy {
     weft_resident resident;
     weft_webgpu_object *buffer;
-    weft_outcome *outcome; /* that of the recording which wrote it, or NULL for the program's own buffer */
+    weft_outcome *outcome; /* what became of the writing of it, or NULL before that */
 } weft_webgpu_copy;
 
 extern const weft_memory weft_webgpu_memory;

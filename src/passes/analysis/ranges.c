@@ -221,6 +221,7 @@ weft_range weft_range_of_value(const weft_ranges *ranges, const weft_inst *value
 }
 
 weft_range weft_range_of_operand(const weft_ranges *ranges, const weft_inst *user, uint32_t which) {
+    assert(which < WEFT_COUNT_OF(ranges->values->operands));
     return ranges->values[user->id].operands[which];
 }
 

@@ -92,9 +92,15 @@ static weft_status record_wish(const weft_device *device, weft_buffer *buffer, w
     weft_recording *recording = weft_current_recording(weft_webgpu_of(device));
     if (!recording)
         return weft_fail_memory(error);
+    if (wish == WEFT_WISH_SHARE && device->backend->memory->is_void(resident))
+        return weft_fail(error, WEFT_ERROR_DEVICE, "The result has no contents");
     uint32_t number = weft_webgpu_read(recording, copy);
     WEFT_RECORD(recording, WEFT_COMMAND_GIVE, number, copy->buffer->words, wish == WEFT_WISH_CONTENTS);
-    copy->buffer->is_exposed |= wish == WEFT_WISH_SHARE;
+    if (wish == WEFT_WISH_SHARE) {
+        /* The program may write to it, so the host's copy no longer counts. */
+        copy->buffer->is_exposed = true;
+        weft_note_written(buffer, weft_copy_on(buffer, device));
+    }
     return WEFT_OK;
 }
 

@@ -20,11 +20,10 @@ test('each mode has its device', () => {
   }
 });
 
-test('WebGL 1 and WebGPU are refused by name', () => {
+test('WebGL 1 is refused by name', () => {
   const context = newCanvas().getContext('webgl');
   assert.throws(() => copyOn(new GPU({ context }))([1]), /context is WebGL 1, and Weft needs WebGL 2/);
   assert.throws(() => copyOn(new GPU({ canvas: context.canvas }))([1]), /such as WebGL 1. Weft needs WebGL 2/);
-  assert.throws(() => new GPU({ mode: 'webgpu' }), /"webgpu".*not supported/);
 });
 
 test('kernels run in the program\'s context, whatever state it leaves there', () => {

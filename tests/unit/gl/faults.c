@@ -57,15 +57,15 @@ TEST(driver_without_nan_gets_no_test_for_it) {
 }
 
 TEST(driver_with_rough_quotients_gets_no_division) {
-    rewrite_shaders("weft_refine_quotient(weft_apart(a / b), a, b)",
-                    "a * uintBitsToFloat(floatBitsToUint(1.0 / b) - 1u)");
+    rewrite_shaders("weft_refine_quotient(weft_apart(above / below), above, below)",
+                    "above * uintBitsToFloat(floatBitsToUint(1.0 / below) - 1u)");
     use_device("gpu");
     assert_gives("a => a[0] / a[1]", 12, 3, "cpu", "`x / y`");
     assert_doubling_is_on_gl();
 }
 
 TEST(driver_with_narrow_integers_gets_no_bit_operations) {
-    rewrite_shaders("return shift < 8 ? int(a) : wrapped;", "return int(a);");
+    rewrite_shaders("return select(wrapped, int(a), shift < 8);", "return int(a);");
     use_device("gpu");
     assert_gives("a => a[0] >> 16", 1e10F, 21515, "cpu", "failed a test");
     assert_doubling_is_on_gl();

@@ -14,7 +14,7 @@ void weft_wgsl_choose_bins(weft_writer *w) {
         const weft_inst *inst = w->fn->insts.items[id];
         if (inst->op != WEFT_OP_SCATTER)
             continue;
-        weft_range range = weft_range_of_operand(w->ranges, inst, 2);
+        weft_range range = weft_range_of_value(w->ranges, inst->operands[2]);
         are_whole &= weft_range_is_whole_within(range, 1 - largest_whole, largest_whole - 1);
         are_float32 &= inst->operands[2]->type == WEFT_F32 || !(range.flags & WEFT_MAY_NEED_F64);
     }
