@@ -33,8 +33,7 @@ weft_status weft_open_named_device(const char *name, const char *source, weft_de
     }
     return weft_fail(error, WEFT_ERROR_DEVICE,
                      "There is no device `%s` in Weft's WebAssembly build; there are `cpu`, `interpreter`, "
-                     "`webgpu`, and in a "
-                     "browser `gl` and `gpu`",
+                     "`webgpu`, and in a browser `gl` and `gpu`",
                      name);
 }
 

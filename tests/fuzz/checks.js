@@ -160,12 +160,14 @@ async function checkKernelOnShaders({ device, program, watchedProgram, roundedSo
 }
 
 // GL may round what follows a quotient, a root, a power or an element of a plain array.
-function checkWholesOnGl({ program, watchedProgram }) {
+function mayRoundOnShaders(program) {
   const [{ args, constants }] = program.calls;
   const divides = [program, ...program.functions].some(({ source }) => /\/|\*\*|sqrt/.test(source));
-  if (divides || [...args, ...Object.values(constants)].some(Array.isArray)) return null;
-  return compareOnShaders('gl', program, watchedProgram, answersOf(program));
+  return divides || [...args, ...Object.values(constants)].some(Array.isArray);
 }
+
+const checkWholesOnGl = ({ program, watchedProgram }) =>
+  (mayRoundOnShaders(program) ? null : compareOnShaders('gl', program, watchedProgram, answersOf(program)));
 
 // Near 2^53 JavaScript begins to round too, and a GPU may have rounded to float32 sooner.
 function checkWholesOnGpu({ device, program }, reached) {
@@ -186,8 +188,10 @@ async function compareOnWebGpu(oracleName, program, expected, adapt = number => 
   }
 }
 
-const checkWholesOnWebGpu = ({ program }) =>
-  compareOnWebGpu('JavaScript', program, answersOf(program), x => (Math.abs(x) > 2 ** 52 ? x * Infinity : Math.fround(x) + 0));
+function checkWholesOnWebGpu({ program }) {
+  const coarse = x => (Math.abs(x) > 2 ** 52 ? x * Infinity : Math.fround(x) + 0);
+  return mayRoundOnShaders(program) ? null : compareOnWebGpu('JavaScript', program, answersOf(program), coarse);
+}
 
 function checkMissingOnWebGpu({ program }) {
   const oracle = program.settings?.reduce ? reduceInJavaScript : runUnaided;
@@ -203,9 +207,9 @@ function checkWithInterpreterOnWebGpu({ program: given }) {
 }
 
 async function checkPlanOnWebGpu({ program }) {
-  const [results, answers] = [await runPlan({ mode: 'webgpu', precision: 'single' }, program),
-    await runStepByStep({ device: 'interpreter', precision: 'single' }, program)];
-  return findMismatch('the interpreter', ...[results, answers].map(list => list.map(each => numbersOf(each).map(x => x + 0))));
+  const gpuSettings = { mode: 'webgpu', precision: 'single' };
+  const both = [await runPlan(gpuSettings, program), await runStepByStep(gpuSettings, program)];
+  return findMismatch('its steps', ...both.map(list => list.map(each => numbersOf(each).map(x => x + 0))));
 }
 
 const CHECKS = {

@@ -170,7 +170,7 @@ test('after a lost device, pending calls reject with the cause, and kernels work
   await assert.rejects(result.toArray(), /lost/);
   await assert.rejects(kernel(result), /lost/);
   assert.deepEqual(plain(await (await kernel(uploaded)).toArray()), [6, 7]);
-  assert.notEqual((await WebGPUContext.acquire()).device, before.device);
+  assert.ok((await WebGPUContext.acquire()).device !== before.device);
 
   await WebGPUContext.destroy();
   assert.deepEqual(plain(await (await kernel(uploaded)).toArray()), [6, 7]);

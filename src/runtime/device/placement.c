@@ -80,21 +80,22 @@ weft_history *weft_history_on(weft_history *history, const weft_device *gpu) {
 
 /* Returns the deferred GPU if it is the one to consider for the job, which it is wherever it can be, since it
  * does more than GL. Nothing can wait for it, so it gets only a job that leaves no buffer there and reads
- * none from another GPU. */
-static const weft_device *find_deferred_gpu(const weft_automatic_device *automatic, weft_history *history,
-                                            const weft_demand *demand) {
+ * none from another GPU. There is a reason only if it has refused the job. */
+static weft_gpu_search find_deferred_gpu(const weft_automatic_device *automatic, weft_history *history,
+                                         const weft_demand *demand) {
     if (!demand->runs_later || demand->kept_bytes > 0 || demand->absent_bytes[WEFT_ON_CPU] > 0)
-        return NULL;
+        return (weft_gpu_search){0};
     weft_gpu_search found = weft_find_deferred_gpu(automatic->prefers_gpu);
-    if (found.why_none || weft_refusal_of(weft_second_history(history)))
-        return NULL;
+    const char *refusal = found.why_none ? NULL : weft_refusal_of(weft_second_history(history));
+    if (found.why_none || refusal)
+        return (weft_gpu_search){.why_none = refusal};
     if (found.gpu)
-        return automatic->prefers_gpu || !found.gpu->is_emulated ? found.gpu : NULL;
+        return automatic->prefers_gpu || !found.gpu->is_emulated ? found : (weft_gpu_search){0};
     double saving = 0;
     place_by_cost(automatic, weft_second_history(history), demand, NULL, &saving);
     if (is_due_to_open(automatic, saving, &lost_deferred_nanoseconds))
         weft_find_deferred_gpu(true);
-    return NULL;
+    return (weft_gpu_search){0};
 }
 
 weft_placement weft_place(const weft_automatic_device *automatic, weft_history *history,
@@ -103,11 +104,12 @@ weft_placement weft_place(const weft_automatic_device *automatic, weft_history *
         return (weft_placement){.reason =
                                     "The job is small and its data is on the host, so the CPU is done sooner",
                                 .is_small = true};
-    const weft_device *deferred = find_deferred_gpu(automatic, history, demand);
-    if (deferred)
-        return place_with((weft_gpu_search){.gpu = deferred}, automatic, weft_history_on(history, deferred),
-                          demand);
+    weft_gpu_search deferred = find_deferred_gpu(automatic, history, demand);
+    if (deferred.gpu)
+        return place_with(deferred, automatic, weft_history_on(history, deferred.gpu), demand);
     weft_gpu_search found = weft_find_gpu(automatic->prefers_gpu);
+    if (found.why_none && deferred.why_none)
+        found.why_none = deferred.why_none;
     if (found.gpu || found.why_none)
         return place_with(found, automatic, history, demand);
     double saving = 0;
