@@ -25,7 +25,7 @@ module.exports = [
     },
   },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
-  { files: ['js/engine/web/**', 'examples/playground/*.mjs', 'tests/browser/{node,page}/*'],
+  { files: ['js/engine/web/**', 'examples/*/*.mjs', 'tests/browser/{node,page}/*'],
     languageOptions: { globals: globals.browser } },
   // The playground shows each of these as it is, and gives its one function to Weft.
   { files: ['examples/playground/kernels/*'], rules: { 'no-unused-vars': ['error', { vars: 'local' }] },

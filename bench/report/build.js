@@ -15,8 +15,10 @@ const script = text => `<script>${text.replaceAll(/<(?=\/script|!--)/gi, '\\x3c'
 
 function buildPage() {
   // JSON has no NaN, infinities or -0.
-  const asCode = (/** @type {string} */ _, /** @type {unknown} */ value) =>
-    (typeof value === 'number' && (!Number.isFinite(value) || Object.is(value, -0)) ? { number: Object.is(value, -0) ? '-0' : `${value}` } : value);
+  const asCode = (/** @type {string} */ _, /** @type {unknown} */ value) => {
+    if (Object.is(value, -0)) return { number: '-0' };
+    return typeof value === 'number' && !Number.isFinite(value) ? { number: `${value}` } : value;
+  };
   const cases = JSON.stringify(readCases(), asCode).replaceAll(/\{"number":"(NaN|-?Infinity|-0)"\}/g, '$1');
   const [{ text }] = esbuild.buildSync({
     entryPoints: [path.join(__dirname, 'page.js')], bundle: true, write: false,

@@ -51,7 +51,9 @@ function makeRenderer(device, context) {
   const pipeline = device.createRenderPipeline({
     layout: 'auto',
     primitive: { topology: 'point-list' },
-    vertex: { module, buffers: [{ arrayStride: 16, attributes: [{ shaderLocation: 0, offset: 0, format: 'float32x4' }] }] },
+    vertex: {
+      module, buffers: [{ arrayStride: 16, attributes: [{ shaderLocation: 0, offset: 0, format: 'float32x4' }] }],
+    },
     fragment: { module, targets: [{ format, blend: { color: adding, alpha: adding } }] },
   });
   return (/** @type {unknown} */ particles) => {

@@ -145,7 +145,8 @@ class Runner {
     const link = this.#owner.device?.link;
     this.#kernel.update();
     const [changes, areConstantsSame] = [this.#changeCount, this.#kernel.watchConstants()];
-    const fetches = values.map(value => (WebGPUBufferResult.isOutOfReach(value, link) ? WebGPUBufferResult.onHost(value) : copyOf(value, link)));
+    const fetches = values.map(value =>
+      (WebGPUBufferResult.isOutOfReach(value, link) ? WebGPUBufferResult.onHost(value) : copyOf(value, link)));
     /** @param {unknown[]} copies */
     const start = copies => {
       try {

@@ -127,7 +127,8 @@ class Storage {
     if (--this.#references > 0) return;
     const { handle } = this;
     const isKept = spares.length < MAX_SPARE_HANDLES;
-    const isEmptied = !isKept || this.onFree !== null || this.#isMarkedWhole || this.#grid.elements > MAX_SPARE_ELEMENTS;
+    const isEmptied = !isKept || this.onFree !== null || this.#isMarkedWhole ||
+      this.#grid.elements > MAX_SPARE_ELEMENTS;
     if (isEmptied) engine.empty(handle);
     if (isKept) spares.push({ handle, grid: isEmptied ? null : this.#grid });
     this.#handle = null;

@@ -23,7 +23,9 @@ class WebGPUBufferResult extends Texture {
     this.type = 'WebGPUBuffer';
   }
 
-  /** The GPUBuffer that holds the values, without gaps. A kernel that is not immutable keeps writing to the same one. */
+  /**
+   * The GPUBuffer that holds the values, without gaps. A kernel that is not immutable keeps writing to the same one.
+   */
   get buffer() {
     // What is known of uploaded numbers would not hold once the program had written to them.
     if (Texture.storageOf(this).hasKnowledge) Texture.refill(this, Texture.storageOf(this).read());
@@ -37,7 +39,12 @@ class WebGPUBufferResult extends Texture {
    * @param {{ flat?: boolean }} [settings]
    * @returns {any} A promise of the values that the texture has now.
    */
-  async toArray(settings) {
+  toArray(settings) {
+    return this.#fetchArray(settings);
+  }
+
+  /** @param {{ flat?: boolean }} [settings] */
+  async #fetchArray(settings) {
     if (isRecord(settings)) checkNames(settings, RECEIVERS.toArray);
     const data = await Texture.storageOf(this).fetch(WebGPUBufferResult.linkOf(this));
     return Texture.arrayOf(data, this.#template.grid, settings);

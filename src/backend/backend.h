@@ -189,7 +189,7 @@ struct weft_backend {
                         const weft_array *result, weft_cancellation *cancellation, weft_error *error);
 };
 
-extern const weft_backend weft_cpu_backend, weft_cuda_backend, weft_gl_backend, weft_interpreter_backend,
-    weft_webgpu_backend;
+extern const weft_backend weft_cpu_backend, weft_cuda_backend, weft_gl_backend, weft_interpreter_backend;
+extern const weft_backend weft_webgpu_backend;
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "backend/webgpu/device.h"
+#include "backend/webgpu/adapter.h"
 #include "web/web.h"
 
 static weft_device cpu = {.backend = &weft_cpu_backend, .name = "cpu"};

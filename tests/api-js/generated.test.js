@@ -60,5 +60,6 @@ for (const [family, count] of Object.entries({ wholes: 16, missing: 10 })) {
 }
 
 for (const [family, count] of Object.entries({ kernels: 30, wholes: 8, missing: 8, workloads: 10, forms: 10 })) {
-  it(`on WebGPU, ${family} agree with their oracle`, { skip }, () => assertNoFindings({ device: 'webgpu', family, count }));
+  it(`on WebGPU, ${family} agree with their oracle`, { skip }, () =>
+    assertNoFindings({ device: 'webgpu', family, count }));
 }

@@ -27,7 +27,7 @@ test('the example of particles draws them, and reads nothing back', { skip }, as
     globalThis.GPUBuffer.prototype.mapAsync = () => Promise.reject(new Error('a buffer was read back'));
     prototype.submit = function (commands) {
       submit.call(this, commands);
-      const copy = new OffscreenCanvas(90, 90).getContext('2d');
+      const copy = new globalThis.OffscreenCanvas(90, 90).getContext('2d');
       copy.drawImage(globalThis.document.querySelector('canvas'), 0, 0, 90, 90);
       const lit = copy.getImageData(0, 0, 90, 90).data.filter((byte, at) => at % 4 === 2 && byte > 0).length;
       globalThis.litCount = Math.max(globalThis.litCount ?? 0, lit);
@@ -46,6 +46,6 @@ test('the report page checks cases and times workloads on each device', { skip }
   await page.click('#start');
   await page.waitForSelector('#copy:enabled', { timeout: 120e3 });
   const report = await page.textContent('#report');
-  for (const name of ['WebGL 2', 'WebGPU']) assert.match(report, new RegExp(`${name}: ([1-9]\\d*) of \\1 kernel cases`));
+  for (const name of ['WebGL 2', 'WebGPU']) assert.match(report, new RegExp(`${name}: ([1-9]\\d*) of \\1 kernel`));
   assert.match(report, /\| Diffusion.* \|( [\d.]+–[\d.]+ \|){3}$/m);
 });

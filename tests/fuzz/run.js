@@ -72,7 +72,8 @@ async function runOnWebGpu(program) {
 function linkPlan(gpu, program, settings, wrap = kernel => kernel) {
   const kernels = program.functions.map(({ source }, index) =>
     gpu.createKernel(source, { ...sharedSettings(program), ...settings, output: program.calls[0].outputs[index] }));
-  return new Function(...kernels.map((_, index) => `step${index + 1}`), `return ${program.source}`)(...kernels.map(wrap));
+  return new Function(...kernels.map((_, index) => `step${index + 1}`),
+    `return ${program.source}`)(...kernels.map(wrap));
 }
 
 // Each of these two gives the results of the calls of a plan.
@@ -90,7 +91,8 @@ async function runPlan(gpuSettings, program, reached) {
 
 async function runStepByStep(gpuSettings, program) {
   const gpu = new GPU(gpuSettings);
-  const plan = linkPlan(gpu, program, { pipeline: true, immutable: true }, kernel => async (...given) => kernel(...await Promise.all(given)));
+  const plan = linkPlan(gpu, program, { pipeline: true, immutable: true }, kernel => async (...given) =>
+    kernel(...await Promise.all(given)));
   const read = async promise => (await promise).toArray?.() ?? promise;
   const results = [];
   for (const { args } of program.calls) results.push(await Promise.all(plan(...makeArguments(args)).map(read)));

@@ -43,7 +43,8 @@ test('faults are rejections, and leave the kernel usable', async () => {
 test('what needs float64 is an error, unless the precision is single', async () => {
   await assert.rejects(makeKernel(increment, [1], { precision: 'double' })([1]), /no float64/);
   await assert.rejects(makeKernel(increment, [1])(Float64Array.of(0.1)), /needs float64/);
-  assert.deepEqual(await makeKernel(increment, [1], { precision: 'single' })(Float64Array.of(0.5)), Float32Array.of(1.5));
+  assert.deepEqual(await makeKernel(increment, [1], { precision: 'single' })(Float64Array.of(0.5)),
+    Float32Array.of(1.5));
 });
 
 test('a pipeline result is read by a promise, and is overwritten unless it is immutable or cloned', async () => {
@@ -109,7 +110,8 @@ test('a pipeline passes sums, compactions and its own arguments on', async () =>
     const sum = total(a), scaled = scale(a, sum);
     return { a, sum, scaled, kept: gpu.scan(gpu.compact(scaled, value => value > 15)) };
   });
-  const { a, sum, scaled, kept } = await pipeline(await gpu.createKernel(increment, { output: [4], pipeline: true })([0, 1, 2, 3]));
+  const { a, sum, scaled, kept } =
+    await pipeline(await gpu.createKernel(increment, { output: [4], pipeline: true })([0, 1, 2, 3]));
   assert.deepEqual(plain([a, sum, scaled, kept]), [[1, 2, 3, 4], 14, [14, 28, 42, 56], [28, 70, 126]]);
 });
 
@@ -144,7 +146,8 @@ test('a GPUBuffer takes a shape from an Input or a declared type, and is checked
   const given = bufferOf(device, Float32Array.of(1, 2, 3, 4));
   const transpose = makeKernel(function (m) { return m[this.thread.x][this.thread.y]; }, [2, 2]);
   assert.deepEqual(plain(await transpose(input(given, [2, 2]))), [[1, 3], [2, 4]]);
-  const second = makeKernel(function (points) { return points[this.thread.x][1]; }, [2], { argumentTypes: ['Array1D(2)'] });
+  const second =
+    makeKernel(function (points) { return points[this.thread.x][1]; }, [2], { argumentTypes: ['Array1D(2)'] });
   assert.deepEqual(plain(await second(given)), [2, 4]);
   const gpu = new GPU({ mode: 'webgpu' }), step = gpu.createKernel(increment, { output: [4] });
   assert.deepEqual(plain(await gpu.createPipeline(a => step(step(a)))(given)), [3, 4, 5, 6]);
@@ -168,7 +171,8 @@ test('a buffer that the program has taken is never given to other results', asyn
 test('a scatter keeps fractions, infinities and wide whole numbers', async () => {
   const spread = function (a) { this.scatter(0, a[this.thread.x]); };
   const inLoop = function (a, n) { for (let i = 0; i < n; i++) this.scatter(i % 2, a[i]); };
-  const scatter = (source, output, settings, ...args) => makeKernel(source, output, { scatter: { size: 2, ...settings } })(...args);
+  const scatter = (source, output, settings, ...args) =>
+    makeKernel(source, output, { scatter: { size: 2, ...settings } })(...args);
   assert.equal((await scatter(spread, [3], {}, Float32Array.of(0.5, 0.25, 1.5)))[0], 2.25);
   assert.equal((await scatter(spread, [2], {}, Float32Array.of(1, Infinity)))[0], Infinity);
   assert.deepEqual(plain(await scatter(inLoop, [3], {}, Float32Array.of(0.5, 0.25, 1.5), 3)), [6, 0.75]);
@@ -178,7 +182,8 @@ test('a scatter keeps fractions, infinities and wide whole numbers', async () =>
 
 test('calls that wait for a result to be read back keep their order, and their settings', async () => {
   const result = await makeKernel(increment, [1], { pipeline: true })([1]);
-  const kernel = new GPU({ mode: 'native' }).createKernel(increment, { output: [1], asyncMode: true, dynamicOutput: true });
+  const kernel =
+    new GPU({ mode: 'native' }).createKernel(increment, { output: [1], asyncMode: true, dynamicOutput: true });
   const order = [];
   await Promise.all([result, [7]].map(value => kernel(value).then(([number]) => order.push(number))));
   assert.deepEqual(order, [3, 8]);

@@ -100,7 +100,8 @@ function replaceDefaultDevice() {
     };
   }
   engine.openDevice = name => (name === null || name === 'webgpu' ? link.device : own.openDevice(name));
-  engine.readBuffer = (buffer, target) => (link.holds(buffer) ? link.read(buffer, target) : own.readBuffer(buffer, target));
+  engine.readBuffer = (buffer, target) =>
+    (link.holds(buffer) ? link.read(buffer, target) : own.readBuffer(buffer, target));
   engine.submit = (frame, ...rest) => {
     const { target } = frame;
     try {
@@ -129,7 +130,7 @@ function skipWhatNeedsFloat64() {
     try {
       await body(context);
     } catch (error) {
-      if (!/WebGPU has no float64|needs float64, which the device|device has no float64/.test(error.message)) throw error;
+      if (!/has no float64|needs float64, which the device/.test(error.message)) throw error;
       context.skip('it needs float64');
     }
   };

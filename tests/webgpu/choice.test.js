@@ -42,7 +42,8 @@ test('a pipeline and a reduction have it, unless they need float64', async () =>
   const sum = gpu.createKernel(increment, { output: [2], reduce: 'sum' });
   const pipeline = gpu.createPipeline(a => sum(step(step(a))));
   assert.equal(await countCalls('queue.submit', async () => assert.equal(await pipeline([1, 2]), 9)), 1);
-  assert.equal(await countCalls('queue.submit', async () => assert.equal(await pipeline(Float64Array.of(2 ** 40, 0)), 2 ** 40 + 3)), 0);
+  assert.equal(await countCalls('queue.submit', async () =>
+    assert.equal(await pipeline(Float64Array.of(2 ** 40, 0)), 2 ** 40 + 3)), 0);
   const kernel = eager(increment);
   await kernel(Float64Array.of(0.1, 0));
   assert.equal(kernel.device, 'cpu');

@@ -40,13 +40,15 @@ test('a grid may have more workgroups than one dispatch', async () => {
 
 test('arrays and results beyond the storage bindings are packed', async () => {
   const names = range(40).map(i => `a${i}`);
-  const source = `function (${names}) { return ${names.map((name, i) => `${name}[this.thread.x] * ${i}`).join(' + ')}; }`;
+  const source =
+    `function (${names}) { return ${names.map((name, i) => `${name}[this.thread.x] * ${i}`).join(' + ')}; }`;
   const Types = [Float32Array, Uint8Array, Int16Array];
   await assertAsOnCpu(source, { output: [7] }, ...range(40).map(i => Types[i % 3].from(range(7), x => x + i)));
 
   const map = Object.fromEntries(range(30).map(i => [`r${i}`, `function f${i}(v) { return v + ${i}; }`]));
   const calls = range(30).map(i => `f${i}(a[this.thread.x])`).join(' + ');
-  const results = await new GPU({ mode: 'webgpu' }).createKernelMap(map, `function (a) { return ${calls}; }`, { output: [2] })([1, 2]);
+  const results = await new GPU({ mode: 'webgpu' }).createKernelMap(map, `function (a) { return ${calls}; }`,
+    { output: [2] })([1, 2]);
   assert.deepEqual(plain([results.r0, results.r29, results.result]), [[1, 2], [30, 31], [465, 495]]);
 });
 
@@ -76,7 +78,8 @@ test('long work is cut into submissions, tells its progress, and can be stopped'
   const fractions = [];
   const kernel = makeKernel(churn, [40000], { onProgress: fraction => fractions.push(fraction) });
   assert.ok(await countCalls('queue.submit', () => kernel(10000)) >= 4);
-  assert.ok(fractions.length >= 4 && fractions.every((each, at) => at === 0 || each > fractions[at - 1]), `${fractions}`);
+  assert.ok(fractions.length >= 4 && fractions.every((each, at) => at === 0 || each > fractions[at - 1]),
+    `${fractions}`);
 
   const controller = new AbortController();
   const table = Float32Array.from(range(100));
@@ -105,16 +108,19 @@ test('where only the data knows how long cells are, a dispatch stops at its budg
 });
 
 test('sums keep what float32 would lose', async () => {
-  const values = Float32Array.from(range(300000), i => [2 ** 24, 1, 0.1, -(2 ** 24), 3e38 * (i % 10 === 4 ? 1 : -1)][i % 5]);
+  const values = Float32Array.from(range(300000), i =>
+    [2 ** 24, 1, 0.1, -(2 ** 24), 3e38 * (i % 10 === 4 ? 1 : -1)][i % 5]);
   const small = values.map(value => (Math.abs(value) > 1e30 ? 7 : value));
-  const [sum, expected] = await onBoth(function (a) { return a[this.thread.x]; }, { output: [300000], reduce: 'sum' }, small);
+  const [sum, expected] =
+    await onBoth(function (a) { return a[this.thread.x]; }, { output: [300000], reduce: 'sum' }, small);
   assert.ok(Math.abs(sum - expected) < 1e-3, `${sum} ${expected}`);
   const read = [function (a) { return a[this.thread.x]; }, { output: [4], reduce: 'sum' }];
   for (const terms of [[3e38, 3e38, 3e38, 0], [1, Infinity, 2, 3], [Infinity, -Infinity, 0, 0]]) {
     await assertAsOnCpu(...read, Float32Array.from(terms));
   }
   const scatter = function (a) { this.scatter(this.thread.x % 3, a[this.thread.x]); };
-  const [bins, expectedBins] = await onBoth(scatter, { output: [300000], scatter: { size: 3 }, outputType: 'float64' }, small);
+  const [bins, expectedBins] =
+    await onBoth(scatter, { output: [300000], scatter: { size: 3 }, outputType: 'float64' }, small);
   bins.forEach((bin, at) => assert.ok(Math.abs(bin - expectedBins[at]) < 1e-3, `${bin} ${expectedBins[at]}`));
 });
 
@@ -134,7 +140,8 @@ test('roots and logarithms of whole numbers are exact where they are whole', asy
 
 test('an array past the limit of a buffer is refused with that limit', async () => {
   const device = await ownDevice();
-  const kernel = new GPU({ device }).createKernel('function () { return 1; }', { output: [2 ** 25 + 1], pipeline: true });
+  const kernel =
+    new GPU({ device }).createKernel('function () { return 1; }', { output: [2 ** 25 + 1], pipeline: true });
   await assert.rejects(kernel(), /too large.*134217728/);
   device.destroy();
 });
@@ -144,7 +151,8 @@ test('running out of memory is an error that leaves the device usable', async ()
   const kernel = makeKernel(function () { return this.constants.table[this.thread.x]; }, [1237], { constants });
   const scopes = [];
   const push = (original, filter) => (scopes.push(filter), original(filter));
-  const pop = original => (scopes.pop() === 'out-of-memory' ? original().then(() => ({ message: 'full' })) : original());
+  const pop = original =>
+    (scopes.pop() === 'out-of-memory' ? original().then(() => ({ message: 'full' })) : original());
   const rejection = () => assert.rejects(kernel(), { code: 'WEFT_ERROR_MEMORY', message: /out of memory: full/ });
   await replacing('pushErrorScope', push, () => replacing('popErrorScope', pop, rejection));
   assert.equal((await kernel())[1236], 1236);
@@ -183,4 +191,13 @@ test(`the program's own device is not replaced`, async () => {
   device.destroy();
   await device.lost;
   await assert.rejects(kernel([1]), /has been lost/);
+});
+
+test('no shader has a logical operator that branches, since SwiftShader takes minutes over many in a loop', () => {
+  const kernel = makeKernel(function (a) {
+    let sum = 0;
+    for (let i = 0; i < 9 && sum < 50; i++) sum += Math.sqrt(a[i]) / a[0] || Math.exp(sum);
+    return sum;
+  }, [1], { reduce: 'sum' });
+  assert.equal(/&&|\|\|/.test(kernel.emit('wgsl', new Float32Array(9))), false);
 });

@@ -7,8 +7,9 @@ const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
 const { test } = require('node:test');
 
-const run = (script, variables) => execFileSync(process.execPath, ['-e', `const { GPU } = require('weft-gpu'); ${script}`],
-  { env: { ...process.env, ...variables }, encoding: 'utf8', timeout: 60e3, stdio: 'pipe' });
+const run = (script, variables) =>
+  execFileSync(process.execPath, ['-e', `const { GPU } = require('weft-gpu'); ${script}`],
+    { env: { ...process.env, ...variables }, encoding: 'utf8', timeout: 60e3, stdio: 'pipe' });
 
 const CALL = `new GPU({ mode: 'webgpu' }).createKernel('function () { return 7; }', { output: [1] })()`;
 

@@ -9,7 +9,8 @@ const { GPU, WebGPUContext } = require('weft-gpu');
 
 const [MAP_READ, COPY_SRC, COPY_DST, STORAGE] = [1, 4, 8, 128];
 
-const makeKernel = (source, output, settings) => new GPU({ mode: 'webgpu' }).createKernel(source, { output, ...settings });
+const makeKernel = (source, output, settings) =>
+  new GPU({ mode: 'webgpu' }).createKernel(source, { output, ...settings });
 
 /** Returns a kernel's result as plain arrays, and the same from the CPU. */
 function onBoth(source, settings, ...args) {
@@ -38,7 +39,9 @@ async function readBuffer(device, buffer) {
   return Array.from(new Float32Array(staging.getMappedRange()));
 }
 
-/** Runs an action while a method of the shared device, or of its queue, is replaced. Returns how often it was called. */
+/**
+ * Runs an action while a method of the shared device, or of its queue, is replaced. Returns how often it was called.
+ */
 async function replacing(path, replacement, action) {
   const { device } = await WebGPUContext.acquire();
   const [owner, name] = path.startsWith('queue.') ? [device.queue, path.slice(6)] : [device, path];

@@ -69,7 +69,8 @@ function createPort(host, tasks, passOnWarnings) {
     }),
 
     // Dawn refuses to upload from shared memory.
-    readPart: (task, part) => (instance.isShared && !host.isInBrowser ? readPart(task, part).slice() : readPart(task, part)),
+    readPart: (task, part) =>
+      (instance.isShared && !host.isInBrowser ? readPart(task, part).slice() : readPart(task, part)),
     readText: (task, part) => textOf(readPart(task, part)),
 
     fillPart(task, part, bytes) {

@@ -207,6 +207,7 @@ class Link {
 
   /** @param {Pick<Job, 'task' | 'onChange' | 'isWatched' | 'receive'>} given */
   play(given) {
+    /** @type {Job} */
     const job = this.#newest = { ...given, sequels: [], isStopped: false, isDone: false, fraction: 0 };
     this.#waiting.push(job);
     if (!this.#isPlaying) this.#playAll();

@@ -14,6 +14,7 @@
  * is computed once. A construct in which they may part is written for each cell in turn. */
 #include <inttypes.h>
 
+#include "backend/shader/cells.h"
 #include "backend/shader/writer.h"
 #include "passes/analysis/limit_check.h"
 
@@ -33,7 +34,7 @@ typedef struct flow {
     bool is_past_report;
 } flow;
 
-static pending either(pending a, pending b) {
+static pending weft_or(pending a, pending b) {
     return a < b ? a : b;
 }
 
@@ -149,7 +150,7 @@ static pending write_branch(flow *f, const weft_inst *branch) {
     if (does_nothing(&regions[1]))
         return skips;
     open_braces(w, "else");
-    skips = either(skips, write_region(f, &regions[1], nothing));
+    skips = weft_or(skips, write_region(f, &regions[1], nothing));
     close_braces(w);
     return skips;
 }
@@ -158,12 +159,12 @@ static pending write_flat_branch(flow *f, const weft_inst *branch, pending skips
     weft_writer *w = f->w;
     const weft_region *regions = branch->detail.construct->regions;
     uint32_t second = end_label(branch) + 1;
-    skips = either(skips, branch->region->depth);
-    WEFT_SHADER_LINE(w, "if (skip == 0 && !%s) { skip = %" PRIu32 "; }",
+    skips = weft_or(skips, branch->region->depth);
+    WEFT_SHADER_LINE(w, "if (weft_and(skip == 0, !%s)) { skip = %" PRIu32 "; }",
                      weft_shader_value(w, branch->operands[0]), second);
     skips = write_region(f, &regions[0], skips);
     WEFT_SHADER_LINE(w, "if (skip == %" PRIu32 ") { skip = 0; }", second);
-    return write_region(f, &regions[1], either(skips, branch->region->depth));
+    return write_region(f, &regions[1], weft_or(skips, branch->region->depth));
 }
 
 /* Returns whether the value is the same in all cells, provided that they all make the same trips of the loops
@@ -344,7 +345,7 @@ static pending write_region(flow *f, const weft_region *region, pending skips) {
         if (added != nothing && is_guarded)
             close_braces(f->w);
         is_guarded &= added == nothing;
-        skips = either(skips, added);
+        skips = weft_or(skips, added);
     }
     if (is_guarded)
         close_braces(f->w);

@@ -19,6 +19,11 @@ static const char *infix(weft_writer *w, const weft_inst *inst, const char *sign
     return WEFT_SHADER(w, "%s %s %s", weft_shader_operand(w, inst, 0), sign, weft_shader_operand(w, inst, 1));
 }
 
+static const char *connective(weft_writer *w, const weft_inst *inst, const char *name) {
+    return WEFT_SHADER(w, "%s(%s, %s)", name, weft_shader_operand(w, inst, 0),
+                       weft_shader_operand(w, inst, 1));
+}
+
 static const char *from_library(weft_writer *w, const weft_inst *inst, const char *kind) {
     const char *name = WEFT_SHADER(w, "weft_%s%s_%s", kind, weft_ops[inst->op].text,
                                    weft_type_name(inst->operands[0]->type));
@@ -104,8 +109,8 @@ static const char *own_form(weft_writer *w, const weft_inst *inst) {
     case WEFT_OP_CEIL:
     case WEFT_OP_TRUNC: return built_in(w, inst, weft_ops[inst->op].text);
     case WEFT_OP_FROUND: return first;
-    case WEFT_OP_AND: return infix(w, inst, from == WEFT_BOOL ? "&&" : "&");
-    case WEFT_OP_OR: return infix(w, inst, from == WEFT_BOOL ? "||" : "|");
+    case WEFT_OP_AND: return from == WEFT_BOOL ? connective(w, inst, "weft_and") : infix(w, inst, "&");
+    case WEFT_OP_OR: return from == WEFT_BOOL ? connective(w, inst, "weft_or") : infix(w, inst, "|");
     case WEFT_OP_XOR: return infix(w, inst, from == WEFT_BOOL ? "!=" : "^");
     case WEFT_OP_NOT: return WEFT_SHADER(w, "!%s", first);
     case WEFT_OP_SHL: return shift(w, inst, "uint", "<<");
@@ -231,5 +236,6 @@ void weft_shader_write_inst(weft_writer *w, const weft_inst *inst) {
         WEFT_SHADER_LINE(w, "%s;", form);
     if (!w->can->needs_no_anchors)
         anchor(w, inst);
-    weft_shader_hide_zero(w, inst); /* This comes last, since an anchor does not reach back through a call. */
+    /* This comes last, since an anchor does not reach back through a call. */
+    weft_shader_hide_zero(w, inst, weft_shader_value(w, inst));
 }

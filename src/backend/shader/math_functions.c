@@ -109,8 +109,8 @@ static const char *pattern_of(weft_writer *w, const weft_lir_value *value) {
     case WEFT_LIR_FLOOR: return "floor(0)";
     case WEFT_LIR_TRUNC: return "trunc(0)";
     case WEFT_LIR_LIBRARY: return value->detail.function == WEFT_OP_POW ? "pow(0, 1)" : NULL;
-    case WEFT_LIR_AND: return is_boolean ? "0 && 1" : "0 & 1";
-    case WEFT_LIR_OR: return is_boolean ? "0 || 1" : "0 | 1";
+    case WEFT_LIR_AND: return is_boolean ? "weft_and(0, 1)" : "0 & 1";
+    case WEFT_LIR_OR: return is_boolean ? "weft_or(0, 1)" : "0 | 1";
     case WEFT_LIR_XOR: return is_boolean ? "0 != 1" : "0 ^ 1";
     case WEFT_LIR_NOT: return is_boolean ? "!0" : "~0";
     case WEFT_LIR_SHL: return "int(uint(0) << uint(1))";

@@ -12,7 +12,7 @@ weft_writer weft_shader_begin(weft_job *job, const weft_func *fn, const weft_dia
                      can,
                      weft_find_ranges(job, fn),
                      .library = weft_shader_open_library(job),
-                     .tile = {1, 1},
+                     .tile = {.rows = 1, .columns = 1},
                      .end_cell = 1,
                      .text.job = job,
                      .trips = 1};

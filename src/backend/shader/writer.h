@@ -2,8 +2,9 @@
  *
  * The code for a cell is written in what GLSL ES 3.00 and WGSL have in common, with GLSL's names for types
  * and its form of declarations, which wgsl/declarations.c turns around. So it has `select` in place of `?:`,
- * braces after each `if`, unsigned counts for shifts, and parentheses wherever bit operators meet others. A
- * dialect supplies the rest. None of the user's names reach the text, apart from those in their own GLSL. */
+ * `weft_and` and `weft_or` in place of `&&` and `||`, braces after each `if`, unsigned counts for shifts, and
+ * parentheses wherever bit operators meet others. A dialect supplies the rest. None of the user's names reach
+ * the text, apart from those in their own GLSL. */
 #ifndef WEFT_BACKEND_SHADER_WRITER_H
 #define WEFT_BACKEND_SHADER_WRITER_H
 
@@ -50,11 +51,6 @@ struct weft_writer {
     (weft_text_append(&(w)->text, "\n%*s", 2 * (int)(w)->depth, ""), \
      weft_text_append(&(w)->text, __VA_ARGS__))
 #define WEFT_SHADER_REFUSE(w, ...) weft_job_fail((w)->job, WEFT_ERROR_DEVICE, (weft_span){0}, __VA_ARGS__)
-
-/* Runs a statement with `w->cell` at each of the cells in hand that has its own copy of the value. */
-#define WEFT_EACH_CELL(w, value)                                                                         \
-    for ((w)->cell = (w)->first_cell; (w)->cell < (w)->end_cell || ((w)->cell = (w)->first_cell, false); \
-         weft_shader_next_cell(w, value))
 
 /* An expression that these functions return can be an operand without parentheses. An i64 or an f64 is a
  * uvec2 of its bits. */

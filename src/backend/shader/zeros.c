@@ -60,7 +60,7 @@ const char *weft_shader_safe_comparison(weft_writer *w, const char *comparison, 
     const char *has_nan = a && b
                               ? weft_shader_call(w, "weft_are_unordered_f32", WEFT_SHADER(w, "%s, %s", a, b))
                               : weft_shader_call(w, "weft_is_nan_f32", a ? a : b);
-    return WEFT_SHADER(w, is_true_of_nan ? "%s || %s" : "!%s && %s", has_nan, comparison);
+    return WEFT_SHADER(w, is_true_of_nan ? "weft_or(%s, %s)" : "weft_and(!%s, %s)", has_nan, comparison);
 }
 
 static bool may_be_zero(const weft_writer *w, const weft_inst *value) {
@@ -96,11 +96,10 @@ static bool may_be_folded(const weft_writer *w, const weft_inst *inst, int *step
     return true;
 }
 
-void weft_shader_hide_zero(weft_writer *w, const weft_inst *inst) {
+void weft_shader_hide_zero(weft_writer *w, const weft_inst *inst, const char *name) {
     int steps = MOST_STEPS;
     if (inst->type != WEFT_F32 || inst->op == WEFT_OP_SELECT || !may_be_zero(w, inst) ||
         !may_be_folded(w, inst, &steps))
         return;
-    const char *name = weft_shader_value(w, inst);
     WEFT_SHADER_LINE(w, "%s = %s;", name, weft_shader_opaque(w, name));
 }

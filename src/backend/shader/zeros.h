@@ -19,7 +19,7 @@ const char *weft_shader_safe_constant(weft_writer *w, weft_scalar value, weft_ty
 
 /* Makes the variable of an instruction that has just been written opaque, if the compiler might fold it to
  * zero. */
-void weft_shader_hide_zero(weft_writer *w, const weft_inst *inst);
+void weft_shader_hide_zero(weft_writer *w, const weft_inst *inst, const char *name);
 
 /* Returns a comparison of two floats that is right for NaN whatever the compiler assumes. `a` and `b` are its
  * operands, or NULL for one that is never NaN. */

@@ -26,7 +26,7 @@ static bool find_array(run *r, uint32_t index) {
         return true;
     weft_array array = weft_array_of_launch(&r->d.code->interface, launch, index);
     size_t bytes = weft_array_extent_bytes(&array);
-    own->copy = weft_source_of(r->d.recording, array.data);
+    own->copy = (weft_webgpu_copy *)weft_source_of(r->d.recording, array.data);
     if (!own->copy)
         *own = (operand){weft_webgpu_upload(r->d.recording, array.data, bytes, bytes), true};
     return own->copy;
@@ -140,7 +140,7 @@ static void deliver_results(run *r) {
             weft_webgpu_object buffer = *result->copy->buffer;
             uint32_t part =
                 weft_add_part(r->d.recording, (weft_recording_part){launch->results[i], result_bytes(r, i),
-                                                                    false, result->copy});
+                                                                    false, &result->copy->resident});
             WEFT_RECORD(r->d.recording, WEFT_COMMAND_READ, buffer.number, buffer.words, part);
         } else {
             launch->kept[i] = &result->copy->resident;

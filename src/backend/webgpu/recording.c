@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "backend/webgpu/memory.h"
 #include "base/memory.h"
 
 /* Returns room for more bytes, which are zeros, or NULL. */
@@ -49,7 +48,8 @@ void weft_outcome_release(weft_outcome *outcome) {
 static void free_part(const weft_recording_part *part) {
     if (part->is_owned)
         weft_free(part->data);
-    weft_webgpu_release(part->source);
+    if (part->source)
+        part->source->device->backend->memory->release(part->source);
 }
 
 static void free_recording(weft_recording *recording) {
@@ -100,7 +100,7 @@ uint32_t weft_add_part(weft_recording *recording, weft_recording_part part) {
     return (uint32_t)number;
 }
 
-weft_webgpu_copy *weft_source_of(const weft_recording *recording, const void *data) {
+weft_resident *weft_source_of(const weft_recording *recording, const void *data) {
     const weft_recording_part *parts = (const weft_recording_part *)recording->parts.bytes;
     for (size_t i = recording->parts.length / sizeof *parts; i-- > 0;)
         if (parts[i].source && parts[i].data == data)

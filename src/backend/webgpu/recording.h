@@ -23,7 +23,7 @@ typedef struct weft_recording_part {
     bool is_owned;
     /* If the recording is to fill the part, this is what from. Its later launches read that in the part's
      * place. */
-    struct weft_webgpu_copy *source;
+    weft_resident *source;
 } weft_recording_part;
 
 /* Growing one of these may fail, which fails the whole recording. */
@@ -56,7 +56,7 @@ uint32_t weft_record_uniforms(weft_recording *recording, const uint32_t *words, 
 uint32_t weft_add_part(weft_recording *recording, weft_recording_part part);
 
 /* Returns the copy from which the recording is to fill this memory, or NULL. */
-struct weft_webgpu_copy *weft_source_of(const weft_recording *recording, const void *data);
+weft_resident *weft_source_of(const weft_recording *recording, const void *data);
 
 /* Makes the recording fail unless this outcome, which may be NULL, is good. */
 void weft_rely_on(weft_recording *recording, weft_outcome *outcome);

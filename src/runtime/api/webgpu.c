@@ -1,6 +1,7 @@
 /* Records the tasks of a WebGPU device, and ends them once the host has played them. */
 #include "runtime/api/webgpu.h"
 
+#include "backend/webgpu/adapter.h"
 #include "backend/webgpu/code.h"
 #include "backend/webgpu/memory.h"
 #include "base/memory.h"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/webgpu/device.h"
+#include "backend/webgpu/adapter.h"
 #include "base/memory.h"
 
 enum { MAX_DEVICES = 32 };

@@ -33,7 +33,8 @@ async function assertRuns(test, mode, context) {
   const result = await runInMode(weft, test, mode);
   assert.equal(findDifference(test, mode, result, test.expect ?? runPlain(test)), null);
   const warnings = emitWarning.mock.calls.map(call => String(call.arguments[0]));
-  assertWarned(test, warnings.filter(text => !(mode === GL_MODE ? isAbout64Bits(text) : mode === 'webgpu' && text.includes('minutes'))));
+  const isExcused = text => (mode === GL_MODE ? isAbout64Bits(text) : mode === 'webgpu' && text.includes('minutes'));
+  assertWarned(test, warnings.filter(text => !isExcused(text)));
 }
 
 function reasonToSkip(test) {

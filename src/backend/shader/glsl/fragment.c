@@ -149,8 +149,9 @@ static const char *write_shader(weft_writer *w, const weft_gl_pass *pass, const 
         WEFT_SHADER_LINE(w, "invariant weft_target%" PRIu32 ";", i);
     }
     weft_text_append(&w->text,
-                     "\n#define select(no, yes, test) ((test) ? (yes) : (no))\n\n%s%s\nvoid main() "
-                     "{%s\n}\n#undef select\n%s",
+                     "\n#define select(no, yes, test) ((test) ? (yes) : (no))\n"
+                     "#define weft_and(a, b) ((a) && (b))\n#define weft_or(a, b) ((a) || (b))\n"
+                     "\n%s%s\nvoid main() {%s\n}\n#undef select\n%s",
                      w->library.text.bytes, weft_glsl_native_prototypes(w->job, w->fn), main,
                      weft_glsl_native_definitions(w->job, w->fn));
     return weft_shader_take_text(w, 0);

@@ -17,7 +17,7 @@ uvec2 weft_whole_of_bin(uint at) {
 void weft_add_to_bin(uint at, float value) {
     float term = value;
     uint word = at;
-    for (; word < at + 3u && weft_size_bits(term) != 0;) {
+    for (; weft_and(word < at + 3u, weft_size_bits(term) != 0);) {
         uint seen = atomicLoad(&bins[word]);
         float before = uintBitsToFloat(seen);
         float sum = weft_apart(before + term);

@@ -112,7 +112,7 @@ int weft_to_index_f32(float a) {
 }
 
 bool weft_inside_f32(float a, float b) {
-    return !weft_are_unordered_f32(a, b) && a > -1.0 && trunc(a) < b;
+    return weft_and(!weft_are_unordered_f32(a, b), weft_and(a > -1.0, trunc(a) < b));
 }
 
 // Takes from a number as many times `modulus` as its `estimate` holds. The difference is small, so the low 32
@@ -171,7 +171,7 @@ float weft_residual(float a, float b, float c) {
 // smallest number that went into the change.
 float weft_correct(float guess, float change, float least) {
     bool is_slight = weft_size_bits(change) < weft_size_bits(guess) - (16 << 23);
-    return weft_apart(select(guess, guess + change, is_slight && least > 1e-23));
+    return weft_apart(select(guess, guess + change, weft_and(is_slight, least > 1e-23)));
 }
 
 // The guess stands where it is zero or not finite, or where parts of the residual would underflow.
@@ -198,7 +198,7 @@ float weft_exact_div_f32(float a, float b) {
 float weft_exact_sqrt_f32(float given) {
     float a = weft_apart(given);
     float root = weft_refine_root(weft_apart(sqrt(a)), a);
-    return select(root, a, weft_size_bits(a) == 0 || floatBitsToInt(a) == 0x7f800000);
+    return select(root, a, weft_or(weft_size_bits(a) == 0, floatBitsToInt(a) == 0x7f800000));
 }
 
 // Mesa turns any comparison with zero into one that NaN passes.

@@ -36,7 +36,7 @@ uvec2 weft_pack_f64(uint sign_bit, int exponent, uvec2 digits) {
     int stored = exponent + 10 - zeros + int(kept.y >> 20);
     uvec2 bits = uvec2(kept.x, (uint(stored) << 20) | (kept.y & 0xfffffu));
     bits = select(bits, uvec2(0u, 0x7ff00000u), stored > 2046);
-    return select(bits, uvec2(0u), stored < 1 || zeros == 64) | uvec2(0u, sign_bit);
+    return select(bits, uvec2(0u), weft_or(stored < 1, zeros == 64)) | uvec2(0u, sign_bit);
 }
 
 uvec2 weft_neg_f64(uvec2 a) {
@@ -67,7 +67,7 @@ bool weft_le_f64(uvec2 a, uvec2 b) {
 }
 
 bool weft_eq_f64(uvec2 a, uvec2 b) {
-    return all(bvec2(weft_are_zeros_f64(a, b) || weft_eq_i64(a, b), !weft_is_nan_f64(a)));
+    return all(bvec2(weft_or(weft_are_zeros_f64(a, b), weft_eq_i64(a, b)), !weft_is_nan_f64(a)));
 }
 
 bool weft_ne_f64(uvec2 a, uvec2 b) {
@@ -105,7 +105,7 @@ uvec2 weft_add_f64(uvec2 a, uvec2 b) {
     aligned.x |= uint(weft_ne_i64(weft_shl_i64(aligned, gap), whole));
     aligned = weft_with_sign_i64(aligned, subtracts);
     uvec2 sum = weft_add_i64(weft_shl_i64(weft_significand_f64(large), 10), aligned);
-    bool cancels = subtracts && !weft_truthy_i64(sum);
+    bool cancels = weft_and(subtracts, !weft_truthy_i64(sum));
     uvec2 rounded = weft_pack_f64(weft_sign_bit_f64(large) & select(~0u, 0u, cancels), exponent - 10, sum);
     return select(select(large, weft_nan_f64, cancels), rounded, exponent < 2047);
 }
@@ -131,7 +131,8 @@ uvec2 weft_mul_f64(uvec2 a, uvec2 b) {
     uvec2 digits = weft_high_product(weft_shl_i64(weft_significand_f64(a), 11),
                                      weft_shl_i64(weft_significand_f64(b), 11));
     uvec2 product = weft_pack_f64(weft_sign_bit_f64(a ^ b), select(4096, first + second - 1033, is_finite), digits);
-    return select(product, weft_nan_f64, weft_are_unordered_f64(a, b) || (!is_finite && min(first, second) == 0));
+    bool is_undecided = weft_and(!is_finite, min(first, second) == 0);
+    return select(product, weft_nan_f64, weft_or(weft_are_unordered_f64(a, b), is_undecided));
 }
 
 // An i64 of up to 54 bits, over 2^24.
@@ -167,10 +168,10 @@ uvec2 weft_div_f64(uvec2 a, uvec2 b) {
     rest = weft_next_rest(rest, divisor, 18);
     digits = weft_add_i64(digits, weft_shl_i64(weft_next_digit(rest, divisor, 18), 1));
     digits = weft_add_i64(digits, weft_sign_i64(weft_next_rest(rest, divisor, 18)));
-    int exponent = select(select(above - below + 1020, -4096, below == 2047), 4096, above == 2047 || below == 0);
+    int exponent = select(select(above - below + 1020, -4096, below == 2047), 4096, weft_or(above == 2047, below == 0));
     uvec2 quotient = weft_pack_f64(weft_sign_bit_f64(a ^ b), exponent, digits);
-    bool is_undecided = min(above, below) == 2047 || above + below == 0;
-    return select(quotient, weft_nan_f64, weft_are_unordered_f64(a, b) || is_undecided);
+    bool is_undecided = weft_or(min(above, below) == 2047, above + below == 0);
+    return select(quotient, weft_nan_f64, weft_or(weft_are_unordered_f64(a, b), is_undecided));
 }
 
 // The loop takes one trip for a quotient below 2^54, and at most 38.
@@ -179,7 +180,7 @@ uvec2 weft_rem_f64(uvec2 a, uvec2 b) {
     int below = weft_exponent_f64(b);
     uvec2 rest = weft_significand_f64(a);
     uvec2 divisor = weft_significand_f64(b) | uvec2(0u, 0x100000u);
-    int gap = select(above - below, 0, above == 2047 || below == 0);
+    int gap = select(above - below, 0, weft_or(above == 2047, below == 0));
     for (;;) {
         rest = weft_next_rest(rest, divisor, clamp(gap, 0, 18));
         rest = weft_next_rest(rest, divisor, clamp(gap - 18, 0, 18));
@@ -189,7 +190,7 @@ uvec2 weft_rem_f64(uvec2 a, uvec2 b) {
     }
     rest = weft_add_i64(rest, select(uvec2(0u), divisor, int(rest.y) < 0));
     uvec2 remainder = select(weft_pack_f64(weft_sign_bit_f64(a), below, rest), a, above < below);
-    return select(remainder, weft_nan_f64, weft_is_nan_f64(b) || above == 2047 || below == 0);
+    return select(remainder, weft_nan_f64, weft_or(weft_is_nan_f64(b), weft_or(above == 2047, below == 0)));
 }
 
 // For whole operands. Squaring keeps 64 bits and rounds once, at the end. Any base but 0 and 1 overflows
@@ -216,9 +217,9 @@ uvec2 weft_pow_f64(uvec2 a, uvec2 b) {
     }
     uvec2 power = weft_pack_f64(sign_bit, exponent + 1012, digits);
     uvec2 inverse_power = weft_div_f64(weft_one_f64, power);
-    bool is_undecided = weft_eq_i64(weft_abs_f64(a), weft_one_f64) && weft_exponent_f64(b) == 2047;
+    bool is_undecided = weft_and(weft_eq_i64(weft_abs_f64(a), weft_one_f64), weft_exponent_f64(b) == 2047);
     power = select(power, inverse_power, int(b.y) < 0);
-    power = select(power, weft_nan_f64, weft_are_unordered_f64(a, b) || is_undecided);
+    power = select(power, weft_nan_f64, weft_or(weft_are_unordered_f64(a, b), is_undecided));
     return select(power, weft_one_f64, weft_exponent_f64(b) == 0);
 }
 
@@ -240,7 +241,7 @@ uvec2 weft_trunc_f64(uvec2 a) {
 }
 
 uvec2 weft_floor_f64(uvec2 a) {
-    bool grows = weft_exponent_f64(a) != 0 && int(a.y) < 0;
+    bool grows = weft_and(weft_exponent_f64(a) != 0, int(a.y) < 0);
     return weft_drop_fraction_f64(a, select(uvec2(0u), weft_fraction_mask_f64(a), grows), grows);
 }
 
@@ -251,7 +252,8 @@ uvec2 weft_ceil_f64(uvec2 a) {
 // Ties go up, so the bias is a half for a positive number and just under a half for a negative one.
 uvec2 weft_round_f64(uvec2 a) {
     uvec2 bias = weft_ushr_i64(weft_add_i64(weft_fraction_mask_f64(a), uvec2((~a.y) >> 31, 0u)), 1);
-    return weft_drop_fraction_f64(a, bias, weft_exponent_f64(a) == 1022 && weft_ne_i64(a, uvec2(0u, 0xbfe00000u)));
+    bool grows = weft_and(weft_exponent_f64(a) == 1022, weft_ne_i64(a, uvec2(0u, 0xbfe00000u)));
+    return weft_drop_fraction_f64(a, bias, grows);
 }
 
 uvec2 weft_fround_f64(uvec2 a) {
@@ -284,7 +286,7 @@ float weft_convert_f64_f32(uvec2 a) {
     uint kept = ((a.y & 0xfffffu) << 3) | (a.x >> 29);
     uint carry = ((a.x & 0x1fffffffu) + 0xfffffffu + (kept & 1u)) >> 29;
     uint bits = min((uint(exponent) << 23) + kept + carry, 0x7f800000u);
-    bits = select(bits, 0u, exponent < 0 || bits < 0x800000u);
+    bits = select(bits, 0u, weft_or(exponent < 0, bits < 0x800000u));
     return weft_hidden(select(bits | weft_sign_bit_f64(a), 0x7fc00000u, weft_is_nan_f64(a)));
 }
 

@@ -33,7 +33,7 @@ uvec2 weft_cbrt_f64(uvec2 a) {
         uvec2 trial = root | weft_shl_i64(uvec2(1u, 0u), place);
         root = select(trial, root, weft_inside_i64(number, weft_high_product(weft_high_product(trial, trial), trial)));
     }
-    return select(weft_pack_f64(weft_sign_bit_f64(a), third + 671, root), a, exponent == 0 || exponent == 2047);
+    return select(weft_pack_f64(weft_sign_bit_f64(a), third + 671, root), a, weft_or(exponent == 0, exponent == 2047));
 }
 
 // The logarithm to base 2, times `factor` / 2^(64 + shift). Each squaring of the significand gives one more
@@ -42,7 +42,7 @@ uvec2 weft_scaled_log2(uvec2 a, uvec2 factor, int shift) {
     uvec2 square = weft_shl_i64(weft_significand_f64(a), 11);
     uvec2 digits = weft_convert_i32_i64(weft_exponent_f64(a) - 1023);
     int count = 0;
-    for (; count < 110 && weft_abs_i64(digits).y < 0x20000000u; count++) {
+    for (; weft_and(count < 110, weft_abs_i64(digits).y < 0x20000000u); count++) {
         square = weft_high_product(square, square);
         digits = weft_shl_i64(digits, 1) | uvec2(square.y >> 31, 0u);
         square = weft_shl_i64(square, 1 - int(square.y >> 31));

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "backend/shader/wgsl/compute.h"
 #include "backend/shader/wgsl/writer.h"
 
 /* Published matrix products for WebGPU give a thread 4 by 4 cells or more, on every maker's hardware, and

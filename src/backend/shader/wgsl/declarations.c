@@ -64,9 +64,8 @@ const char *weft_wgsl_turn_declarations(weft_job *job, const char *text) {
     weft_text out = {.job = job};
     do {
         text = turn_line(&out, text);
-        size_t length = 0;
-        while (text[length] && text[length++] != '\n')
-            continue;
+        size_t length = strcspn(text, "\n");
+        length += text[length] == '\n';
         weft_text_append(&out, "%s", weft_job_copy_text(job, text, length));
         text += length;
     } while (*text);
@@ -81,6 +80,9 @@ const char *weft_wgsl_define_names(weft_job *job, const char *text) {
         {"uvec2", "alias %s = vec2u;\n"},
         {"bvec2", "alias %s = vec2<bool>;\n"},
         {"bvec3", "alias %s = vec3<bool>;\n"},
+        /* `&&` and `||` become branches, and SwiftShader takes exponential time over many in one loop. */
+        {"weft_and", "fn %s(a: bool, b: bool) -> bool { return a & b; }\n"},
+        {"weft_or", "fn %s(a: bool, b: bool) -> bool { return a | b; }\n"},
         {"floatBitsToInt", "fn %s(a: f32) -> i32 { return bitcast<i32>(a); }\n"},
         {"floatBitsToUint", "fn %s(a: f32) -> u32 { return bitcast<u32>(a); }\n"},
         {"intBitsToFloat", "fn %s(a: i32) -> f32 { return bitcast<f32>(a); }\n"},

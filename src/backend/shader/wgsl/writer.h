@@ -2,7 +2,7 @@
 #ifndef WEFT_BACKEND_SHADER_WGSL_WRITER_H
 #define WEFT_BACKEND_SHADER_WGSL_WRITER_H
 
-#include "backend/shader/wgsl/compute.h"
+#include "backend/shader/wgsl/bindings.h"
 #include "backend/shader/writer.h"
 
 typedef enum weft_bin_form {

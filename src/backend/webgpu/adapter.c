@@ -1,10 +1,10 @@
 /* Sets up a WebGPU device from what is known of its adapter. */
-#include "backend/webgpu/device.h"
+#include "backend/webgpu/adapter.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/shader/wgsl/compute.h"
+#include "backend/shader/wgsl/bindings.h"
 
 /* These are the specification's default limits, and the limits on loops are GL's. */
 enum { LEAST_BINDINGS = 8, LEAST_GROUPS = 65535, MOST_REPEATS = 1 << 30, TRIP_LIMIT = 1 << 22 };
