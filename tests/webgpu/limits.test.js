@@ -201,3 +201,12 @@ test('no shader has a logical operator that branches, since SwiftShader takes mi
   }, [1], { reduce: 'sum' });
   assert.equal(/&&|\|\|/.test(kernel.emit('wgsl', new Float32Array(9))), false);
 });
+
+test('whole quotients and roots are exact where the driver is not known to round them correctly', async () => {
+  const untold = (original, settings) => original({ ...settings, compute: { ...settings.compute, constants: {} } });
+  const wholes = Float32Array.from(range(2000), i => i + 1);
+  assert.equal(await replacing('createComputePipeline', untold, async () => {
+    const kernel = makeKernel(function (a) { return Math.sqrt(a[this.thread.x] ** 2) * 49 / a[48]; }, [2000]);
+    assert.deepEqual(await kernel(wholes), wholes);
+  }), 1);
+});

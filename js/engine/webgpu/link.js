@@ -166,9 +166,10 @@ class Link {
 
   /** @param {{ adapter: any, device: any }} found */
   #begin({ adapter, device }) {
+    const [limits, description] = describeDevice(device, adapter);
     /** @type {Session} */
-    const session = { adapter, objects: new Objects(device), lossCount: this.#lossCount, loss: null };
-    this.#port.noteAdapter(this.device, ...describeDevice(device, adapter));
+    const session = { adapter, objects: new Objects(device, description), lossCount: this.#lossCount, loss: null };
+    this.#port.noteAdapter(this.device, limits, description);
     device.lost.then((/** @type {any} */ { reason, message }) => this.lose(session, message || reason));
     this.refusal = null;
     return this.session = session;

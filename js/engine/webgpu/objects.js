@@ -20,7 +20,7 @@ const MAX_BIND_GROUPS = 4096;
 const MAX_SPARE_STAGINGS = 4;
 const MAX_SPARE_STAGING_BYTES = 256 << 20;
 
-/** @typedef {{ module: any, layout: any, uniformBytes: number, pipelines: any[] }} Shader */
+/** @typedef {{ module: any, constants: object, layout: any, uniformBytes: number, pipelines: any[] }} Shader */
 
 class Objects {
   /** @type {Map<number, any>} */
@@ -41,8 +41,15 @@ class Objects {
   /** @type {any} */
   #copier = null;
 
-  /** @param {any} device */
-  constructor(device) {
+  #roundsCorrectly;
+
+  /**
+   * @param {any} device
+   * @param {string} description
+   */
+  constructor(device, description) {
+    // As on GL, these two divide and take roots with the processor's instructions, which need no correction.
+    this.#roundsCorrectly = /swiftshader|llvmpipe/i.test(description);
     this.device = device;
     this.mostBytes = Math.min(device.limits.maxBufferSize, device.limits.maxStorageBufferBindingSize);
   }
@@ -106,17 +113,19 @@ class Objects {
     ];
     const entries = buffers.map((buffer, binding) => ({ binding, visibility: COMPUTE, buffer }));
     const [module, layout] = [this.device.createShaderModule({ code }), this.device.createBindGroupLayout({ entries })];
-    this.shaders.set(number, { module, layout, uniformBytes, pipelines: [] });
+    const isTold = this.#roundsCorrectly && code.includes('override weft_rounds_correctly');
+    const constants = isTold ? { weft_rounds_correctly: 1 } : {};
+    this.shaders.set(number, { module, constants, layout, uniformBytes, pipelines: [] });
   }
 
   /**
    * @param {Shader} shader
    * @param {number} entry 0 for `main`, or 1 for `finish`.
    */
-  addPipeline({ module, layout, pipelines }, entry) {
+  addPipeline({ module, constants, layout, pipelines }, entry) {
     return pipelines[entry] = this.device.createComputePipeline({
       layout: this.device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-      compute: { module, entryPoint: entry ? 'finish' : 'main' },
+      compute: { module, constants, entryPoint: entry ? 'finish' : 'main' },
     });
   }
 

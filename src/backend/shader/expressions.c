@@ -61,9 +61,14 @@ static const char *shortcut(weft_writer *w, const weft_inst *inst) {
         range_of(w, inst, 0).low >= 0 && range_of(w, inst, 1).low >= 1)
         return WEFT_SHADER(w, "int(uint(%s) %c uint(%s))", weft_shader_operand(w, inst, 0),
                            inst->op == WEFT_OP_DIV ? '/' : '%', weft_shader_operand(w, inst, 1));
-    if ((inst->op == WEFT_OP_DIV || inst->op == WEFT_OP_SQRT) && is_f32 && !w->can->rounds_correctly)
-        return from_library(w, inst, "exact_");
-    return NULL;
+    if ((inst->op != WEFT_OP_DIV && inst->op != WEFT_OP_SQRT) || !is_f32 || w->can->rounds_correctly)
+        return NULL;
+    const char *corrected = from_library(w, inst, "exact_");
+    if (!w->can->is_told_of_rounding)
+        return corrected;
+    const char *plain = inst->op == WEFT_OP_DIV ? infix(w, inst, "/")
+                                                : WEFT_SHADER(w, "sqrt(%s)", weft_shader_operand(w, inst, 0));
+    return WEFT_SHADER(w, "select(%s, %s, weft_rounds_correctly)", corrected, plain);
 }
 
 /* A shift by 32 or more is undefined in GLSL. */

@@ -16,6 +16,8 @@ typedef struct weft_shader_quirks {
     bool needs_no_anchors;     /* floats need not be tied to an invariant output; see glsl/fragment.c */
     bool min_favours_one_side; /* min and max return a fixed operand if the two are equal or unordered */
     bool rounds_correctly;     /* division and sqrt are correctly rounded */
+    bool is_told_of_rounding;  /* the host says whether they are, through the constant `weft_rounds_correctly`
+                                */
 } weft_shader_quirks;
 
 #endif

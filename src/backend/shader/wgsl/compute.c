@@ -16,7 +16,8 @@ static const weft_tile_limits tile_limits = {
 static const weft_shader_quirks any_driver = {.words = WEFT_SHADER_MAX_WORDS,
                                               .loop_trips = UINT16_MAX,
                                               .loses_exit_values = true,
-                                              .needs_no_anchors = true};
+                                              .needs_no_anchors = true,
+                                              .is_told_of_rounding = true};
 
 static const char *form_of(weft_writer *w, const weft_inst *inst) {
     switch (inst->op) {

@@ -83,6 +83,7 @@ const char *weft_wgsl_define_names(weft_job *job, const char *text) {
         /* `&&` and `||` become branches, and SwiftShader takes exponential time over many in one loop. */
         {"weft_and", "fn %s(a: bool, b: bool) -> bool { return a & b; }\n"},
         {"weft_or", "fn %s(a: bool, b: bool) -> bool { return a | b; }\n"},
+        {"weft_rounds_correctly", "override %s = false;\n"},
         {"floatBitsToInt", "fn %s(a: f32) -> i32 { return bitcast<i32>(a); }\n"},
         {"floatBitsToUint", "fn %s(a: f32) -> u32 { return bitcast<u32>(a); }\n"},
         {"intBitsToFloat", "fn %s(a: i32) -> f32 { return bitcast<f32>(a); }\n"},
