@@ -92,7 +92,8 @@ async function bundle(platform) {
   const { outputFiles: [{ text }] } = await esbuild.build({
     entryPoints: [entry], bundle: true, write: false, target: 'es2022', format: 'iife', globalName: 'weft',
     plugins: [platform, withPartsAsText],
-    define: { WEFT_BINARY: JSON.stringify(packed), WEFT_BINARY_BYTES: `${binary.length}` },
+    // webpack takes `__filename` to be defined even in a module, where it is not.
+    define: { WEFT_BINARY: JSON.stringify(packed), WEFT_BINARY_BYTES: `${binary.length}`, __filename: 'undefined' },
   });
   // The output is ASCII, because a page may be in any encoding.
   const { code } = await terser.minify(withClassNames(withoutPaths(text)), {
