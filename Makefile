@@ -44,10 +44,10 @@ demo: native
 playground: web
 	node examples/playground/serve.js
 
-# Weft beside gpu.js, its WebAssembly on one thread, Weft beside native code, and its scatters, scans and reductions.
-# A fault in one table does not hide the next.
+# Weft beside gpu.js, its WebAssembly on one thread, irregular kernels, Weft beside native code, and its scatters, scans
+# and reductions. A fault in one table does not hide the next.
 bench: build-bench web
-	status=0; for table in bench/run 'bench/run --wasm' build/weft-bench $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
+	status=0; for table in bench/run 'bench/run --wasm' 'bench/run --irregular' build/weft-bench $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
 
 bench-browser: web
 	@scripts/install-packages test

@@ -41,7 +41,7 @@ function ranked(cells, names) {
  */
 function pairsOf(cells, { own, peers }) {
   const close = ranked(cells, peers).filter((peer, _, [fastest]) => slowdown(peer, fastest) <= CLOSE_FACTOR);
-  return ranked(cells, [own]).flatMap(weft => close.map(peer => [peer, weft]));
+  return ranked(cells, [own].flat()).slice(-1).flatMap(weft => close.map(peer => [peer, weft]));
 }
 
 /**
@@ -85,7 +85,7 @@ async function measureRow(workload, columns, ratios, seconds) {
  */
 async function printBesidePeers({ args, workloads, columns, ratios: allRatios, seconds = SECONDS_PER_ROW }) {
   const isChosen = (/** @type {string} */ name) => columns.some(column => column.name === name);
-  const ratios = allRatios.filter(({ own, peers }) => isChosen(own) && peers.some(isChosen));
+  const ratios = allRatios.filter(({ own, peers }) => [own].flat().some(isChosen) && peers.some(isChosen));
   const printRow = startTable(args, [...columns, ...ratios].map(({ title }) => title));
   const counted = [], remarks = [];
   let isRight = true;

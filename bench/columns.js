@@ -17,6 +17,7 @@ const { INTRINSICS } = require('./intrinsics');
  * @property {boolean} [isPeer] Whether the library is gpu.js.
  * @property {boolean} [isPlain] Whether it runs the workload's plain JavaScript in place of its kernels.
  * @property {boolean} [isIntrinsics] Whether it runs hand-written WebAssembly in place of the kernels.
+ * @property {number} [spelling] Which of a workload's spellings it runs.
  * @property {boolean} [needsDisplay]
  * @property {boolean} [opensGpu] Whether the process has already had a use for its GPU.
  * @property {boolean} [isUnisolated] Whether its page lacks the headers that let workers share memory.
@@ -57,6 +58,14 @@ const COLUMNS = [
   PLAIN,
 ];
 
+/** @type {Column[]} */
+const SPELLINGS = [0, 1, 2].map(spelling => ({
+  ...WEFT, name: `spelling-${spelling + 1}`, title: `Spelling ${spelling + 1}`, spelling,
+  environment: { WEFT_THREADS: '1' },
+}));
+const SPELLING_COLUMNS = [...SPELLINGS, PLAIN];
+const SPELLING_NAMES = SPELLINGS.map(({ name }) => name);
+
 const NODE_PEERS = COLUMNS.filter(({ isPeer }) => isPeer).map(({ name }) => name);
 const WEFT_IN_PAGE = { ...WEFT, script: 'dist/weft.js' };
 const GPU_JS_IN_PAGE = { ...GPU_JS, script: 'dist/gpu-browser.min.js' };
@@ -80,7 +89,11 @@ const WEBGPU_COLUMNS = [
 
 /**
  * The time of the fastest of some peers over that of one of Weft's columns.
- * @typedef {{ title: string, meaning: string, own: string, peers: string[] }} Ratio
+ * @typedef {object} Ratio
+ * @property {string} title
+ * @property {string} meaning
+ * @property {string | string[]} own Of several, the slowest counts.
+ * @property {string[]} peers
  */
 
 /** @type {Ratio[]} */
@@ -99,6 +112,9 @@ const RATIOS = [
   },
   { title: 'In webgl2', meaning: `gpu.js's webgl2 mode over Weft's`, own: 'weft-webgl2', peers: ['peer-webgl2'] },
   { title: 'In webgpu', meaning: `gpu.js's webgpu mode over Weft's`, own: 'weft-webgpu', peers: ['peer-webgpu'] },
+  { title: 'Over JavaScript', meaning: 'plain JavaScript over the slowest spelling', own: SPELLING_NAMES,
+    peers: ['js'] },
+  { title: 'Evenness', meaning: 'the fastest spelling over the slowest', own: SPELLING_NAMES, peers: SPELLING_NAMES },
 ];
 
 /** @type {Ratio} */
@@ -114,6 +130,7 @@ const PLAIN_RATIO = { title: 'Over JavaScript', meaning: 'plain JavaScript over 
  */
 function setupsOf(column, workload) {
   if (column.isIntrinsics && !INTRINSICS[workload.name]) return [];
+  if (column.spelling >= workload.spellings?.length) return [];
   if (column === PLAIN && !workload.plain && !workload.trainPlainly) return [];
   if (column.mode !== 'webasm' || workload.train || column.isUnisolated) return [column];
   const threaded = { ...column, settings: { asyncMode: true } };
@@ -127,5 +144,6 @@ function setupsOf(column, workload) {
 const referenceFor = workload => (setupsOf(PLAIN, workload).length > 0 ? PLAIN : CPU_MODE);
 
 module.exports = {
-  BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, WEBGPU_COLUMNS, referenceFor, setupsOf,
+  BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, SPELLING_COLUMNS, WEBGPU_COLUMNS, referenceFor,
+  setupsOf,
 };

@@ -7,9 +7,11 @@ const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { printAgainst } = require('./against');
 const { printBesidePeers } = require('./beside-peers');
-const { BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, WEBGPU_COLUMNS } = require('./columns');
+const { BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, SPELLING_COLUMNS, WEBGPU_COLUMNS } =
+  require('./columns');
 const { ASYNC_WORKLOADS, WORKLOADS } = require('./workloads');
 const { COLLECTIVES } = require('./workloads/collectives');
+const { IRREGULAR } = require('./workloads/irregular');
 
 // Weft's GL backend has no scatter, scan or compaction.
 const COLLECTIVE_COLUMNS = 'weft,wasm,cpu,webasm,headlessgl,js';
@@ -17,11 +19,13 @@ const COLLECTIVE_COLUMNS = 'weft,wasm,cpu,webasm,headlessgl,js';
 /** @param {{ name: string }[]} items */
 const namesOf = items => items.map(({ name }) => name).join(', ');
 
-const USAGE = `usage: bench/run [--folds | --browser | --webgpu | --wasm] [--against FOLDER] [--only WORKLOAD,...]
+const USAGE =
+  `usage: bench/run [--folds | --irregular | --browser | --webgpu | --wasm] [--against FOLDER] [--only WORKLOAD,...]
                  [--columns COLUMN,...] [--seconds N]
 
 Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
   --folds    time scatter, scan and compaction, by default in the columns ${COLLECTIVE_COLUMNS}
+  --irregular time irregular kernels in several spellings, on one thread, beside plain JavaScript
   --browser  run in headless Chromium
   --webgpu   time the webgpu mode in headless Chromium
   --wasm     time the package with no addon on one thread, beside plain JavaScript and hand-written WebAssembly
@@ -29,6 +33,7 @@ Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
   --seconds  how long a row may repeat while its ratios settle
 Workloads: ${namesOf(WORKLOADS)}
 Workloads with --folds: ${namesOf(COLLECTIVES)}
+Workloads with --irregular: ${namesOf(IRREGULAR)}
 Columns: ${namesOf(COLUMNS)}
 Columns with --browser: ${namesOf(BROWSER_COLUMNS)}
 Columns with --webgpu: ${namesOf(WEBGPU_COLUMNS)}
@@ -64,23 +69,24 @@ function findCheckout(folder, [column, ...others]) {
 function readChoices(args) {
   const flag = { type: 'boolean' }, text = { type: 'string' };
   const options = {
-    help: flag, folds: flag, browser: flag, webgpu: flag, wasm: flag,
+    help: flag, folds: flag, irregular: flag, browser: flag, webgpu: flag, wasm: flag,
     against: text, only: text, columns: text, seconds: text,
   };
   const { values } = parseArgs({ args, options });
-  if ([values.folds, values.browser, values.webgpu, values.wasm].filter(Boolean).length > 1) {
-    throw new Error('--folds, --browser, --webgpu and --wasm cannot be combined');
+  if ([values.folds, values.irregular, values.browser, values.webgpu, values.wasm].filter(Boolean).length > 1) {
+    throw new Error('--folds, --irregular, --browser, --webgpu and --wasm cannot be combined');
   }
   const seconds = values.seconds === undefined ? undefined : Number(values.seconds);
   if (!((seconds ?? 0) >= 0)) throw new Error(`'${values.seconds}' is not a number of seconds`);
 
   const isAgainst = values.against !== undefined;
   const inPage = values.webgpu ? WEBGPU_COLUMNS : BROWSER_COLUMNS;
-  const allColumns = values.browser || values.webgpu ? inPage : values.wasm ? ONE_THREAD_COLUMNS : COLUMNS;
+  const inNode = values.irregular ? SPELLING_COLUMNS : values.wasm ? ONE_THREAD_COLUMNS : COLUMNS;
+  const allColumns = values.browser || values.webgpu ? inPage : inNode;
   const defaultColumns = isAgainst ? allColumns[0].name : values.folds && COLLECTIVE_COLUMNS;
   const columns = select(allColumns, values.columns ?? defaultColumns);
   const hasBothLists = isAgainst && columns[0].name === 'weft';
-  const ordinary = values.webgpu ? ASYNC_WORKLOADS : WORKLOADS;
+  const ordinary = values.irregular ? IRREGULAR : values.webgpu ? ASYNC_WORKLOADS : WORKLOADS;
   const workloads = values.folds ? COLLECTIVES : [...ordinary, ...(hasBothLists ? COLLECTIVES : [])];
   return {
     args,

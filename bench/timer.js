@@ -4,6 +4,7 @@
 const { ASYNC_WORKLOADS, WORKLOADS } = require('./workloads');
 const { COLLECTIVES } = require('./workloads/collectives');
 const { restartRandom } = require('./workloads/data');
+const { IRREGULAR, spelled } = require('./workloads/irregular');
 
 /** @import { Runner } from './runner' */
 /** @import { Workload } from './workloads' */
@@ -62,12 +63,15 @@ async function sample(call, args, count) {
  * Loads the library, makes the first call, and warms up if the workload needs it.
  * @param {string} workloadName
  * @param {(workload: Workload) => Runner} load
+ * @param {number} [spellingIndex]
  * @returns {Promise<Timer>}
  */
-async function startTimer(workloadName, load) {
-  const [workload] = [...WORKLOADS, ...ASYNC_WORKLOADS, ...COLLECTIVES].filter(({ name }) => name === workloadName);
+async function startTimer(workloadName, load, spellingIndex) {
+  const named = [...WORKLOADS, ...ASYNC_WORKLOADS, ...COLLECTIVES, ...IRREGULAR].find(({ name }) =>
+    name === workloadName);
   restartRandom();
-  const args = workload.makeArguments();
+  const made = named.makeArguments();
+  const { args, ...workload } = spelled(named, named.spellings?.[spellingIndex], made);
 
   const beforeLoading = performance.now();
   const { call, remark } = load(workload);

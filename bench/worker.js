@@ -29,7 +29,7 @@ let timer;
 async function start({ workloadName, setup }) {
   timer = await (setup.script
     ? require('./browser').startTimerInPage(workloadName, setup)
-    : startTimer(workloadName, workload => load(setup, workload)));
+    : startTimer(workloadName, workload => load(setup, workload), setup.spelling));
   return timer.firstMs;
 }
 

@@ -5,12 +5,22 @@
 /** @typedef {{ thread: Point, output: Point, constants: Record<string, any> }} KernelThis */
 
 /**
+ * One way to write a workload.
+ * @typedef {object} Spelling
+ * @property {Workload['kernel']} kernel
+ * @property {Workload['settings']} [settings]
+ * @property {(...args: any[]) => unknown[]} [adapt] Gives its arguments from the workload's, before anything is timed.
+ * @property {(...args: any[]) => object} [toConstants] Gives constants that take the place of the arguments.
+ */
+
+/**
  * A task that every library runs in the same way. It has exactly one of `kernel`, `program` and `train`.
  * @typedef {object} Workload
  * @property {string} name
  * @property {string} title
  * @property {() => unknown[]} makeArguments Returns the same values in every process.
  * @property {(this: KernelThis, ...args: any[]) => number | number[]} [kernel]
+ * @property {Spelling[]} [spellings] Several ways to write `kernel`, which take its place.
  * @property {Function[]} [functions] The functions that the kernel calls.
  * @property {Record<string, unknown>} [settings]
  * @property {(result: any) => unknown} [finish] Converts a kernel's result, as a part of the timed call.

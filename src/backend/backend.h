@@ -26,6 +26,7 @@ struct weft_device {
     void *state;
     bool has_fma;
     bool fuses;            /* whether a plan may fuse its steps on this device */
+    bool speculates;       /* whether guards are speculated and loops versioned for it */
     uint32_t most_repeats; /* the most repeats of a loop before a launch fails, or 0 for no limit */
     uint32_t trip_limit;   /* a GPU's replacement for WEFT_TRIP_LIMIT, or 0 */
     bool is_emulated;      /* whether it is a software renderer, and so slower than the CPU backend */
@@ -139,8 +140,9 @@ struct weft_backend {
     const char *name;
     const char *format; /* the `emit` format that only this backend has, or NULL */
     bool wants_optimized_ir, runs_glsl;
-    bool has_float64;     /* whether it has float64 arithmetic and results */
-    bool prefers_float32; /* as in weft_interface, for its devices when they are asked for by name */
+    bool scatters_sparsely; /* whether its code for a scatter heeds `is_sparse` */
+    bool has_float64;       /* whether it has float64 arithmetic and results */
+    bool prefers_float32;   /* as in weft_interface, for its devices when they are asked for by name */
     /* Whether its launches are only recorded, for the host to play afterwards; see runtime/api/webgpu.h. Its
      * host makes its devices, so it has no `count` or `open`. */
     bool is_deferred;

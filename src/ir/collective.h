@@ -49,11 +49,16 @@ typedef struct weft_collective {
     bool has_combine_stage; /* whether the launch writes partial results or bins, for a later one */
     uint8_t final_element, final_form; /* the element type and the form of the user's result */
     uint8_t accumulator;               /* a weft_accumulator; it is 0 until a device is chosen */
-    uint8_t spare[5];
+    /* Whether a scatter has so many more bins than cells that it clears them only as it reaches them. A row
+     * then starts with a mark for each block of bins, which is the identity until the block is cleared, and
+     * then 1. */
+    bool is_sparse;
+    uint8_t spare[4];
 } weft_collective;
 
 enum {
     WEFT_REDUCTION_LANES = 32, /* This is one warp, and a few vectors of any CPU. */
+    WEFT_BIN_BLOCK_SHIFT = 4,  /* A sparse scatter's blocks have 16 bins. */
     WEFT_SPARE_BINS = 16 /* These follow each row of bins: one for each lane that has nothing to scatter. */
 };
 

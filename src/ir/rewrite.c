@@ -26,19 +26,20 @@ static void take_values(weft_rewriter *r, const weft_inst *old, const weft_insts
         r->map[merges->items[i]->id] = values[i];
 }
 
-void weft_rewrite_contents(weft_rewriter *r, const weft_region *old) {
-    WEFT_EACH_INST (inst, old) {
-        if (weft_is(inst, WEFT_JUMPS) || !weft_is_reachable(&r->build))
-            break;
+static void rewrite_until_jump(weft_rewriter *r, const weft_inst *inst) {
+    for (; inst && !weft_is(inst, WEFT_JUMPS) && weft_is_reachable(&r->build); inst = inst->next)
         rewrite_inst(r, inst);
-    }
 }
 
-static void rewrite_region(weft_rewriter *r, const weft_region *old) {
-    weft_rewrite_contents(r, old);
+void weft_rewrite_contents(weft_rewriter *r, const weft_region *old) {
+    rewrite_until_jump(r, old->first);
+}
+
+void weft_rewrite_rest(weft_rewriter *r, const weft_inst *first) {
+    rewrite_until_jump(r, first);
     if (!weft_is_reachable(&r->build))
         return;
-    const weft_inst *jump = old->last;
+    const weft_inst *jump = first->region->last;
     pass_values(r, jump);
     if (jump->op == WEFT_OP_REPEAT)
         weft_build_repeat(&r->build, r->passed.items, r->passed.count);
@@ -58,7 +59,7 @@ static bool is_left_only_at_ends(const weft_inst *construct) {
 static void inline_region(weft_rewriter *r, const weft_inst *old, const weft_region *region) {
     const weft_inst *last = region->last;
     if (last->op != WEFT_OP_EXIT || last->detail.target != old) {
-        rewrite_region(r, region);
+        weft_rewrite_rest(r, region->first);
         return;
     }
     weft_rewrite_contents(r, region);
@@ -102,7 +103,7 @@ static weft_inst *copy_construct(weft_rewriter *r, const weft_inst *old) {
             weft_build_else(&r->build, copy);
         if (op == WEFT_OP_IF && r->hooks->enter_branch)
             r->hooks->enter_branch(r, old, i);
-        rewrite_region(r, region + i);
+        weft_rewrite_rest(r, region[i].first);
     }
     weft_build_close(&r->build, copy);
     if (weft_is_reachable(&r->build))

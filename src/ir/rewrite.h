@@ -47,6 +47,9 @@ weft_inst *weft_rewrite_copy(weft_rewriter *r, const weft_inst *old);
 /* Rewrites a region's instructions, except its final jump, at the builder's position. */
 void weft_rewrite_contents(weft_rewriter *r, const weft_region *old);
 
+/* Rewrites the instructions from `first` to the end of its region, the final jump included. */
+void weft_rewrite_rest(weft_rewriter *r, const weft_inst *first);
+
 static inline weft_inst *weft_new_operand(const weft_rewriter *r, const weft_inst *old, uint32_t which) {
     return r->map[old->operands[which]->id];
 }

@@ -17,18 +17,20 @@ typedef struct weft_isa {
 } weft_isa;
 
 /* Lists the optimisations that WEFT_DISABLE can turn off, each with the name that the user types. */
-#define WEFT_OPTIMIZATIONS(X) \
-    X(TILES, tiles)           \
-    X(STRIPS, strips)         \
-    X(REGRID, regrid)         \
-    X(INTERIOR, interior)     \
-    X(SHUFFLES, shuffles)     \
-    X(TRANSPOSES, transposes) \
-    X(HOISTING, hoisting)     \
-    X(PACKING, packing)       \
-    X(JOINS, joins)           \
-    X(MATH, math)             \
-    X(FUSION, fusion)         \
+#define WEFT_OPTIMIZATIONS(X)   \
+    X(TILES, tiles)             \
+    X(STRIPS, strips)           \
+    X(REGRID, regrid)           \
+    X(INTERIOR, interior)       \
+    X(SHUFFLES, shuffles)       \
+    X(TRANSPOSES, transposes)   \
+    X(HOISTING, hoisting)       \
+    X(PACKING, packing)         \
+    X(JOINS, joins)             \
+    X(SPECULATION, speculation) \
+    X(SCALARS, scalars)         \
+    X(MATH, math)               \
+    X(FUSION, fusion)           \
     X(DRAFTS, drafts)
 #define WEFT_AS_POSITION(id, name) WEFT_POSITION_OF_##id,
 #define WEFT_AS_BIT(id, name) WEFT_WITHOUT_##id = 1 << WEFT_POSITION_OF_##id,

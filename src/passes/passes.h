@@ -16,7 +16,9 @@ weft_func *weft_reduce_cells(weft_job *job, weft_func *fn);
 weft_func *weft_specialize_row_lengths(weft_job *job, weft_func *fn);
 weft_func *weft_bind_params(weft_job *job, weft_func *fn);
 weft_func *weft_unnest_chains(weft_job *job, weft_func *fn);
+weft_func *weft_speculate_guards(weft_job *job, weft_func *fn);
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);
+weft_func *weft_version_loops(weft_job *job, weft_func *fn);
 weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
 weft_func *weft_narrow_types(weft_job *job, weft_func *fn);
@@ -38,7 +40,7 @@ const weft_func *weft_join_exits(weft_job *job, const weft_func *fn);
 /* These run the three stages of pipeline.c, and are called in this order. */
 weft_func *weft_build_ssa(weft_job *job, weft_func *fn);
 weft_func *weft_run_semantic_passes(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma);
-weft_func *weft_optimize(weft_job *job, weft_func *fn);
+weft_func *weft_optimize(weft_job *job, weft_func *fn, bool speculates);
 
 /* These clean up a function that another pass has just rewritten. The first removes dead code, and the second
  * also optimises it again. */

@@ -67,10 +67,14 @@ weft_func *weft_run_semantic_passes(weft_job *job, weft_func *fn, weft_precision
     return fn;
 }
 
-/* Makes the function faster, and changes no result. */
-weft_func *weft_optimize(weft_job *job, weft_func *fn) {
+/* Makes the function faster, and changes no result. Speculating suits only the CPU. */
+weft_func *weft_optimize(weft_job *job, weft_func *fn, bool speculates) {
     RUN(weft_unnest_chains);
+    if (speculates)
+        RUN(weft_speculate_guards);
     RUN(weft_hoist_reads);
+    if (speculates)
+        RUN(weft_version_loops);
     RUN(weft_saturate_indices);
     RUN(weft_fold_by_ranges);
     RUN(weft_simplify);

@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "web/web.h"
 
-enum { MAX_ENTRIES = 4, REASON_BYTES = 400 };
+enum { MAX_ENTRIES = 5, REASON_BYTES = 400 };
 
 struct weft_machine_code {
     uint32_t serial;     /* No other code has had this number. */

@@ -99,6 +99,20 @@ for (const mode of MODES) {
       }
     });
 
+    test('a scatter that reaches few of very many cells leaves the identity in the rest, call after call', () => {
+      for (const [size, op, identity] of [[1 << 17, 'sum', 0], [100003, 'min', Infinity], [70000, 'max', -Infinity]]) {
+        const kernel = make(bin, [6], { scatter: { size, op } });
+        for (const first of [0, 4099]) {
+          const expected = new Float32Array(size).fill(identity);
+          expected[first] = REDUCTIONS[op]([1, 0.5]);
+          expected[first + 17] = 1;
+          expected[size - 1] = -3;
+          const result = kernel([first, size - 1, first, size, -1, first + 17], [1, -3, 0.5, 9, 9, 1]);
+          assert.equal(result.findIndex((value, at) => value !== expected[at]), -1, `${op} at ${first}`);
+        }
+      }
+    });
+
     test('a cell may scatter any number of times, from a function too', async () => {
       const kernel = make(function () {
         for (let at = 0; at < this.thread.x; at++) this.count(at);

@@ -22,6 +22,8 @@ const SIGNS = {
   regrid: ['s = a[y][x];', /Grid: run as one row/, [2, 128]],
   strips: ['s = a[x][y];', /in strips/],
   joins: [Array.from({ length: 40 }, (_, i) => `if (a[y][x] < ${i}) return ${i % 7};`).join(' '), /in groups/],
+  speculation: [`if (a[y][x] < 9) return 1; ${PRODUCT}`, /Guard:/],
+  scalars: ['for (let i = 0; i < a[y][x]; i++) s += a[a[i][x]][a[x][i]];', /Scalar code:/],
   ...!isWebAssembly && {
     transposes: ['for (let i = 0; i < 128; i++) s += a[x][i];', /transposed load/, [128]],
     drafts: ['s = x;', /a draft/, [16]],
@@ -59,7 +61,7 @@ test('each optimisation can be turned off', async () => {
   const plain = await reportWithout(names);
   // Packing needs strips, and so those are turned off by themselves.
   const groups = [[], ['strips'], ['tiles', 'interior', 'transposes', 'drafts'], ['packing', 'shuffles', 'math'],
-    ['hoisting', 'regrid', 'joins', 'fusion'], names];
+    ['speculation', 'scalars'], ['hoisting', 'regrid', 'joins', 'fusion'], names];
   for (const off of groups) {
     const report = off === names ? plain : await reportWithout(off);
     for (const name of names) {
@@ -78,7 +80,7 @@ test('explain() takes arguments, or tells of the last call', () => {
   assert.throws(() => kernel.explain(), /run it first/);
   const text = kernel.explain(new Float32Array(100), new Int32Array(64));
   assert.match(text, /^Device: cpu .*\nTile: 1 row by \d vectors? of \d+ lanes\n/);
-  assert.match(text, /a\[i\[this.thread.x\]\] {2}gather\n.* i\[this.thread.x\] {2}load\n$/);
+  assert.match(text, /a\[i\[this.thread.x\]\] {2}gather\n.* i\[this.thread.x\] {2}load\nAdvice: at line 1,/);
   assert.equal(kernel.explain(), text);
   assert.match(gpu.createKernel(() => 1, { output: [1] }).explain(), /Reads: none/);
   assert.match(new GPU({ mode: 'dev' }).createKernel(() => 1, { output: [1] }).explain(), /^Device: dev/);

@@ -12,6 +12,8 @@ const SIGNS = {
   'work shared by a plane': /once for each plane/,
   'work shared by a row': /once for each row/,
   'work shared by a column': /once for each column/,
+  'speculated guard': /^Guard:/m,
+  'scalar code': /^Scalar code: runs/m,
   'shuffled load': /shuffled load/,
   'transposed load': /transposed load/,
   gather: /gather/,

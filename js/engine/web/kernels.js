@@ -5,7 +5,7 @@
 const { c, heap, instance, putText } = require('./instance');
 
 // A module has at most this many entries.
-const SLOTS_A_MODULE = 4;
+const SLOTS_A_MODULE = 5;
 
 /** @type {number[]} The first slot of each group that is not in use. */
 const freeSlots = [];

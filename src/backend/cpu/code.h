@@ -3,10 +3,11 @@
 #define WEFT_BACKEND_CPU_CODE_H
 
 #include "backend/backend.h"
+#include "backend/cpu/race.h"
 #include "backend/machine_code.h"
 #include "backend/simd/vectorize.h"
 
-/* The code for the interior of the grid, or the general code; see backend/simd/plan.h. */
+/* The code for the interior of the grid, the general code or the scalar code; see backend/simd/plan.h. */
 typedef struct weft_partition {
     weft_entry *_Atomic entries[WEFT_STAGE_COUNT]; /* They change when the final code takes over from the
                                                       baseline. */
@@ -27,7 +28,8 @@ typedef struct weft_remark {
 typedef struct weft_cpu_code {
     weft_machine_code *machine;
     weft_partition partitions[WEFT_PARTITION_COUNT];
-    bool has_interior;
+    bool has_interior, has_scalars;
+    weft_race race;
     weft_assumptions assumptions;
     WEFT_VECTOR(weft_remark) remarks; /* They are in the order of the source. */
     weft_job storage;                 /* It holds the assumptions and the remarks. */
@@ -39,7 +41,7 @@ typedef struct weft_cpu_code {
     uint32_t thread_count;
     atomic_bool was_brief; /* The last launch whose cost called for several threads had no need of them. */
     bool is_webassembly;   /* See launch.c. */
-    bool flushes, has_inline_math, has_math_calls;
+    bool has_speculation, flushes, has_inline_math, has_math_calls;
 } weft_cpu_code;
 
 /* Returns the partition that has most of the cells. The grid is shared among the threads by its tiles. */

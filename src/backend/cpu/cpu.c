@@ -87,6 +87,8 @@ static void describe(weft_job *storage, void *context) {
                                    WEFT_CACHE_LINE_BYTES;
     }
     code->has_interior = b->plan.functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].fn;
+    code->has_scalars = b->plan.functions[WEFT_SCALAR][WEFT_MAIN_STAGE].fn;
+    weft_open_race(&code->race, b->plan.favours_scalars, b->plan.races);
     weft_assumptions *kept = &code->assumptions;
     *kept = b->plan.assumptions;
     kept->terms = WEFT_COPY(storage, kept->terms, kept->term_count);
@@ -103,6 +105,7 @@ static void describe(weft_job *storage, void *context) {
         const weft_inst *inst = b->fn->insts.items[id];
         bool is_call = weft_calls_math_library(&host, inst);
         code->has_math_calls |= is_call;
+        code->has_speculation |= inst->op == WEFT_OP_ANY;
         code->has_inline_math |= weft_is(inst, WEFT_INEXACT) && !is_call;
     }
     if (b->fn->reads)
@@ -196,6 +199,7 @@ static weft_status open_device(weft_device *device, const weft_host *found, weft
     device->has_fma = host.isa->has_fma;
     device->thread_count = host.thread_count;
     device->speeds = estimate_speeds();
+    device->speculates = !(host.disabled & WEFT_WITHOUT_SPECULATION);
     device->fuses = !(host.disabled & WEFT_WITHOUT_FUSION);
     (void)snprintf(device->description, sizeof device->description, "%s, %u-bit vectors, %u thread%s%s%s",
                    name, host.isa->vector_bytes * 8, host.thread_count, host.thread_count == 1 ? "" : "s",
@@ -206,6 +210,7 @@ static weft_status open_device(weft_device *device, const weft_host *found, weft
 const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .format = "asm",
                                        .wants_optimized_ir = true,
+                                       .scatters_sparsely = true,
                                        .has_float64 = true,
                                        .accumulator = WEFT_FLOAT64_ACCUMULATOR,
                                        .open = open_device,

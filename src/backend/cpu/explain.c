@@ -72,6 +72,24 @@ static void append_remark(weft_text *text, const weft_remark *remark, bool has_i
     weft_text_append(text, "\n");
 }
 
+/* Names the first read that no vector load can serve, if there is one. */
+static void append_advice(weft_text *text, const weft_cpu_code *code) {
+    for (uint32_t i = 0; i < code->remarks.count; i++) {
+        const weft_remark *remark = &code->remarks.items[i];
+        weft_load_kinds kinds = remark->load_kinds[code->has_interior ? WEFT_INTERIOR : WEFT_GENERAL];
+        if (kinds != WEFT_LOAD_GATHERED && kinds != WEFT_LOAD_TRANSPOSED)
+            continue;
+        weft_position position = {0};
+        weft_move_position(&position, remark->span);
+        weft_text_append(text, "Advice: at line %d, neighbouring cells read far apart; %s\n", position.line,
+                         kinds == WEFT_LOAD_TRANSPOSED
+                             ? "store the array transposed, so that this.thread.x is its last index"
+                             : "if the data allows, order it so that the last index is this.thread.x plus "
+                               "what all cells share");
+        return;
+    }
+}
+
 void weft_cpu_explain(const weft_code *code, weft_text *text) {
     const weft_cpu_code *own = (const weft_cpu_code *)code;
     const weft_partition *partition = weft_main_partition(own);
@@ -79,6 +97,13 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
     weft_text_append(text, "Tile: %d row%s by %d vector%s of %d lanes%s\n", rows, rows == 1 ? "" : "s",
                      vectors, vectors == 1 ? "" : "s", (int)own->vector_width,
                      partition->strip_tiles ? ", in strips down the grid" : "");
+    if (own->has_scalars)
+        weft_text_append(text, "Scalar code: %s\n",
+                         atomic_load(&own->race.do_scalars_lead)
+                             ? "runs in the tile's place, one cell at a time"
+                             : "held in reserve");
+    if (own->has_speculation)
+        weft_text_append(text, "Guard: a tile runs the loops behind it together, unless no cell passes\n");
     if (own->has_inline_math || own->has_math_calls)
         weft_text_append(text, "Math: %s\n",
                          !own->has_math_calls   ? "in line"
@@ -104,4 +129,5 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
     weft_position position = {0};
     for (uint32_t i = 0; i < own->remarks.count; i++)
         append_remark(text, &own->remarks.items[i], own->has_interior, &position);
+    append_advice(text, own);
 }

@@ -15,7 +15,7 @@ enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 16000, COST_BETWEEN_CAN
 enum { BRIEF_NANOSECONDS = 5000, PIECES_OF_BRIEF_LAUNCH = 4, MOST_TILES_BY_CLOCK = 64 };
 
 /* Each thread's part of the scratch memory begins with this many bytes for its worker slot. */
-enum { WORKER_SLOT_BYTES = 128 };
+enum { WORKER_SLOT_BYTES = 256 };
 _Static_assert(sizeof(weft_worker_slot) <= WORKER_SLOT_BYTES, "a worker slot fits");
 
 typedef struct tiling {
@@ -31,6 +31,7 @@ typedef struct tiling {
         end_count; /* The tiles between these two are the ones to be shared among the threads. */
     double tile_cost;
     _Atomic int64_t *finished_count; /* the tiles that all threads have run, or NULL if nobody listens */
+    weft_heat heat;
     weft_rectangle interior;
     weft_interval interior_planes;
 } tiling;
@@ -51,6 +52,10 @@ static weft_worker_slot *worker_slot_at(const tiling *t, uint32_t index) {
  * The last tile moves back to end with its rectangle, so the inner rectangle is extended until that tile
  * still starts in the interior. */
 static void run_rectangle(const tiling *t, weft_worker_slot *worker, weft_rectangle r) {
+    if (weft_runs_scalars(&t->heat)) {
+        weft_run_partition(t->code, WEFT_SCALAR, t->launch, worker, r);
+        return;
+    }
     weft_rectangle inner = {most(r.x, t->interior.x), least(r.x_end, t->interior.x_end),
                             most(r.y, t->interior.y), least(r.y_end, t->interior.y_end), r.z};
     bool has_inner = inner.x < inner.x_end && inner.y < inner.y_end && r.z >= t->interior_planes.low &&
@@ -112,7 +117,7 @@ static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t work
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
     if (worker_index > 0)
         weft_share_machine_code(t->code->machine);
-    int64_t batch_tiles = t->launch->cancellation || t->code->is_webassembly
+    int64_t batch_tiles = t->launch->cancellation || t->code->is_webassembly || t->heat.deadline
                               ? (int64_t)(COST_BETWEEN_CANCELLATION_CHECKS / t->tile_cost) + 1
                               : INT64_MAX;
     int64_t at = t->done_count + first, stop = t->done_count + end;
@@ -204,7 +209,7 @@ static bool looks_brief(const stopwatch *timer) {
 
 /* Runs the tiles from `done_count` to `end_count`. If the code's last launch was brief, this thread goes on
  * alone for as long as this launch looks brief too. */
-static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
+static void share_out(weft_cpu_code *code, tiling *t, uint32_t threads) {
     if (threads == 1) {
         run_tiles(t, 0, t->end_count - t->done_count, 0);
         return;
@@ -220,6 +225,14 @@ static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
         weft_pool_run(run_timed, &timer, (size_t)(t->end_count - t->done_count),
                       (size_t)(COST_WORTH_A_BATCH / t->tile_cost) + 1, threads);
     atomic_store_explicit(&code->was_brief, looks_brief(&timer), memory_order_relaxed);
+}
+
+static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
+    int64_t count = t->end_count - t->done_count;
+    t->heat = weft_begin_heat(&code->race, count);
+    share_out(code, t, threads);
+    if (!weft_is_stopped(t->launch) && !weft_has_reported(t->launch))
+        weft_end_heat(&code->race, &t->heat, count);
 }
 
 /* The next tiles of a launch that may pause. */

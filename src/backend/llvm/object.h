@@ -5,7 +5,7 @@
 
 #include "backend/llvm/jit.h"
 
-enum { WEFT_MAX_ENTRIES = 4 };
+enum { WEFT_MAX_ENTRIES = 5 };
 
 typedef struct weft_object weft_object;
 

@@ -1,6 +1,7 @@
 /* Runs the passes on the grid in order, and chooses a tile for each function that comes out of them. */
 #include "backend/simd/plan.h"
 
+#include "backend/simd/scalar_choice.h"
 #include "passes/grid/interior.h"
 #include "passes/grid/precompute.h"
 #include "passes/grid/reshape.h"
@@ -61,5 +62,18 @@ weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const we
         plan_partition(job, interior, host, false, plan.functions[WEFT_INTERIOR]);
     else
         plan.assumptions = (weft_assumptions){0};
+    weft_scalar_prospect prospect =
+        host->disabled & WEFT_WITHOUT_SCALARS || general->insts.count > MAX_SPLIT_SIZE
+            ? WEFT_SCALARS_LOSE
+            : weft_judge_scalars(
+                  job, &plan.functions[interior ? WEFT_INTERIOR : WEFT_GENERAL][WEFT_MAIN_STAGE].tile,
+                  plan.functions[interior ? WEFT_INTERIOR : WEFT_GENERAL][WEFT_MAIN_STAGE].fn);
+    /* The two kinds of code add to a scatter's bins in different orders, and the clock must not decide a sum.
+     */
+    plan.races = prospect != WEFT_SCALARS_LOSE && fn->interface->collective.kind != WEFT_SCATTERING;
+    if (plan.races || prospect == WEFT_SCALARS_WIN)
+        plan.functions[WEFT_SCALAR][WEFT_MAIN_STAGE] =
+            (weft_tiled_func){general, weft_scalar_tile(job, general), 0};
+    plan.favours_scalars = prospect == WEFT_SCALARS_WIN;
     return plan;
 }

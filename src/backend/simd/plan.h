@@ -1,5 +1,5 @@
-/* The codegen plan of a kernel: which functions its code has, and the tile of each. There are up to four,
- * since each of two partitions of the grid may have two stages. */
+/* The codegen plan of a kernel: which functions its code has, and the tile of each. There are up to five,
+ * since each of two partitions of the grid may have two stages, and there may be scalar code too. */
 #ifndef WEFT_BACKEND_SIMD_PLAN_H
 #define WEFT_BACKEND_SIMD_PLAN_H
 
@@ -7,8 +7,8 @@
 #include "passes/grid/box.h"
 
 /* The general code is right for any cell. If there is also code for the interior, it runs only on the border.
- */
-enum { WEFT_GENERAL, WEFT_INTERIOR, WEFT_PARTITION_COUNT };
+ * The scalar code is a rival to both, for a kernel that may not gain from vectors. */
+enum { WEFT_GENERAL, WEFT_INTERIOR, WEFT_SCALAR, WEFT_PARTITION_COUNT };
 
 /* The stages are those of passes/grid/precompute.h. If nothing is precomputed, the main stage does it all. */
 enum { WEFT_MAIN_STAGE, WEFT_PRECOMPUTE_STAGE, WEFT_STAGE_COUNT };
@@ -22,6 +22,8 @@ typedef struct weft_tiled_func {
 typedef struct weft_codegen_plan {
     weft_tiled_func functions[WEFT_PARTITION_COUNT][WEFT_STAGE_COUNT];
     weft_assumptions assumptions; /* What holds for every cell of the interior. */
+    bool favours_scalars;         /* Whether the scalar code is expected to be the faster. */
+    bool races;                   /* Whether the clock may overrule that. */
     bool has_own_grid;            /* See passes/grid/reshape.h. */
     bool has_joined_exits;        /* See passes/optimize/join_exits.c. */
 } weft_codegen_plan;

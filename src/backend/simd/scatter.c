@@ -63,21 +63,60 @@ static weft_lir_value *find_bins(const weft_vectorizer *g, const weft_inst *scat
     return weft_lir_add(indices, weft_lir_mul(rows, weft_lir_with(WEFT_LIR_ADD, count, WEFT_SPARE_BINS)));
 }
 
+/* Clears the block of a sparse scatter's bin if this is its first update, and returns the bin's offset. */
+static weft_lir_value *reach_bin(const weft_vectorizer *g, weft_lir_value *index) {
+    enum { BLOCK = 1 << WEFT_BIN_BLOCK_SHIFT };
+    const weft_interface *interface = g->fn->interface;
+    weft_lir_value *count =
+        weft_generate_param(g, interface->collective_param + WEFT_COLLECTIVE_PARAM_BINS, WEFT_LIR_I32);
+    weft_lir_value *marks = weft_lir_with(
+        WEFT_LIR_SHR, weft_lir_with(WEFT_LIR_ADD, count, WEFT_SPARE_BINS + BLOCK - 1), WEFT_BIN_BLOCK_SHIFT);
+    weft_lir_value *mark = weft_lir_offset(
+        g->results[0], weft_lir_with(WEFT_LIR_SHR, index, WEFT_BIN_BLOCK_SHIFT), sizeof(double), 0);
+    weft_lir_value *identity = weft_lir_load(WEFT_LIR_F64, mark, (weft_lir_access){0});
+    const weft_lir_value *construct = weft_lir_begin_if(weft_lir_with(WEFT_LIR_NE, identity, 1), 0);
+    weft_lir_value *first = weft_lir_add(marks, weft_lir_with(WEFT_LIR_AND, index, -BLOCK));
+    weft_lir_store(weft_lir_offset(g->results[0], first, sizeof(double), 0), weft_lir_splat(identity, BLOCK),
+                   (weft_lir_access){.alignment = sizeof(double)});
+    weft_lir_store(mark, weft_lir_like(identity, 1), (weft_lir_access){0});
+    weft_lir_end(construct);
+    return weft_lir_add(marks, index);
+}
+
+static void update_bin(const weft_vectorizer *g, weft_lir_value *index, weft_lir_value *value) {
+    if (g->fn->interface->collective.is_sparse)
+        index = reach_bin(g, index);
+    weft_lir_value *bin = weft_lir_offset(g->results[0], index, sizeof(double), 0);
+    weft_lir_value *so_far = weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0});
+    weft_lir_store(bin, weft_lower_fold(g->fn->interface->collective.fold, so_far, value),
+                   (weft_lir_access){0});
+}
+
 static void scatter_part(const weft_vectorizer *g, const weft_inst *scatter, weft_part part) {
     lane_source indices = spill(g, find_bins(g, scatter, part), false);
     lane_source values =
         spill(g, weft_lir_convert(weft_vector_of(g, scatter->operands[2], part), WEFT_LIR_F64),
               weft_is_uniform(g, scatter->operands[2]));
     for (uint32_t lane = 0; lane < g->tile.width; lane++) {
-        weft_lir_value *bin = weft_lir_offset(g->results[0], take_lane(indices, lane), sizeof(double), 0);
-        weft_lir_value *value = take_lane(values, lane),
-                       *so_far = weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0});
-        weft_lir_store(bin, weft_lower_fold(g->fn->interface->collective.fold, so_far, value),
-                       (weft_lir_access){0});
+        weft_lir_value *index = take_lane(indices, lane);
+        update_bin(g, index, take_lane(values, lane));
     }
 }
 
+static void scatter_cell(const weft_vectorizer *g, const weft_inst *scatter) {
+    weft_part part = {0};
+    const weft_lir_value *construct =
+        weft_lir_begin_if(weft_scalar_of(g, scatter->operands[0], part), WEFT_LIR_LIKELY);
+    update_bin(g, weft_scalar_of(g, scatter->operands[1], part),
+               weft_lir_convert(weft_scalar_of(g, scatter->operands[2], part), WEFT_LIR_F64));
+    weft_lir_end(construct);
+}
+
 void weft_generate_scatter(const weft_vectorizer *g, const weft_inst *scatter) {
+    if (g->tile.width == 1) {
+        scatter_cell(g, scatter);
+        return;
+    }
     for (uint32_t i = 0; i < weft_part_count(g); i++)
         scatter_part(g, scatter, weft_part_at(g, i));
 }

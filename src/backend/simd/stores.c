@@ -54,6 +54,7 @@ bool weft_streams_results(const weft_vectorizer *g) {
     const weft_param *grid = weft_grid_of(interface);
     return interface->result_count == 1 && interface->result_components[0] == 1 && g->outputs[0][0] &&
            interface->result_element == WEFT_FLOAT32 && !g->tile.strip_tiles && g->tile.rows == 1 &&
+           g->tile.width > 1 &&
            grid[0].range.low * grid[1].range.low * grid[2].range.low * sizeof(float) >= LEAST_BYTES;
 }
 
@@ -74,7 +75,10 @@ static void store_part(const weft_vectorizer *g, uint32_t result, weft_part part
     weft_lir_type element = weft_lower_element(g->fn->interface->result_element);
     weft_lir_value *mask = g->mask.parts[weft_part_index(g, part)];
     weft_lir_value *address = first_cell_of(g, result, part, weft_lir_bytes(element));
-    for (uint32_t first = 0; first < total; first += WEFT_MAX_VECTOR) {
+    for (uint32_t i = 0; g->tile.width == 1 && i < total; i++)
+        store(weft_lir_advance(address, (int64_t)i * weft_lir_bytes(element)),
+              weft_lir_convert(weft_scalar_of(g, g->outputs[result][i], part), element), NULL);
+    for (uint32_t first = 0; g->tile.width > 1 && first < total; first += WEFT_MAX_VECTOR) {
         uint32_t count = total - first < WEFT_MAX_VECTOR ? total - first : WEFT_MAX_VECTOR;
         weft_lir_value *components[WEFT_MAX_VECTOR] = {0};
         for (uint32_t i = 0; i < count; i++)

@@ -110,6 +110,15 @@ weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host
     return make_tile(job, fn, weft_find_ranges(job, fn), host, rows, vectors);
 }
 
+weft_tile weft_scalar_tile(weft_job *job, const weft_func *fn) {
+    const weft_ranges *ranges = weft_find_ranges(job, fn);
+    return (weft_tile){.rows = 1,
+                       .vectors = 1,
+                       .width = 1,
+                       .lanes = weft_single_lane(job, fn, ranges),
+                       .cost = weft_cell_cost(fn, ranges)};
+}
+
 /* A divergent loop runs until the slowest lane of the whole tile is done, which costs less than waiting for
  * gathers. One vector of lanes that read far apart is already as many streams as the processor follows. */
 static uint32_t most_vectors(weft_loop_statistics statistics, uint32_t parts, uint32_t width) {

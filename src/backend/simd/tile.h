@@ -29,6 +29,9 @@ typedef struct weft_tile {
 weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *host,
                            weft_axes precomputed_axes);
 
+/* Returns the tile of scalar code, which is one cell. */
+weft_tile weft_scalar_tile(weft_job *job, const weft_func *fn);
+
 /* Returns a tile of a given size. */
 weft_tile weft_tile_of(weft_job *job, const weft_func *fn, const weft_host *host, uint32_t rows,
                        uint32_t vectors);

@@ -4,8 +4,8 @@
 
 #include "backend/simd/vectorizer.h"
 
-const char *const weft_entry_names[] = {"kernel", "kernel.precompute", "interior", "interior.precompute",
-                                        NULL};
+const char *const weft_entry_names[] = {
+    "kernel", "kernel.precompute", "interior", "interior.precompute", "scalar", NULL};
 
 /* The arguments of a weft_entry. */
 enum {

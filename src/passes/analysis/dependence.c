@@ -38,7 +38,8 @@ static void walk_jump(finder *f, const weft_inst *jump, weft_axes control) {
 }
 
 static void walk_plain(finder *f, const weft_inst *inst, weft_axes control) {
-    for (uint32_t i = 0; i < inst->operand_count; i++)
+    /* Any cell may take an ANY to be true. */
+    for (uint32_t i = 0; inst->op != WEFT_OP_ANY && i < inst->operand_count; i++)
         control |= f->axes[inst->operands[i]->id];
     if (inst->op == WEFT_OP_SET)
         add(f, &f->of_local[inst->detail.local->index], control);

@@ -76,6 +76,7 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
         return weft_range_whole(0, weft_grid_of(interface)[inst->detail.index].range.high - 1);
     case WEFT_OP_LOAD: return weft_range_in_type(weft_array_range(interface, inst->detail.index), inst->type);
     case WEFT_OP_GET: return or_zero(weft_range_of_local(r, inst->detail.local), operands[0]);
+    case WEFT_OP_ANY:
     case WEFT_OP_RECEIVE: return weft_range_of_type(inst->type);
     case WEFT_OP_RELOAD: return inst->detail.precomputed->range;
     case WEFT_OP_SELECT: return select_range(r, inst);

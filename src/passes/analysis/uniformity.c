@@ -93,6 +93,8 @@ static weft_lanes classify_value(const classifier *c, const weft_inst *inst) {
     }
     if (inst->op == WEFT_OP_GET && !inst->detail.local->table)
         return (weft_lanes){.variation = WEFT_VARYING, .differs_by_row = c->has_rows};
+    if (inst->op == WEFT_OP_ANY)
+        return with_stride(0);
     if (inst->op == WEFT_OP_RELOAD)
         return (weft_lanes){.variation =
                                 inst->detail.precomputed->axes & WEFT_ALONG_X ? WEFT_VARYING : WEFT_UNIFORM,
@@ -151,6 +153,14 @@ static bool never_wraps(const weft_ranges *ranges, const weft_inst *inst) {
     double left = fmax(-a.low, a.high), right = fmax(-b.low, b.high);
     return weft_range_has_numbers(a) && weft_range_has_numbers(b) &&
            (inst->op == WEFT_OP_MUL ? left * right : left + right) <= MAX_UNWRAPPED;
+}
+
+const weft_lanes *weft_single_lane(weft_job *job, const weft_func *fn, const weft_ranges *ranges) {
+    weft_lanes *lanes = WEFT_NEW_ARRAY(job, weft_lanes, fn->insts.count);
+    for (uint32_t i = 0; i < fn->insts.count; i++)
+        lanes[i] =
+            (weft_lanes){.variation = WEFT_UNIFORM, .never_wraps = never_wraps(ranges, fn->insts.items[i])};
+    return lanes;
 }
 
 const weft_lanes *weft_classify_lanes(weft_job *job, const weft_func *fn, const weft_ranges *ranges,

@@ -17,6 +17,9 @@
 const weft_lanes *weft_classify_lanes(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
                                       bool has_rows);
 
+/* Returns the same for a tile of one cell, in which everything is uniform. */
+const weft_lanes *weft_single_lane(weft_job *job, const weft_func *fn, const weft_ranges *ranges);
+
 /* Returns whether neighbouring lanes of a LOAD read a constant number of elements apart, and gives that
  * `stride`. */
 bool weft_load_stride(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load, int64_t *stride);

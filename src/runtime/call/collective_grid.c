@@ -14,7 +14,10 @@ enum {
     MOST_BIN_COPIES = 64,
     BINS_IN_CACHE = 1 << 18,
     LANE_COPIES = 4, /* With these, a run of equal indices need not wait for each addition. */
-    BINS_IN_NEAREST_CACHE = 4096
+    BINS_IN_NEAREST_CACHE = 4096,
+    LEAST_SPARSE_BINS = 1 << 16,
+    MOST_SPARSE_BINS = 1 << 30, /* The marks must fit beside the bins. */
+    LEAST_BINS_A_SPARSE_CELL = 32
 };
 
 static size_t divide_up(size_t count, size_t unit) {
@@ -98,6 +101,8 @@ static weft_status lay_out_scatter(weft_call *call, const size_t *grid, weft_err
     call->inputs.collective_params[WEFT_COLLECTIVE_PARAM_LANE_COPIES] =
         bins * LANE_COPIES <= BINS_IN_NEAREST_CACHE ? LANE_COPIES : 1;
     call->settings.collective.has_combine_stage = true;
+    call->settings.collective.is_sparse = bins >= LEAST_SPARSE_BINS && bins <= MOST_SPARSE_BINS &&
+                                          cells_of(grid) <= bins / LEAST_BINS_A_SPARSE_CELL;
     call->inputs.grid =
         (weft_array){.rank = call->settings.collective.rank, .size = {grid[0], grid[1], grid[2]}};
     weft_fill_in_array(&call->inputs.grid);

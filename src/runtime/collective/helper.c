@@ -56,15 +56,17 @@ static void release_code(weft_expander *e) {
     e->program = NULL;
 }
 
-/* Sets the expander's call, program and variant. All sizes are dynamic, so few variants serve all calls. */
+/* Sets the expander's call, program and variant. Sizes are usually dynamic, so few variants serve all calls.
+ */
 static weft_status select_variant(weft_expander *e, const weft_helper *helper, const weft_array *result,
                                   weft_error *error) {
     static const weft_value no_constants = {.kind = WEFT_RECORD, .as.items = {0}};
     weft_value arguments[WEFT_MAX_HELPER_ARRAYS + 1];
     weft_call *call = &e->call;
-    call->settings =
-        (weft_settings){e->device, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS | WEFT_EMULATE_FLOAT64,
-                        .precision = weft_format_of_accumulator(e->device->backend->accumulator).precision};
+    call->settings = (weft_settings){
+        e->device,
+        (helper->has_fixed_sizes ? 0 : WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS) | WEFT_EMULATE_FLOAT64,
+        .precision = weft_format_of_accumulator(e->device->backend->accumulator).precision};
     call->inputs = (weft_call_inputs){.arguments = weft_list_of(arguments, list_arguments(helper, arguments)),
                                       .constants = &no_constants,
                                       .grid = *result};

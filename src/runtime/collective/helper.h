@@ -34,6 +34,7 @@ typedef struct weft_helper {
     const char *source;
     const weft_operand *arrays[WEFT_MAX_HELPER_ARRAYS]; /* its first arguments; the unused ones are NULL */
     const weft_value *scalar;                           /* a last argument, or NULL */
+    bool has_fixed_sizes; /* whether it gains enough from having its sizes compiled in */
 
     /* These are set only if the helper is itself a reduction. */
     weft_fold fold;

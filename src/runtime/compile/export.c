@@ -174,7 +174,7 @@ static void compile(weft_job *job, void *context) {
     bool makes_wide_data = e->precision == WEFT_PRECISION_AUTOMATIC && request.interface->has_wide_data;
     fn = weft_run_semantic_passes(job, fn, makes_wide_data ? WEFT_PRECISION_DOUBLE : e->precision, false);
     widen_elements(e, request.interface);
-    e->fn = weft_optimize(job, fn);
+    e->fn = weft_optimize(job, fn, false);
     e->text = weft_script_function(job, e->fn, WEFT_SCRIPT_MODULE_DEPTH);
 }
 

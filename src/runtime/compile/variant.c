@@ -38,9 +38,11 @@ static weft_precision choose_precision(weft_job *job, const weft_variant_spec *s
     return WEFT_PRECISION_AUTOMATIC;
 }
 
-/* A call is flattened before its device is known, so the type of the partial results is filled in here. */
-static void set_accumulator(weft_interface *interface, weft_accumulator accumulator) {
+/* A call is flattened before its device is known, so the form of the partial results is settled here. */
+static void suit_collective(weft_interface *interface, const weft_backend *backend) {
+    weft_accumulator accumulator = backend->accumulator;
     interface->collective.accumulator = (uint8_t)accumulator;
+    interface->collective.is_sparse &= backend->scatters_sparsely;
     if (interface->collective.has_combine_stage)
         interface->result_element = weft_format_of_accumulator(accumulator).element;
 }
@@ -60,7 +62,7 @@ static void make_ir(weft_job *job, void *context) {
                       "use the CPU, CUDA or WebGPU",
                       backend->name);
     weft_describe_call(job, spec->call, &request);
-    set_accumulator(request.interface, backend->accumulator);
+    suit_collective(request.interface, backend);
     request.interface->lacks_float64 = !backend->has_float64;
     request.interface->has_fallback = spec->call->settings.has_fallback;
     request.interface->prefers_float32 = backend->prefers_float32 && !spec->call->settings.has_fallback;
@@ -72,7 +74,8 @@ static void make_ir(weft_job *job, void *context) {
     weft_func *fn = weft_lower(job, &request, &c->warnings);
     fn = weft_run_semantic_passes(job, fn, choose_precision(job, spec, request.interface),
                                   spec->device->has_fma);
-    c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn) : weft_detect_stalls(job, fn, 0);
+    c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn, spec->device->speculates)
+                                        : weft_detect_stalls(job, fn, 0);
     const char *soft_refusal = backend->soft_refusal ? backend->soft_refusal(c->fn) : NULL;
     if (soft_refusal && spec->call->settings.has_fallback)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", soft_refusal);

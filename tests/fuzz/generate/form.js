@@ -16,7 +16,8 @@ const FORMS = [
   (random, turn) => ({ outputType: OUTPUT_TYPES[turn % OUTPUT_TYPES.length] }),
   (random, turn) => ({ reduce: REDUCTIONS[turn % REDUCTIONS.length] }),
   (random, turn) => ({ reduce: REDUCTIONS[turn % REDUCTIONS.length], reduceAxis: 'x' }),
-  (random, turn) => ({ scatter: { size: random.pick([1, 2, 7, 16, 256, 5001]), op: REDUCTIONS[turn % 3] } }),
+  (random, turn) =>
+    ({ scatter: { size: random.pick([1, 2, 7, 16, 256, 5001, 130001, 131072]), op: REDUCTIONS[turn % 3] } }),
 ];
 
 function drawProgram(random, { scatter, reduce }) {

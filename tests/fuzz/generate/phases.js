@@ -109,6 +109,29 @@ const longLoop = s => totalling(s, total => loop(s, longHead, (body, i) =>
 const matrixProduct = s => totalling(s, total => loop(s, (_, i) => `for (let ${i} = 0; ${i} < n; ${i}++)`, (body, i) =>
   statement`${total} += ${product(body, i)};`));
 
+// A loop that takes the same trips in every cell, behind a test of the cell's own data.
+function guardedLoop(s) {
+  const guard = s.random.pick([code('boolean')`(${neighbour(s)} > ${s.random.pick([0, 4, 11])})`, `${X} > ${Y}`]);
+  const head = (_, i) => `for (let ${i} = 0; ${i} < n; ${i}++)`;
+  return totalling(s, total => {
+    const work = loop(s, head, (body, i) => addition(body, total, s.random.pick([product, weighted])(body, i)));
+    return s.random.chance(0.5)
+      ? statement`if (${guard}) {\n${exit(fuelled(s, 1))}\n}\n${work}`
+      : statement`if (${guard}) {\n${work}\n}`;
+  });
+}
+
+// Its ends are small, but no range shows that. They may be fractions, -0 or NaN.
+function raggedHead(s, i) {
+  const ends = [`places[${X}] % 9`, `Math.floor(flat[${X}] % 7)`, `Math.round(-a[${Y}][${X}] % 5)`, `flat[${X}] % 9`];
+  const drawEnd = () => `${s.random.pick(ends)} * (flat[${X}] === flat[${X}] + 1 / 3 + n * w ? 2e9 : 1)`;
+  return `for (let ${i} = ${drawEnd()}; ${i} ${s.random.pick(['<', '<='])} ${drawEnd()} + 3; ${i}++)`;
+}
+
+// A loop over a list whose length differs from cell to cell, as a row of a sparse matrix does.
+const raggedLoop = s => totalling(s, total => loop(s, raggedHead, (body, i) =>
+  addition(body, total, number`(flat[places[${i}]] * b[${i}][places[${X}]] + (1 / ${i} < 0 ? 1 : 0))`)));
+
 const stencil = s => totalling(s, total => loop(s, windowHead, outer => loop(outer, windowHead, (body, i) =>
   lines([addition(body, total, neighbour(body)), addition(body, total, s.random.choose(TERMS, body, i))]))));
 
@@ -159,5 +182,6 @@ const SHARED_WORK = [
 const sharedWork = s => s.random.byWeight(SHARED_WORK, s);
 
 module.exports = {
-  addition, anything, earlyExit, loop, matrixProduct, phase, sharedWork, stencil, totalling, windowHead,
+  addition, anything, earlyExit, guardedLoop, loop, matrixProduct, phase, raggedLoop, sharedWork, stencil, totalling,
+  windowHead,
 };

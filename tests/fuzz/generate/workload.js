@@ -4,7 +4,7 @@
 const { withCoordinates } = require('./axes.js');
 const { expression } = require('./expressions.js');
 const { drawArray, drawElement } = require('./inputs.js');
-const { earlyExit, matrixProduct, phase, sharedWork, stencil } = require('./phases.js');
+const { earlyExit, guardedLoop, matrixProduct, phase, raggedLoop, sharedWork, stencil } = require('./phases.js');
 const { Scope } = require('./scope.js');
 const { firstScatter, returnStatement } = require('./statements.js');
 const { fixed, lines } = require('./tree.js');
@@ -23,6 +23,8 @@ const THEMES = [
   { first: sharedWork, axes: 'x' },
   { first: matrixProduct },
   { first: stencil },
+  { first: guardedLoop },
+  { first: raggedLoop },
   { widths: [1, 1, 2, 3] },
   { isFlattened: true },
   {},

@@ -171,10 +171,11 @@ static void compile(weft_job *job, void *context) {
 
     weft_notices warnings = {0};
     weft_func *fn = weft_lower(job, &request, &warnings);
-    weft_optimize(job, weft_run_semantic_passes(job, fn,
-                                                t->settings & IS_SINGLE ? WEFT_PRECISION_AUTOMATIC
-                                                                        : WEFT_PRECISION_DOUBLE,
-                                                t->settings & HAS_FMA));
+    weft_optimize(job,
+                  weft_run_semantic_passes(
+                      job, fn, t->settings & IS_SINGLE ? WEFT_PRECISION_AUTOMATIC : WEFT_PRECISION_DOUBLE,
+                      t->settings & HAS_FMA),
+                  true);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {

@@ -1,0 +1,66 @@
+/* Compares a cell's cost as scalar code with its share of a vector's cost.
+ *
+ * A gather, a scatter, and an access to a local array at differing indices cost a vector about as much for
+ * each lane as they cost a scalar. A loop that lanes leave apart also runs until the last of them does. Only
+ * the data knows how long that is, so where the estimate is close the CPU backend times both. */
+#include "backend/simd/scalar_choice.h"
+
+#include <math.h>
+
+#include "passes/analysis/cost.h"
+
+enum {
+    USUAL_TRIPS = 16,          /* No loop is taken to be longer. */
+    IDLE_FACTOR = 3,           /* The longest of a vector's loops is taken to be this many times the mean. */
+    LANE_COST = 3,             /* This is for each lane of a gather. */
+    DOUBT = 3,                 /* The estimate may be wrong by this factor. */
+    LEAST_LAUNCH_COST = 200000 /* A smaller launch would never repay compiling more code. */
+};
+
+typedef struct judge {
+    const weft_func *fn;
+    const weft_tile *tile;
+    const weft_ranges *ranges;
+    double scalar, vector; /* the costs of one cell, and of one vector */
+    bool goes_lane_by_lane;
+} judge;
+
+static bool is_lane_by_lane(const judge *j, const weft_inst *inst) {
+    const weft_lanes *lanes = j->tile->lanes;
+    int64_t stride = 0;
+    switch (inst->op) {
+    case WEFT_OP_SCATTER: return true;
+    case WEFT_OP_GET:
+    case WEFT_OP_SET: return lanes[inst->operands[1]->id].variation != WEFT_UNIFORM;
+    case WEFT_OP_LOAD: return !weft_load_stride(j->fn, lanes, inst, &stride) && weft_loop_around(inst);
+    default: return false;
+    }
+}
+
+static void add_costs(judge *j, const weft_region *region, double runs, bool has_idle_lanes) {
+    WEFT_EACH_INST (inst, region) {
+        bool is_slow = is_lane_by_lane(j, inst);
+        j->goes_lane_by_lane |= is_slow;
+        j->scalar += runs * (is_slow ? LANE_COST : weft_cost_of(inst));
+        j->vector += runs * (is_slow ? LANE_COST * j->tile->width : weft_cost_of(inst)) *
+                     (has_idle_lanes ? IDLE_FACTOR : 1);
+        bool is_loop = inst->op == WEFT_OP_LOOP;
+        double repeats = is_loop ? weft_most_repeats(j->ranges, inst) : 0;
+        for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
+            add_costs(j, &inst->detail.construct->regions[i], runs * fmin(repeats + 1, USUAL_TRIPS),
+                      has_idle_lanes || (repeats >= USUAL_TRIPS && j->tile->lanes[inst->id].is_divergent));
+    }
+}
+
+weft_scalar_prospect weft_judge_scalars(weft_job *job, const weft_tile *tile, const weft_func *fn) {
+    const weft_param *grid = weft_grid_of(fn->interface);
+    if (grid[0].value * grid[1].value * grid[2].value * tile->cost <
+        LEAST_LAUNCH_COST * tile->rows * tile->vectors)
+        return WEFT_SCALARS_LOSE;
+    judge j = {.fn = fn, .tile = tile, .ranges = weft_find_ranges(job, fn)};
+    add_costs(&j, &fn->body, 1, false);
+    double gain = j.vector / tile->width / j.scalar;
+    return !j.goes_lane_by_lane || gain * DOUBT < 1 ? WEFT_SCALARS_LOSE
+           : gain < 1                               ? WEFT_SCALARS_MAY_WIN
+                                                    : WEFT_SCALARS_WIN;
+}

@@ -1,0 +1,98 @@
+// Tests the CPU's code for kernels whose cells do unequal work: guards, ragged loops and scalar code.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+
+const { GPU } = require('weft-gpu');
+const { plain } = require('./support');
+
+const range = length => Array.from({ length }, (_, at) => at);
+
+/** Calls a kernel on the CPU several times, checks each result against the interpreter's, and returns the kernel. */
+function compare(source, settings, args, callCount = 1) {
+  const [kernel, oracle] = ['cpu', 'interpreter'].map(device => new GPU({ device }).createKernel(source, settings));
+  const expected = plain(oracle(...args));
+  for (let call = 0; call < callCount; call++) assert.deepEqual(plain(kernel(...args)), expected);
+  return kernel;
+}
+
+const SIDE = 72;
+const square = cell => range(SIDE).map(y => Float32Array.from(range(SIDE), x => cell(x, y)));
+const NUMBERS = square((x, y) => (x * 7 + y * 3) % 11 / 4);
+
+test('a guard does not keep a product from its tiles, whichever cells pass', () => {
+  for (const pattern of [() => 0, () => 1, (x, y) => (x * y) % 3, (x, y) => Number(x > 40 && y < 9)]) {
+    const kernel = compare(function (a, mask) {
+      const { x, y } = this.thread;
+      if (!mask[y][x]) return -1;
+      let sum = 0;
+      for (let i = 0; i < a.length; i++) sum += a[y][i] * a[i][x];
+      return sum;
+    }, { output: [SIDE, SIDE] }, [NUMBERS, square(pattern)]);
+    assert.match(kernel.explain(), /Tile: [24] rows.*\nGuard:/);
+  }
+});
+
+test('shared work is right before a guard, behind it and after it', () => {
+  const kernel = compare(function (a) {
+    const { x, y } = this.thread;
+    let behind = 0, after = 0;
+    if (Math.sqrt(a[y][0]) / 3 > a[y][x] - 0.5 && x < 30) {
+      for (let i = 0; i < a.length; i++) behind += Math.sqrt(a[y][i] + i) / 7 * a[i][x];
+    }
+    for (let i = 0; i < a.length; i++) after += Math.sqrt(a[y][i] * 2 + i) / 3 * a[i][x];
+    return behind - after;
+  }, { output: [SIDE, SIDE] }, [NUMBERS]);
+  assert.match(kernel.explain(), /Shared work/);
+});
+
+test('a test that cells share is computed once, and still guards its loop', () => {
+  compare(function (a, n) {
+    const { x, y, z } = this.thread;
+    if (Math.sqrt(a[0][z] + 1) / a[1][z] - a[2][Math.min(y, z - 1)] * 2 > 1) return z;
+    let sum = 0;
+    for (let i = 0; i < n; i++) sum += a[y + z][i] * a[i][x];
+    return sum;
+  }, { output: [4, 32, 3] }, [NUMBERS, 64]);
+});
+
+test('a loop that a guard keeps every cell out of may be endless', () => {
+  compare(function (a, ends) {
+    if (a[this.thread.y][this.thread.x] >= 0) return 1;
+    let sum = 0;
+    for (let i = 0; i < ends[0]; i++) sum += Math.sqrt(a[this.thread.y][i % 8]);
+    return sum;
+  }, { output: [SIDE, SIDE] }, [NUMBERS, Float32Array.of(Infinity)]);
+});
+
+test('a loop between floats counts as JavaScript does, whatever they are', () => {
+  const ends = [0, -0, 3, 2.5, -2, NaN, 2 ** 31, 2 ** 31 + 256, -Infinity, 7, 16777216, 16777220];
+  const pairs = ends.flatMap(from => ends.map(to => [from, to])).filter(([from, to]) => !(to - from > 300));
+  const walk = function (from, to) {
+    let sum = 0;
+    for (let i = from[this.thread.x]; i < to[this.thread.x]; i++) sum += 1 / i < 0 ? 1000 : 1 + i % 2;
+    return sum;
+  };
+  const args = [0, 1].map(end => Float64Array.from(pairs, pair => pair[end]));
+  const kernel = new GPU({ device: 'cpu' }).createKernel(walk, { output: [pairs.length] });
+  assert.deepEqual(plain(kernel(...args)), pairs.map((_, x) => walk.call({ thread: { x } }, ...args)));
+  compare(walk, { output: [pairs.length] }, args.map(numbers => Float32Array.from(numbers, number => number % 64)));
+});
+
+test('ragged rows start as scalar code, and have the same results while the clock tries vectors', () => {
+  const count = 3001, start = new Int32Array(count + 1);
+  for (let row = 0; row < count; row++) start[row + 1] = start[row] + (row % 97 === 0 ? 300 : row % 5);
+  const column = Int32Array.from(range(start[count]), at => at * 7919 % count);
+  const product = function (starts, columns, vector) {
+    let sum = 0, most = 0;
+    for (let k = starts[this.thread.x]; k < starts[this.thread.x + 1]; k++) {
+      sum += vector[columns[k]];
+      most = Math.max(most, columns[k]);
+    }
+    return [sum, most, this.thread.x];
+  };
+  const args = [start, column, Float32Array.from(range(count), at => at / 7)];
+  assert.match(compare(product, { output: [count] }, args).explain(), /Scalar code: runs/);
+  compare(product, { output: [count] }, args, 12);
+});
