@@ -100,7 +100,7 @@ for (const mode of MODES) {
     });
 
     test('a scatter that reaches few of very many cells leaves the identity in the rest, call after call', () => {
-      for (const [size, op, identity] of [[1 << 17, 'sum', 0], [100003, 'min', Infinity], [70000, 'max', -Infinity]]) {
+      for (const [size, op, identity] of [[1 << 17, 'sum', 0], [100003, 'min', Infinity], [300000, 'max', -Infinity]]) {
         const kernel = make(bin, [6], { scatter: { size, op } });
         for (const first of [0, 4099]) {
           const expected = new Float32Array(size).fill(identity);

@@ -66,6 +66,15 @@ test('a loop that a guard keeps every cell out of may be endless', () => {
   }, { output: [SIDE, SIDE] }, [NUMBERS, Float32Array.of(Infinity)]);
 });
 
+test('nor does a very long one run behind a guard that no cell passes', () => {
+  compare(function (lengths, n) {
+    if (lengths[this.thread.x] < n) return -1;
+    let sum = 0;
+    for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) sum += Math.sqrt(i + j);
+    return sum;
+  }, { output: [8192] }, [new Int32Array(8192), 1e6]);
+});
+
 test('a loop between floats counts as JavaScript does, whatever they are', () => {
   const ends = [0, -0, 3, 2.5, -2, NaN, 2 ** 31, 2 ** 31 + 256, -Infinity, 7, 16777216, 16777220];
   const pairs = ends.flatMap(from => ends.map(to => [from, to])).filter(([from, to]) => !(to - from > 300));

@@ -117,9 +117,10 @@ static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t work
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
     if (worker_index > 0)
         weft_share_machine_code(t->code->machine);
-    int64_t batch_tiles = t->launch->cancellation || t->code->is_webassembly || t->heat.deadline
+    int64_t batch_tiles = t->launch->cancellation || t->code->is_webassembly
                               ? (int64_t)(COST_BETWEEN_CANCELLATION_CHECKS / t->tile_cost) + 1
                               : INT64_MAX;
+    batch_tiles = t->heat.deadline ? 1 : batch_tiles; /* The tile's cost is not that of the code on trial. */
     int64_t at = t->done_count + first, stop = t->done_count + end;
     while (at < stop && !weft_is_stopped(t->launch) && !weft_has_reported(t->launch)) {
         bool may_grow = batch_tiles < least(stop - at, MOST_TILES_BY_CLOCK);

@@ -3,8 +3,9 @@
 
 #include "os/clock.h"
 
-/* The first launch meets cold caches, so the first trial is the third. */
-enum { LAUNCHES_TO_FIRST_TRIAL = 3, LAUNCHES_AFTER_WIN = 8, LAUNCHES_AFTER_LOSS = 64 };
+/* The first launch meets cold caches, so the first trial is the third. The periods are primes, so that
+ * trials do not keep in step with a cycle in the program's data. */
+enum { LAUNCHES_TO_FIRST_TRIAL = 3, LAUNCHES_AFTER_WIN = 7, LAUNCHES_AFTER_LOSS = 61 };
 
 void weft_open_race(weft_race *race, bool do_scalars_lead, bool has_trials) {
     atomic_init(&race->do_scalars_lead, do_scalars_lead);
@@ -30,13 +31,16 @@ bool weft_runs_scalars(const weft_heat *heat) {
     return heat->is_scalar != (heat->deadline && weft_nanoseconds() > heat->deadline);
 }
 
-/* A win may have been luck, so the next trial comes soon after one. */
+/* Launches may differ in their data, so a trial must beat the leader's best since the last trial. A win may
+ * have been luck, so the next trial comes soon after one. */
 void weft_end_heat(weft_race *race, const weft_heat *heat, int64_t tile_count) {
     int64_t end = heat->start ? weft_nanoseconds() : 0;
-    if (end == heat->start || (heat->deadline && end >= heat->deadline))
-        return;
-    atomic_store(&race->tile_nanoseconds, (float)(end - heat->start) / (float)tile_count);
-    if (heat->deadline) {
+    float taken = (float)(end - heat->start) / (float)tile_count, best = atomic_load(&race->tile_nanoseconds);
+    if (heat->deadline)
+        atomic_store(&race->tile_nanoseconds, 0);
+    else if (taken > 0 && (best == 0 || taken < best))
+        atomic_store(&race->tile_nanoseconds, taken);
+    if (taken > 0 && end < heat->deadline) {
         atomic_store(&race->do_scalars_lead, heat->is_scalar);
         atomic_store(&race->launches_to_trial, LAUNCHES_AFTER_WIN);
     }

@@ -1,4 +1,5 @@
-/* Chooses by the clock between a kernel's vector code and its scalar code, which give the same bits.
+/* Chooses by the clock between a kernel's vector code and its scalar code, which give the same bits but for
+ * the subnormal float32s that any code may flush.
  *
  * The leader runs every launch but a few. Those are trials of the other, which are given up once they have
  * taken longer than the leader would, and are rare enough to cost a few parts in a hundred. */
@@ -12,7 +13,7 @@
 /* Launches on several threads may share one. A lost update only delays a trial. */
 typedef struct weft_race {
     atomic_bool do_scalars_lead;
-    _Atomic float tile_nanoseconds;     /* the leader's time for a tile */
+    _Atomic float tile_nanoseconds;     /* the leader's best time for a tile, or 0 */
     _Atomic uint32_t launches_to_trial; /* It is 0 if there are no trials. */
 } weft_race;
 

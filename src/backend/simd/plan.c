@@ -50,6 +50,21 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
             split.axes};
 }
 
+/* Scalar code has no precompute stage, so it is no rival to code that has one. */
+static void plan_scalars(weft_job *job, const weft_func *fn, const weft_tiled_func *stages,
+                         weft_codegen_plan *plan) {
+    if (stages[WEFT_PRECOMPUTE_STAGE].fn)
+        return;
+    weft_scalar_prospect prospect =
+        weft_judge_scalars(job, &stages[WEFT_MAIN_STAGE].tile, stages[WEFT_MAIN_STAGE].fn);
+    plan->favours_scalars = prospect == WEFT_SCALARS_WIN;
+    /* The two kinds of code add to a scatter's bins in different orders, and the clock must not decide a sum.
+     */
+    plan->races = prospect != WEFT_SCALARS_LOSE && fn->interface->collective.kind != WEFT_SCATTERING;
+    if (plan->races || plan->favours_scalars)
+        plan->functions[WEFT_SCALAR][WEFT_MAIN_STAGE] = (weft_tiled_func){fn, weft_scalar_tile(job, fn), 0};
+}
+
 weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const weft_host *host) {
     const weft_func *joined = host->disabled & WEFT_WITHOUT_JOINS ? fn : weft_join_exits(job, fn);
     const weft_func *general =
@@ -62,18 +77,7 @@ weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const we
         plan_partition(job, interior, host, false, plan.functions[WEFT_INTERIOR]);
     else
         plan.assumptions = (weft_assumptions){0};
-    weft_scalar_prospect prospect =
-        host->disabled & WEFT_WITHOUT_SCALARS || general->insts.count > MAX_SPLIT_SIZE
-            ? WEFT_SCALARS_LOSE
-            : weft_judge_scalars(
-                  job, &plan.functions[interior ? WEFT_INTERIOR : WEFT_GENERAL][WEFT_MAIN_STAGE].tile,
-                  plan.functions[interior ? WEFT_INTERIOR : WEFT_GENERAL][WEFT_MAIN_STAGE].fn);
-    /* The two kinds of code add to a scatter's bins in different orders, and the clock must not decide a sum.
-     */
-    plan.races = prospect != WEFT_SCALARS_LOSE && fn->interface->collective.kind != WEFT_SCATTERING;
-    if (plan.races || prospect == WEFT_SCALARS_WIN)
-        plan.functions[WEFT_SCALAR][WEFT_MAIN_STAGE] =
-            (weft_tiled_func){general, weft_scalar_tile(job, general), 0};
-    plan.favours_scalars = prospect == WEFT_SCALARS_WIN;
+    if (!(host->disabled & WEFT_WITHOUT_SCALARS) && general->insts.count <= MAX_SPLIT_SIZE)
+        plan_scalars(job, general, plan.functions[interior ? WEFT_INTERIOR : WEFT_GENERAL], &plan);
     return plan;
 }

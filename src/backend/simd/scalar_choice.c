@@ -10,7 +10,8 @@
 #include "passes/analysis/cost.h"
 
 enum {
-    USUAL_TRIPS = 16,          /* No loop is taken to be longer. */
+    USUAL_TRIPS = 16,          /* No loop that lanes leave apart is taken to be longer. */
+    MOST_TRIPS = 4096,         /* Nor is any other. */
     IDLE_FACTOR = 3,           /* The longest of a vector's loops is taken to be this many times the mean. */
     LANE_COST = 3,             /* This is for each lane of a gather. */
     DOUBT = 3,                 /* The estimate may be wrong by this factor. */
@@ -44,11 +45,11 @@ static void add_costs(judge *j, const weft_region *region, double runs, bool has
         j->scalar += runs * (is_slow ? LANE_COST : weft_cost_of(inst));
         j->vector += runs * (is_slow ? LANE_COST * j->tile->width : weft_cost_of(inst)) *
                      (has_idle_lanes ? IDLE_FACTOR : 1);
-        bool is_loop = inst->op == WEFT_OP_LOOP;
-        double repeats = is_loop ? weft_most_repeats(j->ranges, inst) : 0;
+        double trips = inst->op == WEFT_OP_LOOP ? weft_most_repeats(j->ranges, inst) + 1 : 1;
+        bool is_ragged = trips > USUAL_TRIPS && j->tile->lanes[inst->id].is_divergent;
+        trips = is_ragged ? USUAL_TRIPS : fmin(trips, MOST_TRIPS);
         for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
-            add_costs(j, &inst->detail.construct->regions[i], runs * fmin(repeats + 1, USUAL_TRIPS),
-                      has_idle_lanes || (repeats >= USUAL_TRIPS && j->tile->lanes[inst->id].is_divergent));
+            add_costs(j, &inst->detail.construct->regions[i], runs * trips, has_idle_lanes || is_ragged);
     }
 }
 

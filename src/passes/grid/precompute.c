@@ -76,6 +76,26 @@ static bool would_lose_order(const splitter *s, const weft_inst *value) {
     return s->axes[value->id] & WEFT_ALONG_X && (stride_guess.is_steady || stride_guess.is_near);
 }
 
+static bool is_within(const weft_inst *inst, const weft_inst *construct) {
+    while (inst && inst != construct)
+        inst = weft_parent(inst);
+    return inst;
+}
+
+/* The precompute stage takes every ANY to be true. So the main stage may skip a RELOAD under one only if it
+ * will make no more, and this drops the other candidates that are under one. */
+static void keep_in_step(const splitter *s) {
+    const weft_inst *last = NULL;
+    for (uint32_t id = s->fn->insts.count; id-- > 0;) {
+        const weft_inst *inst = s->fn->insts.items[id];
+        for (const weft_inst *at = inst; s->precomputed[id] && (at = weft_parent(at));)
+            if (at->op == WEFT_OP_IF && at->operands[0]->op == WEFT_OP_ANY &&
+                (weft_loop_around(at) || (last && !is_within(last, at))))
+                s->precomputed[id] = NULL;
+        last = last || !s->precomputed[id] ? last : inst;
+    }
+}
+
 static bool find_candidates(splitter *s) {
     uint32_t *weights = WEFT_NEW_ARRAY(s->job, uint32_t, s->fn->insts.count);
     s->precomputed = WEFT_NEW_ARRAY(s->job, weft_precomputed *, s->fn->insts.count);
@@ -91,6 +111,7 @@ static bool find_candidates(splitter *s) {
                                                  weft_most_runs(s->ranges, inst)};
         has_any = true;
     }
+    keep_in_step(s);
     return has_any;
 }
 
@@ -138,42 +159,6 @@ static void take_precompute_merges(weft_rewriter *r, const weft_inst *old, const
     (void)old;
     for (uint32_t i = 0; i < merges->count; i++)
         r->map[merges->items[i]->id] = saved((splitter *)r, merges->items[i], values[i]);
-}
-
-static bool is_within(const weft_inst *inst, const weft_inst *construct) {
-    while (inst && inst != construct)
-        inst = weft_parent(inst);
-    return inst;
-}
-
-typedef struct stepper {
-    weft_rewriter r;
-    bool *is_forced; /* whether each ANY must be true, by id */
-} stepper;
-
-static weft_inst *force(weft_rewriter *r, const weft_inst *old) {
-    return ((stepper *)r)->is_forced[old->id] ? weft_build_constant(&r->build, WEFT_BOOL, true)
-                                              : weft_rewrite_copy(r, old);
-}
-
-/* The precompute stage takes every ANY to be true. So the main stage may skip RELOADs under one only if it
- * will make no more. */
-static const weft_func *keep_in_step(weft_job *job, const weft_func *main) {
-    static const weft_rewrite_hooks hooks = {.rewrite = force};
-    stepper s = {.is_forced = WEFT_NEW_ARRAY(job, bool, main->insts.count)};
-    const weft_inst *last = NULL;
-    bool has_forced = false;
-    for (uint32_t id = main->insts.count; id-- > 0;) {
-        const weft_inst *inst = main->insts.items[id];
-        if (inst->op != WEFT_OP_RELOAD)
-            continue;
-        last = last ? last : inst;
-        for (const weft_inst *at = weft_parent(inst); at; at = weft_parent(at))
-            if (at->op == WEFT_OP_IF && at->operands[0]->op == WEFT_OP_ANY &&
-                (weft_loop_around(at) || !is_within(last, at)))
-                has_forced = s.is_forced[at->operands[0]->id] = true;
-    }
-    return has_forced ? weft_rewrite(job, main, &s.r, &hooks) : main;
 }
 
 /* The outcome of trying one kind of precomputation: the main stage, and the values that it still reloads once
@@ -246,6 +231,5 @@ weft_precomputation weft_precompute(weft_job *job, const weft_func *fn, unsigned
         return (weft_precomputation){.main = fn};
     s.allowed = best.allowed;
     s.precomputed = best.precomputed;
-    return (weft_precomputation){weft_prune(job, weft_rewrite(job, fn, &s.r, &hooks)),
-                                 keep_in_step(job, best.main), best.axes};
+    return (weft_precomputation){weft_prune(job, weft_rewrite(job, fn, &s.r, &hooks)), best.main, best.axes};
 }

@@ -17,6 +17,9 @@
 /* The analyses would take too long over a larger function, which gets no tiles anyway. */
 enum { MAX_SIZE = 1500, MAX_SHORTCUT_COST = 64, MAX_TEST_DEPTH = 8 };
 
+/* Shared work is precomputed even if no cell passes its guard, so it must be short. */
+enum { MAX_TRIPS = 1 << 17 };
+
 /* One side of a guard is a shortcut to `target`. The guarded code is the other side, and what follows the
  * guard if that side leads there. */
 typedef struct guard {
@@ -144,13 +147,15 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     return NULL;
 }
 
-/* Every loop still has its test of the limit on trips here. Without the guard, ranges must show that it
- * passes. */
-static bool may_report_speculatively(weft_job *job, const weft_func *fn) {
+/* Returns whether code under an ANY may fail or be very long. Every loop still has its test of the limit on
+ * trips here, and ranges must show without the guard that it passes. */
+static bool is_too_risky(weft_job *job, const weft_func *fn) {
     const weft_ranges *ranges = weft_find_ranges(job, fn);
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         const weft_inst *inst = fn->insts.items[id];
-        bool is_reached = inst->op == WEFT_OP_REPORT, is_speculated = false;
+        bool is_reached = inst->op == WEFT_OP_REPORT ||
+                          (inst->op == WEFT_OP_REPEAT && weft_most_runs(ranges, inst) > MAX_TRIPS);
+        bool is_speculated = false;
         for (; is_reached && weft_parent(inst); inst = weft_parent(inst)) {
             const weft_inst *branch = weft_parent(inst);
             if (branch->op != WEFT_OP_IF)
@@ -184,5 +189,5 @@ weft_func *weft_speculate_guards(weft_job *job, weft_func *fn) {
         }
     }
     weft_func *speculated = has_guard ? weft_rewrite(job, fn, &s.r, &hooks) : NULL;
-    return speculated && !may_report_speculatively(job, speculated) ? speculated : fn;
+    return speculated && !is_too_risky(job, speculated) ? speculated : fn;
 }

@@ -1,6 +1,6 @@
 /* Loop versioning: it gives a loop that counts from or to a float of unknown range a second version, for when
  * those are small whole numbers. Ranges then show that the copy ends and that its counter is an i32. It
- * changes no result.
+ * changes no result, though it may flush a subnormal float32 as any code may.
  *
  *   for (k = start[x]; k < end[x]; k++) ...     becomes     if (both are small and whole) the loop on those
  *                                                           else the loop as it was
