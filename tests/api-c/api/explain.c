@@ -111,8 +111,9 @@ TEST(shared_work_is_done_once) {
     assert_true(says("s = flat[0]; while (s > 1) s *= flat[1]; return s + x;", "each thread"));
 }
 
-TEST(work_that_only_some_cells_reach_is_not_shared) {
-    assert_false(says("if (a[y][x] > 0) for (let i = 0; i < n; i++) s += flat[i]; return s;", "hared"));
+TEST(work_behind_a_guard_is_shared_unless_its_length_differs) {
+    assert_true(says("if (a[y][x] > 0) for (let i = 0; i < n; i++) s += flat[i]; return s;", "hared"));
+    assert_false(says("if (a[y][x] > 0) for (let i = 0; i < n - x; i++) s += flat[i]; return s;", "hared"));
     assert_false(
         says("for (let i = 0; i < n && s < a[y][x]; i++) s += Math.exp(flat[i]); return s;", "hared"));
 }
@@ -137,7 +138,7 @@ int run_explain_tests(void) {
         cmocka_unit_test(narrow_grids_fill_the_lanes_and_spoil_no_others),
         cmocka_unit_test(lanes_that_read_their_own_rows_use_transposed_loads),
         cmocka_unit_test(shared_work_is_done_once),
-        cmocka_unit_test(work_that_only_some_cells_reach_is_not_shared),
+        cmocka_unit_test(work_behind_a_guard_is_shared_unless_its_length_differs),
         cmocka_unit_test(panels_are_packed_for_tiles_of_several_rows),
     };
     return cmocka_run_group_tests(anywhere, NULL, NULL) +
