@@ -100,7 +100,7 @@ async function printBesidePeers({ args, workloads, columns, ratios: allRatios, s
     ]);
     if (!workload.isOverhead) counted.push({ name: workload.name, estimates });
     remarks.push(...columns.flatMap(({ title }, i) => remarkLines(`${workload.title}, ${title}`, shown[i])));
-    isRight &&= !columns.some(({ isWeft }, i) => isWeft && shown[i].fault);
+    isRight &&= !columns.some(({ isWeft }, i) => isWeft && shown[i]?.fault);
   }
   const means = ratios.flatMap((label, i) =>
     meanLines(label, counted.map(({ name, estimates }) => ({ name, ratio: estimates[i] }))));
