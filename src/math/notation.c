@@ -9,12 +9,14 @@ expr weft_math_polynomial(expr x, const double *coefficients, size_t count) {
 }
 
 expr weft_math_split_polynomial(expr x, const double *coefficients, size_t count) {
-    expr square = mul(x, x), sums[2] = {0};
-    while (count-- > 0) {
-        expr coefficient = like(x, coefficients[count]), *sum = &sums[count % 2];
-        *sum = *sum ? mul_add(*sum, square, coefficient) : coefficient;
+    expr square = mul(x, x);
+    expr higher = like(x, coefficients[--count]), lower = like(x, coefficients[--count]);
+    while (count > 0) {
+        expr sum = mul_add(higher, square, like(x, coefficients[--count]));
+        higher = lower;
+        lower = sum;
     }
-    return mul_add(sums[1], x, sums[0]);
+    return mul_add(higher, x, lower);
 }
 
 expr weft_math_or_library(expr is_right, expr own, weft_op op, expr x) {
