@@ -27,6 +27,8 @@ typedef struct weft_isa {
     X(HOISTING, hoisting)       \
     X(PACKING, packing)         \
     X(JOINS, joins)             \
+    X(SINKING, sinking)         \
+    X(UNROLLING, unrolling)     \
     X(SPECULATION, speculation) \
     X(SCALARS, scalars)         \
     X(MATH, math)               \

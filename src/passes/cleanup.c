@@ -9,6 +9,7 @@ weft_func *weft_prune(weft_job *job, weft_func *fn) {
 
 weft_func *weft_reoptimize(weft_job *job, weft_func *fn) {
     fn = weft_prune(job, fn);
+    RUN(weft_rebase_counters);
     RUN(weft_fold_by_ranges);
     RUN(weft_convert_ifs);
     RUN(weft_simplify);

@@ -20,6 +20,7 @@ weft_func *weft_speculate_guards(weft_job *job, weft_func *fn);
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);
 weft_func *weft_version_loops(weft_job *job, weft_func *fn);
 weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
+weft_func *weft_rebase_counters(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
 weft_func *weft_narrow_types(weft_job *job, weft_func *fn);
 
@@ -36,6 +37,18 @@ weft_func *weft_hoist_invariants(weft_job *job, const weft_func *fn);
 
 /* Joins long runs of exits. It suits a backend whose cells run as SIMD lanes, as a shader's do. */
 const weft_func *weft_join_exits(weft_job *job, const weft_func *fn);
+
+/* Moves what a cell does as it leaves a loop to after the loop. It suits the same backends. */
+const weft_func *weft_sink_exits(weft_job *job, const weft_func *fn);
+
+/* Unrolls the loops in which each cell walks along a row of its own, and with `unrolls_all` any short one. */
+const weft_func *weft_unroll_loops(weft_job *job, const weft_func *fn, bool unrolls_all);
+
+/* Hoists the invariant reads that a loop is sure to make. They need no guard, so this may run at any time. */
+weft_func *weft_hoist_certain_reads(weft_job *job, const weft_func *fn);
+
+/* Gives a function a second version, for the tiles in which a quotient by a param is the same in all lanes. */
+const weft_func *weft_version_quotients(weft_job *job, const weft_func *fn);
 
 /* These run the three stages of pipeline.c, and are called in this order. */
 weft_func *weft_build_ssa(weft_job *job, weft_func *fn);

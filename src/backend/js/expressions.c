@@ -214,6 +214,7 @@ const char *weft_script_template(weft_job *job, const weft_func *fn, const weft_
     case WEFT_OP_SAVE:
     case WEFT_OP_RELOAD:
     case WEFT_OP_ANY:
+    case WEFT_OP_FIRST:
     case WEFT_OP_EXPECT:
     case WEFT_OP_COUNTED: break;
     }

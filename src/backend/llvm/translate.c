@@ -112,37 +112,41 @@ static LLVMValueRef operand_of(const translation *x, const weft_lir_value *user,
                                                                      : x->values[operand->id];
 }
 
-/* ---- Variables ---- */
+/* ---- Masks and variables ---- */
 
-/* Without mask registers, a mask is best kept as comparisons make it, with 32 bits to a lane. */
+/* Without mask registers, a mask is kept as comparisons make it, with 32 bits to a lane. LLVM would pack a
+ * vector of single bits into the least register that holds it, and unpack it again at each use. */
 static bool is_widened(const translation *x, weft_lir_type type) {
-    return weft_lir_element(type) == WEFT_LIR_BOOL && weft_lir_is_vector(type) &&
+    return weft_lir_element(type) == WEFT_LIR_BOOL && weft_lir_is_vector(type) && x->t->isa &&
            !x->t->isa->has_mask_registers;
 }
 
+static LLVMTypeRef kept_type(const translation *x, weft_lir_type type) {
+    return weft_llvm_type(x->t,
+                          is_widened(x, type) ? weft_lir_vector(WEFT_LIR_I32, weft_lir_lanes(type)) : type);
+}
+
+static LLVMValueRef widen(const translation *x, weft_lir_type type, LLVMValueRef value) {
+    return is_widened(x, type) ? LLVMBuildSExtOrBitCast(x->t->builder, value, kept_type(x, type), "") : value;
+}
+
+/* Returns an operand in the form that its user takes. Bit operators and moves work on a mask as it is kept. */
+static LLVMValueRef narrow_for(const translation *x, const weft_lir_value *user, uint32_t which,
+                               LLVMValueRef operand) {
+    weft_lir_op op = user->op;
+    if (op == WEFT_LIR_SPLAT && is_widened(x, user->type))
+        return LLVMBuildSExt(x->t->builder, operand, weft_llvm_type(x->t, WEFT_LIR_I32), "");
+    bool takes_wide = op == WEFT_LIR_AND || op == WEFT_LIR_OR || op == WEFT_LIR_XOR || op == WEFT_LIR_NOT ||
+                      op == WEFT_LIR_SHUFFLE || op == WEFT_LIR_SET || (op == WEFT_LIR_SELECT && which > 0);
+    return is_widened(x, user->operands[which]->type) && !takes_wide
+               ? LLVMBuildICmp(x->t->builder, LLVMIntSLT, operand, LLVMConstNull(LLVMTypeOf(operand)), "")
+               : operand;
+}
+
 static LLVMValueRef declare_variable(const translation *x, const weft_lir_variable *variable) {
-    weft_lir_type type = variable->type;
-    LLVMTypeRef stored = weft_llvm_type(
-        x->t, is_widened(x, type) ? weft_lir_vector(WEFT_LIR_I32, weft_lir_lanes(type)) : type);
-    LLVMValueRef slot = LLVMBuildAlloca(x->t->builder, stored, "");
-    LLVMBuildStore(x->t->builder, LLVMConstNull(stored), slot);
+    LLVMValueRef slot = LLVMBuildAlloca(x->t->builder, kept_type(x, variable->type), "");
+    LLVMBuildStore(x->t->builder, LLVMConstNull(LLVMGetAllocatedType(slot)), slot);
     return slot;
-}
-
-static LLVMValueRef get_variable(const translation *x, const weft_lir_variable *variable) {
-    LLVMValueRef slot = x->variables[variable->index];
-    LLVMValueRef value = LLVMBuildLoad2(x->t->builder, LLVMGetAllocatedType(slot), slot, "");
-    return is_widened(x, variable->type)
-               ? LLVMBuildICmp(x->t->builder, LLVMIntSLT, value, LLVMConstNull(LLVMTypeOf(value)), "")
-               : value;
-}
-
-static LLVMValueRef set_variable(const translation *x, const weft_lir_variable *variable,
-                                 LLVMValueRef value) {
-    LLVMValueRef slot = x->variables[variable->index];
-    if (is_widened(x, variable->type))
-        value = LLVMBuildSExt(x->t->builder, value, LLVMGetAllocatedType(slot), "");
-    return LLVMBuildStore(x->t->builder, value, slot);
 }
 
 /* ---- Control flow ---- */
@@ -221,10 +225,13 @@ static bool translate_if(translation *x, const weft_lir_value *construct) {
 static LLVMValueRef translate_value(const translation *x, const weft_lir_value *value) {
     LLVMValueRef operands[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < value->operand_count; i++)
-        operands[i] = operand_of(x, value, i);
+        operands[i] = narrow_for(x, value, i, operand_of(x, value, i));
     switch (value->op) {
-    case WEFT_LIR_GET: return get_variable(x, value->detail.variable);
-    case WEFT_LIR_SET: return set_variable(x, value->detail.variable, operands[0]);
+    case WEFT_LIR_GET:
+        return LLVMBuildLoad2(x->t->builder, kept_type(x, value->type),
+                              x->variables[value->detail.variable->index], "");
+    case WEFT_LIR_SET:
+        return LLVMBuildStore(x->t->builder, operands[0], x->variables[value->detail.variable->index]);
     case WEFT_LIR_RETURN:
         return operands[0] ? LLVMBuildRet(x->t->builder, operands[0]) : LLVMBuildRetVoid(x->t->builder);
     case WEFT_LIR_CALL: {
@@ -255,7 +262,7 @@ static bool translate_statement(translation *x, const weft_lir_value *value) {
         continue_in(x, next);
         return true;
     }
-    default: x->values[value->id] = translate_value(x, value); return value->op != WEFT_LIR_RETURN;
+    default: x->values[value->id] = widen(x, value->type, translate_value(x, value)); return value->op != WEFT_LIR_RETURN;
     }
 }
 
@@ -309,7 +316,7 @@ static void translate_function(translation *x, const weft_lir_function *fn) {
     for (uint32_t id = 0; id < fn->values.count; id++) {
         const weft_lir_value *value = fn->values.items[id];
         if (value->is_live && weft_lir_has(value, WEFT_LIR_IS_LEAF))
-            x->values[id] = translate_leaf(x, value);
+            x->values[id] = widen(x, value->type, translate_leaf(x, value));
         pooled_count += value->is_live && is_pooled(value);
     }
     x->constant_homes =

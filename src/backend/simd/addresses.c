@@ -41,6 +41,19 @@ weft_lir_value *weft_first_offset(const weft_reading *r, weft_variation widest) 
     return offset;
 }
 
+weft_lir_value *weft_lane_address(const weft_reading *r, uint32_t lane) {
+    const weft_vectorizer *g = r->g;
+    weft_lir_value *address = g->arrays[r->load->detail.index];
+    for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
+        const weft_inst *index = r->load->operands[1 + axis];
+        double ahead = (double)(r->part.column * g->tile.width + lane) * g->tile.lanes[index->id].stride;
+        weft_lir_value *own = weft_lir_with(WEFT_LIR_ADD, wide_index(r, index, 0), ahead);
+        address = weft_lir_offset(address, weft_lir_mul(own, axis_stride(r, axis, g->index)),
+                                  weft_lir_bytes(r->element), 0);
+    }
+    return address;
+}
+
 weft_lir_value *weft_lane_offsets(const weft_reading *r, weft_variation narrowest) {
     const weft_vectorizer *g = r->g;
     weft_lir_value *offsets = weft_lane_numbers(g, 0, 0);

@@ -18,6 +18,9 @@
  * it. */
 enum { MAX_UNTESTED_COST = 12 };
 
+/* The end of a trip may cost this much and still be run before the test of whether any lane needs it. */
+enum { MAX_ROTATED_COST = 24 };
+
 /* Variables that hold a mask. They are all NULL where the construct has no need of it. */
 typedef struct saved_mask {
     const weft_lir_variable *parts[WEFT_MAX_PARTS];
@@ -28,6 +31,7 @@ typedef struct weft_jump_target {
     const weft_lir_value *block, *loop; /* An exit leaves the first, and a repeat restarts the second. */
     saved_mask arrived;                 /* The lanes that have reached the end. */
     saved_mask running;                 /* The lanes that make a loop's next trip. */
+    bool tests_at_end;                  /* Whether no lane may be left when a trip ends. */
 } jump_target;
 
 /* ---- Masks ---- */
@@ -131,17 +135,29 @@ static void generate_jump(const weft_vectorizer *g, const weft_inst *jump) {
     bool is_partial = is_exit && g->tile.lanes[jump->detail.target->id].is_divergent;
     set_merges(g, jump, is_partial && !is_first_arrival(jump));
     save_mask(g, is_exit ? &target->arrived : &target->running, is_partial);
+    if (!is_exit && target->tests_at_end)
+        leave_if_no_lanes(g, g->idle);
     weft_lir_branch(is_partial ? g->idle : is_exit ? target->block : target->loop, 0);
 }
 
-static bool is_harmless_without_lanes(const weft_region *region) {
-    uint32_t cost = 0;
-    WEFT_EACH_INST (inst, region) {
+/* Returns whether the rest of a region, from `inst` on, is cheap and touches no memory. */
+static bool is_harmless_without_lanes(const weft_inst *inst, uint32_t most_cost) {
+    for (uint32_t cost = 0; inst; inst = inst->next) {
         cost += weft_cost_of(inst);
-        if (cost > MAX_UNTESTED_COST || !(weft_can_evaluate(inst->op) || inst->op == WEFT_OP_EXIT))
+        if (cost > most_cost || !(weft_can_evaluate(inst->op) || weft_is(inst, WEFT_JUMPS)))
             return false;
     }
     return true;
+}
+
+/* Leaves if no lane has come out of a construct. Near the end of a trip that test waits for the end, so that
+ * the old values that the loop carries need no registers beside the new. */
+static void leave_after(const weft_vectorizer *g, const weft_inst *construct) {
+    const weft_inst *jump = construct->region->last;
+    if (jump->op == WEFT_OP_REPEAT && is_harmless_without_lanes(construct->next, MAX_ROTATED_COST))
+        g->jump_targets[jump->detail.target->id]->tests_at_end = true;
+    else
+        leave_if_no_lanes(g, g->idle);
 }
 
 static void generate_divergent_if(weft_vectorizer *g, const weft_inst *branch, const jump_target *here) {
@@ -153,7 +169,7 @@ static void generate_divergent_if(weft_vectorizer *g, const weft_inst *branch, c
             g->mask.parts[i] = weft_lir_and(on_entry.parts[i], side ? weft_lir_not(is_true) : is_true);
         }
         const weft_lir_value *block = g->idle = side ? here->block : weft_lir_begin_block(g->code);
-        if (!is_harmless_without_lanes(region))
+        if (!is_harmless_without_lanes(region->first, MAX_UNTESTED_COST))
             leave_if_no_lanes(g, block);
         weft_generate_region(g, region);
         if (side == 0)
@@ -222,7 +238,7 @@ static void generate_construct(weft_vectorizer *g, const weft_inst *construct) {
     if (lanes.is_divergent && outer_idle && parts->exits.count == 0)
         weft_lir_branch(outer_idle, 0);
     else if (lanes.is_divergent && outer_idle && lanes.has_partial_exit)
-        leave_if_no_lanes(g, outer_idle);
+        leave_after(g, construct);
 }
 
 /* ---- Other instructions ---- */
@@ -239,6 +255,10 @@ static weft_lir_value *generate_any(const weft_vectorizer *g, const weft_inst *t
 static weft_lir_value *generate_value(const weft_vectorizer *g, const weft_inst *inst, weft_part part) {
     if (inst->op == WEFT_OP_ANY)
         return generate_any(g, inst->operands[0]);
+    if (inst->op == WEFT_OP_FIRST)
+        return weft_is_varying(g, inst->operands[0])
+                   ? weft_lir_extract(weft_vector_of(g, inst->operands[0], part), 0)
+                   : weft_scalar_of(g, inst->operands[0], part);
     if (inst->op == WEFT_OP_GET)
         return weft_generate_get(g, inst, part);
     weft_lir_value *operands[3];

@@ -261,9 +261,11 @@ void weft_generate_load(weft_vectorizer *g, const weft_inst *first) {
     weft_reading r = plan_reading(g, first);
     for (const weft_inst *load = first; load; load = next_sibling(g, load))
         weft_new_copies(g, load);
+    weft_load_group group;
+    bool is_grouped = weft_find_load_group(g, first, &group);
     for (uint32_t copy = 0; copy < weft_copy_count(g, first); copy++) {
         r.part = weft_part_of_copy(g, first, copy);
-        weft_units units = read_units(&r);
+        weft_units units = is_grouped ? weft_load_grouped(&r, &group) : read_units(&r);
         for (const weft_inst *load = first; load; load = next_sibling(g, load))
             g->values[load->id][copy] = take_component(&r, &units, load);
     }

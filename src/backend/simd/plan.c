@@ -37,8 +37,14 @@ static unsigned precomputation_kinds(const weft_func *fn, const weft_host *host,
 
 static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *host, bool is_border,
                            weft_tiled_func *functions) {
+    bool is_worth_more_code = !is_border && fn->insts.count <= MAX_SPLIT_SIZE &&
+                              weft_grid_of(fn->interface)[0].range.low >= lane_count(host);
+    if (is_worth_more_code && !(host->disabled & WEFT_WITHOUT_UNROLLING))
+        fn = weft_unroll_loops(job, fn, host->isa->is_webassembly);
     weft_precomputation split =
         weft_precompute(job, fn, precomputation_kinds(fn, host, is_border), lane_count(host));
+    if (is_worth_more_code && !split.precompute && !(host->disabled & WEFT_WITHOUT_SPECULATION))
+        split.main = weft_version_quotients(job, split.main);
     weft_tile tile = is_border ? weft_tile_of(job, split.main, host, 1, 1)
                                : weft_choose_tile(job, split.main, host, split.axes);
     functions[WEFT_MAIN_STAGE] = (weft_tiled_func){split.main, tile, split.axes};
@@ -66,6 +72,7 @@ static void plan_scalars(weft_job *job, const weft_func *fn, const weft_tiled_fu
 }
 
 weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const weft_host *host) {
+    fn = host->disabled & WEFT_WITHOUT_SINKING ? fn : weft_sink_exits(job, fn);
     const weft_func *joined = host->disabled & WEFT_WITHOUT_JOINS ? fn : weft_join_exits(job, fn);
     const weft_func *general =
         host->disabled & WEFT_WITHOUT_REGRID ? joined : weft_reshape_grid(job, joined, lane_count(host));

@@ -45,6 +45,9 @@ weft_lir_value *weft_array_extent(const weft_reading *r);
 
 weft_lir_value *weft_element_address(const weft_reading *r, weft_lir_value *offset);
 
+/* Returns the address of one lane's cell. No index may be varying. */
+weft_lir_value *weft_lane_address(const weft_reading *r, uint32_t lane);
+
 /* Returns the lanes that may read, or NULL for all. */
 weft_lir_value *weft_reading_lanes(const weft_reading *r);
 
@@ -77,6 +80,18 @@ bool weft_can_use_window(const weft_reading *r);
 bool weft_is_array_within_window(const weft_reading *r);
 weft_window weft_place_window(const weft_reading *r, weft_lir_value *lanes);
 weft_units weft_load_window(const weft_reading *r, const weft_window *window);
+
+/* ---- grouped_loads.c ---- */
+
+/* The four elements of each lane's row that a read is loaded with. */
+typedef struct weft_load_group {
+    const weft_inst *leader; /* The group's first LOAD, from whose address they are found. */
+    int32_t start;           /* The distance from the leader's element to the first of the four. */
+    uint32_t place;          /* Which of the four is wanted. */
+} weft_load_group;
+
+bool weft_find_load_group(const weft_vectorizer *g, const weft_inst *load, weft_load_group *group);
+weft_units weft_load_grouped(const weft_reading *r, const weft_load_group *group);
 
 /* ---- transposed_loads.c ---- */
 

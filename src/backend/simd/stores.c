@@ -86,6 +86,9 @@ static void store_part(const weft_vectorizer *g, uint32_t result, weft_part part
         weft_lir_value *cells = interleave(g, components, count);
         if (!mask && weft_streams_results(g))
             stream_if_aligned(g, address, cells);
+        else if (count == total && weft_fixed_lane_count(g) && g->isa->has_masked_loads && !g->isa->has_mask_registers)
+            /* A masked store takes some of these processors dozens of cycles. */
+            store(address, weft_lir_slice(cells, cells, 0, 1, weft_fixed_lane_count(g) * count), NULL);
         else if (count == total)
             store(address, cells,
                   mask ? interleave(g, (weft_lir_value *[]){mask, mask, mask, mask}, count) : NULL);

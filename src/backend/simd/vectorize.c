@@ -111,6 +111,10 @@ static void generate_entry(weft_vectorizer *g) {
     g->results[0] = given[RESULT];
     weft_allocate_locals(g);
 
+    if (weft_fixed_lane_count(g)) {
+        given[X_START] = weft_lir_integer(g->code, g->index, 0);
+        given[X_END] = weft_lir_integer(g->code, g->index, weft_fixed_lane_count(g));
+    }
     tile_loop rows = begin_tile_loop(g, 1, given[Y_START], given[Y_END], g->tile.rows);
     tile_loop columns = begin_tile_loop(g, 0, given[X_START], given[X_END], g->tile.vectors * g->tile.width);
     begin_tile(g, given[X_END]);

@@ -54,6 +54,12 @@ static inline bool weft_prefers_less_code(const weft_vectorizer *g) {
     return g->code->module->target.prefers_less_code;
 }
 
+/* Returns the width of a grid that is sure to fill just so many lanes of one vector, and otherwise 0. */
+static inline uint32_t weft_fixed_lane_count(const weft_vectorizer *g) {
+    weft_range width = weft_grid_of(g->fn->interface)[0].range;
+    return g->tile.is_masked && weft_range_is_single(width) ? (uint32_t)width.low : 0;
+}
+
 /* ---- parts.c ---- */
 
 uint32_t weft_copy_count(const weft_vectorizer *g, const weft_inst *value);

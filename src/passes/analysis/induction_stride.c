@@ -69,3 +69,15 @@ bool weft_suits_transposition(const weft_func *fn, const weft_lanes *lanes, cons
     return step >= 1 && step <= MAX_STEP && fn->interface->arrays[load->detail.index].components == 1 &&
            !stride_guess.is_near && !(stride_guess.is_steady && abs(stride_guess.stride) <= MAX_STEP);
 }
+
+bool weft_suits_grouping(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load) {
+    const weft_array_info *array = &fn->interface->arrays[load->detail.index];
+    bool is_apart = false;
+    for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
+        weft_lanes index = lanes[load->operands[1 + axis]->id];
+        if (index.variation == WEFT_VARYING)
+            return false;
+        is_apart |= abs(index.stride) > (axis == 0 ? MAX_STEP : 0);
+    }
+    return is_apart && array->components == 1 && weft_element_bytes(array->element) >= sizeof(float);
+}

@@ -21,4 +21,8 @@ double weft_load_induction_stride(const weft_lanes *lanes, const weft_inst *load
  * its own row. */
 bool weft_suits_transposition(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load);
 
+/* Returns whether a LOAD could be read together with those of the next elements: its lanes are a constant
+ * distance apart, and that is too far for shuffles to be cheap. */
+bool weft_suits_grouping(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load);
+
 #endif

@@ -78,6 +78,7 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
     case WEFT_OP_GET: return or_zero(weft_range_of_local(r, inst->detail.local), operands[0]);
     case WEFT_OP_ANY:
     case WEFT_OP_RECEIVE: return weft_range_of_type(inst->type);
+    case WEFT_OP_FIRST: return operands[0];
     case WEFT_OP_RELOAD: return inst->detail.precomputed->range;
     case WEFT_OP_SELECT: return select_range(r, inst);
     case WEFT_OP_LT:

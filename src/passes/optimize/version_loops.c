@@ -31,7 +31,7 @@ typedef struct versioner {
 } versioner;
 
 static double largest_end(weft_type type) {
-    return type == WEFT_F32 ? WEFT_EXACT_IN_F32 / 2 : 0x1p30;
+    return type == WEFT_F32 ? WEFT_EXACT_IN_F32 / 2 : 0x1p28;
 }
 
 /* Returns whether `value` is the counter plus whole steps, on every path. */
@@ -121,6 +121,16 @@ static weft_inst *as_small_whole(weft_builder *b, weft_inst *value, weft_range r
     return weft_build_convert(b, type, integer);
 }
 
+/* An end that is a step away from another value is tested by that value. The two ends of a window then share
+ * their test, and their difference stays plain to see. */
+static weft_inst *whole_end(versioner *v, const weft_inst *end, weft_inst **fits) {
+    bool is_sum = (end->op == WEFT_OP_ADD || end->op == WEFT_OP_SUB) && is_stepped(end, end->operands[0], 0);
+    const weft_inst *base = is_sum ? end->operands[0] : end;
+    weft_builder *b = &v->r.build;
+    weft_inst *whole = as_small_whole(b, v->r.map[base->id], weft_range_of_value(v->ranges, base), fits);
+    return is_sum ? weft_build_binary(b, end->op, whole, weft_new_operand(&v->r, end, 1)) : whole;
+}
+
 static void copy_version(versioner *v, const weft_inst *loop, weft_inst *branch) {
     weft_builder *b = &v->r.build;
     const weft_insts *results = &loop->detail.construct->results;
@@ -137,8 +147,8 @@ static void version(versioner *v, const weft_inst *loop, const ends *found) {
     weft_inst *fits = weft_build_constant(b, WEFT_BOOL, true), *given[MAX_ENDS], *wholes[MAX_ENDS],
               *outer[MAX_ENDS];
     for (uint32_t i = 0; i < found->count; i++) {
-        given[i] = compute_before(v, found->items[i], loop);
-        wholes[i] = as_small_whole(b, given[i], weft_range_of_value(v->ranges, found->items[i]), &fits);
+        given[i] = v->r.map[found->items[i]->id] = compute_before(v, found->items[i], loop);
+        wholes[i] = whole_end(v, found->items[i], &fits);
     }
     weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &fits, 1);
     for (uint32_t i = 0; i < found->count; i++) {

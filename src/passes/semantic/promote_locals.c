@@ -4,7 +4,7 @@
  *
  * A local is promoted if all its indices are constants, or if it is short enough to index by selects. One
  * that only ever holds the constants it started with becomes a table. The rest stay in memory. The pass needs
- * the scopes that lowering gave the locals, so it runs first. */
+ * the scopes that lowering gave the locals, so it runs first. To run it again, give each the whole body. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
@@ -75,6 +75,8 @@ static void choose_storage(promoter *p, const weft_func *fn) {
     for (uint32_t i = 0; i < fn->locals.count; i++) {
         weft_local *local = fn->locals.items[i];
         local_facts *facts = &p->locals[i];
+        if (local->table)
+            continue;
         if (!facts->has_computed_index || local->length <= MAX_SELECTED_LENGTH) {
             facts->slots = WEFT_NEW_ARRAY(p->job, slot, local->length);
             for (uint32_t k = 0; k < local->length; k++)

@@ -1,0 +1,48 @@
+/* Matches a loop's first test against its counter, and counts its trips. */
+#include "passes/analysis/trip_count.h"
+
+int32_t weft_step_of(const weft_inst *value) {
+    if (value->op != WEFT_OP_CARRIED || value->type != WEFT_I32 || weft_incoming_count(value) < 2)
+        return 0;
+    const weft_inst *next = weft_incoming(value, 1);
+    bool is_stepped =
+        next->op == WEFT_OP_ADD && next->operands[0] == value && next->operands[1]->op == WEFT_OP_CONST;
+    return is_stepped ? (int32_t)next->operands[1]->detail.constant.integer : 0;
+}
+
+static bool only_leaves(const weft_inst *branch, const weft_inst *loop) {
+    const weft_region *regions = branch->detail.construct->regions;
+    const weft_inst *leaving = regions[0].last, *staying = regions[1].first;
+    return branch->detail.construct->exits.count == 1 && leaving->op == WEFT_OP_EXIT &&
+           leaving->detail.target == loop && staying->op == WEFT_OP_EXIT && staying->detail.target == branch &&
+           staying->operand_count == 0;
+}
+
+weft_trip_count weft_match_trip_count(const weft_inst *loop) {
+    const weft_inst *test = loop->detail.construct->regions[0].first;
+    while (weft_is(test, WEFT_PURE))
+        test = test->next;
+    if (test->op != WEFT_OP_IF || !only_leaves(test, loop))
+        return (weft_trip_count){0};
+    bool stays_if_true = test->operands[0]->op == WEFT_OP_NOT;
+    const weft_inst *order = stays_if_true ? test->operands[0]->operands[0] : test->operands[0];
+    for (uint32_t side = 0; side < 2 && (order->op == WEFT_OP_LT || order->op == WEFT_OP_LE); side++) {
+        const weft_inst *counter = order->operands[side], *bound = order->operands[!side];
+        int32_t step = weft_step_of(counter);
+        bool stays_below = (side == 0) == stays_if_true;
+        if (step && counter->detail.target == loop && (step > 0) == stays_below &&
+            weft_is_outside(bound, loop))
+            return (weft_trip_count){test, counter, bound, step, (order->op == WEFT_OP_LE) == stays_if_true};
+    }
+    return (weft_trip_count){0};
+}
+
+int64_t weft_count_trips(const weft_trip_count *match, const weft_inst *first, const weft_inst *bound) {
+    if (first->op != WEFT_OP_CONST || bound->op != WEFT_OP_CONST)
+        return -1;
+    int64_t start = first->detail.constant.integer, sign = match->step > 0 ? 1 : -1;
+    int64_t distance = sign * (bound->detail.constant.integer - start) + match->is_inclusive;
+    int64_t count = distance > 0 ? (distance - 1) / (sign * match->step) + 1 : 0;
+    int64_t last = start + count * match->step;
+    return last >= INT32_MIN && last <= INT32_MAX ? count : -1;
+}

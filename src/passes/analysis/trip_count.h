@@ -1,0 +1,23 @@
+/* Recognises a loop that steps an i32 counter between constants, as `for (let i = 0; i < 16; i++)` does. */
+#ifndef WEFT_PASSES_ANALYSIS_TRIP_COUNT_H
+#define WEFT_PASSES_ANALYSIS_TRIP_COUNT_H
+
+#include "ir/ir.h"
+
+typedef struct weft_trip_count {
+    const weft_inst *test; /* the IF that ends the loop, before which all is pure; NULL for any other loop */
+    const weft_inst *counter, *bound;
+    int32_t step;
+    bool is_inclusive; /* whether a trip is made with the counter at its bound */
+} weft_trip_count;
+
+/* Returns the constant that is added to a carried i32 on every trip, or 0 for any other value. */
+int32_t weft_step_of(const weft_inst *value);
+
+weft_trip_count weft_match_trip_count(const weft_inst *loop);
+
+/* Returns how many trips pass the test if the counter runs between these values, or -1 unless both are
+ * constants and the counter does not wrap. */
+int64_t weft_count_trips(const weft_trip_count *match, const weft_inst *first, const weft_inst *bound);
+
+#endif
