@@ -74,7 +74,10 @@ enum {
     WEFT_ARRAY_AS_BYTES = 8,
     WEFT_ARRAY_FOUR_TO_A_TEXEL = 16,
     /* A result of bytes is rounded and clamped as in a Uint8ClampedArray. Otherwise integers wrap. */
-    WEFT_ARRAY_CLAMPED = 32
+    WEFT_ARRAY_CLAMPED = 32,
+    /* The rows of an input lie anywhere: `data` points to a pointer for each, plane by plane, and the strides
+     * are 0. The CPU reads them in place where it can, and otherwise they are copied. */
+    WEFT_ARRAY_OF_ROWS = 64
 };
 
 /* A flag that promises that every element of a float32 input is a whole number, of magnitude at most

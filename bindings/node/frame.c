@@ -60,6 +60,7 @@ napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
     frame.objects = &arguments[OBJECTS];
     frame.object_count = count - OBJECTS;
     frame.copy_to = NULL;
+    frame.assumes_copies = false;
     frame.writer = (weft_addon_writer){0};
     frame.buffer_bytes = 0;
     weft_addon_pool_open(&frame.pool, env);
@@ -165,9 +166,30 @@ static bool read_data(weft_addon_frame *frame, double element_count, weft_array 
     return require_room(frame, element_count, found.length);
 }
 
+/* Reads a typed array for each row, and lists their addresses. */
+static bool read_rows(weft_addon_frame *frame, weft_array *array) {
+    double count = (double)array->size[1] * (double)array->size[2];
+    if (!well_formed(frame, count >= 1 && is_count(count, frame->object_count) && array->components == 1))
+        return false;
+    void **rows = (void **)weft_addon_pool_allocate(&frame->pool, (size_t)count * sizeof *rows);
+    for (size_t i = 0; rows && i < (size_t)count; i++) {
+        weft_element element = array->element;
+        if (!read_data(frame, (double)array->size[0], array) ||
+            !weft_addon_require(frame->env, i == 0 || array->element == element,
+                                "an array has changed while the call was reading its arguments"))
+            return false;
+        rows[i] = array->data;
+    }
+    array->data = (void *)rows;
+    if (frame->assumes_copies)
+        array->flags &= ~(unsigned)WEFT_ARRAY_OF_ROWS;
+    return rows;
+}
+
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
     return weft_addon_frame_grid(frame, array) && next_size(frame, UINT32_MAX, &array->row_stride) &&
-           next_size(frame, UINT32_MAX, &array->plane_stride) && read_data(frame, extent(array), array);
+           next_size(frame, UINT32_MAX, &array->plane_stride) &&
+           (array->flags & WEFT_ARRAY_OF_ROWS ? read_rows(frame, array) : read_data(frame, extent(array), array));
 }
 
 static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {

@@ -19,6 +19,7 @@ typedef struct weft_addon_frame {
     const napi_value *objects;
     size_t object_count;
     weft_device *copy_to;     /* if set, the device on which arrays are copied into buffers */
+    bool assumes_copies;      /* whether rows that lie apart are described as one block, which has no data */
     weft_addon_writer writer; /* the last task that writes any of the buffers read */
     size_t buffer_bytes;      /* the size of the buffers read, if `copy_to` is set */
     weft_addon_pool pool;     /* the memory for the values read */

@@ -224,6 +224,16 @@ napi_value weft_addon_prepare(napi_env env, napi_callback_info call) {
     return weft_addon_with_frame(env, call, prepare);
 }
 
+/* A task gets copies of its arrays, so its code is for those. */
+static napi_value prepare_task(weft_addon_frame *frame) {
+    frame->assumes_copies = true;
+    return prepare(frame);
+}
+
+napi_value weft_addon_prepare_task(napi_env env, napi_callback_info call) {
+    return weft_addon_with_frame(env, call, prepare_task);
+}
+
 napi_value weft_addon_emit(napi_env env, napi_callback_info call) {
     return weft_addon_with_frame(env, call, emit);
 }

@@ -286,7 +286,8 @@ class Runner {
    */
   #compute(frame, values, isAsync) {
     const { mode, settings: { pipeline, graphical, immutable } } = this.#owner;
-    const assumed = (this.#preparedSizes === this.#kernel.sizes && this.#outputs) || this.#prepare(frame);
+    const assumed = (this.#preparedSizes === this.#kernel.sizes && this.#outputs) ||
+      this.#prepare(frame, isAsync);
     // The user could detach an array while a task writes to it, so an async call always gets fresh arrays.
     const isMutable = pipeline && (mode.textures || (mode.cpu && !isAsync && !graphical))
       ? !immutable && !isResultInUse(this)
@@ -294,7 +295,7 @@ class Runner {
     try {
       return this.#fill(frame, assumed, values, isMutable, isAsync);
     } catch (error) {
-      const found = this.#prepare(frame);
+      const found = this.#prepare(frame, isAsync);
       if (found === assumed) throw error;
       return this.#fill(frame, found, values, isMutable, isAsync);
     }
@@ -412,11 +413,12 @@ class Runner {
    * Compiles the call, and returns the components in a cell of each result.
    * @param {Frame} frame
    * @param {ElementType} [type]
+   * @param {boolean} [isAsync]
    */
-  #compile(frame, type) {
+  #compile(frame, type, isAsync) {
     frame.rewind();
     this.#addGrid(frame, type);
-    const components = engine.prepare(frame);
+    const components = engine.prepare(frame, isAsync);
     frame.rewind();
     checkReturnType(this.#owner.settings, components[0]);
     return components;
@@ -425,9 +427,10 @@ class Runner {
   /**
    * Compiles the call, and returns the outputs for its results. The last outputs are reused if they still fit.
    * @param {Frame} frame
+   * @param {boolean} [isAsync]
    */
-  #prepare(frame) {
-    const components = this.#compile(frame);
+  #prepare(frame, isAsync) {
+    const components = this.#compile(frame, undefined, isAsync);
     const { sizes, flags, type, shape } = this.#grid();
     const key = [sizes, components, flags, type.name, shape, this.#owner.settings.pipeline].join(' ');
     if (!this.#outputs || key !== this.#outputsKey) {

@@ -21,6 +21,7 @@ const AMBIGUOUS = 16;
 const IMAGE = 4;
 const AS_BYTES = 8;
 const FOUR_TO_A_TEXEL = 16;
+const OF_ROWS = 64;
 
 // These are the weft_kinds, and two more that only frames have: a short form of ARRAY, and a list of browser pictures.
 const KINDS = Object.freeze({
@@ -74,6 +75,6 @@ function seedBits(seed) {
 }
 
 module.exports = {
-  AS_BYTES, FOUR_TO_A_TEXEL, IMAGE, KINDS,
+  AS_BYTES, FOUR_TO_A_TEXEL, IMAGE, KINDS, OF_ROWS,
   collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode, seedBits,
 };

@@ -1,5 +1,6 @@
 // Stands in a frame for a typed array that has not been put together yet. The WebAssembly engine has to copy every
-// argument into its own memory, and this lets it copy an argument's rows straight there.
+// argument into its own memory, and this lets it copy an argument's rows straight there. The addon is given
+// the rows themselves.
 'use strict';
 
 /** @import { TypedArray, TypedArrayClass } from '../base/objects' */

@@ -8,7 +8,7 @@
 //
 //   number       NUMBER, the number
 //   boolean      BOOLEAN, 0 or 1
-//   array        ARRAY, a grid, row stride, plane stride      its typed array
+//   array        ARRAY, a grid, row stride, plane stride      its typed array, or with OF_ROWS one for each row
 //   typed array  TYPED_ARRAY, its length, flags               itself
 //   pictures     PICTURES, a grid                             a list of the browser's pictures, one for each plane
 //   buffer       BUFFER, a handle
@@ -25,10 +25,11 @@
 'use strict';
 
 const { isWideElement, needsFloat64 } = require('../base/float64');
-const { KINDS } = require('./codes');
+const { KINDS, OF_ROWS } = require('./codes');
 const { Scratch } = require('./scratch');
 
 /** @import { TypedArray } from '../base/objects' */
+/** @import { DeferredArray } from './deferred-array' */
 /** @import { Grid, Handle, Layout } from './types' */
 
 const {
@@ -151,7 +152,8 @@ class Frame {
     this.addCount(ARRAY);
     this.addGrid(layout);
     this.#addPair(layout.rowStride, layout.planeStride);
-    this.#addData(layout.data);
+    if (layout.flags & OF_ROWS) /** @type {DeferredArray} */ (/** @type {unknown} */ (layout.data)).copyTo(row => this.#addData(row));
+    else this.#addData(layout.data);
     this.isRounded ||= layout.isRounded === true;
   }
 

@@ -92,7 +92,7 @@
  *
  * @typedef {object} Engine
  * @property {boolean} isInBrowser
- * @property {boolean} copiesArrays Whether it copies the arrays of a frame, and so takes a DeferredArray for one.
+ * @property {boolean} copiesArrays Whether it copies the arrays of a frame. If not, a DeferredArray has to be OF_ROWS.
  * @property {() => Handle} createHandle
  * @property {(handle: Handle) => void} empty Frees what a handle owns.
  * @property {<T extends object>(target: T) => { deref(): T | undefined }} referWeakly Makes a weak reference. An object
@@ -128,8 +128,8 @@
  * @property {(frame: Message) => number} addStep The frame holds a plan, a kernel, its arguments and a grid.
  * @property {(plan: Handle, step: number) => void} addResult
  *
- * @property {(frame: Message) => number[]} prepare Compiles a call, followed by the grid of a kernel's result, and
- *   returns the components in a cell of each result.
+ * @property {(frame: Message, isAsync?: boolean) => number[]} prepare Compiles a call, followed by the grid of a
+ *   kernel's result, and returns the components in a cell of each result.
  * @property {(frame: Message) => string} emit The frame is as for `prepare`, followed by the format.
  * @property {(kernelOrPlan: Handle) => string} explain
  * @property {(frame: Message) => void} run Runs a kernel's call, followed by its results.

@@ -125,7 +125,7 @@ class EngineStage {
         else writeArgument(frame, [isPlain ? plainResult(results, source) : results.get(source)], 0, type, mode, '');
       }
       frame.addCount(this.#resultCount);
-      const outputs = this.#addResults(frame, engine.prepare(frame));
+      const outputs = this.#addResults(frame, engine.prepare(frame, true));
       return engine.submit(frame, outputs, () => {
         for (const { step, grid, destination, count } of outputs) {
           if (destination instanceof Texture) results.set(step, destination);

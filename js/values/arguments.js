@@ -4,7 +4,6 @@
 const { ELEMENT_TYPES } = require('../base/element-types');
 const { describe, isGpuBuffer, isList, typedArrayClass } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
-const engine = require('../engine');
 const { IMAGE } = require('../engine/codes');
 const { referentOf } = require('../pipeline/handles');
 const { currentRecording } = require('../pipeline/recording');
@@ -79,7 +78,7 @@ function writeData(frame, value, type, mode) {
   if (typeof value === 'number' && !vector) frame.addNumber(type?.integer && !mode.cpu ? Math.trunc(value) : value);
   else if (typeof value === 'boolean' && !vector) frame.addBoolean(value);
   else if (value instanceof Texture) writeTexture(frame, value, mode);
-  else if (isList(value)) writeLayout(frame, layOutList(value, vector, Arithmetic, scratch, engine.copiesArrays));
+  else if (isList(value)) writeLayout(frame, layOutList(value, vector, Arithmetic, scratch, !vector));
   else if (isGpuBuffer(value)) writeGpuBuffer(frame, value, null, vector);
   else if (value instanceof Input && isGpuBuffer(value.value)) writeGpuBuffer(frame, value.value, value.size, vector);
   else if (value instanceof Input) writeLayout(frame, layOutInput(value, vector, Arithmetic, scratch));

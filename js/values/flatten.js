@@ -3,7 +3,8 @@
 
 const { describe, isDetached, isList, typedArrayClass } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
-const { KINDS } = require('../engine/codes');
+const engine = require('../engine');
+const { KINDS, OF_ROWS } = require('../engine/codes');
 const { DeferredArray } = require('../engine/deferred-array');
 const { RowCopy } = require('./row-copy');
 
@@ -24,6 +25,12 @@ const { RowCopy } = require('./row-copy');
 /** @typedef {StridedData & Irregularities} Block */
 
 const MAX_ELEMENTS = 2 ** 31 - 1;
+
+// The addon takes longer to find where a shorter row lies than JavaScript takes to copy it.
+const LEAST_BYTES_IN_PLACE = 1024;
+
+// A loop copies a row of at most this length sooner than `set` does.
+const MAX_LOOPED_LENGTH = 16;
 
 /**
  * @typedef {object} Measurement
@@ -149,7 +156,11 @@ function joinRows(list, depth, Type, length, scratch) {
   };
   if (!scratch) return /** @type {any} */ (new DeferredArray(Type, length, copyTo));
   const data = scratch.take(Type, length);
-  copyTo((row, offset) => data.set(row, offset));
+  copyTo((row, offset) => {
+    const count = row.length;
+    if (count > MAX_LOOPED_LENGTH) data.set(row, offset);
+    else for (let at = 0; at < count; at++) data[offset + at] = row[at];
+  });
   return data;
 }
 
@@ -171,13 +182,15 @@ function flatten(list, depth, Otherwise, scratch, mayDefer) {
     throw new ValueError(`is too large: it has ${counts[0]} elements, and the limit is ${MAX_ELEMENTS}`);
   }
   const Type = found.uniform ? typedArrayClass(found.firstRow) : undefined;
-  const data = Type
-    ? joinRows(list, depth, Type, counts[0], mayDefer ? null : scratch)
-    : scratch.take(found.hasFloat64 ? Float64Array : Otherwise, counts[0]);
   const isRagged = counts.some((count, level) => level < depth - 1 && count < sizes[level] * counts[level + 1]);
+  const isInPlace = Type && mayDefer && !engine.copiesArrays && !isRagged &&
+    sizes[0] * Type.BYTES_PER_ELEMENT >= LEAST_BYTES_IN_PLACE;
+  const data = Type
+    ? joinRows(list, depth, Type, counts[0], isInPlace || (mayDefer && engine.copiesArrays) ? null : scratch)
+    : scratch.take(found.hasFloat64 ? Float64Array : Otherwise, counts[0]);
   /** @type {Block} */
   const block = {
-    data, sizes, strides: denseStrides(sizes), flags: 0, isRounded: false, kinds: undefined,
+    data, sizes, strides: denseStrides(sizes), flags: isInPlace ? OF_ROWS : 0, isRounded: false, kinds: undefined,
     starts: isRagged ? startsOf(list, depth) : undefined,
   };
   if (!Type) copyElements(list, block, scratch);

@@ -56,6 +56,8 @@ typedef struct weft_launch {
     atomic_uint *report;
     weft_cancellation *cancellation; /* the cancellation token, or NULL */
 
+    bool keeps_results_cached; /* whether the results are read again so soon that none should bypass the caches */
+
     /* These two are only for a scatter, whose first result is its bins. They tell how many threads have rows
      * of bins to themselves, and how many bytes each of those has. */
     uint32_t bin_workers;
@@ -136,11 +138,16 @@ typedef struct weft_memory {
 
 typedef struct weft_code weft_code;
 
+enum { WEFT_MAX_CHAIN = 16 };
+
 struct weft_backend {
     const char *name;
     const char *format; /* the `emit` format that only this backend has, or NULL */
     bool wants_optimized_ir, runs_glsl;
     bool scatters_sparsely; /* whether its code for a scatter heeds `is_sparse` */
+    /* Whether it may be given arrays that are WEFT_ARRAY_OF_ROWS. Where it cannot read those as they are,
+     * `compile` succeeds and gives no code. */
+    bool takes_rows;
     bool has_float64;       /* whether it has float64 arithmetic and results */
     bool prefers_float32;   /* as in weft_interface, for its devices when they are asked for by name */
     /* Whether its launches are only recorded, for the host to play afterwards; see runtime/api/webgpu.h. Its
@@ -184,6 +191,13 @@ struct weft_backend {
     /* Runs the code over a grid. Any number of threads may launch the same code at once. */
     weft_status (*launch)(const weft_code *code, const weft_launch *launch, weft_error *error);
     void (*release)(weft_code *code);
+
+    /* Runs the first few of `*count` launches in a way that has the effect of running them in order, and sets
+     * `*count` to how many that was, which may be 0. There are at most WEFT_MAX_CHAIN, the code of each
+     * `may_chain`, and arrays that overlap are the same. Both members may be NULL. */
+    bool (*may_chain)(const weft_code *code);
+    weft_status (*launch_chain)(const weft_code *const *codes, const weft_launch *launches, uint32_t *count,
+                                weft_error *error);
 
     /* Runs a scan, or with `keep` a compaction, in the host's memory. If this member is NULL, the runtime
      * expands those into helper kernels. */

@@ -96,12 +96,23 @@ weft_status weft_complete_array(weft_array *array, const char *subject, weft_err
                                   (array->rank > 2 && array->plane_stride < plane - array->row_stride + row)))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "%s has a stride that is shorter than the row or plane it steps over", subject);
+    if (array->flags & WEFT_ARRAY_OF_ROWS &&
+        (array->rank < 2 || array->row_stride != row || (array->rank > 2 && array->plane_stride != plane)))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "%s is a list of rows, so it must have 2 or 3 dimensions and no strides", subject);
     return WEFT_OK;
 }
 
 weft_status weft_check_array_data(const weft_array *array, const char *subject, weft_error *error) {
     if (!array->data && !weft_is_empty(array))
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has NULL for its data", subject);
+    if (array->flags & WEFT_ARRAY_OF_ROWS) {
+        for (size_t i = 0; i < weft_block_count(array); i++) {
+            weft_array row = weft_block_of(array, i);
+            WEFT_TRY(weft_check_array_data(&row, subject, error));
+        }
+        return WEFT_OK;
+    }
     if ((uintptr_t)array->data & (weft_element_bytes(array->element) - 1))
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s has data that is not aligned for its element type",
                          subject);
@@ -112,8 +123,20 @@ size_t weft_array_extent_bytes(const weft_array *array) {
     return (size_t)extent(array) * weft_element_bytes(array->element);
 }
 
+weft_array weft_block_of(const weft_array *array, size_t index) {
+    if (!(array->flags & WEFT_ARRAY_OF_ROWS))
+        return *array;
+    bool is_empty = weft_is_empty(array);
+    return (weft_array){.data = is_empty ? NULL : ((void *const *)array->data)[index],
+                        .element = array->element,
+                        .rank = 1,
+                        .size = {is_empty ? 0 : array->size[0], 1, 1},
+                        .components = array->components};
+}
+
 weft_array weft_dense_layout(const weft_array *array) {
     weft_array dense = *array;
+    dense.flags &= ~(unsigned)WEFT_ARRAY_OF_ROWS;
     dense.data = NULL;
     dense.row_stride = array->rank < 2 ? 0 : array->size[0] * (size_t)array->components;
     dense.plane_stride = array->rank < 3 ? 0 : array->size[1] * dense.row_stride;
@@ -122,7 +145,7 @@ weft_array weft_dense_layout(const weft_array *array) {
 
 bool weft_is_dense(const weft_array *array) {
     weft_array dense = weft_dense_layout(array);
-    return extent(&dense) == extent(array);
+    return extent(&dense) == extent(array) && !(array->flags & WEFT_ARRAY_OF_ROWS);
 }
 
 void weft_copy_densely(void *to, const weft_array *from) {
@@ -136,6 +159,7 @@ void weft_copy_densely(void *to, const weft_array *from) {
     for (size_t z = 0; row_bytes && z < from->size[2]; z++)
         for (size_t y = 0; y < from->size[1]; y++, next += row_bytes)
             memcpy(next,
+                   from->flags & WEFT_ARRAY_OF_ROWS ? weft_block_of(from, z * from->size[1] + y).data :
                    (const char *)from->data + (z * from->plane_stride + y * from->row_stride) * element_bytes,
                    row_bytes);
 }
@@ -146,6 +170,14 @@ bool weft_have_same_grid(const weft_array *a, const weft_array *b) {
 }
 
 bool weft_arrays_overlap(const weft_array *a, const weft_array *b) {
+    if (b->flags & WEFT_ARRAY_OF_ROWS) {
+        for (size_t i = 0; i < weft_block_count(b); i++) {
+            weft_array row = weft_block_of(b, i);
+            if (weft_arrays_overlap(a, &row))
+                return true;
+        }
+        return false;
+    }
     const weft_array *low = (uintptr_t)a->data < (uintptr_t)b->data ? a : b;
     const weft_array *high = low == a ? b : a;
     return (uintptr_t)high->data - (uintptr_t)low->data < weft_array_extent_bytes(low) &&

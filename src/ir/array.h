@@ -31,6 +31,15 @@ weft_status weft_check_array_data(const weft_array *array, const char *subject, 
 /* Returns the distance from the start of the first element to the end of the last. */
 size_t weft_array_extent_bytes(const weft_array *array);
 
+/* Returns how many separate blocks of memory hold the array: one for each row if it is WEFT_ARRAY_OF_ROWS, and
+ * otherwise one. */
+static inline size_t weft_block_count(const weft_array *array) {
+    return array->flags & WEFT_ARRAY_OF_ROWS && !weft_is_empty(array) ? array->size[1] * array->size[2] : 1;
+}
+
+/* Returns one of those blocks, as an array. */
+weft_array weft_block_of(const weft_array *array, size_t index);
+
 /* Returns an array of the same shape that has no gaps, and no data. */
 weft_array weft_dense_layout(const weft_array *array);
 bool weft_is_dense(const weft_array *array);
@@ -44,11 +53,13 @@ static inline bool weft_is_wide_array(const weft_array *array) {
 /* Returns the array's form, which is those of its flags that say how it is stored. Compiled code depends on
  * them. */
 static inline uint8_t weft_form_of(const weft_array *array) {
-    return array->flags & (WEFT_ARRAY_IMAGE | WEFT_ARRAY_PACKINGS | WEFT_ARRAY_CLAMPED);
+    return array->flags & (WEFT_ARRAY_IMAGE | WEFT_ARRAY_PACKINGS | WEFT_ARRAY_CLAMPED | WEFT_ARRAY_OF_ROWS);
 }
 
 /* Returns whether the arrays have the same element type, rank, sizes and form. */
 bool weft_have_same_grid(const weft_array *a, const weft_array *b);
+
+/* `a` is one block. */
 bool weft_arrays_overlap(const weft_array *a, const weft_array *b);
 
 #endif

@@ -10,6 +10,8 @@
 /* Each takes LLVM about a millisecond to compile. The rest call one copy of the same code. */
 enum { MAX_INLINED_FUNCTIONS = 16 };
 
+enum { MAX_INVARIANT_DEPTH = 4 };
+
 weft_lir_type weft_lower_type(weft_type type) {
     static const weft_lir_type types[] = {
         [WEFT_VOID] = WEFT_LIR_VOID, [WEFT_BOOL] = WEFT_LIR_BOOL, [WEFT_I32] = WEFT_LIR_I32,
@@ -69,16 +71,27 @@ static expr to_int32(expr x) {
 
 /* ---- Integers ---- */
 
+/* Returns whether a scalar is made in a few steps from values that are the same throughout the call. */
+static bool is_invariant(const weft_lir_value *value, int depth) {
+    bool is_so = weft_lir_has(value, WEFT_LIR_IS_PURE) && value->op != WEFT_LIR_GPU_INDEX && depth > 0;
+    for (uint32_t i = 0; is_so && i < value->operand_count; i++)
+        is_so = is_invariant(value->operands[i], depth - 1);
+    return is_so || weft_lir_loop_depth(value) == 0;
+}
+
 /* No vector unit divides integers, but a float64 quotient of two i32s truncates to the right one. So does a
  * product with the reciprocal of a divisor that all lanes share, if that is made a little too large: by more
- * than rounding can take from an exact quotient, and by too little to lift any other to the next integer. */
+ * than rounding can take from an exact quotient, and by too little to lift any other to the next integer. A
+ * processor's scalars gain from that too, where the reciprocal can leave the loops. */
 static expr quotient(expr a, expr b) {
-    if (!weft_lir_is_vector(a->type) || b->op == WEFT_LIR_CONST)
+    bool is_vector = weft_lir_is_vector(a->type);
+    bool is_on_gpu = weft_lir_target_of(a)->library != WEFT_LIBM && weft_lir_target_of(a)->library != WEFT_FLOAT64_LIBM;
+    if (b->op == WEFT_LIR_CONST || (!is_vector && (is_on_gpu || !is_invariant(b, MAX_INVARIANT_DEPTH))))
         return divide(a, b);
     expr dividend = convert(a, WEFT_LIR_F64);
-    if (b->op != WEFT_LIR_SPLAT)
+    if (is_vector && b->op != WEFT_LIR_SPLAT)
         return convert(divide(dividend, convert(b, WEFT_LIR_F64)), a->type);
-    expr divisor = convert(b->operands[0], WEFT_LIR_F64);
+    expr divisor = convert(is_vector ? b->operands[0] : b, WEFT_LIR_F64);
     expr reciprocal = divide(like(divisor, 1 + 0x1p-40), divisor);
     return convert(mul(dividend, weft_lir_splat(reciprocal, weft_lir_lanes(a->type))), a->type);
 }

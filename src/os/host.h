@@ -33,6 +33,7 @@ typedef struct weft_isa {
     X(SCALARS, scalars)         \
     X(MATH, math)               \
     X(FUSION, fusion)           \
+    X(BLOCKING, blocking)       \
     X(DRAFTS, drafts)
 #define WEFT_AS_POSITION(id, name) WEFT_POSITION_OF_##id,
 #define WEFT_AS_BIT(id, name) WEFT_WITHOUT_##id = 1 << WEFT_POSITION_OF_##id,

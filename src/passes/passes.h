@@ -41,8 +41,8 @@ const weft_func *weft_join_exits(weft_job *job, const weft_func *fn);
 /* Moves what a cell does as it leaves a loop to after the loop. It suits the same backends. */
 const weft_func *weft_sink_exits(weft_job *job, const weft_func *fn);
 
-/* Unrolls the loops in which each cell walks along a row of its own, and with `unrolls_all` any short one. */
-const weft_func *weft_unroll_loops(weft_job *job, const weft_func *fn, bool unrolls_all);
+/* Unrolls the loops in which each cell walks along a row of its own, or along a short local array. */
+const weft_func *weft_unroll_loops(weft_job *job, const weft_func *fn);
 
 /* Hoists the invariant reads that a loop is sure to make. They need no guard, so this may run at any time. */
 weft_func *weft_hoist_certain_reads(weft_job *job, const weft_func *fn);

@@ -41,6 +41,8 @@ typedef struct weft_cpu_code {
     uint32_t thread_count;
     atomic_bool was_brief; /* The last launch whose cost called for several threads had no need of them. */
     bool is_webassembly;   /* See launch.c. */
+    uint32_t *reaches; /* The reach in each array, as in passes/analysis/reach.h; or NULL if it joins no chain. */
+    uint32_t array_count;
     bool has_speculation, flushes, has_inline_math, has_math_calls;
 } weft_cpu_code;
 
@@ -54,6 +56,16 @@ static inline const weft_partition *weft_main_partition(const weft_cpu_code *cod
 /* Returns the most work that a launch on a grid of these sizes may take. */
 double weft_cpu_work(const weft_cpu_code *code, const double *sizes);
 weft_status weft_cpu_launch(weft_cpu_code *code, const weft_launch *launch, weft_error *error);
+
+/* ---- chain.c ---- */
+
+/* Returns a code's `reaches`, which have one entry more than it has arrays. */
+uint32_t *weft_reaches_in_chain(weft_job *job, const weft_codegen_plan *plan);
+
+/* These are the backend's `may_chain` and `launch_chain`. */
+bool weft_cpu_may_chain(const weft_code *code);
+weft_status weft_cpu_launch_chain(const weft_code *const *codes, const weft_launch *launches, uint32_t *count,
+                                  weft_error *error);
 
 /* ---- scan.c ---- */
 

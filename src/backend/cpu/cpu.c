@@ -11,6 +11,13 @@
 #include "lir/print.h"
 #include "passes/analysis/cost.h"
 
+/* A chain can neither pause nor be run twice, and WebAssembly's tasks and workers need both. */
+#ifdef __wasm__
+enum { CHAINS = false };
+#else
+enum { CHAINS = true };
+#endif
+
 static weft_host host; /* open_device sets this, and nothing changes it afterwards. */
 
 /* A kernel on its way from the IR to LIR. */
@@ -20,6 +27,7 @@ typedef struct building {
     weft_effort effort;
     weft_lir_module *module;
     weft_vectorized vectorized;
+    uint32_t *reaches;
 } building;
 
 /* LLVM's better register allocator takes time for each block that a value lives across, and each such branch
@@ -57,6 +65,8 @@ static void build_lir(weft_job *job, void *context) {
     target.prefers_less_code = b->effort != WEFT_EFFORT_FULL;
     b->module = weft_lir_new_module(job, target);
     b->vectorized = weft_vectorize(b->module, &b->plan, &host, b->fn->reads);
+    if (CHAINS && !(host.disabled & WEFT_WITHOUT_BLOCKING))
+        b->reaches = weft_reaches_in_chain(job, &b->plan);
 }
 
 static weft_partition describe_partition(const weft_tiled_func *functions, size_t precomputed_start) {
@@ -108,6 +118,8 @@ static void describe(weft_job *storage, void *context) {
         code->has_speculation |= inst->op == WEFT_OP_ANY;
         code->has_inline_math |= weft_is(inst, WEFT_INEXACT) && !is_call;
     }
+    code->array_count = b->fn->interface->array_count;
+    code->reaches = b->reaches ? WEFT_COPY(storage, b->reaches, code->array_count + 1) : NULL;
     if (b->fn->reads)
         weft_keep_remarks(code, b->fn->reads, b->vectorized.load_kinds);
 }
@@ -143,6 +155,8 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
     (void)device;
     building b = {.fn = fn};
     WEFT_TRY(weft_job_run(job, build_lir, &b));
+    if (b.vectorized.needs_joined_rows)
+        return WEFT_OK;
     weft_cpu_code *code = weft_allocate(sizeof *code);
     if (!code)
         return weft_fail_memory(job->error);
@@ -211,6 +225,7 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .format = "asm",
                                        .wants_optimized_ir = true,
                                        .scatters_sparsely = true,
+.takes_rows = true,
                                        .has_float64 = true,
                                        .accumulator = WEFT_FLOAT64_ACCUMULATOR,
                                        .open = open_device,
@@ -219,4 +234,6 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .explain = weft_cpu_explain,
                                        .launch = launch,
                                        .release = release,
+.may_chain = CHAINS ? weft_cpu_may_chain : NULL,
+.launch_chain = CHAINS ? weft_cpu_launch_chain : NULL,
                                        .scan = scan};

@@ -1,9 +1,8 @@
-/* Runs compiled code over a grid. It divides the grid's tiles among threads, and divides each rectangle of
- * tiles between the code for the interior and the general code. */
+/* Runs compiled code over a grid. It divides the grid's tiles among threads. */
 #include <math.h>
 
-#include "backend/cpu/partition.h"
 #include "backend/cpu/pool.h"
+#include "backend/cpu/tiling.h"
 #include "base/memory.h"
 #include "os/clock.h"
 
@@ -14,88 +13,27 @@ enum { COST_WORTH_A_THREAD = 40000, COST_WORTH_A_BATCH = 16000, COST_BETWEEN_CAN
  * of that time. */
 enum { BRIEF_NANOSECONDS = 5000, PIECES_OF_BRIEF_LAUNCH = 4, MOST_TILES_BY_CLOCK = 64 };
 
-/* Each thread's part of the scratch memory begins with this many bytes for its worker slot. */
-enum { WORKER_SLOT_BYTES = 256 };
-_Static_assert(sizeof(weft_worker_slot) <= WORKER_SLOT_BYTES, "a worker slot fits");
-
-typedef struct tiling {
-    const weft_cpu_code *code;
-    const weft_partition *partition; /* the partition whose tile size is used */
-    const weft_launch *launch;
-    char *scratch;
-    int64_t width, height, depth;
-    int64_t across, down; /* the numbers of tiles across and down a plane */
-    int64_t strip;        /* the number of tiles across a strip */
-    int64_t tile_count;
-    int64_t done_count,
-        end_count; /* The tiles between these two are the ones to be shared among the threads. */
-    double tile_cost;
-    _Atomic int64_t *finished_count; /* the tiles that all threads have run, or NULL if nobody listens */
-    weft_heat heat;
-    weft_rectangle interior;
-    weft_interval interior_planes;
-} tiling;
-
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static int64_t most(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
-static weft_worker_slot *worker_slot_at(const tiling *t, uint32_t index) {
-    return (weft_worker_slot *)(t->scratch + index * (WORKER_SLOT_BYTES + t->code->scratch_bytes));
-}
-
-/* Runs the part of `r` that is in the interior with the interior's code, and the rest with the general code.
- * The last tile moves back to end with its rectangle, so the inner rectangle is extended until that tile
- * still starts in the interior. */
-static void run_rectangle(const tiling *t, weft_worker_slot *worker, weft_rectangle r) {
-    if (weft_runs_scalars(&t->heat)) {
-        weft_run_partition(t->code, WEFT_SCALAR, t->launch, worker, r);
-        return;
-    }
-    weft_rectangle inner = {most(r.x, t->interior.x), least(r.x_end, t->interior.x_end),
-                            most(r.y, t->interior.y), least(r.y_end, t->interior.y_end), r.z};
-    bool has_inner = inner.x < inner.x_end && inner.y < inner.y_end && r.z >= t->interior_planes.low &&
-                     r.z <= t->interior_planes.high;
-    if (!has_inner) {
-        weft_run_partition(t->code, WEFT_GENERAL, t->launch, worker, r);
-        return;
-    }
-    weft_rectangle borders[] = {{r.x, r.x_end, r.y, inner.y, r.z},
-                                {r.x, inner.x, inner.y, inner.y_end, r.z},
-                                {inner.x_end, r.x_end, inner.y, inner.y_end, r.z},
-                                {r.x, r.x_end, inner.y_end, r.y_end, r.z}};
-    inner.x_end = most(inner.x_end, t->interior.x + t->partition->tile_width);
-    inner.y_end = most(inner.y_end, t->interior.y + t->partition->tile_height);
-    weft_run_partition(t->code, WEFT_INTERIOR, t->launch, worker, inner);
-    for (size_t i = 0; i < WEFT_COUNT_OF(borders); i++)
-        weft_run_partition(t->code, WEFT_GENERAL, t->launch, worker, borders[i]);
-}
-
 /* Runs the largest rectangle of at most `count` tiles that starts at tile `first`, and returns how many tiles
  * it has. Tiles are numbered along the rows of a strip, then strip by strip, then plane by plane. */
-static int64_t run_from(const tiling *t, weft_worker_slot *worker, int64_t first, int64_t count) {
+static int64_t run_from(const weft_tiling *t, weft_worker_slot *worker, int64_t first, int64_t count) {
     int64_t in_plane = first % (t->across * t->down);
     int64_t strip_start = in_plane / (t->strip * t->down) * t->strip;
-    int64_t strip = least(t->strip, t->across - strip_start);
+    int64_t strip = weft_least(t->strip, t->across - strip_start);
     int64_t in_strip = in_plane - strip_start * t->down;
     int64_t x = strip_start + in_strip % strip;
     int64_t y = in_strip / strip;
-    int64_t columns = least(strip_start + strip - x, count);
-    int64_t rows = columns < strip ? 1 : least(count / columns, t->down - y);
+    int64_t columns = weft_least(strip_start + strip - x, count);
+    int64_t rows = columns < strip ? 1 : weft_least(count / columns, t->down - y);
     int64_t width = t->partition->tile_width, height = t->partition->tile_height;
-    run_rectangle(t, worker,
-                  (weft_rectangle){x * width, least((x + columns) * width, t->width), y * height,
-                                   least((y + rows) * height, t->height), first / (t->across * t->down)});
+    weft_run_rectangle(t, worker,
+                  (weft_rectangle){x * width, weft_least((x + columns) * width, t->width), y * height,
+                                   weft_least((y + rows) * height, t->height), first / (t->across * t->down)});
     return rows * columns;
 }
 
 /* Counts finished tiles, and reports progress on the calling thread. The listener is the user's code, so it
  * runs in the thread's original subnormal mode. */
-static void count_finished(const tiling *t, int64_t count, uint32_t worker_index, uint64_t saved) {
+static void count_finished(const weft_tiling *t, int64_t count, uint32_t worker_index, uint64_t saved) {
     int64_t finished = atomic_fetch_add_explicit(t->finished_count, count, memory_order_relaxed) + count;
     if (worker_index > 0)
         return;
@@ -110,9 +48,9 @@ static void count_finished(const tiling *t, int64_t count, uint32_t worker_index
  * model, which may far overestimate a loop with unknown trips, so the batch grows while it takes under
  * 5 µs. WebAssembly always runs in batches, because an engine's optimised code takes over only between calls.
  */
-static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t worker_index) {
+static void run_tiles(const weft_tiling *t, int64_t first, int64_t end, uint32_t worker_index) {
     weft_worker_slot bare = {0};
-    weft_worker_slot *worker = t->scratch ? worker_slot_at(t, worker_index) : &bare;
+    weft_worker_slot *worker = t->scratch ? weft_worker_slot_at(t, worker_index) : &bare;
     worker->result_offset = worker_index * t->launch->worker_bytes;
     uint64_t saved = t->code->flushes ? weft_flush_subnormals() : 0;
     if (worker_index > 0)
@@ -123,9 +61,9 @@ static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t work
     batch_tiles = t->heat.deadline ? 1 : batch_tiles; /* The tile's cost is not that of the code on trial. */
     int64_t at = t->done_count + first, stop = t->done_count + end;
     while (at < stop && !weft_is_stopped(t->launch) && !weft_has_reported(t->launch)) {
-        bool may_grow = batch_tiles < least(stop - at, MOST_TILES_BY_CLOCK);
+        bool may_grow = batch_tiles < weft_least(stop - at, MOST_TILES_BY_CLOCK);
         int64_t start = may_grow ? weft_nanoseconds() : 0;
-        int64_t count = run_from(t, worker, at, least(stop - at, batch_tiles));
+        int64_t count = run_from(t, worker, at, weft_least(stop - at, batch_tiles));
         at += count;
         if (t->finished_count)
             count_finished(t, count, worker_index, saved);
@@ -136,58 +74,14 @@ static void run_tiles(const tiling *t, int64_t first, int64_t end, uint32_t work
         weft_restore_subnormals(saved);
 }
 
-/* Finds the interior of this launch's grid. The general code works in whole vectors, so the left and right
- * borders are rounded up to whole vectors. */
-static void find_interior(tiling *t) {
-    double sizes[] = {(double)t->width, (double)t->height, (double)t->depth};
-    weft_box box;
-    if (!t->code->has_interior || !weft_find_box(&t->code->assumptions, t->launch->params, sizes, &box))
-        return;
-    int64_t vector = t->code->vector_width;
-    weft_rectangle found = {(box.axes[0].low + vector - 1) / vector * vector,
-                            t->width - (t->width - 1 - box.axes[0].high + vector - 1) / vector * vector,
-                            box.axes[1].low, box.axes[1].high + 1, 0};
-    if (found.x_end - found.x >= t->partition->tile_width &&
-        found.y_end - found.y >= t->partition->tile_height) {
-        t->interior = found;
-        t->interior_planes = box.axes[2];
-    }
-}
-
-/* Divides the grid into tiles. A tile's cost includes its share of the precompute stage. */
-static tiling lay_tiles(const weft_cpu_code *code, const double *sizes) {
-    const weft_partition *partition = weft_main_partition(code);
-    tiling t = {.code = code,
-                .partition = partition,
-                .width = (int64_t)sizes[0],
-                .height = (int64_t)sizes[1],
-                .depth = (int64_t)sizes[2]};
-    if (code->has_own_grid) {
-        int64_t cells = t.width * t.height * t.depth;
-        t.width = code->row_length ? code->row_length : cells;
-        t.height = cells / t.width;
-        t.depth = 1;
-    }
-    t.across = (t.width - 1) / partition->tile_width + 1;
-    t.down = (t.height - 1) / partition->tile_height + 1;
-    t.strip = partition->strip_tiles ? partition->strip_tiles : t.across;
-    t.tile_count = t.across * t.down * t.depth;
-    t.tile_cost = partition->costs[WEFT_MAIN_STAGE];
-    if (partition->has_precomputation)
-        t.tile_cost += partition->costs[WEFT_PRECOMPUTE_STAGE] /
-                       (double)(partition->precomputed_axes & WEFT_ALONG_X ? 1 : t.across) /
-                       (double)(partition->precomputed_axes & WEFT_ALONG_Y ? 1 : t.down);
-    return t;
-}
-
 double weft_cpu_work(const weft_cpu_code *code, const double *sizes) {
-    tiling t = lay_tiles(code, sizes);
+    weft_tiling t = weft_lay_tiles(code, sizes);
     return (double)t.tile_count * t.tile_cost;
 }
 
 /* Times the calling thread's first few batches. The time to wake the other threads is not counted. */
 typedef struct stopwatch {
-    const tiling *tiling;
+    const weft_tiling *tiling;
     double nanoseconds, tile_count;
     int batch_count;
 } stopwatch;
@@ -210,7 +104,7 @@ static bool looks_brief(const stopwatch *timer) {
 
 /* Runs the tiles from `done_count` to `end_count`. If the code's last launch was brief, this thread goes on
  * alone for as long as this launch looks brief too. */
-static void share_out(weft_cpu_code *code, tiling *t, uint32_t threads) {
+static void share_out(weft_cpu_code *code, weft_tiling *t, uint32_t threads) {
     if (threads == 1) {
         run_tiles(t, 0, t->end_count - t->done_count, 0);
         return;
@@ -219,7 +113,7 @@ static void share_out(weft_cpu_code *code, tiling *t, uint32_t threads) {
     int64_t piece = (t->end_count - t->done_count - 1) / PIECES_OF_BRIEF_LAUNCH + 1;
     bool is_brief = atomic_load_explicit(&code->was_brief, memory_order_relaxed);
     for (; is_brief && t->done_count < t->end_count; t->done_count += piece) {
-        run_timed(&timer, 0, (size_t)least(piece, t->end_count - t->done_count), 0);
+        run_timed(&timer, 0, (size_t)weft_least(piece, t->end_count - t->done_count), 0);
         is_brief = looks_brief(&timer);
     }
     if (t->done_count < t->end_count)
@@ -228,7 +122,7 @@ static void share_out(weft_cpu_code *code, tiling *t, uint32_t threads) {
     atomic_store_explicit(&code->was_brief, looks_brief(&timer), memory_order_relaxed);
 }
 
-static void run_shared(weft_cpu_code *code, tiling *t, uint32_t threads) {
+static void run_shared(weft_cpu_code *code, weft_tiling *t, uint32_t threads) {
     int64_t count = t->end_count - t->done_count;
     t->heat = weft_begin_heat(&code->race, count);
     share_out(code, t, threads);
@@ -243,7 +137,7 @@ typedef struct span {
 
 /* Runs a launch in spans, which grow until one takes a few milliseconds, and pauses between them when it is
  * due to. */
-static weft_status run_in_spans(weft_cpu_code *code, tiling *t, uint32_t threads, weft_error *error) {
+static weft_status run_in_spans(weft_cpu_code *code, weft_tiling *t, uint32_t threads, weft_error *error) {
     enum { SPAN_NANOSECONDS = 2000000 };
     weft_cancellation *cancellation = t->launch->cancellation;
     span next = {0, threads * ((int64_t)(COST_BETWEEN_CANCELLATION_CHECKS / t->tile_cost) + 1)};
@@ -253,13 +147,13 @@ static weft_status run_in_spans(weft_cpu_code *code, tiling *t, uint32_t threads
     while (!weft_is_stopped(t->launch)) {
         int64_t start = weft_nanoseconds();
         t->done_count = next.first;
-        t->end_count = least(next.first + next.count, t->tile_count);
+        t->end_count = weft_least(next.first + next.count, t->tile_count);
         run_shared(code, t, threads);
         if (t->end_count == t->tile_count || weft_has_reported(t->launch))
             break;
         next = (span){t->end_count, weft_nanoseconds() - start < SPAN_NANOSECONDS
                                         ? 2 * next.count
-                                        : most(next.count / 2, threads)};
+                                        : weft_most(next.count / 2, threads)};
         if (weft_is_due_to_pause(cancellation))
             return weft_pause(cancellation, &next, sizeof next, error);
     }
@@ -267,7 +161,7 @@ static weft_status run_in_spans(weft_cpu_code *code, tiling *t, uint32_t threads
 }
 
 /* WebAssembly's pool may run a tile twice, which a scatter cannot bear. */
-static uint32_t choose_thread_count(const weft_cpu_code *code, const tiling *t) {
+static uint32_t choose_thread_count(const weft_cpu_code *code, const weft_tiling *t) {
     double worthwhile = (double)t->tile_count * fmin(t->tile_cost / COST_WORTH_A_THREAD, 1);
     if (t->launch->bin_workers)
         worthwhile = fmin(worthwhile, code->is_webassembly ? 1 : t->launch->bin_workers);
@@ -275,21 +169,12 @@ static uint32_t choose_thread_count(const weft_cpu_code *code, const tiling *t) 
 }
 
 static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, weft_error *error) {
-    tiling t = lay_tiles(code, &launch->params[WEFT_PARAM_GRID_SIZE]);
-    t.launch = launch;
+    weft_tiling t = weft_tile_launch(code, launch);
     t.end_count = t.tile_count;
     _Atomic int64_t finished_count = 0;
     t.finished_count = weft_has_listener(launch->cancellation) ? &finished_count : NULL;
-    find_interior(&t);
     uint32_t threads = choose_thread_count(code, &t);
-    if (code->scratch_bytes) {
-        t.scratch = weft_allocate_bulk(threads * (WORKER_SLOT_BYTES + code->scratch_bytes));
-        if (!t.scratch)
-            return weft_fail_memory(error);
-        for (uint32_t i = 0; i < threads; i++)
-            *worker_slot_at(&t, i) =
-                (weft_worker_slot){.scratch = (char *)worker_slot_at(&t, i) + WORKER_SLOT_BYTES};
-    }
+    WEFT_TRY(weft_allocate_worker_slots(&t, threads, error));
     weft_status status = WEFT_OK;
     if (weft_may_pause(launch->cancellation) || weft_has_paused(launch->cancellation))
         status = run_in_spans(code, &t, threads, error);

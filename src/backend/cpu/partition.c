@@ -14,7 +14,7 @@ static void call_stage(const weft_partition *partition, int stage, const weft_la
                               (char *)launch->results[0] + worker->result_offset, launch->results,
                               launch->report, scratch,
                               partition->has_precomputation ? scratch + partition->precomputed_start : NULL,
-                              r.x, r.x_end, r.y, r.y_end, r.z);
+                              r.x, r.x_end, r.y, r.y_end, r.z, launch->keeps_results_cached);
 }
 
 /* Refills the precomputed buffer if it is for other cells, and then runs the main stage. Along the axes on

@@ -3,13 +3,13 @@
 
 enum { MAX_WIDENED_DEPTH = 4 };
 
-weft_lir_value *weft_element_address(const weft_reading *r, weft_lir_value *offset) {
-    return weft_lir_offset(r->g->arrays[r->load->detail.index], offset, weft_lir_bytes(r->element), 0);
+static weft_lir_value *axis_size(const weft_reading *r, uint32_t axis) {
+    return weft_generate_param(r->g, r->array->first_param + WEFT_ARRAY_PARAM_SIZE + axis, r->g->index);
 }
 
 static weft_lir_value *axis_stride(const weft_reading *r, uint32_t axis, weft_lir_type type) {
-    return axis == 0
-               ? weft_lir_integer(r->g->code, type, r->array->components)
+    return axis == 0 || weft_has_separate_rows(r)
+               ? weft_lir_integer(r->g->code, type, axis == 0 ? r->array->components : 0)
                : weft_generate_param(r->g, r->array->first_param + WEFT_ARRAY_PARAM_STRIDE + axis - 1, type);
 }
 
@@ -41,16 +41,43 @@ weft_lir_value *weft_first_offset(const weft_reading *r, weft_variation widest) 
     return offset;
 }
 
-weft_lir_value *weft_lane_address(const weft_reading *r, uint32_t lane) {
+static weft_lir_value *lane_index(const weft_reading *r, uint32_t axis, uint32_t lane) {
+    const weft_inst *index = r->load->operands[1 + axis];
+    double ahead = (double)(r->part.column * r->g->tile.width + lane) * r->g->tile.lanes[index->id].stride;
+    return weft_lir_with(WEFT_LIR_ADD, wide_index(r, index, 0), ahead);
+}
+
+/* An index may be anything where the lane may not read, so it is then held to the list of rows. */
+static weft_lir_value *start_for_lane(const weft_reading *r, uint32_t lane) {
     const weft_vectorizer *g = r->g;
-    weft_lir_value *address = g->arrays[r->load->detail.index];
-    for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
-        const weft_inst *index = r->load->operands[1 + axis];
-        double ahead = (double)(r->part.column * g->tile.width + lane) * g->tile.lanes[index->id].stride;
-        weft_lir_value *own = weft_lir_with(WEFT_LIR_ADD, wide_index(r, index, 0), ahead);
-        address = weft_lir_offset(address, weft_lir_mul(own, axis_stride(r, axis, g->index)),
+    weft_lir_value *start = g->arrays[r->load->detail.index];
+    if (!weft_has_separate_rows(r))
+        return start;
+    *g->needs_joined_rows |= r->array->is_read_flat;
+    weft_lir_value *row = weft_lir_add(weft_lir_mul(lane_index(r, 2, lane), axis_size(r, 1)), lane_index(r, 1, lane));
+    if (g->mask.parts[0] || !weft_is_constant(r->load->operands[0], 1))
+        row = weft_lir_binary(WEFT_LIR_UMIN, row,
+                              weft_lir_with(WEFT_LIR_SUB, weft_lir_mul(axis_size(r, 1), axis_size(r, 2)), 1));
+    return weft_lir_load(WEFT_LIR_PTR, weft_lir_offset(start, row, weft_lir_bytes(g->index), 0),
+                         (weft_lir_access){.flags = WEFT_LIR_READ_ONLY});
+}
+
+weft_lir_value *weft_array_start(const weft_reading *r) {
+    if (weft_is_uniform(r->g, r->load->operands[2]) && weft_is_uniform(r->g, r->load->operands[3]))
+        return start_for_lane(r, 0);
+    *r->g->needs_joined_rows |= weft_has_separate_rows(r);
+    return r->g->arrays[r->load->detail.index];
+}
+
+weft_lir_value *weft_element_address(const weft_reading *r, weft_lir_value *offset) {
+    return weft_lir_offset(weft_array_start(r), offset, weft_lir_bytes(r->element), 0);
+}
+
+weft_lir_value *weft_lane_address(const weft_reading *r, uint32_t lane) {
+    weft_lir_value *address = start_for_lane(r, lane);
+    for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;)
+        address = weft_lir_offset(address, weft_lir_mul(lane_index(r, axis, lane), axis_stride(r, axis, r->g->index)),
                                   weft_lir_bytes(r->element), 0);
-    }
     return address;
 }
 
@@ -77,8 +104,7 @@ weft_lir_value *weft_array_extent(const weft_reading *r) {
     weft_lir_value *extent = axis_stride(r, 0, g->index);
     weft_lir_value *is_empty = weft_lir_constant(g->code, WEFT_LIR_BOOL, false);
     for (uint32_t axis = 0; axis < r->array->rank; axis++) {
-        weft_lir_value *size =
-            weft_generate_param(g, r->array->first_param + WEFT_ARRAY_PARAM_SIZE + axis, g->index);
+        weft_lir_value *size = axis_size(r, axis);
         weft_lir_value *last = weft_lir_with(WEFT_LIR_SUB, size, 1);
         extent = weft_lir_add(extent, weft_lir_mul(last, axis_stride(r, axis, g->index)));
         is_empty = weft_lir_or(is_empty, weft_lir_with(WEFT_LIR_EQ, size, 0));
@@ -96,6 +122,28 @@ weft_lir_value *weft_reading_lanes(const weft_reading *r) {
     for (uint32_t row = 1; running && !g->tile.lanes[r->load->id].differs_by_row && row < g->tile.rows; row++)
         running = weft_lir_or(running, g->mask.parts[weft_part_index(g, (weft_part){row, r->part.column})]);
     return weft_lir_and(running, weft_is_constant(guard, 1) ? NULL : weft_vector_of(g, guard, r->part));
+}
+
+/* An index that steps evenly is inside an array in all lanes if it is in the first and the last. */
+weft_lir_value *weft_all_lanes_pass(const weft_reading *r, const weft_inst *guard) {
+    const weft_vectorizer *g = r->g;
+    if (weft_is_uniform(g, guard))
+        return weft_scalar_of(g, guard, r->part);
+    if (guard->op == WEFT_OP_AND) {
+        bool is_chained = !weft_is_uniform(g, guard->operands[1]) && guard->operands[1]->op == WEFT_OP_AND;
+        weft_lir_value *right = is_chained ? NULL : weft_all_lanes_pass(r, guard->operands[1]);
+        weft_lir_value *left = right ? weft_all_lanes_pass(r, guard->operands[0]) : NULL;
+        return left ? weft_lir_and(left, right) : NULL;
+    }
+    if (guard->op != WEFT_OP_INSIDE || g->tile.lanes[guard->operands[0]->id].variation != WEFT_LINEAR ||
+        !weft_is_uniform(g, guard->operands[1]))
+        return NULL;
+    double stride = g->tile.lanes[guard->operands[0]->id].stride;
+    weft_lir_value *size = weft_scalar_of(g, guard->operands[1], r->part);
+    weft_lir_value *first = weft_lir_with(WEFT_LIR_ADD, weft_scalar_of(g, guard->operands[0], r->part),
+                                          stride * r->part.column * g->tile.width);
+    weft_lir_value *last = weft_lir_with(WEFT_LIR_ADD, first, stride * (g->tile.width - 1));
+    return weft_lir_and(weft_lir_binary(WEFT_LIR_ULT, first, size), weft_lir_binary(WEFT_LIR_ULT, last, size));
 }
 
 weft_lir_value *weft_address_if(const weft_reading *r, weft_lir_value *address, weft_lir_value *is_valid) {

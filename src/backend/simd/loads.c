@@ -21,7 +21,7 @@ static weft_units gather(const weft_reading *r) {
     weft_lir_value *lanes = weft_reading_lanes(r), *cells = weft_lane_offsets(r, WEFT_UNIFORM);
     weft_units units = {0};
     for (uint32_t i = 0; i < r->count; i++)
-        units.items[i] = weft_gather_from_array(g, r->unit, g->arrays[r->load->detail.index],
+        units.items[i] = weft_gather_from_array(g, r->unit, weft_array_start(r),
                                                 weft_lir_with(WEFT_LIR_ADD, cells, r->places[i]),
                                                 weft_lir_bytes(r->element), lanes);
     return units;
@@ -100,16 +100,10 @@ static bool is_short_stride(const weft_reading *r, int64_t stride) {
     return stride % r->unit_elements == 0 && llabs(stride / r->unit_elements) <= longest;
 }
 
-/* Reads cells that are a short stride apart. The first lane's is at the offset `first`. */
-static weft_units load_evenly_spaced(const weft_reading *r, weft_lir_value *first, int64_t stride_elements) {
+/* Reads cells that are `stride` units apart from the offset `lowest` on, where some lanes may not read. */
+static weft_units load_some_lanes(const weft_reading *r, weft_lir_value *lowest, int32_t stride) {
     const weft_vectorizer *g = r->g;
-    if (stride_elements == 0)
-        return broadcast(r, first);
-    int32_t stride = (int32_t)(stride_elements / r->unit_elements);
-    weft_lir_value *lowest = stride < 0 ? advance(first, stride_elements * (g->tile.width - 1)) : first;
     weft_lir_value *address = weft_element_address(r, lowest);
-    if (!g->mask.parts[0] && weft_is_uniform(g, r->load->operands[0]))
-        return weft_load_strided(r, weft_address_if(r, address, uniform_guard(r)), stride);
     weft_lir_value *lanes = weft_reading_lanes(r);
     bool is_contiguous = stride == 1 && r->unit_elements == r->array->components;
     if (is_contiguous && weft_can_mask_loads(r)) {
@@ -124,6 +118,31 @@ static weft_units load_evenly_spaced(const weft_reading *r, weft_lir_value *firs
         return gather(r);
     weft_lir_paths paths = weft_lir_begin_fast_path(is_span_inside(r, lowest, stride));
     return or_else_gather(r, &paths, keep_lanes(r, weft_load_strided(r, address, stride), lanes));
+}
+
+/* Reads cells that are a short stride apart. The first lane's is at the offset `first`. Away from the border
+ * a guard nearly always holds, and scalars can often show that sooner than a mask can be made. */
+static weft_units load_evenly_spaced(const weft_reading *r, weft_lir_value *first, int64_t stride_elements) {
+    const weft_vectorizer *g = r->g;
+    if (stride_elements == 0)
+        return broadcast(r, first);
+    int32_t stride = (int32_t)(stride_elements / r->unit_elements);
+    weft_lir_value *lowest = stride < 0 ? advance(first, stride_elements * (g->tile.width - 1)) : first;
+    weft_lir_value *address = weft_element_address(r, lowest);
+    if (!g->mask.parts[0] && weft_is_uniform(g, r->load->operands[0]))
+        return weft_load_strided(r, weft_address_if(r, address, uniform_guard(r)), stride);
+    bool may_test = !g->mask.parts[0] && !g->is_border && !g->isa->has_mask_registers && !weft_prefers_less_code(g);
+    weft_lir_value *do_all_pass = may_test ? weft_all_lanes_pass(r, r->load->operands[0]) : NULL;
+    if (!do_all_pass)
+        return load_some_lanes(r, lowest, stride);
+    weft_lir_paths paths = weft_lir_begin_fast_path(do_all_pass);
+    weft_units units = weft_load_strided(r, address, stride);
+    if (!weft_can_mask_loads(r) || stride != 1 || r->unit_elements != r->array->components)
+        return or_else_gather(r, &paths, units);
+    weft_lir_begin_slow_path(&paths, units.items, r->count);
+    units = load_some_lanes(r, lowest, stride);
+    weft_lir_join_paths(&paths, units.items);
+    return units;
 }
 
 /* A clamped or wrapped index has its stride everywhere but at the edges, and testing for that beats a gather.

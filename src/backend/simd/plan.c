@@ -40,7 +40,7 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
     bool is_worth_more_code = !is_border && fn->insts.count <= MAX_SPLIT_SIZE &&
                               weft_grid_of(fn->interface)[0].range.low >= lane_count(host);
     if (is_worth_more_code && !(host->disabled & WEFT_WITHOUT_UNROLLING))
-        fn = weft_unroll_loops(job, fn, host->isa->is_webassembly);
+        fn = weft_unroll_loops(job, fn);
     weft_precomputation split =
         weft_precompute(job, fn, precomputation_kinds(fn, host, is_border), lane_count(host));
     if (is_worth_more_code && !split.precompute && !(host->disabled & WEFT_WITHOUT_SPECULATION))
@@ -76,7 +76,7 @@ weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const we
     const weft_func *joined = host->disabled & WEFT_WITHOUT_JOINS ? fn : weft_join_exits(job, fn);
     const weft_func *general =
         host->disabled & WEFT_WITHOUT_REGRID ? joined : weft_reshape_grid(job, joined, lane_count(host));
-    weft_codegen_plan plan = {.has_own_grid = general != joined, .has_joined_exits = joined != fn};
+    weft_codegen_plan plan = {.on_grid = general, .has_own_grid = general != joined, .has_joined_exits = joined != fn};
     const weft_func *interior =
         may_have_interior(general, host) ? weft_make_interior(job, general, &plan.assumptions) : NULL;
     plan_partition(job, general, host, interior, plan.functions[WEFT_GENERAL]);

@@ -21,6 +21,7 @@ typedef struct weft_tiled_func {
 
 typedef struct weft_codegen_plan {
     weft_tiled_func functions[WEFT_PARTITION_COUNT][WEFT_STAGE_COUNT];
+    const weft_func *on_grid;     /* The function for any cell of the grid that is run, before it is split. */
     weft_assumptions assumptions; /* What holds for every cell of the interior. */
     bool favours_scalars;         /* Whether the scalar code is expected to be the faster. */
     bool races;                   /* Whether the clock may overrule that. */

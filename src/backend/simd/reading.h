@@ -23,6 +23,10 @@ typedef struct weft_units {
     weft_lir_value *items[WEFT_MAX_VECTOR];
 } weft_units;
 
+static inline bool weft_has_separate_rows(const weft_reading *r) {
+    return r->array->form & WEFT_ARRAY_OF_ROWS;
+}
+
 /* Records a kind of code that the read became, for `explain()`. */
 static inline void weft_note_load_kind(const weft_reading *r, weft_load_kinds kind) {
     if (r->g->load_kinds)
@@ -43,6 +47,10 @@ weft_lir_value *weft_lane_offsets(const weft_reading *r, weft_variation narrowes
  * shape was compiled in. */
 weft_lir_value *weft_array_extent(const weft_reading *r);
 
+/* Returns the address that offsets count from. An array whose rows lie apart is treated as the one row that
+ * all lanes read. */
+weft_lir_value *weft_array_start(const weft_reading *r);
+
 weft_lir_value *weft_element_address(const weft_reading *r, weft_lir_value *offset);
 
 /* Returns the address of one lane's cell. No index may be varying. */
@@ -50,6 +58,9 @@ weft_lir_value *weft_lane_address(const weft_reading *r, uint32_t lane);
 
 /* Returns the lanes that may read, or NULL for all. */
 weft_lir_value *weft_reading_lanes(const weft_reading *r);
+
+/* Returns whether the guard holds in all lanes, worked out from scalars; or NULL if that cannot be done. */
+weft_lir_value *weft_all_lanes_pass(const weft_reading *r, const weft_inst *guard);
 
 /* Returns `address`, or where `is_valid` is false, that of enough zeros for any read. `is_valid` may be NULL.
  */

@@ -62,7 +62,7 @@ static void stream_if_aligned(const weft_vectorizer *g, weft_lir_value *address,
     weft_lir_value *excess = weft_lir_with(WEFT_LIR_AND, weft_lir_cast(WEFT_LIR_BITCAST, address, g->index),
                                            g->isa->vector_bytes - 1);
     const weft_lir_value *construct =
-        weft_lir_begin_if(weft_lir_with(WEFT_LIR_EQ, excess, 0), WEFT_LIR_LIKELY);
+        weft_lir_begin_if(weft_lir_with(WEFT_LIR_EQ, weft_lir_or(excess, g->keeps_results_cached), 0), WEFT_LIR_LIKELY);
     weft_lir_store(address, elements, (weft_lir_access){.flags = WEFT_LIR_STREAMING});
     weft_lir_begin_else(construct);
     store(address, elements, NULL);

@@ -89,6 +89,7 @@ static weft_lir_value *call_refill(const weft_reading *r, bool is_backward, weft
 weft_units weft_load_transposed(const weft_reading *r, bool is_backward) {
     const weft_vectorizer *g = r->g;
     weft_note_load_kind(r, WEFT_LOAD_TRANSPOSED);
+    *g->needs_joined_rows |= weft_has_separate_rows(r);
     weft_lir_type type = weft_part_type(g, r->unit);
     weft_lir_value *offsets = weft_lane_offsets(r, WEFT_UNIFORM),
                    *buffer = weft_take_stack(g, type, g->tile.width);

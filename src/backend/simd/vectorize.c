@@ -21,6 +21,7 @@ enum {
     Y_START,
     Y_END,
     Z,
+    KEEPS_RESULTS_CACHED,
     ARGUMENT_COUNT
 };
 
@@ -105,6 +106,7 @@ static void generate_entry(weft_vectorizer *g) {
     g->params = given[PARAMS];
     g->report = given[REPORT];
     g->scratch = given[SCRATCH];
+    g->keeps_results_cached = given[KEEPS_RESULTS_CACHED];
     g->origin[2] = given[Z];
     g->arrays = load_addresses(g, given[ARRAYS], interface->array_count);
     g->results = load_addresses(g, given[RESULTS], interface->result_count);
@@ -152,7 +154,9 @@ weft_vectorized weft_vectorize(weft_lir_module *module, const weft_codegen_plan 
                                  .is_precomputing = stage == WEFT_PRECOMPUTE_STAGE,
                                  .load_kinds = made.load_kinds[partition],
                                  .index = module->target.index,
-                                 .scratch_bytes = &scratch_bytes};
+                                 .is_border = partition == WEFT_GENERAL && plan->functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].fn,
+.scratch_bytes = &scratch_bytes,
+.needs_joined_rows = &made.needs_joined_rows};
             generate_entry(&g);
             made.scratch_bytes = scratch_bytes > made.scratch_bytes ? scratch_bytes : made.scratch_bytes;
             made.precomputed_bytes[partition] = g.precomputed_bytes;

@@ -18,7 +18,7 @@
  * repeats the first of `results`, since only an argument can promise that it overlaps nothing. */
 typedef void weft_entry(const double *params, const void *const *arrays, void *result, void *const *results,
                         void *report, void *scratch, void *precomputed, ptrdiff_t x, ptrdiff_t x_end,
-                        ptrdiff_t y, ptrdiff_t y_end, ptrdiff_t z);
+                        ptrdiff_t y, ptrdiff_t y_end, ptrdiff_t z, ptrdiff_t keeps_results_cached);
 
 /* The names of the entries, by partition and then by stage, up to a NULL. */
 extern const char *const weft_entry_names[];
@@ -29,6 +29,8 @@ typedef struct weft_vectorized {
     size_t precomputed_bytes[WEFT_PARTITION_COUNT];
     weft_load_kinds
         *load_kinds[WEFT_PARTITION_COUNT]; /* By read. They are NULL if the function lists no reads. */
+    /* Whether the code is of no use, since it reads a WEFT_ARRAY_OF_ROWS in a way that needs one block. */
+    bool needs_joined_rows;
 } weft_vectorized;
 
 /* Adds an entry to the module for each function of the plan. `reads` may be NULL. */

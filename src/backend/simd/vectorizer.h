@@ -26,15 +26,16 @@ typedef struct weft_vectorizer {
     unsigned disabled; /* As in weft_host. */
     weft_tile tile;
     weft_axes precomputed_axes;
-    bool has_precomputation, is_precomputing;
+    bool has_precomputation, is_precomputing, is_border;
     weft_load_kinds *load_kinds; /* By read, or NULL. */
     weft_lir_type index;         /* The type of offsets and of places in the grid. */
 
-    weft_lir_value *params, *report, *scratch;
+    weft_lir_value *params, *report, *scratch, *keeps_results_cached;
     weft_lir_value *origin[WEFT_AXIS_COUNT]; /* The first cell of the tile. */
     weft_lir_value *first_fresh[2];          /* The same along x and y, before the tile was moved back. */
     weft_lir_value **arrays, **results, **locals; /* Their addresses, by index. */
     size_t *scratch_bytes;                        /* How much of the scratch memory has been given out. */
+    bool *needs_joined_rows; /* As in weft_vectorized. */
     size_t precomputed_bytes;
     const weft_lir_variable *precomputed_cursor;
 

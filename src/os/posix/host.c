@@ -22,7 +22,7 @@ typedef struct named_cpu {
 static const weft_isa levels[] = {
     {"x86-64", 16, 16, false, false, false, false, false, NULL},
     {"x86-64-v2", 16, 16, false, false, false, false, false, NULL},
-    {"x86-64-v3", 32, 16, true, true, true, false, false, "llvm.x86.avx2.permd"},
+    {"x86-64-v3", 32, 16, true, false, true, false, false, "llvm.x86.avx2.permd"},
     {"x86-64-v4", 64, 32, true, true, true, true, false, "llvm.x86.avx512.permvar.si.512"},
 };
 
@@ -43,6 +43,12 @@ static size_t host_level(void) {
     bool has_avx512 = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd");
     return has_avx512 ? 3 : 2;
+}
+
+/* AVX2's gather is quicker than separate loads only on Intel's processors. */
+static const weft_isa *host_isa(void) {
+    static const weft_isa with_gather = {"x86-64-v3", 32, 16, true, true, true, false, false, "llvm.x86.avx2.permd"};
+    return host_level() == 2 && __builtin_cpu_is("intel") ? &with_gather : &levels[host_level()];
 }
 
 uint64_t weft_flush_subnormals(void) {
@@ -67,6 +73,10 @@ static const named_cpu cpus[] = {{"generic", 0}, {"cortex-a72", 0}, {"neoverse-n
 
 static size_t host_level(void) {
     return 0;
+}
+
+static const weft_isa *host_isa(void) {
+    return levels;
 }
 
 uint64_t weft_flush_subnormals(void) {
@@ -109,7 +119,7 @@ static weft_status choose_cpu(weft_host *host, const char *name, weft_error *err
 }
 
 weft_status weft_find_host(weft_host *host, weft_error *error) {
-    *host = (weft_host){.isa = &levels[host_level()]};
+    *host = (weft_host){.isa = host_isa()};
     WEFT_TRY(weft_read_environment(&host->disabled, &host->thread_count, error));
     host->thread_count = host->thread_count ? host->thread_count : weft_count_usable_cores();
     const char *cpu = getenv("WEFT_CPU");

@@ -2,8 +2,8 @@
  *
  * Where each cell walks along a row of its own, as in `a[x][i]`, the reads of neighbouring trips come to lie
  * side by side, and backend/simd/grouped_loads.c reads those together. A short loop is replaced by its trips,
- * whose reads may then leave an outer loop, and a long one makes several trips at a time. For a target that
- * has no optimiser, any short loop is replaced, which may also turn a local array into values. */
+ * whose reads may then leave an outer loop, and a long one makes several trips at a time. A short loop over a
+ * local array is replaced too, which may turn that array into values. */
 #include "ir/rewrite.h"
 #include "passes/analysis/induction_stride.h"
 #include "passes/analysis/loop_statistics.h"
@@ -13,14 +13,14 @@
 
 /* Sizes are in instructions. */
 enum { MAX_TRIPS = 32, TRIPS_AT_A_TIME = 4, MAX_GROWTH = 1000 };
-enum { MAX_ROW_SIZE = 320, MAX_PLAIN_SIZE = 120, MAX_SIZE_WITH_LOCALS = 1000 };
+enum { MAX_ROW_SIZE = 320, MAX_SIZE_WITH_LOCALS = 1000 };
 
 typedef struct unroller {
     weft_rewriter r;
     const weft_func *fn;
     const weft_ranges *ranges;
     const weft_lanes *lanes;
-    bool unrolls_all, has_unrolled;
+    bool has_unrolled;
 } unroller;
 
 /* What one trip does. */
@@ -134,10 +134,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
         r->build.fn->insts.count > u->fn->insts.count + MAX_GROWTH)
         return weft_rewrite_copy(r, old);
     trip t = describe_trip(u, old);
-    double most = u->unrolls_all && t.uses_local ? MAX_SIZE_WITH_LOCALS
-                  : t.walks_row                  ? MAX_ROW_SIZE
-                  : u->unrolls_all               ? MAX_PLAIN_SIZE
-                                                 : -1;
+    double most = t.uses_local ? MAX_SIZE_WITH_LOCALS : t.walks_row ? MAX_ROW_SIZE : -1;
     bool is_whole = count <= MAX_TRIPS && (double)count * t.size <= most;
     if (!is_whole && !(t.walks_row && count > TRIPS_AT_A_TIME && 2 * TRIPS_AT_A_TIME * t.size <= MAX_ROW_SIZE))
         return weft_rewrite_copy(r, old);
@@ -145,11 +142,11 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     return unroll(r, &match, count, is_whole);
 }
 
-const weft_func *weft_unroll_loops(weft_job *job, const weft_func *old, bool unrolls_all) {
+const weft_func *weft_unroll_loops(weft_job *job, const weft_func *old) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
     if (!weft_has_loop(old))
         return old;
-    unroller u = {.fn = old, .ranges = weft_find_ranges(job, old), .unrolls_all = unrolls_all};
+    unroller u = {.fn = old, .ranges = weft_find_ranges(job, old)};
     u.lanes = weft_classify_lanes(job, old, u.ranges, false);
     weft_func *fn = weft_rewrite(job, old, &u.r, &hooks);
     if (!u.has_unrolled)

@@ -116,6 +116,7 @@ static weft_status place_and_execute(weft_kernel *kernel, const weft_output *out
 static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
                        size_t count, weft_error *error) {
     WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
+    WEFT_TRY(weft_join_overwritten_rows(kernel, outputs, count, error));
     for (uint32_t i = 0; i < kernel->call.origins.count; i++)
         WEFT_TRY(weft_check_readable(kernel->call.origins.items[i].buffer, error));
     weft_status status = (weft_placer_of(kernel) && !weft_stays_small(kernel) ? place_and_execute : execute)(

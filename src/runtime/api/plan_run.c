@@ -22,15 +22,27 @@ static weft_status check_counts(const weft_plan *plan, weft_value inputs, const 
     return weft_check_arguments(&inputs, false, error);
 }
 
-static bool has_gaps(const weft_value *value) {
+static bool must_be_copied(const weft_plan *plan, const weft_value *value) {
     for (size_t i = 0; weft_has_items(value) && i < value->as.items.count; i++)
-        if (has_gaps(&value->as.items.values[i]))
+        if (must_be_copied(plan, &value->as.items.values[i]))
             return true;
     if (value->kind != WEFT_ARRAY)
         return false;
     weft_array array = value->as.array;
     weft_fill_in_array(&array);
-    return !weft_is_dense(&array);
+    return array.flags & WEFT_ARRAY_OF_ROWS ? plan->joins_rows : !weft_is_dense(&array);
+}
+
+static bool has_rows_in(const weft_value *value, const weft_array *result) {
+    for (size_t i = 0; weft_has_items(value) && i < value->as.items.count; i++)
+        if (has_rows_in(&value->as.items.values[i], result))
+            return true;
+    if (value->kind != WEFT_ARRAY || !(value->as.array.flags & WEFT_ARRAY_OF_ROWS))
+        return false;
+    weft_array array = value->as.array, written = *result;
+    weft_fill_in_array(&array);
+    weft_fill_in_array(&written);
+    return weft_arrays_overlap(&written, &array);
 }
 
 /* Copies the arrays of the inputs into `copy`, and compiles the plan for that. The caller releases `copy`,
@@ -41,12 +53,13 @@ static weft_status compile_for_copy(weft_plan *plan, weft_value inputs, weft_val
 }
 
 /* Compiles the plan for these inputs. They are first copied if the run is deferred, or if they have gaps, so
- * that one compiled form serves every run. */
+ * that one compiled form serves every run. Only compiling shows whether rows that lie apart need a copy. */
 static weft_status compile_for(weft_plan *plan, weft_value inputs, bool runs_later, weft_value *copy,
                                weft_error *error) {
     *copy = weft_number(0);
-    return runs_later || has_gaps(&inputs) ? compile_for_copy(plan, inputs, copy, error)
-                                           : weft_compile_plan(plan, inputs, error);
+    if (!runs_later && !must_be_copied(plan, &inputs))
+        WEFT_TRY(weft_compile_plan(plan, inputs, error));
+    return runs_later || must_be_copied(plan, &inputs) ? compile_for_copy(plan, inputs, copy, error) : WEFT_OK;
 }
 
 weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t input_count,
@@ -185,6 +198,8 @@ static weft_status make_task(weft_plan *plan, weft_value inputs, const weft_valu
                              bool runs_later, weft_task **task, weft_error *error) {
     weft_value copy;
     WEFT_TRY(check_run(plan, inputs, results, count, error));
+    for (size_t i = 0; i < count; i++)
+        plan->joins_rows |= results[i].kind == WEFT_ARRAY && has_rows_in(&inputs, &results[i].as.array);
     weft_status status = compile_and_place(plan, inputs, results, runs_later, &copy, task, error);
     weft_release_value(&copy);
     return status;

@@ -97,10 +97,13 @@ static void add_array(weft_call *call, const weft_value *value, weft_role role) 
     *array = *(buffer ? &buffer->array : &value->as.array);
     if (!buffer)
         weft_fill_in_array(array);
+    if (weft_is_empty(array))
+        array->flags &= ~(unsigned)WEFT_ARRAY_OF_ROWS;
     uint8_t kind[WEFT_ARRAY_KIND_BYTES] = {WEFT_ARRAY,           (uint8_t)array->element,
                                            (uint8_t)array->rank, (uint8_t)array->components,
                                            is_column(array),     weft_form_of(array)};
     add_kinds(call, kind, sizeof kind);
+    WEFT_PUSH(&call->job, call->form_places, call->kinds.count - 1);
     call->settings.has_wide_data |= weft_is_wide_array(array);
     WEFT_PUSH(&call->job, call->data, weft_is_empty(array) ? (const void *)nothing : array->data);
     WEFT_PUSH(&call->job, call->origins, (weft_origin){.buffer = buffer});
@@ -137,7 +140,7 @@ static weft_call_mark mark_of(const weft_call *call) {
 static void move_to(weft_call *call, weft_call_mark mark) {
     call->kinds.count = mark.kinds_bytes;
     call->params.count = call->roles.count = mark.param_count;
-    call->arrays.count = call->data.count = call->origins.count = call->first_params.count = mark.array_count;
+    call->arrays.count = call->data.count = call->origins.count = call->first_params.count = call->form_places.count = mark.array_count;
 }
 
 static void flatten(weft_job *job, void *context) {
@@ -188,17 +191,24 @@ void weft_set_call_device(weft_call *call, const weft_device *device, bool has_f
     memcpy(call->kinds.items, &call->settings, sizeof call->settings);
 }
 
+void weft_assume_call_array_copied(weft_call *call, uint32_t index) {
+    weft_array *array = &call->arrays.items[index];
+    if (index >= call->constants_start.array_count)
+        call->constants_start = (weft_call_mark){0};
+    *array = weft_dense_layout(array);
+    call->data.items[index] = NULL;
+    call->kinds.items[call->form_places.items[index]] = (char)weft_form_of(array);
+    double *strides = &call->params.items[call->first_params.items[index] + WEFT_ARRAY_PARAM_STRIDE];
+    strides[0] = (double)array->row_stride;
+    strides[1] = (double)array->plane_stride;
+}
+
 weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *error) {
     weft_buffer *copy = NULL;
     WEFT_TRY(weft_buffer_copy_of(&call->arrays.items[index], &copy, error));
-    if (index >= call->constants_start.array_count)
-        call->constants_start = (weft_call_mark){0};
+    weft_assume_call_array_copied(call, index);
     call->origins.items[index] = (weft_origin){copy, .is_copy = true};
-    call->arrays.items[index] = copy->array;
-    call->data.items[index] = copy->array.data;
-    double *strides = &call->params.items[call->first_params.items[index] + WEFT_ARRAY_PARAM_STRIDE];
-    strides[0] = (double)copy->array.row_stride;
-    strides[1] = (double)copy->array.plane_stride;
+    call->data.items[index] = call->arrays.items[index].data = copy->array.data;
     return WEFT_OK;
 }
 

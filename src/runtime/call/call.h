@@ -61,6 +61,7 @@ typedef struct weft_call {
     WEFT_VECTOR(const void *) data;     /* the address of each array */
     WEFT_VECTOR(weft_origin) origins;   /* the origin of each array */
     WEFT_VECTOR(uint32_t) first_params; /* the index of each array's first param */
+    WEFT_VECTOR(uint32_t) form_places;  /* where each array's form is among the kinds */
     void *results[WEFT_MAX_RESULTS];
     weft_buffer *result_buffers[WEFT_MAX_RESULTS];
 
@@ -73,6 +74,7 @@ typedef struct weft_call {
 
     /* Whether the kernel's variant serves this call with no array copied. See kernel/patch_call.h. */
     bool is_patchable;
+    bool has_joined_rows; /* whether an array that was WEFT_ARRAY_OF_ROWS is now one block */
 } weft_call;
 
 /* In `kinds`, the arguments come after the settings and after the kind and count of their list. Each begins
@@ -93,6 +95,9 @@ void weft_set_call_device(weft_call *call, const weft_device *device, bool has_f
 
 /* Replaces an array in the caller's memory with a copy that has no gaps. */
 weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *error);
+
+/* Gives an array the layout that such a copy would have, and no data. The call can then only be compiled. */
+void weft_assume_call_array_copied(weft_call *call, uint32_t index);
 
 /* Describes the call's inputs to the compiler. The range of each param holds only its present value. */
 void weft_describe_call(weft_job *job, const weft_call *call, weft_request *request);

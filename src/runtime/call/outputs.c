@@ -9,6 +9,8 @@ static weft_status check_grid(const weft_array *grid, weft_error *error) {
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "An image that is an output must have 2 dimensions");
     if (grid->flags & WEFT_ARRAY_PROMISES)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "An output cannot be promised to hold whole numbers");
+    if (grid->flags & WEFT_ARRAY_OF_ROWS)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "An output cannot be a list of rows");
     if (grid->rank < 1 || weft_is_empty(grid))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The output needs a rank of 1 to 3, and a size of at least 1 on each axis");

@@ -18,7 +18,7 @@ typedef struct weft_variant {
     atomic_size_t references;
     weft_job storage; /* the arena of what the fields point to */
     const weft_device *device;
-    weft_code *code;   /* NULL for a primitive, which has no code of its own */
+    weft_code *code;   /* NULL for a primitive, and where rows have to be joined; see `takes_rows` */
     const char *kinds; /* the kinds of input that it serves, as in weft_call */
     size_t kinds_bytes;
     weft_interface interface;

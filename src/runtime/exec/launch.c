@@ -114,6 +114,26 @@ weft_status weft_execute(weft_bound_launch *bound, weft_error *error) {
     return status == WEFT_OK && reported ? weft_fail_with_report(bound->variant, reported, error) : status;
 }
 
+weft_status weft_execute_chain(const weft_bound_launch *bound, uint32_t *count, weft_error *error) {
+    atomic_uint report = 0;
+    const weft_code *codes[WEFT_MAX_CHAIN];
+    weft_launch launches[WEFT_MAX_CHAIN];
+    for (uint32_t at = 0; at < *count; at++) {
+        for (uint32_t i = 0; i < bound[at].variant->interface.array_count; i++)
+            if (bound[at].origins[i].buffer)
+                WEFT_TRY(weft_bring_to_host(bound[at].origins[i].buffer, error));
+        codes[at] = bound[at].variant->code;
+        launches[at] = bound[at].launch;
+        launches[at].report = &report;
+    }
+    if (*count > 0)
+        WEFT_TRY(bound->variant->device->backend->launch_chain(codes, launches, count, error));
+    for (uint32_t at = 0; at < *count; at++)
+        if (bound[at].result_buffers[0])
+            weft_note_written(bound[at].result_buffers[0], NULL);
+    return WEFT_OK;
+}
+
 weft_status weft_finish_progress(weft_cancellation *cancellation, weft_error *error) {
     if (atomic_load(&cancellation->is_stopped))
         return weft_fail(error, WEFT_ERROR_STOPPED, "The work was stopped");

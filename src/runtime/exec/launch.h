@@ -9,6 +9,9 @@
  * backend pauses. The launch's `report` is set here. */
 weft_status weft_execute(weft_bound_launch *bound, weft_error *error);
 
+/* Does the same for the first few of some launches, as a backend's `launch_chain` does. */
+weft_status weft_execute_chain(const weft_bound_launch *bound, uint32_t *count, weft_error *error);
+
 /* Fails with the message of a report, which is as in weft_launch. */
 weft_status weft_fail_with_report(const weft_variant *variant, uint32_t report, weft_error *error);
 

@@ -12,14 +12,19 @@ typedef struct creation {
     uint32_t slot_count;
 } creation;
 
+static uint32_t longest_chain(const weft_schedule *schedule) {
+    return schedule->call_count < WEFT_MAX_CHAIN ? schedule->call_count : WEFT_MAX_CHAIN;
+}
+
 static void make_tables(weft_job *job, void *context) {
     const creation *c = context;
     weft_task *task = c->task;
     const weft_schedule *schedule = task->execution.schedule;
     task->execution.slots = WEFT_NEW_ARRAY(job, weft_buffer_slot, c->slot_count);
-    task->execution.params = WEFT_NEW_ARRAY(job, double, schedule->most_params);
-    task->execution.arrays = WEFT_NEW_ARRAY(job, const void *, schedule->most_arrays);
-    task->execution.origins = WEFT_NEW_ARRAY(job, weft_origin, schedule->most_arrays);
+    uint32_t at_once = longest_chain(schedule);
+    task->execution.params = WEFT_NEW_ARRAY(job, double, at_once * schedule->most_params);
+    task->execution.arrays = WEFT_NEW_ARRAY(job, const void *, at_once * schedule->most_arrays);
+    task->execution.origins = WEFT_NEW_ARRAY(job, weft_origin, at_once * schedule->most_arrays);
     task->execution.random_keys = WEFT_NEW_ARRAY(job, uint64_t, schedule->launches.count);
     for (uint32_t i = 0; i < schedule->launches.count; i++) {
         weft_shared_state *shared = schedule->launches.items[i].shared;
@@ -121,6 +126,60 @@ static bool has_successor(const weft_schedule *schedule, uint32_t index) {
            launch[1].variant->device == launch->variant->device;
 }
 
+/* Fills in the params, the arrays and their origins for the launch at `index`. */
+static void bind_inputs(const weft_task *task, uint32_t index, double *params, const void **arrays,
+                        weft_origin *origins) {
+    const weft_scheduled_launch *launch = &task->execution.schedule->launches.items[index];
+    const weft_interface *interface = &weft_variant_to_run(launch)->interface;
+    memcpy(params, launch->params, interface->param_count * sizeof(double));
+    weft_write_random_key(params, task->execution.random_keys[index]);
+    for (uint32_t i = 0; i < interface->array_count; i++) {
+        weft_buffer_slot slot = slot_at(task, launch->slots[i]);
+        arrays[i] = slot.data;
+        origins[i].buffer = slot.buffer;
+    }
+}
+
+static bool may_chain(const weft_scheduled_launch *launch) {
+    const weft_variant *variant = weft_variant_to_run(launch);
+    const weft_backend *backend = variant->device->backend;
+    return !launch->is_expanded && backend->may_chain && backend->may_chain(variant->code);
+}
+
+/* Offers the device the launches from the next one on as a chain, and gives how many of them have ended. */
+static weft_status launch_chain(weft_task *task, weft_cancellation *cancellation, uint32_t *ended_count) {
+    const weft_execution *e = &task->execution;
+    const weft_schedule *schedule = e->schedule;
+    weft_bound_launch bound[WEFT_MAX_CHAIN];
+    void *results[WEFT_MAX_CHAIN];
+    weft_buffer *buffers[WEFT_MAX_CHAIN];
+    uint32_t count = 0, ends[WEFT_MAX_CHAIN];
+    for (uint32_t at = e->launched_count; at < schedule->launches.count && count < longest_chain(schedule); at++) {
+        const weft_scheduled_launch *launch = &schedule->launches.items[at];
+        if (launch->is_fused_away)
+            continue;
+        if (!may_chain(launch))
+            break;
+        weft_variant *variant = weft_variant_to_run(launch);
+        double *params = e->params + count * schedule->most_params;
+        const void **arrays = e->arrays + count * schedule->most_arrays;
+        weft_origin *origins = e->origins + count * schedule->most_arrays;
+        bind_inputs(task, at, params, arrays, origins);
+        weft_buffer_slot result = slot_at(task, launch->slots[variant->interface.array_count]);
+        results[count] = (void *)result.data;
+        buffers[count] = result.buffer;
+        bound[count] = (weft_bound_launch){
+            .variant = variant,
+            .launch = {.params = params, .arrays = arrays, .results = &results[count], .cancellation = cancellation},
+            .origins = origins,
+            .result_buffers = &buffers[count]};
+        ends[count++] = at + 1;
+    }
+    WEFT_TRY(weft_execute_chain(bound, &count, &task->error));
+    *ended_count = count ? ends[count - 1] - e->launched_count : 0;
+    return WEFT_OK;
+}
+
 /* Fills in the tables to which `bound` points for the launch at `index`, and runs it. */
 static weft_status launch_one(weft_task *task, uint32_t index, weft_bound_launch *bound, void **results,
                               weft_buffer **result_buffers) {
@@ -131,13 +190,7 @@ static weft_status launch_one(weft_task *task, uint32_t index, weft_bound_launch
         WEFT_TRY(allocate_scratch(task, launch));
     bound->variant = weft_variant_to_run(launch);
     const weft_interface *interface = &bound->variant->interface;
-    memcpy(task->execution.params, launch->params, interface->param_count * sizeof(double));
-    weft_write_random_key(task->execution.params, task->execution.random_keys[index]);
-    for (uint32_t i = 0; i < interface->array_count; i++) {
-        weft_buffer_slot slot = slot_at(task, launch->slots[i]);
-        task->execution.arrays[i] = slot.data;
-        task->execution.origins[i].buffer = slot.buffer;
-    }
+    bind_inputs(task, index, task->execution.params, task->execution.arrays, task->execution.origins);
     for (uint32_t i = 0; i < interface->result_count; i++) {
         weft_buffer_slot slot = slot_at(task, launch->slots[interface->array_count + i]);
         results[i] = (void *)slot.data;
@@ -172,7 +225,15 @@ static weft_status launch_remaining(weft_task *task, bool waits_for_device) {
         weft_tell_progress(cancellation, 0);
         if (bound.variant && weft_is_due_to_pause(cancellation))
             return WEFT_PAUSED;
-        WEFT_TRY(launch_one(task, task->execution.launched_count, &bound, results, result_buffers));
+        uint32_t chained_count = 0;
+        if (!launch->is_fused_away && may_chain(launch))
+            WEFT_TRY(launch_chain(task, bound.launch.cancellation, &chained_count));
+        if (chained_count) {
+            bound.variant = launch->variant;
+            task->execution.launched_count += chained_count - 1;
+        } else {
+            WEFT_TRY(launch_one(task, task->execution.launched_count, &bound, results, result_buffers));
+        }
         if (weft_is_stopped(&bound.launch))
             return weft_finish_progress(cancellation, &task->error);
     }

@@ -24,7 +24,7 @@ typedef struct weft_execution {
     /* A scratch buffer exists only while its collective runs, so a task that waits in a queue has none. */
     weft_buffer *scratch[WEFT_MAX_SCRATCH_SLOTS];
 
-    /* These three tables are filled in again for each launch. */
+    /* These three tables are filled in again for each launch. They have room for a chain of launches. */
     double *params;
     const void **arrays;
     weft_origin *origins;

@@ -153,6 +153,7 @@ static void compile_step(plan_compiler *pc, uint32_t index) {
     node *own = &pc->nodes[index];
     require(pc,
             weft_select_variant(kernel, resolve_arguments(pc, step), &step->grid, WEFT_TO_COMPILE, error));
+    pc->plan->joins_rows |= kernel->call.has_joined_rows;
     if (weft_placer_of(kernel))
         place_step(pc, kernel);
     pc->compiled->uses_device_memory |= kernel->variant->device->backend->memory != NULL;
@@ -179,6 +180,7 @@ static void compile_fusion(const plan_compiler *pc, uint32_t index) {
         return;
     weft_variant *fused = NULL;
     require(pc, weft_fusion_variant(own->fusion, &fused, pc->job->error));
+    pc->plan->joins_rows |= !fused->code;
     require(pc, weft_schedule_fuse(schedule, index, fused, own->params, own->slots, pc->job->error));
 }
 

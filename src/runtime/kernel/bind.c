@@ -10,7 +10,7 @@
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
-static weft_status find_variant(weft_kernel *kernel, weft_error *error) {
+static weft_status look_up_variant(weft_kernel *kernel, weft_error *error) {
     if (kernel->variant && weft_variant_serves(kernel->variant, &kernel->call))
         return WEFT_OK;
     if (!kernel->program)
@@ -20,6 +20,31 @@ static weft_status find_variant(weft_kernel *kernel, weft_error *error) {
     weft_variant_release(kernel->variant);
     kernel->variant = variant;
     return WEFT_OK;
+}
+
+/* Copies each array whose rows lie apart. */
+static weft_status join_rows(weft_call *call, weft_purpose purpose, weft_error *error) {
+    for (uint32_t i = 0; i < call->arrays.count; i++) {
+        if (!(call->arrays.items[i].flags & WEFT_ARRAY_OF_ROWS))
+            continue;
+        call->has_joined_rows = true;
+        if (purpose == WEFT_TO_COMPILE)
+            weft_assume_call_array_copied(call, i);
+        else
+            WEFT_TRY(weft_copy_call_array(call, i, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status find_variant(weft_kernel *kernel, weft_purpose purpose, weft_error *error) {
+    weft_call *call = &kernel->call;
+    if (call->settings.device->backend->takes_rows && call->settings.collective.kind < WEFT_PRIMITIVE) {
+        WEFT_TRY(look_up_variant(kernel, error));
+        if (kernel->variant->code)
+            return WEFT_OK;
+    }
+    WEFT_TRY(join_rows(call, purpose, error));
+    return look_up_variant(kernel, error);
 }
 
 /* Copies each array that has gaps and that the code reads with a flat index. That changes its strides, so the
@@ -33,8 +58,8 @@ static weft_status close_gaps(weft_kernel *kernel, weft_error *error) {
             has_copied = true;
         }
     }
-    call->is_patchable &= !has_copied;
-    return has_copied ? find_variant(kernel, error) : WEFT_OK;
+    call->is_patchable &= !has_copied && !call->has_joined_rows;
+    return has_copied ? look_up_variant(kernel, error) : WEFT_OK;
 }
 
 weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
@@ -42,7 +67,7 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
     weft_call *call = &kernel->call;
     weft_return_to_cpu(kernel);
     kernel->small_cell_work = 0;
-    call->is_patchable = false;
+    call->is_patchable = call->has_joined_rows = false;
     call->settings = kernel->settings;
     if (weft_as_automatic(call->settings.device))
         call->settings.device = weft_as_automatic(call->settings.device)->cpu;
@@ -76,7 +101,7 @@ weft_status weft_move_call(weft_kernel *kernel, const weft_device *device, weft_
                            weft_error *error) {
     if (device != kernel->call.settings.device)
         change_sides(kernel, device);
-    WEFT_TRY(find_variant(kernel, error));
+    WEFT_TRY(find_variant(kernel, purpose, error));
     return purpose == WEFT_TO_RUN ? close_gaps(kernel, error) : WEFT_OK;
 }
 
@@ -89,7 +114,7 @@ static bool has_glsl(weft_sources sources) {
 
 /* Sends a call that the CPU has refused to GL, as if that had been asked for by name. In a page it may be
  * another context for the next call, so this one is not patched. */
-static weft_status find_variant_on_gl(weft_kernel *kernel, weft_error *error) {
+static weft_status find_variant_on_gl(weft_kernel *kernel, weft_purpose purpose, weft_error *error) {
     const weft_device *gl = NULL;
     weft_error why_not;
     if (weft_open_glsl_device(&gl, &why_not) != WEFT_OK)
@@ -99,7 +124,7 @@ static weft_status find_variant_on_gl(weft_kernel *kernel, weft_error *error) {
     kernel->calls_glsl = true;
     kernel->fallback_reason = gl->is_emulated ? "There is no GPU: GL has only a software renderer" : NULL;
     weft_set_call_device(&kernel->call, gl, false);
-    return find_variant(kernel, error);
+    return find_variant(kernel, purpose, error);
 }
 
 weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
@@ -113,16 +138,31 @@ weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, c
         if (!call->origins.items[i].buffer)
             WEFT_TRY(weft_copy_call_array(call, i, error));
     kernel->fallback_reason = NULL;
-    weft_status status = kernel->calls_glsl ? WEFT_ERROR_DEVICE : find_variant(kernel, error);
+    weft_status status = kernel->calls_glsl ? WEFT_ERROR_DEVICE : find_variant(kernel, purpose, error);
     if (status == WEFT_ERROR_DEVICE && weft_as_automatic(kernel->settings.device) &&
         has_glsl(weft_sources_of(kernel)))
-        status = find_variant_on_gl(kernel, error);
+        status = find_variant_on_gl(kernel, purpose, error);
     if (status != WEFT_OK || purpose != WEFT_TO_RUN)
         return status;
     call->is_patchable = !kernel->calls_glsl;
     status = close_gaps(kernel, error);
     call->is_patchable &= status == WEFT_OK;
     return status;
+}
+
+weft_status weft_join_overwritten_rows(weft_kernel *kernel, const weft_output *outputs, size_t count,
+                                       weft_error *error) {
+    weft_call *call = &kernel->call;
+    for (uint32_t i = 0; i < call->arrays.count; i++) {
+        for (size_t k = 0; call->arrays.items[i].flags & WEFT_ARRAY_OF_ROWS && k < count; k++) {
+            if (!weft_arrays_overlap(&outputs[k].array, &call->arrays.items[i]))
+                continue;
+            call->is_patchable = false;
+            WEFT_TRY(join_rows(call, WEFT_TO_RUN, error));
+            return look_up_variant(kernel, error);
+        }
+    }
+    return WEFT_OK;
 }
 
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,

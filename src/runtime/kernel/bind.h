@@ -44,6 +44,10 @@ weft_status weft_move_call(weft_kernel *kernel, const weft_device *device, weft_
  * the variant is only a candidate until weft_move_call has checked it. */
 void weft_return_to_cpu(weft_kernel *kernel);
 
+/* Copies the selected call's arrays whose rows lie apart, if a result would overwrite one of those rows. */
+weft_status weft_join_overwritten_rows(weft_kernel *kernel, const weft_output *outputs, size_t count,
+                                       weft_error *error);
+
 /* Writes the layout of the result at `index`: completed, with no gaps and no data. */
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,
                                weft_error *error);

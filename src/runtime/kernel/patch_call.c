@@ -23,7 +23,7 @@ static bool patch_array(weft_call *call, uint32_t index, const weft_value *value
         completed = value->as.array;
         weft_fill_in_array(&completed);
     }
-    if (!have_same_layout(array, last) || weft_is_empty(array) ||
+    if (!have_same_layout(array, last) || weft_is_empty(array) || array->flags & WEFT_ARRAY_OF_ROWS ||
         (array->data != last->data && !buffer && weft_check_array_data(array, "", NULL) != WEFT_OK))
         return false;
     call->data.items[index] = last->data = array->data;
