@@ -26,13 +26,13 @@ weft_operand weft_new_scratch(weft_expander *e, weft_grid grid, int components) 
 }
 
 void weft_set_result(weft_expander *e, weft_scheduled_launch *launch, const weft_operand *result) {
-    launch->slots[launch->variant->interface.array_count] = result->slot;
+    launch->slots[weft_variant_to_run(launch)->interface.array_count] = result->slot;
     launch->scratch_layout =
         result->is_new_scratch ? WEFT_COPY(&e->schedule->storage, &result->layout, 1) : NULL;
 }
 
 weft_operand weft_final_result(const weft_scheduled_launch *launch, size_t cell_count) {
-    return (weft_operand){launch->slots[launch->variant->interface.array_count],
+    return (weft_operand){launch->slots[weft_variant_to_run(launch)->interface.array_count],
                           .layout = weft_final_layout(launch->variant, cell_count)};
 }
 

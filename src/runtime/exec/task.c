@@ -113,7 +113,7 @@ static weft_buffer_slot slot_at(const weft_task *task, uint32_t number) {
 
 /* A launch that resumes after a pause keeps the buffer that it has begun to fill. */
 static weft_status allocate_scratch(weft_task *task, const weft_scheduled_launch *launch) {
-    uint32_t result_slot = launch->slots[launch->variant->interface.array_count];
+    uint32_t result_slot = launch->slots[weft_variant_to_run(launch)->interface.array_count];
     weft_buffer **scratch = &task->execution.scratch[result_slot - WEFT_FIRST_SCRATCH_SLOT];
     return *scratch ? WEFT_OK : weft_buffer_like(launch->scratch_layout, scratch, &task->error);
 }
