@@ -49,6 +49,16 @@ if(WEFT_ISPC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     target_sources(weft-bench PRIVATE ${objects})
 endif()
 
+# Debian's python3-halide is for the system's own Python.
+execute_process(COMMAND /usr/bin/python3 -c "import halide" RESULT_VARIABLE lacks_halide ERROR_QUIET)
+if(NOT lacks_halide AND WEFT_BENCH_ARCH STREQUAL native)
+    set(objects convolution life sweeps large_sweeps filter blur)
+    list(TRANSFORM objects REPLACE "(.+)" "halide_\\1.o")
+    add_custom_command(OUTPUT ${objects} COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/loops/images.py .
+        DEPENDS loops/images.py)
+    target_sources(weft-bench PRIVATE ${objects})
+endif()
+
 # The driver compiles this PTX for the card, as it does Weft's.
 find_program(WEFT_NVCC nvcc PATHS /usr/local/cuda/bin)
 set(ptx_files)

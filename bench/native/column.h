@@ -34,7 +34,8 @@ typedef struct bench_column {
     void (*finish)(void *state);
 } bench_column;
 
-extern const bench_column bench_weft, bench_one_thread, bench_c, bench_ispc, bench_openblas, bench_copy;
+extern const bench_column bench_weft, bench_one_thread, bench_c, bench_ispc, bench_halide, bench_openblas,
+    bench_copy;
 extern const bench_column bench_cuda_c, bench_cublas, bench_card_copy;
 
 /* Returns the total size of the job's arguments and result. */

@@ -57,6 +57,7 @@ typedef struct bench_job {
     bool has_cheaper_loops; /* whether its C does less work than its kernels, since it may write anywhere */
     bool is_outside_means;  /* whether the geometric means leave it out */
     bool is_large;          /* whether only a GPU runs it, so that its C loop computes only a sample */
+    bool is_long;           /* whether it takes seconds, and so runs only when it is named */
     bool is_plan;           /* whether its steps run as one weft_plan */
     bool ends_in_buffer;    /* whether its result stays in a weft_buffer */
     size_t argument_count, kernel_count, step_count;

@@ -11,13 +11,13 @@
 #include <weft.h>
 
 #define DEVICE_PREFIX "weft:"
-#define CPU_COLUMNS "weft,one-thread,c,ispc,openblas,copy"
+#define CPU_COLUMNS "weft,one-thread,c,ispc,halide,openblas,copy"
 #define RESIDENT_COLUMNS "weft:cuda,cuda-c,cublas,card-copy,weft:gl"
 #define TRANSFER_COLUMNS "weft:cuda,cuda-c,cublas,weft:gl,weft:cpu"
 
-static const bench_column *const known_columns[] = {&bench_weft,   &bench_one_thread, &bench_c,
-                                                    &bench_ispc,   &bench_openblas,   &bench_copy,
-                                                    &bench_cuda_c, &bench_cublas,     &bench_card_copy};
+static const bench_column *const known_columns[] = {
+    &bench_weft,     &bench_one_thread, &bench_c,      &bench_ispc,   &bench_halide,
+    &bench_openblas, &bench_copy,       &bench_cuda_c, &bench_cublas, &bench_card_copy};
 enum { KNOWN_COUNT = sizeof known_columns / sizeof *known_columns, DEFAULT_SECONDS = 4 };
 
 typedef struct request {
@@ -103,7 +103,9 @@ static bench_columns choose_columns(const request *asked, const char *names, boo
 }
 
 static const bool *choose_jobs(char *names) {
-    bool *is_chosen = memset(bench_allocate(bench_job_count), names == NULL, bench_job_count);
+    bool *is_chosen = bench_allocate(bench_job_count);
+    for (size_t i = 0; i < bench_job_count; i++)
+        is_chosen[i] = !names && !bench_jobs[i].is_long;
     while (names)
         is_chosen[find_job(strsep(&names, ","))] = true;
     return is_chosen;

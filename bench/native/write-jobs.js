@@ -5,6 +5,7 @@
 const fs = require('node:fs');
 const { WORKLOADS } = require('../workloads');
 const { randomArray, rows } = require('../workloads/data');
+const { sweep } = require('../workloads/stencil').stencilPipeline;
 const { saxpy } = require('../workloads/streaming');
 const { record } = require('./record');
 
@@ -33,6 +34,18 @@ const LARGE_PRODUCT = {
     let sum = 0;
     for (let i = 0; i < this.constants.size; i++) sum += a[this.thread.y][i] * b[i][this.thread.x];
     return sum;
+  },
+};
+
+/** @type {Workload} */
+const LARGE_STENCIL = {
+  name: 'stencil-large',
+  title: `Stencil, ${LARGE}², 256 sweeps, pipeline`,
+  makeArguments: () => [Array(LARGE).fill(randomArray(LARGE))],
+  tolerance: 2e-5,
+  program(gpu) {
+    const kernel = gpu.createKernel(sweep, { output: [LARGE, LARGE], constants: { last: LARGE - 1 } });
+    return gpu.createPipeline((/** @type {unknown} */ plate) => rows(256, () => plate = kernel(plate)).at(-1));
   },
 };
 
@@ -114,6 +127,7 @@ async function job(workload) {
     has_cheaper_loops: workload.hasCheaperLoops,
     is_outside_means: !WORKLOADS.includes(workload),
     is_large: workload === LARGE_PRODUCT,
+    is_long: workload === LARGE_STENCIL,
     is_plan: recording.isPlan,
     ends_in_buffer: workload.settings?.pipeline,
     ...list('argument', recording.args.map(argument)),
@@ -126,7 +140,7 @@ async function job(workload) {
 async function writeJobs(file) {
   const jobs = [];
   const shared = WORKLOADS.filter(({ train, isOverhead }) => !train && !isOverhead);
-  for (const workload of [...shared, SAXPY_TEXTURE, LARGE_PRODUCT]) jobs.push(await job(workload));
+  for (const workload of [...shared, SAXPY_TEXTURE, LARGE_PRODUCT, LARGE_STENCIL]) jobs.push(await job(workload));
   fs.writeFileSync(file, [
     '/* Written by write-jobs.js. */',
     '#include "job.h"',

@@ -35,6 +35,7 @@
  * @property {number} [callsPerSample] The number of calls that are timed together, if one is too short for the clock.
  * @property {number} [warmUpMs] How long every column calls before its first turn. Weft compiles a kernel whose
  *   launches are tiny with a baseline tier, and optimises it only after it has run for a while.
+ * @property {Workload['kernel']} [sweep] The kernel of a stencil.
  * @property {number} [sweeps] How many times a stencil is applied.
  * @property {number} [resultComponents] The number of components in a cell of the result, if more than one.
  * @property {boolean} [isComputeBound] Whether its time goes to arithmetic, so that more threads should cut it.

@@ -34,7 +34,7 @@ function plain(start) {
 }
 
 // One sweep more would change some cells by seven times the tolerance.
-const shared = { makeArguments: () => [randomRows(SIZE)], tolerance: 2e-5, plain, sweeps: SWEEPS };
+const shared = { makeArguments: () => [randomRows(SIZE)], tolerance: 2e-5, plain, sweep, sweeps: SWEEPS };
 
 /** @type {Workload} */
 const stencilTextures = {

@@ -33,7 +33,7 @@
     X(add_step, "addStep")                              \
     X(add_result, "addResult")                          \
     X(prepare, "prepare")                               \
-    X(prepare_task, "prepareTask") \
+    X(prepare_task, "prepareTask")                      \
     X(emit, "emit")                                     \
     X(explain, "explain")                               \
     X(run, "run")                                       \

@@ -189,7 +189,8 @@ static bool read_rows(weft_addon_frame *frame, weft_array *array) {
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
     return weft_addon_frame_grid(frame, array) && next_size(frame, UINT32_MAX, &array->row_stride) &&
            next_size(frame, UINT32_MAX, &array->plane_stride) &&
-           (array->flags & WEFT_ARRAY_OF_ROWS ? read_rows(frame, array) : read_data(frame, extent(array), array));
+           (array->flags & WEFT_ARRAY_OF_ROWS ? read_rows(frame, array)
+                                              : read_data(frame, extent(array), array));
 }
 
 static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {

@@ -152,7 +152,8 @@ class Frame {
     this.addCount(ARRAY);
     this.addGrid(layout);
     this.#addPair(layout.rowStride, layout.planeStride);
-    if (layout.flags & OF_ROWS) /** @type {DeferredArray} */ (/** @type {unknown} */ (layout.data)).copyTo(row => this.#addData(row));
+    if (layout.flags & OF_ROWS) /** @type {DeferredArray} */ (/** @type {unknown} */ (layout.data)).copyTo(row =>
+      this.#addData(row));
     else this.#addData(layout.data);
     this.isRounded ||= layout.isRounded === true;
   }

@@ -42,6 +42,26 @@ const MAX_LOOPED_LENGTH = 16;
  */
 
 /**
+ * Measures the rows at the start of a list that are typed arrays of one class and length, and returns their count. It
+ * sees no other kind of list, so V8 makes it much quicker than `measure`.
+ * @param {List} list
+ * @param {Measurement} found
+ */
+function measureAlike(list, found) {
+  const rows = /** @type {TypedArray[]} */ (list), first = rows[0], Type = typedArrayClass(first);
+  if (!Type || first.length === 0) return 0;
+  const { constructor, length } = first;
+  let count = 1;
+  for (; count < rows.length; count++) {
+    const row = rows[count];
+    if (!ArrayBuffer.isView(row) || row.constructor !== constructor || row.length !== length) break;
+  }
+  measure(first, 0, found);
+  found.counts[0] += (count - 1) * length;
+  return count;
+}
+
+/**
  * @param {unknown} list
  * @param {number} level
  * @param {Measurement} found
@@ -57,7 +77,7 @@ function measure(list, level, found) {
     if (!found.uniform) found.hasFloat64 ||= [list, found.firstRow].some(row => typedArrayClass(row) === Float64Array);
     return;
   }
-  let index = 0;
+  let index = level === 1 ? measureAlike(list, found) : 0;
   try {
     for (; index < list.length; index++) measure(list[index], level - 1, found);
   } catch (error) {
@@ -80,7 +100,14 @@ function copy(list, level, rows, offset) {
   }
   let index = 0;
   try {
-    for (; index < list.length; index++) offset = copy(/** @type {List} */ (list[index]), level - 1, rows, offset);
+    for (; level > 1 && index < list.length; index++) {
+      offset = copy(/** @type {List} */ (list[index]), level - 1, rows, offset);
+    }
+    for (const { length } = list; level === 1 && index < length; index++) {
+      const row = /** @type {List} */ (list[index]);
+      rows.add(row, offset);
+      offset += row.length;
+    }
   } catch (error) {
     throw ValueError.within(error, `[${index}]`);
   }

@@ -56,7 +56,8 @@ typedef struct weft_launch {
     atomic_uint *report;
     weft_cancellation *cancellation; /* the cancellation token, or NULL */
 
-    bool keeps_results_cached; /* whether the results are read again so soon that none should bypass the caches */
+    bool keeps_results_cached; /* whether the results are read again so soon that none should bypass the
+                                  caches */
 
     /* These two are only for a scatter, whose first result is its bins. They tell how many threads have rows
      * of bins to themselves, and how many bytes each of those has. */
@@ -148,8 +149,8 @@ struct weft_backend {
     /* Whether it may be given arrays that are WEFT_ARRAY_OF_ROWS. Where it cannot read those as they are,
      * `compile` succeeds and gives no code. */
     bool takes_rows;
-    bool has_float64;       /* whether it has float64 arithmetic and results */
-    bool prefers_float32;   /* as in weft_interface, for its devices when they are asked for by name */
+    bool has_float64;     /* whether it has float64 arithmetic and results */
+    bool prefers_float32; /* as in weft_interface, for its devices when they are asked for by name */
     /* Whether its launches are only recorded, for the host to play afterwards; see runtime/api/webgpu.h. Its
      * host makes its devices, so it has no `count` or `open`. */
     bool is_deferred;

@@ -159,8 +159,10 @@ void weft_copy_densely(void *to, const weft_array *from) {
     for (size_t z = 0; row_bytes && z < from->size[2]; z++)
         for (size_t y = 0; y < from->size[1]; y++, next += row_bytes)
             memcpy(next,
-                   from->flags & WEFT_ARRAY_OF_ROWS ? weft_block_of(from, z * from->size[1] + y).data :
-                   (const char *)from->data + (z * from->plane_stride + y * from->row_stride) * element_bytes,
+                   from->flags & WEFT_ARRAY_OF_ROWS
+                       ? weft_block_of(from, z * from->size[1] + y).data
+                       : (const char *)from->data +
+                             (z * from->plane_stride + y * from->row_stride) * element_bytes,
                    row_bytes);
 }
 

@@ -31,8 +31,8 @@ weft_status weft_check_array_data(const weft_array *array, const char *subject, 
 /* Returns the distance from the start of the first element to the end of the last. */
 size_t weft_array_extent_bytes(const weft_array *array);
 
-/* Returns how many separate blocks of memory hold the array: one for each row if it is WEFT_ARRAY_OF_ROWS, and
- * otherwise one. */
+/* Returns how many separate blocks of memory hold the array: one for each row if it is WEFT_ARRAY_OF_ROWS,
+ * and otherwise one. */
 static inline size_t weft_block_count(const weft_array *array) {
     return array->flags & WEFT_ARRAY_OF_ROWS && !weft_is_empty(array) ? array->size[1] * array->size[2] : 1;
 }

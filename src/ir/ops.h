@@ -105,8 +105,8 @@ enum {
     X(COUNTED, "counted", 2, WEFT_EFFECT) /* (idle trips, limit) tests for progress; see bound_loops.c. */  \
     X(SAVE, "save", 1, WEFT_EFFECT)       /* It stores a shared value; see passes/grid/precompute.h. */     \
     X(RELOAD, "reload", 0, 0)             /* It reads the next value that was saved. */                     \
-    X(ANY, "any", 1, 0) /* It is true if its operand is, and may be true if another cell's is. */           \
-    X(FIRST, "first", 1, 0) /* It gives what its operand holds in the first lane of a tile. */     \
+    X(ANY, "any", 1, 0)     /* It is true if its operand is, and may be true if another cell's is. */       \
+    X(FIRST, "first", 1, 0) /* It gives what its operand holds in the first lane of a tile. */              \
     X(BLOCK, "block", 0, WEFT_CONSTRUCT)                                                                    \
     X(IF, "if", 1, WEFT_CONSTRUCT)                                                                          \
     X(LOOP, "loop", WEFT_ANY_COUNT, WEFT_CONSTRUCT) /* Its operands initialise the carried values. */       \

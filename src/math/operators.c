@@ -85,7 +85,8 @@ static bool is_invariant(const weft_lir_value *value, int depth) {
  * processor's scalars gain from that too, where the reciprocal can leave the loops. */
 static expr quotient(expr a, expr b) {
     bool is_vector = weft_lir_is_vector(a->type);
-    bool is_on_gpu = weft_lir_target_of(a)->library != WEFT_LIBM && weft_lir_target_of(a)->library != WEFT_FLOAT64_LIBM;
+    bool is_on_gpu =
+        weft_lir_target_of(a)->library != WEFT_LIBM && weft_lir_target_of(a)->library != WEFT_FLOAT64_LIBM;
     if (b->op == WEFT_LIR_CONST || (!is_vector && (is_on_gpu || !is_invariant(b, MAX_INVARIANT_DEPTH))))
         return divide(a, b);
     expr dividend = convert(a, WEFT_LIR_F64);

@@ -47,7 +47,8 @@ const weft_func *weft_unroll_loops(weft_job *job, const weft_func *fn);
 /* Hoists the invariant reads that a loop is sure to make. They need no guard, so this may run at any time. */
 weft_func *weft_hoist_certain_reads(weft_job *job, const weft_func *fn);
 
-/* Gives a function a second version, for the tiles in which a quotient by a param is the same in all lanes. */
+/* Gives a function a second version, for the tiles in which a quotient by a param is the same in all lanes.
+ */
 const weft_func *weft_version_quotients(weft_job *job, const weft_func *fn);
 
 /* These run the three stages of pipeline.c, and are called in this order. */

@@ -105,3 +105,63 @@ test('ragged rows start as scalar code, and have the same results while the cloc
   assert.match(compare(product, { output: [count] }, args).explain(), /Scalar code: runs/);
   compare(product, { output: [count] }, args, 12);
 });
+
+test('what a cell does on its way out of nested loops is done once, whichever way it leaves', () => {
+  const kernel = compare(function (a) {
+    const { x, y } = this.thread;
+    let sum = 0;
+    rows: for (let j = 0; j < 9; j++) {
+      for (let i = 0; i < 20; i++) {
+        const value = a[y + j][x + i];
+        sum += value;
+        if (sum > x + 30) return [Math.sqrt(sum) / (value + 1) / Math.sqrt(i + 1), j];
+        if (value * y > 120) {
+          sum = Math.sqrt(sum * value) / (i + 1) / (j + 2) / 3;
+          if (i % 2) break rows;
+          continue rows;
+        }
+      }
+    }
+    return [sum, -1];
+  }, { output: [SIDE, SIDE] }, [NUMBERS]);
+  assert.match(kernel.explain(), /Exits:/);
+});
+
+test('a window gets the same code wherever its counter starts', () => {
+  const spellings = [['-2', '2', 'x + i'], ['x - 2', 'x + 2', 'i'], ['Math.max(x - 2, 0)', 'Math.min(x + 2, 71)', 'i']];
+  const [first, ...others] = spellings.map(([from, to, at]) => compare(`function (a) {
+    const { x, y } = this.thread;
+    let sum = 0;
+    for (let i = ${from}; i <= ${to}; i++) sum += a[y][${at}];
+    return sum;
+  }`, { output: [SIDE, SIDE] }, [NUMBERS]).explain().match(/^Tile:.*/m)[0]);
+  assert.deepEqual(others, [first, first]);
+});
+
+test('a row of numbers for each cell is read in groups, at any length and in either direction', () => {
+  for (const [length, Type] of [[5, Float32Array], [12, Int32Array], [32, Float64Array], [39, Float32Array]]) {
+    const rows = Type.from(range(67 * length), at => at * 37 % 101);
+    for (const head of [`i = 0; i < ${length}; i++`, `i = ${length - 1}; i >= 0; i--`]) {
+      const kernel = compare(`function (rows) {
+        let sum = 0;
+        for (let ${head}) sum = sum / 2 + rows[this.thread.x * ${length} + i];
+        return sum;
+      }`, { output: [67] }, [rows]);
+      assert.match(kernel.explain(), /grouped load/);
+    }
+  }
+});
+
+test('a quotient by an argument is right in the tiles that straddle a period and in those that do not', () => {
+  const source = function (a, span) {
+    const x = this.thread.x + 3;
+    return a[Math.floor(x / (2 * span)) * span + x % span] + x % span / 1024;
+  };
+  const a = Float32Array.from(range(700)), settings = { output: [1001] };
+  const kernel = new GPU({ device: 'cpu' }).createKernel(source, settings);
+  for (const span of [1, 2, 3, 8, 50, 64, 333, 5000]) {
+    const expected = range(1001).map(x => source.call({ thread: { x } }, [...a, ...Array(400).fill(0)], span));
+    assert.deepEqual(plain(kernel(a, span)), expected);
+  }
+  assert.match(kernel.explain(), /Division:/);
+});

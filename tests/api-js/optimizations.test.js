@@ -23,9 +23,12 @@ const SIGNS = {
   strips: ['s = a[x][y];', /in strips/],
   joins: [Array.from({ length: 40 }, (_, i) => `if (a[y][x] < ${i}) return ${i % 7};`).join(' '), /in groups/],
   speculation: [`if (a[y][x] < 9) return 1; ${PRODUCT}`, /Guard:/],
+  sinking: ['for (let i = 0; i < 99; i++) if ((s += a[i][x]) > y * 9) return Math.sqrt(s / x) / Math.sqrt(i + 7) / x;',
+    /Exits:/],
+  unrolling: ['for (let i = 0; i < 12; i++) s += a[x][i];', /Loops: unrolled/, [128]],
   scalars: ['for (let i = 0; i < a[y][x]; i++) s += a[a[i][x]][a[x][i]];', /Scalar code:/],
   ...!isWebAssembly && {
-    transposes: ['for (let i = 0; i < 128; i++) s += a[x][i];', /transposed load/, [128]],
+    transposes: ['for (let i = 0; i < a[0][30]; i++) s += a[x][i];', /transposed load/, [128]],
     drafts: ['s = x;', /a draft/, [16]],
     math: ['s = Math.exp(a[y][x] * 0);', /Math: in line/],
   },
@@ -46,6 +49,10 @@ async function explainAll(signs) {
   const step = gpu.createKernel('function (a) { return a[0][this.thread.x] / 3; }', { output: [1 << 18, 1] });
   const pipeline = gpu.createPipeline(start => step(step(start)));
   report.fusion = { digest: digest((await pipeline(a))[0].subarray(0, 200)), text: pipeline.explain() };
+  const sweep =
+    gpu.createKernel('function (a) { return a[this.thread.y + 1][this.thread.x] / 3; }', { output: [300, 300] });
+  const sweeps = gpu.createPipeline(start => sweep(sweep(sweep(start))));
+  report.blocking = { digest: digest((await sweeps(a))[9]), text: sweeps.explain() };
   process.stdout.write(JSON.stringify(report));
 }
 
@@ -57,11 +64,12 @@ async function reportWithout(names) {
 
 test('each optimisation can be turned off', async () => {
   const signs = { ...SIGNS, fusion: [null, /later step: 1\nLaunches: 1/] };
+  if (!isWebAssembly) signs.blocking = [null, /Blocking:/];
   const names = Object.keys(signs);
   const plain = await reportWithout(names);
   // Packing needs strips, and so those are turned off by themselves.
   const groups = [[], ['strips'], ['tiles', 'interior', 'transposes', 'drafts'], ['packing', 'shuffles', 'math'],
-    ['speculation', 'scalars'], ['hoisting', 'regrid', 'joins', 'fusion'], names];
+    ['speculation', 'scalars', 'sinking', 'unrolling', 'blocking'], ['hoisting', 'regrid', 'joins', 'fusion'], names];
   for (const off of groups) {
     const report = off === names ? plain : await reportWithout(off);
     for (const name of names) {

@@ -6,23 +6,23 @@
 
 #include <stdalign.h>
 
-enum { PLATE = 512, SWEEPS = 256 };
+enum { PLATE = 512, LARGE_PLATE = 4096, SWEEPS = 256 };
 
-static void sweep(const float *restrict from, float *restrict to) {
+static inline void sweep(const float *restrict from, float *restrict to, int side) {
 #pragma omp for
-    for (int y = 0; y < PLATE; y++) {
-        const float *row = from + y * PLATE;
-        float *next = to + y * PLATE;
-        if (y == 0 || y == PLATE - 1) {
-            memcpy(next, row, PLATE * sizeof *row);
+    for (int y = 0; y < side; y++) {
+        const float *row = from + y * side;
+        float *next = to + y * side;
+        if (y == 0 || y == side - 1) {
+            memcpy(next, row, side * sizeof *row);
             continue;
         }
         /* The loop covers the whole row, so that its vectors are aligned and it has no remainder. */
 #pragma omp simd
-        for (int x = 0; x < PLATE; x++)
-            next[x] = 0.2f * (row[x] + row[x - 1] + row[x + 1] + row[x - PLATE] + row[x + PLATE]);
+        for (int x = 0; x < side; x++)
+            next[x] = 0.2f * (row[x] + row[x - 1] + row[x + 1] + row[x - side] + row[x + side]);
         next[0] = row[0];
-        next[PLATE - 1] = row[PLATE - 1];
+        next[side - 1] = row[side - 1];
     }
 }
 
@@ -30,8 +30,17 @@ static void stencil(const bench_call *call) {
     static alignas(64) float spare[PLATE * PLATE];
 #pragma omp parallel
     for (int i = 0; i < SWEEPS; i += 2) {
-        sweep(i == 0 ? call->arrays[0] : call->result, spare);
-        sweep(spare, call->result);
+        sweep(i == 0 ? call->arrays[0] : call->result, spare, PLATE);
+        sweep(spare, call->result, PLATE);
+    }
+}
+
+static void large_stencil(const bench_call *call) {
+    static alignas(64) float spare[LARGE_PLATE * LARGE_PLATE];
+#pragma omp parallel
+    for (int i = 0; i < SWEEPS; i += 2) {
+        sweep(i == 0 ? call->arrays[0] : call->result, spare, LARGE_PLATE);
+        sweep(spare, call->result, LARGE_PLATE);
     }
 }
 
@@ -385,6 +394,7 @@ static void wavefront(const bench_call *call) {
 const bench_loop bench_chain_loops[] = {
     {"stencil-textures", stencil},
     {"stencil-pipeline", stencil},
+    {"stencil-large", large_stencil},
     {"filter-textures", filter},
     {"filter-pipeline", filter},
     {"bitonic-sort", bitonic_sort},

@@ -25,7 +25,8 @@ typedef struct chain {
     weft_launch launches[WEFT_MAX_CHAIN];
     weft_tiling steps[WEFT_MAX_CHAIN];
     int64_t step_count, strip_count;
-    /* These are in layers. Every part that is run starts and ends at a multiple of `unit`, so no tile overhangs. */
+    /* These are in layers. Every part that is run starts and ends at a multiple of `unit`, so no tile
+     * overhangs. */
     int64_t layer_count, unit, lag, band;
 } chain;
 
@@ -108,8 +109,8 @@ static void run_strips(void *context, size_t first, size_t end, uint32_t worker)
         int64_t low = start_of_strip(c, strip), high = start_of_strip(c, strip + 1);
         for (int64_t front = low; front < high; front += c->band) {
             for (int64_t step = 0, behind = 0; step < c->step_count; step++, behind += c->lag)
-                run_layers(c, step, weft_most(front - behind, low + behind), weft_least(front + c->band, high) - behind,
-                           worker);
+                run_layers(c, step, weft_most(front - behind, low + behind),
+                           weft_least(front + c->band, high) - behind, worker);
         }
     }
 }
@@ -128,7 +129,8 @@ static void run_wedges(void *context, size_t first, size_t end, uint32_t worker)
 
 static weft_status run_chain(chain *c, uint32_t thread_count, weft_error *error) {
     int64_t least_strip = 2 * (c->step_count - 1) * c->lag + c->unit;
-    c->strip_count = weft_least(c->layer_count / least_strip, thread_count > 1 ? STRIPS_A_THREAD * thread_count : 1);
+    c->strip_count =
+        weft_least(c->layer_count / least_strip, thread_count > 1 ? STRIPS_A_THREAD * thread_count : 1);
     c->strip_count -= c->strip_count % thread_count;
     c->band = (BAND_CELLS / layer_cells(&c->steps[0]) / c->unit + 1) * c->unit;
     for (int64_t i = 0; i < c->step_count; i++)

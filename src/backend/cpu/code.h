@@ -34,14 +34,16 @@ typedef struct weft_cpu_code {
     WEFT_VECTOR(weft_remark) remarks; /* They are in the order of the source. */
     weft_job storage;                 /* It holds the assumptions and the remarks. */
     int64_t vector_width;
-    bool has_own_grid, has_joined_exits;
+    bool has_own_grid, has_separate_rows;
+    weft_rewrites rewrites;
     int64_t row_length;   /* The row of the reshaped grid, or 0 if that is all one row. */
     size_t scratch_bytes; /* Each thread needs this much, for its local arrays and then its precomputed
                              values. */
     uint32_t thread_count;
     atomic_bool was_brief; /* The last launch whose cost called for several threads had no need of them. */
     bool is_webassembly;   /* See launch.c. */
-    uint32_t *reaches; /* The reach in each array, as in passes/analysis/reach.h; or NULL if it joins no chain. */
+    uint32_t
+        *reaches; /* The reach in each array, as in passes/analysis/reach.h; or NULL if it joins no chain. */
     uint32_t array_count;
     bool has_speculation, flushes, has_inline_math, has_math_calls;
 } weft_cpu_code;

@@ -105,7 +105,9 @@ static void describe(weft_job *storage, void *context) {
     kept->orders = WEFT_COPY(storage, kept->orders, kept->order_count);
     code->vector_width = general->tile.width;
     code->has_own_grid = b->plan.has_own_grid;
-    code->has_joined_exits = b->plan.has_joined_exits;
+    code->rewrites = b->plan.rewrites;
+    for (uint32_t i = 0; i < b->fn->interface->array_count; i++)
+        code->has_separate_rows |= b->fn->interface->arrays[i].form & WEFT_ARRAY_OF_ROWS;
     const weft_param *grid = weft_grid_of(general->fn->interface);
     code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
     code->thread_count = host.thread_count;
@@ -225,7 +227,7 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .format = "asm",
                                        .wants_optimized_ir = true,
                                        .scatters_sparsely = true,
-.takes_rows = true,
+                                       .takes_rows = true,
                                        .has_float64 = true,
                                        .accumulator = WEFT_FLOAT64_ACCUMULATOR,
                                        .open = open_device,
@@ -234,6 +236,6 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .explain = weft_cpu_explain,
                                        .launch = launch,
                                        .release = release,
-.may_chain = CHAINS ? weft_cpu_may_chain : NULL,
-.launch_chain = CHAINS ? weft_cpu_launch_chain : NULL,
+                                       .may_chain = CHAINS ? weft_cpu_may_chain : NULL,
+                                       .launch_chain = CHAINS ? weft_cpu_launch_chain : NULL,
                                        .scan = scan};

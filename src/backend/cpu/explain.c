@@ -41,7 +41,8 @@ void weft_keep_remarks(weft_cpu_code *code, const weft_reads *reads, weft_load_k
 }
 
 static void append_kinds(weft_text *text, weft_load_kinds load_kinds) {
-    static const char *const names[] = {"broadcast", "load", "shuffled load", "transposed load", "gather"};
+    static const char *const names[] = {"broadcast",       "load",  "shuffled load", "grouped load",
+                                        "transposed load", "gather"};
     const char *between = "";
     for (size_t i = 0; i < WEFT_COUNT_OF(names); i++) {
         if (load_kinds & 1U << i) {
@@ -111,7 +112,15 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
                                                 : "library calls");
     if (weft_is_baseline_code(own->machine))
         weft_text_append(text, "Code: a draft, until it has run for long enough to repay a better compile\n");
-    if (own->has_joined_exits)
+    if (own->rewrites.has_sunk_exits)
+        weft_text_append(text, "Exits: the work on the way out of a loop is done after it\n");
+    if (own->rewrites.has_unrolled_loops)
+        weft_text_append(text, "Loops: unrolled\n");
+    if (own->rewrites.has_shared_quotients)
+        weft_text_append(text, "Division: once for a tile, unless a new period starts in it\n");
+    if (own->has_separate_rows)
+        weft_text_append(text, "Rows: read where they lie\n");
+    if (own->rewrites.has_joined_exits)
         weft_text_append(text, "Branches: a long run of them is taken in groups\n");
     if (own->has_interior)
         weft_text_append(text, "Edges: tested only at the border, which has code of its own\n");

@@ -26,8 +26,9 @@ static int64_t run_from(const weft_tiling *t, weft_worker_slot *worker, int64_t 
     int64_t rows = columns < strip ? 1 : weft_least(count / columns, t->down - y);
     int64_t width = t->partition->tile_width, height = t->partition->tile_height;
     weft_run_rectangle(t, worker,
-                  (weft_rectangle){x * width, weft_least((x + columns) * width, t->width), y * height,
-                                   weft_least((y + rows) * height, t->height), first / (t->across * t->down)});
+                       (weft_rectangle){x * width, weft_least((x + columns) * width, t->width), y * height,
+                                        weft_least((y + rows) * height, t->height),
+                                        first / (t->across * t->down)});
     return rows * columns;
 }
 

@@ -18,7 +18,8 @@ weft_status weft_allocate_worker_slots(weft_tiling *t, uint32_t thread_count, we
     if (!t->scratch)
         return weft_fail_memory(error);
     for (uint32_t i = 0; i < thread_count; i++)
-        *weft_worker_slot_at(t, i) = (weft_worker_slot){.scratch = (char *)weft_worker_slot_at(t, i) + WORKER_SLOT_BYTES};
+        *weft_worker_slot_at(t, i) =
+            (weft_worker_slot){.scratch = (char *)weft_worker_slot_at(t, i) + WORKER_SLOT_BYTES};
     return WEFT_OK;
 }
 
@@ -70,10 +71,10 @@ static void find_interior(weft_tiling *t) {
 weft_tiling weft_lay_tiles(const weft_cpu_code *code, const double *sizes) {
     const weft_partition *partition = weft_main_partition(code);
     weft_tiling t = {.code = code,
-                .partition = partition,
-                .width = (int64_t)sizes[0],
-                .height = (int64_t)sizes[1],
-                .depth = (int64_t)sizes[2]};
+                     .partition = partition,
+                     .width = (int64_t)sizes[0],
+                     .height = (int64_t)sizes[1],
+                     .depth = (int64_t)sizes[2]};
     if (code->has_own_grid) {
         int64_t cells = t.width * t.height * t.depth;
         t.width = code->row_length ? code->row_length : cells;

@@ -163,11 +163,13 @@ static LLVMValueRef mask_or_all(const weft_translator *t, LLVMValueRef mask, LLV
 }
 
 /* LLVM's own expansion would first make a vector of whole addresses. */
-static LLVMValueRef gather_by_lane(const weft_translator *t, const weft_lir_value *value, LLVMValueRef *operands) {
+static LLVMValueRef gather_by_lane(const weft_translator *t, const weft_lir_value *value,
+                                   LLVMValueRef *operands) {
     LLVMTypeRef type = weft_llvm_type(t, value->type);
     LLVMValueRef vector = LLVMGetPoison(type);
     for (uint32_t i = 0; i < weft_lir_lanes(value->type); i++) {
-        LLVMValueRef lane = weft_llvm_i32(t, i), index = LLVMBuildExtractElement(t->builder, operands[1], lane, "");
+        LLVMValueRef lane = weft_llvm_i32(t, i),
+                     index = LLVMBuildExtractElement(t->builder, operands[1], lane, "");
         LLVMValueRef loaded = LLVMBuildLoad2(t->builder, LLVMGetElementType(type),
                                              offset(t, value, (LLVMValueRef[]){operands[0], index}), "");
         LLVMSetAlignment(loaded, value->detail.scale);
@@ -177,7 +179,8 @@ static LLVMValueRef gather_by_lane(const weft_translator *t, const weft_lir_valu
 }
 
 static LLVMValueRef gather(const weft_translator *t, const weft_lir_value *value, LLVMValueRef *operands) {
-    if (!operands[2] && !(t->isa->has_gather && weft_lir_bytes(weft_lir_element(value->type)) >= sizeof(float)))
+    if (!operands[2] &&
+        !(t->isa->has_gather && weft_lir_bytes(weft_lir_element(value->type)) >= sizeof(float)))
         return gather_by_lane(t, value, operands);
     LLVMValueRef addresses = offset(t, value, operands),
                  zeros = LLVMConstNull(weft_llvm_type(t, value->type));

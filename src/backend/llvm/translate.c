@@ -130,7 +130,8 @@ static LLVMValueRef widen(const translation *x, weft_lir_type type, LLVMValueRef
     return is_widened(x, type) ? LLVMBuildSExtOrBitCast(x->t->builder, value, kept_type(x, type), "") : value;
 }
 
-/* Returns an operand in the form that its user takes. Bit operators and moves work on a mask as it is kept. */
+/* Returns an operand in the form that its user takes. Bit operators and moves work on a mask as it is kept.
+ */
 static LLVMValueRef narrow_for(const translation *x, const weft_lir_value *user, uint32_t which,
                                LLVMValueRef operand) {
     weft_lir_op op = user->op;
@@ -262,7 +263,9 @@ static bool translate_statement(translation *x, const weft_lir_value *value) {
         continue_in(x, next);
         return true;
     }
-    default: x->values[value->id] = widen(x, value->type, translate_value(x, value)); return value->op != WEFT_LIR_RETURN;
+    default:
+        x->values[value->id] = widen(x, value->type, translate_value(x, value));
+        return value->op != WEFT_LIR_RETURN;
     }
 }
 

@@ -54,7 +54,8 @@ static weft_lir_value *start_for_lane(const weft_reading *r, uint32_t lane) {
     if (!weft_has_separate_rows(r))
         return start;
     *g->needs_joined_rows |= r->array->is_read_flat;
-    weft_lir_value *row = weft_lir_add(weft_lir_mul(lane_index(r, 2, lane), axis_size(r, 1)), lane_index(r, 1, lane));
+    weft_lir_value *row =
+        weft_lir_add(weft_lir_mul(lane_index(r, 2, lane), axis_size(r, 1)), lane_index(r, 1, lane));
     if (g->mask.parts[0] || !weft_is_constant(r->load->operands[0], 1))
         row = weft_lir_binary(WEFT_LIR_UMIN, row,
                               weft_lir_with(WEFT_LIR_SUB, weft_lir_mul(axis_size(r, 1), axis_size(r, 2)), 1));
@@ -76,7 +77,8 @@ weft_lir_value *weft_element_address(const weft_reading *r, weft_lir_value *offs
 weft_lir_value *weft_lane_address(const weft_reading *r, uint32_t lane) {
     weft_lir_value *address = start_for_lane(r, lane);
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;)
-        address = weft_lir_offset(address, weft_lir_mul(lane_index(r, axis, lane), axis_stride(r, axis, r->g->index)),
+        address = weft_lir_offset(address,
+                                  weft_lir_mul(lane_index(r, axis, lane), axis_stride(r, axis, r->g->index)),
                                   weft_lir_bytes(r->element), 0);
     return address;
 }
@@ -143,7 +145,8 @@ weft_lir_value *weft_all_lanes_pass(const weft_reading *r, const weft_inst *guar
     weft_lir_value *first = weft_lir_with(WEFT_LIR_ADD, weft_scalar_of(g, guard->operands[0], r->part),
                                           stride * r->part.column * g->tile.width);
     weft_lir_value *last = weft_lir_with(WEFT_LIR_ADD, first, stride * (g->tile.width - 1));
-    return weft_lir_and(weft_lir_binary(WEFT_LIR_ULT, first, size), weft_lir_binary(WEFT_LIR_ULT, last, size));
+    return weft_lir_and(weft_lir_binary(WEFT_LIR_ULT, first, size),
+                        weft_lir_binary(WEFT_LIR_ULT, last, size));
 }
 
 weft_lir_value *weft_address_if(const weft_reading *r, weft_lir_value *address, weft_lir_value *is_valid) {

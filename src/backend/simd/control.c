@@ -154,7 +154,8 @@ static bool is_harmless_without_lanes(const weft_inst *inst, uint32_t most_cost)
  * the old values that the loop carries need no registers beside the new. V8 makes slower code of that. */
 static void leave_after(const weft_vectorizer *g, const weft_inst *construct) {
     const weft_inst *jump = construct->region->last;
-    if (jump->op == WEFT_OP_REPEAT && !g->isa->is_webassembly && is_harmless_without_lanes(construct->next, MAX_ROTATED_COST))
+    if (jump->op == WEFT_OP_REPEAT && !g->isa->is_webassembly &&
+        is_harmless_without_lanes(construct->next, MAX_ROTATED_COST))
         g->jump_targets[jump->detail.target->id]->tests_at_end = true;
     else
         leave_if_no_lanes(g, g->idle);

@@ -75,8 +75,9 @@ static weft_lir_value *shuffle_quads(weft_lir_value *a, weft_lir_value *b, const
 }
 
 weft_units weft_load_grouped(const weft_reading *r, const weft_load_group *group) {
-    static const uint8_t interleaved[][QUAD] = {{0, 4, 1, 5}, {2, 6, 3, 7}}, paired[][QUAD] = {{0, 1, 4, 5}, {2, 3, 6, 7}};
-    weft_note_load_kind(r, WEFT_LOAD_TRANSPOSED);
+    static const uint8_t interleaved[][QUAD] = {{0, 4, 1, 5}, {2, 6, 3, 7}},
+                         paired[][QUAD] = {{0, 1, 4, 5}, {2, 3, 6, 7}};
+    weft_note_load_kind(r, WEFT_LOAD_GROUPED);
     weft_reading leader = *r;
     leader.load = group->leader;
     weft_lir_value *pairs[2];

@@ -4,16 +4,16 @@
 
 #include <stdint.h>
 
-/* A read has several kinds where a test picks one as the kernel
- * runs. */
+/* A read has several kinds where a test picks one as the kernel runs. */
 typedef uint8_t weft_load_kinds;
 enum {
     WEFT_LOAD_BROADCAST = 1,
     WEFT_LOAD_CONTIGUOUS = 2,
     WEFT_LOAD_SHUFFLED = 4,
-    WEFT_LOAD_TRANSPOSED = 8,
-    WEFT_LOAD_GATHERED = 16,
-    WEFT_LOAD_PRECOMPUTED = 32
+    WEFT_LOAD_GROUPED = 8,
+    WEFT_LOAD_TRANSPOSED = 16,
+    WEFT_LOAD_GATHERED = 32,
+    WEFT_LOAD_PRECOMPUTED = 64
 };
 
 #endif

@@ -15,9 +15,23 @@
 /* Two LOADs of one cell are read together if they are at most this many instructions apart. */
 enum { MAX_SIBLING_DISTANCE = 16 };
 
+/* Reads an element of each lane's own row, where those lie apart and so have no common base to gather from.
+ */
+static weft_units load_lane_by_lane(const weft_reading *r) {
+    weft_lir_value *vector = weft_lir_constant(r->g->code, weft_part_type(r->g, r->element), 0);
+    for (uint32_t lane = 0; lane < r->g->tile.width; lane++)
+        vector = weft_lir_insert(vector, lane,
+                                 weft_lir_load(r->element, weft_lane_address(r, lane),
+                                               (weft_lir_access){.flags = WEFT_LIR_READ_ONLY}));
+    return (weft_units){{vector}};
+}
+
 static weft_units gather(const weft_reading *r) {
     const weft_vectorizer *g = r->g;
     weft_note_load_kind(r, WEFT_LOAD_GATHERED);
+    if (weft_has_separate_rows(r) && !weft_reading_lanes(r) &&
+        weft_suits_grouping(g->fn, g->tile.lanes, r->load))
+        return load_lane_by_lane(r);
     weft_lir_value *lanes = weft_reading_lanes(r), *cells = weft_lane_offsets(r, WEFT_UNIFORM);
     weft_units units = {0};
     for (uint32_t i = 0; i < r->count; i++)
@@ -131,7 +145,8 @@ static weft_units load_evenly_spaced(const weft_reading *r, weft_lir_value *firs
     weft_lir_value *address = weft_element_address(r, lowest);
     if (!g->mask.parts[0] && weft_is_uniform(g, r->load->operands[0]))
         return weft_load_strided(r, weft_address_if(r, address, uniform_guard(r)), stride);
-    bool may_test = !g->mask.parts[0] && !g->is_border && !g->isa->has_mask_registers && !weft_prefers_less_code(g);
+    bool may_test =
+        !g->mask.parts[0] && !g->is_border && !g->isa->has_mask_registers && !weft_prefers_less_code(g);
     weft_lir_value *do_all_pass = may_test ? weft_all_lanes_pass(r, r->load->operands[0]) : NULL;
     if (!do_all_pass)
         return load_some_lanes(r, lowest, stride);

@@ -35,16 +35,25 @@ static unsigned precomputation_kinds(const weft_func *fn, const weft_host *host,
     return !may_be_split(fn) ? 0 : is_border ? hoisting & WEFT_ONCE_PER_PLANE : hoisting | packing;
 }
 
+/* Runs a pass unless WEFT_DISABLE has it, and notes whether it changed the function. */
+static const weft_func *try_pass(weft_job *job, const weft_func *(*pass)(weft_job *, const weft_func *),
+                                 const weft_func *fn, bool is_disabled, bool *has_changed) {
+    const weft_func *made = is_disabled ? fn : pass(job, fn);
+    *has_changed |= made != fn;
+    return made;
+}
+
 static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *host, bool is_border,
-                           weft_tiled_func *functions) {
-    bool is_worth_more_code = !is_border && fn->insts.count <= MAX_SPLIT_SIZE &&
-                              weft_grid_of(fn->interface)[0].range.low >= lane_count(host);
-    if (is_worth_more_code && !(host->disabled & WEFT_WITHOUT_UNROLLING))
-        fn = weft_unroll_loops(job, fn);
+                           weft_tiled_func *functions, weft_rewrites *rewrites) {
+    bool stays_small = is_border || fn->insts.count > MAX_SPLIT_SIZE ||
+                       weft_grid_of(fn->interface)[0].range.low < lane_count(host);
+    fn = try_pass(job, weft_unroll_loops, fn, stays_small || host->disabled & WEFT_WITHOUT_UNROLLING,
+                  &rewrites->has_unrolled_loops);
     weft_precomputation split =
         weft_precompute(job, fn, precomputation_kinds(fn, host, is_border), lane_count(host));
-    if (is_worth_more_code && !split.precompute && !(host->disabled & WEFT_WITHOUT_SPECULATION))
-        split.main = weft_version_quotients(job, split.main);
+    split.main = try_pass(job, weft_version_quotients, split.main,
+                          stays_small || split.precompute || host->disabled & WEFT_WITHOUT_SPECULATION,
+                          &rewrites->has_shared_quotients);
     weft_tile tile = is_border ? weft_tile_of(job, split.main, host, 1, 1)
                                : weft_choose_tile(job, split.main, host, split.axes);
     functions[WEFT_MAIN_STAGE] = (weft_tiled_func){split.main, tile, split.axes};
@@ -72,16 +81,18 @@ static void plan_scalars(weft_job *job, const weft_func *fn, const weft_tiled_fu
 }
 
 weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const weft_host *host) {
-    fn = host->disabled & WEFT_WITHOUT_SINKING ? fn : weft_sink_exits(job, fn);
-    const weft_func *joined = host->disabled & WEFT_WITHOUT_JOINS ? fn : weft_join_exits(job, fn);
+    weft_rewrites rewrites = {0};
+    fn = try_pass(job, weft_sink_exits, fn, host->disabled & WEFT_WITHOUT_SINKING, &rewrites.has_sunk_exits);
+    const weft_func *joined =
+        try_pass(job, weft_join_exits, fn, host->disabled & WEFT_WITHOUT_JOINS, &rewrites.has_joined_exits);
     const weft_func *general =
         host->disabled & WEFT_WITHOUT_REGRID ? joined : weft_reshape_grid(job, joined, lane_count(host));
-    weft_codegen_plan plan = {.on_grid = general, .has_own_grid = general != joined, .has_joined_exits = joined != fn};
+    weft_codegen_plan plan = {.on_grid = general, .has_own_grid = general != joined, .rewrites = rewrites};
     const weft_func *interior =
         may_have_interior(general, host) ? weft_make_interior(job, general, &plan.assumptions) : NULL;
-    plan_partition(job, general, host, interior, plan.functions[WEFT_GENERAL]);
+    plan_partition(job, general, host, interior, plan.functions[WEFT_GENERAL], &plan.rewrites);
     if (interior)
-        plan_partition(job, interior, host, false, plan.functions[WEFT_INTERIOR]);
+        plan_partition(job, interior, host, false, plan.functions[WEFT_INTERIOR], &plan.rewrites);
     else
         plan.assumptions = (weft_assumptions){0};
     if (!(host->disabled & WEFT_WITHOUT_SCALARS) && general->insts.count <= MAX_SPLIT_SIZE)

@@ -19,6 +19,11 @@ typedef struct weft_tiled_func {
     weft_axes precomputed_axes;
 } weft_tiled_func;
 
+/* Which of the plan's passes from passes/optimize/ changed the code, for `explain()`. */
+typedef struct weft_rewrites {
+    bool has_sunk_exits, has_joined_exits, has_unrolled_loops, has_shared_quotients;
+} weft_rewrites;
+
 typedef struct weft_codegen_plan {
     weft_tiled_func functions[WEFT_PARTITION_COUNT][WEFT_STAGE_COUNT];
     const weft_func *on_grid;     /* The function for any cell of the grid that is run, before it is split. */
@@ -26,7 +31,7 @@ typedef struct weft_codegen_plan {
     bool favours_scalars;         /* Whether the scalar code is expected to be the faster. */
     bool races;                   /* Whether the clock may overrule that. */
     bool has_own_grid;            /* See passes/grid/reshape.h. */
-    bool has_joined_exits;        /* See passes/optimize/join_exits.c. */
+    weft_rewrites rewrites;
 } weft_codegen_plan;
 
 weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const weft_host *host);

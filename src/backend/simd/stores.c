@@ -61,8 +61,8 @@ bool weft_streams_results(const weft_vectorizer *g) {
 static void stream_if_aligned(const weft_vectorizer *g, weft_lir_value *address, weft_lir_value *elements) {
     weft_lir_value *excess = weft_lir_with(WEFT_LIR_AND, weft_lir_cast(WEFT_LIR_BITCAST, address, g->index),
                                            g->isa->vector_bytes - 1);
-    const weft_lir_value *construct =
-        weft_lir_begin_if(weft_lir_with(WEFT_LIR_EQ, weft_lir_or(excess, g->keeps_results_cached), 0), WEFT_LIR_LIKELY);
+    const weft_lir_value *construct = weft_lir_begin_if(
+        weft_lir_with(WEFT_LIR_EQ, weft_lir_or(excess, g->keeps_results_cached), 0), WEFT_LIR_LIKELY);
     weft_lir_store(address, elements, (weft_lir_access){.flags = WEFT_LIR_STREAMING});
     weft_lir_begin_else(construct);
     store(address, elements, NULL);
@@ -86,7 +86,8 @@ static void store_part(const weft_vectorizer *g, uint32_t result, weft_part part
         weft_lir_value *cells = interleave(g, components, count);
         if (!mask && weft_streams_results(g))
             stream_if_aligned(g, address, cells);
-        else if (count == total && weft_fixed_lane_count(g) && g->isa->has_masked_loads && !g->isa->has_mask_registers)
+        else if (count == total && weft_fixed_lane_count(g) && g->isa->has_masked_loads &&
+                 !g->isa->has_mask_registers)
             /* A masked store takes some of these processors dozens of cycles. */
             store(address, weft_lir_slice(cells, cells, 0, 1, weft_fixed_lane_count(g) * count), NULL);
         else if (count == total)

@@ -142,21 +142,21 @@ weft_vectorized weft_vectorize(weft_lir_module *module, const weft_codegen_plan 
                 continue;
             const char *name = weft_entry_names[partition * WEFT_STAGE_COUNT + stage];
             size_t scratch_bytes = 0;
-            weft_vectorizer g = {.job = module->job,
-                                 .fn = tiled->fn,
-                                 .code = weft_lir_new_function(module, name, WEFT_LIR_ENTRY),
-                                 .isa = host->isa,
-                                 .disabled = host->disabled,
-                                 .tile = tiled->tile,
-                                 .precomputed_axes = tiled->precomputed_axes,
-                                 .has_precomputation =
-                                     plan->functions[partition][WEFT_PRECOMPUTE_STAGE].fn != NULL,
-                                 .is_precomputing = stage == WEFT_PRECOMPUTE_STAGE,
-                                 .load_kinds = made.load_kinds[partition],
-                                 .index = module->target.index,
-                                 .is_border = partition == WEFT_GENERAL && plan->functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].fn,
-.scratch_bytes = &scratch_bytes,
-.needs_joined_rows = &made.needs_joined_rows};
+            weft_vectorizer g = {
+                .job = module->job,
+                .fn = tiled->fn,
+                .code = weft_lir_new_function(module, name, WEFT_LIR_ENTRY),
+                .isa = host->isa,
+                .disabled = host->disabled,
+                .tile = tiled->tile,
+                .precomputed_axes = tiled->precomputed_axes,
+                .has_precomputation = plan->functions[partition][WEFT_PRECOMPUTE_STAGE].fn != NULL,
+                .is_precomputing = stage == WEFT_PRECOMPUTE_STAGE,
+                .load_kinds = made.load_kinds[partition],
+                .index = module->target.index,
+                .is_border = partition == WEFT_GENERAL && plan->functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].fn,
+                .scratch_bytes = &scratch_bytes,
+                .needs_joined_rows = &made.needs_joined_rows};
             generate_entry(&g);
             made.scratch_bytes = scratch_bytes > made.scratch_bytes ? scratch_bytes : made.scratch_bytes;
             made.precomputed_bytes[partition] = g.precomputed_bytes;

@@ -35,7 +35,7 @@ typedef struct weft_vectorizer {
     weft_lir_value *first_fresh[2];          /* The same along x and y, before the tile was moved back. */
     weft_lir_value **arrays, **results, **locals; /* Their addresses, by index. */
     size_t *scratch_bytes;                        /* How much of the scratch memory has been given out. */
-    bool *needs_joined_rows; /* As in weft_vectorized. */
+    bool *needs_joined_rows;                      /* As in weft_vectorized. */
     size_t precomputed_bytes;
     const weft_lir_variable *precomputed_cursor;
 

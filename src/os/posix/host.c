@@ -47,7 +47,8 @@ static size_t host_level(void) {
 
 /* AVX2's gather is quicker than separate loads only on Intel's processors. */
 static const weft_isa *host_isa(void) {
-    static const weft_isa with_gather = {"x86-64-v3", 32, 16, true, true, true, false, false, "llvm.x86.avx2.permd"};
+    static const weft_isa with_gather = {"x86-64-v3",          32, 16, true, true, true, false, false,
+                                         "llvm.x86.avx2.permd"};
     return host_level() == 2 && __builtin_cpu_is("intel") ? &with_gather : &levels[host_level()];
 }
 

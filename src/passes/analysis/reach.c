@@ -17,8 +17,9 @@ typedef struct finder {
     double last_layer;
 } finder;
 
+/* Neither number is negative. A size that is not compiled in makes one NaN. */
 static double common_divisor(double a, double b) {
-    return b == 0 ? fabs(a) : common_divisor(b, fmod(a, b));
+    return b > 0 ? common_divisor(b, fmod(a, b)) : a;
 }
 
 static relation scale(relation a, double by) {
@@ -27,7 +28,8 @@ static relation scale(relation a, double by) {
 }
 
 static relation add(relation a, relation b) {
-    return (relation){a.factor + b.factor, a.low + b.low, a.high + b.high, common_divisor(a.period, b.period)};
+    return (relation){a.factor + b.factor, a.low + b.low, a.high + b.high,
+                      common_divisor(a.period, b.period)};
 }
 
 /* Returns a looser relation that has this factor. */
@@ -65,7 +67,8 @@ static relation of_arm(const finder *f, const weft_inst *select, uint32_t which)
         return arm;
     double at = weft_constant_number(test->operands[1]), count = f->last_layer + 1;
     double turns = round((arm.low - at) / count) * count;
-    return (relation){1, arm.low - at + tested.low - turns, arm.high - at + tested.high - turns, turns ? count : 0};
+    return (relation){1, arm.low - at + tested.low - turns, arm.high - at + tested.high - turns,
+                      turns ? count : 0};
 }
 
 static relation relate(const finder *f, const weft_inst *inst) {
@@ -80,7 +83,8 @@ static relation relate(const finder *f, const weft_inst *inst) {
     case WEFT_OP_MIN:
     case WEFT_OP_MAX: return choose(f, inst->op, a, b);
     case WEFT_OP_SELECT: return choose(f, inst->op, of_arm(f, inst, 1), of_arm(f, inst, 2));
-    case WEFT_OP_REM: return is_by_constant && b.low >= 1 ? add(a, (relation){.period = b.low}) : (relation){0};
+    case WEFT_OP_REM:
+        return is_by_constant && b.low >= 1 ? add(a, (relation){.period = b.low}) : (relation){0};
     case WEFT_OP_AND:
         return is_by_constant && frexp(b.low + 1, &exponent) == 0.5 ? add(a, (relation){.period = b.low + 1})
                                                                     : (relation){0};
@@ -94,7 +98,8 @@ static bool is_sound(const finder *f, const weft_inst *inst, relation r) {
     bool may_wrap = whole.low < INT32_MIN || whole.high > INT32_MAX;
     if (r.period == 0 || (inst->op != WEFT_OP_ADD && inst->op != WEFT_OP_SUB && inst->op != WEFT_OP_MUL))
         return !may_wrap;
-    return !may_wrap && weft_range_is_whole_within(weft_range_of_value(f->ranges, inst), 1.0 + INT32_MIN, INT32_MAX - 1);
+    return !may_wrap &&
+           weft_range_is_whole_within(weft_range_of_value(f->ranges, inst), 1.0 + INT32_MIN, INT32_MAX - 1);
 }
 
 static double fixed(const weft_param *param) {
@@ -107,7 +112,8 @@ static uint32_t reach_of(const finder *f, const weft_interface *interface, const
     relation offset = {0};
     double cells = 1, grid_cells = 1;
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
-        if (axis > 0 && axis < array->rank && fixed(&own[WEFT_ARRAY_PARAM_STRIDE + axis - 1]) != cells * array->components)
+        if (axis > 0 && axis < array->rank &&
+            fixed(&own[WEFT_ARRAY_PARAM_STRIDE + axis - 1]) != cells * array->components)
             return WEFT_ANY_REACH;
         relation index = of_operand(f, load, 1 + axis);
         if (index.factor == 0 && (axis > 0 || (array->rank > 1 && !array->is_read_flat)))

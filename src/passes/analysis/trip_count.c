@@ -14,8 +14,8 @@ static bool only_leaves(const weft_inst *branch, const weft_inst *loop) {
     const weft_region *regions = branch->detail.construct->regions;
     const weft_inst *leaving = regions[0].last, *staying = regions[1].first;
     return branch->detail.construct->exits.count == 1 && leaving->op == WEFT_OP_EXIT &&
-           leaving->detail.target == loop && staying->op == WEFT_OP_EXIT && staying->detail.target == branch &&
-           staying->operand_count == 0;
+           leaving->detail.target == loop && staying->op == WEFT_OP_EXIT &&
+           staying->detail.target == branch && staying->operand_count == 0;
 }
 
 weft_trip_count weft_match_trip_count(const weft_inst *loop) {

@@ -96,7 +96,8 @@ static weft_lanes classify_value(const classifier *c, const weft_inst *inst) {
     if (inst->op == WEFT_OP_ANY)
         return with_stride(0);
     if (inst->op == WEFT_OP_FIRST)
-        return (weft_lanes){.variation = WEFT_UNIFORM, .differs_by_row = c->lanes[inst->operands[0]->id].differs_by_row};
+        return (weft_lanes){.variation = WEFT_UNIFORM,
+                            .differs_by_row = c->lanes[inst->operands[0]->id].differs_by_row};
     if (inst->op == WEFT_OP_RELOAD)
         return (weft_lanes){.variation =
                                 inst->detail.precomputed->axes & WEFT_ALONG_X ? WEFT_VARYING : WEFT_UNIFORM,

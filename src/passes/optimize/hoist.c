@@ -22,15 +22,17 @@ typedef struct hoister {
 /* Returns a loop's test if the first trip is sure to pass it, and otherwise NULL. */
 static const weft_inst *passed_test(const weft_inst *loop) {
     weft_trip_count match = weft_match_trip_count(loop);
-    return match.test && weft_count_trips(&match, weft_incoming(match.counter, 0), match.bound) > 0 ? match.test
-                                                                                                   : NULL;
+    return match.test && weft_count_trips(&match, weft_incoming(match.counter, 0), match.bound) > 0
+               ? match.test
+               : NULL;
 }
 
 static void find_invariants(hoister *h, const weft_region *region, const weft_inst *loop) {
     WEFT_EACH_INST (inst, region) {
         if (h->reach == CERTAIN_READS && weft_is(inst, WEFT_CONSTRUCT) && inst != passed_test(loop))
             return;
-        for (uint32_t i = 0; h->reach != CERTAIN_READS && weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
+        for (uint32_t i = 0;
+             h->reach != CERTAIN_READS && weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
             find_invariants(h, &inst->detail.construct->regions[i], loop);
         bool can_move = weft_is(inst, WEFT_PURE) && !h->is_hoisted[inst->id];
         for (uint32_t i = 0; can_move && i < inst->operand_count; i++) {

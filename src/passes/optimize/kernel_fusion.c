@@ -77,7 +77,9 @@ static double cell_count(const weft_func *fn) {
 
 /* Returns how many of the user's cells each cell computes, which is one unless it is a reduction's. */
 static double step_count(const weft_interface *interface) {
-    return interface->collective.kind ? interface->params[interface->collective_param + WEFT_COLLECTIVE_PARAM_STEPS].value : 1;
+    return interface->collective.kind
+               ? interface->params[interface->collective_param + WEFT_COLLECTIVE_PARAM_STEPS].value
+               : 1;
 }
 
 /* Finds the sites, and returns whether fusion pays. Where a site's lanes are out of order, all the producer's
@@ -100,7 +102,8 @@ static bool saves_time(weft_job *job, fuser *s, const weft_func *consumer) {
     }
     double cost = weft_cell_cost(s->producer, weft_find_ranges(job, s->producer));
     double repeats = reads * cell_count(consumer) / cell_count(s->producer) - 1;
-    return cost <= MAX_CELL_COST && weft_cell_cost(consumer, ranges) <= MAX_CELL_COST * step_count(consumer->interface) &&
+    return cost <= MAX_CELL_COST &&
+           weft_cell_cost(consumer, ranges) <= MAX_CELL_COST * step_count(consumer->interface) &&
            repeats * cost <= TRAFFIC_COST * components &&
            consumer->insts.count + s->site_count * s->producer->insts.count <= MAX_SIZE;
 }

@@ -61,10 +61,11 @@ static void pass_values(weft_rewriter *r, const weft_inst *old, weft_insts *valu
     const rebaser *e = (rebaser *)r;
     for (uint32_t i = 0; i < old->operand_count; i++) {
         const weft_inst *merge = weft_merges_set_by(old)->items[i];
-        weft_inst *value = !e->is_rebased[merge->id] ? weft_new_operand(r, old, i)
-                           : old->op == WEFT_OP_LOOP
-                               ? weft_build_constant(&r->build, WEFT_I32, 0)
-                               : weft_build_with(&r->build, WEFT_OP_ADD, e->counts[merge->id], weft_step_of(merge));
+        weft_inst *value =
+            !e->is_rebased[merge->id] ? weft_new_operand(r, old, i)
+            : old->op == WEFT_OP_LOOP
+                ? weft_build_constant(&r->build, WEFT_I32, 0)
+                : weft_build_with(&r->build, WEFT_OP_ADD, e->counts[merge->id], weft_step_of(merge));
         WEFT_PUSH(r->build.job, *values, value);
     }
 }

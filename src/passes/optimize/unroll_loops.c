@@ -38,8 +38,8 @@ static bool is_masked(const unroller *u, const weft_inst *inst) {
 
 static bool walks_row(const unroller *u, const weft_inst *load) {
     return load->op == WEFT_OP_LOAD && weft_is_constant(load->operands[0], 1) &&
-           weft_suits_grouping(u->fn, u->lanes, load) &&
-           weft_suits_transposition(u->fn, u->lanes, load) && !is_masked(u, load);
+           weft_suits_grouping(u->fn, u->lanes, load) && weft_suits_transposition(u->fn, u->lanes, load) &&
+           !is_masked(u, load);
 }
 
 static void measure(const unroller *u, const weft_region *region, double runs, trip *t) {
@@ -90,8 +90,8 @@ static void copy_groups(weft_rewriter *r, const weft_trip_count *match, int64_t 
     for (uint32_t i = 0; i < old->operand_count; i++)
         values[i] = loop->detail.construct->carried.items[i];
     weft_inst *bound = weft_build_constant(b, WEFT_I32, end), *counter = values[place];
-    weft_inst *is_done =
-        weft_build_binary(b, WEFT_OP_LE, match->step > 0 ? bound : counter, match->step > 0 ? counter : bound);
+    weft_inst *is_done = weft_build_binary(b, WEFT_OP_LE, match->step > 0 ? bound : counter,
+                                           match->step > 0 ? counter : bound);
     weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &is_done, 1);
     weft_build_exit(b, loop, values, old->operand_count);
     weft_build_close(b, branch);
@@ -136,7 +136,8 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     trip t = describe_trip(u, old);
     double most = t.uses_local ? MAX_SIZE_WITH_LOCALS : t.walks_row ? MAX_ROW_SIZE : -1;
     bool is_whole = count <= MAX_TRIPS && (double)count * t.size <= most;
-    if (!is_whole && !(t.walks_row && count > TRIPS_AT_A_TIME && 2 * TRIPS_AT_A_TIME * t.size <= MAX_ROW_SIZE))
+    if (!is_whole &&
+        !(t.walks_row && count > TRIPS_AT_A_TIME && 2 * TRIPS_AT_A_TIME * t.size <= MAX_ROW_SIZE))
         return weft_rewrite_copy(r, old);
     u->has_unrolled = true;
     return unroll(r, &match, count, is_whole);

@@ -43,10 +43,13 @@ static weft_inst *compute_first(weft_rewriter *r, const weft_inst *value) {
 static weft_inst *divide_once(weft_rewriter *r, const weft_inst *old, weft_inst **strays) {
     weft_builder *b = &r->build;
     weft_inst *dividend = compute_first(r, old->operands[0]), *divisor = compute_first(r, old->operands[1]);
-    weft_inst *first = weft_build_verbatim(b, WEFT_OP_FIRST, WEFT_I32, (weft_detail){0}, (weft_inst *[4]){dividend});
-    weft_inst *remainder = weft_build_binary(b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_REM, first, divisor),
-                                             weft_build_binary(b, WEFT_OP_SUB, dividend, first));
-    weft_inst *is_inside = weft_build_binary(b, WEFT_OP_INSIDE, remainder, weft_build_with(b, WEFT_OP_MAX, divisor, 0));
+    weft_inst *first =
+        weft_build_verbatim(b, WEFT_OP_FIRST, WEFT_I32, (weft_detail){0}, (weft_inst *[4]){dividend});
+    weft_inst *remainder =
+        weft_build_binary(b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_REM, first, divisor),
+                          weft_build_binary(b, WEFT_OP_SUB, dividend, first));
+    weft_inst *is_inside =
+        weft_build_binary(b, WEFT_OP_INSIDE, remainder, weft_build_with(b, WEFT_OP_MAX, divisor, 0));
     *strays = weft_build_binary(b, WEFT_OP_OR, *strays, weft_build_unary(b, WEFT_OP_NOT, is_inside));
     return old->op == WEFT_OP_REM ? remainder : weft_build_binary(b, WEFT_OP_DIV, first, divisor);
 }
@@ -74,7 +77,9 @@ static weft_func *version(weft_job *job, versioner *v) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
     const weft_insts *insts = &v->fn->insts;
     weft_builder *b = &v->r.build;
-    v->r = (weft_rewriter){.build = weft_builder_start(job, v->fn), .hooks = &hooks, .map = WEFT_NEW_ARRAY(job, weft_inst *, insts->count)};
+    v->r = (weft_rewriter){.build = weft_builder_start(job, v->fn),
+                           .hooks = &hooks,
+                           .map = WEFT_NEW_ARRAY(job, weft_inst *, insts->count)};
     weft_inst **shared = WEFT_NEW_ARRAY(job, weft_inst *, insts->count);
     weft_inst *strays = weft_build_constant(b, WEFT_BOOL, false);
     for (uint32_t id = 0; id < insts->count; id++) {

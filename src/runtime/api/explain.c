@@ -34,6 +34,8 @@ static void explain_schedule(weft_text *text, const weft_schedule *schedule, con
     }
     const char *ending = !fused_count ? " none" : fused_count > MAX_LISTED_STEPS ? ", ..." : "";
     weft_text_append(text, "%s\nLaunches: %u\n", ending, schedule->call_count - fused_count);
+    if (atomic_load(&schedule->was_blocked))
+        weft_text_append(text, "Blocking: several launches run together, on a few rows at a time\n");
     if (fallback_reason)
         weft_text_append(text, "No better device: %s\n", fallback_reason);
 }

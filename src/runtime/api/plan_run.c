@@ -59,7 +59,8 @@ static weft_status compile_for(weft_plan *plan, weft_value inputs, bool runs_lat
     *copy = weft_number(0);
     if (!runs_later && !must_be_copied(plan, &inputs))
         WEFT_TRY(weft_compile_plan(plan, inputs, error));
-    return runs_later || must_be_copied(plan, &inputs) ? compile_for_copy(plan, inputs, copy, error) : WEFT_OK;
+    return runs_later || must_be_copied(plan, &inputs) ? compile_for_copy(plan, inputs, copy, error)
+                                                       : WEFT_OK;
 }
 
 weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t input_count,

@@ -140,7 +140,8 @@ static weft_call_mark mark_of(const weft_call *call) {
 static void move_to(weft_call *call, weft_call_mark mark) {
     call->kinds.count = mark.kinds_bytes;
     call->params.count = call->roles.count = mark.param_count;
-    call->arrays.count = call->data.count = call->origins.count = call->first_params.count = call->form_places.count = mark.array_count;
+    call->arrays.count = call->data.count = call->origins.count = call->first_params.count =
+        call->form_places.count = mark.array_count;
 }
 
 static void flatten(weft_job *job, void *context) {

@@ -1,5 +1,5 @@
 /* A schedule is a list of launches with their code and params. It names each array and result only by the
- * number of a slot, and a task supplies the memory of each slot. A schedule does not change while a task
+ * number of a slot, and a task supplies the memory of each slot. Its launches do not change while a task
  * refers to it, so any number of tasks can share one.
  *
  * Each call of a kernel is added as one launch. collective/expand.h then replaces the launch of a collective
@@ -38,6 +38,7 @@ typedef struct weft_schedule {
     WEFT_VECTOR(weft_scheduled_launch) launches;
     uint32_t call_count;
     uint32_t most_params, most_arrays; /* the largest counts that any launch has */
+    atomic_bool was_blocked; /* whether any run has had a chain of launches; only `explain()` asks */
 } weft_schedule;
 
 weft_status weft_schedule_create(weft_schedule **schedule, weft_error *error);

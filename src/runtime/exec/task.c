@@ -154,7 +154,8 @@ static weft_status launch_chain(weft_task *task, weft_cancellation *cancellation
     void *results[WEFT_MAX_CHAIN];
     weft_buffer *buffers[WEFT_MAX_CHAIN];
     uint32_t count = 0, ends[WEFT_MAX_CHAIN];
-    for (uint32_t at = e->launched_count; at < schedule->launches.count && count < longest_chain(schedule); at++) {
+    for (uint32_t at = e->launched_count; at < schedule->launches.count && count < longest_chain(schedule);
+         at++) {
         const weft_scheduled_launch *launch = &schedule->launches.items[at];
         if (launch->is_fused_away)
             continue;
@@ -168,11 +169,13 @@ static weft_status launch_chain(weft_task *task, weft_cancellation *cancellation
         weft_buffer_slot result = slot_at(task, launch->slots[variant->interface.array_count]);
         results[count] = (void *)result.data;
         buffers[count] = result.buffer;
-        bound[count] = (weft_bound_launch){
-            .variant = variant,
-            .launch = {.params = params, .arrays = arrays, .results = &results[count], .cancellation = cancellation},
-            .origins = origins,
-            .result_buffers = &buffers[count]};
+        bound[count] = (weft_bound_launch){.variant = variant,
+                                           .launch = {.params = params,
+                                                      .arrays = arrays,
+                                                      .results = &results[count],
+                                                      .cancellation = cancellation},
+                                           .origins = origins,
+                                           .result_buffers = &buffers[count]};
         ends[count++] = at + 1;
     }
     WEFT_TRY(weft_execute_chain(bound, &count, &task->error));
@@ -229,6 +232,7 @@ static weft_status launch_remaining(weft_task *task, bool waits_for_device) {
         if (!launch->is_fused_away && may_chain(launch))
             WEFT_TRY(launch_chain(task, bound.launch.cancellation, &chained_count));
         if (chained_count) {
+            atomic_store_explicit(&task->execution.schedule->was_blocked, true, memory_order_relaxed);
             bound.variant = launch->variant;
             task->execution.launched_count += chained_count - 1;
         } else {

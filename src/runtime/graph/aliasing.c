@@ -45,8 +45,8 @@ static size_t result_overlapping_array(extents results, const weft_array *array)
     return overlaps ? results.items[low].number : 0;
 }
 
-/* Returns the number of a result that overlaps any array in the value, or 0. Rows that lie apart are left out,
- * since they are copied if they overlap one. */
+/* Returns the number of a result that overlaps any array in the value, or 0. Rows that lie apart are left
+ * out, since they are copied if they overlap one. */
 static size_t result_overlapping(extents results, const weft_value *value) {
     if (value->kind == WEFT_BUFFER)
         return result_overlapping_array(results, &value->as.buffer->array);

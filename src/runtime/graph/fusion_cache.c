@@ -65,14 +65,16 @@ static weft_status look_up(search s, weft_fusion **fusion, weft_error *error) {
 
 /* A reduction is as large as the grid that it reduces. */
 static bool is_large(const weft_kernel *kernel) {
-    const size_t *size = kernel->settings.collective.kind ? kernel->collective_grid : kernel->call.inputs.grid.size;
+    const size_t *size =
+        kernel->settings.collective.kind ? kernel->collective_grid : kernel->call.inputs.grid.size;
     return size[0] * size[1] * size[2] >= MIN_CELLS;
 }
 
 weft_status weft_fusion_of_call(weft_fusion_cache *known, const weft_kernel *kernel, weft_fusion **fusion,
                                 weft_error *error) {
     *fusion = NULL;
-    if (!kernel->variant->device->fuses || kernel->settings.collective.kind > WEFT_REDUCING || !is_large(kernel))
+    if (!kernel->variant->device->fuses || kernel->settings.collective.kind > WEFT_REDUCING ||
+        !is_large(kernel))
         return WEFT_OK;
     return look_up((search){known, {.producer = kernel->variant}, .kernel = kernel}, fusion, error);
 }

@@ -24,6 +24,33 @@ TEST(flat_indexing_skips_padding) {
     assert_floats(out, 2, 4, 6, 8, 0);
 }
 
+TEST(rows_may_lie_anywhere) {
+    static const char *const sources[] = {
+        "function (a) { return a[this.thread.x][2] + a[1][this.thread.x]; }",
+        "function (a) { return a[this.thread.x * 3 + 2] + a[3 + this.thread.x]; }"};
+    float first[] = {1, 2, 3}, second[] = {40, 50, 60}, result[2];
+    float *rows[] = {first, second};
+    weft_value list = weft_array_2d(WEFT_FLOAT32, (void *)rows, 3, 2);
+    list.as.array.flags = WEFT_ARRAY_OF_ROWS;
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        weft_kernel *kernel = make_kernel(sources[i]);
+        assert_ok(run(kernel, ARGUMENTS(list), FLOATS(result)));
+        assert_floats(result, 43, 110);
+        weft_plan *plan = make_plan();
+        add_result(plan, add_step(plan, kernel, ARGUMENTS((weft_value){WEFT_PLAN_INPUT, .as.index = 0}), 2));
+        result[0] = result[1] = 0;
+        assert_ok(run_plan(plan, ARGUMENTS(list), RESULTS(FLOATS(result))));
+        assert_floats(result, 43, 110);
+        weft_plan_destroy(plan);
+        weft_kernel_destroy(kernel);
+    }
+    assert_fails(run_source("() => 1", NO_ARGUMENTS, list), WEFT_ERROR_ARGUMENT, "list of rows");
+    rows[1] = NULL;
+    assert_fails(run_source(sources[0], ARGUMENTS(list), FLOATS(result)), WEFT_ERROR_ARGUMENT, "NULL");
+    list.as.array.row_stride = 4;
+    assert_fails(run_source(sources[0], ARGUMENTS(list), FLOATS(result)), WEFT_ERROR_ARGUMENT, "no strides");
+}
+
 TEST(result_strides_leave_padding_alone) {
     float out[12] = {0};
     weft_value result = weft_array_3d(WEFT_FLOAT32, out, 2, 2, 2);
@@ -133,6 +160,7 @@ int run_array_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(argument_strides_skip_padding),
         cmocka_unit_test(flat_indexing_skips_padding),
+        cmocka_unit_test(rows_may_lie_anywhere),
         cmocka_unit_test(result_strides_leave_padding_alone),
         cmocka_unit_test(strides_of_vectors_count_elements),
         cmocka_unit_test(result_type_is_independent_of_precision),

@@ -74,6 +74,8 @@ static void check_new_modules(const char *ptxas, const char *job, tally *so_far)
 static bool all_stay_in_registers(const char *ptxas) {
     tally all = {0};
     for (size_t i = 0; i < bench_job_count; i++) {
+        if (bench_jobs[i].is_long)
+            continue;
         compile(&bench_jobs[i]);
         check_new_modules(ptxas, bench_jobs[i].name, &all);
     }

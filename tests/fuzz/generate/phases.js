@@ -92,6 +92,8 @@ const windowHead = (s, i) => s.random.pick([
   `for (let ${i} = 0; ${i} < 3; ${i} += 2)`,
   `for (let ${i} = -1; !(${i} > 1); ${i}++)`,
   `for (let ${i} = Math.max(-${X}, -2); ${i} < Math.min(w - ${X}, 3); ${i}++)`,
+  `for (let ${i} = ${X} - r; ${i} <= ${X} + 1; ${i}++)`,
+  `for (let ${i} = Math.min(${Y} + 1, h - 1); ${i} >= Math.max(${Y} - 1, 0); ${i}--)`,
   `for (const ${i} of [r])`,
 ]);
 
@@ -132,6 +134,43 @@ function raggedHead(s, i) {
 const raggedLoop = s => totalling(s, total => loop(s, raggedHead, (body, i) =>
   addition(body, total, number`(flat[places[${i}]] * b[${i}][places[${X}]] + (1 / ${i} < 0 ? 1 : 0))`)));
 
+// A window around a place that the data gives, which may be a fraction, -0 or NaN.
+function placedHead(s, i) {
+  const place = s.random.pick([`Math.floor(flat[${X}] * 3)`, `flat[${X}]`, `places[${X}]`, `${X} * 3`]);
+  return `for (let ${i} = ${place} - ${s.random.between(0, 1)}; ${i} < ${place} + ${s.random.pick([1, 2, 'r'])}; ${i}++)`;
+}
+
+const placedWindow = s => totalling(s, total => loop(s, placedHead, (body, i) =>
+  addition(body, total, number`(b[${Y}][${i}] + (1 / ${i} < 0 ? 1 : 0))`)));
+
+// A loop that cells leave on different trips, with much to do on the way out.
+const search = s => totalling(s, total => loop(s, longHead, (body, i) => {
+  const found = lines(s.random.several(2, 3, () => addition(body, total, s.random.choose(COSTLY, body, i))));
+  const leaving = s.random.chance(0.5) ? 'break;' : exit(fuelled(body, 2));
+  return lines([addition(body, total, neighbour(body)), statement`if (${total} > 20) {\n${found}\n${leaving}\n}`]);
+}));
+
+// Each cell walks along a row of its own that lies within the array, once or for each trip of an outer loop.
+const ownRow = s => totalling(s, total => {
+  const length = s.random.pick([4, 5, 7, 7, 14, 33, 42]);
+  const head = (_, i) => s.random.pick([
+    `for (let ${i} = 0; ${i} < ${length}; ${i}++)`,
+    `for (let ${i} = ${length - 1}; ${i} >= 0; ${i}--)`,
+    `for (let ${i} = 1; ${i} <= ${length - 1}; ${i} += 2)`,
+  ]);
+  const read = i => s.random.pick([`b[${X}][${i}]`, `b[w - 1 - ${X}][${length} - ${i}]`, `flat[${X} * 7 + ${i}]`]);
+  const walk = outer => loop(outer, head, (body, i) =>
+    statement`${total} += (${read(i)} - ${read(i)} * 2) * ${rowFactor(body, i)};`);
+  return s.random.chance(0.4) ? loop(s, windowHead, walk) : walk(s);
+});
+
+// Reads at places that come from dividing by an argument, as a pass of an FFT does.
+const periodic = s => totalling(s, total => lines(s.random.several(1, 2, () => {
+  const [at, period] =
+    [s.random.pick([X, `(${X} + r)`, `(2 * ${X} + ${Y})`]), s.random.pick(['n', '(2 * n)', '(n + r)'])];
+  return addition(s, total, number`(flat[Math.floor(${at} / ${period}) * n + ${at} % ${period}] + ${at} % n)`);
+})));
+
 const stencil = s => totalling(s, total => loop(s, windowHead, outer => loop(outer, windowHead, (body, i) =>
   lines([addition(body, total, neighbour(body)), addition(body, total, s.random.choose(TERMS, body, i))]))));
 
@@ -166,7 +205,8 @@ function anything(s, fuel = 12) {
   return lines([declaration(s, 'number', true), ...s.random.several(1, 3, () => anyStatement(s))]);
 }
 
-const PHASES = [[6, longLoop], [3, stencil], [3, loneReads], [1, table], [0.7, runaway], [2, anything]];
+const PHASES = [[6, longLoop], [3, stencil], [3, loneReads], [1, placedWindow], [1, search], [1, ownRow], [1, periodic],
+  [1, table], [0.7, runaway], [2, anything]];
 
 const ownPhase = s => s.random.choose(PHASES, s);
 const phase = s => (s.random.chance(0.4) ? shared(s, ownPhase) : ownPhase(s));
@@ -182,6 +222,6 @@ const SHARED_WORK = [
 const sharedWork = s => s.random.byWeight(SHARED_WORK, s);
 
 module.exports = {
-  addition, anything, earlyExit, guardedLoop, loop, matrixProduct, phase, raggedLoop, sharedWork, stencil, totalling,
-  windowHead,
+  addition, anything, earlyExit, guardedLoop, loop, matrixProduct, ownRow, periodic, phase, raggedLoop, search,
+  sharedWork, stencil, totalling, windowHead,
 };

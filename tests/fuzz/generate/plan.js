@@ -73,7 +73,9 @@ function generatePlan(random) {
   const steps = values.slice(1);
   const results = steps.filter(step => step === steps.at(-1) || (step.components === 1 && random.chance(0.1)));
   const body = [...steps.map(({ line }) => line), `return [${results.map(({ name }) => name).join(', ')}];`];
-  const outputs = steps.map(() => grid.map(size => size + random.pick([0, 0, 0, 0, 1, 5])));
+  // Steps are blocked in time only if their grids are alike.
+  const excesses = random.pick([[0], [0, 0, 0, 0, 1, 5]]);
+  const outputs = steps.map(() => grid.map(size => size + random.pick(excesses)));
   const [a, table] = [VIEWS[grid.length - 1], 'row'].map(type => ({ type, flat: true, ...drawElement(random) }));
   const [w, h = 1, n = 1] = grid;
   const drawArguments = () =>

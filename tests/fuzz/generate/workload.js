@@ -4,7 +4,8 @@
 const { withCoordinates } = require('./axes.js');
 const { expression } = require('./expressions.js');
 const { drawArray, drawElement } = require('./inputs.js');
-const { earlyExit, guardedLoop, matrixProduct, phase, raggedLoop, sharedWork, stencil } = require('./phases.js');
+const { earlyExit, guardedLoop, matrixProduct, ownRow, periodic, phase, raggedLoop, search, sharedWork, stencil } =
+  require('./phases.js');
 const { Scope } = require('./scope.js');
 const { firstScatter, returnStatement } = require('./statements.js');
 const { fixed, lines } = require('./tree.js');
@@ -15,7 +16,7 @@ const PLAIN_START = 'const { x, y, z } = this.thread;';
 const SCALAR_INPUTS = ['w', 'h', 'n', 'r'].map(name => ({ name, type: 'whole' }));
 
 // Seeds take these in turn, so that even a short run reaches each optimisation. `first` is the first phase, and `axes`
-// are those that most shared work depends on.
+// are those that most shared work depends on. Long rows of nested arrays are read in place.
 const THEMES = [
   { first: sharedWork, axes: '' },
   { first: sharedWork, axes: 'z', rank: 3 },
@@ -25,7 +26,11 @@ const THEMES = [
   { first: stencil },
   { first: guardedLoop },
   { first: raggedLoop },
-  { widths: [1, 1, 2, 3] },
+  { first: search },
+  { first: ownRow },
+  { first: periodic, callCount: 3 },
+  { widths: [257, 300], isNested: true },
+  { widths: [1, 1, 2, 3, 5, 7] },
   { isFlattened: true },
   {},
 ];
@@ -38,8 +43,9 @@ function drawGrid(random, rank, widths = [17, 32, 33, 50, 64, 64, 65, 70, 100, 1
 }
 
 // The arguments that reads.js describes, without their values.
-function drawInputs(random) {
-  const array = (name, type, more) => ({ name, type, flat: random.chance(0.7), ...drawElement(random), ...more });
+function drawInputs(random, isNested) {
+  const array = (name, type, more) =>
+    ({ name, type, flat: random.chance(isNested ? 0.1 : 0.7), ...drawElement(random), ...more });
   const pixels = { isWhole: true, element: random.pick(['Int8Array', 'Uint8Array', 'Int16Array', 'Uint16Array']) };
   return [
     array('a', 'plane'),
@@ -83,11 +89,12 @@ function workloadKernel(random, name, inputs, { start = PLAIN_START, components,
 function generateWorkload(random, seed, { scatter, isScalar } = {}) {
   const theme = THEMES[seed % THEMES.length];
   const { first = phase, axes, widths, rank = random.pick([2, 2, 2, 3]), isFlattened = random.chance(0.05) } = theme;
-  const inputs = drawInputs(random);
+  const inputs = drawInputs(random, theme.isNested);
   const dynamicOutput = random.chance(0.25);
   const settings = random.chance(0.05) ? { seed: 1, loopLimit: 30 } : { seed: 1 };
   const firstGrid = drawGrid(random, rank, widths);
-  const calls = Array.from({ length: random.pick([1, 1, 1, 2, dynamicOutput ? 4 : 1]) }, (_, index) => {
+  const callCount = theme.callCount ?? random.pick([1, 1, 1, 2, dynamicOutput ? 4 : 1]);
+  const calls = Array.from({ length: callCount }, (_, index) => {
     const grid = index > 0 && dynamicOutput ? drawGrid(random, rank, random.pick([widths, undefined])) : firstGrid;
     const output = isFlattened ? [grid.reduce((cells, size) => cells * size)] : grid;
     return { output, args: drawArguments(random, inputs, grid), constants: {}, ...settings };
