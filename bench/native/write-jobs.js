@@ -44,8 +44,8 @@ const LARGE_STENCIL = {
   makeArguments: () => [Array(LARGE).fill(randomArray(LARGE))],
   tolerance: 2e-5,
   program(gpu) {
-    const kernel = gpu.createKernel(sweep, { output: [LARGE, LARGE], constants: { last: LARGE - 1 } });
-    return gpu.createPipeline((/** @type {unknown} */ plate) => rows(256, () => plate = kernel(plate)).at(-1));
+    const step = gpu.createKernel(sweep, { output: [LARGE, LARGE], constants: { last: LARGE - 1 } });
+    return gpu.createPipeline((/** @type {unknown} */ plate) => rows(256, () => plate = step(plate)).at(-1));
   },
 };
 

@@ -27,6 +27,7 @@ typedef struct weft_isa {
     X(HOISTING, hoisting)       \
     X(PACKING, packing)         \
     X(JOINS, joins)             \
+    X(SKIPPING, skipping)       \
     X(SINKING, sinking)         \
     X(UNROLLING, unrolling)     \
     X(SPECULATION, speculation) \

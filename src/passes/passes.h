@@ -3,7 +3,7 @@
 #ifndef WEFT_PASSES_PASSES_H
 #define WEFT_PASSES_PASSES_H
 
-#include "ir/ir.h"
+#include "passes/analysis/lanes.h"
 
 weft_func *weft_promote_locals(weft_job *job, weft_func *fn);
 weft_func *weft_simplify(weft_job *job, weft_func *fn);
@@ -50,6 +50,10 @@ weft_func *weft_hoist_certain_reads(weft_job *job, const weft_func *fn);
 /* Gives a function a second version, for the tiles in which a quotient by a param is the same in all lanes.
  */
 const weft_func *weft_version_quotients(weft_job *job, const weft_func *fn);
+
+/* Makes branches of the selects in loops that can skip much work on a condition that `lanes` has as uniform.
+ */
+const weft_func *weft_branch_on_uniforms(weft_job *job, const weft_func *fn, const weft_lanes *lanes);
 
 /* These run the three stages of pipeline.c, and are called in this order. */
 weft_func *weft_build_ssa(weft_job *job, weft_func *fn);

@@ -25,6 +25,7 @@ const SIGNS = {
   speculation: [`if (a[y][x] < 9) return 1; ${PRODUCT}`, /Guard:/],
   sinking: ['for (let i = 0; i < 99; i++) if ((s += a[i][x]) > y * 9) return Math.sqrt(s / x) / Math.sqrt(i + 7) / x;',
     /Exits:/],
+  skipping: ['for (let i = 0; i < 99; i++) if (a[y][i] > 30 && x * i < 99) s = s * s / 999 + x;', /Skipping:/],
   unrolling: ['for (let i = 0; i < 12; i++) s += a[x][i];', /Loops: unrolled/, [128]],
   scalars: ['for (let i = 0; i < a[y][x]; i++) s += a[a[i][x]][a[x][i]];', /Scalar code:/],
   ...!isWebAssembly && {
@@ -69,7 +70,8 @@ test('each optimisation can be turned off', async () => {
   const plain = await reportWithout(names);
   // Packing needs strips, and so those are turned off by themselves.
   const groups = [[], ['strips'], ['tiles', 'interior', 'transposes', 'drafts'], ['packing', 'shuffles', 'math'],
-    ['speculation', 'scalars', 'sinking', 'unrolling', 'blocking'], ['hoisting', 'regrid', 'joins', 'fusion'], names];
+    ['speculation', 'scalars', 'sinking', 'unrolling', 'skipping', 'blocking'],
+    ['hoisting', 'regrid', 'joins', 'fusion'], names];
   for (const off of groups) {
     const report = off === names ? plain : await reportWithout(off);
     for (const name of names) {

@@ -17,6 +17,7 @@ const SIGNS = {
   'shuffled load': /shuffled load/,
   'grouped load': /grouped load/,
   'sunk exit': /^Exits:/m,
+  'skipped work': /^Skipping:/m,
   'unrolled loop': /^Loops: unrolled/m,
   'shared quotient': /^Division:/m,
   'rows read in place': /^Rows:/m,

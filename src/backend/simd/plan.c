@@ -56,6 +56,14 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
                           &rewrites->has_shared_quotients);
     weft_tile tile = is_border ? weft_tile_of(job, split.main, host, 1, 1)
                                : weft_choose_tile(job, split.main, host, split.axes);
+    if (!stays_small && tile.rows == 1 && !(host->disabled & WEFT_WITHOUT_SKIPPING)) {
+        const weft_func *branching = weft_branch_on_uniforms(job, split.main, tile.lanes);
+        if (branching != split.main) {
+            rewrites->has_uniform_branches = true;
+            tile.lanes = weft_tile_of(job, branching, host, 1, tile.vectors).lanes;
+            split.main = branching;
+        }
+    }
     functions[WEFT_MAIN_STAGE] = (weft_tiled_func){split.main, tile, split.axes};
     if (split.precompute)
         functions[WEFT_PRECOMPUTE_STAGE] = (weft_tiled_func){

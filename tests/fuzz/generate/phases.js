@@ -150,6 +150,12 @@ const search = s => totalling(s, total => loop(s, longHead, (body, i) => {
   return lines([addition(body, total, neighbour(body)), statement`if (${total} > 20) {\n${found}\n${leaving}\n}`]);
 }));
 
+// A loop in which a test that the cells of a row share decides whether each cell's own work is needed.
+const crossing = s => totalling(s, total => loop(s, longHead, (body, i) => {
+  const own = number`(${neighbour(body)} * ${X} - ${total} / 4)`;
+  return statement`if (${rowFactor(body, i)} > 3 && ${X} * 2 < ${i} * 5 - ${total}) ${total} = ${own};`;
+}));
+
 // Each cell walks along a row of its own that lies within the array, once or for each trip of an outer loop.
 const ownRow = s => totalling(s, total => {
   const length = s.random.pick([4, 5, 7, 7, 14, 33, 42]);
@@ -166,8 +172,8 @@ const ownRow = s => totalling(s, total => {
 
 // Reads at places that come from dividing by an argument, as a pass of an FFT does.
 const periodic = s => totalling(s, total => lines(s.random.several(1, 2, () => {
-  const [at, period] =
-    [s.random.pick([X, `(${X} + r)`, `(2 * ${X} + ${Y})`]), s.random.pick(['n', '(2 * n)', '(n + r)'])];
+  const at = s.random.pick([X, `(${X} + r)`, `(2 * ${X} + ${Y})`]);
+  const period = s.random.pick(['n', '(2 * n)', '(n + r)']);
   return addition(s, total, number`(flat[Math.floor(${at} / ${period}) * n + ${at} % ${period}] + ${at} % n)`);
 })));
 
@@ -205,7 +211,8 @@ function anything(s, fuel = 12) {
   return lines([declaration(s, 'number', true), ...s.random.several(1, 3, () => anyStatement(s))]);
 }
 
-const PHASES = [[6, longLoop], [3, stencil], [3, loneReads], [1, placedWindow], [1, search], [1, ownRow], [1, periodic],
+const PHASES = [[6, longLoop], [3, stencil], [3, loneReads], [1, placedWindow], [1, search], [1, ownRow],
+  [1, periodic], [1, crossing],
   [1, table], [0.7, runaway], [2, anything]];
 
 const ownPhase = s => s.random.choose(PHASES, s);
