@@ -137,7 +137,8 @@ const raggedLoop = s => totalling(s, total => loop(s, raggedHead, (body, i) =>
 // A window around a place that the data gives, which may be a fraction, -0 or NaN.
 function placedHead(s, i) {
   const place = s.random.pick([`Math.floor(flat[${X}] * 3)`, `flat[${X}]`, `places[${X}]`, `${X} * 3`]);
-  return `for (let ${i} = ${place} - ${s.random.between(0, 1)}; ${i} < ${place} + ${s.random.pick([1, 2, 'r'])}; ${i}++)`;
+  const [before, after] = [s.random.between(0, 1), s.random.pick([1, 2, 'r'])];
+  return `for (let ${i} = ${place} - ${before}; ${i} < ${place} + ${after}; ${i}++)`;
 }
 
 const placedWindow = s => totalling(s, total => loop(s, placedHead, (body, i) =>
