@@ -181,8 +181,6 @@ static bool read_rows(weft_addon_frame *frame, weft_array *array) {
         rows[i] = array->data;
     }
     array->data = (void *)rows;
-    if (frame->assumes_copies)
-        array->flags &= ~(unsigned)WEFT_ARRAY_OF_ROWS;
     return rows;
 }
 
@@ -232,9 +230,14 @@ static bool copy_to_buffer(weft_addon_frame *frame, weft_value *value) {
 
 static bool read_array(weft_addon_frame *frame, size_t kind, weft_value *value) {
     weft_array *array = &value->as.array;
-    return (kind == WEFT_ADDON_TYPED_ARRAY ? read_typed_array(frame, array)
-                                           : weft_addon_frame_array(frame, array)) &&
-           (!frame->copy_to || copy_to_buffer(frame, value));
+    if (!(kind == WEFT_ADDON_TYPED_ARRAY ? read_typed_array(frame, array)
+                                         : weft_addon_frame_array(frame, array)))
+        return false;
+    if (frame->assumes_copies) {
+        array->flags &= ~(unsigned)WEFT_ARRAY_OF_ROWS;
+        array->row_stride = array->plane_stride = 0;
+    }
+    return !frame->copy_to || copy_to_buffer(frame, value);
 }
 
 /* The buffer is only borrowed: JavaScript keeps the slot's handle until the call returns. */

@@ -18,8 +18,10 @@ typedef struct weft_addon_frame {
     size_t field_count;
     const napi_value *objects;
     size_t object_count;
-    weft_device *copy_to;     /* if set, the device on which arrays are copied into buffers */
-    bool assumes_copies;      /* whether rows that lie apart are described as one block, which has no data */
+    weft_device *copy_to; /* if set, the device on which arrays are copied into buffers */
+    /* Whether each array is given the layout of a copy, for compiling a task. Its data then no longer fits
+     * it. The engine reads none in compiling, and copies only arrays that are not dense. */
+    bool assumes_copies;
     weft_addon_writer writer; /* the last task that writes any of the buffers read */
     size_t buffer_bytes;      /* the size of the buffers read, if `copy_to` is set */
     weft_addon_pool pool;     /* the memory for the values read */

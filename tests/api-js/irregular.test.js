@@ -165,3 +165,28 @@ test('a quotient by an argument is right in the tiles that straddle a period and
   }
   assert.match(kernel.explain(), /Division:/);
 });
+
+test('a branch that skips work leaves shared work in step', () => {
+  compare(function (a, k) {
+    let sum = 0;
+    for (let i = 0; i < 16; i++) {
+      const shared = Math.sqrt(i * k) / 3 / k, chosen = i < 7 ? sum : shared;
+      const root = Math.sqrt(chosen + a[this.thread.x]);
+      sum = (i < 7 ? root : sum) + Math.sqrt(i + k) / 7 / k;
+    }
+    return sum;
+  }, { output: [256] }, [Float32Array.from(range(256)), 0.5]);
+});
+
+test('an unrolled loop may have trips that would be outside a local array', () => {
+  compare(function (a) {
+    const list = [1, 0, 0, 0, 0, 0], count = Math.min(a[0], 6);
+    let sum = 0;
+    for (let i = 0; i < 1.6e9; i += 1e8) {
+      if (i >= count) continue;
+      list[i] = 1;
+      sum += list[a[i] & 3];
+    }
+    return sum + this.thread.x;
+  }, { output: [256] }, [Int32Array.of(3, 1)]);
+});

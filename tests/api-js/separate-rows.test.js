@@ -64,3 +64,13 @@ test('a result may overwrite the rows that it is computed from', () => {
   const kernel = new GPU({ device: 'cpu' }).createKernel(sourceOf('s = a[0][299 - x];'), { output: [WIDTH] });
   assert.deepEqual(plain(kernel.into(rows[0], rows)), expected);
 });
+
+test('a pipeline takes rows beside an array with gaps', async () => {
+  const gpu = new GPU({ device: 'cpu' }), rows = makeRows(Float32Array, 900),
+    wide = new Float32Array(900 * 308).fill(1);
+  const add = gpu.createKernel('function (a, b) { const { x, y } = this.thread; return a[y][x] + b[y][x]; }',
+    { output: [WIDTH, 900] });
+  const result = await gpu.createPipeline((a, b) =>
+    add(a, b))(rows, rows.map((_, y) => wide.subarray(y * 308, y * 308 + WIDTH)));
+  assert.deepEqual(result, rows.map(row => row.map(number => number + 1)));
+});

@@ -18,6 +18,7 @@ enum {
     LEAST_CELLS = 1 << 16,  /* A smaller grid stays in the cache from one launch to the next. */
     BAND_CELLS = 1 << 13,   /* A step runs on at least this many cells at a time. */
     CACHED_CELLS = 1 << 18, /* The last step is at most this many cells behind the first. */
+    MOST_CELL_COST = 1000,  /* A costlier cell does not wait for memory. The units are those of cost.h. */
     STRIPS_A_THREAD = 2
 };
 
@@ -41,9 +42,11 @@ static bool has_report(const weft_func *fn) {
 uint32_t *weft_reaches_in_chain(weft_job *job, const weft_codegen_plan *plan) {
     const weft_func *fn = plan->on_grid;
     const weft_param *grid = weft_grid_of(fn->interface);
+    const weft_tile *tile = &plan->functions[WEFT_GENERAL][WEFT_MAIN_STAGE].tile;
     if (grid[0].range.low * grid[1].range.low * grid[2].range.low < LEAST_CELLS ||
         grid[1].range.low * grid[2].range.low == 1 || fn->interface->collective.kind ||
-        fn->interface->result_count > 1 || plan->functions[WEFT_SCALAR][WEFT_MAIN_STAGE].fn || has_report(fn))
+        fn->interface->result_count > 1 || plan->functions[WEFT_SCALAR][WEFT_MAIN_STAGE].fn ||
+        has_report(fn) || tile->cost > MOST_CELL_COST * tile->rows * tile->vectors)
         return NULL;
     uint32_t *reaches = WEFT_NEW_ARRAY(job, uint32_t, fn->interface->array_count + 1);
     weft_find_reaches(job, fn, reaches);

@@ -61,7 +61,8 @@ weft_status weft_cpu_launch(weft_cpu_code *code, const weft_launch *launch, weft
 
 /* ---- chain.c ---- */
 
-/* Returns a code's `reaches`, which have one entry more than it has arrays. */
+/* Returns a code's `reaches`, or NULL. A spare entry keeps those of a kernel with no arrays from being NULL.
+ */
 uint32_t *weft_reaches_in_chain(weft_job *job, const weft_codegen_plan *plan);
 
 /* These are the backend's `may_chain` and `launch_chain`. */

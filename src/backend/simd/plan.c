@@ -43,6 +43,14 @@ static const weft_func *try_pass(weft_job *job, const weft_func *(*pass)(weft_jo
     return made;
 }
 
+/* A pass on the main stage must keep every RELOAD, or the stages would fall out of step. */
+static uint32_t count_reloads(const weft_func *fn) {
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        count += fn->insts.items[id]->op == WEFT_OP_RELOAD;
+    return count;
+}
+
 static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *host, bool is_border,
                            weft_tiled_func *functions, weft_rewrites *rewrites) {
     bool stays_small = is_border || fn->insts.count > MAX_SPLIT_SIZE ||
@@ -58,7 +66,7 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
                                : weft_choose_tile(job, split.main, host, split.axes);
     if (!stays_small && tile.rows == 1 && !(host->disabled & WEFT_WITHOUT_SKIPPING)) {
         const weft_func *branching = weft_branch_on_uniforms(job, split.main, tile.lanes);
-        if (branching != split.main) {
+        if (branching != split.main && count_reloads(branching) == count_reloads(split.main)) {
             rewrites->has_uniform_branches = true;
             tile.lanes = weft_tile_of(job, branching, host, 1, tile.vectors).lanes;
             split.main = branching;

@@ -15,7 +15,8 @@ static inline uint32_t weft_layer_axis(const weft_interface *interface) {
 }
 
 /* Sets the reach in each array. It is WEFT_ANY_REACH unless the sizes of the grid and of the array are
- * compiled in, and the array has as many cells as the grid and no gaps. */
+ * compiled in, and the array has as many cells as the grid and no gaps. It is 0 for an array that is not
+ * read. */
 void weft_find_reaches(weft_job *job, const weft_func *fn, uint32_t *reaches);
 
 #endif

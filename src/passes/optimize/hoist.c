@@ -13,7 +13,7 @@ typedef enum hoisted { CERTAIN_READS, ALL_READS, EVERYTHING } hoisted;
 
 typedef struct hoister {
     weft_rewriter r;
-    hoisted reach;
+    hoisted takes;
     const weft_inst **invariant_in; /* the last loop in which each value was found invariant, by old id */
     bool *is_hoisted;               /* whether each value has been hoisted, by old id */
     weft_insts found;               /* the invariants of the loop in hand, in order */
@@ -29,10 +29,10 @@ static const weft_inst *passed_test(const weft_inst *loop) {
 
 static void find_invariants(hoister *h, const weft_region *region, const weft_inst *loop) {
     WEFT_EACH_INST (inst, region) {
-        if (h->reach == CERTAIN_READS && weft_is(inst, WEFT_CONSTRUCT) && inst != passed_test(loop))
+        if (h->takes == CERTAIN_READS && weft_is(inst, WEFT_CONSTRUCT) && inst != passed_test(loop))
             return;
         for (uint32_t i = 0;
-             h->reach != CERTAIN_READS && weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
+             h->takes != CERTAIN_READS && weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
             find_invariants(h, &inst->detail.construct->regions[i], loop);
         bool can_move = weft_is(inst, WEFT_PURE) && !h->is_hoisted[inst->id];
         for (uint32_t i = 0; can_move && i < inst->operand_count; i++) {
@@ -52,7 +52,7 @@ static void hoist_from(hoister *h, const weft_inst *loop) {
     find_invariants(h, &loop->detail.construct->regions[0], loop);
     for (uint32_t at = h->found.count; at-- > 0;) {
         const weft_inst *inst = h->found.items[at];
-        h->is_hoisted[inst->id] |= h->reach == EVERYTHING || inst->op == WEFT_OP_LOAD;
+        h->is_hoisted[inst->id] |= h->takes == EVERYTHING || inst->op == WEFT_OP_LOAD;
         for (uint32_t i = 0; h->is_hoisted[inst->id] && i < inst->operand_count; i++)
             h->is_hoisted[inst->operands[i]->id] |= h->invariant_in[inst->operands[i]->id] == loop;
     }
@@ -70,9 +70,9 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     return weft_rewrite_copy(r, old);
 }
 
-static weft_func *hoist(weft_job *job, const weft_func *fn, hoisted reach) {
+static weft_func *hoist(weft_job *job, const weft_func *fn, hoisted takes) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
-    hoister h = {.reach = reach,
+    hoister h = {.takes = takes,
                  .invariant_in = WEFT_NEW_ARRAY(job, const weft_inst *, fn->insts.count),
                  .is_hoisted = WEFT_NEW_ARRAY(job, bool, fn->insts.count)};
     return weft_rewrite(job, fn, &h.r, &hooks);

@@ -11,8 +11,10 @@
 #include "passes/analysis/uniformity.h"
 #include "passes/run.h"
 
-/* Sizes are in instructions. */
-enum { MAX_TRIPS = 32, TRIPS_AT_A_TIME = 4, MAX_GROWTH = 1000 };
+enum { MAX_TRIPS = 32, TRIPS_AT_A_TIME = 4, MAX_ADDED_INSTRUCTIONS = 1000 };
+
+/* These sizes are about how many machine instructions there will be. */
+enum { LONG_OP_SIZE = 40 };
 enum { MAX_ROW_SIZE = 320, MAX_SIZE_WITH_LOCALS = 1000 };
 
 typedef struct unroller {
@@ -42,9 +44,20 @@ static bool walks_row(const unroller *u, const weft_inst *load) {
            !is_masked(u, load);
 }
 
+static uint32_t size_of(const unroller *u, const weft_inst *inst) {
+    int64_t stride = 0;
+    bool is_gather = inst->op == WEFT_OP_LOAD && !weft_load_stride(u->fn, u->lanes, inst, &stride) &&
+                     !weft_suits_grouping(u->fn, u->lanes, inst);
+    bool is_by_lane = (inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET) &&
+                      u->lanes[inst->operands[1]->id].variation != WEFT_UNIFORM;
+    bool is_long = is_gather || is_by_lane || weft_is(inst, WEFT_INEXACT) || inst->op == WEFT_OP_SCATTER ||
+                   (inst->op == WEFT_OP_REM && weft_is_float(inst->type));
+    return is_long ? LONG_OP_SIZE : !weft_is(inst, WEFT_JUMPS);
+}
+
 static void measure(const unroller *u, const weft_region *region, double runs, trip *t) {
     WEFT_EACH_INST (inst, region) {
-        t->size += runs * (weft_is(inst, WEFT_INEXACT) ? 30 : !weft_is(inst, WEFT_JUMPS));
+        t->size += runs * size_of(u, inst);
         t->uses_local |= inst->op == WEFT_OP_GET && !inst->detail.local->table;
         double trips = inst->op == WEFT_OP_LOOP ? weft_most_repeats(u->ranges, inst) : 1;
         for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
@@ -131,7 +144,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
                                                   r->map[match.bound->id])
                                : -1;
     if (count < 0 || u->lanes[old->id].is_divergent || u->lanes[old->id].has_partial_exit ||
-        r->build.fn->insts.count > u->fn->insts.count + MAX_GROWTH)
+        r->build.fn->insts.count > u->fn->insts.count + MAX_ADDED_INSTRUCTIONS)
         return weft_rewrite_copy(r, old);
     trip t = describe_trip(u, old);
     double most = t.uses_local ? MAX_SIZE_WITH_LOCALS : t.walks_row ? MAX_ROW_SIZE : -1;

@@ -30,6 +30,7 @@ typedef struct versioner {
     bool is_in_fallback;
 } versioner;
 
+/* The limit leaves rebase_counters.c room to subtract two ends as i32s. */
 static double largest_end(weft_type type) {
     return type == WEFT_F32 ? WEFT_EXACT_IN_F32 / 2 : 0x1p28;
 }

@@ -49,7 +49,8 @@ static bool is_access(const weft_inst *inst) {
 static void note_constant_store(promoter *p, const weft_inst *set, local_facts *facts) {
     const weft_local *local = set->detail.local;
     facts->is_changed |= !weft_is_constant(set->operands[0], 1) || set->operands[1]->op != WEFT_OP_CONST ||
-                         set->operands[2]->op != WEFT_OP_CONST;
+                         set->operands[2]->op != WEFT_OP_CONST ||
+                         (uint64_t)set->operands[1]->detail.constant.integer >= local->length;
     if (facts->is_changed || local->length <= MAX_SELECTED_LENGTH)
         return;
     if (!facts->constants) {

@@ -60,7 +60,8 @@ struct weft_plan {
      * device's steps on a GPU. */
     weft_compiled_plan compiled[WEFT_SIDE_COUNT];
     weft_fusion_cache fusions[WEFT_SIDE_COUNT];
-    bool joins_rows; /* whether some step has been unable to read an input's rows where they lie */
+    bool joins_rows; /* whether inputs' rows are copied, as they are for good once a step or a result has
+                        needed that */
     weft_side last_side;
     const char *fallback_reason; /* why the last run was not all on a GPU, or NULL */
     weft_history *history;
