@@ -19,7 +19,7 @@ const READS = [
   ['s = a[y - 1][x + 9] + a[y + 50][x] + a[y][2 * x] + a[y][x * x % 310];', [WIDTH, HEIGHT], true],
   ['if (a[y][x] > 99) for (let i = 0; i < 45; i++) s += a[i][x] * a[y][i];', [WIDTH, HEIGHT], true],
   ['for (let i = 0; i < 299; i++) s += a[x][i];', [HEIGHT], true],
-  ['s = a[x][y];', [HEIGHT, WIDTH], false],
+  ['s = a[x][y];', [HEIGHT, WIDTH], true],
   ['s = a[x * y % 47][x];', [WIDTH, HEIGHT], false],
   ['s = a[y * 300 + x];', [WIDTH, HEIGHT], false],
 ];

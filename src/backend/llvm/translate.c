@@ -11,6 +11,7 @@ enum {
     MAX_BLOCK_LENGTH = 512,      /* LLVM's instruction selection takes quadratic time in a basic block. */
     MAX_POOLED_CONSTANTS = 1024, /* See load_constant. */
     UNROLLED_TRIPS = 4,          /* This many steps along a row can become one load on a GPU. */
+    LOOP_ALIGNMENT = 64, /* A short loop that straddles more lines of code than it must is a sixth slower. */
     MAX_OPERANDS = 4
 };
 
@@ -187,13 +188,14 @@ static void mark_likely(const translation *x, LLVMValueRef branch, LLVMBasicBloc
     weft_llvm_attach(x->t, branch, "prof", LLVMMDNodeInContext2(x->t->context, weights, 3));
 }
 
-static void ask_for_unrolling(const translation *x, LLVMValueRef branch) {
+/* Gives a hint, with its number, to the loop that a branch repeats. */
+static void hint_loop(const translation *x, LLVMValueRef branch, const char *name, uint32_t number) {
     LLVMContextRef context = x->t->context;
-    LLVMMetadataRef count[] = {weft_llvm_metadata_text(x->t, "llvm.loop.unroll.count"),
-                               LLVMValueAsMetadata(weft_llvm_i32(x->t, UNROLLED_TRIPS))};
+    LLVMMetadataRef hint[] = {weft_llvm_metadata_text(x->t, name),
+                              LLVMValueAsMetadata(weft_llvm_i32(x->t, number))};
     LLVMMetadataRef itself = LLVMTemporaryMDNode(context, NULL, 0);
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(
-        context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(context, count, 2)}, 2);
+    LLVMMetadataRef loop =
+        LLVMMDNodeInContext2(context, (LLVMMetadataRef[]){itself, LLVMMDNodeInContext2(context, hint, 2)}, 2);
     LLVMMetadataReplaceAllUsesWith(itself, loop);
     weft_llvm_attach(x->t, branch, "llvm.loop", loop);
 }
@@ -254,7 +256,9 @@ static bool translate_statement(translation *x, const weft_lir_value *value) {
     case WEFT_LIR_BRANCH: {
         LLVMValueRef branch = LLVMBuildBr(x->t->builder, label_of(x, value->detail.target));
         if (value->flags & WEFT_LIR_UNROLL)
-            ask_for_unrolling(x, branch);
+            hint_loop(x, branch, "llvm.loop.unroll.count", UNROLLED_TRIPS);
+        else if (value->detail.target->op == WEFT_LIR_LOOP && x->t->isa)
+            hint_loop(x, branch, "llvm.loop.align", LOOP_ALIGNMENT);
         return false;
     }
     case WEFT_LIR_BRANCH_IF: {

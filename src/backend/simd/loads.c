@@ -15,6 +15,11 @@
 /* Two LOADs of one cell are read together if they are at most this many instructions apart. */
 enum { MAX_SIBLING_DISTANCE = 16 };
 
+static bool reads_own_separate_row(const weft_reading *r) {
+    return weft_has_separate_rows(r) && !weft_reading_lanes(r) &&
+           weft_suits_grouping(r->g->fn, r->g->tile.lanes, r->load);
+}
+
 /* Reads an element of each lane's own row, where those lie apart and so have no common base to gather from.
  */
 static weft_units load_lane_by_lane(const weft_reading *r) {
@@ -29,8 +34,7 @@ static weft_units load_lane_by_lane(const weft_reading *r) {
 static weft_units gather(const weft_reading *r) {
     const weft_vectorizer *g = r->g;
     weft_note_load_kind(r, WEFT_LOAD_GATHERED);
-    if (weft_has_separate_rows(r) && !weft_reading_lanes(r) &&
-        weft_suits_grouping(g->fn, g->tile.lanes, r->load))
+    if (reads_own_separate_row(r))
         return load_lane_by_lane(r);
     weft_lir_value *lanes = weft_reading_lanes(r), *cells = weft_lane_offsets(r, WEFT_UNIFORM);
     weft_units units = {0};
@@ -187,7 +191,8 @@ static weft_units load_if_near(const weft_reading *r) {
  * WebAssembly loads its four lanes sooner than it can test and refill a buffer. */
 static bool can_transpose(const weft_reading *r) {
     const weft_vectorizer *g = r->g;
-    return !weft_prefers_less_code(g) && !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
+    return !reads_own_separate_row(r) && !weft_prefers_less_code(g) &&
+           !(g->disabled & WEFT_WITHOUT_TRANSPOSES) &&
            (weft_loop_around(r->load) ? !g->isa->is_webassembly : g->tile.transposes_down) &&
            weft_suits_transposition(g->fn, g->tile.lanes, r->load);
 }
