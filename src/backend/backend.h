@@ -56,8 +56,8 @@ typedef struct weft_launch {
     atomic_uint *report;
     weft_cancellation *cancellation; /* the cancellation token, or NULL */
 
-    bool keeps_results_cached; /* whether the results are read again so soon that none should bypass the
-                                  caches */
+    bool has_successor;        /* whether another launch on this device follows at once */
+    bool keeps_results_cached; /* whether no result should bypass the caches */
 
     /* These two are only for a scatter, whose first result is its bins. They tell how many threads have rows
      * of bins to themselves, and how many bytes each of those has. */
@@ -71,7 +71,6 @@ typedef struct weft_launch {
     const weft_resident *const *residents;
     weft_resident **kept;
     const weft_resident *bins; /* the bins of a scatter, which the launch updates in place */
-    bool has_successor;        /* whether another launch on this device follows at once */
 } weft_launch;
 
 /* Returns the layout of an input array, with its sizes and strides filled in from a launch's params. */

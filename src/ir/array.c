@@ -148,9 +148,15 @@ bool weft_is_dense(const weft_array *array) {
     return extent(&dense) == extent(array) && !(array->flags & WEFT_ARRAY_OF_ROWS);
 }
 
+static const void *row_of(const weft_array *array, size_t y, size_t z) {
+    if (array->flags & WEFT_ARRAY_OF_ROWS)
+        return ((void *const *)array->data)[z * array->size[1] + y];
+    size_t offset = z * array->plane_stride + y * array->row_stride;
+    return (const char *)array->data + offset * weft_element_bytes(array->element);
+}
+
 void weft_copy_densely(void *to, const weft_array *from) {
-    size_t element_bytes = weft_element_bytes(from->element);
-    size_t row_bytes = from->size[0] * (size_t)from->components * element_bytes;
+    size_t row_bytes = from->size[0] * (size_t)from->components * weft_element_bytes(from->element);
     if (!weft_is_empty(from) && weft_is_dense(from)) {
         memcpy(to, from->data, weft_array_extent_bytes(from));
         return;
@@ -158,12 +164,7 @@ void weft_copy_densely(void *to, const weft_array *from) {
     char *next = to;
     for (size_t z = 0; row_bytes && z < from->size[2]; z++)
         for (size_t y = 0; y < from->size[1]; y++, next += row_bytes)
-            memcpy(next,
-                   from->flags & WEFT_ARRAY_OF_ROWS
-                       ? weft_block_of(from, z * from->size[1] + y).data
-                       : (const char *)from->data +
-                             (z * from->plane_stride + y * from->row_stride) * element_bytes,
-                   row_bytes);
+            memcpy(next, row_of(from, y, z), row_bytes);
 }
 
 bool weft_have_same_grid(const weft_array *a, const weft_array *b) {

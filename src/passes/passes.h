@@ -42,7 +42,7 @@ const weft_func *weft_join_exits(weft_job *job, const weft_func *fn);
 const weft_func *weft_sink_exits(weft_job *job, const weft_func *fn);
 
 /* Unrolls the loops in which each cell walks along a row of its own, or along a short local array. */
-const weft_func *weft_unroll_loops(weft_job *job, const weft_func *fn);
+const weft_func *weft_unroll_loops(weft_job *job, const weft_func *given);
 
 /* Hoists the invariant reads that a loop is sure to make. They need no guard, so this may run at any time. */
 weft_func *weft_hoist_certain_reads(weft_job *job, const weft_func *fn);

@@ -156,15 +156,15 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     return unroll(r, &match, count, is_whole);
 }
 
-const weft_func *weft_unroll_loops(weft_job *job, const weft_func *old) {
+const weft_func *weft_unroll_loops(weft_job *job, const weft_func *given) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
-    if (!weft_has_loop(old))
-        return old;
-    unroller u = {.fn = old, .ranges = weft_find_ranges(job, old)};
-    u.lanes = weft_classify_lanes(job, old, u.ranges, false);
-    weft_func *fn = weft_rewrite(job, old, &u.r, &hooks);
+    if (!weft_has_loop(given))
+        return given;
+    unroller u = {.fn = given, .ranges = weft_find_ranges(job, given)};
+    u.lanes = weft_classify_lanes(job, given, u.ranges, false);
+    weft_func *fn = weft_rewrite(job, given, &u.r, &hooks);
     if (!u.has_unrolled)
-        return old;
+        return given;
     fn = weft_prune(job, fn);
     for (uint32_t i = 0; i < fn->locals.count; i++)
         fn->locals.items[i]->scope = &fn->body;
