@@ -143,7 +143,7 @@ static void bind_inputs(const weft_task *task, uint32_t index, double *params, c
 static bool may_chain(const weft_scheduled_launch *launch) {
     const weft_variant *variant = weft_variant_to_run(launch);
     const weft_backend *backend = variant->device->backend;
-    return !launch->is_expanded && backend->may_chain && backend->may_chain(variant->code);
+    return !launch->is_expanded && variant->code && backend->may_chain && backend->may_chain(variant->code);
 }
 
 /* Offers the device the launches from the next one on as a chain, and gives how many of them have ended. */
