@@ -43,6 +43,21 @@ static const weft_func *try_pass(weft_job *job, const weft_func *(*pass)(weft_jo
     return made;
 }
 
+/* Replaces a function's split with that of its unrolled form, and returns whether it did. Sharing work gains
+ * more than unrolling does, and a panel that is packed has no need of it. */
+static bool try_unrolling(weft_job *job, const weft_func *fn, unsigned kinds, const weft_host *host,
+                          weft_precomputation *split) {
+    const weft_func *unrolled =
+        split->precompute && split->axes & WEFT_ALONG_X ? fn : weft_unroll_loops(job, fn);
+    if (unrolled == fn)
+        return false;
+    weft_precomputation other = weft_precompute(job, unrolled, kinds, lane_count(host));
+    if (split->precompute && !other.precompute)
+        return false;
+    *split = other;
+    return true;
+}
+
 /* A pass on the main stage must keep every RELOAD, or the stages would fall out of step. */
 static uint32_t count_reloads(const weft_func *fn) {
     uint32_t count = 0;
@@ -55,10 +70,10 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
                            weft_tiled_func *functions, weft_rewrites *rewrites) {
     bool stays_small = is_border || fn->insts.count > MAX_SPLIT_SIZE ||
                        weft_grid_of(fn->interface)[0].range.low < lane_count(host);
-    fn = try_pass(job, weft_unroll_loops, fn, stays_small || host->disabled & WEFT_WITHOUT_UNROLLING,
-                  &rewrites->has_unrolled_loops);
-    weft_precomputation split =
-        weft_precompute(job, fn, precomputation_kinds(fn, host, is_border), lane_count(host));
+    unsigned kinds = precomputation_kinds(fn, host, is_border);
+    weft_precomputation split = weft_precompute(job, fn, kinds, lane_count(host));
+    if (!stays_small && !(host->disabled & WEFT_WITHOUT_UNROLLING))
+        rewrites->has_unrolled_loops |= try_unrolling(job, fn, kinds, host, &split);
     split.main = try_pass(job, weft_version_quotients, split.main,
                           stays_small || split.precompute || host->disabled & WEFT_WITHOUT_SPECULATION,
                           &rewrites->has_shared_quotients);

@@ -7,8 +7,8 @@
  *   for (i...) s += Math.exp(-i * i * k) * ...   a plane's buffer is a table of the weights
  *   for (i...) s += a[y][i] * b[i][x];           a column's buffer is the panel of b, packed
  *
- * Nothing is computed that the function would not have computed. It needs an optimised function, and no pass
- * may follow, since the two stages must stay in step. */
+ * Nothing is computed that the function would not have computed. It needs an optimised function. A pass
+ * that follows must keep every RELOAD, since the two stages must stay in step. */
 #ifndef WEFT_PASSES_GRID_PRECOMPUTE_H
 #define WEFT_PASSES_GRID_PRECOMPUTE_H
 

@@ -138,8 +138,8 @@ TEST(cheap_branches_become_selects) {
 }
 
 TEST(contiguous_reads_are_no_gathers) {
-    assert_false(code_has("return flat[y * n + x] + a[y][x] + a[y][0];", "llvm", "gather"));
-    assert_true(code_has("return a[x][x];", "llvm", "gather"));
+    assert_false(code_has("return flat[y * n + x] + a[y][x] + a[y][0];", "lir", "gather"));
+    assert_true(code_has("return a[x][x];", "lir", "gather"));
 }
 
 TEST(rows_of_lanes_are_transposed_out_of_line) {

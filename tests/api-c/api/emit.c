@@ -82,15 +82,15 @@ TEST(matrix_product_has_vector_fmas) {
 
 TEST(matrix_product_has_no_gather) {
     skip_without_fma();
-    assert_false(emitted_code_has(MATRIX_PRODUCT, "llvm", "call .*gather"));
+    assert_false(emitted_code_has(MATRIX_PRODUCT, "lir", "= gather"));
     assert_false(emitted_code_has(MATRIX_PRODUCT, "asm", "vp?gather"));
 }
 
 /* This shows that the test above would see a gather. */
 TEST(index_from_data_is_a_gather) {
     skip_without_fma();
-    assert_true(emitted_code_has("function (a, b) { return a[0][b[this.thread.y][this.thread.x]]; }", "llvm",
-                                 "call .*gather"));
+    assert_true(emitted_code_has("function (a, b) { return a[0][b[this.thread.y][this.thread.x]]; }", "lir",
+                                 "= gather"));
 }
 
 int run_emit_tests(void) {

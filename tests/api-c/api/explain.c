@@ -90,10 +90,11 @@ TEST(narrow_grids_fill_the_lanes_and_spoil_no_others) {
 }
 
 TEST(lanes_that_read_their_own_rows_use_transposed_loads) {
+    assert_true(says_of_rows(1, "for (let i = 0; i < n; i++) s += a[x][i]; return s;", "  grouped load\n"));
     assert_true(
-        says_of_rows(1, "for (let i = 0; i < n; i++) s += a[x][i]; return s;", "  transposed load\n"));
-    assert_true(
-        says_of_rows(1, "for (let i = n; i-- > 0;) s += flat[x * n + i]; return s;", "  transposed load\n"));
+        says_of_rows(1, "for (let i = 0; i < flat[0]; i++) s += a[x][i]; return s;", "  transposed load\n"));
+    assert_true(says_of_rows(1, "for (let i = flat[0]; i-- > 0;) s += flat[x * n + i]; return s;",
+                             "  transposed load\n"));
     assert_true(says("return a[x][y];", "  transposed load\n"));
     assert_true(says_of_rows(1, "for (let i = 0; i < 2; i++) s += a[x][i]; return s;", "  gather\n"));
     assert_true(says_of_rows(1, "for (let i = 0; i < n; i++) s += a[x][i * i]; return s;", "  gather\n"));

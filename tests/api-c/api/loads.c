@@ -90,7 +90,7 @@ TEST(cells_are_right_up_to_the_ends_of_memory) {
 }
 
 /* Returns how often `text` occurs in the code outside the interior's function, for a row of 64 cells that
- * read from rows of 256. */
+ * read from rows of 256. Gathers are counted in LIR, since LLVM is not given them for every processor. */
 static int count_in_code(const char *index, weft_element element, int components, const char *text) {
     static float data[ROWS * 256 * WEFT_MAX_VECTOR];
     weft_value argument = weft_array_2d(element, data, 256, ROWS);
@@ -98,9 +98,12 @@ static int count_in_code(const char *index, weft_element element, int components
     weft_array result = weft_array_1d(WEFT_FLOAT32, NULL, 64).as.array;
     weft_kernel *kernel = make_reader(index);
     char *code = NULL;
-    assert_ok(weft_kernel_emit(kernel, ARGUMENTS(argument), &result, "llvm", &code, &last_error));
+    bool is_lir = strcmp(text, "gather") == 0;
+    assert_ok(
+        weft_kernel_emit(kernel, ARGUMENTS(argument), &result, is_lir ? "lir" : "llvm", &code, &last_error));
     int count = 0;
-    for (const char *at = strstr(strstr(code, "@kernel("), text); at; at = strstr(at + 1, text))
+    for (const char *at = strstr(strstr(code, is_lir ? "entry kernel(" : "@kernel("), text); at;
+         at = strstr(at + 1, text))
         count++;
     weft_text_free(code);
     weft_kernel_destroy(kernel);
@@ -117,8 +120,7 @@ TEST(components_share_their_loads) {
     assert_int_equal(count_in_code("x", WEFT_FLOAT32, 3, "= load <"), 3);
     assert_int_equal(count_in_code("x", WEFT_UINT8, 4, "= load <"), 1);
     assert_int_equal(count_in_code("Math.max(x - 1, 0)", WEFT_FLOAT32, 4, "= load <"), 4);
-    /* One of the two is the declaration. */
-    assert_int_equal(count_in_code("x * x % 71", WEFT_UINT8, 4, "@llvm.masked.gather"), 2);
+    assert_int_equal(count_in_code("x * x % 71", WEFT_UINT8, 4, "gather"), 1);
 }
 
 TEST(strides_are_speculated_only_for_likely_patterns) {
