@@ -44,12 +44,14 @@ static const weft_func *try_pass(weft_job *job, const weft_func *(*pass)(weft_jo
 }
 
 /* Replaces a function's split with that of its unrolled form, and returns whether it did. Sharing work gains
- * more than unrolling does, and a panel that is packed has no need of it. */
+ * more than unrolling does, and a panel that is packed has no need of it. In WebAssembly, a gather of four
+ * lanes that the rows of a tile share costs less than a grouped load for each row. */
 static bool try_unrolling(weft_job *job, const weft_func *fn, unsigned kinds, const weft_host *host,
                           weft_precomputation *split) {
     const weft_func *unrolled =
         split->precompute && split->axes & WEFT_ALONG_X ? fn : weft_unroll_loops(job, fn);
-    if (unrolled == fn)
+    if (unrolled == fn ||
+        (host->isa->is_webassembly && weft_choose_tile(job, split->main, host, split->axes).rows > 1))
         return false;
     weft_precomputation other = weft_precompute(job, unrolled, kinds, lane_count(host));
     if (split->precompute && !other.precompute)
