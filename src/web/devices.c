@@ -66,9 +66,10 @@ WEFT_IMPORT(webgpu, find) uintptr_t weft_js_find_webgpu(bool may_open);
 
 weft_gpu_search weft_find_deferred_gpu(bool may_open) {
     uintptr_t found = weft_js_find_webgpu(may_open);
+    if (found == 1)
+        return (weft_gpu_search){.why_none = "WebGPU is not ready"};
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): JavaScript has addresses as numbers. */
-    return found == 1 ? (weft_gpu_search){.why_none = "WebGPU is not ready"}
-                      : (weft_gpu_search){.gpu = (const weft_device *)found};
+    return (weft_gpu_search){.gpu = (const weft_device *)found};
 }
 
 weft_status weft_open_glsl_device(const weft_device **device, weft_error *error) {

@@ -45,10 +45,10 @@ WEFT_IMPORT(workers, terminate) void weft_js_terminate_worker(worker *record);
 WEFT_IMPORT(workers, mayBlock) bool weft_js_may_block(void);
 
 static struct {
+    weft_share shares[WEFT_MAX_SHARES];
     atomic_int runs_posted, sleeper_count;
     atomic_bool is_open; /* Workers may join the run. */
     weft_shared_work work;
-    weft_share shares[WEFT_MAX_SHARES];
     worker *workers[WEFT_MAX_SHARES];
     int64_t nanoseconds_alone;
     uint32_t lost_count;
