@@ -47,6 +47,18 @@ void weft_rewrite_rest(weft_rewriter *r, const weft_inst *first) {
         weft_build_exit(&r->build, r->map[jump->detail.target->id], r->passed.items, r->passed.count);
 }
 
+void weft_rewrite_exit(weft_rewriter *r, weft_inst *construct, const weft_insts *old_values) {
+    r->passed.count = 0;
+    for (uint32_t i = 0; weft_is_reachable(&r->build) && i < old_values->count; i++)
+        WEFT_PUSH(r->build.job, r->passed, r->map[old_values->items[i]->id]);
+    weft_build_exit(&r->build, construct, r->passed.items, r->passed.count);
+}
+
+void weft_rewrite_results(weft_rewriter *r, const weft_inst *construct, const weft_insts *old_values) {
+    for (uint32_t i = 0; weft_is_reachable(&r->build) && i < old_values->count; i++)
+        r->map[old_values->items[i]->id] = construct->detail.construct->results.items[i];
+}
+
 static bool is_left_only_at_ends(const weft_inst *construct) {
     const weft_insts *exits = &construct->detail.construct->exits;
     for (uint32_t i = 0; i < exits->count; i++)

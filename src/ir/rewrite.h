@@ -50,6 +50,13 @@ void weft_rewrite_contents(weft_rewriter *r, const weft_region *old);
 /* Rewrites the instructions from `first` to the end of its region, the final jump included. */
 void weft_rewrite_rest(weft_rewriter *r, const weft_inst *first);
 
+/* Leaves a new construct with what stands for some old values. It does nothing in unreachable code. */
+void weft_rewrite_exit(weft_rewriter *r, weft_inst *construct, const weft_insts *old_values);
+
+/* Makes the results of a new construct that has just been closed stand for some old values. It does nothing
+ * in unreachable code. */
+void weft_rewrite_results(weft_rewriter *r, const weft_inst *construct, const weft_insts *old_values);
+
 static inline weft_inst *weft_new_operand(const weft_rewriter *r, const weft_inst *old, uint32_t which) {
     return r->map[old->operands[which]->id];
 }

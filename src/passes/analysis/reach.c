@@ -131,9 +131,9 @@ static uint32_t reach_of(const finder *f, const weft_interface *interface, const
 }
 
 void weft_find_reaches(weft_job *job, const weft_func *fn, uint32_t *reaches) {
-    uint32_t axis = weft_layer_axis(fn->interface);
+    uint32_t layer_axis = weft_grid_of(fn->interface)[2].value > 1 ? 2 : 1;
     finder f = {weft_find_ranges(job, fn), WEFT_NEW_ARRAY(job, relation, fn->insts.count),
-                weft_grid_of(fn->interface)[axis].range.high - 1};
+                weft_grid_of(fn->interface)[layer_axis].range.high - 1};
     for (uint32_t i = 0; i < fn->interface->array_count; i++)
         reaches[i] = 0;
     for (uint32_t id = 0; id < fn->insts.count; id++) {
@@ -142,7 +142,7 @@ void weft_find_reaches(weft_job *job, const weft_func *fn, uint32_t *reaches) {
             uint32_t reach = reach_of(&f, fn->interface, inst), *most = &reaches[inst->detail.index];
             *most = reach > *most ? reach : *most;
         } else if (inst->op == WEFT_OP_THREAD) {
-            f.relations[id].factor = inst->detail.index == axis;
+            f.relations[id].factor = inst->detail.index == layer_axis;
         } else if (inst->type == WEFT_I32) {
             relation r = relate(&f, inst);
             f.relations[id] = is_sound(&f, inst, r) ? r : (relation){0};

@@ -9,11 +9,6 @@
 
 enum { WEFT_ANY_REACH = INT32_MAX };
 
-/* Returns the axis along which the grid's layers follow each other. */
-static inline uint32_t weft_layer_axis(const weft_interface *interface) {
-    return weft_grid_of(interface)[2].value > 1 ? 2 : 1;
-}
-
 /* Sets the reach in each array. It is WEFT_ANY_REACH unless the sizes of the grid and of the array are
  * compiled in, and the array has as many cells as the grid and no gaps. It is 0 for an array that is not
  * read. */

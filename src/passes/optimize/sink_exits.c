@@ -114,31 +114,18 @@ static bool find_tails(sinker *s, const weft_lanes *lanes, const weft_region *re
     return has_any;
 }
 
-static void exit_with(weft_rewriter *r, weft_inst *construct, const weft_insts *old_values) {
-    r->passed.count = 0;
-    for (uint32_t i = 0; weft_is_reachable(&r->build) && i < old_values->count; i++)
-        WEFT_PUSH(r->build.job, r->passed, r->map[old_values->items[i]->id]);
-    if (weft_is_reachable(&r->build))
-        weft_build_exit(&r->build, construct, r->passed.items, r->passed.count);
-}
-
-static void take_results(weft_rewriter *r, const weft_inst *construct, const weft_insts *old_values) {
-    for (uint32_t i = 0; weft_is_reachable(&r->build) && i < old_values->count; i++)
-        r->map[old_values->items[i]->id] = construct->detail.construct->results.items[i];
-}
-
 /* Builds the loop inside a block for each tail, and each tail after its block. */
 static void surround(weft_rewriter *r, const weft_inst *loop, tail *t, weft_inst *end) {
     if (!t) {
         weft_rewrite_copy(r, loop);
-        exit_with(r, end, &loop->detail.construct->results);
+        weft_rewrite_exit(r, end, &loop->detail.construct->results);
         r->map[loop->id] = end;
         return;
     }
     t->block = weft_build_open(&r->build, WEFT_OP_BLOCK, NULL, 0);
     surround(r, loop, t->next, end);
     weft_build_close(&r->build, t->block);
-    take_results(r, t->block, &t->passed);
+    weft_rewrite_results(r, t->block, &t->passed);
     for (uint32_t i = 0; weft_is_reachable(&r->build) && i < t->repeated.count; i++)
         r->map[t->repeated.items[i]->id] = weft_rewrite_copy(r, t->repeated.items[i]);
     weft_rewrite_rest(r, t->region->first);
@@ -147,7 +134,7 @@ static void surround(weft_rewriter *r, const weft_inst *loop, tail *t, weft_inst
 static void enter_branch(weft_rewriter *r, const weft_inst *old, uint32_t which) {
     const tail *t = ((sinker *)r)->tails[old->id];
     if (t && t->region == &old->detail.construct->regions[which])
-        exit_with(r, t->block, &t->passed);
+        weft_rewrite_exit(r, t->block, &t->passed);
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
@@ -157,7 +144,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     weft_inst *end = weft_build_open(&r->build, WEFT_OP_BLOCK, NULL, 0);
     surround(r, old, first, end);
     weft_build_close(&r->build, end);
-    take_results(r, end, &old->detail.construct->results);
+    weft_rewrite_results(r, end, &old->detail.construct->results);
     return end;
 }
 

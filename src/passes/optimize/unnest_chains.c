@@ -111,8 +111,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     while (c.at && weft_is_reachable(&r->build))
         rewrite_link(u, &c);
     weft_build_close(&r->build, c.block);
-    for (uint32_t i = 0; weft_is_reachable(&r->build) && i < c.count; i++)
-        r->map[results->items[i]->id] = c.block->detail.construct->results.items[i];
+    weft_rewrite_results(r, c.block, results);
     return NULL;
 }
 

@@ -132,8 +132,7 @@ static weft_inst *unroll(weft_rewriter *r, const weft_trip_count *match, int64_t
     copy_until(r, match, match->test);
     weft_rewrite_rest(r, match->test->detail.construct->regions[0].first);
     weft_build_close(b, block);
-    for (uint32_t i = 0; weft_is_reachable(b) && i < parts->results.count; i++)
-        r->map[parts->results.items[i]->id] = block->detail.construct->results.items[i];
+    weft_rewrite_results(r, block, &parts->results);
     return block;
 }
 

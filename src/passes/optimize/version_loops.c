@@ -133,14 +133,8 @@ static weft_inst *whole_end(versioner *v, const weft_inst *end, weft_inst **fits
 }
 
 static void copy_version(versioner *v, const weft_inst *loop, weft_inst *branch) {
-    weft_builder *b = &v->r.build;
-    const weft_insts *results = &loop->detail.construct->results;
     weft_rewrite_copy(&v->r, loop);
-    weft_inst **values = WEFT_NEW_ARRAY(b->job, weft_inst *, results->count);
-    for (uint32_t i = 0; i < results->count; i++)
-        values[i] = v->r.map[results->items[i]->id];
-    if (weft_is_reachable(b))
-        weft_build_exit(b, branch, values, results->count);
+    weft_rewrite_exit(&v->r, branch, &loop->detail.construct->results);
 }
 
 static void version(versioner *v, const weft_inst *loop, const ends *found) {
@@ -167,9 +161,7 @@ static void version(versioner *v, const weft_inst *loop, const ends *found) {
     copy_version(v, loop, branch);
     v->is_in_fallback = false;
     weft_build_close(b, branch);
-    const weft_insts *results = &loop->detail.construct->results;
-    for (uint32_t i = 0; weft_is_reachable(b) && i < results->count; i++)
-        v->r.map[results->items[i]->id] = branch->detail.construct->results.items[i];
+    weft_rewrite_results(&v->r, branch, &loop->detail.construct->results);
 }
 
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
