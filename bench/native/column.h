@@ -1,6 +1,6 @@
-/* Declares the interface of a column, which is one way to run the jobs: Weft on some device, or a peer. Each
- * turn of a column runs in a process of its own, so a column frees nothing, and its idle threads slow no
- * other. */
+/* Declares the interface of a column, which is one way to run the jobs: Weft on some device, or a peer. A
+ * column runs in a process of its own, so it frees nothing. On the CPU that ends with each turn, so that its
+ * idle threads slow no other. */
 #ifndef BENCH_COLUMN_H
 #define BENCH_COLUMN_H
 
