@@ -22,12 +22,13 @@ const FORMS = [
 
 function drawProgram(random, { scatter, reduce }) {
   const isScalar = scatter || reduce?.startsWith('arg');
+  const isReduced = Boolean(reduce);
   if (random.chance(0.3)) {
-    const workload = generateWorkload(random, random.between(0, 999), { scatter, isScalar });
+    const workload = generateWorkload(random, random.between(0, 999), { scatter, isScalar, isReduced });
     return { ...workload, isDouble: false, isWorkload: true };
   }
   const results = isScalar ? [[scatter ? null : 'number', 1]] : random.pick([RESULTS, RESULTS, WIDE_RESULTS]);
-  const program = generateKernel(random, 0, { results, scatter });
+  const program = generateKernel(random, 0, { results, scatter, isReduced });
   if (results !== WIDE_RESULTS && random.chance(0.1)) {
     const [call] = program.calls;
     program.calls = [{ ...call, output: random.pick(LONG_GRIDS[call.output.length - 1]) }];

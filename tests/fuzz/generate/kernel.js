@@ -23,7 +23,7 @@ function helper(scope) {
 
 // The tree holds the kernel and then its added functions. `results` are the [type, components] that it may return, and
 // `scatter` is its setting, if it has one.
-function generateKernel(random, seed, { results = RESULTS, scatter, callCount } = {}) {
+function generateKernel(random, seed, { results = RESULTS, scatter, isReduced, callCount } = {}) {
   const args = random.several(1, 4, i => (random.chance(0.1) ? drawCells : drawInput)(random, 'abcd'[i]));
   const constants = random.several(0, 2, i => drawInput(random, 'mn'[i]));
   const isLarge = random.chance(0.2);
@@ -40,7 +40,7 @@ function generateKernel(random, seed, { results = RESULTS, scatter, callCount } 
   shared.variables.push(...constants.map(input => ({ ...input, name: `this.constants.${input.key}` })));
   const helpers = random.several(0, random.pick([0, 1, 2]), () => helper(shared));
 
-  Object.assign(shared.kernel, { types, keptArrays, fuel });
+  Object.assign(shared.kernel, { types, keptArrays, fuel, isReduced, result, components });
   const scope = shared.with({ result, trips: isLarge ? 64 : 512 });
   scope.variables.push(...args.map(input => ({ ...input, name: input.key })));
   const body = kernelBody(scope, components, isLarge);

@@ -60,9 +60,18 @@ function fill(s) {
   return list && statement`${list.name}.fill(${s.make(SHAPES[list.type].item)});`;
 }
 
+// A reduction leaves out a cell that returns a read outside an array, where the oracle's arrays give 0.
+function returned(s, value) {
+  if (!s.kernel.isReduced) return value;
+  return fixed`(${value}) ?? ${s.kernel.components > 1 ? `[${Array(s.kernel.components).fill(0)}]` : '0'}`;
+}
+
 function exit(s) {
   const to = s.random.pick(s.exits);
-  if (!to || s.random.chance(0.2)) return s.result ? statement`return ${s.make(s.result)};` : statement`return;`;
+  if (!to || s.random.chance(0.2)) {
+    if (!s.result) return statement`return;`;
+    return statement`return ${s.result === s.kernel.result ? returned(s, s.make(s.result)) : s.make(s.result)};`;
+  }
   const word = to.canContinue && s.random.chance(0.5) ? 'continue' : 'break';
   const nearest = s.exits.findLast(({ isLoop, isBlock }) => (word === 'continue' ? isLoop : !isBlock));
   if (to === nearest && s.random.chance(0.8)) return statement`${word};`;

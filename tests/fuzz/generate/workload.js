@@ -78,15 +78,15 @@ function decoding(random, [width, height]) {
 // the theme's `axes`, the `scatter` setting, and `hasArrays` if the inputs are those of reads.js.
 function workloadKernel(random, name, inputs, { start = PLAIN_START, components, phases, ...facts }) {
   const types = [...SCALARS, ...random.several(0, 1, () => random.pick(['longList', 'integers', 'doubles', 'point']))];
-  const top = new Scope({ random, expression, types, nameCount: 0, fuel: 0, ...facts });
   const result = components > 1 ? `vector${components}` : 'number';
+  const top = new Scope({ random, expression, types, nameCount: 0, fuel: 0, result, components, ...facts });
   const s = top.with({ result: facts.scatter ? null : result, trips: 8, nesting: 2, axes: 'xyz' });
   s.variables.push(...inputs, { name: 'this.thread.x', type: 'whole' });
   const body = withCoordinates(lines([firstScatter(s), ...phases(s), returnStatement(s, components)]), axis => axis);
   return fixed`function ${name}(${inputs.map(input => input.name).join(', ')}) {\n${start}\n${body}\n}`;
 }
 
-function generateWorkload(random, seed, { scatter, isScalar } = {}) {
+function generateWorkload(random, seed, { scatter, isScalar, isReduced } = {}) {
   const theme = THEMES[seed % THEMES.length];
   const { first = phase, axes, widths, rank = random.pick([2, 2, 2, 3]), isFlattened = random.chance(0.05) } = theme;
   const inputs = drawInputs(random, theme.isNested);
@@ -104,6 +104,7 @@ function generateWorkload(random, seed, { scatter, isScalar } = {}) {
     hasArrays: true,
     axes,
     scatter,
+    isReduced,
     components: isScalar ? 1 : random.pick([1, 1, 2, 4]),
     phases: s => [
       random.chance(0.25) ? earlyExit(s) : '',
