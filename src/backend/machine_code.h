@@ -22,8 +22,8 @@ weft_status weft_open_machine(const weft_host *host, const char **name, weft_err
 weft_status weft_compile_machine_code(const weft_lir_module *module, weft_effort effort,
                                       const char *const *names, double work, weft_machine_code **code);
 
-/* Returns the address of the entry with that place among the names, or 0. Only the thread that compiled the
- * newest code may ask. */
+/* Returns the address of the entry with that place among the names, or 0. It may be asked just
+ * after compiling, and by the caller to whom weft_count_baseline_work has returned true. */
 uintptr_t weft_entry_address(const weft_machine_code *code, uint32_t entry);
 
 /* Makes the entries callable on a thread of the pool. */
@@ -33,8 +33,8 @@ void weft_share_machine_code(const weft_machine_code *code);
  */
 bool weft_is_baseline_code(const weft_machine_code *code);
 
-/* Counts the work of a launch of baseline code, on any thread. Returns true to the one caller that has then
- * compiled the final code. If compiling fails, the baseline stays. */
+/* Counts the work of a launch of baseline code, on any thread. Returns true to one caller once the final
+ * code is ready. If compiling fails, the baseline stays. */
 bool weft_count_baseline_work(weft_machine_code *code, double work);
 
 /* `code` may be NULL. */

@@ -1,4 +1,5 @@
 /* Tests the baseline tier and the reuse of machine code, by counting the runs of LLVM's code generator. */
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,8 @@ enum { FEW_CELLS = 100, MANY_CELLS = 1 << 20 };
 static const char WAVE_SOURCE[] =
     "function (a) { const x = a[this.thread.x]; return Math.tan(x) * x + Math.exp(x) / 3; }";
 
-static int baselines, finals;
+static atomic_int baselines, finals;
+static atomic_bool is_held; /* While it is set, a compile of final code does not end. */
 static bool is_slow, forks;
 static int child_status;
 static float cells[MANY_CELLS], results[MANY_CELLS];
@@ -31,6 +33,8 @@ static void fork_and_exit(void) {
 WRAP(weft_status, weft_jit_emit, const weft_compilation *compilation, LLVMCodeGenFileType type,
      LLVMMemoryBufferRef *output, weft_error *error) {
     ++*(compilation->effort == WEFT_EFFORT_LEAST ? &baselines : &finals);
+    while (is_held && compilation->effort != WEFT_EFFORT_LEAST)
+        usleep(1000);
     if (forks)
         fork_and_exit();
     for (clock_t start = clock(); is_slow && clock() - start < CLOCKS_PER_SEC / 30;)
@@ -98,17 +102,49 @@ static int open_device(void **state) {
     return 0;
 }
 
-TEST(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits) {
-    weft_kernel *kernel = make_kernel(WAVE_SOURCE);
-    assert_true(run_on(kernel, FEW_CELLS));
-    assert_true(baselines == 1 && finals == 0);
+static bool runs_baseline(weft_kernel *kernel) {
+    char *text = NULL;
+    assert_int_equal(weft_kernel_explain(kernel, &text, NULL), WEFT_OK);
+    bool is_baseline = strstr(text, "a draft");
+    weft_text_free(text);
+    return is_baseline;
+}
+
+/* Returns a kernel of tiny launches whose final code is being compiled, and is held there. */
+static weft_kernel *make_hot_kernel(const char *source) {
+    weft_kernel *kernel = make_kernel(source);
+    is_held = true;
+    for (int call = 0; call < 10000000 && finals == 0; call++)
+        assert_true(run_on(kernel, FEW_CELLS));
+    assert_true(baselines == 1 && finals == 1);
+    return kernel;
+}
+
+TEST(a_tiny_kernel_runs_on_while_its_final_code_compiles_and_keeps_its_bits) {
+    weft_kernel *kernel = make_hot_kernel(WAVE_SOURCE);
+    assert_true(run_on(kernel, FEW_CELLS) && runs_baseline(kernel));
     float first[FEW_CELLS];
     memcpy(first, results, sizeof first);
-    for (int call = 0; call < 1000000 && finals == 0; call++)
-        assert_true(run_on(kernel, FEW_CELLS));
+    is_held = false;
+    for (int call = 0; call < 60000 && runs_baseline(kernel); call++)
+        assert_true(usleep(1000) == 0 && run_on(kernel, FEW_CELLS));
+    assert_false(runs_baseline(kernel));
     assert_true(baselines == 1 && finals == 1);
     assert_memory_equal(first, results, sizeof first);
     weft_kernel_destroy(kernel);
+}
+
+static bool compiles_another(int number) {
+    (void)number;
+    alarm(30);
+    return run_on(make_kernel("function (a) { return a[this.thread.x] * 11; }"), MANY_CELLS);
+}
+
+TEST(a_kernel_may_be_freed_and_the_process_forked_while_final_code_compiles) {
+    weft_kernel_destroy(make_hot_kernel("function (a) { return Math.cos(a[this.thread.x]) * 3; }"));
+    weft_release_caches();
+    is_held = false;
+    assert_in_processes(1, compiles_another);
 }
 
 TEST(a_large_launch_never_runs_the_baseline_tier) {
@@ -153,7 +189,10 @@ int run_compile_tests(void) {
         cmocka_unit_test(code_for_another_processor_is_not_taken),
 #endif
         cmocka_unit_test(without_a_cache_each_process_compiles),
-        cmocka_unit_test_setup(a_tiny_kernel_gets_final_code_when_hot_and_keeps_its_bits, open_device),
+        cmocka_unit_test_setup(a_tiny_kernel_runs_on_while_its_final_code_compiles_and_keeps_its_bits,
+                               open_device),
+        cmocka_unit_test_setup(a_kernel_may_be_freed_and_the_process_forked_while_final_code_compiles,
+                               open_device),
         cmocka_unit_test_setup(a_large_launch_never_runs_the_baseline_tier, open_device),
         cmocka_unit_test_setup(a_child_forked_while_final_code_compiles_can_exit, open_device),
         cmocka_unit_test_setup(kernels_with_the_same_code_share_it, open_device)};
