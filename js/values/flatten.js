@@ -30,7 +30,7 @@ const MAX_ELEMENTS = 2 ** 31 - 1;
 const LEAST_BYTES_IN_PLACE = 1024;
 
 // A loop copies a row of at most this length sooner than `set` does.
-const MAX_LOOPED_LENGTH = 16;
+const MAX_LOOPED_LENGTH = 10;
 
 /**
  * @typedef {object} Measurement

@@ -144,7 +144,6 @@ struct weft_backend {
     const char *name;
     const char *format; /* the `emit` format that only this backend has, or NULL */
     bool wants_optimized_ir, runs_glsl;
-    bool scatters_sparsely; /* whether its code for a scatter heeds `is_sparse` */
     /* Whether it may be given arrays that are WEFT_ARRAY_OF_ROWS. Where it cannot read those as they are,
      * `compile` succeeds and gives no code. */
     bool takes_rows;
@@ -191,6 +190,11 @@ struct weft_backend {
     /* Runs the code over a grid. Any number of threads may launch the same code at once. */
     weft_status (*launch)(const weft_code *code, const weft_launch *launch, weft_error *error);
     void (*release)(weft_code *code);
+
+    /* Writes the result of a scatter that `is_sparse` from its rows of bins, in the host's memory. If this
+     * member is NULL, no scatter of the backend is sparse. */
+    void (*write_marked_bins)(const weft_device *device, weft_fold fold, const weft_array *rows,
+                              const weft_array *result);
 
     /* Runs the first few of `*count` launches in a way that has the effect of running them in order, and sets
      * `*count` to how many that was, which may be 0. There are at most WEFT_MAX_CHAIN, the code of each

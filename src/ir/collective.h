@@ -49,16 +49,15 @@ typedef struct weft_collective {
     bool has_combine_stage; /* whether the launch writes partial results or bins, for a later one */
     uint8_t final_element, final_form; /* the element type and the form of the user's result */
     uint8_t accumulator;               /* a weft_accumulator; it is 0 until a device is chosen */
-    /* Whether a scatter has so many more bins than cells that it clears them only as it reaches them. A row
-     * then starts with a mark for each block of bins, which is the identity until the block is cleared, and
-     * then 1. */
+    /* Whether a scatter has so many more bins than cells that they are not cleared. A row then starts with a
+     * bit for each bin, its mark, which is set once the bin has a value. */
     bool is_sparse;
     uint8_t spare[4];
 } weft_collective;
 
 enum {
     WEFT_REDUCTION_LANES = 32, /* This is one warp, and a few vectors of any CPU. */
-    WEFT_BIN_BLOCK_SHIFT = 4,  /* A sparse scatter's blocks have 16 bins. */
+    WEFT_MARKS_SHIFT = 6,      /* The marks of 64 bins take the room of one. */
     WEFT_SPARE_BINS = 16 /* These follow each row of bins: one for each lane that has nothing to scatter. */
 };
 
@@ -75,6 +74,11 @@ enum {
 
     WEFT_COLLECTIVE_PARAM_COUNT = 6
 };
+
+/* Returns the room that the marks of a sparse scatter's row take, counted in bins. */
+static inline size_t weft_room_of_marks(size_t bin_count) {
+    return ((bin_count + WEFT_SPARE_BINS) >> WEFT_MARKS_SHIFT) + 1;
+}
 
 /* Returns which primitive the collective is. Its kind must be at least WEFT_PRIMITIVE. */
 static inline weft_primitive weft_primitive_of(weft_collective collective) {

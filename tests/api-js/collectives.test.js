@@ -113,6 +113,22 @@ for (const mode of MODES) {
       }
     });
 
+    test('a few slow cells may scatter overlapping runs into a large result', () => {
+      function splat(steps) {
+        let weight = 0;
+        for (let step = 0; step < steps; step++) weight = (weight + step) & 7;
+        for (let at = 0; at < 150; at++) this.scatter(this.thread.x * 101 % 66001 + at, weight + this.thread.x % 5 - 2);
+      }
+      const size = 66050, cells = 1500, steps = MODES[0] === 'native' && mode !== 'dev' ? 4000 : 0;
+      for (const [op, identity] of [['sum', 0], ['min', Infinity], ['max', -Infinity]]) {
+        const expected = new Float64Array(size).fill(identity);
+        const scatter = (at, value) => (expected[at] = REDUCTIONS[op]([expected[at], value]));
+        for (const x of range(cells)) splat.call({ thread: { x }, scatter }, steps);
+        const result = make(splat, [cells], { scatter: { size, op }, outputType: 'int16' })(steps);
+        assert.deepEqual(result, Int16Array.from(expected), op);
+      }
+    });
+
     test('a cell may scatter any number of times, from a function too', async () => {
       const kernel = make(function () {
         for (let at = 0; at < this.thread.x; at++) this.count(at);

@@ -76,6 +76,12 @@ weft_status weft_cpu_launch_chain(const weft_code *const *codes, const weft_laun
 weft_status weft_cpu_scan(uint32_t thread_count, const weft_array *values, const weft_array *keep,
                           const weft_array *result, weft_cancellation *cancellation, weft_error *error);
 
+/* ---- marked_bins.c ---- */
+
+/* This is the backend's `write_marked_bins`. */
+void weft_cpu_write_marked_bins(const weft_device *device, weft_fold fold, const weft_array *rows,
+                                const weft_array *result);
+
 /* ---- explain.c ---- */
 
 /* Makes the code's remarks. `load_kinds` is indexed by partition, and then by read. */

@@ -226,7 +226,7 @@ static weft_status open_device(weft_device *device, const weft_host *found, weft
 const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .format = "asm",
                                        .wants_optimized_ir = true,
-                                       .scatters_sparsely = true,
+                                       .write_marked_bins = weft_cpu_write_marked_bins,
                                        .takes_rows = true,
                                        .has_float64 = true,
                                        .accumulator = WEFT_FLOAT64_ACCUMULATOR,

@@ -63,33 +63,44 @@ static weft_lir_value *find_bins(const weft_vectorizer *g, const weft_inst *scat
     return weft_lir_add(indices, weft_lir_mul(rows, weft_lir_with(WEFT_LIR_ADD, count, WEFT_SPARE_BINS)));
 }
 
-/* Clears the block of a sparse scatter's bin if this is its first update, and returns the bin's offset. */
-static weft_lir_value *reach_bin(const weft_vectorizer *g, weft_lir_value *index) {
-    enum { BLOCK = 1 << WEFT_BIN_BLOCK_SHIFT };
+static void store_folded(const weft_vectorizer *g, weft_lir_value *bin, weft_lir_value *so_far,
+                         weft_lir_value *value) {
+    weft_lir_store(bin, weft_lower_fold(g->fn->interface->collective.fold, so_far, value),
+                   (weft_lir_access){0});
+}
+
+/* A bin's first update sets its mark, and does not wait to read the bin. */
+static void update_marked_bin(const weft_vectorizer *g, weft_lir_value *index, weft_lir_value *value) {
     const weft_interface *interface = g->fn->interface;
     weft_lir_value *count =
         weft_generate_param(g, interface->collective_param + WEFT_COLLECTIVE_PARAM_BINS, WEFT_LIR_I32);
-    weft_lir_value *marks = weft_lir_with(
-        WEFT_LIR_SHR, weft_lir_with(WEFT_LIR_ADD, count, WEFT_SPARE_BINS + BLOCK - 1), WEFT_BIN_BLOCK_SHIFT);
-    weft_lir_value *mark = weft_lir_offset(
-        g->results[0], weft_lir_with(WEFT_LIR_SHR, index, WEFT_BIN_BLOCK_SHIFT), sizeof(double), 0);
-    weft_lir_value *identity = weft_lir_load(WEFT_LIR_F64, mark, (weft_lir_access){0});
-    const weft_lir_value *construct = weft_lir_begin_if(weft_lir_with(WEFT_LIR_NE, identity, 1), 0);
-    weft_lir_value *first = weft_lir_add(marks, weft_lir_with(WEFT_LIR_AND, index, -BLOCK));
-    weft_lir_store(weft_lir_offset(g->results[0], first, sizeof(double), 0), weft_lir_splat(identity, BLOCK),
-                   (weft_lir_access){.alignment = sizeof(double)});
-    weft_lir_store(mark, weft_lir_like(identity, 1), (weft_lir_access){0});
+    weft_lir_value *room = weft_lir_with(
+        WEFT_LIR_SHR, weft_lir_with(WEFT_LIR_ADD, count, WEFT_SPARE_BINS + (1 << WEFT_MARKS_SHIFT)),
+        WEFT_MARKS_SHIFT);
+    weft_lir_value *bin = weft_lir_offset(g->results[0], weft_lir_add(room, index), sizeof(double), 0);
+    weft_lir_value *word =
+        weft_lir_offset(g->results[0], weft_lir_with(WEFT_LIR_SHR, index, 5), sizeof(uint32_t), 0);
+    weft_lir_value *marks = weft_lir_load(WEFT_LIR_I32, word, (weft_lir_access){0});
+    weft_lir_value *mark =
+        weft_lir_binary(WEFT_LIR_SHL, weft_lir_like(index, 1), weft_lir_with(WEFT_LIR_AND, index, 31));
+    const weft_lir_value *construct =
+        weft_lir_begin_if(weft_lir_with(WEFT_LIR_EQ, weft_lir_binary(WEFT_LIR_AND, marks, mark), 0), 0);
+    weft_lir_store(word, weft_lir_binary(WEFT_LIR_OR, marks, mark), (weft_lir_access){0});
+    store_folded(g, bin,
+                 weft_lir_constant(g->code, WEFT_LIR_F64, weft_fold_identity(interface->collective.fold)),
+                 value);
+    weft_lir_begin_else(construct);
+    store_folded(g, bin, weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0}), value);
     weft_lir_end(construct);
-    return weft_lir_add(marks, index);
 }
 
 static void update_bin(const weft_vectorizer *g, weft_lir_value *index, weft_lir_value *value) {
-    if (g->fn->interface->collective.is_sparse)
-        index = reach_bin(g, index);
+    if (g->fn->interface->collective.is_sparse) {
+        update_marked_bin(g, index, value);
+        return;
+    }
     weft_lir_value *bin = weft_lir_offset(g->results[0], index, sizeof(double), 0);
-    weft_lir_value *so_far = weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0});
-    weft_lir_store(bin, weft_lower_fold(g->fn->interface->collective.fold, so_far, value),
-                   (weft_lir_access){0});
+    store_folded(g, bin, weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0}), value);
 }
 
 static void scatter_part(const weft_vectorizer *g, const weft_inst *scatter, weft_part part) {

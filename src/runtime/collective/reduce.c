@@ -14,10 +14,6 @@ enum { MOST_HOST_BINS = 1 << 27, COST_OF_A_BIN = 2 };
 static const char CLEAR_SOURCE[] = "(identity) => identity";
 static const char READ_SOURCE[] =
     "function (cells) { return cells[this.thread.z][this.thread.y][this.thread.x]; }";
-static const char READ_MARKED_SOURCE[] =
-    "function (cells, marks) { const { x, y } = this.thread, mark = cells[0][y][x >> 4];"
-    " return mark === 1 ? cells[0][y][marks + x] : mark; }";
-_Static_assert(WEFT_BIN_BLOCK_SHIFT == 4, "the source has the size of a block");
 
 static size_t param_of(const weft_scheduled_launch *launch, uint32_t index) {
     return weft_collective_param(launch->variant, launch->params, index);
@@ -86,34 +82,47 @@ static size_t count_bin_rows(const weft_scheduled_launch *launch) {
     return copies * (size_t)fmax(fmin(threads, variant->device->thread_count), 1);
 }
 
-void weft_expand_scatter(weft_expander *e, weft_scheduled_launch launch) {
-    weft_fold fold = launch.variant->interface.collective.fold;
-    size_t grid[] = {param_of(&launch, WEFT_COLLECTIVE_PARAM_BINS), count_bin_rows(&launch), 1};
-    weft_operand result = weft_final_result(&launch, grid[0]);
-    size_t length = grid[0] + WEFT_SPARE_BINS;
-    size_t marks =
-        launch.variant->interface.collective.is_sparse ? ((length - 1) >> WEFT_BIN_BLOCK_SHIFT) + 1 : 0;
-    length = marks ? marks + (marks << WEFT_BIN_BLOCK_SHIFT) : length;
-    weft_operand bins = weft_new_scratch(e, (weft_grid){WEFT_AXIS_COUNT, {length, grid[1], 1}}, 1);
+/* Appends the launches that clear the start of each row of bins, and then update the bins. */
+static weft_operand append_updates(weft_expander *e, weft_scheduled_launch launch, size_t row_length,
+                                   size_t cleared_length, double filler) {
+    weft_operand bins =
+        weft_new_scratch(e, (weft_grid){WEFT_AXIS_COUNT, {row_length, count_bin_rows(&launch), 1}}, 1);
     weft_operand cleared = bins;
-    cleared.layout.size[0] = marks ? marks : length;
-    weft_value identity = weft_number(weft_fold_identity(fold)), mark_count = weft_number((double)marks);
-    weft_append_helper(e, (weft_helper){CLEAR_SOURCE, .scalar = &identity}, &cleared);
+    cleared.layout.size[0] = cleared_length;
+    weft_value scalar = weft_number(filler);
+    weft_append_helper(e, (weft_helper){CLEAR_SOURCE, .scalar = &scalar}, &cleared);
     weft_set_result(e, weft_last_launch(e), &bins);
-
     bins.is_new_scratch = false;
     weft_set_result(e, weft_schedule_append(e->schedule, launch), &bins);
-    weft_helper reader = {marks ? READ_MARKED_SOURCE : READ_SOURCE,
-                          {&bins},
-                          .scalar = marks ? &mark_count : NULL,
-                          .has_fixed_sizes = marks > 0};
-    if (grid[1] == 1) {
-        weft_append_helper(e, reader, &result);
+    return bins;
+}
+
+void weft_expand_scatter(weft_expander *e, weft_scheduled_launch launch) {
+    weft_collective collective = launch.variant->interface.collective;
+    size_t count = param_of(&launch, WEFT_COLLECTIVE_PARAM_BINS), length = count + WEFT_SPARE_BINS;
+    weft_operand result = weft_final_result(&launch, count);
+    if (collective.is_sparse) {
+        size_t room = weft_room_of_marks(count);
+        uint32_t slots[] = {append_updates(e, launch, room + length, room, 0).slot, result.slot};
+        weft_schedule_append(e->schedule,
+                             (weft_scheduled_launch){.program = launch.program,
+                                                     .variant = launch.variant,
+                                                     .params = launch.params,
+                                                     .slots = WEFT_COPY(&e->schedule->storage, &slots[0], 2),
+                                                     .writes_marked_bins = true});
         return;
     }
-    reader.fold = fold;
-    reader.axis = WEFT_AXIS_Y;
-    reader.grid = grid;
-    reader.is_of_partials = true;
-    weft_append_reduction(e, reader, &result);
+    weft_operand bins = append_updates(e, launch, length, length, weft_fold_identity(collective.fold));
+    size_t grid[] = {count, bins.layout.size[1], 1};
+    if (grid[1] == 1)
+        weft_append_helper(e, (weft_helper){READ_SOURCE, .arrays = {&bins}}, &result);
+    else
+        weft_append_reduction(e,
+                              (weft_helper){READ_SOURCE,
+                                            {&bins},
+                                            .fold = collective.fold,
+                                            .axis = WEFT_AXIS_Y,
+                                            .grid = grid,
+                                            .is_of_partials = true},
+                              &result);
 }

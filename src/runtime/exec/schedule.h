@@ -26,9 +26,10 @@ typedef struct weft_scheduled_launch {
     double progress_start, progress_share;
 
     /* The rest are set only for the launches of an expanded collective. */
-    bool is_expanded;                 /* whether the launch is one of those */
-    bool is_placeholder;              /* whether it has no code, and only stands for the user's call */
-    bool releases_scratch;            /* whether it is the last, after which no scratch slot is read */
+    bool is_expanded;        /* whether the launch is one of those */
+    bool is_placeholder;     /* whether it has no code, and only stands for the user's call */
+    bool writes_marked_bins; /* whether it ends a sparse scatter; its slots are the bins and the result */
+    bool releases_scratch;   /* whether it is the last, after which no scratch slot is read */
     const weft_array *scratch_layout; /* the scratch buffer to allocate for its result, or NULL */
 } weft_scheduled_launch;
 
