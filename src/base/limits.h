@@ -9,6 +9,8 @@ enum {
     WEFT_MAX_LOWERED_SIZE = 1000000, /* the IR instructions after inlining, before locals are promoted */
     WEFT_MAX_COMPILED_SIZE = 100000, /* the IR instructions that reach a backend */
     WEFT_MAX_LOCAL_ELEMENTS = 65536, /* the elements of all of one cell's local arrays that stay in memory */
+    WEFT_MAX_LIST_LENGTH = 1024,     /* the length that `push` may bring a local list to */
+    WEFT_GPU_LIST_LENGTH = 256,      /* the same on a GPU, where each thread has little memory */
     WEFT_MAX_ELEMENTS = 0x7fffffff, /* the elements of an array or a result, so that offsets fit in 32 bits */
     WEFT_MAX_COMPONENTS = 128,      /* the numbers in one cell */
     WEFT_MAX_VALUE_DEPTH = 16,      /* the depth of records and lists within each other */

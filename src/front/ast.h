@@ -136,6 +136,7 @@ struct weft_function {
     weft_span span;
     const weft_function *outer; /* the enclosing function, or NULL for the outermost */
     bool is_arrow;
+    bool is_library; /* whether it is Weft's own text, as an array method is */
     /* whether it is a named function expression, whose scope then has a FUNCTION binding for it */
     bool sees_own_name;
     weft_nodes parameters; /* targets and DEFAULTs */

@@ -10,6 +10,7 @@
 #include "front/parser/parser.h"
 #include "front/resolve.h"
 #include "front/transpiled/transpiled.h"
+#include "front/walk.h"
 
 static weft_parser start_parser(weft_job *job, const weft_source *source) {
     size_t length = strlen(source->text);
@@ -20,13 +21,39 @@ static weft_parser start_parser(weft_job *job, const weft_source *source) {
     return (weft_parser){.job = job, .source = source, .token = weft_tokenize(job, source)};
 }
 
-const weft_function *weft_read_function(weft_job *job, const weft_source *source) {
+static weft_node *read_resolved(weft_job *job, const weft_source *source) {
     weft_parser parser = start_parser(job, source);
     weft_node *root = weft_parse_source(&parser);
     weft_nodes steps = weft_undo_transpilation(job, root, &parser.declared);
     weft_resolve(job, root);
     weft_undo_resolved_transpilation(job, root, &steps);
+    return root;
+}
+
+const weft_function *weft_read_function(weft_job *job, const weft_source *source) {
+    weft_node *root = read_resolved(job, source);
     weft_clear_function_declarations(job, root);
+    return root->function;
+}
+
+typedef struct relocation {
+    weft_walker walker;
+    weft_span span;
+} relocation;
+
+static void relocate(weft_walker *walker, weft_node *node) {
+    node->span = ((relocation *)walker)->span;
+    if (node->kind == WEFT_NODE_MEMBER)
+        node->member.name_span = node->span;
+    if (node->kind == WEFT_NODE_FUNCTION) {
+        node->function->span = node->span;
+        node->function->is_library = true;
+    }
+}
+
+const weft_function *weft_read_library_function(weft_job *job, const char *text, weft_span call) {
+    weft_node *root = read_resolved(job, &(weft_source){.text = text});
+    weft_walk(&(relocation){{.job = job, .leave = relocate}, call}.walker, root);
     return root->function;
 }
 

@@ -8,6 +8,10 @@
  * what is not JavaScript, and what no kernel may contain. The tree points into `source`. */
 const weft_function *weft_read_function(weft_job *job, const weft_source *source);
 
+/* Reads a function that Weft itself writes in JavaScript. All its parts take the span of the user's call, so
+ * that errors point there. */
+const weft_function *weft_read_library_function(weft_job *job, const char *text, weft_span call);
+
 /* Returns the name that the function in `source` gives itself, or NULL. Errors past the name go
  * unreported. */
 const char *weft_read_function_name(weft_job *job, const weft_source *source);

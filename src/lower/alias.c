@@ -106,7 +106,7 @@ void weft_write_element(weft_lowerer *l, weft_object *object, weft_element_place
                            (weft_notice){"This writes to a part of an argument or a constant, and those are "
                                          "read-only; work on a copy, such as `[...v]`",
                                          span});
-    if (is_current(root_of(object)->named_twice_for))
+    if (is_current(root_of(object)->named_twice_for) && !l->frame->function->is_library)
         warn_of_sharing(l, object, span);
     weft_store_element(l, object, place, value, span);
     if (!weft_is_reachable(&l->build))
@@ -130,11 +130,15 @@ static bool may_be_same(const pending_write *write, const weft_object *other) {
     const weft_object *object = write->object;
     return other != object && other->shape == object->shape && !(other->is_original && object->is_original) &&
            other->created_at <= write->time && write->time < root_of(other)->lifetime->end &&
-           encloses(other->numbers->scope, write->block->region);
+           (other->column || encloses(other->numbers->scope, write->block->region));
 }
 
 static void write_to_copy(weft_lowerer *l, const pending_write *write, weft_object *other) {
     weft_builder *b = &l->build;
+    if (other->column) {
+        weft_write_to_listed(l, other->column, write->identity, write->place, write->value, write->span);
+        return;
+    }
     weft_inst *is_same =
         weft_build_binary(b, WEFT_OP_EQ, write->identity, weft_get_scalar(l, other->identity));
     weft_element_place place = {weft_build_binary(b, WEFT_OP_AND, write->place.guard, is_same),

@@ -1,4 +1,4 @@
-/* Lowers `new Array(n)`, typed arrays, and the array methods that keep a length fixed. */
+/* Lowers `new Array(n)`, typed arrays, and the methods that copy or fill an array. */
 #include <math.h>
 #include <string.h>
 
@@ -6,19 +6,35 @@
 #include "base/memory.h"
 #include "lower/lowerer.h"
 
+static const weft_typed_array kinds[] = {
+    {"Float32Array", WEFT_FLOAT32, false},   {"Float64Array", WEFT_FLOAT64, false},
+    {"Int8Array", WEFT_INT8, false},         {"Uint8Array", WEFT_UINT8, false},
+    {"Uint8ClampedArray", WEFT_UINT8, true}, {"Int16Array", WEFT_INT16, false},
+    {"Uint16Array", WEFT_UINT16, false},     {"Int32Array", WEFT_INT32, false},
+    {"Uint32Array", WEFT_UINT32, false},
+};
+
 const weft_typed_array *weft_find_typed_array(const char *name) {
-    static const weft_typed_array kinds[] = {
-        {"Float32Array", WEFT_FLOAT32, false},   {"Float64Array", WEFT_FLOAT64, false},
-        {"Int8Array", WEFT_INT8, false},         {"Uint8Array", WEFT_UINT8, false},
-        {"Uint8ClampedArray", WEFT_UINT8, true}, {"Int16Array", WEFT_INT16, false},
-        {"Uint16Array", WEFT_UINT16, false},     {"Int32Array", WEFT_INT32, false},
-        {"Uint32Array", WEFT_UINT32, false},
-    };
     size_t length = strcspn(name, ".");
     for (size_t i = 0; i < WEFT_COUNT_OF(kinds); i++)
         if (strncmp(kinds[i].name, name, length) == 0 && !kinds[i].name[length])
             return &kinds[i];
     return NULL;
+}
+
+/* An input of floats may have been a plain array, so it counts as one. */
+const weft_typed_array *weft_typed_kind_of(weft_js array) {
+    const weft_object *object = array.object;
+    if (!weft_has_shape(array, WEFT_SHAPE_VIEW))
+        return object->shape->typed;
+    const weft_input_array *input = object->likely_array;
+    if (weft_view_axes_left(object) > 1 || object->shape->components > 1 || object->shape->columns ||
+        input->kinds || input->tag != WEFT_TAG_NUMBER || !weft_element_is_integer(input->elements->element))
+        return NULL;
+    const weft_typed_array *kind = kinds;
+    while (kind->element != input->elements->element)
+        kind++;
+    return kind + (kind->element == WEFT_UINT8 && input->elements->form & WEFT_ARRAY_CLAMPED);
 }
 
 void weft_note_typed_array(weft_lowerer *l, const weft_typed_array *typed) {
@@ -74,7 +90,7 @@ static void fill_list(weft_lowerer *l, weft_object *list, weft_js value, weft_sp
     weft_for_each_place(l, list->shape->length, fill.value.object || list->slots, fill_element, &fill);
 }
 
-static uint32_t specialize_length(weft_lowerer *l, weft_js size, weft_span span) {
+static double specialize_size(weft_lowerer *l, weft_js size, weft_span span) {
     double length = 0;
     if (!weft_specialize_number(l, weft_to_number(l, size, span), &length))
         WEFT_REFUSE(l->job, span,
@@ -83,13 +99,19 @@ static uint32_t specialize_length(weft_lowerer *l, weft_js size, weft_span span)
     if (!(length >= 0) || length != trunc(length))
         WEFT_REFUSE(l->job, span, "%g is not a valid size for an array; give a whole number, 0 or more",
                     length);
+    return length;
+}
+
+weft_js weft_blank_list(weft_lowerer *l, double length, const weft_typed_array *typed, weft_span span) {
     if (length > WEFT_MAX_LOCAL_ELEMENTS)
         weft_job_fail(
             l->job, WEFT_ERROR_LIMIT, span,
             "A local array of %.0f elements is too large (the limit is %d for a cell); pass large data "
             "as an argument",
             length, WEFT_MAX_LOCAL_ELEMENTS);
-    return (uint32_t)length;
+    weft_note_typed_array(l, typed);
+    weft_shape shape = {.kind = WEFT_SHAPE_LIST, .length = (uint32_t)length, .typed = typed};
+    return weft_object_value(l, weft_new_object(l, shape), WEFT_FRESH);
 }
 
 static weft_js copy_of(weft_lowerer *l, weft_js array, const weft_typed_array *typed, weft_span span) {
@@ -108,16 +130,36 @@ static weft_js construct(weft_lowerer *l, const weft_typed_array *typed, const w
         return weft_make_list(l, arguments, typed, span);
     if (arguments->items[0].object)
         return copy_of(l, arguments->items[0], typed, span);
-    uint32_t length = specialize_length(l, arguments->items[0], span);
-    weft_note_typed_array(l, typed);
-    weft_object *list =
-        weft_new_object(l, (weft_shape){.kind = WEFT_SHAPE_LIST, .length = length, .typed = typed});
-    fill_list(l, list,
+    weft_js list = weft_blank_list(l, specialize_size(l, arguments->items[0], span), typed, span);
+    list.object->may_have_holes = !filler && !typed;
+    fill_list(l, list.object,
               filler  ? *filler
               : typed ? weft_js_number(l, weft_f64(l, 0))
                       : weft_js_undefined(l),
               span, true);
-    return weft_object_value(l, list, WEFT_FRESH);
+    return list;
+}
+
+/* Lowers `Array.from(source, callback)`, where the source is an array or `{length: n}`. */
+static weft_js make_from(weft_lowerer *l, const weft_typed_array *typed, const weft_js_values *arguments,
+                         weft_span span) {
+    weft_js source = arguments->items[0], nothing = weft_js_undefined(l);
+    bool has_callback =
+        arguments->count > 1 && !weft_is_constant(arguments->items[1].tag, WEFT_TAG_UNDEFINED);
+    bool is_size = weft_has_shape(source, WEFT_SHAPE_RECORD) && source.object->shape->length == 1;
+    double length = 0;
+    if (is_size) {
+        weft_js size = weft_read_member(l, source, "length", span);
+        bool is_literal = source.ownership == WEFT_FRESH && source.object->is_original;
+        length = specialize_size(l, is_literal && !size.deferred_error ? source.object->initial->value : size,
+                                 span);
+    } else if (!has_callback || !weft_specialize_length(l, source, &length, span))
+        return copy_of(l, source, typed, span);
+    weft_js list = weft_blank_list(l, length, typed, span);
+    if (has_callback)
+        return weft_fill_from(l, list, is_size ? nothing : source, arguments->items[1], span);
+    fill_list(l, list.object, nothing, span, true);
+    return list;
 }
 
 static bool names_array_constructor(const weft_node *callee) {
@@ -145,8 +187,8 @@ bool weft_call_array_builtin(weft_lowerer *l, const char *path, const weft_js_va
         *result = construct(l, NULL, arguments, NULL, span);
     else if (strcmp(method, ".of") == 0)
         *result = weft_make_list(l, arguments, typed, span);
-    else if (strcmp(method, ".from") == 0 && arguments->count == 1)
-        *result = copy_of(l, arguments->items[0], typed, span);
+    else if (strcmp(method, ".from") == 0 && arguments->count > 0)
+        *result = make_from(l, typed, arguments, span);
     else
         return false;
     return true;
@@ -156,12 +198,13 @@ bool weft_call_array_builtin(weft_lowerer *l, const char *path, const weft_js_va
  * NaN among its possible values. Returns false for any other call. */
 bool weft_lower_filled_array(weft_lowerer *l, const weft_node *call, weft_js *result) {
     const weft_node *made = call->call.callee->member.operand;
-    if (strcmp(call->call.callee->member.name, "fill") != 0 || call->call.arguments.count != 1 ||
+    if (strcmp(call->call.callee->member.name, "fill") != 0 || call->call.arguments.count > 1 ||
         (made->kind != WEFT_NODE_NEW && made->kind != WEFT_NODE_CALL) ||
         !names_array_constructor(made->call.callee) || made->call.arguments.count != 1)
         return false;
     weft_js_values size = weft_lower_elements(l, &made->call.arguments);
-    weft_js filler = weft_lower_retained(l, call->call.arguments.items[0]);
+    weft_js filler = call->call.arguments.count ? weft_lower_retained(l, call->call.arguments.items[0])
+                                                : weft_js_undefined(l);
     bool is_sized = size.count == 1 && !size.items[0].object;
     *result = construct(l, weft_find_typed_array(made->call.callee->name.text), &size, &filler, made->span);
     if (!is_sized)
@@ -188,7 +231,7 @@ static weft_js slice(weft_lowerer *l, weft_js array, const weft_js_values *argum
     weft_js_values kept = {0};
     for (uint32_t i = first; i < end; i++)
         WEFT_PUSH(l->job, kept, all.items[i]);
-    return weft_make_list(l, &kept, array.object->shape->typed, span);
+    return weft_make_list(l, &kept, weft_typed_kind_of(array), span);
 }
 
 static weft_js concatenate(weft_lowerer *l, weft_js array, const weft_js_values *arguments, weft_span span) {
@@ -196,8 +239,7 @@ static weft_js concatenate(weft_lowerer *l, weft_js array, const weft_js_values 
     weft_spread(l, array, &elements, span);
     for (uint32_t i = 0; i < arguments->count; i++) {
         weft_js item = arguments->items[i];
-        if (weft_has_shape(item, WEFT_SHAPE_VIEW) ||
-            (weft_has_shape(item, WEFT_SHAPE_LIST) && !item.object->shape->typed))
+        if (weft_is_array(item) && !item.object->shape->typed)
             weft_spread(l, item, &elements, span);
         else
             WEFT_PUSH(l->job, elements, item);
@@ -205,23 +247,17 @@ static weft_js concatenate(weft_lowerer *l, weft_js array, const weft_js_values 
     return weft_make_list(l, &elements, NULL, span);
 }
 
-weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *call) {
-    const weft_node *callee = call->call.callee;
-    const char *name = callee->member.name;
-    bool is_fill = strcmp(name, "fill") == 0 && call->call.arguments.count == 1;
-    if (!is_fill && strcmp(name, "slice") != 0 && strcmp(name, "concat") != 0)
-        WEFT_REFUSE(
-            l->job, callee->member.name_span,
-            "A kernel's arrays have only the methods `fill(value)`, `slice` and `concat`, and never change "
-            "length; write this `%s` as a loop",
-            name);
-    if (call->has_effects)
-        array = weft_retain(l, array, call->span);
-    weft_js_values arguments = weft_lower_elements(l, &call->call.arguments);
-    if (!is_fill)
-        return (name[0] == 's' ? slice : concatenate)(l, array, &arguments, call->span);
-    weft_require_writable(l, array, call->span);
-    fill_list(l, array.object, arguments.count ? arguments.items[0] : weft_js_undefined(l), call->span,
-              false);
-    return array;
+bool weft_call_copying_method(weft_lowerer *l, weft_js array, const char *name,
+                              const weft_js_values *arguments, weft_span span, weft_js *result) {
+    if (strcmp(name, "slice") == 0 || strcmp(name, "concat") == 0) {
+        *result = (name[0] == 's' ? slice : concatenate)(l, array, arguments, span);
+        result->object->may_have_holes = array.object->may_have_holes;
+        return true;
+    }
+    if (strcmp(name, "fill") != 0 || arguments->count > 1 || !weft_has_shape(array, WEFT_SHAPE_LIST))
+        return false;
+    weft_require_writable(l, array, span);
+    fill_list(l, array.object, arguments->count ? arguments->items[0] : weft_js_undefined(l), span, false);
+    *result = array;
+    return true;
 }

@@ -1,11 +1,15 @@
 /* Lowers assignments, `++` and `--`, and destructuring. */
+#include <string.h>
+
 #include "lower/lowerer.h"
 
-/* The target of an assignment, which is a variable or an element of an object. */
+/* The target of an assignment: a variable, an element of an object, or the length of a growing list. */
 typedef struct reference {
     const weft_node *node;
     weft_js base;
     weft_element_place place;
+    struct weft_growing_list *list; /* the base, if that is a growing list */
+    weft_inst *index;               /* the index in that list, or NULL for its length */
 } reference;
 
 void weft_require_writable(weft_lowerer *l, weft_js base, weft_span span) {
@@ -19,19 +23,32 @@ void weft_require_writable(weft_lowerer *l, weft_js base, weft_span span) {
     weft_check_base(l, base, true, span);
 }
 
+/* Returns whether an assignment to `target`, a part of `base`, is one that a growing list takes. */
+static bool may_change_length(weft_js base, const weft_node *target) {
+    if (target->kind == WEFT_NODE_MEMBER)
+        return weft_is_array(base) && strcmp(target->member.name, "length") == 0;
+    return weft_has_shape(base, WEFT_SHAPE_GROWING) ||
+           (weft_has_shape(base, WEFT_SHAPE_LIST) && !base.object->shape->typed &&
+            base.object->shape->length == 0 && base.object->origin);
+}
+
 static reference lower_reference(weft_lowerer *l, const weft_node *node) {
     reference target = {.node = node};
     if (node->kind == WEFT_NODE_NAME)
         return target;
     bool is_index = node->kind == WEFT_NODE_INDEX;
     target.base = weft_lower_expression(l, is_index ? node->binary.left : node->member.operand);
+    if (may_change_length(target.base, node)) {
+        target.list = weft_require_growing(l, target.base, node->span);
+        target.index = is_index ? weft_lower_number(l, node->binary.right) : NULL;
+        return target;
+    }
     weft_require_writable(l, target.base, node->span);
     if (is_index) {
-        if (target.base.object->shape->keys || target.base.object->shape->length == 0)
-            WEFT_REFUSE(
-                l->job, node->span,
-                "This is %s, and cannot grow; make an array at its full size, as `new Array(n).fill(0)`",
-                weft_describe_value(l, target.base));
+        if (target.base.object->shape->keys)
+            WEFT_REFUSE(l->job, node->span,
+                        "This is %s, which takes no index; name the field, as in `point.x`",
+                        weft_describe_value(l, target.base));
         if (weft_may_rebind(node->binary.right))
             target.base = weft_retain(l, target.base, node->span);
         target.place = weft_place_of_index(l, target.base.object, weft_lower_number(l, node->binary.right));
@@ -51,6 +68,9 @@ static reference lower_reference(weft_lowerer *l, const weft_node *node) {
 static weft_js read_reference(weft_lowerer *l, const reference *target) {
     if (target->node->kind == WEFT_NODE_NAME)
         return weft_read_variable(l, target->node);
+    if (target->list)
+        return target->index ? weft_read_listed(l, target->list, target->index, target->node->span)
+                             : weft_js_number(l, weft_list_length(l, target->list));
     return weft_read_element(l, target->base.object, target->place, target->node->span);
 }
 
@@ -61,6 +81,10 @@ static weft_js write_reference(weft_lowerer *l, const reference *target, weft_js
     value.ownership = WEFT_SHARED;
     if (target->node->kind == WEFT_NODE_NAME) {
         weft_assign_variable(l, target->node, value);
+    } else if (target->list && target->index) {
+        weft_set_listed(l, target->list, target->index, value, span);
+    } else if (target->list) {
+        weft_shorten_list(l, target->list, weft_to_number(l, value, span), span);
     } else {
         weft_object *object = target->base.object;
         if (!object->shape->typed) /* JavaScript drops a write outside a typed array, as the guard does. */

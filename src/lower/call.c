@@ -9,12 +9,12 @@ weft_js weft_function_value(weft_lowerer *l, const weft_function *function) {
         l, (weft_shape){.kind = WEFT_SHAPE_FUNCTION, .function = function, .frame = l->frame});
 }
 
-static bool is_callable(weft_js value) {
+bool weft_is_callable(weft_js value) {
     return weft_has_shape(value, WEFT_SHAPE_FUNCTION) || weft_has_shape(value, WEFT_SHAPE_BUILTIN);
 }
 
 static weft_js call_value(weft_lowerer *l, weft_js callee, weft_js_values arguments, weft_span span) {
-    if (!is_callable(callee))
+    if (!weft_is_callable(callee))
         WEFT_REFUSE(l->job, span, "Only a function can be called, and this is %s",
                     weft_describe_value(l, callee));
     const weft_shape *shape = callee.object->shape;
@@ -39,7 +39,7 @@ static weft_js find_named_callee(weft_lowerer *l, const weft_node *name) {
     if (binding && weft_find_variable(l, binding)->is_declared)
         callee = weft_read_variable(l, name);
     bool is_kernel = binding && binding->function == l->inference->kernel;
-    if ((is_callable(callee) && !is_kernel) || weft_read_added_callee(l, name, &callee))
+    if ((weft_is_callable(callee) && !is_kernel) || weft_read_added_callee(l, name, &callee))
         return callee;
     if (binding)
         return weft_read_variable(l, name);
@@ -102,9 +102,9 @@ static weft_js lower_method_call(weft_lowerer *l, const weft_node *node) {
         callee = find_outer_callee(l, member);
     } else {
         weft_js owner = weft_lower_expression(l, owner_node);
-        if (weft_has_shape(owner, WEFT_SHAPE_LIST) || weft_has_shape(owner, WEFT_SHAPE_VIEW))
+        if (weft_is_array(owner))
             return weft_call_array_method(l, owner, node);
-        if (is_indirect && is_callable(owner))
+        if (is_indirect && weft_is_callable(owner))
             return call_indirectly(l, owner, node, is_apply);
         bool is_this =
             weft_has_shape(owner, WEFT_SHAPE_BUILTIN) && strcmp(owner.object->shape->builtin, "this") == 0;

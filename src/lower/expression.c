@@ -153,7 +153,10 @@ static weft_js lower_sequence(weft_lowerer *l, const weft_nodes *list) {
 
 static weft_js lower_array(weft_lowerer *l, const weft_node *node) {
     weft_js_values elements = weft_lower_elements(l, &node->list);
-    return weft_make_list(l, &elements, NULL, node->span);
+    weft_js list = weft_make_list(l, &elements, NULL, node->span);
+    for (uint32_t i = 0; i < node->list.count; i++)
+        list.object->may_have_holes |= !node->list.items[i];
+    return list;
 }
 
 static weft_js lower_by_kind(weft_lowerer *l, const weft_node *node) {
@@ -189,6 +192,8 @@ weft_js weft_lower_expression(weft_lowerer *l, const weft_node *node) {
     weft_job_descend(l->job, node->span);
     weft_check_size(l, node->span);
     weft_js value = lower_by_kind(l, node);
+    if (node->kind == WEFT_NODE_ARRAY || node->kind == WEFT_NODE_NEW || node->kind == WEFT_NODE_CALL)
+        value = weft_note_origin(l, node, value);
     weft_job_ascend(l->job);
     return value;
 }

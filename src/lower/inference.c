@@ -5,7 +5,8 @@
  *   let p = m[y];  p = add(p, v);     whether `m[y]` is a row, a vector or a number (see flat_indexing.c)
  *   let best = null;  for (...) if (!best || d < best.d) best = {d, i};        what object it will hold
  *
- * Likewise a short array among the inputs is first taken for an array, and if that fails, for a vector.
+ * Likewise a short array among the inputs is first taken for an array, and if that fails, for a vector; and a
+ * local list is taken to keep its length until something is pushed to it.
  *
  * An attempt that fails after inferring something is made again. The second case takes a trial attempt, which
  * assumes that the variable stays empty. That skips the guarded reads and finds the assignment. The IR of a
@@ -19,6 +20,7 @@ typedef struct inferred_type {
     int reading_from;         /* the first attempt that uses `reading` */
     int trial_attempt;        /* the attempt that is this variable's trial, or 0 */
     const weft_object *model; /* the object that the trial saw it being given */
+    bool grows;               /* whether the list that this expression makes changes length */
 } inferred_type;
 
 static inferred_type *find_inferred(const weft_lowerer *l, const void *site) {
@@ -57,13 +59,39 @@ static row_reading reading_for(const weft_object *holder) {
     return has_view && holder->has_held_number ? AS_NUMBER : AS_ROW;
 }
 
+void weft_note_model(weft_lowerer *l, const void *site, const weft_object *model) {
+    inferred_type *known = find_inferred(l, site);
+    if (known && known->trial_attempt == l->inference->attempt && !known->model)
+        known->model = model;
+}
+
+const weft_object *weft_model_of(const weft_lowerer *l, const void *site) {
+    const inferred_type *known = find_inferred(l, site);
+    return known ? known->model : NULL;
+}
+
+weft_input_array *weft_same_array(weft_lowerer *l, const weft_input_array *earlier) {
+    return earlier ? &l->arrays[earlier->elements - l->request->interface->arrays] : NULL;
+}
+
+void weft_infer_growth(weft_lowerer *l, const weft_object *list, weft_span span) {
+    inferred_type *known = list->origin ? inferred_at(l, list->origin) : NULL;
+    if (known && !known->grows)
+        known->grows = l->inference->has_new_growing_list = true;
+    WEFT_REFUSE(l->job, span, "This array cannot change length; make a list for that with `const list = []`");
+}
+
+bool weft_is_known_to_grow(const weft_lowerer *l, const weft_node *origin) {
+    const inferred_type *known = find_inferred(l, origin);
+    return known && known->grows;
+}
+
 void weft_infer_from_store(weft_lowerer *l, const weft_object *holder, const void *site, weft_js value) {
     row_reading reading = reading_for(holder);
     inferred_type *known = reading == AS_ROW ? find_inferred(l, site) : inferred_at(l, site);
     if (!known)
         return;
-    if (known->trial_attempt == l->inference->attempt && !known->model)
-        known->model = value.object;
+    weft_note_model(l, site, value.object);
     if (reading != AS_ROW && known->reading == AS_ROW) {
         known->reading = reading;
         known->reading_from = l->inference->attempt + 1;
@@ -71,9 +99,9 @@ void weft_infer_from_store(weft_lowerer *l, const weft_object *holder, const voi
     }
 }
 
-bool weft_assume_empty(weft_lowerer *l, const weft_binding *binding) {
+bool weft_assume_empty(weft_lowerer *l, const void *site) {
     weft_inference *inference = l->inference;
-    inferred_type *known = inferred_at(l, binding);
+    inferred_type *known = inferred_at(l, site);
     if (!known->trial_attempt && inference->attempt + 1 < WEFT_MAX_ATTEMPTS)
         known->trial_attempt = inference->attempt + 1;
     inference->has_new_facts |= known->trial_attempt >= inference->attempt;
@@ -86,14 +114,11 @@ static void make_storage_like(weft_lowerer *l, weft_object *object, uint32_t ind
     if (!model || model->shape->kind > WEFT_SHAPE_VIEW)
         return;
     weft_object *storage = weft_storage_for(l, object, index, weft_intern_shape(l, *model->shape));
-    if (model->likely_array)
-        storage->likely_array = &l->arrays[model->likely_array->elements - l->request->interface->arrays];
+    storage->likely_array = weft_same_array(l, model->likely_array);
     for (uint32_t i = 0; model->slots && i < model->shape->length; i++)
         make_storage_like(l, storage, i, model->slots[i].current);
 }
 
 void weft_prepare_holder(weft_lowerer *l, weft_object *holder, const weft_binding *binding) {
-    const inferred_type *known = find_inferred(l, binding);
-    if (known)
-        make_storage_like(l, holder, 0, known->model);
+    make_storage_like(l, holder, 0, weft_model_of(l, binding));
 }

@@ -161,7 +161,7 @@ weft_js weft_inline(weft_lowerer *l, const weft_shape *callee, weft_js_values ar
         weft_build_close(&l->build, frame->block);
         frame->result = weft_take_from_holder(l, frame->result_holder, span);
     }
-    if (frame->result.object)
+    if (frame->result.object && !function->is_library)
         frame->result.object->was_returned = true;
     return frame->result;
 }

@@ -38,17 +38,25 @@ weft_js weft_make_record(weft_lowerer *l, weft_field *fields, uint32_t count, we
         weft_new_object(l, (weft_shape){.kind = WEFT_SHAPE_RECORD, .length = length, .keys = keys});
     for (uint32_t i = 0; i < length; i++)
         weft_initialize_element(l, record, i, fields[i].value, span);
+    record->initial = fields;
     return weft_object_value(l, record, WEFT_FRESH);
+}
+
+bool weft_specialize_length(weft_lowerer *l, weft_js array, double *length, weft_span span) {
+    weft_inst *count = weft_length_of(l, array, span);
+    return weft_has_shape(array, WEFT_SHAPE_VIEW) ? weft_specialize_view_length(l, array.object, length, span)
+                                                  : weft_specialize_number(l, count, length);
 }
 
 void weft_spread(weft_lowerer *l, weft_js value, weft_js_values *elements, weft_span span) {
     double length = 0;
-    weft_inst *count = weft_length_of(l, value, span);
-    if (!(weft_has_shape(value, WEFT_SHAPE_VIEW) ? weft_specialize_view_length(l, value.object, &length, span)
-                                                 : weft_specialize_number(l, count, &length)))
+    if (!weft_specialize_length(l, value, &length, span))
         WEFT_REFUSE(l->job, span,
                     "This array would have to be copied, but its length is not known before the kernel runs; "
-                    "index it in place, or copy it with a loop");
+                    "%s",
+                    weft_has_shape(value, WEFT_SHAPE_GROWING)
+                        ? "index it, or make it with `Array.from({ length: n }, (_, i) => ...)`"
+                        : "index it in place, or copy it with a loop");
     if (length + elements->count > WEFT_MAX_LOCAL_ELEMENTS)
         weft_job_fail(
             l->job, WEFT_ERROR_LIMIT, span,

@@ -4,6 +4,8 @@
  * otherwise idle. Each loop counts its idle trips, and fails at the limit. In an ordinary `for` loop that
  * count is always 0, and the passes remove it and its test. passes/semantic/bound_loops.c adds up the counts
  * of nested loops. */
+#include <string.h>
+
 #include "base/limits.h"
 #include "base/memory.h"
 #include "lower/lowerer.h"
@@ -166,24 +168,88 @@ void weft_lower_loop(weft_lowerer *l, const weft_node *node) {
     weft_close_scope(l, &node->loop.scope);
 }
 
+/* What a `for...of` gives for each index. */
+typedef enum iteration_kind { VALUES, KEYS, ENTRIES } iteration_kind;
+
+typedef struct iteration {
+    const weft_node *node;
+    iteration_kind kind;
+    weft_js array; /* the array, or no value for a range of the library's */
+    weft_inst *first, *end, *step;
+    bool is_unrolled;
+} iteration;
+
+/* Reads a `range(first, end, step)` or an `unrolled(...)`; see array_methods.c. */
+static iteration read_range(weft_lowerer *l, const weft_node *node) {
+    enum { MAX_UNROLLED_TRIPS = 12 };
+    const weft_node *call = node->for_of.subject;
+    const weft_nodes *bounds = &call->call.arguments;
+    iteration range = {node, KEYS, .first = weft_lower_number(l, bounds->items[0])};
+    range.end = weft_lower_number(l, bounds->items[1]);
+    range.step = bounds->count > 2 ? weft_lower_number(l, bounds->items[2]) : weft_f64(l, 1);
+    range.is_unrolled =
+        range.first->op == WEFT_OP_CONST && range.end->op == WEFT_OP_CONST &&
+        (strcmp(call->call.callee->name.text, "unrolled") == 0 ||
+         weft_constant_number(range.end) - weft_constant_number(range.first) <= MAX_UNROLLED_TRIPS);
+    return range;
+}
+
+static iteration read_subject(weft_lowerer *l, const weft_node *node) {
+    const weft_node *subject = node->for_of.subject;
+    iteration_kind kind = VALUES;
+    if (subject->kind == WEFT_NODE_CALL && subject->call.callee->kind == WEFT_NODE_MEMBER &&
+        subject->call.arguments.count == 0) {
+        const char *method = subject->call.callee->member.name;
+        kind = strcmp(method, "keys") == 0 ? KEYS : strcmp(method, "entries") == 0 ? ENTRIES : VALUES;
+    }
+    weft_js array = weft_lower_retained(l, kind == VALUES ? subject : subject->call.callee->member.operand);
+    return (iteration){node,           kind, array, weft_f64(l, 0), weft_length_of(l, array, subject->span),
+                       weft_f64(l, 1), false};
+}
+
+static void lower_trip(weft_lowerer *l, const iteration *each, weft_inst *index, weft_inst *loop) {
+    const weft_node *node = each->node;
+    weft_span span = node->for_of.subject->span;
+    weft_open_scope(l, &node->for_of.scope);
+    weft_js item =
+        each->kind == KEYS ? weft_js_number(l, index) : weft_read_index(l, each->array, index, span);
+    if (each->kind == ENTRIES) {
+        weft_js entry[] = {weft_js_number(l, index), weft_retain(l, item, span)};
+        item = weft_make_list(l, &(weft_js_values){entry, 2, 2}, NULL, span);
+    }
+    weft_bind_target(l, node->for_of.target, item, node->for_of.declares);
+    lower_body(l, node, node->for_of.body, loop);
+    weft_close_scope(l, &node->for_of.scope);
+}
+
+static void unroll(weft_lowerer *l, const iteration *range) {
+    weft_inst *block = weft_build_open(&l->build, WEFT_OP_BLOCK, NULL, 0);
+    int end = (int)weft_constant_number(range->end), step = (int)weft_constant_number(range->step);
+    for (int i = (int)fmin(weft_constant_number(range->first), end); i < end && weft_is_reachable(&l->build);
+         i += step)
+        lower_trip(l, range, weft_f64(l, i), block);
+    weft_build_close(&l->build, block);
+}
+
 void weft_lower_for_of(weft_lowerer *l, const weft_node *node) {
     weft_builder *b = &l->build;
-    weft_span span = node->for_of.subject->span;
-    weft_js array = weft_lower_retained(l, node->for_of.subject);
-    weft_inst *length = weft_length_of(l, array, span);
+    iteration each = (l->frame->function->is_library ? read_range : read_subject)(l, node);
+    if (each.is_unrolled) {
+        unroll(l, &each);
+        return;
+    }
     weft_local *counter = weft_build_local(b, WEFT_F64, 1);
-    weft_set_scalar(l, counter, weft_f64(l, 0));
+    weft_set_scalar(l, counter, each.first);
     trip_counts counts = start_counts(l, node);
 
     weft_inst *loop = open_loop(l);
     weft_inst *index = weft_get_scalar(l, counter);
-    exit_unless(l, weft_build_binary(b, WEFT_OP_LT, index, length), loop);
-    weft_set_scalar(l, counter, weft_build_with(b, WEFT_OP_ADD, index, 1));
-    weft_open_scope(l, &node->for_of.scope);
-    weft_bind_target(l, node->for_of.target, weft_read_index(l, array, index, span), node->for_of.declares);
-    lower_body(l, node, node->for_of.body, loop);
-    weft_close_scope(l, &node->for_of.scope);
-    /* Every trip is counted, but the COUNTED also adds up the loops inside this one. */
+    bool may_grow = weft_has_shape(each.array, WEFT_SHAPE_GROWING);
+    weft_inst *end = may_grow ? weft_length_of(l, each.array, node->span) : each.end;
+    exit_unless(l, weft_build_binary(b, WEFT_OP_LT, index, end), loop);
+    weft_set_scalar(l, counter, weft_build_binary(b, WEFT_OP_ADD, index, each.step));
+    lower_trip(l, &each, index, loop);
+    /* No list is endless, so no trip is idle. The COUNTED adds up the loops inside this one. */
     ask_if_counted(l, &counts);
     close_loop(l, loop);
 }

@@ -4,6 +4,9 @@
 #include "front/front.h"
 #include "lower/native.h"
 
+/* Each list that changes length takes an attempt to find. */
+enum { MAX_GROWING_LISTS = 64 };
+
 void weft_warn(weft_lowerer *l, weft_span span, const char *cause) {
     for (uint32_t i = 0; i < l->warnings.count; i++)
         if (l->warnings.items[i].cause == cause)
@@ -54,13 +57,18 @@ static void lower_kernel(weft_job *job, void *context) {
 weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings) {
     weft_inference inference = {.kernel = weft_read_function(job, request->kernel)};
     weft_index_added_functions(job, request, &inference);
+    int growing_lists = 0;
     for (inference.attempt = 1;; inference.attempt++) {
         weft_lowerer l = {.job = job, .request = request, .inference = &inference};
-        inference.has_new_facts = false;
+        inference.has_new_facts = inference.has_new_growing_list = false;
         weft_status status = weft_job_run(job, lower_kernel, &l);
         if (status == WEFT_OK && !l.is_trial) {
             *warnings = l.warnings;
             return l.build.fn;
+        }
+        if (inference.has_new_growing_list && ++growing_lists <= MAX_GROWING_LISTS) {
+            inference.attempt--;
+            continue;
         }
         if (!inference.has_new_facts && inference.has_short_arrays &&
             !inference.reads_short_arrays_as_vectors)

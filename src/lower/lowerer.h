@@ -47,6 +47,8 @@ typedef struct weft_inference {
     weft_map inferred;                  /* what has been inferred, by binding or by node */
     int attempt;                        /* the number of this attempt, from 1 */
     bool has_new_facts;
+    bool has_new_growing_list; /* whether this attempt was given up on finding that a list changes length */
+    weft_map library;          /* the library function that was read for each text and call */
     bool has_short_arrays, reads_short_arrays_as_vectors;
 } weft_inference;
 
@@ -202,9 +204,20 @@ weft_js weft_read_row_as_inferred(weft_lowerer *l, weft_object *holder, const vo
 void weft_infer_from_store(weft_lowerer *l, const weft_object *holder, const void *site, weft_js value);
 void weft_prepare_holder(weft_lowerer *l, weft_object *holder, const weft_binding *binding);
 
-/* Takes a variable that is read in a loop before it has a value. Returns whether this attempt is the trial
- * that assumes it to stay empty. */
-bool weft_assume_empty(weft_lowerer *l, const weft_binding *binding);
+/* Takes a variable's binding, or a growing list's origin, that is read in a loop before it has a value.
+ * Returns whether this attempt is the trial that assumes it to stay empty. */
+bool weft_assume_empty(weft_lowerer *l, const void *site);
+
+/* These record and return the object that a trial saw being put in such a place. */
+void weft_note_model(weft_lowerer *l, const void *site, const weft_object *model);
+const weft_object *weft_model_of(const weft_lowerer *l, const void *site);
+
+/* Returns this attempt's array for one that an earlier attempt described. */
+weft_input_array *weft_same_array(weft_lowerer *l, const weft_input_array *earlier);
+
+/* Gives up this attempt, so that the next makes a growing list wherever this one was made. */
+_Noreturn void weft_infer_growth(weft_lowerer *l, const weft_object *list, weft_span span);
+bool weft_is_known_to_grow(const weft_lowerer *l, const weft_node *origin);
 
 /* ---- assign.c: assignments ---- */
 void weft_require_writable(weft_lowerer *l, weft_js base, weft_span span);
@@ -292,9 +305,12 @@ weft_js weft_make_list(weft_lowerer *l, const weft_js_values *elements, const we
 weft_js weft_make_record(weft_lowerer *l, weft_field *fields, uint32_t count, weft_span span);
 weft_js_values weft_lower_elements(weft_lowerer *l, const weft_nodes *nodes);
 weft_js weft_lower_record(weft_lowerer *l, const weft_node *node);
+
+/* Finds an array's length and specialises the code for it. Returns false if it cannot be known. */
+bool weft_specialize_length(weft_lowerer *l, weft_js array, double *length, weft_span span);
 void weft_spread(weft_lowerer *l, weft_js value, weft_js_values *elements, weft_span span);
 
-/* ---- array_builtins.c: array constructors and methods ---- */
+/* ---- array_builtins.c: array constructors, and the methods that copy and fill ---- */
 const weft_typed_array *weft_find_typed_array(const char *name);
 
 /* Notes that a kernel which makes a Float64Array has float64 data, as if it had been given one. */
@@ -304,7 +320,53 @@ weft_js weft_lower_new(weft_lowerer *l, const weft_node *node);
 bool weft_call_array_builtin(weft_lowerer *l, const char *path, const weft_js_values *arguments,
                              weft_span span, weft_js *result);
 bool weft_lower_filled_array(weft_lowerer *l, const weft_node *call, weft_js *result);
+
+/* Returns the kind of typed array that an array is known to be, or NULL. */
+const weft_typed_array *weft_typed_kind_of(weft_js array);
+
+/* Makes a list whose elements the caller must all set. */
+weft_js weft_blank_list(weft_lowerer *l, double length, const weft_typed_array *typed, weft_span span);
+
+/* Lowers `fill`, `slice` or `concat`, and returns false for another method. */
+bool weft_call_copying_method(weft_lowerer *l, weft_js array, const char *name,
+                              const weft_js_values *arguments, weft_span span, weft_js *result);
+
+/* ---- array_methods.c: the methods that are written in JavaScript ---- */
 weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *call);
+
+/* Fills a blank list as `Array.from(source, callback)` does. `source` may be `undefined`. */
+weft_js weft_fill_from(weft_lowerer *l, weft_js list, weft_js source, weft_js callback, weft_span span);
+
+/* Inlines a function of Weft's own. `text` must be a string literal, as its address is compared. */
+weft_js weft_call_library(weft_lowerer *l, const char *text, weft_js_values arguments, weft_span span);
+
+/* ---- growing_list.c: lists that `push` and `pop` ---- */
+/* Notes which expression made a new list, and returns a growing list in its place if it is known to be one.
+ */
+weft_js weft_note_origin(weft_lowerer *l, const weft_node *node, weft_js made);
+
+/* Returns the growing list that a value is, or else refuses the kernel or starts another attempt. */
+struct weft_growing_list *weft_require_growing(weft_lowerer *l, weft_js value, weft_span span);
+
+weft_inst *weft_list_length(weft_lowerer *l, struct weft_growing_list *list);
+weft_js weft_read_listed(weft_lowerer *l, struct weft_growing_list *list, weft_inst *index, weft_span span);
+
+/* Sets an element. The list grows if the index is its length. */
+void weft_set_listed(weft_lowerer *l, struct weft_growing_list *list, weft_inst *index, weft_js value,
+                     weft_span span);
+weft_js weft_pop(weft_lowerer *l, struct weft_growing_list *list, weft_span span);
+void weft_shorten_list(weft_lowerer *l, struct weft_growing_list *list, weft_inst *length, weft_span span);
+
+/* Counts the methods that are calling back over an array, which must not change its length meanwhile. */
+void weft_count_visitors(weft_js array, int change);
+
+/* Refuses to keep a growing list in an object or a holder that could outlast its elements. */
+void weft_check_list_keeper(weft_lowerer *l, const weft_shape *list, const weft_object *keeper,
+                            weft_span span);
+
+/* Repeats a write to an object on each copy of it in a column. */
+void weft_write_to_listed(weft_lowerer *l, struct weft_column *column, weft_inst *identity,
+                          weft_element_place place, weft_js value, weft_span span);
 
 /* ---- builtins.c: `this` and the globals ---- */
 weft_js weft_builtin_value(weft_lowerer *l, const char *path);
@@ -333,6 +395,7 @@ weft_js weft_call_function(weft_lowerer *l, const weft_shape *callee, weft_js_va
 
 /* ---- call.c: calls ---- */
 weft_js weft_function_value(weft_lowerer *l, const weft_function *function);
+bool weft_is_callable(weft_js value);
 weft_js weft_lower_call(weft_lowerer *l, const weft_node *node);
 
 /* ---- inline.c: inlining ---- */

@@ -34,11 +34,18 @@ weft_inst *weft_length_of(weft_lowerer *l, weft_js base, weft_span span) {
     weft_check_base(l, base, false, span);
     if (weft_has_shape(base, WEFT_SHAPE_VIEW))
         return weft_view_length(l, base.object);
+    if (weft_has_shape(base, WEFT_SHAPE_GROWING))
+        return weft_list_length(l, base.object->shape->list);
     if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
         return weft_f64(l, base.object->shape->frame->arguments.count);
     if (!weft_has_shape(base, WEFT_SHAPE_LIST))
         refuse_non_array(l, base, span);
     return weft_f64(l, base.object->shape->length);
+}
+
+/* Returns whether a scalar may stand for an object that this trial has yet to come to; see inference.c. */
+static bool is_unknown(const weft_lowerer *l, weft_js value) {
+    return l->is_trial && !value.object;
 }
 
 static weft_js absent_field(weft_lowerer *l, weft_js record, const char *name, weft_span span) {
@@ -50,6 +57,8 @@ static weft_js absent_field(weft_lowerer *l, weft_js record, const char *name, w
 
 weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span) {
     weft_require_present(l, base);
+    if (is_unknown(l, base))
+        return base;
     if (!base.object)
         WEFT_REFUSE(l->job, span,
                     "`%s` cannot be read here, because this is %s; make it an object or an array first", name,
@@ -100,6 +109,10 @@ weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_sp
     weft_check_base(l, base, false, span);
     if (weft_has_shape(base, WEFT_SHAPE_VIEW))
         return weft_index_view(l, base.object, &index, 1, span);
+    if (weft_has_shape(base, WEFT_SHAPE_GROWING))
+        return weft_read_listed(l, base.object->shape->list, index, span);
+    if (is_unknown(l, base))
+        return base;
     if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
         return read_argument(l, base.object->shape->frame, index, span);
     if (!weft_has_shape(base, WEFT_SHAPE_LIST))

@@ -142,6 +142,8 @@ static void copy_object(weft_lowerer *l, weft_object *to, weft_object *from, wef
     } else if (has_identity(from->shape)) {
         to->is_original = false;
         to->may_be_input_copy |= from->may_be_input_copy;
+        to->may_have_holes |= from->may_have_holes;
+        to->origin = from->origin;
         weft_may_alias(to, from);
         weft_build_set(&l->build, to->identity, guard, weft_i32(l, 0), weft_get_scalar(l, from->identity));
         weft_for_each_place(l, from->shape->length, from->slots || to->slots, copy_element,
@@ -236,8 +238,8 @@ static weft_js read_object(weft_lowerer *l, weft_object *object, weft_element_pl
     return object->slots[first].current ? open_storage(l, object->slots[first].current) : (weft_js){0};
 }
 
-/* Returns the element of an input that is at a fixed place, or NULL. Whether it is missing is then known, so
- * the code that would read from a null is skipped. */
+/* Returns the element of an input that is at a fixed place, or NULL. It can then size an array, and the code
+ * that would read from a null is skipped. */
 static const weft_js *find_input(const weft_object *object, weft_element_place place) {
     uint32_t end = 0;
     uint32_t first = span_of(object, place, &end);
@@ -250,7 +252,7 @@ static const weft_js *find_input(const weft_object *object, weft_element_place p
 weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_span span) {
     weft_builder *b = &l->build;
     const weft_js *input = find_input(object, place);
-    if (input && weft_is_surely_nullish(input->tag))
+    if (input && (!input->object || weft_has_shape(*input, WEFT_SHAPE_VIEW)))
         return *input;
     weft_js value = read_object(l, object, place, span);
     if (input && value.object)
@@ -263,12 +265,16 @@ weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_pla
     value.tag = weft_build_get(b, object->tags, place.guard, place.index);
     value = weft_or_outside(l, place.guard, value);
     value.holder = object->shape->kind == WEFT_SHAPE_HOLDER && !value.object ? object : NULL;
-    weft_assertion *assertion = WEFT_NEW(l->job, weft_assertion);
-    *assertion = (weft_assertion){
-        value.object ? value.object->shape->tag : WEFT_TAG_NUMBER, span,
-        object->shape->kind == WEFT_SHAPE_HOLDER && object->name ? object->name->name : NULL, NULL, 0};
-    weft_build(b, WEFT_OP_EXPECT, WEFT_VOID, (weft_detail){.assertion = assertion}, &value.tag);
+    weft_expect_shape(
+        l, value, object->shape->kind == WEFT_SHAPE_HOLDER && object->name ? object->name->name : NULL, span);
     return value;
+}
+
+void weft_expect_shape(weft_lowerer *l, weft_js value, const char *name, weft_span span) {
+    weft_assertion assertion = {value.object ? value.object->shape->tag : WEFT_TAG_NUMBER, span, name, NULL,
+                                0};
+    weft_build(&l->build, WEFT_OP_EXPECT, WEFT_VOID,
+               (weft_detail){.assertion = WEFT_COPY(l->job, &assertion, 1)}, &value.tag);
 }
 
 static weft_slot *slot_at(weft_lowerer *l, weft_object *object, uint32_t index) {
@@ -300,6 +306,8 @@ void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place
         weft_require_present(l, value);
     if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && object->shape->kind != WEFT_SHAPE_HOLDER)
         WEFT_REFUSE(l->job, span, "A function cannot be kept in an array or an object; call it by its name");
+    if (weft_has_shape(value, WEFT_SHAPE_GROWING))
+        weft_check_list_keeper(l, value.object->shape, object, span);
     if (!object->shape->typed)
         weft_build_set(&l->build, object->tags, place.guard, place.index, value.tag);
 

@@ -22,7 +22,8 @@ typedef enum weft_shape_kind {
     /* The remaining kinds have no storage. */
     WEFT_SHAPE_FUNCTION,
     WEFT_SHAPE_BUILTIN, /* `this`, `Math`, `Math.sin` and so on */
-    WEFT_SHAPE_ARGUMENTS
+    WEFT_SHAPE_ARGUMENTS,
+    WEFT_SHAPE_GROWING /* a list whose length changes. Its elements belong to the shape; see growing_list.c */
 } weft_shape_kind;
 
 /* A kind of typed array that a kernel can make. */
@@ -45,6 +46,7 @@ typedef struct weft_shape {
     const char *builtin;              /* a BUILTIN's path, such as "Math.sin" */
     const weft_function *function;    /* a FUNCTION's syntax */
     struct weft_frame *frame;         /* the frame that a FUNCTION closes over, or that ARGUMENTS belong to */
+    struct weft_growing_list *list;   /* the elements of a GROWING */
 } weft_shape;
 
 /* Says how long the storage of a value's object goes on holding that object. */
@@ -103,13 +105,17 @@ struct weft_object {
     weft_inst *parts[WEFT_VIEW_PART_COUNT]; /* the f64 parts of a view that is not in a slot */
     /* the array that this view was last given, in the order of the source */
     struct weft_input_array *likely_array;
-    const struct weft_field *inputs; /* the elements, in order, of a record or a list among the inputs */
+    const struct weft_field *inputs;  /* the elements, in order, of a record or a list among the inputs */
+    const struct weft_field *initial; /* the elements that a record was made with */
     /* a bit for each of the first 64 elements, set if it was last given `null` or `undefined` */
     uint64_t nullish_elements;
     bool is_original; /* whether a literal or `new` made it, and no copy has overwritten it */
     bool is_read_only;
-    bool may_be_input_copy; /* whether it may be a copy of a part of an input, which is read-only */
-    bool was_returned;      /* whether a call returned it, which in gpu.js would have made it a copy */
+    bool may_have_holes;     /* whether it may have elements that were never set, which some methods skip */
+    const weft_node *origin; /* the expression that made this list */
+    struct weft_column *column; /* the column of a growing list whose objects this one stands for, or NULL */
+    bool may_be_input_copy;     /* whether it may be a copy of a part of an input, which is read-only */
+    bool was_returned;          /* whether a call returned it, which in gpu.js would have made it a copy */
     bool has_held_number, has_held_null, is_used_as_number; /* how a holder has been used */
     weft_object *copied_to; /* a holder that this one's scalar was copied to */
 
@@ -129,6 +135,11 @@ typedef struct weft_element_place {
 
 static inline bool weft_has_shape(weft_js value, weft_shape_kind kind) {
     return value.object && value.object->shape->kind == kind;
+}
+
+static inline bool weft_is_array(weft_js value) {
+    return weft_has_shape(value, WEFT_SHAPE_LIST) || weft_has_shape(value, WEFT_SHAPE_VIEW) ||
+           weft_has_shape(value, WEFT_SHAPE_GROWING);
 }
 
 /* ---- shape.c: shapes ---- */
@@ -151,6 +162,10 @@ weft_js weft_retain(weft_lowerer *l, weft_js value, weft_span span);
 void weft_extend_life(weft_js value, weft_lifetime *lifetime);
 
 weft_js weft_read_element(weft_lowerer *l, weft_object *object, weft_element_place place, weft_span span);
+
+/* Has check_kinds.c prove that a value which was read from storage has the shape that lowering takes it to
+ * have. `name` is that of its variable, or NULL. */
+void weft_expect_shape(weft_lowerer *l, weft_js value, const char *name, weft_span span);
 
 /* Returns an element's storage for objects of `shape`, and makes that the element's current storage. */
 weft_object *weft_storage_for(weft_lowerer *l, weft_object *object, uint32_t index, const weft_shape *shape);

@@ -63,7 +63,7 @@ static weft_js_values components_of(weft_lowerer *l, weft_js value, const char *
         value = weft_read_flat(l, value.object, span);
     else if (is_view)
         check_returned_view(l, value.object, subject, span);
-    if (!weft_has_shape(value, WEFT_SHAPE_VIEW) && !weft_has_shape(value, WEFT_SHAPE_LIST)) {
+    if (!weft_is_array(value)) {
         value.holder = NULL; /* Being returned is no sign of being a number. */
         WEFT_PUSH(l->job, components, value);
         return components;

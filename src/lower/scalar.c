@@ -61,9 +61,8 @@ weft_inst *weft_to_number(weft_lowerer *l, weft_js value, weft_span span) {
         value.object->likely_array->is_used_as_number = true;
         return weft_read_flat(l, value.object, span).number;
     }
-    bool is_array = weft_has_shape(value, WEFT_SHAPE_VIEW) || weft_has_shape(value, WEFT_SHAPE_LIST);
     WEFT_REFUSE(l->job, span, "A number is needed here, but this is %s; %s", weft_describe_value(l, value),
-                is_array                                     ? "index it, and work on one element at a time"
+                weft_is_array(value)                         ? "index it, and work on one element at a time"
                 : weft_has_shape(value, WEFT_SHAPE_FUNCTION) ? "call it"
                                                              : "use one of its members");
 }

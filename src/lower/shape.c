@@ -15,7 +15,8 @@ const weft_shape *weft_intern_shape(weft_lowerer *l, weft_shape shape) {
                           shape.components,
                           (uintptr_t)shape.function,
                           (uintptr_t)shape.frame,
-                          (uintptr_t)shape.columns};
+                          (uintptr_t)shape.columns,
+                          (uintptr_t)shape.list};
     const void *key = fields;
     size_t key_bytes = sizeof fields;
     if (shape.builtin || shape.kind == WEFT_SHAPE_RECORD) {
@@ -74,6 +75,7 @@ const char *weft_describe_value(weft_lowerer *l, weft_js value) {
         return shape->columns ? "a list of objects"
                : shape->depth ? "a row of an array argument"
                               : "an array argument";
+    case WEFT_SHAPE_GROWING: return "a list that changes length";
     case WEFT_SHAPE_FUNCTION: return "a function";
     case WEFT_SHAPE_BUILTIN: return weft_job_format(l->job, "`%s`", shape->builtin);
     case WEFT_SHAPE_ARGUMENTS: break;

@@ -136,7 +136,7 @@ void weft_declare_variable(weft_lowerer *l, const weft_node *name, weft_js value
         value = weft_retain(l, value, name->span);
         value.ownership = WEFT_SHARED;
         weft_extend_life(value, variable->lifetime);
-        if (value.object)
+        if (value.object && !binding->owner->is_library)
             weft_note_name(value.object, binding, variable->lifetime);
         variable->value = value;
         variable->value_region = l->build.region;
