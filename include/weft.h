@@ -401,8 +401,19 @@ WEFT_API weft_status weft_kernel_set_scatter(weft_kernel *kernel, weft_fold fold
  *
  * A compaction takes `values` and `keep`, of one length. It fills the start of its result with the values
  * whose `keep` is neither 0 nor NaN, as far as they fit, and the rest with 0. To learn how many there are,
- * run a count on `keep`. */
-typedef enum weft_primitive { WEFT_SCAN, WEFT_COMPACT, WEFT_COUNT, WEFT_EXCLUSIVE_SCAN } weft_primitive;
+ * run a count on `keep`.
+ *
+ * A sort takes `values`, and fills a result of that length and element type with them in ascending order. -0
+ * comes before 0, and every NaN comes last, though not always with its own bits. An argsort fills a result of
+ * int32s with their indices in that order, and keeps equal values in the order that they had. */
+typedef enum weft_primitive {
+    WEFT_SCAN,
+    WEFT_COMPACT,
+    WEFT_COUNT,
+    WEFT_EXCLUSIVE_SCAN,
+    WEFT_SORT,
+    WEFT_ARGSORT
+} weft_primitive;
 WEFT_API weft_status weft_kernel_create_primitive(weft_device *device, weft_primitive primitive,
                                                   weft_kernel **kernel, weft_error *error);
 

@@ -207,6 +207,10 @@ struct weft_backend {
      * expands those into helper kernels. */
     weft_status (*scan)(const weft_device *device, const weft_array *values, const weft_array *keep,
                         const weft_array *result, weft_cancellation *cancellation, weft_error *error);
+
+    /* Runs a sort or an argsort in the host's memory. This member may be NULL, as `scan` may. */
+    weft_status (*sort)(const weft_device *device, const weft_array *values, bool gives_indices, void *result,
+                        weft_cancellation *cancellation, weft_error *error);
 };
 
 extern const weft_backend weft_cpu_backend, weft_cuda_backend, weft_gl_backend, weft_interpreter_backend;

@@ -1,5 +1,5 @@
 /* Describes a collective: a kernel whose result has another shape than its grid. It is a reduction, a
- * scatter, or one of the ready-made scans, compactions and counts of weft_primitive. */
+ * scatter, or one of the ready-made scans, compactions, counts and sorts of weft_primitive. */
 #ifndef WEFT_IR_COLLECTIVE_H
 #define WEFT_IR_COLLECTIVE_H
 
@@ -83,6 +83,11 @@ static inline size_t weft_room_of_marks(size_t bin_count) {
 /* Returns which primitive the collective is. Its kind must be at least WEFT_PRIMITIVE. */
 static inline weft_primitive weft_primitive_of(weft_collective collective) {
     return (weft_primitive)(collective.kind - WEFT_PRIMITIVE);
+}
+
+/* Returns whether the collective is a sort or an argsort. */
+static inline bool weft_is_sorting(weft_collective collective) {
+    return collective.kind == WEFT_PRIMITIVE + WEFT_SORT || collective.kind == WEFT_PRIMITIVE + WEFT_ARGSORT;
 }
 
 /* Returns whether the operator gives the index of a cell, and not its value. */

@@ -6,6 +6,7 @@
 #include "../api-c/api/support.h"
 #include "runtime/compile/program_registry.h"
 #include "runtime/exec/queue.h"
+#include "runtime/kernel/offload.h"
 
 enum { LENGTH = 5000, BINS = 4 };
 
@@ -46,10 +47,15 @@ static weft_kernel *make_scan(void) {
     return make_primitive(WEFT_SCAN);
 }
 
+static weft_kernel *make_sort(void) {
+    return make_primitive(WEFT_SORT);
+}
+
 static const collective COLLECTIVES[] = {{make_sum, 1, LENGTH},
                                          {make_histogram, BINS, 1250},
                                          {make_count, 1, LENGTH},
-                                         {make_scan, LENGTH, LENGTH}};
+                                         {make_scan, LENGTH, LENGTH},
+                                         {make_sort, LENGTH, 1}};
 
 static const collective *const END = COLLECTIVES + COUNT_OF(COLLECTIVES);
 
@@ -164,9 +170,9 @@ static uint32_t count_launches(const weft_task *task) {
            task->execution.schedule->launches.items[0].is_placeholder;
 }
 
-/* A backend with a scan of its own does that in one launch. */
+/* A backend with a scan or a sort of its own does that in one launch. */
 static bool is_one_launch(const collective *c) {
-    return c->make == make_scan && device->backend->scan;
+    return (c->make == make_scan && device->backend->scan) || (c->make == make_sort && device->backend->sort);
 }
 
 TEST(collective_pauses_between_its_launches) {
@@ -195,6 +201,33 @@ TEST(paused_collective_can_be_stopped) {
         assert_null(task->execution.scratch[0]);
         assert_fails(weft_task_complete(task, &last_error), WEFT_ERROR_STOPPED, "stopped");
     }
+}
+
+/* The values differ in every digit, and are several chunks. */
+TEST(sort_on_the_cpu_resumes_or_stops_after_any_pause) {
+    enum { MANY = 150001 };
+    static uint32_t values[MANY];
+    static int32_t order[MANY];
+    use_device("cpu");
+    for (uint32_t i = 0; i < MANY; i++)
+        values[i] = i * 0x9e3779b1;
+    weft_kernel *kernel = make_primitive(WEFT_ARGSORT);
+    uint32_t allowed = 0;
+    for (bool is_paused = true; is_paused; allowed++) {
+        weft_task *task = submit(kernel, ARGUMENTS(weft_array_1d(WEFT_UINT32, values, MANY)),
+                                 weft_array_1d(WEFT_INT32, order, MANY), unused_queue);
+        for (uint32_t i = 0; i <= allowed && is_paused; i++)
+            is_paused = advance(task);
+        if (is_paused) {
+            weft_task_stop(task);
+            assert_false(advance(task));
+        }
+        assert_int_equal(weft_task_complete(task, &last_error), is_paused ? WEFT_ERROR_STOPPED : WEFT_OK);
+    }
+    assert_true(allowed > 4);
+    for (size_t i = 1; i < MANY; i++)
+        assert_true(values[order[i - 1]] < values[order[i]]);
+    weft_kernel_destroy(kernel);
 }
 
 static uint32_t launches_begun;
@@ -233,6 +266,29 @@ TEST(collective_resumes_inside_each_launch) {
     }
 }
 
+/* ---- The cost of a sort ---- */
+
+/* Returns how many times as long as the CPU a GPU of the same speeds is expected to compute a sort. */
+static double gpu_handicap_in_sort(size_t length) {
+    weft_kernel *kernel = make_sort();
+    assert_ok(run(kernel, ARGUMENTS(weft_array_1d(WEFT_FLOAT64, ones, length)),
+                  weft_array_1d(WEFT_FLOAT64, out, length)));
+    weft_demand demand = {0};
+    weft_estimate estimates[WEFT_SIDE_COUNT];
+    weft_demand_work(&demand, kernel);
+    weft_estimate_job(&demand, &device->speeds, &device->speeds, estimates);
+    assert_false(demand.is_float64);
+    assert_true(demand.gpu_launch_count >= log2((double)length));
+    weft_kernel_destroy(kernel);
+    return estimates[WEFT_ON_GPU].computing / estimates[WEFT_ON_CPU].computing;
+}
+
+TEST(merge_passes_cost_more_than_a_radix_sort_as_the_values_grow) {
+    use_device("cpu");
+    double of_few = gpu_handicap_in_sort(LENGTH / 4);
+    assert_true(of_few > 1 && gpu_handicap_in_sort(LENGTH) > of_few);
+}
+
 /* ---- The retry on the CPU ---- */
 
 /* Every cell scatters, and then the first makes more trips than a card allows. */
@@ -265,6 +321,8 @@ static int run_tests_on(const char *name) {
 
 int main(void) {
     const struct CMUnitTest with_own_device[] = {
+        cmocka_unit_test(sort_on_the_cpu_resumes_or_stops_after_any_pause),
+        cmocka_unit_test(merge_passes_cost_more_than_a_radix_sort_as_the_values_grow),
         cmocka_unit_test(collective_resumes_inside_each_launch),
         cmocka_unit_test(scatter_that_is_retried_on_the_cpu_counts_each_cell_once),
     };

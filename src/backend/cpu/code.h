@@ -76,6 +76,12 @@ weft_status weft_cpu_launch_chain(const weft_code *const *codes, const weft_laun
 weft_status weft_cpu_scan(uint32_t thread_count, const weft_array *values, const weft_array *keep,
                           const weft_array *result, weft_cancellation *cancellation, weft_error *error);
 
+/* ---- sort.c ---- */
+
+/* This is the backend's `sort`. */
+weft_status weft_cpu_sort(const weft_device *device, const weft_array *values, bool gives_indices,
+                          void *result, weft_cancellation *cancellation, weft_error *error);
+
 /* ---- marked_bins.c ---- */
 
 /* This is the backend's `write_marked_bins`. */

@@ -238,4 +238,5 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .release = release,
                                        .may_chain = CHAINS ? weft_cpu_may_chain : NULL,
                                        .launch_chain = CHAINS ? weft_cpu_launch_chain : NULL,
-                                       .scan = scan};
+                                       .scan = scan,
+                                       .sort = weft_cpu_sort};

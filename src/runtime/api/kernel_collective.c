@@ -1,5 +1,5 @@
-/* Implements the public calls that make a kernel a collective: a reduction, a scatter, a scan, a compaction
- * or a count. */
+/* Implements the public calls that make a kernel a collective: a reduction, a scatter, a scan, a compaction,
+ * a count or a sort. */
 #include <string.h>
 
 #include "runtime/call/outputs.h"
@@ -45,7 +45,7 @@ weft_status weft_kernel_set_scatter(weft_kernel *kernel, weft_fold fold, weft_gr
 
 weft_status weft_kernel_create_primitive(weft_device *device, weft_primitive primitive, weft_kernel **kernel,
                                          weft_error *error) {
-    if ((unsigned)primitive > WEFT_EXCLUSIVE_SCAN)
+    if ((unsigned)primitive > WEFT_ARGSORT)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "%d is no weft_primitive", primitive);
     WEFT_TRY(weft_kernel_create(device, "() => 0", kernel, error));
     (*kernel)->settings.collective = (weft_collective){.kind = (uint8_t)(WEFT_PRIMITIVE + primitive)};

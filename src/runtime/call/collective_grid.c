@@ -131,7 +131,10 @@ weft_status weft_check_primitive(const weft_call *call, weft_error *error) {
         [WEFT_SCAN] = "A scan takes one array of numbers along one axis, and fills another of its length",
         [WEFT_COMPACT] =
             "A compaction takes two arrays of numbers along one axis, of one length, and fills a third",
-        [WEFT_COUNT] = "A count takes one array of numbers along one axis, and fills one cell"};
+        [WEFT_COUNT] = "A count takes one array of numbers along one axis, and fills one cell",
+        [WEFT_SORT] =
+            "A sort takes one array of numbers along one axis, and fills another of its length and type",
+        [WEFT_ARGSORT] = "An argsort takes one array of numbers along one axis, and fills as many int32s"};
     weft_primitive primitive = weft_primitive_of(call->settings.collective);
     if (primitive == WEFT_EXCLUSIVE_SCAN)
         primitive = WEFT_SCAN;
@@ -142,8 +145,9 @@ weft_status weft_check_primitive(const weft_call *call, weft_error *error) {
     for (size_t i = 0; fits && i < count; i++)
         fits = (arguments[i].kind == WEFT_ARRAY || arguments[i].kind == WEFT_BUFFER) && arrays[i].rank == 1 &&
                arrays[i].components == 1 && arrays[i].size[0] == arrays[0].size[0];
-    if (!fits || (primitive != WEFT_COMPACT &&
-                  call->result.size[0] != (primitive == WEFT_SCAN ? arrays[0].size[0] : 1)))
-        return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s", usage[primitive]);
-    return WEFT_OK;
+    if (fits && primitive != WEFT_COMPACT)
+        fits = call->result.size[0] == (primitive == WEFT_COUNT ? 1 : arrays[0].size[0]);
+    if (fits && weft_is_sorting(call->settings.collective))
+        fits = call->result.element == (primitive == WEFT_SORT ? arrays[0].element : WEFT_INT32);
+    return fits ? WEFT_OK : weft_fail(error, WEFT_ERROR_ARGUMENT, "%s", usage[primitive]);
 }

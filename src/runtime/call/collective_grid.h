@@ -9,7 +9,7 @@
  * that of the first launch. */
 weft_status weft_lay_out_collective(weft_call *call, const size_t *grid, weft_error *error);
 
-/* Checks the arguments and the result of a flattened call of a scan, a compaction or a count. */
+/* Checks the arguments and the result of a flattened call of a scan, a compaction, a count or a sort. */
 weft_status weft_check_primitive(const weft_call *call, weft_error *error);
 
 #endif

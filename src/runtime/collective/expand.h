@@ -1,7 +1,7 @@
-/* Expands collectives (reductions, scatters, scans, compactions and counts) into ordinary launches, before a
- * schedule runs. The launches pass data through scratch slots, and the executor runs them like any others, so
- * a collective can pause or be stopped wherever a plain kernel can. reduce.c and scan.c show
- * each expansion. */
+/* Expands collectives (reductions, scatters, scans, compactions, counts and sorts) into ordinary launches,
+ * before a schedule runs. The launches pass data through scratch slots, and the executor runs them like any
+ * others, so a collective can pause or be stopped wherever a plain kernel can. reduce.c, scan.c and sort.c
+ * show each expansion. */
 #ifndef WEFT_RUNTIME_COLLECTIVE_EXPAND_H
 #define WEFT_RUNTIME_COLLECTIVE_EXPAND_H
 
@@ -12,6 +12,8 @@ static inline bool weft_needs_expansion(const weft_variant *variant) {
     const weft_collective *collective = &variant->interface.collective;
     if (collective->kind < WEFT_PRIMITIVE)
         return collective->has_combine_stage;
+    if (weft_is_sorting(*collective))
+        return !variant->device->backend->sort;
     return weft_primitive_of(*collective) == WEFT_COUNT || !variant->device->backend->scan;
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/collective/scan.h"
 
 #include "runtime/collective/reduce.h"
+#include "runtime/collective/sort.h"
 
 enum { BLOCK = 16 };
 
@@ -81,6 +82,8 @@ void weft_expand_primitive(weft_expander *e, weft_scheduled_launch launch) {
             e,
             (weft_helper){COUNT_SOURCE, {&values}, .fold = WEFT_FOLD_SUM, .axis = WEFT_AXIS_X, .grid = grid},
             &result);
+    } else if (weft_is_sorting(launch.variant->interface.collective)) {
+        weft_append_sort(e, values, primitive == WEFT_ARGSORT, result);
     } else if (primitive == WEFT_COMPACT) {
         weft_operand keep = argument_at(&launch, 1), ends = append_block_ends(e, &keep, true);
         weft_append_helper(e, (weft_helper){COMPACT_SOURCE, .arrays = {&values, &keep, &ends}}, &result);

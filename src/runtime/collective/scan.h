@@ -1,4 +1,5 @@
-/* Expands the ready-made collectives of weft_primitive: scans, compactions and counts. */
+/* Expands the ready-made collectives of weft_primitive: scans, compactions and counts, and through sort.h
+ * sorts. */
 #ifndef WEFT_RUNTIME_COLLECTIVE_SCAN_H
 #define WEFT_RUNTIME_COLLECTIVE_SCAN_H
 

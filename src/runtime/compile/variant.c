@@ -58,8 +58,8 @@ static void make_ir(weft_job *job, void *context) {
                             .build_ssa = weft_build_ssa};
     if (spec->call->settings.collective.kind && !backend->accumulator)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0},
-                      "The device `%s` cannot reduce, scatter, scan or compact, since it keeps no float64s; "
-                      "use the CPU, CUDA or WebGPU",
+                      "The device `%s` cannot reduce, scatter, scan, compact or sort, since it keeps no "
+                      "float64s; use the CPU, CUDA or WebGPU",
                       backend->name);
     weft_describe_call(job, spec->call, &request);
     suit_collective(request.interface, backend);

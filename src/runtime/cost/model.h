@@ -13,7 +13,9 @@ typedef enum weft_side { WEFT_ON_CPU, WEFT_ON_GPU, WEFT_SIDE_COUNT } weft_side;
 typedef struct weft_demand {
     double launch_count;
     double work, cell_work; /* the likely work of all the cells, and of one */
-    double touched_bytes;   /* of all the arrays and results */
+    /* What a GPU does beyond those, where its algorithm is not the CPU's. */
+    double gpu_launch_count, gpu_work;
+    double touched_bytes; /* of all the arrays and results */
     bool is_float64;
     bool is_guess;   /* whether the data may make the work far from the likely one */
     bool is_metered; /* whether a GPU must report back that no cell was too long */
@@ -33,7 +35,7 @@ typedef struct weft_estimate {
     double compiling;
 } weft_estimate;
 
-/* Returns the time of the job's launches on a device, with nothing copied. */
+/* Returns the time of the job's launches on the CPU, with nothing copied. */
 double weft_estimate_launches(const weft_demand *demand, const weft_speeds *speeds);
 
 /* Fills in an estimate for each side. */

@@ -68,8 +68,8 @@ static weft_status launch_scatter(const weft_bound_launch *bound, weft_error *er
     return launch_grid(&scatter, error);
 }
 
-/* Runs a scan or a compaction through the backend's own `scan`, which works in the host's memory. */
-static weft_status launch_scan(const weft_bound_launch *bound, weft_error *error) {
+/* Runs a primitive through the backend's own `scan` or `sort`, which work in the host's memory. */
+static weft_status launch_primitive(const weft_bound_launch *bound, weft_error *error) {
     const weft_variant *variant = bound->variant;
     weft_primitive primitive = weft_primitive_of(variant->interface.collective);
     weft_array arrays[2];
@@ -87,9 +87,13 @@ static weft_status launch_scan(const weft_bound_launch *bound, weft_error *error
         result.data = (char *)result.data + bytes;
         result.size[0] = --arrays[0].size[0];
     }
-    WEFT_TRY(variant->device->backend->scan(variant->device, &arrays[0],
-                                            primitive == WEFT_COMPACT ? &arrays[1] : NULL, &result,
-                                            bound->launch.cancellation, error));
+    const weft_device *device = variant->device;
+    if (weft_is_sorting(variant->interface.collective))
+        WEFT_TRY(device->backend->sort(device, &arrays[0], primitive == WEFT_ARGSORT, result.data,
+                                       bound->launch.cancellation, error));
+    else
+        WEFT_TRY(device->backend->scan(device, &arrays[0], primitive == WEFT_COMPACT ? &arrays[1] : NULL,
+                                       &result, bound->launch.cancellation, error));
     if (bound->result_buffers[0])
         weft_note_written(bound->result_buffers[0], NULL);
     return WEFT_OK;
@@ -108,7 +112,7 @@ weft_status weft_execute(weft_bound_launch *bound, weft_error *error) {
     bound->launch.report = &report;
     weft_status status = kind < WEFT_SCATTERING    ? launch_grid(bound, error)
                          : kind == WEFT_SCATTERING ? launch_scatter(bound, error)
-                                                   : launch_scan(bound, error);
+                                                   : launch_primitive(bound, error);
     bound->launch.report = NULL;
     uint32_t reported = atomic_load_explicit(&report, memory_order_relaxed);
     return status == WEFT_OK && reported ? weft_fail_with_report(bound->variant, reported, error) : status;

@@ -7,9 +7,30 @@
 /* A primitive has no code from which to tell its work. */
 enum { WORK_OF_A_PRIMITIVE = 16 };
 
+/* The first is what the CPU does for each byte of the values, and the second is one step of a GPU's search.
+ */
+enum { WORK_OF_A_SORTED_BYTE = 192, WORK_OF_A_MERGE_STEP = 32 };
+
+/* The CPU's radix sort takes linear time. A GPU has a merge pass for each level, in which a cell takes as
+ * many steps as that level. Both work on integers, whatever the element type. */
+static void demand_sort(weft_demand *demand, const weft_call *call) {
+    double length = (double)call->result.size[0], levels = ilogb(length) + 1;
+    double bytes = (double)weft_array_extent_bytes(&call->arrays.items[0]);
+    double work = bytes * WORK_OF_A_SORTED_BYTE;
+    demand->launch_count += 2;
+    demand->work += work;
+    demand->gpu_launch_count += levels;
+    demand->gpu_work += fmax(length * levels * (levels + 1) / 2 * WORK_OF_A_MERGE_STEP - work, 0);
+    demand->touched_bytes += bytes + (double)weft_array_extent_bytes(&call->result);
+}
+
 void weft_demand_work(weft_demand *demand, const weft_kernel *kernel) {
     const weft_variant *variant = kernel->variant;
     const weft_call *call = &kernel->call;
+    if (weft_is_sorting(variant->interface.collective)) {
+        demand_sort(demand, call);
+        return;
+    }
     const size_t *size = call->inputs.grid.size;
     double cell_work =
         variant->code ? weft_evaluate_work(&variant->work, call->params.items).likely : WORK_OF_A_PRIMITIVE;

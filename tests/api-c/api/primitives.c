@@ -1,5 +1,6 @@
-/* Scans, compactions and counts, against loops in C. */
+/* Scans, compactions, counts and sorts, against loops in C. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support.h"
@@ -74,6 +75,61 @@ TEST(compaction_keeps_order_pads_and_stops_at_the_end) {
     weft_kernel_destroy(counter);
 }
 
+static int compare_int32s(const void *a, const void *b) {
+    return (*(const int32_t *)a > *(const int32_t *)b) - (*(const int32_t *)a < *(const int32_t *)b);
+}
+
+TEST(sorts_agree_with_qsort_and_are_stable) {
+    static int32_t in[LONGEST], expected[LONGEST], sorted[LONGEST + 1], order[LONGEST + 1];
+    weft_kernel *sort = make_primitive(WEFT_SORT), *argsort = make_primitive(WEFT_ARGSORT);
+    for (uint32_t i = 0; i < LONGEST; i++)
+        in[i] = (int32_t)(i % 1009 * 0x9e3779b1);
+    for (size_t at = 0, length = 0; (length = length_at(at)); at++) {
+        memcpy(expected, in, length * sizeof *in);
+        qsort(expected, length, sizeof *expected, compare_int32s);
+        weft_value values = weft_array_1d(WEFT_INT32, in, length);
+        sorted[length] = order[length] = 7;
+        assert_ok(run(sort, &values, 1, weft_array_1d(WEFT_INT32, sorted, length)));
+        assert_ok(run(argsort, &values, 1, weft_array_1d(WEFT_INT32, order, length)));
+        assert_memory_equal(sorted, expected, length * sizeof *sorted);
+        for (size_t i = 0; i < length; i++) {
+            assert_true((size_t)order[i] < length && in[order[i]] == expected[i]);
+            assert_true(i == 0 || expected[i - 1] < expected[i] || order[i - 1] < order[i]);
+        }
+        assert_true(sorted[length] == 7 && order[length] == 7);
+    }
+    weft_kernel_destroy(sort);
+    weft_kernel_destroy(argsort);
+}
+
+TEST(floats_sort_with_signed_zeros_and_subnormals_and_nan_last) {
+    float singles[] = {NAN, 0, 1e-45F, -0.0F, INFINITY, -1e-45F, -INFINITY}, sorted[7];
+    double doubles[] = {NAN, 0, 5e-324, -0.0, -NAN, -5e-324, 0};
+    int32_t order[7];
+    weft_kernel *sort = make_primitive(WEFT_SORT), *argsort = make_primitive(WEFT_ARGSORT);
+    assert_ok(run(sort, ARGUMENTS(FLOATS(singles)), FLOATS(sorted)));
+    assert_memory_equal(sorted, ((float[]){-INFINITY, -1e-45F, -0.0F, 0, 1e-45F, INFINITY}),
+                        6 * sizeof *sorted);
+    assert_true(isnan(sorted[6]));
+    assert_ok(run(argsort, ARGUMENTS(DOUBLES(doubles)), weft_array_1d(WEFT_INT32, order, 7)));
+    assert_memory_equal(order, ((int32_t[]){5, 3, 1, 6, 2, 0, 4}), sizeof order);
+    weft_kernel_destroy(sort);
+    weft_kernel_destroy(argsort);
+}
+
+TEST(sorts_refuse_a_result_of_another_length_or_type) {
+    float in[3] = {0}, out[3];
+    weft_kernel *sort = make_primitive(WEFT_SORT), *argsort = make_primitive(WEFT_ARGSORT);
+    assert_fails(run(sort, ARGUMENTS(FLOATS(in)), weft_array_1d(WEFT_FLOAT32, out, 2)), WEFT_ERROR_ARGUMENT,
+                 "its length");
+    assert_fails(run(sort, ARGUMENTS(FLOATS(in)), weft_array_1d(WEFT_INT32, out, 3)), WEFT_ERROR_ARGUMENT,
+                 "and type");
+    assert_fails(run(sort, ARGUMENTS(FLOATS(in)), FLOATS(in)), WEFT_ERROR_ARGUMENT, "overlaps");
+    assert_fails(run(argsort, ARGUMENTS(FLOATS(in)), FLOATS(out)), WEFT_ERROR_ARGUMENT, "int32s");
+    weft_kernel_destroy(sort);
+    weft_kernel_destroy(argsort);
+}
+
 TEST(primitives_are_steps_of_a_plan) {
     float in[] = {1, 0, 2, -3, 5}, out[5];
     weft_kernel *scan = make_primitive(WEFT_SCAN), *compact = make_primitive(WEFT_COMPACT);
@@ -115,6 +171,9 @@ int run_primitive_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scans_give_prefix_sums),
         cmocka_unit_test(compaction_keeps_order_pads_and_stops_at_the_end),
+        cmocka_unit_test(sorts_agree_with_qsort_and_are_stable),
+        cmocka_unit_test(floats_sort_with_signed_zeros_and_subnormals_and_nan_last),
+        cmocka_unit_test(sorts_refuse_a_result_of_another_length_or_type),
         cmocka_unit_test(primitives_are_steps_of_a_plan),
         cmocka_unit_test(nothing_compacts_to_zeros),
         cmocka_unit_test(misshapen_arguments_are_refused),

@@ -235,10 +235,18 @@ static void compact(objects *made) {
     assert_floats(out, 5, 7, 0);
 }
 
+static void sort(objects *made) {
+    float in[100] = {[3] = -5, [19] = -7}, out[100] = {0};
+    STEP(weft_kernel_create_primitive(device, WEFT_SORT, &made->kernels[0], error));
+    STEP(run(made->kernels[0], ARGUMENTS(FLOATS(in)), FLOATS(out)));
+    assert_floats(out, -7, -5, 0);
+}
+
 TEST(collectives) {
     skip_on_gl("it has no collectives");
     inject_warm(reduce_and_scatter);
     inject_warm(compact);
+    inject_warm(sort);
 }
 
 int run_out_of_memory_tests(void) {
