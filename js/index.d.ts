@@ -545,11 +545,11 @@ declare namespace weft {
 
   export type Keep = PrimitiveValues | ((this: IKernelFunctionThis, value: number) => number | boolean);
 
-  export type PrimitiveOutput<Values, Settings> =
-    Settings extends { asyncMode: true } ? Promise<PrimitiveOutput<Values, Omit<Settings, 'asyncMode'>>>
+  export type PrimitiveOutput<Values, Settings, Result = TypedArray> =
+    Settings extends { asyncMode: true } ? Promise<PrimitiveOutput<Values, Omit<Settings, 'asyncMode'>, Result>>
       : Settings extends { pipeline: true } ? Texture
-        : Settings extends { pipeline: false } ? TypedArray
-          : Values extends Texture ? Texture : TypedArray;
+        : Settings extends { pipeline: false } ? Result
+          : Values extends Texture ? Texture : Result;
 
   export interface ISubKernelObject {
     [key: string]: FunctionSource;
@@ -664,6 +664,12 @@ declare namespace weft {
     /** Returns the values whose flag is neither 0 nor NaN, or that a function is true of, in order. */
     compact<Values extends PrimitiveValues, Settings extends ICompactSettings = {}>(
       values: Values, keep: Keep, settings?: Settings): PrimitiveOutput<Values, Settings>;
+    /** Returns a copy in ascending order, with the same element type. -0 comes before 0, and NaN last. */
+    sort<Values extends PrimitiveValues, Settings extends IPrimitiveSettings = {}>(
+      values: Values, settings?: Settings): PrimitiveOutput<Values, Settings>;
+    /** Returns the indices of the values in the order of `sort`, as int32s. Equal values keep their order. */
+    argsort<Values extends PrimitiveValues, Settings extends IPrimitiveSettings = {}>(
+      values: Values, settings?: Settings): PrimitiveOutput<Values, Settings, Int32Array>;
 
     /** Lets the kernels made from now on call a function. */
     addFunction<Args extends readonly unknown[] = any[], Constants = any>(

@@ -190,11 +190,29 @@ class GPU {
     return this.#openPrimitives().compact(values, keep, settings);
   }
 
+  /**
+   * Returns a copy of the values in ascending order, as a typed array sorts them.
+   * @param {unknown} values
+   * @param {unknown} [settings]
+   */
+  sort(values, settings) {
+    return this.#openPrimitives().sort(values, settings);
+  }
+
+  /**
+   * Returns the indices of the values in sorted order. Equal values keep their order.
+   * @param {unknown} values
+   * @param {unknown} [settings]
+   */
+  argsort(values, settings) {
+    return this.#openPrimitives().argsort(values, settings);
+  }
+
   #openPrimitives() {
     return this.#primitives ??= new Primitives(this.#environment, this.#device);
   }
 
-  /** Returns the device for uploads, scans and compactions. Dev mode has no device, so it opens the CPU for them. */
+  /** Returns the device for uploads and the primitives. Dev mode has no device, so it opens the CPU for them. */
   get #device() {
     return this.#environment.device ?? engine.openDevice('cpu');
   }

@@ -1,4 +1,4 @@
-// Implements gpu.scan and gpu.compact, which run kernels that are built into the engine.
+// Implements gpu.scan, compact, sort and argsort, which run kernels that are built into the engine.
 'use strict';
 
 const { ELEMENT_TYPES, elementTypeOf } = require('../base/element-types');
@@ -42,7 +42,7 @@ const { layOutNumbers, textureOf } = require('./upload');
  * @property {Watcher | null} watcher It is null unless the call is async.
  */
 
-const { float32, float64, uint8 } = ELEMENT_TYPES;
+const { float32, float64, int32, uint8 } = ELEMENT_TYPES;
 
 // Error messages take the names of the arguments from this text.
 const SIGNATURE = 'function (values, keep) {}';
@@ -165,6 +165,42 @@ class Primitives {
       const [wanted, found] = [grid.elements, flags.grid.elements];
       if (found !== wanted) throw new RangeError(`compact was given ${wanted} values, but ${found} flags in 'keep'`);
       return this.#compact(operand, flags.value, call);
+    });
+  }
+
+  /**
+   * @param {unknown} values
+   * @param {unknown} settings
+   */
+  sort(values, settings) {
+    return this.#sort('sort', values, settings);
+  }
+
+  /**
+   * @param {unknown} values
+   * @param {unknown} settings
+   */
+  argsort(values, settings) {
+    return this.#sort('argsort', values, settings);
+  }
+
+  /**
+   * @param {'sort' | 'argsort'} primitive
+   * @param {unknown} values
+   * @param {unknown} settings
+   */
+  #sort(primitive, values, settings) {
+    const isComparison = typeof settings === 'function';
+    return this.#withCall(values, isComparison ? undefined : settings, RECEIVERS[primitive], call => {
+      if (isComparison) {
+        throw new TypeError(`${primitive}() takes no comparison function; make keys with a kernel, and argsort those`);
+      }
+      const { value, grid: { sizes, type, elements } } = readOperand(values, 'values', call.scratch);
+      const grid = gridOf(sizes, primitive === 'sort' ? type : int32);
+      if (isRecording() && (elements === 0 || isOfUnknownLength(values))) {
+        return this.#defer(primitive, grid, [value], [], {});
+      }
+      return this.#produce(primitive, [value], grid, call);
     });
   }
 
@@ -375,7 +411,7 @@ class Primitives {
   /**
    * Records a step that the engine cannot plan, because its result is empty or of a length that is not yet known. It is
    * called with its operands once they have been computed.
-   * @param {'scan' | 'compact'} method
+   * @param {'scan' | 'compact' | 'sort' | 'argsort'} method
    * @param {ResultGrid} grid A grid with the element type of the result.
    * @param {unknown[]} operands
    * @param {Function[]} functions The method's arguments after the operands.
@@ -401,7 +437,9 @@ class Primitives {
     const kernel = this.#kernels.get(primitive) ?? engine.createPrimitive(this.#device, primitive);
     this.#kernels.set(primitive, kernel);
     frame.addHandle(kernel);
-    writeArguments(frame, values, [], inFloat64(this.#environment.mode), SIGNATURE);
+    // A sort keeps the element type, so it orders the numbers that a texture holds, and not those that were uploaded.
+    const mode = { ...inFloat64(this.#environment.mode), readsAsStored: primitive.endsWith('sort') };
+    writeArguments(frame, values, [], mode, SIGNATURE);
   }
 
   /** @param {TypedArray} data */

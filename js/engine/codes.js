@@ -31,7 +31,7 @@ const KINDS = Object.freeze({
 
 const PRECISIONS = ['single', 'double', 'automatic'];
 const OPERATORS = [null, 'sum', 'min', 'max', 'argmin', 'argmax'];
-const PRIMITIVES = ['scan', 'compact', 'count', 'exclusiveScan'];
+const PRIMITIVES = ['scan', 'compact', 'count', 'exclusiveScan', 'sort', 'argsort'];
 const ALL_AXES = 3;
 
 /** @param {KernelOptions} options */

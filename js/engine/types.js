@@ -52,7 +52,7 @@
 
 /** @typedef {'single' | 'double' | 'automatic'} Precision */
 
-/** @typedef {'scan' | 'compact' | 'count' | 'exclusiveScan'} Primitive */
+/** @typedef {'scan' | 'compact' | 'count' | 'exclusiveScan' | 'sort' | 'argsort'} Primitive */
 
 /**
  * @typedef {object} Collective

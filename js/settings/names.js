@@ -32,6 +32,8 @@ const RECEIVERS = {
   pipeline: accepts('a pipeline', [...WATCHING, 'constants', 'threads']),
   scan: accepts('scan()', [...WATCHING, 'pipeline', 'asyncMode', 'outputType', 'exclusive']),
   compact: accepts('compact()', [...WATCHING, 'pipeline', 'asyncMode', 'constants']),
+  sort: accepts('sort()', [...WATCHING, 'pipeline', 'asyncMode']),
+  argsort: accepts('argsort()', [...WATCHING, 'pipeline', 'asyncMode']),
   toArray: accepts('toArray()', ['flat']),
   function: accepts('an added function', ['name', 'argumentTypes', 'returnType']),
 };

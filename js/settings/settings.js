@@ -285,7 +285,7 @@ function readSettings(layers, source, original) {
 }
 
 /**
- * @param {{ onProgress?: unknown, signal?: unknown }} settings The settings of a pipeline, a scan or a compaction.
+ * @param {{ onProgress?: unknown, signal?: unknown }} settings The settings of a pipeline or of a primitive.
  * @returns {Watcher}
  */
 function readWatcher({ onProgress, signal }) {

@@ -55,6 +55,7 @@
  * @property {boolean} dev Whether the user's own function runs, in place of compiled code.
  * @property {boolean} async Whether every kernel is in `asyncMode`.
  * @property {boolean} [emulatesFloat64] Whether WebGPU takes double precision, as it does for Weft's own kernels.
+ * @property {boolean} [readsAsStored] Whether an uploaded texture gives its float32s even to a call in float64.
  */
 
 /**

@@ -45,7 +45,7 @@ function writeLayout(frame, layout) {
  */
 function writeTexture(frame, { texture: storage }, mode) {
   if (storage.references === 0) throw new ValueError('is a texture that has been deleted');
-  if (mode.float64 && storage.unrounded) frame.addArray(storage.unrounded);
+  if (mode.float64 && storage.unrounded && !mode.readsAsStored) frame.addArray(storage.unrounded);
   else storage.addAsInput(frame);
 }
 

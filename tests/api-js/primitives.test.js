@@ -4,8 +4,8 @@
 const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 
-const { GPU, Texture } = require('weft-gpu');
-const { GL_MODE, MODES, NEEDS_GL, assertSameNumbers, plain } = require('./support');
+const { GPU } = require('weft-gpu');
+const { GL_MODE, MODES, NEEDS_GL, assertSameNumbers, contentsOf, plain } = require('./support');
 
 const sample = length => Array.from({ length }, (_, at) => (at * 7919 + 13) % 101 - 50);
 // The longest is long enough for several rounds on the CPU, or for four levels of blocks on a GPU.
@@ -14,11 +14,6 @@ const LISTS = [[], [7], sample(MODES[0] === 'cuda' ? 4099 : 70001), [1, NaN, 2]]
 function prefixSums(values) {
   let sum = 0;
   return Array.from(values, value => sum += value);
-}
-
-function contentsOf(texture) {
-  assert.ok(texture instanceof Texture);
-  return texture.toArray();
 }
 
 for (const mode of MODES) {

@@ -29,6 +29,8 @@ const PLACES = [
   [settings => gpu.createPipeline(one, settings), 'consts', 'constants'],
   [settings => gpu.scan([1], settings), 'inclusive', 'exclusive'],
   [settings => gpu.compact([1], [1], settings), 'async', 'asyncMode'],
+  [settings => gpu.sort([1], settings), 'progress', 'onProgress'],
+  [settings => gpu.argsort([1], settings), 'pipline', 'pipeline'],
   [settings => gpu.upload([1]).toArray(settings), 'flatten', 'flat'],
 ];
 

@@ -3,7 +3,7 @@
 
 const assert = require('node:assert/strict');
 
-const { GPU } = require('weft-gpu');
+const { GPU, Texture } = require('weft-gpu');
 
 process.env.WEFT_CACHE ??= 'off'; // CTest sets this too.
 
@@ -42,6 +42,12 @@ function plain(value) {
 /** deepEqual compares the bytes of typed arrays, and devices differ in the bits of a NaN. */
 function assertSameNumbers(actual, expected) {
   assert.deepEqual([actual.constructor, plain(actual)], [expected.constructor, plain(expected)]);
+}
+
+/** Returns the values of a result that must be a texture. */
+function contentsOf(texture) {
+  assert.ok(texture instanceof Texture);
+  return texture.toArray();
 }
 
 function makeKernel(source, output, { mode, ...settings } = {}) {
@@ -102,6 +108,6 @@ async function warningsFrom(action) {
 
 module.exports = {
   COPIES, GL_MODE, MODES, NEEDS_ADDON, NEEDS_GL, NEEDS_NODE, NOT_IN_CPU_MODE, NOT_WITH_WEBGL_OFF, assertSameNumbers,
-  copy, detach, growth, hasWebGl, isAbout64Bits, isInBrowser, isUnderAsan, isWebAssembly, makeKernel, plain,
-  warningsFrom,
+  contentsOf, copy, detach, growth, hasWebGl, isAbout64Bits, isInBrowser, isUnderAsan, isWebAssembly, makeKernel,
+  plain, warningsFrom,
 };

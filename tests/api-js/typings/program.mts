@@ -75,6 +75,8 @@ gpu.scan(gpu.upload([1])).toArray<Float32Array>().length satisfies number;
 new GPU({ precision: 'double' }).scan([1, 2], { exclusive: true })[0] satisfies number;
 gpu.createPipeline((a, mode) => (mode === 'twice' ? product(a, a) : a))(rows, 'twice', undefined, { by: 2 });
 (await gpu.compact([1, 2], value => value > 1, { asyncMode: true }))[0] satisfies number;
+gpu.sort(gpu.upload([2, 1])).toArray<Float32Array>().length satisfies number;
+(await gpu.argsort([2, 1], { asyncMode: true })) satisfies Int32Array;
 await gpu.destroy();
 
 // @ts-expect-error
