@@ -13,7 +13,7 @@ const { ASYNC_WORKLOADS, WORKLOADS } = require('./workloads');
 const { COLLECTIVES } = require('./workloads/collectives');
 const { IRREGULAR } = require('./workloads/irregular');
 
-// Weft's GL backend has no scatter, scan or compaction.
+// Weft's GL backend has no scatter, scan, compaction or sort.
 const COLLECTIVE_COLUMNS = 'weft,wasm,cpu,webasm,headlessgl,js';
 
 /** @param {{ name: string }[]} items */
@@ -24,7 +24,7 @@ const USAGE =
                  [--columns COLUMN,...] [--seconds N]
 
 Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
-  --folds    time scatter, scan and compaction, by default in the columns ${COLLECTIVE_COLUMNS}
+  --folds    time scatter, scan, compaction and sort, by default in the columns ${COLLECTIVE_COLUMNS}
   --irregular time irregular kernels in several spellings, on one thread, beside plain JavaScript
   --browser  run in headless Chromium
   --webgpu   time the webgpu mode in headless Chromium

@@ -23,21 +23,29 @@ function compare(values, run, gap) {
   return i < partner ? greater : lesser;
 }
 
+/**
+ * @param {number} count The number of values, which is a power of two.
+ * @returns {Workload['program']}
+ */
+const bitonicProgram = count => (gpu, settings) => {
+  const kernels = [0, 1].map(() => gpu.createKernel(compare, { ...settings, output: [count], pipeline: true }));
+  return async values => {
+    let pass = 0;
+    for (let run = 2; run <= count; run *= 2) {
+      for (let gap = run / 2; gap >= 1; gap /= 2) values = await kernels[pass++ % 2](values, run, gap);
+    }
+    return values.toArray?.() ?? values;
+  };
+};
+
 /** @type {Workload} */
-module.exports = {
+const bitonicSort = {
   name: 'bitonic-sort',
   title: 'Bitonic sort, 64 K numbers, 136 passes',
   makeArguments: () => [randomArray(COUNT)],
   hasCheaperLoops: true,
-  program(gpu, settings) {
-    const kernels = [0, 1].map(() => gpu.createKernel(compare, { ...settings, output: [COUNT], pipeline: true }));
-    return async values => {
-      let pass = 0;
-      for (let run = 2; run <= COUNT; run *= 2) {
-        for (let gap = run / 2; gap >= 1; gap /= 2) values = await kernels[pass++ % 2](values, run, gap);
-      }
-      return values.toArray?.() ?? values;
-    };
-  },
+  program: bitonicProgram(COUNT),
   plain: values => values.slice().sort(),
 };
+
+module.exports = { bitonicProgram, bitonicSort };

@@ -1,12 +1,14 @@
-// These are the workloads of `bench/run --folds`: a scatter, a scan and a compaction. Weft has a feature for each, and
-// gpu.js must build each from kernels that only gather.
+// These are the workloads of `bench/run --folds`: a scatter, a scan, a compaction and a sort. Weft has a feature for
+// each, and gpu.js must build each from kernels that only gather.
 'use strict';
 
+const { bitonicProgram } = require('./bitonic-sort');
 const { randomArray, rows } = require('./data');
 
 /** @import { KernelThis, Workload } from '.' */
 
 const COUNT = 2 ** 24;
+const SORTED_COUNT = 2 ** 22;
 const BINS = 256;
 const CHUNK = 2 ** 15; // Mesa's software renderer ends a loop after 65,535 trips.
 const LEVELS = 11; // A four-way tree over COUNT values has this many levels between its leaves and its root.
@@ -143,6 +145,16 @@ const compaction = {
   },
 };
 
-const COLLECTIVES = [histogram, scan, compaction];
+/** @type {Workload} */
+const sort = {
+  name: 'sort',
+  title: 'Sort, 4 M values',
+  makeArguments: () => [randomArray(SORTED_COUNT, -1, 1)],
+  program: gpu => values => gpu.sort(values),
+  peerProgram: bitonicProgram(SORTED_COUNT),
+  plain: values => values.slice().sort(),
+};
+
+const COLLECTIVES = [histogram, scan, compaction, sort];
 
 module.exports = { COLLECTIVES };

@@ -57,7 +57,7 @@ const WORKLOADS = [
   ...Object.values(require('./streaming')),
   ...Object.values(require('./stencil')),
   ...Object.values(require('./image-filter')),
-  require('./bitonic-sort'),
+  require('./bitonic-sort').bitonicSort,
   require('./fft'),
   require('./reduction'),
   ...Object.values(require('./searches')),
