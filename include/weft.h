@@ -299,7 +299,10 @@ enum {
     WEFT_FAST_MATH = 8,
     /* Lets WebGPU, which only JavaScript can open, take a kernel in double precision. It is for Weft's own
      * small kernels: it is slow, and most Math functions have only float32's accuracy. */
-    WEFT_EMULATE_FLOAT64 = 16
+    WEFT_EMULATE_FLOAT64 = 16,
+    /* Lets the kernel write to the arrays and buffers among its arguments, as `a[i] = v` does. Without it
+     * such a call is refused, so no other array that Weft is given ever changes. */
+    WEFT_WRITES_IN_PLACE = 32
 };
 WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
 
@@ -309,6 +312,11 @@ WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
 typedef void weft_warning_handler(void *user, const char *message);
 WEFT_API void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user);
 
+/* Sets a handler that receives each line of the kernel's `console.log`, at the same moments and on the same
+ * terms. A run that fails still gives the lines that it had come to. */
+typedef void weft_log_handler(void *user, const char *line);
+WEFT_API void weft_kernel_on_log(weft_kernel *kernel, weft_log_handler *handler, void *user);
+
 /* Sets a handler that is told what fraction of a run or task is done, up to 50 times a second and at its
  * end, on the thread that runs it. If it returns false, the work is stopped. It must call nothing in Weft.
  * A task keeps the handler that it was submitted with. */
@@ -316,13 +324,13 @@ typedef bool weft_progress_handler(void *user, double fraction);
 WEFT_API void weft_kernel_on_progress(weft_kernel *kernel, weft_progress_handler *handler, void *user);
 
 /* Runs the kernel once for each cell of `result`: an image, or an array or buffer with as many components as
- * the kernel returns. Numbers are converted as in a JavaScript typed array. It must overlap no argument or
- * constant. */
+ * the kernel returns. Numbers are converted as in a JavaScript typed array. An input that it overlaps is read
+ * as it was before the run. If the kernel only writes in place, `result` is an array with NULL for data. */
 WEFT_API weft_status weft_kernel_run(weft_kernel *kernel, const weft_value *arguments, size_t argument_count,
                                      weft_value result, weft_error *error);
 
 /* Compiles for these arguments without running. Reads the element type and sizes of `result` and sets its
- * components, so that the caller can allocate it. */
+ * components, so that the caller can allocate it. They are 0 if the kernel returns nothing. */
 WEFT_API weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *arguments,
                                          size_t argument_count, weft_array *result, weft_error *error);
 
@@ -336,6 +344,11 @@ WEFT_API weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *
 WEFT_API weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_value *arguments,
                                              size_t argument_count, weft_array *results, size_t result_count,
                                              weft_error *error);
+
+/* Returns whether the code of the kernel's last run or weft_kernel_prepare writes in place to an array or a
+ * buffer. They are counted from 0, in the order in which they come in the arguments and the items of those.
+ */
+WEFT_API bool weft_kernel_writes(const weft_kernel *kernel, size_t array);
 
 /* The first returns the device of the kernel's last call, or before any call the one that compiles it. The
  * second returns why a better device was not used, or NULL. Its text lasts until the kernel is next used. */
@@ -473,7 +486,8 @@ WEFT_API void weft_queue_destroy(weft_queue *queue);
  * are read and retain the buffers before they return, so the kernel, the plan and those arrays are free at
  * once. Until the task is done, its results may be used, and the buffers that it reads written, only by
  * later tasks of the same queue; to pass a result on in that way, make it a buffer. A buffer that a failed
- * task was to fill gives an error when it is read. */
+ * task was to fill gives an error when it is read. No task or plan can write in place, or have a result that
+ * overlaps a buffer that it reads. */
 WEFT_API weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments,
                                         size_t argument_count, const weft_value *results, size_t result_count,
                                         weft_queue *queue, weft_task **task, weft_error *error);

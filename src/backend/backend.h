@@ -49,10 +49,11 @@ enum { WEFT_REPORT_LONG_CELL = INT32_MAX };
 /* The data of one launch. It must fit the interface of the function that was compiled. */
 typedef struct weft_launch {
     const double *params;
-    const void *const *arrays; /* Even an empty array has one element that may be read. */
+    const void *const *arrays; /* Even an empty one has an element to read. The kernel may write some. */
     void *const *results;
     /* This starts as 0. A cell that reaches a REPORT sets it to the report's index plus 1. The launch then
-     * ends as soon as it can, with WEFT_OK and with unspecified results. */
+     * ends as soon as it can, with WEFT_OK and with unspecified results. If the kernel logs, this is the
+     * start of a weft_log. */
     atomic_uint *report;
     weft_cancellation *cancellation; /* the cancellation token, or NULL */
 
@@ -144,6 +145,7 @@ struct weft_backend {
     const char *name;
     const char *format; /* the `emit` format that only this backend has, or NULL */
     bool wants_optimized_ir, runs_glsl;
+    bool writes_in_place, logs; /* whether it takes the functions whose interfaces say so */
     /* Whether it may be given arrays that are WEFT_ARRAY_OF_ROWS. Where it cannot read those as they are,
      * `compile` succeeds and gives no code. */
     bool takes_rows;

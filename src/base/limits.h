@@ -15,6 +15,9 @@ enum {
     WEFT_MAX_COMPONENTS = 128,      /* the numbers in one cell */
     WEFT_MAX_VALUE_DEPTH = 16,      /* the depth of records and lists within each other */
     WEFT_MAX_RESULTS = 64,          /* a kernel's own result, and those of its mapped functions */
+    WEFT_MAX_LOGGED_CELLS = 32,     /* the cells whose `console.log` one call prints */
+    WEFT_MAX_LOG_ENTRIES = 16384,   /* the values that it prints for them */
+    WEFT_MAX_ACCESS_PAIRS = 200000, /* the pairs of a read and a write in place that are compared */
     WEFT_MAX_PLAN_STEPS = 1 << 20,
     WEFT_TRIP_LIMIT = 1 << 27, /* one cell's uncounted trips of a loop and the loops inside it */
     /* the same limit where a driver resets the device after about two seconds */

@@ -63,6 +63,8 @@ typedef struct weft_array_info {
     bool is_read_flat;    /* whether x may run past its row, so that rows must have no gaps */
     bool is_row_measured; /* whether the kernel asks for the length of a row or a plane */
     bool has_exact_use;   /* whether whole elements would be kept exact */
+    bool is_assigned;     /* whether the source assigns to it, even in code that never runs */
+    bool is_written;      /* whether the kernel writes it, and so reads it with FETCH and not with LOAD */
 } weft_array_info;
 
 typedef struct weft_interface {
@@ -81,6 +83,8 @@ typedef struct weft_interface {
     bool has_wide_data; /* whether some input or local array is float64, or some number needs to be */
     /* The compiler sets this if the kernel may tell 0 or 1 from a boolean or a missing value. */
     bool tests_kinds;
+    /* The compiler sets these three. Cells share an update if several may make it to one element. */
+    bool writes_in_place, has_shared_updates, logs;
     bool emulates_float64; /* whether WEFT_EMULATE_FLOAT64 is set */
     bool has_fast_math;    /* whether WEFT_FAST_MATH is set */
     /* This is set while the kernel has few variants, so that this one may serve fewer values than it was
@@ -92,12 +96,18 @@ typedef struct weft_interface {
     uint32_t collective_param; /* the first of the params in ir/collective.h, for a reduction or a scatter */
     /* the number of results, which the compiler sets. Only the first result may have gaps */
     uint32_t result_count;
-    uint8_t result_components[WEFT_MAX_RESULTS]; /* each result's components, which the compiler sets */
+    /* each result's components, which the compiler sets. The first is 0 if the kernel returns nothing */
+    uint8_t result_components[WEFT_MAX_RESULTS];
 } weft_interface;
 
 /* Returns the sizes of the grid that THREAD runs over, by axis. */
 static inline const weft_param *weft_grid_of(const weft_interface *interface) {
     return &interface->params[interface->grid_param];
+}
+
+/* Returns whether it would show if a cell ran twice. */
+static inline bool weft_runs_cells_once(const weft_interface *interface) {
+    return interface->writes_in_place || interface->logs;
 }
 
 /* Returns whether whole numbers that a cell returns must stay exact, rather than be rounded to float32. */

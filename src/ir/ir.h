@@ -88,12 +88,12 @@ typedef struct weft_precomputed {
 typedef union weft_detail {
     weft_scalar constant; /* CONST */
     struct {
-        /* This is the number of a PARAM's param, a THREAD's axis, a LOAD's array, an OUTPUT's result, a
-         * REPORT's or a COUNTED's report, a NATIVE's function, or the scalar that a PASS or a RECEIVE
-         * moves. */
+        /* This is the number of a PARAM's param, a THREAD's axis, the array of a LOAD or of another access,
+         * an OUTPUT's result, a REPORT's or a COUNTED's report, a PRINT's text, a NATIVE's function, or the
+         * scalar that a PASS or a RECEIVE moves. */
         uint32_t index;
-        uint32_t component : 7; /* LOAD, OUTPUT */
-        uint32_t read : 25;     /* LOAD: its entry in `reads`, which is ignored when two LOADs are compared */
+        uint32_t component : 7; /* LOAD, ELEMENT, OUTPUT; and an UPDATE's weft_update */
+        uint32_t read : 25;     /* an access's entry in `reads`; LOADs are compared without it */
     };
     weft_local *local;                   /* GET, SET */
     const weft_assertion *assertion;     /* EXPECT */
@@ -116,7 +116,7 @@ struct weft_inst {
 
 typedef WEFT_VECTOR(weft_notice) weft_notices;
 
-/* A place where the source reads an array. There is one for each time that the place is inlined. */
+/* A place where the source reads or writes an array. There is one for each time that the place is inlined. */
 typedef struct weft_read {
     weft_span span;
     uint32_t
@@ -129,7 +129,7 @@ typedef struct weft_func {
     weft_region body;
     weft_insts insts; /* every instruction, by id; after any pass, ids follow the order of the text */
     WEFT_VECTOR(weft_local *) locals;
-    weft_notices reports; /* the message of each REPORT */
+    weft_notices reports; /* the message of each REPORT, and the text of each PRINT */
     weft_reads *reads; /* the reads, shared by every version of the function; NULL once kernels are fused */
     WEFT_VECTOR(weft_native) natives;
     weft_native_code native_code;
@@ -163,6 +163,28 @@ static inline bool weft_is_float(weft_type type) {
 
 static inline bool weft_is_integer(weft_type type) {
     return type == WEFT_I32 || type == WEFT_I64;
+}
+
+/* Returns whether the instruction gives an element of an array that the kernel writes. That may change from
+ * one run of the instruction to the next. */
+static inline bool weft_reads_written(const weft_inst *inst) {
+    return inst->op == WEFT_OP_FETCH || inst->op == WEFT_OP_UPDATE;
+}
+
+/* Returns whether the instruction is a FETCH, a STORE or an UPDATE. */
+static inline bool weft_is_in_place(const weft_inst *inst) {
+    return weft_reads_written(inst) || inst->op == WEFT_OP_STORE;
+}
+
+/* Returns the op that an ADD, an AND, an OR or an XOR among the updates applies. */
+static inline weft_op weft_updating_op(weft_update update) {
+    static const weft_op ops[] = {WEFT_OP_ADD, WEFT_OP_AND, WEFT_OP_OR, WEFT_OP_XOR};
+    return ops[update];
+}
+
+/* Returns the type that holds an element as it is stored. */
+static inline weft_type weft_type_of_element(weft_element element) {
+    return element == WEFT_FLOAT64 ? WEFT_F64 : element == WEFT_FLOAT32 ? WEFT_F32 : WEFT_I32;
 }
 
 /* Returns the op that combines two values of a sum, a min or a max. */

@@ -94,6 +94,11 @@ enum {
     X(LOAD, "load", 4, WEFT_PURE) /* (guard, x, y, z) gives 0 unless guard, which implies a valid index. */ \
     X(GET, "get", 2, 0)           /* (guard, index) reads a local in the same way. */                       \
     X(SET, "set", 3, 0)           /* (guard, index, value) writes a local, if guard. */                     \
+    X(ELEMENT, "element", 4, 0)   /* (x, y, z, offset) names an element; see ownership.c. */                \
+    X(FETCH, "fetch", 2, 0)       /* (guard, element) reads an array that the kernel writes. */             \
+    X(STORE, "store", 3, WEFT_EFFECT)     /* (guard, element, value) writes such an array. */               \
+    X(UPDATE, "update", 4, WEFT_EFFECT)   /* (guard, element, value, expected) is a weft_update. */         \
+    X(PRINT, "print", 2, WEFT_EFFECT)     /* (tag, number) adds an entry to the log; see ir/log.h. */       \
     X(OUTPUT, "output", 1, WEFT_EFFECT)   /* It stores one component of one of the results. */              \
     X(SCATTER, "scatter", 3, WEFT_EFFECT) /* (guard, index, value) combines it into a bin, if guard. */     \
     X(REPORT, "report", 0, WEFT_EFFECT)   /* It fails the launch with one of the function's errors. */      \
@@ -114,6 +119,18 @@ enum {
     X(REPEAT, "repeat", WEFT_ANY_COUNT, WEFT_JUMPS) /* It ends a loop's body, with the next values. */      \
     X(RESULT, "result", 0, WEFT_MERGES)                                                                     \
     X(CARRIED, "carried", 0, WEFT_MERGES)
+
+/* The ways in which an UPDATE changes an element, as one indivisible step. It gives what the element held,
+ * unless its type is void. The value is an i32, except that an ADD may take a float, and then does what
+ * JavaScript's `+=` does. Only a COMPARE_EXCHANGE looks at `expected`. */
+typedef enum weft_update {
+    WEFT_UPDATE_ADD,
+    WEFT_UPDATE_AND,
+    WEFT_UPDATE_OR,
+    WEFT_UPDATE_XOR,
+    WEFT_UPDATE_EXCHANGE,
+    WEFT_UPDATE_COMPARE_EXCHANGE
+} weft_update;
 
 #define WEFT_AS_ID(id, ...) WEFT_OP_##id,
 typedef enum weft_op { WEFT_OPS(WEFT_AS_ID) WEFT_LIBRARY_OPS(WEFT_AS_ID) WEFT_OP_COUNT } weft_op;

@@ -202,9 +202,10 @@ static weft_inst *simplify_unary(weft_builder *b, weft_op op, weft_type type, we
 /* Returns a simpler value for this instruction, or NULL. A constant operand of a commutative op is on the
  * right. */
 static weft_inst *simplify(weft_builder *b, weft_op op, weft_type type, weft_inst *const *operands) {
-    if (op == WEFT_OP_LOAD || op == WEFT_OP_GET || op == WEFT_OP_SET) {
+    if (op == WEFT_OP_LOAD || op == WEFT_OP_GET || op == WEFT_OP_SET || op == WEFT_OP_FETCH ||
+        op == WEFT_OP_STORE || op == WEFT_OP_UPDATE) {
         bool is_never = weft_is_constant(operands[0], 0);
-        return !is_never ? NULL : op == WEFT_OP_SET ? operands[0] : weft_build_constant(b, type, 0);
+        return !is_never ? NULL : type == WEFT_VOID ? operands[0] : weft_build_constant(b, type, 0);
     }
     if (!weft_can_evaluate(op))
         return NULL;

@@ -7,6 +7,8 @@
 static const char *const type_names[] = {[WEFT_VOID] = "void", [WEFT_BOOL] = "bool", [WEFT_I32] = "i32",
                                          [WEFT_I64] = "i64",   [WEFT_F32] = "f32",   [WEFT_F64] = "f64"};
 
+static const char *const update_names[] = {"add", "and", "or", "xor", "exchange", "compare_exchange"};
+
 /* Prints an operand. A leaf has no line of its own, so it is spelled out at each use. */
 static void print_value(weft_text *text, const weft_inst *value) {
     if (value->op == WEFT_OP_CONST && value->type == WEFT_BOOL)
@@ -33,14 +35,18 @@ static void print_detail(weft_text *text, const weft_inst *inst) {
         weft_text_append(text, " @%" PRIu32, inst->id);
     else if (inst->op == WEFT_OP_EXIT)
         weft_text_append(text, " @%" PRIu32, detail->target->id);
-    else if (inst->op == WEFT_OP_LOAD)
+    else if (inst->op == WEFT_OP_UPDATE)
+        weft_text_append(text, ".%s array%" PRIu32, update_names[detail->component], detail->index);
+    else if (weft_is_in_place(inst))
+        weft_text_append(text, " array%" PRIu32, detail->index);
+    else if (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_ELEMENT)
         weft_text_append(text, " array%" PRIu32 ".%" PRIu32, detail->index, detail->component);
     else if (inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET)
         weft_text_append(text, " local%" PRIu32, detail->local->index);
     else if (inst->op == WEFT_OP_OUTPUT)
         weft_text_append(text, " result%" PRIu32 ".%" PRIu32, detail->index, detail->component);
     else if (inst->op == WEFT_OP_REPORT || inst->op == WEFT_OP_PASS || inst->op == WEFT_OP_NATIVE ||
-             inst->op == WEFT_OP_RECEIVE)
+             inst->op == WEFT_OP_RECEIVE || inst->op == WEFT_OP_PRINT)
         weft_text_append(text, " #%" PRIu32, detail->index);
 }
 

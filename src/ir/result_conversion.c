@@ -15,11 +15,9 @@ static weft_inst *clamp_to_byte(weft_builder *b, weft_inst *number) {
 }
 
 /* A store of fewer than 32 bits drops the high ones, so TO_INT32 serves every integer type that wraps. */
-weft_inst *weft_build_stored(weft_builder *b, weft_inst *number) {
-    const weft_interface *interface = b->fn->interface;
-    if (!weft_element_is_integer(interface->result_element))
+weft_inst *weft_build_stored(weft_builder *b, weft_element element, unsigned form, weft_inst *number) {
+    if (!weft_element_is_integer(element))
         return number;
-    return interface->result_form & WEFT_ARRAY_CLAMPED
-               ? clamp_to_byte(b, number)
-               : weft_build_cast(b, WEFT_OP_TO_INT32, WEFT_I32, number);
+    return form & WEFT_ARRAY_CLAMPED ? clamp_to_byte(b, number)
+                                     : weft_build_cast(b, WEFT_OP_TO_INT32, WEFT_I32, number);
 }

@@ -57,6 +57,11 @@ static bool is_well_typed(const weft_inst *inst) {
                (inst->op == WEFT_OP_GET ? inst : in[2])->type == inst->detail.local->type;
     case WEFT_OP_SCATTER:
         return in[0]->type == WEFT_BOOL && in[1]->type == WEFT_I32 && weft_is_float(in[2]->type);
+    case WEFT_OP_ELEMENT: return have_type(in, inst->operand_count, WEFT_I32);
+    case WEFT_OP_FETCH:
+    case WEFT_OP_STORE:
+    case WEFT_OP_UPDATE: return in[0]->type == WEFT_BOOL && in[1]->type == WEFT_I32;
+    case WEFT_OP_PRINT: return in[0]->type == WEFT_I32 && weft_is_float(in[1]->type);
     case WEFT_OP_IF: return in[0]->type == WEFT_BOOL;
     case WEFT_OP_LOOP:
     case WEFT_OP_EXIT:

@@ -87,8 +87,8 @@ enum {
     X(GATHER, "gather", 2, WEFT_LIR_MAY_MASK)                        /* Takes a base and i32 indices. */     \
     X(SCATTER, "scatter", 3, WEFT_LIR_IS_EFFECT | WEFT_LIR_MAY_MASK) /* Takes those and a value. */          \
     X(CLEAR, "clear", 1, WEFT_LIR_IS_EFFECT)                         /* Fills memory with zeros. */          \
-    X(ATOMIC_ADD, "atomic_add", 2, WEFT_LIR_IS_EFFECT)                                                       \
-    X(COMPARE_EXCHANGE, "compare_exchange", 3, WEFT_LIR_IS_EFFECT)   /* Gives what the memory held. */       \
+    X(ATOMIC_ADD, "atomic_add", 2, WEFT_LIR_IS_EFFECT)               /* Gives what the memory held. */       \
+    X(COMPARE_EXCHANGE, "compare_exchange", 3, WEFT_LIR_IS_EFFECT)   /* So does this. */                     \
     X(FENCE, "fence", 0, WEFT_LIR_IS_EFFECT)                                                                 \
                                                                                                              \
     X(GET, "get", 0, 0)                       /* Reads a variable. */                                        \

@@ -91,7 +91,7 @@ static bool has_particular_types(const weft_lir_value *value) {
     case WEFT_LIR_STORE: return is_valid_access(value, b);
     case WEFT_LIR_SCATTER: return is_valid_access(value, c);
     case WEFT_LIR_CLEAR:
-    case WEFT_LIR_ATOMIC_ADD: return a == WEFT_LIR_PTR;
+    case WEFT_LIR_ATOMIC_ADD: return a == WEFT_LIR_PTR && b == type;
     case WEFT_LIR_COMPARE_EXCHANGE: return a == WEFT_LIR_PTR && b == type && c == type;
     case WEFT_LIR_GET: return type == value->detail.variable->type;
     case WEFT_LIR_SET: return a == value->detail.variable->type;

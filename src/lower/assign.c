@@ -1,22 +1,25 @@
 /* Lowers assignments, `++` and `--`, and destructuring. */
 #include <string.h>
 
-#include "lower/lowerer.h"
+#include "lower/in_place.h"
 
-/* The target of an assignment: a variable, an element of an object, or the length of a growing list. */
+/* The target of an assignment: a variable, an element of an object or of an argument, or the length of a
+ * growing list. */
 typedef struct reference {
     const weft_node *node;
     weft_js base;
     weft_element_place place;
     struct weft_growing_list *list; /* the base, if that is a growing list */
     weft_inst *index;               /* the index in that list, or NULL for its length */
+    const weft_target *in_place;    /* the element, if the base is an array argument */
 } reference;
 
 void weft_require_writable(weft_lowerer *l, weft_js base, weft_span span) {
     weft_require_present(l, base);
     if (weft_has_shape(base, WEFT_SHAPE_VIEW) || (base.object && base.object->is_read_only))
         WEFT_REFUSE(l->job, span,
-                    "Arguments and constants are read-only; return the new value, or work on a local copy");
+                    "Arguments and constants are read-only, but for the numbers in an array that is an "
+                    "argument; return the new value, or work on a local copy");
     if (!weft_has_shape(base, WEFT_SHAPE_LIST) && !weft_has_shape(base, WEFT_SHAPE_RECORD))
         WEFT_REFUSE(l->job, span, "This is %s, which is read-only; assign to a local variable instead",
                     weft_describe_value(l, base));
@@ -37,7 +40,13 @@ static reference lower_reference(weft_lowerer *l, const weft_node *node) {
     if (node->kind == WEFT_NODE_NAME)
         return target;
     bool is_index = node->kind == WEFT_NODE_INDEX;
-    target.base = weft_lower_expression(l, is_index ? node->binary.left : node->member.operand);
+    weft_nodes steps = {0};
+    weft_js base = weft_lower_target_base(l, node, &steps);
+    if (steps.count && weft_has_shape(base, WEFT_SHAPE_VIEW) && !base.object->shape->columns) {
+        target.in_place = weft_lower_target(l, base, steps);
+        return target;
+    }
+    target.base = base;
     if (may_change_length(target.base, node)) {
         target.list = weft_require_growing(l, target.base, node->span);
         target.index = is_index ? weft_lower_number(l, node->binary.right) : NULL;
@@ -68,6 +77,8 @@ static reference lower_reference(weft_lowerer *l, const weft_node *node) {
 static weft_js read_reference(weft_lowerer *l, const reference *target) {
     if (target->node->kind == WEFT_NODE_NAME)
         return weft_read_variable(l, target->node);
+    if (target->in_place)
+        return weft_read_target(l, target->in_place);
     if (target->list)
         return target->index ? weft_read_listed(l, target->list, target->index, target->node->span)
                              : weft_js_number(l, weft_list_length(l, target->list));
@@ -81,6 +92,8 @@ static weft_js write_reference(weft_lowerer *l, const reference *target, weft_js
     value.ownership = WEFT_SHARED;
     if (target->node->kind == WEFT_NODE_NAME) {
         weft_assign_variable(l, target->node, value);
+    } else if (target->in_place) {
+        weft_write_target(l, target->in_place, value);
     } else if (target->list && target->index) {
         weft_set_listed(l, target->list, target->index, value, span);
     } else if (target->list) {
@@ -113,6 +126,15 @@ static weft_js lower_logical_assignment(weft_lowerer *l, reference *target, cons
     return read_reference(l, target);
 }
 
+/* Writes `old op operand` and returns it. An element that is updated in one step gives a new `old`. */
+static weft_js write_combined(weft_lowerer *l, const reference *target, weft_operator op, weft_js *old,
+                              weft_js operand, weft_span span) {
+    bool is_written = target->in_place && weft_update_target(l, target->in_place, op,
+                                                             weft_to_number(l, operand, span), &old->number);
+    weft_js combined = weft_apply_binary(l, op, *old, target->node->span, operand, span);
+    return is_written ? combined : write_reference(l, target, combined);
+}
+
 weft_js weft_lower_assignment(weft_lowerer *l, const weft_node *node) {
     const weft_node *left = node->binary.left;
     const weft_node *right = node->binary.right;
@@ -129,16 +151,14 @@ weft_js weft_lower_assignment(weft_lowerer *l, const weft_node *node) {
     if (op >= WEFT_OPERATOR_AND)
         return lower_logical_assignment(l, &target, node);
     weft_js old = weft_js_number(l, weft_to_number(l, read_reference(l, &target), left->span));
-    weft_js operand = lower_right_side(l, &target, right);
-    return write_reference(l, &target, weft_apply_binary(l, op, old, left->span, operand, right->span));
+    return write_combined(l, &target, op, &old, lower_right_side(l, &target, right), right->span);
 }
 
 weft_js weft_lower_update(weft_lowerer *l, const weft_node *node) {
     reference target = lower_reference(l, node->unary.operand);
     weft_js old = weft_js_number(l, weft_to_number(l, read_reference(l, &target), node->span));
     weft_js one = weft_js_number(l, weft_f64(l, 1));
-    weft_js updated =
-        write_reference(l, &target, weft_apply_binary(l, node->unary.op, old, node->span, one, node->span));
+    weft_js updated = write_combined(l, &target, node->unary.op, &old, one, node->span);
     return node->unary.is_prefix ? updated : old;
 }
 

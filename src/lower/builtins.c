@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "lower/lowerer.h"
+#include "lower/in_place.h"
 
 static const struct {
     const char *path;
@@ -32,6 +32,7 @@ static const struct {
 
 static const char *const named_objects[] = {
     "Math",
+    "Atomics",
     "Number",
     "Boolean",
     "Array",
@@ -72,7 +73,9 @@ static bool read_path(weft_lowerer *l, const char *path, weft_js *value) {
     }
     const char *math_name = after(path, "Math.");
     const char *member = path + strcspn(path, ".");
+    const char *atomic_name = after(path, "Atomics.");
     bool exists = (math_name && weft_is_math_function(math_name)) ||
+                  (atomic_name && weft_is_atomic_function(atomic_name)) ||
                   (weft_find_typed_array(path) && (!*member || is(member, ".of") || is(member, ".from")));
     for (size_t i = 0; i < WEFT_COUNT_OF(named_objects); i++)
         exists = exists || is(path, named_objects[i]);
@@ -151,6 +154,8 @@ weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_value
     weft_js first = arguments->count ? arguments->items[0] : weft_js_undefined(l);
     if (after(path, "Math."))
         return weft_js_number(l, weft_call_math(l, after(path, "Math."), arguments, span));
+    if (after(path, "Atomics."))
+        return weft_js_number(l, weft_call_atomic(l, after(path, "Atomics."), arguments, span));
     if (is(path, "this.color")) {
         weft_set_color(l, arguments, span);
         return weft_js_undefined(l);

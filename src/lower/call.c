@@ -82,8 +82,6 @@ static weft_js find_outer_callee(weft_lowerer *l, const weft_node *member) {
     if (is_outer_path(l, owner) ? weft_read_added_callee(l, member, &callee)
                                 : weft_read_added_function(l, member->member.name, &callee))
         return callee;
-    if (owner->kind == WEFT_NODE_NAME && strcmp(owner->name.text, "console") == 0)
-        WEFT_REFUSE(l->job, owner->span, "A kernel cannot use `console`; return the value to see it");
     return find_as_last_resort(l, member->member.name, member->member.name_span);
 }
 
@@ -137,6 +135,10 @@ static bool lower_named_function(weft_lowerer *l, const weft_node *node, weft_js
 
 weft_js weft_lower_call(weft_lowerer *l, const weft_node *node) {
     const weft_node *named = node->call.callee;
+    if (weft_is_console_call(node)) {
+        weft_lower_console_call(l, node);
+        return weft_js_undefined(l);
+    }
     if (named->kind == WEFT_NODE_MEMBER)
         return lower_method_call(l, node);
     weft_js callee;

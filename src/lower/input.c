@@ -41,8 +41,8 @@ static weft_js lower_items(weft_lowerer *l, const weft_input *input) {
 static weft_js lower_array(weft_lowerer *l, const weft_input *input) {
     weft_input_array *array = weft_describe_array(l, input);
     double length = l->request->interface->params[array->elements->first_param + WEFT_ARRAY_PARAM_SIZE].value;
-    bool is_short =
-        array->rank == 1 && array->elements->components == 1 && length >= 2 && length <= WEFT_MAX_VECTOR;
+    bool is_short = array->rank == 1 && array->elements->components == 1 && length >= 2 &&
+                    length <= WEFT_MAX_VECTOR && !array->elements->is_assigned;
     l->inference->has_short_arrays |= is_short;
     weft_js view = weft_view_of_array(l, array);
     return is_short && l->inference->reads_short_arrays_as_vectors

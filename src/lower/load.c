@@ -1,5 +1,5 @@
-/* Builds LOADs and their bounds checks, for rectangular arrays, irregular (ragged or mixed) arrays and
- * images. */
+/* Finds the elements of rectangular arrays, irregular (ragged or mixed) arrays and images, and builds their
+ * reads and bounds checks. */
 #include "lower/lowerer.h"
 
 enum { ELEMENTS_ITEM, KINDS_ITEM, FIRST_STARTS_ITEM };
@@ -60,34 +60,90 @@ static weft_inst *and_inside(weft_lowerer *l, weft_inst *guard, weft_inst *index
                              weft_build_binary(&l->build, WEFT_OP_INSIDE, index, size));
 }
 
-/* Builds a LOAD, and adds its bounds checks to the access's guard. A read is flat if it has a `reach`, which
- * x must stay below. */
-static weft_inst *load(weft_lowerer *l, weft_array_info *array, weft_access *at, weft_inst *reach) {
-    weft_inst *operands[] = {NULL, weft_i32(l, 0), weft_i32(l, 0), weft_i32(l, 0)};
-    array->is_read_flat |= reach && array->rank > 1;
+/* Gives the i32 indices of an access, x first, and adds its bounds checks to its guard. A read is flat if it
+ * has a `reach`, which x must stay below. */
+static void check_bounds(weft_lowerer *l, const weft_array_info *array, weft_access *at, weft_inst *reach,
+                         weft_inst **indices) {
+    for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        indices[axis] = weft_i32(l, 0);
     /* The outer axes go first, as their checks tend to be the same for neighbouring cells, and can be made
      * once. */
     for (uint32_t i = 0; i < at->count; i++) {
         uint32_t axis = at->count - 1 - i;
         at->guard = and_inside(l, at->guard, at->indices[i], reach ? reach : size_of(l, array, axis));
         if (axis < array->rank)
-            operands[1 + axis] = weft_build_cast(&l->build, WEFT_OP_TO_INDEX, WEFT_I32, at->indices[i]);
+            indices[axis] = weft_build_cast(&l->build, WEFT_OP_TO_INDEX, WEFT_I32, at->indices[i]);
     }
+}
+
+static weft_detail detail_of(const weft_lowerer *l, const weft_array_info *array, const weft_access *at) {
+    return (weft_detail){.index = (uint32_t)(array - l->request->interface->arrays),
+                         .component = at->component,
+                         .read = at->read};
+}
+
+/* Builds an ELEMENT, and adds its bounds checks to the access's guard. */
+static weft_inst *name_element(weft_lowerer *l, const weft_array_info *array, weft_access *at) {
+    weft_builder *b = &l->build;
+    weft_inst *operands[WEFT_AXIS_COUNT + 1];
+    check_bounds(l, array, at, NULL, operands);
+    weft_inst *offset = weft_build_with(b, WEFT_OP_MUL, operands[0], array->components);
+    for (uint32_t axis = 1; axis < array->rank; axis++) {
+        weft_inst *stride = weft_param_value(l, array->first_param + WEFT_ARRAY_PARAM_STRIDE + axis - 1);
+        offset =
+            weft_build_binary(b, WEFT_OP_ADD, offset,
+                              weft_build_binary(b, WEFT_OP_MUL, operands[axis], weft_to_int32(l, stride)));
+    }
+    operands[WEFT_AXIS_COUNT] = weft_build_with(b, WEFT_OP_ADD, offset, at->component);
+    return weft_build(b, WEFT_OP_ELEMENT, WEFT_I32, detail_of(l, array, at), operands);
+}
+
+weft_inst *weft_build_access(weft_lowerer *l, weft_op op, weft_type type, weft_update update,
+                             weft_inst *const *operands) {
+    weft_detail detail = operands[1]->detail;
+    detail.component = update;
+    return weft_build(&l->build, op, type, detail, operands);
+}
+
+static weft_inst *fetch(weft_lowerer *l, weft_inst *guard, weft_inst *element) {
+    return weft_build_access(l, WEFT_OP_FETCH, WEFT_F64, WEFT_UPDATE_ADD, (weft_inst *[]){guard, element});
+}
+
+/* Builds a LOAD or a FETCH, and adds its bounds checks to the access's guard. */
+static weft_inst *load(weft_lowerer *l, weft_array_info *array, weft_access *at, weft_inst *reach) {
+    if (array->is_written && reach)
+        WEFT_REFUSE(l->job, l->build.fn->reads->items[at->read].span,
+                    "The kernel writes to this array, so give an index for each of its axes to read it");
+    if (array->is_written) {
+        weft_inst *element = name_element(l, array, at);
+        return fetch(l, at->guard, element);
+    }
+    weft_inst *operands[1 + WEFT_AXIS_COUNT];
+    array->is_read_flat |= reach && array->rank > 1;
+    check_bounds(l, array, at, reach, operands + 1);
     operands[0] = at->guard;
-    weft_detail detail = {.index = (uint32_t)(array - l->request->interface->arrays),
-                          .component = at->component,
-                          .read = at->read};
-    return weft_build(&l->build, WEFT_OP_LOAD, WEFT_F64, detail, operands);
+    return weft_build(&l->build, WEFT_OP_LOAD, WEFT_F64, detail_of(l, array, at), operands);
+}
+
+/* Each row has a kind other than WEFT_NUMBER, and its tag. */
+static const int32_t other_kinds[][2] = {
+    {WEFT_BOOLEAN, WEFT_TAG_BOOLEAN}, {WEFT_NULL, WEFT_TAG_NULL}, {WEFT_UNDEFINED, WEFT_TAG_UNDEFINED}};
+
+static weft_inst *translate(weft_lowerer *l, weft_inst *given, int from, int32_t otherwise) {
+    weft_inst *result = weft_i32(l, otherwise);
+    for (size_t i = 0; i < sizeof other_kinds / sizeof *other_kinds; i++)
+        result =
+            weft_build_select(&l->build, weft_build_with(&l->build, WEFT_OP_EQ, given, other_kinds[i][from]),
+                              weft_i32(l, other_kinds[i][1 - from]), result);
+    return result;
 }
 
 static weft_inst *tag_of_kind(weft_lowerer *l, weft_inst *kind) {
-    static const int32_t others[][2] = {
-        {WEFT_BOOLEAN, WEFT_TAG_BOOLEAN}, {WEFT_NULL, WEFT_TAG_NULL}, {WEFT_UNDEFINED, WEFT_TAG_UNDEFINED}};
-    weft_inst *tag = weft_i32(l, WEFT_TAG_NUMBER);
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        tag = weft_build_select(&l->build, weft_build_with(&l->build, WEFT_OP_EQ, kind, others[i][0]),
-                                weft_i32(l, others[i][1]), tag);
-    return tag;
+    return translate(l, kind, 0, WEFT_TAG_NUMBER);
+}
+
+weft_inst *weft_kind_of_tag(weft_lowerer *l, weft_inst *tag) {
+    return translate(l, tag, 1, WEFT_NUMBER);
 }
 
 /* Loads an element and its tag. `at` addresses the array's elements as they are stored. */
@@ -145,10 +201,34 @@ static segment descend(weft_lowerer *l, const weft_input_array *array, uint32_t 
     return list;
 }
 
-static weft_js load_ragged(weft_lowerer *l, const weft_input_array *array, uint32_t level, weft_access at) {
+/* Returns the access to a ragged array's elements as they are stored. */
+static weft_access straighten(weft_lowerer *l, const weft_input_array *array, uint32_t level,
+                              weft_access at) {
     segment element = descend(l, array, level, at);
     at.guard = element.exists;
-    return load_value(l, array, with_index(at, weft_build_convert(&l->build, WEFT_F64, element.start)), NULL);
+    return with_index(at, weft_build_convert(&l->build, WEFT_F64, element.start));
+}
+
+static weft_js load_ragged(weft_lowerer *l, const weft_input_array *array, uint32_t level, weft_access at) {
+    return load_value(l, array, straighten(l, array, level, at), NULL);
+}
+
+/* ---- Places to write to ---- */
+
+weft_location weft_locate(weft_lowerer *l, weft_input_array *array, weft_access at) {
+    if (array->starts[0])
+        at = straighten(l, array, 0, at);
+    weft_location place = {.array = array, .element = name_element(l, array->elements, &at)};
+    place.kind = array->kinds ? name_element(l, array->kinds, &at) : NULL;
+    place.guard = at.guard;
+    return place;
+}
+
+weft_js weft_fetch(weft_lowerer *l, weft_location place) {
+    weft_js value = {.tag = place.kind ? tag_of_kind(l, fetch(l, place.guard, place.kind))
+                                       : weft_i32(l, place.array->tag),
+                     .number = fetch(l, place.guard, place.element)};
+    return weft_or_outside(l, place.guard, value);
 }
 
 /* ---- The readers ---- */
@@ -177,7 +257,8 @@ weft_js weft_load_element(weft_lowerer *l, const weft_input_array *array, weft_a
     if (array->starts[0])
         return load_ragged(l, array, 0, at);
     weft_inst **row_then_column = &at.indices[at.count < 2 ? 0 : at.count - 2];
-    bool is_first_row = array->rank == 2 && !array->is_field && weft_is_constant(row_then_column[0], 0);
+    bool is_first_row = array->rank == 2 && !array->is_field && !elements->is_written &&
+                        weft_is_constant(row_then_column[0], 0);
     elements->depends_on_is_column |= is_first_row;
     if (elements->is_column && is_first_row) {
         row_then_column[0] = row_then_column[1]; /* `t[0][x]` of a column addresses it flat. */
@@ -208,7 +289,8 @@ weft_js weft_load_flat(weft_lowerer *l, const weft_input_array *array, weft_acce
 weft_js weft_load_along_grid(weft_lowerer *l, const weft_input_array *array, weft_access at) {
     weft_builder *b = &l->build;
     array->elements->depends_on_is_column = true;
-    if (array->starts[0] || array->elements->is_image || array->elements->is_column) {
+    if (array->starts[0] || array->elements->is_image || array->elements->is_column ||
+        array->elements->is_written) {
         weft_inst *index = at.indices[0];
         for (at.count = 0; at.count < array->rank; at.count++)
             at.indices[at.count] = at.count + 1 < array->rank ? weft_f64(l, 0) : index;

@@ -1,4 +1,4 @@
-/* Builds the reads of one array argument or constant, whichever way it is stored. */
+/* Builds the accesses to one array argument or constant, whichever way it is stored. */
 #ifndef WEFT_LOWER_LOAD_H
 #define WEFT_LOWER_LOAD_H
 
@@ -15,6 +15,8 @@ typedef struct weft_input_array {
     /* the tables of row starts, outermost first; NULL unless it is ragged */
     weft_array_info *starts[WEFT_AXIS_COUNT - 1];
     bool is_field;          /* whether it is a column of a list of records, whose flat order means nothing */
+    bool is_argument;       /* whether it is among the arguments, and not the constants */
+    uint32_t write_count;   /* the writes to it that have been lowered so far */
     bool is_used_as_number; /* whether a row of it has been used as a number so far */
     /* whether the kernel has read its `length` so far, and so knows its rows from its elements */
     bool is_measured;
@@ -28,6 +30,14 @@ typedef struct weft_access {
     uint32_t component, read;
     weft_inst *guard; /* the condition without which nothing is read */
 } weft_access;
+
+/* One component of one element of an array, as a place to write to. */
+typedef struct weft_location {
+    weft_input_array *array;
+    weft_inst *guard;          /* whether it exists, and is the place that is meant */
+    weft_inst *element, *kind; /* the ELEMENTs of its number and, if the array has them, of its kind */
+} weft_location;
+typedef WEFT_VECTOR(weft_location) weft_locations;
 
 /* Describes a WEFT_ARRAY or a WEFT_IRREGULAR, or fails if it is malformed. */
 weft_input_array *weft_describe_array(weft_lowerer *l, const weft_input *input);
@@ -44,5 +54,16 @@ weft_array_reader weft_load_length, weft_load_existence;
  * through the axes before it. weft_load_along_grid takes one index, which is flat only if the grid is as long
  * as the array. */
 weft_array_reader weft_load_element, weft_load_flat, weft_load_along_grid;
+
+/* Takes an index for each axis. */
+weft_location weft_locate(weft_lowerer *l, weft_input_array *array, weft_access at);
+weft_js weft_fetch(weft_lowerer *l, weft_location place);
+
+/* Builds a FETCH, a STORE or an UPDATE of an ELEMENT, with the other operands that it takes. */
+weft_inst *weft_build_access(weft_lowerer *l, weft_op op, weft_type type, weft_update update,
+                             weft_inst *const *operands);
+
+/* Returns the number that stands for a tag in an array of kinds, as an i32. */
+weft_inst *weft_kind_of_tag(weft_lowerer *l, weft_inst *tag);
 
 #endif

@@ -2,6 +2,7 @@
  * inference (inference.c) finds out more. */
 #include "base/limits.h"
 #include "front/front.h"
+#include "lower/in_place.h"
 #include "lower/native.h"
 
 /* Each list that changes length takes an attempt to find. */
@@ -52,6 +53,7 @@ static void lower_kernel(weft_job *job, void *context) {
     weft_finish_writes(l);
     weft_gather_native_code(l);
     l->build.fn = l->request->build_ssa(job, l->build.fn);
+    l->inference->has_new_written_array = !l->is_trial && weft_mark_written_arrays(l);
 }
 
 weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings) {
@@ -60,8 +62,12 @@ weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *
     int growing_lists = 0;
     for (inference.attempt = 1;; inference.attempt++) {
         weft_lowerer l = {.job = job, .request = request, .inference = &inference};
-        inference.has_new_facts = inference.has_new_growing_list = false;
+        inference.has_new_facts = inference.has_new_growing_list = inference.has_new_written_array = false;
         weft_status status = weft_job_run(job, lower_kernel, &l);
+        if (inference.has_new_written_array) {
+            inference.attempt--;
+            continue;
+        }
         if (status == WEFT_OK && !l.is_trial) {
             *warnings = l.warnings;
             return l.build.fn;

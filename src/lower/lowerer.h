@@ -47,8 +47,10 @@ typedef struct weft_inference {
     weft_map inferred;                  /* what has been inferred, by binding or by node */
     int attempt;                        /* the number of this attempt, from 1 */
     bool has_new_facts;
-    bool has_new_growing_list; /* whether this attempt was given up on finding that a list changes length */
-    weft_map library;          /* the library function that was read for each text and call */
+    bool has_new_growing_list;  /* whether this attempt was given up on finding that a list changes length */
+    bool has_new_written_array; /* whether this attempt found a write to an array that it took to be constant
+                                 */
+    weft_map library;           /* the library function that was read for each text and call */
     bool has_short_arrays, reads_short_arrays_as_vectors;
 } weft_inference;
 
@@ -80,7 +82,7 @@ struct weft_lowerer {
     weft_local *has_returned; /* whether the cell takes part in a reduction */
     weft_local *draw_count;
     struct weft_result *results;
-    bool has_colored, has_scattered;
+    bool has_colored, has_scattered, has_written;
     WEFT_VECTOR(struct weft_native_use) native_uses; /* one entry for each of the function's natives */
 };
 
@@ -228,6 +230,10 @@ void weft_bind_target(weft_lowerer *l, const weft_node *target, weft_js value, b
 /* ---- member.c: members and indices ---- */
 weft_js weft_lower_member(weft_lowerer *l, const weft_node *node);
 weft_js weft_lower_index(weft_lowerer *l, const weft_node *node);
+/* Lowers what an assignment's target is a part of. That may be a view that several steps lead from. They are
+ * left in `steps`, the last first, if each is an index or a channel. */
+weft_js weft_lower_target_base(weft_lowerer *l, const weft_node *target, weft_nodes *steps);
+
 weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span);
 weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_span span);
 weft_element_place weft_place_of_index(weft_lowerer *l, const weft_object *list, weft_inst *index);
@@ -242,6 +248,11 @@ weft_js weft_make_view(weft_lowerer *l, weft_shape shape, weft_input_array *arra
 weft_js weft_view_of_array(weft_lowerer *l, weft_input_array *array);
 weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices, uint32_t count,
                         weft_span span);
+/* Takes an index for each axis that is left, and returns a location for each array that the view may be of.
+ */
+weft_locations weft_locate_in_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices,
+                                   uint32_t component, weft_span span);
+
 weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span);
 weft_inst *weft_view_length(weft_lowerer *l, const weft_object *view);
 uint32_t weft_view_axes_left(const weft_object *view);
@@ -373,6 +384,10 @@ weft_js weft_builtin_value(weft_lowerer *l, const char *path);
 bool weft_read_global(weft_lowerer *l, const char *name, weft_js *value);
 weft_js weft_read_builtin_member(weft_lowerer *l, const char *path, const char *name, weft_span span);
 weft_js weft_call_builtin(weft_lowerer *l, const char *path, const weft_js_values *arguments, weft_span span);
+
+/* ---- console.c: `console.log` ---- */
+bool weft_is_console_call(const weft_node *call);
+void weft_lower_console_call(weft_lowerer *l, const weft_node *call);
 
 /* ---- math.c: Math ---- */
 bool weft_is_math_function(const char *name);

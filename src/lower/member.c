@@ -149,21 +149,44 @@ static weft_js index_view(weft_lowerer *l, weft_js base, weft_nodes *chain) {
                          : weft_index_view(l, view, indices, count, span);
 }
 
-weft_js weft_lower_index(weft_lowerer *l, const weft_node *node) {
-    weft_nodes chain = {0}; /* the steps of `a[i][j][k]`, last index first */
+/* Takes the next step of `chain` from `value`, or for a view as many as address it. */
+static weft_js take_step(weft_lowerer *l, weft_js value, weft_nodes *chain) {
+    if (weft_has_shape(value, WEFT_SHAPE_VIEW))
+        return index_view(l, value, chain);
+    const weft_node *step = chain->items[--chain->count];
+    weft_span span = step->binary.left->span;
+    if (weft_may_rebind(step->binary.right))
+        value = weft_retain(l, value, span);
+    return weft_read_index(l, value, weft_lower_number(l, step->binary.right), span);
+}
+
+/* Adds the steps of `a[i][j][k]` to `chain`, last index first, and lowers `a`. */
+static weft_js lower_root(weft_lowerer *l, const weft_node *node, weft_nodes *chain) {
     for (; node->kind == WEFT_NODE_INDEX; node = node->binary.left)
-        WEFT_PUSH(l->job, chain, (weft_node *)node);
-    weft_js value = weft_lower_expression(l, node);
-    while (chain.count) {
-        if (weft_has_shape(value, WEFT_SHAPE_VIEW)) {
-            value = index_view(l, value, &chain);
-            continue;
-        }
-        const weft_node *step = chain.items[--chain.count];
-        weft_span span = step->binary.left->span;
-        if (weft_may_rebind(step->binary.right))
-            value = weft_retain(l, value, span);
-        value = weft_read_index(l, value, weft_lower_number(l, step->binary.right), span);
+        WEFT_PUSH(l->job, *chain, (weft_node *)node);
+    return weft_lower_expression(l, node);
+}
+
+weft_js weft_lower_index(weft_lowerer *l, const weft_node *node) {
+    weft_nodes chain = {0};
+    weft_js value = lower_root(l, node, &chain);
+    while (chain.count)
+        value = take_step(l, value, &chain);
+    return value;
+}
+
+weft_js weft_lower_target_base(weft_lowerer *l, const weft_node *target, weft_nodes *steps) {
+    bool is_member = target->kind == WEFT_NODE_MEMBER;
+    if (is_member &&
+        !weft_find_named_element(&(weft_shape){.kind = WEFT_SHAPE_VIEW}, target->member.name, &(uint32_t){0}))
+        return weft_lower_expression(l, target->member.operand);
+    WEFT_PUSH(l->job, *steps, (weft_node *)target);
+    weft_js value = lower_root(l, is_member ? target->member.operand : target->binary.left, steps);
+    while (steps->count > 1) {
+        if (weft_has_shape(value, WEFT_SHAPE_VIEW) &&
+            (!value.object->shape->columns || steps->count <= weft_view_axes_left(value.object)))
+            break;
+        value = take_step(l, value, steps);
     }
     return value;
 }

@@ -232,6 +232,8 @@ static uint32_t final_components(weft_lowerer *l, const result *r) {
     if (r->function)
         WEFT_REFUSE(l->job, span, "SubKernel %s never called by kernel; call it, or take it out of the map",
                     r->function);
+    if (!l->request->is_graphical && l->has_written)
+        return 0;
     if (!l->request->is_graphical)
         WEFT_REFUSE(l->job, span, "The kernel never returns a value; %s",
                     l->has_colored ? "to draw with `this.color`, make it graphical"
@@ -262,7 +264,9 @@ void weft_finish_results(weft_lowerer *l) {
                 value = weft_build_select(&l->build, takes_part, value,
                                           weft_f64(l, weft_fold_identity(interface->collective.fold)));
             if (!interface->collective.kind)
-                value = l->request->is_graphical ? as_byte(l, value) : weft_build_stored(&l->build, value);
+                value = l->request->is_graphical ? as_byte(l, value)
+                                                 : weft_build_stored(&l->build, interface->result_element,
+                                                                     interface->result_form, value);
             weft_build(&l->build, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.index = index, .component = i},
                        &value);
         }

@@ -97,6 +97,21 @@ weft_js weft_index_view(weft_lowerer *l, const weft_object *view, weft_inst *con
     return weft_or_outside(l, exists, row);
 }
 
+weft_locations weft_locate_in_view(weft_lowerer *l, const weft_object *view, weft_inst *const *indices,
+                                   uint32_t component, weft_span span) {
+    weft_inst *chosen = view->parts[WEFT_VIEW_ARRAY];
+    weft_access at = access_through(view, indices, weft_view_axes_left(view));
+    at.component = component;
+    at.read = add_read(l, span);
+    weft_locations places = {0};
+    for (uint32_t i = 0; i < l->request->interface->array_count; i++) {
+        at.guard = weft_build_with(&l->build, WEFT_OP_EQ, chosen, i + 1);
+        if (may_be_viewed(&l->arrays[i], view->shape) && !weft_is_constant(at.guard, 0))
+            WEFT_PUSH(l->job, places, weft_locate(l, &l->arrays[i], at));
+    }
+    return places;
+}
+
 weft_js weft_view_of_array(weft_lowerer *l, weft_input_array *array) {
     weft_shape shape = {
         .kind = WEFT_SHAPE_VIEW, .rank = (uint8_t)array->rank, .components = array->elements->components};
@@ -150,6 +165,10 @@ weft_inst *weft_is_input_copy(weft_lowerer *l, const weft_object *object) {
 }
 
 weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span) {
+    if (view.object->likely_array->elements->is_written)
+        WEFT_REFUSE(l->job, span,
+                    "The kernel writes to this array, so a row of it cannot stand in for a vector; copy the "
+                    "row with `[...row]`");
     weft_js_values elements = {0};
     weft_spread(l, weft_object_value(l, view.object, view.ownership), &elements, span);
     weft_js vector = weft_make_list(l, &elements, NULL, span);

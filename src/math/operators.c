@@ -172,6 +172,10 @@ static bool takes_many_instructions(const weft_inst *inst) {
     }
 }
 
+expr weft_lower_to_int32(expr number) {
+    return to_int32(number);
+}
+
 expr weft_lower_operation(const weft_inst *inst, const expr *operands) {
     weft_lir_function *fn = operands[0]->function;
     const weft_lir_target *target = &fn->module->target;

@@ -16,6 +16,9 @@ weft_lir_value *weft_lower_constant(weft_lir_function *fn, const weft_inst *cons
  * the condition of a SELECT. */
 weft_lir_value *weft_lower_operation(const weft_inst *inst, weft_lir_value *const *operands);
 
+/* Builds JavaScript's `| 0` of a float. */
+weft_lir_value *weft_lower_to_int32(weft_lir_value *number);
+
 /* Builds one step of a sum, a minimum or a maximum. */
 weft_lir_value *weft_lower_fold(weft_fold fold, weft_lir_value *so_far, weft_lir_value *value);
 

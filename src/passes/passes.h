@@ -15,6 +15,7 @@ weft_func *weft_contract_fma(weft_job *job, weft_func *fn);
 weft_func *weft_reduce_cells(weft_job *job, weft_func *fn);
 weft_func *weft_specialize_row_lengths(weft_job *job, weft_func *fn);
 weft_func *weft_bind_params(weft_job *job, weft_func *fn);
+weft_func *weft_check_ownership(weft_job *job, weft_func *fn);
 weft_func *weft_unnest_chains(weft_job *job, weft_func *fn);
 weft_func *weft_speculate_guards(weft_job *job, weft_func *fn);
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);

@@ -64,6 +64,7 @@ weft_func *weft_run_semantic_passes(weft_job *job, weft_func *fn, weft_precision
     RUN(weft_specialize_row_lengths);
     RUN(weft_bind_params);
     RUN(weft_simplify);
+    RUN(weft_check_ownership);
     return fn;
 }
 

@@ -46,7 +46,8 @@ uint32_t *weft_reaches_in_chain(weft_job *job, const weft_codegen_plan *plan) {
     if (grid[0].range.low * grid[1].range.low * grid[2].range.low < LEAST_CELLS ||
         grid[1].range.low * grid[2].range.low == 1 || fn->interface->collective.kind ||
         fn->interface->result_count > 1 || plan->functions[WEFT_SCALAR][WEFT_MAIN_STAGE].fn ||
-        has_report(fn) || tile->cost > MOST_CELL_COST * tile->rows * tile->vectors)
+        has_report(fn) || weft_runs_cells_once(fn->interface) ||
+        tile->cost > MOST_CELL_COST * tile->rows * tile->vectors)
         return NULL;
     uint32_t *reaches = WEFT_NEW_ARRAY(job, uint32_t, fn->interface->array_count + 1);
     weft_find_reaches(job, fn, reaches);

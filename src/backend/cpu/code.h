@@ -29,6 +29,7 @@ typedef struct weft_cpu_code {
     weft_machine_code *machine;
     weft_partition partitions[WEFT_PARTITION_COUNT];
     bool has_interior, has_scalars;
+    bool runs_cells_once, logs; /* As the interface says. */
     weft_race race;
     weft_assumptions assumptions;
     WEFT_VECTOR(weft_remark) remarks; /* They are in the order of the source. */

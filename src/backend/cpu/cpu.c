@@ -110,7 +110,9 @@ static void describe(weft_job *storage, void *context) {
         code->has_separate_rows |= b->fn->interface->arrays[i].form & WEFT_ARRAY_OF_ROWS;
     const weft_param *grid = weft_grid_of(general->fn->interface);
     code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
-    code->thread_count = host.thread_count;
+    code->thread_count = b->plan.is_serial ? 1 : host.thread_count;
+    code->runs_cells_once = weft_runs_cells_once(b->fn->interface);
+    code->logs = b->fn->interface->logs;
     code->is_webassembly = host.isa->is_webassembly;
     code->flushes = general->fn->is_single;
     for (uint32_t id = 0; id < b->fn->insts.count; id++) {
@@ -228,6 +230,8 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .wants_optimized_ir = true,
                                        .write_marked_bins = weft_cpu_write_marked_bins,
                                        .takes_rows = true,
+                                       .writes_in_place = true,
+                                       .logs = true,
                                        .has_float64 = true,
                                        .accumulator = WEFT_FLOAT64_ACCUMULATOR,
                                        .open = open_device,

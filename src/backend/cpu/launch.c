@@ -177,7 +177,7 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
     uint32_t threads = choose_thread_count(code, &t);
     WEFT_TRY(weft_allocate_worker_slots(&t, threads, error));
     weft_status status = WEFT_OK;
-    if (weft_may_pause(launch->cancellation) || weft_has_paused(launch->cancellation))
+    if (!code->logs && (weft_may_pause(launch->cancellation) || weft_has_paused(launch->cancellation)))
         status = run_in_spans(code, &t, threads, error);
     else
         run_shared(code, &t, threads);

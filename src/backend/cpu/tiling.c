@@ -25,7 +25,7 @@ weft_status weft_allocate_worker_slots(weft_tiling *t, uint32_t thread_count, we
 
 /* Runs the part of `r` that is in the interior with the interior's code, and the rest with the general code.
  * The last tile moves back to end with its rectangle, so the inner rectangle is extended until that tile
- * still starts in the interior. */
+ * still starts in the interior. If no cell may run twice, it is cut down to whole tiles instead. */
 void weft_run_rectangle(const weft_tiling *t, weft_worker_slot *worker, weft_rectangle r) {
     if (weft_runs_scalars(&t->heat)) {
         weft_run_partition(t->code, WEFT_SCALAR, t->launch, worker, r);
@@ -33,6 +33,10 @@ void weft_run_rectangle(const weft_tiling *t, weft_worker_slot *worker, weft_rec
     }
     weft_rectangle inner = {weft_most(r.x, t->interior.x), weft_least(r.x_end, t->interior.x_end),
                             weft_most(r.y, t->interior.y), weft_least(r.y_end, t->interior.y_end), r.z};
+    if (t->code->runs_cells_once) {
+        inner.x_end -= (inner.x_end - inner.x) % t->partition->tile_width;
+        inner.y_end -= (inner.y_end - inner.y) % t->partition->tile_height;
+    }
     bool has_inner = inner.x < inner.x_end && inner.y < inner.y_end && r.z >= t->interior_planes.low &&
                      r.z <= t->interior_planes.high;
     if (!has_inner || (t->keeps_to_rows && inner.y_end - inner.y < t->partition->tile_height)) {

@@ -139,7 +139,8 @@ static void generate_for_each_cell(weft_ptx_generator *g, const weft_inst *const
 
 static weft_lir_value *generate_value(const weft_ptx_generator *g, const weft_inst *inst,
                                       weft_lir_value *const *operands) {
-    if (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET)
+    if (inst->op == WEFT_OP_LOAD || inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET ||
+        weft_is_in_place(inst))
         return weft_generate_ptx_access(g, inst, operands);
     if (!g->ptx->tile.lanes[inst->id].never_wraps)
         return weft_lower_operation(inst, operands);

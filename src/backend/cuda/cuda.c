@@ -22,6 +22,16 @@ static const char *soft_refusal(const weft_func *fn) {
     return NULL;
 }
 
+static bool updates_narrow_element(const weft_func *fn) {
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        const weft_inst *inst = fn->insts.items[id];
+        if (inst->op == WEFT_OP_UPDATE &&
+            weft_element_bytes(fn->interface->arrays[inst->detail.index].element) < sizeof(int32_t))
+            return true;
+    }
+    return false;
+}
+
 static weft_status write_ptx(const weft_cuda *cuda, weft_job *job, const weft_func *fn, weft_ptx_stage stage,
                              weft_ptx *ptx) {
     if (weft_ptx_local_bytes(fn) > MAX_LOCAL_BYTES)
@@ -29,6 +39,11 @@ static weft_status write_ptx(const weft_cuda *cuda, weft_job *job, const weft_fu
             job->error, WEFT_ERROR_DEVICE,
             "The kernel's local arrays take %zu bytes a cell, and CUDA allows %d; run it on the CPU",
             weft_ptx_local_bytes(fn), MAX_LOCAL_BYTES);
+    if (updates_narrow_element(fn))
+        return weft_fail(
+            job->error, WEFT_ERROR_DEVICE,
+            "Several cells may update one element of an array of 8 or 16 bits, and CUDA's atomics "
+            "take 32; use an Int32Array, or run it on the CPU");
     return weft_write_ptx(job, fn, &cuda->target, stage, ptx);
 }
 
@@ -184,6 +199,7 @@ static const weft_memory memory = {upload, download, release_resident, wait, rel
 const weft_backend weft_cuda_backend = {.name = "cuda",
                                         .format = "ptx",
                                         .wants_optimized_ir = true,
+                                        .writes_in_place = true,
                                         .has_float64 = true,
                                         .accumulator = WEFT_FLOAT64_ACCUMULATOR,
                                         .memory = &memory,

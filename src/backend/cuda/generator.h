@@ -46,7 +46,7 @@ static inline bool weft_has_one_cell_along(const weft_ptx_generator *g, uint32_t
 
 void weft_allocate_ptx_locals(weft_ptx_generator *g);
 
-/* Generates a LOAD, a GET or a SET, given its operands for one cell. */
+/* Generates an access to an array or a local, given its operands for one cell. */
 weft_lir_value *weft_generate_ptx_access(const weft_ptx_generator *g, const weft_inst *access,
                                          weft_lir_value *const *operands);
 

@@ -8,7 +8,9 @@ static void need(weft_ptx_generator *g, weft_slot slot) {
     weft_lir_value *argument =
         weft_lir_new_argument(g->code, slot.type == WEFT_VOID ? WEFT_LIR_PTR : weft_lower_type(slot.type));
     /* Two arrays may be the same memory, which an entry's arguments may be so long as neither is written. */
-    argument->flags = slot.kind == WEFT_SLOT_ARRAY ? WEFT_LIR_READ_ONLY : 0;
+    argument->flags = slot.kind == WEFT_SLOT_ARRAY && !g->fn->interface->arrays[slot.index].is_written
+                          ? WEFT_LIR_READ_ONLY
+                          : 0;
     *known = argument;
     WEFT_PUSH(g->job, g->ptx->slots, slot);
 }
@@ -25,7 +27,8 @@ static void need_param(weft_ptx_generator *g, uint32_t index, weft_type type) {
 void weft_declare_ptx_arguments(weft_ptx_generator *g) {
     const weft_interface *interface = g->fn->interface;
     for (uint32_t result = 0; result < interface->result_count; result++)
-        need(g, (weft_slot){WEFT_SLOT_RESULT, result, WEFT_VOID});
+        if (interface->result_components[result])
+            need(g, (weft_slot){WEFT_SLOT_RESULT, result, WEFT_VOID});
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++) {
         need_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32);
         if (axis == 0 || !weft_has_one_cell_along(g, axis))
@@ -40,10 +43,9 @@ void weft_declare_ptx_arguments(weft_ptx_generator *g) {
         for (uint32_t i = WEFT_COLLECTIVE_PARAM_BINS;
              inst->op == WEFT_OP_SCATTER && i <= WEFT_COLLECTIVE_PARAM_COPIES; i++)
             need_param(g, interface->collective_param + i, WEFT_I32);
-        if (inst->op != WEFT_OP_LOAD)
-            continue;
-        need(g, (weft_slot){WEFT_SLOT_ARRAY, inst->detail.index, WEFT_VOID});
-        for (uint32_t axis = 1; axis < WEFT_AXIS_COUNT; axis++)
+        if (inst->op == WEFT_OP_LOAD || weft_is_in_place(inst))
+            need(g, (weft_slot){WEFT_SLOT_ARRAY, inst->detail.index, WEFT_VOID});
+        for (uint32_t axis = 1; inst->op == WEFT_OP_LOAD && axis < WEFT_AXIS_COUNT; axis++)
             need_param(g,
                        interface->arrays[inst->detail.index].first_param + WEFT_ARRAY_PARAM_STRIDE + axis - 1,
                        WEFT_I64);

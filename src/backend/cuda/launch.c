@@ -200,17 +200,23 @@ static weft_status submit_slices(run *r, weft_cuda_call whole, weft_error *error
     return WEFT_OK;
 }
 
+/* Returns where in the host's memory the contents of a slot belong after the launch, or no data. */
+static weft_array destination_of(const run *r, weft_slot slot) {
+    const weft_interface *interface = &r->code->interface;
+    if (slot.kind == WEFT_SLOT_ARRAY && interface->arrays[slot.index].is_written)
+        return weft_array_of_launch(interface, r->launch, slot.index);
+    return slot.kind == WEFT_SLOT_REPORT   ? report_of(r)
+           : slot.kind == WEFT_SLOT_RESULT ? weft_result_of_launch(interface, r->launch, slot.index)
+                                           : (weft_array){0};
+}
+
 static weft_status perform(run *r, weft_error *error) {
     weft_cuda *cuda = r->code->cuda;
     WEFT_TRY(fill_slots(r, error));
     WEFT_TRY(submit_slices(r, choose_blocks(r->code, &r->launch->params[WEFT_PARAM_GRID_SIZE]), error));
     for (uint32_t i = 0; i < r->filled_count; i++) {
-        weft_slot slot = r->code->slots[i];
-        weft_array to = slot.kind == WEFT_SLOT_REPORT ? report_of(r)
-                        : slot.kind == WEFT_SLOT_RESULT
-                            ? weft_result_of_launch(&r->code->interface, r->launch, slot.index)
-                            : (weft_array){0};
-        if (to.data && r->blocks[i])
+        weft_array to = destination_of(r, r->code->slots[i]);
+        if (to.data && r->blocks[i] && !weft_is_empty(&to))
             WEFT_TRY(weft_cuda_download(cuda, r->blocks[i], &to, error));
     }
     return r->launch->has_successor ? WEFT_OK : weft_cuda_flush(cuda, error);

@@ -1,8 +1,9 @@
-/* Generates a GPU thread's reads from arrays, and its local arrays.
+/* Generates a GPU thread's accesses to arrays, and its local arrays.
  *
  * A read whose guard is false is made at the first element and then dropped, so that there is no branch to
  * keep loads from overlapping. A function with local arrays has a tile of one cell. */
 #include "backend/cuda/generator.h"
+#include "math/updates.h"
 
 static uint32_t bytes_of(const weft_local *local) {
     return weft_lir_bytes(weft_lower_type(local->type)) * local->length;
@@ -56,15 +57,38 @@ static weft_lir_value *generate_load(const weft_ptx_generator *g, const weft_ins
         read_if(operands[0], weft_lower_element(array->element),
                 weft_ptx_argument(g, (weft_slot){WEFT_SLOT_ARRAY, load->detail.index, WEFT_VOID}),
                 weft_ptx_offset(operands + 1, strides, load->detail.component));
-    bool is_signed = weft_element_range(array->element).low < 0;
-    return weft_lir_cast(is_signed ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, value,
-                         weft_lower_type(load->type));
+    return weft_widen_elements(value, array->element, load->type);
+}
+
+static weft_lir_value *generate_in_place(const weft_ptx_generator *g, const weft_inst *access,
+                                         weft_lir_value *const *operands) {
+    weft_element element = g->fn->interface->arrays[access->detail.index].element;
+    weft_lir_type type = weft_lower_element(element);
+    weft_lir_value *base =
+        weft_ptx_argument(g, (weft_slot){WEFT_SLOT_ARRAY, access->detail.index, WEFT_VOID});
+    if (access->op == WEFT_OP_FETCH)
+        return weft_widen_elements(read_if(operands[0], type, base, operands[1]), element, access->type);
+    const weft_lir_variable *before = weft_lir_new_variable(g->code, type);
+    weft_lir_set(before, weft_lir_constant(g->code, type, 0));
+    const weft_lir_value *construct = weft_lir_begin_if(operands[0], 0);
+    weft_lir_value *address = weft_lir_offset(base, operands[1], weft_lir_bytes(type), WEFT_LIR_NO_WRAP);
+    if (access->op == WEFT_OP_STORE)
+        weft_lir_store(address, weft_lir_convert(operands[2], type), (weft_lir_access){0});
+    else
+        weft_lir_set(before,
+                     weft_lower_element_update(g->fn, access, address, operands[2], operands[3], true));
+    weft_lir_end(construct);
+    return access->type == WEFT_VOID
+               ? NULL
+               : weft_widen_elements(weft_lir_get(g->code, before), element, access->type);
 }
 
 weft_lir_value *weft_generate_ptx_access(const weft_ptx_generator *g, const weft_inst *access,
                                          weft_lir_value *const *operands) {
     if (access->op == WEFT_OP_LOAD)
         return generate_load(g, access, operands);
+    if (weft_is_in_place(access))
+        return generate_in_place(g, access, operands);
     weft_lir_type type = weft_lower_type(access->detail.local->type);
     weft_lir_value *local = g->locals[access->detail.local->index];
     if (access->op == WEFT_OP_GET)

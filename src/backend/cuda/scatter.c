@@ -39,7 +39,7 @@ void weft_generate_ptx_scatter(const weft_ptx_generator *g, weft_lir_value *cons
     const weft_lir_value *construct = weft_lir_begin_if(operands[0], 0);
     weft_lir_value *bin = find_bin(g, operands[1]), *value = weft_lir_convert(operands[2], WEFT_LIR_F64);
     if (g->fn->interface->collective.fold == WEFT_FOLD_SUM)
-        weft_lir_build(g->code, WEFT_LIR_ATOMIC_ADD, WEFT_LIR_VOID, 0, (weft_lir_detail){0},
+        weft_lir_build(g->code, WEFT_LIR_ATOMIC_ADD, WEFT_LIR_F64, 0, (weft_lir_detail){0},
                        (weft_lir_value *[]){bin, value}, 2);
     else
         update_by_exchange(g, bin, value, construct);

@@ -6,6 +6,7 @@
 #include "backend/backend.h"
 #include "base/memory.h"
 #include "ir/evaluate.h"
+#include "ir/log.h"
 
 typedef struct interpreted_code {
     weft_job job; /* the arena of `fn` */
@@ -30,6 +31,28 @@ static int64_t offset_of(const int64_t *index, const double *strides, uint32_t c
            component;
 }
 
+static weft_scalar read_element(const void *data, weft_element element, int64_t at, weft_type type) {
+    if (element != WEFT_FLOAT32 || type != WEFT_F32)
+        return weft_scalar_from(weft_element_at(data, element, at), type);
+    weft_scalar value = {0};
+    value.f32 = ((const float *)data)[at]; /* A plain copy keeps even a subnormal. */
+    return value;
+}
+
+static void write_element(void *data, weft_element element, int64_t at, weft_scalar value, weft_type type) {
+    size_t bytes = weft_element_bytes(element);
+    if (bytes == 1)
+        ((uint8_t *)data)[at] = (uint8_t)value.integer;
+    else if (bytes == 2)
+        ((uint16_t *)data)[at] = (uint16_t)value.integer;
+    else if (weft_element_is_integer(element))
+        ((uint32_t *)data)[at] = (uint32_t)value.integer;
+    else if (element == WEFT_FLOAT64)
+        ((double *)data)[at] = weft_scalar_number(value, type);
+    else
+        ((float *)data)[at] = type == WEFT_F32 ? value.f32 : (float)value.f64;
+}
+
 static weft_scalar load(machine *m, const weft_inst *inst, const weft_scalar *operands) {
     const weft_array_info *array = &m->code->fn->interface->arrays[inst->detail.index];
     const double *sizes = &m->launch->params[array->first_param + WEFT_ARRAY_PARAM_SIZE];
@@ -38,16 +61,50 @@ static weft_scalar load(machine *m, const weft_inst *inst, const weft_scalar *op
         double size = axis == 0 && array->is_read_flat ? sizes[0] * sizes[1] * sizes[2] : sizes[axis];
         m->is_out_of_bounds |= index[axis] < 0 || (double)index[axis] >= size;
     }
-    weft_scalar value = {0};
     if (m->is_out_of_bounds)
-        return value;
-    const void *data = m->launch->arrays[inst->detail.index];
+        return (weft_scalar){0};
     int64_t at = offset_of(index, &m->launch->params[array->first_param + WEFT_ARRAY_PARAM_STRIDE],
                            array->components, inst->detail.component);
-    if (array->element != WEFT_FLOAT32 || inst->type != WEFT_F32)
-        return weft_scalar_from(weft_element_at(data, array->element, at), inst->type);
-    value.f32 = ((const float *)data)[at]; /* A plain copy keeps even a subnormal. */
-    return value;
+    return read_element(m->launch->arrays[inst->detail.index], array->element, at, inst->type);
+}
+
+static void update(const weft_array *array, const weft_inst *inst, const weft_scalar *operands) {
+    weft_update kind = inst->detail.component;
+    weft_type type = inst->operands[2]->type;
+    weft_scalar before = read_element(array->data, array->element, operands[1].integer, type),
+                after = operands[2];
+    uint64_t bits = UINT64_MAX >> (64 - 8 * weft_element_bytes(array->element));
+    if (kind == WEFT_UPDATE_COMPARE_EXCHANGE && (uint64_t)(before.integer ^ operands[3].integer) & bits)
+        return;
+    if (kind <= WEFT_UPDATE_XOR)
+        after = weft_evaluate(weft_updating_op(kind), type, type, (weft_scalar[]){before, after});
+    if (weft_is_float(type) && weft_element_is_integer(array->element))
+        after = array->flags & WEFT_ARRAY_CLAMPED
+                    ? weft_scalar_from(nearbyint(fmin(fmax(after.f64, 0), UINT8_MAX)), WEFT_I32)
+                    : weft_evaluate(WEFT_OP_TO_INT32, WEFT_I32, type, &after);
+    write_element(array->data, array->element, operands[1].integer, after, type);
+}
+
+static weft_scalar access_in_place(machine *m, const weft_inst *inst, const weft_scalar *operands) {
+    weft_array array = weft_array_of_launch(m->code->fn->interface, m->launch, inst->detail.index);
+    int64_t at = operands[1].integer;
+    m->is_out_of_bounds |=
+        (uint64_t)at >= weft_array_extent_bytes(&array) / weft_element_bytes(array.element);
+    if (m->is_out_of_bounds)
+        return (weft_scalar){0};
+    weft_scalar before = read_element(array.data, array.element, at, inst->type);
+    if (inst->op == WEFT_OP_STORE)
+        write_element(array.data, array.element, at, operands[2], inst->operands[2]->type);
+    else if (inst->op == WEFT_OP_UPDATE)
+        update(&array, inst, operands);
+    return before;
+}
+
+static void add_to_log(const machine *m, const weft_inst *inst, const weft_scalar *operands) {
+    weft_log *log = (weft_log *)m->launch->report;
+    log->entries[log->count] = (weft_log_entry){inst->detail.index, (int32_t)operands[0].integer,
+                                                weft_scalar_number(operands[1], inst->operands[1]->type)};
+    log->count += log->count < WEFT_MAX_LOG_ENTRIES;
 }
 
 static weft_scalar access_local(machine *m, const weft_inst *inst, const weft_scalar *operands) {
@@ -67,7 +124,6 @@ static weft_scalar access_local(machine *m, const weft_inst *inst, const weft_sc
 
 static void output(const machine *m, const weft_inst *inst, weft_scalar value) {
     const weft_interface *interface = m->code->fn->interface;
-    weft_type type = inst->operands[0]->type;
     const double *size = &m->launch->params[WEFT_PARAM_GRID_SIZE];
     const double *gaps =
         inst->detail.index ? (const double[]){0, 0} : &m->launch->params[WEFT_PARAM_RESULT_GAP];
@@ -75,18 +131,8 @@ static void output(const machine *m, const weft_inst *inst, weft_scalar value) {
     double row_stride = size[0] * components + gaps[0];
     int64_t at = offset_of(m->thread, (double[]){row_stride, size[1] * row_stride + gaps[1]}, components,
                            inst->detail.component);
-    void *result = m->launch->results[inst->detail.index];
-    size_t bytes = weft_element_bytes(interface->result_element);
-    if (bytes == 1)
-        ((uint8_t *)result)[at] = (uint8_t)value.integer;
-    else if (bytes == 2)
-        ((uint16_t *)result)[at] = (uint16_t)value.integer;
-    else if (weft_element_is_integer(interface->result_element))
-        ((uint32_t *)result)[at] = (uint32_t)value.integer;
-    else if (interface->result_element == WEFT_FLOAT64)
-        ((double *)result)[at] = weft_scalar_number(value, type);
-    else
-        ((float *)result)[at] = type == WEFT_F32 ? value.f32 : (float)value.f64;
+    write_element(m->launch->results[inst->detail.index], interface->result_element, at, value,
+                  inst->operands[0]->type);
 }
 
 static void scatter(machine *m, const weft_inst *inst, const weft_scalar *operands) {
@@ -113,6 +159,10 @@ static weft_scalar compute(machine *m, const weft_inst *inst) {
     case WEFT_OP_LOAD: return operands[0].integer ? load(m, inst, operands) : (weft_scalar){0};
     case WEFT_OP_GET:
     case WEFT_OP_SET: return operands[0].integer ? access_local(m, inst, operands) : (weft_scalar){0};
+    case WEFT_OP_FETCH:
+    case WEFT_OP_STORE:
+    case WEFT_OP_UPDATE: return operands[0].integer ? access_in_place(m, inst, operands) : (weft_scalar){0};
+    case WEFT_OP_PRINT: add_to_log(m, inst, operands); return operands[0];
     case WEFT_OP_OUTPUT: output(m, inst, operands[0]); return operands[0];
     case WEFT_OP_SCATTER:
         if (operands[0].integer)
@@ -237,6 +287,8 @@ static weft_status open_device(weft_device *device, const weft_host *host, weft_
 
 const weft_backend weft_interpreter_backend = {.name = "interpreter",
                                                .has_float64 = true,
+                                               .writes_in_place = true,
+                                               .logs = true,
                                                .accumulator = WEFT_FLOAT64_ACCUMULATOR,
                                                .open = open_device,
                                                .compile = compile,

@@ -273,7 +273,8 @@ LLVMValueRef weft_llvm_translate_instruction(const weft_translator *t, const wef
     case WEFT_LIR_SCATTER: return scatter(t, value, operands);
     case WEFT_LIR_CLEAR: return clear(t, value, a);
     case WEFT_LIR_ATOMIC_ADD:
-        return LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpFAdd, a, b, LLVMAtomicOrderingMonotonic, false);
+        return LLVMBuildAtomicRMW(builder, is_float ? LLVMAtomicRMWBinOpFAdd : LLVMAtomicRMWBinOpAdd, a, b,
+                                  LLVMAtomicOrderingMonotonic, false);
     case WEFT_LIR_COMPARE_EXCHANGE: return compare_exchange(t, operands);
     case WEFT_LIR_FENCE: return LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     case WEFT_LIR_CONST:

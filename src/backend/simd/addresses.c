@@ -16,17 +16,21 @@ static weft_lir_value *axis_stride(const weft_reading *r, uint32_t axis, weft_li
 /* Returns an index that is not varying, worked out at the width of an address as far as that gives the same
  * number. Its constants can then be folded into the address, and the rest can be stepped along with the
  * loops. */
-static weft_lir_value *wide_index(const weft_reading *r, const weft_inst *index, int depth) {
-    const weft_vectorizer *g = r->g;
+static weft_lir_value *wide_index(const weft_vectorizer *g, const weft_inst *index, weft_part part,
+                                  int depth) {
     weft_lanes lanes = g->tile.lanes[index->id];
     if (index->op == WEFT_OP_THREAD)
         return weft_lir_with(WEFT_LIR_ADD, g->origin[index->detail.index],
-                             lanes.differs_by_row ? r->part.row : 0);
+                             lanes.differs_by_row ? part.row : 0);
     if (!lanes.never_wraps || depth == MAX_WIDENED_DEPTH || weft_prefers_less_code(g))
-        return weft_lir_convert(weft_scalar_of(g, index, r->part), g->index);
-    weft_lir_value *left = wide_index(r, index->operands[0], depth + 1);
-    return weft_lower_operation(index,
-                                (weft_lir_value *[]){left, wide_index(r, index->operands[1], depth + 1)});
+        return weft_lir_convert(weft_scalar_of(g, index, part), g->index);
+    weft_lir_value *left = wide_index(g, index->operands[0], part, depth + 1);
+    return weft_lower_operation(
+        index, (weft_lir_value *[]){left, wide_index(g, index->operands[1], part, depth + 1)});
+}
+
+weft_lir_value *weft_wide_index(const weft_vectorizer *g, const weft_inst *index, weft_part part) {
+    return wide_index(g, index, part, 0);
 }
 
 weft_lir_value *weft_first_offset(const weft_reading *r, weft_variation widest) {
@@ -35,8 +39,8 @@ weft_lir_value *weft_first_offset(const weft_reading *r, weft_variation widest) 
     for (uint32_t axis = WEFT_AXIS_COUNT; axis-- > 0;) {
         const weft_inst *index = r->load->operands[1 + axis];
         if (g->tile.lanes[index->id].variation <= widest)
-            offset =
-                weft_lir_add(offset, weft_lir_mul(wide_index(r, index, 0), axis_stride(r, axis, g->index)));
+            offset = weft_lir_add(
+                offset, weft_lir_mul(weft_wide_index(g, index, r->part), axis_stride(r, axis, g->index)));
     }
     return offset;
 }
@@ -44,7 +48,7 @@ weft_lir_value *weft_first_offset(const weft_reading *r, weft_variation widest) 
 static weft_lir_value *lane_index(const weft_reading *r, uint32_t axis, uint32_t lane) {
     const weft_inst *index = r->load->operands[1 + axis];
     double ahead = (double)(r->part.column * r->g->tile.width + lane) * r->g->tile.lanes[index->id].stride;
-    return weft_lir_with(WEFT_LIR_ADD, wide_index(r, index, 0), ahead);
+    return weft_lir_with(WEFT_LIR_ADD, weft_wide_index(r->g, index, r->part), ahead);
 }
 
 /* An index may be anything where the lane may not read, so it is then held to the list of rows. */

@@ -288,6 +288,10 @@ void weft_generate_region(weft_vectorizer *g, const weft_region *region) {
         case WEFT_OP_LOAD: weft_generate_load(g, inst); break;
         case WEFT_OP_SET: weft_generate_set(g, inst); break;
         case WEFT_OP_SCATTER: weft_generate_scatter(g, inst); break;
+        case WEFT_OP_FETCH:
+        case WEFT_OP_STORE:
+        case WEFT_OP_UPDATE: weft_generate_in_place(g, inst); break;
+        case WEFT_OP_PRINT: weft_generate_log(g, inst); break;
         case WEFT_OP_SAVE: weft_generate_save(g, inst); break;
         case WEFT_OP_RELOAD: weft_generate_reload(g, inst); break;
         case WEFT_OP_REPORT: generate_report(g, inst); break;

@@ -2,6 +2,7 @@
 #include "backend/simd/plan.h"
 
 #include "backend/simd/scalar_choice.h"
+#include "passes/analysis/cost.h"
 #include "passes/grid/interior.h"
 #include "passes/grid/precompute.h"
 #include "passes/grid/reshape.h"
@@ -32,7 +33,9 @@ static unsigned precomputation_kinds(const weft_func *fn, const weft_host *host,
     unsigned hoisting = host->disabled & WEFT_WITHOUT_HOISTING ? 0 : WEFT_ONCE_PER_PLANE | WEFT_ONCE_PER_ROW;
     unsigned packing =
         host->disabled & (WEFT_WITHOUT_PACKING | WEFT_WITHOUT_STRIPS) ? 0 : WEFT_ONCE_PER_COLUMN;
-    return !may_be_split(fn) ? 0 : is_border ? hoisting & WEFT_ONCE_PER_PLANE : hoisting | packing;
+    if (!may_be_split(fn) || (is_border && weft_runs_cells_once(fn->interface)))
+        return 0;
+    return is_border ? hoisting & WEFT_ONCE_PER_PLANE : hoisting | packing;
 }
 
 /* Runs a pass unless WEFT_DISABLE has it, and notes whether it changed the function. */
@@ -81,6 +84,7 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
                           &rewrites->has_shared_quotients);
     weft_tile tile = is_border ? weft_tile_of(job, split.main, host, 1, 1)
                                : weft_choose_tile(job, split.main, host, split.axes);
+    tile.is_masked |= is_border && weft_runs_cells_once(fn->interface);
     if (!stays_small && tile.rows == 1 && !(host->disabled & WEFT_WITHOUT_SKIPPING)) {
         const weft_func *branching = weft_branch_on_uniforms(job, split.main, tile.lanes);
         if (branching != split.main && count_reloads(branching) == count_reloads(split.main)) {
@@ -106,14 +110,38 @@ static void plan_scalars(weft_job *job, const weft_func *fn, const weft_tiled_fu
     weft_scalar_prospect prospect =
         weft_judge_scalars(job, &stages[WEFT_MAIN_STAGE].tile, stages[WEFT_MAIN_STAGE].fn);
     plan->favours_scalars = prospect == WEFT_SCALARS_WIN;
-    /* The two kinds of code add to a scatter's bins in different orders, and the clock must not decide a sum.
+    /* The two kinds of code add to a shared element in different orders, and the clock must not decide a sum.
      */
-    plan->races = prospect != WEFT_SCALARS_LOSE && fn->interface->collective.kind != WEFT_SCATTERING;
+    plan->races = prospect != WEFT_SCALARS_LOSE && fn->interface->collective.kind != WEFT_SCATTERING &&
+                  !fn->interface->has_shared_updates;
     if (plan->races || plan->favours_scalars)
         plan->functions[WEFT_SCALAR][WEFT_MAIN_STAGE] = (weft_tiled_func){fn, weft_scalar_tile(job, fn), 0};
 }
 
+/* An atomic update that threads compete for takes as long as hundreds of instructions. Unless a cell does far
+ * more than that for each, one thread with plain updates is faster than all of them. */
+static bool repays_atomics(weft_job *job, const weft_func *fn, const weft_host *host) {
+    enum { LEAST_COST_AN_UPDATE = 1000 };
+    if (!fn->interface->has_shared_updates || host->thread_count == 1 || host->isa->is_webassembly)
+        return false;
+    const weft_ranges *ranges = weft_find_ranges(job, fn);
+    double updates = 0;
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        updates +=
+            fn->insts.items[id]->op == WEFT_OP_UPDATE ? weft_most_runs(ranges, fn->insts.items[id]) : 0;
+    return weft_cell_cost(fn, ranges) >= LEAST_COST_AN_UPDATE * updates;
+}
+
+/* A log reads best if the cells run one by one, in order. */
+static weft_codegen_plan plan_logging(weft_job *job, const weft_func *fn) {
+    weft_codegen_plan plan = {.on_grid = fn, .is_serial = true};
+    plan.functions[WEFT_GENERAL][WEFT_MAIN_STAGE] = (weft_tiled_func){fn, weft_scalar_tile(job, fn), 0};
+    return plan;
+}
+
 weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const weft_host *host) {
+    if (fn->interface->logs)
+        return plan_logging(job, fn);
     weft_rewrites rewrites = {0};
     fn = try_pass(job, weft_sink_exits, fn, host->disabled & WEFT_WITHOUT_SINKING, &rewrites.has_sunk_exits);
     const weft_func *joined =
@@ -123,7 +151,16 @@ weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const we
     weft_codegen_plan plan = {.on_grid = general, .has_own_grid = general != joined, .rewrites = rewrites};
     const weft_func *interior =
         may_have_interior(general, host) ? weft_make_interior(job, general, &plan.assumptions) : NULL;
-    plan_partition(job, general, host, interior, plan.functions[WEFT_GENERAL], &plan.rewrites);
+    bool runs_once = weft_runs_cells_once(fn->interface);
+    if (runs_once && !interior) {
+        plan.assumptions = (weft_assumptions){0};
+        interior = may_have_interior(general, host) ? general : NULL;
+    }
+    plan.updates_atomically = repays_atomics(job, general, host);
+    /* WebAssembly's pool may run a tile twice. */
+    plan.is_serial = (runs_once && host->isa->is_webassembly) ||
+                     (fn->interface->has_shared_updates && !plan.updates_atomically);
+    plan_partition(job, general, host, interior || runs_once, plan.functions[WEFT_GENERAL], &plan.rewrites);
     if (interior)
         plan_partition(job, interior, host, false, plan.functions[WEFT_INTERIOR], &plan.rewrites);
     else

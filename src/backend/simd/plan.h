@@ -7,7 +7,10 @@
 #include "passes/grid/box.h"
 
 /* The general code is right for any cell. If there is also code for the interior, it runs only on the border.
- * The scalar code is a rival to both, for a kernel that may not gain from vectors. */
+ * The scalar code is a rival to both, for a kernel that may not gain from vectors.
+ *
+ * Where no cell may run twice, no tile may be moved back. The interior then takes only whole tiles, and the
+ * general code takes the rest under a mask. */
 enum { WEFT_GENERAL, WEFT_INTERIOR, WEFT_SCALAR, WEFT_PARTITION_COUNT };
 
 /* The stages are those of passes/grid/precompute.h. If nothing is precomputed, the main stage does it all. */
@@ -31,6 +34,8 @@ typedef struct weft_codegen_plan {
     bool favours_scalars;         /* Whether the scalar code is expected to be the faster. */
     bool races;                   /* Whether the clock may overrule that. */
     bool has_own_grid;            /* See passes/grid/reshape.h. */
+    bool is_serial;               /* Whether one thread has to run all the cells. */
+    bool updates_atomically;      /* Whether several threads may update one element. */
     weft_rewrites rewrites;
 } weft_codegen_plan;
 

@@ -30,7 +30,12 @@ static bool is_lane_by_lane(const judge *j, const weft_inst *inst) {
     const weft_lanes *lanes = j->tile->lanes;
     int64_t stride = 0;
     switch (inst->op) {
+    case WEFT_OP_UPDATE:
     case WEFT_OP_SCATTER: return true;
+    case WEFT_OP_FETCH:
+    case WEFT_OP_STORE:
+        return lanes[inst->operands[1]->id].variation != WEFT_LINEAR ||
+               lanes[inst->operands[1]->id].stride != 1;
     case WEFT_OP_GET:
     case WEFT_OP_SET: return lanes[inst->operands[1]->id].variation != WEFT_UNIFORM;
     case WEFT_OP_LOAD: return !weft_load_stride(j->fn, lanes, inst, &stride) && weft_loop_around(inst);

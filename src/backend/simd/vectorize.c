@@ -152,6 +152,7 @@ weft_vectorized weft_vectorize(weft_lir_module *module, const weft_codegen_plan 
                 .precomputed_axes = tiled->precomputed_axes,
                 .has_precomputation = plan->functions[partition][WEFT_PRECOMPUTE_STAGE].fn != NULL,
                 .is_precomputing = stage == WEFT_PRECOMPUTE_STAGE,
+                .updates_atomically = plan->updates_atomically,
                 .load_kinds = made.load_kinds[partition],
                 .index = module->target.index,
                 .is_border = partition == WEFT_GENERAL && plan->functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].fn,

@@ -27,6 +27,7 @@ typedef struct weft_vectorizer {
     weft_tile tile;
     weft_axes precomputed_axes;
     bool has_precomputation, is_precomputing, is_border;
+    bool updates_atomically;     /* As in weft_codegen_plan. */
     weft_load_kinds *load_kinds; /* By read, or NULL. */
     weft_lir_type index;         /* The type of offsets and of places in the grid. */
 
@@ -58,7 +59,8 @@ static inline bool weft_prefers_less_code(const weft_vectorizer *g) {
 /* Returns the width of a grid that is sure to fill just so many lanes of one vector, and otherwise 0. */
 static inline uint32_t weft_fixed_lane_count(const weft_vectorizer *g) {
     weft_range width = weft_grid_of(g->fn->interface)[0].range;
-    return g->tile.is_masked && weft_range_is_single(width) ? (uint32_t)width.low : 0;
+    return g->tile.is_masked && weft_range_is_single(width) && width.low < g->tile.width ? (uint32_t)width.low
+                                                                                         : 0;
 }
 
 /* ---- parts.c ---- */
@@ -97,6 +99,11 @@ weft_lir_value *weft_take_scratch(const weft_vectorizer *g, weft_lir_type type, 
  */
 weft_lir_value *weft_take_stack(const weft_vectorizer *g, weft_lir_type type, uint32_t count);
 
+/* ---- addresses.c ---- */
+
+/* Returns an i32 that is not varying, for the first lane of the part's row, at the width of an address. */
+weft_lir_value *weft_wide_index(const weft_vectorizer *g, const weft_inst *index, weft_part part);
+
 /* ---- gather.c ---- */
 
 /* Reads an element at `base + offset * scale` in the lanes of `mask`, which may be NULL, and gives 0 in the
@@ -112,6 +119,12 @@ weft_lir_value *weft_gather_from_array(const weft_vectorizer *g, weft_lir_type e
 
 /* Sets the copies of a LOAD. The first LOAD of a cell's components sets those of the others too. */
 void weft_generate_load(weft_vectorizer *g, const weft_inst *first);
+
+/* ---- in_place.c ---- */
+
+/* Generates a FETCH, a STORE or an UPDATE. */
+void weft_generate_in_place(const weft_vectorizer *g, const weft_inst *inst);
+void weft_generate_log(const weft_vectorizer *g, const weft_inst *log);
 
 /* ---- locals.c ---- */
 

@@ -11,8 +11,11 @@ uint32_t weft_cost_of(const weft_inst *inst) {
     case WEFT_OP_REM:
     case WEFT_OP_SQRT: return 8;
     case WEFT_OP_LOAD:
+    case WEFT_OP_FETCH:
+    case WEFT_OP_STORE:
     case WEFT_OP_GET:
     case WEFT_OP_SET: return 4;
+    case WEFT_OP_UPDATE:
     case WEFT_OP_SCATTER: return 32;
     default: return 1;
     }

@@ -41,6 +41,8 @@ static void walk_plain(finder *f, const weft_inst *inst, weft_axes control) {
     /* Any cell may take an ANY to be true. */
     for (uint32_t i = 0; inst->op != WEFT_OP_ANY && i < inst->operand_count; i++)
         control |= f->axes[inst->operands[i]->id];
+    if (weft_reads_written(inst))
+        control = WEFT_ALONG_ALL;
     if (inst->op == WEFT_OP_SET)
         add(f, &f->of_local[inst->detail.local->index], control);
     if (inst->op == WEFT_OP_GET)

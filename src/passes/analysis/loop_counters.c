@@ -31,7 +31,7 @@ static bool is_invariant_result(counter_search *b, const weft_inst *result) {
     const weft_inst *construct = result->detail.target;
     for (uint32_t id = construct->id; id < result->id; id++) {
         const weft_inst *inst = b->fn->insts.items[id];
-        if (++b->steps > MAX_STEPS || inst->op == WEFT_OP_GET)
+        if (++b->steps > MAX_STEPS || inst->op == WEFT_OP_GET || weft_reads_written(inst))
             return false;
         for (uint32_t i = 0; i < inst->operand_count; i++)
             if (inst->operands[i]->id < construct->id && !is_invariant(b, inst->operands[i]))

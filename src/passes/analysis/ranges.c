@@ -76,6 +76,11 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
         return weft_range_whole(0, weft_grid_of(interface)[inst->detail.index].range.high - 1);
     case WEFT_OP_LOAD: return weft_range_in_type(weft_array_range(interface, inst->detail.index), inst->type);
     case WEFT_OP_GET: return or_zero(weft_range_of_local(r, inst->detail.local), operands[0]);
+    case WEFT_OP_FETCH:
+    case WEFT_OP_UPDATE:
+        return weft_range_in_type(weft_element_range(interface->arrays[inst->detail.index].element),
+                                  inst->type);
+    case WEFT_OP_ELEMENT:
     case WEFT_OP_ANY:
     case WEFT_OP_RECEIVE: return weft_range_of_type(inst->type);
     case WEFT_OP_FIRST: return operands[0];

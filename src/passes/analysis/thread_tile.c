@@ -35,9 +35,9 @@ weft_thread_tile weft_choose_thread_tile(weft_job *job, const weft_func *fn, con
     const weft_param *grid = weft_grid_of(fn->interface);
     weft_thread_tile tile = {1, 1, weft_classify_lanes(job, fn, ranges, true)};
     weft_loop_statistics statistics = weft_find_loop_statistics(fn, tile.lanes);
-    /* Tiles may overhang the grid, and each cell of a scatter must run just once. */
+    /* Tiles may overhang the grid, and each cell of a scatter or a write in place must run just once. */
     if (limits.most_side == 1 || statistics.has_local_memory ||
-        fn->interface->collective.kind == WEFT_SCATTERING)
+        fn->interface->collective.kind == WEFT_SCATTERING || weft_runs_cells_once(fn->interface))
         return tile;
     double cells = grid[0].value * grid[1].value * grid[2].value;
     bool only_streams = !weft_has_loop(fn) && weft_cell_cost(fn, ranges) <= MAX_STREAMING_COST;

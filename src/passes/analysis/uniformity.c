@@ -91,7 +91,7 @@ static weft_lanes classify_value(const classifier *c, const weft_inst *inst) {
         thread.differs_by_row = c->has_rows && inst->detail.index == 1;
         return thread;
     }
-    if (inst->op == WEFT_OP_GET && !inst->detail.local->table)
+    if ((inst->op == WEFT_OP_GET && !inst->detail.local->table) || weft_reads_written(inst))
         return (weft_lanes){.variation = WEFT_VARYING, .differs_by_row = c->has_rows};
     if (inst->op == WEFT_OP_ANY)
         return with_stride(0);

@@ -146,6 +146,10 @@ static bool *free_of(analysis *a, value_test *test) {
     return marks;
 }
 
+static bool gives_element(const weft_inst *inst) {
+    return inst->op == WEFT_OP_LOAD || weft_reads_written(inst);
+}
+
 static weft_element element_read(const analysis *a, const weft_inst *load) {
     return a->graph->fn->interface->arrays[load->detail.index].element;
 }
@@ -169,6 +173,8 @@ static bool brings_fraction(const analysis *a, const weft_inst *inst) {
     case WEFT_OP_PARAM:
         return !(a->assumptions & WEFT_ASSUME_WHOLE_PARAMS) &&
                !weft_is_whole_param(&fn->interface->params[inst->detail.index]);
+    case WEFT_OP_FETCH:
+    case WEFT_OP_UPDATE:
     case WEFT_OP_LOAD: return !weft_element_is_integer(element_read(a, inst)) && !reads_plain_wholes(a, inst);
     case WEFT_OP_CONVERT:
     case WEFT_OP_UNSIGNED:
@@ -209,7 +215,7 @@ static bool is_costly_step(const analysis *a, const weft_inst *inst) {
 
 static bool is_load(const analysis *a, const weft_inst *inst) {
     (void)a;
-    return inst->op == WEFT_OP_LOAD;
+    return gives_element(inst);
 }
 
 /* Without float64, a total of rounded fractions is worth emulating, but not one of a float32 array's
@@ -239,6 +245,8 @@ static bool brings_large_number(const analysis *a, const weft_inst *inst) {
     switch (inst->op) {
     case WEFT_OP_CONST: return weft_needs_float64(weft_constant_number(inst));
     case WEFT_OP_PARAM: return a->graph->fn->interface->has_wide_data;
+    case WEFT_OP_FETCH:
+    case WEFT_OP_UPDATE:
     case WEFT_OP_LOAD: return element_read(a, inst) == WEFT_INT32 || element_read(a, inst) == WEFT_UINT32;
     case WEFT_OP_CARRIED: return is_large_total(a, inst);
     case WEFT_OP_DIV: return is_running_ratio(a, inst);
@@ -281,6 +289,18 @@ static void demand_rounded(analysis *a, const weft_inst *value) {
         mark(a, a->is.is_exact, value->id);
 }
 
+/* Returns the value that an instruction hands out of the kernel with all its digits, or NULL. */
+static const weft_inst *value_kept_exact(const analysis *a, const weft_inst *inst) {
+    switch (inst->op) {
+    case WEFT_OP_OUTPUT: return weft_has_exact_results(a->graph->fn->interface) ? inst->operands[0] : NULL;
+    case WEFT_OP_PRINT: return inst->operands[1];
+    case WEFT_OP_STORE:
+    case WEFT_OP_UPDATE: return element_read(a, inst) == WEFT_FLOAT32 ? NULL : inst->operands[2];
+    case WEFT_OP_SCATTER: return inst->operands[2];
+    default: return NULL;
+    }
+}
+
 static void demand_for_discrete_use(analysis *a, const weft_inst *inst) {
     weft_op op = inst->op;
     weft_inst *const *operands = inst->operands;
@@ -290,8 +310,8 @@ static void demand_for_discrete_use(analysis *a, const weft_inst *inst) {
         demand_whole(a, inst);
     if (op == WEFT_OP_REM && a->is.is_from_wholes[inst->id])
         mark(a, a->is.is_exact, operands[0]->id);
-    if (op == WEFT_OP_SCATTER || (op == WEFT_OP_OUTPUT && weft_has_exact_results(a->graph->fn->interface))) {
-        const weft_inst *value = operands[inst->operand_count - 1];
+    const weft_inst *value = value_kept_exact(a, inst);
+    if (value) {
         if (a->is_large[value->id] && !a->graph->fn->interface->prefers_float32)
             demand_rounded(a, value);
         else
@@ -325,7 +345,7 @@ static void demand_for_arithmetic(analysis *a, const weft_inst *inst) {
     if (inst->op != WEFT_OP_DIV || a->graph->fn->interface->lacks_float64)
         return;
     const weft_inst *dividend = inst->operands[0];
-    if (!weft_is(dividend, WEFT_LEAF) && dividend->op != WEFT_OP_LOAD)
+    if (!weft_is(dividend, WEFT_LEAF) && !gives_element(dividend))
         demand_whole(a, dividend);
 }
 

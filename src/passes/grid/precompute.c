@@ -147,8 +147,8 @@ static weft_inst *saved(splitter *s, const weft_inst *old, weft_inst *value) {
 
 static weft_inst *rewrite_for_precompute(weft_rewriter *r, const weft_inst *old) {
     splitter *s = (splitter *)r;
-    if (old->op == WEFT_OP_OUTPUT || (old->op == WEFT_OP_REPORT && !is_shared(s, old)))
-        return NULL;
+    if (old->op == WEFT_OP_REPORT ? !is_shared(s, old) : weft_is(old, WEFT_EFFECT))
+        return old->type == WEFT_VOID ? NULL : weft_build_constant(&r->build, old->type, 0);
     if (old->op == WEFT_OP_ANY)
         return weft_build_constant(&r->build, WEFT_BOOL, true);
     return saved(s, old, weft_rewrite_copy(r, old));

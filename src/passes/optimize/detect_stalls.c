@@ -48,7 +48,8 @@ static bool need_jumps(detector *d) {
 static bool need_sources(detector *d) {
     while (d->work.count) {
         const weft_inst *inst = d->work.items[--d->work.count];
-        if (inst->op == WEFT_OP_RECEIVE || (inst->op == WEFT_OP_GET && !inst->detail.local->table))
+        if (inst->op == WEFT_OP_RECEIVE || weft_reads_written(inst) ||
+            (inst->op == WEFT_OP_GET && !inst->detail.local->table))
             return false;
         for (uint32_t i = 0; inst->op != WEFT_OP_LOOP && i < inst->operand_count; i++)
             need(d, inst->operands[i]);

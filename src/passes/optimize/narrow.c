@@ -148,10 +148,7 @@ static forms one_form(weft_inst *value) {
 
 static forms load_forms(narrower *n, const weft_inst *old) {
     weft_element element = n->r.build.fn->interface->arrays[old->detail.index].element;
-    weft_inst *loaded = compute_in(n, old,
-                                   element == WEFT_FLOAT64   ? WEFT_F64
-                                   : element == WEFT_FLOAT32 ? WEFT_F32
-                                                             : WEFT_I32);
+    weft_inst *loaded = compute_in(n, old, weft_type_of_element(element));
     return element == WEFT_UINT32 ? unsigned_forms(n, loaded) : one_form(loaded);
 }
 
@@ -168,7 +165,9 @@ static forms forms_of(narrower *n, const weft_inst *old) {
     weft_type type = integer_type(range);
     switch (old->op) {
     case WEFT_OP_CONST: return (forms){type == WEFT_VOID ? NULL : as(n, old, type), as(n, old, WEFT_F64)};
+    case WEFT_OP_FETCH:
     case WEFT_OP_LOAD: return load_forms(n, old);
+    case WEFT_OP_UPDATE: return one_form(compute_in(n, old, WEFT_F64));
     case WEFT_OP_GET: return one_form(compute_in(n, old, old->detail.local->type));
     case WEFT_OP_FROUND: return one_form(as(n, old->operands[0], WEFT_F32));
     case WEFT_OP_UNSIGNED:
@@ -231,7 +230,10 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     }
     if (old->op == WEFT_OP_SET && old->operands[2]->type == WEFT_F64)
         return compute_in(n, old, old->detail.local->type);
-    if (old->op == WEFT_OP_SCATTER)
+    if (old->op == WEFT_OP_UPDATE && old->operands[2]->type == WEFT_F64 &&
+        r->build.fn->interface->arrays[old->detail.index].element == WEFT_FLOAT32)
+        return compute_in(n, old, real_type(weft_range_of_value(n->ranges, old->operands[2])));
+    if (old->op == WEFT_OP_SCATTER || old->op == WEFT_OP_PRINT || weft_is_in_place(old))
         return compute_in(n, old, WEFT_F64);
     if (weft_is(old, WEFT_CONSTRUCT) || old->operand_count == 0 || old->operands[0]->type != WEFT_F64)
         return weft_rewrite_copy(r, old);

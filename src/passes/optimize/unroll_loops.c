@@ -51,7 +51,7 @@ static uint32_t size_of(const unroller *u, const weft_inst *inst) {
     bool is_by_lane = (inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET) &&
                       u->lanes[inst->operands[1]->id].variation != WEFT_UNIFORM;
     bool is_long = is_gather || is_by_lane || weft_is(inst, WEFT_INEXACT) || inst->op == WEFT_OP_SCATTER ||
-                   (inst->op == WEFT_OP_REM && weft_is_float(inst->type));
+                   inst->op == WEFT_OP_UPDATE || (inst->op == WEFT_OP_REM && weft_is_float(inst->type));
     return is_long ? LONG_OP_SIZE : !weft_is(inst, WEFT_JUMPS);
 }
 

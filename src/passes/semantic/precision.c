@@ -74,7 +74,7 @@ static weft_type operand_type(const typer *t, const weft_inst *old, uint32_t whi
     if (old->op == WEFT_OP_PASS ||
         (old->op == WEFT_OP_OUTPUT && !weft_has_exact_results(t->r.build.fn->interface)))
         return WEFT_F32;
-    return type_of(t, old->type == WEFT_F64 ? old : operand);
+    return type_of(t, old->type == WEFT_F64 && old->op != WEFT_OP_UPDATE ? old : operand);
 }
 
 static weft_inst *operand_as(typer *t, const weft_inst *old, uint32_t which, weft_type type) {

@@ -220,7 +220,9 @@ static void build_outputs(weft_builder *b, const reducer *re, weft_inst *const *
         weft_folds_to_index(interface->collective.fold) && !interface->collective.has_combine_stage;
     interface->result_components[0] = (uint8_t)(count - 2 * re->pair_count - drops_value);
     for (uint32_t i = 0; i < interface->result_components[0]; i++) {
-        weft_inst *stored = weft_build_stored(b, total_of(b, re, accumulated, i + drops_value));
+        weft_inst *stored =
+            weft_build_stored(b, b->fn->interface->result_element, b->fn->interface->result_form,
+                              total_of(b, re, accumulated, i + drops_value));
         weft_build(b, WEFT_OP_OUTPUT, WEFT_VOID, (weft_detail){.component = i}, &stored);
     }
 }

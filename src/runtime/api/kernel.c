@@ -230,7 +230,8 @@ void weft_kernel_set_loop_limit(weft_kernel *kernel, uint32_t trips) {
 }
 
 void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags) {
-    kernel->settings.flags = (uint8_t)flags;
+    kernel->settings.flags = (uint8_t)(flags & ~(unsigned)WEFT_WRITES_IN_PLACE);
+    kernel->may_write = flags & WEFT_WRITES_IN_PLACE;
     kernel->version++;
 }
 
@@ -242,6 +243,18 @@ void weft_kernel_set_seed(weft_kernel *kernel, uint64_t seed) {
 void weft_kernel_on_warning(weft_kernel *kernel, weft_warning_handler *handler, void *user) {
     kernel->shared->on_warning = handler;
     kernel->shared->warning_user = user;
+}
+
+void weft_kernel_on_log(weft_kernel *kernel, weft_log_handler *handler, void *user) {
+    kernel->shared->on_log = handler;
+    kernel->shared->log_user = user;
+}
+
+bool weft_kernel_writes(const weft_kernel *kernel, size_t array) {
+    const weft_variant *variant = kernel->variant;
+    return variant && weft_variant_has_kinds(variant, &kernel->call) &&
+           array < variant->interface.array_count &&
+           variant->interface.arrays[weft_call_array_used_for(&kernel->call, (uint32_t)array)].is_written;
 }
 
 void weft_kernel_on_progress(weft_kernel *kernel, weft_progress_handler *handler, void *user) {

@@ -40,6 +40,7 @@ static weft_status find_schedule(weft_kernel *kernel, weft_schedule **schedule, 
 static weft_status make_task(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_task **task,
                              weft_error *error) {
     weft_schedule *schedule = NULL;
+    WEFT_TRY(weft_refuse_deferred_writes(kernel, error));
     WEFT_TRY(weft_check_outputs(kernel, outputs, count, error));
     weft_status status = find_schedule(kernel, &schedule, error);
     if (status == WEFT_OK)
@@ -54,10 +55,12 @@ static weft_status make_task(weft_kernel *kernel, const weft_output *outputs, si
 }
 
 static weft_status launch(const weft_kernel *kernel, weft_bound_launch *bound, weft_error *error) {
-    WEFT_TRY(weft_execute(bound, error));
-    if (kernel->variant->warnings.count)
+    weft_status status = weft_execute(bound, error);
+    if (status == WEFT_OK && kernel->variant->warnings.count)
         weft_give_warnings(kernel->shared, kernel->program, kernel->variant);
-    return WEFT_OK;
+    if (bound->log)
+        weft_give_log(kernel->shared, bound->log);
+    return status;
 }
 
 static weft_status launch_with_listener(const weft_kernel *kernel, weft_bound_launch *bound,
@@ -104,7 +107,10 @@ static weft_status place_and_execute(weft_kernel *kernel, const weft_output *out
     weft_follow_placement(kernel, &placement, WEFT_TO_RUN);
     if (placement.gpu) {
         weft_status status = execute_timed(kernel, &placement, outputs, count, error);
-        if (!weft_fall_back(&placement, status))
+        /* A GPU takes its memory before it writes anything. After another failure, writes cannot be undone.
+         */
+        if ((kernel->variant->interface.writes_in_place && status != WEFT_ERROR_MEMORY) ||
+            !weft_fall_back(&placement, status))
             return status;
         kernel->fallback_reason = placement.reason;
         kernel->shared->run_count = run_count;
@@ -116,9 +122,11 @@ static weft_status place_and_execute(weft_kernel *kernel, const weft_output *out
 static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
                        size_t count, weft_error *error) {
     WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
-    WEFT_TRY(weft_join_overwritten_rows(kernel, outputs, count, error));
+    if (kernel->variant->interface.writes_in_place)
+        WEFT_TRY(weft_check_writes(kernel, error));
     for (uint32_t i = 0; i < kernel->call.origins.count; i++)
         WEFT_TRY(weft_check_readable(kernel->call.origins.items[i].buffer, error));
+    WEFT_TRY(weft_copy_overwritten_inputs(kernel, outputs, count, error));
     weft_status status = (weft_placer_of(kernel) && !weft_stays_small(kernel) ? place_and_execute : execute)(
         kernel, outputs, count, error);
     bool has_written = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
@@ -218,7 +226,7 @@ weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_value *argum
     weft_array layouts[WEFT_MAX_RESULTS];
     for (uint32_t i = 1; i < result_count; i++)
         WEFT_TRY(weft_result_layout(kernel, i, &layouts[i], error));
-    results[0].components = kernel->call.result.components;
+    results[0].components = weft_final_components(&kernel->variant->interface, 0);
     memcpy(results + 1, layouts + 1, (result_count - 1) * sizeof *results);
     return WEFT_OK;
 }

@@ -101,7 +101,8 @@ static void add_array(weft_call *call, const weft_value *value, weft_role role) 
         array->flags &= ~(unsigned)WEFT_ARRAY_OF_ROWS;
     uint8_t kind[WEFT_ARRAY_KIND_BYTES] = {WEFT_ARRAY,           (uint8_t)array->element,
                                            (uint8_t)array->rank, (uint8_t)array->components,
-                                           is_column(array),     weft_form_of(array)};
+                                           is_column(array),     0,
+                                           weft_form_of(array)};
     add_kinds(call, kind, sizeof kind);
     WEFT_PUSH(&call->job, call->form_places, call->kinds.count - 1);
     call->settings.has_wide_data |= weft_is_wide_array(array);
@@ -213,6 +214,13 @@ weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *er
     return WEFT_OK;
 }
 
+/* The byte before an array's form among the kinds is 1 plus the index of the array that it is, or 0. */
+void weft_unite_call_arrays(weft_call *call, uint32_t earlier, uint32_t index) {
+    call->constants_start = (weft_call_mark){0};
+    call->is_patchable = false;
+    call->kinds.items[call->form_places.items[index] - 1] = (char)(earlier + 1);
+}
+
 typedef struct describer {
     weft_job *job;
     const weft_call *call;
@@ -231,7 +239,7 @@ static weft_input describe_value(describer *d, const weft_value *value) {
                                                                 .form = weft_form_of(array),
                                                                 .first_param = d->next_param};
         d->next_param += WEFT_ARRAY_PARAM_COUNT;
-        return (weft_input){.kind = WEFT_ARRAY, .index = d->next_array++};
+        return (weft_input){.kind = WEFT_ARRAY, .index = weft_call_array_used_for(d->call, d->next_array++)};
     }
     if (!weft_has_items(value))
         return (weft_input){.kind = value->kind, .index = weft_is_scalar(value) ? d->next_param++ : 0};

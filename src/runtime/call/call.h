@@ -79,7 +79,7 @@ typedef struct weft_call {
 
 /* In `kinds`, the arguments come after the settings and after the kind and count of their list. Each begins
  * with its kind, which for a buffer is WEFT_ARRAY. A number or a boolean has only that one byte. */
-enum { WEFT_FIRST_ARGUMENT_KIND = sizeof(weft_settings) + 1 + sizeof(size_t), WEFT_ARRAY_KIND_BYTES = 6 };
+enum { WEFT_FIRST_ARGUMENT_KIND = sizeof(weft_settings) + 1 + sizeof(size_t), WEFT_ARRAY_KIND_BYTES = 7 };
 
 static inline void weft_write_random_key(double *params, uint64_t key) {
     params[WEFT_PARAM_RANDOM_KEY] = (int32_t)key;
@@ -98,6 +98,15 @@ weft_status weft_copy_call_array(weft_call *call, uint32_t index, weft_error *er
 
 /* Gives an array the layout that such a copy would have, and no data. The call can then only be compiled. */
 void weft_assume_call_array_copied(weft_call *call, uint32_t index);
+
+/* Makes the code treat an array as the same one as an earlier, whose index is below UINT8_MAX. */
+void weft_unite_call_arrays(weft_call *call, uint32_t earlier, uint32_t index);
+
+/* Returns the index of the array that the code uses for this one. */
+static inline uint32_t weft_call_array_used_for(const weft_call *call, uint32_t index) {
+    uint8_t same_as = (uint8_t)call->kinds.items[call->form_places.items[index] - 1];
+    return same_as ? same_as - 1U : index;
+}
 
 /* Describes the call's inputs to the compiler. The range of each param holds only its present value. */
 void weft_describe_call(weft_job *job, const weft_call *call, weft_request *request);

@@ -171,6 +171,7 @@ static void compile(weft_job *job, void *context) {
     generalize_inputs(e, request.interface);
     request.interface->has_wide_data = false;
     weft_func *fn = weft_lower(job, &request, &(weft_notices){0});
+    weft_refuse_effects(job, fn, NULL);
     bool makes_wide_data = e->precision == WEFT_PRECISION_AUTOMATIC && request.interface->has_wide_data;
     fn = weft_run_semantic_passes(job, fn, makes_wide_data ? WEFT_PRECISION_DOUBLE : e->precision, false);
     widen_elements(e, request.interface);

@@ -47,6 +47,44 @@ static void suit_collective(weft_interface *interface, const weft_backend *backe
         interface->result_element = weft_format_of_accumulator(accumulator).element;
 }
 
+/* Returns the first instruction that writes in place or logs where the target cannot, or NULL. */
+static const weft_inst *find_unsupported(const weft_func *fn, bool writes_in_place, bool logs) {
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        const weft_inst *inst = fn->insts.items[id];
+        if (inst->op == WEFT_OP_PRINT
+                ? !logs
+                : !writes_in_place && (inst->op == WEFT_OP_STORE || inst->op == WEFT_OP_UPDATE))
+            return inst;
+    }
+    return NULL;
+}
+
+void weft_refuse_effects(weft_job *job, const weft_func *fn, const weft_backend *backend) {
+    const weft_inst *inst =
+        find_unsupported(fn, backend && backend->writes_in_place, backend && backend->logs);
+    if (!inst)
+        return;
+    bool logs = inst->op == WEFT_OP_PRINT;
+    weft_job_fail(
+        job, backend ? WEFT_ERROR_DEVICE : WEFT_ERROR_SOURCE,
+        logs ? fn->reports.items[inst->detail.index].span : fn->reads->items[inst->detail.read].span,
+        "%s cannot %s; run the kernel on the CPU%s",
+        backend ? weft_job_format(job, "The device `%s`", backend->name) : "An exported kernel",
+        logs ? "use `console.log`" : "write to an argument", logs ? "" : " or CUDA, or return the new value");
+}
+
+/* The CPU cannot take over a call whose writes a GPU has begun, so a GPU gets only those that cannot fail. */
+static void refuse_fallible_writes(weft_job *job, const compilation *c) {
+    bool may_fail = c->work.needs_metering;
+    for (uint32_t id = 0; id < c->fn->insts.count; id++)
+        may_fail |= c->fn->insts.items[id]->op == WEFT_OP_REPORT;
+    if (may_fail)
+        weft_job_fail(
+            job, WEFT_ERROR_DEVICE, (weft_span){0},
+            "The kernel writes to an argument and may stop part of the way, after which the CPU could "
+            "not take the call over");
+}
+
 static void make_ir(weft_job *job, void *context) {
     compilation *c = context;
     const weft_variant_spec *spec = c->spec;
@@ -72,6 +110,7 @@ static void make_ir(weft_job *job, void *context) {
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = spec->ranges[i];
     weft_func *fn = weft_lower(job, &request, &c->warnings);
+    weft_refuse_effects(job, fn, backend);
     fn = weft_run_semantic_passes(job, fn, choose_precision(job, spec, request.interface),
                                   spec->device->has_fma);
     c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn, spec->device->speculates)
@@ -84,6 +123,8 @@ static void make_ir(weft_job *job, void *context) {
     if (c->variant)
         c->work =
             weft_find_work_formula(job, c->fn, weft_has_loop(c->fn) ? weft_find_ranges(job, c->fn) : NULL);
+    if (request.interface->writes_in_place && request.interface->has_fallback)
+        refuse_fallible_writes(job, c);
 }
 
 const weft_func *weft_variant_function(weft_job *job, const weft_variant *variant, weft_sources sources,

@@ -56,6 +56,10 @@ const weft_func *weft_variant_function(weft_job *job, const weft_variant *varian
 weft_status weft_variant_emit(const weft_variant *variant, weft_sources sources, const weft_call *call,
                               const char *format, char **text, weft_error *error);
 
+/* Fails if a function that has just been lowered writes in place or logs, and the backend cannot. NULL stands
+ * for an exported kernel, which can do neither. */
+void weft_refuse_effects(weft_job *job, const weft_func *fn, const weft_backend *backend);
+
 /* Returns a copy in `job` of the function's reports, including the texts of their causes. */
 weft_notices weft_copy_reports(weft_job *job, const weft_func *fn);
 

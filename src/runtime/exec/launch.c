@@ -2,13 +2,25 @@
 #include "runtime/exec/launch.h"
 
 #include "base/memory.h"
+#include "runtime/exec/log_text.h"
 #include "runtime/memory/buffer.h"
+
+/* Records that the buffers among the arguments have been written in place, on the launch's device. */
+static void note_writes(const weft_bound_launch *bound) {
+    const weft_variant *variant = bound->variant;
+    for (uint32_t i = 0; variant->interface.writes_in_place && i < variant->interface.array_count; i++) {
+        weft_buffer *buffer = bound->origins[i].buffer;
+        if (buffer && variant->interface.arrays[i].is_written)
+            weft_note_written(buffer, weft_copy_on(buffer, variant->device));
+    }
+}
 
 static inline weft_status execute_on_host(const weft_bound_launch *bound, weft_error *error) {
     const weft_variant *variant = bound->variant;
     for (uint32_t i = 0; i < variant->interface.array_count; i++)
         if (bound->origins[i].buffer)
             WEFT_TRY(weft_bring_to_host(bound->origins[i].buffer, error));
+    note_writes(bound);
     WEFT_TRY(variant->device->backend->launch(variant->code, &bound->launch, error));
     for (uint32_t i = 0; i < variant->interface.result_count; i++)
         if (bound->result_buffers[i])
@@ -19,9 +31,14 @@ static inline weft_status execute_on_host(const weft_bound_launch *bound, weft_e
 static weft_status execute_on_device(const weft_bound_launch *bound, const weft_resident **residents,
                                      weft_error *error) {
     const weft_variant *variant = bound->variant;
-    for (uint32_t i = 0; i < variant->interface.array_count; i++)
+    for (uint32_t i = 0; i < variant->interface.array_count; i++) {
+        weft_array layout = weft_layout_of_array(&variant->interface, bound->launch.params, i);
+        if (variant->interface.arrays[i].is_written && !weft_is_dense(&layout))
+            return weft_fail(error, WEFT_ERROR_DEVICE,
+                             "A GPU cannot write in place to an array that has gaps; pass it with none");
         if (bound->origins[i].buffer)
             WEFT_TRY(weft_bring_to_device(bound->origins[i].buffer, variant->device, &residents[i], error));
+    }
     void *results[WEFT_MAX_RESULTS];
     weft_resident *kept[WEFT_MAX_RESULTS];
     for (uint32_t i = 0; i < variant->interface.result_count; i++) {
@@ -34,6 +51,7 @@ static weft_status execute_on_device(const weft_bound_launch *bound, const weft_
     launch.residents = residents;
     launch.kept = kept;
     WEFT_TRY(variant->device->backend->launch(variant->code, &launch, error));
+    note_writes(bound);
     for (uint32_t i = 0; i < variant->interface.result_count; i++)
         if (bound->result_buffers[i])
             weft_note_written(bound->result_buffers[i], kept[i]);
@@ -106,16 +124,33 @@ weft_status weft_fail_with_report(const weft_variant *variant, uint32_t report, 
                : weft_fail_with_notice(error, WEFT_ERROR_LIMIT, &variant->reports.items[report - 1]);
 }
 
-weft_status weft_execute(weft_bound_launch *bound, weft_error *error) {
-    atomic_uint report = 0;
+static inline weft_status execute_with(weft_bound_launch *bound, atomic_uint *report, weft_error *error) {
     uint8_t kind = bound->variant->interface.collective.kind;
-    bound->launch.report = &report;
+    bound->launch.report = report;
     weft_status status = kind < WEFT_SCATTERING    ? launch_grid(bound, error)
                          : kind == WEFT_SCATTERING ? launch_scatter(bound, error)
                                                    : launch_primitive(bound, error);
     bound->launch.report = NULL;
-    uint32_t reported = atomic_load_explicit(&report, memory_order_relaxed);
+    uint32_t reported = atomic_load_explicit(report, memory_order_relaxed);
     return status == WEFT_OK && reported ? weft_fail_with_report(bound->variant, reported, error) : status;
+}
+
+static weft_status execute_logging(weft_bound_launch *bound, weft_error *error) {
+    weft_log *log = weft_allocate(sizeof *log);
+    if (!log)
+        return weft_fail_memory(error);
+    weft_status status = execute_with(bound, &log->report, error);
+    weft_status written =
+        weft_write_log(log, &bound->variant->reports, &bound->log, status == WEFT_OK ? error : NULL);
+    weft_free(log);
+    return status == WEFT_OK ? written : status;
+}
+
+weft_status weft_execute(weft_bound_launch *bound, weft_error *error) {
+    atomic_uint report = 0;
+    bound->log = NULL;
+    return bound->variant->interface.logs ? execute_logging(bound, error)
+                                          : execute_with(bound, &report, error);
 }
 
 weft_status weft_execute_chain(const weft_bound_launch *bound, uint32_t *count, weft_error *error) {

@@ -6,7 +6,7 @@
 
 /* Brings the launch's buffers to its device, runs it, and records where its results are. It fails if a cell
  * reaches a limit. It returns WEFT_PAUSED if the
- * backend pauses. The launch's `report` is set here. */
+ * backend pauses. The launch's `report` and its `log` are set here. */
 weft_status weft_execute(weft_bound_launch *bound, weft_error *error);
 
 /* Does the same for the first few of some launches, as a backend's `launch_chain` does. */

@@ -74,8 +74,18 @@ static void keep_launch(weft_job *job, void *context) {
     schedule->call_count++;
 }
 
+weft_status weft_refuse_deferred_writes(const weft_kernel *kernel, weft_error *error) {
+    if (kernel->variant->interface.writes_in_place)
+        return weft_fail(
+            error, WEFT_ERROR_ARGUMENT,
+            "A kernel that writes to its arguments cannot be a step of a pipeline or run in a queue; "
+            "call it by itself, or have it return the new values");
+    return WEFT_OK;
+}
+
 weft_status weft_schedule_add(weft_schedule *schedule, const weft_kernel *kernel, uint32_t **slots,
                               weft_error *error) {
+    WEFT_TRY(weft_refuse_deferred_writes(kernel, error));
     addition added = {schedule, kernel, NULL};
     schedule->storage.error = error;
     weft_status status = weft_job_run(&schedule->storage, keep_launch, &added);

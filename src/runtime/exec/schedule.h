@@ -46,6 +46,9 @@ weft_status weft_schedule_create(weft_schedule **schedule, weft_error *error);
 weft_schedule *weft_schedule_retain(weft_schedule *schedule);
 void weft_schedule_release(weft_schedule *schedule);
 
+/* Fails if the call whose variant the kernel has selected writes in place, which no schedule does. */
+weft_status weft_refuse_deferred_writes(const weft_kernel *kernel, weft_error *error);
+
 /* Adds the call whose variant the kernel has selected, and returns its slots for the caller to fill in. */
 weft_status weft_schedule_add(weft_schedule *schedule, const weft_kernel *kernel, uint32_t **slots,
                               weft_error *error);

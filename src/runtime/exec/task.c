@@ -26,6 +26,7 @@ static void make_tables(weft_job *job, void *context) {
     task->execution.arrays = WEFT_NEW_ARRAY(job, const void *, at_once * schedule->most_arrays);
     task->execution.origins = WEFT_NEW_ARRAY(job, weft_origin, at_once * schedule->most_arrays);
     task->execution.random_keys = WEFT_NEW_ARRAY(job, uint64_t, schedule->launches.count);
+    task->execution.logs = WEFT_NEW_ARRAY(job, char *, schedule->launches.count);
     for (uint32_t i = 0; i < schedule->launches.count; i++) {
         weft_shared_state *shared = schedule->launches.items[i].shared;
         if (!shared)
@@ -66,6 +67,8 @@ void weft_task_destroy(weft_task *task) {
     release_scratch(task);
     for (uint32_t i = 0; i < task->execution.slot_count; i++)
         weft_buffer_release(task->execution.slots[i].buffer);
+    for (uint32_t i = 0; task->execution.logs && i < task->execution.schedule->launches.count; i++)
+        weft_free(task->execution.logs[i]);
     weft_schedule_release(task->execution.schedule);
     weft_job_release(&task->execution.storage);
     weft_free(task);
@@ -217,7 +220,9 @@ static weft_status launch_one(weft_task *task, uint32_t index, weft_bound_launch
         result_buffers[i] = slot.buffer;
     }
     bound->launch.has_successor = has_successor(task->execution.schedule, index);
-    WEFT_TRY(weft_execute(bound, &task->error));
+    weft_status status = weft_execute(bound, &task->error);
+    task->execution.logs[index] = bound->log;
+    WEFT_TRY(status);
     if (launch->releases_scratch)
         release_scratch(task);
     return WEFT_OK;
@@ -323,6 +328,11 @@ weft_status weft_task_complete(weft_task *task, weft_error *error) {
         const weft_scheduled_launch *launch = &task->execution.schedule->launches.items[i];
         if (launch->shared)
             weft_give_warnings(launch->shared, launch->program, launch->variant);
+    }
+    for (uint32_t i = 0; i < task->execution.schedule->launches.count; i++) {
+        if (task->execution.logs[i])
+            weft_give_log(task->execution.schedule->launches.items[i].shared, task->execution.logs[i]);
+        task->execution.logs[i] = NULL;
     }
     if (status != WEFT_OK && error)
         *error = task->error;

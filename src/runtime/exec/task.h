@@ -20,6 +20,7 @@ typedef struct weft_execution {
     weft_buffer_slot *slots;
     uint32_t slot_count;   /* the number of slots added so far */
     uint64_t *random_keys; /* the key of each launch */
+    char **logs;           /* the lines that each launch has logged, as in weft_bound_launch */
 
     /* A scratch buffer exists only while its collective runs, so a task that waits in a queue has none. */
     weft_buffer *scratch[WEFT_MAX_SCRATCH_SLOTS];

@@ -150,16 +150,79 @@ weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, c
     return status;
 }
 
-weft_status weft_join_overwritten_rows(weft_kernel *kernel, const weft_output *outputs, size_t count,
-                                       weft_error *error) {
+/* An array that is written stays where it is, and weft_check_outputs refuses a result that overlaps it. */
+weft_status weft_copy_overwritten_inputs(weft_kernel *kernel, const weft_output *outputs, size_t count,
+                                         weft_error *error) {
     weft_call *call = &kernel->call;
+    bool has_copied = false;
     for (uint32_t i = 0; i < call->arrays.count; i++) {
-        for (size_t k = 0; call->arrays.items[i].flags & WEFT_ARRAY_OF_ROWS && k < count; k++) {
-            if (!weft_arrays_overlap(&outputs[k].array, &call->arrays.items[i]))
+        for (size_t k = 0; k < count; k++) {
+            if (!outputs[k].array.data || !weft_arrays_overlap(&outputs[k].array, &call->arrays.items[i]) ||
+                kernel->variant->interface.arrays[weft_call_array_used_for(call, i)].is_written)
                 continue;
             call->is_patchable = false;
-            WEFT_TRY(join_rows(call, WEFT_TO_RUN, error));
-            return look_up_variant(kernel, error);
+            has_copied = true;
+            if (call->origins.items[i].buffer)
+                WEFT_TRY(weft_bring_to_host(call->origins.items[i].buffer, error));
+            WEFT_TRY(weft_copy_call_array(call, i, error));
+        }
+    }
+    return has_copied ? find_variant(kernel, WEFT_TO_RUN, error) : WEFT_OK;
+}
+
+static bool are_the_same(const weft_array *a, const weft_array *b) {
+    return a->data == b->data && weft_have_same_grid(a, b) && a->components == b->components &&
+           a->row_stride == b->row_stride && a->plane_stride == b->plane_stride;
+}
+
+/* Unites a written array with the first other one that is the same, and tells whether there was one. */
+static weft_status unite_with_written(weft_call *call, uint32_t written, bool *has_united,
+                                      weft_error *error) {
+    const weft_array *arrays = call->arrays.items;
+    for (uint32_t i = 0; i < call->arrays.count; i++) {
+        if (i == written || weft_call_array_used_for(call, i) != i ||
+            !weft_arrays_overlap(&arrays[written], &arrays[i]))
+            continue;
+        uint32_t earlier = i < written ? i : written;
+        if (!are_the_same(&arrays[written], &arrays[i]) || earlier >= UINT8_MAX)
+            return weft_fail(
+                error, WEFT_ERROR_ARGUMENT,
+                "The kernel writes to an array that shares some of its memory with another argument "
+                "or a constant; pass the very same array for both, or a copy for one");
+        for (uint32_t k = earlier + 1; k < call->arrays.count; k++)
+            if (are_the_same(&arrays[earlier], &arrays[k]))
+                weft_unite_call_arrays(call, earlier, k);
+        *has_united = true;
+        break;
+    }
+    return WEFT_OK;
+}
+
+static const char *objection_to_writing(const weft_call *call, uint32_t index) {
+    const weft_array *array = &call->arrays.items[index];
+    if (call->origins.items[index].is_copy)
+        return "The kernel writes to an array whose rows lie apart; pass it as one block";
+    if (call->origins.items[index].buffer && array->flags & WEFT_ARRAY_PROMISES)
+        return "The kernel writes to a buffer that is promised to hold whole numbers; make it without the "
+               "promise";
+    return NULL;
+}
+
+weft_status weft_check_writes(weft_kernel *kernel, weft_error *error) {
+    weft_call *call = &kernel->call;
+    if (!kernel->may_write)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The kernel writes to an argument, which needs the flag WEFT_WRITES_IN_PLACE");
+    for (uint32_t i = 0; i < call->arrays.count; i++) {
+        if (!kernel->variant->interface.arrays[i].is_written)
+            continue;
+        if (objection_to_writing(call, i))
+            return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s", objection_to_writing(call, i));
+        bool has_united = false;
+        WEFT_TRY(unite_with_written(call, i, &has_united, error));
+        if (has_united) {
+            WEFT_TRY(find_variant(kernel, WEFT_TO_RUN, error));
+            return weft_check_writes(kernel, error);
         }
     }
     return WEFT_OK;
@@ -188,6 +251,12 @@ weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, wef
 static weft_status check_output(const weft_kernel *kernel, const weft_output *outputs, uint32_t index,
                                 weft_error *error) {
     const weft_array *array = &outputs[index].array;
+    if (!weft_final_components(&kernel->variant->interface, index))
+        return array->data
+                   ? weft_fail(error, WEFT_ERROR_ARGUMENT,
+                               "The kernel returns nothing, so it cannot fill an output; give the output "
+                               "its sizes, and no data")
+                   : WEFT_OK;
     WEFT_TRY(weft_check_components(array, weft_final_components(&kernel->variant->interface, index),
                                    index ? "A mapped function" : "The kernel", error));
     if (index > 0 && !(weft_have_same_grid(array, &outputs[0].array) && weft_is_dense(array)))
@@ -196,7 +265,7 @@ static weft_status check_output(const weft_kernel *kernel, const weft_output *ou
                          index + 1);
     WEFT_TRY(weft_check_array_data(array, "The output", error));
     for (uint32_t i = 0; i < index; i++)
-        if (weft_arrays_overlap(array, &outputs[i].array))
+        if (outputs[i].array.data && weft_arrays_overlap(array, &outputs[i].array))
             return weft_fail(error, WEFT_ERROR_ARGUMENT, "Results %u and %u overlap", i + 1, index + 1);
     for (uint32_t i = 0; i < kernel->call.arrays.count; i++)
         if (weft_arrays_overlap(array, &kernel->call.arrays.items[i]))

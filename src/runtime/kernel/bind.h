@@ -22,6 +22,8 @@ typedef struct weft_bound_launch {
     weft_launch launch;
     const weft_origin *origins;         /* the origin of each array */
     weft_buffer *const *result_buffers; /* the buffer of each result, or NULL for the caller's memory */
+    char *log; /* the lines that the launch has logged, as in exec/log_text.h, for the caller to free; or NULL
+                */
 } weft_bound_launch;
 
 /* Flattens a call into the kernel's `call`. The arguments must last until the call ends, and `grid` must have
@@ -34,7 +36,7 @@ weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const
 weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,
                                 weft_purpose purpose, weft_error *error);
 
-/* The next six functions need a kernel that has selected a variant. */
+/* The next functions need a kernel that has selected a variant. */
 
 /* Selects the variant for the same call on the automatic device's GPU, or on its CPU again. */
 weft_status weft_move_call(weft_kernel *kernel, const weft_device *device, weft_purpose purpose,
@@ -44,9 +46,13 @@ weft_status weft_move_call(weft_kernel *kernel, const weft_device *device, weft_
  * the variant is only a candidate until weft_move_call has checked it. */
 void weft_return_to_cpu(weft_kernel *kernel);
 
-/* Copies the selected call's arrays whose rows lie apart, if a result would overwrite one of those rows. */
-weft_status weft_join_overwritten_rows(weft_kernel *kernel, const weft_output *outputs, size_t count,
-                                       weft_error *error);
+/* Copies the selected call's arrays that a result would overwrite. */
+weft_status weft_copy_overwritten_inputs(weft_kernel *kernel, const weft_output *outputs, size_t count,
+                                         weft_error *error);
+
+/* Checks that the selected call may make its writes in place. If an array that it writes is passed twice, it
+ * selects the variant that knows so. */
+weft_status weft_check_writes(weft_kernel *kernel, weft_error *error);
 
 /* Writes the layout of the result at `index`: completed, with no gaps and no data. */
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,

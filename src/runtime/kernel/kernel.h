@@ -10,6 +10,7 @@ struct weft_kernel {
     WEFT_VECTOR(weft_source) sources; /* `own` and then the added functions; empty if none was added */
     weft_value constants;
     weft_settings settings;
+    bool may_write; /* whether WEFT_WRITES_IN_PLACE is set, which changes no code */
     uint32_t loop_limit;
     size_t collective_grid[WEFT_AXIS_COUNT]; /* the sizes of the grid that is reduced or scattered */
     uint64_t version;                        /* the number of changes to the fields above */

@@ -70,9 +70,12 @@ weft_placement weft_place_call(weft_kernel *kernel, const weft_output *outputs, 
     for (uint32_t i = 0; i < call->arrays.count; i++) {
         weft_origin origin = call->origins.items[i];
         weft_demand_array(&demand, &call->arrays.items[i], origin.is_copy ? NULL : origin.buffer);
+        if (kernel->variant->interface.arrays[i].is_written)
+            weft_demand_result(&demand, &call->arrays.items[i], origin.buffer);
     }
     for (size_t i = 0; i < count; i++)
-        weft_demand_result(&demand, &outputs[i].array, outputs[i].buffer);
+        if (outputs[i].array.data)
+            weft_demand_result(&demand, &outputs[i].array, outputs[i].buffer);
     weft_placement placement = weft_place(weft_placer_of(kernel), kernel->variant->history, &demand);
     kernel->small_cell_work = placement.is_small ? demand.cell_work : 0;
     return placement;
@@ -87,8 +90,17 @@ static bool may_trip_watchdog(const weft_kernel *kernel) {
                WEFT_MOST_GPU_CELL_WORK;
 }
 
+static bool writes_with_gaps(const weft_kernel *kernel) {
+    for (uint32_t i = 0; i < kernel->call.arrays.count; i++)
+        if (kernel->variant->interface.arrays[i].is_written && !weft_is_dense(&kernel->call.arrays.items[i]))
+            return true;
+    return false;
+}
+
 const char *weft_offload_call(weft_kernel *kernel, const weft_device *gpu, weft_purpose purpose) {
     static const char lacks_memory[] = "The GPU ran out of memory, so the CPU ran the call";
+    if (writes_with_gaps(kernel))
+        return "The kernel writes to an array that has gaps between its rows";
     weft_history *history = weft_history_on(kernel->variant->history, gpu);
     weft_error refusal;
     weft_status status = weft_move_call(kernel, gpu, purpose, &refusal);

@@ -1,6 +1,7 @@
-/* Seeds a kernel's random numbers, and gives each of its warnings once. */
+/* Seeds a kernel's random numbers, and gives its log, and each of its warnings once. */
 #include "runtime/kernel/shared_state.h"
 
+#include <string.h>
 #include <time.h>
 
 #include "base/memory.h"
@@ -62,6 +63,12 @@ static void warn_once(weft_shared_state *shared, const weft_program *program, co
     weft_error text;
     weft_write_notice(&text, notice);
     shared->on_warning(shared->warning_user, text.message);
+}
+
+void weft_give_log(const weft_shared_state *shared, char *lines) {
+    for (const char *line = lines; line && *line && shared->on_log; line += strlen(line) + 1)
+        shared->on_log(shared->log_user, line);
+    weft_free(lines);
 }
 
 void weft_give_warnings(weft_shared_state *shared, const weft_program *program, const weft_variant *variant) {

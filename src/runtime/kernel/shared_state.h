@@ -11,7 +11,8 @@ typedef struct weft_shared_state {
     uint64_t seed, run_count;
     const char *_Atomic rerun_reason; /* why the CPU took over the last task from a GPU, or NULL */
     weft_warning_handler *on_warning;
-    void *warning_user;
+    weft_log_handler *on_log;
+    void *warning_user, *log_user;
     weft_job storage; /* the arena of `warned` */
     weft_map warned;
 } weft_shared_state;
@@ -28,5 +29,8 @@ uint64_t weft_random_key(const weft_shared_state *shared);
 
 /* Passes to the handler each warning of the variant that it has not had yet. The variant is the program's. */
 void weft_give_warnings(weft_shared_state *shared, const weft_program *program, const weft_variant *variant);
+
+/* Passes the lines of a launch's log to the handler, and frees them. It accepts NULL for them. */
+void weft_give_log(const weft_shared_state *shared, char *lines);
 
 #endif

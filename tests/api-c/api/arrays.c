@@ -126,25 +126,24 @@ TEST(nothing_past_the_ends_is_touched) {
     unmap_fenced(out, page_bytes);
 }
 
-TEST(result_may_not_overlap_an_argument) {
+TEST(result_may_overlap_an_argument) {
     float memory[] = {1, 2, 3, 4, 5, 6};
     weft_value first_half = weft_array_1d(WEFT_FLOAT32, memory, 3);
     weft_kernel *kernel = make_kernel(DOUBLE_SOURCE);
-    assert_fails(run(kernel, ARGUMENTS(first_half), first_half), WEFT_ERROR_ARGUMENT, "overlap");
-    assert_fails(run(kernel, ARGUMENTS(first_half), weft_array_1d(WEFT_FLOAT32, memory + 2, 3)),
-                 WEFT_ERROR_ARGUMENT, "overlap");
-    assert_floats(memory, 1, 2, 3, 4, 5, 6);
-
     assert_ok(run(kernel, ARGUMENTS(first_half), weft_array_1d(WEFT_FLOAT32, memory + 3, 3)));
     assert_floats(memory, 1, 2, 3, 2, 4, 6);
+    assert_ok(run(kernel, ARGUMENTS(first_half), weft_array_1d(WEFT_FLOAT32, memory + 1, 3)));
+    assert_floats(memory, 1, 2, 4, 6, 4, 6);
     weft_kernel_destroy(kernel);
 }
 
-TEST(result_may_not_overlap_a_constant) {
+TEST(result_may_overlap_a_constant) {
     float memory[] = {1, 2};
-    weft_kernel *kernel = make_kernel("function () { return this.constants.table[0]; }");
+    weft_kernel *kernel = make_kernel("function () { return this.constants.table[1 - this.thread.x] + 1; }");
     assert_ok(set_constant(kernel, "table", FLOATS(memory)));
-    assert_fails(run(kernel, NO_ARGUMENTS, FLOATS(memory)), WEFT_ERROR_ARGUMENT, "overlap");
+    for (int round = 0; round < 3; round++)
+        assert_ok(run(kernel, NO_ARGUMENTS, FLOATS(memory)));
+    assert_floats(memory, 5, 4);
     weft_kernel_destroy(kernel);
 }
 
@@ -166,8 +165,8 @@ int run_array_tests(void) {
         cmocka_unit_test(result_type_is_independent_of_precision),
         cmocka_unit_test(prepare_reports_components_and_writes_nothing),
         cmocka_unit_test(nothing_past_the_ends_is_touched),
-        cmocka_unit_test(result_may_not_overlap_an_argument),
-        cmocka_unit_test(result_may_not_overlap_a_constant),
+        cmocka_unit_test(result_may_overlap_an_argument),
+        cmocka_unit_test(result_may_overlap_a_constant),
         cmocka_unit_test(arguments_may_overlap_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

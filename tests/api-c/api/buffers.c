@@ -66,13 +66,6 @@ TEST(buffer_holds_vectors) {
     weft_buffer_release(buffer);
 }
 
-TEST(buffer_may_not_be_both_argument_and_result) {
-    weft_buffer *buffer = make_buffer(weft_array_1d(WEFT_FLOAT32, NULL, 3));
-    weft_value value = weft_buffer_value(buffer);
-    assert_fails(run_source(DOUBLE_SOURCE, ARGUMENTS(value), value), WEFT_ERROR_ARGUMENT, "overlap");
-    weft_buffer_release(buffer);
-}
-
 TEST(buffer_lasts_while_it_is_retained_or_a_constant) {
     const float data[] = {4, 5}, other[] = {8, 9};
     weft_buffer *buffer = make_buffer(FLOATS(data));
@@ -179,7 +172,6 @@ int run_buffer_tests(void) {
         cmocka_unit_test(read_into_too_little_room_writes_nothing),
         cmocka_unit_test(buffers_carry_results_from_run_to_run),
         cmocka_unit_test(buffer_holds_vectors),
-        cmocka_unit_test(buffer_may_not_be_both_argument_and_result),
         cmocka_unit_test(buffer_lasts_while_it_is_retained_or_a_constant),
         cmocka_unit_test(allocated_buffer_has_the_layout_and_takes_a_result),
         cmocka_unit_test(bad_layout_is_not_allocated),

@@ -154,9 +154,6 @@ TEST(results_that_do_not_fit_are_refused) {
     assert_fails(run_map(kernel, RESULTS(first, second, weft_array_1d(WEFT_FLOAT32, NULL, 2))),
                  WEFT_ERROR_ARGUMENT, "NULL");
     assert_fails(run_map(kernel, RESULTS(first, second, first)), WEFT_ERROR_ARGUMENT, "1 and 3 overlap");
-    assert_fails(weft_kernel_run_map(kernel, ARGUMENTS(FLOATS(twice)), RESULTS(first, second, FLOATS(twice)),
-                                     &last_error),
-                 WEFT_ERROR_ARGUMENT, "overlaps an argument");
     assert_floats(own, 0, 0);
     weft_kernel_destroy(kernel);
 }

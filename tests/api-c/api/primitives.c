@@ -124,7 +124,6 @@ TEST(sorts_refuse_a_result_of_another_length_or_type) {
                  "its length");
     assert_fails(run(sort, ARGUMENTS(FLOATS(in)), weft_array_1d(WEFT_INT32, out, 3)), WEFT_ERROR_ARGUMENT,
                  "and type");
-    assert_fails(run(sort, ARGUMENTS(FLOATS(in)), FLOATS(in)), WEFT_ERROR_ARGUMENT, "overlaps");
     assert_fails(run(argsort, ARGUMENTS(FLOATS(in)), FLOATS(out)), WEFT_ERROR_ARGUMENT, "int32s");
     weft_kernel_destroy(sort);
     weft_kernel_destroy(argsort);

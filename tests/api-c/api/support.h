@@ -30,6 +30,8 @@ int run_progress_tests(void);
 int run_reduce_tests(void);
 int run_scatter_tests(void);
 int run_image_tests(void);
+int run_in_place_tests(void);
+int run_log_tests(void);
 int run_layout_tests(void);
 int run_limit_tests(void);
 int run_load_tests(void);

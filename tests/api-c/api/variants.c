@@ -184,7 +184,6 @@ TEST(a_call_like_the_last_is_still_checked) {
         const char *word;
     } calls[] = {{weft_array_1d(WEFT_FLOAT32, NULL, 2), "NULL"},
                  {weft_array_1d(WEFT_FLOAT32, (char *)ramp + 1, 2), "aligned"},
-                 {weft_array_1d(WEFT_FLOAT32, out, 2), "overlaps"},
                  {weft_buffer_value(NULL), "NULL"}};
     weft_value result = weft_array_1d(WEFT_FLOAT32, out, 1);
     for (size_t i = 0; i < COUNT_OF(calls); i++) {

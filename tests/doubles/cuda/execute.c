@@ -135,10 +135,10 @@ static void update(machine *m, const ptx_instruction *i) {
     const ptx_register *b = &m->registers[i->in[1]], *c = &m->registers[i->in[2]];
     if (!b->is_defined || !c->is_defined)
         fault(m, i, "an undefined value is stored");
-    uint64_t old;
-    memcpy(&old, data, sizeof old);
+    uint64_t old = 0;
+    copy_element(&old, data, i->type.bits / 8);
     uint64_t value = i->operation(i, &(ptx_operands){.a = old, .b = b->value, .c = c->value});
-    memcpy(data, &value, sizeof value);
+    copy_element(data, &value, i->type.bits / 8);
     set(&m->registers[i->out[0]], old, true);
 }
 

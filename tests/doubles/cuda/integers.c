@@ -157,13 +157,18 @@ OPERATION(from_generic) {
 
 enum { INTEGER = UNSIGNED | SIGNED, DATA = BITS | INTEGER | REAL, VECTOR = PAIR | QUAD };
 
-static uint64_t add_doubles(const ptx_instruction *i, const ptx_operands *in) {
-    (void)i;
+static uint64_t add_to_memory(const ptx_instruction *i, const ptx_operands *in) {
     union {
         uint64_t bits;
-        double real;
+        double wide;
+        float narrow;
     } sum = {in->a}, more = {in->b};
-    sum.real += more.real;
+    if (i->type.class != REAL)
+        sum.bits += more.bits;
+    else if (i->type.bits == 64)
+        sum.wide += more.wide;
+    else
+        sum.narrow += more.narrow;
     return sum.bits;
 }
 
@@ -175,7 +180,7 @@ static uint64_t exchange_if_equal(const ptx_instruction *i, const ptx_operands *
 const ptx_form integer_forms[] = {
     {"mov", "tt", DATA | PREDICATE, .operation = move},
     {"ld", "", DATA, .allows = SPACE | CACHED | VECTOR | VOLATILE, .action = LOAD},
-    {"atom.add", "t", REAL, .needs = GLOBAL, .action = ATOMIC, .operation = add_doubles},
+    {"atom.add", "t", REAL | INTEGER, .needs = GLOBAL, .action = ATOMIC, .operation = add_to_memory},
     {"atom.cas", "tt", BITS, .needs = GLOBAL, .action = ATOMIC, .operation = exchange_if_equal},
     {"st", "", DATA, .allows = GLOBAL | LOCAL | PARAMETER | VECTOR, .action = STORE},
     {"add", "ttt", INTEGER, .allows = SET_CARRY, .operation = add},

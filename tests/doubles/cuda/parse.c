@@ -280,12 +280,12 @@ static void parse_access(parser *p, ptx_instruction *i) {
 /* The form lists just the operands that follow the address. */
 static void parse_atomic(parser *p, ptx_instruction *i) {
     i->count = 1;
-    i->out[0] = parse_destination(p, i, 64, false);
+    i->out[0] = parse_destination(p, i, i->type.bits, false);
     expect(p, ",");
     parse_address(p, i);
     for (size_t k = 0; i->form->operands[k]; k++) {
         expect(p, ",");
-        i->in[1 + k] = parse_source(p, 64, false);
+        i->in[1 + k] = parse_source(p, i->type.bits, false);
     }
 }
 
