@@ -18,6 +18,9 @@ declare namespace weft {
   /** Sizes, x first. */
   export type OutputDimensions = readonly number[] | TypedArray | IKernelXYZ;
 
+  /** Gives the sizes for a call, from its arguments. A texture or an Input has the lengths of nested arrays here. */
+  export type OutputFunction = (...args: any[]) => OutputDimensions;
+
   export interface IKernelXYZ {
     x: number;
     y?: number;
@@ -286,7 +289,7 @@ declare namespace weft {
   }
 
   export interface IKernelSettings extends IWatchSettings {
-    output?: OutputDimensions;
+    output?: OutputDimensions | OutputFunction;
     constants?: object | null;
     constantTypes?: { readonly [name: string]: TypeName } | null;
     argumentTypes?: ArgumentTypes | null;
@@ -380,6 +383,7 @@ declare namespace weft {
     readonly threadDim: number[];
     readonly texSize: Int32Array;
 
+    /** If it was set to a function, this reads as the sizes of the latest call. */
     output: number[];
     constants: IConstants;
     constantTypes: IGPUArgumentTypes | null;
@@ -414,7 +418,7 @@ declare namespace weft {
     fixIntegerDivisionAccuracy: boolean | null;
     useLegacyEncoder: boolean;
 
-    setOutput(output: OutputDimensions): this;
+    setOutput(output: OutputDimensions | OutputFunction): this;
     setConstants<Constants = IConstants>(constants: Constants & object): this;
     setConstantTypes(types: { readonly [name: string]: TypeName }): this;
     setArgumentTypes(types: ArgumentTypes): this;

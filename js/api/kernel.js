@@ -18,6 +18,7 @@ const { exportKernel } = require('../serialize/export');
 const { fromJSON, isStoredKernel, toJSON } = require('../serialize/json');
 const { modeNamed, openDeviceFor } = require('../settings/modes');
 const { RECEIVERS } = require('../settings/names');
+const { currentOutput, isDynamic } = require('../settings/output');
 const { SETTING_NAMES, acceptSettings, checkFunctionSettings, readSetting, readSettings } =
   require('../settings/settings');
 const { checkKernelTypeKeys } = require('../source/argument-types');
@@ -122,7 +123,7 @@ class Kernel {
       environment.context ??= read.context;
     }
     this.#listedIn = environment.kernels;
-    this.#owner = { kernel: this, gpu, mode, device, source: text, original, settings: read };
+    this.#owner = { kernel: this, gpu, mode, device, source: text, original, settings: read, computedOutput: null };
   }
 
   /** Keeps frameworks such as Vue from wrapping the object in a Proxy. */
@@ -162,12 +163,13 @@ class Kernel {
   }
 
   get threadDim() {
-    const { output } = this.#owner.settings;
+    const output = currentOutput(this.#owner);
     return this.built && output ? threeSizes(output) : null;
   }
 
   get texSize() {
-    const { output, optimizeFloatMemory, graphical } = this.#owner.settings;
+    const { optimizeFloatMemory, graphical } = this.#owner.settings;
+    const output = currentOutput(this.#owner);
     return this.built && output ? texelSizes(output, Boolean(optimizeFloatMemory) && !graphical) : null;
   }
 
@@ -182,7 +184,7 @@ class Kernel {
   /** @param {unknown} output */
   setOutput(output) {
     const { mode, settings } = this.#owner;
-    if (this.built && !settings.dynamicOutput && !mode.cpu) {
+    if (this.built && !isDynamic(settings, 'dynamicOutput') && typeof output !== 'function' && !mode.cpu) {
       throw new Error('Resizing a kernel with dynamicOutput: false is not possible');
     }
     return this.#set('output', output);

@@ -6,7 +6,8 @@ const engine = require('../engine');
 const { seedBits } = require('../engine/codes');
 const { declaredType } = require('../settings/declared-types');
 const { underPrecision } = require('../settings/modes');
-const { collectiveOf, outputSizes } = require('../settings/output');
+const { collectiveOf, isDynamic, outputSizes, withoutZeros } = require('../settings/output');
+const { followArguments } = require('../settings/output-function');
 const { FUNCTION_SETTINGS } = require('../settings/settings');
 const { writeArguments } = require('../values/arguments');
 const { Constants } = require('./constant-cache');
@@ -29,6 +30,8 @@ class EngineKernel {
    * @type {number[]}
    */
   sizes = [];
+  /** Whether the grid has no cells. */
+  isEmpty = false;
   constants = new Constants();
 
   #owner;
@@ -56,6 +59,15 @@ class EngineKernel {
     else if (name === 'randomSeed') this.#seedStale = true;
     else this.#settingsStale = true;
     if (FUNCTION_SETTINGS.includes(name)) this.#functionsStale = true;
+  }
+
+  /**
+   * Works like `update`, for a call whose arguments may decide the sizes.
+   * @param {unknown[]} values
+   */
+  updateFor(values) {
+    if (followArguments(this.#owner, values)) this.#settingsStale = true;
+    this.update();
   }
 
   update() {
@@ -95,13 +107,15 @@ class EngineKernel {
   #sendSettings() {
     const { settings } = this.#owner;
     const { cpu, float64, widens } = this.#settleMode();
-    const { argumentTypes, dynamicOutput, dynamicArguments, loopMaxIterations, tactic } = settings;
-    this.sizes = outputSizes(settings);
+    const { argumentTypes, loopMaxIterations, tactic } = settings;
+    this.sizes = outputSizes(this.#owner);
+    this.isEmpty = this.sizes.includes(0);
     this.#argumentTypes = Array.from(argumentTypes ?? [], name => (name ? declaredType(name) : undefined));
     const loopLimit = Math.min(Math.ceil(loopMaxIterations), MAX_LOOP_LIMIT);
     const precision = float64 ? 'double' : widens ? 'automatic' : 'single';
     engine.setOptions(this.handle, {
-      precision, likeCpuMode: cpu, fastMath: tactic === 'speed', dynamicOutput, dynamicArguments, loopLimit,
+      precision, likeCpuMode: cpu, fastMath: tactic === 'speed', loopLimit,
+      dynamicOutput: isDynamic(settings, 'dynamicOutput'), dynamicArguments: isDynamic(settings, 'dynamicArguments'),
       emulatesFloat64: Boolean(this.#owner.mode.emulatesFloat64),
     });
     this.#sendCollective();
@@ -119,7 +133,7 @@ class EngineKernel {
   #sendCollective() {
     const collective = collectiveOf(this.#owner.settings);
     if (!collective.operator && !this.#hasCollective) return;
-    engine.setCollective(this.handle, collective, this.sizes);
+    engine.setCollective(this.handle, collective, withoutZeros(this.sizes));
     this.#hasCollective = collective.operator !== null;
   }
 }

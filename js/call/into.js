@@ -3,13 +3,17 @@
 
 const { MAX_COMPONENTS } = require('../base/element-types');
 const engine = require('../engine');
+const { resultGrid, resultOfNoCells } = require('../settings/output');
 const { Storage, freshArray } = require('../values/storage');
 const { Texture } = require('../values/texture');
 const { WebGPUBufferResult } = require('../values/webgpu-result');
+const { checkFit } = require('./into-checks');
 
+/** @import { ElementType } from '../base/element-types' */
 /** @import { TypedArray } from '../base/objects' */
 /** @import { Frame } from '../engine/frame' */
 /** @import { ResultGrid, Watcher } from '../engine/types' */
+/** @import { Settings } from '../settings/types' */
 /** @import { Target } from './into-checks' */
 
 /**
@@ -84,4 +88,29 @@ function fillTarget(frame, target, grid, watcher) {
   return target;
 }
 
-module.exports = { fillTarget, impliedComponents };
+/**
+ * Fills the target with values that JavaScript has computed.
+ * @param {Target} target
+ * @param {TypedArray} data An array of the target's type and size.
+ */
+function copyToTarget(target, data) {
+  if (target instanceof Texture) Texture.refill(target, data);
+  else target.set(data);
+  return target;
+}
+
+/**
+ * Fills the target with the result of a grid that has no cells. Nothing runs, so only the target shows how many
+ * components a cell has.
+ * @param {Target} target
+ * @param {ElementType} type
+ * @param {Settings} settings
+ * @param {number[]} sizes The sizes of the kernel's grid.
+ */
+function fillFromNoCells(target, type, settings, sizes) {
+  const grid = resultGrid(settings, sizes, impliedComponents(target, resultGrid(settings, sizes, 1).elements), type);
+  checkFit(target, grid);
+  return copyToTarget(target, resultOfNoCells(settings, grid));
+}
+
+module.exports = { copyToTarget, fillFromNoCells, fillTarget, impliedComponents };

@@ -2,13 +2,14 @@
 'use strict';
 
 const { rawTexels } = require('../compat/texels');
-const { resultGrid } = require('../settings/output');
+const { resultGrid, resultOfNoCells } = require('../settings/output');
 const { Storage } = require('../values/storage');
 const { kernelTextureTemplate } = require('../values/texture-factory');
 const { ArrayBinding, MapBinding, TextureBinding } = require('./output-bindings');
 
 /** @import { TypedArray } from '../base/objects' */
 /** @import { Frame } from '../engine/frame' */
+/** @import { DeviceHandle } from '../engine/types' */
 /** @import { Owner } from '../settings/types' */
 /** @import { Texture } from '../values/texture' */
 
@@ -71,6 +72,16 @@ class Outputs {
     this.#destinations = destinations;
     this.#latest = result;
     return this.#isGraphical && !this.#givesTextures ? undefined : result;
+  }
+
+  /** Returns the result of a call whose grid has no cells, for which the engine runs nothing. */
+  endWithNoCells() {
+    const { device, settings } = this.#owner;
+    const destinations = this.#bindings.map(({ grid }) => {
+      const data = resultOfNoCells(settings, grid);
+      return this.#givesTextures ? Storage.filled(/** @type {DeviceHandle} */ (device), grid, { data }) : data;
+    });
+    return this.end(this.#binding instanceof MapBinding ? destinations : destinations[0], false);
   }
 
   /**

@@ -6,14 +6,15 @@ const engine = require('../engine');
 const { Frame } = require('../engine/frame');
 const { KernelCallee } = require('../pipeline/kernel-callee');
 const { currentRecording } = require('../pipeline/recording');
-const { checkReturnType, resultGrid } = require('../settings/output');
+const { returnedComponents } = require('../settings/declared-types');
+const { checkReturnType, resultGrid, withoutZeros } = require('../settings/output');
 const { copyOf } = require('../values/copy');
 const { flipRows } = require('../values/images');
 const { Texture } = require('../values/texture');
 const { WebGPUBufferResult } = require('../values/webgpu-result');
 const { isResultInUse } = require('./combine');
 const { EngineKernel } = require('./engine-kernel');
-const { fillTarget, impliedComponents } = require('./into');
+const { fillFromNoCells, fillTarget, impliedComponents } = require('./into');
 const { checkFit, fits, targetType } = require('./into-checks');
 const { Outputs } = require('./outputs');
 const { Surface } = require('./surface');
@@ -143,7 +144,7 @@ class Runner {
    */
   #runOnceFetched(values) {
     const link = this.#owner.device?.link;
-    this.#kernel.update();
+    this.#kernel.updateFor(values);
     const [changes, areConstantsSame] = [this.#changeCount, this.#kernel.watchConstants()];
     const fetches = values.map(value =>
       (WebGPUBufferResult.isOutOfReach(value, link) ? WebGPUBufferResult.onHost(value) : copyOf(value, link)));
@@ -184,7 +185,7 @@ class Runner {
 
   /** @param {unknown[]} values */
   build(values) {
-    this.#withCall(values, frame => this.#prepare(frame));
+    this.#withCall(values, frame => (this.#kernel.isEmpty ? this.#prepareEmpty(frame, values) : this.#prepare(frame)));
     this.#surface.fitCanvas();
   }
 
@@ -250,7 +251,7 @@ class Runner {
    */
   #beginCall(values) {
     const kernel = this.#kernel;
-    kernel.update();
+    kernel.updateFor(values);
     if (this.#owner.settings.graphical) this.#surface.begin(kernel.sizes[0], kernel.sizes[1]);
     const frame = Frame.acquire();
     try {
@@ -285,6 +286,9 @@ class Runner {
    * @param {boolean} isAsync
    */
   #compute(frame, values, isAsync) {
+    if (this.#kernel.isEmpty) {
+      return this.#deliver(this.#prepareEmpty(frame, values, isAsync).endWithNoCells(), isAsync);
+    }
     const { mode, settings: { pipeline, graphical, immutable } } = this.#owner;
     const assumed = (this.#preparedSizes === this.#kernel.sizes && this.#outputs) ||
       this.#prepare(frame, isAsync);
@@ -299,6 +303,15 @@ class Runner {
       if (found === assumed) throw error;
       return this.#fill(frame, found, values, isMutable, isAsync);
     }
+  }
+
+  /**
+   * Returns a result that is ready, or a promise of it that settles after those of earlier calls.
+   * @param {unknown} result
+   * @param {boolean} isAsync
+   */
+  #deliver(result, isAsync) {
+    return isAsync ? engine.inOrder(() => result, this.#owner.settings) : result;
   }
 
   /**
@@ -363,6 +376,7 @@ class Runner {
   #fillTarget(frame, target, type, isAsync) {
     const { settings } = this.#owner;
     const { sizes } = this.#kernel;
+    if (this.#kernel.isEmpty) return this.#fillFromNoCells(target, type, isAsync);
     const last = this.#lastFilled;
     const isAsBefore = last?.sizes === sizes && last.grid.type === type && fits(target, last.grid);
     try {
@@ -375,6 +389,18 @@ class Runner {
       checkFit(target, resultGrid(settings, sizes, this.#compile(frame, type)[0]));
       throw error;
     }
+  }
+
+  /**
+   * In an async call an array is filled last, since an earlier call may still be about to fill it.
+   * @param {Target} target
+   * @param {ElementType} type
+   * @param {boolean} isAsync
+   */
+  #fillFromNoCells(target, type, isAsync) {
+    const [settings, { sizes }] = [{ ...this.#owner.settings }, this.#kernel];
+    const fill = () => fillFromNoCells(target, type, settings, sizes);
+    return isAsync && !(target instanceof Texture) ? engine.inOrder(fill, settings) : this.#deliver(fill(), isAsync);
   }
 
   /**
@@ -397,16 +423,16 @@ class Runner {
   #addGrid(frame, type) {
     const { settings } = this.#owner;
     frame.addCount(1 + (settings.subKernels?.length ?? 0));
-    frame.addGrid(this.#grid(type));
+    frame.addGrid(this.#grid(type, withoutZeros(this.#kernel.sizes)));
   }
 
   /**
    * Returns the grid of the result, with the number of components that can be assumed before compiling.
    * @param {ElementType} [type]
    */
-  #grid(type) {
+  #grid(type, sizes = this.#kernel.sizes) {
     const { settings } = this.#owner;
-    return resultGrid(settings, this.#kernel.sizes, settings.graphical ? 4 : 1, type);
+    return resultGrid(settings, sizes, settings.graphical ? 4 : 1, type);
   }
 
   /**
@@ -425,12 +451,38 @@ class Runner {
   }
 
   /**
-   * Compiles the call, and returns the outputs for its results. The last outputs are reused if they still fit.
+   * Compiles the call, and returns the outputs for its results.
    * @param {Frame} frame
    * @param {boolean} [isAsync]
    */
   #prepare(frame, isAsync) {
-    const components = this.#compile(frame, undefined, isAsync);
+    return this.#outputsFor(this.#compile(frame, undefined, isAsync));
+  }
+
+  /**
+   * Works like `#prepare`, for a grid with no cells. `[]` does not show how many axes it stands for, so a sound kernel
+   * may not compile for it. A cell is then taken to be as declared, or as it was in the last call.
+   * @param {Frame} frame
+   * @param {unknown[]} values
+   * @param {boolean} [isAsync]
+   */
+  #prepareEmpty(frame, values, isAsync) {
+    try {
+      return this.#prepare(frame, isAsync);
+    } catch (error) {
+      const isInSource = /** @type {{ code?: string }} */ (error).code === 'WEFT_ERROR_SOURCE';
+      if (!isInSource || !values.some(value => Array.isArray(value) && value.flat(2).length === 0)) throw error;
+      const { returnType, subKernels } = this.#owner.settings;
+      const components = returnType === null ? this.components || 1 : returnedComponents(returnType);
+      return this.#outputsFor(new Array(1 + (subKernels?.length ?? 0)).fill(components));
+    }
+  }
+
+  /**
+   * Returns the outputs for results with these components in a cell. The last outputs are reused if they still fit.
+   * @param {number[]} components
+   */
+  #outputsFor(components) {
     const { sizes, flags, type, shape } = this.#grid();
     const key = [sizes, components, flags, type.name, shape, this.#owner.settings.pipeline].join(' ');
     if (!this.#outputs || key !== this.#outputsKey) {
@@ -456,7 +508,11 @@ class Runner {
 
   /** @param {Recording} recording */
   #makeCallee(recording) {
-    const { graphical, subKernels } = this.#owner.settings;
+    const { graphical, subKernels, output } = this.#owner.settings;
+    if (typeof output === 'function') {
+      throw new Error('a kernel whose output is a function is not supported inside pipelines, which fix every size ' +
+        'before they run; give it sizes with setOutput, or use combineKernels');
+    }
     if (graphical) throw new Error('graphical kernels are not supported inside pipelines');
     if (subKernels) throw new Error('kernel maps are not supported inside pipelines');
     recording.diverge();

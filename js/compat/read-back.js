@@ -4,6 +4,7 @@
 'use strict';
 
 const { canvasOf } = require('../call/canvas');
+const { currentOutput, isDynamic } = require('../settings/output');
 const { copyConstants } = require('../values/members');
 const { contextOfScreen } = require('./context');
 const { inferredType } = require('./inferred-types');
@@ -36,9 +37,13 @@ function readBack(name, owner, argumentTypes, components) {
   const { mode, settings, device } = owner;
   const built = argumentTypes !== null;
   switch (name) {
-    case 'output':
-      if (!mode.dev || !settings.output) return settings.output;
-      return Object.fromEntries(settings.output.map((size, axis) => ['xyz'[axis], size]));
+    case 'output': {
+      const sizes = currentOutput(owner);
+      return mode.dev && sizes ? Object.fromEntries(sizes.map((size, axis) => ['xyz'[axis], size])) : sizes;
+    }
+    case 'dynamicOutput':
+    case 'dynamicArguments':
+      return isDynamic(settings, name);
     case 'argumentTypes':
       return argumentTypes?.map((type, index) => settings.argumentTypes?.[index] ?? type) ?? settings.argumentTypes;
     case 'constantTypes':

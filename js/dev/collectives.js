@@ -2,14 +2,15 @@
 'use strict';
 
 const { isList } = require('../base/objects');
+const { VALUE_OF_NO_CELLS } = require('../settings/output');
 
 /** @import { Scatter } from '../settings/types' */
 
-/** @type {Record<string, { identity: number, combine: (total: number, value: number) => number }>} */
+/** @type {Record<string, (total: number, value: number) => number>} */
 const OPERATORS = {
-  sum: { identity: 0, combine: (total, value) => total + value },
-  min: { identity: Infinity, combine: (total, value) => Math.min(total, value) },
-  max: { identity: -Infinity, combine: (total, value) => Math.max(total, value) },
+  sum: (total, value) => total + value,
+  min: (total, value) => Math.min(total, value),
+  max: (total, value) => Math.max(total, value),
 };
 
 /**
@@ -18,7 +19,7 @@ const OPERATORS = {
  * @returns {number}
  */
 function reduceLine(line, name) {
-  if (!name.startsWith('arg')) return line.reduce(OPERATORS[name].combine, OPERATORS[name].identity);
+  if (!name.startsWith('arg')) return line.reduce(OPERATORS[name], VALUE_OF_NO_CELLS[name]);
   const best = reduceLine(line, name.slice('arg'.length));
   return line.findIndex(value => value === best || Number.isNaN(value));
 }
@@ -35,7 +36,8 @@ function reduceCells({ data, components, takesPart }, sizes, name, axis) {
   }
   const length = axis < 0 ? data.length / components : sizes[axis];
   const stride = sizes.slice(0, Math.max(axis, 0)).reduce((product, size) => product * size, components);
-  const reduced = new Float64Array(data.length / length).map((_, at) => {
+  const count = sizes.slice(axis < 0 ? sizes.length : axis + 1).reduce((product, size) => product * size, stride);
+  const reduced = new Float64Array(count).map((_, at) => {
     const first = Math.floor(at / stride) * stride * length + at % stride;
     const line = new Array(length);
     for (let index = 0, place = first; index < length; index++, place += stride) {
@@ -53,8 +55,8 @@ class Bins {
 
   /** @param {Scatter} scatter */
   constructor({ size, op }) {
-    this.data = new Float64Array(size).fill(OPERATORS[op].identity);
-    this.#combine = OPERATORS[op].combine;
+    this.data = new Float64Array(size).fill(VALUE_OF_NO_CELLS[op]);
+    this.#combine = OPERATORS[op];
   }
 
   /** @param {unknown[]} given An index and a value. */

@@ -3,14 +3,15 @@
 'use strict';
 
 const { standInFor } = require('../call/combine');
+const { copyToTarget, fillFromNoCells } = require('../call/into');
 const { checkFit, targetType } = require('../call/into-checks');
 const { Surface } = require('../call/surface');
 const engine = require('../engine');
 const { returnedComponents } = require('../settings/declared-types');
-const { checkReturnType, outputSizes, reducedAxis, resultGrid } = require('../settings/output');
+const { checkReturnType, currentOutput, outputSizes, reducedAxis, resultGrid } = require('../settings/output');
+const { followArguments } = require('../settings/output-function');
 const { FUNCTION_SETTINGS } = require('../settings/settings');
 const { present } = require('../values/results');
-const { Texture } = require('../values/texture');
 const { Picture, Returns } = require('./cells');
 const { Bins, reduceCells } = require('./collectives');
 const { Functions } = require('./functions');
@@ -107,13 +108,12 @@ class DevRunner {
    */
   #fill(target, values) {
     const { settings } = this.#owner;
-    const { Type } = targetType(target, values, settings);
+    const type = targetType(target, values, settings);
     this.#compute(values);
     const { output, result: { data, components } } = this.#lastResults();
+    if (output.includes(0)) return fillFromNoCells(target, type, settings, output);
     checkFit(target, resultGrid(settings, output, components));
-    if (target instanceof Texture) Texture.refill(target, new Type(data));
-    else target.set(data);
-    return target;
+    return copyToTarget(target, new type.Type(data));
   }
 
   /**
@@ -205,7 +205,8 @@ class DevRunner {
   #prepare(values) {
     const { settings } = this.#owner;
     const { graphical, randomSeed, subKernels } = settings;
-    const output = outputSizes(settings);
+    followArguments(this.#owner, values);
+    const output = outputSizes(this.#owner);
     const cells = output.reduce((product, size) => product * size);
     if (graphical) this.#surface.begin(output[0], output[1]);
     const viewing = { finder: this.#functions.useFinder, output, report: this.#reportRead.bind(this) };
@@ -227,7 +228,7 @@ class DevRunner {
   #reportRead(read, extent) {
     if (this.#hasReportedRead) return;
     this.#hasReportedRead = true;
-    const axes = Object.entries(this.#thread).slice(0, this.#owner.settings.output?.length);
+    const axes = Object.entries(this.#thread).slice(0, currentOutput(this.#owner)?.length);
     const cell = axes.map(([axis, index]) => `${axis} = ${index}`).join(', ');
     engine.warn(`out-of-range read in cell ${cell}: ${read} is outside ${extent}, and gives 0`);
   }

@@ -49,9 +49,14 @@ function describeKernel({ source, mode, settings }, count) {
 }
 
 /** @param {Owner} owner */
-function checkExportable({ settings }) {
+function checkExportable(owner) {
+  const { settings } = owner;
+  if (typeof settings.output === 'function') {
+    throw new Error('a kernel whose output is a function cannot be exported, since the size is frozen into the text; ' +
+      'give it sizes with setOutput first');
+  }
   const { reduce, scatter, precision, graphical } = settings;
-  const { type } = resultGrid(settings, outputSizes(settings), 1);
+  const { type } = resultGrid(settings, outputSizes(owner), 1);
   const feature = (reduce && 'reduce') || (scatter && 'scatter') || (precision === 'double' && `precision: 'double'`) ||
     (!graphical && type.name !== 'float32' && `outputType: '${type.name}'`);
   if (feature) throw new Error(`a kernel with ${feature} cannot be exported; store it with toJSON() instead`);

@@ -75,6 +75,10 @@ function storeConstants({ constants, constantTypes }) {
 
 /** @param {Owner} owner */
 function toJSON({ kernel, source, settings }) {
+  if (typeof settings.output === 'function') {
+    throw new Error('a kernel whose output is a function cannot be stored, since stored kernels run no JavaScript; ' +
+      'store it with sizes, and give the function as `output` when you create it again');
+  }
   const data = {
     ...settings,
     functions: settings.functions.map(textOnly),

@@ -10,10 +10,13 @@ const { gridOf } = require('../values/results');
 const { returnedComponents } = require('./declared-types');
 
 /** @import { ElementType } from '../base/element-types' */
-/** @import { Collective } from '../engine/types' */
-/** @import { Settings } from './types' */
+/** @import { Collective, ResultGrid } from '../engine/types' */
+/** @import { Owner, Settings } from './types' */
 
 const { float32, float64, uint8clamped } = ELEMENT_TYPES;
+
+/** @type {Record<string, number>} What each reduction and scatter gives where no cell takes part. */
+const VALUE_OF_NO_CELLS = { sum: 0, min: Infinity, max: -Infinity, argmin: -1, argmax: -1 };
 
 let hasWarnedOfFraction = false;
 
@@ -21,10 +24,11 @@ let hasWarnedOfFraction = false;
  * Rounds a 1-D size down, as gpu.js does, because programs write `[n / 2]`. With more axes gpu.js gives uneven rows, so
  * a fraction is left to be rejected.
  * @param {number[]} output
+ * @param {number} least
  */
-function withoutFraction(output) {
+function withoutFraction(output, least) {
   const [size] = output;
-  if (output.length > 1 || !(size > 1) || size % 1 === 0) return [...output];
+  if (output.length > 1 || !(size > least) || size % 1 === 0) return [...output];
   if (!hasWarnedOfFraction) engine.warn(`output[0] is ${size}, which is rounded down to a whole number of cells`);
   hasWarnedOfFraction = true;
   return [Math.floor(size)];
@@ -68,14 +72,42 @@ function checkTogether(settings, rank) {
 }
 
 /**
- * Returns a fresh list of the grid's sizes.
- * @param {Settings} settings
+ * Returns the sizes that were set, or that the output function gave last. They have not been checked.
+ * @param {Owner} owner
  */
-function outputSizes(settings) {
-  const { output, graphical } = settings;
+function currentOutput({ settings: { output }, computedOutput }) {
+  return typeof output === 'function' ? computedOutput : output;
+}
+
+/**
+ * Returns whether `dynamicOutput` or `dynamicArguments` holds. An output function implies both.
+ * @param {Settings} settings
+ * @param {'dynamicOutput' | 'dynamicArguments'} name
+ */
+function isDynamic(settings, name) {
+  return settings[name] || typeof settings.output === 'function';
+}
+
+/**
+ * Returns the sizes to give the engine, which has no empty grids.
+ * @param {number[]} sizes
+ */
+function withoutZeros(sizes) {
+  return sizes.map(size => size || 1);
+}
+
+/**
+ * Returns a fresh list of the grid's sizes. Only an output function can give 0, and not for a picture.
+ * @param {Owner} owner
+ */
+function outputSizes(owner) {
+  const { settings } = owner;
+  const { graphical } = settings;
+  const output = currentOutput(owner);
   if (!output) throw new Error('the kernel has no output; give it a size with setOutput([x, y, z])');
-  const sizes = withoutFraction(output);
-  countCells(sizes, 'output', 1);
+  const least = typeof settings.output === 'function' && !graphical ? 0 : 1;
+  const sizes = withoutFraction(output, least);
+  countCells(sizes, 'output', least);
   if (graphical && sizes.length !== 2) throw new Error('Output must have 2 dimensions on graphical mode');
   checkTogether(settings, sizes.length);
   return sizes;
@@ -112,8 +144,10 @@ function naturalResult(settings, sizes) {
   const { reduce, scatter, precision } = settings;
   const isDouble = precision === 'double';
   if (!reduce) return { type: isDouble ? float64 : float32, sizes: scatter ? [scatter.size] : sizes };
-  const [element, ...left] = engine.reductionLayout(collectiveOf(settings), sizes, isDouble ? 'double' : 'single');
-  return { type: TYPES_BY_ELEMENT[element], sizes: left };
+  const collective = collectiveOf(settings);
+  const [element, ...left] = engine.reductionLayout(collective, withoutZeros(sizes), isDouble ? 'double' : 'single');
+  const kept = collective.axis < 0 ? [] : sizes.filter((_, axis) => axis !== collective.axis);
+  return { type: TYPES_BY_ELEMENT[element], sizes: kept.includes(0) ? kept : left };
 }
 
 /**
@@ -132,4 +166,16 @@ function resultGrid(settings, sizes, components, given) {
   return gridOf(natural.sizes, type, { components, flags: outputFlags(settings, type), shape });
 }
 
-module.exports = { checkReturnType, collectiveOf, outputSizes, reducedAxis, resultGrid };
+/**
+ * Returns the contents of the result of a grid with no cells. A reduction or a scatter may still have elements.
+ * @param {Settings} settings
+ * @param {Pick<ResultGrid, 'type' | 'elements'>} grid
+ */
+function resultOfNoCells(settings, { type: { Type }, elements }) {
+  return new Type(new Float64Array(elements).fill(VALUE_OF_NO_CELLS[collectiveOf(settings).operator ?? 'sum']));
+}
+
+module.exports = {
+  VALUE_OF_NO_CELLS, checkReturnType, collectiveOf, currentOutput, isDynamic, outputSizes, reducedAxis, resultGrid,
+  resultOfNoCells, withoutZeros,
+};

@@ -188,7 +188,7 @@ function readSubKernels(entries) {
 /** @type {{ [Name in keyof Settings]: Setting<Settings[Name]> }} */
 const SETTINGS = {
   // The sizes are checked at the call, since programs set a placeholder and resize before they run.
-  output: { unset: null, read: sizeList },
+  output: { unset: null, read: (value, name) => (typeof value === 'function' ? value : sizeList(value, name)) },
   constants: { unset: null, read: readRecord },
   constantTypes: { unset: null, read: readConstantTypes },
   argumentTypes: { unset: null, read: readArgumentTypes },

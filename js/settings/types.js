@@ -9,7 +9,7 @@
 
 /**
  * @typedef {object} Settings
- * @property {number[] | null} output
+ * @property {number[] | ((...values: unknown[]) => unknown) | null} output
  * @property {Record<string, unknown> | null} constants
  * @property {Record<string, string> | null} constantTypes
  * @property {(string | undefined)[] | null} argumentTypes
@@ -66,6 +66,7 @@
 /**
  * The state of a Kernel that its runner can see.
  * @typedef {object} Owner
+ * @property {number[] | null} computedOutput The sizes that a function in `output` gave for the latest call.
  * @property {object} kernel The Kernel.
  * @property {GpuState | null} gpu It is null for a kernel that was made directly from its class.
  * @property {Mode} mode

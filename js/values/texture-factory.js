@@ -61,7 +61,7 @@ function blankTexture(device, grid) {
  */
 function kernelTextureTemplate({ kernel, device, settings: { output, reduce, scatter } }, grid) {
   const template = textureTemplate(/** @type {DeviceHandle} */ (device), grid);
-  return { ...template, output: output && !reduce && !scatter ? output : template.output, kernel };
+  return { ...template, output: Array.isArray(output) && !reduce && !scatter ? output : template.output, kernel };
 }
 
 module.exports = { blankTexture, textureTemplate, kernelTextureTemplate };

@@ -87,3 +87,9 @@ gpu.createKernel(function () { return this.thread.w; });
 gpu.createKernel(scale, { outptu: [1] });
 // @ts-expect-error
 product('text');
+
+const sized = gpu.createKernel(function (a: number[]) {
+  return [a[this.thread.x], 1].map(e => e * 2).reduce((sum, e) => sum + e);
+}, { output: a => [a.length] }).setOutput((m: number[][]) => ({ x: m[0].length, y: m.length }));
+// @ts-expect-error An output function gives a list of sizes.
+sized.setOutput((a: number[]) => a.length);
