@@ -3,6 +3,7 @@
 const { position, elementAlongLoop } = require('./arguments.js');
 const { COMPARISONS, assignment, call, increment } = require('./expressions.js');
 const { SHORT_TRIPS, loopHead } = require('./loops.js');
+const { methodCall } = require('./methods.js');
 const { digest, target } = require('./objects.js');
 const { code, commas, fixed, joined, lines, statement } = require('./tree.js');
 const { SCALARS, SHAPES, VIEWS } = require('./types.js');
@@ -199,6 +200,7 @@ const STATEMENTS = [
   [1, nested(switchStatement)],
   [0.5, nested(labelledBlock)],
   [0.7, nested(closure)],
+  [5, nested(s => methodCall(s, block))],
 ];
 
 // Sums come in no fixed order, so their terms are whole.
