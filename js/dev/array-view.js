@@ -3,7 +3,7 @@
 // debugger shows the contents.
 'use strict';
 
-const { MAX_COMPONENTS } = require('../base/element-types');
+const { MAX_COMPONENTS, elementTypeOf } = require('../base/element-types');
 const { KINDS } = require('../engine/codes');
 
 /** @import { Layout } from '../engine/types' */
@@ -30,6 +30,9 @@ function indexOf(key) {
   const index = Number(key);
   return Number.isNaN(index) && key !== 'NaN' && key !== 'undefined' ? undefined : index;
 }
+
+/** @type {Set<string | symbol>} These methods give an array of the same class as their own. */
+const COPYING_METHODS = new Set(['slice', 'map', 'filter', 'toSorted', 'toReversed']);
 
 const subscripts = (/** @type {number[]} */ indices) => indices.map(index => `[${index}]`).join('');
 
@@ -112,9 +115,14 @@ class Grid {
     // Each read of a vector gives a new copy.
     const holdsVectors = this.#layout.components > 1 && indices.length === this.#sizes.length - 1;
     const itemsServe = offset !== undefined && !holdsVectors;
+    const Integers = indices.length === this.#sizes.length - 1 && this.#integerClass();
     const view = new Proxy(items, {
       ...this.#traps,
       get: (/** @type {any} */ target, key) => {
+        if (Integers && COPYING_METHODS.has(key)) {
+          const copy = /** @type {any} */ (new Integers(items));
+          return copy[key]?.bind(copy);
+        }
         const item = target[key];
         if (item !== undefined && itemsServe) return item;
         if (key === Symbol.toPrimitive) return (/** @type {string} */ hint) => this.#primitive(indices, target, hint);
@@ -150,6 +158,12 @@ class Grid {
    */
   flatElement(indices) {
     return this.#read(indices, this.#flatOffset(indices));
+  }
+
+  /** Returns the class of its rows if they are typed arrays of integers. As in compiled code, others count as plain. */
+  #integerClass() {
+    const { name, Type } = elementTypeOf(this.#layout.data);
+    return this.#layout.components === 1 && !name.startsWith('float') ? Type : null;
   }
 
   /**

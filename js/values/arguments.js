@@ -1,10 +1,11 @@
 // Writes a kernel's arguments to a frame. constants.js shares its code for numbers, arrays, textures and images.
 'use strict';
 
-const { ELEMENT_TYPES } = require('../base/element-types');
+const { ELEMENT_TYPES, elementTypeOfClass } = require('../base/element-types');
 const { describe, isGpuBuffer, isList, typedArrayClass } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
 const { IMAGE } = require('../engine/codes');
+const { DeferredArray } = require('../engine/deferred-array');
 const { referentOf } = require('../pipeline/handles');
 const { currentRecording } = require('../pipeline/recording');
 const { inFloat64 } = require('../settings/modes');
@@ -30,10 +31,20 @@ const PIXELS = { components: 4, flags: IMAGE, type: ELEMENT_TYPES.uint8 };
 const KINDS = 'a number, a boolean, an array, an Input, a texture';
 
 /**
+ * Returns the flag that tells a Uint8ClampedArray from a Uint8Array, which matters to the copies that a kernel makes.
+ * @param {TypedArray} data
+ */
+function classFlags(data) {
+  if (data.BYTES_PER_ELEMENT > 1) return 0;
+  return elementTypeOfClass(data instanceof DeferredArray ? data.Type : typedArrayClass(data)).flags;
+}
+
+/**
  * @param {Frame} frame
  * @param {Layout} layout
  */
 function writeLayout(frame, layout) {
+  layout.flags |= classFlags(layout.data);
   if (layout.kinds === undefined && !layout.starts?.length) frame.addArray(layout);
   else frame.addIrregular(layout);
 }
@@ -172,7 +183,7 @@ function writeShortList(frame, list, mode) {
  */
 function writeCommonValue(frame, value, mode) {
   if (typeof value === 'number') frame.addNumber(value);
-  else if (isFilledTypedArray(value)) frame.addTypedArray(value);
+  else if (isFilledTypedArray(value)) frame.addTypedArray(value, classFlags(value));
   else if (value instanceof Texture && value.texture.references > 0) writeTexture(frame, value, mode);
   else return Array.isArray(value) && writeShortList(frame, value, mode);
   return true;

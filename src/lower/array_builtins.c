@@ -22,14 +22,16 @@ const weft_typed_array *weft_find_typed_array(const char *name) {
     return NULL;
 }
 
-/* An input of floats may have been a plain array, so it counts as one. */
+/* An input of floats may have been a plain array, so it counts as one. So does a field of a list of records,
+ * whose whole numbers are stored as integers whatever they came in. */
 const weft_typed_array *weft_typed_kind_of(weft_js array) {
     const weft_object *object = array.object;
     if (!weft_has_shape(array, WEFT_SHAPE_VIEW))
         return object->shape->typed;
     const weft_input_array *input = object->likely_array;
     if (weft_view_axes_left(object) > 1 || object->shape->components > 1 || object->shape->columns ||
-        input->kinds || input->tag != WEFT_TAG_NUMBER || !weft_element_is_integer(input->elements->element))
+        input->is_field || input->kinds || input->tag != WEFT_TAG_NUMBER ||
+        !weft_element_is_integer(input->elements->element))
         return NULL;
     const weft_typed_array *kind = kinds;
     while (kind->element != input->elements->element)

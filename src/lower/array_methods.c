@@ -9,13 +9,15 @@
 #include "front/front.h"
 #include "lower/lowerer.h"
 
-/* Up to this length a sorting network keeps the elements in registers, and has no branches. */
-enum { MAX_NETWORK_LENGTH = 32 };
+/* Up to this length a sorting network keeps the elements in registers, and has no branches. Its code grows
+ * with the square of the length, and a GPU's driver can take half a minute to compile that of 20. */
+enum { MAX_NETWORK_LENGTH = 32, MAX_NETWORK_LENGTH_ON_GPU = 9 };
 
 enum {
-    CALLS_BACK = 1,  /* Its first argument is a function. */
-    SKIPS_HOLES = 2, /* It passes over elements that were never set. */
-    COPIES_FIRST = 4 /* It works on a copy. */
+    CALLS_BACK = 1,   /* Its first argument is a function. */
+    SKIPS_HOLES = 2,  /* It passes over elements that were never set. */
+    COPIES_FIRST = 4, /* It works on a copy. */
+    GATHERS = 8       /* It fills a list of the array's own class, for which it is given an empty one. */
 };
 
 #define EACH "for (const i of range(0, list.length)) "
@@ -45,12 +47,13 @@ static const struct {
      "{ const item = list[last - k]; if (f(item, last - k, list)) return item; } }"},
     {"findLastIndex", CALLS_BACK,
      "(list, f) => {" EACH_BACKWARDS "if (f(list[last - k], last - k, list)) return last - k; return -1; }"},
-    {"filter", CALLS_BACK | SKIPS_HOLES,
-     "(list, f) => { const kept = []; " EACH
+    {"filter", CALLS_BACK | SKIPS_HOLES | GATHERS,
+     "(list, f, empty) => { const kept = empty.slice(); " EACH
      "{ const item = list[i]; if (f(item, i, list)) kept.push(item); } "
      "return kept; }"},
-    {"map", CALLS_BACK | SKIPS_HOLES,
-     "(list, f) => { const made = []; " EACH "made.push(f(list[i], i, list)); return made; }"},
+    {"map", CALLS_BACK | SKIPS_HOLES | GATHERS,
+     "(list, f, empty) => { const made = empty.slice(); " EACH
+     "made.push(f(list[i], i, list)); return made; }"},
     {"reduce", CALLS_BACK | SKIPS_HOLES,
      "(list, f, total) => {" EACH "total = f(total, list[i], i, list); return total; }"},
     {"indexOf", SKIPS_HOLES,
@@ -141,12 +144,13 @@ static weft_js sort(weft_lowerer *l, weft_js array, weft_js order, weft_span spa
         require_callback(l, order, "sort", span);
     else if (!weft_typed_kind_of(array))
         WEFT_REFUSE(l->job, span,
-                    "With no function, `sort` orders a plain array as text, which puts 10 before 9; write "
-                    "`sort((a, b) => a - b)`");
+                    "With no function, `sort` orders a plain array as text, which puts 10 before 9, and an "
+                    "argument of floats counts as plain; write `sort((a, b) => a - b)`");
     double length = 0;
     if (!weft_specialize_length(l, array, &length, span))
         return call_with(l, insertion_sort, array, order, weft_js_undefined(l), span);
-    return length <= MAX_NETWORK_LENGTH
+    bool is_gpu = l->request->interface->trip_limit;
+    return length <= (is_gpu ? MAX_NETWORK_LENGTH_ON_GPU : MAX_NETWORK_LENGTH)
                ? call_with(l, transposition_sort, array, order, weft_js_number(l, weft_f64(l, length)), span)
                : call_with(l, merge_sort, array, order, weft_blank_list(l, length, NULL, span), span);
 }
@@ -161,8 +165,8 @@ static void fail_at_holes(weft_lowerer *l, weft_js array, weft_span span) {
                       span});
 }
 
-static weft_js call_in_library(weft_lowerer *l, const char *name, const char *text, weft_js array,
-                               const weft_js_values *given, weft_span span) {
+static weft_js call_in_library(weft_lowerer *l, const char *name, const char *text, unsigned flags,
+                               weft_js array, const weft_js_values *given, weft_span span) {
     weft_js first = given->count ? given->items[0] : weft_js_undefined(l);
     double length = 0;
     if (!text)
@@ -172,10 +176,8 @@ static weft_js call_in_library(weft_lowerer *l, const char *name, const char *te
         call_with(l, map_of_known_length, array, first, made, span);
         return made;
     }
-    if (strcmp(name, "map") == 0 && weft_typed_kind_of(array))
-        WEFT_REFUSE(l->job, span,
-                    "The length of this typed array is not known before the kernel runs, so `map` "
-                    "cannot make another; use `forEach` or `reduce`");
+    if (flags & GATHERS)
+        return call_with(l, text, array, first, weft_blank_list(l, 0, weft_typed_kind_of(array), span), span);
     if (strcmp(name, "reduce") == 0 && given->count < 2) {
         weft_build_failure(
             &l->build, weft_build_with(&l->build, WEFT_OP_EQ, weft_length_of(l, array, span), 0),
@@ -191,8 +193,44 @@ static weft_js call_in_library(weft_lowerer *l, const char *name, const char *te
 static weft_js push(weft_lowerer *l, weft_js array, const weft_js_values *items, weft_span span) {
     struct weft_growing_list *list = weft_require_growing(l, array, span);
     for (uint32_t i = 0; i < items->count; i++)
-        weft_set_listed(l, list, weft_list_length(l, list), items->items[i], span);
+        weft_set_listed(l, list, NULL, items->items[i], span);
     return weft_js_number(l, weft_list_length(l, list));
+}
+
+static bool is_among(const char *name, const char *const *names) {
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+/* A copy of a view takes the class of the likely array, so a cell fails if it has chosen one of another. */
+static void fail_at_other_classes(weft_lowerer *l, weft_js view, weft_span span) {
+    const weft_shape *shape = view.object->shape;
+    weft_inst *const *parts = view.object->parts;
+    if (parts[WEFT_VIEW_ARRAY]->op == WEFT_OP_CONST || shape->columns)
+        return;
+    for (uint32_t i = 0; i < l->request->interface->array_count; i++) {
+        weft_input_array *other = &l->arrays[i];
+        if (other->elements && other->rank == shape->rank &&
+            weft_typed_kind_of(weft_make_view(l, *shape, other, parts + WEFT_VIEW_FIRST_INDEX)) !=
+                weft_typed_kind_of(view))
+            weft_build_failure(
+                &l->build, weft_build_with(&l->build, WEFT_OP_EQ, parts[WEFT_VIEW_ARRAY], i + 1),
+                (weft_notice){
+                    "This copies one of several arrays whose element types differ; give them one type, "
+                    "or make a plain copy first, as in `[...a]`",
+                    span});
+    }
+}
+
+static void check_class(weft_lowerer *l, weft_js array, const char *method, weft_span span) {
+    static const char *const keep_class[] = {"slice", "map", "filter", "toSorted", "toReversed", NULL};
+    static const char *const change_length[] = {"push", "pop", "shift", NULL};
+    if (weft_has_shape(array, WEFT_SHAPE_VIEW) && is_among(method, keep_class))
+        fail_at_other_classes(l, array, span);
+    if (array.object->shape->typed && !l->frame->function->is_library && is_among(method, change_length))
+        WEFT_REFUSE(l->job, span, "A typed array cannot change length, so it has no `%s`; use a plain array",
+                    method);
 }
 
 weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *call) {
@@ -201,6 +239,7 @@ weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *
     weft_check_base(l, array, false, span);
     weft_js result = array = weft_retain(l, array, span);
     weft_js_values arguments = weft_lower_elements(l, &call->call.arguments);
+    check_class(l, array, name, span);
     if (weft_call_copying_method(l, array, name, &arguments, call->span, &result))
         return result;
     if (strcmp(name, "push") == 0)
@@ -222,7 +261,7 @@ weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *
         weft_call_copying_method(l, array, "slice", &(weft_js_values){0}, span, &array);
     bool is_visitor = flags & CALLS_BACK || !methods[at].text;
     weft_count_visitors(array, is_visitor);
-    result = call_in_library(l, name, methods[at].text, array, &arguments, span);
+    result = call_in_library(l, name, methods[at].text, flags, array, &arguments, span);
     weft_count_visitors(array, -is_visitor);
     return result;
 }

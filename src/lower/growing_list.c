@@ -19,6 +19,7 @@ typedef struct weft_growing_list {
     column elements;
     weft_local *length;
     uint32_t capacity;
+    const weft_typed_array *typed; /* its class, if `filter` or `map` has made it from a typed array */
     const weft_node *origin;
     /* Its length is known for as long as all its changes are in the region where it was made. */
     const weft_region *region;
@@ -164,6 +165,10 @@ void weft_write_to_listed(weft_lowerer *l, column *objects, weft_inst *identity,
 
 /* ---- The list ---- */
 
+static _Noreturn void refuse_growth(weft_lowerer *l, const char *subject, weft_span span) {
+    WEFT_REFUSE(l->job, span, "%s cannot change length; copy it to a local list, as in `[...a]`", subject);
+}
+
 weft_inst *weft_list_length(weft_lowerer *l, growing_list *list) {
     return list->region && list->loop_depth == l->loop_depth ? weft_f64(l, list->known_length)
                                                              : weft_get_scalar(l, list->length);
@@ -197,11 +202,20 @@ static weft_inst *build_not(weft_lowerer *l, weft_inst *truth) {
     return weft_build_unary(&l->build, WEFT_OP_NOT, truth);
 }
 
+/* Sets an element, or with no index appends one. */
 void weft_set_listed(weft_lowerer *l, growing_list *list, weft_inst *index, weft_js value, weft_span span) {
     weft_builder *b = &l->build;
     weft_inst *length = weft_list_length(l, list), *one_more = weft_build_with(b, WEFT_OP_ADD, length, 1);
     weft_inst *end = weft_build_with(b, WEFT_OP_MIN, one_more, list->capacity);
+    index = index ? index : length;
     bool is_appended = index == length;
+    if (list->typed) {
+        value = weft_as_element(l, &(weft_shape){.typed = list->typed}, value, span);
+        if (!l->frame->function->is_library) { /* JavaScript drops a write outside a typed array. */
+            store(l, &list->elements, NULL, place_below(l, index, length), value, span);
+            return;
+        }
+    }
     weft_element_place place = place_below(l, index, is_appended ? weft_f64(l, list->capacity) : end);
     const char *cause = weft_job_format(
         l->job, "This %s grow past %u elements, the limit%s; for more, use an array of a fixed size",
@@ -232,6 +246,8 @@ weft_js weft_pop(weft_lowerer *l, growing_list *list, weft_span span) {
 
 void weft_shorten_list(weft_lowerer *l, growing_list *list, weft_inst *length, weft_span span) {
     weft_builder *b = &l->build;
+    if (list->typed)
+        refuse_growth(l, "A typed array", span);
     weft_inst *old = weft_list_length(l, list), *whole = weft_build_unary(b, WEFT_OP_TRUNC, length);
     weft_inst *is_valid =
         weft_build_binary(b, WEFT_OP_AND, weft_build_binary(b, WEFT_OP_EQ, whole, length),
@@ -253,6 +269,7 @@ weft_js weft_note_origin(weft_lowerer *l, const weft_node *node, weft_js made) {
     *list = (growing_list){.length = new_storage(l, WEFT_F64, 1),
                            .capacity = l->request->interface->trip_limit ? WEFT_GPU_LIST_LENGTH
                                                                          : WEFT_MAX_LIST_LENGTH,
+                           .typed = made.object->shape->typed,
                            .origin = node,
                            .region = l->build.region,
                            .loop_depth = l->loop_depth,
@@ -261,9 +278,10 @@ weft_js weft_note_origin(weft_lowerer *l, const weft_node *node, weft_js made) {
     make_room_like(l, &list->elements, weft_model_of(l, node), NULL);
     set_length(l, list, weft_f64(l, 0), node->span);
     for (uint32_t i = 0; i < made.object->shape->length; i++)
-        weft_set_listed(l, list, weft_list_length(l, list),
-                        weft_read_element(l, made.object, weft_place_at(l, i), node->span), node->span);
-    weft_js value = weft_static_value(l, (weft_shape){.kind = WEFT_SHAPE_GROWING, .list = list});
+        weft_set_listed(l, list, NULL, weft_read_element(l, made.object, weft_place_at(l, i), node->span),
+                        node->span);
+    weft_js value =
+        weft_static_value(l, (weft_shape){.kind = WEFT_SHAPE_GROWING, .list = list, .typed = list->typed});
     value.object->may_have_holes = made.object->may_have_holes;
     return value;
 }
@@ -272,9 +290,10 @@ growing_list *weft_require_growing(weft_lowerer *l, weft_js value, weft_span spa
     const weft_object *object = value.object;
     if (weft_has_shape(value, WEFT_SHAPE_GROWING))
         return object->shape->list;
-    if (object->shape->kind != WEFT_SHAPE_LIST || object->shape->typed || object->may_be_input_copy)
-        WEFT_REFUSE(l->job, span, "%s cannot change length; copy it to a local list, as in `[...a]`",
-                    object->shape->typed ? "A typed array" : "An argument or a constant");
+    if (object->shape->typed && !l->frame->function->is_library)
+        refuse_growth(l, "A typed array", span);
+    if (object->shape->kind != WEFT_SHAPE_LIST || object->may_be_input_copy)
+        refuse_growth(l, "An argument or a constant", span);
     weft_infer_growth(l, object, span);
 }
 

@@ -37,7 +37,7 @@ function assertAgrees(test, mode, context) {
 }
 
 // An exported kernel pads short rows and takes booleans as numbers, so it refuses them where that could show.
-const UNEVEN = /^missing\/(null|boolean|mixed)-elements$|^rows\/ragged-/;
+const UNEVEN = /^missing\/(null|boolean|mixed)-elements$|^rows\/ragged-|-in-ragged-rows$|\/rows-in-a-list$/;
 
 function assertRefuses(test, mode, context) {
   assert.throws(() => assertAgrees(test, mode, context), /different lengths|has booleans|array of numbers/);

@@ -141,7 +141,7 @@ function kernel() {
 // case: outgrown
 // about: A list that passes the limit fails the call.
 // output: [3]
-// error: "makes a list grow past"
+// error: ["makes a list grow past"]
 // at: [3, 55]
 function kernel() {
   const list = [];
@@ -152,7 +152,7 @@ function kernel() {
 // case: gap
 // about: An index may not leave a hole.
 // output: [3]
-// error: "beyond the end of a list"
+// error: ["beyond the end of a list"]
 // at: [3, 3]
 function kernel() {
   const list = [];
@@ -163,7 +163,7 @@ function kernel() {
 // case: assigned-again
 // about: A variable would still hold the list when the next trip makes it anew.
 // output: [1]
-// error: "cannot be assigned to a variable again"
+// error: ["cannot be assigned to a variable again"]
 // at: [6, 5]
 function kernel() {
   let last = [0];
@@ -178,7 +178,7 @@ function kernel() {
 // case: unlike-elements
 // about: The elements have one shape.
 // output: [1]
-// error: "not like the others"
+// error: ["not like the others"]
 // at: [3, 8]
 function kernel() {
   const list = [];
@@ -190,7 +190,7 @@ function kernel() {
 // about: An argument keeps its length.
 // output: [1]
 // args: [{"type": "Float32Array", "size": [11], "random": [-9, 9, 1], "seed": 1}]
-// error: "cannot change length"
+// error: ["cannot change length"]
 // at: [2, 12]
 function kernel(a) {
   return a.push(1);
@@ -199,7 +199,7 @@ function kernel(a) {
 // case: changed-by-a-callback
 // about: A method has read the length before it calls back.
 // output: [1]
-// error: "while one of its methods"
+// error: ["while one of its methods"]
 // at: [3, 27]
 function kernel() {
   const list = [1, 2];
