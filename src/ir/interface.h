@@ -56,6 +56,10 @@ typedef struct weft_array_info {
     bool is_column; /* whether it has several axes, of which x has size 1 */
     bool is_image;  /* whether it has WEFT_ARRAY_IMAGE; only lowering needs to know */
     uint8_t form;   /* how it is stored; see weft_form_of */
+    /* In an exported kernel `element` stands for many types. The copies that the kernel makes of the array
+     * take the type of the sample instead. */
+    bool has_sample;
+    weft_element sample_element;
     uint32_t first_param;
     /* The compiler sets this and the following flags. This one says that the code is right only for this
      * `is_column`. */
@@ -65,6 +69,7 @@ typedef struct weft_array_info {
     bool has_exact_use;   /* whether whole elements would be kept exact */
     bool is_assigned;     /* whether the source assigns to it, even in code that never runs */
     bool is_written;      /* whether the kernel writes it, and so reads it with FETCH and not with LOAD */
+    bool is_class_used;   /* whether a copy of it has taken its class, as in `map` */
 } weft_array_info;
 
 typedef struct weft_interface {

@@ -30,13 +30,17 @@ const weft_typed_array *weft_typed_kind_of(weft_js array) {
         return object->shape->typed;
     const weft_input_array *input = object->likely_array;
     if (weft_view_axes_left(object) > 1 || object->shape->components > 1 || object->shape->columns ||
-        input->is_field || input->kinds || input->tag != WEFT_TAG_NUMBER ||
-        !weft_element_is_integer(input->elements->element))
+        input->is_field || input->kinds || input->tag != WEFT_TAG_NUMBER)
+        return NULL;
+    weft_array_info *info = input->elements;
+    info->is_class_used = true;
+    weft_element element = info->has_sample ? info->sample_element : info->element;
+    if (!weft_element_is_integer(element))
         return NULL;
     const weft_typed_array *kind = kinds;
-    while (kind->element != input->elements->element)
+    while (kind->element != element)
         kind++;
-    return kind + (kind->element == WEFT_UINT8 && input->elements->form & WEFT_ARRAY_CLAMPED);
+    return kind + (element == WEFT_UINT8 && info->form & WEFT_ARRAY_CLAMPED);
 }
 
 void weft_note_typed_array(weft_lowerer *l, const weft_typed_array *typed) {

@@ -52,3 +52,15 @@ for (const [mode, precision] of Object.entries(PRECISION_OF_MODE)) {
     }
   });
 }
+
+it('an exported kernel refuses an array whose copies would have another type than those of its sample', () => {
+  const kernel = new GPU().createKernel(a => a.map(e => e * 100.5), { output: [1] });
+  const exportedFor = sample => new Function(`return ${kernel.toString(sample)}`)()();
+  const [forBytes, forPlain] = [Uint8Array.of(0, 0), [0, 0]].map(exportedFor);
+  assert.deepEqual(plain(forBytes(Uint8Array.of(1, 3))), [[100, 45]]);
+  for (const other of [[1, 3], Uint8ClampedArray.of(1, 3)]) {
+    assert.throws(() => forBytes(other), /must be of Uint8Array/);
+  }
+  for (const alike of [[1, 3], Float32Array.of(1, 3)]) assert.deepEqual(plain(forPlain(alike)), [[100.5, 301.5]]);
+  assert.throws(() => forPlain(Int32Array.of(1, 3)), /must be of plain arrays or floats/);
+});

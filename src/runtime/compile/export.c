@@ -134,6 +134,8 @@ static void generalize_input(weft_interface *interface, const weft_script_input 
             params[WEFT_ARRAY_PARAM_STRIDE + axis - 1].range = weft_range_whole(0, WEFT_MAX_ELEMENTS);
     }
     params[WEFT_ARRAY_PARAM_BOUND].is_whole = false;
+    array->has_sample = true;
+    array->sample_element = array->element;
     if (!array->is_image)
         array->element = is_whole ? WEFT_INT32 : WEFT_FLOAT64;
 }
