@@ -467,6 +467,28 @@ WEFT_API weft_status weft_plan_explain(const weft_plan *plan, char **text, weft_
 WEFT_API weft_status weft_plan_run(weft_plan *plan, const weft_value *inputs, size_t input_count,
                                    const weft_value *results, size_t result_count, weft_error *error);
 
+/* ---- Gradients ---- */
+
+/* Makes a plan that runs `plan` as it is now, and finds the gradient of its results with respect to the
+ * inputs whose positions `wrt` lists. It is prepared, run and destroyed as any plan is. docs/gradients.md has
+ * the rules.
+ *
+ * Its inputs are the `input_count` of `plan`, and then the seeds: for each result of `plan` its gradient, in
+ * an array of the same shape, or WEFT_NULL for none. If `plan` gives just one number, the seed may be a
+ * number, or be left out for 1.
+ *
+ * Its results are those of `plan`, and then the gradients of each input in `wrt`. An input has one for each
+ * number in it, as an array of one cell, and one for each array of floats that is not empty, in its shape. Of
+ * a WEFT_IRREGULAR only the elements count. weft_plan_prepare gives their element types. */
+WEFT_API weft_status weft_plan_create_gradient(const weft_plan *plan, size_t input_count, const size_t *wrt,
+                                               size_t wrt_count, weft_plan **gradient, weft_error *error);
+
+/* Does the same for one call of a kernel, whose arguments are the inputs. `grid` is as for
+ * weft_plan_add_step. */
+WEFT_API weft_status weft_kernel_create_gradient(weft_kernel *kernel, size_t argument_count,
+                                                 const weft_array *grid, const size_t *wrt, size_t wrt_count,
+                                                 weft_plan **gradient, weft_error *error);
+
 /* ---- Queues: running in the background ---- */
 
 /* A queue runs tasks one after another, in the order of their submission, on a thread of its own. */

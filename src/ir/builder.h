@@ -59,6 +59,13 @@ void weft_build_repeat(weft_builder *b, weft_inst *const *values, uint32_t count
  * exit with no values to a region whose end can still be reached. */
 void weft_build_close(weft_builder *b, weft_inst *construct);
 
+/* Opens a loop whose first carried value counts up to `end`, and whose results are the other carried values.
+ */
+weft_inst *weft_build_open_counted(weft_builder *b, weft_inst *const *first, uint32_t count, weft_inst *end);
+
+/* Closes such a loop. It fills in the first of the `next` values. */
+void weft_build_close_counted(weft_builder *b, weft_inst *loop, weft_inst **next, uint32_t count);
+
 static inline bool weft_is_reachable(const weft_builder *b) {
     return !b->region->is_ended;
 }

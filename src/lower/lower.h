@@ -29,6 +29,7 @@ typedef struct weft_request {
     bool is_graphical;   /* whether the result is an image */
     bool has_loop_limit; /* whether the user set `loopMaxIterations` */
     bool runs_glsl;      /* whether the device can run native functions */
+    bool is_derived;     /* whether the kernel is to be differentiated */
     unsigned flags;      /* the flags of weft_kernel_set_flags */
     /* This runs the passes that promote the variables and check their kinds. Those can refuse a kernel, so
      * they are part of each attempt at lowering. */

@@ -16,7 +16,10 @@ typedef struct math_function {
 static weft_inst *build_sign(weft_lowerer *l, weft_inst *const *operands) {
     weft_builder *b = &l->build;
     weft_inst *x = operands[0];
-    weft_inst *if_not_above = weft_build_select(b, weft_build_with(b, WEFT_OP_LT, x, 0), weft_f64(l, -1), x);
+    /* This is x where that is a zero or NaN, and has no gradient. */
+    weft_inst *as_it_is = weft_build_with(b, WEFT_OP_MUL, x, 0);
+    weft_inst *if_not_above =
+        weft_build_select(b, weft_build_with(b, WEFT_OP_LT, x, 0), weft_f64(l, -1), as_it_is);
     return weft_build_select(b, weft_build_binary(b, WEFT_OP_LT, weft_f64(l, 0), x), weft_f64(l, 1),
                              if_not_above);
 }

@@ -3,6 +3,7 @@
 #ifndef WEFT_PASSES_PASSES_H
 #define WEFT_PASSES_PASSES_H
 
+#include "ir/derivative.h"
 #include "passes/analysis/lanes.h"
 
 weft_func *weft_promote_locals(weft_job *job, weft_func *fn);
@@ -59,6 +60,11 @@ const weft_func *weft_branch_on_uniforms(weft_job *job, const weft_func *fn, con
 /* These run the three stages of pipeline.c, and are called in this order. */
 weft_func *weft_build_ssa(weft_job *job, weft_func *fn);
 weft_func *weft_run_semantic_passes(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma);
+
+/* This takes the place of the second stage for a kernel that is derived from another. */
+weft_func *weft_run_gradient_passes(weft_job *job, weft_func *fn, weft_precision precision,
+                                    weft_derivation *d);
+
 weft_func *weft_optimize(weft_job *job, weft_func *fn, bool speculates);
 
 /* These clean up a function that another pass has just rewritten. The first removes dead code, and the second

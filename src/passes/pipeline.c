@@ -1,6 +1,7 @@
 /* Runs the passes in order, in three stages: SSA construction, the semantic passes that decide every bit of
  * the result, and the optimisations that change none. */
 #include "base/limits.h"
+#include "passes/gradient/gradient.h"
 #include "passes/run.h"
 
 /* A loop whose trips cost less than this reaches the limit in a second or two. */
@@ -47,6 +48,15 @@ static bool computes_in_float32(weft_job *job, const weft_func *fn, weft_precisi
     return false;
 }
 
+static weft_func *settle_roundings(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma) {
+    check_limits(job, fn);
+    fn->is_single = computes_in_float32(job, fn, precision);
+    RUN(weft_assign_precision);
+    if (fn->is_single && has_fma)
+        RUN(weft_contract_fma);
+    return fn;
+}
+
 /* Every choice that can change a bit of a result is made here, before any param's value is known, so that all
  * variants of a kernel agree. The interpreter runs what comes out. */
 weft_func *weft_run_semantic_passes(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma) {
@@ -54,17 +64,28 @@ weft_func *weft_run_semantic_passes(weft_job *job, weft_func *fn, weft_precision
     RUN(weft_simplify);
     RUN(weft_bound_loops);
     RUN(weft_simplify);
-    check_limits(job, fn);
-    fn->is_single = computes_in_float32(job, fn, precision);
-    RUN(weft_assign_precision);
-    if (fn->is_single && has_fma)
-        RUN(weft_contract_fma);
+    fn = settle_roundings(job, fn, precision, has_fma);
     if (fn->interface->collective.kind == WEFT_REDUCING)
         RUN(weft_reduce_cells);
     RUN(weft_specialize_row_lengths);
     RUN(weft_bind_params);
     RUN(weft_simplify);
     RUN(weft_check_ownership);
+    return fn;
+}
+
+/* The kernel is differentiated once its roundings are settled, so that its sweeps take the branches that it
+ * takes. */
+weft_func *weft_run_gradient_passes(weft_job *job, weft_func *fn, weft_precision precision,
+                                    weft_derivation *d) {
+    RUN(weft_convert_ifs);
+    RUN(weft_simplify);
+    fn = settle_roundings(job, weft_prepare_for_gradient(job, fn, d), precision, d->has_fma);
+    fn = weft_prune(job, weft_differentiate(job, fn, d));
+    RUN(weft_convert_ifs);
+    check_limits(job, fn);
+    RUN(weft_bind_params);
+    RUN(weft_simplify);
     return fn;
 }
 

@@ -62,25 +62,6 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     return NULL;
 }
 
-/* Opens a loop whose first carried value counts up to `end`, and whose results are the other
- * carried values. */
-static weft_inst *open_counted(weft_builder *b, weft_inst *const *first, uint32_t count, weft_inst *end) {
-    weft_inst *loop = weft_build_open(b, WEFT_OP_LOOP, first, count);
-    weft_inst **carried = loop->detail.construct->carried.items;
-    weft_inst *is_done = weft_build_unary(b, WEFT_OP_NOT, weft_build_binary(b, WEFT_OP_LT, carried[0], end));
-    weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &is_done, 1);
-    weft_build_exit(b, loop, carried + 1, count - 1);
-    weft_build_else(b, branch);
-    weft_build_close(b, branch);
-    return loop;
-}
-
-static void close_counted(weft_builder *b, weft_inst *loop, weft_inst **next, uint32_t count) {
-    next[0] = weft_build_with(b, WEFT_OP_ADD, loop->detail.construct->carried.items[0], 1);
-    weft_build_repeat(b, next, count);
-    weft_build_close(b, loop);
-}
-
 /* Zeroes the local arrays, so that each of the user's cells starts as it would in an ordinary grid. */
 static void clear_locals(weft_builder *b) {
     for (uint32_t i = 0; i < b->fn->locals.count; i++) {
@@ -88,10 +69,11 @@ static void clear_locals(weft_builder *b) {
         if (local->table || local->is_initialized)
             continue;
         weft_inst *index = weft_build_constant(b, WEFT_I32, 0);
-        weft_inst *loop = open_counted(b, &index, 1, weft_build_constant(b, WEFT_I32, local->length));
+        weft_inst *loop =
+            weft_build_open_counted(b, &index, 1, weft_build_constant(b, WEFT_I32, local->length));
         weft_build_set(b, local, weft_build_constant(b, WEFT_BOOL, 1),
                        loop->detail.construct->carried.items[0], weft_build_constant(b, local->type, 0));
-        close_counted(b, loop, &index, 1);
+        weft_build_close_counted(b, loop, &index, 1);
         local->is_initialized = true;
     }
 }
@@ -234,7 +216,7 @@ weft_func *weft_reduce_cells(weft_job *job, weft_func *fn) {
     weft_inst *carried[1 + 3 * WEFT_MAX_COMPONENTS] = {weft_build_constant(&b, WEFT_I32, 0)},
                                **accumulated = carried + 1;
     uint32_t count = initial_values(&b, &re, fn, accumulated);
-    weft_inst *loop = open_counted(&b, carried, 1 + count, param(&b, WEFT_COLLECTIVE_PARAM_STEPS));
+    weft_inst *loop = weft_build_open_counted(&b, carried, 1 + count, param(&b, WEFT_COLLECTIVE_PARAM_STEPS));
     weft_inst *const *before = loop->detail.construct->carried.items + 1;
     find_cell(&b, &re, before[-1]);
     weft_inst *exists = re.collective.has_combine_stage
@@ -254,7 +236,7 @@ weft_func *weft_reduce_cells(weft_job *job, weft_func *fn) {
     weft_build_close(&b, branch);
     for (uint32_t i = 0; i < count; i++)
         accumulated[i] = branch->detail.construct->results.items[i];
-    close_counted(&b, loop, carried, 1 + count);
+    weft_build_close_counted(&b, loop, carried, 1 + count);
     build_outputs(&b, &re, loop->detail.construct->results.items, count);
     return b.fn;
 }

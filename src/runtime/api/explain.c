@@ -1,6 +1,6 @@
 /* Implements weft_kernel_explain and weft_plan_explain, which tell an author how their code runs. */
 #include "base/memory.h"
-#include "runtime/graph/plan.h"
+#include "runtime/graph/gradient.h"
 
 enum { MAX_LISTED_STEPS = 40 };
 
@@ -8,6 +8,7 @@ typedef struct explanation {
     const weft_variant *variant; /* Only one of these two is set. */
     const weft_schedule *schedule;
     const char *fallback_reason;
+    const weft_plan *plan;
     weft_text text;
 } explanation;
 
@@ -47,6 +48,12 @@ static void write_explanation(weft_job *job, void *context) {
         explain_variant(&a->text, a->variant, a->fallback_reason);
     else
         explain_schedule(&a->text, a->schedule, a->fallback_reason);
+    const weft_gradient *gradient = a->plan ? a->plan->gradient : NULL;
+    if (gradient)
+        weft_text_append(&a->text,
+                         "Gathers: %u\nScatters: %u\nSteps computed again: %u\nArrays held at once: %u\n",
+                         gradient->gather_count, gradient->scatter_count, gradient->repeated_count,
+                         a->plan->compiled[a->plan->last_side].internal_slots.count);
 }
 
 static weft_status explain(explanation a, const char *subject, char **text, weft_error *error) {
@@ -78,6 +85,7 @@ weft_status weft_plan_explain(const weft_plan *plan, char **text, weft_error *er
     if (!plan || !text)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan or the place for the text is NULL");
     return explain((explanation){.schedule = plan->compiled[plan->last_side].schedule,
-                                 .fallback_reason = plan->fallback_reason},
+                                 .fallback_reason = plan->fallback_reason,
+                                 .plan = plan},
                    "plan", text, error);
 }

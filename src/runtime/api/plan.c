@@ -3,6 +3,8 @@
 #include "ir/array.h"
 #include "runtime/api/kernel.h"
 #include "runtime/graph/compile_plan.h"
+#include "runtime/graph/gradient.h"
+#include "runtime/graph/steps.h"
 #include "runtime/memory/values.h"
 
 weft_status weft_plan_create(weft_plan **plan, weft_error *error) {
@@ -22,8 +24,11 @@ weft_status weft_plan_create(weft_plan **plan, weft_error *error) {
 void weft_plan_destroy(weft_plan *plan) {
     if (!plan)
         return;
-    for (uint32_t i = 0; i < plan->steps.count; i++)
-        weft_release_value(&plan->steps.items[i].arguments);
+    weft_clear_steps(plan);
+    if (plan->gradient) {
+        weft_release_blanks(plan->gradient);
+        weft_plan_destroy(plan->gradient->forward);
+    }
     for (uint32_t i = 0; i < plan->snapshots.count; i++)
         weft_kernel_destroy(plan->snapshots.items[i]);
     weft_clear_compiled_plan(plan);
@@ -71,12 +76,8 @@ typedef struct recording {
 
 static void record(weft_job *job, void *context) {
     const recording *r = context;
-    weft_plan *plan = r->plan;
-    weft_step step = {.kernel = snapshot_of(job, plan, r->kernel), .grid = weft_dense_layout(&r->grid)};
-    plan->steps.items =
-        weft_job_reserve(job, plan->steps.items, plan->steps.count, &plan->steps.capacity, sizeof step);
-    require(job, weft_copy_value(&step.arguments, &r->arguments, WEFT_COPY_ARRAYS, job->error));
-    plan->steps.items[plan->steps.count++] = step;
+    weft_append_step(r->plan, (weft_step){snapshot_of(job, r->plan, r->kernel), r->arguments,
+                                          .grid = weft_dense_layout(&r->grid)});
 }
 
 static weft_status check_placeholders(const weft_plan *plan, const weft_value *arguments, size_t count,
@@ -92,40 +93,27 @@ static weft_status check_placeholders(const weft_plan *plan, const weft_value *a
     return WEFT_OK;
 }
 
-static void note_uses(weft_plan *plan, const weft_value *arguments, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (arguments[i].kind == WEFT_PLAN_RESULT)
-            plan->steps.items[arguments[i].as.index].use_count++;
-        if (arguments[i].kind == WEFT_PLAN_INPUT && arguments[i].as.index >= plan->input_count)
-            plan->input_count = arguments[i].as.index + 1;
-    }
-    plan->most_arguments = count > plan->most_arguments ? count : plan->most_arguments;
-}
-
 weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, const weft_value *arguments,
                                size_t argument_count, const weft_array *grid, weft_value *result,
                                weft_error *error) {
     if (!plan || !kernel || !grid || !result)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The plan, the kernel, the grid or the place for the result is NULL");
-    if (plan->steps.count == WEFT_MAX_PLAN_STEPS)
-        return weft_fail(error, WEFT_ERROR_LIMIT,
-                         "A plan may have at most %d steps; run a shorter one several times",
-                         WEFT_MAX_PLAN_STEPS);
+    if (plan->gradient)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "No step can be added to a gradient");
     recording r = {plan, kernel, weft_list_of(arguments, argument_count), *grid};
     WEFT_TRY(weft_complete_grid(&r.grid, error));
     WEFT_TRY(weft_check_arguments(&r.arguments, true, error));
     WEFT_TRY(check_placeholders(plan, arguments, argument_count, error));
     plan->storage.error = error;
     WEFT_TRY(weft_job_run(&plan->storage, record, &r));
-    note_uses(plan, arguments, argument_count);
     weft_clear_compiled_plan(plan);
     *result = (weft_value){WEFT_PLAN_RESULT, .as.index = plan->steps.count - 1};
     return WEFT_OK;
 }
 
 weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *error) {
-    if (!plan || step.kind != WEFT_PLAN_RESULT || step.as.index >= plan->steps.count)
+    if (!plan || plan->gradient || step.kind != WEFT_PLAN_RESULT || step.as.index >= plan->steps.count)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The plan is NULL, or the value is the result of none of its steps");
     weft_step *producer = &plan->steps.items[step.as.index];

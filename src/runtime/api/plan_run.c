@@ -6,15 +6,18 @@
 #include "runtime/exec/queue.h"
 #include "runtime/graph/aliasing.h"
 #include "runtime/graph/compile_plan.h"
+#include "runtime/graph/gradient.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
 static const char NO_STEP_TAKEN[] = "The GPU takes none of the steps";
 
-static weft_status check_counts(const weft_plan *plan, weft_value inputs, const void *results,
-                                size_t result_count, weft_error *error) {
+static weft_status check_counts(weft_plan *plan, weft_value inputs, const void *results, size_t result_count,
+                                weft_error *error) {
     if (!plan || (result_count && !results))
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan or its results are NULL");
+    if (plan->gradient)
+        WEFT_TRY(weft_count_gradient_results(plan, inputs, error));
     if (inputs.as.items.count < plan->input_count || result_count != plan->result_count)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The plan has %zu inputs and %u results, but the call has %zu and %zu",
@@ -75,8 +78,8 @@ weft_status weft_plan_prepare(weft_plan *plan, const weft_value *inputs, size_t 
     return status;
 }
 
-static weft_status check_run(const weft_plan *plan, weft_value inputs, const weft_value *results,
-                             size_t count, weft_error *error) {
+static weft_status check_run(weft_plan *plan, weft_value inputs, const weft_value *results, size_t count,
+                             weft_error *error) {
     WEFT_TRY(check_counts(plan, inputs, results, count, error));
     return weft_check_plan_aliasing(plan, &inputs, results, error);
 }
@@ -156,8 +159,9 @@ static weft_status make_placed_task(weft_plan *plan, weft_placement placement, c
     bool is_offloaded = placement.gpu && weft_offload_plan(plan, placement.gpu, &(weft_error){0}) == WEFT_OK;
     plan->fallback_reason =
         is_offloaded || placement.reason == NO_STEP_TAKEN ? on_gpu->objection : placement.reason;
-    /* The CPU could not wait for the steps that a deferred GPU takes, so that takes all or none. */
-    if (is_offloaded && placement.gpu->backend->is_deferred && on_gpu->objection) {
+    /* The CPU could not wait for the steps that a deferred GPU takes, so that takes all or none. So does
+     * any GPU of a gradient's, whose sweeps must round as its forward steps do. */
+    if (is_offloaded && (placement.gpu->backend->is_deferred || plan->gradient) && on_gpu->objection) {
         weft_note_refusal(placement.history, on_gpu->objection);
         placement = (weft_placement){0};
     } else if (is_offloaded && on_gpu->offloaded_count) {

@@ -4,6 +4,7 @@
 #define WEFT_RUNTIME_CALL_CALL_H
 
 #include "backend/backend.h"
+#include "ir/derivative.h"
 #include "lower/lower.h"
 
 /* The role of a param tells how it is expected to change from call to call. */
@@ -25,6 +26,7 @@ typedef struct weft_settings {
     uint8_t has_wide_data; /* as in weft_interface, but never set in double precision */
     uint8_t precision, has_loop_limit, grid_rank, result_element;
     weft_collective collective;
+    weft_derivative derivative;
 } weft_settings;
 
 typedef struct weft_call_inputs {

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "passes/analysis/loop_statistics.h"
 #include "passes/passes.h"
+#include "runtime/compile/derivation.h"
 #include "runtime/compile/operation_classes.h"
 #include "runtime/device/devices.h"
 
@@ -17,6 +18,7 @@ typedef struct compilation {
     const weft_func *fn;
     weft_notices warnings;
     weft_work_formula work;
+    weft_derivation *derivation; /* NULL unless the kernel is derived */
     weft_variant *variant;
 } compilation;
 
@@ -85,6 +87,27 @@ static void refuse_fallible_writes(weft_job *job, const compilation *c) {
             "not take the call over");
 }
 
+static weft_func *make_kernel(weft_job *job, compilation *c, weft_request *request) {
+    const weft_device *device = c->spec->device;
+    weft_func *fn = weft_lower(job, request, &c->warnings);
+    weft_refuse_effects(job, fn, device->backend);
+    return weft_run_semantic_passes(job, fn, choose_precision(job, c->spec, request->interface),
+                                    device->has_fma);
+}
+
+/* The kernel itself gives its warnings. */
+static weft_func *make_sweep(weft_job *job, compilation *c, weft_request *request) {
+    c->derivation = weft_begin_derivation(job, c->spec->call, request);
+    c->derivation->has_fma = c->spec->device->has_fma;
+    weft_func *fn = weft_lower(job, request, &(weft_notices){0});
+    return weft_run_gradient_passes(job, fn, choose_precision(job, c->spec, request->interface),
+                                    c->derivation);
+}
+
+static bool describes_adjoint(const compilation *c) {
+    return c->derivation && c->derivation->setting.sweep == WEFT_DESCRIBES_ADJOINT;
+}
+
 static void make_ir(weft_job *job, void *context) {
     compilation *c = context;
     const weft_variant_spec *spec = c->spec;
@@ -109,10 +132,7 @@ static void make_ir(weft_job *job, void *context) {
     request.interface->may_specialize = spec->may_specialize;
     for (uint32_t i = 0; i < request.interface->param_count; i++)
         request.interface->params[i].range = spec->ranges[i];
-    weft_func *fn = weft_lower(job, &request, &c->warnings);
-    weft_refuse_effects(job, fn, backend);
-    fn = weft_run_semantic_passes(job, fn, choose_precision(job, spec, request.interface),
-                                  spec->device->has_fma);
+    weft_func *fn = (spec->call->settings.derivative.sweep ? make_sweep : make_kernel)(job, c, &request);
     c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn, spec->device->speculates)
                                         : weft_detect_stalls(job, fn, 0);
     const char *soft_refusal = backend->soft_refusal ? backend->soft_refusal(c->fn) : NULL;
@@ -172,6 +192,10 @@ static void keep_description(weft_job *storage, void *context) {
     if (!is_on_gpu && !variant->history)
         weft_job_propagate(storage, weft_fail_memory(storage->error));
     variant->warnings = copy_notices(storage, c->warnings);
+    if (describes_adjoint(c)) {
+        variant->adjoint = c->derivation->adjoint;
+        variant->adjoint.sweeps = WEFT_COPY(storage, variant->adjoint.sweeps, variant->adjoint.sweep_count);
+    }
 }
 
 /* Makes a variant from the spec in `c`. If `c` has a function instead of a spec, the variant gets no kinds
@@ -190,7 +214,7 @@ static weft_status create(const weft_device *device, compilation *c, weft_varian
         status = weft_job_run(&variant->storage, keep_description, c);
     if (status == WEFT_OK)
         status = weft_job_run(&variant->storage, keep_interface, c);
-    if (status == WEFT_OK && variant->interface.collective.kind < WEFT_PRIMITIVE)
+    if (status == WEFT_OK && variant->interface.collective.kind < WEFT_PRIMITIVE && !describes_adjoint(c))
         status = device->backend->compile(device, &job, c->fn, &variant->code);
     weft_job_release(&job);
     if (status != WEFT_OK) {

@@ -18,11 +18,14 @@ typedef struct weft_variant {
     atomic_size_t references;
     weft_job storage; /* the arena of what the fields point to */
     const weft_device *device;
-    weft_code *code;   /* NULL for a primitive, and where rows have to be joined; see `takes_rows` */
+    weft_code
+        *code; /* NULL for a primitive or an `adjoint`, and where rows have to be joined; see `takes_rows` */
     const char *kinds; /* the kinds of input that it serves, as in weft_call */
     size_t kinds_bytes;
     weft_interface interface;
     weft_notices warnings, reports; /* Their positions point into the program's sources. */
+
+    weft_adjoint adjoint; /* the sweeps of the kernel's gradient, if that is all that it was compiled for */
 
     /* These are for the automatic device. */
     weft_work_formula work;

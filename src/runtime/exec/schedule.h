@@ -16,11 +16,12 @@ enum { WEFT_FIRST_SCRATCH_SLOT = 1 << 29, WEFT_MAX_SCRATCH_SLOTS = 16 };
 typedef struct weft_scheduled_launch {
     weft_shared_state *shared; /* its kernel's state, or NULL for a helper launch of a collective */
     weft_program *program;
-    weft_variant *variant; /* the call's own variant, whose warnings the launch gives */
-    weft_variant *fused;   /* a fused variant that runs instead and has the params and slots, or NULL */
-    double *params;        /* Each task replaces the random key among these. */
-    uint32_t *slots;       /* the slot of each array, and then of each result */
-    bool is_fused_away;    /* whether a later, fused launch does its work */
+    weft_variant *variant;  /* the call's own variant, whose warnings the launch gives */
+    weft_variant *fused;    /* a fused variant that runs instead and has the params and slots, or NULL */
+    double *params;         /* Each task replaces the random key among these. */
+    uint32_t *slots;        /* the slot of each array, and then of each result */
+    uint32_t replayed_call; /* the earlier call whose random numbers it draws again, counted from 1; or 0 */
+    bool is_fused_away;     /* whether a later, fused launch does its work */
 
     /* How far the schedule has come before this launch, and how far the launch takes it, counted in calls. */
     double progress_start, progress_share;

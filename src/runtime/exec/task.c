@@ -27,12 +27,15 @@ static void make_tables(weft_job *job, void *context) {
     task->execution.origins = WEFT_NEW_ARRAY(job, weft_origin, at_once * schedule->most_arrays);
     task->execution.random_keys = WEFT_NEW_ARRAY(job, uint64_t, schedule->launches.count);
     task->execution.logs = WEFT_NEW_ARRAY(job, char *, schedule->launches.count);
-    for (uint32_t i = 0; i < schedule->launches.count; i++) {
+    uint64_t *keys_of_calls = WEFT_NEW_ARRAY(job, uint64_t, schedule->call_count);
+    for (uint32_t i = 0, call = 0; i < schedule->launches.count; i++) {
         weft_shared_state *shared = schedule->launches.items[i].shared;
+        uint32_t replayed = schedule->launches.items[i].replayed_call;
         if (!shared)
             continue;
-        task->execution.random_keys[i] = weft_random_key(shared);
-        shared->run_count++;
+        task->execution.random_keys[i] = keys_of_calls[call++] =
+            replayed ? keys_of_calls[replayed - 1] : weft_random_key(shared);
+        shared->run_count += !replayed;
         atomic_store(&shared->rerun_reason, NULL);
     }
 }
@@ -96,7 +99,7 @@ void weft_task_place(weft_task *task, const weft_placement *placement) {
 void weft_task_share_random_keys(const weft_task *task) {
     const weft_schedule *schedule = task->execution.schedule;
     for (uint32_t i = 0; i < schedule->launches.count; i++)
-        if (schedule->launches.items[i].shared)
+        if (schedule->launches.items[i].shared && !schedule->launches.items[i].replayed_call)
             schedule->launches.items[i].shared->run_count--;
 }
 
@@ -330,8 +333,10 @@ weft_status weft_task_complete(weft_task *task, weft_error *error) {
             weft_give_warnings(launch->shared, launch->program, launch->variant);
     }
     for (uint32_t i = 0; i < task->execution.schedule->launches.count; i++) {
-        if (task->execution.logs[i])
-            weft_give_log(task->execution.schedule->launches.items[i].shared, task->execution.logs[i]);
+        const weft_scheduled_launch *launch = &task->execution.schedule->launches.items[i];
+        if (!task->execution.logs[i] || launch->replayed_call)
+            continue;
+        weft_give_log(launch->shared, task->execution.logs[i]);
         task->execution.logs[i] = NULL;
     }
     if (status != WEFT_OK && error)

@@ -10,6 +10,8 @@
 
 #include "runtime/collective/expand.h"
 #include "runtime/graph/buffer_assignment.h"
+#include "runtime/graph/gradient.h"
+#include "runtime/graph/steps.h"
 #include "runtime/kernel/offload.h"
 #include "runtime/memory/values.h"
 
@@ -47,21 +49,8 @@ static uint32_t count_arrays(const weft_value *value) {
     return count;
 }
 
-static weft_value stand_in_for_result(const plan_compiler *pc, size_t step) {
-    static double never_read;
-    weft_value value = {WEFT_ARRAY, .as.array = pc->layouts[step]};
-    value.as.array.data = &never_read;
-    return value;
-}
-
 static weft_arguments resolve_arguments(const plan_compiler *pc, const weft_step *step) {
-    for (size_t i = 0; i < step->arguments.as.items.count; i++) {
-        const weft_value *given = &step->arguments.as.items.values[i];
-        pc->arguments[i] = given->kind == WEFT_PLAN_INPUT    ? pc->inputs[given->as.index]
-                           : given->kind == WEFT_PLAN_RESULT ? stand_in_for_result(pc, given->as.index)
-                                                             : *given;
-    }
-    return (weft_arguments){pc->arguments, step->arguments.as.items.count};
+    return weft_resolve_arguments(&step->arguments, pc->inputs, pc->layouts, pc->arguments);
 }
 
 /* Returns the slot of a call's array that is a buffer which the plan holds, adding it on first use. */
@@ -162,6 +151,7 @@ static void compile_step(plan_compiler *pc, uint32_t index) {
     require(pc, weft_schedule_add(pc->compiled->schedule, kernel, &own->slots, error));
     find_array_slots(pc, step, own->slots);
 
+    pc->compiled->schedule->launches.items[index].replayed_call = step->replayed;
     own->params = pc->compiled->schedule->launches.items[index].params;
     own->param_count = kernel->call.params.count;
     own->array_count = kernel->call.arrays.count;
@@ -262,6 +252,10 @@ weft_status weft_compile_plan(weft_plan *plan, weft_value inputs, weft_error *er
     plan->last_side = WEFT_ON_CPU;
     plan->fallback_reason = NULL;
     WEFT_TRY(weft_flatten_call(&plan->call, error));
+    if (plan->gradient && !serves(&plan->compiled[WEFT_ON_CPU], &plan->call)) {
+        weft_clear_compiled_plan(plan);
+        WEFT_TRY(weft_record_gradient(plan, error));
+    }
     return compile_unless_served(plan, NULL, error);
 }
 

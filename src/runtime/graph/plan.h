@@ -13,6 +13,7 @@ typedef struct weft_step {
     weft_array grid;      /* the grid, completed and with no gaps */
     uint32_t use_count;   /* how many arguments of later steps are its result */
     uint32_t result;      /* which of the plan's results it gives, counted from 1, or 0 for none */
+    uint32_t replayed;    /* the earlier step whose random numbers it draws again, counted from 1; or 0 */
 } weft_step;
 
 /* A slot that is neither an input nor a result. It is a buffer that the plan holds, or else an intermediate
@@ -54,6 +55,7 @@ struct weft_plan {
     size_t input_count;    /* how many inputs the steps use */
     size_t most_arguments; /* the most that any step has */
     uint32_t result_count;
+    struct weft_gradient *gradient; /* what the steps are made from for each kind of inputs, or NULL */
 
     weft_call call; /* the latest inputs, flattened as the arguments of a call */
     /* These are by weft_side. The first compiled form is always needed, and the second has the automatic
