@@ -100,8 +100,8 @@ weft_declarations weft_split_functions(weft_job *job, const weft_source *source)
 typedef struct script_reader {
     weft_parser parser;
     weft_position position;
-    weft_declarations functions;
-    weft_map called;      /* the names that some function calls, apart from its own */
+    weft_declarations functions, values;
+    weft_map called;      /* the names that some function or constant calls, apart from its own */
     const char *exported; /* the name after `module.exports =` or `export default` */
 } script_reader;
 
@@ -118,6 +118,15 @@ static bool starts_module_exports(const weft_token *token) {
            weft_word_is(token + 2, "exports") && token[3].kind == TOKEN_ASSIGN;
 }
 
+/* Notes the calls from `first` to the last token read, in the function or the constant that is `name`. */
+static void note_calls(script_reader *reader, const weft_token *first, const char *name) {
+    weft_parser *parser = &reader->parser;
+    for (const weft_token *at = first; at < parser->token; at++)
+        if (at->kind == TOKEN_NAME && at[1].kind == TOKEN_OPEN_PARENTHESIS && at[-1].kind != TOKEN_DOT &&
+            !(name && strcmp(at->text, name) == 0))
+            *weft_map_slot(parser->job, &reader->called, at->text, strlen(at->text)) = reader;
+}
+
 /* Reads one function and adds it to the list. Returns its name, which is `name`, or else its own, or else
  * NULL. */
 static const char *take_function(script_reader *reader, const char *name) {
@@ -128,11 +137,22 @@ static const char *take_function(script_reader *reader, const char *name) {
     name = name ? name : node->function->name;
     weft_source function = cut(parser, first, name, &reader->position);
     WEFT_PUSH(parser->job, reader->functions, function);
-    for (const weft_token *at = first + 1; at < parser->token; at++)
-        if (at->kind == TOKEN_NAME && at[1].kind == TOKEN_OPEN_PARENTHESIS && at[-1].kind != TOKEN_DOT &&
-            !(name && strcmp(at->text, name) == 0))
-            *weft_map_slot(parser->job, &reader->called, at->text, strlen(at->text)) = reader;
+    note_calls(reader, first + 1, name);
     return name;
+}
+
+/* Reads the value of a constant, and adds it as a function that returns it. */
+static void take_value(script_reader *reader, const char *name) {
+    static const char head[] = "() => (";
+    weft_parser *parser = &reader->parser;
+    const weft_token *first = parser->token;
+    weft_parse_assignment(parser);
+    weft_source value = cut(parser, first, name, &reader->position);
+    value.text = weft_job_format(parser->job, "%s%s)", head, value.text);
+    value.columns_before -= (int)strlen(head);
+    value.flags = WEFT_OUTER_VALUE;
+    WEFT_PUSH(parser->job, reader->values, value);
+    note_calls(reader, first, name);
 }
 
 static void take_variables(script_reader *reader) {
@@ -140,13 +160,15 @@ static void take_variables(script_reader *reader) {
     weft_advance(parser);
     do {
         const weft_token *name = parser->token;
-        if (name->kind != TOKEN_NAME || name[1].kind != TOKEN_ASSIGN || !starts_function(name + 2))
-            weft_refuse_at(
-                parser, name,
-                "Only functions can stand outside the kernel; move this value into the function that "
-                "uses it, or pass it as a constant or an argument");
+        if (name->kind != TOKEN_NAME || name[1].kind != TOKEN_ASSIGN)
+            weft_refuse_at(parser, name,
+                           "A variable outside the kernel is a constant, so it needs one name and a value; "
+                           "write `const name = value`");
         parser->token += 2;
-        take_function(reader, name->text);
+        if (starts_function(parser->token))
+            take_function(reader, name->text);
+        else
+            take_value(reader, name->text);
     } while (weft_accept(parser, TOKEN_COMMA));
 }
 
@@ -177,7 +199,7 @@ static void take_statement(script_reader *reader) {
     } else if (starts_function(parser->token)) {
         take_function(reader, NULL);
     } else if (!weft_accept(parser, TOKEN_SEMICOLON) && !weft_accept(parser, TOKEN_STRING)) {
-        weft_refuse_token(parser, "a function, as a kernel's file holds nothing else,");
+        weft_refuse_token(parser, "a function or a constant, as a kernel's file holds nothing else,");
     }
 }
 
@@ -229,5 +251,7 @@ weft_declarations weft_split_script(weft_job *job, const weft_source *script) {
     weft_source *functions = reader.functions.items, kernel = functions[at];
     memmove(functions + 1, functions, at * sizeof kernel);
     functions[0] = kernel;
+    for (uint32_t i = 0; i < reader.values.count; i++)
+        WEFT_PUSH(job, reader.functions, reader.values.items[i]);
     return reader.functions;
 }

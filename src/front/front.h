@@ -21,7 +21,8 @@ typedef WEFT_VECTOR(weft_source) weft_declarations;
 /* Returns each function of a source that holds only function declarations. Their bodies are not read. */
 weft_declarations weft_split_functions(weft_job *job, const weft_source *source);
 
-/* Returns each function of a kernel's file, whatever form it is written in, with the kernel first. */
+/* Returns each function of a kernel's file, whatever form it is written in, with the kernel first. Its
+ * constants follow in order, each as a WEFT_OUTER_VALUE. */
 weft_declarations weft_split_script(weft_job *job, const weft_source *script);
 
 #endif

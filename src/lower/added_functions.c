@@ -1,8 +1,8 @@
 /* Finds and calls the functions that were added to the kernel from outside its text, as by `addFunction`. */
 #include <string.h>
 
-#include "front/front.h"
 #include "lower/native.h"
+#include "lower/outer_names.h"
 
 typedef struct added_function {
     const weft_source *source;
@@ -24,7 +24,7 @@ static void add(weft_job *job, weft_inference *inference, const weft_source *sou
 
 void weft_index_added_functions(weft_job *job, const weft_request *request, weft_inference *inference) {
     for (uint32_t i = 0; i < request->function_count; i++)
-        if (!weft_is_injected(&request->functions[i]))
+        if (!weft_is_injected(&request->functions[i]) && !weft_is_outer_source(&request->functions[i]))
             add(job, inference, &request->functions[i]);
 }
 
@@ -54,7 +54,7 @@ bool weft_read_added_function(weft_lowerer *l, const char *name, weft_js *functi
     if (!added->function)
         added->function = added->source->flags & WEFT_FUNCTION_GLSL
                               ? stand_in_for_native(l, added->source)
-                              : weft_read_function(l->job, added->source);
+                              : weft_read_linked_function(l->job, l->inference->outer, added->source);
     *function = as_value(l, added->function);
     return true;
 }
@@ -116,8 +116,11 @@ bool weft_read_unlisted_native(weft_lowerer *l, const char *name, weft_js *funct
 static weft_js call_plainly(weft_lowerer *l, const weft_shape *callee, weft_js_values arguments,
                             weft_span span) {
     const weft_source *source = callee->function->span.source;
-    return source && source->flags & WEFT_FUNCTION_GLSL ? weft_call_native(l, source, &arguments, span)
-                                                        : weft_inline(l, callee, arguments, span);
+    if (source && source->flags & WEFT_FUNCTION_GLSL)
+        return weft_call_native(l, source, &arguments, span);
+    weft_shape opened = *callee;
+    opened.function = weft_open_function(l, callee->function);
+    return weft_inline(l, &opened, arguments, span);
 }
 
 static weft_js truncated(weft_lowerer *l, weft_js value) {

@@ -2,7 +2,7 @@
  * method. */
 #include <string.h>
 
-#include "lower/lowerer.h"
+#include "lower/outer_names.h"
 
 weft_js weft_function_value(weft_lowerer *l, const weft_function *function) {
     return weft_static_value(
@@ -24,18 +24,17 @@ static weft_js call_value(weft_lowerer *l, weft_js callee, weft_js_values argume
 
 static weft_js find_as_last_resort(weft_lowerer *l, const char *name, weft_span span) {
     weft_js callee;
-    if (weft_read_unlisted_native(l, name, &callee))
-        return callee;
-    if (weft_is_math_function(name))
-        WEFT_REFUSE(l->job, span, "Unknown function `%s`; write `Math.%s`", name, name);
-    WEFT_REFUSE(l->job, span,
-                "Unknown function `%s`; declare it inside the kernel, or add it with `addFunction`", name);
+    if (!weft_read_unlisted_native(l, name, &callee))
+        weft_refuse_unknown_function(l, name, span);
+    return callee;
 }
 
 /* As in gpu.js, a name that is not a local function means the added one, even in `const noise = noise(x)`. */
 static weft_js find_named_callee(weft_lowerer *l, const weft_node *name) {
     weft_js callee = {0};
     const weft_binding *binding = name->name.binding;
+    if (!binding && weft_read_outer_name(l, name, &callee))
+        return callee;
     if (binding && weft_find_variable(l, binding)->is_declared)
         callee = weft_read_variable(l, name);
     bool is_kernel = binding && binding->function == l->inference->kernel;
@@ -50,13 +49,13 @@ static weft_js find_named_callee(weft_lowerer *l, const weft_node *name) {
                : find_as_last_resort(l, name->name.text, name->span);
 }
 
-/* Returns whether `node` is a name from outside the kernel, such as the `helpers` of `helpers.f(x)`, or a
- * path from one. */
+/* Returns whether `node` is a name from outside the kernel that has no value, such as the `helpers` of
+ * `helpers.f(x)`, or a path from one. */
 static bool is_outer_path(weft_lowerer *l, const weft_node *node) {
     while (node->kind == WEFT_NODE_MEMBER)
         node = node->member.operand;
     weft_js known;
-    return node->kind == WEFT_NODE_NAME && !node->name.binding &&
+    return node->kind == WEFT_NODE_NAME && !node->name.binding && !weft_find_outer_name(l, node) &&
            !weft_read_added_function(l, node->name.text, &known) &&
            !weft_read_global(l, node->name.text, &known);
 }

@@ -1,9 +1,9 @@
 /* Drives lowering: it binds the kernel's inputs, inlines its body, and tries again for as long as type
  * inference (inference.c) finds out more. */
 #include "base/limits.h"
-#include "front/front.h"
 #include "lower/in_place.h"
 #include "lower/native.h"
+#include "lower/outer_names.h"
 
 /* Each list that changes length takes an attempt to find. */
 enum { MAX_GROWING_LISTS = 64 };
@@ -45,6 +45,7 @@ static void lower_kernel(weft_job *job, void *context) {
     weft_begin_results(l);
     weft_lower_constants(l);
     weft_start_natives(l);
+    weft_lower_outer_names(l);
 
     weft_shape callee = {.kind = WEFT_SHAPE_FUNCTION, .function = kernel};
     weft_inline(l, &callee, lower_arguments(l), kernel->span);
@@ -56,8 +57,10 @@ static void lower_kernel(weft_job *job, void *context) {
     l->inference->has_new_written_array = !l->is_trial && weft_mark_written_arrays(l);
 }
 
-weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings) {
-    weft_inference inference = {.kernel = weft_read_function(job, request->kernel)};
+weft_func *weft_lower(weft_job *job, const weft_request *given, weft_notices *warnings) {
+    weft_request *request = weft_job_copy(job, given, 1, sizeof *given);
+    weft_inference inference = {.outer = weft_index_outer_names(job, request)};
+    inference.kernel = weft_read_linked_function(job, inference.outer, request->kernel);
     weft_index_added_functions(job, request, &inference);
     int growing_lists = 0;
     for (inference.attempt = 1;; inference.attempt++) {

@@ -15,6 +15,7 @@ typedef struct weft_input {
     uint32_t index;   /* the index of its param or its array */
     uint32_t count;   /* the number of its items */
     const struct weft_input *items;
+    const weft_source *source; /* the text of a function or a value that is defined by one, or NULL */
 } weft_input;
 
 typedef struct weft_request {
@@ -35,6 +36,6 @@ typedef struct weft_request {
     weft_func *(*build_ssa)(weft_job *job, weft_func *fn);
 } weft_request;
 
-weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings);
+weft_func *weft_lower(weft_job *job, const weft_request *given, weft_notices *warnings);
 
 #endif

@@ -1,8 +1,6 @@
 /* Lowers scopes and variables. A variable that is given one value is just a name for it. Any other lives in a
  * holder, which is an object with one element. */
-#include <string.h>
-
-#include "lower/lowerer.h"
+#include "lower/outer_names.h"
 
 void weft_begin_lifetime(weft_lowerer *l) {
     weft_lifetime *lifetime = WEFT_NEW(l->job, weft_lifetime);
@@ -98,23 +96,12 @@ static weft_variable *find_declared(weft_lowerer *l, const weft_node *name) {
     return variable;
 }
 
-static _Noreturn void refuse_unknown_name(weft_lowerer *l, const weft_node *name) {
-    const char *text = name->name.text;
-    if (weft_map_get(&l->constants, text, strlen(text)))
-        WEFT_REFUSE(l->job, name->span,
-                    "Identifier is not defined: `%s` is a constant; write `this.constants.%s`", text, text);
-    WEFT_REFUSE(l->job, name->span,
-                "Identifier is not defined: `%s`. A kernel cannot see the variables around it; pass it as an "
-                "argument, or set it in `constants` and write `this.constants.%s`",
-                text, text);
-}
-
 weft_js weft_read_variable(weft_lowerer *l, const weft_node *name) {
     if (!name->name.binding) {
         weft_js value;
-        if (!weft_read_added_function(l, name->name.text, &value) &&
+        if (!weft_read_outer_name(l, name, &value) && !weft_read_added_function(l, name->name.text, &value) &&
             !weft_read_global(l, name->name.text, &value))
-            refuse_unknown_name(l, name);
+            weft_refuse_unknown_name(l, name);
         return value;
     }
     const weft_variable *variable = find_declared(l, name);
@@ -151,6 +138,11 @@ void weft_declare_variable(weft_lowerer *l, const weft_node *name, weft_js value
 }
 
 void weft_assign_variable(weft_lowerer *l, const weft_node *name, weft_js value) {
+    if (!name->name.binding && weft_find_outer_name(l, name))
+        WEFT_REFUSE(
+            l->job, name->span,
+            "`%s` is outside the kernel, so it is read-only; copy it to a variable of the kernel's own",
+            name->name.text);
     if (!name->name.binding)
         WEFT_REFUSE(l->job, name->span,
                     "Identifier is not defined: `%s`. A kernel cannot assign to the variables around it; "

@@ -52,12 +52,18 @@ test('a kernel is found in files as people write them', () => {
     `${square}function main${body}\nmodule.exports = { main, square };`,
     'function kernel(v) { return v * v; }\nfunction main(n) { return kernel(n) + 1; }',
     'function square(main) { return main * main; }\nfunction main(n) { return square(n) + 1; }',
+    'const G = 0.5, table = [1, 2, 3], K = 2 * G, f = x => x * table[2];\nexport default n => f(n) + K',
+    'function square(x) { return x * x; }\nconst at = { nine: square(3), f: square };\nn => at.f(n) + at.nine / 9',
     '(function (n) { return n * n + 1; })', 'main(n) { return n * n + 1; }'];
   for (const text of texts) {
     write('form.js', text);
     assert.equal(weft('run form.js 3 --output 1 --device interpreter'), '[10]\n', text);
   }
-  const faults = { '#!weft\nconst SIZE = 3;\nn => n * SIZE': /as a constant or an argument\n.*line 2, column 7/,
+  const faults = { '#!weft\nlet size;\nn => n * size': /needs one name and a value.*\n.*line 2, column 5/,
+    '\nconst K = 2 * gain;\nn => n * K': /`gain`.*\n.*line 2, column 15/,
+    'const r = Math.random(); n => n * r': /one value for all cells/,
+    'const A = B, B = 1; n => n * A': /`B` is used before its declaration/,
+    'let sum = 0; n => sum += n': /read-only/, 'const t = [[1]]; n => t[0][0] = n': /read-only/,
     '// to do': /Expected a function but/,
     'n => n;\nn => 2 * n': /not clear/, 'function main(n) { return n; }\nmodule.exports = other': /not clear/,
     'function main(n) { return n; }\nmain(1);': /holds nothing else/, 'function main(n) { return n # 2; }': /`#`/ };

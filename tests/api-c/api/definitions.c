@@ -66,7 +66,7 @@ TEST(bad_definition_leaves_the_kernel_as_it_was) {
     assert_fails(map(NULL, "f", "v => v"), WEFT_ERROR_ARGUMENT, "NULL");
     assert_fails(map(kernel, "f", NULL), WEFT_ERROR_ARGUMENT, "NULL");
     assert_fails(map(kernel, NULL, "v => v"), WEFT_ERROR_ARGUMENT, "no name");
-    assert_fails(define(kernel, (weft_definition){"f", "v => v", 64, 0}), WEFT_ERROR_ARGUMENT, "flags");
+    assert_fails(define(kernel, (weft_definition){"f", "v => v", 1024, 0}), WEFT_ERROR_ARGUMENT, "flags");
     assert_true(run_cell(kernel, NO_ARGUMENTS) == 3);
     weft_kernel_destroy(kernel);
 }
