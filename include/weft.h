@@ -256,7 +256,16 @@ enum {
     /* These two are for a name that a build tool may also have given to another function. The first refuses
      * a call through a module, as in `module.name(x)`, and the second refuses every call. */
     WEFT_FUNCTION_UNQUALIFIED = 8,
-    WEFT_FUNCTION_AMBIGUOUS = 16
+    WEFT_FUNCTION_AMBIGUOUS = 16,
+    /* It may have been minified apart from the kernel, so it sees no outer name of one or two letters. */
+    WEFT_FUNCTION_FOREIGN = 32,
+    /* Each of these defines an outer name, which the kernel and its functions can read as they would a
+     * variable around them. The name may have dots, as `lib.G` has, or be a path to a part of a value; see
+     * docs/scope.md. */
+    WEFT_OUTER_ARGUMENT = 64,  /* its value follows the kernel's own arguments, in the order of defining */
+    WEFT_OUTER_VALUE = 128,    /* the source is a function with no parameters, which returns its value */
+    WEFT_OUTER_FUNCTION = 256, /* its value is the function in the source */
+    WEFT_OUTER_OPAQUE = 512    /* a kernel that reads it is refused */
 };
 
 typedef struct weft_definition {
@@ -269,7 +278,10 @@ typedef struct weft_definition {
 WEFT_API weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *function,
                                         weft_error *error);
 
-/* Removes every function that was added. */
+/* Defines `name` as a WEFT_OUTER_ARGUMENT, so each call must give its value as one more argument. */
+WEFT_API weft_status weft_kernel_add_outer_name(weft_kernel *kernel, const char *name, weft_error *error);
+
+/* Removes every function and outer name that was added. */
 WEFT_API void weft_kernel_clear_functions(weft_kernel *kernel);
 
 /* Sets `this.constants.<name>`. An array's data is not copied: it is read at each run, and must last until

@@ -53,6 +53,8 @@ static weft_js lower_array(weft_lowerer *l, const weft_input *input) {
 weft_js weft_lower_input(weft_lowerer *l, const weft_input *input) {
     weft_js value;
     weft_check_size(l, WEFT_NO_SPAN);
+    if (input->source)
+        return weft_lower_defined_input(l, input->source);
     switch (input->kind) {
     case WEFT_NUMBER: return weft_js_number(l, weft_param_value(l, input->index));
     case WEFT_BOOLEAN:

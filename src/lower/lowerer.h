@@ -43,6 +43,7 @@ enum { WEFT_MAX_ATTEMPTS = 8 };
 typedef struct weft_inference {
     const weft_function *kernel;
     weft_map functions;                 /* the added functions, by name */
+    struct weft_outer_names *outer;     /* the names that are defined outside the kernel's text */
     struct weft_glsl_index *glsl_index; /* the declarations of the GLSL texts, once one is needed */
     weft_map inferred;                  /* what has been inferred, by binding or by node */
     int attempt;                        /* the number of this attempt, from 1 */
@@ -407,6 +408,9 @@ bool weft_read_added_callee(weft_lowerer *l, const weft_node *callee, weft_js *f
 /* Inlines a call of any function, and applies the flags that an added function was defined with. */
 weft_js weft_call_function(weft_lowerer *l, const weft_shape *callee, weft_js_values arguments,
                            weft_span span);
+
+/* ---- outer_names.c: the names around the kernel; see outer_names.h for the rest ---- */
+weft_js weft_lower_defined_input(weft_lowerer *l, const weft_source *source);
 
 /* ---- call.c: calls ---- */
 weft_js weft_function_value(weft_lowerer *l, const weft_function *function);

@@ -304,7 +304,8 @@ void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place
                         weft_span span) {
     if (value.deferred_error && !value.deferred_error->may_be_kept)
         weft_require_present(l, value);
-    if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && object->shape->kind != WEFT_SHAPE_HOLDER)
+    if (weft_has_shape(value, WEFT_SHAPE_FUNCTION) && value.object->shape->frame &&
+        object->shape->kind != WEFT_SHAPE_HOLDER)
         WEFT_REFUSE(l->job, span, "A function cannot be kept in an array or an object; call it by its name");
     if (weft_has_shape(value, WEFT_SHAPE_GROWING))
         weft_check_list_keeper(l, value.object->shape, object, span);

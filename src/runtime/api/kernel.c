@@ -122,9 +122,12 @@ static weft_status add(weft_kernel *kernel, void (*work)(weft_job *, void *), we
 weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *function, weft_error *error) {
     if (!function)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The function's definition is NULL");
-    if (function->flags &
-        ~(unsigned)(WEFT_FUNCTION_MAPPED | WEFT_FUNCTION_RETURNS_INTEGER | WEFT_FUNCTION_GLSL |
-                    WEFT_FUNCTION_UNQUALIFIED | WEFT_FUNCTION_AMBIGUOUS))
+    unsigned outer = function->flags / WEFT_OUTER_ARGUMENT;
+    if (outer && (outer & (outer - 1) || function->flags % WEFT_FUNCTION_FOREIGN || !function->name))
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "An outer name needs a name, and of the flags just one WEFT_OUTER and perhaps "
+                         "WEFT_FUNCTION_FOREIGN");
+    if (function->flags >= 2 * WEFT_OUTER_OPAQUE)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The function's flags are %u, which has a bit with no meaning", function->flags);
     weft_source source = {function->source, function->name, function->flags,
@@ -135,6 +138,10 @@ weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *funct
 weft_status weft_kernel_add_function(weft_kernel *kernel, const char *name, const char *source,
                                      weft_error *error) {
     return add(kernel, add_one, (weft_source){.text = source, .name = name}, error);
+}
+
+weft_status weft_kernel_add_outer_name(weft_kernel *kernel, const char *name, weft_error *error) {
+    return weft_kernel_define(kernel, &(weft_definition){name, "", WEFT_OUTER_ARGUMENT, 0}, error);
 }
 
 weft_status weft_kernel_add_functions(weft_kernel *kernel, const char *source, weft_error *error) {
