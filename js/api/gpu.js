@@ -87,6 +87,7 @@ class GPU {
     /** @type {NativeFunction[]} */
     this.nativeFunctions = [...readSetting('nativeFunctions', given.nativeFunctions || null, '')];
     this.injectedNative = readSetting('injectedNative', given.injectedNative, '');
+    this.scope = readSetting('scope', given.scope, '');
   }
 
   /**
@@ -122,7 +123,7 @@ class GPU {
   /**
    * Makes a kernel. Errors in its source are reported by its first call.
    * @param {unknown} source A function, its text, or what a kernel's `toJSON` gave. Outside dev mode only the
-   *   text is used, so it cannot see the variables around it.
+   *   text is used, so it sees only the variables around it that `scope` lists.
    * @param {unknown} [settings]
    */
   createKernel(source, settings) {
@@ -259,6 +260,12 @@ class GPU {
   /** @param {string} text Declarations for the kernels made from now on. It replaces any earlier text. */
   injectNative(text) {
     this.injectedNative = readSetting('injectedNative', text, '');
+    return this;
+  }
+
+  /** @param {unknown} scope The outer names of the kernels made from now on. It replaces any earlier scope. */
+  setScope(scope) {
+    this.scope = readSetting('scope', scope, '');
     return this;
   }
 

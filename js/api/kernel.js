@@ -5,6 +5,7 @@ const { isRecord } = require('../base/objects');
 const { threeSizes } = require('../base/sizes');
 const { deviceShowingOn } = require('../call/canvas');
 const { Runner } = require('../call/runner');
+const { Scope } = require('../call/scope');
 const { captureShapes } = require('../compat/argument-shapes');
 const { supplyCanvasAndContext } = require('../compat/context');
 const { defineDeprecatedMethods } = require('../compat/deprecated');
@@ -19,12 +20,13 @@ const { fromJSON, isStoredKernel, toJSON } = require('../serialize/json');
 const { modeNamed, openDeviceFor } = require('../settings/modes');
 const { RECEIVERS } = require('../settings/names');
 const { currentOutput, isDynamic } = require('../settings/output');
-const { SETTING_NAMES, acceptSettings, checkFunctionSettings, readSetting, readSettings } =
+const { FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, checkFunctionSettings, readSetting, readSettings } =
   require('../settings/settings');
 const { checkKernelTypeKeys } = require('../source/argument-types');
 const { addedFunction, functionText } = require('../source/functions');
 const { argumentRange, parameterNames, signatureOf } = require('../source/signature');
 const { copyConstants } = require('../values/members');
+const { writtenPath } = require('../values/outer-parts');
 const { Texture } = require('../values/texture');
 
 /** @import { Environment, GpuState, Owner, Settings } from '../settings/types' */
@@ -123,7 +125,10 @@ class Kernel {
       environment.context ??= read.context;
     }
     this.#listedIn = environment.kernels;
-    this.#owner = { kernel: this, gpu, mode, device, source: text, original, settings: read, computedOutput: null };
+    const scope = new Scope(gpu?.scope ?? null);
+    this.#owner = {
+      kernel: this, gpu, mode, device, source: text, original, settings: read, scope, computedOutput: null,
+    };
   }
 
   /** Keeps frameworks such as Vue from wrapping the object in a Proxy. */
@@ -252,7 +257,7 @@ class Kernel {
    * @param {unknown[]} values
    */
   build(...values) {
-    this.#runnerFor(values).build(values);
+    this.#runnerFor(values).build(this.#withScope(values));
     this.#noteCall(values);
   }
 
@@ -272,7 +277,7 @@ class Kernel {
    */
   emit(format, ...values) {
     if (typeof format !== 'string') throw new TypeError(`emit takes a format, such as 'glsl', and then the arguments`);
-    return this.#runnerFor(values).emit(values, format);
+    return this.#runnerFor(values).emit(this.#withScope(values), format);
   }
 
   /**
@@ -282,7 +287,7 @@ class Kernel {
   run(...values) {
     if (isRecording()) throw new Error('run() is not supported inside pipelines; call the kernel, and use its result');
     if (this.#owner.device?.link) return this.#invokeAsync(values);
-    const result = this.#runnerFor(values).draw(values);
+    const result = this.#runnerFor(values).draw(this.#withScope(values));
     this.#noteCall(values);
     return result;
   }
@@ -294,8 +299,8 @@ class Kernel {
    */
   into(target, ...values) {
     if (isRecording()) throw new Error('into() is not supported inside pipelines; call the kernel, and use its result');
-    if (this.#isAsync()) return this.#invokeAsync(values, runner => runner.into(target, values, true));
-    this.#runnerFor(values).into(target, values, false);
+    if (this.#isAsync()) return this.#invokeAsync(values, (runner, all) => runner.into(target, all, true));
+    this.#runnerFor(values).into(target, this.#withScope(values), false);
     this.#noteCall(values);
     return target;
   }
@@ -320,6 +325,12 @@ class Kernel {
   }
 
   toJSON() {
+    this.#withScope([]);
+    const [part] = this.#owner.scope.parts;
+    if (part) {
+      throw new Error(`a kernel that uses '${writtenPath(part.path)}' cannot be stored, since stored kernels have ` +
+        'no scope and no functions among their constants; use `constants` for data, and `functions` for functions');
+    }
     return toJSON(this.#owner);
   }
 
@@ -330,7 +341,14 @@ class Kernel {
    */
   toString(...examples) {
     const values = examples.length === 0 && this.#makeExampleArguments ? this.#makeExampleArguments() : examples;
-    return exportKernel(this.#owner, this.#runnerFor(values), values);
+    const runner = this.#runnerFor(values);
+    this.#withScope(values);
+    const part = this.#owner.scope.parts.find(({ kind }) => kind === 'argument');
+    if (part) {
+      throw new Error(`a kernel that reads '${writtenPath(part.path)}' from its scope cannot be exported, since an ` +
+        'exported kernel sees nothing around it; make that an argument or a constant');
+    }
+    return exportKernel(this.#owner, runner, values);
   }
 
   /** Frees the kernel now, without waiting for the garbage collector. */
@@ -350,7 +368,7 @@ class Kernel {
   static invoke(kernel, values) {
     currentRecording()?.noteCall(kernel);
     if (kernel.#isAsync()) return kernel.#invokeAsync(values);
-    const result = kernel.#runnerFor(values).run(values);
+    const result = kernel.#runnerFor(values).run(kernel.#withScope(values));
     kernel.#noteCall(values);
     return result;
   }
@@ -363,13 +381,13 @@ class Kernel {
    * Starts an async call. This is not an async function, because a pipeline that is recording gets a handle in place of
    * the promise.
    * @param {unknown[]} values
-   * @param {(runner: Runner | DevRunner) => unknown} [start]
+   * @param {(runner: Runner | DevRunner, all: unknown[]) => unknown} [start]
    */
-  #invokeAsync(values, start = runner => runner.runAsync(values)) {
+  #invokeAsync(values, start = (runner, all) => runner.runAsync(all)) {
     try {
       if (!isRecording()) this.#owner.settings.signal?.throwIfAborted();
       const runner = this.#runnerFor(values);
-      const result = start(runner);
+      const result = start(runner, this.#withScope(values));
       // A call that failed to compile reports that through its promise, and must leave the kernel unbuilt.
       if (runner.components > 0) this.#noteCall(values);
       return result;
@@ -393,6 +411,22 @@ class Kernel {
     if (!this.#argumentTypes) this.#checkFirstCall(values);
     else if (values.length > this.#argumentRange.most) values.length = this.#argumentRange.most;
     return runner;
+  }
+
+  /**
+   * Returns a call's arguments, followed by the numbers and arrays that the scope has now.
+   * @param {unknown[]} values
+   */
+  #withScope(values) {
+    return this.#owner.scope.isActive ? this.#readScope(values) : values;
+  }
+
+  /** @param {unknown[]} values */
+  #readScope(values) {
+    return this.#owner.scope.read(this.#owner, values, () => {
+      this.#prepareForChange('scope');
+      this.#runner?.settingChanged('scope');
+    });
   }
 
   #openRunner() {
@@ -441,7 +475,7 @@ class Kernel {
       [settings.canvas.width, settings.canvas.height] = this.texSize;
     }
     // eslint-disable-next-line no-console -- This is what the setting asks for.
-    if (settings.debug && !mode.dev) console.log(this.#openRunner().emit(values, 'ir'));
+    if (settings.debug && !mode.dev) console.log(this.#openRunner().emit(this.#withScope(values), 'ir'));
     return this.#argumentTypes;
   }
 
@@ -458,6 +492,7 @@ class Kernel {
     if (name === 'canvas' || name === 'context') owner.device = deviceShowingOn(owner.device, { [name]: read });
     if (name === 'precision') this.#readsAsUnsigned = false;
     owner.settings[name] = read;
+    if (name === 'constants' || FUNCTION_SETTINGS.includes(name)) owner.scope.invalidate();
     this.#runner?.settingChanged(name);
     return this;
   }

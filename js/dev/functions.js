@@ -8,13 +8,16 @@
 'use strict';
 
 const { checkMappedCalls, findAmbiguities } = require('../source/build-tools');
+const { functionTexts, isSeenByClosures, viewOuterNames, withLinkedFunctions } = require('./outer-names');
 const { FunctionText, declaredFunctions } = require('./text');
 const { UseFinder } = require('./uses');
 
-/** @import { Settings } from '../settings/types' */
+/** @import { Owner, Settings } from '../settings/types' */
 /** @import { Ambiguity } from '../source/build-tools' */
 /** @import { AddedFunction } from '../source/types' */
+/** @import { Link } from './outer-names' */
 /** @import { Patches } from './patches' */
+/** @import { Viewing } from './values' */
 
 /**
  * @typedef {object} Part The kernel, or a function that it may call.
@@ -70,11 +73,12 @@ function helpersByName({ functions, subKernels, nativeFunctions, injectedNative 
  * @param {Record<string, Function>} scope
  * @param {object} self
  * @param {Map<string, Ambiguity>} ambiguities
+ * @param {Record<string, unknown>} outer
  */
-function copyOf({ title, text, preamble }, scope, self, ambiguities) {
+function copyOf({ title, text, preamble }, scope, self, ambiguities, outer) {
   let copy;
   try {
-    copy = text.evaluate(scope, self, preamble, ambiguities);
+    copy = text.evaluate(scope, self, preamble, ambiguities, outer);
   } catch (cause) {
     const { message } = /** @type {Error} */ (cause);
     throw new Error(`dev mode runs only JavaScript functions, and cannot evaluate ${title}: ${message}`, { cause });
@@ -113,11 +117,18 @@ function addChannelAccessors(patches) {
 }
 
 class Functions {
+  /** @type {Viewing | null} How the current call views arrays. */
+  viewing = null;
+
+  #outer;
   #kernel;
   #helpers;
   #parts;
   #mapped;
   #ambiguities;
+  #skipsOutside;
+  /** @type {UseFinder | null} */
+  #useFinder = null;
 
   /**
    * The names that the user's own function objects have been seen to find on globalThis.
@@ -125,22 +136,29 @@ class Functions {
    */
   #reached = new Set();
 
-  /**
-   * @param {{ source: string, original: Function | null, settings: Settings }} owner
-   */
+  /** @param {Owner} owner */
   constructor(owner) {
     checkMappedCalls(owner);
+    this.#outer = owner.scope;
     this.#kernel = makePart('the kernel', owner);
     this.#helpers = helpersByName(owner.settings);
     this.#parts = [this.#kernel, ...this.#helpers.values()];
     this.#mapped = (owner.settings.subKernels ?? []).map(({ name }) => name);
-    const texts = new Map(Array.from(this.#helpers, ([name, { text }]) => [name, text.source]));
-    this.useFinder = new UseFinder(owner.source, texts, (owner.settings.reduce ?? 'sum') !== 'sum');
+    this.#skipsOutside = (owner.settings.reduce ?? 'sum') !== 'sum';
     this.#ambiguities = findAmbiguities(owner.settings);
+  }
+
+  /** It is made at the first call, once the scope has been read. */
+  get useFinder() {
+    if (this.#useFinder) return this.#useFinder;
+    const texts = new Map(Array.from(this.#helpers, ([name, { text }]) => [name, text.source]));
+    for (const [name, source] of functionTexts(this.#outer)) texts.set(name, source);
+    return this.#useFinder = new UseFinder(this.#kernel.text.source, texts, this.#skipsOutside);
   }
 
   /** Returns the mapped functions that the user's own function objects may have called without our knowing. */
   get unobserved() {
+    if (!isSeenByClosures(this.#outer)) return [];
     return this.#mapped.filter(name => !this.#reached.has(name) && this.#ownCallers(name).length > 0);
   }
 
@@ -162,13 +180,24 @@ class Functions {
    * @param {(name: string, value: unknown) => void} record Receives each value that a mapped function returns.
    */
   link(self, patches, copyCallers, record) {
-    const copied = copyCallers ? this.#callersToCopy() : new Set();
+    const copiesAll = !isSeenByClosures(this.#outer);
+    const copied = copiesAll ? new Set(this.#parts) : copyCallers ? this.#callersToCopy() : new Set();
     const members = KERNEL_MEMBERS.filter(name => name in self);
     /** @type {Record<string, Function>} */
     const scope = Object.create(null);
     /** @type {(part: Part) => Function} */
-    const functionOf = part =>
-      (part.original && !copied.has(part) ? part.original : copyOf(part, scope, self, this.#ambiguities));
+    const functionOf = part => (part.original && !copied.has(part)
+      ? part.original
+      : copyOf(part, scope, self, this.#ambiguities, outerNamesOf(part.text.source)));
+    /** @type {Link} */
+    const link = (name, source) => {
+      /** @type {Function | undefined} */
+      let callee;
+      return (/** @type {unknown[]} */ ...values) =>
+        (callee ??= functionOf(makePart(`the function '${name}'`, { source }))).apply(self, values);
+    };
+    const outerNamesOf = viewOuterNames(this.#outer, /** @type {Viewing} */ (this.viewing), link);
+    if (copiesAll) self.constants = withLinkedFunctions(self.constants, this.#outer, link);
 
     for (const [name, part] of this.#helpers) {
       const isMapped = this.#mapped.includes(name);

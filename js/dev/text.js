@@ -1,6 +1,7 @@
 // Analyses the text of a function for dev mode, and evaluates that text to make a copy of the function.
 'use strict';
 
+const { isRecord } = require('../base/objects');
 const { withoutComments } = require('../source/signature');
 
 /** @import { Ambiguity } from '../source/build-tools' */
@@ -86,14 +87,15 @@ class FunctionText {
    * @param {object} self The `this` of an arrow.
    * @param {string} preamble Declarations that it may use.
    * @param {Map<string, Ambiguity>} ambiguities
+   * @param {Record<string, unknown>} outer The values of the kernel's `scope` setting, which outrank the rest.
    * @returns {Function}
    */
-  evaluate(scope, self, preamble, ambiguities) {
+  evaluate(scope, self, preamble, ambiguities, outer) {
     const source = this.source.replace(COUNTER, '0');
     const expression = METHOD.test(this.#code) ? `Object.values({${source}\n})[0]` : source.replace(/;\s*$/, '');
     const saved = this.#savedThis.map(name => `var ${name} = this;`).join('');
     const make = new Function(`${saved} with (arguments[0]) { ${preamble}\n; return (${expression}\n); }`);
-    return make.call(self, this.#outerNames(scope, ambiguities));
+    return make.call(self, withOuterNames(this.#outerNames(scope, ambiguities), outer));
   }
 
   /**
@@ -118,6 +120,25 @@ class FunctionText {
     }
     return outer;
   }
+}
+
+/**
+ * Adds the values of a `scope` setting to the names that a copy sees. A module may also have added functions.
+ * @param {Record<string, any>} names
+ * @param {Record<string, any>} outer
+ */
+function withOuterNames(names, outer) {
+  for (const [name, value] of Object.entries(outer)) {
+    const isModule = typeof names[name] === 'object' && isRecord(value);
+    const merged = isModule ? { ...names[name], ...value } : value;
+    Object.defineProperty(names, name, { get: () => merged, set: refuseAssignment.bind(null, name) });
+  }
+  return names;
+}
+
+/** @param {string} name */
+function refuseAssignment(name) {
+  throw new TypeError(`'${name}' is outside the kernel, so it is read-only; copy it to a variable of the kernel's own`);
 }
 
 /** @param {string} name */

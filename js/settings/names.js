@@ -21,7 +21,9 @@ const INHERITED = [
   'useLegacyEncoder',
 ];
 
-const SHARED = [...INHERITED, 'mode', 'device', 'canvas', 'context', 'functions', 'nativeFunctions', 'injectedNative'];
+const SHARED = [
+  ...INHERITED, 'mode', 'device', 'canvas', 'context', 'functions', 'nativeFunctions', 'injectedNative', 'scope',
+];
 
 const RECEIVERS = {
   kernel: accepts('a kernel', [
@@ -42,7 +44,7 @@ const RECEIVERS = {
 const REAL_NAMES = new Set(Object.values(RECEIVERS).flatMap(({ names }) => [...names]).filter(name => name !== 'name'));
 
 /** These look like real names, but are gpu.js's own or are ordinary words. */
-const LOOKALIKES = new Set(['signature', 'content', 'constraints', 'graph', 'sign']);
+const LOOKALIKES = new Set(['signature', 'content', 'constraints', 'graph', 'sign', 'score', 'slope']);
 
 /** Other words for a setting, which no rule of spelling would find. */
 const SYNONYMS = new Map([

@@ -49,12 +49,13 @@ function sizesIn(returned) {
 /**
  * Works out the sizes for a call if `output` is a function, and returns whether they have changed.
  * @param {Owner} owner
- * @param {unknown[]} values The call's arguments.
+ * @param {unknown[]} values The call's arguments, and then those of the scope.
  */
 function followArguments(owner, values) {
   const { output } = owner.settings;
   if (typeof output !== 'function') return false;
-  const [sizes, last] = [sizesIn(output(...values.map(shown))), owner.computedOutput];
+  const own = values.slice(0, values.length - owner.scope.argumentCount);
+  const [sizes, last] = [sizesIn(output(...own.map(shown))), owner.computedOutput];
   if (last?.length === sizes.length && last.every((size, axis) => size === sizes[axis])) return false;
   owner.computedOutput = sizes;
   return true;

@@ -36,6 +36,15 @@ function readRecord(value, name) {
 }
 
 /**
+ * @param {any} value
+ * @param {string} name
+ */
+function readScope(value, name) {
+  if (typeof value === 'function' || isRecord(value) || value[Symbol.toStringTag] === 'Module') return value;
+  throw new TypeError(`${name} must be an object, or a function that returns one, but is ${describe(value)}`);
+}
+
+/**
  * @param {unknown} value
  * @param {string} name
  */
@@ -190,6 +199,7 @@ const SETTINGS = {
   // The sizes are checked at the call, since programs set a placeholder and resize before they run.
   output: { unset: null, read: (value, name) => (typeof value === 'function' ? value : sizeList(value, name)) },
   constants: { unset: null, read: readRecord },
+  scope: { unset: null, read: readScope },
   constantTypes: { unset: null, read: readConstantTypes },
   argumentTypes: { unset: null, read: readArgumentTypes },
   returnType: { unset: null, read: readReturnType },
@@ -293,7 +303,7 @@ function readWatcher({ onProgress, signal }) {
 }
 
 /** @type {(keyof Settings)[]} */
-const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels'];
+const FUNCTION_SETTINGS = ['functions', 'nativeFunctions', 'injectedNative', 'subKernels', 'scope'];
 
 module.exports = {
   FUNCTION_SETTINGS, SETTING_NAMES, acceptSettings, checkFunctionSettings, readSetting,

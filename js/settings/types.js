@@ -1,16 +1,20 @@
 // The types of a kernel's settings, and of the state that a kernel shares with the code that runs it.
 'use strict';
 
+/** @import { Scope } from '../call/scope' */
 /** @import { DeviceHandle, Watcher } from '../engine/types' */
 /** @import { WeakList } from '../engine/weak-list' */
 /** @import { AddedFunction, NativeFunction, SubKernel } from '../source/types' */
 
 /** @typedef {{ size: number, op: string }} Scatter */
 
+/** @typedef {Record<string, unknown> | (() => unknown)} ScopeSetting */
+
 /**
  * @typedef {object} Settings
  * @property {number[] | ((...values: unknown[]) => unknown) | null} output
  * @property {Record<string, unknown> | null} constants
+ * @property {ScopeSetting | null} scope
  * @property {Record<string, string> | null} constantTypes
  * @property {(string | undefined)[] | null} argumentTypes
  * @property {string | null} returnType
@@ -60,7 +64,7 @@
 
 /**
  * The public members of a GPU object that its kernels read.
- * @typedef {Pick<Settings, 'functions' | 'nativeFunctions' | 'injectedNative'> & { mode: string }} GpuState
+ * @typedef {Pick<Settings, 'functions' | 'nativeFunctions' | 'injectedNative' | 'scope'> & { mode: string }} GpuState
  */
 
 /**
@@ -73,6 +77,7 @@
  * @property {DeviceHandle | null} device It is null in dev mode.
  * @property {string} source
  * @property {Function | null} original The object that the text came from.
+ * @property {Scope} scope The GPU's scope and the kernel's, as the latest call read them.
  * @property {Settings} settings The current settings. The runner is told of each change.
  */
 

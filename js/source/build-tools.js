@@ -102,4 +102,4 @@ function checkMappedCalls(kernel) {
   );
 }
 
-module.exports = { checkMappedCalls, findAmbiguities, mayBeMinified };
+module.exports = { LONGEST_MINIFIED_NAME, checkMappedCalls, findAmbiguities, isRespelling, mayBeMinified, ownNames };

@@ -11,6 +11,11 @@ const { declaredName } = require('./signature');
 
 const NATIVE_CODE = /^function[^{]*\{\s*\[native code\]\s*\}$/;
 
+/** @param {string} text */
+function isNativeText(text) {
+  return NATIVE_CODE.test(text);
+}
+
 /**
  * @param {unknown} source A function or its text.
  * @param {string} complaint How to begin the error if it is neither.
@@ -21,7 +26,7 @@ function functionText(source, complaint) {
     throw new TypeError(`${complaint}: expected a function or its text, but got ${describe(source)}`);
   }
   const text = Function.prototype.toString.call(source);
-  if (NATIVE_CODE.test(text)) {
+  if (isNativeText(text)) {
     throw new TypeError(`${complaint}: '${source.name}' is bound or built in, so it has no text to compile`);
   }
   return text;
@@ -102,4 +107,6 @@ function mappedFunctions(map) {
   });
 }
 
-module.exports = { addedFunction, addedFunctions, functionText, mappedFunctions, nativeFunctions, subKernels };
+module.exports = {
+  addedFunction, addedFunctions, functionText, isNativeText, mappedFunctions, nativeFunctions, subKernels,
+};

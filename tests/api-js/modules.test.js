@@ -6,6 +6,7 @@ const { describe, it } = require('node:test');
 const { GPU } = require('../..');
 const { BUILDS } = require('./tools/bundle.js');
 const { PROGRAMS } = require('./tools/programs.js');
+const { SCOPE_PROGRAMS } = require('./tools/scope-programs.js');
 
 const REFUSAL = /ambiguous|Unknown function|has no |is not defined|never called|missing "name"|cannot use `try`/;
 
@@ -27,7 +28,7 @@ function assertRightOrRefused(run, gives, mayRefuse) {
 
 for (const [tool, build] of Object.entries(BUILDS)) {
   describe(tool, () => {
-    for (const [name, { gives, survives, ...modules }] of Object.entries(PROGRAMS)) {
+    for (const [name, { gives, survives, ...modules }] of Object.entries({ ...PROGRAMS, ...SCOPE_PROGRAMS })) {
       it(name, async () => assertRightOrRefused((await build(modules)).run, gives, !survives?.test(tool)));
     }
   });
