@@ -255,7 +255,11 @@ declare namespace weft {
     | 'dynamicArguments' | 'immutable' | 'debug' | 'strictIntegers' | 'optimizeFloatMemory'
     | 'fixIntegerDivisionAccuracy' | 'useLegacyEncoder' | 'injectedNative'>;
 
+  /** The outer names that a kernel may use. A function is called at each call, and survives minifiers. */
+  export type KernelScope = object | (() => object);
+
   export interface IGPUSettings extends InheritedSettings {
+    scope?: KernelScope | null;
     mode?: GPUMode | GPUInternalMode | null;
     /** A name from `GPU.listDevices()`, or your own `GPUDevice`. */
     device?: string | GPUDeviceLike | null;
@@ -291,6 +295,8 @@ declare namespace weft {
   export interface IKernelSettings extends IWatchSettings {
     output?: OutputDimensions | OutputFunction;
     constants?: object | null;
+    /** Adds to the GPU's scope. Of two values with one key, the kernel's wins. */
+    scope?: KernelScope | null;
     constantTypes?: { readonly [name: string]: TypeName } | null;
     argumentTypes?: ArgumentTypes | null;
     returnType?: TypeName | null;
@@ -386,6 +392,7 @@ declare namespace weft {
     /** If it was set to a function, this reads as the sizes of the latest call. */
     output: number[];
     constants: IConstants;
+    scope: KernelScope | null;
     constantTypes: IGPUArgumentTypes | null;
     argumentTypes: GPUVariableType[] | null;
     returnType: GPUVariableType | null;
@@ -420,6 +427,7 @@ declare namespace weft {
 
     setOutput(output: OutputDimensions | OutputFunction): this;
     setConstants<Constants = IConstants>(constants: Constants & object): this;
+    setScope(scope: KernelScope | null): this;
     setConstantTypes(types: { readonly [name: string]: TypeName }): this;
     setArgumentTypes(types: ArgumentTypes): this;
     setReturnType(type: TypeName): this;
@@ -631,7 +639,7 @@ declare namespace weft {
     canvas: any;
     context: any;
 
-    /** Outside dev mode only the function's text is used, so it cannot see the variables around it. */
+    /** Outside dev mode only the function's text is used, so it sees only the outer names in `scope`. */
     createKernel<Args extends readonly unknown[] = any[], Constants = any>(
       source: KernelFunction<Args, Constants> | string | IKernelJSON,
       settings: TypedKernelSettings & { asyncMode: true }): IAsyncKernelRunShortcut<TypedKernelOutput>;
@@ -682,6 +690,9 @@ declare namespace weft {
     addNativeFunction(name: string, source: string, settings?: IGPUFunctionSettings): this;
     setNativeFunctions(functions: readonly IGPUNativeFunction[]): this;
     injectNative(text: string): this;
+    /** The scope of the kernels made from now on. */
+    scope: KernelScope | null;
+    setScope(scope: KernelScope | null): this;
     /** Destroys every kernel, on a later tick. */
     destroy(): Promise<void>;
   }

@@ -257,8 +257,8 @@ class Primitives {
     const makePredicate = () => this.#makePredicate(keep, sizes, constants, call.watcher !== null);
     const recording = currentRecording();
     if (recording) {
-      const { functions, nativeFunctions, injectedNative } = /** @type {GpuState} */ (this.#environment.gpu);
-      const identity = [String(keep), sizes, constants, functions, nativeFunctions, injectedNative];
+      const { functions, nativeFunctions, injectedNative, scope } = /** @type {GpuState} */ (this.#environment.gpu);
+      const identity = [String(keep), sizes, constants, functions, nativeFunctions, injectedNative, scope];
       return action(Kernel.invoke(recording.remember(identity, makePredicate), [value]));
     }
     const kernel = makePredicate();

@@ -1,4 +1,4 @@
-// Sends a kernel's added, mapped and native functions to the engine.
+// Sends a kernel's added, mapped and native functions, and the parts of its scope, to the engine.
 'use strict';
 
 const engine = require('../engine');
@@ -28,7 +28,7 @@ function isJavaScript(source) {
  * @param {Owner} owner
  */
 function sendFunctions(kernel, owner) {
-  const { mode, settings } = owner;
+  const { mode, settings, scope } = owner;
   if (mode.cpu) checkMappedCalls(owner);
   const ambiguities = findAmbiguities(settings);
   /** @type {(added: AddedFunction, isMapped: boolean, isGlsl: boolean) => void} */
@@ -38,7 +38,9 @@ function sendFunctions(kernel, owner) {
     const integerParameters = argumentTypes.reduceRight((bits, type) => bits << 1n | BigInt(truncates(type)), 0n);
     const returnsInteger = truncates(returnType);
     const ambiguity = ambiguities.get(name ?? '');
-    engine.define(kernel, { name, source, isMapped, isGlsl, returnsInteger, integerParameters, ...ambiguity });
+    const isForeign = scope.layout.foreign.has(source);
+    const definition = { name, source, isMapped, isGlsl, isForeign, returnsInteger, integerParameters };
+    engine.define(kernel, { ...definition, ...ambiguity });
   };
   const { injectedNative, functions, subKernels, nativeFunctions } = settings;
   if (injectedNative && isJavaScript(injectedNative)) engine.addFunctions(kernel, injectedNative);
@@ -48,6 +50,10 @@ function sendFunctions(kernel, owner) {
   for (const added of functions.filter(({ name }) => !nativeNames.has(name))) define(added, false, false);
   for (const mapped of subKernels ?? []) define(mapped, true, false);
   for (const native of nativeFunctions) define(native, false, !native.original && !isJavaScript(native.source));
+  for (const { path: name, source, kind: outer } of scope.parts) {
+    const plain = { isMapped: false, isGlsl: false, returnsInteger: false, integerParameters: 0n };
+    engine.define(kernel, { ...plain, name, source, outer, isForeign: scope.layout.foreign.has(source) });
+  }
 }
 
 module.exports = { sendFunctions };

@@ -90,7 +90,9 @@ class EngineKernel {
   write(frame, values) {
     frame.addHandle(this.handle);
     frame.isWide = this.constants.isWide;
-    writeArguments(frame, values, this.#argumentTypes, this.#source.mode, this.#owner.source);
+    const { scope, source } = this.#owner;
+    if (scope.argumentCount === 0) writeArguments(frame, values, this.#argumentTypes, this.#source.mode, source);
+    else scope.write(frame, values, this.#argumentTypes, this.#source.mode, source);
     this.constants.suitArguments(this.handle, this.#source, frame.isWide);
   }
 

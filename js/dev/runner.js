@@ -210,6 +210,7 @@ class DevRunner {
     const cells = output.reduce((product, size) => product * size);
     if (graphical) this.#surface.begin(output[0], output[1]);
     const viewing = { finder: this.#functions.useFinder, output, report: this.#reportRead.bind(this) };
+    this.#functions.viewing = viewing;
     // A map may take two passes, which must draw the same numbers.
     const seed = randomSeed ?? (subKernels && Math.random());
     return {

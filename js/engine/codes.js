@@ -16,6 +16,8 @@ const RETURNS_INTEGER = 2;
 const GLSL = 4;
 const UNQUALIFIED = 8;
 const AMBIGUOUS = 16;
+const FOREIGN = 32;
+const OUTER = { argument: 64, value: 128, function: 256, opaque: 512 };
 
 // These are weft.h's flags for how an array is stored.
 const IMAGE = 4;
@@ -46,9 +48,10 @@ function precisionCode(precision) {
 }
 
 /** @param {Definition} definition */
-function functionFlags({ isMapped, returnsInteger, isGlsl, isUnqualified, isAmbiguous }) {
+function functionFlags({ isMapped, returnsInteger, isGlsl, isUnqualified, isAmbiguous, isForeign, outer }) {
   return (isMapped ? MAPPED : 0) | (returnsInteger ? RETURNS_INTEGER : 0) | (isGlsl ? GLSL : 0) |
-    (isUnqualified ? UNQUALIFIED : 0) | (isAmbiguous ? AMBIGUOUS : 0);
+    (isUnqualified ? UNQUALIFIED : 0) | (isAmbiguous ? AMBIGUOUS : 0) | (isForeign ? FOREIGN : 0) |
+    (outer ? OUTER[outer] : 0);
 }
 
 /**

@@ -73,6 +73,8 @@
  * @property {number} loopLimit The cap on a loop's trips, or 0 for none.
  */
 
+/** @typedef {'argument' | 'value' | 'function' | 'opaque'} OuterKind */
+
 /**
  * @typedef {object} Definition
  * @property {string | null} name
@@ -81,6 +83,8 @@
  * @property {boolean} isGlsl
  * @property {boolean} [isUnqualified] A call through a module is refused.
  * @property {boolean} [isAmbiguous] Every call is refused.
+ * @property {boolean} [isForeign] It sees no short outer name.
+ * @property {OuterKind} [outer] What it is, if it defines an outer name.
  * @property {boolean} returnsInteger
  * @property {bigint} integerParameters Bit n is set if argument n is truncated.
  */

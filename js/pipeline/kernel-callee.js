@@ -44,7 +44,8 @@ class KernelCallee {
    * @param {Owner} owner
    * @param {ResultGrid} grid
    */
-  constructor(kernel, { source, settings }, grid) {
+  constructor(kernel, { source, settings, scope }, grid) {
+    this.readsScope = scope.isActive;
     this.#kernel = kernel;
     this.#source = source;
     const differsFromGrid = grid.shape === 'number' || (grid.shape === 'flat' && grid.sizes.length > 1);

@@ -200,7 +200,8 @@ class Orchestration {
     const isFixed = (/** @type {unknown} */ operand) => !(operand instanceof Snapshot) || isPrimitive(operand.value);
     return recording.operands.values.length === values.length && this.#callsOnlyKernels &&
       values.every(value => isPrimitive(value) || isGrid(value)) &&
-      recording.steps.every(step => step.callee instanceof KernelCallee && step.operands.every(isFixed));
+      recording.steps.every(({ callee, operands }) =>
+        callee instanceof KernelCallee && !callee.readsScope && operands.every(isFixed));
   }
 
   /**

@@ -78,7 +78,7 @@ describe('toJSON', () => {
     assert.deepEqual(new GPU().createKernel(stored).toJSON(), stored);
   });
 
-  it('keeps every setting but the canvas, the context and what watches a call', () => {
+  it('keeps every setting but the canvas, the context, the scope and what watches a call', () => {
     const settings = {
       output: [2, 3], constants: { n: 1 }, constantTypes: { n: 'Integer' }, argumentTypes: ['Array(2)'],
       returnType: 'Array(2)', injectedNative: '// text', pipeline: true, immutable: true, graphical: true,
@@ -91,7 +91,7 @@ describe('toJSON', () => {
       subKernels: [{ name: 'h', source: 'function h() { return 1; }', property: 0 }],
     };
     const left = SETTING_NAMES.filter(name => !(name in settings));
-    assert.deepEqual(left.sort(), ['canvas', 'context', 'onProgress', 'signal']);
+    assert.deepEqual(left.sort(), ['canvas', 'context', 'onProgress', 'scope', 'signal']);
     const kernel = new GPU().createKernel(v => v, settings);
     const reopened = reopen(kernel);
     for (const name of Object.keys(settings)) assert.deepEqual(reopened[name], kernel[name], name);

@@ -93,3 +93,10 @@ const sized = gpu.createKernel(function (a: number[]) {
 }, { output: a => [a.length] }).setOutput((m: number[][]) => ({ x: m[0].length, y: m.length }));
 // @ts-expect-error An output function gives a list of sizes.
 sized.setOutput((a: number[]) => a.length);
+
+const pull = 9.8;
+const falling = new GPU({ scope: { pull } }).setScope(() => ({ pull }))
+  .createKernel(function () { return pull * this.thread.x; }, { output: [2], scope: () => ({ pull }) });
+falling.setScope(null)();
+// @ts-expect-error A scope is an object, or a function that returns one.
+falling.setScope('pull');
