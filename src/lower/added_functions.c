@@ -34,7 +34,7 @@ static added_function *find(const weft_lowerer *l, const char *name) {
 
 /* Returns a function with no body, which lets a native one be a value like any other. */
 static const weft_function *stand_in_for_native(weft_lowerer *l, const weft_source *source) {
-    if (!l->request->runs_glsl)
+    if (!l->request->runs_glsl && !l->request->is_derived)
         weft_job_fail(l->job, WEFT_ERROR_DEVICE, WEFT_NO_SPAN,
                       "The kernel calls the native function `%s`, which is GLSL and needs a GL device",
                       source->name);
@@ -116,6 +116,11 @@ bool weft_read_unlisted_native(weft_lowerer *l, const char *name, weft_js *funct
 static weft_js call_plainly(weft_lowerer *l, const weft_shape *callee, weft_js_values arguments,
                             weft_span span) {
     const weft_source *source = callee->function->span.source;
+    if (source && source->flags & WEFT_FUNCTION_GLSL && l->request->is_derived)
+        WEFT_REFUSE(
+            l->job, span,
+            "The native function `%s` is GLSL, whose gradient cannot be taken; write it in JavaScript",
+            source->name);
     if (source && source->flags & WEFT_FUNCTION_GLSL)
         return weft_call_native(l, source, &arguments, span);
     weft_shape opened = *callee;

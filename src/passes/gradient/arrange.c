@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "passes/gradient/reverse.h"
+#include "passes/gradient/seeds.h"
 
 enum {
     MAX_GATHERED_PIECES = 400, /* Each is a copy of some code, so the sites after these are scattered. */

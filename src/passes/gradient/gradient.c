@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "passes/gradient/arrange.h"
 #include "passes/gradient/reverse.h"
+#include "passes/gradient/seeds.h"
 #include "passes/gradient/single_exits.h"
 #include "passes/run.h"
 

@@ -1,7 +1,7 @@
 /* Holds the derivative of each operation. At a kink or a tie it is the one that JAX gives. */
 #include <math.h>
 
-#include "passes/gradient/reverse.h"
+#include "passes/gradient/partials.h"
 
 /* One instruction while its derivatives are built. Its operands and result are in the type of gradients. */
 typedef struct point {

@@ -6,7 +6,7 @@
  * K² before those, and so on. Going backwards, each time the nearest run out they are computed again from the
  * checkpoint before them. So a loop of any length needs a few times K slots, and runs once more for each
  * digit of n. */
-#include "passes/gradient/reverse.h"
+#include "passes/gradient/reverse_loops.h"
 
 /* A cell's checkpoints for one loop are held to this many numbers, if some base allows it. A loop makes at
  * most 2 to the TRIP_BITS trips. */
@@ -83,7 +83,7 @@ static void reverse_in_any_order(looping *l, const weft_cotangent *final) {
     take_state(l);
     compute_head(l, copy);
     advance(l);
-    weft_reverse_region(l->v, l->test->next, final);
+    l->v->reverse_region(l->v, l->test->next, final);
     weft_build_repeat(l->b, NULL, 0);
     weft_build_close(l->b, copy);
 }
@@ -241,7 +241,7 @@ static void reverse_from_last_trip(looping *l, weft_cotangent *cotangents) {
     compute_head(l, NULL);
     for (uint32_t i = 0; i < l->carried->count; i++)
         cotangents[i] = weft_unless_zero(v, weft_value_in(b, carried[i]));
-    weft_reverse_region(v, l->test->next, cotangents);
+    v->reverse_region(v, l->test->next, cotangents);
     for (uint32_t i = 0; i < l->carried->count; i++)
         weft_put_in(b, carried[i], weft_settle(v, weft_take(v, l->carried->items[i])));
     weft_close_trips(b, copy);

@@ -1,7 +1,7 @@
 /* Finds the gradient of each value that a cell hands out, from that of the kernel's result, which is the
  * seed. A sum passes its gradient to each of its terms. A minimum or a maximum shares it equally among the
  * values that equal it. */
-#include "passes/gradient/reverse.h"
+#include "passes/gradient/seeds.h"
 
 /* The element of the result that an OUTPUT or a SCATTER goes to. */
 typedef struct destination {

@@ -3,6 +3,7 @@
  * slice at each. Digits are f64s, which narrow.c later turns into integers. */
 #include "passes/gradient/arrange.h"
 #include "passes/gradient/reverse.h"
+#include "passes/gradient/seeds.h"
 
 typedef struct sweeper {
     weft_rewriter r;

@@ -1,6 +1,6 @@
 /* Implements weft_kernel_explain and weft_plan_explain, which tell an author how their code runs. */
 #include "base/memory.h"
-#include "runtime/graph/gradient.h"
+#include "runtime/graph/plan.h"
 
 enum { MAX_LISTED_STEPS = 40 };
 
@@ -48,12 +48,8 @@ static void write_explanation(weft_job *job, void *context) {
         explain_variant(&a->text, a->variant, a->fallback_reason);
     else
         explain_schedule(&a->text, a->schedule, a->fallback_reason);
-    const weft_gradient *gradient = a->plan ? a->plan->gradient : NULL;
-    if (gradient)
-        weft_text_append(&a->text,
-                         "Gathers: %u\nScatters: %u\nSteps computed again: %u\nArrays held at once: %u\n",
-                         gradient->gather_count, gradient->scatter_count, gradient->repeated_count,
-                         a->plan->compiled[a->plan->last_side].internal_slots.count);
+    if (a->plan && a->plan->recorder)
+        a->plan->recorder->explain(a->plan, &a->text);
 }
 
 static weft_status explain(explanation a, const char *subject, char **text, weft_error *error) {

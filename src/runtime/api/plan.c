@@ -3,7 +3,6 @@
 #include "ir/array.h"
 #include "runtime/api/kernel.h"
 #include "runtime/graph/compile_plan.h"
-#include "runtime/graph/gradient.h"
 #include "runtime/graph/steps.h"
 #include "runtime/memory/values.h"
 
@@ -25,10 +24,8 @@ void weft_plan_destroy(weft_plan *plan) {
     if (!plan)
         return;
     weft_clear_steps(plan);
-    if (plan->gradient) {
-        weft_release_blanks(plan->gradient);
-        weft_plan_destroy(plan->gradient->forward);
-    }
+    if (plan->recorder)
+        plan->recorder->release(plan);
     for (uint32_t i = 0; i < plan->snapshots.count; i++)
         weft_kernel_destroy(plan->snapshots.items[i]);
     weft_clear_compiled_plan(plan);
@@ -99,7 +96,7 @@ weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, const weft_
     if (!plan || !kernel || !grid || !result)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The plan, the kernel, the grid or the place for the result is NULL");
-    if (plan->gradient)
+    if (plan->recorder)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "No step can be added to a gradient");
     recording r = {plan, kernel, weft_list_of(arguments, argument_count), *grid};
     WEFT_TRY(weft_complete_grid(&r.grid, error));
@@ -113,7 +110,7 @@ weft_status weft_plan_add_step(weft_plan *plan, weft_kernel *kernel, const weft_
 }
 
 weft_status weft_plan_add_result(weft_plan *plan, weft_value step, weft_error *error) {
-    if (!plan || plan->gradient || step.kind != WEFT_PLAN_RESULT || step.as.index >= plan->steps.count)
+    if (!plan || plan->recorder || step.kind != WEFT_PLAN_RESULT || step.as.index >= plan->steps.count)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The plan is NULL, or the value is the result of none of its steps");
     weft_step *producer = &plan->steps.items[step.as.index];

@@ -6,7 +6,6 @@
 #include "runtime/exec/queue.h"
 #include "runtime/graph/aliasing.h"
 #include "runtime/graph/compile_plan.h"
-#include "runtime/graph/gradient.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
@@ -16,8 +15,8 @@ static weft_status check_counts(weft_plan *plan, weft_value inputs, const void *
                                 weft_error *error) {
     if (!plan || (result_count && !results))
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan or its results are NULL");
-    if (plan->gradient)
-        WEFT_TRY(weft_count_gradient_results(plan, inputs, error));
+    if (plan->recorder)
+        WEFT_TRY(plan->recorder->count_results(plan, inputs, error));
     if (inputs.as.items.count < plan->input_count || result_count != plan->result_count)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The plan has %zu inputs and %u results, but the call has %zu and %zu",
@@ -161,7 +160,7 @@ static weft_status make_placed_task(weft_plan *plan, weft_placement placement, c
         is_offloaded || placement.reason == NO_STEP_TAKEN ? on_gpu->objection : placement.reason;
     /* The CPU could not wait for the steps that a deferred GPU takes, so that takes all or none. So does
      * any GPU of a gradient's, whose sweeps must round as its forward steps do. */
-    if (is_offloaded && (placement.gpu->backend->is_deferred || plan->gradient) && on_gpu->objection) {
+    if (is_offloaded && (placement.gpu->backend->is_deferred || plan->recorder) && on_gpu->objection) {
         weft_note_refusal(placement.history, on_gpu->objection);
         placement = (weft_placement){0};
     } else if (is_offloaded && on_gpu->offloaded_count) {

@@ -10,7 +10,6 @@
 
 #include "runtime/collective/expand.h"
 #include "runtime/graph/buffer_assignment.h"
-#include "runtime/graph/gradient.h"
 #include "runtime/graph/steps.h"
 #include "runtime/kernel/offload.h"
 #include "runtime/memory/values.h"
@@ -252,9 +251,9 @@ weft_status weft_compile_plan(weft_plan *plan, weft_value inputs, weft_error *er
     plan->last_side = WEFT_ON_CPU;
     plan->fallback_reason = NULL;
     WEFT_TRY(weft_flatten_call(&plan->call, error));
-    if (plan->gradient && !serves(&plan->compiled[WEFT_ON_CPU], &plan->call)) {
+    if (plan->recorder && !serves(&plan->compiled[WEFT_ON_CPU], &plan->call)) {
         weft_clear_compiled_plan(plan);
-        WEFT_TRY(weft_record_gradient(plan, error));
+        WEFT_TRY(plan->recorder->record(plan, error));
     }
     return compile_unless_served(plan, NULL, error);
 }

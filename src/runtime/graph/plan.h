@@ -47,6 +47,16 @@ typedef struct weft_compiled_plan {
     const weft_array *arrays; /* Their data may have been freed. */
 } weft_compiled_plan;
 
+/* Makes the steps of a plan that has other steps for other kinds of inputs, as a gradient has. */
+typedef struct weft_recorder {
+    /* Checks how many inputs there are, and sets how many results the plan has for them. */
+    weft_status (*count_results)(weft_plan *plan, weft_value inputs, weft_error *error);
+    /* Replaces the plan's steps with those for the inputs of its `call`. */
+    weft_status (*record)(weft_plan *plan, weft_error *error);
+    void (*explain)(const weft_plan *plan, weft_text *text);
+    void (*release)(weft_plan *plan);
+} weft_recorder;
+
 struct weft_plan {
     weft_job storage;
     WEFT_VECTOR(weft_step) steps;
@@ -55,7 +65,7 @@ struct weft_plan {
     size_t input_count;    /* how many inputs the steps use */
     size_t most_arguments; /* the most that any step has */
     uint32_t result_count;
-    struct weft_gradient *gradient; /* what the steps are made from for each kind of inputs, or NULL */
+    weft_recorder *recorder; /* NULL if the caller adds the steps */
 
     weft_call call; /* the latest inputs, flattened as the arguments of a call */
     /* These are by weft_side. The first compiled form is always needed, and the second has the automatic

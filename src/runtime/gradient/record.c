@@ -3,10 +3,13 @@
  * The sweeps of a step may read its arguments. To keep all of those would take memory for every step, so a
  * long plan is cut into about √n segments. Only the results that pass from one to another are kept. The
  * others are computed again when their segment's turn comes, if a sweep reads them at all. */
+#include "runtime/gradient/record.h"
+
 #include <math.h>
 
 #include "runtime/call/targets.h"
-#include "runtime/graph/backward.h"
+#include "runtime/gradient/helper_steps.h"
+#include "runtime/gradient/sweep_steps.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
@@ -14,28 +17,17 @@ enum { LEAST_SEGMENT = 32 };
 
 static const weft_value NOTHING = {.kind = WEFT_UNDEFINED};
 
-void weft_require(const weft_backward *w, weft_status status) {
-    if (status != WEFT_OK)
-        weft_job_propagate(&w->plan->storage, status);
+static weft_gradient *gradient_of(const weft_plan *plan) {
+    return (weft_gradient *)plan->recorder;
 }
 
-void weft_release_blanks(weft_gradient *gradient) {
+static void release_blanks(weft_gradient *gradient) {
     while (gradient->blanks.count)
         weft_buffer_release(gradient->blanks.items[--gradient->blanks.count]);
 }
 
-weft_kernel **weft_kernel_for(weft_backward *w, const void *key, size_t key_bytes) {
-    weft_plan *plan = w->plan;
-    void **known = weft_map_slot(&plan->storage, &plan->snapshot_by_version, key, key_bytes);
-    if (!*known) {
-        WEFT_PUSH(&plan->storage, plan->snapshots, NULL);
-        *known = WEFT_COPY(&plan->storage, &(uint32_t){plan->snapshots.count - 1}, 1);
-    }
-    return &plan->snapshots.items[*(uint32_t *)*known];
-}
-
-weft_status weft_count_gradient_results(weft_plan *plan, weft_value inputs, weft_error *error) {
-    const weft_gradient *gradient = plan->gradient;
+static weft_status count_results(weft_plan *plan, weft_value inputs, weft_error *error) {
+    const weft_gradient *gradient = gradient_of(plan);
     size_t count = inputs.as.items.count, seed_count = gradient->forward->result_count;
     if (count != gradient->input_count && count != gradient->input_count + seed_count)
         return weft_fail(
@@ -80,12 +72,6 @@ static weft_flow *list_flows(weft_backward *w, const weft_value *input) {
     return list.flows.items;
 }
 
-weft_flow *weft_flows_of(weft_backward *w, weft_value argument) {
-    if (argument.kind == WEFT_PLAN_RESULT)
-        return w->steps[argument.as.index].is_varied ? &w->steps[argument.as.index].flow : NULL;
-    return argument.kind == WEFT_PLAN_INPUT ? w->input_flows[argument.as.index] : NULL;
-}
-
 static bool has_gradient(const weft_step *step) {
     weft_collective collective = step->kernel->settings.collective;
     return !weft_element_is_integer(step->grid.element) && !weft_folds_to_index(collective.fold) &&
@@ -113,23 +99,6 @@ static void record_forward_step(weft_backward *w, uint32_t index, uint32_t segme
     weft_append_step(w->plan, *step);
 }
 
-weft_value weft_primal_of(weft_backward *w, weft_value argument) {
-    if (argument.kind != WEFT_PLAN_RESULT || w->steps[argument.as.index].is_kept)
-        return argument;
-    weft_value *again = &w->steps[argument.as.index].again;
-    if (again->kind == WEFT_UNDEFINED) {
-        weft_step step = w->forward->steps.items[argument.as.index];
-        weft_value *arguments = WEFT_NEW_ARRAY(w->job, weft_value, step.arguments.as.items.count);
-        for (size_t i = 0; i < step.arguments.as.items.count; i++)
-            arguments[i] = weft_primal_of(w, step.arguments.as.items.values[i]);
-        step.arguments.as.items.values = arguments;
-        step.replayed = (uint32_t)argument.as.index + 1;
-        *again = weft_append_step(w->plan, step);
-        w->plan->gradient->repeated_count++;
-    }
-    return *again;
-}
-
 /* ---- Backwards ---- */
 
 static bool is_one_number(const weft_array *layout) {
@@ -150,7 +119,7 @@ static void check_seed(const weft_backward *w, const weft_value *seed, const wef
 }
 
 static void plant_seed(weft_backward *w, uint32_t index) {
-    const weft_gradient *gradient = w->plan->gradient;
+    const weft_gradient *gradient = w->gradient;
     const weft_step *step = &w->forward->steps.items[index];
     const weft_array *layout = &w->layouts[index];
     size_t position = gradient->input_count + step->result - 1;
@@ -201,7 +170,7 @@ static void add_results(weft_backward *w, size_t input) {
 static void record_steps(weft_job *storage, void *context) {
     (void)storage;
     weft_backward *w = context;
-    const weft_gradient *gradient = w->plan->gradient;
+    const weft_gradient *gradient = w->gradient;
     uint32_t count = w->forward->steps.count, segment = (uint32_t)fmax(ceil(sqrt(count)), LEAST_SEGMENT);
     w->steps = WEFT_NEW_ARRAY(w->job, weft_forward_step, count);
     w->layouts = WEFT_NEW_ARRAY(w->job, weft_array, count);
@@ -232,15 +201,32 @@ static void record_in_scratch(weft_job *job, void *context) {
         weft_job_propagate(job, status);
 }
 
-weft_status weft_record_gradient(weft_plan *plan, weft_error *error) {
-    weft_gradient *gradient = plan->gradient;
+static weft_status record(weft_plan *plan, weft_error *error) {
+    weft_gradient *gradient = gradient_of(plan);
     weft_job job = {.error = error};
-    weft_backward w = {&job, plan, gradient->forward, .inputs = plan->call.inputs.arguments.as.items.values};
+    weft_backward w = {&job, plan, gradient, gradient->forward,
+                       .inputs = plan->call.inputs.arguments.as.items.values};
     weft_clear_steps(plan);
-    weft_release_blanks(gradient);
+    release_blanks(gradient);
     gradient->gather_count = gradient->scatter_count = gradient->repeated_count = 0;
     plan->storage.error = error;
     weft_status status = weft_job_run(&job, record_in_scratch, &w);
     weft_job_release(&job);
     return status;
+}
+
+static void explain(const weft_plan *plan, weft_text *text) {
+    const weft_gradient *gradient = gradient_of(plan);
+    weft_text_append(text, "Gathers: %u\nScatters: %u\nSteps computed again: %u\nArrays held at once: %u\n",
+                     gradient->gather_count, gradient->scatter_count, gradient->repeated_count,
+                     plan->compiled[plan->last_side].internal_slots.count);
+}
+
+static void release(weft_plan *plan) {
+    release_blanks(gradient_of(plan));
+    weft_plan_destroy(gradient_of(plan)->forward);
+}
+
+weft_recorder weft_gradient_recorder(void) {
+    return (weft_recorder){count_results, record, explain, release};
 }

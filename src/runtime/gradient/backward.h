@@ -1,10 +1,20 @@
-/* The state of the recording of a gradient's steps, and what its files offer each other. They fail by leaving
- * the job of the plan's storage. */
-#ifndef WEFT_RUNTIME_GRAPH_BACKWARD_H
-#define WEFT_RUNTIME_GRAPH_BACKWARD_H
+/* The state of the recording of a gradient's steps, which fails by leaving the job of the plan's storage. */
+#ifndef WEFT_RUNTIME_GRADIENT_BACKWARD_H
+#define WEFT_RUNTIME_GRADIENT_BACKWARD_H
 
-#include "runtime/graph/gradient.h"
 #include "runtime/graph/steps.h"
+
+typedef struct weft_gradient {
+    weft_recorder recorder;
+    weft_plan *forward; /* a copy of the other plan, which this owns */
+    size_t input_count; /* the inputs of that; the seeds follow them */
+    const size_t *wrt;
+    size_t wrt_count;
+    WEFT_VECTOR(weft_buffer *) blanks; /* They stand for results of which a sweep needs only the sizes. */
+
+    /* These tell of the last recording, for `explain()`. */
+    uint32_t gather_count, scatter_count, repeated_count;
+} weft_gradient;
 
 /* The gradient so far of a step's result, or of one target in an input. */
 typedef struct weft_flow {
@@ -24,6 +34,7 @@ typedef struct weft_forward_step {
 typedef struct weft_backward {
     weft_job *job; /* It holds what is needed only while recording. */
     weft_plan *plan;
+    weft_gradient *gradient;
     const weft_plan *forward;
     const weft_value *inputs;
     weft_forward_step *steps;
@@ -31,8 +42,6 @@ typedef struct weft_backward {
     weft_flow **input_flows; /* for each input, one for each of its targets; or NULL if it is not in `wrt` */
     weft_map blanks, restless;
 } weft_backward;
-
-/* ---- gradient.c ---- */
 
 void weft_require(const weft_backward *w, weft_status status);
 
@@ -45,17 +54,5 @@ weft_flow *weft_flows_of(weft_backward *w, weft_value argument);
 /* Returns the plan's own kernel for a key, or a place for it that holds NULL and that the plan will destroy.
  */
 weft_kernel **weft_kernel_for(weft_backward *w, const void *key, size_t key_bytes);
-
-/* ---- sweep_steps.c ---- */
-
-void weft_add_sweeps(weft_backward *w, uint32_t step);
-
-/* ---- helper_steps.c ---- */
-
-/* Adds a step with a small kernel of Weft's own, on the device of a forward step. */
-weft_value weft_add_helper_step(weft_backward *w, uint32_t step, const char *source, weft_value arguments,
-                                const weft_array *grid);
-
-void weft_reverse_primitive(weft_backward *w, uint32_t step);
 
 #endif

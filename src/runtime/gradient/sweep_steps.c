@@ -1,10 +1,11 @@
 /* Records the sweeps of one step as steps of their own, each with a kernel that is derived from the step's.
  */
+#include "runtime/gradient/sweep_steps.h"
+
 #include <string.h>
 
 #include "runtime/api/kernel.h"
 #include "runtime/call/targets.h"
-#include "runtime/graph/backward.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
@@ -121,7 +122,7 @@ static weft_value blank_like(weft_backward *w, const weft_array *layout) {
                     layout->size[2], (size_t)layout->components, layout->flags};
     void **known = weft_map_slot(w->job, &w->blanks, key, sizeof key);
     if (!*known) {
-        weft_gradient *gradient = w->plan->gradient;
+        weft_gradient *gradient = w->gradient;
         WEFT_PUSH(&w->plan->storage, gradient->blanks, NULL);
         weft_buffer **blank = &gradient->blanks.items[gradient->blanks.count - 1];
         weft_require(w, weft_buffer_like(layout, blank, w->job->error));
@@ -168,8 +169,8 @@ static void add_sweep(deriving *s, const weft_adjoint *adjoint, uint32_t index) 
         derived_kernel(s, setting, sweep->kind == WEFT_SWEEP_TIES || sweep->kind == WEFT_SWEEP_SCATTER);
     *(target ? &target->value : &s->early[index]) = weft_append_step(
         s->w->plan, (weft_step){kernel, list_arguments(s, sweep), grid, .replayed = s->index + 1});
-    s->w->plan->gradient->gather_count += target != NULL;
-    s->w->plan->gradient->scatter_count += sweep->kind == WEFT_SWEEP_SCATTER;
+    s->w->gradient->gather_count += target != NULL;
+    s->w->gradient->scatter_count += sweep->kind == WEFT_SWEEP_SCATTER;
 }
 
 void weft_add_sweeps(weft_backward *w, uint32_t step) {

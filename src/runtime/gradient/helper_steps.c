@@ -1,9 +1,10 @@
 /* Records the steps of a gradient whose kernels are Weft's own: those for the seed and for zeros, and those
  * that reverse a scan, a compaction or a sort. */
+#include "runtime/gradient/helper_steps.h"
+
 #include <string.h>
 
 #include "runtime/call/targets.h"
-#include "runtime/graph/backward.h"
 #include "runtime/memory/values.h"
 
 #define LIST(...) \
@@ -70,7 +71,7 @@ static weft_value reverse_sort(weft_backward *w, uint32_t step, const weft_array
     weft_array indices = *grid;
     indices.element = WEFT_INT32;
     weft_value order = add(w, helper_kernel(w, step, NULL, WEFT_ARGSORT, 0), LIST(values), &indices);
-    w->plan->gradient->scatter_count++;
+    w->gradient->scatter_count++;
     return add(w,
                helper_kernel(w, step,
                              "function (order, g) { this.scatter(order[this.thread.x], g[this.thread.x]); }",

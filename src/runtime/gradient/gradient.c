@@ -1,15 +1,13 @@
 /* Implements the public calls that make a plan for the gradient of a kernel or of another plan. */
-#include "runtime/graph/gradient.h"
-
 #include "base/memory.h"
+#include "runtime/gradient/record.h"
 
 static weft_status check_wrt(size_t input_count, const size_t *wrt, size_t wrt_count, weft_error *error) {
     if (!wrt || wrt_count == 0)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "`wrt` must list at least one argument");
-    if (input_count > WEFT_MAX_LOCAL_ELEMENTS || wrt_count > input_count)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "`wrt` lists %zu of %zu arguments, and there may be at most %d", wrt_count,
-                         input_count, WEFT_MAX_LOCAL_ELEMENTS);
+    if (input_count > WEFT_MAX_LOCAL_ELEMENTS)
+        return weft_fail(error, WEFT_ERROR_LIMIT, "A plan may have at most %d inputs",
+                         WEFT_MAX_LOCAL_ELEMENTS);
     uint8_t listed[WEFT_MAX_LOCAL_ELEMENTS / 8] = {0};
     for (size_t i = 0; i < wrt_count; i++) {
         if (wrt[i] >= input_count || listed[wrt[i] / 8] >> wrt[i] % 8 & 1)
@@ -40,7 +38,8 @@ typedef struct creation {
 static void keep_gradient(weft_job *storage, void *context) {
     creation *c = context;
     c->gradient.wrt = WEFT_COPY(storage, c->gradient.wrt, c->gradient.wrt_count);
-    c->made->gradient = WEFT_COPY(storage, &c->gradient, 1);
+    c->gradient.recorder = weft_gradient_recorder();
+    c->made->recorder = &WEFT_COPY(storage, &c->gradient, 1)->recorder;
 }
 
 /* Takes ownership of the gradient's `forward`, even if `status` says that it could not be recorded. */
@@ -65,7 +64,7 @@ weft_status weft_plan_create_gradient(const weft_plan *plan, size_t input_count,
                                       size_t wrt_count, weft_plan **gradient, weft_error *error) {
     if (!plan || !gradient)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan or the place for its gradient is NULL");
-    if (plan->gradient)
+    if (plan->recorder)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The gradient of a gradient cannot be taken");
     if (plan->result_count == 0 || input_count < plan->input_count)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The plan has no result, or uses more than %zu inputs",
@@ -73,7 +72,7 @@ weft_status weft_plan_create_gradient(const weft_plan *plan, size_t input_count,
     WEFT_TRY(check_wrt(input_count, wrt, wrt_count, error));
     weft_plan *copy = NULL;
     WEFT_TRY(weft_plan_create(&copy, error));
-    return create((weft_gradient){copy, input_count, wrt, .wrt_count = wrt_count},
+    return create((weft_gradient){.forward = copy, input_count, wrt, wrt_count},
                   copy_steps(copy, plan, error), gradient, error);
 }
 
@@ -97,6 +96,6 @@ weft_status weft_kernel_create_gradient(weft_kernel *kernel, size_t argument_cou
     WEFT_TRY(check_wrt(argument_count, wrt, wrt_count, error));
     weft_plan *plan = NULL;
     WEFT_TRY(weft_plan_create(&plan, error));
-    return create((weft_gradient){plan, argument_count, wrt, .wrt_count = wrt_count},
+    return create((weft_gradient){.forward = plan, argument_count, wrt, wrt_count},
                   record_call(plan, kernel, argument_count, grid, error), gradient, error);
 }
