@@ -69,7 +69,7 @@ static weft_lir_value *fetch(const accessing *a) {
     weft_lir_value *held = weft_lir_load(weft_part_type(a->g, a->type), start, access);
     weft_lir_begin_slow_path(&paths, &held, 1);
     access.mask = a->lanes;
-    held = weft_lir_load(held->type, start, access);
+    held = a->g->isa->has_masked_loads ? weft_lir_load(held->type, start, access) : gather(a);
     weft_lir_join_paths(&paths, &held);
     return held;
 }

@@ -78,12 +78,17 @@ static bool may_load_again(const weft_lir_value *value) {
 
 static void insert(weft_wasm_emitter *e, const weft_lir_value *value, uint32_t index) {
     uint32_t lanes = weft_wasm_register_lanes(value->type), lane = value->detail.index;
+    const weft_lir_value *scalar = value->operands[1];
+    if (lane / lanes == index && may_load_again(scalar)) {
+        weft_wasm_load_lane(e, scalar, value->operands[0], lane);
+        return;
+    }
+    weft_wasm_push(e, value->operands[0], index);
     if (lane / lanes != index)
-        weft_wasm_push(e, value->operands[0], index);
-    else if (may_load_again(value->operands[1]))
-        weft_wasm_load_lane(e, value->operands[1], value->operands[0], lane);
-    else
-        weft_wasm_unsupported(value);
+        return;
+    weft_wasm_push(e, scalar, 0);
+    widen_boolean(e, scalar->type);
+    weft_wasm_op_with(e, WASM_I32X4_REPLACE_LANE + 2 * weft_wasm_column(scalar->type), lane % lanes);
 }
 
 static void splat(weft_wasm_emitter *e, const weft_lir_value *scalar) {
