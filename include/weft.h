@@ -65,6 +65,9 @@ typedef enum weft_element {
 } weft_element;
 
 enum {
+    /* The input stands for a JavaScript typed array, so the copies that `map` and `slice` make of it have its
+     * element type. Otherwise an array of floats, or a column of WEFT_COLUMNS, counts as a plain array. */
+    WEFT_ARRAY_TYPED = 1,
     /* RGBA bytes with the top row first, as in an image file. To a kernel a pixel is four numbers from 0 to
      * 1, and y = 0 is the bottom row. A kernel whose result is an image sets each pixel with `this.color`. */
     WEFT_ARRAY_IMAGE = 4,
@@ -121,6 +124,9 @@ typedef enum weft_kind {
      * Items 2 and 3 are there only if it is ragged, and the elements then lie along one axis. There is one
      * for each further axis, outermost first: the WEFT_INT32 positions at which its lists start in the next,
      * and then where the last one ends. So [[7], [8, 9]] has the elements {7, 8, 9} and the starts {0, 1, 3}.
+     *
+     * An array of 4 to 6 axes has numbers in their place: the size of each axis but the last two, outermost
+     * first. Its elements have 3 axes, of which z runs through all of those. weft_array_nd makes one.
      */
     WEFT_IRREGULAR,
     /* A list of records, stored by field, so that its length does not affect the time to compile. Its one
@@ -155,6 +161,18 @@ WEFT_API weft_value weft_array_3d(weft_element element, const void *data, size_t
                                   size_t depth) WEFT_UNREAD(2);
 WEFT_API weft_value weft_image(const void *rgba, size_t width, size_t height) WEFT_UNREAD(1);
 WEFT_API weft_value weft_buffer_value(weft_buffer *buffer);
+
+enum { WEFT_MAX_RANK = 6 };
+
+/* The memory that the value of an array with more than 3 axes points to. */
+typedef struct weft_array_parts {
+    weft_value items[WEFT_MAX_RANK];
+} weft_array_parts;
+
+/* Describes an argument or a constant of 1 to WEFT_MAX_RANK axes, with no gaps. `parts` must last as long as
+ * the value is used. Any other rank gives a value that calls refuse. */
+WEFT_API weft_value weft_array_nd(weft_element element, const void *data, int rank, const size_t *sizes,
+                                  weft_array_parts *parts) WEFT_UNREAD(2);
 
 /* ---- Devices ---- */
 
@@ -302,7 +320,11 @@ enum {
     WEFT_EMULATE_FLOAT64 = 16,
     /* Lets the kernel write to the arrays and buffers among its arguments, as `a[i] = v` does. Without it
      * such a call is refused, so no other array that Weft is given ever changes. */
-    WEFT_WRITES_IN_PLACE = 32
+    WEFT_WRITES_IN_PLACE = 32,
+    /* Refuses a run, before it does anything, if weft_kernel_writes or weft_kernel_field_name would answer
+     * otherwise than after the last weft_kernel_prepare. So a caller need not prepare each call to rely on
+     * them. */
+    WEFT_AS_PREPARED = 64
 };
 WEFT_API void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags);
 
@@ -337,7 +359,10 @@ WEFT_API weft_status weft_kernel_prepare(weft_kernel *kernel, const weft_value *
 /* These work like weft_kernel_run and weft_kernel_prepare, for a kernel with mapped functions. The
  * kernel's own result comes first, and then one for each such function, in the order in which they were
  * added. These have the element type and sizes of the first, and no gaps; weft_kernel_prepare_map fills in
- * their whole layouts. */
+ * their whole layouts.
+ *
+ * They also serve a kernel that returns a record, which has a result for each field. To learn its fields,
+ * prepare it with a count of 1, and ask weft_kernel_field_name. */
 WEFT_API weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments,
                                          size_t argument_count, const weft_value *results,
                                          size_t result_count, weft_error *error);
@@ -349,6 +374,11 @@ WEFT_API weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_val
  * buffer. They are counted from 0, in the order in which they come in the arguments and the items of those.
  */
 WEFT_API bool weft_kernel_writes(const weft_kernel *kernel, size_t array);
+
+/* Returns the field that a result of that code holds, or NULL past the last or if the kernel returns no
+ * record. The fields are sorted, and those of a record within it have names such as "hit.distance". The text
+ * lasts until the kernel is next used. */
+WEFT_API const char *weft_kernel_field_name(const weft_kernel *kernel, size_t result);
 
 /* The first returns the device of the kernel's last call, or before any call the one that compiles it. The
  * second returns why a better device was not used, or NULL. Its text lasts until the kernel is next used. */

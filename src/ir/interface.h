@@ -37,10 +37,14 @@ enum {
     WEFT_ARRAY_PARAM_STRIDE = 3,
     /* This is the largest magnitude of a float32 element if all are promised to be whole, and otherwise a
      * fraction. No code reads it, but as a param it selects a variant only where the elements' wholeness
-     * matters. */
+     * matters, or their class. */
     WEFT_ARRAY_PARAM_BOUND = 5,
     WEFT_ARRAY_PARAM_COUNT = 6
 };
+
+/* These are the fractions that WEFT_ARRAY_PARAM_BOUND has with WEFT_ARRAY_TYPED, and without it. */
+#define WEFT_BOUND_OF_TYPED 0.25
+#define WEFT_BOUND_OF_PLAIN 0.5
 
 typedef struct weft_param {
     weft_range range; /* the values that the code must serve; a single one is compiled in */
@@ -70,6 +74,8 @@ typedef struct weft_array_info {
     bool is_assigned;     /* whether the source assigns to it, even in code that never runs */
     bool is_written;      /* whether the kernel writes it, and so reads it with FETCH and not with LOAD */
     bool is_class_used;   /* whether a copy of it has taken its class, as in `map` */
+    bool has_class;       /* whether that class was a typed array's */
+    bool lacks_kinds;     /* whether it is written, but was given as all booleans */
 } weft_array_info;
 
 typedef struct weft_interface {
@@ -103,6 +109,8 @@ typedef struct weft_interface {
     uint32_t result_count;
     /* each result's components, which the compiler sets. The first is 0 if the kernel returns nothing */
     uint8_t result_components[WEFT_MAX_RESULTS];
+    /* the field that each result holds, which the compiler sets; NULL unless the kernel returns a record */
+    const char **result_names;
 } weft_interface;
 
 /* Returns the sizes of the grid that THREAD runs over, by axis. */

@@ -22,20 +22,29 @@ const weft_typed_array *weft_find_typed_array(const char *name) {
     return NULL;
 }
 
-/* An input of floats may have been a plain array, so it counts as one. So does a field of a list of records,
- * whose whole numbers are stored as integers whatever they came in. */
-const weft_typed_array *weft_typed_kind_of(weft_js array) {
+/* Returns whether an input has WEFT_ARRAY_TYPED, and specialises the code for the answer. */
+static bool is_marked_typed(weft_lowerer *l, const weft_array_info *info) {
+    weft_param *bound = &l->request->interface->params[info->first_param + WEFT_ARRAY_PARAM_BOUND];
+    bound->range = weft_range_of(bound->value);
+    bound->is_argument = false;
+    return bound->value == WEFT_BOUND_OF_TYPED;
+}
+
+/* An input of floats may have been a plain array. So may a field of a list of records, whose whole numbers
+ * are stored as integers whatever they came in. */
+const weft_typed_array *weft_typed_kind_of(weft_lowerer *l, weft_js array) {
     const weft_object *object = array.object;
     if (!weft_has_shape(array, WEFT_SHAPE_VIEW))
         return object->shape->typed;
     const weft_input_array *input = object->likely_array;
     if (weft_view_axes_left(object) > 1 || object->shape->components > 1 || object->shape->columns ||
-        input->is_field || input->kinds || input->tag != WEFT_TAG_NUMBER)
+        input->kinds || input->tag != WEFT_TAG_NUMBER)
         return NULL;
     weft_array_info *info = input->elements;
     info->is_class_used = true;
     weft_element element = info->has_sample ? info->sample_element : info->element;
-    if (!weft_element_is_integer(element))
+    info->has_class = (weft_element_is_integer(element) && !input->is_field) || is_marked_typed(l, info);
+    if (!info->has_class)
         return NULL;
     const weft_typed_array *kind = kinds;
     while (kind->element != element)
@@ -237,7 +246,7 @@ static weft_js slice(weft_lowerer *l, weft_js array, const weft_js_values *argum
     weft_js_values kept = {0};
     for (uint32_t i = first; i < end; i++)
         WEFT_PUSH(l->job, kept, all.items[i]);
-    return weft_make_list(l, &kept, weft_typed_kind_of(array), span);
+    return weft_make_list(l, &kept, weft_typed_kind_of(l, array), span);
 }
 
 static weft_js concatenate(weft_lowerer *l, weft_js array, const weft_js_values *arguments, weft_span span) {

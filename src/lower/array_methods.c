@@ -142,7 +142,7 @@ static weft_js sort(weft_lowerer *l, weft_js array, weft_js order, weft_span spa
     bool has_order = !weft_is_constant(order.tag, WEFT_TAG_UNDEFINED);
     if (has_order)
         require_callback(l, order, "sort", span);
-    else if (!weft_typed_kind_of(array))
+    else if (!weft_typed_kind_of(l, array))
         WEFT_REFUSE(l->job, span,
                     "With no function, `sort` orders a plain array as text, which puts 10 before 9, and an "
                     "argument of floats counts as plain; write `sort((a, b) => a - b)`");
@@ -172,12 +172,13 @@ static weft_js call_in_library(weft_lowerer *l, const char *name, const char *te
     if (!text)
         return sort(l, array, first, span);
     if (strcmp(name, "map") == 0 && weft_specialize_length(l, array, &length, span)) {
-        weft_js made = weft_blank_list(l, length, weft_typed_kind_of(array), span);
+        weft_js made = weft_blank_list(l, length, weft_typed_kind_of(l, array), span);
         call_with(l, map_of_known_length, array, first, made, span);
         return made;
     }
     if (flags & GATHERS)
-        return call_with(l, text, array, first, weft_blank_list(l, 0, weft_typed_kind_of(array), span), span);
+        return call_with(l, text, array, first, weft_blank_list(l, 0, weft_typed_kind_of(l, array), span),
+                         span);
     if (strcmp(name, "reduce") == 0 && given->count < 2) {
         weft_build_failure(
             &l->build, weft_build_with(&l->build, WEFT_OP_EQ, weft_length_of(l, array, span), 0),
@@ -212,8 +213,8 @@ static void fail_at_other_classes(weft_lowerer *l, weft_js view, weft_span span)
     for (uint32_t i = 0; i < l->request->interface->array_count; i++) {
         weft_input_array *other = &l->arrays[i];
         if (other->elements && other->rank == shape->rank &&
-            weft_typed_kind_of(weft_make_view(l, *shape, other, parts + WEFT_VIEW_FIRST_INDEX)) !=
-                weft_typed_kind_of(view))
+            weft_typed_kind_of(l, weft_make_view(l, *shape, other, parts + WEFT_VIEW_FIRST_INDEX)) !=
+                weft_typed_kind_of(l, view))
             weft_build_failure(
                 &l->build, weft_build_with(&l->build, WEFT_OP_EQ, parts[WEFT_VIEW_ARRAY], i + 1),
                 (weft_notice){

@@ -48,7 +48,7 @@ const weft_target *weft_lower_target(weft_lowerer *l, weft_js view, weft_nodes s
                     "A whole row of an array cannot be replaced; assign to each of its elements");
     if (count > axes + (view.object->shape->components > 1))
         WEFT_REFUSE(l->job, span, "This has more indices than the array has axes; give one for each");
-    weft_inst *indices[WEFT_AXIS_COUNT + 1] = {0};
+    weft_inst *indices[WEFT_MAX_RANK + 1] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const weft_node *step = steps.items[count - 1 - i];
         uint32_t channel = 0;

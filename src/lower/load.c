@@ -4,19 +4,40 @@
 
 enum { ELEMENTS_ITEM, KINDS_ITEM, FIRST_STARTS_ITEM };
 
+/* An array with more than 3 axes keeps this many as they are, and folds the others into z. */
+enum { ROW_AND_COLUMN = 2 };
+
 static weft_array_info *array_of(weft_lowerer *l, const weft_input *input) {
     return input->kind == WEFT_ARRAY ? &l->request->interface->arrays[input->index] : NULL;
+}
+
+static bool describe_outer_axes(const weft_input *input, weft_input_array *array) {
+    array->outer_sizes = &input->items[FIRST_STARTS_ITEM];
+    array->rank = input->count - FIRST_STARTS_ITEM + ROW_AND_COLUMN;
+    for (uint32_t i = FIRST_STARTS_ITEM; i < input->count; i++)
+        if (input->items[i].kind != WEFT_NUMBER)
+            return false;
+    return array->elements->rank == WEFT_AXIS_COUNT && array->rank > WEFT_AXIS_COUNT;
+}
+
+static bool describe_starts(weft_lowerer *l, const weft_input *input, weft_input_array *array) {
+    if (input->count >= FIRST_STARTS_ITEM + WEFT_AXIS_COUNT)
+        return false;
+    for (uint32_t i = FIRST_STARTS_ITEM; i < input->count; i++, array->rank++) {
+        weft_array_info *starts = array->starts[i - FIRST_STARTS_ITEM] = array_of(l, &input->items[i]);
+        if (!starts || starts->element != WEFT_INT32 || starts->rank != 1 || array->elements->rank != 1)
+            return false;
+    }
+    return true;
 }
 
 static bool describe_irregular(weft_lowerer *l, const weft_input *input, weft_input_array *array) {
     const weft_input *kinds = &input->items[KINDS_ITEM];
     array->kinds = array_of(l, kinds);
     array->tag = kinds->kind == WEFT_BOOLEAN ? WEFT_TAG_BOOLEAN : WEFT_TAG_NUMBER;
-    for (uint32_t i = FIRST_STARTS_ITEM; i < input->count; i++, array->rank++) {
-        weft_array_info *starts = array->starts[i - FIRST_STARTS_ITEM] = array_of(l, &input->items[i]);
-        if (!starts || starts->element != WEFT_INT32 || starts->rank != 1 || array->elements->rank != 1)
-            return false;
-    }
+    bool has_sizes = input->count > FIRST_STARTS_ITEM && input->items[FIRST_STARTS_ITEM].kind == WEFT_NUMBER;
+    if (!(has_sizes ? describe_outer_axes(input, array) : describe_starts(l, input, array)))
+        return false;
     if (!array->kinds)
         return kinds->kind == WEFT_NUMBER || kinds->kind == WEFT_BOOLEAN;
     return array->kinds->element == WEFT_UINT8 && array->kinds->rank == array->elements->rank &&
@@ -25,7 +46,7 @@ static bool describe_irregular(weft_lowerer *l, const weft_input *input, weft_in
 
 weft_input_array *weft_describe_array(weft_lowerer *l, const weft_input *input) {
     bool is_irregular = input->kind == WEFT_IRREGULAR && input->count >= FIRST_STARTS_ITEM &&
-                        input->count < FIRST_STARTS_ITEM + WEFT_AXIS_COUNT;
+                        input->count <= FIRST_STARTS_ITEM + WEFT_MAX_RANK - ROW_AND_COLUMN;
     const weft_input *elements = is_irregular ? &input->items[ELEMENTS_ITEM] : input;
     weft_array_info *info = array_of(l, elements);
     if (info) {
@@ -213,11 +234,40 @@ static weft_js load_ragged(weft_lowerer *l, const weft_input_array *array, uint3
     return load_value(l, array, straighten(l, array, level, at), NULL);
 }
 
+/* ---- Arrays with more than 3 axes ---- */
+
+/* Returns the length of the lists that `depth` indices select in any array that is not ragged. */
+static weft_inst *length_at(weft_lowerer *l, const weft_input_array *array, uint32_t depth) {
+    uint32_t axis = array->rank - depth - 1;
+    return array->outer_sizes && axis >= ROW_AND_COLUMN ? weft_param_value(l, array->outer_sizes[depth].index)
+                                                        : size_of(l, array->elements, axis);
+}
+
+/* Takes an index for each axis, and returns the access to the elements as they are stored. That checks z
+ * again, so sizes that do not match it lead to no read outside. */
+static weft_access fold_outer_axes(weft_lowerer *l, const weft_input_array *array, weft_access at) {
+    weft_builder *b = &l->build;
+    uint32_t outer_count = array->rank - ROW_AND_COLUMN;
+    weft_inst *z = weft_i32(l, 0);
+    for (uint32_t i = 0; i < outer_count; i++) {
+        weft_inst *size = length_at(l, array, i);
+        at.guard = and_inside(l, at.guard, at.indices[i], size);
+        z = weft_build_binary(b, WEFT_OP_ADD, weft_build_binary(b, WEFT_OP_MUL, z, weft_to_int32(l, size)),
+                              weft_build_cast(b, WEFT_OP_TO_INDEX, WEFT_I32, at.indices[i]));
+    }
+    at.indices[0] = weft_build_convert(b, WEFT_F64, z);
+    for (at.count = 1; at.count < WEFT_AXIS_COUNT; at.count++)
+        at.indices[at.count] = at.indices[outer_count + at.count - 1];
+    return at;
+}
+
 /* ---- Places to write to ---- */
 
 weft_location weft_locate(weft_lowerer *l, weft_input_array *array, weft_access at) {
     if (array->starts[0])
         at = straighten(l, array, 0, at);
+    if (array->outer_sizes)
+        at = fold_outer_axes(l, array, at);
     weft_location place = {.array = array, .element = name_element(l, array->elements, &at)};
     place.kind = array->kinds ? name_element(l, array->kinds, &at) : NULL;
     place.guard = at.guard;
@@ -235,8 +285,8 @@ weft_js weft_fetch(weft_lowerer *l, weft_location place) {
 
 weft_js weft_load_length(weft_lowerer *l, const weft_input_array *array, weft_access at) {
     array->elements->is_row_measured |= at.count > 0;
-    return weft_js_number(l, array->starts[0] ? descend(l, array, 0, at).length
-                                              : size_of(l, array->elements, array->rank - at.count - 1));
+    return weft_js_number(l,
+                          array->starts[0] ? descend(l, array, 0, at).length : length_at(l, array, at.count));
 }
 
 weft_js weft_load_existence(weft_lowerer *l, const weft_input_array *array, weft_access at) {
@@ -244,7 +294,7 @@ weft_js weft_load_existence(weft_lowerer *l, const weft_input_array *array, weft
     if (array->starts[0])
         return weft_js_boolean(l, descend(l, array, 0, at).exists);
     for (uint32_t i = 0; i < at.count; i++)
-        at.guard = and_inside(l, at.guard, at.indices[i], size_of(l, array->elements, array->rank - i - 1));
+        at.guard = and_inside(l, at.guard, at.indices[i], length_at(l, array, i));
     return weft_js_boolean(l, at.guard);
 }
 
@@ -256,6 +306,8 @@ weft_js weft_load_element(weft_lowerer *l, const weft_input_array *array, weft_a
     weft_array_info *elements = array->elements;
     if (array->starts[0])
         return load_ragged(l, array, 0, at);
+    if (array->outer_sizes)
+        return load_value(l, array, fold_outer_axes(l, array, at), NULL);
     weft_inst **row_then_column = &at.indices[at.count < 2 ? 0 : at.count - 2];
     bool is_first_row = array->rank == 2 && !array->is_field && !elements->is_written &&
                         weft_is_constant(row_then_column[0], 0);

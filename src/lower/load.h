@@ -14,6 +14,8 @@ typedef struct weft_input_array {
     int32_t tag;
     /* the tables of row starts, outermost first; NULL unless it is ragged */
     weft_array_info *starts[WEFT_AXIS_COUNT - 1];
+    /* the params that size the axes which z runs through, outermost first; NULL unless it has more than 3 */
+    const weft_input *outer_sizes;
     bool is_field;          /* whether it is a column of a list of records, whose flat order means nothing */
     bool is_argument;       /* whether it is among the arguments, and not the constants */
     uint32_t write_count;   /* the writes to it that have been lowered so far */
@@ -25,7 +27,7 @@ typedef struct weft_input_array {
 typedef struct weft_access {
     weft_inst
         /* the f64 indices, outermost first. There may be more than the array has axes */
-        *indices[WEFT_AXIS_COUNT];
+        *indices[WEFT_MAX_RANK];
     uint32_t count;
     uint32_t component, read;
     weft_inst *guard; /* the condition without which nothing is read */

@@ -333,7 +333,7 @@ bool weft_call_array_builtin(weft_lowerer *l, const char *path, const weft_js_va
 bool weft_lower_filled_array(weft_lowerer *l, const weft_node *call, weft_js *result);
 
 /* Returns the kind of typed array that an array is known to be, or NULL. */
-const weft_typed_array *weft_typed_kind_of(weft_js array);
+const weft_typed_array *weft_typed_kind_of(weft_lowerer *l, weft_js array);
 
 /* Makes a list whose elements the caller must all set. */
 weft_js weft_blank_list(weft_lowerer *l, double length, const weft_typed_array *typed, weft_span span);

@@ -30,6 +30,26 @@ static _Noreturn void refuse_non_array(weft_lowerer *l, weft_js base, weft_span 
                     : "if it becomes an array later in a loop, start it as an array of that length");
 }
 
+/* `[]` does not show what its items would be, so it comes as an array of numbers. Returns whether a scalar
+ * that is used as an object may be an item of one. If so the code is for such calls alone, and checks that
+ * the scalar was read outside an array. */
+static bool may_be_missing_item(weft_lowerer *l, weft_js value, weft_span span) {
+    const weft_interface *interface = l->request->interface;
+    if (value.object || (value.tag->op == WEFT_OP_CONST && !weft_is_constant(value.tag, WEFT_TAG_OUTSIDE)))
+        return false;
+    for (uint32_t i = 0; i < interface->array_count; i++) {
+        uint32_t size = interface->arrays[i].first_param + WEFT_ARRAY_PARAM_SIZE;
+        if (interface->arrays[i].rank != 1 || interface->arrays[i].has_sample ||
+            interface->params[size].value != 0 || weft_bound_of(interface, i)->value == WEFT_BOUND_OF_TYPED)
+            continue;
+        weft_specialize_number(l, weft_param_value(l, size), &(double){0});
+        weft_build_failure(&l->build, weft_build_with(&l->build, WEFT_OP_NE, value.tag, WEFT_TAG_OUTSIDE),
+                           (weft_notice){"An object or an array is needed here, but this is neither", span});
+        return true;
+    }
+    return false;
+}
+
 weft_inst *weft_length_of(weft_lowerer *l, weft_js base, weft_span span) {
     weft_check_base(l, base, false, span);
     if (weft_has_shape(base, WEFT_SHAPE_VIEW))
@@ -38,6 +58,8 @@ weft_inst *weft_length_of(weft_lowerer *l, weft_js base, weft_span span) {
         return weft_list_length(l, base.object->shape->list);
     if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
         return weft_f64(l, base.object->shape->frame->arguments.count);
+    if (may_be_missing_item(l, base, span))
+        return weft_f64(l, 0);
     if (!weft_has_shape(base, WEFT_SHAPE_LIST))
         refuse_non_array(l, base, span);
     return weft_f64(l, base.object->shape->length);
@@ -57,7 +79,7 @@ static weft_js absent_field(weft_lowerer *l, weft_js record, const char *name, w
 
 weft_js weft_read_member(weft_lowerer *l, weft_js base, const char *name, weft_span span) {
     weft_require_present(l, base);
-    if (is_unknown(l, base))
+    if (is_unknown(l, base) || may_be_missing_item(l, base, span))
         return base;
     if (!base.object)
         WEFT_REFUSE(l->job, span,
@@ -111,7 +133,7 @@ weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_sp
         return weft_index_view(l, base.object, &index, 1, span);
     if (weft_has_shape(base, WEFT_SHAPE_GROWING))
         return weft_read_listed(l, base.object->shape->list, index, span);
-    if (is_unknown(l, base))
+    if (is_unknown(l, base) || may_be_missing_item(l, base, span))
         return base;
     if (weft_has_shape(base, WEFT_SHAPE_ARGUMENTS))
         return read_argument(l, base.object->shape->frame, index, span);
@@ -125,7 +147,7 @@ weft_js weft_read_index(weft_lowerer *l, weft_js base, weft_inst *index, weft_sp
 static uint32_t indices_for_view(const weft_object *view, uint32_t available) {
     uint32_t count = weft_view_axes_left(view);
     uint32_t spare = available - (view->shape->components > 1);
-    if (view->shape->depth == 0 && !view->shape->columns && spare > count)
+    if (view->shape->depth == 0 && !view->shape->columns && spare > count && count < WEFT_AXIS_COUNT)
         count = spare < WEFT_AXIS_COUNT ? spare : WEFT_AXIS_COUNT;
     return count < available ? count : available;
 }
@@ -133,10 +155,10 @@ static uint32_t indices_for_view(const weft_object *view, uint32_t available) {
 /* Takes from the end of `chain` the indices that address a view. */
 static weft_js index_view(weft_lowerer *l, weft_js base, weft_nodes *chain) {
     const weft_object *view = base.object;
-    weft_inst *indices[WEFT_AXIS_COUNT] = {0};
+    weft_inst *indices[WEFT_MAX_RANK] = {0};
     uint32_t count = indices_for_view(view, chain->count);
-    bool is_along_grid =
-        count > 1 && count == view->shape->rank && !view->shape->columns && l->request->grid_rank == 1;
+    bool is_along_grid = count > 1 && count <= WEFT_AXIS_COUNT && count == view->shape->rank &&
+                         !view->shape->columns && l->request->grid_rank == 1;
     for (uint32_t i = 0; i < count; i++) {
         const weft_node *node = chain->items[--chain->count]->binary.right;
         weft_js index = weft_lower_expression(l, node);

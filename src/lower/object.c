@@ -34,7 +34,7 @@ static weft_object *new_storage(weft_lowerer *l, const weft_shape *shape, weft_o
                             .created_at = parent ? parent->created_at : l->clock,
                             .lifetime = l->lifetime};
     if (shape->kind == WEFT_SHAPE_VIEW) {
-        object->numbers = new_local(l, WEFT_F64, WEFT_VIEW_PART_COUNT, parent);
+        object->numbers = new_local(l, WEFT_F64, WEFT_VIEW_FIRST_INDEX + shape->depth, parent);
     } else if (shape->kind < WEFT_SHAPE_VIEW) {
         object->tags = new_local(l, WEFT_I32, shape->length, parent);
         object->numbers = new_local(l, WEFT_F64, shape->length, parent);

@@ -93,7 +93,7 @@ typedef struct weft_slot {
 } weft_slot;
 
 /* The parts of a view. Its array is counted from 1, so zeroed storage is a view of no array. */
-enum { WEFT_VIEW_ARRAY, WEFT_VIEW_FIRST_INDEX, WEFT_VIEW_PART_COUNT = 3 };
+enum { WEFT_VIEW_ARRAY, WEFT_VIEW_FIRST_INDEX, WEFT_VIEW_PART_COUNT = WEFT_MAX_RANK };
 
 /* One copy of an object, whose elements are kept in IR locals. */
 struct weft_object {

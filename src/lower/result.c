@@ -1,5 +1,6 @@
 /* Lowers a cell's results: the value that the kernel returns or the colour that it sets, and the last value
- * of each mapped function. Each waits in a local, which starts as zeros, until the kernel's end. */
+ * of each mapped function. A record is a result for each field. Each waits in a local, which starts as zeros,
+ * until the kernel's end. */
 #include <string.h>
 
 #include "ir/result_conversion.h"
@@ -26,6 +27,7 @@ void weft_begin_results(weft_lowerer *l) {
     for (uint32_t i = 0; i < count; i++)
         l->results[i].local = weft_build_local(&l->build, WEFT_F64, WEFT_MAX_VECTOR);
     request->interface->result_count = count;
+    request->interface->result_names = NULL;
     l->has_returned = weft_build_local(&l->build, WEFT_I32, 1);
 }
 
@@ -99,6 +101,70 @@ static void set_result(weft_lowerer *l, result *r, weft_js value, weft_span valu
         set_component(l, r, i, weft_to_number(l, components.items[i], value_span));
 }
 
+/* ---- Records ---- */
+
+typedef WEFT_VECTOR(weft_field) fields;
+
+/* Lists the numbers and the vectors in a record, at any depth, under names that start with `prefix`. */
+static void list_fields(weft_lowerer *l, weft_js record, const char *prefix, fields *found, weft_span span) {
+    const weft_shape *shape = record.object->shape;
+    if (!shape->length)
+        WEFT_REFUSE(l->job, span, "A kernel cannot return a record with no fields");
+    weft_job_descend(l->job, span);
+    for (uint32_t i = 0; i < shape->length; i++) {
+        if (strchr(shape->keys[i], '.'))
+            WEFT_REFUSE(l->job, span, "A kernel cannot return the field `%s`; give it a name with no dot",
+                        shape->keys[i]);
+        const char *name = weft_job_format(l->job, "%s%s", prefix, shape->keys[i]);
+        weft_js value = weft_read_member(l, record, shape->keys[i], span);
+        if (weft_has_shape(value, WEFT_SHAPE_RECORD))
+            list_fields(l, value, weft_job_format(l->job, "%s.", name), found, span);
+        else
+            WEFT_PUSH(l->job, *found, (weft_field){.key = name, .value = value});
+        if (found->count > WEFT_MAX_RESULTS)
+            WEFT_REFUSE(l->job, span, "A kernel cannot return more than %d fields; put some in a vector",
+                        WEFT_MAX_RESULTS);
+    }
+    weft_job_ascend(l->job);
+}
+
+/* Gives the kernel a result for each field of the first record that it returns. */
+static void begin_fields(weft_lowerer *l, fields found, weft_span span) {
+    weft_interface *interface = l->request->interface;
+    if (interface->result_count > 1 || interface->collective.kind)
+        WEFT_REFUSE(l->job, span, "A %s cannot return a record; return a number or a vector",
+                    interface->collective.kind ? "kernel that reduces" : "kernel with mapped functions");
+    interface->result_count = found.count;
+    interface->result_names = WEFT_NEW_ARRAY(l->job, const char *, found.count);
+    for (uint32_t i = 0; i < found.count; i++)
+        interface->result_names[i] = found.items[i].key;
+    for (uint32_t i = 1; i < found.count; i++) {
+        l->results[i].local = weft_build_local(&l->build, WEFT_F64, WEFT_MAX_VECTOR);
+        l->results[i].local->scope = l->results[0].local->scope;
+    }
+}
+
+/* Takes a record, or whatever the kernel returns after it has returned one. */
+static void set_fields(weft_lowerer *l, weft_js value, weft_span value_span, weft_span span) {
+    const weft_interface *interface = l->request->interface;
+    fields found = {0};
+    if (weft_has_shape(value, WEFT_SHAPE_RECORD))
+        list_fields(l, value, "", &found, value_span);
+    if (!l->results[0].components)
+        begin_fields(l, found, value_span);
+    bool is_as_before = interface->result_names && found.count == interface->result_count;
+    for (uint32_t i = 0; is_as_before && i < found.count; i++)
+        is_as_before = strcmp(found.items[i].key, interface->result_names[i]) == 0;
+    if (!is_as_before)
+        WEFT_REFUSE(l->job, span,
+                    "This does not have the fields that an earlier `return` gives; return a record with the "
+                    "same fields everywhere");
+    for (uint32_t i = 0; i < found.count; i++)
+        set_result(l, &l->results[i], found.items[i].value, value_span, span);
+}
+
+/* ---- Returning ---- */
+
 static bool scatters(const weft_lowerer *l) {
     return l->request->interface->collective.kind == WEFT_SCATTERING;
 }
@@ -123,7 +189,10 @@ static void return_value(weft_lowerer *l, const weft_node *operand, weft_span sp
     weft_inst *is_absent = weft_is_absent(l, value);
     if (is_reduced(l) && weft_is_constant(is_absent, 1) && !value.deferred_error)
         return;
-    set_result(l, &l->results[0], value, operand->span, span);
+    if (weft_has_shape(value, WEFT_SHAPE_RECORD) || l->request->interface->result_names)
+        set_fields(l, value, operand->span, span);
+    else
+        set_result(l, &l->results[0], value, operand->span, span);
     if (skips_outside)
         is_absent = weft_is_nullish(l, value);
     weft_set_scalar(l, l->has_returned,
@@ -164,7 +233,7 @@ void weft_return_from_kernel(weft_lowerer *l, const weft_node *statement) {
 
 void weft_record_return(weft_lowerer *l, const char *name, weft_js value, weft_span span) {
     for (uint32_t i = 1; i < l->request->interface->result_count; i++)
-        if (strcmp(l->results[i].function, name) == 0)
+        if (l->results[i].function && strcmp(l->results[i].function, name) == 0)
             set_result(l, &l->results[i], value, span, span);
 }
 

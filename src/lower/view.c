@@ -181,7 +181,8 @@ weft_js weft_view_as_vector(weft_lowerer *l, weft_js view, weft_span span) {
 }
 
 bool weft_can_read_flat(const weft_object *view) {
-    return view->shape->depth > 0 && view->shape->components == 1 && !view->likely_array->is_field;
+    return view->shape->depth > 0 && view->shape->components == 1 && !view->likely_array->is_field &&
+           view->shape->rank <= WEFT_AXIS_COUNT;
 }
 
 weft_js weft_read_flat(weft_lowerer *l, const weft_object *view, weft_span span) {

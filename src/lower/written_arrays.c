@@ -41,9 +41,6 @@ static const char *objection_to_writing(const weft_lowerer *l, const weft_input_
         return "A list of records is read-only; pass a record of arrays to write to it";
     if (array->elements && array->elements->is_image)
         return "An image is read-only; draw a new one with `this.color`";
-    if (array->elements && !array->kinds && array->tag != WEFT_TAG_NUMBER)
-        return "This array holds only booleans, so it is read-only; give the kind of each element to write "
-               "to it";
     return NULL;
 }
 
@@ -68,9 +65,12 @@ bool weft_mark_written_arrays(weft_lowerer *l) {
             interface->arrays[inst->detail.index].is_written ||
             !may_hold(l, inst->operands[0], seen, &search_count))
             continue;
-        const char *objection = objection_to_writing(l, &l->arrays[inst->detail.index]);
+        const weft_input_array *array = &l->arrays[inst->detail.index];
+        const char *objection = objection_to_writing(l, array);
         if (objection)
             WEFT_REFUSE(l->job, fn->reads->items[inst->detail.read].span, "%s", objection);
+        if (array->elements)
+            array->elements->lacks_kinds = !array->kinds && array->tag != WEFT_TAG_NUMBER;
         interface->arrays[inst->detail.index].is_written = interface->writes_in_place = has_new = true;
     }
     return has_new;

@@ -13,7 +13,7 @@ static int run_groups_on(const char *name) {
            run_image_tests() + run_layout_tests() + run_load_tests() + run_plan_tests() + run_fusion_tests() +
            run_task_tests() + run_output_type_tests() + run_reduce_tests() + run_result_memory_tests() +
            run_scatter_tests() + run_primitive_tests() + run_progress_tests() + run_data_tests() +
-           run_loop_tests() + run_in_place_tests() + run_log_tests();
+           run_loop_tests() + run_in_place_tests() + run_log_tests() + run_record_tests();
 }
 
 /* Usage: api_test [DEVICE]. With no device it tests the interpreter and the CPU. */

@@ -100,13 +100,13 @@ function kernel() {
   return Math.sine(this.thread.x);
 }
 
-// case: console-log
-// about: A kernel cannot print.
+// case: console-table
+// about: A kernel can log, but has no other use of the console.
 // output: [1]
-// error: ["console"]
-// at: [2, 3]
+// error: ["console.table"]
+// at: [2, 11]
 function kernel() {
-  console.log(this.thread.x);
+  console.table(this.thread.x);
   return 0;
 }
 
@@ -171,31 +171,6 @@ function kernel() {
 function kernel() {
   const ball = { radius: 2 };
   return ball.raduis;
-}
-
-// case: write-to-argument
-// about: Array arguments are read-only.
-// output: [1]
-// args: [[1, 2]]
-// error: ["read-only"]
-// at: [2, 3]
-function kernel(a) {
-  a[this.thread.x] = 1;
-  return 0;
-}
-
-// case: write-to-row-in-function
-// about: An argument's row is read-only under any name.
-// output: [1]
-// args: [[[1, 2], [3, 4]]]
-// error: ["read-only"]
-// at: [3, 5]
-function kernel(m) {
-  function bump(row) {
-    row[0]++;
-  }
-  bump(m[1]);
-  return 0;
 }
 
 // case: write-to-constant

@@ -54,9 +54,9 @@ static const char checks[] =
     "+\n"
     "        'and the kernel was exported for the other kind; export it again for this one');\n"
     "    }\n"
-    "    const integers = value.isPlain || type.startsWith('Float') ? '' : type;\n"
-    "    if (input.integers !== null && input.integers !== integers) {\n"
-    "      refuse(input, `must be of ${input.integers || 'plain arrays or floats'}, as when the kernel was ` "
+    "    const isPlain = value.isPlain ?? (type.startsWith('Float') && !input.className);\n"
+    "    if (input.className !== null && input.className !== (isPlain ? '' : type)) {\n"
+    "      refuse(input, `must be of ${input.className || 'plain arrays'}, as when the kernel was ` "
     "+\n"
     "        'exported, since the kernel makes a copy that keeps its type; export it again for this one');\n"
     "    }\n"
@@ -132,14 +132,14 @@ static void write_fixed(weft_text *text, const weft_param *params, uint32_t coun
     weft_text_append(text, "]");
 }
 
-/* Returns the class of integers that the array must have, which is '' for none, and null if any will do. */
-static const char *required_integers(weft_job *job, const weft_array_info *array) {
+/* Returns the class that the array must have, which is '' for a plain one, and null if any will do. */
+static const char *required_class(weft_job *job, const weft_array_info *array) {
     if (!array->is_class_used)
         return "null";
     if (array->form & WEFT_ARRAY_CLAMPED)
         return "'Uint8ClampedArray'";
-    bool is_integer = weft_element_is_integer(array->sample_element);
-    return weft_job_format(job, "'%s'", is_integer ? weft_script_array_class(array->sample_element) : "");
+    return weft_job_format(job, "'%s'",
+                           array->has_class ? weft_script_array_class(array->sample_element) : "");
 }
 
 static void write_array_input(weft_text *text, const weft_interface *interface, uint32_t index) {
@@ -149,12 +149,12 @@ static void write_array_input(weft_text *text, const weft_interface *interface, 
     write_fixed(text, &interface->params[array->first_param + WEFT_ARRAY_PARAM_SIZE], array->rank);
     weft_text_append(text,
                      ",\n      rank: %d, components: %d, isImage: %s, isColumn: %s, needsNumbers: %s, "
-                     "needsEvenRows: %s, integers: %s",
+                     "needsEvenRows: %s, className: %s",
                      array->rank, array->components, truth(array->is_image),
                      array->depends_on_is_column ? truth(array->is_column) : "null",
                      truth(interface->tests_kinds),
                      truth(interface->tests_kinds || array->is_row_measured || array->is_read_flat),
-                     required_integers(text->job, array));
+                     required_class(text->job, array));
 }
 
 static void write_input(weft_text *text, const weft_script_module *module, uint32_t position) {

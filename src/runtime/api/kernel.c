@@ -230,7 +230,8 @@ void weft_kernel_set_loop_limit(weft_kernel *kernel, uint32_t trips) {
 }
 
 void weft_kernel_set_flags(weft_kernel *kernel, unsigned flags) {
-    kernel->settings.flags = (uint8_t)(flags & ~(unsigned)WEFT_WRITES_IN_PLACE);
+    kernel->settings.flags = (uint8_t)(flags & ~(unsigned)(WEFT_WRITES_IN_PLACE | WEFT_AS_PREPARED));
+    kernel->runs_as_prepared = flags & WEFT_AS_PREPARED;
     kernel->may_write = flags & WEFT_WRITES_IN_PLACE;
     kernel->version++;
 }
@@ -255,6 +256,13 @@ bool weft_kernel_writes(const weft_kernel *kernel, size_t array) {
     return variant && weft_variant_has_kinds(variant, &kernel->call) &&
            array < variant->interface.array_count &&
            variant->interface.arrays[weft_call_array_used_for(&kernel->call, (uint32_t)array)].is_written;
+}
+
+const char *weft_kernel_field_name(const weft_kernel *kernel, size_t result) {
+    const weft_variant *variant = kernel->variant;
+    bool has_field = variant && weft_variant_has_kinds(variant, &kernel->call) &&
+                     variant->interface.result_names && result < variant->interface.result_count;
+    return has_field ? variant->interface.result_names[result] : NULL;
 }
 
 void weft_kernel_on_progress(weft_kernel *kernel, weft_progress_handler *handler, void *user) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "ir/array.h"
 #include "runtime/collective/expand.h"
 #include "runtime/compile/export.h"
 #include "runtime/exec/launch.h"
@@ -95,6 +96,16 @@ static weft_status execute_timed(weft_kernel *kernel, weft_placement *placement,
     return weft_end_timing(placement, NULL, error);
 }
 
+/* Returns whether a GPU that failed with this status may have written in place, which cannot be undone. It
+ * takes its memory, and refuses to write to an array with gaps, before it writes anything. */
+static bool may_have_written(const weft_kernel *kernel, weft_status status) {
+    const weft_interface *interface = &kernel->variant->interface;
+    for (uint32_t i = 0; i < interface->array_count; i++)
+        if (interface->arrays[i].is_written && !weft_is_dense(&kernel->call.arrays.items[i]))
+            return false;
+    return interface->writes_in_place && status != WEFT_ERROR_MEMORY;
+}
+
 /* Runs a call of the automatic device, and again on the CPU if the GPU fails. */
 static weft_status place_and_execute(weft_kernel *kernel, const weft_output *outputs, size_t count,
                                      weft_error *error) {
@@ -107,10 +118,7 @@ static weft_status place_and_execute(weft_kernel *kernel, const weft_output *out
     weft_follow_placement(kernel, &placement, WEFT_TO_RUN);
     if (placement.gpu) {
         weft_status status = execute_timed(kernel, &placement, outputs, count, error);
-        /* A GPU takes its memory before it writes anything. After another failure, writes cannot be undone.
-         */
-        if ((kernel->variant->interface.writes_in_place && status != WEFT_ERROR_MEMORY) ||
-            !weft_fall_back(&placement, status))
+        if (may_have_written(kernel, status) || !weft_fall_back(&placement, status))
             return status;
         kernel->fallback_reason = placement.reason;
         kernel->shared->run_count = run_count;
@@ -119,9 +127,18 @@ static weft_status place_and_execute(weft_kernel *kernel, const weft_output *out
     return execute_timed(kernel, &placement, outputs, count, error);
 }
 
+static weft_status check_prepared(const weft_kernel *kernel, weft_error *error) {
+    if (kernel->variant->effects != kernel->prepared_effects && kernel->runs_as_prepared)
+        return weft_fail(error, WEFT_ERROR_ARGUMENT,
+                         "The call writes other arrays or returns other fields than the one that was "
+                         "prepared; prepare it again");
+    return WEFT_OK;
+}
+
 static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
                        size_t count, weft_error *error) {
     WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
+    WEFT_TRY(check_prepared(kernel, error));
     if (kernel->variant->interface.writes_in_place)
         WEFT_TRY(weft_check_writes(kernel, error));
     for (uint32_t i = 0; i < kernel->call.origins.count; i++)
@@ -192,6 +209,8 @@ weft_status weft_kernel_submit(weft_kernel *kernel, const weft_value *arguments,
     weft_status status = weft_select_variant(kernel, (weft_arguments){arguments, argument_count},
                                              &outputs[0].array, WEFT_TO_RUN_LATER, error);
     if (status == WEFT_OK)
+        status = check_prepared(kernel, error);
+    if (status == WEFT_OK)
         status = (weft_placer_of(kernel) ? make_placed_task : make_task)(kernel, outputs, result_count, &made,
                                                                          error);
     weft_end_call(kernel);
@@ -222,7 +241,9 @@ weft_status weft_kernel_prepare_map(weft_kernel *kernel, const weft_value *argum
                                     weft_array *results, size_t result_count, weft_error *error) {
     WEFT_TRY(
         prepare(kernel, (weft_arguments){arguments, argument_count}, result_count ? results : NULL, error));
-    WEFT_TRY(weft_check_result_count(kernel, result_count, error));
+    if (result_count > 1 || !kernel->variant->interface.result_names)
+        WEFT_TRY(weft_check_result_count(kernel, result_count, error));
+    kernel->prepared_effects = kernel->variant->effects;
     weft_array layouts[WEFT_MAX_RESULTS];
     for (uint32_t i = 1; i < result_count; i++)
         WEFT_TRY(weft_result_layout(kernel, i, &layouts[i], error));

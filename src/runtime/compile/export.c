@@ -84,11 +84,11 @@ static void list_inputs(weft_job *job, exporter *e) {
     for (uint32_t i = 0; i < request.arguments.count; i++) {
         const weft_input *argument = &request.arguments.items[i];
         if (argument->kind > WEFT_ARRAY)
-            weft_job_fail(
-                job, WEFT_ERROR_ARGUMENT, (weft_span){0},
-                "Argument %u is no number, boolean or array, so an exported kernel cannot take it; pass its "
-                "items one by one, or make it a constant",
-                i + 1);
+            weft_job_fail(job, WEFT_ERROR_ARGUMENT, (weft_span){0},
+                          "Argument %u is no number, boolean or array of up to 3 axes, so an exported kernel "
+                          "cannot take it; pass its "
+                          "items one by one, or make it a constant",
+                          i + 1);
         WEFT_PUSH(job, e->module.inputs,
                   (weft_script_input){.kind = argument->kind, .index = argument->index});
     }
@@ -174,6 +174,10 @@ static void compile(weft_job *job, void *context) {
     request.interface->has_wide_data = false;
     weft_func *fn = weft_lower(job, &request, &(weft_notices){0});
     weft_refuse_effects(job, fn, NULL);
+    if (request.interface->result_names)
+        weft_job_fail(
+            job, WEFT_ERROR_SOURCE, (weft_span){0},
+            "An exported kernel cannot return a record; return a vector, or store the kernel as JSON");
     bool makes_wide_data = e->precision == WEFT_PRECISION_AUTOMATIC && request.interface->has_wide_data;
     fn = weft_run_semantic_passes(job, fn, makes_wide_data ? WEFT_PRECISION_DOUBLE : e->precision, false);
     widen_elements(e, request.interface);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "passes/analysis/loop_statistics.h"
 #include "passes/passes.h"
@@ -150,12 +151,30 @@ weft_notices weft_copy_reports(weft_job *job, const weft_func *fn) {
     return reports;
 }
 
+static uint64_t hash_effects(const weft_interface *interface) {
+    uint64_t pair[2] = {0}; /* the hash so far, and the next item */
+    for (uint32_t i = 0; i < interface->array_count; i++) {
+        pair[1] = i;
+        pair[0] = interface->arrays[i].is_written ? weft_hash(pair, sizeof pair) : pair[0];
+    }
+    for (uint32_t i = 0; interface->result_names && i < interface->result_count; i++) {
+        pair[1] = weft_hash(interface->result_names[i], strlen(interface->result_names[i]));
+        pair[0] = weft_hash(pair, sizeof pair);
+    }
+    return pair[0];
+}
+
 static void keep_interface(weft_job *storage, void *context) {
     const compilation *c = context;
     weft_interface *interface = &c->variant->interface;
     *interface = *c->fn->interface;
     interface->params = WEFT_COPY(storage, interface->params, interface->param_count);
     interface->arrays = WEFT_COPY(storage, interface->arrays, interface->array_count);
+    const char **names = interface->result_names;
+    interface->result_names = names ? WEFT_NEW_ARRAY(storage, const char *, interface->result_count) : NULL;
+    for (uint32_t i = 0; names && i < interface->result_count; i++)
+        interface->result_names[i] = weft_job_copy_text(storage, names[i], strlen(names[i]));
+    c->variant->effects = hash_effects(interface);
     c->variant->reports = weft_copy_reports(storage, c->fn);
 }
 

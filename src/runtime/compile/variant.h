@@ -21,6 +21,8 @@ typedef struct weft_variant {
     weft_code *code;   /* NULL for a primitive, and where rows have to be joined; see `takes_rows` */
     const char *kinds; /* the kinds of input that it serves, as in weft_call */
     size_t kinds_bytes;
+    /* a hash of which arrays it writes and which fields it returns, or 0 if there are none */
+    uint64_t effects;
     weft_interface interface;
     weft_notices warnings, reports; /* Their positions point into the program's sources. */
 

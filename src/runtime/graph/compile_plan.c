@@ -157,6 +157,11 @@ static void compile_step(plan_compiler *pc, uint32_t index) {
     if (weft_placer_of(kernel))
         place_step(pc, kernel);
     pc->compiled->uses_device_memory |= kernel->variant->device->backend->memory != NULL;
+    if (kernel->variant->interface.result_names)
+        weft_job_fail(pc->job, WEFT_ERROR_ARGUMENT, (weft_span){0},
+                      "A kernel that returns a record cannot be a step of a pipeline; return a vector, or "
+                      "call it by itself");
+    require(pc, weft_refuse_deferred_writes(kernel, error));
     require(pc, weft_check_result_count(kernel, 1, error));
     require(pc, weft_result_layout(kernel, 0, &pc->layouts[index], error));
     require(pc, weft_schedule_add(pc->compiled->schedule, kernel, &own->slots, error));

@@ -198,8 +198,31 @@ static weft_status unite_with_written(weft_call *call, uint32_t written, bool *h
     return WEFT_OK;
 }
 
-static const char *objection_to_writing(const weft_call *call, uint32_t index) {
+/* Selects the variant for arrays that have been united. A test such as `a === b` may then lead to a write
+ * that weft_kernel_writes has not told of, which is refused. */
+static weft_status select_for_united(weft_kernel *kernel, weft_error *error) {
+    const weft_call *call = &kernel->call;
+    weft_variant *apart = weft_variant_retain(kernel->variant);
+    weft_status status = find_variant(kernel, WEFT_TO_RUN, error);
+    for (uint32_t i = 0; status == WEFT_OK && i < call->arrays.count; i++) {
+        bool is_foreseen = !kernel->variant->interface.arrays[i].is_written;
+        for (uint32_t k = i; !is_foreseen && k < call->arrays.count; k++)
+            is_foreseen = weft_call_array_used_for(call, k) == i && apart->interface.arrays[k].is_written;
+        if (!is_foreseen)
+            status =
+                weft_fail(error, WEFT_ERROR_ARGUMENT,
+                          "The kernel writes to a further array because two arguments are the same; pass "
+                          "a boolean in place of comparing them");
+    }
+    weft_variant_release(apart);
+    return status;
+}
+
+static const char *objection_to_writing(const weft_kernel *kernel, uint32_t index) {
+    const weft_call *call = &kernel->call;
     const weft_array *array = &call->arrays.items[index];
+    if (kernel->variant->interface.arrays[index].lacks_kinds)
+        return "The kernel writes to an array that is given as all booleans; give the kind of each element";
     if (call->origins.items[index].is_copy)
         return "The kernel writes to an array whose rows lie apart; pass it as one block";
     if (call->origins.items[index].buffer && array->flags & WEFT_ARRAY_PROMISES)
@@ -216,12 +239,12 @@ weft_status weft_check_writes(weft_kernel *kernel, weft_error *error) {
     for (uint32_t i = 0; i < call->arrays.count; i++) {
         if (!kernel->variant->interface.arrays[i].is_written)
             continue;
-        if (objection_to_writing(call, i))
-            return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s", objection_to_writing(call, i));
+        if (objection_to_writing(kernel, i))
+            return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s", objection_to_writing(kernel, i));
         bool has_united = false;
         WEFT_TRY(unite_with_written(call, i, &has_united, error));
         if (has_united) {
-            WEFT_TRY(find_variant(kernel, WEFT_TO_RUN, error));
+            WEFT_TRY(select_for_united(kernel, error));
             return weft_check_writes(kernel, error);
         }
     }
@@ -242,8 +265,9 @@ weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_a
 weft_status weft_check_result_count(const weft_kernel *kernel, size_t count, weft_error *error) {
     uint32_t expected = kernel->variant->interface.result_count;
     if (count != expected)
-        return weft_fail(error, WEFT_ERROR_ARGUMENT,
-                         "The kernel and its mapped functions have %u result%s, but the call is for %zu",
+        return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel%s %u result%s, but the call is for %zu",
+                         kernel->variant->interface.result_names ? " returns a record, so it has"
+                                                                 : " and its mapped functions have",
                          expected, expected == 1 ? "" : "s", count);
     return WEFT_OK;
 }
@@ -258,7 +282,10 @@ static weft_status check_output(const weft_kernel *kernel, const weft_output *ou
                                "its sizes, and no data")
                    : WEFT_OK;
     WEFT_TRY(weft_check_components(array, weft_final_components(&kernel->variant->interface, index),
-                                   index ? "A mapped function" : "The kernel", error));
+                                   kernel->variant->interface.result_names ? "A field"
+                                   : index                                 ? "A mapped function"
+                                                                           : "The kernel",
+                                   error));
     if (index > 0 && !(weft_have_same_grid(array, &outputs[0].array) && weft_is_dense(array)))
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "Result %u must have the element type, sizes and flags of the first, and no gaps",

@@ -10,7 +10,8 @@ struct weft_kernel {
     WEFT_VECTOR(weft_source) sources; /* `own` and then the added functions; empty if none was added */
     weft_value constants;
     weft_settings settings;
-    bool may_write; /* whether WEFT_WRITES_IN_PLACE is set, which changes no code */
+    /* These say whether WEFT_WRITES_IN_PLACE and WEFT_AS_PREPARED are set, which change no code. */
+    bool may_write, runs_as_prepared;
     uint32_t loop_limit;
     size_t collective_grid[WEFT_AXIS_COUNT]; /* the sizes of the grid that is reduced or scattered */
     uint64_t version;                        /* the number of changes to the fields above */
@@ -19,6 +20,7 @@ struct weft_kernel {
 
     weft_program *program;          /* NULL until it is needed, and again after the sources change */
     weft_variant *variant;          /* the variant of the last call */
+    uint64_t prepared_effects;      /* the `effects` of the variant that was last prepared */
     weft_call call;                 /* the last call */
     struct weft_schedule *schedule; /* the launches of the last collective that needed several, or NULL */
 

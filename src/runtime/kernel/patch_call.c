@@ -1,6 +1,8 @@
 /* Patches new scalars and array addresses into a kernel's last flattened call. */
 #include "runtime/kernel/patch_call.h"
 
+#include <string.h>
+
 #include "ir/array.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
@@ -31,26 +33,59 @@ static bool patch_array(weft_call *call, uint32_t index, const weft_value *value
     return true;
 }
 
-static bool patch_arguments(weft_call *call, const weft_variant *variant, weft_arguments arguments) {
-    const char *kind = call->kinds.items + WEFT_FIRST_ARGUMENT_KIND;
-    uint32_t param = WEFT_FIXED_PARAM_COUNT;
-    uint32_t array = 0;
-    for (const weft_value *value = arguments.values; arguments.count > 0; arguments.count--, value++) {
-        if (*kind == WEFT_ARRAY) {
-            if (!patch_array(call, array++, value))
-                return false;
-            kind += WEFT_ARRAY_KIND_BYTES;
-            param += WEFT_ARRAY_PARAM_COUNT;
-            continue;
-        }
-        if ((int)value->kind != *kind++ || !weft_is_scalar(value))
-            return false;
-        double number = value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean;
-        if (!weft_variant_admits(variant, param, number) ||
-            weft_needs_float64(number) != weft_needs_float64(call->params.items[param]))
-            return false;
-        call->params.items[param++] = number;
+/* A position in the lists of the last call. */
+typedef struct patcher {
+    weft_call *call;
+    const weft_variant *variant;
+    const char *kind;
+    uint32_t param, array;
+} patcher;
+
+static bool patch_items(patcher *p, const weft_value *value);
+
+static inline bool patch_value(patcher *p, const weft_value *value) {
+    if (*p->kind == WEFT_ARRAY) {
+        p->kind += WEFT_ARRAY_KIND_BYTES;
+        p->param += WEFT_ARRAY_PARAM_COUNT;
+        return patch_array(p->call, p->array++, value);
     }
+    if ((int)value->kind != *p->kind++)
+        return false;
+    if (!weft_is_scalar(value))
+        return !weft_has_items(value) || patch_items(p, value);
+    double number = value->kind == WEFT_NUMBER ? value->as.number : value->as.boolean;
+    double *last = &p->call->params.items[p->param];
+    if (!weft_variant_admits(p->variant, p->param++, number) ||
+        weft_needs_float64(number) != weft_needs_float64(*last))
+        return false;
+    *last = number;
+    return true;
+}
+
+/* The items have not been checked, but the last call's kinds bound their count and their depth. */
+static bool patch_items(patcher *p, const weft_value *value) {
+    size_t count = value->as.items.count;
+    const char *const *names = value->as.items.names;
+    if (memcmp(p->kind, &count, sizeof count) != 0 || !value->as.items.values)
+        return false;
+    p->kind += sizeof count;
+    for (size_t i = 0; i < count; i++) {
+        if (value->kind == WEFT_RECORD) {
+            if (!names || !names[i] || strcmp(p->kind, names[i]) != 0)
+                return false;
+            p->kind += strlen(p->kind) + 1;
+        }
+        if (!patch_value(p, &value->as.items.values[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool patch_arguments(weft_call *call, const weft_variant *variant, weft_arguments arguments) {
+    patcher p = {call, variant, call->kinds.items + WEFT_FIRST_ARGUMENT_KIND, WEFT_FIXED_PARAM_COUNT, 0};
+    for (size_t i = 0; i < arguments.count; i++)
+        if (!patch_value(&p, &arguments.values[i]))
+            return false;
     return true;
 }
 

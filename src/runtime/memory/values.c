@@ -1,4 +1,4 @@
-/* Validates, copies and frees trees of weft_value. */
+/* Makes, validates, copies and frees trees of weft_value. */
 #include "runtime/memory/values.h"
 
 #include <stdio.h>
@@ -9,6 +9,27 @@
 #include "ir/array.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/columns.h"
+
+weft_value weft_array_nd(weft_element element, const void *data, int rank, const size_t *sizes,
+                         weft_array_parts *parts) {
+    enum { ELEMENTS, KINDS, FIRST_SIZE };
+    bool is_valid = rank >= 1 && rank <= WEFT_MAX_RANK && sizes && (parts || rank <= WEFT_AXIS_COUNT);
+    weft_value elements = weft_array_1d(element, data, 0);
+    weft_array *array = &elements.as.array;
+    array->rank = !is_valid ? 0 : rank < WEFT_AXIS_COUNT ? rank : WEFT_AXIS_COUNT;
+    for (int axis = 0; axis < array->rank; axis++)
+        array->size[axis] = sizes[axis];
+    if (!is_valid || rank <= WEFT_AXIS_COUNT)
+        return elements;
+    for (int axis = WEFT_AXIS_COUNT; axis < rank; axis++)
+        if (__builtin_mul_overflow(array->size[2], sizes[axis], &array->size[2]))
+            array->size[2] = SIZE_MAX;
+    parts->items[ELEMENTS] = elements;
+    parts->items[KINDS] = weft_number(0);
+    for (int i = FIRST_SIZE; i < rank; i++)
+        parts->items[i] = weft_number((double)sizes[rank - 1 - (i - FIRST_SIZE)]);
+    return (weft_value){WEFT_IRREGULAR, .as.items = {(size_t)rank, parts->items, NULL}};
+}
 
 static bool is_placeholder(const weft_value *value) {
     return value->kind == WEFT_PLAN_INPUT || value->kind == WEFT_PLAN_RESULT;

@@ -27,6 +27,7 @@ int run_fusion_tests(void);
 int run_output_type_tests(void);
 int run_primitive_tests(void);
 int run_progress_tests(void);
+int run_record_tests(void);
 int run_reduce_tests(void);
 int run_scatter_tests(void);
 int run_image_tests(void);
