@@ -56,12 +56,25 @@ declare namespace weft {
   /** What calling a kernel gives. That depends on its settings and mode, so narrow it with `as`. */
   export type KernelOutput = TextureArrayOutput | Texture | void;
 
+  /** What a kernel that returns a record gives: an array or a texture for each field. */
+  export type RecordOutput<Returned> = 0 extends 1 & Returned ? KernelOutput : {
+    [Name in keyof Returned]: Returned[Name] extends number | boolean | NestedArray
+      ? TextureArrayOutput | TypedOutput | Texture
+      : RecordOutput<Returned[Name]>;
+  };
+
+  /** A record, or a list of them. An interface has no index signature, so nothing narrower would admit one. */
+  export type KernelRecord = object;
+
+  /** A record that a kernel returns. Its fields are numbers, vectors and records. */
+  export type ThreadRecord = { [name: string]: unknown };
+
   /** A result under `outputType`, `precision: 'double'` or `reduce`. */
   export type TypedOutput = TypedArray | TypedArray[] | TypedArray[][] | TypedArray[][][];
 
   /** What a kernel can be called with. */
   export type KernelVariable = number | boolean | NestedArray | Input | ImageLike | readonly ImageLike[] | KernelOutput
-    | GPUBufferLike | WebGPUBufferResult;
+    | GPUBufferLike | WebGPUBufferResult | KernelRecord;
 
   export interface IConstants {
     [name: string]: any;
@@ -69,7 +82,7 @@ declare namespace weft {
 
   /** A flat array with a shape, which a kernel indexes as it would nested arrays. */
   export class Input {
-    /** `value` is not copied, and its x varies fastest. */
+    /** `value` is not copied, and its x varies fastest. There may be up to 6 sizes. */
     constructor(value: readonly number[] | TypedArray | GPUBufferLike, size: OutputDimensions);
     value: number[] | Float32Array;
     size: number[];
@@ -167,6 +180,9 @@ declare namespace weft {
 
   export type KernelFunction<Args extends readonly unknown[] = any[], Constants = any> =
     (this: IKernelFunctionThis<Constants>, ...args: Args) => ThreadFunctionResult;
+
+  export type RecordKernelFunction<Returned, Args extends readonly unknown[] = any[], Constants = any> =
+    (this: IKernelFunctionThis<Constants>, ...args: Args) => Returned | undefined;
 
   /** A function that a kernel calls. */
   export type ThreadFunction<Args extends readonly unknown[] = any[], Constants = any> =
@@ -643,6 +659,12 @@ declare namespace weft {
       settings: TypedKernelSettings): IKernelRunShortcutBase<TypedKernelOutput>;
     createKernel<Args extends readonly unknown[] = any[], Constants = any>(
       source: KernelFunction<Args, Constants>, settings?: IGPUKernelSettings | null): IKernelRunShortcut;
+    createKernel<Returned extends ThreadRecord, Args extends readonly unknown[] = any[], Constants = any>(
+      source: RecordKernelFunction<Returned, Args, Constants>,
+      settings: IGPUKernelSettings & { asyncMode: true }): IAsyncKernelRunShortcut<RecordOutput<Returned>>;
+    createKernel<Returned extends ThreadRecord, Args extends readonly unknown[] = any[], Constants = any>(
+      source: RecordKernelFunction<Returned, Args, Constants>,
+      settings?: IGPUKernelSettings | null): IKernelRunShortcutBase<RecordOutput<Returned>>;
     createKernel<Source extends Function | string | object>(
       source: Source, settings?: IGPUKernelSettings | null): IKernelRunShortcut;
 

@@ -34,3 +34,10 @@ napi_value weft_addon_read_buffer(napi_env env, napi_callback_info call) {
     weft_addon_engine_ok(env, weft_buffer_read(slot->buffer, target.data, target.bytes, &error), &error);
     return NULL;
 }
+
+napi_value weft_addon_is_shared(napi_env env, napi_callback_info call) {
+    napi_value handle;
+    weft_addon_state *state = weft_addon_enter(env, call, 1, &handle);
+    const weft_addon_slot *slot = state ? weft_addon_slot_of(state, handle, WEFT_ADDON_BUFFER) : NULL;
+    return slot ? weft_addon_number(env, weft_buffer_is_shared(slot->buffer)) : NULL;
+}

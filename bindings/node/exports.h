@@ -19,6 +19,9 @@
     X(create_primitive, "createPrimitive")              \
     X(kernel_device, "kernelDevice")                    \
     X(fallback_reason, "fallbackReason")                \
+    X(writes, "writes")                                 \
+    X(field_name, "fieldName")                          \
+    X(take_log, "takeLog")                              \
     X(define, "define")                                 \
     X(add_functions, "addFunctions")                    \
     X(clear_functions, "clearFunctions")                \
@@ -29,6 +32,7 @@
     X(set_seed, "setSeed")                              \
     X(create_buffer, "createBuffer")                    \
     X(read_buffer, "readBuffer")                        \
+    X(is_shared, "isShared")                            \
     X(create_plan, "createPlan")                        \
     X(add_step, "addStep")                              \
     X(add_result, "addResult")                          \

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stdalign.h>
+#include <string.h>
 
 /* This limit bounds the recursion. The engine's own limit is lower, and has the better message. */
 enum { MAX_DEPTH = 64 };
@@ -251,10 +252,24 @@ static bool read_buffer(weft_addon_frame *frame, weft_value *value) {
     return true;
 }
 
+static const char *read_name(weft_addon_frame *frame) {
+    size_t count;
+    if (!next_size(frame, UINT32_MAX, &count))
+        return NULL;
+    if (count == 0)
+        return weft_addon_frame_text(frame);
+    const char *name = (const char *)frame->fields;
+    if (!well_formed(frame, count <= frame->field_count && memchr(name, 0, count * sizeof(double))))
+        return NULL;
+    frame->fields += count;
+    frame->field_count -= count;
+    return name;
+}
+
 static const char *const *read_names(weft_addon_frame *frame, size_t count) {
     const char **names = (const char **)weft_addon_pool_allocate(&frame->pool, count * sizeof *names);
     for (size_t i = 0; names && i < count; i++) {
-        names[i] = weft_addon_frame_text(frame);
+        names[i] = read_name(frame);
         if (!names[i])
             return NULL;
     }

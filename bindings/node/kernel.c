@@ -15,6 +15,7 @@ static weft_kernel *enter_kernel(napi_env env, napi_callback_info call, size_t c
 static void keep_kernel(weft_addon_state *state, weft_addon_slot *slot, weft_kernel *kernel,
                         weft_device *device) {
     weft_kernel_on_warning(kernel, weft_addon_keep_warning, state);
+    weft_kernel_on_log(kernel, weft_addon_keep_line, state);
     weft_addon_fill(
         state, slot,
         (weft_addon_slot){
@@ -68,6 +69,28 @@ napi_value weft_addon_fallback_reason(napi_env env, napi_callback_info call) {
     const weft_kernel *kernel = enter_kernel(env, call, 1, &handle);
     const char *reason = kernel ? weft_kernel_fallback_reason(kernel) : NULL;
     return reason ? weft_addon_string(env, reason) : NULL;
+}
+
+/* Reads a call whose arguments are a kernel and an index. */
+static const weft_kernel *enter_with_index(napi_env env, napi_callback_info call, uint32_t *index) {
+    enum { KERNEL, INDEX, COUNT };
+    napi_value arguments[COUNT];
+    const weft_kernel *kernel = enter_kernel(env, call, COUNT, arguments);
+    return kernel && weft_addon_napi_ok(env, napi_get_value_uint32(env, arguments[INDEX], index)) ? kernel
+                                                                                                  : NULL;
+}
+
+napi_value weft_addon_writes(napi_env env, napi_callback_info call) {
+    uint32_t array;
+    const weft_kernel *kernel = enter_with_index(env, call, &array);
+    return kernel ? weft_addon_number(env, weft_kernel_writes(kernel, array)) : NULL;
+}
+
+napi_value weft_addon_field_name(napi_env env, napi_callback_info call) {
+    uint32_t result;
+    const weft_kernel *kernel = enter_with_index(env, call, &result);
+    const char *name = kernel ? weft_kernel_field_name(kernel, result) : NULL;
+    return name ? weft_addon_string(env, name) : NULL;
 }
 
 napi_value weft_addon_define(napi_env env, napi_callback_info call) {

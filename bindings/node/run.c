@@ -32,6 +32,8 @@ static bool read_result(weft_addon_frame *frame, const launch *l, size_t index) 
     result->kind = kind == WEFT_BUFFER ? WEFT_BUFFER : WEFT_ARRAY;
     if (kind == WEFT_ADDON_TYPED_ARRAY)
         return weft_addon_frame_result_view(frame, &result->as.array);
+    if (kind == WEFT_UNDEFINED)
+        return weft_addon_frame_grid(frame, &result->as.array);
     if (kind != WEFT_BUFFER)
         return weft_addon_frame_result_array(frame, &result->as.array);
 

@@ -11,11 +11,11 @@
  * ones still bring on a collection. */
 enum { HANDLE_BYTES = 1024 };
 
-void weft_addon_drop_warnings(weft_addon_state *state) {
-    while (state->warnings) {
-        weft_addon_warning *next = state->warnings->next;
-        free(state->warnings);
-        state->warnings = next;
+void weft_addon_drop_messages(weft_addon_message **queue) {
+    while (*queue) {
+        weft_addon_message *next = (*queue)->next;
+        free(*queue);
+        *queue = next;
     }
 }
 
@@ -32,7 +32,8 @@ static void release_state(weft_addon_state *state) {
         return;
     for (uint32_t number = 1; number < state->slot_count; number++)
         delete_spent_reference(state, &state->slots[number]);
-    weft_addon_drop_warnings(state);
+    weft_addon_drop_messages(&state->warnings);
+    weft_addon_drop_messages(&state->log);
     free(state->slots);
     free(state);
 }

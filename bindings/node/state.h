@@ -43,10 +43,10 @@ typedef struct weft_addon_slot {
     const weft_plan *counted_by; /* for a kernel, the last plan whose `bytes` include its constants */
 } weft_addon_slot;
 
-typedef struct weft_addon_warning {
-    struct weft_addon_warning *next;
-    char message[];
-} weft_addon_warning;
+typedef struct weft_addon_message {
+    struct weft_addon_message *next;
+    char text[];
+} weft_addon_message;
 
 typedef struct weft_addon_state {
     napi_env env;
@@ -55,7 +55,7 @@ typedef struct weft_addon_state {
     uint32_t slot_count, slot_capacity;
     uint32_t first_unclaimed; /* the head of the free list, or 0 if it is empty */
 
-    weft_addon_warning *warnings; /* the warnings that warnings.c has queued */
+    weft_addon_message *warnings, *log; /* the texts that warnings.c has queued, the newest first */
 
     weft_queue *queue; /* the task queue; tasks.c manages it and the fields below */
     napi_threadsafe_function waker;
@@ -82,10 +82,13 @@ static inline weft_addon_slot weft_addon_buffer_slot(weft_buffer *buffer) {
 void weft_addon_fill(weft_addon_state *state, weft_addon_slot *slot, weft_addon_slot contents);
 void weft_addon_set_bytes(weft_addon_state *state, weft_addon_slot *slot, size_t bytes);
 
-/* Queue, take and discard warnings. No JavaScript may run while the engine holds pointers into arrays, so
- * warnings wait until it returns. Taking them returns an array of strings, or NULL if there are none. */
+/* Queue warnings, and the lines of a log. No JavaScript may run while the engine holds pointers into arrays,
+ * so they wait until it returns. */
 void weft_addon_keep_warning(void *state, const char *message);
+void weft_addon_keep_line(void *state, const char *line);
+
+/* Returns the warnings as an array of strings, or NULL if there are neither warnings nor lines to take. */
 napi_value weft_addon_take_warnings(weft_addon_state *state);
-void weft_addon_drop_warnings(weft_addon_state *state);
+void weft_addon_drop_messages(weft_addon_message **queue);
 
 #endif

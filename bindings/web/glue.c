@@ -28,13 +28,19 @@ AT(weft_grid, size, 4);
 AT(weft_webgpu_ending, message, 20);
 
 WEFT_IMPORT(engine, warn) weft_warning_handler weft_js_warn;
+WEFT_IMPORT(engine, log) weft_log_handler weft_js_log;
 WEFT_IMPORT(engine, progress) weft_progress_handler weft_js_progress;
 
 WEFT_API weft_warning_handler *weft_web_warning_handler(void);
+WEFT_API weft_log_handler *weft_web_log_handler(void);
 WEFT_API weft_progress_handler *weft_web_progress_handler(void);
 
 weft_warning_handler *weft_web_warning_handler(void) {
     return weft_js_warn;
+}
+
+weft_log_handler *weft_web_log_handler(void) {
+    return weft_js_log;
 }
 
 weft_progress_handler *weft_web_progress_handler(void) {

@@ -3,6 +3,7 @@
 
 const { elementTypeOf } = require('../base/element-types');
 const { describe, isList } = require('../base/objects');
+const { MAX_GRID_RANK } = require('../base/sizes');
 const { ValueError } = require('../base/value-error');
 const { KINDS } = require('../engine/codes');
 const { Frame } = require('../engine/frame');
@@ -27,8 +28,11 @@ const { textureTemplate } = require('../values/texture-factory');
  */
 function layOutNumbers(value, name, Arithmetic, scratch) {
   try {
-    if (value instanceof Input) return layOutInput(value, null, Arithmetic, scratch);
-    if (isList(value)) return layOutList(value, null, Arithmetic, scratch);
+    const layout = value instanceof Input
+      ? layOutInput(value, null, Arithmetic, scratch)
+      : isList(value) && layOutList(value, null, Arithmetic, scratch);
+    if (layout && layout.sizes.length <= MAX_GRID_RANK) return layout;
+    if (layout) throw new ValueError(`has more than ${MAX_GRID_RANK} dimensions, which only a kernel can take`);
     throw new ValueError(`is ${describe(value)}, but must be an array, an Input or a texture`);
   } catch (error) {
     throw ValueError.named(error, 'argument', name);

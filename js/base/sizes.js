@@ -8,6 +8,10 @@ const { describe, isList, isRecord } = require('./objects');
 // A frame can describe no larger size. The engine's own limit on the product of the sizes is lower.
 const MAX_SIZE = 2 ** 32 - 1;
 
+// These are the most axes of an output, a texture or a ragged array, and of any other array.
+const MAX_GRID_RANK = 3;
+const MAX_RANK = 6;
+
 /**
  * Converts a string of digits to a number, because programs pass sizes straight from a form or a command line. Any
  * other value is returned as it is.
@@ -38,10 +42,12 @@ function sizeList(sizes, what) {
  * @param {number[]} sizes
  * @param {string} what
  * @param {number} least
+ * @param {number} [most] The most axes that they may have.
  */
-function countCells(sizes, what, least) {
-  if (sizes.length < 1 || sizes.length > 3) {
-    throw new Error(`${what} must have 1, 2 or 3 dimensions, but has ${sizes.length}`);
+function countCells(sizes, what, least, most = MAX_GRID_RANK) {
+  if (sizes.length < 1 || sizes.length > most) {
+    const allowed = most === MAX_GRID_RANK ? '1, 2 or 3' : `1 to ${most}`;
+    throw new Error(`${what} must have ${allowed} dimensions, but has ${sizes.length}`);
   }
   let cells = 1;
   for (const [axis, size] of sizes.entries()) {
@@ -62,4 +68,4 @@ function threeSizes(sizes) {
   return [sizes[0], sizes[1] ?? 1, sizes[2] ?? 1];
 }
 
-module.exports = { countCells, numberInText, sizeList, threeSizes };
+module.exports = { MAX_GRID_RANK, MAX_RANK, countCells, numberInText, sizeList, threeSizes };

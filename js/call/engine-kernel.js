@@ -38,6 +38,7 @@ class EngineKernel {
   /** The owner's settings, and its mode as modified by their `precision`. */
   #source;
   #hasCollective = false;
+  #writesInPlace = false;
   #settingsStale = true;
   #functionsStale = true;
   #seedStale;
@@ -94,6 +95,24 @@ class EngineKernel {
     this.constants.suitArguments(this.handle, this.#source, frame.isWide);
   }
 
+  /**
+   * Returns what the call that was last prepared does: the indices of the arrays that it writes to, and the fields of
+   * the record that it returns, or null. The kernel may write from then on, if the call does.
+   * @param {number} arrayCount The number of arrays in its arguments.
+   */
+  findEffects(arrayCount) {
+    const arrays = [];
+    /** @type {string[]} */
+    const fields = [];
+    for (let array = 0; array < arrayCount; array++) if (engine.writes(this.handle, array)) arrays.push(array);
+    for (let name; (name = engine.fieldName(this.handle, fields.length)) !== null;) fields.push(name);
+    if (arrays.length > 0 && !this.#writesInPlace) {
+      this.#writesInPlace = true;
+      this.#sendOptions();
+    }
+    return { arrays, fields: fields.length > 0 ? fields : null };
+  }
+
   /** Returns a function that tests whether the constants are unchanged. */
   watchConstants() {
     return this.constants.watch(this.#owner.settings);
@@ -105,21 +124,26 @@ class EngineKernel {
   }
 
   #sendSettings() {
-    const { settings } = this.#owner;
-    const { cpu, float64, widens } = this.#settleMode();
-    const { argumentTypes, loopMaxIterations, tactic } = settings;
+    const { argumentTypes } = this.#owner.settings;
+    this.#settleMode();
     this.sizes = outputSizes(this.#owner);
     this.isEmpty = this.sizes.includes(0);
     this.#argumentTypes = Array.from(argumentTypes ?? [], name => (name ? declaredType(name) : undefined));
+    this.#sendOptions();
+    this.#sendCollective();
+    this.#settingsStale = false;
+  }
+
+  #sendOptions() {
+    const { mode: { cpu, float64, widens }, settings } = this.#source;
+    const { loopMaxIterations, tactic } = settings;
     const loopLimit = Math.min(Math.ceil(loopMaxIterations), MAX_LOOP_LIMIT);
     const precision = float64 ? 'double' : widens ? 'automatic' : 'single';
     engine.setOptions(this.handle, {
       precision, likeCpuMode: cpu, fastMath: tactic === 'speed', loopLimit,
       dynamicOutput: isDynamic(settings, 'dynamicOutput'), dynamicArguments: isDynamic(settings, 'dynamicArguments'),
-      emulatesFloat64: Boolean(this.#owner.mode.emulatesFloat64),
+      emulatesFloat64: Boolean(this.#owner.mode.emulatesFloat64), writesInPlace: this.#writesInPlace,
     });
-    this.#sendCollective();
-    this.#settingsStale = false;
   }
 
   #settleMode() {
@@ -127,7 +151,7 @@ class EngineKernel {
     const settled = underPrecision(mode, settings.precision);
     const { float64, widens } = this.#source.mode;
     if (settled.float64 !== float64 || settled.widens !== widens) this.constants.wereSet = true;
-    return this.#source.mode = settled;
+    this.#source.mode = settled;
   }
 
   #sendCollective() {

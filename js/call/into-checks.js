@@ -15,10 +15,9 @@ const { Texture } = require('../values/texture');
 /**
  * Checks all that can be known of a target without the kernel's result, and returns the type of its elements.
  * @param {unknown} target
- * @param {unknown[]} values The call's arguments.
  * @param {Settings} settings
  */
-function targetType(target, values, { graphical, subKernels, outputType }) {
+function targetType(target, { graphical, subKernels, outputType }) {
   if (graphical || subKernels) throw new Error(`into() is not for a ${graphical ? 'graphical kernel' : 'kernel map'}`);
   if (target instanceof Texture) {
     if (Texture.isDeleted(target)) throw new TypeError('the target of into() is a texture that has been deleted');
@@ -26,7 +25,6 @@ function targetType(target, values, { graphical, subKernels, outputType }) {
   } else if (!typedArrayClass(target)) {
     throw new TypeError(`the target of into() must be a typed array or a texture, but is ${describe(target)}`);
   }
-  if (values.includes(target)) throw new Error('the target of into() is also an argument');
   const { type } = target instanceof Texture
     ? Texture.gridOf(target)
     : { type: elementTypeOf(/** @type {TypedArray} */ (target)) };
@@ -62,4 +60,14 @@ function checkFit(target, result) {
   throw new RangeError(`the target of into() ${has}, but the result ${needed}`);
 }
 
-module.exports = { checkFit, fits, targetType };
+/**
+ * Throws unless the kernel has one result.
+ * @param {number} components The components in a cell of its first, or 0 if it has none.
+ * @param {boolean} isRecord
+ */
+function checkOneResult(components, isRecord) {
+  if (components > 0 && !isRecord) return;
+  throw new Error(`into() is not for a kernel that returns ${isRecord ? 'a record' : 'nothing'}; call the kernel`);
+}
+
+module.exports = { checkFit, checkOneResult, fits, targetType };

@@ -37,8 +37,9 @@ function fillTexture(frame, texture, watcher) {
     throw new TypeError(`the target of into() is a texture of another device, which a kernel on WebGPU cannot fill`);
   }
   const grid = Texture.gridOf(texture);
-  // If a clone or a constant shares the storage, it must keep its values, so the texture gets new storage.
-  const storage = texture.texture.references === 1 ? texture.texture : new Storage(grid);
+  // If a clone, a constant or an argument has the storage, it must keep its values, so the texture gets new storage.
+  const isUnshared = texture.texture.references === 1 && !frame.hasArgument(texture.texture.handle);
+  const storage = isUnshared ? texture.texture : new Storage(grid);
   storage.addAsResult(frame);
   const promise = watcher ? engine.submit(frame, storage, () => texture, watcher) : engine.run(frame);
   if (storage !== texture.texture) Texture.moveTo(texture, storage);

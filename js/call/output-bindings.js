@@ -5,7 +5,7 @@
 'use strict';
 
 const engine = require('../engine');
-const { present } = require('../values/results');
+const { present, setAt } = require('../values/results');
 const { Storage } = require('../values/storage');
 const { Texture } = require('../values/texture');
 const { standInFor } = require('./combine');
@@ -136,15 +136,22 @@ class TextureBinding {
     if (storage === this.storage) return /** @type {Texture} */ (this.texture);
     const texture = isMutable ? this.#overwritten() : null;
     if (texture) Texture.moveTo(texture, storage);
-    this.storage?.release();
+    this.#letGo();
     this.storage = storage.retain();
+    storage.isLatestResult = true;
     this.#wasMutable = isMutable;
     return this.texture = texture ?? new this.#template.Class(this.#template, storage);
   }
 
   close() {
-    this.storage?.release();
+    this.#letGo();
     this.storage = this.texture = null;
+  }
+
+  #letGo() {
+    if (!this.storage) return;
+    this.storage.isLatestResult = false;
+    this.storage.release();
   }
 
   #overwritten() {
@@ -152,18 +159,38 @@ class TextureBinding {
   }
 }
 
-/** Binds all the results of a kernel map, and returns them in one object. */
+/** Stands for the result of a kernel that only writes in place. */
+class NoBinding {
+  /** @param {ResultGrid} grid */
+  constructor(grid) {
+    this.grid = grid;
+  }
+
+  /** @param {Frame} frame */
+  begin(frame) {
+    frame.addNoResult(this.grid);
+    return this.grid;
+  }
+
+  end() {
+    return undefined;
+  }
+
+  close() {}
+}
+
+/** Binds all the results of a kernel map, or the fields of a record, and returns them in one object. */
 class MapBinding {
   #bindings;
-  #keys;
+  #paths;
 
   /**
-   * @param {(ArrayBinding | TextureBinding)[]} bindings
-   * @param {(string | number)[]} keys
+   * @param {(ArrayBinding | TextureBinding | NoBinding)[]} bindings
+   * @param {(string | number)[][]} paths The keys that lead to each result.
    */
-  constructor(bindings, keys) {
+  constructor(bindings, paths) {
     this.#bindings = bindings;
-    this.#keys = keys;
+    this.#paths = paths;
   }
 
   /**
@@ -189,9 +216,11 @@ class MapBinding {
     const bindings = this.#bindings;
     /** @type {Record<string, unknown>} */
     const map = {};
-    for (let at = 0; at < bindings.length; at++) map[this.#keys[at]] = bindings[at].end(destinations[at], isMutable);
+    for (let at = 0; at < bindings.length; at++) {
+      setAt(map, this.#paths[at], bindings[at].end(destinations[at], isMutable));
+    }
     return map;
   }
 }
 
-module.exports = { ArrayBinding, MapBinding, TextureBinding };
+module.exports = { ArrayBinding, MapBinding, NoBinding, TextureBinding };

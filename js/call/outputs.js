@@ -5,7 +5,7 @@ const { rawTexels } = require('../compat/texels');
 const { resultGrid, resultOfNoCells } = require('../settings/output');
 const { Storage } = require('../values/storage');
 const { kernelTextureTemplate } = require('../values/texture-factory');
-const { ArrayBinding, MapBinding, TextureBinding } = require('./output-bindings');
+const { ArrayBinding, MapBinding, NoBinding, TextureBinding } = require('./output-bindings');
 
 /** @import { TypedArray } from '../base/objects' */
 /** @import { Frame } from '../engine/frame' */
@@ -16,9 +16,9 @@ const { ArrayBinding, MapBinding, TextureBinding } = require('./output-bindings'
 /** Holds the bindings of all a kernel's results. It is replaced when their types or sizes change. */
 class Outputs {
   #owner;
-  /** @type {(ArrayBinding | TextureBinding)[]} */
+  /** @type {(ArrayBinding | TextureBinding | NoBinding)[]} */
   #bindings;
-  /** The only binding, or for a kernel map the MapBinding of them all. */
+  /** The only binding, or for a kernel map or a record the MapBinding of them all. */
   #binding;
   #isGraphical;
   /** Whether a call gives textures. A graphical kernel draws on one even if it does not. */
@@ -34,20 +34,23 @@ class Outputs {
   /**
    * @param {Owner} owner
    * @param {number[]} sizes The sizes of the kernel's grid.
-   * @param {number[]} components The components in a cell of each result.
+   * @param {number[]} components The components in a cell of each result, or 0 for one that is absent.
+   * @param {string[] | null} fields The field that each holds, if the kernel returns a record.
    */
-  constructor(owner, sizes, components) {
+  constructor(owner, sizes, components, fields) {
     const { graphical, pipeline, subKernels } = owner.settings;
     this.#owner = owner;
     this.#isGraphical = graphical;
     this.#givesTextures = pipeline && owner.mode.textures;
     this.#bindings = components.map(count => {
-      const grid = resultGrid(owner.settings, sizes, count);
+      const grid = resultGrid(owner.settings, sizes, count || 1);
+      if (count === 0) return new NoBinding(grid);
       if (graphical || this.#givesTextures) return new TextureBinding(kernelTextureTemplate(owner, grid));
       return new ArrayBinding(grid, pipeline);
     });
-    const keys = subKernels && ['result', ...subKernels.map(({ property }) => property)];
-    this.#binding = keys ? new MapBinding(this.#bindings, keys) : this.#bindings[0];
+    const paths = fields?.map(field => field.split('.')) ??
+      (subKernels && [['result'], ...subKernels.map(({ property }) => [property])]);
+    this.#binding = paths ? new MapBinding(this.#bindings, paths) : this.#bindings[0];
   }
 
   /**
@@ -77,7 +80,9 @@ class Outputs {
   /** Returns the result of a call whose grid has no cells, for which the engine runs nothing. */
   endWithNoCells() {
     const { device, settings } = this.#owner;
-    const destinations = this.#bindings.map(({ grid }) => {
+    const destinations = this.#bindings.map(binding => {
+      const { grid } = binding;
+      if (binding instanceof NoBinding) return grid;
       const data = resultOfNoCells(settings, grid);
       return this.#givesTextures ? Storage.filled(/** @type {DeviceHandle} */ (device), grid, { data }) : data;
     });
@@ -101,6 +106,7 @@ class Outputs {
 
   rawTexels() {
     this.latest();
+    if (this.#bindings[0] instanceof NoBinding) throw new Error('the kernel returns nothing, so it has no texels');
     const destination = this.#destinationOf(0);
     const data = /** @type {TypedArray} */ (destination instanceof Storage ? destination.read() : destination);
     return rawTexels(this.#bindings[0].grid, data);
@@ -109,10 +115,11 @@ class Outputs {
   /**
    * Returns the last results as textures, because in gpu.js every result passes through one. Before the first call they
    * hold zeros.
-   * @returns {Texture[]}
+   * @returns {(Texture | null)[]}
    */
   get textures() {
     return this.#bindings.map((binding, at) => {
+      if (binding instanceof NoBinding) return null;
       if (binding instanceof TextureBinding && binding.texture) return binding.texture;
       const template = kernelTextureTemplate(this.#owner, binding.grid);
       const data = /** @type {TypedArray} */ (this.#destinationOf(at));

@@ -8,21 +8,24 @@ const { KernelCallee } = require('../pipeline/kernel-callee');
 const { currentRecording } = require('../pipeline/recording');
 const { returnedComponents } = require('../settings/declared-types');
 const { checkReturnType, resultGrid, withoutZeros } = require('../settings/output');
-const { copyOf } = require('../values/copy');
 const { flipRows } = require('../values/images');
+const { somePart } = require('../values/parts');
 const { Texture } = require('../values/texture');
 const { WebGPUBufferResult } = require('../values/webgpu-result');
 const { isResultInUse } = require('./combine');
 const { EngineKernel } = require('./engine-kernel');
+const { FetchedArguments } = require('./fetched-arguments');
 const { fillFromNoCells, fillTarget, impliedComponents } = require('./into');
-const { checkFit, fits, targetType } = require('./into-checks');
+const { checkFit, checkOneResult, fits, targetType } = require('./into-checks');
 const { Outputs } = require('./outputs');
 const { Surface } = require('./surface');
+const { Writer } = require('./writer');
 
 /** @import { ElementType } from '../base/element-types' */
 /** @import { ResultGrid } from '../engine/types' */
 /** @import { Recording } from '../pipeline/recording' */
 /** @import { Owner, Settings } from '../settings/types' */
+/** @import { Writes } from '../values/writes' */
 /** @import { Target } from './into-checks' */
 
 const CHANGED_WHILE_FETCHING = 'the kernel was changed while this call waited for a WebGPU result to be read back; ' +
@@ -46,6 +49,15 @@ class Runner {
   /** @type {Outputs | null} */
   #outputs = null;
   #outputsKey = '';
+  #writer = new Writer();
+  /**
+   * What the call that was last compiled returns: the components in a cell of each result, and the fields that those
+   * are, or null.
+   * @type {{ components: number[], fields: string[] | null }}
+   */
+  #returned = { components: [1], fields: null };
+  /** Whether that call writes to its arguments, or at least returns nothing. */
+  #isWriting = false;
   /**
    * The kernel's `sizes` when the outputs were last checked against its settings.
    * @type {number[] | null}
@@ -113,9 +125,19 @@ class Runner {
   run(values) {
     const recording = currentRecording();
     if (recording) return this.#record(recording, values);
-    const frame = this.#beginCall(values);
+    return this.#call(values, false);
+  }
+
+  /**
+   * @param {unknown[]} values
+   * @param {boolean} isAsync
+   */
+  #call(values, isAsync) {
+    this.#kernel.updateFor(values);
+    if (this.#isWriting && !this.#kernel.isEmpty) return this.#write(values, isAsync);
+    const frame = this.#encode(values, null);
     try {
-      return this.#compute(frame, values, false);
+      return this.#compute(frame, values, isAsync);
     } finally {
       frame.release();
     }
@@ -126,8 +148,8 @@ class Runner {
     const recording = currentRecording();
     if (recording) return this.#record(recording, values);
     try {
-      if (this.#fetching || values.some(this.#isOutOfReach)) return this.#runOnceFetched(values);
-      return this.#withCall(values, frame => this.#compute(frame, values, true));
+      if (this.#fetching || values.some(this.#needsFetch)) return this.#runOnceFetched(values);
+      return this.#call(values, true);
     } catch (error) {
       return rejectInOrder(error);
     }
@@ -135,6 +157,9 @@ class Runner {
 
   /** @param {unknown} value */
   #isOutOfReach = value => WebGPUBufferResult.isOutOfReach(value, this.#owner.device?.link);
+
+  /** @param {unknown} value */
+  #needsFetch = value => somePart(value, this.#isOutOfReach);
 
   /**
    * Makes a call once the results of another GPU's WebGPU device have been read back, and after the calls that are
@@ -146,18 +171,14 @@ class Runner {
     const link = this.#owner.device?.link;
     this.#kernel.updateFor(values);
     const [changes, areConstantsSame] = [this.#changeCount, this.#kernel.watchConstants()];
-    const fetches = values.map(value =>
-      (WebGPUBufferResult.isOutOfReach(value, link) ? WebGPUBufferResult.onHost(value) : copyOf(value, link)));
-    /** @param {unknown[]} copies */
-    const start = copies => {
-      try {
-        if (changes !== this.#changeCount || !areConstantsSame()) throw new Error(CHANGED_WHILE_FETCHING);
-        return { result: this.#withCall(copies, frame => this.#compute(frame, copies, true)) };
-      } finally {
-        for (const copy of copies) if (copy instanceof Texture) copy.delete();
-      }
+    const fetched = new FetchedArguments(values, link);
+    const start = () => {
+      if (changes !== this.#changeCount || !areConstantsSame()) throw new Error(CHANGED_WHILE_FETCHING);
+      const copies = fetched.copies();
+      this.#withCall(copies, frame => this.#kernel.isEmpty || this.#prepare(frame, true));
+      return { result: this.#call(this.#isWriting ? fetched.originals() : copies, true) };
     };
-    const started = Promise.all([Promise.all(fetches), this.#fetching]).then(([copies]) => start(copies));
+    const started = Promise.all([fetched.ready, this.#fetching]).then(start).finally(() => fetched.release());
     const waiting = this.#fetching = Promise.allSettled([started, this.#fetching]).then(() => {
       if (this.#fetching === waiting) this.#fetching = null;
     });
@@ -172,9 +193,15 @@ class Runner {
   into(target, values, isAsync) {
     let frame;
     try {
-      const type = targetType(target, values, this.#owner.settings);
-      frame = this.#beginCall(values);
-      return this.#fillTarget(frame, /** @type {Target} */ (target), type, isAsync);
+      const type = targetType(target, this.#owner.settings);
+      const place = /** @type {Target} */ (target);
+      this.#kernel.updateFor(values);
+      if (this.#kernel.isEmpty || !this.#isWriting) {
+        frame = this.#encode(values, null);
+        const result = this.#fillUnlessWriting(frame, place, type, isAsync);
+        if (result) return result;
+      }
+      return this.#writeInto(values, place, type, isAsync);
     } catch (error) {
       if (!isAsync) throw error;
       return rejectInOrder(error);
@@ -201,7 +228,7 @@ class Runner {
    */
   emit(values, format) {
     return this.#withCall(values, frame => {
-      this.#addGrid(frame);
+      this.#addGrid(frame, this.#resultCount);
       frame.addText(format);
       return engine.emit(frame);
     });
@@ -248,12 +275,13 @@ class Runner {
   /**
    * Returns a frame with the kernel and its arguments, which the caller must release.
    * @param {unknown[]} values
+   * @param {Writes | null} writes
    */
-  #beginCall(values) {
+  #encode(values, writes) {
     const kernel = this.#kernel;
-    kernel.updateFor(values);
     if (this.#owner.settings.graphical) this.#surface.begin(kernel.sizes[0], kernel.sizes[1]);
     const frame = Frame.acquire();
+    frame.writes = writes;
     try {
       kernel.write(frame, values);
     } catch (error) {
@@ -270,7 +298,8 @@ class Runner {
    * @param {(frame: Frame) => T} action
    */
   #withCall(values, action) {
-    const frame = this.#beginCall(values);
+    this.#kernel.updateFor(values);
+    const frame = this.#encode(values, null);
     try {
       return action(frame);
     } finally {
@@ -289,20 +318,46 @@ class Runner {
     if (this.#kernel.isEmpty) {
       return this.#deliver(this.#prepareEmpty(frame, values, isAsync).endWithNoCells(), isAsync);
     }
-    const { mode, settings: { pipeline, graphical, immutable } } = this.#owner;
     const assumed = (this.#preparedSizes === this.#kernel.sizes && this.#outputs) ||
       this.#prepare(frame, isAsync);
-    // The user could detach an array while a task writes to it, so an async call always gets fresh arrays.
-    const isMutable = pipeline && (mode.textures || (mode.cpu && !isAsync && !graphical))
-      ? !immutable && !isResultInUse(this)
-      : graphical;
+    if (this.#isWriting) return this.#write(values, isAsync);
+    const isMutable = this.#isMutable(isAsync);
     try {
       return this.#fill(frame, assumed, values, isMutable, isAsync);
     } catch (error) {
       const found = this.#prepare(frame, isAsync);
+      if (this.#isWriting) return this.#write(values, isAsync);
       if (found === assumed) throw error;
       return this.#fill(frame, found, values, isMutable, isAsync);
     }
+  }
+
+  /**
+   * Returns whether a call overwrites the last results. The user could detach an array while a task writes to it, so an
+   * async call always gets fresh arrays.
+   * @param {boolean} isAsync
+   */
+  #isMutable(isAsync) {
+    const { mode, settings: { pipeline, graphical, immutable } } = this.#owner;
+    return pipeline && (mode.textures || (mode.cpu && !isAsync && !graphical))
+      ? !immutable && !isResultInUse(this)
+      : graphical;
+  }
+
+  /**
+   * Runs a call that writes to its arguments. An async one runs at once too, since every call reads its arguments when
+   * it is made, and the next must see these writes.
+   * @param {unknown[]} values
+   * @param {boolean} isAsync
+   */
+  #write(values, isAsync) {
+    const isMutable = this.#isMutable(isAsync);
+    return this.#deliver(this.#writer.call({
+      isPrepared: this.#preparedSizes === this.#kernel.sizes,
+      encode: writes => this.#encode(values, writes),
+      prepare: frame => this.#outputs !== this.#prepare(frame),
+      run: frame => this.#fill(frame, /** @type {Outputs} */ (this.#outputs), values, isMutable, false),
+    }), isAsync);
   }
 
   /**
@@ -366,8 +421,54 @@ class Runner {
   }
 
   /**
-   * Runs a call of `into`. It infers the components of a cell from the target, and compiles to find the true number
-   * only if the engine rejects the call.
+   * Runs a call of `into`, or returns null if it turns out to write to its arguments. It infers the components of a
+   * cell from the target, and compiles to find the true number only if the engine rejects the call.
+   * @param {Frame} frame
+   * @param {Target} target
+   * @param {ElementType} type
+   * @param {boolean} isAsync
+   */
+  #fillUnlessWriting(frame, target, type, isAsync) {
+    if (this.#kernel.isEmpty) return this.#fillFromNoCells(target, type, isAsync);
+    if (this.#returned.fields && this.#compileInto(frame, target, type)) return null;
+    try {
+      return this.#fillTarget(frame, target, type, isAsync);
+    } catch (error) {
+      if (this.#compileInto(frame, target, type)) return null;
+      throw error;
+    }
+  }
+
+  /**
+   * @param {unknown[]} values
+   * @param {Target} target
+   * @param {ElementType} type
+   * @param {boolean} isAsync
+   */
+  #writeInto(values, target, type, isAsync) {
+    return this.#deliver(this.#writer.call({
+      target,
+      isPrepared: false,
+      encode: writes => this.#encode(values, writes),
+      prepare: frame => this.#compileInto(frame, target, type),
+      run: frame => this.#fillTarget(frame, target, type, false),
+    }), isAsync);
+  }
+
+  /**
+   * Compiles a call of `into`, checks its target, and returns whether it writes to its arguments.
+   * @param {Frame} frame
+   * @param {Target} target
+   * @param {ElementType} type
+   */
+  #compileInto(frame, target, type) {
+    const { components: [components], fields } = this.#compile(frame, type);
+    checkOneResult(components, fields !== null);
+    checkFit(target, resultGrid(this.#owner.settings, this.#kernel.sizes, components));
+    return this.#isWriting;
+  }
+
+  /**
    * @param {Frame} frame
    * @param {Target} target
    * @param {ElementType} type
@@ -376,19 +477,13 @@ class Runner {
   #fillTarget(frame, target, type, isAsync) {
     const { settings } = this.#owner;
     const { sizes } = this.#kernel;
-    if (this.#kernel.isEmpty) return this.#fillFromNoCells(target, type, isAsync);
     const last = this.#lastFilled;
     const isAsBefore = last?.sizes === sizes && last.grid.type === type && fits(target, last.grid);
-    try {
-      const grid = isAsBefore ? last.grid : this.#gridFilling(target, type);
-      const result = fillTarget(frame, target, grid, isAsync ? settings : null);
-      this.components = grid.components;
-      if (!isAsBefore) this.#lastFilled = { sizes, grid };
-      return result;
-    } catch (error) {
-      checkFit(target, resultGrid(settings, sizes, this.#compile(frame, type)[0]));
-      throw error;
-    }
+    const grid = isAsBefore ? last.grid : this.#gridFilling(target, type);
+    const result = fillTarget(frame, target, grid, isAsync ? settings : null);
+    this.components = grid.components;
+    if (!isAsBefore) this.#lastFilled = { sizes, grid };
+    return result;
   }
 
   /**
@@ -416,13 +511,18 @@ class Runner {
     return grid;
   }
 
+  /** The number of results, unless the kernel returns a record. */
+  get #resultCount() {
+    return 1 + (this.#owner.settings.subKernels?.length ?? 0);
+  }
+
   /**
    * @param {Frame} frame
+   * @param {number} count The number of results.
    * @param {ElementType} [type]
    */
-  #addGrid(frame, type) {
-    const { settings } = this.#owner;
-    frame.addCount(1 + (settings.subKernels?.length ?? 0));
+  #addGrid(frame, count, type) {
+    frame.addCount(count);
     frame.addGrid(this.#grid(type, withoutZeros(this.#kernel.sizes)));
   }
 
@@ -436,18 +536,28 @@ class Runner {
   }
 
   /**
-   * Compiles the call, and returns the components in a cell of each result.
+   * Compiles the call, and returns what it gives.
    * @param {Frame} frame
    * @param {ElementType} [type]
    * @param {boolean} [isAsync]
    */
   #compile(frame, type, isAsync) {
-    frame.rewind();
-    this.#addGrid(frame, type);
-    const components = engine.prepare(frame, isAsync);
-    frame.rewind();
-    checkReturnType(this.#owner.settings, components[0]);
-    return components;
+    /** @param {number} count */
+    const prepare = count => {
+      frame.rewind();
+      this.#addGrid(frame, count, type);
+      const found = engine.prepare(frame, isAsync);
+      frame.rewind();
+      return found;
+    };
+    const components = prepare(this.#resultCount);
+    const { arrays, fields } = this.#kernel.findEffects(frame.arrayCount);
+    this.#preparedSizes = null;
+    this.#writer.arrays = arrays;
+    this.#isWriting = arrays.length > 0 || components[0] === 0;
+    this.#returned = { components: fields ? prepare(fields.length) : components, fields };
+    if (components[0] > 0 && !fields) checkReturnType(this.#owner.settings, components[0]);
+    return this.#returned;
   }
 
   /**
@@ -472,25 +582,27 @@ class Runner {
     } catch (error) {
       const isInSource = /** @type {{ code?: string }} */ (error).code === 'WEFT_ERROR_SOURCE';
       if (!isInSource || !values.some(value => Array.isArray(value) && value.flat(2).length === 0)) throw error;
-      const { returnType, subKernels } = this.#owner.settings;
+      if (this.#returned.fields || this.#returned.components[0] === 0) return this.#outputsFor(this.#returned);
+      const { returnType } = this.#owner.settings;
       const components = returnType === null ? this.components || 1 : returnedComponents(returnType);
-      return this.#outputsFor(new Array(1 + (subKernels?.length ?? 0)).fill(components));
+      return this.#outputsFor({ components: new Array(this.#resultCount).fill(components), fields: null });
     }
   }
 
   /**
    * Returns the outputs for results with these components in a cell. The last outputs are reused if they still fit.
-   * @param {number[]} components
+   * @param {{ components: number[], fields: string[] | null }} returned
    */
-  #outputsFor(components) {
+  #outputsFor({ components, fields }) {
     const { sizes, flags, type, shape } = this.#grid();
-    const key = [sizes, components, flags, type.name, shape, this.#owner.settings.pipeline].join(' ');
+    const key = [sizes, components, flags, type.name, shape, this.#owner.settings.pipeline, JSON.stringify(fields)]
+      .join(' ');
     if (!this.#outputs || key !== this.#outputsKey) {
       this.#outputs?.close();
-      this.#outputs = new Outputs(this.#owner, this.#kernel.sizes, components);
+      this.#outputs = new Outputs(this.#owner, this.#kernel.sizes, components, fields);
       this.#outputsKey = key;
     }
-    this.components = components[0];
+    this.components = components[0] || 1;
     this.#preparedSizes = this.#kernel.sizes;
     return this.#outputs;
   }

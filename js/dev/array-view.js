@@ -1,13 +1,17 @@
-// Makes the views through which dev mode reads arrays as a compiled kernel does: read-only, 0 outside, with truncated
+// Makes the views through which dev mode reads and writes arrays as a compiled kernel does: 0 outside, with truncated
 // indices and gpu.js's loose indexing. Each view is a Proxy of a true Array of its items, so array methods work and a
 // debugger shows the contents.
 'use strict';
 
 const { MAX_COMPONENTS, elementTypeOf } = require('../base/element-types');
-const { KINDS } = require('../engine/codes');
+const { isList } = require('../base/objects');
+const { MAX_GRID_RANK } = require('../base/sizes');
+const { KINDS, valueOfKind } = require('../engine/codes');
 
+/** @import { ElementType } from '../base/element-types' */
 /** @import { Layout } from '../engine/types' */
 /** @import { Uses } from './uses' */
+/** @import { Journal } from './writes' */
 
 /**
  * A callback that reports a read outside an array.
@@ -19,6 +23,23 @@ const { KINDS } = require('../engine/codes');
  * @type {WeakMap<object, { grid: Grid, indices: number[] }>}
  */
 const rows = new WeakMap();
+
+/**
+ * Maps each view of a typed array of integers to its class.
+ * @type {WeakMap<object, ElementType['Type']>}
+ */
+const integerClasses = new WeakMap();
+
+/**
+ * Where an array comes from, and how the kernel uses it.
+ * @typedef {object} Place
+ * @property {string} role
+ * @property {string} name
+ * @property {Uses} uses
+ * @property {number[]} output
+ * @property {Journal | null} journal It is null if the array is read-only.
+ * @property {boolean} writesComponents Whether a write to one of its vectors is a write in place.
+ */
 
 /**
  * @param {string | symbol} key
@@ -48,14 +69,6 @@ function readOnly(title) {
   return { set: refuse, defineProperty: refuse, deleteProperty: refuse };
 }
 
-/** @type {Record<number, (number: number) => unknown>} */
-const VALUE_OF_KIND = {
-  [KINDS.NUMBER]: number => number,
-  [KINDS.BOOLEAN]: Boolean,
-  [KINDS.NULL]: () => null,
-  [KINDS.UNDEFINED]: () => undefined,
-};
-
 class Grid {
   /** Whether the kernel has used one of its rows as a number. */
   isUsedAsNumber = false;
@@ -75,21 +88,26 @@ class Grid {
   #extent;
   #uses;
   #isAlongGrid;
+  #journal;
+  #writesComponents;
 
   /**
    * @param {Layout} layout
-   * @param {{ role: string, name: string, uses: Uses, output: number[] }} place
+   * @param {Place} place
    * @param {Report} report
    */
-  constructor(layout, { role, name, uses, output }, report) {
+  constructor(layout, { role, name, uses, output, journal, writesComponents }, report) {
     const { sizes, rowStride, planeStride, components, starts = [] } = layout;
     const [width = 1, height = 1, depth = 1] = Array.from(sizes);
     const row = rowStride || width * components;
     this.#sizes = Array.from(sizes).reverse();
-    this.#strides = [components, row, planeStride || row * height].slice(0, sizes.length).reverse();
+    const strides = [components, row, planeStride || row * height];
+    for (let axis = MAX_GRID_RANK; axis < sizes.length; axis++) strides.push(strides[axis - 1] * sizes[axis - 1]);
+    this.#strides = strides.slice(0, sizes.length).reverse();
     this.#starts = [...starts].reverse();
     this.#extent = `${role} '${name}', whose size is ${starts.length > 0 ? 'at most ' : ''}${subscripts(this.#sizes)}`;
-    this.#isAlongGrid = uses.followsY && output.length === 1 && output[0] === width * height * depth && !starts.length;
+    this.#isAlongGrid = uses.followsY && output.length === 1 && output[0] === width * height * depth &&
+      !starts.length && sizes.length <= MAX_GRID_RANK;
     for (; components === 1 && this.#sizes.length < Math.min(uses.mostIndices, 3); this.#addedAxes++) {
       this.#sizes.unshift(1);
       this.#strides.unshift(0);
@@ -99,6 +117,8 @@ class Grid {
     this.#report = report;
     this.#traps = readOnly(`${role} '${name}'`);
     this.#layout = layout;
+    this.#journal = journal;
+    this.#writesComponents = writesComponents;
   }
 
   /**
@@ -115,21 +135,26 @@ class Grid {
     // Each read of a vector gives a new copy.
     const holdsVectors = this.#layout.components > 1 && indices.length === this.#sizes.length - 1;
     const itemsServe = offset !== undefined && !holdsVectors;
-    const Integers = indices.length === this.#sizes.length - 1 && this.#integerClass();
+    const isRow = indices.length === this.#sizes.length - 1;
+    const Type = isRow && this.#rowClass();
+    /** @type {unknown[]} */
     const view = new Proxy(items, {
       ...this.#traps,
+      ...this.#journal && { set: (_, key, value) => this.#set(items, indices, key, value) },
       get: (/** @type {any} */ target, key) => {
-        if (Integers && COPYING_METHODS.has(key)) {
-          const copy = /** @type {any} */ (new Integers(items));
+        if (Type && COPYING_METHODS.has(key)) {
+          const copy = /** @type {any} */ (new Type(view));
           return copy[key]?.bind(copy);
         }
         const item = target[key];
-        if (item !== undefined && itemsServe) return item;
+        const mayBeStale = isRow && this.#journal?.isWritten;
+        if (item !== undefined && itemsServe && !mayBeStale) return item;
         if (key === Symbol.toPrimitive) return (/** @type {string} */ hint) => this.#primitive(indices, target, hint);
         const index = indexOf(key);
         return index === undefined ? item : this.item([...indices, index]);
       },
     });
+    if (Type && !Type.name.startsWith('Float')) integerClasses.set(view, Type);
     if (indices.length > 0) rows.set(view, { grid: this, indices });
     return view;
   }
@@ -160,10 +185,50 @@ class Grid {
     return this.#read(indices, this.#flatOffset(indices));
   }
 
-  /** Returns the class of its rows if they are typed arrays of integers. As in compiled code, others count as plain. */
-  #integerClass() {
-    const { name, Type } = elementTypeOf(this.#layout.data);
-    return this.#layout.components === 1 && !name.startsWith('float') ? Type : null;
+  /** Returns the class of its rows if they are typed arrays. As in compiled code, a texture of floats is plain. */
+  #rowClass() {
+    const { data, components, isTyped } = this.#layout;
+    const { name, Type } = elementTypeOf(data);
+    return components === 1 && (isTyped || !name.startsWith('float')) ? Type : null;
+  }
+
+  /**
+   * Assigns to an item of a view.
+   * @param {unknown[]} items The Array behind the view, which is kept up to date for a debugger.
+   * @param {number[]} outer The view's own indices.
+   * @param {string | symbol} key
+   * @param {unknown} value
+   */
+  #set(items, outer, key, value) {
+    const index = indexOf(key);
+    if (index === undefined || outer.length < this.#sizes.length - 1) {
+      throw new TypeError(`only the elements of '${this.#name}' can be assigned, and not a row or its length`);
+    }
+    const { components } = this.#layout;
+    const elements = components > 1 && isList(value) ? Array.from(value) : [rowAsElement(value)];
+    if (elements.length !== components) {
+      throw new TypeError(`a cell of '${this.#name}' holds ${components} numbers, but is given ${elements.length}`);
+    }
+    const indices = [...outer, index];
+    const isInside = elements.every((element, component) => this.#write(indices, component, element));
+    if (isInside) items[Math.trunc(index)] = this.#shown(indices);
+    return true;
+  }
+
+  /**
+   * Writes one component of a cell, and returns whether that exists.
+   * @param {number[]} indices
+   * @param {number} component
+   * @param {unknown} element
+   */
+  #write(indices, component, element) {
+    const journal = /** @type {Journal} */ (this.#journal);
+    const { offset } = this.#locate(indices);
+    const exists = offset !== undefined && component >= 0 && component < this.#layout.components;
+    if (exists) journal.set(offset + component, element);
+    if (exists || journal.isTyped) return exists;
+    throw new RangeError(`${this.#name + subscripts(indices)} is outside a plain array, which a kernel cannot make ` +
+      'longer; make the array at its full size, or test the index first');
   }
 
   /**
@@ -216,6 +281,10 @@ class Grid {
   #vector(components, indices) {
     return new Proxy(components, {
       ...(indices.length === 0 && this.#traps),
+      ...(indices.length > 0 && this.#journal && this.#writesComponents && {
+        set: (target, key, value) =>
+          !this.#write(indices, Math.trunc(indexOf(key) ?? NaN), value) || Reflect.set(target, key, value),
+      }),
       get: (target, key) => {
         const index = indexOf(key);
         if (index === undefined) return Reflect.get(target, key);
@@ -239,7 +308,9 @@ class Grid {
   #valueAt(offset, components = this.#layout.components) {
     const { data, kinds = KINDS.NUMBER } = this.#layout;
     const kindAt = (/** @type {number} */ at) => (typeof kinds === 'number' ? kinds : kinds[at]);
-    const element = (/** @type {number} */ at) => VALUE_OF_KIND[kindAt(at)](data[at]);
+    const changes = this.#journal?.changes;
+    const element = (/** @type {number} */ at) =>
+      (changes?.has(at) ? changes.get(at) : valueOfKind(kindAt(at), data[at]));
     const component = (/** @type {number} */ index) => (offset === undefined ? 0 : element(offset + index));
     return components === 1 ? component(0) : Array.from({ length: components }, (_, index) => component(index));
   }
@@ -308,4 +379,12 @@ function originOf(value) {
   return rows.get(value);
 }
 
-module.exports = { originOf, readOnly, rowAsElement, viewArray };
+/**
+ * Returns the class of a view's array, if that is a typed array of integers.
+ * @param {any} value
+ */
+function integerClassOf(value) {
+  return integerClasses.get(value);
+}
+
+module.exports = { integerClassOf, originOf, readOnly, rowAsElement, viewArray };

@@ -2,7 +2,7 @@
 'use strict';
 
 const { MAX_COMPONENTS } = require('../base/element-types');
-const { describe, isList } = require('../base/objects');
+const { describe, isList, isRecord } = require('../base/objects');
 const { originOf, rowAsElement } = require('./array-view');
 
 const CHANNELS = 4;
@@ -99,6 +99,62 @@ class Returns {
   }
 }
 
+const OTHER_FIELDS = 'the kernel does not return the fields here that it gave earlier; return a record with the same ' +
+  'fields everywhere';
+
+// The limit stops a record that contains itself.
+const MAX_DEPTH = 64;
+
+/**
+ * Lists the numbers and the vectors in a record, at any depth, with the sorted keys that lead to each.
+ * @param {Record<string, unknown>} record
+ * @param {string[]} path
+ * @returns {{ path: string[], value: unknown }[]}
+ */
+function fieldsOf(record, path) {
+  const keys = Object.keys(record).sort();
+  if (keys.length === 0) throw new Error('the kernel cannot return a record with no fields');
+  if (path.length > MAX_DEPTH) throw new Error('the kernel cannot return a record that contains itself');
+  return keys.flatMap(key => {
+    const value = record[key];
+    return isRecord(value) ? fieldsOf(value, [...path, key]) : { path: [...path, key], value };
+  });
+}
+
+/** Collects the values that the kernel itself returns, which may be records. */
+class KernelReturns {
+  /** @type {{ path: string[], returns: Returns }[] | null} It is null unless a cell has returned a record. */
+  fields = null;
+  hasValue = false;
+  #cells;
+
+  /** @param {number} cells */
+  constructor(cells) {
+    this.#cells = cells;
+    this.plain = new Returns('the kernel', cells);
+  }
+
+  /**
+   * @param {number} cell
+   * @param {unknown} returned
+   */
+  set(cell, returned) {
+    if (returned === undefined || returned === null) return;
+    const found = isRecord(returned) ? fieldsOf(returned, []) : null;
+    if (found && !this.hasValue) {
+      const cells = this.#cells;
+      this.fields = found.map(({ path }) => ({ path, returns: new Returns(`the field '${path.join('.')}'`, cells) }));
+    }
+    this.hasValue = true;
+    if (found?.length !== this.fields?.length) throw new Error(OTHER_FIELDS);
+    if (!found) return this.plain.set(cell, returned);
+    this.fields?.forEach(({ path, returns }, at) => {
+      if (String(path) !== String(found[at].path)) throw new Error(OTHER_FIELDS);
+      returns.set(cell, found[at].value);
+    });
+  }
+}
+
 /** The colours that a graphical kernel sets, as RGBA bytes with the top row first. */
 class Picture {
   #width;
@@ -126,4 +182,4 @@ class Picture {
   }
 }
 
-module.exports = { Picture, Returns };
+module.exports = { KernelReturns, Picture, Returns };

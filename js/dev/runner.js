@@ -4,20 +4,24 @@
 
 const { standInFor } = require('../call/combine');
 const { copyToTarget, fillFromNoCells } = require('../call/into');
-const { checkFit, targetType } = require('../call/into-checks');
+const { checkFit, checkOneResult, targetType } = require('../call/into-checks');
 const { Surface } = require('../call/surface');
 const engine = require('../engine');
+const { printLines } = require('../engine/print');
 const { returnedComponents } = require('../settings/declared-types');
 const { checkReturnType, currentOutput, outputSizes, reducedAxis, resultGrid } = require('../settings/output');
 const { followArguments } = require('../settings/output-function');
 const { FUNCTION_SETTINGS } = require('../settings/settings');
-const { present } = require('../values/results');
-const { Picture, Returns } = require('./cells');
+const { present, setAt } = require('../values/results');
+const { patchAtomics } = require('./atomics');
+const { KernelReturns, Picture, Returns } = require('./cells');
 const { Bins, reduceCells } = require('./collectives');
 const { Functions } = require('./functions');
+const { Log } = require('./log');
 const { Patches } = require('./patches');
 const { RandomStream } = require('./random');
 const { viewArguments, viewConstants } = require('./values');
+const { Writes } = require('./writes');
 
 /** @import { Target } from '../call/into-checks' */
 /** @import { Owner, Settings } from '../settings/types' */
@@ -30,10 +34,27 @@ const { viewArguments, viewConstants } = require('./values');
  * @property {unknown[]} values
  * @property {object} constants
  * @property {RandomStream | null} random
+ * @property {Writes | null} writes
  */
 
-/** @typedef {{ returns: Returns, mapped: Map<string, Returns>, picture: Picture | null, bins: Bins | null }} Pass */
+/**
+ * @typedef {object} Pass
+ * @property {KernelReturns} returns
+ * @property {Map<string, Returns>} mapped
+ * @property {Picture | null} picture
+ * @property {Bins | null} bins
+ */
+
 /** @typedef {{ data: Float64Array, components: number }} Cells */
+
+/**
+ * The results of a call.
+ * @typedef {object} Results
+ * @property {Settings} settings
+ * @property {number[]} output
+ * @property {Cells | null} result It is null if the kernel returns a record, or nothing.
+ * @property {[(string | number)[], Cells | null][]} [parts] A map's results or a record's fields, by their keys.
+ */
 
 function refuseScatter() {
   throw new Error('this.scatter needs a kernel that scatters; set `scatter: { size, op }`');
@@ -63,7 +84,11 @@ class DevRunner {
   #callsSinceSeed = 0;
   #hasReportedRead = false;
   #thread = { x: 0, y: 0, z: 0 };
-  /** @type {{ settings: Settings, output: number[], result: Cells, mapped?: [string | number, Cells][] } | null} */
+  /** The lines of the latest pass. */
+  #log = new Log();
+  /** @type {string | null} A warning that waits for the pass to end, since a browser's goes through `console`. */
+  #warning = null;
+  /** @type {Results | null} */
   #last = null;
 
   /** @param {Owner} owner */
@@ -83,7 +108,7 @@ class DevRunner {
 
   /** @param {unknown[]} values */
   run(values) {
-    this.#compute(values);
+    this.#compute(values)?.commit(undefined);
     return this.renderOutput();
   }
 
@@ -108,11 +133,14 @@ class DevRunner {
    */
   #fill(target, values) {
     const { settings } = this.#owner;
-    const type = targetType(target, values, settings);
-    this.#compute(values);
-    const { output, result: { data, components } } = this.#lastResults();
+    const type = targetType(target, settings);
+    const writes = this.#compute(values);
+    const { output, result, parts } = this.#lastResults();
     if (output.includes(0)) return fillFromNoCells(target, type, settings, output);
+    checkOneResult(result?.components ?? 0, parts !== undefined);
+    const { data, components } = /** @type {Cells} */ (result);
     checkFit(target, resultGrid(settings, output, components));
+    writes?.commit(target);
     return copyToTarget(target, new type.Type(data));
   }
 
@@ -129,17 +157,32 @@ class DevRunner {
     return result;
   }
 
-  /** @param {unknown[]} values */
+  /**
+   * Runs the cells, and returns their writes for the caller to commit.
+   * @param {unknown[]} values
+   */
   #compute(values) {
     const call = this.#prepare(values);
     this.#callsSinceSeed++;
+    try {
+      this.#runPasses(call);
+    } finally {
+      if (this.#warning) engine.warn(this.#warning);
+      this.#warning = null;
+      printLines(this.#log.lines);
+    }
+    return call.writes;
+  }
+
+  /** @param {Call} call */
+  #runPasses(call) {
     const pass = this.#ownPass(call);
     const { unobserved } = this.#functions;
     // The user's function has run, with its breakpoints. A second pass with a copy captures the mapped values that it
     // bypassed.
     if (unobserved.length > 0 && this.#lostThis.length === 0) pass.mapped = this.#copiedPass(call, unobserved).mapped;
     if (pass.picture) this.#surface.show(pass.picture.pixels);
-    else this.#keep(pass, call.output);
+    else this.#keep(pass, call);
   }
 
   /** @param {unknown[]} values */
@@ -159,14 +202,16 @@ class DevRunner {
 
   renderOutput() {
     if (this.#owner.settings.graphical) return undefined;
-    const { settings, output, result, mapped } = this.#lastResults();
-    const copyOf = (/** @type {Cells} */ { data, components }) => {
-      const grid = resultGrid(settings, output, components);
-      return (settings.pipeline ? standInFor : present)(new grid.type.Type(data), grid);
+    const { settings, output, result, parts } = this.#lastResults();
+    const copyOf = (/** @type {Cells | null} */ cells) => {
+      if (!cells) return undefined;
+      const grid = resultGrid(settings, output, cells.components);
+      return (settings.pipeline ? standInFor : present)(new grid.type.Type(cells.data), grid);
     };
-    if (!mapped) return copyOf(result);
-    const entries = mapped.map(([property, cells]) => [property, copyOf(cells)]);
-    return Object.fromEntries([['result', copyOf(result)], ...entries]);
+    if (!parts) return copyOf(result);
+    const record = {};
+    for (const [path, cells] of parts) setAt(record, path, copyOf(cells));
+    return record;
   }
 
   /** @returns {never} */
@@ -204,17 +249,19 @@ class DevRunner {
    */
   #prepare(values) {
     const { settings } = this.#owner;
-    const { graphical, randomSeed, subKernels } = settings;
+    const { graphical, randomSeed, subKernels, reduce, scatter } = settings;
     followArguments(this.#owner, values);
     const output = outputSizes(this.#owner);
     const cells = output.reduce((product, size) => product * size);
     if (graphical) this.#surface.begin(output[0], output[1]);
-    const viewing = { finder: this.#functions.useFinder, output, report: this.#reportRead.bind(this) };
+    const writes = reduce || scatter ? null : new Writes(this.#owner);
+    const viewing = { finder: this.#functions.useFinder, output, report: this.#reportRead.bind(this), writes };
     // A map may take two passes, which must draw the same numbers.
     const seed = randomSeed ?? (subKernels && Math.random());
     return {
       output,
       cells,
+      writes,
       values: viewArguments(values, settings, this.#owner.source, viewing),
       constants: viewConstants(settings, viewing),
       random: seed === null ? null : new RandomStream(seed, this.#callsSinceSeed),
@@ -230,7 +277,7 @@ class DevRunner {
     this.#hasReportedRead = true;
     const axes = Object.entries(this.#thread).slice(0, currentOutput(this.#owner)?.length);
     const cell = axes.map(([axis, index]) => `${axis} = ${index}`).join(', ');
-    engine.warn(`out-of-range read in cell ${cell}: ${read} is outside ${extent}, and gives 0`);
+    this.#warning = `out-of-range read in cell ${cell}: ${read} is outside ${extent}, and gives 0`;
   }
 
   /** @param {Call} call */
@@ -266,10 +313,10 @@ class DevRunner {
    * @param {boolean} copyCallers
    * @returns {Pass}
    */
-  #pass({ output, cells, values, constants, random }, copyCallers) {
+  #pass({ output, cells, values, constants, random, writes }, copyCallers) {
     const { graphical, subKernels, scatter } = this.#owner.settings;
     const bins = scatter && new Bins(scatter);
-    const returns = new Returns('the kernel', cells);
+    const returns = new KernelReturns(cells);
     const mapped = new Map(subKernels?.map(({ name }) => [name, new Returns(`the mapped function '${name}'`, cells)]));
     const picture = graphical ? new Picture(output) : null;
     const color = (/** @type {unknown[]} */ ...channels) => {
@@ -283,10 +330,14 @@ class DevRunner {
     let cell = 0;
     /** @type {(name: string, value: unknown) => void} */
     const record = (name, value) => mapped.get(name)?.set(cell, value);
+    writes?.clear();
+    this.#log = new Log();
     Patches.during(patches => {
       const kernel = this.#functions.link(self, patches, copyCallers, record);
       // This is set after linking, since a kernel that does not scatter may have an added function of this name.
       self.scatter ??= refuseScatter;
+      patchAtomics(patches);
+      this.#log.listen(patches, () => Object.values(this.#thread).slice(0, output.length));
       if (random) patches.apply(Math, 'random', { value: () => random.draw(), writable: true });
       for (; cell < cells; cell++) {
         const row = Math.floor(cell / width);
@@ -301,20 +352,37 @@ class DevRunner {
 
   /**
    * @param {Pass} pass
-   * @param {number[]} output
+   * @param {Call} call
    */
-  #keep({ returns, mapped, bins }, output) {
+  #keep({ returns, mapped, bins }, { output, writes }) {
     const settings = { ...this.#owner.settings };
     const { returnType, subKernels, reduce } = settings;
-    const given = bins ?? returns.finish(returnType === null ? 1 : returnedComponents(returnType));
-    const result = reduce ? reduceCells(given, output, reduce, reducedAxis(settings)) : given;
-    const { components } = result;
+    if (returns.fields) return this.#keepRecord(returns.fields, settings, output);
+    const given = bins ?? returns.plain.finish(returnType === null ? 1 : returnedComponents(returnType));
+    const cells = reduce ? reduceCells(given, output, reduce, reducedAxis(settings)) : given;
+    const { components } = cells;
     checkReturnType(settings, components);
-    const cellsOf = (/** @type {string} */ name) => /** @type {Returns} */ (mapped.get(name)).finish(components);
+    const result = !returns.hasValue && (writes?.hasChanges || writes?.isAllThatTextDoes) ? null : cells;
+    /** @type {Results['parts']} */
+    const parts = subKernels?.map(({ name, property }) =>
+      [[property], /** @type {Returns} */ (mapped.get(name)).finish(components)]);
+    parts?.unshift([['result'], result]);
     this.components = components;
-    this.#last = {
-      settings, output, result, mapped: subKernels?.map(({ name, property }) => [property, cellsOf(name)]),
-    };
+    this.#last = { settings, output, result, parts };
+  }
+
+  /**
+   * @param {NonNullable<KernelReturns['fields']>} fields
+   * @param {Settings} settings
+   * @param {number[]} output
+   */
+  #keepRecord(fields, settings, output) {
+    const kind = settings.reduce ? 'that reduces' : settings.subKernels && 'with mapped functions';
+    if (kind) throw new Error(`A kernel ${kind} cannot return a record; return a number or a vector`);
+    this.components = 1;
+    /** @type {Results['parts']} */
+    const parts = fields.map(({ path, returns }) => [path, returns.finish(1)]);
+    this.#last = { settings, output, result: null, parts };
   }
 }
 

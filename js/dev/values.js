@@ -1,17 +1,18 @@
-// Converts a call's arguments and constants to the read-only views that the user's function gets in dev mode.
+// Converts a call's arguments and constants to the views that the user's function gets in dev mode.
 'use strict';
 
 const { describe, isList, isRecord } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
+const { IMAGE } = require('../engine/codes');
 const { FRESH } = require('../engine/scratch');
 const { declaredType } = require('../settings/declared-types');
 const { parameterNames } = require('../source/signature');
-const { isTextureLike } = require('../values/arguments');
-const { flipRows, imageOf, isPlainRecord } = require('../values/images');
+const { isTextureLike } = require('../values/data');
+const { flipRows, imageOf, isPlainRecord, isRecordArgument } = require('../values/images');
 const { Input } = require('../values/input');
 const { layOutInput, layOutList } = require('../values/layout');
 const { copyMembers } = require('../values/members');
-const { holdsRecords } = require('../values/records');
+const { columnsOf, holdsRecords } = require('../values/records');
 const { Texture } = require('../values/texture');
 const { readOnly, viewArray } = require('./array-view');
 
@@ -20,10 +21,11 @@ const { readOnly, viewArray } = require('./array-view');
 /** @import { Image } from '../values/images' */
 /** @import { Report } from './array-view' */
 /** @import { UseFinder } from './uses' */
+/** @import { Writes } from './writes' */
 
 /**
- * What the views of one call share.
- * @typedef {{ finder: UseFinder, output: number[], report: Report }} Viewing
+ * What the views of one call share. It has no `writes` if the kernel reduces or scatters.
+ * @typedef {{ finder: UseFinder, output: number[], report: Report, writes: Writes | null }} Viewing
  */
 
 const CHANNELS = 4;
@@ -31,8 +33,8 @@ const CHANNELS = 4;
 /** @param {Texture} texture */
 function layOutTexture(texture) {
   if (Texture.isDeleted(texture)) throw new ValueError('is a texture that has been deleted');
-  const { sizes, components } = Texture.gridOf(texture);
-  return { data: Texture.numbersIn(texture), sizes, rowStride: 0, planeStride: 0, components, flags: 0 };
+  const { sizes, components, flags } = Texture.gridOf(texture);
+  return { data: Texture.numbersIn(texture), sizes, rowStride: 0, planeStride: 0, components, flags: flags & IMAGE };
 }
 
 /**
@@ -44,20 +46,21 @@ function layOutImage({ data: bytes, sizes }) {
   const data = new Float64Array(bytes).map(byte => byte / 255);
   const length = CHANNELS * sizes[0] * sizes[1];
   for (let start = 0; start < data.length; start += length) flipRows(data.subarray(start, start + length), sizes[1]);
-  return { data, sizes, rowStride: 0, planeStride: 0, components: CHANNELS, flags: 0 };
+  return { data, sizes, rowStride: 0, planeStride: 0, components: CHANNELS, flags: IMAGE };
 }
 
 /**
  * @param {any} value
  * @param {string | undefined} typeName
- * @param {'argument' | 'constant'} role
+ * @param {boolean} isWholeArgument
  * @returns {Layout | null} The layout, or null if the value is not a grid.
  */
-function layOut(value, typeName, role) {
+function layOut(value, typeName, isWholeArgument) {
   const { vector = null, image: isDeclared = false } = typeName ? declaredType(typeName) : {};
   if (value instanceof Texture) return layOutTexture(value);
   if (value instanceof Input) return layOutInput(value, vector, Float64Array, FRESH);
-  const image = (isDeclared || role === 'argument' || !isPlainRecord(value)) && imageOf(value, isDeclared);
+  const isSurelyRecord = isWholeArgument ? isRecordArgument : isPlainRecord;
+  const image = (isDeclared || !isSurelyRecord(value)) && imageOf(value, isDeclared);
   if (image) return layOutImage(image);
   const list = isTextureLike(value) ? value.toArray({ flat: false }) : value;
   if (isList(list) && !holdsRecords(list)) return layOutList(list, vector, Float64Array, FRESH);
@@ -71,6 +74,8 @@ class Viewer {
   #viewing;
   /** The records and lists being wrapped, since one may contain itself. */
   #open = new Set();
+  /** Whether one of those is a list that compiled code stores by field, and so cannot write to. */
+  #isInColumns = false;
 
   /**
    * @param {'argument' | 'constant'} role
@@ -89,18 +94,22 @@ class Viewer {
    */
   view(value, name, typeName) {
     const role = this.#role;
+    const isWholeArgument = role === 'argument' && this.#open.size === 0;
     let layout;
     try {
       const isMissing = value === undefined || value === null;
-      if (isMissing && role === 'argument' && this.#open.size === 0) throw new ValueError(`is ${value}`);
-      layout = layOut(value, typeName, role);
+      if (isMissing && isWholeArgument) throw new ValueError(`is ${value}`);
+      layout = layOut(value, typeName, isWholeArgument);
     } catch (error) {
       throw ValueError.named(error, role, name);
     }
     if (!layout) return this.#viewMembers(value, name);
-    const { finder, output, report } = this.#viewing;
-    const uses = finder.usesOf(name.slice(name.lastIndexOf('.') + 1), role === 'argument');
-    return viewArray(layout, { role, name, uses, output }, report);
+    const { finder, output, report, writes } = this.#viewing;
+    const uses = finder.usesOf(name.slice(name.lastIndexOf('.') + 1), isWholeArgument);
+    const isWritable = writes && role === 'argument' && !this.#isInColumns && !(layout.flags & IMAGE);
+    const journal = isWritable ? writes.journalOf(value, name, layout) : null;
+    const writesComponents = Boolean(journal && layout.components > 1 && writes?.reachesComponents(name));
+    return viewArray(layout, { role, name, uses, output, journal, writesComponents }, report);
   }
 
   /**
@@ -109,14 +118,17 @@ class Viewer {
    */
   #viewMembers(value, name) {
     const isArray = Array.isArray(value);
-    const isData = isArray || (isRecord(value) && this.#role === 'constant');
-    if (!isData || this.#open.has(value)) return value;
+    if (!(isArray || isRecord(value)) || this.#open.has(value)) return value;
+    const startsColumns = isArray && this.#role === 'argument' && !this.#isInColumns && columnsOf(value) !== null;
+    if (startsColumns) this.#viewing.writes?.noteList(value);
+    this.#isInColumns ||= startsColumns;
     this.#open.add(value);
     const members = isArray
       ? value.map((item, index) => this.view(item, `${name}[${index}]`))
       : Object.fromEntries(Object.getOwnPropertyNames(value)
           .map(key => [key, this.view(value[key], `${name}.${key}`)]));
     this.#open.delete(value);
+    this.#isInColumns &&= !startsColumns;
     return new Proxy(Object.setPrototypeOf(members, Object.getPrototypeOf(value)), readOnly(`${this.#role} '${name}'`));
   }
 }

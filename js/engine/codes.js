@@ -11,6 +11,8 @@ const DYNAMIC_ARGUMENTS = 2;
 const LIKE_CPU_MODE = 4;
 const FAST_MATH = 8;
 const EMULATE_FLOAT64 = 16;
+const WRITES_IN_PLACE = 32;
+const AS_PREPARED = 64;
 const MAPPED = 1;
 const RETURNS_INTEGER = 2;
 const GLSL = 4;
@@ -18,6 +20,7 @@ const UNQUALIFIED = 8;
 const AMBIGUOUS = 16;
 
 // These are weft.h's flags for how an array is stored.
+const TYPED = 1;
 const IMAGE = 4;
 const AS_BYTES = 8;
 const FOUR_TO_A_TEXEL = 16;
@@ -35,9 +38,10 @@ const PRIMITIVES = ['scan', 'compact', 'count', 'exclusiveScan', 'sort', 'argsor
 const ALL_AXES = 3;
 
 /** @param {KernelOptions} options */
-function kernelFlags({ dynamicOutput, dynamicArguments, likeCpuMode, fastMath, emulatesFloat64 }) {
+function kernelFlags({ dynamicOutput, dynamicArguments, likeCpuMode, fastMath, emulatesFloat64, writesInPlace }) {
   return (dynamicOutput ? DYNAMIC_OUTPUT : 0) | (dynamicArguments ? DYNAMIC_ARGUMENTS : 0) |
-    (likeCpuMode ? LIKE_CPU_MODE : 0) | (fastMath ? FAST_MATH : 0) | (emulatesFloat64 ? EMULATE_FLOAT64 : 0);
+    (likeCpuMode ? LIKE_CPU_MODE : 0) | (fastMath ? FAST_MATH : 0) | (emulatesFloat64 ? EMULATE_FLOAT64 : 0) |
+    (writesInPlace ? WRITES_IN_PLACE : 0) | AS_PREPARED;
 }
 
 /** @param {Precision} precision */
@@ -74,7 +78,17 @@ function seedBits(seed) {
   return Number.isInteger(seed) ? BigInt(seed) : new BigUint64Array(Float64Array.of(seed).buffer)[0];
 }
 
+/**
+ * Returns the element that a number and its weft_kind stand for.
+ * @param {number} kind
+ * @param {number} number
+ */
+function valueOfKind(kind, number) {
+  if (kind === KINDS.NUMBER) return number;
+  return kind === KINDS.BOOLEAN ? Boolean(number) : kind === KINDS.NULL ? null : undefined;
+}
+
 module.exports = {
-  AS_BYTES, FOUR_TO_A_TEXEL, IMAGE, KINDS, OF_ROWS,
-  collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode, seedBits,
+  AS_BYTES, FOUR_TO_A_TEXEL, IMAGE, KINDS, OF_ROWS, TYPED,
+  collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode, seedBits, valueOfKind,
 };

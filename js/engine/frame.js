@@ -5,6 +5,7 @@
 //   handle       its number
 //   grid         rank, x, y, z, components, flags, element
 //   text                                                      the string
+//   name         how many fields follow, with its ASCII bytes and a NUL; or 0 and a text
 //
 //   number       NUMBER, the number
 //   boolean      BOOLEAN, 0 or 1
@@ -12,7 +13,7 @@
 //   typed array  TYPED_ARRAY, its length, flags               itself
 //   pictures     PICTURES, a grid                             a list of the browser's pictures, one for each plane
 //   buffer       BUFFER, a handle
-//   record       RECORD, count, then the values               its names
+//   record       RECORD, count, its names, then the values
 //   list         LIST, count, then the values
 //   irregular    IRREGULAR, count, then the items that weft.h lists
 //   columns      COLUMNS, 1, then the item that weft.h describes
@@ -22,6 +23,7 @@
 //   result       ARRAY, a grid                                the ArrayBuffer for its numbers
 //                or TYPED_ARRAY, a grid                       the typed array
 //                or BUFFER, a handle, a grid
+//                or UNDEFINED, a grid, if there is none
 'use strict';
 
 const { isWideElement, needsFloat64 } = require('../base/float64');
@@ -29,6 +31,7 @@ const { KINDS, OF_ROWS } = require('./codes');
 const { Scratch } = require('./scratch');
 
 /** @import { TypedArray } from '../base/objects' */
+/** @import { Writes } from '../values/writes' */
 /** @import { DeferredArray } from './deferred-array' */
 /** @import { Grid, Handle, Layout } from './types' */
 
@@ -36,12 +39,16 @@ const {
   NUMBER, BOOLEAN, ARRAY, BUFFER, RECORD, LIST, PLAN_INPUT, PLAN_RESULT, IRREGULAR, COLUMNS, TYPED_ARRAY, PICTURES,
 } = KINDS;
 
+// A name of up to this length goes among the fields, where the engine reads it much sooner than a string.
+const MAX_PACKED_LENGTH = 64;
+
 /** @type {Frame | null} */
 let spare = null;
 
 class Frame {
   #fields = new Float64Array(128);
   buffer = this.#fields.buffer;
+  #bytes = new Uint8Array(this.buffer);
   /** @type {(TypedArray | ArrayBufferLike | string | object[])[]} */
   objects = [];
   /** Holds the arrays that had to be flattened. */
@@ -52,6 +59,10 @@ class Frame {
   isWide = false;
   /** Whether it holds fractions that were rounded to float32 on their way in. */
   isRounded = false;
+  /** @type {Writes | null} It is set for a call that writes to its arguments. */
+  writes = null;
+  /** How many arrays and buffers it holds, as weft_kernel_writes counts them. */
+  arrayCount = 0;
   /**
    * Keeps the frame's handles from being collected while the engine has only their numbers.
    * @type {(Handle | null)[]}
@@ -62,6 +73,7 @@ class Frame {
   #markedFields = 0;
   #markedObjects = 0;
   #markedHandles = 0;
+  #markedArrays = 0;
 
   /** The first handle, which is the kernel, the plan or the device that the frame is for. */
   get target() {
@@ -89,7 +101,8 @@ class Frame {
   }
 
   release() {
-    this.#length = 0;
+    this.#length = this.arrayCount = 0;
+    this.writes = null;
     this.isWide = this.isRounded = false;
     // Unlike setting the length, this keeps the array's capacity for the next call.
     while (this.objects.length > 0) this.objects.pop();
@@ -104,11 +117,13 @@ class Frame {
     this.#markedFields = this.#length;
     this.#markedObjects = this.objects.length;
     this.#markedHandles = this.#handleCount;
+    this.#markedArrays = this.arrayCount;
   }
 
   rewind() {
     this.#length = this.#markedFields;
     this.objects.length = this.#markedObjects;
+    this.arrayCount = this.#markedArrays;
   }
 
   /** @param {Handle} handle */
@@ -149,6 +164,7 @@ class Frame {
 
   /** @param {Layout} layout */
   addArray(layout) {
+    this.arrayCount++;
     this.addCount(ARRAY);
     this.addGrid(layout);
     this.#addPair(layout.rowStride, layout.planeStride);
@@ -158,15 +174,19 @@ class Frame {
     this.isRounded ||= layout.isRounded === true;
   }
 
-  /** @param {Layout} layout The layout of an array that is ragged, or has elements that are not numbers. */
+  /** @param {Layout} layout The layout of an array that is ragged, has more than 3 axes, or holds more than numbers. */
   addIrregular(layout) {
     const { data, components, kinds = NUMBER, starts = [] } = layout;
-    const elements = starts.length > 0 ? { ...layout, sizes: [data.length / components] } : layout;
-    this.#addPair(IRREGULAR, 2 + starts.length);
+    const [width, height, ...outer] = Array.from(layout.sizes);
+    const folded = outer.length > 1 ? outer.reverse() : [];
+    const stored = folded.length > 0 ? [width, height, folded.reduce((product, size) => product * size)] : layout.sizes;
+    const elements = { ...layout, sizes: starts.length > 0 ? [data.length / components] : stored };
+    this.#addPair(IRREGULAR, 2 + starts.length + folded.length);
     this.addArray(elements);
     if (typeof kinds === 'number') this.#addPair(kinds, 0);
     else this.addArray({ ...elements, data: kinds, flags: 0 });
     for (let level = starts.length - 1; level >= 0; level--) this.addTypedArray(starts[level]);
+    for (const size of folded) this.#addPair(NUMBER, size);
   }
 
   /**
@@ -174,6 +194,7 @@ class Frame {
    * @param {TypedArray} data
    */
   addTypedArray(data, flags = 0) {
+    this.arrayCount++;
     this.#addPair(TYPED_ARRAY, data.length);
     this.addCount(flags);
     this.#addData(data);
@@ -184,6 +205,7 @@ class Frame {
    * @param {Grid} grid
    */
   addPictures(pictures, grid) {
+    this.arrayCount++;
     this.addCount(PICTURES);
     this.addGrid(grid);
     this.objects.push(pictures);
@@ -209,8 +231,15 @@ class Frame {
     this.objects.push(data);
   }
 
+  /** @param {Grid} grid */
+  addNoResult(grid) {
+    this.addCount(KINDS.UNDEFINED);
+    this.addGrid(grid);
+  }
+
   /** @param {Handle} handle */
   addBuffer(handle) {
+    this.arrayCount++;
     this.#handles[this.#handleCount++] = handle;
     this.#addPair(BUFFER, handle.number);
   }
@@ -228,7 +257,7 @@ class Frame {
   /** @param {string[]} names The names of the values that are added next. */
   beginRecord(names) {
     this.#addPair(RECORD, names.length);
-    for (const name of names) this.objects.push(name);
+    for (const name of names) this.#addName(name);
   }
 
   /** @param {number} count The number of values that are added next. */
@@ -253,6 +282,29 @@ class Frame {
   addCount(count) {
     const at = this.#extend(1);
     this.#fields[at] = count;
+  }
+
+  /** @param {string} name */
+  #addName(name) {
+    const { length } = name;
+    if (length > MAX_PACKED_LENGTH) return this.#addNameAsText(name);
+    const count = (length >> 3) + 1;
+    const at = this.#extend(1 + count);
+    const bytes = this.#bytes, first = 8 * (at + 1);
+    for (let index = 0; index < length; index++) {
+      const code = bytes[first + index] = name.charCodeAt(index);
+      if (code > 0 && code < 128) continue;
+      this.#length = at;
+      return this.#addNameAsText(name);
+    }
+    bytes[first + length] = 0;
+    this.#fields[at] = count;
+  }
+
+  /** @param {string} name */
+  #addNameAsText(name) {
+    this.addCount(0);
+    this.addText(name);
   }
 
   /** @param {TypedArray} data */
@@ -288,6 +340,7 @@ class Frame {
     larger.set(this.#fields);
     this.#fields = larger;
     this.buffer = larger.buffer;
+    this.#bytes = new Uint8Array(this.buffer);
   }
 }
 

@@ -8,6 +8,7 @@ const { loadAddon } = require('./addon');
 const { createPort } = require('./addon-webgpu');
 const { collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('./codes');
 const { CompletionQueue } = require('./completion-queue');
+const { printLines } = require('./print');
 const dawn = require('./webgpu/dawn');
 const { Links } = require('./webgpu/links');
 
@@ -31,7 +32,7 @@ const devices = new Map();
 
 const completions = new CompletionQueue({
   isDone: () => addon.hasDoneTask(),
-  finish: () => passOn(addon.finishTask()),
+  finish: () => withMessages(() => addon.finishTask(), null),
   progress: () => addon.taskProgress(),
   stop: position => addon.stopTask(position),
 });
@@ -45,9 +46,28 @@ function hasAddon() {
   return false;
 }
 
-/** @param {string[] | undefined} warnings */
+/** @param {string[] | undefined} warnings It is undefined if there are none, and no lines of a log either. */
 function passOn(warnings) {
-  warnings?.forEach(message => engine.warn(message));
+  if (!warnings) return;
+  warnings.forEach(message => engine.warn(message));
+  printLines(addon.takeLog());
+}
+
+/**
+ * Does some work in the addon, and passes on its messages. Work that fails may have logged some lines too.
+ * @template T
+ * @param {(given: T) => string[] | undefined} work
+ * @param {T} given
+ */
+function withMessages(work, given) {
+  let warnings;
+  try {
+    warnings = work(given);
+  } catch (error) {
+    printLines(addon.takeLog());
+    throw error;
+  }
+  passOn(warnings);
 }
 
 /**
@@ -150,19 +170,22 @@ const engine = {
   createKernel: (device, source) => madeOn('createKernel', device, source),
   createPrimitive: (device, primitive) => madeOn('createPrimitive', device, primitiveCode(primitive)),
   placementOf: kernel => ({ device: addon.kernelDevice(kernel), fallbackReason: addon.fallbackReason(kernel) ?? null }),
+  writes: (kernel, array) => addon.writes(kernel, array) === 1,
+  fieldName: (kernel, result) => addon.fieldName(kernel, result) ?? null,
   addFunctions: (kernel, source) => addon.addFunctions(kernel, source),
   clearFunctions: kernel => addon.clearFunctions(kernel),
   setConstants: frame => addon.setConstants(frame.buffer, frame.objects),
   setSeed: (kernel, seed) => addon.setSeed(kernel, seed),
   createBuffer: frame => addon.createBuffer(frame.buffer, frame.objects),
   readBuffer: (buffer, target) => addon.readBuffer(buffer, target),
+  isShared: buffer => addon.isShared(buffer) === 1,
   createPlan: device => madeOn('createPlan', device),
   addStep: frame => addon.addStep(frame.buffer, frame.objects),
   addResult: (plan, step) => addon.addResult(plan, step),
   prepare: (frame, isAsync) => (isAsync ? addon.prepareTask : addon.prepare)(frame.buffer, frame.objects),
   emit: frame => addon.emit(frame.buffer, frame.objects),
   explain: handle => addon.explain(handle),
-  run: frame => passOn(run(frame)),
+  run: frame => withMessages(run, frame),
   inOrder: (finish, watcher) => completions.add(null, finish, watcher),
   whenReadable: (_buffer, finish) => completions.add(null, finish),
   warn: message => process.emitWarning(message, 'WeftWarning'),

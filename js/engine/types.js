@@ -45,7 +45,12 @@
 
 /**
  * The part of a Frame that an engine uses. frame.js describes the encoding.
- * @typedef {{ buffer: ArrayBufferLike, objects: unknown[], target: Handle, addCount(count: number): void }} Message
+ * @typedef {object} Message
+ * @property {ArrayBufferLike} buffer
+ * @property {unknown[]} objects
+ * @property {Handle} target
+ * @property {{ blocks: TypedArray[] } | null} writes The typed arrays among the objects that the call writes in place.
+ * @property {(count: number) => void} addCount
  */
 
 /** @typedef {{ device: string, fallbackReason: string | null }} Placement */
@@ -70,6 +75,7 @@
  * @property {boolean} likeCpuMode
  * @property {boolean} fastMath
  * @property {boolean} emulatesFloat64
+ * @property {boolean} [writesInPlace]
  * @property {number} loopLimit The cap on a loop's trips, or 0 for none.
  */
 
@@ -109,6 +115,9 @@
  * @property {(device: DeviceHandle, source: string) => Handle} createKernel
  * @property {(device: DeviceHandle, primitive: Primitive) => Handle} createPrimitive
  * @property {(kernel: Handle) => Placement} placementOf
+ * @property {(kernel: Handle, array: number) => boolean} writes Whether the call that was last prepared writes to one
+ *   of its arrays.
+ * @property {(kernel: Handle, result: number) => string | null} fieldName The field that one of its results holds.
  * @property {(kernel: Handle, definition: Definition) => void} define
  * @property {(kernel: Handle, source: string) => void} addFunctions
  * @property {(kernel: Handle) => void} clearFunctions
@@ -123,6 +132,7 @@
  * @property {(frame: Message) => void} createBuffer
  *   The frame holds a device, the handle to fill, and then an array to copy, or 0 and a grid of zeros.
  * @property {(buffer: Handle, target: TypedArray) => void} readBuffer
+ * @property {(buffer: Handle) => boolean} isShared Whether a task, a plan or a constant holds it too.
  *
  * @property {(device: DeviceHandle) => Handle} createPlan
  * @property {(frame: Message) => number} addStep The frame holds a plan, a kernel, its arguments and a grid.
@@ -132,7 +142,8 @@
  *   kernel's result, and returns the components in a cell of each result.
  * @property {(frame: Message) => string} emit The frame is as for `prepare`, followed by the format.
  * @property {(kernelOrPlan: Handle) => string} explain
- * @property {(frame: Message) => void} run Runs a kernel's call, followed by its results.
+ * @property {(frame: Message) => void} run Runs a kernel's call, followed by its results. It is refused unless it
+ *   writes the arrays and returns the fields that the call which was last prepared does.
  * @property {<T>(frame: Message, results: unknown, finish: () => T, watcher: Watcher, isReadAtOnce?: boolean)
  *   => Promise<T>} submit Runs the call of a kernel or a plan in the background. `results` holds the result arrays,
  *   which nobody may touch until `finish` is called. `isReadAtOnce` says that `finish` reads the result buffers.
@@ -166,6 +177,8 @@
 /**
  * The facts about nested arrays that a flat copy of their numbers does not show.
  * @typedef {object} Irregularities
+ * @property {boolean} [isTyped] Whether the rows are all typed arrays of the data's class.
+ * @property {boolean} [isInPlace] Whether the data is the program's own memory, and no copy.
  * @property {boolean} [isRounded] Whether the data are fractions that have been rounded to float32.
  * @property {Uint8Array | number} [kinds] The weft_kind of each element, or one kind for all. It is unset if they are
  *   all numbers.
@@ -174,7 +187,8 @@
  */
 
 /**
- * The counterpart of a weft_array. Strides count elements, and are 0 where there are no gaps.
+ * The counterpart of a weft_array. Strides count elements, and are 0 where there are no gaps. It may have up to 6
+ * sizes, and then has no gaps.
  * @typedef {Grid & Irregularities & { data: TypedArray, rowStride: number, planeStride: number }} Layout
  */
 

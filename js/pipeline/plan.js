@@ -7,7 +7,7 @@
 
 const engine = require('../engine');
 const { inFloat64 } = require('../settings/modes');
-const { copyOf } = require('../values/copy');
+const { copyOf, deleteCopy } = require('../values/copy');
 const { Texture } = require('../values/texture');
 const { WebGPUBufferResult } = require('../values/webgpu-result');
 const { CallStage, EngineStage } = require('./stages');
@@ -198,7 +198,8 @@ class Plan {
       }
       return finish(results);
     } finally {
-      for (const value of [...copies, ...results.values()]) if (value instanceof Texture) value.delete();
+      copies.forEach(deleteCopy);
+      for (const value of results.values()) if (value instanceof Texture) value.delete();
     }
   }
 }

@@ -4,6 +4,7 @@
 // they all are, the earlier plan is reused. At the first that differs the run diverges: it starts a plan of its own.
 'use strict';
 
+const { somePart } = require('../values/parts');
 const { Snapshot } = require('../values/snapshot');
 const { CallerProbe } = require('./caller-probe');
 const { LightHandle, makeHandle, referentOf } = require('./handles');
@@ -209,6 +210,10 @@ class Recording {
    */
   #operandFor(value, hint) {
     const referent = referentOf(value);
+    if (!referent && somePart(value, referentOf)) {
+      throw new TypeError(`a step cannot take a record or a list that holds a pipeline's handle; give it the handle ` +
+        'as an argument of its own');
+    }
     if (!referent) return this.operands.operandFor(value, hint);
     if (referent.recording === this) return referent.source;
     throw new TypeError(`a pipeline's handle has no value outside the run of the function that it was made in`);

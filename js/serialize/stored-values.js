@@ -5,7 +5,7 @@
 
 const { ELEMENT_TYPES, MAX_COMPONENTS, elementTypeOf } = require('../base/element-types');
 const { describe, isDetached, isList, isRecord, typedArrayClass } = require('../base/objects');
-const { countCells } = require('../base/sizes');
+const { MAX_RANK, countCells } = require('../base/sizes');
 const { ValueError } = require('../base/value-error');
 const { isTextureLike } = require('../values/arguments');
 const { imageOf, isPlainRecord } = require('../values/images');
@@ -154,10 +154,11 @@ function restoreElements({ values }, Type) {
  * @param {unknown} size
  * @param {number} components
  * @param {number} length
+ * @param {number} [most] The most axes that it may have.
  * @returns {asserts size is number[]}
  */
-function checkSize(size, components, length) {
-  if (!Array.isArray(size) || countCells(size, 'a stored size', 0) * components !== length) {
+function checkSize(size, components, length, most) {
+  if (!Array.isArray(size) || countCells(size, 'a stored size', 0, most) * components !== length) {
     throw new ValueError(`has ${length} elements, which does not match its size`);
   }
 }
@@ -180,7 +181,7 @@ const RESTORERS = {
   Input({ size, value }, depth) {
     const [list] = convertEach([value], restoreValue, depth);
     if (!isList(list)) throw new ValueError('has no list of values');
-    checkSize(size, 1, list.length);
+    checkSize(size, 1, list.length, MAX_RANK);
     return new Input(list, size);
   },
 

@@ -1,135 +1,57 @@
-// Writes a kernel's arguments to a frame. constants.js shares its code for numbers, arrays, textures and images.
+// Writes a kernel's arguments to a frame.
 'use strict';
 
-const { ELEMENT_TYPES, elementTypeOfClass } = require('../base/element-types');
-const { describe, isGpuBuffer, isList, typedArrayClass } = require('../base/objects');
+const { describe, isRecord } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
-const { IMAGE } = require('../engine/codes');
-const { DeferredArray } = require('../engine/deferred-array');
 const { referentOf } = require('../pipeline/handles');
 const { currentRecording } = require('../pipeline/recording');
 const { inFloat64 } = require('../settings/modes');
 const { parameterNames } = require('../source/signature');
-const { writeGpuBuffer } = require('./gpu-buffer');
-const { imageOf, picturesOf } = require('./images');
-const { Input } = require('./input');
-const { layOutInput, layOutList } = require('./layout');
-const { RowCopy } = require('./row-copy');
+const { isTextureLike, writeCommonValue, writeData, writeImage } = require('./data');
+const { isRecordArgument } = require('./images');
+const { writeNested, writeRecord } = require('./nested');
+const { holdsRecords } = require('./records');
 const { Texture } = require('./texture');
 
-/** @import { TypedArray } from '../base/objects' */
 /** @import { Frame } from '../engine/frame' */
-/** @import { Layout } from '../engine/types' */
 /** @import { DeclaredType } from '../settings/declared-types' */
 /** @import { Mode } from '../settings/types' */
 
-// Up to this length a list takes the fast path. For a longer one, the cost of finding its layout is negligible.
-const MAX_SHORT_LENGTH = 1024;
-
-const PIXELS = { components: 4, flags: IMAGE, type: ELEMENT_TYPES.uint8 };
-
-const KINDS = 'a number, a boolean, an array, an Input, a texture';
+const KINDS = 'a number, a boolean, an array, an Input, a texture, an image or a record';
 
 /**
- * Returns the flag that tells a Uint8ClampedArray from a Uint8Array, which matters to the copies that a kernel makes.
- * @param {TypedArray} data
- */
-function classFlags(data) {
-  if (data.BYTES_PER_ELEMENT > 1) return 0;
-  return elementTypeOfClass(data instanceof DeferredArray ? data.Type : typedArrayClass(data)).flags;
-}
-
-/**
- * @param {Frame} frame
- * @param {Layout} layout
- */
-function writeLayout(frame, layout) {
-  layout.flags |= classFlags(layout.data);
-  if (layout.kinds === undefined && !layout.starts?.length) frame.addArray(layout);
-  else frame.addIrregular(layout);
-}
-
-/**
- * @param {Frame} frame
- * @param {Texture} texture
- * @param {Mode} mode
- */
-function writeTexture(frame, { texture: storage }, mode) {
-  if (storage.references === 0) throw new ValueError('is a texture that has been deleted');
-  if (mode.float64 && storage.unrounded && !mode.readsAsStored) frame.addArray(storage.unrounded);
-  else storage.addAsInput(frame);
-}
-
-/**
- * Writes the value if it is an image, and returns whether it is.
- * @param {Frame} frame
- * @param {unknown} value
- * @param {DeclaredType | undefined} type
- */
-function writeImage(frame, value, type) {
-  const found = picturesOf(value);
-  const image = found ? null : imageOf(value, type?.image ?? false);
-  if (found) frame.addPictures(found.pictures, { ...PIXELS, sizes: found.sizes });
-  if (image) frame.addArray({ ...PIXELS, ...image, rowStride: 0, planeStride: 0 });
-  return Boolean(found ?? image);
-}
-
-/**
- * Writes the value if it is of a kind that both arguments and constants can have, and returns whether it is.
- * @param {Frame} frame
- * @param {any} value
- * @param {DeclaredType | undefined} type
- * @param {Mode} mode
- * @returns {boolean}
- */
-function writeData(frame, value, type, mode) {
-  const { scratch } = frame;
-  const vector = type?.vector ?? null;
-  const Arithmetic = mode.float64 ? Float64Array : Float32Array;
-  if (typeof value === 'number' && !vector) frame.addNumber(type?.integer && !mode.cpu ? Math.trunc(value) : value);
-  else if (typeof value === 'boolean' && !vector) frame.addBoolean(value);
-  else if (value instanceof Texture) writeTexture(frame, value, mode);
-  else if (isList(value)) writeLayout(frame, layOutList(value, vector, Arithmetic, scratch, !vector));
-  else if (isGpuBuffer(value)) writeGpuBuffer(frame, value, null, vector);
-  else if (value instanceof Input && isGpuBuffer(value.value)) writeGpuBuffer(frame, value.value, value.size, vector);
-  else if (value instanceof Input) writeLayout(frame, layOutInput(value, vector, Arithmetic, scratch));
-  else if (isTextureLike(value)) writeLayout(frame, layOutList(listFrom(value), vector, Arithmetic, scratch));
-  else if (vector) throw new ValueError(`is ${describe(value)}, but is declared as ${vector.name}`);
-  else return false;
-  return true;
-}
-
-/**
- * Returns whether a value is a grid from elsewhere, such as the result of an exported kernel, or a texture or an Input
- * from another copy of the library.
- * @param {any} value
- */
-function isTextureLike(value) {
-  return typeof value?.toArray === 'function' && isList(value.output ?? value.size);
-}
-
-/** @param {{ toArray: (settings: { flat: boolean }) => unknown }} value */
-function listFrom(value) {
-  const list = value.toArray({ flat: false });
-  if (!isList(list)) throw new ValueError(`has a toArray method that gives ${describe(list)}`);
-  return list;
-}
-
-/**
- * Writes a pipeline's handle or an image, and returns whether the value is one.
+ * Writes a pipeline's handle, and returns whether the value is one.
  * @param {Frame} frame
  * @param {unknown} value
  * @param {DeclaredType | undefined} type
  * @param {Mode} mode
  */
-function writeHandleOrImage(frame, value, type, mode) {
+function writeHandle(frame, value, type, mode) {
   const referent = referentOf(value);
-  if (!referent) return writeImage(frame, value, type);
+  if (!referent) return false;
   const recording = currentRecording();
   if (!recording || referent.recording !== recording) {
     throw new ValueError(`is a pipeline's handle, which has no value outside that pipeline's function`);
   }
   recording.write(frame, referent, type, mode);
+  return true;
+}
+
+/**
+ * Writes any object but a typed array or a texture, and returns whether a kernel can take it.
+ * @param {Frame} frame
+ * @param {any} value
+ * @param {DeclaredType | undefined} type
+ * @param {Mode} mode
+ */
+function writeObject(frame, value, type, mode) {
+  if (writeHandle(frame, value, type, mode)) return true;
+  const isPlain = !type?.image && !type?.vector && isRecordArgument(value);
+  if (!isPlain && writeImage(frame, value, type)) return true;
+  if (holdsRecords(value) && !type?.vector) writeNested({ frame, mode, textures: null }, value, 0);
+  else if (!isPlain && writeData(frame, value, type, mode)) return true;
+  else if (isPlain || isRecord(value)) writeRecord({ frame, mode, textures: null }, value, 0);
+  else return false;
   return true;
 }
 
@@ -145,48 +67,12 @@ function writeArgument(frame, values, index, type, mode, source) {
   const value = values[index];
   const isCommon = typeof value !== 'object' || value instanceof Texture || ArrayBuffer.isView(value);
   try {
-    if ((isCommon || !writeHandleOrImage(frame, value, type, mode)) && !writeData(frame, value, type, mode)) {
-      throw new ValueError(`is ${describe(value)}, but must be ${KINDS} or an image`);
+    if (!(isCommon ? writeData : writeObject)(frame, value, type, mode)) {
+      throw new ValueError(`is ${describe(value)}, but must be ${KINDS}`);
     }
   } catch (error) {
     throw ValueError.named(error, 'argument', parameterNames(source)[index] ?? `arguments[${index}]`);
   }
-}
-
-/** @param {unknown} value */
-function isFilledTypedArray(value) {
-  return ArrayBuffer.isView(value) && typedArrayClass(value) && /** @type {TypedArray} */ (value).length > 0;
-}
-
-/**
- * Writes an array if it is a short list of ordinary numbers, and returns whether it is.
- * @param {Frame} frame
- * @param {unknown[]} list
- * @param {Mode} mode
- */
-function writeShortList(frame, list, mode) {
-  const { length } = list;
-  if (length === 0 || length > MAX_SHORT_LENGTH) return false;
-  const data = frame.scratch.take(mode.float64 ? Float64Array : Float32Array, length);
-  const copy = new RowCopy(data);
-  if (!copy.addIfOrdinary(list)) return false;
-  frame.addTypedArray(data, copy.flags);
-  frame.isRounded ||= copy.hasFraction;
-  return true;
-}
-
-/**
- * Writes a value with no declared type if it is of a kind that needs no adapting, and returns whether it is.
- * @param {Frame} frame
- * @param {any} value
- * @param {Mode} mode
- */
-function writeCommonValue(frame, value, mode) {
-  if (typeof value === 'number') frame.addNumber(value);
-  else if (isFilledTypedArray(value)) frame.addTypedArray(value, classFlags(value));
-  else if (value instanceof Texture && value.texture.references > 0) writeTexture(frame, value, mode);
-  else return Array.isArray(value) && writeShortList(frame, value, mode);
-  return true;
 }
 
 /**
@@ -200,6 +86,7 @@ function writeCommonValue(frame, value, mode) {
  */
 function writeArguments(frame, values, types, mode, source) {
   frame.mark();
+  frame.writes?.restart();
   frame.beginList(values.length);
   for (let index = 0; index < values.length; index++) {
     const type = index < types.length ? types[index] : undefined;
@@ -211,4 +98,4 @@ function writeArguments(frame, values, types, mode, source) {
   }
 }
 
-module.exports = { isTextureLike, writeArgument, writeArguments, writeData, writeImage, writeLayout };
+module.exports = { isTextureLike, writeArgument, writeArguments };

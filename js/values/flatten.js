@@ -2,6 +2,7 @@
 'use strict';
 
 const { describe, isDetached, isList, typedArrayClass } = require('../base/objects');
+const { MAX_GRID_RANK } = require('../base/sizes');
 const { ValueError } = require('../base/value-error');
 const engine = require('../engine');
 const { KINDS, OF_ROWS } = require('../engine/codes');
@@ -198,9 +199,10 @@ function joinRows(list, depth, Type, length, scratch) {
  * @param {TypedArrayClass} Otherwise The class for all other rows, unless an element needs float64.
  * @param {Scratch} scratch
  * @param {boolean} [mayDefer] Whether the block's data may be a DeferredArray.
+ * @param {boolean} [holdsVectors] Whether its cells are declared to be vectors.
  * @returns {Block}
  */
-function flatten(list, depth, Otherwise, scratch, mayDefer) {
+function flatten(list, depth, Otherwise, scratch, mayDefer, holdsVectors = false) {
   /** @type {Measurement} */
   const found = { sizes: zeros(depth), counts: zeros(depth), firstRow: undefined, uniform: true, hasFloat64: false };
   measure(list, depth - 1, found);
@@ -210,6 +212,10 @@ function flatten(list, depth, Otherwise, scratch, mayDefer) {
   }
   const Type = found.uniform ? typedArrayClass(found.firstRow) : undefined;
   const isRagged = counts.some((count, level) => level < depth - 1 && count < sizes[level] * counts[level + 1]);
+  if (isRagged && depth > MAX_GRID_RANK + Number(holdsVectors)) {
+    throw new ValueError(`has ${depth} dimensions, so the lists along each must be of one length; only an array of ` +
+      `up to ${MAX_GRID_RANK} may be ragged`);
+  }
   const isInPlace = Type && mayDefer && !engine.copiesArrays && !isRagged &&
     sizes[0] * Type.BYTES_PER_ELEMENT >= LEAST_BYTES_IN_PLACE;
   const data = Type
@@ -218,7 +224,7 @@ function flatten(list, depth, Otherwise, scratch, mayDefer) {
   /** @type {Block} */
   const block = {
     data, sizes, strides: denseStrides(sizes), flags: isInPlace ? OF_ROWS : 0, isRounded: false, kinds: undefined,
-    starts: isRagged ? startsOf(list, depth) : undefined,
+    starts: isRagged ? startsOf(list, depth) : undefined, isTyped: Type !== undefined, isInPlace: false,
   };
   if (!Type) copyElements(list, block, scratch);
   return block;

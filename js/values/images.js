@@ -118,4 +118,19 @@ function isPlainRecord(value) {
   return (first.constructor?.name ?? 'Object') === 'Object';
 }
 
-module.exports = { drawings, flipRows, imageOf, isPlainRecord, picturesOf };
+/**
+ * Returns whether an argument is surely a record, or a list of them. One with an image's fields is an image, unless its
+ * data is neither bytes nor four numbers for each pixel.
+ * @param {any} value
+ */
+function isRecordArgument(value) {
+  const first = Array.isArray(value) ? value[0] : value;
+  if (typeof first !== 'object' || first === null || Object.getPrototypeOf(first) !== Object.prototype) return false;
+  if (first.toArray || first.mapAsync) return false;
+  if (first.width === undefined) return true;
+  const { data, width, height } = first;
+  const isBytes = typedArrayClass(data)?.name.startsWith('Uint8');
+  return !isBytes && !(isList(data) && data.length === PIXEL_BYTES * width * height) && isPlainRecord(first);
+}
+
+module.exports = { drawings, flipRows, imageOf, isPlainRecord, isRecordArgument, picturesOf };

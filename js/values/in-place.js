@@ -57,7 +57,7 @@ function liesAt(list, level, block, buffer, byteOffset) {
 function viewInPlace(list, depth) {
   const first = firstRow(list, depth - 1);
   if (!first || first.length < (depth === 1 ? 1 : MIN_ROW_LENGTH)) return null;
-  const block = { data: first, sizes: [first.length], strides: [1], flags: 0 };
+  const block = { data: first, sizes: [first.length], strides: [1], flags: 0, isTyped: true, isInPlace: true };
   if (depth === 1) return block;
 
   let extent = first.length;

@@ -2,7 +2,7 @@
 'use strict';
 
 const { describe, isGpuBuffer, isList, typedArrayClass } = require('../base/objects');
-const { countCells, sizeList } = require('../base/sizes');
+const { MAX_GRID_RANK, MAX_RANK, countCells, sizeList } = require('../base/sizes');
 const { nest } = require('./results');
 
 /** @import { List, TypedArray } from '../base/objects' */
@@ -20,7 +20,7 @@ class Input {
       throw new TypeError(`an Input's value must be an array, but is ${describe(value)}`);
     }
     const sizes = sizeList(size, 'Input size');
-    const cells = countCells(sizes, 'Input size', 0);
+    const cells = countCells(sizes, 'Input size', 0, isOnDevice ? MAX_GRID_RANK : MAX_RANK);
     if (!isOnDevice && value.length !== cells) {
       const product = sizes.length > 1 ? `${sizes.join(' * ')} = ` : '';
       throw new Error(`Input size ${value.length} does not match ${product}${cells}`);

@@ -2,6 +2,7 @@
 'use strict';
 
 const { isList } = require('../base/objects');
+const { MAX_GRID_RANK, MAX_RANK } = require('../base/sizes');
 const { ValueError } = require('../base/value-error');
 const { denseStrides, flatten } = require('./flatten');
 const { viewInPlace } = require('./in-place');
@@ -12,8 +13,6 @@ const { viewInPlace } = require('./in-place');
 /** @import { VectorType } from '../settings/declared-types' */
 /** @import { Block } from './flatten' */
 /** @import { Input } from './input' */
-
-const MAX_RANK = 3;
 
 /**
  * Returns how deeply lists are nested, going by the first element. It stops past `most`, as a list may contain itself.
@@ -37,10 +36,10 @@ function depthOf(list, most) {
  * @param {Block} block
  * @returns {Layout}
  */
-function asNumbers({ data, sizes, strides, flags, isRounded, kinds, starts }) {
+function asNumbers({ data, sizes, strides, flags, isRounded, kinds, starts, isTyped, isInPlace }) {
   const rowStride = sizes.length > 1 && !starts ? strides[1] : 0;
   const planeStride = sizes.length > 2 && !starts ? strides[2] : 0;
-  return { data, sizes, rowStride, planeStride, components: 1, flags, isRounded, kinds, starts };
+  return { data, sizes, rowStride, planeStride, components: 1, flags, isRounded, kinds, starts, isTyped, isInPlace };
 }
 
 /**
@@ -77,12 +76,10 @@ function asVectors(block, { name, rank, components }) {
  * @param {boolean} [mayDefer] Whether the layout's data may be a DeferredArray.
  */
 function layOutList(list, vector, Arithmetic, scratch, mayDefer) {
-  const most = vector ? MAX_RANK + 1 : MAX_RANK;
-  const depth = depthOf(list, most);
-  if (depth > most) {
-    throw new ValueError(`has more than ${MAX_RANK} dimensions; declare a grid of vectors as, say, 'Array3D(4)'`);
-  }
-  const block = viewInPlace(list, depth) ?? flatten(list, depth, Arithmetic, scratch, mayDefer);
+  const depth = depthOf(list, MAX_RANK);
+  if (depth > MAX_RANK) throw new ValueError(`has more than ${MAX_RANK} dimensions`);
+  const block = (depth <= MAX_GRID_RANK && viewInPlace(list, depth)) ||
+    flatten(list, depth, Arithmetic, scratch, mayDefer, vector !== null);
   return vector ? asVectors(block, vector) : asNumbers(block);
 }
 
@@ -102,4 +99,4 @@ function layOutInput({ value, size }, vector, Arithmetic, scratch) {
   return vector ? asVectors(block, vector) : asNumbers(block);
 }
 
-module.exports = { MAX_RANK, layOutInput, layOutList };
+module.exports = { layOutInput, layOutList };

@@ -1,10 +1,10 @@
-// Reads the records among a kernel's constants: their members, and the columns of a long list of them.
+// Reads the records among a kernel's arguments and constants: their members, and the columns of a list of them.
 'use strict';
 
 const { isList, isRecord, typedArrayClass } = require('../base/objects');
+const { MAX_GRID_RANK, MAX_RANK } = require('../base/sizes');
 const { isPlainRecord } = require('./images');
 const { Input } = require('./input');
-const { MAX_RANK } = require('./layout');
 const { copyMembers } = require('./members');
 const { Texture } = require('./texture');
 
@@ -63,13 +63,21 @@ function dataOrOpaque(value) {
 }
 
 /**
+ * Returns whether a member is of a type that no kernel can read.
+ * @param {unknown} value
+ */
+function isOpaque(value) {
+  return typeof value !== 'object' && typeof value !== 'number' && typeof value !== 'boolean' && value !== undefined;
+}
+
+/**
  * Returns all that JavaScript could read from a record, but for its methods and what every object has.
  * @param {Record<string, unknown>} record
  */
 function membersOf(record) {
   const members = new Map(Object.entries(copyMembers(record, dataOrOpaque)));
   for (const [name, value] of members) {
-    if (['string', 'function', 'symbol', 'bigint'].includes(typeof value)) members.set(name, OPAQUE);
+    if (isOpaque(value)) members.set(name, OPAQUE);
   }
   return members;
 }
@@ -94,6 +102,28 @@ function isOnlyRecord(value) {
 }
 
 /**
+ * @param {any[]} lists
+ * @param {number} rank How many levels of lists lie around the items.
+ * @param {(item: any) => boolean} test
+ * @returns {boolean}
+ */
+function everyItem(lists, rank, test) {
+  for (let index = 0; index < lists.length; index++) {
+    if (!(rank > 1 ? everyItem(lists[index], rank - 1, test) : test(lists[index]))) return false;
+  }
+  return true;
+}
+
+/** @param {ArrayLike<unknown>} row */
+function areElements(row) {
+  for (let index = 0; index < row.length; index++) {
+    const item = row[index];
+    if (typeof item !== 'number' && typeof item !== 'boolean' && item !== null && item !== undefined) return false;
+  }
+  return true;
+}
+
+/**
  * Turns lists of records into a record of lists. It returns undefined if the items differ in kind, are too deep, or
  * hold a value that cannot be part of a column.
  * @param {any[]} lists
@@ -102,42 +132,86 @@ function isOnlyRecord(value) {
  * @returns {unknown}
  */
 function transpose(lists, rank, depth) {
-  const items = mapItems(lists, rank, item => [item]).flat(rank - 1).map((/** @type {unknown[]} */ [item]) => item);
-  if (depth > MAX_DEPTH || rank > MAX_RANK) return undefined;
-  if (items.includes(OPAQUE)) return OPAQUE;
-  if (items.every((/** @type {unknown} */ item) => item === null || typeof item !== 'object')) return lists;
-  if (items.every(isList)) {
+  if (depth > MAX_DEPTH || rank > MAX_GRID_RANK) return undefined;
+  if (rank === 1 ? areElements(lists) : everyItem(lists, rank - 1, areElements)) return lists;
+  const alike = rank === 1 && columnsOfAlike(lists);
+  if (alike) return transposeColumns(alike, rank, depth);
+  if (!everyItem(lists, rank, item => !isOpaque(item))) return OPAQUE;
+  if (everyItem(lists, rank, isList)) {
     const inner = transpose(lists, rank + 1, depth + 1);
     return inner instanceof Map || inner instanceof Columns ? new Columns(inner) : inner;
   }
-  return items.every(isOnlyRecord) ? transposeRecords(mapItems(lists, rank, membersOf), rank, depth) : undefined;
+  if (!everyItem(lists, rank, isOnlyRecord)) return undefined;
+  return transposeColumns(columnsOfAny(mapItems(lists, rank, membersOf), rank), rank, depth);
+}
+
+/**
+ * Returns the values of each field, if the items are records of one class with the same fields in the same order, as
+ * most lists have. It makes nothing for each item, so it is many times as fast as `columnsOfAny`.
+ * @param {any[]} list
+ */
+function columnsOfAlike(list) {
+  const [first] = list;
+  if (!isOnlyRecord(first)) return null;
+  const { constructor } = first, names = Object.keys(first);
+  if (membersOf(first).size !== names.length) return null;
+  const columns = names.map(() => new Array(list.length));
+  for (let index = 0; index < list.length; index++) {
+    const item = list[index];
+    if (typeof item !== 'object' || item === null || item.constructor !== constructor) return null;
+    let field = 0;
+    for (const name in item) {
+      if (name !== names[field]) return null;
+      columns[field++][index] = item[name];
+    }
+    if (field < names.length) return null;
+  }
+  return new Map(names.map((name, field) => [name, columns[field]]));
 }
 
 /**
  * @param {any[]} lists Lists of the records' members.
  * @param {number} rank
- * @param {number} depth
  */
-function transposeRecords(lists, rank, depth) {
-  /** @type {Map<string, unknown>} */
+function columnsOfAny(lists, rank) {
+  /** @type {Map<string, unknown[]>} */
   const columns = new Map();
   for (const members of lists.flat(rank - 1)) {
     for (const name of members.keys()) {
-      if (columns.has(name)) continue;
-      columns.set(name, transpose(mapItems(lists, rank, each => each.get(name)), rank, depth + 1));
+      if (!columns.has(name)) columns.set(name, mapItems(lists, rank, each => each.get(name)));
     }
   }
-  const all = [...columns.values()];
-  return all.includes(undefined) || all.every(column => column === OPAQUE) ? undefined : columns;
+  return columns;
 }
 
 /**
- * Returns a list of records as columns, if it is long and can be; otherwise null.
+ * @param {Map<string, unknown[]>} columns
+ * @param {number} rank
+ * @param {number} depth
+ */
+function transposeColumns(columns, rank, depth) {
+  const transposed = new Map();
+  for (const [name, column] of columns) {
+    if (transposed.set(name, transpose(column, rank, depth + 1)).get(name) === undefined) return undefined;
+  }
+  return [...transposed.values()].every(column => column === OPAQUE) ? undefined : transposed;
+}
+
+/**
+ * Returns whether a constant list of records is short enough to be compiled item by item.
+ * @param {unknown[]} list
+ */
+function isUnrolled(list) {
+  return list.flat(MAX_GRID_RANK - 1).length <= MAX_UNROLLED_LENGTH;
+}
+
+/**
+ * Returns a list of records as columns, or null if it cannot be.
  * @param {unknown[]} list
  */
 function columnsOf(list) {
-  const item = list.flat(MAX_RANK - 1).length > MAX_UNROLLED_LENGTH && transpose(list, 1, 0);
+  const item = transpose(list, 1, 0);
   return item instanceof Map || item instanceof Columns ? new Columns(item) : null;
 }
 
-module.exports = { Columns, MAX_DEPTH, OPAQUE, columnsOf, holdsRecords, membersOf };
+module.exports = { Columns, MAX_DEPTH, OPAQUE, columnsOf, holdsRecords, isOpaque, isUnrolled, membersOf };

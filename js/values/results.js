@@ -69,7 +69,19 @@ function gridOf(sizes, type, { components = 1, flags = type.flags, shape = 'nest
   return { sizes, components, flags, type, elements, shape };
 }
 
+/**
+ * Puts a result in an object, and makes the objects on the way to it.
+ * @param {Record<string, any>} record
+ * @param {(string | number)[]} path
+ * @param {unknown} value
+ */
+function setAt(record, path, value) {
+  const last = path.length - 1;
+  for (let at = 0; at < last; at++) record = Object.hasOwn(record, path[at]) ? record[path[at]] : record[path[at]] = {};
+  record[path[last]] = value;
+}
+
 /** The grid of the count of values that a compaction keeps. */
 const COUNT_GRID = gridOf([1], ELEMENT_TYPES.float64);
 
-module.exports = { COUNT_GRID, gridOf, nest, nestCells, present };
+module.exports = { COUNT_GRID, gridOf, nest, nestCells, present, setAt };

@@ -67,6 +67,8 @@ class Storage {
   unrounded = null;
   /** @type {(() => void) | null} It is set once the program shares the buffer's memory, which is then not reused. */
   onFree = null;
+  /** Whether one of its references is that of the kernel whose latest result it is. */
+  isLatestResult = false;
   /** @type {Handle | null} */
   #handle;
   #references = 1;
@@ -111,6 +113,11 @@ class Storage {
   /** Whether more is known of the contents than their type. */
   get hasKnowledge() {
     return this.#isMarkedWhole || this.unrounded !== null;
+  }
+
+  /** Whether its texture may write to it, without changing what anything else holds or knows. */
+  get isWritable() {
+    return this.#references === 1 + Number(this.isLatestResult) && !this.hasKnowledge && !engine.isShared(this.handle);
   }
 
   get handle() {

@@ -167,18 +167,18 @@ test('a bad value is named, down to the element', () => {
   const cycle = [];
   cycle.push(cycle);
   const refusals = [
-    [undefined, /^argument 'grid' is undefined, but must be a number, a boolean, an array, .* or an image$/],
+    [undefined, /^argument 'grid' is undefined, but must be a number, a boolean, an array, .* or a record$/],
     [null, /'grid' is null/],
     ['text', /'grid' is a string/],
-    [{ length: 1 }, /'grid' is an object/],
+    [new Map(), /'grid' is a Map/],
     [new DataView(new ArrayBuffer(4)), /'grid' is a DataView/],
     [BigInt64Array.of(1n), /'grid\[0\]' is a bigint/],
     [[[1, 2], [3, 'four']], /^argument 'grid\[1\]\[1\]' is a string, but an element must be a number or a boolean$/],
-    [[{}], /'grid\[0\]' is an object/],
+    [[1, {}], /'grid\[1\]' is an object/],
     [[1, [2]], /'grid\[1\]' is an array, but its neighbours are numbers/],
     [[Float32Array.of(1), null], /'grid\[1\]' is null, but its neighbours are arrays/],
-    [[[[[1]]]], /'grid' has more than 3 dimensions/],
-    [cycle, /'grid' has more than 3 dimensions/],
+    [[[[[[[[1]]]]]]], /'grid' has more than 6 dimensions/],
+    [cycle, /'grid' has more than 6 dimensions/],
     [new Array(1e5).fill(new Uint8Array(1e5)), /'grid' is too large/],
     [detach(new Float32Array(99)), /'grid' is a typed array whose buffer has been detached/],
   ];

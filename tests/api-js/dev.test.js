@@ -102,8 +102,9 @@ describe('values', () => {
     assert.deepEqual(plain(kernel(Int8Array.of(1, 2), { scale: v => v * 10 })), [50]);
   });
 
-  it('are read-only', () => {
-    assert.throws(() => devKernel(m => (m[0][0] = 1), [1])([[0]]), /argument 'm' is read-only/);
+  it('are read-only, but for the elements of an argument', () => {
+    assert.throws(() => devKernel(m => (m[0] = 1), [1])([[0]]), /only the elements of 'm' can be assigned/);
+    assert.throws(() => devKernel(box => box.n++, [1])({ n: 1 }), /argument 'box' is read-only/);
     const kernel = devKernel(function () { return this.constants.box.n++; }, [1], { constants: { box: { n: 1 } } });
     assert.throws(kernel, /constant 'box' is read-only/);
   });

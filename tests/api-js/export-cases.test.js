@@ -61,6 +61,11 @@ it('an exported kernel refuses an array whose copies would have another type tha
   for (const other of [[1, 3], Uint8ClampedArray.of(1, 3)]) {
     assert.throws(() => forBytes(other), /must be of Uint8Array/);
   }
-  for (const alike of [[1, 3], Float32Array.of(1, 3)]) assert.deepEqual(plain(forPlain(alike)), [[100.5, 301.5]]);
-  assert.throws(() => forPlain(Int32Array.of(1, 3)), /must be of plain arrays or floats/);
+  for (const alike of [[1, 3], new GPU().upload([1, 3])]) assert.deepEqual(plain(forPlain(alike)), [[100.5, 301.5]]);
+  for (const other of [Int32Array.of(1, 3), Float32Array.of(1, 3)]) {
+    assert.throws(() => forPlain(other), /must be of plain arrays/);
+  }
+  const forFloats = exportedFor(new Float32Array(2));
+  assert.deepEqual(plain(forFloats(Float32Array.of(1, 3))), [[100.5, 301.5]]);
+  assert.throws(() => forFloats([1, 3]), /must be of Float32Array/);
 });

@@ -131,7 +131,7 @@ test('a bad argument or a stray handle rejects, and the pipeline goes on', async
   let handle;
   const pipeline = gpu.createPipeline(grid => handle = shift(grid, 1));
   await assert.rejects(pipeline(), /argument 'a' is undefined/);
-  await assert.rejects(pipeline([{}]), /argument 'grid\[0\]' is an object/);
+  await assert.rejects(pipeline([1, {}]), /argument 'grid\[1\]' is an object/);
   assert.deepEqual(plain(await pipeline([1, 2, 3])), [2, 3, 4]);
   assert.throws(() => shift(handle, 1), /argument 'a' is a pipeline's handle/);
 });

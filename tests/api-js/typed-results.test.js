@@ -110,7 +110,6 @@ for (const mode of MODES) {
       const first = from.clone();
       for (let round = 0; round < 3; round++) [from, to] = [step.into(to, from), from];
       assert.deepEqual([from.toArray(), first.toArray()], [[Int16Array.of(4, 8)], [Int16Array.of(1, 5)]]);
-      assert.throws(() => step.into(from, from), /the target of into\(\) is also an argument/);
       const before = from.clone();
       assert.deepEqual(plain([step.into(from, before).toArray(), before.toArray()]), [[[5, 9]], [[4, 8]]]);
     });

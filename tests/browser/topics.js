@@ -9,7 +9,7 @@ const IN_EACH_MODE = [
 // These name the modes that they test.
 const AS_THEY_ARE = [
   'dev', 'emit', 'package-exports', 'collectives', 'gpu', 'pipeline-stages', 'primitives',
-  'setting-names', 'sort', 'typed-results', 'output-function',
+  'setting-names', 'sort', 'typed-results', 'output-function', 'in-place', 'log', 'many-axes', 'record-calls',
 ];
 
 module.exports = { AS_THEY_ARE, IN_EACH_MODE };

@@ -180,6 +180,20 @@ test('a scatter keeps fractions, infinities and wide whole numbers', async () =>
   assert.equal((await most(Int32Array.of(2000000001, 2000000000)))[0], 2000000001);
 });
 
+test('a result comes to the CPU to be written in place, since WebGPU cannot write', async () => {
+  function add({ a }, b) {
+    a[this.thread.x] += 10;
+    b[this.thread.x] += a[this.thread.x];
+  }
+  const [a, b] = [await makeKernel(increment, [2], { pipeline: true })([1, 2]), [0, 0]];
+  const before = a.clone();
+  await assert.rejects(makeKernel(add, [2], { precision: 'single' })({ a }, b), /cannot write to an argument/);
+  const onCpu = new GPU({ mode: 'native' }).createKernel(add, { output: [2], asyncMode: true });
+  await Promise.all([onCpu({ a }, b), onCpu({ a }, b)]);
+  assert.deepEqual(plain([await a.toArray(), b, await before.toArray()]), [[22, 23], [34, 36], [2, 3]]);
+  assert.deepEqual(plain(await makeKernel(increment, [2])(a)), [23, 24]);
+});
+
 test('calls that wait for a result to be read back keep their order, and their settings', async () => {
   const result = await makeKernel(increment, [1], { pipeline: true })([1]);
   const kernel =

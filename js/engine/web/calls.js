@@ -69,6 +69,7 @@ function createKernel(deviceHandle, create) {
   const placedOn = device.address;
   const address = Arena.use(arena => arena.made(create(placedOn, arena)));
   c.weft_kernel_on_warning(address, c.weft_web_warning_handler(), 0);
+  c.weft_kernel_on_log(address, c.weft_web_log_handler(), 0);
   return new Handle({ kind: 'kernel', address, device, placedOn }, deviceHandle);
 }
 
@@ -93,6 +94,14 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
     const reason = c.weft_kernel_fallback_reason(kernel);
     const device = textAt(c.weft_device_name(c.weft_kernel_device(kernel)));
     return { device, fallbackReason: reason ? textAt(reason) : null };
+  },
+
+  writes: (kernel, array) => Boolean(c.weft_kernel_writes(addressOf(kernel, 'kernel'), array)),
+  isShared: buffer => Boolean(c.weft_buffer_is_shared(addressOf(buffer, 'buffer'))),
+
+  fieldName(kernel, result) {
+    const name = c.weft_kernel_field_name(addressOf(kernel, 'kernel'), result);
+    return name ? textAt(name) : null;
   },
 
   define: (kernel, definition) => Arena.use(arena => {

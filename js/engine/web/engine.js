@@ -2,6 +2,7 @@
 'use strict';
 
 const { elementTypeOf } = require('../../base/element-types');
+const { printLines } = require('../print');
 const { Arena, failure } = require('./arena');
 const { calls, deviceOf, readCall, reductionLayout, withCurrentDevice, withFrame } = require('./calls');
 const { enter, openDevice, screenImports } = require('./devices');
@@ -38,6 +39,8 @@ function createEngine(host) {
   /** @type {string[]} Warnings are queued, because none of the program's script may run while C does. */
   const warnings = [];
   const passOnWarnings = () => warnings.splice(0).forEach(message => host.warn(message));
+  /** @type {string[]} The lines of logs are queued for the same reason. */
+  const lines = [];
 
   const webGpu = createWebGpu(host, tasks, passOnWarnings);
 
@@ -51,6 +54,8 @@ function createEngine(host) {
     engine: {
       /** @type {(user: number, message: number) => unknown} */
       warn: (_user, message) => warnings.push(textAt(message)),
+      /** @type {(user: number, line: number) => unknown} */
+      log: (_user, line) => lines.push(textAt(line)),
       /** @type {(user: number, fraction: number) => boolean} */
       progress: (_user, fraction) => (tasks.fraction = fraction, true),
     },
@@ -95,6 +100,7 @@ function createEngine(host) {
     tasks.waitFor(Math.max(reader.writer, kernel.writer));
     arena.check(c.weft_kernel_run_map(kernel.address, values, count, results, resultCount, arena.error));
     reader.keepBuffers(0);
+    reader.written?.copyBack();
     reader.copyResults();
   }
 
@@ -152,7 +158,11 @@ function createEngine(host) {
     },
 
     run(frame) {
-      withFrame(frame, runKernel);
+      try {
+        withFrame(frame, runKernel);
+      } finally {
+        if (lines.length > 0) printLines(lines.splice(0));
+      }
       if (warnings.length > 0) passOnWarnings();
     },
 
@@ -166,6 +176,7 @@ function createEngine(host) {
           reader.copyResults();
         } finally {
           reader.release();
+          printLines(lines.splice(0));
         }
         passOnWarnings();
       };

@@ -10,6 +10,7 @@ const { c, heap, instance, resultViewAt, viewAt } = require('./instance');
 const { pixelsOfPicture } = require('./pictures');
 const { fillWithBuffer, slotAt } = require('./slots');
 const { uploadPictures } = require('./uploads');
+const { WrittenBlocks } = require('./written-blocks');
 
 /** @import { TypedArray } from '../../base/objects' */
 /** @import { Message } from '../types' */
@@ -63,7 +64,6 @@ function leadingPart(data, length) {
 /** @type {Reader | null} The last reader that was released. */
 let spare = null;
 
-/** A small call takes under a microsecond, so a reader is used again and makes no garbage of its own. */
 /**
  * Copies an array into the module's memory. A getter that calls a kernel may make that grow, which empties a view.
  * @param {DeferredArray} array
@@ -78,6 +78,7 @@ function fillFrom(array, element, address) {
   });
 }
 
+/** A small call takes under a microsecond, so a reader is used again and makes no garbage of its own. */
 class Reader {
   /** The number of the last task that writes any of the buffers read. */
   writer = 0;
@@ -87,6 +88,8 @@ class Reader {
   copiedBytes = 0;
   /** Whether arrays are given memory and no contents, which is all that compiling needs. */
   skipsData = false;
+  /** @type {WrittenBlocks | null} */
+  written = null;
   /** Holds all that is read, until `release`. */
   arena = /** @type {Arena} */ (/** @type {unknown} */ (null));
 
@@ -94,6 +97,8 @@ class Reader {
   #buffer = null;
   /** @type {Float64Array} */
   #fields = new Float64Array(0);
+  /** @type {Uint8Array} */
+  #bytes = new Uint8Array(0);
   /** @type {any[]} */
   #objects = [];
   #field = 0;
@@ -106,13 +111,17 @@ class Reader {
   #results = 0;
 
   /** @param {Message} frame */
-  static acquire({ buffer, objects }) {
+  static acquire({ buffer, objects, writes }) {
     const arena = Arena.acquire();
     const reader = spare ?? new Reader();
     spare = null;
-    if (reader.#buffer !== buffer) reader.#fields = new Float64Array(reader.#buffer = buffer);
+    if (reader.#buffer !== buffer) {
+      reader.#fields = new Float64Array(reader.#buffer = buffer);
+      reader.#bytes = new Uint8Array(buffer);
+    }
     reader.#objects = objects;
     reader.arena = arena;
+    reader.written = writes && new WrittenBlocks(writes.blocks);
     return reader;
   }
 
@@ -120,7 +129,7 @@ class Reader {
     this.arena.release();
     this.writer = this.copiedBytes = this.#field = this.#object = 0;
     this.copiesToBuffers = this.skipsData = false;
-    this.#device = null;
+    this.#device = this.written = null;
     while (this.#destinations.length > 0) this.#destinations.pop();
     spare = this;
   }
@@ -242,8 +251,11 @@ class Reader {
     const isDeferred = given instanceof DeferredArray;
     const { element, Type } = isDeferred ? elementTypeOfClass(given.Type) : elementTypeOf(given);
     const part = isDeferred ? undefined : leadingPart(given, length);
-    const data = this.#allocate(array, (part ?? given).length * Type.BYTES_PER_ELEMENT, part);
+    const block = part && !this.skipsData && this.written?.find(part);
     heap.words[(array >> 2) + ELEMENT] = element;
+    if (block && block.address) return void (heap.words[(array >> 2) + DATA] = block.address);
+    const data = this.#allocate(array, (part ?? given).length * Type.BYTES_PER_ELEMENT, part);
+    if (block) block.address = data;
     if (this.skipsData || length === 0) return;
     if (part) heap.elements[element].set(part, data / Type.BYTES_PER_ELEMENT);
     else fillFrom(/** @type {DeferredArray} */ (given), element, data);
@@ -331,7 +343,21 @@ class Reader {
 
   /** @param {number} count */
   #readNames(count) {
-    return this.arena.words(Array.from({ length: count }, () => this.text()));
+    const names = this.arena.take(4 * count);
+    for (let index = 0; index < count; index++) {
+      const name = this.#readName();
+      heap.words[(names >> 2) + index] = name;
+    }
+    return names;
+  }
+
+  #readName() {
+    const bytes = WORD_BYTES * this.count();
+    if (bytes === 0) return this.text();
+    const address = this.arena.take(bytes), first = WORD_BYTES * this.#field;
+    for (let at = 0; at < bytes; at++) heap.bytes[address + at] = this.#bytes[first + at];
+    this.#field += bytes / WORD_BYTES;
+    return address;
   }
 
   /** @param {number} address */
@@ -359,6 +385,10 @@ class Reader {
     const kind = this.count();
     if (kind === KINDS.BUFFER) return this.#put(address, kind, this.#readResultBuffer());
     const array = this.grid(address + CONTENTS_OFFSET);
+    if (kind === KINDS.UNDEFINED) {
+      this.#destinations.push(new Float32Array(0));
+      return this.#put(address, KINDS.ARRAY, 0);
+    }
     const given = this.#objects[this.#object++];
     const length = extentOf(array);
     const { Type } = TYPES_BY_ELEMENT[heap.words[(array >> 2) + ELEMENT]];

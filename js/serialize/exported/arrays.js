@@ -24,7 +24,9 @@ function readArray(value, reading) {
   const levels = hasCellLevel ? rank + 1 : rank;
   if (isInput && depth !== levels) refuseShape(reading);
 
-  const { data, size, isPlain } = flatten(list, isInput ? 1 : levels, reading);
+  const { data, size, isPlain: hasPlainRows = false } = flatten(list, isInput ? 1 : levels, reading);
+  // A kernel takes a texture of floats for a plain array.
+  const isPlain = hasPlainRows || (!isInput && list !== value && data.constructor.name.startsWith('Float'));
   const [width, ...outer] = isInput ? value.size : size;
   if (!hasCellLevel && width % components === 0) return { data, size: [width / components, ...outer], isPlain };
   if (!hasCellLevel || (width !== components && data.length > 0)) refuseShape(reading);

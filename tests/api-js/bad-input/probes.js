@@ -43,7 +43,7 @@ const PROBES = [
   { name: 'string-argument', good: 'says the argument is not a number',
     run: call(scale, [2], [1, 2], 'loud'), error: /argument|parameter|gain|string/i },
   { name: 'array-of-objects', good: 'says the elements are not numbers',
-    run: call(copy, [2], [{ v: 1 }, { v: 2 }]), error: /argument|parameter|samples|object|number/i },
+    run: call(scale, [2], [{ v: 1 }, { v: 2 }], 2), error: /argument|parameter|samples|object|number/i },
   { name: 'number-for-array', good: 'says an array was expected',
     run: call(copy, [2], 7), error: /argument|parameter|samples|array|index/i },
   { name: 'array-for-number', good: 'says a number was expected',
@@ -74,7 +74,7 @@ const PROBES = [
   { name: 'read-past-row-end', good: 'says the index is out of range, or reads NaN or 0 and not the next row',
     run: call(function (a) { return a[0][this.thread.x]; }, [3], [[1, 2], [3, 4]]), error: RANGE, value: [1, 2, HOLE] },
   { name: 'write-to-argument', good: 'says arguments are read-only, or gives the right values',
-    run: call(function (samples) { samples[this.thread.x] += 1; return samples[this.thread.x]; }, [2], [1, 2]),
+    run: gpu => call(function (samples) { return ++samples[this.thread.x]; }, [2], [1, 2])(gpu),
     error: /read.?only|assign|writ|modif|mutat/i, value: [2, 3] },
 
   { name: 'call-after-kernel-destroy', good: 'says the kernel was destroyed, or still gives the right values',

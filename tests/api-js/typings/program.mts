@@ -93,3 +93,17 @@ const sized = gpu.createKernel(function (a: number[]) {
 }, { output: a => [a.length] }).setOutput((m: number[][]) => ({ x: m[0].length, y: m.length }));
 // @ts-expect-error An output function gives a list of sizes.
 sized.setOutput((a: number[]) => a.length);
+
+interface Particles { position: number[]; speed: number[] }
+const move = gpu.createKernel(function ({ position, speed }: Particles, time: number) {
+  const { x } = this.thread;
+  return { position: position[x] + time * speed[x], speed: speed[x], look: { colour: [1, 0, 0] } };
+}, { output: [1] });
+const particles: Particles = { position: [0], speed: [1] };
+(move(move(particles, 1), 1).look.colour as Float32Array[])[0][0] satisfies number;
+// @ts-expect-error The result has the fields that the kernel returns.
+move(particles, 1).mass satisfies unknown;
+(await gpu.createKernel(() => ({ x: 1 }), { asyncMode: true })()).x as Float32Array;
+gpu.createKernel(function (list: { x: number }[], a: Int32Array) {
+  a[this.thread.x] += list[0].x;
+})([{ x: 1 }], input(new Int32Array(1), [1, 1, 1, 1]));
