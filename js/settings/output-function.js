@@ -4,6 +4,7 @@
 const { isRecord } = require('../base/objects');
 const { sizeList } = require('../base/sizes');
 const { isTextureLike } = require('../values/arguments');
+const { replaceParts } = require('../values/parts');
 const { Texture } = require('../values/texture');
 
 /** @import { Owner } from './types' */
@@ -27,12 +28,19 @@ function withLengths(grid, sizes) {
   });
 }
 
-/** @param {any} value */
-function shown(value) {
-  if (!isTextureLike(value)) return value;
+/** @param {any} value A texture or an Input. */
+function measurable(value) {
   if (!(value instanceof Texture)) return withLengths(value, Array.from(value.output ?? value.size));
   const { sizes, components } = Texture.gridOf(value);
   return withLengths(value, components > 1 ? [components, ...sizes] : sizes);
+}
+
+/**
+ * Returns an argument as the function sees it. A list is left as it is, since searching a long one takes time.
+ * @param {unknown} value
+ */
+function shown(value) {
+  return isRecord(value) || isTextureLike(value) ? replaceParts(value, isTextureLike, measurable) : value;
 }
 
 /**
