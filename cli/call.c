@@ -8,6 +8,7 @@
 
 #include "fail.h"
 #include "formats.h"
+#include "progress.h"
 
 #define MIB(count) ((size_t)(count) << 20)
 
@@ -118,6 +119,12 @@ static void choose_precision(call *c, const options *o) {
     c->has_open_type = is_automatic && !needs_float64 && !o->has_type;
 }
 
+static void print_line(void *user, const char *line) {
+    (void)user;
+    clear_progress();
+    fprintf(stderr, "%s\n", line);
+}
+
 static void warn_of_kernel(void *path, const char *message) {
     warn("%s: %s", (const char *)path, message);
 }
@@ -150,6 +157,7 @@ call make_call(const options *o) {
     require(weft_device_open(o->device, &c.device, &error), NULL);
     require(weft_kernel_create_from_script(c.device, source, &c.kernel, &error), c.path);
     weft_kernel_on_warning(c.kernel, warn_of_kernel, (void *)c.path);
+    weft_kernel_on_log(c.kernel, print_line, NULL);
     if (o->has_seed)
         weft_kernel_set_seed(c.kernel, o->seed);
     for (size_t i = 0; i < o->constants.count; i++)

@@ -7,6 +7,7 @@
 #include "call.h"
 #include "fail.h"
 #include "formats.h"
+#include "in_place.h"
 #include "progress.h"
 
 typedef struct step_counter {
@@ -75,6 +76,17 @@ static weft_array run_steps(call *c, uint64_t count) {
     return result;
 }
 
+/* Runs a kernel that only writes in place, `count` times on the same arrays. */
+static void run_in_place(call *c, uint64_t count) {
+    step_counter steps = {.count = count};
+    if (start_progress())
+        weft_kernel_on_progress(c->kernel, report_progress, &steps);
+    for (; steps.done < count; steps.done++)
+        require(weft_kernel_run(c->kernel, c->arguments, c->argument_count, value_of(c->result), &error),
+                c->path);
+    clear_progress();
+}
+
 static writer *choose_writer(const char *path) {
     const char *extension = path ? extension_of(path) : ".json";
     if (strcasecmp(extension, ".json") == 0)
@@ -93,11 +105,18 @@ static void run(const options *o) {
         fail_usage("--steps feeds the result back as the first argument, but there is none");
     FILE *output = open_output(o->file);
     call c = make_call(o);
+    if (weft_kernel_field_name(c.kernel, 0))
+        fail("%s: The kernel returns a record, but the command has one output; return a vector", c.path);
+    const weft_array *written = prepare_writes(&c, o);
+    if (written && o->has_type)
+        fail("%s: The output is the array that the kernel writes to, so it takes no --type", c.path);
     if (write == write_png) {
-        check_picture(&c.result, o->file);
+        check_picture(written ? written : &c.result, o->file);
         c.has_open_type = false;
     }
-    weft_array result = run_steps(&c, o->steps);
+    if (written)
+        run_in_place(&c, o->steps);
+    weft_array result = written ? *written : run_steps(&c, o->steps);
     if (write == write_png)
         check_picture(&result, o->file);
     write(output, &result, o->file);

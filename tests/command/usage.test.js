@@ -9,7 +9,7 @@ const { test } = require('node:test');
 const { setTimeout } = require('node:timers/promises');
 
 const { version } = require('../../package.json');
-const { assertFails, at, command, folder, options, weft, write } = require('./support');
+const { assertFails, at, attempt, command, folder, options, weft, write } = require('./support');
 
 write('scale.js', 'function (a, by) { return a[this.thread.x] * by; }');
 write('a.json', '[1, 2, 3]');
@@ -24,6 +24,25 @@ test('numbers, constants, precision, seeds and steps', () => {
   write('random.js', '() => Math.random()');
   const draw = seed => weft(`run random.js --output 3 --seed ${seed}`);
   assert.deepEqual([draw(1) === draw(1), draw(1) === draw(2)], [true, false]);
+});
+
+test('a kernel that only writes in place gives the array that it writes', () => {
+  write('halve.js', 'function (by, a) { a[this.thread.x] /= by; }');
+  assert.equal(weft('run halve.js 2 a.json --steps 2'), '[0.25,0.5,0.75]\n');
+  assert.equal(fs.readFileSync(at('a.json'), 'utf8'), '[1, 2, 3]');
+  assertFails('run halve.js 2 a.json --type int32', 1, /takes no --type/);
+  write('count.js', 'function (a) { return ++a[this.thread.x]; }');
+  assert.equal(weft('run count.js a.json --steps 2'), '[3,4,5]\n');
+  write('both.js', 'function (a, b) { a[this.thread.x] = b[this.thread.x] = 0; }');
+  assertFails('run both.js a.json a.json', 1, /writes to 2 arrays/);
+  write('record.js', '() => ({ x: 1 })');
+  assertFails('run record.js --output 1', 1, /returns a record/);
+});
+
+test('the lines of a log go to the standard error', () => {
+  write('log.js', 'function (a) { console.log("a is", a[this.thread.x]); return 0; }');
+  const { status, stdout, stderr } = attempt('run log.js a.json --output 2');
+  assert.deepEqual([status, stdout, stderr], [0, '[0,0]\n', 'cell [0]: a is 1\ncell [1]: a is 2\n']);
 });
 
 test('helpers stand before or after the kernel, and faults have the line of the file', () => {
