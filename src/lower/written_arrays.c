@@ -61,7 +61,7 @@ bool weft_mark_written_arrays(weft_lowerer *l) {
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         const weft_inst *inst = fn->insts.items[id];
         interface->logs |= inst->op == WEFT_OP_PRINT;
-        if ((inst->op != WEFT_OP_STORE && inst->op != WEFT_OP_UPDATE) ||
+        if (!seen || (inst->op != WEFT_OP_STORE && inst->op != WEFT_OP_UPDATE) ||
             interface->arrays[inst->detail.index].is_written ||
             !may_hold(l, inst->operands[0], seen, &search_count))
             continue;
