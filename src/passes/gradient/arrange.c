@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "passes/gradient/reverse.h"
 #include "passes/gradient/seeds.h"
 
 enum {

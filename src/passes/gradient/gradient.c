@@ -2,9 +2,9 @@
 #include "passes/gradient/gradient.h"
 
 #include "base/map.h"
+#include "passes/gradient/activity.h"
 #include "passes/gradient/arrange.h"
 #include "passes/gradient/reverse.h"
-#include "passes/gradient/seeds.h"
 #include "passes/gradient/single_exits.h"
 #include "passes/run.h"
 

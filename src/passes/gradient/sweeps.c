@@ -2,7 +2,6 @@
  * a gather sweep finds values for a piece's digits, in loops and by solving its indices, and evaluates its
  * slice at each. Digits are f64s, which narrow.c later turns into integers. */
 #include "passes/gradient/arrange.h"
-#include "passes/gradient/reverse.h"
 #include "passes/gradient/seeds.h"
 
 typedef struct sweeper {

@@ -100,3 +100,17 @@ const falling = new GPU({ scope: { pull } }).setScope(() => ({ pull }))
 falling.setScope(null)();
 // @ts-expect-error A scope is an object, or a function that returns one.
 falling.setScope('pull');
+
+interface Particles { position: number[]; speed: number[] }
+const move = gpu.createKernel(function ({ position, speed }: Particles, time: number) {
+  const { x } = this.thread;
+  return { position: position[x] + time * speed[x], speed: speed[x], look: { colour: [1, 0, 0] } };
+}, { output: [1] });
+const particles: Particles = { position: [0], speed: [1] };
+(move(move(particles, 1), 1).look.colour as Float32Array[])[0][0] satisfies number;
+// @ts-expect-error The result has the fields that the kernel returns.
+move(particles, 1).mass satisfies unknown;
+(await gpu.createKernel(() => ({ x: 1 }), { asyncMode: true })()).x as Float32Array;
+gpu.createKernel(function (list: { x: number }[], a: Int32Array) {
+  a[this.thread.x] += list[0].x;
+})([{ x: 1 }], input(new Int32Array(1), [1, 1, 1, 1]));
