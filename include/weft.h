@@ -274,7 +274,16 @@ enum {
     /* These two are for a name that a build tool may also have given to another function. The first refuses
      * a call through a module, as in `module.name(x)`, and the second refuses every call. */
     WEFT_FUNCTION_UNQUALIFIED = 8,
-    WEFT_FUNCTION_AMBIGUOUS = 16
+    WEFT_FUNCTION_AMBIGUOUS = 16,
+    /* It may have been minified apart from the kernel, so it sees no outer name of one or two letters. */
+    WEFT_FUNCTION_FOREIGN = 32,
+    /* Each of these defines an outer name, which the kernel and its functions can read as they would a
+     * variable around them. The name may have dots, as `lib.G` has, or be a path to a part of a value; see
+     * docs/scope.md. */
+    WEFT_OUTER_ARGUMENT = 64,  /* its value follows the kernel's own arguments, in the order of defining */
+    WEFT_OUTER_VALUE = 128,    /* the source is a function with no parameters, which returns its value */
+    WEFT_OUTER_FUNCTION = 256, /* its value is the function in the source */
+    WEFT_OUTER_OPAQUE = 512    /* a kernel that reads it is refused */
 };
 
 typedef struct weft_definition {
@@ -287,7 +296,10 @@ typedef struct weft_definition {
 WEFT_API weft_status weft_kernel_define(weft_kernel *kernel, const weft_definition *function,
                                         weft_error *error);
 
-/* Removes every function that was added. */
+/* Defines `name` as a WEFT_OUTER_ARGUMENT, so each call must give its value as one more argument. */
+WEFT_API weft_status weft_kernel_add_outer_name(weft_kernel *kernel, const char *name, weft_error *error);
+
+/* Removes every function and outer name that was added. */
 WEFT_API void weft_kernel_clear_functions(weft_kernel *kernel);
 
 /* Sets `this.constants.<name>`. An array's data is not copied: it is read at each run, and must last until
@@ -496,6 +508,28 @@ WEFT_API weft_status weft_plan_explain(const weft_plan *plan, char **text, weft_
  * reads. */
 WEFT_API weft_status weft_plan_run(weft_plan *plan, const weft_value *inputs, size_t input_count,
                                    const weft_value *results, size_t result_count, weft_error *error);
+
+/* ---- Gradients ---- */
+
+/* Makes a plan that runs `plan` as it is now, and finds the gradient of its results with respect to the
+ * inputs whose positions `wrt` lists. It is prepared, run and destroyed as any plan is. docs/gradients.md has
+ * the rules.
+ *
+ * Its inputs are the `input_count` of `plan`, and then the seeds: for each result of `plan` its gradient, in
+ * an array of the same shape, or WEFT_NULL for none. If `plan` gives just one number, the seed may be a
+ * number, or be left out for 1.
+ *
+ * Its results are those of `plan`, and then the gradients of each input in `wrt`. An input has one for each
+ * number in it, as an array of one cell, and one for each array of floats that is not empty, in its shape. Of
+ * a WEFT_IRREGULAR only the elements count. weft_plan_prepare gives their element types. */
+WEFT_API weft_status weft_plan_create_gradient(const weft_plan *plan, size_t input_count, const size_t *wrt,
+                                               size_t wrt_count, weft_plan **gradient, weft_error *error);
+
+/* Does the same for one call of a kernel, whose arguments are the inputs. `grid` is as for
+ * weft_plan_add_step. */
+WEFT_API weft_status weft_kernel_create_gradient(weft_kernel *kernel, size_t argument_count,
+                                                 const weft_array *grid, const size_t *wrt, size_t wrt_count,
+                                                 weft_plan **gradient, weft_error *error);
 
 /* ---- Queues: running in the background ---- */
 

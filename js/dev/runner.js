@@ -256,6 +256,7 @@ class DevRunner {
     if (graphical) this.#surface.begin(output[0], output[1]);
     const writes = reduce || scatter ? null : new Writes(this.#owner);
     const viewing = { finder: this.#functions.useFinder, output, report: this.#reportRead.bind(this), writes };
+    this.#functions.viewing = viewing;
     // A map may take two passes, which must draw the same numbers.
     const seed = randomSeed ?? (subKernels && Math.random());
     return {

@@ -15,6 +15,7 @@ typedef struct weft_input {
     uint32_t index;   /* the index of its param or its array */
     uint32_t count;   /* the number of its items */
     const struct weft_input *items;
+    const weft_source *source; /* the text of a function or a value that is defined by one, or NULL */
 } weft_input;
 
 typedef struct weft_request {
@@ -29,12 +30,13 @@ typedef struct weft_request {
     bool is_graphical;   /* whether the result is an image */
     bool has_loop_limit; /* whether the user set `loopMaxIterations` */
     bool runs_glsl;      /* whether the device can run native functions */
+    bool is_derived;     /* whether the kernel is to be differentiated */
     unsigned flags;      /* the flags of weft_kernel_set_flags */
     /* This runs the passes that promote the variables and check their kinds. Those can refuse a kernel, so
      * they are part of each attempt at lowering. */
     weft_func *(*build_ssa)(weft_job *job, weft_func *fn);
 } weft_request;
 
-weft_func *weft_lower(weft_job *job, const weft_request *request, weft_notices *warnings);
+weft_func *weft_lower(weft_job *job, const weft_request *given, weft_notices *warnings);
 
 #endif

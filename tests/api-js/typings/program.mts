@@ -94,6 +94,13 @@ const sized = gpu.createKernel(function (a: number[]) {
 // @ts-expect-error An output function gives a list of sizes.
 sized.setOutput((a: number[]) => a.length);
 
+const pull = 9.8;
+const falling = new GPU({ scope: { pull } }).setScope(() => ({ pull }))
+  .createKernel(function () { return pull * this.thread.x; }, { output: [2], scope: () => ({ pull }) });
+falling.setScope(null)();
+// @ts-expect-error A scope is an object, or a function that returns one.
+falling.setScope('pull');
+
 interface Particles { position: number[]; speed: number[] }
 const move = gpu.createKernel(function ({ position, speed }: Particles, time: number) {
   const { x } = this.thread;
