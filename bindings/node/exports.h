@@ -36,6 +36,7 @@
     X(create_plan, "createPlan")                        \
     X(add_step, "addStep")                              \
     X(add_result, "addResult")                          \
+    X(create_gradient, "createGradient")                \
     X(prepare, "prepare")                               \
     X(prepare_task, "prepareTask")                      \
     X(emit, "emit")                                     \

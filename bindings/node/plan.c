@@ -1,4 +1,4 @@
-/* Exports the functions that create a plan and add its steps and results. */
+/* Exports the functions that create a plan, add its steps and results, and derive its gradient. */
 #include "exports.h"
 #include "frame.h"
 
@@ -59,4 +59,32 @@ napi_value weft_addon_add_result(napi_env env, napi_callback_info call) {
             env, weft_plan_add_result(slot->plan, (weft_value){WEFT_PLAN_RESULT, .as.index = step}, &error),
             &error);
     return NULL;
+}
+
+/* The frame holds a plan, the handle to fill, how many inputs the plan has, and the positions of `wrt` after
+ * their count. */
+static napi_value create_gradient(weft_addon_frame *frame) {
+    const weft_addon_slot *forward = weft_addon_frame_slot(frame, WEFT_ADDON_PLAN);
+    weft_addon_slot *slot = forward ? weft_addon_frame_slot(frame, WEFT_ADDON_EMPTY) : NULL;
+    size_t input_count, count;
+    if (!slot || !weft_addon_frame_size(frame, UINT32_MAX, &input_count) ||
+        !weft_addon_frame_size(frame, input_count, &count))
+        return NULL;
+    size_t *wrt = weft_addon_pool_allocate(&frame->pool, (count + 1) * sizeof *wrt);
+    bool ok = wrt != NULL;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = weft_addon_frame_size(frame, UINT32_MAX, &wrt[i]);
+    weft_addon_slot made = {.kind = WEFT_ADDON_PLAN, .device = forward->device, .writer = forward->writer};
+    weft_error error;
+    if (ok && weft_addon_engine_ok(
+                  frame->env, weft_plan_create_gradient(forward->plan, input_count, wrt, count, &made.plan, &error),
+                  &error)) {
+        weft_addon_fill(frame->state, slot, made);
+        weft_addon_set_bytes(frame->state, slot, forward->bytes);
+    }
+    return NULL;
+}
+
+napi_value weft_addon_create_gradient(napi_env env, napi_callback_info call) {
+    return weft_addon_with_frame(env, call, create_gradient);
 }

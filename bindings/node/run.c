@@ -77,13 +77,17 @@ static void keep_results(weft_addon_state *state, const launch *l, weft_task *wr
 
 static napi_value run(weft_addon_frame *frame) {
     launch l;
-    if (!read_launch(frame, WEFT_ADDON_KERNEL, &l))
+    if (!read_launch(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l))
         return NULL;
     weft_addon_await(frame->state, frame->writer);
     weft_addon_await(frame->state, l.target->writer);
     weft_error error;
-    weft_status status = weft_kernel_run_map(l.target->kernel, l.arguments.as.items.values,
-                                             l.arguments.as.items.count, l.results, l.result_count, &error);
+    const weft_value *values = l.arguments.as.items.values;
+    size_t count = l.arguments.as.items.count;
+    weft_status status =
+        l.target->kind == WEFT_ADDON_PLAN
+            ? weft_plan_run(l.target->plan, values, count, l.results, l.result_count, &error)
+            : weft_kernel_run_map(l.target->kernel, values, count, l.results, l.result_count, &error);
     if (!weft_addon_engine_ok(frame->env, status, &error))
         return NULL;
     keep_results(frame->state, &l, NULL);
@@ -165,8 +169,19 @@ static napi_value list_components(napi_env env, const weft_array *layouts, size_
     return ok ? list : NULL;
 }
 
-/* Compiles a call, and returns the components in a cell of each result. For a kernel, the frame ends with
- * the grid of its result. */
+static napi_value list_layouts(napi_env env, const weft_array *layouts, size_t count) {
+    napi_value list = NULL;
+    bool ok = weft_addon_napi_ok(env, napi_create_array(env, &list));
+    uint32_t length = 0;
+    for (const weft_array *a = layouts; a < layouts + count; a++) {
+        size_t numbers[] = {a->element, (size_t)a->rank, a->size[0], a->size[1], a->size[2], (size_t)a->components};
+        for (size_t i = 0; ok && i < sizeof numbers / sizeof *numbers; i++)
+            ok = weft_addon_set_item(env, list, length++, (double)numbers[i]);
+    }
+    return ok ? list : NULL;
+}
+
+/* Compiles a call, and describes its results. For a kernel, the frame ends with the grid of its result. */
 static napi_value prepare(weft_addon_frame *frame) {
     launch l;
     if (!read_call(frame, WEFT_ADDON_KERNEL | WEFT_ADDON_PLAN, &l))
@@ -182,7 +197,7 @@ static napi_value prepare(weft_addon_frame *frame) {
         is_plan ? weft_plan_prepare(l.target->plan, values, count, layouts, l.result_count, &error)
                 : weft_kernel_prepare_map(l.target->kernel, values, count, layouts, l.result_count, &error);
     return weft_addon_engine_ok(frame->env, status, &error)
-               ? list_components(frame->env, layouts, l.result_count)
+               ? (is_plan ? list_layouts : list_components)(frame->env, layouts, l.result_count)
                : NULL;
 }
 

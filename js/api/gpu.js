@@ -16,6 +16,7 @@ const { INHERITED, RECEIVERS } = require('../settings/names');
 const { acceptSettings, checkFunctionSettings, readSetting } = require('../settings/settings');
 const { addedFunction, mappedFunctions } = require('../source/functions');
 const { makeCallable } = require('./callable');
+const { grad } = require('./grad');
 const { Kernel, environmentFor } = require('./kernel');
 const { Primitives } = require('./primitives');
 const { upload } = require('./upload');
@@ -161,6 +162,15 @@ class GPU {
     const pipeline = createPipeline(this.#environment, orchestrate, settings);
     this.#pipelines.add(pipeline);
     return pipeline;
+  }
+
+  /**
+   * Returns a function that gives the value of a kernel or a pipeline, and its gradients.
+   * @param {unknown} forward
+   * @param {unknown} [settings]
+   */
+  grad(forward, settings) {
+    return grad(this.#environment, forward, settings);
   }
 
   /**

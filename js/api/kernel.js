@@ -14,6 +14,8 @@ const { readBack } = require('../compat/read-back');
 const { texelSizes } = require('../compat/texels');
 const { DevRunner } = require('../dev/runner');
 const engine = require('../engine');
+const { KernelGradient } = require('../gradient/kernel-gradient');
+const { Wrt } = require('../gradient/wrt');
 const { currentRecording, isRecording } = require('../pipeline/recording');
 const { exportKernel } = require('../serialize/export');
 const { fromJSON, isStoredKernel, toJSON } = require('../serialize/json');
@@ -29,6 +31,7 @@ const { copyConstants } = require('../values/members');
 const { writtenPath } = require('../values/outer-parts');
 const { Texture } = require('../values/texture');
 
+/** @import { Differentiator } from '../gradient/wrt' */
 /** @import { Environment, GpuState, Owner, Settings } from '../settings/types' */
 /** @import { FunctionEntry, FunctionRecord, FunctionSettings } from '../source/types' */
 
@@ -358,6 +361,36 @@ class Kernel {
     this.#runner = null;
     this.#destroyed = true;
     this.#listedIn?.delete(this);
+  }
+
+  /**
+   * Returns what `gpu.grad` needs of a kernel.
+   * @param {Kernel} kernel
+   * @param {unknown} settings
+   * @returns {Differentiator}
+   */
+  static differentiate(kernel, settings) {
+    const wrt = new Wrt(settings, kernel.source);
+    const gradient = new KernelGradient(kernel.#owner, wrt);
+    /** @type {(given: unknown[], isAsync: boolean) => unknown} */
+    const start = (given, isAsync) => {
+      const { values, seed } = wrt.split(given);
+      const runner = /** @type {Runner} */ (kernel.#runnerFor(values));
+      return runner.differentiate(gradient, kernel.#withScope(values), seed, isAsync);
+    };
+    return {
+      call(given) {
+        if (!kernel.#isAsync()) return start(given, false);
+        try {
+          kernel.#owner.settings.signal?.throwIfAborted();
+          return start(given, true);
+        } catch (error) {
+          return Promise.reject(error);
+        }
+      },
+      explain: () => gradient.explain(),
+      destroy: () => gradient.destroy(),
+    };
   }
 
   /**

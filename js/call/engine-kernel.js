@@ -14,7 +14,7 @@ const { Constants } = require('./constant-cache');
 const { sendFunctions } = require('./definitions');
 
 /** @import { Frame } from '../engine/frame' */
-/** @import { DeviceHandle } from '../engine/types' */
+/** @import { DeviceHandle, Handle } from '../engine/types' */
 /** @import { DeclaredType } from '../settings/declared-types' */
 /** @import { Owner, Settings } from '../settings/types' */
 
@@ -87,9 +87,10 @@ class EngineKernel {
    * Writes the kernel and its arguments to a frame.
    * @param {Frame} frame
    * @param {unknown[]} values
+   * @param {Handle} target What is to be called, which may be a plan that was made from the kernel.
    */
-  write(frame, values) {
-    frame.addHandle(this.handle);
+  write(frame, values, target = this.handle) {
+    frame.addHandle(target);
     frame.isWide = this.constants.isWide;
     const { scope, source } = this.#owner;
     if (scope.argumentCount === 0) writeArguments(frame, values, this.#argumentTypes, this.#source.mode, source);

@@ -23,6 +23,7 @@ const { Writer } = require('./writer');
 
 /** @import { ElementType } from '../base/element-types' */
 /** @import { ResultGrid } from '../engine/types' */
+/** @import { KernelGradient } from '../gradient/kernel-gradient' */
 /** @import { Recording } from '../pipeline/recording' */
 /** @import { Owner, Settings } from '../settings/types' */
 /** @import { Writes } from '../values/writes' */
@@ -208,6 +209,19 @@ class Runner {
     } finally {
       frame?.release();
     }
+  }
+
+  /**
+   * @param {KernelGradient} gradient
+   * @param {unknown[]} values
+   * @param {unknown} seed
+   * @param {boolean} isAsync
+   */
+  differentiate(gradient, values, seed, isAsync) {
+    const kernel = this.#kernel;
+    kernel.updateFor(values);
+    const forward = { kernel, grid: this.#grid(), version: this.#changeCount, call: () => this.#call(values, isAsync) };
+    return gradient.call(forward, values, seed, isAsync);
   }
 
   /** @param {unknown[]} values */

@@ -265,6 +265,11 @@ class Frame {
     this.#addPair(LIST, count);
   }
 
+  /** @param {number} count The number of values that are added next to the list that begins at the mark. */
+  extendList(count) {
+    this.#fields[this.#markedFields + 1] += count;
+  }
+
   /** Says that the record or the list that is added next has a column for each field. */
   beginColumns() {
     this.#addPair(COLUMNS, 1);

@@ -182,6 +182,7 @@ const engine = {
   createPlan: device => madeOn('createPlan', device),
   addStep: frame => addon.addStep(frame.buffer, frame.objects),
   addResult: (plan, step) => addon.addResult(plan, step),
+  createGradient: frame => addon.createGradient(frame.buffer, frame.objects),
   prepare: (frame, isAsync) => (isAsync ? addon.prepareTask : addon.prepare)(frame.buffer, frame.objects),
   emit: frame => addon.emit(frame.buffer, frame.objects),
   explain: handle => addon.explain(handle),

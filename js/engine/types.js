@@ -141,12 +141,15 @@
  * @property {(device: DeviceHandle) => Handle} createPlan
  * @property {(frame: Message) => number} addStep The frame holds a plan, a kernel, its arguments and a grid.
  * @property {(plan: Handle, step: number) => void} addResult
+ * @property {(frame: Message) => void} createGradient The frame holds a plan, the handle to fill, how many inputs the
+ *   plan has, and the positions of `wrt` after their count.
  *
  * @property {(frame: Message, isAsync?: boolean) => number[]} prepare Compiles a call, followed by the grid of a
- *   kernel's result, and returns the components in a cell of each result.
+ *   kernel's result. For each result of a kernel it returns the components in a cell. For each of a plan it returns six
+ *   numbers: the weft_element, the rank, three sizes and the components.
  * @property {(frame: Message) => string} emit The frame is as for `prepare`, followed by the format.
  * @property {(kernelOrPlan: Handle) => string} explain
- * @property {(frame: Message) => void} run Runs a kernel's call, followed by its results. It is refused unless it
+ * @property {(frame: Message) => void} run Runs a call, followed by its results. A kernel's is refused unless it
  *   writes the arrays and returns the fields that the call which was last prepared does.
  * @property {<T>(frame: Message, results: unknown, finish: () => T, watcher: Watcher, isReadAtOnce?: boolean)
  *   => Promise<T>} submit Runs the call of a kernel or a plan in the background. `results` holds the result arrays,

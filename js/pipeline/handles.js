@@ -76,6 +76,22 @@ function makeHandle(referent, value = {}) {
 }
 
 /**
+ * Makes the handle of a record, from which the function can read fields too.
+ * @param {Referent} referent
+ * @param {object} record
+ * @param {Record<string, unknown>} replaced The handles of some of its fields.
+ */
+function makeRecordHandle(referent, record, replaced) {
+  const refuse = () => {
+    throw new Error(`a pipeline's function cannot change a record that is in 'wrt'; copy its fields to variables`);
+  };
+  const copy = Object.setPrototypeOf({ ...record, ...replaced }, Object.getPrototypeOf(record));
+  const handle = new Proxy(copy, { set: refuse, defineProperty: refuse, deleteProperty: refuse });
+  referents.set(handle, referent);
+  return handle;
+}
+
+/**
  * Returns what a handle stands for, or undefined for any other value.
  * @param {unknown} value
  */
@@ -84,4 +100,4 @@ function referentOf(value) {
   return LightHandle.referentOf(value) ?? referents.get(value);
 }
 
-module.exports = { LightHandle, makeHandle, referentOf };
+module.exports = { LightHandle, makeHandle, makeRecordHandle, referentOf };

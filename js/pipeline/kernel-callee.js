@@ -45,6 +45,8 @@ class KernelCallee {
    * @param {ResultGrid} grid
    */
   constructor(kernel, { source, settings, scope }, grid) {
+    const functions = [{ source }, ...settings.functions, ...settings.nativeFunctions, ...scope.parts];
+    this.mayDraw = [settings.injectedNative, ...functions.map(each => each.source)].some(text => /\brandom\b/.test(`${text}`));
     this.readsScope = scope.isActive;
     this.#kernel = kernel;
     this.#source = source;
@@ -52,6 +54,10 @@ class KernelCallee {
     this.plainShape = differsFromGrid && !settings.pipeline ? grid.shape : undefined;
     this.#areConstantsCurrent = kernel.watchConstants();
     this.grid = grid;
+  }
+
+  get kernel() {
+    return this.#kernel;
   }
 
   /**

@@ -12,9 +12,12 @@ const { KernelCallee } = require('./kernel-callee');
 const { Plan } = require('./plan');
 const { Recording } = require('./recording');
 const { PipelineResult } = require('./result');
+const { NO_PLAN, checkSameSteps } = require('./same-steps');
 
 /** @import { DeviceHandle, Watcher } from '../engine/types' */
+/** @import { Backward } from '../gradient/backward' */
 /** @import { Environment } from '../settings/types' */
+/** @import { VariedSlots } from './types' */
 
 /**
  * The latest run of the function for one cache key.
@@ -103,17 +106,22 @@ class Orchestration {
   /**
    * @param {unknown[]} values
    * @param {Watcher} watcher
+   * @param {Backward} [backward] It is set for the call of a gradient.
    */
-  submit(values, watcher) {
-    const key = keyOf(values, this.#calls?.isPassedOn);
+  submit(values, watcher, backward) {
+    const varied = backward?.slots;
+    const key = keyOf(values, this.#calls?.isPassedOn) + (varied?.key ?? '');
     const known = this.#runs.get(key);
-    const run = known?.guard?.(values) ? known : this.#keep(key, this.#runFunction(values, known));
+    const run = known?.guard?.(values) ? known : this.#keep(key, this.#runFunction(values, known, varied));
     this.latestPlan = run.plan;
-    if (run === known) return run.plan.submit(values, run.result.begin(values), watcher);
     try {
-      return run.plan.submit(run.recording.operands.values, run.result.begin(values), watcher);
+      const slots = run === known ? values : run.recording.operands.values;
+      const finish = run.result.begin(values);
+      if (!backward) return run.plan.submit(slots, finish, watcher);
+      backward.plant(run.result, run.recording.steps);
+      return run.plan.submit(slots, results => backward.finish(finish(results)), watcher, backward);
     } finally {
-      run.recording.operands.release();
+      if (run !== known) run.recording.operands.release();
     }
   }
 
@@ -150,44 +158,65 @@ class Orchestration {
    * the number itself.
    * @param {unknown[]} values
    * @param {Run | undefined} known
+   * @param {VariedSlots | undefined} varied
    */
-  #runFunction(values, known) {
+  #runFunction(values, known, varied) {
     const grids = values.map(isGrid);
     const hidden = values.map((value, index) =>
       grids[index] || (typeof value === 'number' && this.#calls?.isPassedOn[index] === true));
-    if (this.#callsOnlyKernels) return this.#runOnce(values, known, hidden);
+    if (this.#callsOnlyKernels) return this.#runOnce(values, known, hidden, varied);
     const hidesNumbers = hidden.some((isHidden, index) => isHidden && !grids[index]);
-    if (known || !hidesNumbers) return this.#runOnce(values, known, grids);
+    if (known || !hidesNumbers) return this.#runOnce(values, known, grids, varied);
     try {
-      const run = this.#runOnce(values, known, hidden);
+      const run = this.#runOnce(values, known, hidden, varied);
       if (this.#callsOnlyKernels) return run;
       run.recording.operands.release();
     } catch {
       // If the fault has nothing to do with the handles, the next run throws it again.
     }
-    return this.#runOnce(values, known, grids);
+    return this.#runOnce(values, known, grids, varied);
   }
 
   /**
    * @param {unknown[]} values
    * @param {Run | undefined} known
    * @param {boolean[]} hidden
+   * @param {VariedSlots | undefined} varied
    * @returns {Run}
    */
-  #runOnce(values, known, hidden) {
+  #runOnce(values, known, hidden, varied) {
     const recording = new Recording(this.#pipeline, known?.recording ?? null, values);
     const constants = this.#calls && Object.values(this.#constants).every(isPrimitive) && new Snapshot(this.#constants);
     try {
       const isProbed = this.#calls !== null && !this.#callsOnlyKernels && !known;
-      const returned = recording.record(this.#function, { constants: this.#constants }, hidden, isProbed);
+      const returned = recording.record(this.#function, { constants: this.#constants }, hidden, isProbed, varied);
       this.#callsOnlyKernels ||= recording.probe?.areAllKernels(this.#calls?.callees.size ?? 0) === true;
       const result = new PipelineResult(recording, returned, values);
+      if (varied) this.#checkPath(recording, values, hidden, varied);
       const isRepeatable = constants && constants.matches(this.#constants) && this.#isRepeatable(recording, values);
       const guard = isRepeatable ? this.#makeGuard(recording, values, hidden) : null;
       return { recording, plan: /** @type {Plan} */ (recording.plan), result, guard };
     } catch (error) {
       recording.operands.release();
       throw error;
+    }
+  }
+
+  /**
+   * Runs the function again with the numbers that have gradients, if handles have hidden them, and compares the steps.
+   * @param {Recording} recording
+   * @param {unknown[]} values
+   * @param {boolean[]} hidden
+   * @param {VariedSlots} varied
+   */
+  #checkPath(recording, values, hidden, varied) {
+    if ([...varied.shapes.keys()].every(slot => hidden[slot])) return;
+    const plain = new Recording({ ...this.#pipeline, makePlan: () => NO_PLAN }, null, values.slice(0, varied.argumentCount));
+    try {
+      plain.record(this.#function, { constants: this.#constants }, hidden, false, undefined);
+      checkSameSteps(recording, plain);
+    } finally {
+      plain.operands.release();
     }
   }
 

@@ -2,12 +2,20 @@
 'use strict';
 
 const engine = require('../engine');
+const { Backward } = require('../gradient/backward');
+const { Wrt } = require('../gradient/wrt');
 const { RECEIVERS } = require('../settings/names');
 const { acceptSettings, readSetting, readWatcher } = require('../settings/settings');
 const { Orchestration } = require('./orchestration');
 const { isRecording } = require('./recording');
 
+/** @import { DeviceHandle } from '../engine/types' */
+/** @import { Differentiator } from '../gradient/wrt' */
 /** @import { Environment } from '../settings/types' */
+/** @import { Plan } from './plan' */
+
+/** @type {WeakMap<object, (settings: unknown) => Differentiator>} */
+const differentiators = new WeakMap();
 
 /**
  * @param {Environment} environment
@@ -27,10 +35,15 @@ function createPipeline(environment, orchestrate, given) {
   /** @param {unknown[]} values */
   function pipeline(...values) {
     if (isRecording()) throw new Error('a pipeline cannot be called inside another; call its function instead');
+    return start(() => orchestration.submit(values, watcher));
+  }
+
+  /** @param {() => Promise<unknown>} submit */
+  function start(submit) {
     if (watcher.signal?.aborted) return Promise.reject(watcher.signal.reason);
     try {
       if (isDestroyed) throw new Error('pipeline has been destroyed');
-      const promise = orchestration.submit(values, watcher);
+      const promise = submit();
       pipeline.backend = mode.backend;
       return promise;
     } catch (error) {
@@ -76,7 +89,37 @@ function createPipeline(environment, orchestrate, given) {
     isDestroyed = true;
     await Promise.all([orchestration.destroy(), engine.inOrder(() => {})]);
   };
+
+  differentiators.set(pipeline, given => {
+    const wrt = new Wrt(given, Function.prototype.toString.call(orchestrate));
+    const device = /** @type {DeviceHandle} */ (environment.device);
+    /** @type {Plan | null} */
+    let plan = null;
+    return {
+      call: values => start(() => {
+        const backward = new Backward(wrt, values, device);
+        const promise = orchestration.submit(backward.slots.values, watcher, backward);
+        plan = orchestration.latestPlan;
+        return promise;
+      }),
+      explain() {
+        if (!plan) throw new Error('the gradient has no steps to explain yet; call it first');
+        return plan.explain();
+      },
+      // The pipeline owns the plans.
+      destroy: () => void (plan = null),
+    };
+  });
   return pipeline;
 }
 
-module.exports = { createPipeline };
+/**
+ * Returns undefined if the value is no pipeline.
+ * @param {any} pipeline
+ * @param {unknown} settings
+ */
+function differentiatePipeline(pipeline, settings) {
+  return differentiators.get(pipeline)?.(settings);
+}
+
+module.exports = { createPipeline, differentiatePipeline };

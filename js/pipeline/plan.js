@@ -15,6 +15,7 @@ const { Step } = require('./step');
 
 /** @import { Frame } from '../engine/frame' */
 /** @import { DeviceHandle, Watcher } from '../engine/types' */
+/** @import { Backward } from '../gradient/backward' */
 /** @import { DeclaredType } from '../settings/declared-types' */
 /** @import { Mode } from '../settings/types' */
 /** @import { Results } from './stages' */
@@ -126,15 +127,20 @@ class Plan {
    * @param {unknown[]} values The value of each slot. They are read before this returns.
    * @param {(results: Results) => T} finish
    * @param {Watcher} watcher
+   * @param {Backward} [backward] It is set for the call of a gradient.
    * @returns {Promise<T>}
    */
-  submit(values, finish, watcher) {
+  submit(values, finish, watcher, backward) {
     /** @type {Results} */
     const results = new Map();
     const [first] = this.#stages;
     if (!first) return engine.inOrder(() => finish(results), watcher);
-    if (this.#stages.length === 1) return first.submit(values, results, () => finish(results), watcher);
-    const promise = this.#runStages(values, results, finish, { ...watcher });
+    if (this.#stages.length === 1) {
+      const end = () => finish(results);
+      return backward?.submit(first, values, results, end, watcher, true) ?? first.submit(values, results, end, watcher);
+    }
+    backward?.checkStages(this.#stages);
+    const promise = this.#runStages(values, results, finish, { ...watcher }, backward);
     /** @type {Promise<unknown>} */
     const settled = promise.catch(() => {}).then(() => this.#unfinished.delete(settled));
     this.#unfinished.add(settled);
@@ -184,16 +190,21 @@ class Plan {
    * @param {Results} results
    * @param {(results: Results) => T} finish
    * @param {Watcher} watcher
+   * @param {Backward | undefined} backward It takes each stage but the last a second time, from last to first.
    */
-  async #runStages(given, results, finish, { onProgress, signal }) {
-    const { length } = this.#stages;
-    const values = given.map((value, slot) => (this.#lateSlots.has(slot) ? copyOf(value, this.#device.link) : value));
+  async #runStages(given, results, finish, { onProgress, signal }, backward) {
+    const last = this.#stages.length - 1;
+    const turns = backward ? [...this.#stages, ...this.#stages.slice(0, last).reverse()] : this.#stages;
+    const isLate = (/** @type {number} */ slot) => backward || this.#lateSlots.has(slot);
+    const values = given.map((value, slot) => (isLate(slot) ? copyOf(value, this.#device.link) : value));
     const copies = values.filter((value, slot) => value !== given[slot]);
     try {
-      for (const [index, stage] of this.#stages.entries()) {
+      for (const [index, stage] of turns.entries()) {
         signal?.throwIfAborted();
-        const report = onProgress && ((/** @type {number} */ fraction) => onProgress((index + fraction) / length));
-        await stage.submit(values, results, () => {}, { onProgress: report, signal });
+        const report = onProgress && ((/** @type {number} */ fraction) => onProgress((index + fraction) / turns.length));
+        const watcher = { onProgress: report, signal };
+        const reversed = index >= last && backward?.submit(stage, values, results, () => {}, watcher, false);
+        await (reversed || (index <= last && stage.submit(values, results, () => {}, watcher)));
         if (this.#device.link) await this.#bringToHost(results);
       }
       return finish(results);

@@ -16,7 +16,7 @@ const { Step } = require('./step');
 /** @import { Mode } from '../settings/types' */
 /** @import { Referent } from './handles' */
 /** @import { Callee, Operand } from './step' */
-/** @import { PlanBuilder } from './types' */
+/** @import { PlanBuilder, VariedSlots } from './types' */
 
 /** @type {Recording | null} */
 let current = null;
@@ -77,18 +77,22 @@ class Recording {
    * @param {unknown} self
    * @param {boolean[]} isHidden For each argument, whether the function gets a handle in its place.
    * @param {boolean} isProbed Whether to find out which kernels it calls itself.
+   * @param {VariedSlots | undefined} varied
    */
-  record(orchestration, self, isHidden, isProbed) {
+  record(orchestration, self, isHidden, isProbed, varied) {
     /** @type {Map<unknown, object>} */
     const byValue = new Map();
     const { values } = this.operands;
     this.#handles = values.map((value, source) => {
-      if (!isHidden[source]) return null;
+      if (!isHidden[source] || varied?.shapes.has(source)) return null;
       const handle = byValue.get(value) ?? makeHandle({ recording: this, source }, value);
       if (typeof value === 'object') byValue.set(value, handle);
       return handle;
     });
-    const given = values.map((value, index) => this.#handles[index] ?? value);
+    for (const source of [...varied?.shapes.keys() ?? []].reverse()) {
+      this.#handles[source] = /** @type {VariedSlots} */ (varied).makeHandle(this, source, this.#handles);
+    }
+    const given = values.slice(0, varied?.argumentCount).map((value, index) => this.#handles[index] ?? value);
     if (isProbed) this.probe = new CallerProbe();
     const { random } = Math;
     current = this;

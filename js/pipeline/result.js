@@ -8,6 +8,7 @@ const { Step } = require('./step');
 
 /** @import { Recording } from './recording' */
 /** @import { Results } from './stages' */
+/** @import { Source } from './step' */
 /** @import { PlanBuilder } from './types' */
 
 /** @typedef {(results: Results, copies: unknown[]) => unknown} Picker */
@@ -23,6 +24,12 @@ function asPlain(value) {
 }
 
 class PipelineResult {
+  /**
+   * Each result or argument that is returned, and the keys that lead to it.
+   * @type {{ source: Source, path: (string | number)[] }[]}
+   */
+  parts = [];
+
   #recording;
   /**
    * The slots of the arguments that are returned.
@@ -39,7 +46,7 @@ class PipelineResult {
    */
   constructor(recording, returned, values) {
     this.#recording = recording;
-    this.#pick = this.#pickerOf(returned, values, 0);
+    this.#pick = this.#pickerOf(returned, values, []);
     recording.plan?.checkUses();
   }
 
@@ -60,23 +67,24 @@ class PipelineResult {
   /**
    * @param {any} returned
    * @param {unknown[]} values
-   * @param {number} depth
+   * @param {(string | number)[]} path
    * @returns {Picker}
    */
-  #pickerOf(returned, values, depth) {
+  #pickerOf(returned, values, path) {
     const referent = referentOf(returned);
-    if (depth > MAX_DEPTH || (referent && referent.recording !== this.#recording)) throw new Error(BAD_RETURN);
+    if (path.length > MAX_DEPTH || (referent && referent.recording !== this.#recording)) throw new Error(BAD_RETURN);
+    if (referent) this.parts.push({ source: referent.source, path });
     if (referent?.source instanceof Step) return this.#pickerOfStep(referent.source);
     if (referent) return this.#pickerOfArgument(referent.source);
     if (Array.isArray(returned)) {
-      const pickers = Array.from(returned, item => this.#pickerOf(item, values, depth + 1));
+      const pickers = Array.from(returned, (item, index) => this.#pickerOf(item, values, [...path, index]));
       return (results, copies) => pickers.map(pick => pick(results, copies));
     }
     // An argument that is not an array has no handle.
     if (values.includes(returned)) return this.#pickerOfArgument(values.findIndex(value => Object.is(value, returned)));
     if (!isPlainObject(returned)) throw new Error(BAD_RETURN);
     const keys = Object.keys(returned);
-    const pickers = keys.map(key => this.#pickerOf(returned[key], values, depth + 1));
+    const pickers = keys.map(key => this.#pickerOf(returned[key], values, [...path, key]));
     return (results, copies) => Object.fromEntries(keys.map((key, index) => [key, pickers[index](results, copies)]));
   }
 

@@ -3,16 +3,16 @@
 
 const engine = require('../engine');
 const { Frame } = require('../engine/frame');
+const { fillWithGradient, handleOn } = require('../gradient/gradient-plan');
 const { writeArgument } = require('../values/arguments');
-const { COUNT_GRID, gridOf, present } = require('../values/results');
+const { addResultArray, addResultTexture, prepareResults, withComponents } = require('../values/plan-results');
+const { COUNT_GRID, present } = require('../values/results');
 const { Snapshot } = require('../values/snapshot');
-const { freshArray, trimmed } = require('../values/storage');
+const { trimmed } = require('../values/storage');
 const { Texture } = require('../values/texture');
-const { blankTexture } = require('../values/texture-factory');
 const { Step } = require('./step');
 
-/** @import { TypedArray } from '../base/objects' */
-/** @import { DeviceHandle, ResultGrid, Watcher } from '../engine/types' */
+/** @import { DeviceHandle, Handle, ResultGrid, Watcher } from '../engine/types' */
 /** @import { DeclaredType } from '../settings/declared-types' */
 /** @import { Mode } from '../settings/types' */
 /** @import { Callee, Source } from './step' */
@@ -62,6 +62,10 @@ class EngineStage {
    */
   #outputs = new Map();
   #resultCount = 0;
+  /** @type {Map<string, Handle>} */
+  #gradientPlans = new Map();
+  /** @type {Handle | null} The plan that was run last. */
+  #latest = null;
 
   /**
    * @param {DeviceHandle} device
@@ -118,61 +122,85 @@ class EngineStage {
    */
   submit(values, results, finish, watcher) {
     return Frame.use(frame => {
-      frame.addHandle(this.#plan);
-      frame.beginList(this.#inputs.length);
-      for (const { source, type, mode, isPlain } of this.#inputs) {
-        if (typeof source === 'number') writeArgument(frame, values, source, type, mode, this.#source);
-        else writeArgument(frame, [isPlain ? plainResult(results, source) : results.get(source)], 0, type, mode, '');
-      }
-      frame.addCount(this.#resultCount);
-      const outputs = this.#addResults(frame, engine.prepare(frame, true));
-      return engine.submit(frame, outputs, () => {
-        for (const { step, grid, destination, count } of outputs) {
-          if (destination instanceof Texture) results.set(step, destination);
-          else results.set(step, count ? trimmed(destination, count[0]) : present(destination, grid));
-        }
-        return finish();
-      }, watcher);
+      this.writeInputs(frame, this.#latest = this.#plan, values, results);
+      const takeResults = this.addResults(frame, prepareResults(frame, this.#resultCount, true), results);
+      return engine.submit(frame, takeResults, () => (takeResults(), finish()), watcher);
     });
   }
 
-  explain() {
-    return engine.explain(this.#plan);
+  /** The steps that it runs. */
+  get steps() {
+    return [...this.#indices.keys()];
   }
 
-  destroy() {
-    engine.empty(this.#plan);
+  get inputs() {
+    return this.#inputs;
+  }
+
+  /** The step of each of the plan's results, or null for one that is a count. */
+  get resultSteps() {
+    return [...this.#outputs.keys()].flatMap(step => (step.callee.isCounted ? [step, null] : [step]));
   }
 
   /**
-   * Adds a destination for each result to the frame, and returns them.
-   * @param {Frame} frame
-   * @param {number[]} components The components in a cell of each result.
+   * Returns the plan for its gradient with respect to some of its inputs.
+   * @param {number[]} wrt
    */
-  #addResults(frame, components) {
-    /** @type {(grid: ResultGrid) => TypedArray} */
-    const addArray = grid => {
-      const data = freshArray(grid);
-      frame.addResultArray(data.buffer, grid);
-      return data;
-    };
-    /** @type {(grid: ResultGrid) => Texture} */
-    const addTexture = grid => {
-      const texture = blankTexture(this.#device, grid);
-      texture.texture.addAsResult(frame);
-      return texture;
-    };
-    const outputs = [];
-    let index = 0;
-    for (const [step, isPassedOn] of this.#outputs) {
-      const { isCounted } = step.callee;
-      const { sizes, type, flags, shape } = step.callee.grid;
-      const grid = gridOf(sizes, type, { components: components[index], flags, shape });
-      const destination = isPassedOn && !isCounted ? addTexture(grid) : addArray(grid);
-      outputs.push({ step, grid, destination, count: isCounted ? addArray(COUNT_GRID) : null });
-      index += isCounted ? 2 : 1;
+  gradientPlan(wrt) {
+    const key = `${this.#resultCount} ${wrt}`;
+    let plan = this.#gradientPlans.get(key);
+    if (!plan) fillWithGradient(plan = handleOn(this.#device), this.#plan, this.#inputs.length, wrt);
+    this.#gradientPlans.set(key, plan);
+    return this.#latest = plan;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Handle} plan
+   * @param {unknown[]} values The value of each slot.
+   * @param {Results} results
+   */
+  writeInputs(frame, plan, values, results) {
+    frame.addHandle(plan);
+    frame.mark();
+    frame.beginList(this.#inputs.length);
+    for (const { source, type, mode, isPlain } of this.#inputs) {
+      if (typeof source === 'number') writeArgument(frame, values, source, type, mode, this.#source);
+      else writeArgument(frame, [isPlain ? plainResult(results, source) : results.get(source)], 0, type, mode, '');
     }
-    return outputs;
+  }
+
+  /**
+   * Adds a destination for each result to the frame, and returns a function to call once they are filled. A result
+   * that is already known is left as it is.
+   * @param {Frame} frame
+   * @param {ResultGrid[]} found The grid of each, as compiling has found it.
+   * @param {Results} results
+   */
+  addResults(frame, found, results) {
+    let index = 0;
+    const outputs = [...this.#outputs].map(([step, isPassedOn]) => {
+      const { isCounted } = step.callee;
+      const grid = withComponents(step.callee.grid, found[index]);
+      const destination = isPassedOn && !isCounted ? addResultTexture(frame, grid, this.#device) : addResultArray(frame, grid);
+      index += isCounted ? 2 : 1;
+      return { step, grid, destination, count: isCounted ? addResultArray(frame, COUNT_GRID) : null };
+    });
+    return () => {
+      for (const { step, grid, destination, count } of outputs) {
+        if (destination instanceof Texture && results.has(step)) destination.delete();
+        else if (destination instanceof Texture) results.set(step, destination);
+        else if (!results.has(step)) results.set(step, count ? trimmed(destination, count[0]) : present(destination, grid));
+      }
+    };
+  }
+
+  explain() {
+    return engine.explain(this.#latest ?? this.#plan);
+  }
+
+  destroy() {
+    for (const plan of [this.#plan, ...this.#gradientPlans.values()]) engine.empty(plan);
   }
 }
 
@@ -184,6 +212,10 @@ class CallStage {
   /** @param {Step} step */
   add(step) {
     this.#step = step;
+  }
+
+  get steps() {
+    return [(this.#step)];
   }
 
   /** Does nothing, because the stage's only result is always an output. */

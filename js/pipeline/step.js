@@ -10,6 +10,7 @@
  * @property {ResultGrid} grid The grid of its result. If the callee has `call`, only the element type is known in
  *   advance.
  * @property {boolean} [isCounted] Whether its result is padded to the grid, and has to be cut to a count.
+ * @property {boolean} [mayDraw] Whether it may call Math.random.
  * @property {ResultGrid['shape']} [plainShape] The form that a direct call returns, if a kernel would read that
  *   differently from the grid: a number, or a flat array.
  * @property {(index: number, shape: ResultGrid['shape']) => boolean} [expectsPlain]

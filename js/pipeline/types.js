@@ -1,4 +1,4 @@
-// The type by which a recording knows the plan that it fills. Plan, in plan.js, implements it.
+// The types by which a recording knows the plan that it fills, and the slots that have gradients.
 'use strict';
 
 /** @import { Frame } from '../engine/frame' */
@@ -7,12 +7,22 @@
 /** @import { Source, Step } from './step' */
 
 /**
+ * Plan, in plan.js, implements it.
  * @typedef {object} PlanBuilder
  * @property {Step | null} currentStep The step that is being added, if there is one.
  * @property {(step: Step, values: unknown[]) => void} add
  * @property {(frame: Frame, source: Source, type: DeclaredType | undefined, mode: Mode) => void} write
  * @property {(step: Step) => void} addResult
  * @property {() => void} checkUses
+ */
+
+/**
+ * The slots of a call that have gradients. js/gradient/slots.js implements it.
+ * @typedef {object} VariedSlots
+ * @property {number} argumentCount The slots past these are fields of the arguments.
+ * @property {string} key
+ * @property {Map<number, unknown>} shapes
+ * @property {(recording: object, source: number, handles: (object | null)[]) => object} makeHandle
  */
 
 module.exports = {};

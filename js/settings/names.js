@@ -36,6 +36,7 @@ const RECEIVERS = {
   compact: accepts('compact()', [...WATCHING, 'pipeline', 'asyncMode', 'constants']),
   sort: accepts('sort()', [...WATCHING, 'pipeline', 'asyncMode']),
   argsort: accepts('argsort()', [...WATCHING, 'pipeline', 'asyncMode']),
+  grad: accepts('grad()', ['wrt']),
   toArray: accepts('toArray()', ['flat']),
   function: accepts('an added function', ['name', 'argumentTypes', 'returnType']),
 };

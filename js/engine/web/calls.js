@@ -5,9 +5,9 @@
 const { KINDS, collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('../codes');
 const { Arena } = require('./arena');
 const { enter } = require('./devices');
-const { ARRAY_BYTES, COMPONENTS, Reader, VALUE_BYTES } = require('./frame-reader');
+const { ARRAY_BYTES, COMPONENTS, LAYOUT, Reader, VALUE_BYTES } = require('./frame-reader');
 const { c, heap, textAt } = require('./instance');
-const { Handle, fillWithBuffer, slotAt, accountFor } = require('./slots');
+const { Handle, fill, fillWithBuffer, slotAt, accountFor } = require('./slots');
 
 /** @import { Engine, Handle as AnyHandle, Message } from '../types' */
 /** @import { Slot } from './slots' */
@@ -174,6 +174,15 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
     arena.check(c.weft_plan_add_result(addressOf(plan, 'plan'), value, arena.error));
   }),
 
+  createGradient: frame => withFrame(frame, (reader, arena) => {
+    const { address: forward, device, writer } = reader.slot('plan');
+    const slot = reader.slot('empty');
+    const inputCount = reader.count();
+    const wrt = Array.from({ length: reader.count() }, () => reader.count());
+    const status = c.weft_plan_create_gradient(forward, inputCount, arena.words(wrt), wrt.length, arena.out, arena.error);
+    fill(slot, { kind: 'plan', address: arena.made(status), device, writer });
+  }),
+
   prepare: frame => withFrame(frame, (reader, arena) => {
     reader.skipsData = true;
     const { target, call, resultCount } = readCall(reader);
@@ -182,7 +191,9 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
     if (isKernel) reader.grid(layouts);
     const prepare = isKernel ? c.weft_kernel_prepare_map : c.weft_plan_prepare;
     arena.check(prepare(...call, layouts, resultCount, arena.error));
-    return Array.from({ length: resultCount }, (_, at) => heap.words[(layouts + at * ARRAY_BYTES) / 4 + COMPONENTS]);
+    const described = isKernel ? [COMPONENTS] : LAYOUT;
+    return Array.from({ length: resultCount }, (_, at) => (layouts + at * ARRAY_BYTES) / 4)
+      .flatMap(first => described.map(field => heap.words[first + field]));
   }),
 
   emit: frame => withFrame(frame, (reader, arena) => {

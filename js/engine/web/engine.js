@@ -92,13 +92,14 @@ function createEngine(host) {
    * @param {Reader} reader
    * @param {Arena} arena
    */
-  function runKernel(reader, arena) {
-    const kernel = withCurrentDevice(reader.slot('kernel'));
+  function runCall(reader, arena) {
+    const target = withCurrentDevice(reader.slot('kernel', 'plan'));
     const { values, count } = reader.items();
     const resultCount = reader.count();
     const results = reader.results(resultCount);
-    tasks.waitFor(Math.max(reader.writer, kernel.writer));
-    arena.check(c.weft_kernel_run_map(kernel.address, values, count, results, resultCount, arena.error));
+    tasks.waitFor(Math.max(reader.writer, target.writer));
+    const run = target.kind === 'plan' ? c.weft_plan_run : c.weft_kernel_run_map;
+    arena.check(run(target.address, values, count, results, resultCount, arena.error));
     reader.keepBuffers(0);
     reader.written?.copyBack();
     reader.copyResults();
@@ -159,7 +160,7 @@ function createEngine(host) {
 
     run(frame) {
       try {
-        withFrame(frame, runKernel);
+        withFrame(frame, runCall);
       } finally {
         if (lines.length > 0) printLines(lines.splice(0));
       }

@@ -407,4 +407,7 @@ class Reader {
   }
 }
 
-module.exports = { ARRAY_BYTES, COMPONENTS, Reader, VALUE_BYTES };
+/** The fields of a weft_array that describe a result of a plan. */
+const LAYOUT = [ELEMENT, RANK, WIDTH, HEIGHT, DEPTH, COMPONENTS];
+
+module.exports = { ARRAY_BYTES, COMPONENTS, LAYOUT, Reader, VALUE_BYTES };
