@@ -50,14 +50,16 @@ static uint64_t mix(uint64_t hash, uint64_t more) {
     return weft_hash((uint64_t[]){hash, more}, 2 * sizeof hash);
 }
 
-/* The numbers of arrays and params differ from sweep to sweep, and so are left out. */
-static uint64_t sign(const weft_func *backward) {
-    uint64_t hash = 0;
+/* The numbers of arrays and params differ from sweep to sweep, and so does the order of the leaves. So those are
+ * left out. */
+static uint64_t sign(weft_job *job, const weft_func *backward) {
+    uint64_t hash = 0, *hashes = WEFT_NEW_ARRAY(job, uint64_t, backward->insts.count);
     for (uint32_t id = 0; id < backward->insts.count; id++) {
         const weft_inst *inst = backward->insts.items[id];
-        hash = mix(hash, (uint64_t)inst->op << 8 | inst->type);
+        hashes[id] = mix(weft_is(inst, WEFT_LEAF) ? 0 : hash, (uint64_t)inst->op << 8 | inst->type);
         for (uint32_t i = 0; i < inst->operand_count; i++)
-            hash = mix(hash, inst->operands[i]->id);
+            hashes[id] = mix(hashes[id], hashes[inst->operands[i]->id]);
+        hash = weft_is(inst, WEFT_LEAF) ? hash : hashes[id];
     }
     return hash;
 }
@@ -83,7 +85,7 @@ weft_func *weft_differentiate(weft_job *job, weft_func *fn, weft_derivation *d) 
     RUN(weft_simplify);
     const weft_func *backward = weft_reverse(job, fn, d);
     weft_arrangement a = weft_arrange(job, fn, backward, d);
-    d->adjoint.signature = sign(backward);
+    d->adjoint.signature = sign(job, backward);
     d->adjoint.is_single = fn->is_single;
     d->own->result_count = 1;
     if (d->setting.sweep == WEFT_DESCRIBES_ADJOINT) {

@@ -389,7 +389,6 @@ weft_func *weft_build_sweep(weft_arrangement *a, uint32_t index) {
         return weft_count_ties(a->job, a->forward, a->d);
     sweeper s = {{.build = weft_start_with_variables(a->job, a->backward)}, a, index, .sweep = sweep};
     weft_builder *b = &s.r.build;
-    sweep->earlier_sweeps = weft_has_ties(a->d);
     for (int i = 0; i < sweep->components; i++)
         s.totals[i] = weft_new_variable(b, weft_arithmetic_type(a->backward));
     build_body(&s);

@@ -61,6 +61,7 @@ weft_derivation *weft_begin_derivation(weft_job *job, const weft_call *call, wef
     d->own = request->interface;
     d->seed = given[WEFT_DERIVED_SEED].index;
     d->result = given[WEFT_DERIVED_RESULT].index;
+    d->ties = given[WEFT_DERIVED_TIES].index;
     d->prior = given[WEFT_DERIVED_PRIOR].kind == WEFT_ARRAY ? given[WEFT_DERIVED_PRIOR].index : UINT32_MAX;
     d->first_early = setting.earlier_sweeps ? given[WEFT_DERIVED_ARGUMENT_COUNT].index : d->seed;
     find_targets(job, call, first_own, d);

@@ -10,6 +10,7 @@
 #include "runtime/memory/values.h"
 
 static const weft_value NOTHING = {.kind = WEFT_UNDEFINED};
+static const weft_array CELL = {.rank = 1, .size = {1, 1, 1}, .components = 1};
 
 /* What tells one derived kernel from another. It has no padding, because it is compared as bytes. */
 typedef struct derived_key {
@@ -105,15 +106,15 @@ static const weft_adjoint *describe(deriving *s) {
     weft_derivative setting = s->setting;
     setting.sweep = WEFT_DESCRIBES_ADJOINT;
     arguments[WEFT_DERIVED_SEED] = arguments[WEFT_DERIVED_RESULT] = weft_stand_in_for(&w->layouts[s->index]);
+    arguments[WEFT_DERIVED_TIES] = weft_stand_in_for(&CELL);
     arguments[WEFT_DERIVED_PRIOR] = NOTHING;
     size_t count = weft_resolve_arguments(&s->step->arguments, w->inputs, w->layouts,
                                           arguments + WEFT_DERIVED_ARGUMENT_COUNT)
                        .count;
     weft_kernel *kernel = derived_kernel(s, setting, false);
-    weft_array cell = {.rank = 1, .size = {1, 1, 1}, .components = 1};
     weft_require(w,
                  weft_select_variant(kernel, (weft_arguments){arguments, WEFT_DERIVED_ARGUMENT_COUNT + count},
-                                     &cell, WEFT_TO_COMPILE, w->job->error));
+                                     &CELL, WEFT_TO_COMPILE, w->job->error));
     return &kernel->variant->adjoint;
 }
 
@@ -137,6 +138,7 @@ static weft_value list_arguments(deriving *s, const weft_sweep *sweep) {
     size_t count = WEFT_DERIVED_ARGUMENT_COUNT;
     arguments[WEFT_DERIVED_SEED] = w->steps[s->index].flow.value;
     arguments[WEFT_DERIVED_RESULT] = has_ties(s) ? weft_primal_of(w, result) : NOTHING;
+    arguments[WEFT_DERIVED_TIES] = sweep->kind == WEFT_SWEEP_TIES ? blank_like(w, &CELL) : has_ties(s) ? s->early[0] : NOTHING;
     arguments[WEFT_DERIVED_PRIOR] =
         sweep->kind == WEFT_SWEEP_GATHER ? s->targets.items[sweep->target]->value : NOTHING;
     for (uint64_t earlier = sweep->earlier_sweeps; earlier; earlier &= earlier - 1)
