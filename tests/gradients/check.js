@@ -45,7 +45,9 @@ function inSingle(value) {
 // A loop may magnify a rounding until nothing can be compared.
 function isChaotic(forward, values, tolerance) {
   const varied = values.map((value, at) => (at < 6 ? mapNumbers(value, number => new Dual(number, 1)) : value));
-  return numbersIn(forward(varied)).some(({ size = 0 }) => !(size < tolerance ** -0.6));
+  Dual.largestSize = 0;
+  forward(varied);
+  return !(Dual.largestSize < tolerance ** -0.7);
 }
 
 // Returns what is wrong, or null. It passes over a chaotic program that differs, and gives undefined. So it does for one

@@ -6,7 +6,10 @@ const babel = require('@babel/core');
 
 // `slope` is the derivative along one direction. `size` sums the magnitudes of its terms, and so bounds its rounding.
 class Dual {
+  static largestSize = 0;
+
   constructor(value, slope, size = Math.abs(slope)) {
+    Dual.largestSize = Math.max(Dual.largestSize, size);
     Object.assign(this, { value, slope, size });
   }
 
