@@ -174,10 +174,10 @@ static void divide_sites(weft_arrangement *a) {
 
 /* ---- The grid of a sum sweep ---- */
 
-static void add_part(weft_batch *batch, uint32_t digit, bool is_lane, double extent) {
+static void add_part(weft_batch *batch, uint32_t axis, uint32_t digit, bool is_lane, double extent) {
     *(is_lane ? &batch->divisions[digit].lanes : &batch->divisions[digit].chunks) = extent;
     batch->divisions[digit].steps = ceil(batch->divisions[digit].steps / extent);
-    batch->parts[batch->part_count++] = (weft_grid_part){digit, is_lane, extent};
+    batch->parts[batch->part_count++] = (weft_grid_part){axis, digit, is_lane, extent};
 }
 
 /* Lists the indexed digits, from the one that moves least through the first piece's array. */
@@ -201,6 +201,13 @@ static uint32_t choose_lanes(const weft_batch *batch, const weft_domain *domain,
         return 0;
     if (count && domain->digits[indexed[0]].extent >= LEAST_LANES)
         return indexed[0];
+    /* The seed is read along the grid's axes alone, so its rows are packed once for all the other digits. */
+    for (uint32_t i = 0; i < count; i++) {
+        weft_digit digit = domain->digits[indexed[i]];
+        if (digit.source < WEFT_AXIS_COUNT && digit.extent >= LEAST_LANES &&
+            count_values(domain, batch->indexed) >= digit.extent * LEAST_LANES)
+            return indexed[i];
+    }
     bool has_room = count_values(domain, batch->indexed) * LANES <= MOST_PARTIAL_CELLS;
     uint32_t longest = count ? indexed[0] : 0;
     for (uint32_t i = 0; i < domain->digit_count; i++)
@@ -218,10 +225,11 @@ static void lay_out_sum(weft_batch *batch) {
     uint32_t across = choose_lanes(batch, domain, indexed, count);
     double extent = domain->digits[across].extent;
     bool is_lane = !(batch->indexed >> across & 1);
-    add_part(batch, across, is_lane, is_lane ? fmin(extent, LANES) : extent);
+    add_part(batch, 0, across, is_lane, is_lane ? fmin(extent, LANES) : extent);
+    /* What the rows share is packed once for each plane, so the other indexed digits all make up y. */
     for (uint32_t i = 0; i < count; i++)
         if (indexed[i] != across)
-            add_part(batch, indexed[i], false, domain->digits[indexed[i]].extent);
+            add_part(batch, 1, indexed[i], false, domain->digits[indexed[i]].extent);
     uint32_t order[WEFT_MAX_DIGITS];
     weft_order_digits(domain, order);
     for (uint32_t i = 0; i < domain->digit_count; i++) {
@@ -233,7 +241,7 @@ static void lay_out_sum(weft_batch *batch) {
         double wanted = fmin(fmax(LEAST_CELLS / cells, trips / MOST_TRIPS),
                              fmin(trips / LEAST_TRIPS, MOST_PARTIAL_CELLS / cells));
         if (fmin(wanted, steps) >= 2)
-            add_part(batch, order[i], false, ceil(steps / ceil(steps / floor(fmin(wanted, steps)))));
+            add_part(batch, batch->part_count > 1 ? 2 : 1, order[i], false, ceil(steps / ceil(steps / floor(fmin(wanted, steps)))));
     }
 }
 
@@ -298,9 +306,9 @@ static void add_save_sweeps(weft_arrangement *a) {
 
 static void add_sum_sweep(weft_arrangement *a, weft_batch *batch) {
     lay_out_sum(batch);
-    weft_grid grid = {(int)fmin(batch->part_count, WEFT_AXIS_COUNT), {1, 1, 1}};
+    weft_grid grid = {(int)batch->parts[batch->part_count - 1].axis + 1, {1, 1, 1}};
     for (uint32_t i = 0; i < batch->part_count; i++)
-        grid.size[i < WEFT_AXIS_COUNT ? i : WEFT_AXIS_COUNT - 1] *= (size_t)batch->parts[i].extent;
+        grid.size[batch->parts[i].axis] *= (size_t)batch->parts[i].extent;
     batch->sweep = add_sweep(a, (weft_sweep){WEFT_SWEEP_SUM, grid, .components = (int)batch->pieces.count});
 }
 

@@ -10,9 +10,9 @@ typedef struct weft_division {
     double lanes, steps, chunks;
 } weft_division;
 
-/* One part of a sum sweep's grid. The first is its x and the second its y, and the rest make up its z. */
+/* One part of an axis of a sum sweep's grid. The parts of each axis are listed from the one that varies fastest. */
 typedef struct weft_grid_part {
-    uint32_t digit;
+    uint32_t axis, digit;
     bool is_lane;
     double extent;
 } weft_grid_part;

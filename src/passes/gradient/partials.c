@@ -49,7 +49,7 @@ static weft_inst *derivative_of_unary(const point *p, weft_op op) {
     case WEFT_OP_CBRT: return over(p, 1.0 / 3, times(p, result, result));
     case WEFT_OP_EXP: return result;
     case WEFT_OP_EXPM1: return of(p, WEFT_OP_EXP, x);
-    case WEFT_OP_LOG: return over(p, 1, x);
+    case WEFT_OP_LOG: return NULL;
     case WEFT_OP_LOG2: return over(p, M_LOG2E, x);
     case WEFT_OP_LOG10: return over(p, M_LOG10E, x);
     case WEFT_OP_LOG1P: return over(p, 1, plus(p, x, 1));
@@ -72,7 +72,8 @@ static weft_inst *derivative_of_unary(const point *p, weft_op op) {
     }
 }
 
-/* Returns the derivative by operand `which`, or NULL for 1. */
+/* Returns the derivative by operand `which`, or NULL for 1. For a divisor and for the operand of a logarithm,
+ * it is yet to be divided by that operand. */
 static weft_inst *derivative_of(const point *p, weft_op op, uint32_t which) {
     weft_builder *b = p->b;
     weft_inst *own = which ? p->y : p->x, *other = which ? p->x : p->y;
@@ -85,8 +86,7 @@ static weft_inst *derivative_of(const point *p, weft_op op, uint32_t which) {
     case WEFT_OP_SUB: return which ? number(p, -1) : NULL;
     case WEFT_OP_MUL:
     case WEFT_OP_FMA: return which < 2 ? other : NULL;
-    case WEFT_OP_DIV:
-        return which ? of(p, WEFT_OP_NEG, times(p, p->result, over(p, 1, p->y))) : over(p, 1, p->y);
+    case WEFT_OP_DIV: return which ? of(p, WEFT_OP_NEG, p->result) : over(p, 1, p->y);
     case WEFT_OP_REM:
         return which ? of(p, WEFT_OP_ROUND,
                           weft_build_binary(b, WEFT_OP_DIV,
@@ -140,21 +140,39 @@ static weft_inst *as_gradient_type(weft_reverser *v, const weft_inst *old) {
     return weft_is_float(old->type) ? weft_build_convert(&v->r.build, v->type, v->r.map[old->id]) : NULL;
 }
 
+/* A cotangent over the result passes through a product, a root or an exponential with no factor, as a logarithm
+ * would. So `m / (q * sqrt(q))` gives `q` its gradient with one division. */
+static bool passes_logarithm(const point *p, const weft_inst *old, weft_cotangent cotangent) {
+    if (cotangent.divisor != p->result || (old->op != WEFT_OP_MUL && old->op != WEFT_OP_SQRT && old->op != WEFT_OP_EXP))
+        return false;
+    if (old->op == WEFT_OP_SQRT)
+        cotangent.value = times(p, cotangent.value, number(p, 0.5));
+    for (uint32_t i = 0; i < old->operand_count; i++) {
+        cotangent.divisor = old->op == WEFT_OP_EXP ? NULL : i ? p->y : p->x;
+        weft_give(p->v, old->operands[i], cotangent);
+    }
+    return true;
+}
+
 void weft_apply_chain_rule(weft_reverser *v, const weft_inst *old, weft_cotangent cotangent) {
     if (!cotangent.value)
         return;
     point p = {v, &v->r.build, as_gradient_type(v, old->operands[0]),
                old->operand_count > 1 ? as_gradient_type(v, old->operands[1]) : NULL,
                as_gradient_type(v, old)};
+    if (passes_logarithm(&p, old, cotangent))
+        return;
+    cotangent = weft_divide_out(v, cotangent);
     bool is_square =
         (old->op == WEFT_OP_MUL || old->op == WEFT_OP_FMA) && old->operands[0] == old->operands[1];
     for (uint32_t i = is_square; i < old->operand_count; i++) {
         if (!v->activity.is_active[old->operands[i]->id] || !weft_is_float(old->operands[i]->type))
             continue;
         weft_inst *value = is_square && i == 1 ? times(&p, cotangent.value, number(&p, 2)) : cotangent.value;
+        weft_inst *divisor = old->op == WEFT_OP_LOG ? p.x : old->op == WEFT_OP_DIV && i ? p.y : NULL;
         weft_give(
             v, old->operands[i],
             (weft_cotangent){scale(&p, value, derivative_of(&p, old->op, i)),
-                             weft_both(p.b, cotangent.is_live, takes_part(v, old, i, cotangent.value))});
+                             weft_both(p.b, cotangent.is_live, takes_part(v, old, i, cotangent.value)), divisor});
     }
 }

@@ -87,7 +87,7 @@ static void reverse_inst(weft_reverser *v, const weft_inst *old) {
     case WEFT_OP_SET: reverse_local_access(v, old); break;
     case WEFT_OP_OUTPUT:
     case WEFT_OP_SCATTER: weft_give(v, old->operands[old->operand_count - 1], weft_seed_of(v, old)); break;
-    default: weft_apply_chain_rule(v, old, weft_take(v, old));
+    default: weft_apply_chain_rule(v, old, v->held[old->id] ? weft_take(v, old) : v->direct[old->id]);
     }
 }
 

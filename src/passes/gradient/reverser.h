@@ -10,6 +10,7 @@
 typedef struct weft_cotangent {
     weft_inst *value;   /* NULL for 0 */
     weft_inst *is_live; /* NULL for true */
+    weft_inst *divisor; /* what `value` is yet to be divided by, or NULL */
 } weft_cotangent;
 
 typedef struct weft_reverser {
@@ -31,6 +32,9 @@ typedef struct weft_reverser {
 
 void weft_give(weft_reverser *v, const weft_inst *old, weft_cotangent cotangent);
 weft_cotangent weft_take(weft_reverser *v, const weft_inst *old);
+
+/* Returns an equal cotangent that has no divisor, as those that weft_take returns have none. */
+weft_cotangent weft_divide_out(weft_reverser *v, weft_cotangent cotangent);
 
 /* These turn a cotangent into a number, and a number that may have been so made back into a cotangent. */
 weft_inst *weft_settle(weft_reverser *v, weft_cotangent cotangent);

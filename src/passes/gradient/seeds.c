@@ -48,14 +48,14 @@ weft_cotangent weft_seed_of(weft_reverser *v, const weft_inst *old) {
     destination to = destination_of(&v->r, d, old);
     weft_inst *seed = weft_read_array(b, d->seed, to.indices, to.component);
     weft_cotangent cotangent =
-        d->setting.has_cut_seed ? weft_unless_zero(v, seed) : (weft_cotangent){seed, NULL};
+        d->setting.has_cut_seed ? weft_unless_zero(v, seed) : (weft_cotangent){.value = seed};
     if (!weft_has_ties(d))
         return (weft_cotangent){
-            seed, weft_both(b, cotangent.is_live, old->op == WEFT_OP_SCATTER ? to.guard : NULL)};
+            seed, .is_live = weft_both(b, cotangent.is_live, old->op == WEFT_OP_SCATTER ? to.guard : NULL)};
     weft_inst *bin[] = {bin_of(b, d, to), to.indices[2], to.indices[2]};
     return (weft_cotangent){
         weft_build_binary(b, WEFT_OP_DIV, seed, weft_read_array(b, d->ties, bin, 0)),
-        weft_both(b, cotangent.is_live, is_extremum(&v->r, d, old, to))};
+        .is_live = weft_both(b, cotangent.is_live, is_extremum(&v->r, d, old, to))};
 }
 
 typedef struct tie_counter {

@@ -216,16 +216,16 @@ static void evaluate_batch(sweeper *s, const weft_batch *batch) {
 static void build_sum(sweeper *s, const weft_batch *batch) {
     begin_piece(s, batch->pieces.items[0]);
     const weft_domain *domain = &s->piece->domain;
-    weft_inst *starts[WEFT_MAX_DIGITS], *rest = place_along(s, WEFT_AXIS_COUNT - 1);
+    weft_inst *starts[WEFT_MAX_DIGITS], *rest[] = {place_along(s, 0), place_along(s, 1), place_along(s, 2)};
     for (uint32_t i = 0; i < domain->digit_count; i++)
         starts[i] = f64(s, 0);
     for (uint32_t i = 0; i < batch->part_count; i++) {
         weft_grid_part part = batch->parts[i];
         weft_division division = batch->divisions[part.digit];
-        weft_inst *value = i < WEFT_AXIS_COUNT - 1 ? place_along(s, i) : rest;
-        if (i >= WEFT_AXIS_COUNT - 1 && i + 1 < batch->part_count) {
-            value = weft_build_with(&s->r.build, WEFT_OP_REM, rest, part.extent);
-            rest = quotient_of(s, rest, part.extent);
+        weft_inst *value = rest[part.axis];
+        if (i + 1 < batch->part_count && batch->parts[i + 1].axis == part.axis) {
+            rest[part.axis] = quotient_of(s, value, part.extent);
+            value = weft_build_with(&s->r.build, WEFT_OP_REM, value, part.extent);
         }
         starts[part.digit] =
             add_multiple(s, starts[part.digit], part.is_lane ? 1 : division.steps * division.lanes, value);
@@ -267,7 +267,7 @@ static void add_partial_sums(sweeper *s, const weft_batch *batch, uint32_t compo
             batch->indexed >> part.digit & 1
                 ? add_multiple(s, s->digits[part.digit], -s->piece->domain.digits[part.digit].low, f64(s, 1))
                 : for_each(s, part.extent);
-        weft_inst **along = &place[i < WEFT_AXIS_COUNT ? i : WEFT_AXIS_COUNT - 1];
+        weft_inst **along = &place[part.axis];
         *along = add_multiple(s, value, part.extent, *along);
     }
     weft_inst *partial = weft_build_convert(b, total->type, read_earlier(s, batch->sweep, place, component));
@@ -289,14 +289,17 @@ static void gather_piece(sweeper *s, const weft_batch *batch, uint32_t position)
     bool is_flat = target.is_array && s->a->d->own->arrays[target.index].is_read_flat;
     begin_piece(s, batch->pieces.items[position]);
     uint32_t known = 0;
+    /* The loops over a window are short, and read neighbouring elements, so the others go around them. */
+    if (!batch->is_summed) {
+        known = weft_open_digits(&s->piece->domain, NULL, batch->indexed);
+        for_each_digit(s, known);
+    }
     for (uint32_t axis = is_flat ? 1 : WEFT_AXIS_COUNT; axis-- > 0;)
         solve(s, &s->piece->indices[axis], is_flat ? flat_place(s) : place_along(s, axis), &known);
-    if (batch->is_summed) {
+    if (batch->is_summed)
         add_partial_sums(s, batch, position);
-    } else {
-        for_each_digit(s, weft_open_digits(&s->piece->domain, NULL, known));
+    else
         evaluate_batch(s, batch);
-    }
     close_down_to(s, 0);
 }
 

@@ -41,6 +41,26 @@ static void explain_schedule(weft_text *text, const weft_schedule *schedule, con
         weft_text_append(text, "No better device: %s\n", fallback_reason);
 }
 
+/* The author cannot ask the kernels of a gradient, so each is explained at the first step that runs it. */
+static void explain_kernels(weft_text *text, const weft_plan *plan, const weft_schedule *schedule) {
+    weft_map seen = {0};
+    const weft_step *step = plan->steps.items;
+    for (uint32_t i = 0; i < schedule->launches.count && seen.count < MAX_LISTED_STEPS; i++) {
+        const weft_scheduled_launch *launch = &schedule->launches.items[i];
+        const weft_variant *variant = launch->fused ? launch->fused : launch->variant;
+        step += launch->shared != NULL;
+        uintptr_t key = (uintptr_t)variant;
+        void **known = launch->shared && !launch->is_fused_away ? weft_map_slot(text->job, &seen, &key, sizeof key) : NULL;
+        if (!known || *known)
+            continue;
+        *known = text;
+        const weft_array *grid = &step[-1].grid;
+        weft_text_append(text, "\nStep %u gives %zu x %zu x %zu cells of %d\n", (uint32_t)(step - plan->steps.items),
+                         grid->size[0], grid->size[1], grid->size[2], grid->components);
+        explain_variant(text, variant, NULL);
+    }
+}
+
 static void write_explanation(weft_job *job, void *context) {
     explanation *a = context;
     a->text.job = job;
@@ -48,8 +68,10 @@ static void write_explanation(weft_job *job, void *context) {
         explain_variant(&a->text, a->variant, a->fallback_reason);
     else
         explain_schedule(&a->text, a->schedule, a->fallback_reason);
-    if (a->plan && a->plan->recorder)
+    if (a->plan && a->plan->recorder) {
         a->plan->recorder->explain(a->plan, &a->text);
+        explain_kernels(&a->text, a->plan, a->schedule);
+    }
 }
 
 static weft_status explain(explanation a, const char *subject, char **text, weft_error *error) {
