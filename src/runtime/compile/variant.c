@@ -2,8 +2,6 @@
  * tests whether a variant serves a call. */
 #include "runtime/compile/variant.h"
 
-#include <stdio.h> //DEBUG
-#include <stdlib.h> //DEBUG
 #include <string.h>
 
 #include "base/map.h"
@@ -138,7 +136,6 @@ static void make_ir(weft_job *job, void *context) {
     weft_func *fn = (spec->call->settings.derivative.sweep ? make_sweep : make_kernel)(job, c, &request);
     c->fn = backend->wants_optimized_ir ? weft_optimize(job, fn, spec->device->speculates)
                                         : weft_detect_stalls(job, fn, 0);
-    if (getenv("GD")) fprintf(stderr, "SWEEP %d\n%s\n", spec->call->settings.derivative.sweep, weft_print(job, c->fn)); //DEBUG
     const char *soft_refusal = backend->soft_refusal ? backend->soft_refusal(c->fn) : NULL;
     if (soft_refusal && spec->call->settings.has_fallback)
         weft_job_fail(job, WEFT_ERROR_DEVICE, (weft_span){0}, "%s", soft_refusal);
