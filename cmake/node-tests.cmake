@@ -58,8 +58,8 @@ endforeach()
 
 # Those that move the most kinds of data again with CUDA, on the double of the driver.
 set_property(TEST api-js/cuda codegen/math/math codegen/math/without-libdevice APPEND PROPERTY ENVIRONMENT ${with_cuda_double})
-foreach(topic arguments collectives combine graphical in-place many-axes maps pipeline pipeline-stages primitives
-              record-calls scope sort textures typed-results)
+foreach(topic arguments collectives combine gradient-values gradients graphical in-place many-axes maps pipeline
+              pipeline-stages primitives record-calls scope sort textures typed-results)
     weft_add_node_test(api-js/${topic}-on-cuda-double api-js/${topic} WEFT_DEVICE=cuda ${with_cuda_double})
 endforeach()
 
@@ -73,8 +73,8 @@ if(NOT WEFT_SANITIZE)
     foreach(topic api choice process)
         weft_add_node_test(webgpu/${topic}-without-addon webgpu/${topic} WEFT_ADDON=off)
     endforeach()
-    foreach(topic arguments collectives combine constants graphical many-axes maps pipeline pipeline-calls
-                  pipeline-stages primitives record-calls records results scope sort textures typed-results)
+    foreach(topic arguments collectives combine constants gradient-values gradients graphical many-axes maps pipeline
+                  pipeline-calls pipeline-stages primitives record-calls records results scope sort textures typed-results)
         weft_add_node_test(api-js/${topic}-on-webgpu api-js/${topic} "NODE_OPTIONS=--require ./tests/webgpu/blocking.js")
     endforeach()
     weft_add_node_test(browser/webgpu browser/webgpu)

@@ -607,6 +607,26 @@ declare namespace weft {
   export type PipelineFunction<Constants = any> = (this: { constants: Constants }, ...args: any[]) => unknown;
   export type PipelineResult = KernelOutput | KernelOutput[] | { [key: string]: KernelOutput };
 
+  export interface IGradSettings {
+    /** The arguments whose gradients are wanted, by position or by name. It defaults to the first. */
+    wrt?: readonly (number | string)[];
+  }
+
+  export interface IValueAndGradients<Value = any> {
+    value: Value;
+    /** One for each entry of `wrt`, in the shape of its argument. */
+    gradients: any[];
+  }
+
+  export interface IGradient<Result = any> {
+    /** Takes the function's arguments, and then the gradient of its result unless that is one number. */
+    (...args: unknown[]): Result extends Promise<infer Value> ? Promise<IValueAndGradients<Value>>
+      : IValueAndGradients<Result>;
+    /** Tells how the last call ran. The wording may change. */
+    explain(): string;
+    destroy(): void;
+  }
+
   export interface IPipeline extends IPipelineRunShortcut {}
 
   export interface IPipelineRunShortcut {
@@ -689,6 +709,9 @@ declare namespace weft {
     /** Records the kernel calls that `orchestrate` makes, and runs them as one. */
     createPipeline<Constants = any>(
       orchestrate: PipelineFunction<Constants>, settings?: IPipelineSettings): IPipelineRunShortcut;
+
+    /** Returns a function that gives the value of a kernel or a pipeline, and its gradients. */
+    grad<Result>(forward: (...args: any[]) => Result, settings?: IGradSettings): IGradient<Result>;
 
     /** Returns a texture with a copy of the values. A typed array keeps its element type. */
     upload(values: NestedArray | Input | Texture): Texture;

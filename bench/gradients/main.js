@@ -31,7 +31,8 @@ function checkGradients(peer, found, expected) {
   expected.forEach((gradient, index) => {
     const [own, other] = [gradient, found[index]].map(each => asLists(each).flat(2));
     const largest = own.reduce((most, number) => Math.max(most, Math.abs(number)), 0);
-    if (own.length === other.length && own.every((number, at) => Math.abs(number - other[at]) <= 1e-3 * largest)) return;
+    if (own.length === other.length &&
+      own.every((number, at) => Math.abs(number - other[at]) <= 1e-3 * largest)) return;
     throw new Error(`gradient ${index} differs from that of ${peer}`);
   });
 }
@@ -76,7 +77,8 @@ async function measure(program, hasJax) {
 
 async function main(filter = '') {
   const hasJax = spawnSync(PYTHON, ['-c', 'import jax']).status === 0;
-  const printRow = startTable(['--gradients'], ['Forward', 'With gradient', 'Over forward', 'Over by hand', 'JAX over Weft']);
+  const printRow =
+    startTable(['--gradients'], ['Forward', 'With gradient', 'Over forward', 'Over by hand', 'JAX over Weft']);
   const rows = [];
   for (const program of PROGRAMS.filter(({ name }) => name.includes(filter))) {
     const [forward, gradient, byHand, jax] = await measure(program, hasJax);

@@ -24,7 +24,7 @@ function grad({ mode }, forward, settings) {
   }
   /** @param {unknown[]} given */
   const callable = (...given) => {
-    if (isRecording()) throw new Error('a gradient cannot be called inside a pipeline; take the gradient of the pipeline');
+    if (isRecording()) throw new Error('a gradient cannot be called inside a pipeline; differentiate the pipeline');
     return gradient.call(given);
   };
   return Object.assign(callable, { explain: gradient.explain, destroy: gradient.destroy });

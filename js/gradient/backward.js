@@ -12,7 +12,7 @@ const { Texture } = require('../values/texture');
 const { addGradients } = require('./gradient-plan');
 const { NO_SEED, numbersOfSeed, seedOrOne, writeSeed } = require('./seeds');
 const { Slots } = require('./slots');
-const { Target, targetsIn } = require('./targets');
+const { Refused, Target, targetsIn } = require('./targets');
 const { valueAndGradients } = require('./wrt');
 
 /** @import { DeviceHandle, Watcher } from '../engine/types' */
@@ -75,7 +75,8 @@ class Backward {
    * @param {(EngineStage | CallStage)[]} stages
    */
   checkStages(stages) {
-    if (stages.slice(0, -1).some(({ steps }) => steps.some(({ callee }) => callee.mayDraw) && steps.some(this.#isVaried))) {
+    const earlier = stages.slice(0, -1).map(({ steps }) => steps);
+    if (earlier.some(steps => steps.some(({ callee }) => callee.mayDraw) && steps.some(this.#isVaried))) {
       throw new Error(`the gradient of this pipeline cannot be taken: it draws random numbers before a step that ` +
         'waits for the length of a compaction or takes a reduction as a number; read the reduction as `sum[0]`');
     }
@@ -96,7 +97,8 @@ class Backward {
   submit(stage, values, results, finish, watcher, isOnlyStage) {
     if (stage instanceof CallStage) return this.#checkCall(stage.steps[0]);
     const targets = stage.inputs.map(input => this.#targetsOf(input, results));
-    const wrt = [...targets.keys()].filter(index => targets[index].length > 0);
+    const isRefused = stage.inputs.map(({ source }) => this.slots.shapes.get(Number(source)) instanceof Refused);
+    const wrt = [...targets.keys()].filter(index => targets[index].length > 0 || isRefused[index]);
     const { resultSteps } = stage;
     const seeds = resultSteps.map(step => step && this.#seedOf(step));
     if (wrt.length === 0 || seeds.every(seed => seed === null)) return null;
@@ -109,7 +111,8 @@ class Backward {
       const grids = prepareResults(frame, seeds.length + all.length, true);
       const isWhole = (/** @type {Target} */ target) => isOnlyStage && all.indexOf(target) === all.lastIndexOf(target);
       const endings = [
-        stage.addResults(frame, grids, results), addGradients(frame, all, grids.slice(seeds.length), this.#device, isWhole),
+        stage.addResults(frame, grids, results),
+        addGradients(frame, all, grids.slice(seeds.length), this.#device, isWhole),
       ];
       return engine.submit(frame, endings, () => (endings.forEach(end => end()), finish()), watcher);
     });
@@ -126,7 +129,8 @@ class Backward {
     if (!this.#varied) {
       const varied = this.#varied = new Set(/** @type {Iterable<Operand>} */ (this.slots.shapes.keys()));
       for (const each of this.#steps) {
-        if (each.callee.grid.type.name.startsWith('float') && each.operands.some(operand => varied.has(operand))) varied.add(each);
+        const isOfFloats = each.callee.grid.type.name.startsWith('float');
+        if (isOfFloats && each.operands.some(operand => varied.has(operand))) varied.add(each);
       }
     }
     return this.#varied.has(step);

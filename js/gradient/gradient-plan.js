@@ -40,7 +40,7 @@ function handleOn(device) {
  * @param {Target[]} targets
  * @param {ResultGrid[]} grids What the engine gives for each.
  * @param {DeviceHandle} device
- * @param {(target: Target) => boolean} isWhole Whether nothing else adds to a target, so that it can stay on the device.
+ * @param {(target: Target) => boolean} isWhole Whether nothing else adds to a target, which may then stay on a GPU.
  */
 function addGradients(frame, targets, grids, device, isWhole) {
   const endings = targets.map((target, index) => {
@@ -50,7 +50,8 @@ function addGradients(frame, targets, grids, device, isWhole) {
       const data = addResultArray(frame, grids[index]);
       return () => target.add(data);
     }
-    const texture = addResultTexture(frame, gridOf(sizes, type, { components, shape: target.textureGrid.shape }), device);
+    const { shape } = target.textureGrid;
+    const texture = addResultTexture(frame, gridOf(sizes, type, { components, shape }), device);
     return () => void (target.gradient = texture);
   });
   return () => endings.forEach(end => end());

@@ -72,7 +72,8 @@ class KernelGradient {
       const targets = shapes.flatMap(targetsIn);
       const [found, ...grids] = prepareResults(frame, 1 + targets.length, isAsync);
       const own = withComponents(grid, found);
-      const result = settings.pipeline && mode.textures ? addResultTexture(frame, own, device) : addResultArray(frame, own);
+      const givesTexture = settings.pipeline && mode.textures;
+      const result = givesTexture ? addResultTexture(frame, own, device) : addResultArray(frame, own);
       const takeGradients = addGradients(frame, targets, grids, device, () => true);
       const finish = () => {
         takeGradients();
@@ -96,8 +97,8 @@ class KernelGradient {
 
   #checkSettings() {
     const { settings: { graphical, subKernels, argumentTypes }, mode } = this.#owner;
-    if (graphical) throw new Error('a graphical kernel gives pixels, which have no gradient; return its colours instead');
-    if (subKernels) throw new Error('the gradient of a kernel map cannot be taken; make a kernel for the result you need');
+    if (graphical) throw new Error('a graphical kernel gives pixels, which have no gradient; return its colours');
+    if (subKernels) throw new Error('the gradient of a kernel map cannot be taken; make a kernel for each result');
     for (const position of this.#wrt.positions) {
       const name = argumentTypes?.[position];
       const type = name ? declaredType(name) : null;

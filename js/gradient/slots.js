@@ -40,8 +40,8 @@ class Slots {
   makeHandle(recording, source, handles) {
     const fields = this.#fields.get(source);
     if (!fields) return makeHandle({ recording, source }, this.values[source]);
-    const replaced = [...fields].map(([name, slot]) => [name, handles[slot]]);
-    return makeRecordHandle({ recording, source }, /** @type {object} */ (this.values[source]), Object.fromEntries(replaced));
+    const replaced = Object.fromEntries([...fields].map(([name, slot]) => [name, handles[slot]]));
+    return makeRecordHandle({ recording, source }, /** @type {object} */ (this.values[source]), replaced);
   }
 
   /**

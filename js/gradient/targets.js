@@ -47,6 +47,14 @@ class Target {
   }
 }
 
+/** An array of integers in `wrt`. It goes to the engine, whose refusal can name the line that reads it. */
+class Refused extends Target {
+  /** @param {() => never} refuse It is called if the engine has not refused. */
+  constructor(refuse) {
+    super(0, refuse);
+  }
+}
+
 /** A list of records, whose gradients the engine gives as a column for each field. */
 class ListOfRecords {
   /** @param {Shape} item */
@@ -73,7 +81,8 @@ function targetOfList(list) {
   /** @type {(part: any, depth: number) => Lengths} */
   const measure = (part, depth) => {
     if (!isList(part)) return 0;
-    if (depth < MAX_RANK && isList(part[0])) return Array.from(/** @type {unknown[]} */ (part), item => measure(item, depth + 1));
+    const items = /** @type {unknown[]} */ (part);
+    if (depth < MAX_RANK && isList(items[0])) return Array.from(items, item => measure(item, depth + 1));
     classes.add(typedArrayClass(part));
     elements += part.length;
     return part.length;
@@ -125,7 +134,8 @@ function isFieldRecord(value, depth = 0) {
  * @param {number} depth
  */
 function isImage(value, depth) {
-  return !(depth === 0 ? isRecordArgument : isPlainRecord)(value) && Boolean(picturesOf(value) ?? imageOf(value, false));
+  const isPlain = depth === 0 ? isRecordArgument(value) : isPlainRecord(value);
+  return !isPlain && Boolean(picturesOf(value) ?? imageOf(value, false));
 }
 
 /**
@@ -191,10 +201,12 @@ function readerOf(shape, device) {
  */
 function gradientOf(shape, device) {
   if (shape instanceof ListOfRecords) return readerOf(shape, device).read([]);
-  if (shape instanceof Map) return Object.fromEntries([...shape].map(([name, field]) => [name, gradientOf(field, device)]));
+  if (shape instanceof Map) {
+    return Object.fromEntries([...shape].map(([name, field]) => [name, gradientOf(field, device)]));
+  }
   if (!(shape instanceof Target)) return shape && shape.map(item => gradientOf(item, device));
   const { gradient, elements } = shape;
   return gradient instanceof Texture ? gradient : shape.present(gradient ?? new Float32Array(elements), device);
 }
 
-module.exports = { Target, gradientOf, isFieldRecord, shapeOf, targetsIn };
+module.exports = { Refused, Target, gradientOf, isFieldRecord, shapeOf, targetsIn };

@@ -6,7 +6,7 @@ const { RECEIVERS } = require('../settings/names');
 const { acceptSettings } = require('../settings/settings');
 const { argumentRange, parameterNames, signatureOf } = require('../source/signature');
 const { NO_SEED } = require('./seeds');
-const { gradientOf, shapeOf } = require('./targets');
+const { Refused, gradientOf, shapeOf } = require('./targets');
 
 /** @import { DeviceHandle } from '../engine/types' */
 /** @import { Shape } from './targets' */
@@ -50,8 +50,8 @@ class Wrt {
   split(given) {
     const most = this.#mostArguments;
     if (given.length > most + 1) {
-      throw new TypeError(`too many arguments for the gradient: it takes (${this.#names.join(', ')}) and the gradient ` +
-        `of the result, but was given ${given.length}`);
+      throw new TypeError(`too many arguments for the gradient: it takes (${this.#names.join(', ')}) and the ` +
+        `gradient of the result, but was given ${given.length}`);
     }
     return { values: given.slice(0, most), seed: given[most] ?? NO_SEED };
   }
@@ -62,10 +62,12 @@ class Wrt {
    */
   shapesIn(values) {
     return this.positions.map(position => {
-      const shape = shapeOf(values[position]);
-      if (shape) return shape;
-      throw new TypeError(`${this.nameOf(position)} is ${describe(values[position])}, which has no gradient; only ` +
-        `numbers and arrays of floats have, so pass it as a Float32Array, or take it out of 'wrt'`);
+      const value = values[position];
+      const refuse = () => {
+        throw new TypeError(`${this.nameOf(position)} is ${describe(value)}, which has no gradient; only numbers and ` +
+          `arrays of floats have, so pass it as a Float32Array, or take it out of 'wrt'`);
+      };
+      return shapeOf(value) ?? (typeof value === 'object' && value !== null ? new Refused(refuse) : refuse());
     });
   }
 

@@ -46,7 +46,7 @@ class KernelCallee {
    */
   constructor(kernel, { source, settings, scope }, grid) {
     const functions = [{ source }, ...settings.functions, ...settings.nativeFunctions, ...scope.parts];
-    this.mayDraw = [settings.injectedNative, ...functions.map(each => each.source)].some(text => /\brandom\b/.test(`${text}`));
+    this.mayDraw = /\brandom\b/.test([settings.injectedNative, ...functions.map(each => each.source)].join());
     this.readsScope = scope.isActive;
     this.#kernel = kernel;
     this.#source = source;

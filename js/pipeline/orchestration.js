@@ -211,7 +211,8 @@ class Orchestration {
    */
   #checkPath(recording, values, hidden, varied) {
     if ([...varied.shapes.keys()].every(slot => hidden[slot])) return;
-    const plain = new Recording({ ...this.#pipeline, makePlan: () => NO_PLAN }, null, values.slice(0, varied.argumentCount));
+    const given = values.slice(0, varied.argumentCount);
+    const plain = new Recording({ ...this.#pipeline, makePlan: () => NO_PLAN }, null, given);
     try {
       plain.record(this.#function, { constants: this.#constants }, hidden, false, undefined);
       checkSameSteps(recording, plain);

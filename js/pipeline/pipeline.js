@@ -90,8 +90,8 @@ function createPipeline(environment, orchestrate, given) {
     await Promise.all([orchestration.destroy(), engine.inOrder(() => {})]);
   };
 
-  differentiators.set(pipeline, given => {
-    const wrt = new Wrt(given, Function.prototype.toString.call(orchestrate));
+  differentiators.set(pipeline, own => {
+    const wrt = new Wrt(own, Function.prototype.toString.call(orchestrate));
     const device = /** @type {DeviceHandle} */ (environment.device);
     /** @type {Plan | null} */
     let plan = null;

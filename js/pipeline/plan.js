@@ -137,7 +137,8 @@ class Plan {
     if (!first) return engine.inOrder(() => finish(results), watcher);
     if (this.#stages.length === 1) {
       const end = () => finish(results);
-      return backward?.submit(first, values, results, end, watcher, true) ?? first.submit(values, results, end, watcher);
+      const reversed = backward?.submit(first, values, results, end, watcher, true);
+      return reversed ?? first.submit(values, results, end, watcher);
     }
     backward?.checkStages(this.#stages);
     const promise = this.#runStages(values, results, finish, { ...watcher }, backward);
@@ -201,7 +202,7 @@ class Plan {
     try {
       for (const [index, stage] of turns.entries()) {
         signal?.throwIfAborted();
-        const report = onProgress && ((/** @type {number} */ fraction) => onProgress((index + fraction) / turns.length));
+        const report = onProgress && ((/** @type {number} */ share) => onProgress((index + share) / turns.length));
         const watcher = { onProgress: report, signal };
         const reversed = index >= last && backward?.submit(stage, values, results, () => {}, watcher, false);
         await (reversed || (index <= last && stage.submit(values, results, () => {}, watcher)));

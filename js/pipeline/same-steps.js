@@ -7,6 +7,7 @@ const { KernelCallee } = require('./kernel-callee');
 const { Step } = require('./step');
 
 /** @import { Recording } from './recording' */
+/** @import { Operand } from './step' */
 /** @import { PlanBuilder } from './types' */
 
 const ignore = () => {};
@@ -20,11 +21,14 @@ const NO_PLAN = { currentStep: null, add: ignore, write: ignore, addResult: igno
  */
 function outlineOf({ steps, operands: { values } }) {
   const positions = new Map(steps.map((step, index) => [step, `step ${index}`]));
-  return steps.flatMap(({ callee, operands }) => [callee instanceof KernelCallee && callee.kernel, ...operands.map(operand => {
+  /** @param {Operand} operand */
+  const outline = operand => {
     if (operand instanceof Step) return positions.get(operand);
     const value = operand instanceof Snapshot ? operand.value : values[operand];
     return typeof value === 'object' ? 'object' : value;
-  })]);
+  };
+  return steps.flatMap(({ callee, operands }) =>
+    [callee instanceof KernelCallee && callee.kernel, ...operands.map(outline)]);
 }
 
 /**

@@ -182,15 +182,17 @@ class EngineStage {
     const outputs = [...this.#outputs].map(([step, isPassedOn]) => {
       const { isCounted } = step.callee;
       const grid = withComponents(step.callee.grid, found[index]);
-      const destination = isPassedOn && !isCounted ? addResultTexture(frame, grid, this.#device) : addResultArray(frame, grid);
+      const destination = (isPassedOn && !isCounted ? addResultTexture : addResultArray)(frame, grid, this.#device);
       index += isCounted ? 2 : 1;
       return { step, grid, destination, count: isCounted ? addResultArray(frame, COUNT_GRID) : null };
     });
     return () => {
       for (const { step, grid, destination, count } of outputs) {
-        if (destination instanceof Texture && results.has(step)) destination.delete();
-        else if (destination instanceof Texture) results.set(step, destination);
-        else if (!results.has(step)) results.set(step, count ? trimmed(destination, count[0]) : present(destination, grid));
+        const isTexture = destination instanceof Texture;
+        if (isTexture && results.has(step)) destination.delete();
+        if (results.has(step)) continue;
+        if (isTexture) results.set(step, destination);
+        else results.set(step, count ? trimmed(destination, count[0]) : present(destination, grid));
       }
     };
   }
@@ -215,7 +217,7 @@ class CallStage {
   }
 
   get steps() {
-    return [(this.#step)];
+    return this.#step ? [this.#step] : [];
   }
 
   /** Does nothing, because the stage's only result is always an output. */

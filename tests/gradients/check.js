@@ -3,19 +3,7 @@
 
 const { Dual, dualFunction, evaluate, fold } = require('./forward-mode.js');
 const { generate } = require('./generate.js');
-
-// Gives a value the same shape, with each number changed.
-function mapNumbers(value, change) {
-  if (typeof value === 'number' || value instanceof Dual) return change(value);
-  if (typeof value.length === 'number') return Array.from(value, item => mapNumbers(item, change));
-  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, mapNumbers(field, change)]));
-}
-
-function numbersIn(value) {
-  const numbers = [];
-  mapNumbers(value, number => numbers.push(number));
-  return numbers;
-}
+const { mapNumbers, numbersIn } = require('./numbers.js');
 
 function inForwardMode(steps) {
   const stages = steps.map(step => {
@@ -29,7 +17,8 @@ function inForwardMode(steps) {
 
 function inWeft(gpu, steps, precision) {
   const outputType = precision === 'double' ? 'float64' : 'float32';
-  const kernels = steps.map(step => step.source && gpu.createKernel(step.source, { ...step.settings, precision, outputType }));
+  const kernels =
+    steps.map(step => step.source && gpu.createKernel(step.source, { ...step.settings, precision, outputType }));
   if (steps.length === 1) return kernels[0];
   return gpu.createPipeline((first, b, c, s, p, list, order, k) => steps.reduce(
     (a, step, index) => (kernels[index] ? kernels[index](a, b, c, s, p, list, order, k) : gpu[step](a)), first));
@@ -37,7 +26,8 @@ function inWeft(gpu, steps, precision) {
 
 function inSingle(value) {
   if (value instanceof Float64Array) return Float32Array.from(value);
-  if (typeof value === 'number' || ArrayBuffer.isView(value)) return typeof value === 'number' ? Math.fround(value) : value;
+  if (typeof value === 'number' ||
+    ArrayBuffer.isView(value)) return typeof value === 'number' ? Math.fround(value) : value;
   if (Array.isArray(value)) return value.map(inSingle);
   return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, inSingle(field)]));
 }
@@ -50,8 +40,8 @@ function isChaotic(forward, values, tolerance) {
   return !(Dual.largestSize < tolerance ** -0.7);
 }
 
-// Returns what is wrong, or null. It passes over a chaotic program that differs, and gives undefined. So it does for one
-// whose value differs in float32, where a test may go another way than in JavaScript.
+// Returns what is wrong, or null. It passes over a chaotic program that differs, and gives undefined. So it does for
+// one whose value differs in float32, where a test may go another way than in JavaScript.
 async function check(gpu, seed, precision = 'double') {
   const { steps, values: exact, wrt, random } = generate(seed);
   const isDouble = precision === 'double';
@@ -61,8 +51,12 @@ async function check(gpu, seed, precision = 'double') {
   const seeds = mapNumbers(expected, () => Math.fround(0.5 + random.fraction()));
   const { value, gradients } = await gpu.grad(inWeft(gpu, steps, precision), { wrt })(...values, seeds);
   const [wanted, weights] = [expected, seeds].map(numbersIn);
-  const differs = (number, at) => number !== wanted[at] && !(Math.abs(number - wanted[at]) < tolerance * (1 + Math.abs(number)));
-  if (numbersIn(value).some(differs)) return isDouble && !isChaotic(forward, values, tolerance) ? 'the value differs' : undefined;
+  const differs = (number, at) =>
+    number !== wanted[at] && !(Math.abs(number - wanted[at]) < tolerance * (1 + Math.abs(number)));
+  if (numbersIn(value).some(differs)) return isDouble &&
+    !isChaotic(forward, values, tolerance)
+    ? 'the value differs'
+    : undefined;
   for (const [index, position] of wrt.entries()) {
     const varied = mapNumbers(values[position], number => new Dual(number, 2 * random.fraction() - 1));
     const results = numbersIn(forward(values.map((each, at) => (at === position ? varied : each))));
@@ -79,7 +73,8 @@ async function check(gpu, seed, precision = 'double') {
 
 function describeProgram(seed) {
   const { steps, wrt } = generate(seed);
-  return [...steps.map(step => (step.source ? `${step.source} ${JSON.stringify(step.settings)}` : step)), `wrt ${wrt}`].join('\n');
+  return [...steps.map(step => (step.source ? `${step.source} ${JSON.stringify(step.settings)}` : step)),
+    `wrt ${wrt}`].join('\n');
 }
 
-module.exports = { check, describeProgram, mapNumbers, numbersIn };
+module.exports = { check, describeProgram };

@@ -102,14 +102,16 @@ function dualPlugin({ template, types }) {
 
 // Returns a function like the kernel's, which must not compare its numbers for equality or test their truth.
 function dualFunction(source) {
-  const { code } = babel.transformSync(`(${source})`, { plugins: [dualPlugin], configFile: false, sourceType: 'script' });
+  const { code } =
+    babel.transformSync(`(${source})`, { plugins: [dualPlugin], configFile: false, sourceType: 'script' });
   return new Function('rules', 'Math', `return ${code}`)(RULES, DUAL_MATH);
 }
 
 // A minimum or a maximum takes the mean of the values that equal it.
 function fold(operator, values) {
   if (operator === 'sum') return values.reduce((sum, value) => RULES.apply('+', sum, value), 0);
-  const extreme = values.reduce((best, value) => Math[operator](best, value), operator === 'min' ? Infinity : -Infinity);
+  const extreme =
+    values.reduce((best, value) => Math[operator](best, value), operator === 'min' ? Infinity : -Infinity);
   const tied = values.filter(value => +value === extreme);
   return chain(extreme, tied, tied.map(() => 1 / tied.length));
 }
@@ -127,7 +129,8 @@ function evaluate(compute, { output, reduce, reduceAxis, scatter }, values) {
   if (reduce && !reduceAxis) return fold(reduce, fillGrid(output, cellAt).flat(2));
   if (reduce) {
     const axis = 'xyz'.indexOf(reduceAxis);
-    const line = place => Array.from({ length: output[axis] }, (_, at) => cellAt([...place.slice(0, axis), at, ...place.slice(axis)]));
+    const line = place =>
+      Array.from({ length: output[axis] }, (_, at) => cellAt([...place.slice(0, axis), at, ...place.slice(axis)]));
     return fillGrid(output.filter((_, each) => each !== axis), place => fold(reduce, line(place)));
   }
   const cells = fillGrid(output, cellAt);

@@ -18,7 +18,8 @@ const UNARY = [
   'root(#)', 'softly(#)', 'Math.min(Math.max(#, -0.5), 0.5)',
 ];
 const BINARY = [
-  '(# + #)', '(# - #)', '(# * #)', '(# * #)', '(# * # + #)', '(# / (2 + Math.sin(#)))', 'Math.min(#, #)', 'Math.max(#, #)',
+  '(# + #)', '(# - #)', '(# * #)', '(# * #)', '(# * # + #)', '(# / (2 + Math.sin(#)))', 'Math.min(#, #)',
+  'Math.max(#, #)',
   'Math.hypot(#, # + 0.123)', 'Math.atan2(#, 2 + Math.cos(#))', 'Math.pow(2 + Math.sin(#), Math.cos(#))',
   '((# + 0.321) % (2 + Math.sin(#)))', 'mix(#, #).sum',
 ];
@@ -75,7 +76,8 @@ class KernelWriter {
     return random.choose([
       [8, () => this.#read()], [4, () => random.pick(this.#variables)], [1, () => 's'], [0.5, () => 'p.gain'],
       [0.5, () => `p.table[${this.index()}]`], [0.5, () => `(list[Math.abs(Math.floor(${this.index()})) % 3].u)`],
-      [0.3, () => 'list[1].v[1]'], [0.5, () => `${random.between(1, 19) / 10}`], [0.3, () => `(${random.pick(this.#counters)} / 7)`],
+      [0.3, () => 'list[1].v[1]'], [0.5, () => `${random.between(1, 19) / 10}`],
+      [0.3, () => `(${random.pick(this.#counters)} / 7)`],
       [2, () => this.#locals.length > 0 && this.#element()],
     ]);
   }
@@ -93,19 +95,22 @@ class KernelWriter {
   #read() {
     const name = this.#random.pick(['a', 'a', 'b', 'c']);
     const isOwn = this.#random.chance(0.2);
-    const indices = Array.from({ length: this.#ranks[name] }, (_, axis) => (isOwn && this.#counters[axis]) || this.index());
+    const indices =
+      Array.from({ length: this.#ranks[name] }, (_, axis) => (isOwn && this.#counters[axis]) || this.index());
     return name + indices.reverse().map(index => `[${index}]`).join('');
   }
 
   #element() {
     const local = this.#random.pick(this.#locals);
-    return `${local}[${this.#random.chance(0.4) ? this.#random.between(0, 3) : `Math.abs(Math.floor(${this.index()})) % 4`}]`;
+    if (this.#random.chance(0.4)) return `${local}[${this.#random.between(0, 3)}]`;
+    return `${local}[Math.abs(Math.floor(${this.index()})) % 4]`;
   }
 
   #test() {
     const random = this.#random;
     const left = random.chance(0.4) ? `${random.pick(this.#counters)}` : this.value(random.between(0, 1));
-    return `${left} ${random.pick('<>')} ${left.length < 3 ? random.between(0, 5) + 0.456 : random.between(-5, 5) / 9 + 0.0123}`;
+    const right = left.length < 3 ? random.between(0, 5) + 0.456 : random.between(-5, 5) / 9 + 0.0123;
+    return `${left} ${random.pick('<>')} ${right}`;
   }
 
   #declare() {
@@ -116,7 +121,8 @@ class KernelWriter {
 
   #block(depth, counter) {
     const [variables, locals, counters] = [this.#variables, this.#locals, this.#counters];
-    [this.#variables, this.#locals, this.#counters] = [[...variables], [...locals], [...counters, ...counter ? [counter] : []]];
+    [this.#variables, this.#locals, this.#counters] =
+      [[...variables], [...locals], [...counters, ...counter ? [counter] : []]];
     this.#loopDepth += Number(Boolean(counter));
     const lines = [...this.#statements(depth - 1), `${this.#random.pick(variables)} += ${this.value()};`];
     this.#loopDepth -= Number(Boolean(counter));
@@ -153,10 +159,12 @@ class KernelWriter {
       [0.5, () => `${variable()} *= Math.cos(${this.value(1)});`], [1, declareLocal],
       [0.7, (own = variable()) => `${own} = Math.max(${own}, ${this.value(1)});`],
       [3, () => this.#locals.length > 0 && `${this.#element()} ${random.pick(['=', '+='])} Math.sin(${this.value()});`],
-      [0.5, () => this.#locals.length > 0 && `${variable()} += ${local()}.map(e => Math.sin(e)).reduce((u, e) => u * e + e, 0);`],
+      [0.5, () => this.#locals.length > 0 &&
+        `${variable()} += ${local()}.map(e => Math.sin(e)).reduce((u, e) => u * e + e, 0);`],
       [0.3, () => this.#locals.length > 0 && `${local()}.${random.pick(['reverse()', 'sort((u, e) => u - e)'])};`],
       [5, () => depth > 0 && this.#loop(depth)],
-      [1.5, () => depth > 0 && `if (${this.#test()}) ${this.#block(depth)}${random.chance(0.5) ? ` else ${this.#block(depth)}` : ''}`],
+      [1.5, () => depth > 0 &&
+        `if (${this.#test()}) ${this.#block(depth)}${random.chance(0.5) ? ` else ${this.#block(depth)}` : ''}`],
       [1.5, () => this.#loopDepth > 0 && `if (${this.#test()}) ${random.pick(['break', 'continue'])};`],
       [0.5, () => `if (${this.#test()}) { ${this.#leave()} }`],
     ]));
@@ -177,7 +185,8 @@ function dataOf(random, [width, ...outer]) {
 function formOf(random, output, isLast) {
   const operator = random.pick(['sum', 'sum', 'sum', 'min', 'max']);
   return random.byWeight([
-    [5, () => ({})], [2, () => isLast && { reduce: operator }], [1, () => isLast && { components: random.between(2, 5) }],
+    [5, () => ({})], [2, () => isLast && { reduce: operator }],
+    [1, () => isLast && { components: random.between(2, 5) }],
     [1, () => output.length > 1 && { reduce: operator, reduceAxis: random.pick(AXES.slice(0, output.length)) }],
     [1, () => ({ scatter: { size: random.between(1, 8), op: isLast ? operator : 'sum' } })],
   ]);
@@ -187,11 +196,13 @@ function kernelOf(random, ranks, output, isLast) {
   const { components, ...form } = formOf(random, output, isLast);
   const leave = writer => {
     if (form.scatter) return `this.scatter(Math.floor(${writer.index()}), ${writer.total()}); return;`;
-    return `return ${components ? `[${random.several(components, components, () => writer.total()).join(', ')}]` : writer.total()};`;
+    if (!components) return `return ${writer.total()};`;
+    return `return [${random.several(components, components, () => writer.total()).join(', ')}];`;
   };
   const body = new KernelWriter(random, ranks, output.length, leave).body();
   const helpers = Object.entries(HELPERS).filter(([name]) => body.includes(`${name}(`)).map(([, text]) => `${text}\n`);
-  const source = `function (${PARAMETERS.join(', ')}) {\nconst { x, y, z } = this.thread;\n${helpers.join('')}${body}\n}`;
+  const source =
+    `function (${PARAMETERS.join(', ')}) {\nconst { x, y, z } = this.thread;\n${helpers.join('')}${body}\n}`;
   const rank = form.scatter ? 1 : output.length - Number(Boolean(form.reduceAxis));
   return { source, settings: { output, ...form }, rank };
 }
@@ -212,7 +223,8 @@ function generate(seed) {
   }
   const number = () => 2 * random.fraction() - 1;
   const values = [
-    ...arrays.map(sizes => dataOf(random, sizes)), number(), { gain: number(), table: dataOf(random, [random.between(1, 9)]) },
+    ...arrays.map(sizes => dataOf(random, sizes)),
+    number(), { gain: number(), table: dataOf(random, [random.between(1, 9)]) },
     random.several(3, 3, () => ({ u: number(), v: [number(), number()] })),
     Int32Array.from({ length: 8 }, () => random.between(0, 7)), random.between(1, 4),
   ];

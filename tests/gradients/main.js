@@ -7,9 +7,10 @@ const { GPU } = require('../..');
 const { check, describeProgram } = require('./check.js');
 
 async function main() {
-  const options = Object.fromEntries(['mode', 'device', 'precision', 'seed', 'count'].map(name => [name, { type: 'string' }]));
+  const options =
+    Object.fromEntries(['mode', 'device', 'precision', 'seed', 'count'].map(name => [name, { type: 'string' }]));
   const { mode, device, precision, seed: first = 1, count = 1000 } = parseArgs({ options }).values;
-  const tally = { 'agree': 0, 'differ': 0, 'passed over': 0 };
+  const tally = { agree: 0, differ: 0, 'passed over': 0 };
   for (let seed = Number(first); seed < Number(first) + Number(count); seed++) {
     const gpu = new GPU({ mode, device });
     const finding = await check(gpu, seed, precision).catch(error => error.message);

@@ -179,7 +179,8 @@ const calls = /** @satisfies {Partial<Engine>} */ ({
     const slot = reader.slot('empty');
     const inputCount = reader.count();
     const wrt = Array.from({ length: reader.count() }, () => reader.count());
-    const status = c.weft_plan_create_gradient(forward, inputCount, arena.words(wrt), wrt.length, arena.out, arena.error);
+    const positions = arena.words(wrt);
+    const status = c.weft_plan_create_gradient(forward, inputCount, positions, wrt.length, arena.out, arena.error);
     fill(slot, { kind: 'plan', address: arena.made(status), device, writer });
   }),
 
