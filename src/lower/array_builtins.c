@@ -267,6 +267,9 @@ bool weft_call_copying_method(weft_lowerer *l, weft_js array, const char *name,
     if (strcmp(name, "slice") == 0 || strcmp(name, "concat") == 0) {
         *result = (name[0] == 's' ? slice : concatenate)(l, array, arguments, span);
         result->object->may_have_holes = array.object->may_have_holes;
+        for (uint32_t i = 0; i < arguments->count; i++)
+            result->object->may_have_holes |=
+                arguments->items[i].object && arguments->items[i].object->may_have_holes;
         return true;
     }
     if (strcmp(name, "fill") != 0 || arguments->count > 1 || !weft_has_shape(array, WEFT_SHAPE_LIST))

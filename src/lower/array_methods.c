@@ -238,6 +238,10 @@ weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *
     const char *name = call->call.callee->member.name;
     weft_span span = call->call.callee->member.name_span;
     weft_check_base(l, array, false, span);
+    /* A minifier writes `new Array(2).fill()` as `[,,].fill()`, which leaves no hole either. */
+    if (call->call.callee->member.operand->kind == WEFT_NODE_ARRAY && strcmp(name, "fill") == 0 &&
+        call->call.arguments.count <= 1)
+        array.object->may_have_holes = false;
     weft_js result = array = weft_retain(l, array, span);
     weft_js_values arguments = weft_lower_elements(l, &call->call.arguments);
     check_class(l, array, name, span);
@@ -251,6 +255,10 @@ weft_js weft_call_array_method(weft_lowerer *l, weft_js array, const weft_node *
     size_t at = 0;
     while (at < WEFT_COUNT_OF(methods) && strcmp(methods[at].name, name) != 0)
         at++;
+    if (strcmp(name, "entries") == 0)
+        WEFT_REFUSE(
+            l->job, span,
+            "`entries` works only in the head of a `for...of`; elsewhere write `map((e, i) => [i, e])`");
     if (at == WEFT_COUNT_OF(methods))
         WEFT_REFUSE(l->job, span, "A kernel's arrays have no method `%s`; write it as a loop", name);
     unsigned flags = methods[at].flags;

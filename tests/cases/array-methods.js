@@ -334,3 +334,12 @@ function kernel() {
 function kernel() {
   return [1, 2].map(3);
 }
+
+// case: holes-that-are-joined
+// about: `concat` keeps the holes of its arguments.
+// output: [1]
+// error: ["elements that were never set"]
+// at: [2, 35]
+function kernel() {
+  return [1].concat(new Array(2)).reduce(count => count + 1, 0);
+}

@@ -8,7 +8,7 @@
  *                           ended = true) body } ...
  *
  * Each becomes `var it = list; for (var step of it) body`. Declarations stay where they are, because a
- * minifier merges others into them. */
+ * minifier merges others into them. Of `list.entries()` and `list.keys()`, the call stays with the loop. */
 #include "front/transpiled/restorer.h"
 
 /* ---- Matching. Each matcher takes NULL, and gives NULL for no match, so that they compose. ---- */
@@ -33,10 +33,12 @@ static weft_node *value_of(weft_node *node, weft_node_kind kind) {
     return matches ? node->binary.right : NULL;
 }
 
+static weft_node *declarator_of(const weft_restorer *restorer, const weft_node *iterator) {
+    return weft_map_get(&restorer->iterators, iterator->name.text, strlen(iterator->name.text));
+}
+
 static weft_node *as_iterator(const weft_restorer *restorer, weft_node *node) {
-    if (!of_kind(node, WEFT_NODE_NAME))
-        return NULL;
-    return weft_map_get(&restorer->iterators, node->name.text, strlen(node->name.text)) ? node : NULL;
+    return of_kind(node, WEFT_NODE_NAME) && declarator_of(restorer, node) ? node : NULL;
 }
 
 /* Returns the `it` of `it.method()`. */
@@ -70,16 +72,27 @@ static void unwrap_iterator(weft_restorer *restorer, weft_node *declarator) {
     declarator->binary.right = value->call.arguments.items[0];
 }
 
+/* Returns what the loop goes over. No variable can hold an array's iterator, so `it = list.entries()` becomes
+ * `it = list`, and the subject is `it.entries()`. */
+static weft_node *take_subject(weft_node *declarator, weft_node *iterator) {
+    weft_node *call = declarator->binary.right, *method = callee_of(call);
+    if (!weft_owner_of(method, "entries") && !weft_owner_of(method, "keys"))
+        return iterator;
+    declarator->binary.right = method->member.operand;
+    method->member.operand = iterator;
+    return call;
+}
+
 /* Turns the FOR into a block that holds `start`, if there is one, and the FOR_OF. */
 static void replace_loop(weft_restorer *restorer, weft_node *node, weft_node *start, weft_node *step,
-                         weft_node *iterator) {
+                         weft_node *subject) {
     weft_job *job = restorer->walker.job;
     weft_node *loop = WEFT_NEW(job, weft_node);
     *loop = (weft_node){
         .kind = WEFT_NODE_FOR_OF,
         .declares_as = WEFT_BINDING_VAR,
         .span = node->span,
-        .for_of = {.target = step, .subject = iterator, .body = node->loop.body, .declares = true}};
+        .for_of = {.target = step, .subject = subject, .body = node->loop.body, .declares = true}};
     *node = (weft_node){.kind = WEFT_NODE_BLOCK, .span = loop->span, .block = {0}};
     if (start)
         WEFT_PUSH(job, node->block.statements, start);
@@ -98,7 +111,9 @@ static void restore_babel_loop(weft_restorer *restorer, weft_node *node, weft_no
         iterator_in_call(restorer, unary_operand(start, WEFT_NODE_EXPRESSION, WEFT_OPERATOR_NONE), "s");
     if (!is_strict && !loose)
         return;
-    replace_loop(restorer, node, is_strict ? NULL : start, result->binary.left, is_strict ? strict : loose);
+    weft_node *iterator = is_strict ? strict : loose;
+    replace_loop(restorer, node, is_strict ? NULL : start, result->binary.left,
+                 take_subject(declarator_of(restorer, iterator), iterator));
     restorer->restored_has_try = is_strict;
 }
 
@@ -111,7 +126,7 @@ static void restore_typescript_loop(weft_restorer *restorer, weft_node *node, we
     if (!iterator_in_call(restorer, value_of(first_step, WEFT_NODE_DECLARATOR), "next"))
         return;
     first_step->binary.right = NULL;
-    replace_loop(restorer, node, start, result, iterator);
+    replace_loop(restorer, node, start, result, take_subject(declarator_of(restorer, iterator), iterator));
     restorer->restored_has_try = true;
 }
 
@@ -123,19 +138,19 @@ static weft_node *iterated_list(const weft_restorer *restorer, weft_node *node) 
     return name && strcmp(name, "Symbol") == 0 ? method->binary.left : NULL;
 }
 
-/* Turns `iterator = list[Symbol.iterator]()` in the head of a loop into `iterator = list`. Returns whether
- * the head had that form. */
-static bool unwrap_in_head(const weft_restorer *restorer, weft_node *head, const weft_node *iterator) {
+/* Turns `iterator = list[Symbol.iterator]()` in the head of a loop into `iterator = list`. Returns that
+ * declarator, or NULL if the head has another form. */
+static weft_node *unwrap_in_head(const weft_restorer *restorer, weft_node *head, const weft_node *iterator) {
     const weft_node *declaration = of_kind(head, WEFT_NODE_DECLARATION);
     for (uint32_t i = 0; declaration && i < declaration->list.count; i++) {
         weft_node *declarator = declaration->list.items[i];
         weft_node *list = iterated_list(restorer, value_of(declarator, WEFT_NODE_DECLARATOR));
         if (list && strcmp(declarator->binary.left->name.text, iterator->name.text) == 0) {
             declarator->binary.right = list;
-            return true;
+            return declarator;
         }
     }
-    return false;
+    return NULL;
 }
 
 /* `ended` is what the loop's test negates. Only the handlers of the `try` read that variable. */
@@ -145,10 +160,12 @@ static void restore_swc_loop(weft_restorer *restorer, weft_node *node, weft_node
         of_kind(weft_owner_of(callee_of(value_of(result, WEFT_NODE_ASSIGN)), "next"), WEFT_NODE_NAME);
     weft_node *reset = node->loop.step;
     if (!iterator || !value_of(reset, WEFT_NODE_ASSIGN) ||
-        strcmp(reset->binary.left->name.text, ended->binary.left->name.text) != 0 ||
-        !unwrap_in_head(restorer, node->loop.start, iterator))
+        strcmp(reset->binary.left->name.text, ended->binary.left->name.text) != 0)
         return;
-    replace_loop(restorer, node, node->loop.start, result->binary.left, iterator);
+    weft_node *declarator = unwrap_in_head(restorer, node->loop.start, iterator);
+    if (!declarator)
+        return;
+    replace_loop(restorer, node, node->loop.start, result->binary.left, take_subject(declarator, iterator));
     restorer->restored_has_try = true;
 }
 
