@@ -31,9 +31,17 @@ const { KINDS, OF_ROWS } = require('./codes');
 const { Scratch } = require('./scratch');
 
 /** @import { TypedArray } from '../base/objects' */
-/** @import { Writes } from '../values/writes' */
 /** @import { DeferredArray } from './deferred-array' */
 /** @import { Grid, Handle, Layout } from './types' */
+
+/**
+ * What follows the grids of a call that writes, as they are added. js/values/writes.js implements and describes it.
+ * @typedef {object} Writes
+ * @property {TypedArray[]} blocks
+ * @property {() => void} restart
+ * @property {(frame: Frame, value: unknown) => unknown} note
+ * @property {(frame: Frame, value: unknown, vector: any) => boolean} add
+ */
 
 const {
   NUMBER, BOOLEAN, ARRAY, BUFFER, RECORD, LIST, PLAN_INPUT, PLAN_RESULT, IRREGULAR, COLUMNS, TYPED_ARRAY, PICTURES,
