@@ -92,8 +92,11 @@ class EngineKernel {
     frame.addHandle(this.handle);
     frame.isWide = this.constants.isWide;
     const { scope, source } = this.#owner;
-    if (scope.argumentCount === 0) writeArguments(frame, values, this.#argumentTypes, this.#source.mode, source);
-    else scope.write(frame, values, this.#argumentTypes, this.#source.mode, source);
+    const count = values.length - scope.argumentCount;
+    const hasOuter = scope.argumentCount > 0;
+    // Declared types are for the kernel's own arguments only.
+    const types = hasOuter ? this.#argumentTypes.slice(0, count) : this.#argumentTypes;
+    writeArguments(frame, values, types, this.#source.mode, hasOuter ? scope.signatureOf(source, count) : source);
     this.constants.suitArguments(this.handle, this.#source, frame.isWide);
   }
 

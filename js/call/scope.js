@@ -6,24 +6,10 @@ const { describe, isRecord } = require('../base/objects');
 const { OuterNames } = require('../source/outer-names');
 const { wordsIn } = require('../source/scope-text');
 const { parameterNames } = require('../source/signature');
-const { writeArguments } = require('../values/arguments');
 const { Parts, functionsAmong, writtenPath } = require('../values/outer-parts');
 
-/** @import { Frame } from '../engine/frame' */
-/** @import { DeclaredType } from '../settings/declared-types' */
-/** @import { Mode, Owner, ScopeSetting } from '../settings/types' */
-/** @import { Binding } from '../source/outer-names' */
-/** @import { AddedFunction, FunctionOrigin } from '../source/types' */
-/** @import { Part } from '../values/outer-parts' */
-
-/**
- * What the texts and the keys say about a scope. It holds while they stay the same.
- * @typedef {object} Layout
- * @property {string[][]} keys The keys of each layer.
- * @property {Map<string, Binding>} bindings
- * @property {Part[]} constants The functions among the constants that a text names.
- * @property {Set<string>} foreign The texts of the functions that must see no short name.
- */
+/** @import { Owner, ScopeSetting } from '../settings/types' */
+/** @import { AddedFunction, FunctionOrigin, Layout, Part } from '../source/types' */
 
 /** @param {ScopeSetting} layer */
 function valuesOf(layer) {
@@ -61,7 +47,7 @@ class Scope {
   /** @type {ScopeSetting[]} */
   #layers = [];
   #isStale = true;
-  /** @type {{ count: number, text: string } | null} A function whose parameters name the arguments, for errors. */
+  /** @type {{ count: number, text: string } | null} */
   #signature = null;
 
   /** @param {ScopeSetting | null} inherited The GPU's scope. */
@@ -110,17 +96,13 @@ class Scope {
   }
 
   /**
-   * Writes what `read` returned to a frame. Declared types are for the kernel's own arguments only.
-   * @param {Frame} frame
-   * @param {unknown[]} values
-   * @param {(DeclaredType | undefined)[]} types
-   * @param {Mode} mode
+   * Returns the text of a function whose parameters name what `read` returned, for errors.
    * @param {string} source The kernel's text.
+   * @param {number} count The number of the kernel's own arguments.
    */
-  write(frame, values, types, mode, source) {
-    const count = values.length - this.argumentCount;
+  signatureOf(source, count) {
     if (this.#signature?.count !== count) this.#signature = { count, text: this.#nameArguments(source, count) };
-    writeArguments(frame, values, types.length > count ? types.slice(0, count) : types, mode, this.#signature.text);
+    return this.#signature.text;
   }
 
   /**

@@ -8,9 +8,8 @@ const { readOnly } = require('./array-view');
 const { FunctionText } = require('./text');
 const { viewConstants } = require('./values');
 
-/** @import { Scope } from '../call/scope' */
-/** @import { Settings } from '../settings/types' */
-/** @import { Part } from '../values/outer-parts' */
+/** @import { Scope, Settings } from '../settings/types' */
+/** @import { Part } from '../source/types' */
 /** @import { Viewing } from './values' */
 
 /** @typedef {(name: string, source: string) => Function} Link Returns a function that calls a copy of a text. */

@@ -1,10 +1,9 @@
 // The types of a kernel's settings, and of the state that a kernel shares with the code that runs it.
 'use strict';
 
-/** @import { Scope } from '../call/scope' */
 /** @import { DeviceHandle, Watcher } from '../engine/types' */
 /** @import { WeakList } from '../engine/weak-list' */
-/** @import { AddedFunction, NativeFunction, SubKernel } from '../source/types' */
+/** @import { AddedFunction, Layout, NativeFunction, Part, SubKernel } from '../source/types' */
 
 /** @typedef {{ size: number, op: string }} Scatter */
 
@@ -65,6 +64,18 @@
 /**
  * The public members of a GPU object that its kernels read.
  * @typedef {Pick<Settings, 'functions' | 'nativeFunctions' | 'injectedNative' | 'scope'> & { mode: string }} GpuState
+ */
+
+/**
+ * The reader of a kernel's scope, which js/call/scope.js implements and describes.
+ * @typedef {object} Scope
+ * @property {Part[]} parts
+ * @property {number} argumentCount
+ * @property {Layout} layout
+ * @property {boolean} isActive
+ * @property {() => void} invalidate
+ * @property {(owner: Owner, given: unknown[], beforeChange: () => void) => unknown[]} read
+ * @property {(source: string, count: number) => string} signatureOf
  */
 
 /**

@@ -9,14 +9,7 @@ const { noUsage, noteUse, pathsIn, variablesByKey } = require('./scope-text');
 const { isMinified } = require('./signature');
 
 /** @import { Usage } from './scope-text' */
-/** @import { FunctionOrigin } from './types' */
-
-/**
- * @typedef {object} Binding
- * @property {string} key
- * @property {Usage} usage
- * @property {boolean} isListed Whether the name is a variable that holds the key's value in JavaScript too.
- */
+/** @import { Binding, FunctionOrigin } from './types' */
 
 // Matches an import as build tools write it: `_lib.G`, `lib_1.G`, `import_lib.G` or, in its own module, `exports.G`.
 const IMPORT = /^(_[^.]*|[^.]*_\d+|import_[^.]*|exports)\.(?!default$)([^.]+)$/;

@@ -14,14 +14,7 @@ const { isPlainObject } = require('./snapshot');
 
 /** @import { OuterKind } from '../engine/types' */
 /** @import { Usage } from '../source/scope-text' */
-
-/**
- * @typedef {object} Part
- * @property {string} path
- * @property {OuterKind} kind
- * @property {string} source The text of a function, or of one that returns the value; otherwise empty.
- * @property {unknown} value
- */
+/** @import { Part } from '../source/types' */
 
 /** @type {Usage} */
 const WHOLE = { isWhole: true, members: new Map() };
