@@ -317,3 +317,42 @@ it('pipelines and exported kernels refuse to write', async () => {
   assert.throws(() => kernel.toString(a), /cannot write to an argument/);
   assert.deepEqual(plain(a), [1, 2]);
 });
+
+describe('a choice among other arrays is no race with the one that is written', () => {
+  const KERNELS = {
+    'by a test': function (a, out, b) {
+      out[this.thread.x] = (this.thread.x & 1 ? b : a)[0];
+    },
+    'from a list': function (a, out, b) {
+      out[this.thread.x] = [a, b][this.thread.x & 1][0];
+    },
+    'in a loop': function (a, out, b) {
+      let turn = 0;
+      for (const each of [a, b]) if (turn++ === (this.thread.x & 1)) out[this.thread.x] = each[0];
+    },
+  };
+  for (const [name, source] of Object.entries(KERNELS)) {
+    it(name, () => {
+      const out = new Float32Array(5);
+      makeKernel(source, [5])(new Float32Array(5).fill(1), out, listOf(5, () => 2));
+      assert.deepEqual(plain(out), [1, 2, 1, 2, 1]);
+    });
+  }
+
+  it('unless it may be that one', () => {
+    const kernel = makeKernel(function (a, out) { out[this.thread.x] = [a, out][this.thread.x & 1][0]; }, [5]);
+    assert.throws(() => kernel(new Float32Array(5), new Float32Array(5)), /another cell/);
+  });
+});
+
+for (const mode of [...MODES, 'dev']) {
+  it(`an array that is written and is also in the scope is one array, in ${mode} mode`, () => {
+    const table = Float32Array.of(1, 2, 3);
+    const kernel = makeKernel(function (a) {
+      a[this.thread.x] = 9;
+      return table[this.thread.x];
+    }, [2], { mode, scope: { table } });
+    assert.deepEqual(plain(kernel(table)), [9, 9]);
+    assert.throws(() => kernel(table.subarray(1)), OVERLAP);
+  });
+}

@@ -9,6 +9,7 @@
  * needs the value of a param, such as the length of a row, the code is specialised for that value. */
 #include "base/position.h"
 #include "base/text.h"
+#include "ir/choices.h"
 #include "ir/result_conversion.h"
 #include "ir/rewrite.h"
 #include "passes/analysis/overlap.h"
@@ -21,7 +22,7 @@ typedef struct checker {
     const weft_func *fn;
     const weft_ranges *ranges;
     weft_overlap_finder *finder;
-    weft_insts *accesses; /* the accesses to each array */
+    weft_insts *accesses; /* the accesses to each array, but for those that cannot run */
     bool *is_used;        /* whether each instruction is an operand of another, by id */
     uint32_t pair_count;
 } checker;
@@ -32,9 +33,11 @@ static checker start_checking(weft_job *job, const weft_func *fn) {
                  .finder = weft_new_overlap_finder(job, fn),
                  .accesses = WEFT_NEW_ARRAY(job, weft_insts, fn->interface->array_count),
                  .is_used = WEFT_NEW_ARRAY(job, bool, fn->insts.count)};
+    weft_choices *choices = weft_find_choices(job, fn);
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         weft_inst *inst = fn->insts.items[id];
-        if (weft_is_in_place(inst) && fn->interface->arrays[inst->detail.index].is_written)
+        if (weft_is_in_place(inst) && fn->interface->arrays[inst->detail.index].is_written &&
+            weft_may_hold(choices, inst->operands[0]))
             WEFT_PUSH(job, c.accesses[inst->detail.index], inst);
         for (uint32_t i = 0; i < inst->operand_count; i++)
             c.is_used[inst->operands[i]->id] = true;
