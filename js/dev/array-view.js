@@ -37,7 +37,8 @@ const integerClasses = new WeakMap();
  * @property {string} name
  * @property {Uses} uses
  * @property {number[]} output
- * @property {Journal | null} journal It is null if the array is read-only.
+ * @property {Journal | null} journal It is null if no write can reach the array.
+ * @property {boolean} isWritable Whether it can be written through this view.
  * @property {boolean} writesComponents Whether a write to one of its vectors is a write in place.
  */
 
@@ -89,6 +90,7 @@ class Grid {
   #uses;
   #isAlongGrid;
   #journal;
+  #isWritable;
   #writesComponents;
 
   /**
@@ -96,7 +98,7 @@ class Grid {
    * @param {Place} place
    * @param {Report} report
    */
-  constructor(layout, { role, name, uses, output, journal, writesComponents }, report) {
+  constructor(layout, { role, name, uses, output, journal, isWritable, writesComponents }, report) {
     const { sizes, rowStride, planeStride, components, starts = [] } = layout;
     const [width = 1, height = 1, depth = 1] = Array.from(sizes);
     const row = rowStride || width * components;
@@ -118,6 +120,7 @@ class Grid {
     this.#traps = readOnly(`${role} '${name}'`);
     this.#layout = layout;
     this.#journal = journal;
+    this.#isWritable = isWritable;
     this.#writesComponents = writesComponents;
   }
 
@@ -140,7 +143,7 @@ class Grid {
     /** @type {unknown[]} */
     const view = new Proxy(items, {
       ...this.#traps,
-      ...this.#journal && { set: (_, key, value) => this.#set(items, indices, key, value) },
+      ...this.#isWritable && { set: (_, key, value) => this.#set(items, indices, key, value) },
       get: (/** @type {any} */ target, key) => {
         if (Type && COPYING_METHODS.has(key)) {
           const copy = /** @type {any} */ (new Type(view));
@@ -281,7 +284,7 @@ class Grid {
   #vector(components, indices) {
     return new Proxy(components, {
       ...(indices.length === 0 && this.#traps),
-      ...(indices.length > 0 && this.#journal && this.#writesComponents && {
+      ...(indices.length > 0 && this.#writesComponents && {
         set: (target, key, value) =>
           !this.#write(indices, Math.trunc(indexOf(key) ?? NaN), value) || Reflect.set(target, key, value),
       }),

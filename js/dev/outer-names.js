@@ -6,9 +6,9 @@ const { withoutComments } = require('../source/signature');
 const { writtenPath } = require('../values/outer-parts');
 const { readOnly } = require('./array-view');
 const { FunctionText } = require('./text');
-const { viewConstants } = require('./values');
+const { viewOuterValues } = require('./values');
 
-/** @import { Scope, Settings } from '../settings/types' */
+/** @import { Scope } from '../settings/types' */
 /** @import { Part } from '../source/types' */
 /** @import { Viewing } from './values' */
 
@@ -88,13 +88,14 @@ function calleeFor({ path, source }, link) {
  */
 function viewOuterNames(scope, viewing, link) {
   const parts = ownParts(scope);
-  const data = parts.filter(({ kind }) => kind === 'argument').map(({ path, value }) => [writtenPath(path), value]);
-  const views = viewConstants(/** @type {Settings} */ ({ constants: Object.fromEntries(data) }), viewing);
+  const data = parts.filter(({ kind }) => kind === 'argument');
+  const views = viewOuterValues(data.map(({ path, value }) => [writtenPath(path), value]), viewing);
   /** @type {Record<string, unknown>} */
   const all = {};
   for (const part of parts) {
     const { path, kind, value } = part;
-    const seen = kind === 'function' ? calleeFor(part, link) : kind === 'argument' ? views[writtenPath(path)] : value;
+    const datum = kind === 'argument' ? views.get(writtenPath(path)) : value;
+    const seen = kind === 'function' ? calleeFor(part, link) : datum;
     place(all, path.split(/(?<!\/.*)\.|\//), seen);
   }
   const long = Object.fromEntries(Object.entries(all).filter(([name]) => name.length > LONGEST_MINIFIED_NAME));

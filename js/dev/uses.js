@@ -5,7 +5,7 @@
 // parameters and results.
 'use strict';
 
-const { signatureOf, withoutComments } = require('../source/signature');
+const { parameterNames, signatureOf, withoutComments } = require('../source/signature');
 const { functionCalledAt, withDistinctNames } = require('./scopes');
 
 /**
@@ -15,6 +15,11 @@ const { functionCalledAt, withDistinctNames } = require('./scopes');
  * @property {Set<number>} nullTested The depths at which a value may be compared with `undefined` or `null`.
  * @property {Set<number>} returned The depths at which a value is returned to a reduction that skips missing values.
  * @property {boolean} followsY Whether the kernel uses `this.thread.y`.
+ */
+
+/**
+ * An argument, a constant or an outer name, or a field of one, as in `mesh.points`.
+ * @typedef {{ role: 'argument' | 'constant', path: string, isWholeArgument: boolean }} Subject
  */
 
 /**
@@ -28,7 +33,9 @@ const NOTHING = '(?:undefined|null|void 0)';
 const CONTEXT_LENGTH = 80;
 const MAX_DEPTH = 4;
 const KERNEL = '';
+const QUALIFIER = /(?<![\w$])(?:[\w$]*\??\.)+$/;
 
+const lastName = (/** @type {string} */ path) => path.slice(path.lastIndexOf('.') + 1);
 const anyOf = (/** @type {string[]} */ ...patterns) => new RegExp(patterns.join('|'), 'mu');
 
 // These match the text around a use, with # in the place of the use.
@@ -98,6 +105,7 @@ class UseFinder {
   /** @type {Map<string, Uses>} */
   #found = new Map();
   #skipsOutside;
+  #parameters;
 
   /**
    * @param {string} kernel The kernel's text.
@@ -106,40 +114,62 @@ class UseFinder {
    */
   constructor(kernel, functions, skipsOutside) {
     this.#skipsOutside = skipsOutside;
+    this.#parameters = parameterNames(kernel);
     const sources = [[KERNEL, kernel], ...functions];
     this.#codes = new Map(sources.map(([name, source]) => [name, withDistinctNames(withoutComments(source))]));
   }
 
   /**
-   * @param {string} name The name of a kernel parameter, a constant or a field.
-   * @param {boolean} isArgument
+   * @param {Subject} subject
    * @returns {Uses}
    */
-  usesOf(name, isArgument) {
-    const key = `${isArgument} ${name}`;
-    const uses = this.#found.get(key) ?? this.#find(name, isArgument);
+  usesOf(subject) {
+    // The items of a list are all used alike.
+    const key = `${subject.role} ${subject.isWholeArgument} ${subject.path.replace(/\[\d+\]/g, '[]')}`;
+    const uses = this.#found.get(key) ?? this.#find(subject);
     this.#found.set(key, uses);
     return uses;
   }
 
   /**
-   * @param {string} name
-   * @param {boolean} isArgument
+   * Tells whether the subject's last name, where it is written at `start`, means the subject or a namesake.
+   * @param {Subject} subject
+   * @param {string} owner
+   * @param {number} start
+   * @returns {'surely' | 'perhaps' | 'never'}
+   */
+  #isMeant({ role, path, isWholeArgument }, owner, start) {
+    const before = this.#code(owner).slice(Math.max(0, start - CONTEXT_LENGTH), start).replace(/\.\.\.$/, '');
+    const qualifier = (QUALIFIER.exec(before)?.[0] ?? '').replaceAll('?', '');
+    const written = qualifier + lastName(path);
+    if (owner === KERNEL && this.#parameters.includes(written.split('.')[0])) {
+      return role === 'argument' && written === path ? 'surely' : 'never';
+    }
+    if (isWholeArgument) return 'perhaps';
+    if (role === 'argument') return !qualifier && path.startsWith('(pattern)') ? 'surely' : 'perhaps';
+    return !path.includes('.') || written.replace(/^.*\bconstants\./, '') === path ? 'surely' : 'perhaps';
+  }
+
+  /**
+   * @param {Subject} subject
    * @returns {Uses}
    */
-  #find(name, isArgument) {
+  #find(subject) {
+    const name = lastName(subject.path);
     const followsY = /\bthread\s*\.\s*y\b|\by\b[^=;]*\}\s*=\s*this\.thread\b/.test(this.#code(KERNEL));
     const uses = { mostIndices: 0, truthTested: new Set(), nullTested: new Set(), returned: new Set(), followsY };
     /** @type {Map<string, Alias>} */
     const aliases = new Map();
     const add = (/** @type {Alias} */ alias) =>
       Math.abs(alias.depth) <= MAX_DEPTH && aliases.set(JSON.stringify(alias), alias);
-    for (const owner of isArgument ? [KERNEL] : this.#codes.keys()) add({ owner, name, depth: 0 });
+    for (const owner of subject.isWholeArgument ? [KERNEL] : this.#codes.keys()) add({ owner, name, depth: 0 });
     // A Map's iterator also visits what is added meanwhile.
     for (const alias of aliases.values()) {
       const isOwnName = alias.name === name && alias.depth === 0;
       for (const { 0: word, index } of this.#code(alias.owner).matchAll(IDENTIFIER)) {
-        if (word === alias.name) this.#follow(alias, index, uses, isOwnName).forEach(add);
+        if (word !== alias.name) continue;
+        const isMeant = isOwnName ? this.#isMeant(subject, alias.owner, index) : 'perhaps';
+        if (isMeant !== 'never') this.#follow(alias, index, uses, isMeant === 'surely').forEach(add);
       }
     }
     return uses;

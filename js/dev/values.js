@@ -105,11 +105,12 @@ class Viewer {
     }
     if (!layout) return this.#viewMembers(value, name);
     const { finder, output, report, writes } = this.#viewing;
-    const uses = finder.usesOf(name.slice(name.lastIndexOf('.') + 1), isWholeArgument);
-    const isWritable = writes && role === 'argument' && !this.#isInColumns && !(layout.flags & IMAGE);
-    const journal = isWritable ? writes.journalOf(value, name, layout) : null;
-    const writesComponents = Boolean(journal && layout.components > 1 && writes?.reachesComponents(name));
-    return viewArray(layout, { role, name, uses, output, journal, writesComponents }, report);
+    const uses = finder.usesOf({ role, path: name, isWholeArgument });
+    const seesWrites = writes && !this.#isInColumns && !(layout.flags & IMAGE);
+    const journal = seesWrites ? writes.journalOf(value, name, layout) : null;
+    const isWritable = journal !== null && role === 'argument';
+    const writesComponents = Boolean(isWritable && layout.components > 1 && writes?.reachesComponents(name));
+    return viewArray(layout, { role, name, uses, output, journal, isWritable, writesComponents }, report);
   }
 
   /**
@@ -147,15 +148,25 @@ function viewArguments(values, { argumentTypes }, source, viewing) {
 }
 
 /**
+ * Views the values of a scope. An array among them may also be an argument that the kernel writes.
+ * @param {[string, unknown][]} entries
+ * @param {Viewing} viewing
+ */
+function viewOuterValues(entries, viewing) {
+  const viewer = new Viewer('constant', viewing);
+  return new Map(entries.map(([name, value]) => [name, viewer.view(value, name)]));
+}
+
+/**
  * @param {Settings} settings
  * @param {Viewing} viewing
  */
 function viewConstants({ constants, constantTypes }, viewing) {
-  const viewer = new Viewer('constant', viewing);
+  const viewer = new Viewer('constant', { ...viewing, writes: null });
   const types = new Map(Object.entries(constantTypes ?? {}));
   const entries = Object.entries(copyMembers(constants));
   const views = entries.map(([name, value]) => [name, viewer.view(value, name, types.get(name))]);
   return new Proxy(Object.fromEntries(views), readOnly('this.constants'));
 }
 
-module.exports = { viewArguments, viewConstants };
+module.exports = { viewArguments, viewConstants, viewOuterValues };

@@ -280,3 +280,18 @@ describe('graphical kernels', () => {
     assert.throws(devKernel(paint, [2, 2]), /needs a graphical kernel/);
   });
 });
+
+describe('arrays that share a name are told apart', () => {
+  const [grid, line] = [{ data: [[1, 2], [3, 4]] }, { data: [10, 20] }];
+
+  it('in how many indices they take', () => {
+    const kernel = devKernel(function (a, b, data) { return a.data[1][1] + b.data[1] + data[1]; }, [1]);
+    assert.deepEqual(plain(kernel(grid, line, [100, 200])), [224]);
+  });
+
+  it('in whether a read outside is tested', context => {
+    context.mock.method(process, 'emitWarning', () => {});
+    const kernel = devKernel(function (a, b) { return (a.data[5] ?? 1) + b.data[5]; }, [1]);
+    assert.deepEqual(plain(kernel(line, { data: [30] })), [1]);
+  });
+});
