@@ -29,7 +29,7 @@ function makeValue(value, input) {
     return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, makeValue(item, input)]));
   }
   const data = value.data ?? randomRows(value);
-  if (value.flat && input) return input(typedRows(value.type, data.flat(2)), sizeOf(data));
+  if (value.flat && input) return input(typedRows(value.type, data.flat(Infinity)), sizeOf(data));
   return typedRows(value.type, data);
 }
 
