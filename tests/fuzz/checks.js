@@ -7,6 +7,7 @@ const { expectedNumbers, findMismatch, numbersOf, reduceInJavaScript, scatterInJ
   require('./result-oracle.js');
 const { isWideNumber } = require('./generate/numbers.js');
 const { runOracle, runUnaided } = require('./oracle.js');
+const { checkOrdinary } = require('./ordinary-check.js');
 const { plainArrays, runKernel, runOnWebGpu, runPlan, runStepByStep } = require('./run.js');
 
 // In a page the default is WebGL, but for wide numbers, which SwiftShader can take minutes to compile.
@@ -220,6 +221,7 @@ const CHECKS = {
   wholes: checkWholes,
   doubles: checkDoubles,
   missing: checkMissing,
+  ordinary: checkOrdinary,
 };
 
 const CHECKS_ON = {

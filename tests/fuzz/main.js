@@ -10,7 +10,7 @@ const { FAMILIES } = require('./generate/index.js');
 
 const FAMILIES_ON = {
   cpu: Object.keys(FAMILIES),
-  cuda: Object.keys(FAMILIES),
+  cuda: Object.keys(FAMILIES).filter(family => family !== 'ordinary'),
   gl: ['kernels', 'wholes', 'missing'],
   webgpu: ['kernels', 'wholes', 'missing', 'workloads', 'forms', 'plans'],
   gpu: ['wholes'],

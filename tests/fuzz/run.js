@@ -100,4 +100,4 @@ async function runStepByStep(gpuSettings, program) {
   return results;
 }
 
-module.exports = { plainArrays, runKernel, runOnWebGpu, runPlan, runStepByStep };
+module.exports = { fenced, note, plainArrays, runKernel, runOnWebGpu, runPlan, runStepByStep };

@@ -4,6 +4,7 @@ const { generateDoubles } = require('./doubles.js');
 const { generateForm } = require('./form.js');
 const { generateKernel } = require('./kernel.js');
 const { generateMissing } = require('./missing.js');
+const { generateOrdinary } = require('./ordinary.js');
 const { generatePlan } = require('./plan.js');
 const { Random } = require('./random.js');
 const { generateWholes } = require('./wholes.js');
@@ -17,6 +18,7 @@ const FAMILIES = {
   wholes: generateWholes,
   doubles: generateDoubles,
   missing: generateMissing,
+  ordinary: generateOrdinary,
 };
 
 // Returns {family, tree, calls}, flags such as `dynamicOutput`, and the names of the counted productions in `draws`.
