@@ -356,3 +356,11 @@ for (const mode of [...MODES, 'dev']) {
     assert.throws(() => kernel(table.subarray(1)), OVERLAP);
   });
 }
+
+it('a plain array that is passed twice may be written through either name', () => {
+  for (const source of [addTo, function (a, b) { b[this.thread.x] += a[this.thread.x]; }]) {
+    const list = [1.5, 2];
+    makeKernel(source, [2])(list, list);
+    assert.deepEqual(list, [3, 4]);
+  }
+});

@@ -236,19 +236,19 @@ weft_status weft_check_writes(weft_kernel *kernel, weft_error *error) {
     if (!kernel->may_write)
         return weft_fail(error, WEFT_ERROR_ARGUMENT,
                          "The kernel writes to an argument, which needs the flag WEFT_WRITES_IN_PLACE");
+    /* All are united at once, since the elements of a plain array and their kinds must stay together. */
+    bool has_united = false;
     for (uint32_t i = 0; i < call->arrays.count; i++) {
         if (!kernel->variant->interface.arrays[i].is_written)
             continue;
         if (objection_to_writing(kernel, i))
             return weft_fail(error, WEFT_ERROR_ARGUMENT, "%s", objection_to_writing(kernel, i));
-        bool has_united = false;
         WEFT_TRY(unite_with_written(call, i, &has_united, error));
-        if (has_united) {
-            WEFT_TRY(select_for_united(kernel, error));
-            return weft_check_writes(kernel, error);
-        }
     }
-    return WEFT_OK;
+    if (!has_united)
+        return WEFT_OK;
+    WEFT_TRY(select_for_united(kernel, error));
+    return weft_check_writes(kernel, error);
 }
 
 weft_status weft_result_layout(const weft_kernel *kernel, uint32_t index, weft_array *layout,
