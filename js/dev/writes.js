@@ -15,6 +15,7 @@ const { FOREIGN, checkRows } = require('../values/writable');
 /** @import { Layout } from '../engine/types' */
 /** @import { Owner } from '../settings/types' */
 
+const STEPS = String.raw`(?:\+\+|--)\s*[\w$.]+`;
 const ASSIGNS = String.raw`\s*(?:(?:[-+*/%&|^]|\*\*|<<|>>>?|&&|\|\||\?\?)?=(?!=)|\+\+|--)`;
 
 /**
@@ -95,10 +96,13 @@ class Writes {
   /** @type {unknown[]} The lists of records, which are not written but may hold an array that is. */
   #lists = [];
   #text;
+  #returnsValue;
 
   /** @param {Owner} owner */
-  constructor({ source, settings }) {
-    const sources = [source, ...settings.functions.map(added => added.source)];
+  constructor({ source, settings, scope }) {
+    const functions = [...settings.functions, ...scope.parts.filter(({ kind }) => kind === 'function')];
+    const sources = [source, ...functions.map(added => added.source)];
+    this.#returnsValue = /\breturn\b\s*[^\s;}]/.test(withoutComments(source));
     this.#text = withMarkedSubscripts(withoutComments(sources.join('\n')));
   }
 
@@ -106,9 +110,9 @@ class Writes {
     return [...this.#journals.values()].some(({ changes }) => changes.size > 0);
   }
 
-  /** Whether the text may write to an argument, and returns no value. */
+  /** Whether the texts may write to an argument, and the kernel's returns no value. */
   get isAllThatTextDoes() {
-    return new RegExp(`#${ASSIGNS}|\\bAtomics\\b`).test(this.#text) && !/\breturn\b\s*[^\s;}]/.test(this.#text);
+    return !this.#returnsValue && new RegExp(`#${ASSIGNS}|${STEPS}#|\\bAtomics\\b`).test(this.#text);
   }
 
   /**

@@ -295,3 +295,9 @@ describe('arrays that share a name are told apart', () => {
     assert.deepEqual(plain(kernel(line, { data: [30] })), [1]);
   });
 });
+
+it('a kernel that only writes gives undefined, even if no cell does write', () => {
+  const count = counts => { ++counts[0]; };
+  const kernel = devKernel(function (counts, isOn) { if (isOn) count(counts); }, [2], { scope: { count } });
+  assert.equal(kernel(new Int32Array(1), false), undefined);
+});
