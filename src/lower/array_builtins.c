@@ -85,7 +85,7 @@ static weft_inst *as_typed_element(weft_lowerer *l, const weft_typed_array *type
 
 weft_js weft_as_element(weft_lowerer *l, const weft_shape *shape, weft_js value, weft_span span) {
     return shape->typed ? weft_js_number(l, as_typed_element(l, shape->typed, weft_to_number(l, value, span)))
-                        : value;
+                        : weft_keep_row_as_inferred(l, value, span);
 }
 
 typedef struct filling {

@@ -5,8 +5,9 @@
  *   let p = m[y];  p = add(p, v);     whether `m[y]` is a row, a vector or a number (see flat_indexing.c)
  *   let best = null;  for (...) if (!best || d < best.d) best = {d, i};        what object it will hold
  *
- * Likewise a short array among the inputs is first taken for an array, and if that fails, for a vector; and a
- * local list is taken to keep its length until something is pushed to it.
+ * Likewise a short array among the inputs, or a row in a field or an element, is first taken for what it is,
+ * and if that fails, for a vector; and a local list is taken to keep its length until something is pushed to
+ * it.
  *
  * An attempt that fails after inferring something is made again. The second case takes a trial attempt, which
  * assumes that the variable stays empty. That skips the guarded reads and finds the assignment. The IR of a
@@ -20,7 +21,9 @@ typedef struct inferred_type {
     int reading_from;         /* the first attempt that uses `reading` */
     int trial_attempt;        /* the attempt that is this variable's trial, or 0 */
     const weft_object *model; /* the object that the trial saw it being given */
-    bool grows;               /* whether the list that this expression makes changes length */
+    uint32_t
+        vector_length; /* for an input array, the length of the vectors that its rows share a field with */
+    bool grows;        /* whether the list that this expression makes changes length */
 } inferred_type;
 
 static inferred_type *find_inferred(const weft_lowerer *l, const void *site) {
@@ -57,6 +60,39 @@ static row_reading reading_for(const weft_object *holder) {
     if (has_view && (has_list || row_shapes > 1))
         return AS_VECTOR;
     return has_view && holder->has_held_number ? AS_NUMBER : AS_ROW;
+}
+
+static bool is_row(const weft_object *object) {
+    return object->shape->kind == WEFT_SHAPE_VIEW && !object->shape->columns && object->likely_array &&
+           weft_view_axes_left(object) == 1;
+}
+
+void weft_infer_from_element(weft_lowerer *l, const weft_slot *slot) {
+    const weft_object *list = slot->first;
+    while (list && list->shape->kind != WEFT_SHAPE_LIST)
+        list = list->sibling;
+    for (const weft_object *held = slot->first; list && held; held = held->sibling) {
+        inferred_type *known = is_row(held) ? inferred_at(l, held->likely_array->elements) : NULL;
+        if (known && known->reading == AS_ROW) {
+            known->reading = AS_VECTOR;
+            known->reading_from = l->inference->attempt + 1;
+            known->vector_length = list->shape->length;
+            l->inference->has_new_facts = true;
+        }
+    }
+}
+
+weft_js weft_keep_row_as_inferred(weft_lowerer *l, weft_js value, weft_span span) {
+    if (!value.object || !is_row(value.object))
+        return value;
+    const weft_array_info *elements = value.object->likely_array->elements;
+    const inferred_type *known = find_inferred(l, elements);
+    double length = 0;
+    bool is_vector =
+        known && l->inference->attempt >= known->reading_from && !elements->is_written &&
+        weft_specialize_number(l, weft_likely_length(l, value.object, value.object->shape->depth), &length) &&
+        length == known->vector_length;
+    return is_vector ? weft_view_as_vector(l, value, span) : value;
 }
 
 void weft_note_model(weft_lowerer *l, const void *site, const weft_object *model) {

@@ -31,6 +31,7 @@ weft_js weft_make_record(weft_lowerer *l, weft_field *fields, uint32_t count, we
         bool is_overridden = i + 1 < count && strcmp(fields[i].key, fields[i + 1].key) == 0;
         if (!is_overridden) {
             keys[length] = fields[i].key;
+            fields[i].value = weft_keep_row_as_inferred(l, fields[i].value, span);
             fields[length++] = fields[i];
         }
     }

@@ -207,6 +207,11 @@ weft_js weft_read_row_as_inferred(weft_lowerer *l, weft_object *holder, const vo
 void weft_infer_from_store(weft_lowerer *l, const weft_object *holder, const void *site, weft_js value);
 void weft_prepare_holder(weft_lowerer *l, weft_object *holder, const weft_binding *binding);
 
+/* If a field or an element has held both a vector and a row of an input, later attempts copy that input's
+ * rows wherever they are put in a field or an element. */
+void weft_infer_from_element(weft_lowerer *l, const weft_slot *slot);
+weft_js weft_keep_row_as_inferred(weft_lowerer *l, weft_js value, weft_span span);
+
 /* Takes a variable's binding, or a growing list's origin, that is read in a loop before it has a value.
  * Returns whether this attempt is the trial that assumes it to stay empty. */
 bool weft_assume_empty(weft_lowerer *l, const void *site);

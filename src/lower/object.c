@@ -328,6 +328,8 @@ void weft_store_element(weft_lowerer *l, weft_object *object, weft_element_place
         weft_object *storage = weft_storage_for(l, object, i, value.object->shape);
         if (storage)
             copy_object(l, storage, value.object, guard_for(l, place, i), span);
+        if (object->shape->kind != WEFT_SHAPE_HOLDER)
+            weft_infer_from_element(l, &object->slots[i]);
     }
 }
 

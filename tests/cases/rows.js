@@ -199,3 +199,50 @@ function kernel(points) {
   if (this.thread.x < points.length) return points[this.thread.x];
   return [0, 0, 0];
 }
+
+// case: row-or-vector-in-a-returned-field
+// about: A field may be a row on one way out of a function, and a vector of the same length on another.
+// output: [4]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [-1, 91, 32, 62]
+function kernel(palette) {
+  function surface(x) {
+    if (x === 0) return null;
+    if (x === 1) return { colour: [7, 8, 9], shine: 1 };
+    return { colour: palette[x - 2], shine: 2 };
+  }
+  const found = surface(this.thread.x);
+  return found ? 10 * found.colour[2] + found.shine : -1;
+}
+
+// case: row-assigned-to-a-field-with-a-vector
+// about: The other name of the record sees the row too.
+// output: [3]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// expect: [[0, 0, 9], [1, 2, 3], [4, 5, 6]]
+function kernel(palette) {
+  const hit = { colour: [0, 0, 9] };
+  const same = hit;
+  for (let i = 0; i < this.thread.x; i++) hit.colour = palette[i];
+  return same.colour;
+}
+
+// case: vector-assigned-to-an-element-with-a-row
+// output: [2]
+// args: [[[1, 2], [4, 5]]]
+// expect: [25, 85]
+function kernel(points) {
+  const ends = [points[0], points[1]];
+  if (this.thread.x > 0) ends[0] = [7, 8];
+  return 10 * ends[0][1] + ends[1][1];
+}
+
+// case: row-and-shorter-vector-in-a-field
+// output: [2]
+// args: [[[1, 2, 3], [4, 5, 6]]]
+// error: ["arrays of different lengths"]
+function kernel(palette) {
+  const hit = { colour: [0, 0] };
+  if (this.thread.x > 0) hit.colour = palette[1];
+  return hit.colour[0];
+}
