@@ -109,7 +109,7 @@ void weft_write_element(weft_lowerer *l, weft_object *object, weft_element_place
     if (is_current(root_of(object)->named_twice_for) && !l->frame->function->is_library)
         warn_of_sharing(l, object, span);
     weft_store_element(l, object, place, value, span);
-    if (!weft_is_reachable(&l->build))
+    if (!weft_is_reachable(&l->build) || object->is_being_filled)
         return;
 
     pending_write *write = WEFT_NEW(l->job, pending_write);

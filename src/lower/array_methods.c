@@ -130,12 +130,19 @@ static void require_callback(weft_lowerer *l, weft_js callback, const char *meth
                     weft_describe_value(l, callback));
 }
 
+static weft_js fill_new_list(weft_lowerer *l, const char *text, weft_js source, weft_js callback,
+                             weft_js made, weft_span span) {
+    made.object->is_being_filled = true;
+    call_with(l, text, source, callback, made, span);
+    made.object->is_being_filled = false;
+    return made;
+}
+
 weft_js weft_fill_from(weft_lowerer *l, weft_js list, weft_js source, weft_js callback, weft_span span) {
     static const char text[] = "(list, f, made) => { for (const i of range(0, made.length)) "
                                "made[i] = f(list?.[i], i); return made; }";
     require_callback(l, callback, "from", span);
-    call_with(l, text, source, callback, list, span);
-    return list;
+    return fill_new_list(l, text, source, callback, list, span);
 }
 
 static weft_js sort(weft_lowerer *l, weft_js array, weft_js order, weft_span span) {
@@ -173,8 +180,7 @@ static weft_js call_in_library(weft_lowerer *l, const char *name, const char *te
         return sort(l, array, first, span);
     if (strcmp(name, "map") == 0 && weft_specialize_length(l, array, &length, span)) {
         weft_js made = weft_blank_list(l, length, weft_typed_kind_of(l, array), span);
-        call_with(l, map_of_known_length, array, first, made, span);
-        return made;
+        return fill_new_list(l, map_of_known_length, array, first, made, span);
     }
     if (flags & GATHERS)
         return call_with(l, text, array, first, weft_blank_list(l, 0, weft_typed_kind_of(l, array), span),

@@ -111,6 +111,7 @@ struct weft_object {
     uint64_t nullish_elements;
     bool is_original; /* whether a literal or `new` made it, and no copy has overwritten it */
     bool is_read_only;
+    bool is_being_filled;    /* whether `map` or `from` is making it, so that it has no other copy yet */
     bool may_have_holes;     /* whether it may have elements that were never set, which some methods skip */
     const weft_node *origin; /* the expression that made this list */
     struct weft_column *column; /* the column of a growing list whose objects this one stands for, or NULL */

@@ -334,3 +334,18 @@ function kernel() {
 function kernel() {
   return [1, 2].map(3);
 }
+
+// case: map-in-a-loop-gives-no-warning
+// about: The list that `map` is filling has no other name, even if it will get one.
+// output: [2]
+// expect: [[12, 20], [20, 28]]
+function kernel() {
+  const twice = vector => vector.map(value => 2 * value);
+  let point = [this.thread.x + 1, this.thread.x + 2];
+  for (let i = 0; i < 2; i++) {
+    const step = { to: twice(point) };
+    if (i > 0) return step.to.map((value, axis) => 2 * value + 4);
+    point = step.to;
+  }
+  return point;
+}
