@@ -52,6 +52,7 @@ weft_func *weft_hoist_certain_reads(weft_job *job, const weft_func *fn);
 /* Gives a function a second version, for the tiles in which a quotient by a param is the same in all lanes.
  */
 const weft_func *weft_version_quotients(weft_job *job, const weft_func *fn);
+const weft_func *weft_share_counters(weft_job *job, const weft_func *fn);
 
 /* Makes branches of the selects in loops that can skip much work on a condition that `lanes` has as uniform.
  */

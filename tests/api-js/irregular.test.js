@@ -190,3 +190,22 @@ test('an unrolled loop may have trips that would be outside a local array', () =
     return sum + this.thread.x;
   }, { output: [256] }, [Int32Array.of(3, 1)]);
 });
+
+test('cells whose runs overlap share a counter, and each still makes its own trips in order', () => {
+  const values = Float32Array.from(range(300), at => at * 37 % 101 / 7);
+  const starts = Int32Array.from(range(80), cell => 4 * cell - cell % 3 - 6);
+  const layouts = [x => x >> 2, x => 70 - (x >> 2), x => x * 29 % 83, x => (x % 5 ? x >> 3 : 90), () => 7];
+  const bodies = ['sum = sum / 2 + a[j];', 'if (a[j] > 13) break; sum = sum / 2 + a[j];', 'if (a[j] < 1) return -j;'];
+  for (const body of bodies) {
+    for (const layout of layouts) {
+      const kernel = compare(`function (a, starts, cells) {
+        if (this.thread.x % 24 === 0) return -1;
+        const cell = cells[this.thread.x];
+        let sum = 0, j = starts[cell];
+        for (const end = starts[cell + 3 - this.thread.x % 7 % 4]; j < end; j++) { ${body} }
+        return sum + 100 * j;
+      }`, { output: [301] }, [values, starts, Int32Array.from(range(301), layout)], 4);
+      assert.match(kernel.explain(), /Runs:/);
+    }
+  }
+});

@@ -82,6 +82,9 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
     split.main = try_pass(job, weft_version_quotients, split.main,
                           stays_small || split.precompute || host->disabled & WEFT_WITHOUT_SPECULATION,
                           &rewrites->has_shared_quotients);
+    split.main =
+        try_pass(job, weft_share_counters, split.main,
+                 stays_small || host->disabled & WEFT_WITHOUT_SPECULATION, &rewrites->has_shared_counters);
     weft_tile tile = is_border ? weft_tile_of(job, split.main, host, 1, 1)
                                : weft_choose_tile(job, split.main, host, split.axes);
     tile.is_masked |= is_border && weft_runs_cells_once(fn->interface);

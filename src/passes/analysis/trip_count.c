@@ -10,7 +10,7 @@ int32_t weft_step_of(const weft_inst *value) {
     return is_stepped ? (int32_t)next->operands[1]->detail.constant.integer : 0;
 }
 
-static bool only_leaves(const weft_inst *branch, const weft_inst *loop) {
+bool weft_only_leaves(const weft_inst *branch, const weft_inst *loop) {
     const weft_region *regions = branch->detail.construct->regions;
     const weft_inst *leaving = regions[0].last, *staying = regions[1].first;
     return branch->detail.construct->exits.count == 1 && leaving->op == WEFT_OP_EXIT &&
@@ -22,7 +22,7 @@ weft_trip_count weft_match_trip_count(const weft_inst *loop) {
     const weft_inst *test = loop->detail.construct->regions[0].first;
     while (weft_is(test, WEFT_PURE))
         test = test->next;
-    if (test->op != WEFT_OP_IF || !only_leaves(test, loop))
+    if (test->op != WEFT_OP_IF || !weft_only_leaves(test, loop))
         return (weft_trip_count){0};
     bool stays_if_true = test->operands[0]->op == WEFT_OP_NOT;
     const weft_inst *order = stays_if_true ? test->operands[0]->operands[0] : test->operands[0];

@@ -14,6 +14,9 @@ typedef struct weft_trip_count {
 /* Returns the constant that is added to a carried i32 on every trip, or 0 for any other value. */
 int32_t weft_step_of(const weft_inst *value);
 
+/* Returns whether an IF leaves a loop if its condition holds, and otherwise does nothing. */
+bool weft_only_leaves(const weft_inst *branch, const weft_inst *loop);
+
 weft_trip_count weft_match_trip_count(const weft_inst *loop);
 
 /* Returns how many trips pass the test if the counter runs between these values, or -1 unless both are
