@@ -209,3 +209,13 @@ test('cells whose runs overlap share a counter, and each still makes its own tri
     }
   }
 });
+
+test('a short loop that picks from a vector by its counter is unrolled', () => {
+  const kernel = compare(function (corners, order) {
+    const { x } = this.thread, point = [x, x % 5, 3 - x];
+    let most = 0;
+    for (let axis = 0; axis < 3; axis++) most = Math.max(most / 2, corners[order[x]][axis] - point[axis]);
+    return most;
+  }, { output: [SIDE] }, [NUMBERS, Int32Array.from(range(SIDE), x => x * 29 % 80)]);
+  assert.match(kernel.explain(), /Loops: unrolled/);
+});

@@ -106,8 +106,8 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
 }
 
 /* Scalar code has no precompute stage, so it is no rival to code that has one. */
-static void plan_scalars(weft_job *job, const weft_func *fn, const weft_tiled_func *stages,
-                         weft_codegen_plan *plan) {
+static void plan_scalars(weft_job *job, const weft_func *fn, const weft_host *host,
+                         const weft_tiled_func *stages, weft_codegen_plan *plan) {
     if (stages[WEFT_PRECOMPUTE_STAGE].fn)
         return;
     weft_scalar_prospect prospect =
@@ -117,8 +117,10 @@ static void plan_scalars(weft_job *job, const weft_func *fn, const weft_tiled_fu
      */
     plan->races = prospect != WEFT_SCALARS_LOSE && fn->interface->collective.kind != WEFT_SCATTERING &&
                   !fn->interface->has_shared_updates;
-    if (plan->races || plan->favours_scalars)
-        plan->functions[WEFT_SCALAR][WEFT_MAIN_STAGE] = (weft_tiled_func){fn, weft_scalar_tile(job, fn), 0};
+    if (!plan->races && !plan->favours_scalars)
+        return;
+    fn = host->disabled & WEFT_WITHOUT_UNROLLING ? fn : weft_unroll_loops(job, fn);
+    plan->functions[WEFT_SCALAR][WEFT_MAIN_STAGE] = (weft_tiled_func){fn, weft_scalar_tile(job, fn), 0};
 }
 
 /* An atomic update that threads compete for takes as long as hundreds of instructions. Unless a cell does far
@@ -169,6 +171,6 @@ weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const we
     else
         plan.assumptions = (weft_assumptions){0};
     if (!(host->disabled & WEFT_WITHOUT_SCALARS) && general->insts.count <= MAX_SPLIT_SIZE)
-        plan_scalars(job, general, plan.functions[interior ? WEFT_INTERIOR : WEFT_GENERAL], &plan);
+        plan_scalars(job, general, host, plan.functions[interior ? WEFT_INTERIOR : WEFT_GENERAL], &plan);
     return plan;
 }

@@ -3,7 +3,8 @@
  * Where each cell walks along a row of its own, as in `a[x][i]`, the reads of neighbouring trips come to lie
  * side by side, and backend/simd/grouped_loads.c reads those together. A short loop is replaced by its trips,
  * whose reads may then leave an outer loop, and a long one makes several trips at a time. A short loop over a
- * local array is replaced too, which may turn that array into values. */
+ * local array is replaced too, which may turn that array into values. So is one that picks from a vector by
+ * its counter, which promote_locals.c has made a chain of selects. */
 #include "ir/rewrite.h"
 #include "passes/analysis/induction_stride.h"
 #include "passes/analysis/loop_statistics.h"
@@ -65,11 +66,19 @@ static void measure(const unroller *u, const weft_region *region, double runs, t
     }
 }
 
-static trip describe_trip(const unroller *u, const weft_inst *loop) {
+static bool picks_by_counter(const weft_inst *inst, const weft_inst *counter) {
+    const weft_inst *test = inst->op == WEFT_OP_SELECT ? inst->operands[0] : NULL;
+    return test && test->op == WEFT_OP_EQ && test->operands[0] == counter &&
+           test->operands[1]->op == WEFT_OP_CONST;
+}
+
+static trip describe_trip(const unroller *u, const weft_inst *loop, const weft_inst *counter) {
     trip t = {0};
     measure(u, loop->detail.construct->regions, 1, &t);
-    WEFT_EACH_INST (inst, loop->detail.construct->regions)
+    WEFT_EACH_INST (inst, loop->detail.construct->regions) {
         t.walks_row |= walks_row(u, inst);
+        t.uses_local |= picks_by_counter(inst, counter);
+    }
     return t;
 }
 
@@ -145,7 +154,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     if (count < 0 || u->lanes[old->id].is_divergent || u->lanes[old->id].has_partial_exit ||
         r->build.fn->insts.count > u->fn->insts.count + MAX_ADDED_INSTRUCTIONS)
         return weft_rewrite_copy(r, old);
-    trip t = describe_trip(u, old);
+    trip t = describe_trip(u, old, match.counter);
     double most = t.uses_local ? MAX_SIZE_WITH_LOCALS : t.walks_row ? MAX_ROW_SIZE : -1;
     bool is_whole = count <= MAX_TRIPS && (double)count * t.size <= most;
     if (!is_whole &&
