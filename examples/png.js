@@ -1,12 +1,13 @@
-// Writes a PNG file whose pixels are indices into a palette, for the examples that draw.
+// Writes PNG files, for the examples that draw.
 'use strict';
 
 const { writeFileSync } = require('node:fs');
 const { deflateSync, gzipSync } = require('node:zlib');
 
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
-const BITS_PER_PIXEL = 8;
+const BITS_PER_SAMPLE = 8;
 const PALETTE_COLOURS = 3;
+const RGBA_COLOURS = 6;
 const UNFILTERED = 0;
 
 function bigEndian(number) {
@@ -26,16 +27,27 @@ function chunk(type, ...parts) {
   return Buffer.concat([bigEndian(body.length - type.length), body, bigEndian(crc32(body))]);
 }
 
-/** `rows` run from the top, and `palette` holds up to 256 colours as [red, green, blue] bytes. */
-function writePng(file, rows, palette) {
+function writeRows(file, rows, width, colourType, ...chunks) {
   const pixels = Buffer.concat(rows.flatMap(row => [Uint8Array.of(UNFILTERED), Uint8Array.from(row)]));
   writeFileSync(file, Buffer.concat([
     SIGNATURE,
-    chunk('IHDR', bigEndian(rows[0].length), bigEndian(rows.length), [BITS_PER_PIXEL, PALETTE_COLOURS, 0, 0, 0]),
-    chunk('PLTE', palette.flat()),
+    chunk('IHDR', bigEndian(width), bigEndian(rows.length), [BITS_PER_SAMPLE, colourType, 0, 0, 0]),
+    ...chunks,
     chunk('IDAT', deflateSync(pixels)),
     chunk('IEND'),
   ]));
 }
 
-module.exports = { writePng };
+/** `rows` run from the top, and `palette` holds up to 256 colours as [red, green, blue] bytes. */
+function writePng(file, rows, palette) {
+  writeRows(file, rows, rows[0].length, PALETTE_COLOURS, chunk('PLTE', palette.flat()));
+}
+
+/** Writes what a graphical kernel last drew. */
+function writeDrawing(file, kernel) {
+  const [bytes, [width, height]] = [kernel.getPixels(), kernel.output];
+  const rows = Array.from({ length: height }, (_, y) => bytes.subarray(4 * width * y, 4 * width * (y + 1)));
+  writeRows(file, rows, width, RGBA_COLOURS);
+}
+
+module.exports = { writeDrawing, writePng };
