@@ -8,6 +8,7 @@ CTEST = ctest --output-on-failure --no-tests=error --timeout 600 --parallel $(sh
 OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
 GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 FOLD_TABLES = 'bench/run --folds' build/weft-bench-dot
+PROGRAM_TABLES = 'bench/run --programs' 'bench/run --records' build/weft-bench-in-place
 C_FILES = $(shell find include src bindings cli examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 WEB_C_FILES = $(wildcard src/web/*.c src/os/wasm/*.c bindings/web/*.c bench/intrinsics/*.c)
 NODE_PACKAGES = node_modules/.package-lock.json $(addsuffix /node_modules/.package-lock.json,tests/api-js/peers tests/packaging/tools tests/webgpu/peer)
@@ -47,7 +48,7 @@ playground: web
 # Weft beside gpu.js, its WebAssembly on one thread, irregular kernels, Weft beside native code, and its scatters, scans
 # and reductions. A fault in one table does not hide the next.
 bench: build-bench web
-	status=0; for table in bench/run 'bench/run --wasm' 'bench/run --irregular' build/weft-bench $(FOLD_TABLES); do $$table || status=1; echo; done; exit $$status
+	status=0; for table in bench/run 'bench/run --wasm' 'bench/run --irregular' build/weft-bench $(FOLD_TABLES) $(PROGRAM_TABLES); do $$table || status=1; echo; done; exit $$status
 
 bench-browser: web
 	@scripts/install-packages test

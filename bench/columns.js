@@ -17,6 +17,7 @@ const { INTRINSICS } = require('./intrinsics');
  * @property {boolean} [isPeer] Whether the library is gpu.js.
  * @property {boolean} [isPlain] Whether it runs the workload's plain JavaScript in place of its kernels.
  * @property {boolean} [isIntrinsics] Whether it runs hand-written WebAssembly in place of the kernels.
+ * @property {boolean} [isTwin] Whether it runs the workload's twin on separate arrays.
  * @property {number} [spelling] Which of a workload's spellings it runs.
  * @property {boolean} [needsDisplay]
  * @property {boolean} [opensGpu] Whether the process has already had a use for its GPU.
@@ -56,6 +57,14 @@ const COLUMNS = [
   { ...GPU_JS, name: 'webasm', title: 'gpu.js webasm', mode: 'webasm' },
   { ...GPU_JS, name: 'headlessgl', title: 'gpu.js headlessgl', mode: 'headlessgl', needsDisplay: true },
   PLAIN,
+];
+
+const PROGRAM_COLUMNS = COLUMNS.filter(({ name }) => ['weft', 'wasm', 'js'].includes(name));
+
+/** @type {Column[]} */
+const RECORD_COLUMNS = [
+  { ...WEFT, name: 'records', title: 'Records' },
+  { ...WEFT, name: 'arrays', title: 'Separate arrays', isTwin: true },
 ];
 
 /** @type {Column[]} */
@@ -115,6 +124,7 @@ const RATIOS = [
   { title: 'Over JavaScript', meaning: 'plain JavaScript over the slowest spelling', own: SPELLING_NAMES,
     peers: ['js'] },
   { title: 'Evenness', meaning: 'the fastest spelling over the slowest', own: SPELLING_NAMES, peers: SPELLING_NAMES },
+  { title: 'Cost', meaning: 'the time on records over that on separate arrays', own: 'arrays', peers: ['records'] },
 ];
 
 /** @type {Ratio} */
@@ -144,6 +154,6 @@ function setupsOf(column, workload) {
 const referenceFor = workload => (setupsOf(PLAIN, workload).length > 0 ? PLAIN : CPU_MODE);
 
 module.exports = {
-  BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, SPELLING_COLUMNS, WEBGPU_COLUMNS, referenceFor,
-  setupsOf,
+  BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, PROGRAM_COLUMNS, RATIOS, RECORD_COLUMNS, SPELLING_COLUMNS,
+  WEBGPU_COLUMNS, referenceFor, setupsOf,
 };

@@ -7,25 +7,44 @@ const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { printAgainst } = require('./against');
 const { printBesidePeers } = require('./beside-peers');
-const { BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, RATIOS, SPELLING_COLUMNS, WEBGPU_COLUMNS } =
-  require('./columns');
+const {
+  BROWSER_COLUMNS, COLUMNS, ONE_THREAD_COLUMNS, PLAIN_RATIO, PROGRAM_COLUMNS, RATIOS, RECORD_COLUMNS, SPELLING_COLUMNS,
+  WEBGPU_COLUMNS,
+} = require('./columns');
 const { ASYNC_WORKLOADS, WORKLOADS } = require('./workloads');
 const { COLLECTIVES } = require('./workloads/collectives');
 const { IRREGULAR } = require('./workloads/irregular');
+const { PROGRAMS } = require('./workloads/programs');
+const { RECORDS } = require('./workloads/records');
 
 // Weft's GL backend has no scatter, scan, compaction or sort.
 const COLLECTIVE_COLUMNS = 'weft,wasm,cpu,webasm,headlessgl,js';
+
+const MAIN_TABLE = { columns: COLUMNS, workloads: WORKLOADS, ratios: RATIOS };
+
+/** Each flag chooses a table, which has these in place of the main table's. */
+const TABLES = {
+  folds: { workloads: COLLECTIVES, ratios: [...RATIOS, PLAIN_RATIO] },
+  irregular: { columns: SPELLING_COLUMNS, workloads: IRREGULAR },
+  programs: { columns: PROGRAM_COLUMNS, workloads: PROGRAMS, ratios: [PLAIN_RATIO] },
+  records: { columns: RECORD_COLUMNS, workloads: RECORDS },
+  browser: { columns: BROWSER_COLUMNS },
+  webgpu: { columns: WEBGPU_COLUMNS, workloads: ASYNC_WORKLOADS },
+  wasm: { columns: ONE_THREAD_COLUMNS },
+};
 
 /** @param {{ name: string }[]} items */
 const namesOf = items => items.map(({ name }) => name).join(', ');
 
 const USAGE =
-  `usage: bench/run [--folds | --irregular | --browser | --webgpu | --wasm] [--against FOLDER] [--only WORKLOAD,...]
-                 [--columns COLUMN,...] [--seconds N]
+  `usage: bench/run [--folds | --irregular | --programs | --records | --browser | --webgpu | --wasm]
+                 [--against FOLDER] [--only WORKLOAD,...] [--columns COLUMN,...] [--seconds N]
 
 Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
   --folds    time scatter, scan, compaction and sort, by default in the columns ${COLLECTIVE_COLUMNS}
   --irregular time irregular kernels in several spellings, on one thread, beside plain JavaScript
+  --programs time the examples that are whole programs, beside plain JavaScript
+  --records  time kernels on records, beside their twins on separate arrays
   --browser  run in headless Chromium
   --webgpu   time the webgpu mode in headless Chromium
   --wasm     time the package with no addon on one thread, beside plain JavaScript and hand-written WebAssembly
@@ -34,6 +53,8 @@ Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
 Workloads: ${namesOf(WORKLOADS)}
 Workloads with --folds: ${namesOf(COLLECTIVES)}
 Workloads with --irregular: ${namesOf(IRREGULAR)}
+Workloads with --programs: ${namesOf(PROGRAMS)}
+Workloads with --records: ${namesOf(RECORDS)}
 Columns: ${namesOf(COLUMNS)}
 Columns with --browser: ${namesOf(BROWSER_COLUMNS)}
 Columns with --webgpu: ${namesOf(WEBGPU_COLUMNS)}
@@ -69,32 +90,28 @@ function findCheckout(folder, [column, ...others]) {
 function readChoices(args) {
   const flag = { type: 'boolean' }, text = { type: 'string' };
   const options = {
-    help: flag, folds: flag, irregular: flag, browser: flag, webgpu: flag, wasm: flag,
-    against: text, only: text, columns: text, seconds: text,
+    ...Object.fromEntries(Object.keys(TABLES).map(name => [name, flag])),
+    help: flag, against: text, only: text, columns: text, seconds: text,
   };
   const { values } = parseArgs({ args, options });
-  if ([values.folds, values.irregular, values.browser, values.webgpu, values.wasm].filter(Boolean).length > 1) {
-    throw new Error('--folds, --irregular, --browser, --webgpu and --wasm cannot be combined');
-  }
+  const [chosen, other] = Object.keys(TABLES).filter(name => values[name]);
+  if (other) throw new Error(`--${chosen} and --${other} cannot be combined`);
+  const table = { ...MAIN_TABLE, ...TABLES[chosen] };
   const seconds = values.seconds === undefined ? undefined : Number(values.seconds);
   if (!((seconds ?? 0) >= 0)) throw new Error(`'${values.seconds}' is not a number of seconds`);
 
   const isAgainst = values.against !== undefined;
-  const inPage = values.webgpu ? WEBGPU_COLUMNS : BROWSER_COLUMNS;
-  const inNode = values.irregular ? SPELLING_COLUMNS : values.wasm ? ONE_THREAD_COLUMNS : COLUMNS;
-  const allColumns = values.browser || values.webgpu ? inPage : inNode;
-  const defaultColumns = isAgainst ? allColumns[0].name : values.folds && COLLECTIVE_COLUMNS;
-  const columns = select(allColumns, values.columns ?? defaultColumns);
-  const hasBothLists = isAgainst && columns[0].name === 'weft';
-  const ordinary = values.irregular ? IRREGULAR : values.webgpu ? ASYNC_WORKLOADS : WORKLOADS;
-  const workloads = values.folds ? COLLECTIVES : [...ordinary, ...(hasBothLists ? COLLECTIVES : [])];
+  const defaultColumns = isAgainst ? table.columns[0].name : values.folds && COLLECTIVE_COLUMNS;
+  const columns = select(table.columns, values.columns ?? defaultColumns);
+  const hasBothLists = isAgainst && !chosen && columns[0].name === 'weft';
+  const workloads = [...table.workloads, ...(hasBothLists ? COLLECTIVES : [])];
   return {
     args,
     seconds,
     columns,
     wantsHelp: values.help,
     workloads: select(workloads, values.only),
-    ratios: values.folds ? [...RATIOS, PLAIN_RATIO] : RATIOS,
+    ratios: table.ratios,
     against: isAgainst ? findCheckout(values.against, columns) : undefined,
   };
 }

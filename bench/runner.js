@@ -29,9 +29,9 @@ function kernelCall(gpu, { kernel: source, settings: ownSettings, finish }, sett
  * @param {Setup} setup
  * @returns {Runner}
  */
-function runnerOf(GPU, workload, { mode, isPeer, settings = {} }) {
+function runnerOf(GPU, workload, { mode, isPeer, isTwin, settings = {} }) {
   const gpu = new GPU({ mode, functions: workload.functions });
-  const program = (isPeer && workload.peerProgram) || workload.program;
+  const program = (isPeer && workload.peerProgram) || (isTwin && workload.twinProgram) || workload.program;
   const call = program?.(gpu, settings) ?? kernelCall(gpu, workload, settings);
   const remark = () => {
     const reason = gpu.kernels.find((/** @type {any} */ kernel) => kernel.fallbackReason)?.fallbackReason;

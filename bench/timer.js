@@ -5,6 +5,8 @@ const { ASYNC_WORKLOADS, WORKLOADS } = require('./workloads');
 const { COLLECTIVES } = require('./workloads/collectives');
 const { restartRandom } = require('./workloads/data');
 const { IRREGULAR, spelled } = require('./workloads/irregular');
+const { PROGRAMS } = require('./workloads/programs');
+const { RECORDS } = require('./workloads/records');
 
 /** @import { Runner } from './runner' */
 /** @import { Workload } from './workloads' */
@@ -67,8 +69,8 @@ async function sample(call, args, count) {
  * @returns {Promise<Timer>}
  */
 async function startTimer(workloadName, load, spellingIndex) {
-  const named = [...WORKLOADS, ...ASYNC_WORKLOADS, ...COLLECTIVES, ...IRREGULAR].find(({ name }) =>
-    name === workloadName);
+  const named = [...WORKLOADS, ...ASYNC_WORKLOADS, ...COLLECTIVES, ...IRREGULAR, ...PROGRAMS, ...RECORDS]
+    .find(({ name }) => name === workloadName);
   restartRandom();
   const made = named.makeArguments();
   const { args, ...workload } = spelled(named, named.spellings?.[spellingIndex], made);

@@ -1,4 +1,4 @@
-# Builds weft-bench and weft-bench-dot. Node writes their jobs at build time, and is not needed to run them.
+# Builds weft-bench and its two small companions. Node writes the jobs at build time, and is not needed to run them.
 
 find_program(WEFT_NODE node REQUIRED)
 file(GLOB workloads CONFIGURE_DEPENDS ../workloads/*.js)
@@ -24,10 +24,14 @@ target_include_directories(weft-bench PRIVATE ${PROJECT_SOURCE_DIR}/src) # for t
 target_compile_options(weft-bench PRIVATE -fopenmp)
 target_link_libraries(weft-bench PRIVATE weft_bench_jobs -fopenmp)
 
-add_executable(weft-bench-dot dot/main.c dot/read.c cores.c rounds.c statistics.c)
-set_target_properties(weft-bench-dot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_options(weft-bench-dot PRIVATE -fopenmp)
-target_link_libraries(weft-bench-dot PRIVATE weft_bench_jobs -fopenmp m)
+add_executable(weft-bench-dot dot/main.c dot/read.c)
+add_executable(weft-bench-in-place in_place/main.c in_place/add_scaled.c)
+foreach(program weft-bench-dot weft-bench-in-place)
+    target_sources(${program} PRIVATE cores.c rounds.c statistics.c)
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_compile_options(${program} PRIVATE -fopenmp)
+    target_link_libraries(${program} PRIVATE weft_bench_jobs -fopenmp m)
+endforeach()
 
 # These flags let the C vectorise as freely as Weft does: it fuses multiplies and adds, sets no errno, raises no
 # floating-point traps, and uses the widest vectors. They stop short of -ffast-math, which approximates divisions.
@@ -36,7 +40,7 @@ set(loop_options -O3 -march=${WEFT_BENCH_ARCH} -ffp-contract=fast -fno-math-errn
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     list(APPEND loop_options -mprefer-vector-width=512)
 endif()
-set_source_files_properties(${loops} dot/read.c PROPERTIES COMPILE_OPTIONS "${loop_options}")
+set_source_files_properties(${loops} dot/read.c in_place/add_scaled.c PROPERTIES COMPILE_OPTIONS "${loop_options}")
 
 find_program(WEFT_ISPC ispc)
 if(WEFT_ISPC AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -27,6 +27,7 @@
  * @property {(gpu: any, settings: object) => (...args: any[]) => Promise<unknown>} [program] Makes several kernels, and
  *   returns a function that runs them. `settings` are for the kernels that it calls outside a pipeline.
  * @property {Workload['program']} [peerProgram] The program for gpu.js, where it lacks a feature that Weft's uses.
+ * @property {Workload['program']} [twinProgram] The program on separate arrays, where `program` has records.
  * @property {(...args: any[]) => unknown} [plain] Does the same task in JavaScript loops, and returns a new result.
  * @property {(brain: any, ...args: any[]) => unknown} [train] Trains a network of brain.js.
  * @property {(brain: any, ...args: any[]) => unknown} [trainPlainly] Trains the equivalent network that has no kernels.

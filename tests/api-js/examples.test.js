@@ -9,6 +9,10 @@ const path = require('node:path');
 const { test } = require('node:test');
 const { inflateSync } = require('node:zlib');
 
+const { GPU } = require('weft-gpu');
+const { findFault } = require('../../bench/check');
+const { PROGRAMS } = require('../../bench/workloads/programs');
+
 const root = path.join(__dirname, '..', '..');
 const buildFolder = process.env.WEFT_ADDON ? path.dirname(process.env.WEFT_ADDON) : path.join(root, 'build');
 
@@ -32,7 +36,7 @@ for (const size of [1, 37, 128, 131]) {
   });
 }
 
-// Returns what an example printed, and the rows of its picture.
+// Returns what an example printed, and the rows of its picture: a palette's indices, or lists of red, green and blue.
 function draw(name, ...parameters) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'weft-'));
   try {
@@ -41,8 +45,11 @@ function draw(name, ...parameters) {
     const png = fs.readFileSync(file);
     const pixels = inflateSync(png.subarray(png.indexOf('IDAT') + 'IDAT'.length));
     const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)];
-    assert.equal(pixels.length, (width + 1) * height);
-    const rowAt = y => [...pixels.subarray(y * (width + 1) + 1, (y + 1) * (width + 1))];
+    const hasPalette = png.includes('PLTE');
+    const rowBytes = 1 + width * (hasPalette ? 1 : 4);
+    assert.equal(pixels.length, rowBytes * height);
+    const pixelAt = (start, x) => (hasPalette ? pixels[start + x] : [...pixels.subarray(start + 4 * x).subarray(0, 3)]);
+    const rowAt = y => Array.from({ length: width }, (_, x) => pixelAt(y * rowBytes + 1, x));
     return { text, rows: Array.from({ length: height }, (_, y) => rowAt(y)) };
   } finally {
     fs.rmSync(folder, { recursive: true });
@@ -81,3 +88,38 @@ test('the solver stops with a small residual, and the potential has the signs of
   assert.ok(rows[17][15] > 28 && rows[15][34] < 4);
   assert.equal(rows[0][0], 16);
 });
+
+test('the water leaves its dam, and settles along the floor', () => {
+  const { text, rows } = draw('fluid.js', 601, 400);
+  const isWet = ([, , blue]) => blue > 128;
+  assert.ok(Number(text.match(/moves (\S+) cells/)[1]) < 0.1);
+  assert.ok([100, 400, 700].every(x => isWet(rows[560][x])));
+  assert.ok(!rows[200].some(isWet));
+});
+
+test('the ray tracer draws the sky, its reflection, and balls of many colours', () => {
+  const { text, rows } = draw('ray-tracer.js', 161, 301);
+  const isSky = ([red, , blue]) => blue > 200 && blue > red + 20;
+  assert.match(text, /among 301 balls/);
+  assert.ok(isSky(rows[0][10]) && isSky(rows[35][80]) && !isSky(rows[15][10]));
+  assert.ok(new Set(rows.flat().map(String)).size > 1000);
+});
+
+test('PageRank lists the best pages in order, and draws the links', () => {
+  const { text, rows } = draw('pagerank.js', 31);
+  const shares = [...text.matchAll(/has (\S+)%/g)].map(([, share]) => Number(share));
+  assert.match(text, /961 pages .* settled/);
+  assert.deepEqual(shares, [...shares].sort((a, b) => b - a));
+  assert.ok(shares.length === 5 && shares[4] > 3 * 100 / 961);
+  assert.ok(new Set(rows.flat().map(String)).size > 100);
+});
+
+// The benchmark has each of these programs in plain JavaScript as well.
+for (const workload of PROGRAMS) {
+  test(`${workload.name} gives what its plain JavaScript does`, () => {
+    const given = workload.makeArguments();
+    const [actual, expected] = [workload.program(new GPU({ mode: 'native' })), workload.plain]
+      .map(call => [call(...given)].flat().flatMap(numbers => [...numbers]));
+    assert.equal(findFault(workload, actual, expected), undefined);
+  });
+}
