@@ -9,7 +9,6 @@ const REWORDINGS = [
   [/^`this.scatter` needs.*/, 'The playground has no `this.scatter`; set each pixel with `this.color`'],
   [/ To cap it, or to raise the limit, .*allow more$/, ' The CPU allows more trips'],
   [/ To cap it, or to raise the limit, .*/, ''],
-  [/return the value to see it/, 'draw the value with `this.color` to see it'],
   [/pass values as arguments or constants, .*/, 'declare helpers and constants above the kernel instead'],
   [/lacks; set the precision to .*/, 'lacks; choose the CPU'],
   [/, or set the precision to single.*/, ''],

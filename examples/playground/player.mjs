@@ -194,7 +194,8 @@ export class Player {
     if (!report) return;
     this.#reportedAt = performance.now();
     this.#nextReportAt = this.#reportedAt + REPORT_MS;
-    this.#plain.start(report.job);
+    if (report.job) this.#plain.start(report.job);
+    else this.#listener.onPlainTiming({ failure: 'a whole program calls Weft itself' });
   }
 
   /**

@@ -1,4 +1,4 @@
-// Serves the playground, the example of particles and dist/ to this machine alone.
+// Serves the playground with its programs, the example of particles and dist/ to this machine alone.
 // Usage: [PORT=8080] node serve.js
 'use strict';
 
@@ -12,7 +12,7 @@ const ROOT = path.join(__dirname, '..', '..');
 
 // The paths are the checkout's, so any static server can stand in for this one.
 const PAGE = '/examples/playground/';
-const FOLDERS = [PAGE, '/examples/particles/', '/dist/'];
+const FOLDERS = [PAGE, '/examples/programs/', '/examples/particles/', '/dist/'];
 
 // A page has threads only if it and its workers' scripts come with these headers.
 const ISOLATION = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };

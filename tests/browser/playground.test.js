@@ -9,5 +9,5 @@ const { start, stop } = require('./playground/visit');
 describe('the playground', { skip }, () => {
   before(start);
   after(stop);
-  for (const topic of ['drawing', 'devices', 'source', 'edits', 'layout']) require(`./playground/${topic}`);
+  for (const topic of ['drawing', 'devices', 'source', 'scripts', 'edits', 'layout']) require(`./playground/${topic}`);
 });

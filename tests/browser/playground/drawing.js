@@ -7,10 +7,10 @@ const { it } = require('node:test');
 
 const { BLACK, BLUE, GREEN, RED, visit } = require('./visit');
 
-it('runs each preset, in Weft and as plain JavaScript', async t => {
+it('runs each preset kernel, in Weft and as plain JavaScript', async t => {
   const tab = await visit(t);
-  const names = await tab.page.locator('#presets label').allTextContents();
-  assert.deepEqual(names, ['Mandelbrot', 'Life', 'Filter', 'Ripples']);
+  const names = ['Mandelbrot', 'Life', 'Filter', 'Ripples'];
+  assert.deepEqual(await tab.page.locator('#presets label').allTextContents(), [...names, 'Fluid', 'Rays', 'PageRank']);
   for (const name of names) {
     await tab.choose(name);
     assert.ok((await tab.picture()).colourCount > (name === 'Life' ? 2 : 100), name);

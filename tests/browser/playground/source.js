@@ -33,7 +33,6 @@ it('points at a fault, with advice that can be followed on the page', async t =>
     ['function k() { this.color(this.constants.a, 0, 0); }', 'a', /Declare const a above the kernel/],
     ['function k() { this.color(this.width, 0, 0); }', 'width', /it has thread, output and color$/],
     ['function k() { this.scatter(0, 1); }', 'this', /playground has no this.scatter/],
-    ['function k() { console.log(1); }', 'console', /draw the value/],
     ['function k() { for (;;); }', 'for', /its step\.(?: The CPU allows more trips)?$/],
     ['import a from "b";\nfunction k() {}', 'import', /above the kernel instead$/],
     ['function k() { helper(1); }\nfunction helper(size) {}', 'size', /line 2: The last function is the kernel/],
