@@ -219,3 +219,10 @@ test('a short loop that picks from a vector by its counter is unrolled', () => {
   }, { output: [SIDE] }, [NUMBERS, Int32Array.from(range(SIDE), x => x * 29 % 80)]);
   assert.match(kernel.explain(), /Loops: unrolled/);
 });
+
+test('an access to an array that is written is explained as such', () => {
+  const kernel = new GPU({ device: 'cpu' }).createKernel(function (a, b) {
+    a[this.thread.x] += b[this.thread.x];
+  }, { output: [SIDE] });
+  assert.match(kernel.explain(new Float32Array(SIDE), NUMBERS[0]), /a\[this.thread.x\] +in place\n/);
+});

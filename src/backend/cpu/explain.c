@@ -50,6 +50,8 @@ static void append_kinds(weft_text *text, weft_load_kinds load_kinds) {
             between = " or ";
         }
     }
+    if (load_kinds & WEFT_LOAD_IN_PLACE)
+        weft_text_append(text, "%sin place", between);
     weft_text_append(text, "%s",
                      !load_kinds                          ? "not needed"
                      : load_kinds & WEFT_LOAD_PRECOMPUTED ? ", shared"

@@ -123,6 +123,8 @@ void weft_generate_in_place(const weft_vectorizer *g, const weft_inst *inst) {
     weft_lir_value **copies = inst->type == WEFT_VOID ? NULL : weft_new_copies(g, inst);
     for (uint32_t i = 0; i < weft_part_count(g); i++) {
         accessing a = begin_access(g, inst, weft_part_at(g, i));
+        if (g->load_kinds && inst->detail.read < g->fn->reads->count)
+            g->load_kinds[inst->detail.read] |= WEFT_LOAD_IN_PLACE;
         if (inst->op == WEFT_OP_STORE) {
             store(&a);
             continue;

@@ -13,7 +13,8 @@ enum {
     WEFT_LOAD_GROUPED = 8,
     WEFT_LOAD_TRANSPOSED = 16,
     WEFT_LOAD_GATHERED = 32,
-    WEFT_LOAD_PRECOMPUTED = 64
+    WEFT_LOAD_PRECOMPUTED = 64,
+    WEFT_LOAD_IN_PLACE = 128 /* any access to an array that the kernel writes */
 };
 
 #endif

@@ -42,14 +42,14 @@ typedef struct tile_loop {
 } tile_loop;
 
 /* Sets the tile's origin along the axis. That is the loop's position, or less where the tile would overhang.
- */
+ * No tile overhangs if cells may run only once: it is masked, or is given whole tiles. */
 static tile_loop begin_tile_loop(weft_vectorizer *g, uint32_t axis, weft_lir_value *first,
                                  weft_lir_value *end, uint32_t step) {
     tile_loop loop = {weft_lir_new_variable(g->code, g->index), .end = end, .step = step};
     weft_lir_set(loop.counter, first);
     loop.construct = weft_lir_begin_loop(g->code);
     g->origin[axis] = g->first_fresh[axis] = loop.position = weft_lir_get(g->code, loop.counter);
-    if (step > 1 && !(axis == 0 && g->tile.is_masked))
+    if (step > 1 && !(axis == 0 && g->tile.is_masked) && !weft_runs_cells_once(g->fn->interface))
         g->origin[axis] =
             weft_lir_binary(WEFT_LIR_MIN, loop.position, weft_lir_with(WEFT_LIR_SUB, end, step));
     return loop;
