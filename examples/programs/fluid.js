@@ -3,7 +3,8 @@
 'use strict';
 
 // The unit of length is a cell, which is as far as a particle reaches. The unit of time is a step.
-const WATER = { spacing: 0.4, restDensity: 3.2, stiffness: 0.012, nearStiffness: 0.012, viscosity: 0.02 };
+const WATER = { spacing: 0.4, restDensity: 3.2, stiffness: 0.012, nearStiffness: 0.004, viscosity: 0.02 };
+const COHESION = 0.4; // Thin water pulls together no harder than at this shortfall in density.
 const GRAVITY = 0.0005;
 const STEPS_PER_FRAME = 8;
 
@@ -41,7 +42,7 @@ function makeFluid(gpu, { tank, particles }) {
     }
   }
 
-  const scope = () => ({ WATER, GRAVITY, tank, particles, starts, clamp, cellAt, forEachNear });
+  const scope = () => ({ WATER, COHESION, GRAVITY, tank, particles, starts, clamp, cellAt, forEachNear });
   const forParticles = { output: [particles.x.length], scope };
 
   const findCells = gpu.createKernel(function (tally) {
@@ -62,7 +63,8 @@ function makeFluid(gpu, { tank, particles }) {
       density += closeness ** 2;
       nearDensity += closeness ** 3;
     });
-    return { far: WATER.stiffness * (density - WATER.restDensity), near: WATER.nearStiffness * nearDensity };
+    const excess = Math.max(density - WATER.restDensity, -COHESION);
+    return { far: WATER.stiffness * excess, near: WATER.nearStiffness * nearDensity };
   }, forParticles);
 
   const findForces = gpu.createKernel(function ({ far, near }) {
@@ -126,4 +128,4 @@ function start(gpu, width, height, count = 5000) {
   return { advance, draw: fluid.makeDrawing(width, height) };
 }
 
-module.exports = { GRAVITY, WATER, makeDam, makeFluid, start };
+module.exports = { COHESION, GRAVITY, WATER, makeDam, makeFluid, start };

@@ -1,7 +1,7 @@
 // Runs the example of a particle fluid for some steps, from the same state each time.
 'use strict';
 
-const { GRAVITY, WATER, makeDam, makeFluid } = require('../../../examples/programs/fluid');
+const { COHESION, GRAVITY, WATER, makeDam, makeFluid } = require('../../../examples/programs/fluid');
 
 const COUNT = 2 ** 16;
 const STEPS = 8;
@@ -45,7 +45,7 @@ function findPressures({ x, y }, columns, starts, far, near) {
         near[j] += weight * closeness;
       }
     }
-    far[i] = WATER.stiffness * (density - WATER.restDensity);
+    far[i] = WATER.stiffness * Math.max(density - WATER.restDensity, -COHESION);
     near[i] = WATER.nearStiffness * nearDensity;
   }
 }
