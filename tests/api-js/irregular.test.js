@@ -226,3 +226,18 @@ test('an access to an array that is written is explained as such', () => {
   }, { output: [SIDE] });
   assert.match(kernel.explain(new Float32Array(SIDE), NUMBERS[0]), /a\[this.thread.x\] +in place\n/);
 });
+
+test('cells that each draw a line of their own length run as scalar code', () => {
+  const lengths = Int32Array.from(range(5000), at => (at % 97 === 0 ? 200 : at % 4));
+  const [actual, expected] = ['cpu', 'interpreter'].map(device => {
+    const kernel = new GPU({ device }).createKernel(function (counts, lines) {
+      const length = lines[this.thread.x];
+      for (let i = 1; i <= length; i++) counts[Math.floor(Math.sqrt(i / length) * 60 + this.thread.x / 900)]++;
+    }, { output: [lengths.length] });
+    const counts = new Int32Array(64);
+    kernel(counts, lengths);
+    return { counts, kernel };
+  });
+  assert.deepEqual(actual.counts, expected.counts);
+  assert.match(actual.kernel.explain(), /Scalar code: runs/);
+});

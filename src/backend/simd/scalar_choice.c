@@ -23,7 +23,7 @@ typedef struct judge {
     const weft_tile *tile;
     const weft_ranges *ranges;
     double scalar, vector; /* the costs of one cell, and of one vector */
-    bool goes_lane_by_lane;
+    bool goes_lane_by_lane, updates_among_idle_lanes;
 } judge;
 
 static bool is_lane_by_lane(const judge *j, const weft_inst *inst) {
@@ -47,6 +47,7 @@ static void add_costs(judge *j, const weft_region *region, double runs, bool has
     WEFT_EACH_INST (inst, region) {
         bool is_slow = is_lane_by_lane(j, inst);
         j->goes_lane_by_lane |= is_slow;
+        j->updates_among_idle_lanes |= has_idle_lanes && inst->op == WEFT_OP_UPDATE;
         j->scalar += runs * (is_slow ? LANE_COST : weft_cost_of(inst));
         j->vector += runs * (is_slow ? LANE_COST * j->tile->width : weft_cost_of(inst)) *
                      (has_idle_lanes ? IDLE_FACTOR : 1);
@@ -66,6 +67,10 @@ weft_scalar_prospect weft_judge_scalars(weft_job *job, const weft_tile *tile, co
     judge j = {.fn = fn, .tile = tile, .ranges = weft_find_ranges(job, fn)};
     add_costs(&j, &fn->body, 1, false);
     double gain = j.vector / tile->width / j.scalar;
+    /* The clock may not choose for shared updates, and an idle lane pays for an update in full. So where a
+     * long loop in one lane could hold up the rest, only a large estimated gain is worth the risk. */
+    if (j.updates_among_idle_lanes && fn->interface->has_shared_updates)
+        gain *= DOUBT;
     return !j.goes_lane_by_lane || gain * DOUBT < 1 ? WEFT_SCALARS_LOSE
            : gain < 1                               ? WEFT_SCALARS_MAY_WIN
                                                     : WEFT_SCALARS_WIN;
