@@ -67,6 +67,8 @@ const OFFERED_TO_SCRIPTS = ['time', 'frame', 'pointerX', 'pointerY', 'pressed'];
 const NO_COLOUR = 'The kernel, which is the last function, sets no colour. ' +
   'Call `this.color(red, green, blue)` in it, with each from 0 to 1';
 
+const PROMISES = ' (On WebGPU every call gives a promise. For a program that awaits none, choose another device.)';
+
 /** @type {Partial<Record<Mode, GPU>>} A canvas keeps its kind of context, so each mode has a GPU and a canvas. */
 const gpus = {};
 
@@ -207,6 +209,8 @@ onmessage = async ({ data: request }) => {
     postMessage(frame, { transfer: [frame.picture] });
   } catch (/** @type {any} */ error) {
     const isFatal = Boolean(gpus[request.mode]?.context?.isContextLost?.());
-    postMessage({ error: { kind: 'error', ...describe(error instanceof Error ? error : new Error(error)) }, isFatal });
+    const problem = describe(error instanceof Error ? error : new Error(error));
+    if (request.mode === 'webgpu' && isScript(request.source)) problem.cause += PROMISES;
+    postMessage({ error: { kind: 'error', ...problem }, isFatal });
   }
 };
