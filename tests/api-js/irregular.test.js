@@ -190,3 +190,54 @@ test('an unrolled loop may have trips that would be outside a local array', () =
     return sum + this.thread.x;
   }, { output: [256] }, [Int32Array.of(3, 1)]);
 });
+
+test('cells whose runs overlap share a counter, and each still makes its own trips in order', () => {
+  const values = Float32Array.from(range(300), at => at * 37 % 101 / 7);
+  const starts = Int32Array.from(range(80), cell => 4 * cell - cell % 3 - 6);
+  const layouts = [x => x >> 2, x => 70 - (x >> 2), x => x * 29 % 83, x => (x % 5 ? x >> 3 : 90), () => 7];
+  const bodies = ['sum = sum / 2 + a[j];', 'if (a[j] > 13) break; sum = sum / 2 + a[j];', 'if (a[j] < 1) return -j;'];
+  for (const body of bodies) {
+    for (const layout of layouts) {
+      const kernel = compare(`function (a, starts, cells) {
+        if (this.thread.x % 24 === 0) return -1;
+        const cell = cells[this.thread.x];
+        let sum = 0, j = starts[cell];
+        for (const end = starts[cell + 3 - this.thread.x % 7 % 4]; j < end; j++) { ${body} }
+        return sum + 100 * j;
+      }`, { output: [301] }, [values, starts, Int32Array.from(range(301), layout)], 4);
+      assert.match(kernel.explain(), /Runs:/);
+    }
+  }
+});
+
+test('a short loop that picks from a vector by its counter is unrolled', () => {
+  const kernel = compare(function (corners, order) {
+    const { x } = this.thread, point = [x, x % 5, 3 - x];
+    let most = 0;
+    for (let axis = 0; axis < 3; axis++) most = Math.max(most / 2, corners[order[x]][axis] - point[axis]);
+    return most;
+  }, { output: [SIDE] }, [NUMBERS, Int32Array.from(range(SIDE), x => x * 29 % 80)]);
+  assert.match(kernel.explain(), /Loops: unrolled/);
+});
+
+test('an access to an array that is written is explained as such', () => {
+  const kernel = new GPU({ device: 'cpu' }).createKernel(function (a, b) {
+    a[this.thread.x] += b[this.thread.x];
+  }, { output: [SIDE] });
+  assert.match(kernel.explain(new Float32Array(SIDE), NUMBERS[0]), /a\[this.thread.x\] +in place\n/);
+});
+
+test('cells that each draw a line of their own length run as scalar code', () => {
+  const lengths = Int32Array.from(range(5000), at => (at % 97 === 0 ? 200 : at % 4));
+  const [actual, expected] = ['cpu', 'interpreter'].map(device => {
+    const kernel = new GPU({ device }).createKernel(function (counts, lines) {
+      const length = lines[this.thread.x];
+      for (let i = 1; i <= length; i++) counts[Math.floor(Math.sqrt(i / length) * 60 + this.thread.x / 900)]++;
+    }, { output: [lengths.length] });
+    const counts = new Int32Array(64);
+    kernel(counts, lengths);
+    return { counts, kernel };
+  });
+  assert.deepEqual(actual.counts, expected.counts);
+  assert.match(actual.kernel.explain(), /Scalar code: runs/);
+});

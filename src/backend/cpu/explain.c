@@ -50,6 +50,8 @@ static void append_kinds(weft_text *text, weft_load_kinds load_kinds) {
             between = " or ";
         }
     }
+    if (load_kinds & WEFT_LOAD_IN_PLACE)
+        weft_text_append(text, "%sin place", between);
     weft_text_append(text, "%s",
                      !load_kinds                          ? "not needed"
                      : load_kinds & WEFT_LOAD_PRECOMPUTED ? ", shared"
@@ -118,6 +120,8 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
         weft_text_append(text, "Loops: unrolled\n");
     if (own->rewrites.has_shared_quotients)
         weft_text_append(text, "Division: once for a tile, unless a new period starts in it\n");
+    if (own->rewrites.has_shared_counters)
+        weft_text_append(text, "Runs: a tile's cells share one counter where their runs overlap\n");
     if (own->rewrites.has_uniform_branches)
         weft_text_append(text, "Skipping: a tile passes over work on a test that its cells share\n");
     if (own->has_separate_rows)
