@@ -15,30 +15,53 @@ static const char *status_code(weft_status status) {
     return "WEFT_ERROR_INTERNAL";
 }
 
-static bool set_number(napi_env env, napi_value object, const char *name, int number) {
-    return weft_addon_napi_ok(env,
-                              napi_set_named_property(env, object, name, weft_addon_number(env, number)));
+/* This is the first error of the call that is under way on this thread, or NULL. */
+static _Thread_local napi_value failure;
+
+napi_value weft_addon_call(napi_env env, napi_callback_info call, napi_callback function) {
+    napi_value *own = &failure;
+    *own = NULL;
+    napi_value result = function(env, call);
+    return *own ? *own : result;
+}
+
+static napi_value text_of(napi_env env, const char *text) {
+    napi_value value = NULL;
+    napi_create_string_utf8(env, text, NAPI_AUTO_LENGTH, &value);
+    return value;
+}
+
+static void set_position(napi_env env, const char *name, int number) {
+    napi_value value;
+    if (napi_create_int32(env, number, &value) == napi_ok)
+        napi_set_named_property(env, failure, name, value);
 }
 
 void weft_addon_throw(napi_env env, const weft_error *error) {
-    napi_value thrown;
-    napi_throw_error(env, status_code(error->status), error->message);
-    if (error->line > 0 && napi_get_and_clear_last_exception(env, &thrown) == napi_ok &&
-        set_number(env, thrown, "line", error->line) && set_number(env, thrown, "column", error->column))
-        napi_throw(env, thrown);
+    if (failure ||
+        napi_create_error(env, text_of(env, status_code(error->status)), text_of(env, error->message),
+                          &failure) != napi_ok ||
+        error->line <= 0)
+        return;
+    set_position(env, "line", error->line);
+    set_position(env, "column", error->column);
 }
 
 void weft_addon_throw_memory(napi_env env) {
-    napi_throw_error(env, status_code(WEFT_ERROR_MEMORY), "out of memory");
+    weft_addon_throw(env, &(weft_error){.status = WEFT_ERROR_MEMORY, .message = "out of memory"});
+}
+
+void weft_addon_throw_type_error(napi_env env, const char *message) {
+    if (!failure)
+        napi_create_type_error(env, NULL, text_of(env, message), &failure);
 }
 
 bool weft_addon_napi_ok(napi_env env, napi_status status) {
     if (status == napi_ok)
         return true;
-    /* If an exception is already pending, throwing does nothing and that one stands. */
-    const napi_extended_error_info *failure = NULL;
-    napi_get_last_error_info(env, &failure);
-    napi_throw_type_error(env, NULL, failure->error_message);
+    const napi_extended_error_info *info = NULL;
+    napi_get_last_error_info(env, &info);
+    weft_addon_throw_type_error(env, info->error_message);
     return false;
 }
 

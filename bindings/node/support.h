@@ -1,6 +1,8 @@
 /* Helpers over Node-API that every part of the addon uses.
  *
- * A function here that returns false or NULL has left a JavaScript exception pending. */
+ * A function here that returns false or NULL has thrown. To throw is to note an error, which the export
+ * returns and js/engine/addon.js then really throws. Node aborts if a handle is finalized while an addon's
+ * exception is pending, and any allocation may finalize one. */
 #ifndef WEFT_ADDON_SUPPORT_H
 #define WEFT_ADDON_SUPPORT_H
 
@@ -8,18 +10,22 @@
 
 #include "weft.h"
 
+/* Calls an export, and returns the first error that it has thrown, or else its result. */
+napi_value weft_addon_call(napi_env env, napi_callback_info call, napi_callback function);
+
 /* Throws the engine's error as an Error with `code` and, where it has a position, `line` and `column`. */
 void weft_addon_throw(napi_env env, const weft_error *error);
 void weft_addon_throw_memory(napi_env env);
+void weft_addon_throw_type_error(napi_env env, const char *message);
 
 /* Throws unless the condition holds. It fails only for a bug in js/, or for a caller that bypasses js/. */
 static inline bool weft_addon_require(napi_env env, bool condition, const char *complaint) {
     if (!condition)
-        napi_throw_type_error(env, NULL, complaint);
+        weft_addon_throw_type_error(env, complaint);
     return condition;
 }
 
-/* These two turn a status into an exception. */
+/* These two turn a status into an error. */
 bool weft_addon_napi_ok(napi_env env, napi_status status);
 bool weft_addon_engine_ok(napi_env env, weft_status status, const weft_error *error);
 

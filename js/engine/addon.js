@@ -3,11 +3,25 @@
 
 const { existsSync } = require('node:fs');
 const path = require('node:path');
+const { isNativeError } = require('node:util').types;
 
 const { whyUnfit } = require('./addon-file');
 const { findRoot } = require('./installation');
 
 /** @typedef {Record<string, (...values: unknown[]) => any>} Addon */
+
+/**
+ * The addon returns its errors, for the reason that bindings/node/support.h gives.
+ * @param {Addon[string]} call
+ * @returns {Addon[string]}
+ */
+function throwing(call) {
+  return (...values) => {
+    const result = call(...values);
+    if (typeof result === 'object' && isNativeError(result)) throw result;
+    return result;
+  };
+}
 
 /**
  * Bundlers and test runners take over `require`, but leave `process.dlopen` alone.
@@ -19,9 +33,10 @@ function load(file) {
   try {
     const fault = whyUnfit(file);
     if (fault) return `Weft's addon at ${file} ${fault}`;
-    const module = { exports: {} };
+    const module = { exports: /** @type {Addon} */ ({}) };
     process.dlopen(module, file);
-    return module.exports;
+    const { exports } = module;
+    return Object.fromEntries(Object.getOwnPropertyNames(exports).map(name => [name, throwing(exports[name])]));
   } catch (error) {
     return `Weft's addon does not load: ${/** @type {Error} */ (error).message}`;
   }

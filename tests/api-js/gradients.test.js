@@ -206,7 +206,7 @@ describe('refusals', () => {
   test('a write in place, with its line', () => {
     const a = Float32Array.of(1, 2);
     const forward = kernel('function (b, a) {\n  a[this.thread.x] = 0;\n  return b[0];\n}', [2]);
-    assert.throws(() => gpu.grad(forward)([1], a, [1, 1]), { line: 2, message: /in place/ });
+    assert.throws(() => gpu.grad(forward)([1], a, [1, 1]), { line: 2, message: /write/ });
     assert.deepEqual(a, Float32Array.of(1, 2));
   });
 

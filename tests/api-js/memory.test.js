@@ -3,6 +3,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
@@ -57,4 +58,17 @@ test('a plan of many steps needs only two intermediates', { skip }, async () => 
   const result = await gpu.createPipeline(a => Array(1000).fill(step).reduce((value, next) => next(value), a))([0]);
   assert.equal(result[0], 1000);
   assert.ok(process.resourceUsage().maxRSS - before < 100 << 10, 'one for each step would take 1,000 MB');
+});
+
+test('a collection that finalizes handles while a call is being refused does not abort', () => {
+  const program = `const gpu = new (require('weft-gpu').GPU)({ device: 'interpreter' });
+    const bad = gpu.createKernel('function () { return nope; }', { output: [1] });
+    let refusals = 0;
+    for (let i = 0; i < ${isUnderAsan ? 2000 : 30000}; i++) {
+      gpu.upload([1]);
+      'x'.repeat(i % 97).split('');
+      try { bad(); } catch { refusals++; }
+    }
+    process.exitCode = refusals > 0 ? 0 : 1;`;
+  assert.equal(spawnSync(process.execPath, ['--max-semi-space-size=1', '-e', program], { cwd: __dirname }).status, 0);
 });

@@ -91,11 +91,12 @@ function replaceDefaultDevice() {
   engine.openWebGpu(null);
   const link = BlockingLink.only;
   const own = { ...engine };
-  const onWebGpu = new WeakSet();
+  const madeOnWebGpu = new WeakSet();
+  const isOnWebGpu = handle => madeOnWebGpu.has(handle) || handle.device === link.device;
   for (const name of ['createKernel', 'createPrimitive', 'createPlan']) {
     engine[name] = (device, ...rest) => {
       const handle = own[name](device, ...rest);
-      if (device === link.device) onWebGpu.add(handle);
+      if (device === link.device) madeOnWebGpu.add(handle);
       return handle;
     };
   }
@@ -105,14 +106,14 @@ function replaceDefaultDevice() {
   engine.submit = (frame, ...rest) => {
     const { target } = frame;
     try {
-      target.link = onWebGpu.has(target) ? link : undefined;
+      target.link = isOnWebGpu(target) ? link : undefined;
       return own.submit(frame, ...rest);
     } finally {
       target.link = undefined;
     }
   };
   engine.run = frame => {
-    if (!onWebGpu.has(frame.target)) return own.run(frame);
+    if (!isOnWebGpu(frame.target)) return own.run(frame);
     link.isRunning = true;
     try {
       engine.submit(frame, frame, () => {}, {});
