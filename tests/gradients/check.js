@@ -49,7 +49,10 @@ async function check(gpu, seed, precision = 'double') {
   const forward = inForwardMode(steps);
   const expected = forward(values);
   const seeds = mapNumbers(expected, () => Math.fround(0.5 + random.fraction()));
-  const { value, gradients } = await gpu.grad(inWeft(gpu, steps, precision), { wrt })(...values, seeds);
+  const gradientOf = gpu.grad(inWeft(gpu, steps, precision), { wrt });
+  // An earlier call with other numbers leaves code that is not specialised for them.
+  if (seed % 4 === 0) await gradientOf(...values.map(each => (typeof each === 'number' ? 2 : each)), seeds);
+  const { value, gradients } = await gradientOf(...values, seeds);
   const [wanted, weights] = [expected, seeds].map(numbersIn);
   const differs = (number, at) =>
     number !== wanted[at] && !(Math.abs(number - wanted[at]) < tolerance * (1 + Math.abs(number)));
