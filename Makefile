@@ -8,7 +8,7 @@ CTEST = ctest --output-on-failure --no-tests=error --timeout 600 --parallel $(sh
 OLDER_CPUS = $(if $(filter x86_64,$(shell uname -m)),x86-64-v3 x86-64-v2)
 GL_LEVELS = $(if $(OLDER_CPUS),'' minimal)
 FOLD_TABLES = 'bench/run --folds' build/weft-bench-dot
-PROGRAM_TABLES = 'bench/run --programs' 'bench/run --records' build/weft-bench-in-place
+PROGRAM_TABLES = 'bench/run --programs' 'bench/run --records' build/weft-bench-in-place 'bench/run --gradients'
 C_FILES = $(shell find include src bindings cli examples tests bench -name '*.[ch]' -not -path '*/node_modules/*')
 WEB_C_FILES = $(wildcard src/web/*.c src/os/wasm/*.c bindings/web/*.c bench/intrinsics/*.c)
 NODE_PACKAGES = node_modules/.package-lock.json $(addsuffix /node_modules/.package-lock.json,tests/api-js/peers tests/packaging/tools tests/webgpu/peer)
@@ -139,7 +139,8 @@ fuzz: build tests/webgpu/peer/node_modules/.package-lock.json
 	for level in $(GL_LEVELS); do \
 		WEFT_GL=$$level node tests/fuzz/main.js --device gl --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) \
 			|| status=1; \
-	done; node tests/fuzz/main.js --device webgpu --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) || status=1; \
+	done; node tests/gradients/main.js --seed $(SEED) || status=1; \
+	node tests/fuzz/main.js --device webgpu --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) || status=1; \
 	for device in cpu gl webgpu; do \
 		node tests/fuzz/main.js --browser --device $$device --seed $(SEED) --count $(COUNT) --seconds $(SECONDS) \
 			|| status=1; \

@@ -42,6 +42,7 @@ const USAGE =
 
 Prints a Markdown table of times. Fails if Weft fails or gives a wrong result.
   --folds    time scatter, scan, compaction and sort, by default in the columns ${COLLECTIVE_COLUMNS}
+  --gradients time gradients, beside hand-written ones and JAX; it takes no other option
   --irregular time irregular kernels in several spellings, on one thread, beside plain JavaScript
   --programs time the examples that are whole programs, beside plain JavaScript
   --records  time kernels on records, beside their twins on separate arrays
@@ -126,6 +127,7 @@ function installPeers() {
  * @returns {Promise<number>} The exit status.
  */
 async function main(args) {
+  if (String(args) === '--gradients') return require('./gradients/main').printGradients().then(() => 0);
   let choices;
   try {
     choices = readChoices(args);

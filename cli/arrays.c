@@ -84,6 +84,7 @@ bool narrow_to_integers(weft_array *array) {
     /* A narrow type lets the compiler see that products stay within 32 bits. */
     bool is_short = least >= INT16_MIN && most <= INT16_MAX;
     array->element = is_short ? WEFT_INT16 : most > INT32_MAX ? WEFT_UINT32 : WEFT_INT32;
+    array->flags |= WEFT_ARRAY_PLAIN;
     array->data = allocate(count, element_bytes(array->element));
     for (size_t i = 0; i < count; i++) {
         if (is_short)

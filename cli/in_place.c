@@ -16,7 +16,8 @@ typedef struct search {
     bool has_widened;
 } search;
 
-/* The lists of JSON are read into the narrowest type that holds them, but can take any number. */
+/* The lists of JSON and 64-bit integers are read into the narrowest type that holds them, but can take any
+ * number. */
 static void widen(weft_array *array) {
     double *numbers = allocate(element_count(array), sizeof *numbers);
     for (size_t i = 0; i < element_count(array); i++)
@@ -35,8 +36,9 @@ static void visit(search *s, weft_value *value, bool is_kinds) {
         return;
     s->written = &value->as.array;
     s->written_count++;
-    s->has_widened |= s->is_json;
-    if (s->is_json)
+    bool is_narrowed = s->is_json || value->as.array.flags & WEFT_ARRAY_PLAIN;
+    s->has_widened |= is_narrowed;
+    if (is_narrowed)
         widen(&value->as.array);
 }
 
@@ -52,8 +54,7 @@ const weft_array *prepare_writes(call *c, const options *o) {
         require(weft_kernel_prepare(c->kernel, c->arguments, c->argument_count, &c->result, &error), c->path);
     if (c->result.components == 0 && s.written_count != 1)
         fail("%s: The kernel returns nothing and writes to %zu arrays, but the command has one output; have "
-             "it "
-             "write to one array, or return a value",
+             "it write to one array, or return a value",
              c->path, s.written_count);
     return c->result.components == 0 ? s.written : NULL;
 }

@@ -66,8 +66,10 @@ typedef enum weft_element {
 
 enum {
     /* The input stands for a JavaScript typed array, so the copies that `map` and `slice` make of it have its
-     * element type. Otherwise an array of floats, or a column of WEFT_COLUMNS, counts as a plain array. */
+     * element type. Otherwise an array of floats counts as a plain array. */
     WEFT_ARRAY_TYPED = 1,
+    /* An input of integers stands for a plain array of whole numbers, so its copies can hold any number. */
+    WEFT_ARRAY_PLAIN = 2,
     /* RGBA bytes with the top row first, as in an image file. To a kernel a pixel is four numbers from 0 to
      * 1, and y = 0 is the bottom row. A kernel whose result is an image sets each pixel with `this.color`. */
     WEFT_ARRAY_IMAGE = 4,

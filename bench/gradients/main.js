@@ -1,5 +1,5 @@
 // Prints the table of gradients: the time of value and gradient together, beside the forward call, backward kernels
-// written by hand, and JAX. Usage: node bench/gradients/main.js [part of a name]
+// written by hand, and JAX. `bench/run --gradients` runs it.
 'use strict';
 
 const { spawn, spawnSync } = require('node:child_process');
@@ -75,12 +75,12 @@ async function measure(program, hasJax) {
   return times;
 }
 
-async function main(filter = '') {
+async function printGradients() {
   const hasJax = spawnSync(PYTHON, ['-c', 'import jax']).status === 0;
   const printRow =
     startTable(['--gradients'], ['Forward', 'With gradient', 'Over forward', 'Over by hand', 'JAX over Weft']);
   const rows = [];
-  for (const program of PROGRAMS.filter(({ name }) => name.includes(filter))) {
+  for (const program of PROGRAMS) {
     const [forward, gradient, byHand, jax] = await measure(program, hasJax);
     const ratios = [[gradient, forward], [gradient, byHand], [jax, gradient]].map(pair => estimateRatio(...pair));
     printRow(program.name, [...[forward, gradient].map(estimateMedian).map(timeText), ...ratios.map(ratioText)]);
@@ -91,4 +91,4 @@ async function main(filter = '') {
   if (!hasJax) console.log('- JAX was left out: set `JAX_PYTHON` to a Python that can import it.');
 }
 
-main(process.argv[2]);
+module.exports = { printGradients };

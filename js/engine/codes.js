@@ -23,6 +23,7 @@ const OUTER = { argument: 64, value: 128, function: 256, opaque: 512 };
 
 // These are weft.h's flags for how an array is stored.
 const TYPED = 1;
+const PLAIN = 2;
 const IMAGE = 4;
 const AS_BYTES = 8;
 const FOUR_TO_A_TEXEL = 16;
@@ -92,6 +93,6 @@ function valueOfKind(kind, number) {
 }
 
 module.exports = {
-  AS_BYTES, FOUR_TO_A_TEXEL, IMAGE, KINDS, OF_ROWS, TYPED,
+  AS_BYTES, FOUR_TO_A_TEXEL, IMAGE, KINDS, OF_ROWS, PLAIN, TYPED,
   collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode, seedBits, valueOfKind,
 };

@@ -3,7 +3,7 @@
 
 const { describe, isRecord } = require('../base/objects');
 const { ValueError } = require('../base/value-error');
-const { KINDS } = require('../engine/codes');
+const { KINDS, PLAIN } = require('../engine/codes');
 const { writeCommonValue, writeData, writeImage, writeLayout } = require('./data');
 const { isPlainRecord } = require('./images');
 const { layOutList } = require('./layout');
@@ -31,7 +31,7 @@ function writeColumn({ frame, mode, textures }, column) {
   const layout = layOutList(column, null, mode.float64 ? Float64Array : Float32Array, frame.scratch);
   const fitting = textures && layout.flags && [Int16Array, Int32Array].map(Type => new Type(layout.data))
     .find(data => data.every((element, index) => Object.is(element, layout.data[index])));
-  writeLayout(frame, fitting ? { ...layout, data: fitting, flags: 0 } : layout);
+  writeLayout(frame, fitting ? { ...layout, data: fitting, flags: PLAIN } : layout);
 }
 
 /**

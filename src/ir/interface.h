@@ -42,7 +42,7 @@ enum {
     WEFT_ARRAY_PARAM_COUNT = 6
 };
 
-/* These are the fractions that WEFT_ARRAY_PARAM_BOUND has with WEFT_ARRAY_TYPED, and without it. */
+/* These are the fractions that WEFT_ARRAY_PARAM_BOUND has for a typed array, and for a plain one. */
 #define WEFT_BOUND_OF_TYPED 0.25
 #define WEFT_BOUND_OF_PLAIN 0.5
 

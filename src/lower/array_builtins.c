@@ -22,7 +22,7 @@ const weft_typed_array *weft_find_typed_array(const char *name) {
     return NULL;
 }
 
-/* Returns whether an input has WEFT_ARRAY_TYPED, and specialises the code for the answer. */
+/* Returns whether an input stands for a typed array, and specialises the code for the answer. */
 static bool is_marked_typed(weft_lowerer *l, const weft_array_info *info) {
     weft_param *bound = &l->request->interface->params[info->first_param + WEFT_ARRAY_PARAM_BOUND];
     bound->range = weft_range_of(bound->value);
@@ -30,8 +30,6 @@ static bool is_marked_typed(weft_lowerer *l, const weft_array_info *info) {
     return bound->value == WEFT_BOUND_OF_TYPED;
 }
 
-/* An input of floats may have been a plain array. So may a field of a list of records, whose whole numbers
- * are stored as integers whatever they came in. */
 const weft_typed_array *weft_typed_kind_of(weft_lowerer *l, weft_js array) {
     const weft_object *object = array.object;
     if (!weft_has_shape(array, WEFT_SHAPE_VIEW))
@@ -43,7 +41,7 @@ const weft_typed_array *weft_typed_kind_of(weft_lowerer *l, weft_js array) {
     weft_array_info *info = input->elements;
     info->is_class_used = true;
     weft_element element = info->has_sample ? info->sample_element : info->element;
-    info->has_class = (weft_element_is_integer(element) && !input->is_field) || is_marked_typed(l, info);
+    info->has_class = is_marked_typed(l, info);
     if (!info->has_class)
         return NULL;
     const weft_typed_array *kind = kinds;

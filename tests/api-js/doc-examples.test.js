@@ -1,4 +1,4 @@
-// Runs the examples in README.md, docs/api.md and docs/scope.md, and checks the results that their comments state.
+// Runs the examples in README.md and in some pages of docs/, and checks the results that their comments state.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -28,6 +28,6 @@ async function checkExamples(file) {
   assert.ok(checked > 0 && checked === examples.length);
 }
 
-for (const file of ['README.md', 'docs/api.md', 'docs/scope.md']) {
+for (const file of ['README.md', 'docs/api.md', 'docs/scope.md', 'docs/gradients.md']) {
   test(`the examples in ${file} give what their comments say`, () => checkExamples(file));
 }

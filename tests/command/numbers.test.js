@@ -33,6 +33,13 @@ test('the kernel computes with what the file holds', () => {
   assert.equal(runOnJson('a.start + a.step', '{"start": 0.1, "step": 0.2}', ' --output 1'), `[${0.1 + 0.2}]`);
 });
 
+test('a copy of whole numbers holds any number, and so does an array of them that is written', () => {
+  assert.equal(runOnJson('a.map(v => v / 2 + 40000)[x]', '[1,2]'), '[40000.5,40001]');
+  python(`np.save('wide.npy', np.array([1, 2], np.int64))`);
+  write('kernel.js', 'function (a) { a[this.thread.x] *= 40000; }');
+  assert.equal(weft('run kernel.js wide.npy').trim(), '[40000,80000]');
+});
+
 test('a whole result is exact, and fractions of float32 data stay float32', () => {
   assert.equal(runOnJson('a[x] * a[x]', '[11111, 3]'), '[123454321,9]');
   assert.equal(runOnJson('[a[x] / 3, 123456789]', '[1]'), `[[${Math.fround(1 / 3)},123456789]]`);

@@ -7,7 +7,6 @@
  *   4. arrange.c         divides the sites among the sweeps
  *   5. sweeps.c          builds one sweep. To gather, it solves the indices for the cells and trips that read
  *                        an element, and evaluates the slice of the backward function that the site needs
- * there
  *
  * For `c[y][x] = sum over k of a[y][k] * b[k][x]`, the sites are `a[y][k] += g[y][x] * b[k][x]` and its twin,
  * and the sweep for the first has a cell for each y and k, and a loop over x.

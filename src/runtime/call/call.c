@@ -41,6 +41,8 @@ static inline void set_size(weft_call *call, uint32_t index, size_t size, bool i
 /* Returns the value of an array's WEFT_ARRAY_PARAM_BOUND. */
 static double bound_of(const weft_array *array) {
     int bits = (int)((array->flags & WEFT_ARRAY_PROMISES) / WEFT_ARRAY_WHOLES(1));
+    if (weft_element_is_integer(array->element))
+        return array->flags & WEFT_ARRAY_PLAIN ? WEFT_BOUND_OF_PLAIN : WEFT_BOUND_OF_TYPED;
     if (array->element != WEFT_FLOAT32 || !bits)
         return array->flags & WEFT_ARRAY_TYPED ? WEFT_BOUND_OF_TYPED : WEFT_BOUND_OF_PLAIN;
     return bits < FLT_MAX_EXP ? ldexp(1, bits) : INFINITY;

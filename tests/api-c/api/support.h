@@ -24,6 +24,7 @@ int run_emit_tests(void);
 int run_error_tests(void);
 int run_explain_tests(void);
 int run_fusion_tests(void);
+int run_gradient_tests(void);
 int run_outer_name_tests(void);
 int run_output_type_tests(void);
 int run_primitive_tests(void);

@@ -187,6 +187,20 @@ TEST(plans) {
     inject_in_runtime(use_plan);
 }
 
+static void differentiate(objects *made) {
+    const float in[] = {1, 2}, seed[] = {1, 10};
+    float out[2] = {0}, gradient[2] = {0};
+    weft_array grid = FLOATS(out).as.array;
+    STEP(weft_kernel_create(device, DOUBLE_SOURCE, &made->kernels[0], error));
+    STEP(weft_kernel_create_gradient(made->kernels[0], 1, &grid, (size_t[]){0}, 1, &made->plan, error));
+    STEP(run_plan(made->plan, ARGUMENTS(FLOATS(in), FLOATS(seed)), RESULTS(FLOATS(out), FLOATS(gradient))));
+    assert_floats(gradient, 2, 20);
+}
+
+TEST(gradients) {
+    inject_in_runtime(differentiate);
+}
+
 /* This plan's steps are large enough to be fused. */
 static void fuse_and_explain(objects *made) {
     static float in[1 << 18];
@@ -258,6 +272,7 @@ int run_out_of_memory_tests(void) {
         cmocka_unit_test(warnings),
         cmocka_unit_test(queues),
         cmocka_unit_test(plans),
+        cmocka_unit_test(gradients),
         cmocka_unit_test(fusing_and_explaining),
         cmocka_unit_test(collectives),
     };
