@@ -100,6 +100,7 @@ static weft_js write_reference(weft_lowerer *l, const reference *target, weft_js
         weft_shorten_list(l, target->list, weft_to_number(l, value, span), span);
     } else {
         weft_object *object = target->base.object;
+        assert(object);
         if (!object->shape->typed) /* JavaScript drops a write outside a typed array, as the guard does. */
             weft_build_failure(
                 &l->build, weft_build_unary(&l->build, WEFT_OP_NOT, target->place.guard),

@@ -382,7 +382,7 @@ void weft_check_list_keeper(weft_lowerer *l, const weft_shape *list, const weft_
                             weft_span span);
 
 /* Repeats a write to an object on each copy of it in a column. */
-void weft_write_to_listed(weft_lowerer *l, struct weft_column *column, weft_inst *identity,
+void weft_write_to_listed(weft_lowerer *l, struct weft_column *objects, weft_inst *identity,
                           weft_element_place place, weft_js value, weft_span span);
 
 /* ---- builtins.c: `this` and the globals ---- */

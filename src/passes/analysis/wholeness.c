@@ -192,6 +192,7 @@ static bool makes_fraction(const analysis *a, const weft_inst *inst) {
 }
 
 static bool are_operands_whole(const analysis *a, const weft_inst *inst) {
+    assert(inst->operand_count > 0 && inst->operands[0] && inst->operands[inst->operand_count - 1]);
     return a->is.is_whole[inst->operands[0]->id] &&
            a->is.is_whole[inst->operands[inst->operand_count - 1]->id];
 }

@@ -132,7 +132,7 @@ weft_func *weft_reverse(weft_job *job, const weft_func *fn, const weft_derivatio
     static const weft_rewrite_hooks hooks = {.rewrite = compute_again};
     uint32_t count = fn->insts.count;
     weft_reverser v = {
-        .r = {weft_start_with_variables(job, fn), &hooks, WEFT_NEW_ARRAY(job, weft_inst *, count)},
+        .r = {weft_start_with_variables(job, fn), &hooks, .map = WEFT_NEW_ARRAY(job, weft_inst *, count)},
         .d = d,
         .reverse_region = reverse_region,
         .activity = weft_find_activity(job, fn, d),
