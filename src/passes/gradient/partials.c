@@ -111,8 +111,26 @@ static weft_inst *derivative_of(const point *p, weft_op op, uint32_t which) {
     }
 }
 
+/* A divisor is searched for exponentials through this many sums and products. */
+enum { DIVISOR_DEPTH = 4 };
+
+/* Returns whether a value grows exponentially, and so overflows for arguments of an ordinary size. */
+static bool is_exponential(const weft_inst *value, int depth) {
+    weft_op op = value->op;
+    if (op == WEFT_OP_EXP || op == WEFT_OP_EXPM1 || op == WEFT_OP_POW || op == WEFT_OP_SINH ||
+        op == WEFT_OP_COSH)
+        return true;
+    bool passes_on = op == WEFT_OP_ADD || op == WEFT_OP_SUB || op == WEFT_OP_NEG || op == WEFT_OP_MUL ||
+                     op == WEFT_OP_FMA || op == WEFT_OP_SQRT || op == WEFT_OP_CONVERT;
+    for (uint32_t i = 0; passes_on && depth > 0 && i < value->operand_count; i++)
+        if (is_exponential(value->operands[i], depth - 1))
+            return true;
+    return false;
+}
+
 /* Returns the condition under which an operand has any part in the result, or NULL. `x ** 1.5` has become
- * `x * sqrt(x)`, so a root that is multiplied by 0 must not count. */
+ * `x * sqrt(x)`, so a root that is multiplied by 0 must not count. Nor must a divisor that has
+ * overflowed, as that of `1 / (1 + Math.exp(-x))` does where the function is flat. */
 static weft_inst *takes_part(weft_reverser *v, const weft_inst *old, uint32_t which, weft_inst *cotangent) {
     weft_builder *b = &v->r.build;
     switch (old->op) {
@@ -124,6 +142,11 @@ static weft_inst *takes_part(weft_reverser *v, const weft_inst *old, uint32_t wh
     case WEFT_OP_MAX:
         return weft_build_binary(b, WEFT_OP_EQ, weft_new_operand(&v->r, old, which), v->r.map[old->id]);
     case WEFT_OP_SQRT: return weft_build_with(b, WEFT_OP_NE, cotangent, 0);
+    case WEFT_OP_DIV:
+        if (which == 0 || !is_exponential(old->operands[1], DIVISOR_DEPTH))
+            return NULL;
+        return weft_build_with(b, WEFT_OP_NE,
+                               weft_build_unary(b, WEFT_OP_ABS, weft_new_operand(&v->r, old, 1)), INFINITY);
     default: return NULL;
     }
 }
