@@ -15,7 +15,7 @@ weft_func *weft_build_ssa(weft_job *job, weft_func *fn) {
     return fn;
 }
 
-static void check_limits(weft_job *job, const weft_func *fn) {
+static void check_limits(weft_job *job, const weft_func *fn, bool is_gradient) {
     if (fn->insts.count > WEFT_MAX_COMPILED_SIZE)
         weft_job_fail(
             job, WEFT_ERROR_LIMIT, (weft_span){0},
@@ -30,9 +30,12 @@ static void check_limits(weft_job *job, const weft_func *fn) {
     if (elements > WEFT_MAX_LOCAL_ELEMENTS)
         weft_job_fail(
             job, WEFT_ERROR_LIMIT, (weft_span){0},
-            "The kernel's local arrays are too large: they hold %llu elements for each cell, and the limit "
-            "is %d; pass large data as an argument",
-            (unsigned long long)elements, WEFT_MAX_LOCAL_ELEMENTS);
+            "The %s local arrays are too large: they hold %llu elements for each cell, and the limit "
+            "is %d; %s",
+            is_gradient ? "gradient's" : "kernel's", (unsigned long long)elements, WEFT_MAX_LOCAL_ELEMENTS,
+            is_gradient ? "a loop that reads and writes an array keeps over 30 copies of it, so make the "
+                          "array shorter, or make the loop's trips the steps of a pipeline"
+                        : "pass large data as an argument");
 }
 
 static bool computes_in_float32(weft_job *job, const weft_func *fn, weft_precision precision) {
@@ -49,7 +52,7 @@ static bool computes_in_float32(weft_job *job, const weft_func *fn, weft_precisi
 }
 
 static weft_func *settle_roundings(weft_job *job, weft_func *fn, weft_precision precision, bool has_fma) {
-    check_limits(job, fn);
+    check_limits(job, fn, false);
     fn->is_single = computes_in_float32(job, fn, precision);
     RUN(weft_assign_precision);
     if (fn->is_single && has_fma)
@@ -83,7 +86,7 @@ weft_func *weft_run_gradient_passes(weft_job *job, weft_func *fn, weft_precision
     fn = settle_roundings(job, weft_prepare_for_gradient(job, fn, d), precision, d->has_fma);
     fn = weft_prune(job, weft_differentiate(job, fn, d));
     RUN(weft_convert_ifs);
-    check_limits(job, fn);
+    check_limits(job, fn, true);
     RUN(weft_bind_params);
     RUN(weft_simplify);
     return fn;
