@@ -21,6 +21,27 @@ const { valueAndGradients } = require('./wrt');
 /** @import { Operand } from '../pipeline/step' */
 /** @import { Wrt } from './wrt' */
 
+/**
+ * Throws if a seed has a part that the result lacks. That is a mistake, which would otherwise only leave a term out.
+ * @param {any} seed
+ * @param {(string | number)[][]} paths The paths of the results that lie within this part of the seed.
+ * @param {number} depth
+ */
+function checkKeys(seed, paths, depth) {
+  if (typeof seed !== 'object' || seed === null || paths[0].length === depth) return;
+  /** @type {Map<string, (string | number)[][]>} */
+  const byKey = new Map(paths.map(path => [String(path[depth]), []]));
+  for (const path of paths) byKey.get(String(path[depth]))?.push(path);
+  for (const [key, part] of Object.entries(seed)) {
+    const within = byKey.get(key);
+    if (within) checkKeys(part, within, depth + 1);
+    else if (part !== undefined && part !== null) {
+      throw new TypeError(`the gradient of the result has '${[...paths[0].slice(0, depth), key].join('.')}', but the ` +
+        'result has no such key or index');
+    }
+  }
+}
+
 class Backward {
   #device;
   #shapes;
@@ -44,7 +65,8 @@ class Backward {
     this.#device = device;
     this.#shapes = wrt.shapesIn(values);
     this.#seed = seed;
-    this.slots = new Slots(values, wrt.positions, this.#shapes);
+    this.values = values;
+    this.slots = new Slots(wrt.positions, this.#shapes);
   }
 
   /**
@@ -65,7 +87,7 @@ class Backward {
       if (source instanceof Step) this.#seeds.set(source, [...this.#seeds.get(source) ?? [], seed]);
       else if (this.slots.shapes.has(source)) throw new Error(`a pipeline cannot return an argument that is in 'wrt'`);
     }
-    if (count > 0) return;
+    if (count > 0) return checkKeys(whole, parts.map(({ path }) => path), 0);
     throw new TypeError(`the gradient of the result must have the result's keys or indices, but is ${describe(whole)}`);
   }
 
@@ -120,7 +142,11 @@ class Backward {
 
   /** @param {unknown} value What the pipeline gives. */
   finish(value) {
-    const give = (/** @type {unknown} */ settled) => valueAndGradients(settled, this.#shapes, this.#device);
+    const give = (/** @type {unknown} */ settled) => {
+      const given = valueAndGradients(settled, this.#shapes, this.#device);
+      this.slots.addItems(given.gradients, this.#device);
+      return given;
+    };
     return value instanceof Promise ? value.then(give) : give(value);
   }
 

@@ -211,8 +211,7 @@ class Orchestration {
    */
   #checkPath(recording, values, hidden, varied) {
     if ([...varied.shapes.keys()].every(slot => hidden[slot])) return;
-    const given = values.slice(0, varied.argumentCount);
-    const plain = new Recording({ ...this.#pipeline, makePlan: () => NO_PLAN }, null, given);
+    const plain = new Recording({ ...this.#pipeline, makePlan: () => NO_PLAN }, null, values);
     try {
       plain.record(this.#function, { constants: this.#constants }, hidden, false, undefined);
       checkSameSteps(recording, plain);
@@ -228,7 +227,7 @@ class Orchestration {
    */
   #isRepeatable(recording, values) {
     const isFixed = (/** @type {unknown} */ operand) => !(operand instanceof Snapshot) || isPrimitive(operand.value);
-    return recording.operands.values.length === values.length && this.#callsOnlyKernels &&
+    return recording.operands.values.length === values.length && this.#callsOnlyKernels && !recording.hasReadList &&
       values.every(value => isPrimitive(value) || isGrid(value)) &&
       recording.steps.every(({ callee, operands }) =>
         callee instanceof KernelCallee && !callee.readsScope && operands.every(isFixed));

@@ -98,7 +98,7 @@ function createPipeline(environment, orchestrate, given) {
     return {
       call: values => start(() => {
         const backward = new Backward(wrt, values, device);
-        const promise = orchestration.submit(backward.slots.values, watcher, backward);
+        const promise = orchestration.submit(backward.values, watcher, backward);
         plan = orchestration.latestPlan;
         return promise;
       }),

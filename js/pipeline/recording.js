@@ -7,7 +7,7 @@
 const { somePart } = require('../values/parts');
 const { Snapshot } = require('../values/snapshot');
 const { CallerProbe } = require('./caller-probe');
-const { LightHandle, makeHandle, referentOf } = require('./handles');
+const { LightHandle, isListOfRecords, makeHandle, makeListHandle, referentOf } = require('./handles');
 const { Operands } = require('./operands');
 const { Step } = require('./step');
 
@@ -44,6 +44,8 @@ class Recording {
   operands;
   /** @type {CallerProbe | null} */
   probe = null;
+  /** Whether the function has looked into a list that it was given, so that its steps may depend on what is there. */
+  hasReadList = false;
 
   #gpu;
   #makePlan;
@@ -82,17 +84,17 @@ class Recording {
   record(orchestration, self, isHidden, isProbed, varied) {
     /** @type {Map<unknown, object>} */
     const byValue = new Map();
-    const { values } = this.operands;
+    const values = [...this.operands.values];
+    const variedHandles = varied?.makeHandles(this);
     this.#handles = values.map((value, source) => {
-      if (!isHidden[source] || varied?.shapes.has(source)) return null;
-      const handle = byValue.get(value) ?? makeHandle({ recording: this, source }, value);
+      if (!isHidden[source] || variedHandles?.has(source)) return variedHandles?.get(source) ?? null;
+      const referent = { recording: this, source };
+      const handle = byValue.get(value) ??
+        (isListOfRecords(value) ? makeListHandle(referent, value, index => value[index]) : makeHandle(referent, value));
       if (typeof value === 'object') byValue.set(value, handle);
       return handle;
     });
-    for (const source of [...varied?.shapes.keys() ?? []].reverse()) {
-      this.#handles[source] = /** @type {VariedSlots} */ (varied).makeHandle(this, source, this.#handles);
-    }
-    const given = values.slice(0, varied?.argumentCount).map((value, index) => this.#handles[index] ?? value);
+    const given = values.map((value, index) => this.#handles[index] ?? value);
     if (isProbed) this.probe = new CallerProbe();
     const { random } = Math;
     current = this;

@@ -19,10 +19,14 @@
 /**
  * The slots of a call that have gradients. js/gradient/slots.js implements it.
  * @typedef {object} VariedSlots
- * @property {number} argumentCount The slots past these are fields of the arguments.
  * @property {string} key
  * @property {Map<number, unknown>} shapes
- * @property {(recording: object, source: number, handles: (object | null)[]) => object} makeHandle
+ * @property {(recording: SlotHolder) => Map<number, object>} makeHandles It forgets the slots of any earlier run.
+ */
+
+/**
+ * A recording, as its handles know it. They may add slots to it.
+ * @typedef {{ operands: { values: unknown[] }, hasReadList: boolean }} SlotHolder
  */
 
 module.exports = {};

@@ -128,6 +128,57 @@ describe('shapes', () => {
     const pipeline = gpu.createPipeline(a => ({ squares: first(a), doubles: second(a, 2) }));
     assert.deepEqual(plain(await gradientOf(pipeline, [1, 3], { doubles: [1, 5] })), [2, 10]);
     await assert.rejects(gradientOf(pipeline, [1, 3], [1, 5]), /keys or indices/);
+    await assert.rejects(gradientOf(pipeline, [1, 3], { doubles: [1, 5], square: [1, 1] }), /has 'square', but/);
+  });
+});
+
+describe('lists in a pipeline', () => {
+  const layer = kernel(function ({ w, b }, x) { return w[this.thread.x] * x[this.thread.x] + b; }, [2]);
+  const times = kernel(function (w, x) { return w[this.thread.x] * x[this.thread.x]; }, [2]);
+  const total = summed(scaled, [2]);
+
+  test('the layers of a network are read one by one, or passed whole, and may change in number', async () => {
+    const weigh = summed(function (all, x) { return all[this.thread.x].b * x[0]; }, [2]);
+    const network = gpu.createPipeline((layers, x) => weigh(layers, layers.reduce((v, each) => layer(each, v), x)));
+    const [first, second] = [{ w: [1, 2], b: 1, name: 'first' }, { w: [3, 4], b: 2, name: 'second' }];
+    const listed = async layers => (await gradientOf(network, layers, [1, 1])).map(({ w, b }) => [...w, b]);
+    for (let call = 0; call < 3; call++) {
+      assert.equal(await network([first, second], [1, 1]), 24);
+      assert.deepEqual(await listed([first, second]), [[9, 0, 17], [6, 0, 11]]);
+      assert.deepEqual(await listed([first, second, first]), [[9, 0, 18], [6, 0, 12], [24, 0, 3]]);
+      assert.equal(await network([second, first], [1, 1]), 18);
+    }
+  });
+
+  test('steps that depend on the length of a list alone follow it', async () => {
+    const pipeline = gpu.createPipeline((list, x) => total(x, list.length));
+    for (const count of [1, 1, 1, 2]) {
+      const list = Array.from({ length: count }, () => ({ b: 1 }));
+      assert.equal(await pipeline(list, [1, 1]), 2 * count);
+      assert.equal((await gpu.grad(pipeline)(list, [1, 1])).value, 2 * count);
+    }
+  });
+
+  test('any list in a record can be read, down to its numbers', async () => {
+    const pipeline = gpu.createPipeline(({ ws, gains }, x) =>
+      total(ws.reduce((v, w) => times(w, v), x), gains.at(-1)));
+    const { ws, gains } = await gradientOf(pipeline, { ws: [[1, 2], [3, 4]], gains: Float32Array.of(9, 2) }, [1, 1]);
+    assert.deepEqual(plain([ws, gains]), [[[6, 8], [2, 4]], [0, 11]]);
+  });
+
+  test('a list of textures gives textures', async () => {
+    const pipeline = gpu.createPipeline(([a, b]) => total(times(a, b), 1));
+    const gradient = await gradientOf(pipeline, [gpu.upload([1, 2]), gpu.upload([3, 4])]);
+    assert.deepEqual(plain(gradient.map(contentsOf)), [[3, 4], [1, 2]]);
+  });
+
+  test('a list is not changed, its numbers are not computed with, and an array says how it can be read', async () => {
+    const refuses = (orchestrate, value, pattern) =>
+      assert.rejects(gradientOf(gpu.createPipeline(orchestrate), value), pattern);
+    await refuses(list => total(list.pop().w, 1), [{ w: [1, 2] }], /cannot change a list/);
+    await refuses(({ w }) => total(w, w[0] + 1), { w: [1, 2] }, /arithmetic/);
+    await refuses(({ w }) => total(w, w.includes(1) ? 1 : 2), { w: [1, 2] }, /tests an argument/);
+    await refuses(rows => total(rows[0], 1), [[1, 2]], /field of a record/);
   });
 });
 
@@ -141,6 +192,14 @@ describe('rules', () => {
     const logs = kernel(function (a) { return Math.log(a[this.thread.x]); }, [2]);
     const chosen = summed(function (l, a) { return a[this.thread.x] > 0 ? l[this.thread.x] : 0; }, [2]);
     assert.deepEqual(plain(await gradientOf(gpu.createPipeline(a => chosen(logs(a), a)), [4, 0])), [0.25, 0]);
+  });
+
+  test('a sigmoid is flat where its exponential overflows', async () => {
+    const sigmoids = summed(function (a) {
+      const v = a[this.thread.x];
+      return 1 / (1 + Math.exp(-v)) + 2 / (1 + 3 * Math.exp(4 * v)) + 1 / (1 + 10 ** v) ** 2 + 1 / Math.cosh(v);
+    }, [2]);
+    assert.deepEqual(plain(await gradientOf(sigmoids, [-1000, 1000])).map(Math.abs), [0, 0]);
   });
 
   test('Math.random replays its draws, also in steps that are computed again', async () => {
@@ -214,6 +273,16 @@ describe('refusals', () => {
     const onGl = new GPU({ mode: GL_MODE }).addNativeFunction('twice', 'float twice(float v) { return 2.0 * v; }');
     const forward = onGl.createKernel('function (a) {\n  return twice(a[0]);\n}', { output: [1] });
     assert.throws(() => onGl.grad(forward)([1]), { line: 2, message: /GLSL/ });
+  });
+
+  test('a local array whose checkpoints are too large, though the kernel itself runs', () => {
+    const forward = summed(function (a) {
+      const chain = new Float32Array(3000);
+      for (let i = 1; i < 3000; i++) chain[i] = Math.sin(chain[i >> 1]) + a[0];
+      return chain[2999];
+    }, [1]);
+    assert.equal(forward([0]), 0);
+    assert.throws(() => gpu.grad(forward)([0]), /gradient's local arrays are too large.*copies/);
   });
 
   test('results that are indices, integers, pixels or records', () => {
