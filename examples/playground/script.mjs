@@ -12,9 +12,41 @@
 // Function() puts this many lines before its text.
 const LINES_ADDED = 2;
 
+/** @type {Map<string, string>} The texts of the files in examples/programs/ that programs have required. */
+const required = new Map();
+
 /** @param {string} source */
 export function isScript(source) {
   return /^module\.exports\b/m.test(source);
+}
+
+/**
+ * Fetches the files that a text requires, since `require` cannot wait for them.
+ * @param {string} source
+ */
+export async function fetchRequired(source) {
+  for (const [, name] of source.matchAll(/\brequire\(['"](\.\/[\w-]+)['"]\)/g)) {
+    if (required.has(name)) continue;
+    const response = await fetch(new URL(`../programs/${name}.js`, import.meta.url));
+    if (!response.ok) continue;
+    const text = await response.text();
+    required.set(name, text);
+    await fetchRequired(text);
+  }
+}
+
+/**
+ * @param {string} source
+ * @returns {{ start?: Function }}
+ */
+function exportsOf(source) {
+  const module = { exports: {} };
+  Function('module', 'require', source)(module, (/** @type {string} */ name) => {
+    const text = required.get(name);
+    if (text !== undefined) return exportsOf(text);
+    throw new Error(`Cannot find \`${name}\`. A program can require only a file in examples/programs/, as \`./adam\``);
+  });
+  return module.exports;
 }
 
 /**
@@ -25,10 +57,7 @@ export function isScript(source) {
  * @returns {Script}
  */
 export function startScript(source, gpu, width, height) {
-  /** @type {{ exports: { start?: Function } }} */
-  const module = { exports: {} };
-  Function('module', source)(module);
-  const script = module.exports.start?.(gpu, width, height);
+  const script = exportsOf(source).start?.(gpu, width, height);
   if (typeof script?.advance === 'function' && script.draw?.graphical) return script;
   throw new Error('A whole program exports `start(gpu, width, height)`, which returns `{ advance, draw }`: ' +
     'a function, and a graphical kernel');

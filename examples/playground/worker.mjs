@@ -5,7 +5,7 @@ import { GPU, WebGPUContext } from '/dist/weft.mjs';
 import { reword } from './advice.mjs';
 import { fitImage, opaqueImage, pixelsOf } from './pixels.mjs';
 import { errorAt, readProgram } from './program.mjs';
-import { isScript, locateInScript, startScript } from './script.mjs';
+import { fetchRequired, isScript, locateInScript, startScript } from './script.mjs';
 
 /** @import { IKernelRunShortcut } from 'weft-gpu' */
 /** @import { Job } from './plain-worker.mjs' */
@@ -170,6 +170,7 @@ function codeOf(kernel, given) {
  */
 async function draw(request) {
   const reused = request.values.frame > 0 && current;
+  if (!reused) await fetchRequired(request.source);
   const opened = reused || openKernel(request);
   const { kernel, program, fitted, previous } = opened;
   const { width, height } = previous;

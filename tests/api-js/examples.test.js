@@ -114,6 +114,36 @@ test('PageRank lists the best pages in order, and draws the links', () => {
   assert.ok(new Set(rows.flat().map(String)).size > 100);
 });
 
+/** Returns the share of its first value that an example's loss has fallen to. */
+function lossLeft(text) {
+  const [, first, last] = text.match(/fell from (\S+) to (\S+)/);
+  return last / first;
+}
+
+test('the blobs come to show the sun, the sail and the sea', () => {
+  const { text, rows } = draw('blobs.js', 61, 150);
+  const [sun, sail, sea] = [rows[180][435], rows[360][180], rows[440][600]];
+  assert.ok(lossLeft(text) < 0.1, text);
+  assert.ok(sun[1] > 200 && sun[2] < 170 && sail.every(level => level > 200) && sea[2] > sea[0] + 50);
+});
+
+test('the network learns the spirals, and gives each about half of the plane', () => {
+  const { text, rows } = draw('network.js', 400);
+  const redShare = rows.flat().filter(([red, , blue]) => red > blue).length / rows.flat().length;
+  assert.ok(lossLeft(text) < 0.05, text);
+  assert.match(text, /right about 400 of 400/);
+  assert.ok(redShare > 0.35 && redShare < 0.65);
+});
+
+test('the start of the waves is recovered from their end', () => {
+  const { text, rows } = draw('wave.js', 49);
+  const distanceToTruth = panel => rows.flatMap(row => row.slice(0, rows.length)
+    .map(([red], x) => Math.abs(red - row[panel * rows.length + x][0]))).reduce((a, b) => a + b);
+  assert.ok(lossLeft(text) < 0.001, text);
+  assert.ok(Number(text.match(/more than (\S+)/)[1]) < 0.1, text);
+  assert.ok(distanceToTruth(2) < distanceToTruth(1) / 10);
+});
+
 // The benchmark has each of these programs in plain JavaScript as well.
 for (const workload of PROGRAMS) {
   test(`${workload.name} gives what its plain JavaScript does`, () => {

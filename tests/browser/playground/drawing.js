@@ -10,7 +10,8 @@ const { BLACK, BLUE, GREEN, RED, visit } = require('./visit');
 it('runs each preset kernel, in Weft and as plain JavaScript', async t => {
   const tab = await visit(t);
   const names = ['Mandelbrot', 'Life', 'Filter', 'Ripples'];
-  assert.deepEqual(await tab.page.locator('#presets label').allTextContents(), [...names, 'Fluid', 'Rays', 'PageRank']);
+  const programs = ['Fluid', 'Rays', 'PageRank', 'Blobs'];
+  assert.deepEqual(await tab.page.locator('#presets label').allTextContents(), [...names, ...programs]);
   for (const name of names) {
     await tab.choose(name);
     assert.ok((await tab.picture()).colourCount > (name === 'Life' ? 2 : 100), name);

@@ -18,7 +18,7 @@ module.exports = { start };`;
 
 it('runs each of the examples that are whole programs', async t => {
   const tab = await visit(t);
-  for (const name of ['Fluid', 'Rays', 'PageRank']) {
+  for (const name of ['Fluid', 'Rays', 'PageRank', 'Blobs']) {
     await tab.choose(name);
     assert.ok((await tab.picture()).colourCount > 100, name);
     assert.equal(await tab.page.isVisible('#problem'), false, name);
@@ -43,6 +43,7 @@ it('points at a fault in a program, whether Weft or JavaScript finds it', async 
   const tab = await visit(t);
   for (const [right, wrong, culprit, words] of [
     ['level[0]', 'levle[0]', 'levle', /^Error at line 5: .*scope/],
+    ['new Float32Array(1)', `require('./none')`, 'require', /^Error at line 1: Cannot find .*none/],
     ['2 * pointerX', '2 * pointer', 'pointer', /^Error at line 7: pointer is not defined/],
   ]) {
     assert.match(await tab.problemWith(PROGRAM.replace(right, wrong)), words);
