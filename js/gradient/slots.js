@@ -6,7 +6,7 @@
 const { isList } = require('../base/objects');
 const { isListOfRecords, makeHandle, makeListHandle, makeRecordHandle } = require('../pipeline/handles');
 const { membersOf } = require('../values/records');
-const { gradientOf, isFieldRecord, shapeOf } = require('./targets');
+const { gradientOf, isFieldRecord, shapeOf, targetsIn } = require('./targets');
 
 /** @import { List } from '../base/objects' */
 /** @import { DeviceHandle } from '../engine/types' */
@@ -34,7 +34,7 @@ class Slots {
   shapes = new Map();
   #positions;
   #argumentShapes;
-  /** @type {{ path: Path, shape: Shape }[]} The items whose lists have one gradient for all of their items. */
+  /** @type {{ path: Path, shape: Shape, whole: Shape }[]} The items that also have a part in their list's targets. */
   #items = [];
 
   /**
@@ -67,10 +67,13 @@ class Slots {
    * @param {DeviceHandle} device
    */
   addItems(gradients, device) {
+    const wholes = new Set(this.#items.map(({ whole }) => whole));
+    const isAnyPassedWhole = [...wholes].flatMap(targetsIn).some(({ gradient }) => gradient);
     for (const { path, shape } of this.#items) {
       const list = path.slice(0, -1).reduce((/** @type {any} */ part, key) => part[key], gradients);
       const index = path[path.length - 1];
-      list[index] = sumOf(gradientOf(shape, device), list[index]);
+      const own = gradientOf(shape, device);
+      list[index] = isAnyPassedWhole ? sumOf(own, list[index]) : own;
     }
   }
 
@@ -108,10 +111,10 @@ class Slots {
    */
   #itemOf(recording, source, path, index) {
     const item = /** @type {List} */ (recording.operands.values[source])[index];
-    const whole = this.shapes.get(source);
+    const whole = this.shapes.get(source) ?? null;
     const shape = Array.isArray(whole) ? whole[index] : shapeOf(item, path.length);
     if (!shape) return item;
-    if (!Array.isArray(whole)) this.#items.push({ path: [...path, index], shape });
+    if (!Array.isArray(whole)) this.#items.push({ path: [...path, index], shape, whole });
     return this.#add(recording, item, shape, [...path, index]);
   }
 
