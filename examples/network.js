@@ -60,7 +60,7 @@ const draw = gpu.createKernel(function (scores, { points, labels }) {
   this.color(1 + Math.min(lean, 0), 1 - 0.55 * Math.abs(lean), 1 - Math.max(lean, 0));
 }, { output: [SIDE, SIDE], graphical: true });
 
-async function main([file = 'network.png', steps = 1000]) {
+async function main([file = 'network.png', steps = 600]) {
   const { points, labels } = makeSpirals();
   const layers = WIDTHS.slice(1).map((width, index) => makeLayer(WIDTHS[index], width, index === 0 ? 3 : 0.3));
   const [lossAndGradient, descend] = [gpu.grad(loss, { wrt: ['layers'] }), makeAdam(layers)];

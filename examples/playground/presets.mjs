@@ -17,7 +17,7 @@ const PRESETS = [
   ['Fluid', '../programs/fluid.js', 400],
   ['Rays', '../programs/ray-tracer.js', hasCard ? 400 : 200],
   ['PageRank', '../programs/pagerank.js', 400],
-  ['Blobs', '../programs/blobs.js', hasCard ? 400 : 200],
+  ['Blobs', '../programs/blobs.js', 200],
 ];
 
 /** @returns {Promise<Preset[]>} */
