@@ -53,6 +53,7 @@ globalThis.runTestFile = (testFile, mode) => {
 
   function load(file) {
     if (STAND_INS[file]) return STAND_INS[file]();
+    if (file.endsWith('.json')) return JSON.parse(read(file));
     if (modules.has(file)) return modules.get(file).exports;
     const module = { exports: {} };
     modules.set(file, module);
