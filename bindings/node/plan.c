@@ -76,9 +76,10 @@ static napi_value create_gradient(weft_addon_frame *frame) {
         ok = weft_addon_frame_size(frame, UINT32_MAX, &wrt[i]);
     weft_addon_slot made = {.kind = WEFT_ADDON_PLAN, .device = forward->device, .writer = forward->writer};
     weft_error error;
-    if (ok && weft_addon_engine_ok(
-                  frame->env, weft_plan_create_gradient(forward->plan, input_count, wrt, count, &made.plan, &error),
-                  &error)) {
+    if (ok &&
+        weft_addon_engine_ok(
+            frame->env, weft_plan_create_gradient(forward->plan, input_count, wrt, count, &made.plan, &error),
+            &error)) {
         weft_addon_fill(frame->state, slot, made);
         weft_addon_set_bytes(frame->state, slot, forward->bytes);
     }

@@ -174,7 +174,8 @@ static napi_value list_layouts(napi_env env, const weft_array *layouts, size_t c
     bool ok = weft_addon_napi_ok(env, napi_create_array(env, &list));
     uint32_t length = 0;
     for (const weft_array *a = layouts; a < layouts + count; a++) {
-        size_t numbers[] = {a->element, (size_t)a->rank, a->size[0], a->size[1], a->size[2], (size_t)a->components};
+        size_t numbers[] = {a->element, (size_t)a->rank, a->size[0],
+                            a->size[1], a->size[2],      (size_t)a->components};
         for (size_t i = 0; ok && i < sizeof numbers / sizeof *numbers; i++)
             ok = weft_addon_set_item(env, list, length++, (double)numbers[i]);
     }

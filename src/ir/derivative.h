@@ -41,7 +41,7 @@ enum {
                            */
     WEFT_DERIVED_SEED = WEFT_COLLECTIVE_PARAM_COUNT, /* the gradient of the kernel's result */
     WEFT_DERIVED_RESULT,                             /* that result, if it is a minimum or a maximum */
-    WEFT_DERIVED_TIES, /* how many values equal each of those */
+    WEFT_DERIVED_TIES,                               /* how many values equal each of those */
     WEFT_DERIVED_PRIOR,                              /* what a gather adds to */
     WEFT_DERIVED_ARGUMENT_COUNT
 };
@@ -71,7 +71,8 @@ typedef struct weft_gradient_target {
 typedef struct weft_derivation {
     weft_derivative setting;
     weft_interface *own; /* the interface of the sweep, with the same params and arrays */
-    uint32_t seed, result, ties, prior, first_early; /* the indices of those arrays; `prior` may be UINT32_MAX */
+    /* These are the indices of those arrays. `prior` may be UINT32_MAX. */
+    uint32_t seed, result, ties, prior, first_early;
     const weft_gradient_target *targets;
     uint32_t target_count;
     const uint64_t *argument_bits; /* the bit of the argument that each array is part of, or 0 */

@@ -241,7 +241,8 @@ static void lay_out_sum(weft_batch *batch) {
         double wanted = fmin(fmax(LEAST_CELLS / cells, trips / MOST_TRIPS),
                              fmin(trips / LEAST_TRIPS, MOST_PARTIAL_CELLS / cells));
         if (fmin(wanted, steps) >= 2)
-            add_part(batch, batch->part_count > 1 ? 2 : 1, order[i], false, ceil(steps / ceil(steps / floor(fmin(wanted, steps)))));
+            add_part(batch, batch->part_count > 1 ? 2 : 1, order[i], false,
+                     ceil(steps / ceil(steps / floor(fmin(wanted, steps)))));
     }
 }
 

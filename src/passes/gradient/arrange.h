@@ -10,7 +10,8 @@ typedef struct weft_division {
     double lanes, steps, chunks;
 } weft_division;
 
-/* One part of an axis of a sum sweep's grid. The parts of each axis are listed from the one that varies fastest. */
+/* One part of an axis of a sum sweep's grid. The parts of each axis are listed from the one that varies
+ * fastest. */
 typedef struct weft_grid_part {
     uint32_t axis, digit;
     bool is_lane;

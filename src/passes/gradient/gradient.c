@@ -50,8 +50,8 @@ static uint64_t mix(uint64_t hash, uint64_t more) {
     return weft_hash((uint64_t[]){hash, more}, 2 * sizeof hash);
 }
 
-/* The numbers of arrays and params differ from sweep to sweep, and so does the order of the leaves. So those are
- * left out. */
+/* The numbers of arrays and params differ from sweep to sweep, and so does the order of the leaves. So those
+ * are left out. */
 static uint64_t sign(weft_job *job, const weft_func *backward) {
     uint64_t hash = 0, *hashes = WEFT_NEW_ARRAY(job, uint64_t, backward->insts.count);
     for (uint32_t id = 0; id < backward->insts.count; id++) {

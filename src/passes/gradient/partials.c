@@ -163,10 +163,11 @@ static weft_inst *as_gradient_type(weft_reverser *v, const weft_inst *old) {
     return weft_is_float(old->type) ? weft_build_convert(&v->r.build, v->type, v->r.map[old->id]) : NULL;
 }
 
-/* A cotangent over the result passes through a product, a root or an exponential with no factor, as a logarithm
- * would. So `m / (q * sqrt(q))` gives `q` its gradient with one division. */
+/* A cotangent over the result passes through a product, a root or an exponential with no factor, as a
+ * logarithm would. So `m / (q * sqrt(q))` gives `q` its gradient with one division. */
 static bool passes_logarithm(const point *p, const weft_inst *old, weft_cotangent cotangent) {
-    if (cotangent.divisor != p->result || (old->op != WEFT_OP_MUL && old->op != WEFT_OP_SQRT && old->op != WEFT_OP_EXP))
+    if (cotangent.divisor != p->result ||
+        (old->op != WEFT_OP_MUL && old->op != WEFT_OP_SQRT && old->op != WEFT_OP_EXP))
         return false;
     if (old->op == WEFT_OP_SQRT)
         cotangent.value = times(p, cotangent.value, number(p, 0.5));
@@ -193,9 +194,9 @@ void weft_apply_chain_rule(weft_reverser *v, const weft_inst *old, weft_cotangen
             continue;
         weft_inst *value = is_square && i == 1 ? times(&p, cotangent.value, number(&p, 2)) : cotangent.value;
         weft_inst *divisor = old->op == WEFT_OP_LOG ? p.x : old->op == WEFT_OP_DIV && i ? p.y : NULL;
-        weft_give(
-            v, old->operands[i],
-            (weft_cotangent){scale(&p, value, derivative_of(&p, old->op, i)),
-                             weft_both(p.b, cotangent.is_live, takes_part(v, old, i, cotangent.value)), divisor});
+        weft_give(v, old->operands[i],
+                  (weft_cotangent){scale(&p, value, derivative_of(&p, old->op, i)),
+                                   weft_both(p.b, cotangent.is_live, takes_part(v, old, i, cotangent.value)),
+                                   divisor});
     }
 }

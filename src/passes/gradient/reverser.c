@@ -18,8 +18,10 @@ weft_cotangent weft_divide_out(weft_reverser *v, weft_cotangent cotangent) {
     weft_builder *b = &v->r.build;
     if (!cotangent.divisor)
         return cotangent;
-    weft_inst *reciprocal = weft_build_binary(b, WEFT_OP_DIV, weft_build_constant(b, v->type, 1), cotangent.divisor);
-    return (weft_cotangent){weft_build_binary(b, WEFT_OP_MUL, cotangent.value, reciprocal), .is_live = cotangent.is_live};
+    weft_inst *reciprocal =
+        weft_build_binary(b, WEFT_OP_DIV, weft_build_constant(b, v->type, 1), cotangent.divisor);
+    return (weft_cotangent){weft_build_binary(b, WEFT_OP_MUL, cotangent.value, reciprocal),
+                            .is_live = cotangent.is_live};
 }
 
 static bool is_finite_constant(const weft_inst *value) {
@@ -38,7 +40,8 @@ static bool vanishes(const weft_inst *value, const weft_inst *test) {
 static weft_inst *needed_test(weft_builder *b, const weft_inst *value, weft_inst *test) {
     if (vanishes(value, test))
         return NULL;
-    return test->op == WEFT_OP_AND ? weft_both(b, needed_test(b, value, test->operands[0]), needed_test(b, value, test->operands[1]))
+    return test->op == WEFT_OP_AND ? weft_both(b, needed_test(b, value, test->operands[0]),
+                                               needed_test(b, value, test->operands[1]))
                                    : test;
 }
 

@@ -53,9 +53,8 @@ weft_cotangent weft_seed_of(weft_reverser *v, const weft_inst *old) {
         return (weft_cotangent){
             seed, .is_live = weft_both(b, cotangent.is_live, old->op == WEFT_OP_SCATTER ? to.guard : NULL)};
     weft_inst *bin[] = {bin_of(b, d, to), to.indices[2], to.indices[2]};
-    return (weft_cotangent){
-        weft_build_binary(b, WEFT_OP_DIV, seed, weft_read_array(b, d->ties, bin, 0)),
-        .is_live = weft_both(b, cotangent.is_live, is_extremum(&v->r, d, old, to))};
+    return (weft_cotangent){weft_build_binary(b, WEFT_OP_DIV, seed, weft_read_array(b, d->ties, bin, 0)),
+                            .is_live = weft_both(b, cotangent.is_live, is_extremum(&v->r, d, old, to))};
 }
 
 typedef struct tie_counter {

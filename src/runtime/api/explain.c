@@ -50,13 +50,16 @@ static void explain_kernels(weft_text *text, const weft_plan *plan, const weft_s
         const weft_variant *variant = launch->fused ? launch->fused : launch->variant;
         step += launch->shared != NULL;
         uintptr_t key = (uintptr_t)variant;
-        void **known = launch->shared && !launch->is_fused_away ? weft_map_slot(text->job, &seen, &key, sizeof key) : NULL;
+        void **known = launch->shared && !launch->is_fused_away
+                           ? weft_map_slot(text->job, &seen, &key, sizeof key)
+                           : NULL;
         if (!known || *known)
             continue;
         *known = text;
         const weft_array *grid = &step[-1].grid;
-        weft_text_append(text, "\nStep %u gives %zu x %zu x %zu cells of %d\n", (uint32_t)(step - plan->steps.items),
-                         grid->size[0], grid->size[1], grid->size[2], grid->components);
+        weft_text_append(text, "\nStep %u gives %zu x %zu x %zu cells of %d\n",
+                         (uint32_t)(step - plan->steps.items), grid->size[0], grid->size[1], grid->size[2],
+                         grid->components);
         explain_variant(text, variant, NULL);
     }
 }

@@ -108,8 +108,7 @@ static bool is_one_number(const weft_array *layout) {
 static void check_seed(const weft_backward *w, const weft_value *seed, const weft_array *result) {
     weft_array given;
     if (!weft_layout_of_value(seed, &given) || given.components != result->components ||
-        given.rank != result->rank ||
-        given.size[0] != result->size[0] || given.size[1] != result->size[1] ||
+        given.rank != result->rank || given.size[0] != result->size[0] || given.size[1] != result->size[1] ||
         given.size[2] != result->size[2])
         weft_job_fail(
             &w->plan->storage, WEFT_ERROR_ARGUMENT, (weft_span){0},

@@ -138,7 +138,9 @@ static weft_value list_arguments(deriving *s, const weft_sweep *sweep) {
     size_t count = WEFT_DERIVED_ARGUMENT_COUNT;
     arguments[WEFT_DERIVED_SEED] = w->steps[s->index].flow.value;
     arguments[WEFT_DERIVED_RESULT] = has_ties(s) ? weft_primal_of(w, result) : NOTHING;
-    arguments[WEFT_DERIVED_TIES] = sweep->kind == WEFT_SWEEP_TIES ? blank_like(w, &CELL) : has_ties(s) ? s->early[0] : NOTHING;
+    arguments[WEFT_DERIVED_TIES] = sweep->kind == WEFT_SWEEP_TIES ? blank_like(w, &CELL)
+                                   : has_ties(s)                  ? s->early[0]
+                                                                  : NOTHING;
     arguments[WEFT_DERIVED_PRIOR] =
         sweep->kind == WEFT_SWEEP_GATHER ? s->targets.items[sweep->target]->value : NOTHING;
     for (uint64_t earlier = sweep->earlier_sweeps; earlier; earlier &= earlier - 1)
