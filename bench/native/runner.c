@@ -59,7 +59,8 @@ static _Noreturn void serve_turns(const bench_runner *runner, int socket) {
 
 static void start(bench_runner *runner) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0 || (runner->child = fork()) < 0)
+    runner->child = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 ? fork() : -1;
+    if (runner->child < 0)
         bench_fail("cannot run a process: %s", strerror(errno));
     close(ends[runner->child != 0]);
     if (runner->child == 0)
