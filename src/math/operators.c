@@ -145,6 +145,7 @@ static expr build_in_line(const expr *operands, const void *context) {
     case WEFT_OP_LE: return weft_lir_binary(WEFT_LIR_LE, a, b);
     case WEFT_OP_EQ: return equal(a, b);
     case WEFT_OP_NE: return weft_lir_binary(WEFT_LIR_NE, a, b);
+    case WEFT_OP_IDENTICAL: return is_float ? equal(bits_of(a), bits_of(b)) : equal(a, b);
     case WEFT_OP_INSIDE:
         return weft_lir_binary(WEFT_LIR_ULT, is_float ? to_index(a) : a, is_float ? to_index(b) : b);
     case WEFT_OP_TRUTHY: return is_float ? is_above(magnitude(a), 0) : weft_lir_with(WEFT_LIR_NE, a, 0);

@@ -31,6 +31,7 @@ typedef struct weft_isa {
     X(SINKING, sinking)         \
     X(UNROLLING, unrolling)     \
     X(SPECULATION, speculation) \
+    X(PACKETS, packets)         \
     X(SCALARS, scalars)         \
     X(MATH, math)               \
     X(FUSION, fusion)           \

@@ -52,7 +52,15 @@ weft_func *weft_hoist_certain_reads(weft_job *job, const weft_func *fn);
 /* Gives a function a second version, for the tiles in which a quotient by a param is the same in all lanes.
  */
 const weft_func *weft_version_quotients(weft_job *job, const weft_func *fn);
+
+/* Gives a loop over a looked-up run a second version, in which the lanes share one counter. */
 const weft_func *weft_share_counters(weft_job *job, const weft_func *fn);
+
+/* Makes lanes that walk a tree with a stack wait for each other, so that they visit a node together. */
+const weft_func *weft_form_packets(weft_job *job, const weft_func *fn);
+
+/* Uses one instruction for each minimum and maximum whose value is only compared. */
+const weft_func *weft_relax_extremes(weft_job *job, const weft_func *fn);
 
 /* Makes branches of the selects in loops that can skip much work on a condition that `lanes` has as uniform.
  */

@@ -9,7 +9,7 @@ const { KINDS_OF_DRAW } = require('../fuzz/generate/random.js');
 const { OPTIMISATIONS } = require('../fuzz/coverage.js');
 
 const CPUS = { 128: 'x86-64-v2', 256: 'x86-64-v3', 512: 'x86-64-v4' };
-const COUNTS = { kernels: 60, workloads: 30, plans: 2, forms: 16, wholes: 24, doubles: 8, missing: 12, ordinary: 20 };
+const COUNTS = { kernels: 60, workloads: 30, plans: 3, forms: 16, wholes: 24, doubles: 8, missing: 12, ordinary: 20 };
 
 async function assertNoFindings(settings) {
   const findings = [];

@@ -241,3 +241,77 @@ test('cells that each draw a line of their own length run as scalar code', () =>
   assert.deepEqual(actual.counts, expected.counts);
   assert.match(actual.kernel.explain(), /Scalar code: runs/);
 });
+
+test('cells walk a tree in packets, however the stack is spelled', () => {
+  const visit = 'sum = sum / 2 + tree[node]; const enters = node < 60 && tree[node] * 9 > this.thread.x % 23;';
+  const walks = [
+    `for (const stack = [0]; stack.length > 0;) {
+      const node = stack.pop(); ${visit}
+      if (enters && this.thread.x % 3) stack.push(2 * node + 1, 2 * node + 2);
+      else if (enters) stack.push(2 * node + 2, 2 * node + 1);
+    }`,
+    `const stack = new Int32Array(32);
+    for (let size = 1; size > 0;) {
+      const node = stack[--size]; ${visit}
+      if (sum > 4.5) return -sum;
+      if (!enters) continue;
+      stack[size++] = 2 * node + 1;
+      stack[size++] = 2 * node + 2;
+    }`,
+    `const stack = new Float32Array(32);
+    for (let size = 0, node = 0; true;) {
+      ${visit}
+      if (enters) [stack[size++], node] = [2 * node + 2, 2 * node + 1];
+      else if (size === 0) break;
+      else node = stack[--size];
+    }`,
+    `for (const stack = [0, 120]; stack.length > 0;) {
+      const high = stack.pop(), low = stack.pop(), node = (low + high) >> 1; ${visit}
+      if (high - low > 1 && (enters || node > 50)) stack.push(low, node, node + 1, high);
+    }`,
+  ];
+  const tree = Float32Array.from(range(125), at => 3 - at * 7 % 11 / 4);
+  for (const walk of walks) {
+    for (const width of [3, 301]) {
+      const kernel = compare(`function (tree) { let sum = 0; ${walk} return sum; }`, { output: [width] }, [tree], 4);
+      assert.match(kernel.explain(), /Packets:/, walk);
+    }
+  }
+});
+
+test('a packet tells 0 from -0, and goes on past NaN', () => {
+  const kernel = compare(function (a) {
+    let sum = 0;
+    for (const stack = [5]; stack.length > 0;) {
+      const node = stack.pop();
+      sum += a[node] + (1 / node < 0 ? 100 : 0);
+      if (node === 5) stack.push(a[this.thread.x % 3], a[this.thread.x % 5]);
+    }
+    return sum;
+  }, { output: [67] }, [Float32Array.of(0, -0, NaN, 1e30, -7, 2)]);
+  assert.match(kernel.explain(), /Packets:/);
+});
+
+test('cells that begin at nodes of their own do not wait for each other', () => {
+  const kernel = compare(function (next) {
+    let count = 0;
+    for (const stack = [this.thread.x]; stack.length > 0; count++) {
+      const node = stack.pop();
+      if (next[node] > node) stack.push(next[node], next[node] + 1);
+    }
+    return count;
+  }, { output: [64] }, [Int32Array.from(range(64), at => at * 2 + 9)]);
+  assert.doesNotMatch(kernel.explain(), /Packets:/);
+});
+
+test('minima and maxima that are only compared keep what JavaScript gives for NaN and zeros', () => {
+  const numbers = [NaN, -0, 0, 1, -Infinity];
+  const columns = range(4).map(place => Float32Array.from(range(625), at => numbers[Math.floor(at / 5 ** place) % 5]));
+  for (const result of ['most <= least', 'most < 0.5 ? 1 : 1 / least', '!(Math.max(most, least) > 0)']) {
+    const source = new Function('a', 'b', 'c', 'd', `const { x } = this.thread;
+      const most = Math.max(a[x], b[x], -1), least = Math.min(c[x], d[x], a[x]);
+      return Number(${result});`);
+    const kernel = new GPU({ device: 'cpu' }).createKernel(source, { output: [625] });
+    assert.deepEqual(plain(kernel(...columns)), range(625).map(x => source.call({ thread: { x } }, ...columns)));
+  }
+});

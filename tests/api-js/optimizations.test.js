@@ -27,6 +27,8 @@ const SIGNS = {
     /Exits:/],
   skipping: ['for (let i = 0; i < 99; i++) if (a[y][i] > 30 && x * i < 99) s = s * s / 999 + x;', /Skipping:/],
   unrolling: ['for (let i = 0; i < 12; i++) s += a[x][i];', /Loops: unrolled/, [128]],
+  packets: ['for (const list = [0]; list.length > 0;) { const at = list.pop(); s += a[9][at]; ' +
+    'if (at < 30 && a[y][at] < x) list.push(2 * at + 1, 2 * at + 2); }', /Packets:/],
   scalars: ['for (let i = 0; i < a[y][x]; i++) s += a[a[i][x]][a[x][i]];', /Scalar code:/],
   ...!isWebAssembly && {
     transposes: ['for (let i = 0; i < a[0][30]; i++) s += a[x][i];', /transposed load/, [128]],
@@ -71,7 +73,7 @@ test('each optimisation can be turned off', async () => {
   // Packing needs strips, and so those are turned off by themselves.
   const groups = [[], ['strips'], ['tiles', 'interior', 'transposes', 'drafts'], ['packing', 'shuffles', 'math'],
     ['speculation', 'scalars', 'sinking', 'unrolling', 'skipping', 'blocking'],
-    ['hoisting', 'regrid', 'joins', 'fusion'], names];
+    ['hoisting', 'regrid', 'joins', 'packets', 'fusion'], names];
   for (const off of groups) {
     const report = off === names ? plain : await reportWithout(off);
     for (const name of names) {

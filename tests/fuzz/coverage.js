@@ -20,6 +20,8 @@ const SIGNS = {
   'skipped work': /^Skipping:/m,
   'unrolled loop': /^Loops: unrolled/m,
   'shared quotient': /^Division:/m,
+  'shared counter': /^Runs:/m,
+  packets: /^Packets:/m,
   'rows read in place': /^Rows:/m,
   'blocked steps': /^Blocking:/m,
   'transposed load': /transposed load/,

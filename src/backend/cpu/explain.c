@@ -122,6 +122,8 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
         weft_text_append(text, "Division: once for a tile, unless a new period starts in it\n");
     if (own->rewrites.has_shared_counters)
         weft_text_append(text, "Runs: a tile's cells share one counter where their runs overlap\n");
+    if (own->rewrites.has_packets)
+        weft_text_append(text, "Packets: a tile's cells walk a tree together, and wait for each other\n");
     if (own->rewrites.has_uniform_branches)
         weft_text_append(text, "Skipping: a tile passes over work on a test that its cells share\n");
     if (own->has_separate_rows)

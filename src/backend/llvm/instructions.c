@@ -37,24 +37,38 @@ static LLVMValueRef compare(const weft_translator *t, const weft_lir_value *valu
                : LLVMBuildICmp(t->builder, on_integers, operands[0], operands[1], "");
 }
 
-/* `a < b ? a : b` is one instruction, but it gives b for NaN and for equal zeros. When it is taken both ways
- * round and the bits are ORed, a NaN stays a NaN and -0 wins. */
-static LLVMValueRef float_minimum(const weft_translator *t, weft_lir_type type, LLVMValueRef a,
-                                  LLVMValueRef b) {
+/* `a < b ? a : b` is one instruction, but it gives b for NaN and for equal zeros. This takes that, or the
+ * same with `>`, both ways round, and joins the bits. */
+static LLVMValueRef join_both_orders(const weft_translator *t, weft_lir_type type, LLVMRealPredicate order,
+                                     LLVMOpcode join, const LLVMValueRef *operands) {
     LLVMBuilderRef builder = t->builder;
-    LLVMTypeRef bits =
-        weft_llvm_shaped(LLVMIntTypeInContext(t->context, 8 * weft_lir_bytes(weft_lir_element(type))), a);
-    LLVMValueRef one_way = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, a, b, ""), a, b, "");
-    LLVMValueRef other_way =
-        LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, b, a, ""), b, a, "");
-    one_way = LLVMBuildBitCast(builder, one_way, bits, "");
-    return LLVMBuildBitCast(builder,
-                            LLVMBuildOr(builder, one_way, LLVMBuildBitCast(builder, other_way, bits, ""), ""),
-                            LLVMTypeOf(a), "");
+    LLVMTypeRef bits = weft_llvm_shaped(
+        LLVMIntTypeInContext(t->context, 8 * weft_lir_bytes(weft_lir_element(type))), operands[0]);
+    LLVMValueRef chosen[2];
+    for (int i = 0; i < 2; i++) {
+        LLVMValueRef a = operands[i], b = operands[!i];
+        chosen[i] = LLVMBuildBitCast(
+            builder, LLVMBuildSelect(builder, LLVMBuildFCmp(builder, order, a, b, ""), a, b, ""), bits, "");
+    }
+    return LLVMBuildBitCast(builder, LLVMBuildBinOp(builder, join, chosen[0], chosen[1], ""),
+                            LLVMTypeOf(operands[0]), "");
 }
 
+/* In an OR, a NaN stays a NaN and -0 wins. */
+static LLVMValueRef float_minimum(const weft_translator *t, weft_lir_type type, LLVMValueRef a,
+                                  LLVMValueRef b) {
+    return join_both_orders(t, type, LLVMRealOLT, LLVMOr, (LLVMValueRef[]){a, b});
+}
+
+/* Negations cancel along a chain of vectors, but LLVM would negate a scalar in an integer register. There,
+ * taking away the bits that differ turns the -0 into 0, if a 0 was there. */
 static LLVMValueRef float_maximum(const weft_translator *t, weft_lir_type type, LLVMValueRef a,
                                   LLVMValueRef b) {
+    if (!weft_lir_is_vector(type)) {
+        LLVMValueRef either = join_both_orders(t, type, LLVMRealOGT, LLVMOr, (LLVMValueRef[]){a, b});
+        return LLVMBuildFSub(t->builder, either,
+                             join_both_orders(t, type, LLVMRealOGT, LLVMXor, (LLVMValueRef[]){a, b}), "");
+    }
     a = LLVMBuildFNeg(t->builder, a, "");
     return LLVMBuildFNeg(t->builder, float_minimum(t, type, a, LLVMBuildFNeg(t->builder, b, "")), "");
 }

@@ -244,22 +244,9 @@ static void generate_construct(weft_vectorizer *g, const weft_inst *construct) {
 
 /* ---- Other instructions ---- */
 
-static weft_lir_value *generate_any(const weft_vectorizer *g, const weft_inst *test) {
-    weft_lir_value *lanes = NULL;
-    for (uint32_t i = 0; i < weft_part_count(g); i++) {
-        weft_lir_value *own = weft_lir_and(g->mask.parts[i], weft_vector_of(g, test, weft_part_at(g, i)));
-        lanes = lanes ? weft_lir_or(lanes, own) : own;
-    }
-    return g->tile.width > 1 ? weft_lir_any(lanes) : lanes;
-}
-
 static weft_lir_value *generate_value(const weft_vectorizer *g, const weft_inst *inst, weft_part part) {
-    if (inst->op == WEFT_OP_ANY)
-        return generate_any(g, inst->operands[0]);
-    if (inst->op == WEFT_OP_FIRST)
-        return weft_is_varying(g, inst->operands[0])
-                   ? weft_lir_extract(weft_vector_of(g, inst->operands[0], part), 0)
-                   : weft_scalar_of(g, inst->operands[0], part);
+    if (weft_is(inst, WEFT_ACROSS_LANES))
+        return weft_generate_across_lanes(g, inst, part);
     if (inst->op == WEFT_OP_GET)
         return weft_generate_get(g, inst, part);
     weft_lir_value *operands[3];

@@ -77,6 +77,18 @@ weft_lir_value *weft_generate_get(const weft_vectorizer *g, const weft_inst *get
     return weft_lir_select(guard, value, weft_lir_like(value, 0));
 }
 
+weft_lir_value *weft_generate_get_in_lane(const weft_vectorizer *g, const weft_inst *get,
+                                          weft_lir_value *lane) {
+    const weft_local *local = get->detail.local;
+    weft_lir_type element = weft_lower_type(local->type);
+    weft_lir_value *vector = weft_lir_offset(g->locals[local->index], clamped_index(g, get, (weft_part){0}),
+                                             weft_lir_bytes(vector_type(g, local)), 0);
+    weft_lir_value *value =
+        weft_lir_load(element, weft_lir_offset(vector, lane, weft_lir_bytes(element), 0), UNALIGNED);
+    return weft_lir_select(weft_scalar_of(g, get->operands[0], (weft_part){0}), value,
+                           weft_lir_like(value, 0));
+}
+
 static void set_part(const weft_vectorizer *g, const weft_inst *set, weft_part part) {
     weft_lir_value *index = clamped_index(g, set, part), *value = weft_vector_of(g, set->operands[2], part);
     weft_lir_value *lanes =

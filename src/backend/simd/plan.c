@@ -85,6 +85,10 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
     split.main =
         try_pass(job, weft_share_counters, split.main,
                  stays_small || host->disabled & WEFT_WITHOUT_SPECULATION, &rewrites->has_shared_counters);
+    split.main = weft_relax_extremes(job, split.main);
+    split.main = try_pass(job, weft_form_packets, split.main,
+                          fn->insts.count > MAX_SPLIT_SIZE || host->disabled & WEFT_WITHOUT_PACKETS,
+                          &rewrites->has_packets);
     weft_tile tile = is_border ? weft_tile_of(job, split.main, host, 1, 1)
                                : weft_choose_tile(job, split.main, host, split.axes);
     tile.is_masked |= is_border && weft_runs_cells_once(fn->interface);
@@ -120,6 +124,7 @@ static void plan_scalars(weft_job *job, const weft_func *fn, const weft_host *ho
     if (!plan->races && !plan->favours_scalars)
         return;
     fn = host->disabled & WEFT_WITHOUT_UNROLLING ? fn : weft_unroll_loops(job, fn);
+    fn = weft_relax_extremes(job, fn);
     plan->functions[WEFT_SCALAR][WEFT_MAIN_STAGE] = (weft_tiled_func){fn, weft_scalar_tile(job, fn), 0};
 }
 

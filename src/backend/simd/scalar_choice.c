@@ -23,7 +23,7 @@ typedef struct judge {
     const weft_tile *tile;
     const weft_ranges *ranges;
     double scalar, vector; /* the costs of one cell, and of one vector */
-    bool goes_lane_by_lane, updates_among_idle_lanes;
+    bool goes_lane_by_lane, updates_among_idle_lanes, has_packets;
 } judge;
 
 static bool is_lane_by_lane(const judge *j, const weft_inst *inst) {
@@ -47,6 +47,7 @@ static void add_costs(judge *j, const weft_region *region, double runs, bool has
     WEFT_EACH_INST (inst, region) {
         bool is_slow = is_lane_by_lane(j, inst);
         j->goes_lane_by_lane |= is_slow;
+        j->has_packets |= inst->op == WEFT_OP_ELECT;
         j->updates_among_idle_lanes |= has_idle_lanes && inst->op == WEFT_OP_UPDATE;
         j->scalar += runs * (is_slow ? LANE_COST : weft_cost_of(inst));
         j->vector += runs * (is_slow ? LANE_COST * j->tile->width : weft_cost_of(inst)) *
@@ -66,6 +67,9 @@ weft_scalar_prospect weft_judge_scalars(weft_job *job, const weft_tile *tile, co
         return WEFT_SCALARS_LOSE;
     judge j = {.fn = fn, .tile = tile, .ranges = weft_find_ranges(job, fn)};
     add_costs(&j, &fn->body, 1, false);
+    /* A packet may hold anything from one lane to all of them. */
+    if (j.has_packets)
+        return WEFT_SCALARS_MAY_WIN;
     double gain = j.vector / tile->width / j.scalar;
     /* The clock may not choose for shared updates, and an idle lane pays for an update in full. So where a
      * long loop in one lane could hold up the rest, only a large estimated gain is worth the risk. */

@@ -104,6 +104,10 @@ weft_lir_value *weft_take_stack(const weft_vectorizer *g, weft_lir_type type, ui
 /* Returns an i32 that is not varying, for the first lane of the part's row, at the width of an address. */
 weft_lir_value *weft_wide_index(const weft_vectorizer *g, const weft_inst *index, weft_part part);
 
+/* ---- across_lanes.c ---- */
+
+weft_lir_value *weft_generate_across_lanes(const weft_vectorizer *g, const weft_inst *inst, weft_part part);
+
 /* ---- gather.c ---- */
 
 /* Reads an element at `base + offset * scale` in the lanes of `mask`, which may be NULL, and gives 0 in the
@@ -132,6 +136,10 @@ void weft_allocate_locals(weft_vectorizer *g);
 void weft_clear_locals(const weft_vectorizer *g);
 weft_lir_value *weft_generate_get(const weft_vectorizer *g, const weft_inst *get, weft_part part);
 void weft_generate_set(const weft_vectorizer *g, const weft_inst *set);
+
+/* Returns what a GET with uniform operands gives in one lane of the first part. */
+weft_lir_value *weft_generate_get_in_lane(const weft_vectorizer *g, const weft_inst *get,
+                                          weft_lir_value *lane);
 
 /* ---- precomputed.c ---- */
 

@@ -82,8 +82,11 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
                                   inst->type);
     case WEFT_OP_ELEMENT:
     case WEFT_OP_ANY:
+    case WEFT_OP_ELECT:
+    case WEFT_OP_IDENTICAL:
     case WEFT_OP_RECEIVE: return weft_range_of_type(inst->type);
-    case WEFT_OP_FIRST: return operands[0];
+    case WEFT_OP_FIRST:
+    case WEFT_OP_LANE: return operands[0];
     case WEFT_OP_RELOAD: return inst->detail.precomputed->range;
     case WEFT_OP_SELECT: return select_range(r, inst);
     case WEFT_OP_LT:

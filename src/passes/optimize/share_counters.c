@@ -40,6 +40,16 @@ static bool is_small(const weft_ranges *ranges, const weft_inst *value) {
     return weft_range_is_whole_within(weft_range_of_value(ranges, value), -MAX_END, MAX_END);
 }
 
+/* A bound such as `start + count` is worked out in the loop, from what is outside. */
+static bool is_invariant(const weft_inst *value, const weft_inst *loop, int depth) {
+    if (weft_is_outside(value, loop))
+        return true;
+    bool is_so_far = weft_is(value, WEFT_PURE) && depth < MAX_DEPTH;
+    for (uint32_t i = 0; is_so_far && i < value->operand_count; i++)
+        is_so_far = is_invariant(value->operands[i], loop, depth + 1);
+    return is_so_far;
+}
+
 static run match_run(const weft_inst *loop) {
     const weft_inst *test = loop->detail.construct->regions[0].first;
     while (weft_is(test, WEFT_PURE))
@@ -48,7 +58,7 @@ static run match_run(const weft_inst *loop) {
         return (run){0};
     const weft_inst *goes_on = test->operands[0]->operands[0];
     if (goes_on->op != WEFT_OP_LT || weft_step_of(goes_on->operands[0]) != 1 ||
-        goes_on->operands[0]->detail.target != loop || !weft_is_outside(goes_on->operands[1], loop))
+        goes_on->operands[0]->detail.target != loop || !is_invariant(goes_on->operands[1], loop, 0))
         return (run){0};
     return (run){goes_on->operands[0], goes_on->operands[1], test};
 }
@@ -132,6 +142,14 @@ static weft_inst *any_strays(weft_builder *b, weft_inst *first, weft_inst *start
     return weft_build_verbatim(b, WEFT_OP_ANY, WEFT_BOOL, (weft_detail){0}, (weft_inst *[4]){strays});
 }
 
+static weft_inst *build_before_loop(weft_rewriter *r, const weft_inst *value, const weft_inst *loop) {
+    if (weft_is_outside(value, loop))
+        return r->map[value->id];
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        build_before_loop(r, value->operands[i], loop);
+    return r->map[value->id] = weft_rewrite_copy(r, value);
+}
+
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     const run *found = &((sharer *)r)->runs[old->id];
     if (!found->counter)
@@ -139,7 +157,7 @@ static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     weft_builder *b = &r->build;
     const weft_insts *results = &old->detail.construct->results;
     weft_inst *start = r->map[weft_incoming(found->counter, 0)->id], *first = first_start(b, start);
-    weft_inst *strays = any_strays(b, first, start, r->map[found->end->id]);
+    weft_inst *strays = any_strays(b, first, start, build_before_loop(r, found->end, old));
     weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &strays, 1);
     weft_rewrite_copy(r, old);
     weft_rewrite_exit(r, branch, results);

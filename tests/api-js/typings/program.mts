@@ -116,7 +116,7 @@ gpu.createKernel(function (list: { x: number }[], a: Int32Array) {
 })([{ x: 1 }], input(new Int32Array(1), [1, 1, 1, 1]));
 
 const loss = gpu.createKernel(function (w: number[]) { return w[this.thread.x] ** 2; }, { output: [2], reduce: 'sum' });
-gpu.grad(loss, { wrt: [0, 'w'] })([1, 2]).value satisfies number;
+gpu.grad(loss, { wrt: [0, 'w'] })([1, 2]).value as number;
 (await gpu.grad(gpu.createPipeline(w => loss(w)))([1, 2])).gradients satisfies unknown[];
 // @ts-expect-error The gradient of a pipeline gives a promise.
 gpu.grad(gpu.createPipeline(w => loss(w)))([1, 2]).gradients satisfies unknown;

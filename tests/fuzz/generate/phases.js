@@ -45,8 +45,17 @@ const TERMS = [
   [1, s => small(s, 'number')],
 ];
 
+// A nest of minima and maxima, some of whose leaves may be NaN.
+function extreme(s, depth) {
+  if (depth === 0 || s.random.chance(0.2)) {
+    return s.random.pick([neighbour, neighbour, () => number`(0 / ${neighbour(s)})`, () => small(s, 'number')])(s);
+  }
+  return number`Math.${s.random.pick(['min', 'max'])}(${extreme(s, depth - 1)}, ${extreme(s, depth - 1)})`;
+}
+
 const TESTS = [
   [2, edgeTest],
+  [1, s => s.kernel.hasArrays && code('boolean')`(${extreme(s, 2)} ${s.random.pick(['<', '>='])} ${extreme(s, 1)})`],
   [2, s => s.kernel.hasArrays && code('boolean')`(${neighbour(s)} > ${s.random.pick([0, 4, 11])})`],
   [1, s => small(s, 'boolean')],
 ];
@@ -134,6 +143,44 @@ function raggedHead(s, i) {
 const raggedLoop = s => totalling(s, total => loop(s, raggedHead, (body, i) =>
   addition(body, total, number`(flat[places[${i}]] * b[${i}][places[${X}]] + (1 / ${i} < 0 ? 1 : 0))`)));
 
+// A run that each cell looks up, and that often overlaps those of its neighbours.
+const lookedUpRun = s => totalling(s, total => {
+  const start = `(places[places[(${X} + y) >> ${s.random.pick([2, 4])}] & 7] & ${s.random.pick([3, 15])})`;
+  const head = (_, i) => `for (let ${i} = ${start}; ${i} < ${start} + (${X} & 3) + 8; ${i}++)`;
+  return loop(s, head, (body, i) => addition(body, total, number`flat[${i}]`));
+});
+
+// Each form of a walk gives its declarations, its test, how it takes a node, and how it goes on to two others.
+const WALKS = [
+  (stack, node, root) =>
+    [`const ${stack} = [${root}];`, `${stack}.length > 0`, `const ${node} = ${stack}.pop();`,
+      (near, far) => `${stack}.push(${far}, ${near});`],
+  (stack, node, root, kind) =>
+    [`const ${stack} = new ${kind}(24);\nlet ${stack}Size = 1;\n${stack}[0] = ${root};`, `${stack}Size > 0`,
+      `const ${node} = ${stack}[--${stack}Size];`,
+      (near, far) => `${stack}[${stack}Size++] = ${far};\n${stack}[${stack}Size++] = ${near};`],
+  (stack, node, root, kind) =>
+    [`const ${stack} = new ${kind}(24);\nlet ${stack}Size = 0, ${stack}Next = ${root};`, `${stack}Size >= 0`,
+      `const ${node} = ${stack}Next;\n${stack}Next = ${stack}[--${stack}Size] ?? 0;`,
+      (near, far) => `${stack}Size++;\n${stack}[${stack}Size++] = ${far};\n${stack}Next = ${near};`],
+];
+
+// Cells walk one tree with a stack, each into branches of its own and in its own order. A node may be a fraction or -0.
+const treeWalk = s => totalling(s, total => {
+  const [stack, node, label] = ['stack', 'node', 'label'].map(name => s.newName(name));
+  const kind = s.random.pick(['Int32Array', 'Float32Array', 'Float64Array']);
+  const [start, goesOn, take, descend] = s.random.pick(WALKS)(stack, node, s.random.pick(['0', '-0', 'r']), kind);
+  const to = { label, isLoop: true, canContinue: true };
+  const body = s.with({ exits: [...s.exits, to], nesting: 1, trips: 1 });
+  const [left, right] = [`2 * ${node} + 1`, `2 * ${node} + ${s.random.pick([2, 2, 1.5])}`];
+  const visit = lines([s.random.choose(EXTRAS, body),
+    statement`${total} = ${total} / 2 + flat[${node}] + (1 / ${node} < 0 ? 1 : 0);`]);
+  const enters = code('boolean')`(flat[${node} + 1] + ${s.random.pick([0, 4])} > ${neighbour(body)})`;
+  const order = fixed`if (${test(body)}) {\n${descend(left, right)}\n} else {\n${descend(right, left)}\n}`;
+  const trip = fixed`${take}\n${visit}\nif (${node} < 15 && ${enters}) {\n${order}\n}`;
+  return fixed`${start}\n${to.isNamed ? `${label}: ` : ''}while (${goesOn}) {\n${trip}\n}`;
+});
+
 // A window around a place that the data gives, which may be a fraction, -0 or NaN.
 function placedHead(s, i) {
   const place = s.random.pick([`Math.floor(flat[${X}] * 3)`, `flat[${X}]`, `places[${X}]`, `${X} * 3`]);
@@ -213,7 +260,7 @@ function anything(s, fuel = 12) {
 }
 
 const PHASES = [[6, longLoop], [3, stencil], [3, loneReads], [1, placedWindow], [1, search], [1, ownRow],
-  [1, periodic], [1, crossing],
+  [1, periodic], [1, crossing], [0.5, lookedUpRun], [0.5, treeWalk],
   [1, table], [0.7, runaway], [2, anything]];
 
 const ownPhase = s => s.random.choose(PHASES, s);
@@ -230,6 +277,6 @@ const SHARED_WORK = [
 const sharedWork = s => s.random.byWeight(SHARED_WORK, s);
 
 module.exports = {
-  addition, anything, earlyExit, guardedLoop, loop, matrixProduct, ownRow, periodic, phase, raggedLoop, search,
-  sharedWork, stencil, totalling, windowHead,
+  addition, anything, earlyExit, guardedLoop, lookedUpRun, loop, matrixProduct, ownRow, periodic, phase, raggedLoop,
+  search, sharedWork, stencil, totalling, treeWalk, windowHead,
 };

@@ -63,18 +63,20 @@ function drawStep(random, earlier, mostComponents) {
 }
 
 // The tree holds the function for `createPipeline`, and then the kernels that it calls.
-function generatePlan(random) {
-  const grid = random.pick(GRIDS);
+function generatePlan(random, seed) {
+  // Every third plan suits blocking in time: its grids are alike and hold whole tiles, and no step is fused away.
+  const suitsBlocking = seed % 3 === 0;
+  const grid = suitsBlocking ? [515, 512] : random.pick(GRIDS);
   const isDouble = random.chance(0.2);
   const values = [{ name: 'a', rank: grid.length, components: 1 }];
   for (let left = random.between(2, 5); left > 0; left--) {
     values.push(drawStep(random, values, left > 1 && !isDouble ? 4 : 1));
   }
   const steps = values.slice(1);
-  const results = steps.filter(step => step === steps.at(-1) || (step.components === 1 && random.chance(0.1)));
+  const isKept = step => step.components === 1 && (suitsBlocking || random.chance(0.1));
+  const results = steps.filter(step => step === steps.at(-1) || isKept(step));
   const body = [...steps.map(({ line }) => line), `return [${results.map(({ name }) => name).join(', ')}];`];
-  // Steps are blocked in time only if their grids are alike.
-  const excesses = random.pick([[0], [0, 0, 0, 0, 1, 5]]);
+  const excesses = suitsBlocking ? [0] : random.pick([[0], [0, 0, 0, 0, 1, 5]]);
   const outputs = steps.map(() => grid.map(size => size + random.pick(excesses)));
   const [a, table] = [VIEWS[grid.length - 1], 'row'].map(type => ({ type, flat: true, ...drawElement(random) }));
   const [w, h = 1, n = 1] = grid;

@@ -4,8 +4,10 @@
 const { withCoordinates } = require('./axes.js');
 const { expression } = require('./expressions.js');
 const { drawArray, drawElement } = require('./inputs.js');
-const { earlyExit, guardedLoop, matrixProduct, ownRow, periodic, phase, raggedLoop, search, sharedWork, stencil } =
-  require('./phases.js');
+const {
+  earlyExit, guardedLoop, lookedUpRun, matrixProduct, ownRow, periodic, phase, raggedLoop, search, sharedWork, stencil,
+  treeWalk,
+} = require('./phases.js');
 const { Scope } = require('./scope.js');
 const { firstScatter, returnStatement } = require('./statements.js');
 const { fixed, lines } = require('./tree.js');
@@ -26,6 +28,8 @@ const THEMES = [
   { first: stencil },
   { first: guardedLoop },
   { first: raggedLoop },
+  { first: lookedUpRun },
+  { first: treeWalk },
   { first: search },
   { first: ownRow },
   { first: periodic, callCount: 3 },
