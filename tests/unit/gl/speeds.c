@@ -11,6 +11,10 @@ static float in[CELLS], out[CELLS];
 static const char HEAVY_SOURCE[] = "function (a) { let v = a[this.thread.x];"
                                    "for (let i = 0; i < 100; i++) v = Math.cos(v); return v; }";
 
+/* Opening a GPU takes a second of savings, which this reaches in few calls even on a fast CPU. */
+static const char HEAVIER_SOURCE[] = "function (a) { let v = a[this.thread.x];"
+                                     "for (let i = 0; i < 3000; i++) v = Math.cos(v); return v; }";
+
 static double take_no_time(region drawn) {
     (void)drawn;
     return 0;
@@ -55,7 +59,7 @@ TEST(program_of_small_jobs_loads_no_driver) {
 TEST(gpu_is_opened_once_it_would_have_repaid_that) {
     use_device(NULL);
     play_card((card){.transfer_rate = 1e3, .time_draw = take_no_time});
-    weft_kernel *kernel = make_kernel(HEAVY_SOURCE);
+    weft_kernel *kernel = make_kernel(HEAVIER_SOURCE);
     assert_false(runs_on_gpu(kernel, FLOATS(in), FLOATS(out)));
     assert_placed(kernel, "cpu", "not yet");
     assert_int_equal(tries_to_list(), 0);
