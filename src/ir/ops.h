@@ -113,9 +113,10 @@ enum {
     X(RELOAD, "reload", 0, 0)             /* It reads the next value that was saved. */                      \
     X(ANY, "any", 1, WEFT_ACROSS_LANES) /* It is true if its operand is, and may be if another cell's is. */ \
     X(FIRST, "first", 1, WEFT_ACROSS_LANES) /* It gives what its operand holds in a tile's first lane. */    \
-    X(ELECT, "elect", 1, WEFT_ACROSS_LANES) /* It names a running lane, and prefers a high operand. */       \
-    X(LANE, "lane", 2, WEFT_ACROSS_LANES)   /* (value, lane) gives what that lane holds. */                  \
-    X(IDENTICAL, "identical", 2, 0)         /* It is true if two numbers of one type have the same bits. */  \
+    X(GREATEST, "greatest", 1, WEFT_ACROSS_LANES) /* It gives the greatest i32 of any running lane. */       \
+    X(ELECT, "elect", 1, WEFT_ACROSS_LANES)       /* It names a running lane, and prefers a high operand. */ \
+    X(LANE, "lane", 2, WEFT_ACROSS_LANES)         /* (value, lane) gives what that lane holds. */            \
+    X(IDENTICAL, "identical", 2, 0) /* It is true if two numbers of one type have the same bits. */          \
     X(BLOCK, "block", 0, WEFT_CONSTRUCT)                                                                     \
     X(IF, "if", 1, WEFT_CONSTRUCT)                                                                           \
     X(LOOP, "loop", WEFT_ANY_COUNT, WEFT_CONSTRUCT) /* Its operands initialise the carried values. */        \

@@ -315,3 +315,13 @@ test('minima and maxima that are only compared keep what JavaScript gives for Na
     assert.deepEqual(plain(kernel(...columns)), range(625).map(x => source.call({ thread: { x } }, ...columns)));
   }
 });
+
+test('a minimum that turns out to be NaN leaves shared work in step', () => {
+  compare(function (a) {
+    const { x, y } = this.thread;
+    const first = Math.max(Math.min(x, a[y][x]), NaN) >= Math.sqrt(a[y][0] % 3 % 2) ? 1 : 0;
+    let second = 0;
+    for (let i = 0; i < 66; i++) second = second / 2 + (i * 9490627 + y) * 1021 % 4294967311 % 13 * x;
+    return first + second;
+  }, { output: [SIDE, SIDE] }, [NUMBERS]);
+});

@@ -12,6 +12,28 @@ static weft_lir_value *generate_any(const weft_vectorizer *g, const weft_inst *t
     return g->tile.width > 1 ? weft_lir_any(lanes) : lanes;
 }
 
+static weft_lir_value *greatest_lane(const weft_vectorizer *g, weft_lir_value *vector) {
+    for (uint32_t distance = g->tile.width / 2; distance > 0; distance /= 2) {
+        uint8_t partners[WEFT_LIR_MAX_LANES];
+        for (uint32_t lane = 0; lane < g->tile.width; lane++)
+            partners[lane] = (uint8_t)(lane ^ distance);
+        vector =
+            weft_lir_binary(WEFT_LIR_MAX, vector, weft_lir_shuffle(vector, vector, partners, g->tile.width));
+    }
+    return g->tile.width > 1 ? weft_lir_extract(vector, 0) : vector;
+}
+
+static weft_lir_value *generate_greatest(const weft_vectorizer *g, const weft_inst *value) {
+    weft_lir_value *all = NULL;
+    for (uint32_t i = 0; i < weft_part_count(g); i++) {
+        weft_lir_value *own = weft_vector_of(g, value, weft_part_at(g, i));
+        if (g->mask.parts[i])
+            own = weft_lir_select(g->mask.parts[i], own, weft_lir_like(own, INT32_MIN));
+        all = all ? weft_lir_binary(WEFT_LIR_MAX, all, own) : own;
+    }
+    return greatest_lane(g, all);
+}
+
 /* Each running lane bids the low bits of its priority, with its own number below them. A kernel that elects
  * has a local array, and so a tile of one part. */
 static weft_lir_value *generate_election(const weft_vectorizer *g, const weft_inst *priority) {
@@ -21,13 +43,7 @@ static weft_lir_value *generate_election(const weft_vectorizer *g, const weft_in
     bids = weft_lir_or(weft_lir_with(WEFT_LIR_SHL, bids, CHAR_BIT), weft_lane_numbers(g, 0, 1));
     if (g->mask.parts[0])
         bids = weft_lir_select(g->mask.parts[0], bids, weft_lir_like(bids, 0));
-    for (uint32_t distance = g->tile.width / 2; distance > 0; distance /= 2) {
-        uint8_t partners[WEFT_LIR_MAX_LANES];
-        for (uint32_t lane = 0; lane < g->tile.width; lane++)
-            partners[lane] = (uint8_t)(lane ^ distance);
-        bids = weft_lir_binary(WEFT_LIR_MAX, bids, weft_lir_shuffle(bids, bids, partners, g->tile.width));
-    }
-    return weft_lir_with(WEFT_LIR_AND, weft_lir_extract(bids, 0), UINT8_MAX);
+    return weft_lir_with(WEFT_LIR_AND, greatest_lane(g, bids), UINT8_MAX);
 }
 
 /* A lane that a variable picks is read from memory, where an element of a local array lies already. */
@@ -48,6 +64,7 @@ weft_lir_value *weft_generate_across_lanes(const weft_vectorizer *g, const weft_
     const weft_inst *operand = inst->operands[0];
     switch (inst->op) {
     case WEFT_OP_ANY: return generate_any(g, operand);
+    case WEFT_OP_GREATEST: return generate_greatest(g, operand);
     case WEFT_OP_ELECT: return generate_election(g, operand);
     case WEFT_OP_LANE: return generate_lane(g, inst);
     default:

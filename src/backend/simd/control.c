@@ -151,9 +151,13 @@ static bool is_harmless_without_lanes(const weft_inst *inst, uint32_t most_cost)
 }
 
 /* Leaves if no lane has come out of a construct. Near the end of a trip that test waits for the end, so that
- * the old values that the loop carries need no registers beside the new. V8 makes slower code of that. */
+ * the old values that the loop carries need no registers beside the new. V8 makes slower code of that.
+ * Before a cheap exit, as after a `continue`, there is no test. */
 static void leave_after(const weft_vectorizer *g, const weft_inst *construct) {
     const weft_inst *jump = construct->region->last;
+    if (jump->op == WEFT_OP_EXIT && g->tile.lanes[jump->detail.target->id].is_divergent &&
+        is_harmless_without_lanes(construct->next, MAX_UNTESTED_COST))
+        return;
     if (jump->op == WEFT_OP_REPEAT && !g->isa->is_webassembly &&
         is_harmless_without_lanes(construct->next, MAX_ROTATED_COST))
         g->jump_targets[jump->detail.target->id]->tests_at_end = true;

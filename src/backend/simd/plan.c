@@ -38,10 +38,23 @@ static unsigned precomputation_kinds(const weft_func *fn, const weft_host *host,
     return is_border ? hoisting & WEFT_ONCE_PER_PLANE : hoisting | packing;
 }
 
+static uint32_t count_reloads(const weft_func *fn) {
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < fn->insts.count; id++)
+        count += fn->insts.items[id]->op == WEFT_OP_RELOAD;
+    return count;
+}
+
+/* Returns what a pass has made, unless it has folded a RELOAD away. The main stage would then fall out of
+ * step with the precompute stage. */
+static const weft_func *if_in_step(const weft_func *made, const weft_func *fn) {
+    return made == fn || count_reloads(made) == count_reloads(fn) ? made : fn;
+}
+
 /* Runs a pass unless WEFT_DISABLE has it, and notes whether it changed the function. */
 static const weft_func *try_pass(weft_job *job, const weft_func *(*pass)(weft_job *, const weft_func *),
                                  const weft_func *fn, bool is_disabled, bool *has_changed) {
-    const weft_func *made = is_disabled ? fn : pass(job, fn);
+    const weft_func *made = is_disabled ? fn : if_in_step(pass(job, fn), fn);
     *has_changed |= made != fn;
     return made;
 }
@@ -63,14 +76,6 @@ static bool try_unrolling(weft_job *job, const weft_func *fn, unsigned kinds, co
     return true;
 }
 
-/* A pass on the main stage must keep every RELOAD, or the stages would fall out of step. */
-static uint32_t count_reloads(const weft_func *fn) {
-    uint32_t count = 0;
-    for (uint32_t id = 0; id < fn->insts.count; id++)
-        count += fn->insts.items[id]->op == WEFT_OP_RELOAD;
-    return count;
-}
-
 static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *host, bool is_border,
                            weft_tiled_func *functions, weft_rewrites *rewrites) {
     bool stays_small = is_border || fn->insts.count > MAX_SPLIT_SIZE ||
@@ -85,7 +90,7 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
     split.main =
         try_pass(job, weft_share_counters, split.main,
                  stays_small || host->disabled & WEFT_WITHOUT_SPECULATION, &rewrites->has_shared_counters);
-    split.main = weft_relax_extremes(job, split.main);
+    split.main = if_in_step(weft_relax_extremes(job, split.main), split.main);
     split.main = try_pass(job, weft_form_packets, split.main,
                           fn->insts.count > MAX_SPLIT_SIZE || host->disabled & WEFT_WITHOUT_PACKETS,
                           &rewrites->has_packets);
@@ -93,8 +98,9 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
                                : weft_choose_tile(job, split.main, host, split.axes);
     tile.is_masked |= is_border && weft_runs_cells_once(fn->interface);
     if (!stays_small && tile.rows == 1 && !(host->disabled & WEFT_WITHOUT_SKIPPING)) {
-        const weft_func *branching = weft_branch_on_uniforms(job, split.main, tile.lanes);
-        if (branching != split.main && count_reloads(branching) == count_reloads(split.main)) {
+        const weft_func *branching =
+            if_in_step(weft_branch_on_uniforms(job, split.main, tile.lanes), split.main);
+        if (branching != split.main) {
             rewrites->has_uniform_branches = true;
             tile.lanes = weft_tile_of(job, branching, host, 1, tile.vectors).lanes;
             split.main = branching;

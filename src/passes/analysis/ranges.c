@@ -86,6 +86,7 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
     case WEFT_OP_IDENTICAL:
     case WEFT_OP_RECEIVE: return weft_range_of_type(inst->type);
     case WEFT_OP_FIRST:
+    case WEFT_OP_GREATEST:
     case WEFT_OP_LANE: return operands[0];
     case WEFT_OP_RELOAD: return inst->detail.precomputed->range;
     case WEFT_OP_SELECT: return select_range(r, inst);

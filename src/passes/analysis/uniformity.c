@@ -93,7 +93,8 @@ static weft_lanes classify_value(const classifier *c, const weft_inst *inst) {
     }
     if ((inst->op == WEFT_OP_GET && !inst->detail.local->table) || weft_reads_written(inst))
         return (weft_lanes){.variation = WEFT_VARYING, .differs_by_row = c->has_rows};
-    if (inst->op == WEFT_OP_ANY || inst->op == WEFT_OP_ELECT || inst->op == WEFT_OP_LANE)
+    if (inst->op == WEFT_OP_ANY || inst->op == WEFT_OP_GREATEST || inst->op == WEFT_OP_ELECT ||
+        inst->op == WEFT_OP_LANE)
         return with_stride(0);
     if (inst->op == WEFT_OP_FIRST)
         return (weft_lanes){.variation = WEFT_UNIFORM,
