@@ -157,9 +157,12 @@ weft_js weft_inline(weft_lowerer *l, const weft_shape *callee, weft_js_values ar
     l->frame = frame->caller;
 
     if (frame->block) {
+        /* Every `return` may lie behind a test that is always false. */
+        bool may_return = frame->block->detail.construct->exits.count > 0;
         weft_store_in_holder(l, frame->result_holder, function, weft_js_undefined(l), span);
         weft_build_close(&l->build, frame->block);
-        frame->result = weft_take_from_holder(l, frame->result_holder, span);
+        if (may_return)
+            frame->result = weft_take_from_holder(l, frame->result_holder, span);
     }
     if (frame->result.object && !function->is_library)
         frame->result.object->was_returned = true;

@@ -192,6 +192,14 @@ function kernel() {
   return list.map(item => item.hits);
 }
 
+// case: search-that-can-never-succeed
+// about: A search whose test is always false gives undefined, which a record may replace.
+// output: [3]
+function kernel() {
+  const spare = { key: this.thread.x };
+  return ([{ key: 7 }, { key: 8 }].find(() => false) ?? spare).key;
+}
+
 // case: index-of-and-includes
 // about: Only `includes` finds NaN, and both take a place to start.
 // output: [9]

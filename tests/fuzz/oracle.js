@@ -12,8 +12,8 @@ function forgiving(value, onRead) {
   const outside = forgiving(zerosLike(value[0]), onRead);
   const isIndex = key => typeof key === 'string' && key !== 'length';
   const read = key => onRead(items[Math.trunc(key)] ?? outside);
-  // A row of integers keeps its class in the copies that its methods make, and any other row counts as plain.
-  const Class = /^(Int|Uint)/.test(value.constructor.name) ? value.constructor : Array;
+  // A typed row keeps its class in the copies that its methods make.
+  const Class = ArrayBuffer.isView(value) ? value.constructor : Array;
   const method = name => (...given) => Class.from(items, item => onRead(item))[name](...given);
   const get = (_, key) => (!isIndex(key) ? items[key] : key in Array.prototype ? method(key) : read(key));
   return new Proxy(() => {}, { get });

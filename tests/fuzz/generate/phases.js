@@ -135,7 +135,7 @@ function guardedLoop(s) {
 // Its ends are small, but no range shows that. They may be fractions, -0 or NaN.
 function raggedHead(s, i) {
   const ends = [`places[${X}] % 9`, `Math.floor(flat[${X}] % 7)`, `Math.round(-a[${Y}][${X}] % 5)`, `flat[${X}] % 9`];
-  const drawEnd = () => `${s.random.pick(ends)} * (flat[${X}] === flat[${X}] + 1 / 3 + n * w ? 2e9 : 1)`;
+  const drawEnd = () => `${s.random.pick(ends)} * (flat[${X}] % 2 > 1 / 3 + n * w ? 2e9 : 1)`;
   return `for (let ${i} = ${drawEnd()}; ${i} ${s.random.pick(['<', '<='])} ${drawEnd()} + 3; ${i}++)`;
 }
 
