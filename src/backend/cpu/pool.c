@@ -10,7 +10,7 @@
 
 /* Waking a thread takes about this long, so a thread that runs out of work spins for as long before it
  * sleeps. */
-enum { SPIN_NANOSECONDS = 60000 };
+enum { SPIN_NANOSECONDS = 60000, LOCK_TRIES = 64 };
 
 typedef struct run {
     struct run *next;
@@ -36,6 +36,16 @@ static void spin_until(const atomic_uint *value, unsigned wanted, bool is_equal)
         weft_relax();
 }
 
+/* The lock is held only for moments, and to sleep on it would take longer than a small launch does. */
+static void take_lock(void) {
+    for (int i = 0; i < LOCK_TRIES; i++) {
+        if (pthread_mutex_trylock(&pool.lock) == 0)
+            return;
+        weft_relax();
+    }
+    pthread_mutex_lock(&pool.lock);
+}
+
 /* Returns a run that has work left and room for another thread, or NULL. The caller holds the lock. */
 static run *find_run(void) {
     run *r = pool.runs;
@@ -53,14 +63,14 @@ static run *wait_for_run(void) {
     unsigned posted = atomic_load(&pool.runs_posted);
     pthread_mutex_unlock(&pool.lock);
     spin_until(&pool.runs_posted, posted, false);
-    pthread_mutex_lock(&pool.lock);
+    take_lock();
     while (atomic_load(&pool.runs_posted) == posted)
         pthread_cond_wait(&pool.has_run, &pool.lock);
     return NULL;
 }
 
 static void *work(void *unused) {
-    pthread_mutex_lock(&pool.lock);
+    take_lock();
     uint32_t home = ++pool.numbered_count;
     for (;;) {
         run *r = wait_for_run();
@@ -71,7 +81,7 @@ static void *work(void *unused) {
         pthread_mutex_unlock(&pool.lock);
         weft_drain_shares(&r->shared, home, worker);
         atomic_fetch_sub(&r->active_workers, 1); /* The run may be gone after this. */
-        pthread_mutex_lock(&pool.lock);
+        take_lock();
         pthread_cond_broadcast(&pool.has_left);
     }
     return unused;
@@ -97,7 +107,7 @@ static void start_workers(uint32_t wanted) {
 }
 
 static void post(run *r) {
-    pthread_mutex_lock(&pool.lock);
+    take_lock();
     if (pool.worker_count < r->thread_count - 1)
         start_workers(r->thread_count - 1);
     r->next = pool.runs;
@@ -109,7 +119,7 @@ static void post(run *r) {
 
 static void withdraw(run *r) {
     spin_until(&r->active_workers, 0, true);
-    pthread_mutex_lock(&pool.lock);
+    take_lock();
     run **link = &pool.runs;
     while (*link != r)
         link = &(*link)->next;

@@ -1,8 +1,8 @@
 /* Divides the items of a run among threads, with work stealing.
  *
  * Each thread has a share of the items. It takes batches from one end of that, and when it has finished,
- * steals from the other end of the others'. So in a chain of runs each thread finds most of what it reads in
- * its own cache. */
+ * steals from the other end of those that stay behind. So in a chain of runs each thread finds most of what
+ * it reads in its own cache. */
 #ifndef WEFT_BACKEND_CPU_SHARES_H
 #define WEFT_BACKEND_CPU_SHARES_H
 
@@ -27,6 +27,7 @@ typedef struct weft_work {
 typedef struct weft_share {
     _Alignas(WEFT_CACHE_LINE_BYTES)
         atomic_uint_fast64_t left; /* The first item in the low half, and the end in the high. */
+    uint64_t whole;                /* What `left` held at first. */
 } weft_share;
 
 typedef struct weft_shared_work {

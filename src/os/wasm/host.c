@@ -30,6 +30,9 @@ int64_t weft_nanoseconds(void) {
     return (int64_t)(weft_js_milliseconds() * 1e6);
 }
 
+/* WebAssembly has no instruction that marks a spin. */
+void weft_relax(void) {}
+
 uint64_t weft_flush_subnormals(void) {
     return 0;
 }
