@@ -210,6 +210,24 @@ test('cells whose runs overlap share a counter, and each still makes its own tri
   }
 });
 
+test('a shared counter does not go on to the end of runs that their cells have left', () => {
+  const cells = Int32Array.from(range(4096), x => x % 2);
+  for (const leave of ['break', 'return -sum']) {
+    for (const [starts, ends] of [[[0, 1e8], [2e8, 2e8]], [[0, 0], [2, 2e8]]]) {
+      const kernel = compare(`function (a, starts, ends, cells) {
+        const cell = cells[this.thread.x];
+        let sum = 0;
+        for (let j = starts[cell]; j < ends[cell]; j++) {
+          if (j > 4 || a[j] === 0) ${leave};
+          sum += a[j];
+        }
+        return sum;
+      }`, { output: [4096] }, [Int32Array.of(3, 1, 4, 1, 5), Int32Array.from(starts), Int32Array.from(ends), cells]);
+      assert.match(kernel.explain(), /Runs:/);
+    }
+  }
+});
+
 test('a short loop that picks from a vector by its counter is unrolled', () => {
   const kernel = compare(function (corners, order) {
     const { x } = this.thread, point = [x, x % 5, 3 - x];

@@ -18,10 +18,15 @@ enum { MAX_SIZE = 400, MAX_DEPTH = 6, MAX_END = (1 << 30) - 1 };
 /* A gather is taken to cost this much more than the scalar load that replaces it, in the units of cost.h. */
 enum { GATHER_COST = 20 };
 
+/* A loop that lanes may leave early can be far shorter than its runs, while a shared counter goes on to their
+ * end. */
+enum { MOST_TRIPS_WITH_EARLY_EXIT = 256 };
+
 /* A loop that begins with pure instructions, and then leaves unless `counter < end`. */
 typedef struct run {
     const weft_inst *counter, *end, *test;
     uint32_t cost, read_count; /* of a trip, which makes that many reads at the counter */
+    uint32_t exit_count;       /* the ways out of the loop, its test included */
 } run;
 
 typedef struct sharer {
@@ -76,6 +81,8 @@ static bool survey_trip(const weft_region *region, run *found) {
         if (inst->op == WEFT_OP_RELOAD || inst->op == WEFT_OP_LOOP)
             return false;
         found->cost += weft_cost_of(inst);
+        found->exit_count +=
+            inst->op == WEFT_OP_EXIT && weft_is_outside(inst->detail.target, found->counter->detail.target);
         for (uint32_t i = 1; inst->op == WEFT_OP_LOAD && i < inst->operand_count; i++)
             found->read_count += inst->operands[i] == found->counter;
         for (uint32_t i = 0; weft_is(inst, WEFT_CONSTRUCT) && i < weft_region_count(inst); i++)
@@ -175,6 +182,8 @@ static weft_inst *are_spread_out(weft_builder *b, const run *found, span own, sp
     int shift = found->read_count * GATHER_COST > found->cost ? 2 : 1;
     weft_inst *longest = greatest(b, weft_build_binary(b, WEFT_OP_SUB, own.end, own.start));
     weft_inst *trips = weft_build_binary(b, WEFT_OP_SUB, all.end, all.start);
+    if (found->exit_count > 1)
+        longest = weft_build_with(b, WEFT_OP_MIN, longest, MOST_TRIPS_WITH_EARLY_EXIT >> shift);
     return weft_build_binary(b, WEFT_OP_LE, longest, weft_build_with(b, WEFT_OP_SHR, trips, shift));
 }
 
