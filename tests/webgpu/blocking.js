@@ -77,7 +77,8 @@ class BlockingLink {
     }
     Atomics.store(this.#flag, 0, 0);
     this.#channel.port1.postMessage(parts);
-    Atomics.wait(this.#flag, 0, 0);
+    // The notice of the task before may come late, and end this wait too soon.
+    while (Atomics.load(this.#flag, 0) === 0) Atomics.wait(this.#flag, 0, 0);
     const { filled, ending } = receiveMessageOnPort(this.#channel.port1).message;
     for (const [part, bytes] of filled) if (part >= 0) this.#port.fillPart(task, part, bytes);
     this.#port.end(task, ending);
