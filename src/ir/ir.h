@@ -214,6 +214,13 @@ static inline bool weft_is_outside(const weft_inst *value, const weft_inst *cons
     return value->region->depth <= construct->region->depth;
 }
 
+/* Returns whether an instruction is the construct, or lies anywhere in it. */
+static inline bool weft_is_within(const weft_inst *inst, const weft_inst *construct) {
+    while (inst && inst != construct)
+        inst = weft_parent(inst);
+    return inst;
+}
+
 double weft_scalar_number(weft_scalar scalar, weft_type type);
 weft_scalar weft_scalar_from(double number, weft_type type);
 

@@ -151,3 +151,11 @@ weft_func *weft_rewrite(weft_job *job, const weft_func *fn, weft_rewriter *r,
     weft_rewrite_into(&b, fn, r, hooks);
     return b.fn;
 }
+
+weft_inst *weft_rewrite_again(weft_rewriter *r, const weft_inst *old, const weft_inst *loop) {
+    if (old->op == WEFT_OP_CARRIED || weft_is_outside(old, loop))
+        return r->map[old->id];
+    for (uint32_t i = 0; i < old->operand_count; i++)
+        weft_rewrite_again(r, old->operands[i], loop);
+    return r->map[old->id] = weft_rewrite_copy(r, old);
+}

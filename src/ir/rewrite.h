@@ -44,6 +44,10 @@ weft_inst *weft_rewrite_as(weft_rewriter *r, const weft_inst *old, weft_detail d
 /* Copies an instruction, or a construct with all that is in it. */
 weft_inst *weft_rewrite_copy(weft_rewriter *r, const weft_inst *old);
 
+/* Computes a value of a loop at the builder's position, from the carried values and what is outside the loop.
+ */
+weft_inst *weft_rewrite_again(weft_rewriter *r, const weft_inst *old, const weft_inst *loop);
+
 /* Rewrites a region's instructions, except its final jump, at the builder's position. */
 void weft_rewrite_contents(weft_rewriter *r, const weft_region *old);
 

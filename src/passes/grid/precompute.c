@@ -76,12 +76,6 @@ static bool would_lose_order(const splitter *s, const weft_inst *value) {
     return s->axes[value->id] & WEFT_ALONG_X && (stride_guess.is_steady || stride_guess.is_near);
 }
 
-static bool is_within(const weft_inst *inst, const weft_inst *construct) {
-    while (inst && inst != construct)
-        inst = weft_parent(inst);
-    return inst;
-}
-
 /* The precompute stage takes every ANY to be true. So the main stage may skip a RELOAD under one only if it
  * will make no more, and this drops the other candidates that are under one. */
 static void keep_in_step(const splitter *s) {
@@ -90,7 +84,7 @@ static void keep_in_step(const splitter *s) {
         const weft_inst *inst = s->fn->insts.items[id];
         for (const weft_inst *at = inst; s->precomputed[id] && (at = weft_parent(at));)
             if (at->op == WEFT_OP_IF && at->operands[0]->op == WEFT_OP_ANY &&
-                (weft_loop_around(at) || (last && !is_within(last, at))))
+                (weft_loop_around(at) || (last && !weft_is_within(last, at))))
                 s->precomputed[id] = NULL;
         last = last || !s->precomputed[id] ? last : inst;
     }

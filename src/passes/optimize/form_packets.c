@@ -39,12 +39,6 @@ typedef struct former {
 
 /* ---- Matching ---- */
 
-static bool is_inside(const weft_inst *inst, const weft_inst *loop) {
-    while (inst && inst != loop)
-        inst = weft_parent(inst);
-    return inst;
-}
-
 /* Marks a value, and all in the loop that it is computed from. */
 static void mark_sources(const former *f, bool *marks, const weft_inst *value) {
     if (marks[value->id] || weft_is_outside(value, f->loop))
@@ -84,7 +78,7 @@ static bool has_one_root(const former *f) {
         const weft_inst *set = f->fn->insts.items[id];
         if (set->op != WEFT_OP_SET || set->detail.local != f->stack)
             continue;
-        is_pushed |= is_inside(set, f->loop);
+        is_pushed |= weft_is_within(set, f->loop);
         if (id < f->loop->id && f->lanes[set->operands[2]->id].variation != WEFT_UNIFORM)
             return false;
     }
@@ -148,14 +142,6 @@ static weft_inst *build_across(weft_builder *b, weft_op op, weft_type type, weft
     return weft_build_verbatim(b, op, type, (weft_detail){0}, (weft_inst *[4]){x, y});
 }
 
-static weft_inst *compute_again(weft_rewriter *r, const weft_inst *old, const weft_inst *loop) {
-    if (old->op == WEFT_OP_CARRIED || weft_is_outside(old, loop))
-        return r->map[old->id];
-    for (uint32_t i = 0; i < old->operand_count; i++)
-        compute_again(r, old->operands[i], loop);
-    return r->map[old->id] = weft_rewrite_copy(r, old);
-}
-
 /* Makes the leader's values stand for the depth and the keys, and returns whether a lane has the same. */
 static weft_inst *follow_leader(former *f, const weft_inst *old, const walk *w) {
     weft_rewriter *r = &f->r;
@@ -166,7 +152,7 @@ static weft_inst *follow_leader(former *f, const weft_inst *old, const walk *w) 
     weft_inst *follows = weft_build_constant(b, WEFT_BOOL, 1);
     for (uint32_t i = 0; i <= w->key_count; i++) {
         const weft_inst *key = i ? w->keys[i - 1] : w->depth;
-        weft_inst *own = compute_again(r, key, old);
+        weft_inst *own = weft_rewrite_again(r, key, old);
         weft_inst *led = build_across(b, WEFT_OP_LANE, own->type, own, leader);
         r->map[key->id] = f->leaders[key->id] = led;
         follows = weft_build_binary(b, WEFT_OP_AND, follows,

@@ -187,21 +187,13 @@ static weft_inst *are_spread_out(weft_builder *b, const run *found, span own, sp
     return weft_build_binary(b, WEFT_OP_LE, longest, weft_build_with(b, WEFT_OP_SHR, trips, shift));
 }
 
-static weft_inst *build_before_loop(weft_rewriter *r, const weft_inst *value, const weft_inst *loop) {
-    if (weft_is_outside(value, loop))
-        return r->map[value->id];
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        build_before_loop(r, value->operands[i], loop);
-    return r->map[value->id] = weft_rewrite_copy(r, value);
-}
-
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     const run *found = &((sharer *)r)->runs[old->id];
     if (!found->counter)
         return weft_rewrite_copy(r, old);
     weft_builder *b = &r->build;
     const weft_insts *results = &old->detail.construct->results;
-    span own = {r->map[weft_incoming(found->counter, 0)->id], build_before_loop(r, found->end, old)};
+    span own = {r->map[weft_incoming(found->counter, 0)->id], weft_rewrite_again(r, found->end, old)};
     span all = cover_runs(b, own);
     weft_inst *is_wasteful = are_spread_out(b, found, own, all);
     weft_inst *branch = weft_build_open(b, WEFT_OP_IF, &is_wasteful, 1);
