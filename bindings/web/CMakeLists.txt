@@ -27,7 +27,7 @@ target_compile_definitions(weft PRIVATE NDEBUG XXH_NO_INLINE_HINTS XXH_FORCE_MEM
 target_compile_options(weft PRIVATE -Oz -flto -mbulk-memory -mnontrapping-fptoint -msign-ext -matomics)
 
 # The rest is compiled for size. These run at every call, or once for each element.
-set(hot backend/cpu/launch.c backend/cpu/marked_bins.c backend/cpu/partition.c backend/cpu/scan.c ir/array.c ir/numbers.c
+set(hot backend/cpu/launch.c backend/cpu/scatter.c backend/cpu/partition.c backend/cpu/scan.c ir/array.c ir/numbers.c
     runtime/api/kernel_run.c runtime/exec/launch.c runtime/kernel/bind.c runtime/kernel/patch_call.c
     runtime/kernel/offload.c)
 list(TRANSFORM hot PREPEND ${root}/src/)

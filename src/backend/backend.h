@@ -64,6 +64,9 @@ typedef struct weft_launch {
      * of bins to themselves, and how many bytes each of those has. */
     uint32_t bin_workers;
     size_t worker_bytes;
+    /* A scatter that `is_sparse` is given bins that have not been cleared, and writes this final result
+     * itself. */
+    const weft_array *sparse_result;
 
     /* The rest are only for a device with memory of its own. An array that has a resident copy is read from
      * that. A result whose pointer is NULL stays on the device, and is returned in `kept` if the launch
@@ -149,8 +152,9 @@ struct weft_backend {
     /* Whether it may be given arrays that are WEFT_ARRAY_OF_ROWS. Where it cannot read those as they are,
      * `compile` succeeds and gives no code. */
     bool takes_rows;
-    bool has_float64;     /* whether it has float64 arithmetic and results */
-    bool prefers_float32; /* as in weft_interface, for its devices when they are asked for by name */
+    bool scatters_sparsely; /* whether a scatter of its may be `is_sparse` */
+    bool has_float64;       /* whether it has float64 arithmetic and results */
+    bool prefers_float32;   /* as in weft_interface, for its devices when they are asked for by name */
     /* Whether its launches are only recorded, for the host to play afterwards; see runtime/api/webgpu.h. Its
      * host makes its devices, so it has no `count` or `open`. */
     bool is_deferred;
@@ -192,11 +196,6 @@ struct weft_backend {
     /* Runs the code over a grid. Any number of threads may launch the same code at once. */
     weft_status (*launch)(const weft_code *code, const weft_launch *launch, weft_error *error);
     void (*release)(weft_code *code);
-
-    /* Writes the result of a scatter that `is_sparse` from its rows of bins, in the host's memory. If this
-     * member is NULL, no scatter of the backend is sparse. */
-    void (*write_marked_bins)(const weft_device *device, weft_fold fold, const weft_array *rows,
-                              const weft_array *result);
 
     /* Runs the first few of `*count` launches in a way that has the effect of running them in order, and sets
      * `*count` to how many that was, which may be 0. There are at most WEFT_MAX_CHAIN, the code of each

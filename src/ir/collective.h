@@ -50,14 +50,16 @@ typedef struct weft_collective {
     uint8_t final_element, final_form; /* the element type and the form of the user's result */
     uint8_t accumulator;               /* a weft_accumulator; it is 0 until a device is chosen */
     /* Whether a scatter has so many more bins than cells that they are not cleared. A row then starts with a
-     * bit for each bin, its mark, which is set once the bin has a value. */
+     * bit for each bin, its mark, which is set once the bin has a value. A byte for each group of bins
+     * follows, its flag, which is set with any of its marks. */
     bool is_sparse;
     uint8_t spare[4];
 } weft_collective;
 
 enum {
     WEFT_REDUCTION_LANES = 32, /* This is one warp, and a few vectors of any CPU. */
-    WEFT_MARKS_SHIFT = 6,      /* The marks of 64 bins take the room of one. */
+    WEFT_GROUP_SHIFT = 9,      /* The marks of a group of 512 bins fill a cache line. */
+    WEFT_GROUP_WORDS = 8,      /* They take the room of this many bins. */
     WEFT_SPARE_BINS = 16 /* These follow each row of bins: one for each lane that has nothing to scatter. */
 };
 
@@ -75,9 +77,14 @@ enum {
     WEFT_COLLECTIVE_PARAM_COUNT = 6
 };
 
-/* Returns the room that the marks of a sparse scatter's row take, counted in bins. */
+/* Returns how many groups cover the bins of a sparse scatter's row, with the spare ones. */
+static inline size_t weft_group_count(size_t bin_count) {
+    return ((bin_count + WEFT_SPARE_BINS) >> WEFT_GROUP_SHIFT) + 1;
+}
+
+/* Returns the room that the marks and the flags of a sparse scatter's row take, counted in bins. */
 static inline size_t weft_room_of_marks(size_t bin_count) {
-    return ((bin_count + WEFT_SPARE_BINS) >> WEFT_MARKS_SHIFT) + 1;
+    return weft_group_count(bin_count) * WEFT_GROUP_WORDS + weft_group_count(bin_count) / sizeof(double) + 1;
 }
 
 /* Returns which primitive the collective is. Its kind must be at least WEFT_PRIMITIVE. */

@@ -113,6 +113,28 @@ for (const mode of MODES) {
       }
     });
 
+    test('values that meet in a large result are folded before they are rounded to its type', () => {
+      const size = 70001, places = Int32Array.of(5, 5, 5, 600, 600, 9, 70000, 70000, 70000, 513, 513);
+      const fractions = Float32Array.of(2 ** 26, 1, -(2 ** 26), 0, -0, -0, 0.1, Infinity, 3, 2, NaN);
+      const wholes = Int32Array.of(2 ** 31 - 1, 2 ** 31 - 1, 7, -4, 4, -1, 2 ** 24 + 1, -(2 ** 24), 0, -(2 ** 31), -1);
+      for (const [values, op, Type] of [[fractions, 'sum', Float32Array], [fractions, 'min', Float32Array],
+        [fractions, 'max', Float64Array], [wholes, 'sum', Float32Array], [wholes, 'sum', Int32Array],
+        [wholes, 'sum', Uint32Array], [wholes, 'min', Int32Array]]) {
+        const expected = new Type(size).fill(REDUCTIONS[op]([]));
+        for (const place of places) expected[place] = REDUCTIONS[op]([...values].filter((_, i) => places[i] === place));
+        const outputType = Type.name.replace('Array', '').toLowerCase();
+        const result = make(bin, [places.length], { scatter: { size, op }, outputType })(places, values);
+        assert.equal(result.findIndex((value, at) => !Object.is(value, expected[at])), -1, `${op} in ${outputType}`);
+      }
+    });
+
+    test('a sum of whole numbers may be negative, and may pass 32 bits', () => {
+      const values = Int32Array.from(range(1000), at => (at % 2 ? 2 ** 31 - 1 - at : at - 2 ** 31));
+      const kernel = make(bin, [values.length], { scatter: { size: 2 }, outputType: 'float64' });
+      const sums = [0, 1].map(place => REDUCTIONS.sum(values.filter((_, at) => at % 2 === place)));
+      assert.deepEqual(kernel(values.map((_, at) => at % 2), values), Float64Array.from(sums));
+    });
+
     test('a few slow cells may scatter overlapping runs into a large result', () => {
       function splat(steps) {
         let weight = 0;

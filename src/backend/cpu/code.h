@@ -30,6 +30,8 @@ typedef struct weft_cpu_code {
     weft_partition partitions[WEFT_PARTITION_COUNT];
     bool has_interior, has_scalars;
     bool runs_cells_once, logs; /* As the interface says. */
+    weft_fold fold;             /* This and the next are for a scatter. */
+    weft_bin_format bin_format;
     weft_race race;
     weft_assumptions assumptions;
     WEFT_VECTOR(weft_remark) remarks; /* They are in the order of the source. */
@@ -83,11 +85,10 @@ weft_status weft_cpu_scan(uint32_t thread_count, const weft_array *values, const
 weft_status weft_cpu_sort(const weft_device *device, const weft_array *values, bool gives_indices,
                           void *result, weft_cancellation *cancellation, weft_error *error);
 
-/* ---- marked_bins.c ---- */
+/* ---- scatter.c ---- */
 
-/* This is the backend's `write_marked_bins`. */
-void weft_cpu_write_marked_bins(const weft_device *device, weft_fold fold, const weft_array *rows,
-                                const weft_array *result);
+/* Does what weft_cpu_launch does, for a scatter. */
+weft_status weft_cpu_scatter(weft_cpu_code *code, const weft_launch *launch, weft_error *error);
 
 /* ---- explain.c ---- */
 

@@ -112,6 +112,8 @@ static void describe(weft_job *storage, void *context) {
     code->row_length = grid[1].value > 1 ? (int64_t)grid[0].value : 0;
     code->thread_count = b->plan.is_serial ? 1 : host.thread_count;
     code->runs_cells_once = weft_runs_cells_once(b->fn->interface);
+    code->fold = b->fn->interface->collective.fold;
+    code->bin_format = b->plan.bin_format;
     code->logs = b->fn->interface->logs;
     code->is_webassembly = host.isa->is_webassembly;
     code->flushes = general->fn->is_single;
@@ -177,7 +179,7 @@ static weft_status launch(const weft_code *code, const weft_launch *data, weft_e
     if (weft_is_baseline_code(own->machine) &&
         weft_count_baseline_work(own->machine, weft_cpu_work(own, &data->params[WEFT_PARAM_GRID_SIZE])))
         take_entries(own);
-    return weft_cpu_launch(own, data, error);
+    return (data->bin_workers ? weft_cpu_scatter : weft_cpu_launch)(own, data, error);
 }
 
 /* WebAssembly's pool may run a chunk twice, which a scan cannot bear. */
@@ -228,7 +230,7 @@ static weft_status open_device(weft_device *device, const weft_host *found, weft
 const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .format = "asm",
                                        .wants_optimized_ir = true,
-                                       .write_marked_bins = weft_cpu_write_marked_bins,
+                                       .scatters_sparsely = true,
                                        .takes_rows = true,
                                        .writes_in_place = true,
                                        .logs = true,

@@ -172,6 +172,7 @@ weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const we
         plan.assumptions = (weft_assumptions){0};
         interior = may_have_interior(general, host) ? general : NULL;
     }
+    plan.bin_format = weft_choose_bin_format(job, general);
     plan.updates_atomically = repays_atomics(job, general, host);
     /* WebAssembly's pool may run a tile twice. */
     plan.is_serial = (runs_once && host->isa->is_webassembly) ||

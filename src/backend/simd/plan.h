@@ -3,6 +3,7 @@
 #ifndef WEFT_BACKEND_SIMD_PLAN_H
 #define WEFT_BACKEND_SIMD_PLAN_H
 
+#include "backend/simd/bins.h"
 #include "backend/simd/tile.h"
 #include "passes/grid/box.h"
 
@@ -36,7 +37,8 @@ typedef struct weft_codegen_plan {
     bool races;                   /* Whether the clock may overrule that. */
     bool has_own_grid;            /* See passes/grid/reshape.h. */
     bool is_serial;               /* Whether one thread has to run all the cells. */
-    bool updates_atomically;      /* Whether several threads may update one element. */
+    weft_bin_format bin_format;
+    bool updates_atomically; /* Whether several threads may update one element. */
     weft_rewrites rewrites;
 } weft_codegen_plan;
 

@@ -1,4 +1,4 @@
-/* Vectorises `this.scatter`. A thread has rows of float64 bins to itself, and updates them one lane at a
+/* Vectorises `this.scatter`. A thread has rows of bins to itself, and updates them one lane at a
  * time, since two lanes may name one bin. A lane that has nothing to give updates a spare bin, so there is no
  * branch. */
 #include "backend/simd/vectorizer.h"
@@ -69,14 +69,19 @@ static void store_folded(const weft_vectorizer *g, weft_lir_value *bin, weft_lir
                    (weft_lir_access){0});
 }
 
-/* A bin's first update sets its mark, and does not wait to read the bin. */
+/* A bin's first update sets its mark, and does not wait to read the bin. The row is laid out as
+ * weft_room_of_marks says. */
 static void update_marked_bin(const weft_vectorizer *g, weft_lir_value *index, weft_lir_value *value) {
     const weft_interface *interface = g->fn->interface;
     weft_lir_value *count =
         weft_generate_param(g, interface->collective_param + WEFT_COLLECTIVE_PARAM_BINS, WEFT_LIR_I32);
-    weft_lir_value *room = weft_lir_with(
-        WEFT_LIR_SHR, weft_lir_with(WEFT_LIR_ADD, count, WEFT_SPARE_BINS + (1 << WEFT_MARKS_SHIFT)),
-        WEFT_MARKS_SHIFT);
+    weft_lir_value *groups = weft_lir_with(
+        WEFT_LIR_SHR, weft_lir_with(WEFT_LIR_ADD, count, WEFT_SPARE_BINS + (1 << WEFT_GROUP_SHIFT)),
+        WEFT_GROUP_SHIFT);
+    weft_lir_value *words = weft_lir_with(WEFT_LIR_MUL, groups, WEFT_GROUP_WORDS);
+    weft_lir_value *flags = weft_lir_offset(g->results[0], words, sizeof(double), 0);
+    weft_lir_value *room =
+        weft_lir_add(words, weft_lir_with(WEFT_LIR_ADD, weft_lir_with(WEFT_LIR_SHR, groups, 3), 1));
     weft_lir_value *bin = weft_lir_offset(g->results[0], weft_lir_add(room, index), sizeof(double), 0);
     weft_lir_value *word =
         weft_lir_offset(g->results[0], weft_lir_with(WEFT_LIR_SHR, index, 5), sizeof(uint32_t), 0);
@@ -86,6 +91,8 @@ static void update_marked_bin(const weft_vectorizer *g, weft_lir_value *index, w
     const weft_lir_value *construct =
         weft_lir_begin_if(weft_lir_with(WEFT_LIR_EQ, weft_lir_binary(WEFT_LIR_AND, marks, mark), 0), 0);
     weft_lir_store(word, weft_lir_binary(WEFT_LIR_OR, marks, mark), (weft_lir_access){0});
+    weft_lir_store(weft_lir_offset(flags, weft_lir_with(WEFT_LIR_SHR, index, WEFT_GROUP_SHIFT), 1, 0),
+                   weft_lir_integer(g->code, WEFT_LIR_I8, 1), (weft_lir_access){0});
     store_folded(g, bin,
                  weft_lir_constant(g->code, WEFT_LIR_F64, weft_fold_identity(interface->collective.fold)),
                  value);
@@ -94,20 +101,76 @@ static void update_marked_bin(const weft_vectorizer *g, weft_lir_value *index, w
     weft_lir_end(construct);
 }
 
+void weft_find_direct_result(weft_vectorizer *g) {
+    if (g->bin_format != WEFT_OVERFLOW_BINS)
+        return;
+    weft_lir_access access = {.flags = WEFT_LIR_READ_ONLY};
+    g->direct_data = weft_lir_load(
+        WEFT_LIR_PTR, weft_lir_advance(g->results[1], offsetof(weft_direct_result, data)), access);
+    g->direct_length = weft_lir_load(
+        WEFT_LIR_I32, weft_lir_advance(g->results[1], offsetof(weft_direct_result, length)), access);
+}
+
+/* Writes a value to the result itself, and leaves the block `done`, if its place still holds the identity. */
+static void try_direct_write(const weft_vectorizer *g, weft_lir_value *index, weft_lir_value *value,
+                             const weft_lir_value *done) {
+    weft_lir_type type = value->type;
+    weft_lir_value *identity = weft_lir_like(value, weft_fold_identity(g->fn->interface->collective.fold));
+    const weft_lir_value *inside =
+        weft_lir_begin_if(weft_lir_binary(WEFT_LIR_ULT, index, g->direct_length), WEFT_LIR_LIKELY);
+    weft_lir_value *place = weft_lir_offset(g->direct_data, index, weft_lir_bytes(type), 0);
+    weft_lir_type bits = weft_lir_bytes(type) == sizeof(double) ? WEFT_LIR_I64 : WEFT_LIR_I32;
+    const weft_lir_value *untouched =
+        weft_lir_begin_if(weft_lir_binary(WEFT_LIR_EQ, weft_lir_load(bits, place, (weft_lir_access){0}),
+                                          weft_lir_cast(WEFT_LIR_BITCAST, identity, bits)),
+                          WEFT_LIR_LIKELY);
+    weft_lir_store(place, value, (weft_lir_access){0});
+    weft_lir_branch(done, 0);
+    weft_lir_end(untouched);
+    weft_lir_end(inside);
+}
+
+/* Returns values in the form in which update_bin takes them. A sum that starts at 0 is never -0. */
+static weft_lir_value *prepare_values(const weft_vectorizer *g, weft_lir_value *values) {
+    weft_collective collective = g->fn->interface->collective;
+    if (g->bin_format != WEFT_OVERFLOW_BINS)
+        return weft_lir_convert(values, g->bin_format == WEFT_INTEGER_BINS ? WEFT_LIR_I32 : WEFT_LIR_F64);
+    values = weft_lir_convert(values, weft_lower_element(collective.final_element));
+    return collective.fold == WEFT_FOLD_SUM ? weft_lir_with(WEFT_LIR_ADD, values, 0) : values;
+}
+
 static void update_bin(const weft_vectorizer *g, weft_lir_value *index, weft_lir_value *value) {
     if (g->fn->interface->collective.is_sparse) {
-        update_marked_bin(g, index, value);
+        const weft_lir_value *done = weft_lir_begin_block(g->code);
+        if (g->bin_format == WEFT_OVERFLOW_BINS)
+            try_direct_write(g, index, value, done);
+        update_marked_bin(g, index, weft_lir_convert(value, WEFT_LIR_F64));
+        weft_lir_end(done);
         return;
     }
     weft_lir_value *bin = weft_lir_offset(g->results[0], index, sizeof(double), 0);
-    store_folded(g, bin, weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0}), value);
+    if (g->bin_format == WEFT_INTEGER_BINS)
+        weft_lir_store(bin,
+                       weft_lir_add(weft_lir_load(WEFT_LIR_I64, bin, (weft_lir_access){0}),
+                                    weft_lir_convert(value, WEFT_LIR_I64)),
+                       (weft_lir_access){0});
+    else
+        store_folded(g, bin, weft_lir_load(WEFT_LIR_F64, bin, (weft_lir_access){0}), value);
+}
+
+/* Returns a scatter's value as it was before it was widened to a float64. */
+static const weft_inst *narrow_value_of(const weft_inst *scatter) {
+    const weft_inst *value = scatter->operands[2];
+    bool is_widened = value->op == WEFT_OP_CONVERT && value->type == WEFT_F64 &&
+                      (value->operands[0]->type == WEFT_F32 || value->operands[0]->type == WEFT_I32);
+    return is_widened ? value->operands[0] : value;
 }
 
 static void scatter_part(const weft_vectorizer *g, const weft_inst *scatter, weft_part part) {
     lane_source indices = spill(g, find_bins(g, scatter, part), false);
+    const weft_inst *value = narrow_value_of(scatter);
     lane_source values =
-        spill(g, weft_lir_convert(weft_vector_of(g, scatter->operands[2], part), WEFT_LIR_F64),
-              weft_is_uniform(g, scatter->operands[2]));
+        spill(g, prepare_values(g, weft_vector_of(g, value, part)), weft_is_uniform(g, value));
     for (uint32_t lane = 0; lane < g->tile.width; lane++) {
         weft_lir_value *index = take_lane(indices, lane);
         update_bin(g, index, take_lane(values, lane));
@@ -119,7 +182,7 @@ static void scatter_cell(const weft_vectorizer *g, const weft_inst *scatter) {
     const weft_lir_value *construct =
         weft_lir_begin_if(weft_scalar_of(g, scatter->operands[0], part), WEFT_LIR_LIKELY);
     update_bin(g, weft_scalar_of(g, scatter->operands[1], part),
-               weft_lir_convert(weft_scalar_of(g, scatter->operands[2], part), WEFT_LIR_F64));
+               prepare_values(g, weft_scalar_of(g, narrow_value_of(scatter), part)));
     weft_lir_end(construct);
 }
 

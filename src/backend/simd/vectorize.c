@@ -109,8 +109,10 @@ static void generate_entry(weft_vectorizer *g) {
     g->keeps_results_cached = given[KEEPS_RESULTS_CACHED];
     g->origin[2] = given[Z];
     g->arrays = load_addresses(g, given[ARRAYS], interface->array_count);
-    g->results = load_addresses(g, given[RESULTS], interface->result_count);
+    g->results =
+        load_addresses(g, given[RESULTS], interface->result_count + (g->bin_format == WEFT_OVERFLOW_BINS));
     g->results[0] = given[RESULT];
+    weft_find_direct_result(g);
     weft_allocate_locals(g);
 
     if (weft_fixed_lane_count(g)) {
@@ -153,6 +155,7 @@ weft_vectorized weft_vectorize(weft_lir_module *module, const weft_codegen_plan 
                 .has_precomputation = plan->functions[partition][WEFT_PRECOMPUTE_STAGE].fn != NULL,
                 .is_precomputing = stage == WEFT_PRECOMPUTE_STAGE,
                 .updates_atomically = plan->updates_atomically,
+                .bin_format = plan->bin_format,
                 .load_kinds = made.load_kinds[partition],
                 .index = module->target.index,
                 .is_border = partition == WEFT_GENERAL && plan->functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].fn,

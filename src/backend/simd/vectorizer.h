@@ -2,6 +2,7 @@
 #ifndef WEFT_BACKEND_SIMD_VECTORIZER_H
 #define WEFT_BACKEND_SIMD_VECTORIZER_H
 
+#include "backend/simd/bins.h"
 #include "backend/simd/load_kinds.h"
 #include "backend/simd/tile.h"
 #include "lir/builder.h"
@@ -27,7 +28,8 @@ typedef struct weft_vectorizer {
     weft_tile tile;
     weft_axes precomputed_axes;
     bool has_precomputation, is_precomputing, is_border;
-    bool updates_atomically;     /* As in weft_codegen_plan. */
+    bool updates_atomically; /* As in weft_codegen_plan. */
+    weft_bin_format bin_format;
     weft_load_kinds *load_kinds; /* By read, or NULL. */
     weft_lir_type index;         /* The type of offsets and of places in the grid. */
 
@@ -35,6 +37,7 @@ typedef struct weft_vectorizer {
     weft_lir_value *origin[WEFT_AXIS_COUNT]; /* The first cell of the tile. */
     weft_lir_value *first_fresh[2];          /* The same along x and y, before the tile was moved back. */
     weft_lir_value **arrays, **results, **locals; /* Their addresses, by index. */
+    weft_lir_value *direct_data, *direct_length;  /* As in weft_direct_result. */
     size_t *scratch_bytes;                        /* How much of the scratch memory has been given out. */
     bool *needs_joined_rows;                      /* As in weft_vectorized. */
     size_t precomputed_bytes;
@@ -149,6 +152,8 @@ void weft_generate_reload(weft_vectorizer *g, const weft_inst *reload);
 
 /* ---- scatter.c ---- */
 
+/* Loads what the entry needs of its weft_direct_result, if it has one. */
+void weft_find_direct_result(weft_vectorizer *g);
 void weft_generate_scatter(const weft_vectorizer *g, const weft_inst *scatter);
 
 /* ---- stores.c ---- */

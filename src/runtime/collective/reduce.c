@@ -3,8 +3,11 @@
  *   reduce k -> r     becomes   k -> partials;  combine partials -> r
  *   scatter k -> r    becomes   clear -> bins;  k updates bins;  combine the rows of bins -> r
  *
- * A combine stage is itself a reduction, so it may need a combine stage of its own. */
+ * A sparse scatter is one launch. A combine stage is itself a reduction, so it may need a combine stage of
+ * its own. */
 #include "runtime/collective/reduce.h"
+
+#include <string.h>
 
 #include "ir/array.h"
 
@@ -82,37 +85,34 @@ static size_t count_bin_rows(const weft_scheduled_launch *launch) {
     return copies * (size_t)fmax(fmin(threads, variant->device->thread_count), 1);
 }
 
-/* Appends the launches that clear the start of each row of bins, and then update the bins. */
-static weft_operand append_updates(weft_expander *e, weft_scheduled_launch launch, size_t row_length,
-                                   size_t cleared_length, double filler) {
-    weft_operand bins =
-        weft_new_scratch(e, (weft_grid){WEFT_AXIS_COUNT, {row_length, count_bin_rows(&launch), 1}}, 1);
-    weft_operand cleared = bins;
-    cleared.layout.size[0] = cleared_length;
-    weft_value scalar = weft_number(filler);
-    weft_append_helper(e, (weft_helper){CLEAR_SOURCE, .scalar = &scalar}, &cleared);
-    weft_set_result(e, weft_last_launch(e), &bins);
-    bins.is_new_scratch = false;
+static weft_operand new_bins(weft_expander *e, const weft_scheduled_launch *launch, size_t row_length) {
+    return weft_new_scratch(e, (weft_grid){WEFT_AXIS_COUNT, {row_length, count_bin_rows(launch), 1}}, 1);
+}
+
+/* The launch has the final result in a slot after that of its bins. */
+static void append_sparse_scatter(weft_expander *e, weft_scheduled_launch launch, size_t count) {
+    uint32_t array_count = launch.variant->interface.array_count;
+    uint32_t *slots = WEFT_NEW_ARRAY(&e->schedule->storage, uint32_t, array_count + 2);
+    memcpy(slots, launch.slots, array_count * sizeof *slots);
+    slots[array_count + 1] = launch.slots[array_count];
+    launch.slots = slots;
+    weft_operand bins = new_bins(e, &launch, weft_room_of_marks(count) + count + WEFT_SPARE_BINS);
     weft_set_result(e, weft_schedule_append(e->schedule, launch), &bins);
-    return bins;
 }
 
 void weft_expand_scatter(weft_expander *e, weft_scheduled_launch launch) {
     weft_collective collective = launch.variant->interface.collective;
-    size_t count = param_of(&launch, WEFT_COLLECTIVE_PARAM_BINS), length = count + WEFT_SPARE_BINS;
-    weft_operand result = weft_final_result(&launch, count);
+    size_t count = param_of(&launch, WEFT_COLLECTIVE_PARAM_BINS);
     if (collective.is_sparse) {
-        size_t room = weft_room_of_marks(count);
-        uint32_t slots[] = {append_updates(e, launch, room + length, room, 0).slot, result.slot};
-        weft_schedule_append(e->schedule,
-                             (weft_scheduled_launch){.program = launch.program,
-                                                     .variant = launch.variant,
-                                                     .params = launch.params,
-                                                     .slots = WEFT_COPY(&e->schedule->storage, &slots[0], 2),
-                                                     .writes_marked_bins = true});
+        append_sparse_scatter(e, launch, count);
         return;
     }
-    weft_operand bins = append_updates(e, launch, length, length, weft_fold_identity(collective.fold));
+    weft_operand result = weft_final_result(&launch, count),
+                 bins = new_bins(e, &launch, count + WEFT_SPARE_BINS);
+    weft_value identity = weft_number(weft_fold_identity(collective.fold));
+    weft_append_helper(e, (weft_helper){CLEAR_SOURCE, .scalar = &identity}, &bins);
+    bins.is_new_scratch = false;
+    weft_set_result(e, weft_schedule_append(e->schedule, launch), &bins);
     size_t grid[] = {count, bins.layout.size[1], 1};
     if (grid[1] == 1)
         weft_append_helper(e, (weft_helper){READ_SOURCE, .arrays = {&bins}}, &result);

@@ -45,7 +45,7 @@ static weft_precision choose_precision(weft_job *job, const weft_variant_spec *s
 static void suit_collective(weft_interface *interface, const weft_backend *backend) {
     weft_accumulator accumulator = backend->accumulator;
     interface->collective.accumulator = (uint8_t)accumulator;
-    interface->collective.is_sparse &= backend->write_marked_bins != NULL;
+    interface->collective.is_sparse &= backend->scatters_sparsely;
     if (interface->collective.has_combine_stage)
         interface->result_element = weft_format_of_accumulator(accumulator).element;
 }

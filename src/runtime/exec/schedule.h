@@ -19,7 +19,7 @@ typedef struct weft_scheduled_launch {
     weft_variant *variant;  /* the call's own variant, whose warnings the launch gives */
     weft_variant *fused;    /* a fused variant that runs instead and has the params and slots, or NULL */
     double *params;         /* Each task replaces the random key among these. */
-    uint32_t *slots;        /* the slot of each array, and then of each result */
+    uint32_t *slots;        /* the slot of each array, of each result, and of a `sparse_result` */
     uint32_t replayed_call; /* the earlier call whose random numbers it draws again, counted from 1; or 0 */
     bool is_fused_away;     /* whether a later, fused launch does its work */
 
@@ -27,10 +27,9 @@ typedef struct weft_scheduled_launch {
     double progress_start, progress_share;
 
     /* The rest are set only for the launches of an expanded collective. */
-    bool is_expanded;        /* whether the launch is one of those */
-    bool is_placeholder;     /* whether it has no code, and only stands for the user's call */
-    bool writes_marked_bins; /* whether it ends a sparse scatter; its slots are the bins and the result */
-    bool releases_scratch;   /* whether it is the last, after which no scratch slot is read */
+    bool is_expanded;                 /* whether the launch is one of those */
+    bool is_placeholder;              /* whether it has no code, and only stands for the user's call */
+    bool releases_scratch;            /* whether it is the last, after which no scratch slot is read */
     const weft_array *scratch_layout; /* the scratch buffer to allocate for its result, or NULL */
 } weft_scheduled_launch;
 

@@ -189,17 +189,19 @@ static weft_status launch_chain(weft_task *task, weft_cancellation *cancellation
     return WEFT_OK;
 }
 
-static void write_marked_bins(weft_task *task, const weft_scheduled_launch *launch) {
+static weft_status execute_sparse_scatter(weft_task *task, const weft_scheduled_launch *launch,
+                                          weft_bound_launch *bound) {
     const weft_variant *variant = launch->variant;
-    weft_buffer_slot slot = slot_at(task, launch->slots[1]);
+    weft_buffer_slot slot = slot_at(task, launch->slots[variant->interface.array_count + 1]);
     weft_array result = weft_final_layout(
         variant, weft_collective_param(variant, launch->params, WEFT_COLLECTIVE_PARAM_BINS));
     result.data = (void *)slot.data;
-    variant->device->backend->write_marked_bins(variant->device, variant->interface.collective.fold,
-                                                &slot_at(task, launch->slots[0]).buffer->array, &result);
+    bound->launch.sparse_result = &result;
+    weft_status status = weft_execute(bound, &task->error);
+    bound->launch.sparse_result = NULL;
     if (slot.buffer)
         weft_note_written(slot.buffer, NULL);
-    release_scratch(task);
+    return status;
 }
 
 /* Fills in the tables to which `bound` points for the launch at `index`, and runs it. */
@@ -208,10 +210,6 @@ static weft_status launch_one(weft_task *task, uint32_t index, weft_bound_launch
     const weft_scheduled_launch *launch = &task->execution.schedule->launches.items[index];
     if (launch->is_fused_away || launch->is_placeholder)
         return WEFT_OK;
-    if (launch->writes_marked_bins) {
-        write_marked_bins(task, launch);
-        return WEFT_OK;
-    }
     if (launch->scratch_layout)
         WEFT_TRY(allocate_scratch(task, launch));
     bound->variant = weft_variant_to_run(launch);
@@ -223,7 +221,8 @@ static weft_status launch_one(weft_task *task, uint32_t index, weft_bound_launch
         result_buffers[i] = slot.buffer;
     }
     bound->launch.has_successor = has_successor(task->execution.schedule, index);
-    weft_status status = weft_execute(bound, &task->error);
+    weft_status status = interface->collective.is_sparse ? execute_sparse_scatter(task, launch, bound)
+                                                         : weft_execute(bound, &task->error);
     task->execution.logs[index] = bound->log;
     WEFT_TRY(status);
     if (launch->releases_scratch)
