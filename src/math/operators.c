@@ -152,6 +152,11 @@ static expr build_in_line(const expr *operands, const void *context) {
     case WEFT_OP_SELECT: return choose(a, b, operands[2]);
     case WEFT_OP_CONVERT:
     case WEFT_OP_UNSIGNED: {
+        if (inst->operands[0]->type == WEFT_BOOL && weft_is_float(inst->type)) {
+            weft_lir_type type = weft_lir_vector(weft_lower_type(inst->type), weft_lir_lanes(a->type));
+            return choose(a, weft_lir_constant(a->function, type, 1),
+                          weft_lir_constant(a->function, type, 0));
+        }
         bool is_signed = inst->op == WEFT_OP_CONVERT && inst->operands[0]->type != WEFT_BOOL;
         return weft_lir_cast(is_signed || is_float ? WEFT_LIR_CONVERT : WEFT_LIR_UCONVERT, a,
                              weft_lower_type(inst->type));

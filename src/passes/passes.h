@@ -20,11 +20,17 @@ weft_func *weft_check_ownership(weft_job *job, weft_func *fn);
 weft_func *weft_unnest_chains(weft_job *job, weft_func *fn);
 weft_func *weft_speculate_guards(weft_job *job, weft_func *fn);
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);
+weft_func *weft_coalesce_runs(weft_job *job, weft_func *fn);
 weft_func *weft_version_loops(weft_job *job, weft_func *fn);
 weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_rebase_counters(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
 weft_func *weft_narrow_types(weft_job *job, weft_func *fn);
+weft_func *weft_forward_stores(weft_job *job, weft_func *fn);
+
+/* Does only the part of weft_fold_by_ranges that removes the counts of loops which are known to end. Every
+ * read keeps its guard. */
+weft_func *weft_fold_trip_limits(weft_job *job, weft_func *fn);
 
 /* Returns whether a literal beyond float32's range would lose its meaning in float32 arithmetic. */
 bool weft_has_wide_literal(weft_job *job, const weft_func *fn, double *literal);

@@ -98,11 +98,15 @@ weft_func *weft_optimize(weft_job *job, weft_func *fn, bool speculates) {
     if (speculates)
         RUN(weft_speculate_guards);
     RUN(weft_hoist_reads);
-    if (speculates)
+    if (speculates) {
+        RUN(weft_coalesce_runs);
         RUN(weft_version_loops);
+    }
     RUN(weft_saturate_indices);
     RUN(weft_fold_by_ranges);
     RUN(weft_simplify);
     RUN(weft_narrow_types);
-    return weft_detect_stalls(job, weft_reoptimize(job, fn), SLOW_TRIP_COST);
+    RUN(weft_reoptimize);
+    RUN(weft_forward_stores);
+    return weft_detect_stalls(job, fn, SLOW_TRIP_COST);
 }

@@ -228,6 +228,73 @@ test('a shared counter does not go on to the end of runs that their cells have l
   }
 });
 
+test('runs that follow each other are joined, and those that do not are still made in order', () => {
+  const values = Float32Array.from(range(300), at => at * 37 % 101 / 7);
+  const tables = [box => 3 * box - box % 4, box => 2 * (box >> 1) + 5, box => box * 29 % 83, box => 3 * box - 20];
+  const heads = [
+    'for (let box = own - 1; box <= own + 1; box++) {',
+    'for (let box = Math.max(own - 2, 0); box < own + own % 3; box++) { if (box % 7 === 3) continue;',
+  ];
+  for (const head of heads) {
+    for (const end of ['starts[box + 1]', 'starts[box] + 3']) {
+      for (const table of tables) {
+        const kernel = compare(`function (a, starts) {
+          const own = this.thread.x >> 2;
+          let sum = 0, count = 0;
+          ${head}
+            for (let j = starts[box]; j < ${end}; j++) {
+              if (a[j] > 13) continue;
+              sum = sum / 2 + a[j];
+              count++;
+            }
+          }
+          return sum + 100 * count;
+        }`, { output: [301] }, [values, Int32Array.from(range(74), table)], 2);
+        assert.match(kernel.explain(), /Runs: joined/);
+      }
+    }
+  }
+});
+
+test('runs are not joined if a trip can tell which of them it is in', () => {
+  const values = Float32Array.from(range(300), at => at * 37 % 101 / 7);
+  const bodies = [
+    ['sum = sum / 2 + a[j] * box;', ''], ['if (a[j] > 9) break; sum += a[j];', ''], ['sum += a[j];', 'sum /= 2;'],
+    ['sum += a[j];', 'if (sum > 30) break;'], ['sum += a[j - starts[box]];', ''],
+  ];
+  for (const [body, after] of bodies) {
+    const kernel = compare(`function (a, starts) {
+      let sum = 0;
+      for (let box = this.thread.x >> 2; box < (this.thread.x >> 2) + 3; box++) {
+        for (let j = starts[box]; j < starts[box + 1]; j++) { ${body} }
+        ${after}
+      }
+      return sum;
+    }`, { output: [301] }, [values, Int32Array.from(range(80), at => 3 * at)]);
+    assert.doesNotMatch(kernel.explain(), /Runs: joined/);
+  }
+});
+
+test('an element that one trip writes and the next reads is not read back from memory', () => {
+  const lengths = Int32Array.from(range(100), x => x * 7 % 41);
+  const kernel = compare(function (ends) {
+    const row = new Float32Array(40).fill(2);
+    for (let j = this.thread.x % 2; j < ends[this.thread.x]; j++) row[j] = row[j - 1] / 2 + j;
+    return row[this.thread.x % 40];
+  }, { output: [100] }, [lengths], 2);
+  assert.doesNotMatch(kernel.emit('ir', lengths), /^ {6,}.* = get /m);
+});
+
+test('an index that starts from data is outside its array even where its low 32 bits are inside', () => {
+  const starts = Int32Array.from(range(64), x => [2 ** 31 - 1, -(2 ** 31), -2, 3][x % 4]);
+  for (const index of ['first + 3', 'first + first + 3', 'first - 2147483645', '2 * first + 5', 'first * first']) {
+    compare(`function (a, starts) {
+      const first = starts[this.thread.x];
+      return a[${index}];
+    }`, { output: [64] }, [Float32Array.from(range(20), at => at + 1), starts]);
+  }
+});
+
 test('a short loop that picks from a vector by its counter is unrolled', () => {
   const kernel = compare(function (corners, order) {
     const { x } = this.thread, point = [x, x % 5, 3 - x];

@@ -48,7 +48,7 @@ typedef struct weft_cpu_code {
     uint32_t
         *reaches; /* The reach in each array, as in passes/analysis/reach.h; or NULL if it joins no chain. */
     uint32_t array_count;
-    bool has_speculation, flushes, has_inline_math, has_math_calls;
+    bool has_speculation, has_coalesced_runs, flushes, has_inline_math, has_math_calls;
 } weft_cpu_code;
 
 /* Returns the partition that has most of the cells. The grid is shared among the threads by its tiles. */

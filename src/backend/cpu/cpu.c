@@ -121,7 +121,8 @@ static void describe(weft_job *storage, void *context) {
         const weft_inst *inst = b->fn->insts.items[id];
         bool is_call = weft_calls_math_library(&host, inst);
         code->has_math_calls |= is_call;
-        code->has_speculation |= inst->op == WEFT_OP_ANY;
+        code->has_speculation |= inst->op == WEFT_OP_ANY && inst->detail.index == WEFT_ANY_OF_GUARD;
+        code->has_coalesced_runs |= inst->op == WEFT_OP_ANY && inst->detail.index == WEFT_ANY_OF_RUNS;
         code->has_inline_math |= weft_is(inst, WEFT_INEXACT) && !is_call;
     }
     code->array_count = b->fn->interface->array_count;

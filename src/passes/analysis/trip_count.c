@@ -18,6 +18,27 @@ bool weft_only_leaves(const weft_inst *branch, const weft_inst *loop) {
            staying->detail.target == branch && staying->operand_count == 0;
 }
 
+/* An instruction with more operands counts for more depth, which bounds the time to follow them all. */
+static bool is_recomputable(const weft_inst *value, const weft_inst *loop, bool takes_carried, int depth) {
+    enum { MAX_DEPTH = 10 };
+    if (weft_is_outside(value, loop) ||
+        (takes_carried && value->op == WEFT_OP_CARRIED && value->detail.target == loop))
+        return true;
+    bool is_so = weft_is(value, WEFT_PURE) && depth < MAX_DEPTH;
+    for (uint32_t i = 0; is_so && i < value->operand_count; i++)
+        is_so = is_recomputable(value->operands[i], loop, takes_carried,
+                                depth + 1 + (int)value->operand_count / 3);
+    return is_so;
+}
+
+bool weft_is_invariant(const weft_inst *value, const weft_inst *loop) {
+    return is_recomputable(value, loop, false, 0);
+}
+
+bool weft_is_known_at_top(const weft_inst *value, const weft_inst *loop) {
+    return is_recomputable(value, loop, true, 0);
+}
+
 weft_trip_count weft_match_trip_count(const weft_inst *loop) {
     const weft_inst *test = loop->detail.construct->regions[0].first;
     while (weft_is(test, WEFT_PURE))

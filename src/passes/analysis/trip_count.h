@@ -17,6 +17,14 @@ int32_t weft_step_of(const weft_inst *value);
 /* Returns whether an IF leaves a loop if its condition holds, and otherwise does nothing. */
 bool weft_only_leaves(const weft_inst *branch, const weft_inst *loop);
 
+/* Returns whether a few pure instructions give a value from what is outside a loop, as they give the bound
+ * `start + count`. weft_rewrite_again can then compute it before the loop. */
+bool weft_is_invariant(const weft_inst *value, const weft_inst *loop);
+
+/* Does the same, but the loop's carried values may be used too, so the value is known at the top of a trip.
+ */
+bool weft_is_known_at_top(const weft_inst *value, const weft_inst *loop);
+
 weft_trip_count weft_match_trip_count(const weft_inst *loop);
 
 /* Returns how many trips pass the test if the counter runs between these values, or -1 unless both are

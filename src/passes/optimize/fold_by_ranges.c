@@ -104,3 +104,14 @@ weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn) {
     folder f = {.ranges = weft_find_ranges(job, fn)};
     return weft_rewrite(job, fn, &f.r, &hooks);
 }
+
+static weft_inst *rewrite_count(weft_rewriter *r, const weft_inst *old) {
+    bool is_count = old->op == WEFT_OP_SELECT && old->type == WEFT_I32;
+    return is_count ? rewrite(r, old) : weft_rewrite_copy(r, old);
+}
+
+weft_func *weft_fold_trip_limits(weft_job *job, weft_func *fn) {
+    static const weft_rewrite_hooks hooks = {.rewrite = rewrite_count, .take_values = take_values};
+    folder f = {.ranges = weft_find_ranges(job, fn)};
+    return weft_prune(job, weft_rewrite(job, fn, &f.r, &hooks));
+}

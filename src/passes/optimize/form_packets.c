@@ -85,22 +85,11 @@ static bool has_one_root(const former *f) {
     return is_pushed;
 }
 
-/* Returns whether a value can be computed again at the top of a trip. */
-static bool is_known_at_top(const former *f, const weft_inst *value, int steps) {
-    if (weft_is_outside(value, f->loop) || (value->op == WEFT_OP_CARRIED && value->detail.target == f->loop))
-        return true;
-    bool is_known = weft_is(value, WEFT_PURE) && steps > 0;
-    for (uint32_t i = 0; is_known && i < value->operand_count; i++)
-        is_known = is_known_at_top(f, value->operands[i], steps - 1);
-    return is_known;
-}
-
 static void add_popped_keys(const former *f, walk *w) {
-    enum { MAX_STEPS = 5 };
     for (const weft_inst *at = w->body; at && w->key_count < MAX_KEYS;) {
         if (at->op == WEFT_OP_GET && at->detail.local == f->stack && at->type != WEFT_BOOL &&
-            f->indexes_array[at->id] && is_known_at_top(f, at->operands[0], MAX_STEPS) &&
-            is_known_at_top(f, at->operands[1], MAX_STEPS))
+            f->indexes_array[at->id] && weft_is_known_at_top(at->operands[0], f->loop) &&
+            weft_is_known_at_top(at->operands[1], f->loop))
             w->keys[w->key_count++] = at;
         bool is_passive = weft_is(at, WEFT_PURE) || at->op == WEFT_OP_GET || at->op == WEFT_OP_LOAD;
         at = at->op == WEFT_OP_BLOCK ? at->detail.construct->regions[0].first : is_passive ? at->next : NULL;

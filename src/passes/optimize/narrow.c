@@ -197,6 +197,34 @@ static weft_inst *truncate_operand(narrower *n, const weft_inst *user) {
     return quotient || type == WEFT_VOID ? quotient : as(n, operand, type);
 }
 
+static bool wraps_alike(const weft_inst *whole, int depth) {
+    enum { MAX_DEPTH = 6 };
+    return depth < MAX_DEPTH &&
+           (whole->op == WEFT_OP_ADD || whole->op == WEFT_OP_SUB || whole->op == WEFT_OP_MUL);
+}
+
+/* Returns the low 32 bits of an i64, by arithmetic that wraps. */
+static weft_inst *low_bits_of(weft_builder *b, weft_inst *whole, int depth) {
+    if (!wraps_alike(whole, depth))
+        return weft_build_convert(b, WEFT_I32, whole);
+    weft_inst *left = low_bits_of(b, whole->operands[0], depth + 1);
+    return weft_build_binary(b, whole->op, left, low_bits_of(b, whole->operands[1], depth + 1));
+}
+
+static bool has_loaded_term(const weft_inst *whole, int depth) {
+    if (!wraps_alike(whole, depth))
+        return whole->op == WEFT_OP_CONVERT && whole->operands[0]->op == WEFT_OP_LOAD;
+    return has_loaded_term(whole->operands[0], depth + 1) || has_loaded_term(whole->operands[1], depth + 1);
+}
+
+/* Returns whether an index is inside an array just when its low 32 bits are, as `start[x] + i` is. One that
+ * is made from params alone keeps its 64 bits, so that interior.c can bound it. */
+static bool may_wrap(const narrower *n, const weft_inst *user, const weft_inst *whole) {
+    double size = user->op == WEFT_OP_INSIDE ? weft_range_of_operand(n->ranges, user, 1).high : 0;
+    return has_loaded_term(whole, 0) &&
+           weft_range_is_whole_within(weft_range_of_operand(n->ranges, user, 0), size - 0x1p32, UINT32_MAX);
+}
+
 /* Rewrites a TO_INT32, a TO_INDEX or an INSIDE. An i64 index wraps, which does no harm, since INSIDE sees all
  * of it. */
 static weft_inst *rewrite_truncation(narrower *n, const weft_inst *old) {
@@ -206,6 +234,8 @@ static weft_inst *rewrite_truncation(narrower *n, const weft_inst *old) {
         weft_inst *real = as(n, old->operands[0], real_type(weft_range_of_operand(n->ranges, old, 0)));
         whole = weft_build_cast(b, old->op == WEFT_OP_TO_INT32 ? old->op : WEFT_OP_TO_INDEX, WEFT_I32, real);
     }
+    if (whole->type == WEFT_I64 && may_wrap(n, old, whole))
+        whole = low_bits_of(b, whole, 0);
     if (old->op != WEFT_OP_INSIDE)
         return weft_build_convert(b, WEFT_I32, whole);
     return weft_build_binary(b, WEFT_OP_INSIDE, whole,

@@ -2,10 +2,13 @@
  * JavaScript's `min` takes several instructions, to keep a NaN and to order the zeros. A comparison cannot
  * tell the zeros apart, and any NaN among the leaves decides it.
  *
- *   max(a, b) <= min(c, d)   becomes   (b < a ? a : b) <= (c < d ? c : d) && no leaf is NaN */
+ *   max(a, b) <= min(c, d)   becomes   (b < a ? a : b) <= (c < d ? c : d) && no leaf is NaN
+ *
+ * A minimum is also one instruction wherever ranges rule out NaN and -0, as in a table of whole numbers. */
 #include <math.h>
 
 #include "ir/rewrite.h"
+#include "passes/analysis/ranges.h"
 #include "passes/passes.h"
 
 /* This bounds the time to list the leaves of one comparison. */
@@ -14,6 +17,8 @@ enum { MAX_NODES = 32 };
 typedef struct relaxer {
     weft_rewriter r;
     bool *is_exact; /* whether each value must keep its bits, by id */
+    bool *
+        is_ordinary; /* whether each value is a minimum or a maximum of numbers that are neither NaN nor -0 */
 } relaxer;
 
 typedef struct nest {
@@ -61,10 +66,27 @@ static bool *find_exact(weft_job *job, const weft_func *fn, bool *has_work) {
     return is_exact;
 }
 
+/* One with a constant is one instruction already. */
+static bool *find_ordinary(weft_job *job, const weft_func *fn, bool *has_work) {
+    bool *is_ordinary = WEFT_NEW_ARRAY(job, bool, fn->insts.count);
+    const weft_ranges *ranges = NULL;
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        const weft_inst *inst = fn->insts.items[id];
+        if (!is_extreme(inst) || inst->operands[1]->op == WEFT_OP_CONST)
+            continue;
+        ranges = ranges ? ranges : weft_find_ranges(job, fn);
+        unsigned flags =
+            weft_range_of_operand(ranges, inst, 0).flags | weft_range_of_operand(ranges, inst, 1).flags;
+        is_ordinary[id] = !(flags & (WEFT_MAY_BE_NAN | WEFT_MAY_BE_NEGATIVE_ZERO));
+        *has_work |= is_ordinary[id];
+    }
+    return is_ordinary;
+}
+
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     weft_builder *b = &r->build;
     const bool *is_exact = ((relaxer *)r)->is_exact;
-    if (is_extreme(old) && !is_exact[old->id]) {
+    if (is_extreme(old) && (!is_exact[old->id] || ((relaxer *)r)->is_ordinary[old->id])) {
         weft_inst *x = weft_new_operand(r, old, 0), *y = weft_new_operand(r, old, 1);
         bool is_min = old->op == WEFT_OP_MIN;
         return weft_build_select(b, weft_build_binary(b, WEFT_OP_LT, is_min ? x : y, is_min ? y : x), x, y);
@@ -88,5 +110,6 @@ const weft_func *weft_relax_extremes(weft_job *job, const weft_func *fn) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
     bool has_work = false;
     relaxer state = {.is_exact = find_exact(job, fn, &has_work)};
+    state.is_ordinary = find_ordinary(job, fn, &has_work);
     return has_work ? weft_prune(job, weft_rewrite(job, fn, &state.r, &hooks)) : fn;
 }

@@ -13,7 +13,7 @@
 #include "passes/passes.h"
 
 /* Two numbers within MAX_END have a difference that fits an i32. */
-enum { MAX_SIZE = 400, MAX_DEPTH = 6, MAX_END = (1 << 30) - 1 };
+enum { MAX_SIZE = 400, MAX_DEPTH = 7, MAX_END = (1 << 30) - 1 };
 
 /* A gather is taken to cost this much more than the scalar load that replaces it, in the units of cost.h. */
 enum { GATHER_COST = 20 };
@@ -40,24 +40,18 @@ static bool is_looked_up(const weft_func *fn, const weft_lanes *lanes, const wef
     int64_t stride = 0;
     if (value->op == WEFT_OP_LOAD)
         return !weft_load_stride(fn, lanes, value, &stride);
-    for (uint32_t i = 0; weft_is(value, WEFT_PURE) && depth < MAX_DEPTH && i < value->operand_count; i++)
-        if (is_looked_up(fn, lanes, value->operands[i], depth + 1))
+    bool is_merge = weft_is(value, WEFT_MERGES);
+    uint32_t count = is_merge                    ? weft_incoming_count(value)
+                     : weft_is(value, WEFT_PURE) ? value->operand_count
+                                                 : 0;
+    for (uint32_t i = 0; depth < MAX_DEPTH && count <= WEFT_MAX_PURE_OPERANDS && i < count; i++)
+        if (is_looked_up(fn, lanes, is_merge ? weft_incoming(value, i) : value->operands[i], depth + 1))
             return true;
     return false;
 }
 
 static bool is_small(const weft_ranges *ranges, const weft_inst *value) {
     return weft_range_is_whole_within(weft_range_of_value(ranges, value), -MAX_END, MAX_END);
-}
-
-/* A bound such as `start + count` is worked out in the loop, from what is outside. */
-static bool is_invariant(const weft_inst *value, const weft_inst *loop, int depth) {
-    if (weft_is_outside(value, loop))
-        return true;
-    bool is_so_far = weft_is(value, WEFT_PURE) && depth < MAX_DEPTH;
-    for (uint32_t i = 0; is_so_far && i < value->operand_count; i++)
-        is_so_far = is_invariant(value->operands[i], loop, depth + 1);
-    return is_so_far;
 }
 
 static run match_run(const weft_inst *loop) {
@@ -69,7 +63,7 @@ static run match_run(const weft_inst *loop) {
     const weft_inst *goes_on = test->operands[0]->operands[0];
     if (goes_on->op != WEFT_OP_LT || goes_on->operands[0]->type != WEFT_I32 ||
         weft_step_of(goes_on->operands[0]) != 1 || goes_on->operands[0]->detail.target != loop ||
-        !is_invariant(goes_on->operands[1], loop, 0))
+        !weft_is_invariant(goes_on->operands[1], loop))
         return (run){0};
     return (run){.counter = goes_on->operands[0], .end = goes_on->operands[1], .test = test};
 }

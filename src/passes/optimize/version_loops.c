@@ -12,6 +12,7 @@
 #include "ir/rewrite.h"
 #include "passes/analysis/loop_statistics.h"
 #include "passes/analysis/ranges.h"
+#include "passes/analysis/trip_count.h"
 #include "passes/passes.h"
 
 enum { MAX_SIZE = 700, MAX_ENDS = 4, MAX_DEPTH = 10, MAX_STEP = 1024 };
@@ -56,15 +57,6 @@ static bool is_stepped(const weft_inst *value, const weft_inst *counter, int dep
            is_stepped(value->operands[0], counter, depth + 1);
 }
 
-static bool is_invariant(const weft_inst *value, const weft_inst *loop, int depth) {
-    if (weft_is_outside(value, loop))
-        return true;
-    bool is_so = weft_is(value, WEFT_PURE) && depth < MAX_DEPTH;
-    for (uint32_t i = 0; is_so && i < value->operand_count; i++)
-        is_so = is_invariant(value->operands[i], loop, depth + 1 + (int)value->operand_count / 3);
-    return is_so;
-}
-
 static void add_end(const versioner *v, ends *found, const weft_inst *end) {
     double largest = largest_end(end->type);
     weft_range range = weft_range_of_value(v->ranges, end);
@@ -84,7 +76,7 @@ static ends find_ends(const versioner *v, const weft_inst *loop) {
             const weft_inst *counter = test->operands[side], *bound = test->operands[!side];
             if (counter->op != WEFT_OP_CARRIED || counter->detail.target != loop ||
                 !weft_is_float(counter->type) || !is_stepped(weft_incoming(counter, 1), counter, 0) ||
-                !is_invariant(bound, loop, 0))
+                !weft_is_invariant(bound, loop))
                 continue;
             add_end(v, &found, weft_incoming(counter, 0));
             add_end(v, &found, bound);

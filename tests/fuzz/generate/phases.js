@@ -150,6 +150,31 @@ const lookedUpRun = s => totalling(s, total => {
   return loop(s, head, (body, i) => addition(body, total, number`flat[${i}]`));
 });
 
+// Runs at neighbouring entries of a table, as in a cell list. Its entries are in any order, and some reads miss it.
+const neighbouringRuns = s => totalling(s, total => {
+  const [box, i] = [s.newName('box'), s.newName('i')];
+  const [first, last] = s.random.pick([[`(${X} >> 2) - 1`, `(${X} >> 2) + 1`], [0, 'r + 1']]);
+  const skip = s.random.pick(['', '', `if (${box} < 0 || (${box} + ${Y}) % 5 === 4) continue;`]);
+  const end = `Math.min(places[${box} + 1], places[${box}] + ${s.random.pick([9, 300])})`;
+  const step = statement`${total} = ${total} * 0.5 + flat[${i} & 63] * ${neighbour(s)} + ${i};`;
+  return statement`for (let ${box} = ${first}; ${box} <= ${last}; ${box}++) {\n${skip}
+for (let ${i} = places[${box}]; ${i} < ${end}; ${i}++) {\n${step}\n}\n}`;
+});
+
+// A row of a dynamic programme, in which each element is made from the one that was written before it.
+const recurrence = s => totalling(s, total => {
+  const [name, length] = [s.newName('row'), s.random.pick([19, 33])];
+  const [before, head] = s.random.pick([
+    ['- 1', (_, i) => `for (let ${i} = r; ${i} < Math.min(n - ${X} % 9, ${length}); ${i}++)`],
+    ['+ 2', (_, i) => `for (let ${i} = ${length - 1} - (${X} & 3); ${i} >= 0; ${i} -= 2)`],
+  ]);
+  const fill = outer => loop(outer, head, (body, i) => statement`${name}[${i}] =
+Math.${s.random.pick(['min', 'max'])}(${name}[${i} ${before}] + 1, ${name}[${i}] + places[places[${X}] + ${i}]);`);
+  const kind = s.random.pick([`Array(${length}).fill(3)`, `Float32Array(${length})`, `Int32Array(${length})`]);
+  return lines([statement`const ${name} = new ${kind};`, s.random.chance(0.5) ? loop(s, windowHead, fill) : fill(s),
+    addition(s, total, number`(${name}[${X} & 15] + ${name}[${length - 1}])`)]);
+});
+
 // Each form of a walk gives its declarations, its test, how it takes a node, and how it goes on to two others.
 const WALKS = [
   (stack, node, root) =>
@@ -260,7 +285,7 @@ function anything(s, fuel = 12) {
 }
 
 const PHASES = [[6, longLoop], [3, stencil], [3, loneReads], [1, placedWindow], [1, search], [1, ownRow],
-  [1, periodic], [1, crossing], [0.5, lookedUpRun], [0.5, treeWalk],
+  [1, periodic], [1, crossing], [0.5, lookedUpRun], [0.5, neighbouringRuns], [0.7, recurrence], [0.5, treeWalk],
   [1, table], [0.7, runaway], [2, anything]];
 
 const ownPhase = s => s.random.choose(PHASES, s);
@@ -277,6 +302,6 @@ const SHARED_WORK = [
 const sharedWork = s => s.random.byWeight(SHARED_WORK, s);
 
 module.exports = {
-  addition, anything, earlyExit, guardedLoop, lookedUpRun, loop, matrixProduct, ownRow, periodic, phase, raggedLoop,
-  search, sharedWork, stencil, totalling, treeWalk, windowHead,
+  addition, anything, earlyExit, guardedLoop, lookedUpRun, loop, matrixProduct, neighbouringRuns, ownRow, periodic,
+  phase, raggedLoop, recurrence, search, sharedWork, stencil, totalling, treeWalk, windowHead,
 };

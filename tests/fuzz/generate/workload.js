@@ -5,8 +5,8 @@ const { withCoordinates } = require('./axes.js');
 const { expression } = require('./expressions.js');
 const { drawArray, drawElement } = require('./inputs.js');
 const {
-  earlyExit, guardedLoop, lookedUpRun, matrixProduct, ownRow, periodic, phase, raggedLoop, search, sharedWork, stencil,
-  treeWalk,
+  earlyExit, guardedLoop, lookedUpRun, matrixProduct, neighbouringRuns, ownRow, periodic, phase, raggedLoop, recurrence,
+  search, sharedWork, stencil, treeWalk,
 } = require('./phases.js');
 const { Scope } = require('./scope.js');
 const { firstScatter, returnStatement } = require('./statements.js');
@@ -29,6 +29,8 @@ const THEMES = [
   { first: guardedLoop },
   { first: raggedLoop },
   { first: lookedUpRun },
+  { first: neighbouringRuns },
+  { first: recurrence },
   { first: treeWalk },
   { first: search },
   { first: ownRow },
