@@ -282,7 +282,7 @@ test('an element that one trip writes and the next reads is not read back from m
     for (let j = this.thread.x % 2; j < ends[this.thread.x]; j++) row[j] = row[j - 1] / 2 + j;
     return row[this.thread.x % 40];
   }, { output: [100] }, [lengths], 2);
-  assert.doesNotMatch(kernel.emit('ir', lengths), /^ {6,}.* = get /m);
+  assert.doesNotMatch(kernel.emit('ir', lengths), /^ {4}.* = get /m);
 });
 
 test('an index that starts from data is outside its array even where its low 32 bits are inside', () => {
