@@ -34,7 +34,7 @@ static weft_lir_value *append(weft_lir_function *fn, weft_lir_op op, weft_lir_ty
     weft_job *job = fn->module->job;
     weft_lir_value *value = weft_job_allocate(job, 1, sizeof *value + count * sizeof(weft_lir_value *));
     *value =
-        (weft_lir_value){op, type, (uint8_t)flags, false, fn->values.count, count, detail, .function = fn};
+        (weft_lir_value){op, type, (uint8_t)flags, false, 0, fn->values.count, count, detail, .function = fn};
     for (uint32_t i = 0; i < count; i++)
         value->operands[i] = operands[i];
     value->region = weft_lir_has(value, WEFT_LIR_IS_LEAF) ? NULL : fn->current;

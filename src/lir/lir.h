@@ -148,8 +148,7 @@ enum {
     WEFT_LIR_VOLATILE = 1 << 3,         /* The LOAD must really read memory. */
     WEFT_LIR_ATOMIC = 1 << 4,           /* Other threads may use the memory of this STORE at the same time. */
     WEFT_LIR_STREAMING = 1 << 5,        /* The STORE should bypass the caches. A FENCE must follow. */
-    WEFT_LIR_LIKELY = 1 << 6,           /* An IF nearly always takes its first region. */
-    WEFT_LIR_UNROLL = 1 << 7            /* The loop that this BRANCH repeats gains from unrolling. */
+    WEFT_LIR_LIKELY = 1 << 6            /* An IF nearly always takes its first region. */
 };
 
 /* An instruction, which is also the value that it gives. */
@@ -157,7 +156,8 @@ struct weft_lir_value {
     weft_lir_op op;
     weft_lir_type type;
     uint8_t flags;
-    bool is_live; /* Some effect depends on it. weft_lir_finish sets this. */
+    bool is_live;            /* Some effect depends on it. weft_lir_finish sets this. */
+    uint16_t unrolled_trips; /* This hints how many trips of a LOOP to unroll, or is 0. */
     uint32_t id, operand_count;
     weft_lir_detail detail;
     weft_lir_function *function;

@@ -69,7 +69,7 @@ static void print_region(weft_text *text, const weft_lir_region *region, int dep
 
 static void print_instruction(weft_text *text, const weft_lir_value *value, int depth) {
     static const char *const flags[] = {"no_wrap", "no_unsigned_wrap", "read_only", "volatile",
-                                        "atomic",  "streaming",        "likely",    "unroll"};
+                                        "atomic",  "streaming",        "likely"};
     weft_text_append(text, "%*s", 2 * depth, "");
     if (value->type != WEFT_LIR_VOID) {
         print_definition(text, value);
@@ -80,6 +80,8 @@ static void print_instruction(weft_text *text, const weft_lir_value *value, int 
         if (value->flags >> i & 1)
             weft_text_append(text, ".%s", flags[i]);
     print_detail(text, value);
+    if (value->unrolled_trips)
+        weft_text_append(text, " unroll=%u", value->unrolled_trips);
     for (uint32_t i = 0; i < value->operand_count; i++) {
         weft_text_append(text, i ? ", " : " ");
         print_name(text, value->operands[i]);

@@ -43,6 +43,7 @@ int main(void) {
     int failures = run_declaration_tests();
     failures += status_in_own_process(run_double_tests);
     failures += status_in_own_process(run_tests_on_one_card);
+    failures += status_in_own_process(run_tile_tests);
     failures += run_opening_tests() + run_choice_tests();
     return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -5,9 +5,6 @@
 #include "backend/backend.h"
 #include "backend/cuda/generator.h"
 
-/* A loop that this many cells share is unrolled, so that several steps along a row become one load. */
-enum { MIN_CELLS_TO_UNROLL = 8 };
-
 /* An exit leaves the block, and a repeat restarts the loop. */
 typedef struct weft_ptx_jump_target {
     const weft_lir_value *block, *loop;
@@ -59,13 +56,6 @@ static void read_merges(const weft_ptx_generator *g, const weft_insts *merges) {
     }
 }
 
-static bool is_innermost(const weft_ptx_generator *g, const weft_inst *repeat) {
-    for (uint32_t id = repeat->detail.target->id + 1; id < repeat->id; id++)
-        if (g->fn->insts.items[id]->op == WEFT_OP_LOOP)
-            return false;
-    return true;
-}
-
 /* `report` is as in weft_launch. */
 static void generate_report(const weft_ptx_generator *g, uint32_t report) {
     weft_lir_store(weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID}),
@@ -90,13 +80,7 @@ static void charge_trip(const weft_ptx_generator *g, const weft_inst *loop) {
 static void generate_jump(const weft_ptx_generator *g, const weft_inst *jump) {
     jump_target target = g->jump_targets[jump->detail.target->id];
     set_merges(g, jump);
-    if (jump->op == WEFT_OP_EXIT)
-        weft_lir_branch(target.block, 0);
-    else
-        weft_lir_branch(target.loop,
-                        g->end_cell - g->first_cell >= MIN_CELLS_TO_UNROLL && is_innermost(g, jump)
-                            ? WEFT_LIR_UNROLL
-                            : 0);
+    weft_lir_branch(jump->op == WEFT_OP_EXIT ? target.block : target.loop, 0);
 }
 
 static void generate_region(weft_ptx_generator *g, const weft_region *region);
@@ -111,7 +95,9 @@ static void generate_construct(weft_ptx_generator *g, const weft_inst *construct
                       : weft_lir_begin_block(g->code);
     if (construct->op == WEFT_OP_LOOP) {
         set_merges(g, construct);
-        here->loop = weft_lir_begin_loop(g->code);
+        weft_lir_value *loop = weft_lir_begin_loop(g->code);
+        loop->unrolled_trips = g->ptx->unrolled_trips[construct->id];
+        here->loop = loop;
         read_merges(g, &parts->carried);
         charge_trip(g, construct);
     }

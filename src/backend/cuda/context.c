@@ -36,12 +36,26 @@ weft_status weft_cuda_require(weft_cuda *cuda, CUresult result, const char *doin
     return weft_cuda_check(result, doing, error);
 }
 
-/* Being woken takes longer than many a kernel, so the thread polls for a while before it sleeps. */
+/* Being woken takes longer than many a kernel, so a thread polls for this long before it sleeps. */
+enum { POLLING_NANOSECONDS = 500000 };
+
 weft_status weft_cuda_await(weft_cuda *cuda, CUevent event, weft_error *error) {
-    enum { POLLING_NANOSECONDS = 500000 };
     int64_t end = weft_nanoseconds() + POLLING_NANOSECONDS;
     CUresult result = weft_cu.EventQuery(event);
     while (result == CUDA_ERROR_NOT_READY)
         result = weft_nanoseconds() < end ? weft_cu.EventQuery(event) : weft_cu.EventSynchronize(event);
+    return weft_cuda_require(cuda, result, "finish its work", error);
+}
+
+/* An event that can wake a thread costs microseconds, so it is recorded only once polling has failed. */
+weft_status weft_cuda_await_stream(weft_cuda *cuda, weft_error *error) {
+    int64_t end = weft_nanoseconds() + POLLING_NANOSECONDS;
+    CUresult result = weft_cu.StreamQuery(cuda->stream);
+    while (result == CUDA_ERROR_NOT_READY && weft_nanoseconds() < end)
+        result = weft_cu.StreamQuery(cuda->stream);
+    if (result == CUDA_ERROR_NOT_READY) {
+        result = weft_cu.EventRecord(cuda->is_idle, cuda->stream);
+        result = result == CUDA_SUCCESS ? weft_cu.EventSynchronize(cuda->is_idle) : result;
+    }
     return weft_cuda_require(cuda, result, "finish its work", error);
 }

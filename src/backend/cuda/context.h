@@ -12,7 +12,7 @@
 
 /* The staging buffer is pinned host memory in two halves, so that the host can fill or empty one while the
  * GPU copies the other. */
-enum { WEFT_CUDA_HALF_BYTES = 4 << 20 };
+enum { WEFT_CUDA_HALF_BYTES = 2 << 20 };
 typedef struct weft_cuda_staging {
     char *memory;
     CUevent is_free[2];
@@ -29,6 +29,7 @@ typedef struct weft_cuda {
     CUstream stream;
     CUevent is_idle; /* It is recorded at the end of the stream, in order to wait for that. */
     size_t memory_bytes;
+    uint32_t host_thread_count;
     struct weft_cuda *opened_before;
 
     pthread_mutex_t lock; /* guards the stream and the rest of this group */
@@ -52,7 +53,9 @@ weft_status weft_cuda_leave(weft_cuda *cuda, weft_status status, weft_error *err
  * device as lost. */
 weft_status weft_cuda_require(weft_cuda *cuda, CUresult result, const char *doing, weft_error *error);
 
-/* Waits for an event. A long wait leaves the core to other threads. */
+/* These wait for an event, and for all that is on the stream. A long wait leaves the core to other threads.
+ */
 weft_status weft_cuda_await(weft_cuda *cuda, CUevent event, weft_error *error);
+weft_status weft_cuda_await_stream(weft_cuda *cuda, weft_error *error);
 
 #endif

@@ -4,33 +4,63 @@
 
 #include "backend/cuda/generator.h"
 
-/* Returns the thread's first cell along an axis. That may be past the grid's end, and past INT32_MAX. */
-static weft_lir_value *first_cell_along(const weft_ptx_generator *g, uint32_t axis) {
-    weft_thread_tile tile = g->ptx->tile;
+static weft_lir_value *thread_along(const weft_ptx_generator *g, uint32_t axis) {
     if (axis > 0 && weft_has_one_cell_along(g, axis))
         return weft_lir_integer(g->code, WEFT_LIR_I32, 0);
     weft_lir_value *block =
         weft_lir_add(weft_ptx_index(g, WEFT_BLOCK_IN_GRID, axis),
                      weft_ptx_argument(g, (weft_slot){WEFT_SLOT_FIRST_BLOCK, axis, WEFT_I32}));
     weft_lir_value *before = weft_lir_mul(block, weft_ptx_index(g, WEFT_BLOCK_SIZE, axis));
-    weft_lir_value *thread = weft_lir_add(before, weft_ptx_index(g, WEFT_THREAD_IN_BLOCK, axis));
-    if (axis > 0 || tile.columns == 1)
-        return weft_lir_with(WEFT_LIR_MUL, thread, axis == 1 ? tile.rows : 1);
-    weft_lir_value *warp =
-        weft_lir_with(WEFT_LIR_MUL, weft_lir_with(WEFT_LIR_AND, thread, -WEFT_PTX_WARP), tile.columns);
-    return weft_lir_or(warp, weft_lir_with(WEFT_LIR_AND, thread, WEFT_PTX_WARP - 1));
+    return weft_lir_add(before, weft_ptx_index(g, WEFT_THREAD_IN_BLOCK, axis));
 }
 
-/* Where a tile may overhang the grid, the cells beyond stand for the last one, and store its value again. */
+/* Returns the length of a span, which is the cells along an axis that one thread covers, or one warp where
+ * the columns of its threads interleave. */
+static uint32_t span_along(const weft_ptx_generator *g, uint32_t axis) {
+    weft_thread_tile tile = g->ptx->tile;
+    return axis == 0 && tile.columns > 1 ? tile.columns * WEFT_PTX_WARP : axis == 1 ? tile.rows : 1;
+}
+
+/* Returns whether the grid is sure to be as long as a span. One that would overhang it is then moved back. */
+static bool holds_span(const weft_ptx_generator *g, uint32_t axis) {
+    return weft_grid_of(g->fn->interface)[axis].range.low >= span_along(g, axis);
+}
+
+/* Returns where the thread's span starts. That may be past the grid's end, and past INT32_MAX. */
+static weft_lir_value *start_along(const weft_ptx_generator *g, uint32_t axis) {
+    weft_thread_tile tile = g->ptx->tile;
+    weft_lir_value *thread = thread_along(g, axis);
+    if (axis > 0 || tile.columns == 1)
+        return weft_lir_with(WEFT_LIR_MUL, thread, span_along(g, axis));
+    return weft_lir_with(WEFT_LIR_MUL, weft_lir_with(WEFT_LIR_AND, thread, -WEFT_PTX_WARP), tile.columns);
+}
+
+/* Returns the thread's first cell along an axis, given a start that is in the grid. */
+static weft_lir_value *first_cell_along(const weft_ptx_generator *g, uint32_t axis, weft_lir_value *start) {
+    weft_thread_tile tile = g->ptx->tile;
+    weft_range size = weft_grid_of(g->fn->interface)[axis].range;
+    uint32_t span = span_along(g, axis);
+    if (span > 1 && holds_span(g, axis) && !(weft_range_is_single(size) && fmod(size.low, span) == 0))
+        start = weft_lir_binary(
+            WEFT_LIR_UMIN, start,
+            weft_lir_with(WEFT_LIR_SUB, weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32), span));
+    if (axis > 0 || tile.columns == 1)
+        return start;
+    weft_lir_value *lane = weft_lir_with(WEFT_LIR_AND, thread_along(g, axis), WEFT_PTX_WARP - 1);
+    return weft_lir_add(start, weft_lir_with(WEFT_LIR_MUL, lane, g->ptx->run_length));
+}
+
+/* Where a span may be longer than the grid, the cells beyond stand for the last one, and store its value
+ * again. */
 static weft_lir_value *place_along(const weft_ptx_generator *g, weft_lir_value *const *first, uint32_t axis,
                                    uint32_t cell) {
     weft_thread_tile tile = g->ptx->tile;
-    uint32_t offsets[] = {cell % tile.columns * WEFT_PTX_WARP, cell / tile.columns, 0};
-    if (offsets[axis] == 0)
+    uint32_t column = cell % tile.columns, in_run = column % g->ptx->run_length;
+    uint32_t offsets[] = {(column - in_run) * WEFT_PTX_WARP + in_run, cell / tile.columns, 0};
+    if (span_along(g, axis) == 1)
         return first[axis];
     weft_lir_value *offset = weft_lir_like(first[axis], offsets[axis]);
-    weft_range size = weft_grid_of(g->fn->interface)[axis].range;
-    if (weft_range_is_single(size) && fmod(size.low, axis ? tile.rows : tile.columns * WEFT_PTX_WARP) == 0)
+    if (holds_span(g, axis))
         return weft_lir_flagged(WEFT_LIR_ADD, WEFT_LIR_NO_WRAP, first[axis], offset);
     weft_lir_value *last =
         weft_lir_with(WEFT_LIR_SUB, weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32), 1);
@@ -69,7 +99,7 @@ static void store_cell(const weft_ptx_generator *g, uint32_t result, weft_lir_va
 
 /* Returns whether the thread has cells to compute. One that starts after another has made a report has none.
  */
-static weft_lir_value *has_work(const weft_ptx_generator *g, weft_lir_value *const *first) {
+static weft_lir_value *has_work(const weft_ptx_generator *g, weft_lir_value *const *starts) {
     weft_lir_value *report = weft_ptx_argument(g, (weft_slot){WEFT_SLOT_REPORT, 0, WEFT_VOID}),
                    *result = NULL;
     if (report)
@@ -78,7 +108,7 @@ static weft_lir_value *has_work(const weft_ptx_generator *g, weft_lir_value *con
             0);
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
         result =
-            weft_lir_and(result, weft_lir_binary(WEFT_LIR_ULT, first[axis],
+            weft_lir_and(result, weft_lir_binary(WEFT_LIR_ULT, starts[axis],
                                                  weft_ptx_param(g, WEFT_PARAM_GRID_SIZE + axis, WEFT_I32)));
     return result;
 }
@@ -91,11 +121,13 @@ void weft_generate_ptx_entry(weft_lir_module *module, const weft_func *fn, weft_
                             .values = WEFT_NEW_ARRAY(module->job, weft_lir_value **, fn->insts.count),
                             .end_cell = ptx->tile.rows * ptx->tile.columns};
     weft_declare_ptx_arguments(&g);
-    weft_lir_value *first[WEFT_AXIS_COUNT];
+    weft_lir_value *starts[WEFT_AXIS_COUNT], *first[WEFT_AXIS_COUNT];
     for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
-        first[axis] = first_cell_along(&g, axis);
+        starts[axis] = start_along(&g, axis);
 
-    const weft_lir_value *construct = weft_lir_begin_if(has_work(&g, first), 0);
+    const weft_lir_value *construct = weft_lir_begin_if(has_work(&g, starts), 0);
+    for (uint32_t axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        first[axis] = first_cell_along(&g, axis, starts[axis]);
     weft_allocate_ptx_locals(&g);
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         const weft_inst *inst = fn->insts.items[id];

@@ -18,6 +18,7 @@
     X(CtxPopCurrent, _v2, (CUcontext *))                                                                    \
     X(StreamCreate, , (CUstream *, unsigned))                                                               \
     X(StreamDestroy, _v2, (CUstream))                                                                       \
+    X(StreamQuery, , (CUstream))                                                                            \
     X(EventCreate, , (CUevent *, unsigned))                                                                 \
     X(EventDestroy, _v2, (CUevent))                                                                         \
     X(EventRecord, , (CUevent, CUstream))                                                                   \

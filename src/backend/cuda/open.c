@@ -106,6 +106,7 @@ weft_status weft_cuda_open(weft_device *device, const weft_host *host, weft_erro
         weft_free(cuda);
         return status;
     }
+    cuda->host_thread_count = host->thread_count;
     cuda->target.has_tiles = !(host->disabled & WEFT_WITHOUT_TILES);
     cuda->target.has_watchdog = device->has_watchdog;
     cuda->opened_before = atomic_load(&last_opened);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 #include "backend/cuda/generator.h"
+#include "backend/cuda/tiling.h"
+#include "backend/cuda/unrolling.h"
 #include "backend/llvm/nvptx.h"
 #include "base/memory.h"
 #include "lir/print.h"
@@ -24,7 +26,8 @@ weft_status weft_choose_ptx_target(int capability, int driver_version, uint32_t 
                          "The card's compute capability is %d.%d, and Weft needs 5.0", capability / 10,
                          capability % 10);
     int minor = (driver_version - 12000) / 10;
-    *target = (weft_ptx_target){.multiprocessor_count = multiprocessor_count};
+    *target = (weft_ptx_target){.multiprocessor_count = multiprocessor_count,
+                                .has_float_extremes = capability >= 80};
     (void)snprintf(target->architecture, sizeof target->architecture, "sm_%d", known[at]);
     (void)snprintf(target->version, sizeof target->version, "+ptx%u",
                    (uint8_t)(PTX_OF_CUDA_12 + (minor < NEWEST_MINOR ? minor : NEWEST_MINOR)));
@@ -39,13 +42,6 @@ typedef struct building {
     weft_lir_module *module;
 } building;
 
-/* A multiprocessor is busy with 384 threads that each have many independent sums. Streaming needs all that
- * fit. */
-static weft_tile_limits tile_limits(const weft_ptx_target *target) {
-    return (weft_tile_limits){WEFT_PTX_WARP, target->has_tiles ? 8 : 1, 384.0 * target->multiprocessor_count,
-                              2048.0 * target->multiprocessor_count};
-}
-
 static void build_lir(weft_job *job, void *context) {
     building *b = context;
     b->module = weft_lir_new_module(
@@ -55,9 +51,9 @@ static void build_lir(weft_job *job, void *context) {
                                .has_64_bits = true,
                                .prefers_less_code = b->fn->insts.count > MAX_FULLY_OPTIMIZED_SIZE});
     const weft_ranges *ranges = weft_find_ranges(job, b->fn);
-    *b->ptx = (weft_ptx){.tile = weft_choose_thread_tile(job, b->fn, ranges, tile_limits(b->target)),
-                         .work = weft_find_work_formula(job, b->fn, ranges),
-                         .ranges = ranges};
+    *b->ptx = (weft_ptx){.work = weft_find_work_formula(job, b->fn, ranges), .ranges = ranges};
+    weft_plan_tile(job, b->fn, b->target, b->ptx);
+    weft_plan_unrolling(job, b->fn, b->target, b->ptx);
     b->ptx->is_metered =
         b->ptx->work.needs_metering && b->target->has_watchdog && b->fn->interface->has_fallback;
     weft_generate_ptx_entry(b->module, b->fn, b->ptx);
@@ -70,7 +66,11 @@ weft_status weft_write_ptx(weft_job *job, const weft_func *fn, const weft_ptx_ta
     if (stage == WEFT_STOP_AT_LIR)
         return weft_lir_print(b.module, &ptx->text);
     /* As on the CPU, float32 arithmetic flushes subnormals. */
-    weft_nvptx_options options = {target->architecture, target->version, WEFT_PTX_MAX_THREADS,
+    weft_nvptx_options options = {target->architecture,
+                                  target->version,
+                                  WEFT_PTX_MAX_THREADS,
+                                  .takes_all_registers = ptx->reads_ahead,
+                                  .has_float_extremes = target->has_float_extremes,
                                   .flushes_subnormals = fn->is_single,
                                   .stops_at_llvm = stage == WEFT_STOP_AT_LLVM};
     return weft_nvptx_compile(b.module, &options, &ptx->text);

@@ -36,9 +36,7 @@ weft_status weft_cuda_flush(weft_cuda *cuda, weft_error *error) {
 
 weft_status weft_cuda_finish(weft_cuda *cuda, weft_error *error) {
     WEFT_TRY(weft_cuda_flush(cuda, error));
-    WEFT_TRY(
-        weft_cuda_require(cuda, weft_cu.EventRecord(cuda->is_idle, cuda->stream), "finish its work", error));
-    return weft_cuda_await(cuda, cuda->is_idle, error);
+    return weft_cuda_await_stream(cuda, error);
 }
 
 weft_status weft_cuda_hold(weft_cuda *cuda, weft_cuda_call call, const weft_scalar *arguments,

@@ -1,7 +1,8 @@
 /* The shape of a CUDA kernel: the card that it is for, the cells of each thread, and the parameters that it
  * takes.
  *
- * The columns of a thread's tile are a warp apart. It writes results that have no gaps. */
+ * The columns of a thread's tile come in runs of neighbours, and the runs of a warp's threads interleave. It
+ * writes results that have no gaps. */
 #ifndef WEFT_BACKEND_CUDA_SHAPE_H
 #define WEFT_BACKEND_CUDA_SHAPE_H
 
@@ -18,6 +19,7 @@ enum {
 typedef struct weft_ptx_target {
     char architecture[8], version[8]; /* As LLVM names them. */
     uint32_t multiprocessor_count;
+    bool has_float_extremes; /* whether one instruction is JavaScript's minimum or maximum of float32 */
     bool has_tiles, has_watchdog;
 } weft_ptx_target;
 
@@ -37,6 +39,9 @@ typedef struct weft_slot {
 typedef struct weft_ptx {
     const char *text; /* Its entry is named `kernel`. */
     weft_thread_tile tile;
+    uint32_t run_length;            /* how many of the tile's columns are neighbours */
+    const uint16_t *unrolled_trips; /* for each loop, by id, as in weft_lir_value */
+    bool reads_ahead;               /* whether a loop is unrolled so that many reads can be in flight */
     weft_work_formula work;
     const weft_ranges *ranges;
     bool is_metered; /* A thread then stops with WEFT_REPORT_LONG_CELL, before the card's watchdog would fire.

@@ -3,10 +3,33 @@
 
 #include <string.h>
 
+#include "backend/cpu/pool.h"
 #include "backend/cuda/queue.h"
+
+/* One core copies several times more slowly than the bus carries, so a few share a large copy. */
+enum { MAX_COPYING_THREADS = 4, MIN_SHARE_BYTES = 128 << 10 };
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+typedef struct host_copy {
+    char *to;
+    const char *from;
+} host_copy;
+
+static void copy_share(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    const host_copy *copy = context;
+    memcpy(copy->to + first, copy->from + first, end - first);
+}
+
+static void copy_on_host(const weft_cuda *cuda, host_copy copy, size_t bytes) {
+    size_t thread_count = least(least(cuda->host_thread_count, MAX_COPYING_THREADS), bytes / MIN_SHARE_BYTES);
+    if (thread_count > 1)
+        weft_pool_run(copy_share, &copy, bytes, MIN_SHARE_BYTES, (uint32_t)thread_count);
+    else
+        copy_share(&copy, 0, bytes, 0);
 }
 
 static char *half_of(const weft_cuda *cuda, size_t half) {
@@ -35,7 +58,8 @@ static weft_status send(weft_cuda *cuda, const char *from, CUdeviceptr to, size_
             staging->used_bytes = 0;
             WEFT_TRY(wait_for_half(cuda, staging->half, error));
         }
-        void *pinned = memcpy(half_of(cuda, staging->half) + staging->used_bytes, from + done, count);
+        char *pinned = half_of(cuda, staging->half) + staging->used_bytes;
+        copy_on_host(cuda, (host_copy){pinned, from + done}, count);
         staging->used_bytes +=
             (count + WEFT_CACHE_LINE_BYTES - 1) / WEFT_CACHE_LINE_BYTES * WEFT_CACHE_LINE_BYTES;
         WEFT_TRY(weft_cuda_require(cuda, weft_cu.MemcpyHtoDAsync(to + done, pinned, count, cuda->stream),
@@ -63,13 +87,15 @@ static size_t row_bytes_of(const weft_array *array) {
 
 /* Copies `count` bytes of dense data, which start at byte `start` of the whole, to their places in an array
  * that may have gaps. */
-static void unpack(const weft_array *to, size_t start, const char *from, size_t count) {
+static void unpack(const weft_cuda *cuda, const weft_array *to, size_t start, const char *from,
+                   size_t count) {
     size_t row_bytes = weft_is_dense(to) ? SIZE_MAX : row_bytes_of(to);
     for (size_t at = start, length = 0; at < start + count; at += length, from += length) {
         size_t row = at / row_bytes, within = at % row_bytes;
         size_t first = row % to->size[1] * to->row_stride + row / to->size[1] * to->plane_stride;
         length = least(row_bytes - within, start + count - at);
-        memcpy((char *)to->data + first * weft_element_bytes(to->element) + within, from, length);
+        char *place = (char *)to->data + first * weft_element_bytes(to->element) + within;
+        copy_on_host(cuda, (host_copy){place, from}, length);
     }
 }
 
@@ -87,12 +113,15 @@ weft_status weft_cuda_download(weft_cuda *cuda, const weft_cuda_block *block, co
                 weft_cu.MemcpyDtoHAsync(half_of(cuda, piece % 2), block->address + start,
                                         least(bytes - start, WEFT_CUDA_HALF_BYTES), cuda->stream);
             WEFT_TRY(weft_cuda_require(cuda, result, "copy from the card", error));
-            WEFT_TRY(record_event(cuda, piece % 2, error));
         }
+        if (piece + 1 < piece_count)
+            WEFT_TRY(record_event(cuda, piece % 2, error));
         if (piece > 0) {
             start -= WEFT_CUDA_HALF_BYTES;
-            WEFT_TRY(wait_for_half(cuda, (piece - 1) % 2, error));
-            unpack(to, start, half_of(cuda, (piece - 1) % 2), least(bytes - start, WEFT_CUDA_HALF_BYTES));
+            WEFT_TRY(piece < piece_count ? wait_for_half(cuda, (piece - 1) % 2, error)
+                                         : weft_cuda_await_stream(cuda, error));
+            unpack(cuda, to, start, half_of(cuda, (piece - 1) % 2),
+                   least(bytes - start, WEFT_CUDA_HALF_BYTES));
             cuda->staging.used_bytes = 0;
         }
     }

@@ -57,6 +57,8 @@ static LLVMValueRef join_both_orders(const weft_translator *t, weft_lir_type typ
 /* In an OR, a NaN stays a NaN and -0 wins. */
 static LLVMValueRef float_minimum(const weft_translator *t, weft_lir_type type, LLVMValueRef a,
                                   LLVMValueRef b) {
+    if (t->has_float_extremes && type == WEFT_LIR_F32)
+        return call(t, "llvm.minimum", (LLVMValueRef[]){a, b, NULL});
     return join_both_orders(t, type, LLVMRealOLT, LLVMOr, (LLVMValueRef[]){a, b});
 }
 
@@ -64,6 +66,8 @@ static LLVMValueRef float_minimum(const weft_translator *t, weft_lir_type type, 
  * taking away the bits that differ turns the -0 into 0, if a 0 was there. */
 static LLVMValueRef float_maximum(const weft_translator *t, weft_lir_type type, LLVMValueRef a,
                                   LLVMValueRef b) {
+    if (t->has_float_extremes && type == WEFT_LIR_F32)
+        return call(t, "llvm.maximum", (LLVMValueRef[]){a, b, NULL});
     if (!weft_lir_is_vector(type)) {
         LLVMValueRef either = join_both_orders(t, type, LLVMRealOGT, LLVMOr, (LLVMValueRef[]){a, b});
         return LLVMBuildFSub(t->builder, either,

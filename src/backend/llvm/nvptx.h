@@ -13,8 +13,10 @@ weft_math_library weft_nvptx_math_library(void);
 typedef struct weft_nvptx_options {
     const char *architecture, *version; /* As LLVM names them, such as "sm_90" and "+ptx80". */
     uint32_t most_block_threads;
-    bool flushes_subnormals; /* Only those of float32. */
-    bool stops_at_llvm;      /* The text is to be the optimised LLVM IR. */
+    bool takes_all_registers; /* Otherwise the driver saves registers, so that more threads run at once. */
+    bool has_float_extremes;  /* As in weft_translator. */
+    bool flushes_subnormals;  /* Only those of float32. */
+    bool stops_at_llvm;       /* The text is to be the optimised LLVM IR. */
 } weft_nvptx_options;
 
 /* The module's first function is its entry. The text is in the module's arena. */

@@ -10,7 +10,6 @@
 enum {
     MAX_BLOCK_LENGTH = 512,      /* LLVM's instruction selection takes quadratic time in a basic block. */
     MAX_POOLED_CONSTANTS = 1024, /* See load_constant. */
-    UNROLLED_TRIPS = 4,          /* This many steps along a row can become one load on a GPU. */
     LOOP_ALIGNMENT = 64, /* A short loop that straddles more lines of code than it must is a sixth slower. */
     MAX_OPERANDS = 4
 };
@@ -255,8 +254,8 @@ static bool translate_statement(translation *x, const weft_lir_value *value) {
         return translate_region(x, value->detail.regions);
     case WEFT_LIR_BRANCH: {
         LLVMValueRef branch = LLVMBuildBr(x->t->builder, label_of(x, value->detail.target));
-        if (value->flags & WEFT_LIR_UNROLL)
-            hint_loop(x, branch, "llvm.loop.unroll.count", UNROLLED_TRIPS);
+        if (value->detail.target->unrolled_trips)
+            hint_loop(x, branch, "llvm.loop.unroll.count", value->detail.target->unrolled_trips);
         else if (value->detail.target->op == WEFT_LIR_LOOP && x->t->isa)
             hint_loop(x, branch, "llvm.loop.align", LOOP_ALIGNMENT);
         return false;

@@ -13,8 +13,9 @@ struct weft_translator {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    const weft_isa *isa;    /* It is NULL for a GPU. */
-    unsigned address_space; /* Where the memory of arguments and of constant data lies. */
+    const weft_isa *isa;     /* It is NULL for a GPU. */
+    unsigned address_space;  /* Where the memory of arguments and of constant data lies. */
+    bool has_float_extremes; /* Whether one instruction is JavaScript's minimum or maximum of float32. */
 
     /* Calls the target's math library. `operands[1]` is NULL for a function of one operand. */
     LLVMValueRef (*call_library)(const weft_translator *t, weft_op function, LLVMValueRef *operands);

@@ -3,7 +3,7 @@
 #ifndef WEFT_PASSES_ANALYSIS_THREAD_TILE_H
 #define WEFT_PASSES_ANALYSIS_THREAD_TILE_H
 
-#include "passes/analysis/uniformity.h"
+#include "passes/analysis/loop_statistics.h"
 
 typedef struct weft_thread_tile {
     uint32_t rows, columns;
@@ -20,6 +20,13 @@ typedef struct weft_tile_limits {
 
 weft_thread_tile weft_choose_thread_tile(weft_job *job, const weft_func *fn, const weft_ranges *ranges,
                                          weft_tile_limits limits);
+
+/* Returns whether a thread may compute more than one cell of the function. */
+bool weft_may_tile(const weft_func *fn, weft_loop_statistics statistics);
+
+/* Returns whether `side` cells that are `unit` apart fit along an axis of `size`, and leave little to be
+ * computed twice at its end. */
+bool weft_tile_fits(double size, uint32_t unit, uint32_t side);
 
 /* Returns the first cell that is sure to have the same value as `cell`. Cells are numbered along the rows. */
 static inline uint32_t weft_owner_in_tile(const weft_thread_tile *tile, const weft_inst *value,

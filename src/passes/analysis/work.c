@@ -211,6 +211,11 @@ static double evaluate(const weft_work_term *terms, uint32_t index, const double
     }
 }
 
+double weft_evaluate_repeats(const weft_work_formula *formula, uint32_t index, const double *params) {
+    uint32_t trips = formula->loops.items[index].trips;
+    return trips ? evaluate(formula->terms.items, trips - 1, params) : INFINITY;
+}
+
 /* Adds up the loops from `first` to `end`. Without params, a loop whose trips depend on one makes a single.
  */
 static weft_cell_work add_loops(const weft_work_formula *formula, uint32_t first, uint32_t end,
@@ -218,7 +223,7 @@ static weft_cell_work add_loops(const weft_work_formula *formula, uint32_t first
     weft_cell_work total = {0, 0};
     for (uint32_t i = first; i < end; i = formula->loops.items[i].end) {
         const weft_loop_work *loop = &formula->loops.items[i];
-        double repeats = loop->trips ? evaluate(formula->terms.items, loop->trips - 1, params) : INFINITY;
+        double repeats = weft_evaluate_repeats(formula, i, params);
         double most = repeats < 0 || (isnan(repeats) && !params) ? 1
                       : repeats + 1 < loop->most_trips           ? repeats + 1
                                                                  : loop->most_trips;

@@ -43,6 +43,10 @@ weft_work_formula weft_copy_work_formula(weft_job *job, weft_work_formula formul
 
 weft_cell_work weft_evaluate_work(const weft_work_formula *formula, const double *params);
 
+/* Returns the bound on the repeats of the formula's loop with this index, or INFINITY if it is not regular.
+ * If `params` is NULL, a bound that depends on one is NaN. */
+double weft_evaluate_repeats(const weft_work_formula *formula, uint32_t index, const double *params);
+
 /* Returns what a meter charges for a trip of the loop, or 0 if the loop is so brief that the loop around it
  * is charged in its place. */
 uint32_t weft_trip_charge(const weft_inst *loop, const weft_ranges *ranges);

@@ -137,6 +137,12 @@ CUresult cuStreamDestroy_v2(CUstream stream) {
     return status;
 }
 
+CUresult cuStreamQuery(CUstream stream) {
+    ENTER(StreamQuery, CONTEXT);
+    REQUIRE_USABLE(stream, STREAM);
+    return pretended.is_slow ? CUDA_ERROR_NOT_READY : run_until(stream, UINT64_MAX);
+}
+
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
     ENTER(EventCreate, CONTEXT);
     REQUIRE(flags <= (CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC), CUDA_ERROR_INVALID_VALUE,

@@ -283,7 +283,7 @@ TEST(automatic_device_moves_on_after_a_loss) {
     float out[WIDTH];
     use_device("gpu");
     assert_long_job_placed(NULL);
-    pretended.failure.of = CALL_EventQuery;
+    pretended.failure.of = CALL_StreamQuery;
     pretended.failure.countdown = 1;
     pretended.failure.status = CUDA_ERROR_LAUNCH_FAILED;
     assert_ok(run_source(LONG_SOURCE, ARGUMENTS(FLOATS(THREES)), FLOATS(out)));

@@ -22,6 +22,7 @@ int run_failure_tests(void);
 /* These need a process in which no device has been opened. */
 int run_declaration_tests(void);
 int run_double_tests(void);
+int run_tile_tests(void);
 int run_opening_tests(void);
 int run_choice_tests(void);
 

@@ -51,12 +51,15 @@ TEST(blocks_are_whole_warps_along_x_unless_the_grid_is_narrow) {
     weft_kernel_destroy(kernel);
 }
 
-/* A driver that allows only small blocks keeps these grids to a size that can be interpreted. */
+/* A driver that allows only small blocks keeps these grids to a size that can be interpreted. So does a
+ * loop in which cells part, since each thread then has just one. */
 TEST(grid_of_more_than_65535_blocks_takes_several_launches) {
     weft_release_caches();
     unsigned usual = pretended.most_block_threads;
     pretended.most_block_threads = 32;
-    weft_kernel *kernel = make_numbering(0);
+    weft_kernel *kernel = make_kernel("function (first) { const { x, y, z } = this.thread; let n = first; "
+                                      "for (let i = 0; i < x % 3; i++) n++; "
+                                      "return (z * this.output.y + y) * this.output.x + x - x % 3 + n; }");
     assert_int_equal(assert_numbered(kernel, 17, 65538, 1), 2);
     assert_int_equal(assert_numbered(kernel, 3, 5, 65538), 2);
     pretended.most_block_threads = usual;
@@ -134,10 +137,10 @@ static void assert_product(size_t width, size_t height, unsigned flags, const ch
 }
 
 TEST(tiles_may_overhang_the_grid_or_be_larger_than_it) {
-    assert_product(256, 128, 0, "8 rows by 8 columns");
-    assert_product(243, 125, 0, "8 rows by 8 columns");
+    assert_product(256, 104, 0, "8 rows by 8 columns");
+    assert_product(243, 109, 0, "8 rows by 8 columns");
     weft_release_caches();
-    assert_product(243, 125, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS, "8 rows by 8 columns");
+    assert_product(243, 109, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS, "8 rows by 8 columns");
     assert_product(289, 17, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS, NULL);
     assert_product(70, 9, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS, NULL);
     assert_product(1, 1, WEFT_DYNAMIC_OUTPUT | WEFT_DYNAMIC_ARGUMENTS, NULL);

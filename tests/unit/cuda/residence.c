@@ -26,7 +26,7 @@ TEST(buffers_move_only_when_they_are_read_elsewhere) {
     assert_moved(BYTES, 0);
     assert_ok(run(kernel, &given, 1, second));
     assert_ok(run(kernel, &second, 1, first));
-    assert_int_equal(counted.calls[CALL_EventQuery], 0);
+    assert_int_equal(counted.calls[CALL_EventQuery] + counted.calls[CALL_StreamQuery], 0);
     assert_moved(0, 0);
     assert_ok(weft_buffer_read(given.as.buffer, out, sizeof out, &last_error));
     assert_moved(0, 0);
@@ -104,7 +104,7 @@ static void send_arrays_that_change(void) {
     weft_kernel_destroy(kernel);
 }
 
-/* The result is downloaded in three pieces, which end inside rows. */
+/* The result is downloaded in five pieces, which end inside rows. */
 static void fetch_result_with_gaps(void) {
     enum { WIDTH = 301, HEIGHT = 881, ROW = 4 * WIDTH + 3 };
     double *out = test_calloc((size_t)ROW * HEIGHT, sizeof *out);
@@ -118,6 +118,25 @@ static void fetch_result_with_gaps(void) {
         if (out[i] != (i % ROW < (size_t)4 * WIDTH ? (double)i : 0))
             fail_msg("Element %zu is %g", i, out[i]);
     test_free(out);
+}
+
+/* Several threads copy each piece of this array, in both directions. */
+TEST(large_array_arrives_whole_and_comes_back_whole) {
+    enum { LENGTH = 1200007 };
+    float *in = test_calloc((size_t)2 * LENGTH, sizeof *in), *out = in + LENGTH;
+    for (size_t i = 0; i < LENGTH; i++)
+        in[i] = (float)i;
+    assert_ok(run_source("a => a[this.thread.x]", ARGUMENTS(weft_array_1d(WEFT_FLOAT32, in, LENGTH)),
+                         weft_array_1d(WEFT_FLOAT32, out, LENGTH)));
+    assert_memory_equal(in, out, LENGTH * sizeof *in);
+    test_free(in);
+}
+
+TEST(short_wait_records_no_event) {
+    forget_counts();
+    assert_ok(weft_device_wait(device, &last_error));
+    assert_int_equal(counted.calls[CALL_StreamQuery], 1);
+    assert_int_equal(counted.calls[CALL_EventRecord], 0);
 }
 
 TEST(staging_is_safe_whether_the_card_is_slow_or_quick) {
@@ -159,6 +178,8 @@ int run_residence_tests(void) {
         cmocka_unit_test(array_that_is_not_read_is_not_sent),
         cmocka_unit_test(plan_sends_an_input_once_and_fetches_only_its_result),
         cmocka_unit_test(repeated_calls_allocate_and_load_nothing),
+        cmocka_unit_test(large_array_arrives_whole_and_comes_back_whole),
+        cmocka_unit_test(short_wait_records_no_event),
         cmocka_unit_test(staging_is_safe_whether_the_card_is_slow_or_quick),
         cmocka_unit_test(full_card_gives_up_its_spares_and_then_fails_only_that_call),
     };
