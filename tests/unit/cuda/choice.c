@@ -145,7 +145,7 @@ TEST(small_job_stays_with_its_data) {
 
 /* The card's speeds are so far from the CPU's that no load on the machine can change the outcome. */
 static int count_calls_on_card(double instruction_rate) {
-    static float in[4096], out[4096];
+    static float in[16384], out[16384];
     card_settings *card = &pretended.cards[0];
     card->multiprocessors = 100;
     card->instruction_rate = card->thread_rate = instruction_rate;
@@ -154,7 +154,7 @@ static int count_calls_on_card(double instruction_rate) {
     assert_string_equal(weft_device_name(device), "cuda");
     weft_kernel *kernel =
         make_kernel("function (a) { let v = a[this.thread.x];"
-                    "for (let i = 0; i < 2000; i++) v = v < 9 ? v + 1 : Math.cos(v); return v; }");
+                    "for (let i = 0; i < 500; i++) v = v < 9 ? v + 1 : Math.cos(v); return v; }");
     int on_card = 0;
     for (int call = 0; call < 1000 && on_card < 8; call++) {
         assert_ok(run(kernel, ARGUMENTS(FLOATS(in)), FLOATS(out)));
