@@ -1,7 +1,8 @@
 /* Generates a GPU thread's accesses to arrays, and its local arrays.
  *
- * A read whose guard is false is made at the first element and then dropped, so that there is no branch to
- * keep loads from overlapping. A function with local arrays has a tile of one cell. */
+ * A guarded read is a branch round one load, which the driver turns into a predicate, so loads still overlap.
+ * Its address does not depend on the guard, and so can step along with a loop. A function with local arrays
+ * has a tile of one cell. */
 #include "backend/cuda/generator.h"
 #include "math/updates.h"
 
@@ -40,10 +41,16 @@ weft_lir_value *weft_ptx_offset(weft_lir_value *const *indices, weft_lir_value *
 
 static weft_lir_value *read_if(weft_lir_value *guard, weft_lir_type type, weft_lir_value *base,
                                weft_lir_value *offset) {
-    offset = weft_lir_select(guard, offset, weft_lir_like(offset, 0));
-    weft_lir_value *value = weft_lir_load(
-        type, weft_lir_offset(base, offset, weft_lir_bytes(type), WEFT_LIR_NO_WRAP), (weft_lir_access){0});
-    return weft_lir_select(guard, value, weft_lir_like(value, 0));
+    if (guard->op == WEFT_LIR_CONST && guard->detail.integer)
+        return weft_lir_load(type, weft_lir_offset(base, offset, weft_lir_bytes(type), WEFT_LIR_NO_WRAP),
+                             (weft_lir_access){0});
+    weft_lir_value *address = weft_lir_offset(base, offset, weft_lir_bytes(type), 0);
+    const weft_lir_variable *value = weft_lir_new_variable(guard->function, type);
+    weft_lir_set(value, weft_lir_constant(guard->function, type, 0));
+    const weft_lir_value *construct = weft_lir_begin_if(guard, 0);
+    weft_lir_set(value, weft_lir_load(type, address, (weft_lir_access){0}));
+    weft_lir_end(construct);
+    return weft_lir_get(guard->function, value);
 }
 
 static weft_lir_value *generate_load(const weft_ptx_generator *g, const weft_inst *load,

@@ -46,7 +46,7 @@ double weft_most_unrolled_cells(const weft_func *fn, const weft_ptx *ptx) {
     return MAX_WHOLE_COST / weft_evaluate_work(&ptx->work, NULL).most;
 }
 
-/* Returns the registers that the reads of one trip fill, in all of a tile's cells. */
+/* Returns the registers that the reads of one trip fill, in all of a tile's cells. A guard takes one too. */
 static uint32_t count_read_registers(const weft_func *fn, const weft_thread_tile *tile,
                                      const weft_inst *loop) {
     uint32_t count = 0;
@@ -54,7 +54,8 @@ static uint32_t count_read_registers(const weft_func *fn, const weft_thread_tile
         const weft_inst *inst = fn->insts.items[id];
         for (uint32_t cell = 0; inst->op == WEFT_OP_LOAD && cell < tile->rows * tile->columns; cell++)
             if (weft_owner_in_tile(tile, inst, cell) == cell)
-                count += inst->type == WEFT_F64 || inst->type == WEFT_I64 ? 2 : 1;
+                count += 1 + (inst->type == WEFT_F64 || inst->type == WEFT_I64) +
+                         (inst->operands[0]->op != WEFT_OP_CONST);
     }
     return count;
 }

@@ -116,6 +116,13 @@ TEST(trips_that_are_left_over_by_unrolling_are_made) {
     }
 }
 
+TEST(address_of_a_guarded_read_does_not_depend_on_its_guard) {
+    check((trial){"for (let i = 0; i < 300; i++) s += a[i][x]", 300, 1, .tile = "1 row by 1 column",
+                  .flags = WEFT_DYNAMIC_ARGUMENTS});
+    assert_true(count_in_ptx("ld.global") >= 16);
+    assert_int_equal(count_in_ptx("selp.b64"), 0);
+}
+
 TEST(loop_in_which_cells_part_does_not_take_all_the_registers) {
     check(
         (trial){"for (let i = 0; i < 256 && s < 99; i++) s += a[x][i]", 40, 1, .tile = "1 row by 1 column"});
@@ -139,6 +146,7 @@ int run_tile_tests(void) {
         cmocka_unit_test(kernel_without_loops_has_several_cells_only_on_a_large_grid),
         cmocka_unit_test(few_cells_with_long_loops_have_many_reads_in_flight),
         cmocka_unit_test(trips_that_are_left_over_by_unrolling_are_made),
+        cmocka_unit_test(address_of_a_guarded_read_does_not_depend_on_its_guard),
         cmocka_unit_test(loop_in_which_cells_part_does_not_take_all_the_registers),
         cmocka_unit_test(minimum_and_maximum_are_one_instruction_each),
     };
