@@ -181,6 +181,9 @@ declare namespace weft {
   export type KernelFunction<Args extends readonly unknown[] = any[], Constants = any> =
     (this: IKernelFunctionThis<Constants>, ...args: Args) => ThreadFunctionResult;
 
+  export type NumberKernelFunction<Args extends readonly unknown[] = any[], Constants = any> =
+    (this: IKernelFunctionThis<Constants>, ...args: Args) => number | boolean;
+
   export type RecordKernelFunction<Returned, Args extends readonly unknown[] = any[], Constants = any> =
     (this: IKernelFunctionThis<Constants>, ...args: Args) => Returned | undefined;
 
@@ -551,6 +554,9 @@ declare namespace weft {
   /** The result of a kernel with such settings. Narrow it with `as`. */
   export type TypedKernelOutput = number | TypedOutput | KernelOutput;
 
+  /** Settings under which a kernel that returns a number for each cell gives one number for them all. */
+  export type TotalKernelSettings = IGPUKernelSettings & { reduce: Reduction; reduceAxis?: null; pipeline?: false };
+
   export interface IPrimitiveSettings extends IWatchSettings {
     /** Whether to give a Texture. Unless set, it is whether the values are one. */
     pipeline?: boolean;
@@ -676,6 +682,12 @@ declare namespace weft {
     context: any;
 
     /** Outside dev mode only the function's text is used, so it sees only the outer names in `scope`. */
+    createKernel<Args extends readonly unknown[] = any[], Constants = any>(
+      source: NumberKernelFunction<Args, Constants>,
+      settings: TotalKernelSettings & { asyncMode: true }): IAsyncKernelRunShortcut<number>;
+    createKernel<Args extends readonly unknown[] = any[], Constants = any>(
+      source: NumberKernelFunction<Args, Constants>,
+      settings: TotalKernelSettings & { asyncMode?: false }): IKernelRunShortcutBase<number>;
     createKernel<Args extends readonly unknown[] = any[], Constants = any>(
       source: KernelFunction<Args, Constants> | string | IKernelJSON,
       settings: TypedKernelSettings & { asyncMode: true }): IAsyncKernelRunShortcut<TypedKernelOutput>;

@@ -66,7 +66,14 @@ gpu.addFunction(function half(value) { return value / this.output.x; });
 (GPU.isGPUSupported && product.kernel instanceof CPUKernel) satisfies boolean;
 
 const total = gpu.createKernel(function (a: number[]) { return a[this.thread.x]; }, { output: [2], reduce: 'sum' });
-(total(gpu.upload([1, 2])) as number).toFixed();
+total(gpu.upload([1, 2])) satisfies number;
+(await gpu.createKernel(() => 1, { output: [2], reduce: 'max', asyncMode: true })()) satisfies number;
+// @ts-expect-error A reduction along an axis gives an array.
+gpu.createKernel(() => 1, { output: [2, 2], reduce: 'sum', reduceAxis: 'x' })() satisfies number;
+// @ts-expect-error So does a reduction of vectors.
+gpu.createKernel(() => [1, 2], { output: [2], reduce: 'sum' })() satisfies number;
+// @ts-expect-error With `pipeline` it gives a texture.
+gpu.createKernel(() => 1, { output: [2], reduce: 'sum', pipeline: true })() satisfies number;
 const counts = gpu.createKernel(function () { this.scatter(0, 1); }, { scatter: { size: 2 }, outputType: 'uint32' });
 counts() as Uint32Array;
 counts.into(new Uint32Array(2)) satisfies Uint32Array;
@@ -116,7 +123,7 @@ gpu.createKernel(function (list: { x: number }[], a: Int32Array) {
 })([{ x: 1 }], input(new Int32Array(1), [1, 1, 1, 1]));
 
 const loss = gpu.createKernel(function (w: number[]) { return w[this.thread.x] ** 2; }, { output: [2], reduce: 'sum' });
-gpu.grad(loss, { wrt: [0, 'w'] })([1, 2]).value as number;
+gpu.grad(loss, { wrt: [0, 'w'] })([1, 2]).value satisfies number;
 (await gpu.grad(gpu.createPipeline(w => loss(w)))([1, 2])).gradients satisfies unknown[];
 // @ts-expect-error The gradient of a pipeline gives a promise.
 gpu.grad(gpu.createPipeline(w => loss(w)))([1, 2]).gradients satisfies unknown;
