@@ -4,6 +4,7 @@
 
 const engine = require('../engine');
 const { seedBits } = require('../engine/codes');
+const { Frame } = require('../engine/frame');
 const { declaredType } = require('../settings/declared-types');
 const { underPrecision } = require('../settings/modes');
 const { collectiveOf, isDynamic, outputSizes, withoutZeros } = require('../settings/output');
@@ -13,10 +14,10 @@ const { writeArguments } = require('../values/arguments');
 const { Constants } = require('./constant-cache');
 const { sendFunctions } = require('./definitions');
 
-/** @import { Frame } from '../engine/frame' */
 /** @import { DeviceHandle, Handle } from '../engine/types' */
 /** @import { DeclaredType } from '../settings/declared-types' */
 /** @import { Owner, Settings } from '../settings/types' */
+/** @import { Writes } from '../values/writes' */
 
 const MAX_LOOP_LIMIT = 2 ** 32 - 1;
 
@@ -81,6 +82,24 @@ class EngineKernel {
     if (this.#seedStale) engine.setSeed(this.handle, seedBits(this.#owner.settings.randomSeed ?? random()));
     this.#seedStale = false;
     this.constants.update(this.handle, this.#source);
+  }
+
+  /**
+   * Returns a frame with the kernel and its arguments, which the caller must release.
+   * @param {unknown[]} values
+   * @param {Writes | null} writes
+   */
+  encode(values, writes) {
+    const frame = Frame.acquire();
+    frame.writes = writes;
+    try {
+      this.write(frame, values);
+    } catch (error) {
+      frame.release();
+      throw error;
+    }
+    frame.mark();
+    return frame;
   }
 
   /**

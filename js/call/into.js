@@ -1,4 +1,4 @@
-// Implements `kernel.into`, a call that writes its result into the caller's typed array or texture.
+// Writes the result of a call into the target of `kernel.into`, which is the caller's typed array or texture.
 'use strict';
 
 const { MAX_COMPONENTS } = require('../base/element-types');

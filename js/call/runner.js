@@ -3,72 +3,42 @@
 'use strict';
 
 const engine = require('../engine');
-const { Frame } = require('../engine/frame');
 const { KernelCallee } = require('../pipeline/kernel-callee');
 const { currentRecording } = require('../pipeline/recording');
 const { returnedComponents } = require('../settings/declared-types');
-const { checkReturnType, resultGrid, withoutZeros } = require('../settings/output');
 const { flipRows } = require('../values/images');
 const { somePart } = require('../values/parts');
-const { Texture } = require('../values/texture');
 const { WebGPUBufferResult } = require('../values/webgpu-result');
 const { isResultInUse } = require('./combine');
 const { EngineKernel } = require('./engine-kernel');
 const { FetchedArguments } = require('./fetched-arguments');
-const { fillFromNoCells, fillTarget, impliedComponents } = require('./into');
-const { checkFit, checkOneResult, fits, targetType } = require('./into-checks');
+const { deliver, rejectInOrder } = require('./in-order');
+const { IntoCalls } = require('./into-calls');
 const { Outputs } = require('./outputs');
+const { Preparation } = require('./preparation');
 const { Surface } = require('./surface');
-const { Writer } = require('./writer');
 
-/** @import { ElementType } from '../base/element-types' */
-/** @import { ResultGrid } from '../engine/types' */
+/** @import { Frame } from '../engine/frame' */
 /** @import { KernelGradient } from '../gradient/kernel-gradient' */
 /** @import { Recording } from '../pipeline/recording' */
 /** @import { Owner, Settings } from '../settings/types' */
 /** @import { Writes } from '../values/writes' */
-/** @import { Target } from './into-checks' */
+/** @import { Returned } from './preparation' */
 
 const CHANGED_WHILE_FETCHING = 'the kernel was changed while this call waited for a WebGPU result to be read back; ' +
   'await the call first, or pass the array that `await result.toArray()` gives';
 
-/** @param {unknown} error */
-function rejectInOrder(error) {
-  return engine.inOrder(() => {
-    throw error;
-  });
-}
-
 /** Runs a kernel as compiled code. */
 class Runner {
-  /** The components in a cell of the last result, or 0 before the first call. */
-  components = 0;
-
   #owner;
   #kernel;
+  #prepared;
   #surface;
   /** @type {Outputs | null} */
   #outputs = null;
   #outputsKey = '';
-  #writer = new Writer();
-  /**
-   * What the call that was last compiled returns: the components in a cell of each result, and the fields that those
-   * are, or null.
-   * @type {{ components: number[], fields: string[] | null }}
-   */
-  #returned = { components: [1], fields: null };
-  /** Whether that call writes to its arguments, or at least returns nothing. */
-  #isWriting = false;
-  /**
-   * The kernel's `sizes` when the outputs were last checked against its settings.
-   * @type {number[] | null}
-   */
-  #preparedSizes = null;
-  /**
-   * The grid of the last result of `into`, with the kernel's `sizes` at the time.
-   * @type {{ sizes: number[], grid: ResultGrid } | null}
-   */
-  #lastFilled = null;
+  /** @type {IntoCalls | null} */
+  #intoCalls = null;
 
   /**
    * The kernel as the callee of pipeline steps, in the state that it had when a pipeline last called it.
@@ -90,7 +60,13 @@ class Runner {
   constructor(owner) {
     this.#owner = owner;
     this.#kernel = new EngineKernel(owner);
+    this.#prepared = new Preparation(owner, this.#kernel);
     this.#surface = new Surface(owner);
+  }
+
+  /** The components in a cell of the last result, or 0 before the first call. */
+  get components() {
+    return this.#prepared.components;
   }
 
   get placement() {
@@ -135,7 +111,7 @@ class Runner {
    */
   #call(values, isAsync) {
     this.#kernel.updateFor(values);
-    if (this.#isWriting && !this.#kernel.isEmpty) return this.#write(values, isAsync);
+    if (this.#prepared.isWriting && !this.#kernel.isEmpty) return this.#write(values, isAsync);
     const frame = this.#encode(values, null);
     try {
       return this.#compute(frame, values, isAsync);
@@ -177,7 +153,7 @@ class Runner {
       if (changes !== this.#changeCount || !areConstantsSame()) throw new Error(CHANGED_WHILE_FETCHING);
       const copies = fetched.copies();
       this.#withCall(copies, frame => this.#kernel.isEmpty || this.#prepare(frame, true));
-      return { result: this.#call(this.#isWriting ? fetched.originals() : copies, true) };
+      return { result: this.#call(this.#prepared.isWriting ? fetched.originals() : copies, true) };
     };
     const started = Promise.all([fetched.ready, this.#fetching]).then(start).finally(() => fetched.release());
     const waiting = this.#fetching = Promise.allSettled([started, this.#fetching]).then(() => {
@@ -192,22 +168,12 @@ class Runner {
    * @param {boolean} isAsync
    */
   into(target, values, isAsync) {
-    let frame;
+    this.#intoCalls ??= new IntoCalls(this.#owner, this.#kernel, this.#prepared);
     try {
-      const type = targetType(target, this.#owner.settings);
-      const place = /** @type {Target} */ (target);
-      this.#kernel.updateFor(values);
-      if (this.#kernel.isEmpty || !this.#isWriting) {
-        frame = this.#encode(values, null);
-        const result = this.#fillUnlessWriting(frame, place, type, isAsync);
-        if (result) return result;
-      }
-      return this.#writeInto(values, place, type, isAsync);
+      return this.#intoCalls.call(target, values, isAsync);
     } catch (error) {
       if (!isAsync) throw error;
       return rejectInOrder(error);
-    } finally {
-      frame?.release();
     }
   }
 
@@ -220,7 +186,8 @@ class Runner {
   differentiate(gradient, values, seed, isAsync) {
     const kernel = this.#kernel;
     kernel.updateFor(values);
-    const forward = { kernel, grid: this.#grid(), version: this.#changeCount, call: () => this.#call(values, isAsync) };
+    const grid = this.#prepared.grid();
+    const forward = { kernel, grid, version: this.#changeCount, call: () => this.#call(values, isAsync) };
     return gradient.call(forward, values, seed, isAsync);
   }
 
@@ -242,7 +209,7 @@ class Runner {
    */
   emit(values, format) {
     return this.#withCall(values, frame => {
-      this.#addGrid(frame, this.#resultCount);
+      this.#prepared.addGrid(frame);
       frame.addText(format);
       return engine.emit(frame);
     });
@@ -294,16 +261,7 @@ class Runner {
   #encode(values, writes) {
     const kernel = this.#kernel;
     if (this.#owner.settings.graphical) this.#surface.begin(kernel.sizes[0], kernel.sizes[1]);
-    const frame = Frame.acquire();
-    frame.writes = writes;
-    try {
-      kernel.write(frame, values);
-    } catch (error) {
-      frame.release();
-      throw error;
-    }
-    frame.mark();
-    return frame;
+    return kernel.encode(values, writes);
   }
 
   /**
@@ -330,17 +288,17 @@ class Runner {
    */
   #compute(frame, values, isAsync) {
     if (this.#kernel.isEmpty) {
-      return this.#deliver(this.#prepareEmpty(frame, values, isAsync).endWithNoCells(), isAsync);
+      return deliver(this.#prepareEmpty(frame, values, isAsync).endWithNoCells(), isAsync, this.#owner.settings);
     }
-    const assumed = (this.#preparedSizes === this.#kernel.sizes && this.#outputs) ||
+    const assumed = (this.#prepared.sizes === this.#kernel.sizes && this.#outputs) ||
       this.#prepare(frame, isAsync);
-    if (this.#isWriting) return this.#write(values, isAsync);
+    if (this.#prepared.isWriting) return this.#write(values, isAsync);
     const isMutable = this.#isMutable(isAsync);
     try {
       return this.#fill(frame, assumed, values, isMutable, isAsync);
     } catch (error) {
       const found = this.#prepare(frame, isAsync);
-      if (this.#isWriting) return this.#write(values, isAsync);
+      if (this.#prepared.isWriting) return this.#write(values, isAsync);
       if (found === assumed) throw error;
       return this.#fill(frame, found, values, isMutable, isAsync);
     }
@@ -366,21 +324,12 @@ class Runner {
    */
   #write(values, isAsync) {
     const isMutable = this.#isMutable(isAsync);
-    return this.#deliver(this.#writer.call({
-      isPrepared: this.#preparedSizes === this.#kernel.sizes,
+    return deliver(this.#prepared.writer.call({
+      isPrepared: this.#prepared.sizes === this.#kernel.sizes,
       encode: writes => this.#encode(values, writes),
       prepare: frame => this.#outputs !== this.#prepare(frame),
       run: frame => this.#fill(frame, /** @type {Outputs} */ (this.#outputs), values, isMutable, false),
-    }), isAsync);
-  }
-
-  /**
-   * Returns a result that is ready, or a promise of it that settles after those of earlier calls.
-   * @param {unknown} result
-   * @param {boolean} isAsync
-   */
-  #deliver(result, isAsync) {
-    return isAsync ? engine.inOrder(() => result, this.#owner.settings) : result;
+    }), isAsync, this.#owner.settings);
   }
 
   /**
@@ -435,152 +384,12 @@ class Runner {
   }
 
   /**
-   * Runs a call of `into`, or returns null if it turns out to write to its arguments. It infers the components of a
-   * cell from the target, and compiles to find the true number only if the engine rejects the call.
-   * @param {Frame} frame
-   * @param {Target} target
-   * @param {ElementType} type
-   * @param {boolean} isAsync
-   */
-  #fillUnlessWriting(frame, target, type, isAsync) {
-    if (this.#kernel.isEmpty) return this.#fillFromNoCells(target, type, isAsync);
-    if (this.#returned.fields && this.#compileInto(frame, target, type)) return null;
-    try {
-      return this.#fillTarget(frame, target, type, isAsync);
-    } catch (error) {
-      if (this.#compileInto(frame, target, type)) return null;
-      throw error;
-    }
-  }
-
-  /**
-   * @param {unknown[]} values
-   * @param {Target} target
-   * @param {ElementType} type
-   * @param {boolean} isAsync
-   */
-  #writeInto(values, target, type, isAsync) {
-    return this.#deliver(this.#writer.call({
-      target,
-      isPrepared: false,
-      encode: writes => this.#encode(values, writes),
-      prepare: frame => this.#compileInto(frame, target, type),
-      run: frame => this.#fillTarget(frame, target, type, false),
-    }), isAsync);
-  }
-
-  /**
-   * Compiles a call of `into`, checks its target, and returns whether it writes to its arguments.
-   * @param {Frame} frame
-   * @param {Target} target
-   * @param {ElementType} type
-   */
-  #compileInto(frame, target, type) {
-    const { components: [components], fields } = this.#compile(frame, type);
-    checkOneResult(components, fields !== null);
-    checkFit(target, resultGrid(this.#owner.settings, this.#kernel.sizes, components));
-    return this.#isWriting;
-  }
-
-  /**
-   * @param {Frame} frame
-   * @param {Target} target
-   * @param {ElementType} type
-   * @param {boolean} isAsync
-   */
-  #fillTarget(frame, target, type, isAsync) {
-    const { settings } = this.#owner;
-    const { sizes } = this.#kernel;
-    const last = this.#lastFilled;
-    const isAsBefore = last?.sizes === sizes && last.grid.type === type && fits(target, last.grid);
-    const grid = isAsBefore ? last.grid : this.#gridFilling(target, type);
-    const result = fillTarget(frame, target, grid, isAsync ? settings : null);
-    this.components = grid.components;
-    if (!isAsBefore) this.#lastFilled = { sizes, grid };
-    return result;
-  }
-
-  /**
-   * In an async call an array is filled last, since an earlier call may still be about to fill it.
-   * @param {Target} target
-   * @param {ElementType} type
-   * @param {boolean} isAsync
-   */
-  #fillFromNoCells(target, type, isAsync) {
-    const [settings, { sizes }] = [{ ...this.#owner.settings }, this.#kernel];
-    const fill = () => fillFromNoCells(target, type, settings, sizes);
-    return isAsync && !(target instanceof Texture) ? engine.inOrder(fill, settings) : this.#deliver(fill(), isAsync);
-  }
-
-  /**
-   * @param {Target} target
-   * @param {ElementType} type
-   */
-  #gridFilling(target, type) {
-    const { settings } = this.#owner;
-    const components = impliedComponents(target, this.#grid().elements);
-    const grid = resultGrid(settings, this.#kernel.sizes, components, type);
-    checkFit(target, grid);
-    checkReturnType(settings, components);
-    return grid;
-  }
-
-  /** The number of results, unless the kernel returns a record. */
-  get #resultCount() {
-    return 1 + (this.#owner.settings.subKernels?.length ?? 0);
-  }
-
-  /**
-   * @param {Frame} frame
-   * @param {number} count The number of results.
-   * @param {ElementType} [type]
-   */
-  #addGrid(frame, count, type) {
-    frame.addCount(count);
-    frame.addGrid(this.#grid(type, withoutZeros(this.#kernel.sizes)));
-  }
-
-  /**
-   * Returns the grid of the result, with the number of components that can be assumed before compiling.
-   * @param {ElementType} [type]
-   */
-  #grid(type, sizes = this.#kernel.sizes) {
-    const { settings } = this.#owner;
-    return resultGrid(settings, sizes, settings.graphical ? 4 : 1, type);
-  }
-
-  /**
-   * Compiles the call, and returns what it gives.
-   * @param {Frame} frame
-   * @param {ElementType} [type]
-   * @param {boolean} [isAsync]
-   */
-  #compile(frame, type, isAsync) {
-    /** @param {number} count */
-    const prepare = count => {
-      frame.rewind();
-      this.#addGrid(frame, count, type);
-      const found = engine.prepare(frame, isAsync);
-      frame.rewind();
-      return found;
-    };
-    const components = prepare(this.#resultCount);
-    const { arrays, fields } = this.#kernel.findEffects(frame.arrayCount);
-    this.#preparedSizes = null;
-    this.#writer.arrays = arrays;
-    this.#isWriting = arrays.length > 0 || components[0] === 0;
-    this.#returned = { components: fields ? prepare(fields.length) : components, fields };
-    if (components[0] > 0 && !fields) checkReturnType(this.#owner.settings, components[0]);
-    return this.#returned;
-  }
-
-  /**
    * Compiles the call, and returns the outputs for its results.
    * @param {Frame} frame
    * @param {boolean} [isAsync]
    */
   #prepare(frame, isAsync) {
-    return this.#outputsFor(this.#compile(frame, undefined, isAsync));
+    return this.#outputsFor(this.#prepared.compile(frame, undefined, isAsync));
   }
 
   /**
@@ -596,19 +405,20 @@ class Runner {
     } catch (error) {
       const isInSource = /** @type {{ code?: string }} */ (error).code === 'WEFT_ERROR_SOURCE';
       if (!isInSource || !values.some(value => Array.isArray(value) && value.flat(2).length === 0)) throw error;
-      if (this.#returned.fields || this.#returned.components[0] === 0) return this.#outputsFor(this.#returned);
+      const { returned, resultCount } = this.#prepared;
+      if (returned.fields || returned.components[0] === 0) return this.#outputsFor(returned);
       const { returnType } = this.#owner.settings;
       const components = returnType === null ? this.components || 1 : returnedComponents(returnType);
-      return this.#outputsFor({ components: new Array(this.#resultCount).fill(components), fields: null });
+      return this.#outputsFor({ components: new Array(resultCount).fill(components), fields: null });
     }
   }
 
   /**
    * Returns the outputs for results with these components in a cell. The last outputs are reused if they still fit.
-   * @param {{ components: number[], fields: string[] | null }} returned
+   * @param {Returned} returned
    */
   #outputsFor({ components, fields }) {
-    const { sizes, flags, type, shape } = this.#grid();
+    const { sizes, flags, type, shape } = this.#prepared.grid();
     const key = [sizes, components, flags, type.name, shape, this.#owner.settings.pipeline, JSON.stringify(fields)]
       .join(' ');
     if (!this.#outputs || key !== this.#outputsKey) {
@@ -616,8 +426,8 @@ class Runner {
       this.#outputs = new Outputs(this.#owner, this.#kernel.sizes, components, fields);
       this.#outputsKey = key;
     }
-    this.components = components[0] || 1;
-    this.#preparedSizes = this.#kernel.sizes;
+    this.#prepared.components = components[0] || 1;
+    this.#prepared.sizes = this.#kernel.sizes;
     return this.#outputs;
   }
 
@@ -643,7 +453,7 @@ class Runner {
     if (subKernels) throw new Error('kernel maps are not supported inside pipelines');
     recording.diverge();
     this.#kernel.update();
-    return this.#callee = new KernelCallee(this.#kernel, this.#owner, this.#grid());
+    return this.#callee = new KernelCallee(this.#kernel, this.#owner, this.#prepared.grid());
   }
 }
 
