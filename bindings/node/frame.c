@@ -200,6 +200,20 @@ static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {
     return read_data(frame, (double)(int64_t)length, array);
 }
 
+bool weft_addon_frame_embedded(weft_addon_frame *frame, weft_array *array) {
+    if (!weft_addon_frame_grid(frame, array))
+        return false;
+    double bytes = extent(array) * (1 << weft_addon_element_shift(array->element));
+    if (!well_formed(frame,
+                     !(array->flags & WEFT_ARRAY_OF_ROWS) && is_count(bytes, frame->field_count * sizeof(double))))
+        return false;
+    size_t count = ((size_t)(int64_t)bytes + sizeof(double) - 1) / sizeof(double);
+    array->data = (void *)frame->fields;
+    frame->fields += count;
+    frame->field_count -= count;
+    return true;
+}
+
 bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array) {
     napi_value memory = weft_addon_frame_grid(frame, array) ? next_object(frame) : NULL;
     size_t bytes = 0;
@@ -232,6 +246,7 @@ static bool copy_to_buffer(weft_addon_frame *frame, weft_value *value) {
 static bool read_array(weft_addon_frame *frame, size_t kind, weft_value *value) {
     weft_array *array = &value->as.array;
     if (!(kind == WEFT_ADDON_TYPED_ARRAY ? read_typed_array(frame, array)
+          : kind == WEFT_ADDON_EMBEDDED  ? weft_addon_frame_embedded(frame, array)
                                          : weft_addon_frame_array(frame, array)))
         return false;
     if (frame->assumes_copies) {
@@ -298,9 +313,9 @@ static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
 
 static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t kind, truth;
-    if (!next_size(frame, WEFT_ADDON_TYPED_ARRAY, &kind))
+    if (!next_size(frame, WEFT_ADDON_EMBEDDED, &kind))
         return false;
-    value->kind = kind == WEFT_ADDON_TYPED_ARRAY ? WEFT_ARRAY : (weft_kind)kind;
+    value->kind = kind == WEFT_ADDON_TYPED_ARRAY || kind == WEFT_ADDON_EMBEDDED ? WEFT_ARRAY : (weft_kind)kind;
     switch (value->kind) {
     case WEFT_NUMBER: return next_number(frame, &value->as.number);
     case WEFT_BOOLEAN:

@@ -8,8 +8,8 @@
 
 #include "tasks.h"
 
-/* This is the only kind in a frame that is not a weft_kind. */
-enum { WEFT_ADDON_TYPED_ARRAY = WEFT_COLUMNS + 1 };
+/* These are the kinds in a frame that are not weft_kinds. The one between them is only for a browser. */
+enum { WEFT_ADDON_TYPED_ARRAY = WEFT_COLUMNS + 1, WEFT_ADDON_EMBEDDED = WEFT_COLUMNS + 3 };
 
 typedef struct weft_addon_frame {
     napi_env env;
@@ -38,6 +38,7 @@ weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds);
 const char *weft_addon_frame_text(weft_addon_frame *frame);
 bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout);
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array);
+bool weft_addon_frame_embedded(weft_addon_frame *frame, weft_array *array);
 bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array);
 bool weft_addon_frame_result_view(weft_addon_frame *frame, weft_array *array);
 bool weft_addon_frame_value(weft_addon_frame *frame, weft_kind kind, weft_value *value);

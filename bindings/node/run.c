@@ -27,11 +27,13 @@ static bool read_result(weft_addon_frame *frame, const launch *l, size_t index) 
     size_t kind;
     weft_value *result = &l->results[index];
     l->slots[index] = NULL;
-    if (!weft_addon_frame_size(frame, WEFT_ADDON_TYPED_ARRAY, &kind))
+    if (!weft_addon_frame_size(frame, WEFT_ADDON_EMBEDDED, &kind))
         return false;
     result->kind = kind == WEFT_BUFFER ? WEFT_BUFFER : WEFT_ARRAY;
     if (kind == WEFT_ADDON_TYPED_ARRAY)
         return weft_addon_frame_result_view(frame, &result->as.array);
+    if (kind == WEFT_ADDON_EMBEDDED)
+        return weft_addon_frame_embedded(frame, &result->as.array);
     if (kind == WEFT_UNDEFINED)
         return weft_addon_frame_grid(frame, &result->as.array);
     if (kind != WEFT_BUFFER)

@@ -4,6 +4,7 @@
 const { isRecord } = require('../base/objects');
 const { threeSizes } = require('../base/sizes');
 const { deviceShowingOn } = require('../call/canvas');
+const { UNLIKE } = require('../call/repeated-call');
 const { Runner } = require('../call/runner');
 const { Scope } = require('../call/scope');
 const { captureShapes } = require('../compat/argument-shapes');
@@ -131,6 +132,7 @@ class Kernel {
     const scope = new Scope(gpu?.scope ?? null);
     this.#owner = {
       kernel: this, gpu, mode, device, source: text, original, settings: read, scope, computedOutput: null,
+      repeatedCall: null,
     };
   }
 
@@ -399,10 +401,19 @@ class Kernel {
    * @param {unknown[]} values
    */
   static invoke(kernel, values) {
-    currentRecording()?.noteCall(kernel);
-    if (kernel.#isAsync()) return kernel.#invokeAsync(values);
-    const result = kernel.#runnerFor(values).run(kernel.#withScope(values));
-    kernel.#noteCall(values);
+    const { repeatedCall } = kernel.#owner;
+    const result = repeatedCall === null || isRecording() ? UNLIKE : repeatedCall.call(values);
+    return result === UNLIKE ? kernel.#call(values) : result;
+  }
+
+  /** @param {unknown[]} values */
+  #call(values) {
+    currentRecording()?.noteCall(this);
+    if (this.#isAsync()) return this.#invokeAsync(values);
+    const runner = this.#runnerFor(values);
+    const result = runner.run(this.#withScope(values));
+    this.#noteCall(values);
+    if (runner instanceof Runner && !isRecording()) runner.expectRepeats(values);
     return result;
   }
 

@@ -96,4 +96,4 @@ function isGpuBuffer(value) {
   return typeof value?.mapAsync === 'function';
 }
 
-module.exports = { describe, isDetached, isGpuBuffer, isGpuDevice, isList, isRecord, typedArrayClass };
+module.exports = { describe, isDetached, isGpuBuffer, isGpuDevice, isList, isRecord, typedArrayClass, typedArrayName };

@@ -21,6 +21,10 @@ const standIns = new WeakMap();
  */
 let used = null;
 
+function isCombining() {
+  return used !== null;
+}
+
 /**
  * Returns whether a kernel's last result may still be wanted, as the first is in `add(mul(a, b), mul(c, d))`. It must
  * then not be overwritten, even though the kernel is mutable.
@@ -101,4 +105,4 @@ function combineKernels(mode, kernels, combination) {
   };
 }
 
-module.exports = { combineKernels, isResultInUse, standInFor };
+module.exports = { combineKernels, isCombining, isResultInUse, standInFor };

@@ -41,6 +41,11 @@ class Constants {
   /** How many times the constants have been sent because a texture was overwritten or replaced. */
   #moveCount = 0;
 
+  /** Whether the engine's copy stays up to date until the constants are set again. */
+  get areSettled() {
+    return !this.wereSet && !this.#mayChange && this.#textures.length === 0;
+  }
+
   /**
    * @param {Handle} kernel
    * @param {Source} owner

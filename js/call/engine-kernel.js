@@ -54,8 +54,16 @@ class EngineKernel {
     this.handle = engine.createKernel(/** @type {DeviceHandle} */ (owner.device), owner.source);
   }
 
+  /** Whether the next call has nothing to send but its arguments as they are, on a grid that has cells. */
+  get isSettled() {
+    return !this.#settingsStale && !this.#functionsStale && !this.#seedStale && !this.isEmpty &&
+      this.constants.areSettled && !this.#argumentTypes.some(Boolean) &&
+      typeof this.#owner.settings.output !== 'function';
+  }
+
   /** @param {keyof Settings} name */
   settingChanged(name) {
+    this.#owner.repeatedCall = null;
     if (name === 'signal' || name === 'onProgress') return;
     if (name === 'constants' || name === 'constantTypes') this.constants.wereSet = true;
     else if (name === 'randomSeed') this.#seedStale = true;
@@ -109,6 +117,7 @@ class EngineKernel {
    * @param {Handle} target What is to be called, which may be a plan that was made from the kernel.
    */
   write(frame, values, target = this.handle) {
+    this.#owner.repeatedCall = null;
     frame.addHandle(target);
     frame.isWide = this.constants.isWide;
     const { scope, source } = this.#owner;
@@ -144,6 +153,7 @@ class EngineKernel {
   }
 
   destroy() {
+    this.#owner.repeatedCall = null;
     this.constants.release();
     engine.empty(this.handle);
   }

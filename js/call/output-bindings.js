@@ -1,12 +1,16 @@
 // An output binding provides the memory for one result of a kernel, call after call, as arrays or as a texture.
 //
-// Each has two methods. `begin` chooses the destination of the result, adds it to the call's frame, and returns it.
+// `begin` chooses the destination of the result, adds it to the call's frame, and returns it.
 // `end` turns that destination into the user's result, once the engine has accepted the call.
+//
+// A repeated call keeps its frame. It has `reserve` make a place there once, and then uses `patch` in place of `begin`.
 'use strict';
 
 const engine = require('../engine');
+const { KINDS } = require('../engine/codes');
+const { isWorthEmbedding } = require('../engine/frame');
 const { present, setAt } = require('../values/results');
-const { Storage } = require('../values/storage');
+const { Shelf, Storage, freshArray } = require('../values/storage');
 const { Texture } = require('../values/texture');
 const { standInFor } = require('./combine');
 
@@ -23,12 +27,16 @@ const SAME_TEXTURES = 'Source and destination textures are the same.  Use immuta
 // V8 keeps a typed array of up to 64 bytes in its heap, where it costs a tenth as much to make as one with a buffer.
 const MAX_TINY_BYTES = 64;
 
+// Up to this size, a typed array is made sooner by its length than over a new buffer.
+const MAX_SHORT_BYTES = 1024;
+
 /**
- * Copies a typed array. For a few elements this is faster than `slice`.
+ * Copies a typed array, sooner than `slice` does.
  * @param {TypedArray} data
  * @param {ElementType['Type']} Type
  */
 function copyOf(data, Type) {
+  if (data.length * Type.BYTES_PER_ELEMENT > MAX_TINY_BYTES) return new Type(data);
   const copy = new Type(data.length);
   for (let at = 0; at < copy.length; at++) copy[at] = data[at];
   return copy;
@@ -43,6 +51,10 @@ class ArrayBinding {
   #mutable = null;
   /** The array that the engine writes a tiny result to, and that it is copied from. It is null for larger results. */
   #staging;
+  /** @type {TypedArray | null} The same for a short result of a repeated call, which lies in its frame. */
+  #embedded = null;
+  /** Whether a result is one typed array, so that nothing asks for its buffer. */
+  #isOneRow;
   #Type;
   #bytes;
   #present;
@@ -56,7 +68,8 @@ class ArrayBinding {
     this.#Type = grid.type.Type;
     this.#bytes = grid.elements * this.#Type.BYTES_PER_ELEMENT;
     this.#present = isPipeline ? standInFor : present;
-    const isTiny = grid.sizes.length === 1 && grid.components === 1 && this.#bytes <= MAX_TINY_BYTES;
+    this.#isOneRow = grid.sizes.length === 1 && grid.components === 1;
+    const isTiny = this.#isOneRow && this.#bytes <= MAX_TINY_BYTES;
     this.#staging = isTiny ? new this.#Type(new ArrayBuffer(this.#bytes)) : null;
   }
 
@@ -67,9 +80,7 @@ class ArrayBinding {
    * @param {boolean} isAsync
    */
   begin(frame, values, isMutable, isAsync) {
-    const last = isMutable && this.#mutable?.data.length ? this.#mutable : null;
-    if (last && values.includes(last.nested)) throw new Error(SAME_ARRAYS);
-    const used = isMutable || isAsync ? last?.data : this.#staging;
+    const used = isMutable ? this.#overwritten(values) : isAsync ? null : this.#staging;
     const memory = used ? used.buffer : engine.allocate(this.#bytes);
     const data = used ?? new this.#Type(memory);
     if (engine.copiesArrays) frame.addResultView(data, this.grid);
@@ -78,11 +89,36 @@ class ArrayBinding {
   }
 
   /**
+   * Returns the index of the result among the frame's objects, or -1 if it is embedded.
+   * @param {Frame} frame
+   * @param {boolean} isMutable
+   */
+  reserve(frame, isMutable) {
+    this.#embedded = !isMutable && this.#isOneRow && isWorthEmbedding(this.grid) ? frame.embed(this.grid) : null;
+    if (this.#embedded) return -1;
+    frame.addResultView(null, this.grid);
+    return frame.objects.length - 1;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {number} place What `reserve` returned.
+   * @param {unknown[]} values
+   * @param {boolean} isMutable
+   */
+  patch(frame, place, values, isMutable) {
+    if (place < 0) return this.#embedded;
+    const used = isMutable ? this.#overwritten(values) : null;
+    const isShort = this.#isOneRow && this.#bytes <= MAX_SHORT_BYTES;
+    return frame.objects[place] = used ?? (isShort ? new this.#Type(this.grid.elements) : freshArray(this.grid));
+  }
+
+  /**
    * @param {TypedArray} data The destination that `begin` returned.
    * @param {boolean} isMutable
    */
   end(data, isMutable) {
-    if (data === this.#staging) return this.#present(copyOf(data, this.#Type), this.grid);
+    if (data === this.#embedded || data === this.#staging) return this.#present(copyOf(data, this.#Type), this.grid);
     if (!isMutable) return this.#present(data, this.grid);
     if (this.#mutable?.data !== data) this.#mutable = { data, nested: this.#present(data, this.grid) };
     return this.#mutable.nested;
@@ -91,6 +127,29 @@ class ArrayBinding {
   close() {
     this.#mutable = null;
   }
+
+  /**
+   * Returns the array under the last result if a mutable call can overwrite it, and otherwise null.
+   * @param {unknown[]} values
+   */
+  #overwritten(values) {
+    const last = this.#mutable;
+    if (!last?.data.length) return null;
+    if (values.includes(last.nested)) throw new Error(SAME_ARRAYS);
+    return last.data;
+  }
+}
+
+/**
+ * @param {Storage} storage
+ * @param {unknown[]} values
+ */
+function isStorageOfAny(storage, values) {
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (value instanceof Texture && value.texture === storage) return true;
+  }
+  return false;
 }
 
 /** Binds a result to a buffer in the engine, and returns it as a Texture. */
@@ -105,26 +164,53 @@ class TextureBinding {
   texture = null;
   #wasMutable = false;
   #template;
+  #shelf;
 
   /** @param {TextureTemplate} template */
   constructor(template) {
     this.#template = template;
+    this.#shelf = template.shelf = new Shelf(template.grid);
     this.grid = template.grid;
   }
 
   /**
    * @param {Frame} frame
-   * @param {unknown[]} _values
+   * @param {unknown[]} values The call's arguments.
    * @param {boolean} isMutable Whether to overwrite the last result.
    */
-  begin(frame, _values, isMutable) {
+  begin(frame, values, isMutable) {
     const last = isMutable ? this.#overwritten() : null;
-    if (last && frame.hasArgument(last.texture.handle)) throw new Error(SAME_TEXTURES);
-    // This binding and the texture hold two references. Any other is a clone's or a constant's, which must keep its
-    // values.
-    const isUnshared = last && last.texture === this.storage && this.storage.references === 2;
-    const storage = isUnshared ? last.texture : new Storage(this.grid);
+    const storage = last
+      ? this.#storageAfter(last, values, frame.hasArgument(last.texture.handle))
+      : new Storage(this.grid, this.#shelf);
     storage.addAsResult(frame);
+    return storage;
+  }
+
+  /**
+   * Returns the index of the field for the result's handle.
+   * @param {Frame} frame
+   */
+  reserve(frame) {
+    frame.reserve(KINDS.BUFFER);
+    const place = frame.length - 1;
+    frame.addGrid(this.grid);
+    return place;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {number} place What `reserve` returned.
+   * @param {unknown[]} values
+   * @param {boolean} isMutable
+   */
+  patch(frame, place, values, isMutable) {
+    const last = isMutable ? this.#overwritten() : null;
+    const storage = last
+      ? this.#storageAfter(last, values, isStorageOfAny(last.texture, values))
+      : new Storage(this.grid, this.#shelf);
+    if (last) storage.forgetContents();
+    frame.fields[place] = storage.number;
     return storage;
   }
 
@@ -146,6 +232,21 @@ class TextureBinding {
   close() {
     this.#letGo();
     this.storage = this.texture = null;
+    this.#shelf.close();
+  }
+
+  /**
+   * Returns the storage for a result that replaces the contents of the last.
+   * @param {Texture} last
+   * @param {unknown[]} values
+   * @param {boolean} isRead Whether an argument has its storage. Cleared textures do without being the same.
+   */
+  #storageAfter(last, values, isRead) {
+    if (isRead && (last.texture !== this.#shelf.zeros || values.includes(last))) throw new Error(SAME_TEXTURES);
+    // This binding and the texture hold two references. Any other is a clone's or a constant's, which must keep its
+    // values.
+    const isUnshared = last.texture === this.storage && this.storage.references === 2;
+    return isUnshared ? last.texture : new Storage(this.grid, this.#shelf);
   }
 
   #letGo() {
@@ -169,6 +270,16 @@ class NoBinding {
   /** @param {Frame} frame */
   begin(frame) {
     frame.addNoResult(this.grid);
+    return this.grid;
+  }
+
+  /** @param {Frame} frame */
+  reserve(frame) {
+    this.begin(frame);
+    return -1;
+  }
+
+  patch() {
     return this.grid;
   }
 
@@ -204,6 +315,29 @@ class MapBinding {
     const destinations = new Array(bindings.length);
     for (let at = 0; at < bindings.length; at++) {
       destinations[at] = bindings[at].begin(frame, values, isMutable, isAsync);
+    }
+    return destinations;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {boolean} isMutable
+   */
+  reserve(frame, isMutable) {
+    return this.#bindings.map(binding => binding.reserve(frame, isMutable));
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {number[]} places What `reserve` returned.
+   * @param {unknown[]} values
+   * @param {boolean} isMutable
+   */
+  patch(frame, places, values, isMutable) {
+    const bindings = this.#bindings;
+    const destinations = new Array(bindings.length);
+    for (let at = 0; at < bindings.length; at++) {
+      destinations[at] = bindings[at].patch(frame, places[at], values, isMutable);
     }
     return destinations;
   }

@@ -66,6 +66,27 @@ class Outputs {
   }
 
   /**
+   * Adds places for the results to the frame of a repeated call, and returns them.
+   * @param {Frame} frame
+   * @param {boolean} isMutable
+   */
+  reserve(frame, isMutable) {
+    frame.addCount(this.#bindings.length);
+    return this.#binding.reserve(frame, isMutable);
+  }
+
+  /**
+   * Works like `begin`, for a frame that has places for the results.
+   * @param {Frame} frame
+   * @param {any} places What `reserve` returned.
+   * @param {unknown[]} values
+   * @param {boolean} isMutable
+   */
+  patch(frame, places, values, isMutable) {
+    return this.#binding.patch(frame, places, values, isMutable);
+  }
+
+  /**
    * Returns the result of the call.
    * @param {any} destinations The destinations that `begin` returned.
    * @param {boolean} isMutable

@@ -16,6 +16,7 @@ const { deliver, rejectInOrder } = require('./in-order');
 const { IntoCalls } = require('./into-calls');
 const { Outputs } = require('./outputs');
 const { Preparation } = require('./preparation');
+const { RepeatedCall } = require('./repeated-call');
 const { Surface } = require('./surface');
 
 /** @import { Frame } from '../engine/frame' */
@@ -27,6 +28,10 @@ const { Surface } = require('./surface');
 
 const CHANGED_WHILE_FETCHING = 'the kernel was changed while this call waited for a WebGPU result to be read back; ' +
   'await the call first, or pass the array that `await result.toArray()` gives';
+
+// Some kernels change before every call, so a call is made ready to be repeated only now and then: at the 2nd, the 4th
+// and so on, and then at intervals of this many.
+const MOST_CALLS_BETWEEN_EXPECTING = 32;
 
 /** Runs a kernel as compiled code. */
 class Runner {
@@ -49,6 +54,8 @@ class Runner {
   /** @type {Promise<void> | null} Settles once the calls that wait for WebGPU's results have been made. */
   #fetching = null;
   #changeCount = 0;
+  /** How many plain calls have taken the general path. */
+  #callCount = 0;
 
   #readPicture = () => {
     const picture = this.#outputs?.picture;
@@ -118,6 +125,23 @@ class Runner {
     } finally {
       frame.release();
     }
+  }
+
+  /**
+   * Sets up the fast path for calls like the one that `run` has just made, if its arguments are all that it depends on.
+   * @param {unknown[]} values
+   */
+  expectRepeats(values) {
+    const count = ++this.#callCount;
+    if (count === 1 || ((count & count - 1) !== 0 && count % MOST_CALLS_BETWEEN_EXPECTING !== 0)) return;
+    const [kernel, outputs, { scope, settings }] = [this.#kernel, this.#outputs, this.#owner];
+    if (!outputs || !kernel.isSettled || this.#prepared.sizes !== kernel.sizes || this.#prepared.isWriting) return;
+    if (scope.isActive || settings.graphical || settings.strictIntegers || !RepeatedCall.suits(values)) return;
+    const isMutable = this.#mayOverwrite(false);
+    /** @type {(given: unknown[], error: unknown) => unknown} */
+    const recover = (given, error) =>
+      this.#withCall(given, frame => this.#recover(frame, outputs, given, isMutable, false, error));
+    this.#owner.repeatedCall = new RepeatedCall(values, { kernel: kernel.handle, outputs, isMutable, recover });
   }
 
   /** @param {unknown[]} values */
@@ -297,23 +321,44 @@ class Runner {
     try {
       return this.#fill(frame, assumed, values, isMutable, isAsync);
     } catch (error) {
-      const found = this.#prepare(frame, isAsync);
-      if (this.#prepared.isWriting) return this.#write(values, isAsync);
-      if (found === assumed) throw error;
-      return this.#fill(frame, found, values, isMutable, isAsync);
+      return this.#recover(frame, assumed, values, isMutable, isAsync, error);
     }
   }
 
   /**
-   * Returns whether a call overwrites the last results. The user could detach an array while a task writes to it, so an
-   * async call always gets fresh arrays.
+   * Makes a call again after an error, if the outputs that it assumed were the wrong ones. Otherwise it throws that.
+   * @param {Frame} frame
+   * @param {Outputs} assumed
+   * @param {unknown[]} values
+   * @param {boolean} isMutable
+   * @param {boolean} isAsync
+   * @param {unknown} error
+   */
+  #recover(frame, assumed, values, isMutable, isAsync, error) {
+    const found = this.#prepare(frame, isAsync);
+    if (this.#prepared.isWriting) return this.#write(values, isAsync);
+    if (found === assumed) throw error;
+    return this.#fill(frame, found, values, isMutable, isAsync);
+  }
+
+  /**
+   * Returns whether the settings have a call overwrite the last results. The user could detach an array while a task
+   * writes to it, so an async call always gets fresh arrays.
+   * @param {boolean} isAsync
+   */
+  #mayOverwrite(isAsync) {
+    const { mode, settings: { pipeline, graphical, immutable } } = this.#owner;
+    return pipeline && (mode.textures || (mode.cpu && !isAsync && !graphical)) ? !immutable : graphical;
+  }
+
+  /**
+   * Returns whether this call does so.
    * @param {boolean} isAsync
    */
   #isMutable(isAsync) {
-    const { mode, settings: { pipeline, graphical, immutable } } = this.#owner;
-    return pipeline && (mode.textures || (mode.cpu && !isAsync && !graphical))
-      ? !immutable && !isResultInUse(this)
-      : graphical;
+    const { mode, settings: { pipeline, graphical } } = this.#owner;
+    const isPassedOn = pipeline && (mode.textures || !graphical);
+    return this.#mayOverwrite(isAsync) && !(isPassedOn && isResultInUse(this));
   }
 
   /**

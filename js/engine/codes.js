@@ -29,10 +29,11 @@ const AS_BYTES = 8;
 const FOUR_TO_A_TEXEL = 16;
 const OF_ROWS = 64;
 
-// These are the weft_kinds, and two more that only frames have: a short form of ARRAY, and a list of browser pictures.
+// These are the weft_kinds, and three more that only frames have: a short form of ARRAY, a list of browser pictures,
+// and an array that lies in the frame.
 const KINDS = Object.freeze({
   NUMBER: 0, BOOLEAN: 1, ARRAY: 2, BUFFER: 3, RECORD: 4, LIST: 5, PLAN_INPUT: 6, PLAN_RESULT: 7,
-  NULL: 8, UNDEFINED: 9, OPAQUE: 10, IRREGULAR: 11, COLUMNS: 12, TYPED_ARRAY: 13, PICTURES: 14,
+  NULL: 8, UNDEFINED: 9, OPAQUE: 10, IRREGULAR: 11, COLUMNS: 12, TYPED_ARRAY: 13, PICTURES: 14, EMBEDDED: 15,
 });
 
 const PRECISIONS = ['single', 'double', 'automatic'];

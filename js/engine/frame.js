@@ -11,6 +11,7 @@
 //   boolean      BOOLEAN, 0 or 1
 //   array        ARRAY, a grid, row stride, plane stride      its typed array, or with OF_ROWS one for each row
 //   typed array  TYPED_ARRAY, its length, flags               itself
+//   embedded     EMBEDDED, a grid, then its elements
 //   pictures     PICTURES, a grid                             a list of the browser's pictures, one for each plane
 //   buffer       BUFFER, a handle
 //   record       RECORD, count, its names, then the values
@@ -22,17 +23,19 @@
 //
 //   result       ARRAY, a grid                                the ArrayBuffer for its numbers
 //                or TYPED_ARRAY, a grid                       the typed array
+//                or EMBEDDED, a grid, then room for its elements
 //                or BUFFER, a handle, a grid
 //                or UNDEFINED, a grid, if there is none
 'use strict';
 
 const { isWideElement, needsFloat64 } = require('../base/float64');
+const engine = require('../engine');
 const { KINDS, OF_ROWS } = require('./codes');
 const { Scratch } = require('./scratch');
 
 /** @import { TypedArray } from '../base/objects' */
 /** @import { DeferredArray } from './deferred-array' */
-/** @import { Grid, Handle, Layout } from './types' */
+/** @import { Grid, Handle, Layout, ResultGrid } from './types' */
 
 /**
  * What follows the grids of a call that writes, as they are added. js/values/writes.js implements and describes it.
@@ -45,19 +48,31 @@ const { Scratch } = require('./scratch');
 
 const {
   NUMBER, BOOLEAN, ARRAY, BUFFER, RECORD, LIST, PLAN_INPUT, PLAN_RESULT, IRREGULAR, COLUMNS, TYPED_ARRAY, PICTURES,
+  EMBEDDED,
 } = KINDS;
 
 // A name of up to this length goes among the fields, where the engine reads it much sooner than a string.
 const MAX_PACKED_LENGTH = 64;
 
+// The addon takes longer to find where a typed array lies than JavaScript takes to copy this much of it.
+const MAX_EMBEDDED_BYTES = 1024;
+
+/**
+ * Returns whether an array is better copied to or from a frame than given to the engine.
+ * @param {ResultGrid} grid
+ */
+function isWorthEmbedding({ type, elements }) {
+  return !engine.copiesArrays && elements * type.Type.BYTES_PER_ELEMENT <= MAX_EMBEDDED_BYTES;
+}
+
 /** @type {Frame | null} */
 let spare = null;
 
 class Frame {
-  #fields = new Float64Array(128);
-  buffer = this.#fields.buffer;
-  #bytes = new Uint8Array(this.buffer);
-  /** @type {(TypedArray | ArrayBufferLike | string | object[])[]} */
+  fields = new Float64Array(128);
+  buffer = this.fields.buffer;
+  bytes = new Uint8Array(this.buffer);
+  /** @type {(TypedArray | ArrayBufferLike | string | object[] | null)[]} */
   objects = [];
   /** Holds the arrays that had to be flattened. */
   scratch = new Scratch();
@@ -86,6 +101,11 @@ class Frame {
   /** The first handle, which is the kernel, the plan or the device that the frame is for. */
   get target() {
     return /** @type {Handle} */ (this.#handles[0]);
+  }
+
+  /** The number of fields, which is also the index of the next. */
+  get length() {
+    return this.#length;
   }
 
   /** Returns an empty frame: the last one released, unless a getter on an argument is itself calling a kernel. */
@@ -144,7 +164,7 @@ class Frame {
   addGrid({ sizes, components, flags, type }) {
     const rank = sizes.length;
     const at = this.#extend(7);
-    const fields = this.#fields;
+    const fields = this.fields;
     fields[at] = rank;
     fields[at + 1] = rank > 0 ? sizes[0] : 1;
     fields[at + 2] = rank > 1 ? sizes[1] : 1;
@@ -230,7 +250,7 @@ class Frame {
   }
 
   /**
-   * @param {TypedArray} data
+   * @param {TypedArray | null} data It is null if it is patched in later.
    * @param {Grid} grid
    */
   addResultView(data, grid) {
@@ -250,6 +270,37 @@ class Frame {
     this.arrayCount++;
     this.#handles[this.#handleCount++] = handle;
     this.#addPair(BUFFER, handle.number);
+  }
+
+  /**
+   * Adds a number or a buffer whose value or handle is patched in later.
+   * @param {number} kind
+   */
+  reserve(kind) {
+    this.#addPair(kind, 0);
+  }
+
+  /**
+   * Adds a typed array whose length and object are patched in later.
+   * @param {number} flags
+   */
+  reserveTypedArray(flags) {
+    this.#addPair(TYPED_ARRAY, 0);
+    this.addCount(flags);
+    this.objects.push(null);
+  }
+
+  /**
+   * Adds an argument or a result whose elements lie among the fields, and returns a view of them. The view lasts until
+   * the frame grows. Only the addon reads this kind.
+   * @param {ResultGrid} grid
+   */
+  embed(grid) {
+    const { type: { Type }, elements } = grid;
+    this.addCount(EMBEDDED);
+    this.addGrid(grid);
+    const at = this.#extend(Math.ceil(elements * Type.BYTES_PER_ELEMENT / Float64Array.BYTES_PER_ELEMENT));
+    return new Type(this.buffer, at * Float64Array.BYTES_PER_ELEMENT, elements);
   }
 
   /**
@@ -275,7 +326,7 @@ class Frame {
 
   /** @param {number} count The number of values that are added next to the list that begins at the mark. */
   extendList(count) {
-    this.#fields[this.#markedFields + 1] += count;
+    this.fields[this.#markedFields + 1] += count;
   }
 
   /** Says that the record or the list that is added next has a column for each field. */
@@ -294,7 +345,7 @@ class Frame {
   /** @param {number} count */
   addCount(count) {
     const at = this.#extend(1);
-    this.#fields[at] = count;
+    this.fields[at] = count;
   }
 
   /** @param {string} name */
@@ -303,7 +354,7 @@ class Frame {
     if (length > MAX_PACKED_LENGTH) return this.#addNameAsText(name);
     const count = (length >> 3) + 1;
     const at = this.#extend(1 + count);
-    const bytes = this.#bytes, first = 8 * (at + 1);
+    const bytes = this.bytes, first = 8 * (at + 1);
     for (let index = 0; index < length; index++) {
       const code = bytes[first + index] = name.charCodeAt(index);
       if (code > 0 && code < 128) continue;
@@ -311,7 +362,7 @@ class Frame {
       return this.#addNameAsText(name);
     }
     bytes[first + length] = 0;
-    this.#fields[at] = count;
+    this.fields[at] = count;
   }
 
   /** @param {string} name */
@@ -332,29 +383,29 @@ class Frame {
    */
   #addPair(first, second) {
     const at = this.#extend(2);
-    const fields = this.#fields;
+    const fields = this.fields;
     fields[at] = first;
     fields[at + 1] = second;
   }
 
   /**
    * Returns the index of the first of some new fields.
-   * @param {number} count A small number, so that doubling the buffer once is enough.
+   * @param {number} count No more than the buffer first holds, so that doubling it once is enough.
    */
   #extend(count) {
     const at = this.#length;
-    if (at + count > this.#fields.length) this.#grow();
+    if (at + count > this.fields.length) this.#grow();
     this.#length = at + count;
     return at;
   }
 
   #grow() {
-    const larger = new Float64Array(2 * this.#fields.length);
-    larger.set(this.#fields);
-    this.#fields = larger;
+    const larger = new Float64Array(2 * this.fields.length);
+    larger.set(this.fields);
+    this.fields = larger;
     this.buffer = larger.buffer;
-    this.#bytes = new Uint8Array(this.buffer);
+    this.bytes = new Uint8Array(this.buffer);
   }
 }
 
-module.exports = { Frame };
+module.exports = { Frame, isWorthEmbedding };

@@ -47,6 +47,8 @@
  * The part of a Frame that an engine uses. frame.js describes the encoding.
  * @typedef {object} Message
  * @property {ArrayBufferLike} buffer
+ * @property {Float64Array} fields A view of the buffer.
+ * @property {Uint8Array} bytes Another.
  * @property {unknown[]} objects
  * @property {Handle} target
  * @property {{ blocks: TypedArray[] } | null} writes The typed arrays among the objects that the call writes in place.

@@ -34,6 +34,11 @@ function classFlags(data) {
   return elementTypeOfClass(data instanceof DeferredArray ? data.Type : typedArrayClass(data)).flags;
 }
 
+/** @param {TypedArray} data */
+function typedArrayFlags(data) {
+  return classFlags(data) | TYPED;
+}
+
 /**
  * @param {Frame} frame
  * @param {Layout} layout
@@ -143,10 +148,10 @@ function writeShortList(frame, list, mode) {
 function writeCommonValue(frame, value, mode) {
   if (typeof value === 'number') frame.addNumber(value);
   else if (frame.writes) return false;
-  else if (isFilledTypedArray(value)) frame.addTypedArray(value, classFlags(value) | TYPED);
+  else if (isFilledTypedArray(value)) frame.addTypedArray(value, typedArrayFlags(value));
   else if (value instanceof Texture && value.texture.references > 0) writeTexture(frame, value, mode);
   else return Array.isArray(value) && writeShortList(frame, value, mode);
   return true;
 }
 
-module.exports = { isTextureLike, writeCommonValue, writeData, writeImage, writeLayout };
+module.exports = { isTextureLike, typedArrayFlags, writeCommonValue, writeData, writeImage, writeLayout };

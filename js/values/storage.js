@@ -17,6 +17,9 @@ const MAX_SPARE_ELEMENTS = 4096;
 // Until the pool is this large, a new handle is made in preference to evicting a buffer that another kernel may reuse.
 const AMPLE_SPARE_HANDLES = 64;
 
+// A loop that deletes what it replaces has only a few spare results of one kernel at a time.
+const SHELVED_HANDLES = 4;
+
 /**
  * @type {{ handle: Handle, grid: ResultGrid | null }[]} The pooled handles. `grid` describes the buffer in each, or is
  *   null if it has none.
@@ -34,6 +37,17 @@ function takeHandle(grid) {
   spares[at] = spares[last];
   spares.pop();
   return handle;
+}
+
+/**
+ * @param {Handle} handle
+ * @param {ResultGrid | null} grid That of its buffer, or null if the buffer must not be reused.
+ */
+function giveHandle(handle, grid) {
+  const isKept = spares.length < MAX_SPARE_HANDLES;
+  const isEmptied = !isKept || grid === null || grid.elements > MAX_SPARE_ELEMENTS;
+  if (isEmptied) engine.empty(handle);
+  if (isKept) spares.push({ handle, grid: isEmptied ? null : grid });
 }
 
 /**
@@ -74,12 +88,17 @@ class Storage {
   #references = 1;
   /** Whether the buffer has the flag WEFT_ARRAY_WHOLES, so that it must not be reused for a result. */
   #isMarkedWhole = false;
-  #grid;
+  #shelf;
 
-  /** @param {ResultGrid} grid The storage has no contents until a kernel has written it. */
-  constructor(grid) {
-    this.#handle = takeHandle(grid);
-    this.#grid = grid;
+  /**
+   * The storage has no contents until a kernel has written it.
+   * @param {ResultGrid} grid
+   * @param {Shelf | null} shelf Where its handle is taken from and given back to, in preference to the pool.
+   */
+  constructor(grid, shelf = null) {
+    this.#handle = shelf?.handles.pop() ?? takeHandle(grid);
+    this.#shelf = shelf;
+    this.grid = grid;
   }
 
   /**
@@ -125,6 +144,11 @@ class Storage {
     return this.#handle;
   }
 
+  /** The number of its handle, or -1 once it has been freed. */
+  get number() {
+    return this.#handle === null ? -1 : this.#handle.number;
+  }
+
   retain() {
     this.#references++;
     return this;
@@ -133,11 +157,9 @@ class Storage {
   release() {
     if (--this.#references > 0) return;
     const { handle } = this;
-    const isKept = spares.length < MAX_SPARE_HANDLES;
-    const isEmptied = !isKept || this.onFree !== null || this.#isMarkedWhole ||
-      this.#grid.elements > MAX_SPARE_ELEMENTS;
-    if (isEmptied) engine.empty(handle);
-    if (isKept) spares.push({ handle, grid: isEmptied ? null : this.#grid });
+    const shelf = this.#shelf, isReusable = this.onFree === null && !this.#isMarkedWhole;
+    if (isReusable && shelf !== null && shelf.handles.length < shelf.capacity) shelf.handles.push(handle);
+    else giveHandle(handle, isReusable ? this.grid : null);
     this.#handle = null;
     this.onFree?.();
   }
@@ -145,22 +167,27 @@ class Storage {
   /** @param {Frame} frame */
   addAsInput(frame) {
     frame.addBuffer(this.handle);
-    frame.isWide ||= isWideElement(this.#grid.type.Type.BYTES_PER_ELEMENT);
+    frame.isWide ||= isWideElement(this.grid.type.Type.BYTES_PER_ELEMENT);
     frame.isRounded ||= this.unrounded !== null;
+  }
+
+  /** Drops what is known of the contents, which are about to be overwritten. */
+  forgetContents() {
+    this.unrounded = null;
+    if (this.#isMarkedWhole) engine.empty(this.handle);
+    this.#isMarkedWhole = false;
   }
 
   /** @param {Frame} frame */
   addAsResult(frame) {
-    this.unrounded = null;
-    if (this.#isMarkedWhole) engine.empty(this.handle);
-    this.#isMarkedWhole = false;
+    this.forgetContents();
     frame.addBuffer(this.handle);
-    frame.addGrid(this.#grid);
+    frame.addGrid(this.grid);
   }
 
   /** Returns a fresh copy of the contents. */
   read() {
-    const data = freshArray(this.#grid);
+    const data = freshArray(this.grid);
     engine.readBuffer(this.handle, data);
     return data;
   }
@@ -170,10 +197,44 @@ class Storage {
    * @param {WebGpuLink | undefined} link That of the device which wrote them.
    */
   async fetch(link) {
-    if (link?.holds(this.handle)) return link.fetch(this.handle, freshArray(this.#grid));
+    if (link?.holds(this.handle)) return link.fetch(this.handle, freshArray(this.grid));
     this.retain();
     return engine.whenReadable(this.handle, () => this.read()).finally(() => this.release());
   }
 }
 
-module.exports = { Storage, freshArray, trimmed };
+/** Keeps what the small textures of one result of a kernel use again and again, for as long as the kernel gives them. */
+class Shelf {
+  /** @type {Handle[]} Released handles, whose buffers have the right shape. */
+  handles = [];
+  /** How many handles it may hold. It is 0 if the textures are large, or once it is closed. */
+  capacity;
+  /** @type {Storage | null} The storage that all cleared textures share. Whatever writes to one gives it another. */
+  zeros = null;
+  #grid;
+
+  /** @param {ResultGrid} grid */
+  constructor(grid) {
+    this.#grid = grid;
+    this.capacity = grid.elements > MAX_SPARE_ELEMENTS ? 0 : SHELVED_HANDLES;
+  }
+
+  /**
+   * Returns a new reference to storage that holds zeros, or null if it keeps none. A program may write to a buffer of
+   * WebGPU itself, so those are not shared.
+   * @param {DeviceHandle} device
+   */
+  shareZeros(device) {
+    if (this.capacity === 0 || device.link) return null;
+    return (this.zeros ??= Storage.filled(device, this.#grid)).retain();
+  }
+
+  close() {
+    this.capacity = 0;
+    for (const handle of this.handles.splice(0)) giveHandle(handle, this.#grid);
+    this.zeros?.release();
+    this.zeros = null;
+  }
+}
+
+module.exports = { Shelf, Storage, freshArray, trimmed };

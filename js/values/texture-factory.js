@@ -41,6 +41,7 @@ function textureTemplate(device, grid) {
     dimensions: threeSizes(sizes),
     size: texelSizes(sizes, name === 'MemoryOptimized'),
     kernel: null,
+    shelf: null,
   };
 }
 

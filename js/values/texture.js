@@ -10,6 +10,7 @@ const { Storage } = require('./storage');
 
 /** @import { TypedArray } from '../base/objects' */
 /** @import { DeviceHandle, ResultGrid } from '../engine/types' */
+/** @import { Shelf } from './storage' */
 
 /**
  * What the textures from one result of a kernel have in common.
@@ -22,6 +23,7 @@ const { Storage } = require('./storage');
  * @property {number[]} dimensions
  * @property {Int32Array} size
  * @property {any} kernel
+ * @property {Shelf | null} shelf
  */
 
 /**
@@ -78,7 +80,8 @@ class Texture {
   /** Sets every value to 0. */
   clear() {
     this.#liveStorage();
-    Texture.moveTo(this, Storage.filled(this.#template.device, this.#template.grid));
+    const { device, grid, shelf } = this.#template;
+    Texture.moveTo(this, shelf?.shareZeros(device) ?? Storage.filled(device, grid));
   }
 
   /** Frees the values now, unless a clone or the kernel still has them. */

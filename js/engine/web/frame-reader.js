@@ -93,8 +93,6 @@ class Reader {
   /** Holds all that is read, until `release`. */
   arena = /** @type {Arena} */ (/** @type {unknown} */ (null));
 
-  /** @type {ArrayBufferLike | null} */
-  #buffer = null;
   /** @type {Float64Array} */
   #fields = new Float64Array(0);
   /** @type {Uint8Array} */
@@ -111,14 +109,12 @@ class Reader {
   #results = 0;
 
   /** @param {Message} frame */
-  static acquire({ buffer, objects, writes }) {
+  static acquire({ fields, bytes, objects, writes }) {
     const arena = Arena.acquire();
     const reader = spare ?? new Reader();
     spare = null;
-    if (reader.#buffer !== buffer) {
-      reader.#fields = new Float64Array(reader.#buffer = buffer);
-      reader.#bytes = new Uint8Array(buffer);
-    }
+    reader.#fields = fields;
+    reader.#bytes = bytes;
     reader.#objects = objects;
     reader.arena = arena;
     reader.written = writes && new WrittenBlocks(writes.blocks);
