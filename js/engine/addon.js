@@ -11,16 +11,20 @@ const { findRoot } = require('./installation');
 /** @typedef {Record<string, (...values: unknown[]) => any>} Addon */
 
 /**
- * The addon returns its errors, for the reason that bindings/node/support.h gives.
+ * The addon returns its errors, for the reason that bindings/node/support.h gives. This throws them.
+ * @param {any} answer
+ */
+function unlessError(answer) {
+  if (typeof answer === 'object' && isNativeError(answer)) throw answer;
+  return answer;
+}
+
+/**
  * @param {Addon[string]} call
  * @returns {Addon[string]}
  */
 function throwing(call) {
-  return (...values) => {
-    const result = call(...values);
-    if (typeof result === 'object' && isNativeError(result)) throw result;
-    return result;
-  };
+  return (...values) => unlessError(call(...values));
 }
 
 /**
@@ -36,7 +40,9 @@ function load(file) {
     const module = { exports: /** @type {Addon} */ ({}) };
     process.dlopen(module, file);
     const { exports } = module;
-    return Object.fromEntries(Object.getOwnPropertyNames(exports).map(name => [name, throwing(exports[name])]));
+    const calls = Object.getOwnPropertyNames(exports).map(name => [name, throwing(exports[name])]);
+    // Wrapping `run` would add a tenth to a small call, so it is also offered as it is.
+    return Object.fromEntries([...calls, ['runOrReturnError', exports.run]]);
   } catch (error) {
     return `Weft's addon does not load: ${/** @type {Error} */ (error).message}`;
   }
@@ -62,4 +68,4 @@ function loadAddon() {
   return load(existsSync(built) ? built : path.join(root, 'prebuilds', `linux-${process.arch}`, 'weft.node'));
 }
 
-module.exports = { loadAddon };
+module.exports = { loadAddon, unlessError };

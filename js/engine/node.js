@@ -4,7 +4,7 @@
 
 const { kMaxLength } = require('node:buffer');
 
-const { loadAddon } = require('./addon');
+const { loadAddon, unlessError } = require('./addon');
 const { createPort } = require('./addon-webgpu');
 const { collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('./codes');
 const { CompletionQueue } = require('./completion-queue');
@@ -32,7 +32,7 @@ const devices = new Map();
 
 const completions = new CompletionQueue({
   isDone: () => addon.hasDoneTask(),
-  finish: () => withMessages(() => addon.finishTask(), null),
+  finish: () => withMessages(() => addon.finishTask()),
   progress: () => addon.taskProgress(),
   stop: position => addon.stopTask(position),
 });
@@ -55,14 +55,12 @@ function passOn(warnings) {
 
 /**
  * Does some work in the addon, and passes on its messages. Work that fails may have logged some lines too.
- * @template T
- * @param {(given: T) => string[] | undefined} work
- * @param {T} given
+ * @param {() => string[] | undefined} work
  */
-function withMessages(work, given) {
+function withMessages(work) {
   let warnings;
   try {
-    warnings = work(given);
+    warnings = work();
   } catch (error) {
     printLines(addon.takeLog());
     throw error;
@@ -76,14 +74,17 @@ function withMessages(work, given) {
  * @param {Message} frame
  */
 function run({ buffer, objects }) {
+  const call = addon.runOrReturnError;
+  let answer;
   switch (objects.length) {
-    case 0: return addon.run(buffer);
-    case 1: return addon.run(buffer, objects[0]);
-    case 2: return addon.run(buffer, objects[0], objects[1]);
-    case 3: return addon.run(buffer, objects[0], objects[1], objects[2]);
-    case 4: return addon.run(buffer, objects[0], objects[1], objects[2], objects[3]);
-    default: return addon.run(buffer, objects);
+    case 0: answer = call(buffer); break;
+    case 1: answer = call(buffer, objects[0]); break;
+    case 2: answer = call(buffer, objects[0], objects[1]); break;
+    case 3: answer = call(buffer, objects[0], objects[1], objects[2]); break;
+    case 4: answer = call(buffer, objects[0], objects[1], objects[2], objects[3]); break;
+    default: answer = call(buffer, objects);
   }
+  if (answer !== undefined) withMessages(() => unlessError(answer));
 }
 
 class Handle {
@@ -186,7 +187,7 @@ const engine = {
   prepare: (frame, isAsync) => (isAsync ? addon.prepareTask : addon.prepare)(frame.buffer, frame.objects),
   emit: frame => addon.emit(frame.buffer, frame.objects),
   explain: handle => addon.explain(handle),
-  run: frame => withMessages(run, frame),
+  run,
   inOrder: (finish, watcher) => completions.add(null, finish, watcher),
   whenReadable: (_buffer, finish) => completions.add(null, finish),
   warn: message => process.emitWarning(message, 'WeftWarning'),

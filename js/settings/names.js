@@ -47,6 +47,9 @@ const REAL_NAMES = new Set(Object.values(RECEIVERS).flatMap(({ names }) => [...n
 /** These look like real names, but are gpu.js's own or are ordinary words. */
 const LOOKALIKES = new Set(['signature', 'content', 'constraints', 'graph', 'sign', 'score', 'slope']);
 
+/** The record of an added function has these besides its settings. They are spared the slow search for a near miss. */
+const RECORD_NAMES = new Set(['source', 'original', 'property', 'settings']);
+
 /** Other words for a setting, which no rule of spelling would find. */
 const SYNONYMS = new Map([
   ['seed', 'randomSeed'], ['axis', 'reduceAxis'], ['async', 'asyncMode'], ['dynamic', 'dynamicOutput'],
@@ -124,7 +127,7 @@ function isRewording(given, real) {
  * @param {Receiver} receiver Its own names are tried first.
  */
 function intendedBy(name, receiver) {
-  if (LOOKALIKES.has(name)) return undefined;
+  if (LOOKALIKES.has(name) || RECORD_NAMES.has(name)) return undefined;
   const words = wordsOf(name);
   const letters = words.join('');
   const names = [...new Set([...receiver.names, ...REAL_NAMES])];

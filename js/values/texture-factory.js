@@ -62,7 +62,10 @@ function blankTexture(device, grid) {
  */
 function kernelTextureTemplate({ kernel, device, settings: { output, reduce, scatter } }, grid) {
   const template = textureTemplate(/** @type {DeviceHandle} */ (device), grid);
-  return { ...template, output: Array.isArray(output) && !reduce && !scatter ? output : template.output, kernel };
+  // A copy would have a hidden class of its own in V8, which slows down the making of every texture.
+  if (Array.isArray(output) && !reduce && !scatter) template.output = output;
+  template.kernel = kernel;
+  return template;
 }
 
 module.exports = { blankTexture, textureTemplate, kernelTextureTemplate };

@@ -32,6 +32,7 @@ typedef struct weft_cpu_code {
     bool runs_cells_once, logs; /* As the interface says. */
     weft_fold fold;             /* This and the next are for a scatter. */
     weft_bin_format bin_format;
+    double first_sizes[WEFT_AXIS_COUNT], first_work; /* Those of the launch that it was compiled for. */
     weft_race race;
     weft_assumptions assumptions;
     WEFT_VECTOR(weft_remark) remarks; /* They are in the order of the source. */

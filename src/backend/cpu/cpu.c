@@ -150,9 +150,10 @@ static weft_status fill_code(weft_cpu_code *code, const building *b, weft_error 
     code->storage.error = error;
     WEFT_TRY(weft_job_run(&code->storage, describe, &(description){code, b}));
     const weft_param *grid = weft_grid_of(b->fn->interface);
-    double work = host.disabled & WEFT_WITHOUT_DRAFTS
-                      ? INFINITY
-                      : weft_cpu_work(code, (double[]){grid[0].value, grid[1].value, grid[2].value});
+    for (int axis = 0; axis < WEFT_AXIS_COUNT; axis++)
+        code->first_sizes[axis] = grid[axis].value;
+    code->first_work = weft_cpu_work(code, code->first_sizes);
+    double work = host.disabled & WEFT_WITHOUT_DRAFTS ? INFINITY : code->first_work;
     WEFT_TRY(weft_compile_machine_code(b->module, b->effort, weft_entry_names, work, &code->machine));
     take_entries(code);
     return WEFT_OK;
@@ -175,10 +176,16 @@ static weft_status compile(const weft_device *device, weft_job *job, const weft_
     return status;
 }
 
+/* Counting tiles takes longer than a tiny launch, and the grid is nearly always the first. */
+static double work_of(const weft_cpu_code *code, const weft_launch *data) {
+    const double *sizes = &data->params[WEFT_PARAM_GRID_SIZE], *first = code->first_sizes;
+    bool is_as_first = sizes[0] == first[0] && sizes[1] == first[1] && sizes[2] == first[2];
+    return is_as_first ? code->first_work : weft_cpu_work(code, sizes);
+}
+
 static weft_status launch(const weft_code *code, const weft_launch *data, weft_error *error) {
     weft_cpu_code *own = (weft_cpu_code *)code;
-    if (weft_is_baseline_code(own->machine) &&
-        weft_count_baseline_work(own->machine, weft_cpu_work(own, &data->params[WEFT_PARAM_GRID_SIZE])))
+    if (weft_is_baseline_code(own->machine) && weft_count_baseline_work(own->machine, work_of(own, data)))
         take_entries(own);
     return (data->bin_workers ? weft_cpu_scatter : weft_cpu_launch)(own, data, error);
 }

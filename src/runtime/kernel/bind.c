@@ -150,6 +150,12 @@ weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, c
     return status;
 }
 
+/* Two buffers never share memory, and that is the quicker test. */
+static inline bool overlaps_input(const weft_output *output, const weft_call *call, uint32_t index) {
+    const weft_buffer *buffer = output->buffer ? call->origins.items[index].buffer : NULL;
+    return (!buffer || buffer == output->buffer) && weft_arrays_overlap(&output->array, &call->arrays.items[index]);
+}
+
 /* An array that is written stays where it is, and weft_check_outputs refuses a result that overlaps it. */
 weft_status weft_copy_overwritten_inputs(weft_kernel *kernel, const weft_output *outputs, size_t count,
                                          weft_error *error) {
@@ -157,7 +163,7 @@ weft_status weft_copy_overwritten_inputs(weft_kernel *kernel, const weft_output 
     bool has_copied = false;
     for (uint32_t i = 0; i < call->arrays.count; i++) {
         for (size_t k = 0; k < count; k++) {
-            if (!outputs[k].array.data || !weft_arrays_overlap(&outputs[k].array, &call->arrays.items[i]) ||
+            if (!outputs[k].array.data || !overlaps_input(&outputs[k], call, i) ||
                 kernel->variant->interface.arrays[weft_call_array_used_for(call, i)].is_written)
                 continue;
             call->is_patchable = false;
@@ -295,7 +301,7 @@ static weft_status check_output(const weft_kernel *kernel, const weft_output *ou
         if (outputs[i].array.data && weft_arrays_overlap(array, &outputs[i].array))
             return weft_fail(error, WEFT_ERROR_ARGUMENT, "Results %u and %u overlap", i + 1, index + 1);
     for (uint32_t i = 0; i < kernel->call.arrays.count; i++)
-        if (weft_arrays_overlap(array, &kernel->call.arrays.items[i]))
+        if (overlaps_input(&outputs[index], &kernel->call, i))
             return weft_fail(
                 error, WEFT_ERROR_ARGUMENT,
                 "The output overlaps an argument or a constant; write to other memory, and swap the two");
