@@ -201,14 +201,14 @@ static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {
 }
 
 bool weft_addon_frame_embedded(weft_addon_frame *frame, weft_array *array) {
-    if (!weft_addon_frame_grid(frame, array))
+    size_t length, flags, element;
+    if (!next_size(frame, UINT32_MAX, &length) || !next_size(frame, UINT_MAX, &flags) ||
+        !next_size(frame, WEFT_UINT32, &element))
         return false;
-    double bytes = extent(array) * (1 << weft_addon_element_shift(array->element));
-    if (!well_formed(frame,
-                     !(array->flags & WEFT_ARRAY_OF_ROWS) && is_count(bytes, frame->field_count * sizeof(double))))
+    size_t count = ((length << weft_addon_element_shift((weft_element)element)) + sizeof(double) - 1) / sizeof(double);
+    if (!well_formed(frame, count <= frame->field_count && !(flags & WEFT_ARRAY_OF_ROWS)))
         return false;
-    size_t count = ((size_t)(int64_t)bytes + sizeof(double) - 1) / sizeof(double);
-    array->data = (void *)frame->fields;
+    *array = (weft_array){.data = (void *)frame->fields, .element = (weft_element)element, .rank = 1, .size = {length, 1, 1}, .components = 1, .flags = (unsigned)flags};
     frame->fields += count;
     frame->field_count -= count;
     return true;

@@ -11,7 +11,7 @@
 //   boolean      BOOLEAN, 0 or 1
 //   array        ARRAY, a grid, row stride, plane stride      its typed array, or with OF_ROWS one for each row
 //   typed array  TYPED_ARRAY, its length, flags               itself
-//   embedded     EMBEDDED, a grid, then its elements
+//   embedded     EMBEDDED, its length, flags, element, then its elements
 //   pictures     PICTURES, a grid                             a list of the browser's pictures, one for each plane
 //   buffer       BUFFER, a handle
 //   record       RECORD, count, its names, then the values
@@ -23,7 +23,7 @@
 //
 //   result       ARRAY, a grid                                the ArrayBuffer for its numbers
 //                or TYPED_ARRAY, a grid                       the typed array
-//                or EMBEDDED, a grid, then room for its elements
+//                or an embedded array
 //                or BUFFER, a handle, a grid
 //                or UNDEFINED, a grid, if there is none
 'use strict';
@@ -291,14 +291,13 @@ class Frame {
   }
 
   /**
-   * Adds an argument or a result whose elements lie among the fields, and returns a view of them. The view lasts until
-   * the frame grows. Only the addon reads this kind.
+   * Adds a one-dimensional argument or result whose elements lie among the fields, and returns a view of them. The view
+   * lasts until the frame grows. Only the addon reads this kind.
    * @param {ResultGrid} grid
    */
-  embed(grid) {
-    const { type: { Type }, elements } = grid;
-    this.addCount(EMBEDDED);
-    this.addGrid(grid);
+  embed({ type: { Type, element }, elements, flags }) {
+    this.#addPair(EMBEDDED, elements);
+    this.#addPair(flags, element);
     const at = this.#extend(Math.ceil(elements * Type.BYTES_PER_ELEMENT / Float64Array.BYTES_PER_ELEMENT));
     return new Type(this.buffer, at * Float64Array.BYTES_PER_ELEMENT, elements);
   }

@@ -23,6 +23,8 @@ const LARGE_BYTES = 16 << 10;
  * @type {Addon}
  */
 let addon;
+/** @type {Addon[string]} V8 takes a while to find a function among so many. */
+let runOrReturnError;
 
 /**
  * Devices stay open, because programs often make a new GPU for each call.
@@ -41,9 +43,9 @@ let hasQueue = false;
 /** Loads the addon, and returns whether it did. If not, the WebAssembly build replaces this engine's methods. */
 function hasAddon() {
   const found = addon ?? loadAddon();
-  if (typeof found !== 'string') return Boolean(addon = found);
-  Object.assign(engine, require('./node-webassembly').createNodeEngine(found, engine));
-  return false;
+  if (typeof found === 'string') Object.assign(engine, require('./node-webassembly').createNodeEngine(found, engine));
+  else ({ runOrReturnError } = addon = found);
+  return typeof found !== 'string';
 }
 
 /** @param {string[] | undefined} warnings It is undefined if there are none, and no lines of a log either. */
@@ -74,7 +76,7 @@ function withMessages(work) {
  * @param {Message} frame
  */
 function run({ buffer, objects }) {
-  const call = addon.runOrReturnError;
+  const call = runOrReturnError;
   let answer;
   switch (objects.length) {
     case 0: answer = call(buffer); break;

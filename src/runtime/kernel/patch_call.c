@@ -19,9 +19,11 @@ static bool patch_array(weft_call *call, uint32_t index, const weft_value *value
     weft_buffer *buffer = value->kind == WEFT_BUFFER ? value->as.buffer : NULL;
     weft_array completed;
     const weft_array *array = buffer ? &buffer->array : &completed;
-    if (!buffer) {
-        if (value->kind != WEFT_ARRAY)
-            return false;
+    if (!buffer && value->kind != WEFT_ARRAY)
+        return false;
+    if (!buffer && have_same_layout(&value->as.array, last)) {
+        array = &value->as.array;
+    } else if (!buffer) {
         completed = value->as.array;
         weft_fill_in_array(&completed);
     }
