@@ -23,6 +23,15 @@ function startWorker(text, data, onEnd) {
 }
 
 /**
+ * V8 copies shared memory a word at a time, and Node's `fill` calls memcpy, which is up to four times as fast.
+ * @type {NonNullable<Host['copyShared']>}
+ */
+function copyByFilling(target, { buffer, byteOffset, byteLength }, offset) {
+  const start = target.byteOffset + offset * target.BYTES_PER_ELEMENT;
+  Buffer.from(target.buffer, start, byteLength).fill(Buffer.from(buffer, byteOffset, byteLength));
+}
+
+/**
  * The engine's WebAssembly is text in a module, so that bundlers take it along.
  * @param {string} reason Why there is no addon.
  */
@@ -57,6 +66,8 @@ function createNodeEngine(reason, { allocate, warn }) {
     codecs: require('node:util'),
     defer: require('node:timers').setImmediate,
     allocate,
+    // Other runtimes have a `fill` of their own.
+    copyShared: process.versions.deno || process.versions.bun ? undefined : copyByFilling,
     warn,
   });
 }

@@ -8,6 +8,7 @@ const engine = require('../engine');
 const { KINDS, OF_ROWS } = require('../engine/codes');
 const { DeferredArray } = require('../engine/deferred-array');
 const { RowCopy } = require('./row-copy');
+const { joinShortRows } = require('./typed-rows');
 
 /** @import { List, TypedArray, TypedArrayClass } from '../base/objects' */
 /** @import { Scratch } from '../engine/scratch' */
@@ -125,6 +126,19 @@ function denseStrides(sizes) {
   return strides;
 }
 
+/**
+ * @param {TypedArray} data
+ * @param {number[]} sizes
+ * @param {boolean} isTyped
+ * @returns {Block}
+ */
+function blockOf(data, sizes, isTyped) {
+  const strides = denseStrides(sizes);
+  return {
+    data, sizes, strides, flags: 0, isRounded: false, kinds: undefined, starts: undefined, isTyped, isInPlace: false,
+  };
+}
+
 /** @param {number} count */
 function zeros(count) {
   const list = [0];
@@ -203,6 +217,8 @@ function joinRows(list, depth, Type, length, scratch) {
  * @returns {Block}
  */
 function flatten(list, depth, Otherwise, scratch, mayDefer, holdsVectors = false) {
+  const joined = depth === 2 && joinShortRows(/** @type {unknown[]} */ (list), scratch);
+  if (joined) return blockOf(joined.data, joined.sizes, true);
   /** @type {Measurement} */
   const found = { sizes: zeros(depth), counts: zeros(depth), firstRow: undefined, uniform: true, hasFloat64: false };
   measure(list, depth - 1, found);
@@ -221,11 +237,9 @@ function flatten(list, depth, Otherwise, scratch, mayDefer, holdsVectors = false
   const data = Type
     ? joinRows(list, depth, Type, counts[0], isInPlace || (mayDefer && engine.copiesArrays) ? null : scratch)
     : scratch.take(found.hasFloat64 ? Float64Array : Otherwise, counts[0]);
-  /** @type {Block} */
-  const block = {
-    data, sizes, strides: denseStrides(sizes), flags: isInPlace ? OF_ROWS : 0, isRounded: false, kinds: undefined,
-    starts: isRagged ? startsOf(list, depth) : undefined, isTyped: Type !== undefined, isInPlace: false,
-  };
+  const block = blockOf(data, sizes, Type !== undefined);
+  if (isInPlace) block.flags = OF_ROWS;
+  if (isRagged) block.starts = startsOf(list, depth);
   if (!Type) copyElements(list, block, scratch);
   return block;
 }

@@ -3,11 +3,12 @@
 'use strict';
 
 const { typedArrayClass } = require('../base/objects');
+const { OwnRows } = require('./own-rows');
 
 /** @import { List, TypedArray } from '../base/objects' */
 /** @import { Block } from './flatten' */
 
-// Finding out where a row lies takes longer than copying a row that is shorter than this.
+// Finding out where a row lies takes longer than copying a row that is shorter than this, unless it is a result's.
 const MIN_ROW_LENGTH = 64;
 
 /**
@@ -40,6 +41,10 @@ function liesAt(list, level, block, buffer, byteOffset) {
     );
   }
   if (!Array.isArray(list) || list.length !== block.sizes[level]) return false;
+  if (level === 1 && block.strides[1] === block.sizes[0] && OwnRows.areIntact(list)) {
+    return liesAt(list[0], 0, block, buffer, byteOffset);
+  }
+  if (level === 1 && block.sizes[0] < MIN_ROW_LENGTH) return false;
   const strideBytes = block.strides[level] * block.data.BYTES_PER_ELEMENT;
   for (let index = 0; index < list.length; index++) {
     if (!liesAt(list[index], level - 1, block, buffer, byteOffset + index * strideBytes)) return false;
@@ -56,7 +61,8 @@ function liesAt(list, level, block, buffer, byteOffset) {
  */
 function viewInPlace(list, depth) {
   const first = firstRow(list, depth - 1);
-  if (!first || first.length < (depth === 1 ? 1 : MIN_ROW_LENGTH)) return null;
+  if (!first || first.length === 0) return null;
+  if (depth > 1 && first.length < MIN_ROW_LENGTH && !OwnRows.isMarked(depth > 2 ? list[0] : list)) return null;
   const block = { data: first, sizes: [first.length], strides: [1], flags: 0, isTyped: true, isInPlace: true };
   if (depth === 1) return block;
 

@@ -44,7 +44,7 @@ function asNumbers({ data, sizes, strides, flags, isRounded, kinds, starts, isTy
 
 /**
  * Returns a block as a grid of vectors. They are its innermost lists or, failing that, lie end to end within those.
- * Lists as short as vectors are always copied, so there are no gaps between them.
+ * Lists as short as vectors are copied unless they lie end to end, so there are no gaps between them.
  * @param {Block} block
  * @param {VectorType} type
  * @returns {Layout}

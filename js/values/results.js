@@ -3,6 +3,7 @@
 
 const { ELEMENT_TYPES } = require('../base/element-types');
 const { typedArrayClass } = require('../base/objects');
+const { OwnRows } = require('./own-rows');
 
 /** @import { ElementType } from '../base/element-types' */
 /** @import { TypedArray, TypedArrayClass } from '../base/objects' */
@@ -35,6 +36,7 @@ function nest(data, sizes) {
         nextByte += rowBytes;
       }
     }
+    if (level === 1) OwnRows.mark(items);
     return items;
   };
   return build(sizes.length - 1);

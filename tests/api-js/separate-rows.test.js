@@ -1,11 +1,11 @@
-// Tests arguments whose rows are long typed arrays of their own, which the addon reads where they lie if it can.
+// Tests arguments whose rows are typed arrays of their own, which the addon reads where they lie if it can.
 'use strict';
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU, input } = require('weft-gpu');
-const { isWebAssembly, plain } = require('./support');
+const { copy, detach, isWebAssembly, makeKernel, plain } = require('./support');
 
 const [WIDTH, HEIGHT] = [300, 40];
 const makeRows = (Type, count = HEIGHT) =>
@@ -73,4 +73,39 @@ test('a pipeline takes rows beside an array with gaps', async () => {
   const result = await gpu.createPipeline((a, b) =>
     add(a, b))(rows, rows.map((_, y) => wide.subarray(y * 308, y * 308 + WIDTH)));
   assert.deepEqual(result, rows.map(row => row.map(number => number + 1)));
+});
+
+test('a result that is passed back is read as it now stands', () => {
+  for (const output of [[3, 20], [70, 20], [3, 20, 2]]) {
+    const make = () => makeKernel(`function () { return this.thread.x + 100 * this.thread.y; }`, output)();
+    const planeOf = result => (output.length > 2 ? result[1] : result);
+    for (const change of [
+      () => {},
+      rows => rows[5].fill(-1),
+      rows => rows.reverse(),
+      rows => void (rows[19] = rows[19].map(() => -2)),
+      rows => void (rows[7] = Array.from(rows[0])),
+    ]) {
+      const result = make();
+      change(planeOf(result));
+      assert.deepEqual(copy(result, output), plain(result));
+    }
+    const result = make();
+    assert.deepEqual(Reflect.ownKeys(planeOf(result)), Reflect.ownKeys([...planeOf(result)]));
+    detach(planeOf(result)[0]);
+    assert.throws(() => copy(result, output), /detached/);
+  }
+});
+
+test('short rows are copied whatever their length, and whichever of them is unlike the rest', () => {
+  for (const width of [1, 7, 8, 9, 16, 32, 33]) {
+    const rows = Array.from({ length: 9 }, (_, y) => Float32Array.from({ length: width }, (_0, x) => x + 100 * y));
+    for (const other of [rows[2], Int16Array.from(rows[2]), Array.from(rows[2])]) {
+      const changed = rows.map((row, y) => (y === 2 ? other : row));
+      assert.deepEqual(copy(changed, [width, 9]), plain(rows));
+    }
+    rows[2] = new Float32Array(width + 1);
+    const lengths = makeKernel(function (a) { return a[this.thread.x].length; }, [9])(rows);
+    assert.deepEqual(plain(lengths), rows.map(row => row.length));
+  }
 });

@@ -8,7 +8,7 @@ const { calls, deviceOf, readCall, reductionLayout, withCurrentDevice, withFrame
 const { enter, openDevice, screenImports } = require('./devices');
 const { Reader } = require('./frame-reader');
 const { glImports } = require('./gl-imports');
-const { c, instantiate, textAt, viewAt } = require('./instance');
+const { c, copyArray, instantiate, textAt, viewAt } = require('./instance');
 const { kernelImports } = require('./kernels');
 const { Handle, fill, slotAt } = require('./slots');
 const { Tasks } = require('./tasks');
@@ -145,7 +145,7 @@ function createEngine(host) {
       const data = arena.take(bytes);
       tasks.waitFor(writer);
       arena.check(c.weft_buffer_read(address, data, target.byteLength, arena.error));
-      target.set(viewAt(elementTypeOf(target).element, data, bytes / target.BYTES_PER_ELEMENT));
+      copyArray(target, viewAt(elementTypeOf(target).element, data, bytes / target.BYTES_PER_ELEMENT));
     }),
 
     whenReadable(buffer, finish) {

@@ -6,7 +6,7 @@ const { TYPES_BY_ELEMENT, elementTypeOf, elementTypeOfClass } = require('../../b
 const { KINDS } = require('../codes');
 const { DeferredArray } = require('../deferred-array');
 const { Arena } = require('./arena');
-const { c, heap, instance, resultViewAt, viewAt } = require('./instance');
+const { c, copyArray, heap, instance, resultViewAt, viewAt } = require('./instance');
 const { pixelsOfPicture } = require('./pictures');
 const { fillWithBuffer, slotAt } = require('./slots');
 const { uploadPictures } = require('./uploads');
@@ -74,7 +74,7 @@ function fillFrom(array, element, address) {
   let view = viewAt(element, address, array.length);
   array.copyTo((row, offset) => {
     if (view.length === 0) view = viewAt(element, address, array.length);
-    view.set(row, offset);
+    copyArray(view, row, offset);
   });
 }
 
@@ -210,7 +210,7 @@ class Reader {
       const target = this.#destinations[index];
       if (!ArrayBuffer.isView(target)) continue;
       const at = this.#results + index * VALUE_BYTES + CONTENTS_OFFSET >> 2;
-      target.set(resultViewAt(heap.words[at + ELEMENT], heap.words[at + DATA], target.length));
+      copyArray(target, resultViewAt(heap.words[at + ELEMENT], heap.words[at + DATA], target.length));
     }
   }
 
@@ -253,7 +253,7 @@ class Reader {
     const data = this.#allocate(array, (part ?? given).length * Type.BYTES_PER_ELEMENT, part);
     if (block) block.address = data;
     if (this.skipsData || length === 0) return;
-    if (part) heap.elements[element].set(part, data / Type.BYTES_PER_ELEMENT);
+    if (part) copyArray(heap.elements[element], part, data / Type.BYTES_PER_ELEMENT);
     else fillFrom(/** @type {DeferredArray} */ (given), element, data);
   }
 

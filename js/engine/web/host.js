@@ -1,6 +1,7 @@
 // The type of what a browser or Node provides to the WebAssembly engine.
 'use strict';
 
+/** @import { TypedArray } from '../../base/objects' */
 /** @import { Provider } from '../webgpu/types' */
 
 /** @typedef {{ terminate(): unknown }} HostWorker */
@@ -19,6 +20,8 @@
  *   function with this text on `data`, and does not keep the program running. It throws if it may not.
  * @property {Provider} webGpu
  * @property {(bytes: number) => ArrayBuffer} allocate
+ * @property {(target: TypedArray, source: TypedArray, offset: number) => void} [copyShared] Does what `target.set`
+ *   does for arrays of one class, and sooner if they are long and one is in shared memory.
  * @property {(message: string) => void} warn
  * @property {(action: () => void) => void} defer Calls an action on a later turn of the event loop. Only one may be
  *   pending.

@@ -2,6 +2,7 @@
 'use strict';
 
 const { TYPES_BY_ELEMENT } = require('../../base/element-types');
+const { typedArrayClass } = require('../../base/objects');
 
 /** @import { TypedArray } from '../../base/objects' */
 /** @import { Host } from './host' */
@@ -17,6 +18,9 @@ const MEMORY_LIMITS = { initial: 256, maximum: 32768 };
 // In the binary, the memory's import ends with its name, its kind, and the flags that make it shared.
 const SHARED_IMPORT = Array.from('memory\x02\x03', letter => letter.charCodeAt(0));
 const UNSHARED_FLAGS = 1;
+
+// A shorter array is copied sooner by `set` than by the host.
+const LEAST_LENGTH_FOR_HOST = 1024;
 
 /**
  * The functions that bindings/web/exports.txt lists. A structure is passed by its address.
@@ -66,6 +70,20 @@ function resultViewAt(element, address, length) {
     last = { element, address, view: viewAt(element, address, length) };
   }
   return /** @type {TypedArray} */ (last.view);
+}
+
+/**
+ * Copies an array to or from the module's memory, as `set` does.
+ * @param {TypedArray} target
+ * @param {TypedArray} source
+ */
+function copyArray(target, source, offset = 0) {
+  const isLong = source.length >= LEAST_LENGTH_FOR_HOST && offset + source.length <= target.length;
+  if (isLong && instance.isShared && host.copyShared && typedArrayClass(source) === typedArrayClass(target)) {
+    host.copyShared(target, source, offset);
+  } else {
+    target.set(source, offset);
+  }
 }
 
 /** @param {Uint8Array} bytes They are copied first, because a browser does not decode shared memory. */
@@ -198,4 +216,6 @@ function instantiate(givenHost, compile, imports) {
   c._initialize();
 }
 
-module.exports = { bytesOfText, c, heap, instance, instantiate, putText, resultViewAt, textAt, textOf, viewAt };
+module.exports = {
+  bytesOfText, c, copyArray, heap, instance, instantiate, putText, resultViewAt, textAt, textOf, viewAt,
+};

@@ -3,7 +3,7 @@
 
 const { elementTypeOf } = require('../../base/element-types');
 const { failure } = require('./arena');
-const { resultViewAt } = require('./instance');
+const { copyArray, resultViewAt } = require('./instance');
 
 /** @import { TypedArray } from '../../base/objects' */
 
@@ -39,7 +39,7 @@ class WrittenBlocks {
 
   copyBack() {
     for (const { data, address } of this.#blocks) {
-      if (address) data.set(resultViewAt(elementTypeOf(data).element, address, data.length));
+      if (address) copyArray(data, resultViewAt(elementTypeOf(data).element, address, data.length));
     }
   }
 }
