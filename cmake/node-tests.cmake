@@ -49,7 +49,7 @@ endif()
 # The API's tests again with GL as the default device, and those that depend on how textures are stored once more with
 # only what OpenGL ES 3.0 promises.
 foreach(topic arguments async brain combine constants export gpu graphical json maps pipeline pipeline-calls results
-              settings source textures)
+              repeated-calls settings source textures)
     weft_add_node_test(api-js/${topic}-on-gl api-js/${topic} WEFT_DEVICE=gl)
 endforeach()
 foreach(topic gl graphical maps pipeline textures)

@@ -401,14 +401,14 @@ class Kernel {
    * @param {unknown[]} values
    */
   static invoke(kernel, values) {
-    const { repeatedCall } = kernel.#owner;
-    const result = repeatedCall === null || isRecording() ? UNLIKE : repeatedCall.call(values);
+    const { repeatedCall } = kernel.#owner, recording = currentRecording();
+    recording?.noteCall(kernel);
+    const result = repeatedCall === null || recording !== null ? UNLIKE : repeatedCall.call(values);
     return result === UNLIKE ? kernel.#call(values) : result;
   }
 
   /** @param {unknown[]} values */
   #call(values) {
-    currentRecording()?.noteCall(this);
     if (this.#isAsync()) return this.#invokeAsync(values);
     const runner = this.#runnerFor(values);
     const result = runner.run(this.#withScope(values));

@@ -10,7 +10,7 @@ const IN_EACH_MODE = [
 const AS_THEY_ARE = [
   'dev', 'emit', 'package-exports', 'collectives', 'gpu', 'pipeline-stages', 'primitives',
   'setting-names', 'sort', 'typed-results', 'output-function', 'in-place', 'log', 'many-axes', 'record-calls',
-  'scope', 'gradients', 'gradient-values',
+  'scope', 'gradients', 'gradient-values', 'repeated-calls',
 ];
 
 module.exports = { AS_THEY_ARE, IN_EACH_MODE };
