@@ -72,7 +72,7 @@ test('a change of settings takes effect', () => {
   for (const [change, expected] of [
     [() => kernel.setConstants({ step: 2 }), [2, 3]],
     [() => kernel.setOutput([3]), [2, 3, 4]],
-    [() => kernel.into(new Int8Array(3), a), [2, 3, 4]],
+    [() => kernel.into(new Float32Array(3), a), [2, 3, 4]],
   ]) {
     warm(() => kernel(a));
     change();
@@ -138,7 +138,7 @@ test('a pipeline records the call', async () => {
 });
 
 test('cleared textures stay apart from each other', () => {
-  const gpu = new GPU();
+  const gpu = new GPU({ device: 'cpu' });
   const source = function (a) { return a[this.thread.x] + 1; };
   const make = gpu.createKernel(source, { output: [2], pipeline: true, immutable: true });
   const textures = Array.from({ length: 4 }, () => make(ramp(2)));
