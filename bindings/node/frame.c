@@ -205,10 +205,16 @@ bool weft_addon_frame_embedded(weft_addon_frame *frame, weft_array *array) {
     if (!next_size(frame, UINT32_MAX, &length) || !next_size(frame, UINT_MAX, &flags) ||
         !next_size(frame, WEFT_UINT32, &element))
         return false;
-    size_t count = ((length << weft_addon_element_shift((weft_element)element)) + sizeof(double) - 1) / sizeof(double);
+    size_t count =
+        ((length << weft_addon_element_shift((weft_element)element)) + sizeof(double) - 1) / sizeof(double);
     if (!well_formed(frame, count <= frame->field_count && !(flags & WEFT_ARRAY_OF_ROWS)))
         return false;
-    *array = (weft_array){.data = (void *)frame->fields, .element = (weft_element)element, .rank = 1, .size = {length, 1, 1}, .components = 1, .flags = (unsigned)flags};
+    *array = (weft_array){.data = (void *)frame->fields,
+                          .element = (weft_element)element,
+                          .rank = 1,
+                          .size = {length, 1, 1},
+                          .components = 1,
+                          .flags = (unsigned)flags};
     frame->fields += count;
     frame->field_count -= count;
     return true;
@@ -315,7 +321,8 @@ static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t kind, truth;
     if (!next_size(frame, WEFT_ADDON_EMBEDDED, &kind))
         return false;
-    value->kind = kind == WEFT_ADDON_TYPED_ARRAY || kind == WEFT_ADDON_EMBEDDED ? WEFT_ARRAY : (weft_kind)kind;
+    value->kind =
+        kind == WEFT_ADDON_TYPED_ARRAY || kind == WEFT_ADDON_EMBEDDED ? WEFT_ARRAY : (weft_kind)kind;
     switch (value->kind) {
     case WEFT_NUMBER: return next_number(frame, &value->as.number);
     case WEFT_BOOLEAN:

@@ -1,7 +1,6 @@
 // The types of a kernel's settings, and of the state that a kernel shares with the code that runs it.
 'use strict';
 
-/** @import { RepeatedCall } from '../call/repeated-call' */
 /** @import { DeviceHandle, Watcher } from '../engine/types' */
 /** @import { WeakList } from '../engine/weak-list' */
 /** @import { AddedFunction, Layout, NativeFunction, Part, SubKernel } from '../source/types' */
@@ -83,8 +82,8 @@
  * The state of a Kernel that its runner can see.
  * @typedef {object} Owner
  * @property {number[] | null} computedOutput The sizes that a function in `output` gave for the latest call.
- * @property {RepeatedCall | null} repeatedCall The fast path for a call like the last. It is dropped at any change to
- *   the kernel, and whenever other arguments are encoded.
+ * @property {{ call(values: unknown[]): unknown } | null} repeatedCall The fast path for a call like the last. It is
+ *   dropped at any change to the kernel, and whenever other arguments are encoded.
  * @property {object} kernel The Kernel.
  * @property {GpuState | null} gpu It is null for a kernel that was made directly from its class.
  * @property {Mode} mode

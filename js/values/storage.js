@@ -203,7 +203,7 @@ class Storage {
   }
 }
 
-/** Keeps what the small textures of one result of a kernel use again and again, for as long as the kernel gives them. */
+/** Keeps what the small textures of one result of a kernel use again and again, while the kernel gives them. */
 class Shelf {
   /** @type {Handle[]} Released handles, whose buffers have the right shape. */
   handles = [];

@@ -84,7 +84,8 @@ test('a change of settings takes effect', () => {
 
 test('constants and scopes that may change are still read', () => {
   const list = [1], scope = { step: 1 };
-  const inCpuMode = makeKernel(function () { return this.constants.list[0]; }, [1], { mode: 'cpu', constants: { list } });
+  const first = function () { return this.constants.list[0]; };
+  const inCpuMode = makeKernel(first, [1], { mode: 'cpu', constants: { list } });
   const scoped = makeKernel('function () { return step; }', [1], { scope });
   const fill = makeKernel(function (n) { return n; }, [1], { pipeline: true });
   const ofTexture = makeKernel(function () { return this.constants.t[0]; }, [1], { constants: { t: fill(1) } });

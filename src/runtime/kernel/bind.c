@@ -153,7 +153,8 @@ weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, c
 /* Two buffers never share memory, and that is the quicker test. */
 static inline bool overlaps_input(const weft_output *output, const weft_call *call, uint32_t index) {
     const weft_buffer *buffer = output->buffer ? call->origins.items[index].buffer : NULL;
-    return (!buffer || buffer == output->buffer) && weft_arrays_overlap(&output->array, &call->arrays.items[index]);
+    return (!buffer || buffer == output->buffer) &&
+           weft_arrays_overlap(&output->array, &call->arrays.items[index]);
 }
 
 /* An array that is written stays where it is, and weft_check_outputs refuses a result that overlaps it. */
