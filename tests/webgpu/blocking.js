@@ -86,6 +86,12 @@ class BlockingLink {
   }
 }
 
+/** Submitting adds a field to a frame. That of a repeated call is used again, so it must keep its length. */
+function withSpareField(frame) {
+  const { target, length, fields } = frame;
+  return length < fields.length ? { ...frame, target, addCount: count => void (fields[length] = count) } : frame;
+}
+
 function replaceDefaultDevice() {
   links.Link = BlockingLink;
   const engine = require('../../js/engine');
@@ -117,7 +123,7 @@ function replaceDefaultDevice() {
     if (!isOnWebGpu(frame.target)) return own.run(frame);
     link.isRunning = true;
     try {
-      engine.submit(frame, frame, () => {}, {});
+      engine.submit(withSpareField(frame), frame, () => {}, {});
     } catch (error) {
       if (error !== RAN) throw error;
     } finally {
