@@ -84,16 +84,13 @@ typedef struct weft_precomputed {
     double most_runs; /* the most times that one cell computes it */
 } weft_precomputed;
 
-/* Why a tile's cells go together through an ANY. Only `explain()` asks. */
-enum { WEFT_ANY_OF_GUARD, WEFT_ANY_OF_RUNS };
-
 /* The immediate data of an instruction. Each comment names the ops that use the member. */
 typedef union weft_detail {
     weft_scalar constant; /* CONST */
     struct {
         /* This is the number of a PARAM's param, a THREAD's axis, the array of a LOAD or of another access,
-         * an OUTPUT's result, a REPORT's or a COUNTED's report, a PRINT's text, a NATIVE's function, an ANY's
-         * purpose, or the scalar that a PASS or a RECEIVE moves. */
+         * an OUTPUT's result, a REPORT's or a COUNTED's report, a PRINT's text, a NATIVE's function, or the
+         * scalar that a PASS or a RECEIVE moves. */
         uint32_t index;
         uint32_t component : 7; /* LOAD, ELEMENT, OUTPUT; and an UPDATE's weft_update */
         uint32_t read : 25;     /* an access's entry in `reads`; LOADs are compared without it */
@@ -136,8 +133,9 @@ typedef struct weft_func {
     weft_reads *reads; /* the reads, shared by every version of the function; NULL once kernels are fused */
     WEFT_VECTOR(weft_native) natives;
     weft_native_code native_code;
-    bool is_typed;  /* whether precision has been assigned; until then every number is an f64 */
-    bool is_single; /* whether the arithmetic type is f32 */
+    bool is_typed;           /* whether precision has been assigned; until then every number is an f64 */
+    bool is_single;          /* whether the arithmetic type is f32 */
+    bool has_coalesced_runs; /* whether coalesce_runs.c has changed it; only `explain()` asks */
 } weft_func;
 
 /* A tag is the run-time type of a JavaScript value. Objects of one shape share a tag, from WEFT_TAG_OBJECT

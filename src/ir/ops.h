@@ -113,6 +113,8 @@ enum {
     X(RELOAD, "reload", 0, 0)             /* It reads the next value that was saved. */                      \
     X(ANY, "any", 1, WEFT_ACROSS_LANES) /* It is true if its operand is, and may be if another cell's is. */ \
     X(FIRST, "first", 1, WEFT_ACROSS_LANES) /* It gives what its operand holds in a tile's first lane. */    \
+    X(TOP, "top", 1, WEFT_ACROSS_LANES)     /* It gives what its operand holds in a tile's first row. */     \
+    X(ROW, "row", 0, WEFT_ACROSS_LANES)     /* It gives the number of the cell's row in its tile. */         \
     X(GREATEST, "greatest", 1, WEFT_ACROSS_LANES) /* It gives the greatest i32 of any running lane. */       \
     X(ELECT, "elect", 1, WEFT_ACROSS_LANES)       /* It names a running lane, and prefers a high operand. */ \
     X(LANE, "lane", 2, WEFT_ACROSS_LANES)         /* (value, lane) gives what that lane holds. */            \

@@ -163,7 +163,7 @@ void weft_lir_finish(weft_lir_function *fn) {
         if (value->op == WEFT_LIR_LOOP && value->region)
             place_preheader(value);
     }
-    if (fn->module->target.lacks_optimizer)
+    if (fn->module->target.keeps_order)
         weft_lir_schedule(fn);
 }
 

@@ -77,11 +77,12 @@ typedef struct weft_lir_target {
     weft_lir_type index; /* The integer type that is as wide as an address. */
     weft_math_library library;
     bool has_fma;
-    bool has_64_bits;       /* It computes with i64 and f64. */
-    bool keeps_subnormals;  /* It cannot be made to take a subnormal float32 for zero. */
-    bool may_regroup;       /* Its compiler may simplify `x + c - c` to `x`, as those of shaders do. */
-    bool lacks_optimizer;   /* The builder has to hoist from loops and regroup addresses itself. */
-    bool lacks_stack;       /* It has no STACK op. */
+    bool has_64_bits;      /* It computes with i64 and f64. */
+    bool keeps_subnormals; /* It cannot be made to take a subnormal float32 for zero. */
+    bool may_regroup;      /* Its compiler may simplify `x + c - c` to `x`, as those of shaders do. */
+    bool lacks_optimizer;  /* The builder has to hoist from loops and regroup addresses itself. */
+    bool keeps_order; /* Its compiler keeps instructions in their order, even if it runs out of registers. */
+    bool lacks_stack; /* It has no STACK op. */
     bool prefers_library;   /* The library serves even where Weft has code of its own. */
     bool prefers_less_code; /* The kernel is huge, so an op that takes many instructions becomes a call. */
 } weft_lir_target;

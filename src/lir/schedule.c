@@ -1,5 +1,5 @@
 /* Moves a vector down to its only user, where that is close by. The vectoriser builds each op for all the
- * parts of a tile in turn, and a WebAssembly engine keeps that order even if it then runs out of registers.
+ * parts of a tile in turn, and LLVM and V8 keep that order even if they then run out of registers.
  *
  *   mul a;  mul b;  add a;  add b     becomes     mul a;  add a;  mul b;  add b
  *

@@ -32,6 +32,7 @@ typedef struct weft_isa {
     X(UNROLLING, unrolling)     \
     X(SPECULATION, speculation) \
     X(PACKETS, packets)         \
+    X(SKEWING, skewing)         \
     X(SCALARS, scalars)         \
     X(MATH, math)               \
     X(FUSION, fusion)           \

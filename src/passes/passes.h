@@ -62,6 +62,10 @@ const weft_func *weft_version_quotients(weft_job *job, const weft_func *fn);
 /* Gives a loop over a looked-up run a second version, in which the lanes share one counter. */
 const weft_func *weft_share_counters(weft_job *job, const weft_func *fn);
 
+/* Makes the rows of a tile share the loads of a window that slides down an array. What it returns, unless
+ * that is `fn`, is right only for a tile of `*rows`, a power of two, which it may lower. */
+const weft_func *weft_skew_rows(weft_job *job, const weft_func *fn, uint32_t *rows);
+
 /* Makes lanes that walk a tree with a stack wait for each other, so that they visit a node together. */
 const weft_func *weft_form_packets(weft_job *job, const weft_func *fn);
 

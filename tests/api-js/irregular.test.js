@@ -5,17 +5,10 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
+const { compare } = require('./oracle');
 const { plain } = require('./support');
 
 const range = length => Array.from({ length }, (_, at) => at);
-
-/** Calls a kernel on the CPU several times, checks each result against the interpreter's, and returns the kernel. */
-function compare(source, settings, args, callCount = 1) {
-  const [kernel, oracle] = ['cpu', 'interpreter'].map(device => new GPU({ device }).createKernel(source, settings));
-  const expected = plain(oracle(...args));
-  for (let call = 0; call < callCount; call++) assert.deepEqual(plain(kernel(...args)), expected);
-  return kernel;
-}
 
 const SIDE = 72;
 const square = cell => range(SIDE).map(y => Float32Array.from(range(SIDE), x => cell(x, y)));

@@ -29,6 +29,7 @@ const SIGNS = {
   unrolling: ['for (let i = 0; i < 12; i++) s += a[x][i];', /Loops: unrolled/, [128]],
   packets: ['for (const list = [0]; list.length > 0;) { const at = list.pop(); s += a[9][at]; ' +
     'if (at < 30 && a[y][at] < x) list.push(2 * at + 1, 2 * at + 2); }', /Packets:/],
+  skewing: ['for (let j = 0; j < 5; j++) s += a[y + j][x] * a[0][j];', /Window:/],
   scalars: ['for (let i = 0; i < a[y][x]; i++) s += a[a[i][x]][a[x][i]];', /Scalar code:/],
   ...!isWebAssembly && {
     transposes: ['for (let i = 0; i < a[0][30]; i++) s += a[x][i];', /transposed load/, [128]],
@@ -70,14 +71,14 @@ test('each optimisation can be turned off', async () => {
   if (!isWebAssembly) signs.blocking = [null, /Blocking:/];
   const names = Object.keys(signs);
   const plain = await reportWithout(names);
-  // Packing needs strips, and so those are turned off by themselves.
+  // Packing needs strips and skewing needs tiles, and so those are turned off apart from them.
   const groups = [[], ['strips'], ['tiles', 'interior', 'transposes', 'drafts'], ['packing', 'shuffles', 'math'],
     ['speculation', 'scalars', 'sinking', 'unrolling', 'skipping', 'blocking'],
-    ['hoisting', 'regrid', 'joins', 'packets', 'fusion'], names];
+    ['hoisting', 'regrid', 'joins', 'packets', 'skewing', 'fusion'], names];
   for (const off of groups) {
     const report = off === names ? plain : await reportWithout(off);
     for (const name of names) {
-      const isOff = off.includes(name) || (name === 'packing' && off.includes('strips'));
+      const isOff = off.includes(name) || off.includes({ packing: 'strips', skewing: 'tiles' }[name]);
       assert.equal(signs[name][1].test(report[name].text), !isOff, `${name}, without ${off}:\n${report[name].text}`);
       assert.equal(report[name].digest, plain[name].digest, `${name}, without ${off}`);
     }

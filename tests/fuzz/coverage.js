@@ -22,6 +22,7 @@ const SIGNS = {
   'shared quotient': /^Division:/m,
   'shared counter': /^Runs: a tile/m,
   'coalesced runs': /^Runs: joined/m,
+  'skewed rows': /^Window:/m,
   packets: /^Packets:/m,
   'rows read in place': /^Rows:/m,
   'blocked steps': /^Blocking:/m,

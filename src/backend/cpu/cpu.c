@@ -114,6 +114,7 @@ static void describe(weft_job *storage, void *context) {
     code->runs_cells_once = weft_runs_cells_once(b->fn->interface);
     code->fold = b->fn->interface->collective.fold;
     code->bin_format = b->plan.bin_format;
+    code->has_coalesced_runs = b->fn->has_coalesced_runs;
     code->logs = b->fn->interface->logs;
     code->is_webassembly = host.isa->is_webassembly;
     code->flushes = general->fn->is_single;
@@ -121,8 +122,7 @@ static void describe(weft_job *storage, void *context) {
         const weft_inst *inst = b->fn->insts.items[id];
         bool is_call = weft_calls_math_library(&host, inst);
         code->has_math_calls |= is_call;
-        code->has_speculation |= inst->op == WEFT_OP_ANY && inst->detail.index == WEFT_ANY_OF_GUARD;
-        code->has_coalesced_runs |= inst->op == WEFT_OP_ANY && inst->detail.index == WEFT_ANY_OF_RUNS;
+        code->has_speculation |= inst->op == WEFT_OP_ANY;
         code->has_inline_math |= weft_is(inst, WEFT_INEXACT) && !is_call;
     }
     code->array_count = b->fn->interface->array_count;

@@ -120,6 +120,8 @@ void weft_cpu_explain(const weft_code *code, weft_text *text) {
         weft_text_append(text, "Loops: unrolled\n");
     if (own->rewrites.has_shared_quotients)
         weft_text_append(text, "Division: once for a tile, unless a new period starts in it\n");
+    if (own->rewrites.has_skewed_rows)
+        weft_text_append(text, "Window: the rows of a tile share its loads\n");
     if (own->has_coalesced_runs)
         weft_text_append(text, "Runs: joined where one ends at the start of the next\n");
     if (own->rewrites.has_shared_counters)

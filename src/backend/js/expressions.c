@@ -215,6 +215,8 @@ const char *weft_script_template(weft_job *job, const weft_func *fn, const weft_
     case WEFT_OP_RELOAD:
     case WEFT_OP_ANY:
     case WEFT_OP_FIRST:
+    case WEFT_OP_TOP:
+    case WEFT_OP_ROW:
     case WEFT_OP_GREATEST:
     case WEFT_OP_ELECT:
     case WEFT_OP_LANE:

@@ -61,8 +61,11 @@ static weft_lir_value *generate_lane(const weft_vectorizer *g, const weft_inst *
 }
 
 weft_lir_value *weft_generate_across_lanes(const weft_vectorizer *g, const weft_inst *inst, weft_part part) {
+    if (inst->op == WEFT_OP_ROW)
+        return weft_lir_integer(g->code, WEFT_LIR_I32, part.row);
     const weft_inst *operand = inst->operands[0];
     switch (inst->op) {
+    case WEFT_OP_TOP: return weft_scalar_of(g, operand, (weft_part){0});
     case WEFT_OP_ANY: return generate_any(g, operand);
     case WEFT_OP_GREATEST: return generate_greatest(g, operand);
     case WEFT_OP_ELECT: return generate_election(g, operand);

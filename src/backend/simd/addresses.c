@@ -22,6 +22,8 @@ static weft_lir_value *wide_index(const weft_vectorizer *g, const weft_inst *ind
     if (index->op == WEFT_OP_THREAD)
         return weft_lir_with(WEFT_LIR_ADD, g->origin[index->detail.index],
                              lanes.differs_by_row ? part.row : 0);
+    if (index->op == WEFT_OP_TOP)
+        return wide_index(g, index->operands[0], (weft_part){0}, depth);
     if (!lanes.never_wraps || depth == MAX_WIDENED_DEPTH || weft_prefers_less_code(g))
         return weft_lir_convert(weft_scalar_of(g, index, part), g->index);
     weft_lir_value *left = wide_index(g, index->operands[0], part, depth + 1);

@@ -202,7 +202,9 @@ static void generate_loop(weft_vectorizer *g, const weft_inst *loop, jump_target
     take_merge_variables(g, &parts->carried);
     set_merges(g, loop, false);
 
-    here->loop = weft_lir_begin_loop(g->code);
+    weft_lir_value *begun = weft_lir_begin_loop(g->code);
+    begun->unrolled_trips = g->tile.is_skewed; /* Unrolled, its many sums would spill. */
+    here->loop = begun;
     restore_mask(g, &here->running);
     read_merges(g, &parts->carried);
     weft_generate_region(g, &parts->regions[0]);

@@ -126,6 +126,9 @@ static weft_units load_some_lanes(const weft_reading *r, weft_lir_value *lowest,
     bool is_contiguous = stride == 1 && r->unit_elements == r->array->components;
     if (is_contiguous && weft_can_mask_loads(r)) {
         weft_note_load_kind(r, WEFT_LOAD_CONTIGUOUS);
+        /* A masked load from a page that is not mapped takes hundreds of cycles, even with no lane set. */
+        if (!weft_is_constant(r->load->operands[0], 1))
+            address = weft_address_if(r, address, weft_lir_any(lanes));
         return (weft_units){{weft_load_units(r, address, 0, lanes)}};
     }
     if (is_contiguous) {

@@ -3,6 +3,7 @@
 
 #include "backend/simd/scalar_choice.h"
 #include "passes/analysis/cost.h"
+#include "passes/analysis/loop_statistics.h"
 #include "passes/grid/interior.h"
 #include "passes/grid/precompute.h"
 #include "passes/grid/reshape.h"
@@ -76,6 +77,23 @@ static bool try_unrolling(weft_job *job, const weft_func *fn, unsigned kinds, co
     return true;
 }
 
+/* Tries a tile of at most so many rows and parts. */
+static bool try_skewing(weft_job *job, const weft_func *fn, const weft_host *host, uint32_t rows,
+                        uint32_t parts, weft_tiled_func *made) {
+    const weft_func *skewed = rows > 1 ? weft_skew_rows(job, fn, &rows) : fn;
+    if (skewed != fn)
+        *made = (weft_tiled_func){skewed, weft_skewed_tile(job, skewed, host, rows, parts), 0};
+    return skewed != fn;
+}
+
+static bool try_tall_tile(weft_job *job, const weft_func *fn, const weft_host *host, weft_tiled_func *made) {
+    if (host->disabled & WEFT_WITHOUT_SKEWING || weft_grid_of(fn->interface)[1].range.low == 1 ||
+        !weft_has_loop(fn) || weft_runs_cells_once(fn->interface))
+        return false;
+    uint32_t parts = 1, rows = weft_most_tile_rows(job, fn, host, &parts);
+    return try_skewing(job, fn, host, rows, parts, made);
+}
+
 static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *host, bool is_border,
                            weft_tiled_func *functions, weft_rewrites *rewrites) {
     bool stays_small = is_border || fn->insts.count > MAX_SPLIT_SIZE ||
@@ -94,6 +112,11 @@ static void plan_partition(weft_job *job, const weft_func *fn, const weft_host *
     split.main = try_pass(job, weft_form_packets, split.main,
                           fn->insts.count > MAX_SPLIT_SIZE || host->disabled & WEFT_WITHOUT_PACKETS,
                           &rewrites->has_packets);
+    if (!stays_small && !split.precompute &&
+        try_tall_tile(job, split.main, host, &functions[WEFT_MAIN_STAGE])) {
+        rewrites->has_skewed_rows = true;
+        return;
+    }
     weft_tile tile = is_border ? weft_tile_of(job, split.main, host, 1, 1)
                                : weft_choose_tile(job, split.main, host, split.axes);
     tile.is_masked |= is_border && weft_runs_cells_once(fn->interface);
@@ -182,6 +205,12 @@ weft_codegen_plan weft_plan_codegen(weft_job *job, const weft_func *fn, const we
         plan_partition(job, interior, host, false, plan.functions[WEFT_INTERIOR], &plan.rewrites);
     else
         plan.assumptions = (weft_assumptions){0};
+    /* A wide window has a thick border, whose sums would otherwise each wait for their last step. */
+    const weft_tile *inner = &plan.functions[WEFT_INTERIOR][WEFT_MAIN_STAGE].tile;
+    weft_tiled_func *border = plan.functions[WEFT_GENERAL];
+    if (inner->is_skewed && !border[WEFT_PRECOMPUTE_STAGE].fn)
+        try_skewing(job, border[WEFT_MAIN_STAGE].fn, host, inner->rows, inner->rows,
+                    &border[WEFT_MAIN_STAGE]);
     if (!(host->disabled & WEFT_WITHOUT_SCALARS) && general->insts.count <= MAX_SPLIT_SIZE)
         plan_scalars(job, general, host, plan.functions[interior ? WEFT_INTERIOR : WEFT_GENERAL], &plan);
     return plan;

@@ -26,7 +26,7 @@ typedef struct weft_tiled_func {
 /* Which of the plan's passes from passes/optimize/ changed the code, for `explain()`. */
 typedef struct weft_rewrites {
     bool has_sunk_exits, has_joined_exits, has_unrolled_loops, has_shared_quotients, has_shared_counters,
-        has_packets, has_uniform_branches;
+        has_packets, has_skewed_rows, has_uniform_branches;
 } weft_rewrites;
 
 typedef struct weft_codegen_plan {

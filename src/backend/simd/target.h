@@ -13,6 +13,7 @@ static inline weft_lir_target weft_simd_target(const weft_host *host) {
                              .has_64_bits = true,
                              .keeps_subnormals = host->isa->is_webassembly,
                              .lacks_optimizer = host->isa->is_webassembly,
+                             .keeps_order = true,
                              .lacks_stack = host->isa->is_webassembly,
                              .prefers_library = host->disabled & WEFT_WITHOUT_MATH};
 }

@@ -185,3 +185,18 @@ weft_tile weft_choose_tile(weft_job *job, const weft_func *fn, const weft_host *
         tile.strip_tiles = choose_strip(fn, &tile, precomputed_axes, shares_column);
     return tile;
 }
+
+uint32_t weft_most_tile_rows(weft_job *job, const weft_func *fn, const weft_host *host, uint32_t *parts) {
+    weft_tile tile = weft_tile_of(job, fn, host, 1, 1);
+    *parts = affordable_parts(fn, host, weft_find_loop_statistics(fn, tile.lanes), tile.width);
+    return fit_side(weft_grid_of(fn->interface)[1].range, 1, *parts > 2 ? *parts / 2 : *parts);
+}
+
+weft_tile weft_skewed_tile(weft_job *job, const weft_func *fn, const weft_host *host, uint32_t rows,
+                           uint32_t parts) {
+    uint32_t vectors =
+        fit_side(weft_grid_of(fn->interface)[0].range, host->isa->vector_bytes / sizeof(float), parts / rows);
+    weft_tile tile = weft_tile_of(job, fn, host, rows, vectors);
+    tile.is_skewed = true;
+    return tile;
+}

@@ -34,7 +34,11 @@ static bool add_multiple(weft_affine *sum, const weft_inst *value, uint32_t fact
     return add_term(sum, value, factor);
 }
 
+bool weft_as_affine(const weft_inst *value, weft_affine *terms) {
+    *terms = (weft_affine){0};
+    return add_multiple(terms, value, 1, 0);
+}
+
 bool weft_subtract_affine(const weft_inst *a, const weft_inst *b, weft_affine *difference) {
-    *difference = (weft_affine){0};
-    return add_multiple(difference, a, 1, 0) && add_multiple(difference, b, UINT32_MAX, 0);
+    return weft_as_affine(a, difference) && add_multiple(difference, b, UINT32_MAX, 0);
 }

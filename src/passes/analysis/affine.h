@@ -17,6 +17,9 @@ typedef struct weft_affine {
     uint32_t factors[WEFT_MAX_AFFINE_TERMS];
 } weft_affine;
 
+/* Takes an i32 apart into `terms`, or returns false if it has too many. */
+bool weft_as_affine(const weft_inst *value, weft_affine *terms);
+
 /* Sets `difference` to `a - b`, or returns false if that has too many terms. */
 bool weft_subtract_affine(const weft_inst *a, const weft_inst *b, weft_affine *difference);
 

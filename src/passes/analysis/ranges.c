@@ -85,7 +85,9 @@ static weft_range value_range(weft_ranges *r, const weft_inst *inst, const weft_
     case WEFT_OP_ELECT:
     case WEFT_OP_IDENTICAL:
     case WEFT_OP_RECEIVE: return weft_range_of_type(inst->type);
+    case WEFT_OP_ROW: return weft_range_whole(0, UINT8_MAX);
     case WEFT_OP_FIRST:
+    case WEFT_OP_TOP:
     case WEFT_OP_GREATEST:
     case WEFT_OP_LANE: return operands[0];
     case WEFT_OP_RELOAD: return inst->detail.precomputed->range;

@@ -96,6 +96,8 @@ static weft_lanes classify_value(const classifier *c, const weft_inst *inst) {
     if (inst->op == WEFT_OP_ANY || inst->op == WEFT_OP_GREATEST || inst->op == WEFT_OP_ELECT ||
         inst->op == WEFT_OP_LANE)
         return with_stride(0);
+    if (inst->op == WEFT_OP_TOP || inst->op == WEFT_OP_ROW)
+        return (weft_lanes){.variation = WEFT_UNIFORM, .differs_by_row = inst->op == WEFT_OP_ROW};
     if (inst->op == WEFT_OP_FIRST)
         return (weft_lanes){.variation = WEFT_UNIFORM,
                             .differs_by_row = c->lanes[inst->operands[0]->id].differs_by_row};

@@ -8,6 +8,7 @@
  *
  * The outer loop's carried values that the inner one updates are the state. */
 #include "ir/rewrite.h"
+#include "passes/analysis/dependence.h"
 #include "passes/analysis/ranges.h"
 #include "passes/analysis/trip_count.h"
 #include "passes/passes.h"
@@ -244,7 +245,7 @@ static weft_inst *either(weft_builder *b, weft_inst *one, weft_inst *other) {
     return weft_build_binary(b, WEFT_OP_OR, one, other);
 }
 
-/* Builds a trip, and returns the run that is pending after it. All lanes flush if any has to. */
+/* Builds a trip, and returns the run that is pending after it. */
 static run build_trip(coalescer *c, const nest *n, run pending) {
     weft_builder *b = &c->r.build;
     for (const weft_inst *inst = n->outer->detail.construct->regions[0].first; inst != n->outer_test;
@@ -255,9 +256,7 @@ static run build_trip(coalescer *c, const nest *n, run pending) {
     weft_inst *adds_nothing = is_empty(b, next), *is_idle = is_empty(b, pending);
     weft_inst *joins = either(b, either(b, adds_nothing, is_idle),
                               weft_build_binary(b, WEFT_OP_EQ, next.start, pending.end));
-    weft_inst *flushes =
-        weft_build_verbatim(b, WEFT_OP_ANY, WEFT_BOOL, (weft_detail){.index = WEFT_ANY_OF_RUNS},
-                            (weft_inst *[4]){either(b, leaves, weft_build_unary(b, WEFT_OP_NOT, joins))});
+    weft_inst *flushes = either(b, leaves, weft_build_unary(b, WEFT_OP_NOT, joins));
     build_flush(c, n, pending, flushes);
     weft_rewrite_copy(&c->r, n->outer_test);
     weft_inst *is_fresh = either(b, flushes, is_idle);
@@ -315,21 +314,20 @@ weft_func *weft_coalesce_runs(weft_job *job, weft_func *given) {
         return given;
     weft_func *fn = weft_fold_trip_limits(job, given);
     coalescer c = {.nests = WEFT_NEW_ARRAY(job, nest *, fn->insts.count)};
-    const weft_ranges *ranges = NULL;
-    bool has_work = false;
+    const weft_ranges *ranges = weft_find_ranges(job, fn);
+    const weft_axes *axes = weft_find_dependence(job, fn);
     for (uint32_t id = 0; id < fn->insts.count; id++) {
         nest n = {.inner = fn->insts.items[id]};
         n.outer = n.inner->op == WEFT_OP_LOOP ? weft_loop_around(n.inner) : NULL;
         n.outer_test = n.outer ? test_of(n.outer) : NULL;
-        if (!n.outer_test || !match_inner_loop(&n))
+        if (!n.outer_test || !match_inner_loop(&n) || !(axes[n.counter->id] & WEFT_ALONG_X))
             continue;
-        ranges = ranges ? ranges : weft_find_ranges(job, fn);
         if (!match_state(job, &n) || !may_be_reordered(job, fn, &n) ||
             !is_plain_whole(ranges, weft_incoming(n.counter, 0)) ||
             !is_plain_whole(ranges, n.goes_on->operands[1]))
             continue;
         c.nests[n.outer->id] = WEFT_COPY(job, &n, 1);
-        has_work = true;
+        fn->has_coalesced_runs = true;
     }
-    return has_work ? weft_prune(job, weft_rewrite(job, fn, &c.r, &hooks)) : given;
+    return fn->has_coalesced_runs ? weft_prune(job, weft_rewrite(job, fn, &c.r, &hooks)) : given;
 }

@@ -1,7 +1,9 @@
 // Generates the parts of a workload. Every production takes the scope, and adds to it what it declares.
 'use strict';
 const { X, Y, confined } = require('./axes.js');
-const { columnFactor, edgeTest, neighbour, rowFactor, sample, scattered, strideAlongRow } = require('./reads.js');
+const {
+  columnFactor, edgeTest, neighbour, rowFactor, sample, scattered, strideAlongRow, windowed,
+} = require('./reads.js');
 const { anyStatement, declaration, exit } = require('./statements.js');
 const { code, fixed, lines, statement } = require('./tree.js');
 
@@ -153,7 +155,7 @@ const lookedUpRun = s => totalling(s, total => {
 // Runs at neighbouring entries of a table, as in a cell list. Its entries are in any order, and some reads miss it.
 const neighbouringRuns = s => totalling(s, total => {
   const [box, i] = [s.newName('box'), s.newName('i')];
-  const [first, last] = s.random.pick([[`(${X} >> 2) - 1`, `(${X} >> 2) + 1`], [0, 'r + 1']]);
+  const [first, last] = s.random.pick([[`(${X} >> 2) - 1`, `(${X} >> 2) + 1`], [`${X} & 7`, `(${X} & 7) + r`]]);
   const skip = s.random.pick(['', '', `if (${box} < 0 || (${box} + ${Y}) % 5 === 4) continue;`]);
   const end = `Math.min(places[${box} + 1], places[${box}] + ${s.random.pick([9, 300])})`;
   const step = statement`${total} = ${total} * 0.5 + flat[${i} & 63] * ${neighbour(s)} + ${i};`;
@@ -253,6 +255,19 @@ const periodic = s => totalling(s, total => lines(s.random.several(1, 2, () => {
 const stencil = s => totalling(s, total => loop(s, windowHead, outer => loop(outer, windowHead, (body, i) =>
   lines([addition(body, total, neighbour(body)), addition(body, total, s.random.choose(TERMS, body, i))]))));
 
+// A window of a fixed height, as in a convolution, whose sum depends on the order of its terms.
+const slidingWindow = s => totalling(s, total => {
+  const [low, high] = [s.random.between(-4, 1), s.random.between(2, 6)];
+  const head = (_, j) => s.random.pick([
+    `for (let ${j} = ${low}; ${j} < ${high}; ${j}++)`,
+    `for (let ${j} = ${high}; ${j} > ${low}; ${j}--)`,
+  ]);
+  const weight = j => s.random.pick([`flat[${j} + 2]`, j, `flat[${Y}]`]);
+  const tap = (body, j) => statement`${total} = ${total} * 0.5 + ${windowed(body, j)} * ${weight(j)};`;
+  const across = (outer, j) => loop(outer, windowHead, body => tap(body, j));
+  return loop(s, head, s.random.pick([tap, across]));
+});
+
 const LONE_READS = [[3, s => strideAlongRow(s, Y)], [2, sample], [2, scattered], [2, neighbour]];
 
 const loneReads = s => totalling(s, total =>
@@ -285,7 +300,8 @@ function anything(s, fuel = 12) {
 }
 
 const PHASES = [[6, longLoop], [3, stencil], [3, loneReads], [1, placedWindow], [1, search], [1, ownRow],
-  [1, periodic], [1, crossing], [0.5, lookedUpRun], [0.5, neighbouringRuns], [0.7, recurrence], [0.5, treeWalk],
+  [1, periodic], [1, crossing], [0.5, lookedUpRun], [0.5, neighbouringRuns], [0.7, recurrence],
+  [1.5, slidingWindow], [0.5, treeWalk],
   [1, table], [0.7, runaway], [2, anything]];
 
 const ownPhase = s => s.random.choose(PHASES, s);
@@ -303,5 +319,5 @@ const sharedWork = s => s.random.byWeight(SHARED_WORK, s);
 
 module.exports = {
   addition, anything, earlyExit, guardedLoop, lookedUpRun, loop, matrixProduct, neighbouringRuns, ownRow, periodic,
-  phase, raggedLoop, recurrence, search, sharedWork, stencil, totalling, treeWalk, windowHead,
+  phase, raggedLoop, recurrence, search, sharedWork, slidingWindow, stencil, totalling, treeWalk, windowHead,
 };

@@ -43,7 +43,12 @@ const USES = [
   [0.3, (s, source) => number`(${read(s, source)} + Math.random())`],
 ];
 
+// A window that slides down the rows of a plane of numbers.
+const sliding = (s, { name }) => totalling(s, total => fixed`for (let j = -2; j <= ${s.random.between(0, 3)}; j++) {
+${total} = ${total} * 0.5 + ${name}[this.thread.y + j][this.thread.x] * table[j + 2];\n}`);
+
 function reading(s, source) {
+  if (source.rank === 2 && source.components === 1 && s.random.chance(0.2)) return sliding(s, source);
   const add = (scope, total) =>
     lines(scope.random.several(1, 2, () => addition(scope, total, scope.random.choose(USES, scope, source))));
   return totalling(s, total => (s.random.chance(0.15) ? loop(s, windowHead, body => add(body, total)) : add(s, total)));

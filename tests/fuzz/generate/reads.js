@@ -42,6 +42,12 @@ const NEIGHBOURS = [
   [0.5, (s, column) => column],
 ];
 
+// Returns a read of a window that slides down the rows as `counter` goes, or up them.
+function windowed(s, counter) {
+  const row = whole`(${Y} ${s.random.pick(['+', '+', '-'])} ${counter} + ${s.random.pick([0, 0, 'r', -2])})`;
+  return number`${s.random.choose(NEIGHBOURS, s, nearby(s, X, 'w'), s.random.choose(EDGE_RULES, row, 'h'))}`;
+}
+
 const neighbour = s => number`${s.random.choose(NEIGHBOURS, s, nearby(s, X, 'w'), nearby(s, Y, 'h'))}`;
 
 function edgeTest(s) {
@@ -86,4 +92,4 @@ function scattered(s) {
   return number`${s.random.pick([fixed`flat[${position(s)}]`, fixed`a[${Y}][${position(s)}]`, cellElement(s)])}`;
 }
 
-module.exports = { columnFactor, edgeTest, nearby, neighbour, rowFactor, sample, scattered, strideAlongRow };
+module.exports = { columnFactor, edgeTest, nearby, neighbour, rowFactor, sample, scattered, strideAlongRow, windowed };

@@ -6,7 +6,7 @@ const { expression } = require('./expressions.js');
 const { drawArray, drawElement } = require('./inputs.js');
 const {
   earlyExit, guardedLoop, lookedUpRun, matrixProduct, neighbouringRuns, ownRow, periodic, phase, raggedLoop, recurrence,
-  search, sharedWork, stencil, treeWalk,
+  search, sharedWork, slidingWindow, stencil, treeWalk,
 } = require('./phases.js');
 const { Scope } = require('./scope.js');
 const { firstScatter, returnStatement } = require('./statements.js');
@@ -26,6 +26,7 @@ const THEMES = [
   { first: sharedWork, axes: 'x' },
   { first: matrixProduct },
   { first: stencil },
+  { first: slidingWindow, isAlone: true, widths: [100, 128, 150] },
   { first: guardedLoop },
   { first: raggedLoop },
   { first: lookedUpRun },
@@ -113,9 +114,9 @@ function generateWorkload(random, seed, { scatter, isScalar, isReduced } = {}) {
     isReduced,
     components: isScalar ? 1 : random.pick([1, 1, 2, 4]),
     phases: s => [
-      random.chance(0.25) ? earlyExit(s) : '',
+      !theme.isAlone && random.chance(0.25) ? earlyExit(s) : '',
       first(s),
-      ...random.several(0, random.pick([0, 1, 2]), () => phase(s)),
+      ...random.several(0, random.pick(theme.isAlone ? [0] : [0, 1, 2]), () => phase(s)),
     ],
   });
   return { tree, calls, isDouble: random.chance(0.25), dynamicOutput, dynamicArguments: random.chance(0.2) };
