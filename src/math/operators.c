@@ -51,6 +51,10 @@ static expr float_extreme(const weft_inst *inst, expr a, expr b) {
     return choose(weft_lir_binary(beats, is_min ? b : a, is_min ? a : b), b, a);
 }
 
+static expr float_quotient(expr a, expr b) {
+    return weft_is_power_of_two(b) ? mul_by(a, 1 / b->detail.real) : divide(a, b);
+}
+
 static expr round_half_up(expr x) {
     expr above = weft_lir_unary(WEFT_LIR_CEIL, x);
     return choose(less(x, sub_by(above, 0.5)), sub_by(above, 1), above);
@@ -120,7 +124,7 @@ static expr build_in_line(const expr *operands, const void *context) {
     case WEFT_OP_ADD: return add(a, b);
     case WEFT_OP_SUB: return sub(a, b);
     case WEFT_OP_MUL: return mul(a, b);
-    case WEFT_OP_DIV: return is_float ? divide(a, b) : quotient(a, at_least_one(b));
+    case WEFT_OP_DIV: return is_float ? float_quotient(a, b) : quotient(a, at_least_one(b));
     case WEFT_OP_REM: return is_float ? weft_math_remainder(a, b) : integer_remainder(a, at_least_one(b));
     case WEFT_OP_FMA: return weft_lir_fma(a, b, operands[2]);
     case WEFT_OP_NEG: return negate(a);

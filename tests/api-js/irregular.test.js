@@ -288,6 +288,20 @@ test('an index that starts from data is outside its array even where its low 32 
   }
 });
 
+test('one channel of flat pixels is read up to both ends of its array', () => {
+  for (const [Type, step] of [[Uint8Array, 4], [Int8Array, 4], [Int16Array, 2]]) {
+    for (const extra of [0, -1, -3, 5]) {
+      const pixels = Type.from(range(64 * step + extra), at => at * 7919);
+      for (const index of ['at', `at + ${step - 1}`, `at - ${step + 1}`]) {
+        compare(`function (pixels) {
+          const at = ${step} * this.thread.x;
+          return pixels[${index}] + (this.thread.x % 3 ? pixels[at + 1] : 0);
+        }`, { output: [64] }, [pixels]);
+      }
+    }
+  }
+});
+
 test('a short loop that picks from a vector by its counter is unrolled', () => {
   const kernel = compare(function (corners, order) {
     const { x } = this.thread, point = [x, x % 5, 3 - x];

@@ -140,11 +140,14 @@ static void generate_jump(const weft_vectorizer *g, const weft_inst *jump) {
     weft_lir_branch(is_partial ? g->idle : is_exit ? target->block : target->loop, 0);
 }
 
-/* Returns whether the rest of a region, from `inst` on, is cheap and touches no memory. */
-static bool is_harmless_without_lanes(const weft_inst *inst, uint32_t most_cost) {
+/* Returns whether the rest of a region, from `inst` on, is cheap and touches no memory but a local array's.
+ */
+static bool is_harmless_without_lanes(const weft_vectorizer *g, const weft_inst *inst, uint32_t most_cost) {
     for (uint32_t cost = 0; inst; inst = inst->next) {
-        cost += weft_cost_of(inst);
-        if (cost > most_cost || !(weft_can_evaluate(inst->op) || weft_is(inst, WEFT_JUMPS)))
+        bool is_local =
+            (inst->op == WEFT_OP_GET || inst->op == WEFT_OP_SET) && weft_is_uniform(g, inst->operands[1]);
+        cost += is_local ? 2 : weft_cost_of(inst);
+        if (cost > most_cost || !(is_local || weft_can_evaluate(inst->op) || weft_is(inst, WEFT_JUMPS)))
             return false;
     }
     return true;
@@ -156,10 +159,10 @@ static bool is_harmless_without_lanes(const weft_inst *inst, uint32_t most_cost)
 static void leave_after(const weft_vectorizer *g, const weft_inst *construct) {
     const weft_inst *jump = construct->region->last;
     if (jump->op == WEFT_OP_EXIT && g->tile.lanes[jump->detail.target->id].is_divergent &&
-        is_harmless_without_lanes(construct->next, MAX_UNTESTED_COST))
+        is_harmless_without_lanes(g, construct->next, MAX_UNTESTED_COST))
         return;
     if (jump->op == WEFT_OP_REPEAT && !g->isa->is_webassembly &&
-        is_harmless_without_lanes(construct->next, MAX_ROTATED_COST))
+        is_harmless_without_lanes(g, construct->next, MAX_ROTATED_COST))
         g->jump_targets[jump->detail.target->id]->tests_at_end = true;
     else
         leave_if_no_lanes(g, g->idle);
@@ -174,7 +177,7 @@ static void generate_divergent_if(weft_vectorizer *g, const weft_inst *branch, c
             g->mask.parts[i] = weft_lir_and(on_entry.parts[i], side ? weft_lir_not(is_true) : is_true);
         }
         const weft_lir_value *block = g->idle = side ? here->block : weft_lir_begin_block(g->code);
-        if (!is_harmless_without_lanes(region->first, MAX_UNTESTED_COST))
+        if (!is_harmless_without_lanes(g, region->first, MAX_UNTESTED_COST))
             leave_if_no_lanes(g, block);
         weft_generate_region(g, region);
         if (side == 0)

@@ -121,24 +121,20 @@ static bool is_short_stride(const weft_reading *r, int64_t stride) {
 /* Reads cells that are `stride` units apart from the offset `lowest` on, where some lanes may not read. */
 static weft_units load_some_lanes(const weft_reading *r, weft_lir_value *lowest, int32_t stride) {
     const weft_vectorizer *g = r->g;
-    weft_lir_value *address = weft_element_address(r, lowest);
     weft_lir_value *lanes = weft_reading_lanes(r);
     bool is_contiguous = stride == 1 && r->unit_elements == r->array->components;
     if (is_contiguous && weft_can_mask_loads(r)) {
         weft_note_load_kind(r, WEFT_LOAD_CONTIGUOUS);
+        weft_lir_value *address = weft_element_address(r, lowest);
         /* A masked load from a page that is not mapped takes hundreds of cycles, even with no lane set. */
         if (!weft_is_constant(r->load->operands[0], 1))
             address = weft_address_if(r, address, weft_lir_any(lanes));
         return (weft_units){{weft_load_units(r, address, 0, lanes)}};
     }
-    if (is_contiguous) {
-        weft_lir_paths paths = weft_lir_begin_fast_path(weft_lir_all(lanes));
-        return or_else_gather(r, &paths, weft_load_strided(r, address, 1));
-    }
-    if (weft_prefers_less_code(g))
+    if (!is_contiguous && weft_prefers_less_code(g))
         return gather(r);
     weft_lir_paths paths = weft_lir_begin_fast_path(is_span_inside(r, lowest, stride));
-    return or_else_gather(r, &paths, keep_lanes(r, weft_load_strided(r, address, stride), lanes));
+    return or_else_gather(r, &paths, keep_lanes(r, weft_load_span(r, lowest, stride, NULL), lanes));
 }
 
 /* Reads cells that are a short stride apart. The first lane's is at the offset `first`. Away from the border
@@ -149,16 +145,15 @@ static weft_units load_evenly_spaced(const weft_reading *r, weft_lir_value *firs
         return broadcast(r, first);
     int32_t stride = (int32_t)(stride_elements / r->unit_elements);
     weft_lir_value *lowest = stride < 0 ? advance(first, stride_elements * (g->tile.width - 1)) : first;
-    weft_lir_value *address = weft_element_address(r, lowest);
     if (!g->mask.parts[0] && weft_is_uniform(g, r->load->operands[0]))
-        return weft_load_strided(r, weft_address_if(r, address, uniform_guard(r)), stride);
+        return weft_load_span(r, lowest, stride, uniform_guard(r));
     bool may_test =
         !g->mask.parts[0] && !g->is_border && !g->isa->has_mask_registers && !weft_prefers_less_code(g);
     weft_lir_value *do_all_pass = may_test ? weft_all_lanes_pass(r, r->load->operands[0]) : NULL;
     if (!do_all_pass)
         return load_some_lanes(r, lowest, stride);
     weft_lir_paths paths = weft_lir_begin_fast_path(do_all_pass);
-    weft_units units = weft_load_strided(r, address, stride);
+    weft_units units = weft_load_span(r, lowest, stride, NULL);
     if (!weft_can_mask_loads(r) || stride != 1 || r->unit_elements != r->array->components)
         return or_else_gather(r, &paths, units);
     weft_lir_begin_slow_path(&paths, units.items, r->count);

@@ -14,8 +14,14 @@ static weft_lir_type vector_type(const weft_vectorizer *g, const weft_local *loc
     return weft_part_type(g, weft_lower_type(local->type));
 }
 
+/* Without mask registers, a lane that is masked off scatters to a spare element, which saves a branch for
+ * each. */
+static uint32_t room_of(const weft_vectorizer *g, const weft_local *local) {
+    return local->length + (g->tile.width > 1 && !g->isa->has_mask_registers);
+}
+
 static uint32_t bytes_of_part(const weft_vectorizer *g, const weft_local *local) {
-    return weft_lir_bytes(vector_type(g, local)) * local->length;
+    return weft_lir_bytes(vector_type(g, local)) * room_of(g, local);
 }
 
 void weft_allocate_locals(weft_vectorizer *g) {
@@ -27,10 +33,11 @@ void weft_allocate_locals(weft_vectorizer *g) {
         if (local->table) {
             g->locals[i] = weft_lir_table(g->code, weft_lower_type(local->type), local->table, local->length);
         } else if (stack_bytes + bytes <= MAX_STACK_BYTES) {
-            g->locals[i] = weft_take_stack(g, vector_type(g, local), local->length * weft_part_count(g));
+            g->locals[i] = weft_take_stack(g, vector_type(g, local), room_of(g, local) * weft_part_count(g));
             stack_bytes += bytes;
         } else {
-            g->locals[i] = weft_take_scratch(g, vector_type(g, local), local->length * weft_part_count(g));
+            g->locals[i] =
+                weft_take_scratch(g, vector_type(g, local), room_of(g, local) * weft_part_count(g));
         }
     }
 }
@@ -95,7 +102,10 @@ static void set_part(const weft_vectorizer *g, const weft_inst *set, weft_part p
         weft_lir_and(g->mask.parts[weft_part_index(g, part)], weft_vector_of(g, set->operands[0], part));
     weft_lir_value *base = start_of_part(g, set->detail.local, part);
     if (weft_lir_is_vector(index->type)) {
-        weft_lir_scatter(base, lane_offsets(g, index), value, lanes);
+        bool has_spare = room_of(g, set->detail.local) > set->detail.local->length;
+        if (has_spare)
+            index = weft_lir_select(lanes, index, weft_lir_like(index, set->detail.local->length));
+        weft_lir_scatter(base, lane_offsets(g, index), value, has_spare ? NULL : lanes);
         return;
     }
     weft_lir_value *address = weft_lir_offset(base, index, weft_lir_bytes(value->type), 0);

@@ -77,8 +77,9 @@ bool weft_can_mask_loads(const weft_reading *r);
 /* Returns the number of units from the start of the lowest lane's cell to the end of the highest one's. */
 uint32_t weft_strided_span(const weft_reading *r, int32_t stride);
 
-/* Reads just that span, which starts at `lowest`. */
-weft_units weft_load_strided(const weft_reading *r, weft_lir_value *lowest, int32_t stride);
+/* Reads that span, which starts at the offset `lowest`; or zeros, if `is_valid` is given and is false. */
+weft_units weft_load_span(const weft_reading *r, weft_lir_value *lowest, int32_t stride,
+                          weft_lir_value *is_valid);
 
 /* A window is two vectors of memory around the first lane's cell, or the whole of a shorter array. */
 typedef struct weft_window {

@@ -23,7 +23,7 @@ typedef struct judge {
     const weft_tile *tile;
     const weft_ranges *ranges;
     double scalar, vector; /* the costs of one cell, and of one vector */
-    bool goes_lane_by_lane, updates_among_idle_lanes, has_packets;
+    bool suits_scalars, updates_among_idle_lanes, has_packets;
 } judge;
 
 static bool is_lane_by_lane(const judge *j, const weft_inst *inst) {
@@ -43,14 +43,22 @@ static bool is_lane_by_lane(const judge *j, const weft_inst *inst) {
     }
 }
 
+/* A vector divides integers by way of float64, and holds half as many of those. */
+static bool is_long_division(const weft_inst *inst) {
+    return (inst->op == WEFT_OP_REM || inst->op == WEFT_OP_DIV) &&
+           (inst->type == WEFT_I32 ? inst->operands[1]->op != WEFT_OP_CONST
+                                   : inst->type != WEFT_F32 && inst->op == WEFT_OP_REM);
+}
+
 static void add_costs(judge *j, const weft_region *region, double runs, bool has_idle_lanes) {
     WEFT_EACH_INST (inst, region) {
         bool is_slow = is_lane_by_lane(j, inst);
-        j->goes_lane_by_lane |= is_slow;
+        j->suits_scalars |= is_slow || (has_idle_lanes && is_long_division(inst));
         j->has_packets |= inst->op == WEFT_OP_ELECT;
         j->updates_among_idle_lanes |= has_idle_lanes && inst->op == WEFT_OP_UPDATE;
         j->scalar += runs * (is_slow ? LANE_COST : weft_cost_of(inst));
-        j->vector += runs * (is_slow ? LANE_COST * j->tile->width : weft_cost_of(inst)) *
+        j->vector += runs *
+                     (is_slow ? LANE_COST * j->tile->width : weft_cost_of(inst) << is_long_division(inst)) *
                      (has_idle_lanes ? IDLE_FACTOR : 1);
         double trips = inst->op == WEFT_OP_LOOP ? weft_most_repeats(j->ranges, inst) + 1 : 1;
         bool is_ragged = trips > USUAL_TRIPS && j->tile->lanes[inst->id].is_divergent;
@@ -75,7 +83,7 @@ weft_scalar_prospect weft_judge_scalars(weft_job *job, const weft_tile *tile, co
      * long loop in one lane could hold up the rest, only a large estimated gain is worth the risk. */
     if (j.updates_among_idle_lanes && fn->interface->has_shared_updates)
         gain *= DOUBT;
-    return !j.goes_lane_by_lane || gain * DOUBT < 1 ? WEFT_SCALARS_LOSE
-           : gain < 1                               ? WEFT_SCALARS_MAY_WIN
-                                                    : WEFT_SCALARS_WIN;
+    return !j.suits_scalars || gain * DOUBT < 1 ? WEFT_SCALARS_LOSE
+           : gain < 1                           ? WEFT_SCALARS_MAY_WIN
+                                                : WEFT_SCALARS_WIN;
 }

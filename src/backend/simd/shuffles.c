@@ -1,5 +1,6 @@
 /* Reads that load whole vectors and then move each cell to its lane: by constant shuffles where the cells are
  * a short stride apart, and by a permute where they are only near each other. */
+#include <limits.h>
 #include <stdlib.h>
 
 #include "backend/simd/reading.h"
@@ -22,7 +23,7 @@ static weft_lir_value *take_lanes(const weft_reading *r, weft_lir_value *so_far,
 }
 
 /* The last vector overlaps the one before, so as to end where the span does. */
-weft_units weft_load_strided(const weft_reading *r, weft_lir_value *lowest, int32_t stride) {
+static weft_units load_and_shuffle(const weft_reading *r, weft_lir_value *lowest, int32_t stride) {
     uint32_t width = r->g->tile.width;
     uint32_t span = weft_strided_span(r, stride);
     weft_note_load_kind(r, stride == 1 ? WEFT_LOAD_CONTIGUOUS : WEFT_LOAD_SHUFFLED);
@@ -35,6 +36,39 @@ weft_units weft_load_strided(const weft_reading *r, weft_lir_value *lowest, int3
                 take_lanes(r, done ? units.items[i] : loaded, loaded, start, r->places[i], stride);
     }
     return units;
+}
+
+/* Returns whether each lane wants one element of a 32-bit word of its own, as in a flat array of pixels.
+ * Wider vectors have shuffles of bytes that do as well. */
+static bool suits_words(const weft_reading *r, int32_t stride) {
+    const weft_param *length = &r->g->fn->interface->params[r->array->first_param + WEFT_ARRAY_PARAM_SIZE];
+    return r->g->tile.width <= WEFT_MAX_VECTOR && r->array->components == 1 && stride > 1 &&
+           stride * weft_lir_bytes(r->element) == sizeof(int32_t) &&
+           length->range.low >= stride * r->g->tile.width;
+}
+
+/* The words start with the elements, unless the last would then run past the array's end. */
+static weft_units load_words(const weft_reading *r, weft_lir_value *lowest, int32_t stride,
+                             weft_lir_value *is_valid) {
+    uint32_t width = r->g->tile.width, bytes = weft_lir_bytes(r->element);
+    weft_note_load_kind(r, WEFT_LOAD_SHUFFLED);
+    weft_lir_value *start = weft_lir_binary(
+        WEFT_LIR_MIN, lowest, weft_lir_with(WEFT_LIR_SUB, weft_array_extent(r), stride * width));
+    weft_lir_value *words = weft_lir_load(weft_part_type(r->g, WEFT_LIR_I32),
+                                          weft_address_if(r, weft_element_address(r, start), is_valid),
+                                          (weft_lir_access){bytes, WEFT_LIR_READ_ONLY, NULL});
+    weft_lir_value *bits = weft_lir_with(
+        WEFT_LIR_MUL, weft_lir_convert(weft_lir_sub(lowest, start), WEFT_LIR_I32), CHAR_BIT * bytes);
+    words =
+        weft_lir_binary(WEFT_LIR_USHR, words, weft_lir_splat(weft_lir_with(WEFT_LIR_AND, bits, 31), width));
+    return (weft_units){{weft_lir_convert(words, r->element)}};
+}
+
+weft_units weft_load_span(const weft_reading *r, weft_lir_value *lowest, int32_t stride,
+                          weft_lir_value *is_valid) {
+    return suits_words(r, stride)
+               ? load_words(r, lowest, stride, is_valid)
+               : load_and_shuffle(r, weft_address_if(r, weft_element_address(r, lowest), is_valid), stride);
 }
 
 static uint32_t window_elements(const weft_reading *r) {

@@ -210,8 +210,23 @@ static void read_loop_test(assumer *a, const weft_inst *branch) {
                          bound_counter, a);
 }
 
+/* Rewrites a NEG or an ABS of an i32, such as a mirrored index has. */
+static weft_inst *rewrite_sign(assumer *a, const weft_inst *old) {
+    a->first_new_id = a->r.build.fn->insts.count;
+    uint32_t term = operand_term(a, old, 0), zero = constant_term(a, 0);
+    weft_inst *value = weft_new_operand(&a->r, old, 0);
+    if (old->op == WEFT_OP_ABS && a->follows_thread[term] && assume(a, zero, 0, term))
+        return value;
+    if (old->op == WEFT_OP_NEG || (a->follows_thread[term] && assume(a, term, 0, zero)))
+        return with_term(a, weft_build_unary(&a->r.build, WEFT_OP_NEG, value),
+                         combine(a, WEFT_OP_SUB, zero, term));
+    return weft_rewrite_copy(&a->r, old);
+}
+
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     assumer *a = (assumer *)r;
+    if ((old->op == WEFT_OP_NEG || old->op == WEFT_OP_ABS) && old->type == WEFT_I32 && has_room(a))
+        return rewrite_sign(a, old);
     bool is_of_interest = has_term(old->op) || weft_is(old, WEFT_COMPARES) || old->op == WEFT_OP_AND;
     if (!is_of_interest || old->operand_count != 2 || old->operands[0]->type != WEFT_I32 || !has_room(a)) {
         weft_inst *copy = weft_rewrite_copy(r, old);

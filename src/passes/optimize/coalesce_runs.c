@@ -312,7 +312,7 @@ weft_func *weft_coalesce_runs(weft_job *job, weft_func *given) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite};
     if (given->insts.count > MAX_SIZE || !has_candidate(given))
         return given;
-    weft_func *fn = weft_fold_trip_limits(job, given);
+    weft_func *fn = weft_prune(job, weft_fold_trip_limits(job, given));
     coalescer c = {.nests = WEFT_NEW_ARRAY(job, nest *, fn->insts.count)};
     const weft_ranges *ranges = weft_find_ranges(job, fn);
     const weft_axes *axes = weft_find_dependence(job, fn);

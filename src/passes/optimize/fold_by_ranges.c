@@ -113,5 +113,5 @@ static weft_inst *rewrite_count(weft_rewriter *r, const weft_inst *old) {
 weft_func *weft_fold_trip_limits(weft_job *job, weft_func *fn) {
     static const weft_rewrite_hooks hooks = {.rewrite = rewrite_count, .take_values = take_values};
     folder f = {.ranges = weft_find_ranges(job, fn)};
-    return weft_prune(job, weft_rewrite(job, fn, &f.r, &hooks));
+    return weft_rewrite(job, fn, &f.r, &hooks);
 }

@@ -24,6 +24,7 @@ const EDGE_RULES = [
   [1, (at, size) => whole`(${at} % ${size})`],
   [1, (at, size) => whole`(${at} < 0 ? 0 : ${at} >= ${size} ? ${size} - 1 : ${at})`],
   [1, (at, size) => whole`(${at} < 0 ? ${at} + ${size} : ${at})`],
+  [0.5, (at, size) => whole`(${size} - 1 - Math.abs(${size} - 1 - Math.abs(${at})))`],
   [0.5, at => whole`(${at} & 127)`],
   [0.5, at => whole`Math.floor(${at} / 2)`],
 ];
