@@ -6,7 +6,8 @@
 #include <node_api.h>
 
 #define WEFT_ADDON_EXPORTS(X) /* in C, in JavaScript */ \
-    X(prefer_huge_pages, "preferHugePages")             \
+    X(prepare_pages, "preparePages")                    \
+    X(release_pages, "releasePages")                    \
     X(claim, "claim")                                   \
     X(empty, "empty")                                   \
     X(refer_weakly, "referWeakly")                      \

@@ -1,25 +1,124 @@
-/* Exports the function that asks the system to back a large array with huge pages. */
+/* Exports the functions that spare large results the cost of fresh pages.
+ *
+ * V8 takes a result's memory from malloc, and frees tens of megabytes of results at each collection. glibc
+ * hands those back to the system, so a loop faults the same pages in again and again, which takes longer than
+ * most kernels. A pool of our own would need external ArrayBuffers, which Node will not transfer, and which it
+ * frees only from the event loop.
+ *
+ * But glibc shrinks its heap only from the top. So a small block above the results, the fence, keeps their
+ * pages for the next ones. V8 still owns every result, and with another malloc the fence is merely useless. */
+#include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "exports.h"
 #include "state.h"
 
-enum { HUGE_PAGE_BYTES = 2 << 20 };
+enum {
+    HUGE_PAGE_BYTES = 2 << 20,
+    MOST_KEPT_BYTES = 512 << 20,
+    FEWEST_COLD_RESULTS = 4, /* Fewer are no sign of a loop. */
 
-/* A large block is fresh from the system, and faulting it in 4 KB at a time can take longer than the kernel
- * that fills it. This is only advice, so a refusal does not matter. */
+    /* These follow from how glibc works. */
+    FENCE_BYTES = 2048,       /* A smaller block would go to a cache when freed, and still be in the way. */
+    MAPPED_BYTES = 31 << 20,  /* A larger block is mapped by itself, unless the heap has a hole for it. */
+    PIECE_BYTES = 120 << 10,  /* A block of this size comes from the heap. */
+    MOST_HEADER_BYTES = 32    /* Neighbouring blocks are no farther apart. */
+};
+
+typedef struct piece {
+    struct piece *earlier;
+} piece;
+
+/* Faulting a block in 4 KB at a time is slow. This is only advice, so a refusal does not matter. */
 static void ask_for_huge_pages(char *data, size_t bytes) {
     size_t lead_bytes = -(uintptr_t)data % HUGE_PAGE_BYTES;
     if (bytes >= lead_bytes + HUGE_PAGE_BYTES)
         madvise(data + lead_bytes, (bytes - lead_bytes) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
-napi_value weft_addon_prefer_huge_pages(napi_env env, napi_callback_info call) {
+/* Returns whether the last whole page of a block has yet to be faulted in. */
+static bool is_cold(char *data, size_t bytes) {
+    size_t page_bytes = (size_t)getpagesize();
+    char *end = data + bytes;
+    unsigned char residence = 1;
+    if (bytes >= 2 * page_bytes)
+        mincore(end - (uintptr_t)end % page_bytes - page_bytes, page_bytes, &residence);
+    return !(residence & 1);
+}
+
+static bool is_above_fence(const weft_addon_pages *pages, const void *block) {
+    return (uintptr_t)block > (uintptr_t)pages->fence;
+}
+
+/* A small block would be put in the first hole. One of a result's size goes where the next result would. */
+static void *fence_after_results(weft_addon_pages *pages, size_t bytes) {
+    void *block = malloc(bytes);
+    void *fence = block ? realloc(block, FENCE_BYTES) : NULL;
+    pages->kept_bytes += bytes;
+    if (!fence)
+        free(block);
+    return fence;
+}
+
+/* Leaves a hole of `bytes` in the heap, by taking pieces until enough are neighbours, and returns the piece
+ * above it. If the heap does not grow in that way, it returns NULL and uses up the allowance. */
+static void *fence_after_hole(weft_addon_pages *pages, size_t bytes) {
+    piece *last = NULL, *fence = NULL;
+    size_t hole_bytes = 0;
+    for (size_t taken = 0; !fence && taken < MOST_KEPT_BYTES; taken += PIECE_BYTES) {
+        piece *next = malloc(PIECE_BYTES);
+        if (!next)
+            break;
+        bool is_neighbour = (uintptr_t)next - (uintptr_t)last <= PIECE_BYTES + MOST_HEADER_BYTES;
+        hole_bytes = is_neighbour ? hole_bytes + PIECE_BYTES : 0;
+        next->earlier = last;
+        if (hole_bytes >= bytes && is_above_fence(pages, next))
+            fence = next;
+        else
+            last = next;
+    }
+    while (last) {
+        piece *earlier = last->earlier;
+        free(last);
+        last = earlier;
+    }
+    pages->kept_bytes = fence ? pages->kept_bytes + bytes : MOST_KEPT_BYTES;
+    return fence;
+}
+
+static void raise_fence(weft_addon_pages *pages, const void *data, size_t bytes) {
+    bool needs_hole = bytes >= MAPPED_BYTES;
+    if (needs_hole && !is_above_fence(pages, data))
+        return;
+    /* The hole has room to spare, since small blocks may settle in it. */
+    void *fence = needs_hole ? fence_after_hole(pages, bytes + bytes / 16) : fence_after_results(pages, bytes);
+    if (!fence)
+        return;
+    free(pages->fence);
+    pages->fence = fence;
+}
+
+napi_value weft_addon_prepare_pages(napi_env env, napi_callback_info call) {
     napi_value buffer;
     void *data;
     size_t bytes;
-    if (weft_addon_enter(env, call, 1, &buffer) &&
-        weft_addon_napi_ok(env, napi_get_arraybuffer_info(env, buffer, &data, &bytes)))
-        ask_for_huge_pages(data, bytes);
+    weft_addon_state *state = weft_addon_enter(env, call, 1, &buffer);
+    if (!state || !weft_addon_napi_ok(env, napi_get_arraybuffer_info(env, buffer, &data, &bytes)) ||
+        !is_cold(data, bytes))
+        return NULL;
+    weft_addon_pages *pages = &state->pages;
+    ask_for_huge_pages(data, bytes);
+    if (++pages->cold_count >= FEWEST_COLD_RESULTS && pages->kept_bytes + bytes <= MOST_KEPT_BYTES)
+        raise_fence(pages, data, bytes);
+    return NULL;
+}
+
+napi_value weft_addon_release_pages(napi_env env, napi_callback_info call) {
+    weft_addon_state *state = weft_addon_enter(env, call, 0, NULL);
+    if (state) {
+        free(state->pages.fence);
+        state->pages = (weft_addon_pages){0};
+    }
     return NULL;
 }

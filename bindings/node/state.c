@@ -34,6 +34,7 @@ static void release_state(weft_addon_state *state) {
         delete_spent_reference(state, &state->slots[number]);
     weft_addon_drop_messages(&state->warnings);
     weft_addon_drop_messages(&state->log);
+    free(state->pages.fence);
     free(state->slots);
     free(state);
 }

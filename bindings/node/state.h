@@ -6,6 +6,7 @@
 #ifndef WEFT_ADDON_STATE_H
 #define WEFT_ADDON_STATE_H
 
+#include "pages.h"
 #include "pool.h"
 #include "support.h"
 
@@ -55,6 +56,7 @@ typedef struct weft_addon_state {
     uint32_t slot_count, slot_capacity;
     uint32_t first_unclaimed; /* the head of the free list, or 0 if it is empty */
 
+    weft_addon_pages pages;
     weft_addon_message *warnings, *log; /* the texts that warnings.c has queued, the newest first */
 
     weft_queue *queue; /* the task queue; tasks.c manages it and the fields below */

@@ -2,9 +2,8 @@
 // the WebAssembly build.
 'use strict';
 
-const { kMaxLength } = require('node:buffer');
-
 const { loadAddon, unlessError } = require('./addon');
+const { allocate } = require('./addon-memory');
 const { createPort } = require('./addon-webgpu');
 const { collectiveCodes, functionFlags, kernelFlags, precisionCode, primitiveCode } = require('./codes');
 const { CompletionQueue } = require('./completion-queue');
@@ -14,9 +13,6 @@ const { Links } = require('./webgpu/links');
 
 /** @import { Addon } from './addon' */
 /** @import { DeviceHandle, Engine, Message } from './types' */
-
-// Below this size, zeroing an ArrayBuffer costs less than allocating uninitialised memory.
-const LARGE_BYTES = 16 << 10;
 
 /**
  * The addon is loaded when it is first needed, so that a program that never makes a GPU does not pay for it.
@@ -165,6 +161,7 @@ const engine = {
     return names;
   },
 
+  allocate: bytes => allocate(bytes, addon),
   createHandle: () => new Handle(),
   empty: handle => addon.empty(handle),
   referWeakly: target => (addon ? new WeakReference(target) : new WeakRef(target)),
@@ -226,14 +223,6 @@ const engine = {
     frame.addCount(watcher.onProgress ? 1 : 0);
     addon.submit(frame.buffer, frame.objects);
     return completions.add(results, finish, watcher);
-  },
-
-  allocate(bytes) {
-    if (bytes < LARGE_BYTES) return new ArrayBuffer(bytes);
-    if (bytes > kMaxLength) throw new RangeError(`an array of ${bytes} bytes is too large for this version of Node`);
-    const buffer = /** @type {ArrayBuffer} */ (Buffer.allocUnsafeSlow(bytes).buffer);
-    addon?.preferHugePages(buffer);
-    return buffer;
   },
 };
 
