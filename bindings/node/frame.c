@@ -196,7 +196,7 @@ static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {
     size_t length, flags;
     if (!next_size(frame, UINT32_MAX, &length) || !next_size(frame, UINT_MAX, &flags))
         return false;
-    *array = (weft_array){.rank = 1, .size = {length}, .flags = (unsigned)flags};
+    *array = (weft_array){.rank = 1, .size = {length, 1, 1}, .components = 1, .flags = (unsigned)flags};
     return read_data(frame, (double)(int64_t)length, array);
 }
 

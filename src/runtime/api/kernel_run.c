@@ -8,6 +8,7 @@
 #include "runtime/exec/launch.h"
 #include "runtime/exec/queue.h"
 #include "runtime/kernel/offload.h"
+#include "runtime/kernel/patch_call.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/memory/values.h"
 
@@ -74,6 +75,10 @@ static weft_status launch_with_listener(const weft_kernel *kernel, weft_bound_la
     return status == WEFT_OK ? weft_finish_progress(&cancellation, error) : status;
 }
 
+static weft_status launch_bound(weft_kernel *kernel, weft_error *error) {
+    return (kernel->listener.handler ? launch_with_listener : launch)(kernel, &kernel->kept.bound, error);
+}
+
 /* Runs the selected call. One that is a single launch needs neither a schedule nor a task. */
 static weft_status execute(weft_kernel *kernel, const weft_output *outputs, size_t count, weft_error *error) {
     if (weft_needs_expansion(kernel->variant)) {
@@ -81,10 +86,8 @@ static weft_status execute(weft_kernel *kernel, const weft_output *outputs, size
         WEFT_TRY(make_task(kernel, outputs, count, &task, error));
         return weft_task_run_as_call(task, error);
     }
-    weft_bound_launch bound;
-    WEFT_TRY(weft_bind(kernel, outputs, count, &bound, error));
-    return kernel->listener.handler ? launch_with_listener(kernel, &bound, error)
-                                    : launch(kernel, &bound, error);
+    WEFT_TRY(weft_bind(kernel, outputs, count, &kernel->kept.bound, error));
+    return launch_bound(kernel, error);
 }
 
 static weft_status execute_timed(weft_kernel *kernel, weft_placement *placement, const weft_output *outputs,
@@ -135,8 +138,22 @@ static weft_status check_prepared(const weft_kernel *kernel, weft_error *error) 
     return WEFT_OK;
 }
 
-static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_output *outputs,
-                       size_t count, weft_error *error) {
+static bool needs_placing(const weft_kernel *kernel) {
+    return weft_placer_of(kernel) && !weft_stays_small(kernel);
+}
+
+/* Records whether the buffers among the results have their contents, after a launch with this status. */
+static void mark_results(const weft_value *results, size_t count, weft_status status) {
+    bool has_written = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
+    for (size_t i = 0; i < count && has_written; i++)
+        if (results[i].kind == WEFT_BUFFER)
+            atomic_store_explicit(&results[i].as.buffer->is_invalid, status != WEFT_OK, memory_order_relaxed);
+}
+
+static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft_value *results, size_t count,
+                       weft_error *error) {
+    weft_output outputs[WEFT_MAX_RESULTS];
+    WEFT_TRY(weft_read_outputs(results, count, outputs, error));
     WEFT_TRY(weft_select_variant(kernel, arguments, &outputs[0].array, WEFT_TO_RUN, error));
     WEFT_TRY(check_prepared(kernel, error));
     if (kernel->variant->interface.writes_in_place)
@@ -144,12 +161,20 @@ static weft_status run(weft_kernel *kernel, weft_arguments arguments, const weft
     for (uint32_t i = 0; i < kernel->call.origins.count; i++)
         WEFT_TRY(weft_check_readable(kernel->call.origins.items[i].buffer, error));
     WEFT_TRY(weft_copy_overwritten_inputs(kernel, outputs, count, error));
-    weft_status status = (weft_placer_of(kernel) && !weft_stays_small(kernel) ? place_and_execute : execute)(
-        kernel, outputs, count, error);
-    bool has_written = status == WEFT_OK || status == WEFT_ERROR_STOPPED || status == WEFT_ERROR_LIMIT;
-    for (size_t i = 0; i < count && has_written; i++)
-        if (outputs[i].buffer)
-            atomic_store_explicit(&outputs[i].buffer->is_invalid, status != WEFT_OK, memory_order_relaxed);
+    bool is_placed = needs_placing(kernel);
+    weft_status status = (is_placed ? place_and_execute : execute)(kernel, outputs, count, error);
+    mark_results(results, count, status);
+    if (status == WEFT_OK && !is_placed && !weft_needs_expansion(kernel->variant))
+        weft_keep_launch(kernel, results);
+    return status;
+}
+
+/* Runs the launch that the kernel has kept, once it has been patched. */
+static weft_status repeat(weft_kernel *kernel, const weft_value *results, size_t count, weft_error *error) {
+    WEFT_TRY(check_prepared(kernel, error));
+    kernel->shared->run_count++;
+    weft_status status = launch_bound(kernel, error);
+    mark_results(results, count, status);
     return status;
 }
 
@@ -157,10 +182,10 @@ weft_status weft_kernel_run_map(weft_kernel *kernel, const weft_value *arguments
                                 const weft_value *results, size_t result_count, weft_error *error) {
     if (!kernel)
         return weft_fail(error, WEFT_ERROR_ARGUMENT, "The kernel is NULL");
-    weft_output outputs[WEFT_MAX_RESULTS];
-    WEFT_TRY(weft_read_outputs(results, result_count, outputs, error));
-    weft_status status =
-        run(kernel, (weft_arguments){arguments, argument_count}, outputs, result_count, error);
+    weft_arguments all = {arguments, argument_count};
+    weft_status status = weft_patch_kept_launch(kernel, all, results, result_count) && !needs_placing(kernel)
+                             ? repeat(kernel, results, result_count, error)
+                             : run(kernel, all, results, result_count, error);
     weft_end_call(kernel);
     return status;
 }

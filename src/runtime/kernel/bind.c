@@ -131,6 +131,7 @@ weft_status weft_select_variant(weft_kernel *kernel, weft_arguments arguments, c
                                 weft_purpose purpose, weft_error *error) {
     weft_call *call = &kernel->call;
     weft_return_to_cpu(kernel);
+    kernel->kept.result_count = 0;
     if (purpose == WEFT_TO_RUN && weft_patch_last_call(kernel, arguments, grid))
         return WEFT_OK;
     WEFT_TRY(weft_begin_call(kernel, arguments, grid, error));

@@ -16,16 +16,6 @@ typedef enum weft_purpose {
     WEFT_TO_RUN_LATER /* The caller's arrays may be gone by the launch, so they are copied. */
 } weft_purpose;
 
-/* A launch, with its code and the buffers that it uses. */
-typedef struct weft_bound_launch {
-    weft_variant *variant;
-    weft_launch launch;
-    const weft_origin *origins;         /* the origin of each array */
-    weft_buffer *const *result_buffers; /* the buffer of each result, or NULL for the caller's memory */
-    char *log; /* the lines that the launch has logged, as in exec/log_text.h, for the caller to free; or NULL
-                */
-} weft_bound_launch;
-
 /* Flattens a call into the kernel's `call`. The arguments must last until the call ends, and `grid` must have
  * been completed. */
 weft_status weft_begin_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid,

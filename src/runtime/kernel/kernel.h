@@ -2,7 +2,18 @@
 #ifndef WEFT_RUNTIME_KERNEL_KERNEL_H
 #define WEFT_RUNTIME_KERNEL_KERNEL_H
 
+#include "runtime/kernel/bound_launch.h"
 #include "runtime/kernel/shared_state.h"
+
+enum { WEFT_MOST_KEPT_RESULTS = 4, WEFT_MOST_KEPT_ARRAYS = 16 };
+
+/* The launch of the last call. If that is kept, the next call may patch it and run it again. */
+typedef struct weft_kept_launch {
+    size_t result_count; /* 0 if no launch is kept */
+    weft_bound_launch bound;
+    weft_array results[WEFT_MOST_KEPT_RESULTS]; /* the layouts as the caller gave them */
+    size_t result_bytes[WEFT_MOST_KEPT_RESULTS], array_bytes[WEFT_MOST_KEPT_ARRAYS];
+} weft_kept_launch;
 
 struct weft_kernel {
     weft_source own;                  /* the kernel's own function */
@@ -22,6 +33,7 @@ struct weft_kernel {
     weft_variant *variant;          /* the variant of the last call */
     uint64_t prepared_effects;      /* the `effects` of the variant that was last prepared */
     weft_call call;                 /* the last call */
+    weft_kept_launch kept;          /* the launch of that call */
     struct weft_schedule *schedule; /* the launches of the last collective that needed several, or NULL */
 
     /* These are for the automatic device. */

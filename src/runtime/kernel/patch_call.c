@@ -1,4 +1,4 @@
-/* Patches new scalars and array addresses into a kernel's last flattened call. */
+/* Patches new scalars and array addresses into a kernel's last flattened call, and into its launch. */
 #include "runtime/kernel/patch_call.h"
 
 #include <string.h>
@@ -91,16 +91,86 @@ static bool patch_arguments(weft_call *call, const weft_variant *variant, weft_a
     return true;
 }
 
-bool weft_patch_last_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid) {
+static inline bool patch_call(weft_kernel *kernel, weft_arguments arguments) {
     weft_call *call = &kernel->call;
     weft_call_inputs *inputs = &call->inputs;
     if (!call->is_patchable || inputs->constants_version != kernel->version ||
         inputs->arguments.as.items.count != arguments.count || (arguments.count && !arguments.values) ||
-        !have_same_layout(grid, &call->result) || !patch_arguments(call, kernel->variant, arguments))
+        !patch_arguments(call, kernel->variant, arguments))
         return false;
     call->origins.count = call->arrays.count;
     inputs->arguments.as.items.values = arguments.values;
     inputs->random_key = weft_random_key(kernel->shared);
     weft_write_random_key(call->params.items, inputs->random_key);
+    return true;
+}
+
+bool weft_patch_last_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid) {
+    return have_same_layout(grid, &kernel->call.result) && patch_call(kernel, arguments);
+}
+
+static inline const weft_array *array_of(const weft_value *value) {
+    if (value->kind == WEFT_BUFFER)
+        return value->as.buffer ? &value->as.buffer->array : NULL;
+    return value->kind == WEFT_ARRAY ? &value->as.array : NULL;
+}
+
+void weft_keep_launch(weft_kernel *kernel, const weft_value *results) {
+    const weft_call *call = &kernel->call;
+    const weft_interface *interface = &kernel->variant->interface;
+    weft_kept_launch *kept = &kernel->kept;
+    if (!call->is_patchable || interface->writes_in_place || interface->logs ||
+        interface->result_count > WEFT_MOST_KEPT_RESULTS || call->arrays.count > WEFT_MOST_KEPT_ARRAYS)
+        return;
+    for (uint32_t i = 0; i < interface->result_count; i++) {
+        weft_array completed = kept->results[i] = *array_of(&results[i]);
+        if (!completed.data)
+            return;
+        weft_fill_in_array(&completed);
+        kept->result_bytes[i] = weft_array_extent_bytes(&completed);
+    }
+    for (uint32_t i = 0; i < call->arrays.count; i++)
+        kept->array_bytes[i] = weft_array_extent_bytes(&call->arrays.items[i]);
+    kept->result_count = interface->result_count;
+}
+
+static inline bool overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes) {
+    return (uintptr_t)b - (uintptr_t)a < a_bytes || (uintptr_t)a - (uintptr_t)b < b_bytes;
+}
+
+static inline bool patch_result(weft_kernel *kernel, size_t index, const weft_value *value) {
+    weft_call *call = &kernel->call;
+    const weft_kept_launch *kept = &kernel->kept;
+    const weft_array *array = array_of(value);
+    weft_buffer *buffer = value->kind == WEFT_BUFFER ? value->as.buffer : NULL;
+    if (!array || !have_same_layout(array, &kept->results[index]) ||
+        (!buffer && array->data != kept->results[index].data &&
+         weft_check_array_data(array, "", NULL) != WEFT_OK))
+        return false;
+    size_t bytes = kept->result_bytes[index];
+    for (size_t i = 0; i < index; i++)
+        if (overlap(array->data, bytes, call->results[i], kept->result_bytes[i]))
+            return false;
+    for (uint32_t i = 0; i < call->arrays.count; i++)
+        if (overlap(array->data, bytes, call->data.items[i], kept->array_bytes[i]))
+            return false;
+    call->results[index] = array->data;
+    call->result_buffers[index] = buffer;
+    return true;
+}
+
+bool weft_patch_kept_launch(weft_kernel *kernel, weft_arguments arguments, const weft_value *results,
+                            size_t count) {
+    const weft_call *call = &kernel->call;
+    if (!count || count != kernel->kept.result_count || !results || !patch_call(kernel, arguments))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!patch_result(kernel, i, &results[i]))
+            return false;
+    for (uint32_t i = 0; i < call->origins.count; i++) {
+        const weft_buffer *buffer = call->origins.items[i].buffer;
+        if (buffer && atomic_load(&buffer->is_invalid))
+            return false;
+    }
     return true;
 }
