@@ -11,16 +11,12 @@ enum { MAX_DEPTH = 64 };
 /* This is weft.h's limit on the components of a cell. */
 enum { MAX_COMPONENTS = 128 };
 
-static bool well_formed(const weft_addon_frame *frame, bool condition) {
-    return weft_addon_require(frame->env, condition, "the frame is malformed");
-}
-
 /* Finds the frame's fields. They come in an ArrayBuffer, which is much cheaper to inspect than a typed
  * array, whose class Node finds by trial. */
 static bool open_fields(weft_addon_frame *frame, napi_value fields) {
     void *data = NULL;
     size_t bytes = 0;
-    if (!well_formed(frame, napi_get_arraybuffer_info(frame->env, fields, &data, &bytes) == napi_ok &&
+    if (!weft_addon_well_formed(frame, napi_get_arraybuffer_info(frame->env, fields, &data, &bytes) == napi_ok &&
                                 (uintptr_t)data % alignof(double) == 0))
         return false;
     frame->fields = data;
@@ -66,7 +62,7 @@ napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
     frame.buffer_bytes = 0;
     weft_addon_pool_open(&frame.pool, env);
     bool is_listed = false;
-    bool ok = well_formed(&frame, count > FIELDS && count <= COUNT) &&
+    bool ok = weft_addon_well_formed(&frame, count > FIELDS && count <= COUNT) &&
               (frame.object_count != 1 ||
                weft_addon_napi_ok(env, napi_is_array(env, arguments[OBJECTS], &is_listed))) &&
               (!is_listed || open_objects(&frame, arguments[OBJECTS])) &&
@@ -76,34 +72,8 @@ napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
     return answer;
 }
 
-static inline bool next_number(weft_addon_frame *frame, double *number) {
-    if (!well_formed(frame, frame->field_count > 0))
-        return false;
-    frame->field_count--;
-    *number = *frame->fields++;
-    return true;
-}
-
-/* Returns whether a number is from 0 to `most`, which NaN is not. No caller allows more than 2^53, so the
- * limit is converted as a signed number, which is cheaper. */
-static inline bool is_count(double number, size_t most) {
-    return number >= 0 && number <= (double)(int64_t)most;
-}
-
-static inline bool next_size(weft_addon_frame *frame, size_t most, size_t *size) {
-    double number;
-    if (!next_number(frame, &number) || !well_formed(frame, is_count(number, most)))
-        return false;
-    *size = (size_t)(int64_t)number;
-    return true;
-}
-
-bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, size_t *size) {
-    return next_size(frame, most, size);
-}
-
 static napi_value next_object(weft_addon_frame *frame) {
-    if (!well_formed(frame, frame->object_count > 0))
+    if (!weft_addon_well_formed(frame, frame->object_count > 0))
         return NULL;
     frame->object_count--;
     return *frame->objects++;
@@ -114,19 +84,14 @@ const char *weft_addon_frame_text(weft_addon_frame *frame) {
     return string ? weft_addon_text(&frame->pool, string) : NULL;
 }
 
-weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds) {
-    size_t number;
-    return next_size(frame, UINT32_MAX, &number) ? weft_addon_slot_at(frame->state, number, kinds) : NULL;
-}
-
 bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout) {
     enum { RANK, X, Y, Z, COMPONENTS, FLAGS, ELEMENT, COUNT };
     const double *fields = frame->fields;
-    if (!well_formed(frame, frame->field_count >= COUNT && is_count(fields[RANK], 3) &&
-                                is_count(fields[X], UINT32_MAX) && is_count(fields[Y], UINT32_MAX) &&
-                                is_count(fields[Z], UINT32_MAX) &&
-                                is_count(fields[COMPONENTS], MAX_COMPONENTS) &&
-                                is_count(fields[FLAGS], UINT_MAX) && is_count(fields[ELEMENT], WEFT_UINT32)))
+    if (!weft_addon_well_formed(frame, frame->field_count >= COUNT && weft_addon_is_count(fields[RANK], 3) &&
+                                weft_addon_is_count(fields[X], UINT32_MAX) && weft_addon_is_count(fields[Y], UINT32_MAX) &&
+                                weft_addon_is_count(fields[Z], UINT32_MAX) &&
+                                weft_addon_is_count(fields[COMPONENTS], MAX_COMPONENTS) &&
+                                weft_addon_is_count(fields[FLAGS], UINT_MAX) && weft_addon_is_count(fields[ELEMENT], WEFT_UINT32)))
         return false;
     frame->fields += COUNT;
     frame->field_count -= COUNT;
@@ -170,7 +135,7 @@ static bool read_data(weft_addon_frame *frame, double element_count, weft_array 
 /* Reads a typed array for each row, and lists their addresses. */
 static bool read_rows(weft_addon_frame *frame, weft_array *array) {
     double count = (double)array->size[1] * (double)array->size[2];
-    if (!well_formed(frame, count >= 1 && is_count(count, frame->object_count) && array->components == 1))
+    if (!weft_addon_well_formed(frame, count >= 1 && weft_addon_is_count(count, frame->object_count) && array->components == 1))
         return false;
     void **rows = (void **)weft_addon_pool_allocate(&frame->pool, (size_t)count * sizeof *rows);
     for (size_t i = 0; rows && i < (size_t)count; i++) {
@@ -186,15 +151,15 @@ static bool read_rows(weft_addon_frame *frame, weft_array *array) {
 }
 
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
-    return weft_addon_frame_grid(frame, array) && next_size(frame, UINT32_MAX, &array->row_stride) &&
-           next_size(frame, UINT32_MAX, &array->plane_stride) &&
+    return weft_addon_frame_grid(frame, array) && weft_addon_frame_size(frame, UINT32_MAX, &array->row_stride) &&
+           weft_addon_frame_size(frame, UINT32_MAX, &array->plane_stride) &&
            (array->flags & WEFT_ARRAY_OF_ROWS ? read_rows(frame, array)
                                               : read_data(frame, extent(array), array));
 }
 
 static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {
     size_t length, flags;
-    if (!next_size(frame, UINT32_MAX, &length) || !next_size(frame, UINT_MAX, &flags))
+    if (!weft_addon_frame_size(frame, UINT32_MAX, &length) || !weft_addon_frame_size(frame, UINT_MAX, &flags))
         return false;
     *array = (weft_array){.rank = 1, .size = {length, 1, 1}, .components = 1, .flags = (unsigned)flags};
     return read_data(frame, (double)(int64_t)length, array);
@@ -202,12 +167,12 @@ static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {
 
 bool weft_addon_frame_embedded(weft_addon_frame *frame, weft_array *array) {
     size_t length, flags, element;
-    if (!next_size(frame, UINT32_MAX, &length) || !next_size(frame, UINT_MAX, &flags) ||
-        !next_size(frame, WEFT_UINT32, &element))
+    if (!weft_addon_frame_size(frame, UINT32_MAX, &length) || !weft_addon_frame_size(frame, UINT_MAX, &flags) ||
+        !weft_addon_frame_size(frame, WEFT_UINT32, &element))
         return false;
     size_t count =
         ((length << weft_addon_element_shift((weft_element)element)) + sizeof(double) - 1) / sizeof(double);
-    if (!well_formed(frame, count <= frame->field_count && !(flags & WEFT_ARRAY_OF_ROWS)))
+    if (!weft_addon_well_formed(frame, count <= frame->field_count && !(flags & WEFT_ARRAY_OF_ROWS)))
         return false;
     *array = (weft_array){.data = (void *)frame->fields,
                           .element = (weft_element)element,
@@ -224,7 +189,7 @@ bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array) {
     napi_value memory = weft_addon_frame_grid(frame, array) ? next_object(frame) : NULL;
     size_t bytes = 0;
     return memory &&
-           well_formed(frame,
+           weft_addon_well_formed(frame,
                        napi_get_arraybuffer_info(frame->env, memory, &array->data, &bytes) == napi_ok) &&
            require_room(frame, extent(array), bytes >> weft_addon_element_shift(array->element));
 }
@@ -249,8 +214,9 @@ static bool copy_to_buffer(weft_addon_frame *frame, weft_value *value) {
     return weft_addon_pool_hold(&frame->pool, copy);
 }
 
-static bool read_array(weft_addon_frame *frame, size_t kind, weft_value *value) {
+static inline bool read_array(weft_addon_frame *frame, size_t kind, weft_value *value) {
     weft_array *array = &value->as.array;
+    value->kind = WEFT_ARRAY;
     if (!(kind == WEFT_ADDON_TYPED_ARRAY ? read_typed_array(frame, array)
           : kind == WEFT_ADDON_EMBEDDED  ? weft_addon_frame_embedded(frame, array)
                                          : weft_addon_frame_array(frame, array)))
@@ -263,7 +229,7 @@ static bool read_array(weft_addon_frame *frame, size_t kind, weft_value *value) 
 }
 
 /* The buffer is only borrowed: JavaScript keeps the slot's handle until the call returns. */
-static bool read_buffer(weft_addon_frame *frame, weft_value *value) {
+static inline bool read_buffer(weft_addon_frame *frame, weft_value *value) {
     const weft_addon_slot *slot = weft_addon_frame_slot(frame, WEFT_ADDON_BUFFER);
     if (!slot)
         return false;
@@ -275,12 +241,12 @@ static bool read_buffer(weft_addon_frame *frame, weft_value *value) {
 
 static const char *read_name(weft_addon_frame *frame) {
     size_t count;
-    if (!next_size(frame, UINT32_MAX, &count))
+    if (!weft_addon_frame_size(frame, UINT32_MAX, &count))
         return NULL;
     if (count == 0)
         return weft_addon_frame_text(frame);
     const char *name = (const char *)frame->fields;
-    if (!well_formed(frame, count <= frame->field_count && memchr(name, 0, count * sizeof(double))))
+    if (!weft_addon_well_formed(frame, count <= frame->field_count && memchr(name, 0, count * sizeof(double))))
         return NULL;
     frame->fields += count;
     frame->field_count -= count;
@@ -297,11 +263,11 @@ static const char *const *read_names(weft_addon_frame *frame, size_t count) {
     return names;
 }
 
-static bool read_value(weft_addon_frame *frame, int depth, weft_value *value);
+static inline bool read_value(weft_addon_frame *frame, int depth, weft_value *value);
 
 static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t count;
-    if (!well_formed(frame, depth < MAX_DEPTH) || !next_size(frame, frame->field_count, &count))
+    if (!weft_addon_well_formed(frame, depth < MAX_DEPTH) || !weft_addon_frame_size(frame, frame->field_count, &count))
         return false;
     weft_value *values = weft_addon_pool_allocate(&frame->pool, count * sizeof *values);
     if (!values)
@@ -317,16 +283,14 @@ static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
     return true;
 }
 
-static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
-    size_t kind, truth;
-    if (!next_size(frame, WEFT_ADDON_EMBEDDED, &kind))
-        return false;
+static bool read_of_kind(weft_addon_frame *frame, size_t kind, int depth, weft_value *value) {
+    size_t truth;
     value->kind =
         kind == WEFT_ADDON_TYPED_ARRAY || kind == WEFT_ADDON_EMBEDDED ? WEFT_ARRAY : (weft_kind)kind;
     switch (value->kind) {
-    case WEFT_NUMBER: return next_number(frame, &value->as.number);
+    case WEFT_NUMBER: return weft_addon_frame_number(frame, &value->as.number);
     case WEFT_BOOLEAN:
-        if (!next_size(frame, 1, &truth))
+        if (!weft_addon_frame_size(frame, 1, &truth))
             return false;
         value->as.boolean = truth;
         return true;
@@ -340,11 +304,23 @@ static bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
     case WEFT_UNDEFINED:
     case WEFT_OPAQUE: return true;
     case WEFT_PLAN_INPUT:
-    case WEFT_PLAN_RESULT: return next_size(frame, UINT32_MAX, &value->as.index);
+    case WEFT_PLAN_RESULT: return weft_addon_frame_size(frame, UINT32_MAX, &value->as.index);
     }
-    return well_formed(frame, false);
+    return weft_addon_well_formed(frame, false);
+}
+
+/* The commonest kinds are read in line, since a call and a table of jumps would take as long again. */
+static inline __attribute__((always_inline)) bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
+    size_t kind;
+    if (!weft_addon_frame_size(frame, WEFT_ADDON_EMBEDDED, &kind))
+        return false;
+    value->kind = (weft_kind)kind;
+    return kind == WEFT_NUMBER ? weft_addon_frame_number(frame, &value->as.number)
+           : kind == WEFT_BUFFER ? read_buffer(frame, value)
+           : kind == WEFT_LIST ? read_items(frame, depth, value)
+           : kind == WEFT_ADDON_EMBEDDED ? read_array(frame, kind, value) : read_of_kind(frame, kind, depth, value);
 }
 
 bool weft_addon_frame_value(weft_addon_frame *frame, weft_kind kind, weft_value *value) {
-    return read_value(frame, 0, value) && well_formed(frame, value->kind == kind);
+    return read_value(frame, 0, value) && weft_addon_well_formed(frame, value->kind == kind);
 }

@@ -32,9 +32,38 @@ typedef struct weft_addon_frame {
 napi_value weft_addon_with_frame(napi_env env, napi_callback_info call,
                                  napi_value (*work)(weft_addon_frame *frame));
 
-/* Each reads the next item of its kind. */
-bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, size_t *size);
-weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds);
+static inline bool weft_addon_well_formed(const weft_addon_frame *frame, bool condition) {
+    return weft_addon_require(frame->env, condition, "the frame is malformed");
+}
+
+/* Returns whether a number is from 0 to `most`, which NaN is not. No caller allows more than 2^53, so the
+ * limit is converted as a signed number, which is cheaper. */
+static inline bool weft_addon_is_count(double number, size_t most) {
+    return number >= 0 && number <= (double)(int64_t)most;
+}
+
+/* Each of the rest reads the next item of its kind. */
+static inline bool weft_addon_frame_number(weft_addon_frame *frame, double *number) {
+    if (!weft_addon_well_formed(frame, frame->field_count > 0))
+        return false;
+    frame->field_count--;
+    *number = *frame->fields++;
+    return true;
+}
+
+static inline bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, size_t *size) {
+    double number;
+    if (!weft_addon_frame_number(frame, &number) || !weft_addon_well_formed(frame, weft_addon_is_count(number, most)))
+        return false;
+    *size = (size_t)(int64_t)number;
+    return true;
+}
+
+static inline weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds) {
+    size_t number;
+    return weft_addon_frame_size(frame, UINT32_MAX, &number) ? weft_addon_slot_at(frame->state, number, kinds) : NULL;
+}
+
 const char *weft_addon_frame_text(weft_addon_frame *frame);
 bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout);
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array);

@@ -33,12 +33,7 @@ void weft_addon_pool_release(weft_addon_pool *pool) {
     }
 }
 
-void *weft_addon_pool_allocate(weft_addon_pool *pool, size_t bytes) {
-    if (bytes <= sizeof pool->bytes - pool->used_bytes) {
-        void *memory = pool->bytes + pool->used_bytes;
-        pool->used_bytes += bytes + -bytes % alignof(max_align_t);
-        return memory;
-    }
+void *weft_addon_pool_add_block(weft_addon_pool *pool, size_t bytes) {
     struct weft_addon_block *block = malloc(sizeof *block + bytes);
     if (!block) {
         weft_addon_throw_memory(pool->env);

@@ -18,8 +18,16 @@ typedef struct weft_addon_pool {
 void weft_addon_pool_open(weft_addon_pool *pool, napi_env env);
 void weft_addon_pool_release(weft_addon_pool *pool);
 
-/* Returns memory that lasts until the pool is released. It is not zeroed. */
-void *weft_addon_pool_allocate(weft_addon_pool *pool, size_t bytes);
+/* These return memory that lasts until the pool is released. It is not zeroed. */
+void *weft_addon_pool_add_block(weft_addon_pool *pool, size_t bytes);
+
+static inline void *weft_addon_pool_allocate(weft_addon_pool *pool, size_t bytes) {
+    if (bytes > sizeof pool->bytes - pool->used_bytes)
+        return weft_addon_pool_add_block(pool, bytes);
+    void *memory = pool->bytes + pool->used_bytes;
+    pool->used_bytes += bytes + -bytes % alignof(max_align_t);
+    return memory;
+}
 
 /* Takes over a reference to the buffer, even if it fails. */
 bool weft_addon_pool_hold(weft_addon_pool *pool, weft_buffer *buffer);

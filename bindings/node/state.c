@@ -64,13 +64,6 @@ weft_addon_state *weft_addon_enter(napi_env env, napi_callback_info call, size_t
                                                                                                  : NULL;
 }
 
-weft_addon_slot *weft_addon_slot_at(weft_addon_state *state, size_t number, unsigned kinds) {
-    bool fits = number > 0 && number < state->slot_count && state->slots[number].kind & kinds;
-    return weft_addon_require(state->env, fits, "the value is not a live handle of the right kind")
-               ? &state->slots[number]
-               : NULL;
-}
-
 weft_addon_slot *weft_addon_slot_of(weft_addon_state *state, napi_value handle, unsigned kinds) {
     void *number = NULL;
     return weft_addon_slot_at(

@@ -73,8 +73,14 @@ weft_addon_state *weft_addon_enter(napi_env env, napi_callback_info call, size_t
 
 /* Return the slot of a number or a handle, and throw unless it holds one of `kinds`. JavaScript can move
  * or empty a slot, so run none while using it. */
-weft_addon_slot *weft_addon_slot_at(weft_addon_state *state, size_t number, unsigned kinds);
 weft_addon_slot *weft_addon_slot_of(weft_addon_state *state, napi_value handle, unsigned kinds);
+
+static inline weft_addon_slot *weft_addon_slot_at(weft_addon_state *state, size_t number, unsigned kinds) {
+    bool fits = number > 0 && number < state->slot_count && state->slots[number].kind & kinds;
+    return weft_addon_require(state->env, fits, "the value is not a live handle of the right kind")
+               ? &state->slots[number]
+               : NULL;
+}
 
 static inline weft_addon_slot weft_addon_buffer_slot(weft_buffer *buffer) {
     return (weft_addon_slot){.kind = WEFT_ADDON_BUFFER, .buffer = buffer, .bytes = weft_buffer_bytes(buffer)};

@@ -56,19 +56,10 @@ void weft_addon_throw_type_error(napi_env env, const char *message) {
         napi_create_type_error(env, NULL, text_of(env, message), &failure);
 }
 
-bool weft_addon_napi_ok(napi_env env, napi_status status) {
-    if (status == napi_ok)
-        return true;
+void weft_addon_throw_last_error(napi_env env) {
     const napi_extended_error_info *info = NULL;
     napi_get_last_error_info(env, &info);
     weft_addon_throw_type_error(env, info->error_message);
-    return false;
-}
-
-bool weft_addon_engine_ok(napi_env env, weft_status status, const weft_error *error) {
-    if (status != WEFT_OK)
-        weft_addon_throw(env, error);
-    return status == WEFT_OK;
 }
 
 napi_value weft_addon_number(napi_env env, double number) {

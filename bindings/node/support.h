@@ -16,7 +16,8 @@ napi_value weft_addon_call(napi_env env, napi_callback_info call, napi_callback 
 /* Throws the engine's error as an Error with `code` and, where it has a position, `line` and `column`. */
 void weft_addon_throw(napi_env env, const weft_error *error);
 void weft_addon_throw_memory(napi_env env);
-void weft_addon_throw_type_error(napi_env env, const char *message);
+void weft_addon_throw_last_error(napi_env env); /* that of Node-API */
+__attribute__((cold)) void weft_addon_throw_type_error(napi_env env, const char *message);
 
 /* Throws unless the condition holds. It fails only for a bug in js/, or for a caller that bypasses js/. */
 static inline bool weft_addon_require(napi_env env, bool condition, const char *complaint) {
@@ -26,8 +27,17 @@ static inline bool weft_addon_require(napi_env env, bool condition, const char *
 }
 
 /* These two turn a status into an error. */
-bool weft_addon_napi_ok(napi_env env, napi_status status);
-bool weft_addon_engine_ok(napi_env env, weft_status status, const weft_error *error);
+static inline bool weft_addon_napi_ok(napi_env env, napi_status status) {
+    if (status != napi_ok)
+        weft_addon_throw_last_error(env);
+    return status == napi_ok;
+}
+
+static inline bool weft_addon_engine_ok(napi_env env, weft_status status, const weft_error *error) {
+    if (status != WEFT_OK)
+        weft_addon_throw(env, error);
+    return status == WEFT_OK;
+}
 
 napi_value weft_addon_number(napi_env env, double number);
 napi_value weft_addon_string(napi_env env, const char *text);

@@ -14,7 +14,7 @@ static inline bool have_same_layout(const weft_array *a, const weft_array *b) {
 }
 
 /* The last call's array passed every check, so one with the same layout needs only its address checked. */
-static bool patch_array(weft_call *call, uint32_t index, const weft_value *value) {
+static inline bool patch_array(weft_call *call, uint32_t index, const weft_value *value) {
     weft_array *last = &call->arrays.items[index];
     weft_buffer *buffer = value->kind == WEFT_BUFFER ? value->as.buffer : NULL;
     weft_array completed;
@@ -45,7 +45,7 @@ typedef struct patcher {
 
 static bool patch_items(patcher *p, const weft_value *value);
 
-static inline bool patch_value(patcher *p, const weft_value *value) {
+static inline __attribute__((always_inline)) bool patch_value(patcher *p, const weft_value *value) {
     if (*p->kind == WEFT_ARRAY) {
         p->kind += WEFT_ARRAY_KIND_BYTES;
         p->param += WEFT_ARRAY_PARAM_COUNT;
