@@ -16,8 +16,9 @@ enum { MAX_COMPONENTS = 128 };
 static bool open_fields(weft_addon_frame *frame, napi_value fields) {
     void *data = NULL;
     size_t bytes = 0;
-    if (!weft_addon_well_formed(frame, napi_get_arraybuffer_info(frame->env, fields, &data, &bytes) == napi_ok &&
-                                (uintptr_t)data % alignof(double) == 0))
+    if (!weft_addon_well_formed(frame,
+                                napi_get_arraybuffer_info(frame->env, fields, &data, &bytes) == napi_ok &&
+                                    (uintptr_t)data % alignof(double) == 0))
         return false;
     frame->fields = data;
     frame->field_count = bytes / sizeof(double);
@@ -88,10 +89,12 @@ bool weft_addon_frame_grid(weft_addon_frame *frame, weft_array *layout) {
     enum { RANK, X, Y, Z, COMPONENTS, FLAGS, ELEMENT, COUNT };
     const double *fields = frame->fields;
     if (!weft_addon_well_formed(frame, frame->field_count >= COUNT && weft_addon_is_count(fields[RANK], 3) &&
-                                weft_addon_is_count(fields[X], UINT32_MAX) && weft_addon_is_count(fields[Y], UINT32_MAX) &&
-                                weft_addon_is_count(fields[Z], UINT32_MAX) &&
-                                weft_addon_is_count(fields[COMPONENTS], MAX_COMPONENTS) &&
-                                weft_addon_is_count(fields[FLAGS], UINT_MAX) && weft_addon_is_count(fields[ELEMENT], WEFT_UINT32)))
+                                           weft_addon_is_count(fields[X], UINT32_MAX) &&
+                                           weft_addon_is_count(fields[Y], UINT32_MAX) &&
+                                           weft_addon_is_count(fields[Z], UINT32_MAX) &&
+                                           weft_addon_is_count(fields[COMPONENTS], MAX_COMPONENTS) &&
+                                           weft_addon_is_count(fields[FLAGS], UINT_MAX) &&
+                                           weft_addon_is_count(fields[ELEMENT], WEFT_UINT32)))
         return false;
     frame->fields += COUNT;
     frame->field_count -= COUNT;
@@ -135,7 +138,8 @@ static bool read_data(weft_addon_frame *frame, double element_count, weft_array 
 /* Reads a typed array for each row, and lists their addresses. */
 static bool read_rows(weft_addon_frame *frame, weft_array *array) {
     double count = (double)array->size[1] * (double)array->size[2];
-    if (!weft_addon_well_formed(frame, count >= 1 && weft_addon_is_count(count, frame->object_count) && array->components == 1))
+    if (!weft_addon_well_formed(frame, count >= 1 && weft_addon_is_count(count, frame->object_count) &&
+                                           array->components == 1))
         return false;
     void **rows = (void **)weft_addon_pool_allocate(&frame->pool, (size_t)count * sizeof *rows);
     for (size_t i = 0; rows && i < (size_t)count; i++) {
@@ -151,7 +155,8 @@ static bool read_rows(weft_addon_frame *frame, weft_array *array) {
 }
 
 bool weft_addon_frame_array(weft_addon_frame *frame, weft_array *array) {
-    return weft_addon_frame_grid(frame, array) && weft_addon_frame_size(frame, UINT32_MAX, &array->row_stride) &&
+    return weft_addon_frame_grid(frame, array) &&
+           weft_addon_frame_size(frame, UINT32_MAX, &array->row_stride) &&
            weft_addon_frame_size(frame, UINT32_MAX, &array->plane_stride) &&
            (array->flags & WEFT_ARRAY_OF_ROWS ? read_rows(frame, array)
                                               : read_data(frame, extent(array), array));
@@ -167,7 +172,8 @@ static bool read_typed_array(weft_addon_frame *frame, weft_array *array) {
 
 bool weft_addon_frame_embedded(weft_addon_frame *frame, weft_array *array) {
     size_t length, flags, element;
-    if (!weft_addon_frame_size(frame, UINT32_MAX, &length) || !weft_addon_frame_size(frame, UINT_MAX, &flags) ||
+    if (!weft_addon_frame_size(frame, UINT32_MAX, &length) ||
+        !weft_addon_frame_size(frame, UINT_MAX, &flags) ||
         !weft_addon_frame_size(frame, WEFT_UINT32, &element))
         return false;
     size_t count =
@@ -189,8 +195,8 @@ bool weft_addon_frame_result_array(weft_addon_frame *frame, weft_array *array) {
     napi_value memory = weft_addon_frame_grid(frame, array) ? next_object(frame) : NULL;
     size_t bytes = 0;
     return memory &&
-           weft_addon_well_formed(frame,
-                       napi_get_arraybuffer_info(frame->env, memory, &array->data, &bytes) == napi_ok) &&
+           weft_addon_well_formed(
+               frame, napi_get_arraybuffer_info(frame->env, memory, &array->data, &bytes) == napi_ok) &&
            require_room(frame, extent(array), bytes >> weft_addon_element_shift(array->element));
 }
 
@@ -246,7 +252,8 @@ static const char *read_name(weft_addon_frame *frame) {
     if (count == 0)
         return weft_addon_frame_text(frame);
     const char *name = (const char *)frame->fields;
-    if (!weft_addon_well_formed(frame, count <= frame->field_count && memchr(name, 0, count * sizeof(double))))
+    if (!weft_addon_well_formed(frame,
+                                count <= frame->field_count && memchr(name, 0, count * sizeof(double))))
         return NULL;
     frame->fields += count;
     frame->field_count -= count;
@@ -267,7 +274,8 @@ static inline bool read_value(weft_addon_frame *frame, int depth, weft_value *va
 
 static bool read_items(weft_addon_frame *frame, int depth, weft_value *value) {
     size_t count;
-    if (!weft_addon_well_formed(frame, depth < MAX_DEPTH) || !weft_addon_frame_size(frame, frame->field_count, &count))
+    if (!weft_addon_well_formed(frame, depth < MAX_DEPTH) ||
+        !weft_addon_frame_size(frame, frame->field_count, &count))
         return false;
     weft_value *values = weft_addon_pool_allocate(&frame->pool, count * sizeof *values);
     if (!values)
@@ -310,15 +318,17 @@ static bool read_of_kind(weft_addon_frame *frame, size_t kind, int depth, weft_v
 }
 
 /* The commonest kinds are read in line, since a call and a table of jumps would take as long again. */
-static inline __attribute__((always_inline)) bool read_value(weft_addon_frame *frame, int depth, weft_value *value) {
+static inline __attribute__((always_inline)) bool read_value(weft_addon_frame *frame, int depth,
+                                                             weft_value *value) {
     size_t kind;
     if (!weft_addon_frame_size(frame, WEFT_ADDON_EMBEDDED, &kind))
         return false;
     value->kind = (weft_kind)kind;
-    return kind == WEFT_NUMBER ? weft_addon_frame_number(frame, &value->as.number)
-           : kind == WEFT_BUFFER ? read_buffer(frame, value)
-           : kind == WEFT_LIST ? read_items(frame, depth, value)
-           : kind == WEFT_ADDON_EMBEDDED ? read_array(frame, kind, value) : read_of_kind(frame, kind, depth, value);
+    return kind == WEFT_NUMBER           ? weft_addon_frame_number(frame, &value->as.number)
+           : kind == WEFT_BUFFER         ? read_buffer(frame, value)
+           : kind == WEFT_LIST           ? read_items(frame, depth, value)
+           : kind == WEFT_ADDON_EMBEDDED ? read_array(frame, kind, value)
+                                         : read_of_kind(frame, kind, depth, value);
 }
 
 bool weft_addon_frame_value(weft_addon_frame *frame, weft_kind kind, weft_value *value) {

@@ -53,7 +53,8 @@ static inline bool weft_addon_frame_number(weft_addon_frame *frame, double *numb
 
 static inline bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, size_t *size) {
     double number;
-    if (!weft_addon_frame_number(frame, &number) || !weft_addon_well_formed(frame, weft_addon_is_count(number, most)))
+    if (!weft_addon_frame_number(frame, &number) ||
+        !weft_addon_well_formed(frame, weft_addon_is_count(number, most)))
         return false;
     *size = (size_t)(int64_t)number;
     return true;
@@ -61,7 +62,8 @@ static inline bool weft_addon_frame_size(weft_addon_frame *frame, size_t most, s
 
 static inline weft_addon_slot *weft_addon_frame_slot(weft_addon_frame *frame, unsigned kinds) {
     size_t number;
-    return weft_addon_frame_size(frame, UINT32_MAX, &number) ? weft_addon_slot_at(frame->state, number, kinds) : NULL;
+    return weft_addon_frame_size(frame, UINT32_MAX, &number) ? weft_addon_slot_at(frame->state, number, kinds)
+                                                             : NULL;
 }
 
 const char *weft_addon_frame_text(weft_addon_frame *frame);

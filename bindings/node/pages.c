@@ -2,11 +2,12 @@
  *
  * V8 takes a result's memory from malloc, and frees tens of megabytes of results at each collection. glibc
  * hands those back to the system, so a loop faults the same pages in again and again, which takes longer than
- * most kernels. A pool of our own would need external ArrayBuffers, which Node will not transfer, and which it
- * frees only from the event loop.
+ * most kernels. A pool of our own would need external ArrayBuffers, which Node will not transfer, and which
+ * it frees only from the event loop.
  *
  * But glibc shrinks its heap only from the top. So a small block above the results, the fence, keeps their
- * pages for the next ones. V8 still owns every result, and with another malloc the fence is merely useless. */
+ * pages for the next ones. V8 still owns every result, and with another malloc the fence is merely useless.
+ */
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -20,10 +21,10 @@ enum {
     FEWEST_COLD_RESULTS = 4, /* Fewer are no sign of a loop. */
 
     /* These follow from how glibc works. */
-    FENCE_BYTES = 2048,       /* A smaller block would go to a cache when freed, and still be in the way. */
-    MAPPED_BYTES = 31 << 20,  /* A larger block is mapped by itself, unless the heap has a hole for it. */
-    PIECE_BYTES = 120 << 10,  /* A block of this size comes from the heap. */
-    MOST_HEADER_BYTES = 32    /* Neighbouring blocks are no farther apart. */
+    FENCE_BYTES = 2048,      /* A smaller block would go to a cache when freed, and still be in the way. */
+    MAPPED_BYTES = 31 << 20, /* A larger block is mapped by itself, unless the heap has a hole for it. */
+    PIECE_BYTES = 120 << 10, /* A block of this size comes from the heap. */
+    MOST_HEADER_BYTES = 32   /* Neighbouring blocks are no farther apart. */
 };
 
 typedef struct piece {
@@ -92,7 +93,8 @@ static void raise_fence(weft_addon_pages *pages, const void *data, size_t bytes)
     if (needs_hole && !is_above_fence(pages, data))
         return;
     /* The hole has room to spare, since small blocks may settle in it. */
-    void *fence = needs_hole ? fence_after_hole(pages, bytes + bytes / 16) : fence_after_results(pages, bytes);
+    void *fence =
+        needs_hole ? fence_after_hole(pages, bytes + bytes / 16) : fence_after_results(pages, bytes);
     if (!fence)
         return;
     free(pages->fence);

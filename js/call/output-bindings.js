@@ -31,12 +31,11 @@ const MAX_TINY_BYTES = 64;
 const MAX_SHORT_BYTES = 1024;
 
 /**
- * Copies a typed array, sooner than `slice` does.
+ * Copies a tiny typed array, sooner than `slice` or its class does.
  * @param {TypedArray} data
  * @param {ElementType['Type']} Type
  */
-function copyOf(data, Type) {
-  if (data.length * Type.BYTES_PER_ELEMENT > MAX_TINY_BYTES) return new Type(data);
+function tinyCopyOf(data, Type) {
   const copy = new Type(data.length);
   for (let at = 0; at < copy.length; at++) copy[at] = data[at];
   return copy;
@@ -118,7 +117,10 @@ class ArrayBinding {
    * @param {boolean} isMutable
    */
   end(data, isMutable) {
-    if (data === this.#embedded || data === this.#staging) return this.#present(copyOf(data, this.#Type), this.grid);
+    if (data === this.#embedded || data === this.#staging) {
+      const copy = this.#bytes > MAX_TINY_BYTES ? new this.#Type(data) : tinyCopyOf(data, this.#Type);
+      return this.#present(copy, this.grid);
+    }
     if (!isMutable) return this.#present(data, this.grid);
     if (this.#mutable?.data !== data) this.#mutable = { data, nested: this.#present(data, this.grid) };
     return this.#mutable.nested;

@@ -28,6 +28,7 @@ const { isCombining } = require('./combine');
  * @property {number} field The index of the field for its value, its length or its handle.
  * @property {number} object The index of a typed array among the frame's objects.
  * @property {TypedArray | null} copy Where a short typed array is copied to instead, within the frame.
+ * @property {number} length That of `copy`.
  */
 
 /**
@@ -61,7 +62,8 @@ function addParameter(frame, value) {
   const texture = value instanceof Texture ? value : undefined;
   const isWide = typeof value === 'number' && needsFloat64(value);
   const elementType = texture?.texture.grid.type;
-  return { className: Type?.name, textureType: texture?.type, elementType, isWide, field, object, copy };
+  const length = copy?.length ?? 0;
+  return { className: Type?.name, textureType: texture?.type, elementType, isWide, field, object, copy, length };
 }
 
 class RepeatedCall {
@@ -124,7 +126,7 @@ class RepeatedCall {
         } else if (typedArrayName.call(value) !== parameter.className) {
           return UNLIKE;
         } else if (parameter.copy !== null) {
-          if (value.length !== parameter.copy.length) return UNLIKE;
+          if (value.length !== parameter.length) return UNLIKE;
           parameter.copy.set(value);
         } else {
           if (value.length === 0) return UNLIKE;

@@ -192,8 +192,9 @@ weft_status weft_cpu_launch(weft_cpu_code *code, const weft_launch *launch, weft
     if (code->has_interior || code->has_own_grid || code->scratch_bytes || sizes[2] > 1 ||
         sizes[0] * sizes[1] * partition->costs[WEFT_MAIN_STAGE] > COST_WORTH_A_THREAD)
         return run_tiled(code, launch, error);
+    static weft_worker_slot bare; /* Only code that has scratch memory writes to its slot. */
     uint64_t saved = code->flushes ? weft_flush_subnormals() : 0;
-    weft_run_partition(code, WEFT_GENERAL, launch, &(weft_worker_slot){0},
+    weft_run_partition(code, WEFT_GENERAL, launch, &bare,
                        (weft_rectangle){.x_end = (int64_t)sizes[0], .y_end = (int64_t)sizes[1]});
     if (code->flushes)
         weft_restore_subnormals(saved);

@@ -184,6 +184,15 @@ static uint64_t hash_effects(const weft_interface *interface) {
     return pair[0];
 }
 
+static bool reads_random_key(const weft_func *fn) {
+    for (uint32_t id = 0; id < fn->insts.count; id++) {
+        const weft_inst *inst = fn->insts.items[id];
+        if (inst->op == WEFT_OP_PARAM && inst->detail.index - WEFT_PARAM_RANDOM_KEY < 2)
+            return true;
+    }
+    return false;
+}
+
 static void keep_interface(weft_job *storage, void *context) {
     const compilation *c = context;
     weft_interface *interface = &c->variant->interface;
@@ -194,6 +203,7 @@ static void keep_interface(weft_job *storage, void *context) {
     interface->result_names = names ? WEFT_NEW_ARRAY(storage, const char *, interface->result_count) : NULL;
     for (uint32_t i = 0; names && i < interface->result_count; i++)
         interface->result_names[i] = weft_job_copy_text(storage, names[i], strlen(names[i]));
+    c->variant->is_random = reads_random_key(c->fn);
     c->variant->effects = hash_effects(interface);
     c->variant->reports = weft_copy_reports(storage, c->fn);
 }

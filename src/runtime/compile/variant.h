@@ -24,6 +24,7 @@ typedef struct weft_variant {
     size_t kinds_bytes;
     /* a hash of which arrays it writes and which fields it returns, or 0 if there are none */
     uint64_t effects;
+    bool is_random; /* whether its code draws random numbers */
     weft_interface interface;
     weft_notices warnings, reports; /* Their positions point into the program's sources. */
 

@@ -100,13 +100,19 @@ static inline bool patch_call(weft_kernel *kernel, weft_arguments arguments) {
         return false;
     call->origins.count = call->arrays.count;
     inputs->arguments.as.items.values = arguments.values;
-    inputs->random_key = weft_random_key(kernel->shared);
-    weft_write_random_key(call->params.items, inputs->random_key);
     return true;
 }
 
+static void patch_random_key(weft_kernel *kernel) {
+    kernel->call.inputs.random_key = weft_random_key(kernel->shared);
+    weft_write_random_key(kernel->call.params.items, kernel->call.inputs.random_key);
+}
+
 bool weft_patch_last_call(weft_kernel *kernel, weft_arguments arguments, const weft_array *grid) {
-    return have_same_layout(grid, &kernel->call.result) && patch_call(kernel, arguments);
+    if (!have_same_layout(grid, &kernel->call.result) || !patch_call(kernel, arguments))
+        return false;
+    patch_random_key(kernel);
+    return true;
 }
 
 static inline const weft_array *array_of(const weft_value *value) {
@@ -172,5 +178,7 @@ bool weft_patch_kept_launch(weft_kernel *kernel, weft_arguments arguments, const
         if (buffer && atomic_load(&buffer->is_invalid))
             return false;
     }
+    if (kernel->variant->is_random)
+        patch_random_key(kernel);
     return true;
 }
