@@ -7,7 +7,8 @@
 
 #define WEFT_ADDON_EXPORTS(X) /* in C, in JavaScript */ \
     X(prepare_pages, "preparePages")                    \
-    X(release_pages, "releasePages")                    \
+    X(remove_fence, "removeFence")                      \
+    X(trim_heap, "trimHeap")                            \
     X(claim, "claim")                                   \
     X(empty, "empty")                                   \
     X(refer_weakly, "referWeakly")                      \

@@ -8,6 +8,7 @@
  * But glibc shrinks its heap only from the top. So a small block above the results, the fence, keeps their
  * pages for the next ones. V8 still owns every result, and with another malloc the fence is merely useless.
  */
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -116,11 +117,23 @@ napi_value weft_addon_prepare_pages(napi_env env, napi_callback_info call) {
     return NULL;
 }
 
-napi_value weft_addon_release_pages(napi_env env, napi_callback_info call) {
+/* Returns 1 if there was a fence, and otherwise 0. */
+napi_value weft_addon_remove_fence(napi_env env, napi_callback_info call) {
     weft_addon_state *state = weft_addon_enter(env, call, 0, NULL);
-    if (state) {
-        free(state->pages.fence);
-        state->pages = (weft_addon_pages){0};
-    }
+    if (!state)
+        return NULL;
+    bool had_fence = state->pages.fence;
+    free(state->pages.fence);
+    state->pages = (weft_addon_pages){0};
+    return weft_addon_number(env, had_fence);
+}
+
+/* Gives the heap's free pages back to the system. Removing the fence does not, if other blocks have settled
+ * above it. */
+napi_value weft_addon_trim_heap(napi_env env, napi_callback_info call) {
+    (void)env, (void)call;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
     return NULL;
 }

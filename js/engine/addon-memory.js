@@ -15,6 +15,9 @@ const WATCHED_BYTES = 128 << 10;
 
 const IDLE_MILLISECONDS = 1000;
 
+// V8 collects the last results of a program that has gone quiet only after some seconds.
+const COLLECTED_MILLISECONDS = 30_000;
+
 let isWatching = false;
 let isIdle = true;
 
@@ -22,8 +25,12 @@ let isIdle = true;
 function releaseWhenIdle(addon) {
   isWatching = !isIdle;
   isIdle = true;
-  if (isWatching) setTimeout(releaseWhenIdle, IDLE_MILLISECONDS, addon).unref();
-  else addon.releasePages();
+  if (isWatching) {
+    setTimeout(releaseWhenIdle, IDLE_MILLISECONDS, addon).unref();
+  } else if (addon.removeFence()) {
+    addon.trimHeap();
+    setTimeout(addon.trimHeap, COLLECTED_MILLISECONDS).unref();
+  }
 }
 
 /**

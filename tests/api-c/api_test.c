@@ -14,7 +14,7 @@ static int run_groups_on(const char *name) {
            run_task_tests() + run_output_type_tests() + run_reduce_tests() + run_result_memory_tests() +
            run_scatter_tests() + run_primitive_tests() + run_progress_tests() + run_data_tests() +
            run_loop_tests() + run_in_place_tests() + run_log_tests() + run_record_tests() +
-           run_outer_name_tests() + run_gradient_tests();
+           run_outer_name_tests() + run_gradient_tests() + run_repeat_tests();
 }
 
 /* Usage: api_test [DEVICE]. With no device it tests the interpreter and the CPU. */

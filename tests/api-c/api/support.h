@@ -40,6 +40,7 @@ int run_limit_tests(void);
 int run_load_tests(void);
 int run_loop_tests(void);
 int run_plan_tests(void);
+int run_repeat_tests(void);
 int run_result_memory_tests(void);
 int run_setting_tests(void);
 int run_task_tests(void);
