@@ -6,7 +6,6 @@
 #ifndef WEFT_ADDON_STATE_H
 #define WEFT_ADDON_STATE_H
 
-#include "pages.h"
 #include "pool.h"
 #include "support.h"
 
@@ -48,6 +47,13 @@ typedef struct weft_addon_message {
     struct weft_addon_message *next;
     char text[];
 } weft_addon_message;
+
+/* What pages.c remembers of the large results since the program was last idle. */
+typedef struct weft_addon_pages {
+    void *fence;       /* the block that keeps the heap from shrinking, or NULL */
+    size_t kept_bytes; /* at least as much as the fence keeps from the system */
+    size_t cold_count; /* how many results have had pages that were fresh from the system */
+} weft_addon_pages;
 
 typedef struct weft_addon_state {
     napi_env env;

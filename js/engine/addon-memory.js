@@ -1,5 +1,5 @@
-// Allocates the memory of results in Node. bindings/node/pages.c keeps the pages of large ones warm, until none has been
-// made for a while.
+// Allocates the memory of results in Node. bindings/node/pages.c keeps the pages of large ones warm, until none has
+// been made for a while.
 'use strict';
 
 const { kMaxLength } = require('node:buffer');
