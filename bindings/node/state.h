@@ -51,7 +51,7 @@ typedef struct weft_addon_message {
 /* What pages.c remembers of the large results since the program was last idle. */
 typedef struct weft_addon_pages {
     void *fence;       /* the block that keeps the heap from shrinking, or NULL */
-    size_t kept_bytes; /* at least as much as the fence keeps from the system */
+    size_t kept_bytes; /* the size of the results for which it has been raised */
     size_t cold_count; /* how many results have had pages that were fresh from the system */
 } weft_addon_pages;
 

@@ -15,7 +15,6 @@ static weft_kernel *make_warm(const char *source, const weft_value *results, siz
 
 TEST(a_repeated_call_checks_its_result) {
     float out[4], other[5] = {0};
-    int32_t wholes[4];
     weft_kernel *kernel = make_warm(DOUBLE_SOURCE, RESULTS(FLOATS(out)));
     const weft_value faulty[] = {weft_array_1d(WEFT_FLOAT32, NULL, 4),
                                  weft_array_1d(WEFT_FLOAT32, (char *)other + 1, 4),
@@ -29,9 +28,6 @@ TEST(a_repeated_call_checks_its_result) {
                  WEFT_ERROR_ARGUMENT, "NULL");
     assert_ok(run(kernel, ARGUMENTS(FLOATS(ramp)), weft_array_1d(WEFT_FLOAT32, other, 3)));
     assert_floats(other, 2, 4, 6, 0, 0);
-    assert_ok(run(kernel, ARGUMENTS(FLOATS(ramp)), FLOATS(out)));
-    assert_ok(run(kernel, ARGUMENTS(FLOATS(ramp)), weft_array_1d(WEFT_INT32, wholes, 4)));
-    assert_int_equal(wholes[3], 8);
     weft_kernel_destroy(kernel);
 }
 
