@@ -18,19 +18,13 @@
 
 enum {
     HUGE_PAGE_BYTES = 2 << 20,
-    MOST_KEPT_BYTES = 512 << 20,
+    MOST_KEPT_BYTES = 256 << 20,
     FEWEST_COLD_RESULTS = 4, /* Fewer are no sign of a loop. */
 
     /* These follow from how glibc works. */
-    FENCE_BYTES = 2048,      /* A smaller block would go to a cache when freed, and still be in the way. */
-    MAPPED_BYTES = 31 << 20, /* A larger block is mapped by itself, unless the heap has a hole for it. */
-    PIECE_BYTES = 120 << 10, /* A block of this size comes from the heap. */
-    MOST_HEADER_BYTES = 32   /* Neighbouring blocks are no farther apart. */
+    FENCE_BYTES = 2048,     /* A smaller block would go to a cache when freed, and still be in the way. */
+    MAPPED_BYTES = 31 << 20 /* A larger block is mapped by itself, so no fence keeps it. */
 };
-
-typedef struct piece {
-    struct piece *earlier;
-} piece;
 
 /* Faulting a block in 4 KB at a time is slow. This is only advice, so a refusal does not matter. */
 static void ask_for_huge_pages(char *data, size_t bytes) {
@@ -49,55 +43,15 @@ static bool is_cold(char *data, size_t bytes) {
     return !(residence & 1);
 }
 
-static bool is_above_fence(const weft_addon_pages *pages, const void *block) {
-    return (uintptr_t)block > (uintptr_t)pages->fence;
-}
-
 /* A small block would be put in the first hole. One of a result's size goes where the next result would. */
-static void *fence_after_results(weft_addon_pages *pages, size_t bytes) {
+static void raise_fence(weft_addon_pages *pages, size_t bytes) {
     void *block = malloc(bytes);
     void *fence = block ? realloc(block, FENCE_BYTES) : NULL;
     pages->kept_bytes += bytes;
-    if (!fence)
+    if (!fence) {
         free(block);
-    return fence;
-}
-
-/* Leaves a hole of `bytes` in the heap, by taking pieces until enough are neighbours, and returns the piece
- * above it. If the heap does not grow in that way, it returns NULL and uses up the allowance. */
-static void *fence_after_hole(weft_addon_pages *pages, size_t bytes) {
-    piece *last = NULL, *fence = NULL;
-    size_t hole_bytes = 0;
-    for (size_t taken = 0; !fence && taken < MOST_KEPT_BYTES; taken += PIECE_BYTES) {
-        piece *next = malloc(PIECE_BYTES);
-        if (!next)
-            break;
-        bool is_neighbour = (uintptr_t)next - (uintptr_t)last <= PIECE_BYTES + MOST_HEADER_BYTES;
-        hole_bytes = is_neighbour ? hole_bytes + PIECE_BYTES : 0;
-        next->earlier = last;
-        if (hole_bytes >= bytes && is_above_fence(pages, next))
-            fence = next;
-        else
-            last = next;
-    }
-    while (last) {
-        piece *earlier = last->earlier;
-        free(last);
-        last = earlier;
-    }
-    pages->kept_bytes = fence ? pages->kept_bytes + bytes : MOST_KEPT_BYTES;
-    return fence;
-}
-
-static void raise_fence(weft_addon_pages *pages, const void *data, size_t bytes) {
-    bool needs_hole = bytes >= MAPPED_BYTES;
-    if (needs_hole && !is_above_fence(pages, data))
         return;
-    /* The hole has room to spare, since small blocks may settle in it. */
-    void *fence =
-        needs_hole ? fence_after_hole(pages, bytes + bytes / 16) : fence_after_results(pages, bytes);
-    if (!fence)
-        return;
+    }
     free(pages->fence);
     pages->fence = fence;
 }
@@ -112,8 +66,9 @@ napi_value weft_addon_prepare_pages(napi_env env, napi_callback_info call) {
         return NULL;
     weft_addon_pages *pages = &state->pages;
     ask_for_huge_pages(data, bytes);
-    if (++pages->cold_count >= FEWEST_COLD_RESULTS && pages->kept_bytes + bytes <= MOST_KEPT_BYTES)
-        raise_fence(pages, data, bytes);
+    if (bytes < MAPPED_BYTES && ++pages->cold_count >= FEWEST_COLD_RESULTS &&
+        pages->kept_bytes + bytes <= MOST_KEPT_BYTES)
+        raise_fence(pages, bytes);
     return NULL;
 }
 

@@ -64,7 +64,8 @@ static expr with_sign_and_in_range(expr rest, expr divisor, expr a) {
 
 /* Native code has C's `fmod`. NVIDIA's remainder instruction is not exact. */
 static expr any_remainder(expr a, expr b) {
-    return weft_lir_target_of(a)->library == WEFT_LIBM ? weft_lir_library(WEFT_OP_REM, a, b) : long_remainder(a, b);
+    return weft_lir_target_of(a)->library == WEFT_LIBM ? weft_lir_library(WEFT_OP_REM, a, b)
+                                                       : long_remainder(a, b);
 }
 
 static bool needs_pair(expr a) {
@@ -80,7 +81,8 @@ static expr hard_remainder(const expr *operands, const void *context) {
         return any_remainder(a, b);
     expr dividend = magnitude(a), divisor = magnitude(b), whole = truncated(divide(dividend, divisor));
     expr is_ordinary = weft_lir_and(is_whole(divisor), is_below(divisor, 0x1p48));
-    weft_lir_paths paths = weft_lir_begin_fast_path(weft_lir_all(weft_lir_and(is_ordinary, is_below_or_nan(whole, WEFT_EXACT_IN_F64))));
+    weft_lir_paths paths = weft_lir_begin_fast_path(
+        weft_lir_all(weft_lir_and(is_ordinary, is_below_or_nan(whole, WEFT_EXACT_IN_F64))));
     weft_pair product = weft_pair_multiply((weft_pair){.head = whole}, (weft_pair){.head = divisor});
     expr rest = with_sign_and_in_range(sub(sub(dividend, product.head), product.tail), divisor, a);
     weft_lir_begin_slow_path(&paths, &rest, 1);

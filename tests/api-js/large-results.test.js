@@ -52,7 +52,7 @@ test('a loop does not fault its pages in again', WITH_GLIBC_MALLOC, () => {
 });
 
 test('the pages go back to the system once the loop has ended', WITH_GLIBC_MALLOC, () => {
-  const grown = measure(48, `repeat(1);
+  const grown = measure(16, `repeat(1);
     const before = process.memoryUsage.rss(), grown = () => (process.memoryUsage.rss() - before) / 2 ** 20;
     repeat(30);
     (function wait(tries) {

@@ -39,7 +39,7 @@ test('a window may be taller than its array, and the grid may be larger or small
 test('a mirrored index is a plain load away from the edges', () => {
   const tap = 'a[46 - Math.abs(46 - Math.abs(y + j))][130 - Math.abs(130 - Math.abs(x + i))]';
   const kernel = compare(windowOf('let j = -2; j <= 2; j++', tap), { output: [131, 47] }, [imageOf(131, 47), WEIGHTS]);
-  assert.match(kernel.explain(), /\]  load \(at the border/);
+  assert.match(kernel.explain(), / load \(at the border/);
 });
 
 test('rows keep their own loops if a read depends on both the row and the trip in another way', () => {

@@ -14,7 +14,7 @@ const spread = (bits, seed) => Float64Array.from({ length: COUNT }, (_, at) => M
 
 function check(source, dividends, divisors) {
   const kernel = new GPU({ device: 'cpu' }).createKernel(source, { output: [COUNT], outputType: 'float64' });
-  assert.deepEqual(kernel(dividends, divisors), dividends.map((dividend, at) => dividend % divisors[at]));
+  assert.deepEqual([...kernel(dividends, divisors)], [...dividends].map((dividend, at) => dividend % divisors[at]));
 }
 
 test('a remainder is exact whatever the sizes of the quotient and the divisor', () => {
