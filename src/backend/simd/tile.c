@@ -120,11 +120,15 @@ weft_tile weft_scalar_tile(weft_job *job, const weft_func *fn) {
 }
 
 /* A divergent loop runs until the slowest lane of the whole tile is done, which costs less than waiting for
- * gathers. One vector of lanes that read far apart is already as many streams as the processor follows. */
+ * gathers. Lanes that read far apart are a stream each. Two vectors of them hide the latency of a sum, but a
+ * processor follows only so many. */
 static uint32_t most_vectors(weft_loop_statistics statistics, uint32_t parts, uint32_t width) {
-    enum { MOST_DIVERGENT_CELLS = 32 };
+    enum { MOST_DIVERGENT_CELLS = 32, MOST_STREAMS = 32, MOST_ALIASED_STREAMS = 16 };
     if (statistics.has_distant_streams)
-        return 1;
+        return parts > 1 && !statistics.has_divergence &&
+                       2 * width <= (statistics.may_alias_in_cache ? MOST_ALIASED_STREAMS : MOST_STREAMS)
+                   ? 2
+                   : 1;
     return statistics.has_divergence && !statistics.gather_count && parts * width > MOST_DIVERGENT_CELLS
                ? MOST_DIVERGENT_CELLS / width
                : parts;

@@ -8,6 +8,8 @@
 /* The greatest distance, in elements, between rows that a processor prefetches as one stream. */
 enum { MAX_NEAR_STRIDE = 64 };
 
+enum { ELEMENTS_A_PAGE = 1024 };
+
 static void count_load(const weft_func *fn, const weft_lanes *lanes, const weft_inst *load,
                        weft_loop_statistics *statistics) {
     int64_t stride = 0;
@@ -15,6 +17,7 @@ static void count_load(const weft_func *fn, const weft_lanes *lanes, const weft_
     if (is_strided && llabs(stride) <= WEFT_MAX_VECTOR)
         return;
     statistics->gather_count++;
+    statistics->may_alias_in_cache |= !is_strided || stride % ELEMENTS_A_PAGE == 0;
     statistics->has_distant_streams |=
         weft_suits_transposition(fn, lanes, load) && (!is_strided || llabs(stride) > MAX_NEAR_STRIDE);
 }

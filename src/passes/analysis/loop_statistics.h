@@ -13,6 +13,8 @@ typedef struct weft_loop_statistics {
     /* The remaining fields describe only what is inside loops. */
     uint32_t gather_count;    /* the number of gathers, long strides and transposed loads */
     bool has_distant_streams; /* whether lanes step along rows too far apart to be prefetched as one stream */
+    bool
+        may_alias_in_cache; /* whether such rows may be a multiple of a page apart, and so share cache sets */
     bool has_divergence;
     bool has_shared_column; /* whether a read differs along x, but not by row */
     bool has_shared_row;    /* whether a read does not differ along x */
