@@ -32,7 +32,8 @@ add_library(weft_core STATIC ${core_sources})
 target_include_directories(weft_core PUBLIC include src)
 target_link_libraries(weft_core PUBLIC m)
 # For the vectoriser.
-set_property(SOURCE src/ir/numbers.c src/backend/cpu/sort.c PROPERTY COMPILE_OPTIONS -O3)
+set_property(SOURCE src/ir/numbers.c src/backend/cpu/compaction.c src/backend/cpu/prefix_sums.c src/backend/cpu/sort.c
+    PROPERTY COMPILE_OPTIONS -O3)
 
 # The whole engine in one archive. Its users see weft.h and nothing else.
 weft_sources(engine_sources backend/simd backend/llvm backend/cpu backend/cuda backend/shader backend/gl

@@ -27,11 +27,14 @@ target_compile_definitions(weft PRIVATE NDEBUG XXH_NO_INLINE_HINTS XXH_FORCE_MEM
 target_compile_options(weft PRIVATE -Oz -flto -mbulk-memory -mnontrapping-fptoint -msign-ext -matomics)
 
 # The rest is compiled for size. These run at every call, or once for each element.
-set(hot backend/cpu/launch.c backend/cpu/scatter.c backend/cpu/partition.c backend/cpu/scan.c ir/array.c ir/numbers.c
+set(hot backend/cpu/launch.c backend/cpu/scatter.c backend/cpu/partition.c ir/array.c ir/numbers.c
     runtime/api/kernel_run.c runtime/exec/launch.c runtime/kernel/bind.c runtime/kernel/patch_call.c
     runtime/kernel/offload.c)
 list(TRANSFORM hot PREPEND ${root}/src/)
 set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
+# After -Oz, Emscripten inlines nothing unless it is told to.
+set_source_files_properties(${root}/src/backend/cpu/compaction.c ${root}/src/backend/cpu/prefix_sums.c
+    PROPERTIES COMPILE_OPTIONS "-O2;-msimd128;-finline-functions")
 
 # None of Emscripten's JavaScript is used. The stack is as large as a Linux program's, and lies below the data so that
 # running past it traps. Workers share the memory, but never call the parts of the C library that would need locks.

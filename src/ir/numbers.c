@@ -29,13 +29,12 @@ static inline double clamp(double number) {
     return number > 0 ? rint(number < UINT8_MAX ? number : UINT8_MAX) : 0;
 }
 
-#define STORE(type, convert)                                                 \
-    for (size_t i = 0; i < count; i++)                                       \
-        ((type *)array->data + first)[i] = (type)convert(base + numbers[i]); \
+#define STORE(type, convert)                                          \
+    for (size_t i = 0; i < count; i++)                                \
+        ((type *)array->data + first)[i] = (type)convert(numbers[i]); \
     return
 
-void weft_store_numbers(const weft_array *array, size_t first, size_t count, const double *numbers,
-                        double base) {
+void weft_store_numbers(const weft_array *array, size_t first, size_t count, const double *numbers) {
     if (array->flags & WEFT_ARRAY_CLAMPED) {
         STORE(uint8_t, clamp);
     }

@@ -6,9 +6,7 @@
 
 void weft_load_numbers(const weft_array *array, size_t first, size_t count, double *numbers);
 
-/* Stores `base` plus each number, converted as a typed array would convert it. A base of -0 changes no
- * number. */
-void weft_store_numbers(const weft_array *array, size_t first, size_t count, const double *numbers,
-                        double base);
+/* Stores each number, converted as a typed array would convert it. */
+void weft_store_numbers(const weft_array *array, size_t first, size_t count, const double *numbers);
 
 #endif

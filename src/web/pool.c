@@ -3,8 +3,9 @@
  * synchronous call.
  *
  * A worker may never start, and may be terminated at any moment. So the caller does whatever no worker has
- * claimed, and if one is late, it does the whole run again. A task must therefore be safe to repeat. On a
- * worker it must not allocate, since the allocator has no lock. */
+ * claimed, and if one is late, it does the whole run again. A task must therefore keep within its memory when
+ * it is repeated, even if its results are then spoilt. On a worker it must not allocate, since the allocator
+ * has no lock. */
 #include "backend/cpu/pool.h"
 
 #include "backend/cpu/shares.h"
@@ -174,16 +175,16 @@ static void begin_alone(weft_work *work) {
     }
 }
 
-void weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min_batch,
+bool weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min_batch,
                    uint32_t thread_count) {
     weft_work work = {task, context, 0, count, min_batch};
     if (thread_count == 1) {
         task(context, 0, count, 0);
-        return;
+        return true;
     }
     begin_alone(&work);
     if (work.first == work.end)
-        return;
+        return true;
     weft_share_out(&pool.work, pool.shares, work, thread_count, (unsigned)atomic_load(&pool.runs_posted));
     for (uint32_t i = 1; i < pool.work.share_count; i++)
         ensure_worker(i);
@@ -194,7 +195,12 @@ void weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min
         wake_all(&pool.runs_posted);
     weft_drain_shares(&pool.work, 0, 0);
     atomic_store(&pool.is_open, false);
-    for (uint32_t i = 1; i < WEFT_MAX_SHARES; i++)
-        if (pool.workers[i] && !wait_for(pool.workers[i], start))
+    bool has_run_once = true;
+    for (uint32_t i = 1; i < WEFT_MAX_SHARES; i++) {
+        if (pool.workers[i] && !wait_for(pool.workers[i], start)) {
             recover(pool.workers[i]);
+            has_run_once = false;
+        }
+    }
+    return has_run_once;
 }

@@ -110,3 +110,36 @@ test('GL, asked for by name, refuses them', NEEDS_GL, () => {
   assert.throws(() => gpu.scan(Float32Array.of(1)), { code: 'WEFT_ERROR_DEVICE' });
   assert.throws(() => gpu.compact(Float32Array.of(1), [1]), { code: 'WEFT_ERROR_DEVICE' });
 });
+
+describe('on the CPU', () => {
+  const gpu = new GPU({ device: 'cpu' });
+  const TYPES = [Float32Array, Float64Array, Int8Array, Uint16Array, Int32Array, Uint32Array];
+  const LENGTHS = [129, 2049, 8191, 8192, 8193, 90004];
+
+  test('a scan adds each run of 2048 values from left to right, whatever the types and the processor', () => {
+    for (const Type of TYPES) {
+      for (const length of LENGTHS) {
+        const values = Type.from({ length }, (_, at) => Math.sin(at) * 7 ** (at % 23));
+        let base = 0, own = 0;
+        const sums = Float64Array.from(values, (value, at) => {
+          if (at % 2048 === 0) [base, own] = [base + own, 0];
+          return base + (own += value);
+        });
+        for (const [outputType, Result] of Object.entries({ float32: Float32Array, float64: Float64Array })) {
+          assert.deepEqual(gpu.scan(values, { outputType }), Result.from(sums), `${length} of ${Type.name}`);
+        }
+        assert.deepEqual(gpu.scan(values, { outputType: 'int16' }), Int16Array.from(sums));
+      }
+    }
+  });
+
+  test('a compaction takes values and flags of any type and length', () => {
+    for (const [index, Type] of TYPES.entries()) {
+      for (const length of LENGTHS) {
+        const values = Type.from({ length }, (_, at) => at), Flags = TYPES[(index + length) % TYPES.length];
+        const flags = Flags.from(values, (_, at) => [0, -1, NaN, 256, 1e-40, -0, 1][at * at % 1009 % 7]);
+        assert.deepEqual(gpu.compact(values, flags), values.filter((_, at) => flags[at]), `${length} of ${Type.name}`);
+      }
+    }
+  });
+});

@@ -129,7 +129,7 @@ static void withdraw(run *r) {
     pthread_mutex_unlock(&pool.lock);
 }
 
-void weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min_batch,
+bool weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min_batch,
                    uint32_t thread_count) {
     weft_share shares[WEFT_MAX_SHARES];
     run r = {.thread_count = thread_count, .joined_count = 1};
@@ -138,4 +138,5 @@ void weft_pool_run(weft_pool_task *task, void *context, size_t count, size_t min
     post(&r);
     weft_drain_shares(&r.shared, 0, 0);
     withdraw(&r);
+    return true;
 }

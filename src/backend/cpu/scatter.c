@@ -38,7 +38,7 @@ static void fill_chunks(void *context, size_t index, size_t end, uint32_t worker
         memset(start, 0, count * bytes);
         return;
     }
-    weft_store_numbers(m->result, first, 1, &(double){weft_fold_identity(m->fold)}, -0.0);
+    weft_store_numbers(m->result, first, 1, &(double){weft_fold_identity(m->fold)});
     for (size_t done = 1; done < count; done *= 2)
         memcpy(start + done * bytes, start, (done < count - done ? done : count - done) * bytes);
 }
@@ -73,7 +73,7 @@ static void write_word(const marked_bins *m, size_t word) {
             for (size_t at = first; at < end; at++)
                 numbers[at] = combine(m->fold, held[at], numbers[at]);
         }
-        weft_store_numbers(m->result, word * WORD + first, end - first, numbers + first, -0.0);
+        weft_store_numbers(m->result, word * WORD + first, end - first, numbers + first);
         seen &= carried;
     }
 }
