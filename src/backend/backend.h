@@ -59,6 +59,7 @@ typedef struct weft_launch {
 
     bool has_successor;        /* whether another launch on this device follows at once */
     bool keeps_results_cached; /* whether no result should bypass the caches */
+    bool must_not_spoil;       /* whether it may not end with WEFT_SPOILT, since its task already has */
 
     /* These two are only for a scatter, whose first result is its bins. They tell how many threads have rows
      * of bins to themselves, and how many bytes each of those has. */

@@ -31,6 +31,11 @@ typedef struct weft_cancellation {
  * NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): no caller of the library meets it */
 static const weft_status WEFT_PAUSED = (weft_status)(WEFT_ERROR_STOPPED + 1);
 
+/* Nor is this. It says that WebAssembly's pool has lost a worker in work that cannot be repeated, which has
+ * spoilt what the launch writes. The task then starts again from its beginning.
+ * NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): no caller of the library meets it */
+static const weft_status WEFT_SPOILT = (weft_status)(WEFT_ERROR_STOPPED + 2);
+
 static inline bool weft_may_pause(const weft_cancellation *cancellation) {
     return cancellation && cancellation->pause_at;
 }
@@ -70,11 +75,10 @@ static inline void weft_resume(weft_cancellation *cancellation, void *state, siz
  * that launches may call this. */
 static inline void weft_tell_progress(weft_cancellation *cancellation, double fraction) {
     enum { NANOSECONDS_BETWEEN = 20000000 };
-    if (!weft_has_listener(cancellation) ||
-        weft_nanoseconds() - cancellation->reported_at < NANOSECONDS_BETWEEN)
+    weft_progress_handler *handler = cancellation ? cancellation->listener.handler : NULL;
+    if (!handler || weft_nanoseconds() - cancellation->reported_at < NANOSECONDS_BETWEEN)
         return;
-    if (!cancellation->listener.handler(cancellation->listener.user,
-                                        cancellation->done + cancellation->share * fraction))
+    if (!handler(cancellation->listener.user, cancellation->done + cancellation->share * fraction))
         atomic_store(&cancellation->is_stopped, true);
     cancellation->reported_at = weft_nanoseconds();
 }

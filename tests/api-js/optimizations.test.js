@@ -67,8 +67,7 @@ async function reportWithout(names) {
 }
 
 test('each optimisation can be turned off', async () => {
-  const signs = { ...SIGNS, fusion: [null, /later step: 1\nLaunches: 1/] };
-  if (!isWebAssembly) signs.blocking = [null, /Blocking:/];
+  const signs = { ...SIGNS, fusion: [null, /later step: 1\nLaunches: 1/], blocking: [null, /Blocking:/] };
   const names = Object.keys(signs);
   const plain = await reportWithout(names);
   // Packing needs strips and skewing needs tiles, and so those are turned off apart from them.

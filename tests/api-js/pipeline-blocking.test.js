@@ -6,7 +6,6 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 
 const { GPU } = require('weft-gpu');
-const { isWebAssembly } = require('./support');
 
 const sourceOf = body =>
   `function (a, b) { const { x, y, z } = this.thread, { x: w, y: h } = this.output; let s = 0; ${body}; return s; }`;
@@ -58,7 +57,7 @@ test('steps that read near their own rows are blocked, and others are not', asyn
   for (const entry of [...BLOCKED, ...UNBLOCKED]) {
     const [output, ...bodies] = entry;
     const isBlocked = /Blocking:/.test(await compare(output, bodies, sweeps));
-    assert.equal(isBlocked, BLOCKED.includes(entry) && !isWebAssembly, bodies.join());
+    assert.equal(isBlocked, BLOCKED.includes(entry), bodies.join());
   }
 });
 

@@ -8,15 +8,22 @@ const { test } = require('node:test');
 const { heavyWork } = require('./heavy-work');
 
 // `shares` counts the times that a worker has been handed a kernel's code, which it asks for before each batch.
+// A worker counts `fuse` down whenever it reads the clock in a run, and meets `onFuse` on reaching 0.
 const PREAMBLE = `const threads = require('node:worker_threads');
   const workers = [];
   const shares = new Int32Array(new SharedArrayBuffer(4));
-  let onShare = '';
+  const fuse = new Int32Array(new SharedArrayBuffer(4));
+  let onShare = '', onFuse = '';
   threads.Worker = class extends threads.Worker {
     constructor(script, options) {
       const counted = script.replace('bytes) => {',
         () => 'bytes) => { Atomics.add(require("worker_threads").workerData.shares, 0, 1);' + onShare);
-      super(counted, { ...options, workerData: { ...options.workerData, shares } });
+      const fused = counted.replace('() => performance.now()', () => \`() => {
+        const isBusy = Atomics.load(new Int32Array(memory.buffer), record / 4) === 1;
+        if (isBusy && Atomics.sub(require('worker_threads').workerData.fuse, 0, 1) === 1) { \${onFuse} }
+        return performance.now();
+      }\`);
+      super(fused, { ...options, workerData: { ...options.workerData, shares, fuse } });
       workers.push(this);
     }
   };
@@ -26,6 +33,9 @@ const PREAMBLE = `const threads = require('node:worker_threads');
     for (const before = shares[0]; shares[0] === before;) if (!await work()) return false;
     return true;
   };`;
+
+// This makes time slices so short that no machine finishes a long call in a few of them.
+const FAST_CLOCK = 'const now = performance.now.bind(performance); performance.now = () => 20 * now();';
 
 /** Returns the value of an async function's body. The process must end by itself, and say nothing on stderr. */
 function run(body, threadCount = 3) {
@@ -64,7 +74,7 @@ test('results have the same bits at any thread count', () => {
     const output = [1 << 20], fill = function () { return Math.sin(this.thread.x) * Math.random(); };
     const values = gpu.createKernel(fill, { output, randomSeed: 1 })();
     const sum = gpu.createKernel(function (a) { return a[this.thread.x]; }, { output, reduce: 'sum' })(values);
-    const bins = gpu.createKernel(function (a) { this.scatter(this.thread.x % 7, a[this.thread.x]); },
+    const bins = gpu.createKernel(function (a) { this.scatter(this.thread.x % 7, a[this.thread.x] * 999 | 0); },
       { output, scatter: { size: 7 }, outputType: 'float64' })(values);
     const hash = require('node:crypto').createHash('md5');
     return [sum, hash.update(values).update(bins).update(gpu.scan(values)).digest('hex')]`;
@@ -98,6 +108,80 @@ for (const [fate, code] of Object.entries(FATES)) {
   });
 }
 
+/** Returns calls that cannot be repeated in part. Each gives a typed array. It is run as text. */
+function unrepeatableCalls(GPU, asyncMode) {
+  const gpu = new GPU({ mode: 'native' }), output = [1 << 21];
+  const make = (body, settings) =>
+    gpu.createKernel(`function (a) { const { x, y } = this.thread; ${body}; }`, { output, flat: true, ...settings });
+  const values = make('return x % 5')(0), grid = { output: [512, 1024] };
+  const start = make('return (x * 7 + y * 13) % 101', { ...grid, pipeline: true })(0);
+  const dense = make('this.scatter(x % 7, a[x])', { scatter: { size: 7 }, asyncMode });
+  const sparse = make('let s = x; for (let i = 0; i < 3000; i++) s = s * 5 + 1 & 0xfffff; this.scatter(s, 1)',
+    { output: [1 << 13], scatter: { size: 1 << 20 }, asyncMode });
+  const step = make('return (a[y - 1][x] + a[y + 1][x + 1]) / 2 + 1', grid);
+  const sweeps = gpu.createPipeline(first => Array(40).fill().reduce(a => step(a), first));
+  return {
+    scatter: () => dense(values),
+    'sparse scatter': () => sparse(0),
+    scan: () => gpu.scan(values, { asyncMode }),
+    compaction: () => gpu.compact(values, values, { asyncMode }),
+    chain: () => sweeps(start),
+  };
+}
+
+/** Returns the distinct digests of a call's results. For each fuse, it is repeated until a worker has met its fate. */
+function digestsOf(name, { fate = '', fuses = [], asyncMode = false }) {
+  const body = `onFuse = '${fate}';
+    const call = (${unrepeatableCalls})(GPU, ${asyncMode})['${name}'], found = new Set();
+    const add = async () => found.add(require('node:crypto').createHash('md5').update(await call()).digest('hex'));
+    await add();
+    for (const length of [${fuses}]) {
+      await isHelped(heavyWork(GPU));
+      for (Atomics.store(fuse, 0, length); Atomics.load(fuse, 0) > 0;) await add();
+    }
+    return [...await add()]`;
+  return run(body, fate ? 2 : 1);
+}
+
+for (const name of ['scatter', 'sparse scatter', 'scan', 'compaction', 'chain']) {
+  test(`workers help a ${name}, which is right wherever one is lost in it`, () => {
+    const expected = digestsOf(name, {}), fuses = [1, 2, 5, 12, 40, 100];
+    assert.deepEqual(digestsOf(name, { fate: FATES.throws, fuses }), expected);
+    assert.deepEqual(digestsOf(name, { fate: FATES.exits, fuses, asyncMode: true }), expected);
+  });
+}
+
+test('a scatter is right if a worker comes back after the caller has begun to repeat its work', () => {
+  const fate = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 7000);';
+  assert.deepEqual(digestsOf('scatter', { fate, fuses: [1] }), digestsOf('scatter', {}));
+});
+
+test('a scan and a compaction that pause are right', () => {
+  const body = `${FAST_CLOCK} const gpu = new GPU({ mode: 'native' });
+    const values = Float32Array.from({ length: 5e6 }, (_, at) => at % 3 / 7), { isDeepStrictEqual } = require('util');
+    return [isDeepStrictEqual(await gpu.scan(values, { asyncMode: true }), gpu.scan(values)),
+      isDeepStrictEqual(await gpu.compact(values, values, { asyncMode: true }), values.filter(Boolean))]`;
+  assert.deepEqual(run(body), [true, true]);
+});
+
+test('a chain of steps pauses, and goes on where it was', () => {
+  const body = `${FAST_CLOCK}
+    const gpu = new GPU({ mode: 'native' }), output = [2048, 4096];
+    const make = (text, more) =>
+      gpu.createKernel(\`function (a) { const { x, y } = this.thread; return \${text}; }\`, { output, ...more });
+    const start = make('(x * 7 + y * 13) % 101', { pipeline: true })(0);
+    const text = 'Math.sin(a[y - 1][x] + a[y + 1][x])', step = make(text, { pipeline: true, immutable: true });
+    const repeat = first => Array(6).fill().reduce(a => step(a), first);
+    const sweeps = gpu.createPipeline(repeat), expected = repeat(start).toArray({ flat: true });
+    const isRight = result => Buffer.from(expected.buffer).equals(Buffer.concat(
+      (result.toArray?.() ?? result).map(row => Buffer.from(row.buffer, row.byteOffset, row.byteLength))));
+    let turns = 0, result;
+    sweeps(start).then(value => result = value);
+    for (; !result; turns++) await new Promise(setImmediate);
+    return [turns > 3, /Blocking:/.test(sweeps.explain()), isRight(result)]`;
+  for (const threadCount of [1, 3]) assert.deepEqual(run(body, threadCount), [true, true, true]);
+});
+
 test('a worker that is held up for seconds is waited for', () => {
   const body = `onShare = 'if (!serials.length) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);';
     return [await isHelped(heavyWork(GPU)), await isHelped(heavyWork(GPU)), workers.length]`;
@@ -113,7 +197,8 @@ test('where no worker may start, the caller does it all', () => {
 });
 
 test('an async call leaves the event loop running, in a collective too', () => {
-  const body = `const gpu = new GPU({ mode: 'native' });
+  const body = `${FAST_CLOCK}
+    const gpu = new GPU({ mode: 'native' });
     const output = [1 << 25];
     const values = gpu.createKernel(function () { return this.thread.x % 3; }, { output, pipeline: true })();
     const slowly = (text, settings) => gpu.createKernel(\`function () { const v = Math.tan(this.thread.x); \${text} }\`,

@@ -8,7 +8,9 @@
  *
  *   step 2   ww..........wwww..........ww
  *   step 1   w............ww............w       . a strip     w a wedge
- *   step 0   ............................ */
+ *   step 0   ............................
+ *
+ * A chain that may have to pause has strips of bounded cost, and runs one for each thread at a time. */
 #include "backend/cpu/pool.h"
 #include "backend/cpu/tiling.h"
 #include "base/memory.h"
@@ -22,6 +24,13 @@ enum {
     STRIPS_A_THREAD = 2
 };
 
+/* A call of a kernel costs more in WebAssembly, where the usual band loses 8% on a grid that is in the cache.
+ */
+enum { WEBASSEMBLY_BAND_CELLS = 4 * BAND_CELLS };
+
+/* A strip of about this cost takes a few milliseconds. */
+enum { COST_BETWEEN_PAUSES = 16000000 };
+
 typedef struct chain {
     weft_launch launches[WEFT_MAX_CHAIN];
     weft_tiling steps[WEFT_MAX_CHAIN];
@@ -29,6 +38,9 @@ typedef struct chain {
     /* These are in layers. Every part that is run starts and ends at a multiple of `unit`, so no tile
      * overhangs. */
     int64_t layer_count, unit, lag, band;
+    double layer_cost; /* of all steps together */
+    bool may_pause;    /* It is the same in every time slice, so a chain that resumes has the same strips. */
+    int64_t next;      /* The first part of the round. The parts are the strips, and then the wedges. */
 } chain;
 
 static bool has_report(const weft_func *fn) {
@@ -79,10 +91,13 @@ static bool try_to_extend(chain *c, uint32_t thread_count) {
         lag = weft_most(lag, weft_most(reach_between(next, &c->steps[i]), reach_between(&c->steps[i], next)));
     lag = (lag + unit - 1) / unit * unit;
     int64_t behind = c->step_count * lag;
+    double layer_cost = c->layer_cost + (double)next->tile_count * next->tile_cost / (double)c->layer_count;
     if (next->width != first->width || next->height != first->height || next->depth != first->depth ||
         c->layer_count % unit != 0 || behind > CACHED_CELLS / layer_cells(first) ||
-        (2 * behind + unit) * thread_count > c->layer_count)
+        (2 * behind + unit) * thread_count > c->layer_count ||
+        (c->may_pause && (double)(behind + unit) * layer_cost > COST_BETWEEN_PAUSES))
         return false;
+    c->layer_cost = layer_cost;
     c->unit = unit;
     c->lag = lag;
     c->step_count++;
@@ -107,47 +122,65 @@ static int64_t start_of_strip(const chain *c, int64_t strip) {
     return c->layer_count / c->unit * strip / c->strip_count * c->unit;
 }
 
-static void run_strips(void *context, size_t first, size_t end, uint32_t worker) {
-    const chain *c = context;
-    for (int64_t strip = (int64_t)first; strip < (int64_t)end; strip++) {
-        int64_t low = start_of_strip(c, strip), high = start_of_strip(c, strip + 1);
-        for (int64_t front = low; front < high; front += c->band) {
-            for (int64_t step = 0, behind = 0; step < c->step_count; step++, behind += c->lag)
-                run_layers(c, step, weft_most(front - behind, low + behind),
-                           weft_least(front + c->band, high) - behind, worker);
-        }
+static void run_strip(const chain *c, int64_t strip, uint32_t worker) {
+    int64_t low = start_of_strip(c, strip), high = start_of_strip(c, strip + 1);
+    for (int64_t front = low; front < high; front += c->band) {
+        for (int64_t step = 0, behind = 0; step < c->step_count; step++, behind += c->lag)
+            run_layers(c, step, weft_most(front - behind, low + behind),
+                       weft_least(front + c->band, high) - behind, worker);
     }
 }
 
 /* The first wedge goes round the ends of the grid. */
-static void run_wedges(void *context, size_t first, size_t end, uint32_t worker) {
-    const chain *c = context;
-    for (int64_t strip = (int64_t)first; strip < (int64_t)end; strip++) {
-        int64_t after = start_of_strip(c, strip), before = strip ? after : c->layer_count;
-        for (int64_t step = 1; step < c->step_count; step++) {
-            run_layers(c, step, before - step * c->lag, before, worker);
-            run_layers(c, step, after, after + step * c->lag, worker);
-        }
+static void run_wedge(const chain *c, int64_t strip, uint32_t worker) {
+    int64_t after = start_of_strip(c, strip), before = strip ? after : c->layer_count;
+    for (int64_t step = 1; step < c->step_count; step++) {
+        run_layers(c, step, before - step * c->lag, before, worker);
+        run_layers(c, step, after, after + step * c->lag, worker);
     }
 }
 
+static void run_parts(void *context, size_t first, size_t end, uint32_t worker) {
+    const chain *c = context;
+    for (int64_t step = 0; worker > 0 && step < c->step_count; step++)
+        weft_share_machine_code(c->steps[step].code->machine);
+    for (int64_t part = c->next + (int64_t)first; part < c->next + (int64_t)end; part++)
+        (part < c->strip_count ? run_strip : run_wedge)(c, part % c->strip_count, worker);
+}
+
+static int64_t count_strips(const chain *c, uint32_t thread_count) {
+    int64_t count = thread_count > 1 ? STRIPS_A_THREAD * thread_count : 1;
+    if (c->may_pause)
+        count += (int64_t)((double)c->layer_count * c->layer_cost / COST_BETWEEN_PAUSES);
+    count = weft_least(count, c->layer_count / (2 * (c->step_count - 1) * c->lag + c->unit));
+    return count - count % thread_count;
+}
+
+/* Later steps overwrite what earlier ones have read, so no part can be run twice. */
 static weft_status run_chain(chain *c, uint32_t thread_count, weft_error *error) {
-    int64_t least_strip = 2 * (c->step_count - 1) * c->lag + c->unit;
-    c->strip_count =
-        weft_least(c->layer_count / least_strip, thread_count > 1 ? STRIPS_A_THREAD * thread_count : 1);
-    c->strip_count -= c->strip_count % thread_count;
-    c->band = (BAND_CELLS / layer_cells(&c->steps[0]) / c->unit + 1) * c->unit;
+    weft_cancellation *cancellation = c->launches[0].cancellation;
+    c->strip_count = count_strips(c, thread_count);
+    int64_t band_cells = c->steps[0].code->is_webassembly ? WEBASSEMBLY_BAND_CELLS : BAND_CELLS;
+    c->band = (band_cells / layer_cells(&c->steps[0]) / c->unit + 1) * c->unit;
+    weft_resume(cancellation, &c->next, sizeof c->next);
     for (int64_t i = 0; i < c->step_count; i++)
         WEFT_TRY(weft_allocate_worker_slots(&c->steps[i], thread_count, error));
-    weft_pool_run(run_strips, c, (size_t)c->strip_count, 1, thread_count);
-    weft_pool_run(run_wedges, c, (size_t)c->strip_count, 1, thread_count);
-    return WEFT_OK;
+    for (int64_t count = c->may_pause ? thread_count : c->strip_count;;) {
+        if (!weft_pool_run(run_parts, c, (size_t)count, 1, thread_count))
+            return WEFT_SPOILT;
+        c->next += count;
+        if (c->next == 2 * c->strip_count || weft_is_stopped(c->launches))
+            return WEFT_OK;
+        if (weft_is_due_to_pause(cancellation))
+            return weft_pause(cancellation, &c->next, sizeof c->next, error);
+    }
 }
 
 weft_status weft_cpu_launch_chain(const weft_code *const *codes, const weft_launch *launches, uint32_t *count,
                                   weft_error *error) {
-    chain c = {.unit = 1};
-    uint32_t thread_count = ((const weft_cpu_code *)codes[0])->thread_count;
+    const weft_cpu_code *first = (const weft_cpu_code *)codes[0];
+    chain c = {.unit = 1, .may_pause = first->is_webassembly && launches->cancellation};
+    uint32_t thread_count = first->thread_count;
     for (uint32_t i = 0; i < *count; i++) {
         c.launches[i] = launches[i];
         c.launches[i].keeps_results_cached = true;
@@ -158,7 +191,9 @@ weft_status weft_cpu_launch_chain(const weft_code *const *codes, const weft_laun
             break;
     }
     *count = c.step_count > 1 ? (uint32_t)c.step_count : 0;
-    weft_status status = *count ? run_chain(&c, thread_count, error) : WEFT_OK;
+    weft_status status = WEFT_OK;
+    if (*count)
+        status = run_chain(&c, thread_count, error);
     for (int64_t i = 0; i < c.step_count; i++)
         weft_free(c.steps[i].scratch);
     return status;

@@ -11,13 +11,6 @@
 #include "lir/print.h"
 #include "passes/analysis/cost.h"
 
-/* A chain can neither pause nor be run twice, and WebAssembly's tasks and workers need both. */
-#ifdef __wasm__
-enum { CHAINS = false };
-#else
-enum { CHAINS = true };
-#endif
-
 static weft_host host; /* open_device sets this, and nothing changes it afterwards. */
 
 /* A kernel on its way from the IR to LIR. */
@@ -65,7 +58,7 @@ static void build_lir(weft_job *job, void *context) {
     target.prefers_less_code = b->effort != WEFT_EFFORT_FULL;
     b->module = weft_lir_new_module(job, target);
     b->vectorized = weft_vectorize(b->module, &b->plan, &host, b->fn->reads);
-    if (CHAINS && !(host.disabled & WEFT_WITHOUT_BLOCKING))
+    if (!(host.disabled & WEFT_WITHOUT_BLOCKING))
         b->reaches = weft_reaches_in_chain(job, &b->plan);
 }
 
@@ -190,11 +183,9 @@ static weft_status launch(const weft_code *code, const weft_launch *data, weft_e
     return (data->bin_workers ? weft_cpu_scatter : weft_cpu_launch)(own, data, error);
 }
 
-/* WebAssembly's pool may run a chunk twice, which a scan cannot bear. */
 static weft_status scan(const weft_device *device, const weft_array *values, const weft_array *keep,
                         const weft_array *result, weft_cancellation *cancellation, weft_error *error) {
-    return weft_cpu_scan(host.isa->is_webassembly ? 1 : device->thread_count, values, keep, result,
-                         cancellation, error);
+    return weft_cpu_scan(device->thread_count, values, keep, result, cancellation, error);
 }
 
 static weft_status emit(const weft_device *device, weft_job *job, const weft_func *fn, const char *format,
@@ -250,7 +241,7 @@ const weft_backend weft_cpu_backend = {.name = "cpu",
                                        .explain = weft_cpu_explain,
                                        .launch = launch,
                                        .release = release,
-                                       .may_chain = CHAINS ? weft_cpu_may_chain : NULL,
-                                       .launch_chain = CHAINS ? weft_cpu_launch_chain : NULL,
+                                       .may_chain = weft_cpu_may_chain,
+                                       .launch_chain = weft_cpu_launch_chain,
                                        .scan = scan,
                                        .sort = weft_cpu_sort};

@@ -104,11 +104,11 @@ static bool looks_brief(const stopwatch *timer) {
 }
 
 /* Runs the tiles from `done_count` to `end_count`. If the code's last launch was brief, this thread goes on
- * alone for as long as this launch looks brief too. */
-static void share_out(weft_cpu_code *code, weft_tiling *t, uint32_t threads) {
+ * alone for as long as this launch looks brief too. Returns whether each tile has run just once. */
+static bool share_out(weft_cpu_code *code, weft_tiling *t, uint32_t threads) {
     if (threads == 1) {
         run_tiles(t, 0, t->end_count - t->done_count, 0);
-        return;
+        return true;
     }
     stopwatch timer = {.tiling = t};
     int64_t piece = (t->end_count - t->done_count - 1) / PIECES_OF_BRIEF_LAUNCH + 1;
@@ -117,18 +117,23 @@ static void share_out(weft_cpu_code *code, weft_tiling *t, uint32_t threads) {
         run_timed(&timer, 0, (size_t)weft_least(piece, t->end_count - t->done_count), 0);
         is_brief = looks_brief(&timer);
     }
-    if (t->done_count < t->end_count)
-        weft_pool_run(run_timed, &timer, (size_t)(t->end_count - t->done_count),
-                      (size_t)(COST_WORTH_A_BATCH / t->tile_cost) + 1, threads);
+    bool has_run_once = t->done_count >= t->end_count ||
+                        weft_pool_run(run_timed, &timer, (size_t)(t->end_count - t->done_count),
+                                      (size_t)(COST_WORTH_A_BATCH / t->tile_cost) + 1, threads);
     atomic_store_explicit(&code->was_brief, looks_brief(&timer), memory_order_relaxed);
+    return has_run_once;
 }
 
-static void run_shared(weft_cpu_code *code, weft_tiling *t, uint32_t threads) {
+/* A tile of a scatter that has run twice has been counted twice. */
+static weft_status run_shared(weft_cpu_code *code, weft_tiling *t, uint32_t threads) {
     int64_t count = t->end_count - t->done_count;
     t->heat = weft_begin_heat(&code->race, count);
-    share_out(code, t, threads);
+    bool has_run_once = share_out(code, t, threads);
     if (!weft_is_stopped(t->launch) && !weft_has_reported(t->launch))
         weft_end_heat(&code->race, &t->heat, count);
+    if (!has_run_once && t->launch->bin_workers)
+        return WEFT_SPOILT;
+    return WEFT_OK;
 }
 
 /* The next tiles of a launch that may pause. */
@@ -149,7 +154,7 @@ static weft_status run_in_spans(weft_cpu_code *code, weft_tiling *t, uint32_t th
         int64_t start = weft_nanoseconds();
         t->done_count = next.first;
         t->end_count = weft_least(next.first + next.count, t->tile_count);
-        run_shared(code, t, threads);
+        WEFT_TRY(run_shared(code, t, threads));
         if (t->end_count == t->tile_count || weft_has_reported(t->launch))
             break;
         next = (span){t->end_count, weft_nanoseconds() - start < SPAN_NANOSECONDS
@@ -161,11 +166,10 @@ static weft_status run_in_spans(weft_cpu_code *code, weft_tiling *t, uint32_t th
     return WEFT_OK;
 }
 
-/* WebAssembly's pool may run a tile twice, which a scatter cannot bear. */
 static uint32_t choose_thread_count(const weft_cpu_code *code, const weft_tiling *t) {
     double worthwhile = (double)t->tile_count * fmin(t->tile_cost / COST_WORTH_A_THREAD, 1);
     if (t->launch->bin_workers)
-        worthwhile = fmin(worthwhile, code->is_webassembly ? 1 : t->launch->bin_workers);
+        worthwhile = fmin(worthwhile, t->launch->must_not_spoil ? 1 : t->launch->bin_workers);
     return (uint32_t)fmax(fmin(worthwhile, code->thread_count), 1);
 }
 
@@ -180,7 +184,7 @@ static weft_status run_tiled(weft_cpu_code *code, const weft_launch *launch, wef
     if (!code->logs && (weft_may_pause(launch->cancellation) || weft_has_paused(launch->cancellation)))
         status = run_in_spans(code, &t, threads, error);
     else
-        run_shared(code, &t, threads);
+        status = run_shared(code, &t, threads);
     weft_free(t.scratch);
     return status;
 }

@@ -240,7 +240,8 @@ static weft_status launch_remaining(weft_task *task, bool waits_for_device) {
         .launch = {.params = task->execution.params,
                    .arrays = task->execution.arrays,
                    .results = results,
-                   .cancellation = task->is_queued || weft_has_listener(cancellation) ? cancellation : NULL},
+                   .cancellation = task->is_queued || weft_has_listener(cancellation) ? cancellation : NULL,
+                   .must_not_spoil = task->execution.was_spoilt},
         .origins = task->execution.origins,
         .result_buffers = result_buffers};
     if (weft_has_listener(cancellation) && !cancellation->reported_at)
@@ -253,7 +254,7 @@ static weft_status launch_remaining(weft_task *task, bool waits_for_device) {
         if (bound.variant && weft_is_due_to_pause(cancellation))
             return WEFT_PAUSED;
         uint32_t chained_count = 0;
-        if (!launch->is_fused_away && may_chain(launch))
+        if (!launch->is_fused_away && !task->execution.was_spoilt && may_chain(launch))
             WEFT_TRY(launch_chain(task, bound.launch.cancellation, &chained_count));
         if (chained_count) {
             atomic_store_explicit(&task->execution.schedule->was_blocked, true, memory_order_relaxed);
@@ -272,11 +273,27 @@ static weft_status launch_remaining(weft_task *task, bool waits_for_device) {
     return weft_finish_progress(cancellation, &task->error);
 }
 
+/* No job writes what it reads, so one that is spoilt can start again. It then takes no more such risks. */
+static weft_status launch_until_sound(weft_task *task, bool waits_for_device) {
+    weft_execution *e = &task->execution;
+    weft_status status = launch_remaining(task, waits_for_device);
+    if (status != WEFT_SPOILT)
+        return status;
+    release_scratch(task);
+    for (uint32_t i = 0; i < e->schedule->launches.count; i++) {
+        weft_free(e->logs[i]);
+        e->logs[i] = NULL;
+    }
+    e->launched_count = 0;
+    e->was_spoilt = true;
+    return launch_remaining(task, waits_for_device);
+}
+
 static weft_status check_and_launch(weft_task *task) {
     for (uint32_t i = 0; i < task->execution.slot_count; i++)
         WEFT_TRY(weft_check_readable(task->execution.slots[i].buffer, &task->error));
     WEFT_TRY(weft_begin_timing(&task->placement, &task->cancellation, &task->error));
-    return launch_remaining(task, !weft_may_pause(&task->cancellation));
+    return launch_until_sound(task, !weft_may_pause(&task->cancellation));
 }
 
 /* No job writes what it reads, so the CPU can start again from the beginning. */
@@ -345,6 +362,6 @@ weft_status weft_task_complete(weft_task *task, weft_error *error) {
 }
 
 weft_status weft_task_run_as_call(weft_task *task, weft_error *error) {
-    task->status = launch_remaining(task, false);
+    task->status = launch_until_sound(task, false);
     return weft_task_complete(task, error);
 }

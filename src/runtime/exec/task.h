@@ -31,6 +31,7 @@ typedef struct weft_execution {
     weft_origin *origins;
 
     uint32_t launched_count; /* the number of launches that have ended */
+    bool was_spoilt;         /* whether it has had to start again; see WEFT_SPOILT */
 } weft_execution;
 
 struct weft_task {
