@@ -268,6 +268,36 @@ test('runs are not joined if a trip can tell which of them it is in', () => {
   }
 });
 
+test('a run whose end depends on the runs before it is not joined to them', () => {
+  const args = [Int32Array.from(range(300), at => at % 101), Int32Array.from(range(80), at => 2 * at)];
+  for (const end of ['starts[box + 1] - (before & 1)', 'before']) {
+    compare(`function (a, starts) {
+      const own = this.thread.x >> 2;
+      let hash = 30;
+      for (let box = own; box < own + 3; box++) {
+        if (box % 7 === 3) continue;
+        const before = hash;
+        for (let j = starts[box]; j < ${end}; j++) hash = (hash * 3 + a[j]) & 63;
+      }
+      return 100 * hash;
+    }`, { output: [301] }, args);
+  }
+});
+
+test('the entry that a loop has read when it ends is not that of its joined run', () => {
+  const kernel = compare(function (a, starts) {
+    let sum = 0, first = 0;
+    for (let step = 0; ; step++) {
+      const box = (this.thread.x >> 2) + step;
+      first = starts[box];
+      if (step >= 3) break;
+      for (let j = first; j < starts[box + 1]; j++) sum = sum / 2 + a[j];
+    }
+    return sum + 1000 * first;
+  }, { output: [301] }, [Float32Array.from(range(300), at => at % 101), Int32Array.from(range(80), at => 3 * at)]);
+  assert.match(kernel.explain(), /Runs: joined/);
+});
+
 test('an element that one trip writes and the next reads is not read back from memory', () => {
   const lengths = Int32Array.from(range(100), x => x * 7 % 41);
   const kernel = compare(function (ends) {

@@ -148,6 +148,13 @@ static bool match_state(weft_job *job, nest *n) {
     return true;
 }
 
+static bool reads_state(const nest *n, const weft_inst *inst) {
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (is_carried_by(inst->operands[i], n->outer) && n->final_of[inst->operands[i]->position])
+            return true;
+    return false;
+}
+
 /* Returns whether an instruction of the outer loop may run before the pending run has. */
 static bool may_run_early(const nest *n, const weft_inst *inst) {
     if (inst == n->inner || inst->op == WEFT_OP_REPEAT || inst->op == WEFT_OP_RESULT ||
@@ -155,17 +162,14 @@ static bool may_run_early(const nest *n, const weft_inst *inst) {
         return true;
     if (inst->op == WEFT_OP_EXIT && weft_is_within(n->inner, inst->detail.target))
         return weft_is_within(inst->detail.target, n->outer);
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        if (is_carried_by(inst->operands[i], n->outer) && n->final_of[inst->operands[i]->position])
-            return false;
-    return weft_is(inst, WEFT_PURE) || inst->op == WEFT_OP_IF || inst->op == WEFT_OP_BLOCK ||
-           inst->op == WEFT_OP_EXIT;
+    return !reads_state(n, inst) && (weft_is(inst, WEFT_PURE) || inst->op == WEFT_OP_IF ||
+                                     inst->op == WEFT_OP_BLOCK || inst->op == WEFT_OP_EXIT);
 }
 
 /* Returns whether an instruction of the inner loop does the same whichever run its trip is from, or else
- * serves only the test of that loop. */
+ * serves only the test of that loop. A run's end is found early, so not even that may read the state. */
 static bool may_run_late(const nest *n, const weft_inst *inst) {
-    if (inst->op == WEFT_OP_EXIT && !weft_is_within(inst->detail.target, n->inner))
+    if (reads_state(n, inst) || (inst->op == WEFT_OP_EXIT && !weft_is_within(inst->detail.target, n->inner)))
         return false;
     for (uint32_t i = 0; inst != n->goes_on && i < inst->operand_count; i++) {
         const weft_inst *operand = inst->operands[i];
@@ -226,10 +230,12 @@ static void build_flush(coalescer *c, const nest *n, run pending, weft_inst *flu
         WEFT_PUSH(r->build.job, after, (weft_inst *)n->final_of[i]);
     }
     weft_inst *branch = weft_build_open(&r->build, WEFT_OP_IF, &flushes, 1);
-    r->map[weft_incoming(n->counter, 0)->id] = pending.start;
+    weft_inst **start = &r->map[weft_incoming(n->counter, 0)->id], *own_start = *start;
+    *start = pending.start;
     c->pending_end = pending.end;
     weft_rewrite_copy(r, n->inner);
     c->pending_end = NULL;
+    *start = own_start; /* The outer loop's exit may pass it on. */
     weft_rewrite_exit(r, branch, &after);
     weft_build_else(&r->build, branch);
     weft_rewrite_exit(r, branch, &before);
