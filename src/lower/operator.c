@@ -5,11 +5,24 @@ weft_inst *weft_to_int32(weft_lowerer *l, weft_inst *number) {
     return weft_build_cast(&l->build, WEFT_OP_TO_INT32, WEFT_I32, number);
 }
 
+static bool are_of_two_inputs(const weft_object *a, const weft_object *b) {
+    if (a->shape->kind != WEFT_SHAPE_VIEW)
+        return false;
+    const weft_inst *one = a->parts[WEFT_VIEW_ARRAY], *other = b->parts[WEFT_VIEW_ARRAY];
+    return one->op == WEFT_OP_CONST && other->op == WEFT_OP_CONST && one != other;
+}
+
 /* Builds the test of whether two objects, both present, are the same object. */
-static weft_inst *is_same_object(weft_lowerer *l, const weft_object *a, const weft_object *b) {
+static weft_inst *is_same_object(weft_lowerer *l, const weft_object *a, const weft_object *b,
+                                 weft_span span) {
     weft_builder *build = &l->build;
     if (a->shape != b->shape)
         return weft_bool(l, false);
+    if (are_of_two_inputs(a, b))
+        WEFT_REFUSE(
+            l->job, span,
+            "This asks whether two inputs, or rows of them, are the same object, which a kernel cannot tell; "
+            "pass the answer as an argument, or compare the indices");
     if (a->identity)
         return weft_build_binary(build, WEFT_OP_EQ, weft_get_scalar(l, a->identity),
                                  weft_get_scalar(l, b->identity));
@@ -71,15 +84,15 @@ weft_inst *weft_equals(weft_lowerer *l, weft_js left, weft_js right, bool is_str
         return weft_equals(l, as_element(l, left, span), as_element(l, right, span), is_strict, span);
     weft_inst *is_same_exit = weft_is_same_exit(l, left, right, span);
     if (is_same_exit && left.object && right.object)
-        is_same_exit =
-            weft_build_binary(b, WEFT_OP_OR, is_same_exit, is_same_object(l, left.object, right.object));
+        is_same_exit = weft_build_binary(b, WEFT_OP_OR, is_same_exit,
+                                         is_same_object(l, left.object, right.object, span));
     if (is_same_exit)
         return weft_build_select(b, is_either_nullish, if_nullish, is_same_exit);
     /* A row may be compared with a number too, so this is no use as a number. */
     left.holder = right.holder = NULL;
     weft_inst *is_equal = NULL;
     if (left.object && right.object)
-        is_equal = is_same_object(l, left.object, right.object);
+        is_equal = is_same_object(l, left.object, right.object, span);
     else
         is_equal =
             weft_build_binary(b, WEFT_OP_EQ, weft_to_number(l, left, span), weft_to_number(l, right, span));

@@ -246,3 +246,14 @@ function kernel(palette) {
   if (this.thread.x > 0) hit.colour = palette[1];
   return hit.colour[0];
 }
+
+// case: rows-of-two-inputs-compared
+// about: The caller may have passed one array twice, which the kernel cannot see.
+// output: [2]
+// args: [[[1, 2, 3, 4, 5], [6, 7, 8, 9, 10]], [[1, 2, 3, 4, 5], [6, 7, 8, 9, 10]]]
+// error: ["are the same object"]
+// at: [3, 10]
+function kernel(a, b) {
+  const own = a[this.thread.x], other = b[0];
+  return own === other ? 1 : 0;
+}

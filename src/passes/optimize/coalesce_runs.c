@@ -18,8 +18,9 @@ enum { MAX_SIZE = 700, MAX_DEPTH = 8 };
 typedef struct nest {
     const weft_inst *outer, *inner;
     const weft_inst *outer_test, *counter, *goes_on; /* The inner loop's test is `counter < end`. */
-    const weft_inst *
-        *final_of; /* by position in the outer loop, the inner's result for that state, or NULL */
+    /* This has the inner loop's result for each carried value of the outer that is state, and NULL for the
+     * rest. */
+    const weft_inst **final_of;
     bool *is_dead; /* by id, whether a value of the inner loop serves only to find its end */
 } nest;
 

@@ -16,9 +16,8 @@ enum { MAX_NODES = 32 };
 
 typedef struct relaxer {
     weft_rewriter r;
-    bool *is_exact; /* whether each value must keep its bits, by id */
-    bool *
-        is_ordinary; /* whether each value is a minimum or a maximum of numbers that are neither NaN nor -0 */
+    bool *is_exact;    /* whether each value must keep its bits, by id */
+    bool *is_ordinary; /* whether each value is a minimum or a maximum that meets no NaN or -0 */
 } relaxer;
 
 typedef struct nest {
