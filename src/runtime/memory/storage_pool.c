@@ -2,11 +2,14 @@
 #include "runtime/memory/storage_pool.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include "base/memory.h"
 #include "base/size_class.h"
+#include "os/host.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -35,15 +38,28 @@ static void ask_for_huge_pages(char *data, size_t bytes) {
         madvise(data + lead_bytes, (bytes - lead_bytes) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
+/* Large blocks would all start at the same place in a page. A processor then takes a kernel's store to one
+ * for a store to what it is about to load from another. So each starts after a lead of its own length, which
+ * ends with the address to free. */
 static void *allocate(size_t bytes) {
-    void *data = weft_allocate_bulk(bytes);
-    if (!data) {
+    enum { LEAST_COLOURED_BYTES = 64 << 10, COLOUR_STEP = 1088, COLOUR_COUNT = 4 };
+    static atomic_uint turn;
+    size_t lead_bytes =
+        WEFT_CACHE_LINE_BYTES + (bytes < LEAST_COLOURED_BYTES ? 0 : turn++ % COLOUR_COUNT * COLOUR_STEP);
+    char *start = weft_allocate_bulk(lead_bytes + bytes);
+    if (!start) {
         weft_storage_flush();
-        data = weft_allocate_bulk(bytes);
+        start = weft_allocate_bulk(lead_bytes + bytes);
     }
-    if (data)
-        ask_for_huge_pages(data, bytes);
-    return data;
+    if (!start)
+        return NULL;
+    ask_for_huge_pages(start, lead_bytes + bytes);
+    memcpy(start + lead_bytes - sizeof start, (void *)&start, sizeof start);
+    return start + lead_bytes;
+}
+
+static void release(void *data) {
+    weft_free(((void **)data)[-1]);
 }
 
 void *weft_storage_take(size_t bytes) {
@@ -70,14 +86,14 @@ static void shrink_to(size_t bytes) {
         size_t steps = 1U << WEFT_SIZE_STEP_BITS;
         kept.blocks[index] = first->next;
         kept.bytes -= (steps + index % steps + 1) << (index / steps - 1);
-        weft_free(first);
+        release(first);
     }
 }
 
 void weft_storage_give(void *data, size_t bytes) {
     weft_size_class size = weft_class_of_size(bytes);
     if (size.bytes > MAX_KEPT_BYTES) {
-        weft_free(data);
+        release(data);
         return;
     }
     block *given = data;
