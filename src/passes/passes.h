@@ -26,6 +26,7 @@ weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_rebase_counters(weft_job *job, weft_func *fn);
 weft_func *weft_fold_by_ranges(weft_job *job, weft_func *fn);
 weft_func *weft_narrow_types(weft_job *job, weft_func *fn);
+weft_func *weft_merge_counters(weft_job *job, weft_func *fn);
 weft_func *weft_forward_stores(weft_job *job, weft_func *fn);
 
 /* Does only the part of weft_fold_by_ranges that removes the counts of loops which are known to end. Every

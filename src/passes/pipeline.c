@@ -107,6 +107,7 @@ weft_func *weft_optimize(weft_job *job, weft_func *fn, bool speculates) {
     RUN(weft_simplify);
     RUN(weft_narrow_types);
     RUN(weft_reoptimize);
+    RUN(weft_merge_counters);
     RUN(weft_forward_stores);
     return weft_detect_stalls(job, fn, SLOW_TRIP_COST);
 }

@@ -36,6 +36,16 @@ test('a window may be taller than its array, and the grid may be larger or small
   }
 });
 
+test('weights that are taken in turn by a counter of their own are shared too', () => {
+  const kernel = compare(function (a, w) {
+    const { x, y } = this.thread;
+    let sum = 0, k = 3;
+    for (let j = 2; j >= -2; j--) for (let i = -1; i <= 1; i++, k += 2) sum = sum / 2 + a[y + j][x + i] * w[k];
+    return sum + k;
+  }, { output: [131, 47] }, [imageOf(131, 47), WEIGHTS]);
+  assert.match(kernel.explain(), /Window:/);
+});
+
 test('a mirrored index is a plain load away from the edges', () => {
   const tap = 'a[46 - Math.abs(46 - Math.abs(y + j))][130 - Math.abs(130 - Math.abs(x + i))]';
   const kernel = compare(windowOf('let j = -2; j <= 2; j++', tap), { output: [131, 47] }, [imageOf(131, 47), WEIGHTS]);

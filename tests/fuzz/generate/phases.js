@@ -262,10 +262,12 @@ const slidingWindow = s => totalling(s, total => {
     `for (let ${j} = ${low}; ${j} < ${high}; ${j}++)`,
     `for (let ${j} = ${high}; ${j} > ${low}; ${j}--)`,
   ]);
-  const weight = j => s.random.pick([`flat[${j} + 2]`, j, `flat[${Y}]`]);
+  const taken = s.newName('taken');
+  const weight = j => s.random.pick([`flat[${j} + 2]`, j, `flat[${Y}]`, `flat[${taken}++]`]);
   const tap = (body, j) => statement`${total} = ${total} * 0.5 + ${windowed(body, j)} * ${weight(j)};`;
   const across = (outer, j) => loop(outer, windowHead, body => tap(body, j));
-  return loop(s, head, s.random.pick([tap, across]));
+  const taps = loop(s, head, s.random.pick([tap, across]));
+  return statement`let ${taken} = ${s.random.pick([0, 'r', X])};\n${taps}\n${total} += ${taken};`;
 });
 
 const LONE_READS = [[3, s => strideAlongRow(s, Y)], [2, sample], [2, scattered], [2, neighbour]];
