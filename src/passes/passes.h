@@ -20,7 +20,7 @@ weft_func *weft_check_ownership(weft_job *job, weft_func *fn);
 weft_func *weft_unnest_chains(weft_job *job, weft_func *fn);
 weft_func *weft_speculate_guards(weft_job *job, weft_func *fn);
 weft_func *weft_hoist_reads(weft_job *job, weft_func *fn);
-weft_func *weft_coalesce_runs(weft_job *job, weft_func *fn);
+weft_func *weft_coalesce_runs(weft_job *job, weft_func *given);
 weft_func *weft_version_loops(weft_job *job, weft_func *fn);
 weft_func *weft_saturate_indices(weft_job *job, weft_func *fn);
 weft_func *weft_rebase_counters(weft_job *job, weft_func *fn);

@@ -300,7 +300,9 @@ static void build_nest(coalescer *c, const nest *n) {
 static weft_inst *rewrite(weft_rewriter *r, const weft_inst *old) {
     coalescer *c = (coalescer *)r;
     const nest *n = c->open;
-    if (!n && c->nests[old->id]) {
+    if (!n && !c->nests[old->id])
+        return weft_rewrite_copy(r, old);
+    if (!n) {
         build_nest(c, c->nests[old->id]);
         return NULL;
     }
