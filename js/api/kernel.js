@@ -13,12 +13,9 @@ const { defineDeprecatedMethods } = require('../compat/deprecated');
 const { inferredType } = require('../compat/inferred-types');
 const { readBack } = require('../compat/read-back');
 const { texelSizes } = require('../compat/texels');
-const { DevRunner } = require('../dev/runner');
 const engine = require('../engine');
-const { KernelGradient } = require('../gradient/kernel-gradient');
 const { Wrt } = require('../gradient/wrt');
 const { currentRecording, isRecording } = require('../pipeline/recording');
-const { exportKernel } = require('../serialize/export');
 const { fromJSON, isStoredKernel, toJSON } = require('../serialize/json');
 const { modeNamed, openDeviceFor } = require('../settings/modes');
 const { RECEIVERS } = require('../settings/names');
@@ -35,6 +32,14 @@ const { Texture } = require('../values/texture');
 /** @import { Differentiator } from '../gradient/wrt' */
 /** @import { Environment, GpuState, Owner, Settings } from '../settings/types' */
 /** @import { FunctionEntry, FunctionRecord, FunctionSettings } from '../source/types' */
+/** @import { DevRunner } from '../dev/runner' */
+
+// Most programs use none of these, and loading them would delay a first result by several milliseconds.
+const onDemand = {
+  devMode: () => require('../dev/runner'),
+  exporting: () => require('../serialize/export'),
+  gradients: () => require('../gradient/kernel-gradient'),
+};
 
 /** This static property names the mode of a kernel that is made directly from its class, without a GPU. */
 const DIRECT_MODE = Symbol('direct mode');
@@ -353,7 +358,7 @@ class Kernel {
       throw new Error(`a kernel that reads '${writtenPath(part.path)}' from its scope cannot be exported, since an ` +
         'exported kernel sees nothing around it; make that an argument or a constant');
     }
-    return exportKernel(this.#owner, runner, values);
+    return onDemand.exporting().exportKernel(this.#owner, runner, values);
   }
 
   /** Frees the kernel now, without waiting for the garbage collector. */
@@ -373,6 +378,7 @@ class Kernel {
    */
   static differentiate(kernel, settings) {
     const wrt = new Wrt(settings, kernel.source);
+    const { KernelGradient } = onDemand.gradients();
     const gradient = new KernelGradient(kernel.#owner, wrt);
     /** @type {(given: unknown[], isAsync: boolean) => unknown} */
     const start = (given, isAsync) => {
@@ -477,7 +483,8 @@ class Kernel {
     if (this.#runner) return this.#runner;
     const { mode } = this.#owner;
     if (this.#destroyed && mode.backend === 'gpu') throw new Error('the kernel has been destroyed');
-    return this.#runner = mode.dev ? new DevRunner(this.#owner) : new Runner(this.#owner);
+    const Class = mode.dev ? onDemand.devMode().DevRunner : Runner;
+    return this.#runner = new Class(this.#owner);
   }
 
   /** @param {unknown[]} values */
