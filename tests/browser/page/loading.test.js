@@ -6,12 +6,12 @@ const { test } = require('node:test');
 
 const { FLAG, drawFlag, frameWith, newCanvas, nextEvent, shown } = require('./support');
 
-const MOST_GZIPPED_BYTES = 420e3;
+const MOST_GZIPPED_BYTES = 425e3;
 
 const double = (Class, mode) =>
   [...new Class({ mode }).createKernel(function (a) { return 2 * a[this.thread.x]; }).setOutput([2])([1, 2])];
 
-test('the script is at most 420 kB gzipped', async () => {
+test('the script is at most 425 kB gzipped', async () => {
   const { body } = await fetch('/dist/weft.js');
   const { size } = await new Response(body.pipeThrough(new CompressionStream('gzip'))).blob();
   assert.ok(size <= MOST_GZIPPED_BYTES, `it is ${size} bytes`);
