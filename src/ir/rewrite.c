@@ -35,6 +35,13 @@ void weft_rewrite_contents(weft_rewriter *r, const weft_region *old) {
     rewrite_until_jump(r, old->first);
 }
 
+void weft_rewrite_around(weft_rewriter *r, const weft_inst *skipped, const weft_inst *end) {
+    const weft_inst *inst = skipped->region->first;
+    for (; inst != end && weft_is_reachable(&r->build); inst = inst->next)
+        if (inst != skipped)
+            rewrite_inst(r, inst);
+}
+
 void weft_rewrite_rest(weft_rewriter *r, const weft_inst *first) {
     rewrite_until_jump(r, first);
     if (!weft_is_reachable(&r->build))

@@ -51,6 +51,9 @@ weft_inst *weft_rewrite_again(weft_rewriter *r, const weft_inst *old, const weft
 /* Rewrites a region's instructions, except its final jump, at the builder's position. */
 void weft_rewrite_contents(weft_rewriter *r, const weft_region *old);
 
+/* Rewrites the region that holds `skipped` from its start up to `end`, apart from that instruction. */
+void weft_rewrite_around(weft_rewriter *r, const weft_inst *skipped, const weft_inst *end);
+
 /* Rewrites the instructions from `first` to the end of its region, the final jump included. */
 void weft_rewrite_rest(weft_rewriter *r, const weft_inst *first);
 

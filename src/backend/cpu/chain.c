@@ -89,7 +89,7 @@ static bool try_to_extend(chain *c, uint32_t thread_count) {
     int64_t unit = next->depth > 1 ? 1 : weft_most(c->unit, next->partition->tile_height), lag = c->lag;
     for (int64_t i = 0; i < c->step_count; i++)
         lag = weft_most(lag, weft_most(reach_between(next, &c->steps[i]), reach_between(&c->steps[i], next)));
-    lag = (lag + unit - 1) / unit * unit;
+    lag = weft_round_up(lag, unit);
     int64_t behind = c->step_count * lag;
     double layer_cost = c->layer_cost + (double)next->tile_count * next->tile_cost / (double)c->layer_count;
     if (next->width != first->width || next->height != first->height || next->depth != first->depth ||

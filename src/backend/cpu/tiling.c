@@ -54,10 +54,6 @@ void weft_run_rectangle(const weft_tiling *t, weft_worker_slot *worker, weft_rec
         weft_run_partition(t->code, WEFT_GENERAL, t->launch, worker, borders[i]);
 }
 
-static int64_t round_up(int64_t count, int64_t unit) {
-    return (count + unit - 1) / unit * unit;
-}
-
 /* Finds the interior of this launch's grid. The borders are rounded up to whole tiles of the general code. */
 static void find_interior(weft_tiling *t) {
     double sizes[] = {(double)t->width, (double)t->height, (double)t->depth};
@@ -65,9 +61,10 @@ static void find_interior(weft_tiling *t) {
     if (!t->code->has_interior || !weft_find_box(&t->code->assumptions, t->launch->params, sizes, &box))
         return;
     int64_t vector = t->code->vector_width, rows = t->code->partitions[WEFT_GENERAL].tile_height;
-    weft_rectangle found = {
-        round_up(box.axes[0].low, vector), t->width - round_up(t->width - 1 - box.axes[0].high, vector),
-        round_up(box.axes[1].low, rows), t->height - round_up(t->height - 1 - box.axes[1].high, rows), 0};
+    weft_rectangle found = {weft_round_up(box.axes[0].low, vector),
+                            t->width - weft_round_up(t->width - 1 - box.axes[0].high, vector),
+                            weft_round_up(box.axes[1].low, rows),
+                            t->height - weft_round_up(t->height - 1 - box.axes[1].high, rows), 0};
     if (found.x_end - found.x >= t->partition->tile_width &&
         found.y_end - found.y >= t->partition->tile_height) {
         t->interior = found;

@@ -23,6 +23,10 @@ typedef struct weft_tiling {
     bool keeps_to_rows; /* Whether no row outside a rectangle may be written, even with the right values. */
 } weft_tiling;
 
+static inline int64_t weft_round_up(int64_t count, int64_t unit) {
+    return (count + unit - 1) / unit * unit;
+}
+
 static inline int64_t weft_least(int64_t a, int64_t b) {
     return a < b ? a : b;
 }

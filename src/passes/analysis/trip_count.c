@@ -18,6 +18,13 @@ bool weft_only_leaves(const weft_inst *branch, const weft_inst *loop) {
            staying->detail.target == branch && staying->operand_count == 0;
 }
 
+const weft_inst *weft_opening_test(const weft_inst *loop) {
+    const weft_inst *test = loop->detail.construct->regions[0].first;
+    while (weft_is(test, WEFT_PURE))
+        test = test->next;
+    return test->op == WEFT_OP_IF && weft_only_leaves(test, loop) ? test : NULL;
+}
+
 /* An instruction with more operands counts for more depth, which bounds the time to follow them all. */
 static bool is_recomputable(const weft_inst *value, const weft_inst *loop, bool takes_carried, int depth) {
     enum { MAX_DEPTH = 10 };
@@ -40,10 +47,8 @@ bool weft_is_known_at_top(const weft_inst *value, const weft_inst *loop) {
 }
 
 weft_trip_count weft_match_trip_count(const weft_inst *loop) {
-    const weft_inst *test = loop->detail.construct->regions[0].first;
-    while (weft_is(test, WEFT_PURE))
-        test = test->next;
-    if (test->op != WEFT_OP_IF || !weft_only_leaves(test, loop))
+    const weft_inst *test = weft_opening_test(loop);
+    if (!test)
         return (weft_trip_count){0};
     bool stays_if_true = test->operands[0]->op == WEFT_OP_NOT;
     const weft_inst *order = stays_if_true ? test->operands[0]->operands[0] : test->operands[0];

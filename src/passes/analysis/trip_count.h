@@ -17,6 +17,9 @@ int32_t weft_step_of(const weft_inst *value);
 /* Returns whether an IF leaves a loop if its condition holds, and otherwise does nothing. */
 bool weft_only_leaves(const weft_inst *branch, const weft_inst *loop);
 
+/* Returns the IF that only leaves a loop, if all that comes before it in a trip is pure, or else NULL. */
+const weft_inst *weft_opening_test(const weft_inst *loop);
+
 /* Returns whether a few pure instructions give a value from what is outside a loop, as they give the bound
  * `start + count`. weft_rewrite_again can then compute it before the loop. */
 bool weft_is_invariant(const weft_inst *value, const weft_inst *loop);

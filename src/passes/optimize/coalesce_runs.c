@@ -35,11 +35,8 @@ typedef struct coalescer {
 } coalescer;
 
 static const weft_inst *test_of(const weft_inst *loop) {
-    const weft_inst *test = loop->detail.construct->regions[0].first;
-    while (weft_is(test, WEFT_PURE))
-        test = test->next;
     bool is_sole = loop->detail.construct->repeat && loop->detail.construct->exits.count == 1;
-    return is_sole && test->op == WEFT_OP_IF && weft_only_leaves(test, loop) ? test : NULL;
+    return is_sole ? weft_opening_test(loop) : NULL;
 }
 
 static bool is_carried_by(const weft_inst *value, const weft_inst *loop) {
@@ -255,9 +252,7 @@ static weft_inst *either(weft_builder *b, weft_inst *one, weft_inst *other) {
 /* Builds a trip, and returns the run that is pending after it. */
 static run build_trip(coalescer *c, const nest *n, run pending) {
     weft_builder *b = &c->r.build;
-    for (const weft_inst *inst = n->outer->detail.construct->regions[0].first; inst != n->outer_test;
-         inst = inst->next)
-        c->r.map[inst->id] = weft_rewrite_copy(&c->r, inst);
+    weft_rewrite_around(&c->r, n->outer_test, n->outer_test);
     weft_inst *leaves = weft_new_operand(&c->r, n->outer_test, 0);
     run next = build_head(c, n, leaves);
     weft_inst *adds_nothing = is_empty(b, next), *is_idle = is_empty(b, pending);

@@ -55,10 +55,8 @@ static bool is_small(const weft_ranges *ranges, const weft_inst *value) {
 }
 
 static run match_run(const weft_inst *loop) {
-    const weft_inst *test = loop->detail.construct->regions[0].first;
-    while (weft_is(test, WEFT_PURE))
-        test = test->next;
-    if (test->op != WEFT_OP_IF || !weft_only_leaves(test, loop) || test->operands[0]->op != WEFT_OP_NOT)
+    const weft_inst *test = weft_opening_test(loop);
+    if (!test || test->operands[0]->op != WEFT_OP_NOT)
         return (run){0};
     const weft_inst *goes_on = test->operands[0]->operands[0];
     if (goes_on->op != WEFT_OP_LT || goes_on->operands[0]->type != WEFT_I32 ||

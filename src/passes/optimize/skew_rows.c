@@ -148,9 +148,7 @@ static void copy_until(skewer *s, weft_inst *const *values, const weft_inst *end
     const weft_insts *carried = &weft_parent(test)->detail.construct->carried;
     for (uint32_t i = 0; i < carried->count; i++)
         s->r.map[carried->items[i]->id] = values[i];
-    for (const weft_inst *inst = test->region->first; inst != end; inst = inst->next)
-        if (inst != test)
-            s->r.map[inst->id] = s->r.hooks->rewrite(&s->r, inst);
+    weft_rewrite_around(&s->r, test, end);
 }
 
 /* Builds one trip of each row. `values` are the carried ones before and after, and the counter's is the first

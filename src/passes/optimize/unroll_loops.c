@@ -82,21 +82,13 @@ static trip describe_trip(const unroller *u, const weft_inst *loop, const weft_i
     return t;
 }
 
-/* Rewrites the loop's body as far as `end`, apart from its test. */
-static void copy_until(weft_rewriter *r, const weft_trip_count *match, const weft_inst *end) {
-    const weft_inst *inst = match->test->region->first;
-    for (; inst != end && weft_is_reachable(&r->build); inst = inst->next)
-        if (inst != match->test)
-            r->map[inst->id] = r->hooks->rewrite(r, inst);
-}
-
 /* Rewrites trips that are known to pass the test. `values` are the carried ones, before and after. */
 static void copy_trips(weft_rewriter *r, const weft_trip_count *match, int64_t count, weft_inst **values) {
     const weft_construct *parts = weft_parent(match->test)->detail.construct;
     for (; count > 0 && weft_is_reachable(&r->build); count--) {
         for (uint32_t i = 0; i < parts->carried.count; i++)
             r->map[parts->carried.items[i]->id] = values[i];
-        copy_until(r, match, parts->repeat);
+        weft_rewrite_around(r, match->test, parts->repeat);
         for (uint32_t i = 0; weft_is_reachable(&r->build) && i < parts->carried.count; i++)
             values[i] = weft_new_operand(r, parts->repeat, i);
     }
@@ -138,7 +130,7 @@ static weft_inst *unroll(weft_rewriter *r, const weft_trip_count *match, int64_t
     copy_trips(r, match, is_whole ? count : count % TRIPS_AT_A_TIME, values);
     for (uint32_t i = 0; i < old->operand_count; i++)
         r->map[parts->carried.items[i]->id] = values[i];
-    copy_until(r, match, match->test);
+    weft_rewrite_around(r, match->test, match->test);
     weft_rewrite_rest(r, match->test->detail.construct->regions[0].first);
     weft_build_close(b, block);
     weft_rewrite_results(r, block, &parts->results);
